@@ -1,0 +1,54 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+const forbid = (files, group, message) => ({
+  files,
+  rules: { 'no-restricted-imports': ['error', { patterns: [{ regex: group.join('|'), message }] }] },
+});
+const vscode = '^vscode$';
+const machine = '^(node:)?(fs|os|process|child_process)(/|$)|^(fast-glob|proper-lockfile)$';
+const folders = (...names) => `^\\.\\./(.*/)?(${names.join('|')})/`;
+
+export default defineConfig(
+  globalIgnores(['dist']),
+  js.configs.recommended,
+  { files: ['**/*.mjs'], languageOptions: { globals: { process: 'readonly' } } },
+  { files: ['test/**/*.ts', '*.mts'], extends: [ts.configs.recommended] },
+  {
+    files: ['src/**/*.ts'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/no-confusing-void-expression': 'off',
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  forbid(
+    ['src/core/**'],
+    [vscode, machine, folders('host', 'editor', 'cli')],
+    'The core gets the machine as an argument.',
+  ),
+  { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', 'process'] } },
+  forbid(['src/host/**'], [vscode, folders('editor', 'cli')], 'The host serves both faces and knows neither.'),
+  forbid(['src/cli/**'], [vscode, machine, folders('editor')], 'The command line reaches the disk through the host.'),
+  forbid(
+    ['src/editor/**', 'src/extension.ts'],
+    [machine, folders('cli')],
+    'The editor reaches the disk through the host.',
+  ),
+  {
+    files: ['src/**'],
+    ignores: ['src/host/writing/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'Identifier[name=/^((write|append|copy)File|rename|rm|unlink|mkdir)Sync$|^(applyEdit|WorkspaceEdit)$/]',
+          message: 'Every edit is a plan given to host/writing.',
+        },
+      ],
+    },
+  },
+);

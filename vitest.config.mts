@@ -1,0 +1,20 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'unit', include: ['test/{core,loading,host,cli}/**/*.test.ts'], testTimeout: 120_000 } },
+      {
+        test: {
+          name: 'editor',
+          include: ['test/editor/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 120_000,
+          hookTimeout: 900_000,
+          expect: { poll: { timeout: 20_000, interval: 100 } },
+        },
+      },
+      { test: { name: 'claude', include: ['test/recorder/*.test.ts'], testTimeout: 600_000 } },
+    ],
+  },
+});
