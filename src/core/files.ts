@@ -1,0 +1,89 @@
+import { isUtf8 } from 'node:buffer';
+import type { Failure, FolderItem, Machine, Stat } from './machine';
+
+/** Claude Code skips anything larger, and so do we. */
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+export const NOT_UTF8 = 'it is not valid UTF-8; save it as UTF-8 first';
+
+export interface TextFile {
+  /** With its BOM, if it has one. Invalid bytes are replaced, as Claude Code replaces them. */
+  readonly text: string;
+  readonly utf8: boolean;
+}
+
+export type Read<T> =
+  { readonly kind: 'read'; readonly value: T; readonly modified: number } | { readonly kind: 'missing' } | Failure;
+
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
+
+export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
+export const encode = (text: string): Uint8Array => encoder.encode(text);
+
+function refusal(stat: Stat, limit: number): string | undefined {
+  if (stat.kind === 'folder') return 'it is a folder';
+  if (stat.kind === 'other') return 'it is not a regular file';
+  return stat.size > limit ? `it is larger than ${limit / 1024 / 1024} MiB` : undefined;
+}
+
+/** A regular file's bytes, fresh from the disk. Pipes and devices are never opened. */
+export function readBytes({ disk }: Pick<Machine, 'disk'>, path: string, limit = MAX_FILE_BYTES): Read<Uint8Array> {
+  const stat = disk.stat(path);
+  if (stat.kind === 'missing' || stat.kind === 'failed') return stat;
+  const cause = refusal(stat, limit);
+  if (cause) return { kind: 'failed', cause };
+  const bytes = disk.read(path);
+  return 'kind' in bytes ? bytes : { kind: 'read', value: bytes, modified: stat.modified };
+}
+
+/** Parses a file, or recalls what the same `parse` function gave for this version of it. */
+export function readParsed<T>(machine: Machine, path: string, parse: (file: TextFile) => T, limit?: number): Read<T> {
+  const stat = machine.disk.stat(path);
+  const known = machine.cache.get(parse) ?? new Map<string, { version: string; value: unknown }>();
+  machine.cache.set(parse, known);
+  if (stat.kind === 'missing' || stat.kind === 'failed') {
+    known.delete(path);
+    return stat;
+  }
+  const hit = known.get(path);
+  if (hit?.version === stat.version) return { kind: 'read', value: hit.value as T, modified: stat.modified };
+  const bytes = readBytes(machine, path, limit);
+  if (bytes.kind !== 'read') return bytes;
+  const value = parse({ text: decode(bytes.value), utf8: isUtf8(bytes.value) });
+  known.set(path, { version: stat.version, value });
+  return { ...bytes, value };
+}
+
+const asIs = (file: TextFile): TextFile => file;
+
+export const readTextFile = (machine: Machine, path: string): Read<TextFile> => readParsed(machine, path, asIs);
+
+export function readText(machine: Machine, path: string): string | undefined {
+  const read = readTextFile(machine, path);
+  return read.kind === 'read' ? read.value.text : undefined;
+}
+
+export const exists = ({ disk }: Machine, path: string): boolean => disk.stat(path).kind !== 'missing';
+
+/** A folder's items in code-unit order. A folder that can't be listed is reported and counts as empty. */
+export function listSorted({ disk }: Machine, folder: string, report?: (cause: string) => void): FolderItem[] {
+  const items = disk.list(folder);
+  if (!('kind' in items)) return items.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  report?.(items.cause);
+  return [];
+}
+
+/** Every Markdown file below a folder. Hidden names and linked folders are left out. */
+export function markdownFiles(
+  machine: Machine,
+  folder: string,
+  report?: (folder: string, cause: string) => void,
+): string[] {
+  return listSorted(machine, folder, (cause) => report?.(folder, cause)).flatMap(({ name, kind }) => {
+    if (name.startsWith('.')) return [];
+    const path = machine.paths.join(folder, name);
+    if (kind === 'folder') return markdownFiles(machine, path, report);
+    return /\.md$/i.test(name) ? [path] : [];
+  });
+}

@@ -1,0 +1,69 @@
+import { loadFile, newWalk, skip, type LoadedFile, type Walk } from './instruction-file';
+import type { Reason } from './not-loaded';
+import { machinePlaces, passedOver, placesIn, startFolders } from './places';
+import type { Setup } from './setup';
+
+/** The first CLAUDE file in these folders that has anything to load. */
+function claudeFileIn(setup: Setup, folders: readonly string[]): string | undefined {
+  const global = machinePlaces(setup).global.claude;
+  return folders
+    .flatMap((folder) => {
+      const { claude, local } = placesIn(setup, folder);
+      return [...claude.filter((path) => !passedOver(setup, folder, path)), local];
+    })
+    .find((path) => !setup.machine.paths.same(path, global) && loadFile(newWalk(setup), path, 'project').length > 0);
+}
+
+/** Why CLAUDE files in `folders`, or a setting, keep AGENTS.md from loading. */
+export function agentsOff(setup: Setup, folders: readonly string[]): Reason | undefined {
+  if (setup.agentsMode === 'claude-md-and-agents-md') return undefined;
+  if (setup.agentsMode !== 'fallback') return { code: 'turned-off', by: "the agents-md plugin's settings" };
+  const other = claudeFileIn(setup, folders);
+  return other === undefined ? undefined : { code: 'agents-hidden', other };
+}
+
+/** One folder's AGENTS.md files with their imports, less whatever is `loaded` already. */
+export function loadAgents(
+  walk: Walk,
+  folder: string,
+  off: Reason | undefined,
+  loaded: readonly LoadedFile[],
+): LoadedFile[] {
+  const { setup } = walk;
+  const projectFiles = loaded.filter(({ layer }) => layer === 'project' || layer === 'local');
+  return placesIn(setup, folder).agents.flatMap((path) => {
+    const refusal = passedOver(setup, folder, path) ?? off;
+    if (refusal) return skip(walk, path, refusal);
+    return loadFile(walk, path, 'project').flatMap((file) => {
+      if (loaded.some((other) => setup.machine.paths.same(other.path, file.path))) return [];
+      const twin = projectFiles.find(({ text }) => text === file.text);
+      return twin ? skip(walk, file.path, { code: 'same-text', other: twin.path }) : [file];
+    });
+  });
+}
+
+/** The folder that a file speaks for: the one above its last `.claude`, or else its own. An import speaks for its importer's. */
+function ownerOf({ machine: { paths } }: Setup, file: LoadedFile): string {
+  const path = file.importers[0] ?? file.path;
+  const at = path.lastIndexOf(`${paths.sep}.claude${paths.sep}`);
+  return at < 0 ? paths.dirname(path) : path.slice(0, at);
+}
+
+/** Adds the AGENTS.md files at and above the start folder, each before the first file of a deeper folder. */
+export function withAgents(walk: Walk, loaded: readonly LoadedFile[]): LoadedFile[] {
+  const { setup } = walk;
+  const { paths } = setup.machine;
+  const folders = startFolders(setup);
+  const off = agentsOff(setup, folders);
+  const own = { ...walk, seen: new Map<string, string>() };
+  const files = [...loaded];
+  for (const file of folders.flatMap((folder) => loadAgents(own, folder, off, loaded))) {
+    const folder = ownerOf(setup, file);
+    const deeper = files.findIndex((other) => {
+      const owner = ownerOf(setup, other);
+      return ['project', 'local'].includes(other.layer) && paths.within(owner, folder) && !paths.same(owner, folder);
+    });
+    files.splice(deeper < 0 ? files.length : deeper, 0, file);
+  }
+  return files;
+}

@@ -1,0 +1,134 @@
+import { exists, listSorted, readParsed, type TextFile } from '../files';
+import { importTargets } from '../markdown/imports';
+import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
+import type { Reason, Skipped } from './not-loaded';
+import { scopeOf, type Scope } from './rule-scope';
+import type { Setup } from './setup';
+
+export type Layer = 'managed' | 'global' | 'project' | 'local' | 'auto';
+
+export interface LoadedFile {
+  /** As Claude Code reports it. */
+  readonly path: string;
+  readonly realPath: string;
+  readonly layer: Layer;
+  /** What the model gets, trimmed. */
+  readonly text: string;
+  /** The whole file. */
+  readonly source: string;
+  readonly utf8: boolean;
+  readonly scope?: Scope | undefined;
+  /** The files whose imports lead here, outermost first. */
+  readonly importers: readonly string[];
+  readonly truncated?: true;
+}
+
+/** One pass over instruction files. Each file is considered once, even one that turns out not to load. */
+export interface Walk {
+  readonly setup: Setup;
+  /** From each path already considered, and its real path, to the name that it went by. */
+  readonly seen: Map<string, string>;
+  readonly skipped: Skipped[];
+  /** Whether files other than global ones may import from outside the start folder. */
+  readonly external: 'approved' | 'unapproved' | 'never';
+}
+
+const MAX_IMPORT_HOPS = 4;
+
+const TEXT_EXTENSIONS = new Set(
+  `adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts cxx dart diff edn
+  ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini jade java js
+  json jsx kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm properties proto ps1
+  pug py pyi pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml
+  zsh`.split(/\s+/),
+);
+
+export const newWalk = (setup: Setup, external?: 'never'): Walk => ({
+  setup,
+  seen: new Map(),
+  skipped: [],
+  external: external ?? (setup.externalApproved ? 'approved' : 'unapproved'),
+});
+
+function parseInstructions({ text: source, utf8 }: TextFile) {
+  const { frontmatter, text } = loadedText(source);
+  const imports = importTargets(splitFrontmatter(source).body);
+  return { source, utf8, text: text.trim(), scope: scopeOf(frontmatter), imports };
+}
+
+/** Records why a file doesn't load, if there is such a file. */
+export function skip(walk: Walk, path: string, reason: Reason): [] {
+  if (exists(walk.setup.machine, path)) walk.skipped.push({ path, reason });
+  return [];
+}
+
+function outOfBounds({ setup, external }: Walk, path: string, layer: Layer): Reason | undefined {
+  if (layer === 'global' || external === 'approved') return undefined;
+  const inside = setup.project && setup.machine.paths.within(path, setup.project.cwd);
+  return inside ? undefined : { code: 'external', approvable: external === 'unapproved' };
+}
+
+function exclusion({ setup }: Walk, path: string, layer: Layer): Reason | undefined {
+  const exclude = layer === 'managed' ? undefined : setup.excluded(path);
+  return exclude && { code: 'excluded', exclude };
+}
+
+/** A file and then its imports, depth first. */
+export function loadFile(walk: Walk, path: string, layer: Layer, importers: readonly string[] = []): LoadedFile[] {
+  const { machine } = walk.setup;
+  const { paths, disk } = machine;
+  const { kind } = disk.stat(path);
+  const imported = importers.length > 0;
+  // An `@word` that happens to name a folder is no failed import.
+  if (kind === 'missing' || (imported && kind === 'folder') || walk.seen.has(paths.key(path))) return [];
+
+  const realPath = disk.realPath(path);
+  const other = walk.seen.get(paths.key(realPath));
+  const refusal: Reason | undefined =
+    (importers.length > MAX_IMPORT_HOPS ? { code: 'import-depth' } : undefined) ??
+    (imported ? (outOfBounds(walk, path, layer) ?? outOfBounds(walk, realPath, layer)) : undefined) ??
+    exclusion(walk, path, layer) ??
+    (other === undefined ? undefined : { code: 'same-file', other });
+  if (refusal) return skip(walk, path, refusal);
+  walk.seen.set(paths.key(path), path).set(paths.key(realPath), path);
+
+  const extension = paths.extname(path).toLowerCase();
+  if (extension && !TEXT_EXTENSIONS.has(extension.slice(1))) return skip(walk, path, { code: 'file-type' });
+  const read = readParsed(machine, path, parseInstructions);
+  if (read.kind !== 'read') return 'cause' in read ? skip(walk, path, { code: 'unreadable', cause: read.cause }) : [];
+  const { imports, ...content } = read.value;
+  if (!content.text) return skip(walk, path, { code: 'empty' });
+
+  const resolve = (target: string): string =>
+    target.startsWith('~/')
+      ? paths.resolve(machine.home, `.${target.slice(1)}`)
+      : paths.resolve(paths.dirname(realPath), target);
+  return [
+    { path, realPath, layer, importers, ...content },
+    ...imports.flatMap((target) => loadFile(walk, resolve(target), layer, [...importers, path])),
+  ];
+}
+
+/** Every rule below a folder, scoped or not, by real path and with its imports. */
+export function loadRules(walk: Walk, folder: string, layer: Layer, visited = new Set<string>()): LoadedFile[] {
+  const { machine } = walk.setup;
+  const { paths, disk } = machine;
+  if (!exists(machine, folder)) return [];
+  const realFolder = disk.realPath(folder);
+  if (visited.has(realFolder)) return [];
+  visited.add(realFolder);
+
+  const items = listSorted(machine, folder, (cause) => skip(walk, folder, { code: 'unreadable', cause }));
+  return items.flatMap(({ name }) => {
+    const path = paths.join(folder, name);
+    if (disk.stat(path).kind === 'folder') return loadRules(walk, path, layer, visited);
+    if (!name.endsWith('.md')) {
+      const meantAsRule = /\.(?:md[cx]?|markdown|txt)$/i.test(name);
+      return meantAsRule ? skip(walk, path, { code: 'wrong-place', instead: 'rules whose names end in .md' }) : [];
+    }
+    const realPath = disk.realPath(path);
+    if (paths.same(realPath, path) || disk.stat(path).kind === 'failed') return loadFile(walk, path, layer);
+    const refusal = outOfBounds(walk, realPath, layer) ?? exclusion(walk, path, layer);
+    return refusal ? skip(walk, path, refusal) : loadFile(walk, realPath, layer);
+  });
+}

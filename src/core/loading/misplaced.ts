@@ -1,0 +1,39 @@
+import { exists, listSorted, markdownFiles } from '../files';
+import type { Skipped } from './not-loaded';
+import { INDEX_NAME, machinePlaces } from './places';
+import type { Setup } from './setup';
+
+const NAMES = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
+
+/** Files that look as if Claude Code should read them, in places or under names that it never tries. */
+export function misplacedFiles(setup: Setup): Skipped[] {
+  const { machine, project, configDir, autoMemory, label } = setup;
+  const { paths, managedDir } = machine;
+  const instead = (what: string, candidates: readonly string[]): Skipped[] =>
+    candidates
+      .filter((path) => exists(machine, path))
+      .map((path) => ({ path, reason: { code: 'wrong-place', instead: what } }));
+
+  const folders = [...new Set(project ? [project.checkout ?? project.cwd, project.cwd] : [])];
+  const miscased = [configDir, ...folders, ...folders.map((folder) => paths.join(folder, '.claude'))].flatMap(
+    (folder) =>
+      listSorted(machine, folder).flatMap(({ name }) => {
+        const proper = NAMES.find((known) => known !== name && known.toLowerCase() === name.toLowerCase());
+        return proper ? instead(`${proper}, spelled with those capitals`, [paths.join(folder, name)]) : [];
+      }),
+  );
+  const ownIndex = autoMemory && paths.join(autoMemory.dir, INDEX_NAME);
+  const strayIndexes = [configDir, ...folders.map((folder) => paths.join(folder, '.claude'))]
+    .flatMap((folder) => [paths.join(folder, INDEX_NAME), paths.join(folder, 'memory', INDEX_NAME)])
+    .concat(folders.map((folder) => paths.join(folder, INDEX_NAME)));
+  return [
+    ...miscased,
+    ...folders.flatMap((folder) => [
+      ...instead('CLAUDE.local.md beside .claude, not inside it', [paths.join(folder, '.claude', 'CLAUDE.local.md')]),
+      ...instead('CLAUDE.local.md, but no local AGENTS file', [paths.join(folder, 'AGENTS.local.md')]),
+    ]),
+    ...instead('only CLAUDE.md and rules in the config folder', [paths.join(configDir, 'CLAUDE.local.md')]),
+    ...instead(ownIndex ? label(ownIndex) : "each project's own index", strayIndexes),
+    ...instead(label(machinePlaces(setup).managed.rules), markdownFiles(machine, paths.join(managedDir, 'rules'))),
+  ];
+}

@@ -1,0 +1,89 @@
+import { agentsOff, loadAgents } from './agents-md';
+import { loadFile, loadRules, newWalk, skip, type LoadedFile, type Walk } from './instruction-file';
+import type { Skipped } from './not-loaded';
+import { machinePlaces, passedOver, placesIn, startFolders } from './places';
+import { inScope, type Scope } from './rule-scope';
+import type { Setup } from './setup';
+
+/** A file that loads when Claude reads something below `folder` that also matches `scope`, if there is one. */
+export interface OnDemandFile {
+  readonly file: LoadedFile;
+  readonly trigger: { readonly folder: string | undefined; readonly scope?: Scope };
+}
+
+const scoped = (folder: string | undefined, rules: readonly LoadedFile[]): OnDemandFile[] =>
+  rules.flatMap((file) => (file.scope ? [{ file, trigger: { folder, scope: file.scope } }] : []));
+
+const below = (folder: string, files: readonly LoadedFile[]): OnDemandFile[] =>
+  files.map((file) => ({ file, trigger: { folder } }));
+
+function nestedFiles(walk: Walk, folder: string): OnDemandFile[] {
+  const { claude, local, rules } = placesIn(walk.setup, folder);
+  const named = [...claude.flatMap((path) => loadFile(walk, path, 'project')), ...loadFile(walk, local, 'local')];
+  const all = loadRules(walk, rules, 'project');
+  return [...below(folder, [...named, ...all.filter(({ scope }) => !scope)]), ...scoped(folder, all)];
+}
+
+/**
+ * What reading files can add to `startup`, in the order in which it would be added.
+ * It looks in those of `folders` that lie below the start folder, which must come parents first.
+ */
+export function loadOnDemand(
+  setup: Setup,
+  startup: readonly LoadedFile[],
+  folders: readonly string[],
+): { files: OnDemandFile[]; skipped: Skipped[] } {
+  const { paths } = setup.machine;
+  const cwd = setup.project?.cwd;
+  const nested = folders.filter((folder) => cwd !== undefined && paths.within(folder, cwd) && !paths.same(folder, cwd));
+  const walk = newWalk(setup, 'never');
+  const { managed, global } = machinePlaces(setup);
+  const above = startFolders(setup);
+  const claudeFiles = [
+    ...scoped(cwd, loadRules(walk, managed.rules, 'managed')),
+    ...scoped(cwd, loadRules(walk, global.rules, 'global')),
+    ...nested.flatMap((folder) => nestedFiles(walk, folder)),
+    ...above.flatMap((folder) => {
+      const { rules } = placesIn(setup, folder);
+      return passedOver(setup, folder, rules) ? [] : scoped(folder, loadRules(walk, rules, 'project'));
+    }),
+  ];
+
+  const off = nested.length > 0 ? agentsOff(setup, above) : undefined;
+  const agentsWalk = { ...newWalk(setup), skipped: walk.skipped };
+  const agentsFiles = nested.flatMap((folder) => {
+    const alongside = claudeFiles.filter(
+      ({ trigger }) => !trigger.scope && paths.within(folder, trigger.folder ?? folder),
+    );
+    const loaded = [...startup, ...alongside.map(({ file }) => file)];
+    return below(folder, loadAgents(agentsWalk, folder, off ?? agentsOff(setup, [folder]), loaded));
+  });
+
+  // Compared by name only: a link to a file that loaded at start loads it again.
+  const atStart = new Set(startup.map(({ path }) => paths.key(path)));
+  const files = [...claudeFiles, ...agentsFiles].flatMap((found) => {
+    if (setup.allOff) return skip(walk, found.file.path, { code: 'turned-off', by: setup.allOff });
+    return atStart.has(paths.key(found.file.path)) ? [] : [found];
+  });
+  return { files, skipped: walk.skipped };
+}
+
+/** What Claude Code adds when Claude reads the file at `path`, in order. */
+export function loadOnRead(setup: Setup, startup: readonly LoadedFile[], path: string): LoadedFile[] {
+  const { paths } = setup.machine;
+  const cwd = setup.project?.cwd;
+  if (cwd === undefined || !paths.within(path, cwd)) return [];
+  return loadOnDemand(setup, startup, paths.chain(paths.dirname(path)))
+    .files.filter(
+      ({ trigger: { folder = cwd, scope } }) => !scope || inScope(scope, paths.slashed(paths.relative(folder, path))),
+    )
+    .map(({ file }) => file)
+    .filter((file) => !paths.same(file.path, path));
+}
+
+/** When an on-demand file loads, as words that follow "when Claude reads". */
+export function describeTrigger({ folder, scope }: OnDemandFile['trigger'], setup: Setup): string {
+  const place = folder === undefined || folder === setup.project?.cwd ? undefined : `${setup.label(folder)}/`;
+  if (!scope) return `a file in ${place ?? 'the project'}`;
+  return scope.patterns.join(', ') + (place ? ` in ${place}` : '');
+}

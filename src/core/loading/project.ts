@@ -1,0 +1,56 @@
+import { exists, readText } from '../files';
+import type { Machine } from '../machine';
+
+/** The folder that Claude starts in, and its repository. All paths are real. */
+export interface Project {
+  readonly cwd: string;
+  /** The top of the checkout that holds `cwd`, if git manages it. */
+  readonly checkout: string | undefined;
+  /** What auto memory is named after: the main checkout, or `cwd` outside git. */
+  readonly root: string;
+}
+
+export const checkoutOf = (machine: Machine, folder: string): string | undefined =>
+  machine.paths.chain(folder).findLast((parent) => exists(machine, machine.paths.join(parent, '.git')));
+
+/** Follows one of git's one-line files that hold a path. */
+function pointedTo(machine: Machine, folder: string, name: string, prefix = ''): string | undefined {
+  const text = readText(machine, machine.paths.join(folder, name))?.trim();
+  return text?.startsWith(prefix) ? machine.paths.resolve(folder, text.slice(prefix.length).trim()) : undefined;
+}
+
+/** The repository that a worktree belongs to. It must point back, or any folder could claim another's memory. */
+function sharedGitDir(machine: Machine, checkout: string): string | undefined {
+  const { paths, disk } = machine;
+  const own = pointedTo(machine, checkout, '.git', 'gitdir:');
+  const common = own && pointedTo(machine, own, 'commondir');
+  const back = own && pointedTo(machine, own, 'gitdir');
+  if (!common || !back || !paths.same(paths.dirname(own), paths.join(common, 'worktrees'))) return undefined;
+  return paths.same(disk.realPath(back), paths.join(checkout, '.git')) ? disk.realPath(common) : undefined;
+}
+
+/** The folder that holds a checkout's `info/exclude`. */
+export const gitDirOf = (machine: Machine, checkout: string): string =>
+  sharedGitDir(machine, checkout) ??
+  pointedTo(machine, checkout, '.git', 'gitdir:') ??
+  machine.paths.join(checkout, '.git');
+
+export function findProject(machine: Machine, folder: string): Project {
+  const { paths, disk } = machine;
+  const cwd = disk.realPath(folder);
+  const checkout = checkoutOf(machine, cwd);
+  const shared = checkout && sharedGitDir(machine, checkout);
+  const main = shared && (paths.basename(shared) === '.git' ? paths.dirname(shared) : shared);
+  return { cwd, checkout, root: main ?? checkout ?? cwd };
+}
+
+const MAX_NAME_LENGTH = 200;
+
+/** A project's folder name under `<config>/projects`. Names collide and can't be decoded. */
+export function projectName(root: string): string {
+  const name = root.replace(/[^A-Za-z0-9]/g, '-');
+  if (name.length <= MAX_NAME_LENGTH) return name;
+  let hash = 0;
+  for (let at = 0; at < root.length; at++) hash = (Math.imul(hash, 31) + root.charCodeAt(at)) | 0;
+  return `${name.slice(0, MAX_NAME_LENGTH)}-${Math.abs(hash).toString(36)}`;
+}

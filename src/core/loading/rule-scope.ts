@@ -1,0 +1,98 @@
+import ignore from 'ignore';
+import { parseDocument } from 'yaml';
+
+const MAX_PATTERNS = 1000;
+
+/** Claude Code's YAML parser follows YAML 1.2 closely, as this one does and gray-matter's doesn't. */
+function parse(yaml: string): unknown {
+  try {
+    const document = parseDocument(yaml, { uniqueKeys: false, logLevel: 'silent' });
+    return document.errors.length > 0 ? undefined : document.toJS();
+  } catch {
+    return undefined;
+  }
+}
+
+const FIELD = /^([A-Za-z_-]+):[ \t]+(.+)$/gm;
+
+const needsQuotes = (value: string): boolean =>
+  /[{}[\]*&#!|>%@`]|: /.test(value) &&
+  !/^(["']).*\1\s*(?:#.*)?$/.test(value) &&
+  !(value.startsWith('[') && Array.isArray(parse(value)));
+
+/** A value that could be meant as YAML syntax: a comment, an alias, a tag, a half-quoted string and the like. */
+const isDoubtful = (value: string): boolean => / #|^["'!&>|]|^\*[\w-]+\s*$|^\{.*\}\s*$|^\[(?!.*\]\s*$)/.test(value);
+
+/**
+ * Claude Code's second try: it quotes top-level values that hold YAML punctuation, and turns tabs into spaces.
+ * In a CRLF file it quotes nothing once it meets any doubtful value.
+ */
+function repaired(yaml: string): string {
+  const values = [...yaml.matchAll(FIELD)].map((field) => field[2] ?? '');
+  const givesUp = yaml.includes('\r\n') && values.some((value) => needsQuotes(value) && isDoubtful(value));
+  return yaml
+    .replace(FIELD, (line, key: string, value: string) =>
+      !givesUp && needsQuotes(value) ? `${key}: ${JSON.stringify(value)}` : line,
+    )
+    .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
+}
+
+/** Splits at the commas outside braces. */
+function splitAtCommas(text: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const character of text) {
+    depth += character === '{' ? 1 : character === '}' ? -1 : 0;
+    parts.push(character === ',' && depth === 0 ? '' : `${parts.pop() ?? ''}${character}`);
+  }
+  return parts.map((part) => part.trim()).filter(Boolean);
+}
+
+/** Simpler than a shell's expansion: no ranges, and the first `}` closes. A pattern that explodes stays as written. */
+function expandBraces(pattern: string): string[] {
+  const done: string[] = [];
+  const open = [pattern];
+  for (let next = open.pop(); next !== undefined; next = open.pop()) {
+    const [, before, choices, after] = /^([^{]*)\{([^}]+)\}(.*)$/.exec(next) ?? [];
+    if (choices === undefined) done.push(next);
+    else
+      open.push(
+        ...choices
+          .split(',', MAX_PATTERNS + 1)
+          .map((choice) => `${before ?? ''}${choice.trim()}${after ?? ''}`)
+          .reverse(),
+      );
+    if (done.length + open.length > MAX_PATTERNS) return [pattern];
+  }
+  return done;
+}
+
+const written = (value: unknown, depth = 0): string[] =>
+  typeof value === 'string'
+    ? splitAtCommas(value)
+    : Array.isArray(value) && depth < 10
+      ? value.flatMap((item) => written(item, depth + 1))
+      : [];
+
+export interface Scope {
+  /** As the author wrote them. */
+  readonly patterns: readonly string[];
+  /** As `.gitignore` lines. */
+  readonly lines: readonly string[];
+}
+
+/** The files that a rule applies to, or nothing when it always loads. */
+export function scopeOf(frontmatter: string | undefined): Scope | undefined {
+  if (!frontmatter?.includes('paths')) return undefined;
+  const data = parse(frontmatter) ?? parse(repaired(frontmatter));
+  const patterns = written(typeof data === 'object' && data && 'paths' in data ? data.paths : undefined);
+  const lines = patterns
+    .flatMap(expandBraces)
+    .map((pattern) => pattern.replace(/\/\*\*$/, ''))
+    .filter(Boolean);
+  return lines.every((line) => line === '**') ? undefined : { patterns, lines };
+}
+
+/** `relative` has forward slashes and starts at the folder that the rule belongs to. */
+export const inScope = ({ lines }: Scope, relative: string): boolean =>
+  ignore.isPathValid(relative) && ignore().add(lines).ignores(relative);

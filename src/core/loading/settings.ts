@@ -1,0 +1,87 @@
+import * as v from 'valibot';
+import { listSorted, readParsed, type TextFile } from '../files';
+import type { Machine } from '../machine';
+import { countBreaks, isBlank, withoutBom } from '../text';
+import type { Project } from './project';
+import { memorySettings, settingsSchema, type Settings } from './settings-schema';
+
+export interface SettingsFile {
+  readonly path: string;
+  readonly scope: 'user' | 'project' | 'local' | 'managed';
+  readonly values: Settings;
+  /** Why Claude Code doesn't use the file. Its `values` are then empty. */
+  readonly problem?: string;
+}
+
+type Parsed = Pick<SettingsFile, 'values' | 'problem'>;
+
+function parseJson(source: string, check: (json: unknown) => Parsed): Parsed {
+  const text = withoutBom(source);
+  try {
+    return isBlank(text) ? { values: {} } : check(JSON.parse(text));
+  } catch (error) {
+    // The parser's own message quotes the file, which may hold credentials.
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    const place = position ? ` near line ${countBreaks(text.slice(0, Number(position))) + 1}` : '';
+    return { values: {}, problem: `it is not valid JSON${place} (comments and trailing commas are not allowed)` };
+  }
+}
+
+const parseStrictly = ({ text }: TextFile): Parsed =>
+  parseJson(text, (json) => {
+    const result = v.safeParse(settingsSchema, json);
+    if (result.success) return { values: result.output };
+    const key = v.getDotPath(result.issues[0]);
+    return { values: {}, problem: key ? `the value of "${key}" is not valid` : 'it is not a JSON object' };
+  });
+
+/** In managed settings a wrong value costs only its own key. */
+const parseManaged = ({ text }: TextFile): Parsed =>
+  parseJson(text, (json) => {
+    if (typeof json !== 'object' || !json || Array.isArray(json)) {
+      return { values: {}, problem: 'it is not a JSON object' };
+    }
+    const valid = Object.entries(json as Record<string, unknown>).filter(([key, value]) =>
+      v.is(v.object(memorySettings), { [key]: value }),
+    );
+    return { values: Object.fromEntries(valid) };
+  });
+
+function readSettings(machine: Machine, path: string, scope: SettingsFile['scope']): SettingsFile[] {
+  const read = readParsed(machine, path, scope === 'managed' ? parseManaged : parseStrictly);
+  if (read.kind === 'missing') return [];
+  return [{ path, scope, ...(read.kind === 'read' ? read.value : { values: {}, problem: read.cause }) }];
+}
+
+/** Every settings file that applies, weakest first. */
+export function settingsFiles(machine: Machine, configDir: string, project: Project | undefined): SettingsFile[] {
+  const { paths, managedDir } = machine;
+  const user = paths.join(configDir, 'settings.json');
+  const shared = project && paths.join(project.cwd, '.claude', 'settings.json');
+  const locals = [...new Set(project ? [project.cwd, project.root] : [])];
+  const dropIns = paths.join(managedDir, 'managed-settings.d');
+  return [
+    ...readSettings(machine, user, 'user'),
+    ...(shared && !paths.same(shared, user) ? readSettings(machine, shared, 'project') : []),
+    ...locals.flatMap((folder) => readSettings(machine, paths.join(folder, '.claude', 'settings.local.json'), 'local')),
+    ...readSettings(machine, paths.join(managedDir, 'managed-settings.json'), 'managed'),
+    ...listSorted(machine, dropIns)
+      .filter(({ name }) => name.endsWith('.json') && !name.startsWith('.'))
+      .flatMap(({ name }) => readSettings(machine, paths.join(dropIns, name), 'managed')),
+  ];
+}
+
+/** Whether the user or their organisation wrote the file, as opposed to a repository. */
+export const isOwn = ({ scope }: SettingsFile): boolean => scope === 'user' || scope === 'managed';
+
+/** The value that wins, with the file that gives it. */
+export function strongest<T>(
+  files: readonly SettingsFile[],
+  pick: (values: Settings) => T | undefined,
+): { value: T; file: SettingsFile } | undefined {
+  for (const file of files.toReversed()) {
+    const value = pick(file.values);
+    if (value !== undefined) return { value, file };
+  }
+  return undefined;
+}

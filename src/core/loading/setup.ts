@@ -1,0 +1,139 @@
+import * as v from 'valibot';
+import { readParsed, type TextFile } from '../files';
+import type { Machine } from '../machine';
+import { shortPath } from '../paths';
+import { withoutBom } from '../text';
+import { excluder, type Exclude } from './excludes';
+import { findProject, projectName, type Project } from './project';
+import { isOwn, settingsFiles, strongest, type SettingsFile } from './settings';
+
+const AGENTS_MODES = ['claude-md', 'claude-md-and-agents-md', 'managed-only'] as const;
+const AGENTS_PLUGIN_IDS = ['cc-plugin-agents-md@builtin', 'agents-md@builtin'];
+
+/** Everything that is decided before the first instruction file is read. */
+export interface Setup {
+  readonly machine: Machine;
+  /** Missing when no folder is open; only the machine-wide layers apply then. */
+  readonly project: Project | undefined;
+  readonly configDir: string;
+  readonly settings: readonly SettingsFile[];
+  /** The variable that keeps every file from loading. */
+  readonly allOff: string | undefined;
+  readonly autoMemory: AutoMemory | undefined;
+  readonly agentsMode: (typeof AGENTS_MODES)[number] | 'fallback';
+  /** Whether the user let this project import from outside the start folder. */
+  readonly externalApproved: boolean;
+  readonly excluded: (path: string) => Exclude | undefined;
+  /** A path as messages name it. */
+  readonly label: (path: string) => string;
+}
+
+export interface AutoMemory {
+  readonly dir: string;
+  /** Whether a repository's settings chose `dir`. */
+  readonly placedByRepository: boolean;
+  /** The setting or variable that turns it off. */
+  readonly offBy: string | undefined;
+}
+
+const isOn = (value: string | undefined): boolean => /^(?:1|true|yes|on)$/i.test(value?.trim() ?? '');
+const isOff = (value: string | undefined): boolean => /^(?:0|false|no|off)$/i.test(value?.trim() ?? '');
+
+/** A settings file's `env` block beats the process's environment. */
+function variable(machine: Machine, files: readonly SettingsFile[], name: string): string | undefined {
+  const value = strongest(files, ({ env }) => env?.[name])?.value;
+  return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : machine.env[name];
+}
+
+const approval = v.object({ hasClaudeMdExternalIncludesApproved: v.literal(true) });
+
+/** `.claude.json` also holds account data, so only these project paths are kept. */
+function approvedProjects({ text }: TextFile): string[] {
+  try {
+    const { projects } = v.parse(
+      v.object({ projects: v.record(v.string(), v.unknown()) }),
+      JSON.parse(withoutBom(text)),
+    );
+    return Object.keys(projects).filter((path) => v.is(approval, projects[path]));
+  } catch {
+    return [];
+  }
+}
+
+function customMemoryDir({ paths, home }: Machine, setting: string): string | undefined {
+  const inHome = /^~[/\\]/.test(setting);
+  if (!inHome && !paths.isAbsolute(setting)) return undefined;
+  const dir = paths.resolve(inHome ? paths.join(home, setting.slice(2)) : setting);
+  const tooWide = inHome
+    ? paths.same(dir, home) || !paths.within(dir, home)
+    : dir.length < 3 || paths.dirname(dir) === dir;
+  return tooWide || dir.includes('\0') ? undefined : dir;
+}
+
+function autoMemoryOf(
+  { machine, configDir, settings, label }: Pick<Setup, 'machine' | 'configDir' | 'settings' | 'label'>,
+  project: Project,
+): AutoMemory {
+  const { CLAUDE_CONFIG_DIR: moved, CLAUDE_CODE_PROJECT_DIR_NAME: chosen = '' } = machine.env;
+  const name = moved && /^[\w-]{1,64}$/.test(chosen) ? chosen : projectName(project.root);
+  const directory = strongest(settings, (values) => values.autoMemoryDirectory);
+  const custom = directory && customMemoryDir(machine, directory.value);
+
+  const offBy = (): string | undefined => {
+    const disable = variable(machine, settings, 'CLAUDE_CODE_DISABLE_AUTO_MEMORY');
+    if (isOn(disable)) return 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+    if (isOff(disable)) return undefined;
+    if (isOn(machine.env.CLAUDE_CODE_SIMPLE)) return 'CLAUDE_CODE_SIMPLE';
+    const enabled = strongest(settings, (values) => values.autoMemoryEnabled);
+    return enabled?.value === false ? `autoMemoryEnabled in ${label(enabled.file.path)}` : undefined;
+  };
+  return {
+    dir: custom ?? machine.paths.join(configDir, 'projects', name, 'memory'),
+    placedByRepository: Boolean(directory && custom && !isOwn(directory.file)),
+    offBy: offBy(),
+  };
+}
+
+function agentsModeOf(settings: readonly SettingsFile[]): Setup['agentsMode'] {
+  const byId = <T>(values: Readonly<Record<string, T>> | undefined): T | undefined =>
+    AGENTS_PLUGIN_IDS.map((id) => values?.[id]).find((value) => value !== undefined);
+  if (strongest(settings, (values) => byId(values.enabledPlugins))?.value === false) return 'claude-md';
+  const mode = strongest(settings.filter(isOwn), (values) => byId(values.pluginConfigs)?.options?.instructionFiles);
+  return AGENTS_MODES.find((known) => known === mode?.value) ?? 'fallback';
+}
+
+export function readSetup(machine: Machine, folder: string | undefined): Setup {
+  const { paths, home, env } = machine;
+  const project = folder === undefined ? undefined : findProject(machine, folder);
+  const configAt = (dir: string | undefined): string =>
+    dir ? paths.resolve(project?.cwd ?? home, dir) : paths.join(home, '.claude');
+
+  // The user's own settings can move the config folder, and are then read again from the new one.
+  const first = settingsFiles(machine, configAt(env.CLAUDE_CONFIG_DIR), undefined);
+  const configDir = configAt(variable(machine, first, 'CLAUDE_CONFIG_DIR'));
+  const settings = settingsFiles(machine, configDir, project);
+  const label = (path: string): string => shortPath(machine, path, project?.cwd);
+
+  const accountFile = paths.join(env.CLAUDE_CONFIG_DIR ? configAt(env.CLAUDE_CONFIG_DIR) : home, '.claude.json');
+  const approved = readParsed(machine, accountFile, approvedProjects, 256 * 1024 * 1024);
+  const allOff = isOn(variable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))
+    ? 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'
+    : isOn(env.CLAUDE_CODE_SIMPLE)
+      ? 'CLAUDE_CODE_SIMPLE'
+      : undefined;
+  return {
+    machine,
+    project,
+    configDir,
+    settings,
+    label,
+    allOff,
+    autoMemory: project && autoMemoryOf({ machine, configDir, settings, label }, project),
+    agentsMode: agentsModeOf(settings),
+    externalApproved:
+      project !== undefined &&
+      approved.kind === 'read' &&
+      approved.value.some((path) => paths.same(path, project.root)),
+    excluded: excluder(machine, settings),
+  };
+}

@@ -1,0 +1,48 @@
+import type { Paths } from './paths';
+
+/** Why the disk gave no answer, as words that can follow a file's name and a colon. */
+export interface Failure {
+  readonly kind: 'failed';
+  readonly cause: string;
+}
+
+export interface Stat {
+  readonly kind: 'file' | 'folder' | 'other';
+  readonly size: number;
+  readonly modified: number;
+  /** Differs whenever the content may differ. */
+  readonly version: string;
+}
+
+export interface FolderItem {
+  readonly name: string;
+  readonly kind: Stat['kind'] | 'link';
+}
+
+/** The file system, read-only. No method throws. */
+export interface Disk {
+  /** Follows links. A dead or looping link is a failure, not a missing file. */
+  stat(path: string): Stat | Failure | { readonly kind: 'missing' };
+  read(path: string): Uint8Array | Failure;
+  /** In no particular order; empty where there is no folder. */
+  list(path: string): readonly FolderItem[] | Failure;
+  linkTarget(path: string): string | undefined;
+  /** Resolves every link. For a missing file, this is where writing to `path` would create it. */
+  realPath(path: string): string;
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Everything that the core knows of the outside world. */
+export interface Machine {
+  readonly disk: Disk;
+  readonly paths: Paths;
+  readonly home: string;
+  readonly env: Environment;
+  readonly managedDir: string;
+  /** Where the journal and the archive are kept. */
+  readonly stateDir: string;
+  readonly now: () => number;
+  /** Facts parsed from files, by parser and path. See `readParsed`. */
+  readonly cache: Map<unknown, Map<string, { readonly version: string; readonly value: unknown }>>;
+}

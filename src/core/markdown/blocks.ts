@@ -1,0 +1,114 @@
+import MarkdownIt, { type Token } from 'markdown-it';
+import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../text';
+import { HTML_COMMENT } from './loaded-text';
+
+/** A piece of a Markdown file that can be shown, moved or removed whole. It never ends in a blank line. */
+export interface Block extends LineRange {
+  readonly kind: 'section' | 'item' | 'paragraph' | 'table' | 'code' | 'quote' | 'html' | 'comment' | 'rule';
+  /** Where its own lines end and its children start. */
+  readonly ownEnd: number;
+  /** A section's heading level, and 0 for all else. */
+  readonly level: number;
+  /** A section's content, or an item's nested items. */
+  readonly children: readonly Block[];
+}
+
+const parser = new MarkdownIt({ html: true });
+parser.core.ruler.enableOnly(['normalize', 'block']);
+
+const KINDS: Readonly<Record<string, Block['kind']>> = {
+  heading_open: 'section',
+  list_item_open: 'item',
+  paragraph_open: 'paragraph',
+  table_open: 'table',
+  fence: 'code',
+  code_block: 'code',
+  blockquote_open: 'quote',
+  html_block: 'html',
+  hr: 'rule',
+};
+
+/** Block tokens whose line numbers are the file's, though the lines before `bodyLine` are passed over. */
+function tokenize(source: string, bodyLine: number): { lines: string[]; tokens: Token[] } {
+  const lines = linesOf(withLf(withoutBom(source)));
+  return { lines, tokens: parser.parse('\n'.repeat(bodyLine) + lines.slice(bodyLine).join(''), {}) };
+}
+
+function blocksAt(tokens: readonly Token[], lines: readonly string[], level: number): Block[] {
+  return tokens.flatMap((token, at): Block[] => {
+    const kind = KINDS[token.type];
+    if (!kind || !token.map || token.level !== (kind === 'item' ? level + 1 : level)) return [];
+    const [start] = token.map;
+    const end = trimmedEnd(lines, start, token.map[1]);
+    if (kind === 'item') return itemBlocks(start, end, nestedItems(tokens, at, lines), lines);
+    const comment = kind === 'html' && isBlank(token.content.replace(HTML_COMMENT, ''));
+    const depth = kind === 'section' ? Number(token.tag.slice(1)) : 0;
+    return [{ kind: comment ? 'comment' : kind, start, end, ownEnd: end, level: depth, children: [] }];
+  });
+}
+
+function nestedItems(tokens: readonly Token[], at: number, lines: readonly string[]): Block[] {
+  const level = tokens[at]?.level ?? 0;
+  let close = at + 1;
+  while ((tokens[close]?.level ?? level) > level) close++;
+  const start = tokens[at]?.map?.[0];
+  return blocksAt(tokens.slice(at + 1, close), lines, level + 1).filter(
+    (block) => block.kind === 'item' && block.start !== start,
+  );
+}
+
+/** A bold line straight under an item is formally part of it, but people mean it as the next group's label. */
+function itemBlocks(start: number, end: number, children: readonly Block[], lines: readonly string[]): Block[] {
+  const ownEnd = trimmedEnd(lines, start, children[0]?.start ?? end);
+  const label = end - 1 > start && children.length === 0 && /^\*\*[^*]+\*\*:?\s*$/.test(lines[end - 1] ?? '');
+  if (!label) return [{ kind: 'item', start, end, ownEnd, level: 0, children }];
+  return [
+    { kind: 'item', start, end: end - 1, ownEnd: end - 1, level: 0, children },
+    { kind: 'paragraph', start: end - 1, end, ownEnd: end, level: 0, children },
+  ];
+}
+
+function trimmedEnd(lines: readonly string[], start: number, end: number): number {
+  let last = Math.min(end, lines.length);
+  while (last > start + 1 && isBlank(lines[last - 1])) last--;
+  return last;
+}
+
+/** Takes blocks off the end of `rest`, which is reversed, until a heading of `level` or higher. */
+function underHeadings(rest: Block[], level: number): Block[] {
+  const blocks: Block[] = [];
+  for (let next = rest.at(-1); next && (next.level === 0 || next.level > level); next = rest.at(-1)) {
+    rest.pop();
+    const children = next.kind === 'section' ? underHeadings(rest, next.level) : next.children;
+    blocks.push({ ...next, children, end: Math.max(next.end, children.at(-1)?.end ?? 0) });
+  }
+  return blocks;
+}
+
+export function parseBlocks(source: string, bodyLine = 0): Block[] {
+  const { lines, tokens } = tokenize(source, bodyLine);
+  return underHeadings(blocksAt(tokens, lines, 0).reverse(), 0);
+}
+
+export const allBlocks = (blocks: readonly Block[]): Block[] =>
+  blocks.flatMap((block) => [block, ...allBlocks(block.children)]);
+
+/** The innermost section whose content holds a line. */
+export const sectionAround = (blocks: readonly Block[], line: number): Block | undefined =>
+  allBlocks(blocks).findLast(({ kind, start, end }) => kind === 'section' && start < line && line < end);
+
+/** The lines in which Markdown syntax means nothing: code and comments, at any depth. */
+export function verbatimRanges(source: string, bodyLine = 0): LineRange[] {
+  return tokenize(source, bodyLine).tokens.flatMap(({ type, map, content }) =>
+    map && (KINDS[type] === 'code' || (type === 'html_block' && isBlank(content.replace(HTML_COMMENT, ''))))
+      ? [{ start: map[0], end: map[1] }]
+      : [],
+  );
+}
+
+/** The fence or raw HTML that runs to the end of the text and would swallow anything appended. */
+export function unclosedBlock(source: string, bodyLine = 0): Block | undefined {
+  const probed = `${source}\n\n# probe\n`;
+  const last = allBlocks(parseBlocks(probed, bodyLine)).at(-1);
+  return last?.kind === 'section' ? undefined : last;
+}

@@ -1,0 +1,75 @@
+import { Lexer, type Token } from 'marked';
+import { countBreaks, withLf, withoutBom } from '../text';
+
+/** A file as Claude Code passes it on. */
+export interface LoadedText {
+  readonly frontmatter: string | undefined;
+  /** Not trimmed. */
+  readonly text: string;
+  /** Source lines that were dropped: `lines` of them, before line `at` of `text`. */
+  readonly dropped: readonly { readonly at: number; readonly lines: number }[];
+}
+
+export const HTML_COMMENT = /<!--[\s\S]*?-->/g;
+
+/** Claude Code ends frontmatter at the next three dashes, wherever on a line they stand. */
+export function splitFrontmatter(source: string): { frontmatter?: string; body: string; bodyLine: number } {
+  const text = withoutBom(source);
+  const opener = /^---[^\S\n]*\n/.exec(text)?.[0];
+  const close = opener ? text.indexOf('---', opener.length) : -1;
+  if (!opener || close < 0) return { body: text, bodyLine: 0 };
+  const body = text.slice(close + 3).trimStart();
+  return {
+    frontmatter: text.slice(opener.length, close),
+    body,
+    bodyLine: countBreaks(text.slice(0, text.length - body.length)),
+  };
+}
+
+/**
+ * What loads depends on how Claude Code tokenizes Markdown. marked 15.0.6 without GFM reproduces the recorded
+ * oddities, which neither markdown-it nor a later marked does. Text that nests too deeply for it gives no tokens.
+ */
+export function claudeTokens(text: string): Token[] {
+  try {
+    return new Lexer({ gfm: false }).lex(text);
+  } catch {
+    return [];
+  }
+}
+
+export const isComment = (token: Token): boolean =>
+  token.type === 'html' && token.raw.trimStart().startsWith('<!--') && token.raw.includes('-->');
+
+export function loadedText(source: string): LoadedText {
+  const { frontmatter, body, bodyLine } = splitFrontmatter(source);
+  const dropped = [{ at: 0, lines: bodyLine }];
+  const tokens = body.includes('<!--') ? claudeTokens(body) : [];
+  // Line ends only become LF when a comment is removed, and they count towards the cut.
+  if (!tokens.some(isComment)) return { frontmatter, text: body, dropped };
+
+  const plain = withLf(body);
+  let text = '';
+  let copied = 0;
+  let cursor = 0;
+  let line = 0;
+  for (const token of tokens) {
+    // A token's raw text can gain line breaks in the lexer, so find each by its first line.
+    const first = token.raw.split('\n', 1)[0] ?? '';
+    const start = Math.max(cursor, plain.indexOf(first, cursor));
+    cursor = start + (plain.startsWith(token.raw, start) ? token.raw : first).length;
+    if (!isComment(token)) continue;
+    const rest = token.raw.replace(HTML_COMMENT, '');
+    const kept = rest.trim() ? rest : '';
+    line += countBreaks(plain.slice(copied, start));
+    dropped.push({ at: line, lines: countBreaks(token.raw) - countBreaks(kept) });
+    line += countBreaks(kept);
+    text += plain.slice(copied, start) + kept;
+    copied = cursor;
+  }
+  return { frontmatter, text: text + plain.slice(copied), dropped };
+}
+
+/** The line of the file that became `line` of the loaded text. */
+export const sourceLine = ({ dropped }: LoadedText, line: number): number =>
+  dropped.reduce((sum, gap) => (gap.at <= line ? sum + gap.lines : sum), line);

@@ -1,0 +1,55 @@
+import { linesOf, withLf, withoutBom, type LineRange } from '../text';
+import { clipped } from '../words';
+import { parseBlocks, type Block } from './blocks';
+import { splitFrontmatter } from './loaded-text';
+import { plainText } from './render';
+
+/** An index or an instruction file, as blocks. */
+export interface Outline {
+  readonly source: string;
+  /** Each ends in LF, whatever the file uses. */
+  readonly lines: readonly string[];
+  readonly bodyLine: number;
+  readonly blocks: readonly Block[];
+}
+
+export const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
+
+export function outlineOf(source: string): Outline {
+  const { bodyLine } = splitFrontmatter(source);
+  return { source, bodyLine, lines: linesOf(withLf(withoutBom(source))), blocks: parseBlocks(source, bodyLine) };
+}
+
+export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>
+  lines.slice(start, end).join('').trimEnd();
+
+/** A block's text without the indentation that its place in a list gave it. */
+export function dedented(text: string): string {
+  const indent = /^[ \t]*/.exec(text)?.[0].length ?? 0;
+  return LIST_MARKER.test(text) && indent > 0 ? text.replace(new RegExp(`^[ \\t]{1,${indent}}`, 'gm'), '') : text;
+}
+
+/** Comments don't load and a horizontal rule says nothing, so neither is an entry. */
+export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'rule';
+
+export const headingText = (heading: string): string =>
+  heading.replace(/^\s*#+\s*|\s+#+\s*$|\n\s*[=-]+\s*$/g, '').replaceAll('\n', ' ');
+
+/** A section's heading, or a block's bold lead, or else its first words. */
+export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
+  const text = textOf(outline, { start: block.start, end: block.ownEnd });
+  const [first = '', second = ''] = text.split('\n', 2);
+  switch (block.kind) {
+    case 'section':
+      return plainText(headingText(text), 120) || 'Untitled';
+    case 'table':
+      return plainText(first.replace(/^\s*\||\|\s*$/g, '').replace(/\s*\|\s*/g, ' · ')) || 'Table';
+    case 'code':
+      return clipped(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
+    default: {
+      const words = text.replace(LIST_MARKER, '').replace(/^\s*> ?/gm, '');
+      const lead = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u.exec(words)?.[2];
+      return (lead ? plainText(lead).replace(/[:：]$/, '') : plainText(words)) || 'Empty item';
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { posix, win32, type PlatformPath } from 'node:path';
+
+/** A platform's path rules, so that Windows and macOS paths can be handled on any machine. */
+export interface Paths extends Pick<
+  PlatformPath,
+  'basename' | 'dirname' | 'extname' | 'isAbsolute' | 'join' | 'relative' | 'resolve' | 'sep'
+> {
+  /** Equal for two spellings of one path. Links are not resolved. */
+  key(path: string): string;
+  same(a: string, b: string): boolean;
+  /** Whether `path` is `folder` or lies below it. */
+  within(path: string, folder: string): boolean;
+  /** `folder` and its parents, outermost first, without the file system's root. */
+  chain(folder: string): string[];
+  /** With forward slashes, as patterns and Markdown links spell it. */
+  slashed(path: string): string;
+}
+
+export function pathsFor(platform: string): Paths {
+  const native = platform === 'win32' ? win32 : posix;
+  const foldsCase = platform === 'win32' || platform === 'darwin';
+  const key = (path: string): string => (foldsCase ? native.normalize(path).normalize().toLowerCase() : path);
+  const chain = (folder: string): string[] => {
+    const parent = native.dirname(folder);
+    return parent === folder ? [] : [...chain(parent), folder];
+  };
+  return {
+    ...native,
+    key,
+    chain,
+    same: (a, b) => key(a) === key(b),
+    within: (path, folder) =>
+      key(path + native.sep).startsWith(key(folder.endsWith(native.sep) ? folder : folder + native.sep)),
+    slashed: (path) => path.split(native.sep).join('/'),
+  };
+}
+
+/** The short name that a person knows a path by: relative to the start folder, or else to home. */
+export function shortPath({ paths, home }: { paths: Paths; home: string }, path: string, cwd?: string): string {
+  if (cwd !== undefined && !paths.same(cwd, home) && paths.within(path, cwd)) {
+    return paths.slashed(paths.relative(cwd, path)) || '.';
+  }
+  return paths.within(path, home) ? paths.slashed(paths.join('~', paths.relative(home, path))) : path;
+}

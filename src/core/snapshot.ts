@@ -1,0 +1,60 @@
+import { loadContext, type Context, type Start } from './loading/context';
+import { INDEX_NAME } from './loading/places';
+import type { Setup } from './loading/setup';
+import { findSubagents, type Subagent } from './loading/subagents';
+import type { Machine } from './machine';
+import { readStore, type Store } from './stores/store';
+
+/** One of a project's stores: its auto memory, or a subagent's. */
+export interface ProjectStore {
+  readonly dir: string;
+  readonly subagent: Subagent | undefined;
+  /** Where a repository's settings or links have put it, if that is outside the project and the config folder. */
+  readonly outside: string | undefined;
+  /** Missing while it is `outside` and the user hasn't agreed to open it. */
+  readonly store: Store | undefined;
+}
+
+/** Everything on disk that matters for one start folder, at one moment. */
+export interface Snapshot extends Context {
+  readonly stores: readonly ProjectStore[];
+}
+
+/** Whether a real path lies in the project or the config folder. */
+export function isHomeGround({ machine: { paths, disk }, project, configDir }: Setup, realPath: string): boolean {
+  const folders = [disk.realPath(configDir), ...(project ? [project.root, project.checkout ?? project.cwd] : [])];
+  return folders.some((folder) => paths.within(realPath, folder));
+}
+
+export function takeSnapshot(machine: Machine, start: Start, consented: (realPath: string) => boolean): Snapshot {
+  const { paths, disk } = machine;
+  const context = loadContext(machine, start);
+  const { setup } = context;
+
+  const open = (dir: string, subagent: Subagent | undefined, placedByRepository: boolean): ProjectStore => {
+    // A link in a folder of the repository is the repository's doing, whoever chose the folder.
+    const inRepository = setup.project && paths.within(dir, setup.project.checkout ?? setup.project.cwd);
+    if (!placedByRepository && (!inRepository || paths.within(dir, setup.configDir))) {
+      return { dir, subagent, outside: undefined, store: readStore(machine, dir) };
+    }
+    const realDir = disk.realPath(dir);
+    const outside = [realDir, disk.realPath(paths.join(dir, INDEX_NAME))].find((path) => !isHomeGround(setup, path));
+    const mayRead = (path: string): boolean =>
+      paths.within(path, realDir) || (setup.project !== undefined && paths.within(path, setup.project.root));
+    return {
+      dir,
+      subagent,
+      outside,
+      store: !outside || consented(outside) ? readStore(machine, dir, mayRead) : undefined,
+    };
+  };
+  return {
+    ...context,
+    stores: [
+      ...(setup.autoMemory ? [open(setup.autoMemory.dir, undefined, setup.autoMemory.placedByRepository)] : []),
+      ...findSubagents(setup).map((subagent) => open(subagent.dir, subagent, false)),
+    ],
+  };
+}
+
+export const openStores = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);

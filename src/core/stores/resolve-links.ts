@@ -1,0 +1,50 @@
+import type { Machine } from '../machine';
+import type { Link } from '../markdown/links';
+import type { TopicFile } from './topic';
+
+/** The path that a link in the file `from` leads to. A wiki link gives a topic's or nothing; a web link nothing. */
+export type LinkResolver = (link: Pick<Link, 'kind' | 'target'>, from: string) => string | undefined;
+
+const fold = (name: string): string =>
+  name
+    .normalize()
+    .toLowerCase()
+    .replace(/\.md$/, '')
+    .replace(/[\s_-]+/g, '-');
+const untyped = (name: string): string => fold(name).replace(/^(?:user|feedback|project|reference)-/, '');
+
+export function linkResolver(
+  { paths, home }: Machine,
+  dir: string,
+  topics: readonly Pick<TopicFile, 'path' | 'name'>[],
+): LinkResolver {
+  const stem = (path: string): string => path.replace(/\.md$/i, '');
+  const spellings = [
+    (topic: (typeof topics)[number]) => stem(paths.slashed(paths.relative(dir, topic.path))),
+    (topic: (typeof topics)[number]) => stem(paths.basename(topic.path)),
+    (topic: (typeof topics)[number]) => topic.name,
+  ];
+  const table = (key: (name: string) => string): Map<string, string> =>
+    new Map(
+      spellings
+        .flatMap((spell) =>
+          topics.flatMap((topic) => [spell(topic) ?? []].flat().map((name) => [key(name), topic.path] as const)),
+        )
+        .reverse(),
+    );
+  // From the strictest match to the loosest, and built on the first wiki link.
+  let tables: { key: (name: string) => string; names: Map<string, string> }[] | undefined;
+  const byPath = new Map(topics.map(({ path }) => [paths.key(path).normalize(), path]));
+
+  return ({ kind, target }, from) => {
+    if (kind === 'wiki') {
+      tables ??= [stem, fold, untyped].map((key) => ({ key, names: table(key) }));
+      return tables.map(({ key, names }) => names.get(key(target))).find((path) => path !== undefined);
+    }
+    if (!target || /^[a-z][a-z\d+.-]+:/i.test(target)) return undefined;
+    const path = target.startsWith('~/')
+      ? paths.join(home, target.slice(2))
+      : paths.resolve(paths.dirname(from), target);
+    return byPath.get(paths.key(path).normalize()) ?? path;
+  };
+}

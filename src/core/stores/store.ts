@@ -1,0 +1,100 @@
+import { markdownFiles, readParsed, type TextFile } from '../files';
+import { cutIndex, type Cut } from '../loading/cut';
+import { INDEX_NAME } from '../loading/places';
+import type { Machine } from '../machine';
+import { findLinks } from '../markdown/links';
+import { headingText, outlineOf, type Outline } from '../markdown/outline';
+import { plainText } from '../markdown/render';
+import { allItems, indexItems, type IndexItem, type Listing } from './index-items';
+import { linkResolver, type LinkResolver } from './resolve-links';
+import { readTopic, unreadTopic, type TopicFile } from './topic';
+
+export interface Index {
+  readonly outline: Outline;
+  readonly utf8: boolean;
+  readonly cut: Cut;
+  readonly items: readonly IndexItem[];
+}
+
+export interface Topic extends TopicFile {
+  readonly title: string;
+  /** Its first index line, or else the first note that links to it. */
+  readonly item: IndexItem | undefined;
+  readonly listing: Listing | undefined;
+}
+
+export interface Problem {
+  readonly path: string;
+  /** A whole sentence. */
+  readonly message: string;
+}
+
+export interface Store {
+  readonly dir: string;
+  readonly indexPath: string;
+  readonly index: Index | undefined;
+  /** By path, in the order of paths. */
+  readonly topics: ReadonlyMap<string, Topic>;
+  readonly resolve: LinkResolver;
+  /** What is wrong with its index or its folders. */
+  readonly problems: readonly Problem[];
+}
+
+const parseIndex = ({ text, utf8 }: TextFile) => ({ outline: outlineOf(text), cut: cutIndex(text), utf8 });
+
+function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
+  const stem = paths.basename(file.path).replace(/\.md$/i, '');
+  const label = listing && plainText(listing.link.label, 300);
+  if (label && label !== stem && !/\.md$/i.test(label)) return label;
+  const heading = /^\s*(#+ .*)/.exec(file.content?.body ?? '')?.[1];
+  return file.name ?? (heading ? plainText(headingText(heading), 300) : stem);
+}
+
+/** Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named. */
+export function readStore(machine: Machine, dir: string, mayRead: (realPath: string) => boolean = () => true): Store {
+  const { paths, disk } = machine;
+  const indexPath = paths.join(dir, INDEX_NAME);
+  const problems: Problem[] = [];
+  const unreadable = (path: string, cause: string): void => {
+    problems.push({ path, message: `It can't be read: ${cause}.` });
+  };
+  const files = markdownFiles(machine, dir, unreadable)
+    .filter((path) => !paths.same(path, indexPath))
+    .map((path) =>
+      disk.linkTarget(path) === undefined || mayRead(disk.realPath(path))
+        ? readTopic(machine, path)
+        : unreadTopic(path, 'it links to a file outside the project'),
+    );
+  const resolve = linkResolver(machine, dir, files);
+
+  const read = readParsed(machine, indexPath, parseIndex);
+  if (read.kind === 'failed') unreadable(indexPath, read.cause);
+  const index =
+    read.kind === 'read'
+      ? { ...read.value, items: indexItems(read.value.outline, (link) => resolve(link, indexPath)) }
+      : undefined;
+  if (index?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
+
+  // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
+  const items = allItems(index?.items ?? []).reverse();
+  const places = new Map<string, { item: IndexItem; listing?: Listing }>([
+    ...items.flatMap((item) => item.mentions.map(({ path }) => [path, { item }] as const)),
+    ...items.flatMap((item) => item.listings.map((listing) => [listing.link.path, { item, listing }] as const)),
+  ]);
+  const topics = files.map((file): [string, Topic] => {
+    const { item, listing } = places.get(file.path) ?? {};
+    const description = file.description ?? (listing?.hook || undefined);
+    return [file.path, { ...file, description, item, listing, title: titleOf(machine, file, listing) }];
+  });
+  return { dir, indexPath, index, topics: new Map(topics), resolve, problems };
+}
+
+export const isPastCut = ({ index }: Store, item: IndexItem | undefined): boolean =>
+  item !== undefined && item.block.start >= (index?.cut.line ?? Infinity);
+
+/** The wiki links in some text of a store, with `path` missing where one dangles. */
+export const wikiLinks = (store: Store, text: string): { target: string; path: string | undefined }[] =>
+  findLinks(text, 0, ({ kind }) => kind === 'wiki').map((link) => ({
+    target: link.target,
+    path: store.resolve(link, store.indexPath),
+  }));

@@ -1,0 +1,47 @@
+import { readParsed, type TextFile } from '../files';
+import type { Machine } from '../machine';
+import { readFrontmatter, wordField } from '../markdown/frontmatter';
+
+/** What a topic's own file says. Its body is kept as text and parsed only on request. */
+export interface TopicFile {
+  readonly path: string;
+  readonly name: string | undefined;
+  readonly description: string | undefined;
+  readonly type: string | undefined;
+  /** When its frontmatter says it was last changed, or else the file's time. */
+  readonly modified: number | undefined;
+  /** Missing when the file can't be read. */
+  readonly content: (TextFile & { readonly body: string; readonly bodyLine: number }) | undefined;
+  /** A whole sentence on what is wrong with the file. */
+  readonly problem: string | undefined;
+}
+
+function parseTopic(file: TextFile) {
+  const frontmatter = readFrontmatter(file.text);
+  const { fields, body, bodyLine, problem } = frontmatter;
+  const yamlProblem = problem && `Its frontmatter is not valid YAML (${problem}), so it was read line by line.`;
+  return {
+    name: fields.get('name') || undefined,
+    description: fields.get('description') || undefined,
+    type: wordField(frontmatter, 'metadata.type') ?? wordField(frontmatter, 'type'),
+    modified: Date.parse(fields.get('metadata.modified') ?? fields.get('modified') ?? '') || undefined,
+    content: { ...file, body, bodyLine },
+    problem: file.utf8 ? yamlProblem : 'It is not valid UTF-8, so some characters are shown wrongly. Save it as UTF-8.',
+  };
+}
+
+export const unreadTopic = (path: string, cause: string): TopicFile => ({
+  path,
+  name: undefined,
+  description: undefined,
+  type: undefined,
+  modified: undefined,
+  content: undefined,
+  problem: `It can't be read: ${cause}.`,
+});
+
+export function readTopic(machine: Machine, path: string): TopicFile {
+  const read = readParsed(machine, path, parseTopic);
+  if (read.kind !== 'read') return unreadTopic(path, 'cause' in read ? read.cause : 'it no longer exists');
+  return { path, ...read.value, modified: read.value.modified ?? read.modified };
+}

@@ -1,0 +1,45 @@
+/** Lines `start` up to, but not including, `end`, counted from 0. */
+export interface LineRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Replaces the characters from `from` up to `to`. */
+export interface Splice {
+  readonly from: number;
+  readonly to: number;
+  readonly text: string;
+}
+
+const BOM = '\uFEFF';
+
+export const bomOf = (text: string): string => (text.startsWith(BOM) ? BOM : '');
+export const withoutBom = (text: string): string => text.slice(bomOf(text).length);
+export const withLf = (text: string): string => text.replace(/\r\n?/g, '\n');
+export const isBlank = (line: string | undefined): boolean => !line?.trim();
+export const countBreaks = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0;
+
+/** Each line with its own line end, so that joining them gives the text back. */
+export const linesOf = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+
+export const withoutLineEnd = (line: string): string => line.replace(/\r?\n$|\r$/, '');
+
+/** The line end to use for new lines in this text. */
+export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+
+/** Where each line starts, and last where the text ends. The first line starts after a BOM. */
+export function lineOffsets(text: string): number[] {
+  let offset = bomOf(text).length;
+  return [offset, ...linesOf(withoutBom(text)).map((line) => (offset += line.length))];
+}
+
+/** Applies splices that all refer to the original text. One that starts inside an earlier one only extends it. */
+export function splice(text: string, splices: readonly Splice[]): string {
+  let result = '';
+  let done = 0;
+  for (const next of splices.toSorted((a, b) => a.from - b.from || b.to - a.to)) {
+    if (next.from >= done) result += text.slice(done, next.from) + next.text;
+    done = Math.max(done, next.to);
+  }
+  return result + text.slice(done);
+}

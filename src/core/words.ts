@@ -1,0 +1,44 @@
+import { estimateTokenCount } from 'tokenx';
+import { linesOf } from './text';
+
+export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
+  `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+
+/** Names the first few and counts the rest. */
+export function listed(names: readonly string[], most = 3): string {
+  const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
+}
+
+/** One line of at most `limit` characters, cut at a word where there is one. */
+export function clipped(text: string, limit: number): string {
+  const characters = Array.from(
+    text
+      .slice(0, limit * 8)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim(),
+  );
+  if (characters.length <= limit) return characters.join('');
+  return `${characters
+    .slice(0, limit)
+    .join('')
+    .replace(/ \S{0,15}$/, '')}…`;
+}
+
+export const lineCount = (text: string): number => linesOf(text).length;
+
+export const estimateTokens = (text: string): number => estimateTokenCount(text);
+
+/** A token estimate, rounded so that it doesn't look exact. */
+export function approximately(tokens: number): string {
+  if (tokens < 100) return `≈${tokens}`;
+  if (tokens < 995) return `≈${Math.round(tokens / 10) * 10}`;
+  return `≈${(tokens / 1000).toFixed(tokens < 99_950 ? 1 : 0)}k`;
+}
+
+export function age(milliseconds: number): string {
+  const days = Math.floor(milliseconds / 86_400_000);
+  if (days < 1) return 'today';
+  if (days < 60) return count(days, 'day');
+  return days < 730 ? count(Math.floor(days / 30.4 + 0.05), 'month') : count(Math.floor(days / 365), 'year');
+}

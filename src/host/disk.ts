@@ -1,0 +1,67 @@
+import * as fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Disk, Failure, Stat } from '../core/machine';
+import { causeOf, codeOf } from './errors';
+
+const MAX_LINK_HOPS = 40;
+
+const failure = (error: unknown): Failure => ({ kind: 'failed', cause: causeOf(error) });
+const isAbsence = (error: unknown): boolean =>
+  ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? '');
+const kindOf = (item: fs.Stats | fs.Dirent): Stat['kind'] =>
+  item.isFile() ? 'file' : item.isDirectory() ? 'folder' : 'other';
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? fs.readlinkSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function realPath(path: string, budget = { hops: MAX_LINK_HOPS }): string {
+  try {
+    return fs.realpathSync.native(path);
+  } catch {
+    if (dirname(path) === path) return path;
+    const parent = realPath(dirname(path), budget);
+    const target = linkTarget(path);
+    return target && budget.hops-- > 0 ? realPath(resolve(parent, target), budget) : join(parent, basename(path));
+  }
+}
+
+export const realDisk: Disk = {
+  linkTarget,
+  realPath: (path) => realPath(path),
+  stat(path) {
+    try {
+      const stat = fs.statSync(path, { throwIfNoEntry: false });
+      if (stat) {
+        const version = `${stat.ino}:${stat.size}:${stat.ctimeMs}`;
+        return { kind: kindOf(stat), size: stat.size, modified: stat.mtimeMs, version };
+      }
+    } catch (error) {
+      if (!isAbsence(error)) return failure(error);
+    }
+    const target = linkTarget(path);
+    return target ? { kind: 'failed', cause: `it links to ${target}, which doesn't exist` } : { kind: 'missing' };
+  },
+  read(path) {
+    try {
+      return fs.readFileSync(path);
+    } catch (error) {
+      return failure(error);
+    }
+  },
+  list(path) {
+    try {
+      return fs
+        .readdirSync(path, { withFileTypes: true })
+        .map((item) => ({ name: item.name, kind: item.isSymbolicLink() ? 'link' : kindOf(item) }));
+    } catch (error) {
+      if (!isAbsence(error)) return failure(error);
+      const stat = realDisk.stat(path);
+      return stat.kind === 'failed' ? stat : [];
+    }
+  },
+};

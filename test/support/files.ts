@@ -1,0 +1,47 @@
+// Fixtures are plain objects from path to content, in the format of the recorded cases.
+import fs from 'node:fs';
+import path from 'node:path';
+
+export type Content = string | null | { link: string } | { base64: string } | { repeat: string; times: number };
+export type Files = Record<string, Content>;
+
+export function bytesOf(content) {
+  if (typeof content === 'string') return Buffer.from(content);
+  return 'base64' in content
+    ? Buffer.from(content.base64, 'base64')
+    : Buffer.from(content.repeat.repeat(content.times));
+}
+
+export function writeFiles(root: string, files: Files) {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.join(root, name);
+    fs.mkdirSync(content === null ? file : path.dirname(file), { recursive: true });
+    if (content === null) continue;
+    if (typeof content === 'object' && 'link' in content) fs.symlinkSync(content.link, file);
+    else fs.writeFileSync(file, bytesOf(content));
+  }
+}
+
+/** Every folder, link and byte below `root`, for comparing a tree before and after. */
+export function readFiles(root: string, prefix = ''): Files {
+  const files: Files = {};
+  for (const item of fs.readdirSync(path.join(root, prefix), { withFileTypes: true })) {
+    const name = path.posix.join(prefix, item.name);
+    const file = path.join(root, name);
+    if (item.isDirectory()) Object.assign(files, { [name]: null }, readFiles(root, name));
+    else if (item.isSymbolicLink()) files[name] = { link: fs.readlinkSync(file) };
+    else {
+      const bytes = fs.readFileSync(file);
+      files[name] = Buffer.from(bytes.toString()).equals(bytes)
+        ? bytes.toString()
+        : { base64: bytes.toString('base64') };
+    }
+  }
+  return files;
+}
+
+export const gitFolder = (root: string): Files => ({
+  [`${root}/.git/HEAD`]: 'ref: refs/heads/main\n',
+  [`${root}/.git/objects`]: null,
+  [`${root}/.git/refs`]: null,
+});

@@ -1,0 +1,109 @@
+// A home, a managed folder and a repository in a temporary folder, with the product's operations on them.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { parseRef } from '../../src/core/edits/entry-ref';
+import { planPromote } from '../../src/core/edits/promote';
+import { planPrune } from '../../src/core/edits/prune';
+import { projectName } from '../../src/core/loading/project';
+import { takeSnapshot } from '../../src/core/snapshot';
+import { thisMachine } from '../../src/host/machine';
+import { findStart } from '../../src/host/start';
+import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
+import { recentPromotions } from '../../src/host/writing/journal';
+import { siteOn } from '../../src/host/writing/site';
+import { gitFolder, readFiles, writeFiles, type Files } from './files';
+
+// Every write is flushed, which takes far less time in memory.
+const TEMPORARY = fs.existsSync('/dev/shm') ? '/dev/shm' : os.tmpdir();
+
+export const CLI = path.join(__dirname, '../../dist/cli.js');
+
+/** A topic as Claude Code writes it. */
+export const topic = (name, body, { description = `About ${name}`, type = 'feedback' } = {}) =>
+  `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\nmetadata:\n  type: ${type}\n---\n\n${body}\n`;
+
+/** Names are relative to the repository, or start with `~/` (home), `M/` (its auto memory) or `/` (the world). */
+export function makeWorld(files: Files = {}, { cwd = '.', env = {} } = {}) {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(TEMPORARY, 'memory-lens-')));
+  const home = path.join(root, 'home');
+  const repo = path.join(home, 'shop');
+  const memory = path.join(home, '.claude/projects', projectName(repo), 'memory');
+  const at = (name: string) => {
+    const [, prefix = '', rest] = /^(~\/|M\/|\/)?(.*)/s.exec(name);
+    return path.join({ '~/': home, 'M/': memory, '/': root, '': repo }[prefix], rest);
+  };
+  const write = (more: Files) =>
+    writeFiles('', Object.fromEntries(Object.entries(more).map(([name, content]) => [at(name), content])));
+  write({ ...gitFolder('.'), [cwd]: null, ...files });
+
+  const ownEnv = {
+    HOME: home,
+    USERPROFILE: home,
+    MEMORY_LENS_MANAGED_DIR: at('/managed'),
+    MEMORY_LENS_HOME: at('/state'),
+    ...env,
+  };
+  const notices = [];
+  const site = siteOn(thisMachine(ownEnv, home), (message) => notices.push(message));
+  const look = (start = { folder: at(cwd), folders: [] }, consent = false) =>
+    takeSnapshot(site.machine, start, () => consent);
+  const named = (ref: string) => (/^[~M]?\//.test(ref) ? at(ref) : ref);
+
+  async function edit(refs, plan, { yes = false, fs: ownFs = site.fs, between = () => {} }) {
+    const start = await findStart(site.machine, at(cwd));
+    const parsed = refs.map((ref) => parseRef(look(start, yes), named(ref)));
+    const makePlan = () => {
+      const made = plan(look(start, yes), parsed);
+      between();
+      return made;
+    };
+    return applyPlan({ ...site, fs: ownFs }, repo, makePlan, () => yes);
+  }
+
+  return {
+    root,
+    repo,
+    env: ownEnv,
+    site,
+    notices,
+    at,
+    write,
+    look,
+    read: (name: string) => (fs.existsSync(at(name)) ? fs.readFileSync(at(name), 'utf8') : undefined),
+    /** All of the user's files, without our state folder. */
+    files: () => Object.fromEntries(Object.entries(readFiles(root)).filter(([name]) => !name.startsWith('state'))),
+    archive: () => (fs.existsSync(at('/state/archive')) ? readFiles(at('/state/archive')) : {}),
+    prune: (refs, options = {}) => edit([refs].flat(), planPrune, options),
+    promote: (ref, { to = 'project', section = undefined, text = undefined, archive = undefined, ...options } = {}) =>
+      edit(
+        [ref],
+        (snapshot, [parsed]) =>
+          planPromote(
+            snapshot,
+            {
+              ref: parsed,
+              to: typeof to === 'string' ? { kind: to } : to,
+              section: section && { title: section },
+              text,
+              archive,
+            },
+            recentPromotions(site.machine, repo),
+          ),
+        options,
+      ),
+    undo: (options = {}) => edit([], () => planJournalUndo(site, repo, options), options),
+    cli: (...args: string[]) =>
+      spawnSync(process.execPath, [CLI, ...args.map(named)], { cwd: at(cwd), env: ownEnv, encoding: 'utf8' }),
+    remove: () => fs.rmSync(root, { recursive: true, force: true }),
+  };
+}
+
+/** A world that lasts for the current test. */
+export function world(...args: Parameters<typeof makeWorld>) {
+  const made = makeWorld(...args);
+  onTestFinished(made.remove);
+  return made;
+}
