@@ -1,0 +1,66 @@
+// Reads what loaded out of the requests that Claude Code sends to the model.
+import path from 'node:path';
+import { runNode } from './sandbox';
+
+const LAYER_WORDS = {
+  managed: 'managed policy',
+  global: 'global instructions',
+  local: 'private project',
+  auto: 'auto-memory',
+  project: 'project instructions',
+};
+
+function textsOf({ content }): string[] {
+  if (typeof content === 'string') return [content];
+  return content.flatMap((part) => (part.type === 'tool_result' ? textsOf(part) : (part.text ?? [])));
+}
+
+/** Each match of `header` with the text up to the next one. */
+function sections(text: string, header: RegExp) {
+  const matches = [...text.matchAll(header)];
+  return matches.map((match, at) => ({
+    ...match.groups,
+    text: text.slice(match.index + match[0].length, matches[at + 1]?.index).trim(),
+  }));
+}
+
+/** The index arrives as a quotation, with a warning after it when it was cut. */
+function unquoted(text: string) {
+  const [kept, ...warning] = text
+    .replace(/^Each line's leading.*\n\n/, '')
+    .replace(/^> ?/gm, '')
+    .split(/\n\n(?:> )?WARNING: (?=\S+ is )/);
+  return { text: kept.trim(), ...(warning.length > 0 && { truncated: true }) };
+}
+
+function startupOf(request) {
+  const header = /\n\nContents of (?<path>.+?) \((?<about>[^()\n]*(?:instructions|auto-memory)[^()\n]*)\):\n\n/g;
+  return textsOf(request.messages[0])
+    .filter((text) => /^<system-reminder>\n(?:Codebase and user|Auto-memory is)/.test(text))
+    .flatMap((text) => sections(text.replace(/<\/system-reminder>\s*$/, ''), header))
+    .map(({ path, about, text }) => {
+      const layer = Object.keys(LAYER_WORDS).find((name) => about.includes(LAYER_WORDS[name]));
+      return { path, layer, ...(layer === 'auto' ? unquoted(text) : { text }) };
+    });
+}
+
+function addedByRead(before, after) {
+  const added = after.messages.slice(before.messages.length).flatMap(textsOf).join('\n');
+  const bare = added.replace(/<\/?system-reminder>|tool\.call hook additional context: /g, '');
+  return sections(bare, /^Contents of (?<path>.+?):\n\n/gm);
+}
+
+/** Starts the Claude Code at `program` in the sandbox at `root`, and gives a case's `expect`. */
+export function observe(program: string, root: string, { cwd, env = {}, read = undefined }) {
+  const toolCalls = read ? [{ name: 'Read', input: { file_path: read } }] : [];
+  const mounts = { '/opt/claude': program, '/opt/stand-in.mjs': path.join(__dirname, 'stand-in.mjs') };
+  const printed = runNode(root, ['/opt/stand-in.mjs'], { mounts, input: JSON.stringify({ cwd, env, toolCalls }) });
+  const { requests, output } = JSON.parse(printed);
+  if (requests.length === 0) throw new Error(`Claude Code sent no request: ${output}`);
+  const system = textsOf({ content: requests[0].system }).join('\n');
+  return {
+    memoryDir: /file-based memory (?:system )?at `(.+?)\/`/.exec(system)?.[1] ?? null,
+    startup: startupOf(requests[0]),
+    ...(read && { onRead: addedByRead(requests[0], requests[1]) }),
+  };
+}
