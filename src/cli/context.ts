@@ -1,0 +1,72 @@
+import { resolve } from 'node:path';
+import { loadContext, memoryDirOf } from '../core/loading/context';
+import { cutIndex, describeCut } from '../core/loading/cut';
+import type { LoadedFile } from '../core/loading/instruction-file';
+import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
+import { approximately, count, estimateTokens, lineCount } from '../core/words';
+import { thisMachine } from '../host/machine';
+import { findStart } from '../host/start';
+import { print, printJson, table } from './output';
+
+export async function context(options: { json?: boolean; read?: string }): Promise<void> {
+  const machine = thisMachine();
+  const { setup, startup, onDemand, notLoaded } = loadContext(machine, await findStart(machine, process.cwd()));
+  const read = options.read === undefined ? undefined : resolve(options.read);
+  const onRead = read === undefined ? [] : loadOnRead(setup, startup, read);
+  const isLeftOut = ({ path }: { path: string }): boolean => !onRead.some((file) => file.path === path);
+  const waiting = onDemand
+    .map(({ file, trigger }) => ({ path: file.path, when: describeTrigger(trigger, setup) }))
+    .filter(isLeftOut);
+  const refused = notLoaded.filter(isLeftOut);
+
+  if (options.json) {
+    return printJson({
+      memoryDir: memoryDirOf(setup),
+      startup: startup.map(({ path, layer, text, truncated }) => ({ path, layer, text, truncated })),
+      onRead: onRead.map(({ path, text }) => ({ path, text })),
+      notLoaded: [
+        ...refused.map(({ path, reason, code }) => ({ path, reason, code })),
+        ...waiting.map(({ path, when }) => ({
+          path,
+          reason: `It loads when Claude reads ${when}.`,
+          code: 'on-demand',
+        })),
+      ],
+    });
+  }
+
+  const { label, autoMemory } = setup;
+  const files = (loaded: readonly LoadedFile[]): string[] =>
+    table(
+      loaded.map((file, at) => [
+        String(at + 1),
+        file.layer,
+        `${'  '.repeat(file.importers.length)}${file.importers.length > 0 ? '@' : ''}${label(file.path)}`,
+        approximately(estimateTokens(file.text)),
+        file.layer === 'auto' ? describeCut(cutIndex(file.source)) : count(lineCount(file.text), 'line'),
+        file.truncated ? '(cut)' : '',
+      ]),
+    );
+  const cost = (loaded: readonly LoadedFile[]): string =>
+    loaded.length === 0
+      ? 'nothing'
+      : `${approximately(loaded.reduce((sum, { text }) => sum + estimateTokens(text), 0))} tokens`;
+  const group = (heading: string, rows: string[][]): string[] => (rows.length > 0 ? ['', heading, ...table(rows)] : []);
+  print([
+    `At start: ${cost(startup)}`,
+    ...files(startup),
+    ...(read === undefined ? [] : ['', `Reading ${label(read)} adds: ${cost(onRead)}`, ...files(onRead)]),
+    ...group(
+      'On demand',
+      waiting.map(({ path, when }) => [label(path), `when Claude reads ${when}`]),
+    ),
+    ...group(
+      'Not loaded',
+      refused.map(({ path, reason }) => [label(path), reason]),
+    ),
+    '',
+    autoMemory?.offBy
+      ? `Auto memory is turned off by ${autoMemory.offBy}.`
+      : `Auto memory: ${label(autoMemory?.dir ?? '')}`,
+  ]);
+}

@@ -1,0 +1,106 @@
+import type { Target } from '../core/edits/destinations';
+import { unifiedDiff, visibleChanges } from '../core/edits/diff';
+import { parseRef, type EntryRef } from '../core/edits/entry-ref';
+import { Refusal, type Change, type Plan } from '../core/edits/plan';
+import { planPromote } from '../core/edits/promote';
+import { planPrune } from '../core/edits/prune';
+import { UndoConflict } from '../core/edits/undo';
+import { findProject } from '../core/loading/project';
+import { takeSnapshot, type Snapshot } from '../core/snapshot';
+import { thisMachine } from '../host/machine';
+import { findStart } from '../host/start';
+import { applyPlan, planJournalUndo } from '../host/writing/apply';
+import { recentPromotions } from '../host/writing/journal';
+import { siteOn, type Site } from '../host/writing/site';
+import { print, printJson, warn } from './output';
+
+interface EditOptions {
+  readonly json?: boolean;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+}
+
+const actionOf = ({ before, after }: Change): string =>
+  before.kind === 'absent' ? 'create' : after.kind === 'absent' ? 'remove' : 'edit';
+
+function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): void {
+  const { title, questions, remarks } = plan;
+  if (json) {
+    const changes = visibleChanges(plan).map((change) => ({
+      path: change.path,
+      action: actionOf(change),
+      diff: unifiedDiff(change),
+    }));
+    const archived = plan.changes.filter(
+      ({ role, path, after }) => role === 'archive' && after.kind === 'file' && path.endsWith('.md'),
+    );
+    printJson({ title, applied, changes, archived: archived.map(({ path }) => path), questions, remarks });
+  } else if (applied) {
+    print([[plan.summary, ...remarks].join(' '), ...(plan.undoes ? [] : ['Take it back with: memory-lens undo'])]);
+  } else if (dryRun) {
+    print(visibleChanges(plan).map((change) => unifiedDiff(change).trimEnd()));
+    for (const line of [...questions, ...remarks]) warn(line);
+  }
+}
+
+/** Previews or applies a plan for the current folder. Where the editor would ask, this refuses without `--yes`. */
+async function edit(
+  options: EditOptions,
+  prepare: (site: Site, project: string) => Promise<() => Plan> | (() => Plan),
+): Promise<void> {
+  const site = siteOn(thisMachine(), warn);
+  const project = findProject(site.machine, process.cwd()).root;
+  const makePlan = await prepare(site, project);
+  if (options.dryRun) return report(makePlan(), false, options);
+  const outcome = await applyPlan(site, project, makePlan, () => options.yes === true);
+  report(outcome.plan, outcome.kind === 'applied', options);
+  if (outcome.kind === 'asks')
+    throw new Refusal([...outcome.questions, 'Nothing was changed. Add --yes to go ahead.'].join('\n'));
+}
+
+/** Line numbers are turned into entries once, so that planning again finds the same ones after lines have moved. */
+async function planner(
+  { machine }: Site,
+  texts: readonly string[],
+  { yes }: EditOptions,
+  plan: (snapshot: Snapshot, refs: EntryRef[]) => Plan,
+): Promise<() => Plan> {
+  const start = await findStart(machine, process.cwd());
+  const look = (): Snapshot => takeSnapshot(machine, start, () => yes === true);
+  const first = look();
+  const refs = texts.map((text) => parseRef(first, text));
+  return () => plan(look(), refs);
+}
+
+export const prune = (refs: string[], options: EditOptions): Promise<void> =>
+  edit(options, (site) => planner(site, refs, options, planPrune));
+
+export function promote(
+  text: string,
+  options: EditOptions & { to: Target; section?: string; text?: string; paths?: string[]; archive?: boolean },
+): Promise<void> {
+  const request = {
+    to: options.to.kind === 'rule' ? { ...options.to, paths: options.paths } : options.to,
+    section: options.section === undefined ? undefined : { title: options.section },
+    text: options.text,
+    archive: options.archive,
+  };
+  return edit(options, (site, project) =>
+    planner(site, [text], options, (snapshot, [ref]) => {
+      if (!ref) throw new Refusal('Name an entry to promote.');
+      return planPromote(snapshot, { ...request, ref }, recentPromotions(site.machine, project));
+    }),
+  );
+}
+
+export async function undo(options: EditOptions & { skipConflicts?: boolean }): Promise<void> {
+  try {
+    await edit(options, (site, project) => () => planJournalUndo(site, project, options));
+  } catch (error) {
+    if (!(error instanceof UndoConflict)) throw error;
+    const both = error.conflicts.map(({ path, ours, theirs }) => unifiedDiff({ path, before: theirs, after: ours }));
+    const advice =
+      'Lines with - are there now, and lines with + are from before the edit. Add --skip-conflicts to undo the rest.';
+    throw new Refusal([error.message, ...both, advice].join('\n'));
+  }
+}

@@ -1,0 +1,167 @@
+import { exists, type TextFile } from '../files';
+import { instructionFilesOf, loadContext } from '../loading/context';
+import type { LoadedFile } from '../loading/instruction-file';
+import { machinePlaces, placesIn, startFolders } from '../loading/places';
+import { scopeOf, type Scope } from '../loading/rule-scope';
+import type { Setup } from '../loading/setup';
+import { splitFrontmatter } from '../markdown/loaded-text';
+import { openStores, type Snapshot } from '../snapshot';
+import { isMarkdown } from './entry-ref';
+import { loadChanges } from './load-changes';
+import { overlaid } from './overlay';
+import { fileToEdit, Refusal, textContent } from './plan';
+
+export type Target =
+  | { readonly kind: 'project' | 'local' | 'global' }
+  | {
+      readonly kind: 'rule';
+      readonly name: string;
+      /** For a new rule, its `paths`. For one that exists, the `paths` that the user knows it to have. */
+      readonly paths?: readonly string[] | undefined;
+      readonly global?: boolean;
+    };
+
+export interface Destination {
+  readonly path: string;
+  /** Missing for a file that would be created. */
+  readonly file: TextFile | undefined;
+  readonly audience: 'team' | 'checkout' | 'everywhere';
+  readonly isRule: boolean;
+  readonly scope: Scope | undefined;
+}
+
+/** A rule leaves AGENTS.md switched on, which CLAUDE.local.md doesn't. */
+export const PERSONAL_RULE = 'personal.local.md';
+
+/** Auto memory serves the whole repository, so what comes from it goes to the top of the checkout. */
+export function projectFolder({ project, machine }: Setup): string {
+  if (!project) throw new Refusal('Open a folder first: project and local instructions belong to one.');
+  return project.checkout === undefined || machine.paths.same(project.checkout, machine.home)
+    ? project.cwd
+    : project.checkout;
+}
+
+function destinationAt(setup: Setup, path: string, audience: Destination['audience'], isRule: boolean): Destination {
+  const file = fileToEdit(setup, path);
+  const scope = isRule && file ? scopeOf(splitFrontmatter(file.text).frontmatter) : undefined;
+  return { path, file, audience, isRule, scope };
+}
+
+/** Whether text in this file would load at start without switching any other file on or off. */
+function isHarmless(snapshot: Snapshot, path: string): boolean {
+  const { machine } = snapshot.setup;
+  const trial = [{ path: machine.disk.realPath(path), after: textContent('trial') }];
+  const isTrial = (other: string): boolean => other === trial[0]?.path;
+  return (
+    loadContext(overlaid(machine, trial), snapshot.start).startup.some(({ realPath }) => isTrial(realPath)) &&
+    loadChanges(snapshot, trial).every((change) => isTrial(change.path))
+  );
+}
+
+/** The file that is in use, or is broken and needs saying so; or else the first that can be started harmlessly. */
+function firstUsable(snapshot: Snapshot, existing: readonly string[], fresh: readonly [string, ...string[]]): string {
+  const { disk } = snapshot.setup.machine;
+  const inUse = (path: string): boolean =>
+    snapshot.startup.some(({ realPath }) => realPath === disk.realPath(path)) ||
+    snapshot.notLoaded.some((other) => other.path === path && other.code === 'unreadable');
+  return existing.find(inUse) ?? fresh.find((path) => isHarmless(snapshot, path)) ?? fresh[0];
+}
+
+/** The Markdown files that a destination imports and that have the same audience. */
+export function importsOf(
+  snapshot: Snapshot,
+  { path, audience }: Pick<Destination, 'path' | 'audience'>,
+): LoadedFile[] {
+  const { setup } = snapshot;
+  const { paths } = setup.machine;
+  return snapshot.startup.filter(
+    (file) =>
+      file.importers.includes(path) &&
+      isMarkdown(file) &&
+      !openStores(snapshot).some(({ dir }) => paths.within(file.path, dir)) &&
+      (audience === 'everywhere' || (audience === 'team' && paths.within(file.realPath, projectFolder(setup)))),
+  );
+}
+
+/** A file that does nothing but import stands for the instructions that it imports. */
+export function mainFileOf(snapshot: Snapshot, destination: Destination): string {
+  const { paths } = snapshot.setup.machine;
+  const own = snapshot.startup.find(({ path }) => path === destination.path);
+  const isThin = own?.text.split('\n').every((line) => /^\s*(?:#.*|(?:[-*] )?(?:(?:See|Read) )?@\S+)?\s*$/i.test(line));
+  const direct = importsOf(snapshot, destination).filter(({ importers }) => importers.at(-1) === destination.path);
+  const named = direct.find(({ path }) => /^(?:AGENTS|CLAUDE)\.md$/.test(paths.basename(path)));
+  const single =
+    direct.length === 1
+      ? direct.find(({ path }) => !/^(?:readme|contributing)/i.test(paths.basename(path)))
+      : undefined;
+  return (isThin ? (named ?? single)?.path : undefined) ?? destination.path;
+}
+
+/** Why this can't be a rule's name, if it can't. */
+export function ruleNameProblem(name: string): string | undefined {
+  const fits =
+    name.length <= 200 && name.split('/').every((part) => /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]*$/u.test(part));
+  return fits
+    ? undefined
+    : 'A rule is named with letters, digits, dots, dashes and underscores, and / for a subfolder.';
+}
+
+function ruleFolders(setup: Setup, global: boolean | undefined): string[] {
+  if (global) return [machinePlaces(setup).global.rules];
+  const top = projectFolder(setup);
+  return startFolders(setup)
+    .filter((folder) => setup.machine.paths.within(folder, top))
+    .map((folder) => placesIn(setup, folder).rules);
+}
+
+/** The rules that load here and can be promoted into, as targets. */
+export function existingRules(snapshot: Snapshot): Extract<Target, { kind: 'rule' }>[] {
+  const { setup } = snapshot;
+  const { paths, disk } = setup.machine;
+  const files = instructionFilesOf(snapshot).filter(({ importers }) => importers.length === 0);
+  return (setup.project ? [false, true] : [true]).flatMap((global) =>
+    ruleFolders(setup, global).flatMap((folder) =>
+      files
+        .filter(({ path }) => paths.within(path, disk.realPath(folder)) && paths.basename(path) !== PERSONAL_RULE)
+        .map(({ path, scope }) => {
+          const name = paths.slashed(paths.relative(disk.realPath(folder), path)).replace(/\.md$/, '');
+          return { kind: 'rule' as const, name, global, paths: scope?.patterns };
+        })
+        .filter(({ name }) => !ruleNameProblem(name)),
+    ),
+  );
+}
+
+/** The file that a target stands for in this project. */
+export function destinationFor(snapshot: Snapshot, target: Target): Destination {
+  const { setup } = snapshot;
+  const { paths } = setup.machine;
+  if (target.kind === 'global') return destinationAt(setup, machinePlaces(setup).global.claude, 'everywhere', false);
+  if (target.kind === 'rule') {
+    const problem = ruleNameProblem(target.name);
+    if (problem) throw new Refusal(`"${target.name}" can't be a rule's name. ${problem}`);
+    const candidates = ruleFolders(setup, target.global).map((folder) =>
+      paths.join(folder, `${target.name.replace(/\.md$/, '')}.md`),
+    );
+    const path = candidates.findLast((candidate) => exists(setup.machine, candidate)) ?? candidates[0] ?? '';
+    return destinationAt(setup, path, target.global ? 'everywhere' : 'team', true);
+  }
+
+  const top = placesIn(setup, projectFolder(setup));
+  const places = [top, placesIn(setup, setup.project?.cwd ?? '')];
+  const rule = paths.join(top.rules, target.kind === 'local' ? PERSONAL_RULE : 'project.md');
+  const global = machinePlaces(setup).global.claude;
+  const path =
+    target.kind === 'local'
+      ? firstUsable(snapshot, [...places.map(({ local }) => local), rule], [top.local, rule])
+      : firstUsable(
+          snapshot,
+          places.flatMap(({ claude, agents }) => [...claude, ...agents]).filter((other) => other !== global),
+          [top.claude[0], top.agents[0], rule],
+        );
+  return destinationAt(setup, path, target.kind === 'local' ? 'checkout' : 'team', path === rule);
+}
+
+/** The same destination, but in one of the files that it imports. */
+export const redirected = (snapshot: Snapshot, destination: Destination, path: string): Destination =>
+  path === destination.path ? destination : destinationAt(snapshot.setup, path, destination.audience, false);

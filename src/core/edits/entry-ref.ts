@@ -1,0 +1,156 @@
+import { exists } from '../files';
+import { instructionFilesOf } from '../loading/context';
+import type { LoadedFile } from '../loading/instruction-file';
+import { allBlocks, type Block } from '../markdown/blocks';
+import { isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
+import { plainText } from '../markdown/render';
+import { openStores, type Snapshot } from '../snapshot';
+import { allItems, type IndexItem } from '../stores/index-items';
+import type { Index, Store, Topic } from '../stores/store';
+import { isBlank } from '../text';
+import { Refusal } from './plan';
+
+/** Names an entry in a way that outlasts other changes to its file. */
+export type EntryRef =
+  | {
+      readonly kind: 'topic';
+      /** For an index line whose file is gone or outside the store, where its link leads. */
+      readonly path: string;
+      readonly storeDir: string;
+    }
+  | { readonly kind: 'block'; readonly path: string; readonly line: number; readonly text: string };
+
+export type Entry =
+  | {
+      readonly kind: 'topic';
+      readonly title: string;
+      readonly store: Store;
+      readonly path: string;
+      readonly topic: Topic | undefined;
+    }
+  | {
+      readonly kind: 'note';
+      readonly title: string;
+      readonly store: Store;
+      readonly index: Index;
+      readonly item: IndexItem;
+    }
+  | {
+      readonly kind: 'instruction';
+      readonly title: string;
+      readonly file: LoadedFile;
+      readonly outline: Outline;
+      readonly block: Block;
+    };
+
+export const blockRef = (path: string, outline: Outline, block: Block): EntryRef => ({
+  kind: 'block',
+  path,
+  line: block.start,
+  text: textOf(outline, block),
+});
+
+/** Other imports, such as JSON or source code, load whole and have no entries. */
+export const isMarkdown = ({ path, importers }: LoadedFile): boolean => importers.length === 0 || /\.md$/i.test(path);
+
+function fileAt(
+  snapshot: Snapshot,
+  path: string,
+): { store: Store; index: Index } | { file: LoadedFile; outline: Outline } {
+  const { label, machine } = snapshot.setup;
+  const { paths, disk } = machine;
+  const real = disk.realPath(path);
+  const store = openStores(snapshot).find(({ indexPath }) => paths.same(disk.realPath(indexPath), real));
+  if (store?.index) return { store, index: store.index };
+  const file = instructionFilesOf(snapshot).find(({ realPath }) => paths.same(realPath, real));
+  if (file && isMarkdown(file)) return { file, outline: outlineOf(file.source) };
+
+  const why =
+    store?.problems[0]?.message ??
+    snapshot.notLoaded.find((other) => paths.same(disk.realPath(other.path), real))?.reason ??
+    withheldReason(snapshot, real) ??
+    (disk.stat(path).kind === 'missing'
+      ? "It doesn't exist."
+      : 'It is not an index or a Markdown instruction file that loads here.');
+  throw new Refusal(`${label(path)} has no entries to edit. ${why}`);
+}
+
+function withheldReason({ stores, setup: { machine, label } }: Snapshot, real: string): string | undefined {
+  const { outside } =
+    stores.find(({ store, outside }) => !store && outside && machine.paths.within(real, outside)) ?? {};
+  return (
+    outside &&
+    `The repository places its store at ${label(outside)}, outside the project, and you haven't agreed to open that.`
+  );
+}
+
+/** The entry that a ref names now. One that was edited in the meantime is refused rather than guessed. */
+export function findEntry(snapshot: Snapshot, ref: EntryRef): Entry {
+  const { label } = snapshot.setup;
+  if (ref.kind === 'topic') {
+    const store = openStores(snapshot).find(({ dir }) => dir === ref.storeDir);
+    const topic = store?.topics.get(ref.path);
+    const listing = allItems(store?.index?.items ?? [])
+      .flatMap(({ listings }) => listings)
+      .find(({ link }) => link.path === ref.path);
+    const title = topic?.title ?? (listing && plainText(listing.link.label));
+    if (!store || title === undefined) throw new Refusal(`${label(ref.path)} no longer exists.`);
+    return { kind: 'topic', title, store, path: ref.path, topic };
+  }
+
+  const found = fileAt(snapshot, ref.path);
+  const outline = 'index' in found ? found.index.outline : found.outline;
+  const [block] = allBlocks(outline.blocks)
+    .filter((candidate) => isEntry(candidate) && textOf(outline, candidate) === ref.text)
+    .sort((a, b) => Math.abs(a.start - ref.line) - Math.abs(b.start - ref.line));
+  const item =
+    'index' in found ? allItems(found.index.items).find((candidate) => candidate.block === block) : undefined;
+  if (block && 'file' in found) return { kind: 'instruction', title: titleOf(outline, block), ...found, block };
+  if (item && 'index' in found) return { kind: 'note', title: titleOf(outline, item.block), ...found, item };
+  throw new Refusal(`The entry at line ${ref.line + 1} of ${label(ref.path)} has changed. Look at it again and retry.`);
+}
+
+/** The topic in the file at `path`. */
+function refToTopic(snapshot: Snapshot, path: string): EntryRef {
+  const { label, machine } = snapshot.setup;
+  const { paths, disk } = machine;
+  const own = paths.join(disk.realPath(paths.dirname(path)), paths.basename(path));
+  for (const { dir, topics } of openStores(snapshot)) {
+    const inStore = paths.join(dir, paths.relative(disk.realPath(dir), own));
+    const found = [...topics.keys()].find((topic) => paths.same(topic, inStore));
+    if (found) return { kind: 'topic', path: found, storeDir: dir };
+  }
+  const why =
+    withheldReason(snapshot, own) ??
+    (disk.stat(path).kind === 'missing' ? "It doesn't exist." : 'To name a note or an instruction, give FILE:LINE.');
+  throw new Refusal(`${label(path)} is not a topic in this project's stores. ${why}`);
+}
+
+/** The innermost entry at a line, counted from 0. An index line stands for its topic. */
+function refToLine(snapshot: Snapshot, path: string, line: number): EntryRef {
+  const place = `line ${line + 1} of ${snapshot.setup.label(path)}`;
+  const found = fileAt(snapshot, path);
+  const outline = 'index' in found ? found.index.outline : found.outline;
+  const block = allBlocks(outline.blocks).findLast(
+    ({ kind, start, end, ownEnd }) => start <= line && line < (kind === 'section' ? ownEnd : end),
+  );
+  if (!block || !isEntry(block) || (block.kind !== 'code' && isBlank(outline.lines[line]))) {
+    throw new Refusal(`There is no entry at ${place}.`);
+  }
+  if (!('index' in found)) return blockRef(path, outline, block);
+  const [listing, ...others] = allItems(found.index.items).find((item) => item.block === block)?.listings ?? [];
+  if (others.length > 0) throw new Refusal(`Several topics share ${place}. Name one by its file.`);
+  return listing
+    ? { kind: 'topic', path: listing.link.path, storeDir: found.store.dir }
+    : blockRef(path, outline, block);
+}
+
+/** Reads the command line's way of naming an entry: a topic's path, or `FILE:LINE`. */
+export function parseRef(snapshot: Snapshot, text: string): EntryRef {
+  const { machine, project } = snapshot.setup;
+  const resolve = (path: string): string => machine.paths.resolve(project?.cwd ?? machine.home, path);
+  const [, file, line] = /^(.+):(\d+)$/.exec(text) ?? [];
+  return file && !exists(machine, resolve(text))
+    ? refToLine(snapshot, resolve(file), Number(line) - 1)
+    : refToTopic(snapshot, resolve(text));
+}

@@ -1,0 +1,52 @@
+import ignore from 'ignore';
+import { readText } from '../files';
+import { checkoutOf, gitDirOf } from '../loading/project';
+import type { Setup } from '../loading/setup';
+import type { Machine } from '../machine';
+import { lineEndOf } from '../text';
+import { overlaid } from './overlay';
+import { fileToEdit, rewrite, type Change } from './plan';
+
+const excludeFile = (machine: Machine, checkout: string): string =>
+  machine.paths.join(gitDirOf(machine, checkout), 'info', 'exclude');
+
+/** Whether a file lies in a checkout whose own ignore files let git see it. Git itself is not run. */
+export function visibleToGit(machine: Machine, path: string): boolean {
+  const { paths } = machine;
+  const checkout = checkoutOf(machine, paths.dirname(path));
+  if (checkout === undefined) return false;
+  const folders = paths.chain(paths.dirname(path)).filter((folder) => paths.within(folder, checkout));
+  const weakestFirst = [
+    { folder: checkout, file: excludeFile(machine, checkout) },
+    ...folders.map((folder) => ({ folder, file: paths.join(folder, '.gitignore') })),
+  ];
+  const verdicts = weakestFirst.map(({ folder, file }) =>
+    ignore({ ignorecase: false, allowRelativePaths: true })
+      .add(readText(machine, file) ?? '')
+      .test(paths.slashed(paths.relative(folder, path))),
+  );
+  return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored !== true;
+}
+
+function withPattern(setup: Setup, file: string, folder: string, path: string): Change {
+  const { paths } = setup.machine;
+  const before = fileToEdit(setup, file);
+  const text = before?.text ?? '';
+  const pattern = `/${paths.slashed(paths.relative(folder, path)).replace(/[[\]*?\\]/g, '\\$&')}`;
+  const end = lineEndOf(text);
+  return rewrite(setup, file, 'ignore', before, `${text}${/(?:^|[\r\n])$/.test(text) ? '' : end}${pattern}${end}`);
+}
+
+/**
+ * Has git ignore a personal file. The repository's own exclude list does that without a change for the team to review;
+ * only a `.gitignore` that names the file as wanted beats it.
+ */
+export function ignoreInGit(setup: Setup, path: string): Change[] {
+  const { machine } = setup;
+  const checkout = checkoutOf(machine, machine.paths.dirname(path));
+  if (checkout === undefined || !visibleToGit(machine, path)) return [];
+  const change = withPattern(setup, excludeFile(machine, checkout), checkout, path);
+  if (!visibleToGit(overlaid(machine, [change]), path)) return [change];
+  const folder = machine.paths.dirname(path);
+  return [withPattern(setup, machine.paths.join(folder, '.gitignore'), folder, path)];
+}

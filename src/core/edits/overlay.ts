@@ -1,0 +1,44 @@
+import type { Disk, FolderItem, Machine } from '../machine';
+import { hashOf, type Change } from './plan';
+
+/** The machine as it would be after these changes. Nothing is written. */
+export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path' | 'after'>[]): Machine {
+  const { paths, disk } = machine;
+  const contents = new Map(
+    changes.map(({ path, after }) => [
+      paths.key(path),
+      { after, version: after.kind === 'file' ? hashOf(after.bytes) : '' },
+    ]),
+  );
+  const written = changes.filter(({ after }) => after.kind === 'file').map(({ path }) => path);
+
+  const over: Disk = {
+    ...disk,
+    stat(path) {
+      const real = disk.realPath(path);
+      const { after, version = '' } = contents.get(paths.key(real)) ?? {};
+      if (after?.kind === 'file') return { kind: 'file', size: after.bytes.length, modified: machine.now(), version };
+      const stat = after ? ({ kind: 'missing' } as const) : disk.stat(path);
+      const isNewFolder = stat.kind === 'missing' && written.some((file) => paths.within(file, real));
+      return isNewFolder ? { kind: 'folder', size: 0, modified: machine.now(), version } : stat;
+    },
+    read(path) {
+      const after = contents.get(paths.key(disk.realPath(path)))?.after;
+      return after?.kind === 'file' ? after.bytes : disk.read(path);
+    },
+    list(path) {
+      const items = disk.list(path);
+      if ('kind' in items) return items;
+      const real = disk.realPath(path);
+      const added = written
+        .filter((file) => paths.within(file, real))
+        .map((file): FolderItem => {
+          const [name = '', ...rest] = paths.relative(real, file).split(paths.sep);
+          return { name, kind: rest.length > 0 ? 'folder' : 'file' };
+        });
+      const kept = items.filter(({ name }) => contents.get(paths.key(paths.join(real, name)))?.after.kind !== 'absent');
+      return [...new Map([...added, ...kept].map((item) => [item.name, item])).values()];
+    },
+  };
+  return { ...machine, disk: over };
+}

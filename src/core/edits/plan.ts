@@ -1,0 +1,101 @@
+import { createHash } from 'node:crypto';
+import { encode, NOT_UTF8, readBytes, readTextFile, type TextFile } from '../files';
+import type { Setup } from '../loading/setup';
+import type { Machine } from '../machine';
+import { shortPath } from '../paths';
+
+export type Content =
+  | { readonly kind: 'absent' }
+  | { readonly kind: 'file'; readonly bytes: Uint8Array }
+  | { readonly kind: 'link'; readonly target: string };
+
+export const ABSENT: Content = { kind: 'absent' };
+
+/** In the order of writing, so that text is in its new place before it leaves the old one. */
+export const ROLES = ['archive', 'ignore', 'destination', 'source', 'links', 'topic'] as const;
+
+export interface Stamp {
+  readonly mode: number;
+  readonly modified: number;
+}
+
+export interface Change {
+  /** The real path. Where the content is a link, the link's own. */
+  readonly path: string;
+  readonly role: (typeof ROLES)[number];
+  /** What the plan read. It is only applied to a file that still holds this. */
+  readonly before: Content;
+  readonly after: Content;
+  /** For a file that is put back. */
+  readonly stamp?: Stamp | undefined;
+}
+
+/** Where a promotion put its text. */
+export interface Promotion {
+  readonly from: string;
+  readonly path: string;
+  readonly section?: string | undefined;
+  /** Whether the topic stayed, as the detail. */
+  readonly kept: boolean;
+}
+
+export interface Plan {
+  /** What it does, as a command: `Prune "Use pnpm"`. */
+  readonly title: string;
+  /** What it did, as a sentence. */
+  readonly summary: string;
+  readonly changes: readonly Change[];
+  /** Consequences that the user must agree to first. */
+  readonly questions: readonly string[];
+  /** Consequences that are only worth knowing. */
+  readonly remarks: readonly string[];
+  readonly promotion?: Promotion;
+  /** The journal entry that this plan takes back. */
+  readonly undoes?: string;
+}
+
+/** An edit that can't be made. The message names the file and the cause. */
+export class Refusal extends Error {}
+
+export const hashOf = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
+
+export function sameContent(a: Content, b: Content): boolean {
+  if (a.kind === 'file') return b.kind === 'file' && Buffer.compare(a.bytes, b.bytes) === 0;
+  return a.kind === 'link' ? b.kind === 'link' && a.target === b.target : b.kind === 'absent';
+}
+
+/** What is at a path right now, without following a link there. */
+export function contentAt(machine: Machine, path: string): Content {
+  const target = machine.disk.linkTarget(path);
+  if (target !== undefined) return { kind: 'link', target };
+  const read = readBytes(machine, path, Infinity);
+  if (read.kind === 'failed') throw new Refusal(`Can't read ${shortPath(machine, path)}: ${read.cause}.`);
+  return read.kind === 'read' ? { kind: 'file', bytes: read.value } : ABSENT;
+}
+
+export const textContent = (text: string): Content => ({ kind: 'file', bytes: encode(text) });
+
+/** A file that is about to be edited, or nothing where there is none yet. */
+export function fileToEdit(setup: Setup, path: string): TextFile | undefined {
+  const read = readTextFile(setup.machine, path);
+  if (read.kind === 'failed') throw new Refusal(`Can't edit ${setup.label(path)}: ${read.cause}.`);
+  return read.kind === 'read' ? read.value : undefined;
+}
+
+/** Gives a file new text, through any links. `file` is what was read there, or nothing for a new file. */
+export function rewrite(
+  setup: Setup,
+  path: string,
+  role: Change['role'],
+  file: TextFile | undefined,
+  text: string,
+): Change {
+  if (file?.utf8 === false) throw new Refusal(`Can't edit ${setup.label(path)}: ${NOT_UTF8}.`);
+  const before = file ? textContent(file.text) : ABSENT;
+  return { path: setup.machine.disk.realPath(path), role, before, after: textContent(text) };
+}
+
+export const inWritingOrder = (changes: readonly Change[]): Change[] =>
+  changes
+    .filter(({ before, after }) => !sameContent(before, after))
+    .sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));

@@ -1,0 +1,187 @@
+import { instructionFilesOf, loadContext } from '../loading/context';
+import { describeTrigger } from '../loading/on-demand';
+import { scopeOf } from '../loading/rule-scope';
+import { loadedText } from '../markdown/loaded-text';
+import { outlineOf } from '../markdown/outline';
+import type { Snapshot } from '../snapshot';
+import { withLf } from '../text';
+import { listed } from '../words';
+import { archiveChanges } from './archive';
+import { destinationFor, importsOf, mainFileOf, redirected, type Destination, type Target } from './destinations';
+import { findEntry, type EntryRef } from './entry-ref';
+import { ignoreInGit, visibleToGit } from './git-ignore';
+import { overlaid } from './overlay';
+import { personalData } from './personal-data';
+import { Refusal, rewrite, type Change, type Plan, type Promotion } from './plan';
+import { promotable } from './promotable';
+import { shaped, tidy, withoutImports, withoutStoreLinks } from './promoted-text';
+import { quoted } from './prune';
+import { reviewed } from './review';
+import { DEFAULT_SECTION, inserted, sectionsOf, spotAtEnd, spotIn, type Section } from './sections';
+
+export interface SectionChoice {
+  readonly title: string;
+  /** The destination or a file that it imports. By default, whichever has such a section. */
+  readonly path?: string;
+  /** Tells sections of one title apart. */
+  readonly line?: number;
+}
+
+export interface PromoteRequest {
+  readonly ref: EntryRef;
+  readonly to: Target;
+  /** Created if there is none. By default, the last one used or a new one. */
+  readonly section?: SectionChoice | undefined;
+  readonly text?: string | undefined;
+  /** Whether topics go to the archive. By default they do unless some of their text is left out. */
+  readonly archive?: boolean | undefined;
+}
+
+export interface PromotePlan extends Plan {
+  readonly promotion: Promotion;
+  readonly destination: Destination;
+  /** What the destination gains. */
+  readonly added: string;
+  /** What must be read for it to load, unless it loads at start. */
+  readonly trigger: string | undefined;
+}
+
+/** The sections of a destination and of the files that it imports. */
+export function sectionsFor(snapshot: Snapshot, destination: Destination): (Section & { path: string })[] {
+  const files = [{ path: destination.path, source: destination.file?.text ?? '' }, ...importsOf(snapshot, destination)];
+  return files.flatMap(({ path, source }) => sectionsOf(outlineOf(source)).map((section) => ({ ...section, path })));
+}
+
+function chooseSection(
+  snapshot: Snapshot,
+  destination: Destination,
+  wanted: SectionChoice | undefined,
+  earlier: readonly Promotion[],
+): { path: string; title: string | undefined; existing: Section | undefined } {
+  const sections = sectionsFor(snapshot, destination);
+  const main = mainFileOf(snapshot, destination);
+  const find = ({ title, path, line }: SectionChoice) =>
+    sections
+      .filter(
+        (section) => section.title.toLowerCase() === title.toLowerCase() && (path ?? section.path) === section.path,
+      )
+      .sort(
+        (a, b) =>
+          Number(b.block.start === line) - Number(a.block.start === line) || Number(a.generated) - Number(b.generated),
+      )[0];
+  const lastUsed = earlier
+    .map(({ path, section }) => (section === undefined ? undefined : find({ path, title: section })))
+    .find((section) => section && !section.generated);
+  // A rule is about one thing, and needs no heading unless it has some.
+  const fallback = destination.isRule && sections.length === 0 ? undefined : { title: DEFAULT_SECTION, path: main };
+  const choice = wanted ?? (lastUsed ? { ...lastUsed, line: lastUsed.block.start } : fallback);
+  const existing = choice && find(choice);
+  return { path: existing?.path ?? choice?.path ?? main, title: existing?.title ?? choice?.title, existing };
+}
+
+/** A new rule's frontmatter, or what to ask before adding to a rule that only loads for some files. */
+function scoping(
+  { setup }: Snapshot,
+  { path, file, scope }: Destination,
+  to: Target,
+): { head: string; questions: string[] } {
+  const wanted = to.kind === 'rule' ? (to.paths ?? []) : [];
+  const yaml = `paths:\n${wanted.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join('')}`;
+  if (!file) return { head: wanted.length > 0 ? `---\n${yaml}---\n` : '', questions: [] };
+  const has = scope?.patterns.join(', ');
+  if (wanted.length > 0 && scopeOf(yaml)?.patterns.join(', ') !== has) {
+    throw new Refusal(
+      `${setup.label(path)} exists and ${has ? `has the paths ${has}` : 'has no paths'}. Choose another name for a rule with other paths.`,
+    );
+  }
+  return {
+    head: '',
+    questions: has && wanted.length === 0 ? [`${setup.label(path)} only loads when Claude reads ${has}.`] : [],
+  };
+}
+
+/** Refuses unless the added text would load, and gives what triggers it. */
+function requireLoading(snapshot: Snapshot, change: Change, named: string, added: string): string | undefined {
+  const { machine, label } = snapshot.setup;
+  const after = loadContext(overlaid(machine, [change]), snapshot.start);
+  const file = instructionFilesOf(after).find(({ realPath }) => realPath === change.path);
+  const expected = loadedText(`\n${added}`)
+    .text.split('\n')
+    .map((line) => line.trim());
+  const loaded = withLf(file?.text ?? '');
+  if (!file || !expected.every((line) => loaded.includes(line))) {
+    const why = after.notLoaded.find(({ path }) => machine.disk.realPath(path) === change.path)?.reason;
+    throw new Refusal(
+      `Text added to ${label(named)} wouldn't load. ${why ?? 'Claude Code would take it for frontmatter or a comment.'}`,
+    );
+  }
+  const trigger = after.onDemand.find((other) => other.file === file)?.trigger;
+  return trigger && describeTrigger(trigger, after.setup);
+}
+
+/** Moves an entry's text into an instruction file. `earlier` are past promotions, newest first. */
+export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier: readonly Promotion[]): PromotePlan {
+  const { setup } = snapshot;
+  const entry = findEntry(snapshot, request.ref);
+  const source = promotable(setup, entry);
+  const chosen = tidy(request.text ?? source.wordings[0]?.text ?? '');
+  if (!loadedText(`\n${chosen}`).text.trim())
+    throw new Refusal(`There is no text to promote in ${quoted(entry)} (${setup.label(source.path)}).`);
+
+  const wanted = request.section ?? (source.isSection ? { title: entry.title } : undefined);
+  if (wanted && !wanted.title.trim()) throw new Refusal('A section needs a title.');
+  const named = destinationFor(snapshot, request.to);
+  const section = chooseSection(
+    snapshot,
+    named,
+    wanted && {
+      ...wanted,
+      title: wanted.title
+        .replace(/^\s*#+ /, '')
+        .replace(/\s+/g, ' ')
+        .trim(),
+    },
+    earlier,
+  );
+  const destination = redirected(snapshot, named, section.path);
+  const { head, questions } = scoping(snapshot, destination, request.to);
+
+  const outline = outlineOf(destination.file?.text ?? head);
+  const text = withoutStoreLinks(chosen, source.store, source.path);
+  const title = (entry.kind === 'topic' || source.isSection) && entry.title !== section.title ? entry.title : undefined;
+  const spotFor = (last: boolean) =>
+    section.existing ? spotIn(outline, section.existing.block, last) : spotAtEnd(outline);
+  const { level, afterBullet } = spotFor(false);
+  const body = shaped(text, { title, level: section.title === undefined ? 1 : level, bullet: afterBullet ?? '-' });
+  const spot = spotFor(body.startsWith('#'));
+  const isNew = section.title !== undefined && !section.existing;
+  const added = isNew ? `${withoutImports(`${'#'.repeat(level)} ${section.title}`)}\n\n${body}` : body;
+  const change = rewrite(setup, destination.path, 'destination', destination.file, inserted(outline, spot, added));
+  const trigger = requireLoading(snapshot, change, destination.path, added);
+
+  const place = setup.label(destination.path);
+  const ignoring =
+    destination.audience === 'checkout' && !destination.file?.text.trim() ? ignoreInGit(setup, change.path) : [];
+  const shared =
+    visibleToGit(overlaid(setup.machine, ignoring), change.path) ||
+    (destination.audience === 'team' && !setup.project?.checkout);
+  const personal = shared ? personalData(added, setup.machine.home) : [];
+  if (personal.length > 0)
+    questions.push(`The text names ${listed(personal)}, and others may get ${place} through git.`);
+  if (spot.generated) questions.push(`A tool regenerates that part of ${place}, and may drop the text.`);
+
+  const { removal, kept } = source.remove(chosen, request.archive);
+  return {
+    ...reviewed(snapshot, {
+      title: `Promote ${quoted(entry)}`,
+      summary: `Promoted ${quoted(entry)} to ${place}.`,
+      changes: [...archiveChanges(setup, removal.archived), ...ignoring, change, ...removal.changes],
+      questions,
+      remarks: [...(kept ? [kept] : []), ...removal.remarks],
+    }),
+    promotion: { from: source.path, path: destination.path, section: section.title, kept: kept !== undefined },
+    destination,
+    added,
+    trigger,
+  };
+}

@@ -1,0 +1,113 @@
+import { allBlocks, parseBlocks, unclosedBlock } from '../markdown/blocks';
+import { importOffsets } from '../markdown/imports';
+import { codeSpans, findLinks } from '../markdown/links';
+import { headingText, LIST_MARKER, textOf } from '../markdown/outline';
+import type { Store, Topic } from '../stores/store';
+import { linesOf, lineOffsets, splice, withLf, withoutBom, type Splice } from '../text';
+
+const MAX_DEFAULT_BODY = 600;
+
+export interface Wording {
+  readonly kind: 'description' | 'paragraph' | 'body';
+  readonly text: string;
+}
+
+/** With LF line ends and without blank lines around it. The first line keeps its indentation. */
+export const tidy = (text: string): string =>
+  withLf(withoutBom(text))
+    .replace(/^\s*\n/, '')
+    .trimEnd();
+
+/** The texts that a topic can be promoted as, the default first. */
+export function wordingsOf(topic: Topic): Wording[] {
+  const body = tidy(topic.content?.body ?? '');
+  const paragraph = allBlocks(parseBlocks(body)).find(({ kind }) => kind === 'paragraph');
+  const shorter: Wording[] = [
+    { kind: 'description', text: topic.description ?? '' },
+    { kind: 'paragraph', text: paragraph ? textOf({ lines: linesOf(body) }, paragraph) : '' },
+  ];
+  const whole: Wording = { kind: 'body', text: body };
+  const others = shorter.filter(({ text }) => text !== body);
+  return (body.length <= MAX_DEFAULT_BODY ? [whole, ...others] : [...others, whole]).filter(({ text }) => text);
+}
+
+/** Links into the store would lead nowhere from an instruction file, so they become titles. */
+export function withoutStoreLinks(text: string, store: Store, from: string): string {
+  const splices = findLinks(text).flatMap((link): Splice[] => {
+    const path = store.resolve(link, from);
+    const topic = store.topics.get(path ?? '');
+    const named = link.kind === 'wiki' ? link.label === link.target : /^`?\S+\.md`?$/i.test(link.label);
+    const intoStore = link.kind === 'wiki' || topic !== undefined || path === store.indexPath;
+    return intoStore ? [{ from: link.from, to: link.to, text: (named ? topic?.title : undefined) ?? link.label }] : [];
+  });
+  return splice(text, splices);
+}
+
+/**
+ * Keeps every `@path` from importing, whether or not its file exists here today. A backslash does that and renders as
+ * nothing. Inside code in a list item, where it would show, the code is split so that a backtick precedes the `@`.
+ */
+export function withoutImports(text: string): string {
+  const spans = codeSpans(text);
+  const splices = importOffsets(text).map((at): Splice => {
+    const span = spans.find(({ from, to }) => from < at && at < to);
+    if (!span) return { from: at, to: at, text: '\\' };
+    const ticks = /^`+/.exec(text.slice(span.from))?.[0] ?? '`';
+    const gap = /\s*$/.exec(text.slice(span.from, at))?.[0] ?? '';
+    const opensSpan = at - gap.length === span.from + ticks.length;
+    return { from: at - gap.length, to: at, text: opensSpan ? '' : `${ticks}${gap}${ticks}` };
+  });
+  return splice(text, splices);
+}
+
+/** Moves the text's headings so that the highest has `level`. */
+function atLevel(text: string, level: number): string {
+  const lines = linesOf(text);
+  const offsets = lineOffsets(text);
+  const headings = allBlocks(parseBlocks(text)).filter(({ kind }) => kind === 'section');
+  const shift = level - Math.min(...headings.map((heading) => heading.level));
+  const splices = headings.map(({ start, ownEnd, level: own }) => ({
+    from: offsets[start] ?? 0,
+    to: offsets[ownEnd] ?? text.length,
+    text: `${'#'.repeat(Math.min(6, own + shift))} ${headingText(textOf({ lines }, { start, end: ownEnd }))}\n`,
+  }));
+  return splice(text, splices).trimEnd();
+}
+
+/** Ends a fence that the text leaves open, so that it can't swallow what follows it in its new file. */
+function closed(text: string): string {
+  const open = unclosedBlock(text);
+  const first = open ? (linesOf(text)[open.start] ?? '') : '';
+  const fence = /^\s*(`{3,}|~{3,})/.exec(first)?.[1];
+  if (fence) return `${text}\n${fence}`;
+  // Raw HTML that never ends is turned into text.
+  return open ? closed(splice(text, [escapeAt((lineOffsets(text)[open.start] ?? 0) + first.indexOf('<'))])) : text;
+}
+
+const escapeAt = (at: number): Splice => ({ from: at, to: at, text: '\\' });
+
+/**
+ * Text as it should stand under a heading of `level`. One paragraph becomes a list item. Anything longer stays as it
+ * is, under `title` if there is one.
+ */
+export function shaped(
+  text: string,
+  { title, level, bullet }: { title: string | undefined; level: number; bullet: string },
+): string {
+  const whole = closed(text);
+  const [first, ...rest] = parseBlocks(whole);
+  if (first?.kind === 'paragraph' && rest.length === 0) {
+    const item = `${bullet} ${whole.trim().replaceAll('\n', '\n  ')}`;
+    // Backticks protect an `@` in a paragraph but not in an item, and a command is better left whole.
+    return withoutImports(importOffsets(item).length > importOffsets(whole).length ? whole : item);
+  }
+  if (first?.kind === 'item' && rest.length === 0) {
+    return withoutImports(whole.replace(LIST_MARKER, (marker) => marker.replace(/[-*+]/, bullet)));
+  }
+  const headed = title === undefined || (first?.kind === 'section' && rest.length === 0);
+  return withoutImports(
+    headed
+      ? atLevel(whole, level + 1)
+      : `${'#'.repeat(Math.min(6, level + 1))} ${title}\n\n${atLevel(whole, level + 2)}`,
+  );
+}

@@ -1,0 +1,180 @@
+import { randomBytes } from 'node:crypto';
+import { dirname, join } from 'node:path';
+import * as v from 'valibot';
+import {
+  ABSENT,
+  contentAt,
+  hashOf,
+  Refusal,
+  ROLES,
+  type Content,
+  type Plan,
+  type Promotion,
+} from '../../core/edits/plan';
+import type { Applied } from '../../core/edits/undo';
+import { decode, exists, listSorted, readBytes } from '../../core/files';
+import type { Machine } from '../../core/machine';
+import { shortPath } from '../../core/paths';
+import { syncFolder, touching, writePrivate, type Site } from './site';
+import { hasState } from './state-folder';
+
+const hex = (length: number) => v.pipe(v.string(), v.hexadecimal(), v.length(length));
+const idSchema = v.pipe(v.string(), v.regex(/^[\da-f]{16}\/\d+$/));
+const storedContent = v.nullable(v.union([v.object({ object: hex(64) }), v.object({ link: v.string() })]));
+
+const recordSchema = v.object({
+  id: idSchema,
+  project: v.string(),
+  time: v.string(),
+  title: v.string(),
+  /** Names the plan's temporary files. */
+  token: hex(12),
+  /** The folders that the plan creates, parents first. */
+  folders: v.array(v.string()),
+  changes: v.array(
+    v.object({
+      path: v.string(),
+      role: v.picklist(ROLES),
+      before: storedContent,
+      after: storedContent,
+      stamp: v.optional(v.object({ mode: v.number(), modified: v.number() })),
+    }),
+  ),
+  promotion: v.optional(
+    v.object({ from: v.string(), path: v.string(), section: v.optional(v.string()), kept: v.boolean() }),
+  ),
+  undoes: v.optional(idSchema),
+});
+
+export type JournalRecord = v.InferOutput<typeof recordSchema>;
+type StoredContent = v.InferOutput<typeof storedContent>;
+
+/** How many of the newest plans are searched for the last-used section. */
+const RECENT = 50;
+
+const journalPath = ({ stateDir }: Machine, name: string): string => join(stateDir, 'journal', name);
+const objectPath = ({ stateDir }: Machine, hash: string): string =>
+  join(stateDir, 'objects', hash.slice(0, 2), hash.slice(2));
+const pendingPath = (machine: Machine): string => journalPath(machine, 'pending.json');
+const projectKey = ({ paths }: Machine, project: string): string => hashOf(paths.key(project)).slice(0, 16);
+
+/** Keeps content in the object store, where nothing is ever overwritten. */
+export function keep(site: Site, content: Content): StoredContent {
+  if (content.kind !== 'file') return content.kind === 'link' ? { link: content.target } : null;
+  const object = hashOf(content.bytes);
+  if (!storedBytes(site.machine, object)) writePrivate(site, objectPath(site.machine, object), content.bytes);
+  return { object };
+}
+
+function storedBytes(machine: Machine, hash: string): Uint8Array | undefined {
+  const read = readBytes(machine, objectPath(machine, hash), Infinity);
+  return read.kind === 'read' && hashOf(read.value) === hash ? read.value : undefined;
+}
+
+export function withContents(machine: Machine, { id, title, changes }: JournalRecord): Applied {
+  const recall = (stored: StoredContent): Content => {
+    if (!stored || 'link' in stored) return stored ? { kind: 'link', target: stored.link } : ABSENT;
+    const bytes = storedBytes(machine, stored.object);
+    if (bytes) return { kind: 'file', bytes };
+    throw new Refusal(
+      `Can't take back ${title}: ${shortPath(machine, objectPath(machine, stored.object))} is missing or damaged.`,
+    );
+  };
+  return {
+    id,
+    title,
+    changes: changes.map((change) => ({ ...change, before: recall(change.before), after: recall(change.after) })),
+  };
+}
+
+function readRecord(machine: Machine, path: string): JournalRecord | undefined {
+  const content = contentAt(machine, path);
+  if (content.kind !== 'file') return undefined;
+  try {
+    return v.parse(recordSchema, JSON.parse(decode(content.bytes)));
+  } catch {
+    throw new Refusal(`${shortPath(machine, path)} is damaged. Move it away to go on.`);
+  }
+}
+
+/** The ids of a project's plans that haven't been undone, newest first. */
+function standingIds(machine: Machine, project: string): string[] {
+  const key = projectKey(machine, project);
+  return (hasState(machine) ? listSorted(machine, journalPath(machine, key)) : [])
+    .flatMap(({ name }) => /^(\d+)\.json$/.exec(name)?.[1] ?? [])
+    .map((number) => `${key}/${number}`)
+    .reverse();
+}
+
+/** The plan with this id, or else the project's latest, unless it has been undone. */
+export function undoable(
+  machine: Machine,
+  project: string,
+  id = standingIds(machine, project)[0],
+): JournalRecord | undefined {
+  return id === undefined ? undefined : readRecord(machine, journalPath(machine, `${id}.json`));
+}
+
+/** Newest first. These only suggest a default, so a damaged record is passed over. */
+export const recentPromotions = (machine: Machine, project: string): Promotion[] =>
+  standingIds(machine, project)
+    .slice(0, RECENT)
+    .flatMap((id) => {
+      try {
+        return undoable(machine, project, id)?.promotion ?? [];
+      } catch {
+        return [];
+      }
+    });
+
+export const isPending = (machine: Machine): boolean => exists(machine, pendingPath(machine));
+export const pendingRecord = (machine: Machine): JournalRecord | undefined => readRecord(machine, pendingPath(machine));
+
+/** Records a plan and every byte that it replaces, before any of it is carried out. */
+export function begin(site: Site, project: string, plan: Plan): JournalRecord {
+  const { machine, fs } = site;
+  const key = projectKey(machine, project);
+  const last = listSorted(machine, journalPath(machine, key)).reduce(
+    (most, { name }) => Math.max(most, parseInt(name) || 0),
+    0,
+  );
+  const written = plan.changes.filter(({ after, role }) => after.kind !== 'absent' && role !== 'archive');
+  const record: JournalRecord = {
+    id: `${key}/${String(last + 1).padStart(8, '0')}`,
+    project,
+    time: new Date(machine.now()).toISOString(),
+    title: plan.title,
+    token: randomBytes(6).toString('hex'),
+    folders: [...new Set(written.flatMap(({ path }) => machine.paths.chain(dirname(path))))].filter(
+      (folder) => !exists(machine, folder),
+    ),
+    changes: plan.changes.map(({ path, role, before, after }) => {
+      const stat =
+        before.kind === 'file' ? touching(site, path, () => fs.statSync(path, { throwIfNoEntry: false })) : undefined;
+      const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
+      return { path, role, before: keep(site, before), after: keep(site, after), stamp };
+    }),
+    promotion: plan.promotion,
+    undoes: plan.undoes,
+  };
+  writePrivate(site, pendingPath(machine), `${JSON.stringify(record, null, 1)}\n`);
+  return record;
+}
+
+/** Files the pending plan. One that is `whole` and undoes another also retires that one. */
+export function commit(site: Site, { id, undoes }: JournalRecord, whole: boolean): void {
+  const { machine, fs } = site;
+  const path = journalPath(machine, `${id}${undoes ? '.undo' : ''}.json`);
+  touching(site, path, () => {
+    const undone = undoes && whole ? journalPath(machine, undoes) : undefined;
+    if (undone && exists(machine, `${undone}.json`)) fs.renameSync(`${undone}.json`, `${undone}.undone.json`);
+    fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    fs.renameSync(pendingPath(machine), path);
+  });
+  syncFolder(site, dirname(path));
+}
+
+export function discard(site: Site): void {
+  const path = pendingPath(site.machine);
+  touching(site, path, () => site.fs.rmSync(path, { force: true }));
+}

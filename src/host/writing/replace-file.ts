@@ -1,0 +1,159 @@
+// The only code that changes the user's files. Claude Code writes the same files at any moment and shares no lock,
+// so every replacement keeps hold of what it displaced and looks at it afterwards.
+import { basename, dirname, join } from 'node:path';
+import { merged } from '../../core/edits/merge';
+import { ABSENT, contentAt, hashOf, Refusal, sameContent, type Change, type Content } from '../../core/edits/plan';
+import { shortPath } from '../../core/paths';
+import { codeOf } from '../errors';
+import { keep } from './journal';
+import { bestEffort, syncFolder, touching, writePrivate, type Site } from './site';
+
+const MAX_ATTEMPTS = 50;
+
+/** A file no longer holds what a plan read. Planning again may succeed. */
+export class MovedOn extends Refusal {
+  constructor({ machine }: Site, path: string) {
+    super(`${shortPath(machine, path)} changed while it was being edited, and was left as it is. Try again.`);
+  }
+}
+
+/** The files beside `path` that stand in for it for a moment. Neither ends in `.md`, which Claude Code would index. */
+export function scratchFor(path: string, token: string, at: number): { fresh: string; aside: string } {
+  const stem = join(dirname(path), `.memory-lens-${token}-${at}`);
+  return { fresh: `${stem}.new`, aside: `${stem}.old` };
+}
+
+/** One change on its way to the disk. */
+export interface Write {
+  readonly change: Change;
+  readonly fresh: string;
+  readonly aside: string;
+  /** What `fresh` holds. */
+  staged?: Content | undefined;
+  /** What we last put at the path, and what that displaced. */
+  last?: { readonly written: Content; readonly displaced: Content };
+}
+
+const read = ({ machine }: Site, path: string): Content => contentAt(machine, path);
+
+/** Writes the new content beside its file, with that file's mode and owner. A full disk shows here. */
+export function stage(site: Site, write: Write, content: Content): void {
+  const { fs } = site;
+  const { path, role, stamp } = write.change;
+  touching(site, path, () => {
+    fs.rmSync(write.fresh, { force: true });
+    write.staged = undefined;
+    if (content.kind === 'absent') return fs.accessSync(dirname(path), fs.constants.W_OK);
+    fs.mkdirSync(dirname(path), { recursive: true, ...(role === 'archive' && { mode: 0o700 }) });
+    if (content.kind === 'link') return fs.symlinkSync(content.target, write.fresh);
+
+    const old = fs.statSync(path, { throwIfNoEntry: false });
+    if (old) fs.accessSync(path, fs.constants.W_OK);
+    const mode = old?.mode ?? stamp?.mode;
+    fs.writeFileSync(write.fresh, content.bytes, {
+      flag: 'wx',
+      flush: true,
+      mode: mode !== undefined || role === 'archive' ? 0o600 : 0o666,
+    });
+    if (old) bestEffort(() => fs.chownSync(write.fresh, old.uid, old.gid));
+    if (mode !== undefined) bestEffort(() => fs.chmodSync(write.fresh, mode & 0o7777));
+    // Claude is told a memory's age from its time, and neither a restore nor a link repair makes it newer.
+    const modified = role === 'links' ? old?.mtimeMs : role === 'topic' ? stamp?.modified : undefined;
+    if (modified !== undefined) fs.utimesSync(write.fresh, Date.now() / 1000, modified / 1000);
+  });
+  write.staged = content;
+}
+
+/** Whether a hard link could be made. Some file systems have none. */
+function linked({ fs }: Site, from: string, to: string): boolean {
+  try {
+    fs.linkSync(from, to);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') throw error;
+    return false;
+  }
+}
+
+/** Puts the staged content at the path, and gives what was really there. Gives nothing if it changed nothing. */
+function swap(
+  site: Site,
+  { change: { path }, fresh, aside }: Write,
+  expected: Content,
+  next: Content,
+): Content | undefined {
+  const { fs } = site;
+  fs.rmSync(aside, { force: true });
+  if (!sameContent(read(site, path), expected)) return undefined;
+  try {
+    if (next.kind === 'absent') fs.renameSync(path, aside);
+    else if (next.kind === 'link') fs.symlinkSync(next.target, path);
+    else if (expected.kind === 'absent') {
+      // Unlike a rename, a link fails if someone has just created the file.
+      if (linked(site, fresh, path)) fs.rmSync(fresh);
+      else fs.renameSync(fresh, path);
+    } else {
+      const held = linked(site, path, aside);
+      fs.renameSync(fresh, path);
+      if (!held) return expected;
+    }
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST' || codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+  return expected.kind === 'absent' ? ABSENT : read(site, aside);
+}
+
+/** Makes the change from `base` to `wanted` in whatever the file holds now. Gives false where the two overlap. */
+function change(site: Site, write: Write, base: Content, wanted: Content): boolean {
+  const { path, role } = write.change;
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const now = read(site, path);
+    const next = merged(role, base, wanted, now);
+    if (!next) return false;
+    if (sameContent(next, now)) return true;
+    if (write.staged !== next) stage(site, write, next);
+    const displaced = touching(site, path, () => swap(site, write, now, next));
+    if (!displaced) continue;
+    write.staged = undefined;
+    write.last = { written: next, displaced };
+    syncFolder(site, dirname(path));
+    return sameContent(displaced, now) || giveWay(site, write, now, displaced);
+  }
+  return false;
+}
+
+/** Brings back what another writer put in the file that we displaced. Where it overlaps ours, theirs wins. */
+function giveWay(site: Site, write: Write, base: Content, theirs: Content): boolean {
+  const written = write.last?.written ?? ABSENT;
+  keep(site, theirs);
+  if (change(site, write, base, theirs)) return true;
+  if (!change(site, write, written, theirs)) rescue(site, write.change.path, theirs);
+  return false;
+}
+
+/** Saves another writer's text that has no place any more, and says where. */
+export function rescue(site: Site, path: string, content: Content): void {
+  if (content.kind !== 'file') return;
+  const { machine } = site;
+  const copy = join(machine.stateDir, 'rescued', `${hashOf(content.bytes).slice(0, 12)}-${basename(path)}.txt`);
+  writePrivate(site, copy, content.bytes);
+  site.notify(
+    `Another program wrote ${shortPath(machine, path)} during an edit. Its version is kept as ${shortPath(machine, copy)}.`,
+  );
+}
+
+export function carryOut(site: Site, write: Write): void {
+  if (!change(site, write, write.change.before, write.change.after)) throw new MovedOn(site, write.change.path);
+}
+
+/** A moment later: takes in what reached the displaced file since, and redoes our change if it was overwritten. */
+export function settle(site: Site, write: Write): void {
+  const { last, aside } = write;
+  if (!last) return;
+  const late = read(site, aside);
+  if (late.kind === 'file' && !sameContent(late, last.displaced)) giveWay(site, write, last.displaced, late);
+  else if (last.written.kind === 'file' && !sameContent(read(site, write.change.path), last.written)) {
+    change(site, write, write.change.before, write.change.after);
+  }
+}

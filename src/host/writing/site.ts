@@ -1,0 +1,63 @@
+import * as nodeFs from 'node:fs';
+import { dirname } from 'node:path';
+import { Refusal } from '../../core/edits/plan';
+import type { Machine } from '../../core/machine';
+import { shortPath } from '../../core/paths';
+import { causeOf } from '../errors';
+
+/** Where writing happens. Tests pass an `fs` that fails, or lets another writer in, at a chosen call. */
+export interface Site {
+  readonly machine: Machine;
+  readonly fs: typeof nodeFs;
+  /** Hears what was done about an interrupted edit. */
+  readonly notify: (message: string) => void;
+}
+
+export const siteOn = (machine: Machine, notify: Site['notify']): Site => ({ machine, notify, fs: nodeFs });
+
+/** Runs a step that touches `path`, and words its failure for the user. */
+export function touching<T>({ machine }: Site, path: string, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(`Can't write ${shortPath(machine, path)}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+/** For steps whose failure loses nothing, such as tidying up. */
+export function bestEffort(step: () => void): void {
+  try {
+    step();
+  } catch {
+    // Nothing depends on it.
+  }
+}
+
+/** Makes a rename in this folder survive a power cut, where the platform can. */
+export function syncFolder({ fs }: Site, folder: string): void {
+  bestEffort(() => {
+    const handle = fs.openSync(folder, 'r');
+    try {
+      fs.fsyncSync(handle);
+    } finally {
+      fs.closeSync(handle);
+    }
+  });
+}
+
+/** Writes one of our own files, whole or not at all, for the user's eyes only. */
+export function writePrivate(site: Site, path: string, data: Uint8Array | string): void {
+  const { fs } = site;
+  const temporary = `${path}.${process.pid}.tmp`;
+  touching(site, path, () => {
+    try {
+      fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      fs.writeFileSync(temporary, data, { mode: 0o600, flush: true });
+      fs.renameSync(temporary, path);
+    } finally {
+      bestEffort(() => fs.rmSync(temporary, { force: true }));
+    }
+  });
+  syncFolder(site, dirname(path));
+}

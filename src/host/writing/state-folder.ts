@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { lock } from 'proper-lockfile';
+import { Refusal } from '../../core/edits/plan';
+import { readText } from '../../core/files';
+import type { Machine } from '../../core/machine';
+import { shortPath } from '../../core/paths';
+import { causeOf, codeOf } from '../errors';
+import { bestEffort, touching, writePrivate, type Site } from './site';
+
+const FORMAT = 1;
+
+/** A holder renews its lock every second, so one this old belongs to a process that died. */
+const STALE_LOCK_MS = 5000;
+
+const formatFile = ({ stateDir }: Machine): string => join(stateDir, 'format');
+
+/** Whether the state folder has been set up. Refuses one that this version would misread. */
+export function hasState(machine: Machine): boolean {
+  const format = readText(machine, formatFile(machine))?.trim();
+  if (format === undefined || format === String(FORMAT)) return format !== undefined;
+  throw new Refusal(
+    `${shortPath(machine, machine.stateDir)} has a format that this version of Memory Lens doesn't know, and was left alone. Update Memory Lens.`,
+  );
+}
+
+/** Runs `work` while no other window or command line edits. */
+export async function withLock<T>(site: Site, work: () => Promise<T> | T): Promise<T> {
+  const { machine, fs } = site;
+  const { stateDir } = machine;
+  if (!hasState(machine)) {
+    touching(site, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
+    if (fs.readdirSync(stateDir).length === 0) bestEffort(() => fs.chmodSync(stateDir, 0o700));
+    writePrivate(site, formatFile(machine), `${FORMAT}\n`);
+  }
+  const release = await acquire(machine);
+  try {
+    return await work();
+  } finally {
+    await release().catch(() => undefined);
+  }
+}
+
+async function acquire(machine: Machine, deadline = Date.now() + 30_000): Promise<() => Promise<void>> {
+  try {
+    return await lock(machine.stateDir, {
+      lockfilePath: join(machine.stateDir, 'lock'),
+      stale: STALE_LOCK_MS,
+      update: 1000,
+      // Every write checks its file first, so losing the lock costs no data. The default would end the process.
+      onCompromised: () => undefined,
+    });
+  } catch (error) {
+    const busy = codeOf(error) === 'ELOCKED';
+    if (busy && Date.now() < deadline) return setTimeout(50).then(() => acquire(machine, deadline));
+    const cause = busy ? 'another Memory Lens is still editing' : causeOf(error);
+    throw new Refusal(`Can't lock ${shortPath(machine, machine.stateDir)}: ${cause}.`);
+  }
+}
