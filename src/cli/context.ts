@@ -3,7 +3,7 @@ import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeCut } from '../core/loading/cut';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
-import { approximately, count, estimateTokens, lineCount } from '../core/words';
+import { approximately, count, estimateTokens, lineCount, totalTokens } from '../core/words';
 import { thisMachine } from '../host/machine';
 import { findStart } from '../host/start';
 import { print, printJson, table } from './output';
@@ -48,9 +48,7 @@ export async function context(options: { json?: boolean; read?: string }): Promi
       ]),
     );
   const cost = (loaded: readonly LoadedFile[]): string =>
-    loaded.length === 0
-      ? 'nothing'
-      : `${approximately(loaded.reduce((sum, { text }) => sum + estimateTokens(text), 0))} tokens`;
+    loaded.length === 0 ? 'nothing' : `${approximately(totalTokens(loaded))} tokens`;
   const group = (heading: string, rows: string[][]): string[] => (rows.length > 0 ? ['', heading, ...table(rows)] : []);
   print([
     `At start: ${cost(startup)}`,

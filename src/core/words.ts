@@ -29,6 +29,9 @@ export const lineCount = (text: string): number => linesOf(text).length;
 
 export const estimateTokens = (text: string): number => estimateTokenCount(text);
 
+export const totalTokens = (files: readonly { readonly text: string }[]): number =>
+  files.reduce((sum, { text }) => sum + estimateTokens(text), 0);
+
 /** A token estimate, rounded so that it doesn't look exact. */
 export function approximately(tokens: number): string {
   if (tokens < 100) return `≈${tokens}`;

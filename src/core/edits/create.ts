@@ -9,7 +9,7 @@ import { inserted, spotAtEnd } from './sections';
 const HEADINGS = { project: 'Project instructions', local: 'Local instructions', global: 'Global instructions' };
 
 /** Starts a layer's instructions, in a file that leaves AGENTS.md switched on. */
-export function planCreate(snapshot: Snapshot, kind: keyof typeof HEADINGS): Plan {
+export function planCreate(snapshot: Snapshot, kind: keyof typeof HEADINGS): Plan & { readonly path: string } {
   const { setup } = snapshot;
   const { path, file } = destinationFor(snapshot, { kind });
   const outline = outlineOf(file?.text ?? '');
@@ -24,11 +24,12 @@ export function planCreate(snapshot: Snapshot, kind: keyof typeof HEADINGS): Pla
     file,
     inserted(outline, spotAtEnd(outline), `# ${HEADINGS[kind]}`),
   );
-  return reviewed(snapshot, {
+  const plan = reviewed(snapshot, {
     title: `Create ${setup.label(path)}`,
     summary: `Created ${setup.label(path)}.`,
     changes: [change, ...(kind === 'local' ? ignoreInGit(setup, change.path) : [])],
     questions: [],
     remarks: [],
   });
+  return { ...plan, path };
 }

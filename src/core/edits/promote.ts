@@ -42,6 +42,8 @@ export interface PromotePlan extends Plan {
   readonly destination: Destination;
   /** What the destination gains. */
   readonly added: string;
+  /** Whether others may get the destination through git. */
+  readonly shared: boolean;
   /** What must be read for it to load, unless it loads at start. */
   readonly trigger: string | undefined;
 }
@@ -182,6 +184,7 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
     promotion: { from: source.path, path: destination.path, section: section.title, kept: kept !== undefined },
     destination,
     added,
+    shared,
     trigger,
   };
 }

@@ -22,6 +22,7 @@ export interface Conflict {
 export class UndoConflict extends Refusal {
   constructor(
     message: string,
+    readonly id: string,
     readonly conflicts: readonly Conflict[],
   ) {
     super(message);
@@ -48,7 +49,11 @@ export function planUndo(machine: Machine, applied: Applied, skipConflicts = fal
   );
   const names = listed(conflicts.map(({ path }) => shortPath(machine, path)));
   if (conflicts.length > 0 && !skipConflicts) {
-    throw new UndoConflict(`Can't undo ${applied.title}: ${names} changed since, in the same place.`, conflicts);
+    throw new UndoConflict(
+      `Can't undo ${applied.title}: ${names} changed since, in the same place.`,
+      applied.id,
+      conflicts,
+    );
   }
 
   // A personal file that outlives the undo stays ignored, and the archive keeps what couldn't be put back.

@@ -38,7 +38,7 @@ function repaired(yaml: string): string {
 }
 
 /** Splits at the commas outside braces. */
-function splitAtCommas(text: string): string[] {
+export function splitPatterns(text: string): string[] {
   const parts = [''];
   let depth = 0;
   for (const character of text) {
@@ -69,7 +69,7 @@ function expandBraces(pattern: string): string[] {
 
 const written = (value: unknown, depth = 0): string[] =>
   typeof value === 'string'
-    ? splitAtCommas(value)
+    ? splitPatterns(value)
     : Array.isArray(value) && depth < 10
       ? value.flatMap((item) => written(item, depth + 1))
       : [];

@@ -53,3 +53,13 @@ export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
     }
   }
 }
+
+/** The top level of a file, looking through a first-level heading that only names the whole file. */
+export function withoutTitle<T extends { readonly children: readonly T[] }>(
+  top: readonly T[],
+  blockOf: (one: T) => Block,
+): readonly T[] {
+  const [title, ...others] = top.filter((one) => blockOf(one).kind === 'section');
+  const isTitle = title && others.length === 0 && blockOf(title).level === 1 && title.children.length > 0;
+  return isTitle ? top.flatMap((one) => (one === title ? one.children : [one])) : top;
+}

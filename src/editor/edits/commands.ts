@@ -1,0 +1,64 @@
+import { Disposable, Uri, window, workspace, type QuickPickItem } from 'vscode';
+import { planCreate } from '../../core/edits/create';
+import type { EntryRef } from '../../core/edits/entry-ref';
+import { Refusal } from '../../core/edits/plan';
+import { planPrune } from '../../core/edits/prune';
+import { recoverInterrupted } from '../../host/writing/apply';
+import { rootRows } from '../memory-view/layer-rows';
+import { dotted, type Row } from '../memory-view/row';
+import type { TreeNode } from '../memory-view/tree';
+import { command, forPicker, showFailure } from '../messages';
+import type { Model } from '../model';
+import { createPreviews } from './previews';
+import { promote } from './promote';
+import { announce, runPlan, siteOf } from './run-plan';
+import { undo } from './undo';
+
+/** From the Command Palette there is no row, so every row that has the action is offered. */
+function candidates(model: Model, action: 'prune' | 'promote'): (QuickPickItem & { ref: EntryRef })[] {
+  const walk = (rows: readonly Row[], trail: readonly string[]): (QuickPickItem & { ref: EntryRef })[] =>
+    rows.flatMap((row) => {
+      const ref = row[action];
+      const label = `$(${row.icon ?? 'blank'}) ${forPicker(row.label)}`;
+      const own = ref ? [{ ref, label, description: forPicker(dotted(trail.join(' › '), row.description)) }] : [];
+      return [...own, ...walk(row.children?.() ?? [], [...trail, row.label.replace(/^\d+\u2002/, '')])];
+    });
+  const items = walk(rootRows(model.look(), { types: [], sort: 'order' }), []);
+  if (items.length === 0) throw new Refusal(`There is nothing to ${action} here.`);
+  return items;
+}
+
+export function registerEdits(model: Model): Disposable {
+  const previews = createPreviews();
+  if (workspace.isTrusted) recoverInterrupted(siteOf(model)).catch(showFailure);
+  return Disposable.from(
+    previews,
+    command('prune', async (clicked?: TreeNode, selected?: readonly TreeNode[]) => {
+      const options = {
+        canPickMany: true,
+        matchOnDescription: true,
+        placeHolder: 'Select the entries to prune',
+      } as const;
+      const refs = clicked
+        ? (selected ?? [clicked]).flatMap(({ row }) => row.prune ?? [])
+        : ((await window.showQuickPick(candidates(model, 'prune'), options))?.map(({ ref }) => ref) ?? []);
+      const done = refs.length > 0 && (await runPlan(model, (snapshot) => planPrune(snapshot, refs)));
+      if (done) announce(done);
+    }),
+    command('promote', async (clicked?: TreeNode) => {
+      const options = { matchOnDescription: true, placeHolder: 'Select the entry to promote' };
+      const ref = clicked
+        ? clicked.row.promote
+        : (await window.showQuickPick(candidates(model, 'promote'), options))?.ref;
+      if (ref) await promote(model, previews, ref);
+    }),
+    command('create', async (clicked?: TreeNode) => {
+      const layer = clicked?.row.create;
+      const done = layer && (await runPlan(model, (snapshot) => planCreate(snapshot, layer)));
+      if (!done) return;
+      announce(done);
+      await window.showTextDocument(Uri.file(done.plan.path));
+    }),
+    command('undo', (id?: unknown) => undo(model, previews, typeof id === 'string' ? id : undefined)),
+  );
+}

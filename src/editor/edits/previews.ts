@@ -1,0 +1,120 @@
+// Documents that exist only in memory: the two sides of a diff, and a draft of the text to promote.
+import { basename } from 'node:path';
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  FileSystemError,
+  FileType,
+  Uri,
+  window,
+  workspace,
+  type FileChangeEvent,
+  type FileSystemProvider,
+  type Tab,
+} from 'vscode';
+import { contentAsText } from '../../core/edits/diff';
+import type { Change, Content } from '../../core/edits/plan';
+import { decode, encode } from '../../core/files';
+import { withoutBom } from '../../core/text';
+import { command } from '../messages';
+
+const DIFF = 'memory-lens-diff';
+const DRAFT = 'memory-lens-draft';
+
+export interface Previews {
+  dispose(): void;
+  /** Shows changes side by side, and settles when the user closes them. */
+  diff(title: string, changes: readonly Pick<Change, 'path' | 'before' | 'after'>[]): Promise<void>;
+  /** Opens text for editing, and gives what was saved when the user closes it. */
+  draft(name: string, text: string): Promise<string>;
+}
+
+function memoryFiles(files: Map<string, { bytes: Uint8Array; time: number }>): FileSystemProvider {
+  const at = (uri: Uri) => {
+    const file = files.get(uri.toString());
+    if (!file) throw FileSystemError.FileNotFound(uri);
+    return file;
+  };
+  const refuse = (uri: Uri): never => {
+    throw FileSystemError.NoPermissions(uri);
+  };
+  return {
+    onDidChangeFile: new EventEmitter<FileChangeEvent[]>().event,
+    watch: () => Disposable.from(),
+    stat: (uri) => ({ type: FileType.File, ctime: 0, mtime: at(uri).time, size: at(uri).bytes.length }),
+    readFile: (uri) => at(uri).bytes,
+    writeFile: (uri, bytes) => void Object.assign(at(uri), { bytes, time: Date.now() }),
+    readDirectory: () => [],
+    createDirectory: refuse,
+    delete: refuse,
+    rename: refuse,
+  };
+}
+
+export function createPreviews(): Previews {
+  const files = new Map<string, { bytes: Uint8Array; time: number }>();
+  let serial = 0;
+  let isCurrent: (tab: Tab) => boolean = () => false;
+
+  const add = (scheme: string, path: string, text: string): Uri => {
+    const uri = Uri.file(path).with({ scheme, query: String(serial++) });
+    files.set(uri.toString(), { bytes: encode(text), time: Date.now() });
+    return uri;
+  };
+  const currentTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(isCurrent);
+  const markActive = (): void => {
+    const tab = window.tabGroups.activeTabGroup.activeTab;
+    void commands.executeCommand('setContext', 'memoryLens.previewActive', tab !== undefined && isCurrent(tab));
+  };
+
+  /** Opens a tab whose label starts with `label`, and waits until it has been seen and is gone. */
+  async function untilClosed(label: string, hint: string, open: () => Thenable<unknown>): Promise<void> {
+    const isOwn = (tab: Tab): boolean => tab.label.startsWith(label);
+    isCurrent = isOwn;
+    const closed = new Promise<void>((resolve) => {
+      const listener = window.tabGroups.onDidChangeTabs((event) => {
+        markActive();
+        if (!event.closed.some(isOwn) || window.tabGroups.all.some(({ tabs }) => tabs.some(isOwn))) return;
+        listener.dispose();
+        resolve();
+      });
+    });
+    await open();
+    window.setStatusBarMessage(hint, closed);
+    await closed;
+  }
+
+  const subscriptions = Disposable.from(
+    workspace.registerFileSystemProvider(DIFF, memoryFiles(files), { isReadonly: true, isCaseSensitive: true }),
+    workspace.registerFileSystemProvider(DRAFT, memoryFiles(files), { isCaseSensitive: true }),
+    window.tabGroups.onDidChangeTabGroups(markActive),
+    command('closePreview', async () => {
+      for (const document of workspace.textDocuments)
+        if (document.uri.scheme === DRAFT && document.isDirty) await document.save();
+      await window.tabGroups.close(currentTabs());
+    }),
+  );
+  return {
+    dispose: () => void subscriptions.dispose(),
+    diff(title, changes) {
+      const side = (path: string, content: Content) =>
+        content.kind === 'absent' ? undefined : add(DIFF, path, withoutBom(contentAsText(content)));
+      const resources = changes.map(({ path, before, after }) => [
+        Uri.file(path),
+        side(path, before),
+        side(path, after),
+      ]);
+      return untilClosed(title, 'Close the diff to continue', () =>
+        commands.executeCommand('vscode.changes', title, resources),
+      );
+    },
+    async draft(name, text) {
+      const uri = add(DRAFT, `/${name}`, text);
+      await untilClosed(basename(uri.path), 'Save and close the text to continue', () =>
+        window.showTextDocument(uri, { preview: false }),
+      );
+      return decode(files.get(uri.toString())?.bytes ?? encode(text));
+    },
+  };
+}

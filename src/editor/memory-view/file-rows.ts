@@ -1,0 +1,95 @@
+import { blockRef, isMarkdown } from '../../core/edits/entry-ref';
+import type { LoadedFile } from '../../core/loading/instruction-file';
+import { machinePlaces } from '../../core/loading/places';
+import type { Setup } from '../../core/loading/setup';
+import { managedText, MANAGED_SETTINGS } from '../../core/loading/startup';
+import type { Block } from '../../core/markdown/blocks';
+import { dedented, isEntry, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
+import { approximately, count, estimateTokens, lineCount } from '../../core/words';
+import { BLOCK_ICONS, childrenIfAny, dotted, type Row, type ViewOptions } from './row';
+
+/** What a group says about each of its files. */
+export type Placing = (file: LoadedFile) => { readonly number?: number; readonly when: string; readonly note?: string };
+
+function blockRows(
+  setup: Setup,
+  file: LoadedFile,
+  outline: Outline,
+  blocks: readonly Block[],
+  options: ViewOptions,
+): Row[] {
+  const rows = blocks.filter(isEntry).map((block) => {
+    const text = dedented(textOf(outline, block));
+    const tokens = estimateTokens(text);
+    const title = titleOf(outline, block);
+    const row: Row = {
+      key: `${block.kind}:${title}`,
+      label: title,
+      description: block.kind === 'section' || options.sort === 'cost' ? approximately(tokens) : undefined,
+      icon: BLOCK_ICONS[block.kind],
+      hover: () => ({
+        facts: [dotted(`${setup.label(file.path)}, line ${block.start + 1}`, `${approximately(tokens)} tokens`)],
+        text,
+      }),
+      place: { path: file.path, line: block.start },
+      children: childrenIfAny(block.children.filter(isEntry), (inner) =>
+        blockRows(setup, file, outline, inner, options),
+      ),
+      prune: file.layer === 'managed' ? undefined : blockRef(file.path, outline, block),
+    };
+    return { row, tokens };
+  });
+  return (options.sort === 'cost' ? rows.sort((a, b) => b.tokens - a.tokens) : rows).map(({ row }) => row);
+}
+
+/** A file's name within its layer, where the layer's own folder goes without saying. */
+function nameOf(setup: Setup, { path, layer, importers }: LoadedFile): string {
+  const { paths } = setup.machine;
+  if (path === MANAGED_SETTINGS) return 'claudeMd setting';
+  const base =
+    layer === 'managed' || layer === 'global' ? paths.dirname(machinePlaces(setup)[layer].claude) : undefined;
+  const name = base && paths.within(path, base) ? paths.slashed(paths.relative(base, path)) : setup.label(path);
+  return importers.length > 0 ? `@${name}` : name.replace(/^\.claude\/(?=rules\/)/, '');
+}
+
+/** Files with their sections and instructions, and each import under the file that imports it. */
+export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Placing, options: ViewOptions): Row[] {
+  const rowOf = (file: LoadedFile): Row => {
+    const { number, when, note } = placing(file);
+    const inline = file.path === MANAGED_SETTINGS;
+    const path = inline ? (managedText(setup)?.file.path ?? '') : file.path;
+    const imports = files.filter(({ importers }) => importers.at(-1) === file.path);
+    const hasBlocks = isMarkdown(file) && !inline;
+    const size = dotted(count(lineCount(file.text), 'line'), approximately(estimateTokens(file.text)));
+    const blocks = (): Row[] => {
+      const outline = outlineOf(file.source);
+      return blockRows(
+        setup,
+        file,
+        outline,
+        withoutTitle(outline.blocks, (block) => block),
+        options,
+      );
+    };
+    return {
+      key: file.path,
+      label: `${number === undefined ? '' : `${number}\u2002`}${nameOf(setup, file)}`,
+      description: note ?? dotted(!file.utf8 && 'not UTF-8', size),
+      icon: file.utf8 ? 'file' : 'warning',
+      tone: file.utf8 ? undefined : 'warning',
+      hover: () => ({
+        title: setup.label(path),
+        facts: [
+          `${when} ${size} tokens`,
+          file.importers.length > 0 && `Imported by ${setup.label(file.importers.at(-1) ?? '')}.`,
+          !file.utf8 && 'It is not valid UTF-8, so Claude gets some characters wrong. Save it as UTF-8.',
+        ],
+        text: isMarkdown(file) ? file.text : file.text.replace(/^/gm, '    '),
+      }),
+      place: { path, line: 0 },
+      children:
+        hasBlocks || imports.length > 0 ? () => [...(hasBlocks ? blocks() : []), ...imports.map(rowOf)] : undefined,
+    };
+  };
+  return files.filter(({ importers }) => !files.some(({ path }) => path === importers.at(-1))).map(rowOf);
+}

@@ -1,0 +1,167 @@
+import { PERSONAL_RULE } from '../../core/edits/destinations';
+import { describeCut } from '../../core/loading/cut';
+import type { Layer, LoadedFile } from '../../core/loading/instruction-file';
+import { describeTrigger } from '../../core/loading/on-demand';
+import type { ProjectStore, Snapshot } from '../../core/snapshot';
+import { approximately, count, totalTokens } from '../../core/words';
+import { fileRows } from './file-rows';
+import { childrenIfAny, dotted, type Row, type ViewOptions } from './row';
+import { storeRows } from './store-rows';
+
+const LAYERS = {
+  managed: {
+    label: 'Managed',
+    icon: 'organization',
+    about: 'Set by your organisation for everyone on this machine. Read-only.',
+  },
+  global: { label: 'Global', icon: 'globe', about: 'Your own instructions, for every project.' },
+  project: {
+    label: 'Project',
+    icon: 'repo',
+    about: "The team's instructions, from the start folder and the folders above it.",
+  },
+  local: { label: 'Local', icon: 'lock', about: 'Your own instructions, for this checkout only.' },
+} as const;
+
+/** Claude Code counts every rule as the project's, but the personal one is ignored by git and so belongs with Local. */
+const layerOf = ({ setup }: Snapshot, { layer, path, importers }: LoadedFile): Layer =>
+  layer === 'project' && setup.machine.paths.basename(importers[0] ?? path) === PERSONAL_RULE ? 'local' : layer;
+
+function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewOptions): Row {
+  const { setup, startup } = snapshot;
+  const { label, icon, about } = LAYERS[layer];
+  const files = startup.filter((file) => layerOf(snapshot, file) === layer);
+  const available = layer === 'managed' || layer === 'global' || setup.project !== undefined;
+  const placing = (file: LoadedFile) => ({ number: startup.indexOf(file) + 1, when: 'Loads at start.' });
+  return {
+    key: layer,
+    label,
+    icon,
+    description: files.length > 0 ? approximately(totalTokens(files)) : available ? 'none' : 'no folder open',
+    hover: () => ({
+      title: label,
+      facts: [about, files.length > 0 && `An estimated ${approximately(totalTokens(files))} tokens at every start.`],
+    }),
+    children: childrenIfAny(files, (own) => fileRows(setup, own, placing, options)),
+    expanded: true,
+    create: files.length === 0 && available && layer !== 'managed' ? layer : undefined,
+  };
+}
+
+export const isEmpty = ({ store }: ProjectStore): boolean =>
+  store !== undefined && store.topics.size === 0 && store.problems.length === 0 && !store.index?.items.length;
+
+/** What a store's row shows, whether it is the project's or a subagent's. */
+function storeParts(
+  { setup }: Snapshot,
+  one: ProjectStore,
+  about: string,
+  options: ViewOptions,
+): Omit<Row, 'key' | 'label'> {
+  const { store, outside, dir } = one;
+  if (!store) {
+    const place = setup.label(outside ?? dir);
+    return {
+      description: `outside the project, at ${place}`,
+      tone: 'warning',
+      hover: () => ({
+        facts: [`The repository's settings or links place this store at ${place}. It stays closed until you open it.`],
+      }),
+      consent: outside,
+    };
+  }
+  const { index } = store;
+  const offBy = setup.autoMemory?.offBy;
+  const rows = storeRows(setup, store, options);
+  const size = index ? describeCut(index.cut) : count(store.topics.size, 'topic');
+  return {
+    description: dotted(offBy && 'turned off', isEmpty(one) ? !offBy && 'none' : size),
+    tone: index?.cut.line === undefined ? undefined : 'warning',
+    hover: () => ({
+      title: setup.label(dir),
+      facts: [
+        about,
+        offBy && `Auto memory is turned off by ${offBy}, so none of this loads.`,
+        index &&
+          `Its index has ${count(index.cut.lines, 'line')} and ${count(index.cut.characters, 'character')}, of which ${approximately(totalTokens([index.cut]))} tokens load.`,
+      ],
+    }),
+    children: childrenIfAny(rows, (all) => [...all]),
+    indexPlace: index && { path: store.indexPath, line: 0 },
+  };
+}
+
+function autoMemoryRow(snapshot: Snapshot, options: ViewOptions): Row {
+  const own = snapshot.stores.find(({ subagent }) => !subagent);
+  const about =
+    'What Claude has written down for this repository. The index loads last; topics load when Claude opens them.';
+  const parts = own ? storeParts(snapshot, own, about, options) : { description: 'no folder open' };
+  return { key: 'auto', label: 'Auto memory', icon: 'sparkle', expanded: true, ...parts };
+}
+
+function subagentRows(snapshot: Snapshot, options: ViewOptions): Row[] {
+  return snapshot.stores.flatMap((one): Row[] => {
+    if (!one.subagent) return [];
+    const { name, scope, definition } = one.subagent;
+    const about = definition
+      ? `Loads for the subagent that ${snapshot.setup.label(definition)} defines.`
+      : `No subagent named ${name} has "memory: ${scope}", so this never loads.`;
+    const parts = storeParts(snapshot, one, about, options);
+    const description = dotted(definition ? scope : 'no such subagent', parts.description);
+    return [{ ...parts, key: one.dir, label: name, icon: 'hubot', description, expanded: options.types.length > 0 }];
+  });
+}
+
+function onDemandRows({ setup, onDemand }: Snapshot, options: ViewOptions): Row[] {
+  const triggers = new Map(onDemand.map(({ file, trigger }) => [file, describeTrigger(trigger, setup)]));
+  const placing = (file: LoadedFile) => ({
+    when: `Loads when Claude reads ${triggers.get(file) ?? ''}.`,
+    note: triggers.get(file),
+  });
+  return fileRows(setup, [...triggers.keys()], placing, options);
+}
+
+const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
+  notLoaded.map(({ path, code, summary, reason }) => {
+    const broken = code === 'unreadable' || code.startsWith('settings');
+    return {
+      key: path,
+      label: setup.label(path),
+      description: summary,
+      icon: broken ? 'warning' : 'circle-slash',
+      tone: broken ? 'warning' : 'quiet',
+      hover: () => ({ title: setup.label(path), facts: [reason] }),
+      place: code === 'unreadable' ? undefined : { path, line: 0 },
+    };
+  });
+
+/** The top of the tree: the five layers in load order, and then whichever of the other groups have something. */
+export function rootRows(snapshot: Snapshot, options: ViewOptions): Row[] {
+  const { stores, onDemand, notLoaded } = snapshot;
+  const subagents = stores.filter(({ subagent }) => subagent);
+  const group = (size: number, noun: string, about: string, row: Row): Row[] =>
+    size > 0 ? [{ ...row, description: count(size, noun), hover: () => ({ title: row.label, facts: [about] }) }] : [];
+  return [
+    ...(['managed', 'global', 'project', 'local'] as const).map((layer) => layerRow(snapshot, layer, options)),
+    autoMemoryRow(snapshot, options),
+    ...group(onDemand.length, 'file', 'These load only once Claude reads a file that they apply to.', {
+      key: 'on-demand',
+      label: 'On demand',
+      icon: 'zap',
+      children: () => onDemandRows(snapshot, options),
+    }),
+    ...group(subagents.length, 'store', 'Each of these loads for one subagent.', {
+      key: 'subagents',
+      label: 'Subagents',
+      icon: 'hubot',
+      children: () => subagentRows(snapshot, options),
+      expanded: stores.every((one) => one.subagent !== undefined || isEmpty(one)),
+    }),
+    ...group(notLoaded.length, 'file', "These files exist, but Claude Code doesn't load them here.", {
+      key: 'not-loaded',
+      label: 'Not loaded',
+      icon: 'circle-slash',
+      children: () => notLoadedRows(snapshot),
+    }),
+  ];
+}

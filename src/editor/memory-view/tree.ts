@@ -1,0 +1,66 @@
+import {
+  MarkdownString,
+  Range,
+  ThemeColor,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  type Command,
+  type Event,
+  type TreeDataProvider,
+} from 'vscode';
+import { hoverHtml } from './hover';
+import type { Place, Row } from './row';
+
+/** A row in its place. Commands get these from the tree. */
+export interface TreeNode {
+  readonly id: string;
+  readonly row: Row;
+}
+
+const TONES = { warning: 'list.warningForeground', quiet: 'disabledForeground' };
+const ACTIONS = ['prune', 'promote', 'create', 'indexPlace', 'consent'] as const;
+
+export const openCommand = ({ path, line }: Place): Command & { arguments: unknown[] } => ({
+  command: 'vscode.open',
+  title: 'Open',
+  arguments: [Uri.file(path), { selection: new Range(line, 0, line, 0), preserveFocus: true }],
+});
+
+/** Ids are built from ancestry, so that expansion and selection outlast a refresh. */
+function nodesOf(rows: readonly Row[], parent: string): TreeNode[] {
+  const seen = new Map<string, number>();
+  return rows.map((row) => {
+    const twin = seen.get(row.key) ?? 0;
+    seen.set(row.key, twin + 1);
+    // A group that gains its first child is a new row, so that it starts expanded.
+    return { row, id: `${parent}/${JSON.stringify(row.key)}${twin}${row.expanded && row.children ? '+' : ''}` };
+  });
+}
+
+function itemOf({ id, row }: TreeNode): TreeItem {
+  const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
+  const item = new TreeItem(row.label, row.children ? (row.expanded ? Expanded : Collapsed) : None);
+  item.id = id;
+  item.description = row.description;
+  item.iconPath = row.icon && new ThemeIcon(row.icon, row.tone && new ThemeColor(TONES[row.tone]));
+  item.command = row.place && openCommand(row.place);
+  item.contextValue = ACTIONS.filter((action) => row[action]).join(' ');
+  item.accessibilityInformation = { label: [row.label, row.description].filter(Boolean).join(', ') };
+  return item;
+}
+
+export function treeOf(roots: () => Row[], onDidChangeTreeData: Event<void>): TreeDataProvider<TreeNode> {
+  return {
+    onDidChangeTreeData,
+    getTreeItem: itemOf,
+    getChildren: (node) => (node ? nodesOf(node.row.children?.() ?? [], node.id) : nodesOf(roots(), '')),
+    resolveTreeItem(item, { row }) {
+      const hover = new MarkdownString(hoverHtml(row.hover?.() ?? { facts: [row.label] }));
+      hover.supportHtml = true;
+      item.tooltip = hover;
+      return item;
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { commands, Disposable, EventEmitter, window, workspace, type Memento } from 'vscode';
+import type { Snapshot } from '../../core/snapshot';
+import { approximately, totalTokens } from '../../core/words';
+import { command } from '../messages';
+import type { Model } from '../model';
+import { isEmpty, rootRows } from './layer-rows';
+import { describeOptions, pickSort, pickTypes } from './options';
+import type { ViewOptions } from './row';
+import { openCommand, treeOf, type TreeNode } from './tree';
+
+const OPTIONS = 'viewOptions';
+
+/** What the user should know before reading the rows. */
+function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snapshot): string[] {
+  const roots = workspace.workspaceFolders ?? [];
+  const fatal = notLoaded.find(({ code }) => code === 'settings-fatal');
+  const nothing = startup.length + onDemand.length + notLoaded.length === 0 && stores.every(isEmpty);
+  const elsewhere = start.folder !== undefined && (roots.length > 1 || roots[0]?.uri.fsPath !== start.folder);
+  const name =
+    roots.find(({ uri }) => uri.fsPath === start.folder)?.name ?? workspace.asRelativePath(start.folder ?? '');
+  return [
+    startup.length > 0 && `${approximately(totalTokens(startup))} tokens at start${elsewhere ? `, in ${name}` : ''}.`,
+    startup.length === 0 && elsewhere && `Claude starts in ${name}.`,
+    fatal && `${setup.label(fatal.path)}: ${fatal.reason}`,
+    setup.allOff && `${setup.allOff} is set, so nothing loads.`,
+    !setup.project && 'Open a folder to see its project, local and auto memory.',
+    nothing &&
+      'Claude has no memory here yet. In Claude Code, run /init or ask it to remember something, or create a file from a row below.',
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+export function registerMemoryView(model: Model, state: Memento): Disposable {
+  const changed = new EventEmitter<void>();
+  let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
+  const view = window.createTreeView('memoryLens.memory', {
+    treeDataProvider: treeOf(() => rootRows(model.snapshot, options), changed.event),
+    canSelectMany: true,
+    showCollapseAll: true,
+  });
+
+  function draw(): void {
+    view.message = [...situation(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' ');
+    void commands.executeCommand('setContext', 'memoryLens.filtered', options.types.length > 0);
+    changed.fire();
+  }
+
+  async function setOptions(change: Partial<ViewOptions>): Promise<void> {
+    options = { ...options, ...change };
+    draw();
+    await state.update(OPTIONS, options);
+  }
+
+  draw();
+  return Disposable.from(
+    view,
+    changed,
+    model.onDidChange(draw),
+    command('refresh', () => model.search()),
+    command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types })),
+    command('clearFilter', () => setOptions({ types: [] })),
+    command('sort', async () => setOptions({ sort: (await pickSort(options)) ?? options.sort })),
+    command('showInIndex', async (node?: TreeNode) => {
+      const open = node?.row.indexPlace && openCommand(node.row.indexPlace);
+      if (open) await commands.executeCommand(open.command, ...open.arguments);
+    }),
+    command('openOutsideStore', async (node?: TreeNode) => {
+      const path = node?.row.consent;
+      if (path === undefined) return;
+      const detail =
+        "This repository's settings or links place a store there, outside the project. Opening it lists the Markdown files in that folder as memories.";
+      if (await window.showWarningMessage(`Open ${model.snapshot.setup.label(path)}?`, { modal: true, detail }, 'Open'))
+        await model.consent(path);
+    }),
+  );
+}

@@ -1,0 +1,135 @@
+import { Disposable, EventEmitter, Uri, window, workspace, type Event, type Memento } from 'vscode';
+import type { Start } from '../core/loading/context';
+import { takeSnapshot, type Snapshot } from '../core/snapshot';
+import { withFootprint } from '../host/footprint';
+import { findStart } from '../host/start';
+import { changesMachine, configuredMachine } from './settings';
+import { createWatchers, watchNested } from './watchers';
+
+const START_FOLDER = 'startFolder';
+const CONSENTED = 'consentedStores';
+const DEBOUNCE_MS = 60;
+const HOUR = 3_600_000;
+
+/** The window's one snapshot of the disk, kept current. */
+export interface Model {
+  dispose(): void;
+  readonly snapshot: Snapshot;
+  /** What is wrong with our own settings. */
+  readonly problem: string | undefined;
+  readonly onDidChange: Event<void>;
+  /** Reads the disk now. */
+  look(): Snapshot;
+  /** Also searches the workspace for nested instruction files again. */
+  search(): Promise<void>;
+  /** Settles once the running search has. */
+  searched(): Promise<void>;
+  startIn(folder: string): Promise<void>;
+  /** Agrees to open a store that the repository places outside the project. */
+  consent(realPath: string): Promise<void>;
+}
+
+/** Runs `action` once for a burst of calls, and still in time while the burst goes on. */
+function batched(action: () => void): { (): void; dispose(): void } {
+  let timer: NodeJS.Timeout | undefined;
+  const schedule = (): void => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      action();
+    }, DEBOUNCE_MS);
+  };
+  return Object.assign(schedule, { dispose: () => clearTimeout(timer) });
+}
+
+export function createModel(state: Memento): Model {
+  const changed = new EventEmitter<void>();
+  const lookSoon = batched(look);
+  const searchSoon = batched(() => void search());
+  let { machine, problem } = configuredMachine();
+  const watchers = createWatchers(machine.paths, lookSoon);
+  let start: Start = { folder: startFolder(), folders: [] };
+  let fingerprint = '';
+  let searching = Promise.resolve();
+  let snapshot: Snapshot;
+
+  function startFolder(): string | undefined {
+    const chosen = state.get<string>(START_FOLDER);
+    const usable =
+      chosen && workspace.getWorkspaceFolder(Uri.file(chosen)) && machine.disk.stat(chosen).kind === 'folder';
+    return usable ? chosen : workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri.fsPath;
+  }
+
+  function look(): Snapshot {
+    const consented = state.get<string[]>(CONSENTED, []);
+    const [taken, { folders, findings }] = withFootprint(machine, (own) =>
+      takeSnapshot(own, start, (path) => consented.includes(path)),
+    );
+    snapshot = taken;
+    watchers.follow(folders);
+    // Redrawing closes hovers, so views only hear of real changes. Claude Code rewrites .claude.json all the time.
+    const found = [...findings].filter(([path]) => !path.endsWith('.claude.json'));
+    const now = JSON.stringify([
+      found,
+      taken.notLoaded,
+      taken.setup.externalApproved,
+      taken.setup.autoMemory,
+      taken.setup.allOff,
+      start,
+      consented,
+      problem,
+      Math.floor(machine.now() / HOUR),
+    ]);
+    if (now !== fingerprint) changed.fire();
+    fingerprint = now;
+    return taken;
+  }
+
+  function search(): Promise<void> {
+    const folder = startFolder();
+    if (folder !== start.folder) start = { folder, folders: [] };
+    look();
+    const own: Promise<void> = findStart(machine, folder).then((found) => {
+      if (searching !== own) return searching;
+      start = found;
+      return void look();
+    });
+    return (searching = own);
+  }
+
+  void search();
+  const subscriptions = Disposable.from(
+    changed,
+    lookSoon,
+    searchSoon,
+    watchers,
+    watchNested(searchSoon),
+    workspace.onDidChangeWorkspaceFolders(searchSoon),
+    window.onDidChangeWindowState(({ focused, active }) => focused && active && searchSoon()),
+    workspace.onDidChangeConfiguration((event) => {
+      if (!changesMachine(event)) return;
+      ({ machine, problem } = configuredMachine());
+      lookSoon();
+    }),
+  );
+  return {
+    get snapshot() {
+      return snapshot;
+    },
+    get problem() {
+      return problem;
+    },
+    onDidChange: changed.event,
+    look,
+    search,
+    searched: () => searching,
+    async startIn(folder) {
+      await state.update(START_FOLDER, folder);
+      await search();
+    },
+    async consent(realPath) {
+      await state.update(CONSENTED, [...state.get<string[]>(CONSENTED, []), realPath]);
+      look();
+    },
+    dispose: () => void subscriptions.dispose(),
+  };
+}

@@ -1,0 +1,40 @@
+import * as v from 'valibot';
+import { workspace, type ConfigurationChangeEvent } from 'vscode';
+import type { Machine } from '../core/machine';
+import { thisMachine } from '../host/machine';
+
+const CONFIG_DIR = 'memoryLens.configDir';
+
+/** What Anthropic's extension adds to the environment of the Claude Code that it starts. */
+const CLAUDE_VARIABLES = 'claudeCode.environmentVariables';
+const variables = v.fallback(
+  v.array(v.fallback(v.object({ name: v.string(), value: v.string() }), { name: '', value: '' })),
+  [],
+);
+
+export const changesMachine = (event: ConfigurationChangeEvent): boolean =>
+  event.affectsConfiguration(CONFIG_DIR) || event.affectsConfiguration(CLAUDE_VARIABLES);
+
+/** This machine as Claude Code would find it. A workspace's settings have no say in it. */
+export function configuredMachine(): { machine: Machine; problem: string | undefined } {
+  const machine = thisMachine();
+  const settings = workspace.getConfiguration();
+  const passed = v.parse(variables, settings.inspect(CLAUDE_VARIABLES)?.globalValue);
+  const written = v.parse(v.fallback(v.string(), ''), settings.get(CONFIG_DIR)).trim();
+  const configDir = written.replace(/^~(?=$|[/\\])/, () => machine.home);
+  const usable = machine.paths.isAbsolute(configDir);
+  return {
+    machine: {
+      ...machine,
+      env: {
+        ...machine.env,
+        ...Object.fromEntries(passed.map(({ name, value }) => [name, value])),
+        ...(usable && { CLAUDE_CONFIG_DIR: configDir }),
+      },
+    },
+    problem:
+      written && !usable
+        ? `The setting ${CONFIG_DIR} is ignored: give an absolute path, or one that starts with ~/.`
+        : undefined,
+  };
+}

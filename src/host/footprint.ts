@@ -1,0 +1,72 @@
+import type { Disk, Machine } from '../core/machine';
+
+/** What in one folder a reading depended on. */
+export interface Interest {
+  /** Files whose content matters. */
+  readonly files: Set<string>;
+  /** Names whose coming or going matters. */
+  readonly names: Set<string>;
+  /** Whether it was listed, so that any new name matters. */
+  listed: boolean;
+}
+
+export interface Footprint {
+  /** By the real path of each existing folder. */
+  readonly folders: ReadonlyMap<string, Interest>;
+  /** What was found at each path that was looked at. */
+  readonly findings: ReadonlyMap<string, string>;
+}
+
+/** Runs `read`, and gives with its result everything that it looked at: exactly what needs watching. */
+export function withFootprint<T>(machine: Machine, read: (machine: Machine) => T): [T, Footprint] {
+  const { disk, paths } = machine;
+  const findings = new Map<string, string>();
+  const listed = new Set<string>();
+  const links = new Set<string>();
+  let recording = true;
+  const recorder: Disk = {
+    ...disk,
+    stat(path) {
+      const stat = disk.stat(path);
+      if (recording) findings.set(path, stat.kind === 'file' ? stat.version : stat.kind);
+      return stat;
+    },
+    list(path) {
+      const items = disk.list(path);
+      if (!recording) return items;
+      listed.add(path);
+      for (const { name, kind } of 'kind' in items ? [] : items) if (kind === 'link') links.add(paths.join(path, name));
+      return items;
+    },
+  };
+  const result = read({ ...machine, disk: recorder });
+  recording = false;
+
+  const folders = new Map<string, Interest>();
+  const known = new Map<string, Interest | undefined>();
+  const interestIn = (folder: string): Interest | undefined => {
+    if (known.has(folder)) return known.get(folder);
+    const real = disk.realPath(folder);
+    const interest =
+      disk.stat(real).kind === 'folder'
+        ? (folders.get(real) ?? { files: new Set(), names: new Set(), listed: false })
+        : undefined;
+    known.set(folder, interest);
+    if (interest) folders.set(real, interest);
+    // A folder that is missing, moved or linked shows in its parent.
+    for (const path of new Set([folder, real])) {
+      if (paths.dirname(path) !== path) interestIn(paths.dirname(path))?.names.add(paths.basename(path));
+    }
+    return interest;
+  };
+  for (const folder of listed) {
+    const interest = interestIn(folder);
+    if (interest) interest.listed = true;
+  }
+  for (const path of findings.keys()) {
+    const mayLink = links.has(path) || !listed.has(paths.dirname(path));
+    for (const file of mayLink ? [path, disk.realPath(path)] : [path])
+      interestIn(paths.dirname(file))?.files.add(paths.basename(file));
+  }
+  return [result, { folders, findings }];
+}

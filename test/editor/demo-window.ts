@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { readFiles } from '../support/files';
+import { buildDemo } from '../tools/demo';
+import { startEditor } from './window';
+
+/** One window on the demo for a whole test file, since a window is slow to open. */
+export function demoWindow() {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
+  const { repo, memory, env } = buildDemo(root);
+  const at = (name: string) => (name.startsWith('M/') ? path.join(memory, name.slice(2)) : path.join(repo, name));
+  let editor;
+  const demo = {
+    ui: undefined,
+    home: env.HOME,
+    at,
+    read: (name: string) => (fs.existsSync(at(name)) ? fs.readFileSync(at(name), 'utf8') : undefined),
+    /** The repository without git's own files, and everything of Claude's. */
+    files: () => [
+      Object.entries(readFiles(repo)).filter(([name]) => !name.startsWith('.git/') || name === '.git/info/exclude'),
+      readFiles(path.join(env.HOME, '.claude')),
+    ],
+    reopen: async () => (demo.ui = await editor.open(repo)),
+  };
+  beforeAll(async () => {
+    editor = await startEditor(env, {
+      settings: { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern' },
+    });
+    await demo.reopen();
+  });
+  beforeEach(async ({ onTestFailed, task }) => {
+    onTestFailed(() => demo.ui.shot(`failed ${task.name.replace(/\W+/g, ' ')}`));
+    await demo.ui.page.keyboard.press('Escape');
+    await demo.ui.clearNotices();
+  });
+  afterAll(async () => {
+    await editor?.stop();
+    fs.rmSync(root, { recursive: true, force: true });
+  });
+  return demo;
+}

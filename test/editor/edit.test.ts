@@ -1,0 +1,183 @@
+import fs from 'node:fs';
+import { afterEach, expect, test } from 'vitest';
+import { demoWindow } from './demo-window';
+
+const demo = demoWindow();
+const original = demo.files();
+const labels = async () => (await demo.ui.rows()).map((row) => row.trim().replace(/ \(.*\)$/, ''));
+const undoFromNotice = (text) => demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
+
+// Every test ends by undoing what it did.
+afterEach(() => expect.poll(demo.files).toEqual(original));
+
+test('prune, undo and promote to CLAUDE.md, by click', async () => {
+  const { ui } = demo;
+  await ui.act('Hero gradient', 'Prune');
+  await expect.poll(labels).not.toContain('Hero gradient');
+  expect(demo.read('M/hero-gradient.md')).toBeUndefined();
+  expect(demo.read('M/MEMORY.md')).not.toContain('hero-gradient');
+  expect(await ui.rows()).toEqual(
+    expect.arrayContaining(['Auto memory (202 / 200 lines)', '    Small commits (feedback · 1 day)']),
+  );
+  await ui.notice('Pruned "Hero gradient".').waitFor();
+  await ui.shot('pruned');
+
+  await undoFromNotice('Pruned');
+  await expect.poll(() => ui.rows()).toContain('    Hero gradient (project · 5 months)');
+  await ui.notice('Undid').waitFor();
+  expect(demo.files()).toEqual(original);
+
+  await ui.act('Use pnpm', 'Promote');
+  await expect
+    .poll(() => ui.picker.textContent())
+    .toMatch(/The team sees it · adds ≈\d+ tokens to every start.*no other worktree.*every project/);
+  await ui.shot('promote-destination');
+  await ui.pick('Project');
+  await ui.picker.getByText('Show diff').waitFor();
+  await ui.shot('promote-review');
+  await ui.pick('Promote to CLAUDE.md');
+  await expect.poll(labels).not.toContain('Use pnpm');
+  expect(demo.read('CLAUDE.md')).toMatch(
+    /\n\n## Notes from memory\n\n- Use pnpm for every install and script, never npm\.\n$/,
+  );
+  expect(demo.read('M/use-pnpm.md')).toBeUndefined();
+  await ui.toggle('CLAUDE.md', 2);
+  await ui.toggle('Notes from memory');
+  await expect.poll(labels).toContain('Use pnpm for every install and script, never npm.');
+  await ui.shot('promoted');
+  await undoFromNotice('Promoted "Use pnpm" to CLAUDE.md.');
+  await expect.poll(labels).toContain('Use pnpm');
+});
+
+test('a selection of a topic, a note and an instruction is pruned as one, and undone after a restart', async () => {
+  const chosen = ['A storefront and its API, in one pnpm workspace.', 'Background', 'Prices'];
+  for (const [at, label] of chosen.entries())
+    await demo.ui
+      .row(label)
+      .locator('.label-name')
+      .click({ modifiers: at > 0 ? ['ControlOrMeta'] : [] });
+  await demo.ui.act('Prices', 'Prune');
+  await demo.ui.notice('Pruned 3 entries.').waitFor();
+  await expect.poll(async () => (await labels()).filter((label) => chosen.includes(label))).toEqual([]);
+  expect(demo.read('M/MEMORY.md')).toContain('\n- [返答の言語](reply-language.md) — 設計は日本語で\n');
+  expect(demo.read('CLAUDE.md')).not.toContain('storefront');
+  await demo.ui.run('View: Close All Editors');
+  await demo.reopen();
+  await demo.ui.run('Memory Lens: Undo');
+  await expect.poll(labels).toContain('Background');
+});
+
+test('on the way to a promotion, one can pick a section, reword the text and see the diff', async () => {
+  const { ui } = demo;
+  await ui.act('Release process', 'Promote');
+  await ui.pick('Project');
+  await ui.pick('Section');
+  await ui.picker.getByText('New section').waitFor();
+  await ui.shot('promote-section');
+  await ui.pick('Testing');
+  await ui.pick(/^\s*Text/);
+  await ui.picker.getByText('Reword').waitFor();
+  await ui.shot('promote-text');
+  await ui.pick('Reword');
+  await ui.type('Reword the text', 'Release on Tuesdays only.');
+  await ui.pick('select to archive');
+  await ui.picker.getByText('goes to the archive').waitFor();
+  await ui.pick('Show diff');
+  await ui.page.locator('.multiDiffEditor').getByText('Tuesdays only').first().waitFor();
+  await ui.shot('promote-diff');
+  await ui.page.getByRole('button', { name: 'Close and Continue' }).click();
+  await ui.pick('Promote to CLAUDE.md');
+  await ui.notice('Promoted').waitFor();
+  expect(demo.read('CLAUDE.md')).toContain('```\n\n- Release on Tuesdays only.\n\n## Reference');
+  expect(demo.read('M/release-process.md')).toBeUndefined();
+  await undoFromNotice('Promoted');
+});
+
+test('longer text is reworded in an editor, and can go to a new rule with paths', async () => {
+  const { ui } = demo;
+  await ui.act('Real database in tests', 'Promote');
+  await ui.pick('New rule');
+  await ui.type('Name the rule', 'testing');
+  await ui.type('Give the paths', '**/*.test.{ts,js}, e2e/**');
+  await ui.pick(/^\s*Text/);
+  await ui.pick('Reword');
+  await ui.page.locator('.view-line', { hasText: 'Integration' }).click();
+  await ui.page.keyboard.press('End');
+  await ui.page.keyboard.type(' Always.');
+  await ui.shot('promote-draft');
+  await ui.page.getByRole('button', { name: 'Close and Continue' }).click();
+  await ui.pick('Promote to .claude/rules/testing.md (new)');
+  await ui.notice('The topic stays as the detail.').waitFor();
+  expect(demo.read('.claude/rules/testing.md')).toMatch(
+    /^---\npaths:\n {2}- "\*\*\/\*\.test\.\{ts,js\}"\n {2}- "e2e\/\*\*"\n---\n[^]*database\. Always\.[^]*\\@\.env[^]*See Use pnpm\./,
+  );
+  await expect.poll(() => ui.rows()).toContain('On demand (4 files)');
+  await undoFromNotice('Promoted');
+});
+
+test('personal data is pointed out before it goes to the team, and a new local file is ignored by git', async () => {
+  const { ui } = demo;
+  await ui.run('Memory Lens: Promote');
+  await ui.picker.locator('.quick-input-box input').fill('Staging');
+  await ui.pick('Staging');
+  await ui.pick('The team sees it');
+  await ui.pick('Promote to');
+  await expect.poll(() => ui.dialog.textContent()).toContain('ops@example.com and 10.20.0.14');
+  await ui.shot('question');
+  await ui.answer('Cancel');
+  expect(demo.files()).toEqual(original);
+
+  await ui.act('Staging', 'Promote');
+  await ui.pick('Local');
+  await ui.pick('Promote to CLAUDE.local.md (new)');
+  await expect.poll(labels).toContain('6 CLAUDE.local.md');
+  expect(demo.read('.git/info/exclude')).toContain('\n/CLAUDE.local.md\n');
+  await undoFromNotice('Promoted');
+});
+
+test('unsaved changes are saved first, after asking', async () => {
+  const { ui } = demo;
+  const index = demo.read('M/MEMORY.md');
+  await ui.row('Prices').click();
+  await ui.page.locator('.view-line', { hasText: 'Shop' }).first().click();
+  await ui.page.keyboard.press('End');
+  await ui.page.keyboard.type(' typed');
+  await ui.act('Prices', 'Prune');
+  await ui.dialog.waitFor();
+  await ui.shot('unsaved');
+  await ui.answer('Save and Continue');
+  await ui.notice('Pruned').waitFor();
+  expect(demo.read('M/MEMORY.md')).toBe(index.replace('# Shop memory', '$& typed').replace(/- \*\*Prices.*\n/, ''));
+  await undoFromNotice('Pruned');
+  await ui.notice('Undid').waitFor();
+  await ui.run('View: Close All Editors');
+  fs.writeFileSync(demo.at('M/MEMORY.md'), demo.read('M/MEMORY.md').replace(' typed', ''));
+});
+
+test('an undo that overlaps a later change stops and shows both', async () => {
+  const { ui } = demo;
+  await ui.act('Dashboards', 'Prune');
+  await ui.notice('Pruned').waitFor();
+  fs.writeFileSync(demo.at('M/dashboards.md'), 'Written since\n');
+  await undoFromNotice('Pruned');
+  await ui.dialog.waitFor();
+  await ui.shot('conflict');
+  await ui.answer('Show Both');
+  await expect.poll(() => ui.page.locator('.multiDiffEditor').textContent()).toMatch(/Latency[^]*Written\ssince/);
+  await ui.page.getByRole('button', { name: 'Close and Continue' }).click();
+  await ui.answer('Cancel');
+  fs.rmSync(demo.at('M/dashboards.md'));
+  await ui.run('Memory Lens: Undo');
+});
+
+test('a file that cannot be edited is named with the cause', async () => {
+  const { ui } = demo;
+  const text = demo.read('CLAUDE.md');
+  fs.writeFileSync(demo.at('CLAUDE.md'), Buffer.from('Café', 'latin1'));
+  await expect.poll(async () => (await ui.rows()).join()).toContain('CLAUDE.md (not UTF-8');
+  await ui.act('Use pnpm', 'Promote');
+  await ui.pick('Project');
+  await ui.notice("Can't edit CLAUDE.md: it is not valid UTF-8").waitFor();
+  await ui.shot('refused');
+  fs.writeFileSync(demo.at('CLAUDE.md'), text);
+});

@@ -1,0 +1,143 @@
+// A real editor window, driven as a user drives it.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { _electron, chromium, type Page } from 'playwright-core';
+import { cleanEnv, withEditor } from '../tools/editor';
+import { browser } from '../tools/programs';
+
+// Desktop VS Code draws its own dialogs and menus only when told to, and native ones can't be driven.
+const SETTINGS = {
+  'files.autoSave': 'off',
+  'files.simpleDialog.enable': true,
+  'window.dialogStyle': 'custom',
+  'window.menuStyle': 'custom',
+  'window.titleBarStyle': 'custom',
+  'workbench.reduceMotion': 'on',
+};
+const VIEWPORT = { width: 1280, height: 1000 };
+
+export async function startEditor(ownEnv, { trusted = true, settings = {} } = {}) {
+  const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-editor-'));
+  const env = cleanEnv(ownEnv);
+  const editor = await withEditor(
+    { profile, env, trusted, settings: { ...SETTINGS, ...settings } },
+    {
+      async desktop({ program, args }) {
+        const launch = () => _electron.launch({ executablePath: program, args: [...args, '--new-window'], env });
+        let app = await launch();
+        return {
+          async open(target?: string): Promise<Page> {
+            await app.close();
+            app = target
+              ? await _electron.launch({ executablePath: program, args: [...args, target], env })
+              : await launch();
+            return app.firstWindow();
+          },
+          stop: () => app.close(),
+        };
+      },
+      async server({ origin, password, stop }) {
+        const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking'];
+        const context = await chromium
+          .launchPersistentContext(path.join(profile, 'browser'), {
+            executablePath: browser(),
+            args,
+            env,
+            viewport: VIEWPORT,
+          })
+          .catch((error) => stop().then(() => Promise.reject(error)));
+        await context.request.post(`${origin}/login`, { form: { password } });
+        const [page] = context.pages();
+        return {
+          async open(target?: string): Promise<Page> {
+            const query = !target
+              ? { ew: 'true' }
+              : target.endsWith('.code-workspace')
+                ? { workspace: target }
+                : { folder: target };
+            await page.goto(`${origin}/?${new URLSearchParams(query)}`);
+            return page;
+          },
+          stop: () => context.close().finally(stop),
+        };
+      },
+    },
+  );
+  return {
+    /** Opens a folder, a workspace file or nothing, with a new extension host. */
+    open: async (target?: string) => {
+      const window = driver(await editor.open(target));
+      await showMemory(window);
+      return window;
+    },
+    stop: () => editor.stop().finally(() => fs.rmSync(profile, { recursive: true, force: true, maxRetries: 5 })),
+  };
+}
+
+async function showMemory({ page, row }) {
+  const icon = page.getByRole('tab', { name: 'Memory Lens' });
+  await icon.waitFor({ timeout: 90_000 });
+  if ((await icon.getAttribute('aria-expanded')) !== 'true') await icon.click();
+  await row('Managed').waitFor({ timeout: 90_000 });
+}
+
+const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+
+function driver(page: Page) {
+  page.setDefaultTimeout(20_000);
+  const sidebar = page.locator('.part.sidebar');
+  const picker = page.locator('.quick-input-widget');
+  const dialog = page.locator('.monaco-dialog-box');
+  const labelled = (label: string) =>
+    page.locator('.label-name', { hasText: new RegExp(`^(?:\\d+\\s)?${literal(label)}$`) });
+  const row = (label: string) => sidebar.getByRole('treeitem').filter({ has: labelled(label) });
+  const notice = (text) => page.locator('.notification-toast', { hasText: text }).first();
+
+  async function pick(text) {
+    await picker.locator('.monaco-list-row', { hasText: text }).first().click();
+  }
+  async function type(prompt, text: string) {
+    await picker.locator('.quick-input-message', { hasText: prompt }).waitFor();
+    await picker.locator('.quick-input-box input').fill(text);
+    await page.keyboard.press('Enter');
+  }
+  async function run(command: string) {
+    await page.keyboard.press('F1');
+    await picker.locator('.quick-input-box input').fill(`>${command}`);
+    await pick(command);
+  }
+  return {
+    page,
+    sidebar,
+    picker,
+    dialog,
+    row,
+    notice,
+    pick,
+    type,
+    run,
+    /** The visible rows, indented by depth, as `label (description)`. */
+    rows: () =>
+      sidebar.getByRole('treeitem').evaluateAll((items) =>
+        items
+          .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+          .map((item) => {
+            const text = (selector) => item.querySelector(selector)?.textContent.replace(/\s/g, ' ');
+            const description = text('.label-description');
+            return `${'  '.repeat(Number(item.ariaLevel) - 1)}${text('.label-name')}${description ? ` (${description})` : ''}`;
+          }),
+      ),
+    toggle: (label: string, nth = 0) => row(label).nth(nth).locator('.monaco-tl-twistie').click(),
+    /** Clicks one of a row's own buttons. */
+    async act(label: string, action: string) {
+      await row(label).first().hover();
+      await row(label).first().getByRole('button', { name: action }).click();
+    },
+    answer: (button: string) => dialog.getByRole('button', { name: button }).click(),
+    clearNotices: () => run('Notifications: Clear All Notifications'),
+    activeTab: () => page.locator('.tab.active .label-name').first().textContent(),
+    /** Kept in test/screenshots, for looking at. */
+    shot: (name: string) => page.screenshot({ path: path.join(__dirname, '../screenshots', `${name}.png`) }),
+  };
+}
