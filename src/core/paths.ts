@@ -35,10 +35,15 @@ export function pathsFor(platform: string): Paths {
   };
 }
 
-/** The short name that a person knows a path by: relative to the start folder, or else to home. */
-export function shortPath({ paths, home }: { paths: Paths; home: string }, path: string, cwd?: string): string {
-  if (cwd !== undefined && !paths.same(cwd, home) && paths.within(path, cwd)) {
-    return paths.slashed(paths.relative(cwd, path)) || '.';
-  }
+/** The short name that a person knows a path by: in the checkout relative to the start folder, or else to home. */
+export function shortPath(
+  { paths, home }: { paths: Paths; home: string },
+  path: string,
+  project?: { readonly cwd: string; readonly checkout: string | undefined },
+): string {
+  const isNear = (folder: string | undefined): boolean =>
+    folder !== undefined && !paths.same(folder, home) && paths.within(path, folder);
+  if (project && (isNear(project.cwd) || isNear(project.checkout)))
+    return paths.slashed(paths.relative(project.cwd, path)) || '.';
   return paths.within(path, home) ? paths.slashed(paths.join('~', paths.relative(home, path))) : path;
 }

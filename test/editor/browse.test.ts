@@ -77,6 +77,7 @@ test('a click opens the file at that line, and a hover renders the text', async 
 
 test('follows the disk, and keeps expansion and selection', async () => {
   const { ui } = demo;
+  await ui.row('pnpm legacy:export writes the old CSV feed.').click();
   fs.writeFileSync(
     demo.at('CLAUDE.md'),
     demo.read('CLAUDE.md').replace('## Build\n\n', '## Build\n\n- A new first line.\n'),
@@ -174,9 +175,7 @@ test('starting in a package changes what loads', async () => {
   await ui.toggle('Not loaded');
   await expect
     .poll(withoutCosts)
-    .toEqual(
-      expect.arrayContaining(['  5 CLAUDE.md (3 lines)', '  ~/code/shop/docs/api.md (outside the start folder)']),
-    );
+    .toEqual(expect.arrayContaining(['  5 CLAUDE.md (3 lines)', '  ../../docs/api.md (outside the start folder)']));
   expect(await ui.sidebar.locator('.message').first().textContent()).toContain('in packages/api');
   await ui.shot('package');
 });

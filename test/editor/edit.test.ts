@@ -24,7 +24,7 @@ test('prune, undo and promote to CLAUDE.md, by click', async () => {
 
   await undoFromNotice('Pruned');
   await expect.poll(() => ui.rows()).toContain('    Hero gradient (project · 5 months)');
-  await ui.notice('Undid').waitFor();
+  await ui.notice('Undone').waitFor();
   expect(demo.files()).toEqual(original);
 
   await ui.act('Use pnpm', 'Promote');
@@ -32,7 +32,7 @@ test('prune, undo and promote to CLAUDE.md, by click', async () => {
     .poll(() => ui.picker.textContent())
     .toMatch(/The team sees it · adds ≈\d+ tokens to every start.*no other worktree.*every project/);
   await ui.shot('promote-destination');
-  await ui.pick('Project');
+  await ui.pick(/^\s*Project/);
   await ui.picker.getByText('Show diff').waitFor();
   await ui.shot('promote-review');
   await ui.pick('Promote to CLAUDE.md');
@@ -70,7 +70,7 @@ test('a selection of a topic, a note and an instruction is pruned as one, and un
 test('on the way to a promotion, one can pick a section, reword the text and see the diff', async () => {
   const { ui } = demo;
   await ui.act('Release process', 'Promote');
-  await ui.pick('Project');
+  await ui.pick(/^\s*Project/);
   await ui.pick('Section');
   await ui.picker.getByText('New section').waitFor();
   await ui.shot('promote-section');
@@ -149,7 +149,7 @@ test('unsaved changes are saved first, after asking', async () => {
   await ui.notice('Pruned').waitFor();
   expect(demo.read('M/MEMORY.md')).toBe(index.replace('# Shop memory', '$& typed').replace(/- \*\*Prices.*\n/, ''));
   await undoFromNotice('Pruned');
-  await ui.notice('Undid').waitFor();
+  await ui.notice('Undone').waitFor();
   await ui.run('View: Close All Editors');
   fs.writeFileSync(demo.at('M/MEMORY.md'), demo.read('M/MEMORY.md').replace(' typed', ''));
 });
@@ -176,7 +176,7 @@ test('a file that cannot be edited is named with the cause', async () => {
   fs.writeFileSync(demo.at('CLAUDE.md'), Buffer.from('Café', 'latin1'));
   await expect.poll(async () => (await ui.rows()).join()).toContain('CLAUDE.md (not UTF-8');
   await ui.act('Use pnpm', 'Promote');
-  await ui.pick('Project');
+  await ui.pick(/^\s*Project/);
   await ui.notice("Can't edit CLAUDE.md: it is not valid UTF-8").waitFor();
   await ui.shot('refused');
   fs.writeFileSync(demo.at('CLAUDE.md'), text);

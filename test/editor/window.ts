@@ -15,7 +15,7 @@ const SETTINGS = {
   'window.titleBarStyle': 'custom',
   'workbench.reduceMotion': 'on',
 };
-const VIEWPORT = { width: 1280, height: 1000 };
+const VIEWPORT = { width: 1280, height: 1100 };
 
 export async function startEditor(ownEnv, { trusted = true, settings = {} } = {}) {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-editor-'));
@@ -94,6 +94,18 @@ function driver(page: Page) {
   const row = (label: string) => sidebar.getByRole('treeitem').filter({ has: labelled(label) });
   const notice = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
+  /** A click while the tree is redrawn reaches no row, so this waits until the tree has been still for a moment. */
+  const redrawn = () =>
+    sidebar.evaluate(
+      (element) =>
+        new Promise((resolve) => {
+          let timer = setTimeout(resolve, 500);
+          new MutationObserver(() => {
+            clearTimeout(timer);
+            timer = setTimeout(resolve, 500);
+          }).observe(element, { childList: true, subtree: true });
+        }),
+    );
   async function pick(text) {
     await picker.locator('.monaco-list-row', { hasText: text }).first().click();
   }
@@ -131,6 +143,7 @@ function driver(page: Page) {
     toggle: (label: string, nth = 0) => row(label).nth(nth).locator('.monaco-tl-twistie').click(),
     /** Clicks one of a row's own buttons. */
     async act(label: string, action: string) {
+      await redrawn();
       await row(label).first().hover();
       await row(label).first().getByRole('button', { name: action }).click();
     },

@@ -64,7 +64,7 @@ export function planUndo(machine: Machine, applied: Applied, skipConflicts = fal
     (role === 'ignore' && outlives) || (role === 'archive' && conflicts.length > 0);
   return {
     title: `Undo ${applied.title}`,
-    summary: `Undid ${applied.title}.`,
+    summary: `Undone: ${applied.title}.`,
     undoes: applied.id,
     changes: steps.flatMap(({ change, now, next }) =>
       next && !sameContent(now, next) && !stays(change)

@@ -112,7 +112,7 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
   const first = settingsFiles(machine, configAt(env.CLAUDE_CONFIG_DIR), undefined);
   const configDir = configAt(variable(machine, first, 'CLAUDE_CONFIG_DIR'));
   const settings = settingsFiles(machine, configDir, project);
-  const label = (path: string): string => shortPath(machine, path, project?.cwd);
+  const label = (path: string): string => shortPath(machine, path, project);
 
   const accountFile = paths.join(env.CLAUDE_CONFIG_DIR ? configAt(env.CLAUDE_CONFIG_DIR) : home, '.claude.json');
   const approved = readParsed(machine, accountFile, approvedProjects, 256 * 1024 * 1024);

@@ -6,7 +6,7 @@ import { planPrune } from '../../core/edits/prune';
 import { recoverInterrupted } from '../../host/writing/apply';
 import { rootRows } from '../memory-view/layer-rows';
 import { dotted, type Row } from '../memory-view/row';
-import type { TreeNode } from '../memory-view/tree';
+import { rowCommand } from '../memory-view/tree';
 import { command, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
 import { createPreviews } from './previews';
@@ -33,27 +33,26 @@ export function registerEdits(model: Model): Disposable {
   if (workspace.isTrusted) recoverInterrupted(siteOf(model)).catch(showFailure);
   return Disposable.from(
     previews,
-    command('prune', async (clicked?: TreeNode, selected?: readonly TreeNode[]) => {
+    rowCommand('prune', async (rows) => {
       const options = {
         canPickMany: true,
         matchOnDescription: true,
         placeHolder: 'Select the entries to prune',
       } as const;
-      const refs = clicked
-        ? (selected ?? [clicked]).flatMap(({ row }) => row.prune ?? [])
-        : ((await window.showQuickPick(candidates(model, 'prune'), options))?.map(({ ref }) => ref) ?? []);
+      const refs =
+        rows.length > 0
+          ? rows.flatMap((row) => row.prune ?? [])
+          : ((await window.showQuickPick(candidates(model, 'prune'), options))?.map(({ ref }) => ref) ?? []);
       const done = refs.length > 0 && (await runPlan(model, (snapshot) => planPrune(snapshot, refs)));
       if (done) announce(done);
     }),
-    command('promote', async (clicked?: TreeNode) => {
+    rowCommand('promote', async ([row]) => {
       const options = { matchOnDescription: true, placeHolder: 'Select the entry to promote' };
-      const ref = clicked
-        ? clicked.row.promote
-        : (await window.showQuickPick(candidates(model, 'promote'), options))?.ref;
+      const ref = row ? row.promote : (await window.showQuickPick(candidates(model, 'promote'), options))?.ref;
       if (ref) await promote(model, previews, ref);
     }),
-    command('create', async (clicked?: TreeNode) => {
-      const layer = clicked?.row.create;
+    rowCommand('create', async ([row]) => {
+      const layer = row?.create;
       const done = layer && (await runPlan(model, (snapshot) => planCreate(snapshot, layer)));
       if (!done) return;
       announce(done);

@@ -28,7 +28,7 @@ function unsavedIn({ setup: { machine } }: Snapshot, plan: Plan): TextDocument[]
 }
 
 async function saveFirst({ setup }: Snapshot, documents: readonly TextDocument[]): Promise<boolean> {
-  const names = listed(documents.map(({ uri }) => setup.label(uri.fsPath)));
+  const names = listed(documents.map(({ uri }) => setup.machine.paths.basename(uri.fsPath)));
   const detail = 'This edit changes the file on disk, so your unsaved changes must be saved first.';
   if (!(await window.showWarningMessage(`Save ${names}?`, { modal: true, detail }, 'Save and Continue'))) return false;
   for (const document of documents) {

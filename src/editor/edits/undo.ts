@@ -24,12 +24,16 @@ export async function undo(
     const both = error.conflicts.map(({ path, ours, theirs }) => ({ path, before: ours, after: theirs }));
     const options = {
       modal: true,
-      detail: 'Nothing has been changed. You can compare the two, or undo the rest and leave that as it is now.',
+      detail: `${error.message}\n\nYou can compare the two versions, or undo the rest and leave that as it is now.`,
     };
     let choice;
     while (
-      (choice = await window.showWarningMessage(forNotice(error.message), options, SHOW_BOTH, UNDO_THE_REST)) ===
-      SHOW_BOTH
+      (choice = await window.showWarningMessage(
+        'Undo stopped, and changed nothing',
+        options,
+        SHOW_BOTH,
+        UNDO_THE_REST,
+      )) === SHOW_BOTH
     ) {
       await previews.diff('Before the edit ↔ Now', both);
     }

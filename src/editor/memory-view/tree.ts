@@ -7,14 +7,17 @@ import {
   TreeItemCollapsibleState,
   Uri,
   type Command,
+  type Disposable,
   type Event,
   type TreeDataProvider,
 } from 'vscode';
+import { Refusal } from '../../core/edits/plan';
+import { command } from '../messages';
 import { hoverHtml } from './hover';
 import type { Place, Row } from './row';
 
 /** A row in its place. Commands get these from the tree. */
-export interface TreeNode {
+interface TreeNode {
   readonly id: string;
   readonly row: Row;
 }
@@ -64,3 +67,13 @@ export function treeOf(roots: () => Row[], onDidChangeTreeData: Event<void>): Tr
     },
   };
 }
+
+/** Registers a command that gets the clicked row and then the others selected with it, or none from elsewhere. */
+export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown): Disposable =>
+  command(name, (...args: [clicked?: TreeNode | null, selected?: readonly (TreeNode | null | undefined)[]]) => {
+    const nodes = args.length > 0 ? [args[0], ...(args[1] ?? [])] : [];
+    // While the tree is being redrawn, VS Code can't say which row was clicked.
+    if (!nodes.every((node) => node?.row))
+      throw new Refusal('The view changed at that moment, so nothing was done. Try again.');
+    return run([...new Set(nodes)].flatMap((node) => node?.row ?? []));
+  });

@@ -6,7 +6,7 @@ import type { Model } from '../model';
 import { isEmpty, rootRows } from './layer-rows';
 import { describeOptions, pickSort, pickTypes } from './options';
 import type { ViewOptions } from './row';
-import { openCommand, treeOf, type TreeNode } from './tree';
+import { openCommand, rowCommand, treeOf } from './tree';
 
 const OPTIONS = 'viewOptions';
 
@@ -59,12 +59,12 @@ export function registerMemoryView(model: Model, state: Memento): Disposable {
     command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types })),
     command('clearFilter', () => setOptions({ types: [] })),
     command('sort', async () => setOptions({ sort: (await pickSort(options)) ?? options.sort })),
-    command('showInIndex', async (node?: TreeNode) => {
-      const open = node?.row.indexPlace && openCommand(node.row.indexPlace);
+    rowCommand('showInIndex', async ([row]) => {
+      const open = row?.indexPlace && openCommand(row.indexPlace);
       if (open) await commands.executeCommand(open.command, ...open.arguments);
     }),
-    command('openOutsideStore', async (node?: TreeNode) => {
-      const path = node?.row.consent;
+    rowCommand('openOutsideStore', async ([row]) => {
+      const path = row?.consent;
       if (path === undefined) return;
       const detail =
         "This repository's settings or links place a store there, outside the project. Opening it lists the Markdown files in that folder as memories.";
