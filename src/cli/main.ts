@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import type { Target } from '../core/edits/destinations';
 import { Refusal } from '../core/edits/plan';
+import { causeOf } from '../host/errors';
 import { context } from './context';
 import { promote, prune, undo } from './edit';
 import { list } from './list';
@@ -17,6 +18,13 @@ const program = new Command('memory-lens')
   .description("Browse and edit Claude Code's memory for the current folder.")
   .version(version)
   .showHelpAfterError('Run memory-lens --help for usage.')
+  .hook('preAction', () => {
+    try {
+      process.cwd();
+    } catch (error) {
+      throw new Refusal(`Can't work in the current folder: ${causeOf(error)}.`);
+    }
+  })
   .exitOverride();
 
 const command = (name: string, description: string): Command =>

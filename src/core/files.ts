@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Failure, FolderItem, Machine, Stat } from './machine';
 
 /** Claude Code skips anything larger, and so do we. */
-export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 export const NOT_UTF8 = 'it is not valid UTF-8; save it as UTF-8 first';
 

@@ -1,7 +1,7 @@
 import type { Disk, Machine } from '../core/machine';
 
 /** What in one folder a reading depended on. */
-export interface Interest {
+interface Interest {
   /** Files whose content matters. */
   readonly files: Set<string>;
   /** Names whose coming or going matters. */

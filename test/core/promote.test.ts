@@ -56,6 +56,9 @@ describe('the text', () => {
     ['Never `cat @.env` here', 'Never `cat @.env` here'],
     ['- Never `cat @.env` or `@.env`', '- Never `cat` `@.env` or `@.env`'],
     ['Costs 5 @ 3, pin react@19', '- Costs 5 @ 3, pin react@19'],
+    ['- `` `a` @.env ``', '- `` `a` \\@.env ``'],
+    ['if [[ -f x ]] or df[[1]] or app/[[...slug]]', '- if [[ -f x ]] or df[[1]] or app/[[...slug]]'],
+    ['3. One step', '- One step'],
   ])('%j stays text', async ([body, written]) => {
     const w = world({ ...memory(body), '.env': 'KEY=1', 'docs/a.md': 'x' });
     await w.promote('M/a.md');
@@ -143,6 +146,7 @@ describe('the file', () => {
     ['project', 'AGENTS.md', { 'AGENTS.md': 'x', 'CLAUDE.md': { link: 'AGENTS.md' } }],
     ['project', 'AGENTS.md', { 'pkg/AGENTS.md': 'x' }],
     ['project', 'CLAUDE.md', { 'CLAUDE.md': '@README.md\n', 'README.md': 'x' }],
+    ['project', 'CLAUDE.md', { 'CLAUDE.md': '@docs/api.md\n', 'docs/api.md': 'x' }],
     ['project', '.claude/CLAUDE.md', { '.claude/CLAUDE.md': 'x' }],
     ['local', 'CLAUDE.local.md', { 'CLAUDE.md': 'x' }],
     ['local', '.claude/rules/personal.local.md', { 'AGENTS.md': 'x' }],
@@ -209,4 +213,42 @@ describe('the file', () => {
     await expect(w.promote('M/a.md', { ...options, yes: true })).rejects.toThrow(message);
     expect(w.files()).toEqual(before);
   });
+});
+
+describe('sharing', () => {
+  const track = (w, name) =>
+    spawnSync('git', ['add', '-f', name], { cwd: w.repo, env: { PATH: process.env.PATH, HOME: w.env.HOME } });
+
+  test('is asked about for a tracked file, whatever ignores it', async () => {
+    const w = world({
+      ...memory('Ask dev@example.com'),
+      '.gitignore': '*.md\n',
+      'CLAUDE.md': 'x',
+      'CLAUDE.local.md': 'x',
+    });
+    track(w, 'CLAUDE.md');
+    track(w, 'CLAUDE.local.md');
+    expect((await w.promote('M/a.md')).questions).toEqual([expect.stringContaining('dev@example.com')]);
+    expect((await w.promote('M/b.md', { to: 'local' })).questions).toEqual([
+      'Git tracks CLAUDE.local.md, so it is not yours alone.',
+    ]);
+  });
+
+  test('is prevented for a local file that git did not ignore yet', async () => {
+    const w = world({ ...memory(), 'CLAUDE.local.md': 'x' });
+    await w.promote('M/a.md', { to: 'local' });
+    expect(isIgnored(w, 'CLAUDE.local.md')).toBe(true);
+  });
+
+  test('with only one package is remarked on', async () => {
+    const w = world({ ...memory(), 'api/CLAUDE.md': 'x' }, { cwd: 'api' });
+    expect((await w.promote('M/a.md')).plan.remarks).toEqual(['Only work in api gets it.']);
+  });
+});
+
+test('a description stays a sentence, and promoting it again asks first', async () => {
+  const w = world({ 'M/a.md': topic('a', 'x'.repeat(601), { description: '# of retries is 3' }) });
+  await w.promote('a.md');
+  expect(renderHtml(w.read('CLAUDE.md'))).toContain('<li># of retries is 3</li>');
+  expect((await w.promote('a.md')).questions).toEqual(['CLAUDE.md already has this text.']);
 });

@@ -40,9 +40,9 @@ describe('pruning a topic', () => {
     ],
     ["no other topic's only link", '- [A](a.md) — one (see [B](b.md))\n', '- [B](b.md)\n'],
     [
-      'its sub-items but not nested topics',
+      'none of the items nested under it',
       '- [A](a.md)\n    - detail\n    - [B](b.md)\n- [C](c.md)\n',
-      '- [B](b.md)\n- [C](c.md)\n',
+      '- detail\n- [B](b.md)\n- [C](c.md)\n',
     ],
     ['no label below it', '- [A](a.md)\n**Later:**\n- [B](b.md)\n', '**Later:**\n- [B](b.md)\n'],
     ['one gap of a loose list', '- [B](b.md)\n\n- [A](a.md)\n\n- [C](c.md)\n', '- [B](b.md)\n\n- [C](c.md)\n'],
@@ -177,6 +177,12 @@ test.for([
     { '~/x.md': 'a\n\nb', 'CLAUDE.md': { link: '../x.md' } },
     'CLAUDE.md:1',
     expect.stringContaining('~/x.md, which the repository'),
+  ],
+  [
+    'a table is all that lists some topics',
+    { ...topics, 'M/MEMORY.md': '|x|\n|-|\n|[A](a.md)|\n|[B](b.md)|' },
+    'M/MEMORY.md:3',
+    'The index would no longer mention "a" and "b".',
   ],
 ])('asks first when %s', async ([, files, ref, question]) => {
   const w = world(files);

@@ -13,9 +13,9 @@ afterAll(() => editor?.stop().finally(w.remove));
 
 test('with no memory it says how to get some, and shows a store as soon as it appears', async () => {
   const ui = await editor.open(w.repo);
-  expect(await ui.rows()).toEqual(
-    ['Managed', 'Global', 'Project', 'Local', 'Auto memory'].map((layer) => `${layer} (none)`),
-  );
+  await expect
+    .poll(ui.rows)
+    .toEqual(['Managed', 'Global', 'Project', 'Local', 'Auto memory'].map((layer) => `${layer} (none)`));
   expect(await message(ui)).toContain('run /init');
   await ui.shot('empty');
 
@@ -37,12 +37,14 @@ test('with no memory it says how to get some, and shows a store as soon as it ap
 
 test('with no folder open it shows the machine-wide layers', async () => {
   const ui = await editor.open();
-  expect(await ui.rows()).toEqual([
-    'Managed (none)',
-    expect.stringMatching(/^Global \(≈/),
-    expect.stringMatching(/1 CLAUDE\.md/),
-    ...['Project', 'Local', 'Auto memory'].map((layer) => `${layer} (no folder open)`),
-  ]);
+  await expect
+    .poll(ui.rows)
+    .toEqual([
+      'Managed (none)',
+      expect.stringMatching(/^Global \(≈/),
+      expect.stringMatching(/1 CLAUDE\.md/),
+      ...['Project', 'Local', 'Auto memory'].map((layer) => `${layer} (no folder open)`),
+    ]);
   await ui.shot('no-folder');
 });
 
@@ -75,7 +77,7 @@ test('in Restricted Mode it browses, from the config folder that the setting nam
   });
   onTestFinished(restricted.stop);
   const ui = await restricted.open(w.repo);
-  expect(await ui.rows()).toContainEqual(expect.stringContaining('1 CLAUDE.md (2 lines'));
+  await expect.poll(ui.rows).toContainEqual(expect.stringContaining('1 CLAUDE.md (2 lines'));
   await ui.toggle('CLAUDE.md');
   await ui.act('One Two', 'Prune');
   await ui.notice('Restricted Mode').waitFor();

@@ -94,3 +94,10 @@ test('names a damaged copy instead of writing it', async () => {
   await expect(w.undo()).rejects.toThrow(/objects.* is missing or damaged/);
   expect(w.read('M/a.md')).toBeUndefined();
 });
+
+test('says when the promoted text could not be taken out', async () => {
+  const w = world(files);
+  await w.promote('M/a.md');
+  fs.renameSync(w.at('CLAUDE.md'), w.at('AGENTS.md'));
+  expect((await w.undo()).plan.remarks).toEqual(['~/shop/CLAUDE.md is gone, so nothing was taken out of it.']);
+});

@@ -6,7 +6,7 @@ import { cacheDir } from '../support/cache';
 import { writeFiles, type Files } from '../support/files';
 
 /** The version that the cases in the repository were recorded from. */
-export const RECORDED_VERSION = '2.1.358';
+const RECORDED_VERSION = '2.1.358';
 
 /** Installs Claude Code from npm, without running anything of it, and gives its program's path. */
 export function installClaude(version = RECORDED_VERSION) {

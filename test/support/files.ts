@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-export type Content = string | null | { link: string } | { base64: string } | { repeat: string; times: number };
+type Content = string | null | { link: string } | { base64: string } | { repeat: string; times: number };
 export type Files = Record<string, Content>;
 
 export function bytesOf(content) {

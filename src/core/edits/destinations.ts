@@ -83,18 +83,16 @@ export function importsOf(
   );
 }
 
-/** A file that does nothing but import stands for the instructions that it imports. */
+const INSTRUCTIONS_NAME = /agents?\b|claude|instructions|rules|guidelines|conventions/i;
+
+/** A file that does nothing but import stands for the instructions that it imports, but not for a mere document. */
 export function mainFileOf(snapshot: Snapshot, destination: Destination): string {
   const { paths } = snapshot.setup.machine;
   const own = snapshot.startup.find(({ path }) => path === destination.path);
   const isThin = own?.text.split('\n').every((line) => /^\s*(?:#.*|(?:[-*] )?(?:(?:See|Read) )?@\S+)?\s*$/i.test(line));
   const direct = importsOf(snapshot, destination).filter(({ importers }) => importers.at(-1) === destination.path);
-  const named = direct.find(({ path }) => /^(?:AGENTS|CLAUDE)\.md$/.test(paths.basename(path)));
-  const single =
-    direct.length === 1
-      ? direct.find(({ path }) => !/^(?:readme|contributing)/i.test(paths.basename(path)))
-      : undefined;
-  return (isThin ? (named ?? single)?.path : undefined) ?? destination.path;
+  const real = direct.find(({ path }) => INSTRUCTIONS_NAME.test(paths.basename(path)));
+  return (isThin ? real?.path : undefined) ?? destination.path;
 }
 
 /** Why this can't be a rule's name, if it can't. */

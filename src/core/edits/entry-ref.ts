@@ -145,10 +145,18 @@ function refToLine(snapshot: Snapshot, path: string, line: number): EntryRef {
     : blockRef(path, outline, block);
 }
 
-/** Reads the command line's way of naming an entry: a topic's path, or `FILE:LINE`. */
+/** Reads the command line's way of naming an entry: a topic's path, or `FILE:LINE`, from here or from auto memory. */
 export function parseRef(snapshot: Snapshot, text: string): EntryRef {
   const { machine, project } = snapshot.setup;
-  const resolve = (path: string): string => machine.paths.resolve(project?.cwd ?? machine.home, path);
+  const { paths } = machine;
+  const folders = [
+    project?.cwd ?? machine.home,
+    ...snapshot.stores.filter(({ subagent }) => !subagent).map(({ dir }) => dir),
+  ];
+  const resolve = (path: string): string => {
+    const candidates = folders.map((folder) => paths.resolve(folder, path));
+    return candidates.find((candidate) => exists(machine, candidate)) ?? candidates[0] ?? path;
+  };
   const [, file, line] = /^(.+):(\d+)$/.exec(text) ?? [];
   return file && !exists(machine, resolve(text))
     ? refToLine(snapshot, resolve(file), Number(line) - 1)

@@ -1,14 +1,30 @@
 import ignore from 'ignore';
-import { readText } from '../files';
-import { checkoutOf, gitDirOf } from '../loading/project';
+import { encode, readBytes, readText } from '../files';
+import { checkoutOf, gitDirOf, ownGitDirOf } from '../loading/project';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { lineEndOf } from '../text';
 import { overlaid } from './overlay';
 import { fileToEdit, rewrite, type Change } from './plan';
 
+const MAX_INDEX_BYTES = 256 * 1024 * 1024;
+
 const excludeFile = (machine: Machine, checkout: string): string =>
   machine.paths.join(gitDirOf(machine, checkout), 'info', 'exclude');
+
+/**
+ * Whether git's index has the file, whatever ignores it. An entry there ends in its path's length and the path.
+ * This misses files in a split or prefix-compressed index.
+ */
+export function isTracked(machine: Machine, path: string): boolean {
+  const { paths } = machine;
+  const checkout = checkoutOf(machine, paths.dirname(path));
+  const index = checkout && readBytes(machine, paths.join(ownGitDirOf(machine, checkout), 'index'), MAX_INDEX_BYTES);
+  if (!checkout || !index || index.kind !== 'read') return false;
+  const name = encode(paths.slashed(paths.relative(checkout, path)));
+  const bytes = Buffer.from(index.value.buffer, index.value.byteOffset, index.value.length);
+  return bytes.includes(Buffer.from([name.length >> 8, name.length & 0xff, ...name, 0]));
+}
 
 /** Whether a file lies in a checkout whose own ignore files let git see it. Git itself is not run. */
 export function visibleToGit(machine: Machine, path: string): boolean {
@@ -44,7 +60,7 @@ function withPattern(setup: Setup, file: string, folder: string, path: string): 
 export function ignoreInGit(setup: Setup, path: string): Change[] {
   const { machine } = setup;
   const checkout = checkoutOf(machine, machine.paths.dirname(path));
-  if (checkout === undefined || !visibleToGit(machine, path)) return [];
+  if (checkout === undefined || !visibleToGit(machine, path) || isTracked(machine, path)) return [];
   const change = withPattern(setup, excludeFile(machine, checkout), checkout, path);
   if (!visibleToGit(overlaid(machine, [change]), path)) return [change];
   const folder = machine.paths.dirname(path);

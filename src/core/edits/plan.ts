@@ -14,7 +14,7 @@ export const ABSENT: Content = { kind: 'absent' };
 /** In the order of writing, so that text is in its new place before it leaves the old one. */
 export const ROLES = ['archive', 'ignore', 'destination', 'source', 'links', 'topic'] as const;
 
-export interface Stamp {
+interface Stamp {
   readonly mode: number;
   readonly modified: number;
 }

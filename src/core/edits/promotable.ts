@@ -22,7 +22,7 @@ export interface Promotable {
   remove(text: string, archive: boolean | undefined): { removal: Removal; kept?: string };
 }
 
-const NOTHING: Removal = { changes: [], archived: [], remarks: [] };
+const NOTHING: Removal = { changes: [], archived: [], questions: [], remarks: [] };
 
 /** The parts of a note that can go while every index line in it stays where it is. */
 const plainParts = (item: IndexItem): IndexItem[] =>

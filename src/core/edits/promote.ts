@@ -5,19 +5,17 @@ import { loadedText } from '../markdown/loaded-text';
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { withLf } from '../text';
-import { listed } from '../words';
 import { archiveChanges } from './archive';
 import { destinationFor, importsOf, mainFileOf, redirected, type Destination, type Target } from './destinations';
 import { findEntry, type EntryRef } from './entry-ref';
-import { ignoreInGit, visibleToGit } from './git-ignore';
 import { overlaid } from './overlay';
-import { personalData } from './personal-data';
 import { Refusal, rewrite, type Change, type Plan, type Promotion } from './plan';
 import { promotable } from './promotable';
 import { shaped, tidy, withoutImports, withoutStoreLinks } from './promoted-text';
 import { quoted } from './prune';
 import { reviewed } from './review';
 import { DEFAULT_SECTION, inserted, sectionsOf, spotAtEnd, spotIn, type Section } from './sections';
+import { sharingOf } from './sharing';
 
 export interface SectionChoice {
   readonly title: string;
@@ -162,14 +160,9 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const trigger = requireLoading(snapshot, change, destination.path, added);
 
   const place = setup.label(destination.path);
-  const ignoring =
-    destination.audience === 'checkout' && !destination.file?.text.trim() ? ignoreInGit(setup, change.path) : [];
-  const shared =
-    visibleToGit(overlaid(setup.machine, ignoring), change.path) ||
-    (destination.audience === 'team' && !setup.project?.checkout);
-  const personal = shared ? personalData(added, setup.machine.home) : [];
-  if (personal.length > 0)
-    questions.push(`The text names ${listed(personal)}, and others may get ${place} through git.`);
+  const sharing = sharingOf(setup, destination, added);
+  questions.push(...sharing.questions);
+  if (`\n${withLf(outline.source)}\n`.includes(`\n${body}\n`)) questions.push(`${place} already has this text.`);
   if (spot.generated) questions.push(`A tool regenerates that part of ${place}, and may drop the text.`);
 
   const { removal, kept } = source.remove(chosen, request.archive);
@@ -177,14 +170,19 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
     ...reviewed(snapshot, {
       title: `Promote ${quoted(entry)}`,
       summary: `Promoted ${quoted(entry)} to ${place}.`,
-      changes: [...archiveChanges(setup, removal.archived), ...ignoring, change, ...removal.changes],
-      questions,
-      remarks: [...(kept ? [kept] : []), ...removal.remarks],
+      changes: [...archiveChanges(setup, removal.archived), ...sharing.changes, change, ...removal.changes],
+      questions: [...questions, ...removal.questions],
+      remarks: [
+        ...(trigger ? [`It loads when Claude reads ${trigger}.`] : []),
+        ...sharing.remarks,
+        ...(kept ? [kept] : []),
+        ...removal.remarks,
+      ],
     }),
     promotion: { from: source.path, path: destination.path, section: section.title, kept: kept !== undefined },
     destination,
     added,
-    shared,
+    shared: sharing.shared,
     trigger,
   };
 }

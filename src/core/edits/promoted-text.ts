@@ -23,7 +23,7 @@ export function wordingsOf(topic: Topic): Wording[] {
   const body = tidy(topic.content?.body ?? '');
   const paragraph = allBlocks(parseBlocks(body)).find(({ kind }) => kind === 'paragraph');
   const shorter: Wording[] = [
-    { kind: 'description', text: topic.description ?? '' },
+    { kind: 'description', text: (topic.description ?? '').replace(/^(?:#+ |>|```|~~~|<!--)/, '\\$&') },
     { kind: 'paragraph', text: paragraph ? textOf({ lines: linesOf(body) }, paragraph) : '' },
   ];
   const whole: Wording = { kind: 'body', text: body };
@@ -51,13 +51,14 @@ export function withoutImports(text: string): string {
   const spans = codeSpans(text);
   const splices = importOffsets(text).map((at): Splice => {
     const span = spans.find(({ from, to }) => from < at && at < to);
-    if (!span) return { from: at, to: at, text: '\\' };
-    const ticks = /^`+/.exec(text.slice(span.from))?.[0] ?? '`';
+    if (!span || text[span.from + 1] === '`') return escapeAt(at);
     const gap = /\s*$/.exec(text.slice(span.from, at))?.[0] ?? '';
-    const opensSpan = at - gap.length === span.from + ticks.length;
-    return { from: at - gap.length, to: at, text: opensSpan ? '' : `${ticks}${gap}${ticks}` };
+    const opensSpan = at - gap.length === span.from + 1;
+    return { from: at - gap.length, to: at, text: opensSpan ? '' : `\`${gap}\`` };
   });
-  return splice(text, splices);
+  // Should a split have uncovered anything, a backslash always works.
+  const result = splice(text, splices);
+  return splice(result, importOffsets(result).map(escapeAt));
 }
 
 /** Moves the text's headings so that the highest has `level`. */
@@ -102,7 +103,9 @@ export function shaped(
     return withoutImports(importOffsets(item).length > importOffsets(whole).length ? whole : item);
   }
   if (first?.kind === 'item' && rest.length === 0) {
-    return withoutImports(whole.replace(LIST_MARKER, (marker) => marker.replace(/[-*+]/, bullet)));
+    // A lone numbered step would continue whatever list comes before it.
+    const old = whole.includes('\n') ? /[-*+]/ : /\S+/;
+    return withoutImports(whole.replace(LIST_MARKER, (marker) => marker.replace(old, bullet)));
   }
   const headed = title === undefined || (first?.kind === 'section' && rest.length === 0);
   return withoutImports(

@@ -1,4 +1,4 @@
-import { allItems, type IndexItem, type Listing } from '../stores/index-items';
+import { type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store } from '../stores/store';
 import { lineOffsets, type LineRange, type Splice } from '../text';
 import { withoutLines } from './remove-lines';
@@ -16,7 +16,7 @@ function withoutListings(listings: readonly Listing[], goes: (listing: Listing) 
 
 /**
  * The index without some notes and the listings of some topics. Other links to those topics become plain text.
- * A topic that stays is never unlisted along with another's line.
+ * An index line never takes another entry with it: nested items and other topics' only links stay.
  */
 export function prunedIndex(
   store: Store,
@@ -31,7 +31,7 @@ export function prunedIndex(
   const ranges: LineRange[] = [];
   const splices: Splice[] = [];
 
-  /** Keeps a nested index line whose parent goes, moved out to where the parent stood. */
+  /** Keeps a nested item whose parent goes, moved out to where the parent stood. */
   const lift = ({ block }: IndexItem, parent: IndexItem): void => {
     const extra = indentOf(block.start) - indentOf(parent.block.start);
     for (let line = block.start; line < block.end; line++) {
@@ -46,16 +46,15 @@ export function prunedIndex(
     const [first] = listings;
     const emptied = first !== undefined && listings.every(goes);
     const dependants = mentions.filter(({ path }) => !topics.has(path) && store.topics.get(path)?.item === item);
-    const survivors = children.filter((child) => allItems([child]).some((one) => one.listings.some((l) => !goes(l))));
 
     if (emptied && dependants.length === 0) {
-      const edges = [block.start, ...survivors.flatMap((child) => [child.block.start, child.block.end]), block.end];
+      const edges = [block.start, ...children.flatMap((child) => [child.block.start, child.block.end]), block.end];
       for (let at = 0; at < edges.length; at += 2) {
         const [start = 0, end = 0] = edges.slice(at);
         if (start < end) ranges.push({ start, end });
       }
-      for (const child of survivors) lift(child, item);
-      survivors.forEach(visit);
+      for (const child of children) lift(child, item);
+      children.forEach(visit);
       return;
     }
     if (emptied) {

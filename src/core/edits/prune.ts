@@ -21,6 +21,7 @@ const MAX_MOVED_BYTES = 64 * 1024 * 1024;
 export interface Removal {
   readonly changes: readonly Change[];
   readonly archived: readonly Archived[];
+  readonly questions: readonly string[];
   readonly remarks: readonly string[];
 }
 
@@ -65,7 +66,7 @@ function removeTopic({ machine, label }: Setup, store: Store, topic: Topic): { c
 }
 
 /** Turns the links that other topics have to these into plain text. */
-function unlink(setup: Setup, store: Store, gone: ReadonlySet<string>): Omit<Removal, 'archived'> {
+function unlink(setup: Setup, store: Store, gone: ReadonlySet<string>): Pick<Removal, 'changes' | 'remarks'> {
   const changes: Change[] = [];
   const remarks: string[] = [];
   for (const { path, content } of gone.size > 0 ? store.topics.values() : []) {
@@ -100,7 +101,7 @@ export function removeFromStore(
   const links = unlink(setup, store, new Set(topics.map(({ path }) => path)));
   const changes = [...removed.map(({ change }) => change), ...links.changes];
   const archived = removed.map((one) => one.archived);
-  if (!index) return { changes, archived, remarks: links.remarks };
+  if (!index) return { changes, archived, questions: [], remarks: links.remarks };
 
   const { outline, utf8 } = index;
   const text = prunedIndex(store, index, paths, notes);
@@ -125,9 +126,11 @@ export function removeFromStore(
       ...archived,
       ...asNotes.map(({ block }) => archivedBlock({ kind: 'note', path: indexPath, store: dir }, outline, block)),
     ],
+    // One link is plain to see in its note, but a table can be a whole index.
+    questions: unlisted.length > 1 ? [`The index would no longer mention ${quotedTitles(unlisted)}.`] : [],
     remarks: [
       ...links.remarks,
-      ...(unlisted.length > 0 ? [`The index no longer mentions ${quotedTitles(unlisted)}.`] : []),
+      ...(unlisted.length === 1 ? [`The index no longer mentions ${quotedTitles(unlisted)}.`] : []),
     ],
   };
 }
@@ -165,6 +168,7 @@ function removeInstructions(setup: Setup, entries: readonly Entry[]): Removal[] 
         rewrite(setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, withoutLines(outline, blocks)),
       ],
       archived: blocks.map((block) => archivedBlock({ kind: 'instruction', path: file.path }, outline, block)),
+      questions: [],
       remarks: [],
     };
   });
@@ -200,10 +204,12 @@ export function planPrune(snapshot: Snapshot, refs: readonly EntryRef[]): Plan {
       ),
       ...removals.flatMap(({ changes }) => changes),
     ],
-    questions:
-      carried.length > 0
+    questions: [
+      ...(carried.length > 0
         ? [`This also prunes ${count(carried.length, 'topic')} listed there: ${quotedTitles(carried)}.`]
-        : [],
+        : []),
+      ...removals.flatMap(({ questions }) => questions),
+    ],
     remarks: removals.flatMap(({ remarks }) => remarks),
   });
 }

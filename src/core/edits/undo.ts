@@ -72,6 +72,11 @@ export function planUndo(machine: Machine, applied: Applied, skipConflicts = fal
         : [],
     ),
     questions: [],
-    remarks: conflicts.length > 0 ? [`${names} stayed untouched, and the archive keeps its copy.`] : [],
+    remarks: [
+      ...(conflicts.length > 0 ? [`${names} stayed untouched, and the archive keeps its copy.`] : []),
+      ...steps
+        .filter(({ change, now }) => change.role === 'destination' && now.kind === 'absent')
+        .map(({ change }) => `${shortPath(machine, change.path)} is gone, so nothing was taken out of it.`),
+    ],
   };
 }

@@ -2,9 +2,9 @@ import { loadedText, sourceLine } from '../markdown/loaded-text';
 import { countBreaks } from '../text';
 import { count } from '../words';
 
-export const MAX_INDEX_LINES = 200;
+const MAX_INDEX_LINES = 200;
 /** In UTF-16 units, not bytes. */
-export const MAX_INDEX_CHARACTERS = 25_000;
+const MAX_INDEX_CHARACTERS = 25_000;
 
 /** How much of an index Claude Code reads. */
 export interface Cut {

@@ -29,11 +29,13 @@ function sharedGitDir(machine: Machine, checkout: string): string | undefined {
   return paths.same(disk.realPath(back), paths.join(checkout, '.git')) ? disk.realPath(common) : undefined;
 }
 
-/** The folder that holds a checkout's `info/exclude`. */
+/** The folder that holds a checkout's index. */
+export const ownGitDirOf = (machine: Machine, checkout: string): string =>
+  pointedTo(machine, checkout, '.git', 'gitdir:') ?? machine.paths.join(checkout, '.git');
+
+/** The folder that holds a checkout's `info/exclude`, which worktrees share. */
 export const gitDirOf = (machine: Machine, checkout: string): string =>
-  sharedGitDir(machine, checkout) ??
-  pointedTo(machine, checkout, '.git', 'gitdir:') ??
-  machine.paths.join(checkout, '.git');
+  sharedGitDir(machine, checkout) ?? ownGitDirOf(machine, checkout);
 
 export function findProject(machine: Machine, folder: string): Project {
   const { paths, disk } = machine;

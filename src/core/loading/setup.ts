@@ -28,7 +28,7 @@ export interface Setup {
   readonly label: (path: string) => string;
 }
 
-export interface AutoMemory {
+interface AutoMemory {
   readonly dir: string;
   /** Whether a repository's settings chose `dir`. */
   readonly placedByRepository: boolean;

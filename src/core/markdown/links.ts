@@ -21,6 +21,9 @@ const DESTINATION = String.raw`(?:[^()\n]|\([^()\n]{0,200}\)){0,2000}`;
 // More lenient than CommonMark: Claude follows `[Title](my notes.md)` as readily as a well-formed link.
 const LINK = new RegExp(String.raw`(?<![!\\])\[(?:(${LABEL})\]\((${DESTINATION})\)|\[([^[\]\n]{1,300})\]\])`, 'gd');
 
+/** Tells a link from `[[ -f x ]]` in a shell, `[[...slug]]` in a route, and with what precedes it from `list[[1]]`. */
+const WIKI_NAME = /^(?:[^\s.:#$"'-]| +[\p{L}\p{N}_-]+ *$)/u;
+
 export const codeSpans = (text: string): Span[] =>
   [...text.matchAll(CODE_SPAN)].map(({ index, 0: span }) => ({ from: index, to: index + span.length }));
 
@@ -62,7 +65,8 @@ function linksIn(text: string, source: string): Link[] {
     }
     const [written = '', alias] = wiki.split(/\\?\|/);
     const target = written.replace(/#.*/, '').trim();
-    return target ? [{ ...span, kind: 'wiki', target, label: alias?.trim() || target }] : [];
+    const isName = WIKI_NAME.test(written) && !/\w/.test(source[match.index - 1] ?? '');
+    return isName ? [{ ...span, kind: 'wiki', target, label: alias?.trim() || target }] : [];
   });
 }
 

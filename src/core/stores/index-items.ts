@@ -3,7 +3,7 @@ import { findLinks, type Link, type Span } from '../markdown/links';
 import { isEntry, LIST_MARKER, type Outline } from '../markdown/outline';
 import { lineOffsets } from '../text';
 
-export interface IndexLink extends Link {
+interface IndexLink extends Link {
   /** The Markdown file that it leads to, which need not exist. */
   readonly path: string;
 }

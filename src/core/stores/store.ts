@@ -23,7 +23,7 @@ export interface Topic extends TopicFile {
   readonly listing: Listing | undefined;
 }
 
-export interface Problem {
+interface Problem {
   readonly path: string;
   /** A whole sentence. */
   readonly message: string;

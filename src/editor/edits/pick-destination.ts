@@ -31,7 +31,7 @@ function effect(audience: string, text: string, trigger: string | undefined): st
 export const effectOf = ({ destination, added, trigger, shared }: PromotePlan): string =>
   effect(
     destination.audience === 'checkout' && shared
-      ? "Meant for you, but git doesn't ignore it"
+      ? 'Meant for you, but git tracks it'
       : AUDIENCES[destination.audience],
     added,
     trigger,

@@ -1,0 +1,46 @@
+import type { Setup } from '../loading/setup';
+import { listed } from '../words';
+import { projectFolder, type Destination } from './destinations';
+import { ignoreInGit, isTracked, visibleToGit } from './git-ignore';
+import { overlaid } from './overlay';
+import { personalData } from './personal-data';
+import type { Plan } from './plan';
+
+/** Says so when text from a store, which the whole repository shares, will reach less of it. */
+function narrowing(setup: Setup, { path, audience }: Destination): string[] {
+  const { project, machine } = setup;
+  if (!project || audience === 'everywhere') return [];
+  const top = projectFolder(setup);
+  const { paths } = machine;
+  return [
+    ...(project.cwd !== top && paths.within(path, project.cwd)
+      ? [`Only work in ${paths.slashed(paths.relative(top, project.cwd))} gets it.`]
+      : []),
+    ...(audience === 'checkout' && project.root !== (project.checkout ?? project.root)
+      ? ['Only this worktree has it.']
+      : []),
+  ];
+}
+
+/** Who will get text that is added to a destination: keeps a local file from git, and asks before sharing too much. */
+export function sharingOf(
+  setup: Setup,
+  destination: Destination,
+  added: string,
+): Pick<Plan, 'changes' | 'questions' | 'remarks'> & { shared: boolean } {
+  const { machine, project, label } = setup;
+  const { audience } = destination;
+  const path = machine.disk.realPath(destination.path);
+  const changes = audience === 'checkout' ? ignoreInGit(setup, path) : [];
+  const shared =
+    isTracked(machine, path) ||
+    visibleToGit(overlaid(machine, changes), path) ||
+    (audience === 'team' && !project?.checkout);
+  const personal = shared ? personalData(added, machine.home) : [];
+  const place = label(destination.path);
+  const questions = [
+    ...(shared && audience === 'checkout' ? [`Git tracks ${place}, so it is not yours alone.`] : []),
+    ...(personal.length > 0 ? [`The text names ${listed(personal)}, and others may get ${place} through git.`] : []),
+  ];
+  return { changes, shared, questions, remarks: narrowing(setup, destination) };
+}
