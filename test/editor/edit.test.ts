@@ -5,7 +5,11 @@ import { demoWindow } from './demo-window';
 const demo = demoWindow();
 const original = demo.files();
 const labels = async () => (await demo.ui.rows()).map((row) => row.trim().replace(/ \(.*\)$/, ''));
-const undoFromNotice = (text) => demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
+
+async function undoFromNotice(text) {
+  await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
+  await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
+}
 
 // Every test ends by undoing what it did.
 afterEach(() => expect.poll(demo.files).toEqual(original));
@@ -24,12 +28,11 @@ test('prune, undo and promote to CLAUDE.md, by click', async () => {
 
   await undoFromNotice('Pruned');
   await expect.poll(() => ui.rows()).toContain('    Hero gradient (project · 5 months)');
-  await ui.notice('Undone').waitFor();
   expect(demo.files()).toEqual(original);
 
   await ui.act('Use pnpm', 'Promote');
   await expect
-    .poll(() => ui.picker.textContent())
+    .poll(() => ui.picker.locator('.monaco-list-rows').first().textContent())
     .toMatch(/The team sees it · adds ≈\d+ tokens to every start.*no other worktree.*every project/);
   await ui.shot('promote-destination');
   await ui.pick(/^\s*Project/);
@@ -149,7 +152,6 @@ test('unsaved changes are saved first, after asking', async () => {
   await ui.notice('Pruned').waitFor();
   expect(demo.read('M/MEMORY.md')).toBe(index.replace('# Shop memory', '$& typed').replace(/- \*\*Prices.*\n/, ''));
   await undoFromNotice('Pruned');
-  await ui.notice('Undone').waitFor();
   await ui.run('View: Close All Editors');
   fs.writeFileSync(demo.at('M/MEMORY.md'), demo.read('M/MEMORY.md').replace(' typed', ''));
 });
@@ -168,6 +170,7 @@ test('an undo that overlaps a later change stops and shows both', async () => {
   await ui.answer('Cancel');
   fs.rmSync(demo.at('M/dashboards.md'));
   await ui.run('Memory Lens: Undo');
+  await ui.notice('Undone').waitFor();
 });
 
 test('a file that cannot be edited is named with the cause', async () => {

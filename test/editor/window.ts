@@ -94,18 +94,19 @@ function driver(page: Page) {
   const row = (label: string) => sidebar.getByRole('treeitem').filter({ has: labelled(label) });
   const notice = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
-  /** A click while the tree is redrawn reaches no row, so this waits until the tree has been still for a moment. */
-  const redrawn = () =>
-    sidebar.evaluate(
-      (element) =>
-        new Promise((resolve) => {
-          let timer = setTimeout(resolve, 500);
-          new MutationObserver(() => {
-            clearTimeout(timer);
-            timer = setTimeout(resolve, 500);
-          }).observe(element, { childList: true, subtree: true });
-        }),
-    );
+  /** Clicks one of a row's own buttons, and again if the click met a redraw and the extension asks for that. */
+  async function act(label: string, action: string) {
+    const missed = notice('The view changed at that moment');
+    const toasts = page.locator('.notification-toast');
+    do {
+      if ((await toasts.count()) > 0) await clearNotices();
+      await toasts.first().waitFor({ state: 'hidden' });
+      await row(label).first().hover();
+      await row(label).first().getByRole('button', { name: action }).click();
+      await picker.or(dialog).or(toasts).filter({ visible: true }).first().waitFor();
+    } while (await missed.isVisible());
+  }
+  const clearNotices = () => run('Notifications: Clear All Notifications');
   async function pick(text) {
     await picker.locator('.monaco-list-row', { hasText: text }).first().click();
   }
@@ -141,14 +142,9 @@ function driver(page: Page) {
           }),
       ),
     toggle: (label: string, nth = 0) => row(label).nth(nth).locator('.monaco-tl-twistie').click(),
-    /** Clicks one of a row's own buttons. */
-    async act(label: string, action: string) {
-      await redrawn();
-      await row(label).first().hover();
-      await row(label).first().getByRole('button', { name: action }).click();
-    },
+    act,
     answer: (button: string) => dialog.getByRole('button', { name: button }).click(),
-    clearNotices: () => run('Notifications: Clear All Notifications'),
+    clearNotices,
     activeTab: () => page.locator('.tab.active .label-name').first().textContent(),
     /** Kept in test/screenshots, for looking at. */
     shot: (name: string) => page.screenshot({ path: path.join(__dirname, '../screenshots', `${name}.png`) }),
