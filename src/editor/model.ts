@@ -49,6 +49,7 @@ export function createModel(state: Memento): Model {
   const watchers = createWatchers(machine.paths, lookSoon);
   let start: Start = { folder: startFolder(), folders: [] };
   let fingerprint = '';
+  let hadFocus = window.state.focused;
   let searching = Promise.resolve();
   let snapshot: Snapshot;
 
@@ -104,7 +105,11 @@ export function createModel(state: Memento): Model {
     watchers,
     watchNested(searchSoon),
     workspace.onDidChangeWorkspaceFolders(searchSoon),
-    window.onDidChangeWindowState(({ focused, active }) => focused && active && searchSoon()),
+    // Watchers miss some changes, such as a moved package, so coming back to the window looks again.
+    window.onDidChangeWindowState(({ focused }) => {
+      if (focused && !hadFocus) searchSoon();
+      hadFocus = focused;
+    }),
     workspace.onDidChangeConfiguration((event) => {
       if (!changesMachine(event)) return;
       ({ machine, problem } = configuredMachine());

@@ -16,7 +16,7 @@ test('with no memory it says how to get some, and shows a store as soon as it ap
   await expect
     .poll(ui.rows)
     .toEqual(['Managed', 'Global', 'Project', 'Local', 'Auto memory'].map((layer) => `${layer} (none)`));
-  expect(await message(ui)).toContain('run /init');
+  await expect.poll(() => message(ui)).toContain('run /init');
   await ui.shot('empty');
 
   // Past the one extra look that follows new watchers, so that only a watcher can see this.
@@ -55,7 +55,7 @@ test('in a multi-root workspace one folder is the start, and a store placed outs
     '~/diary/monday.md': 'Private',
   });
   const ui = await editor.open(w.at('~/two.code-workspace'));
-  expect(await message(ui)).toContain('in shop');
+  await expect.poll(() => message(ui)).toContain('in shop');
   await ui.run('Memory Lens: Choose Start Folder');
   await ui.pick('other');
   await expect.poll(ui.rows).toContain('Auto memory (outside the project, at ~/diary)');

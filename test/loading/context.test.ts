@@ -154,3 +154,8 @@ describe('on Windows', () => {
     ]);
   });
 });
+
+test('a paragraph of unmatched emphasis still has its imports read', () => {
+  const machine = machineOf({ 'CLAUDE.md': `${'*a '.repeat(50_000)}@a.md`, 'a.md': 'x' });
+  expect(loadContext(machine, start).startup.map(({ text }) => text.slice(0, 2))).toEqual(['*a', 'x']);
+});

@@ -1,4 +1,4 @@
-import { Lexer, type Token } from 'marked';
+import { Lexer, Tokenizer, type Token } from 'marked';
 import { countBreaks, withLf, withoutBom } from '../text';
 
 /** A file as Claude Code passes it on. */
@@ -26,13 +26,29 @@ export function splitFrontmatter(source: string): { frontmatter?: string; body: 
   };
 }
 
+/** Emphasis takes quadratic time, so it isn't looked for in a paragraph longer than this. */
+const MAX_EMPHASIS_LENGTH = 10_000;
+
+class BoundedTokenizer extends Tokenizer {
+  override emStrong(source: string, paragraph: string, previous?: string): ReturnType<Tokenizer['emStrong']> {
+    return paragraph.length > MAX_EMPHASIS_LENGTH ? undefined : super.emStrong(source, paragraph, previous);
+  }
+}
+
+/** Inline tokens only matter for imports. */
+class ImportLexer extends Lexer {
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    return source.includes('@') ? super.inlineTokens(source, tokens) : tokens;
+  }
+}
+
 /**
  * What loads depends on how Claude Code tokenizes Markdown. marked 15.0.6 without GFM reproduces the recorded
  * oddities, which neither markdown-it nor a later marked does. Text that nests too deeply for it gives no tokens.
  */
 export function claudeTokens(text: string): Token[] {
   try {
-    return new Lexer({ gfm: false }).lex(text);
+    return new ImportLexer({ gfm: false, tokenizer: new BoundedTokenizer() }).lex(text);
   } catch {
     return [];
   }

@@ -13,7 +13,7 @@ import {
   type JournalRecord,
 } from './journal';
 import { carryOut, MovedOn, rescue, scratchFor, settle, stage, type Write } from './replace-file';
-import { bestEffort, type Site } from './site';
+import { bestEffort, inTurns, type Site } from './site';
 import { withLock } from './state-folder';
 
 const MAX_PLANS = 8;
@@ -98,16 +98,16 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
   const moved = plan.changes.find(({ path, before }) => !sameContent(contentAt(site.machine, path), before));
   if (moved) throw new MovedOn(site, moved.path);
 
-  const record = begin(site, project, plan);
+  const record = await begin(site, project, plan);
   const writes = writesFor(record, plan.changes);
   const made = new Set<string>();
   try {
     // With everything staged first, a full disk or a read-only folder stops the plan before it changes anything.
-    for (const one of writes) stage(site, one, one.change.after);
-    for (const one of writes) {
+    await inTurns(writes, (one) => stage(site, one, one.change.after));
+    await inTurns(writes, (one) => {
       carryOut(site, one);
       made.add(one.change.path);
-    }
+    });
   } catch (error) {
     // A file whose replacement failed halfway counts as changed, unless another writer's version won.
     if (!(error instanceof MovedOn)) for (const { last, change } of writes) if (last) made.add(change.path);
@@ -147,7 +147,7 @@ export function applyPlan<P extends Plan>(
   });
 }
 
-/** For the editor's start. Takes no lock and writes nothing unless a plan is pending. */
+/** For the extension's start. Takes no lock and writes nothing unless a plan is pending. */
 export async function recoverInterrupted(site: Site): Promise<void> {
   if (isPending(site.machine)) await withLock(site, () => recover(site));
 }

@@ -15,7 +15,7 @@ import type { Applied } from '../../core/edits/undo';
 import { decode, exists, listSorted, readBytes } from '../../core/files';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
-import { syncFolder, touching, writePrivate, type Site } from './site';
+import { inTurns, syncFolder, touching, writePrivate, type Site } from './site';
 import { hasState } from './state-folder';
 
 const hex = (length: number) => v.pipe(v.string(), v.hexadecimal(), v.length(length));
@@ -131,8 +131,15 @@ export const isPending = (machine: Machine): boolean => exists(machine, pendingP
 export const pendingRecord = (machine: Machine): JournalRecord | undefined => readRecord(machine, pendingPath(machine));
 
 /** Records a plan and every byte that it replaces, before any of it is carried out. */
-export function begin(site: Site, project: string, plan: Plan): JournalRecord {
+export async function begin(site: Site, project: string, plan: Plan): Promise<JournalRecord> {
   const { machine, fs } = site;
+  const changes: JournalRecord['changes'] = [];
+  await inTurns(plan.changes, ({ path, role, before, after }) => {
+    const stat =
+      before.kind === 'file' ? touching(site, path, () => fs.statSync(path, { throwIfNoEntry: false })) : undefined;
+    const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
+    changes.push({ path, role, before: keep(site, before), after: keep(site, after), stamp });
+  });
   const key = projectKey(machine, project);
   const last = listSorted(machine, journalPath(machine, key)).reduce(
     (most, { name }) => Math.max(most, parseInt(name) || 0),
@@ -148,12 +155,7 @@ export function begin(site: Site, project: string, plan: Plan): JournalRecord {
     folders: [...new Set(written.flatMap(({ path }) => machine.paths.chain(dirname(path))))].filter(
       (folder) => !exists(machine, folder),
     ),
-    changes: plan.changes.map(({ path, role, before, after }) => {
-      const stat =
-        before.kind === 'file' ? touching(site, path, () => fs.statSync(path, { throwIfNoEntry: false })) : undefined;
-      const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
-      return { path, role, before: keep(site, before), after: keep(site, after), stamp };
-    }),
+    changes,
     promotion: plan.promotion,
     undoes: plan.undoes,
   };

@@ -1,5 +1,6 @@
 import * as nodeFs from 'node:fs';
 import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../../core/edits/plan';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
@@ -22,6 +23,14 @@ export function touching<T>({ machine }: Site, path: string, step: () => T): T {
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new Refusal(`Can't write ${shortPath(machine, path)}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+/** Gives the event loop a turn after each step, so that a long plan neither freezes the editor nor lets its lock go stale. */
+export async function inTurns<T>(items: readonly T[], step: (item: T) => void): Promise<void> {
+  for (const item of items) {
+    step(item);
+    await setImmediate();
   }
 }
 

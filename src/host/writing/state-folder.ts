@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
 import { Refusal } from '../../core/edits/plan';
 import { readText } from '../../core/files';
 import type { Machine } from '../../core/machine';
@@ -42,6 +41,8 @@ export async function withLock<T>(site: Site, work: () => Promise<T> | T): Promi
 }
 
 async function acquire(machine: Machine, deadline = Date.now() + 30_000): Promise<() => Promise<void>> {
+  // Loading it installs signal handlers, which a process that only reads has no use for.
+  const { lock } = await import('proper-lockfile');
   try {
     return await lock(machine.stateDir, {
       lockfilePath: join(machine.stateDir, 'lock'),
