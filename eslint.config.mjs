@@ -13,6 +13,7 @@ const folders = (...names) => `^\\.\\./(.*/)?(${names.join('|')})/`;
 export default defineConfig(
   globalIgnores(['dist']),
   js.configs.recommended,
+  { rules: { curly: ['error', 'multi-line'] } },
   { files: ['**/*.mjs'], languageOptions: { globals: { process: 'readonly' } } },
   { files: ['test/**/*.ts', '*.mts'], extends: [ts.configs.recommended] },
   {

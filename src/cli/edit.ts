@@ -54,8 +54,9 @@ async function edit(
   if (options.dryRun) return report(makePlan(), false, options);
   const outcome = await applyPlan(site, project, makePlan, () => options.yes === true);
   report(outcome.plan, outcome.kind === 'applied', options);
-  if (outcome.kind === 'asks')
+  if (outcome.kind === 'asks') {
     throw new Refusal([...outcome.questions, 'Nothing was changed. Add --yes to go ahead.'].join('\n'));
+  }
 }
 
 /** Line numbers are turned into entries once, so that planning again finds the same ones after lines have moved. */

@@ -43,7 +43,8 @@ export function shortPath(
 ): string {
   const isNear = (folder: string | undefined): boolean =>
     folder !== undefined && !paths.same(folder, home) && paths.within(path, folder);
-  if (project && (isNear(project.cwd) || isNear(project.checkout)))
+  if (project && (isNear(project.cwd) || isNear(project.checkout))) {
     return paths.slashed(paths.relative(project.cwd, path)) || '.';
+  }
   return paths.within(path, home) ? paths.slashed(paths.join('~', paths.relative(home, path))) : path;
 }

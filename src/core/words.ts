@@ -45,3 +45,6 @@ export function age(milliseconds: number): string {
   if (days < 60) return count(days, 'day');
   return days < 730 ? count(Math.floor(days / 30.4 + 0.05), 'month') : count(Math.floor(days / 365), 'year');
 }
+
+export const quoted = ({ title }: { title: string }): string => `"${clipped(title, 60)}"`;
+export const quotedTitles = (entries: readonly { title: string }[]): string => listed(entries.map(quoted));

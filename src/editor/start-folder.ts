@@ -41,8 +41,9 @@ async function browse(): Promise<string | undefined> {
       defaultUri,
       openLabel: 'Start Here',
     })) ?? [];
-  if (uri && !workspace.getWorkspaceFolder(uri))
+  if (uri && !workspace.getWorkspaceFolder(uri)) {
     throw new Refusal(`${uri.fsPath} is outside the workspace. Add it to the workspace first.`);
+  }
   return uri?.fsPath;
 }
 

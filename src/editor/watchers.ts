@@ -34,8 +34,9 @@ export function createWatchers(paths: Paths, lookAgain: () => void): Watchers {
           interest.names.has(name) ||
           (interest.listed && !name.startsWith('.memory-lens-'))
         )
-      )
+      ) {
         return;
+      }
       // A watcher dies with its folder, even if another takes that name at once.
       for (const other of watchers.keys()) if (paths.within(other, fsPath)) stop(other);
       lookAgain();

@@ -65,8 +65,9 @@ export function withFootprint<T>(machine: Machine, read: (machine: Machine) => T
   }
   for (const path of findings.keys()) {
     const mayLink = links.has(path) || !listed.has(paths.dirname(path));
-    for (const file of mayLink ? [path, disk.realPath(path)] : [path])
+    for (const file of mayLink ? [path, disk.realPath(path)] : [path]) {
       interestIn(paths.dirname(file))?.files.add(paths.basename(file));
+    }
   }
   return [result, { folders, findings }];
 }

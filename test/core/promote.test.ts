@@ -252,3 +252,9 @@ test('a description stays a sentence, and promoting it again asks first', async 
   expect(renderHtml(w.read('CLAUDE.md'))).toContain('<li># of retries is 3</li>');
   expect((await w.promote('a.md')).questions).toEqual(['CLAUDE.md already has this text.']);
 });
+
+test('a reference link still leads somewhere', async () => {
+  const w = world({ 'M/MEMORY.md': '- Read [the docs][u]\n\n[u]: https://a.example\n[v]: https://b.example\n' });
+  await w.promote('M/MEMORY.md:1');
+  expect(w.read('CLAUDE.md')).toBe('## Notes from memory\n\n- Read [the docs][u]\n\n[u]: https://a.example\n');
+});

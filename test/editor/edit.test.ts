@@ -54,11 +54,12 @@ test('prune, undo and promote to CLAUDE.md, by click', async () => {
 
 test('a selection of a topic, a note and an instruction is pruned as one, and undone after a restart', async () => {
   const chosen = ['A storefront and its API, in one pnpm workspace.', 'Background', 'Prices'];
-  for (const [at, label] of chosen.entries())
+  for (const [at, label] of chosen.entries()) {
     await demo.ui
       .row(label)
       .locator('.label-name')
       .click({ modifiers: at > 0 ? ['ControlOrMeta'] : [] });
+  }
   await demo.ui.act('Prices', 'Prune');
   await demo.ui.notice('Pruned 3 entries.').waitFor();
   await expect.poll(async () => (await labels()).filter((label) => chosen.includes(label))).toEqual([]);

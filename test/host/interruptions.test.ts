@@ -159,8 +159,9 @@ describe('a second writer', () => {
         }
       });
       await w.promote('M/a.md', { fs: shared });
-      for (const file of written.filter((file) => file !== w.at('M/a.md')))
+      for (const file of written.filter((file) => file !== w.at('M/a.md'))) {
         expect(fs.readFileSync(file, 'utf8')).toContain('- theirs\n');
+      }
       if (written.includes(w.at('M/a.md'))) expect(everything(w)).toContain('Fact A\\n- theirs');
       expect(w.read('CLAUDE.md').match(/Fact A/g)).toHaveLength(1);
       expect(w.read('M/MEMORY.md')).not.toContain('a.md');
@@ -172,8 +173,9 @@ describe('a second writer', () => {
   test('that overwrites the edit from an older reading has it made again', async () => {
     const w = world(files);
     const late = watchedFs((_, name, [from]) => {
-      if (name === 'renameSync' && from === w.at('M/a.md'))
+      if (name === 'renameSync' && from === w.at('M/a.md')) {
         replace(w.at('M/MEMORY.md'), `${files['M/MEMORY.md']}- theirs\n`);
+      }
     });
     await w.prune('M/a.md', { fs: late });
     expect(w.read('M/MEMORY.md')).toBe('- [B](b.md)\n- theirs\n');

@@ -177,8 +177,9 @@ test('a merge keeps every line that either side added, and none that either remo
     );
     const got = Buffer.from(result.bytes).toString().split('\n').filter(Boolean);
     expect(got.toSorted()).toEqual(wanted.sort());
-    for (const one of [ours, theirs])
+    for (const one of [ours, theirs]) {
       expect(got.filter((line) => one.includes(line))).toEqual(one.filter((line) => got.includes(line)));
+    }
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
   expect(clean).toBeGreaterThan(500);

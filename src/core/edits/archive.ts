@@ -1,5 +1,7 @@
 import { exists } from '../files';
 import type { Setup } from '../loading/setup';
+import { sectionAround, type Block } from '../markdown/blocks';
+import { dedented, textOf, titleOf, type Outline } from '../markdown/outline';
 import { ABSENT, textContent, type Change, type Content } from './plan';
 
 /** Where an archived entry came from. Stored as JSON beside its Markdown. */
@@ -46,3 +48,17 @@ export function archiveChanges({ machine, project }: Setup, entries: readonly Ar
     ];
   });
 }
+
+export function placeOf(outline: Outline, block: Block): Pick<Origin, 'line' | 'section'> {
+  const section = sectionAround(outline.blocks, block.start);
+  return { line: block.start + 1, section: section && titleOf(outline, section) };
+}
+
+export const archivedBlock = (
+  origin: Pick<Origin, 'kind' | 'path' | 'store'>,
+  outline: Outline,
+  block: Block,
+): Archived => ({
+  origin: { ...origin, title: titleOf(outline, block), ...placeOf(outline, block) },
+  content: textContent(`${dedented(textOf(outline, block))}\n`),
+});

@@ -7,12 +7,14 @@ import { count } from '../words';
 import type { Entry } from './entry-ref';
 import { Refusal } from './plan';
 import { tidy, wordingsOf, type Wording } from './promoted-text';
-import { removeFromStore, topicsUnder, type Removal } from './prune';
+import { removeFromStore, topicsUnder, type Removal } from './remove-from-store';
 
 /** The side of a promotion that an entry's store sees. */
 export interface Promotable {
   readonly store: Store;
   readonly path: string;
+  /** All of the file at `path`. */
+  readonly fileText: string;
   readonly isSection: boolean;
   /** The default first. */
   readonly wordings: readonly Wording[];
@@ -54,6 +56,7 @@ export function promotable(setup: Setup, entry: Entry): Promotable {
     return {
       store,
       path: store.indexPath,
+      fileText: index.outline.source,
       isSection,
       wordings: [{ kind: 'body', text }],
       hasTopics: topics.length > 0,
@@ -72,6 +75,7 @@ export function promotable(setup: Setup, entry: Entry): Promotable {
   return {
     store,
     path,
+    fileText: body,
     isSection: false,
     wordings: topic ? wordingsOf(topic) : [{ kind: 'description', text: line?.hook || entry.title }],
     hasTopics: topic !== undefined,

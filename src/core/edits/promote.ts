@@ -5,25 +5,18 @@ import { loadedText } from '../markdown/loaded-text';
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { withLf } from '../text';
+import { quoted } from '../words';
 import { archiveChanges } from './archive';
-import { destinationFor, importsOf, mainFileOf, redirected, type Destination, type Target } from './destinations';
+import { chooseSection, type SectionChoice } from './choose-section';
+import { destinationFor, redirected, type Destination, type Target } from './destinations';
 import { findEntry, type EntryRef } from './entry-ref';
 import { overlaid } from './overlay';
 import { Refusal, rewrite, type Change, type Plan, type Promotion } from './plan';
 import { promotable } from './promotable';
-import { shaped, tidy, withoutImports, withoutStoreLinks } from './promoted-text';
-import { quoted } from './prune';
+import { shaped, tidy, withDefinitions, withoutImports, withoutStoreLinks } from './promoted-text';
 import { reviewed } from './review';
-import { DEFAULT_SECTION, inserted, sectionsOf, spotAtEnd, spotIn, type Section } from './sections';
+import { inserted, spotAtEnd, spotIn } from './sections';
 import { sharingOf } from './sharing';
-
-export interface SectionChoice {
-  readonly title: string;
-  /** The destination or a file that it imports. By default, whichever has such a section. */
-  readonly path?: string;
-  /** Tells sections of one title apart. */
-  readonly line?: number;
-}
 
 export interface PromoteRequest {
   readonly ref: EntryRef;
@@ -44,39 +37,6 @@ export interface PromotePlan extends Plan {
   readonly shared: boolean;
   /** What must be read for it to load, unless it loads at start. */
   readonly trigger: string | undefined;
-}
-
-/** The sections of a destination and of the files that it imports. */
-export function sectionsFor(snapshot: Snapshot, destination: Destination): (Section & { path: string })[] {
-  const files = [{ path: destination.path, source: destination.file?.text ?? '' }, ...importsOf(snapshot, destination)];
-  return files.flatMap(({ path, source }) => sectionsOf(outlineOf(source)).map((section) => ({ ...section, path })));
-}
-
-function chooseSection(
-  snapshot: Snapshot,
-  destination: Destination,
-  wanted: SectionChoice | undefined,
-  earlier: readonly Promotion[],
-): { path: string; title: string | undefined; existing: Section | undefined } {
-  const sections = sectionsFor(snapshot, destination);
-  const main = mainFileOf(snapshot, destination);
-  const find = ({ title, path, line }: SectionChoice) =>
-    sections
-      .filter(
-        (section) => section.title.toLowerCase() === title.toLowerCase() && (path ?? section.path) === section.path,
-      )
-      .sort(
-        (a, b) =>
-          Number(b.block.start === line) - Number(a.block.start === line) || Number(a.generated) - Number(b.generated),
-      )[0];
-  const lastUsed = earlier
-    .map(({ path, section }) => (section === undefined ? undefined : find({ path, title: section })))
-    .find((section) => section && !section.generated);
-  // A rule is about one thing, and needs no heading unless it has some.
-  const fallback = destination.isRule && sections.length === 0 ? undefined : { title: DEFAULT_SECTION, path: main };
-  const choice = wanted ?? (lastUsed ? { ...lastUsed, line: lastUsed.block.start } : fallback);
-  const existing = choice && find(choice);
-  return { path: existing?.path ?? choice?.path ?? main, title: existing?.title ?? choice?.title, existing };
 }
 
 /** A new rule's frontmatter, or what to ask before adding to a rule that only loads for some files. */
@@ -125,29 +85,18 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const entry = findEntry(snapshot, request.ref);
   const source = promotable(setup, entry);
   const chosen = tidy(request.text ?? source.wordings[0]?.text ?? '');
-  if (!loadedText(`\n${chosen}`).text.trim())
+  if (!loadedText(`\n${chosen}`).text.trim()) {
     throw new Refusal(`There is no text to promote in ${quoted(entry)} (${setup.label(source.path)}).`);
+  }
 
   const wanted = request.section ?? (source.isSection ? { title: entry.title } : undefined);
-  if (wanted && !wanted.title.trim()) throw new Refusal('A section needs a title.');
   const named = destinationFor(snapshot, request.to);
-  const section = chooseSection(
-    snapshot,
-    named,
-    wanted && {
-      ...wanted,
-      title: wanted.title
-        .replace(/^\s*#+ /, '')
-        .replace(/\s+/g, ' ')
-        .trim(),
-    },
-    earlier,
-  );
+  const section = chooseSection(snapshot, named, wanted, earlier);
   const destination = redirected(snapshot, named, section.path);
   const { head, questions } = scoping(snapshot, destination, request.to);
 
   const outline = outlineOf(destination.file?.text ?? head);
-  const text = withoutStoreLinks(chosen, source.store, source.path);
+  const text = withoutStoreLinks(withDefinitions(chosen, source.fileText), source.store, source.path);
   const title = (entry.kind === 'topic' || source.isSection) && entry.title !== section.title ? entry.title : undefined;
   const spotFor = (last: boolean) =>
     section.existing ? spotIn(outline, section.existing.block, last) : spotAtEnd(outline);

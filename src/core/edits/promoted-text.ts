@@ -31,6 +31,14 @@ export function wordingsOf(topic: Topic): Wording[] {
   return (body.length <= MAX_DEFAULT_BODY ? [whole, ...others] : [...others, whole]).filter(({ text }) => text);
 }
 
+/** Brings along the definitions of the reference links that a part of a file uses. */
+export function withDefinitions(text: string, fileText: string): string {
+  const needed = [...withLf(fileText).matchAll(/^ {0,3}(\[[^\]\n]+\]): +\S.*/gm)]
+    .filter(([line, label = '']) => text.toLowerCase().includes(label.toLowerCase()) && !text.includes(line))
+    .map(([line]) => line);
+  return needed.length > 0 ? `${text}\n\n${needed.join('\n')}` : text;
+}
+
 /** Links into the store would lead nowhere from an instruction file, so they become titles. */
 export function withoutStoreLinks(text: string, store: Store, from: string): string {
   const splices = findLinks(text).flatMap((link): Splice[] => {
@@ -98,7 +106,7 @@ export function shaped(
   const whole = closed(text);
   const [first, ...rest] = parseBlocks(whole);
   if (first?.kind === 'paragraph' && rest.length === 0) {
-    const item = `${bullet} ${whole.trim().replaceAll('\n', '\n  ')}`;
+    const item = `${bullet} ${whole.trim().replace(/\n(?=.)/g, '\n  ')}`;
     // Backticks protect an `@` in a paragraph but not in an item, and a command is better left whole.
     return withoutImports(importOffsets(item).length > importOffsets(whole).length ? whole : item);
   }

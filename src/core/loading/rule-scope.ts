@@ -55,13 +55,14 @@ function expandBraces(pattern: string): string[] {
   for (let next = open.pop(); next !== undefined; next = open.pop()) {
     const [, before, choices, after] = /^([^{]*)\{([^}]+)\}(.*)$/.exec(next) ?? [];
     if (choices === undefined) done.push(next);
-    else
+    else {
       open.push(
         ...choices
           .split(',', MAX_PATTERNS + 1)
           .map((choice) => `${before ?? ''}${choice.trim()}${after ?? ''}`)
           .reverse(),
       );
+    }
     if (done.length + open.length > MAX_PATTERNS) return [pattern];
   }
   return done;

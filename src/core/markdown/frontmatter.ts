@@ -59,8 +59,9 @@ export function readFrontmatter(source: string): Frontmatter {
   const parsed = parseYaml(yaml);
   const raw = rawFields(yaml.split('\n'));
   const fields = new Map([...raw].map(([key, lines]) => [key, textOf(lines)]));
-  for (const [key, lines] of rawFields(raw.get('metadata')?.slice(1) ?? []))
+  for (const [key, lines] of rawFields(raw.get('metadata')?.slice(1) ?? [])) {
     fields.set(`metadata.${key}`, textOf(lines));
+  }
 
   // The line reader doesn't see into `metadata: {type: user}`.
   const flow = fields.get('metadata')?.startsWith('{') ? parseYaml(`value: ${fields.get('metadata') ?? ''}`) : '';

@@ -87,8 +87,9 @@ async function newRule(snapshot: Snapshot, title: string): Promise<Answer<Target
         ? 'A pattern that starts with ./ matches nothing.'
         : undefined,
     );
-    if (paths !== BACK)
+    if (paths !== BACK) {
       return paths === undefined ? undefined : { kind: 'rule', name, global, paths: splitPatterns(paths) };
+    }
   }
 }
 

@@ -90,8 +90,9 @@ export function createPreviews(): Previews {
     workspace.registerFileSystemProvider(DRAFT, memoryFiles(files), { isCaseSensitive: true }),
     window.tabGroups.onDidChangeTabGroups(markActive),
     command('closePreview', async () => {
-      for (const document of workspace.textDocuments)
+      for (const document of workspace.textDocuments) {
         if (document.uri.scheme === DRAFT && document.isDirty) await document.save();
+      }
       await window.tabGroups.close(currentTabs());
     }),
   );

@@ -1,19 +1,13 @@
 import { QuickPickItemKind, type QuickPickItem } from 'vscode';
+import { sectionsFor, type SectionChoice } from '../../core/edits/choose-section';
 import { destinationFor, type Target } from '../../core/edits/destinations';
 import { visibleChanges } from '../../core/edits/diff';
 import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
 import { Refusal } from '../../core/edits/plan';
 import { promotable, type Promotable } from '../../core/edits/promotable';
-import {
-  planPromote,
-  sectionsFor,
-  type PromotePlan,
-  type PromoteRequest,
-  type SectionChoice,
-} from '../../core/edits/promote';
-import { quoted } from '../../core/edits/prune';
+import { planPromote, type PromotePlan, type PromoteRequest } from '../../core/edits/promote';
 import type { Snapshot } from '../../core/snapshot';
-import { approximately, clipped, estimateTokens } from '../../core/words';
+import { approximately, clipped, estimateTokens, quoted } from '../../core/words';
 import { recentPromotions } from '../../host/writing/journal';
 import { forPicker, showFailure } from '../messages';
 import type { Model } from '../model';

@@ -32,8 +32,9 @@ async function saveFirst({ setup }: Snapshot, documents: readonly TextDocument[]
   const detail = 'This edit changes the file on disk, so your unsaved changes must be saved first.';
   if (!(await window.showWarningMessage(`Save ${names}?`, { modal: true, detail }, 'Save and Continue'))) return false;
   for (const document of documents) {
-    if (!(await document.save()))
+    if (!(await document.save())) {
       throw new Refusal(`${setup.label(document.uri.fsPath)} wasn't saved, so nothing was changed.`);
+    }
   }
   return true;
 }

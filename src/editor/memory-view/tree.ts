@@ -73,7 +73,8 @@ export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown)
   command(name, (...args: [clicked?: TreeNode | null, selected?: readonly (TreeNode | null | undefined)[]]) => {
     const nodes = args.length > 0 ? [args[0], ...(args[1] ?? [])] : [];
     // While the tree is being redrawn, VS Code can't say which row was clicked.
-    if (!nodes.every((node) => node?.row))
+    if (!nodes.every((node) => node?.row)) {
       throw new Refusal('The view changed at that moment, so nothing was done. Try again.');
+    }
     return run([...new Set(nodes)].flatMap((node) => node?.row ?? []));
   });

@@ -68,8 +68,11 @@ export function registerMemoryView(model: Model, state: Memento): Disposable {
       if (path === undefined) return;
       const detail =
         "This repository's settings or links place a store there, outside the project. Opening it lists the Markdown files in that folder as memories.";
-      if (await window.showWarningMessage(`Open ${model.snapshot.setup.label(path)}?`, { modal: true, detail }, 'Open'))
+      if (
+        await window.showWarningMessage(`Open ${model.snapshot.setup.label(path)}?`, { modal: true, detail }, 'Open')
+      ) {
         await model.consent(path);
+      }
     }),
   );
 }

@@ -76,8 +76,9 @@ function recover(site: Site): void {
   const writes = writesFor(record, applied.changes);
   for (const { change, aside } of writes) {
     const displaced = contentAt(machine, aside);
-    if (!sameContent(displaced, change.before) && !sameContent(displaced, change.after))
+    if (!sameContent(displaced, change.before) && !sameContent(displaced, change.after)) {
       rescue(site, change.path, displaced);
+    }
   }
   const holding = (side: 'before' | 'after'): Change[] =>
     applied.changes.filter((change) => sameContent(contentAt(machine, change.path), change[side]));

@@ -1,0 +1,52 @@
+import { outlineOf } from '../markdown/outline';
+import type { Snapshot } from '../snapshot';
+import { importsOf, mainFileOf, type Destination } from './destinations';
+import { Refusal, type Promotion } from './plan';
+import { DEFAULT_SECTION, sectionsOf, type Section } from './sections';
+
+export interface SectionChoice {
+  readonly title: string;
+  /** The destination or a file that it imports. By default, whichever has such a section. */
+  readonly path?: string;
+  /** Tells sections of one title apart. */
+  readonly line?: number;
+}
+
+/** The sections of a destination and of the files that it imports. */
+export function sectionsFor(snapshot: Snapshot, destination: Destination): (Section & { path: string })[] {
+  const files = [{ path: destination.path, source: destination.file?.text ?? '' }, ...importsOf(snapshot, destination)];
+  return files.flatMap(({ path, source }) => sectionsOf(outlineOf(source)).map((section) => ({ ...section, path })));
+}
+
+/** The section that is wanted, or else the last one used, or else a new one. */
+export function chooseSection(
+  snapshot: Snapshot,
+  destination: Destination,
+  wanted: SectionChoice | undefined,
+  earlier: readonly Promotion[],
+): { path: string; title: string | undefined; existing: Section | undefined } {
+  const sections = sectionsFor(snapshot, destination);
+  const main = mainFileOf(snapshot, destination);
+  const find = ({ title, path, line }: SectionChoice) =>
+    sections
+      .filter(
+        (section) => section.title.toLowerCase() === title.toLowerCase() && (path ?? section.path) === section.path,
+      )
+      .sort(
+        (a, b) =>
+          Number(b.block.start === line) - Number(a.block.start === line) || Number(a.generated) - Number(b.generated),
+      )[0];
+  const lastUsed = earlier
+    .map(({ path, section }) => (section === undefined ? undefined : find({ path, title: section })))
+    .find((section) => section && !section.generated);
+  // A rule is about one thing, and needs no heading unless it has some.
+  const fallback = destination.isRule && sections.length === 0 ? undefined : { title: DEFAULT_SECTION, path: main };
+  const title = wanted?.title
+    .replace(/^\s*#+ /, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  if (title === '') throw new Refusal('A section needs a title.');
+  const choice = title ? { ...wanted, title } : lastUsed ? { ...lastUsed, line: lastUsed.block.start } : fallback;
+  const existing = choice && find(choice);
+  return { path: existing?.path ?? choice?.path ?? main, title: existing?.title ?? choice?.title, existing };
+}

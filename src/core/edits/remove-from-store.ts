@@ -1,0 +1,137 @@
+import { NOT_UTF8, readBytes } from '../files';
+import type { Setup } from '../loading/setup';
+import { findLinks } from '../markdown/links';
+import { textOf } from '../markdown/outline';
+import { allItems, type IndexItem } from '../stores/index-items';
+import type { Store, Topic } from '../stores/store';
+import { splice } from '../text';
+import { quotedTitles } from '../words';
+import { archivedBlock, placeOf, type Archived, type Origin } from './archive';
+import { ABSENT, Refusal, rewrite, textContent, type Change, type Content } from './plan';
+import { prunedIndex } from './prune-index';
+
+/** A topic too large to read can still be moved out of the way. */
+const MAX_MOVED_BYTES = 64 * 1024 * 1024;
+
+export interface Removal {
+  readonly changes: readonly Change[];
+  readonly archived: readonly Archived[];
+  readonly questions: readonly string[];
+  readonly remarks: readonly string[];
+}
+
+/** A topic that is a symbolic link loses only the link. */
+function removeTopic({ machine, label }: Setup, store: Store, topic: Topic): { change: Change; archived: Archived } {
+  const { paths, disk } = machine;
+  const target = disk.linkTarget(topic.path);
+  const read = target === undefined ? readBytes(machine, topic.path, MAX_MOVED_BYTES) : undefined;
+  if (read && read.kind !== 'read') {
+    throw new Refusal(`Can't prune ${label(topic.path)}: ${'cause' in read ? read.cause : 'it no longer exists'}.`);
+  }
+  const before: Content = read ? { kind: 'file', bytes: read.value } : { kind: 'link', target: target ?? '' };
+  const { index } = store;
+  const lines = allItems(index?.items ?? []).filter(({ listings }) =>
+    listings.some(({ link }) => link.path === topic.path),
+  );
+  const origin: Origin = {
+    kind: 'topic',
+    title: topic.title,
+    path: topic.path,
+    store: store.dir,
+    ...(index && lines[0] && placeOf(index.outline, lines[0].block)),
+    indexLines: index ? lines.map(({ block }) => textOf(index.outline, block)) : [],
+    modified: read && new Date(read.modified).toISOString(),
+    linkTarget: target,
+  };
+  const path = paths.join(disk.realPath(paths.dirname(topic.path)), paths.basename(topic.path));
+  return {
+    change: { path, role: 'topic', before, after: ABSENT },
+    archived: { origin, content: read ? before : textContent(topic.content?.text ?? '') },
+  };
+}
+
+/** Turns the links that other topics have to these into plain text. */
+function unlink(setup: Setup, store: Store, gone: ReadonlySet<string>): Pick<Removal, 'changes' | 'remarks'> {
+  const changes: Change[] = [];
+  const remarks: string[] = [];
+  for (const { path, content } of gone.size > 0 ? store.topics.values() : []) {
+    if (!content || gone.has(path)) continue;
+    const isGone = (link: Parameters<Store['resolve']>[0]): boolean => gone.has(store.resolve(link, path) ?? '');
+    const links = findLinks(content.text, content.bodyLine, isGone);
+    if (links.length === 0) continue;
+    const obstacle = !content.utf8 ? NOT_UTF8 : setup.machine.disk.linkTarget(path) && 'it is a symbolic link';
+    const text = splice(
+      content.text,
+      links.map(({ from, to, label }) => ({ from, to, text: label })),
+    );
+    if (obstacle) remarks.push(`${setup.label(path)} keeps its link, since ${obstacle}.`);
+    else changes.push(rewrite(setup, path, 'links', content, text));
+  }
+  return { changes, remarks };
+}
+
+/** Moves topics and notes of one store to the archive. */
+export function removeFromStore(
+  setup: Setup,
+  store: Store,
+  paths: ReadonlySet<string>,
+  notes: ReadonlySet<IndexItem>,
+): Removal {
+  const { index, indexPath, dir } = store;
+  const trouble = index ? undefined : store.problems.find(({ path }) => path === indexPath);
+  if (trouble) throw new Refusal(`Can't edit ${setup.label(indexPath)}. ${trouble.message}`);
+
+  const topics = [...paths].flatMap((path) => store.topics.get(path) ?? []);
+  const removed = topics.map((topic) => removeTopic(setup, store, topic));
+  const links = unlink(setup, store, new Set(topics.map(({ path }) => path)));
+  const changes = [...removed.map(({ change }) => change), ...links.changes];
+  const archived = removed.map((one) => one.archived);
+  if (!index) return { changes, archived, questions: [], remarks: links.remarks };
+
+  const { outline, utf8 } = index;
+  const text = prunedIndex(store, index, paths, notes);
+  const withNotes = new Set(allItems([...notes]));
+  const nested = new Set(allItems([...notes].flatMap(({ children }) => children)));
+  const fileless = ({ listings }: IndexItem): boolean =>
+    listings.some(({ link }) => paths.has(link.path) && !store.topics.has(link.path));
+  const asNotes = allItems(index.items).filter((item) => !nested.has(item) && (notes.has(item) || fileless(item)));
+  const unlisted = [...store.topics.values()].filter(
+    ({ path, item }) =>
+      item &&
+      !paths.has(path) &&
+      withNotes.has(item) &&
+      allItems(index.items).every((other) => withNotes.has(other) || !linksTo(other, path)),
+  );
+  return {
+    changes:
+      text === outline.source
+        ? changes
+        : [...changes, rewrite(setup, indexPath, 'source', { text: outline.source, utf8 }, text)],
+    archived: [
+      ...archived,
+      ...asNotes.map(({ block }) => archivedBlock({ kind: 'note', path: indexPath, store: dir }, outline, block)),
+    ],
+    // One link is plain to see in its note, but a table can be a whole index.
+    questions: unlisted.length > 1 ? [`The index would no longer mention ${quotedTitles(unlisted)}.`] : [],
+    remarks: [
+      ...links.remarks,
+      ...(unlisted.length === 1 ? [`The index no longer mentions ${quotedTitles(unlisted)}.`] : []),
+    ],
+  };
+}
+
+const linksTo = ({ listings, mentions }: IndexItem, path: string): boolean =>
+  listings.some(({ link }) => link.path === path) || mentions.some((link) => link.path === path);
+
+/** The topics whose every index line lies within these notes. They go where the notes go. */
+export function topicsUnder(store: Store, notes: ReadonlySet<IndexItem>): Topic[] {
+  const inside = new Set(allItems([...notes]));
+  const listedIn = (within: boolean): Set<string> =>
+    new Set(
+      allItems(store.index?.items ?? [])
+        .filter((item) => inside.has(item) === within)
+        .flatMap(({ listings }) => listings.map(({ link }) => link.path)),
+    );
+  const elsewhere = listedIn(false);
+  return [...listedIn(true)].filter((path) => !elsewhere.has(path)).flatMap((path) => store.topics.get(path) ?? []);
+}
