@@ -93,6 +93,7 @@ test('follows the disk, and keeps expansion and selection', async () => {
 test('says what loads on demand, for subagents, and not at all', async () => {
   const { ui } = demo;
   await ui.sidebar.getByRole('button', { name: 'Collapse All' }).click();
+  await expect.poll(rows).toHaveLength(8);
   for (const label of ['On demand', 'Subagents', 'reviewer', 'Not loaded']) await ui.toggle(label);
   await expect
     .poll(async () => (await rows()).slice(5))

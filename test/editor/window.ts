@@ -106,6 +106,29 @@ function driver(page: Page) {
       await picker.or(dialog).or(toasts).filter({ visible: true }).first().waitFor();
     } while (await missed.isVisible());
   }
+  /** Rows arrive from the extension a moment after they are asked for, and push the ones below them down. */
+  async function still() {
+    const state = () =>
+      sidebar
+        .getByRole('treeitem')
+        .evaluateAll((items) => items.map((item) => item.ariaLabel + item.ariaExpanded).join());
+    for (
+      let before;
+      before !== (before = await state()) || (await sidebar.locator('.codicon-tree-item-loading').count()) > 0;
+    ) {
+      await page.waitForTimeout(300);
+    }
+  }
+  /** Expands or collapses a row, and waits for the result. A redraw can swallow the click. */
+  async function toggle(label: string, nth = 0) {
+    const item = row(label).nth(nth);
+    await still();
+    const was = await item.getAttribute('aria-expanded');
+    do {
+      await item.locator('.monaco-tl-twistie').click();
+      await still();
+    } while ((await item.getAttribute('aria-expanded')) === was);
+  }
   const clearNotices = () => run('Notifications: Clear All Notifications');
   async function pick(text) {
     await picker.locator('.monaco-list-row', { hasText: text }).first().click();
@@ -141,7 +164,7 @@ function driver(page: Page) {
             return `${'  '.repeat(Number(item.ariaLevel) - 1)}${text('.label-name')}${description ? ` (${description})` : ''}`;
           }),
       ),
-    toggle: (label: string, nth = 0) => row(label).nth(nth).locator('.monaco-tl-twistie').click(),
+    toggle,
     act,
     answer: (button: string) => dialog.getByRole('button', { name: button }).click(),
     clearNotices,
