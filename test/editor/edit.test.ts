@@ -139,6 +139,21 @@ test('personal data is pointed out before it goes to the team, and a new local f
   await undoFromNotice('Promoted');
 });
 
+test('an index section is promoted from its menu into a rule that exists', async () => {
+  const { ui } = demo;
+  await ui.row('Shipping rates').locator('.label-name').click({ button: 'right' });
+  const item = ui.page.getByRole('menuitem', { name: 'Promote' });
+  await item.hover();
+  await ui.shot('menu');
+  await ui.page.keyboard.press('Enter');
+  await ui.pick('packages/api/**/*.sql');
+  await ui.pick('Promote to .claude/rules/database.md');
+  await ui.notice('It loads when Claude reads packages/api/**/*.sql.').waitFor();
+  expect(demo.read('.claude/rules/database.md')).toContain('way back.\n\n## Shipping rates\n\nCopied from');
+  await expect.poll(() => ui.rows()).toContainEqual(expect.stringMatching(/^Auto memory \(\d\d \/ 200 lines/));
+  await undoFromNotice('Promoted');
+});
+
 test('unsaved changes are saved first, after asking', async () => {
   const { ui } = demo;
   const index = demo.read('M/MEMORY.md');

@@ -61,7 +61,7 @@ function choices(snapshot: Snapshot, text: string, planFor: (to: Target) => Prom
   const audience = AUDIENCES[snapshot.setup.project ? 'team' : 'everywhere'];
   const newRule = {
     label: '$(add) New rule…',
-    detail: `${effect(audience, text, undefined)}, or only for the paths that you give`,
+    detail: `${effect(audience, text, undefined)}, unless you give paths`,
   };
   return [...layers, { label: 'rules', kind: QuickPickItemKind.Separator }, newRule, ...rules];
 }
