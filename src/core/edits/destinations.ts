@@ -50,7 +50,7 @@ function destinationAt(setup: Setup, path: string, audience: Destination['audien
 /** Whether text in this file would load at start without switching any other file on or off. */
 function isHarmless(snapshot: Snapshot, path: string): boolean {
   const { machine } = snapshot.setup;
-  const trial = [{ path: machine.disk.realPath(path), after: textContent('trial') }];
+  const trial = [{ path: machine.disk.realPath(path), role: 'destination' as const, after: textContent('trial') }];
   const isTrial = (other: string): boolean => other === trial[0]?.path;
   return (
     loadContext(overlaid(machine, trial), snapshot.start).startup.some(({ realPath }) => isTrial(realPath)) &&

@@ -1,8 +1,13 @@
+import { exists, readText } from '../files';
 import type { Context, Start } from '../loading/context';
 import { loadOnDemand } from '../loading/on-demand';
+import { placesIn } from '../loading/places';
 import { readSetup } from '../loading/setup';
 import { loadStartup } from '../loading/startup';
 import type { Machine } from '../machine';
+import { importTargets } from '../markdown/imports';
+import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
+import { isBlank } from '../text';
 import { overlaid } from './overlay';
 import type { Change } from './plan';
 
@@ -15,10 +20,14 @@ export interface LoadChange {
 }
 
 /** The real paths that load, for each way in which files get loaded. */
-function reach(machine: Machine, start: Start, label: (path: string) => string): Map<string, Set<string>> {
+function reach(
+  machine: Machine,
+  start: Start,
+  elsewhere: readonly string[],
+  label: (path: string) => string,
+): Map<string, Set<string>> {
   const setup = readSetup(machine, start.folder);
   const { files } = loadStartup(setup);
-  const elsewhere = start.folders.filter((folder) => folder !== setup.project?.cwd);
   return new Map(
     [
       ['at start', files] as const,
@@ -30,13 +39,33 @@ function reach(machine: Machine, start: Start, label: (path: string) => string):
   );
 }
 
+/**
+ * The other start folders that are worth loading for, which in a monorepo is slow. A file bears on others through its
+ * imports, or on AGENTS.md by having any text at all.
+ */
+function affectedFolders({ setup, start }: Context, after: Machine, changed: readonly string[]): string[] {
+  const { machine } = setup;
+  const differs = (fact: (source: string) => unknown): boolean =>
+    changed.some((path) => fact(readText(machine, path) ?? '') !== fact(readText(after, path) ?? ''));
+  const others = start.folders.filter((folder) => folder !== setup.project?.cwd);
+  if (differs((source) => importTargets(splitFrontmatter(source).body).join('\n'))) return others;
+  if (!differs((source) => isBlank(loadedText(source).text))) return [];
+  return others.filter((folder) =>
+    machine.paths.chain(folder).some((parent) => placesIn(setup, parent).agents.some((path) => exists(machine, path))),
+  );
+}
+
 /** The files that would start or stop loading. Each is given once, for the first way in which it is affected. */
 export function loadChanges(
-  { setup, start }: Context,
-  changes: readonly Pick<Change, 'path' | 'after'>[],
+  context: Context,
+  changes: readonly Pick<Change, 'path' | 'after' | 'role'>[],
 ): LoadChange[] {
-  const before = reach(setup.machine, start, setup.label);
-  const after = reach(overlaid(setup.machine, changes), start, setup.label);
+  const { setup, start } = context;
+  const changed = overlaid(setup.machine, changes);
+  const texts = changes.filter(({ role }) => role === 'destination' || role === 'source').map(({ path }) => path);
+  const elsewhere = affectedFolders(context, changed, texts);
+  const before = reach(setup.machine, start, elsewhere, setup.label);
+  const after = reach(changed, start, elsewhere, setup.label);
   const found = new Map<string, LoadChange>();
   for (const [when, now] of after) {
     const was = before.get(when) ?? new Set();
