@@ -225,9 +225,9 @@ test("a repository's topic that links outside it is not read", () => {
   ]);
 });
 
-test('asks when only a start in another package would load something else', async () => {
+test('asks when only a start in another folder would load something else', async () => {
   const w = world({ 'CLAUDE.md': '- a\n- @web/b.md\n', 'web/b.md': 'x', 'web/CLAUDE.md': 'y' }, { cwd: 'api' });
   expect((await w.prune('../CLAUDE.md:2')).questions).toEqual([
-    '../web/b.md would no longer load when Claude starts in ../web.',
+    '../web/b.md would no longer load when Claude starts in ~/shop.',
   ]);
 });

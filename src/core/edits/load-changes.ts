@@ -7,6 +7,7 @@ import { loadStartup } from '../loading/startup';
 import type { Machine } from '../machine';
 import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
+import { shortPath } from '../paths';
 import { isBlank } from '../text';
 import { overlaid } from './overlay';
 import type { Change } from './plan';
@@ -20,12 +21,7 @@ export interface LoadChange {
 }
 
 /** The real paths that load, for each way in which files get loaded. */
-function reach(
-  machine: Machine,
-  start: Start,
-  elsewhere: readonly string[],
-  label: (path: string) => string,
-): Map<string, Set<string>> {
+function reach(machine: Machine, start: Start, elsewhere: readonly string[]): Map<string, Set<string>> {
   const setup = readSetup(machine, start.folder);
   const { files } = loadStartup(setup);
   return new Map(
@@ -33,7 +29,11 @@ function reach(
       ['at start', files] as const,
       ['on demand', loadOnDemand(setup, files, start.folders).files.map(({ file }) => file)] as const,
       ...elsewhere.map(
-        (folder) => [`when Claude starts in ${label(folder)}`, loadStartup(readSetup(machine, folder)).files] as const,
+        (folder) =>
+          [
+            `when Claude starts in ${shortPath(machine, folder)}`,
+            loadStartup(readSetup(machine, folder)).files,
+          ] as const,
       ),
     ].map(([when, loaded]) => [when, new Set(loaded.map(({ realPath }) => realPath))]),
   );
@@ -64,8 +64,8 @@ export function loadChanges(
   const changed = overlaid(setup.machine, changes);
   const texts = changes.filter(({ role }) => role === 'destination' || role === 'source').map(({ path }) => path);
   const elsewhere = affectedFolders(context, changed, texts);
-  const before = reach(setup.machine, start, elsewhere, setup.label);
-  const after = reach(changed, start, elsewhere, setup.label);
+  const before = reach(setup.machine, start, elsewhere);
+  const after = reach(changed, start, elsewhere);
   const found = new Map<string, LoadChange>();
   for (const [when, now] of after) {
     const was = before.get(when) ?? new Set();
