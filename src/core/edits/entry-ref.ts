@@ -5,7 +5,7 @@ import { allBlocks, type Block } from '../markdown/blocks';
 import { isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { openStores, type Snapshot } from '../snapshot';
-import { allItems, type IndexItem } from '../stores/index-items';
+import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store, Topic } from '../stores/store';
 import { isBlank } from '../text';
 import { Refusal } from './plan';
@@ -27,6 +27,7 @@ export type Entry =
       readonly store: Store;
       readonly path: string;
       readonly topic: Topic | undefined;
+      readonly listing: Listing | undefined;
     }
   | {
       readonly kind: 'note';
@@ -95,7 +96,7 @@ export function findEntry(snapshot: Snapshot, ref: EntryRef): Entry {
       .find(({ link }) => link.path === ref.path);
     const title = topic?.title ?? (listing && plainText(listing.link.label));
     if (!store || title === undefined) throw new Refusal(`${label(ref.path)} no longer exists.`);
-    return { kind: 'topic', title, store, path: ref.path, topic };
+    return { kind: 'topic', title, store, path: ref.path, topic, listing };
   }
 
   const found = fileAt(snapshot, ref.path);

@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import { encode, readBytes, readText } from '../files';
-import { checkoutOf, gitDirOf, ownGitDirOf } from '../loading/project';
+import { checkoutOf, excludeFile, ownGitDirOf } from '../loading/project';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { lineEndOf } from '../text';
@@ -8,9 +8,6 @@ import { overlaid } from './overlay';
 import { fileToEdit, rewrite, type Change } from './plan';
 
 const MAX_INDEX_BYTES = 256 * 1024 * 1024;
-
-const excludeFile = (machine: Machine, checkout: string): string =>
-  machine.paths.join(gitDirOf(machine, checkout), 'info', 'exclude');
 
 /**
  * Whether git's index has the file, whatever ignores it. An entry there ends in its path's length and the path.

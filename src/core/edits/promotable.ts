@@ -65,10 +65,7 @@ export function promotable(setup: Setup, entry: Entry): Promotable {
     };
   }
 
-  const { topic, path } = entry;
-  const line = allItems(store.index?.items ?? [])
-    .flatMap(({ listings }) => listings)
-    .find(({ link }) => link.path === path);
+  const { topic, path, listing } = entry;
   if (topic && !topic.content) throw new Refusal(`Can't promote ${setup.label(path)}. ${topic.problem ?? ''}`);
   if (topic?.content?.utf8 === false) throw new Refusal(`Can't promote ${setup.label(path)}: ${NOT_UTF8}.`);
   const body = tidy(topic?.content?.body ?? '');
@@ -77,7 +74,7 @@ export function promotable(setup: Setup, entry: Entry): Promotable {
     path,
     fileText: body,
     isSection: false,
-    wordings: topic ? wordingsOf(topic) : [{ kind: 'description', text: line?.hook || entry.title }],
+    wordings: topic ? wordingsOf(topic) : [{ kind: 'description', text: listing?.hook || entry.title }],
     hasTopics: topic !== undefined,
     remove: (text, archive) =>
       (archive ?? text.includes(body))

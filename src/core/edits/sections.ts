@@ -1,5 +1,5 @@
 import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
-import { isEntry, textOf, titleOf, type Outline } from '../markdown/outline';
+import { isEntry, ownText, titleOf, type Outline } from '../markdown/outline';
 import { isBlank, lineEndOf, lineOffsets, splice, type LineRange } from '../text';
 
 export const DEFAULT_SECTION = 'Notes from memory';
@@ -12,12 +12,13 @@ export interface Section {
 }
 
 const GENERATED = /\b(?:auto-?generated|generated (?:by|from|file|section)|do not edit|don't edit)\b|\(generated\)/i;
+const END_MARKER = /\bend\b|<!--\s*\//i;
 
 /** The lines that a tool regenerates: between marker comments, or from a warning to the end of its section. */
 function generatedRanges(outline: Outline): LineRange[] {
   const blocks = allBlocks(outline.blocks);
-  const own = (block: Block): string => textOf(outline, { start: block.start, end: block.ownEnd }).replaceAll('_', ' ');
-  const isEnd = (block: Block): boolean => block.kind === 'comment' && /\bend\b|<!--\s*\//i.test(own(block));
+  const own = (block: Block): string => ownText(outline, block).replaceAll('_', ' ');
+  const isEnd = (block: Block): boolean => block.kind === 'comment' && END_MARKER.test(own(block));
   return blocks.flatMap((block, at): LineRange[] => {
     if (block.kind === 'section') return GENERATED.test(own(block)) ? [block] : [];
     if (block.kind !== 'comment' || isEnd(block) || /\bmanual additions\b/i.test(own(block))) return [];
@@ -60,8 +61,7 @@ function spotAt(
 ): Spot {
   const open = unclosedBlock(outline.source, outline.bodyLine);
   const generated = generatedRanges(outline);
-  const closes = ({ end }: LineRange): boolean =>
-    /\bend\b|<!--\s*\//i.test((outline.lines[end - 1] ?? '').replaceAll('_', ' '));
+  const closes = ({ end }: LineRange): boolean => END_MARKER.test((outline.lines[end - 1] ?? '').replaceAll('_', ' '));
   const swallows = (range: LineRange, line: number): boolean =>
     range.start < line && (line < range.end || (line === range.end && !closes(range)));
 

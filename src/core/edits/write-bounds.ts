@@ -1,6 +1,6 @@
 import { instructionFilesOf } from '../loading/context';
 import { machinePlaces } from '../loading/places';
-import { gitDirOf } from '../loading/project';
+import { excludeFile } from '../loading/project';
 import { isHomeGround, type Snapshot } from '../snapshot';
 import { Refusal, type Change } from './plan';
 
@@ -17,7 +17,7 @@ function isUsersChoice(snapshot: Snapshot, path: string): boolean {
       ({ store, outside }) => store && !outside && paths.same(path, disk.realPath(store.indexPath)),
     ) ||
     paths.same(path, disk.realPath(machinePlaces(setup).global.claude)) ||
-    (checkout !== undefined && paths.same(path, paths.join(gitDirOf(setup.machine, checkout), 'info', 'exclude'))) ||
+    (checkout !== undefined && paths.same(path, excludeFile(setup.machine, checkout))) ||
     instructionFilesOf(snapshot).some(
       (file) => paths.same(file.realPath, path) && (file.layer === 'global' || isParentFolderFile(snapshot, file)),
     )

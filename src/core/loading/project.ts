@@ -33,9 +33,9 @@ function sharedGitDir(machine: Machine, checkout: string): string | undefined {
 export const ownGitDirOf = (machine: Machine, checkout: string): string =>
   pointedTo(machine, checkout, '.git', 'gitdir:') ?? machine.paths.join(checkout, '.git');
 
-/** The folder that holds a checkout's `info/exclude`, which worktrees share. */
-export const gitDirOf = (machine: Machine, checkout: string): string =>
-  sharedGitDir(machine, checkout) ?? ownGitDirOf(machine, checkout);
+/** A checkout's own list of ignored files, which worktrees share. */
+export const excludeFile = (machine: Machine, checkout: string): string =>
+  machine.paths.join(sharedGitDir(machine, checkout) ?? ownGitDirOf(machine, checkout), 'info', 'exclude');
 
 export function findProject(machine: Machine, folder: string): Project {
   const { paths, disk } = machine;

@@ -23,6 +23,10 @@ export function outlineOf(source: string): Outline {
 export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>
   lines.slice(start, end).join('').trimEnd();
 
+/** A block's text without its children's. */
+export const ownText = (outline: Pick<Outline, 'lines'>, { start, ownEnd }: Block): string =>
+  textOf(outline, { start, end: ownEnd });
+
 /** A block's text without the indentation that its place in a list gave it. */
 export function dedented(text: string): string {
   const indent = /^[ \t]*/.exec(text)?.[0].length ?? 0;
@@ -37,7 +41,7 @@ export const headingText = (heading: string): string =>
 
 /** A section's heading, or a block's bold lead, or else its first words. */
 export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
-  const text = textOf(outline, { start: block.start, end: block.ownEnd });
+  const text = ownText(outline, block);
   const [first = '', second = ''] = text.split('\n', 2);
   switch (block.kind) {
     case 'section':

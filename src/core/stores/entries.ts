@@ -1,4 +1,4 @@
-import { dedented, LIST_MARKER, textOf, titleOf } from '../markdown/outline';
+import { dedented, LIST_MARKER, ownText, titleOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { allItems, type IndexItem, type Listing } from './index-items';
 import { isPastCut, wikiLinks, type Index, type Store, type Topic } from './store';
@@ -48,7 +48,7 @@ const topicEntry = (store: Store, topic: Topic): ListedEntry => ({
 
 function noteEntry(store: Store, { outline }: Index, item: IndexItem, listing?: Listing): ListedEntry {
   const { block } = item;
-  const text = dedented(textOf(outline, { start: block.start, end: block.ownEnd }));
+  const text = dedented(ownText(outline, block));
   return {
     kind: 'note',
     path: store.indexPath,

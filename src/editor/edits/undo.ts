@@ -1,10 +1,9 @@
 import { window } from 'vscode';
 import { UndoConflict } from '../../core/edits/undo';
 import { planJournalUndo } from '../../host/writing/apply';
-import { forNotice } from '../messages';
 import type { Model } from '../model';
 import type { Previews } from './previews';
-import { projectOf, runPlan, siteOf } from './run-plan';
+import { announce, projectOf, runPlan, siteOf } from './run-plan';
 
 const SHOW_BOTH = 'Show Both';
 const UNDO_THE_REST = 'Undo the Rest';
@@ -18,7 +17,7 @@ export async function undo(
 ): Promise<void> {
   try {
     const done = await runPlan(model, () => planJournalUndo(siteOf(model), projectOf(model), { id, skipConflicts }));
-    if (done) void window.showInformationMessage(forNotice([done.plan.summary, ...done.plan.remarks].join(' ')));
+    if (done) announce({ plan: done.plan, id: undefined });
   } catch (error) {
     if (!(error instanceof UndoConflict)) throw error;
     const both = error.conflicts.map(({ path, ours, theirs }) => ({ path, before: ours, after: theirs }));

@@ -1,6 +1,6 @@
 import { blockRef } from '../../core/edits/entry-ref';
 import type { Setup } from '../../core/loading/setup';
-import { dedented, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
+import { dedented, ownText, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
 import { plainText } from '../../core/markdown/render';
 import { topicsAt, unlistedTopics } from '../../core/stores/entries';
 import { allItems, type IndexItem, type Listing } from '../../core/stores/index-items';
@@ -26,14 +26,11 @@ interface View {
 /** A filter or a sort gives one flat list, where each row has to say for itself where it stands. */
 const isFlat = ({ types, sort }: ViewOptions): boolean => types.length > 0 || sort !== 'order';
 
-const ownText = ({ outline }: Index, { block }: IndexItem): string =>
-  textOf(outline, { start: block.start, end: block.ownEnd });
-
 /** The tokens that an entry adds whenever its index loads. */
 function startCost({ store }: View, item: IndexItem | undefined, listing?: Listing): number {
   if (!store.index || !item || isPastCut(store, item)) return 0;
   return estimateTokens(
-    listing ? store.index.outline.source.slice(listing.from, listing.to) : ownText(store.index, item),
+    listing ? store.index.outline.source.slice(listing.from, listing.to) : ownText(store.index.outline, item.block),
   );
 }
 
@@ -95,7 +92,7 @@ function deadRow({ setup, store }: View, index: Index, item: IndexItem, { link }
       facts: [
         `${setup.label(link.path)} ${outside ? 'is not in this store. Pruning removes only the line' : "doesn't exist"}.`,
       ],
-      text: dedented(ownText(index, item)),
+      text: dedented(ownText(index.outline, item.block)),
     }),
     place: { path: store.indexPath, line: item.block.start },
     prune: ref,
