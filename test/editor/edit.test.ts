@@ -11,8 +11,14 @@ async function undoFromNotice(text) {
   await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
 }
 
-// Every test ends by undoing what it did.
-afterEach(() => expect.poll(demo.files).toEqual(original));
+// Every test ends by undoing what it did. The tree follows a moment later, and its rows move as it does.
+afterEach(async () => {
+  await expect.poll(demo.files).toEqual(original);
+  await expect
+    .poll(() => demo.ui.rows())
+    .toEqual(expect.arrayContaining(['Local (none)', 'Auto memory (203 / 200 lines)', 'On demand (3 files)']));
+  await demo.ui.still();
+});
 
 test('prune, undo and promote to CLAUDE.md, by click', async () => {
   const { ui } = demo;

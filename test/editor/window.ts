@@ -101,6 +101,7 @@ function driver(page: Page) {
     do {
       if ((await toasts.count()) > 0) await clearNotices();
       await toasts.first().waitFor({ state: 'hidden' });
+      await still();
       await row(label).first().hover();
       await row(label).first().getByRole('button', { name: action }).click();
       await picker.or(dialog).or(toasts).filter({ visible: true }).first().waitFor();
@@ -164,6 +165,7 @@ function driver(page: Page) {
             return `${'  '.repeat(Number(item.ariaLevel) - 1)}${text('.label-name')}${description ? ` (${description})` : ''}`;
           }),
       ),
+    still,
     toggle,
     act,
     answer: (button: string) => dialog.getByRole('button', { name: button }).click(),
