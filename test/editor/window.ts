@@ -67,12 +67,26 @@ export async function startEditor(ownEnv, { trusted = true, settings = {} } = {}
   return {
     /** Opens a folder, a workspace file or nothing, with a new extension host. */
     open: async (target?: string) => {
-      const window = driver(await editor.open(target));
+      let window = driver(await editor.open(target));
+      // code-server sometimes opens a new workspace file without its folders, in the Explorer too.
+      for (let tries = 1; target?.endsWith('.code-workspace') && !(await explorerHasFolders(window)); tries++) {
+        if (tries === 5) throw new Error(`The editor didn't open the folders of ${target}.`);
+        window = driver(await editor.open(target));
+      }
       await showMemory(window);
       return window;
     },
     stop: () => editor.stop().finally(() => fs.rmSync(profile, { recursive: true, force: true, maxRetries: 5 })),
   };
+}
+
+async function explorerHasFolders({ page }) {
+  await page.getByRole('tab', { name: 'Memory Lens' }).waitFor({ timeout: 90_000 });
+  const folder = page.locator('.explorer-folders-view').getByRole('treeitem').first();
+  return folder.waitFor({ timeout: 5000 }).then(
+    () => true,
+    () => false,
+  );
 }
 
 async function showMemory({ page, row }) {
