@@ -8,6 +8,14 @@ fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
   build({ ...common, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...common,
+    platform: 'browser',
+    target: 'chrome128',
+    entryPoints: { budget: 'src/webview/budget/main.tsx', graph: 'src/webview/graph/main.tsx' },
+    outdir: 'dist/webview',
+    loader: { '.svg': 'text' },
+  }),
 ]);
 
 // The bundles hold other people's code, so their licences travel with them.

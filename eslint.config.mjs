@@ -17,7 +17,7 @@ export default defineConfig(
   { files: ['**/*.mjs'], languageOptions: { globals: { process: 'readonly' } } },
   { files: ['test/**/*.ts', '*.mts'], extends: [ts.configs.recommended] },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -27,7 +27,7 @@ export default defineConfig(
   },
   forbid(
     ['src/core/**'],
-    [vscode, machine, folders('host', 'editor', 'cli')],
+    [vscode, machine, folders('host', 'editor', 'webview', 'cli')],
     'The core gets the machine as an argument.',
   ),
   { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', 'process'] } },
@@ -39,7 +39,28 @@ export default defineConfig(
     'The editor reaches the disk through the host.',
   ),
   {
-    files: ['src/**'],
+    files: ['src/webview/**'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: [vscode, '^node:', folders('host', 'editor', 'cli')].join('|'),
+              message: 'A panel knows only the protocol.',
+            },
+            {
+              regex: '/core/(?!(words|layers|loading/limits)$)',
+              allowTypeImports: true,
+              message: 'The core runs in the extension. A panel shares only its wording and limits.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
     ignores: ['src/host/writing/**'],
     rules: {
       'no-restricted-syntax': [

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['test/{core,loading,host,cli}/**/*.test.ts'], testTimeout: 120_000 } },
+      { test: { name: 'unit', include: ['test/{core,loading,host,cli,webview}/**/*.test.ts'], testTimeout: 120_000 } },
       {
         test: {
           name: 'editor',

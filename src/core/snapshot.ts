@@ -1,3 +1,4 @@
+import { LAYER_NAMES } from './layers';
 import { loadContext, type Context, type Start } from './loading/context';
 import { INDEX_NAME } from './loading/places';
 import type { Setup } from './loading/setup';
@@ -58,3 +59,22 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
 }
 
 export const openStores = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
+
+export const storeName = ({ subagent }: ProjectStore): string => subagent?.name ?? LAYER_NAMES.auto;
+
+/** A sentence on why the cut doesn't decide what Claude gets of a store's index, if it doesn't. */
+export function whyUnlimited(
+  { setup, startup }: Snapshot,
+  { dir, store, outside, subagent }: ProjectStore,
+): string | undefined {
+  if (!store) {
+    return `The repository places this store at ${setup.label(outside ?? dir)}, outside the project. Open it in the Memory view first.`;
+  }
+  const importer = startup.find(({ path }) => path === store.indexPath)?.importers.at(-1);
+  if (importer !== undefined) return `${setup.label(importer)} imports this index, so all of it loads.`;
+  const offBy = setup.autoMemory?.offBy ?? (subagent ? undefined : setup.allOff);
+  if (offBy) return `Auto memory is turned off by ${offBy}, so none of this loads.`;
+  return subagent && !subagent.definition
+    ? `No subagent named ${subagent.name} has "memory: ${subagent.scope}", so this never loads.`
+    : undefined;
+}

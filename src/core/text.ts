@@ -4,6 +4,12 @@ export interface LineRange {
   readonly end: number;
 }
 
+/** A line of a file, counted from 0. */
+export interface Place {
+  readonly path: string;
+  readonly line: number;
+}
+
 /** Replaces the characters from `from` up to `to`. */
 export interface Splice {
   readonly from: number;

@@ -1,8 +1,12 @@
 import { estimateTokenCount } from 'tokenx';
 import { linesOf } from './text';
 
+export const DAY = 86_400_000;
+
+export const figure = (amount: number): string => amount.toLocaleString('en-US');
+
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
-  `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  `${figure(amount)} ${amount === 1 ? noun : plural}`;
 
 /** Names the first few and counts the rest. */
 export function listed(names: readonly string[], most = 3): string {
@@ -40,11 +44,16 @@ export function approximately(tokens: number): string {
 }
 
 export function age(milliseconds: number): string {
-  const days = Math.floor(milliseconds / 86_400_000);
+  const days = Math.floor(milliseconds / DAY);
   if (days < 1) return 'today';
   if (days < 60) return count(days, 'day');
   return days < 730 ? count(Math.floor(days / 30.4 + 0.05), 'month') : count(Math.floor(days / 365), 'year');
 }
+
+export const describeAge = (milliseconds: number): string =>
+  age(milliseconds) === 'today' ? 'changed today' : `${age(milliseconds)} old`;
+
+export const dotted = (...parts: readonly (string | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
 
 export const quoted = ({ title }: { title: string }): string => `"${clipped(title, 60)}"`;
 export const quotedTitles = (entries: readonly { title: string }[]): string => listed(entries.map(quoted));

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { _electron, chromium, type Page } from 'playwright-core';
+import { _electron, chromium, type Frame, type Page } from 'playwright-core';
 import { cleanEnv, withEditor } from '../tools/editor';
 import { browser } from '../tools/programs';
 
@@ -158,8 +158,19 @@ function driver(page: Page) {
     await picker.locator('.quick-input-box input').fill(`>${command}`);
     await pick(command);
   }
+  /** The page inside the visible panel with this title, once it has something to show. */
+  async function panel(title: string): Promise<Frame> {
+    for (const end = Date.now() + 30_000; Date.now() < end; await page.waitForTimeout(50)) {
+      for (const frame of page.frames()) {
+        const isReady = (wanted) => document.title === wanted && document.querySelector('main') !== null;
+        if (await frame.evaluate(isReady, title).catch(() => false)) return frame;
+      }
+    }
+    throw new Error(`No panel named ${title} appeared.`);
+  }
   return {
     page,
+    panel,
     sidebar,
     picker,
     dialog,

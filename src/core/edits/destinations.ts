@@ -1,12 +1,12 @@
 import { exists, type TextFile } from '../files';
 import { instructionFilesOf, loadContext } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
-import { machinePlaces, placesIn, startFolders } from '../loading/places';
+import { machinePlaces, PERSONAL_RULE, placesIn, startFolders } from '../loading/places';
 import { scopeOf, type Scope } from '../loading/rule-scope';
 import type { Setup } from '../loading/setup';
+import { isMarkdown } from '../loading/shown-files';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { openStores, type Snapshot } from '../snapshot';
-import { isMarkdown } from './entry-ref';
 import { loadChanges } from './load-changes';
 import { overlaid } from './overlay';
 import { fileToEdit, Refusal, textContent } from './plan';
@@ -29,9 +29,6 @@ export interface Destination {
   readonly isRule: boolean;
   readonly scope: Scope | undefined;
 }
-
-/** A rule leaves AGENTS.md switched on, which CLAUDE.local.md doesn't. */
-export const PERSONAL_RULE = 'personal.local.md';
 
 /** Auto memory serves the whole repository, so what comes from it goes to the top of the checkout. */
 export function projectFolder({ project, machine }: Setup): string {

@@ -1,6 +1,7 @@
 import { exists } from '../files';
 import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
+import { isMarkdown } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
@@ -50,9 +51,6 @@ export const blockRef = (path: string, outline: Outline, block: Block): EntryRef
   line: block.start,
   text: textOf(outline, block),
 });
-
-/** Other imports, such as JSON or source code, load whole and have no entries. */
-export const isMarkdown = ({ path, importers }: LoadedFile): boolean => importers.length === 0 || /\.md$/i.test(path);
 
 function fileAt(
   snapshot: Snapshot,

@@ -1,7 +1,7 @@
 import { instructionFilesOf, loadContext } from '../loading/context';
 import { describeTrigger } from '../loading/on-demand';
 import { scopeOf } from '../loading/rule-scope';
-import { loadedText } from '../markdown/loaded-text';
+import { loadedPart } from '../markdown/loaded-text';
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { withLf } from '../text';
@@ -65,8 +65,8 @@ function requireLoading(snapshot: Snapshot, change: Change, named: string, added
   const { machine, label } = snapshot.setup;
   const after = loadContext(overlaid(machine, [change]), snapshot.start);
   const file = instructionFilesOf(after).find(({ realPath }) => realPath === change.path);
-  const expected = loadedText(`\n${added}`)
-    .text.split('\n')
+  const expected = loadedPart(added)
+    .split('\n')
     .map((line) => line.trim());
   const loaded = withLf(file?.text ?? '');
   if (!file || !expected.every((line) => loaded.includes(line))) {
@@ -85,7 +85,7 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const entry = findEntry(snapshot, request.ref);
   const source = promotable(setup, entry);
   const chosen = tidy(request.text ?? source.wordings[0]?.text ?? '');
-  if (!loadedText(`\n${chosen}`).text.trim()) {
+  if (!loadedPart(chosen)) {
     throw new Refusal(`There is no text to promote in ${quoted(entry)} (${setup.label(source.path)}).`);
   }
 

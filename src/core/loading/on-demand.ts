@@ -69,7 +69,7 @@ export function loadOnDemand(
 }
 
 /** What Claude Code adds when Claude reads the file at `path`, in order. */
-export function loadOnRead(setup: Setup, startup: readonly LoadedFile[], path: string): LoadedFile[] {
+export function triggeredBy(setup: Setup, startup: readonly LoadedFile[], path: string): OnDemandFile[] {
   const { paths } = setup.machine;
   const cwd = setup.project?.cwd;
   if (cwd === undefined || !paths.within(path, cwd)) return [];
@@ -77,9 +77,11 @@ export function loadOnRead(setup: Setup, startup: readonly LoadedFile[], path: s
     .files.filter(
       ({ trigger: { folder = cwd, scope } }) => !scope || inScope(scope, paths.slashed(paths.relative(folder, path))),
     )
-    .map(({ file }) => file)
-    .filter((file) => !paths.same(file.path, path));
+    .filter(({ file }) => !paths.same(file.path, path));
 }
+
+export const loadOnRead = (setup: Setup, startup: readonly LoadedFile[], path: string): LoadedFile[] =>
+  triggeredBy(setup, startup, path).map(({ file }) => file);
 
 /** When an on-demand file loads, as words that follow "when Claude reads". */
 export function describeTrigger({ folder, scope }: OnDemandFile['trigger'], setup: Setup): string {

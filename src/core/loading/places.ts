@@ -3,6 +3,9 @@ import type { Setup } from './setup';
 
 export const INDEX_NAME = 'MEMORY.md';
 
+/** Our file for local instructions beside AGENTS.md. A rule leaves that switched on, which CLAUDE.local.md doesn't. */
+export const PERSONAL_RULE = 'personal.local.md';
+
 /** Where Claude Code looks in one folder of a project. */
 export function placesIn({ machine: { paths } }: Setup, folder: string) {
   return {

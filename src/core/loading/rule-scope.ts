@@ -75,6 +75,11 @@ const written = (value: unknown, depth = 0): string[] =>
       ? value.flatMap((item) => written(item, depth + 1))
       : [];
 
+const ignoreLines = (pattern: string): string[] =>
+  expandBraces(pattern)
+    .map((line) => line.replace(/\/\*\*$/, ''))
+    .filter(Boolean);
+
 export interface Scope {
   /** As the author wrote them. */
   readonly patterns: readonly string[];
@@ -87,13 +92,16 @@ export function scopeOf(frontmatter: string | undefined): Scope | undefined {
   if (!frontmatter?.includes('paths')) return undefined;
   const data = parse(frontmatter) ?? parse(repaired(frontmatter));
   const patterns = written(typeof data === 'object' && data && 'paths' in data ? data.paths : undefined);
-  const lines = patterns
-    .flatMap(expandBraces)
-    .map((pattern) => pattern.replace(/\/\*\*$/, ''))
-    .filter(Boolean);
+  const lines = patterns.flatMap(ignoreLines);
   return lines.every((line) => line === '**') ? undefined : { patterns, lines };
 }
 
 /** `relative` has forward slashes and starts at the folder that the rule belongs to. */
-export const inScope = ({ lines }: Scope, relative: string): boolean =>
+export const inScope = ({ lines }: Pick<Scope, 'lines'>, relative: string): boolean =>
   ignore.isPathValid(relative) && ignore().add(lines).ignores(relative);
+
+/** The pattern, as written, that brings a file in; or for a file that isn't in, the `!` pattern that takes it out. */
+export function decidingPattern({ patterns }: Scope, relative: string, isIn: boolean): string | undefined {
+  const inAfter = patterns.map((_, at) => inScope({ lines: patterns.slice(0, at + 1).flatMap(ignoreLines) }, relative));
+  return patterns.findLast((_, at) => inAfter[at] === isIn && (inAfter[at - 1] ?? false) !== isIn);
+}

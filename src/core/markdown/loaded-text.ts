@@ -86,6 +86,9 @@ export function loadedText(source: string): LoadedText {
   return { frontmatter, text: text + plain.slice(copied), dropped };
 }
 
+/** What loads of some whole blocks from the middle of a file. */
+export const loadedPart = (blocks: string): string => loadedText(`\n${blocks}`).text.trim();
+
 /** The line of the file that became `line` of the loaded text. */
 export const sourceLine = ({ dropped }: LoadedText, line: number): number =>
   dropped.reduce((sum, gap) => (gap.at <= line ? sum + gap.lines : sum), line);

@@ -1,20 +1,24 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { clipped } from '../words';
 
-const markdown = new MarkdownIt({ html: false });
-const { escapeHtml } = markdown.utils;
+/** Memory is untrusted: raw HTML could do anything, and an image would make a request. */
+export function safeMarkdown(): InstanceType<typeof MarkdownIt> {
+  const own = new MarkdownIt({ html: false });
+  own.renderer.rules.image = (tokens, at) => textAsHtml(tokens[at]?.content ?? '');
+  own.renderer.rules.link_open = (tokens, at) => webLink(String(tokens[at]?.attrGet('href') ?? ''));
+  return own;
+}
 
-// Memory is untrusted: an image would make a request, and another scheme could run a command.
-markdown.renderer.rules.image = (tokens, at) => escapeHtml(tokens[at]?.content ?? '');
-markdown.renderer.rules.link_open = (tokens, at) => {
-  const href = String(tokens[at]?.attrGet('href') ?? '');
-  return /^https?:\/\//i.test(href) ? `<a href="${escapeHtml(href)}">` : '<a>';
-};
+/** Any other scheme could run a command. */
+export const webLink = (href: string): string =>
+  /^https?:\/\//i.test(href) ? `<a href="${textAsHtml(href)}">` : '<a>';
+
+const markdown = safeMarkdown();
 
 /** HTML with no raw markup, no images and only web links. */
 export const renderHtml = (text: string): string => markdown.render(text);
 
-export const textAsHtml = (text: string): string => escapeHtml(text);
+export const textAsHtml = (text: string): string => markdown.utils.escapeHtml(text);
 
 const visibleText = (token: Token): string =>
   token.children ? token.children.map(visibleText).join('') : token.type.endsWith('break') ? ' ' : token.content;

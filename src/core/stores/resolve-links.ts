@@ -5,13 +5,14 @@ import type { TopicFile } from './topic';
 /** The path that a link in the file `from` leads to. A wiki link gives a topic's or nothing; a web link nothing. */
 export type LinkResolver = (link: Pick<Link, 'kind' | 'target'>, from: string) => string | undefined;
 
-const fold = (name: string): string =>
+/** Equal for the spellings that people and Claude use for one name. */
+export const foldName = (name: string): string =>
   name
     .normalize()
     .toLowerCase()
     .replace(/\.md$/, '')
     .replace(/[\s_-]+/g, '-');
-const untyped = (name: string): string => fold(name).replace(/^(?:user|feedback|project|reference)-/, '');
+const untyped = (name: string): string => foldName(name).replace(/^(?:user|feedback|project|reference)-/, '');
 
 export function linkResolver(
   { paths, home }: Machine,
@@ -38,7 +39,7 @@ export function linkResolver(
 
   return ({ kind, target }, from) => {
     if (kind === 'wiki') {
-      tables ??= [stem, fold, untyped].map((key) => ({ key, names: table(key) }));
+      tables ??= [stem, foldName, untyped].map((key) => ({ key, names: table(key) }));
       return tables.map(({ key, names }) => names.get(key(target))).find((path) => path !== undefined);
     }
     if (!target || /^[a-z][a-z\d+.-]+:/i.test(target)) return undefined;

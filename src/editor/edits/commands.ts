@@ -3,9 +3,10 @@ import { planCreate } from '../../core/edits/create';
 import type { EntryRef } from '../../core/edits/entry-ref';
 import { Refusal } from '../../core/edits/plan';
 import { planPrune } from '../../core/edits/prune';
+import { dotted } from '../../core/words';
 import { recoverInterrupted } from '../../host/writing/apply';
 import { rootRows } from '../memory-view/layer-rows';
-import { dotted, type Row } from '../memory-view/row';
+import type { Row } from '../memory-view/row';
 import { rowCommand } from '../memory-view/tree';
 import { command, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
@@ -28,10 +29,24 @@ function candidates(model: Model, action: 'prune' | 'promote'): (QuickPickItem &
   return items;
 }
 
-export function registerEdits(model: Model): Disposable {
+/** The edits that other parts of the interface start. */
+export interface Edits {
+  dispose(): void;
+  /** Gives whether it was done. */
+  prune(refs: readonly EntryRef[]): Promise<boolean>;
+  promote(ref: EntryRef): Promise<void>;
+}
+
+export function registerEdits(model: Model): Edits {
   const previews = createPreviews();
+  async function prune(refs: readonly EntryRef[]): Promise<boolean> {
+    const done = refs.length > 0 && (await runPlan(model, (snapshot) => planPrune(snapshot, refs)));
+    if (done) announce(done);
+    return Boolean(done);
+  }
+
   if (workspace.isTrusted) recoverInterrupted(siteOf(model)).catch(showFailure);
-  return Disposable.from(
+  const subscriptions = Disposable.from(
     previews,
     rowCommand('prune', async (rows) => {
       const options = {
@@ -43,8 +58,7 @@ export function registerEdits(model: Model): Disposable {
         rows.length > 0
           ? rows.flatMap((row) => row.prune ?? [])
           : ((await window.showQuickPick(candidates(model, 'prune'), options))?.map(({ ref }) => ref) ?? []);
-      const done = refs.length > 0 && (await runPlan(model, (snapshot) => planPrune(snapshot, refs)));
-      if (done) announce(done);
+      await prune(refs);
     }),
     rowCommand('promote', async ([row]) => {
       const options = { matchOnDescription: true, placeHolder: 'Select the entry to promote' };
@@ -60,4 +74,5 @@ export function registerEdits(model: Model): Disposable {
     }),
     command('undo', (id?: unknown) => undo(model, previews, typeof id === 'string' ? id : undefined)),
   );
+  return { prune, promote: (ref) => promote(model, previews, ref), dispose: () => void subscriptions.dispose() };
 }

@@ -1,15 +1,19 @@
-import { blockRef, isMarkdown } from '../../core/edits/entry-ref';
+import { blockRef } from '../../core/edits/entry-ref';
 import type { LoadedFile } from '../../core/loading/instruction-file';
-import { machinePlaces } from '../../core/loading/places';
 import type { Setup } from '../../core/loading/setup';
-import { managedText, MANAGED_SETTINGS } from '../../core/loading/startup';
+import { hasEntries, isMarkdown, shownName, sourcePath } from '../../core/loading/shown-files';
 import type { Block } from '../../core/markdown/blocks';
 import { dedented, isEntry, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
-import { approximately, count, estimateTokens, lineCount } from '../../core/words';
-import { BLOCK_ICONS, childrenIfAny, dotted, type Row, type ViewOptions } from './row';
+import { approximately, count, dotted, estimateTokens, lineCount } from '../../core/words';
+import { BLOCK_ICONS, childrenIfAny, type Row, type ViewOptions } from './row';
 
 /** What a group says about each of its files. */
-export type Placing = (file: LoadedFile) => { readonly number?: number; readonly when: string; readonly note?: string };
+export type Placing = (file: LoadedFile) => {
+  readonly number?: number;
+  readonly when: string;
+  readonly note?: string;
+  readonly marked?: boolean;
+};
 
 function blockRows(
   setup: Setup,
@@ -42,24 +46,13 @@ function blockRows(
   return (options.sort === 'cost' ? rows.sort((a, b) => b.tokens - a.tokens) : rows).map(({ row }) => row);
 }
 
-/** A file's name within its layer, where the layer's own folder goes without saying. */
-function nameOf(setup: Setup, { path, layer, importers }: LoadedFile): string {
-  const { paths } = setup.machine;
-  if (path === MANAGED_SETTINGS) return 'claudeMd setting';
-  const base =
-    layer === 'managed' || layer === 'global' ? paths.dirname(machinePlaces(setup)[layer].claude) : undefined;
-  const name = base && paths.within(path, base) ? paths.slashed(paths.relative(base, path)) : setup.label(path);
-  return importers.length > 0 ? `@${name}` : name.replace(/^\.claude\/(?=rules\/)/, '');
-}
-
 /** Files with their sections and instructions, and each import under the file that imports it. */
 export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Placing, options: ViewOptions): Row[] {
   const rowOf = (file: LoadedFile): Row => {
-    const { number, when, note } = placing(file);
-    const inline = file.path === MANAGED_SETTINGS;
-    const path = inline ? (managedText(setup)?.file.path ?? '') : file.path;
+    const { number, when, note, marked } = placing(file);
+    const path = sourcePath(setup, file);
     const imports = files.filter(({ importers }) => importers.at(-1) === file.path);
-    const hasBlocks = isMarkdown(file) && !inline;
+    const hasBlocks = hasEntries(file);
     const size = dotted(count(lineCount(file.text), 'line'), approximately(estimateTokens(file.text)));
     const blocks = (): Row[] => {
       const outline = outlineOf(file.source);
@@ -73,10 +66,10 @@ export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Pl
     };
     return {
       key: file.path,
-      label: `${number === undefined ? '' : `${number}\u2002`}${nameOf(setup, file)}`,
+      label: `${number === undefined ? '' : `${number}\u2002`}${shownName(setup, file)}`,
       description: note ?? dotted(!file.utf8 && 'not UTF-8', size),
-      icon: file.utf8 ? 'file' : 'warning',
-      tone: file.utf8 ? undefined : 'warning',
+      icon: !file.utf8 ? 'warning' : marked ? 'zap' : 'file',
+      tone: !file.utf8 ? 'warning' : marked ? 'active' : undefined,
       hover: () => ({
         title: setup.label(path),
         facts: [

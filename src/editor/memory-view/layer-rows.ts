@@ -1,36 +1,33 @@
-import { PERSONAL_RULE } from '../../core/edits/destinations';
+import { LAYER_NAMES } from '../../core/layers';
 import { describeCut } from '../../core/loading/cut';
-import type { Layer, LoadedFile } from '../../core/loading/instruction-file';
-import { describeTrigger } from '../../core/loading/on-demand';
+import type { LoadedFile } from '../../core/loading/instruction-file';
+import type { Reading } from '../../core/loading/reading';
+import { shownLayer } from '../../core/loading/shown-files';
 import type { ProjectStore, Snapshot } from '../../core/snapshot';
-import { approximately, count, totalTokens } from '../../core/words';
+import { approximately, count, dotted, totalTokens } from '../../core/words';
 import { fileRows } from './file-rows';
-import { childrenIfAny, dotted, type Row, type ViewOptions } from './row';
+import { onDemandRow } from './on-demand-rows';
+import { childrenIfAny, type Row, type ViewOptions } from './row';
 import { storeRows } from './store-rows';
 
 const LAYERS = {
   managed: {
-    label: 'Managed',
     icon: 'organization',
     about: 'Set by your organisation for everyone on this machine. Read-only.',
   },
-  global: { label: 'Global', icon: 'globe', about: 'Your own instructions, for every project.' },
+  global: { icon: 'globe', about: 'Your own instructions, for every project.' },
   project: {
-    label: 'Project',
     icon: 'repo',
     about: "The team's instructions, from the start folder and the folders above it.",
   },
-  local: { label: 'Local', icon: 'lock', about: 'Your own instructions, for this checkout only.' },
+  local: { icon: 'lock', about: 'Your own instructions, for this checkout only.' },
 } as const;
-
-/** Claude Code counts every rule as the project's, but the personal one is ignored by git and so belongs with Local. */
-const layerOf = ({ setup }: Snapshot, { layer, path, importers }: LoadedFile): Layer =>
-  layer === 'project' && setup.machine.paths.basename(importers[0] ?? path) === PERSONAL_RULE ? 'local' : layer;
 
 function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewOptions): Row {
   const { setup, startup } = snapshot;
-  const { label, icon, about } = LAYERS[layer];
-  const files = startup.filter((file) => layerOf(snapshot, file) === layer);
+  const { icon, about } = LAYERS[layer];
+  const label = LAYER_NAMES[layer];
+  const files = startup.filter((file) => shownLayer(setup, file) === layer);
   const available = layer === 'managed' || layer === 'global' || setup.project !== undefined;
   const placing = (file: LoadedFile) => ({ number: startup.indexOf(file) + 1, when: 'Loads at start.' });
   return {
@@ -87,6 +84,7 @@ function storeParts(
       ],
     }),
     children: childrenIfAny(rows, (all) => [...all]),
+    store: dir,
     indexPlace: index && { path: store.indexPath, line: 0 },
   };
 }
@@ -96,7 +94,7 @@ function autoMemoryRow(snapshot: Snapshot, options: ViewOptions): Row {
   const about =
     'What Claude has written down for this repository. The index loads last; topics load when Claude opens them.';
   const parts = own ? storeParts(snapshot, own, about, options) : { description: 'no folder open' };
-  return { key: 'auto', label: 'Auto memory', icon: 'sparkle', expanded: true, ...parts };
+  return { key: 'auto', label: LAYER_NAMES.auto, icon: 'sparkle', expanded: true, ...parts };
 }
 
 function subagentRows(snapshot: Snapshot, options: ViewOptions): Row[] {
@@ -110,15 +108,6 @@ function subagentRows(snapshot: Snapshot, options: ViewOptions): Row[] {
     const description = dotted(definition ? scope : 'no such subagent', parts.description);
     return [{ ...parts, key: one.dir, label: name, icon: 'hubot', description, expanded: options.types.length > 0 }];
   });
-}
-
-function onDemandRows({ setup, onDemand }: Snapshot, options: ViewOptions): Row[] {
-  const triggers = new Map(onDemand.map(({ file, trigger }) => [file, describeTrigger(trigger, setup)]));
-  const placing = (file: LoadedFile) => ({
-    when: `Loads when Claude reads ${triggers.get(file) ?? ''}.`,
-    note: triggers.get(file),
-  });
-  return fileRows(setup, [...triggers.keys()], placing, options);
 }
 
 const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
@@ -136,20 +125,15 @@ const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
   });
 
 /** The top of the tree: the five layers in load order, and then whichever of the other groups have something. */
-export function rootRows(snapshot: Snapshot, options: ViewOptions): Row[] {
-  const { stores, onDemand, notLoaded } = snapshot;
+export function rootRows(snapshot: Snapshot, options: ViewOptions, reading?: Reading): Row[] {
+  const { stores, notLoaded } = snapshot;
   const subagents = stores.filter(({ subagent }) => subagent);
   const group = (size: number, noun: string, about: string, row: Row): Row[] =>
     size > 0 ? [{ ...row, description: count(size, noun), hover: () => ({ title: row.label, facts: [about] }) }] : [];
   return [
     ...(['managed', 'global', 'project', 'local'] as const).map((layer) => layerRow(snapshot, layer, options)),
     autoMemoryRow(snapshot, options),
-    ...group(onDemand.length, 'file', 'These load only once Claude reads a file that they apply to.', {
-      key: 'on-demand',
-      label: 'On demand',
-      icon: 'zap',
-      children: () => onDemandRows(snapshot, options),
-    }),
+    ...onDemandRow(snapshot, options, reading),
     ...group(subagents.length, 'store', 'Each of these loads for one subagent.', {
       key: 'subagents',
       label: 'Subagents',

@@ -1,34 +1,28 @@
-import type { EntryRef } from '../../core/edits/entry-ref';
+import type { Handle } from '../../core/handles';
 import type { Block } from '../../core/markdown/blocks';
+import type { Place } from '../../core/text';
 
-/** One row of the Memory view, as plain data. */
-export interface Row {
+/** One row of the Memory view, as plain data. A click opens its `place`. */
+export interface Row extends Handle {
   /** Tells it from its siblings, and stays the same while the disk changes around it. */
   readonly key: string;
   readonly label: string;
   readonly description?: string | undefined;
   /** A codicon's name. */
   readonly icon?: string;
-  readonly tone?: 'warning' | 'quiet' | undefined;
+  readonly tone?: 'warning' | 'quiet' | 'active' | undefined;
   readonly hover?: () => Hover;
-  /** What a click opens. Lines count from 0. */
-  readonly place?: Place | undefined;
   /** Missing for a row that has none. */
   readonly children?: (() => Row[]) | undefined;
   readonly expanded?: boolean;
 
-  // Each of these gives the row an action.
-  readonly prune?: EntryRef | undefined;
-  readonly promote?: EntryRef | undefined;
+  // Like `prune` and `promote`, each of these gives the row an action.
+  /** The folder of the store that the row stands for. */
+  readonly store?: string | undefined;
   readonly create?: 'project' | 'local' | 'global' | undefined;
   readonly indexPlace?: Place | undefined;
   /** The real path of a store that waits for consent. */
   readonly consent?: string | undefined;
-}
-
-export interface Place {
-  readonly path: string;
-  readonly line: number;
 }
 
 export interface Hover {
@@ -44,8 +38,6 @@ export interface ViewOptions {
   readonly types: readonly string[];
   readonly sort: 'order' | 'age' | 'cost';
 }
-
-export const dotted = (...parts: readonly (string | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
 
 export const childrenIfAny = <T>(items: readonly T[], rows: (items: readonly T[]) => Row[]): Row['children'] =>
   items.length > 0 ? () => rows(items) : undefined;

@@ -2,11 +2,12 @@ import { blockRef } from '../../core/edits/entry-ref';
 import type { Setup } from '../../core/loading/setup';
 import { dedented, ownText, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
 import { plainText } from '../../core/markdown/render';
+import { startCost, topicStartCost } from '../../core/stores/cost';
 import { topicsAt, unlistedTopics } from '../../core/stores/entries';
 import { allItems, type IndexItem, type Listing } from '../../core/stores/index-items';
 import { isPastCut, type Index, type Store, type Topic } from '../../core/stores/store';
-import { age, approximately, clipped, estimateTokens } from '../../core/words';
-import { BLOCK_ICONS, childrenIfAny, dotted, type Row, type ViewOptions } from './row';
+import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../core/words';
+import { BLOCK_ICONS, childrenIfAny, type Row, type ViewOptions } from './row';
 
 const TYPE_ICONS = new Map([
   ['user', 'account'],
@@ -26,16 +27,6 @@ interface View {
 /** A filter or a sort gives one flat list, where each row has to say for itself where it stands. */
 const isFlat = ({ types, sort }: ViewOptions): boolean => types.length > 0 || sort !== 'order';
 
-/** The tokens that an entry adds whenever its index loads. */
-function startCost({ store }: View, item: IndexItem | undefined, listing?: Listing): number {
-  if (!store.index || !item || isPastCut(store, item)) return 0;
-  return estimateTokens(
-    listing ? store.index.outline.source.slice(listing.from, listing.to) : ownText(store.index.outline, item.block),
-  );
-}
-
-const topicCost = (view: View, { item, listing }: Topic): number => (listing ? startCost(view, item, listing) : 0);
-
 function topicRow(view: View, topic: Topic): Row {
   const { setup, store, options } = view;
   const { path, item, content, problem, modified } = topic;
@@ -48,7 +39,7 @@ function topicRow(view: View, topic: Topic): Row {
     key: path,
     label: clipped(topic.title, 100),
     description: dotted(
-      options.sort === 'cost' && approximately(topicCost(view, topic)),
+      options.sort === 'cost' && approximately(topicStartCost(store, topic)),
       broken ? (content ? 'not UTF-8' : "can't be read") : topic.type && clipped(topic.type, 20),
       old,
       isFlat(options) && standing,
@@ -62,9 +53,9 @@ function topicRow(view: View, topic: Topic): Row {
         dotted(
           setup.machine.paths.relative(store.dir, path),
           topic.type,
-          old && (old === 'today' ? 'changed today' : `${old} old`),
+          modified !== undefined && describeAge(setup.machine.now() - modified),
           content &&
-            `${approximately(topicCost(view, topic))} tokens at start, ${approximately(estimateTokens(content.text))} when opened`,
+            `${approximately(topicStartCost(store, topic))} tokens at start, ${approximately(estimateTokens(content.text))} when opened`,
         ),
         pastCut && PAST_THE_CUT,
         problem,
@@ -110,7 +101,7 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
     key: `${block.kind}:${title}`,
     label: title,
     description: dotted(
-      options.sort === 'cost' && approximately(startCost(view, item)),
+      options.sort === 'cost' && approximately(startCost(store, item)),
       isFlat(options) && pastCut && 'past the cut',
     ),
     icon: BLOCK_ICONS[block.kind],
@@ -160,13 +151,13 @@ function flatRows(view: View): Row[] {
   const items = allItems(index?.items ?? []);
   const topics = [...items.flatMap((item) => topicsAt(store, item)), ...unlistedTopics(store)]
     .filter(({ type }) => options.types.length === 0 || options.types.includes(type ?? ''))
-    .map((topic) => ({ row: topicRow(view, topic), cost: topicCost(view, topic), modified: topic.modified }));
+    .map((topic) => ({ row: topicRow(view, topic), cost: topicStartCost(store, topic), modified: topic.modified }));
   const notes = (options.types.length > 0 ? [] : items)
     .filter(({ block }) => block.kind !== 'section')
     .flatMap((item) =>
       (index ? ownRows(view, index, item) : [])
         .filter(({ key }) => !store.topics.has(key))
-        .map((row) => ({ row, cost: startCost(view, item), modified: undefined })),
+        .map((row) => ({ row, cost: startCost(store, item), modified: undefined })),
     );
   const all = [...topics, ...notes];
   if (options.sort === 'cost') all.sort((a, b) => b.cost - a.cost);

@@ -1,4 +1,5 @@
 import {
+  EventEmitter,
   MarkdownString,
   Range,
   ThemeColor,
@@ -8,22 +9,22 @@ import {
   Uri,
   type Command,
   type Disposable,
-  type Event,
   type TreeDataProvider,
 } from 'vscode';
 import { Refusal } from '../../core/edits/plan';
+import type { Place } from '../../core/text';
 import { command } from '../messages';
 import { hoverHtml } from './hover';
-import type { Place, Row } from './row';
+import type { Row } from './row';
 
 /** A row in its place. Commands get these from the tree. */
 interface TreeNode {
   readonly id: string;
-  readonly row: Row;
+  row: Row;
 }
 
-const TONES = { warning: 'list.warningForeground', quiet: 'disabledForeground' };
-const ACTIONS = ['prune', 'promote', 'create', 'indexPlace', 'consent'] as const;
+const TONES = { warning: 'list.warningForeground', quiet: 'disabledForeground', active: 'list.highlightForeground' };
+const ACTIONS = ['prune', 'promote', 'create', 'indexPlace', 'consent', 'store'] as const;
 
 export const openCommand = ({ path, line }: Place): Command & { arguments: unknown[] } => ({
   command: 'vscode.open',
@@ -54,17 +55,33 @@ function itemOf({ id, row }: TreeNode): TreeItem {
   return item;
 }
 
-export function treeOf(roots: () => Row[], onDidChangeTreeData: Event<void>): TreeDataProvider<TreeNode> {
+export interface Tree extends TreeDataProvider<TreeNode> {
+  dispose(): void;
+  redraw(): void;
+  /** Redraws one top row alone, since a click on a row that is being redrawn is lost. */
+  replace(row: Row): void;
+}
+
+export function treeOf(roots: () => Row[]): Tree {
+  const changed = new EventEmitter<TreeNode | undefined>();
+  let top: TreeNode[] = [];
   return {
-    onDidChangeTreeData,
+    onDidChangeTreeData: changed.event,
     getTreeItem: itemOf,
-    getChildren: (node) => (node ? nodesOf(node.row.children?.() ?? [], node.id) : nodesOf(roots(), '')),
+    getChildren: (node) => (node ? nodesOf(node.row.children?.() ?? [], node.id) : (top = nodesOf(roots(), ''))),
     resolveTreeItem(item, { row }) {
       const hover = new MarkdownString(hoverHtml(row.hover?.() ?? { facts: [row.label] }));
       hover.supportHtml = true;
       item.tooltip = hover;
       return item;
     },
+    redraw: () => changed.fire(undefined),
+    replace(row) {
+      const node = top.find((one) => one.row.key === row.key);
+      if (node) node.row = row;
+      changed.fire(node);
+    },
+    dispose: () => changed.dispose(),
   };
 }
 
@@ -78,3 +95,7 @@ export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown)
     }
     return run([...new Set(nodes)].flatMap((node) => node?.row ?? []));
   });
+
+/** Registers a command that gets the folder of the store whose row it was run on, if it was. */
+export const storeCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
+  command(name, (clicked?: Partial<TreeNode> | null) => run(clicked?.row?.store));

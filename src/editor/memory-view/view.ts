@@ -1,9 +1,11 @@
-import { commands, Disposable, EventEmitter, window, workspace, type Memento } from 'vscode';
+import { commands, Disposable, window, workspace, type Memento } from 'vscode';
 import type { Snapshot } from '../../core/snapshot';
 import { approximately, totalTokens } from '../../core/words';
+import type { Attention } from '../attention';
 import { command } from '../messages';
 import type { Model } from '../model';
 import { isEmpty, rootRows } from './layer-rows';
+import { onDemandRow } from './on-demand-rows';
 import { describeOptions, pickSort, pickTypes } from './options';
 import type { ViewOptions } from './row';
 import { openCommand, rowCommand, treeOf } from './tree';
@@ -29,11 +31,12 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-export function registerMemoryView(model: Model, state: Memento): Disposable {
-  const changed = new EventEmitter<void>();
+export function registerMemoryView(model: Model, attention: Attention, state: Memento): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
+  const tree = treeOf(() => rootRows(model.snapshot, options, attention.reading()));
+  let marks = '';
   const view = window.createTreeView('memoryLens.memory', {
-    treeDataProvider: treeOf(() => rootRows(model.snapshot, options), changed.event),
+    treeDataProvider: tree,
     canSelectMany: true,
     showCollapseAll: true,
   });
@@ -41,7 +44,21 @@ export function registerMemoryView(model: Model, state: Memento): Disposable {
   function draw(): void {
     view.message = [...situation(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' ');
     void commands.executeCommand('setContext', 'memoryLens.filtered', options.types.length > 0);
-    changed.fire();
+    marks = currentMarks();
+    tree.redraw();
+  }
+
+  function currentMarks(): string {
+    const { path, adds = [] } = attention.reading() ?? {};
+    return JSON.stringify(adds.map(({ file, why }) => [path, file.path, why]));
+  }
+
+  function mark(): void {
+    if (marks === currentMarks()) return;
+    marks = currentMarks();
+    const [row] = onDemandRow(model.snapshot, options, attention.reading());
+    if (row) tree.replace(row);
+    else tree.redraw();
   }
 
   async function setOptions(change: Partial<ViewOptions>): Promise<void> {
@@ -53,8 +70,13 @@ export function registerMemoryView(model: Model, state: Memento): Disposable {
   draw();
   return Disposable.from(
     view,
-    changed,
+    tree,
     model.onDidChange(draw),
+    attention.onDidChangeFile(mark),
+    view.onDidChangeSelection(({ selection: [node, ...others] }) => {
+      const path = node && (node.row.store ?? node.row.prune?.path ?? node.row.place?.path);
+      if (path !== undefined && others.length === 0) attention.point(path);
+    }),
     command('refresh', () => model.search()),
     command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types })),
     command('clearFilter', () => setOptions({ types: [] })),

@@ -1,0 +1,73 @@
+import { diffArrays } from 'diff';
+import { overlaid } from '../edits/overlay';
+import { Refusal } from '../edits/plan';
+import { planPrune } from '../edits/prune';
+import { idOf, type Handles } from '../handles';
+import type { IndexSize } from '../loading/limits';
+import { takeSnapshot, type Snapshot } from '../snapshot';
+import type { Store } from '../stores/store';
+import { totalTokens } from '../words';
+import { indexEntries, type IndexEntry } from './index-budget';
+
+/** An index as it would be. */
+export interface IndexForecast extends IndexSize {
+  /** Its store's. */
+  readonly id: string;
+  /** The ids of the entries that would come back above the cut. */
+  readonly returning: readonly string[];
+  readonly stillCut: number;
+}
+
+/** What pruning some entries would do. */
+export type Forecast =
+  | {
+      readonly kind: 'forecast';
+      /** At start. */
+      readonly tokens: number;
+      /** Only those that change. */
+      readonly indexes: readonly IndexForecast[];
+      /** What the prune will ask. */
+      readonly questions: readonly string[];
+    }
+  | { readonly kind: 'refused'; readonly message: string };
+
+/** Pruning keeps the order of what stays, but can change a note's text and so its id. */
+function returning(before: readonly IndexEntry[], after: readonly IndexEntry[]): string[] {
+  const same = (a: IndexEntry, b: IndexEntry): boolean => a.id === b.id || (a.kind === b.kind && a.title === b.title);
+  const rest = [...before];
+  return diffArrays([...before], [...after], { comparator: same }).flatMap(({ added, removed, value }) => {
+    const old = added ? [] : rest.splice(0, value.length);
+    return removed
+      ? []
+      : old.filter((one, at) => one.reach !== 'loaded' && value[at]?.reach === 'loaded').map(({ id }) => id);
+  });
+}
+
+/** Makes the real plan and loads the disk as it would leave it, so the figures are those that the prune will give. */
+export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handles: Handles): Forecast {
+  const { machine } = snapshot.setup;
+  let plan;
+  try {
+    plan = planPrune(
+      snapshot,
+      ids.flatMap((id) => handles.get(id)?.prune ?? []),
+    );
+  } catch (error) {
+    if (error instanceof Refusal) return { kind: 'refused', message: error.message };
+    throw error;
+  }
+  const isOpen = (path: string): boolean => snapshot.stores.some(({ store, outside }) => store && outside === path);
+  const after = takeSnapshot(overlaid(machine, plan.changes), snapshot.start, isOpen);
+  const entriesOf = (store: Store): IndexEntry[] => (store.index ? indexEntries(store, store.index, 0, new Map()) : []);
+
+  const indexes = snapshot.stores.flatMap(({ dir, store }): IndexForecast[] => {
+    const next = after.stores.find((one) => one.dir === dir)?.store;
+    if (!store || !next?.index || next.index.outline.source === store.index?.outline.source) return [];
+    const { lines, characters } = next.index.cut;
+    const left = entriesOf(next);
+    const staying = entriesOf(store).filter(({ id }) => !ids.includes(id));
+    const stillCut = left.filter(({ reach }) => reach !== 'loaded').length;
+    return [{ id: idOf(dir), lines, characters, stillCut, returning: returning(staying, left) }];
+  });
+  return { kind: 'forecast', tokens: totalTokens(after.startup), indexes, questions: plan.questions };
+}

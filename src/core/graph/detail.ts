@@ -1,0 +1,135 @@
+import { fileId, type Handles } from '../handles';
+import { LAYER_NAMES } from '../layers';
+import { describeCut } from '../loading/cut';
+import { describeTrigger } from '../loading/on-demand';
+import { isMarkdown, shownLayer } from '../loading/shown-files';
+import type { Link } from '../markdown/links';
+import { renderPage, type PageLink } from '../markdown/render-page';
+import type { Snapshot } from '../snapshot';
+import { topicStartCost } from '../stores/cost';
+import { linkResolver } from '../stores/resolve-links';
+import type { Store } from '../stores/store';
+import { approximately, clipped, describeAge } from '../words';
+import { linkedId, type Drawing, type Subject } from './graph';
+
+/** Of a longer text only the start is shown. */
+const MAX_TEXT = 60_000;
+
+/** A node as it is shown beside the graph. */
+export interface Detail {
+  readonly id: string;
+  readonly title: string;
+  readonly location: string | undefined;
+  readonly description: string | undefined;
+  readonly facts: readonly string[];
+  /** Sentences on what is amiss. */
+  readonly warnings: readonly string[];
+  /** Has no raw markup and no images. A link leads to the web, or has the id of a node or a file as `data-id`. */
+  readonly html: string;
+  readonly isShortened: boolean;
+  readonly actions: readonly ('open' | 'promote' | 'prune')[];
+}
+
+const STANDINGS: Readonly<Record<string, string>> = {
+  cut: "Its index line lies past the cut, so Claude isn't told of it.",
+  unlisted: "The index doesn't link to it, so Claude isn't told of it.",
+};
+
+interface Content extends Partial<Pick<Detail, 'location' | 'description'>> {
+  readonly facts?: readonly (string | undefined)[];
+  readonly warnings?: readonly (string | undefined)[];
+  readonly text?: string | undefined;
+}
+
+function contentOf({ setup, onDemand }: Snapshot, subject: Subject): Content {
+  const { paths } = setup.machine;
+  const tokens = `${approximately(subject.node.tokens)} tokens`;
+  switch (subject.kind) {
+    case 'topic': {
+      const { store, topic, node } = subject;
+      return {
+        location: paths.slashed(paths.relative(store.dir, topic.path)),
+        description: topic.description && clipped(topic.description, 600),
+        facts: [
+          topic.modified === undefined ? undefined : describeAge(setup.machine.now() - topic.modified),
+          `${approximately(topicStartCost(store, topic))} tokens at start`,
+          `${approximately(node.tokens)} when opened`,
+        ],
+        warnings: [store.index && STANDINGS[node.standing], topic.problem],
+        text: topic.content?.body,
+      };
+    }
+    case 'index': {
+      const { index, indexPath } = subject.store;
+      return {
+        location: setup.label(indexPath),
+        facts: [index && describeCut(index.cut), tokens],
+        warnings: [index?.cut.line === undefined ? undefined : 'It is too long. This is the part that Claude gets.'],
+        text: index?.cut.text,
+      };
+    }
+    case 'file': {
+      const { file, place } = subject;
+      const trigger = onDemand.find((one) => one.file === file)?.trigger;
+      return {
+        location: place && setup.label(place.path),
+        facts: [
+          LAYER_NAMES[shownLayer(setup, file)],
+          `${tokens} ${trigger ? `when Claude reads ${describeTrigger(trigger, setup)}` : 'at start'}`,
+        ],
+        text: isMarkdown(file) ? file.text : file.text.replace(/^/gm, '    '),
+      };
+    }
+    case 'dangling':
+      return {
+        warnings: [
+          subject.prune
+            ? `The index lists ${clipped(subject.missing, 200)}, which doesn't exist.`
+            : `No topic answers to ${clipped(subject.missing, 200)}. Claude sometimes links to one that it has yet to write.`,
+        ],
+      };
+  }
+}
+
+/** Where a link in `from` leads: to a node, or else to a file of the project, as memories often name them from its top. */
+function follower(
+  { setup }: Snapshot,
+  { subjects }: Drawing,
+  store: Store | undefined,
+  from: string,
+  handles: Handles,
+) {
+  const { machine, project } = setup;
+  const { paths, disk } = machine;
+  const top = project?.checkout ?? project?.cwd;
+  const resolve = linkResolver(machine, paths.dirname(from), []);
+  return (link: Link): PageLink | undefined => {
+    const node = store && subjects.get(linkedId(store, link, from))?.node;
+    if (node) return { id: node.id, dangles: node.standing === 'dangling' };
+    if (top === undefined || link.kind === 'wiki') return undefined;
+    const path = [resolve(link, from), resolve(link, paths.join(top, 'file'))].find(
+      (one) => one !== undefined && paths.within(one, top) && disk.stat(one).kind === 'file',
+    );
+    return path === undefined ? undefined : { id: fileId(handles, path), dangles: false };
+  };
+}
+
+/** Adds to `handles` the files that the text links to. */
+export function detailOf(snapshot: Snapshot, drawing: Drawing, id: string, handles: Handles): Detail | undefined {
+  const subject = drawing.subjects.get(id);
+  if (!subject) return undefined;
+  const { location, description, facts = [], warnings = [], text = '' } = contentOf(snapshot, subject);
+  const store = 'store' in subject ? subject.store : undefined;
+  const shown = text.length > MAX_TEXT ? text.slice(0, MAX_TEXT).replace(/\n.*$/, '') : text;
+  return {
+    id,
+    title: subject.kind === 'topic' ? clipped(subject.topic.title, 300) : subject.node.label,
+    location,
+    description,
+    facts: facts.filter((fact) => fact !== undefined),
+    warnings: warnings.filter((warning) => warning !== undefined),
+    html: renderPage(shown, follower(snapshot, drawing, store, subject.place?.path ?? '', handles)),
+    isShortened: shown !== text,
+    actions: (['open', 'promote', 'prune'] as const).filter((action) => subject[action === 'open' ? 'place' : action]),
+  };
+}

@@ -1,0 +1,29 @@
+// A panel never gets or gives a path. It knows things by id, and a handle says what an id stands for.
+import type { EntryRef } from './edits/entry-ref';
+import { hashOf } from './edits/plan';
+import type { Place } from './text';
+
+export interface Handle {
+  readonly place?: Place | undefined;
+  readonly prune?: EntryRef | undefined;
+  readonly promote?: EntryRef | undefined;
+}
+
+export type Handles = Map<string, Handle>;
+
+/** The same for the same thing, in every window. */
+export const idOf = (...parts: readonly (string | number)[]): string => hashOf(JSON.stringify(parts)).slice(0, 16);
+
+/** Gives an entry an id that lasts while its own text does. Entries with the same text are told apart by order. */
+export function entryId(handles: Handles, ref: EntryRef, place: Place, prunable = true): string {
+  let id = ref.kind === 'topic' ? idOf(ref.storeDir, ref.path) : idOf(ref.path, ref.text);
+  while (ref.kind === 'block' && handles.has(id)) id = idOf(id);
+  handles.set(id, { place, prune: prunable ? ref : undefined });
+  return id;
+}
+
+export function fileId(handles: Handles, path: string): string {
+  const id = idOf(path);
+  if (!handles.has(id)) handles.set(id, { place: { path, line: 0 } });
+  return id;
+}

@@ -1,0 +1,18 @@
+/** Claude Code reads this much of an index. Characters are UTF-16 units, not bytes. */
+export const INDEX_LIMITS = { lines: 200, characters: 25_000 } as const;
+
+export type Limit = keyof typeof INDEX_LIMITS;
+
+/** The size of an index, as the two limits count it. */
+export type IndexSize = Readonly<Record<Limit, number>>;
+
+/** The share of a limit from which an index is worth a warning. */
+export const NEARLY_FULL = 0.9;
+
+/** Anthropic's advice for an instruction file. A longer one still loads whole. */
+export const ADVISED_LINES = 200;
+
+export const shareOf = (size: IndexSize, limit: Limit): number => size[limit] / INDEX_LIMITS[limit];
+
+export const nearerLimit = (size: IndexSize): Limit =>
+  shareOf(size, 'characters') > shareOf(size, 'lines') ? 'characters' : 'lines';

@@ -1,0 +1,42 @@
+import { splice, withLf } from '../text';
+import { findLinks, type Link } from './links';
+import { safeMarkdown, webLink } from './render';
+
+/** Where a link leads, within the page's own world. */
+export interface PageLink {
+  readonly id: string;
+  readonly dangles: boolean;
+}
+
+/** The page has its own title and headings above the text. */
+const HEADING_SHIFT = 2;
+
+const markdown = safeMarkdown();
+const { rules } = markdown.renderer;
+
+rules.link_open = (tokens, at, _, env) => {
+  const href = String(tokens[at]?.attrGet('href') ?? '');
+  const link = (env as { links: Map<string, PageLink> }).links.get(href);
+  return link ? `<a href="#" data-id="${link.id}"${link.dangles ? ' class="dangling"' : ''}>` : webLink(href);
+};
+rules.heading_open = rules.heading_close = (tokens, at) =>
+  `<${tokens[at]?.nesting === 1 ? '' : '/'}h${Math.min(6, Number(tokens[at]?.tag.slice(1)) + HEADING_SHIFT)}>`;
+// Alignment comes as a style attribute, which the page's policy forbids.
+rules.th_open = rules.td_open = (tokens, at) => {
+  const side = /center|right/.exec(String(tokens[at]?.attrGet('style')))?.[0];
+  return `<${tokens[at]?.tag ?? 'td'}${side ? ` class="${side}"` : ''}>`;
+};
+
+/** Like `renderHtml`, with the links that `follow` knows, wiki links among them. */
+export function renderPage(source: string, follow: (link: Link) => PageLink | undefined): string {
+  const text = withLf(source);
+  const links = new Map<string, PageLink>();
+  const splices = findLinks(text).flatMap((link) => {
+    const found = follow(link);
+    if (!found) return [];
+    links.set(`#${found.id}`, found);
+    const label = link.kind === 'wiki' ? link.label.replace(/[\\`*_<&~|]/g, '\\$&') : link.label;
+    return [{ from: link.from, to: link.to, text: `[${label || link.target}](#${found.id})` }];
+  });
+  return markdown.render(splice(text, splices), { links });
+}

@@ -1,0 +1,72 @@
+import { commands, Disposable, Uri, ViewColumn } from 'vscode';
+import { budgetOf, readingCost, type Budget } from '../../core/budget/budget';
+import { forecastPrune } from '../../core/budget/forecast';
+import { Refusal } from '../../core/edits/plan';
+import { idOf, type Handles } from '../../core/handles';
+import type { Snapshot } from '../../core/snapshot';
+import { budgetMessages, type BudgetProtocol } from '../../webview/protocol';
+import type { Attention } from '../attention';
+import type { Edits } from '../edits/commands';
+import { storeCommand } from '../memory-view/tree';
+import { command } from '../messages';
+import type { Model } from '../model';
+import { createPanel, stillThere, type Panel } from './panel';
+
+interface Sources {
+  readonly model: Model;
+  readonly attention: Attention;
+  readonly edits: Edits;
+  /** Opens the graph of a store. */
+  readonly showGraph: (store: string) => void;
+}
+
+export function registerBudget(extension: Uri, { model, attention, edits, showGraph }: Sources): Disposable {
+  let last: { snapshot: Snapshot; budget: Budget; handles: Handles } | undefined;
+
+  function current(): NonNullable<typeof last> {
+    const { snapshot } = model;
+    const handles: Handles = new Map();
+    return last?.snapshot === snapshot ? last : (last = { snapshot, handles, budget: budgetOf(snapshot, handles) });
+  }
+
+  const panel: Panel<BudgetProtocol> = createPanel<BudgetProtocol>(extension, {
+    name: 'budget',
+    title: 'Memory Budget',
+    messages: budgetMessages,
+    parts({ ticked }) {
+      const { snapshot, budget, handles } = current();
+      const reading = attention.reading();
+      return {
+        budget,
+        reading: reading ? readingCost(snapshot.setup, reading, handles) : null,
+        forecast: ticked.length > 0 ? { ...forecastPrune(snapshot, ticked, handles), ticked } : null,
+      };
+    },
+    async act(action) {
+      // Ids are looked up in what the panel was last sent, so that they mean what the user saw.
+      const handleOf = (id: string) => last?.handles.get(id);
+      if (action.kind === 'startupText') await commands.executeCommand('memoryLens.showWhatClaudeSees');
+      else if (action.kind === 'prune') {
+        const refs = action.ids.map((id) => stillThere(handleOf(id)?.prune));
+        if (await edits.prune(refs)) panel.notify({ kind: 'pruned' });
+      } else if (action.kind === 'graph') showGraph(action.id);
+      else await panel.openBeside(stillThere(handleOf(action.id)?.place));
+    },
+  });
+
+  return Disposable.from(
+    panel,
+    model.onDidChange(() => panel.update()),
+    attention.onDidChangeFile(() => panel.update()),
+    storeCommand('openBudget', (dir) => {
+      panel.show();
+      if (dir !== undefined) panel.notify({ kind: 'store', id: idOf(dir) });
+    }),
+    command('whatLoadsForFile', (uri?: unknown) => {
+      if (uri instanceof Uri && uri.scheme === 'file') attention.choose(uri);
+      if (attention.file === undefined) throw new Refusal('Open a file first, to see what Claude Code loads for it.');
+      panel.show(ViewColumn.Beside);
+      panel.notify({ kind: 'reading' });
+    }),
+  );
+}

@@ -1,0 +1,69 @@
+import { Disposable, type Uri } from 'vscode';
+import { detailOf } from '../../core/graph/detail';
+import { nodesWith } from '../../core/graph/filter';
+import { drawGraph, locate, type Drawing } from '../../core/graph/graph';
+import { idOf, type Handles } from '../../core/handles';
+import type { Snapshot } from '../../core/snapshot';
+import { graphMessages, type GraphProtocol } from '../../webview/protocol';
+import type { Attention } from '../attention';
+import type { Edits } from '../edits/commands';
+import { storeCommand } from '../memory-view/tree';
+import type { Model } from '../model';
+import { createPanel, stillThere, type Panel } from './panel';
+
+interface GraphPanel {
+  dispose(): void;
+  /** Opens it on the store with this id. */
+  readonly show: (store: string) => void;
+}
+
+export function registerGraph(extension: Uri, model: Model, attention: Attention, edits: Edits): GraphPanel {
+  let last: { snapshot: Snapshot; key: string; drawing: Drawing } | undefined;
+  /** The files that the shown text links to. */
+  const linked: Handles = new Map();
+
+  const panel: Panel<GraphProtocol> = createPanel<GraphProtocol>(extension, {
+    name: 'graph',
+    title: 'Memory Graph',
+    messages: graphMessages,
+    parts({ store, instructions, selected, text }) {
+      const { snapshot } = model;
+      const key = JSON.stringify([store, instructions]);
+      if (last?.snapshot !== snapshot || last.key !== key) {
+        last = { snapshot, key, drawing: drawGraph(snapshot, { store, instructions }) };
+      }
+      const { drawing } = last;
+      linked.clear();
+      return {
+        graph: drawing.graph,
+        detail: (selected === undefined ? undefined : detailOf(snapshot, drawing, selected, linked)) ?? null,
+        matches: text.trim() ? nodesWith(drawing, text) : null,
+      };
+    },
+    act({ kind, id }) {
+      const handle = last?.drawing.subjects.get(id) ?? linked.get(id);
+      if (kind === 'open') return panel.openBeside(stillThere(handle?.place));
+      return kind === 'prune' ? edits.prune([stillThere(handle?.prune)]) : edits.promote(stillThere(handle?.promote));
+    },
+  });
+
+  function follow(path: string | undefined): void {
+    const found = panel.isOpen && path !== undefined && locate(model.snapshot, path);
+    if (found) panel.notify(found);
+  }
+
+  function show(store: string | undefined): void {
+    const wasOpen = panel.isOpen;
+    panel.show();
+    if (store !== undefined) panel.notify({ store });
+    else if (!wasOpen) follow(attention.file);
+  }
+
+  const subscriptions = Disposable.from(
+    panel,
+    model.onDidChange(() => panel.update()),
+    attention.onDidPoint(follow),
+    storeCommand('openGraph', (dir) => show(dir === undefined ? undefined : idOf(dir))),
+  );
+  return { show, dispose: () => void subscriptions.dispose() };
+}

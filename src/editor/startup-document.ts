@@ -1,0 +1,81 @@
+// "What Claude sees": the start-up text as a read-only document, in which every line leads back to its source.
+import {
+  Disposable,
+  DocumentLink,
+  DocumentSymbol,
+  EventEmitter,
+  FoldingRange,
+  languages,
+  Location,
+  Position,
+  Range,
+  SymbolKind,
+  ThemeColor,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
+import { startupText, type StartupText } from '../core/budget/startup-text';
+import { command } from './messages';
+import type { Model } from './model';
+
+const SCHEME = 'memory-lens-context';
+
+/** The manifest gives this name a language of its own, so that no Markdown extension acts on the text's links. */
+const URI = Uri.from({ scheme: SCHEME, path: '/What Claude sees' });
+
+export function registerStartupDocument(model: Model): Disposable {
+  const changed = new EventEmitter<Uri>();
+  const band = window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: new ThemeColor('editor.foldBackground'),
+    overviewRulerColor: new ThemeColor('editorOverviewRuler.infoForeground'),
+  });
+  const selector = { scheme: SCHEME };
+  let shown: StartupText = { text: '', passages: [], marks: [] };
+
+  function decorate(): void {
+    for (const editor of window.visibleTextEditors.filter(({ document }) => document.uri.scheme === SCHEME)) {
+      editor.setDecorations(
+        band,
+        shown.marks.map((line) => new Range(line, 0, line, 0)),
+      );
+    }
+  }
+
+  return Disposable.from(
+    changed,
+    band,
+    model.onDidChange(() => changed.fire(URI)),
+    window.onDidChangeVisibleTextEditors(decorate),
+    workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === SCHEME && decorate()),
+    workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: () => (shown = startupText(model.snapshot)).text,
+    }),
+    languages.registerDocumentLinkProvider(selector, {
+      provideDocumentLinks: () =>
+        shown.passages.map(
+          ({ start, column, title, path }) =>
+            new DocumentLink(new Range(start, column, start, column + title.length), Uri.file(path)),
+        ),
+    }),
+    languages.registerDefinitionProvider(selector, {
+      provideDefinition(_, { line }) {
+        const source = shown.passages.find(({ start, end }) => start <= line && line < end)?.sourceOf(line);
+        return source && new Location(Uri.file(source.path), new Position(source.line, 0));
+      },
+    }),
+    languages.registerFoldingRangeProvider(selector, {
+      provideFoldingRanges: () => shown.passages.map(({ start, end }) => new FoldingRange(start, end - 1)),
+    }),
+    languages.registerDocumentSymbolProvider(selector, {
+      provideDocumentSymbols: () =>
+        shown.passages.map(
+          ({ title, start, end }) =>
+            new DocumentSymbol(title, '', SymbolKind.File, new Range(start, 0, end, 0), new Range(start, 0, start, 0)),
+        ),
+    }),
+    command('showWhatClaudeSees', () => window.showTextDocument(URI, { preview: false })),
+  );
+}

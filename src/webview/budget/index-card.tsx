@@ -1,0 +1,154 @@
+import type { VNode } from 'preact';
+import type { IndexForecast } from '../../core/budget/forecast';
+import type { IndexBudget, IndexEntry } from '../../core/budget/index-budget';
+import { INDEX_LIMITS, nearerLimit, NEARLY_FULL, shareOf, type Limit } from '../../core/loading/limits';
+import { age, count, DAY, dotted, figure } from '../../core/words';
+import { Button, Note } from '../controls';
+import { Meter } from './meter';
+import { usePanel, type Choices } from './panel';
+import { EntryRow, Folded } from './rows';
+
+interface Props {
+  readonly index: IndexBudget;
+  readonly forecast: IndexForecast | undefined;
+}
+
+const LIMIT_NAMES = { lines: 'Lines', characters: 'Characters' };
+const ORDERS = { cost: 'Costliest first', age: 'Oldest first', index: 'Index order' };
+
+function LimitMeter({ index, forecast, limit }: Props & { limit: Limit }): VNode {
+  const [value, expected, most] = [index[limit], forecast?.[limit], INDEX_LIMITS[limit]];
+  const binds = index.binds === limit && index.lines > 0;
+  const outlook = expected === undefined ? '' : `, ${figure(expected)} after pruning`;
+  return (
+    <div class="limit-meter">
+      <p aria-hidden="true">
+        {LIMIT_NAMES[limit]}
+        {binds && <span class="badge">{index.isCut ? 'cuts the index' : 'runs out first'}</span>}
+        <span class="value">
+          {expected !== undefined && `${figure(value)} → `}
+          <b>{figure(expected ?? value)}</b> / {figure(most)}
+        </span>
+      </p>
+      <Meter
+        label={`${LIMIT_NAMES[limit]} of ${index.name}`}
+        value={value}
+        limit={most}
+        expected={expected}
+        tone={(expected ?? value) / most >= NEARLY_FULL ? 'warning' : 'fine'}
+        text={`${figure(value)} of ${figure(most)} ${limit}${outlook}`}
+      />
+    </div>
+  );
+}
+
+function Verdict({ index }: { index: IndexBudget }): VNode {
+  const { binds, room, isCut, remark } = index;
+  if (remark) return <Note tone="info">{remark}</Note>;
+  const limit = `${figure(INDEX_LIMITS[binds])} ${binds}`;
+  if (isCut) return <Note tone="warning">Claude stops reading at {limit}, and never gets the rest.</Note>;
+  return (
+    <Note tone={shareOf(index, nearerLimit(index)) >= NEARLY_FULL ? 'warning' : 'check'}>
+      {room === 0
+        ? `The next entry would pass ${limit}.`
+        : `About ${count(room, 'more entry fits', 'more entries fit')} within ${limit}.`}
+    </Note>
+  );
+}
+
+function sorted(entries: readonly IndexEntry[], order: Choices['order'], binds: Limit): readonly IndexEntry[] {
+  if (order === 'age') return entries.toSorted((a, b) => (b.days ?? -1) - (a.days ?? -1));
+  return order === 'cost' ? entries.toSorted((a, b) => b[binds] - a[binds] || b.tokens - a.tokens) : entries;
+}
+
+function Entries({ index, forecast }: Props): VNode {
+  const { choices, choose } = usePanel();
+  const cut = index.entries.filter(({ reach }) => reach !== 'loaded');
+  const loaded = index.entries.filter(({ reach }) => reach === 'loaded');
+  const row = (entry: IndexEntry): VNode => (
+    <EntryRow key={entry.id} entry={entry}>
+      {forecast?.returning.includes(entry.id) ? (
+        <span class="badge returns">comes back</span>
+      ) : (
+        dotted(
+          entry.reach === 'partly' && 'partly cut',
+          entry.lines > 1 && count(entry.lines, 'line'),
+          entry.type ?? (entry.kind === 'note' && 'note'),
+          entry.days !== undefined && age(entry.days * DAY),
+        )
+      )}
+    </EntryRow>
+  );
+  return (
+    <>
+      {cut.length > 0 && (
+        <div class="cut">
+          <h3>Past the cut ({figure(cut.length)})</h3>
+          <Folded id={`${index.id} cut`} items={cut} most={6} row={row} />
+        </div>
+      )}
+      {loaded.length > 0 && (
+        <div class="loaded">
+          <div class="heading">
+            <h3>
+              {cut.length > 0 ? 'Above the cut' : 'Entries'} ({figure(loaded.length)})
+            </h3>
+            {loaded.length > 3 && (
+              <select
+                aria-label={`Order of the entries of ${index.name}`}
+                value={choices.order}
+                onChange={({ currentTarget }) => choose({ order: currentTarget.value as Choices['order'] })}
+              >
+                {Object.entries(ORDERS).map(([order, name]) => (
+                  <option value={order}>{name}</option>
+                ))}
+              </select>
+            )}
+          </div>
+          <Folded
+            id={index.id}
+            items={sorted(loaded, choices.order, index.binds)}
+            most={index.isSubagent ? 3 : 8}
+            row={row}
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+export function IndexCard({ index, forecast }: Props): VNode {
+  const { act } = usePanel();
+  const { id, file, name, isSubagent } = index;
+  return (
+    <section class="card" id={id} tabIndex={-1} aria-labelledby={`${id}-title`}>
+      <div class="heading">
+        <h2 id={`${id}-title`}>
+          {name} <span class="quiet">{isSubagent ? 'subagent index' : 'index'}</span>
+        </h2>
+        {file && (
+          <Button
+            look="tool"
+            icon="open"
+            label={`Open the index of ${name}`}
+            onClick={() => act({ kind: 'open', id: file })}
+          />
+        )}
+        {file && (
+          <Button
+            look="tool"
+            icon="graph"
+            label={`Open the graph of ${name}`}
+            onClick={() => act({ kind: 'graph', id })}
+          />
+        )}
+      </div>
+      {(file ?? !isSubagent) &&
+        (['lines', 'characters'] as const).map((limit) => (
+          <LimitMeter index={index} forecast={forecast} limit={limit} />
+        ))}
+      <Verdict index={index} />
+      <Entries index={index} forecast={forecast} />
+    </section>
+  );
+}

@@ -1,0 +1,74 @@
+import { render, type VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Budget } from '../../core/budget/budget';
+import '../base.css';
+import { useChoices, useExtension } from '../connection';
+import { Button, Note } from '../controls';
+import type { BudgetProtocol } from '../protocol';
+import './budget.css';
+import { IndexCard } from './index-card';
+import { OnDemand, Reading } from './on-demand';
+import { PanelContext, type Choices } from './panel';
+import { Overview, StartupFiles } from './startup';
+import { TickBar } from './tick-bar';
+
+const tickable = ({ startup, indexes }: Budget): Set<string> =>
+  new Set(
+    [...startup.flatMap(({ sections }) => sections), ...indexes.flatMap(({ entries }) => entries)].map(({ id }) => id),
+  );
+
+function BudgetPanel(): VNode | null {
+  const [choices, choose] = useChoices<Choices>({ ticked: [], unfolded: [], order: 'cost' });
+  const [wanted, setWanted] = useState<{ id: string }>();
+  const { parts, act } = useExtension<BudgetProtocol>({ ticked: [...choices.ticked] }, (notice) => {
+    if (notice.kind === 'pruned') choose({ ticked: [] });
+    else setWanted({ id: notice.kind === 'store' ? notice.id : 'reading' });
+  });
+  const { budget, reading, forecast } = parts;
+
+  // An entry that has changed or gone is no longer the one that was ticked.
+  useEffect(() => {
+    const known = budget && tickable(budget);
+    if (known) choose(({ ticked }) => ({ ticked: ticked.filter((id) => known.has(id)) }));
+  }, [budget]);
+  useEffect(() => {
+    const section = wanted && document.getElementById(wanted.id);
+    section?.focus({ preventScroll: true });
+    section?.scrollIntoView({ block: 'start' });
+  }, [wanted]);
+
+  if (!budget) return null;
+  const expected = choices.ticked.length > 0 && forecast?.kind === 'forecast' ? forecast.indexes : [];
+  return (
+    <PanelContext.Provider value={{ choices, choose, act }}>
+      <main>
+        <Overview budget={budget} />
+        {budget.indexes
+          .filter(({ isCut, remark }) => isCut && !remark)
+          .map(({ id, name }) => (
+            <div class="shortcut">
+              <Note tone="warning">
+                The index of {name} is cut.{' '}
+                <Button look="link" label="See what is left out" onClick={() => setWanted({ id })} />
+              </Note>
+            </div>
+          ))}
+        <div class="columns">
+          <StartupFiles files={budget.startup} />
+          <div class="indexes">
+            {budget.indexes.map((index) => (
+              <IndexCard key={index.id} index={index} forecast={expected.find(({ id }) => id === index.id)} />
+            ))}
+          </div>
+          <div class="later">
+            <OnDemand files={budget.onDemand} />
+            <Reading reading={reading} />
+          </div>
+        </div>
+      </main>
+      <TickBar budget={budget} forecast={forecast} />
+    </PanelContext.Provider>
+  );
+}
+
+render(<BudgetPanel />, document.body.appendChild(document.createElement('div')));

@@ -1,0 +1,69 @@
+import type { VNode } from 'preact';
+import type { ConditionalFile, ReadingCost } from '../../core/budget/budget';
+import { approximately } from '../../core/words';
+import { AdviceMeter, Folded, Name, Tokens } from './rows';
+
+const total = (files: readonly ConditionalFile[]): string =>
+  `${approximately(files.reduce((sum, { tokens }) => sum + tokens, 0))} tokens`;
+
+const Files = ({ id, files, meters }: { id: string; files: readonly ConditionalFile[]; meters?: boolean }): VNode => (
+  <Folded
+    id={id}
+    items={files}
+    most={6}
+    row={(file) => (
+      <li key={file.id} class={`conditional ${file.layer}`}>
+        <div class="entry">
+          <span class="ring" />
+          <Name id={file.id} text={file.name} title={file.location} />
+          <span class="about" />
+          {meters && <AdviceMeter file={file} />}
+          <Tokens tokens={file.tokens} />
+        </div>
+        <p class="quiet">{file.why}</p>
+      </li>
+    )}
+  />
+);
+
+export const OnDemand = ({ files }: { files: readonly ConditionalFile[] }): VNode | null =>
+  files.length === 0 ? null : (
+    <section aria-labelledby="on-demand-title">
+      <h2 id="on-demand-title">On demand</h2>
+      <p class="quiet">Not in the bar. Up to {total(files)} may be added as Claude reads files.</p>
+      <Files id="on-demand" files={files} meters />
+    </section>
+  );
+
+function Verdicts({ reading: { name, outside, adds, misses } }: { reading: ReadingCost }): VNode {
+  return (
+    <>
+      <p>
+        Reading <code>{name}</code> adds {adds.length > 0 ? total(adds) : 'nothing'}
+        {outside ? ', since it is outside the folder that Claude starts in.' : '.'}
+      </p>
+      {adds.length > 0 && (
+        <div class="adds">
+          <Files id="adds" files={adds} />
+        </div>
+      )}
+      {misses.length > 0 && (
+        <div class="misses">
+          <h3>Rules that don't apply</h3>
+          <Files id="misses" files={misses} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export const Reading = ({ reading }: { reading: ReadingCost | null | undefined }): VNode => (
+  <section id="reading" tabIndex={-1} aria-labelledby="reading-title">
+    <h2 id="reading-title">What loads for this file</h2>
+    {reading ? (
+      <Verdicts reading={reading} />
+    ) : (
+      <p class="quiet">Open a file to see the nested files and rules that reading it adds.</p>
+    )}
+  </section>
+);

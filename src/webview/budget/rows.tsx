@@ -1,0 +1,94 @@
+// The pieces that the budget's lists are made of.
+import type { ComponentChildren, VNode } from 'preact';
+import type { FileCost } from '../../core/budget/file-costs';
+import { ADVISED_LINES } from '../../core/loading/limits';
+import { approximately, count, figure } from '../../core/words';
+import { toggled } from '../connection';
+import { Button } from '../controls';
+import { Meter } from './meter';
+import { usePanel } from './panel';
+
+export function Name({ id, text, title = text }: { id: string; text: string; title?: string }): VNode {
+  const { act } = usePanel();
+  return (
+    <button type="button" class="name" title={title} onClick={() => act({ kind: 'open', id })}>
+      {text}
+    </button>
+  );
+}
+
+export const Tokens = ({ tokens }: { tokens: number }): VNode => (
+  <span class="tokens">
+    {approximately(tokens)}
+    <span class="unseen"> tokens</span>
+  </span>
+);
+
+interface EntryProps {
+  readonly entry: { readonly id: string; readonly title: string; readonly tokens: number; readonly prunable?: boolean };
+  readonly children?: ComponentChildren;
+}
+
+export function EntryRow({ entry: { id, title, tokens, prunable = true }, children }: EntryProps): VNode {
+  const { choices, choose } = usePanel();
+  const isTicked = choices.ticked.includes(id);
+  return (
+    <li class={`entry${isTicked ? ' ticked' : ''}`}>
+      <input
+        type="checkbox"
+        aria-label={title}
+        title={prunable ? 'Tick to see what pruning it would free' : 'Your organisation manages this file'}
+        checked={isTicked}
+        disabled={!prunable}
+        onChange={() => choose(({ ticked }) => ({ ticked: toggled(ticked, id) }))}
+      />
+      <Name id={id} text={title} />
+      <span class="about">{children}</span>
+      <Tokens tokens={tokens} />
+    </li>
+  );
+}
+
+export const AdviceMeter = ({ file: { name, lines } }: { file: FileCost }): VNode => (
+  <span class="advice">
+    <Meter
+      label={`Length of ${name}`}
+      value={lines}
+      limit={ADVISED_LINES}
+      tone={lines > ADVISED_LINES ? 'advice' : 'plain'}
+      text={`${count(lines, 'line')}, of an advised ${ADVISED_LINES}`}
+    />
+    <span aria-hidden="true">
+      {figure(lines)} / {ADVISED_LINES} lines
+    </span>
+  </span>
+);
+
+interface FoldedProps<T> {
+  /** Names the list in the panel's choices. */
+  readonly id: string;
+  readonly items: readonly T[];
+  readonly most: number;
+  readonly row: (item: T) => VNode;
+}
+
+/** A list that shows its first few rows, and any that are ticked, until asked for all. */
+export function Folded<T extends { readonly id: string }>({ id, items, most, row }: FoldedProps<T>): VNode {
+  const { choices, choose } = usePanel();
+  const isLong = items.length > most + 1;
+  const isWhole = !isLong || choices.unfolded.includes(id);
+  return (
+    <>
+      <ul>{items.filter((item, at) => isWhole || at < most || choices.ticked.includes(item.id)).map(row)}</ul>
+      {isLong && (
+        <p class="more">
+          <Button
+            look="link"
+            label={isWhole ? 'Show fewer' : `Show all ${figure(items.length)}`}
+            onClick={() => choose(({ unfolded }) => ({ unfolded: toggled(unfolded, id) }))}
+          />
+        </p>
+      )}
+    </>
+  );
+}

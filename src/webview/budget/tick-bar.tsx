@@ -1,0 +1,70 @@
+import type { VNode } from 'preact';
+import type { Budget } from '../../core/budget/budget';
+import type { Forecast } from '../../core/budget/forecast';
+import { approximately, count, listed, quotedTitles } from '../../core/words';
+import { Button, Note } from '../controls';
+import type { BudgetProtocol } from '../protocol';
+import { usePanel } from './panel';
+
+function outlook(budget: Budget, { tokens, indexes }: Extract<Forecast, { kind: 'forecast' }>): string[] {
+  const saved = budget.tokens - tokens;
+  const sentences = indexes.flatMap((after) => {
+    const before = budget.indexes.find(({ id }) => id === after.id);
+    if (!before) return [];
+    const lines = before.lines - after.lines;
+    const freed = [
+      ...(lines > 0 ? [count(lines, 'line')] : []),
+      count(before.characters - after.characters, 'character'),
+    ];
+    const back = before.entries.filter(({ id }) => after.returning.includes(id));
+    return [
+      `Frees ${listed(freed)} of ${before.isSubagent ? `the index of ${before.name}` : 'the index'}.`,
+      ...(back.length > 0 ? [`${quotedTitles(back)} ${back.length === 1 ? 'comes' : 'come'} back above the cut.`] : []),
+      ...(after.stillCut > 0 ? [`${count(after.stillCut, 'entry stays', 'entries stay')} past the cut.`] : []),
+    ];
+  });
+  const cost = `${approximately(Math.abs(saved))} tokens`;
+  return [
+    ...sentences,
+    saved === 0 ? 'Every start costs the same.' : `Every start costs ${cost} ${saved > 0 ? 'less' : 'more'}.`,
+  ];
+}
+
+interface Props {
+  readonly budget: Budget;
+  readonly forecast: BudgetProtocol['parts']['forecast'] | undefined;
+}
+
+/** What pruning the ticked entries would do. It is always in the page, so that screen readers hear it change. */
+export function TickBar({ budget, forecast }: Props): VNode {
+  const { choices, choose, act } = usePanel();
+  const ids = [...choices.ticked];
+  const isCurrent = forecast?.ticked.join() === ids.join();
+  return (
+    <footer class={ids.length > 0 ? 'shown' : undefined}>
+      <div role="status" aria-busy={ids.length > 0 && !isCurrent}>
+        {ids.length > 0 && forecast?.kind === 'refused' && <Note tone="warning">{forecast.message}</Note>}
+        {ids.length > 0 && forecast?.kind === 'forecast' && (
+          <>
+            <p>{outlook(budget, forecast).join(' ')}</p>
+            {forecast.questions.map((question) => (
+              <Note tone="warning">{question}</Note>
+            ))}
+          </>
+        )}
+      </div>
+      {ids.length > 0 && (
+        <div class="actions">
+          <Button
+            look="primary"
+            icon="prune"
+            label={`Prune ${count(ids.length, 'Entry', 'Entries')}`}
+            disabled={isCurrent && forecast.kind === 'refused'}
+            onClick={() => act({ kind: 'prune', ids })}
+          />
+          <Button label="Clear" onClick={() => choose({ ticked: [] })} />
+        </div>
+      )}
+    </footer>
+  );
+}

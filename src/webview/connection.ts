@@ -1,0 +1,49 @@
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { FromPanel, Protocol, ToPanel } from './protocol';
+
+const editor = acquireVsCodeApi<object>();
+
+/** Keeps a value while the page is hidden or the window reloads. */
+export const keep = (key: string, value: unknown): void => void editor.setState({ ...editor.getState(), [key]: value });
+
+export const kept = (key: string): unknown => (editor.getState() as Record<string, unknown> | undefined)?.[key];
+
+export type Change<State> = (change: Partial<State> | ((state: State) => Partial<State>)) => void;
+
+/** What the user has chosen in a panel. */
+export function useChoices<State extends object>(defaults: State): [State, Change<State>] {
+  const [state, setState] = useState({ ...defaults, ...(kept('choices') as Partial<State> | undefined) });
+  useLayoutEffect(() => keep('choices', state), [state]);
+  return [state, (change) => setState((old) => ({ ...old, ...(typeof change === 'function' ? change(old) : change) }))];
+}
+
+/** Asks the extension for what `query` describes, and gives its latest answer. */
+export function useExtension<P extends Protocol>(
+  query: P['query'],
+  onNotice: (notice: P['notice']) => void,
+): { parts: Partial<P['parts']>; act: (action: P['action']) => void } {
+  const [parts, setParts] = useState<Partial<P['parts']>>({});
+  const fresh = useRef(true);
+  const post = (message: FromPanel<P>): void => editor.postMessage(message);
+  const latest = useRef(onNotice);
+  latest.current = onNotice;
+
+  useLayoutEffect(() => {
+    const receive = ({ data, origin }: MessageEvent<ToPanel<P>>): void => {
+      if (origin !== window.origin) return;
+      if (data.kind === 'notice') return latest.current(data.notice);
+      performance.mark('data');
+      setParts((old) => ({ ...old, ...data.parts }));
+    };
+    window.addEventListener('message', receive);
+    return () => window.removeEventListener('message', receive);
+  }, []);
+  useEffect(() => {
+    post({ kind: 'query', fresh: fresh.current, query });
+    fresh.current = false;
+  }, [JSON.stringify(query)]);
+  return { parts, act: (action) => post({ kind: 'act', action }) };
+}
+
+export const toggled = <T>(items: readonly T[], item: T): T[] =>
+  items.includes(item) ? items.filter((other) => other !== item) : [...items, item];

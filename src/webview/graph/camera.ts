@@ -1,0 +1,68 @@
+import { select } from 'd3-selection';
+import { zoom, zoomIdentity, zoomTransform, type ZoomTransform } from 'd3-zoom';
+import type { Body, Point } from './layout';
+
+const SCALES: [number, number] = [0.03, 6];
+const LARGEST_FIT = 1.5;
+
+export interface Camera {
+  readonly transform: ZoomTransform;
+  /** Whether the user has left it where `fit` put it. */
+  readonly isFitted: boolean;
+  fit(bodies: readonly Body[]): void;
+  restore(transform: Pick<ZoomTransform, 'x' | 'y' | 'k'>): void;
+  zoomBy(factor: number): void;
+  panBy(pixels: Point): void;
+  sees(body: Body): boolean;
+  centreOn(body: Body): void;
+}
+
+/** Pans and zooms by pointer, wheel and touch, and on request. */
+export function createCamera(canvas: HTMLCanvasElement, on: { move(): void; rest(): void }): Camera {
+  const target = select(canvas);
+  let isFitted = true;
+  let isFitting = false;
+  const behaviour = zoom<HTMLCanvasElement, unknown>()
+    .scaleExtent(SCALES)
+    .clickDistance(4)
+    .on('zoom', () => {
+      isFitted = isFitting;
+      on.move();
+    })
+    .on('end', () => on.rest());
+  target.call(behaviour).on('dblclick.zoom', null);
+
+  const restore: Camera['restore'] = ({ x, y, k }) =>
+    behaviour.transform(target, zoomIdentity.translate(x, y).scale(k));
+  return {
+    get transform() {
+      return zoomTransform(canvas);
+    },
+    get isFitted() {
+      return isFitted;
+    },
+    restore,
+    fit(bodies) {
+      const { clientWidth: width, clientHeight: height } = canvas;
+      if (bodies.length === 0 || width === 0) return;
+      const span = (values: number[]): Point => [Math.min(...values), Math.max(...values)];
+      const [[left, right], [top, bottom]] = [span(bodies.map(({ x }) => x)), span(bodies.map(({ y }) => y))];
+      // Labels need more room at the sides.
+      const [across, down] = [width - 2 * Math.min(90, width / 10), height - 2 * Math.min(44, height / 10)];
+      const k = Math.max(SCALES[0], Math.min(LARGEST_FIT, across / (right - left), down / (bottom - top)));
+      isFitting = true;
+      restore({ k, x: (width - k * (left + right)) / 2, y: (height - k * (top + bottom)) / 2 });
+      isFitting = false;
+    },
+    zoomBy: (factor) => behaviour.scaleBy(target, factor),
+    panBy([x, y]) {
+      const { k } = zoomTransform(canvas);
+      behaviour.translateBy(target, x / k, y / k);
+    },
+    sees(body) {
+      const [x, y] = zoomTransform(canvas).apply([body.x, body.y]);
+      return x > 8 && y > 8 && x < canvas.clientWidth - 8 && y < canvas.clientHeight - 8;
+    },
+    centreOn: ({ x, y }) => behaviour.translateTo(target, x, y),
+  };
+}

@@ -1,0 +1,151 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Detail } from '../../core/graph/detail';
+import type { GraphNode } from '../../core/graph/graph';
+import { approximately, count, dotted, figure } from '../../core/words';
+import { Button, Note } from '../controls';
+import type { GraphProtocol } from '../protocol';
+import { Glyph } from './glyph';
+import { typeName } from './looks';
+import type { Scene } from './scene';
+
+const ACTIONS = { open: 'Open', promote: 'Promote…', prune: 'Prune' };
+
+interface Props {
+  readonly scene: Scene;
+  readonly detail: Detail | null | undefined;
+  readonly select: (id: string) => void;
+  readonly focusOn: (id: string | undefined) => void;
+  readonly act: (action: GraphProtocol['action']) => void;
+}
+
+interface NodesProps {
+  readonly title: string;
+  readonly nodes: readonly GraphNode[];
+  readonly select: (id: string) => void;
+  readonly about?: (node: GraphNode) => string;
+}
+
+const Nodes = ({ title, nodes, select, about }: NodesProps): VNode | null =>
+  nodes.length === 0 ? null : (
+    <section aria-label={title}>
+      <h2>{title}</h2>
+      <ul>
+        {nodes.map((node) => (
+          <li key={node.id}>
+            <Glyph node={node} />
+            <button type="button" class="name" title={node.label} onClick={() => select(node.id)}>
+              {node.label}
+            </button>
+            {about && <span class="quiet">{about(node)}</span>}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+
+/** What stands beside the graph while nothing is selected. */
+function Summary({ scene: { graph }, select }: Pick<Props, 'scene' | 'select'>): VNode {
+  const topics = graph.nodes.filter(({ type }) => type !== undefined);
+  const links = graph.edges.filter(({ kind }) => kind === 'link');
+  const backlinks = new Map<string, number>();
+  for (const { to } of links) backlinks.set(to, (backlinks.get(to) ?? 0) + 1);
+  const top = (score: (node: GraphNode) => number): GraphNode[] =>
+    topics
+      .filter(score)
+      .sort((a, b) => score(b) - score(a))
+      .slice(0, 5);
+  const linked = ({ id }: GraphNode): number => backlinks.get(id) ?? 0;
+  return (
+    <>
+      <h2 class="title">{graph.stores.find(({ id }) => id === graph.store)?.name ?? 'Instruction files'}</h2>
+      <p class="quiet">
+        {dotted(
+          graph.store !== undefined && count(topics.length, 'topic'),
+          links.length > 0 && count(links.length, 'link'),
+        )}
+      </p>
+      <p>Select a node to read it.</p>
+      <Nodes title="Most linked" nodes={top(linked)} select={select} about={(node) => figure(linked(node))} />
+      <Nodes
+        title="Costliest to open"
+        nodes={top(({ tokens }) => tokens)}
+        select={select}
+        about={({ tokens }) => approximately(tokens)}
+      />
+    </>
+  );
+}
+
+function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail: Detail; node: GraphNode }): VNode {
+  const { id, title, location, description, facts, warnings, html, isShortened, actions } = detail;
+  const { edges } = scene.graph;
+  const ends = (own: 'from' | 'to', other: 'from' | 'to'): GraphNode[] =>
+    edges.flatMap((edge) => (edge[own] === id ? (scene.byId.get(edge[other]) ?? []) : []));
+  const isFile = node.standing === 'instruction';
+
+  function follow(event: MouseEvent): void {
+    const target = (event.target as Element).closest<HTMLElement>('a[data-id]')?.dataset.id;
+    if (target === undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (scene.byId.has(target)) select(target);
+    else act({ kind: 'open', id: target });
+  }
+
+  return (
+    <>
+      <h2 class="title">
+        <Glyph node={node} />
+        {title}
+      </h2>
+      <p class="quiet">{dotted(typeName(node.type), ...facts)}</p>
+      <div class="actions">
+        {actions.map((kind) => (
+          <Button key={kind} icon={kind} label={ACTIONS[kind]} onClick={() => act({ kind, id })} />
+        ))}
+        <Button
+          look="tool"
+          icon="focus"
+          label="Focus on Its Neighbours"
+          pressed={scene.focus === id}
+          onClick={() => focusOn(scene.focus === id ? undefined : id)}
+        />
+      </div>
+      {warnings.map((warning) => (
+        <Note tone="warning">{warning}</Note>
+      ))}
+      {description && <p class="description">{description}</p>}
+      {html && <div class="memory" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />}
+      {isShortened && <Note tone="info">Open it to read the rest.</Note>}
+      <Nodes title={isFile ? 'Imports' : 'Links to'} nodes={ends('from', 'to')} select={select} />
+      <Nodes title={isFile ? 'Imported by' : 'Backlinks'} nodes={ends('to', 'from')} select={select} />
+      {location && <p class="location quiet">{location}</p>}
+    </>
+  );
+}
+
+export function Details(props: Props): VNode {
+  const { scene, detail } = props;
+  const pane = useRef<HTMLElement>(null);
+  const node = detail && scene.byId.get(detail.id);
+  useLayoutEffect(() => pane.current?.scrollTo(0, 0), [detail?.id]);
+
+  // The link that was followed goes with the text that it was in, and would take the keyboard's place with it.
+  const select = (id: string): void => {
+    pane.current?.focus();
+    props.select(id);
+  };
+  return (
+    <aside ref={pane} class={node ? undefined : 'summary'} tabIndex={0} aria-label="Details">
+      <p class="unseen" role="status">
+        {node && dotted(node.label, typeName(node.type), ...detail.warnings)}
+      </p>
+      {node ? (
+        <Memory {...props} detail={detail} node={node} select={select} />
+      ) : (
+        <Summary scene={scene} select={select} />
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,15 @@
+import type { VNode } from 'preact';
+import type { GraphNode } from '../../core/graph/graph';
+import { colourOf, LOOKS } from './looks';
+
+/** A node's shape and colour, at the size of text. */
+export function Glyph({ node }: { node: Pick<GraphNode, 'standing' | 'type'> }): VNode {
+  const { shape, hollow, outline } = LOOKS[node.standing];
+  const colour = `var(${colourOf(node)})`;
+  const style = { fill: hollow ? 'none' : colour, stroke: outline ? `var(${outline})` : hollow ? colour : 'none' };
+  return (
+    <svg class="glyph" viewBox="-1.35 -1.35 2.7 2.7" aria-hidden="true">
+      <path d={shape} style={style} />
+    </svg>
+  );
+}

@@ -1,0 +1,58 @@
+import RBush, { type BBox } from 'rbush';
+import type { Point } from './layout';
+
+export const LABEL_HEIGHT = 16;
+const GAP = 4;
+
+/** A node as it is on the screen. */
+export interface Mark {
+  readonly id: string;
+  readonly x: number;
+  readonly y: number;
+  readonly radius: number;
+  /** Of its label, or 0 where it wants none. */
+  readonly width: number;
+  /** Whether its label may cover other nodes. */
+  readonly urgent: boolean;
+  /** The directions in which its links leave it, which its label had better not cover. */
+  readonly links: readonly Point[];
+}
+
+/** Gives each label, in order, the first place beside its node that covers no label and no node, or else none. */
+export function placeLabels(marks: readonly Mark[], within?: Pick<BBox, 'minX' | 'maxX'>): Map<string, BBox> {
+  const nodes = new RBush<BBox>().load(
+    marks.map(({ x, y, radius }) => ({ minX: x - radius, minY: y - radius, maxX: x + radius, maxY: y + radius })),
+  );
+  const labels = new RBush<BBox>();
+  const placed = new Map<string, BBox>();
+  for (const { id, x, y, radius, width, urgent, links } of marks) {
+    if (width === 0) continue;
+    const reach = radius + GAP;
+    const corners: Point[] = [
+      [x + reach, y - LABEL_HEIGHT / 2],
+      [x - reach - width, y - LABEL_HEIGHT / 2],
+      [x - width / 2, y + reach],
+      [x - width / 2, y - reach - LABEL_HEIGHT],
+      [x - radius, y + reach],
+      [x + radius - width, y + reach],
+      [x - radius, y - reach - LABEL_HEIGHT],
+      [x + radius - width, y - reach - LABEL_HEIGHT],
+    ];
+    const hidesLink = ([left, top]: Point): boolean =>
+      links.some(([dx, dy]) =>
+        [reach + 2, reach + 14].some((far) => {
+          const [across, down] = [x + dx * far - left, y + dy * far - top];
+          return across > -2 && across < width + 2 && down > -2 && down < LABEL_HEIGHT + 2;
+        }),
+      );
+    const free = [...corners.filter((corner) => !hidesLink(corner)), ...corners.filter(hidesLink)]
+      .map(([minX, minY]) => ({ minX, minY, maxX: minX + width, maxY: minY + LABEL_HEIGHT }))
+      .filter((box) => !within || (box.minX >= within.minX && box.maxX <= within.maxX))
+      .filter((box) => !labels.collides({ ...box, minX: box.minX - GAP, maxX: box.maxX + GAP }));
+    const box = free.find((one) => !nodes.collides(one)) ?? (urgent ? free[0] : undefined);
+    if (!box) continue;
+    labels.insert(box);
+    placed.set(id, box);
+  }
+  return placed;
+}

@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import type { GraphNode, Standing } from '../../core/graph/graph';
+import { figure } from '../../core/words';
+import { toggled, type Change } from '../connection';
+import { Glyph } from './glyph';
+import { LOOKS, typeName } from './looks';
+import type { Choices } from './scene';
+
+interface Props {
+  readonly nodes: readonly GraphNode[];
+  readonly choices: Choices;
+  readonly choose: Change<Choices>;
+}
+
+const STANDINGS: readonly Standing[] = ['listed', 'cut', 'unlisted', 'dangling', 'instruction'];
+
+/** Says what colours and shapes mean, and filters by them. A chosen one stays even when nothing has it. */
+export function Legend({ nodes, choices, choose }: Props): VNode {
+  const key = (
+    look: Pick<GraphNode, 'standing' | 'type'>,
+    name: string,
+    size: number,
+    pressed: boolean,
+    onClick: () => void,
+  ) =>
+    (size > 0 || pressed) && (
+      <button key={name} type="button" aria-pressed={pressed} title={`Filter by "${name}"`} onClick={onClick}>
+        <Glyph node={look} />
+        {name} <span class="amount">{figure(size)}</span>
+      </button>
+    );
+  const types = [...new Set([...nodes.flatMap(({ type }) => type ?? []), ...choices.types])].sort((a, b) =>
+    a === '' ? 1 : b === '' ? -1 : a.localeCompare(b),
+  );
+  return (
+    <div class="legend">
+      {types.length > 0 && (
+        <div role="group" aria-label="Filter by type, shown as colour">
+          {types.map((type) =>
+            key(
+              { standing: 'listed', type },
+              typeName(type),
+              nodes.filter((node) => node.type === type).length,
+              choices.types.includes(type),
+              () => choose((old) => ({ types: toggled(old.types, type) })),
+            ),
+          )}
+        </div>
+      )}
+      <div role="group" aria-label="Filter by place, shown as shape">
+        {STANDINGS.map((standing) =>
+          key(
+            { standing, type: '' },
+            LOOKS[standing].name,
+            nodes.filter((node) => node.standing === standing).length,
+            choices.standings.includes(standing),
+            () => choose((old) => ({ standings: toggled(old.standings, standing) })),
+          ),
+        )}
+      </div>
+      <span class="quiet">Size shows tokens</span>
+    </div>
+  );
+}

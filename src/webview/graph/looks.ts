@@ -1,0 +1,35 @@
+// The shapes and colours that the canvas, the list and the legend share.
+import type { GraphNode, Standing } from '../../core/graph/graph';
+
+interface Look {
+  readonly name: string;
+  /** An SVG path of about radius 1. */
+  readonly shape: string;
+  readonly hollow?: boolean;
+  /** A custom property, where the colour is not the type's. */
+  readonly colour?: string;
+  readonly outline?: string;
+}
+
+const CIRCLE = 'M-1 0A1 1 0 1 0 1 0A1 1 0 1 0-1 0Z';
+
+export const LOOKS: Readonly<Record<Standing, Look>> = {
+  index: { name: 'index', shape: 'M0-1.1L.95-.55V.55L0 1.1L-.95.55V-.55Z', colour: '--vscode-foreground' },
+  listed: { name: 'in the index', shape: CIRCLE },
+  cut: { name: 'past the cut', shape: 'M0-1.15L1.1.8H-1.1Z', outline: '--warning' },
+  unlisted: { name: 'not in the index', shape: 'M0-1.1L1.1 0L0 1.1L-1.1 0Z', hollow: true },
+  dangling: { name: 'dangling', shape: 'M-.7-.7L.7.7M.7-.7L-.7.7', hollow: true, colour: '--error' },
+  instruction: { name: 'instructions', shape: 'M-.9-.9H.9V.9H-.9Z', colour: '--teal' },
+};
+
+const TYPE_COLOURS = new Map([
+  ['feedback', '--orange'],
+  ['user', '--purple'],
+  ['project', '--blue'],
+  ['reference', '--green'],
+]);
+
+export const colourOf = ({ standing, type }: Pick<GraphNode, 'standing' | 'type'>): string =>
+  LOOKS[standing].colour ?? TYPE_COLOURS.get(type ?? '') ?? '--grey';
+
+export const typeName = (type: string | undefined): string => (type === '' ? 'no type' : (type ?? ''));

@@ -1,0 +1,78 @@
+import { render, type VNode } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import '../base.css';
+import { useChoices, useExtension } from '../connection';
+import { Note } from '../controls';
+import type { GraphProtocol } from '../protocol';
+import { Canvas } from './canvas';
+import { Details } from './details';
+import './graph.css';
+import { Legend } from './legend';
+import { NodeList } from './list';
+import './memory.css';
+import { sceneOf, type Choices, type Scene } from './scene';
+import { Toolbar, UNFILTERED } from './toolbar';
+
+const Empty = ({ scene: { graph } }: { scene: Scene }): VNode => (
+  <div class="empty">
+    <h2>{graph.store === undefined ? 'No folder is open' : 'No topics yet'}</h2>
+    <p class="quiet">
+      {graph.store === undefined
+        ? 'Open a folder to see the graph of its memory.'
+        : 'Ask Claude Code to remember something. Each memory that it writes appears here, with its links to the others.'}
+    </p>
+  </div>
+);
+
+function GraphPanel(): VNode | null {
+  const [choices, choose] = useChoices<Choices>({
+    ...UNFILTERED,
+    store: undefined,
+    instructions: false,
+    selected: undefined,
+    asList: false,
+  });
+  const { store, instructions, selected, text, types, standings, focus, asList } = choices;
+  const { parts, act } = useExtension<GraphProtocol>({ store, instructions, selected, text }, (wanted) =>
+    choose((old) => {
+      if (wanted.store === undefined) return old.instructions ? { selected: wanted.node } : {};
+      if (wanted.store !== (old.store ?? wanted.store))
+        return { ...UNFILTERED, store: wanted.store, selected: wanted.node };
+      return { store: wanted.store, selected: wanted.node ?? old.selected };
+    }),
+  );
+  const { graph, detail, matches } = parts;
+  const scene = useMemo(() => graph && sceneOf(graph, choices, matches), [graph, types, standings, focus, matches]);
+
+  // The store that was shown by default stays, even if another comes to have more.
+  useEffect(() => choose((old) => ({ store: old.store ?? graph?.store })), [graph?.store]);
+  useEffect(() => {
+    if (selected !== undefined && scene?.byId.has(selected) && !scene.shown.has(selected)) choose({ focus: selected });
+  }, [selected]);
+
+  if (!scene) return null;
+  const select = (id: string | undefined): void => choose({ selected: id });
+  const open = (id: string): void => {
+    if (scene.byId.get(id)?.standing !== 'dangling') act({ kind: 'open', id });
+  };
+  const view = { scene, selected, select, open };
+  const isEmpty = scene.graph.nodes.length === 0;
+  return (
+    <main class={isEmpty ? 'blank' : undefined}>
+      <h1 class="unseen">Memory Graph</h1>
+      <Toolbar scene={scene} choices={choices} choose={choose} />
+      <div class="picture">
+        {scene.graph.remark && <Note tone="warning">{scene.graph.remark}</Note>}
+        {isEmpty && <Empty scene={scene} />}
+        {asList && !isEmpty && <NodeList {...view} />}
+        <Canvas {...view} hidden={asList || isEmpty} />
+        {!isEmpty && <Legend nodes={scene.graph.nodes} choices={choices} choose={choose} />}
+      </div>
+      {!isEmpty && (
+        <Details scene={scene} detail={detail} select={select} focusOn={(id) => choose({ focus: id })} act={act} />
+      )}
+    </main>
+  );
+}
+
+render(<GraphPanel />, document.body.appendChild(document.createElement('div')));

@@ -1,0 +1,89 @@
+import type { BBox } from 'rbush';
+import type { GraphEdge } from '../../core/graph/graph';
+import { LABEL_HEIGHT, type Mark } from './labels';
+import { colourOf, LOOKS } from './looks';
+import type { Palette } from './palette';
+import { LABEL_PADDING, type Picture } from './picture';
+
+const FAINT = 0.14;
+
+const SHAPES = new Map(Object.values(LOOKS).map(({ shape }) => [shape, new Path2D(shape)]));
+
+function paintEdge(pen: CanvasRenderingContext2D, from: Mark, to: Mark, hasArrow: boolean): void {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  if (length <= from.radius + to.radius) return;
+  const [dx, dy] = [(to.x - from.x) / length, (to.y - from.y) / length];
+  const [x, y] = [to.x - dx * (to.radius + 2), to.y - dy * (to.radius + 2)];
+  pen.beginPath();
+  pen.moveTo(from.x + dx * from.radius, from.y + dy * from.radius);
+  pen.lineTo(hasArrow ? x - dx * 5 : x, hasArrow ? y - dy * 5 : y);
+  pen.stroke();
+  if (!hasArrow) return;
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.lineTo(x - dx * 7 + dy * 3, y - dy * 7 - dx * 3);
+  pen.lineTo(x - dx * 7 - dy * 3, y - dy * 7 + dx * 3);
+  pen.fill();
+}
+
+function paintEdges(pen: CanvasRenderingContext2D, { scene, marks, lit, active }: Picture, palette: Palette): void {
+  const { edges } = scene.graph;
+  // The more spokes the index has, the quieter each must be.
+  const quiet = Math.min(0.22, 1 / Math.sqrt(marks.size + 1));
+  const isActive = ({ from, to, kind }: GraphEdge): boolean =>
+    active.includes(to) || (kind !== 'index' && active.includes(from));
+  for (const edge of [...edges.filter((one) => !isActive(one)), ...edges.filter(isActive)]) {
+    const [from, to] = [marks.get(edge.from), marks.get(edge.to)];
+    if (!from || !to) continue;
+    const [stands, isSpoke] = [isActive(edge), edge.kind === 'index'];
+    const strength = stands ? (isSpoke ? 0.5 : 1) : isSpoke ? quiet : 0.6;
+    pen.globalAlpha = stands || (lit.has(edge.to) && (isSpoke || lit.has(edge.from))) ? strength : strength * FAINT;
+    pen.strokeStyle = pen.fillStyle = palette.colour(
+      edge.kind === 'import' ? '--teal' : stands ? '--vscode-textLink-foreground' : '--vscode-foreground',
+    );
+    pen.lineWidth = stands && !isSpoke ? 1.75 : 1;
+    paintEdge(pen, from, to, !isSpoke && (stands || to.radius > 5));
+  }
+}
+
+function paintNode(pen: CanvasRenderingContext2D, { scene, lit }: Picture, mark: Mark, palette: Palette): void {
+  const node = scene.byId.get(mark.id);
+  const path = node && SHAPES.get(LOOKS[node.standing].shape);
+  if (!node || !path) return;
+  const { hollow, outline } = LOOKS[node.standing];
+  const colour = palette.colour(colourOf(node));
+  pen.save();
+  pen.translate(mark.x, mark.y);
+  pen.scale(mark.radius, mark.radius);
+  pen.globalAlpha = lit.has(mark.id) ? 1 : FAINT;
+  pen.fillStyle = hollow ? palette.colour('--vscode-editor-background') : colour;
+  pen.fill(path);
+  if (hollow ?? outline) {
+    pen.strokeStyle = outline ? palette.colour(outline) : colour;
+    pen.lineWidth = Math.min(hollow ? 2 : 1.5, mark.radius / (hollow ? 2.5 : 5)) / mark.radius;
+    pen.stroke(path);
+  }
+  pen.restore();
+}
+
+/** `seen` is the part of the picture that the canvas shows. The pen is already moved there. */
+export function paint(pen: CanvasRenderingContext2D, picture: Picture, palette: Palette, seen: BBox): void {
+  const isSeen = (box: BBox): boolean =>
+    box.maxX > seen.minX && box.minX < seen.maxX && box.maxY > seen.minY && box.minY < seen.maxY;
+  pen.lineJoin = 'round';
+  paintEdges(pen, picture, palette);
+  for (const mark of picture.marks.values()) {
+    const { x, y } = mark;
+    if (isSeen({ minX: x - 50, maxX: x + 50, minY: y - 50, maxY: y + 50 })) paintNode(pen, picture, mark, palette);
+  }
+  pen.font = palette.font;
+  pen.textBaseline = 'middle';
+  for (const { id, text, box } of picture.labels.filter((label) => isSeen(label.box))) {
+    pen.globalAlpha = 0.82;
+    pen.fillStyle = palette.colour('--vscode-editor-background');
+    pen.fillRect(box.minX, box.minY + 1, box.maxX - box.minX, LABEL_HEIGHT - 2);
+    pen.globalAlpha = 1;
+    pen.fillStyle = palette.colour(picture.marks.get(id)?.urgent ? '--vscode-foreground' : '--quiet');
+    pen.fillText(text, box.minX + LABEL_PADDING, box.minY + LABEL_HEIGHT / 2 + 0.5);
+  }
+}

@@ -1,0 +1,77 @@
+import type { BBox } from 'rbush';
+import { clipped } from '../../core/words';
+import { placeLabels, type Mark } from './labels';
+import type { Body, Point } from './layout';
+import type { Scene } from './scene';
+
+const LABEL_LENGTH = 30;
+export const LABEL_PADDING = 2;
+
+/** The graph at one scale. Panning only moves it, so labels never jump. */
+export interface Picture {
+  readonly scene: Scene;
+  readonly marks: ReadonlyMap<string, Mark>;
+  readonly labels: readonly { readonly id: string; readonly text: string; readonly box: BBox }[];
+  readonly lit: ReadonlySet<string>;
+  /** The nodes whose edges stand out. */
+  readonly active: readonly string[];
+}
+
+/** Nodes grow more slowly than the space between them, so zooming in makes room for labels. */
+export const screenRadius = ({ radius }: Body, scale: number): number =>
+  Math.max(2.5, radius * Math.min(scale ** 0.8, scale ** 0.4));
+
+interface View {
+  readonly scale: number;
+  readonly selected: string | undefined;
+  readonly hovered: string | undefined;
+  /** The sides that labels keep within, while all of the graph is in view. */
+  readonly sides: Pick<BBox, 'minX' | 'maxX'> | undefined;
+  readonly measure: (text: string) => number;
+}
+
+function linkDirections({ graph }: Scene, bodies: ReadonlyMap<string, Body>): Map<string, Point[]> {
+  const directions = new Map<string, Point[]>(graph.nodes.map(({ id }) => [id, []]));
+  for (const { from, to, kind } of graph.edges) {
+    const [a, b] = [bodies.get(from), bodies.get(to)];
+    if (!a || !b || kind === 'index') continue;
+    const length = Math.hypot(b.x - a.x, b.y - a.y);
+    directions.get(from)?.push([(b.x - a.x) / length, (b.y - a.y) / length]);
+    directions.get(to)?.push([(a.x - b.x) / length, (a.y - b.y) / length]);
+  }
+  return directions;
+}
+
+export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: View): Picture {
+  const { scale, selected = '', hovered, sides, measure } = view;
+  const lit = new Set(scene.lit.map(({ id }) => id));
+  const isHub = scene.byId.get(selected)?.standing === 'index';
+  const near = [...((isHub ? undefined : scene.neighbours.get(selected)) ?? [])].filter((id) => lit.has(id));
+  const hubs = scene.lit.filter(({ standing }) => standing === 'index').map(({ id }) => id);
+  const urgent = new Set([selected, ...hubs, ...near, ...(lit.size <= 12 ? lit : [])]);
+  const textOf = (id: string): string => clipped(scene.byId.get(id)?.label ?? '', id === selected ? 60 : LABEL_LENGTH);
+
+  const links = linkDirections(scene, bodies);
+  const markOf = (id: string): Mark[] => {
+    const body = scene.shown.has(id) ? bodies.get(id) : undefined;
+    if (!body) return [];
+    const radius = screenRadius(body, scale) + (id === selected ? 4 : 0);
+    const width = lit.has(id) || id === selected ? measure(textOf(id)) + 2 * LABEL_PADDING : 0;
+    return [
+      { id, radius, width, x: body.x * scale, y: body.y * scale, urgent: urgent.has(id), links: links.get(id) ?? [] },
+    ];
+  };
+  const marks = [...new Set([...urgent, ...lit, ...scene.shown])].flatMap(markOf);
+  // A faint node is not worth giving up a label for.
+  const placed = placeLabels(
+    marks.filter(({ width }) => width > 0),
+    sides,
+  );
+  return {
+    scene,
+    lit,
+    marks: new Map(marks.map((mark) => [mark.id, mark.id === selected ? { ...mark, radius: mark.radius - 4 } : mark])),
+    labels: [...placed].map(([id, box]) => ({ id, box, text: textOf(id) })),
+    active: [selected, hovered ?? ''],
+  };
+}

@@ -1,0 +1,38 @@
+import { drag, type D3DragEvent } from 'd3-drag';
+import { pointer, select } from 'd3-selection';
+import type { Body, Point } from './layout';
+
+interface Handlers {
+  /** The body at a point of the canvas. */
+  bodyAt(point: Point): Body | undefined;
+  hover(body: Body | undefined): void;
+  select(body: Body | undefined): void;
+  open(body: Body): void;
+  /** By pixels. */
+  move(body: Body, by: Point): void;
+  drop(): void;
+}
+
+/** Hovering, clicking and dragging nodes. It must listen before the camera does, which takes all other drags. */
+export function followPointer(canvas: HTMLCanvasElement, on: Handlers): void {
+  type Drag = D3DragEvent<HTMLCanvasElement, unknown, { body: Body }>;
+  const under = (event: MouseEvent): Body | undefined => on.bodyAt(pointer(event, canvas));
+  const dragging = drag<HTMLCanvasElement, unknown, { body: Body } | undefined>()
+    .container(canvas)
+    .clickDistance(4)
+    .subject(({ x, y }: Drag) => {
+      const body = on.bodyAt([x, y]);
+      return body && { body, x, y };
+    })
+    .on('drag', ({ subject, dx, dy }: Drag) => on.move(subject.body, [dx, dy]))
+    .on('end', () => on.drop());
+  select(canvas).call(dragging);
+  canvas.addEventListener('pointerdown', () => canvas.focus());
+  canvas.addEventListener('pointermove', (event) => event.buttons === 0 && on.hover(under(event)));
+  canvas.addEventListener('pointerleave', () => on.hover(undefined));
+  canvas.addEventListener('click', (event) => on.select(under(event)));
+  canvas.addEventListener('dblclick', (event) => {
+    const body = under(event);
+    if (body) on.open(body);
+  });
+}

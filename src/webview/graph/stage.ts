@@ -1,0 +1,177 @@
+// Joins the layout, the camera and the painter on one canvas. It paints only when something has changed.
+import { keep, kept } from '../connection';
+import { createCamera, type Camera } from './camera';
+import { startLayout, type Body, type Layout, type Point } from './layout';
+import { paint } from './paint';
+import { readPalette } from './palette';
+import { compose, screenRadius, type Picture } from './picture';
+import { followPointer } from './pointer';
+import { forgetPositions, keepPositions, knownPositions } from './positions';
+import type { Scene } from './scene';
+import { nextBody } from './steer';
+
+/** A small graph settles within its first slice, and is never seen moving. */
+const SLICE_MS = 90;
+
+export interface Stage {
+  readonly camera: Camera;
+  show(scene: Scene, selected: string | undefined): void;
+  fit(): void;
+  /** Forgets every position, and lays the graph out anew. */
+  reset(): void;
+  /** The node that lies in a direction from the selected one. */
+  next(direction: Point): string | undefined;
+}
+
+interface Handlers {
+  select(id: string | undefined): void;
+  open(id: string): void;
+}
+
+export function createStage(canvas: HTMLCanvasElement, ring: HTMLElement, on: Handlers): Stage {
+  const pen = canvas.getContext('2d', { alpha: false });
+  const widths = new Map<string, number>();
+  let palette = readPalette(canvas);
+  let scene: Scene | undefined;
+  let layout: Layout = startLayout({ nodes: [], edges: [] }, new Map());
+  let isSettled = true;
+  /** Whether the camera keeps up with the layout while that settles. */
+  let follows = true;
+  let selected: string | undefined;
+  let hovered: string | undefined;
+  let picture: (Picture & { readonly scale: number }) | undefined;
+  let frame: number | undefined;
+
+  const store = (): string => scene?.graph.store ?? '';
+  const bodiesOf = (ids: Iterable<string>): Body[] => [...ids].flatMap((id) => layout.bodies.get(id) ?? []);
+  const litBodies = (): Body[] => bodiesOf(scene?.lit.map(({ id }) => id) ?? []);
+  const repaint = (): void => void (frame ??= requestAnimationFrame(draw));
+  const recompose = (): void => {
+    picture = undefined;
+    repaint();
+  };
+  const fit = (): void => {
+    camera.fit(scene?.lit.length ? litBodies() : bodiesOf(scene?.shown ?? []));
+    recompose();
+  };
+
+  function measure(text: string): number {
+    if (pen && !widths.has(text)) widths.set(text, Object.assign(pen, { font: palette.font }).measureText(text).width);
+    return widths.get(text) ?? 0;
+  }
+
+  function settle(): void {
+    isSettled = layout.advance(SLICE_MS);
+    if (camera.isFitted && (follows || !litBodies().every((body) => camera.sees(body)))) fit();
+    if (isSettled) keepPositions(store(), layout.bodies);
+    picture = undefined;
+  }
+
+  function draw(): void {
+    const wasSettled = isSettled;
+    if (!isSettled) settle();
+    frame = isSettled ? undefined : requestAnimationFrame(draw);
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (!pen || !scene || width === 0) return;
+    const { x, y, k: scale } = camera.transform;
+    if (picture?.scale !== scale) {
+      const sides = camera.isFitted ? { minX: 2 - x, maxX: width - x - 2 } : undefined;
+      picture = { ...compose(scene, layout.bodies, { scale, selected, hovered, sides, measure }), scale };
+    }
+    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    Object.assign(pen, { globalAlpha: 1, fillStyle: palette.colour('--vscode-editor-background') }).fillRect(
+      0,
+      0,
+      width,
+      height,
+    );
+    pen.translate(x, y);
+    paint(pen, picture, palette, { minX: -x, minY: -y, maxX: width - x, maxY: height - y });
+
+    const mark = picture.marks.get(selected ?? '');
+    ring.hidden = !mark;
+    if (mark) {
+      const size = `${2 * mark.radius + 11}px`;
+      Object.assign(ring.style, { left: `${mark.x + x}px`, top: `${mark.y + y}px`, width: size, height: size });
+    }
+    canvas.ariaBusy = String(!isSettled);
+    if (!wasSettled) performance.mark(isSettled ? 'settled' : 'painted');
+  }
+
+  function lay(own: Scene, follow: boolean): void {
+    follows = follow || (follows && !isSettled);
+    layout = startLayout(own.graph, knownPositions(store()));
+    isSettled = false;
+    recompose();
+  }
+
+  followPointer(canvas, {
+    bodyAt(point) {
+      const [x, y] = camera.transform.invert([...point]);
+      const { k } = camera.transform;
+      const gap = (body: Body): number => Math.hypot(body.x - x, body.y - y) * k - screenRadius(body, k);
+      return bodiesOf(scene?.shown ?? [])
+        .filter((body) => gap(body) < 5)
+        .sort((a, b) => gap(a) - gap(b))[0];
+    },
+    hover(body) {
+      if (body?.node.id === hovered) return;
+      hovered = body?.node.id;
+      canvas.title = body?.node.label ?? '';
+      canvas.classList.toggle('over-node', body !== undefined);
+      recompose();
+    },
+    select: (body) => on.select(body?.node.id),
+    open: (body) => on.open(body.node.id),
+    move(body, [dx, dy]) {
+      body.x += dx / camera.transform.k;
+      body.y += dy / camera.transform.k;
+      recompose();
+    },
+    drop: () => isSettled && keepPositions(store(), layout.bodies),
+  });
+  const camera: Camera = createCamera(canvas, {
+    move: repaint,
+    rest: () => keep('camera', camera.isFitted ? undefined : { ...(camera.transform as object) }),
+  });
+  const before = kept('camera') as Parameters<Camera['restore']>[0] | undefined;
+  if (before) camera.restore(before);
+
+  new ResizeObserver(() => (camera.isFitted ? fit() : repaint())).observe(canvas);
+  new MutationObserver(() => {
+    palette = readPalette(canvas);
+    widths.clear();
+    recompose();
+  }).observe(document.documentElement, { attributeFilter: ['style'] });
+
+  return {
+    camera,
+    fit,
+    show(next, id) {
+      const [old, oldSelected] = [scene, selected];
+      [scene, selected] = [next, id];
+      const hasFiles = (one: Scene): boolean => one.graph.nodes.some(({ standing }) => standing === 'instruction');
+      const isOther =
+        old && (old.graph.store !== next.graph.store || old.focus !== next.focus || hasFiles(old) !== hasFiles(next));
+      if (old?.graph !== next.graph) lay(next, isOther ?? true);
+      const hidesMatches =
+        old && old !== next && old.graph === next.graph && !litBodies().some((body) => camera.sees(body));
+      const isUnfiltered = old?.isFiltered && !next.isFiltered && camera.isFitted;
+      if (isOther || hidesMatches || isUnfiltered) fit();
+      const body = layout.bodies.get(id ?? '');
+      if (old && id !== oldSelected && body && !camera.sees(body)) camera.centreOn(body);
+      recompose();
+    },
+    reset() {
+      forgetPositions(store());
+      if (scene) lay(scene, true);
+      fit();
+    },
+    next(direction) {
+      const from = layout.bodies.get(selected ?? '');
+      return (from ? nextBody(from, litBodies(), direction) : litBodies()[0])?.node.id;
+    },
+  };
+}

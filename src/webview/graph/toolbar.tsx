@@ -1,0 +1,67 @@
+import type { VNode } from 'preact';
+import { figure } from '../../core/words';
+import type { Change } from '../connection';
+import { Button } from '../controls';
+import type { Choices, Scene } from './scene';
+
+interface Props {
+  readonly scene: Scene;
+  readonly choices: Choices;
+  readonly choose: Change<Choices>;
+}
+
+const MAX_FILTER_LENGTH = 200;
+
+export const UNFILTERED = { text: '', types: [], standings: [], focus: undefined } as const;
+
+export function Toolbar({ scene, choices, choose }: Props): VNode {
+  const { stores, store, nodes } = scene.graph;
+  const focus = scene.byId.get(scene.focus ?? '');
+  const isNarrowed = scene.isFiltered || focus !== undefined;
+  return (
+    <div class="toolbar">
+      {stores.length > 1 && (
+        <select
+          aria-label="Store"
+          value={store}
+          onChange={({ currentTarget }) => choose({ ...UNFILTERED, store: currentTarget.value, selected: undefined })}
+        >
+          {stores.map(({ id, name, topics }) => (
+            <option value={id}>{`${name} (${figure(topics)})`}</option>
+          ))}
+        </select>
+      )}
+      <input
+        type="search"
+        aria-label="Filter by text"
+        placeholder="Filter by text"
+        maxLength={MAX_FILTER_LENGTH}
+        value={choices.text}
+        onInput={({ currentTarget }) => choose({ text: currentTarget.value.slice(0, MAX_FILTER_LENGTH) })}
+        onKeyDown={({ key }) => key === 'Enter' && scene.lit[0] && choose({ selected: scene.lit[0].id })}
+      />
+      <span class="narrowed">
+        <span role="status">
+          {isNarrowed &&
+            `${figure(scene.lit.length)} of ${figure(nodes.length)}${focus ? `, around ${focus.label}` : ''}`}
+        </span>
+        {isNarrowed && <Button look="link" label="Show all" onClick={() => choose(UNFILTERED)} />}
+      </span>
+      <label>
+        <input
+          type="checkbox"
+          checked={choices.instructions}
+          onChange={() => choose({ instructions: !choices.instructions })}
+        />
+        Instruction files
+      </label>
+      <Button
+        look="tool"
+        icon="list"
+        label="Show as List"
+        pressed={choices.asList}
+        onClick={() => choose({ asList: !choices.asList })}
+      />
+    </div>
+  );
+}

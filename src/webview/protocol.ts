@@ -1,0 +1,77 @@
+// Everything that passes between the extension and its panels. A panel names things by id, never by path.
+import * as v from 'valibot';
+import type { Budget, ReadingCost } from '../core/budget/budget';
+import type { Forecast } from '../core/budget/forecast';
+import type { Detail } from '../core/graph/detail';
+import type { Graph } from '../core/graph/graph';
+
+const id = v.pipe(v.string(), v.regex(/^[\da-f]{16}$/));
+
+/** A panel says what it wants to see, first when it is `fresh` and knows nothing yet. Or it asks for an action. */
+const messagesOf = <Query extends v.ObjectEntries, const Action extends v.VariantOptions<'kind'>>(
+  query: Query,
+  actions: Action,
+) =>
+  v.variant('kind', [
+    v.strictObject({ kind: v.literal('query'), fresh: v.boolean(), query: v.strictObject(query) }),
+    v.strictObject({ kind: v.literal('act'), action: v.variant('kind', actions) }),
+  ]);
+
+export const budgetMessages = messagesOf({ ticked: v.array(id) }, [
+  v.strictObject({ kind: v.picklist(['open', 'graph']), id }),
+  v.strictObject({ kind: v.literal('prune'), ids: v.array(id) }),
+  v.strictObject({ kind: v.literal('startupText') }),
+]);
+
+export const graphMessages = messagesOf(
+  {
+    store: v.optional(id),
+    instructions: v.boolean(),
+    selected: v.optional(id),
+    text: v.string(),
+  },
+  [v.strictObject({ kind: v.picklist(['open', 'promote', 'prune']), id })],
+);
+
+/** One panel's share of the protocol. A part is `null` where there is nothing to show. */
+export interface Protocol {
+  readonly query: unknown;
+  readonly action: unknown;
+  readonly parts: object;
+  readonly notice: unknown;
+}
+
+export type FromPanel<P extends Protocol> =
+  | { readonly kind: 'query'; readonly fresh: boolean; readonly query: P['query'] }
+  | { readonly kind: 'act'; readonly action: P['action'] };
+
+export type ToPanel<P extends Protocol> =
+  /** Only the parts that differ from those last sent. */
+  | { readonly kind: 'parts'; readonly parts: Partial<P['parts']> }
+  | { readonly kind: 'notice'; readonly notice: P['notice'] };
+
+interface Asks<Messages extends v.GenericSchema> {
+  readonly query: Extract<v.InferOutput<Messages>, { query: unknown }>['query'];
+  readonly action: Extract<v.InferOutput<Messages>, { action: unknown }>['action'];
+}
+
+export interface BudgetProtocol extends Asks<typeof budgetMessages> {
+  readonly parts: {
+    readonly budget: Budget;
+    readonly reading: ReadingCost | null;
+    /** With the ticks that it is for. */
+    readonly forecast: (Forecast & { readonly ticked: readonly string[] }) | null;
+  };
+  readonly notice: { readonly kind: 'pruned' | 'reading' } | { readonly kind: 'store'; readonly id: string };
+}
+
+export interface GraphProtocol extends Asks<typeof graphMessages> {
+  readonly parts: {
+    readonly graph: Graph;
+    readonly detail: Detail | null;
+    /** The nodes that have the filter's text. */
+    readonly matches: readonly string[] | null;
+  };
+  /** What to turn to. Without a store, the node is an instruction file. */
+  readonly notice: { readonly store?: string; readonly node?: string };
+}
