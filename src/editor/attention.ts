@@ -1,4 +1,4 @@
-import { Disposable, EventEmitter, TabInputText, window, type Event, type TextEditor, type Uri } from 'vscode';
+import { Disposable, EventEmitter, Uri, window, type Event, type Tab } from 'vscode';
 import { readingOf, type Reading } from '../core/loading/reading';
 import type { Snapshot } from '../core/snapshot';
 import type { Model } from './model';
@@ -11,17 +11,24 @@ export interface Attention {
   readonly onDidChangeFile: Event<void>;
   /** What loads for `file`. */
   reading(): Reading | undefined;
-  /** Takes a file that was chosen some other way, such as in the Explorer. */
+  /** Takes a file that was chosen some other way, such as from its tab's menu. */
   choose(uri: Uri): void;
   /** The user has turned to a file or a store, in an editor or in the tree. */
   readonly onDidPoint: Event<string>;
   point(path: string): void;
 }
 
+/** Text, images and notebooks all count, since Claude reads them all. */
+function fileIn(tab: Tab | undefined): string | undefined {
+  const uri = (tab?.input as { uri?: unknown } | undefined)?.uri;
+  return uri instanceof Uri && uri.scheme === 'file' ? uri.fsPath : undefined;
+}
+
 export function createAttention(model: Model): Attention {
   const changed = new EventEmitter<void>();
   const pointed = new EventEmitter<string>();
   let file: string | undefined;
+  let active: string | undefined;
   let last: { snapshot: Snapshot; file: string; reading: Reading } | undefined;
 
   function set(path: string | undefined): void {
@@ -30,23 +37,25 @@ export function createAttention(model: Model): Attention {
     changed.fire();
   }
 
-  function follow(editor: TextEditor | undefined): void {
-    if (editor?.document.uri.scheme !== 'file') return;
-    set(editor.document.uri.fsPath);
-    pointed.fire(editor.document.uri.fsPath);
+  function follow(closed: readonly Tab[] = []): void {
+    const { all, activeTabGroup } = window.tabGroups;
+    const before = active;
+    active = fileIn(activeTabGroup.activeTab);
+    if (active !== undefined && active !== before) {
+      set(active);
+      pointed.fire(active);
+    } else if (file === undefined || closed.some((tab) => fileIn(tab) === file)) {
+      const open = [...all.map(({ activeTab }) => activeTab), ...all.flatMap(({ tabs }) => tabs)].map(fileIn);
+      set(file !== undefined && open.includes(file) ? file : open.find(Boolean));
+    }
   }
 
-  const isOwn = ({ input }: { input: unknown }): boolean => input instanceof TabInputText && input.uri.fsPath === file;
-  follow(window.activeTextEditor ?? window.visibleTextEditors[0]);
+  follow();
   const subscriptions = Disposable.from(
     changed,
     pointed,
-    window.onDidChangeActiveTextEditor(follow),
-    window.tabGroups.onDidChangeTabs(({ closed }) => {
-      if (!closed.some(isOwn) || window.tabGroups.all.some(({ tabs }) => tabs.some(isOwn))) return;
-      const shown = window.visibleTextEditors.map(({ document }) => document.uri);
-      set(shown.find(({ scheme, fsPath }) => scheme === 'file' && fsPath !== file)?.fsPath);
-    }),
+    window.tabGroups.onDidChangeTabGroups(() => follow()),
+    window.tabGroups.onDidChangeTabs(({ closed }) => follow(closed)),
   );
   return {
     get file() {
@@ -56,8 +65,9 @@ export function createAttention(model: Model): Attention {
     reading() {
       const { snapshot } = model;
       if (file === undefined) return undefined;
-      if (last?.snapshot !== snapshot || last.file !== file)
+      if (last?.snapshot !== snapshot || last.file !== file) {
         last = { snapshot, file, reading: readingOf(snapshot, file) };
+      }
       return last.reading;
     },
     choose: ({ fsPath }) => set(fsPath),

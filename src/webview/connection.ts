@@ -1,7 +1,10 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FromPanel, Protocol, ToPanel } from './protocol';
 
 const editor = acquireVsCodeApi<object>();
+
+// The benchmark reads this and the other marks.
+performance.mark('loaded');
 
 /** Keeps a value while the page is hidden or the window reloads. */
 export const keep = (key: string, value: unknown): void => void editor.setState({ ...editor.getState(), [key]: value });
@@ -38,7 +41,7 @@ export function useExtension<P extends Protocol>(
     window.addEventListener('message', receive);
     return () => window.removeEventListener('message', receive);
   }, []);
-  useEffect(() => {
+  useLayoutEffect(() => {
     post({ kind: 'query', fresh: fresh.current, query });
     fresh.current = false;
   }, [JSON.stringify(query)]);

@@ -35,7 +35,7 @@ const ICONS = {
 
 type IconName = keyof typeof ICONS;
 
-export const Icon = ({ name }: { name: IconName }): VNode => (
+const Icon = ({ name }: { name: IconName }): VNode => (
   <span class="icon" aria-hidden="true" dangerouslySetInnerHTML={{ __html: ICONS[name] }} />
 );
 

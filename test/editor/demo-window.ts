@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { readFiles } from '../support/files';
+import { CLI } from '../support/world';
 import { buildDemo } from '../tools/demo';
 import { startEditor } from './window';
 
@@ -22,6 +24,9 @@ export function demoWindow() {
       Object.entries(readFiles(repo)).filter(([name]) => !name.startsWith('.git/') || name === '.git/info/exclude'),
       readFiles(path.join(env.HOME, '.claude')),
     ],
+    /** What the command line prints. */
+    cli: (...args: string[]) =>
+      execFileSync(process.execPath, [CLI, ...args], { cwd: repo, env, encoding: 'utf8', stdio: 'pipe' }),
     reopen: async () => (demo.ui = await editor.open(repo)),
   };
   beforeAll(async () => {

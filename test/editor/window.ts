@@ -15,6 +15,13 @@ const SETTINGS = {
   'window.titleBarStyle': 'custom',
   'workbench.reduceMotion': 'on',
 };
+/** By name, with the kind that a panel is told. */
+export const THEMES = {
+  'Dark Modern': 'vscode-dark',
+  'Light Modern': 'vscode-light',
+  'Dark High Contrast': 'vscode-high-contrast',
+  'Light High Contrast': 'vscode-high-contrast-light',
+};
 const VIEWPORT = { width: 1280, height: 1100 };
 
 export async function startEditor(ownEnv, { trusted = true, settings = {} } = {}) {
@@ -171,6 +178,26 @@ function driver(page: Page) {
   return {
     page,
     panel,
+    /** Unlike opening the folder again, this lets the window save its state first. */
+    async reload() {
+      await Promise.all([page.waitForEvent('load'), run('Developer: Reload Window')]);
+      await row('Managed').waitFor({ timeout: 90_000 });
+    },
+    /** Opens a file of the workspace by its name. */
+    async openFile(name: string) {
+      await page.keyboard.press('F1');
+      await picker.locator('.quick-input-box input').fill(name);
+      await pick(name);
+      await page.getByRole('tab', { name }).waitFor();
+    },
+    /** Switches the theme, and waits until a panel has it. */
+    async theme(name: string, frame: Frame) {
+      await run('Preferences: Color Theme');
+      await picker.getByText('Dark Modern').first().waitFor();
+      await picker.locator('.quick-input-box input').fill(name);
+      await pick(name);
+      await frame.locator(`body[data-vscode-theme-kind="${THEMES[name]}"]`).waitFor();
+    },
     sidebar,
     picker,
     dialog,

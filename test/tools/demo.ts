@@ -1,6 +1,7 @@
 // A home, a managed folder and a repository, as untidy as real ones.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { projectName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
@@ -96,4 +97,14 @@ export function buildDemo(root: string) {
   git('add', '.');
   git('commit', '-m', 'Start the shop');
   return { repo, memory, env };
+}
+
+/** Runs `use` on a demo that is removed afterwards. */
+export async function withDemo<T>(use: (demo: ReturnType<typeof buildDemo>) => Promise<T>): Promise<T> {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
+  try {
+    return await use(buildDemo(root));
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true });
+  }
 }

@@ -66,6 +66,22 @@ const SENTENCES = [
   'Two other services read the same table, so tell their owners first.',
 ];
 
+/** The topic that the pictures show. */
+const CHECKOUT = `Checkout has four steps, and each one saves the order before the next is shown.
+
+1. **Cart.** Prices are read again here. See [[cart-expiry]].
+2. **Address.** It decides the [[tax-rules]].
+3. **Payment.** A timeout is never a failure: see [[payment-retries]].
+4. **Receipt.** Sent from the queue, not from the request.
+
+| Step | Route | Leave here |
+|---|---|--:|
+| Cart | \`/cart\` | 31% |
+| Address | \`/address\` | 12% |
+| Payment | \`/pay\` | 6% |
+
+**Why:** a customer who reloads must come back to the same step.`;
+
 const slug = (title: string) => title.toLowerCase().replaceAll(' ', '-');
 
 function seeded(seed: number) {
@@ -108,7 +124,9 @@ export function growStore(folder: string, size: number) {
     ];
     const file = `${slug(title)}.md`;
     const head = `name: ${slug(title)}\ndescription: ${JSON.stringify(hook[0].toUpperCase() + hook.slice(1))}\nmetadata:\n  type: ${type}`;
-    writeFiles(folder, { [file]: `---\n${head}\n---\n\n${body.join('\n\n')}\n` });
+    writeFiles(folder, {
+      [file]: `---\n${head}\n---\n\n${title === 'Checkout flow' ? CHECKOUT : body.join('\n\n')}\n`,
+    });
     const time = new Date(Date.now() - Math.floor(random() ** 2 * 200) * 86_400_000);
     fs.utimesSync(path.join(folder, file), time, time);
   }

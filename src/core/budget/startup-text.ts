@@ -12,7 +12,7 @@ import { approximately, clipped, estimateTokens, totalTokens } from '../words';
 const MARK = '━━━';
 
 /** One file's share of the text. Its first line is the heading. */
-export interface Passage extends LineRange {
+interface Passage extends LineRange {
   readonly title: string;
   /** Where the title stands in the heading. */
   readonly column: number;
@@ -54,8 +54,9 @@ export function startupText({ setup, startup }: Context): StartupText {
     mark(`${lead}${title} · ${approximately(estimateTokens(file.text))} tokens`);
     for (const line of withLf(file.text).split('\n')) lines.push(line);
     const end = lines.length;
-    if (file.truncated)
+    if (file.truncated) {
       mark(`Cut here, at ${describeCut(cutIndex(file.source))}. Claude is told that more was left out.`);
+    }
     const sourceOf = (line: number): Place => ({ path, line: line > start ? lineInSource(file, line - start - 1) : 0 });
     return { title, path, start, end, sourceOf, column: MARK.length + 1 + lead.length };
   });

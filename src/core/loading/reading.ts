@@ -27,7 +27,7 @@ export function readingOf({ setup, startup, onDemand }: Context, opened: string)
   const explain = (found: OnDemandFile, loads: boolean): Verdict => {
     const { folder = cwd, scope } = found.trigger;
     const place = `${setup.label(folder)}/`;
-    if (!scope) return { ...found, why: `it is in ${place}` };
+    if (!scope) return { ...found, why: `the file is in ${place}` };
     if (!paths.within(path, folder)) return { ...found, why: `only for files in ${place}` };
     const pattern = decidingPattern(scope, paths.slashed(paths.relative(folder, path)), loads);
     if (loads) return { ...found, why: `matches ${pattern ?? scope.patterns.join(', ')}` };

@@ -16,7 +16,9 @@ export function onDemandRow({ setup, onDemand }: Snapshot, options: ViewOptions,
     const trigger = describeTrigger(found.get(path)?.trigger ?? { folder: undefined }, setup);
     const why = adds.find(({ file }) => file.path === path)?.why;
     const when = `Loads when Claude reads ${trigger}.`;
-    return why === undefined ? { when, note: trigger } : { when, note: `loads for ${name}: ${why}`, marked: true };
+    return why === undefined
+      ? { when, note: trigger }
+      : { when: `${when} So it loads for ${name}.`, note: `applies: ${why}`, marked: true };
   };
   const files = [...found.values()].map(({ file }) => file);
   const row: Row = {

@@ -57,6 +57,8 @@ export function registerGraph(extension: Uri, model: Model, attention: Attention
     panel.show();
     if (store !== undefined) panel.notify({ store });
     else if (!wasOpen) follow(attention.file);
+    // Reading every body takes a while, and so does loading the page.
+    if (!wasOpen) setTimeout(() => drawGraph(model.snapshot, { store, instructions: false }));
   }
 
   const subscriptions = Disposable.from(

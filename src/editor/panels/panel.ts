@@ -30,8 +30,9 @@ export interface Panel<P extends Protocol> {
 
 /** What a panel knows can be a moment behind the disk. */
 export function stillThere<T>(found: T | undefined): T {
-  if (found === undefined)
+  if (found === undefined) {
     throw new Refusal('That has changed on disk, so nothing was done. Look at it again and retry.');
+  }
   return found;
 }
 
@@ -61,13 +62,22 @@ export function createPanel<P extends Protocol>(extension: Uri, spec: PanelSpec<
   /** Queries that pile up while one is answered get one answer. */
   function update(): void {
     clearImmediate(soon);
-    soon = setImmediate(() => Promise.resolve().then(send).catch(showFailure) as unknown);
+    soon = setImmediate(() => {
+      try {
+        send();
+      } catch (error) {
+        showFailure(error);
+      }
+    });
   }
 
   async function receive(data: unknown): Promise<void> {
     const { success, output } = v.safeParse(spec.messages, data);
     if (!success) return;
-    if (output.kind === 'act') return void (await spec.act(output.action));
+    if (output.kind === 'act') {
+      await spec.act(output.action);
+      return;
+    }
     page = { query: output.query, sent: output.fresh || !page ? new Map<string, string>() : page.sent };
     update();
   }

@@ -46,7 +46,7 @@ function Verdict({ index }: { index: IndexBudget }): VNode {
   const { binds, room, isCut, remark } = index;
   if (remark) return <Note tone="info">{remark}</Note>;
   const limit = `${figure(INDEX_LIMITS[binds])} ${binds}`;
-  if (isCut) return <Note tone="warning">Claude stops reading at {limit}, and never gets the rest.</Note>;
+  if (isCut) return <Note tone="warning">Claude stops reading at {limit} and misses the rest.</Note>;
   return (
     <Note tone={shareOf(index, nearerLimit(index)) >= NEARLY_FULL ? 'warning' : 'check'}>
       {room === 0

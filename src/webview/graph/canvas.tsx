@@ -19,16 +19,20 @@ export function Canvas(props: ViewProps & { readonly hidden: boolean }): VNode {
   const { scene, selected, select, open } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const ring = useRef<HTMLDivElement>(null);
+  const controls = useRef<HTMLDivElement>(null);
   const stage = useRef<Stage>(undefined);
   const latest = useRef(props);
   latest.current = props;
 
   useLayoutEffect(() => {
-    if (!canvas.current || !ring.current) return;
-    stage.current ??= createStage(canvas.current, ring.current, {
-      select: (id) => latest.current.select(id),
-      open: (id) => latest.current.open(id),
-    });
+    if (!canvas.current || !ring.current || !controls.current) return;
+    stage.current ??= createStage(
+      { canvas: canvas.current, ring: ring.current, controls: controls.current },
+      {
+        select: (id) => latest.current.select(id),
+        open: (id) => latest.current.open(id),
+      },
+    );
     stage.current.show(scene, selected);
   }, [scene, selected]);
 
@@ -63,7 +67,7 @@ export function Canvas(props: ViewProps & { readonly hidden: boolean }): VNode {
         onKeyDown={onKeyDown}
       />
       <div ref={ring} class="selection" hidden />
-      <div class="camera">
+      <div ref={controls} class="camera">
         <Button look="tool" icon="zoomIn" label="Zoom In (+)" onClick={zoomIn} />
         <Button look="tool" icon="zoomOut" label="Zoom Out (-)" onClick={zoomOut} />
         <Button look="tool" icon="fit" label="Fit (0)" onClick={fit} />

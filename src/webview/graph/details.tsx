@@ -115,11 +115,13 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
       {warnings.map((warning) => (
         <Note tone="warning">{warning}</Note>
       ))}
+      <div class="backlinks">
+        <Nodes title={isFile ? 'Imported by' : 'Backlinks'} nodes={ends('to', 'from')} select={select} />
+      </div>
       {description && <p class="description">{description}</p>}
       {html && <div class="memory" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />}
       {isShortened && <Note tone="info">Open it to read the rest.</Note>}
       <Nodes title={isFile ? 'Imports' : 'Links to'} nodes={ends('from', 'to')} select={select} />
-      <Nodes title={isFile ? 'Imported by' : 'Backlinks'} nodes={ends('to', 'from')} select={select} />
       {location && <p class="location quiet">{location}</p>}
     </>
   );
@@ -131,10 +133,14 @@ export function Details(props: Props): VNode {
   const node = detail && scene.byId.get(detail.id);
   useLayoutEffect(() => pane.current?.scrollTo(0, 0), [detail?.id]);
 
-  // The link that was followed goes with the text that it was in, and would take the keyboard's place with it.
+  // A link that is followed or a Prune button goes with its text, and would take the keyboard's place with it.
   const select = (id: string): void => {
     pane.current?.focus();
     props.select(id);
+  };
+  const act: Props['act'] = (action) => {
+    if (action.kind === 'prune') pane.current?.focus();
+    props.act(action);
   };
   return (
     <aside ref={pane} class={node ? undefined : 'summary'} tabIndex={0} aria-label="Details">
@@ -142,7 +148,7 @@ export function Details(props: Props): VNode {
         {node && dotted(node.label, typeName(node.type), ...detail.warnings)}
       </p>
       {node ? (
-        <Memory {...props} detail={detail} node={node} select={select} />
+        <Memory {...props} detail={detail} node={node} select={select} act={act} />
       ) : (
         <Summary scene={scene} select={select} />
       )}

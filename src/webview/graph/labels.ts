@@ -1,5 +1,5 @@
 import RBush, { type BBox } from 'rbush';
-import type { Point } from './layout';
+import type { Point } from './seeds';
 
 export const LABEL_HEIGHT = 16;
 const GAP = 4;
@@ -18,12 +18,12 @@ export interface Mark {
   readonly links: readonly Point[];
 }
 
-/** Gives each label, in order, the first place beside its node that covers no label and no node, or else none. */
-export function placeLabels(marks: readonly Mark[], within?: Pick<BBox, 'minX' | 'maxX'>): Map<string, BBox> {
+/** Gives each label, in order, the first place beside its node that covers no label, no node and nothing `taken`. */
+export function placeLabels(marks: readonly Mark[], taken: readonly BBox[] = []): Map<string, BBox> {
   const nodes = new RBush<BBox>().load(
     marks.map(({ x, y, radius }) => ({ minX: x - radius, minY: y - radius, maxX: x + radius, maxY: y + radius })),
   );
-  const labels = new RBush<BBox>();
+  const labels = new RBush<BBox>().load(taken);
   const placed = new Map<string, BBox>();
   for (const { id, x, y, radius, width, urgent, links } of marks) {
     if (width === 0) continue;
@@ -47,7 +47,6 @@ export function placeLabels(marks: readonly Mark[], within?: Pick<BBox, 'minX' |
       );
     const free = [...corners.filter((corner) => !hidesLink(corner)), ...corners.filter(hidesLink)]
       .map(([minX, minY]) => ({ minX, minY, maxX: minX + width, maxY: minY + LABEL_HEIGHT }))
-      .filter((box) => !within || (box.minX >= within.minX && box.maxX <= within.maxX))
       .filter((box) => !labels.collides({ ...box, minX: box.minX - GAP, maxX: box.maxX + GAP }));
     const box = free.find((one) => !nodes.collides(one)) ?? (urgent ? free[0] : undefined);
     if (!box) continue;

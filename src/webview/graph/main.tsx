@@ -36,8 +36,9 @@ function GraphPanel(): VNode | null {
   const { parts, act } = useExtension<GraphProtocol>({ store, instructions, selected, text }, (wanted) =>
     choose((old) => {
       if (wanted.store === undefined) return old.instructions ? { selected: wanted.node } : {};
-      if (wanted.store !== (old.store ?? wanted.store))
+      if (wanted.store !== (old.store ?? wanted.store)) {
         return { ...UNFILTERED, store: wanted.store, selected: wanted.node };
+      }
       return { store: wanted.store, selected: wanted.node ?? old.selected };
     }),
   );

@@ -26,7 +26,11 @@ function paintEdge(pen: CanvasRenderingContext2D, from: Mark, to: Mark, hasArrow
   pen.fill();
 }
 
-function paintEdges(pen: CanvasRenderingContext2D, { scene, marks, lit, active }: Picture, palette: Palette): void {
+function paintEdges(
+  pen: CanvasRenderingContext2D,
+  { scene, scale, marks, lit, active }: Picture,
+  palette: Palette,
+): void {
   const { edges } = scene.graph;
   // The more spokes the index has, the quieter each must be.
   const quiet = Math.min(0.22, 1 / Math.sqrt(marks.size + 1));
@@ -42,7 +46,7 @@ function paintEdges(pen: CanvasRenderingContext2D, { scene, marks, lit, active }
       edge.kind === 'import' ? '--teal' : stands ? '--vscode-textLink-foreground' : '--vscode-foreground',
     );
     pen.lineWidth = stands && !isSpoke ? 1.75 : 1;
-    paintEdge(pen, from, to, !isSpoke && (stands || to.radius > 5));
+    paintEdge(pen, from, to, !isSpoke && (stands || scale > 0.6));
   }
 }
 
@@ -57,12 +61,12 @@ function paintNode(pen: CanvasRenderingContext2D, { scene, lit }: Picture, mark:
   pen.scale(mark.radius, mark.radius);
   pen.globalAlpha = lit.has(mark.id) ? 1 : FAINT;
   pen.fillStyle = hollow ? palette.colour('--vscode-editor-background') : colour;
+  pen.strokeStyle = outline ? palette.colour(outline) : colour;
+  pen.lineWidth = Math.min(hollow ? 2 : 3, mark.radius / 2.5) / mark.radius;
+  // An outline goes under the fill, which would else be lost on a small node.
+  if (outline) pen.stroke(path);
   pen.fill(path);
-  if (hollow ?? outline) {
-    pen.strokeStyle = outline ? palette.colour(outline) : colour;
-    pen.lineWidth = Math.min(hollow ? 2 : 1.5, mark.radius / (hollow ? 2.5 : 5)) / mark.radius;
-    pen.stroke(path);
-  }
+  if (hollow) pen.stroke(path);
   pen.restore();
 }
 

@@ -1,7 +1,8 @@
 import type { BBox } from 'rbush';
 import { clipped } from '../../core/words';
 import { placeLabels, type Mark } from './labels';
-import type { Body, Point } from './layout';
+import type { Body } from './layout';
+import type { Point } from './seeds';
 import type { Scene } from './scene';
 
 const LABEL_LENGTH = 30;
@@ -10,6 +11,7 @@ export const LABEL_PADDING = 2;
 /** The graph at one scale. Panning only moves it, so labels never jump. */
 export interface Picture {
   readonly scene: Scene;
+  readonly scale: number;
   readonly marks: ReadonlyMap<string, Mark>;
   readonly labels: readonly { readonly id: string; readonly text: string; readonly box: BBox }[];
   readonly lit: ReadonlySet<string>;
@@ -25,8 +27,8 @@ interface View {
   readonly scale: number;
   readonly selected: string | undefined;
   readonly hovered: string | undefined;
-  /** The sides that labels keep within, while all of the graph is in view. */
-  readonly sides: Pick<BBox, 'minX' | 'maxX'> | undefined;
+  /** Where no label may go. */
+  readonly taken: readonly BBox[];
   readonly measure: (text: string) => number;
 }
 
@@ -43,7 +45,7 @@ function linkDirections({ graph }: Scene, bodies: ReadonlyMap<string, Body>): Ma
 }
 
 export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: View): Picture {
-  const { scale, selected = '', hovered, sides, measure } = view;
+  const { scale, selected = '', hovered, taken, measure } = view;
   const lit = new Set(scene.lit.map(({ id }) => id));
   const isHub = scene.byId.get(selected)?.standing === 'index';
   const near = [...((isHub ? undefined : scene.neighbours.get(selected)) ?? [])].filter((id) => lit.has(id));
@@ -65,10 +67,11 @@ export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: V
   // A faint node is not worth giving up a label for.
   const placed = placeLabels(
     marks.filter(({ width }) => width > 0),
-    sides,
+    taken,
   );
   return {
     scene,
+    scale,
     lit,
     marks: new Map(marks.map((mark) => [mark.id, mark.id === selected ? { ...mark, radius: mark.radius - 4 } : mark])),
     labels: [...placed].map(([id, box]) => ({ id, box, text: textOf(id) })),

@@ -1,6 +1,7 @@
 // Where the nodes of each store were last, so that the picture stays as the user knows it.
 import { keep, kept } from '../connection';
-import type { Body, Point } from './layout';
+import type { Body } from './layout';
+import type { Point } from './seeds';
 
 /** A node that goes may come back, as after an undo. */
 const MOST_ABSENT = 300;

@@ -1,17 +1,19 @@
 // Joins the layout, the camera and the painter on one canvas. It paints only when something has changed.
+import type { BBox } from 'rbush';
 import { keep, kept } from '../connection';
 import { createCamera, type Camera } from './camera';
-import { startLayout, type Body, type Layout, type Point } from './layout';
+import { startLayout, type Body, type Layout } from './layout';
 import { paint } from './paint';
 import { readPalette } from './palette';
 import { compose, screenRadius, type Picture } from './picture';
 import { followPointer } from './pointer';
 import { forgetPositions, keepPositions, knownPositions } from './positions';
 import type { Scene } from './scene';
+import type { Point } from './seeds';
 import { nextBody } from './steer';
 
 /** A small graph settles within its first slice, and is never seen moving. */
-const SLICE_MS = 90;
+const SLICE_MS = 70;
 
 export interface Stage {
   readonly camera: Camera;
@@ -28,7 +30,26 @@ interface Handlers {
   open(id: string): void;
 }
 
-export function createStage(canvas: HTMLCanvasElement, ring: HTMLElement, on: Handlers): Stage {
+interface Elements {
+  readonly canvas: HTMLCanvasElement;
+  /** Laid over the selected node. */
+  readonly ring: HTMLElement;
+  /** The buttons that lie over the canvas. */
+  readonly controls: HTMLElement;
+}
+
+/** What lies beyond the canvas's sides or under its buttons, for a picture whose origin is at a point. */
+function hiddenParts({ clientWidth }: HTMLElement, controls: HTMLElement, [x, y]: Point): BBox[] {
+  const { offsetLeft, offsetTop, offsetHeight } = controls;
+  const far = 1e6;
+  return [
+    { minX: -far, maxX: -x, minY: -far, maxY: far },
+    { minX: clientWidth - x, maxX: far, minY: -far, maxY: far },
+    { minX: offsetLeft - x, maxX: far, minY: -far, maxY: offsetTop + offsetHeight - y },
+  ];
+}
+
+export function createStage({ canvas, ring, controls }: Elements, on: Handlers): Stage {
   const pen = canvas.getContext('2d', { alpha: false });
   const widths = new Map<string, number>();
   let palette = readPalette(canvas);
@@ -39,7 +60,7 @@ export function createStage(canvas: HTMLCanvasElement, ring: HTMLElement, on: Ha
   let follows = true;
   let selected: string | undefined;
   let hovered: string | undefined;
-  let picture: (Picture & { readonly scale: number }) | undefined;
+  let picture: Picture | undefined;
   let frame: number | undefined;
 
   const store = (): string => scene?.graph.store ?? '';
@@ -75,8 +96,8 @@ export function createStage(canvas: HTMLCanvasElement, ring: HTMLElement, on: Ha
     if (!pen || !scene || width === 0) return;
     const { x, y, k: scale } = camera.transform;
     if (picture?.scale !== scale) {
-      const sides = camera.isFitted ? { minX: 2 - x, maxX: width - x - 2 } : undefined;
-      picture = { ...compose(scene, layout.bodies, { scale, selected, hovered, sides, measure }), scale };
+      const taken = camera.isFitted ? hiddenParts(canvas, controls, [x, y]) : [];
+      picture = compose(scene, layout.bodies, { scale, selected, hovered, taken, measure });
     }
     const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
@@ -126,8 +147,8 @@ export function createStage(canvas: HTMLCanvasElement, ring: HTMLElement, on: Ha
     select: (body) => on.select(body?.node.id),
     open: (body) => on.open(body.node.id),
     move(body, [dx, dy]) {
-      body.x += dx / camera.transform.k;
-      body.y += dy / camera.transform.k;
+      body.fx = body.x += dx / camera.transform.k;
+      body.fy = body.y += dy / camera.transform.k;
       recompose();
     },
     drop: () => isSettled && keepPositions(store(), layout.bodies),

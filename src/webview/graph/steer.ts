@@ -1,4 +1,5 @@
-import type { Body, Point } from './layout';
+import type { Body } from './layout';
+import type { Point } from './seeds';
 
 export const DIRECTIONS: Readonly<Record<string, Point>> = {
   ArrowLeft: [-1, 0],
