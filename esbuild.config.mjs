@@ -2,7 +2,16 @@ import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 
-const common = { bundle: true, minify: true, platform: 'node', target: 'node20', metafile: true, logLevel: 'warning' };
+const common = {
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  target: 'node20',
+  metafile: true,
+  logLevel: 'warning',
+  // jsonc-parser's CommonJS build loads its parts in a way that can't be bundled.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+};
 
 fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([

@@ -1,8 +1,10 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
+import { RULE_NAMES, type Rule } from '../core/checks/rules';
 import type { Target } from '../core/edits/destinations';
 import { Refusal } from '../core/edits/plan';
 import { causeOf } from '../host/errors';
+import { check } from './check';
 import { context } from './context';
 import { promote, prune, undo } from './edit';
 import { list } from './list';
@@ -12,6 +14,12 @@ function parseTarget(value: string): Target {
   if (value === 'project' || value === 'local' || value === 'global') return { kind: value };
   if (/^rule:./.test(value)) return { kind: 'rule', name: value.slice('rule:'.length) };
   throw new InvalidArgumentError('Give project, local, global or rule:NAME.');
+}
+
+function parseRules(value: string, earlier: Rule[] = []): Rule[] {
+  const rules = value.split(',').map((name) => RULE_NAMES.find((rule) => rule === name.trim()));
+  if (rules.includes(undefined)) throw new InvalidArgumentError(`The rules are ${RULE_NAMES.join(', ')}.`);
+  return [...earlier, ...rules.filter((rule) => rule !== undefined)];
 }
 
 const program = new Command('memory-lens')
@@ -44,6 +52,11 @@ command('context', "show what Claude Code loads here, and why other files don't 
 command('list', "list the topics and notes of this project's stores")
   .option('-y, --yes', 'also open stores that the repository places outside the project')
   .action(list);
+
+command('check', 'find what is stale, repeated, secret or silently broken')
+  .option('--disable <rule...>', 'turn these rules off', parseRules)
+  .option('-y, --yes', 'also check stores that the repository places outside the project')
+  .action(check);
 
 editCommand('prune', 'move entries to the archive').argument('<ref...>', REF).action(prune);
 

@@ -1,9 +1,17 @@
+import { masked } from '../core/secrets';
+
 /** Memory is untrusted, and a terminal obeys control characters. */
-const printable = (text: string): string => text.replace(/\r(?=\n|$)/g, '').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+const printable = (text: string): string =>
+  masked(text)
+    .replace(/\r(?=\n|$)/g, '')
+    .replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 
 export const print = (lines: readonly string[]): void => void process.stdout.write(`${printable(lines.join('\n'))}\n`);
 
-export const printJson = (value: unknown): void => void process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+export const printJson = (value: unknown): void =>
+  void process.stdout.write(
+    `${JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? masked(part) : part), 2)}\n`,
+  );
 
 export const warn = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
 

@@ -58,6 +58,10 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
   };
 }
 
+/** The same start and consents on another machine, such as one with a plan laid over it. */
+export const resnap = ({ start, stores }: Snapshot, machine: Machine): Snapshot =>
+  takeSnapshot(machine, start, (path) => stores.some(({ store, outside }) => store && outside === path));
+
 export const openStores = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
 
 export const storeName = ({ subagent }: ProjectStore): string => subagent?.name ?? LAYER_NAMES.auto;

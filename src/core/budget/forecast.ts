@@ -4,7 +4,7 @@ import { Refusal } from '../edits/plan';
 import { planPrune } from '../edits/prune';
 import { idOf, type Handles } from '../handles';
 import type { IndexSize } from '../loading/limits';
-import { takeSnapshot, type Snapshot } from '../snapshot';
+import { resnap, type Snapshot } from '../snapshot';
 import type { Store } from '../stores/store';
 import { totalTokens } from '../words';
 import { indexEntries, type IndexEntry } from './index-budget';
@@ -56,8 +56,7 @@ export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handle
     if (error instanceof Refusal) return { kind: 'refused', message: error.message };
     throw error;
   }
-  const isOpen = (path: string): boolean => snapshot.stores.some(({ store, outside }) => store && outside === path);
-  const after = takeSnapshot(overlaid(machine, plan.changes), snapshot.start, isOpen);
+  const after = resnap(snapshot, overlaid(machine, plan.changes));
   const entriesOf = (store: Store): IndexEntry[] => (store.index ? indexEntries(store, store.index, 0, new Map()) : []);
 
   const indexes = snapshot.stores.flatMap(({ dir, store }): IndexForecast[] => {

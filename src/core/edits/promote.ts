@@ -3,6 +3,7 @@ import { describeTrigger } from '../loading/on-demand';
 import { scopeOf } from '../loading/rule-scope';
 import { loadedPart } from '../markdown/loaded-text';
 import { outlineOf } from '../markdown/outline';
+import { findSecrets } from '../secrets';
 import type { Snapshot } from '../snapshot';
 import { withLf } from '../text';
 import { quoted } from '../words';
@@ -79,6 +80,14 @@ function requireLoading(snapshot: Snapshot, change: Change, named: string, added
   return trigger && describeTrigger(trigger, after.setup);
 }
 
+function requireNoSecret(entry: { title: string }, added: string): void {
+  const [secret] = findSecrets(added);
+  if (secret)
+    throw new Refusal(
+      `Can't promote ${quoted(entry)}: its text holds what looks like ${secret.kind}. Redact that first.`,
+    );
+}
+
 /** Moves an entry's text into an instruction file. `earlier` are past promotions, newest first. */
 export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier: readonly Promotion[]): PromotePlan {
   const { setup } = snapshot;
@@ -105,6 +114,7 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const spot = spotFor(body.startsWith('#'));
   const isNew = section.title !== undefined && !section.existing;
   const added = isNew ? `${withoutImports(`${'#'.repeat(level)} ${section.title}`)}\n\n${body}` : body;
+  requireNoSecret(entry, added);
   const change = rewrite(setup, destination.path, 'destination', destination.file, inserted(outline, spot, added));
   const trigger = requireLoading(snapshot, change, destination.path, added);
 

@@ -1,9 +1,10 @@
 import { decode } from '../files';
 import { cutIndex } from '../loading/cut';
 import { loadedText } from '../markdown/loaded-text';
+import { excerpted } from '../secrets';
 import { openStores, type Snapshot } from '../snapshot';
 import { withLf, withoutBom } from '../text';
-import { clipped, count } from '../words';
+import { count } from '../words';
 import { loadChanges } from './load-changes';
 import { inWritingOrder, type Change, type Plan } from './plan';
 import { placeQuestions } from './write-bounds';
@@ -29,17 +30,20 @@ function hiddenTextQuestions(snapshot: Snapshot, { path, before, after }: Change
   );
   if (first === undefined) return [];
   const others = more.length > 0 ? ` and ${count(more.length, 'more line')}` : '';
-  return [`"${clipped(first, 50)}"${others} in ${label(path)} would no longer load.`];
+  return [`"${excerpted(first, 50)}"${others} in ${label(path)} would no longer load.`];
 }
 
 /** Runs a plan through the loader and the rules on where we write. Adds what must be asked, or refuses. */
-export function reviewed(snapshot: Snapshot, plan: Plan): Plan {
+export function reviewed(snapshot: Snapshot, plan: Plan, meantToLoad?: string): Plan {
   const changes = inWritingOrder(plan.changes);
   const texts = changes.filter(({ role }) => role === 'destination' || role === 'source');
   const places = changes.flatMap((change) => placeQuestions(snapshot, change));
   // It is no surprise that a destination starts loading, or that a file stops once its last entry is gone.
+  const meant = meantToLoad && snapshot.setup.machine.disk.realPath(meantToLoad);
   const unasked = loadChanges(snapshot, changes).filter(
-    ({ path, loads }) => !texts.some((change) => change.path === path && loads === (change.role === 'destination')),
+    ({ path, loads }) =>
+      !(loads && path === meant) &&
+      !texts.some((change) => change.path === path && loads === (change.role === 'destination')),
   );
   const questions = [
     ...plan.questions,

@@ -105,3 +105,9 @@ export function decidingPattern({ patterns }: Scope, relative: string, isIn: boo
   const inAfter = patterns.map((_, at) => inScope({ lines: patterns.slice(0, at + 1).flatMap(ignoreLines) }, relative));
   return patterns.findLast((_, at) => inAfter[at] === isIn && (inAfter[at - 1] ?? false) !== isIn);
 }
+
+/** Tests many paths against one pattern, as written. */
+export function matcherOf(pattern: string): (relative: string) => boolean {
+  const rules = ignore().add(ignoreLines(pattern));
+  return (relative) => ignore.isPathValid(relative) && rules.ignores(relative);
+}

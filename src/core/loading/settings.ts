@@ -35,6 +35,8 @@ const parseStrictly = ({ text }: TextFile): Parsed =>
     return { values: {}, problem: key ? `the value of "${key}" is not valid` : 'it is not a JSON object' };
   });
 
+export const problemWithSettings = (text: string): string | undefined => parseStrictly({ text, utf8: true }).problem;
+
 /** In managed settings a wrong value costs only its own key. */
 const parseManaged = ({ text }: TextFile): Parsed =>
   parseJson(text, (json) => {

@@ -60,7 +60,7 @@ function approvedProjects({ text }: TextFile): string[] {
   }
 }
 
-function customMemoryDir({ paths, home }: Machine, setting: string): string | undefined {
+export function customMemoryDir({ paths, home }: Machine, setting: string): string | undefined {
   const inHome = /^~[/\\]/.test(setting);
   if (!inHome && !paths.isAbsolute(setting)) return undefined;
   const dir = paths.resolve(inHome ? paths.join(home, setting.slice(2)) : setting);

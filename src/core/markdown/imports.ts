@@ -29,15 +29,18 @@ export function importTargets(body: string): string[] {
   return [...new Set([...mentions(claudeTokens(body))].flatMap((mention) => targetOf(mention) ?? []))];
 }
 
-/** The offset of every `@` that imports, or would if its file existed. */
-export function importOffsets(body: string): number[] {
+/** Every `@` that imports, or would if its file existed, in order. */
+export function importsAt(body: string): { offset: number; target: string }[] {
   if (!body.includes('@')) return [];
   // Tokens carry no positions, so each candidate carries its own. The tag ends as it starts, with an `@`,
   // which leaves emphasis around it as it was.
   const tagged = body.replace(/(?<![\p{L}\p{N}])@/gu, (_, offset: number) => `@${offset}@`);
-  const offsets = [...mentions(claudeTokens(tagged))].flatMap((mention) => {
+  const found = [...mentions(claudeTokens(tagged))].flatMap((mention) => {
     const [, offset, rest] = /^(\d+)@(.*)/.exec(mention) ?? [];
-    return rest && targetOf(rest) ? [Number(offset)] : [];
+    const target = rest && targetOf(rest.replace(/@\d+@/g, '@'));
+    return target ? [[Number(offset), target] as const] : [];
   });
-  return [...new Set(offsets)].sort((a, b) => a - b);
+  return [...new Map(found)].map(([offset, target]) => ({ offset, target })).sort((a, b) => a.offset - b.offset);
 }
+
+export const importOffsets = (body: string): number[] => importsAt(body).map(({ offset }) => offset);

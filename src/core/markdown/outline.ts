@@ -1,5 +1,5 @@
+import { excerpted } from '../secrets';
 import { linesOf, withLf, withoutBom, type LineRange } from '../text';
-import { clipped } from '../words';
 import { parseBlocks, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
@@ -49,7 +49,7 @@ export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
     case 'table':
       return plainText(first.replace(/^\s*\||\|\s*$/g, '').replace(/\s*\|\s*/g, ' · ')) || 'Table';
     case 'code':
-      return clipped(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
+      return excerpted(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
     default: {
       const words = text.replace(LIST_MARKER, '').replace(/^\s*> ?/gm, '');
       const lead = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u.exec(words)?.[2];

@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { masked } from '../secrets';
 import { clipped } from '../words';
 
 /** Memory is untrusted: raw HTML could do anything, and an image would make a request. */
@@ -16,7 +17,7 @@ export const webLink = (href: string): string =>
 const markdown = safeMarkdown();
 
 /** HTML with no raw markup, no images and only web links. */
-export const renderHtml = (text: string): string => markdown.render(text);
+export const renderHtml = (text: string): string => markdown.render(masked(text));
 
 export const textAsHtml = (text: string): string => markdown.utils.escapeHtml(text);
 
@@ -27,6 +28,8 @@ const LABEL_LENGTH = 60;
 
 /** Inline Markdown as the words that a reader sees, on one line. */
 export function plainText(inline: string, limit = LABEL_LENGTH): string {
-  const text = inline.slice(0, limit * 10).replace(/\[\[(?:[^[\]|]*\|)?([^[\]]+)\]\](?!\()/g, '$1');
+  const text = masked(inline.slice(0, limit * 10 + 12_000))
+    .slice(0, limit * 10)
+    .replace(/\[\[(?:[^[\]|]*\|)?([^[\]]+)\]\](?!\()/g, '$1');
   return clipped(/[*_`[\\&~]/.test(text) ? markdown.parseInline(text, {}).map(visibleText).join('') : text, limit);
 }

@@ -5,6 +5,7 @@ import type { Machine } from '../machine';
 import { findLinks } from '../markdown/links';
 import { headingText, outlineOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
+import { masked } from '../secrets';
 import { allItems, indexItems, type IndexItem, type Listing } from './index-items';
 import { linkResolver, type LinkResolver } from './resolve-links';
 import { readTopic, unreadTopic, type TopicFile } from './topic';
@@ -47,7 +48,7 @@ function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefin
   const label = listing && plainText(listing.link.label, 300);
   if (label && label !== stem && !/\.md$/i.test(label)) return label;
   const heading = /^\s*(#+ .*)/.exec(file.content?.body ?? '')?.[1];
-  return file.name ?? (heading ? plainText(headingText(heading), 300) : stem);
+  return (file.name && masked(file.name)) ?? (heading ? plainText(headingText(heading), 300) : stem);
 }
 
 /** Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named. */

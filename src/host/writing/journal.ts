@@ -116,9 +116,9 @@ export function undoable(
 }
 
 /** Newest first. These only suggest a default, so a damaged record is passed over. */
-export const recentPromotions = (machine: Machine, project: string): Promotion[] =>
+export const recentPromotions = (machine: Machine, project: string, most = RECENT): Promotion[] =>
   standingIds(machine, project)
-    .slice(0, RECENT)
+    .slice(0, most)
     .flatMap((id) => {
       try {
         return undoable(machine, project, id)?.promotion ?? [];
@@ -126,6 +126,15 @@ export const recentPromotions = (machine: Machine, project: string): Promotion[]
         return [];
       }
     });
+
+/** The files whose text was promoted while they stayed as its detail. A state folder that can't be read knows none. */
+export function keptAsDetail(machine: Machine, project: string): Set<string> {
+  try {
+    return new Set(recentPromotions(machine, project, Infinity).flatMap(({ from, kept }) => (kept ? from : [])));
+  } catch {
+    return new Set();
+  }
+}
 
 export const isPending = (machine: Machine): boolean => exists(machine, pendingPath(machine));
 export const pendingRecord = (machine: Machine): JournalRecord | undefined => readRecord(machine, pendingPath(machine));

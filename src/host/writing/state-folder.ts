@@ -23,16 +23,19 @@ export function hasState(machine: Machine): boolean {
   );
 }
 
-/** Runs `work` while no other window or command line edits. */
-export async function withLock<T>(site: Site, work: () => Promise<T> | T): Promise<T> {
+export function prepareState(site: Site): void {
   const { machine, fs } = site;
   const { stateDir } = machine;
-  if (!hasState(machine)) {
-    touching(site, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
-    if (fs.readdirSync(stateDir).length === 0) bestEffort(() => fs.chmodSync(stateDir, 0o700));
-    writePrivate(site, formatFile(machine), `${FORMAT}\n`);
-  }
-  const release = await acquire(machine);
+  if (hasState(machine)) return;
+  touching(site, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
+  if (fs.readdirSync(stateDir).length === 0) bestEffort(() => fs.chmodSync(stateDir, 0o700));
+  writePrivate(site, formatFile(machine), `${FORMAT}\n`);
+}
+
+/** Runs `work` while no other window or command line edits. */
+export async function withLock<T>(site: Site, work: () => Promise<T> | T): Promise<T> {
+  prepareState(site);
+  const release = await acquire(site.machine);
   try {
     return await work();
   } finally {

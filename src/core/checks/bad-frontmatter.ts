@@ -1,0 +1,68 @@
+import { NOT_UTF8 } from '../files';
+import { readFrontmatter } from '../markdown/frontmatter';
+import { openStores } from '../snapshot';
+import { splice, withoutBom, type Splice } from '../text';
+import { at, editFix, replaceFix, type Check, type Report } from './finding';
+import { pruneTopic } from './pruning';
+
+const FIELD = /^(?<key>[ \t]*[\w-]+:[ \t]+)(?<value>\S.*?)[ \t]*$/gm;
+
+const isInvalid = (value: string): boolean => readFrontmatter(`---\nkey: ${value}\n---\n`).problem !== undefined;
+
+/** The one-line values that YAML rejects, or cuts short at a `#`, each quoted whole. */
+function quotings(frontmatter: string): Splice[] {
+  return [...frontmatter.matchAll(FIELD)].flatMap(({ index, groups: { key = '', value = '' } = {} }) => {
+    const isCutShort = /^\s*(?:name|description):/.test(key) && /^[^"'|>].* #\S/.test(value);
+    const from = index + key.length;
+    return isCutShort || isInvalid(value) ? [{ from, to: from + value.length, text: JSON.stringify(value) }] : [];
+  });
+}
+
+function frontmatterReport(path: string, source: string, title: string): Report[] {
+  const { problem, body, bodyLine } = readFrontmatter(source);
+  const file = { path, source };
+  const wording = { summary: `Repaired the frontmatter of "${title}".`, keepsAge: true };
+  const open = bodyLine === 0 ? /^---[ \t]*(\r?\n)(?:[ \t]*[\w-]+:.*\r?\n)+/.exec(withoutBom(source)) : null;
+  if (open) {
+    const to = source.length - withoutBom(source).length + open[0].trimEnd().length;
+    const fix = replaceFix('Close it', file, [{ from: to, to, text: `${open[1] ?? '\n'}---` }], wording);
+    return [
+      {
+        ...at(file),
+        subject: title,
+        message: 'Its frontmatter is never closed, so its name, description and type are read as text.',
+        fixes: [fix],
+      },
+    ];
+  }
+  const splices = quotings(source.slice(0, source.length - body.length));
+  const [first] = splices;
+  if (problem === undefined && !first) return [];
+  const isRepaired = first && readFrontmatter(splice(source, splices)).problem === undefined;
+  return [
+    {
+      ...at(file, first),
+      subject: title,
+      message:
+        problem === undefined
+          ? 'YAML takes the unquoted " #" in its frontmatter for a comment, and drops the rest of the line.'
+          : `Its frontmatter is not valid YAML (${problem.replace(/;.*/, '')}).`,
+      fixes: [
+        ...(isRepaired ? [replaceFix('Put the value in quotes', file, splices, wording)] : []),
+        editFix('Edit the frontmatter'),
+      ],
+    },
+  ];
+}
+
+export const badFrontmatter: Check = ({ snapshot }) =>
+  openStores(snapshot).flatMap((store) =>
+    [...store.topics.values()].flatMap((topic): Report[] => {
+      const { path, content, title, problem } = topic;
+      if (content?.utf8) return frontmatterReport(path, content.text, title);
+      const message = content ? `Its frontmatter can't be checked, since ${NOT_UTF8}.` : (problem ?? '');
+      return [
+        { path, source: '', subject: title, message, fixes: [editFix('Open the topic'), pruneTopic(store, topic)] },
+      ];
+    }),
+  );

@@ -1,0 +1,68 @@
+import { at, type Check, type Report } from './finding';
+import { differenceOf, isLead, pairsOf, type Saying } from './likeness';
+import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './sayings';
+
+/** Of the words of the shorter, the share that the other must have. Less, and they are twins about two things. */
+const MIN_COVERED = 0.9;
+
+/** Names in backticks are what a statement is about. */
+const codeIn = ({ text }: Saying): string[] => text.match(/`[^`\n]+`/g)?.map((code) => code.slice(1, -1)) ?? [];
+
+const bare = ({ text }: Saying): string =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s*_`.,;:!。、"'-]+/g, '');
+
+/** The copy is the memory rather than the instruction, the narrower file rather than the wider, or the one that says less. */
+function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Saying] {
+  const isWhole = ({ doc, statement }: Saying): boolean => doc.kind !== 'topic' || !statement;
+  const areMemories = first.doc.kind !== 'instruction';
+  const saysLess = isWhole(first) === isWhole(second) ? first.words.size < second.words.size : isWhole(first);
+  const isUnlisted = first.doc.kind === 'topic' && !first.doc.topic.item;
+  return (areMemories || first.doc === second.doc) &&
+    (saysLess || (isUnlisted && first.words.size === second.words.size))
+    ? [first, second]
+    : [second, first];
+}
+
+export const duplicate: Check = (material) => {
+  const flagged = new Set<object>();
+  const keyOf = (saying: Saying): object => (isLead(saying) ? saying.doc : (saying.statement ?? saying.doc));
+  return pairsOf(material).flatMap((pair): Report[] => {
+    const [copy, original] = copyFirst(pair.first, pair.second);
+    const [shorter, longer] = copy.words.size <= original.words.size ? [copy, original] : [original, copy];
+    const isSame =
+      !differenceOf(pair) &&
+      pair.shared / shorter.words.size >= MIN_COVERED &&
+      codeIn(shorter).every((code) => longer.text.includes(code));
+    const isDetail = original.doc.kind === 'instruction' && material.keptAsDetail.has(copy.doc.path);
+    // With each copy pointing at one that stays, pruning them all leaves the fact.
+    if (!isSame || isDetail || flagged.has(keyOf(copy)) || flagged.has(keyOf(original))) return [];
+    flagged.add(keyOf(copy));
+
+    const isExact = bare(copy) === bare(original);
+    const hasMore = isLead(copy) && copy.statement !== undefined;
+    // A teammate lacks your global file, a file for some paths isn't always there, and nor is what lies past the cut.
+    const alwaysThere = ({ doc }: Saying): boolean =>
+      doc === copy.doc ||
+      (doc.kind === 'instruction'
+        ? copy.doc.kind !== 'instruction' && material.snapshot.startup.includes(doc.file)
+        : doc.store.index?.cut.line === undefined && (doc.kind === 'index' || doc.topic.item !== undefined));
+    return [
+      {
+        ...at(copy.doc, spanOf(copy)),
+        subject: copy.doc.kind === 'topic' && isLead(copy) ? copy.doc.topic.title : copy.text,
+        message: `${hasMore ? 'Its first paragraph' : 'It'} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(material, original)}.`,
+        other: placeOf(original),
+        isCertain: isExact && !hasMore && alwaysThere(original),
+        identity: `${copy.text}\n${original.text}`,
+        fixes: [
+          ...pruneSaying(material, copy, 'Prune this copy'),
+          showBoth(original),
+          ...pruneSaying(material, original, 'Prune the other'),
+        ],
+      },
+    ];
+  });
+};

@@ -1,0 +1,48 @@
+import { textAt } from '../claims/documents';
+import { age } from '../words';
+import { DATE, endOf } from './dates';
+import { at, editFix, type Check, type Report } from './finding';
+import { pruneTopic, pruning } from './pruning';
+
+const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
+const LIMIT = String.raw`until|till|through|deadline(?: is)?|due(?: date| by| on)?|expires?(?: on)?|ends(?: on)?|by|no later than|期限|締め?切り?|截止(?:日期)?|마감`;
+const DEADLINE = new RegExp(
+  String.raw`(?<![a-z-])(?:${LIMIT})[\s:：は*]*(?:the )?(?:end of )?${WEEKDAY}(${DATE})|(${DATE}) ?(?:まで|까지|之前)`,
+  'gi',
+);
+
+/** "It was broken until May" tells a story, and stays true. */
+const PAST =
+  /\b(?:was|were|had|did(?:n't)?|used to|went|ran|stood|since|from 20\d\d|(?<!\b(?:is|are|be|stays?|remains?) (?:\w+ )?)\w{3,}ed (?:\w+ )?(?:until|through|by))\b|でした|だった|ていた|었|았/i;
+
+export const expired: Check = (material) => {
+  const now = material.snapshot.setup.machine.now();
+  return material.docs.flatMap((doc) =>
+    doc.statements
+      .filter(({ block }) => block.kind !== 'code')
+      .flatMap((statement) =>
+        statement.sentences.flatMap((sentence): Report[] => {
+          const text = textAt(doc, sentence);
+          const matches = /20\d\d/.test(text) && !text.includes('~~') ? [...text.matchAll(DEADLINE)] : [];
+          const ends = matches.map((match) => endOf(match[1] ?? match[2] ?? ''));
+          const [match] = matches;
+          if (!match || ends.some((end) => !(end < now)) || PAST.test(text)) return [];
+          const [from, ago] = [sentence.from + match.index, age(now - Math.max(...ends))];
+          const prune = pruning(material, doc, statement, sentence);
+          return [
+            {
+              ...at(doc, { from, to: from + match[0].length }),
+              subject: text,
+              message: `It says "${match[0]}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
+              identity: text,
+              fixes: [
+                ...(prune ? [prune.fix] : []),
+                ...(prune?.span && doc.kind === 'topic' ? [pruneTopic(doc.store, doc.topic)] : []),
+                editFix(),
+              ],
+            },
+          ];
+        }),
+      ),
+  );
+};

@@ -1,0 +1,30 @@
+import { indexEntries } from '../budget/index-budget';
+import { describeCut } from '../loading/cut';
+import { storeName, whyUnlimited } from '../snapshot';
+import { lineOffsets } from '../text';
+import { quotedTitles } from '../words';
+import type { Check, Report } from './finding';
+
+export const indexCut: Check = ({ snapshot }) =>
+  snapshot.stores.flatMap((one): Report[] => {
+    const { store, dir: storeDir } = one;
+    const line = store?.index?.cut.line;
+    if (!store?.index || line === undefined || whyUnlimited(snapshot, one)) return [];
+    const { cut, outline } = store.index;
+    const lost = indexEntries(store, store.index, 0, new Map()).filter(({ reach }) => reach !== 'loaded');
+    const from = lineOffsets(outline.source)[cut.midLine ? line - 1 : line] ?? 0;
+    return [
+      {
+        path: store.indexPath,
+        source: outline.source,
+        span: { from, to: from },
+        subject: `${storeName(one)} is cut`,
+        message: `The index has ${describeCut(cut)}, so Claude never gets ${lost.length > 0 ? quotedTitles(lost) : 'its end'}.`,
+        identity: lost.map(({ title }) => title).join(),
+        fixes: [
+          { title: 'Move long notes and old lines into topics', action: { kind: 'shorten', storeDir } },
+          { title: 'Choose what to prune', action: { kind: 'budget', storeDir } },
+        ],
+      },
+    ];
+  });

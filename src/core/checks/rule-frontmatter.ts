@@ -1,0 +1,47 @@
+import { splitPatterns } from '../loading/rule-scope';
+import type { Span } from '../markdown/links';
+import { lineEndOf, type Splice } from '../text';
+
+interface PathsField extends Span {
+  readonly key: string;
+  /** As its author meant them, however loosely they are written. */
+  readonly patterns: readonly string[];
+  /** The field as Claude Code reads it, with these patterns. */
+  holding(patterns: readonly string[]): Splice;
+}
+
+const unquoted = (text: string): string => text.trim().replace(/^["']|["']$/g, '');
+
+/** The field of a rule's frontmatter whose key matches, with the lines that belong to it. */
+export function pathsField(source: string, keys: string): PathsField | undefined {
+  const head = /^\s*---[ \t]*\r?\n[^]*?(?=^---)/m.exec(source);
+  const match =
+    head?.index === 0
+      ? new RegExp(String.raw`^(${keys})[ \t]*:(.*(?:\r?\n(?:[ \t]+\S|- |\]).*)*)`, 'im').exec(head[0])
+      : null;
+  if (!match) return undefined;
+  const [whole, key = '', value = ''] = match;
+  const items = value
+    .split(/\r?\n/)
+    .map((line) =>
+      line
+        .replace(/\s+#.*|^\s*#.*/, '')
+        .replace(/^\s*(?:- +|\[(?=\s*(?:["'*]|$|.*\]\s*$)))|(?<=^\s*|["'*\w])\]\s*$/g, ''),
+    );
+  const span = { from: match.index, to: match.index + whole.length };
+  return {
+    ...span,
+    key,
+    patterns: items
+      .flatMap((item) => splitPatterns(unquoted(item)))
+      .map(unquoted)
+      .filter(Boolean),
+    holding: (patterns) => ({
+      ...span,
+      text:
+        patterns.length === 0
+          ? 'paths: []'
+          : ['paths:', ...patterns.map((pattern) => `  - ${JSON.stringify(pattern)}`)].join(lineEndOf(source)),
+    }),
+  };
+}

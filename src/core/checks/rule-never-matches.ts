@@ -1,0 +1,72 @@
+import { exists } from '../files';
+import { matcherOf } from '../loading/rule-scope';
+import { splitFrontmatter } from '../markdown/loaded-text';
+import { listed } from '../words';
+import { at, editFix, replaceFix, type Check, type Fix, type Report } from './finding';
+import { pathsField } from './rule-frontmatter';
+
+export const ruleNeverMatches: Check = ({ snapshot, docs, codebase }) => {
+  const { machine } = snapshot.setup;
+  const { paths } = machine;
+  return snapshot.onDemand.flatMap(({ file, trigger: { folder, scope } }): Report[] => {
+    const doc = docs.find((one) => one.kind === 'instruction' && one.file === file);
+    if (!doc || !scope || folder === undefined) return [];
+    const prefix = codebase ? paths.slashed(paths.relative(codebase.top, folder)).replace(/.$/, '$&/') : '';
+    // A global rule is for other projects too, so only a pattern that can match nowhere counts against it.
+    const files =
+      codebase && doc.isAboutProject
+        ? codebase.files.flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : []))
+        : undefined;
+    const matches = (pattern: string): boolean => {
+      const fixed = pattern.replace(/\/?[^/]*[*?{[].*/, '');
+      // Git lists nothing in an ignored folder, where Claude can still read.
+      const isUnlisted =
+        fixed !== '' && exists(machine, paths.join(folder, fixed)) && !files?.some((path) => path.startsWith(fixed));
+      return !pattern.startsWith('./') && (!files || isUnlisted || files.some(matcherOf(pattern)));
+    };
+    const wanted = scope.patterns.filter((pattern) => !pattern.startsWith('!'));
+    const idle = wanted.filter((pattern) => !matches(pattern));
+    const [first] = idle;
+    if (first === undefined) return [];
+
+    const better = (pattern: string): string | undefined =>
+      [pattern.replace(/^\.\//, ''), pattern.replace(/^(?:\.?\/)?/, '**/')].find((one) => matches(one));
+    const field = pathsField(doc.source, 'paths');
+    const rewrite = (title: string, patterns: readonly string[]): Fix[] =>
+      field && doc.editable
+        ? [
+            replaceFix(title, doc, [field.holding(patterns)], {
+              summary: `Changed the paths of ${snapshot.setup.label(doc.path)}.`,
+              loads: doc.path,
+            }),
+          ]
+        : [];
+    const isDead = idle.length === wanted.length;
+    const from = doc.source.indexOf(first, doc.source.indexOf(splitFrontmatter(doc.source).frontmatter ?? ''));
+    const reason = first.startsWith('./')
+      ? 'A pattern that starts with ./ matches nothing'
+      : `No file matches ${listed(idle)}`;
+    return [
+      {
+        ...at(doc, from < 0 ? undefined : { from, to: from + first.length }),
+        subject: first,
+        message: `${reason}${isDead ? ', so this rule never loads' : ''}.`,
+        isHint: !isDead && !first.startsWith('./'),
+        identity: idle.join(),
+        fixes: [
+          ...(idle.every(better)
+            ? rewrite(
+                `Use ${listed(idle.flatMap((pattern) => better(pattern) ?? []))}`,
+                scope.patterns.map((pattern) => (idle.includes(pattern) ? (better(pattern) ?? pattern) : pattern)),
+              )
+            : []),
+          editFix('Edit the paths'),
+          ...rewrite(
+            isDead ? 'Load it at every start' : `Remove ${listed(idle)}`,
+            isDead ? [] : scope.patterns.filter((pattern) => !idle.includes(pattern)),
+          ),
+        ],
+      },
+    ];
+  });
+};

@@ -1,0 +1,92 @@
+// The three rules whose evidence is the code's history.
+import { claimsOf, type Claim } from '../claims/claims';
+import { textAt, type Doc } from '../claims/documents';
+import { isHindsight } from '../claims/hindsight';
+import { describeRemoval, type Verdict } from '../claims/verdicts';
+import { listed } from '../words';
+import { at, editFix, replaceFix, type Check, type Material, type Report } from './finding';
+import { pruneTopic, pruning } from './pruning';
+
+/** Beyond this, a sentence probably says more than the one thing that is gone. */
+const MAX_CERTAIN_LENGTH = 240;
+
+interface Stale {
+  readonly claim: Claim;
+  readonly verdict: Exclude<Verdict, { status: 'confirmed' }>;
+}
+
+/** All that one sentence gets wrong by one rule is one finding. */
+function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale, ...Stale[]]): Report {
+  const { claim, verdict } = first;
+  const all = [first, ...more];
+  const written = textAt(doc, claim);
+  const renames = all.flatMap((one) =>
+    one.verdict.status === 'gone' && one.verdict.replacement
+      ? [{ from: one.claim.from, to: one.claim.to, text: one.verdict.replacement }]
+      : [],
+  );
+  const rename = replaceFix(renames.length > 1 ? 'Use the new paths' : `Use ${renames[0]?.text ?? ''}`, doc, renames, {
+    summary: `Updated ${renames.length > 1 ? 'the paths' : 'the path'} to ${listed(renames.map(({ text }) => text))}.`,
+    keepsAge: doc.kind === 'topic',
+    loads: written.startsWith('@')
+      ? material.snapshot.setup.machine.paths.resolve(doc.path, '..', renames[0]?.text.slice(1) ?? '')
+      : undefined,
+  });
+  const prune = pruning(material, doc, claim.statement, claim.sentence);
+  const span = prune?.span;
+  const isLive = (other: Claim): boolean => material.judge?.(doc, other)?.status === 'confirmed';
+  const takesLive =
+    span && claimsOf(doc).some((other) => other.from >= span.from && other.to <= span.to && isLive(other));
+  const others = [...new Set(more.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
+  const evidence =
+    verdict.status === 'gone'
+      ? describeRemoval(claim, verdict.removal)
+      : 'is defined nowhere in this project, though no commit is known to have removed it';
+  const isMoved = all.some((one) => one.verdict.status === 'gone' && one.verdict.removal.to !== undefined);
+  const isCertain =
+    verdict.status === 'gone' &&
+    !isMoved &&
+    span !== undefined &&
+    !takesLive &&
+    span.to - span.from <= MAX_CERTAIN_LENGTH &&
+    claim.statement.block.children.length === 0;
+  return {
+    ...at(doc, claim),
+    subject: written,
+    message: `${claim.kind === 'script' ? `The script for ${written}` : written} ${evidence}${others.length > 0 ? `; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too` : ''}.`,
+    isHint: verdict.status !== 'gone',
+    isCertain,
+    identity: textAt(doc, claim.sentence),
+    fixes: [
+      ...(doc.editable && renames.length > 0 ? [rename] : []),
+      ...(prune && span ? [prune.fix] : []),
+      editFix(),
+      ...(prune && !span ? [prune.fix] : doc.kind === 'topic' ? [pruneTopic(doc.store, doc.topic)] : []),
+    ],
+  };
+}
+
+const staleCheck =
+  (isOwn: (claim: Claim) => boolean): Check =>
+  (material) =>
+    material.docs
+      .filter(({ isAboutProject }) => isAboutProject)
+      .flatMap((doc) => {
+        const bySentence = new Map<object, [Stale, ...Stale[]]>();
+        for (const claim of claimsOf(doc).filter(isOwn)) {
+          const verdict = material.judge?.(doc, claim);
+          // Scripts are all defined in a few known files, so there it is worth a hint that one is missing.
+          if (!verdict || verdict.status === 'confirmed' || (verdict.status === 'not found' && claim.kind !== 'script'))
+            continue;
+          if (isHindsight(doc, claim, verdict.status === 'gone' ? verdict.replacement : undefined)) continue;
+          bySentence.set(claim.sentence, [...(bySentence.get(claim.sentence) ?? []), { claim, verdict }] as [
+            Stale,
+            ...Stale[],
+          ]);
+        }
+        return [...bySentence.values()].map((stale) => report(material, doc, stale));
+      });
+
+export const stalePath = staleCheck(({ kind }) => kind === 'path');
+export const staleScript = staleCheck(({ kind }) => kind === 'script');
+export const staleSymbol = staleCheck(({ kind, inCode }) => kind === 'symbol' || (kind === 'value' && inCode));

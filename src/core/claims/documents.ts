@@ -1,0 +1,147 @@
+// Memory as the checks read it: files, their statements, and those statements' sentences.
+import { instructionFilesOf } from '../loading/context';
+import type { LoadedFile } from '../loading/instruction-file';
+import { hasEntries } from '../loading/shown-files';
+import { parseBlocks, type Block } from '../markdown/blocks';
+import { codeSpans, type Span } from '../markdown/links';
+import { isEntry, LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
+import type { Snapshot } from '../snapshot';
+import type { Store, Topic } from '../stores/store';
+import { linesOf, lineOffsets, withLf, withoutBom } from '../text';
+
+/** A block's own text. */
+export interface Statement extends Span {
+  readonly block: Block;
+  /** The headings and the items that it stands under, and the sentence that introduces its list. */
+  readonly context: readonly string[];
+  /** For a table or a fence, its lines. */
+  readonly sentences: readonly Span[];
+}
+
+interface Parsed {
+  readonly outline: Outline;
+  readonly offsets: readonly number[];
+  readonly statements: readonly Statement[];
+}
+
+export type Doc = Parsed & {
+  readonly path: string;
+  readonly source: string;
+  readonly editable: boolean;
+  /** Whether it speaks of this project alone, so that this project's code can prove it wrong. */
+  readonly isAboutProject: boolean;
+} & (
+    | { readonly kind: 'topic'; readonly store: Store; readonly topic: Topic }
+    | { readonly kind: 'index'; readonly store: Store }
+    | { readonly kind: 'instruction'; readonly file: LoadedFile }
+  );
+
+const SENTENCE_END =
+  /(?<!\b(?:e\.g|i\.e|vs|cf|etc))(?:[.!?][*_)"”]*\s+(?=[^\p{Ll}\s])|[。！？]\s*)|\r?\n\s*(?=\*\*[^*\n]+(?::\*\*|\*\*:))/gu;
+
+function sentencesOf(source: string, block: Block, offsets: readonly number[], { from, to }: Span): Span[] {
+  if (block.kind === 'table' || block.kind === 'code') {
+    return offsets.slice(block.start, block.end).map((start, at) => ({
+      from: start,
+      to: start + source.slice(start, offsets[block.start + at + 1]).trimEnd().length,
+    }));
+  }
+  const text = source.slice(from, to);
+  const code = codeSpans(text);
+  const starts = [LIST_MARKER.exec(text)?.[0].length ?? 0];
+  for (const { index, 0: end } of text.matchAll(SENTENCE_END)) {
+    const next = index + end.length;
+    const isInside = code.some((span) => span.from < index && index < span.to);
+    if (!isInside && index > (starts.at(-1) ?? 0) && next < text.length) starts.push(next);
+  }
+  return starts.map((start, at) => ({
+    from: from + start,
+    to: from + start + text.slice(start, starts[at + 1]).trimEnd().length,
+  }));
+}
+
+function parse(outline: Outline): Parsed {
+  const { source } = outline;
+  const offsets = lineOffsets(source);
+  const statementsOf = (blocks: readonly Block[], above: readonly string[]): Statement[] => {
+    let intro: string[] = [];
+    return blocks.filter(isEntry).flatMap((block) => {
+      const text = ownText(outline, block);
+      const from = offsets[block.start] ?? 0;
+      const span = { from, to: from + source.slice(from, offsets[block.ownEnd]).trimEnd().length };
+      if (block.kind === 'paragraph' || block.kind === 'section') intro = [];
+      const context = [...above, ...intro, ...(block.kind === 'table' ? text.split('\n', 1) : [])];
+      if (block.kind === 'paragraph' && /[:：]\**$|^\*\*[^*]+\*\*$/.test(text)) intro = text.split(/\.\s/).slice(-1);
+      const own = { ...span, block, context, sentences: sentencesOf(source, block, offsets, span) };
+      return [own, ...statementsOf(block.children, [...context, text])];
+    });
+  };
+  return { outline, offsets, statements: statementsOf(outline.blocks, []) };
+}
+
+/** By the object that holds a file's text, which is the same until the file changes. */
+const parsed = new WeakMap<object, Parsed>();
+
+function recall(key: object, outline: () => Outline): Parsed {
+  const known = parsed.get(key) ?? parse(outline());
+  parsed.set(key, known);
+  return known;
+}
+
+function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
+  const { index } = store;
+  const docs = [...store.topics.values()].flatMap((topic): Doc[] => {
+    const { path, content } = topic;
+    if (!content) return [];
+    const { text: source, bodyLine, utf8: editable } = content;
+    const outline = (): Outline => ({
+      source,
+      bodyLine,
+      lines: linesOf(withLf(withoutBom(source))),
+      blocks: parseBlocks(source, bodyLine),
+    });
+    return [{ kind: 'topic', store, topic, path, source, editable, isAboutProject, ...recall(content, outline) }];
+  });
+  if (!index) return docs;
+  const { outline, utf8: editable } = index;
+  return [
+    {
+      kind: 'index',
+      store,
+      path: store.indexPath,
+      source: outline.source,
+      editable,
+      isAboutProject,
+      ...recall(outline, () => outline),
+    },
+    ...docs,
+  ];
+}
+
+/** The instruction files in load order, and then each store's index and topics. */
+export function docsOf(snapshot: Snapshot): Doc[] {
+  const { project, machine } = snapshot.setup;
+  const stored = snapshot.stores.flatMap(({ store, subagent }) =>
+    store ? storeDocs(store, subagent?.scope !== 'user') : [],
+  );
+  const seen = new Set(stored.map(({ path }) => path));
+  const files = instructionFilesOf(snapshot).filter(
+    (file) => hasEntries(file) && !seen.has(file.realPath) && seen.add(file.realPath),
+  );
+  const instructions = files.map((file): Doc => {
+    const isOwn = file.layer === 'project' || file.layer === 'local';
+    return {
+      kind: 'instruction',
+      file,
+      path: file.path,
+      source: file.source,
+      editable: file.utf8 && file.layer !== 'managed',
+      isAboutProject:
+        isOwn && project !== undefined && machine.paths.within(file.path, project.checkout ?? project.cwd),
+      ...parse(outlineOf(file.source)),
+    };
+  });
+  return [...instructions, ...stored];
+}
+
+export const textAt = ({ source }: Pick<Doc, 'source'>, { from, to }: Span): string => source.slice(from, to);

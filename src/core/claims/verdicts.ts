@@ -1,0 +1,44 @@
+import type { Setup } from '../loading/setup';
+import { excerpted } from '../secrets';
+import type { Place } from '../text';
+import type { Claim } from './claims';
+import type { Doc } from './documents';
+import type { Codebase, Removal } from './evidence';
+import { pathJudge } from './paths';
+import { scriptJudge } from './scripts';
+
+/** Only history can show that something is gone. What left no trace is merely not found. */
+export type Verdict =
+  | { readonly status: 'confirmed'; readonly place: Place }
+  | { readonly status: 'gone'; readonly removal: Removal; readonly replacement?: string | undefined }
+  | { readonly status: 'not found' };
+
+/** Gives nothing for what turns out not to be a claim about this code. */
+export type Judge = (doc: Doc, claim: Claim) => Verdict | undefined;
+
+export function judgeBy(setup: Setup, codebase: Codebase): Judge {
+  const [judgePath, judgeScript] = [pathJudge(setup, codebase), scriptJudge(setup, codebase)];
+  function judgeName(name: string): Verdict {
+    const [found, removal] = [codebase.names.get(name), codebase.history?.names.get(name)];
+    if (found)
+      return { status: 'confirmed', place: { ...found, path: setup.machine.paths.join(codebase.top, found.path) } };
+    return removal ? { status: 'gone', removal } : { status: 'not found' };
+  }
+  const known = new Map<Claim, Verdict | undefined>();
+  return (doc, claim) => {
+    const { kind, name, isSure } = claim;
+    if (!known.has(claim)) {
+      const verdict =
+        kind === 'path' ? judgePath(doc, name) : kind === 'script' ? judgeScript(name, isSure) : judgeName(name);
+      known.set(claim, verdict?.status === 'not found' && !isSure ? undefined : verdict);
+    }
+    return known.get(claim);
+  };
+}
+
+/** The evidence that something is gone, as words that follow its name. */
+export function describeRemoval({ kind }: Claim, { commit, path, to }: Removal): string {
+  const when = `in ${commit.hash.slice(0, 7)} ("${excerpted(commit.subject, 50)}", ${commit.date})`;
+  if (kind === 'path') return to === undefined ? `was deleted ${when}` : `was renamed to ${to} ${when}`;
+  return `was removed from ${path} ${when}${kind === 'script' ? '' : ', and is nowhere in the code now'}`;
+}

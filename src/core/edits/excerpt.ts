@@ -1,0 +1,55 @@
+import type { TextFile } from '../files';
+import type { Setup } from '../loading/setup';
+import type { Span } from '../markdown/links';
+import { bomOf } from '../text';
+import { fileToEdit, Refusal } from './plan';
+
+/** Names a piece of a file in a way that outlasts changes to its other lines. The span is within `lines`. */
+export interface Excerpt extends Span {
+  readonly path: string;
+  /** The whole lines that hold it, and where they started. */
+  readonly lines: string;
+  readonly offset: number;
+}
+
+/** The whole lines around a span, without the last one's end. */
+export function linesAround(source: string, { from, to }: Span): Span {
+  let [start, end] = [from, to];
+  while (start > bomOf(source).length && !/[\r\n]/.test(source[start - 1] ?? '')) start--;
+  while (end < source.length && !/[\r\n]/.test(source[end] ?? '')) end++;
+  return { from: start, to: end };
+}
+
+export function excerptOf(path: string, source: string, span: Span): Excerpt {
+  const { from, to } = linesAround(source, span);
+  return { path, lines: source.slice(from, to), offset: from, from: span.from - from, to: span.to - from };
+}
+
+function relocate(source: string, { lines, offset, from, to }: Excerpt): Span | undefined {
+  const places: number[] = [];
+  for (let at = source.indexOf(lines); at >= 0 && at < source.length; at = source.indexOf(lines, at + 1)) {
+    const around = linesAround(source, { from: at, to: at + lines.length });
+    if (around.to - around.from === lines.length) places.push(at);
+  }
+  const [at] = places.sort((a, b) => Math.abs(a - offset) - Math.abs(b - offset));
+  return at === undefined ? undefined : { from: at + from, to: at + to };
+}
+
+/** Finds excerpts in their files as those are now. One whose lines have changed is refused rather than guessed. */
+export function byFile<T extends Excerpt>(
+  setup: Setup,
+  excerpts: readonly T[],
+): { path: string; file: TextFile; found: (T & Span)[] }[] {
+  return [...new Set(excerpts.map(({ path }) => path))].map((path) => {
+    const file = fileToEdit(setup, path);
+    const own = excerpts.filter((excerpt) => excerpt.path === path);
+    const found = own.flatMap((excerpt) => {
+      const span = file && relocate(file.text, excerpt);
+      return span ? [{ ...excerpt, ...span }] : [];
+    });
+    if (!file || found.length < own.length) {
+      throw new Refusal(`That text in ${setup.label(path)} has changed. Look at it again and retry.`);
+    }
+    return { path, file, found };
+  });
+}

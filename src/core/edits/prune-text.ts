@@ -1,0 +1,77 @@
+import { outlineOf } from '../markdown/outline';
+import { plainText } from '../markdown/render';
+import { openStores, resnap, type Snapshot } from '../snapshot';
+import { countBreaks, withLf, type LineRange, type Splice } from '../text';
+import { count, quoted } from '../words';
+import { archiveChanges, type Archived } from './archive';
+import type { EntryRef } from './entry-ref';
+import { byFile, linesAround, type Excerpt } from './excerpt';
+import { overlaid } from './overlay';
+import { inWritingOrder, rewrite, textContent, type Change, type Plan } from './plan';
+import { planPrune } from './prune';
+import { withoutLines } from './remove-lines';
+import { reviewed } from './review';
+
+/** Moves lines or sentences to the archive, from topics too. */
+function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
+  const { setup } = snapshot;
+  const archived: Archived[] = [];
+  const changes = byFile(setup, excerpts).map(({ path, file, found }) => {
+    const source = file.text;
+    const store = openStores(snapshot).find(({ dir }) => setup.machine.paths.within(path, dir))?.dir;
+    const [ranges, splices]: [LineRange[], Splice[]] = [[], []];
+    for (const { from, to } of new Map(found.map((span) => [`${span.from} ${span.to}`, span])).values()) {
+      const text = source.slice(from, to);
+      const start = countBreaks(source.slice(0, from));
+      const around = linesAround(source, { from, to });
+      if (around.from === from && around.to === to) ranges.push({ start, end: start + countBreaks(text) + 1 });
+      else splices.push({ from, to, text: '' });
+      archived.push({
+        origin: {
+          kind: store ? 'note' : 'instruction',
+          title: plainText(text.replace(/^\s*[-*+|] /, '')),
+          path,
+          store,
+          line: start + 1,
+        },
+        content: textContent(`${withLf(text).trim()}\n`),
+      });
+    }
+    return rewrite(setup, path, 'source', file, withoutLines(outlineOf(source), ranges, splices));
+  });
+  const [only] = archived;
+  const what = only && archived.length === 1 ? quoted(only.origin) : count(archived.length, 'line');
+  return reviewed(snapshot, {
+    title: `Prune ${what}`,
+    summary: `Pruned ${what}.`,
+    changes: [...archiveChanges(setup, archived), ...changes],
+    questions: [],
+    remarks: [],
+  });
+}
+
+/** Whether an excerpt goes anyway, with an entry that holds it. */
+const isWithin = ({ path, lines }: Excerpt, ref: EntryRef): boolean =>
+  ref.path === path && (ref.kind === 'topic' || ref.text.includes(withLf(lines).trimEnd()));
+
+/** Prunes entries and parts of entries as one step. */
+export function planPruneAll(snapshot: Snapshot, refs: readonly EntryRef[], excerpts: readonly Excerpt[]): Plan {
+  const parts = excerpts.filter((excerpt) => !refs.some((ref) => isWithin(excerpt, ref)));
+  if (parts.length === 0) return planPrune(snapshot, refs);
+  const first = planPruneText(snapshot, parts);
+  if (refs.length === 0) return first;
+
+  // Pruning a topic rewrites links to it, which may stand in the same files.
+  const second = planPrune(resnap(snapshot, overlaid(snapshot.setup.machine, first.changes)), refs);
+  const changes = new Map<string, Change>(first.changes.map((change) => [change.path, change]));
+  for (const change of second.changes)
+    changes.set(change.path, { ...(changes.get(change.path) ?? change), after: change.after });
+  const what = count(refs.length + parts.length, 'entry', 'entries');
+  return {
+    title: `Prune ${what}`,
+    summary: `Pruned ${what}.`,
+    changes: inWritingOrder([...changes.values()]),
+    questions: [...new Set([...first.questions, ...second.questions])],
+    remarks: second.remarks,
+  };
+}

@@ -1,0 +1,57 @@
+import type { Codebase } from '../../core/claims/evidence';
+import type { Project } from '../../core/loading/project';
+import type { Machine } from '../../core/machine';
+import type { Cache } from '../writing/cache';
+import { findNames, listFiles } from './code';
+import { GitFailure, gitIn } from './git';
+import { readHistory } from './history';
+
+export interface Means {
+  readonly cache: Cache;
+  readonly signal: AbortSignal | undefined;
+  readonly mayRunGit: boolean;
+  readonly progress: (step: string) => void;
+}
+
+/** Reads what the code and its history say of `names`. `gap` says why history is missing or incomplete, after "since". */
+export async function readCodebase(
+  machine: Machine,
+  project: Project,
+  names: readonly string[],
+  means: Means,
+): Promise<{ codebase: Codebase; gap: string | undefined }> {
+  const top = project.checkout ?? project.cwd;
+  let gap =
+    project.checkout === undefined
+      ? 'this folder is not in a git repository'
+      : means.mayRunGit
+        ? undefined
+        : "git doesn't run in Restricted Mode";
+  const git = gitIn(top, machine.env, means.signal);
+  const orGap = <T>(reading: Promise<T>): Promise<T | undefined> =>
+    reading.catch((error: unknown) => {
+      if (!(error instanceof GitFailure)) throw error;
+      gap = error.message;
+      return undefined;
+    });
+
+  means.progress('Reading the code');
+  const listed = gap ? undefined : await orGap(listFiles(machine, top, git));
+  const files = listed ?? (await listFiles(machine, top, undefined));
+  const found = await findNames(machine, top, files, names, means);
+  means.progress('Reading git history');
+  const past =
+    listed &&
+    (await orGap(
+      readHistory(
+        git,
+        top,
+        names.filter((name) => !found.has(name)),
+        means.cache,
+      ),
+    ));
+  return {
+    gap: gap ?? past?.gap,
+    codebase: { top, files: [...files.keys()], isFromGit: listed !== undefined, names: found, history: past?.history },
+  };
+}

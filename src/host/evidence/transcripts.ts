@@ -1,0 +1,133 @@
+// Claude Code's transcripts are private and can be huge. Only paths, ids and times are taken, and each byte is read once.
+import { createReadStream } from 'node:fs';
+import * as v from 'valibot';
+import { listSorted } from '../../core/files';
+import { projectName } from '../../core/loading/project';
+import type { Setup } from '../../core/loading/setup';
+import { SESSION_ID, type Transcript } from '../../core/claims/provenance';
+import type { Means } from './codebase';
+
+const touch = v.object({
+  opened: v.optional(v.number()),
+  firstWritten: v.optional(v.number()),
+  written: v.optional(v.number()),
+});
+const progress = v.object({
+  /** Up to the end of the last whole row. */
+  offset: v.number(),
+  inode: v.string(),
+  since: v.optional(v.number()),
+  cwd: v.optional(v.string()),
+  files: v.record(v.string(), touch),
+});
+type Progress = v.InferOutput<typeof progress>;
+
+const row = v.object({
+  timestamp: v.string(),
+  cwd: v.optional(v.string()),
+  type: v.optional(v.string()),
+  message: v.optional(v.unknown()),
+});
+const message = v.object({ content: v.array(v.unknown()) });
+const toolUse = v.object({
+  type: v.literal('tool_use'),
+  name: v.picklist(['Read', 'Write', 'Edit', 'MultiEdit']),
+  input: v.object({ file_path: v.pipe(v.string(), v.regex(/\.md$/i)) }),
+});
+
+function takeRow(state: Progress, line: Buffer): void {
+  // Nearly all rows are about something else, and are never decoded.
+  if (state.cwd !== undefined && !(line.includes('"tool_use"') && line.includes('.md"'))) return;
+  let json: unknown;
+  try {
+    json = JSON.parse(line.toString());
+  } catch {
+    return;
+  }
+  const time = v.is(row, json) ? Date.parse(json.timestamp) : NaN;
+  if (!v.is(row, json) || Number.isNaN(time)) return;
+  state.since ??= time;
+  state.cwd ??= json.cwd;
+  for (const part of json.type === 'assistant' && v.is(message, json.message) ? json.message.content : []) {
+    if (!v.is(toolUse, part)) continue;
+    const known = (state.files[part.input.file_path] ??= {});
+    Object.assign(
+      known,
+      part.name === 'Read' ? { opened: time } : { written: time, firstWritten: known.firstWritten ?? time },
+    );
+  }
+}
+
+async function readOn(path: string, state: Progress, signal: AbortSignal | undefined): Promise<void> {
+  let pending: Buffer[] = [];
+  for await (const chunk of createReadStream(path, {
+    start: state.offset,
+    highWaterMark: 1 << 20,
+    signal,
+  }) as AsyncIterable<Buffer>) {
+    let from = 0;
+    for (let end = chunk.indexOf(10); end >= 0; from = end + 1, end = chunk.indexOf(10, from)) {
+      const line =
+        pending.length > 0 ? Buffer.concat([...pending, chunk.subarray(from, end)]) : chunk.subarray(from, end);
+      pending = [];
+      state.offset += line.length + 1;
+      takeRow(state, line);
+    }
+    pending.push(chunk.subarray(from));
+  }
+}
+
+/** Conversations are filed by the folder that they started in, which may be a subfolder or a worktree. */
+function transcriptFiles(
+  { machine, configDir, project }: Setup,
+  worktrees: readonly string[],
+): { path: string; session: string }[] {
+  const { paths } = machine;
+  const projects = paths.join(configDir, 'projects');
+  const own = (project ? [project.root, project.cwd, ...worktrees] : []).map(projectName);
+  const inside = (folder: string): string[] => listSorted(machine, folder).map(({ name }) => paths.join(folder, name));
+  return inside(projects)
+    .filter((folder) => own.some((name) => `${paths.basename(folder)}-`.startsWith(`${name}-`)))
+    .flatMap(inside)
+    .flatMap((path) => {
+      const session = paths.basename(path, '.jsonl');
+      const files = !SESSION_ID.test(session)
+        ? []
+        : path.endsWith('.jsonl')
+          ? [path]
+          : inside(paths.join(path, 'subagents'));
+      return files.filter((file) => file.endsWith('.jsonl')).map((file) => ({ path: file, session }));
+    });
+}
+
+export async function readTranscripts(
+  setup: Setup,
+  worktrees: readonly string[],
+  { cache, signal }: Means,
+): Promise<Transcript[]> {
+  const key = setup.project?.root ?? '';
+  const known = cache.read('transcripts', key, v.record(v.string(), progress)) ?? {};
+  const states: Record<string, Progress> = {};
+  const transcripts: Transcript[] = [];
+  let isNews = false;
+  try {
+    for (const { path, session } of transcriptFiles(setup, worktrees)) {
+      const stat = setup.machine.disk.stat(path);
+      if (stat.kind !== 'file') continue;
+      const [inode = '', old] = [stat.version.split(':')[0], known[path]];
+      const state = (states[path] =
+        old?.inode === inode && old.offset <= stat.size ? old : { inode, offset: 0, files: {} });
+      if (state.offset < stat.size) {
+        isNews = true;
+        // One that is cleaned up or locked meanwhile is passed over.
+        await readOn(path, state, signal).catch(() => signal?.throwIfAborted());
+      }
+      transcripts.push({ ...state, session, isSubagent: !path.endsWith(`${session}.jsonl`) });
+    }
+  } finally {
+    // What a cancelled run has read is not read again.
+    if (isNews || Object.keys(known).length > transcripts.length)
+      cache.write('transcripts', key, signal?.aborted ? { ...known, ...states } : states);
+  }
+  return transcripts;
+}

@@ -1,0 +1,125 @@
+// One review of a project's memory: the same steps for the command line and for the editor's worker.
+import { runChecks } from '../core/checks/checks';
+import type { Finding } from '../core/checks/finding';
+import type { Rule } from '../core/checks/rules';
+import { NEED_HISTORY, type Skipped } from '../core/checks/skipped';
+import { claimsOf } from '../core/claims/claims';
+import { docsOf, type Doc } from '../core/claims/documents';
+import type { Codebase } from '../core/claims/evidence';
+import { provenanceOf, type Provenance } from '../core/claims/provenance';
+import { judgeBy } from '../core/claims/verdicts';
+import { verify, type Scope, type Verified } from '../core/claims/verify';
+import type { Snapshot } from '../core/snapshot';
+import { readCodebase, type Means } from './evidence/codebase';
+import { readTranscripts } from './evidence/transcripts';
+import { keptAsDetail } from './writing/journal';
+import { keptIds } from './writing/kept';
+
+export interface Review {
+  readonly findings: readonly Finding[];
+  readonly skipped: readonly Skipped[];
+  /** How many files were checked. */
+  readonly files: number;
+}
+
+const namesIn = (docs: readonly Doc[]): string[] => [
+  ...new Set(
+    docs.flatMap((doc) =>
+      claimsOf(doc).flatMap(({ kind, name }) => (kind === 'symbol' || kind === 'value' ? name : [])),
+    ),
+  ),
+];
+
+function reviewWith(
+  snapshot: Snapshot,
+  docs: readonly Doc[],
+  rules: readonly Rule[],
+  codebase?: Codebase,
+  gap?: string,
+): Review {
+  const { setup } = snapshot;
+  const material = {
+    snapshot,
+    docs,
+    codebase,
+    judge: codebase && judgeBy(setup, codebase),
+    keptAsDetail: keptAsDetail(setup.machine, setup.project?.root ?? ''),
+  };
+  const lacking = rules.filter((rule) => NEED_HISTORY.includes(rule));
+  const closed = snapshot.stores.flatMap(({ store, outside }) =>
+    store
+      ? []
+      : [
+          {
+            rules,
+            reason: `the store at ${setup.label(outside ?? '')} lies outside the project and hasn't been opened`,
+          },
+        ],
+  );
+  const unread = [
+    ...snapshot.notLoaded.filter(({ code }) => code === 'unreadable'),
+    ...snapshot.stores.flatMap(
+      ({ store }) => store?.problems.filter(({ path }) => !docs.some((doc) => doc.path === path)) ?? [],
+    ),
+  ].map(({ path }) => setup.label(path));
+  return {
+    findings: runChecks(material, rules, keptIds(setup.machine)),
+    skipped: [
+      ...(gap && lacking.length > 0 ? [{ rules: lacking, reason: gap }] : []),
+      ...closed,
+      ...[...new Set(unread)].map((name) => ({ rules, reason: `${name} can't be read` })),
+    ],
+    files: docs.length,
+  };
+}
+
+/** `early` gets what can be said without the code and its history, before those are read. */
+export async function review(
+  snapshot: Snapshot,
+  rules: readonly Rule[],
+  means: Means,
+  early?: (review: Review) => void,
+): Promise<Review & { readonly worktrees: readonly string[] }> {
+  const { machine, project } = snapshot.setup;
+  const docs = docsOf(snapshot);
+  const own = docs.filter(({ isAboutProject }) => isAboutProject);
+  if (!project || own.length === 0) return { ...reviewWith(snapshot, docs, rules), worktrees: [] };
+  early?.(
+    reviewWith(
+      snapshot,
+      docs,
+      rules.filter((rule) => rule !== 'local-not-ignored' && rule !== 'import-not-loaded'),
+    ),
+  );
+  const { codebase, gap } = await readCodebase(
+    machine,
+    project,
+    rules.includes('stale-symbol') ? namesIn(own) : [],
+    means,
+  );
+  return { ...reviewWith(snapshot, docs, rules, codebase, gap), worktrees: codebase.history?.worktrees ?? [] };
+}
+
+export async function trace(snapshot: Snapshot, worktrees: readonly string[], means: Means): Promise<Provenance> {
+  const docs = docsOf(snapshot);
+  means.progress('Reading transcripts');
+  return provenanceOf(
+    snapshot.setup,
+    docs,
+    docs.length > 0 ? await readTranscripts(snapshot.setup, worktrees, means) : [],
+  );
+}
+
+export interface Verification {
+  readonly claims: readonly Verified[];
+  /** Why nothing can be shown to be gone, after "since". */
+  readonly gap: string | undefined;
+}
+
+export async function verifyEntry(snapshot: Snapshot, scopes: readonly Scope[], means: Means): Promise<Verification> {
+  const { setup } = snapshot;
+  if (!setup.project) return { claims: [], gap: 'no folder is open' };
+  const docs = docsOf(snapshot).filter(({ path }) => scopes.some((scope) => scope.path === path));
+  const { codebase, gap } = await readCodebase(setup.machine, setup.project, namesIn(docs), means);
+  return { claims: verify(docs, judgeBy(setup, codebase), setup.label, scopes), gap };
+}

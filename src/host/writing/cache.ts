@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { decode, readBytes } from '../../core/files';
+import { idOf } from '../../core/handles';
+import { bestEffort, writePrivate, type Site } from './site';
+import { prepareState } from './state-folder';
+
+/** Facts that took long to learn. Any of them can be deleted, and one that is damaged or can't be written is learned again. */
+export interface Cache {
+  read<T>(kind: string, key: string, schema: v.GenericSchema<unknown, T>): T | undefined;
+  write(kind: string, key: string, value: unknown): void;
+}
+
+/** Raise it whenever a cached fact would be worked out differently. */
+const VERSION = 1;
+
+export function cacheOn(site: Site): Cache {
+  const pathOf = (kind: string, key: string): string =>
+    join(site.machine.stateDir, 'cache', `${kind}-${idOf(key)}.json`);
+  return {
+    read(kind, key, schema) {
+      const read = readBytes(site.machine, pathOf(kind, key), Infinity);
+      try {
+        return read.kind === 'read'
+          ? v.parse(v.object({ version: v.literal(VERSION), value: schema }), JSON.parse(decode(read.value))).value
+          : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    write: (kind, key, value) =>
+      bestEffort(() => {
+        prepareState(site);
+        writePrivate(site, pathOf(kind, key), JSON.stringify({ version: VERSION, value }));
+      }),
+  };
+}
