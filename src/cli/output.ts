@@ -1,4 +1,4 @@
-import { masked } from '../core/secrets';
+import { masked, withoutSecrets } from '../core/secrets';
 
 /** Memory is untrusted, and a terminal obeys control characters. */
 const printable = (text: string): string =>
@@ -9,9 +9,7 @@ const printable = (text: string): string =>
 export const print = (lines: readonly string[]): void => void process.stdout.write(`${printable(lines.join('\n'))}\n`);
 
 export const printJson = (value: unknown): void =>
-  void process.stdout.write(
-    `${JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? masked(part) : part), 2)}\n`,
-  );
+  void process.stdout.write(`${JSON.stringify(withoutSecrets(value), null, 2)}\n`);
 
 export const warn = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
 

@@ -85,3 +85,7 @@ export const masked = (text: string): string =>
 /** Masks before it clips, since half a secret is no longer recognised. */
 export const excerpted = (text: string, limit: number): string =>
   clipped(masked(text.slice(0, limit * 8 + 12_000)), limit);
+
+/** Plain data with every text in it masked. */
+export const withoutSecrets = <T>(data: T): T =>
+  JSON.parse(JSON.stringify(data, (_, part: unknown) => (typeof part === 'string' ? masked(part) : part))) as T;

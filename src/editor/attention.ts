@@ -15,7 +15,10 @@ export interface Attention {
   choose(uri: Uri): void;
   /** The user has turned to a file or a store, in an editor or in the tree. */
   readonly onDidPoint: Event<string>;
-  point(path: string): void;
+  /** `opens` is the file that a row shows for it, which is then not taken for a choice of its own. */
+  point(path: string, opens: string | undefined): void;
+  /** What the active editor was opened for, if it shows a file. */
+  pointedAt(): string | undefined;
 }
 
 /** Text, images and notebooks all count, since Claude reads them all. */
@@ -28,6 +31,7 @@ export function createAttention(model: Model): Attention {
   const changed = new EventEmitter<void>();
   const pointed = new EventEmitter<string>();
   let file: string | undefined;
+  let row: { path: string; opens: string | undefined } | undefined;
   let active: string | undefined;
   let last: { snapshot: Snapshot; file: string; reading: Reading } | undefined;
 
@@ -43,7 +47,8 @@ export function createAttention(model: Model): Attention {
     active = fileIn(activeTabGroup.activeTab);
     if (active !== undefined && active !== before) {
       set(active);
-      pointed.fire(active);
+      if (row?.opens !== active) row = undefined;
+      pointed.fire(row?.path ?? active);
     } else if (file === undefined || closed.some((tab) => fileIn(tab) === file)) {
       const open = [...all.map(({ activeTab }) => activeTab), ...all.flatMap(({ tabs }) => tabs)].map(fileIn);
       set(file !== undefined && open.includes(file) ? file : open.find(Boolean));
@@ -72,7 +77,11 @@ export function createAttention(model: Model): Attention {
     },
     choose: ({ fsPath }) => set(fsPath),
     onDidPoint: pointed.event,
-    point: (path) => pointed.fire(path),
+    point(path, opens) {
+      row = { path, opens };
+      pointed.fire(path);
+    },
+    pointedAt: () => (active !== undefined && row?.opens === active ? row.path : active),
     dispose: () => void subscriptions.dispose(),
   };
 }

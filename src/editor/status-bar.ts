@@ -25,7 +25,9 @@ export function registerStatusBar(model: Model): Disposable {
       ),
       'Select to open the budget.',
     ];
-    item.text = fullest ? `$(warning) ${tokens} · index ${state}` : `$(dashboard) ${tokens}`;
+    item.text = fullest
+      ? `$(warning) ${tokens} · ${fullest.isSubagent ? 'subagent ' : ''}index ${state}`
+      : `$(dashboard) ${tokens}`;
     item.backgroundColor = fullest && new ThemeColor('statusBarItem.warningBackground');
     item.tooltip = sentences.join('\n');
     item.accessibilityInformation = { label: sentences.join(' '), role: 'button' };

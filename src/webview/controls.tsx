@@ -55,7 +55,7 @@ export const Button = ({ label, icon, look = 'secondary', pressed, disabled, onC
     class={look}
     aria-pressed={pressed}
     disabled={disabled}
-    onClick={onClick}
+    onClick={({ detail }) => (detail < 2 || look === 'tool') && onClick()}
     {...(look === 'tool' && { title: label, 'aria-label': label })}
   >
     {icon && <Icon name={icon} />}

@@ -65,7 +65,8 @@ describe('an index', () => {
     ['short lines', lines(150, linked(50)), { binds: 'lines', room: 50, isCut: false }],
     ['long lines', lines(100, linked(200)), { binds: 'characters', room: 25, isCut: false }],
     ['many short notes and long index lines', lines(140) + lines(20, linked(600)), { binds: 'characters', room: 19 }],
-    ['no index line to go by', '- A note\n', { binds: 'characters', room: 166 }],
+    ['nothing to go by', '', { binds: 'characters', room: 166 }],
+    ['only short notes', lines(46), { binds: 'lines', room: 154 }],
     ['exactly 200 lines', lines(200), { binds: 'lines', room: 0, isCut: false }],
     ['201 lines', lines(201), { binds: 'lines', room: 0, isCut: true }],
     [

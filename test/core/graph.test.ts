@@ -134,7 +134,7 @@ describe('the detail', () => {
   test('says where a topic stands, and offers only what applies', () => {
     const { detail } = draw(store);
     expect(detail('B')).toMatchObject({
-      facts: ['changed today', '≈0 tokens at start', expect.stringMatching(/^≈\d+ when opened$/)],
+      facts: ['changed today', expect.stringMatching(/^≈\d+ tokens when opened$/)],
       warnings: [expect.stringContaining('past the cut')],
       actions: ['open', 'promote', 'prune'],
     });

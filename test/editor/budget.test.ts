@@ -58,9 +58,13 @@ test('ticks, made by keyboard, show what pruning frees and outlast a reload; the
   expect(await meter('Lines of Auto memory')).toBe('203 of 200 lines, 201 after pruning');
   await demo.ui.shot('budget-ticked');
 
+  await demo.ui.openFile('hero.css');
   await demo.ui.reload();
+  await status().click();
   await expect.poll(outlook).toMatch(expected);
-  await (await budget()).getByRole('button', { name: 'Prune 3 Entries' }).press('Enter');
+  expect(await demo.ui.page.getByRole('tab', { name: 'Memory Budget' }).count()).toBe(1);
+  await (await budget()).getByRole('checkbox', { name: 'Hero gradient' }).press('ArrowDown');
+  await demo.ui.page.keyboard.press('Delete');
   await demo.ui.notice('Pruned 3 entries.').waitFor();
   await expect
     .poll(async () => names((await section('Auto memory')).locator('.cut')))

@@ -59,7 +59,7 @@ test('filters by type, place and text, and focuses on neighbours', async () => {
   await expect.poll(listed).toEqual(['No emoji', 'Small commits']);
   await (await button('Show all')).click();
   await find('bank transfers', 'Release process');
-  await (await button('Focus on Its Neighbours')).click();
+  await (await button('Focus on Neighbours')).click();
   await expect.poll(listed).toEqual(['MEMORY.md', '[BUG] Double charge', 'Release process', 'Staging']);
   await (await button('Show as List')).click();
   await spot();
@@ -166,4 +166,36 @@ test('opens and promotes, and its selection follows the tree and the editor, int
   await expect.poll(title).toBe('@docs/api.md');
   await (await details()).getByRole('region', { name: 'Imported by' }).getByText('CLAUDE.md').waitFor();
   await ui.shot('graph-instructions');
+});
+
+test('follows a row whose file opens over it, also one whose topic is missing', async () => {
+  const { ui } = demo;
+  await ui.run('View: Close All Editors');
+  await ui.run('Memory Lens: Open Graph');
+  for (const [name, file] of [
+    ['Staging', 'staging.md'],
+    ['Old CSV export', 'MEMORY.md'],
+  ]) {
+    await graph();
+    await ui.still();
+    await ui.row(name).locator('.label-name').click();
+    await expect.poll(ui.activeTab).toBe(file);
+    await ui.page.getByRole('tab', { name: 'Memory Graph' }).click();
+    await expect.poll(title).toBe(name);
+  }
+});
+
+test('keeps its view while the list is used, and Enter prefers a title to a mention', async () => {
+  const box = (await graph()).getByRole('searchbox');
+  await box.fill('staging');
+  await expect.poll(async () => (await graph()).locator('.narrowed').textContent()).toMatch(/^2 of/);
+  await box.press('Enter');
+  await expect.poll(title).toBe('Staging');
+  await (await button('Show all')).click();
+  await (await button('Zoom Out')).click();
+  const before = await spot();
+  await (await button('Show as List')).click();
+  for (const name of ['Dashboards', 'Staging']) await (await graph()).getByRole('option', { name }).click();
+  await (await button('Show as List')).click();
+  await expect.poll(spot).toEqual(before);
 });

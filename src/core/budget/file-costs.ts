@@ -8,7 +8,7 @@ import { loadedPart } from '../markdown/loaded-text';
 import { isEntry, outlineOf, textOf, titleOf, withoutTitle } from '../markdown/outline';
 import { estimateTokens, lineCount } from '../words';
 
-const MOST_SECTIONS = 3;
+const MOST_SECTIONS = 100;
 
 export interface SectionCost {
   readonly id: string;

@@ -15,6 +15,8 @@ export interface IndexForecast extends IndexSize {
   readonly id: string;
   /** The ids of the entries that would come back above the cut. */
   readonly returning: readonly string[];
+  /** Those that aren't ticked, but go with a section or an item that is. */
+  readonly going: readonly string[];
   readonly stillCut: number;
 }
 
@@ -32,15 +34,19 @@ export type Forecast =
   | { readonly kind: 'refused'; readonly message: string };
 
 /** Pruning keeps the order of what stays, but can change a note's text and so its id. */
-function returning(before: readonly IndexEntry[], after: readonly IndexEntry[]): string[] {
+function movements(
+  before: readonly IndexEntry[],
+  after: readonly IndexEntry[],
+): Pick<IndexForecast, 'returning' | 'going'> {
   const same = (a: IndexEntry, b: IndexEntry): boolean => a.id === b.id || (a.kind === b.kind && a.title === b.title);
-  const rest = [...before];
-  return diffArrays([...before], [...after], { comparator: same }).flatMap(({ added, removed, value }) => {
-    const old = added ? [] : rest.splice(0, value.length);
-    return removed
-      ? []
-      : old.filter((one, at) => one.reach !== 'loaded' && value[at]?.reach === 'loaded').map(({ id }) => id);
-  });
+  const [rest, returning, going] = [[...before], [] as string[], [] as string[]];
+  for (const { added, removed, value } of diffArrays([...before], [...after], { comparator: same })) {
+    for (const [at, { id, reach }] of (added ? [] : rest.splice(0, value.length)).entries()) {
+      if (removed) going.push(id);
+      else if (reach !== 'loaded' && value[at]?.reach === 'loaded') returning.push(id);
+    }
+  }
+  return { returning, going };
 }
 
 /** Makes the real plan and loads the disk as it would leave it, so the figures are those that the prune will give. */
@@ -66,7 +72,7 @@ export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handle
     const left = entriesOf(next);
     const staying = entriesOf(store).filter(({ id }) => !ids.includes(id));
     const stillCut = left.filter(({ reach }) => reach !== 'loaded').length;
-    return [{ id: idOf(dir), lines, characters, stillCut, returning: returning(staying, left) }];
+    return [{ id: idOf(dir), lines, characters, stillCut, ...movements(staying, left) }];
   });
   return { kind: 'forecast', tokens: totalTokens(after.startup), indexes, questions: plan.questions };
 }

@@ -3,12 +3,12 @@ import { nearerLimit, NEARLY_FULL, shareOf } from '../loading/limits';
 import { storeName, whyUnlimited, type Snapshot } from '../snapshot';
 
 /** The indexes that load and are near or over a limit, the fullest first. */
-export const fullIndexes = (snapshot: Snapshot): { name: string; cut: Cut; share: number }[] =>
+export const fullIndexes = (snapshot: Snapshot): { name: string; isSubagent: boolean; cut: Cut; share: number }[] =>
   snapshot.stores
     .flatMap((one) => {
       const cut = one.store?.index?.cut;
       return cut && !whyUnlimited(snapshot, one)
-        ? [{ name: storeName(one), cut, share: shareOf(cut, nearerLimit(cut)) }]
+        ? [{ name: storeName(one), isSubagent: one.subagent !== undefined, cut, share: shareOf(cut, nearerLimit(cut)) }]
         : [];
     })
     .filter(({ share }) => share >= NEARLY_FULL)

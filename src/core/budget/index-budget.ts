@@ -3,20 +3,22 @@ import { entryId, fileId, idOf, type Handles } from '../handles';
 import { INDEX_LIMITS, type IndexSize, type Limit } from '../loading/limits';
 import { titleOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
+import { excerpted } from '../secrets';
 import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../snapshot';
 import { indexText, reachOf } from '../stores/cost';
 import { allItems } from '../stores/index-items';
 import type { Index, Store } from '../stores/store';
 import { clipped, DAY, estimateTokens, lineCount } from '../words';
 
-/** For an index with no index line to go by. */
+/** For an index with no entry to go by. */
 const USUAL_ENTRY: IndexSize = { lines: 1, characters: 150 };
 
 /** A topic's share of an index, or a note. */
 export interface IndexEntry extends IndexSize {
   readonly id: string;
   readonly title: string;
-  readonly kind: 'topic' | 'note';
+  /** The file of a `missing` topic is gone, or is not in the store. */
+  readonly kind: 'topic' | 'missing' | 'note';
   readonly type: string | undefined;
   readonly days: number | undefined;
   readonly tokens: number;
@@ -35,7 +37,7 @@ export interface IndexBudget extends IndexSize {
   /** The limit that cuts it, or that more entries would reach first. */
   readonly binds: Limit;
   readonly isCut: boolean;
-  /** How many more entries fit, if each is as long as its median index line. */
+  /** How many more entries fit, if each is as long as its median index line, or with none its median note. */
   readonly room: number;
   readonly entries: readonly IndexEntry[];
 }
@@ -55,8 +57,8 @@ export function indexEntries(store: Store, index: Index, now: number, handles: H
         return {
           id: entryId(handles, ref, place),
           title: clipped(topic?.title ?? label ?? titleOf(index.outline, item.block), 100),
-          kind: listing ? 'topic' : 'note',
-          type: topic?.type && clipped(topic.type, 20),
+          kind: topic ? 'topic' : listing ? 'missing' : 'note',
+          type: topic?.type && excerpted(topic.type, 20),
           days: topic?.modified === undefined ? undefined : Math.floor((now - topic.modified) / DAY),
           // A shared line only goes with the last of its topics.
           lines: item.listings.length > 1 ? 0 : lineCount(text),
@@ -83,7 +85,8 @@ export function indexEntries(store: Store, index: Index, now: number, handles: H
 
 function roomIn(size: IndexSize, entries: readonly IndexEntry[]): Pick<IndexBudget, 'room' | 'binds'> {
   const fits = (limit: Limit): number => {
-    const sizes = entries.flatMap((entry) => (entry.kind === 'topic' && entry.lines > 0 ? entry[limit] : []));
+    const listed = entries.filter(({ kind, lines }) => kind !== 'note' && lines > 0);
+    const sizes = (listed.length > 0 ? listed : entries.filter(({ lines }) => lines > 0)).map((entry) => entry[limit]);
     const median = sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? USUAL_ENTRY[limit];
     return (INDEX_LIMITS[limit] - size[limit]) / median;
   };

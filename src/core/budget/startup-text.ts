@@ -5,6 +5,7 @@ import type { LoadedFile } from '../loading/instruction-file';
 import { shownLayer, sourcePath } from '../loading/shown-files';
 import { MANAGED_SETTINGS } from '../loading/startup';
 import { loadedText, sourceLine } from '../markdown/loaded-text';
+import { masked } from '../secrets';
 import { countBreaks, withLf, type LineRange, type Place } from '../text';
 import { approximately, clipped, estimateTokens, totalTokens } from '../words';
 
@@ -52,7 +53,7 @@ export function startupText({ setup, startup }: Context): StartupText {
     const lead = `${at + 1} · ${LAYER_NAMES[shownLayer(setup, file)]} · `;
     const start = lines.push('');
     mark(`${lead}${title} · ${approximately(estimateTokens(file.text))} tokens`);
-    for (const line of withLf(file.text).split('\n')) lines.push(line);
+    for (const line of withLf(masked(file.text)).split('\n')) lines.push(line);
     const end = lines.length;
     if (file.truncated) {
       mark(`Cut here, at ${describeCut(cutIndex(file.source))}. Claude is told that more was left out.`);

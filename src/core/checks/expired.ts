@@ -13,7 +13,7 @@ const DEADLINE = new RegExp(
 
 /** "It was broken until May" tells a story, and stays true. */
 const PAST =
-  /\b(?:was|were|had|did(?:n't)?|used to|went|ran|stood|since|from 20\d\d|(?<!\b(?:is|are|be|stays?|remains?) (?:\w+ )?)\w{3,}ed (?:\w+ )?(?:until|through|by))\b|でした|だった|ていた|었|았/i;
+  /\b(?:was|were|had|did(?:n't)?|used to|went|ran|stood|said|held|kept|took|meant|got|made|broke|since|from 20\d\d|(?<!\b(?:is|are|be|stays?|remains?) (?:\w+ )?)\w{3,}ed (?:\w+ )?(?:until|through|by))\b|でした|だった|ていた|었|았/i;
 
 export const expired: Check = (material) => {
   const now = material.snapshot.setup.machine.now();

@@ -14,15 +14,17 @@ const MARKERS = [
     String.raw`(?<!\b(?:NOT|[Nn]ot|until|once|when|if|PARTIALLY|[Pp]artially|partly) )\b(?:${OVER.toUpperCase()})\b`,
   ),
   new RegExp(String.raw`\bstatus\W{1,6}(?:${OVER})\b|[[(](?:${OVER})[\])]|\bsuperseded by\b|✅ *(?:${OVER})`, 'i'),
-  new RegExp(String.raw`(?:^|[.,;—–] )\W*(?:${OVER})(?:\W*$|[.:]| (?:in|on|as|by|via|to main|20\d\d)\b)`, 'i'),
+  new RegExp(String.raw`(?:^|[.,;—–] )\W*(?:${OVER})(?:\W*$|[.:]| (?:in|on|as|via|to main|20\d\d)\b)`, 'i'),
   /[[(【（](?:完了|解決済み?|已完成|已解决|완료|해결됨)[\])】）]|^\W*(?:完了|解決済み?|已完成|已解决|완료)[。.:：]/,
 ];
 const STILL_OPEN =
   /\b(?:broken|still|open|todo|pending|in progress|in flight|blocked|wip|unresolved|fails|failing|not yet|remain(?:s|ing))\b/i;
 const LEFT_TO_DO =
-  /\b(?:still (?:open|to|needs?)|remain(?:s|ing)|todo|pending|in progress|next(?: is| up|:)|left to|not yet|except|but)\b/i;
+  /\b(?:still (?:open|to|needs?)|remain(?:s|ing)|todo|pending|in progress|next(?: is| up|:)|left to|not yet|except|but)\b|\(open\)/i;
 const PASSING = /(?:\b|_)(?:plan|recap|session|handoff|progress|summary|status|standup|sprint|review|audit)(?:\b|_)/i;
 
+/** A marker that comes later in its sentence is about a detail. */
+const MAX_LEAD = 50;
 const OLD_AFTER_DAYS = 30;
 
 type TopicDoc = Extract<Doc, { kind: 'topic' }>;
@@ -36,7 +38,7 @@ function markerOf(doc: TopicDoc): { text: string; span: Span | undefined } | und
     block.kind === 'code' || block.kind === 'table' ? [] : sentences.slice(0, statements.length === 1 ? 3 : 1),
   );
   const fields = [topic.description, topic.name, topic.listing?.hook].flatMap((text) => {
-    const from = text ? source.indexOf(text) : -1;
+    const from = text ? source.indexOf(text.slice(0, 20)) : -1;
     return text ? [{ text, span: from < 0 ? undefined : { from, to: from + text.length } }] : [];
   });
   const all = [...head.map((span) => ({ text: textAt(doc, span), span })), ...fields];
@@ -46,7 +48,7 @@ function markerOf(doc: TopicDoc): { text: string; span: Span | undefined } | und
   const words = (text: string): string => text.replace(/`[^`]*`/g, '…');
   return all.find(
     ({ text }) =>
-      MARKERS.some((marker) => marker.test(words(text))) &&
+      MARKERS.some((marker) => (marker.exec(words(text))?.index ?? Infinity) < MAX_LEAD) &&
       (!isLesson || /^\W*(?:superseded|obsolete|resolved)\b|SUPERSEDED|OBSOLETE/i.test(text)),
   );
 }

@@ -1,7 +1,7 @@
 // The three rules whose evidence is the code's history.
 import { claimsOf, type Claim } from '../claims/claims';
 import { textAt, type Doc } from '../claims/documents';
-import { isHindsight } from '../claims/hindsight';
+import { isAboutElsewhere, isHindsight, isInLog, isInStory } from '../claims/hindsight';
 import { describeRemoval, type Verdict } from '../claims/verdicts';
 import { listed } from '../words';
 import { at, editFix, replaceFix, type Check, type Material, type Report } from './finding';
@@ -13,6 +13,8 @@ const MAX_CERTAIN_LENGTH = 240;
 interface Stale {
   readonly claim: Claim;
   readonly verdict: Exclude<Verdict, { status: 'confirmed' }>;
+  /** Whether it is gone, and the text speaks as if it weren't. */
+  readonly isProven: boolean;
 }
 
 /** All that one sentence gets wrong by one rule is one finding. */
@@ -44,7 +46,7 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
       : 'is defined nowhere in this project, though no commit is known to have removed it';
   const isMoved = all.some((one) => one.verdict.status === 'gone' && one.verdict.removal.to !== undefined);
   const isCertain =
-    verdict.status === 'gone' &&
+    first.isProven &&
     !isMoved &&
     span !== undefined &&
     !takesLive &&
@@ -54,7 +56,7 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
     ...at(doc, claim),
     subject: written,
     message: `${claim.kind === 'script' ? `The script for ${written}` : written} ${evidence}${others.length > 0 ? `; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too` : ''}.`,
-    isHint: verdict.status !== 'gone',
+    isHint: !all.some(({ isProven }) => isProven),
     isCertain,
     identity: textAt(doc, claim.sentence),
     fixes: [
@@ -66,25 +68,46 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
   };
 }
 
+function staleIn({ judge }: Material, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
+  const all = claimsOf(doc)
+    .filter(isOwn)
+    .flatMap((claim) => {
+      const verdict = judge?.(doc, claim);
+      // Scripts are all defined in a few known files, so there it is worth a hint that one is missing.
+      if (!verdict || verdict.status === 'confirmed' || (verdict.status === 'not found' && claim.kind !== 'script'))
+        return [];
+      const gone = verdict.status === 'gone' ? verdict : undefined;
+      const thing = claim.kind === 'path' ? (gone?.removal.path ?? '') : claim.name;
+      return [{ claim, verdict, thing, knows: isHindsight(doc, claim, gone?.replacement) }];
+    });
+  // A topic is about one thing, so if it says once that something is gone, it probably knows that throughout.
+  const known = new Set(doc.kind === 'topic' ? all.flatMap(({ thing, knows }) => (knows ? thing : [])) : []);
+  const logged = new Set<string>();
+  return all.flatMap(({ claim, verdict, thing, knows }) => {
+    const inLog = !knows && isInLog(doc, claim);
+    if (knows || (inLog && logged.has(thing))) return [];
+    if (inLog) logged.add(thing);
+    const isDoubtful = inLog || known.has(thing) || isInStory(doc, claim) || isAboutElsewhere(doc);
+    return [{ claim, verdict, isProven: verdict.status === 'gone' && !isDoubtful }];
+  });
+}
+
+function sentencesIn(all: readonly Stale[]): [Stale, ...Stale[]][] {
+  const bySentence = new Map<object, [Stale, ...Stale[]]>();
+  for (const stale of all) {
+    const others = bySentence.get(stale.claim.sentence);
+    bySentence.set(stale.claim.sentence, others ? [...others, stale] : [stale]);
+  }
+  return [...bySentence.values()];
+}
+
 const staleCheck =
   (isOwn: (claim: Claim) => boolean): Check =>
   (material) =>
     material.docs
       .filter(({ isAboutProject }) => isAboutProject)
       .flatMap((doc) => {
-        const bySentence = new Map<object, [Stale, ...Stale[]]>();
-        for (const claim of claimsOf(doc).filter(isOwn)) {
-          const verdict = material.judge?.(doc, claim);
-          // Scripts are all defined in a few known files, so there it is worth a hint that one is missing.
-          if (!verdict || verdict.status === 'confirmed' || (verdict.status === 'not found' && claim.kind !== 'script'))
-            continue;
-          if (isHindsight(doc, claim, verdict.status === 'gone' ? verdict.replacement : undefined)) continue;
-          bySentence.set(claim.sentence, [...(bySentence.get(claim.sentence) ?? []), { claim, verdict }] as [
-            Stale,
-            ...Stale[],
-          ]);
-        }
-        return [...bySentence.values()].map((stale) => report(material, doc, stale));
+        return sentencesIn(staleIn(material, doc, isOwn)).map((stale) => report(material, doc, stale));
       });
 
 export const stalePath = staleCheck(({ kind }) => kind === 'path');

@@ -42,7 +42,7 @@ function pathAt(word: string, from: number, inCode: boolean): Found[] {
   // A pattern or a placeholder only claims the folder before it.
   const path = /[*{<$]/.test(whole) ? whole.replace(/[^/\\]*[*{<$].*/, '') : whole;
   const name = path.replaceAll('\\', '/').replace(/^\.\//, '');
-  const isDotFile = inCode && /^\.[\w.-]{3,}$|^[A-Z][a-z]+file$/.test(name);
+  const isDotFile = (inCode ? /^\.[\w.-]{3,}$|^[A-Z][a-z]+file$/ : /^\.[a-z]+[-.][\w.-]+$/).test(name);
   if (!/[a-z]/i.test(name) || !(name.includes('/') || EXTENSION.test(name) || isDotFile)) return [];
   const isSure = name.includes('/') && !/^[@/]/.test(name) && (EXTENSION.test(name) || (inCode && name.endsWith('/')));
   return [{ kind: 'path', name, isSure, from: from + at, to: from + at + path.length }];

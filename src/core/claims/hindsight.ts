@@ -8,7 +8,7 @@ const REMOVED = String.raw`delet(?:ed|ion|ing)|remov(?:ed|al|ing)|renam(?:ed?|in
 const OTHER_LANGUAGES =
   /삭제|제거|폐기|이전|개명|대체|구 |削除|廃止|改名|置き換え|旧|删除|移除|废弃|重命名|替换|не существует|удал[её]н|переименован|gelöscht|entfernt|umbenannt|supprimé|renommé|eliminad|renombrad|removid/i;
 const IN_A_SENTENCE = new RegExp(
-  String.raw`\b(?:${REMOVED}|moved|migrated|split (?:from|into|out)|(?:merged|folded|inlined) into|extracted from|ported from|used to|previously|former|old|was called|stale|dead|any ?more|(?:does|do|did)(?: not|n't) exist|there is no|never existed|non-?existent|instead of|successor)\b|\(was\b`,
+  String.raw`\b(?:${REMOVED}|moved|migrated|split (?:from|into|out)|(?:merged|folded|inlined) into|extracted from|ported from|used to|previously|former|old|was called|stale|dead|any ?more|(?:does|do|did)(?: not|n't) exist|there is no|never existed|non-?existent|instead of|successor)\b|\(was\b|^\W*(?:remove|delete|drop)\b`,
   'i',
 );
 const IN_A_HEADING = new RegExp(String.raw`\b(?:${REMOVED}|history|historical|changelog|archived?|old)\b`, 'i');
@@ -41,3 +41,21 @@ export function isHindsight(doc: Doc, { statement, sentence, from, to }: Claim, 
     statement.context.some((text) => tells(IN_A_HEADING, text.slice(0, 120)))
   );
 }
+
+const LOG_HEADING = /^#+\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
+
+/** Whether a claim stands in one of the dated or numbered entries of a log, which say how things were then. */
+export const isInLog = (doc: Doc, { statement }: Claim): boolean =>
+  [...statement.context, textAt(doc, statement)].some((text) => LOG_HEADING.test(text)) &&
+  doc.statements.filter((one) => one.block.kind === 'section' && LOG_HEADING.test(textAt(doc, one))).length > 2;
+
+/** Whether its sentence may be telling of the past. */
+export const isInStory = (doc: Doc, { sentence }: Claim): boolean =>
+  /\b(?:was|were|had|v\d|commit|reported)\b(?![.-]\w)/i.test(words(textAt(doc, sentence)));
+
+/** Whether a topic names another repository, whose files it may be describing. */
+export const isAboutElsewhere = (doc: Doc): boolean =>
+  doc.kind === 'topic' &&
+  /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i.test(
+    doc.source.slice(0, 1500),
+  );

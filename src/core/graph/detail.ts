@@ -5,6 +5,7 @@ import { describeTrigger } from '../loading/on-demand';
 import { isMarkdown, shownLayer } from '../loading/shown-files';
 import type { Link } from '../markdown/links';
 import { renderPage, type PageLink } from '../markdown/render-page';
+import { excerpted, masked } from '../secrets';
 import type { Snapshot } from '../snapshot';
 import { topicStartCost } from '../stores/cost';
 import { linkResolver } from '../stores/resolve-links';
@@ -49,11 +50,11 @@ function contentOf({ setup, onDemand }: Snapshot, subject: Subject): Content {
       const { store, topic, node } = subject;
       return {
         location: paths.slashed(paths.relative(store.dir, topic.path)),
-        description: topic.description && clipped(topic.description, 600),
+        description: topic.description && excerpted(topic.description, 600),
         facts: [
           topic.modified === undefined ? undefined : describeAge(setup.machine.now() - topic.modified),
-          `${approximately(topicStartCost(store, topic))} tokens at start`,
-          `${approximately(node.tokens)} when opened`,
+          `${tokens} when opened`,
+          topicStartCost(store, topic) > 0 ? `${approximately(topicStartCost(store, topic))} at start` : undefined,
         ],
         warnings: [store.index && STANDINGS[node.standing], topic.problem],
         text: topic.content?.body,
@@ -107,7 +108,8 @@ function follower(
     const node = store && subjects.get(linkedId(store, link, from))?.node;
     if (node) return { id: node.id, dangles: node.standing === 'dangling' };
     if (top === undefined || link.kind === 'wiki') return undefined;
-    const path = [resolve(link, from), resolve(link, paths.join(top, 'file'))].find(
+    const bare = { ...link, target: link.target.replace(/:\d[\d:-]*$/, '') };
+    const path = [resolve(bare, from), resolve(bare, paths.join(top, 'file'))].find(
       (one) => one !== undefined && paths.within(one, top) && disk.stat(one).kind === 'file',
     );
     return path === undefined ? undefined : { id: fileId(handles, path), dangles: false };
@@ -118,8 +120,9 @@ function follower(
 export function detailOf(snapshot: Snapshot, drawing: Drawing, id: string, handles: Handles): Detail | undefined {
   const subject = drawing.subjects.get(id);
   if (!subject) return undefined;
-  const { location, description, facts = [], warnings = [], text = '' } = contentOf(snapshot, subject);
+  const { location, description, facts = [], warnings = [], text: whole = '' } = contentOf(snapshot, subject);
   const store = 'store' in subject ? subject.store : undefined;
+  const text = masked(whole);
   const shown = text.length > MAX_TEXT ? text.slice(0, MAX_TEXT).replace(/\n.*$/, '') : text;
   return {
     id,

@@ -75,7 +75,7 @@ export function registerMemoryView(model: Model, attention: Attention, state: Me
     attention.onDidChangeFile(mark),
     view.onDidChangeSelection(({ selection: [node, ...others] }) => {
       const path = node && (node.row.store ?? node.row.prune?.path ?? node.row.place?.path);
-      if (path !== undefined && others.length === 0) attention.point(path);
+      if (path !== undefined && others.length === 0) attention.point(path, node?.row.place?.path);
     }),
     command('refresh', () => model.search()),
     command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types })),

@@ -48,7 +48,7 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
       if (action.kind === 'startupText') await commands.executeCommand('memoryLens.showWhatClaudeSees');
       else if (action.kind === 'prune') {
         const refs = action.ids.map((id) => stillThere(handleOf(id)?.prune));
-        if (await edits.prune(refs)) panel.notify({ kind: 'pruned' });
+        if ((await edits.prune(refs)) && panel.isOpen) panel.notify({ kind: 'pruned' });
       } else if (action.kind === 'graph') showGraph(action.id);
       else await panel.openBeside(stillThere(handleOf(action.id)?.place));
     },

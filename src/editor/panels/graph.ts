@@ -40,6 +40,7 @@ export function registerGraph(extension: Uri, model: Model, attention: Attention
         matches: text.trim() ? nodesWith(drawing, text) : null,
       };
     },
+    onHide: () => follow(attention.pointedAt()),
     act({ kind, id }) {
       const handle = last?.drawing.subjects.get(id) ?? linked.get(id);
       if (kind === 'open') return panel.openBeside(stillThere(handle?.place));

@@ -1,6 +1,17 @@
 import * as v from 'valibot';
-import { Disposable, Range, Uri, ViewColumn, window, type WebviewPanel } from 'vscode';
+import {
+  commands,
+  Disposable,
+  Range,
+  TabInputWebview,
+  Uri,
+  ViewColumn,
+  window,
+  type Tab,
+  type WebviewPanel,
+} from 'vscode';
 import { Refusal } from '../../core/edits/plan';
+import { withoutSecrets } from '../../core/secrets';
 import type { Place } from '../../core/text';
 import type { FromPanel, Protocol, ToPanel } from '../../webview/protocol';
 import { showFailure } from '../messages';
@@ -13,6 +24,8 @@ export interface PanelSpec<P extends Protocol> {
   readonly messages: v.GenericSchema<unknown, FromPanel<P>>;
   parts(query: P['query']): P['parts'];
   act(action: P['action']): unknown;
+  /** A notice that was on its way is lost with the page. */
+  onHide?(): void;
 }
 
 /** A panel of which a window has at most one. It does no work while it is hidden. */
@@ -36,6 +49,14 @@ export function stillThere<T>(found: T | undefined): T {
   return found;
 }
 
+const GROUPS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'];
+
+/** After a reload, a panel in a background tab is only handed to us once it is shown, and no API shows a tab. */
+async function revealTab(tab: Tab): Promise<void> {
+  await commands.executeCommand(`workbench.action.focus${GROUPS[tab.group.viewColumn - 1] ?? 'Last'}EditorGroup`);
+  await commands.executeCommand('workbench.action.openEditorAtIndex', tab.group.tabs.indexOf(tab));
+}
+
 export function createPanel<P extends Protocol>(extension: Uri, spec: PanelSpec<P>): Panel<P> {
   const viewType = `memoryLens.${spec.name}`;
   const folder = Uri.joinPath(extension, 'dist', 'webview');
@@ -47,10 +68,15 @@ export function createPanel<P extends Protocol>(extension: Uri, spec: PanelSpec<
 
   const post = (message: ToPanel<P>): void => void panel?.webview.postMessage(message);
 
+  const ownTab = (): Tab | undefined =>
+    window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .find(({ input }) => input instanceof TabInputWebview && input.viewType.endsWith(viewType));
+
   function send(): void {
     if (!page || !panel?.visible) return;
     const { query, sent } = page;
-    const changed = Object.entries(spec.parts(query)).filter(([key, part]) => {
+    const changed = Object.entries(withoutSecrets(spec.parts(query))).filter(([key, part]) => {
       const before = sent.get(key);
       return before !== sent.set(key, JSON.stringify(part)).get(key);
     });
@@ -89,7 +115,11 @@ export function createPanel<P extends Protocol>(extension: Uri, spec: PanelSpec<
     own.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     own.webview.html = pageHtml(own.webview, folder, spec.name, spec.title);
     own.webview.onDidReceiveMessage((data) => receive(data).catch(showFailure));
-    own.onDidChangeViewState(() => (own.visible ? update() : (page = undefined)));
+    own.onDidChangeViewState(() => {
+      if (own.visible) return update();
+      page = undefined;
+      spec.onHide?.();
+    });
     own.onDidDispose(() => (panel = page = waiting = undefined));
   }
 
@@ -99,15 +129,17 @@ export function createPanel<P extends Protocol>(extension: Uri, spec: PanelSpec<
   );
   return {
     get isOpen() {
-      return panel !== undefined;
+      return (panel ?? ownTab()) !== undefined;
     },
     show(column) {
+      const tab = ownTab();
       if (panel) panel.reveal(panel.visible ? undefined : column);
+      else if (tab) revealTab(tab).catch(showFailure);
       else adopt(window.createWebviewPanel(viewType, spec.title, column ?? ViewColumn.Active));
     },
     update,
     notify(notice) {
-      waiting = panel && notice;
+      waiting = notice;
       update();
     },
     openBeside({ path, line }) {

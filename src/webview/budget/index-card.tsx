@@ -14,11 +14,12 @@ interface Props {
 }
 
 const LIMIT_NAMES = { lines: 'Lines', characters: 'Characters' };
+const KINDS = { topic: undefined, missing: 'not in the store', note: 'note' };
 const ORDERS = { cost: 'Costliest first', age: 'Oldest first', index: 'Index order' };
 
 function LimitMeter({ index, forecast, limit }: Props & { limit: Limit }): VNode {
   const [value, expected, most] = [index[limit], forecast?.[limit], INDEX_LIMITS[limit]];
-  const binds = index.binds === limit && index.lines > 0;
+  const binds = index.binds === limit && index.lines > 0 && !index.remark;
   const outlook = expected === undefined ? '' : `, ${figure(expected)} after pruning`;
   return (
     <div class="limit-meter">
@@ -35,7 +36,7 @@ function LimitMeter({ index, forecast, limit }: Props & { limit: Limit }): VNode
         value={value}
         limit={most}
         expected={expected}
-        tone={(expected ?? value) / most >= NEARLY_FULL ? 'warning' : 'fine'}
+        tone={index.remark ? 'plain' : (expected ?? value) / most >= NEARLY_FULL ? 'warning' : 'fine'}
         text={`${figure(value)} of ${figure(most)} ${limit}${outlook}`}
       />
     </div>
@@ -56,9 +57,9 @@ function Verdict({ index }: { index: IndexBudget }): VNode {
   );
 }
 
-function sorted(entries: readonly IndexEntry[], order: Choices['order'], binds: Limit): readonly IndexEntry[] {
+function sorted(entries: readonly IndexEntry[], order: Choices['order']): readonly IndexEntry[] {
   if (order === 'age') return entries.toSorted((a, b) => (b.days ?? -1) - (a.days ?? -1));
-  return order === 'cost' ? entries.toSorted((a, b) => b[binds] - a[binds] || b.tokens - a.tokens) : entries;
+  return order === 'cost' ? entries.toSorted((a, b) => b.tokens - a.tokens) : entries;
 }
 
 function Entries({ index, forecast }: Props): VNode {
@@ -66,14 +67,14 @@ function Entries({ index, forecast }: Props): VNode {
   const cut = index.entries.filter(({ reach }) => reach !== 'loaded');
   const loaded = index.entries.filter(({ reach }) => reach === 'loaded');
   const row = (entry: IndexEntry): VNode => (
-    <EntryRow key={entry.id} entry={entry}>
+    <EntryRow key={entry.id} entry={entry} goes={forecast?.going.includes(entry.id)}>
       {forecast?.returning.includes(entry.id) ? (
         <span class="badge returns">comes back</span>
       ) : (
         dotted(
           entry.reach === 'partly' && 'partly cut',
           entry.lines > 1 && count(entry.lines, 'line'),
-          entry.type ?? (entry.kind === 'note' && 'note'),
+          entry.type ?? KINDS[entry.kind],
           entry.days !== undefined && age(entry.days * DAY),
         )
       )}
@@ -105,12 +106,7 @@ function Entries({ index, forecast }: Props): VNode {
               </select>
             )}
           </div>
-          <Folded
-            id={index.id}
-            items={sorted(loaded, choices.order, index.binds)}
-            most={index.isSubagent ? 3 : 8}
-            row={row}
-          />
+          <Folded id={index.id} items={sorted(loaded, choices.order)} most={index.isSubagent ? 3 : 8} row={row} />
         </div>
       )}
     </>

@@ -1,8 +1,8 @@
 import { render, type VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { Budget } from '../../core/budget/budget';
 import '../base.css';
-import { useChoices, useExtension } from '../connection';
+import { keep, kept, useChoices, useExtension } from '../connection';
 import { Button, Note } from '../controls';
 import type { BudgetProtocol } from '../protocol';
 import './budget.css';
@@ -16,6 +16,16 @@ const tickable = ({ startup, indexes }: Budget): Set<string> =>
   new Set(
     [...startup.flatMap(({ sections }) => sections), ...indexes.flatMap(({ entries }) => entries)].map(({ id }) => id),
   );
+
+/** From a checkbox, the arrow keys go to the next one, and Delete prunes what is ticked. */
+function steer({ key, target }: KeyboardEvent, prune: () => void): boolean {
+  const boxes = [...document.querySelectorAll<HTMLInputElement>('input:enabled')];
+  const at = boxes.findIndex((box) => box === target);
+  const next = at < 0 ? undefined : { ArrowDown: boxes[at + 1], ArrowUp: boxes[at - 1] }[key];
+  if (at >= 0 && (key === 'Delete' || key === 'Backspace')) prune();
+  next?.focus();
+  return next !== undefined;
+}
 
 function BudgetPanel(): VNode | null {
   const [choices, choose] = useChoices<Choices>({ ticked: [], unfolded: [], order: 'cost' });
@@ -31,6 +41,13 @@ function BudgetPanel(): VNode | null {
     const known = budget && tickable(budget);
     if (known) choose(({ ticked }) => ({ ticked: ticked.filter((id) => known.has(id)) }));
   }, [budget]);
+  useLayoutEffect(() => {
+    if (!budget) return undefined;
+    const remember = (): void => keep('scroll', scrollY);
+    scrollTo(0, Number(kept('scroll') ?? 0));
+    addEventListener('scrollend', remember);
+    return () => removeEventListener('scrollend', remember);
+  }, [budget === undefined]);
   useEffect(() => {
     const section = wanted && document.getElementById(wanted.id);
     section?.focus({ preventScroll: true });
@@ -41,7 +58,13 @@ function BudgetPanel(): VNode | null {
   const expected = choices.ticked.length > 0 && forecast?.kind === 'forecast' ? forecast.indexes : [];
   return (
     <PanelContext.Provider value={{ choices, choose, act }}>
-      <main>
+      <main
+        tabIndex={-1}
+        onKeyDown={(event) =>
+          steer(event, () => choices.ticked.length > 0 && act({ kind: 'prune', ids: [...choices.ticked] })) &&
+          event.preventDefault()
+        }
+      >
         <Overview budget={budget} />
         {budget.indexes
           .filter(({ isCut, remark }) => isCut && !remark)

@@ -26,14 +26,16 @@ export const Tokens = ({ tokens }: { tokens: number }): VNode => (
 
 interface EntryProps {
   readonly entry: { readonly id: string; readonly title: string; readonly tokens: number; readonly prunable?: boolean };
+  /** Whether it would be pruned with another entry. */
+  readonly goes?: boolean | undefined;
   readonly children?: ComponentChildren;
 }
 
-export function EntryRow({ entry: { id, title, tokens, prunable = true }, children }: EntryProps): VNode {
+export function EntryRow({ entry: { id, title, tokens, prunable = true }, goes, children }: EntryProps): VNode {
   const { choices, choose } = usePanel();
   const isTicked = choices.ticked.includes(id);
   return (
-    <li class={`entry${isTicked ? ' ticked' : ''}`}>
+    <li class={`entry${isTicked || goes ? ' ticked' : ''}`}>
       <input
         type="checkbox"
         aria-label={title}
@@ -67,19 +69,22 @@ export const AdviceMeter = ({ file: { name, lines } }: { file: FileCost }): VNod
 interface FoldedProps<T> {
   /** Names the list in the panel's choices. */
   readonly id: string;
+  readonly label?: string;
   readonly items: readonly T[];
   readonly most: number;
   readonly row: (item: T) => VNode;
 }
 
 /** A list that shows its first few rows, and any that are ticked, until asked for all. */
-export function Folded<T extends { readonly id: string }>({ id, items, most, row }: FoldedProps<T>): VNode {
+export function Folded<T extends { readonly id: string }>({ id, label, items, most, row }: FoldedProps<T>): VNode {
   const { choices, choose } = usePanel();
-  const isLong = items.length > most + 1;
+  const isLong = items.length > most;
   const isWhole = !isLong || choices.unfolded.includes(id);
   return (
     <>
-      <ul>{items.filter((item, at) => isWhole || at < most || choices.ticked.includes(item.id)).map(row)}</ul>
+      <ul aria-label={label}>
+        {items.filter((item, at) => isWhole || at < most || choices.ticked.includes(item.id)).map(row)}
+      </ul>
       {isLong && (
         <p class="more">
           <Button

@@ -6,7 +6,7 @@ import { ADVISED_LINES } from '../../core/loading/limits';
 import { approximately, count, dotted } from '../../core/words';
 import { Button, Note } from '../controls';
 import { usePanel } from './panel';
-import { AdviceMeter, EntryRow, Name, Tokens } from './rows';
+import { AdviceMeter, EntryRow, Folded, Name, Tokens } from './rows';
 
 function Bar({ files }: { files: readonly FileCost[] }): VNode {
   const layers = Object.entries(LAYER_NAMES).flatMap(([layer, name]) => {
@@ -87,15 +87,19 @@ export function StartupFiles({ files }: { files: readonly FileCost[] }): VNode |
               </Note>
             )}
             {file.sections.length > 0 && (
-              <ul aria-label={`Costliest parts of ${file.name}`}>
-                {file.sections.map((section) => (
+              <Folded
+                id={file.id}
+                label={`Costliest parts of ${file.name}`}
+                items={file.sections}
+                most={3}
+                row={(section) => (
                   <EntryRow key={section.id} entry={section}>
                     <span class="share">
                       <span style={{ width: `${Math.min(100, (100 * section.tokens) / file.tokens)}%` }} />
                     </span>
                   </EntryRow>
-                ))}
-              </ul>
+                )}
+              />
             )}
           </li>
         ))}

@@ -30,6 +30,12 @@ function outlook(budget: Budget, { tokens, indexes }: Extract<Forecast, { kind: 
   ];
 }
 
+/** Both buttons go once they have done their work, and would take the keyboard's place with them. */
+function leave(work: () => void): void {
+  document.querySelector<HTMLElement>('.ticked input')?.focus({ preventScroll: true });
+  work();
+}
+
 interface Props {
   readonly budget: Budget;
   readonly forecast: BudgetProtocol['parts']['forecast'] | undefined;
@@ -60,9 +66,9 @@ export function TickBar({ budget, forecast }: Props): VNode {
             icon="prune"
             label={`Prune ${count(ids.length, 'Entry', 'Entries')}`}
             disabled={isCurrent && forecast.kind === 'refused'}
-            onClick={() => act({ kind: 'prune', ids })}
+            onClick={() => leave(() => act({ kind: 'prune', ids }))}
           />
-          <Button label="Clear" onClick={() => choose({ ticked: [] })} />
+          <Button label="Clear" onClick={() => leave(() => choose({ ticked: [] }))} />
         </div>
       )}
     </footer>

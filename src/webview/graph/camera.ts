@@ -16,6 +16,8 @@ export interface Camera {
   panBy(pixels: Point): void;
   sees(body: Body): boolean;
   centreOn(body: Body): void;
+  /** Keeps what was in the middle there, after the canvas has changed its size. */
+  resized(): void;
 }
 
 /** Pans and zooms by pointer, wheel and touch, and on request. */
@@ -23,6 +25,7 @@ export function createCamera(canvas: HTMLCanvasElement, on: { move(): void; rest
   const target = select(canvas);
   let isFitted = true;
   let isFitting = false;
+  let size: Point | undefined;
   const behaviour = zoom<HTMLCanvasElement, unknown>()
     .scaleExtent(SCALES)
     .clickDistance(4)
@@ -64,6 +67,14 @@ export function createCamera(canvas: HTMLCanvasElement, on: { move(): void; rest
       const [x, y] = zoomTransform(canvas).apply([body.x, body.y]);
       return x > 8 && y > 8 && x < canvas.clientWidth - 8 && y < canvas.clientHeight - 8;
     },
-    centreOn: ({ x, y }) => behaviour.translateTo(target, x, y),
+    centreOn({ x, y }) {
+      if (canvas.clientWidth > 0) behaviour.translateTo(target, x, y);
+    },
+    resized() {
+      const { clientWidth: width, clientHeight: height } = canvas;
+      if (width === 0) return;
+      if (size && !isFitted) this.panBy([(width - size[0]) / 2, (height - size[1]) / 2]);
+      size = [width, height];
+    },
   };
 }

@@ -36,6 +36,16 @@ export function Canvas(props: ViewProps & { readonly hidden: boolean }): VNode {
     stage.current.show(scene, selected);
   }, [scene, selected]);
 
+  // The editor focuses the page, and the arrow keys should then work at once.
+  useLayoutEffect(() => {
+    const claim = (): void => {
+      if (document.hasFocus() && document.activeElement === document.body) canvas.current?.focus();
+    };
+    claim();
+    addEventListener('focus', claim);
+    return () => removeEventListener('focus', claim);
+  }, []);
+
   const zoomIn = (): void => stage.current?.camera.zoomBy(ZOOM_STEP);
   const zoomOut = (): void => stage.current?.camera.zoomBy(1 / ZOOM_STEP);
   const fit = (): void => stage.current?.fit();

@@ -1,5 +1,5 @@
-import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Detail } from '../../core/graph/detail';
 import type { GraphNode } from '../../core/graph/graph';
 import { approximately, count, dotted, figure } from '../../core/words';
@@ -10,6 +10,9 @@ import { typeName } from './looks';
 import type { Scene } from './scene';
 
 const ACTIONS = { open: 'Open', promote: 'Promote…', prune: 'Prune' };
+
+/** More would push the text out of view. */
+const FEW_BACKLINKS = 4;
 
 interface Props {
   readonly scene: Scene;
@@ -24,9 +27,10 @@ interface NodesProps {
   readonly nodes: readonly GraphNode[];
   readonly select: (id: string) => void;
   readonly about?: (node: GraphNode) => string;
+  readonly children?: ComponentChildren;
 }
 
-const Nodes = ({ title, nodes, select, about }: NodesProps): VNode | null =>
+const Nodes = ({ title, nodes, select, about, children }: NodesProps): VNode | null =>
   nodes.length === 0 ? null : (
     <section aria-label={title}>
       <h2>{title}</h2>
@@ -41,6 +45,7 @@ const Nodes = ({ title, nodes, select, about }: NodesProps): VNode | null =>
           </li>
         ))}
       </ul>
+      {children}
     </section>
   );
 
@@ -82,6 +87,8 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
   const { edges } = scene.graph;
   const ends = (own: 'from' | 'to', other: 'from' | 'to'): GraphNode[] =>
     edges.flatMap((edge) => (edge[own] === id ? (scene.byId.get(edge[other]) ?? []) : []));
+  const backlinks = ends('to', 'from');
+  const [unfolded, unfold] = useState<string>();
   const isFile = node.standing === 'instruction';
 
   function follow(event: MouseEvent): void {
@@ -105,9 +112,8 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
           <Button key={kind} icon={kind} label={ACTIONS[kind]} onClick={() => act({ kind, id })} />
         ))}
         <Button
-          look="tool"
           icon="focus"
-          label="Focus on Its Neighbours"
+          label="Focus on Neighbours"
           pressed={scene.focus === id}
           onClick={() => focusOn(scene.focus === id ? undefined : id)}
         />
@@ -116,7 +122,15 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
         <Note tone="warning">{warning}</Note>
       ))}
       <div class="backlinks">
-        <Nodes title={isFile ? 'Imported by' : 'Backlinks'} nodes={ends('to', 'from')} select={select} />
+        <Nodes
+          title={isFile ? 'Imported by' : 'Backlinks'}
+          nodes={unfolded === id ? backlinks : backlinks.slice(0, FEW_BACKLINKS)}
+          select={select}
+        >
+          {unfolded !== id && backlinks.length > FEW_BACKLINKS && (
+            <Button look="link" label={`Show all ${backlinks.length}`} onClick={() => unfold(id)} />
+          )}
+        </Nodes>
       </div>
       {description && <p class="description">{description}</p>}
       {html && <div class="memory" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />}

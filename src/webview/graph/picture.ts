@@ -5,7 +5,7 @@ import type { Body } from './layout';
 import type { Point } from './seeds';
 import type { Scene } from './scene';
 
-const LABEL_LENGTH = 30;
+const LABEL_WIDTH = 170;
 export const LABEL_PADDING = 2;
 
 /** The graph at one scale. Panning only moves it, so labels never jump. */
@@ -50,10 +50,24 @@ export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: V
   const isHub = scene.byId.get(selected)?.standing === 'index';
   const near = [...((isHub ? undefined : scene.neighbours.get(selected)) ?? [])].filter((id) => lit.has(id));
   const hubs = scene.lit.filter(({ standing }) => standing === 'index').map(({ id }) => id);
-  const urgent = new Set([selected, ...hubs, ...near, ...(lit.size <= 12 ? lit : [])]);
-  const textOf = (id: string): string => clipped(scene.byId.get(id)?.label ?? '', id === selected ? 60 : LABEL_LENGTH);
-
   const links = linkDirections(scene, bodies);
+  // While nothing is selected, the most linked topics are named even where it is crowded.
+  const landmarks = scene.byId.has(selected)
+    ? []
+    : scene.lit.slice(0, 4).flatMap(({ id }) => ((links.get(id)?.length ?? 0) > 4 ? id : []));
+  const urgent = new Set([
+    selected,
+    ...hubs,
+    ...landmarks,
+    ...(near.length <= 6 ? near : []),
+    ...(lit.size <= 12 ? lit : []),
+  ]);
+  function textOf(id: string): string {
+    const label = scene.byId.get(id)?.label ?? '';
+    const room = (id === selected ? 2 : 1) * LABEL_WIDTH;
+    return clipped(label, Math.floor((label.length * room) / Math.max(room, measure(label))));
+  }
+
   const markOf = (id: string): Mark[] => {
     const body = scene.shown.has(id) ? bodies.get(id) : undefined;
     if (!body) return [];
@@ -63,7 +77,7 @@ export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: V
       { id, radius, width, x: body.x * scale, y: body.y * scale, urgent: urgent.has(id), links: links.get(id) ?? [] },
     ];
   };
-  const marks = [...new Set([...urgent, ...lit, ...scene.shown])].flatMap(markOf);
+  const marks = [...new Set([...urgent, ...near, ...lit, ...scene.shown])].flatMap(markOf);
   // A faint node is not worth giving up a label for.
   const placed = placeLabels(
     marks.filter(({ width }) => width > 0),

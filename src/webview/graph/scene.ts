@@ -56,3 +56,18 @@ export function sceneOf(
     isFiltered: Boolean(found) || types.length + standings.length > 0,
   };
 }
+
+/** A node with that very title, or else with those words in its title, or else in its text. */
+export function bestMatch({ lit, isFiltered }: Scene, text: string): GraphNode | undefined {
+  const fold = (words: string): string =>
+    words
+      .toLowerCase()
+      .replace(/[\s_-]+/g, ' ')
+      .trim();
+  const wanted = fold(text);
+  return (
+    lit.find(({ label }) => fold(label) === wanted) ??
+    lit.find(({ label }) => fold(label).includes(wanted)) ??
+    (isFiltered ? lit[0] : undefined)
+  );
+}

@@ -160,7 +160,11 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
   const before = kept('camera') as Parameters<Camera['restore']>[0] | undefined;
   if (before) camera.restore(before);
 
-  new ResizeObserver(() => (camera.isFitted ? fit() : repaint())).observe(canvas);
+  new ResizeObserver(() => {
+    camera.resized();
+    if (camera.isFitted) fit();
+    else repaint();
+  }).observe(canvas);
   new MutationObserver(() => {
     palette = readPalette(canvas);
     widths.clear();

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import { figure } from '../../core/words';
 import type { Change } from '../connection';
 import { Button } from '../controls';
-import type { Choices, Scene } from './scene';
+import { bestMatch, type Choices, type Scene } from './scene';
 
 interface Props {
   readonly scene: Scene;
@@ -16,11 +17,12 @@ export const UNFILTERED = { text: '', types: [], standings: [], focus: undefined
 
 export function Toolbar({ scene, choices, choose }: Props): VNode {
   const { stores, store, nodes } = scene.graph;
+  const search = useRef<HTMLInputElement>(null);
   const focus = scene.byId.get(scene.focus ?? '');
   const isNarrowed = scene.isFiltered || focus !== undefined;
   return (
     <div class="toolbar">
-      {stores.length > 1 && (
+      {stores.length > 1 && store !== undefined && (
         <select
           aria-label="Store"
           value={store}
@@ -32,20 +34,32 @@ export function Toolbar({ scene, choices, choose }: Props): VNode {
         </select>
       )}
       <input
+        ref={search}
         type="search"
         aria-label="Filter by text"
         placeholder="Filter by text"
         maxLength={MAX_FILTER_LENGTH}
         value={choices.text}
         onInput={({ currentTarget }) => choose({ text: currentTarget.value.slice(0, MAX_FILTER_LENGTH) })}
-        onKeyDown={({ key }) => key === 'Enter' && scene.lit[0] && choose({ selected: scene.lit[0].id })}
+        onKeyDown={({ key }) =>
+          key === 'Enter' && choose({ selected: bestMatch(scene, choices.text)?.id ?? choices.selected })
+        }
       />
       <span class="narrowed">
         <span role="status">
           {isNarrowed &&
             `${figure(scene.lit.length)} of ${figure(nodes.length)}${focus ? `, around ${focus.label}` : ''}`}
         </span>
-        {isNarrowed && <Button look="link" label="Show all" onClick={() => choose(UNFILTERED)} />}
+        {isNarrowed && (
+          <Button
+            look="link"
+            label="Show all"
+            onClick={() => {
+              search.current?.focus();
+              choose(UNFILTERED);
+            }}
+          />
+        )}
       </span>
       <label>
         <input
