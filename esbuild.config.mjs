@@ -16,6 +16,7 @@ const common = {
 fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
+  build({ ...common, entryPoints: ['src/host/worker.ts'], outfile: 'dist/worker.js' }),
   build({ ...common, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
   build({
     ...common,

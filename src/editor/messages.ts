@@ -1,12 +1,13 @@
 import { commands, window, type Disposable } from 'vscode';
 import { Refusal } from '../core/edits/plan';
+import { masked } from '../core/secrets';
 import { causeOf } from '../host/errors';
 
 /** Notifications turn `[text](command:…)` into a link, and memory must not be able to make one. */
-export const forNotice = (text: string): string => text.replaceAll('](', ']\u200B(');
+export const forNotice = (text: string): string => masked(text).replaceAll('](', ']\u200B(');
 
 /** Quick picks turn `$(name)` into an icon. */
-export const forPicker = (text: string): string => text.replace(/\$\((?=[\w~-]+\))/g, '\\$&');
+export const forPicker = (text: string): string => masked(text).replace(/\$\((?=[\w~-]+\))/g, '\\$&');
 
 export function showFailure(error: unknown): void {
   void window.showErrorMessage(

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { workspace, type ConfigurationChangeEvent } from 'vscode';
+import { RULE_NAMES, type Rule } from '../core/checks/rules';
 import type { Machine } from '../core/machine';
 import { thisMachine } from '../host/machine';
 
@@ -11,6 +12,15 @@ const variables = v.fallback(
   v.array(v.fallback(v.object({ name: v.string(), value: v.string() }), { name: '', value: '' })),
   [],
 );
+
+const DISABLED_RULES = 'memoryLens.disabledRules';
+
+export const changesRules = (event: ConfigurationChangeEvent): boolean => event.affectsConfiguration(DISABLED_RULES);
+
+export function enabledRules(): Rule[] {
+  const disabled = v.parse(v.fallback(v.array(v.unknown()), []), workspace.getConfiguration().get(DISABLED_RULES));
+  return RULE_NAMES.filter((rule) => !disabled.includes(rule));
+}
 
 export const changesMachine = (event: ConfigurationChangeEvent): boolean =>
   event.affectsConfiguration(CONFIG_DIR) || event.affectsConfiguration(CLAUDE_VARIABLES);

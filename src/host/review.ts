@@ -94,7 +94,7 @@ export async function review(
   const { codebase, gap } = await readCodebase(
     machine,
     project,
-    rules.includes('stale-symbol') ? namesIn(own) : [],
+    rules.includes('stale-symbol') ? namesIn(own) : rules.some((rule) => NEED_HISTORY.includes(rule)) ? [] : undefined,
     means,
   );
   return { ...reviewWith(snapshot, docs, rules, codebase, gap), worktrees: codebase.history?.worktrees ?? [] };

@@ -9,6 +9,7 @@ import fit from '@vscode/codicons/src/icons/screen-full.svg';
 import focus from '@vscode/codicons/src/icons/target.svg';
 import prune from '@vscode/codicons/src/icons/trash.svg';
 import graph from '@vscode/codicons/src/icons/type-hierarchy.svg';
+import verify from '@vscode/codicons/src/icons/checklist.svg';
 import warning from '@vscode/codicons/src/icons/warning.svg';
 import zoomIn from '@vscode/codicons/src/icons/zoom-in.svg';
 import zoomOut from '@vscode/codicons/src/icons/zoom-out.svg';
@@ -28,6 +29,7 @@ const ICONS = {
   promote,
   prune,
   reset,
+  verify,
   warning,
   zoomIn,
   zoomOut,

@@ -30,7 +30,7 @@ export const graphMessages = messagesOf(
     selected: v.optional(id),
     text: v.string(),
   },
-  [v.strictObject({ kind: v.picklist(['open', 'promote', 'prune']), id })],
+  [v.strictObject({ kind: v.picklist(['open', 'promote', 'prune', 'verify']), id })],
 );
 
 /** One panel's share of the protocol. A part is `null` where there is nothing to show. */

@@ -3,20 +3,22 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { RULE_NAMES } from '../../src/core/checks/rules';
 import { readFiles } from '../support/files';
 import { CLI } from '../support/world';
 import { buildDemo } from '../tools/demo';
 import { startEditor } from './window';
 
-/** One window on the demo for a whole test file, since a window is slow to open. */
-export function demoWindow() {
+/** One window on the demo for a whole test file, since a window is slow to open. Findings mark rows, so they are off by default. */
+export function demoWindow({ checks = false } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
-  const { repo, memory, env } = buildDemo(root);
+  const { repo, memory, env, git } = buildDemo(root);
   const at = (name: string) => (name.startsWith('M/') ? path.join(memory, name.slice(2)) : path.join(repo, name));
   let editor;
   const demo = {
     ui: undefined,
     home: env.HOME,
+    git,
     at,
     read: (name: string) => (fs.existsSync(at(name)) ? fs.readFileSync(at(name), 'utf8') : undefined),
     /** The repository without git's own files, and everything of Claude's. */
@@ -31,7 +33,10 @@ export function demoWindow() {
   };
   beforeAll(async () => {
     editor = await startEditor(env, {
-      settings: { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern' },
+      settings: {
+        'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern',
+        'memoryLens.disabledRules': checks ? [] : RULE_NAMES,
+      },
     });
     await demo.reopen();
   });

@@ -14,6 +14,7 @@ const SETTINGS = {
   'window.menuStyle': 'custom',
   'window.titleBarStyle': 'custom',
   'workbench.reduceMotion': 'on',
+  'workbench.view.alwaysShowHeaderActions': true,
 };
 /** By name, with the kind that a panel is told. */
 export const THEMES = {
@@ -96,18 +97,22 @@ async function explorerHasFolders({ page }) {
   );
 }
 
-async function showMemory({ page, row }) {
+/** The Review view is left collapsed, so that every row of the Memory view is drawn. */
+async function showMemory({ page, row, expand }) {
   const icon = page.getByRole('tab', { name: 'Memory Lens' });
   await icon.waitFor({ timeout: 90_000 });
   if ((await icon.getAttribute('aria-expanded')) !== 'true') await icon.click();
+  await expand('Memory', true);
   await row('Managed').waitFor({ timeout: 90_000 });
+  await expand('Review', false);
 }
 
 const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
-function driver(page: Page) {
+function driver(page: Page, view = 'Memory') {
   page.setDefaultTimeout(20_000);
-  const sidebar = page.locator('.part.sidebar');
+  const header = (name: string) => page.locator(`.pane-header[aria-label^="${name} "]`);
+  const sidebar = page.locator('.part.sidebar .pane').filter({ has: header(view) });
   const picker = page.locator('.quick-input-widget');
   const dialog = page.locator('.monaco-dialog-box');
   const labelled = (label: string) =>
@@ -178,6 +183,12 @@ function driver(page: Page) {
   return {
     page,
     panel,
+    /** The same window, with rows taken from another view. */
+    in: (name: string) => driver(page, name),
+    async expand(name: string, wanted: boolean) {
+      if ((await header(name).getAttribute('aria-expanded', { timeout: 90_000 })) !== String(wanted))
+        await header(name).locator('.title').click();
+    },
     /** Unlike opening the folder again, this lets the window save its state first. */
     async reload() {
       await Promise.all([page.waitForEvent('load'), run('Developer: Reload Window')]);

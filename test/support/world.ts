@@ -94,6 +94,7 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {} } = {}) {
           ),
         options,
       ),
+    apply: (plan, options = {}) => edit([], plan, options),
     undo: (options = {}) => edit([], () => planJournalUndo(site, repo, options), options),
     cli: (...args: string[]) =>
       spawnSync(process.execPath, [CLI, ...args.map(named)], { cwd: at(cwd), env: ownEnv, encoding: 'utf8' }),

@@ -73,6 +73,13 @@ The endpoints are in @docs/api.md, and the provider's quirks in @~/notes/payment
   'packages/web/hero.css': '@media (min-width: 900px) {\n  .hero {\n    display: grid;\n  }\n}\n',
 };
 
+/** What the first commit had, for memory to be stale about. */
+const SINCE_REMOVED = {
+  'package.json': '{\n  "name": "shop",\n  "scripts": {\n    "legacy:export": "node export.js"\n  }\n}\n',
+  'packages/api/charge.ts': 'export const charge = (order) => provider.charge(order, order.id);\n',
+  'packages/api/export.ts': 'export function writeFeed(orders) {\n  return orders.join();\n}\n',
+};
+
 export function buildDemo(root: string) {
   const home = path.join(root, 'home');
   const repo = path.join(home, 'code/shop');
@@ -94,9 +101,14 @@ export function buildDemo(root: string) {
       env: { PATH: process.env.PATH, ...env },
     });
   git('init', '-b', 'main');
+  writeFiles(repo, SINCE_REMOVED);
   git('add', '.');
   git('commit', '-m', 'Start the shop');
-  return { repo, memory, env };
+  git('mv', 'packages/api/charge.ts', 'packages/api/payments.ts');
+  git('rm', 'packages/api/export.ts');
+  writeFiles(repo, REPOSITORY);
+  git('commit', '-am', 'Drop the CSV feed');
+  return { repo, memory, env, git };
 }
 
 /** Runs `use` on a demo that is removed afterwards. */

@@ -3,7 +3,8 @@ import { textAt, type Doc, type Statement } from '../claims/documents';
 import { blockRef } from '../edits/entry-ref';
 import { excerptOf } from '../edits/excerpt';
 import type { Span } from '../markdown/links';
-import { textOf } from '../markdown/outline';
+import { LIST_MARKER, textOf } from '../markdown/outline';
+import { plainText } from '../markdown/render';
 import { excerpted } from '../secrets';
 import { topicStartCost } from '../stores/cost';
 import { allItems, type IndexItem } from '../stores/index-items';
@@ -46,7 +47,7 @@ export function pruning({ snapshot }: Material, doc: Doc, statement: Statement, 
       ? snapshot.startup.includes(doc.file)
       : doc.kind === 'index' && block.start < (doc.store.index?.cut.line ?? Infinity);
   const removes = (text: string): Fix['removes'] => ({
-    text: `"${excerpted(text, 200)}"`,
+    text: `"${plainText(text.replace(LIST_MARKER, ''), 200)}"`,
     tokens: estimateTokens(text),
     atStart,
   });

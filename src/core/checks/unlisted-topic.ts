@@ -53,7 +53,7 @@ export const unlistedTopic: Check = ({ docs }) =>
           pruneFix(
             `Archive ${them}`,
             topics.map(({ path }) => ({ kind: 'topic', path, storeDir })),
-            { text: count(topics.length, 'topic'), tokens, atStart: false },
+            { text: count(topics.length, 'unlisted topic'), tokens, atStart: false },
           ),
         ],
       },

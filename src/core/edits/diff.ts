@@ -1,5 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { decode } from '../files';
+import { masked } from '../secrets';
 import type { Change, Content, Plan } from './plan';
 
 export const contentAsText = (content: Content): string =>
@@ -17,8 +18,8 @@ export function unifiedDiff({ path, before, after }: Pick<Change, 'path' | 'befo
   return createTwoFilesPatch(
     name(before),
     name(after),
-    contentAsText(before),
-    contentAsText(after),
+    masked(contentAsText(before)),
+    masked(contentAsText(after)),
     undefined,
     undefined,
     {

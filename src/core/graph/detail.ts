@@ -28,7 +28,10 @@ export interface Detail {
   /** Has no raw markup and no images. A link leads to the web, or has the id of a node or a file as `data-id`. */
   readonly html: string;
   readonly isShortened: boolean;
-  readonly actions: readonly ('open' | 'promote' | 'prune')[];
+  readonly actions: readonly ('open' | 'promote' | 'prune' | 'verify')[];
+  readonly findings?: readonly { readonly message: string; readonly isHint: boolean }[];
+  /** A sentence on when Claude last used it. */
+  readonly use?: string | undefined;
 }
 
 const STANDINGS: Readonly<Record<string, string>> = {

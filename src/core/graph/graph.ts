@@ -22,6 +22,8 @@ export interface GraphNode {
   readonly type: string | undefined;
   /** What loading or opening it costs. */
   readonly tokens: number;
+  /** Whether a check has found more in it than something to tidy. */
+  readonly isFlagged?: boolean;
 }
 
 export interface GraphEdge {

@@ -1,33 +1,16 @@
-import { Disposable, Uri, window, workspace, type QuickPickItem } from 'vscode';
+import { Disposable, Uri, window, workspace } from 'vscode';
 import { planCreate } from '../../core/edits/create';
 import type { EntryRef } from '../../core/edits/entry-ref';
-import { Refusal } from '../../core/edits/plan';
 import { planPrune } from '../../core/edits/prune';
-import { dotted } from '../../core/words';
 import { recoverInterrupted } from '../../host/writing/apply';
-import { rootRows } from '../memory-view/layer-rows';
-import type { Row } from '../memory-view/row';
-import { rowCommand } from '../memory-view/tree';
-import { command, forPicker, showFailure } from '../messages';
+import { pickRow, pickRows } from '../memory-view/pick-row';
+import { rowCommand } from '../tree/tree';
+import { command, showFailure } from '../messages';
 import type { Model } from '../model';
 import { createPreviews } from './previews';
 import { promote } from './promote';
 import { announce, runPlan, siteOf } from './run-plan';
 import { undo } from './undo';
-
-/** From the Command Palette there is no row, so every row that has the action is offered. */
-function candidates(model: Model, action: 'prune' | 'promote'): (QuickPickItem & { ref: EntryRef })[] {
-  const walk = (rows: readonly Row[], trail: readonly string[]): (QuickPickItem & { ref: EntryRef })[] =>
-    rows.flatMap((row) => {
-      const ref = row[action];
-      const label = `$(${row.icon ?? 'blank'}) ${forPicker(row.label)}`;
-      const own = ref ? [{ ref, label, description: forPicker(dotted(trail.join(' › '), row.description)) }] : [];
-      return [...own, ...walk(row.children?.() ?? [], [...trail, row.label.replace(/^\d+\u2002/, '')])];
-    });
-  const items = walk(rootRows(model.look(), { types: [], sort: 'order' }), []);
-  if (items.length === 0) throw new Refusal(`There is nothing to ${action} here.`);
-  return items;
-}
 
 /** The edits that other parts of the interface start. */
 export interface Edits {
@@ -49,20 +32,11 @@ export function registerEdits(model: Model): Edits {
   const subscriptions = Disposable.from(
     previews,
     rowCommand('prune', async (rows) => {
-      const options = {
-        canPickMany: true,
-        matchOnDescription: true,
-        placeHolder: 'Select the entries to prune',
-      } as const;
-      const refs =
-        rows.length > 0
-          ? rows.flatMap((row) => row.prune ?? [])
-          : ((await window.showQuickPick(candidates(model, 'prune'), options))?.map(({ ref }) => ref) ?? []);
-      await prune(refs);
+      const chosen = rows.length > 0 ? rows : await pickRows(model, (row) => row.prune, 'Select the entries to prune');
+      await prune(chosen.flatMap((row) => row.prune ?? []));
     }),
     rowCommand('promote', async ([row]) => {
-      const options = { matchOnDescription: true, placeHolder: 'Select the entry to promote' };
-      const ref = row ? row.promote : (await window.showQuickPick(candidates(model, 'promote'), options))?.ref;
+      const ref = (row ?? (await pickRow(model, (one) => one.promote, 'Select the entry to promote')))?.promote;
       if (ref) await promote(model, previews, ref);
     }),
     rowCommand('create', async ([row]) => {

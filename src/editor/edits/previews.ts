@@ -16,6 +16,7 @@ import {
 import { contentAsText } from '../../core/edits/diff';
 import type { Change, Content } from '../../core/edits/plan';
 import { decode, encode } from '../../core/files';
+import { masked } from '../../core/secrets';
 import { withoutBom } from '../../core/text';
 import { command } from '../messages';
 
@@ -100,7 +101,7 @@ export function createPreviews(): Previews {
     dispose: () => void subscriptions.dispose(),
     diff(title, changes) {
       const side = (path: string, content: Content) =>
-        content.kind === 'absent' ? undefined : add(DIFF, path, withoutBom(contentAsText(content)));
+        content.kind === 'absent' ? undefined : add(DIFF, path, masked(withoutBom(contentAsText(content))));
       const resources = changes.map(({ path, before, after }) => [
         Uri.file(path),
         side(path, before),

@@ -6,8 +6,9 @@ import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
 import { Refusal } from '../../core/edits/plan';
 import { promotable, type Promotable } from '../../core/edits/promotable';
 import { planPromote, type PromotePlan, type PromoteRequest } from '../../core/edits/promote';
+import { excerpted } from '../../core/secrets';
 import type { Snapshot } from '../../core/snapshot';
-import { approximately, clipped, estimateTokens, quoted } from '../../core/words';
+import { approximately, estimateTokens, quoted } from '../../core/words';
 import { recentPromotions } from '../../host/writing/journal';
 import { forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
@@ -44,7 +45,7 @@ async function pickText(
   const items = source.wordings.map(({ kind, text }) => ({
     label: WORDINGS[kind],
     description: `${approximately(estimateTokens(text))} tokens`,
-    detail: forPicker(clipped(text, 200)),
+    detail: forPicker(excerpted(text, 200)),
     text,
   }));
   const picked = await pickStep(title, 'Select the text to promote', [
@@ -80,7 +81,7 @@ function summary(
       action: 'text',
       label: '$(edit) Text',
       description: wording ? WORDINGS[wording.kind].toLowerCase() : 'reworded',
-      detail: forPicker(clipped(text, 200)),
+      detail: forPicker(excerpted(text, 200)),
     },
     ...(source.hasTopics ? [topic] : []),
     { action: 'diff', label: '$(diff) Show diff' },

@@ -1,5 +1,6 @@
 import { commands, Uri, window, workspace, type TextDocument } from 'vscode';
 import { Refusal, type Plan } from '../../core/edits/plan';
+import { masked } from '../../core/secrets';
 import type { Snapshot } from '../../core/snapshot';
 import { listed } from '../../core/words';
 import { applyPlan } from '../../host/writing/apply';
@@ -61,7 +62,7 @@ export async function runPlan<P extends Plan>(
     if (questions.includes(UNSAVED)) {
       if (!(await saveFirst(model.snapshot, unsavedIn(model.snapshot, plan)))) return undefined;
     } else {
-      const options = { modal: true, detail: questions.join('\n\n') };
+      const options = { modal: true, detail: masked(questions.join('\n\n')) };
       if (!(await window.showWarningMessage(forNotice(`${plan.title}?`), options, 'Continue'))) return undefined;
       for (const question of questions) agreed.add(question);
     }

@@ -5,7 +5,7 @@ import { hasEntries, isMarkdown, shownName, sourcePath } from '../../core/loadin
 import type { Block } from '../../core/markdown/blocks';
 import { dedented, isEntry, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
 import { approximately, count, dotted, estimateTokens, lineCount } from '../../core/words';
-import { BLOCK_ICONS, childrenIfAny, type Row, type ViewOptions } from './row';
+import { BLOCK_ICONS, childrenIfAny, type Row, type ViewOptions } from '../tree/row';
 
 /** What a group says about each of its files. */
 export type Placing = (file: LoadedFile) => {
@@ -36,6 +36,7 @@ function blockRows(
         text,
       }),
       place: { path: file.path, line: block.start },
+      covers: [{ path: file.path, line: block.start, text: textOf(outline, block) }],
       children: childrenIfAny(block.children.filter(isEntry), (inner) =>
         blockRows(setup, file, outline, inner, options),
       ),
@@ -80,6 +81,7 @@ export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Pl
         text: isMarkdown(file) ? file.text : file.text.replace(/^/gm, '    '),
       }),
       place: { path, line: 0 },
+      covers: [{ path }],
       children:
         hasBlocks || imports.length > 0 ? () => [...(hasBlocks ? blocks() : []), ...imports.map(rowOf)] : undefined,
     };

@@ -7,7 +7,7 @@ import type { ProjectStore, Snapshot } from '../../core/snapshot';
 import { approximately, count, dotted, totalTokens } from '../../core/words';
 import { fileRows } from './file-rows';
 import { onDemandRow } from './on-demand-rows';
-import { childrenIfAny, type Row, type ViewOptions } from './row';
+import { childrenIfAny, type Row, type ViewOptions } from '../tree/row';
 import { storeRows } from './store-rows';
 
 const LAYERS = {

@@ -4,7 +4,7 @@ import type { Reading } from '../../core/loading/reading';
 import type { Snapshot } from '../../core/snapshot';
 import { count, dotted } from '../../core/words';
 import { fileRows, type Placing } from './file-rows';
-import type { Row, ViewOptions } from './row';
+import type { Row, ViewOptions } from '../tree/row';
 
 /** The On demand group, if it has anything, with the files marked that reading the active one adds. */
 export function onDemandRow({ setup, onDemand }: Snapshot, options: ViewOptions, reading: Reading | undefined): Row[] {

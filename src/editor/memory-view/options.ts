@@ -2,7 +2,7 @@ import { window } from 'vscode';
 import { openStores, type Snapshot } from '../../core/snapshot';
 import { count, listed } from '../../core/words';
 import { forPicker } from '../messages';
-import type { ViewOptions } from './row';
+import type { ViewOptions } from '../tree/row';
 
 const KNOWN_TYPES = ['feedback', 'user', 'project', 'reference'];
 

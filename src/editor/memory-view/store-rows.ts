@@ -7,7 +7,7 @@ import { topicsAt, unlistedTopics } from '../../core/stores/entries';
 import { allItems, type IndexItem, type Listing } from '../../core/stores/index-items';
 import { isPastCut, type Index, type Store, type Topic } from '../../core/stores/store';
 import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../core/words';
-import { BLOCK_ICONS, childrenIfAny, type Row, type ViewOptions } from './row';
+import { BLOCK_ICONS, childrenIfAny, type Cover, type Row, type ViewOptions } from '../tree/row';
 
 const TYPE_ICONS = new Map([
   ['user', 'account'],
@@ -26,6 +26,12 @@ interface View {
 
 /** A filter or a sort gives one flat list, where each row has to say for itself where it stands. */
 const isFlat = ({ types, sort }: ViewOptions): boolean => types.length > 0 || sort !== 'order';
+
+const indexCover = ({ indexPath }: Store, { outline }: Index, { block }: IndexItem): Cover => ({
+  path: indexPath,
+  line: block.start,
+  text: ownText(outline, block),
+});
 
 function topicRow(view: View, topic: Topic): Row {
   const { setup, store, options } = view;
@@ -63,6 +69,7 @@ function topicRow(view: View, topic: Topic): Row {
       text: content?.body,
     }),
     place: { path, line: 0 },
+    covers: [{ path }, ...(store.index && item?.listings.length === 1 ? [indexCover(store, store.index, item)] : [])],
     indexPlace: item && { path: store.indexPath, line: item.block.start },
     prune: ref,
     promote: broken ? undefined : ref,
@@ -86,6 +93,7 @@ function deadRow({ setup, store }: View, index: Index, item: IndexItem, { link }
       text: dedented(ownText(index.outline, item.block)),
     }),
     place: { path: store.indexPath, line: item.block.start },
+    covers: [indexCover(store, index, item)],
     prune: ref,
     promote: ref,
   };
@@ -117,6 +125,7 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
       };
     },
     place: { path: store.indexPath, line: block.start },
+    covers: [{ path: store.indexPath, line: block.start, text: textOf(index.outline, block) }],
     expanded: block.kind === 'section',
     prune: ref,
     promote: ref,

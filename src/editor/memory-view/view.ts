@@ -4,11 +4,13 @@ import { approximately, totalTokens } from '../../core/words';
 import type { Attention } from '../attention';
 import { command } from '../messages';
 import type { Model } from '../model';
+import { createMarks } from '../review/marks';
+import type { Reviews } from '../review/reviews';
 import { isEmpty, rootRows } from './layer-rows';
 import { onDemandRow } from './on-demand-rows';
 import { describeOptions, pickSort, pickTypes } from './options';
-import type { ViewOptions } from './row';
-import { openCommand, rowCommand, treeOf } from './tree';
+import type { ViewOptions } from '../tree/row';
+import { openCommand, rowCommand, treeOf } from '../tree/tree';
 
 const OPTIONS = 'viewOptions';
 
@@ -31,9 +33,13 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-export function registerMemoryView(model: Model, attention: Attention, state: Memento): Disposable {
+export function registerMemoryView(model: Model, attention: Attention, reviews: Reviews, state: Memento): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
-  const tree = treeOf(() => rootRows(model.snapshot, options, attention.reading()));
+  const findings = createMarks(reviews, () => model.snapshot.setup.machine.now());
+  const tree = treeOf(() => {
+    findings.forget();
+    return rootRows(model.snapshot, options, attention.reading()).map(findings.mark);
+  });
   let marks = '';
   const view = window.createTreeView('memoryLens.memory', {
     treeDataProvider: tree,
@@ -57,7 +63,7 @@ export function registerMemoryView(model: Model, attention: Attention, state: Me
     if (marks === currentMarks()) return;
     marks = currentMarks();
     const [row] = onDemandRow(model.snapshot, options, attention.reading());
-    if (row) tree.replace(row);
+    if (row) tree.replace(findings.mark(row));
     else tree.redraw();
   }
 
@@ -73,6 +79,7 @@ export function registerMemoryView(model: Model, attention: Attention, state: Me
     tree,
     model.onDidChange(draw),
     attention.onDidChangeFile(mark),
+    reviews.onDidChange(() => findings.isOutdated() && tree.redraw()),
     view.onDidChangeSelection(({ selection: [node, ...others] }) => {
       const path = node && (node.row.store ?? node.row.prune?.path ?? node.row.place?.path);
       if (path !== undefined && others.length === 0) attention.point(path, node?.row.place?.path);

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../core/snapshot';
 import { budgetMessages, type BudgetProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
-import { storeCommand } from '../memory-view/tree';
+import { storeCommand } from '../tree/tree';
 import { command } from '../messages';
 import type { Model } from '../model';
 import { createPanel, stillThere, type Panel } from './panel';

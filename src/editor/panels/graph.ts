@@ -2,13 +2,16 @@ import { Disposable, type Uri } from 'vscode';
 import { detailOf } from '../../core/graph/detail';
 import { nodesWith } from '../../core/graph/filter';
 import { drawGraph, locate, type Drawing } from '../../core/graph/graph';
+import { flagged, withFindings } from '../../core/graph/reviewed';
 import { idOf, type Handles } from '../../core/handles';
 import type { Snapshot } from '../../core/snapshot';
 import { graphMessages, type GraphProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
-import { storeCommand } from '../memory-view/tree';
+import { storeCommand } from '../tree/tree';
 import type { Model } from '../model';
+import type { Reviews } from '../review/reviews';
+import type { Verifiable } from '../review/verify';
 import { createPanel, stillThere, type Panel } from './panel';
 
 interface GraphPanel {
@@ -17,7 +20,15 @@ interface GraphPanel {
   readonly show: (store: string) => void;
 }
 
-export function registerGraph(extension: Uri, model: Model, attention: Attention, edits: Edits): GraphPanel {
+interface Sources {
+  readonly model: Model;
+  readonly attention: Attention;
+  readonly edits: Edits;
+  readonly reviews: Reviews;
+  readonly verify: (entry: Verifiable) => Promise<void>;
+}
+
+export function registerGraph(extension: Uri, { model, attention, edits, reviews, verify }: Sources): GraphPanel {
   let last: { snapshot: Snapshot; key: string; drawing: Drawing } | undefined;
   /** The files that the shown text links to. */
   const linked: Handles = new Map();
@@ -34,9 +45,11 @@ export function registerGraph(extension: Uri, model: Model, attention: Attention
       }
       const { drawing } = last;
       linked.clear();
+      const detail = selected === undefined ? undefined : detailOf(snapshot, drawing, selected, linked);
+      const { findings, state } = reviews;
       return {
-        graph: drawing.graph,
-        detail: (selected === undefined ? undefined : detailOf(snapshot, drawing, selected, linked)) ?? null,
+        graph: flagged(drawing, findings),
+        detail: detail ? withFindings(detail, drawing, findings, state.provenance, snapshot.setup.machine.now()) : null,
         matches: text.trim() ? nodesWith(drawing, text) : null,
       };
     },
@@ -44,6 +57,10 @@ export function registerGraph(extension: Uri, model: Model, attention: Attention
     act({ kind, id }) {
       const handle = last?.drawing.subjects.get(id) ?? linked.get(id);
       if (kind === 'open') return panel.openBeside(stillThere(handle?.place));
+      if (kind === 'verify') {
+        const { node, place } = stillThere(last?.drawing.subjects.get(id));
+        return verify({ title: node.label, covers: [{ path: stillThere(place).path }] });
+      }
       return kind === 'prune' ? edits.prune([stillThere(handle?.prune)]) : edits.promote(stillThere(handle?.promote));
     },
   });
@@ -65,6 +82,7 @@ export function registerGraph(extension: Uri, model: Model, attention: Attention
   const subscriptions = Disposable.from(
     panel,
     model.onDidChange(() => panel.update()),
+    reviews.onDidChange(() => panel.update()),
     attention.onDidPoint(follow),
     storeCommand('openGraph', (dir) => show(dir === undefined ? undefined : idOf(dir))),
   );

@@ -13,13 +13,17 @@ export interface Means {
   readonly progress: (step: string) => void;
 }
 
-/** Reads what the code and its history say of `names`. `gap` says why history is missing or incomplete, after "since". */
+/**
+ * Reads what the code and its history say of the names that are `asked`; with none, history isn't read.
+ * `gap` says why history is missing or incomplete, after "since".
+ */
 export async function readCodebase(
   machine: Machine,
   project: Project,
-  names: readonly string[],
+  asked: readonly string[] | undefined,
   means: Means,
 ): Promise<{ codebase: Codebase; gap: string | undefined }> {
+  const names = asked ?? [];
   const top = project.checkout ?? project.cwd;
   let gap =
     project.checkout === undefined
@@ -42,6 +46,7 @@ export async function readCodebase(
   means.progress('Reading git history');
   const past =
     listed &&
+    asked &&
     (await orGap(
       readHistory(
         git,

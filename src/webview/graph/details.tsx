@@ -9,7 +9,7 @@ import { Glyph } from './glyph';
 import { typeName } from './looks';
 import type { Scene } from './scene';
 
-const ACTIONS = { open: 'Open', promote: 'Promote…', prune: 'Prune' };
+const ACTIONS = { open: 'Open', promote: 'Promote…', prune: 'Prune', verify: 'Verify' };
 
 /** More would push the text out of view. */
 const FEW_BACKLINKS = 4;
@@ -121,6 +121,10 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
       {warnings.map((warning) => (
         <Note tone="warning">{warning}</Note>
       ))}
+      {detail.findings?.map(({ message, isHint }) => (
+        <Note tone={isHint ? 'info' : 'warning'}>{message}</Note>
+      ))}
+      {detail.use && <p class="quiet">{detail.use}</p>}
       <div class="backlinks">
         <Nodes
           title={isFile ? 'Imported by' : 'Backlinks'}

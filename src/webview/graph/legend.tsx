@@ -29,6 +29,7 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
         {name} <span class="amount">{figure(size)}</span>
       </button>
     );
+  const flagged = nodes.filter(({ isFlagged }) => isFlagged).length;
   const types = [...new Set([...nodes.flatMap(({ type }) => type ?? []), ...choices.types])].sort((a, b) =>
     a === '' ? 1 : b === '' ? -1 : a.localeCompare(b),
   );
@@ -58,6 +59,17 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
           ),
         )}
       </div>
+      {(flagged > 0 || choices.onlyFlagged) && (
+        <button
+          type="button"
+          aria-pressed={choices.onlyFlagged}
+          title="Filter by whether the checks found something"
+          onClick={() => choose((old) => ({ onlyFlagged: !old.onlyFlagged }))}
+        >
+          <span class="flag" />
+          to review <span class="amount">{figure(flagged)}</span>
+        </button>
+      )}
       <span class="quiet">Size shows tokens</span>
     </div>
   );

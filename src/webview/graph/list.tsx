@@ -64,6 +64,7 @@ export function NodeList({ scene, selected, select, open }: ViewProps): VNode {
             {dotted(
               typeName(node.type),
               node.standing !== 'listed' && LOOKS[node.standing].name,
+              node.isFlagged && 'to review',
               links > 0 && count(links, 'link'),
             )}
           </span>

@@ -43,7 +43,10 @@ function GraphPanel(): VNode | null {
     }),
   );
   const { graph, detail, matches } = parts;
-  const scene = useMemo(() => graph && sceneOf(graph, choices, matches), [graph, types, standings, focus, matches]);
+  const scene = useMemo(
+    () => graph && sceneOf(graph, choices, matches),
+    [graph, types, standings, choices.onlyFlagged, focus, matches],
+  );
 
   // The store that was shown by default stays, even if another comes to have more.
   useEffect(() => choose((old) => ({ store: old.store ?? graph?.store })), [graph?.store]);

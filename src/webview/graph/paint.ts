@@ -67,6 +67,17 @@ function paintNode(pen: CanvasRenderingContext2D, { scene, lit }: Picture, mark:
   if (outline) pen.stroke(path);
   pen.fill(path);
   if (hollow) pen.stroke(path);
+  if (node.isFlagged) {
+    pen.beginPath();
+    pen.arc(0.8, -0.8, Math.min(4.5, mark.radius * 0.7) / mark.radius, 0, 2 * Math.PI);
+    Object.assign(pen, {
+      fillStyle: palette.colour('--error'),
+      strokeStyle: palette.colour('--vscode-editor-background'),
+      lineWidth: 1.5 / mark.radius,
+    });
+    pen.fill();
+    pen.stroke();
+  }
   pen.restore();
 }
 

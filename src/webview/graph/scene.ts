@@ -8,6 +8,7 @@ export interface Choices {
   /** With none chosen, every type passes. Likewise for standings. */
   readonly types: readonly string[];
   readonly standings: readonly Standing[];
+  readonly onlyFlagged: boolean;
   /** The node whose neighbours alone are shown. */
   readonly focus: string | undefined;
   readonly asList: boolean;
@@ -28,7 +29,7 @@ export interface Scene {
 
 export function sceneOf(
   graph: Graph,
-  { types, standings, focus: wanted }: Pick<Choices, 'types' | 'standings' | 'focus'>,
+  { types, standings, onlyFlagged, focus: wanted }: Pick<Choices, 'types' | 'standings' | 'onlyFlagged' | 'focus'>,
   matches: readonly string[] | null | undefined,
 ): Scene {
   const neighbours = new Map(graph.nodes.map(({ id }) => [id, new Set<string>()]));
@@ -39,7 +40,8 @@ export function sceneOf(
   const focus = wanted !== undefined && neighbours.has(wanted) ? wanted : undefined;
   const shown = new Set(focus === undefined ? neighbours.keys() : [focus, ...(neighbours.get(focus) ?? [])]);
   const found = matches && new Set(matches);
-  const passes = ({ id, type, standing }: GraphNode): boolean =>
+  const passes = ({ id, type, standing, isFlagged = false }: GraphNode): boolean =>
+    (isFlagged || !onlyFlagged) &&
     (found?.has(id) ?? true) &&
     (types.length === 0 || (type !== undefined && types.includes(type))) &&
     (standings.length === 0 || standings.includes(standing));
@@ -53,7 +55,7 @@ export function sceneOf(
     lit: graph.nodes
       .filter((node) => shown.has(node.id) && passes(node))
       .sort((a, b) => degree(b) - degree(a) || b.tokens - a.tokens),
-    isFiltered: Boolean(found) || types.length + standings.length > 0,
+    isFiltered: Boolean(found) || onlyFlagged || types.length + standings.length > 0,
   };
 }
 

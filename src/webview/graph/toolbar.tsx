@@ -13,7 +13,7 @@ interface Props {
 
 const MAX_FILTER_LENGTH = 200;
 
-export const UNFILTERED = { text: '', types: [], standings: [], focus: undefined } as const;
+export const UNFILTERED = { text: '', types: [], standings: [], onlyFlagged: false, focus: undefined } as const;
 
 export function Toolbar({ scene, choices, choose }: Props): VNode {
   const { stores, store, nodes } = scene.graph;

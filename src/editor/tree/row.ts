@@ -1,8 +1,9 @@
+import type { Finding } from '../../core/checks/finding';
 import type { Handle } from '../../core/handles';
 import type { Block } from '../../core/markdown/blocks';
 import type { Place } from '../../core/text';
 
-/** One row of the Memory view, as plain data. A click opens its `place`. */
+/** One row of a view, as plain data. A click opens its `place`. */
 export interface Row extends Handle {
   /** Tells it from its siblings, and stays the same while the disk changes around it. */
   readonly key: string;
@@ -10,7 +11,7 @@ export interface Row extends Handle {
   readonly description?: string | undefined;
   /** A codicon's name. */
   readonly icon?: string;
-  readonly tone?: 'warning' | 'quiet' | 'active' | undefined;
+  readonly tone?: 'error' | 'warning' | 'quiet' | 'active' | undefined;
   readonly hover?: () => Hover;
   /** Missing for a row that has none. */
   readonly children?: (() => Row[]) | undefined;
@@ -23,6 +24,18 @@ export interface Row extends Handle {
   readonly indexPlace?: Place | undefined;
   /** The real path of a store that waits for consent. */
   readonly consent?: string | undefined;
+  /** The text that it stands for. */
+  readonly covers?: readonly Cover[] | undefined;
+  readonly finding?: Finding;
+  /** Further words for menus to go by. */
+  readonly traits?: readonly string[];
+}
+
+/** A whole file, or with `text` the lines from `line` on. */
+export interface Cover {
+  readonly path: string;
+  readonly line?: number;
+  readonly text?: string;
 }
 
 export interface Hover {

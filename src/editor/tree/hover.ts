@@ -1,5 +1,5 @@
 import { renderHtml, textAsHtml } from '../../core/markdown/render';
-import { clipped } from '../../core/words';
+import { excerpted, masked } from '../../core/secrets';
 import type { Hover } from './row';
 
 const MAX_TEXT = 3000;
@@ -8,11 +8,12 @@ const MAX_TEXT = 3000;
  * A hover as one line of HTML. VS Code reads a hover as Markdown, and passes such a line through untouched; given the
  * memory's own Markdown, it would load remote images.
  */
-export function hoverHtml({ title, facts, text = '' }: Hover): string {
+export function hoverHtml({ title, facts, text: whole = '' }: Hover): string {
+  const text = masked(whole);
   const shown = text.length > MAX_TEXT ? text.slice(0, MAX_TEXT).replace(/\n.*$/, '') : text;
   const parts = [
-    title && `<p><strong>${textAsHtml(clipped(title, 300))}</strong></p>`,
-    ...facts.map((fact) => fact && `<p>${textAsHtml(clipped(fact, 600))}</p>`),
+    title && `<p><strong>${textAsHtml(excerpted(title, 300))}</strong></p>`,
+    ...facts.map((fact) => fact && `<p>${textAsHtml(excerpted(fact, 600))}</p>`),
     shown.trim() && `<hr>${renderHtml(shown)}`,
     shown !== text && '<p><em>Open it to read the rest.</em></p>',
   ];

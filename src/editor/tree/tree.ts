@@ -12,6 +12,7 @@ import {
   type TreeDataProvider,
 } from 'vscode';
 import { Refusal } from '../../core/edits/plan';
+import { masked } from '../../core/secrets';
 import type { Place } from '../../core/text';
 import { command } from '../messages';
 import { hoverHtml } from './hover';
@@ -23,8 +24,13 @@ interface TreeNode {
   row: Row;
 }
 
-const TONES = { warning: 'list.warningForeground', quiet: 'disabledForeground', active: 'list.highlightForeground' };
-const ACTIONS = ['prune', 'promote', 'create', 'indexPlace', 'consent', 'store'] as const;
+const TONES = {
+  error: 'list.errorForeground',
+  warning: 'list.warningForeground',
+  quiet: 'disabledForeground',
+  active: 'list.highlightForeground',
+};
+const ACTIONS = ['prune', 'promote', 'create', 'indexPlace', 'consent', 'store', 'covers', 'finding'] as const;
 
 export const openCommand = ({ path, line }: Place): Command & { arguments: unknown[] } => ({
   command: 'vscode.open',
@@ -45,13 +51,14 @@ function nodesOf(rows: readonly Row[], parent: string): TreeNode[] {
 
 function itemOf({ id, row }: TreeNode): TreeItem {
   const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
-  const item = new TreeItem(row.label, row.children ? (row.expanded ? Expanded : Collapsed) : None);
+  const [label, description] = [masked(row.label), row.description && masked(row.description)];
+  const item = new TreeItem(label, row.children ? (row.expanded ? Expanded : Collapsed) : None);
   item.id = id;
-  item.description = row.description;
+  item.description = description;
   item.iconPath = row.icon && new ThemeIcon(row.icon, row.tone && new ThemeColor(TONES[row.tone]));
   item.command = row.place && openCommand(row.place);
-  item.contextValue = ACTIONS.filter((action) => row[action]).join(' ');
-  item.accessibilityInformation = { label: [row.label, row.description].filter(Boolean).join(', ') };
+  item.contextValue = [...ACTIONS.filter((action) => row[action]), ...(row.traits ?? [])].join(' ');
+  item.accessibilityInformation = { label: [label, description].filter(Boolean).join(', ') };
   return item;
 }
 

@@ -1,0 +1,92 @@
+import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscode';
+import type { Finding, Fix } from '../../core/checks/finding';
+import { planEdit, type Edit } from '../../core/edits/fix';
+import { Refusal } from '../../core/edits/plan';
+import { setKept } from '../../host/writing/kept';
+import { announce, runPlan, siteOf } from '../edits/run-plan';
+import { command, forNotice, forPicker } from '../messages';
+import type { Model } from '../model';
+import { rowCommand } from '../tree/tree';
+import type { Reviews } from './reviews';
+
+const ERRANDS = { open: 'edit', compare: 'diff', budget: 'dashboard', copy: 'copy' };
+
+export const isEdit = (action: Fix['action']): action is Edit => !(action.kind in ERRANDS);
+
+const iconOf = ({ action }: Fix): string =>
+  isEdit(action) ? (action.kind === 'prune' ? 'trash' : 'wrench') : ERRANDS[action.kind];
+
+export function registerFixes(model: Model, reviews: Reviews): Disposable {
+  async function apply({ path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
+    const selection = new Range(line, column, line, endColumn);
+    if (isEdit(action)) {
+      const done = await runPlan(model, (snapshot) => planEdit(snapshot, title, action));
+      if (done) announce(done);
+      await reviews.refresh();
+    } else if (action.kind === 'open') await window.showTextDocument(Uri.file(path), { selection });
+    else if (action.kind === 'compare') {
+      const { other } = action;
+      await window.showTextDocument(Uri.file(path), { selection, viewColumn: ViewColumn.One });
+      await window.showTextDocument(Uri.file(other.path), {
+        selection: new Range(other.line, 0, other.line, 10_000),
+        viewColumn: ViewColumn.Two,
+      });
+    } else if (action.kind === 'budget')
+      await commands.executeCommand('memoryLens.openBudget', { row: { store: action.storeDir } });
+    else {
+      await env.clipboard.writeText(action.text);
+      void window.showInformationMessage(
+        forNotice(`Copied "${action.text}". Run it in the folder that Claude starts in.`),
+      );
+    }
+  }
+
+  async function choose(finding: Finding): Promise<Fix | undefined> {
+    const items = finding.fixes.map((fix) => ({
+      fix,
+      label: `$(${iconOf(fix)}) ${forPicker(fix.title)}`,
+      detail: fix.removes && forPicker(`Archives ${fix.removes.text}`),
+    }));
+    return (await window.showQuickPick(items, { title: forPicker(finding.message), placeHolder: 'Select a fix' }))?.fix;
+  }
+
+  function keep(findings: readonly Finding[], isKept: boolean): Promise<void> {
+    for (const finding of findings) setKept(siteOf(model), finding, isKept);
+    return reviews.refresh();
+  }
+
+  /** A row's own button acts on that row alone, since the fixes of several differ. */
+  const onFinding = (
+    name: string,
+    pick: (finding: Finding) => Promise<Fix | undefined> | Fix | undefined,
+  ): Disposable =>
+    rowCommand(name, async ([row]) => {
+      const fix = row?.finding && (await pick(row.finding));
+      if (row?.finding && fix) await apply(row.finding, fix);
+    });
+
+  return Disposable.from(
+    onFinding('applyFix', ({ fixes }) => fixes[0]),
+    onFinding('pruneFinding', ({ fixes }) => fixes[0]),
+    onFinding('chooseFix', choose),
+    rowCommand('keep', (rows) =>
+      keep(
+        rows.flatMap(({ finding }) => finding ?? []),
+        true,
+      ),
+    ),
+    rowCommand('stopKeeping', (rows) =>
+      keep(
+        rows.flatMap(({ finding }) => finding ?? []),
+        false,
+      ),
+    ),
+    // For quick fixes, which name a finding by its id and a fix by its place.
+    command('runFix', (id: unknown, which: unknown) => {
+      const finding = reviews.findings.find((one) => one.id === id);
+      if (!finding) throw new Refusal('That finding is gone, so nothing was done.');
+      const fix = finding.fixes[Number(which)];
+      return fix ? apply(finding, fix) : keep([finding], true);
+    }),
+  );
+}

@@ -1,0 +1,68 @@
+// How findings show on the Memory view's rows.
+import type { Finding } from '../../core/checks/finding';
+import { RULES } from '../../core/checks/rules';
+import { describeUse } from '../../core/claims/provenance';
+import { masked } from '../../core/secrets';
+import { dotted } from '../../core/words';
+import type { Cover, Row } from '../tree/row';
+import type { Reviews } from './reviews';
+
+const MOST_IN_HOVER = 5;
+
+/** Findings are matched by their text, since lines can move before the checks have run again. */
+export const findingsOn = (findings: readonly Finding[], covers: readonly Cover[]): Finding[] =>
+  covers.flatMap(({ path, text }) =>
+    findings.filter(
+      (finding) =>
+        finding.path === path && (text === undefined || (finding.text !== '' && masked(text).includes(finding.text))),
+    ),
+  );
+
+/** The tree shows the cut and what is unlisted in its own way, and tidying is not worth a word on every row. */
+const worstOf = (findings: readonly Finding[]): Finding | undefined =>
+  findings.find(({ rule }) => RULES[rule].task !== 'tidy' && rule !== 'index-cut' && rule !== 'index-dead-link');
+
+const wordFor = ({ rule, severity }: Finding): string =>
+  RULES[rule].word + (severity === RULES[rule].severity ? '' : '?');
+
+export interface Marks {
+  /** Adds its findings to a row and its descendants. */
+  readonly mark: (row: Row) => Row;
+  /** Whether a row that was marked since `forget` would now look different. */
+  isOutdated(): boolean;
+  forget(): void;
+}
+
+export function createMarks(reviews: Reviews, now: () => number): Marks {
+  let shown: { covers: readonly Cover[]; look: string }[] = [];
+  const lookOf = (finding: Finding | undefined): string =>
+    finding ? `${RULES[finding.rule].word} ${finding.severity}` : '';
+
+  function mark(row: Row): Row {
+    const { covers, children, hover } = row;
+    const own = { ...row, children: children && (() => children().map(mark)) };
+    if (!covers) return own;
+    const worst = worstOf(findingsOn(reviews.findings, covers));
+    shown.push({ covers, look: lookOf(worst) });
+    return {
+      ...own,
+      description: worst ? dotted(wordFor(worst), row.description) : row.description,
+      tone: worst && worst.severity !== 'hint' ? worst.severity : row.tone,
+      hover() {
+        const plain = hover?.() ?? { facts: [] };
+        const { provenance } = reviews.state;
+        const use =
+          row.prune?.kind === 'topic' &&
+          provenance?.since !== undefined &&
+          describeUse(provenance, row.prune.path, now());
+        const evidence = findingsOn(reviews.findings, covers).slice(0, MOST_IN_HOVER);
+        return { ...plain, facts: [...plain.facts, ...evidence.map(({ message }) => message), use] };
+      },
+    };
+  }
+  return {
+    mark,
+    isOutdated: () => shown.some(({ covers, look }) => lookOf(worstOf(findingsOn(reviews.findings, covers))) !== look),
+    forget: () => (shown = []),
+  };
+}

@@ -1,0 +1,139 @@
+import { Disposable, EventEmitter, window, type Event } from 'vscode';
+import type { Finding } from '../../core/checks/finding';
+import { NEED_HISTORY } from '../../core/checks/skipped';
+import type { Provenance } from '../../core/claims/provenance';
+import { causeOf } from '../../host/errors';
+import type { News } from '../../host/jobs';
+import type { Review } from '../../host/review';
+import type { Model } from '../model';
+import { enabledRules } from '../settings';
+import type { Background } from './background';
+import { watchEvidence } from './triggers';
+
+const DEBOUNCE_MS = 150;
+
+/** A run that ends sooner than this shows no progress, so that the view doesn't flicker on every save. */
+const QUIET_MS = 400;
+
+export interface ReviewState {
+  /** Missing until the first result. */
+  readonly review?: Review | undefined;
+  /** Whether `review` lacks what takes the code and its history. */
+  readonly isEarly: boolean;
+  readonly provenance?: Provenance | undefined;
+  /** What a long run is doing. */
+  readonly step?: string | undefined;
+  /** After a cancel, history and transcripts are left alone until the user asks again. */
+  readonly isCancelled: boolean;
+  readonly failure?: string | undefined;
+}
+
+/** The window's findings, kept current in the background. */
+export interface Reviews {
+  dispose(): void;
+  readonly state: ReviewState;
+  /** Those that the user hasn't chosen to keep. */
+  readonly findings: readonly Finding[];
+  readonly onDidChange: Event<void>;
+  /** Settles once a review that started after this call has ended. */
+  refresh(): Promise<void>;
+  /** The same, also after a cancel. */
+  resume(): Promise<void>;
+  cancel(): void;
+}
+
+export function createReviews(model: Model, background: Background): Reviews {
+  const changed = new EventEmitter<void>();
+  let state: ReviewState = { isEarly: true, isCancelled: false };
+  let findings: readonly Finding[] = [];
+  let control = new AbortController();
+  let folder = model.snapshot.start.folder;
+  let running = Promise.resolve();
+  let queued: Promise<void> | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  function set(change: Partial<ReviewState>): void {
+    const before = JSON.stringify(state);
+    state = { ...state, ...change };
+    findings = state.review?.findings.filter(({ isKept }) => !isKept) ?? [];
+    if (JSON.stringify(state) !== before) changed.fire();
+  }
+
+  async function runOnce(): Promise<void> {
+    await model.searched();
+    control = new AbortController();
+    const { isCancelled } = state;
+    const rules = enabledRules().filter((rule) => !isCancelled || !NEED_HISTORY.includes(rule));
+    let step = 'Checking';
+    let isLong = false;
+    const hear = (news: News): void => {
+      if (news.kind === 'progress') step = news.step;
+      if (news.kind === 'review') set({ review: news.review, isEarly: news.isEarly, failure: undefined });
+      if (news.kind === 'provenance') set({ provenance: news.provenance });
+      if (isLong) set({ step });
+    };
+    const work = background
+      .run(
+        model.snapshot,
+        { kind: 'review', rules, wantsEarly: state.isEarly, wantsProvenance: !isCancelled },
+        control.signal,
+        hear,
+      )
+      .catch((error: unknown) => set({ failure: causeOf(error) }));
+    const slow = setTimeout(() => {
+      isLong = true;
+      set({ step });
+      void window.withProgress({ location: { viewId: 'memoryLens.review' } }, () => work);
+    }, QUIET_MS);
+    await work;
+    clearTimeout(slow);
+    set({ step: undefined });
+  }
+
+  /** A run is let finish, since it fills the caches that make the next one quick. */
+  function refresh(): Promise<void> {
+    clearTimeout(timer);
+    return (queued ??= running.then(() => {
+      queued = undefined;
+      return (running = runOnce());
+    }));
+  }
+
+  function soon(): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => void refresh(), DEBOUNCE_MS);
+    if (folder === model.snapshot.start.folder) return;
+    folder = model.snapshot.start.folder;
+    control.abort();
+    set({ review: undefined, provenance: undefined, isEarly: true });
+  }
+
+  soon();
+  const dependsOnCode = (): boolean =>
+    findings.some(({ rule }) => NEED_HISTORY.includes(rule) || rule === 'rule-never-matches');
+  const subscriptions = Disposable.from(changed, model.onDidChange(soon), watchEvidence(model, dependsOnCode, soon));
+  return {
+    get state() {
+      return state;
+    },
+    get findings() {
+      return findings;
+    },
+    onDidChange: changed.event,
+    refresh,
+    resume() {
+      set({ isCancelled: false });
+      return refresh();
+    },
+    cancel() {
+      control.abort();
+      set({ isCancelled: true });
+      void refresh();
+    },
+    dispose() {
+      clearTimeout(timer);
+      control.abort();
+      subscriptions.dispose();
+    },
+  };
+}

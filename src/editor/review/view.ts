@@ -1,0 +1,130 @@
+import { commands, Disposable, window } from 'vscode';
+import type { Finding } from '../../core/checks/finding';
+import { RULE_NAMES, RULES, TASKS } from '../../core/checks/rules';
+import { describeSkipped } from '../../core/checks/skipped';
+import type { Setup } from '../../core/loading/setup';
+import { count, dotted, figure } from '../../core/words';
+import { command } from '../messages';
+import type { Model } from '../model';
+import { enabledRules } from '../settings';
+import type { Row } from '../tree/row';
+import { treeOf } from '../tree/tree';
+import { isEdit } from './fixes';
+import type { Reviews, ReviewState } from './reviews';
+
+const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
+
+function findingRow({ machine, label }: Setup, finding: Finding): Row {
+  const { id, rule, severity, path, line, subject, message, text, fixes, isKept } = finding;
+  const [first] = fixes;
+  const name = machine.paths.basename(path);
+  const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
+  const direct =
+    first && isEdit(first.action) ? (first.action.kind === 'prune' ? 'prunesFinding' : 'fixesFinding') : undefined;
+  return {
+    key: id,
+    label: subject,
+    description: dotted(RULES[rule].task !== 'stale' && RULES[rule].word, evidence, !subject.endsWith(name) && name),
+    icon: isKept ? 'check' : ICONS[severity],
+    tone: isKept ? 'quiet' : severity === 'hint' ? undefined : severity,
+    place: { path, line },
+    finding,
+    traits: isKept
+      ? ['kept']
+      : [...(direct ? [direct] : []), ...(!direct || fixes.length > 1 ? ['hasFixes'] : []), 'keepable'],
+    hover: () => ({
+      title: message,
+      facts: [
+        dotted(`${label(path)}, line ${line + 1}`, rule),
+        first && `Fix: ${first.title}${first.removes ? `, which archives ${first.removes.text}` : ''}.`,
+      ],
+      text: text && `    ${text.slice(0, 400)}`,
+    }),
+  };
+}
+
+function rowsOf(setup: Setup, findings: readonly Finding[]): Row[] {
+  const group = (key: string, label: string, own: readonly Finding[], expanded: boolean): Row[] =>
+    own.length > 0
+      ? [
+          {
+            key,
+            label,
+            expanded,
+            description: figure(own.length),
+            children: () => own.map((one) => findingRow(setup, one)),
+          },
+        ]
+      : [];
+  const open = findings.filter(({ isKept }) => !isKept);
+  return [
+    ...Object.entries(TASKS).flatMap(([task, label]) =>
+      group(
+        task,
+        label,
+        open.filter(({ rule }) => RULES[rule].task === task),
+        true,
+      ),
+    ),
+    ...group(
+      'kept',
+      'Kept',
+      findings.filter(({ isKept }) => isKept),
+      false,
+    ),
+  ];
+}
+
+/** What the list doesn't cover. It never says more than that the checks which ran found nothing. */
+export function caveats({ review, isEarly, isCancelled, failure, provenance }: ReviewState): string[] {
+  const off = RULE_NAMES.length - enabledRules().length;
+  return [
+    failure !== undefined && `The checks failed: ${failure}.`,
+    isCancelled && 'Cancelled, so stale paths, scripts and symbols are not checked. Select Check Again to go on.',
+    ...(review?.skipped.map(describeSkipped) ?? []),
+    off > 0 && `${count(off, 'rule is', 'rules are')} turned off.`,
+    !isEarly &&
+      Boolean(review?.files) &&
+      provenance !== undefined &&
+      provenance.since === undefined &&
+      'No transcripts tell when Claude last used a memory.',
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+function messageOf(state: ReviewState, findings: readonly Finding[]): string {
+  const { review, isEarly, step, failure } = state;
+  const isWaiting = (isEarly || !review) && failure === undefined;
+  const nothing =
+    review?.files === 0
+      ? 'There is no memory to check.'
+      : `The checks that ran found nothing in ${count(review?.files ?? 0, 'file')}.`;
+  const lead = isWaiting ? `${step ?? 'Checking'}…` : findings.length === 0 && failure === undefined ? nothing : '';
+  return [lead, ...caveats(state)].join(' ').trim();
+}
+
+export function registerReviewView(model: Model, reviews: Reviews): Disposable {
+  const tree = treeOf(() => rowsOf(model.snapshot.setup, reviews.state.review?.findings ?? []));
+  const view = window.createTreeView('memoryLens.review', { treeDataProvider: tree, canSelectMany: true });
+  let drawn = '';
+
+  function draw(): void {
+    const { state, findings } = reviews;
+    const serious = findings.filter(({ severity }) => severity !== 'hint').length;
+    view.badge = serious > 0 ? { value: serious, tooltip: `${count(serious, 'memory problem')} to review` } : undefined;
+    view.description = state.step && `${state.step}…`;
+    view.message = messageOf(state, findings);
+    void commands.executeCommand('setContext', 'memoryLens.reviewing', state.step !== undefined);
+    const now = JSON.stringify(state.review?.findings ?? []);
+    if (now !== drawn) tree.redraw();
+    drawn = now;
+  }
+
+  draw();
+  return Disposable.from(
+    view,
+    tree,
+    reviews.onDidChange(draw),
+    command('checkAgain', () => model.search().then(() => reviews.resume())),
+    command('cancelChecks', () => reviews.cancel()),
+  );
+}

@@ -1,0 +1,38 @@
+// Everything that passes between the editor and its worker thread, all of it plain data.
+import type { Rule } from '../core/checks/rules';
+import type { Provenance } from '../core/claims/provenance';
+import type { Scope } from '../core/claims/verify';
+import type { Start } from '../core/loading/context';
+import type { Environment } from '../core/machine';
+import type { Review, Verification } from './review';
+
+/** Enough for the worker to take the snapshot that the editor has. */
+export interface Situation {
+  readonly env: Environment;
+  readonly start: Start;
+  readonly consented: readonly string[];
+  readonly isTrusted: boolean;
+}
+
+export type Job =
+  | {
+      readonly kind: 'review';
+      readonly rules: readonly Rule[];
+      readonly wantsEarly: boolean;
+      readonly wantsProvenance: boolean;
+    }
+  | { readonly kind: 'verify'; readonly scopes: readonly Scope[] };
+
+/** Without a job, it cancels the one with that id. */
+export interface ToWorker {
+  readonly id: number;
+  readonly work?: { readonly situation: Situation; readonly job: Job };
+}
+
+export type News =
+  | { readonly kind: 'progress'; readonly step: string }
+  | { readonly kind: 'review'; readonly review: Review; readonly isEarly: boolean }
+  | { readonly kind: 'provenance'; readonly provenance: Provenance }
+  | { readonly kind: 'verified'; readonly verification: Verification };
+
+export type FromWorker = { readonly id: number } & (News | { readonly kind: 'done'; readonly failure?: string });

@@ -1,0 +1,47 @@
+// The thread in which the editor's checks run, so that they never hold up the extension host.
+import { parentPort } from 'node:worker_threads';
+import type { Machine } from '../core/machine';
+import { takeSnapshot } from '../core/snapshot';
+import { causeOf } from './errors';
+import type { FromWorker, Job, News, Situation, ToWorker } from './jobs';
+import { thisMachine } from './machine';
+import { review, trace, verifyEntry } from './review';
+import { cacheOn } from './writing/cache';
+import { siteOn } from './writing/site';
+
+const parsed: Machine['cache'] = new Map();
+const running = new Map<number, AbortController>();
+
+async function run(
+  { env, start, consented, isTrusted }: Situation,
+  job: Job,
+  signal: AbortSignal,
+  tell: (news: News) => void,
+): Promise<void> {
+  const machine = { ...thisMachine(env), cache: parsed };
+  const snapshot = takeSnapshot(machine, start, (path) => consented.includes(path));
+  const progress = (step: string): void => tell({ kind: 'progress', step });
+  const means = { signal, progress, mayRunGit: isTrusted, cache: cacheOn(siteOn(machine, progress)) };
+  if (job.kind === 'verify')
+    return tell({ kind: 'verified', verification: await verifyEntry(snapshot, job.scopes, means) });
+
+  const { worktrees, ...result } = await review(
+    snapshot,
+    job.rules,
+    means,
+    job.wantsEarly ? (early) => tell({ kind: 'review', review: early, isEarly: true }) : undefined,
+  );
+  tell({ kind: 'review', review: result, isEarly: false });
+  if (job.wantsProvenance) tell({ kind: 'provenance', provenance: await trace(snapshot, worktrees, means) });
+}
+
+parentPort?.on('message', ({ id, work }: ToWorker) => {
+  if (!work) return running.get(id)?.abort();
+  const post = (message: FromWorker): void => parentPort?.postMessage(message);
+  const control = new AbortController();
+  running.set(id, control);
+  run(work.situation, work.job, control.signal, (news) => post({ ...news, id }))
+    .then(() => post({ id, kind: 'done' }))
+    .catch((error: unknown) => post({ id, kind: 'done', ...(!control.signal.aborted && { failure: causeOf(error) }) }))
+    .finally(() => running.delete(id));
+});
