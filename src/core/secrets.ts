@@ -1,5 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { Span } from './markdown/links';
+import { findPasswords, MAY_HOLD_PASSWORD } from './passwords';
 import { splice } from './text';
 import { clipped } from './words';
 
@@ -53,7 +54,7 @@ function spanOf(text: string, { range, message }: Report): Span | undefined {
 
 /** The credentials in a text, by secretlint's recommended rules. Its engine is asynchronous, but the rules are not. */
 export function findSecrets(text: string): Secret[] {
-  if (!MAY_HOLD_ONE.test(text)) return [];
+  if (!MAY_HOLD_ONE.test(text) && !MAY_HOLD_PASSWORD.test(text)) return [];
   const found: Secret[] = [];
   for (const rule of rules.filter(({ meta }) => !UNUSED.test(meta.id))) {
     const name = rule.meta.id.replace(/.*rule-/, '');
@@ -69,7 +70,10 @@ export function findSecrets(text: string): Secret[] {
       .create(context as never, { enableIDScanRule: true })
       .file?.({ content: text, filePath: '', ext: '.md' } as never);
   }
-  return found.sort((a, b) => a.from - b.from).filter((one, at, all) => one.from >= (all[at - 1]?.to ?? 0));
+  let end = 0;
+  return [...found, ...findPasswords(text).map((span) => ({ ...span, kind: 'a password or a key' }))]
+    .sort((a, b) => a.from - b.from)
+    .filter(({ from, to }) => from >= end && (end = to));
 }
 
 /** A text as it may be shown. Its lines stay where they are. */

@@ -18,8 +18,15 @@ finds('import-not-loaded', [
   [
     'a full stop that joins the path',
     { ...claude('See @package.json.'), 'package.json': '{}' },
-    { says: 'takes the "."', after: claude('See @package.json .') },
+    { says: 'a space on each side', after: claude('See @package.json .') },
   ],
+  ['one in brackets', { ...claude('The guide (@a.md).'), 'a.md': 'A' }, { after: claude('The guide ( @a.md ).') }],
+  [
+    'one in Japanese text',
+    { ...claude('詳細は@a.mdを参照。'), 'a.md': 'A' },
+    { after: claude('詳細は @a.md を参照。') },
+  ],
+  ['a space in the path', { ...claude('@my guide.md'), 'my guide.md': 'A' }, { after: claude('@my\\ guide.md') }],
   ['a file outside the project', { ...claude('@~/notes.md'), '~/notes.md': 'x' }, { says: 'not approved' }],
   ['a type that never loads', { ...claude('@a.mdc'), 'a.mdc': 'x' }, { says: 'text extension' }],
   ["each person's own file, as a hint", claude('@~/.claude/mine.md'), { severity: 'hint' }],
@@ -113,6 +120,7 @@ finds('setting-ignored', [
     settings('{ "claudeMdExcludes": "**/a.md" }'),
     { after: settings('{ "claudeMdExcludes": ["**/a.md"] }') },
   ],
+  ['a misspelt key', settings('{ "autoMemory": false }'), { after: settings('{ "autoMemoryEnabled": false }') }],
   ['JSON past repair', settings('{ "a": '), { fixes: [{ action: { kind: 'open' } }] }],
   [
     'a relative exclude',

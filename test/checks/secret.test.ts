@@ -32,6 +32,16 @@ finds('secret', [
     `- postgres://shop:${noise(12)}@db.example.com/shop`,
     '- postgres://shop:[redacted]@db.example.com/shop',
   ),
+  ...[
+    '**Password**: %',
+    'DB_PASSWORD=%',
+    'User Id=sa;Password=%;',
+    'The password is `%`.',
+    'パスワード：%',
+    'redis://:%@cache:6379',
+    'sshpass -p % ssh',
+  ].map((text) => redacts(text, `- ${text.replace('%', noise(12))}`, `- ${text.replace('%', '[redacted]')}`)),
+  redacts('a bearer token', `- Authorization: Bearer ${noise(40)}`, '- Authorization: Bearer [redacted]'),
   redacts('a private key', `\`\`\`\n${KEY}\n\`\`\``, '```\n[redacted]\n```'),
   redacts(
     'one that a comment tries to hide',
@@ -50,6 +60,10 @@ leaves('secret', [
   [
     'placeholders',
     note('- `ghp_xxx`, `postgres://shop:${DB_PASSWORD}@db.example.com/shop`, `_authToken=${NPM_TOKEN}`'),
+  ],
+  [
+    'names and code',
+    note('- token: `accessTokenV2`, password: process.env.DB_PASS_1, secret = sha256(x), API key: vault/prod/key-2'),
   ],
   ['a local database', note('- postgres://postgres:postgres@localhost:5432/shop')],
 ]);

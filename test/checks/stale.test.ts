@@ -19,6 +19,7 @@ describe('paths', () => {
       'a/util.ts': code('first'),
       'b/util.ts': code('second'),
       'README.md': 'x',
+      'src/rules.rs': code('rules'),
     },
     { 'src/pay/charge.ts': undefined, 'src/pay/bill.ts': code('charge') },
     {
@@ -39,6 +40,8 @@ describe('paths', () => {
       'lib/b/one.js': code('one'),
       'lib/b/two.js': code('two'),
       '.gitignore': 'gen/\n',
+      'src/rules.rs': undefined,
+      'src/rules/mod.rs': 'mod other;',
     },
   ];
   const deleted = /was deleted in [\da-f]{7} \("Change things", 20\d\d-\d\d-\d\d\)/;
@@ -60,11 +63,29 @@ describe('paths', () => {
       ['brackets in a path', note('- See `src/app/[id]/page.tsx`'), { says: deleted }],
       ['backslashes', note('- See `src\\cart\\total.ts`'), { says: deleted }],
       ['the folder of a pattern', note('- Lint `src/cart/**/*.ts`'), { subject: 'src/cart/' }],
-      [
-        'words that only look like hindsight',
-        note('- `src/cart/total.ts` skips deleted items of the old shop'),
+      ...[
+        '% skips deleted items of the old shop',
+        '% is used to sum carts',
+        'Use % instead of your own sums',
+        'Expired carts are removed by %',
+        'Run % to clear stale caches',
+        'Never rename the exports of %',
+        'Legacy clients go through %',
+        '% → sums the cart',
+        'ユーザー削除の処理は % にある。',
+        '删除用户的逻辑在 %。',
+        '로그인 요구 사항은 % 참고.',
+      ].map((text) => [
+        `words that only look like hindsight: ${text}`,
+        note(`- ${text.replace('%', '`src/cart/total.ts`')}`),
         { severity: 'warning' },
+      ]),
+      [
+        'a module that became a folder',
+        note('- See `rules.rs`'),
+        { says: 'src/rules/ is there now', after: note('- See `rules/`') },
       ],
+      ['an example, as a hint', note('- Name files by their job, e.g. `total.ts`'), { severity: 'hint' }],
       [
         'a file renamed twice',
         note('- See `pay/charge.ts:12`.'),
@@ -135,6 +156,16 @@ describe('paths', () => {
       ['text that says so next', note('- Totals are in `src/cart/total.ts`. It was removed in May.')],
       ['text that calls it old', note('- Unlike the old `src/cart/total.ts`, round last')],
       ['text that says so in Japanese', note('- `src/cart/total.ts` は削除された')],
+      ...[
+        'We got rid of %',
+        "Don't recreate %",
+        '% is now `src/sum.ts`',
+        "There's no % here",
+        'Use the API (not %)',
+        '% 已删',
+        'Мы удалили %',
+      ].map((text) => [`text that says so: ${text}`, note(`- ${text.replace('%', '`src/cart/total.ts`')}`)]),
+      ['words with a slash between them', note('- Check src/cart wording')],
       ['text that gives the new name too', note('- `charge.ts` → `invoice.ts`')],
       ['a comment, which never loads', { 'CLAUDE.md': 'Text\n\n<!-- src/cart/total.ts -->\n' }],
       ['global instructions, which are for other projects too', { '~/.claude/CLAUDE.md': 'See `src/cart/total.ts`\n' }],
@@ -223,7 +254,7 @@ describe('symbols', () => {
   const history = [
     {
       'a.ts':
-        "import { useMemo } from 'react';\nexport function sumCart() {}\nexport class OrderQueue {}\nconst movedAway = useMemo();\n",
+        "import { useMemo } from 'react';\nexport function sumCart() {}\nexport class OrderQueue {}\nconst movedAway = useMemo(process.env.REDIS_URL);\n",
       'a.py': 'MAX_RETRIES = 3\ndef load_rates():\n    pass\n',
       'a.css': '.hero-title {\n  color: #1A1A2E;\n  --brand-dark: #000;\n}\n',
     },
@@ -241,6 +272,7 @@ describe('symbols', () => {
       'sumCart(items)',
       'OrderQueue.push',
       'MAX_RETRIES',
+      'REDIS_URL',
       'rates.load_rates()',
       '.hero-title',
       '--brand-dark',
@@ -260,7 +292,10 @@ describe('symbols', () => {
       ['a value that was never there', note('- The hero is `#abcdef`')],
       ['a name outside backticks', note('- Use sumCart')],
       ['a name that is back but not committed', { ...note('- Use `sumCart`'), 'new.ts': 'sumCart' }],
-      ['text that says so', note('- `sumCart` was renamed')],
+      [
+        'text that says so',
+        note('- `sumCart` was renamed\n- `OrderQueue` → `Jobs`\n- Use `a`, not `load_rates` or `MAX_RETRIES`'),
+      ],
     ],
     history,
   );

@@ -17,6 +17,7 @@ finds('expired', [
     { after: { 'M/a.md': undefined } },
   ],
   ['a freeze that is described in the passive', note('- The schema is frozen until 5 March 2020'), {}],
+  ['a ban that has run out', note('- No deploys before 2020-04-01.'), {}],
   ['a quarter', note('- Ship it by Q1 2020'), {}],
   ['a date in Japanese', note('- 2020年3月5日までマージしない'), {}],
 ]);
@@ -25,6 +26,7 @@ leaves('expired', [
   ['today', note(`- No merges until ${new Date().toISOString().slice(0, 10)}`)],
   ['a date that is no limit', note('- Decided on 2020-03-05 by the team')],
   ['the past', note('- It was broken until 2020-03-05\n- The job failed until 2020-03-05')],
+  ['a range', note('- The data covers 2019-01-01 through 2020-12-31')],
   ['a date that was put off', note('- Due 2020-03-05, now until 2099-01-01')],
   ['code', note('```\ngit log --until 2020-03-05\n```')],
 ]);
@@ -40,11 +42,17 @@ finds('finished', [
   ],
   ['a status line', { 'M/a.md': work('# Search\n\nA plan.\n\n**Status:** merged') }, { says: 'Status: merged' }],
   ['a description', { 'M/a.md': work('Steps.', 'Phase 1 plan, finished') }, { says: 'Phase 1 plan, finished' }],
+  ['a plain sentence', { 'M/a.md': work('The migration is complete.') }, {}],
+  ['a marker in Chinese', { 'M/a.md': work('状态：已完成') }, {}],
   ['a superseded lesson', { 'M/a.md': topic('a', 'Superseded by [[b]].') }, {}],
   ['an old dated recap', { 'M/recap-2020-03-05.md': 'We did things.\n' }, { says: 'recap note is dated 2020-03-05' }],
 ]);
 leaves('finished', [
   ['the word in a sentence', { 'M/a.md': work('Tag the release once it is merged.') }],
+  [
+    'the word as a value',
+    { 'M/a.md': work('Tickets marked CLOSED are read-only.'), 'M/b.md': 'Fixed on scroll, 64px tall.' },
+  ],
   ['a denial', { 'M/a.md': work('NOT RESOLVED yet.') }],
   ['work that is partly done', { 'M/a.md': work('Phase 1 DONE, but phase 2 is pending.') }],
   ['a detail far down', { 'M/a.md': work('Prices are cents.\n\nMore.\n\nFIXED a typo.') }],
@@ -129,7 +137,13 @@ finds('conflict', [
   [
     'a tool',
     { 'CLAUDE.md': 'Install dependencies with pnpm.\n', 'M/a.md': topic('a', 'Install dependencies with yarn.') },
-    { says: 'a tool' },
+    { says: 'the tool' },
+  ],
+  ['a version', note('- Use Node 20.\n- Use Node 22.'), {}],
+  [
+    'a negation in Japanese',
+    note('- 本番環境ではデバッグログを出力する。\n- 本番環境ではデバッグログを出力しない。'),
+    {},
   ],
   ['tools in the other order', note('- Use pnpm, never npm\n- Use npm, never pnpm'), {}],
   ['a negation in Chinese', note('- 提交生成的客户端代码到仓库\n- 不要提交生成的客户端代码到仓库'), {}],

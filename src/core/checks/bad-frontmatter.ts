@@ -5,16 +5,18 @@ import { splice, withoutBom, type Splice } from '../text';
 import { at, editFix, replaceFix, type Check, type Report } from './finding';
 import { pruneTopic } from './pruning';
 
-const FIELD = /^(?<key>[ \t]*[\w-]+:[ \t]+)(?<value>\S.*?)[ \t]*$/gm;
+const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S.*?)[ \t]*$/gm;
 
 const isInvalid = (value: string): boolean => readFrontmatter(`---\nkey: ${value}\n---\n`).problem !== undefined;
 
 /** The one-line values that YAML rejects, or cuts short at a `#`, each quoted whole. */
-function quotings(frontmatter: string): Splice[] {
+function quotings(frontmatter: string, isBroken: boolean): Splice[] {
   return [...frontmatter.matchAll(FIELD)].flatMap(({ index, groups: { key = '', value = '' } = {} }) => {
     const isCutShort = /^\s*(?:name|description):/.test(key) && /^[^"'|>].* #\S/.test(value);
     const from = index + key.length;
-    return isCutShort || isInvalid(value) ? [{ from, to: from + value.length, text: JSON.stringify(value) }] : [];
+    return isCutShort || (isBroken && isInvalid(value))
+      ? [{ from, to: from + value.length, text: JSON.stringify(value) }]
+      : [];
   });
 }
 
@@ -35,7 +37,7 @@ function frontmatterReport(path: string, source: string, title: string): Report[
       },
     ];
   }
-  const splices = quotings(source.slice(0, source.length - body.length));
+  const splices = quotings(source.slice(0, source.length - body.length), problem !== undefined);
   const [first] = splices;
   if (problem === undefined && !first) return [];
   const isRepaired = first && readFrontmatter(splice(source, splices)).problem === undefined;
@@ -46,7 +48,7 @@ function frontmatterReport(path: string, source: string, title: string): Report[
       message:
         problem === undefined
           ? 'YAML takes the unquoted " #" in its frontmatter for a comment, and drops the rest of the line.'
-          : `Its frontmatter is not valid YAML (${problem.replace(/;.*/, '')}).`,
+          : `Its frontmatter is not valid YAML${first ? ', since a value with ": " or a leading symbol needs quotes' : ` (${problem.replace(/;.*/, '')})`}.`,
       fixes: [
         ...(isRepaired ? [replaceFix('Put the value in quotes', file, splices, wording)] : []),
         editFix('Edit the frontmatter'),

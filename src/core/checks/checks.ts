@@ -49,12 +49,14 @@ const CHECKS: Readonly<Record<Rule, Check>> = {
 
 const PROSE_SUBJECTS: readonly Rule[] = ['duplicate', 'conflict', 'expired'];
 
-function findingOf(rule: Rule, report: Report, kept: ReadonlySet<string>): Finding {
+function findingOf(rule: Rule, report: Report, kept: ReadonlySet<string>, taken: Set<string>): Finding {
   const { path, source, span, subject, message, fixes, other, isHint, isCertain = false } = report;
   const lines = linesAround(source, span ?? { from: 0, to: 0 });
   const text = span ? source.slice(lines.from, lines.to) : '';
   const firstLine = (whole: string): string => whole.split(/\r|\n/, 1)[0] ?? '';
-  const id = idOf(rule, path, subject, withLf(report.identity ?? text));
+  let id = idOf(rule, path, withLf(subject), withLf(report.identity ?? text));
+  while (taken.has(id)) id = idOf(id);
+  taken.add(id);
   const column = span ? span.from - lines.from : 0;
   const width = firstLine(source.slice(lines.from, lines.to)).length;
   return {
@@ -79,7 +81,10 @@ const SEVERITIES = ['error', 'warning', 'hint'];
 
 /** The worst first. `kept` are the ids that the user has chosen to keep. */
 export function runChecks(material: Material, rules: readonly Rule[], kept: ReadonlySet<string>): Finding[] {
-  const findings = rules.flatMap((rule) => CHECKS[rule](material).map((report) => findingOf(rule, report, kept)));
+  const taken = new Set<string>();
+  const findings = rules.flatMap((rule) =>
+    CHECKS[rule](material).map((report) => findingOf(rule, report, kept, taken)),
+  );
   // An import of a file that git has moved or deleted is better told with its commit.
   const stale = new Set(
     findings.filter(({ rule }) => rule === 'stale-path').map(({ path, line, column }) => `${path} ${line} ${column}`),

@@ -21,7 +21,7 @@ function contradicts(pair: Pair): boolean {
   );
 }
 
-const DIFFERENCES = { negation: 'a negation', numbers: 'a number', tools: 'a tool' };
+const DIFFERENCES = { negation: 'a negation', numbers: 'a number', tools: 'the tool or style that it names' };
 
 export const conflict: Check = (material) => {
   const pairs = pairsOf(material).filter(contradicts);

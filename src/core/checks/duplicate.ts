@@ -19,7 +19,11 @@ function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Sayi
   const isWhole = ({ doc, statement }: Saying): boolean => doc.kind !== 'topic' || !statement;
   const areMemories = first.doc.kind !== 'instruction';
   const saysLess = isWhole(first) === isWhole(second) ? first.words.size < second.words.size : isWhole(first);
-  const isUnlisted = first.doc.kind === 'topic' && !first.doc.topic.item;
+  const isUnlisted =
+    first.doc.kind === 'topic' &&
+    !first.doc.topic.item &&
+    second.doc.kind === 'topic' &&
+    second.doc.topic.item !== undefined;
   return (areMemories || first.doc === second.doc) &&
     (saysLess || (isUnlisted && first.words.size === second.words.size))
     ? [first, second]

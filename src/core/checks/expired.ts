@@ -5,7 +5,7 @@ import { at, editFix, type Check, type Report } from './finding';
 import { pruneTopic, pruning } from './pruning';
 
 const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
-const LIMIT = String.raw`until|till|through|deadline(?: is)?|due(?: date| by| on)?|expires?(?: on)?|ends(?: on)?|by|no later than|期限|締め?切り?|截止(?:日期)?|마감`;
+const LIMIT = String.raw`until|till|(?<!\d,? )through|(?<=\b(?:no|not|never|don't)\b[^.]{0,60})before|до|deadline(?: is)?|due(?: date| by| on)?|expires?(?: on)?|ends(?: on)?|by|no later than|期限|締め?切り?|截止(?:日期)?|마감`;
 const DEADLINE = new RegExp(
   String.raw`(?<![a-z-])(?:${LIMIT})[\s:：は*]*(?:the )?(?:end of )?${WEEKDAY}(${DATE})|(${DATE}) ?(?:まで|까지|之前)`,
   'gi',

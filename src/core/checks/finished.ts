@@ -11,11 +11,15 @@ const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|
 /** A label, as opposed to the same word in a sentence such as "once it is merged". */
 const MARKERS = [
   new RegExp(
-    String.raw`(?<!\b(?:NOT|[Nn]ot|until|once|when|if|PARTIALLY|[Pp]artially|partly) )\b(?:${OVER.toUpperCase()})\b`,
+    String.raw`(?<!\b(?:NOT|[Nn]ot|until|once|when|if|PARTIALLY|[Pp]artially|partly) )\b(?:${OVER.toUpperCase()})\b(?! (?!in|on|to|by|as|via|and|with)[a-z])`,
   ),
   new RegExp(String.raw`\bstatus\W{1,6}(?:${OVER})\b|[[(](?:${OVER})[\])]|\bsuperseded by\b|✅ *(?:${OVER})`, 'i'),
-  new RegExp(String.raw`(?:^|[.,;—–] )\W*(?:${OVER})(?:\W*$|[.:]| (?:in|on|as|via|to main|20\d\d)\b)`, 'i'),
-  /[[(【（](?:完了|解決済み?|已完成|已解决|완료|해결됨)[\])】）]|^\W*(?:完了|解決済み?|已完成|已解决|완료)[。.:：]/,
+  new RegExp(String.raw`(?:^|[.,;—–] )\W*(?:${OVER})(?:\W*$|[.:]| (?:in|as|via|to main|(?:on )?20\d\d)\b)`, 'i'),
+  new RegExp(
+    String.raw`^(?:This|The|PR) (?!.*\b(?:once|when|if|until|after)\b)[^.,]{0,40}?\b(?:(?:is now|was|has been) (?:${OVER})\b|is (?:complete|resolved|finished)\.|merged on\b)`,
+    'i',
+  ),
+  /(?:対応完了|(?:状态|ステータス)[:：] ?(?:已完成|已解决|完了)|Статус: (?:решено|завершено|готово))|[[(【（](?:完了|解決済み?|已完成|已解决|완료|해결됨)[\])】）]|^\W*(?:完了|解決済み?|已完成|已解决|완료)[。.:：]/,
 ];
 const STILL_OPEN =
   /\b(?:broken|still|open|todo|pending|in progress|in flight|blocked|wip|unresolved|fails|failing|not yet|remain(?:s|ing))\b/i;

@@ -1,7 +1,10 @@
-import type { Doc } from '../claims/documents';
+import { textAt, type Doc } from '../claims/documents';
 import { visibleToGit } from '../edits/git-ignore';
+import { instructionFilesOf } from '../loading/context';
 import { importsAt } from '../markdown/imports';
+import { codeSpans } from '../markdown/links';
 import { splitFrontmatter } from '../markdown/loaded-text';
+import type { Snapshot } from '../snapshot';
 import { at, editFix, replaceFix, type Check, type Fix, type Material, type Report } from './finding';
 
 /** Most `@words` are packages, people or decorators. */
@@ -10,7 +13,48 @@ const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i
 /** These keep a file out on purpose, or change nothing. */
 const HARMLESS = ['excluded', 'same-file', 'same-text', 'turned-off', 'empty'];
 
-function reportsIn({ snapshot, codebase }: Material, doc: Extract<Doc, { kind: 'instruction' }>): Report[] {
+type InstructionDoc = Extract<Doc, { kind: 'instruction' }>;
+
+/** An `@path` of a file that exists, but that a bracket, a full stop, other words or a space in it keeps from being seen. */
+function gluedImports(snapshot: Snapshot, doc: InstructionDoc, resolve: (target: string) => string): Report[] {
+  const { disk } = snapshot.setup.machine;
+  const settled = new Set(
+    [...instructionFilesOf(snapshot), ...snapshot.notLoaded].map(({ path }) => disk.realPath(path)),
+  );
+  return doc.statements
+    .filter(({ block }) => block.kind !== 'code' && block.kind !== 'html')
+    .flatMap((statement) => {
+      const text = textAt(doc, statement);
+      const code = codeSpans(text);
+      return [...text.matchAll(/(?<![\w\\[])@([^\n@`]{1,200}?\.\w+)(?![\w/]|\.\w)/g)].flatMap(
+        ({ index, 0: whole, 1: target = '' }): Report[] => {
+          const path = resolve(target);
+          const isMeant = MEANT_AS_FILE.test(target) && !code.some(({ from, to }) => from < index && index < to);
+          if (!isMeant || disk.stat(path).kind !== 'file' || settled.has(disk.realPath(path))) return [];
+          const span = { from: statement.from + index, to: statement.from + index + whole.length };
+          const gap = (neighbour: string | undefined): string => (/\S/.test(neighbour ?? '') ? ' ' : '');
+          const spaced = `${gap(text[index - 1])}${whole.replaceAll(' ', '\\ ')}${gap(text[index + whole.length])}`;
+          const fix = replaceFix('Write it so that it loads', doc, [{ ...span, text: spaced }], {
+            summary: `${target} now loads.`,
+            loads: path,
+          });
+          const cause = target.includes(' ')
+            ? 'a space in a path must be written as "\\ "'
+            : 'an import needs a space on each side';
+          return [
+            {
+              ...at(doc, span),
+              subject: whole,
+              message: `${whole} doesn't load, since ${cause}.`,
+              fixes: [...(doc.editable ? [fix] : []), editFix()],
+            },
+          ];
+        },
+      );
+    });
+}
+
+function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Report[] {
   const { machine, label, project } = snapshot.setup;
   const { paths, disk } = machine;
   const { source, file } = doc;
@@ -20,7 +64,8 @@ function reportsIn({ snapshot, codebase }: Material, doc: Extract<Doc, { kind: '
     target.startsWith('~/') ? paths.join(machine.home, target.slice(2)) : paths.resolve(folder, target);
   const isFile = (path: string): boolean => disk.stat(path).kind === 'file';
 
-  return importsAt(body).flatMap(({ offset, target }): Report[] => {
+  const glued = gluedImports(snapshot, doc, resolve);
+  const failed = importsAt(body).flatMap(({ offset, target }): Report[] => {
     const from = source.length - body.length + offset;
     const span = { from, to: from + 1 + target.replaceAll(' ', '\\ ').length };
     const path = resolve(target);
@@ -43,13 +88,7 @@ function reportsIn({ snapshot, codebase }: Material, doc: Extract<Doc, { kind: '
       return report(`@${target} doesn't load: ${refused.reason.replace(/^It/, 'it')}`, []);
     if (disk.stat(path).kind !== 'missing') return [];
     const bare = target.replace(/[.,;:!?)\]]+$/, '');
-    if (bare !== target && isFile(resolve(bare))) {
-      return report(
-        `Claude Code takes the "${target.slice(bare.length)}" for part of the path, so ${bare} doesn't load.`,
-        rewrite('Put a space after the path', `@${bare} ${target.slice(bare.length)}`, resolve(bare)),
-      );
-    }
-    if (!MEANT_AS_FILE.test(bare)) return [];
+    if (!MEANT_AS_FILE.test(bare) || glued.some((one) => one.span?.from === from)) return [];
     const namesakes =
       codebase?.files
         .filter((other) => `/${other}`.endsWith(`/${paths.basename(bare)}`))
@@ -65,11 +104,12 @@ function reportsIn({ snapshot, codebase }: Material, doc: Extract<Doc, { kind: '
         /\.local\./.test(target) ||
         (codebase?.isFromGit === true && !visibleToGit(machine, path)));
     return report(
-      `${label(path)} doesn't exist, so this import loads nothing.`,
+      `${label(path)} doesn't exist${folder === project?.cwd ? '' : ' (an import starts from the folder of its own file)'}, so this import loads nothing.`,
       spelled ? rewrite(`Import ${spelled.slice(1)}`, spelled, meant) : [],
       isOptional,
     );
   });
+  return [...glued, ...failed];
 }
 
 export const importNotLoaded: Check = (material) =>

@@ -39,7 +39,9 @@ const FILLER = new Set(
   ),
 );
 const NEGATION =
-  /n['’]t\b|\b(?:not|never|no|avoid|without|cannot|nicht|nie|kein\w*|jamais|pas|nunca)\b|(?<!\p{L})(?:не|никогда)(?!\p{L})|ない|ません|禁止|不要|不|勿|별도로|않|금지|말 것/gu;
+  /n['’]t\b|\b(?:not|never|no|avoid|without|cannot|nicht|nie|kein\w*|jamais|pas|nunca)\b|(?<!\p{L})(?:не|никогда)(?!\p{L})|ない|ません|禁止|不要|不|勿|않|금지|말 것/gu;
+/** Beside kanji, hiragana are endings and particles. */
+const PARTICLES = /(?<=[\p{sc=Han}\p{sc=Katakana}ー])\p{sc=Hiragana}+/gu;
 const TOKEN =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+|\d+(?:\.\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{L}\p{M}\p{N}_])+/gu;
 
@@ -47,12 +49,12 @@ function sayingOf(doc: Doc, statement: Statement | undefined, written: string): 
   const text = written.replace(LIST_MARKER, '').trim();
   const plain = text.normalize('NFKC').toLowerCase();
   const [words, numbers, tools] = [new Set<string>(), [] as string[], [] as string[]];
-  for (const token of plain.replace(NEGATION, ' ').match(TOKEN) ?? []) {
+  for (const token of plain.replace(NEGATION, ' ').replace(PARTICLES, ' ').match(TOKEN) ?? []) {
     const tool = TOOLS.get(token);
     if (/^\d/.test(token)) numbers.push(token);
     else if (tool) words.add(tool).add(`${tool}:${tools.push(token) > 1 ? 'again' : ''}`);
     // Scripts without spaces between words are compared by pairs of characters.
-    else if (/^[\u0E00-\u0E7F\u3040-\uD7FF]../.test(token))
+    else if (/^[\u0E00-\u0E7F\u3040-\uD7FF]./.test(token))
       for (let at = 1; at < token.length; at++) words.add(token.slice(at - 1, at + 1));
     else if (!FILLER.has(token)) words.add(token.replace(/(?<=\p{L}{3})s$/u, ''));
   }
@@ -78,7 +80,10 @@ function sayingsOf(doc: Doc): Saying[] {
       : parts;
   };
   const sayings =
-    known.get(doc.statements) ?? read().filter(({ words, text }) => words.size >= MIN_WORDS && !/^@\S+$/.test(text));
+    known.get(doc.statements) ??
+    read().filter(
+      ({ words, numbers, text }) => words.size + Math.min(1, numbers.length) >= MIN_WORDS && !/^@\S+$/.test(text),
+    );
   known.set(doc.statements, sayings);
   return sayings.map((saying) => ({ ...saying, doc }));
 }

@@ -5,6 +5,12 @@ import { customMemoryDir, type Setup } from '../loading/setup';
 import { bomOf, splice, withoutBom, type Splice } from '../text';
 import { editFix, replaceFix, type Check, type Fix, type Report } from './finding';
 
+const MEANT = [
+  [/^(?:enable_?)?auto_?memory(?:_?enabled?)?$/i, 'autoMemoryEnabled'],
+  [/^(?:auto_?)?memory_?(?:dir|directory|path)$/i, 'autoMemoryDirectory'],
+  [/^claude_?md_?excludes?$/i, 'claudeMdExcludes'],
+] as const;
+
 /** The text as strict JSON: without comments and trailing commas, and otherwise as it is. */
 function strict(text: string): string {
   const cuts: Splice[] = [];
@@ -110,6 +116,15 @@ function reportsIn(setup: Setup, { path, scope, problem, values }: SettingsFile)
     ...(claudeMd !== undefined && scope !== 'managed'
       ? [change(['claudeMd'], 'Claude Code reads claudeMd only from managed settings.', undefined)]
       : []),
+    ...(root?.children ?? []).flatMap(({ children: [key] = [] }) => {
+      const written = String(key?.value);
+      const meant = MEANT.find(([pattern, right]) => pattern.test(written) && !(right in values))?.[1];
+      const renamed =
+        key && splice(text, [{ from: key.offset, to: key.offset + key.length, text: JSON.stringify(meant) }]);
+      const fixes =
+        renamed && problemWithSettings(renamed) === undefined ? [rewrite(`Use ${meant ?? ''}`, renamed)] : [];
+      return meant ? [report(key, written, `Claude Code has no setting ${written}; it reads ${meant}.`, fixes)] : [];
+    }),
     ...claudeMdExcludes.flatMap((pattern, at) => {
       if (/^(?:\*\*|[{!/\\]|[A-Za-z]:)/.test(pattern)) return [];
       const better = pattern.startsWith('~/')

@@ -1,7 +1,7 @@
 // The three rules whose evidence is the code's history.
 import { claimsOf, type Claim } from '../claims/claims';
 import { textAt, type Doc } from '../claims/documents';
-import { isAboutElsewhere, isHindsight, isInLog, isInStory } from '../claims/hindsight';
+import { isDoubtful, isHindsight, isInLog } from '../claims/hindsight';
 import { describeRemoval, type Verdict } from '../claims/verdicts';
 import { listed } from '../words';
 import { at, editFix, replaceFix, type Check, type Material, type Report } from './finding';
@@ -42,9 +42,11 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
   const others = [...new Set(more.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
   const evidence =
     verdict.status === 'gone'
-      ? describeRemoval(claim, verdict.removal)
+      ? describeRemoval(claim, verdict)
       : 'is defined nowhere in this project, though no commit is known to have removed it';
-  const isMoved = all.some((one) => one.verdict.status === 'gone' && one.verdict.removal.to !== undefined);
+  const isMoved = all.some(
+    (one) => one.verdict.status === 'gone' && (one.verdict.removal.to ?? one.verdict.successor) !== undefined,
+  );
   const isCertain =
     first.isProven &&
     !isMoved &&
@@ -68,7 +70,7 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
   };
 }
 
-function staleIn({ judge }: Material, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
+function staleIn({ judge, codebase }: Material, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
   const all = claimsOf(doc)
     .filter(isOwn)
     .flatMap((claim) => {
@@ -87,8 +89,8 @@ function staleIn({ judge }: Material, doc: Doc, isOwn: (claim: Claim) => boolean
     const inLog = !knows && isInLog(doc, claim);
     if (knows || (inLog && logged.has(thing))) return [];
     if (inLog) logged.add(thing);
-    const isDoubtful = inLog || known.has(thing) || isInStory(doc, claim) || isAboutElsewhere(doc);
-    return [{ claim, verdict, isProven: verdict.status === 'gone' && !isDoubtful }];
+    const isWeak = inLog || known.has(thing) || isDoubtful(doc, claim, codebase?.top ?? '');
+    return [{ claim, verdict, isProven: verdict.status === 'gone' && !isWeak }];
   });
 }
 
@@ -112,4 +114,7 @@ const staleCheck =
 
 export const stalePath = staleCheck(({ kind }) => kind === 'path');
 export const staleScript = staleCheck(({ kind }) => kind === 'script');
-export const staleSymbol = staleCheck(({ kind, inCode }) => kind === 'symbol' || (kind === 'value' && inCode));
+/** A small length such as `9px` comes and goes all over a code base. */
+export const staleSymbol = staleCheck(
+  ({ kind, inCode, name }) => kind === 'symbol' || (kind === 'value' && inCode && /^#|\d{3}/.test(name)),
+);

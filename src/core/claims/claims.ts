@@ -44,6 +44,8 @@ function pathAt(word: string, from: number, inCode: boolean): Found[] {
   const name = path.replaceAll('\\', '/').replace(/^\.\//, '');
   const isDotFile = (inCode ? /^\.[\w.-]{3,}$|^[A-Z][a-z]+file$/ : /^\.[a-z]+[-.][\w.-]+$/).test(name);
   if (!/[a-z]/i.test(name) || !(name.includes('/') || EXTENSION.test(name) || isDotFile)) return [];
+  // In prose, "terms/privacy" is more likely two words than a folder.
+  if (!inCode && !EXTENSION.test(name) && !isDotFile && name.split('/').length < 3) return [];
   const isSure = name.includes('/') && !/^[@/]/.test(name) && (EXTENSION.test(name) || (inCode && name.endsWith('/')));
   return [{ kind: 'path', name, isSure, from: from + at, to: from + at + path.length }];
 }

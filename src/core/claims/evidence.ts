@@ -78,6 +78,7 @@ export function defines(line: string, name: string): boolean {
         !/:\s*$|\b(?:extends|implements|new) +$/.test(before)) ||
       (/^\s*(?:async +|get +)?$/.test(before) && /^\([^()]*\)(?:: [^=;]+)? *\{\s*$/.test(after)) ||
       (/^\s*$/.test(before) && /^[A-Z][A-Z\d_]+$|^--/.test(name) && /^\s*(?:=(?!=)|:)/.test(after)) ||
+      (/^[A-Z][A-Z\d_]+$/.test(name) && /\b(?:env|environ|[gG]etenv|ENV|var)(?:\.|(?:\.get)?[[(]["'])$/.test(before)) ||
       (/(?:^|[\s,}])\.$/.test(before) && /^[^;()=]*\{/.test(after)))
   );
 }

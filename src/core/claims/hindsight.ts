@@ -1,80 +1,122 @@
-// Text that tells of a removal names what was removed, and is not stale for that.
+// Text that tells of a removal names what was removed, and is not stale for that. Text that may do so gets only a hint.
 import { codeSpans } from '../markdown/links';
 import { splice } from '../text';
 import type { Claim } from './claims';
 import { textAt, type Doc } from './documents';
 
-const REMOVED = 'deleted|removed|renamed|replaced|superseded|retired|dropped|deprecated|obsolete|gone';
-const MOVED = 'moved|migrated|split|merged|folded|inlined|extracted|ported';
-const OTHER_LANGUAGES =
-  /삭제[돼되됐된됨했*. ]|제거|폐기|개명|대체[돼되됐된됨]|(?<!\S)구 |削除(?:され|した|済)|廃止|改名|置き換え[たら]|旧|已(?:被|经)?(?:删除|移除)|废弃|重命名|替换为|больше не|удал[её]н|удалили|переименова|gelöscht|entfernt|umbenannt|supprimé|renommé|eliminad|renombrad|removid/i;
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
-/** Said of something anywhere in the sentence. "Deleted users" is not: there the word only describes what the code handles. */
-const IN_A_SENTENCE = new RegExp(
-  [
-    String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
-    String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|\b(?:${REMOVED})(?: (?:in|on|by|to|with|during)\b|\W*$|[,;)])`,
-    String.raw`^\W*(?:${REMOVED}|remove|delete|drop|rename)\b|\(\W*(?:${REMOVED}|was|now)\b|\b(?:${MOVED}) (?:from|to|into|out)\b`,
-    String.raw`\b(?:no longer|any ?more|used to (?:be|live|have|hold)|previously|formerly|was called|never existed|non-?existent|successor)\b`,
-    String.raw`\b(?:does|do|did)(?: not|n't) exist\b|\b(?:not|never|n't) (?:re-?create|re-?add|restore|bring back|reintroduce)\b`,
-  ].join('|'),
-  'i',
+const REMOVED = 'deleted|removed|renamed|replaced|superseded|retired|dropped|eliminated|deprecated|obsolete|gone';
+const MOVED = 'moved|migrated|split|merged|folded|inlined|extracted|ported|refactored|changed|consolidated';
+
+/** Past and perfect forms only, since the plain words also name features, such as deleting a user. */
+const OTHER_LANGUAGES = [
+  '삭제[돼되됐된됨했]|삭제[. ]*$|제거[돼되됐된됨했]|폐기|개명|대체[돼되됐된됨]|(?<!\\S)구 |더 이상',
+  '削除(?:され|した|済)|廃止|改名|置き換え[たら]|移動(?:した|され|済)|存在しない|旧',
+  '已(?:被|经)?(?:删|移除|退役)|废弃|重命名|改名|替换为|迁[入出至到]|并入|不存在|不再',
+  'больше не|удал[её]н|удалили|переименова|перенес[её]?[нл]',
+  'gelöscht|entfernt|umbenannt|supprimé|renommé|eliminad|renombrad|removid',
+];
+
+/** "Deleted users" and "sessions are removed by the job" say what the code does, and are none of these. */
+const IN_THE_SENTENCE = anyOf(
+  String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
+  String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during)\b|\W*$|[,;)]))`,
+  String.raw`^\W*(?:${REMOVED})\b|\(\W*(?:${REMOVED}|was)\b|(?<!\b(?:is|are|be|gets?) )\b(?:${MOVED}) (?:from|into|out)\b`,
+  String.raw`\b(?:no longer|any ?more|used to (?:be|live|have|hold)|previously|formerly|was called|never existed|non-?existent|got rid of)\b`,
+  String.raw`\b(?:does|do|did)(?: not|n't) exist\b|^\W*no\b.*\bexists?\b|(?:\bnot|\bnever|n't) (?:re-?create|re-?add|restore|bring back|reintroduce)\b`,
+  ...OTHER_LANGUAGES,
 );
-const JUST_BEFORE = new RegExp(
-  String.raw`\b(?:${REMOVED}|old|legacy|former|stale|dead|renam\w+|replac\w+|supersedes|(?:removal|deletion|instead) of|removing|deleting|there is no)\b(?:\W+[\w'-]+){0,2}\W*$`,
-  'i',
+const LINKING_WORD = String.raw`(?!(?:by|in|via|from|through|into|to|for|of|with|at|and|when)\b)[\w'-]+`;
+const JUST_BEFORE = anyOf(
+  String.raw`\b(?:${REMOVED}|old|legacy|former|stale|dead|remove|delete|renam\w+|replac\w+|supersedes|(?:removal|deletion|instead|rid) of|removing|deleting|there(?: is|'s| are) no|still (?:shows|says|lists|mentions|references))\b(?:[^\w.;]+(?:${LINKING_WORD}|and)){0,3}[^\w.;]*$`,
+  String.raw`(?:\bnot|\bno|(?:\bnot|n't|\bnever) (?:reference|mention|look for))(?: x(?:,| or| and|\/))*\W*$`,
+  '(?:原|删除?|自) ?$',
 );
-const IN_A_HEADING = new RegExp(
-  String.raw`\b(?:${REMOVED}|removals?|legacy|no longer|history|historical|changelog|archived?)\b`,
-  'i',
+const JUST_AFTER = anyOf(
+  String.raw`^\W*(?:(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
+  '^ ?(?:삭제|제거)',
+);
+const IN_A_HEADING = anyOf(
+  String.raw`^\W*(?:\w+ )?(?:${REMOVED})\b|\b(?:${REMOVED})\W*$|\b(?:removals|no longer|previously|formerly)\b`,
+  ...OTHER_LANGUAGES,
 );
 
-/** What a file or a function is called says nothing about whether it is there. */
+/** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
 const words = (text: string): string =>
   splice(
     text,
     codeSpans(text).map((span) => ({ ...span, text: 'x' })),
   )
-    .replace(/\S*\w[/_.]\w\S*\w/g, 'x')
+    .replace(/[\w.-]*\w[/_.][\w/.-]*[\w/]/g, (name) => (name === 'e.g' ? name : 'x'))
     .replace(/\*+/g, '')
     .replace(/\s+/g, ' ');
 
-const tells = (pattern: RegExp, text: string): boolean =>
-  pattern.test(words(text)) || OTHER_LANGUAGES.test(words(text));
+/** A claim's sentence on each side of it, or of the code that it stands in. */
+function sidesOf(doc: Doc, { sentence, from, to }: Claim): [before: string, after: string] {
+  const text = textAt(doc, sentence);
+  const own = { from: from - sentence.from, to: to - sentence.from };
+  const span = codeSpans(text).find((code) => code.from < own.from && own.to < code.to) ?? own;
+  return [words(text.slice(0, span.from)), words(text.slice(span.to))];
+}
 
 /** Whether the text around a claim says itself that the thing is gone. `now` is its new name, if it has one. */
-export function isHindsight(doc: Doc, { statement, sentence, from, to }: Claim, now: string | undefined): boolean {
-  const { source } = doc;
+export function isHindsight(doc: Doc, claim: Claim, now: string | undefined): boolean {
+  const { statement, sentence, from } = claim;
   const isLines = statement.block.kind === 'table' || statement.block.kind === 'code';
   const next = isLines ? undefined : statement.sentences.find((one) => one.from > from);
-  const rest = textAt(doc, isLines ? sentence : statement).replace(source.slice(from, to), '');
-  const [oldName, newName] = [source.slice(from, to), now].map((path) => path?.replace(/.*\/(?=.)/, ''));
+  const [before, after] = sidesOf(doc, claim);
+  const [oldName, newName] = [textAt(doc, claim), now].map((path) => path?.replace(/.*\/(?=.)/, ''));
+  const rest = textAt(doc, isLines ? sentence : statement).replace(textAt(doc, claim), '');
   return (
-    source.slice(statement.from, from).split('~~').length % 2 === 0 ||
+    doc.source.slice(statement.from, from).split('~~').length % 2 === 0 ||
     (now !== undefined && rest.includes(newName === oldName ? now : (newName ?? now))) ||
-    JUST_BEFORE.test(words(source.slice(sentence.from, from).replace(/`[^`\s]*$/, ''))) ||
-    tells(IN_A_SENTENCE, textAt(doc, sentence)) ||
+    JUST_BEFORE.test(before) ||
+    // An arrow to plain words explains a thing, and an arrow to a name replaces it.
+    JUST_AFTER.test(after.replace(/^(\W*)(?:→|->|=>)(?! ?x\b)/, '$1,')) ||
+    IN_THE_SENTENCE.test(words(textAt(doc, sentence))) ||
     (next !== undefined &&
       /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed)\b/.test(textAt(doc, next)) &&
-      tells(IN_A_SENTENCE, textAt(doc, next))) ||
-    statement.context.some((text) => tells(IN_A_HEADING, text.slice(0, 120)))
+      IN_THE_SENTENCE.test(words(textAt(doc, next)))) ||
+    statement.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
   );
 }
 
 const LOG_HEADING = /^#+\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
 
 /** Whether a claim stands in one of the dated or numbered entries of a log, which say how things were then. */
-export const isInLog = (doc: Doc, { statement }: Claim): boolean =>
-  [...statement.context, textAt(doc, statement)].some((text) => LOG_HEADING.test(text)) &&
-  doc.statements.filter((one) => one.block.kind === 'section' && LOG_HEADING.test(textAt(doc, one))).length > 2;
+export function isInLog(doc: Doc, { statement }: Claim): boolean {
+  const lead = /^\W*20\d\d-\d\d-\d\d/;
+  const count = (pattern: RegExp): number => doc.statements.filter((one) => pattern.test(textAt(doc, one))).length;
+  const above = [...statement.context, textAt(doc, statement)];
+  return [LOG_HEADING, lead].some((pattern) => above.some((text) => pattern.test(text)) && count(pattern) > 2);
+}
 
-/** Whether its sentence may be telling of the past. */
-export const isInStory = (doc: Doc, { sentence }: Claim): boolean =>
-  /\b(?:was|were|had|v\d|commit|reported)\b(?![.-]\w)/i.test(words(textAt(doc, sentence)));
+const PAST_HEADING =
+  /^#+\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done)\b)|已完成|历史|履歴/i;
+const STORY = /\b(?:was|were|had|v\d|commit|reported)\b(?![.-]\w)|^\W*(?:built|wrote|added|created|fixed|found)\b/i;
+const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|generated)\b/i;
+const EXAMPLE =
+  /\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|named? (?:\w+ )?(?:after|like))\b/i;
+const OTHER_PROJECT = /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i;
 
-/** Whether a topic names another repository, whose files it may be describing. */
-export const isAboutElsewhere = (doc: Doc): boolean =>
-  doc.kind === 'topic' &&
-  /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i.test(
-    doc.source.slice(0, 1500),
+/** Whether the text may be a story, an example, or about something that was never in this repository's care. */
+export function isDoubtful(doc: Doc, claim: Claim, top: string): boolean {
+  const { statement, sentence, name } = claim;
+  const text = words(textAt(doc, sentence));
+  const isTemplate =
+    statement.block.kind === 'code' && /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/.test(textAt(doc, statement));
+  const outside = doc.source
+    .match(/(?<![\w.~])\/(?:usr|opt|home|Users|srv|mnt)\/[\w./-]+/g)
+    ?.some((path) => !path.startsWith(top));
+  return (
+    STORY.test(text) ||
+    NOT_IN_GIT.test(text) ||
+    isTemplate ||
+    [sidesOf(doc, claim)[0], ...statement.context.slice(-1)].some((lead) => EXAMPLE.test(lead)) ||
+    statement.context.some((heading) => PAST_HEADING.test(heading)) ||
+    (doc.kind === 'topic' &&
+      (OTHER_PROJECT.test(doc.source.slice(0, 1500)) ||
+        (outside === true && claim.kind === 'path' && !name.includes('/'))))
   );
+}

@@ -33,7 +33,14 @@ const COMMON =
 function respelled(written: string, old: string, now: string): string {
   const hidden = old.slice(0, old.replace(/\/$/, '').length - written.replace(/\/$/, '').length);
   const text = now.startsWith(hidden) ? now.slice(hidden.length) : now;
-  return written.endsWith('/') ? text : text.replace(/\/$/, '');
+  return written.endsWith('/') || !old.endsWith('/') ? text : text.replace(/\/$/, '');
+}
+
+/** A module that grew into a folder, or was rewritten in a sister language. */
+function successorsOf(path: string): string[] {
+  const [, stem, extension = ''] = /^(.*)\.(rs|py|[jt]sx?|ya?ml)$/.exec(path) ?? [];
+  const sisters = /^y/.test(extension) ? ['yml', 'yaml'] : /^[jt]s/.test(extension) ? ['ts', 'tsx'] : [];
+  return stem === undefined ? [] : [...sisters.map((other) => `${stem}.${other}`), `${stem}/`];
 }
 
 export function pathJudge(
@@ -98,15 +105,18 @@ export function pathJudge(
     const [match] = matches;
     if (!match) return { status: 'not found' };
     const { commit, to } = match.path.endsWith('/') ? folderFate(match.path, match.item) : fate(match.item);
-    const isPlain = path === name || `@${path}` === name;
+    const successor =
+      to === undefined
+        ? successorsOf(match.path).find((other) => present(other).some((one) => one.path === other))
+        : undefined;
+    const now = to ?? successor;
     const isClear = matches.every((one) => one.path.endsWith('/') || fate(one.item).to === to);
-    const spelled =
-      to &&
-      (isPlain
-        ? `${name.slice(0, -path.length)}${respelled(path, match.path, to)}`
-        : name.endsWith(path)
-          ? name.slice(0, -path.length) + to
-          : to);
-    return { status: 'gone', removal: { commit, path: match.path, to }, replacement: isClear ? spelled : undefined };
+    const spelled = now && (name.endsWith(path) ? name.slice(0, -path.length) + respelled(path, match.path, now) : now);
+    return {
+      status: 'gone',
+      removal: { commit, path: match.path, to },
+      successor,
+      replacement: isClear ? spelled : undefined,
+    };
   };
 }

@@ -7,11 +7,17 @@ import type { Codebase, Removal } from './evidence';
 import { pathJudge } from './paths';
 import { scriptJudge } from './scripts';
 
+interface Gone {
+  readonly status: 'gone';
+  readonly removal: Removal;
+  /** What stands in a deleted file's place under nearly its name, though git sees no rename. */
+  readonly successor?: string | undefined;
+  /** What to write instead. */
+  readonly replacement?: string | undefined;
+}
+
 /** Only history can show that something is gone. What left no trace is merely not found. */
-export type Verdict =
-  | { readonly status: 'confirmed'; readonly place: Place }
-  | { readonly status: 'gone'; readonly removal: Removal; readonly replacement?: string | undefined }
-  | { readonly status: 'not found' };
+export type Verdict = { readonly status: 'confirmed'; readonly place: Place } | Gone | { readonly status: 'not found' };
 
 /** Gives nothing for what turns out not to be a claim about this code. */
 export type Judge = (doc: Doc, claim: Claim) => Verdict | undefined;
@@ -37,8 +43,11 @@ export function judgeBy(setup: Setup, codebase: Codebase): Judge {
 }
 
 /** The evidence that something is gone, as words that follow its name. */
-export function describeRemoval({ kind }: Claim, { commit, path, to }: Removal): string {
+export function describeRemoval({ kind }: Claim, { removal: { commit, path, to }, successor }: Gone): string {
   const when = `in ${commit.hash.slice(0, 7)} ("${excerpted(commit.subject, 50)}", ${commit.date})`;
-  if (kind === 'path') return to === undefined ? `was deleted ${when}` : `was renamed to ${to} ${when}`;
+  if (kind === 'path')
+    return to === undefined
+      ? `was deleted ${when}${successor ? `, and ${successor} is there now` : ''}`
+      : `was renamed to ${to} ${when}`;
   return `was removed from ${path} ${when}${kind === 'script' ? '' : ', and is nowhere in the code now'}`;
 }

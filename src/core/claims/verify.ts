@@ -61,7 +61,7 @@ export function verify(
           text,
           status,
           place,
-          evidence: status === 'gone' ? describeRemoval(claim, verdict.removal) : 'is not in the code',
+          evidence: status === 'gone' ? describeRemoval(claim, verdict) : 'is not in the code',
         },
       ];
     });

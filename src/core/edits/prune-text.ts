@@ -1,7 +1,8 @@
+import { allBlocks } from '../markdown/blocks';
 import { outlineOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { openStores, resnap, type Snapshot } from '../snapshot';
-import { countBreaks, withLf, type LineRange, type Splice } from '../text';
+import { countBreaks, lineOffsets, withLf, type LineRange, type Splice } from '../text';
 import { count, quoted } from '../words';
 import { archiveChanges, type Archived } from './archive';
 import type { EntryRef } from './entry-ref';
@@ -18,14 +19,21 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
   const archived: Archived[] = [];
   const changes = byFile(setup, excerpts).map(({ path, file, found }) => {
     const source = file.text;
+    const outline = outlineOf(source);
     const store = openStores(snapshot).find(({ dir }) => setup.machine.paths.within(path, dir))?.dir;
     const [ranges, splices]: [LineRange[], Splice[]] = [[], []];
     for (const { from, to } of new Map(found.map((span) => [`${span.from} ${span.to}`, span])).values()) {
       const text = source.slice(from, to);
       const start = countBreaks(source.slice(0, from));
       const around = linesAround(source, { from, to });
-      if (around.from === from && around.to === to) ranges.push({ start, end: start + countBreaks(text) + 1 });
-      else splices.push({ from, to, text: '' });
+      const end = start + countBreaks(text) + 1;
+      // A row or a line of code leaves no gap, where a whole block may need one.
+      const isInner = allBlocks(outline.blocks).some(
+        (block) => ['table', 'code'].includes(block.kind) && block.start < start && end <= block.end,
+      );
+      if (around.from !== from || around.to !== to) splices.push({ from, to, text: '' });
+      else if (isInner) splices.push({ from, to: lineOffsets(source)[end] ?? to, text: '' });
+      else ranges.push({ start, end });
       archived.push({
         origin: {
           kind: store ? 'note' : 'instruction',
@@ -37,7 +45,7 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
         content: textContent(`${withLf(text).trim()}\n`),
       });
     }
-    return rewrite(setup, path, 'source', file, withoutLines(outlineOf(source), ranges, splices));
+    return rewrite(setup, path, 'source', file, withoutLines(outline, ranges, splices));
   });
   const [only] = archived;
   const what = only && archived.length === 1 ? quoted(only.origin) : count(archived.length, 'line');
