@@ -22,8 +22,9 @@ async function run(
   const snapshot = takeSnapshot(machine, start, (path) => consented.includes(path));
   const progress = (step: string): void => tell({ kind: 'progress', step });
   const means = { signal, progress, mayRunGit: isTrusted, cache: cacheOn(siteOn(machine, progress)) };
-  if (job.kind === 'verify')
+  if (job.kind === 'verify') {
     return tell({ kind: 'verified', verification: await verifyEntry(snapshot, job.scopes, means) });
+  }
 
   const { worktrees, ...result } = await review(
     snapshot,

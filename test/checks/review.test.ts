@@ -46,10 +46,11 @@ describe('git', () => {
     const calls = p.calls();
     expect(calls.length).toBeLessThan(9);
     expect(calls.join()).not.toContain('zz');
-    for (const call of calls)
+    for (const call of calls) {
       expect(call).toMatch(
         call.includes(' log ') ? /fsmonitor=false.* --no-textconv --no-ext-diff/ : /fsmonitor=false/,
       );
+    }
   });
 
   test('reads no history twice, and only the new commits after a commit', async () => {
@@ -98,8 +99,9 @@ describe('git', () => {
       p.check(RULE_NAMES, { signal: control.signal, progress: (step) => step.includes('git') && control.abort() }),
     ).rejects.toThrow(/abort/i);
     await p.check();
-    for (const name of fs.readdirSync(p.at('/state/cache')))
+    for (const name of fs.readdirSync(p.at('/state/cache'))) {
       p.write({ [`/state/cache/${name}`]: '{"version":1,"value":{"head":"--all"' });
+    }
     expect(await subjects(p)).toEqual(['sumCart']);
   });
 
@@ -297,4 +299,13 @@ describe('provenance', () => {
     fs.appendFileSync(file, row.slice(50));
     expect((await traced(p)).files[p.at('M/a.md')]).toMatchObject({ written, opened: expect.any(Number) });
   });
+});
+
+test('neither pruning a line of a topic nor undoing that makes it look newer to Claude', async () => {
+  const p = project({ 'M/a.md': '- Keep\n- See `a.ts`\n' }, history);
+  fs.utimesSync(p.at('M/a.md'), 1e9, 1e9);
+  await p.fix((await p.findings())[0].fixes[0]);
+  expect([p.read('M/a.md'), fs.statSync(p.at('M/a.md')).mtimeMs]).toEqual(['- Keep\n', 1e12]);
+  await p.undo();
+  expect(fs.statSync(p.at('M/a.md')).mtimeMs).toBe(1e12);
 });

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -7,6 +7,7 @@ import { RULE_NAMES } from '../../src/core/checks/rules';
 import { readFiles } from '../support/files';
 import { CLI } from '../support/world';
 import { buildDemo } from '../tools/demo';
+import { cleanEnv } from '../tools/editor';
 import { startEditor } from './window';
 
 /** One window on the demo for a whole test file, since a window is slow to open. Findings mark rows, so they are off by default. */
@@ -28,7 +29,7 @@ export function demoWindow({ checks = false } = {}) {
     ],
     /** What the command line prints. */
     cli: (...args: string[]) =>
-      execFileSync(process.execPath, [CLI, ...args], { cwd: repo, env, encoding: 'utf8', stdio: 'pipe' }),
+      spawnSync(process.execPath, [CLI, ...args], { cwd: repo, env: cleanEnv(env), encoding: 'utf8' }).stdout,
     reopen: async () => (demo.ui = await editor.open(repo)),
   };
   beforeAll(async () => {

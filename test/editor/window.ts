@@ -186,8 +186,9 @@ function driver(page: Page, view = 'Memory') {
     /** The same window, with rows taken from another view. */
     in: (name: string) => driver(page, name),
     async expand(name: string, wanted: boolean) {
-      if ((await header(name).getAttribute('aria-expanded', { timeout: 90_000 })) !== String(wanted))
+      if ((await header(name).getAttribute('aria-expanded', { timeout: 90_000 })) !== String(wanted)) {
         await header(name).locator('.title').click();
+      }
     },
     /** Unlike opening the folder again, this lets the window save its state first. */
     async reload() {

@@ -1,8 +1,11 @@
 // The packaged command line and the real Claude Code, one after the other in the same sandbox.
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { readTranscripts } from '../../src/host/evidence/transcripts';
+import { cacheOn } from '../../src/host/writing/cache';
 import { comparable } from '../support/cases';
 import { gitFolder } from '../support/files';
-import { CLI, topic } from '../support/world';
+import { CLI, topic, world } from '../support/world';
 import { observe } from './observe';
 import { installClaude, runNode, withRoot } from './sandbox';
 
@@ -48,4 +51,17 @@ test.for([
     cli('undo');
     expect(observe(program, root, machine)).toEqual(before);
   });
+});
+
+test('the transcript that Claude Code writes tells which topic it opened, and in which conversation', async () => {
+  const machine = { cwd, read: `${memory}/pnpm.md`, files: store };
+  const copy = world();
+  withRoot(machine, (root) => {
+    observe(installClaude(), root, machine);
+    fs.cpSync(`${root}/home/dev/.claude`, copy.at('~/.claude'), { recursive: true });
+  });
+  const setup = { ...copy.look().setup, project: { cwd, root: cwd } };
+  expect(await readTranscripts(setup, [], { cache: cacheOn(copy.site) })).toMatchObject([
+    { cwd, isSubagent: false, since: expect.any(Number), files: { [machine.read]: { opened: expect.any(Number) } } },
+  ]);
 });

@@ -23,7 +23,7 @@ function quotings(frontmatter: string, isBroken: boolean): Splice[] {
 function frontmatterReport(path: string, source: string, title: string): Report[] {
   const { problem, body, bodyLine } = readFrontmatter(source);
   const file = { path, source };
-  const wording = { summary: `Repaired the frontmatter of "${title}".`, keepsAge: true };
+  const wording = { summary: `Repaired the frontmatter of "${title}".` };
   const open = bodyLine === 0 ? /^---[ \t]*(\r?\n)(?:[ \t]*[\w-]+:.*\r?\n)+/.exec(withoutBom(source)) : null;
   if (open) {
     const to = source.length - withoutBom(source).length + open[0].trimEnd().length;

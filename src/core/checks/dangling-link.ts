@@ -18,7 +18,6 @@ export const danglingLink: Check = ({ docs }) =>
         own.map(({ from, to, label }) => ({ from, to, text: label })),
         {
           summary: `Made [[${target}]] plain text.`,
-          keepsAge: doc.kind === 'topic',
         },
       );
       return {

@@ -84,8 +84,9 @@ function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Repor
     ];
 
     const refused = snapshot.notLoaded.find((other) => paths.same(other.path, path));
-    if (refused && !HARMLESS.includes(refused.code))
+    if (refused && !HARMLESS.includes(refused.code)) {
       return report(`@${target} doesn't load: ${refused.reason.replace(/^It/, 'it')}`, []);
+    }
     if (disk.stat(path).kind !== 'missing') return [];
     const bare = target.replace(/[.,;:!?)\]]+$/, '');
     if (!MEANT_AS_FILE.test(bare) || glued.some((one) => one.span?.from === from)) return [];

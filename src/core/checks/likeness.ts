@@ -54,9 +54,9 @@ function sayingOf(doc: Doc, statement: Statement | undefined, written: string): 
     if (/^\d/.test(token)) numbers.push(token);
     else if (tool) words.add(tool).add(`${tool}:${tools.push(token) > 1 ? 'again' : ''}`);
     // Scripts without spaces between words are compared by pairs of characters.
-    else if (/^[\u0E00-\u0E7F\u3040-\uD7FF]./.test(token))
+    else if (/^[\u0E00-\u0E7F\u3040-\uD7FF]./.test(token)) {
       for (let at = 1; at < token.length; at++) words.add(token.slice(at - 1, at + 1));
-    else if (!FILLER.has(token)) words.add(token.replace(/(?<=\p{L}{3})s$/u, ''));
+    } else if (!FILLER.has(token)) words.add(token.replace(/(?<=\p{L}{3})s$/u, ''));
   }
   return { doc, statement, text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
 }
@@ -96,10 +96,12 @@ export const isLead = ({ doc, statement }: Saying): boolean =>
 function meet({ snapshot }: Material, a: Saying, b: Saying): boolean {
   const [one, other] = [a.doc, b.doc];
   // In one file, the same short line under two headings speaks of two things.
-  if (one === other)
+  if (one === other) {
     return one.kind !== 'topic' && (a.words.size > 7 || a.statement?.context.join() === b.statement?.context.join());
-  if (one.kind === 'instruction' && other.kind === 'instruction')
+  }
+  if (one.kind === 'instruction' && other.kind === 'instruction') {
     return [one, other].some(({ file }) => snapshot.startup.includes(file));
+  }
   if (one.kind === 'instruction' || other.kind === 'instruction') return true;
   return one.store === other.store && [a, b].every((saying) => saying.doc.kind !== 'topic' || isLead(saying));
 }

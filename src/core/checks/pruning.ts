@@ -2,6 +2,7 @@
 import { textAt, type Doc, type Statement } from '../claims/documents';
 import { blockRef } from '../edits/entry-ref';
 import { excerptOf } from '../edits/excerpt';
+import type { Block } from '../markdown/blocks';
 import type { Span } from '../markdown/links';
 import { LIST_MARKER, textOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
@@ -19,8 +20,15 @@ export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'
     atStart: topicStartCost(store, topic) > 0,
   });
 
-export const itemOf = (doc: Doc, { block }: Statement): IndexItem | undefined =>
-  doc.kind === 'index' ? allItems(doc.store.index?.items ?? []).find((item) => item.block === block) : undefined;
+const itemsByBlock = new WeakMap<object, Map<Block, IndexItem>>();
+
+export function itemOf(doc: Doc, { block }: Statement): IndexItem | undefined {
+  const items = doc.kind === 'index' ? doc.store.index?.items : undefined;
+  if (items && !itemsByBlock.has(items)) {
+    itemsByBlock.set(items, new Map(allItems(items).map((item) => [item.block, item])));
+  }
+  return items && itemsByBlock.get(items)?.get(block);
+}
 
 export interface Pruning {
   readonly fix: Fix;
@@ -61,8 +69,9 @@ export function pruning({ snapshot }: Material, doc: Doc, statement: Statement, 
   });
 
   const at = sentence ? sentences.indexOf(sentence) : -1;
-  if (sentence && block.kind === 'table' && sentences.length > 3)
+  if (sentence && block.kind === 'table' && sentences.length > 3) {
     return at < 2 ? undefined : part('Prune the row', sentence);
+  }
   if (sentence && block.kind === 'code' && sentences.length > 3) {
     const isContinued = [sentence, sentences[at - 1] ?? sentence].some((line) => /[\\{(]$/.test(textAt(doc, line)));
     return isContinued || /^\s*(?:```|~~~)/.test(textAt(doc, sentence)) ? undefined : part('Prune the line', sentence);
@@ -82,11 +91,12 @@ export function pruning({ snapshot }: Material, doc: Doc, statement: Statement, 
   };
   const title =
     block.end - block.start === 1 ? 'Prune the line' : `Prune the ${block.kind === 'code' ? 'code block' : block.kind}`;
-  if (doc.kind !== 'topic')
+  if (doc.kind !== 'topic') {
     return {
       span,
       fix: pruneFix(title, [blockRef(doc.path, doc.outline, block)], removes(textOf(doc.outline, block))),
     };
+  }
   const isAll = doc.statements.every(
     (other) => other.block.kind === 'section' || (other.from >= span.from && other.to <= span.to),
   );

@@ -29,7 +29,6 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
   );
   const rename = replaceFix(renames.length > 1 ? 'Use the new paths' : `Use ${renames[0]?.text ?? ''}`, doc, renames, {
     summary: `Updated ${renames.length > 1 ? 'the paths' : 'the path'} to ${listed(renames.map(({ text }) => text))}.`,
-    keepsAge: doc.kind === 'topic',
     loads: written.startsWith('@')
       ? material.snapshot.setup.machine.paths.resolve(doc.path, '..', renames[0]?.text.slice(1) ?? '')
       : undefined,
@@ -57,7 +56,7 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
   return {
     ...at(doc, claim),
     subject: written,
-    message: `${claim.kind === 'script' ? `The script for ${written}` : written} ${evidence}${others.length > 0 ? `; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too` : ''}.`,
+    message: `${written} ${claim.kind === 'script' ? 'runs a script that ' : ''}${evidence}${others.length > 0 ? `; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too` : ''}.`,
     isHint: !all.some(({ isProven }) => isProven),
     isCertain,
     identity: textAt(doc, claim.sentence),
@@ -76,8 +75,9 @@ function staleIn({ judge, codebase }: Material, doc: Doc, isOwn: (claim: Claim) 
     .flatMap((claim) => {
       const verdict = judge?.(doc, claim);
       // Scripts are all defined in a few known files, so there it is worth a hint that one is missing.
-      if (!verdict || verdict.status === 'confirmed' || (verdict.status === 'not found' && claim.kind !== 'script'))
+      if (!verdict || verdict.status === 'confirmed' || (verdict.status === 'not found' && claim.kind !== 'script')) {
         return [];
+      }
       const gone = verdict.status === 'gone' ? verdict : undefined;
       const thing = claim.kind === 'path' ? (gone?.removal.path ?? '') : claim.name;
       return [{ claim, verdict, thing, knows: isHindsight(doc, claim, gone?.replacement) }];

@@ -20,8 +20,9 @@ function unreachable(store: Store, source: string): Topic[] {
   const reached = new Set([...named, ...[...store.topics.values()].filter(({ item }) => item).map(({ path }) => path)]);
   for (const path of reached) {
     const topic = store.topics.get(path ?? '');
-    for (const link of topic && onlyGathersLinks(topic) ? factsOf(topic).links : [])
+    for (const link of topic && onlyGathersLinks(topic) ? factsOf(topic).links : []) {
       reached.add(store.resolve(link, topic?.path ?? ''));
+    }
   }
   return unlistedTopics(store).filter(({ path }) => !reached.has(path));
 }

@@ -45,8 +45,9 @@ export function runnerOf(path: string): Runner | undefined {
 /** The scripts that one line of a manifest defines, judged without the lines around it. */
 export function scriptsOnLine(runner: Runner, line: string): string[] {
   if (runner === 'make') return /^(?![.\t#])([\w./ -]+?) *::?(?!=)/.exec(line)?.[1]?.split(/ +/) ?? [];
-  if (runner === 'just')
+  if (runner === 'just') {
     return [/^(?:alias +([\w-]+) *:=|@?([\w-]+)(?: [^:]*)?:(?!=))/.exec(line)?.slice(1).find(Boolean) ?? []].flat();
+  }
   // A dependency's value is a version or an address.
   return [...line.matchAll(/"([^"\s]+)"\s*:\s*"(?![\d^~<>*=]|latest"|\w+:)/g)].map(({ 1: name = '' }) => name);
 }
@@ -63,8 +64,9 @@ export const NOT_CODE = [
 
 /** Whether a line declares a name, rather than merely using one that may be another project's. */
 export function defines(line: string, name: string): boolean {
-  if (/^\s*(?:\/\/|\/?\*|#(?!define|[\w-]+ *\{)|--\s|<!--|import\b|from\b|using\b|use\b)|\brequire\(/.test(line))
+  if (/^\s*(?:\/\/|\/?\*|#(?!define|[\w-]+ *\{)|--\s|<!--|import\b|from\b|using\b|use\b)|\brequire\(/.test(line)) {
     return false;
+  }
   if (/^[#\d]/.test(name)) return true;
   const at = line.search(new RegExp(`(?<![\\w-])${name}(?![\\w-])`));
   const [before, after] = [line.slice(Math.max(0, at - 200), at), line.slice(at + name.length, at + name.length + 400)];

@@ -39,8 +39,9 @@ export function provenanceOf(
 ): Provenance {
   const touches = new Map<string, (Transcript['files'][string] & { session: string })[]>();
   for (const { files, session } of transcripts) {
-    for (const [path, touch] of Object.entries(files))
+    for (const [path, touch] of Object.entries(files)) {
       touches.set(paths.key(path), [...(touches.get(paths.key(path)) ?? []), { ...touch, session }]);
+    }
   }
   const resumable = new Map(
     transcripts.filter(({ isSubagent }) => !isSubagent).map(({ session, cwd }) => [session, { session, cwd }]),

@@ -26,8 +26,9 @@ export function judgeBy(setup: Setup, codebase: Codebase): Judge {
   const [judgePath, judgeScript] = [pathJudge(setup, codebase), scriptJudge(setup, codebase)];
   function judgeName(name: string): Verdict {
     const [found, removal] = [codebase.names.get(name), codebase.history?.names.get(name)];
-    if (found)
+    if (found) {
       return { status: 'confirmed', place: { ...found, path: setup.machine.paths.join(codebase.top, found.path) } };
+    }
     return removal ? { status: 'gone', removal } : { status: 'not found' };
   }
   const known = new Map<Claim, Verdict | undefined>();
@@ -45,9 +46,10 @@ export function judgeBy(setup: Setup, codebase: Codebase): Judge {
 /** The evidence that something is gone, as words that follow its name. */
 export function describeRemoval({ kind }: Claim, { removal: { commit, path, to }, successor }: Gone): string {
   const when = `in ${commit.hash.slice(0, 7)} ("${excerpted(commit.subject, 50)}", ${commit.date})`;
-  if (kind === 'path')
+  if (kind === 'path') {
     return to === undefined
       ? `was deleted ${when}${successor ? `, and ${successor} is there now` : ''}`
       : `was renamed to ${to} ${when}`;
+  }
   return `was removed from ${path} ${when}${kind === 'script' ? '' : ', and is nowhere in the code now'}`;
 }

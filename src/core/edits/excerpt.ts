@@ -1,8 +1,9 @@
 import type { TextFile } from '../files';
 import type { Setup } from '../loading/setup';
 import type { Span } from '../markdown/links';
+import { openStores, type Snapshot } from '../snapshot';
 import { bomOf } from '../text';
-import { fileToEdit, Refusal } from './plan';
+import { fileToEdit, Refusal, rewrite, type Change } from './plan';
 
 /** Names a piece of a file in a way that outlasts changes to its other lines. The span is within `lines`. */
 export interface Excerpt extends Span {
@@ -53,3 +54,9 @@ export function byFile<T extends Excerpt>(
     return { path, file, found };
   });
 }
+
+/** Gives a file text in which some excerpts have changed. */
+export const correction = (snapshot: Snapshot, path: string, file: TextFile, text: string): Change => ({
+  ...rewrite(snapshot.setup, path, 'source', file, text),
+  keepsAge: openStores(snapshot).some(({ topics }) => topics.has(path)),
+});

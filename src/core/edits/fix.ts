@@ -2,7 +2,7 @@ import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { splice } from '../text';
 import type { EntryRef } from './entry-ref';
-import { byFile, type Excerpt } from './excerpt';
+import { byFile, correction, type Excerpt } from './excerpt';
 import { planList, planShorten } from './gather';
 import { ignoreInGit } from './git-ignore';
 import { fileToEdit, rewrite, type Plan } from './plan';
@@ -24,8 +24,6 @@ export type Edit =
   | ({
       readonly kind: 'replace';
       readonly replacements: readonly (Excerpt & { readonly text: string })[];
-      /** For a repair to a topic that says nothing new, since Claude takes a file's time for its age. */
-      readonly keepsAge?: boolean;
     } & Wording)
   | ({ readonly kind: 'append'; readonly path: string; readonly text: string } & Wording)
   | { readonly kind: 'ignore'; readonly path: string }
@@ -43,7 +41,7 @@ export function planEdit(snapshot: Snapshot, title: string, edit: Edit): Plan {
       return worded(
         edit,
         byFile(setup, edit.replacements).map(({ path, file, found }) =>
-          rewrite(setup, path, edit.keepsAge ? 'links' : 'source', file, splice(file.text, found)),
+          correction(snapshot, path, file, splice(file.text, found)),
         ),
       );
     case 'append': {

@@ -76,8 +76,9 @@ export function planList(snapshot: Snapshot, dir: string, paths: readonly string
     ? undefined
     : newTopic(setup, store, 'More topics', listed(topics.map(({ title }) => title)), lines.join('\n'));
   const text = hub ? withLines(index.outline.source, [hub.line]) : direct;
-  if (!fits(text))
+  if (!fits(text)) {
     throw new Refusal(`${setup.label(store.indexPath)} has no room for another line. Make room there first.`);
+  }
   const what = count(topics.length, 'topic');
   return reviewed(snapshot, {
     title: `List ${what}`,
@@ -160,8 +161,9 @@ export function planShorten(snapshot: Snapshot, dir: string): Plan {
   if (index.cut.line === undefined) throw new Refusal(`${name} is no longer cut.`);
   const items = movable(store, index);
   const moving = (amount: number) => moveOut(setup, store, index, items.slice(0, amount));
-  if (!fits(moving(items.length).text))
+  if (!fits(moving(items.length).text)) {
     throw new Refusal(`${name} is too long even without its entries. Remove headings or blank lines.`);
+  }
   let [tooFew, enough] = [0, items.length];
   while (enough - tooFew > 1) {
     const middle = (tooFew + enough) >> 1;

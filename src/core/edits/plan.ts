@@ -26,6 +26,8 @@ export interface Change {
   /** What the plan read. It is only applied to a file that still holds this. */
   readonly before: Content;
   readonly after: Content;
+  /** For a correction to a topic, which makes the rest of it no newer. */
+  readonly keepsAge?: boolean | undefined;
   /** For a file that is put back. */
   readonly stamp?: Stamp | undefined;
 }

@@ -82,10 +82,11 @@ function requireLoading(snapshot: Snapshot, change: Change, named: string, added
 
 function requireNoSecret(entry: { title: string }, added: string): void {
   const [secret] = findSecrets(added);
-  if (secret)
+  if (secret) {
     throw new Refusal(
       `Can't promote ${quoted(entry)}: its text holds what looks like ${secret.kind}. Redact that first.`,
     );
+  }
 }
 
 /** Moves an entry's text into an instruction file. `earlier` are past promotions, newest first. */

@@ -6,9 +6,9 @@ import { countBreaks, lineOffsets, withLf, type LineRange, type Splice } from '.
 import { count, quoted } from '../words';
 import { archiveChanges, type Archived } from './archive';
 import type { EntryRef } from './entry-ref';
-import { byFile, linesAround, type Excerpt } from './excerpt';
+import { byFile, correction, linesAround, type Excerpt } from './excerpt';
 import { overlaid } from './overlay';
-import { inWritingOrder, rewrite, textContent, type Change, type Plan } from './plan';
+import { inWritingOrder, textContent, type Change, type Plan } from './plan';
 import { planPrune } from './prune';
 import { withoutLines } from './remove-lines';
 import { reviewed } from './review';
@@ -45,7 +45,7 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
         content: textContent(`${withLf(text).trim()}\n`),
       });
     }
-    return rewrite(setup, path, 'source', file, withoutLines(outline, ranges, splices));
+    return correction(snapshot, path, file, withoutLines(outline, ranges, splices));
   });
   const [only] = archived;
   const what = only && archived.length === 1 ? quoted(only.origin) : count(archived.length, 'line');
@@ -72,8 +72,9 @@ export function planPruneAll(snapshot: Snapshot, refs: readonly EntryRef[], exce
   // Pruning a topic rewrites links to it, which may stand in the same files.
   const second = planPrune(resnap(snapshot, overlaid(snapshot.setup.machine, first.changes)), refs);
   const changes = new Map<string, Change>(first.changes.map((change) => [change.path, change]));
-  for (const change of second.changes)
+  for (const change of second.changes) {
     changes.set(change.path, { ...(changes.get(change.path) ?? change), after: change.after });
+  }
   const what = count(refs.length + parts.length, 'entry', 'entries');
   return {
     title: `Prune ${what}`,

@@ -31,9 +31,9 @@ export function registerFixes(model: Model, reviews: Reviews): Disposable {
         selection: new Range(other.line, 0, other.line, 10_000),
         viewColumn: ViewColumn.Two,
       });
-    } else if (action.kind === 'budget')
+    } else if (action.kind === 'budget') {
       await commands.executeCommand('memoryLens.openBudget', { row: { store: action.storeDir } });
-    else {
+    } else {
       await env.clipboard.writeText(action.text);
       void window.showInformationMessage(
         forNotice(`Copied "${action.text}". Run it in the folder that Claude starts in.`),

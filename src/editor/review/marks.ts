@@ -11,12 +11,11 @@ const MOST_IN_HOVER = 5;
 
 /** Findings are matched by their text, since lines can move before the checks have run again. */
 export const findingsOn = (findings: readonly Finding[], covers: readonly Cover[]): Finding[] =>
-  covers.flatMap(({ path, text }) =>
-    findings.filter(
-      (finding) =>
-        finding.path === path && (text === undefined || (finding.text !== '' && masked(text).includes(finding.text))),
-    ),
-  );
+  covers.flatMap(({ path, text }) => {
+    const own = findings.filter((finding) => finding.path === path);
+    const shown = own.length > 0 && text !== undefined ? masked(text) : undefined;
+    return own.filter((finding) => shown === undefined || (finding.text !== '' && shown.includes(finding.text)));
+  });
 
 /** The tree shows the cut and what is unlisted in its own way, and tidying is not worth a word on every row. */
 const worstOf = (findings: readonly Finding[]): Finding | undefined =>

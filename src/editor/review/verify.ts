@@ -170,11 +170,12 @@ export function registerVerify(
     rowCommand('copyFixPrompt', async ([row]) => {
       const entry = await entryOf(row, 'have Claude Code check');
       const work = entry && claimsOf(entry, new AbortController().signal);
-      if (entry && work)
+      if (entry && work) {
         await copyPrompt(
           entry,
           (await window.withProgress({ location: { viewId: 'memoryLens.review' } }, () => work)).claims,
         );
+      }
     }),
   );
   return { verify, dispose: () => void subscriptions.dispose() };

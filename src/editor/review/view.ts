@@ -17,6 +17,7 @@ const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
 function findingRow({ machine, label }: Setup, finding: Finding): Row {
   const { id, rule, severity, path, line, subject, message, text, fixes, isKept } = finding;
   const [first] = fixes;
+  const { task, word } = RULES[rule];
   const name = machine.paths.basename(path);
   const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
   const direct =
@@ -24,7 +25,7 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
   return {
     key: id,
     label: subject,
-    description: dotted(RULES[rule].task !== 'stale' && RULES[rule].word, evidence, !subject.endsWith(name) && name),
+    description: dotted(task !== 'stale' && !subject.includes(word) && word, evidence, !subject.endsWith(name) && name),
     icon: isKept ? 'check' : ICONS[severity],
     tone: isKept ? 'quiet' : severity === 'hint' ? undefined : severity,
     place: { path, line },
@@ -36,7 +37,7 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
       title: message,
       facts: [
         dotted(`${label(path)}, line ${line + 1}`, rule),
-        first && `Fix: ${first.title}${first.removes ? `, which archives ${first.removes.text}` : ''}.`,
+        first && `Fix: ${first.title}${first.removes ? `. It archives ${first.removes.text}` : ''}`,
       ],
       text: text && `    ${text.slice(0, 400)}`,
     }),

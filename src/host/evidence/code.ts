@@ -81,8 +81,9 @@ export async function findNames(
     // A file's own name counts too, and stands after its text.
     const text = read?.kind === 'read' && !read.value.subarray(0, 4000).includes(0) ? decode(read.value) : '';
     find(`${text}\n${path}`, (name, offset) => {
-      if (wanted.delete(name))
+      if (wanted.delete(name)) {
         known[idOf(name)] = { path, line: offset > text.length ? 0 : countBreaks(text.slice(0, offset)) };
+      }
     });
   }
   if (isNews) cache.write('names', top, { version, names: known });

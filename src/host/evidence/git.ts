@@ -78,10 +78,11 @@ export const gitIn =
       child.on('close', (status) => {
         if (rest && !hasEnough) take(rest);
         if (status === 0 || hasEnough) resolve();
-        else
+        else {
           reject(
             new GitFailure(`git failed (${/^fatal: (.*)/m.exec(errors)?.[1] ?? `status ${status ?? 'unknown'}`})`),
           );
+        }
       });
     });
 

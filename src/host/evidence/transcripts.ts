@@ -126,8 +126,9 @@ export async function readTranscripts(
     }
   } finally {
     // What a cancelled run has read is not read again.
-    if (isNews || Object.keys(known).length > transcripts.length)
+    if (isNews || Object.keys(known).length > transcripts.length) {
       cache.write('transcripts', key, signal?.aborted ? { ...known, ...states } : states);
+    }
   }
   return transcripts;
 }

@@ -37,6 +37,7 @@ const recordSchema = v.object({
       role: v.picklist(ROLES),
       before: storedContent,
       after: storedContent,
+      keepsAge: v.optional(v.boolean()),
       stamp: v.optional(v.object({ mode: v.number(), modified: v.number() })),
     }),
   ),
@@ -143,11 +144,11 @@ export const pendingRecord = (machine: Machine): JournalRecord | undefined => re
 export async function begin(site: Site, project: string, plan: Plan): Promise<JournalRecord> {
   const { machine, fs } = site;
   const changes: JournalRecord['changes'] = [];
-  await inTurns(plan.changes, ({ path, role, before, after }) => {
+  await inTurns(plan.changes, ({ path, role, before, after, keepsAge }) => {
     const stat =
       before.kind === 'file' ? touching(site, path, () => fs.statSync(path, { throwIfNoEntry: false })) : undefined;
     const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
-    changes.push({ path, role, before: keep(site, before), after: keep(site, after), stamp });
+    changes.push({ path, role, before: keep(site, before), after: keep(site, after), stamp, keepsAge });
   });
   const key = projectKey(machine, project);
   const last = listSorted(machine, journalPath(machine, key)).reduce(

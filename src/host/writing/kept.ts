@@ -14,7 +14,7 @@ export const keptIds = (machine: Machine): Set<string> =>
 export function setKept(site: Site, { id, rule, path }: Finding, isKept: boolean): void {
   const file = join(folderOf(site.machine), `${id}.json`);
   prepareState(site);
-  if (isKept)
+  if (isKept) {
     writePrivate(site, file, `${JSON.stringify({ rule, path, kept: new Date(site.machine.now()).toISOString() })}\n`);
-  else touching(site, file, () => site.fs.rmSync(file, { force: true }));
+  } else touching(site, file, () => site.fs.rmSync(file, { force: true }));
 }

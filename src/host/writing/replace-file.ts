@@ -39,7 +39,7 @@ const read = ({ machine }: Site, path: string): Content => contentAt(machine, pa
 /** Writes the new content beside its file, with that file's mode and owner. A full disk shows here. */
 export function stage(site: Site, write: Write, content: Content): void {
   const { fs } = site;
-  const { path, role, stamp } = write.change;
+  const { path, role, stamp, keepsAge } = write.change;
   touching(site, path, () => {
     fs.rmSync(write.fresh, { force: true });
     write.staged = undefined;
@@ -57,8 +57,8 @@ export function stage(site: Site, write: Write, content: Content): void {
     });
     if (old) bestEffort(() => fs.chownSync(write.fresh, old.uid, old.gid));
     if (mode !== undefined) bestEffort(() => fs.chmodSync(write.fresh, mode & 0o7777));
-    // Claude is told a memory's age from its time, and neither a restore nor a link repair makes it newer.
-    const modified = role === 'links' ? old?.mtimeMs : role === 'topic' ? stamp?.modified : undefined;
+    // Claude is told a memory's age from its time, and neither a restore nor a repair makes it newer.
+    const modified = role === 'links' || keepsAge ? old?.mtimeMs : role === 'topic' ? stamp?.modified : undefined;
     if (modified !== undefined) fs.utimesSync(write.fresh, Date.now() / 1000, modified / 1000);
   });
   write.staged = content;

@@ -1,0 +1,233 @@
+import fs from 'node:fs';
+import { beforeEach, expect, test } from 'vitest';
+import { writeFiles } from '../support/files';
+import { topic } from '../support/world';
+import { demoWindow } from './demo-window';
+
+const demo = demoWindow({ checks: true });
+const review = () => demo.ui.in('Review');
+const labels = async () => (await review().rows()).map((row) => row.trim().replace(/ \(.*\)$/, ''));
+const pickerRows = () =>
+  demo.ui.picker.locator('.monaco-list-row').evaluateAll((rows) => rows.map((row) => row.ariaLabel));
+const SESSION = '1ff8713e-c553-4e06-a837-2b0890cd693e';
+
+async function undo(text) {
+  await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
+  await demo.ui.notice('Undone').waitFor();
+}
+
+/** Runs a row's context menu item. */
+async function menu(view, label, item) {
+  await view.still();
+  await view.row(label).first().locator('.label-name').click({ button: 'right' });
+  await demo.ui.page.getByRole('menuitem', { name: item }).hover();
+  await demo.ui.page.keyboard.press('Enter');
+}
+
+async function clipboard() {
+  await demo.ui.page.context().grantPermissions(['clipboard-read']);
+  return demo.ui.page.evaluate(() => navigator.clipboard.readText());
+}
+
+beforeEach(async () => {
+  await demo.ui.expand('Review', true);
+  await demo.ui.expand('Memory', false);
+});
+
+test('the view, its badge and the Problems panel show what the command line finds, the worst first', async () => {
+  const { findings } = JSON.parse(demo.cli('check', '--json'));
+  const hints = findings.filter(({ severity }) => severity === 'hint').length;
+  await expect
+    .poll(async () => (await review().rows()).filter((row) => row.startsWith(' ')).length)
+    .toBe(findings.length);
+  expect((await review().rows()).filter((row) => !row.startsWith(' '))).toEqual([
+    "Repair what doesn't work (6)",
+    'Update or prune stale lines (4)',
+    'Prune finished work (3)',
+    'Tidy up (2)',
+  ]);
+  expect(await demo.ui.page.getByRole('tab', { name: 'Memory Lens' }).locator('.badge').textContent()).toBe(
+    String(findings.length - hints),
+  );
+  expect(await demo.ui.page.locator('[id="status.problems"]').getAttribute('aria-label')).toBe(
+    `Warnings: ${findings.length - hints}, Infos: ${hints}`,
+  );
+  expect(await review().sidebar.locator('.message').textContent()).toContain('No transcripts');
+  await review().row('writeFeed').locator('.label-name').hover();
+  await expect
+    .poll(() => demo.ui.page.locator('.monaco-hover:visible').last().textContent())
+    .toContain('Fix: Prune the line');
+  await demo.ui.shot('review');
+});
+
+test('deleting a source file and committing makes a finding, which one click prunes', async () => {
+  const { ui } = demo;
+  const text = topic('styles', 'Prefer grid to flex.\n\n- The hero is in `packages/web/hero.css`.\n- Use rem.');
+  writeFiles(demo.at('M/'), { 'styles.md': text });
+  await expect.poll(labels).toContain('3 topics not in the index');
+  demo.git('rm', 'packages/web/hero.css');
+  demo.git('commit', '-m', 'Drop the hero');
+  await expect
+    .poll(review().rows)
+    .toContainEqual(expect.stringMatching(/packages\/web\/hero\.css \(was deleted in \w{7} \("Drop the hero"/));
+
+  await review().act('packages/web/hero.css', 'Prune');
+  await ui.notice('Pruned "The hero is in packages/web/hero.css."').waitFor();
+  expect(demo.read('M/styles.md')).toBe(topic('styles', 'Prefer grid to flex.\n\n- Use rem.'));
+  await expect.poll(labels).not.toContain('packages/web/hero.css');
+  await undo('Pruned');
+  await expect.poll(labels).toContain('packages/web/hero.css');
+  expect(demo.read('M/styles.md')).toBe(text);
+  demo.git('reset', '--hard', 'HEAD~1');
+  await expect.poll(labels).not.toContain('packages/web/hero.css');
+  fs.rmSync(demo.at('M/styles.md'));
+  await expect.poll(labels).toContain('2 topics not in the index');
+});
+
+test('a finding marks its entry in the tree and in the graph', async () => {
+  const { ui } = demo;
+  await ui.expand('Memory', true);
+  await expect.poll(ui.rows).toContain('    Release process (stale · project · 21 days)');
+  await ui.run('Memory Lens: Open Graph');
+  const graph = await ui.panel('Memory Graph');
+  await graph.getByRole('button', { name: /^to review/ }).click();
+  await graph.getByRole('button', { name: 'Release process' }).first().click();
+  await graph.getByText('was renamed to packages/api/payments.ts').waitFor();
+  await ui.shot('review-graph');
+  await graph.getByRole('button', { name: 'Verify' }).click();
+  await expect
+    .poll(pickerRows)
+    .toContainEqual(expect.stringMatching(/writeFeed.*was removed from packages\/api\/export\.ts/));
+  await ui.page.keyboard.press('Escape');
+  await ui.run('View: Close All Editors');
+});
+
+test('a quick fix in the editor uses the new path', async () => {
+  const { ui } = demo;
+  await review().still();
+  await review().row('packages/api/charge.ts').locator('.label-name').click();
+  await ui.page.locator('.view-line', { hasText: 'charge.ts' }).getByText('charge.ts').click();
+  await ui.page.keyboard.press('ControlOrMeta+.');
+  await ui.page.locator('.action-widget').getByText('Keep it as it is').waitFor();
+  await ui.shot('quick-fix');
+  await ui.page.keyboard.press('Enter');
+  await expect.poll(() => demo.read('M/release-process.md')).toContain('`packages/api/payments.ts`');
+  await expect.poll(labels).not.toContain('packages/api/charge.ts');
+  await undo('Updated the path');
+  await ui.run('View: Close All Editors');
+});
+
+test('a repair asks where it must, and other fixes can be chosen', async () => {
+  const { ui } = demo;
+  const before = demo.files();
+  await review().act('Auto memory is cut', 'Apply Fix');
+  await expect.poll(() => ui.dialog.textContent()).toContain('"Zone · Price · Days" into longer-notes.md');
+  await ui.answer('Continue');
+  await expect.poll(labels).not.toContain('Auto memory is cut');
+  await undo('The whole index now loads');
+  await expect.poll(labels).toContain('Auto memory is cut');
+
+  await review().act('Old CSV export', 'Choose a Fix');
+  await ui.picker.getByText('Keep its text as a note').waitFor();
+  await ui.shot('choose-fix');
+  await ui.pick('Keep its text as a note');
+  await expect.poll(() => demo.read('M/MEMORY.md')).toContain('\n- Old CSV export — runs nightly\n');
+  await undo('Removed the link');
+  await expect.poll(labels).toContain('Old CSV export');
+  expect(demo.files()).toEqual(before);
+});
+
+test('Prune Stale Entries ticks only hard evidence, and is one step to undo', async () => {
+  const { ui } = demo;
+  const before = demo.files();
+  await review().sidebar.getByRole('button', { name: 'Prune Stale Entries' }).click();
+  await expect
+    .poll(() => ui.picker.locator('.quick-input-title').textContent())
+    .toMatch(/^Prune 3 stale entries · saves ≈\d+ tokens at start/);
+  await ui.pick('The topic "[BUG] Double charge"');
+  await ui.shot('prune-stale');
+  await ui.picker.getByRole('button', { name: 'OK' }).click();
+  await ui.notice('Pruned 4 entries.').waitFor();
+  expect(demo.read('CLAUDE.md')).not.toContain('legacy:export');
+  expect(demo.read('M/release-process.md')).toMatch(/tag it\.\n5\. Watch[^]*See checkout-bug and/);
+  await undo('Pruned');
+  expect(demo.files()).toEqual(before);
+  await expect.poll(labels).toContain('writeFeed');
+});
+
+test('a kept finding stays away, also for the command line, until it is no longer kept', async () => {
+  const view = review();
+  const keep = async (action) => {
+    await view.still();
+    await view.row('writeFeed').hover();
+    await view.row('writeFeed').getByRole('button', { name: action }).click();
+  };
+  await keep('Keep');
+  await expect.poll(labels).not.toContain('writeFeed');
+  expect(demo.cli('check')).toMatch(/^(?![^]*writeFeed)[^]*apart from 1 that you keep/);
+  await view.toggle('Kept');
+  await keep('Stop Keeping');
+  await expect.poll(labels).not.toContain('Kept');
+});
+
+test('a secret is masked in the views and redacted by click, and a conflict shows both sides', async () => {
+  const { ui } = demo;
+  const token = `ghp_${'Zq7Xw3Kp9Lm2'.repeat(3)}`;
+  const rules = demo.read('.claude/rules/style.md');
+  fs.appendFileSync(demo.at('.claude/rules/style.md'), `- Deploy with ${token}\n- Keep components under 300 lines.\n`);
+  await expect.poll(async () => (await labels()).slice(0, 2)).toEqual(['Remove secrets', 'GitHub token']);
+  await ui.expand('Memory', true);
+  await ui.toggle('rules/style.md');
+  await ui.row('Deploy with ••••••••').locator('.label-name').hover();
+  await expect
+    .poll(() => ui.page.locator('.monaco-hover:visible').last().textContent())
+    .toContain('looks like a GitHub token');
+  await ui.shot('secret');
+  expect(await ui.page.locator('body').innerText()).not.toContain('ghp_');
+  await ui.expand('Memory', false);
+  await review().act('GitHub token', 'Apply Fix');
+  await expect.poll(() => demo.read('.claude/rules/style.md')).toContain('Deploy with [redacted]');
+  await expect.poll(labels).not.toContain('GitHub token');
+
+  await review().act('Keep components under 300 lines.', 'Choose a Fix');
+  await ui.pick('Show both');
+  await expect.poll(() => ui.page.getByRole('tab', { name: 'style.md' }).count()).toBe(2);
+  await ui.run('View: Close All Editors');
+  fs.writeFileSync(demo.at('.claude/rules/style.md'), rules);
+});
+
+test('Verify lists what is confirmed and what is not found, with where the memory came from', async () => {
+  const { ui } = demo;
+  const input = { file_path: demo.at('M/hero-gradient.md') };
+  const row = {
+    type: 'assistant',
+    cwd: demo.at('.'),
+    timestamp: new Date(Date.now() - 5 * 86_400_000).toISOString(),
+    message: { content: [{ type: 'tool_use', name: 'Write', input }] },
+  };
+  fs.writeFileSync(demo.at(`M/../${SESSION}.jsonl`), `${JSON.stringify(row)}\n`);
+  await ui.run('Memory Lens: Check Again');
+  await expect.poll(() => review().sidebar.textContent()).not.toContain('No transcripts');
+  await ui.expand('Review', false);
+  await ui.expand('Memory', true);
+
+  await menu(ui, 'Hero gradient', 'Verify');
+  await expect
+    .poll(pickerRows)
+    .toEqual([
+      expect.stringMatching(/#1a1a2e, is not in the code/),
+      expect.stringMatching(/900px, is in packages\/web\/hero\.css:1/),
+      expect.stringContaining('Claude last wrote it 5 days ago; transcripts go back 5 days.'),
+      expect.stringContaining(`claude --resume ${SESSION}`),
+      expect.stringContaining('Copy a fix prompt'),
+    ]);
+  await ui.shot('verify');
+  await ui.pick('resumes its conversation');
+  await expect.poll(clipboard).toBe(`claude --resume ${SESSION}`);
+
+  await menu(ui, 'Hero gradient', 'Copy a Fix Prompt');
+  await expect.poll(clipboard).toMatch(/hero-gradient\.md[^]*The hero fades[^]*- #1a1a2e is not in the code\./);
+  await menu(ui, 'Hero gradient', 'Verify');
+  await ui.pick('900px');
+  await expect.poll(ui.activeTab).toBe('hero.css');
+});
