@@ -26,7 +26,7 @@ function looksReal(value: string): boolean {
     /\d/.test(value) &&
     /[a-z]/i.test(value) &&
     !isWords &&
-    !/^[$%*./~]|example|xxx|changeme|your|dummy|fake|test|1234|\.\.\./i.test(value)
+    !/^[$%*./~]|^[a-z]:\/|\/.*\.[a-z]{2,5}$|example|xxx|changeme|your|dummy|fake|test|1234|\.\.\./i.test(value)
   );
 }
 

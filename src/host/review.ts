@@ -3,7 +3,7 @@ import { runChecks } from '../core/checks/checks';
 import type { Finding } from '../core/checks/finding';
 import type { Rule } from '../core/checks/rules';
 import { NEED_HISTORY, type Skipped } from '../core/checks/skipped';
-import { claimsOf } from '../core/claims/claims';
+import { claimsOf, type Claim } from '../core/claims/claims';
 import { docsOf, type Doc } from '../core/claims/documents';
 import type { Codebase } from '../core/claims/evidence';
 import { provenanceOf, type Provenance } from '../core/claims/provenance';
@@ -22,10 +22,14 @@ export interface Review {
   readonly files: number;
 }
 
+const isBareFile = ({ kind, name }: Claim): boolean => kind === 'path' && /^[\w.-]+$/.test(name);
+
 const namesIn = (docs: readonly Doc[]): string[] => [
   ...new Set(
     docs.flatMap((doc) =>
-      claimsOf(doc).flatMap(({ kind, name }) => (kind === 'symbol' || kind === 'value' ? name : [])),
+      claimsOf(doc)
+        .filter((claim) => claim.kind === 'symbol' || claim.kind === 'value' || isBareFile(claim))
+        .map(({ name }) => name),
     ),
   ),
 ];
@@ -94,7 +98,7 @@ export async function review(
   const { codebase, gap } = await readCodebase(
     machine,
     project,
-    rules.includes('stale-symbol') ? namesIn(own) : rules.some((rule) => NEED_HISTORY.includes(rule)) ? [] : undefined,
+    rules.some((rule) => NEED_HISTORY.includes(rule)) ? namesIn(own) : undefined,
     means,
   );
   return { ...reviewWith(snapshot, docs, rules, codebase, gap), worktrees: codebase.history?.worktrees ?? [] };

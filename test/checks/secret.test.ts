@@ -63,7 +63,9 @@ leaves('secret', [
   ],
   [
     'names and code',
-    note('- token: `accessTokenV2`, password: process.env.DB_PASS_1, secret = sha256(x), API key: vault/prod/key-2'),
+    note(
+      '- token: `accessTokenV2`, password: process.env.DB_PASS_1, secret = sha256(x), API key: vault/prod/key-2, Token: `C:/Me/token_1a.json`',
+    ),
   ],
   ['a local database', note('- postgres://postgres:postgres@localhost:5432/shop')],
 ]);

@@ -45,6 +45,11 @@ finds('index-dead-link', [
     { ...note('- [A](a-b.md) — hook'), 'M/plans/a_b.md': 'x' },
     { isCertain: false, after: { 'M/MEMORY.md': '- [A](plans/a_b.md) — hook\n' } },
   ],
+  [
+    'a file that another machine may have, as a hint',
+    note('- [Plan](/mnt/work/plan.md)'),
+    { severity: 'hint', isCertain: false },
+  ],
   ['a link in a note', note('- See [the plan](gone.md) first'), { after: { 'M/MEMORY.md': '- See the plan first\n' } }],
 ]);
 leaves('index-dead-link', [

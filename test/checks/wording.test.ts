@@ -107,6 +107,11 @@ leaves('duplicate', [
     'a short line under two headings',
     { 'CLAUDE.md': '## API\n\n- Run the unit tests\n\n## Web\n\n- Run the unit tests\n' },
   ],
+  ['a step that two procedures share', { 'CLAUDE.md': `1. ${FACT}\n`, '.claude/rules/a.md': `1. ${FACT}\n` }],
+  [
+    'a date stamp',
+    { 'CLAUDE.md': 'Last generated: April 13, 2026', '.claude/rules/a.md': 'Last generated: April 13, 2026' },
+  ],
   ['files that never load together', { 'a/CLAUDE.md': FACT, 'b/CLAUDE.md': FACT }],
   ["two subagents' stores", { '.claude/agent-memory/a/MEMORY.md': FACT, '.claude/agent-memory/b/MEMORY.md': FACT }],
   ['a topic and its own index line', { ...note(`- [A](a.md) — ${FACT}`), 'M/a.md': topic('a', FACT) }],

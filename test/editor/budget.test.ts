@@ -48,6 +48,7 @@ test('the status bar item opens a budget with the figures of the command line', 
 
 test('ticks, made by keyboard, show what pruning frees and outlast a reload; then it is one step to undo', async () => {
   const before = demo.files();
+  await (await section('Auto memory')).getByRole('button', { name: 'Show all' }).press('Enter');
   for (const name of ['Hero gradient', 'Old CSV export', 'Testing']) {
     await (await budget()).getByRole('checkbox', { name, exact: true }).press('Space');
   }

@@ -1,3 +1,4 @@
+import { textAt } from '../claims/documents';
 import { at, type Check, type Report } from './finding';
 import { differenceOf, isLead, pairsOf, type Saying } from './likeness';
 import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './sayings';
@@ -7,6 +8,11 @@ const MIN_COVERED = 0.9;
 
 /** Names in backticks are what a statement is about. */
 const codeIn = ({ text }: Saying): string[] => text.match(/`[^`\n]+`/g)?.map((code) => code.slice(1, -1)) ?? [];
+
+/** Two procedures may share a step, and neither works without it. */
+const isStep = ({ doc, statement }: Saying): boolean =>
+  statement !== undefined &&
+  [...statement.context, textAt(doc, statement)].some((text) => /^\s*\d+[.)] |^#+\W*step\b/i.test(text));
 
 const bare = ({ text }: Saying): string =>
   text
@@ -42,10 +48,16 @@ export const duplicate: Check = (material) => {
       codeIn(shorter).every((code) => longer.text.includes(code));
     const isDetail = original.doc.kind === 'instruction' && material.keptAsDetail.has(copy.doc.path);
     // With each copy pointing at one that stays, pruning them all leaves the fact.
-    if (!isSame || isDetail || flagged.has(keyOf(copy)) || flagged.has(keyOf(original))) return [];
+    if (!isSame || isDetail || isStep(copy) || flagged.has(keyOf(copy)) || flagged.has(keyOf(original))) return [];
     flagged.add(keyOf(copy));
 
     const isExact = bare(copy) === bare(original);
+    // A short line takes its meaning from its place, and a word that only one of them has may be the point.
+    const isInProse =
+      copy.doc.kind === 'instruction' ? copy.doc !== original.doc : copy.doc.kind === 'topic' && !isLead(copy);
+    const isUnderHeading = copy.statement?.context.some((text) => /^#{3}|[:：]\**$/.test(text)) === true;
+    const mayBeNeededTwice =
+      pair.shared < shorter.words.size || (isInProse && (isUnderHeading || !isExact) && shorter.words.size < 12);
     const hasMore = isLead(copy) && copy.statement !== undefined;
     // A teammate lacks your global file, a file for some paths isn't always there, and nor is what lies past the cut.
     const alwaysThere = ({ doc }: Saying): boolean =>
@@ -58,8 +70,9 @@ export const duplicate: Check = (material) => {
         ...at(copy.doc, spanOf(copy)),
         subject: copy.doc.kind === 'topic' && isLead(copy) ? copy.doc.topic.title : copy.text,
         message: `${hasMore ? 'Its first paragraph' : 'It'} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(material, original)}.`,
+        isHint: mayBeNeededTwice,
         other: placeOf(original),
-        isCertain: isExact && !hasMore && alwaysThere(original),
+        isCertain: isExact && !mayBeNeededTwice && !hasMore && alwaysThere(original),
         identity: `${copy.text}\n${original.text}`,
         fixes: [
           ...pruneSaying(material, copy, 'Prune this copy'),

@@ -28,6 +28,8 @@ export const indexDeadLink: Check = ({ docs, snapshot }) => {
         const relink = { from: link.from, to: link.to, text: `[${link.label}](${target ?? ''})` };
         const keepsRoom = (): boolean =>
           (cutIndex(splice(source, [relink])).line ?? Infinity) >= (store.index?.cut.line ?? Infinity);
+        // It may be on another machine, or on a drive that isn't mounted.
+        const isElsewhere = ![store.dir, project?.root ?? store.dir].some((folder) => paths.within(link.path, folder));
         const title = plainText(link.label) || link.target;
         const line = listing && source.slice(listing.from, listing.to);
         const removes = { text: `the index line "${title}"`, tokens: estimateTokens(line ?? ''), atStart: true };
@@ -44,7 +46,8 @@ export const indexDeadLink: Check = ({ docs, snapshot }) => {
             ...at(doc, link),
             subject: title,
             message: `The index links to ${link.target}, which doesn't exist${target ? `, though ${decodeURI(target)} does` : ''}.`,
-            isCertain: listing !== undefined && !target,
+            isHint: isElsewhere,
+            isCertain: listing !== undefined && !target && !isElsewhere,
             identity: line ?? link.target,
             fixes: [
               ...(target && keepsRoom()

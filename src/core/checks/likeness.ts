@@ -61,6 +61,9 @@ function sayingOf(doc: Doc, statement: Statement | undefined, written: string): 
   return { doc, statement, text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
 }
 
+/** A lone path or import, a line of a table of contents, and a date stamp. */
+const NO_FACT = /^(?:[!-~]+|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d[\d-]*\W*)$/;
+
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
 
@@ -82,7 +85,7 @@ function sayingsOf(doc: Doc): Saying[] {
   const sayings =
     known.get(doc.statements) ??
     read().filter(
-      ({ words, numbers, text }) => words.size + Math.min(1, numbers.length) >= MIN_WORDS && !/^@\S+$/.test(text),
+      ({ words, numbers, text }) => words.size + Math.min(1, numbers.length) >= MIN_WORDS && !NO_FACT.test(text),
     );
   known.set(doc.statements, sayings);
   return sayings.map((saying) => ({ ...saying, doc }));

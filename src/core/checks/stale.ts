@@ -89,7 +89,7 @@ function staleIn({ judge, codebase }: Material, doc: Doc, isOwn: (claim: Claim) 
     const inLog = !knows && isInLog(doc, claim);
     if (knows || (inLog && logged.has(thing))) return [];
     if (inLog) logged.add(thing);
-    const isWeak = inLog || known.has(thing) || isDoubtful(doc, claim, codebase?.top ?? '');
+    const isWeak = inLog || known.has(thing) || (codebase !== undefined && isDoubtful(doc, claim, codebase));
     return [{ claim, verdict, isProven: verdict.status === 'gone' && !isWeak }];
   });
 }

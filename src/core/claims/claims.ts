@@ -21,6 +21,8 @@ const NOT_CLAIMS = /\b[a-z][a-z\d+.-]*:\/\/\S+|\[\[[^[\]\n]*\]\]|\]\(|<!--.*?-->
 const WORD = /[\w@.~/\\[\]()*{}<>$+#:-]{3,300}/g;
 const EXTENSION = /[^./]\.[a-z][a-z\d]{0,7}$/i;
 
+const USUAL_FOLDER = /^(?:src|lib|apps?|packages|crates|docs|tests?|scripts|internal|cmd)\/|\/.*\//;
+
 const opens = (text: string, bracket: string): number => text.split(bracket).length;
 
 /** A word without the punctuation around it, or a line number or a member after it. */
@@ -45,7 +47,7 @@ function pathAt(word: string, from: number, inCode: boolean): Found[] {
   const isDotFile = (inCode ? /^\.[\w.-]{3,}$|^[A-Z][a-z]+file$/ : /^\.[a-z]+[-.][\w.-]+$/).test(name);
   if (!/[a-z]/i.test(name) || !(name.includes('/') || EXTENSION.test(name) || isDotFile)) return [];
   // In prose, "terms/privacy" is more likely two words than a folder.
-  if (!inCode && !EXTENSION.test(name) && !isDotFile && name.split('/').length < 3) return [];
+  if (!inCode && !EXTENSION.test(name) && !isDotFile && !USUAL_FOLDER.test(name)) return [];
   const isSure = name.includes('/') && !/^[@/]/.test(name) && (EXTENSION.test(name) || (inCode && name.endsWith('/')));
   return [{ kind: 'path', name, isSure, from: from + at, to: from + at + path.length }];
 }

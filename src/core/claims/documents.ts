@@ -60,7 +60,16 @@ function sentencesOf(source: string, block: Block, offsets: readonly number[], {
   }));
 }
 
-function parse(outline: Outline): Parsed {
+/** Claude goes by a topic's description, so that is checked too. Like a heading, it can be corrected but not pruned. */
+function descriptionOf({ lines, bodyLine }: Outline, offsets: readonly number[]): Statement[] {
+  const start = lines.slice(0, bodyLine).findIndex((line) => line.startsWith('description:'));
+  const from = (offsets[start] ?? 0) + 'description:'.length;
+  const span = { from, to: (offsets[start] ?? 0) + (lines[start]?.trimEnd().length ?? 0) };
+  const block: Block = { kind: 'section', start, end: start + 1, ownEnd: start + 1, level: 0, children: [] };
+  return start < 0 ? [] : [{ ...span, block, context: [], sentences: [span] }];
+}
+
+function parse(outline: Outline, isTopic = false): Parsed {
   const { source } = outline;
   const offsets = lineOffsets(source);
   const statementsOf = (blocks: readonly Block[], above: readonly string[]): Statement[] => {
@@ -76,14 +85,18 @@ function parse(outline: Outline): Parsed {
       return [own, ...statementsOf(block.children, [...context, text])];
     });
   };
-  return { outline, offsets, statements: statementsOf(outline.blocks, []) };
+  return {
+    outline,
+    offsets,
+    statements: [...statementsOf(outline.blocks, []), ...(isTopic ? descriptionOf(outline, offsets) : [])],
+  };
 }
 
 /** By the object that holds a file's text, which is the same until the file changes. */
 const parsed = new WeakMap<object, Parsed>();
 
-function recall(key: object, outline: () => Outline): Parsed {
-  const known = parsed.get(key) ?? parse(outline());
+function recall(key: object, read: () => Parsed): Parsed {
+  const known = parsed.get(key) ?? read();
   parsed.set(key, known);
   return known;
 }
@@ -100,7 +113,18 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
       lines: linesOf(withLf(withoutBom(source))),
       blocks: parseBlocks(source, bodyLine),
     });
-    return [{ kind: 'topic', store, topic, path, source, editable, isAboutProject, ...recall(content, outline) }];
+    return [
+      {
+        kind: 'topic',
+        store,
+        topic,
+        path,
+        source,
+        editable,
+        isAboutProject,
+        ...recall(content, () => parse(outline(), true)),
+      },
+    ];
   });
   if (!index) return docs;
   const { outline, utf8: editable } = index;
@@ -112,7 +136,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
       source: outline.source,
       editable,
       isAboutProject,
-      ...recall(outline, () => outline),
+      ...recall(outline, () => parse(outline)),
     },
     ...docs,
   ];

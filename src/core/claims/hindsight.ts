@@ -3,6 +3,7 @@ import { codeSpans } from '../markdown/links';
 import { splice } from '../text';
 import type { Claim } from './claims';
 import { textAt, type Doc } from './documents';
+import type { Codebase } from './evidence';
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
@@ -21,7 +22,7 @@ const OTHER_LANGUAGES = [
 /** "Deleted users" and "sessions are removed by the job" say what the code does, and are none of these. */
 const IN_THE_SENTENCE = anyOf(
   String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
-  String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during)\b|\W*$|[,;)]))`,
+  String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during|entirely|completely)\b|\W*$|[,;)]))`,
   String.raw`^\W*(?:${REMOVED})\b|\(\W*(?:${REMOVED}|was)\b|(?<!\b(?:is|are|be|gets?) )\b(?:${MOVED}) (?:from|into|out)\b`,
   String.raw`\b(?:no longer|any ?more|used to (?:be|live|have|hold)|previously|formerly|was called|never existed|non-?existent|got rid of)\b`,
   String.raw`\b(?:does|do|did)(?: not|n't) exist\b|^\W*no\b.*\bexists?\b|(?:\bnot|\bnever|n't) (?:re-?create|re-?add|restore|bring back|reintroduce)\b`,
@@ -34,7 +35,7 @@ const JUST_BEFORE = anyOf(
   '(?:原|删除?|自) ?$',
 );
 const JUST_AFTER = anyOf(
-  String.raw`^\W*(?:(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
+  String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
   '^ ?(?:삭제|제거)',
 );
 const IN_A_HEADING = anyOf(
@@ -94,14 +95,15 @@ export function isInLog(doc: Doc, { statement }: Claim): boolean {
 
 const PAST_HEADING =
   /^#+\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done)\b)|已完成|历史|履歴/i;
-const STORY = /\b(?:was|were|had|v\d|commit|reported)\b(?![.-]\w)|^\W*(?:built|wrote|added|created|fixed|found)\b/i;
+const STORY =
+  /\b(?:was|were|had|v\d|commit|reported|before th(?:is|at)|legacy(?= x))\b(?![.-]\w)|^\W*(?:built|wrote|added|created|fixed|found)\b/i;
 const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|generated)\b/i;
 const EXAMPLE =
-  /\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|named? (?:\w+ )?(?:after|like))\b/i;
+  /\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|naming|conventions?|(?:camel|pascal|snake|kebab)[_-]?case|named? (?:\w+ )?(?:after|like))\b/i;
 const OTHER_PROJECT = /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i;
 
 /** Whether the text may be a story, an example, or about something that was never in this repository's care. */
-export function isDoubtful(doc: Doc, claim: Claim, top: string): boolean {
+export function isDoubtful(doc: Doc, claim: Claim, { top, names }: Codebase): boolean {
   const { statement, sentence, name } = claim;
   const text = words(textAt(doc, sentence));
   const isTemplate =
@@ -113,7 +115,14 @@ export function isDoubtful(doc: Doc, claim: Claim, top: string): boolean {
     STORY.test(text) ||
     NOT_IN_GIT.test(text) ||
     isTemplate ||
-    [sidesOf(doc, claim)[0], ...statement.context.slice(-1)].some((lead) => EXAMPLE.test(lead)) ||
+    // The code still names the file, so it is probably data that lives outside git.
+    (claim.kind === 'path' && names.has(name)) ||
+    (doc.kind === 'topic' &&
+      /renam|remov|delet|migrat|→/i.test(doc.topic.description ?? '') &&
+      doc.topic.description?.includes(textAt(doc, claim)) === true) ||
+    [doc.source.slice(sentence.from, claim.from).replace(/\S*\/\S*/g, ''), ...statement.context.slice(-1)].some(
+      (lead) => EXAMPLE.test(lead),
+    ) ||
     statement.context.some((heading) => PAST_HEADING.test(heading)) ||
     (doc.kind === 'topic' &&
       (OTHER_PROJECT.test(doc.source.slice(0, 1500)) ||

@@ -1,6 +1,6 @@
 // Judges a path that a memory names. Memories often give only a path's tail, or a file's bare name.
 import { visibleToGit } from '../edits/git-ignore';
-import { exists } from '../files';
+import { exists, readText } from '../files';
 import type { Setup } from '../loading/setup';
 import type { Doc } from './documents';
 import type { Codebase, Removal } from './evidence';
@@ -29,6 +29,8 @@ function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: str
 const COMMON =
   /^(?:(?:CLAUDE(?:\.local)?|AGENTS|MEMORY|README|SKILL)\.md|\.env.*|[\w-]*lock\.?\w*|yarn\.lock|(?:node_modules|dist|build|src|tests?)\/)$/;
 
+const isSame = (a: string, b: string): boolean => a.replace(/\/$/, '') === b.replace(/\/$/, '');
+
 /** How a renamed path is written in the same manner as `written` wrote the old one. */
 function respelled(written: string, old: string, now: string): string {
   const hidden = old.slice(0, old.replace(/\/$/, '').length - written.replace(/\/$/, '').length);
@@ -51,6 +53,10 @@ export function pathJudge(
   const present = byTail(files, (path) => path);
   const removed = byTail(history?.files ?? [], ({ path }) => path);
   const latest = new Map(history?.files.toReversed().map((removal) => [removal.path, removal]));
+  const ignoreFile =
+    readText(machine, paths.join(top, '.gitignore'))
+      ?.replace(/^\/|(?<=\/)\*.*/gm, '')
+      .split(/\r?\n/) ?? [];
   const isHere = (path: string): boolean => exists(machine, paths.join(top, path));
 
   /** Follows renames to where a file is now, or to the commit that deleted it. */
@@ -89,17 +95,24 @@ export function pathJudge(
     if (!path) return undefined;
     const folders = [top, project?.cwd ?? top, paths.dirname(doc.path), ...('store' in doc ? [doc.store.dir] : [])];
     const here = folders.map((folder) => paths.join(folder, path)).find((whole) => exists(machine, whole));
-    const found = here ?? present(path).map((one) => paths.join(top, one.path))[0];
+    // A path from the top that has moved into a package is still the tail of its new one, but no longer leads there.
+    const moved =
+      here === undefined && /.\/./.test(path) ? removed(path).find((one) => isSame(one.path, path)) : undefined;
+    const isRehomed =
+      moved &&
+      (moved.path.endsWith('/') ? folderFate(moved.path, moved.item) : fate(moved.item)).to?.endsWith(`/${moved.path}`);
+    const found = here ?? (isRehomed ? undefined : present(path).map((one) => paths.join(top, one.path))[0]);
     if (found !== undefined) return { status: 'confirmed', place: { path: found, line: 0 } };
 
     const candidates = COMMON.test(path) ? [] : removed(path);
-    const exact = candidates.filter((one) => one.path.replace(/\/$/, '') === path.replace(/\/$/, ''));
+    const exact = candidates.filter((one) => isSame(one.path, path));
     const matches = exact.length > 0 ? exact : candidates;
     const others = doc.kind === 'instruction' ? [] : (history?.worktrees ?? []);
     for (const { path: old } of matches) {
       const kept = [top, ...others].map((folder) => paths.join(folder, old)).find((whole) => exists(machine, whole));
       if (kept !== undefined) return { status: 'confirmed', place: { path: kept, line: 0 } };
       // Git no longer tracks it because something generates it.
+      if (old.endsWith('/') && ignoreFile.includes(old)) return undefined;
       if (!visibleToGit(machine, paths.join(top, old, old.endsWith('/') ? 'file' : ''))) return undefined;
     }
     const [match] = matches;

@@ -44,6 +44,7 @@ export async function readCodebase(
   const files = listed ?? (await listFiles(machine, top, undefined));
   const found = await findNames(machine, top, files, names, means);
   means.progress('Reading git history');
+  // A file's name is traced by its path, not by the lines that held it.
   const past =
     listed &&
     asked &&
@@ -51,7 +52,7 @@ export async function readCodebase(
       readHistory(
         git,
         top,
-        names.filter((name) => !found.has(name)),
+        names.filter((name) => !found.has(name) && !/\.[a-z]/i.test(name)),
         means.cache,
       ),
     ));
