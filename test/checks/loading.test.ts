@@ -98,6 +98,7 @@ finds('agents-md-hidden', [
 ]);
 leaves('agents-md-hidden', [
   ['an imported one', { ...claude('@AGENTS.md'), 'AGENTS.md': 'x' }],
+  ["another tool's", { ...claude('Mine'), '.cursor/skills/x/AGENTS.md': 'Theirs' }],
   ['a pointer', { ...claude('Mine'), 'AGENTS.md': 'Read CLAUDE.md.' }],
   ['a copy', { ...claude('# Claude\n\nLint first.'), 'AGENTS.md': '# Agents\n\nLint first.' }],
   ['a link', { ...claude('Mine'), 'AGENTS.md': { link: 'CLAUDE.md' } }],

@@ -95,7 +95,11 @@ describe('paths', () => {
         note('- See `rules.rs`'),
         { says: 'src/rules/ is there now', after: note('- See `rules/`') },
       ],
-      ['a path that moved into a package', note('- See `ui/hud.ts`'), { after: note('- See `web/ui/hud.ts`') }],
+      [
+        'a path that moved into a package',
+        note('- See `ui/hud.ts`'),
+        { severity: 'hint', after: note('- See `web/ui/hud.ts`') },
+      ],
       ['a folder without backticks', note('- Sums are in src/cart, mostly'), { subject: 'src/cart' }],
       [
         'a description',
@@ -103,6 +107,16 @@ describe('paths', () => {
         { line: 2, after: { 'M/a.md': topic('a', 'x', { description: 'All about src/pay/invoice.ts' }) } },
       ],
       ['a data file that the code still names, as a hint', note('- We parse `cars.dat`'), { severity: 'hint' }],
+      [
+        'a record of work, as a hint',
+        { 'M/cart_review_approved.md': 'Fine.\n\n- `src/cart/total.ts` rounds last\n' },
+        { severity: 'hint' },
+      ],
+      [
+        'a file in a folder that is ignored but tracked',
+        { ...note('- See `lib/a/one.js`'), '.gitignore': 'lib\n' },
+        { says: 'lib/b/one.js' },
+      ],
       ['an example, as a hint', note('- Name files by their job, e.g. `total.ts`'), { severity: 'hint' }],
       [
         'a file renamed twice',
@@ -273,7 +287,7 @@ describe('symbols', () => {
   const history = [
     {
       'a.ts':
-        "import { useMemo } from 'react';\nexport function sumCart() {}\nexport class OrderQueue {}\nconst movedAway = useMemo(process.env.REDIS_URL);\n",
+        "import { useMemo } from 'react';\nexport function sumCart() {}\nexport class OrderQueue {}\n  const isComplete = 1;\nconst movedAway = useMemo(process.env.REDIS_URL);\n",
       'a.py': 'MAX_RETRIES = 3\ndef load_rates():\n    pass\n',
       'a.css': '.hero-title {\n  color: #1A1A2E;\n  --brand-dark: #000;\n}\n',
     },
@@ -308,6 +322,7 @@ describe('symbols', () => {
     [
       ['a name that moved', note('- Use `movedAway`')],
       ["another project's name that is no longer used", note('- Prefer `useMemo`')],
+      ['a local variable', note('- The tool prints `isComplete`')],
       ['a value that was never there', note('- The hero is `#abcdef`')],
       ['a name outside backticks', note('- Use sumCart')],
       ['a name that is back but not committed', { ...note('- Use `sumCart`'), 'new.ts': 'sumCart' }],

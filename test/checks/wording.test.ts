@@ -73,6 +73,13 @@ finds('duplicate', [
     { says: 'nearly', isCertain: false },
   ],
   ['a short one', { 'CLAUDE.md': '- Always use pnpm, never npm.\n', ...note('- Use pnpm, never npm') }, {}],
+  [
+    'one line under two headings, as a hint',
+    note(
+      `## A\n- ${FACT} Then seed the tables with sample orders.\n## B\n- ${FACT} Then seed the tables with sample orders.`,
+    ),
+    { severity: 'hint', isCertain: false },
+  ],
   ['two topics', { 'M/a.md': topic('a', FACT), 'M/b.md': topic('b', FACT) }, { says: 'the topic "a"' }],
   [
     'a topic that says more, without being certain',

@@ -3,6 +3,10 @@ import { instructionFilesOf } from '../loading/context';
 import { placesIn } from '../loading/places';
 import type { Check, Report } from './finding';
 
+/** Other tools' folders, and copies of other people's work. */
+const NOT_ITS_OWN =
+  /(?:^|\/)(?:\.(?!claude\/AGENTS)[^/]+|skills|vendor|third[_-]party|examples?|templates?|fixtures)\//;
+
 const linesIn = (text: string): string[] =>
   text
     .split('\n')
@@ -17,6 +21,7 @@ export const agentsMdHidden: Check = ({ snapshot }) => {
   return snapshot.notLoaded.flatMap(({ path, code, summary }): Report[] => {
     const top = setup.project?.checkout ?? setup.project?.cwd;
     if (code !== 'agents-hidden' || top === undefined || !paths.within(path, top)) return [];
+    if (NOT_ITS_OWN.test(paths.slashed(paths.relative(top, path)))) return [];
     const source = readText(setup.machine, path) ?? '';
     const lines = linesIn(source);
     // Nothing is lost of one that only points to CLAUDE.md, or is a copy of it for other tools.

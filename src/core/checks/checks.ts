@@ -47,6 +47,9 @@ const CHECKS: Readonly<Record<Rule, Check>> = {
   'long-instructions': longInstructions,
 };
 
+/** Of a longer line only the start is kept, cut well before anything that masking could have missed. */
+const MAX_TEXT = 20_000;
+
 const PROSE_SUBJECTS: readonly Rule[] = ['duplicate', 'conflict', 'expired'];
 
 function findingOf(rule: Rule, report: Report, kept: ReadonlySet<string>, taken: Set<string>): Finding {
@@ -69,7 +72,9 @@ function findingOf(rule: Rule, report: Report, kept: ReadonlySet<string>, taken:
     severity: isHint ? 'hint' : RULES[rule].severity,
     line: countBreaks(source.slice(0, lines.from)),
     endColumn: span && span.to > span.from ? Math.min(width, span.to - lines.from) : width,
-    text: firstLine(masked(text)).trim(),
+    text: firstLine(masked(text.slice(0, MAX_TEXT)))
+      .slice(0, MAX_TEXT / 10)
+      .trim(),
     subject: PROSE_SUBJECTS.includes(rule) ? plainText(subject, 80) : excerpted(subject, 80),
     message: excerpted(message, 600),
     fixes: fixes.map((fix) => ({ ...fix, title: excerpted(fix.title, 100) })),

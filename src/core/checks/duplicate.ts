@@ -36,6 +36,16 @@ function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Sayi
     : [second, first];
 }
 
+/** Most lines take part of their meaning from their place, and a word that only one of two has may be the point. */
+function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
+  const { doc, statement, words } = copy;
+  if (shared < Math.max(words.size, original.words.size) && !(isLead(copy) && shared === words.size)) return false;
+  if (doc === original.doc) return statement?.context.join() === original.statement?.context.join();
+  const isNested = statement?.context.some((text) => !/^#{1,2} /.test(text)) === true;
+  const isDetail = doc.kind === 'instruction' ? doc.file.importers.length > 0 : doc.kind === 'topic' && !isLead(copy);
+  return words.size > 11 || !(isNested || isDetail);
+}
+
 export const duplicate: Check = (material) => {
   const flagged = new Set<object>();
   const keyOf = (saying: Saying): object => (isLead(saying) ? saying.doc : (saying.statement ?? saying.doc));
@@ -52,12 +62,7 @@ export const duplicate: Check = (material) => {
     flagged.add(keyOf(copy));
 
     const isExact = bare(copy) === bare(original);
-    // A short line takes its meaning from its place, and a word that only one of them has may be the point.
-    const isInProse =
-      copy.doc.kind === 'instruction' ? copy.doc !== original.doc : copy.doc.kind === 'topic' && !isLead(copy);
-    const isUnderHeading = copy.statement?.context.some((text) => /^#{3}|[:：]\**$/.test(text)) === true;
-    const mayBeNeededTwice =
-      pair.shared < shorter.words.size || (isInProse && (isUnderHeading || !isExact) && shorter.words.size < 12);
+    const isPlain = isPlainCopy(copy, original, pair.shared);
     const hasMore = isLead(copy) && copy.statement !== undefined;
     // A teammate lacks your global file, a file for some paths isn't always there, and nor is what lies past the cut.
     const alwaysThere = ({ doc }: Saying): boolean =>
@@ -70,9 +75,9 @@ export const duplicate: Check = (material) => {
         ...at(copy.doc, spanOf(copy)),
         subject: copy.doc.kind === 'topic' && isLead(copy) ? copy.doc.topic.title : copy.text,
         message: `${hasMore ? 'Its first paragraph' : 'It'} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(material, original)}.`,
-        isHint: mayBeNeededTwice,
+        isHint: !isPlain,
         other: placeOf(original),
-        isCertain: isExact && !mayBeNeededTwice && !hasMore && alwaysThere(original),
+        isCertain: isExact && isPlain && !hasMore && alwaysThere(original),
         identity: `${copy.text}\n${original.text}`,
         fixes: [
           ...pruneSaying(material, copy, 'Prune this copy'),

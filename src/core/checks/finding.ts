@@ -68,6 +68,9 @@ export interface Material {
   readonly keptAsDetail: ReadonlySet<string>;
 }
 
+/** Past this many of one rule in one file, the rest show as the first are dealt with. */
+export const MOST_IN_A_FILE = 200;
+
 export type Check = (material: Material) => Report[];
 
 type File = Pick<Doc, 'path' | 'source'>;

@@ -62,7 +62,7 @@ function sayingOf(doc: Doc, statement: Statement | undefined, written: string): 
 }
 
 /** A lone path or import, a line of a table of contents, and a date stamp. */
-const NO_FACT = /^(?:[!-~]+|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d[\d-]*\W*)$/;
+const NO_FACT = /^(?:[!-~]+|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d[\d-]*\W*(?:\n.{0,40})*)$/;
 
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
@@ -129,7 +129,8 @@ function findPairs(material: Material): Pair[] {
       .sort((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0) || (a < b ? -1 : 1))
       .slice(0, Math.floor(second.words.size * (1 - MIN_LIKENESS)) + 1);
     const candidates = new Set(rarest.flatMap((word) => index.get(word) ?? []));
-    for (const word of rarest) {
+    // A line inside a topic is only compared with instructions, and those all come earlier.
+    for (const word of second.doc.kind === 'topic' && !isLead(second) ? [] : rarest) {
       const holders = index.get(word) ?? [];
       // Past this many, another copy has enough to be matched with.
       if (holders.length < 50) index.set(word, [...holders, second]);

@@ -1,7 +1,7 @@
 import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
 import { findSecrets } from '../secrets';
-import { at, editFix, replaceFix, type Check } from './finding';
+import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check } from './finding';
 
 export const secret: Check = ({ docs, snapshot }) => {
   const { setup } = snapshot;
@@ -15,19 +15,21 @@ export const secret: Check = ({ docs, snapshot }) => {
       importer: file.importers.at(-1),
     }));
   return [...docs, ...imported].flatMap((doc) =>
-    findSecrets(doc.source).map((found) => {
-      const redact = replaceFix('Redact it', doc, [{ ...found, text: '[redacted]' }], {
-        summary: 'Redacted it. Replace the credential too: transcripts, git and the undo history may still hold it.',
-      });
-      const importer = 'importer' in doc && doc.importer !== undefined ? setup.label(doc.importer) : undefined;
-      return {
-        ...at(doc, found),
-        subject: found.kind.replace(/^an? (.)/, (_, first: string) =>
-          found.kind.includes('npm') ? first : first.toUpperCase(),
-        ),
-        message: `It holds what looks like ${found.kind}, ${importer ? `and ${importer} sends it to the model by importing it` : 'which is sent to the model whenever this text is'}.`,
-        fixes: doc.editable ? [redact, editFix()] : [editFix('Open the file')],
-      };
-    }),
+    findSecrets(doc.source)
+      .slice(0, MOST_IN_A_FILE)
+      .map((found) => {
+        const redact = replaceFix('Redact it', doc, [{ ...found, text: '[redacted]' }], {
+          summary: 'Redacted it. Replace the credential too: transcripts, git and the undo history may still hold it.',
+        });
+        const importer = 'importer' in doc && doc.importer !== undefined ? setup.label(doc.importer) : undefined;
+        return {
+          ...at(doc, found),
+          subject: found.kind.replace(/^an? (.)/, (_, first: string) =>
+            found.kind.includes('npm') ? first : first.toUpperCase(),
+          ),
+          message: `It holds what looks like ${found.kind}, ${importer ? `and ${importer} sends it to the model by importing it` : 'which is sent to the model whenever this text is'}.`,
+          fixes: doc.editable ? [redact, editFix()] : [editFix('Open the file')],
+        };
+      }),
   );
 };

@@ -1,10 +1,11 @@
 // The three rules whose evidence is the code's history.
 import { claimsOf, type Claim } from '../claims/claims';
 import { textAt, type Doc } from '../claims/documents';
-import { isDoubtful, isHindsight, isInLog } from '../claims/hindsight';
+import { isDoubtful, isInLog } from '../claims/doubt';
+import { isHindsight } from '../claims/hindsight';
 import { describeRemoval, type Verdict } from '../claims/verdicts';
 import { listed } from '../words';
-import { at, editFix, replaceFix, type Check, type Material, type Report } from './finding';
+import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Material, type Report } from './finding';
 import { pruneTopic, pruning } from './pruning';
 
 /** Beyond this, a sentence probably says more than the one thing that is gone. */
@@ -70,17 +71,20 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
 }
 
 function staleIn({ judge, codebase }: Material, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
+  let room = MOST_IN_A_FILE;
   const all = claimsOf(doc)
     .filter(isOwn)
     .flatMap((claim) => {
-      const verdict = judge?.(doc, claim);
+      const verdict = room > 0 ? judge?.(doc, claim) : undefined;
       // Scripts are all defined in a few known files, so there it is worth a hint that one is missing.
       if (!verdict || verdict.status === 'confirmed' || (verdict.status === 'not found' && claim.kind !== 'script')) {
         return [];
       }
       const gone = verdict.status === 'gone' ? verdict : undefined;
       const thing = claim.kind === 'path' ? (gone?.removal.path ?? '') : claim.name;
-      return [{ claim, verdict, thing, knows: isHindsight(doc, claim, gone?.replacement) }];
+      const knows = isHindsight(doc, claim, gone?.replacement);
+      if (!knows) room--;
+      return [{ claim, verdict, thing, knows }];
     });
   // A topic is about one thing, so if it says once that something is gone, it probably knows that throughout.
   const known = new Set(doc.kind === 'topic' ? all.flatMap(({ thing, knows }) => (knows ? thing : [])) : []);

@@ -70,8 +70,14 @@ export function defines(line: string, name: string): boolean {
   if (/^[#\d]/.test(name)) return true;
   const at = line.search(new RegExp(`(?<![\\w-])${name}(?![\\w-])`));
   const [before, after] = [line.slice(Math.max(0, at - 200), at), line.slice(at + name.length, at + name.length + 400)];
+  // A local variable's name is too likely to be something else's as well.
+  const isLocal =
+    /^\s+(?:const|let|var|val) +(?:mut +)?$/.test(before) &&
+    /^[a-z]/.test(name) &&
+    !/^ *= *(?:async|function|\(|use[A-Z]\w*\(\()/.test(after);
   return (
     at >= 0 &&
+    !isLocal &&
     (/\b(?:function\*?|class|interface|enum|struct|trait|record|object|type|def|fn|fun|func(?: \([^)]*\))?|const|let|var|val|define|module|namespace|message|[Tt][Aa][Bb][Ll][Ee]) +(?:mut +|<[^>]*> *)?$/.test(
       before,
     ) ||

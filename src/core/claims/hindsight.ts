@@ -1,11 +1,10 @@
-// Text that tells of a removal names what was removed, and is not stale for that. Text that may do so gets only a hint.
+// Text that tells of a removal names what was removed, and is not stale for that.
 import { codeSpans } from '../markdown/links';
 import { splice } from '../text';
 import type { Claim } from './claims';
 import { textAt, type Doc } from './documents';
-import type { Codebase } from './evidence';
 
-const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
+export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
 const REMOVED = 'deleted|removed|renamed|replaced|superseded|retired|dropped|eliminated|deprecated|obsolete|gone';
 const MOVED = 'moved|migrated|split|merged|folded|inlined|extracted|ported|refactored|changed|consolidated';
@@ -22,7 +21,7 @@ const OTHER_LANGUAGES = [
 /** "Deleted users" and "sessions are removed by the job" say what the code does, and are none of these. */
 const IN_THE_SENTENCE = anyOf(
   String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
-  String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during|entirely|completely)\b|\W*$|[,;)]))`,
+  String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during|entirely|completely|outright)\b|\W*$|[,;)]))`,
   String.raw`^\W*(?:${REMOVED})\b|\(\W*(?:${REMOVED}|was)\b|(?<!\b(?:is|are|be|gets?) )\b(?:${MOVED}) (?:from|into|out)\b`,
   String.raw`\b(?:no longer|any ?more|used to (?:be|live|have|hold)|previously|formerly|was called|never existed|non-?existent|got rid of)\b`,
   String.raw`\b(?:does|do|did)(?: not|n't) exist\b|^\W*no\b.*\bexists?\b|(?:\bnot|\bnever|n't) (?:re-?create|re-?add|restore|bring back|reintroduce)\b`,
@@ -44,7 +43,7 @@ const IN_A_HEADING = anyOf(
 );
 
 /** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
-const words = (text: string): string =>
+export const words = (text: string): string =>
   splice(
     text,
     codeSpans(text).map((span) => ({ ...span, text: 'x' })),
@@ -80,52 +79,5 @@ export function isHindsight(doc: Doc, claim: Claim, now: string | undefined): bo
       /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed)\b/.test(textAt(doc, next)) &&
       IN_THE_SENTENCE.test(words(textAt(doc, next)))) ||
     statement.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
-  );
-}
-
-const LOG_HEADING = /^#+\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
-
-/** Whether a claim stands in one of the dated or numbered entries of a log, which say how things were then. */
-export function isInLog(doc: Doc, { statement }: Claim): boolean {
-  const lead = /^\W*20\d\d-\d\d-\d\d/;
-  const count = (pattern: RegExp): number => doc.statements.filter((one) => pattern.test(textAt(doc, one))).length;
-  const above = [...statement.context, textAt(doc, statement)];
-  return [LOG_HEADING, lead].some((pattern) => above.some((text) => pattern.test(text)) && count(pattern) > 2);
-}
-
-const PAST_HEADING =
-  /^#+\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done)\b)|已完成|历史|履歴/i;
-const STORY =
-  /\b(?:was|were|had|v\d|commit|reported|before th(?:is|at)|legacy(?= x))\b(?![.-]\w)|^\W*(?:built|wrote|added|created|fixed|found)\b/i;
-const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|generated)\b/i;
-const EXAMPLE =
-  /\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|naming|conventions?|(?:camel|pascal|snake|kebab)[_-]?case|named? (?:\w+ )?(?:after|like))\b/i;
-const OTHER_PROJECT = /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i;
-
-/** Whether the text may be a story, an example, or about something that was never in this repository's care. */
-export function isDoubtful(doc: Doc, claim: Claim, { top, names }: Codebase): boolean {
-  const { statement, sentence, name } = claim;
-  const text = words(textAt(doc, sentence));
-  const isTemplate =
-    statement.block.kind === 'code' && /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/.test(textAt(doc, statement));
-  const outside = doc.source
-    .match(/(?<![\w.~])\/(?:usr|opt|home|Users|srv|mnt)\/[\w./-]+/g)
-    ?.some((path) => !path.startsWith(top));
-  return (
-    STORY.test(text) ||
-    NOT_IN_GIT.test(text) ||
-    isTemplate ||
-    // The code still names the file, so it is probably data that lives outside git.
-    (claim.kind === 'path' && names.has(name)) ||
-    (doc.kind === 'topic' &&
-      /renam|remov|delet|migrat|→/i.test(doc.topic.description ?? '') &&
-      doc.topic.description?.includes(textAt(doc, claim)) === true) ||
-    [doc.source.slice(sentence.from, claim.from).replace(/\S*\/\S*/g, ''), ...statement.context.slice(-1)].some(
-      (lead) => EXAMPLE.test(lead),
-    ) ||
-    statement.context.some((heading) => PAST_HEADING.test(heading)) ||
-    (doc.kind === 'topic' &&
-      (OTHER_PROJECT.test(doc.source.slice(0, 1500)) ||
-        (outside === true && claim.kind === 'path' && !name.includes('/'))))
   );
 }

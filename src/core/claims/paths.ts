@@ -59,6 +59,15 @@ export function pathJudge(
       .split(/\r?\n/) ?? [];
   const isHere = (path: string): boolean => exists(machine, paths.join(top, path));
 
+  /** Ignored, unless the ignore pattern also covers a folder above it in which git tracks files regardless. */
+  function isGenerated(path: string): boolean {
+    const isIgnored = (one: string): boolean =>
+      !visibleToGit(machine, paths.join(top, one, one.endsWith('/') ? 'file' : ''));
+    const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+    const tracked = folders.findLast((folder) => present(folder).some((one) => one.path === folder));
+    return isIgnored(path) && !(tracked !== undefined && isIgnored(tracked));
+  }
+
   /** Follows renames to where a file is now, or to the commit that deleted it. */
   function fate(removal: Removal, hops = 0): Removal {
     if (removal.to === undefined || isHere(removal.to)) return removal;
@@ -111,9 +120,8 @@ export function pathJudge(
     for (const { path: old } of matches) {
       const kept = [top, ...others].map((folder) => paths.join(folder, old)).find((whole) => exists(machine, whole));
       if (kept !== undefined) return { status: 'confirmed', place: { path: kept, line: 0 } };
-      // Git no longer tracks it because something generates it.
       if (old.endsWith('/') && ignoreFile.includes(old)) return undefined;
-      if (!visibleToGit(machine, paths.join(top, old, old.endsWith('/') ? 'file' : ''))) return undefined;
+      if (isGenerated(old)) return undefined;
     }
     const [match] = matches;
     if (!match) return { status: 'not found' };
