@@ -3,7 +3,7 @@ import type { Span } from './markdown/links';
 
 const NAME = String.raw`(?:pass(?:word|wd|phrase)|pwd|secret(?:[_ -]?key)?|(?:api|access|auth|private|license)[_ -]?(?:key|token)|token|パスワード|密码|密钥|비밀번호|пароль)`;
 const NAMED = new RegExp(
-  String.raw`${NAME}["'*\`]{0,3}(?: ?[:=：] ?| is (?=["'\`]))[ *]{0,3}["'\`]?(?<value>[!#-&*+\--:=?-Z^_a-z|~]{8,200})(?![\w(\[{<])`,
+  String.raw`${NAME}["'*\`]{0,3}(?: ?[:=：](?:\r?\n)? ?| is )[ *]{0,3}["'\`]?(?<value>[!#-&*+\--:=?-Z^_a-z|~]{8,200})(?![\w(\[{<])`,
   'dgi',
 );
 const FORMS = [

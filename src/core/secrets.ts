@@ -12,6 +12,9 @@ export interface Secret extends Span {
 /** Every rule needs a long unbroken word or a password in an address, so most labels are never scanned. */
 const MAY_HOLD_ONE = /[\w+/=.-]{20}|:\/\/[^\s/]+@|xox.-|_authToken=/;
 
+/** Has no punctuation, which could mean something in YAML or Markdown. */
+export const REDACTED = 'REDACTED';
+
 /** These read the disk, or let a comment in the text hide a secret. */
 const UNUSED = /-(?:gcp|filter-comments)$/;
 
@@ -63,7 +66,7 @@ export function findSecrets(text: string): Secret[] {
       report(report: Report): void {
         const span = spanOf(text, report);
         const kind = KINDS[name] ?? `a ${name.charAt(0).toUpperCase()}${name.slice(1)} credential`;
-        if (span && span.to > span.from) found.push({ ...span, kind });
+        if (span && span.to > span.from && text.slice(span.from, span.to) !== REDACTED) found.push({ ...span, kind });
       },
     };
     void rule

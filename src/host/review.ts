@@ -70,6 +70,7 @@ function reviewWith(
     findings: runChecks(material, rules, keptIds(setup.machine)),
     skipped: [
       ...(gap && lacking.length > 0 ? [{ rules: lacking, reason: gap }] : []),
+      ...(setup.project ? [] : [{ rules, reason: 'no folder is open' }]),
       ...closed,
       ...[...new Set(unread)].map((name) => ({ rules, reason: `${name} can't be read` })),
     ],

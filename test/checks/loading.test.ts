@@ -122,6 +122,7 @@ finds('setting-ignored', [
     { after: settings('{ "claudeMdExcludes": ["**/a.md"] }') },
   ],
   ['a misspelt key', settings('{ "autoMemory": false }'), { after: settings('{ "autoMemoryEnabled": false }') }],
+  ['a wrong first key', settings('{\n  "model": 1,\n  "a": 2\n}'), { after: settings('{\n  "a": 2\n}') }],
   ['JSON past repair', settings('{ "a": '), { fixes: [{ action: { kind: 'open' } }] }],
   [
     'a relative exclude',

@@ -309,3 +309,22 @@ test('neither pruning a line of a topic nor undoing that makes it look newer to 
   await p.undo();
   expect(fs.statSync(p.at('M/a.md')).mtimeMs).toBe(1e12);
 });
+
+test.for([
+  ['an item', '- Keep\n- See `a.ts` first. Then call `sumCart`.\n', '- Keep\n'],
+  ['a table', 'Keep\n\n| a | b |\n|---|---|\n| `a.ts` | x |\n| `sumCart` | y |\n', 'Keep\n'],
+  ['a fence', 'Keep\n\n```\ncat a.ts\nwc a.ts\n```\n\nEnd\n', 'Keep\n\nEnd\n'],
+])('pruning all that %s holds leaves no shell of it', async ([, text, left]) => {
+  const p = project({ 'CLAUDE.md': text }, history);
+  const excerpts = pruneCandidates(await p.findings()).flatMap((candidate) => candidate.excerpts);
+  await p.apply((now) => planPruneAll(now, [], excerpts));
+  expect([excerpts.length, p.read('CLAUDE.md')]).toEqual([2, left]);
+});
+
+test('of two equal lines under two headings, the kept one stays kept when the other goes', async () => {
+  const p = project(note('## A\n- See `a.ts`\n## B\n- See `a.ts`'), history);
+  const [first, second] = await p.findings('stale-path');
+  setKept(p.site, second, true);
+  await p.fix(first.fixes[0]);
+  expect(await p.findings('stale-path')).toMatchObject([{ isKept: true }]);
+});

@@ -117,6 +117,26 @@ describe('paths', () => {
         { ...note('- See `lib/a/one.js`'), '.gitignore': 'lib\n' },
         { says: 'lib/b/one.js' },
       ],
+      [
+        'a rule that shares its sentence, without being certain',
+        note('- Never push to main; see `total.ts`'),
+        { isCertain: false },
+      ],
+      [
+        'a quote, which is left to edit',
+        note('> - Log nothing.\n> - See `total.ts`.'),
+        { fixes: [{ action: { kind: 'open' } }] },
+      ],
+      [
+        'a line that its loop needs',
+        note('```\nfor a in b; do\n  node total.ts\ndone\n```'),
+        { fixes: [{ action: { kind: 'open' } }] },
+      ],
+      [
+        'a sentence that carries its label',
+        note('- **Sums:** in `total.ts`. Round last.'),
+        { isCertain: false, after: { 'M/MEMORY.md': '' } },
+      ],
       ['an example, as a hint', note('- Name files by their job, e.g. `total.ts`'), { severity: 'hint' }],
       [
         'a file renamed twice',
@@ -205,6 +225,15 @@ describe('paths', () => {
     ],
     history,
   );
+
+  test('a new name with a space is written as a link and an import need it', async () => {
+    const p = project({ 'CLAUDE.md': 'See [it](docs/a.md#top) or @docs/a.md\n' }, [
+      { 'docs/a.md': 'Text' },
+      { 'docs/a.md': undefined, 'docs/b c.md': 'Text' },
+    ]);
+    await p.fix((await p.findings('stale-path'))[0].fixes[0]);
+    expect([p.read('CLAUDE.md'), await p.findings()]).toEqual(['See [it](docs/b%20c.md#top) or @docs/b\\ c.md\n', []]);
+  });
 
   test('a path that another worktree has is not stale in the memory that both share', async () => {
     const p = project(note('- See `src/cart/total.ts`'), history);

@@ -69,6 +69,11 @@ const head = (description, end = '---\n') => ({
 finds('bad-frontmatter', [
   ['an unquoted colon', head('Rule: use pnpm'), { line: 2, after: head('"Rule: use pnpm"') }],
   ['a leading quote', head('"Last" is first'), { after: head('"\\"Last\\" is first"') }],
+  [
+    'an unclosed folded value',
+    head('>\n  Long\n  text\ntype: user', ''),
+    { after: head('>\n  Long\n  text\ntype: user') },
+  ],
   ['a leading backtick', head('`pnpm` only'), { after: head('"`pnpm` only"') }],
   ['a value that a # cuts short', head('Fixes #34'), { says: 'comment', after: head('"Fixes #34"') }],
   ['frontmatter that is never closed', head('Fine', ''), { after: head('Fine') }],

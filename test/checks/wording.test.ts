@@ -18,6 +18,11 @@ finds('expired', [
   ],
   ['a freeze that is described in the passive', note('- The schema is frozen until 5 March 2020'), {}],
   ['a ban that has run out', note('- No deploys before 2020-04-01.'), {}],
+  [
+    'an index line, whose topic no single click takes',
+    { ...note('- [A](a.md) — freeze until 2020-01-01'), 'M/a.md': 'Text' },
+    { fixes: [{ action: { kind: 'open' } }, { title: 'Prune the topic' }] },
+  ],
   ['a quarter', note('- Ship it by Q1 2020'), {}],
   ['a date in Japanese', note('- 2020年3月5日までマージしない'), {}],
 ]);

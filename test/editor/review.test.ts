@@ -117,6 +117,27 @@ test('a quick fix in the editor uses the new path', async () => {
   await ui.run('View: Close All Editors');
 });
 
+test('with unsaved changes above it, a quick fix still takes the line under the cursor', async () => {
+  const { ui } = demo;
+  const text = demo.read('M/release-process.md');
+  await expect.poll(labels).toContain('packages/api/charge.ts');
+  await review().still();
+  await review().row('writeFeed').locator('.label-name').click();
+  await ui.page.locator('.view-line', { hasText: 'Releases' }).click();
+  await ui.page.keyboard.press('Home');
+  await ui.page.keyboard.press('Home');
+  await ui.page.keyboard.press('Enter');
+  await ui.page.locator('.view-line', { hasText: 'writeFeed' }).getByText('writeFeed').click();
+  await ui.page.keyboard.press('ControlOrMeta+.');
+  await ui.page.locator('.action-widget').getByText('Prune the line').waitFor();
+  await ui.page.keyboard.press('Enter');
+  await ui.answer('Save and Continue');
+  await ui.notice('Pruned "Check that writeFeed() ran."').waitFor();
+  await ui.run('View: Close All Editors');
+  fs.writeFileSync(demo.at('M/release-process.md'), text);
+  await expect.poll(labels).toContain('writeFeed');
+});
+
 test('a repair asks where it must, and other fixes can be chosen', async () => {
   const { ui } = demo;
   const before = demo.files();
@@ -186,7 +207,7 @@ test('a secret is masked in the views and redacted by click, and a conflict show
   expect(await ui.page.locator('body').innerText()).not.toContain('ghp_');
   await ui.expand('Memory', false);
   await review().act('GitHub token', 'Apply Fix');
-  await expect.poll(() => demo.read('.claude/rules/style.md')).toContain('Deploy with [redacted]');
+  await expect.poll(() => demo.read('.claude/rules/style.md')).toContain('Deploy with REDACTED');
   await expect.poll(labels).not.toContain('GitHub token');
 
   await review().act('Keep components under 300 lines.', 'Choose a Fix');

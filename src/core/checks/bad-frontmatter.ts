@@ -24,7 +24,8 @@ function frontmatterReport(path: string, source: string, title: string): Report[
   const { problem, body, bodyLine } = readFrontmatter(source);
   const file = { path, source };
   const wording = { summary: `Repaired the frontmatter of "${title}".` };
-  const open = bodyLine === 0 ? /^---[ \t]*(\r?\n)(?:[ \t]*[\w-]+:.*\r?\n)+/.exec(withoutBom(source)) : null;
+  const open =
+    bodyLine === 0 ? /^---[ \t]*(\r?\n)[\w-]+:.*\r?\n(?:(?:[\w-]+:|[ \t]+\S).*\r?\n)*/.exec(withoutBom(source)) : null;
   if (open) {
     const to = source.length - withoutBom(source).length + open[0].trimEnd().length;
     const fix = replaceFix('Close it', file, [{ from: to, to, text: `${open[1] ?? '\n'}---` }], wording);

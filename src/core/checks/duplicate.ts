@@ -46,6 +46,11 @@ function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
   return words.size > 11 || !(isNested || isDetail);
 }
 
+/** A topic's index line goes with it, and may say something of its own. */
+const hookAdds = ({ doc, text }: Saying): boolean =>
+  doc.kind === 'topic' &&
+  (doc.topic.listing?.hook.toLowerCase().match(/\p{L}{4,}/gu) ?? []).some((word) => !text.toLowerCase().includes(word));
+
 export const duplicate: Check = (material) => {
   const flagged = new Set<object>();
   const keyOf = (saying: Saying): object => (isLead(saying) ? saying.doc : (saying.statement ?? saying.doc));
@@ -62,6 +67,7 @@ export const duplicate: Check = (material) => {
     flagged.add(keyOf(copy));
 
     const isExact = bare(copy) === bare(original);
+    const prune = pruneSaying(material, copy, isLead(copy) ? 'Prune this topic' : 'Prune this copy');
     const isPlain = isPlainCopy(copy, original, pair.shared);
     const hasMore = isLead(copy) && copy.statement !== undefined;
     // A teammate lacks your global file, a file for some paths isn't always there, and nor is what lies past the cut.
@@ -77,12 +83,11 @@ export const duplicate: Check = (material) => {
         message: `${hasMore ? 'Its first paragraph' : 'It'} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(material, original)}.`,
         isHint: !isPlain,
         other: placeOf(original),
-        isCertain: isExact && isPlain && !hasMore && alwaysThere(original),
+        isCertain: isExact && isPlain && !hasMore && !hookAdds(copy) && alwaysThere(original),
         identity: `${copy.text}\n${original.text}`,
         fixes: [
-          ...pruneSaying(material, copy, 'Prune this copy'),
-          showBoth(original),
-          ...pruneSaying(material, original, 'Prune the other'),
+          ...(hasMore ? [showBoth(original), ...prune] : [...prune, showBoth(original)]),
+          ...pruneSaying(material, original, isLead(original) ? 'Prune the other topic' : 'Prune the other'),
         ],
       },
     ];

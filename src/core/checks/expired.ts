@@ -36,9 +36,11 @@ export const expired: Check = (material) => {
               message: `It says "${match[0]}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
               identity: text,
               fixes: [
-                ...(prune ? [prune.fix] : []),
+                // A date in its index line is too little for one click to take a whole topic.
+                ...(prune && (prune.span ?? doc.kind === 'topic')
+                  ? [prune.fix, editFix()]
+                  : [editFix(), ...(prune ? [prune.fix] : [])]),
                 ...(prune?.span && doc.kind === 'topic' ? [pruneTopic(doc.store, doc.topic)] : []),
-                editFix(),
               ],
             },
           ];

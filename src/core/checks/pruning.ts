@@ -38,7 +38,13 @@ export interface Pruning {
 
 const isBalanced = (text: string): boolean =>
   ['**', '`', '~~'].every((mark) => text.split(mark).length % 2 === 1) &&
-  text.split('(').length === text.split(')').length;
+  ['()', '[]', '「」', '（）', '“”'].every(
+    ([open = '', close = '']) => text.split(open).length === text.split(close).length,
+  );
+
+/** A label or a checkbox belongs to the whole item, and "It…" needs the sentence before it. */
+const isNeeded = (sentence: string, next: string): boolean =>
+  /^(?:\[[ xX]\]|\*\*[^*]+(?::\*\*|\*\*:))/.test(sentence) || /^(?:Its?|They|This|That|These|Both)\b/.test(next);
 
 /** Prunes one sentence, row or line of a statement, or else all of it. Gives nothing where no such part can go. */
 export function pruning({ snapshot }: Material, doc: Doc, statement: Statement, sentence?: Span): Pruning | undefined {
@@ -72,13 +78,22 @@ export function pruning({ snapshot }: Material, doc: Doc, statement: Statement, 
   if (sentence && block.kind === 'table' && sentences.length > 3) {
     return at < 2 ? undefined : part('Prune the row', sentence);
   }
-  if (sentence && block.kind === 'code' && sentences.length > 3) {
-    const isContinued = [sentence, sentences[at - 1] ?? sentence].some((line) => /[\\{(]$/.test(textAt(doc, line)));
+  const isFenced = /^\s*(?:```|~~~)/.test(textAt(doc, statement));
+  // Nothing tells which of its lines belong together.
+  if (sentence && ['quote', 'html'].includes(block.kind) && (sentences.length > 1 || block.end - block.start > 1)) {
+    return undefined;
+  }
+  if (sentence && block.kind === 'code' && sentences.length > (isFenced ? 3 : 1)) {
+    const isContinued = [sentence, sentences[at - 1] ?? sentence].some((line) =>
+      /(?:[\\{([,:|&]|\bdo|\bthen)$/.test(textAt(doc, line)),
+    );
     return isContinued || /^\s*(?:```|~~~)/.test(textAt(doc, sentence)) ? undefined : part('Prune the line', sentence);
   }
   const isProse = block.kind === 'item' || block.kind === 'paragraph';
-  if (sentence && isProse && sentences.length > 1 && isBalanced(textAt(doc, sentence))) {
-    const next = sentences[at + 1];
+  const next = sentences[at + 1];
+  const isFree =
+    sentence && isBalanced(textAt(doc, sentence)) && !(next && isNeeded(textAt(doc, sentence), textAt(doc, next)));
+  if (isFree && isProse && sentences.length > 1) {
     return part(
       'Prune the sentence',
       next ? { from: sentence.from, to: next.from } : { from: sentences[at - 1]?.to ?? 0, to: sentence.to },

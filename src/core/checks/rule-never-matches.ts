@@ -1,3 +1,4 @@
+import { textAt } from '../claims/documents';
 import { exists } from '../files';
 import { matcherOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
@@ -33,7 +34,8 @@ export const ruleNeverMatches: Check = ({ snapshot, docs, codebase }) => {
       [pattern.replace(/^\.\//, ''), pattern.replace(/^(?:\.?\/)?/, '**/')].find((one) => matches(one));
     const field = pathsField(doc.source, 'paths');
     const rewrite = (title: string, patterns: readonly string[]): Fix[] =>
-      field && doc.editable
+      // Writing the list anew would drop its comments.
+      field && doc.editable && !/\s#/.test(textAt(doc, field))
         ? [
             replaceFix(title, doc, [field.holding(patterns)], {
               summary: `Changed the paths of ${snapshot.setup.label(doc.path)}.`,

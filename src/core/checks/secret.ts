@@ -1,6 +1,6 @@
 import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
-import { findSecrets } from '../secrets';
+import { findSecrets, REDACTED } from '../secrets';
 import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check } from './finding';
 
 export const secret: Check = ({ docs, snapshot }) => {
@@ -18,7 +18,7 @@ export const secret: Check = ({ docs, snapshot }) => {
     findSecrets(doc.source)
       .slice(0, MOST_IN_A_FILE)
       .map((found) => {
-        const redact = replaceFix('Redact it', doc, [{ ...found, text: '[redacted]' }], {
+        const redact = replaceFix('Redact it', doc, [{ ...found, text: REDACTED }], {
           summary: 'Redacted it. Replace the credential too: transcripts, git and the undo history may still hold it.',
         });
         const importer = 'importer' in doc && doc.importer !== undefined ? setup.label(doc.importer) : undefined;

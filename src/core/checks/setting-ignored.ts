@@ -37,8 +37,15 @@ function strict(text: string): string {
   return splice(text, cuts);
 }
 
-const withValue = (text: string, key: readonly (string | number)[], value: unknown): string =>
-  applyEdits(text, modify(text, [...key], value, {}));
+function withValue(text: string, key: readonly (string | number)[], value: unknown): string {
+  const root = parseTree(text);
+  const property = value === undefined ? root && findNodeAtLocation(root, [...key])?.parent : undefined;
+  const next = property?.parent?.children?.[property.parent.children.indexOf(property) + 1];
+  // The library would take the line break before a first property with it.
+  return property && next
+    ? splice(text, [{ from: property.offset, to: next.offset, text: '' }])
+    : applyEdits(text, modify(text, [...key], value, {}));
+}
 
 /** Ways to mend a file that is ignored whole, the least drastic first. */
 function mendings(
@@ -114,7 +121,14 @@ function reportsIn(setup: Setup, { path, scope, problem, values }: SettingsFile)
         ]
       : []),
     ...(claudeMd !== undefined && scope !== 'managed'
-      ? [change(['claudeMd'], 'Claude Code reads claudeMd only from managed settings.', undefined)]
+      ? [
+          report(
+            nodeAt(['claudeMd']),
+            'claudeMd',
+            'Claude Code reads claudeMd only from managed settings, so its text belongs in CLAUDE.md.',
+            [],
+          ),
+        ]
       : []),
     ...(root?.children ?? []).flatMap(({ children: [key] = [] }) => {
       const written = String(key?.value);

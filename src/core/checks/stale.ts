@@ -2,14 +2,18 @@
 import { claimsOf, type Claim } from '../claims/claims';
 import { textAt, type Doc } from '../claims/documents';
 import { isDoubtful, isInLog } from '../claims/doubt';
-import { isHindsight } from '../claims/hindsight';
+import { isHindsight, words } from '../claims/hindsight';
 import { describeRemoval, type Verdict } from '../claims/verdicts';
 import { listed } from '../words';
 import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Material, type Report } from './finding';
 import { pruneTopic, pruning } from './pruning';
 
-/** Beyond this, a sentence probably says more than the one thing that is gone. */
-const MAX_CERTAIN_LENGTH = 240;
+const MAX_CERTAIN_LENGTH = 200;
+
+/** Whether some text probably says one thing, and no rule that holds without it. */
+const saysOneThing = (text: string): boolean =>
+  text.length <= MAX_CERTAIN_LENGTH &&
+  !/[;；]|[,、，].*[,、，]|\b(?:never|always|must|don't|do not)\b/i.test(words(text));
 
 interface Stale {
   readonly claim: Claim;
@@ -18,6 +22,10 @@ interface Stale {
   readonly isProven: boolean;
 }
 
+/** A space is written one way in an import, and another in a link. */
+const escaped = ({ source }: Doc, { from }: Claim, path: string): string =>
+  path.replaceAll(' ', path.startsWith('@') ? '\\ ' : source.endsWith('](', from) ? '%20' : ' ');
+
 /** All that one sentence gets wrong by one rule is one finding. */
 function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale, ...Stale[]]): Report {
   const { claim, verdict } = first;
@@ -25,13 +33,17 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
   const written = textAt(doc, claim);
   const renames = all.flatMap((one) =>
     one.verdict.status === 'gone' && one.verdict.replacement
-      ? [{ from: one.claim.from, to: one.claim.to, text: one.verdict.replacement }]
+      ? [{ from: one.claim.from, to: one.claim.to, text: escaped(doc, one.claim, one.verdict.replacement) }]
       : [],
   );
   const rename = replaceFix(renames.length > 1 ? 'Use the new paths' : `Use ${renames[0]?.text ?? ''}`, doc, renames, {
     summary: `Updated ${renames.length > 1 ? 'the paths' : 'the path'} to ${listed(renames.map(({ text }) => text))}.`,
     loads: written.startsWith('@')
-      ? material.snapshot.setup.machine.paths.resolve(doc.path, '..', renames[0]?.text.slice(1) ?? '')
+      ? material.snapshot.setup.machine.paths.resolve(
+          doc.path,
+          '..',
+          renames[0]?.text.slice(1).replaceAll('\\ ', ' ') ?? '',
+        )
       : undefined,
   });
   const prune = pruning(material, doc, claim.statement, claim.sentence);
@@ -52,7 +64,9 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
     !isMoved &&
     span !== undefined &&
     !takesLive &&
-    span.to - span.from <= MAX_CERTAIN_LENGTH &&
+    saysOneThing(textAt(doc, span)) &&
+    claim.statement.sentences.filter(({ from, to }) => from >= span.from && to <= span.to).length === 1 &&
+    claim.statement.block.kind !== 'code' &&
     claim.statement.block.children.length === 0;
   return {
     ...at(doc, claim),
@@ -60,7 +74,9 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
     message: `${written} ${claim.kind === 'script' ? 'runs a script that ' : ''}${evidence}${others.length > 0 ? `; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too` : ''}.`,
     isHint: !all.some(({ isProven }) => isProven),
     isCertain,
-    identity: textAt(doc, claim.sentence),
+    identity: [...claim.statement.context.filter((text) => text.startsWith('#')), textAt(doc, claim.sentence)].join(
+      '\n',
+    ),
     fixes: [
       ...(doc.editable && renames.length > 0 ? [rename] : []),
       ...(prune && span ? [prune.fix] : []),

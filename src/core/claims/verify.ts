@@ -52,7 +52,10 @@ export function verify(
                 text,
                 status,
                 place: verdict.place,
-                evidence: `is ${claim.kind === 'path' ? 'at' : 'in'} ${label(verdict.place.path)}${line}`,
+                evidence:
+                  label(verdict.place.path) === text
+                    ? 'exists'
+                    : `is ${claim.kind === 'path' ? 'at' : 'in'} ${label(verdict.place.path)}${line}`,
               },
             ];
       }

@@ -1,17 +1,21 @@
-import { allBlocks } from '../markdown/blocks';
+import { readFrontmatter } from '../markdown/frontmatter';
 import { outlineOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { openStores, resnap, type Snapshot } from '../snapshot';
-import { countBreaks, lineOffsets, withLf, type LineRange, type Splice } from '../text';
+import { countBreaks, isBlank, withLf } from '../text';
 import { count, quoted } from '../words';
 import { archiveChanges, type Archived } from './archive';
+import { contentAsText } from './diff';
 import type { EntryRef } from './entry-ref';
-import { byFile, correction, linesAround, type Excerpt } from './excerpt';
+import { byFile, correction, type Excerpt } from './excerpt';
 import { overlaid } from './overlay';
 import { inWritingOrder, textContent, type Change, type Plan } from './plan';
 import { planPrune } from './prune';
-import { withoutLines } from './remove-lines';
+import { withoutSpans } from './remove-spans';
 import { reviewed } from './review';
+
+const isEmptiedTopic = ({ keepsAge, after }: Change): boolean =>
+  keepsAge === true && isBlank(readFrontmatter(contentAsText(after)).body);
 
 /** Moves lines or sentences to the archive, from topics too. */
 function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
@@ -19,21 +23,11 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
   const archived: Archived[] = [];
   const changes = byFile(setup, excerpts).map(({ path, file, found }) => {
     const source = file.text;
-    const outline = outlineOf(source);
     const store = openStores(snapshot).find(({ dir }) => setup.machine.paths.within(path, dir))?.dir;
-    const [ranges, splices]: [LineRange[], Splice[]] = [[], []];
-    for (const { from, to } of new Map(found.map((span) => [`${span.from} ${span.to}`, span])).values()) {
+    const spans = [...new Map(found.map((span) => [`${span.from} ${span.to}`, span])).values()];
+    for (const { from, to } of spans) {
       const text = source.slice(from, to);
       const start = countBreaks(source.slice(0, from));
-      const around = linesAround(source, { from, to });
-      const end = start + countBreaks(text) + 1;
-      // A row or a line of code leaves no gap, where a whole block may need one.
-      const isInner = allBlocks(outline.blocks).some(
-        (block) => ['table', 'code'].includes(block.kind) && block.start < start && end <= block.end,
-      );
-      if (around.from !== from || around.to !== to) splices.push({ from, to, text: '' });
-      else if (isInner) splices.push({ from, to: lineOffsets(source)[end] ?? to, text: '' });
-      else ranges.push({ start, end });
       archived.push({
         origin: {
           kind: store ? 'note' : 'instruction',
@@ -45,7 +39,7 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
         content: textContent(`${withLf(text).trim()}\n`),
       });
     }
-    return correction(snapshot, path, file, withoutLines(outline, ranges, splices));
+    return correction(snapshot, path, file, withoutSpans(outlineOf(source), spans));
   });
   const [only] = archived;
   const what = only && archived.length === 1 ? quoted(only.origin) : count(archived.length, 'line');
@@ -53,7 +47,9 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
     title: `Prune ${what}`,
     summary: `Pruned ${what}.`,
     changes: [...archiveChanges(setup, archived), ...changes],
-    questions: [],
+    questions: changes
+      .filter(isEmptiedTopic)
+      .map(({ path }) => `${setup.label(path)} would be left with no text. You could prune it whole instead.`),
     remarks: [],
   });
 }

@@ -10,8 +10,9 @@ import { inWritingOrder, type Change, type Plan } from './plan';
 import { placeQuestions } from './write-bounds';
 
 /** Text that stays in its file but would fall past the cut, or come to be taken for frontmatter or a comment. */
-function hiddenTextQuestions(snapshot: Snapshot, { path, before, after }: Change): string[] {
-  if (before.kind !== 'file' || after.kind !== 'file') return [];
+function hiddenTextQuestions(snapshot: Snapshot, { path, before, after, keepsAge }: Change): string[] {
+  // Only a topic keeps its age, and Claude opens that whole.
+  if (keepsAge === true || before.kind !== 'file' || after.kind !== 'file') return [];
   const { label, machine } = snapshot.setup;
   const isIndex = openStores(snapshot).some(({ indexPath }) => machine.disk.realPath(indexPath) === path);
   const lines = (text: string): Set<string> =>

@@ -10,8 +10,10 @@ import {
   Position,
   Range,
   Uri,
+  type TextLine,
 } from 'vscode';
 import type { Finding } from '../../core/checks/finding';
+import { masked } from '../../core/secrets';
 import type { Reviews } from './reviews';
 
 const SOURCE = 'Memory Lens';
@@ -47,6 +49,16 @@ function actionsFor({ id, fixes }: Finding, diagnostic: Diagnostic): CodeAction[
   ];
 }
 
+/** Unsaved changes move lines away from where the disk has them, so the line is known by its text, if that is unique. */
+function onLine(findings: readonly Finding[], { text }: TextLine): Finding[] {
+  const shown = masked(text).trim();
+  const own = findings.filter((finding) => finding.text !== '' && finding.text === shown);
+  return new Set(own.map(({ line }) => line)).size === 1 &&
+    new Set(own.map(({ message }) => message)).size === own.length
+    ? own
+    : [];
+}
+
 export function registerDiagnostics(reviews: Reviews): Disposable {
   const collection = languages.createDiagnosticCollection('memoryLens');
   function draw(): void {
@@ -59,17 +71,20 @@ export function registerDiagnostics(reviews: Reviews): Disposable {
     languages.registerCodeActionsProvider(
       { scheme: 'file' },
       {
-        provideCodeActions: ({ uri }, _, { diagnostics }) =>
-          diagnostics
-            .filter(({ source }) => source === SOURCE)
-            .flatMap((diagnostic) => {
-              const { message, range } = diagnostic;
-              const finding = reviews.findings.find(
-                (one) =>
-                  Uri.file(one.path).fsPath === uri.fsPath && one.message === message && one.line === range.start.line,
-              );
-              return finding ? actionsFor(finding, diagnostic) : [];
-            }),
+        provideCodeActions(document, range, { diagnostics }) {
+          const own = reviews.findings.filter(({ path }) => Uri.file(path).fsPath === document.uri.fsPath);
+          if (document.isDirty) {
+            return onLine(own, document.lineAt(range.start)).flatMap((finding) =>
+              actionsFor(finding, diagnosticOf(finding)),
+            );
+          }
+          return diagnostics.flatMap((diagnostic) => {
+            const isIt = (one: Diagnostic): boolean =>
+              one.message === diagnostic.message && one.range.start.isEqual(diagnostic.range.start);
+            const finding = diagnostic.source === SOURCE ? own.find((one) => isIt(diagnosticOf(one))) : undefined;
+            return finding ? actionsFor(finding, diagnostic) : [];
+          });
+        },
       },
       { providedCodeActionKinds: [CodeActionKind.QuickFix] },
     ),

@@ -5,6 +5,8 @@ import { describeUse } from '../../core/claims/provenance';
 import type { Verified } from '../../core/claims/verify';
 import { Refusal } from '../../core/edits/plan';
 import { readText } from '../../core/files';
+import { allBlocks } from '../../core/markdown/blocks';
+import { outlineOf, textOf } from '../../core/markdown/outline';
 import type { Place } from '../../core/text';
 import { lineCount } from '../../core/words';
 import type { Verification } from '../../host/review';
@@ -159,7 +161,13 @@ export function registerVerify(
     const { path, line, text, subject } = finding;
     const topic = model.snapshot.stores.flatMap(({ store }) => store?.topics.get(path) ?? [])[0];
     if (!topic && !/\.md$/i.test(path)) throw new Refusal('That finding is not about an entry.');
-    return { title: topic?.title ?? subject, covers: [topic || !text ? { path } : { path, line, text }] };
+    const outline = outlineOf(readText(model.snapshot.setup.machine, path) ?? '');
+    const block =
+      topic || !text ? undefined : allBlocks(outline.blocks).findLast(({ start, end }) => start <= line && line < end);
+    return {
+      title: topic?.title ?? subject,
+      covers: [block ? { path, line: block.start, text: textOf(outline, block) } : { path }],
+    };
   }
 
   const subscriptions = Disposable.from(
