@@ -34,5 +34,5 @@ export const findPasswords = (text: string): Span[] =>
   FORMS.flatMap((form) => [...text.matchAll(form)]).flatMap(({ indices, groups }) => {
     const [from = 0] = indices?.groups?.value ?? [];
     const value = groups?.value?.replace(/[.:*]+$/, '') ?? '';
-    return looksReal(value) ? [{ from, to: from + value.length }] : [];
+    return looksReal(value) && !groups?.value?.endsWith('...') ? [{ from, to: from + value.length }] : [];
   });

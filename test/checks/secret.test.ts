@@ -65,7 +65,7 @@ leaves('secret', [
   [
     'names and code',
     note(
-      '- token: `accessTokenV2`, password: process.env.DB_PASS_1, secret = sha256(x), API key: vault/prod/key-2, Token: `C:/Me/token_1a.json`',
+      '- token: `accessTokenV2`, password: process.env.DB_PASS_1, secret = sha256(x), API key: vault/prod/key-2, API_KEY=sk-or-v1-..., Token: `C:/Me/token_1a.json`',
     ),
   ],
   ['a local database', note('- postgres://postgres:postgres@localhost:5432/shop')],

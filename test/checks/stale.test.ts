@@ -137,6 +137,7 @@ describe('paths', () => {
         note('- **Sums:** in `total.ts`. Round last.'),
         { isCertain: false, after: { 'M/MEMORY.md': '' } },
       ],
+      ['a line of a change log, as a hint', note('- `total.ts` — emptied, then filled again'), { severity: 'hint' }],
       ['an example, as a hint', note('- Name files by their job, e.g. `total.ts`'), { severity: 'hint' }],
       [
         'a file renamed twice',

@@ -85,6 +85,11 @@ finds('duplicate', [
     ),
     { severity: 'hint', isCertain: false },
   ],
+  [
+    'the same names in another order, as a hint',
+    note('- `db` must never import from `core`\n- `core` must never import from `db`'),
+    { severity: 'hint' },
+  ],
   ['two topics', { 'M/a.md': topic('a', FACT), 'M/b.md': topic('b', FACT) }, { says: 'the topic "a"' }],
   [
     'a topic that says more, without being certain',

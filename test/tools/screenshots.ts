@@ -6,7 +6,8 @@ import { growStore } from './grown-store';
 const WIDTHS = { wide: 1440, narrow: 760 };
 
 void withDemo(async ({ repo, memory, env }) => {
-  const editor = await startEditor(env);
+  // The made-up topics are all written from the same few sentences.
+  const editor = await startEditor(env, { settings: { 'memoryLens.disabledRules': ['duplicate', 'conflict'] } });
   try {
     const ui = await editor.open(repo);
     for (const size of [0, 3, 40, 300]) {

@@ -11,7 +11,7 @@ function contradicts(pair: Pair): boolean {
   const { first, second, shared } = pair;
   const difference = differenceOf(pair);
   // Any other word that only one of them has could be the condition that reconciles them.
-  if (!difference || Math.max(first.words.size, second.words.size) - shared > Math.floor(shared / 8)) return false;
+  if (!difference || first.words.size + second.words.size - 2 * shared > Math.floor(shared / 12)) return false;
   if (difference === 'negation') return first.negations % 2 !== second.negations % 2;
   const [ours, theirs] = [first[difference], second[difference]];
   if (ours.length !== theirs.length) return false;

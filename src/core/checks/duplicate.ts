@@ -40,6 +40,15 @@ function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Sayi
 function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
   const { doc, statement, words } = copy;
   if (shared < Math.max(words.size, original.words.size) && !(isLead(copy) && shared === words.size)) return false;
+  // The same names in another order make another rule.
+  const names = codeIn(copy);
+  if (
+    codeIn(original)
+      .filter((name) => names.includes(name))
+      .join() !== names.filter((name) => codeIn(original).includes(name)).join()
+  ) {
+    return false;
+  }
   if (doc === original.doc) return statement?.context.join() === original.statement?.context.join();
   const isNested = statement?.context.some((text) => !/^#{1,2} /.test(text)) === true;
   const isDetail = doc.kind === 'instruction' ? doc.file.importers.length > 0 : doc.kind === 'topic' && !isLead(copy);

@@ -61,8 +61,9 @@ function sayingOf(doc: Doc, statement: Statement | undefined, written: string): 
   return { doc, statement, text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
 }
 
-/** A lone path or import, a line of a table of contents, and a date stamp. */
-const NO_FACT = /^(?:[!-~]+|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d[\d-]*\W*(?:\n.{0,40})*)$/;
+/** A lone path or import, a line of a table of contents, a date stamp and a letterhead. */
+const NO_FACT =
+  /^(?:[!-~]+|\*\*(?:From|To|Author|Date|Status)\b[^]*|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d[\d-]*\W*(?:\n.{0,40})*)$/;
 
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;

@@ -15,24 +15,24 @@ export function isInLog(doc: Doc, { statement }: Claim): boolean {
 }
 
 const DID =
-  'built|wrote|added|created|fixed|found|checked|confirmed|verified|tested|ran|addressed|updated|reviewed|modified|changed';
+  'built|wrote|added|created|fixed|found|checked|confirmed|verified|tested|ran|addressed|updated|reviewed|modified|changed|removed|deleted|emptied';
 const STORY = anyOf(
-  String.raw`\b(?:was|were|had|v\d|commit|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d)\b(?![.-]\w)`,
-  String.raw`(?:^|[:;—(]|\b(?:I|we|then|also|and)) ?\W*(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
+  String.raw`\b(?:was|were|had|v\d|commit|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
+  String.raw`(?:^|[:;—(]|\b(?:I|we|x|then|also|and)) ?\W*(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
 );
 const PAST_HEADING = anyOf(
   String.raw`^#+\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done|planned|future)\b)`,
-  String.raw`^\W*(?:(?:files|tests|changes|what was) )?(?:${DID}|made)\W*$|已完成|历史|履歴`,
+  String.raw`^\W*(?:(?:files|tests|changes|what was) )?(?:${DID}|made)\W*$|\b(?:${DID}) (?:in|on|this|during)\b|已完成|历史|履歴`,
 );
 /** The name of a topic that records one piece of work. */
 const RECORD =
-  /(?:^|[\W_])(?:approved|closed|resolved|completed?|remediation|postmortem|recap|history|status|log)(?:[\W_]|$)/i;
+  /(?:^|[\W_])(?:approved|closed|resolved|completed?|remediation|postmortem|recap|history|status|log|cleanup|(?:sprint|task|session|round)[\W_]?\d+|20\d\d[-_]\d\d[-_]\d\d)(?:[\W_]|$)/i;
 const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|generated?|output)\b/i;
 const EXAMPLE = anyOf(
   String.raw`\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|naming|conventions?)\b`,
   String.raw`\b(?:(?:camel|pascal|snake|kebab)[_-]?case|named? (?:\w+ )?(?:after|like))\b`,
 );
-const BAN = /(?:\bnot|n't|\bnever|\bavoid) (?:call|use|import|create|add)\b\W*$/i;
+const BAN = /(?:(?:\bnot|n't|\bnever|\bavoid) (?:call|use|import|create|add)\b|\bnever)\W*$/i;
 const OTHER_PROJECT = /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i;
 const OUTSIDE_PATH = /(?<![\w.~])\/(?:usr|opt|home|Users|srv|mnt)\/[\w./-]+/g;
 
@@ -42,6 +42,7 @@ function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: st
   const isBare = claim.kind === 'path' && !claim.name.includes('/');
   return (
     RECORD.test(path.slice(doc.store.dir.length)) ||
+    new RegExp(`^\\W*(?:${DID})\\b`, 'i').test(description) ||
     (/renam|remov|delet|migrat|→/i.test(description) && description.includes(textAt(doc, claim))) ||
     OTHER_PROJECT.test(doc.source.slice(0, 1500)) ||
     (isBare && (doc.source.match(OUTSIDE_PATH)?.some((one) => !one.startsWith(top)) ?? false))
@@ -69,6 +70,8 @@ export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean 
     STORY.test(text) ||
     NOT_IN_GIT.test(text) ||
     BAN.test(lead) ||
+    // Git can't see what a .env file holds.
+    (claim.kind === 'symbol' && /(?<!\w)\.env\b(?!\.example)/.test(textAt(doc, sentence))) ||
     isTemplate ||
     [lead, ...statement.context.slice(-1)].some((before) => EXAMPLE.test(before)) ||
     statement.context.some((heading) => PAST_HEADING.test(heading)) ||
