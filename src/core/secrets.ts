@@ -43,7 +43,7 @@ function spanOf(text: string, { range, message }: Report): Span | undefined {
   const matched = text.slice(from, to);
   const [, before, password = '', host = ''] = /^(.*?:\/\/[^:/\s]+:)([^@\s]+)@([\w.-]*)/.exec(matched) ?? [];
   if (before !== undefined && password !== 'x-oauth-basic') {
-    const isPlaceholder = /^[[<{$*]/.test(password);
+    const isPlaceholder = /^[[<{$*]|^[A-Z_]+$/.test(password);
     // A word as the password of a database on one's own machine is a convention, not a secret.
     const isConvention = /^(?:[\w-]+|127\.0\.0\.1)$/.test(host) && /^[a-z_-]+$/i.test(password);
     return isPlaceholder || isConvention

@@ -20,6 +20,7 @@ finds('import-not-loaded', [
     { ...claude('See @package.json.'), 'package.json': '{}' },
     { says: 'a space on each side', after: claude('See @package.json .') },
   ],
+  ['one inside a tag', { ...claude('<project_memory>\n@a.md\n</project_memory>'), 'a.md': 'A' }, { says: 'HTML tag' }],
   ['one in brackets', { ...claude('The guide (@a.md).'), 'a.md': 'A' }, { after: claude('The guide ( @a.md ).') }],
   [
     'one in Japanese text',

@@ -60,7 +60,9 @@ leaves('secret', [
   ['hashes and ids', note(`- Commit ${'a1b2c3d4e5'.repeat(4)}, session 1ff8713e-c553-4e06-a837-2b0890cd693e`)],
   [
     'placeholders',
-    note('- `ghp_xxx`, `postgres://shop:${DB_PASSWORD}@db.example.com/shop`, `_authToken=${NPM_TOKEN}`'),
+    note(
+      '- `ghp_xxx`, https://USER:TOKEN@example.com/a, `postgres://shop:${DB_PASSWORD}@db.example.com/shop`, `_authToken=${NPM_TOKEN}`',
+    ),
   ],
   [
     'names and code',

@@ -76,6 +76,10 @@ describe('paths', () => {
       ...[
         '% skips deleted items of the old shop',
         '% is used to sum carts',
+        'Run % before every commit',
+        'API v2 is in %',
+        'Follow the conventions in %',
+        'Run % to generate the output',
         'Use % instead of your own sums',
         'Expired carts are removed by %',
         'Run % to clear stale caches',
@@ -342,9 +346,18 @@ describe('symbols', () => {
       '#1a1a2e',
     ].map((name) => [
       name,
-      note(`- Keep\n- Use \`${name}\` here`),
-      { says: /was removed from a\.\w+ in .* nowhere in the code now/, after: { 'M/MEMORY.md': '- Keep\n' } },
+      { 'CLAUDE.md': `- Keep\n- Use \`${name}\` here\n` },
+      {
+        says: /was removed from a\.\w+ in .* nowhere in the code now/,
+        severity: 'warning',
+        after: { 'CLAUDE.md': '- Keep\n' },
+      },
     ]),
+    history,
+  );
+  finds(
+    'stale-symbol',
+    [['one in a memory, as a hint', note('- Use `sumCart`'), { severity: 'hint', isCertain: false }]],
     history,
   );
   leaves(

@@ -132,7 +132,7 @@ test('with unsaved changes above it, a quick fix still takes the line under the 
   await ui.page.locator('.action-widget').getByText('Prune the line').waitFor();
   await ui.page.keyboard.press('Enter');
   await ui.answer('Save and Continue');
-  await ui.notice('Pruned "Check that writeFeed() ran."').waitFor();
+  await ui.notice('Pruned "Call writeFeed() for the supplier."').waitFor();
   await ui.run('View: Close All Editors');
   fs.writeFileSync(demo.at('M/release-process.md'), text);
   await expect.poll(labels).toContain('writeFeed');
@@ -164,7 +164,8 @@ test('Prune Stale Entries ticks only hard evidence, and is one step to undo', as
   await review().sidebar.getByRole('button', { name: 'Prune Stale Entries' }).click();
   await expect
     .poll(() => ui.picker.locator('.quick-input-title').textContent())
-    .toMatch(/^Prune 3 stale entries · saves ≈\d+ tokens at start/);
+    .toMatch(/^Prune 2 stale entries · saves ≈\d+ tokens at start/);
+  await ui.pick('Call writeFeed()');
   await ui.pick('The topic "[BUG] Double charge"');
   await ui.shot('prune-stale');
   await ui.picker.getByRole('button', { name: 'OK' }).click();

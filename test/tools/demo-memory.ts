@@ -61,7 +61,7 @@ export const TOPICS = {
    - Cards and wallets take a minute to settle.
    - Bank transfers can be checked the next day.
 3. Promote the staging build, and tag it.
-4. Check that \`writeFeed()\` ran.
+4. Call \`writeFeed()\` for the supplier.
 5. Watch the log of \`packages/api/charge.ts\` for an hour.
 
 | Step | Takes | Can be undone |

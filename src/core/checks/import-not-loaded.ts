@@ -22,7 +22,7 @@ function gluedImports(snapshot: Snapshot, doc: InstructionDoc, resolve: (target:
     [...instructionFilesOf(snapshot), ...snapshot.notLoaded].map(({ path }) => disk.realPath(path)),
   );
   return doc.statements
-    .filter(({ block }) => block.kind !== 'code' && block.kind !== 'html')
+    .filter(({ block }) => block.kind !== 'code')
     .flatMap((statement) => {
       const text = textAt(doc, statement);
       const code = codeSpans(text);
@@ -38,15 +38,19 @@ function gluedImports(snapshot: Snapshot, doc: InstructionDoc, resolve: (target:
             summary: `${target} now loads.`,
             loads: path,
           });
-          const cause = target.includes(' ')
-            ? 'a space in a path must be written as "\\ "'
-            : 'an import needs a space on each side';
+          const isInHtml = /^\s*<\/?[\w-]+[^>]*>\s*$/m.test(text.slice(0, index));
+          const cause = isInHtml
+            ? 'it follows an HTML tag with no blank line between them'
+            : target.includes(' ')
+              ? 'a space in a path must be written as "\\ "'
+              : 'an import needs a space on each side';
+          if (spaced === whole && !isInHtml) return [];
           return [
             {
               ...at(doc, span),
               subject: whole,
               message: `${whole} doesn't load, since ${cause}.`,
-              fixes: [...(doc.editable ? [fix] : []), editFix()],
+              fixes: [...(doc.editable && !isInHtml ? [fix] : []), editFix()],
             },
           ];
         },

@@ -17,7 +17,7 @@ export function isInLog(doc: Doc, { statement }: Claim): boolean {
 const DID =
   'built|wrote|added|created|fixed|found|checked|confirmed|verified|tested|ran|addressed|updated|reviewed|modified|changed|removed|deleted|emptied';
 const STORY = anyOf(
-  String.raw`\b(?:was|were|had|v\d|commit|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
+  String.raw`\b(?:was|were|had|v\d(?= x)|commit (?:x|[\da-f]{7,})|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
   String.raw`(?:^|[:;—(]|\b(?:I|we|x|then|also|and)) ?\W*(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
 );
 const PAST_HEADING = anyOf(
@@ -27,12 +27,14 @@ const PAST_HEADING = anyOf(
 /** The name of a topic that records one piece of work. */
 const RECORD =
   /(?:^|[\W_])(?:approved|closed|resolved|completed?|remediation|postmortem|recap|history|status|log|cleanup|(?:sprint|task|session|round)[\W_]?\d+|20\d\d[-_]\d\d[-_]\d\d)(?:[\W_]|$)/i;
-const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|generated?|output)\b/i;
+const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|(?:is|are) generated|build output)\b/i;
 const EXAMPLE = anyOf(
   String.raw`\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|naming|conventions?)\b`,
   String.raw`\b(?:(?:camel|pascal|snake|kebab)[_-]?case|named? (?:\w+ )?(?:after|like))\b`,
 );
-const BAN = /(?:(?:\bnot|n't|\bnever|\bavoid) (?:call|use|import|create|add)\b|\bnever)\W*$/i;
+/** "The example in" points at a real file. */
+const POINTER = /\b(?:in|at|from|see|of)\W*$/i;
+const BAN = /(?:(?:\bnot|n't|\bnever|\bavoid) (?:call|use|import|create|add|rename \w+ to)\b|\bnever)\W*$/i;
 const OTHER_PROJECT = /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i;
 const OUTSIDE_PATH = /(?<![\w.~])\/(?:usr|opt|home|Users|srv|mnt)\/[\w./-]+/g;
 
@@ -67,13 +69,15 @@ export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean 
   const isTemplate =
     statement.block.kind === 'code' && /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/.test(textAt(doc, statement));
   return (
+    // Memories name old functions in too many ways to be told from stale ones nine times in ten.
+    ((claim.kind === 'symbol' || claim.kind === 'value') && doc.kind !== 'instruction') ||
     STORY.test(text) ||
     NOT_IN_GIT.test(text) ||
     BAN.test(lead) ||
     // Git can't see what a .env file holds.
     (claim.kind === 'symbol' && /(?<!\w)\.env\b(?!\.example)/.test(textAt(doc, sentence))) ||
     isTemplate ||
-    [lead, ...statement.context.slice(-1)].some((before) => EXAMPLE.test(before)) ||
+    [lead, ...statement.context.slice(-1)].some((before) => EXAMPLE.test(before) && !POINTER.test(before)) ||
     statement.context.some((heading) => PAST_HEADING.test(heading)) ||
     (claim.kind === 'path' && doubtsPath(claim, codebase)) ||
     (doc.kind === 'topic' && doubtsTopic(doc, claim, codebase.top))

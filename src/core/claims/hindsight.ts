@@ -35,7 +35,7 @@ const JUST_BEFORE = anyOf(
 );
 const JUST_AFTER = anyOf(
   String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
-  '^ ?(?:삭제|제거)',
+  '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除))',
 );
 const IN_A_HEADING = anyOf(
   String.raw`^\W*(?:\w+ )?(?:${REMOVED})\b|\b(?:${REMOVED})\W*$|\b(?:removals|no longer|previously|formerly)\b`,

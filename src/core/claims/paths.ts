@@ -65,7 +65,7 @@ export function pathJudge(
       !visibleToGit(machine, paths.join(top, one, one.endsWith('/') ? 'file' : ''));
     const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
     const tracked = folders.findLast((folder) => present(folder).some((one) => one.path === folder));
-    return isIgnored(path) && !(tracked !== undefined && isIgnored(tracked));
+    return isIgnored(path) && (tracked === undefined || path.startsWith('.') || !isIgnored(tracked));
   }
 
   /** Follows renames to where a file is now, or to the commit that deleted it. */
