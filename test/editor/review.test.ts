@@ -24,6 +24,19 @@ async function menu(view, label, item) {
   await demo.ui.page.keyboard.press('Enter');
 }
 
+/** The editor drops the request if another extension starts to offer actions meanwhile. */
+async function showQuickFixes(title) {
+  const item = demo.ui.page.locator('.action-widget').getByText(title);
+  const isShown = async () => {
+    if (!(await item.isVisible())) await demo.ui.page.keyboard.press('ControlOrMeta+.');
+    return item.waitFor({ timeout: 3000 }).then(
+      () => true,
+      () => false,
+    );
+  };
+  await expect.poll(isShown).toBe(true);
+}
+
 async function clipboard() {
   await demo.ui.page.context().grantPermissions(['clipboard-read']);
   return demo.ui.page.evaluate(() => navigator.clipboard.readText());
@@ -107,8 +120,7 @@ test('a quick fix in the editor uses the new path', async () => {
   await review().still();
   await review().row('packages/api/charge.ts').locator('.label-name').click();
   await ui.page.locator('.view-line', { hasText: 'charge.ts' }).getByText('charge.ts').click();
-  await ui.page.keyboard.press('ControlOrMeta+.');
-  await ui.page.locator('.action-widget').getByText('Keep it as it is').waitFor();
+  await showQuickFixes('Keep it as it is');
   await ui.shot('quick-fix');
   await ui.page.keyboard.press('Enter');
   await expect.poll(() => demo.read('M/release-process.md')).toContain('`packages/api/payments.ts`');
@@ -123,13 +135,12 @@ test('with unsaved changes above it, a quick fix still takes the line under the 
   await expect.poll(labels).toContain('packages/api/charge.ts');
   await review().still();
   await review().row('writeFeed').locator('.label-name').click();
-  await ui.page.locator('.view-line', { hasText: 'Releases' }).click();
+  await ui.page.locator('.view-line', { hasText: /Releases\sgo/ }).click();
   await ui.page.keyboard.press('Home');
   await ui.page.keyboard.press('Home');
   await ui.page.keyboard.press('Enter');
   await ui.page.locator('.view-line', { hasText: 'writeFeed' }).getByText('writeFeed').click();
-  await ui.page.keyboard.press('ControlOrMeta+.');
-  await ui.page.locator('.action-widget').getByText('Prune the line').waitFor();
+  await showQuickFixes('Prune the line');
   await ui.page.keyboard.press('Enter');
   await ui.answer('Save and Continue');
   await ui.notice('Pruned "Call writeFeed() for the supplier."').waitFor();

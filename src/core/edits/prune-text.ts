@@ -1,5 +1,5 @@
 import { readFrontmatter } from '../markdown/frontmatter';
-import { outlineOf } from '../markdown/outline';
+import { LIST_MARKER, outlineOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { openStores, resnap, type Snapshot } from '../snapshot';
 import { countBreaks, isBlank, withLf } from '../text';
@@ -31,7 +31,7 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
       archived.push({
         origin: {
           kind: store ? 'note' : 'instruction',
-          title: plainText(text.replace(/^\s*[-*+|] /, '')),
+          title: plainText(text.replace(LIST_MARKER, '').replace(/^\| /, '')),
           path,
           store,
           line: start + 1,
