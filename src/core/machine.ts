@@ -10,6 +10,7 @@ export interface Stat {
   readonly kind: 'file' | 'folder' | 'other';
   readonly size: number;
   readonly modified: number;
+  readonly mode: number;
   /** Differs whenever the content may differ. */
   readonly version: string;
 }

@@ -39,13 +39,30 @@ export function lineOffsets(text: string): number[] {
   return [offset, ...linesOf(withoutBom(text)).map((line) => (offset += line.length))];
 }
 
-/** Applies splices that all refer to the original text. One that starts inside an earlier one only extends it. */
+/** Applies splices that all refer to the original text. Insertions come first, and one that starts inside an earlier one only extends it. */
 export function splice(text: string, splices: readonly Splice[]): string {
   let result = '';
   let done = 0;
-  for (const next of splices.toSorted((a, b) => a.from - b.from || b.to - a.to)) {
+  for (const next of splices.toSorted(
+    (a, b) => a.from - b.from || Number(b.to === b.from) - Number(a.to === a.from) || b.to - a.to,
+  )) {
     if (next.from >= done) result += text.slice(done, next.from) + next.text;
     done = Math.max(done, next.to);
   }
   return result + text.slice(done);
+}
+
+/** A piece of a text, with the splices that lie within it. */
+export function spliceWithin(text: string, { from, to }: Omit<Splice, 'text'>, splices: readonly Splice[]): string {
+  const inside = splices.filter((one) => one.from >= from && one.to <= to);
+  return splice(
+    text.slice(from, to),
+    inside.map((one) => ({ ...one, from: one.from - from, to: one.to - from })),
+  );
+}
+
+/** An offset as an editor counts it, which doesn't show a BOM. */
+export function positionAt(text: string, offset: number): [line: number, column: number] {
+  const before = withoutBom(text.slice(0, offset));
+  return [countBreaks(before), before.length - Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) - 1];
 }

@@ -57,3 +57,7 @@ export const dotted = (...parts: readonly (string | undefined | false)[]): strin
 
 export const quoted = ({ title }: { title: string }): string => `"${clipped(title, 60)}"`;
 export const quotedTitles = (entries: readonly { title: string }[]): string => listed(entries.map(quoted));
+
+/** One entry by its title, or several by their number. */
+export const entriesNamed = (entries: readonly { title: string }[]): string =>
+  entries[0] && entries.length === 1 ? quoted(entries[0]) : count(entries.length, 'entry', 'entries');

@@ -38,7 +38,7 @@ export const realDisk: Disk = {
       const stat = fs.statSync(path, { throwIfNoEntry: false });
       if (stat) {
         const version = `${stat.ino}:${stat.size}:${stat.ctimeMs}`;
-        return { kind: kindOf(stat), size: stat.size, modified: stat.mtimeMs, version };
+        return { kind: kindOf(stat), size: stat.size, modified: stat.mtimeMs, mode: stat.mode & 0o7777, version };
       }
     } catch (error) {
       if (!isAbsence(error)) return failure(error);

@@ -2,6 +2,7 @@
 import type { Rule } from '../core/checks/rules';
 import type { Provenance } from '../core/claims/provenance';
 import type { Scope } from '../core/claims/verify';
+import type { Matches } from '../core/language/rule-patterns';
 import type { Start } from '../core/loading/context';
 import type { Environment } from '../core/machine';
 import type { Review, Verification } from './review';
@@ -21,6 +22,7 @@ export type Job =
       readonly wantsEarly: boolean;
       readonly wantsProvenance: boolean;
     }
+  | { readonly kind: 'match'; readonly folder: string; readonly patterns: readonly string[] }
   | { readonly kind: 'verify'; readonly scopes: readonly Scope[] };
 
 /** Without a job, it cancels the one with that id. */
@@ -33,6 +35,7 @@ export type News =
   | { readonly kind: 'progress'; readonly step: string }
   | { readonly kind: 'review'; readonly review: Review; readonly isEarly: boolean }
   | { readonly kind: 'provenance'; readonly provenance: Provenance }
+  | { readonly kind: 'matched'; readonly matches: readonly Matches[] }
   | { readonly kind: 'verified'; readonly verification: Verification };
 
 export type FromWorker = { readonly id: number } & (News | { readonly kind: 'done'; readonly failure?: string });

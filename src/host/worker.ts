@@ -1,8 +1,10 @@
 // The thread in which the editor's checks run, so that they never hold up the extension host.
 import { parentPort } from 'node:worker_threads';
+import { matchesOf } from '../core/language/rule-patterns';
 import type { Machine } from '../core/machine';
 import { takeSnapshot } from '../core/snapshot';
 import { causeOf } from './errors';
+import { filesBelow } from './evidence/code';
 import type { FromWorker, Job, News, Situation, ToWorker } from './jobs';
 import { thisMachine } from './machine';
 import { review, trace, verifyEntry } from './review';
@@ -19,6 +21,12 @@ async function run(
   tell: (news: News) => void,
 ): Promise<void> {
   const machine = { ...thisMachine(env), cache: parsed };
+  if (job.kind === 'match') {
+    return tell({
+      kind: 'matched',
+      matches: matchesOf(job.patterns, await filesBelow(machine, job.folder, isTrusted)),
+    });
+  }
   const snapshot = takeSnapshot(machine, start, (path) => consented.includes(path));
   const progress = (step: string): void => tell({ kind: 'progress', step });
   const means = { signal, progress, mayRunGit: isTrusted, cache: cacheOn(siteOn(machine, progress)) };

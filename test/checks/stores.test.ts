@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { planFit } from '../../src/core/edits/fit/fit';
 import { topic } from '../support/world';
 import { finds, leaves, note, project } from './support';
 
@@ -10,12 +11,11 @@ const listing = (n) => `- [T${n}](t${n}.md) — hook`;
 
 finds('index-cut', [
   [
-    'too many lines, and moves a long table out',
+    'too many lines',
     note(`## Rates\n\n| a | b |\n|---|---|\n${lines(200, (n) => `| ${n} | x |`)}\n\n## Rest\n- Last`),
     {
       line: 200,
       says: /207 \/ 200 lines.*"Last"/,
-      after: { 'M/MEMORY.md': '## Rates\n\n## Rest\n- Last\n- [Longer notes](longer-notes.md) — Rates\n' },
     },
   ],
   ['too many characters', note(lines(90, (n) => `- Note ${n} ${'word '.repeat(60)}`)), { says: '25,000 characters' }],
@@ -25,10 +25,11 @@ leaves('index-cut', [
   ['one that never loads', { ...note(lines(300)), '.claude/settings.json': '{"autoMemoryEnabled":false}' }],
 ]);
 
-test('shortening an index loses no line, and leaves no topic unlisted', async () => {
+test('fitting an index to its budget loses no line, and leaves nothing to find', async () => {
   const index = `${lines(150, listing)}\n${lines(110)}`;
   const p = project({ ...note(index), ...topics(150) });
-  await p.fix((await p.findings('index-cut'))[0].fixes[0]);
+  const [{ fixes }] = await p.findings('index-cut');
+  await p.apply((now) => planFit(now, fixes[0].action.storeDir));
   const all = fs.readdirSync(p.at('M/')).flatMap((name) => p.read(`M/${name}`).split('\n'));
   expect(index.split('\n').filter((line) => !all.includes(line))).toEqual([]);
   expect(await p.findings()).toEqual([]);

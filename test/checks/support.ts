@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { isEdit } from '../../src/core/checks/finding';
 import { RULE_NAMES } from '../../src/core/checks/rules';
 import { planEdit } from '../../src/core/edits/fix';
 import { review } from '../../src/host/review';
@@ -51,8 +52,6 @@ export function project(files: Files = {}, commits: Commit[] = [], options = {})
   };
 }
 
-const ERRANDS = ['open', 'compare', 'budget', 'copy'];
-
 const savedOnWindows = (files: Files) =>
   Object.fromEntries(
     Object.entries(files).map(([name, text]) => [
@@ -74,7 +73,7 @@ export function finds(rule, cases: [name: string, files: Files, expected: object
       expect(findings[0].fixes.length).toBeGreaterThan(0);
 
       const before = p.files();
-      const edits = findings[0].fixes.filter(({ action }) => !ERRANDS.includes(action.kind));
+      const edits = findings[0].fixes.filter(({ action }) => isEdit(action));
       expect(edits.length).toBeGreaterThanOrEqual(Math.min(1, Object.keys(after).length));
       for (const fix of edits) {
         await p.fix(fix);

@@ -1,12 +1,17 @@
 // The packaged command line and the real Claude Code, one after the other in the same sandbox.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { planAutoMemory } from '../../src/core/edits/auto-memory';
+import { planExclude } from '../../src/core/edits/exclude';
+import { planFit } from '../../src/core/edits/fit/fit';
+import { planMoveToSkill } from '../../src/core/edits/move-instruction';
 import { readTranscripts } from '../../src/host/evidence/transcripts';
 import { cacheOn } from '../../src/host/writing/cache';
 import { comparable } from '../support/cases';
-import { gitFolder } from '../support/files';
+import { gitFolder, readFiles } from '../support/files';
+import { longLines, manyLines, placedAt, sentencesOf } from '../support/full-stores';
 import { CLI, topic, world } from '../support/world';
-import { observe } from './observe';
+import { converse, observe } from './observe';
 import { installClaude, runNode, withRoot } from './sandbox';
 
 const cwd = '/home/dev/shop';
@@ -64,4 +69,49 @@ test('the transcript that Claude Code writes tells which topic it opened, and in
   expect(await readTranscripts(setup, [], { cache: cacheOn(copy.site) })).toMatchObject([
     { cwd, isSubagent: false, since: expect.any(Number), files: { [machine.read]: { opened: expect.any(Number) } } },
   ]);
+});
+
+test.for([
+  ['260 lines', manyLines()],
+  ['90 lines of 28,000 characters', longLines()],
+])('after Fit to Budget, Claude Code loads an index of %s whole', async ([, files]) => {
+  const w = world(placedAt('M', files));
+  const loaded = () => {
+    const machine = { cwd, files: { ...gitFolder(cwd), ...placedAt(memory, readFiles(w.at('M/'))) } };
+    return withRoot(machine, (root) => observe(installClaude(), root, machine)).startup;
+  };
+  expect(loaded()).toMatchObject([{ truncated: true }]);
+  await w.apply((now) => planFit(now, now.stores[0].dir));
+  expect(loaded()).toEqual([{ path: `${memory}/MEMORY.md`, layer: 'auto', text: w.read('M/MEMORY.md').trim() }]);
+  const all = Object.values(readFiles(w.at('M/'))).join('\n');
+  expect(sentencesOf(files).filter((sentence) => !all.includes(sentence))).toEqual([]);
+});
+
+test('Claude Code lists a skill that was made from an instruction, and runs and fills in nothing of it', async () => {
+  const w = world({
+    'CLAUDE.md': '- Stay\n\n## Deploy\nNever !`echo ran-$((1+1))`\n\n```!\necho fenced-$((1+1)) $1 $ARGUMENTS\n```\n',
+  });
+  await w.edit('CLAUDE.md:3', (now, refs) =>
+    planMoveToSkill(now, refs, { name: 'deploy', description: 'Use when: shipping' }),
+  );
+  const machine = { cwd, files: placedAt(cwd, readFiles(w.repo)) };
+  const toolCalls = [{ name: 'Skill', input: { skill: 'deploy', args: 'first second' } }];
+  const [start, used] = withRoot(machine, (root) => converse(installClaude(), root, { cwd, toolCalls })).map((one) =>
+    JSON.stringify(one),
+  );
+  expect(start).toContain('deploy: Use when: shipping');
+  expect(start).not.toContain('echo ran-');
+  expect(used).toContain('echo ran-$((1+1))');
+  expect(used).toContain('echo fenced-$((1+1)) $1 $ARGUMENTS');
+});
+
+test('Claude Code follows the settings that turn auto memory off and exclude a file', async () => {
+  const w = world({ 'CLAUDE.md': 'Stays', '.claude/rules/[a] (b).md': 'Goes' });
+  await w.apply((now) => planAutoMemory(now, false, 'local'));
+  await w.apply((now) => planExclude(now, w.at('.claude/rules/[a] (b).md'), 'project'));
+  const machine = { cwd, files: { ...store, ...placedAt(cwd, readFiles(w.repo)) } };
+  expect(withRoot(machine, (root) => observe(installClaude(), root, machine))).toMatchObject({
+    memoryDir: null,
+    startup: [{ text: 'Stays' }],
+  });
 });

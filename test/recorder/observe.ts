@@ -50,13 +50,22 @@ function addedByRead(before, after) {
   return sections(bare, /^Contents of (?<path>.+?):\n\n/gm);
 }
 
-/** Starts the Claude Code at `program` in the sandbox at `root`, and gives a case's `expect`. */
-export function observe(program: string, root: string, { cwd, env = {}, read = undefined }) {
-  const toolCalls = read ? [{ name: 'Read', input: { file_path: read } }] : [];
+/** Starts the Claude Code at `program` in the sandbox at `root`, has the model call tools, and gives the requests. */
+export function converse(program: string, root: string, { cwd, env = {}, toolCalls = [], args = [] }) {
   const mounts = { '/opt/claude': program, '/opt/stand-in.mjs': path.join(__dirname, 'stand-in.mjs') };
-  const printed = runNode(root, ['/opt/stand-in.mjs'], { mounts, input: JSON.stringify({ cwd, env, toolCalls }) });
+  const printed = runNode(root, ['/opt/stand-in.mjs'], {
+    mounts,
+    input: JSON.stringify({ cwd, env, toolCalls, args }),
+  });
   const { requests, output } = JSON.parse(printed);
   if (requests.length === 0) throw new Error(`Claude Code sent no request: ${output}`);
+  return requests;
+}
+
+/** What loads, as a case's `expect`. */
+export function observe(program: string, root: string, { cwd, env = {}, read = undefined }) {
+  const toolCalls = read ? [{ name: 'Read', input: { file_path: read } }] : [];
+  const requests = converse(program, root, { cwd, env, toolCalls });
   const system = textsOf({ content: requests[0].system }).join('\n');
   return {
     memoryDir: /file-based memory (?:system )?at `(.+?)\/`/.exec(system)?.[1] ?? null,

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 
-const { cwd, env, toolCalls } = await json(process.stdin);
+const { cwd, env, toolCalls, args } = await json(process.stdin);
 const requests = [];
 
 function* answer(model, call) {
@@ -49,6 +49,11 @@ const ownEnv = {
   ANTHROPIC_BASE_URL: `http://127.0.0.1:${model.address().port}`,
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
 };
-execFile('/opt/claude', ['-p', 'hello'], { cwd, env: { ...ownEnv, ...env }, timeout: 40_000 }, (_, out, errors) => {
-  process.stdout.write(JSON.stringify({ requests, output: out + errors }), () => process.exit());
-}).stdin.end();
+execFile(
+  '/opt/claude',
+  ['-p', 'hello', ...args],
+  { cwd, env: { ...ownEnv, ...env }, timeout: 40_000 },
+  (_, out, errors) => {
+    process.stdout.write(JSON.stringify({ requests, output: out + errors }), () => process.exit());
+  },
+).stdin.end();

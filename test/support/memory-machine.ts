@@ -32,7 +32,7 @@ function memoryDisk(files: Files, paths: Machine['paths']): Disk {
       const node = at(path);
       if (!node || linkOf(node)) return linkTarget(path) ? { kind: 'failed', cause: 'bad link' } : { kind: 'missing' };
       const size = node.content === null ? 0 : bytesOf(node.content).length;
-      return { kind: node.content === null ? 'folder' : 'file', size, modified: 0, version: '' };
+      return { kind: node.content === null ? 'folder' : 'file', size, modified: 0, mode: 0o644, version: '' };
     },
     list(path) {
       const folder = realPath(path);

@@ -94,6 +94,8 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {} } = {}) {
           ),
         options,
       ),
+    /** Carries out `plan(snapshot, refs)`. */
+    edit: (refs, plan, options = {}) => edit([refs].flat(), plan, options),
     apply: (plan, options = {}) => edit([], plan, options),
     undo: (options = {}) => edit([], () => planJournalUndo(site, repo, options), options),
     cli: (...args: string[]) =>

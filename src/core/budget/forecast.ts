@@ -1,10 +1,10 @@
 import { diffArrays } from 'diff';
-import { overlaid } from '../edits/overlay';
 import { Refusal } from '../edits/plan';
 import { planPrune } from '../edits/prune';
+import { snapshotAfter } from '../edits/steps';
 import { idOf, type Handles } from '../handles';
 import type { IndexSize } from '../loading/limits';
-import { resnap, type Snapshot } from '../snapshot';
+import type { Snapshot } from '../snapshot';
 import type { Store } from '../stores/store';
 import { totalTokens } from '../words';
 import { indexEntries, type IndexEntry } from './index-budget';
@@ -51,7 +51,6 @@ function movements(
 
 /** Makes the real plan and loads the disk as it would leave it, so the figures are those that the prune will give. */
 export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handles: Handles): Forecast {
-  const { machine } = snapshot.setup;
   let plan;
   try {
     plan = planPrune(
@@ -62,7 +61,7 @@ export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handle
     if (error instanceof Refusal) return { kind: 'refused', message: error.message };
     throw error;
   }
-  const after = resnap(snapshot, overlaid(machine, plan.changes));
+  const after = snapshotAfter(snapshot, plan.changes);
   const entriesOf = (store: Store): IndexEntry[] => (store.index ? indexEntries(store, store.index, 0, new Map()) : []);
 
   const indexes = snapshot.stores.flatMap(({ dir, store }): IndexForecast[] => {

@@ -14,6 +14,7 @@ type Errand =
   | { readonly kind: 'open' }
   | { readonly kind: 'compare'; readonly other: Place }
   | { readonly kind: 'budget'; readonly storeDir?: string }
+  | { readonly kind: 'fit'; readonly storeDir: string }
   | { readonly kind: 'copy'; readonly text: string };
 
 export interface Fix {
@@ -22,6 +23,10 @@ export interface Fix {
   /** For a prune: what goes, and the tokens that this saves. */
   readonly removes?: { readonly text: string; readonly tokens: number; readonly atStart: boolean };
 }
+
+const ERRANDS: readonly string[] = ['open', 'compare', 'budget', 'fit', 'copy'] satisfies Errand['kind'][];
+
+export const isEdit = (action: Fix['action']): action is Edit => !ERRANDS.includes(action.kind);
 
 /** What a check says. */
 export interface Report {

@@ -1,6 +1,7 @@
 import { textAt, type Doc } from '../claims/documents';
 import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
+import { resolveImport } from '../loading/instruction-file';
 import { importsAt } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
 import { splitFrontmatter } from '../markdown/loaded-text';
@@ -64,8 +65,7 @@ function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Repor
   const { source, file } = doc;
   const { body } = splitFrontmatter(source);
   const folder = paths.dirname(file.realPath);
-  const resolve = (target: string): string =>
-    target.startsWith('~/') ? paths.join(machine.home, target.slice(2)) : paths.resolve(folder, target);
+  const resolve = (target: string): string => resolveImport(machine, file.realPath, target);
   const isFile = (path: string): boolean => disk.stat(path).kind === 'file';
 
   const glued = gluedImports(snapshot, doc, resolve);

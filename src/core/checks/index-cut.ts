@@ -22,7 +22,7 @@ export const indexCut: Check = ({ snapshot }) =>
         message: `The index has ${describeCut(cut)}, so Claude never gets ${lost.length > 0 ? quotedTitles(lost) : 'its end'}.`,
         identity: lost.map(({ title }) => title).join(),
         fixes: [
-          { title: 'Move long notes and old lines into topics', action: { kind: 'shorten', storeDir } },
+          { title: 'Fit it to the budget', action: { kind: 'fit', storeDir } },
           { title: 'Choose what to prune', action: { kind: 'budget', storeDir } },
         ],
       },

@@ -1,5 +1,6 @@
-import { applyEdits, findNodeAtLocation, modify, parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
+import { findNodeAtLocation, parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
 import { readText } from '../files';
+import { withValue } from '../json';
 import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
 import { bomOf, splice, withoutBom, type Splice } from '../text';
@@ -35,16 +36,6 @@ function strict(text: string): string {
     { allowTrailingComma: true },
   );
   return splice(text, cuts);
-}
-
-function withValue(text: string, key: readonly (string | number)[], value: unknown): string {
-  const root = parseTree(text);
-  const property = value === undefined ? root && findNodeAtLocation(root, [...key])?.parent : undefined;
-  const next = property?.parent?.children?.[property.parent.children.indexOf(property) + 1];
-  // The library would take the line break before a first property with it.
-  return property && next
-    ? splice(text, [{ from: property.offset, to: next.offset, text: '' }])
-    : applyEdits(text, modify(text, [...key], value, {}));
 }
 
 /** Ways to mend a file that is ignored whole, the least drastic first. */

@@ -2,6 +2,7 @@ import { exists } from '../files';
 import type { Setup } from '../loading/setup';
 import { sectionAround, type Block } from '../markdown/blocks';
 import { dedented, textOf, titleOf, type Outline } from '../markdown/outline';
+import { slugOf } from './new-topic';
 import { ABSENT, textContent, type Change, type Content } from './plan';
 
 /** Where an archived entry came from. Stored as JSON beside its Markdown. */
@@ -32,10 +33,7 @@ export function archiveChanges({ machine, project }: Setup, entries: readonly Ar
   const folder = machine.disk.realPath(paths.join(machine.stateDir, 'archive'));
   const taken = new Set<string>();
   return entries.flatMap(({ origin, content }) => {
-    const slug = Array.from(origin.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-'))
-      .slice(0, 40)
-      .join('');
-    const base = paths.join(folder, `${archived.slice(0, 10)}-${slug}`.replace(/-+/g, '-').replace(/-$/, ''));
+    const base = paths.join(folder, `${archived.slice(0, 10)}-${slugOf(origin.title, 40)}`.replace(/-$/, ''));
     let stem = base;
     for (let n = 2; taken.has(stem) || exists(machine, `${stem}.md`) || exists(machine, `${stem}.json`); n++) {
       stem = `${base}-${n}`;

@@ -12,6 +12,13 @@ export interface SectionChoice {
   readonly line?: number;
 }
 
+export interface ChosenSection {
+  readonly path: string;
+  /** Missing where text goes to the end of the file, under no heading of its own. */
+  readonly title: string | undefined;
+  readonly existing: Section | undefined;
+}
+
 /** The sections of a destination and of the files that it imports. */
 export function sectionsFor(snapshot: Snapshot, destination: Destination): (Section & { path: string })[] {
   const files = [{ path: destination.path, source: destination.file?.text ?? '' }, ...importsOf(snapshot, destination)];
@@ -24,7 +31,7 @@ export function chooseSection(
   destination: Destination,
   wanted: SectionChoice | undefined,
   earlier: readonly Promotion[],
-): { path: string; title: string | undefined; existing: Section | undefined } {
+): ChosenSection {
   const sections = sectionsFor(snapshot, destination);
   const main = mainFileOf(snapshot, destination);
   const find = ({ title, path, line }: SectionChoice) =>

@@ -4,7 +4,7 @@ import type { LoadedFile } from '../loading/instruction-file';
 import { machinePlaces, PERSONAL_RULE, placesIn, startFolders } from '../loading/places';
 import { scopeOf, type Scope } from '../loading/rule-scope';
 import type { Setup } from '../loading/setup';
-import { isMarkdown } from '../loading/shown-files';
+import { hasEntries, isMarkdown, shownLayer } from '../loading/shown-files';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { openStores, type Snapshot } from '../snapshot';
 import { loadChanges } from './load-changes';
@@ -13,6 +13,8 @@ import { fileToEdit, Refusal, textContent } from './plan';
 
 export type Target =
   | { readonly kind: 'project' | 'local' | 'global' }
+  /** An instruction file that loads here. */
+  | { readonly kind: 'file'; readonly path: string }
   | {
       readonly kind: 'rule';
       readonly name: string;
@@ -127,10 +129,30 @@ export function existingRules(snapshot: Snapshot): Extract<Target, { kind: 'rule
   );
 }
 
+/** The frontmatter of a new rule. */
+export const ruleHead = (paths: readonly string[]): string =>
+  paths.length > 0 ? `---\npaths:\n${paths.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join('')}---\n` : '';
+
+export function audienceOf(setup: Setup, file: LoadedFile): Destination['audience'] {
+  const layer = shownLayer(setup, file);
+  return layer === 'global' ? 'everywhere' : layer === 'local' ? 'checkout' : 'team';
+}
+
+function fileDestination(snapshot: Snapshot, path: string): Destination {
+  const { setup } = snapshot;
+  const file = instructionFilesOf(snapshot).find((one) => one.path === path);
+  if (!file || !hasEntries(file)) {
+    throw new Refusal(`${setup.label(path)} is not a Markdown instruction file that loads here.`);
+  }
+  const isRule = file.importers.length === 0 && /[/\\]rules[/\\]/.test(path);
+  return destinationAt(setup, path, audienceOf(setup, file), isRule);
+}
+
 /** The file that a target stands for in this project. */
 export function destinationFor(snapshot: Snapshot, target: Target): Destination {
   const { setup } = snapshot;
   const { paths } = setup.machine;
+  if (target.kind === 'file') return fileDestination(snapshot, target.path);
   if (target.kind === 'global') return destinationAt(setup, machinePlaces(setup).global.claude, 'everywhere', false);
   if (target.kind === 'rule') {
     const problem = ruleNameProblem(target.name);

@@ -3,12 +3,11 @@ import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { isMarkdown } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
-import { isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
+import { entryOnLine, isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { openStores, type Snapshot } from '../snapshot';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store, Topic } from '../stores/store';
-import { isBlank } from '../text';
 import { Refusal } from './plan';
 
 /** Names an entry in a way that outlasts other changes to its file. */
@@ -51,6 +50,12 @@ export const blockRef = (path: string, outline: Outline, block: Block): EntryRef
   line: block.start,
   text: textOf(outline, block),
 });
+
+export function storeAt(snapshot: Snapshot, dir: string): Store {
+  const store = openStores(snapshot).find((one) => one.dir === dir);
+  if (!store) throw new Refusal(`The store at ${snapshot.setup.label(dir)} is no longer open.`);
+  return store;
+}
 
 function fileAt(
   snapshot: Snapshot,
@@ -130,12 +135,8 @@ function refToLine(snapshot: Snapshot, path: string, line: number): EntryRef {
   const place = `line ${line + 1} of ${snapshot.setup.label(path)}`;
   const found = fileAt(snapshot, path);
   const outline = 'index' in found ? found.index.outline : found.outline;
-  const block = allBlocks(outline.blocks).findLast(
-    ({ kind, start, end, ownEnd }) => start <= line && line < (kind === 'section' ? ownEnd : end),
-  );
-  if (!block || !isEntry(block) || (block.kind !== 'code' && isBlank(outline.lines[line]))) {
-    throw new Refusal(`There is no entry at ${place}.`);
-  }
+  const block = entryOnLine(outline, line);
+  if (!block) throw new Refusal(`There is no entry at ${place}.`);
   if (!('index' in found)) return blockRef(path, outline, block);
   const [listing, ...others] = allItems(found.index.items).find((item) => item.block === block)?.listings ?? [];
   if (others.length > 0) throw new Refusal(`Several topics share ${place}. Name one by its file.`);

@@ -3,8 +3,8 @@ import type { Snapshot } from '../snapshot';
 import { splice } from '../text';
 import type { EntryRef } from './entry-ref';
 import { byFile, correction, type Excerpt } from './excerpt';
-import { planList, planShorten } from './gather';
 import { ignoreInGit } from './git-ignore';
+import { planList } from './list-topics';
 import { fileToEdit, rewrite, type Plan } from './plan';
 import { planPruneAll } from './prune-text';
 import { reviewed } from './review';
@@ -27,13 +27,16 @@ export type Edit =
     } & Wording)
   | ({ readonly kind: 'append'; readonly path: string; readonly text: string } & Wording)
   | { readonly kind: 'ignore'; readonly path: string }
-  | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] }
-  | { readonly kind: 'shorten'; readonly storeDir: string };
+  | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] };
 
 export function planEdit(snapshot: Snapshot, title: string, edit: Edit): Plan {
   const { setup } = snapshot;
   const worded = ({ summary, question, loads }: Wording, changes: Plan['changes']): Plan =>
-    reviewed(snapshot, { title, summary, changes, questions: question ? [question] : [], remarks: [] }, loads);
+    reviewed(
+      snapshot,
+      { title, summary, changes, questions: question ? [question] : [], remarks: [] },
+      loads ? [loads] : [],
+    );
   switch (edit.kind) {
     case 'prune':
       return planPruneAll(snapshot, edit.refs, edit.excerpts);
@@ -55,7 +58,5 @@ export function planEdit(snapshot: Snapshot, title: string, edit: Edit): Plan {
       return worded({ summary: `Git now ignores ${setup.label(edit.path)}.` }, ignoreInGit(setup, edit.path));
     case 'list':
       return planList(snapshot, edit.storeDir, edit.topics);
-    case 'shorten':
-      return planShorten(snapshot, edit.storeDir);
   }
 }

@@ -11,16 +11,17 @@ export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path'
     ]),
   );
   const written = changes.filter(({ after }) => after.kind === 'file').map(({ path }) => path);
+  const made = { modified: machine.now(), mode: 0o644 };
 
   const over: Disk = {
     ...disk,
     stat(path) {
       const real = disk.realPath(path);
       const { after, version = '' } = contents.get(paths.key(real)) ?? {};
-      if (after?.kind === 'file') return { kind: 'file', size: after.bytes.length, modified: machine.now(), version };
+      if (after?.kind === 'file') return { kind: 'file', size: after.bytes.length, ...made, version };
       const stat = after ? ({ kind: 'missing' } as const) : disk.stat(path);
       const isNewFolder = stat.kind === 'missing' && written.some((file) => paths.within(file, real));
-      return isNewFolder ? { kind: 'folder', size: 0, modified: machine.now(), version } : stat;
+      return isNewFolder ? { kind: 'folder', size: 0, ...made, version } : stat;
     },
     read(path) {
       const after = contents.get(paths.key(disk.realPath(path)))?.after;

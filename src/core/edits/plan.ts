@@ -28,7 +28,7 @@ export interface Change {
   readonly after: Content;
   /** For a correction to a topic, which makes the rest of it no newer. */
   readonly keepsAge?: boolean | undefined;
-  /** For a file that is put back. */
+  /** For a topic that is moved or put back. */
   readonly stamp?: Stamp | undefined;
 }
 
@@ -52,6 +52,8 @@ export interface Plan {
   /** Consequences that are only worth knowing. */
   readonly remarks: readonly string[];
   readonly promotion?: Promotion;
+  /** Where it promotes several entries, those before the last. */
+  readonly alsoPromoted?: readonly Promotion[];
   /** The journal entry that this plan takes back. */
   readonly undoes?: string;
 }
@@ -97,7 +99,9 @@ export function rewrite(
   return { path: setup.machine.disk.realPath(path), role, before, after: textContent(text) };
 }
 
+/** A topic that arrives is written before any link to it. */
+const turnOf = ({ role, before }: Change): number =>
+  role === 'topic' && before.kind === 'absent' ? ROLES.indexOf('destination') - 0.5 : ROLES.indexOf(role);
+
 export const inWritingOrder = (changes: readonly Change[]): Change[] =>
-  changes
-    .filter(({ before, after }) => !sameContent(before, after))
-    .sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+  changes.filter(({ before, after }) => !sameContent(before, after)).sort((a, b) => turnOf(a) - turnOf(b));

@@ -1,7 +1,7 @@
 import { NOT_UTF8 } from '../files';
 import type { Setup } from '../loading/setup';
 import { dedented, textOf } from '../markdown/outline';
-import { allItems, type IndexItem } from '../stores/index-items';
+import { plainParts, type IndexItem } from '../stores/index-items';
 import type { Store } from '../stores/store';
 import { count } from '../words';
 import type { Entry } from './entry-ref';
@@ -25,14 +25,6 @@ export interface Promotable {
 }
 
 const NOTHING: Removal = { changes: [], archived: [], questions: [], remarks: [] };
-
-/** The parts of a note that can go while every index line in it stays where it is. */
-const plainParts = (item: IndexItem): IndexItem[] =>
-  allItems([item]).every(({ listings }) => listings.length === 0)
-    ? [item]
-    : item.listings.length > 0
-      ? []
-      : item.children.flatMap(plainParts);
 
 export function promotable(setup: Setup, entry: Entry): Promotable {
   if (entry.kind === 'instruction') {

@@ -70,7 +70,7 @@ export function withoutImports(text: string): string {
 }
 
 /** Moves the text's headings so that the highest has `level`. */
-function atLevel(text: string, level: number): string {
+export function atLevel(text: string, level: number): string {
   const lines = linesOf(text);
   const offsets = lineOffsets(text);
   const headings = allBlocks(parseBlocks(text)).filter(({ kind }) => kind === 'section');
@@ -84,7 +84,7 @@ function atLevel(text: string, level: number): string {
 }
 
 /** Ends a fence that the text leaves open, so that it can't swallow what follows it in its new file. */
-function closed(text: string): string {
+export function closed(text: string): string {
   const open = unclosedBlock(text);
   const first = open ? (linesOf(text)[open.start] ?? '') : '';
   const fence = /^\s*(`{3,}|~{3,})/.exec(first)?.[1];

@@ -4,7 +4,7 @@ import { lineOffsets, type LineRange, type Splice } from '../text';
 import { withoutLines } from './remove-lines';
 
 /** Takes each listing off a shared line with one separator: the one after it, or at the line's end the one before. */
-function withoutListings(listings: readonly Listing[], goes: (listing: Listing) => boolean): Splice[] {
+export function withoutListings(listings: readonly Listing[], goes: (listing: Listing) => boolean): Splice[] {
   const lastKept = listings.findLast((listing) => !goes(listing));
   return listings.flatMap((listing, at) => {
     if (!goes(listing) || !lastKept) return [];
@@ -23,6 +23,7 @@ export function prunedIndex(
   index: Index,
   topics: ReadonlySet<string>,
   notes: ReadonlySet<IndexItem>,
+  others: readonly Splice[] = [],
 ): string {
   const { outline } = index;
   const offsets = lineOffsets(outline.source);
@@ -68,5 +69,5 @@ export function prunedIndex(
     children.forEach(visit);
   };
   index.items.forEach(visit);
-  return withoutLines(outline, ranges, splices);
+  return withoutLines(outline, ranges, [...others, ...splices]);
 }

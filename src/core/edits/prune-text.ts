@@ -1,18 +1,18 @@
 import { readFrontmatter } from '../markdown/frontmatter';
 import { LIST_MARKER, outlineOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import { openStores, resnap, type Snapshot } from '../snapshot';
+import { openStores, type Snapshot } from '../snapshot';
 import { countBreaks, isBlank, withLf } from '../text';
 import { count, quoted } from '../words';
 import { archiveChanges, type Archived } from './archive';
 import { contentAsText } from './diff';
 import type { EntryRef } from './entry-ref';
 import { byFile, correction, type Excerpt } from './excerpt';
-import { overlaid } from './overlay';
 import { inWritingOrder, textContent, type Change, type Plan } from './plan';
 import { planPrune } from './prune';
 import { withoutSpans } from './remove-spans';
 import { reviewed } from './review';
+import { inOneStep, snapshotAfter } from './steps';
 
 const isEmptiedTopic = ({ keepsAge, after }: Change): boolean =>
   keepsAge === true && isBlank(readFrontmatter(contentAsText(after)).body);
@@ -66,16 +66,12 @@ export function planPruneAll(snapshot: Snapshot, refs: readonly EntryRef[], exce
   if (refs.length === 0) return first;
 
   // Pruning a topic rewrites links to it, which may stand in the same files.
-  const second = planPrune(resnap(snapshot, overlaid(snapshot.setup.machine, first.changes)), refs);
-  const changes = new Map<string, Change>(first.changes.map((change) => [change.path, change]));
-  for (const change of second.changes) {
-    changes.set(change.path, { ...(changes.get(change.path) ?? change), after: change.after });
-  }
+  const second = planPrune(snapshotAfter(snapshot, first.changes), refs);
   const what = count(refs.length + parts.length, 'entry', 'entries');
   return {
     title: `Prune ${what}`,
     summary: `Pruned ${what}.`,
-    changes: inWritingOrder([...changes.values()]),
+    changes: inWritingOrder(inOneStep(first.changes, second.changes)),
     questions: [...new Set([...first.questions, ...second.questions])],
     remarks: second.remarks,
   };

@@ -1,7 +1,7 @@
 import type { Setup } from '../loading/setup';
 import type { Snapshot } from '../snapshot';
 import type { Topic } from '../stores/store';
-import { count, quoted, quotedTitles } from '../words';
+import { count, entriesNamed, quotedTitles } from '../words';
 import { archiveChanges, archivedBlock } from './archive';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
 import { Refusal, rewrite, type Plan } from './plan';
@@ -48,8 +48,7 @@ export function planPrune(snapshot: Snapshot, refs: readonly EntryRef[]): Plan {
   });
   removals.push(...removeInstructions(setup, entries));
 
-  const [only] = entries;
-  const what = only && entries.length === 1 ? quoted(only) : count(entries.length, 'entry', 'entries');
+  const what = entriesNamed(entries);
   return reviewed(snapshot, {
     title: `Prune ${what}`,
     summary: `Pruned ${what}${carried.length > 0 ? ` and ${count(carried.length, 'topic')} listed there` : ''}.`,

@@ -1,14 +1,14 @@
-import { NOT_UTF8, readBytes } from '../files';
+import { readBytes } from '../files';
 import type { Setup } from '../loading/setup';
-import { findLinks } from '../markdown/links';
 import { textOf } from '../markdown/outline';
+import { pagesIn } from '../pages';
 import { allItems, type IndexItem } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';
-import { splice } from '../text';
 import { quotedTitles } from '../words';
 import { archivedBlock, placeOf, type Archived, type Origin } from './archive';
 import { ABSENT, Refusal, rewrite, textContent, type Change, type Content } from './plan';
 import { prunedIndex } from './prune-index';
+import { relinkAll } from './relink';
 
 /** A topic too large to read can still be moved out of the way. */
 const MAX_MOVED_BYTES = 64 * 1024 * 1024;
@@ -21,7 +21,11 @@ export interface Removal {
 }
 
 /** A topic that is a symbolic link loses only the link. */
-function removeTopic({ machine, label }: Setup, store: Store, topic: Topic): { change: Change; archived: Archived } {
+export function removeTopic(
+  { machine, label }: Setup,
+  store: Store,
+  topic: Topic,
+): { change: Change; archived: Archived } {
   const { paths, disk } = machine;
   const target = disk.linkTarget(topic.path);
   const read = target === undefined ? readBytes(machine, topic.path, MAX_MOVED_BYTES) : undefined;
@@ -50,26 +54,6 @@ function removeTopic({ machine, label }: Setup, store: Store, topic: Topic): { c
   };
 }
 
-/** Turns the links that other topics have to these into plain text. */
-function unlink(setup: Setup, store: Store, gone: ReadonlySet<string>): Pick<Removal, 'changes' | 'remarks'> {
-  const changes: Change[] = [];
-  const remarks: string[] = [];
-  for (const { path, content } of gone.size > 0 ? store.topics.values() : []) {
-    if (!content || gone.has(path)) continue;
-    const isGone = (link: Parameters<Store['resolve']>[0]): boolean => gone.has(store.resolve(link, path) ?? '');
-    const links = findLinks(content.text, content.bodyLine, isGone);
-    if (links.length === 0) continue;
-    const obstacle = !content.utf8 ? NOT_UTF8 : setup.machine.disk.linkTarget(path) && 'it is a symbolic link';
-    const text = splice(
-      content.text,
-      links.map(({ from, to, label }) => ({ from, to, text: label })),
-    );
-    if (obstacle) remarks.push(`${setup.label(path)} keeps its link, since ${obstacle}.`);
-    else changes.push(rewrite(setup, path, 'links', content, text));
-  }
-  return { changes, remarks };
-}
-
 /** Moves topics and notes of one store to the archive. */
 export function removeFromStore(
   setup: Setup,
@@ -83,10 +67,18 @@ export function removeFromStore(
 
   const topics = [...paths].flatMap((path) => store.topics.get(path) ?? []);
   const removed = topics.map((topic) => removeTopic(setup, store, topic));
-  const links = unlink(setup, store, new Set(topics.map(({ path }) => path)));
+  const gone = new Set(topics.map(({ path }) => path));
+  const others = gone.size > 0 ? pagesIn(store).filter(({ kind, path }) => kind === 'topic' && !gone.has(path)) : [];
+  const links = relinkAll(
+    setup,
+    others,
+    () =>
+      ({ path = '' }) =>
+        gone.has(path) ? 'plain' : undefined,
+  );
   const changes = [...removed.map(({ change }) => change), ...links.changes];
   const archived = removed.map((one) => one.archived);
-  if (!index) return { changes, archived, questions: [], remarks: links.remarks };
+  if (!index) return { changes, archived, questions: [], remarks: links.stuck };
 
   const { outline, utf8 } = index;
   const text = prunedIndex(store, index, paths, notes);
@@ -114,7 +106,7 @@ export function removeFromStore(
     // One link is plain to see in its note, but a table can be a whole index.
     questions: unlisted.length > 1 ? [`The index would no longer mention ${quotedTitles(unlisted)}.`] : [],
     remarks: [
-      ...links.remarks,
+      ...links.stuck,
       ...(unlisted.length === 1 ? [`The index no longer mentions ${quotedTitles(unlisted)}.`] : []),
     ],
   };

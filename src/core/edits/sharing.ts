@@ -1,10 +1,11 @@
 import type { Setup } from '../loading/setup';
-import { listed } from '../words';
+import { findSecrets } from '../secrets';
+import { listed, quoted } from '../words';
 import { projectFolder, type Destination } from './destinations';
 import { ignoreInGit, isTracked, visibleToGit } from './git-ignore';
 import { overlaid } from './overlay';
 import { personalData } from './personal-data';
-import type { Plan } from './plan';
+import { Refusal, type Plan } from './plan';
 
 /** Says so when text from a store, which the whole repository shares, will reach less of it. */
 function narrowing(setup: Setup, { path, audience }: Destination): string[] {
@@ -22,6 +23,13 @@ function narrowing(setup: Setup, { path, audience }: Destination): string[] {
   ];
 }
 
+function personalQuestions({ machine, label }: Setup, path: string, text: string): string[] {
+  const personal = personalData(text, machine.home);
+  return personal.length > 0
+    ? [`The text names ${listed(personal)}, and others may get ${label(path)} through git.`]
+    : [];
+}
+
 /** Who will get text that is added to a destination: keeps a local file from git, and asks before sharing too much. */
 export function sharingOf(
   setup: Setup,
@@ -36,11 +44,27 @@ export function sharingOf(
     isTracked(machine, path) ||
     visibleToGit(overlaid(machine, changes), path) ||
     (audience === 'team' && !project?.checkout);
-  const personal = shared ? personalData(added, machine.home) : [];
   const place = label(destination.path);
   const questions = [
     ...(shared && audience === 'checkout' ? [`Git tracks ${place}, so it is not yours alone.`] : []),
-    ...(personal.length > 0 ? [`The text names ${listed(personal)}, and others may get ${place} through git.`] : []),
+    ...(shared ? personalQuestions(setup, destination.path, added) : []),
   ];
   return { changes, shared, questions, remarks: narrowing(setup, destination) };
+}
+
+export function requireNoSecret(verb: string, entry: { title: string }, text: string): void {
+  const [secret] = findSecrets(text);
+  if (secret) {
+    throw new Refusal(
+      `Can't ${verb} ${quoted(entry)}: its text holds what looks like ${secret.kind}. Redact that first.`,
+    );
+  }
+}
+
+/** What to ask before text goes into a store's file. `ifShared` gets the text if others may get that file through git. */
+export function storeSharing(setup: Setup, path: string, text: string, ifShared?: (text: string) => void): string[] {
+  const { machine } = setup;
+  if (!visibleToGit(machine, machine.disk.realPath(path))) return [];
+  ifShared?.(text);
+  return personalQuestions(setup, path, text);
 }

@@ -1,4 +1,5 @@
 import { exists, listSorted, readParsed, type TextFile } from '../files';
+import type { Machine } from '../machine';
 import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
 import type { Reason, Skipped } from './not-loaded';
@@ -73,6 +74,15 @@ function exclusion({ setup }: Walk, path: string, layer: Layer): Reason | undefi
   return exclude && { code: 'excluded', exclude };
 }
 
+/** Where an import leads from a file with this real path. */
+export const resolveImport = ({ paths, home }: Machine, importer: string, target: string): string =>
+  target.startsWith('~/') ? paths.resolve(home, `.${target.slice(1)}`) : paths.resolve(paths.dirname(importer), target);
+
+export function isImportable({ paths }: Machine, path: string): boolean {
+  const extension = paths.extname(path).toLowerCase();
+  return !extension || TEXT_EXTENSIONS.has(extension.slice(1));
+}
+
 /** A file and then its imports, depth first. */
 export function loadFile(walk: Walk, path: string, layer: Layer, importers: readonly string[] = []): LoadedFile[] {
   const { machine } = walk.setup;
@@ -92,20 +102,17 @@ export function loadFile(walk: Walk, path: string, layer: Layer, importers: read
   if (refusal) return skip(walk, path, refusal);
   walk.seen.set(paths.key(path), path).set(paths.key(realPath), path);
 
-  const extension = paths.extname(path).toLowerCase();
-  if (extension && !TEXT_EXTENSIONS.has(extension.slice(1))) return skip(walk, path, { code: 'file-type' });
+  if (!isImportable(machine, path)) return skip(walk, path, { code: 'file-type' });
   const read = readParsed(machine, path, parseInstructions);
   if (read.kind !== 'read') return 'cause' in read ? skip(walk, path, { code: 'unreadable', cause: read.cause }) : [];
   const { imports, ...content } = read.value;
   if (!content.text) return skip(walk, path, { code: 'empty' });
 
-  const resolve = (target: string): string =>
-    target.startsWith('~/')
-      ? paths.resolve(machine.home, `.${target.slice(1)}`)
-      : paths.resolve(paths.dirname(realPath), target);
   return [
     { path, realPath, layer, importers, ...content },
-    ...imports.flatMap((target) => loadFile(walk, resolve(target), layer, [...importers, path])),
+    ...imports.flatMap((target) =>
+      loadFile(walk, resolveImport(machine, realPath, target), layer, [...importers, path]),
+    ),
   ];
 }
 

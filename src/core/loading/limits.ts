@@ -16,3 +16,13 @@ export const shareOf = (size: IndexSize, limit: Limit): number => size[limit] / 
 
 export const nearerLimit = (size: IndexSize): Limit =>
   shareOf(size, 'characters') > shareOf(size, 'lines') ? 'characters' : 'lines';
+
+/** The share of each limit that Fit to Budget brings an index down to, which leaves Claude room to write. */
+export const FIT_SHARE = 0.8;
+
+export const isWithinBudget = (size: IndexSize): boolean => shareOf(size, nearerLimit(size)) <= FIT_SHARE;
+
+/** The ways to make room in an index, the gentlest first. Only the last takes anything out of the store. */
+export const FIT_STEPS = ['detail', 'extract', 'gather', 'archive'] as const;
+
+export type FitStep = (typeof FIT_STEPS)[number];

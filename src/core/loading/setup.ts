@@ -36,11 +36,17 @@ interface AutoMemory {
   readonly offBy: string | undefined;
 }
 
-const isOn = (value: string | undefined): boolean => /^(?:1|true|yes|on)$/i.test(value?.trim() ?? '');
-const isOff = (value: string | undefined): boolean => /^(?:0|false|no|off)$/i.test(value?.trim() ?? '');
+export const isOn = (value: string | undefined): boolean => /^(?:1|true|yes|on)$/i.test(value?.trim() ?? '');
+export const isOff = (value: string | undefined): boolean => /^(?:0|false|no|off)$/i.test(value?.trim() ?? '');
+
+/** A variable's name, with the settings file that sets it if one does. */
+export function describeVariable({ settings, label }: Pick<Setup, 'settings' | 'label'>, name: string): string {
+  const file = strongest(settings, ({ env }) => env?.[name])?.file;
+  return file ? `${name} in ${label(file.path)}` : `the environment variable ${name}`;
+}
 
 /** A settings file's `env` block beats the process's environment. */
-function variable(machine: Machine, files: readonly SettingsFile[], name: string): string | undefined {
+export function variable(machine: Machine, files: readonly SettingsFile[], name: string): string | undefined {
   const value = strongest(files, ({ env }) => env?.[name])?.value;
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : machine.env[name];
 }

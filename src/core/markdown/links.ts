@@ -13,6 +13,10 @@ export interface Link extends Span {
   readonly target: string;
   /** What the link shows, as written: its text, its alias, or else its target. */
   readonly label: string;
+  /** Where its target is written. */
+  readonly at: Span;
+  /** The heading that it names after a `#`. */
+  readonly anchor?: string | undefined;
 }
 
 const CODE_SPAN = /(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?![ \t]*(?:\r?\n|[-*+] |#))){1,2000}?(?<!`)\1(?!`)/g;
@@ -33,43 +37,83 @@ const blanked = (text: string, spans: readonly Span[]): string =>
     spans.map((span) => ({ ...span, text: text.slice(span.from, span.to).replace(/[^\r\n]/g, '\0') })),
   );
 
-/** The text with its code and block comments overwritten, so that offsets stay the same. */
-function prose(source: string, bodyLine: number): string {
+/** The text with its code blocks and block comments overwritten, so that offsets stay the same. */
+function withoutBlocks(source: string, bodyLine: number): string {
   const offsets = lineOffsets(source);
   const ranges = /```|~~~|<!--|^(?: {4}|\t)/m.test(source) ? verbatimRanges(source, bodyLine) : [];
   const blocks = [{ start: 0, end: bodyLine }, ...ranges].map(({ start, end }) => ({
     from: offsets[start] ?? 0,
     to: offsets[end] ?? source.length,
   }));
-  const text = blanked(source, blocks);
+  return blanked(source, blocks);
+}
+
+/** The same, without its code spans too. */
+function prose(source: string, bodyLine: number): string {
+  const text = withoutBlocks(source, bodyLine);
   return blanked(text, codeSpans(text));
 }
 
-function destinationOf(written: string): string {
-  const path = written
+/** A path as a Markdown link's destination. */
+export const asDestination = (path: string): string =>
+  path.replace(/[\s()<>%#]/g, (one) => encodeURIComponent(one).replace('(', '%28').replace(')', '%29'));
+
+function destinationOf(written: string, offset: number): Pick<Link, 'target' | 'at' | 'anchor'> {
+  const whole = written
     .trim()
     .replace(/\s+(?:"[^"]*"|'[^']*')$/, '')
     .replace(/^<(.*)>$/, '$1');
-  return unescape(path.replace(/#.*/, '').replace(/\\([^\w\s])/g, '$1'));
+  const [path = '', anchor] = whole.split('#', 2);
+  const from = offset + written.indexOf(whole);
+  return { target: unescape(path.replace(/\\([^\w\s])/g, '$1')), at: { from, to: from + path.length }, anchor };
 }
 
 function linksIn(text: string, source: string): Link[] {
   return [...text.matchAll(LINK)].flatMap((match): Link[] => {
-    const [label, destination, wiki] = [1, 2, 3].map((group) => {
+    const [label = '', destination = '', wiki] = [1, 2, 3].map((group) => {
       const span = match.indices?.[group];
       return span && source.slice(...span);
     });
     const span = { from: match.index, to: match.index + match[0].length };
     if (wiki === undefined) {
-      return [{ ...span, kind: 'markdown', target: destinationOf(destination ?? ''), label: label ?? '' }];
+      return [{ ...span, kind: 'markdown', label, ...destinationOf(destination, span.from + label.length + 3) }];
     }
     const [written = '', alias] = wiki.split(/\\?\|/);
-    const target = written.replace(/#.*/, '').trim();
+    const [name = '', anchor] = written.split('#', 2);
+    const target = name.trim();
+    const from = span.from + 2 + name.indexOf(target);
     const isName = WIKI_NAME.test(written) && !/\w/.test(source[match.index - 1] ?? '');
-    return isName ? [{ ...span, kind: 'wiki', target, label: alias?.trim() || target }] : [];
+    const at = { from, to: from + target.length };
+    return isName ? [{ ...span, kind: 'wiki', target, at, anchor, label: alias?.trim() || target }] : [];
   });
 }
 
 /** The `wanted` links outside code, in order. Blocks are only parsed if the text may hold one. */
 export const findLinks = (source: string, bodyLine = 0, wanted: (link: Link) => boolean = () => true): Link[] =>
   linksIn(source, source).some(wanted) ? linksIn(prose(source, bodyLine), source).filter(wanted) : [];
+
+const DEFINITION = /^( {0,3}\[([^\]^\n][^\]\n]{0,300})\]:[ \t]+)(<[^>\n]+>|\S+)/gm;
+
+/** The lines that give reference links their destinations. */
+export const findDefinitions = (source: string, bodyLine = 0): Link[] =>
+  [...(source.includes(']:') ? prose(source, bodyLine) : '').matchAll(DEFINITION)].map(
+    ({ index: from, 0: whole, 1: lead = '', 2: label = '', 3: written = '' }) => ({
+      kind: 'markdown',
+      from,
+      to: from + whole.length,
+      label,
+      ...destinationOf(written, from + lead.length),
+    }),
+  );
+
+/** The names of Markdown files that stand alone in backticks. */
+export function findFileNames(source: string, bodyLine = 0): Link[] {
+  const names = [...source.matchAll(/(?<![`[])`([^`\s]{1,300}\.md)`(?![`\]])/g)];
+  const text = names.length > 0 ? withoutBlocks(source, bodyLine) : '';
+  return names
+    .filter(({ index }) => text[index] === '`')
+    .map(({ index: from, 0: label, 1: target = '' }) => {
+      const to = from + label.length;
+      return { kind: 'markdown', from, to, label, target, at: { from: from + 1, to: to - 1 } };
+    });
+}

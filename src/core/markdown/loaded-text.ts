@@ -8,6 +8,8 @@ export interface LoadedText {
   readonly text: string;
   /** Source lines that were dropped: `lines` of them, before line `at` of `text`. */
   readonly dropped: readonly { readonly at: number; readonly lines: number }[];
+  /** Where in the source the comments stand that were removed. */
+  readonly comments: readonly { readonly from: number; readonly to: number }[];
 }
 
 export const HTML_COMMENT = /<!--[\s\S]*?-->/g;
@@ -62,9 +64,10 @@ export function loadedText(source: string): LoadedText {
   const dropped = [{ at: 0, lines: bodyLine }];
   const tokens = body.includes('<!--') ? claudeTokens(body) : [];
   // Line ends only become LF when a comment is removed, and they count towards the cut.
-  if (!tokens.some(isComment)) return { frontmatter, text: body, dropped };
+  if (!tokens.some(isComment)) return { frontmatter, text: body, dropped, comments: [] };
 
   const plain = withLf(body);
+  const spans: { from: number; to: number }[] = [];
   let text = '';
   let copied = 0;
   let cursor = 0;
@@ -75,6 +78,9 @@ export function loadedText(source: string): LoadedText {
     const start = Math.max(cursor, plain.indexOf(first, cursor));
     cursor = start + (plain.startsWith(token.raw, start) ? token.raw : first).length;
     if (!isComment(token)) continue;
+    for (const { index, 0: comment } of token.raw.matchAll(HTML_COMMENT)) {
+      spans.push({ from: start + index, to: start + index + comment.length });
+    }
     const rest = token.raw.replace(HTML_COMMENT, '');
     const kept = rest.trim() ? rest : '';
     line += countBreaks(plain.slice(copied, start));
@@ -83,7 +89,14 @@ export function loadedText(source: string): LoadedText {
     text += plain.slice(copied, start) + kept;
     copied = cursor;
   }
-  return { frontmatter, text: text + plain.slice(copied), dropped };
+  // The spans are in order, and each CRLF before one is a character more in the source.
+  let [inPlain, inBody] = [0, 0];
+  const inSource = (offset: number): number => {
+    for (; inPlain < offset; inPlain++) inBody += body.startsWith('\r\n', inBody) ? 2 : 1;
+    return source.length - body.length + inBody;
+  };
+  const comments = spans.map(({ from, to }) => ({ from: inSource(from), to: inSource(to) }));
+  return { frontmatter, text: text + plain.slice(copied), dropped, comments };
 }
 
 /** What loads of some whole blocks from the middle of a file. */

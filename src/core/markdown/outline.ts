@@ -1,6 +1,6 @@
 import { excerpted } from '../secrets';
-import { linesOf, withLf, withoutBom, type LineRange } from '../text';
-import { parseBlocks, type Block } from './blocks';
+import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../text';
+import { allBlocks, parseBlocks, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
 
@@ -35,6 +35,14 @@ export function dedented(text: string): string {
 
 /** Comments don't load and a horizontal rule says nothing, so neither is an entry. */
 export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'rule';
+
+/** The innermost entry on a line. Of a section, only the heading counts. */
+export function entryOnLine({ blocks, lines }: Outline, line: number): Block | undefined {
+  const block = allBlocks(blocks).findLast(
+    ({ kind, start, end, ownEnd }) => start <= line && line < (kind === 'section' ? ownEnd : end),
+  );
+  return block && isEntry(block) && (block.kind === 'code' || !isBlank(lines[line])) ? block : undefined;
+}
 
 export const headingText = (heading: string): string =>
   heading.replace(/^\s*#+\s*|\s+#+\s*$|\n\s*[=-]+\s*$/g, '').replaceAll('\n', ' ');

@@ -97,3 +97,14 @@ export function indexItems(outline: Outline, resolve: (link: Link) => string | u
 
 export const allItems = (items: readonly IndexItem[]): IndexItem[] =>
   items.flatMap((item) => [item, ...allItems(item.children)]);
+
+/** The items that are neither sections nor nested in another item. */
+export const outermost = (items: readonly IndexItem[]): IndexItem[] =>
+  items.flatMap((item) => (item.block.kind === 'section' ? outermost(item.children) : [item]));
+
+/** Whether an item is or holds an index line. */
+export const hasListings = (item: IndexItem): boolean => item.listings.length > 0 || item.children.some(hasListings);
+
+/** The parts of a note that can go while every index line in it stays where it is. */
+export const plainParts = (item: IndexItem): IndexItem[] =>
+  hasListings(item) ? (item.listings.length > 0 ? [] : item.children.flatMap(plainParts)) : [item];

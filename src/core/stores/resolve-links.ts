@@ -12,7 +12,7 @@ export const foldName = (name: string): string =>
     .toLowerCase()
     .replace(/\.md$/, '')
     .replace(/[\s_-]+/g, '-');
-const untyped = (name: string): string => foldName(name).replace(/^(?:user|feedback|project|reference)-/, '');
+export const untyped = (name: string): string => foldName(name).replace(/^(?:user|feedback|project|reference)-/, '');
 
 export function linkResolver(
   { paths, home }: Machine,

@@ -2,6 +2,14 @@ import { readParsed, type TextFile } from '../files';
 import type { Machine } from '../machine';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 
+/** The types that Claude Code writes, and what each is for. */
+export const TOPIC_TYPES: ReadonlyMap<string, string> = new Map([
+  ['feedback', 'how Claude should work'],
+  ['user', 'who you are'],
+  ['project', "facts that the code doesn't show"],
+  ['reference', 'where to find things'],
+]);
+
 /** What a topic's own file says. Its body is kept as text and parsed only on request. */
 export interface TopicFile {
   readonly path: string;

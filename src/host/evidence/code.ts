@@ -7,10 +7,11 @@ import { NOT_CODE, type Codebase } from '../../core/claims/evidence';
 import { hashOf } from '../../core/edits/plan';
 import { decode, readBytes } from '../../core/files';
 import { idOf } from '../../core/handles';
+import { checkoutOf } from '../../core/loading/project';
 import type { Machine } from '../../core/machine';
 import { countBreaks } from '../../core/text';
 import type { Cache } from '../writing/cache';
-import { piecesOf, type Git } from './git';
+import { gitIn, piecesOf, type Git } from './git';
 import { nameFinder } from './name-finder';
 
 const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;
@@ -45,6 +46,21 @@ export async function listFiles(
     if (stat.kind === 'file') files.set(name, stat.version);
   }
   return files;
+}
+
+const FRESH_MS = 5000;
+let recent: { folder: string; time: number; files: Promise<string[]> } | undefined;
+
+/** The files below a folder. They are kept for a moment, since a pattern is counted anew on every key. */
+export function filesBelow(machine: Machine, folder: string, mayRunGit: boolean): Promise<string[]> {
+  if (recent?.folder === folder && machine.now() - recent.time < FRESH_MS) return recent.files;
+  const walk = () => listFiles(machine, folder, undefined);
+  const listing =
+    mayRunGit && checkoutOf(machine, folder)
+      ? listFiles(machine, folder, gitIn(folder, machine.env, undefined)).catch(walk)
+      : walk();
+  recent = { folder, time: machine.now(), files: listing.then((files) => [...files.keys()]) };
+  return recent.files;
 }
 
 const sightings = v.object({

@@ -22,6 +22,8 @@ const hex = (length: number) => v.pipe(v.string(), v.hexadecimal(), v.length(len
 const idSchema = v.pipe(v.string(), v.regex(/^[\da-f]{16}\/\d+$/));
 const storedContent = v.nullable(v.union([v.object({ object: hex(64) }), v.object({ link: v.string() })]));
 
+const promotion = v.object({ from: v.string(), path: v.string(), section: v.optional(v.string()), kept: v.boolean() });
+
 const recordSchema = v.object({
   id: idSchema,
   project: v.string(),
@@ -41,9 +43,8 @@ const recordSchema = v.object({
       stamp: v.optional(v.object({ mode: v.number(), modified: v.number() })),
     }),
   ),
-  promotion: v.optional(
-    v.object({ from: v.string(), path: v.string(), section: v.optional(v.string()), kept: v.boolean() }),
-  ),
+  promotion: v.optional(promotion),
+  alsoPromoted: v.optional(v.array(promotion)),
   undoes: v.optional(idSchema),
 });
 
@@ -122,7 +123,8 @@ export const recentPromotions = (machine: Machine, project: string, most = RECEN
     .slice(0, most)
     .flatMap((id) => {
       try {
-        return undoable(machine, project, id)?.promotion ?? [];
+        const record = undoable(machine, project, id);
+        return record?.promotion ? [record.promotion, ...(record.alsoPromoted ?? [])] : [];
       } catch {
         return [];
       }
@@ -167,6 +169,7 @@ export async function begin(site: Site, project: string, plan: Plan): Promise<Jo
     ),
     changes,
     promotion: plan.promotion,
+    alsoPromoted: plan.alsoPromoted?.slice(),
     undoes: plan.undoes,
   };
   writePrivate(site, pendingPath(machine), `${JSON.stringify(record, null, 1)}\n`);

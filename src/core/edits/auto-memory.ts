@@ -1,0 +1,42 @@
+import { strongest } from '../loading/settings';
+import { describeVariable, isOff, isOn, readSetup, variable, type Setup } from '../loading/setup';
+import type { Snapshot } from '../snapshot';
+import { overlaid } from './overlay';
+import type { Plan } from './plan';
+import { reviewed } from './review';
+import { settingsChanges, settingsPath, type SettingsScope } from './settings-file';
+
+const DISABLE = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+
+/** The variable or the setting that decides whether auto memory is on. */
+function decider(setup: Setup): string {
+  const { machine, settings, label } = setup;
+  const value = variable(machine, settings, DISABLE);
+  if (isOn(value) || isOff(value)) return describeVariable(setup, DISABLE);
+  if (isOn(machine.env.CLAUDE_CODE_SIMPLE)) return 'the environment variable CLAUDE_CODE_SIMPLE';
+  return `autoMemoryEnabled in ${label(strongest(settings, (values) => values.autoMemoryEnabled)?.file.path ?? '')}`;
+}
+
+/** Turns auto memory on or off in one settings file. Asks first if something stronger would keep it as it is here. */
+export function planAutoMemory(snapshot: Snapshot, on: boolean, scope: SettingsScope): Plan {
+  const { setup, start } = snapshot;
+  const path = settingsPath(setup, scope);
+  const changes = settingsChanges(setup, path, [[['autoMemoryEnabled'], on]]);
+  const after = readSetup(overlaid(setup.machine, changes), start.folder);
+  const [state, other] = on ? ['on', 'off'] : ['off', 'on'];
+  const isOverridden = after.autoMemory !== undefined && (after.autoMemory.offBy === undefined) !== on;
+  const indexes = snapshot.stores.flatMap(({ store }) => store?.indexPath ?? []);
+  return reviewed(
+    snapshot,
+    {
+      title: `Turn auto memory ${state}`,
+      summary: isOverridden
+        ? `Set autoMemoryEnabled in ${setup.label(path)}, but auto memory stays ${other} here.`
+        : `Turned auto memory ${state} in ${setup.label(path)}.`,
+      changes,
+      questions: isOverridden ? [`Auto memory stays ${other} here, since ${decider(after)} overrides this.`] : [],
+      remarks: on || isOverridden ? [] : ['Its files stay where they are.'],
+    },
+    indexes,
+  );
+}

@@ -1,0 +1,66 @@
+// Changing what a topic is filed as: its type, and the text of its index line.
+import { readFrontmatter } from '../markdown/frontmatter';
+import { withField } from '../markdown/set-field';
+import type { Snapshot } from '../snapshot';
+import { splice, withoutBom } from '../text';
+import { count, quoted } from '../words';
+import { findEntry, type EntryRef } from './entry-ref';
+import { correction } from './excerpt';
+import { addToIndex, asHook, lineFor, lineOfType, withIndex } from './index-lines';
+import { Refusal, type Plan } from './plan';
+import { reviewed } from './review';
+import { requireNoSecret } from './sharing';
+import { topicToEdit } from './topic-file';
+
+export function planChangeType(snapshot: Snapshot, refs: readonly EntryRef[], type: string): Plan {
+  const pages = refs.map((ref) => topicToEdit(snapshot, ref, 'change'));
+  const changes = pages.map(({ path, source, bodyLine }) => {
+    const text = withField(source, 'type', type);
+    const { fields } = readFrontmatter(text);
+    const isUnclosed = bodyLine === 0 && /^---\s*\n[\w-]+:/.test(withoutBom(source));
+    if (isUnclosed || !(fields.get('metadata.type') ?? fields.get('type'))?.startsWith(type)) {
+      throw new Refusal(`Can't change the type of ${snapshot.setup.label(path)}. Repair its frontmatter first.`);
+    }
+    return correction(snapshot, path, { text: source, utf8: true }, text);
+  });
+  const what = pages[0] && pages.length === 1 ? quoted(pages[0].topic) : count(pages.length, 'topic');
+  return reviewed(snapshot, {
+    title: `Change the type of ${what}`,
+    summary: `Changed the type of ${what} to ${type}.`,
+    changes,
+    questions: [],
+    remarks: [],
+  });
+}
+
+/** Replaces what follows a topic's link in the index. A topic without an index line gets one. */
+export function planIndexText(snapshot: Snapshot, ref: EntryRef, typed: string): Plan {
+  const { setup } = snapshot;
+  const entry = findEntry(snapshot, ref);
+  if (entry.kind !== 'topic') throw new Refusal(`${quoted(entry)} is not a topic.`);
+  const { store, topic, listing } = entry;
+  const hook = asHook(typed);
+  requireNoSecret('change', entry, hook);
+  const done = (summary: string, change: Plan['changes'][number]): Plan =>
+    reviewed(snapshot, {
+      title: `Change the index text of ${quoted(entry)}`,
+      summary,
+      changes: [change],
+      questions: [],
+      remarks: [],
+    });
+
+  if (!listing && topic) {
+    const line = lineFor(setup, store, { ...topic, description: undefined }) + (hook && ` — ${hook}`);
+    return done(
+      `Listed ${quoted(entry)}.`,
+      addToIndex(setup, store, line, lineOfType(store, topic.type), [topic.path]),
+    );
+  }
+  const source = store.index?.outline.source ?? '';
+  const { link = { to: 0 }, to = 0 } = listing ?? {};
+  const [, closers = '', dash] = /^([*_~]*)(\s*(?:[—–:：]|--?\s)\s*)?/.exec(source.slice(link.to, to)) ?? [];
+  const text = hook && `${dash ?? ' — '}${hook}`;
+  const after = hook === listing?.hook ? source : splice(source, [{ from: link.to + closers.length, to, text }]);
+  return done(`Changed the index text of ${quoted(entry)}.`, withIndex(setup, store, after));
+}

@@ -1,0 +1,120 @@
+// What could leave an index, with what is missed least first.
+import type { Setup } from '../../loading/setup';
+import { textOf, titleOf, withoutTitle } from '../../markdown/outline';
+import { topicPage } from '../../pages';
+import { allItems, hasListings, outermost, type IndexItem } from '../../stores/index-items';
+import { untyped } from '../../stores/resolve-links';
+import type { Index, Store, Topic } from '../../stores/store';
+import { clipped } from '../../words';
+import { obstacleTo } from '../relink';
+import { shortened, type Gathering, type Move } from './moves';
+
+const sizeOf = ({ outline }: Index, items: readonly IndexItem[]): number =>
+  items.reduce((sum, { block }) => sum + textOf(outline, block).length + 125 * (block.end - block.start), 0);
+
+/** Whether it takes at least the room of a few index lines. */
+export const isLong = ({ outline }: Pick<Index, 'outline'>, items: readonly IndexItem[]): boolean =>
+  items.reduce((sum, { block }) => sum + block.end - block.start, 0) > 2 ||
+  items.reduce((sum, { block }) => sum + textOf(outline, block).length, 0) > 250;
+
+export function detailMoves(setup: Setup, store: Store, index: Index): Move[] {
+  const moves = allItems(index.items).flatMap((item) => {
+    const topic = item.listings.length === 1 ? store.topics.get(item.listings[0]?.link.path ?? '') : undefined;
+    const page = topic && topicPage(store, topic);
+    const holdsPlace = allItems([item]).some((one) =>
+      one.mentions.some(({ path }) => store.topics.get(path)?.item === one),
+    );
+    const isFree =
+      page && !obstacleTo(setup, page) && topic.item === item && !holdsPlace && !item.children.some(hasListings);
+    return isFree && (item.children.length > 0 || shortened(index, item))
+      ? { kind: 'detail' as const, item, topic }
+      : [];
+  });
+  return moves.sort((a, b) => sizeOf(index, [b.item]) - sizeOf(index, [a.item]));
+}
+
+export const titleFor = ({ outline }: Index, { block }: IndexItem): string =>
+  clipped(titleOf(outline, block), 48).replace(/[\s,.:;…—–-]+$/, '');
+
+/** Sections without index lines go whole, and other long notes one by one. */
+export function extractMoves(index: Index): Move[] {
+  const movesIn = (level: readonly IndexItem[]): Extract<Move, { items: unknown }>[] =>
+    level.flatMap((item) => {
+      const isSection = item.block.kind === 'section';
+      if (hasListings(item)) return isSection ? movesIn(item.children) : [];
+      const items = isSection ? item.children : [item];
+      return isLong(index, items)
+        ? [{ kind: 'extract', items, into: { title: titleFor(index, item), type: 'project' } }]
+        : [];
+    });
+  return movesIn(withoutTitle(index.items, ({ block }) => block)).sort(
+    (a, b) => sizeOf(index, b.items) - sizeOf(index, a.items),
+  );
+}
+
+/** Standing guidance works through its index line, so it is the last to go behind another link. */
+const RANKS: Readonly<Record<string, number>> = { note: 1, feedback: 2, user: 2 };
+
+const topicOf = (store: Store, item: IndexItem): Topic | undefined =>
+  store.topics.get(item.listings[0]?.link.path ?? '');
+
+/** Facts of a project before notes before guidance, and the oldest first. */
+export function leastMissedFirst(store: Store, items: readonly IndexItem[]): IndexItem[] {
+  const rank = (item: IndexItem): number =>
+    RANKS[item.listings.length > 0 ? (topicOf(store, item)?.type ?? '') : 'note'] ?? 0;
+  const time = (item: IndexItem): number => topicOf(store, item)?.modified ?? 0;
+  return items.toSorted((a, b) => rank(a) - rank(b) || time(a) - time(b));
+}
+
+const MIN_THEME = 4;
+const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Lines are related by their section, their type, and the word that their files' names start with. */
+export function gatherMoves(
+  { machine: { paths } }: Setup,
+  store: Store,
+  index: Index,
+  taken: ReadonlySet<IndexItem>,
+): Move[] {
+  const top = withoutTitle(index.items, ({ block }) => block);
+  const sections = new Map(
+    allItems(top).flatMap((item) =>
+      item.block.kind === 'section' ? item.children.map((child) => [child, item] as const) : [],
+    ),
+  );
+  const facts = leastMissedFirst(store, outermost(top))
+    .filter((item) => !taken.has(item))
+    .map((item) => {
+      const [section, topic] = [sections.get(item), topicOf(store, item)];
+      const kind = item.listings.length === 0 ? 'note' : (topic?.type ?? '');
+      const word = (topic && /^\p{L}{3,}/u.exec(untyped(paths.basename(topic.path)))?.[0]) ?? '';
+      const place = `${section?.block.start ?? ''} ${kind}`;
+      return { item, section, kind, word, place, theme: `${place} ${word}` };
+    });
+  const sizes = new Map<string, number>();
+  for (const key of facts.flatMap(({ place, theme }) => [place, theme])) sizes.set(key, (sizes.get(key) ?? 0) + 1);
+
+  const groups = new Map<string, { into: Gathering; rank: number; items: IndexItem[] }>();
+  for (const { item, section, kind, word, place, theme } of facts) {
+    const [inPlace = 0, inTheme = 0] = [sizes.get(place), sizes.get(theme)];
+    const noun = kind === 'note' ? 'notes' : `${kind} topics`.trim();
+    const [key, title] =
+      word && inTheme >= MIN_THEME && inTheme < inPlace
+        ? [theme, `${capital(word)} topics`]
+        : inPlace > 1
+          ? [place, section ? `More on ${titleFor(index, section)}` : `More ${noun}`]
+          : [kind, `Other ${noun}`];
+    // One line for a single line saves nothing, so lines without relatives come after all others.
+    const rank = (RANKS[kind] ?? 0) + (inPlace > 1 ? 0 : 0.5);
+    const group = groups.get(key) ?? {
+      into: { title, type: kind === 'note' ? 'project' : 'reference' },
+      rank,
+      items: [],
+    };
+    groups.set(key, group).get(key)?.items.push(item);
+  }
+  return [...groups.values()]
+    .filter(({ items }) => items.length > 1)
+    .sort((a, b) => a.rank - b.rank)
+    .flatMap(({ into, items }) => items.map((item) => ({ kind: 'gather' as const, items: [item], into })));
+}

@@ -1,0 +1,172 @@
+// The ways to make room in an index that lose nothing, and what a choice of them does to the store.
+import type { Setup } from '../../loading/setup';
+import type { Block } from '../../markdown/blocks';
+import { dedented, ownText, textOf, titleOf } from '../../markdown/outline';
+import { indexPage, topicPage } from '../../pages';
+import { allItems, type IndexItem } from '../../stores/index-items';
+import type { Index, Store, Topic } from '../../stores/store';
+import { lineEndOf, lineOffsets, spliceWithin, withLf, type LineRange, type Splice } from '../../text';
+import { clipped, listed } from '../../words';
+import { indexLine, LINE_LENGTH, oneLine, shortHook } from '../index-lines';
+import { appendix } from '../merge-topics';
+import { freePath, newTopic, slugOf } from '../new-topic';
+import { rewrite, type Change } from '../plan';
+import { atLevel, closed, withDefinitions } from '../promoted-text';
+import { relinkings } from '../relink';
+import { withoutLines } from '../remove-lines';
+import { joinedBlocks } from '../reorder';
+
+/** A topic that is to be made from items of the index. */
+export interface Gathering {
+  readonly title: string;
+  readonly type: string;
+}
+
+export type Move =
+  /** An index line's long hook and the notes under it go into its own topic. */
+  | { readonly kind: 'detail'; readonly item: IndexItem; readonly topic: Topic }
+  /** The items that share a `Gathering` go there, and one line takes the place of the first. */
+  | { readonly kind: 'extract' | 'gather'; readonly items: readonly IndexItem[]; readonly into: Gathering };
+
+export interface Outcome {
+  readonly index: string;
+  /** The changes to topics, which take longer to work out. */
+  readonly topics: () => Change[];
+}
+
+const SHORT_LINE = LINE_LENGTH - 20;
+
+/** What an index line's hook becomes, if that is worth a change. */
+export function shortened({ outline }: Index, { block, listings: [listing] }: IndexItem): Splice | undefined {
+  const text = ownText(outline, block);
+  if (!listing || (text.length <= LINE_LENGTH + 10 && !text.includes('\n'))) return undefined;
+  const closers = /^[*_~]*/.exec(outline.source.slice(listing.link.to, listing.to))?.[0] ?? '';
+  const from = listing.link.to + closers.length;
+  const hook = shortHook(listing.hook, Math.max(50, SHORT_LINE - (from - listing.from)));
+  return hook.length + 3 < listing.to - from ? { from, to: listing.to, text: hook && ` — ${hook}` } : undefined;
+}
+
+/** Gives a function that carries out any choice of moves. It is called many times while a choice is searched for. */
+export function mover(setup: Setup, store: Store, index: Index): (moves: readonly Move[]) => Outcome {
+  const { machine } = setup;
+  const { outline } = index;
+  const { source } = outline;
+  const offsets = lineOffsets(source);
+  const page = indexPage(store);
+  const hooks = new Map<IndexItem, Splice | undefined>();
+  const sections = new Map(
+    allItems(index.items).flatMap(({ block, children }) => children.map((child) => [child, block])),
+  );
+
+  const namesOf = (items: readonly IndexItem[]): string[] =>
+    items.flatMap((item) =>
+      item.block.kind === 'section' && item.children.length > 0
+        ? namesOf(item.children.slice(0, 8))
+        : (store.topics.get(item.listings[0]?.link.path ?? '')?.title ?? titleOf(outline, item.block)),
+    );
+
+  /** The first few titles, and how many entries follow them. */
+  function contentsOf(items: readonly IndexItem[]): string {
+    const names = namesOf(items.slice(0, 5)).map((name) => clipped(name, 40));
+    const shown = names.filter((_, at) => at === 0 || names.slice(0, at + 1).join(', ').length < 75);
+    const rest = Math.max(items.length, names.length) - shown.length;
+    return listed([...shown, ...(rest > 0 ? [`${rest} more`] : [])], 9);
+  }
+
+  /** Some lines as they should stand in a file that may lie in another folder. */
+  function textFor(path: string, { start, end }: LineRange, from = offsets[start] ?? 0): string {
+    const isElsewhere = machine.paths.dirname(path) !== store.dir;
+    const splices = page && isElsewhere ? relinkings(machine, page, () => undefined, path) : [];
+    return withLf(spliceWithin(source, { from, to: offsets[end] ?? source.length }, splices)).trimEnd();
+  }
+
+  function detailChange({ item, topic }: Extract<Move, { kind: 'detail' }>): Change[] {
+    const own = topicPage(store, topic);
+    const cut = hooks.get(item);
+    const whole = cut && textFor(topic.path, { start: 0, end: item.block.ownEnd }, cut.from);
+    const hook = oneLine(whole ?? '').replace(/^(?:[—–:：]|--?\s)\s*/, '');
+    const isKnown = oneLine(own?.source ?? '').includes(hook) || oneLine(cut?.text ?? '').includes(hook);
+    const notes = dedented(
+      textFor(topic.path, { start: item.block.ownEnd, end: item.block.end }).replace(/^\s*\n/, ''),
+    );
+    const parts = [...(isKnown ? [] : [`**From the index:** ${hook}`]), ...(notes ? [notes] : [])];
+    if (!own || parts.length === 0) return [];
+    const added = appendix(own.source, topic.content?.body ?? '', withDefinitions(parts.join('\n\n'), source));
+    const change = rewrite(setup, topic.path, 'destination', topic.content, own.source + added);
+    return [{ ...change, keepsAge: true }];
+  }
+
+  /** Each run of items stands under the heading that it had, where they come from several. */
+  function bodyOf(items: readonly IndexItem[]): string {
+    const around = items.map((item) => sections.get(item));
+    const texts = items.flatMap(({ block }, at) => {
+      const section = around[at];
+      const isNew = section?.kind === 'section' && new Set(around).size > 1 && section !== around[at - 1];
+      const text = dedented(textOf(outline, block));
+      return [
+        ...(isNew ? [atLevel(ownText(outline, section), 2)] : []),
+        block.kind === 'section' ? atLevel(closed(text), 2) : text,
+      ];
+    });
+    return withDefinitions(joinedBlocks(texts), source);
+  }
+
+  return (moves) => {
+    const groups = new Map<Gathering, IndexItem[]>();
+    for (const move of moves) {
+      if (move.kind !== 'detail') groups.set(move.into, [...(groups.get(move.into) ?? []), ...move.items]);
+    }
+    const gone = new Set(allItems([...groups.values()].flat()));
+    const details = moves.filter((move) => move.kind === 'detail').filter(({ item }) => !gone.has(item));
+    const [ranges, splices]: [LineRange[], Splice[]] = [[], []];
+    for (const { item } of details) {
+      if (!hooks.has(item)) hooks.set(item, shortened(index, item));
+      splices.push(...[hooks.get(item) ?? []].flat());
+      if (item.children.length > 0) ranges.push({ start: item.block.ownEnd, end: item.block.end });
+    }
+
+    const taken = new Set<string>();
+    const anchors = new Set<Block>();
+    const made = [...groups].map(([{ title, type }, unsorted]) => {
+      const items = unsorted.toSorted((a, b) => a.block.start - b.block.start);
+      const path = freePath(setup, store, slugOf(title), taken);
+      const [first, ...rest] = items.map(({ block }) => block);
+      const isLead =
+        items.length === 1 ? first?.kind !== 'section' : first?.kind === 'paragraph' && items[0]?.listings.length === 0;
+      const description = first && isLead ? leadOf(ownText(outline, first), first) : contentsOf(items);
+      const line = indexLine(title, machine.paths.basename(path), description);
+      if (first) {
+        const from = offsets[first.start] ?? 0;
+        const indent = first.kind === 'item' ? (/^[ \t]*/.exec(outline.lines[first.start] ?? '')?.[0] ?? '') : '';
+        const runsOn =
+          /^[^\s#*+-]/.test(outline.lines[first.end] ?? '') && !rest.some(({ start }) => start === first.end);
+        const to = from + source.slice(from, offsets[first.end]).trimEnd().length;
+        splices.push({ from, to, text: indent + line + (runsOn ? lineEndOf(source) : '') });
+        anchors.add(first);
+      }
+      ranges.push(...rest);
+      return () => newTopic(setup, store, path, { title, type, description, body: bodyOf(items) }).change;
+    });
+
+    // A heading goes with the last of its entries, unless a new line stands under it. `bodyOf` has taken its text.
+    const emptied = allItems(index.items).filter(
+      (item) =>
+        item.block.kind === 'section' &&
+        !gone.has(item) &&
+        item.children.length > 0 &&
+        item.children.every((child) => gone.has(child) && !anchors.has(child.block)),
+    );
+    ranges.push(...emptied.map(({ block }) => ({ start: block.start, end: block.ownEnd })));
+    return {
+      index: withoutLines(outline, ranges, splices),
+      topics: () => [...details.flatMap(detailChange), ...made.map((make) => make())],
+    };
+  };
+}
+
+/** What a note says after its bold lead, which is its title. */
+function leadOf(text: string, block: Block): string {
+  if (block.kind === 'table' || block.kind === 'code') return block.kind === 'table' ? 'A table' : 'A block of code';
+  const words = text.replace(/^\s*(?:[-*+>]|\d+[.)])\s+/, '');
+  return shortHook(words.replace(/^(\*\*|__).+?\1\s*[—–:：-]\s*|^\*\*[^*]+[:：]\*\*\s*/, '') || words, 120);
+}

@@ -1,0 +1,110 @@
+// Writing index lines, and finding their place.
+import type { Setup } from '../loading/setup';
+import { unclosedBlock } from '../markdown/blocks';
+import { asDestination, codeSpans, findLinks } from '../markdown/links';
+import { LIST_MARKER, outlineOf, type Outline } from '../markdown/outline';
+import { masked } from '../secrets';
+import { reachOf } from '../stores/cost';
+import { outermost } from '../stores/index-items';
+import type { Store, Topic } from '../stores/store';
+import { isBlank, lineEndOf, lineOffsets, splice, type Splice } from '../text';
+import { clipped } from '../words';
+import { Refusal, rewrite, type Change } from './plan';
+
+/** What Claude Code asks Claude to keep an index line under. */
+export const LINE_LENGTH = 150;
+
+export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+
+/** Plain words as a link's text. */
+export const asLabel = (title: string): string => oneLine(title).replace(/[[\]\\`*<]|(?<!\w)_/g, '\\$&');
+
+/** A comment would hide the rest of the index. */
+export const asHook = (text: string): string => oneLine(text).replaceAll('<!--', '<\\!--');
+
+/** The start of a text as a hook with no links: whole sentences if they fit, and never half a code span. */
+export function shortHook(markdown: string, limit: number): string {
+  const whole = oneLine(masked(markdown.slice(0, limit + 20_000)));
+  const links = findLinks(whole).map(({ from, to, label }) => ({ from, to, text: label }));
+  const text = splice(whole, links);
+  if (text.length <= limit) return asHook(text);
+  const code = codeSpans(text);
+  const lastOf = (pattern: RegExp): number =>
+    [...text.slice(0, limit + 1).matchAll(pattern)]
+      .map(({ index }) => index)
+      .findLast((at) => !code.some(({ from, to }) => from < at && at < to)) ?? 0;
+  const [sentence, word] = [lastOf(/[.;!?] |[。；！？]/g), lastOf(/ |(?<=[\p{sc=Han}\p{sc=Hiragana}])/gu)];
+  const start =
+    sentence > limit / 3
+      ? text.slice(0, sentence)
+      : word > limit / 3
+        ? `${text.slice(0, word).replace(/[,:;—–-]+$/, '')}…`
+        : clipped(text.replaceAll('`', ''), limit);
+  return asHook(start.split('**').length % 2 === 0 ? start.replace(/\*\*(?!.*\*\*)/, '') : start);
+}
+
+export function indexLine(title: string, target: string, hook: string | undefined): string {
+  const link = `- [${asLabel(clipped(title, 80))}](${asDestination(target)})`;
+  const text = hook && shortHook(hook, Math.max(50, LINE_LENGTH - link.length - 4));
+  return text ? `${link} — ${text}` : link;
+}
+
+export const lineFor = ({ machine: { paths } }: Setup, { dir }: Store, { title, path, description }: Topic): string =>
+  indexLine(title, paths.slashed(paths.relative(dir, path)), description);
+
+/** The line after an index's last text, or where a fence starts that would swallow what follows. */
+export const endOf = ({ source, bodyLine, lines }: Outline): number =>
+  unclosedBlock(source, bodyLine)?.start ?? lines.findLastIndex((line) => !isBlank(line)) + 1;
+
+/** Puts blocks before a line of an index, with a blank line only where they would otherwise run into a neighbour. */
+export function insertion({ source, lines, bodyLine }: Outline, line: number, text: string): Splice {
+  const at = lineOffsets(source)[line] ?? source.length;
+  const isUnended = line > 0 && !/[\r\n]/.test(source[at - 1] ?? '');
+  const isItem = (one: string | undefined): boolean => /^[-*+] /.test(one ?? '');
+  const inList = (all: readonly string[]): boolean => isItem(all.findLast((one) => /^\S/.test(one)));
+  const [above, below] = [lines[line - 1], lines[line]];
+  const followsOn = /^#+ /.test(above ?? '') ? !text.startsWith('#') : isItem(text) && inList(lines.slice(0, line));
+  const leadsOn = LIST_MARKER.test(below ?? '') && inList(text.split('\n'));
+  const before = (isUnended ? '\n' : '') + (line <= bodyLine || isBlank(above) || followsOn ? '' : '\n');
+  const after = (isUnended ? '' : '\n') + (isBlank(below) || leadsOn ? '' : '\n');
+  return { from: at, to: at, text: (before + text + after).replaceAll('\n', lineEndOf(source)) };
+}
+
+/** In an index with sections, a new line joins the last of its type that loads. Otherwise it goes last, as Claude's do. */
+export function lineOfType(store: Store, type: string | undefined): number | undefined {
+  const { index } = store;
+  if (!index?.outline.lines.some((line) => /^#{2,6} /.test(line))) return undefined;
+  return outermost(index.items).findLast(
+    (item) =>
+      reachOf(index, item) === 'loaded' &&
+      item.listings.some(({ link }) => type !== undefined && store.topics.get(link.path)?.type === type),
+  )?.block.end;
+}
+
+/** Gives a store's index new text. */
+export function withIndex(setup: Setup, store: Store, text: string, role: Change['role'] = 'source'): Change {
+  const { index, indexPath, problems } = store;
+  const trouble = index ? undefined : problems.find(({ path }) => path === indexPath);
+  if (trouble) throw new Refusal(`Can't edit ${setup.label(indexPath)}. ${trouble.message}`);
+  return rewrite(setup, indexPath, role, index && { text: index.outline.source, utf8: index.utf8 }, text);
+}
+
+/**
+ * Adds text to an index, by default at its end. A new index also lists the store's topics but those in `except`,
+ * newest first, since Claude Code would have.
+ */
+export function addToIndex(
+  setup: Setup,
+  store: Store,
+  text: string,
+  line?: number,
+  except: readonly string[] = [],
+): Change {
+  const others = (store.index ? [] : [...store.topics.values()])
+    .filter(({ path }) => !except.includes(path))
+    .sort((a, b) => (b.modified ?? 0) - (a.modified ?? 0))
+    .map((topic) => lineFor(setup, store, topic));
+  const outline = store.index?.outline ?? outlineOf(others.map((one) => `${one}\n`).join(''));
+  const added = insertion(outline, store.index ? (line ?? endOf(outline)) : 0, text);
+  return withIndex(setup, store, splice(outline.source, [added]), 'destination');
+}

@@ -1,0 +1,145 @@
+import { dedented, ownText, textOf } from '../markdown/outline';
+import { fieldSplices } from '../markdown/set-field';
+import { indexPage, pagesOf } from '../pages';
+import { storeName, type Snapshot } from '../snapshot';
+import { allItems, type IndexItem } from '../stores/index-items';
+import type { Store } from '../stores/store';
+import { lineOffsets, splice, spliceWithin, withLf, type Splice } from '../text';
+import { entriesNamed } from '../words';
+import { findEntry, storeAt, type Entry, type EntryRef } from './entry-ref';
+import { addToIndex, indexLine, lineOfType, withIndex } from './index-lines';
+import { freePath } from './new-topic';
+import { Refusal, type Change, type Plan } from './plan';
+import { withDefinitions } from './promoted-text';
+import { prunedIndex } from './prune-index';
+import { obstacleTo, relinkAll, relinkings, type Redirect } from './relink';
+import { topicsUnder } from './remove-from-store';
+import { joinedBlocks, lineAt, planReorder, type IndexPlace } from './reorder';
+import { reviewed } from './review';
+import { requireNoSecret, storeSharing } from './sharing';
+import { inOneStep, snapshotAfter } from './steps';
+import { editablePage, movedTopic } from './topic-file';
+
+/** The text of some notes, and of the index lines of some topics, as it should stand in another index. */
+function indexTexts(store: Store, topics: ReadonlySet<string>, notes: ReadonlySet<IndexItem>, splices: Splice[]) {
+  const outline = store.index?.outline;
+  if (!outline) return [];
+  const offsets = lineOffsets(outline.source);
+  const piece = (from = 0, to = Infinity): string =>
+    withLf(spliceWithin(outline.source, { from, to }, splices)).trimEnd();
+  const nested = new Set(allItems([...notes].flatMap(({ children }) => children)));
+  return allItems(store.index.items).flatMap((item) => {
+    const { block, listings } = item;
+    if (nested.has(item)) return [];
+    if (notes.has(item)) return dedented(piece(offsets[block.start], offsets[block.end]));
+    const own = listings.filter(({ link }) => topics.has(link.path));
+    const isWhole =
+      own.length > 0 && own.length === listings.length && ownText(outline, block) === textOf(outline, block);
+    return isWhole
+      ? dedented(piece(offsets[block.start], offsets[block.end]))
+      : own.map(({ from, to }) => `- ${piece(from, to)}`);
+  });
+}
+
+/** Links between what moves and what stays become plain text, since each store is read alone. */
+function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: readonly Entry[], place?: IndexPlace): Plan {
+  const { setup } = snapshot;
+  const { machine } = setup;
+  const { paths } = machine;
+  const notes = new Set(entries.flatMap((entry) => (entry.kind === 'note' ? entry.item : [])));
+  const chosen = entries.flatMap((entry) => (entry.kind === 'topic' ? entry.path : []));
+  const leaving = new Set([...chosen, ...topicsUnder(from, notes).map(({ path }) => path)]);
+  const pages = [...leaving]
+    .flatMap((path) => from.topics.get(path) ?? [])
+    .map((one) => editablePage(setup, from, one, 'move'));
+  const taken = new Set<string>();
+  const moves = new Map(
+    pages.map(({ path }) => {
+      const folder = paths.join(to.dir, paths.relative(from.dir, paths.dirname(path)));
+      return [path, freePath(setup, to, paths.basename(path, paths.extname(path)), taken, folder)];
+    }),
+  );
+
+  let cut = 0;
+  const outward: Redirect = ({ kind, path = '', target }) => {
+    const moved = moves.get(path);
+    if (moved === undefined) return from.topics.has(path) || path === from.indexPath ? 'plain' : undefined;
+    const isStem = target.replace(/\.md$/i, '') === paths.basename(moved, '.md');
+    return kind === 'wiki' && isStem ? undefined : moved;
+  };
+  const arrivals = pages.map((page) => {
+    const path = moves.get(page.path) ?? '';
+    const splices = relinkings(machine, page, outward, path);
+    cut += splices.filter((one) => page.source[one.from] === '[').length;
+    const name = page.topic.name;
+    const isTaken = name !== undefined && to.resolve({ kind: 'wiki', target: name }, to.indexPath) !== undefined;
+    const text = splice(page.source, [
+      ...splices,
+      ...(isTaken ? fieldSplices(page.source, 'name', paths.basename(path, '.md')) : []),
+    ]);
+    return { page, path, text };
+  });
+
+  const index = indexPage(from);
+  const obstacle = index && obstacleTo(setup, index);
+  if (obstacle) throw new Refusal(`Can't edit ${setup.label(from.indexPath)}: ${obstacle}.`);
+  const lines = joinedBlocks([
+    ...indexTexts(from, leaving, notes, index ? relinkings(machine, index, outward, to.indexPath) : []),
+    ...arrivals
+      .filter(({ page }) => !page.topic.listing)
+      .map(({ page: { topic }, path }) =>
+        indexLine(topic.title, paths.slashed(paths.relative(to.dir, path)), topic.description),
+      ),
+  ]);
+  const hasSection = [...notes].some(({ block }) => block.kind === 'section');
+  const line = place
+    ? lineAt(snapshot, to, place, { hasSection })
+    : hasSection
+      ? undefined
+      : lineOfType(to, pages[0]?.topic.type);
+  const added = addToIndex(setup, to, withDefinitions(lines, index?.source ?? ''), line);
+
+  const remaining: Change[] = from.index ? [withIndex(setup, from, prunedIndex(from, from.index, leaving, notes))] : [];
+  const others = pagesOf(snapshotAfter(snapshot, [added, ...remaining])).filter(({ path }) => !leaving.has(path));
+  const inward = relinkAll(
+    setup,
+    others,
+    ({ store }) =>
+      ({ path = '' }) =>
+        moves.has(path) && store?.dir === from.dir ? 'plain' : moves.get(path),
+  );
+  cut += inward.changes.filter(({ role }) => role === 'links').length;
+
+  const [only] = entries;
+  const what = entriesNamed(entries);
+  const everything = [lines, ...arrivals.map(({ text }) => text)].join('\n');
+  const sharing = storeSharing(setup, to.indexPath, everything, (text) =>
+    requireNoSecret('move', only ?? { title: '' }, text),
+  );
+  const name = snapshot.stores.flatMap((one) => (one.store === to ? storeName(one) : [])).join();
+  return reviewed(
+    snapshot,
+    {
+      title: `Move ${what}`,
+      summary: `Moved ${what} to ${name}.`,
+      changes: [
+        ...arrivals.flatMap(({ page, path, text }) => movedTopic(setup, page, path, text)),
+        ...inOneStep([added, ...remaining], inward.changes),
+      ],
+      questions: [...sharing, ...inward.stuck],
+      remarks: cut > 0 ? ['Links between the two stores are now plain text.'] : [],
+    },
+    [...moves].flat(),
+  );
+}
+
+/** Moves topics and notes of one store to a place in its own index, or in another store's. */
+export function planMove(snapshot: Snapshot, refs: readonly EntryRef[], storeDir: string, place?: IndexPlace): Plan {
+  const to = storeAt(snapshot, storeDir);
+  const entries = refs.map((ref) => findEntry(snapshot, ref));
+  const [from, ...others] = new Set(entries.map((entry) => (entry.kind === 'instruction' ? undefined : entry.store)));
+  if (!from || others.length > 0) throw new Refusal('Select topics and notes of one store to move together.');
+  return from === to
+    ? planReorder(snapshot, to, entries, place ?? 'top')
+    : planTransfer(snapshot, from, to, entries, place);
+}

@@ -1,0 +1,85 @@
+import { exists } from '../files';
+import type { Setup } from '../loading/setup';
+import { asYaml } from '../markdown/set-field';
+import { allItems } from '../stores/index-items';
+import { foldName } from '../stores/resolve-links';
+import type { Store } from '../stores/store';
+import { lineEndOf } from '../text';
+import { indexLine } from './index-lines';
+import { rewrite, type Change } from './plan';
+
+const MAX_NAME = 60;
+
+/** Windows can't have files of these names, and the first is the index's. Claude Code would load the next two. */
+const RESERVED = /^(?:memory|claude(?:\.local)?|agents|con|prn|aux|nul|com\d|lpt\d)$/i;
+
+/** A title as a file's name. */
+export const slugOf = (title: string, limit = MAX_NAME): string =>
+  Array.from(
+    title
+      .normalize()
+      .toLowerCase()
+      .replace(/['’]/g, '')
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-'),
+  )
+    .slice(0, limit)
+    .join('')
+    .replace(/^-|-$/g, '');
+
+/** Why a topic can't take this name, if it can't. `own` is the topic that would get it. */
+export function nameProblem({ machine }: Setup, store: Store, path: string, own?: string): string | undefined {
+  const { paths } = machine;
+  const name = paths.basename(path, '.md');
+  if (!/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u.test(name) || Buffer.byteLength(name) > 240) {
+    return 'A file name takes letters, digits, dots, dashes and underscores.';
+  }
+  if (RESERVED.test(name)) return `${name}.md is a reserved name.`;
+  if (exists(machine, path) && !paths.same(path, own ?? '')) return `${name}.md exists already.`;
+  // Links that mean another topic today must go on meaning it.
+  const other = store.topics.get(store.resolve({ kind: 'wiki', target: name }, store.indexPath) ?? '');
+  return other && other.path !== own ? `[[${name}]] already means "${other.title}".` : undefined;
+}
+
+/** A path in a folder of a store that no file has and no link means. `taken` gains its name. */
+export function freePath(setup: Setup, store: Store, name: string, taken: Set<string>, folder = store.dir): string {
+  const { paths } = setup.machine;
+  const isUsable = !nameProblem(setup, store, paths.join(folder, `${name}.md`))?.startsWith('A file name');
+  const base = isUsable ? name : slugOf(name) || 'note';
+  const linked = new Set(
+    allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.path)),
+  );
+  for (let n = 1; ; n++) {
+    const next = n > 1 ? `${base}-${n}` : base;
+    const path = paths.join(folder, `${next}.md`);
+    if (taken.has(foldName(next)) || linked.has(path) || nameProblem(setup, store, path)) continue;
+    taken.add(foldName(next));
+    return path;
+  }
+}
+
+export interface NewTopic {
+  readonly title: string;
+  readonly description: string;
+  readonly type: string;
+  readonly body: string;
+}
+
+/** A topic as Claude Code writes one today, and the line that lists it. */
+export function newTopic(setup: Setup, store: Store, path: string, topic: NewTopic): { change: Change; line: string } {
+  const { paths, now } = setup.machine;
+  const text = `---
+name: ${asYaml(paths.basename(path, '.md'))}
+description: ${JSON.stringify(topic.description)}
+metadata:
+  node_type: memory
+  type: ${asYaml(topic.type)}
+  modified: ${new Date(now()).toISOString()}
+---
+
+${topic.body}
+`.replaceAll('\n', lineEndOf(store.index?.outline.source ?? ''));
+  return {
+    change: rewrite(setup, path, 'topic', undefined, text),
+    line: indexLine(topic.title, paths.slashed(paths.relative(store.dir, path)), topic.description),
+  };
+}

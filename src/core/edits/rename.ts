@@ -1,0 +1,87 @@
+import { fieldSplices } from '../markdown/set-field';
+import { pagesOf, type Page } from '../pages';
+import type { Snapshot } from '../snapshot';
+import { allItems } from '../stores/index-items';
+import { foldName } from '../stores/resolve-links';
+import { splice, type Splice } from '../text';
+import { count, quoted } from '../words';
+import type { EntryRef } from './entry-ref';
+import { correction } from './excerpt';
+import { asLabel, oneLine } from './index-lines';
+import { nameProblem, slugOf } from './new-topic';
+import { Refusal, type Plan } from './plan';
+import { relinkAll, relinkings, type Redirect } from './relink';
+import { reviewed } from './review';
+import { movedTopic, topicToEdit, type TopicPage } from './topic-file';
+
+/** What a typed text stands for: a file's name if it ends in `.md`, and otherwise a title that the name is made from. */
+export function renaming(
+  { setup }: Snapshot,
+  { store, topic }: Pick<TopicPage, 'store' | 'topic'>,
+  typed: string,
+): { path: string; title: string | undefined; problem: string | undefined } {
+  const { paths } = setup.machine;
+  const text = oneLine(typed);
+  const title = /\.md$/i.test(text) ? undefined : text;
+  const name = title === undefined ? text.slice(0, -3) : slugOf(title);
+  const wanted = paths.join(paths.dirname(topic.path), `${name.replace(/[/\\]/g, ' ')}.md`);
+  // Where case doesn't count, two spellings of a name are one file.
+  const path = paths.same(wanted, topic.path) ? topic.path : wanted;
+  if (!name) return { path, title, problem: 'Enter a title with a letter or a digit.' };
+  return { path, title, problem: path === topic.path ? undefined : nameProblem(setup, store, path, topic.path) };
+}
+
+/** Renames a topic's file and its `name`, and updates its index line and every link to it. */
+export function planRename(snapshot: Snapshot, ref: EntryRef, typed: string): Plan & { readonly path: string } {
+  const { setup } = snapshot;
+  const { paths } = setup.machine;
+  const page = topicToEdit(snapshot, ref, 'rename');
+  const { store, topic } = page;
+  const { path, title, problem } = renaming(snapshot, page, typed);
+  if (problem) throw new Refusal(`Can't rename ${quoted(topic)}. ${problem}`);
+  const name = paths.basename(path, paths.extname(path));
+
+  const redirect: Redirect = (reference) => (reference.path === topic.path ? path : undefined);
+  const titled = new Set(
+    allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.from)),
+  );
+  const oldNames = [paths.basename(topic.path), topic.name ?? ''].map(foldName);
+  /** A link's text changes where it only repeated what is being changed. */
+  const relabel = (other: Page, { from, label }: { from: number; label: string }): Splice[] => {
+    const bare = label.replaceAll('`', '');
+    const isTitle = (other.path === store.indexPath && titled.has(from)) || label === topic.title;
+    const isName =
+      !/\s/.test(bare) && oldNames.includes(foldName(bare)) && (!isTitle || /\.md$|[_-]|^[a-z]/.test(bare));
+    const text =
+      isTitle && title !== undefined
+        ? asLabel(title)
+        : isName && label.replace(bare, () => name + (/\.md$/i.exec(bare)?.[0] ?? ''));
+    return text ? [{ from: from + 1, to: from + 1 + label.length, text }] : [];
+  };
+
+  // An older topic has a title for its name, and is shown by it wherever the index doesn't list it.
+  const isProse = /\s|^\p{Lu}/u.test(topic.name ?? '');
+  const text = splice(page.source, [
+    ...fieldSplices(page.source, 'name', (isProse ? title : undefined) ?? name),
+    ...relinkings(setup.machine, page, redirect),
+  ]);
+  const others = pagesOf(snapshot).filter((other) => other.path !== topic.path);
+  const { changes, stuck, links } = relinkAll(setup, others, () => redirect, relabel);
+  const own =
+    path === topic.path
+      ? [correction(snapshot, path, { text: page.source, utf8: true }, text)]
+      : movedTopic(setup, page, path, text);
+  const now = title === undefined ? `${name}.md` : quoted({ title });
+  const plan = reviewed(
+    snapshot,
+    {
+      title: `Rename ${quoted(topic)}`,
+      summary: `Renamed ${quoted(topic)} to ${now}${links > 0 ? `, and updated ${count(links, 'link')}` : ''}.`,
+      changes: [...own, ...changes],
+      questions: stuck,
+      remarks: [],
+    },
+    [path, topic.path],
+  );
+  return { ...plan, path };
+}

@@ -1,0 +1,124 @@
+import { dedented, LIST_MARKER, outlineOf, textOf } from '../markdown/outline';
+import type { Snapshot } from '../snapshot';
+import { allItems, outermost, type IndexItem } from '../stores/index-items';
+import type { Index, Store } from '../stores/store';
+import { isBlank, lineOffsets, splice, withLf } from '../text';
+import { entriesNamed } from '../words';
+import { findEntry, type Entry, type EntryRef } from './entry-ref';
+import { addToIndex, endOf, insertion, lineFor, withIndex } from './index-lines';
+import { Refusal, type Plan } from './plan';
+import { closed } from './promoted-text';
+import { withoutListings } from './prune-index';
+import { withoutLines } from './remove-lines';
+import { reviewed } from './review';
+
+/** A place in an index. Entries that go `onto` a section join it, and take the place of any other entry. */
+export type IndexPlace = 'top' | 'end' | { readonly kind: 'before' | 'onto'; readonly ref: EntryRef };
+
+/** The line after a section's own entries. */
+export function lineInto({ outline }: Index, { block, children }: IndexItem): number {
+  const last = children.findLast((child) => child.block.kind !== 'section')?.block.end;
+  return Math.min(
+    last ?? block.ownEnd + Number(outline.lines[block.ownEnd] === '\n'),
+    Math.max(endOf(outline), block.ownEnd),
+  );
+}
+
+const itemOf = (entry: Entry): IndexItem | undefined =>
+  entry.kind === 'note'
+    ? entry.item
+    : entry.kind === 'topic'
+      ? allItems(entry.store.index?.items ?? []).find(({ listings }) => listings.some((one) => one === entry.listing))
+      : undefined;
+
+/** The line before which entries go. `moving` are those that stand in this index now. */
+export function lineAt(
+  snapshot: Snapshot,
+  { index }: Store,
+  place: IndexPlace,
+  moving: { readonly from?: number | undefined; readonly hasSection: boolean },
+): number | undefined {
+  if (!index || place === 'end') return undefined;
+  const all = allItems(index.items);
+  const isTitle = ({ block }: IndexItem): boolean => block.level === 1 && block === index.items[0]?.block;
+  const sections = all.filter((item) => item.block.kind === 'section' && !isTitle(item));
+  if (place === 'top') return (moving.hasSection ? sections[0] : all.find((item) => !isTitle(item)))?.block.start;
+
+  const entry = findEntry(snapshot, place.ref);
+  const item = itemOf(entry) ?? (entry.kind === 'topic' ? entry.topic?.item : undefined);
+  if (!item || !all.includes(item)) return undefined;
+  const holds = ({ block }: IndexItem): boolean => block.start <= item.block.start && item.block.start < block.end;
+  if (place.kind === 'onto' && item.block.kind === 'section' && !moving.hasSection) return lineInto(index, item);
+  // A heading would take over whatever follows it, and an item put into a nested list would cut that in two.
+  const beside = moving.hasSection ? sections.findLast(holds) : (outermost(index.items).find(holds) ?? item);
+  if (!beside) return sections[0]?.block.start;
+  const isDownward = place.kind === 'onto' && moving.from !== undefined && moving.from < beside.block.start;
+  return Math.min(isDownward ? beside.block.end : beside.block.start, endOf(index.outline));
+}
+
+/** Whole blocks as one text, in which items stay one list. */
+export const joinedBlocks = (texts: readonly string[]): string =>
+  texts.reduce((all, text, at) => {
+    const inList = LIST_MARKER.test(text) && LIST_MARKER.test(texts[at - 1] ?? '');
+    return all + (at === 0 ? '' : inList ? '\n' : '\n\n') + closed(text);
+  }, '');
+
+/** Moves entries within their index. A topic on a shared line, or on none, gets a line of its own. */
+export function planReorder(snapshot: Snapshot, store: Store, entries: readonly Entry[], place: IndexPlace): Plan {
+  const { setup } = snapshot;
+  const { index } = store;
+  const outline = index?.outline ?? outlineOf('');
+  const chosen = new Set(entries.map((entry) => (entry.kind === 'topic' ? entry.listing : undefined)));
+  const isWhole = ({ listings }: IndexItem): boolean => listings.every((listing) => chosen.has(listing));
+  const items = [...new Set(entries.flatMap((entry) => itemOf(entry) ?? []))];
+  const nested = new Set(allItems(items.filter(isWhole).flatMap(({ children }) => children)));
+  const own = items.filter((item) => !nested.has(item)).sort((a, b) => a.block.start - b.block.start);
+  const unlisted = entries.flatMap((entry) => (entry.kind === 'topic' && !entry.listing ? (entry.topic ?? []) : []));
+  const text = joinedBlocks([
+    ...own.flatMap((item) =>
+      isWhole(item)
+        ? dedented(textOf(outline, item.block))
+        : item.listings
+            .filter((listing) => chosen.has(listing))
+            .map(({ from, to }) => `- ${withLf(outline.source.slice(from, to))}`),
+    ),
+    ...unlisted.map((topic) => lineFor(setup, store, topic)),
+  ]);
+
+  const hasSection = own.some(({ block }) => block.kind === 'section');
+  const line = lineAt(snapshot, store, place, { from: own[0]?.block.start, hasSection }) ?? endOf(outline);
+  const ranges = own.filter(isWhole).map(({ block }) => block);
+  if (ranges.some(({ start, end }) => start < line && line < end)) {
+    throw new Refusal("An entry can't move into itself.");
+  }
+
+  // What goes is taken out on each side of the place, so that the place is still known afterwards.
+  const cuts = own.flatMap((item) => withoutListings(item.listings, (listing) => chosen.has(listing)));
+  const rest = outlineOf(withoutLines(outline, ranges, cuts));
+  const offset = lineOffsets(outline.source)[line] ?? outline.source.length;
+  const above = outlineOf(
+    withoutLines(
+      outlineOf(outline.source.slice(0, offset)),
+      ranges.filter(({ end }) => end <= line),
+      cuts.filter(({ to }) => to <= offset),
+    ),
+  );
+  let at = Math.min(above.lines.length, rest.lines.length);
+  const startsList =
+    LIST_MARKER.test(outline.lines[line] ?? '') || /^#+ /.test(above.lines.findLast((one) => !isBlank(one)) ?? '');
+  const staysBelowGap = isBlank(outline.lines[line - 1]) && !isBlank(outline.lines[line]) && startsList;
+  while (!staysBelowGap && at > rest.bodyLine && isBlank(rest.lines[at - 1])) at--;
+  while (staysBelowGap && at < rest.lines.length && isBlank(rest.lines[at])) at++;
+
+  const moved = splice(rest.source, [insertion(rest, at, text)]);
+  const isIdle = unlisted.length === 0 && moved.replace(/\s+/g, '') === outline.source.replace(/\s+/g, '');
+  const what = entriesNamed(entries);
+  const paths = unlisted.map(({ path }) => path);
+  return reviewed(snapshot, {
+    title: `Move ${what}`,
+    summary: isIdle ? `${what} ${entries.length === 1 ? 'is' : 'are'} there already.` : `Moved ${what}.`,
+    changes: isIdle ? [] : [index ? withIndex(setup, store, moved) : addToIndex(setup, store, text, undefined, paths)],
+    questions: [],
+    remarks: [],
+  });
+}

@@ -1,0 +1,44 @@
+import { NOT_UTF8 } from '../files';
+import type { Setup } from '../loading/setup';
+import { topicPage, type Page } from '../pages';
+import type { Snapshot } from '../snapshot';
+import type { Store, Topic } from '../stores/store';
+import { findEntry, type EntryRef } from './entry-ref';
+import { ABSENT, Refusal, textContent, type Change, type Content } from './plan';
+
+export type TopicPage = Extract<Page, { kind: 'topic' }>;
+
+/** A topic whose text can be edited. `verb` says what for. */
+export function editablePage({ label }: Setup, store: Store, topic: Topic, verb: string): TopicPage {
+  const page = topicPage(store, topic);
+  if (page?.kind !== 'topic') throw new Refusal(`Can't ${verb} ${label(topic.path)}. ${topic.problem ?? ''}`);
+  if (!page.utf8) throw new Refusal(`Can't ${verb} ${label(topic.path)}: ${NOT_UTF8}.`);
+  return page;
+}
+
+export function topicToEdit(snapshot: Snapshot, ref: EntryRef, verb: string): TopicPage {
+  const entry = findEntry(snapshot, ref);
+  if (entry.kind !== 'topic' || !entry.topic) {
+    throw new Refusal(`Can't ${verb} "${entry.title}": it has no topic file.`);
+  }
+  return editablePage(snapshot.setup, entry.store, entry.topic, verb);
+}
+
+/** A file that arrives with the mode and the age of the one at `from`. */
+export function arrival({ machine: { disk } }: Setup, from: string, path: string, after: Content): Change {
+  const stat = disk.stat(from);
+  const stamp = stat.kind === 'file' ? { mode: stat.mode, modified: stat.modified } : undefined;
+  return { path: disk.realPath(path), role: 'topic', before: ABSENT, after, stamp };
+}
+
+/** Moves a topic's file, giving it this text. */
+export function movedTopic(setup: Setup, page: TopicPage, path: string, text: string): Change[] {
+  const { disk } = setup.machine;
+  if (disk.linkTarget(page.path) !== undefined) {
+    throw new Refusal(`Can't move ${setup.label(page.path)}: it is a symbolic link. Move the file that it leads to.`);
+  }
+  return [
+    arrival(setup, page.path, path, textContent(text)),
+    { path: disk.realPath(page.path), role: 'topic', before: textContent(page.source), after: ABSENT },
+  ];
+}

@@ -1,0 +1,38 @@
+import { cutIndex, describeCut } from '../loading/cut';
+import { describeTrigger } from '../loading/on-demand';
+import { loadedText } from '../markdown/loaded-text';
+import type { Page } from '../pages';
+import { whyUnlimited, type Snapshot } from '../snapshot';
+import { topicStartCost } from '../stores/cost';
+import { isPastCut } from '../stores/store';
+import { approximately, clipped, dotted, estimateTokens } from '../words';
+
+const cost = (text: string): string => `${approximately(estimateTokens(text))} tokens`;
+
+/** When a page loads and what it costs, in a few words. */
+export function summaryOf(snapshot: Snapshot, page: Page): string {
+  const { setup, startup, onDemand, notLoaded, stores } = snapshot;
+  if (page.kind === 'instruction') {
+    const { file } = page;
+    if (!file) return `Not loaded: ${notLoaded.find(({ path }) => path === page.path)?.summary ?? ''}`;
+    const trigger = onDemand.find((one) => one.file === file)?.trigger;
+    const when = trigger
+      ? `when Claude reads ${clipped(describeTrigger(trigger, setup), 60)}`
+      : `at start, ${startup.indexOf(file) + 1} of ${startup.length}`;
+    return dotted(`Loads ${when}`, cost(loadedText(page.source).text.trim()));
+  }
+  const one = stores.find(({ store }) => store === page.store);
+  const remark = one && whyUnlimited(snapshot, one)?.replace(/\.$/, '');
+  const start = one?.subagent ? `when ${one.subagent.name} starts` : 'at start';
+  if (page.kind === 'index') {
+    const cut = cutIndex(page.source);
+    return remark ?? dotted(`Loads ${start}`, describeCut(cut), cost(cut.text));
+  }
+  const { store, topic } = page;
+  const standing = !topic.item
+    ? 'not in the index'
+    : isPastCut(store, topic.item)
+      ? 'its index line is past the cut'
+      : topic.listing && `its index line ${approximately(topicStartCost(store, topic))} ${start}`;
+  return dotted('Loads when Claude opens it', cost(page.source), remark ?? standing);
+}
