@@ -66,8 +66,7 @@ export default defineConfig(
       'no-restricted-syntax': [
         'error',
         {
-          selector:
-            'Identifier[name=/^((write|append|copy)File|rename|rm|unlink|mkdir)Sync$|^(applyEdit|WorkspaceEdit)$/]',
+          selector: 'Identifier[name=/^((write|append|copy)File|rename|rm|unlink|mkdir)Sync$|^applyEdit$/]',
           message: 'Every edit is a plan given to host/writing.',
         },
       ],

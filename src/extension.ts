@@ -1,6 +1,7 @@
 import type { ExtensionContext } from 'vscode';
 import { createAttention } from './editor/attention';
 import { registerEdits } from './editor/edits/commands';
+import { registerLanguage } from './editor/language/language';
 import { registerMemoryView } from './editor/memory-view/view';
 import { createModel } from './editor/model';
 import { registerBudget } from './editor/panels/budget';
@@ -33,11 +34,12 @@ export function activate({ extensionUri, workspaceState, subscriptions }: Extens
     verifier,
     graph,
     registerBudget(extensionUri, { model, attention, edits, showGraph: graph.show }),
-    registerMemoryView(model, attention, reviews, workspaceState),
+    registerMemoryView({ model, attention, reviews, edits }, workspaceState),
     registerReviewView(model, reviews),
     registerFixes(model, reviews),
     registerDiagnostics(reviews),
     registerPruneStale(model, reviews),
+    registerLanguage(model, edits, background),
     registerStartFolder(model),
     registerStartupDocument(model),
     registerStatusBar(model),

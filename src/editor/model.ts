@@ -1,14 +1,15 @@
-import { Disposable, EventEmitter, Uri, window, workspace, type Event, type Memento } from 'vscode';
+import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
 import type { Start } from '../core/loading/context';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
 import { withFootprint } from '../host/footprint';
 import { findStart } from '../host/start';
+import { batched } from './batched';
+import { onDidReturn } from './focus';
 import { changesMachine, configuredMachine } from './settings';
 import { createWatchers, watchNested } from './watchers';
 
 const START_FOLDER = 'startFolder';
 const CONSENTED = 'consentedStores';
-const DEBOUNCE_MS = 60;
 const HOUR = 3_600_000;
 
 /** The window's one snapshot of the disk, kept current. */
@@ -29,18 +30,6 @@ export interface Model {
   consent(realPath: string): Promise<void>;
 }
 
-/** Runs `action` once for a burst of calls, and still in time while the burst goes on. */
-function batched(action: () => void): { (): void; dispose(): void } {
-  let timer: NodeJS.Timeout | undefined;
-  const schedule = (): void => {
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      action();
-    }, DEBOUNCE_MS);
-  };
-  return Object.assign(schedule, { dispose: () => clearTimeout(timer) });
-}
-
 export function createModel(state: Memento): Model {
   const changed = new EventEmitter<void>();
   const lookSoon = batched(look);
@@ -49,7 +38,6 @@ export function createModel(state: Memento): Model {
   const watchers = createWatchers(machine.paths, lookSoon);
   let start: Start = { folder: startFolder(), folders: [] };
   let fingerprint = '';
-  let hadFocus = window.state.focused;
   let searching = Promise.resolve();
   let snapshot: Snapshot;
 
@@ -105,11 +93,7 @@ export function createModel(state: Memento): Model {
     watchers,
     watchNested(searchSoon),
     workspace.onDidChangeWorkspaceFolders(searchSoon),
-    // Watchers miss some changes, such as a moved package, so coming back to the window looks again.
-    window.onDidChangeWindowState(({ focused }) => {
-      if (focused && !hadFocus) searchSoon();
-      hadFocus = focused;
-    }),
+    onDidReturn(searchSoon),
     workspace.onDidChangeConfiguration((event) => {
       if (!changesMachine(event)) return;
       ({ machine, problem } = configuredMachine());

@@ -2,6 +2,7 @@ import promote from '@vscode/codicons/src/icons/arrow-circle-up.svg';
 import check from '@vscode/codicons/src/icons/check.svg';
 import close from '@vscode/codicons/src/icons/close.svg';
 import eye from '@vscode/codicons/src/icons/eye.svg';
+import fold from '@vscode/codicons/src/icons/fold.svg';
 import open from '@vscode/codicons/src/icons/go-to-file.svg';
 import info from '@vscode/codicons/src/icons/info.svg';
 import list from '@vscode/codicons/src/icons/list-flat.svg';
@@ -22,6 +23,7 @@ const ICONS = {
   eye,
   fit,
   focus,
+  fold,
   graph,
   info,
   list,

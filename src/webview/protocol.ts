@@ -2,8 +2,10 @@
 import * as v from 'valibot';
 import type { Budget, ReadingCost } from '../core/budget/budget';
 import type { Forecast } from '../core/budget/forecast';
+import type { FitPlan } from '../core/edits/fit/fit';
 import type { Detail } from '../core/graph/detail';
 import type { Graph } from '../core/graph/graph';
+import { FIT_STEPS, type FitStep } from '../core/loading/limits';
 
 const id = v.pipe(v.string(), v.regex(/^[\da-f]{16}$/));
 
@@ -17,11 +19,16 @@ const messagesOf = <Query extends v.ObjectEntries, const Action extends v.Varian
     v.strictObject({ kind: v.literal('act'), action: v.variant('kind', actions) }),
   ]);
 
-export const budgetMessages = messagesOf({ ticked: v.array(id) }, [
-  v.strictObject({ kind: v.picklist(['open', 'graph']), id }),
-  v.strictObject({ kind: v.literal('prune'), ids: v.array(id) }),
-  v.strictObject({ kind: v.literal('startupText') }),
-]);
+export const budgetMessages = messagesOf(
+  { ticked: v.array(id), fit: v.optional(v.strictObject({ store: id, chosen: v.array(v.picklist(FIT_STEPS)) })) },
+  [
+    v.strictObject({ kind: v.picklist(['open', 'graph']), id }),
+    v.strictObject({ kind: v.literal('prune'), ids: v.array(id) }),
+    v.strictObject({ kind: v.literal('startupText') }),
+    v.strictObject({ kind: v.literal('fit') }),
+    v.strictObject({ kind: v.literal('fitDiff') }),
+  ],
+);
 
 export const graphMessages = messagesOf(
   {
@@ -55,14 +62,22 @@ interface Asks<Messages extends v.GenericSchema> {
   readonly action: Extract<v.InferOutput<Messages>, { action: unknown }>['action'];
 }
 
+/** What Fit to Budget would do to one store, by the steps that it was asked for. */
+export type Proposal = { readonly store: string; readonly chosen: readonly FitStep[] } & (
+  | ({ readonly kind: 'proposal'; readonly isIdle: boolean } & Pick<FitPlan, 'steps' | 'size' | 'questions'>)
+  | { readonly kind: 'refused'; readonly message: string }
+);
+
 export interface BudgetProtocol extends Asks<typeof budgetMessages> {
   readonly parts: {
     readonly budget: Budget;
     readonly reading: ReadingCost | null;
     /** With the ticks that it is for. */
     readonly forecast: (Forecast & { readonly ticked: readonly string[] }) | null;
+    readonly proposal: Proposal | null;
   };
-  readonly notice: { readonly kind: 'pruned' | 'reading' } | { readonly kind: 'store'; readonly id: string };
+  readonly notice:
+    { readonly kind: 'pruned' | 'fitted' | 'reading' } | { readonly kind: 'store' | 'fit'; readonly id: string };
 }
 
 export interface GraphProtocol extends Asks<typeof graphMessages> {

@@ -56,7 +56,7 @@ test('ticks, made by keyboard, show what pruning frees and outlast a reload; the
   const expected =
     /^Frees 2 lines and 1\d\d characters of the index\. "Small commits" and "No emoji" come back above the cut\. 1 entry stays past the cut\. Every start costs ≈\d+ tokens less\.$/;
   await expect.poll(outlook).toMatch(expected);
-  expect(await meter('Lines of Auto memory')).toBe('203 of 200 lines, 201 after pruning');
+  expect(await meter('Lines of Auto memory')).toBe('203 of 200 lines, 201 afterwards');
   await demo.ui.shot('budget-ticked');
 
   await demo.ui.openFile('hero.css');

@@ -30,6 +30,10 @@ export function demoWindow({ checks = false } = {}) {
     /** What the command line prints. */
     cli: (...args: string[]) =>
       spawnSync(process.execPath, [CLI, ...args], { cwd: repo, env: cleanEnv(env), encoding: 'utf8' }).stdout,
+    async undoFromNotice(text) {
+      await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
+      await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
+    },
     reopen: async () => (demo.ui = await editor.open(repo)),
   };
   beforeAll(async () => {

@@ -3,13 +3,9 @@ import { afterEach, expect, test } from 'vitest';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();
+const { undoFromNotice } = demo;
 const original = demo.files();
 const labels = async () => (await demo.ui.rows()).map((row) => row.trim().replace(/ \(.*\)$/, ''));
-
-async function undoFromNotice(text) {
-  await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
-  await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
-}
 
 // Every test ends by undoing what it did. The tree follows a moment later, and its rows move as it does.
 afterEach(async () => {

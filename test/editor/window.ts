@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { _electron, chromium, type Frame, type Page } from 'playwright-core';
+import { _electron, chromium, type Frame, type Locator, type Page } from 'playwright-core';
 import { cleanEnv, withEditor } from '../tools/editor';
 import { browser } from '../tools/programs';
 
@@ -201,6 +201,36 @@ function driver(page: Page, view = 'Memory') {
       await picker.locator('.quick-input-box input').fill(name);
       await pick(name);
       await page.getByRole('tab', { name }).waitFor();
+    },
+    /** Opens any file, and puts the cursor at a line and a column. */
+    async goTo(file: string, line = 1, column = 1) {
+      await page.keyboard.press('F1');
+      await picker.locator('.quick-input-box input').fill(`${file}:${line}:${column}`);
+      await picker
+        .locator('.monaco-list-row', { hasText: path.basename(file) })
+        .first()
+        .waitFor();
+      await page.keyboard.press('Enter');
+      await page.locator('.statusbar', { hasText: `Ln ${line}, Col` }).waitFor();
+      await page.locator('.tab.active', { hasText: path.basename(file) }).waitFor();
+    },
+    /** Chooses from a row's context menu. */
+    async menu(label: string, item: string, nth = 0) {
+      await still();
+      await row(label).nth(nth).locator('.label-name').click({ button: 'right' });
+      await page.getByRole('menuitem', { name: item }).hover();
+      await page.keyboard.press('Enter');
+    },
+    async drag(from: Locator, to: Locator) {
+      await still();
+      await from.locator('.label-name').hover();
+      await page.mouse.down();
+      // The editor asks the extension what is being dragged, and only then knows where it may go.
+      for (const x of [20, 24, 28]) {
+        await to.locator('.label-name').hover({ position: { x, y: 8 }, force: true });
+        await page.waitForTimeout(120);
+      }
+      await page.mouse.up();
     },
     /** Switches the theme, and waits until a panel has it. */
     async theme(name: string, frame: Frame) {

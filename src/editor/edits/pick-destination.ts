@@ -1,7 +1,13 @@
 import { QuickPickItemKind, type QuickPickItem } from 'vscode';
-import { existingRules, ruleNameProblem, type Destination, type Target } from '../../core/edits/destinations';
+import {
+  destinationFor,
+  existingRules,
+  ruleNameProblem,
+  type Destination,
+  type Target,
+} from '../../core/edits/destinations';
+import type { Placed } from '../../core/edits/placement';
 import { Refusal } from '../../core/edits/plan';
-import type { PromotePlan } from '../../core/edits/promote';
 import { splitPatterns } from '../../core/loading/rule-scope';
 import type { Snapshot } from '../../core/snapshot';
 import { approximately, estimateTokens } from '../../core/words';
@@ -28,7 +34,7 @@ function effect(audience: string, text: string, trigger: string | undefined): st
 }
 
 /** Who will see the text, and what it costs. */
-export const effectOf = ({ destination, added, trigger, shared }: PromotePlan): string =>
+export const effectOf = ({ destination, added, trigger, shared }: Placed): string =>
   effect(
     destination.audience === 'checkout' && shared
       ? 'Meant for you, but git tracks it'
@@ -37,71 +43,88 @@ export const effectOf = ({ destination, added, trigger, shared }: PromotePlan): 
     trigger,
   );
 
-export const fileOf = ({ setup }: Snapshot, { destination }: PromotePlan): string =>
+export const fileOf = ({ setup }: Snapshot, { destination }: Placed): string =>
   forPicker(setup.label(destination.path)) + (destination.file ? '' : ' (new)');
 
-function choices(snapshot: Snapshot, text: string, planFor: (to: Target) => PromotePlan): Choice[] {
-  const layers = LAYERS.filter(({ kind }) => kind === 'global' || snapshot.setup.project).map(
-    ({ kind, label }): Choice => {
+function choices(snapshot: Snapshot, planFor: (to: Target) => Placed, from: string | undefined): Choice[] {
+  let text = '';
+  const layers = LAYERS.filter(({ kind }) => kind === 'global' || snapshot.setup.project).flatMap(
+    ({ kind, label }): Choice[] => {
       try {
+        if (destinationFor(snapshot, { kind }).path === from) return [];
         const plan = planFor({ kind });
-        return { label, to: { kind }, description: fileOf(snapshot, plan), detail: effectOf(plan) };
+        text ||= plan.added;
+        return [{ label, to: { kind }, description: fileOf(snapshot, plan), detail: effectOf(plan) }];
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        return { label, to: { kind }, detail: `$(warning) ${forPicker(error.message)}` };
+        return [{ label, to: { kind }, detail: `$(warning) ${forPicker(error.message)}` }];
       }
     },
   );
-  const rules = existingRules(snapshot).map((to) => ({
-    to,
-    label: `$(law) ${forPicker(to.name)}`,
-    description: to.global ? 'global rule' : 'project rule',
-    detail: effect(AUDIENCES[to.global ? 'everywhere' : 'team'], text, to.paths?.join(', ')),
-  }));
+  const rules = existingRules(snapshot)
+    .filter((to) => destinationFor(snapshot, to).path !== from)
+    .map((to) => ({
+      to,
+      label: `$(law) ${forPicker(to.name)}`,
+      description: to.global ? 'global rule' : 'project rule',
+      detail: effect(AUDIENCES[to.global ? 'everywhere' : 'team'], text, to.paths?.join(', ')),
+    }));
   const audience = AUDIENCES[snapshot.setup.project ? 'team' : 'everywhere'];
-  const newRule = {
-    label: '$(add) New rule…',
-    detail: `${effect(audience, text, undefined)}, unless you give paths`,
-  };
-  return [...layers, { label: 'rules', kind: QuickPickItemKind.Separator }, newRule, ...rules];
+  const fresh = { label: '$(add) New rule…', detail: `${effect(audience, text, undefined)}, unless you give paths` };
+  return [...layers, { label: 'rules', kind: QuickPickItemKind.Separator }, fresh, ...rules];
 }
 
-async function newRule(snapshot: Snapshot, title: string): Promise<Answer<Target>> {
-  const global = !snapshot.setup.project;
+export async function newRule(
+  snapshot: Snapshot,
+  title: string,
+  global: boolean,
+  canGoBack = true,
+): Promise<Answer<Extract<Target, { kind: 'rule' }>>> {
   const taken = (name: string): string | undefined =>
     existingRules(snapshot).some((rule) => rule.global === global && rule.name === name.replace(/\.md$/, ''))
-      ? 'That rule exists. Go back to pick it.'
+      ? 'That rule exists.'
       : undefined;
   for (let name: Answer<string> = ''; ;) {
     name = await textStep(
       title,
-      'Name the rule, such as testing.',
-      name,
-      (text) => ruleNameProblem(text) ?? taken(text),
+      {
+        prompt: 'Name the rule, such as testing.',
+        value: name,
+        problemWith: (text) => ruleNameProblem(text) ?? taken(text),
+      },
+      canGoBack,
     );
     if (typeof name !== 'string') return name;
-    const prompt =
-      'Give the paths that it applies to, such as src/api/**, *.sql. Leave this empty to load it at every start.';
-    const paths = await textStep(title, prompt, '', (text) =>
-      splitPatterns(text).some((pattern) => pattern.startsWith('./'))
-        ? 'A pattern that starts with ./ matches nothing.'
-        : undefined,
-    );
+    const paths = await textStep(title, {
+      prompt:
+        'Give the paths that it applies to, such as src/api/**, *.sql. Leave this empty to load it at every start.',
+      problemWith: (text) =>
+        splitPatterns(text).some((pattern) => pattern.startsWith('./'))
+          ? 'A pattern that starts with ./ matches nothing.'
+          : undefined,
+    });
     if (paths !== BACK) {
       return paths === undefined ? undefined : { kind: 'rule', name, global, paths: splitPatterns(paths) };
     }
   }
 }
 
-export async function pickDestination(
+/** `extra` is one more choice, which gives its `other`. The file `from` is not offered. */
+export async function pickDestination<Other = never>(
   snapshot: Snapshot,
   title: string,
-  text: string,
-  planFor: (to: Target) => PromotePlan,
-): Promise<Target | undefined> {
+  planFor: (to: Target) => Placed,
+  { extra, from }: { extra?: QuickPickItem & { other: Other }; from?: string } = {},
+): Promise<Target | Other | undefined> {
+  const items = [
+    ...choices(snapshot, planFor, from),
+    ...(extra ? [{ label: '', kind: QuickPickItemKind.Separator }, extra] : []),
+  ];
   for (;;) {
-    const picked = await pickStep(title, 'Select where it goes', choices(snapshot, text, planFor), false);
-    const to = typeof picked === 'object' ? (picked.to ?? (await newRule(snapshot, title))) : undefined;
+    const picked = await pickStep<Choice>(title, 'Select where it goes', items, false);
+    if (picked === extra) return extra?.other;
+    const to =
+      typeof picked === 'object' ? (picked.to ?? (await newRule(snapshot, title, !snapshot.setup.project))) : undefined;
     if (to !== BACK) return to;
   }
 }

@@ -14,12 +14,10 @@ import { forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
 import { effectOf, fileOf, pickDestination } from './pick-destination';
 import type { Previews } from './previews';
-import { announce, projectOf, requireTrust, runPlan } from './run-plan';
-import { BACK, pickStep, textStep, type Answer } from './step';
+import { carryOut, projectOf, requireTrust } from './run-plan';
+import { BACK, pickStep, required, textStep, type Answer } from './step';
 
 const WORDINGS = { description: 'Description', paragraph: 'First paragraph', body: 'Whole text' };
-
-const required = (text: string): string | undefined => (text ? undefined : 'Enter some text.');
 
 async function pickSection(snapshot: Snapshot, title: string, to: Target): Promise<Answer<SectionChoice>> {
   const items = sectionsFor(snapshot, destinationFor(snapshot, to)).map(
@@ -32,7 +30,7 @@ async function pickSection(snapshot: Snapshot, title: string, to: Target): Promi
   const fresh = { label: '$(add) New section…', alwaysShow: true, section: undefined };
   const picked = await pickStep(title, 'Select the section to add to', [...items, fresh]);
   if (typeof picked !== 'object') return picked;
-  const heading = picked.section ?? (await textStep(title, 'Name the new section.', '', required));
+  const heading = picked.section ?? (await textStep(title, { prompt: 'Name the new section.', problemWith: required }));
   return typeof heading === 'string' ? { title: heading } : heading;
 }
 
@@ -54,7 +52,9 @@ async function pickText(
   ]);
   if (typeof picked !== 'object') return picked;
   if (picked.text !== undefined) return picked.text;
-  if (!current.includes('\n')) return textStep(title, 'Reword the text.', current, required);
+  if (!current.includes('\n')) {
+    return textStep(title, { prompt: 'Reword the text.', value: current, problemWith: required });
+  }
   return (await previews.draft('Text to promote.md', `${current}\n`)).trimEnd() || BACK;
 }
 
@@ -130,11 +130,16 @@ export async function promote(model: Model, previews: Previews, ref: EntryRef): 
   // The text is fixed here, so that what goes in is what the user saw, even if Claude rewrites the topic meanwhile.
   const text = source.wordings[0]?.text ?? '';
   for (;;) {
-    const to = await pickDestination(model.snapshot, title, text, (target) => planFor({ ref, text, to: target }));
+    const to = await pickDestination(model.snapshot, title, (target) => planFor({ ref, text, to: target }));
     const request = to && (await review({ ref, text, to }));
     if (request === BACK) continue;
-    const done = request && (await runPlan(model, (snapshot) => planFor(request, snapshot)));
-    if (done) announce(done, done.plan.destination.path);
+    if (request) {
+      await carryOut(
+        model,
+        (snapshot) => planFor(request, snapshot),
+        ({ destination }) => destination.path,
+      );
+    }
     return;
   }
 }

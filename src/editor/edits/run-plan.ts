@@ -28,7 +28,7 @@ function unsavedIn({ setup: { machine } }: Snapshot, plan: Plan): TextDocument[]
   );
 }
 
-async function saveFirst({ setup }: Snapshot, documents: readonly TextDocument[]): Promise<boolean> {
+export async function saveFirst({ setup }: Snapshot, documents: readonly TextDocument[]): Promise<boolean> {
   const names = listed(documents.map(({ uri }) => setup.machine.paths.basename(uri.fsPath)));
   const detail = 'This edit changes the file on disk, so your unsaved changes must be saved first.';
   if (!(await window.showWarningMessage(`Save ${names}?`, { modal: true, detail }, 'Save and Continue'))) return false;
@@ -78,4 +78,15 @@ export function announce({ plan, id }: { plan: Plan; id: string | undefined }, r
       if (choice === 'Undo') void commands.executeCommand('memoryLens.undo', id);
       if (choice === 'Open' && result) void window.showTextDocument(Uri.file(result));
     });
+}
+
+/** Carries out a plan and says so. `result` gives the file that the notice offers to open. */
+export async function carryOut<P extends Plan>(
+  model: Model,
+  makePlan: (snapshot: Snapshot) => P,
+  result?: (plan: P) => string,
+): Promise<P | undefined> {
+  const done = await runPlan(model, makePlan);
+  if (done) announce(done, result?.(done.plan));
+  return done?.plan;
 }

@@ -1,4 +1,5 @@
 import { QuickInputButtons, window, type QuickInput, type QuickPickItem } from 'vscode';
+import { forNotice } from '../messages';
 
 /** What a step gives when the user goes back to the one before. Escape gives nothing, and ends them all. */
 export const BACK = Symbol('back');
@@ -37,20 +38,55 @@ export function pickStep<T extends QuickPickItem>(
   });
 }
 
+interface TextQuestion {
+  readonly prompt: string;
+  readonly value?: string;
+  readonly problemWith?: (text: string) => string | undefined;
+  /** Says what the text would do, as it is typed. */
+  readonly hint?: (text: string) => string;
+}
+
+export const required = (text: string): string | undefined => (text ? undefined : 'Enter some text.');
+
 export function textStep(
   title: string,
-  prompt: string,
-  value: string,
-  problemWith: (text: string) => string | undefined,
+  { prompt, value = '', problemWith, hint }: TextQuestion,
+  canGoBack = true,
 ): Promise<Answer<string>> {
   const box = window.createInputBox();
   box.prompt = prompt;
   box.value = value;
-  return ask(box, title, true, (answer) => {
-    box.onDidChangeValue(() => (box.validationMessage = undefined));
+  return ask(box, title, canGoBack, (answer) => {
+    box.onDidChangeValue(() => {
+      const text = box.value.trim();
+      box.validationMessage = undefined;
+      box.prompt = hint && text !== value && !problemWith?.(text) ? forNotice(hint(text)) : prompt;
+    });
     box.onDidAccept(() => {
-      box.validationMessage = problemWith(box.value.trim());
-      if (!box.validationMessage) answer(box.value.trim());
+      const problem = problemWith?.(box.value.trim());
+      box.validationMessage = problem && forNotice(problem);
+      if (!problem) answer(box.value.trim());
     });
   });
+}
+
+/** A question with none before it. */
+export async function firstText(title: string, question: TextQuestion): Promise<string | undefined> {
+  const answer = await textStep(title, question, false);
+  return answer === BACK ? undefined : answer;
+}
+
+/** Fills in texts one after the other. Going back keeps what was entered. */
+export async function inSteps<Key extends string>(
+  start: Record<Key, string>,
+  steps: readonly (readonly [NoInfer<Key>, (answers: Record<Key, string>) => Promise<Answer<string>>])[],
+): Promise<Record<Key, string> | undefined> {
+  const answers = { ...start };
+  for (let at = 0, step = steps[0]; step; step = steps[at]) {
+    const answer = await step[1](answers);
+    if (answer === undefined) return undefined;
+    if (answer !== BACK) answers[step[0]] = answer;
+    at = answer === BACK ? Math.max(0, at - 1) : at + 1;
+  }
+  return answers;
 }

@@ -2,10 +2,10 @@ import { blockRef } from '../../core/edits/entry-ref';
 import type { LoadedFile } from '../../core/loading/instruction-file';
 import type { Setup } from '../../core/loading/setup';
 import { hasEntries, isMarkdown, shownName, sourcePath } from '../../core/loading/shown-files';
-import type { Block } from '../../core/markdown/blocks';
+import { sectionAround, type Block } from '../../core/markdown/blocks';
 import { dedented, isEntry, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
 import { approximately, count, dotted, estimateTokens, lineCount } from '../../core/words';
-import { BLOCK_ICONS, childrenIfAny, type Row, type ViewOptions } from '../tree/row';
+import { BLOCK_ICONS, childrenIfAny, type Drop, type Row, type ViewOptions } from '../tree/row';
 
 /** What a group says about each of its files. */
 export type Placing = (file: LoadedFile) => {
@@ -14,6 +14,12 @@ export type Placing = (file: LoadedFile) => {
   readonly note?: string;
   readonly marked?: boolean;
 };
+
+const dropIn = ({ path }: LoadedFile, outline?: Outline, section?: Block): Drop => ({
+  kind: 'instructions',
+  to: { kind: 'file', path },
+  section: outline && section && { title: titleOf(outline, section), path, line: section.start },
+});
 
 function blockRows(
   setup: Setup,
@@ -40,7 +46,11 @@ function blockRows(
       children: childrenIfAny(block.children.filter(isEntry), (inner) =>
         blockRows(setup, file, outline, inner, options),
       ),
-      prune: file.layer === 'managed' ? undefined : blockRef(file.path, outline, block),
+      ...(file.layer !== 'managed' && {
+        prune: blockRef(file.path, outline, block),
+        traits: ['movable'],
+        drop: dropIn(file, outline, block.kind === 'section' ? block : sectionAround(outline.blocks, block.start)),
+      }),
     };
     return { row, tokens };
   });
@@ -82,6 +92,7 @@ export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Pl
       }),
       place: { path, line: 0 },
       covers: [{ path }],
+      ...(file.layer !== 'managed' && { traits: ['excludable'], drop: hasBlocks ? dropIn(file) : undefined }),
       children:
         hasBlocks || imports.length > 0 ? () => [...(hasBlocks ? blocks() : []), ...imports.map(rowOf)] : undefined,
     };

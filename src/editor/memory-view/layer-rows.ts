@@ -1,13 +1,14 @@
 import { LAYER_NAMES } from '../../core/layers';
 import { describeCut } from '../../core/loading/cut';
 import type { LoadedFile } from '../../core/loading/instruction-file';
+import { isWithinBudget } from '../../core/loading/limits';
 import type { Reading } from '../../core/loading/reading';
 import { shownLayer } from '../../core/loading/shown-files';
 import type { ProjectStore, Snapshot } from '../../core/snapshot';
 import { approximately, count, dotted, totalTokens } from '../../core/words';
 import { fileRows } from './file-rows';
 import { onDemandRow } from './on-demand-rows';
-import { childrenIfAny, type Row, type ViewOptions } from '../tree/row';
+import { childrenIfAny, traitsOf, type Row, type ViewOptions } from '../tree/row';
 import { storeRows } from './store-rows';
 
 const LAYERS = {
@@ -42,6 +43,8 @@ function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewO
     children: childrenIfAny(files, (own) => fileRows(setup, own, placing, options)),
     expanded: true,
     create: files.length === 0 && available && layer !== 'managed' ? layer : undefined,
+    drop: available && layer !== 'managed' ? { kind: 'instructions', to: { kind: layer } } : undefined,
+    traits: traitsOf({ takesRules: available && (layer === 'project' || layer === 'global') }),
   };
 }
 
@@ -85,6 +88,8 @@ function storeParts(
     }),
     children: childrenIfAny(rows, (all) => [...all]),
     store: dir,
+    drop: { kind: 'store', storeDir: dir },
+    traits: traitsOf({ overBudget: index && !isWithinBudget(index.cut), autoMemory: !one.subagent }),
     indexPlace: index && { path: store.indexPath, line: 0 },
   };
 }
@@ -121,6 +126,7 @@ const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
       tone: broken ? 'warning' : 'quiet',
       hover: () => ({ title: setup.label(path), facts: [reason] }),
       place: code === 'unreadable' ? undefined : { path, line: 0 },
+      traits: traitsOf({ excluded: code === 'excluded' }),
     };
   });
 

@@ -1,10 +1,9 @@
 import { window } from 'vscode';
 import { openStores, type Snapshot } from '../../core/snapshot';
+import { TOPIC_TYPES } from '../../core/stores/topic';
 import { count, listed } from '../../core/words';
 import { forPicker } from '../messages';
 import type { ViewOptions } from '../tree/row';
-
-const KNOWN_TYPES = ['feedback', 'user', 'project', 'reference'];
 
 const SORTS = [
   { sort: 'order', label: 'Load order', detail: 'As the files are written' },
@@ -14,7 +13,7 @@ const SORTS = [
 
 export async function pickTypes(snapshot: Snapshot, { types }: ViewOptions): Promise<string[] | undefined> {
   const found = openStores(snapshot).flatMap(({ topics }) => [...topics.values()].map(({ type }) => type ?? ''));
-  const items = [...new Set([...KNOWN_TYPES, ...found.toSorted().reverse(), ...types])].map((type) => ({
+  const items = [...new Set([...TOPIC_TYPES.keys(), ...found.toSorted().reverse(), ...types])].map((type) => ({
     type,
     label: forPicker(type) || 'no type',
     description: count(found.filter((other) => other === type).length, 'topic'),

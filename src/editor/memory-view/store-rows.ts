@@ -1,4 +1,5 @@
-import { blockRef } from '../../core/edits/entry-ref';
+import { blockRef, type EntryRef } from '../../core/edits/entry-ref';
+import { isExtractable } from '../../core/edits/extract';
 import type { Setup } from '../../core/loading/setup';
 import { dedented, ownText, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
 import { plainText } from '../../core/markdown/render';
@@ -7,7 +8,7 @@ import { topicsAt, unlistedTopics } from '../../core/stores/entries';
 import { allItems, type IndexItem, type Listing } from '../../core/stores/index-items';
 import { isPastCut, type Index, type Store, type Topic } from '../../core/stores/store';
 import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../core/words';
-import { BLOCK_ICONS, childrenIfAny, type Cover, type Row, type ViewOptions } from '../tree/row';
+import { BLOCK_ICONS, childrenIfAny, traitsOf, type Cover, type Drop, type Row, type ViewOptions } from '../tree/row';
 
 const TYPE_ICONS = new Map([
   ['user', 'account'],
@@ -31,6 +32,12 @@ const indexCover = ({ indexPath }: Store, { outline }: Index, { block }: IndexIt
   path: indexPath,
   line: block.start,
   text: ownText(outline, block),
+});
+
+const dropOn = ({ dir }: Store, ref: EntryRef): Drop => ({
+  kind: 'store',
+  storeDir: dir,
+  place: { kind: 'onto', ref },
 });
 
 function topicRow(view: View, topic: Topic): Row {
@@ -73,6 +80,8 @@ function topicRow(view: View, topic: Topic): Row {
     indexPlace: item && { path: store.indexPath, line: item.block.start },
     prune: ref,
     promote: broken ? undefined : ref,
+    drop: item && dropOn(store, ref),
+    traits: traitsOf({ topic: !broken, movable: !broken }),
   };
 }
 
@@ -96,6 +105,8 @@ function deadRow({ setup, store }: View, index: Index, item: IndexItem, { link }
     covers: [indexCover(store, index, item)],
     prune: ref,
     promote: ref,
+    drop: dropOn(store, ref),
+    traits: ['movable'],
   };
 }
 
@@ -127,6 +138,12 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
     place: { path: store.indexPath, line: block.start },
     covers: [{ path: store.indexPath, line: block.start, text: textOf(index.outline, block) }],
     expanded: block.kind === 'section',
+    drop: dropOn(store, ref),
+    traits: traitsOf({
+      movable: true,
+      extractable: isExtractable(index, item),
+      indexSection: block.kind === 'section',
+    }),
     prune: ref,
     promote: ref,
   };
@@ -212,7 +229,7 @@ export function storeRows(setup: Setup, store: Store, options: ViewOptions): Row
       'cut',
       'Past the cut',
       cutOff.reduce((sum, { listings }) => sum + Math.max(1, listings.length), 0),
-      'Claude Code reads 200 lines or 25,000 characters of an index, and these entries come after that. Prune others to bring them back.',
+      'Claude Code reads 200 lines or 25,000 characters of an index, and these entries come after that. Fit to Budget brings them back.',
       () => side(true),
       { icon: 'warning', tone: 'warning' },
     ),

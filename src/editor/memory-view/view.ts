@@ -2,6 +2,7 @@ import { commands, Disposable, window, workspace, type Memento } from 'vscode';
 import type { Snapshot } from '../../core/snapshot';
 import { approximately, totalTokens } from '../../core/words';
 import type { Attention } from '../attention';
+import type { Edits } from '../edits/commands';
 import { command } from '../messages';
 import type { Model } from '../model';
 import { createMarks } from '../review/marks';
@@ -9,10 +10,18 @@ import type { Reviews } from '../review/reviews';
 import { isEmpty, rootRows } from './layer-rows';
 import { onDemandRow } from './on-demand-rows';
 import { describeOptions, pickSort, pickTypes } from './options';
+import { dragAndDrop } from '../tree/drag';
 import type { ViewOptions } from '../tree/row';
 import { openCommand, rowCommand, treeOf } from '../tree/tree';
 
 const OPTIONS = 'viewOptions';
+
+interface Sources {
+  readonly model: Model;
+  readonly attention: Attention;
+  readonly reviews: Reviews;
+  readonly edits: Edits;
+}
 
 /** What the user should know before reading the rows. */
 function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snapshot): string[] {
@@ -33,7 +42,7 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-export function registerMemoryView(model: Model, attention: Attention, reviews: Reviews, state: Memento): Disposable {
+export function registerMemoryView({ model, attention, reviews, edits }: Sources, state: Memento): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
   const findings = createMarks(reviews, () => model.snapshot.setup.machine.now());
   const tree = treeOf(() => {
@@ -45,11 +54,17 @@ export function registerMemoryView(model: Model, attention: Attention, reviews: 
     treeDataProvider: tree,
     canSelectMany: true,
     showCollapseAll: true,
+    dragAndDropController: dragAndDrop((refs, onto) => edits.drop(refs, onto)),
   });
 
   function draw(): void {
     view.message = [...situation(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' ');
     void commands.executeCommand('setContext', 'memoryLens.filtered', options.types.length > 0);
+    void commands.executeCommand(
+      'setContext',
+      'memoryLens.autoMemoryOff',
+      model.snapshot.setup.autoMemory?.offBy !== undefined,
+    );
     marks = currentMarks();
     tree.redraw();
   }

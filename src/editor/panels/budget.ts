@@ -3,13 +3,15 @@ import { budgetOf, readingCost, type Budget } from '../../core/budget/budget';
 import { forecastPrune } from '../../core/budget/forecast';
 import { Refusal } from '../../core/edits/plan';
 import { idOf, type Handles } from '../../core/handles';
-import type { Snapshot } from '../../core/snapshot';
+import { nearerLimit, shareOf } from '../../core/loading/limits';
+import type { ProjectStore, Snapshot } from '../../core/snapshot';
 import { budgetMessages, type BudgetProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
 import { storeCommand } from '../tree/tree';
 import { command } from '../messages';
 import type { Model } from '../model';
+import { createFitter } from './fit';
 import { createPanel, stillThere, type Panel } from './panel';
 
 interface Sources {
@@ -21,6 +23,7 @@ interface Sources {
 }
 
 export function registerBudget(extension: Uri, { model, attention, edits, showGraph }: Sources): Disposable {
+  const fitter = createFitter(model, edits.previews);
   let last: { snapshot: Snapshot; budget: Budget; handles: Handles } | undefined;
 
   function current(): NonNullable<typeof last> {
@@ -33,20 +36,24 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     name: 'budget',
     title: 'Memory Budget',
     messages: budgetMessages,
-    parts({ ticked }) {
+    parts({ ticked, fit }) {
       const { snapshot, budget, handles } = current();
       const reading = attention.reading();
       return {
         budget,
         reading: reading ? readingCost(snapshot.setup, reading, handles) : null,
         forecast: ticked.length > 0 ? { ...forecastPrune(snapshot, ticked, handles), ticked } : null,
+        proposal: fit ? fitter.propose(fit) : null,
       };
     },
     async act(action) {
       // Ids are looked up in what the panel was last sent, so that they mean what the user saw.
       const handleOf = (id: string) => last?.handles.get(id);
       if (action.kind === 'startupText') await commands.executeCommand('memoryLens.showWhatClaudeSees');
-      else if (action.kind === 'prune') {
+      else if (action.kind === 'fitDiff') await fitter.showDiff();
+      else if (action.kind === 'fit') {
+        if ((await fitter.apply()) && panel.isOpen) panel.notify({ kind: 'fitted' });
+      } else if (action.kind === 'prune') {
         const refs = action.ids.map((id) => stillThere(handleOf(id)?.prune));
         if ((await edits.prune(refs)) && panel.isOpen) panel.notify({ kind: 'pruned' });
       } else if (action.kind === 'graph') showGraph(action.id);
@@ -61,6 +68,19 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     storeCommand('openBudget', (dir) => {
       panel.show();
       if (dir !== undefined) panel.notify({ kind: 'store', id: idOf(dir) });
+    }),
+    storeCommand('fitToBudget', (given) => {
+      const share = ({ store }: ProjectStore): number =>
+        store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;
+      const dir =
+        given ??
+        model
+          .look()
+          .stores.toSorted((a, b) => share(b) - share(a))
+          .find(share)?.dir;
+      if (dir === undefined) throw new Refusal('There is no index here to fit.');
+      panel.show();
+      panel.notify({ kind: 'fit', id: idOf(dir) });
     }),
     command('whatLoadsForFile', (uri?: unknown) => {
       if (uri instanceof Uri && uri.scheme === 'file') attention.choose(uri);

@@ -61,7 +61,9 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
         const { node, place } = stillThere(last?.drawing.subjects.get(id));
         return verify({ title: node.label, covers: [{ path: stillThere(place).path }] });
       }
-      return kind === 'prune' ? edits.prune([stillThere(handle?.prune)]) : edits.promote(stillThere(handle?.promote));
+      return kind === 'prune'
+        ? edits.prune([stillThere(handle?.prune)])
+        : edits.run('promote', [stillThere(handle?.promote)]);
     },
   });
 

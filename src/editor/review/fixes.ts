@@ -1,27 +1,24 @@
 import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscode';
-import type { Finding, Fix } from '../../core/checks/finding';
-import { planEdit, type Edit } from '../../core/edits/fix';
+import { isEdit, type Finding, type Fix } from '../../core/checks/finding';
+import { planEdit } from '../../core/edits/fix';
 import { Refusal } from '../../core/edits/plan';
 import { setKept } from '../../host/writing/kept';
-import { announce, runPlan, siteOf } from '../edits/run-plan';
+import { carryOut, siteOf } from '../edits/run-plan';
 import { command, forNotice, forPicker } from '../messages';
 import type { Model } from '../model';
 import { rowCommand } from '../tree/tree';
 import type { Reviews } from './reviews';
 
-const ERRANDS = { open: 'edit', compare: 'diff', budget: 'dashboard', copy: 'copy' };
-
-export const isEdit = (action: Fix['action']): action is Edit => !(action.kind in ERRANDS);
+const ICONS = { open: 'edit', compare: 'diff', budget: 'dashboard', fit: 'fold', copy: 'copy' };
 
 const iconOf = ({ action }: Fix): string =>
-  isEdit(action) ? (action.kind === 'prune' ? 'trash' : 'wrench') : ERRANDS[action.kind];
+  isEdit(action) ? (action.kind === 'prune' ? 'trash' : 'wrench') : ICONS[action.kind];
 
 export function registerFixes(model: Model, reviews: Reviews): Disposable {
   async function apply({ path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
     const selection = new Range(line, column, line, endColumn);
     if (isEdit(action)) {
-      const done = await runPlan(model, (snapshot) => planEdit(snapshot, title, action));
-      if (done) announce(done);
+      await carryOut(model, (snapshot) => planEdit(snapshot, title, action));
       await reviews.refresh();
     } else if (action.kind === 'open') await window.showTextDocument(Uri.file(path), { selection });
     else if (action.kind === 'compare') {
@@ -31,8 +28,11 @@ export function registerFixes(model: Model, reviews: Reviews): Disposable {
         selection: new Range(other.line, 0, other.line, 10_000),
         viewColumn: ViewColumn.Two,
       });
-    } else if (action.kind === 'budget') {
-      await commands.executeCommand('memoryLens.openBudget', { row: { store: action.storeDir } });
+    } else if (action.kind === 'budget' || action.kind === 'fit') {
+      await commands.executeCommand(
+        action.kind === 'fit' ? 'memoryLens.fitToBudget' : 'memoryLens.openBudget',
+        action.storeDir,
+      );
     } else {
       await env.clipboard.writeText(action.text);
       void window.showInformationMessage(

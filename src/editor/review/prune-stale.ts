@@ -2,7 +2,7 @@ import { QuickPickItemKind, window, type Disposable, type QuickPickItem } from '
 import { pruneCandidates, type Candidate } from '../../core/checks/candidates';
 import { planPruneAll } from '../../core/edits/prune-text';
 import { approximately, count, dotted } from '../../core/words';
-import { announce, requireTrust, runPlan } from '../edits/run-plan';
+import { carryOut, requireTrust } from '../edits/run-plan';
 import { command, forNotice, forPicker } from '../messages';
 import type { Model } from '../model';
 import type { Reviews } from './reviews';
@@ -95,6 +95,5 @@ export const registerPruneStale = (model: Model, reviews: Reviews): Disposable =
     model.look();
     const chosen = await pick(model, reviews);
     const [refs, excerpts] = [chosen.flatMap((one) => one.refs), chosen.flatMap((one) => one.excerpts)];
-    const done = chosen.length > 0 && (await runPlan(model, (snapshot) => planPruneAll(snapshot, refs, excerpts)));
-    if (done) announce(done);
+    if (chosen.length > 0) await carryOut(model, (snapshot) => planPruneAll(snapshot, refs, excerpts));
   });

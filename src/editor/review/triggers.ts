@@ -1,12 +1,12 @@
-import { Disposable, RelativePattern, Uri, window, workspace } from 'vscode';
+import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
 import { excludeFile, ownGitDirOf } from '../../core/loading/project';
+import { onDidReturn } from '../focus';
 import type { Model } from '../model';
 import { changesRules } from '../settings';
 
 /** Calls `again` when something other than memory itself may have changed what the checks would find. */
 export function watchEvidence(model: Model, dependsOnCode: () => boolean, again: () => void): Disposable {
   let watching: { checkout: string | undefined; watchers: Disposable } | undefined;
-  let hadFocus = window.state.focused;
 
   /** A commit, a checkout or a pull writes to the log of HEAD. */
   function followCheckout(): void {
@@ -44,9 +44,6 @@ export function watchEvidence(model: Model, dependsOnCode: () => boolean, again:
     workspace.onDidCreateFiles(codeChanged),
     workspace.onDidGrantWorkspaceTrust(again),
     workspace.onDidChangeConfiguration((event) => changesRules(event) && again()),
-    window.onDidChangeWindowState(({ focused }) => {
-      if (focused && !hadFocus) again();
-      hadFocus = focused;
-    }),
+    onDidReturn(again),
   );
 }

@@ -1,5 +1,5 @@
 import { commands, Disposable, window } from 'vscode';
-import type { Finding } from '../../core/checks/finding';
+import { isEdit, type Finding } from '../../core/checks/finding';
 import { RULE_NAMES, RULES, TASKS } from '../../core/checks/rules';
 import { describeSkipped } from '../../core/checks/skipped';
 import type { Setup } from '../../core/loading/setup';
@@ -9,7 +9,6 @@ import type { Model } from '../model';
 import { enabledRules } from '../settings';
 import type { Row } from '../tree/row';
 import { treeOf } from '../tree/tree';
-import { isEdit } from './fixes';
 import type { Reviews, ReviewState } from './reviews';
 
 const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
@@ -21,7 +20,11 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
   const name = machine.paths.basename(path);
   const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
   const direct =
-    first && isEdit(first.action) ? (first.action.kind === 'prune' ? 'prunesFinding' : 'fixesFinding') : undefined;
+    first && (isEdit(first.action) || first.action.kind === 'fit')
+      ? first.action.kind === 'prune'
+        ? 'prunesFinding'
+        : 'fixesFinding'
+      : undefined;
   return {
     key: id,
     label: subject,

@@ -1,6 +1,7 @@
+import { MarkdownString } from 'vscode';
+import type { Preview } from '../../core/language/targets';
 import { renderHtml, textAsHtml } from '../../core/markdown/render';
 import { excerpted, masked } from '../../core/secrets';
-import type { Hover } from './row';
 
 const MAX_TEXT = 3000;
 
@@ -8,7 +9,7 @@ const MAX_TEXT = 3000;
  * A hover as one line of HTML. VS Code reads a hover as Markdown, and passes such a line through untouched; given the
  * memory's own Markdown, it would load remote images.
  */
-export function hoverHtml({ title, facts, text: whole = '' }: Hover): string {
+export function hoverText({ title, facts, text: whole = '' }: Preview): MarkdownString {
   const text = masked(whole);
   const shown = text.length > MAX_TEXT ? text.slice(0, MAX_TEXT).replace(/\n.*$/, '') : text;
   const parts = [
@@ -17,5 +18,6 @@ export function hoverHtml({ title, facts, text: whole = '' }: Hover): string {
     shown.trim() && `<hr>${renderHtml(shown)}`,
     shown !== text && '<p><em>Open it to read the rest.</em></p>',
   ];
-  return `<div>${parts.filter(Boolean).join('')}</div>`.replace(/\r?\n|\r/g, '&#10;');
+  const html = `<div>${parts.filter(Boolean).join('')}</div>`.replace(/\r?\n|\r/g, '&#10;');
+  return Object.assign(new MarkdownString(html), { supportHtml: true });
 }

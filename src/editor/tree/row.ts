@@ -1,5 +1,9 @@
 import type { Finding } from '../../core/checks/finding';
+import type { SectionChoice } from '../../core/edits/choose-section';
+import type { Target } from '../../core/edits/destinations';
+import type { IndexPlace } from '../../core/edits/reorder';
 import type { Handle } from '../../core/handles';
+import type { Preview } from '../../core/language/targets';
 import type { Block } from '../../core/markdown/blocks';
 import type { Place } from '../../core/text';
 
@@ -12,7 +16,7 @@ export interface Row extends Handle {
   /** A codicon's name. */
   readonly icon?: string;
   readonly tone?: 'error' | 'warning' | 'quiet' | 'active' | undefined;
-  readonly hover?: () => Hover;
+  readonly hover?: () => Preview;
   /** Missing for a row that has none. */
   readonly children?: (() => Row[]) | undefined;
   readonly expanded?: boolean;
@@ -27,6 +31,7 @@ export interface Row extends Handle {
   /** The text that it stands for. */
   readonly covers?: readonly Cover[] | undefined;
   readonly finding?: Finding;
+  readonly drop?: Drop | undefined;
   /** Further words for menus to go by. */
   readonly traits?: readonly string[];
 }
@@ -38,13 +43,19 @@ export interface Cover {
   readonly text?: string;
 }
 
-export interface Hover {
-  readonly title?: string;
-  /** Plain text, a paragraph each. */
-  readonly facts: readonly (string | undefined | false)[];
-  /** The entry's own Markdown. */
-  readonly text?: string | undefined;
-}
+/** What it means to drop entries on a row. */
+export type Drop =
+  | { readonly kind: 'store'; readonly storeDir: string; readonly place?: IndexPlace }
+  | { readonly kind: 'instructions'; readonly to: Target; readonly section?: SectionChoice | undefined };
+
+export const hasTrait =
+  (trait: string) =>
+  (row: Row): boolean =>
+    row.traits?.includes(trait) === true;
+
+/** The names of the traits that hold. */
+export const traitsOf = (traits: Readonly<Record<string, unknown>>): string[] =>
+  Object.keys(traits).filter((name) => traits[name]);
 
 export interface ViewOptions {
   /** Show only topics of these types, where `''` is a topic without one. Empty for no filter. */

@@ -1,6 +1,5 @@
 import {
   EventEmitter,
-  MarkdownString,
   Range,
   ThemeColor,
   ThemeIcon,
@@ -15,11 +14,11 @@ import { Refusal } from '../../core/edits/plan';
 import { masked } from '../../core/secrets';
 import type { Place } from '../../core/text';
 import { command } from '../messages';
-import { hoverHtml } from './hover';
+import { hoverText } from './hover';
 import type { Row } from './row';
 
 /** A row in its place. Commands get these from the tree. */
-interface TreeNode {
+export interface TreeNode {
   readonly id: string;
   row: Row;
 }
@@ -77,9 +76,7 @@ export function treeOf(roots: () => Row[]): Tree {
     getTreeItem: itemOf,
     getChildren: (node) => (node ? nodesOf(node.row.children?.() ?? [], node.id) : (top = nodesOf(roots(), ''))),
     resolveTreeItem(item, { row }) {
-      const hover = new MarkdownString(hoverHtml(row.hover?.() ?? { facts: [row.label] }));
-      hover.supportHtml = true;
-      item.tooltip = hover;
+      item.tooltip = hoverText(row.hover?.() ?? { facts: [row.label] });
       return item;
     },
     redraw: () => changed.fire(undefined),
@@ -103,6 +100,8 @@ export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown)
     return run([...new Set(nodes)].flatMap((node) => node?.row ?? []));
   });
 
-/** Registers a command that gets the folder of the store whose row it was run on, if it was. */
+/** Registers a command that gets the folder of a store, or of the store whose row it was run on. */
 export const storeCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
-  command(name, (clicked?: Partial<TreeNode> | null) => run(clicked?.row?.store));
+  command(name, (given?: Partial<TreeNode> | string | null) =>
+    run(typeof given === 'string' ? given : given?.row?.store),
+  );

@@ -1,9 +1,19 @@
 import type { VNode } from 'preact';
 import type { IndexForecast } from '../../core/budget/forecast';
 import type { IndexBudget, IndexEntry } from '../../core/budget/index-budget';
-import { INDEX_LIMITS, nearerLimit, NEARLY_FULL, shareOf, type Limit } from '../../core/loading/limits';
+import {
+  INDEX_LIMITS,
+  isWithinBudget,
+  nearerLimit,
+  NEARLY_FULL,
+  shareOf,
+  type IndexSize,
+  type Limit,
+} from '../../core/loading/limits';
 import { age, count, DAY, dotted, figure } from '../../core/words';
 import { Button, Note } from '../controls';
+import type { Proposal } from '../protocol';
+import { FitProposal, GENTLE_STEPS } from './fit';
 import { Meter } from './meter';
 import { usePanel, type Choices } from './panel';
 import { EntryRow, Folded } from './rows';
@@ -17,10 +27,18 @@ const LIMIT_NAMES = { lines: 'Lines', characters: 'Characters' };
 const KINDS = { topic: undefined, missing: 'not in the store', note: 'note' };
 const ORDERS = { cost: 'Costliest first', age: 'Oldest first', index: 'Index order' };
 
-function LimitMeter({ index, forecast, limit }: Props & { limit: Limit }): VNode {
+function LimitMeter({
+  index,
+  forecast,
+  limit,
+}: {
+  index: IndexBudget;
+  forecast: IndexSize | undefined;
+  limit: Limit;
+}): VNode {
   const [value, expected, most] = [index[limit], forecast?.[limit], INDEX_LIMITS[limit]];
   const binds = index.binds === limit && index.lines > 0 && !index.remark;
-  const outlook = expected === undefined ? '' : `, ${figure(expected)} after pruning`;
+  const outlook = expected === undefined ? '' : `, ${figure(expected)} afterwards`;
   return (
     <div class="limit-meter">
       <p aria-hidden="true">
@@ -113,8 +131,8 @@ function Entries({ index, forecast }: Props): VNode {
   );
 }
 
-export function IndexCard({ index, forecast }: Props): VNode {
-  const { act } = usePanel();
+export function IndexCard({ index, forecast, proposal }: Props & { proposal: Proposal | undefined }): VNode {
+  const { act, choose } = usePanel();
   const { id, file, name, isSubagent } = index;
   return (
     <section class="card" id={id} tabIndex={-1} aria-labelledby={`${id}-title`}>
@@ -141,10 +159,25 @@ export function IndexCard({ index, forecast }: Props): VNode {
       </div>
       {(file ?? !isSubagent) &&
         (['lines', 'characters'] as const).map((limit) => (
-          <LimitMeter index={index} forecast={forecast} limit={limit} />
+          <LimitMeter index={index} forecast={proposal?.kind === 'proposal' ? proposal.size : forecast} limit={limit} />
         ))}
-      <Verdict index={index} />
-      <Entries index={index} forecast={forecast} />
+      {proposal ? (
+        <FitProposal proposal={proposal} />
+      ) : (
+        <>
+          <Verdict index={index} />
+          {!isWithinBudget(index) && (
+            <div class="actions">
+              <Button
+                icon="fold"
+                label="Fit to Budget…"
+                onClick={() => choose({ ticked: [], fit: { store: id, chosen: GENTLE_STEPS } })}
+              />
+            </div>
+          )}
+          <Entries index={index} forecast={forecast} />
+        </>
+      )}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { keep, kept, useChoices, useExtension } from '../connection';
 import { Button, Note } from '../controls';
 import type { BudgetProtocol } from '../protocol';
 import './budget.css';
+import { GENTLE_STEPS } from './fit';
 import { IndexCard } from './index-card';
 import { OnDemand, Reading } from './on-demand';
 import { PanelContext, type Choices } from './panel';
@@ -19,7 +20,7 @@ const tickable = ({ startup, indexes }: Budget): Set<string> =>
 
 /** From a checkbox, the arrow keys go to the next one, and Delete prunes what is ticked. */
 function steer({ key, target }: KeyboardEvent, prune: () => void): boolean {
-  const boxes = [...document.querySelectorAll<HTMLInputElement>('input:enabled')];
+  const boxes = [...document.querySelectorAll<HTMLInputElement>('.entry input:enabled')];
   const at = boxes.findIndex((box) => box === target);
   const next = at < 0 ? undefined : { ArrowDown: boxes[at + 1], ArrowUp: boxes[at - 1] }[key];
   if (at >= 0 && (key === 'Delete' || key === 'Backspace')) prune();
@@ -30,11 +31,13 @@ function steer({ key, target }: KeyboardEvent, prune: () => void): boolean {
 function BudgetPanel(): VNode | null {
   const [choices, choose] = useChoices<Choices>({ ticked: [], unfolded: [], order: 'cost' });
   const [wanted, setWanted] = useState<{ id: string }>();
-  const { parts, act } = useExtension<BudgetProtocol>({ ticked: [...choices.ticked] }, (notice) => {
+  const { parts, act } = useExtension<BudgetProtocol>({ ticked: [...choices.ticked], fit: choices.fit }, (notice) => {
     if (notice.kind === 'pruned') choose({ ticked: [] });
-    else setWanted({ id: notice.kind === 'store' ? notice.id : 'reading' });
+    else if (notice.kind === 'fitted') choose({ fit: undefined });
+    else setWanted({ id: 'id' in notice ? notice.id : 'reading' });
+    if (notice.kind === 'fit') choose({ ticked: [], fit: { store: notice.id, chosen: GENTLE_STEPS } });
   });
-  const { budget, reading, forecast } = parts;
+  const { budget, reading, forecast, proposal } = parts;
 
   // An entry that has changed or gone is no longer the one that was ticked.
   useEffect(() => {
@@ -80,7 +83,12 @@ function BudgetPanel(): VNode | null {
           <StartupFiles files={budget.startup} />
           <div class="indexes">
             {budget.indexes.map((index) => (
-              <IndexCard key={index.id} index={index} forecast={expected.find(({ id }) => id === index.id)} />
+              <IndexCard
+                key={index.id}
+                index={index}
+                forecast={expected.find(({ id }) => id === index.id)}
+                proposal={choices.fit?.store === index.id && proposal?.store === index.id ? proposal : undefined}
+              />
             ))}
           </div>
           <div class="later">

@@ -8,6 +8,7 @@ export interface Choices {
   /** The lists that show all their rows. */
   readonly unfolded: readonly string[];
   readonly order: 'cost' | 'age' | 'index';
+  readonly fit?: BudgetProtocol['query']['fit'];
 }
 
 interface Panel {

@@ -1,0 +1,59 @@
+// Fit to Budget as the Budget panel proposes it. What is applied is what the panel last showed.
+import { visibleChanges } from '../../core/edits/diff';
+import { planFit, type FitPlan } from '../../core/edits/fit/fit';
+import { Refusal, sameContent } from '../../core/edits/plan';
+import { idOf } from '../../core/handles';
+import type { FitStep } from '../../core/loading/limits';
+import type { Snapshot } from '../../core/snapshot';
+import type { Proposal } from '../../webview/protocol';
+import type { Previews } from '../edits/previews';
+import { carryOut } from '../edits/run-plan';
+import type { Model } from '../model';
+import { stillThere } from './panel';
+
+interface Wanted {
+  readonly store: string;
+  readonly chosen: readonly FitStep[];
+}
+
+export function createFitter(model: Model, previews: Previews) {
+  let shown: { snapshot: Snapshot; key: string; dir: string; wanted: Wanted; plan: FitPlan } | undefined;
+
+  function propose(wanted: Wanted): Proposal {
+    const { snapshot } = model;
+    const key = JSON.stringify(wanted);
+    try {
+      if (shown?.snapshot !== snapshot || shown.key !== key) {
+        shown = undefined;
+        const { dir } = stillThere(snapshot.stores.find((one) => idOf(one.dir) === wanted.store));
+        shown = { snapshot, key, dir, wanted, plan: planFit(snapshot, dir, wanted.chosen) };
+      }
+    } catch (error) {
+      if (error instanceof Refusal) return { kind: 'refused', ...wanted, message: error.message };
+      throw error;
+    }
+    const { steps, size, questions, changes } = shown.plan;
+    return { kind: 'proposal', ...wanted, steps, size, questions, isIdle: changes.length === 0 };
+  }
+
+  async function apply(): Promise<boolean> {
+    const { dir, wanted, plan: seen } = stillThere(shown);
+    const asSeen = (plan: FitPlan): boolean =>
+      plan.changes.length === seen.changes.length &&
+      plan.changes.every(({ before }, at) => sameContent(before, stillThere(seen.changes[at]).before));
+    const done = await carryOut(model, (snapshot) => {
+      const plan = planFit(snapshot, dir, wanted.chosen);
+      return stillThere(asSeen(plan) ? plan : undefined);
+    });
+    return done !== undefined;
+  }
+
+  function showDiff(): Promise<void> {
+    const changes = visibleChanges(stillThere(shown).plan);
+    return previews.diff(
+      'Fit to budget',
+      changes.sort((a, b) => Number(b.role === 'source') - Number(a.role === 'source')),
+    );
+  }
+  return { propose, apply, showDiff };
+}

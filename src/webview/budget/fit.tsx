@@ -1,0 +1,69 @@
+import type { VNode } from 'preact';
+import { FIT_SHARE, FIT_STEPS, isWithinBudget } from '../../core/loading/limits';
+import { toggled } from '../connection';
+import { Button, Note } from '../controls';
+import type { Proposal } from '../protocol';
+import { usePanel } from './panel';
+
+/** All but the archive. */
+export const GENTLE_STEPS = FIT_STEPS.slice(0, -1);
+
+const TARGET = `${FIT_SHARE * 100}% of both limits`;
+
+/** The steps of Fit to Budget for one index. The meters above show their outcome. */
+export function FitProposal({ proposal }: { proposal: Proposal }): VNode {
+  const { choices, choose, act } = usePanel();
+  const { store, chosen = [] } = choices.fit ?? { store: proposal.store };
+  const close = <Button label="Cancel" onClick={() => choose({ fit: undefined })} />;
+  if (proposal.kind === 'refused') {
+    return (
+      <div class="fit">
+        <Note tone="info">{proposal.message}</Note>
+        <div class="actions">{close}</div>
+      </div>
+    );
+  }
+  const { steps, size, questions, isIdle } = proposal;
+  const isCurrent = proposal.chosen.join() === chosen.join();
+  const archives = steps.some(({ step, isChosen }) => step === 'archive' && isChosen);
+  return (
+    <div class="fit" role="group" aria-labelledby={`${store}-fit`} aria-busy={!isCurrent}>
+      <h3 id={`${store}-fit`}>Fit to budget</h3>
+      <ul>
+        {steps.map(({ step, title, about }) => (
+          <li key={step}>
+            <label>
+              <input
+                type="checkbox"
+                checked={chosen.includes(step)}
+                onChange={() => choose({ fit: { store, chosen: toggled(chosen, step) } })}
+              />
+              <span>
+                {title}
+                {about && <span class="quiet">{about}</span>}
+              </span>
+            </label>
+          </li>
+        ))}
+      </ul>
+      <div role="status">
+        {isWithinBudget(size) ? (
+          <Note tone="check">
+            The index ends within {TARGET}.{' '}
+            {archives ? 'Undo brings back what is archived.' : 'Every sentence stays in the store.'}
+          </Note>
+        ) : (
+          <Note tone="warning">These steps don't bring it within {TARGET}.</Note>
+        )}
+        {questions.map((question) => (
+          <Note tone="warning">{question}</Note>
+        ))}
+      </div>
+      <div class="actions">
+        <Button look="primary" label="Apply" disabled={!isCurrent || isIdle} onClick={() => act({ kind: 'fit' })} />
+        <Button label="Show Diff" disabled={!isCurrent || isIdle} onClick={() => act({ kind: 'fitDiff' })} />
+        {close}
+      </div>
+    </div>
+  );
+}
