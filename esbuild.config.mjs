@@ -2,6 +2,8 @@ import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 
+const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
+
 const common = {
   bundle: true,
   minify: true,
@@ -17,7 +19,12 @@ fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
   build({ ...common, entryPoints: ['src/host/worker.ts'], outfile: 'dist/worker.js' }),
-  build({ ...common, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.js',
+    banner: { js: `#!/usr/bin/env node\n// memory-lens ${version}` },
+  }),
   build({
     ...common,
     platform: 'browser',

@@ -1,12 +1,21 @@
 import type { ExtensionContext } from 'vscode';
 import { createAttention } from './editor/attention';
+import { createBackground } from './editor/background';
 import { registerEdits } from './editor/edits/commands';
+import { registerChanges } from './editor/history/changes';
+import { registerHandoff } from './editor/history/handoff';
+import { registerVersions } from './editor/history/versions';
+import { keepAnswer } from './editor/kept-answer';
 import { registerLanguage } from './editor/language/language';
+import { createLibrarian } from './editor/library';
 import { registerMemoryView } from './editor/memory-view/view';
 import { createModel } from './editor/model';
 import { registerBudget } from './editor/panels/budget';
 import { registerGraph } from './editor/panels/graph';
-import { createBackground } from './editor/review/background';
+import { registerRescue } from './editor/projects/rescue';
+import { registerSearch } from './editor/projects/search';
+import { registerTransfer } from './editor/projects/transfer';
+import { registerProjectsView } from './editor/projects/view';
 import { registerDiagnostics } from './editor/review/diagnostics';
 import { registerFixes } from './editor/review/fixes';
 import { registerPruneStale } from './editor/review/prune-stale';
@@ -21,8 +30,12 @@ export function activate({ extensionUri, workspaceState, subscriptions }: Extens
   const model = createModel(workspaceState);
   const attention = createAttention(model);
   const edits = registerEdits(model);
+  const { previews } = edits;
   const background = createBackground(extensionUri);
+  const librarian = createLibrarian(extensionUri, model);
   const reviews = createReviews(model, background);
+  const changes = keepAnswer(() => model.searched().then(() => librarian.ask('changes')));
+  const rescue = registerRescue(model, librarian, workspaceState);
   const verifier = registerVerify(model, reviews, background);
   const graph = registerGraph(extensionUri, { model, attention, edits, reviews, verify: verifier.verify });
   subscriptions.push(
@@ -30,16 +43,25 @@ export function activate({ extensionUri, workspaceState, subscriptions }: Extens
     attention,
     edits,
     reviews,
+    changes,
+    rescue,
     background,
+    librarian,
     verifier,
     graph,
     registerBudget(extensionUri, { model, attention, edits, showGraph: graph.show }),
-    registerMemoryView({ model, attention, reviews, edits }, workspaceState),
-    registerReviewView(model, reviews),
+    registerMemoryView({ model, attention, reviews, edits, rescue }, workspaceState),
+    registerReviewView(model, reviews, changes),
+    registerProjectsView(model, librarian, edits),
+    registerSearch(model, librarian),
+    registerTransfer(model, previews),
+    registerChanges(model, librarian, changes, previews),
+    registerVersions(model, previews, changes),
+    registerHandoff(extensionUri, model, previews),
     registerFixes(model, reviews),
     registerDiagnostics(reviews),
     registerPruneStale(model, reviews),
-    registerLanguage(model, edits, background),
+    registerLanguage(model, edits, librarian),
     registerStartFolder(model),
     registerStartupDocument(model),
     registerStatusBar(model),

@@ -5,6 +5,8 @@ import { Refusal, type Change, type Plan } from '../core/edits/plan';
 import { planPromote } from '../core/edits/promote';
 import { planPrune } from '../core/edits/prune';
 import { UndoConflict } from '../core/edits/undo';
+import { scopesOf } from '../core/history/scopes';
+import type { Start } from '../core/loading/context';
 import { findProject } from '../core/loading/project';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
 import { thisMachine } from '../host/machine';
@@ -14,7 +16,7 @@ import { recentPromotions } from '../host/writing/journal';
 import { siteOn, type Site } from '../host/writing/site';
 import { print, printJson, warn } from './output';
 
-interface EditOptions {
+export interface EditOptions {
   readonly json?: boolean;
   readonly dryRun?: boolean;
   readonly yes?: boolean;
@@ -43,14 +45,21 @@ function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): vo
   }
 }
 
+/** Takes a snapshot, from now on for this start. */
+type Look = (start: Start) => Snapshot;
+
 /** Previews or applies a plan for the current folder. Where the editor would ask, this refuses without `--yes`. */
-async function edit(
+export async function edit(
   options: EditOptions,
-  prepare: (site: Site, project: string) => Promise<() => Plan> | (() => Plan),
+  prepare: (site: Site, project: string) => Promise<(look: Look) => Plan> | ((look: Look) => Plan),
 ): Promise<void> {
-  const site = siteOn(thisMachine(), warn);
-  const project = findProject(site.machine, process.cwd()).root;
-  const makePlan = await prepare(site, project);
+  const machine = thisMachine();
+  let start: Start = { folder: process.cwd(), folders: [] };
+  const look: Look = (own) => takeSnapshot(machine, (start = own), () => options.yes === true);
+  const site = { ...siteOn(machine, warn), scopes: () => scopesOf(look(start), true) };
+  const project = findProject(machine, process.cwd()).root;
+  const planWith = await prepare(site, project);
+  const makePlan = (): Plan => planWith(look);
   if (options.dryRun) return report(makePlan(), false, options);
   const outcome = await applyPlan(site, project, makePlan, () => options.yes === true);
   report(outcome.plan, outcome.kind === 'applied', options);
@@ -65,12 +74,11 @@ async function planner(
   texts: readonly string[],
   { yes }: EditOptions,
   plan: (snapshot: Snapshot, refs: EntryRef[]) => Plan,
-): Promise<() => Plan> {
+): Promise<(look: Look) => Plan> {
   const start = await findStart(machine, process.cwd());
-  const look = (): Snapshot => takeSnapshot(machine, start, () => yes === true);
-  const first = look();
+  const first = takeSnapshot(machine, start, () => yes === true);
   const refs = texts.map((text) => parseRef(first, text));
-  return () => plan(look(), refs);
+  return (look) => plan(look(start), refs);
 }
 
 export const prune = (refs: string[], options: EditOptions): Promise<void> =>

@@ -1,38 +1,85 @@
+import { resolve } from 'node:path';
 import { describeCut } from '../core/loading/cut';
-import { takeSnapshot } from '../core/snapshot';
+import { readSetup } from '../core/loading/setup';
+import type { Machine } from '../core/machine';
+import { shortPath } from '../core/paths';
+import { catalogOf, type KnownStore } from '../core/projects/catalog';
+import { storeIn, takeSnapshot } from '../core/snapshot';
 import { listEntries, type ListedEntry } from '../core/stores/entries';
-import { clipped } from '../core/words';
+import { clipped, listed } from '../core/words';
 import { thisMachine } from '../host/machine';
 import { print, printJson, table, warn } from './output';
 
 const placeOf = (entry: ListedEntry): string =>
   entry.missing ? 'file missing' : entry.pastCut ? 'past the cut' : entry.indexed ? '' : 'not in the index';
 
-export function list(options: { json?: boolean; yes?: boolean }): void {
+const describeStore = (
+  path: string,
+  { name, kind, projects, standing, remark, entries, share, lastUse }: KnownStore,
+) => ({
+  path,
+  name,
+  kind,
+  projects,
+  standing,
+  remark: remark ?? null,
+  entries,
+  fullness: share,
+  lastUse: lastUse === undefined ? null : new Date(lastUse).toISOString(),
+});
+
+const headingOf = (machine: Machine, { kind, projects }: KnownStore): string =>
+  kind === 'look-alike'
+    ? 'Not read'
+    : projects.length > 0
+      ? listed(
+          projects.map((path) => shortPath(machine, path)),
+          9,
+        )
+      : 'Unknown project';
+
+export function list(options: { json?: boolean; yes?: boolean; all?: boolean; configDir?: string[] }): void {
   const machine = thisMachine();
   const { paths } = machine;
-  const { setup, stores } = takeSnapshot(machine, { folder: process.cwd(), folders: [] }, () => options.yes === true);
+  const catalog = options.all
+    ? catalogOf(
+        readSetup(machine, process.cwd()),
+        options.configDir?.map((dir) => resolve(dir)),
+      )
+    : [];
+  const snapshot = takeSnapshot(
+    machine,
+    { folder: process.cwd(), folders: [], guests: catalog },
+    () => options.yes === true,
+  );
+  const { setup, stores } = snapshot;
   const { label } = setup;
-  const listings = stores.flatMap(({ store, subagent, outside }) => {
+  const listings = stores.flatMap(({ store, subagent, outside, guest }) => {
     if (!store) {
       warn(`The repository places a store at ${label(outside ?? '')}, outside the project. Add --yes to open it.`);
       return [];
     }
     for (const { path, message } of store.problems) warn(`${label(path)}: ${message}`);
     for (const { path, problem } of store.topics.values()) if (problem) warn(`${label(path)}: ${problem}`);
-    return [{ store, subagent, entries: listEntries(store) }];
+    const known = catalog.find(({ dir }) => storeIn(snapshot, dir)?.store === store);
+    const agent = subagent?.name ?? (guest && known?.kind === 'subagent' ? known.name : undefined);
+    return [{ store, agent, known, entries: listEntries(store) }];
   });
 
   if (options.json) {
     return printJson({
-      entries: listings.flatMap(({ store, subagent, entries }) =>
-        entries.map((entry) => ({ ...entry, store: store.dir, subagent: subagent?.name ?? null })),
+      entries: listings.flatMap(({ store, agent, entries }) =>
+        entries.map((entry) => ({ ...entry, store: store.dir, subagent: agent ?? null })),
       ),
+      ...(options.all && {
+        stores: listings.flatMap(({ store, known }) => (known ? describeStore(store.dir, known) : [])),
+      }),
     });
   }
-  const lines = listings.flatMap(({ store, subagent, entries }) => [
+  const lines = listings.flatMap(({ store, agent, known, entries }) => [
     '',
-    `${subagent ? `Subagent ${subagent.name}` : 'Auto memory'}: ${label(store.dir)}${store.index ? ` (${describeCut(store.index.cut)})` : ''}`,
+    `${agent ? `Subagent ${agent}` : known ? headingOf(machine, known) : 'Auto memory'}: ${label(store.dir)}${store.index ? ` (${describeCut(store.index.cut)})` : ''}`,
+    ...(known?.remark ? [`  ${known.remark}`] : []),
     ...(entries.length > 0 ? [] : ['  Nothing yet.']),
     ...table(
       entries.map((entry) => [

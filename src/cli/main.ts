@@ -7,8 +7,10 @@ import { causeOf } from '../host/errors';
 import { check } from './check';
 import { context } from './context';
 import { promote, prune, undo } from './edit';
+import { history, restore, snapshot } from './history';
 import { list } from './list';
 import { warn } from './output';
+import { search } from './search';
 
 function parseTarget(value: string): Target {
   if (value === 'project' || value === 'local' || value === 'global') return { kind: value };
@@ -22,9 +24,16 @@ function parseRules(value: string, earlier: Rule[] = []): Rule[] {
   return [...earlier, ...rules.filter((rule) => rule !== undefined)];
 }
 
+function parseCount(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 on.');
+  return Number(value);
+}
+
 const program = new Command('memory-lens')
   .description("Browse and edit Claude Code's memory for the current folder.")
   .version(version)
+  // So that `restore` can have a --version of its own.
+  .enablePositionalOptions()
   .showHelpAfterError('Run memory-lens --help for usage.')
   .hook('preAction', () => {
     try {
@@ -43,6 +52,9 @@ const editCommand = (name: string, description: string): Command =>
     .option('--dry-run', 'print the diff and write nothing')
     .option('-y, --yes', 'agree to whatever the editor would ask');
 
+const OTHER_CONFIG = 'also look in this config folder';
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 const REF = 'a topic file, or FILE:LINE for a note or an instruction';
 
 command('context', "show what Claude Code loads here, and why other files don't load")
@@ -51,7 +63,17 @@ command('context', "show what Claude Code loads here, and why other files don't 
 
 command('list', "list the topics and notes of this project's stores")
   .option('-y, --yes', 'also open stores that the repository places outside the project')
+  .option('--all', 'list every store on this machine')
+  .option('--config-dir <folder>', `with --all, ${OTHER_CONFIG}`, collect)
   .action(list);
+
+command('search', 'search all layers, projects, subagents and the archive')
+  .argument('<words...>', 'words, an identifier, or "a phrase"')
+  .option('--type <type>', 'only this type of topic, or topic, note, instruction or archived')
+  .option('--project <name>', 'only projects with this in their name or path')
+  .option('--limit <count>', 'the most results to give', parseCount, 20)
+  .option('--config-dir <folder>', OTHER_CONFIG, collect)
+  .action(search);
 
 command('check', 'find what is stale, repeated, secret or silently broken')
   .option('--disable <rule...>', 'turn these rules off', parseRules)
@@ -76,6 +98,20 @@ editCommand('promote', 'move an entry into an instruction file')
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
   .action(undo);
+
+command('snapshot', "record this project's stores and untracked instruction files in history")
+  .option('--hook', "take the session from a Claude Code hook's input, say nothing and never fail")
+  .action(snapshot);
+
+command('history', "list the versions of a file, or this project's latest")
+  .argument('[file]', 'a topic, an index or an instruction file, which may be deleted')
+  .option('--diff', 'show what each version changed')
+  .action(history);
+
+editCommand('restore', 'bring back a version from history')
+  .argument('<file>', 'a topic, an index or an instruction file, which may be deleted')
+  .option('--version <number>', 'as history lists it; by default the last that differs from the disk', parseCount)
+  .action(restore);
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', () => undefined);

@@ -87,3 +87,9 @@ export function markdownFiles(
     return /\.md$/i.test(name) ? [path] : [];
   });
 }
+
+/** Every file below a folder, hidden or not. */
+export const filesIn = (machine: Machine, folder: string): string[] =>
+  listSorted(machine, folder).flatMap(({ name, kind }) =>
+    kind === 'folder' ? filesIn(machine, machine.paths.join(folder, name)) : machine.paths.join(folder, name),
+  );

@@ -24,7 +24,8 @@ export interface FolderItem {
 export interface Disk {
   /** Follows links. A dead or looping link is a failure, not a missing file. */
   stat(path: string): Stat | Failure | { readonly kind: 'missing' };
-  read(path: string): Uint8Array | Failure;
+  /** With `most`, only that many bytes from its start. */
+  read(path: string, most?: number): Uint8Array | Failure;
   /** In no particular order; empty where there is no folder. */
   list(path: string): readonly FolderItem[] | Failure;
   linkTarget(path: string): string | undefined;

@@ -13,6 +13,8 @@ export interface Reference extends Omit<Link, 'kind'> {
   readonly path: string | undefined;
 }
 
+const IN_A_STORE = /(?:agent-memory(?:-local)?|projects\/[^/]+\/memory)\//;
+
 function importsIn(machine: Machine, { path, source }: Page): Reference[] {
   const { body } = splitFrontmatter(source);
   const importer = machine.disk.realPath(path);
@@ -37,14 +39,15 @@ export function referencesIn(
     (link: Link): Reference => ({ ...link, kind: kind ?? link.kind, path: resolve(link, page.path) });
   const isWanted = (reference: Reference): boolean =>
     (reference.kind === 'wiki' ? store !== undefined : reference.path !== undefined) &&
-    (reference.kind !== 'name' || store?.topics.has(reference.path ?? '') === true) &&
+    (reference.kind !== 'name' || (store?.topics.has(reference.path ?? '') ?? IN_A_STORE.test(reference.target))) &&
     wanted(reference);
   // An image or an embedded note points to its file as a link does.
   const unembedded = source.replaceAll('![', ' [');
   const links = findLinks(unembedded, bodyLine, (link) => isWanted(as()(link))).map(as());
   const others = [
     ...findDefinitions(source, bodyLine).map(as('definition')),
-    ...(store ? findFileNames(source, bodyLine).map(as('name')) : importsIn(machine, page)),
+    ...findFileNames(source, bodyLine).map(as('name')),
+    ...(store ? [] : importsIn(machine, page)),
   ];
   return [...links, ...others.filter(isWanted)].sort((a, b) => a.from - b.from);
 }

@@ -2,14 +2,18 @@ import { LAYER_NAMES } from './layers';
 import { loadContext, type Context, type Start } from './loading/context';
 import { INDEX_NAME } from './loading/places';
 import type { Setup } from './loading/setup';
+import { findSkills, type Skill } from './loading/skills';
 import { findSubagents, type Subagent } from './loading/subagents';
 import type { Machine } from './machine';
+import { readKnownStore, type Guest } from './projects/open-store';
 import { readStore, type Store } from './stores/store';
 
 /** One of a project's stores: its auto memory, or a subagent's. */
 export interface ProjectStore {
   readonly dir: string;
   readonly subagent: Subagent | undefined;
+  /** Set for one that isn't this project's, and is only open for browsing and editing. */
+  readonly guest?: Guest;
   /** Where a repository's settings or links have put it, if that is outside the project and the config folder. */
   readonly outside: string | undefined;
   /** Missing while it is `outside` and the user hasn't agreed to open it. */
@@ -19,6 +23,7 @@ export interface ProjectStore {
 /** Everything on disk that matters for one start folder, at one moment. */
 export interface Snapshot extends Context {
   readonly stores: readonly ProjectStore[];
+  readonly skills: readonly Skill[];
 }
 
 /** Whether a real path lies in the project or the config folder. */
@@ -49,13 +54,20 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
       store: !outside || consented(outside) ? readStore(machine, dir, mayRead) : undefined,
     };
   };
-  return {
-    ...context,
-    stores: [
-      ...(setup.autoMemory ? [open(setup.autoMemory.dir, undefined, setup.autoMemory.placedByRepository)] : []),
-      ...findSubagents(setup).map((subagent) => open(subagent.dir, subagent, false)),
-    ],
-  };
+  const own = [
+    ...(setup.autoMemory ? [open(setup.autoMemory.dir, undefined, setup.autoMemory.placedByRepository)] : []),
+    ...findSubagents(setup).map((subagent) => open(subagent.dir, subagent, false)),
+  ];
+  const guests = (start.guests ?? [])
+    .filter((guest) => !own.some(({ dir }) => paths.same(disk.realPath(dir), disk.realPath(guest.dir))))
+    .map((guest) => ({
+      dir: guest.dir,
+      guest,
+      subagent: undefined,
+      outside: undefined,
+      store: readKnownStore(machine, guest),
+    }));
+  return { ...context, stores: [...own, ...guests], skills: findSkills(setup) };
 }
 
 /** The same start and consents on another machine, such as one with a plan laid over it. */
@@ -64,13 +76,25 @@ export const resnap = ({ start, stores }: Snapshot, machine: Machine): Snapshot 
 
 export const openStores = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
 
-export const storeName = ({ subagent }: ProjectStore): string => subagent?.name ?? LAYER_NAMES.auto;
+export const storeName = ({ subagent, guest }: ProjectStore): string =>
+  guest?.name ?? subagent?.name ?? LAYER_NAMES.auto;
+
+export const ownStores = ({ stores }: Snapshot): ProjectStore[] => stores.filter(({ guest }) => !guest);
+
+export const autoMemoryOf = (snapshot: Snapshot): ProjectStore | undefined =>
+  ownStores(snapshot).find(({ subagent }) => !subagent);
+
+/** The open store in a folder, by any of its names. */
+export const storeIn = ({ stores, setup: { machine } }: Snapshot, folder: string): ProjectStore | undefined =>
+  stores.find(({ dir }) => dir === folder) ??
+  stores.find(({ dir }) => machine.paths.same(machine.disk.realPath(dir), machine.disk.realPath(folder)));
 
 /** A sentence on why the cut doesn't decide what Claude gets of a store's index, if it doesn't. */
 export function whyUnlimited(
   { setup, startup }: Snapshot,
-  { dir, store, outside, subagent }: ProjectStore,
+  { dir, store, outside, subagent, guest }: ProjectStore,
 ): string | undefined {
+  if (guest) return guest.remark;
   if (!store) {
     return `The repository places this store at ${setup.label(outside ?? dir)}, outside the project. Open it in the Memory view first.`;
   }

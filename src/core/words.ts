@@ -61,3 +61,15 @@ export const quotedTitles = (entries: readonly { title: string }[]): string => l
 /** One entry by its title, or several by their number. */
 export const entriesNamed = (entries: readonly { title: string }[]): string =>
   entries[0] && entries.length === 1 ? quoted(entries[0]) : count(entries.length, 'entry', 'entries');
+
+/** A time in the local zone, to the minute. */
+export function moment(time: string | number): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
+
+export function ago(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  if (minutes < 1) return 'just now';
+  return `${minutes < 60 ? count(minutes, 'minute') : milliseconds < DAY ? count(Math.floor(minutes / 60), 'hour') : age(milliseconds)} ago`;
+}

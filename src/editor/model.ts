@@ -1,5 +1,6 @@
 import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
 import type { Start } from '../core/loading/context';
+import type { Guest } from '../core/projects/open-store';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
 import { withFootprint } from '../host/footprint';
 import { findStart } from '../host/start';
@@ -26,6 +27,8 @@ export interface Model {
   /** Settles once the running search has. */
   searched(): Promise<void>;
   startIn(folder: string): Promise<void>;
+  /** Opens stores of other projects, which then stay in the snapshot. */
+  visit(stores: readonly Guest[]): void;
   /** Agrees to open a store that the repository places outside the project. */
   consent(realPath: string): Promise<void>;
 }
@@ -37,6 +40,7 @@ export function createModel(state: Memento): Model {
   let { machine, problem } = configuredMachine();
   const watchers = createWatchers(machine.paths, lookSoon);
   let start: Start = { folder: startFolder(), folders: [] };
+  const guests = new Map<string, Guest>();
   let fingerprint = '';
   let searching = Promise.resolve();
   let snapshot: Snapshot;
@@ -51,7 +55,7 @@ export function createModel(state: Memento): Model {
   function look(): Snapshot {
     const consented = state.get<string[]>(CONSENTED, []);
     const [taken, { folders, findings }] = withFootprint(machine, (own) =>
-      takeSnapshot(own, start, (path) => consented.includes(path)),
+      takeSnapshot(own, { ...start, guests: [...guests.values()] }, (path) => consented.includes(path)),
     );
     snapshot = taken;
     watchers.follow(folders);
@@ -63,7 +67,7 @@ export function createModel(state: Memento): Model {
       taken.setup.externalApproved,
       taken.setup.autoMemory,
       taken.setup.allOff,
-      start,
+      taken.start,
       consented,
       problem,
       Math.floor(machine.now() / HOUR),
@@ -114,6 +118,11 @@ export function createModel(state: Memento): Model {
     async startIn(folder) {
       await state.update(START_FOLDER, folder);
       await search();
+    },
+    visit(stores) {
+      const before = JSON.stringify([...guests]);
+      for (const { dir, name, remark, projects } of stores) guests.set(dir, { dir, name, remark, projects });
+      if (JSON.stringify([...guests]) !== before) look();
     },
     async consent(realPath) {
       await state.update(CONSENTED, [...state.get<string[]>(CONSENTED, []), realPath]);

@@ -22,6 +22,23 @@ export function enabledRules(): Rule[] {
   return RULE_NAMES.filter((rule) => !disabled.includes(rule));
 }
 
+const OTHER_CONFIG_DIRS = 'memoryLens.otherConfigDirs';
+const HISTORY = 'memoryLens.history';
+
+export const changesConfigDirs = (event: ConfigurationChangeEvent): boolean =>
+  event.affectsConfiguration(OTHER_CONFIG_DIRS);
+export const changesHistory = (event: ConfigurationChangeEvent): boolean => event.affectsConfiguration(HISTORY);
+
+export const historySetting = (): boolean => workspace.getConfiguration().get(HISTORY) !== false;
+
+const fromHome = ({ home }: Machine, path: string): string => path.trim().replace(/^~(?=$|[/\\])/, () => home);
+
+export const otherConfigDirs = (machine: Machine): string[] =>
+  v
+    .parse(v.fallback(v.array(v.fallback(v.string(), '')), []), workspace.getConfiguration().get(OTHER_CONFIG_DIRS))
+    .map((path) => fromHome(machine, path))
+    .flatMap((path) => (machine.paths.isAbsolute(path) ? machine.paths.resolve(path) : []));
+
 export const changesMachine = (event: ConfigurationChangeEvent): boolean =>
   event.affectsConfiguration(CONFIG_DIR) || event.affectsConfiguration(CLAUDE_VARIABLES);
 
@@ -31,7 +48,7 @@ export function configuredMachine(): { machine: Machine; problem: string | undef
   const settings = workspace.getConfiguration();
   const passed = v.parse(variables, settings.inspect(CLAUDE_VARIABLES)?.globalValue);
   const written = v.parse(v.fallback(v.string(), ''), settings.get(CONFIG_DIR)).trim();
-  const configDir = written.replace(/^~(?=$|[/\\])/, () => machine.home);
+  const configDir = fromHome(machine, written);
   const usable = machine.paths.isAbsolute(configDir);
   return {
     machine: {

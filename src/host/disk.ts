@@ -30,6 +30,16 @@ function realPath(path: string, budget = { hops: MAX_LINK_HOPS }): string {
   }
 }
 
+function readStart(path: string, most: number): Uint8Array {
+  const handle = fs.openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(most);
+    return bytes.subarray(0, fs.readSync(handle, bytes));
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
 export const realDisk: Disk = {
   linkTarget,
   realPath: (path) => realPath(path),
@@ -46,9 +56,9 @@ export const realDisk: Disk = {
     const target = linkTarget(path);
     return target ? { kind: 'failed', cause: `it links to ${target}, which doesn't exist` } : { kind: 'missing' };
   },
-  read(path) {
+  read(path, most) {
     try {
-      return fs.readFileSync(path);
+      return most === undefined ? fs.readFileSync(path) : readStart(path, most);
     } catch (error) {
       return failure(error);
     }

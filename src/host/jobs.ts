@@ -2,9 +2,9 @@
 import type { Rule } from '../core/checks/rules';
 import type { Provenance } from '../core/claims/provenance';
 import type { Scope } from '../core/claims/verify';
-import type { Matches } from '../core/language/rule-patterns';
 import type { Start } from '../core/loading/context';
 import type { Environment } from '../core/machine';
+import type { Library } from './library';
 import type { Review, Verification } from './review';
 
 /** Enough for the worker to take the snapshot that the editor has. */
@@ -13,6 +13,7 @@ export interface Situation {
   readonly start: Start;
   readonly consented: readonly string[];
   readonly isTrusted: boolean;
+  readonly otherConfigDirs: readonly string[];
 }
 
 export type Job =
@@ -22,7 +23,7 @@ export type Job =
       readonly wantsEarly: boolean;
       readonly wantsProvenance: boolean;
     }
-  | { readonly kind: 'match'; readonly folder: string; readonly patterns: readonly string[] }
+  | { readonly kind: 'ask'; readonly question: keyof Library; readonly input: unknown }
   | { readonly kind: 'verify'; readonly scopes: readonly Scope[] };
 
 /** Without a job, it cancels the one with that id. */
@@ -35,7 +36,7 @@ export type News =
   | { readonly kind: 'progress'; readonly step: string }
   | { readonly kind: 'review'; readonly review: Review; readonly isEarly: boolean }
   | { readonly kind: 'provenance'; readonly provenance: Provenance }
-  | { readonly kind: 'matched'; readonly matches: readonly Matches[] }
+  | { readonly kind: 'answer'; readonly answer: unknown }
   | { readonly kind: 'verified'; readonly verification: Verification };
 
 export type FromWorker = { readonly id: number } & (News | { readonly kind: 'done'; readonly failure?: string });

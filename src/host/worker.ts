@@ -1,11 +1,10 @@
-// The thread in which the editor's checks run, so that they never hold up the extension host.
+// The threads in which the editor's checks, searches and history run, so that they never hold up the extension host.
 import { parentPort } from 'node:worker_threads';
-import { matchesOf } from '../core/language/rule-patterns';
 import type { Machine } from '../core/machine';
 import { takeSnapshot } from '../core/snapshot';
 import { causeOf } from './errors';
-import { filesBelow } from './evidence/code';
 import type { FromWorker, Job, News, Situation, ToWorker } from './jobs';
+import { LIBRARY } from './library';
 import { thisMachine } from './machine';
 import { review, trace, verifyEntry } from './review';
 import { cacheOn } from './writing/cache';
@@ -14,20 +13,14 @@ import { siteOn } from './writing/site';
 const parsed: Machine['cache'] = new Map();
 const running = new Map<number, AbortController>();
 
-async function run(
-  { env, start, consented, isTrusted }: Situation,
-  job: Job,
-  signal: AbortSignal,
-  tell: (news: News) => void,
-): Promise<void> {
+async function run(situation: Situation, job: Job, signal: AbortSignal, tell: (news: News) => void): Promise<void> {
+  const { env, start, consented, isTrusted } = situation;
   const machine = { ...thisMachine(env), cache: parsed };
-  if (job.kind === 'match') {
-    return tell({
-      kind: 'matched',
-      matches: matchesOf(job.patterns, await filesBelow(machine, job.folder, isTrusted)),
-    });
+  if (job.kind === 'ask') {
+    const answer = await LIBRARY[job.question]({ ...situation, machine }, job.input as never);
+    return tell({ kind: 'answer', answer });
   }
-  const snapshot = takeSnapshot(machine, start, (path) => consented.includes(path));
+  const snapshot = takeSnapshot(machine, { ...start, guests: [] }, (path) => consented.includes(path));
   const progress = (step: string): void => tell({ kind: 'progress', step });
   const means = { signal, progress, mayRunGit: isTrusted, cache: cacheOn(siteOn(machine, progress)) };
   if (job.kind === 'verify') {

@@ -91,3 +91,14 @@ test.for([
   expect(w.read('M/MEMORY.md')).toBe(index);
   expect(storeOf(w).topics.get(plan.path).content.body.trim()).toBe(body);
 });
+
+test('an extracted step keeps its number, and its hook starts after its title', async () => {
+  const w = world({
+    'M/MEMORY.md':
+      '1. one\n2. ⚠ **Committing is not publishing, as ten unpushed commits once showed us all.** Push after each one.\n3. three\n',
+  });
+  await w.edit('M/MEMORY.md:2', (now, [ref]) => planExtract(now, ref));
+  expect(w.read('M/MEMORY.md')).toBe(
+    '1. one\n2. [Committing is not publishing](committing-is-not-publishing.md) — Push after each one.\n3. three\n',
+  );
+});

@@ -277,7 +277,8 @@ describe('an instruction', () => {
 
   test('goes into a rule with paths as a section, and its import and link follow', async () => {
     const w = world(files);
-    expect((await move(w, 'CLAUDE.md:3', { kind: 'rule', name: 'build', paths: ['src/**'] })).kind).toBe('applied');
+    const { plan } = await move(w, 'CLAUDE.md:3', { kind: 'rule', name: 'build', paths: ['src/**'] });
+    expect(plan.remarks).toContain('What it imports still loads at start: docs/api.md.');
     expect(w.read('.claude/rules/build.md')).toBe(
       '---\npaths:\n  - "src/**"\n---\n## Build\n\n- Run it\n- See @../../docs/api.md, @types/node and [x](../../docs/api.md)\n\n### Fast\nSkip\n',
     );
@@ -330,3 +331,86 @@ test('a new rule leaves AGENTS.md on', async () => {
   ]);
   expect(w.look().startup).toHaveLength(1);
 });
+
+test.for([
+  [
+    'moved',
+    (w) => (now, refs) => planMove(now, refs.slice(1), w.at(BOT)),
+    `${BOT}/MEMORY.md`,
+    '- **Never on Friday:** [A](a.md) — hook\n  - nested\n',
+    '- [B](b.md) — Done.\n',
+  ],
+  [
+    'merged',
+    () => planMerge,
+    'M/b.md',
+    'b\n\n## A\n\nhook\n\na\n\n- nested\n',
+    '- [B](b.md) — Done. **Never on Friday:** hook\n',
+  ],
+])("a topic that is %s takes its line's label and notes along", async ([, plan, file, text, index]) => {
+  const w = world({
+    'M/MEMORY.md': '- [B](b.md) — Done.\n- **Never on Friday:** [A](a.md) — hook\n  - nested\n',
+    'M/a.md': 'a',
+    'M/b.md': 'b',
+    [BOT]: null,
+  });
+  await w.edit(['M/b.md', 'M/a.md'], plan(w));
+  expect([w.read(file), w.read('M/MEMORY.md')]).toEqual([text, index]);
+});
+
+test('a merge keeps each reference link leading where it did', async () => {
+  const w = world({
+    'M/a.md': '[x][1] [r]\n\n[1]: https://a.example\n[r]: b.md\n',
+    'M/b.md': '[y][1] [1]\n\n[1]: https://b.example\n',
+  });
+  await w.edit(['M/a.md', 'M/b.md'], planMerge);
+  expect(w.read('M/a.md')).toBe(
+    '[x][1] [r]\n\n[1]: https://a.example\n[r]: a.md\n\n## b\n\n[y][1-2] [1][1-2]\n\n[1-2]: https://b.example\n',
+  );
+});
+
+test("a rename keeps a type prefix, follows a path in backticks, and leaves a name that may be the repository's", async () => {
+  const w = world({
+    [`${BOT}/feedback_x.md`]: 'x',
+    [`${BOT}/o.md`]: '`feedback_x.md`',
+    'feedback_x.md': 'x',
+    'CLAUDE.md': `\`${BOT}/feedback_x.md\``,
+  });
+  await w.edit(`${BOT}/feedback_x.md`, (now, [ref]) => planRename(now, ref, 'New name'));
+  expect([w.read('CLAUDE.md'), w.read(`${BOT}/o.md`)]).toEqual([`\`${BOT}/feedback_new_name.md\``, '`feedback_x.md`']);
+});
+
+test.for([
+  [
+    '## Using `__init__.py` and [docs](https://x.example)\n- a\n',
+    1,
+    '',
+    '## Using `__init__.py` and [docs](https://x.example)\n\n- a\n',
+  ],
+  [
+    '## Backend\n### Testing\n- pytest\n',
+    2,
+    '## Frontend\n### Testing\n- vitest\n',
+    '## Frontend\n### Testing\n- vitest\n\n## Backend: Testing\n\n- pytest\n',
+  ],
+  [
+    '## Backend\n### Testing\n- pytest\n',
+    3,
+    '## Backend\n### Testing\n- tox\n',
+    '## Backend\n### Testing\n- tox\n- pytest\n',
+  ],
+])('from %j, line %i keeps its headings', async ([text, line, local, after]) => {
+  const w = world({ 'CLAUDE.md': text, 'CLAUDE.local.md': local });
+  await w.edit(`CLAUDE.md:${line}`, (now, refs) => planMoveInstructions(now, refs, { kind: 'local' }));
+  expect(w.read('CLAUDE.local.md')).toBe(after);
+});
+
+test.for(['- Never do these:\n  - push to main', 'Never do these:\n- push to main'])(
+  'moving a line away from what it stands under asks first: %j',
+  async (text) => {
+    const { questions } = await world({ 'CLAUDE.md': text }).edit('CLAUDE.md:2', (now, refs) =>
+      planMoveInstructions(now, refs, { kind: 'local' }),
+    );
+    expect(questions).toEqual([expect.stringContaining('It stands under "Never do these:"')]);
+  },
+);

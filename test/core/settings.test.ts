@@ -93,6 +93,12 @@ test('excluding asks about AGENTS.md, and including about what else the pattern 
   ]);
 });
 
+test("the team's exclude of .claude/CLAUDE.md spares the global file", async () => {
+  const w = world({ '.claude/CLAUDE.md': 'x', '~/.claude/CLAUDE.md': 'global' });
+  await w.apply((now) => planExclude(now, w.at('.claude/CLAUDE.md'), 'project'));
+  expect(w.look().startup.map(({ text }) => text)).toEqual(['global']);
+});
+
 test("an organisation's exclude is named", async () => {
   const w = world({ 'CLAUDE.md': 'x', '/managed/managed-settings.json': '{"claudeMdExcludes":["**/CLAUDE.md"]}' });
   await expect(w.apply((now) => planInclude(now, w.at('CLAUDE.md')))).rejects.toThrow(

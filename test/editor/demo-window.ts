@@ -10,8 +10,8 @@ import { buildDemo } from '../tools/demo';
 import { cleanEnv } from '../tools/editor';
 import { startEditor } from './window';
 
-/** One window on the demo for a whole test file, since a window is slow to open. Findings mark rows, so they are off by default. */
-export function demoWindow({ checks = false } = {}) {
+/** One window on the demo for a whole test file, since a window is slow to open. Findings mark rows, and changes fill Review, so both are off by default. */
+export function demoWindow({ checks = false, history = false, prepare = undefined } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
   const { repo, memory, env, git } = buildDemo(root);
   const at = (name: string) => (name.startsWith('M/') ? path.join(memory, name.slice(2)) : path.join(repo, name));
@@ -19,6 +19,7 @@ export function demoWindow({ checks = false } = {}) {
   const demo = {
     ui: undefined,
     home: env.HOME,
+    env,
     git,
     at,
     read: (name: string) => (fs.existsSync(at(name)) ? fs.readFileSync(at(name), 'utf8') : undefined),
@@ -34,17 +35,21 @@ export function demoWindow({ checks = false } = {}) {
       await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
       await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
     },
-    reopen: async () => (demo.ui = await editor.open(repo)),
-  };
-  beforeAll(async () => {
-    editor = await startEditor(env, {
-      settings: {
+    reopen: async (folder = repo) => (demo.ui = await editor.open(folder)),
+    /** Stops the editor, runs `between`, and starts a new one on the same home. */
+    async restart(between) {
+      await editor?.stop();
+      between?.(demo);
+      const settings = {
         'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern',
+        'memoryLens.history': history,
         'memoryLens.disabledRules': checks ? [] : RULE_NAMES,
-      },
-    });
-    await demo.reopen();
-  });
+      };
+      editor = await startEditor(env, { settings });
+      await demo.reopen();
+    },
+  };
+  beforeAll(() => demo.restart(prepare));
   beforeEach(async ({ onTestFailed, task }) => {
     onTestFailed(() => demo.ui.shot(`failed ${task.name.replace(/\W+/g, ' ')}`));
     await demo.ui.page.keyboard.press('Escape');

@@ -97,14 +97,14 @@ async function explorerHasFolders({ page }) {
   );
 }
 
-/** The Review view is left collapsed, so that every row of the Memory view is drawn. */
+/** The other views are left collapsed, so that every row of the Memory view is drawn. */
 async function showMemory({ page, row, expand }) {
   const icon = page.getByRole('tab', { name: 'Memory Lens' });
   await icon.waitFor({ timeout: 90_000 });
   if ((await icon.getAttribute('aria-expanded')) !== 'true') await icon.click();
   await expand('Memory', true);
   await row('Managed').waitFor({ timeout: 90_000 });
-  await expand('Review', false);
+  for (const view of ['Review', 'All Projects']) await expand(view, false);
 }
 
 const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');

@@ -5,6 +5,9 @@ import { planAutoMemory } from '../../src/core/edits/auto-memory';
 import { planExclude } from '../../src/core/edits/exclude';
 import { planFit } from '../../src/core/edits/fit/fit';
 import { planMoveToSkill } from '../../src/core/edits/move-instruction';
+import { planAdopt } from '../../src/core/edits/whole-store';
+import { projectName } from '../../src/core/loading/project';
+import { catalogOf } from '../../src/core/projects/catalog';
 import { readTranscripts } from '../../src/host/evidence/transcripts';
 import { cacheOn } from '../../src/host/writing/cache';
 import { comparable } from '../support/cases';
@@ -114,4 +117,16 @@ test('Claude Code follows the settings that turn auto memory off and exclude a f
     memoryDir: null,
     startup: [{ text: 'Stays' }],
   });
+});
+
+test('after a folder is renamed and its store adopted, Claude Code loads that memory at the new path', async () => {
+  const w = world({}, { within: '/var/tmp' });
+  const old = `~/.claude/projects/${projectName(w.at('~/old'))}/memory`;
+  w.write({ [`${old}/MEMORY.md`]: store[`${memory}/MEMORY.md`], [`${old}/pnpm.md`]: 'x' });
+  await w.apply(() => planAdopt(w.look({ folder: w.repo, folders: [], guests: catalogOf(w.look().setup) }), w.at(old)));
+  // The sandbox has the same paths as the world, so Claude Code finds the store by itself.
+  const machine = { cwd: w.repo, env: { HOME: w.at('~/') }, files: placedAt(w.root, w.files()) };
+  expect(withRoot(machine, (root) => observe(installClaude(), root, machine)).startup).toEqual([
+    { path: w.at('M/MEMORY.md'), layer: 'auto', text: store[`${memory}/MEMORY.md`].trim() },
+  ]);
 });

@@ -9,7 +9,7 @@ function memoryDisk(files: Files, paths: Machine['paths']): Disk {
   const nodes = new Map<string, { path: string; content }>();
   for (const [name, content] of Object.entries(files)) {
     const file = paths.resolve(name);
-    for (const folder of paths.chain(paths.dirname(file))) {
+    for (const folder of [paths.dirname(paths.chain(file)[0] ?? file), ...paths.chain(paths.dirname(file))]) {
       if (!nodes.has(paths.key(folder))) nodes.set(paths.key(folder), { path: folder, content: null });
     }
     nodes.set(paths.key(file), { path: file, content });
@@ -37,7 +37,7 @@ function memoryDisk(files: Files, paths: Machine['paths']): Disk {
     list(path) {
       const folder = realPath(path);
       return [...nodes.values()]
-        .filter((node) => paths.same(paths.dirname(node.path), folder))
+        .filter((node) => paths.same(paths.dirname(node.path), folder) && !paths.same(node.path, folder))
         .map(({ path, content }) => ({
           name: paths.basename(path),
           kind: content === null ? 'folder' : linkOf({ content }) ? 'link' : 'file',

@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 import { parseRef } from '../../src/core/edits/entry-ref';
 import { planPromote } from '../../src/core/edits/promote';
 import { planPrune } from '../../src/core/edits/prune';
+import { scopesOf } from '../../src/core/history/scopes';
 import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { thisMachine } from '../../src/host/machine';
@@ -26,8 +27,8 @@ export const topic = (name, body, { description = `About ${name}`, type = 'feedb
   `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\nmetadata:\n  type: ${type}\n---\n\n${body}\n`;
 
 /** Names are relative to the repository, or start with `~/` (home), `M/` (its auto memory) or `/` (the world). */
-export function makeWorld(files: Files = {}, { cwd = '.', env = {} } = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(TEMPORARY, 'memory-lens-')));
+export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = false, within = TEMPORARY } = {}) {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(within, 'memory-lens-')));
   const home = path.join(root, 'home');
   const repo = path.join(home, 'shop');
   const memory = path.join(home, '.claude/projects', projectName(repo), 'memory');
@@ -60,7 +61,12 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {} } = {}) {
       between();
       return made;
     };
-    return applyPlan({ ...site, fs: ownFs }, repo, makePlan, () => yes);
+    return applyPlan(
+      { ...site, fs: ownFs, ...(history && { scopes: () => scopesOf(look(start)) }) },
+      repo,
+      makePlan,
+      () => yes,
+    );
   }
 
   return {

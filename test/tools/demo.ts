@@ -6,6 +6,7 @@ import path from 'node:path';
 import { projectName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
 import { INDEX, TOPICS } from './demo-memory';
+import { addProjects } from './demo-projects';
 
 const agent = (name, memory) =>
   `---\nname: ${name}\ndescription: The ${name} subagent\nmemory: ${memory}\n---\n\nBe brief.\n`;
@@ -87,6 +88,7 @@ export function buildDemo(root: string) {
   const env = { HOME: home, USERPROFILE: home, MEMORY_LENS_MANAGED_DIR: path.join(root, 'managed') };
   writeFiles(env.MEMORY_LENS_MANAGED_DIR, { 'CLAUDE.md': '- Never paste customer data into a prompt.\n' });
   writeFiles(home, HOME);
+  addProjects(home);
   writeFiles(repo, REPOSITORY);
   writeFiles(memory, { 'MEMORY.md': INDEX });
   for (const [name, [days, text]] of Object.entries(TOPICS)) {

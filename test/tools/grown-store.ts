@@ -84,7 +84,7 @@ const CHECKOUT = `Checkout has four steps, and each one saves the order before t
 
 const slug = (title: string) => title.toLowerCase().replaceAll(' ', '-');
 
-function seeded(seed: number) {
+export function seeded(seed: number) {
   return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 

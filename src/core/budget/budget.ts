@@ -2,7 +2,7 @@ import type { Handles } from '../handles';
 import { describeTrigger } from '../loading/on-demand';
 import type { Reading } from '../loading/reading';
 import type { Setup } from '../loading/setup';
-import type { Snapshot } from '../snapshot';
+import { ownStores, type Snapshot } from '../snapshot';
 import { fileCost, fileSummary, type FileCost } from './file-costs';
 import { indexBudget, type IndexBudget } from './index-budget';
 
@@ -23,7 +23,8 @@ export interface Budget {
   readonly allOff: string | undefined;
 }
 
-export function budgetOf(snapshot: Snapshot, handles: Handles): Budget {
+/** `guest` is the folder of another project's store to show first. */
+export function budgetOf(snapshot: Snapshot, handles: Handles, guest?: string): Budget {
   const { setup } = snapshot;
   const startup = snapshot.startup.map((file) => fileCost(setup, file, handles));
   return {
@@ -34,7 +35,9 @@ export function budgetOf(snapshot: Snapshot, handles: Handles): Budget {
       ...fileSummary(setup, file, handles),
       why: `when Claude reads ${describeTrigger(trigger, setup)}`,
     })),
-    indexes: snapshot.stores.map((one) => indexBudget(snapshot, one, handles)),
+    indexes: [...snapshot.stores.filter((one) => one.guest && one.dir === guest), ...ownStores(snapshot)].map((one) =>
+      indexBudget(snapshot, one, handles),
+    ),
     allOff: setup.allOff,
   };
 }

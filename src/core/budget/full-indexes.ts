@@ -1,10 +1,10 @@
 import type { Cut } from '../loading/cut';
 import { nearerLimit, NEARLY_FULL, shareOf } from '../loading/limits';
-import { storeName, whyUnlimited, type Snapshot } from '../snapshot';
+import { ownStores, storeName, whyUnlimited, type Snapshot } from '../snapshot';
 
 /** The indexes that load and are near or over a limit, the fullest first. */
 export const fullIndexes = (snapshot: Snapshot): { name: string; isSubagent: boolean; cut: Cut; share: number }[] =>
-  snapshot.stores
+  ownStores(snapshot)
     .flatMap((one) => {
       const cut = one.store?.index?.cut;
       return cut && !whyUnlimited(snapshot, one)

@@ -1,13 +1,14 @@
+import { differenceOf, type Pair } from '../alike';
 import { plainText } from '../markdown/render';
 import { at, type Check, type Report } from './finding';
-import { differenceOf, pairsOf, type Pair } from './likeness';
+import { pairsOf, type Saying } from './likeness';
 import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './sayings';
 
 /** These number things rather than measure them, so two statements that differ in one are about two things. */
 const NUMBERING =
   /(?:\b(?:phase|step|stage|round|part|pr|issue|sprint|week|wave|task|level|option|line|row|zone|tier|v)s?[ -]?|#|\b[a-z]+[-_:])\d|20\d\d-\d\d/i;
 
-function contradicts(pair: Pair): boolean {
+function contradicts(pair: Pair<Saying>): boolean {
   const { first, second, shared } = pair;
   const difference = differenceOf(pair);
   // Any other word that only one of them has could be the condition that reconciles them.

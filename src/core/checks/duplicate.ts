@@ -1,6 +1,7 @@
+import { differenceOf } from '../alike';
 import { textAt } from '../claims/documents';
 import { at, type Check, type Report } from './finding';
-import { differenceOf, isLead, pairsOf, type Saying } from './likeness';
+import { isLead, pairsOf, type Saying } from './likeness';
 import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './sayings';
 
 /** Of the words of the shorter, the share that the other must have. Less, and they are twins about two things. */

@@ -1,36 +1,23 @@
+import { archiveFolder, type Origin } from '../archive/entries';
 import { exists } from '../files';
-import type { Setup } from '../loading/setup';
 import { sectionAround, type Block } from '../markdown/blocks';
 import { dedented, textOf, titleOf, type Outline } from '../markdown/outline';
+import type { Snapshot } from '../snapshot';
 import { slugOf } from './new-topic';
 import { ABSENT, textContent, type Change, type Content } from './plan';
-
-/** Where an archived entry came from. Stored as JSON beside its Markdown. */
-export interface Origin {
-  readonly kind: 'topic' | 'note' | 'instruction';
-  readonly title: string;
-  /** The topic's file, or the file that held the note or instruction. */
-  readonly path: string;
-  readonly store?: string | undefined;
-  /** From 1. For a topic, of its index line. */
-  readonly line?: number | undefined;
-  /** The heading that it, or its index line, stood under. */
-  readonly section?: string | undefined;
-  readonly indexLines?: readonly string[];
-  readonly modified?: string | undefined;
-  /** For a topic that was a symbolic link. */
-  readonly linkTarget?: string | undefined;
-}
 
 export interface Archived {
   readonly origin: Origin;
   readonly content: Content;
 }
 
-export function archiveChanges({ machine, project }: Setup, entries: readonly Archived[]): Change[] {
+export function archiveChanges(
+  { setup: { machine, project }, stores }: Snapshot,
+  entries: readonly Archived[],
+): Change[] {
   const { paths } = machine;
   const archived = new Date(machine.now()).toISOString();
-  const folder = machine.disk.realPath(paths.join(machine.stateDir, 'archive'));
+  const folder = archiveFolder(machine);
   const taken = new Set<string>();
   return entries.flatMap(({ origin, content }) => {
     const base = paths.join(folder, `${archived.slice(0, 10)}-${slugOf(origin.title, 40)}`.replace(/-$/, ''));
@@ -39,7 +26,8 @@ export function archiveChanges({ machine, project }: Setup, entries: readonly Ar
       stem = `${base}-${n}`;
     }
     taken.add(stem);
-    const record = `${JSON.stringify({ ...origin, project: project?.root, archived }, null, 2)}\n`;
+    const guest = stores.find(({ dir }) => dir === origin.store)?.guest;
+    const record = `${JSON.stringify({ ...origin, project: guest ? guest.projects[0] : project?.root, archived }, null, 2)}\n`;
     return [
       { path: `${stem}.md`, role: 'archive', before: ABSENT, after: content },
       { path: `${stem}.json`, role: 'archive', before: ABSENT, after: textContent(record) },

@@ -16,6 +16,8 @@ export interface ChosenSection {
   readonly path: string;
   /** Missing where text goes to the end of the file, under no heading of its own. */
   readonly title: string | undefined;
+  /** How a new heading is written, if that is more than its title. */
+  readonly heading?: string;
   readonly existing: Section | undefined;
 }
 

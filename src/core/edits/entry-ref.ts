@@ -5,7 +5,7 @@ import { isMarkdown } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { entryOnLine, isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import { openStores, type Snapshot } from '../snapshot';
+import { openStores, storeIn, type Snapshot } from '../snapshot';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store, Topic } from '../stores/store';
 import { Refusal } from './plan';
@@ -52,7 +52,7 @@ export const blockRef = (path: string, outline: Outline, block: Block): EntryRef
 });
 
 export function storeAt(snapshot: Snapshot, dir: string): Store {
-  const store = openStores(snapshot).find((one) => one.dir === dir);
+  const store = storeIn(snapshot, dir)?.store;
   if (!store) throw new Refusal(`The store at ${snapshot.setup.label(dir)} is no longer open.`);
   return store;
 }

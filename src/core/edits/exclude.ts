@@ -23,8 +23,10 @@ export function planExclude(snapshot: Snapshot, path: string, scope: SettingsSco
   // Patterns match absolute paths, and teammates have the checkout elsewhere.
   const top = setup.project?.checkout ?? setup.project?.cwd;
   const isPortable = scope === 'project' && top !== undefined && paths.within(path, top);
+  // A name this common would also match nested files, or everyone's global one.
+  const isAnchored = isPortable && [top, paths.join(top, '.claude')].includes(paths.dirname(path));
   const pattern = isPortable
-    ? `**/${literal(paths.slashed(paths.relative(paths.dirname(path) === top ? paths.dirname(top) : top, path)))}`
+    ? `**/${literal(paths.slashed(paths.relative(isAnchored ? paths.dirname(top) : top, path)))}`
     : literal(paths.slashed(path));
   const settings = settingsPath(setup, scope);
   const changes = settingsChanges(setup, settings, [[[KEY, Infinity], pattern]]);
@@ -39,7 +41,9 @@ export function planExclude(snapshot: Snapshot, path: string, scope: SettingsSco
       changes,
       questions:
         scope === 'project' && !isPortable ? [`The team's settings would name your own path, ${pattern}.`] : [],
-      remarks: [],
+      remarks: isAnchored
+        ? [`The pattern ${pattern} works for teammates whose checkout has the same folder name.`]
+        : [],
     },
     [path],
   );

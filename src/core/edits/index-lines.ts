@@ -43,14 +43,17 @@ export function shortHook(markdown: string, limit: number): string {
   return asHook(start.split('**').length % 2 === 0 ? start.replace(/\*\*(?!.*\*\*)/, '') : start);
 }
 
-export function indexLine(title: string, target: string, hook: string | undefined): string {
+export function indexLine(title: string, target: string, hook: string | undefined, leastHook = 60): string {
   const link = `- [${asLabel(clipped(title, 80))}](${asDestination(target)})`;
-  const text = hook && shortHook(hook, Math.max(50, LINE_LENGTH - link.length - 4));
+  const text = hook && shortHook(hook, Math.max(leastHook, LINE_LENGTH - link.length - 4));
   return text ? `${link} — ${text}` : link;
 }
 
-export const lineFor = ({ machine: { paths } }: Setup, { dir }: Store, { title, path, description }: Topic): string =>
-  indexLine(title, paths.slashed(paths.relative(dir, path)), description);
+export const lineFor = (
+  { machine: { paths } }: Setup,
+  { dir }: Store,
+  { title, path, description }: Pick<Topic, 'title' | 'path' | 'description'>,
+): string => indexLine(title, paths.slashed(paths.relative(dir, path)), description);
 
 /** The line after an index's last text, or where a fence starts that would swallow what follows. */
 export const endOf = ({ source, bodyLine, lines }: Outline): number =>

@@ -1,13 +1,17 @@
-import { allBlocks, parseBlocks, unclosedBlock } from '../markdown/blocks';
-import { pagesOf } from '../pages';
+import { allBlocks, parseBlocks } from '../markdown/blocks';
+import { findDefinitions } from '../markdown/links';
+import { LIST_MARKER } from '../markdown/outline';
+import { indexPage, pagesOf } from '../pages';
 import type { Snapshot } from '../snapshot';
-import { allItems } from '../stores/index-items';
-import { lineEndOf, linesOf, splice } from '../text';
+import { allItems, type IndexItem, type Listing } from '../stores/index-items';
+import { lineOffsets, splice } from '../text';
 import { quoted, quotedTitles } from '../words';
+import { appendix } from './appendix';
 import { archiveChanges } from './archive';
 import { storeAt, type EntryRef } from './entry-ref';
 import { correction } from './excerpt';
 import { asHook, asLabel, oneLine, withIndex } from './index-lines';
+import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
 import { Refusal, type Plan } from './plan';
 import { atLevel, closed, tidy } from './promoted-text';
 import { prunedIndex } from './prune-index';
@@ -29,16 +33,25 @@ function asSection({ topic }: TopicPage, body: string): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-/** Text to add at the end of a topic, after closing whatever that leaves open. */
-export function appendix(source: string, body: string, text: string): string {
-  const lines = linesOf(source);
-  const open = unclosedBlock(body);
-  const [, fence, comment, tag] =
-    /^\s*(?:(`{3,}|~{3,})|(<!--)|<(\w+))/.exec((open && linesOf(body)[open.start]) ?? '') ?? [];
-  const closer = fence ?? (comment ? '-->' : tag && `</${tag}>`);
-  const isEnded = lines.length === 0 || /[\r\n]$/.test(source);
-  const gap = closer ? `${closer}\n\n` : lines.at(-1)?.trim() ? '\n' : '';
-  return `${isEnded ? '' : '\n'}${gap}${text}\n`.replaceAll('\n', lineEndOf(source));
+/** Gives the reference links of a text other labels where `taken` has theirs for another destination. */
+function withOwnLabels(text: string, taken: Map<string, string>): string {
+  return findDefinitions(text).reduce((all, { label, target }) => {
+    let fresh = label;
+    for (let n = 2; (taken.get(fresh.toLowerCase()) ?? target) !== target; n++) fresh = `${label}-${n}`;
+    taken.set(fresh.toLowerCase(), target);
+    const uses = new RegExp(String.raw`(\])?\[${label.replace(/[^\p{L}\p{N} ]/gu, '.')}\](\[\]|:|(?![([]))`, 'giu');
+    return fresh === label
+      ? all
+      : all.replace(uses, (whole, close = '', after: string) =>
+          close || after === ':' ? `${String(close)}[${fresh}]${after}` : `${whole.replace('[]', '')}[${fresh}]`,
+        );
+  }, text);
+}
+
+/** What an index line says beside its link: a bold label before it, and its hook. */
+function hookOf(source: string, offsets: readonly number[], { block, listings }: IndexItem, listing: Listing): string {
+  const lead = listings.length === 1 ? source.slice(offsets[block.start], listing.from).replace(LIST_MARKER, '') : '';
+  return asHook(`${/\p{L}{2}/u.test(lead) ? lead : ''}${listing.hook}`);
 }
 
 /** Adds topics to the first, as sections. Their files go to the archive, and their links and hooks to it. */
@@ -52,17 +65,20 @@ export function planMerge(snapshot: Snapshot, refs: readonly EntryRef[]): Plan &
     throw new Refusal('Only topics of one store can be merged. Move them into one first.');
   }
 
-  const within: Redirect = (reference) => (pages.has(reference.path ?? '') ? 'plain' : undefined);
-  const sections = others.map((page) => {
-    const text = splice(page.source, relinkings(setup.machine, page, within, path));
-    return asSection(page, tidy(text.slice(page.source.length - (page.topic.content?.body.length ?? 0))));
-  });
+  // A link to what is now the same file becomes plain text. A definition or a file name can't, so it names the target.
+  const within: Redirect = ({ kind, path: other = '' }) =>
+    !pages.has(other) ? undefined : kind === 'wiki' || kind === 'markdown' ? 'plain' : path;
   const isGone = (other: string | undefined): boolean => other !== path && pages.has(other ?? '');
   const own = splice(
     target.source,
-    relinkings(setup.machine, target, (reference) => (isGone(reference.path) ? 'plain' : undefined)),
+    relinkings(setup.machine, target, (reference) => (isGone(reference.path) ? within(reference) : undefined)),
   );
-  const text = own + appendix(own, target.topic.content?.body ?? '', sections.join('\n\n'));
+  const labels = new Map(findDefinitions(own).map(({ label, target: url }) => [label.toLowerCase(), url]));
+  const sections = others.map((page) => {
+    const text = splice(page.source, relinkings(setup.machine, page, within, path));
+    const body = tidy(text.slice(page.source.length - (page.topic.content?.body.length ?? 0)));
+    return asSection(page, withOwnLabels(body, labels));
+  });
 
   // One index line stays, the target's if it has one, and takes the others' hooks.
   const listings = allItems(store.index?.items ?? []).flatMap((item) => item.listings);
@@ -79,15 +95,39 @@ export function planMerge(snapshot: Snapshot, refs: readonly EntryRef[]): Plan &
   );
   const later = storeAt(snapshotAfter(snapshot, relinked.changes), store.dir);
   const kept = later.topics.get(path)?.listing;
+  const { source = '' } = later.index?.outline ?? {};
+  const offsets = lineOffsets(source);
   const hooks = allItems(later.index?.items ?? [])
-    .flatMap((item) => item.listings)
-    .flatMap(({ link, hook }) => (isGone(link.path) && !kept?.hook.includes(hook) ? asHook(hook) : []));
-  const addition =
-    kept && hooks.length > 0
-      ? [{ from: kept.to, to: kept.to, text: (kept.hook ? '; ' : ' — ') + [...new Set(hooks)].join('; ') }]
-      : [];
+    .flatMap((item) =>
+      item.listings.flatMap((listing) => (isGone(listing.link.path) ? hookOf(source, offsets, item, listing) : [])),
+    )
+    .filter((hook, at, all) => !kept?.hook.includes(hook) && all.indexOf(hook) === at);
+  const joined = hooks.reduce(
+    (all, hook) => `${all}${!all ? ' — ' : /[.!?;。]$/.test(all) ? ' ' : '; '}${hook}`,
+    kept?.hook ?? '',
+  );
+  const addition = kept ? [{ from: kept.to, to: kept.to, text: joined.slice(kept.hook.length) }] : [];
   const gone = new Set(others.map((other) => other.path));
-  const index = later.index && withIndex(setup, later, prunedIndex(later, later.index, gone, new Set(), addition));
+  const withNotes = linesWithNotes(later, gone);
+  const index =
+    later.index && withIndex(setup, later, prunedIndex(later, later.index, gone, new Set(withNotes), addition));
+  const indexed = indexPage(later);
+  const notes =
+    later.index && indexed
+      ? indexTexts(
+          later.index,
+          new Set(),
+          new Set(withNotes.flatMap(({ children }) => children)),
+          relinkings(setup.machine, indexed, within, path),
+        )
+      : [];
+  const text =
+    own +
+    appendix(
+      own,
+      target.topic.content?.body ?? '',
+      [...sections, ...(notes.length > 0 ? [joinedBlocks(notes)] : [])].join('\n\n'),
+    );
 
   const removed = others.map(({ topic }) => removeTopic(setup, store, topic));
   const names = quotedTitles(others.map(({ topic }) => topic));
@@ -96,7 +136,7 @@ export function planMerge(snapshot: Snapshot, refs: readonly EntryRef[]): Plan &
     summary: `Merged ${names} into ${quoted(target.topic)}.`,
     changes: [
       ...archiveChanges(
-        setup,
+        snapshot,
         removed.map(({ archived }) => archived),
       ),
       { ...correction(snapshot, path, { text: target.source, utf8: true }, text), role: 'destination' },

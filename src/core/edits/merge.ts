@@ -65,7 +65,18 @@ function mergeText(base: string, ours: string, theirs: string): string | undefin
     const from = crossed?.end ?? hunk.start;
     const before = theirHunks.filter(({ start, end }) => end <= from && (start < from || hunk.start < hunk.end));
     const at = before.reduce((sum, { start, end, lines: added }) => sum + added.length - (end - start), from);
-    lines.splice(at, hunk.end - hunk.start, ...hunk.lines.map((line) => line + lineEnd));
+    // Lines that both sides put in at one place stand once, in our order.
+    const twin =
+      hunk.start === hunk.end ? theirHunks.find(({ start, end }) => start === from && end === from) : undefined;
+    const onlyTheirs = lines
+      .slice(at, at + (twin?.lines.length ?? 0))
+      .filter((line) => isBlank(line) || !hunk.lines.includes(withoutLineEnd(line)));
+    lines.splice(
+      at,
+      twin?.lines.length ?? hunk.end - hunk.start,
+      ...hunk.lines.map((line) => line + lineEnd),
+      ...onlyTheirs,
+    );
   }
   const last = lines.length - 1;
   return (

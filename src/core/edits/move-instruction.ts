@@ -1,21 +1,21 @@
 // Moving instructions to another instruction file, or into a skill.
 import { exists } from '../files';
-import { allBlocks, sectionAround } from '../markdown/blocks';
-import { dedented, LIST_MARKER, titleOf } from '../markdown/outline';
+import { allBlocks, sectionAround, type Block } from '../markdown/blocks';
+import { dedented, headingText, LIST_MARKER, ownText, titleOf } from '../markdown/outline';
 import { instructionPage } from '../pages';
 import { referencesIn } from '../references';
 import type { Snapshot } from '../snapshot';
 import { lineOffsets, spliceWithin, type Splice } from '../text';
-import { entriesNamed } from '../words';
-import { chooseSection, type SectionChoice } from './choose-section';
-import { audienceOf, destinationFor, projectFolder, redirected, type Target } from './destinations';
+import { entriesNamed, listed, quoted } from '../words';
+import { chooseSection, sectionsFor, type ChosenSection, type SectionChoice } from './choose-section';
+import { audienceOf, destinationFor, projectFolder, redirected, type Destination, type Target } from './destinations';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
 import { placed, type Placed } from './placement';
 import { fileToEdit, Refusal, rewrite, type Change, type Plan } from './plan';
 import { atLevel, tidy, withDefinitions } from './promoted-text';
 import { relinkings } from './relink';
 import { withoutLines } from './remove-lines';
-import { joinedBlocks } from './reorder';
+import { joinedBlocks } from './index-texts';
 import { reviewed } from './review';
 import { requireNoSecret, sharingOf } from './sharing';
 import { skillNameProblem, skillPath, skillText } from './skill';
@@ -54,6 +54,48 @@ function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], 
   );
 }
 
+/** The destination's section with the same heading under the same parent, or a new one that names that parent. */
+function sectionLike(
+  snapshot: Snapshot,
+  to: Destination,
+  { outline, file }: Instruction,
+  section: Block | undefined,
+): ChosenSection {
+  if (!section) return { path: to.path, title: undefined, existing: undefined };
+  const parent = sectionAround(outline.blocks, section.start);
+  const trail = parent && parent.level > 1 ? [parent, section] : [section];
+  const titles = trail.map((one) => titleOf(outline, one));
+  const all = sectionsFor(snapshot, to).filter(
+    ({ path }) => snapshot.setup.machine.disk.realPath(path) !== file.realPath,
+  );
+  const trailOf = (one: (typeof all)[number]): string[] => [
+    ...all
+      .filter(({ path, block }) => path === one.path && block.level > 1 && block.children.includes(one.block))
+      .map(({ title }) => title),
+    one.title,
+  ];
+  const existing = all.find((one) => trailOf(one).join(': ').toLowerCase() === titles.join(': ').toLowerCase());
+  const heading = trail.map((one) => headingText(ownText(outline, one))).join(': ');
+  return { path: existing?.path ?? to.path, title: titles.join(': '), heading, existing };
+}
+
+/** An item can take its meaning from the one that it is nested in, or from the sentence that introduces its list. */
+function contextQuestions(entries: readonly Instruction[]): string[] {
+  const leads = entries.flatMap(({ outline, block }) => {
+    const all = allBlocks(outline.blocks);
+    const parent = all.find(
+      ({ kind, children }) => kind === 'item' && children.some(({ start }) => start === block.start),
+    );
+    const before = all.findLast(({ kind, start }) => kind !== 'item' && start < block.start);
+    const isIntro = block.kind === 'item' && before?.kind === 'paragraph' && /[:：]\**$/.test(ownText(outline, before));
+    const lead = parent ?? (isIntro ? before : undefined);
+    return lead && !entries.some((other) => other.block.start === lead.start) ? titleOf(outline, lead) : [];
+  });
+  return [...new Set(leads)].map(
+    (title) => `It stands under ${quoted({ title })}, which stays behind. Without that it may mean something else.`,
+  );
+}
+
 /** Moves instructions as they are written. Their imports and links go on leading to the same files. */
 export function planMoveInstructions(
   snapshot: Snapshot,
@@ -71,24 +113,20 @@ export function planMoveInstructions(
   const now = isWithin ? snapshotAfter(snapshot, [removal]) : snapshot;
   const named = isWithin ? { ...chosen, file: fileToEdit(now.setup, chosen.path) } : chosen;
 
-  // A section keeps its heading and joins one of that title. Anything else stays under the heading that it had.
   const isOneSection = !wanted && entries.length === 1 && block.kind === 'section';
   const around = isOneSection
     ? block
     : block.kind === 'section'
       ? undefined
       : sectionAround(outline.blocks, block.start);
-  const title = around && (isOneSection || around.level > 1) ? titleOf(outline, around) : undefined;
-  const own = title === undefined ? undefined : chooseSection(now, named, { title }, []);
+  const isNamed = around !== undefined && (isOneSection || around.level > 1);
   const section = wanted
     ? chooseSection(now, named, wanted, [])
-    : own && machine.disk.realPath(own.path) !== removal.path
-      ? own
-      : { path: named.path, title, existing: undefined };
+    : sectionLike(now, named, first, isNamed ? around : undefined);
 
   const { path, audience } = redirected(now, named, section.path);
   const page = instructionPage(file);
-  // An `@word` that names no file is no import, and a global file is read from every project.
+  // An `@word` that names no file is no import.
   const isFile = (other = ''): boolean => machine.disk.stat(other).kind === 'file';
   const idle = referencesIn(machine, page, ({ kind, path: other }) => kind === 'import' && !isFile(other));
   const splices = relinkings(machine, page, () => undefined, path).filter(
@@ -107,13 +145,18 @@ export function planMoveInstructions(
   const what = entriesNamed(entries);
   const leavesTeam = audienceOf(setup, file) === 'team' && audience !== 'team';
   const wasOnDemand = !snapshot.startup.includes(file) && place.trigger === undefined;
+  const changes = inOneStep([removal], place.changes);
+  const stillAtStart = place.trigger
+    ? snapshotAfter(snapshot, changes).startup.flatMap((one) => (one.importers.at(-1) === path ? label(one.path) : []))
+    : [];
   const plan = reviewed(snapshot, {
     title: `Move ${what}`,
     summary: `Moved ${what} to ${isWithin ? `"${section.title ?? ''}"` : label(path)}.`,
-    changes: inOneStep([removal], place.changes),
-    questions: place.questions,
+    changes,
+    questions: [...contextQuestions(entries), ...place.questions],
     remarks: [
       ...place.remarks,
+      ...(stillAtStart.length > 0 ? [`What it imports still loads at start: ${listed(stillAtStart)}.`] : []),
       ...(wasOnDemand ? ['It now loads at every start.'] : []),
       ...(leavesTeam ? ['The team no longer gets it.'] : []),
     ],
@@ -164,7 +207,7 @@ export function planMoveToSkill(
     title: `Move ${what}`,
     summary: `Moved ${what} into the skill ${name}.`,
     changes: [...sharing.changes, change, removal],
-    questions: sharing.questions,
+    questions: [...contextQuestions(entries), ...sharing.questions],
     remarks: ['Only its description loads at start.'],
   });
   return { ...plan, path };

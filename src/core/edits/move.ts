@@ -1,45 +1,23 @@
-import { dedented, ownText, textOf } from '../markdown/outline';
 import { fieldSplices } from '../markdown/set-field';
 import { indexPage, pagesOf } from '../pages';
 import { storeName, type Snapshot } from '../snapshot';
-import { allItems, type IndexItem } from '../stores/index-items';
 import type { Store } from '../stores/store';
-import { lineOffsets, splice, spliceWithin, withLf, type Splice } from '../text';
+import { splice } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, storeAt, type Entry, type EntryRef } from './entry-ref';
 import { addToIndex, indexLine, lineOfType, withIndex } from './index-lines';
+import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
 import { freePath } from './new-topic';
 import { Refusal, type Change, type Plan } from './plan';
 import { withDefinitions } from './promoted-text';
 import { prunedIndex } from './prune-index';
 import { obstacleTo, relinkAll, relinkings, type Redirect } from './relink';
 import { topicsUnder } from './remove-from-store';
-import { joinedBlocks, lineAt, planReorder, type IndexPlace } from './reorder';
+import { lineAt, planReorder, type IndexPlace } from './reorder';
 import { reviewed } from './review';
 import { requireNoSecret, storeSharing } from './sharing';
 import { inOneStep, snapshotAfter } from './steps';
 import { editablePage, movedTopic } from './topic-file';
-
-/** The text of some notes, and of the index lines of some topics, as it should stand in another index. */
-function indexTexts(store: Store, topics: ReadonlySet<string>, notes: ReadonlySet<IndexItem>, splices: Splice[]) {
-  const outline = store.index?.outline;
-  if (!outline) return [];
-  const offsets = lineOffsets(outline.source);
-  const piece = (from = 0, to = Infinity): string =>
-    withLf(spliceWithin(outline.source, { from, to }, splices)).trimEnd();
-  const nested = new Set(allItems([...notes].flatMap(({ children }) => children)));
-  return allItems(store.index.items).flatMap((item) => {
-    const { block, listings } = item;
-    if (nested.has(item)) return [];
-    if (notes.has(item)) return dedented(piece(offsets[block.start], offsets[block.end]));
-    const own = listings.filter(({ link }) => topics.has(link.path));
-    const isWhole =
-      own.length > 0 && own.length === listings.length && ownText(outline, block) === textOf(outline, block);
-    return isWhole
-      ? dedented(piece(offsets[block.start], offsets[block.end]))
-      : own.map(({ from, to }) => `- ${piece(from, to)}`);
-  });
-}
 
 /** Links between what moves and what stays become plain text, since each store is read alone. */
 function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: readonly Entry[], place?: IndexPlace): Plan {
@@ -49,6 +27,7 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
   const notes = new Set(entries.flatMap((entry) => (entry.kind === 'note' ? entry.item : [])));
   const chosen = entries.flatMap((entry) => (entry.kind === 'topic' ? entry.path : []));
   const leaving = new Set([...chosen, ...topicsUnder(from, notes).map(({ path }) => path)]);
+  for (const item of linesWithNotes(from, leaving)) notes.add(item);
   const pages = [...leaving]
     .flatMap((path) => from.topics.get(path) ?? [])
     .map((one) => editablePage(setup, from, one, 'move'));
@@ -84,7 +63,9 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
   const obstacle = index && obstacleTo(setup, index);
   if (obstacle) throw new Refusal(`Can't edit ${setup.label(from.indexPath)}: ${obstacle}.`);
   const lines = joinedBlocks([
-    ...indexTexts(from, leaving, notes, index ? relinkings(machine, index, outward, to.indexPath) : []),
+    ...(from.index && index
+      ? indexTexts(from.index, leaving, notes, relinkings(machine, index, outward, to.indexPath))
+      : []),
     ...arrivals
       .filter(({ page }) => !page.topic.listing)
       .map(({ page: { topic }, path }) =>

@@ -2,12 +2,12 @@ import type { Disk, FolderItem, Machine } from '../machine';
 import { hashOf, type Change } from './plan';
 
 /** The machine as it would be after these changes. Nothing is written. */
-export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path' | 'after'>[]): Machine {
+export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path' | 'after' | 'stamp'>[]): Machine {
   const { paths, disk } = machine;
   const contents = new Map(
-    changes.map(({ path, after }) => [
+    changes.map(({ path, after, stamp }) => [
       paths.key(path),
-      { after, version: after.kind === 'file' ? hashOf(after.bytes) : '' },
+      { after, stamp, version: after.kind === 'file' ? hashOf(after.bytes) : '' },
     ]),
   );
   const written = changes.filter(({ after }) => after.kind === 'file').map(({ path }) => path);
@@ -17,15 +17,15 @@ export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path'
     ...disk,
     stat(path) {
       const real = disk.realPath(path);
-      const { after, version = '' } = contents.get(paths.key(real)) ?? {};
-      if (after?.kind === 'file') return { kind: 'file', size: after.bytes.length, ...made, version };
+      const { after, stamp, version = '' } = contents.get(paths.key(real)) ?? {};
+      if (after?.kind === 'file') return { kind: 'file', size: after.bytes.length, ...made, ...stamp, version };
       const stat = after ? ({ kind: 'missing' } as const) : disk.stat(path);
       const isNewFolder = stat.kind === 'missing' && written.some((file) => paths.within(file, real));
       return isNewFolder ? { kind: 'folder', size: 0, ...made, version } : stat;
     },
-    read(path) {
+    read(path, most) {
       const after = contents.get(paths.key(disk.realPath(path)))?.after;
-      return after?.kind === 'file' ? after.bytes : disk.read(path);
+      return after?.kind === 'file' ? after.bytes : disk.read(path, most);
     },
     list(path) {
       const items = disk.list(path);

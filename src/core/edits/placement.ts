@@ -84,7 +84,9 @@ export function placed(
   const body = shape({ level: section.title === undefined ? 1 : level, bullet: afterBullet ?? '-' });
   const spot = spotFor(body.startsWith('#'));
   const isNew = section.title !== undefined && !section.existing;
-  const added = isNew ? `${withoutImports(`${'#'.repeat(level)} ${section.title}`)}\n\n${body}`.trimEnd() : body;
+  const added = isNew
+    ? `${withoutImports(`${'#'.repeat(level)} ${section.heading ?? section.title}`)}\n\n${body}`.trimEnd()
+    : body;
   const change = rewrite(setup, destination.path, 'destination', destination.file, inserted(outline, spot, added));
   const trigger = requireLoading(snapshot, change, destination.path, added);
 

@@ -99,9 +99,11 @@ export function rewrite(
   return { path: setup.machine.disk.realPath(path), role, before, after: textContent(text) };
 }
 
-/** A topic that arrives is written before any link to it. */
-const turnOf = ({ role, before }: Change): number =>
-  role === 'topic' && before.kind === 'absent' ? ROLES.indexOf('destination') - 0.5 : ROLES.indexOf(role);
+/** A topic that arrives is written before any link to it, and the archive lets go of an entry last. */
+function turnOf({ role, before, after }: Change): number {
+  if (role === 'archive' && after.kind === 'absent') return ROLES.length;
+  return role === 'topic' && before.kind === 'absent' ? ROLES.indexOf('destination') - 0.5 : ROLES.indexOf(role);
+}
 
 export const inWritingOrder = (changes: readonly Change[]): Change[] =>
   changes.filter(({ before, after }) => !sameContent(before, after)).sort((a, b) => turnOf(a) - turnOf(b));

@@ -9,6 +9,7 @@ import { placed, type Placed } from './placement';
 import { inWritingOrder, Refusal, type Plan, type Promotion } from './plan';
 import { promotable } from './promotable';
 import { shaped, tidy, withDefinitions, withoutStoreLinks } from './promoted-text';
+import { planPrune } from './prune';
 import { reviewed } from './review';
 import { requireNoSecret } from './sharing';
 import { inOneStep, snapshotAfter } from './steps';
@@ -21,6 +22,8 @@ export interface PromoteRequest {
   readonly text?: string | undefined;
   /** Whether topics go to the archive. By default they do unless some of their text is left out. */
   readonly archive?: boolean | undefined;
+  /** Entries that say the same, which go to the archive in the same step. */
+  readonly copies?: readonly EntryRef[] | undefined;
 }
 
 export interface PromotePlan extends Plan, Placed {
@@ -47,16 +50,23 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
 
   const { path } = place.destination;
   const { removal, kept } = source.remove(chosen, request.archive);
+  const plan = reviewed(snapshot, {
+    title: `Promote ${quoted(entry)}`,
+    summary: `Promoted ${quoted(entry)} to ${setup.label(path)}.`,
+    changes: [...archiveChanges(snapshot, removal.archived), ...place.changes, ...removal.changes],
+    questions: [...place.questions, ...removal.questions],
+    remarks: [...place.remarks, ...(kept ? [kept] : []), ...removal.remarks],
+  });
+  const promotion = { from: source.path, path, section: section.title, kept: kept !== undefined };
+  if (!request.copies?.length) return { ...place, ...plan, promotion };
+  const pruned = planPrune(snapshotAfter(snapshot, plan.changes), request.copies);
   return {
     ...place,
-    ...reviewed(snapshot, {
-      title: `Promote ${quoted(entry)}`,
-      summary: `Promoted ${quoted(entry)} to ${setup.label(path)}.`,
-      changes: [...archiveChanges(setup, removal.archived), ...place.changes, ...removal.changes],
-      questions: [...place.questions, ...removal.questions],
-      remarks: [...place.remarks, ...(kept ? [kept] : []), ...removal.remarks],
-    }),
-    promotion: { from: source.path, path, section: section.title, kept: kept !== undefined },
+    ...plan,
+    promotion,
+    summary: `${plan.summary} Pruned ${count(request.copies.length, 'copy', 'copies')}.`,
+    changes: inWritingOrder(inOneStep(plan.changes, pruned.changes)),
+    questions: [...plan.questions, ...pruned.questions],
   };
 }
 

@@ -46,7 +46,7 @@ function planPruneText(snapshot: Snapshot, excerpts: readonly Excerpt[]): Plan {
   return reviewed(snapshot, {
     title: `Prune ${what}`,
     summary: `Pruned ${what}.`,
-    changes: [...archiveChanges(setup, archived), ...changes],
+    changes: [...archiveChanges(snapshot, archived), ...changes],
     questions: changes
       .filter(isEmptiedTopic)
       .map(({ path }) => `${setup.label(path)} would be left with no text. You could prune it whole instead.`),

@@ -54,7 +54,7 @@ export function planPrune(snapshot: Snapshot, refs: readonly EntryRef[]): Plan {
     summary: `Pruned ${what}${carried.length > 0 ? ` and ${count(carried.length, 'topic')} listed there` : ''}.`,
     changes: [
       ...archiveChanges(
-        setup,
+        snapshot,
         removals.flatMap(({ archived }) => archived),
       ),
       ...removals.flatMap(({ changes }) => changes),

@@ -46,7 +46,8 @@ export function relinkings(
   const { paths } = machine;
   const moves = paths.dirname(newPath) !== paths.dirname(page.path);
   const wanted = (reference: Reference): string | undefined =>
-    redirect(reference) ?? (moves && reference.kind !== 'wiki' ? reference.path : undefined);
+    redirect(reference) ??
+    (moves && reference.kind !== 'wiki' && (page.store || reference.kind !== 'name') ? reference.path : undefined);
   return referencesIn(machine, page, (reference) => wanted(reference) !== undefined).flatMap((reference): Splice[] => {
     const { kind, from, to, at, label } = reference;
     const path = wanted(reference) ?? '';

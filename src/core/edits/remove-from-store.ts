@@ -1,3 +1,4 @@
+import type { Origin } from '../archive/entries';
 import { readBytes } from '../files';
 import type { Setup } from '../loading/setup';
 import { textOf } from '../markdown/outline';
@@ -5,13 +6,13 @@ import { pagesIn } from '../pages';
 import { allItems, type IndexItem } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';
 import { quotedTitles } from '../words';
-import { archivedBlock, placeOf, type Archived, type Origin } from './archive';
+import { archivedBlock, placeOf, type Archived } from './archive';
 import { ABSENT, Refusal, rewrite, textContent, type Change, type Content } from './plan';
 import { prunedIndex } from './prune-index';
 import { relinkAll } from './relink';
 
 /** A topic too large to read can still be moved out of the way. */
-const MAX_MOVED_BYTES = 64 * 1024 * 1024;
+export const MAX_MOVED_BYTES = 64 * 1024 * 1024;
 
 export interface Removal {
   readonly changes: readonly Change[];

@@ -1,3 +1,4 @@
+import { exists } from '../files';
 import { fieldSplices } from '../markdown/set-field';
 import { pagesOf, type Page } from '../pages';
 import type { Snapshot } from '../snapshot';
@@ -23,7 +24,11 @@ export function renaming(
   const { paths } = setup.machine;
   const text = oneLine(typed);
   const title = /\.md$/i.test(text) ? undefined : text;
-  const name = title === undefined ? text.slice(0, -3) : slugOf(title);
+  const [old, slug] = [paths.basename(topic.path).slice(0, -3), slugOf(text)];
+  // Some stores start each name with its type.
+  const prefix = /^(?:user|feedback|project|reference)[_-]/.exec(old)?.[0] ?? '';
+  const made = slug && prefix.endsWith('_') ? prefix + slug.replaceAll('-', '_') : slug && prefix + slug;
+  const name = title === undefined ? text.slice(0, -3) : title === topic.title ? old : made;
   const wanted = paths.join(paths.dirname(topic.path), `${name.replace(/[/\\]/g, ' ')}.md`);
   // Where case doesn't count, two spellings of a name are one file.
   const path = paths.same(wanted, topic.path) ? topic.path : wanted;
@@ -41,7 +46,14 @@ export function planRename(snapshot: Snapshot, ref: EntryRef, typed: string): Pl
   if (problem) throw new Refusal(`Can't rename ${quoted(topic)}. ${problem}`);
   const name = paths.basename(path, paths.extname(path));
 
-  const redirect: Redirect = (reference) => (reference.path === topic.path ? path : undefined);
+  const redirect: Redirect = ({ kind, path: other, target }) => {
+    const mayMeanCode =
+      kind === 'name' &&
+      setup.project &&
+      !target.includes('memory') &&
+      exists(setup.machine, paths.join(setup.project.cwd, target));
+    return other === topic.path && !mayMeanCode ? path : undefined;
+  };
   const titled = new Set(
     allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.from)),
   );

@@ -6,8 +6,8 @@ import { isBlank, lineOffsets, splice, withLf } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
 import { addToIndex, endOf, insertion, lineFor, withIndex } from './index-lines';
+import { joinedBlocks } from './index-texts';
 import { Refusal, type Plan } from './plan';
-import { closed } from './promoted-text';
 import { withoutListings } from './prune-index';
 import { withoutLines } from './remove-lines';
 import { reviewed } from './review';
@@ -42,7 +42,11 @@ export function lineAt(
   const all = allItems(index.items);
   const isTitle = ({ block }: IndexItem): boolean => block.level === 1 && block === index.items[0]?.block;
   const sections = all.filter((item) => item.block.kind === 'section' && !isTitle(item));
-  if (place === 'top') return (moving.hasSection ? sections[0] : all.find((item) => !isTitle(item)))?.block.start;
+  const isIntroduction = ({ block, listings }: IndexItem): boolean =>
+    ['paragraph', 'quote'].includes(block.kind) && listings.length === 0;
+  if (place === 'top') {
+    return (moving.hasSection ? sections[0] : all.find((item) => !isTitle(item) && !isIntroduction(item)))?.block.start;
+  }
 
   const entry = findEntry(snapshot, place.ref);
   const item = itemOf(entry) ?? (entry.kind === 'topic' ? entry.topic?.item : undefined);
@@ -55,13 +59,6 @@ export function lineAt(
   const isDownward = place.kind === 'onto' && moving.from !== undefined && moving.from < beside.block.start;
   return Math.min(isDownward ? beside.block.end : beside.block.start, endOf(index.outline));
 }
-
-/** Whole blocks as one text, in which items stay one list. */
-export const joinedBlocks = (texts: readonly string[]): string =>
-  texts.reduce((all, text, at) => {
-    const inList = LIST_MARKER.test(text) && LIST_MARKER.test(texts[at - 1] ?? '');
-    return all + (at === 0 ? '' : inList ? '\n' : '\n\n') + closed(text);
-  }, '');
 
 /** Moves entries within their index. A topic on a shared line, or on none, gets a line of its own. */
 export function planReorder(snapshot: Snapshot, store: Store, entries: readonly Entry[], place: IndexPlace): Plan {

@@ -1,6 +1,8 @@
 import { decode } from '../files';
 import { cutIndex } from '../loading/cut';
 import { loadedText } from '../markdown/loaded-text';
+import { LIST_MARKER } from '../markdown/outline';
+import { plainText } from '../markdown/render';
 import { excerpted } from '../secrets';
 import { openStores, type Snapshot } from '../snapshot';
 import { linesOf, withoutBom } from '../text';
@@ -36,23 +38,31 @@ function hiddenTextQuestions(snapshot: Snapshot, { path, before, after, keepsAge
 
 /** Text that is added to an index where Claude doesn't read it. */
 function arrivesCutQuestions(snapshot: Snapshot, { path, role, before, after }: Change): string[] {
-  if (role !== 'destination' || !isIndexPath(snapshot, path)) return [];
+  if (role !== 'destination' || before.kind === 'absent' || !isIndexPath(snapshot, path)) return [];
   const [had, text] = [lines(contentAsText(before)), contentAsText(after)];
   const [cut] = linesOf(text)
     .slice(cutIndex(text).line ?? Infinity)
     .filter((line) => line.trim() && !had.has(line.trim()));
-  const name = snapshot.setup.label(path);
-  return cut ? [`"${excerpted(cut, 50)}" would lie past the cut of ${name}. Fit to Budget makes room.`] : [];
+  const words = cut && plainText(cut.replace(LIST_MARKER, ''), 50);
+  return words ? [`"${words}" would lie past the cut, where Claude doesn't read it. Fit to Budget makes room.`] : [];
 }
 
 /**
  * Runs a plan through the loader and the rules on where we write. Adds what must be asked, or refuses.
- * `meant` are the files that the user wants to start or stop loading.
+ * `meant` are the files that the user wants to start or stop loading, and `chosen` those outside the project
+ * that the user has named.
  */
-export function reviewed(snapshot: Snapshot, plan: Plan, meant: readonly string[] = []): Plan {
+export function reviewed(
+  snapshot: Snapshot,
+  plan: Plan,
+  meant: readonly string[] = [],
+  chosen: readonly string[] = [],
+): Plan {
   const changes = inWritingOrder(plan.changes);
   const texts = changes.filter(({ role }) => role === 'destination' || role === 'source');
-  const places = changes.flatMap((change) => placeQuestions(snapshot, change));
+  const places = changes.flatMap((change) =>
+    placeQuestions(snapshot, change).filter(() => !chosen.includes(change.path)),
+  );
   // It is no surprise that a destination starts loading, or that a file stops once its last entry is gone.
   const wanted = meant.map((path) => snapshot.setup.machine.disk.realPath(path));
   const unasked = loadChanges(snapshot, changes).filter(

@@ -1,5 +1,6 @@
 import { NOT_UTF8 } from '../files';
 import type { Setup } from '../loading/setup';
+import type { Machine } from '../machine';
 import { topicPage, type Page } from '../pages';
 import type { Snapshot } from '../snapshot';
 import type { Store, Topic } from '../stores/store';
@@ -25,7 +26,7 @@ export function topicToEdit(snapshot: Snapshot, ref: EntryRef, verb: string): To
 }
 
 /** A file that arrives with the mode and the age of the one at `from`. */
-export function arrival({ machine: { disk } }: Setup, from: string, path: string, after: Content): Change {
+export function arrival({ disk }: Machine, from: string, path: string, after: Content): Change {
   const stat = disk.stat(from);
   const stamp = stat.kind === 'file' ? { mode: stat.mode, modified: stat.modified } : undefined;
   return { path: disk.realPath(path), role: 'topic', before: ABSENT, after, stamp };
@@ -38,7 +39,7 @@ export function movedTopic(setup: Setup, page: TopicPage, path: string, text: st
     throw new Refusal(`Can't move ${setup.label(page.path)}: it is a symbolic link. Move the file that it leads to.`);
   }
   return [
-    arrival(setup, page.path, path, textContent(text)),
+    arrival(setup.machine, page.path, path, textContent(text)),
     { path: disk.realPath(page.path), role: 'topic', before: textContent(page.source), after: ABSENT },
   ];
 }

@@ -1,4 +1,5 @@
 import type { Machine } from '../machine';
+import type { Guest } from '../projects/open-store';
 import type { LoadedFile } from './instruction-file';
 import { misplacedFiles } from './misplaced';
 import { explain, type NotLoaded, type Skipped } from './not-loaded';
@@ -11,6 +12,7 @@ export interface Start {
   readonly folder: string | undefined;
   /** The real paths of the folders that hold instruction files, below it or elsewhere in its checkout, parents first. */
   readonly folders: readonly string[];
+  readonly guests?: readonly Guest[];
 }
 
 /** What Claude Code loads for one start folder, what it may add, and what it leaves out. */

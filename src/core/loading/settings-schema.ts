@@ -17,6 +17,9 @@ export const memorySettings = {
   autoMemoryDirectory: v.optional(v.string()),
   claudeMd: v.optional(v.string()),
   claudeMdExcludes: v.optional(strings),
+  allowManagedHooksOnly: v.optional(v.boolean()),
+  disableAllHooks: v.optional(v.boolean()),
+  hooks: v.optional(v.unknown()),
   env: v.optional(record(v.unknown())),
   enabledPlugins: v.optional(record(v.union([v.boolean(), strings]))),
   pluginConfigs: v.optional(
@@ -36,10 +39,10 @@ export const settingsSchema = object({
   ),
   ...each(
     v.boolean(),
-    `agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp allowManagedHooksOnly
+    `agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp
     allowManagedMcpServersOnly allowManagedPermissionRulesOnly allowNestedModelAccessUnderForceLogin
     alwaysThinkingEnabled autoCompactEnabled autoContinueAtUsageLimit autoDreamEnabled autoScrollEnabled
-    autoUploadSessions bashEditDiffEnabled channelsEnabled disableAgentView disableAllHooks disableArtifact
+    autoUploadSessions bashEditDiffEnabled channelsEnabled disableAgentView disableArtifact
     disableBundledSkills disableClaudeAiConnectors disableCommandPluginSources disableRemoteControl disableReplyCheck
     disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit disableWorkflows
     emojiCompletionEnabled enableAllProjectMcpServers enableArtifact enableWorkflows enforceAvailableModels fastMode

@@ -1,8 +1,6 @@
-import * as v from 'valibot';
-import { readParsed, type TextFile } from '../files';
 import type { Machine } from '../machine';
 import { shortPath } from '../paths';
-import { withoutBom } from '../text';
+import { accountProjects } from './account';
 import { excluder, type Exclude } from './excludes';
 import { findProject, projectName, type Project } from './project';
 import { isOwn, settingsFiles, strongest, type SettingsFile } from './settings';
@@ -49,21 +47,6 @@ export function describeVariable({ settings, label }: Pick<Setup, 'settings' | '
 export function variable(machine: Machine, files: readonly SettingsFile[], name: string): string | undefined {
   const value = strongest(files, ({ env }) => env?.[name])?.value;
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : machine.env[name];
-}
-
-const approval = v.object({ hasClaudeMdExternalIncludesApproved: v.literal(true) });
-
-/** `.claude.json` also holds account data, so only these project paths are kept. */
-function approvedProjects({ text }: TextFile): string[] {
-  try {
-    const { projects } = v.parse(
-      v.object({ projects: v.record(v.string(), v.unknown()) }),
-      JSON.parse(withoutBom(text)),
-    );
-    return Object.keys(projects).filter((path) => v.is(approval, projects[path]));
-  } catch {
-    return [];
-  }
 }
 
 export function customMemoryDir({ paths, home }: Machine, setting: string): string | undefined {
@@ -121,7 +104,6 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
   const label = (path: string): string => shortPath(machine, path, project);
 
   const accountFile = paths.join(env.CLAUDE_CONFIG_DIR ? configAt(env.CLAUDE_CONFIG_DIR) : home, '.claude.json');
-  const approved = readParsed(machine, accountFile, approvedProjects, 256 * 1024 * 1024);
   const allOff = isOn(variable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))
     ? 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'
     : isOn(env.CLAUDE_CODE_SIMPLE)
@@ -138,8 +120,9 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
     agentsMode: agentsModeOf(settings),
     externalApproved:
       project !== undefined &&
-      approved.kind === 'read' &&
-      approved.value.some((path) => paths.same(path, project.root)),
+      accountProjects(machine, accountFile).some(
+        ({ path, allowsExternal }) => allowsExternal && paths.same(path, project.root),
+      ),
     excluded: excluder(machine, settings),
   };
 }

@@ -20,7 +20,11 @@ function parseDefinition({ text }: TextFile) {
 }
 
 /** The subagents that have memory, and the stores in this project that no subagent claims. */
-export function findSubagents({ machine, project, configDir }: Setup): Subagent[] {
+export function findSubagents({
+  machine,
+  project,
+  configDir,
+}: Pick<Setup, 'machine' | 'project' | 'configDir'>): Subagent[] {
   const { paths } = machine;
   const parents = {
     user: paths.join(configDir, 'agent-memory'),

@@ -13,10 +13,10 @@ const TITLE = 'New memory';
 
 export const storeItems = (snapshot: Snapshot) =>
   snapshot.stores.flatMap((one) =>
-    one.store
+    one.store && !one.guest?.remark
       ? {
           dir: one.dir,
-          label: `$(${one.subagent ? 'hubot' : 'sparkle'}) ${forPicker(storeName(one))}`,
+          label: `$(${one.subagent ? 'hubot' : one.guest ? 'repo' : 'sparkle'}) ${forPicker(storeName(one))}`,
           description: dotted(
             one.subagent && 'subagent',
             count(one.store.topics.size, 'topic'),

@@ -27,6 +27,8 @@ export interface Previews {
   dispose(): void;
   /** Shows changes side by side, and settles when the user closes them. */
   diff(title: string, changes: readonly Pick<Change, 'path' | 'before' | 'after'>[]): Promise<void>;
+  /** Shows one change, and leaves it open. */
+  compare(title: string, change: Pick<Change, 'path' | 'before' | 'after'>): Thenable<unknown>;
   /** Opens text for editing, and gives what was saved when the user closes it. */
   draft(name: string, text: string): Promise<string>;
 }
@@ -63,6 +65,8 @@ export function createPreviews(): Previews {
     files.set(uri.toString(), { bytes: encode(text), time: Date.now() });
     return uri;
   };
+  const sideOf = (path: string, content: Content): Uri => add(DIFF, path, masked(withoutBom(contentAsText(content))));
+  const side = (path: string, content: Content) => (content.kind === 'absent' ? undefined : sideOf(path, content));
   const currentTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(isCurrent);
   const markActive = (): void => {
     const tab = window.tabGroups.activeTabGroup.activeTab;
@@ -100,8 +104,6 @@ export function createPreviews(): Previews {
   return {
     dispose: () => void subscriptions.dispose(),
     diff(title, changes) {
-      const side = (path: string, content: Content) =>
-        content.kind === 'absent' ? undefined : add(DIFF, path, masked(withoutBom(contentAsText(content))));
       const resources = changes.map(({ path, before, after }) => [
         Uri.file(path),
         side(path, before),
@@ -111,6 +113,10 @@ export function createPreviews(): Previews {
         commands.executeCommand('vscode.changes', title, resources),
       );
     },
+    compare: (title, { path, before, after }) =>
+      commands.executeCommand('vscode.diff', sideOf(path, before), sideOf(path, after), masked(title), {
+        preserveFocus: true,
+      }),
     async draft(name, text) {
       const uri = add(DRAFT, `/${name}`, text);
       await untilClosed(basename(uri.path), 'Save and close the text to continue', () =>

@@ -8,7 +8,7 @@ import { promotable, type Promotable } from '../../core/edits/promotable';
 import { planPromote, type PromotePlan, type PromoteRequest } from '../../core/edits/promote';
 import { excerpted } from '../../core/secrets';
 import type { Snapshot } from '../../core/snapshot';
-import { approximately, estimateTokens, quoted } from '../../core/words';
+import { approximately, count, dotted, estimateTokens, quoted } from '../../core/words';
 import { recentPromotions } from '../../host/writing/journal';
 import { forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
@@ -65,6 +65,7 @@ function summary(
   source: Promotable,
   text: string,
   plan: PromotePlan,
+  copies = 0,
 ): (QuickPickItem & { action?: Action })[] {
   const wording = source.wordings.find((one) => one.text === text);
   const { section, kept } = plan.promotion;
@@ -74,7 +75,11 @@ function summary(
     description: kept ? 'stays as the detail · select to archive' : 'goes to the archive · select to keep',
   };
   return [
-    { action: 'promote', label: `$(check) Promote to ${fileOf(snapshot, plan)}`, detail: effectOf(plan) },
+    {
+      action: 'promote',
+      label: `$(check) Promote to ${fileOf(snapshot, plan)}`,
+      detail: dotted(effectOf(plan), copies > 0 && `prunes ${count(copies, 'copy', 'copies')}`),
+    },
     { label: 'options', kind: QuickPickItemKind.Separator },
     { action: 'section', label: '$(list-tree) Section', description: forPicker(section ?? 'end of the file') },
     {
@@ -89,7 +94,12 @@ function summary(
 }
 
 /** Asks where an entry goes and how, then promotes it. With the defaults that is two picks. */
-export async function promote(model: Model, previews: Previews, ref: EntryRef): Promise<void> {
+export async function promote(
+  model: Model,
+  previews: Previews,
+  ref: EntryRef,
+  given?: Pick<PromoteRequest, 'to' | 'copies'>,
+): Promise<void> {
   requireTrust();
   await model.searched();
   const entry = findEntry(model.look(), ref);
@@ -105,7 +115,7 @@ export async function promote(model: Model, previews: Previews, ref: EntryRef): 
       const picked = await pickStep(
         title,
         'Promote it, or change how first',
-        summary(model.snapshot, source, request.text, plan),
+        summary(model.snapshot, source, request.text, plan, request.copies?.length),
       );
       if (typeof picked !== 'object') return picked;
       if (picked.action === 'promote') return request;
@@ -130,10 +140,11 @@ export async function promote(model: Model, previews: Previews, ref: EntryRef): 
   // The text is fixed here, so that what goes in is what the user saw, even if Claude rewrites the topic meanwhile.
   const text = source.wordings[0]?.text ?? '';
   for (;;) {
-    const to = await pickDestination(model.snapshot, title, (target) => planFor({ ref, text, to: target }));
-    const request = to && (await review({ ref, text, to }));
-    if (request === BACK) continue;
-    if (request) {
+    const to =
+      given?.to ?? (await pickDestination(model.snapshot, title, (target) => planFor({ ref, text, to: target })));
+    const request = to && (await review({ ref, text, to, copies: given?.copies }));
+    if (request === BACK && !given) continue;
+    if (request && request !== BACK) {
       await carryOut(
         model,
         (snapshot) => planFor(request, snapshot),

@@ -1,17 +1,20 @@
 import { commands, Uri, window, workspace, type TextDocument } from 'vscode';
 import { Refusal, type Plan } from '../../core/edits/plan';
+import { scopesOf } from '../../core/history/scopes';
 import { masked } from '../../core/secrets';
 import type { Snapshot } from '../../core/snapshot';
 import { listed } from '../../core/words';
 import { applyPlan } from '../../host/writing/apply';
 import { siteOn, type Site } from '../../host/writing/site';
-import { forNotice } from '../messages';
+import { forNotice, showFailure } from '../messages';
 import type { Model } from '../model';
 
 const UNSAVED = 'A file has unsaved changes.';
 
-export const siteOf = ({ snapshot }: Model): Site =>
-  siteOn(snapshot.setup.machine, (message) => void window.showWarningMessage(forNotice(message)));
+export const siteOf = (model: Model): Site => ({
+  ...siteOn(model.snapshot.setup.machine, (message) => void window.showWarningMessage(forNotice(message))),
+  scopes: () => scopesOf(model.look(), true),
+});
 
 /** Edits made with no folder open share one history. */
 export const projectOf = ({ snapshot }: Model): string => snapshot.setup.project?.root ?? '';
@@ -70,11 +73,16 @@ export async function runPlan<P extends Plan>(
 }
 
 /** Says what was done, with a way back and, if there is one, a way to the result. */
-export function announce({ plan, id }: { plan: Plan; id: string | undefined }, result?: string): void {
-  const actions = [...(id ? ['Undo'] : []), ...(result ? ['Open'] : [])];
+export function announce(
+  { plan, id }: { plan: Plan; id: string | undefined },
+  result?: string,
+  more: Readonly<Record<string, () => Promise<void>>> = {},
+): void {
+  const actions = [...Object.keys(more), ...(id ? ['Undo'] : []), ...(result ? ['Open'] : [])];
   void window
     .showInformationMessage(forNotice([plan.summary, ...plan.remarks].join(' ')), ...actions)
     .then((choice) => {
+      more[choice ?? '']?.().catch(showFailure);
       if (choice === 'Undo') void commands.executeCommand('memoryLens.undo', id);
       if (choice === 'Open' && result) void window.showTextDocument(Uri.file(result));
     });

@@ -1,5 +1,5 @@
 import { QuickInputButtons, window, type QuickInput, type QuickPickItem } from 'vscode';
-import { forNotice } from '../messages';
+import { forNotice, forPicker } from '../messages';
 
 /** What a step gives when the user goes back to the one before. Escape gives nothing, and ends them all. */
 export const BACK = Symbol('back');
@@ -89,4 +89,23 @@ export async function inSteps<Key extends string>(
     at = answer === BACK ? Math.max(0, at - 1) : at + 1;
   }
   return answers;
+}
+
+/** Offers to go ahead, or to see the diff first. */
+export async function confirmWithDiff(
+  title: string,
+  { label, detail }: { label: string; detail: string },
+  showDiff: () => Promise<void>,
+): Promise<boolean> {
+  const accept = { label: `$(check) ${forPicker(label)}`, detail: forPicker(detail) };
+  for (;;) {
+    const picked = await pickStep<QuickPickItem>(
+      title,
+      'Go ahead, or see the changes first',
+      [accept, { label: '$(diff) Show diff' }],
+      false,
+    );
+    if (typeof picked !== 'object' || picked === accept) return picked === accept;
+    await showDiff();
+  }
 }

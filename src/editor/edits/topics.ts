@@ -65,7 +65,8 @@ export async function rename(model: Model, ref: EntryRef, given?: string): Promi
       hint: (text) =>
         `The file becomes ${snapshot.setup.machine.paths.basename(renaming(snapshot, page, text).path)}, and every link follows.`,
     }));
-  const plan = typed !== undefined && (await carryOut(model, (now) => planRename(now, ref, typed)));
+  const plan =
+    typed !== undefined && typed !== page.topic.title && (await carryOut(model, (now) => planRename(now, ref, typed)));
   if (plan) await follow([ref.path], plan.path);
 }
 

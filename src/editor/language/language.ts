@@ -1,17 +1,17 @@
 import { Disposable } from 'vscode';
 import type { Edits } from '../edits/commands';
 import type { Model } from '../model';
-import type { Background } from '../review/background';
+import type { Librarian } from '../library';
 import { registerActions } from './actions';
 import { registerLinks } from './links';
 import { registerRuleCounts } from './rule-counts';
 import { registerUnloaded } from './unloaded';
 
 /** What the text editor does for memory and instruction files, and for no other. */
-export const registerLanguage = (model: Model, edits: Edits, background: Background): Disposable =>
+export const registerLanguage = (model: Model, edits: Edits, librarian: Librarian): Disposable =>
   Disposable.from(
     registerUnloaded(model),
     registerLinks(model),
     registerActions(model, edits),
-    registerRuleCounts(model, background),
+    registerRuleCounts(model, librarian),
   );

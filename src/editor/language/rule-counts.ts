@@ -1,24 +1,21 @@
 import { InlayHint, languages, type Disposable } from 'vscode';
-import { patternsIn, type Matches } from '../../core/language/rule-patterns';
+import { patternsIn } from '../../core/language/rule-patterns';
 import type { Model } from '../model';
-import type { Background } from '../review/background';
+import type { Librarian } from '../library';
 import { MARKDOWN, pageOf } from './pages';
 
 /** After each of a rule's `paths`, how many files it matches. */
-export const registerRuleCounts = (model: Model, background: Background): Disposable =>
+export const registerRuleCounts = (model: Model, librarian: Librarian): Disposable =>
   languages.registerInlayHintsProvider(MARKDOWN, {
     onDidChangeInlayHints: model.onDidChange,
     async provideInlayHints(document, range) {
       const page = pageOf(model, document);
       const found = page && range.start.line < page.bodyLine ? patternsIn(model.snapshot, page) : undefined;
       if (!found) return undefined;
-      let matches: readonly Matches[] = [];
-      await background.run(
-        model.snapshot,
-        { kind: 'match', folder: found.folder, patterns: found.patterns.map(({ pattern }) => pattern) },
-        new AbortController().signal,
-        (news) => news.kind === 'matched' && (matches = news.matches),
-      );
+      const matches = await librarian.ask('match', {
+        folder: found.folder,
+        patterns: found.patterns.map(({ pattern }) => pattern),
+      });
       return matches.map(({ label, examples }, at) =>
         Object.assign(new InlayHint(document.positionAt(found.patterns[at]?.end ?? 0), label), {
           paddingLeft: true,

@@ -4,7 +4,7 @@ import type { LoadedFile } from '../../core/loading/instruction-file';
 import { isWithinBudget } from '../../core/loading/limits';
 import type { Reading } from '../../core/loading/reading';
 import { shownLayer } from '../../core/loading/shown-files';
-import type { ProjectStore, Snapshot } from '../../core/snapshot';
+import { autoMemoryOf, ownStores, type ProjectStore, type Snapshot } from '../../core/snapshot';
 import { approximately, count, dotted, totalTokens } from '../../core/words';
 import { fileRows } from './file-rows';
 import { onDemandRow } from './on-demand-rows';
@@ -95,7 +95,7 @@ function storeParts(
 }
 
 function autoMemoryRow(snapshot: Snapshot, options: ViewOptions): Row {
-  const own = snapshot.stores.find(({ subagent }) => !subagent);
+  const own = autoMemoryOf(snapshot);
   const about =
     'What Claude has written down for this repository. The index loads last; topics load when Claude opens them.';
   const parts = own ? storeParts(snapshot, own, about, options) : { description: 'no folder open' };
@@ -131,13 +131,19 @@ const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
   });
 
 /** The top of the tree: the five layers in load order, and then whichever of the other groups have something. */
-export function rootRows(snapshot: Snapshot, options: ViewOptions, reading?: Reading): Row[] {
-  const { stores, notLoaded } = snapshot;
+export function rootRows(
+  snapshot: Snapshot,
+  options: ViewOptions,
+  reading?: Reading,
+  offers: readonly Row[] = [],
+): Row[] {
+  const [{ notLoaded }, stores] = [snapshot, ownStores(snapshot)];
   const subagents = stores.filter(({ subagent }) => subagent);
   const group = (size: number, noun: string, about: string, row: Row): Row[] =>
     size > 0 ? [{ ...row, description: count(size, noun), hover: () => ({ title: row.label, facts: [about] }) }] : [];
   return [
     ...(['managed', 'global', 'project', 'local'] as const).map((layer) => layerRow(snapshot, layer, options)),
+    ...offers,
     autoMemoryRow(snapshot, options),
     ...onDemandRow(snapshot, options, reading),
     ...group(subagents.length, 'store', 'Each of these loads for one subagent.', {

@@ -5,6 +5,7 @@ import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
 import { command } from '../messages';
 import type { Model } from '../model';
+import type { Rescue } from '../projects/rescue';
 import { createMarks } from '../review/marks';
 import type { Reviews } from '../review/reviews';
 import { isEmpty, rootRows } from './layer-rows';
@@ -21,13 +22,15 @@ interface Sources {
   readonly attention: Attention;
   readonly reviews: Reviews;
   readonly edits: Edits;
+  readonly rescue: Rescue;
 }
 
 /** What the user should know before reading the rows. */
 function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snapshot): string[] {
   const roots = workspace.workspaceFolders ?? [];
   const fatal = notLoaded.find(({ code }) => code === 'settings-fatal');
-  const nothing = startup.length + onDemand.length + notLoaded.length === 0 && stores.every(isEmpty);
+  const nothing =
+    startup.length + onDemand.length + notLoaded.length === 0 && stores.every((one) => one.guest ?? isEmpty(one));
   const elsewhere = start.folder !== undefined && (roots.length > 1 || roots[0]?.uri.fsPath !== start.folder);
   const name =
     roots.find(({ uri }) => uri.fsPath === start.folder)?.name ?? workspace.asRelativePath(start.folder ?? '');
@@ -42,14 +45,15 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-export function registerMemoryView({ model, attention, reviews, edits }: Sources, state: Memento): Disposable {
+export function registerMemoryView({ model, attention, reviews, edits, rescue }: Sources, state: Memento): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
   const findings = createMarks(reviews, () => model.snapshot.setup.machine.now());
   const tree = treeOf(() => {
     findings.forget();
-    return rootRows(model.snapshot, options, attention.reading()).map(findings.mark);
+    return rootRows(model.snapshot, options, attention.reading(), rescue.offers()).map(findings.mark);
   });
-  let marks = '';
+  const offersNow = (): string => JSON.stringify(rescue.offers().map(({ key, description }) => [key, description]));
+  let [marks, offered] = ['', offersNow()];
   const view = window.createTreeView('memoryLens.memory', {
     treeDataProvider: tree,
     canSelectMany: true,
@@ -93,6 +97,7 @@ export function registerMemoryView({ model, attention, reviews, edits }: Sources
     view,
     tree,
     model.onDidChange(draw),
+    rescue.onDidChange(() => offered !== (offered = offersNow()) && draw()),
     attention.onDidChangeFile(mark),
     reviews.onDidChange(() => findings.isOutdated() && tree.redraw()),
     view.onDidChangeSelection(({ selection: [node, ...others] }) => {

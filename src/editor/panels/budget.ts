@@ -4,7 +4,7 @@ import { forecastPrune } from '../../core/budget/forecast';
 import { Refusal } from '../../core/edits/plan';
 import { idOf, type Handles } from '../../core/handles';
 import { nearerLimit, shareOf } from '../../core/loading/limits';
-import type { ProjectStore, Snapshot } from '../../core/snapshot';
+import { ownStores, type ProjectStore, type Snapshot } from '../../core/snapshot';
 import { budgetMessages, type BudgetProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
@@ -23,13 +23,17 @@ interface Sources {
 }
 
 export function registerBudget(extension: Uri, { model, attention, edits, showGraph }: Sources): Disposable {
+  /** Another project's store that the panel was opened for. */
+  let guest: string | undefined;
   const fitter = createFitter(model, edits.previews);
   let last: { snapshot: Snapshot; budget: Budget; handles: Handles } | undefined;
 
   function current(): NonNullable<typeof last> {
     const { snapshot } = model;
     const handles: Handles = new Map();
-    return last?.snapshot === snapshot ? last : (last = { snapshot, handles, budget: budgetOf(snapshot, handles) });
+    return last?.snapshot === snapshot
+      ? last
+      : (last = { snapshot, handles, budget: budgetOf(snapshot, handles, guest) });
   }
 
   const panel: Panel<BudgetProtocol> = createPanel<BudgetProtocol>(extension, {
@@ -61,26 +65,28 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     },
   });
 
+  function show(kind: 'store' | 'fit', dir: string | undefined): void {
+    if (guest !== dir) [guest, last] = [dir, undefined];
+    panel.show();
+    if (dir === undefined) panel.update();
+    else panel.notify({ kind, id: idOf(dir) });
+  }
+
   return Disposable.from(
     panel,
     model.onDidChange(() => panel.update()),
     attention.onDidChangeFile(() => panel.update()),
-    storeCommand('openBudget', (dir) => {
-      panel.show();
-      if (dir !== undefined) panel.notify({ kind: 'store', id: idOf(dir) });
-    }),
+    storeCommand('openBudget', (dir) => show('store', dir)),
     storeCommand('fitToBudget', (given) => {
       const share = ({ store }: ProjectStore): number =>
         store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;
       const dir =
         given ??
-        model
-          .look()
-          .stores.toSorted((a, b) => share(b) - share(a))
+        ownStores(model.look())
+          .toSorted((a, b) => share(b) - share(a))
           .find(share)?.dir;
       if (dir === undefined) throw new Refusal('There is no index here to fit.');
-      panel.show();
-      panel.notify({ kind: 'fit', id: idOf(dir) });
+      show('fit', dir);
     }),
     command('whatLoadsForFile', (uri?: unknown) => {
       if (uri instanceof Uri && uri.scheme === 'file') attention.choose(uri);

@@ -1,9 +1,11 @@
 import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscode';
+import { tracesOfSecret } from '../../core/archive/traces';
 import { isEdit, type Finding, type Fix } from '../../core/checks/finding';
 import { planEdit } from '../../core/edits/fix';
 import { Refusal } from '../../core/edits/plan';
 import { setKept } from '../../host/writing/kept';
-import { carryOut, siteOf } from '../edits/run-plan';
+import { deleteForGood } from '../edits/delete-for-good';
+import { announce, runPlan, siteOf } from '../edits/run-plan';
 import { command, forNotice, forPicker } from '../messages';
 import type { Model } from '../model';
 import { rowCommand } from '../tree/tree';
@@ -15,10 +17,20 @@ const iconOf = ({ action }: Fix): string =>
   isEdit(action) ? (action.kind === 'prune' ? 'trash' : 'wrench') : ICONS[action.kind];
 
 export function registerFixes(model: Model, reviews: Reviews): Disposable {
-  async function apply({ path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
+  async function apply({ rule, path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
     const selection = new Range(line, column, line, endColumn);
     if (isEdit(action)) {
-      await carryOut(model, (snapshot) => planEdit(snapshot, title, action));
+      const done = await runPlan(model, (snapshot) => planEdit(snapshot, title, action));
+      const [redacted] = rule === 'secret' && action.kind === 'replace' ? action.replacements : [];
+      const purge =
+        redacted &&
+        (() =>
+          deleteForGood(
+            model,
+            'the redacted secret',
+            tracesOfSecret(redacted.lines.slice(redacted.from, redacted.to)),
+          ));
+      if (done) announce(done, undefined, purge && { 'Delete for Good…': purge });
       await reviews.refresh();
     } else if (action.kind === 'open') await window.showTextDocument(Uri.file(path), { selection });
     else if (action.kind === 'compare') {

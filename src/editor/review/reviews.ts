@@ -7,7 +7,7 @@ import type { News } from '../../host/jobs';
 import type { Review } from '../../host/review';
 import type { Model } from '../model';
 import { enabledRules } from '../settings';
-import type { Background } from './background';
+import type { Background } from '../background';
 import { watchEvidence } from './triggers';
 
 const DEBOUNCE_MS = 150;

@@ -15,7 +15,7 @@ import { forNotice, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
 import type { Cover, Row } from '../tree/row';
 import { rowCommand } from '../tree/tree';
-import type { Background } from './background';
+import type { Background } from '../background';
 import { findingsOn } from './marks';
 import type { Reviews } from './reviews';
 

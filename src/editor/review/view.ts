@@ -2,8 +2,11 @@ import { commands, Disposable, window } from 'vscode';
 import { isEdit, type Finding } from '../../core/checks/finding';
 import { RULE_NAMES, RULES, TASKS } from '../../core/checks/rules';
 import { describeSkipped } from '../../core/checks/skipped';
+import type { Changed } from '../../core/history/changes';
 import type { Setup } from '../../core/loading/setup';
-import { count, dotted, figure } from '../../core/words';
+import { count, dotted, figure, listed } from '../../core/words';
+import { changeRows } from '../history/changes';
+import type { KeptAnswer } from '../kept-answer';
 import { command } from '../messages';
 import type { Model } from '../model';
 import { enabledRules } from '../settings';
@@ -106,19 +109,32 @@ function messageOf(state: ReviewState, findings: readonly Finding[]): string {
   return [lead, ...caveats(state)].join(' ').trim();
 }
 
-export function registerReviewView(model: Model, reviews: Reviews): Disposable {
-  const tree = treeOf(() => rowsOf(model.snapshot.setup, reviews.state.review?.findings ?? []));
+export function registerReviewView(model: Model, reviews: Reviews, changes: KeptAnswer<Changed[]>): Disposable {
+  const tree = treeOf(() => {
+    const { setup } = model.snapshot;
+    return [
+      ...changeRows(changes.value ?? [], setup.machine.now()),
+      ...rowsOf(setup, reviews.state.review?.findings ?? []),
+    ];
+  });
   const view = window.createTreeView('memoryLens.review', { treeDataProvider: tree, canSelectMany: true });
   let drawn = '';
 
   function draw(): void {
     const { state, findings } = reviews;
     const serious = findings.filter(({ severity }) => severity !== 'hint').length;
-    view.badge = serious > 0 ? { value: serious, tooltip: `${count(serious, 'memory problem')} to review` } : undefined;
+    const changed = changes.value?.length ?? 0;
+    const parts = [
+      ...(serious > 0 ? [count(serious, 'memory problem')] : []),
+      ...(changed > 0 ? [count(changed, 'change')] : []),
+    ];
+    view.badge = parts.length > 0 ? { value: serious + changed, tooltip: `${listed(parts)} to review` } : undefined;
     view.description = state.step && `${state.step}…`;
-    view.message = messageOf(state, findings);
+    view.message = [messageOf(state, findings), changes.failure && `History isn't being kept. ${changes.failure}`]
+      .join(' ')
+      .trim();
     void commands.executeCommand('setContext', 'memoryLens.reviewing', state.step !== undefined);
-    const now = JSON.stringify(state.review?.findings ?? []);
+    const now = JSON.stringify([state.review?.findings ?? [], changes.value ?? []]);
     if (now !== drawn) tree.redraw();
     drawn = now;
   }
@@ -128,6 +144,7 @@ export function registerReviewView(model: Model, reviews: Reviews): Disposable {
     view,
     tree,
     reviews.onDidChange(draw),
+    changes.onDidChange(draw),
     command('checkAgain', () => model.search().then(() => reviews.resume())),
     command('cancelChecks', () => reviews.cancel()),
   );

@@ -21,6 +21,7 @@ export const dragAndDrop = (
     const refs = Array.isArray(value) ? (value as EntryRef[]) : [];
     const { drop: onto, prune: own } = target?.row ?? {};
     const isOntoItself = refs.some((ref) => JSON.stringify(ref) === JSON.stringify(own));
+    target?.row.prepare?.();
     if (onto && refs.length > 0 && !isOntoItself) drop(refs, onto).catch(showFailure);
   },
 });

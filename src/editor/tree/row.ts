@@ -3,8 +3,11 @@ import type { SectionChoice } from '../../core/edits/choose-section';
 import type { Target } from '../../core/edits/destinations';
 import type { IndexPlace } from '../../core/edits/reorder';
 import type { Handle } from '../../core/handles';
+import type { Changed } from '../../core/history/changes';
 import type { Preview } from '../../core/language/targets';
 import type { Block } from '../../core/markdown/blocks';
+import type { KnownStore } from '../../core/projects/catalog';
+import type { Lesson } from '../../core/projects/lessons';
 import type { Place } from '../../core/text';
 
 /** One row of a view, as plain data. A click opens its `place`. */
@@ -32,6 +35,15 @@ export interface Row extends Handle {
   readonly covers?: readonly Cover[] | undefined;
   readonly finding?: Finding;
   readonly drop?: Drop | undefined;
+  readonly known?: readonly KnownStore[];
+  /** Files of the archive. */
+  readonly archived?: readonly string[];
+  readonly lesson?: Lesson;
+  readonly changed?: readonly Changed[];
+  /** Runs before any action on the row. */
+  readonly prepare?: () => void;
+  /** What a click does, where that isn't opening `place`. */
+  readonly click?: { readonly command: string; readonly arguments: unknown[] };
   /** Further words for menus to go by. */
   readonly traits?: readonly string[];
 }

@@ -29,7 +29,19 @@ const TONES = {
   quiet: 'disabledForeground',
   active: 'list.highlightForeground',
 };
-const ACTIONS = ['prune', 'promote', 'create', 'indexPlace', 'consent', 'store', 'covers', 'finding'] as const;
+const ACTIONS = [
+  'prune',
+  'promote',
+  'create',
+  'indexPlace',
+  'consent',
+  'store',
+  'covers',
+  'finding',
+  'archived',
+  'lesson',
+  'changed',
+] as const;
 
 export const openCommand = ({ path, line }: Place): Command & { arguments: unknown[] } => ({
   command: 'vscode.open',
@@ -55,7 +67,7 @@ function itemOf({ id, row }: TreeNode): TreeItem {
   item.id = id;
   item.description = description;
   item.iconPath = row.icon && new ThemeIcon(row.icon, row.tone && new ThemeColor(TONES[row.tone]));
-  item.command = row.place && openCommand(row.place);
+  item.command = row.click ? { title: 'Open', ...row.click } : row.place && openCommand(row.place);
   item.contextValue = [...ACTIONS.filter((action) => row[action]), ...(row.traits ?? [])].join(' ');
   item.accessibilityInformation = { label: [label, description].filter(Boolean).join(', ') };
   return item;
@@ -97,11 +109,14 @@ export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown)
     if (!nodes.every((node) => node?.row)) {
       throw new Refusal('The view changed at that moment, so nothing was done. Try again.');
     }
+    for (const node of nodes) node?.row.prepare?.();
     return run([...new Set(nodes)].flatMap((node) => node?.row ?? []));
   });
 
 /** Registers a command that gets the folder of a store, or of the store whose row it was run on. */
 export const storeCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
-  command(name, (given?: Partial<TreeNode> | string | null) =>
-    run(typeof given === 'string' ? given : given?.row?.store),
-  );
+  command(name, (given?: Partial<TreeNode> | string | null) => {
+    if (typeof given === 'string') return run(given);
+    given?.row?.prepare?.();
+    return run(given?.row?.store);
+  });

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { contentAt, Refusal, sameContent, type Change, type Plan } from '../../core/edits/plan';
 import { planUndo, type Applied } from '../../core/edits/undo';
 import { shortPath } from '../../core/paths';
+import { byScope, claimVersions, takeVersions } from './history';
 import {
   begin,
   commit,
@@ -99,6 +100,18 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
   const moved = plan.changes.find(({ path, before }) => !sameContent(contentAt(site.machine, path), before));
   if (moved) throw new MovedOn(site, moved.path);
 
+  // History tells what others did to these files from what we do now. An edit never fails for its sake.
+  const own = plan.changes.filter(({ role }) => role !== 'archive');
+  bestEffort(() => {
+    for (const { scope, paths } of byScope(
+      site,
+      site.scopes?.() ?? [],
+      own.map(({ path }) => path),
+    )) {
+      takeVersions(site, scope, { only: paths });
+    }
+  });
+
   const record = await begin(site, project, plan);
   const writes = writesFor(record, plan.changes);
   const made = new Set<string>();
@@ -118,6 +131,9 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
   await setTimeout(SETTLE_MS);
   for (const one of writes) settle(site, one);
   finish(site, record, true);
+  bestEffort(() =>
+    claimVersions(site, site.scopes?.() ?? [], 'lens', new Map(own.map(({ path, after }) => [path, after]))),
+  );
   return record.id;
 }
 
@@ -162,5 +178,9 @@ export function planJournalUndo(
   const record = undoable(machine, project, options.id);
   if (record) return planUndo(machine, withContents(machine, record), options.skipConflicts);
   const where = project ? ` in ${shortPath(machine, project)}` : '';
-  throw new Refusal(options.id ? 'That edit has been undone already.' : `There is nothing to undo${where}.`);
+  throw new Refusal(
+    options.id
+      ? 'That edit has been undone already, or its text was deleted for good.'
+      : `There is nothing to undo${where}.`,
+  );
 }

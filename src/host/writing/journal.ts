@@ -12,9 +12,11 @@ import {
   type Promotion,
 } from '../../core/edits/plan';
 import type { Applied } from '../../core/edits/undo';
-import { decode, exists, listSorted, readBytes } from '../../core/files';
+import { decode, exists, filesIn, listSorted } from '../../core/files';
 import type { Machine } from '../../core/machine';
+import { objectPath, storedBytes } from '../../core/objects';
 import { shortPath } from '../../core/paths';
+import { keepBytes } from './objects';
 import { inTurns, syncFolder, touching, writePrivate, type Site } from './site';
 import { hasState } from './state-folder';
 
@@ -55,22 +57,13 @@ type StoredContent = v.InferOutput<typeof storedContent>;
 const RECENT = 50;
 
 const journalPath = ({ stateDir }: Machine, name: string): string => join(stateDir, 'journal', name);
-const objectPath = ({ stateDir }: Machine, hash: string): string =>
-  join(stateDir, 'objects', hash.slice(0, 2), hash.slice(2));
 const pendingPath = (machine: Machine): string => journalPath(machine, 'pending.json');
 const projectKey = ({ paths }: Machine, project: string): string => hashOf(paths.key(project)).slice(0, 16);
 
 /** Keeps content in the object store, where nothing is ever overwritten. */
 export function keep(site: Site, content: Content): StoredContent {
   if (content.kind !== 'file') return content.kind === 'link' ? { link: content.target } : null;
-  const object = hashOf(content.bytes);
-  if (!storedBytes(site.machine, object)) writePrivate(site, objectPath(site.machine, object), content.bytes);
-  return { object };
-}
-
-function storedBytes(machine: Machine, hash: string): Uint8Array | undefined {
-  const read = readBytes(machine, objectPath(machine, hash), Infinity);
-  return read.kind === 'read' && hashOf(read.value) === hash ? read.value : undefined;
+  return { object: keepBytes(site, content.bytes) };
 }
 
 export function withContents(machine: Machine, { id, title, changes }: JournalRecord): Applied {
@@ -138,6 +131,24 @@ export function keptAsDetail(machine: Machine, project: string): Set<string> {
     return new Set();
   }
 }
+
+/** Every plan of every project, also those that were undone. `record` is missing for one that is damaged. */
+export function journalRecords(machine: Machine): { file: string; record: JournalRecord | undefined }[] {
+  return filesIn(machine, journalPath(machine, ''))
+    .filter((file) => file.endsWith('.json'))
+    .map((file) => {
+      try {
+        return { file, record: readRecord(machine, file) };
+      } catch {
+        return { file, record: undefined };
+      }
+    });
+}
+
+export const objectsOf = ({ changes }: Pick<JournalRecord, 'changes'>): string[] =>
+  changes.flatMap(({ before, after }) =>
+    [before, after].flatMap((stored) => (stored && 'object' in stored ? stored.object : [])),
+  );
 
 export const isPending = (machine: Machine): boolean => exists(machine, pendingPath(machine));
 export const pendingRecord = (machine: Machine): JournalRecord | undefined => readRecord(machine, pendingPath(machine));

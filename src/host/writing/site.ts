@@ -1,7 +1,9 @@
 import * as nodeFs from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { threadId } from 'node:worker_threads';
 import { Refusal } from '../../core/edits/plan';
+import type { Scope } from '../../core/history/scopes';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
 import { causeOf } from '../errors';
@@ -12,6 +14,8 @@ export interface Site {
   readonly fs: typeof nodeFs;
   /** Hears what was done about an interrupted edit. */
   readonly notify: (message: string) => void;
+  /** What history is kept of, as the disk is now. Without it, an edit counts there as another program's. */
+  readonly scopes?: () => readonly Scope[];
 }
 
 export const siteOn = (machine: Machine, notify: Site['notify']): Site => ({ machine, notify, fs: nodeFs });
@@ -56,17 +60,17 @@ export function syncFolder({ fs }: Site, folder: string): void {
 }
 
 /** Writes one of our own files, whole or not at all, for the user's eyes only. */
-export function writePrivate(site: Site, path: string, data: Uint8Array | string): void {
+export function writePrivate(site: Site, path: string, data: Uint8Array | string, flush = true): void {
   const { fs } = site;
-  const temporary = `${path}.${process.pid}.tmp`;
+  const temporary = `${path}.${process.pid}-${threadId}.tmp`;
   touching(site, path, () => {
     try {
       fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      fs.writeFileSync(temporary, data, { mode: 0o600, flush: true });
+      fs.writeFileSync(temporary, data, { mode: 0o600, flush });
       fs.renameSync(temporary, path);
     } finally {
       bestEffort(() => fs.rmSync(temporary, { force: true }));
     }
   });
-  syncFolder(site, dirname(path));
+  if (flush) syncFolder(site, dirname(path));
 }

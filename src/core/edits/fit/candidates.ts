@@ -33,8 +33,12 @@ export function detailMoves(setup: Setup, store: Store, index: Index): Move[] {
   return moves.sort((a, b) => sizeOf(index, [b.item]) - sizeOf(index, [a.item]));
 }
 
-export const titleFor = ({ outline }: Index, { block }: IndexItem): string =>
-  clipped(titleOf(outline, block), 48).replace(/[\s,.:;…—–-]+$/, '');
+/** A long one ends with its first clause, or else says that it is cut. */
+export function titleFor({ outline }: Index, { block }: IndexItem): string {
+  const whole = titleOf(outline, block).replace(/[\s.:]+$/, '');
+  const clause = /^.{12,56}?(?=[.,:;] | [—–(]|[。，：])/u.exec(whole)?.[0];
+  return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? clipped(whole, 56));
+}
 
 /** Sections without index lines go whole, and other long notes one by one. */
 export function extractMoves(index: Index): Move[] {
@@ -67,6 +71,10 @@ export function leastMissedFirst(store: Store, items: readonly IndexItem[]): Ind
 }
 
 const MIN_THEME = 4;
+
+/** Claude reads a gathering topic whole to find one line. */
+const MAX_GATHERED = 80;
+
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Lines are related by their section, their type, and the word that their files' names start with. */
@@ -100,21 +108,37 @@ export function gatherMoves(
     const noun = kind === 'note' ? 'notes' : `${kind} topics`.trim();
     const [key, title] =
       word && inTheme >= MIN_THEME && inTheme < inPlace
-        ? [theme, `${capital(word)} topics`]
+        ? [theme, `${new RegExp(`\\b${word}\\b`, 'i').exec(topicOf(store, item)?.title ?? '')?.[0] ?? word} topics`]
         : inPlace > 1
-          ? [place, section ? `More on ${titleFor(index, section)}` : `More ${noun}`]
+          ? [
+              place,
+              section
+                ? `More on ${titleFor(index, section)}${inPlace < section.children.length && kind ? ` (${kind === 'note' ? noun : kind})` : ''}`
+                : `More ${noun}`,
+            ]
           : [kind, `Other ${noun}`];
     // One line for a single line saves nothing, so lines without relatives come after all others.
     const rank = (RANKS[kind] ?? 0) + (inPlace > 1 ? 0 : 0.5);
     const group = groups.get(key) ?? {
-      into: { title, type: kind === 'note' ? 'project' : 'reference' },
+      into: { title: capital(title), type: kind === 'note' ? 'project' : 'reference' },
       rank,
       items: [],
     };
     groups.set(key, group).get(key)?.items.push(item);
   }
+  const uses = new Map<string, number>();
   return [...groups.values()]
     .filter(({ items }) => items.length > 1)
     .sort((a, b) => a.rank - b.rank)
-    .flatMap(({ into, items }) => items.map((item) => ({ kind: 'gather' as const, items: [item], into })));
+    .flatMap(({ into: whole, items }) => {
+      let into = whole;
+      return items.map((item, at) => {
+        if (at % MAX_GATHERED === 0) {
+          const part = (uses.get(whole.title) ?? 0) + 1;
+          uses.set(whole.title, part);
+          into = { ...whole, title: part > 1 ? `${whole.title}, part ${part}` : whole.title };
+        }
+        return { kind: 'gather' as const, items: [item], into };
+      });
+    });
 }

@@ -1,20 +1,20 @@
 // The ways to make room in an index that lose nothing, and what a choice of them does to the store.
 import type { Setup } from '../../loading/setup';
 import type { Block } from '../../markdown/blocks';
-import { dedented, ownText, textOf, titleOf } from '../../markdown/outline';
+import { dedented, LIST_MARKER, ownText, textOf, titleOf } from '../../markdown/outline';
 import { indexPage, topicPage } from '../../pages';
 import { allItems, type IndexItem } from '../../stores/index-items';
 import type { Index, Store, Topic } from '../../stores/store';
 import { lineEndOf, lineOffsets, spliceWithin, withLf, type LineRange, type Splice } from '../../text';
 import { clipped, listed } from '../../words';
 import { indexLine, LINE_LENGTH, oneLine, shortHook } from '../index-lines';
-import { appendix } from '../merge-topics';
+import { appendix } from '../appendix';
 import { freePath, newTopic, slugOf } from '../new-topic';
 import { rewrite, type Change } from '../plan';
 import { atLevel, closed, withDefinitions } from '../promoted-text';
 import { relinkings } from '../relink';
 import { withoutLines } from '../remove-lines';
-import { joinedBlocks } from '../reorder';
+import { joinedBlocks } from '../index-texts';
 
 /** A topic that is to be made from items of the index. */
 export interface Gathering {
@@ -33,6 +33,9 @@ export interface Outcome {
   /** The changes to topics, which take longer to work out. */
   readonly topics: () => Change[];
 }
+
+/** Up to a word's end, since the name stands in the index line too. */
+const shortSlug = (title: string): string => /^.{12,36}(?=-|$)/.exec(slugOf(title))?.[0] ?? slugOf(title, 36);
 
 const SHORT_LINE = LINE_LENGTH - 20;
 
@@ -129,19 +132,24 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     const anchors = new Set<Block>();
     const made = [...groups].map(([{ title, type }, unsorted]) => {
       const items = unsorted.toSorted((a, b) => a.block.start - b.block.start);
-      const path = freePath(setup, store, slugOf(title), taken);
+      const path = freePath(setup, store, shortSlug(title), taken);
       const [first, ...rest] = items.map(({ block }) => block);
       const isLead =
         items.length === 1 ? first?.kind !== 'section' : first?.kind === 'paragraph' && items[0]?.listings.length === 0;
       const description = first && isLead ? leadOf(ownText(outline, first), first) : contentsOf(items);
-      const line = indexLine(title, machine.paths.basename(path), description);
+      const line = indexLine(title, machine.paths.basename(path), description, 100);
       if (first) {
         const from = offsets[first.start] ?? 0;
-        const indent = first.kind === 'item' ? (/^[ \t]*/.exec(outline.lines[first.start] ?? '')?.[0] ?? '') : '';
+        const marker = (first.kind === 'item' && LIST_MARKER.exec(outline.lines[first.start] ?? '')?.[0]) || '- ';
         const runsOn =
-          /^[^\s#*+-]/.test(outline.lines[first.end] ?? '') && !rest.some(({ start }) => start === first.end);
+          /^(?!\d+[.)] )[^\s#*+-]/.test(outline.lines[first.end] ?? '') &&
+          !rest.some(({ start }) => start === first.end);
         const to = from + source.slice(from, offsets[first.end]).trimEnd().length;
-        splices.push({ from, to, text: indent + line + (runsOn ? lineEndOf(source) : '') });
+        splices.push({
+          from,
+          to,
+          text: marker.replace(/\n$/, ' ') + line.slice(2) + (runsOn ? lineEndOf(source) : ''),
+        });
         anchors.add(first);
       }
       ranges.push(...rest);
@@ -168,5 +176,5 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
 function leadOf(text: string, block: Block): string {
   if (block.kind === 'table' || block.kind === 'code') return block.kind === 'table' ? 'A table' : 'A block of code';
   const words = text.replace(/^\s*(?:[-*+>]|\d+[.)])\s+/, '');
-  return shortHook(words.replace(/^(\*\*|__).+?\1\s*[—–:：-]\s*|^\*\*[^*]+[:：]\*\*\s*/, '') || words, 120);
+  return shortHook(words.replace(/^[^\p{L}\p{N}*_]{0,8}(\*\*|__)[^]+?\1[\s—–:：.,-]*/u, '') || words, 100);
 }

@@ -1,9 +1,10 @@
 import { Worker } from 'node:worker_threads';
 import { Uri, workspace } from 'vscode';
-import type { Snapshot } from '../../core/snapshot';
-import type { FromWorker, Job, News, ToWorker } from '../../host/jobs';
+import type { Snapshot } from '../core/snapshot';
+import type { FromWorker, Job, News, ToWorker } from '../host/jobs';
+import { otherConfigDirs } from './settings';
 
-/** The worker thread, which starts with its first job. */
+/** A worker thread, which starts with its first job. */
 export interface Background {
   dispose(): void;
   /** Settles when the job has ended or been cancelled. */
@@ -39,7 +40,16 @@ export function createBackground(extension: Uri): Background {
         signal.addEventListener('abort', () => listeners.has(id) && post({ id }));
         post({
           id,
-          work: { job, situation: { env: { ...setup.machine.env }, start, consented, isTrusted: workspace.isTrusted } },
+          work: {
+            job,
+            situation: {
+              env: { ...setup.machine.env },
+              start,
+              consented,
+              isTrusted: workspace.isTrusted,
+              otherConfigDirs: otherConfigDirs(setup.machine),
+            },
+          },
         });
       }),
     dispose: () => void worker?.terminate(),

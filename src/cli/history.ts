@@ -1,0 +1,151 @@
+import { json } from 'node:stream/consumers';
+import * as v from 'valibot';
+import { unifiedDiff } from '../core/edits/diff';
+import { contentAt, hashOf, Refusal } from '../core/edits/plan';
+import { historyOf, type Version } from '../core/history/records';
+import { contentOf, planRestoreVersions } from '../core/history/restore';
+import { scopesOf } from '../core/history/scopes';
+import { describeVersion, versionsOf } from '../core/history/versions';
+import { catalogOf } from '../core/projects/catalog';
+import { autoMemoryOf, storeIn, takeSnapshot, type Snapshot } from '../core/snapshot';
+import { count, moment } from '../core/words';
+import { thisMachine } from '../host/machine';
+import { findStart } from '../host/start';
+import { isHistoryOn, takeVersions } from '../host/writing/history';
+import { siteOn } from '../host/writing/site';
+import { hasState } from '../host/writing/state-folder';
+import { trimHistory } from '../host/writing/trim-history';
+import { edit, type EditOptions } from './edit';
+import { print, printJson, table, warn } from './output';
+
+const MOST_LISTED = 50;
+const OFF = 'History is turned off by the setting memoryLens.history.';
+
+const actionOf = ({ object, was }: Pick<Version, 'object' | 'was'>): string =>
+  object === null ? 'deleted' : was === null ? 'added' : 'edited';
+
+const hookInput = v.object({ cwd: v.optional(v.string()), session_id: v.optional(v.string()) });
+
+/** As a hook it says nothing and never fails, since Claude Code would show that to the user. */
+async function asHook(): Promise<void> {
+  const { cwd, session_id: session } = v.parse(hookInput, await json(process.stdin).catch(() => ({})));
+  const site = siteOn(thisMachine(), () => undefined);
+  const folder = process.env.CLAUDE_PROJECT_DIR || (cwd ?? process.cwd());
+  for (const scope of scopesOf(takeSnapshot(site.machine, { folder, folders: [] }, () => false))) {
+    takeVersions(site, scope, { session });
+  }
+}
+
+export async function snapshot(options: { json?: boolean; hook?: boolean }): Promise<void> {
+  if (options.hook) return asHook().catch(() => undefined);
+  const site = siteOn(thisMachine(), warn);
+  if (!isHistoryOn(site.machine)) throw new Refusal(OFF);
+  const now = takeSnapshot(site.machine, await findStart(site.machine, process.cwd()), () => false);
+  const changes = scopesOf(now)
+    .flatMap((scope) => takeVersions(site, scope))
+    .map((entry) => ({ path: entry.path, action: actionOf(entry) }));
+  await trimHistory(site);
+  if (options.json) return printJson({ changes });
+  print([
+    changes.length > 0 ? `Recorded ${count(changes.length, 'change')}.` : 'History is up to date.',
+    ...table(changes.map(({ path, action }) => [action, now.setup.label(path)])),
+  ]);
+}
+
+/** A name is looked for from the current folder, and then in auto memory. */
+function versionsNamed(now: Snapshot, name: string): readonly Version[] {
+  const { machine, label } = now.setup;
+  const candidates = [process.cwd(), autoMemoryOf(now)?.dir ?? process.cwd()].map((folder) =>
+    machine.paths.resolve(folder, name),
+  );
+  const versions = hasState(machine)
+    ? candidates.map((path) => versionsOf(now, path)).find((found) => found.length > 0)
+    : undefined;
+  if (versions) return versions;
+  const why = isHistoryOn(machine)
+    ? "History has the files of stores, and the instruction files that git doesn't track, from the first snapshot on."
+    : OFF;
+  throw new Refusal(`${label(candidates[0] ?? name)} has no history. ${why}`);
+}
+
+const look = (machine = thisMachine()): Snapshot =>
+  takeSnapshot(machine, { folder: process.cwd(), folders: [] }, () => false);
+
+export function history(file: string | undefined, options: { json?: boolean; diff?: boolean }): void {
+  const now = look();
+  const { setup } = now;
+  const histories =
+    file === undefined && hasState(setup.machine)
+      ? scopesOf(now).map(({ name }) => historyOf(setup.machine, name))
+      : [];
+  for (const path of histories.flatMap(({ damaged }) => damaged)) {
+    warn(`${setup.label(path)} is damaged, and was passed over.`);
+  }
+  const all = (file === undefined ? histories.flatMap(({ files }) => [...files.values()]) : [versionsNamed(now, file)])
+    .flatMap((versions) => versions.map((one, at) => ({ ...one, number: at + 1 })))
+    .sort((a, b) => b.id.localeCompare(a.id));
+  if (options.json) {
+    return printJson({
+      versions: all.map((one) => ({
+        path: one.path,
+        version: one.number,
+        time: one.time,
+        action: actionOf(one),
+        by: one.by,
+        session: one.session ?? null,
+      })),
+    });
+  }
+  const shown = file === undefined ? all.slice(0, MOST_LISTED) : all;
+  const memory = autoMemoryOf(now)?.dir ?? '';
+  const nameOf = (path: string): string =>
+    setup.machine.paths.within(path, memory) ? setup.machine.paths.relative(memory, path) : setup.label(path);
+  const rows = table(
+    shown.map((one) => [moment(one.time), nameOf(one.path), `version ${one.number}`, describeVersion(one)]),
+  );
+  const diffOf = ({ path, was, object }: Version): string => {
+    try {
+      return unifiedDiff({ path, before: contentOf(setup, path, was), after: contentOf(setup, path, object) });
+    } catch (error) {
+      if (error instanceof Refusal) return error.message;
+      throw error;
+    }
+  };
+  print([
+    ...(all.length > 0
+      ? shown.flatMap((one, at) => [rows[at]?.trim() ?? '', ...(options.diff ? [diffOf(one)] : [])])
+      : ['There is no history yet. memory-lens snapshot starts it.']),
+    ...(all.length > shown.length
+      ? [`${count(all.length - shown.length, 'earlier version')}. Name a file to see all of its own.`]
+      : []),
+  ]);
+}
+
+export function restore(file: string, options: EditOptions & { version?: number }): Promise<void> {
+  return edit(options, ({ machine }) => {
+    const first = look(machine);
+    const versions = versionsNamed(first, file);
+    const { scope = '', path = '' } = versions[0] ?? {};
+    const content = contentAt(machine, path);
+    const onDisk = content.kind === 'file' ? hashOf(content.bytes) : null;
+    const version =
+      options.version === undefined
+        ? versions.findLast(({ object }) => object !== null && object !== onDisk)
+        : versions[options.version - 1];
+    if (!version?.object) {
+      const why =
+        options.version === undefined
+          ? 'no version that differs from the disk'
+          : version
+            ? `no text in version ${options.version}, which deleted it`
+            : `only ${count(versions.length, 'version')}`;
+      throw new Refusal(`${first.setup.label(path)} has ${why}.`);
+    }
+    const isElsewhere = machine.paths.isAbsolute(scope) && !storeIn(first, scope);
+    const known = isElsewhere
+      ? catalogOf(first.setup).find(({ dir }) => machine.disk.realPath(dir) === scope)
+      : undefined;
+    const guests = isElsewhere ? [known ?? { dir: scope, name: scope, remark: undefined, projects: [] }] : [];
+    return (now) => planRestoreVersions(now({ ...first.start, guests }), [{ versions, version }]);
+  });
+}

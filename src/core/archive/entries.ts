@@ -1,0 +1,94 @@
+import * as v from 'valibot';
+import { listSorted, readParsed, type TextFile } from '../files';
+import type { Machine } from '../machine';
+import { readFrontmatter, wordField } from '../markdown/frontmatter';
+import { shortPath } from '../paths';
+import type { KnownStore } from '../projects/catalog';
+
+const text = v.optional(v.string());
+
+/** Where an archived entry came from. Stored as JSON beside its Markdown. */
+const originSchema = v.object({
+  /** An `index` is the whole of one, from a store that was archived or adopted. */
+  kind: v.picklist(['topic', 'note', 'instruction', 'index']),
+  title: v.string(),
+  /** The topic's file, or the file that held the note or instruction. */
+  path: v.string(),
+  store: text,
+  /** From 1. For a topic, of its index line. */
+  line: v.optional(v.number()),
+  /** The heading that it, or its index line, stood under. */
+  section: text,
+  indexLines: v.optional(v.array(v.string())),
+  modified: text,
+  /** For a topic that was a symbolic link. */
+  linkTarget: text,
+  /** The project that it belonged to, or that was open. */
+  project: text,
+  archived: text,
+});
+
+export type Origin = v.InferOutput<typeof originSchema>;
+
+export interface ArchiveEntry {
+  /** Its Markdown, and its record. */
+  readonly file: string;
+  readonly record: string;
+  /** Without a record that can be read, `path` is empty. */
+  readonly origin: Origin;
+  readonly type: string | undefined;
+}
+
+function parseOrigin({ text: json }: TextFile): Origin | undefined {
+  try {
+    return v.parse(originSchema, JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}
+
+function parseType({ text: source }: TextFile): string | undefined {
+  const frontmatter = readFrontmatter(source);
+  return wordField(frontmatter, 'metadata.type') ?? wordField(frontmatter, 'type');
+}
+
+export const archiveFolder = ({ paths, disk, stateDir }: Machine): string =>
+  disk.realPath(paths.join(stateDir, 'archive'));
+
+export function archiveEntry(machine: Machine, file: string): ArchiveEntry {
+  const record = file.replace(/\.md$/, '.json');
+  const read = readParsed(machine, record, parseOrigin);
+  const origin = (read.kind === 'read' && read.value) || {
+    kind: 'note',
+    title: machine.paths.basename(file, '.md'),
+    path: '',
+  };
+  const type = origin.kind === 'topic' ? readParsed(machine, file, parseType) : undefined;
+  return { file, record, origin, type: type?.kind === 'read' ? type.value : undefined };
+}
+
+export function archiveFiles(machine: Machine): string[] {
+  const folder = archiveFolder(machine);
+  return listSorted(machine, folder).flatMap(({ name }) =>
+    name.endsWith('.md') ? machine.paths.join(folder, name) : [],
+  );
+}
+
+/** The latest first. */
+export const archiveEntries = (machine: Machine): ArchiveEntry[] =>
+  archiveFiles(machine)
+    .map((file) => archiveEntry(machine, file))
+    .sort((a, b) => (b.origin.archived ?? '').localeCompare(a.origin.archived ?? ''));
+
+/** The project, subagent or file that an entry came from. */
+export function originName(machine: Machine, { origin }: ArchiveEntry, catalog: readonly KnownStore[]): string {
+  const { paths } = machine;
+  const { store, path, project } = origin;
+  if (!path) return 'Unknown origin';
+  if (store === undefined) return shortPath(machine, path);
+  const isAuto =
+    paths.basename(store) === 'memory' && paths.basename(paths.dirname(paths.dirname(store))) === 'projects';
+  return (
+    catalog.find(({ dir }) => dir === store)?.name ?? paths.basename(isAuto ? (project ?? paths.dirname(store)) : store)
+  );
+}

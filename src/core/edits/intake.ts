@@ -1,0 +1,159 @@
+// Merging one store into another, as adopting and importing do. Nothing is overwritten, and what is there already is passed over.
+import { readBytes } from '../files';
+import type { Setup } from '../loading/setup';
+import type { Machine } from '../machine';
+import { readFrontmatter } from '../markdown/frontmatter';
+import { outlineOf } from '../markdown/outline';
+import { fieldSplices } from '../markdown/set-field';
+import { indexPage, topicPage, type Page } from '../pages';
+import { referencesIn } from '../references';
+import { foldName, linkResolver } from '../stores/resolve-links';
+import type { Store, Topic } from '../stores/store';
+import { splice, withLf, withoutBom } from '../text';
+import { count, listed } from '../words';
+import { endOf, insertion, lineFor, withIndex } from './index-lines';
+import { mergedIndex } from './merge-index';
+import { freePath, slugOf } from './new-topic';
+import { Refusal, sameContent, textContent, type Change, type Content } from './plan';
+import { relinkings, type Redirect } from './relink';
+import { MAX_MOVED_BYTES } from './remove-from-store';
+import { arrival } from './topic-file';
+
+export interface Intake {
+  readonly changes: readonly Change[];
+  readonly added: number;
+  /** Sentences on what was passed over or renamed. */
+  readonly remarks: readonly string[];
+}
+
+/** The same for a topic and for the copy that an earlier merge made of it under a numbered name. */
+function essence(machine: Machine, page: Page): string {
+  const unnumbered = (path: string): string => machine.paths.basename(path).replace(/(?:-\d+)*\.md$/i, '');
+  const links = referencesIn(machine, page);
+  const text = splice(page.source, [
+    ...fieldSplices(page.source, 'name', 'x'),
+    ...links.map(({ at, path, target }) => ({ ...at, text: unnumbered(path ?? `${target}.md`) })),
+  ]);
+  return withLf(withoutBom(text)).trim();
+}
+
+function bytesOf(machine: Machine, { label }: Setup, path: string): Content {
+  const read = readBytes(machine, path, MAX_MOVED_BYTES);
+  if (read.kind !== 'read') {
+    throw new Refusal(`Can't read ${label(path)}: ${'cause' in read ? read.cause : 'it no longer exists'}.`);
+  }
+  return { kind: 'file', bytes: read.value };
+}
+
+/** Where each topic of `from` goes, or is already. */
+function placesFor(
+  setup: Setup,
+  source: Machine,
+  from: Store,
+  to: Store,
+): Map<string, { path: string; isNew: boolean }> {
+  const { machine } = setup;
+  const { paths, disk } = machine;
+  const isSame = (topic: Topic, other: Topic): boolean => {
+    const [page, otherPage] = [topicPage(from, topic), topicPage(to, other)];
+    if (page?.utf8 && otherPage?.utf8) {
+      return page.source === otherPage.source || essence(source, page) === essence(machine, otherPage);
+    }
+    return sameContent(bytesOf(source, setup, topic.path), bytesOf(machine, setup, other.path));
+  };
+  const own = (topic: Topic): string => paths.join(to.dir, paths.relative(from.dir, topic.path));
+  const present = new Set([...to.topics.keys()].map((path) => path.normalize().toLowerCase()));
+  const isFree = (path: string): boolean =>
+    !present.has(path.normalize().toLowerCase()) && disk.stat(path).kind === 'missing';
+  const taken = new Set([...from.topics.keys()].map((path) => foldName(paths.basename(path))));
+  return new Map(
+    [...from.topics.values()].map((topic) => {
+      const wanted = own(topic);
+      if (isFree(wanted)) return [topic.path, { path: wanted, isNew: true }];
+      const [stem, folder] = [paths.basename(wanted).slice(0, -3), paths.dirname(wanted)];
+      const twin = [...to.topics.values()].find(
+        (other) =>
+          paths.dirname(other.path) === folder &&
+          slugOf(paths.basename(other.path)).startsWith(slugOf(stem, 50)) &&
+          isSame(topic, other),
+      );
+      return [topic.path, { path: twin?.path ?? freePath(setup, to, stem, taken, folder), isNew: !twin }];
+    }),
+  );
+}
+
+/** The changes that give `to` what `from` has. `source` is the machine that `from` is read from. */
+export function intake(setup: Setup, source: Machine, from: Store, to: Store): Intake {
+  const { paths } = setup.machine;
+  const trouble = from.problems[0];
+  if (trouble) throw new Refusal(`Can't merge ${paths.basename(trouble.path)}. ${trouble.message}`);
+  const places = placesFor(setup, source, from, to);
+
+  // Links are respelled within the old folder, and only where they would otherwise lead to another topic.
+  const redirect: Redirect = (reference) => {
+    const { kind, path = '', target } = reference;
+    const there = places.get(path)?.path;
+    if (there === undefined) return undefined;
+    if (kind !== 'wiki' && (paths.isAbsolute(target) || target.startsWith('~/'))) return there;
+    const here = paths.join(from.dir, paths.relative(to.dir, there));
+    const meansThere = kind === 'wiki' ? (to.resolve({ kind, target }, to.indexPath) ?? there) : there;
+    return here === path && meansThere === there ? undefined : here;
+  };
+  const arrivals = [...from.topics.values()].flatMap((topic) => {
+    const { path = '', isNew } = places.get(topic.path) ?? {};
+    const page = topicPage(from, topic);
+    if (!isNew) return [];
+    const isRenamed = paths.basename(path) !== paths.basename(topic.path);
+    const name = isRenamed && !/\s/.test(readFrontmatter(page?.source ?? '').fields.get('name') ?? '');
+    const content = page?.utf8
+      ? textContent(
+          splice(page.source, [
+            ...relinkings(source, page, redirect),
+            ...(name ? fieldSplices(page.source, 'name', paths.basename(path, '.md')) : []),
+          ]),
+        )
+      : bytesOf(source, setup, topic.path);
+    return { topic, path, isRenamed, change: arrival(source, topic.path, path, content) };
+  });
+
+  const page = indexPage(from);
+  const incoming = page
+    ? splice(page.source, relinkings(source, page, redirect))
+    : to.index
+      ? arrivals.map(({ topic, path }) => `${lineFor(setup, to, { ...topic, path })}\n`).join('')
+      : undefined;
+  // Claude Code would have listed the topics that are there, so a first index lists them too.
+  const own = to.index
+    ? []
+    : [...to.topics.values()].filter(({ path }) => ![...places.values()].some((one) => one.path === path));
+  const resolve = linkResolver(setup.machine, to.dir, [
+    ...to.topics.values(),
+    ...arrivals.map(({ topic, path }) => ({ ...topic, path })),
+  ]);
+  const merged = incoming === undefined ? undefined : outlineOf(mergedIndex(to, incoming, resolve));
+  const text =
+    merged &&
+    splice(
+      merged.source,
+      own.length > 0
+        ? [insertion(merged, endOf(merged), own.map((topic) => lineFor(setup, to, topic)).join('\n'))]
+        : [],
+    );
+
+  const [same, renamed] = [from.topics.size - arrivals.length, arrivals.filter(({ isRenamed }) => isRenamed)];
+  return {
+    changes: [
+      ...arrivals.map(({ change }) => change),
+      ...(text === undefined ? [] : [withIndex(setup, to, text, 'destination')]),
+    ],
+    added: arrivals.length,
+    remarks: [
+      ...(same > 0 ? [`${count(same, 'topic was', 'topics were')} there already.`] : []),
+      ...(renamed.length > 0
+        ? [
+            `Where a name was taken by other text, the new topic is ${listed(renamed.map(({ path }) => paths.basename(path)))}.`,
+          ]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,62 @@
+import { outlineOf, ownText, titleOf, withoutTitle } from '../markdown/outline';
+import { allItems, indexItems, type IndexItem } from '../stores/index-items';
+import type { Store } from '../stores/store';
+import { splice } from '../text';
+import { endOf, insertion, oneLine } from './index-lines';
+import { indexTexts, joinedBlocks } from './index-texts';
+import { withDefinitions } from './promoted-text';
+import { lineInto } from './reorder';
+
+/** An index with those entries of another that it lacks, each under the heading that it had. */
+export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve']): string {
+  const { index, indexPath } = to;
+  if (!index?.outline.source.trim()) return incoming;
+  const outline = outlineOf(incoming);
+  const theirs = indexItems(outline, (link) => resolve(link, indexPath));
+  const present = new Set(allItems(index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
+  const known = new Set(allItems(index.items).map(({ block }) => oneLine(ownText(index.outline, block))));
+  const isKnown = ({ block, listings }: IndexItem): boolean =>
+    listings.length > 0
+      ? listings.every(({ link }) => present.has(link.path))
+      : known.has(oneLine(ownText(outline, block)));
+
+  const textsOf = (items: readonly IndexItem[]): string[] =>
+    items.flatMap((item) => {
+      if (isKnown(item)) return textsOf(item.children);
+      const fresh = new Set(item.listings.map(({ link }) => link.path).filter((path) => !present.has(path)));
+      const isPartly = fresh.size < item.listings.length;
+      return isPartly
+        ? [
+            ...indexTexts({ outline, items: [{ ...item, children: [] }] }, fresh, new Set(), []),
+            ...textsOf(item.children),
+          ]
+        : indexTexts({ outline, items: [item] }, new Set(), new Set([item]), []);
+    });
+  const additions = new Map<number, string[]>();
+  const add = (line: number, texts: readonly string[]): unknown =>
+    texts.length > 0 && additions.set(line, [...(additions.get(line) ?? []), ...texts]);
+  const top = withoutTitle(index.items, ({ block }) => block);
+  const sections: string[] = [];
+  const visit = (items: readonly IndexItem[], section: IndexItem | undefined): void => {
+    const texts = textsOf(items.filter(({ block }) => block.kind !== 'section'));
+    const twin =
+      section &&
+      allItems(index.items).find(
+        ({ block }) => block.kind === 'section' && titleOf(index.outline, block) === titleOf(outline, section.block),
+      );
+    const beforeSections = top.findLast(({ block }) => block.kind !== 'section')?.block.end ?? top[0]?.block.start;
+    if (section && !twin) {
+      sections.push(...(texts.length > 0 ? [`${ownText(outline, section.block)}\n${joinedBlocks(texts)}`] : []));
+    } else add(Math.min(endOf(index.outline), twin ? lineInto(index, twin) : (beforeSections ?? Infinity)), texts);
+    for (const item of items.filter(({ block }) => block.kind === 'section')) visit(item.children, item);
+  };
+  visit(
+    withoutTitle(theirs, ({ block }) => block),
+    undefined,
+  );
+  add(endOf(index.outline), sections);
+  const splices = [...additions].map(([line, texts]) =>
+    insertion(index.outline, line, withDefinitions(joinedBlocks(texts), incoming)),
+  );
+  return splice(index.outline.source, splices);
+}

@@ -1,0 +1,126 @@
+// Adopting, importing and archiving whole stores. Only their Markdown is touched, never the transcripts beside them.
+import { decode } from '../files';
+import { INDEX_NAME } from '../loading/places';
+import { autoMemoryOf, storeIn, storeName, type Snapshot } from '../snapshot';
+import { readStore, type Store } from '../stores/store';
+import { count, listed } from '../words';
+import { archiveChanges, type Archived } from './archive';
+import { storeAt } from './entry-ref';
+import { intake } from './intake';
+import { overlaid } from './overlay';
+import { ABSENT, contentAt, inWritingOrder, Refusal, type Change, type Plan } from './plan';
+import { removeTopic } from './remove-from-store';
+import { reviewed } from './review';
+import { storeSharing } from './sharing';
+
+function nameOf(snapshot: Snapshot, dir: string): string {
+  const one = storeIn(snapshot, dir);
+  return one ? storeName(one) : snapshot.setup.label(dir);
+}
+
+/** What empties a store, and its files as the archive would keep them. A link goes, and what it leads to stays. */
+function emptied(snapshot: Snapshot, store: Store): { changes: Change[]; topics: Archived[]; index: Archived[] } {
+  const { setup } = snapshot;
+  const { paths, disk } = setup.machine;
+  const topics = [...store.topics.values()].map((topic) => removeTopic(setup, store, topic));
+  const path = paths.join(disk.realPath(store.dir), INDEX_NAME);
+  const before = contentAt(setup.machine, path);
+  const origin = {
+    kind: 'index',
+    title: `Index of ${nameOf(snapshot, store.dir)}`,
+    path: store.indexPath,
+    store: store.dir,
+  } as const;
+  const hasIndex = before.kind !== 'absent';
+  return {
+    changes: [
+      ...topics.map(({ change }) => change),
+      ...(hasIndex ? [{ path, role: 'topic' as const, before, after: ABSENT }] : []),
+    ],
+    topics: topics.map(({ archived }) => archived),
+    index: hasIndex ? [{ origin, content: contentAt(setup.machine, disk.realPath(path)) }] : [],
+  };
+}
+
+export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): Plan {
+  const parts = dirs.map((dir) => emptied(snapshot, storeAt(snapshot, dir)));
+  const what = dirs.length === 1 ? `the store of ${nameOf(snapshot, dirs[0] ?? '')}` : count(dirs.length, 'store');
+  return reviewed(snapshot, {
+    title: `Archive ${what}`,
+    summary: `Archived ${what}, with ${count(parts.flatMap(({ topics }) => topics).length, 'topic')}.`,
+    changes: [
+      ...archiveChanges(
+        snapshot,
+        parts.flatMap(({ topics, index }) => [...index, ...topics]),
+      ),
+      ...parts.flatMap(({ changes }) => changes),
+    ],
+    questions: [],
+    remarks: [],
+  });
+}
+
+/** Moves another store into this project's auto memory. Its index is archived, unless it arrives unchanged. */
+export function planAdopt(snapshot: Snapshot, dir: string): Plan {
+  const { setup } = snapshot;
+  const [from, to] = [storeAt(snapshot, dir), autoMemoryOf(snapshot)?.store];
+  if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
+  if (from === to) throw new Refusal("That is this project's own store.");
+  const { changes, added, remarks } = intake(setup, setup.machine, from, to);
+  const old = emptied(snapshot, from);
+  const isWhole = changes.some(
+    ({ after }) => after.kind === 'file' && decode(after.bytes) === from.index?.outline.source,
+  );
+  return reviewed(snapshot, {
+    title: `Adopt the store of ${nameOf(snapshot, dir)}`,
+    summary: `Adopted the store of ${nameOf(snapshot, dir)}, with ${count(added, 'topic')}.`,
+    changes: [...archiveChanges(snapshot, isWhole ? [] : old.index), ...changes, ...old.changes],
+    questions: [],
+    remarks,
+  });
+}
+
+export interface Packed {
+  /** With forward slashes, from the store's folder. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  readonly modified: number;
+}
+
+export function planImport(
+  snapshot: Snapshot,
+  dir: string,
+  files: readonly Packed[],
+  skipped: readonly string[] = [],
+): Plan & { readonly added: number } {
+  const { setup } = snapshot;
+  const { paths, disk, stateDir } = setup.machine;
+  // The files are read as a store in a folder that exists only in this overlay.
+  const folder = disk.realPath(paths.join(stateDir, 'import'));
+  const source = overlaid(
+    { ...setup.machine, cache: new Map() },
+    files.map(({ name, bytes, modified }) => ({
+      path: paths.join(folder, name),
+      after: { kind: 'file', bytes },
+      stamp: { mode: 0o644, modified },
+    })),
+  );
+  const to = storeAt(snapshot, dir);
+  const merge = intake(setup, source, readStore(source, folder), to);
+  const changes = inWritingOrder(merge.changes);
+  const texts = changes.map(({ after }) => (after.kind === 'file' ? decode(after.bytes) : '')).join('\n');
+  const plan = reviewed(snapshot, {
+    title: `Import into ${nameOf(snapshot, dir)}`,
+    summary:
+      changes.length > 0
+        ? `Imported ${count(merge.added, 'topic')} into ${nameOf(snapshot, dir)}.`
+        : `${nameOf(snapshot, dir)} has all of it already.`,
+    changes,
+    questions: storeSharing(setup, to.indexPath, texts),
+    remarks: [
+      ...(changes.length > 0 ? merge.remarks : []),
+      ...(skipped.length > 0 ? [`Only Markdown is taken, so not ${listed(skipped)}.`] : []),
+    ],
+  });
+  return { ...plan, added: merge.added };
+}

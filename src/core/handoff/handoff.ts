@@ -1,0 +1,172 @@
+import * as v from 'valibot';
+import {
+  ABSENT,
+  contentAt,
+  fileToEdit,
+  Refusal,
+  rewrite,
+  textContent,
+  type Change,
+  type Content,
+  type Plan,
+} from '../edits/plan';
+import { reviewed } from '../edits/review';
+import { settingsChanges, settingsPath } from '../edits/settings-file';
+import { skillPath } from '../edits/skill';
+import { exists } from '../files';
+import { offFile } from '../history/records';
+import type { JsonPath } from '../json';
+import { strongest } from '../loading/settings';
+import type { Setup } from '../loading/setup';
+import type { Machine } from '../machine';
+import type { Snapshot } from '../snapshot';
+import { launcherFor, MARK, shellWord, skillsFor } from './texts';
+
+const EVENTS = ['SessionEnd', 'SubagentStop'] as const;
+
+const groups = v.optional(
+  v.array(v.looseObject({ hooks: v.optional(v.array(v.looseObject({ command: v.optional(v.unknown()) })), []) })),
+  [],
+);
+const hooksSchema = v.optional(v.looseObject({ SessionEnd: groups, SubagentStop: groups }), {});
+
+/** The copy of the command line, and the script that starts it. They outlast the extension's own folder. */
+export function handoffFiles({ paths, disk, stateDir }: Machine): { script: string; launcher: string } {
+  const folder = paths.join(disk.realPath(stateDir), 'bin');
+  return { script: paths.join(folder, 'memory-lens.cjs'), launcher: paths.join(folder, 'memory-lens') };
+}
+
+const isOurs = ({ command }: { command?: unknown }): boolean =>
+  typeof command === 'string' && /memory-lens'? snapshot --hook/.test(command);
+
+function hooksOf(setup: Setup): v.InferOutput<typeof hooksSchema> {
+  const result = v.safeParse(hooksSchema, setup.settings.find(({ scope }) => scope === 'user')?.values.hooks);
+  if (result.success) return result.output;
+  throw new Refusal(
+    `The hooks in ${setup.label(settingsPath(setup, 'user'))} are not lists as Claude Code expects them. Repair them first.`,
+  );
+}
+
+const ownFile = ({ machine }: Setup, path: string, after: Content): Change => ({
+  path,
+  role: 'archive',
+  before: contentAt(machine, path),
+  after,
+  stamp: { mode: 0o700, modified: machine.now() },
+});
+
+function obstacles(setup: Setup): string[] {
+  const { settings, label, machine, autoMemory } = setup;
+  const switches = (['disableAllHooks', 'allowManagedHooksOnly'] as const).flatMap((key) => {
+    const found = strongest(
+      settings.filter(({ scope }) => key === 'disableAllHooks' || scope === 'managed'),
+      (values) => values[key],
+    );
+    return found?.value ? [`${key} in ${label(found.file.path)} keeps the hooks from running.`] : [];
+  });
+  return [
+    ...switches,
+    ...(exists(machine, offFile(machine)) ? ['History is turned off, so the hooks would record nothing.'] : []),
+    ...(autoMemory?.offBy
+      ? [`Auto memory is turned off by ${autoMemory.offBy}, so Claude has nowhere to write a handoff here.`]
+      : []),
+  ];
+}
+
+/** Installs the skills and hooks for every project. `node` is the program that runs `script`, the command line. */
+export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: string; script: Uint8Array }): Plan {
+  const { setup } = snapshot;
+  const { machine, label, configDir } = setup;
+  const files = handoffFiles(machine);
+  const command = shellWord(machine.paths.slashed(files.launcher));
+  const skills = skillsFor(command).map(([name, text]) => {
+    const path = skillPath(setup, configDir, name);
+    const file = fileToEdit(setup, path);
+    return {
+      path,
+      change: file && !file.text.includes(MARK) ? undefined : rewrite(setup, path, 'destination', file, text),
+    };
+  });
+  const hooks = hooksOf(setup);
+  const edits = EVENTS.flatMap((event): [JsonPath, unknown][] => {
+    // Claude Code waits for a hook unless it is asynchronous, which at a session's end it can't be.
+    const hook = {
+      type: 'command',
+      command: `${command} snapshot --hook || true`,
+      ...(event === 'SubagentStop' && { async: true }),
+    };
+    const group = hooks[event].findIndex((one) => one.hooks.some(isOurs));
+    const at = hooks[event][group]?.hooks.findIndex(isOurs) ?? 0;
+    return [
+      group < 0
+        ? [['hooks', event, Infinity], { hooks: [hook] }]
+        : [['hooks', event, group, 'hooks', at, 'command'], hook.command],
+    ];
+  });
+  const launcher = launcherFor(
+    machine.paths.slashed(node),
+    machine.paths.slashed(machine.disk.realPath(machine.stateDir)),
+  );
+  const changes = [
+    ownFile(setup, files.script, { kind: 'file', bytes: script }),
+    ownFile(setup, files.launcher, textContent(launcher)),
+    ...skills.flatMap(({ change }) => change ?? []),
+    ...settingsChanges(setup, settingsPath(setup, 'user'), edits),
+  ];
+  const foreign = skills.flatMap(({ path, change }) =>
+    change ? [] : `${label(path)} is your own, and stays as it is.`,
+  );
+  const wording = {
+    title: 'Set up handoff',
+    summary: 'Handoff is set up. In a new Claude Code session, run /pause-work before you stop.',
+    remarks: [],
+  };
+  return reviewed(
+    snapshot,
+    { ...wording, changes, questions: [...foreign, ...obstacles(setup)] },
+    [],
+    changes.map(({ path }) => path),
+  );
+}
+
+/** Removes what set-up added, and any list or `hooks` key that this leaves empty. Handoffs and history stay. */
+export function planRemoveHandoff(snapshot: Snapshot): Plan {
+  const { setup } = snapshot;
+  const hooks = hooksOf(setup);
+  const keys = EVENTS.flatMap((event): JsonPath[] => {
+    const own = hooks[event].flatMap((group, at): JsonPath[] =>
+      group.hooks.length > 0 && group.hooks.every(isOurs)
+        ? [['hooks', event, at]]
+        : group.hooks.flatMap((hook, inner) => (isOurs(hook) ? [['hooks', event, at, 'hooks', inner]] : [])),
+    );
+    const isAll = own.length > 0 && own.length === hooks[event].length && own.every((key) => key.length === 3);
+    return isAll ? [['hooks', event]] : own.reverse();
+  });
+  const written = Object.keys(setup.settings.find(({ scope }) => scope === 'user')?.values.hooks ?? {});
+  const isAll = keys.length === written.length && keys.every((key) => key.length === 2);
+  const edits = (isAll && keys.length > 0 ? [['hooks']] : keys).map((key) => [key, undefined] as const);
+  const skills = skillsFor('').flatMap(([name]): Change[] => {
+    const path = skillPath(setup, setup.configDir, name);
+    const file = fileToEdit(setup, path);
+    return file?.text.includes(MARK) ? [{ ...rewrite(setup, path, 'source', file, ''), after: ABSENT }] : [];
+  });
+  const changes = [
+    ...(edits.length > 0 ? settingsChanges(setup, settingsPath(setup, 'user'), edits) : []),
+    ...skills,
+    ...Object.values(handoffFiles(setup.machine)).map((path) => ownFile(setup, path, ABSENT)),
+  ];
+  const wording = {
+    title: 'Remove handoff',
+    summary: 'Removed the handoff skills and hooks. Handoffs and history stay.',
+    questions: [],
+    remarks: [],
+  };
+  const plan = reviewed(
+    snapshot,
+    { ...wording, changes },
+    [],
+    changes.map(({ path }) => path),
+  );
+  if (plan.changes.length === 0) throw new Refusal('Handoff is not set up.');
+  return plan;
+}

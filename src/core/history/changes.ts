@@ -1,0 +1,162 @@
+// What others have changed since the user last looked.
+import { decode } from '../files';
+import { cutIndex } from '../loading/cut';
+import { INDEX_NAME } from '../loading/places';
+import type { Machine } from '../machine';
+import { readFrontmatter } from '../markdown/frontmatter';
+import { asDestination } from '../markdown/links';
+import { outlineOf, ownText, titleOf } from '../markdown/outline';
+import { plainText } from '../markdown/render';
+import { storedBytes } from '../objects';
+import { masked } from '../secrets';
+import { storeIn, type Snapshot } from '../snapshot';
+import { allItems, indexItems, type IndexItem } from '../stores/index-items';
+import { isPastCut } from '../stores/store';
+import { historyOf, type History, type Version } from './records';
+import { scopesOf } from './scopes';
+
+export interface Changed {
+  readonly path: string;
+  readonly scope: string;
+  readonly kind: 'added' | 'edited' | 'deleted';
+  readonly title: string;
+  /** Its subagent, or an instruction file's path. */
+  readonly where: string | undefined;
+  /** The changes by others, the oldest first. */
+  readonly versions: readonly [Version, ...Version[]];
+  /** The same, with those joined that no edit of ours came between. */
+  readonly runs: readonly Pick<Version, 'was' | 'object'>[];
+  /** The version before the first of them. */
+  readonly base: Version | undefined;
+  /** The titles of the entries that Claude no longer gets, or never got, because of it. */
+  readonly pastCut: readonly string[];
+}
+
+/** The changes by others that the user hasn't seen. Saving a file, or creating or removing it with us, counts as seeing it. */
+export function unseen({ seen }: Pick<History, 'seen'>, versions: readonly Version[]): Version[] {
+  let pending: Version[] = [];
+  for (const version of versions.filter(({ id, path }) => id > (seen[path] ?? ''))) {
+    const { by, object, was } = version;
+    if (by === 'other') pending.push(version);
+    else if (by !== 'lens' || object === null || was === null) pending = [];
+    if (pending[0]?.was === object) pending = [];
+  }
+  return pending;
+}
+
+export function textOfObject(machine: Machine, hash: string | null | undefined): string {
+  const bytes = hash ? storedBytes(machine, hash) : undefined;
+  return bytes ? decode(bytes) : '';
+}
+
+/** How many versions of an index are searched for the line of a topic that has gone. */
+const LOOK_BACK = 20;
+
+/** Gives the last version of a store's index that links to a topic. */
+export function lastListing(machine: Machine, history: History, scope: string): (path: string) => string | undefined {
+  const versions = history.files.get(machine.paths.join(scope, INDEX_NAME)) ?? [];
+  const indexes = versions
+    .flatMap(({ object }) => object ?? [])
+    .slice(-LOOK_BACK)
+    .reverse();
+  const texts = new Map<string, string>();
+  return (path) =>
+    indexes.find((hash) => {
+      const text = texts.get(hash) ?? textOfObject(machine, hash);
+      const name = machine.paths.basename(path, '.md');
+      texts.set(hash, text);
+      return [`(${name}.md`, `/${name}.md`, `(${asDestination(name)}.md`, `(<${name}.md`, `[[${name}`].some((link) =>
+        text.includes(link),
+      );
+    });
+}
+
+/** An index's entries, with links resolved by path alone, since the topics may be gone. */
+export function entriesOfIndex({ paths }: Machine, dir: string, source: string) {
+  const outline = outlineOf(source);
+  const items = indexItems(outline, ({ kind, target }) =>
+    paths.resolve(dir, kind === 'wiki' ? `${target}.md` : target),
+  );
+  return { outline, items: allItems(items) };
+}
+
+/** A deleted topic's title: from its index line, or else its name. */
+export function titleOfDeleted(
+  machine: Machine,
+  { scope, path, listedIn, was }: Version,
+  lines = new Map<string, IndexItem[]>(),
+): string {
+  const items = lines.get(listedIn ?? '') ?? entriesOfIndex(machine, scope, textOfObject(machine, listedIn)).items;
+  lines.set(listedIn ?? '', items);
+  const label = items.flatMap(({ listings }) => listings).find(({ link }) => link.path === path)?.link.label;
+  const name = label ? plainText(label) : readFrontmatter(textOfObject(machine, was)).fields.get('name');
+  return masked(name ?? '') || machine.paths.basename(path);
+}
+
+function pushedPastCut(machine: Machine, dir: string, before: string, after: string): string[] {
+  const cut = cutIndex(after).line;
+  if (cut === undefined) return [];
+  const sides = [before, after].map((source) => {
+    const { outline, items } = entriesOfIndex(machine, dir, source);
+    const line = cutIndex(source).line ?? Infinity;
+    return items
+      .filter(({ block }) => block.kind !== 'section' && block.start >= line)
+      .map(({ block, listings: [listing] }) => ({
+        key: listing?.link.path ?? ownText(outline, block),
+        title: listing ? plainText(listing.link.label) : titleOf(outline, block),
+      }));
+  });
+  const wasCut = new Set(sides[0]?.map(({ key }) => key));
+  return sides[1]?.flatMap(({ key, title }) => (wasCut.has(key) ? [] : title)) ?? [];
+}
+
+/** For this project's stores and instruction files, the latest first. */
+export function changesOf(snapshot: Snapshot): Changed[] {
+  const { machine, label } = snapshot.setup;
+  const { paths } = machine;
+  const lines = new Map<string, IndexItem[]>();
+  const changes = scopesOf(snapshot).flatMap(({ name: scope, isStore }) => {
+    const history = historyOf(machine, scope);
+    const one = isStore ? storeIn(snapshot, scope) : undefined;
+    return [...history.files].flatMap(([path, all]): Changed[] => {
+      const [first, ...rest] = unseen(history, all);
+      if (!first) return [];
+      const [last, now] = [rest.at(-1) ?? first, all.at(-1)?.object];
+      const kind = now === null ? 'deleted' : first.was === null ? 'added' : 'edited';
+      const topic = one?.store?.topics.get(paths.join(one.dir, paths.relative(scope, path)));
+      const isIndex = path === paths.join(scope, INDEX_NAME);
+      const title =
+        topic?.title ?? (isIndex ? INDEX_NAME : one ? titleOfDeleted(machine, last, lines) : paths.basename(path));
+      const pastCut = isIndex
+        ? pushedPastCut(machine, scope, textOfObject(machine, first.was), textOfObject(machine, now))
+        : one?.store && kind === 'added' && isPastCut(one.store, topic?.item)
+          ? [title]
+          : [];
+      const where = one ? one.subagent?.name : label(path);
+      const runs = [first, ...rest].reduce<Pick<Version, 'was' | 'object'>[]>((earlier, version, at, own) => {
+        const run = all[all.indexOf(version) - 1] === own[at - 1] ? earlier.pop() : undefined;
+        return [...earlier, { was: (run ?? version).was, object: version.object }];
+      }, []);
+      return [
+        {
+          runs,
+          path,
+          scope,
+          kind,
+          title,
+          where,
+          pastCut,
+          versions: [first, ...rest],
+          base: all[all.indexOf(first) - 1],
+        },
+      ];
+    });
+  });
+  const timeOf = ({ versions }: Changed): string => versions.at(-1)?.time ?? '';
+  return changes.sort(
+    (a, b) =>
+      timeOf(b).localeCompare(timeOf(a)) ||
+      b.kind.localeCompare(a.kind) ||
+      a.title.localeCompare(b.title, 'en', { numeric: true }),
+  );
+}

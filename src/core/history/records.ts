@@ -1,0 +1,116 @@
+// History on disk: for each store, and each owner's instruction files, a folder of records that each tell of one look.
+import * as v from 'valibot';
+import { listSorted, readParsed, type TextFile } from '../files';
+import { idOf } from '../handles';
+import type { Machine } from '../machine';
+
+const object = v.pipe(v.string(), v.hexadecimal(), v.length(64));
+
+const recordSchema = v.object({
+  scope: v.string(),
+  time: v.string(),
+  /** `first` is how a file was found, `lens` an edit of ours, and `user` a save in the editor. */
+  by: v.picklist(['first', 'other', 'user', 'lens']),
+  /** The Claude Code session whose end it was taken at. */
+  session: v.optional(v.string()),
+  files: v.array(
+    v.object({
+      path: v.string(),
+      /** Its content now and before, or `null` where there was no file. */
+      object: v.nullable(object),
+      was: v.nullable(object),
+      modified: v.optional(v.number()),
+      mode: v.optional(v.number()),
+      /** Spares reading a file that hasn't changed. */
+      stat: v.optional(v.string()),
+      /** For a topic that was deleted, the last index that listed it. */
+      listedIn: v.optional(object),
+    }),
+  ),
+});
+
+export type HistoryRecord = v.InferOutput<typeof recordSchema>;
+
+export type Version = HistoryRecord['files'][number] &
+  Pick<HistoryRecord, 'scope' | 'time' | 'by' | 'session'> & {
+    /** Its record's name. Later ones sort later. */
+    readonly id: string;
+  };
+
+export interface History {
+  /** By real path, the oldest first. */
+  readonly files: ReadonlyMap<string, readonly Version[]>;
+  /** For each path, the last version that the user has kept or reverted. */
+  readonly seen: Readonly<Record<string, string>>;
+  readonly lastId: string | undefined;
+  /** The records that can't be read. */
+  readonly damaged: readonly string[];
+}
+
+const historyFolder = ({ paths, stateDir }: Machine): string => paths.join(stateDir, 'history');
+export const scopeFolder = (machine: Machine, scope: string): string =>
+  machine.paths.join(historyFolder(machine), idOf(machine.paths.key(scope)));
+export const seenFile = ({ paths }: Machine, folder: string): string => paths.join(folder, 'seen.json');
+export const offFile = (machine: Machine): string => machine.paths.join(historyFolder(machine), 'off');
+
+export const scopeFolders = (machine: Machine): string[] =>
+  listSorted(machine, historyFolder(machine)).flatMap(({ name, kind }) =>
+    kind === 'folder' ? machine.paths.join(historyFolder(machine), name) : [],
+  );
+
+function parsing<T>(schema: v.GenericSchema<unknown, T>): (file: TextFile) => T | undefined {
+  return ({ text }) => {
+    try {
+      return v.parse(schema, JSON.parse(text));
+    } catch {
+      return undefined;
+    }
+  };
+}
+const parseRecord = parsing(recordSchema);
+const parseSeen = parsing(v.record(v.string(), v.string()));
+
+/** The oldest first. `record` is missing for one that is damaged. */
+export const recordsIn = (
+  machine: Machine,
+  folder: string,
+): { id: string; file: string; record: HistoryRecord | undefined }[] =>
+  listSorted(machine, folder)
+    .filter(({ name }) => /^\d{13,}-[\da-f]+\.json$/.test(name))
+    .map(({ name }) => {
+      const file = machine.paths.join(folder, name);
+      const read = readParsed(machine, file, parseRecord, Infinity);
+      return { id: name.slice(0, -'.json'.length), file, record: read.kind === 'read' ? read.value : undefined };
+    });
+
+export function historyIn(machine: Machine, folder: string): History {
+  const records = recordsIn(machine, folder);
+  const files = new Map<string, Version[]>();
+  for (const { id, record } of records) {
+    for (const file of record?.files ?? []) {
+      const { scope = '', time = '', by = 'other', session } = record ?? {};
+      const versions = files.get(file.path) ?? [];
+      const last = versions.at(-1);
+      files.set(file.path, versions);
+      // Two looks can find the same change. Whoever made it knows best who that was.
+      if (last?.object !== file.object) versions.push({ ...file, id, scope, time, by, session });
+      else {
+        versions[versions.length - 1] = {
+          ...last,
+          stat: file.stat,
+          session: last.session ?? session,
+          by: last.by === 'other' ? by : last.by,
+        };
+      }
+    }
+  }
+  const seen = readParsed(machine, seenFile(machine, folder), parseSeen, Infinity);
+  return {
+    files,
+    seen: (seen.kind === 'read' && seen.value) || {},
+    lastId: records.at(-1)?.id,
+    damaged: records.flatMap(({ file, record }) => (record ? [] : file)),
+  };
+}
+
+export const historyOf = (machine: Machine, scope: string): History => historyIn(machine, scopeFolder(machine, scope));

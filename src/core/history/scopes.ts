@@ -1,0 +1,45 @@
+import { isTracked } from '../edits/git-ignore';
+import { markdownFiles } from '../files';
+import { instructionFilesOf, type Context } from '../loading/context';
+import { hasEntries } from '../loading/shown-files';
+import type { Machine } from '../machine';
+import { openStores, ownStores, type Snapshot } from '../snapshot';
+
+/** Files whose versions are kept together. */
+export interface Scope {
+  /** A store's real folder, or a name for the instruction files of a project or of the config folder. */
+  readonly name: string;
+  readonly isStore: boolean;
+  /** The real paths of the files that it has now. */
+  readonly files: () => string[];
+}
+
+export function storeScope(machine: Machine, dir: string): Scope {
+  const name = machine.disk.realPath(dir);
+  // A link holds no text of its own, and may lead anywhere.
+  const files = (): string[] =>
+    markdownFiles(machine, name).filter((path) => machine.disk.linkTarget(path) === undefined);
+  return { name, isStore: true, files };
+}
+
+/** Git keeps the versions of what it tracks, and an imported .env is no instruction file. */
+function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] {
+  const { machine, configDir, project } = context.setup;
+  const scope = (owner: string, isGlobal: boolean): Scope => ({
+    name: `instructions of ${machine.disk.realPath(owner)}`,
+    isStore: false,
+    files: () =>
+      instructionFilesOf(context)
+        .filter((file) => hasEntries(file) && file.layer !== 'managed' && (file.layer === 'global') === isGlobal)
+        .map(({ realPath }) => realPath)
+        .filter((path) => !stores.some(({ name }) => machine.paths.within(path, name)) && !isTracked(machine, path)),
+  });
+  return [scope(configDir, true), ...(project ? [scope(project.root, false)] : [])];
+}
+
+/** This project's stores and instruction files, and with `withGuests` the other stores that are open. */
+export function scopesOf(snapshot: Snapshot, withGuests = false): Scope[] {
+  const stores = withGuests ? openStores(snapshot) : ownStores(snapshot).flatMap(({ store }) => store ?? []);
+  const scopes = stores.map(({ dir }) => storeScope(snapshot.setup.machine, dir));
+  return [...scopes, ...instructionScopes(snapshot, scopes)];
+}

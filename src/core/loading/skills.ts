@@ -1,0 +1,39 @@
+import { listSorted, readParsed, type TextFile } from '../files';
+import { readFrontmatter, wordField } from '../markdown/frontmatter';
+import type { Setup } from './setup';
+
+export interface Skill {
+  readonly name: string;
+  readonly path: string;
+  readonly scope: 'user' | 'project';
+  readonly description: string | undefined;
+  readonly body: string;
+  /** Whether only the user can start it, so that Claude isn't told of it. */
+  readonly isManual: boolean;
+}
+
+function parseSkill({ text }: TextFile) {
+  const frontmatter = readFrontmatter(text);
+  const { fields, body } = frontmatter;
+  return {
+    description: fields.get('description'),
+    body,
+    isManual: wordField(frontmatter, 'disable-model-invocation') === 'true',
+  };
+}
+
+/** The user's skills, and those from the top of the checkout down to the start folder. */
+export function findSkills({ machine, configDir, project }: Setup): Skill[] {
+  const { paths } = machine;
+  const own = paths.join(configDir, 'skills');
+  const inProject = (project ? paths.chain(project.cwd) : [])
+    .filter((folder) => paths.within(folder, project?.checkout ?? project?.cwd ?? ''))
+    .map((folder) => paths.join(folder, '.claude', 'skills'));
+  return [...new Set([own, ...inProject])].flatMap((folder) =>
+    listSorted(machine, folder).flatMap(({ name }): Skill[] => {
+      const path = paths.join(folder, name, 'SKILL.md');
+      const read = readParsed(machine, path, parseSkill);
+      return read.kind === 'read' ? [{ name, path, scope: folder === own ? 'user' : 'project', ...read.value }] : [];
+    }),
+  );
+}

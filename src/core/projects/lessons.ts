@@ -1,0 +1,49 @@
+// The same fact in the stores of several projects.
+import { alikePairs, differenceOf, wordsOf, type Words } from '../alike';
+import type { EntryRef } from '../edits/entry-ref';
+import type { Item } from '../search/items';
+import type { Place } from '../text';
+
+/** Two projects word a lesson more freely than two copies in one do. */
+const MIN_LIKENESS = 0.6;
+const MIN_WORDS = 3;
+
+interface Copy extends Place {
+  readonly ref: EntryRef;
+  readonly store: string;
+  readonly project: string;
+  readonly title: string;
+  readonly text: string;
+}
+
+/** Its copies, of which the first says the most. */
+export type Lesson = readonly Copy[];
+
+/** Those that most projects have come first. A topic counts by its first paragraph and by its description. */
+export function lessonsIn(items: readonly Item[]): Lesson[] {
+  const sayings = items.flatMap((item): (Words & { item: Item })[] =>
+    item.facts.map((fact) => ({ ...wordsOf(fact), item })).filter(({ words }) => words.size >= MIN_WORDS),
+  );
+  const pairs = alikePairs(sayings, MIN_LIKENESS, (a, b) => a.item.store !== b.item.store).filter(
+    (pair) => !differenceOf(pair),
+  );
+
+  // Each copy is like the first of its lesson, so that a chain of small differences can't join two facts.
+  const firstOf = new Map<Item, Item>();
+  for (const { first, second } of pairs) {
+    if (firstOf.has(second.item) || (firstOf.get(first.item) ?? first.item) !== first.item) continue;
+    firstOf.set(first.item, first.item).set(second.item, first.item);
+  }
+  const lessons = new Map<Item, Copy[]>();
+  for (const [{ ref, store = '', project, title, path, line, facts }, first] of firstOf) {
+    if (ref) {
+      lessons.set(first, [
+        ...(lessons.get(first) ?? []),
+        { ref, store, project, title, path, line, text: facts[0] ?? '' },
+      ]);
+    }
+  }
+  return [...lessons.values()]
+    .map((copies) => copies.sort((a, b) => b.text.length - a.text.length))
+    .sort((a, b) => b.length - a.length);
+}

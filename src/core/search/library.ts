@@ -1,0 +1,104 @@
+import { archiveEntries, originName } from '../archive/entries';
+import { hashOf } from '../edits/plan';
+import { markdownFiles, readText } from '../files';
+import { LAYER_NAMES } from '../layers';
+import { instructionFilesOf, loadContext } from '../loading/context';
+import type { LoadedFile } from '../loading/instruction-file';
+import { hasEntries } from '../loading/shown-files';
+import type { Machine } from '../machine';
+import type { KnownStore } from '../projects/catalog';
+import { readKnownStore } from '../projects/open-store';
+import { storeName, type Snapshot } from '../snapshot';
+import { fold } from './fold';
+import { archivedItem, instructionItems, storeItems, type Item } from './items';
+
+/** What has been read, by store or file, with the version that it was read from. */
+export type Shelves = Map<string, { readonly version: string; readonly items: readonly Item[] }>;
+
+function versionOf({ disk }: Machine, paths: readonly string[]): string {
+  const versions = paths.map((path) => [path, disk.stat(path)] as const);
+  return hashOf(versions.map(([path, stat]) => `${path} ${'version' in stat ? stat.version : ''}`).join());
+}
+
+/**
+ * Brings `shelves` up to date with all memory on the machine, the open project's first. It pauses after each part, so
+ * that a caller can answer from what is there so far. What hasn't changed is not read again.
+ */
+export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[], shelves: Shelves): Generator<void> {
+  const { setup } = snapshot;
+  const { paths, disk } = setup.machine;
+  const seen = new Set<string>();
+  // Search keeps its own, smaller copy of each text, so nothing is left in the machine's cache.
+  const fresh = (): Machine => ({ ...setup.machine, cache: new Map() });
+  function shelve(path: string, version: () => string, read: () => Item[]): void {
+    const key = disk.realPath(path);
+    if (seen.has(key)) return;
+    seen.add(key);
+    const now = version();
+    if (shelves.get(key)?.version !== now) shelves.set(key, { version: now, items: read() });
+  }
+  const sourceOf = (project: string, places: readonly string[], isHere: boolean) => ({
+    project,
+    isHere,
+    where: fold([project, ...places.map((place) => paths.slashed(place))].join('\n')),
+  });
+  const shelveStore = (
+    store: Pick<KnownStore, 'dir' | 'name' | 'projects'>,
+    isHere: boolean,
+    isProject: boolean,
+  ): void =>
+    shelve(
+      store.dir,
+      () => `${store.name} ${String(isHere)} ${versionOf(setup.machine, markdownFiles(setup.machine, store.dir))}`,
+      () => storeItems(readKnownStore(fresh(), store), sourceOf(store.name, store.projects, isHere), isProject),
+    );
+  function shelveFiles(files: readonly LoadedFile[], root: string | undefined, isHere: boolean): void {
+    for (const file of files.filter(hasEntries)) {
+      const isOwn = root !== undefined && (file.layer === 'project' || file.layer === 'local');
+      const source = sourceOf(isOwn ? paths.basename(root) : LAYER_NAMES[file.layer], isOwn ? [root] : [], isHere);
+      const isInStore = catalog.some(({ dir }) => paths.within(file.path, dir));
+      if (!isInStore) {
+        shelve(
+          file.path,
+          () => `${String(isHere)} ${file.source}`,
+          () => instructionItems(file, source),
+        );
+      }
+    }
+  }
+
+  const root = setup.project?.root;
+  for (const one of snapshot.stores.filter(({ store, guest }) => store && !guest)) {
+    const name = one.subagent || root === undefined ? storeName(one) : paths.basename(root);
+    shelveStore(
+      { dir: one.dir, name, projects: root === undefined || one.subagent?.scope === 'user' ? [] : [root] },
+      true,
+      !one.subagent,
+    );
+  }
+  shelveFiles(instructionFilesOf(snapshot), root, true);
+  for (const store of catalog) {
+    yield;
+    shelveStore(store, false, store.kind === 'project');
+    for (const folder of store.kind === 'project' && store.standing === 'present' ? store.projects : []) {
+      shelveFiles(instructionFilesOf(loadContext(setup.machine, { folder, folders: [] })), folder, false);
+    }
+  }
+  for (const entry of archiveEntries(setup.machine)) {
+    const { store, project } = entry.origin;
+    const known = catalog.find(({ dir }) => dir === store);
+    const source = sourceOf(
+      originName(setup.machine, entry, catalog),
+      known?.projects ?? [project ?? []].flat(),
+      false,
+    );
+    shelve(
+      entry.file,
+      () => versionOf(setup.machine, [entry.file]),
+      () => [archivedItem(entry, readText(fresh(), entry.file) ?? '', source)],
+    );
+  }
+  for (const key of shelves.keys()) if (!seen.has(key)) shelves.delete(key);
+}
+
+export const itemsOn = (shelves: Shelves): Item[] => [...shelves.values()].flatMap(({ items }) => items);

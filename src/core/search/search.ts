@@ -1,0 +1,114 @@
+// Search by scanning. An index of every body costs far more to build and to keep than a scan costs to run.
+import { readBytes, decode } from '../files';
+import type { Machine } from '../machine';
+import { LIST_MARKER } from '../markdown/outline';
+import { masked } from '../secrets';
+import { countBreaks, linesOf } from '../text';
+import { clipped } from '../words';
+import { fold } from './fold';
+import type { Item } from './items';
+import { indexOfTerm, parseQuery, type Term } from './query';
+
+export interface Result extends Pick<
+  Item,
+  'path' | 'line' | 'title' | 'kind' | 'type' | 'project' | 'store' | 'archived'
+> {
+  readonly snippet: string;
+}
+
+export interface Found {
+  readonly results: readonly Result[];
+  readonly total: number;
+  /** Whether nothing had all the words, so that these have only some. */
+  readonly isPartial: boolean;
+}
+
+const isWordAt = (text: string, at: number): boolean => /[a-z\d]/.test(text[at] ?? '');
+
+/** A whole word counts for more than its start, and that for more than its middle. */
+function quality(text: string, term: Term, from = 0): number {
+  let best = 0;
+  for (let at = indexOfTerm(text, term, from), tries = 1; at >= 0; at = indexOfTerm(text, term, at + 1), tries++) {
+    if (isWordAt(text, at - 1) && isWordAt(text, at)) best = 0.3;
+    else return text.startsWith(term.whole, at) && !isWordAt(text, at + term.whole.length) ? 1 : 0.7;
+    if (tries === 3) break;
+  }
+  return best;
+}
+
+function scoreOf(item: Item, term: Term): number {
+  const { head, about, text, bodyStart } = item;
+  const inBody = quality(text, term, bodyStart);
+  // A short text that has a word is more about it than a long one.
+  return 6 * quality(head, term) + 3 * quality(about, term) + inBody * (1 + 150 / (150 + text.length - bodyStart));
+}
+
+function ranked(items: readonly Item[], terms: readonly Term[], needsAll: boolean): { item: Item; score: number }[] {
+  let scored = items.map((item) => ({ item, score: 0, has: 0 }));
+  for (const term of terms.toSorted((a, b) => b.needle.length - a.needle.length)) {
+    const scores = scored.map(({ item }) => scoreOf(item, term));
+    const rarity = Math.log(2 + items.length / (1 + scores.filter(Boolean).length));
+    for (const [at, one] of scored.entries()) {
+      one.score += (needsAll ? 1 : rarity) * (scores[at] ? (needsAll ? 0 : 4) + scores[at] : 0);
+      one.has += Number(Boolean(scores[at]));
+    }
+    if (needsAll) scored = scored.filter((_, at) => scores[at]);
+  }
+  const phrase = terms.length > 1 ? terms.map(({ whole }) => whole).join(' ') : undefined;
+  return scored
+    .filter(({ has }) => has * 2 >= terms.length)
+    .map(({ item, score }) => {
+      const together =
+        phrase && (item.head.includes(phrase) || item.about.includes(phrase) || item.text.includes(phrase));
+      return {
+        item,
+        score: (score + 0.01) * (together ? 1.5 : 1) * (item.isHere ? 1.25 : 1) * (item.archived ? 0.5 : 1),
+      };
+    })
+    .sort((a, b) => b.score - a.score);
+}
+
+/** The line with the most of the terms, or else the first that says something. Its file is read again for it. */
+function resultOf(machine: Machine, item: Item, terms: readonly Term[], files: Map<string, string[]>): Result {
+  const { path, title, kind, type, project, store, archived, text, bodyStart } = item;
+  const starts = terms.map((term) => indexOfTerm(text, term, bodyStart)).filter((at) => at >= 0);
+  const lineAround = (at: number): string => text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at) >>> 0);
+  const hits = (at: number): number => terms.filter((term) => indexOfTerm(lineAround(at), term) >= 0).length;
+  const [at = bodyStart + Math.max(0, text.slice(bodyStart).search(/^[^#\s]/m))] = starts.sort(
+    (a, b) => hits(b) - hits(a),
+  );
+  const line = item.line + countBreaks(text.slice(0, at));
+
+  if (!files.has(path)) {
+    const read = readBytes(machine, path);
+    files.set(path, read.kind === 'read' ? linesOf(masked(decode(read.value))) : []);
+  }
+  const whole = (files.get(path)?.[line] ?? '').replace(LIST_MARKER, '').replace(/^#+ |\*\*/g, '');
+  const first = Math.min(...terms.map((term) => indexOfTerm(fold(whole), term)).filter((offset) => offset >= 0));
+  const from = first > 50 && first < Infinity ? whole.lastIndexOf(' ', first - 25) + 1 : 0;
+  const start = first - from > 60 && first < Infinity ? first - 20 : from;
+  const snippet = (start > 0 ? '…' : '') + clipped(whole.slice(start), 160);
+  return { path, line, title, kind, type, project, store, archived, snippet };
+}
+
+/** The best `limit` of the items that a query finds. */
+export function search(machine: Machine, items: readonly Item[], text: string, limit: number): Found {
+  const { terms, loose, types, projects } = parseQuery(text);
+  const isOfType = ({ type, kind, archived }: Item): boolean =>
+    types.some((one) => one === type || one === kind || (one === 'archived' && archived));
+  const chosen = items.filter(
+    (item) =>
+      (types.length === 0 || isOfType(item)) &&
+      (projects.length === 0 || projects.some((one) => item.where.includes(one))),
+  );
+  if (terms.length + types.length + projects.length === 0) return { results: [], total: 0, isPartial: false };
+  const exact = ranked(chosen, terms, true);
+  const isPartial =
+    exact.length === 0 &&
+    loose.length > 0 &&
+    (loose.length > 1 || loose[0]?.whole !== terms.map(({ whole }) => whole).join());
+  const found = isPartial ? ranked(chosen, loose, false) : exact;
+  const files = new Map<string, string[]>();
+  const results = found.slice(0, limit).map(({ item }) => resultOf(machine, item, isPartial ? loose : terms, files));
+  return { results, total: found.length, isPartial: isPartial && found.length > 0 };
+}

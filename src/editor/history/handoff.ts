@@ -1,0 +1,50 @@
+import { Disposable, Uri } from 'vscode';
+import { visibleChanges } from '../../core/edits/diff';
+import type { Plan } from '../../core/edits/plan';
+import { handoffFiles, planRemoveHandoff, planSetUpHandoff } from '../../core/handoff/handoff';
+import type { Snapshot } from '../../core/snapshot';
+import { findNode, readScript, updateHandoff } from '../../host/handoff';
+import { bestEffort } from '../../host/writing/site';
+import type { Previews } from '../edits/previews';
+import { carryOut, requireTrust, siteOf } from '../edits/run-plan';
+import { confirmWithDiff } from '../edits/step';
+import { command } from '../messages';
+import type { Model } from '../model';
+
+export function registerHandoff(extension: Uri, model: Model, previews: Previews): Disposable {
+  const bundle = Uri.joinPath(extension, 'dist', 'cli.js').fsPath;
+
+  async function propose(label: string, detail: string, planFor: (snapshot: Snapshot) => Plan): Promise<void> {
+    const plan = planFor(model.look());
+    const { launcher } = handoffFiles(model.snapshot.setup.machine);
+    const shown = [...visibleChanges(plan), ...plan.changes.filter(({ path }) => path === launcher)];
+    if (
+      plan.changes.length === 0 ||
+      (await confirmWithDiff(plan.title, { label, detail }, () => previews.diff(plan.title, shown)))
+    ) {
+      await carryOut(model, planFor);
+    }
+  }
+
+  bestEffort(() => updateHandoff(siteOf(model), bundle));
+  return Disposable.from(
+    command('setUpHandoff', async () => {
+      requireTrust();
+      const { machine, label, configDir } = model.snapshot.setup;
+      const tools = { node: await findNode(machine), script: readScript(machine, bundle) };
+      await propose(
+        `Install in ${label(configDir)}, for every project`,
+        'The skills pause-work, resume-work and recall, and two hooks that record history',
+        (snapshot) => planSetUpHandoff(snapshot, tools),
+      );
+    }),
+    command('removeHandoff', () => {
+      requireTrust();
+      return propose(
+        'Remove the skills and hooks',
+        'Your other settings, your handoffs and history stay',
+        planRemoveHandoff,
+      );
+    }),
+  );
+}

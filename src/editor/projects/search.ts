@@ -1,0 +1,115 @@
+import { Range, ThemeIcon, Uri, window, type Disposable, type QuickInputButton, type QuickPickItem } from 'vscode';
+import { typesIn } from '../../core/language/completions';
+import type { KnownStore } from '../../core/projects/catalog';
+import type { Result } from '../../core/search/search';
+import { count, dotted, figure } from '../../core/words';
+import type { Librarian } from '../library';
+import { command, forPicker, showFailure } from '../messages';
+import type { Model } from '../model';
+
+const LIMIT = 50;
+const TITLE = 'Search all memory';
+const PROGRESS_MS = 300;
+const FORGET_MS = 5 * 60_000;
+
+/** A result, or a value that completes a filter. */
+type Item = QuickPickItem & { readonly result?: Result; readonly value?: string };
+
+const ICONS = { topic: 'file', note: 'note', instruction: 'law' };
+const FILTERS: readonly (QuickInputButton & { readonly key: string })[] = [
+  { key: 'type', iconPath: new ThemeIcon('filter'), tooltip: 'Filter by Type' },
+  { key: 'project', iconPath: new ThemeIcon('repo'), tooltip: 'Filter by Project' },
+];
+
+const itemOf = (result: Result): Item => ({
+  result,
+  label: `$(${result.archived ? 'archive' : ICONS[result.kind]}) ${forPicker(result.title)}`,
+  description: forPicker(dotted(result.project, result.type ?? result.kind, result.archived && 'archived')),
+  detail: result.snippet === result.title ? undefined : forPicker(result.snippet),
+  alwaysShow: true,
+});
+
+export function registerSearch(model: Model, librarian: Librarian): Disposable {
+  let lastText = '';
+  let forget: NodeJS.Timeout | undefined;
+
+  /** While a filter is being typed, the values that it can take. */
+  function completions(text: string, catalog: readonly KnownStore[]): Item[] {
+    const [, before = '', key, typed = ''] = /^(.*?)(?<!\S)(type|project):([^\s"]*)$/.exec(text) ?? [];
+    const types = [...typesIn(model.snapshot).map(([type]) => type), 'note', 'instruction', 'archived'];
+    const values = key === undefined ? [] : key === 'type' ? types : [...catalog.map(({ name }) => name), 'Global'];
+    return [...new Set(values)]
+      .filter((value) => value.toLowerCase().includes(typed.toLowerCase()))
+      .map((value) => ({
+        label: `$(filter) ${forPicker(value)}`,
+        alwaysShow: true,
+        value: `${before}${key ?? ''}:${/\s/.test(value) ? `"${value}"` : value} `,
+      }));
+  }
+
+  return command('search', () => {
+    const picker = window.createQuickPick<Item>();
+    // Without `sortByLabel`, which the API's types lack, the editor would put its own order over the ranking.
+    Object.assign(picker, {
+      title: TITLE,
+      placeholder: 'Words, an identifier, "a phrase", type:feedback or project:name',
+      value: lastText,
+      buttons: FILTERS,
+      busy: true,
+      sortByLabel: false,
+    });
+    let catalog: readonly KnownStore[] = [];
+    let [isOpen, isAsking, isStale] = [true, false, false];
+
+    /** One question at a time, so that fast typing makes no queue. */
+    async function update(): Promise<void> {
+      isStale = true;
+      if (isAsking) return;
+      isAsking = true;
+      while (isStale && isOpen) {
+        isStale = false;
+        const text = picker.value;
+        const values = completions(text, catalog);
+        const found = values.length > 0 ? undefined : await librarian.ask('search', { text, limit: LIMIT });
+        const { results = [], total = 0, isPartial } = found ?? {};
+        const items = found ? results.map(itemOf) : values;
+        const amount = total > LIMIT ? `best ${LIMIT} of ${figure(total)}` : count(total, 'result');
+        picker.title = dotted(TITLE, found && text.trim() && amount, isPartial && 'with only some of the words');
+        if (JSON.stringify(items) !== JSON.stringify(picker.items)) picker.items = items;
+      }
+      isAsking = false;
+    }
+    const refresh = (): void => void update().catch(showFailure);
+
+    clearTimeout(forget);
+    const progress = setInterval(refresh, PROGRESS_MS);
+    Promise.all([librarian.ask('catalog').then((all) => (catalog = all)), librarian.ask('fill')])
+      .catch(showFailure)
+      .finally(() => {
+        clearInterval(progress);
+        picker.busy = false;
+        refresh();
+      });
+    picker.onDidChangeValue(refresh);
+    picker.onDidTriggerButton((button) => {
+      picker.value = `${picker.value.trim()} ${FILTERS.find((filter) => filter === button)?.key ?? ''}:`.trimStart();
+      refresh();
+    });
+    picker.onDidAccept(() => {
+      const { result, value } = picker.selectedItems[0] ?? {};
+      if (value !== undefined) picker.value = value;
+      if (!result) return refresh();
+      picker.hide();
+      model.visit(catalog.filter(({ dir }) => dir === result.store));
+      window
+        .showTextDocument(Uri.file(result.path), { selection: new Range(result.line, 0, result.line, 0) })
+        .then(undefined, showFailure);
+    });
+    picker.onDidHide(() => {
+      [isOpen, lastText] = [false, picker.value];
+      forget = setTimeout(() => void librarian.ask('forget').catch(showFailure), FORGET_MS).unref();
+      picker.dispose();
+    });
+    picker.show();
+  });
+}

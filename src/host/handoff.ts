@@ -1,0 +1,69 @@
+import { execFile } from 'node:child_process';
+import { delimiter } from 'node:path';
+import { promisify } from 'node:util';
+import { Refusal } from '../core/edits/plan';
+import { decode, readBytes } from '../core/files';
+import { handoffFiles } from '../core/handoff/handoff';
+import type { Machine } from '../core/machine';
+import { writePrivate, type Site } from './writing/site';
+import { hasState } from './writing/state-folder';
+
+const MIN_NODE = 20;
+
+function onPath({ env, paths, disk }: Machine, name: string): string[] {
+  const folders =
+    Object.entries(env)
+      .find(([key]) => /^path$/i.test(key))?.[1]
+      ?.split(delimiter) ?? [];
+  return folders
+    .filter((folder) => paths.isAbsolute(folder))
+    .map((folder) => paths.join(folder, paths.sep === '/' ? name : `${name}.exe`))
+    .filter((path) => disk.stat(path).kind === 'file');
+}
+
+/** The Node that hooks will run. Refuses, saying what to install, if they couldn't run. */
+export async function findNode(machine: Machine): Promise<string> {
+  if (machine.paths.sep !== '/' && onPath(machine, 'git').length === 0) {
+    throw new Refusal(
+      'The hooks need Git Bash, and Git for Windows is not on the PATH. Install it, restart the editor and try again.',
+    );
+  }
+  const versions: string[] = [];
+  for (const node of onPath(machine, 'node')) {
+    const { stdout } = await promisify(execFile)(node, ['--version'], { env: machine.env, timeout: 5000 }).catch(
+      () => ({ stdout: '' }),
+    );
+    if (parseInt(stdout.slice(1)) >= MIN_NODE) return node;
+    versions.push(...stdout.trim().split('\n', 1).filter(Boolean));
+  }
+  const found = versions[0] ? `the PATH has only ${versions[0]}` : 'node is not on the PATH';
+  throw new Refusal(
+    `The hooks and the recall skill need Node.js ${MIN_NODE} or later, and ${found}. Install it, restart the editor and try again.`,
+  );
+}
+
+export function readScript(machine: Machine, path: string): Uint8Array {
+  const read = readBytes(machine, path, Infinity);
+  if (read.kind !== 'read') throw new Refusal(`Can't read ${path}. Install Memory Lens again.`);
+  return read.value;
+}
+
+/** The bundle names its version on its second line. */
+function versionAt({ disk }: Machine, path: string): string | undefined {
+  const start = disk.read(path, 100);
+  return 'kind' in start ? undefined : /^\/\/ memory-lens (\S+)/m.exec(decode(start))?.[1];
+}
+
+/** After an update, gives the hooks this version's command line. An older editor leaves a newer one alone. */
+export function updateHandoff(site: Site, bundle: string): void {
+  const { machine } = site;
+  const { script } = handoffFiles(machine);
+  const installed = versionAt(machine, script);
+  if (
+    installed === undefined ||
+    installed.localeCompare(versionAt(machine, bundle) ?? '', 'en', { numeric: true }) >= 0
+  ) {
+    return;
+  }
+  if (hasState(machine)) writePrivate(site, script, readScript(machine, bundle));
+}

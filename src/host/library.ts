@@ -1,0 +1,76 @@
+// The jobs that look at the whole machine. They have a worker of their own, so that checks never hold up a search.
+import { setImmediate } from 'node:timers/promises';
+import { changesOf, type Changed } from '../core/history/changes';
+import { scopesOf, storeScope } from '../core/history/scopes';
+import { matchesOf } from '../core/language/rule-patterns';
+import { readSetup } from '../core/loading/setup';
+import type { Machine } from '../core/machine';
+import { catalogOf } from '../core/projects/catalog';
+import { lessonsIn } from '../core/projects/lessons';
+import { predecessorsOf } from '../core/projects/successor';
+import { fillShelves, itemsOn, type Shelves } from '../core/search/library';
+import { search } from '../core/search/search';
+import { takeSnapshot, type Snapshot } from '../core/snapshot';
+import { filesBelow } from './evidence/code';
+import type { Situation } from './jobs';
+import { isHistoryOn, takeVersions } from './writing/history';
+import { siteOn } from './writing/site';
+import { trimHistory } from './writing/trim-history';
+
+interface Place extends Situation {
+  readonly machine: Machine;
+}
+
+const shelves: Shelves = new Map();
+let filling = Promise.resolve();
+
+const snapshotOf = ({ machine, start, consented }: Place): Snapshot =>
+  takeSnapshot(machine, start, (path) => consented.includes(path));
+const catalogAt = ({ machine, start, otherConfigDirs }: Place) =>
+  catalogOf(readSetup(machine, start.folder), otherConfigDirs);
+
+/** Searches go on between its steps, and are answered from what has been read. */
+function fill(place: Place): Promise<void> {
+  const run = async (): Promise<void> => {
+    const steps = fillShelves(snapshotOf(place), catalogAt(place), shelves);
+    while (!steps.next().done) await setImmediate();
+  };
+  return (filling = filling.then(run, run));
+}
+
+export const LIBRARY = {
+  match: async ({ machine, isTrusted }: Place, { folder, patterns }: { folder: string; patterns: readonly string[] }) =>
+    matchesOf(patterns, await filesBelow(machine, folder, isTrusted)),
+  catalog: catalogAt,
+  predecessors: (place: Place) => predecessorsOf(readSetup(place.machine, place.start.folder), catalogAt(place)),
+  fill,
+  search: ({ machine }: Place, { text, limit }: { text: string; limit: number }) =>
+    search(machine, itemsOn(shelves), text, limit),
+  lessons: (place: Place) => fill(place).then(() => lessonsIn(itemsOn(shelves))),
+  /** Lets go of the texts, which are many. */
+  forget: () => shelves.clear(),
+
+  /** Takes versions of the open stores and instruction files, and gives what the user hasn't seen. */
+  changes(place: Place): Changed[] {
+    if (!isHistoryOn(place.machine)) return [];
+    const snapshot = snapshotOf(place);
+    for (const scope of scopesOf(snapshot, true)) {
+      takeVersions(
+        siteOn(place.machine, () => undefined),
+        scope,
+      );
+    }
+    return changesOf(snapshot);
+  },
+  /** Takes versions of every store on the machine, and drops those past the limits. */
+  async keepAll(place: Place): Promise<void> {
+    const site = siteOn({ ...place.machine, cache: new Map() }, () => undefined);
+    for (const { dir } of isHistoryOn(site.machine) ? catalogAt(place) : []) {
+      takeVersions(site, storeScope(site.machine, dir));
+      await setImmediate();
+    }
+    await trimHistory(site);
+  },
+};
+
+export type Library = typeof LIBRARY;

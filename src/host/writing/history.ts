@@ -1,0 +1,140 @@
+// Taking versions. Each record is a file of its own, so a hook, a window and a command line need no lock.
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { hashOf, type Content } from '../../core/edits/plan';
+import { exists, readBytes } from '../../core/files';
+import { lastListing } from '../../core/history/changes';
+import {
+  historyOf,
+  offFile,
+  scopeFolder,
+  seenFile,
+  type History,
+  type HistoryRecord,
+  type Version,
+} from '../../core/history/records';
+import type { Scope } from '../../core/history/scopes';
+import type { Machine } from '../../core/machine';
+import { keepBytes } from './objects';
+import { touching, writePrivate, type Site } from './site';
+import { hasState, prepareState } from './state-folder';
+
+type Entry = HistoryRecord['files'][number];
+
+export const isHistoryOn = (machine: Machine): boolean => !exists(machine, offFile(machine));
+
+/** The setting is kept as a file too, so that hooks and the command line follow it. */
+export function setHistoryOn(site: Site, on: boolean): void {
+  const file = offFile(site.machine);
+  if (on === isHistoryOn(site.machine)) return;
+  prepareState(site);
+  if (on) touching(site, file, () => site.fs.rmSync(file, { force: true }));
+  else writePrivate(site, file, '');
+}
+
+function write(site: Site, history: History, record: Omit<HistoryRecord, 'time'>): void {
+  const { machine } = site;
+  const { scope } = record;
+  const listing = lastListing(machine, history, scope);
+  const files = record.files.map((file) => (file.object === null ? { ...file, listedIn: listing(file.path) } : file));
+  // The clock can be set back, and the order of records must hold.
+  const id = `${Math.max(machine.now(), parseInt(history.lastId ?? '0') + 1)}-${randomBytes(4).toString('hex')}`;
+  const json = JSON.stringify({ ...record, files, time: new Date(machine.now()).toISOString() });
+  writePrivate(site, join(scopeFolder(machine, scope), `${id}.json`), `${json}\n`, false);
+}
+
+function entryFor(site: Site, path: string, last: Version | undefined, content: Content): Entry {
+  const stat = site.machine.disk.stat(path);
+  const object = content.kind === 'file' ? keepBytes(site, content.bytes, false) : null;
+  return {
+    path,
+    object,
+    was: last?.object ?? null,
+    ...(object && stat.kind === 'file' && { modified: stat.modified, mode: stat.mode }),
+  };
+}
+
+/** What has changed at a path since its last version. A file that can't be read now is not taken for deleted. */
+function look(site: Site, path: string, last: Version | undefined): Entry | undefined {
+  const stat = site.machine.disk.stat(path);
+  if (stat.kind === 'missing') return last?.object ? entryFor(site, path, last, { kind: 'absent' }) : undefined;
+  if (stat.kind !== 'file' || stat.version === last?.stat) return undefined;
+  const read = readBytes(site.machine, path);
+  if (read.kind !== 'read' || hashOf(read.value) === last?.object) return undefined;
+  return { ...entryFor(site, path, last, { kind: 'file', bytes: read.value }), stat: stat.version };
+}
+
+/** Records what has changed in a scope, or in `only` these of its files, and gives it. The first look finds no change. */
+export function takeVersions(
+  site: Site,
+  scope: Scope,
+  { session, only }: { session?: string | undefined; only?: readonly string[] } = {},
+): Entry[] {
+  const { machine } = site;
+  if (!isHistoryOn(machine)) return [];
+  prepareState(site);
+  const history = historyOf(machine, scope.name);
+  const isFirst = history.lastId === undefined;
+  const paths = only && !isFirst ? only : new Set([...scope.files(), ...history.files.keys()]);
+  const entries = [...paths].flatMap((path) => look(site, path, history.files.get(path)?.at(-1)) ?? []);
+  // A file that is only new to us is no change: a damaged record may have known it, or it has just started to load.
+  const isFound = ({ path, modified = 0 }: Entry): boolean =>
+    isFirst ||
+    (!history.files.has(path) && (history.damaged.length > 0 || !scope.isStore) && modified < parseInt(history.lastId));
+  const [found, changed] = [entries.filter(isFound), entries.filter((entry) => !isFound(entry))];
+  if (isFirst || found.length > 0) write(site, history, { scope: scope.name, by: 'first', files: found });
+  if (changed.length > 0) write(site, history, { scope: scope.name, by: 'other', session, files: changed });
+  return changed;
+}
+
+/** The scopes that some files belong to, each with those files. A file that is in none has no history. */
+export function byScope(
+  { machine }: Site,
+  scopes: readonly Scope[],
+  paths: readonly string[],
+): { scope: Scope; paths: string[] }[] {
+  const hasOthers = paths.some(
+    (path) => !scopes.some(({ name, isStore }) => isStore && machine.paths.within(path, name)),
+  );
+  return scopes
+    .filter(({ isStore }) => isStore || hasOthers)
+    .flatMap((scope) => {
+      const known = scope.isStore
+        ? undefined
+        : new Set([...scope.files(), ...historyOf(machine, scope.name).files.keys()]);
+      const own = paths.filter(
+        (path) => known?.has(path) ?? (machine.paths.within(path, scope.name) && /\.md$/i.test(path)),
+      );
+      return own.length > 0 ? { scope, paths: own } : [];
+    });
+}
+
+/** Records that we or the user gave files these contents, also if another look has seen them first. */
+export function claimVersions(
+  site: Site,
+  scopes: readonly Scope[],
+  by: 'lens' | 'user',
+  contents: ReadonlyMap<string, Content>,
+): void {
+  if (!isHistoryOn(site.machine) || !hasState(site.machine)) return;
+  for (const { scope, paths } of byScope(site, scopes, [...contents.keys()])) {
+    const history = historyOf(site.machine, scope.name);
+    const files = paths.flatMap((path) => {
+      const content = contents.get(path);
+      return content && content.kind !== 'link' ? entryFor(site, path, history.files.get(path)?.at(-1), content) : [];
+    });
+    if (history.lastId === undefined) takeVersions(site, scope);
+    else write(site, history, { scope: scope.name, by, files });
+  }
+}
+
+/** Takes these versions, and all before them, off the list of changes. */
+export function markSeen(site: Site, versions: readonly Pick<Version, 'scope' | 'path' | 'id'>[]): void {
+  const { machine } = site;
+  prepareState(site);
+  for (const scope of new Set(versions.map((version) => version.scope))) {
+    const own = versions.filter((version) => version.scope === scope).map(({ path, id }) => [path, id] as const);
+    const seen = { ...historyOf(machine, scope).seen, ...Object.fromEntries(own) };
+    writePrivate(site, seenFile(machine, scopeFolder(machine, scope)), `${JSON.stringify(seen)}\n`);
+  }
+}

@@ -1,0 +1,62 @@
+import { basename } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { openPromise } from 'yauzl';
+import { ZipFile } from 'yazl';
+import { Refusal } from '../core/edits/plan';
+import type { Packed } from '../core/edits/whole-store';
+import { IMPORT_LIMITS, isTaken, unpackStore } from '../core/projects/vault';
+import { figure } from '../core/words';
+import { causeOf } from './errors';
+
+const FILE_TYPE = 0o170000;
+const PLAIN_TYPES = [0, 0o100000, 0o040000];
+
+export function zipped(files: readonly Packed[]): Promise<Uint8Array> {
+  const zip = new ZipFile();
+  for (const { name, bytes, modified } of files) zip.addBuffer(Buffer.from(bytes), name, { mtime: new Date(modified) });
+  zip.end();
+  return buffer(zip.outputStream);
+}
+
+async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: string[] }> {
+  // Names are decoded here, since the library's own refusal of a bad one isn't worded for a person.
+  const zip = await openPromise(path, { decodeStrings: false, autoClose: false });
+  const [files, skipped]: [Packed[], string[]] = [[], []];
+  let size = 0;
+  try {
+    if (zip.entryCount > IMPORT_LIMITS.files) {
+      throw new Refusal(`The zip has more than ${figure(IMPORT_LIMITS.files)} files, so nothing was imported.`);
+    }
+    for await (const entry of zip.eachEntry()) {
+      const name = entry.fileNameRaw.toString().replaceAll('\\', '/');
+      const isMemory = isTaken(name);
+      if (!PLAIN_TYPES.includes((entry.externalFileAttributes >>> 16) & FILE_TYPE)) {
+        throw new Refusal(`"${name}" in the zip is a symbolic link or a device, so nothing was imported.`);
+      }
+      if (!isMemory && !/\/$|(?:^|\/)(?:\.|__MACOSX)/.test(name)) skipped.push(name);
+      if (!isMemory) continue;
+      // The library stops a file that inflates to more than it declares.
+      if ((size += entry.uncompressedSize) > IMPORT_LIMITS.bytes) {
+        throw new Refusal(
+          `The zip holds more than ${IMPORT_LIMITS.bytes / 1024 / 1024} MiB once unpacked, so nothing was imported.`,
+        );
+      }
+      files.push({
+        name,
+        bytes: await buffer(await zip.openReadStreamPromise(entry)),
+        modified: entry.getLastModDate().getTime(),
+      });
+    }
+  } finally {
+    zip.close();
+  }
+  return { files: unpackStore(files), skipped };
+}
+
+/** The store in a zip, and the names of the files that are no part of one. */
+export const unzipped = (path: string): ReturnType<typeof entriesOf> =>
+  entriesOf(path).catch((error: unknown) => {
+    throw error instanceof Refusal
+      ? error
+      : new Refusal(`Can't read ${basename(path)} as a zip: ${causeOf(error).replace(/\.$/, '')}.`);
+  });

@@ -1,0 +1,308 @@
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { archiveFiles } from '../../src/core/archive/entries';
+import { tracesOfEntries, tracesOfSecret } from '../../src/core/archive/traces';
+import { planIndexText } from '../../src/core/edits/change-topic';
+import { textContent } from '../../src/core/edits/plan';
+import { changesOf } from '../../src/core/history/changes';
+import { planRestoreVersions, planRevert } from '../../src/core/history/restore';
+import { scopesOf } from '../../src/core/history/scopes';
+import { versionsOf } from '../../src/core/history/versions';
+import { DAY } from '../../src/core/words';
+import { claimVersions, markSeen, setHistoryOn, takeVersions } from '../../src/host/writing/history';
+import { purge, undosEndedBy } from '../../src/host/writing/purge';
+import { trimHistory } from '../../src/host/writing/trim-history';
+import { readFiles } from '../support/files';
+import { forAllMachines, pick } from '../support/generated';
+import { topic, world } from '../support/world';
+
+const FILES = {
+  'M/MEMORY.md': '## One\r\n- [A](a.md) — a\r\n- [B](b.md) — b\r\n\r\n## Two\r\n- [C](c.md)\r\n- note\r\n',
+  'M/a.md': topic('a', 'one\n\ntwo\n\nthree'),
+  'M/b.md': 'b',
+  'M/c.md': 'c',
+  'CLAUDE.local.md': 'local',
+};
+
+const look = (w, site = w.site) => scopesOf(w.look()).forEach((scope) => takeVersions(site, scope));
+const changes = (w) => (look(w), changesOf(w.look()));
+const listed = (w) =>
+  changes(w)
+    .map(({ kind, title }) => `${kind} ${title}`)
+    .sort();
+const revert = (w, ...titles) =>
+  w.apply(
+    (now) =>
+      planRevert(
+        now,
+        changes(w).filter(({ title }) => titles.length === 0 || titles.includes(title)),
+      ),
+    { yes: true },
+  );
+const texts = (w, name) =>
+  versionsOf(w.look(), w.at(name)).map(
+    ({ object }) => object && w.read(`/state/objects/${object.slice(0, 2)}/${object.slice(2)}`),
+  );
+
+function watched(files = FILES) {
+  const w = world(files, { history: true });
+  expect(listed(w)).toEqual([]);
+  return w;
+}
+
+describe('changes since the user last looked', () => {
+  test("are those of others, not ours or the user's saves", async () => {
+    const w = watched();
+    await w.prune('M/c.md');
+    w.write({ 'M/b.md': 'saved' });
+    look(w);
+    claimVersions(w.site, scopesOf(w.look()), 'user', new Map([[w.at('M/b.md'), textContent('saved')]]));
+    expect(listed(w)).toEqual([]);
+    w.write({ 'M/new.md': 'new', 'CLAUDE.local.md': 'other', '~/.claude/CLAUDE.md': 'global' });
+    fs.rmSync(w.at('M/a.md'));
+    expect(listed(w)).toEqual(['added CLAUDE.md', 'added new', 'deleted A', 'edited CLAUDE.local.md']);
+  });
+
+  test('outlast an edit of ours to the same file, which Revert then keeps', async () => {
+    const w = watched();
+    w.write({ 'M/MEMORY.md': FILES['M/MEMORY.md'].replace('- note\r\n', '') });
+    await w.edit('M/a.md', (now, [ref]) => planIndexText(now, ref, 'mine'));
+    expect(listed(w)).toEqual(['edited MEMORY.md']);
+    await revert(w);
+    expect(w.read('M/MEMORY.md')).toBe(FILES['M/MEMORY.md'].replace('— a', '— mine'));
+  });
+
+  test('go when kept, come back with the next change, and go when that is changed back', () => {
+    const w = watched();
+    w.write({ 'M/b.md': '2' });
+    const [{ versions }] = changes(w);
+    w.write({ 'M/b.md': '3' });
+    look(w);
+    markSeen(w.site, versions);
+    expect(changes(w).map(({ base }) => base.object)).toEqual([versions[0].object]);
+    w.write({ 'M/b.md': '2' });
+    expect(listed(w)).toEqual([]);
+  });
+
+  test('name the entries that were pushed past the cut', () => {
+    const w = watched({ ...FILES, 'M/MEMORY.md': `${'- x\n'.repeat(199)}- [C](c.md)\n- cut before\n` });
+    w.write({ 'M/MEMORY.md': `- new\n${w.read('M/MEMORY.md')}` });
+    expect(changes(w)).toMatchObject([{ title: 'MEMORY.md', pastCut: ['C'] }]);
+  });
+
+  test('leave out what git tracks, imports that are no Markdown, and links', () => {
+    const w = watched({
+      'CLAUDE.md': '@.env',
+      '.env': 'KEY=1',
+      '~/x.md': 'x',
+      'M/link.md': { link: '../../../../x.md' },
+      '.git/index': `\0\tCLAUDE.md\0`,
+    });
+    expect(['CLAUDE.md', '.env', '~/x.md'].flatMap((name) => texts(w, name))).toEqual([]);
+  });
+});
+
+test('reverting a deleted topic brings back its line, its heading and its age, and an added one goes to the archive', async () => {
+  const w = world(FILES, { history: true });
+  fs.utimesSync(w.at('M/a.md'), 1000, 1000);
+  look(w);
+  w.write({ 'M/MEMORY.md': '## Two\r\n- [C](c.md)\r\n- [N](n.md)\r\n- note\r\n', 'M/n.md': 'n' });
+  look(w);
+  for (const name of ['M/a.md', 'M/b.md']) fs.rmSync(w.at(name));
+  await revert(w, 'A', 'N');
+  expect(w.read('M/MEMORY.md')).toBe('## One\r\n- [A](a.md) — a\r\n## Two\r\n- [C](c.md)\r\n- note\r\n');
+  expect([w.read('M/a.md'), fs.statSync(w.at('M/a.md')).mtimeMs, w.read('M/n.md')]).toEqual([
+    FILES['M/a.md'],
+    1_000_000,
+    undefined,
+  ]);
+  expect(Object.values(w.archive())).toContain('n');
+});
+
+test('reverting some deleted topics and then the rest gives each line back once', async () => {
+  const w = watched();
+  const before = w.files();
+  for (const name of ['M/a.md', 'M/b.md']) fs.rmSync(w.at(name));
+  w.write({ 'M/MEMORY.md': FILES['M/MEMORY.md'].replace(/- \[[AB].*\r\n/g, '') });
+  await revert(w, 'B');
+  await revert(w);
+  expect(w.files()).toEqual(before);
+});
+
+test('whatever another program does to a store, Revert brings back every byte', () =>
+  forAllMachines(
+    pick('wipe', 'rewrite', 'add'),
+    async (w, deed) => {
+      look(w);
+      const before = w.files();
+      if (deed === 'wipe') fs.rmSync(w.at('M/'), { recursive: true });
+      if (deed === 'rewrite') w.write({ 'M/a.md': { base64: '6Q==' }, 'M/MEMORY.md': '- [a](a.md)' });
+      if (deed === 'add') w.write({ 'M/z.md': 'z', 'M/MEMORY.md': `${w.read('M/MEMORY.md')}\n- [Z](z.md)\n` });
+      look(w);
+      if (deed === 'rewrite') fs.rmSync(w.at('M/b.md'));
+      await revert(w);
+      expect(w.files()).toEqual(before);
+      fs.rmSync(w.at('/state/journal'), { recursive: true });
+    },
+    30,
+  ));
+
+test('any version can be restored, and that is undone like any edit', async () => {
+  const w = watched();
+  for (const text of ['2', '3']) {
+    w.write({ 'M/b.md': text });
+    look(w);
+  }
+  const versions = versionsOf(w.look(), w.at('M/b.md'));
+  await w.apply((now) => planRestoreVersions(now, [{ versions, version: versions[0] }]));
+  expect(texts(w, 'M/b.md')).toEqual(['b', '2', '3', 'b']);
+  await w.undo();
+  expect(w.read('M/b.md')).toBe('3');
+});
+
+test('with history off, nothing is recorded', async () => {
+  const w = watched();
+  setHistoryOn(w.site, false);
+  w.write({ 'M/b.md': '2' });
+  await w.prune('M/c.md');
+  expect([listed(w), texts(w, 'M/c.md'), w.cli('snapshot').stderr]).toEqual([
+    [],
+    ['c'],
+    expect.stringContaining('turned off'),
+  ]);
+});
+
+describe('the limits', () => {
+  async function aged(limits) {
+    const w = watched();
+    for (const text of ['22', '333', '4444']) {
+      w.write({ 'M/b.md': text });
+      look(w);
+    }
+    fs.rmSync(w.at('M/a.md'));
+    w.write({ 'M/MEMORY.md': '- note\n' });
+    await w.prune('M/c.md');
+    markSeen(
+      w.site,
+      changes(w).flatMap(({ versions }) => versions.at(-1)),
+    );
+    await trimHistory(
+      { ...w.site, machine: { ...w.site.machine, now: () => Date.now() + limits.after * DAY } },
+      { days: 90, bytes: limits.bytes },
+    );
+    return w;
+  }
+
+  test("drop what is old, but never a deleted file's last version, its line, the archive or an undo", async () => {
+    const w = await aged({ after: 91, bytes: 1e9 });
+    expect([texts(w, 'M/b.md'), texts(w, 'M/a.md'), listed(w)]).toEqual([['4444'], [FILES['M/a.md'], null], []]);
+    expect(JSON.stringify(readFiles(w.at('/state/objects')))).not.toContain('"333"');
+    await w.undo();
+    const versions = versionsOf(w.look(), w.at('M/a.md'));
+    await w.apply((now) => planRestoreVersions(now, [{ versions, version: versions[0] }]));
+    expect([w.read('M/c.md'), w.read('M/MEMORY.md')]).toEqual(['c', expect.stringContaining('- [A](a.md) — a')]);
+  });
+
+  test('drop the oldest first when history is too large', async () => {
+    expect(texts(await aged({ after: 1, bytes: 4 }), 'M/b.md')).toEqual(['333', '4444']);
+  });
+
+  test('keep what Revert needs', async () => {
+    const w = watched();
+    for (const text of ['2', '3', '4']) {
+      w.write({ 'M/b.md': text });
+      look(w);
+    }
+    await trimHistory(w.site, { days: -1, bytes: 0 });
+    await revert(w);
+    expect(w.read('M/b.md')).toBe('b');
+  });
+});
+
+describe('damage', () => {
+  const records = (w) =>
+    Object.keys(readFiles(w.at('/state/history')))
+      .filter((name) => name.endsWith('.json'))
+      .filter((name) => w.read(`/state/history/${name}`).includes('b.md'))
+      .sort();
+
+  test.for([0, 1, 2])('to record %i costs only its own versions', async (at) => {
+    const w = watched();
+    for (const name of ['M/b.md', 'M/b.md']) {
+      w.write({ [name]: `${w.read(name)}+` });
+      look(w);
+    }
+    const file = `/state/history/${records(w)[at]}`;
+    w.write({ [file]: w.read(file).slice(0, 40), [`${file}.1.tmp`]: '{' });
+    expect(listed(w)).toEqual(['edited B']);
+    expect([texts(w, 'M/b.md').at(-1), texts(w, 'M/c.md')]).toEqual(['b++', ['c']]);
+    expect(w.cli('history').stderr).toContain('is damaged, and was passed over');
+  });
+
+  test('to one content is named, and the others come back', async () => {
+    const w = watched();
+    const [{ object }] = versionsOf(w.look(), w.at('M/b.md'));
+    w.write({ [`/state/objects/${object.slice(0, 2)}/${object.slice(2)}`]: '', 'M/b.md': '2', 'M/c.md': '2' });
+    await expect(revert(w, 'B')).rejects.toThrow('b.md is damaged or no longer kept');
+    await revert(w, 'C');
+    expect([w.read('M/b.md'), w.read('M/c.md')]).toEqual(['2', 'c']);
+  });
+
+  test.for([['snapshot'], ['history'], ['restore', 'b.md']])('a newer format is left alone by %s', (args) => {
+    const w = watched();
+    w.write({ '/state/format': '2\n', 'M/b.md': '2' });
+    const before = readFiles(w.at('/state'));
+    expect(w.cli(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining('was left alone') });
+    expect(readFiles(w.at('/state'))).toEqual(before);
+  });
+});
+
+describe('Delete for Good', () => {
+  const state = (w) => JSON.stringify(readFiles(w.at('/state')));
+
+  test('removes a topic with all its versions and its line, says which undos end, and keeps the rest', async () => {
+    const w = watched({
+      ...FILES,
+      'M/MEMORY.md': '- [Walrus](a.md) — walrus hook\n- [B](b.md)\n',
+      'M/a.md': topic('a', 'walrus one'),
+      'CLAUDE.md': '- x\n- y\n',
+    });
+    w.write({ 'M/a.md': topic('a', 'walrus two'), '/state/cache/x.json': 'walrus' });
+    await w.prune('CLAUDE.md:1');
+    await w.prune('M/b.md');
+    await w.prune('M/a.md');
+    const traces = tracesOfEntries(
+      w.site.machine,
+      archiveFiles(w.site.machine).filter((file) => file.includes('walrus')),
+    );
+    expect(await undosEndedBy(w.site.machine, traces)).toEqual(['Prune "Walrus"', 'Prune "B"']);
+    await purge(w.site, traces);
+    expect(state(w)).not.toMatch(/walrus/i);
+    expect([texts(w, 'M/MEMORY.md')[0], texts(w, 'M/b.md'), listed(w)]).toEqual(['- [B](b.md)\n', ['b', null], []]);
+    expect((await w.undo()).plan.title).toBe('Undo Prune "x"');
+  });
+
+  test('removes a secret everywhere, and leaves what stood around it', async () => {
+    const secret = 'hT7qLm29xKd4';
+    const w = watched({
+      'M/MEMORY.md': `- [A](a.md) — ${secret}\n`,
+      'M/a.md': `Café password: ${secret}`,
+      'M/b.md': { base64: Buffer.from(`é ${secret}`, 'latin1').toString('base64') },
+    });
+    await w.prune(['M/a.md', 'M/b.md']);
+    await purge(w.site, tracesOfSecret(secret));
+    const all = Object.values(readFiles(w.at('/state'))).map((one) =>
+      one?.base64 ? Buffer.from(one.base64, 'base64').toString('latin1') : one,
+    );
+    expect(all.join()).not.toContain(secret);
+    expect(all).toEqual(expect.arrayContaining(['Café password: REDACTED', 'é REDACTED']));
+    await expect(w.undo()).rejects.toThrow('nothing to undo');
+  });
+
+  test('takes a short note for a copy only where it has a line to itself', async () => {
+    const w = watched({ 'M/MEMORY.md': '- tabs\n- x\n', 'M/a.md': 'Use - tabs here' });
+    await w.prune('M/MEMORY.md:1');
+    await purge(w.site, tracesOfEntries(w.site.machine, archiveFiles(w.site.machine)));
+    expect([texts(w, 'M/MEMORY.md'), texts(w, 'M/a.md')]).toEqual([['- x\n'], ['Use - tabs here']]);
+  });
+});
