@@ -218,6 +218,26 @@ test('adopting merges files and lines, overwrites nothing, leaves transcripts, a
 describe('the archive', () => {
   const restoreAll = (w, guests = []) =>
     w.apply(() => planRestore(w.look({ folder: w.repo, folders: [], guests }), archiveFiles(w.site.machine)));
+
+  test.for(['M/MEMORY.md', 'CLAUDE.local.md'])(
+    'a line of %s returns though another heading has it too',
+    async (file) => {
+      const text = '## Dev\n- Migrate\n\n## Prod\n- Migrate\n- Wait\n';
+      const w = world({ [file]: text });
+      await w.prune(`${file}:5`);
+      await restoreAll(w);
+      expect(w.read(file)).toBe(text);
+    },
+  );
+
+  test('a topic that returns under a numbered name keeps a `name` in words', async () => {
+    const w = world({ 'M/a.md': topic('Never on Friday', 'x') });
+    await w.prune('M/a.md');
+    w.write({ 'M/a.md': 'new' });
+    await restoreAll(w);
+    expect(w.read('M/a-2.md')).toBe(topic('Never on Friday', 'x'));
+  });
+
   const index =
     '# T\n\n## One\n- [A](a.md) — a\n  - under\n- [B](b.md) · [C](c.md) — c\n- note\n\n## Two\nText\n\nMore\n\n## Three\n- last\n';
   const files = {

@@ -95,7 +95,7 @@ test('search answers as the user types, filters, and opens the line', async () =
   expect((await results())[0]).toMatch(/^Small commitsshop · feedback/);
   await ui.shot('search');
   await ui.picker.getByRole('button', { name: 'Filter by Project' }).click();
-  await expect.poll(results).toContain('prototype');
+  await expect.poll(results).toContainEqual(expect.stringMatching(/^prototype/));
   await ui.pick('blog');
   await expect.poll(results).toHaveLength(1);
   await ui.page.keyboard.press('Enter');

@@ -22,6 +22,7 @@ test.for([
   '{\n  "model": "x"\n}\n',
   '\uFEFF{\r\n\t"hooks": {\r\n\t\t"SessionEnd": [{"hooks":[{"type":"command","command":"mine"}]}],\r\n\t\t"Stop": [ ]\r\n\t},\r\n\t"a":1}',
   '{"hooks":{"Stop":[]}}',
+  '{"hooks":{"SessionEnd":[{"hooks":[{"type":"command","command":"memory-lens snapshot --hook && backup"}]}]}}',
 ])('set-up keeps every byte of %j, is the same twice, and its removal gives them back', async (settings) => {
   const w = world({ [SETTINGS]: settings });
   const before = w.files();

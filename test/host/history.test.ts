@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { archiveFiles } from '../../src/core/archive/entries';
+import { archiveEntries, archiveFiles } from '../../src/core/archive/entries';
 import { tracesOfEntries, tracesOfSecret } from '../../src/core/archive/traces';
 import { planIndexText } from '../../src/core/edits/change-topic';
 import { textContent } from '../../src/core/edits/plan';
@@ -257,6 +258,20 @@ describe('damage', () => {
   });
 });
 
+test.for([
+  ['feedback_a.md', '- [[alpha]] — hook\n'],
+  ['設.md', '- [設](%E8%A8%AD.md)\n'],
+  ['a (b).md', '- [A](a%20(b).md)\n'],
+])('%s comes back with its line %j', async ([name, line]) => {
+  const w = watched({ 'M/MEMORY.md': `${line}- note\n`, [`M/${name}`]: topic('alpha', 'x') });
+  fs.rmSync(w.at(`M/${name}`));
+  w.write({ 'M/MEMORY.md': '- note\n' });
+  look(w);
+  const versions = versionsOf(w.look(), w.at(`M/${name}`));
+  await w.apply((now) => planRestoreVersions(now, [{ versions, version: versions[0] }]));
+  expect(w.read('M/MEMORY.md')).toBe(`${line}- note\n`);
+});
+
 describe('Delete for Good', () => {
   const state = (w) => JSON.stringify(readFiles(w.at('/state')));
 
@@ -297,6 +312,58 @@ describe('Delete for Good', () => {
     expect(all.join()).not.toContain(secret);
     expect(all).toEqual(expect.arrayContaining(['Café password: REDACTED', 'é REDACTED']));
     await expect(w.undo()).rejects.toThrow('nothing to undo');
+  });
+
+  const forGood = (w) => purge(w.site, tracesOfEntries(w.site.machine, archiveFiles(w.site.machine)));
+
+  test('leaves the versions of another file that still holds the text, so that Revert loses nothing', async () => {
+    const body = 'Deploy only from main after staging.';
+    const w = watched({ 'M/a.md': topic('a', body), 'M/b.md': topic('b', body) });
+    await w.prune('M/a.md');
+    w.write({ 'M/b.md': `${topic('b', body)}More\n` });
+    look(w);
+    await forGood(w);
+    await revert(w);
+    expect(w.read('M/b.md')).toBe(topic('b', body));
+  });
+
+  test.for(['[[door]]', '[W](my%20a.md)', '[W](<my a.md>)'])(
+    'removes each wording of the line %s, and no other',
+    async (link) => {
+      const other = '[Data](datamy%20a.md) — kept';
+      const w = watched({
+        'M/MEMORY.md': `- ${link} — walrus\n- ${other}\n`,
+        'M/my a.md': topic('door', 'x'),
+        'M/datamy a.md': 'y',
+      });
+      w.write({ 'M/MEMORY.md': `- ${link} — narwhal · ${other}\n` });
+      await w.prune('M/my a.md');
+      await forGood(w);
+      expect(state(w)).not.toMatch(/walrus|narwhal/);
+      expect(texts(w, 'M/MEMORY.md').filter((text) => !text.includes(other))).toEqual([]);
+    },
+  );
+
+  test('tells a topic from a later one of the same name', async () => {
+    const w = watched({ 'M/a.md': 'walrus one' });
+    w.write({ 'M/a.md': 'walrus two' });
+    await w.prune('M/a.md');
+    await setTimeout(5);
+    for (const text of ['new one', 'new two']) {
+      w.write({ 'M/a.md': text });
+      look(w);
+    }
+    await forGood(w);
+    expect(state(w)).not.toMatch(/walrus/);
+    expect(texts(w, 'M/a.md')).toEqual(['new one', 'new two']);
+  });
+
+  test('removes a secret from the name of an archived entry, which stays', async () => {
+    const w = watched({ 'M/MEMORY.md': '- log in with hT7qLm29xKd4\n' });
+    await w.prune('M/MEMORY.md:1');
+    await purge(w.site, tracesOfSecret('hT7qLm29xKd4'));
+    expect(state(w)).not.toMatch(/hT7qLm29xKd4/i);
+    expect(archiveEntries(w.site.machine).map(({ origin }) => origin.title)).toEqual(['log in with REDACTED']);
   });
 
   test('takes a short note for a copy only where it has a line to itself', async () => {

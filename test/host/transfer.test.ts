@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { planImport } from '../../src/core/edits/whole-store';
-import { packStore, redacted, withSecrets } from '../../src/core/projects/vault';
+import { isTaken, packStore, redacted, withSecrets } from '../../src/core/projects/vault';
 import { listEntries } from '../../src/core/stores/entries';
 import { unzipped, zipped } from '../../src/host/zip';
 import { readFiles } from '../support/files';
@@ -114,4 +114,28 @@ test('a vault that was zipped with its folder gives only its Markdown', async ()
     ['MEMORY.md', 'a.md'],
     ['Only Markdown is taken, so not v/run.sh.'],
   ]);
+});
+
+test.for([
+  ['[[sprint-12]]', '[[sprint-13]]'],
+  ['[p](plan-2024.md)', '[p](plan-2025.md)'],
+  ['[a](v1/api.md)', '[a](v2/api.md)'],
+  ['---\nname: now\n---\nx', '---\nname: Never deploy on Friday\n---\nx'],
+])('a topic with %j is not taken for one with %j', async ([ours, theirs]) => {
+  const targets = Object.fromEntries(['sprint-13', 'plan-2025', 'v2/api'].map((name) => [`M/${name}.md`, 'x']));
+  const [to, zip] = [world({ 'M/now.md': ours }), await zipped(pack(world({ 'M/now.md': theirs, ...targets })))];
+  await importInto(to, zip);
+  expect([to.read('M/now.md'), to.read('M/now-2.md')]).toEqual([ours, theirs]);
+  expect((await importInto(to, zip)).changes).toEqual([]);
+});
+
+test('a note is taken in under its own heading, though another heading has it', async () => {
+  const to = world({ 'M/MEMORY.md': '## Dev\n- Migrate\n\n## Prod\n- Wait\n' });
+  await importInto(to, await zipped(pack(world({ 'M/MEMORY.md': '# T\n- Wait\n\n## Prod\n- Migrate\n' }))));
+  expect(to.read('M/MEMORY.md')).toBe('## Dev\n- Migrate\n\n## Prod\n- Wait\n- Migrate\n');
+});
+
+test.for(['why? 10:30.md', 'CON.md', 'dir./x.md'])('%s is refused by export as it is by import', (name) => {
+  expect(() => pack(world({ [`M/${name}`]: 'x' }))).toThrow(`"${name}" can't be a file's name on every system`);
+  expect(() => isTaken(name)).toThrow("can't be a file's name on every system");
 });

@@ -18,11 +18,11 @@ import {
 import { closed, tidy } from '../edits/promoted-text';
 import { reviewed } from '../edits/review';
 import { inOneStep, snapshotAfter } from '../edits/steps';
+import { renaming } from '../edits/topic-file';
 import { contentAsText } from '../edits/diff';
-import { allBlocks } from '../markdown/blocks';
+import { allBlocks, sectionAround } from '../markdown/blocks';
 import { asDestination } from '../markdown/links';
 import { dedented, isEntry, outlineOf, titleOf, type Outline } from '../markdown/outline';
-import { withField } from '../markdown/set-field';
 import type { Snapshot } from '../snapshot';
 import { allItems, indexItems } from '../stores/index-items';
 import type { Store } from '../stores/store';
@@ -86,7 +86,7 @@ function restoreTopic(snapshot: Snapshot, origin: Origin, content: Content): Cha
   const text = contentAsText(content);
   const after =
     isTaken && sameContent(textContent(text), kept)
-      ? textContent(withField(text, 'name', paths.basename(path, '.md')))
+      ? textContent(splice(text, renaming(text, paths.basename(path, '.md'))))
       : kept;
   const modified = Date.parse(origin.modified ?? '');
   const stamp = Number.isNaN(modified) ? undefined : { mode: 0o644, modified };
@@ -104,6 +104,17 @@ function restoreTopic(snapshot: Snapshot, origin: Origin, content: Content): Cha
       ? withIndex(setup, store, putBack(store.index.outline, origin, line), 'destination')
       : addToIndex(setup, store, line, undefined, [path]),
   ];
+}
+
+/** Whether a text stands in a file again. The same line under another heading speaks of something else. */
+function holds(outline: Outline, { section }: Origin, text: string): boolean {
+  const wanted = text.split('\n').map(oneLine);
+  const lines = outline.lines.map(oneLine);
+  return lines.some((_, start) => {
+    if (!wanted.every((line, at) => lines[start + at] === line)) return false;
+    const around = sectionAround(outline.blocks, start);
+    return section === undefined || (around !== undefined && titleOf(outline, around) === section);
+  });
 }
 
 function restoreText(snapshot: Snapshot, origin: Origin, content: Content): Change[] {
@@ -127,12 +138,7 @@ function restoreText(snapshot: Snapshot, origin: Origin, content: Content): Chan
     ? setup.machine.paths.join(store.dir, setup.machine.paths.relative(origin.store ?? '', origin.path))
     : origin.path;
   const file = fileToEdit(setup, path);
-  if (
-    file &&
-    `\n${file.text.split('\n').map(oneLine).join('\n')}\n`.includes(`\n${text.split('\n').map(oneLine).join('\n')}\n`)
-  ) {
-    return [];
-  }
+  if (file && holds(outlineOf(file.text), origin, text)) return [];
   const topic = store?.topics.get(path);
   if (file && topic) {
     return [
@@ -156,6 +162,7 @@ export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan 
     TURNS.indexOf(a.origin.kind) - TURNS.indexOf(b.origin.kind) || (a.origin.line ?? 0) - (b.origin.line ?? 0);
   const entries = files.map((file) => archiveEntry(machine, file)).sort(inOrder);
   let [changes, now]: [Change[], Snapshot] = [[], snapshot];
+  const remarks: string[] = [];
   for (const { file, record, origin } of entries) {
     const content = contentAt(machine, file);
     if (content.kind !== 'file') throw new Refusal(`${label(file)} is no longer in the archive.`);
@@ -165,6 +172,7 @@ export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan 
       );
     }
     const own = (origin.kind === 'topic' ? restoreTopic : restoreText)(now, origin, content);
+    if (own.length === 0) remarks.push(`${entriesNamed([origin])} was there already.`);
     const spent = [file, record].map((path): Change => ({
       path,
       role: 'archive',
@@ -185,7 +193,7 @@ export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan 
   const places = entries.map(({ origin }) => origin.path);
   const plan = reviewed(
     snapshot,
-    { title: `Restore ${what}`, summary: `Restored ${what}.`, changes, questions: [], remarks: [] },
+    { title: `Restore ${what}`, summary: `Restored ${what}.`, changes, questions: [], remarks },
     [],
     places,
   );

@@ -1,17 +1,27 @@
 import { readText } from '../files';
+import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
+import { dedented, outlineOf, ownText } from '../markdown/outline';
 import { REDACTED } from '../secrets';
-import { archiveEntry } from './entries';
+import { allItems, indexItems } from '../stores/index-items';
+import { linkResolver } from '../stores/resolve-links';
+import { archiveEntry, type Origin } from './entries';
 
 /** Something to delete for good. */
 export interface Traces {
   /** The archive's entries that go whole. */
   readonly files: readonly string[];
-  /** Topics that are gone, of which every version goes. */
-  readonly topics: readonly string[];
-  /** A text without it. */
-  readonly scrub: (text: string) => string;
+  /** Files whose versions all go, up to their removal at that time. A later file of the same name is another. */
+  readonly removed: readonly { readonly path: string; readonly time: string }[];
+  /** A text without it. `of` are the files that the text is a version of. */
+  readonly scrub: (text: string, of?: readonly Owner[]) => string;
+}
+
+export interface Owner {
+  readonly path: string;
+  /** Its text on the disk. What that still holds stays in its versions, or a revert would lose it. */
+  readonly now: string;
 }
 
 /** Shorter text is only taken for a copy where it has a line to itself. */
@@ -39,34 +49,63 @@ function withoutText(text: string, needle: string, replacement: string, anywhere
   return result + text.slice(done);
 }
 
+const unlessHeld = (text: string, of: readonly Owner[], remove: (text: string) => string): string => {
+  const clean = remove(text);
+  return clean === text || of.some(({ now }) => remove(now) !== now) ? text : clean;
+};
+
 export const tracesOfSecret = (secret: string): Traces => ({
   files: [],
-  topics: [],
-  scrub: (text) => withoutText(text, secret, REDACTED, true),
+  removed: [],
+  scrub: (text, of = []) => unlessHeld(text, of, (one) => withoutText(one, secret, REDACTED, true)),
 });
 
-/** A topic leaves traces by its body, its description and its index line. */
+/** A topic's own share of each line of an index that lists it, however the link is spelled. */
+function sharesOf(machine: Machine, index: string, { path, store = '' }: Origin, name: string | undefined): string[] {
+  const outline = outlineOf(index);
+  const resolve = linkResolver(machine, store, [{ path, name }]);
+  const items = allItems(indexItems(outline, (link) => resolve(link, machine.paths.join(store, INDEX_NAME)) ?? '.md'));
+  return items.flatMap(({ block, listings }) =>
+    listings
+      .filter(({ link }) => link.path === path)
+      .map(({ from, to }) => (listings.length > 1 ? index.slice(from, to) : ownText(outline, block))),
+  );
+}
+
+/** A topic leaves traces by its body, its description and its index line, in any wording that the line has had. */
 export function tracesOfEntries(machine: Machine, files: readonly string[]): Traces {
-  const entries = files.map((file) => archiveEntry(machine, file));
-  const needles = entries.flatMap(({ file, origin }) => {
+  const { paths, disk } = machine;
+  const entries = files.map((file) => {
     const text = readText(machine, file) ?? '';
-    const { body, fields } = readFrontmatter(text);
+    return { origin: archiveEntry(machine, file).origin, text, ...readFrontmatter(text) };
+  });
+  const topics = entries.filter(({ origin }) => origin.kind === 'topic');
+  const needles = entries.flatMap(({ origin, text, body, fields }) => {
     const description = fields.get('description') ?? '';
-    const lines = (origin.indexLines ?? []).map((line) => line.replace(/\n\s*(?:[-*+]|\d+[.)]) [^]*/, ''));
-    const own = lines
-      .flatMap((line) => line.split(/ [·|] (?=\W*\[)/))
-      .filter((part) => part.includes(machine.paths.basename(origin.path)));
+    const lines = (origin.indexLines ?? []).flatMap((line) =>
+      sharesOf(machine, dedented(line), origin, fields.get('name')),
+    );
     return origin.kind === 'topic'
-      ? [body, ...own, ...(description.length >= MIN_INSIDE_LINE ? [description] : [])]
+      ? [body, ...lines, ...(description.length >= MIN_INSIDE_LINE ? [description] : [])]
       : [text];
   });
-  const isGone = (path: string): boolean => machine.disk.stat(path).kind === 'missing';
+  const linesIn = (text: string, of: readonly Owner[]): string[] =>
+    topics.flatMap(({ origin, fields }) =>
+      disk.stat(origin.path).kind === 'missing' &&
+      of.some(({ path }) => path === disk.realPath(paths.join(origin.store ?? '', INDEX_NAME)))
+        ? sharesOf(machine, text, origin, fields.get('name'))
+        : [],
+    );
+  const isLong = (needle: string): boolean => needle.trim().length >= MIN_INSIDE_LINE || /^\W*\[.*\][(\]]/.test(needle);
   return {
     files,
-    topics: entries.flatMap(({ origin: { kind, path } }) =>
-      (kind === 'topic' || kind === 'index') && isGone(path) ? machine.disk.realPath(path) : [],
+    removed: entries.flatMap(({ origin: { kind, path, archived = '' } }) =>
+      kind === 'topic' || kind === 'index' ? { path: disk.realPath(path), time: archived } : [],
     ),
-    scrub: (text) =>
-      needles.reduce((all, needle) => withoutText(all, needle, '', needle.trim().length >= MIN_INSIDE_LINE), text),
+    scrub: (text, of = []) =>
+      [...linesIn(text, of), ...needles].reduce(
+        (all, needle) => unlessHeld(all, of, (one) => withoutText(one, needle, '', isLong(needle))),
+        text,
+      ),
   };
 }

@@ -17,24 +17,46 @@ import { freePath, slugOf } from './new-topic';
 import { Refusal, sameContent, textContent, type Change, type Content } from './plan';
 import { relinkings, type Redirect } from './relink';
 import { MAX_MOVED_BYTES } from './remove-from-store';
-import { arrival } from './topic-file';
+import { arrival, renaming } from './topic-file';
 
 export interface Intake {
   readonly changes: readonly Change[];
   readonly added: number;
+  /** The topics that were there already, though not byte for byte. */
+  readonly nearCopies: readonly string[];
   /** Sentences on what was passed over or renamed. */
   readonly remarks: readonly string[];
 }
 
-/** The same for a topic and for the copy that an earlier merge made of it under a numbered name. */
-function essence(machine: Machine, page: Page): string {
-  const unnumbered = (path: string): string => machine.paths.basename(path).replace(/(?:-\d+)*\.md$/i, '');
-  const links = referencesIn(machine, page);
-  const text = splice(page.source, [
-    ...fieldSplices(page.source, 'name', 'x'),
-    ...links.map(({ at, path, target }) => ({ ...at, text: unnumbered(path ?? `${target}.md`) })),
-  ]);
-  return withLf(withoutBom(text)).trim();
+type Side = readonly [Store, Page];
+
+/** Whether `theirs` and `ours` differ only as a merge makes them: in a numbered `name`, and in links that follow such names. */
+function isCopy(source: Machine, machine: Machine, [from, theirs]: Side, [to, ours]: Side): boolean {
+  const { paths } = machine;
+  const stem = (path: string): string => paths.basename(path, '.md');
+  const read = (reader: Machine, page: Page) => {
+    const links = referencesIn(reader, page);
+    const blanks = [...fieldSplices(page.source, 'name', 'x'), ...links.map(({ at }) => ({ ...at, text: 'x' }))];
+    const name = readFrontmatter(page.source).fields.get('name') ?? '';
+    return { links, name, text: withLf(withoutBom(splice(page.source, blanks))).trim() };
+  };
+  const [a, b] = [read(source, theirs), read(machine, ours)];
+  const isArrivalOf = (old: string, now: string): boolean => {
+    const [wanted, origin] = [
+      paths.join(to.dir, paths.relative(from.dir, old)),
+      paths.join(from.dir, paths.relative(to.dir, now)),
+    ];
+    const isNumbered = [stem(now), stem(now).replace(/-\d+$/, '')].some((one) => slugOf(one) === slugOf(stem(old)));
+    return now === wanted || (isNumbered && paths.dirname(now) === paths.dirname(wanted) && !from.topics.has(origin));
+  };
+  return (
+    a.text === b.text &&
+    (a.name === b.name || (stem(theirs.path) !== b.name && stem(ours.path) === b.name && !/\s/.test(a.name))) &&
+    a.links.every(({ target, path = '' }, at) => {
+      const other = b.links[at];
+      return other?.target === target || (from.topics.has(path) && isArrivalOf(path, other?.path ?? ''));
+    })
+  );
 }
 
 function bytesOf(machine: Machine, { label }: Setup, path: string): Content {
@@ -57,7 +79,7 @@ function placesFor(
   const isSame = (topic: Topic, other: Topic): boolean => {
     const [page, otherPage] = [topicPage(from, topic), topicPage(to, other)];
     if (page?.utf8 && otherPage?.utf8) {
-      return page.source === otherPage.source || essence(source, page) === essence(machine, otherPage);
+      return page.source === otherPage.source || isCopy(source, machine, [from, page], [to, otherPage]);
     }
     return sameContent(bytesOf(source, setup, topic.path), bytesOf(machine, setup, other.path));
   };
@@ -104,12 +126,11 @@ export function intake(setup: Setup, source: Machine, from: Store, to: Store): I
     const page = topicPage(from, topic);
     if (!isNew) return [];
     const isRenamed = paths.basename(path) !== paths.basename(topic.path);
-    const name = isRenamed && !/\s/.test(readFrontmatter(page?.source ?? '').fields.get('name') ?? '');
     const content = page?.utf8
       ? textContent(
           splice(page.source, [
             ...relinkings(source, page, redirect),
-            ...(name ? fieldSplices(page.source, 'name', paths.basename(path, '.md')) : []),
+            ...(isRenamed ? renaming(page.source, paths.basename(path, '.md')) : []),
           ]),
         )
       : bytesOf(source, setup, topic.path);
@@ -147,6 +168,9 @@ export function intake(setup: Setup, source: Machine, from: Store, to: Store): I
       ...(text === undefined ? [] : [withIndex(setup, to, text, 'destination')]),
     ],
     added: arrivals.length,
+    nearCopies: [...places].flatMap(([old, { path, isNew }]) =>
+      !isNew && from.topics.get(old)?.content?.text !== to.topics.get(path)?.content?.text ? old : [],
+    ),
     remarks: [
       ...(same > 0 ? [`${count(same, 'topic was', 'topics were')} there already.`] : []),
       ...(renamed.length > 0

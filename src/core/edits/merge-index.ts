@@ -1,4 +1,5 @@
-import { outlineOf, ownText, titleOf, withoutTitle } from '../markdown/outline';
+import { sectionAround, type Block } from '../markdown/blocks';
+import { outlineOf, ownText, titleOf, withoutTitle, type Outline } from '../markdown/outline';
 import { allItems, indexItems, type IndexItem } from '../stores/index-items';
 import type { Store } from '../stores/store';
 import { splice } from '../text';
@@ -7,6 +8,15 @@ import { indexTexts, joinedBlocks } from './index-texts';
 import { withDefinitions } from './promoted-text';
 import { lineInto } from './reorder';
 
+/** The index's own title is no heading. */
+function headingOver(outline: Outline, { start }: Block): string {
+  const section = sectionAround(
+    withoutTitle(outline.blocks, (block) => block),
+    start,
+  );
+  return section ? titleOf(outline, section) : '';
+}
+
 /** An index with those entries of another that it lacks, each under the heading that it had. */
 export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve']): string {
   const { index, indexPath } = to;
@@ -14,11 +24,16 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
   const outline = outlineOf(incoming);
   const theirs = indexItems(outline, (link) => resolve(link, indexPath));
   const present = new Set(allItems(index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
-  const known = new Set(allItems(index.items).map(({ block }) => oneLine(ownText(index.outline, block))));
+  // The same note under another heading speaks of something else.
+  const known = new Set(
+    allItems(index.items).flatMap(({ block }) =>
+      ['', headingOver(index.outline, block)].map((heading) => `${heading}\n${oneLine(ownText(index.outline, block))}`),
+    ),
+  );
   const isKnown = ({ block, listings }: IndexItem): boolean =>
     listings.length > 0
       ? listings.every(({ link }) => present.has(link.path))
-      : known.has(oneLine(ownText(outline, block)));
+      : known.has(`${headingOver(outline, block)}\n${oneLine(ownText(outline, block))}`);
 
   const textsOf = (items: readonly IndexItem[]): string[] =>
     items.flatMap((item) => {

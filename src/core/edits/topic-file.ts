@@ -1,3 +1,6 @@
+import { readFrontmatter } from '../markdown/frontmatter';
+import { fieldSplices } from '../markdown/set-field';
+import type { Splice } from '../text';
 import { NOT_UTF8 } from '../files';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
@@ -43,3 +46,7 @@ export function movedTopic(setup: Setup, page: TopicPage, path: string, text: st
     { path: disk.realPath(page.path), role: 'topic', before: textContent(page.source), after: ABSENT },
   ];
 }
+
+/** Makes a topic's `name` follow its file's new name, unless it is a title in words. */
+export const renaming = (source: string, name: string): Splice[] =>
+  /\s/.test(readFrontmatter(source).fields.get('name') ?? '') ? [] : fieldSplices(source, 'name', name);

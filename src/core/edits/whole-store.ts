@@ -1,5 +1,5 @@
 // Adopting, importing and archiving whole stores. Only their Markdown is touched, never the transcripts beside them.
-import { decode } from '../files';
+import { decode, filesIn } from '../files';
 import { INDEX_NAME } from '../loading/places';
 import { autoMemoryOf, storeIn, storeName, type Snapshot } from '../snapshot';
 import { readStore, type Store } from '../stores/store';
@@ -60,23 +60,31 @@ export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): 
   });
 }
 
-/** Moves another store into this project's auto memory. Its index is archived, unless it arrives unchanged. */
+/** Moves another store into this project's auto memory. Its index and its topics are archived, unless they arrive or are there unchanged. */
 export function planAdopt(snapshot: Snapshot, dir: string): Plan {
   const { setup } = snapshot;
   const [from, to] = [storeAt(snapshot, dir), autoMemoryOf(snapshot)?.store];
   if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
   if (from === to) throw new Refusal("That is this project's own store.");
-  const { changes, added, remarks } = intake(setup, setup.machine, from, to);
+  const { changes, added, nearCopies, remarks } = intake(setup, setup.machine, from, to);
   const old = emptied(snapshot, from);
   const isWhole = changes.some(
     ({ after }) => after.kind === 'file' && decode(after.bytes) === from.index?.outline.source,
   );
+  const archived = [
+    ...(isWhole ? [] : old.index),
+    ...old.topics.filter(({ origin }) => nearCopies.includes(origin.path)),
+  ];
+  const others = filesIn(setup.machine, from.dir)
+    .map((path) => setup.machine.paths.slashed(setup.machine.paths.relative(from.dir, path)))
+    .filter((name) => !/\.md$|(?:^|\/)\./i.test(name));
+  const left = `Only Markdown moves. Left in ${setup.label(from.dir)}: ${listed(others)}.`;
   return reviewed(snapshot, {
     title: `Adopt the store of ${nameOf(snapshot, dir)}`,
     summary: `Adopted the store of ${nameOf(snapshot, dir)}, with ${count(added, 'topic')}.`,
-    changes: [...archiveChanges(snapshot, isWhole ? [] : old.index), ...changes, ...old.changes],
+    changes: [...archiveChanges(snapshot, archived), ...changes, ...old.changes],
     questions: [],
-    remarks,
+    remarks: [...remarks, ...(others.length > 0 ? [left] : [])],
   });
 }
 

@@ -36,8 +36,11 @@ export function handoffFiles({ paths, disk, stateDir }: Machine): { script: stri
   return { script: paths.join(folder, 'memory-lens.cjs'), launcher: paths.join(folder, 'memory-lens') };
 }
 
+/** Ours, from any state folder. One that the user wrote or added to is theirs. */
+const OUR_COMMAND = /^(?:'(?:[^']|'\\'')*\/bin\/memory-lens'|[^\s';&|]*\/bin\/memory-lens) snapshot --hook \|\| true$/;
+
 const isOurs = ({ command }: { command?: unknown }): boolean =>
-  typeof command === 'string' && /memory-lens'? snapshot --hook/.test(command);
+  typeof command === 'string' && OUR_COMMAND.test(command);
 
 function hooksOf(setup: Setup): v.InferOutput<typeof hooksSchema> {
   const result = v.safeParse(hooksSchema, setup.settings.find(({ scope }) => scope === 'user')?.values.hooks);

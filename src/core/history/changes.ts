@@ -4,13 +4,13 @@ import { cutIndex } from '../loading/cut';
 import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
-import { asDestination } from '../markdown/links';
 import { outlineOf, ownText, titleOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { storedBytes } from '../objects';
 import { masked } from '../secrets';
 import { storeIn, type Snapshot } from '../snapshot';
 import { allItems, indexItems, type IndexItem } from '../stores/index-items';
+import { linkResolver } from '../stores/resolve-links';
 import { isPastCut } from '../stores/store';
 import { historyOf, type History, type Version } from './records';
 import { scopesOf } from './scopes';
@@ -52,30 +52,49 @@ export function textOfObject(machine: Machine, hash: string | null | undefined):
 /** How many versions of an index are searched for the line of a topic that has gone. */
 const LOOK_BACK = 20;
 
-/** Gives the last version of a store's index that links to a topic. */
-export function lastListing(machine: Machine, history: History, scope: string): (path: string) => string | undefined {
+/** A topic that may be gone, by its path and the version that says what its `name` was. */
+export type PastTopic = Pick<Version, 'path' | 'was'>;
+
+/** Gives the last version of a store's index that lists one of `topics`. */
+export function lastListing(
+  machine: Machine,
+  history: History,
+  scope: string,
+  topics: readonly PastTopic[],
+): (path: string) => string | undefined {
   const versions = history.files.get(machine.paths.join(scope, INDEX_NAME)) ?? [];
   const indexes = versions
     .flatMap(({ object }) => object ?? [])
     .slice(-LOOK_BACK)
     .reverse();
-  const texts = new Map<string, string>();
+  const listed = new Map<string, Set<string>>();
   return (path) =>
     indexes.find((hash) => {
-      const text = texts.get(hash) ?? textOfObject(machine, hash);
-      const name = machine.paths.basename(path, '.md');
-      texts.set(hash, text);
-      return [`(${name}.md`, `/${name}.md`, `(${asDestination(name)}.md`, `(<${name}.md`, `[[${name}`].some((link) =>
-        text.includes(link),
-      );
+      if (!listed.has(hash)) {
+        const { items } = entriesOfIndex(machine, scope, textOfObject(machine, hash), topics);
+        listed.set(hash, new Set(items.flatMap(({ listings }) => listings.map(({ link }) => link.path))));
+      }
+      return listed.get(hash)?.has(path);
     });
 }
 
-/** An index's entries, with links resolved by path alone, since the topics may be gone. */
-export function entriesOfIndex({ paths }: Machine, dir: string, source: string) {
+/** An index's entries. Links lead to `topics`, or else to the path that they spell, since any topic may be gone. */
+export function entriesOfIndex(machine: Machine, dir: string, source: string, topics: readonly PastTopic[] = []) {
+  const { paths } = machine;
   const outline = outlineOf(source);
-  const items = indexItems(outline, ({ kind, target }) =>
-    paths.resolve(dir, kind === 'wiki' ? `${target}.md` : target),
+  const resolve = linkResolver(
+    machine,
+    dir,
+    topics.map(({ path, was }) => ({
+      path,
+      name: source.includes('[[') ? readFrontmatter(textOfObject(machine, was)).fields.get('name') : undefined,
+    })),
+  );
+  const items = indexItems(
+    outline,
+    (link) =>
+      resolve(link, paths.join(dir, INDEX_NAME)) ??
+      (link.kind === 'wiki' ? paths.resolve(dir, `${link.target}.md`) : undefined),
   );
   return { outline, items: allItems(items) };
 }

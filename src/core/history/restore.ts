@@ -16,7 +16,7 @@ import { storedBytes } from '../objects';
 import { storeIn, type Snapshot } from '../snapshot';
 import { lineEndOf, lineOffsets, splice, withoutLineEnd, type Splice } from '../text';
 import { count, entriesNamed, quoted } from '../words';
-import { entriesOfIndex, lastListing, textOfObject, type Changed } from './changes';
+import { entriesOfIndex, lastListing, textOfObject, type Changed, type PastTopic } from './changes';
 import { historyOf, type Version } from './records';
 
 export function contentOf({ machine, label }: Setup, path: string, hash: string | null): Content {
@@ -45,9 +45,10 @@ function replacement(
 }
 
 /** An index with the lines that an earlier one had for some topics, where they stood and under the heading that they had. */
-function withOldLines(setup: Setup, scope: string, old: string, now: string, topics: ReadonlySet<string>): string {
-  const before = entriesOfIndex(setup.machine, scope, old);
-  const { outline, items } = entriesOfIndex(setup.machine, scope, now);
+function withOldLines(setup: Setup, scope: string, old: string, now: string, gone: readonly PastTopic[]): string {
+  const topics = new Set(gone.map(({ path }) => path));
+  const before = entriesOfIndex(setup.machine, scope, old, gone);
+  const { outline, items } = entriesOfIndex(setup.machine, scope, now, gone);
   const present = new Set(items.flatMap(({ listings }) => listings.map(({ link }) => link.path)));
   const wanted = new Map<number, string>();
   const keepLine = (line: number): unknown => wanted.set(line, before.outline.lines[line] ?? '');
@@ -92,7 +93,7 @@ function withOldLines(setup: Setup, scope: string, old: string, now: string, top
 function withIndexLines(
   snapshot: Snapshot,
   changes: readonly Change[],
-  deletions: readonly Pick<Version, 'scope' | 'path' | 'listedIn'>[],
+  deletions: readonly Pick<Version, 'scope' | 'path' | 'was' | 'listedIn'>[],
 ): Change[] {
   const { setup } = snapshot;
   let all = [...changes];
@@ -100,11 +101,11 @@ function withIndexLines(
     deletions.filter((one) => one.listedIn).map((one) => [one.listedIn, one]),
   ).values()) {
     const store = storeIn(snapshotAfter(snapshot, all), scope)?.store;
-    const topics = new Set(deletions.flatMap((one) => (one.listedIn === listedIn ? one.path : [])));
+    const topics = deletions.filter((one) => one.listedIn === listedIn);
     const now = store?.index?.outline ?? outlineOf('');
     const text = withOldLines(setup, scope, textOfObject(setup.machine, listedIn), now.source, topics);
     if (!store || text === now.source) continue;
-    const except = [...topics].map((path) =>
+    const except = topics.map(({ path }) =>
       setup.machine.paths.join(store.dir, setup.machine.paths.relative(scope, path)),
     );
     all = inOneStep(all, [
@@ -125,9 +126,10 @@ export function planRestoreVersions(
   );
   const deletions = wanted.flatMap(({ versions, version: { scope, path } }, at) => {
     const { machine } = setup;
+    const was = versions.findLast(({ object }) => object)?.object ?? null;
     const listedIn = (): string | undefined =>
-      versions.at(-1)?.listedIn ?? lastListing(machine, historyOf(machine, scope), scope)(path);
-    return changes[at]?.before.kind === 'absent' ? { scope, path, listedIn: listedIn() } : [];
+      versions.at(-1)?.listedIn ?? lastListing(machine, historyOf(machine, scope), scope, [{ path, was }])(path);
+    return changes[at]?.before.kind === 'absent' ? { scope, path, was, listedIn: listedIn() } : [];
   });
   const [only] = wanted;
   const what =

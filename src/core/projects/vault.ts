@@ -17,8 +17,8 @@ export const IMPORT_LIMITS = { bytes: 64 * 1024 * 1024, files: 20_000 } as const
 const NAMES_FOLDER = 'Link names';
 const NAME_NOTE = /^!\[\[[^\n]+\]\]\n$/;
 
-/** What no file name may hold on some system. */
-const UNPORTABLE = /[\\:*?"<>|\p{Cc}]/u;
+/** What no path may hold on some system: certain characters, a device's name, or a folder that ends in a dot or a space. */
+const UNPORTABLE = /[\\:*?"<>|\p{Cc}]|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)|[^/][. ]\//iu;
 
 export function packStore({ machine, label }: Setup, store: Store): Packed[] {
   const { paths } = machine;
@@ -30,6 +30,9 @@ export function packStore({ machine, label }: Setup, store: Store): Packed[] {
     const read = readBytes(machine, path);
     if (read.kind !== 'read' || (topic && !topic.content)) {
       throw new Refusal(`Can't export ${label(path)}. ${topic?.problem ?? ''}`);
+    }
+    if (UNPORTABLE.test(nameOf(path))) {
+      throw new Refusal(`"${nameOf(path)}" can't be a file's name on every system. Rename it, and export again.`);
     }
     return { name: nameOf(path), bytes: read.value, modified: read.modified };
   });

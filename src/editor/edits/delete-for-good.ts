@@ -22,7 +22,8 @@ export async function deleteForGood(model: Model, what: string, traces: Traces):
   const detail = [
     "This can't be undone. It removes every copy from Memory Lens's archive, journal, history and caches.",
     undos.length > 0 && `${count(undos.length, 'edit')} can then no longer be undone: ${listed(undos, 6)}.`,
-    holders.length > 0 && `The same text stays in ${listed(holders)}.`,
+    holders.length > 0 &&
+      `The same text stays in ${listed(holders)}, with ${holders.length > 1 ? 'their' : 'its'} history.`,
     "Claude Code's transcripts, git and the editor's own Local History may still hold the text.",
   ];
   const options = { modal: true, detail: masked(detail.filter(Boolean).join('\n\n')) };

@@ -35,7 +35,12 @@ export function setHistoryOn(site: Site, on: boolean): void {
 function write(site: Site, history: History, record: Omit<HistoryRecord, 'time'>): void {
   const { machine } = site;
   const { scope } = record;
-  const listing = lastListing(machine, history, scope);
+  const listing = lastListing(
+    machine,
+    history,
+    scope,
+    record.files.filter(({ object }) => object === null),
+  );
   const files = record.files.map((file) => (file.object === null ? { ...file, listedIn: listing(file.path) } : file));
   // The clock can be set back, and the order of records must hold.
   const id = `${Math.max(machine.now(), parseInt(history.lastId ?? '0') + 1)}-${randomBytes(4).toString('hex')}`;

@@ -13,11 +13,11 @@ const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };
 /** Rewrites every record whose files `change` gives others for. One that is left with none goes, unless it is the last. */
 export function rewriteRecords(
   site: Site,
-  change: (files: HistoryRecord['files'], id: string) => HistoryRecord['files'],
+  change: (files: HistoryRecord['files'], id: string, time: string) => HistoryRecord['files'],
 ): void {
   for (const records of scopeFolders(site.machine).map((folder) => recordsIn(site.machine, folder))) {
     for (const { id, file, record } of records) {
-      const files = record && change(record.files, id);
+      const files = record && change(record.files, id, record.time);
       if (!record || JSON.stringify(files) === JSON.stringify(record.files)) continue;
       if (files?.length || id === records.at(-1)?.id) {
         writePrivate(site, file, `${JSON.stringify({ ...record, files })}\n`);
