@@ -70,27 +70,49 @@ export function alikePairs<T extends Words>(
   canMeet: (a: T, b: T) => boolean,
   leads: (one: T) => boolean = () => true,
 ): Pair<T>[] {
-  const uses = new Map<string, number>();
-  for (const { words } of sayings) for (const word of words) uses.set(word, (uses.get(word) ?? 0) + 1);
+  const uses = new Map<string, { count: number; rank: number }>();
+  const wordsIn = sayings.map(({ words }) =>
+    [...words].map((word) => {
+      const use = uses.get(word) ?? { count: 0, rank: 0 };
+      if (use.count++ === 0) uses.set(word, use);
+      return use;
+    }),
+  );
+  const rarestFirst = [...uses].sort(([a, one], [b, other]) => one.count - other.count || (a < b ? -1 : 1));
+  for (const [rank, [, use]] of rarestFirst.entries()) use.rank = rank;
 
   // Two sets that are this alike share one of their rarest few words, so only those are indexed.
-  const index = new Map<string, T[]>();
-  return sayings.flatMap((second) => {
-    const rarest = [...second.words]
-      .sort((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0) || (a < b ? -1 : 1))
-      .slice(0, Math.floor(second.words.size * (1 - likeness)) + 1);
-    const candidates = new Set(rarest.flatMap((word) => index.get(word) ?? []));
-    for (const word of leads(second) ? rarest : []) {
-      const holders = index.get(word) ?? [];
+  const index = rarestFirst.map((): { saying: T; size: number; metBy?: T }[] => []);
+  const pairs: Pair<T>[] = [];
+  for (const [at, second] of sayings.entries()) {
+    const { size } = second.words;
+    const ranks = new Uint32Array(wordsIn[at]?.map(({ rank }) => rank) ?? []).sort();
+    const own = leads(second) ? { saying: second, size, metBy: second } : undefined;
+    for (const rank of ranks.subarray(0, Math.floor(size * (1 - likeness)) + 1)) {
+      const holders = index[rank] ?? [];
+      for (const holder of holders) {
+        if (holder.metBy === second || Math.min(size, holder.size) / Math.max(size, holder.size) < likeness) continue;
+        holder.metBy = second;
+        const shared = sharedBy(holder.saying, second, likeness);
+        if (shared !== undefined && canMeet(holder.saying, second)) {
+          pairs.push({ first: holder.saying, second, shared });
+        }
+      }
       // Past this many, another copy has enough to be matched with.
-      if (holders.length < 50) index.set(word, [...holders, second]);
+      if (own && holders.length < 50) holders.push(own);
     }
-    return [...candidates].flatMap((first) => {
-      if (!canMeet(first, second)) return [];
-      const shared = [...first.words].filter((word) => second.words.has(word)).length;
-      return shared / (first.words.size + second.words.size - shared) >= likeness ? [{ first, second, shared }] : [];
-    });
-  });
+  }
+  return pairs;
+}
+
+/** How many words two texts share, if they are this alike. */
+function sharedBy({ words: ours }: Words, { words: theirs }: Words, likeness: number): number | undefined {
+  let shared = ours.size;
+  for (const word of ours) {
+    if (!theirs.has(word)) shared--;
+    if (shared / (ours.size + theirs.size - shared) < likeness) return undefined;
+  }
+  return shared;
 }
 
 /** What two like sayings disagree in. */

@@ -1,47 +1,42 @@
-import glob from 'fast-glob';
 import ignore from 'ignore';
-import { readdir, type Dirent } from 'node:fs';
-import { readText } from '../core/files';
+import { setImmediate } from 'node:timers/promises';
+import { listSorted, readText } from '../core/files';
 import type { Start } from '../core/loading/context';
 import { findProject } from '../core/loading/project';
 import type { Machine } from '../core/machine';
 
 /** Keeps a start in a home folder from walking the whole disk. Folders are visited nearest first. */
 const MAX_FOLDERS = 20_000;
+const FOLDERS_IN_A_TURN = 100;
 
-const OWN_FILE = /\/(?:\.claude\/(?:CLAUDE\.md|AGENTS\.md|rules)|CLAUDE(?:\.local)?\.md|AGENTS\.md)$/;
-
-type Listed = (error: NodeJS.ErrnoException | null, items: Dirent[]) => void;
+const IN_FOLDER = new Set(['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md']);
+const IN_DOT_CLAUDE = new Set(['CLAUDE.md', 'AGENTS.md', 'rules']);
+const NEVER_ENTERED = new Set(['.git', 'node_modules']);
 
 /**
  * Dependencies and folders that `.gitignore` names are left out of this overview, though Claude Code loads from them
  * when it reads a file there.
  */
-async function instructionFolders(machine: Machine, cwd: string): Promise<string[]> {
+async function instructionFolders(machine: Machine, top: string): Promise<string[]> {
   const { paths } = machine;
-  const ignored = ignore().add(readText(machine, paths.join(cwd, '.gitignore')) ?? '');
-  let budget = MAX_FOLDERS;
-
-  // fast-glob knows no .gitignore, so it is shown those folders as empty.
-  const list = (path: string, options: { withFileTypes: true }, done: Listed): void => {
-    const relative = paths.slashed(paths.relative(cwd, path));
-    const wanted =
-      !ignore.isPathValid(relative) || paths.basename(path) === '.claude' || !ignored.ignores(`${relative}/`);
-    if (wanted && budget-- > 0) readdir(path, options, done);
-    else done(null, []);
-  };
-  const found = await glob(['**/{CLAUDE.md,CLAUDE.local.md,AGENTS.md}', '**/.claude/rules'], {
-    cwd,
-    dot: true,
-    onlyFiles: false,
-    followSymbolicLinks: false,
-    suppressErrors: true,
-    ignore: ['**/{.git,node_modules}/**', '**/.claude/*/*/**'],
-    fs: { readdir: list as typeof readdir },
-  });
-  return found
-    .map((file) => paths.resolve(cwd, `./${file}`.replace(OWN_FILE, '')))
-    .filter((folder) => !paths.within(folder, paths.join(cwd, '.claude')));
+  const ignored = ignore().add(readText(machine, paths.join(top, '.gitignore')) ?? '');
+  const found: string[] = [];
+  const queue = [''];
+  for (const [at, relative] of queue.entries()) {
+    if (at === MAX_FOLDERS) break;
+    if (at % FOLDERS_IN_A_TURN === 0) await setImmediate();
+    const folder = paths.resolve(top, relative);
+    const isDotClaude = relative.endsWith('/.claude/');
+    for (const { name, kind } of listSorted(machine, folder)) {
+      if (isDotClaude && IN_DOT_CLAUDE.has(name)) found.push(paths.dirname(folder));
+      else if (IN_FOLDER.has(name)) found.push(folder);
+      if (kind !== 'folder' || isDotClaude || NEVER_ENTERED.has(name)) continue;
+      const inner = `${relative}${name}/`;
+      if (inner === '.claude/') found.push(top);
+      else if (name === '.claude' || !ignore.isPathValid(inner) || !ignored.ignores(inner)) queue.push(inner);
+    }
+  }
+  return found;
 }
 
 export async function findStart(machine: Machine, folder: string | undefined): Promise<Start> {

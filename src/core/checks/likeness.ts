@@ -23,7 +23,7 @@ const NO_FACT =
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
 
-const known = new WeakMap<object, Omit<Saying, 'doc'>[]>();
+const known = new WeakMap<object, Saying[]>();
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
 function sayingsOf(doc: Doc): Saying[] {
@@ -44,7 +44,15 @@ function sayingsOf(doc: Doc): Saying[] {
       ({ words, numbers, text }) => words.size + Math.min(1, numbers.length) >= MIN_WORDS && !NO_FACT.test(text),
     );
   known.set(doc.statements, sayings);
-  return sayings.map((saying) => ({ ...saying, doc }));
+  return sayings.map(({ statement, text, words, negations, numbers, tools }) => ({
+    doc,
+    statement,
+    text,
+    words,
+    negations,
+    numbers,
+    tools,
+  }));
 }
 
 /** Whether a saying is a topic's fact, or all of it. */

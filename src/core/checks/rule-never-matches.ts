@@ -16,14 +16,15 @@ export const ruleNeverMatches: Check = ({ snapshot, docs, codebase }) => {
     // A global rule is for other projects too, so only a pattern that can match nowhere counts against it.
     const files =
       codebase && doc.isAboutProject
-        ? codebase.files.flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : []))
+        ? codebase.files.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length))
         : undefined;
     const matches = (pattern: string): boolean => {
       const fixed = pattern.replace(/\/?[^/]*[*?{[].*/, '');
+      const likeliest = files?.filter((path) => path.startsWith(fixed)) ?? [];
       // Git lists nothing in an ignored folder, where Claude can still read.
-      const isUnlisted =
-        fixed !== '' && exists(machine, paths.join(folder, fixed)) && !files?.some((path) => path.startsWith(fixed));
-      return !pattern.startsWith('./') && (!files || isUnlisted || files.some(matcherOf(pattern)));
+      const isUnlisted = fixed !== '' && exists(machine, paths.join(folder, fixed)) && likeliest.length === 0;
+      const isMatch = matcherOf(pattern);
+      return !pattern.startsWith('./') && (!files || isUnlisted || likeliest.some(isMatch) || files.some(isMatch));
     };
     const wanted = scope.patterns.filter((pattern) => !pattern.startsWith('!'));
     const idle = wanted.filter((pattern) => !matches(pattern));

@@ -1,7 +1,16 @@
 import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
-import { findSecrets, REDACTED } from '../secrets';
+import { findSecrets, REDACTED, type Secret } from '../secrets';
 import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check } from './finding';
+
+const known = new WeakMap<object, Secret[]>();
+
+function secretsIn(doc: { readonly source: string; readonly statements?: object }): Secret[] {
+  const key = doc.statements ?? doc;
+  const secrets = known.get(key) ?? findSecrets(doc.source);
+  known.set(key, secrets);
+  return secrets;
+}
 
 export const secret: Check = ({ docs, snapshot }) => {
   const { setup } = snapshot;
@@ -15,7 +24,7 @@ export const secret: Check = ({ docs, snapshot }) => {
       importer: file.importers.at(-1),
     }));
   return [...docs, ...imported].flatMap((doc) =>
-    findSecrets(doc.source)
+    secretsIn(doc)
       .slice(0, MOST_IN_A_FILE)
       .map((found) => {
         const redact = replaceFix('Redact it', doc, [{ ...found, text: REDACTED }], {

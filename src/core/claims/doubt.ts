@@ -52,13 +52,14 @@ function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: st
 }
 
 function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
+  const bare = name.replace(/\/$/, '');
   return (
     // The code still names the file, so it is probably data that lives outside git.
     names.has(name) ||
     // One word could be a folder anywhere, also one that the program makes.
     /^[^/]+\/$/.test(name) ||
     // It moved into a package, and may be written from there.
-    files.some((path) => `/${path}/`.includes(`/${name.replace(/\/$/, '')}/`))
+    files.some((path) => path.includes(bare) && `/${path}/`.includes(`/${bare}/`))
   );
 }
 

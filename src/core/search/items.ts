@@ -8,6 +8,7 @@ import { allItems } from '../stores/index-items';
 import type { Store } from '../stores/store';
 import type { Place } from '../text';
 import { fold } from './fold';
+import { sieveOf } from './sieve';
 
 export interface Item extends Place {
   readonly kind: 'topic' | 'note' | 'instruction';
@@ -25,6 +26,8 @@ export interface Item extends Place {
   readonly head: string;
   readonly about: string;
   readonly text: string;
+  /** Of `text`, for a topic. */
+  readonly sieve?: Uint32Array;
   /** Where what it says starts in `text`, after any frontmatter. */
   readonly bodyStart: number;
   /** What it says in short, and its name for an edit. Only for a project's own memories. */
@@ -39,6 +42,7 @@ const MAX_FACT = 1000;
 /** A slice keeps the whole of its text alive, which for ten thousand topics is most of the memory in use. */
 const copied = (text: string): string => Buffer.from(text).toString();
 
+/** A literal that starts with a spread gets a shape of its own, and reading thousands of those is several times slower. */
 function blockItem(
   source: Source,
   path: string,
@@ -50,7 +54,7 @@ function blockItem(
   const text = fold(ownText(outline, block));
   const isNamed = block.kind === 'section' || /^\W*\*\*/.test(text);
   const rest = { type: undefined, archived: false, bodyStart: 0, facts: [] };
-  return { ...source, ...rest, path, line: block.start, title, head: isNamed ? fold(title) : '', about: heading, text };
+  return { path, line: block.start, title, head: isNamed ? fold(title) : '', about: heading, text, ...rest, ...source };
 }
 
 function headingsOver(outline: Outline): Map<Block, string> {
@@ -69,7 +73,6 @@ export function storeItems(store: Store, source: Source, isProject: boolean): It
     const lead = /^(?!#).*\S.*(?:\r?\n.*\S.*)*/m.exec(body.slice(0, MAX_FACT * 4))?.[0] ?? '';
     const folded = fold(text);
     return {
-      ...source,
       kind: 'topic',
       path,
       line: 0,
@@ -80,9 +83,11 @@ export function storeItems(store: Store, source: Source, isProject: boolean): It
       head: copied(fold(`${title}\n${name ?? ''}\n${path.slice(dir.length + 1, -3)}`)),
       about: copied(fold(`${description ?? ''}\n${listing?.hook ?? ''}`)),
       text: folded,
+      sieve: sieveOf(folded),
       bodyStart: fold(text.slice(0, text.length - body.length)).length,
       facts: isProject ? [lead, description ?? ''].filter((fact) => fact && fact.length < MAX_FACT).map(copied) : [],
       ref: { kind: 'topic', path, storeDir: dir },
+      ...source,
     };
   });
   if (!index) return topics;
@@ -98,9 +103,9 @@ export function storeItems(store: Store, source: Source, isProject: boolean): It
         listings.length + children.length === 0 &&
         text.length < MAX_FACT;
       return {
-        ...blockItem(source, indexPath, outline, block, headings.get(block) ?? ''),
         kind: 'note',
         store: dir,
+        ...blockItem(source, indexPath, outline, block, headings.get(block) ?? ''),
         ...(isFact && { facts: [text], ref: blockRef(indexPath, outline, block) }),
       };
     });
@@ -113,9 +118,9 @@ export function instructionItems({ path, source: text }: LoadedFile, source: Sou
   return allBlocks(outline.blocks)
     .filter(isEntry)
     .map((block) => ({
-      ...blockItem(source, path, outline, block, headings.get(block) ?? ''),
       kind: 'instruction',
       store: undefined,
+      ...blockItem(source, path, outline, block, headings.get(block) ?? ''),
     }));
 }
 

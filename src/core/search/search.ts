@@ -8,6 +8,7 @@ import { clipped } from '../words';
 import { fold } from './fold';
 import type { Item } from './items';
 import { indexOfTerm, parseQuery, type Term } from './query';
+import { mayHold } from './sieve';
 
 export interface Result extends Pick<
   Item,
@@ -23,7 +24,10 @@ export interface Found {
   readonly isPartial: boolean;
 }
 
-const isWordAt = (text: string, at: number): boolean => /[a-z\d]/.test(text[at] ?? '');
+function isWordAt(text: string, at: number): boolean {
+  const character = text[at] ?? '';
+  return (character >= 'a' && character <= 'z') || (character >= '0' && character <= '9');
+}
 
 /** A whole word counts for more than its start, and that for more than its middle. */
 function quality(text: string, term: Term, from = 0): number {
@@ -38,28 +42,33 @@ function quality(text: string, term: Term, from = 0): number {
 
 function scoreOf(item: Item, term: Term): number {
   const { head, about, text, bodyStart } = item;
-  const inBody = quality(text, term, bodyStart);
+  const inBody = mayHold(item.sieve, term.needle) ? quality(text, term, bodyStart) : 0;
   // A short text that has a word is more about it than a long one.
   return 6 * quality(head, term) + 3 * quality(about, term) + inBody * (1 + 150 / (150 + text.length - bodyStart));
 }
 
 function ranked(items: readonly Item[], terms: readonly Term[], needsAll: boolean): { item: Item; score: number }[] {
-  let scored = items.map((item) => ({ item, score: 0, has: 0 }));
-  for (const term of terms.toSorted((a, b) => b.needle.length - a.needle.length)) {
-    const scores = scored.map(({ item }) => scoreOf(item, term));
-    const rarity = Math.log(2 + items.length / (1 + scores.filter(Boolean).length));
-    for (const [at, one] of scored.entries()) {
-      one.score += (needsAll ? 1 : rarity) * (scores[at] ? (needsAll ? 0 : 4) + scores[at] : 0);
-      one.has += Number(Boolean(scores[at]));
+  let scored = items.map((item) => ({ item, score: 0, has: 0, last: 0 }));
+  const longestFirst = terms.toSorted((a, b) => b.needle.length - a.needle.length);
+  const least = needsAll ? terms.length : terms.length / 2;
+  for (const [at, term] of longestFirst.entries()) {
+    for (const one of scored) one.last = scoreOf(one.item, term);
+    const holders = scored.filter(({ last }) => last > 0);
+    const rarity = Math.log(2 + items.length / (1 + holders.length));
+    for (const one of holders) {
+      one.score += needsAll ? one.last : rarity * (4 + one.last);
+      one.has++;
     }
-    if (needsAll) scored = scored.filter((_, at) => scores[at]);
+    scored = scored.filter(({ has }) => has + terms.length - at - 1 >= least);
   }
   const phrase = terms.length > 1 ? terms.map(({ whole }) => whole).join(' ') : undefined;
   return scored
-    .filter(({ has }) => has * 2 >= terms.length)
     .map(({ item, score }) => {
       const together =
-        phrase && (item.head.includes(phrase) || item.about.includes(phrase) || item.text.includes(phrase));
+        phrase &&
+        (item.head.includes(phrase) ||
+          item.about.includes(phrase) ||
+          (mayHold(item.sieve, phrase) && item.text.includes(phrase)));
       return {
         item,
         score: (score + 0.01) * (together ? 1.5 : 1) * (item.isHere ? 1.25 : 1) * (item.archived ? 0.5 : 1),

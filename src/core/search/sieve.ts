@@ -1,0 +1,25 @@
+// Rules a text out without reading it, by a bit for each run of three characters that it has.
+const WORDS = 256;
+
+function bitAt(text: string, at: number): number {
+  const run = (text.charCodeAt(at) << 16) ^ (text.charCodeAt(at + 1) << 8) ^ text.charCodeAt(at + 2);
+  return Math.imul(run, 0x9e3779b1) >>> 19;
+}
+
+export function sieveOf(text: string): Uint32Array {
+  const sieve = new Uint32Array(WORDS);
+  for (let at = 0; at < text.length - 2; at++) {
+    const bit = bitAt(text, at);
+    sieve[bit >>> 5] = (sieve[bit >>> 5] ?? 0) | (1 << (bit & 31));
+  }
+  return sieve;
+}
+
+/** False only where the text surely lacks `needle`. */
+export function mayHold(sieve: Uint32Array | undefined, needle: string): boolean {
+  for (let at = 0; sieve && at < needle.length - 2; at++) {
+    const bit = bitAt(needle, at);
+    if (!((sieve[bit >>> 5] ?? 0) & (1 << (bit & 31)))) return false;
+  }
+  return true;
+}
