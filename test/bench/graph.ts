@@ -2,6 +2,7 @@
 import { startEditor } from '../editor/window';
 import { withDemo } from '../tools/demo';
 import { growStore } from '../tools/grown-store';
+import { print } from './figures';
 
 const RUNS = 5;
 
@@ -57,7 +58,7 @@ async function openOnce({ repo, env }) {
   }
 }
 
-export const benchGraph = (print) =>
+export const benchGraph = () =>
   withDemo(async (demo) => {
     for (const size of [300, 1000]) {
       growStore(demo.memory, size);

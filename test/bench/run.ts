@@ -1,13 +1,24 @@
-// `npm run bench`: prints each figure as the median of several runs, with its range.
+// `npm run bench -- [PART…]`: prints each figure as the median of its runs, with its range and its baselines.
+import fs from 'node:fs';
 import os from 'node:os';
+import { benchCommands } from './commands';
+import { benchExtensionHost } from './extension-host';
+import { print } from './figures';
 import { benchGraph } from './graph';
+import { benchWorkers } from './workers';
 
-function print(name: string, samples: number[], unit: string) {
-  const [low, middle, high] = [0, 0.5, 1].map((share) =>
-    Math.round(samples.toSorted((a, b) => a - b)[Math.round(share * (samples.length - 1))]),
-  );
-  console.log(`${name.padEnd(60)} ${String(middle).padStart(6)} ${unit} (${low} to ${high})`);
+const PARTS = {
+  commands: benchCommands,
+  workers: benchWorkers,
+  editor: benchExtensionHost,
+  graph: benchGraph,
+};
+
+async function run(names: string[]) {
+  if (!names.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
+  console.log(`${os.availableParallelism()} × ${os.cpus()[0].model}, Node ${process.versions.node}`);
+  print('memory-lens.vsix', [fs.statSync('memory-lens.vsix').size / 1000], 'KB');
+  for (const name of names) await PARTS[name]();
 }
 
-console.log(`${os.availableParallelism()} × ${os.cpus()[0].model}, Node ${process.versions.node}`);
-void benchGraph(print);
+void run(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS));

@@ -25,11 +25,11 @@ export const THEMES = {
 };
 const VIEWPORT = { width: 1280, height: 1100 };
 
-export async function startEditor(ownEnv, { trusted = true, settings = {} } = {}) {
+export async function startEditor(ownEnv, { trusted = true, settings = {}, extensions = {} } = {}) {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-editor-'));
   const env = cleanEnv(ownEnv);
   const editor = await withEditor(
-    { profile, env, trusted, settings: { ...SETTINGS, ...settings } },
+    { profile, env, trusted, extensions, settings: { ...SETTINGS, ...settings } },
     {
       async desktop({ program, args }) {
         const launch = () => _electron.launch({ executablePath: program, args: [...args, '--new-window'], env });
@@ -84,6 +84,13 @@ export async function startEditor(ownEnv, { trusted = true, settings = {} } = {}
       await showMemory(window);
       return window;
     },
+    /** What the extension has written to its log channel. */
+    log: () =>
+      fs
+        .readdirSync(path.join(profile, 'data/logs'), { recursive: true, encoding: 'utf8' })
+        .filter((name) => name.endsWith('Memory Lens.log'))
+        .map((name) => fs.readFileSync(path.join(profile, 'data/logs', name), 'utf8'))
+        .join(''),
     stop: () => editor.stop().finally(() => fs.rmSync(profile, { recursive: true, force: true, maxRetries: 5 })),
   };
 }

@@ -26,6 +26,8 @@ export interface Launch {
   /** Whether every folder is trusted without asking. */
   trusted: boolean;
   settings?: object;
+  /** The files of other extensions. */
+  extensions?: Record<string, string>;
 }
 
 /** Only what it takes to run a program and open a window. */
@@ -36,7 +38,8 @@ export function cleanEnv(own: Record<string, string>) {
   return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => kept.test(name))), XAUTHORITY, ...own };
 }
 
-function prepareProfile({ profile, trusted, settings }: Launch) {
+function prepareProfile({ profile, trusted, settings, extensions = {} }: Launch) {
+  writeFiles(path.join(profile, 'extensions'), extensions);
   writeFiles(profile, { 'data/User/settings.json': JSON.stringify({ ...SETTINGS, ...settings }) });
   const folders = ['--user-data-dir', path.join(profile, 'data'), '--extensions-dir', path.join(profile, 'extensions')];
   return [...folders, ...(trusted ? ['--disable-workspace-trust'] : [])];

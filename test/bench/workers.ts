@@ -1,0 +1,72 @@
+// What the editor's two worker threads do, called as they call it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { RULE_NAMES } from '../../src/core/checks/rules';
+import { takeSnapshot } from '../../src/core/snapshot';
+import { readTranscripts } from '../../src/host/evidence/transcripts';
+import { LIBRARY } from '../../src/host/library';
+import { thisMachine } from '../../src/host/machine';
+import { review } from '../../src/host/review';
+import { findStart } from '../../src/host/start';
+import { cacheOn } from '../../src/host/writing/cache';
+import { siteOn } from '../../src/host/writing/site';
+import { atBothSizes, median, timed } from './figures';
+import { benchMachine } from './machine';
+
+const QUERIES = [
+  'b',
+  'the',
+  'bababa',
+  'handleUnit42',
+  'src/area3/part5',
+  'cobaba dababa never',
+  'type:user febaba',
+  'no such words anywhere',
+];
+
+async function benchLibrary(place, show) {
+  const list = () => LIBRARY.catalog({ ...place, machine: { ...place.machine, cache: new Map() } });
+  show('listing all projects', await timed(5, list));
+  show('reading everything for search', await timed(1, () => LIBRARY.fill(place)));
+  const answers = [];
+  for (const text of QUERIES) answers.push(median(await timed(5, () => LIBRARY.search(place, { text, limit: 50 }))));
+  show(`a search, over ${QUERIES.length} queries`, answers);
+  LIBRARY.forget();
+}
+
+async function benchTranscripts(setup, means, folder, show) {
+  const files = fs.readdirSync(folder).filter((name) => name.endsWith('.jsonl'));
+  const stream = async () => {
+    for (const name of files) {
+      await fs.createReadStream(path.join(folder, name), { highWaterMark: 1 << 20 }).forEach(Boolean);
+    }
+  };
+  const streaming = show('streaming the transcripts', (await timed(2, stream)).slice(1));
+  const read = () => readTranscripts(setup, [], means);
+  show('first read of transcripts', await timed(1, read), 'ms', { streaming });
+  show('later reads of transcripts', await timed(3, read));
+}
+
+export const benchWorkers = () =>
+  atBothSizes(async (scale, show) => {
+    const { home, repo, memory, transcripts, env } = benchMachine(scale);
+    const machine = thisMachine(env, home);
+    const start = await findStart(machine, repo);
+    const look = () => takeSnapshot(machine, start, () => false);
+    const means = { cache: cacheOn(siteOn(machine, console.log)), mayRunGit: true, progress() {}, signal: undefined };
+    await benchLibrary({ machine, env, start, consented: [], isTrusted: true, otherConfigDirs: [] }, show);
+    await benchTranscripts(look().setup, means, transcripts, show);
+
+    await review(look(), RULE_NAMES, means);
+    const topic = path.join(memory, fs.readdirSync(memory).at(-1));
+    const text = fs.readFileSync(topic, 'utf8');
+    const [models, findings] = [[], []];
+    for (const saved of [`${text}\nOne more line.\n`, `${text}\nAnother line.\n`, text]) {
+      fs.writeFileSync(topic, saved);
+      let snapshot;
+      models.push(...(await timed(1, () => (snapshot = look()))));
+      findings.push(...(await timed(1, () => review(snapshot, RULE_NAMES, means))));
+    }
+    show('one topic saved, to the model', models);
+    show('from there to findings, with git', findings);
+  });
