@@ -8,6 +8,7 @@ import { registerVersions } from './editor/history/versions';
 import { keepAnswer } from './editor/kept-answer';
 import { registerLanguage } from './editor/language/language';
 import { createLibrarian } from './editor/library';
+import { log, stopwatch } from './editor/log';
 import { registerMemoryView } from './editor/memory-view/view';
 import { createModel } from './editor/model';
 import { registerBudget } from './editor/panels/budget';
@@ -27,6 +28,7 @@ import { registerStartupDocument } from './editor/startup-document';
 import { registerStatusBar } from './editor/status-bar';
 
 export function activate({ extensionUri, workspaceState, subscriptions }: ExtensionContext): void {
+  const elapsed = stopwatch();
   const model = createModel(workspaceState);
   const attention = createAttention(model);
   const edits = registerEdits(model);
@@ -39,6 +41,7 @@ export function activate({ extensionUri, workspaceState, subscriptions }: Extens
   const verifier = registerVerify(model, reviews, background);
   const graph = registerGraph(extensionUri, { model, attention, edits, reviews, verify: verifier.verify });
   subscriptions.push(
+    log,
     model,
     attention,
     edits,
@@ -66,4 +69,6 @@ export function activate({ extensionUri, workspaceState, subscriptions }: Extens
     registerStartupDocument(model),
     registerStatusBar(model),
   );
+  const { start, setup } = model.snapshot;
+  log.info(`Started in ${elapsed()}. Start folder: ${start.folder ?? 'none'}. Config folder: ${setup.configDir}.`);
 }

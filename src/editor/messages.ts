@@ -2,6 +2,7 @@ import { commands, window, type Disposable } from 'vscode';
 import { Refusal } from '../core/edits/plan';
 import { masked } from '../core/secrets';
 import { causeOf } from '../host/errors';
+import { log } from './log';
 
 /** Notifications turn `[text](command:…)` into a link, and memory must not be able to make one. */
 export const forNotice = (text: string): string => masked(text).replaceAll('](', ']\u200B(');
@@ -10,9 +11,11 @@ export const forNotice = (text: string): string => masked(text).replaceAll('](',
 export const forPicker = (text: string): string => masked(text).replace(/\$\((?=[\w~-]+\))/g, '\\$&');
 
 export function showFailure(error: unknown): void {
-  void window.showErrorMessage(
-    forNotice(error instanceof Refusal ? error.message : `Memory Lens failed: ${causeOf(error)}`),
-  );
+  if (error instanceof Refusal) return void window.showErrorMessage(forNotice(error.message));
+  log.error(masked((error instanceof Error && error.stack) || causeOf(error)));
+  void window
+    .showErrorMessage(forNotice(`Memory Lens failed: ${causeOf(error)}`), 'Show Log')
+    .then((answer) => answer && log.show());
 }
 
 /** Registers `memoryLens.<name>`. Whatever it throws is shown as a message. */

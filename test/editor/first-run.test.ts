@@ -35,6 +35,21 @@ test('with no memory it says how to get some, and shows a store as soon as it ap
   await expect.poll(ui.activeTab).toBe('CLAUDE.md');
 });
 
+test('the walkthrough leads to the Budget, and the log names the folders in use', async () => {
+  const ui = await editor.open(w.repo);
+  await ui.run('Welcome: Open Walkthrough...');
+  await ui.pick('Get Started with Memory Lens');
+  await ui.page.getByText('See what it costs').click();
+  const open = ui.page.locator('.getting-started-step').getByText('Open Budget');
+  await open.waitFor();
+  await ui.page.waitForTimeout(2000);
+  await ui.shot('walkthrough');
+  await open.click();
+  await ui.panel('Memory Budget');
+  await expect.poll(editor.log).toContain(`Start folder: ${w.repo}. Config folder: ${w.at('~/.claude')}.`);
+  await ui.run('View: Close All Editors');
+});
+
 test('with no folder open it shows the machine-wide layers', async () => {
   const ui = await editor.open();
   await expect

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { writeFiles } from '../support/files';
+import { readFiles, writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
 
@@ -149,14 +150,14 @@ test('with unsaved changes above it, a quick fix still takes the line under the 
   await expect.poll(labels).toContain('writeFeed');
 });
 
-test('a repair asks where it must, and other fixes can be chosen', async () => {
+test('a cut index is fitted in the Budget, and other fixes can be chosen', async () => {
   const { ui } = demo;
   const before = demo.files();
   await review().act('Auto memory is cut', 'Apply Fix');
-  await expect.poll(() => ui.dialog.textContent()).toContain('"Zone · Price · Days" into longer-notes.md');
-  await ui.answer('Continue');
+  await (await ui.panel('Memory Budget')).getByRole('button', { name: 'Apply' }).click();
   await expect.poll(labels).not.toContain('Auto memory is cut');
-  await undo('The whole index now loads');
+  await undo('The index now has 29 lines');
+  await ui.run('View: Close All Editors');
   await expect.poll(labels).toContain('Auto memory is cut');
 
   await review().act('Old CSV export', 'Choose a Fix');
@@ -221,6 +222,14 @@ test('a secret is masked in the views and redacted by click, and a conflict show
   await review().act('GitHub token', 'Apply Fix');
   await expect.poll(() => demo.read('.claude/rules/style.md')).toContain('Deploy with REDACTED');
   await expect.poll(labels).not.toContain('GitHub token');
+  const state = () => JSON.stringify(readFiles(path.join(demo.home, '.memory-lens')));
+  expect(state()).toContain(token);
+  await ui.notice('Redacted it.').getByRole('button', { name: 'Delete for Good…' }).click();
+  await ui.dialog.waitFor();
+  await ui.shot('delete-secret');
+  await ui.answer('Delete for Good');
+  await ui.notice('Deleted the redacted secret for good.').waitFor();
+  expect(state()).not.toContain(token);
 
   await review().act('Keep components under 300 lines.', 'Choose a Fix');
   await ui.pick('Show both');

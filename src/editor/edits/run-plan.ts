@@ -3,9 +3,10 @@ import { Refusal, type Plan } from '../../core/edits/plan';
 import { scopesOf } from '../../core/history/scopes';
 import { masked } from '../../core/secrets';
 import type { Snapshot } from '../../core/snapshot';
-import { listed } from '../../core/words';
+import { count, listed } from '../../core/words';
 import { applyPlan } from '../../host/writing/apply';
 import { siteOn, type Site } from '../../host/writing/site';
+import { log } from '../log';
 import { forNotice, showFailure } from '../messages';
 import type { Model } from '../model';
 
@@ -60,7 +61,10 @@ export async function runPlan<P extends Plan>(
     const outcome = await applyPlan(siteOf(model), projectOf(model), planNow, (question) =>
       agreed.has(question),
     ).finally(() => model.look());
-    if (outcome.kind === 'applied') return outcome;
+    if (outcome.kind === 'applied') {
+      log.info(`Edit ${outcome.id ?? 'with no change'}: ${count(outcome.plan.changes.length, 'file')}.`);
+      return outcome;
+    }
     const { plan, questions } = outcome;
     if (questions.includes(UNSAVED)) {
       if (!(await saveFirst(model.snapshot, unsavedIn(model.snapshot, plan)))) return undefined;

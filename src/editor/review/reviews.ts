@@ -1,10 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Disposable, EventEmitter, window, type Event } from 'vscode';
 import type { Finding } from '../../core/checks/finding';
 import { NEED_HISTORY } from '../../core/checks/skipped';
 import type { Provenance } from '../../core/claims/provenance';
+import { masked } from '../../core/secrets';
+import { count } from '../../core/words';
 import { causeOf } from '../../host/errors';
 import type { News } from '../../host/jobs';
 import type { Review } from '../../host/review';
+import { log, stopwatch } from '../log';
 import type { Model } from '../model';
 import { enabledRules } from '../settings';
 import type { Background } from '../background';
@@ -53,10 +57,11 @@ export function createReviews(model: Model, background: Background): Reviews {
   let timer: NodeJS.Timeout | undefined;
 
   function set(change: Partial<ReviewState>): void {
-    const before = JSON.stringify(state);
-    state = { ...state, ...change };
+    const next = { ...state, ...change };
+    if (isDeepStrictEqual(next, state)) return;
+    state = next;
     findings = state.review?.findings.filter(({ isKept }) => !isKept) ?? [];
-    if (JSON.stringify(state) !== before) changed.fire();
+    changed.fire();
   }
 
   async function runOnce(): Promise<void> {
@@ -64,6 +69,7 @@ export function createReviews(model: Model, background: Background): Reviews {
     control = new AbortController();
     const { isCancelled } = state;
     const rules = enabledRules().filter((rule) => !isCancelled || !NEED_HISTORY.includes(rule));
+    const elapsed = stopwatch();
     let step = 'Checking';
     let isLong = false;
     const hear = (news: News): void => {
@@ -88,6 +94,8 @@ export function createReviews(model: Model, background: Background): Reviews {
     await work;
     clearTimeout(slow);
     set({ step: undefined });
+    if (state.failure) log.error(`The checks failed: ${masked(state.failure)}`);
+    else log.info(`Checked ${count(state.review?.files ?? 0, 'file')} in ${elapsed()}.`);
   }
 
   /** A run is let finish, since it fills the caches that make the next one quick. */
