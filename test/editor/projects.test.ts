@@ -83,6 +83,8 @@ test('search answers as the user types, filters, and opens the line', async () =
   const { ui } = demo;
   await ui.run('Memory Lens: Search All Memory');
   await ui.picker.getByText('Search all memory').waitFor();
+  // Resting on the input, the pointer would bring up a hover that covers the buttons.
+  await ui.page.mouse.move(800, 900);
   await ui.page.keyboard.type('commit', { delay: 30 });
   await expect
     .poll(results)
