@@ -74,18 +74,34 @@ export function listSorted({ disk }: Machine, folder: string, report?: (cause: s
   return [];
 }
 
-/** Every Markdown file below a folder. Hidden names and linked folders are left out. */
+/** Keeps a store that is set to a home folder, say, from being read whole. */
+const WALK_LIMITS = { files: 20_000, depth: 16 } as const;
+
+/** Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is reported. */
 export function markdownFiles(
   machine: Machine,
-  folder: string,
+  top: string,
   report?: (folder: string, cause: string) => void,
 ): string[] {
-  return listSorted(machine, folder, (cause) => report?.(folder, cause)).flatMap(({ name, kind }) => {
-    if (name.startsWith('.')) return [];
-    const path = machine.paths.join(folder, name);
-    if (kind === 'folder') return markdownFiles(machine, path, report);
-    return /\.md$/i.test(name) ? [path] : [];
-  });
+  const files: string[] = [];
+  const walk = (folder: string, depth: number): void => {
+    if (depth > WALK_LIMITS.depth) return report?.(folder, `it lies more than ${WALK_LIMITS.depth} folders deep`);
+    for (const { name, kind } of listSorted(machine, folder, (cause) => report?.(folder, cause))) {
+      if (files.length > WALK_LIMITS.files) return;
+      if (name.startsWith('.')) continue;
+      const path = machine.paths.join(folder, name);
+      if (kind === 'folder') walk(path, depth + 1);
+      else if (/\.md$/i.test(name)) files.push(path);
+    }
+  };
+  walk(top, 0);
+  if (files.length > WALK_LIMITS.files) {
+    report?.(
+      top,
+      `it holds more than ${WALK_LIMITS.files.toLocaleString('en')} Markdown files, and the rest are left out`,
+    );
+  }
+  return files.slice(0, WALK_LIMITS.files);
 }
 
 /** Every file below a folder, hidden or not. */

@@ -1,5 +1,6 @@
 import ignore from 'ignore';
 import { encode, readBytes, readText } from '../files';
+import { matchableLines } from '../loading/matchable';
 import { checkoutOf, excludeFile, ownGitDirOf } from '../loading/project';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
@@ -35,7 +36,7 @@ export function visibleToGit(machine: Machine, path: string): boolean {
   ];
   const verdicts = weakestFirst.map(({ folder, file }) =>
     ignore({ ignorecase: false, allowRelativePaths: true })
-      .add(readText(machine, file) ?? '')
+      .add(matchableLines(readText(machine, file)))
       .test(paths.slashed(paths.relative(folder, path))),
   );
   return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored !== true;

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { Machine } from '../machine';
+import { MAX_PATTERN_LENGTH } from './limits';
 import type { SettingsFile } from './settings';
 
 export interface Exclude {
@@ -28,7 +29,7 @@ export function excluder(machine: Machine, files: readonly SettingsFile[]): (pat
     (values.claudeMdExcludes ?? []).map((pattern) => ({
       pattern,
       settingsPath: path,
-      matches: matcher(spellings(machine, pattern.replaceAll('\\', '/'))),
+      matches: matcher(pattern.length > MAX_PATTERN_LENGTH ? [] : spellings(machine, pattern.replaceAll('\\', '/'))),
     })),
   );
   return (path) => excludes.find(({ matches }) => matches(machine.paths.slashed(path)));

@@ -26,3 +26,6 @@ export const isWithinBudget = (size: IndexSize): boolean => shareOf(size, nearer
 export const FIT_STEPS = ['detail', 'extract', 'gather', 'archive'] as const;
 
 export type FitStep = (typeof FIT_STEPS)[number];
+
+/** A longer pattern of paths can be more than a regular expression holds, and matches nothing. */
+export const MAX_PATTERN_LENGTH = 4096;

@@ -1,7 +1,13 @@
 import ignore from 'ignore';
 import { parseDocument } from 'yaml';
+import { MAX_YAML_LENGTH } from '../markdown/frontmatter';
+import { MAX_PATTERN_LENGTH } from './limits';
+import { isMatchable } from './matchable';
 
 const MAX_PATTERNS = 1000;
+
+/** The characters that expanding one rule's patterns may go through. */
+const MAX_EXPANSION = 250_000;
 
 /** Claude Code's YAML parser follows YAML 1.2 closely, as this one does and gray-matter's doesn't. */
 function parse(yaml: string): unknown {
@@ -49,10 +55,11 @@ export function splitPatterns(text: string): string[] {
 }
 
 /** Simpler than a shell's expansion: no ranges, and the first `}` closes. A pattern that explodes stays as written. */
-function expandBraces(pattern: string): string[] {
+function expandBraces(pattern: string, budget: { left: number }): string[] {
   const done: string[] = [];
   const open = [pattern];
   for (let next = open.pop(); next !== undefined; next = open.pop()) {
+    if ((budget.left -= next.length) < 0 || next.length > MAX_PATTERN_LENGTH) return [pattern];
     const [, before, choices, after] = /^([^{]*)\{([^}]+)\}(.*)$/.exec(next) ?? [];
     if (choices === undefined) done.push(next);
     else {
@@ -75,10 +82,20 @@ const written = (value: unknown, depth = 0): string[] =>
       ? value.flatMap((item) => written(item, depth + 1))
       : [];
 
-const ignoreLines = (pattern: string): string[] =>
-  expandBraces(pattern)
-    .map((line) => line.replace(/\/\*\*$/, ''))
-    .filter(Boolean);
+/** Each pattern as `.gitignore` lines. */
+function ignoreLines(patterns: readonly string[]): string[][] {
+  const budget = { left: MAX_EXPANSION };
+  return patterns.map((pattern) =>
+    expandBraces(pattern, budget)
+      .map((line) => line.replace(/\/\*\*$/, ''))
+      .filter(Boolean),
+  );
+}
+
+function matcherOfLines(lines: readonly string[]): (relative: string) => boolean {
+  const rules = ignore().add(lines.filter(isMatchable));
+  return (relative) => ignore.isPathValid(relative) && rules.ignores(relative);
+}
 
 export interface Scope {
   /** As the author wrote them. */
@@ -89,25 +106,25 @@ export interface Scope {
 
 /** The files that a rule applies to, or nothing when it always loads. */
 export function scopeOf(frontmatter: string | undefined): Scope | undefined {
-  if (!frontmatter?.includes('paths')) return undefined;
+  if (!frontmatter?.includes('paths') || frontmatter.length > MAX_YAML_LENGTH) return undefined;
   const data = parse(frontmatter) ?? parse(repaired(frontmatter));
   const patterns = written(typeof data === 'object' && data && 'paths' in data ? data.paths : undefined);
-  const lines = patterns.flatMap(ignoreLines);
+  const lines = ignoreLines(patterns).flat();
   return lines.every((line) => line === '**') ? undefined : { patterns, lines };
 }
 
 /** `relative` has forward slashes and starts at the folder that the rule belongs to. */
-export const inScope = ({ lines }: Pick<Scope, 'lines'>, relative: string): boolean =>
-  ignore.isPathValid(relative) && ignore().add(lines).ignores(relative);
+export const inScope = ({ lines }: Pick<Scope, 'lines'>, relative: string): boolean => matcherOfLines(lines)(relative);
 
 /** The pattern, as written, that brings a file in; or for a file that isn't in, the `!` pattern that takes it out. */
 export function decidingPattern({ patterns }: Scope, relative: string, isIn: boolean): string | undefined {
-  const inAfter = patterns.map((_, at) => inScope({ lines: patterns.slice(0, at + 1).flatMap(ignoreLines) }, relative));
+  const rules = ignore();
+  const inAfter = ignoreLines(patterns).map(
+    (lines) => ignore.isPathValid(relative) && rules.add(lines.filter(isMatchable)).ignores(relative),
+  );
   return patterns.findLast((_, at) => inAfter[at] === isIn && (inAfter[at - 1] ?? false) !== isIn);
 }
 
 /** Tests many paths against one pattern, as written. */
-export function matcherOf(pattern: string): (relative: string) => boolean {
-  const rules = ignore().add(ignoreLines(pattern));
-  return (relative) => ignore.isPathValid(relative) && rules.ignores(relative);
-}
+export const matcherOf = (pattern: string): ((relative: string) => boolean) =>
+  matcherOfLines(ignoreLines([pattern]).flat());

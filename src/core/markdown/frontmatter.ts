@@ -11,12 +11,16 @@ export interface Frontmatter {
   readonly bodyLine: number;
 }
 
+/** YAML parsers take seconds over a megabyte. */
+export const MAX_YAML_LENGTH = 50_000;
+
 type Data = Record<string, unknown>;
 
-const BLOCK = /^\s*?---[ \t]*(?:\r\n?|\n)((?:.*(?:\r\n?|\n))*?)---[ \t]*(?:\r\n?|\n|$)/;
+const BLOCK = /^\s*?---[ \t]*(?:\r\n?|\n)([^]*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|$)/;
 const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*:(?:[ \t]+(.*))?$/;
 
 function parseYaml(yaml: string): Data | string {
+  if (yaml.length > MAX_YAML_LENGTH) return `it is longer than ${MAX_YAML_LENGTH.toLocaleString('en')} characters`;
   try {
     // Our own opener keeps `---js` from running as code, and any options keep gray-matter from caching.
     const data: unknown = matter(`---\n${yaml}\n---\n`, {}).data;
@@ -81,5 +85,5 @@ export function readFrontmatter(source: string): Frontmatter {
 export const wordField = ({ fields }: Frontmatter, key: string): string | undefined =>
   fields
     .get(key)
-    ?.replace(/\s+#.*/, '')
+    ?.replace(/(?<!\s)\s+#.*/, '')
     .toLowerCase() || undefined;

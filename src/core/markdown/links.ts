@@ -23,7 +23,7 @@ const CODE_SPAN = /(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?![ \t]*(?:\r?\n|[-*+] |#))){1
 const LABEL = String.raw`(?:\\.|[^[\]\\]|\[[^[\]]{0,200}\]){0,1000}`;
 const DESTINATION = String.raw`(?:[^()\n]|\([^()\n]{0,200}\)){0,2000}`;
 // More lenient than CommonMark: Claude follows `[Title](my notes.md)` as readily as a well-formed link.
-const LINK = new RegExp(String.raw`(?<![!\\])\[(?:(${LABEL})\]\((${DESTINATION})\)|\[([^[\]\n]{1,300})\]\])`, 'gd');
+const LINK = new RegExp(String.raw`(?<![!\\])\[(?:(${LABEL})\]\((${DESTINATION})\)|\[([^[\]\n]{1,300})\]\])`, 'g');
 
 /** Tells a link from `[[ -f x ]]` in a shell, `[[...slug]]` in a route, and with what precedes it from `list[[1]]`. */
 const WIKI_NAME = /^(?:[^\s.:#$"'-]| +[\p{L}\p{N}_-]+ *$)/u;
@@ -61,36 +61,40 @@ export const asDestination = (path: string): string =>
 function destinationOf(written: string, offset: number): Pick<Link, 'target' | 'at' | 'anchor'> {
   const whole = written
     .trim()
-    .replace(/\s+(?:"[^"]*"|'[^']*')$/, '')
+    .replace(/(?<!\s)\s+(?:"[^"]*"|'[^']*')$/, '')
     .replace(/^<(.*)>$/, '$1');
   const [path = '', anchor] = whole.split('#', 2);
   const from = offset + written.indexOf(whole);
   return { target: unescape(path.replace(/\\([^\w\s])/g, '$1')), at: { from, to: from + path.length }, anchor };
 }
 
-function linksIn(text: string, source: string): Link[] {
-  return [...text.matchAll(LINK)].flatMap((match): Link[] => {
-    const [label = '', destination = '', wiki] = [1, 2, 3].map((group) => {
-      const span = match.indices?.[group];
-      return span && source.slice(...span);
-    });
-    const span = { from: match.index, to: match.index + match[0].length };
-    if (wiki === undefined) {
-      return [{ ...span, kind: 'markdown', label, ...destinationOf(destination, span.from + label.length + 3) }];
-    }
-    const [written = '', alias] = wiki.split(/\\?\|/);
-    const [name = '', anchor] = written.split('#', 2);
-    const target = name.trim();
-    const from = span.from + 2 + name.indexOf(target);
-    const isName = WIKI_NAME.test(written) && !/\w/.test(source[match.index - 1] ?? '');
-    const at = { from, to: from + target.length };
-    return isName ? [{ ...span, kind: 'wiki', target, at, anchor, label: alias?.trim() || target }] : [];
-  });
+/** `match` may be of a blanked copy of the source. */
+function linkOf(match: RegExpExecArray, source: string): Link | undefined {
+  const [from, to] = [match.index, match.index + match[0].length];
+  if (match[1] !== undefined) {
+    const label = source.slice(from + 1, from + 1 + match[1].length);
+    const start = from + label.length + 3;
+    return { from, to, kind: 'markdown', label, ...destinationOf(source.slice(start, to - 1), start) };
+  }
+  const [written = '', alias] = source.slice(from + 2, to - 2).split(/\\?\|/);
+  if (!WIKI_NAME.test(written) || /\w/.test(source[from - 1] ?? '')) return undefined;
+  const [name = '', anchor] = written.split('#', 2);
+  const target = name.trim();
+  const start = from + 2 + name.indexOf(target);
+  const at = { from: start, to: start + target.length };
+  return { from, to, kind: 'wiki', target, at, anchor, label: alias?.trim() || target };
+}
+
+function* linksIn(text: string, source: string, wanted: (link: Link) => boolean): Generator<Link> {
+  for (const match of text.matchAll(LINK)) {
+    const link = linkOf(match, source);
+    if (link && wanted(link)) yield link;
+  }
 }
 
 /** The `wanted` links outside code, in order. Blocks are only parsed if the text may hold one. */
 export const findLinks = (source: string, bodyLine = 0, wanted: (link: Link) => boolean = () => true): Link[] =>
-  linksIn(source, source).some(wanted) ? linksIn(prose(source, bodyLine), source).filter(wanted) : [];
+  linksIn(source, source, wanted).next().done ? [] : [...linksIn(prose(source, bodyLine), source, wanted)];
 
 const DEFINITION = /^( {0,3}\[([^\]^\n][^\]\n]{0,300})\]:[ \t]+)(<[^>\n]+>|\S+)/gm;
 

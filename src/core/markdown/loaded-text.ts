@@ -1,4 +1,4 @@
-import { Lexer, Tokenizer, type Token } from 'marked';
+import { Lexer, Tokenizer, type Token, type TokensList } from 'marked';
 import { countBreaks, withLf, withoutBom } from '../text';
 
 /** A file as Claude Code passes it on. */
@@ -31,22 +31,73 @@ export function splitFrontmatter(source: string): { frontmatter?: string; body: 
 /** Emphasis takes quadratic time, so it isn't looked for in a paragraph longer than this. */
 const MAX_EMPHASIS_LENGTH = 10_000;
 
+/** An item or a quote takes quadratic time in its lines, so a longer list or quote is read as several. */
+const MAX_BLOCK_LENGTH = 10_000;
+
+/** The start of a text, if possible up to a line that isn't indented, where nothing nested is cut in two. */
+function windowOf(source: string): string {
+  const unindented = source.slice(MAX_BLOCK_LENGTH, 2 * MAX_BLOCK_LENGTH).search(/\n\S/);
+  const end = unindented < 0 ? source.indexOf('\n', 2 * MAX_BLOCK_LENGTH) : MAX_BLOCK_LENGTH + unindented;
+  return end < 0 ? source : source.slice(0, end + 1);
+}
+
+/** Each line without its `>` has the quote read again, so a new one starts after twenty of them. */
+const QUOTE_START = /^(?:(?: {0,3}>[^\n]*\n)*(?! {0,3}>)[^\n]*\n){20}/;
+
 class BoundedTokenizer extends Tokenizer {
+  override list(source: string): ReturnType<Tokenizer['list']> {
+    return /^ {0,3}[-*+\d]/.test(source) ? super.list(windowOf(source)) : undefined;
+  }
+
+  override blockquote(source: string): ReturnType<Tokenizer['blockquote']> {
+    if (!/^ {0,3}>/.test(source)) return undefined;
+    const start = windowOf(source);
+    return super.blockquote(QUOTE_START.exec(start)?.[0] ?? start);
+  }
+
   override emStrong(source: string, paragraph: string, previous?: string): ReturnType<Tokenizer['emStrong']> {
     return paragraph.length > MAX_EMPHASIS_LENGTH ? undefined : super.emStrong(source, paragraph, previous);
   }
 }
 
-/** Inline tokens only matter for imports. */
+/** Each level of lists and quotes reads its text again. */
+const MAX_NESTING = 20;
+
+/** Links and code spans can take quadratic time, so the squared lengths of a file's paragraphs share a budget. */
+const MAX_INLINE_WORK = 20_000 ** 2;
+
+function asPlainText(source: string, tokens: Token[]): Token[] {
+  tokens.push({ type: 'text', raw: source, text: source });
+  return tokens;
+}
+
+/** What is past a limit is plain text, whose imports are still found. */
 class ImportLexer extends Lexer {
+  private depth = 0;
+  private work = 0;
+
+  override blockTokens(source: string, tokens?: Token[], isClipped?: boolean): Token[];
+  override blockTokens(source: string, tokens?: TokensList, isClipped?: boolean): TokensList;
+  override blockTokens(source: string, tokens: Token[] = [], isClipped?: boolean): Token[] {
+    if (this.depth > MAX_NESTING) return asPlainText(source, tokens);
+    this.depth++;
+    super.blockTokens(source, tokens, isClipped);
+    this.depth--;
+    return tokens;
+  }
+
+  /** Inline tokens only matter for imports. */
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
-    return source.includes('@') ? super.inlineTokens(source, tokens) : tokens;
+    if (!source.includes('@')) return tokens;
+    if (this.work + source.length ** 2 > MAX_INLINE_WORK) return asPlainText(source, tokens);
+    this.work += source.length ** 2;
+    return super.inlineTokens(source, tokens);
   }
 }
 
 /**
  * What loads depends on how Claude Code tokenizes Markdown. marked 15.0.6 without GFM reproduces the recorded
- * oddities, which neither markdown-it nor a later marked does. Text that nests too deeply for it gives no tokens.
+ * oddities, which neither markdown-it nor a later marked does. Text that it fails on gives no tokens.
  */
 export function claudeTokens(text: string): Token[] {
   try {

@@ -45,7 +45,7 @@ export function entryOnLine({ blocks, lines }: Outline, line: number): Block | u
 }
 
 export const headingText = (heading: string): string =>
-  heading.replace(/^\s*#+\s*|\s+#+\s*$|\n\s*[=-]+\s*$/g, '').replaceAll('\n', ' ');
+  heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n\s*[=-]+\s*$/g, '').replaceAll('\n', ' ');
 
 /** A section's heading, or a block's bold lead, or else its first words. */
 export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
@@ -55,7 +55,7 @@ export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
     case 'section':
       return plainText(headingText(text), 120) || 'Untitled';
     case 'table':
-      return plainText(first.replace(/^\s*\||\|\s*$/g, '').replace(/\s*\|\s*/g, ' · ')) || 'Table';
+      return plainText(first.replace(/^\s*\||\|\s*$/g, '').replace(/(?:(?<!\s)\s+)?\|\s*/g, ' · ')) || 'Table';
     case 'code':
       return excerpted(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
     default: {

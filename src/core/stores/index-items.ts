@@ -89,7 +89,8 @@ export function indexItems(outline: Outline, resolve: (link: Link) => string | u
     level.filter(isEntry).map((block) => {
       const own = ownTexts.get(block);
       const listings = own?.leads ? listingsOf(source, own, hasOwnLine) : [];
-      const mentions = own?.links.filter((link) => !listings.some((listing) => listing.link === link)) ?? [];
+      const listed = new Set(listings.map(({ link }) => link));
+      const mentions = own?.links.filter((link) => !listed.has(link)) ?? [];
       return { block, listings, mentions, children: itemsOf(block.children) };
     });
   return itemsOf(blocks);

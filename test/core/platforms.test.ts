@@ -1,0 +1,65 @@
+import { describe, expect, test } from 'vitest';
+import { parseRef } from '../../src/core/edits/entry-ref';
+import { planPrune } from '../../src/core/edits/prune';
+import { decode } from '../../src/core/files';
+import { loadContext } from '../../src/core/loading/context';
+import { pathsFor } from '../../src/core/paths';
+import { takeSnapshot } from '../../src/core/snapshot';
+import { readStore } from '../../src/core/stores/store';
+import { gitFolder } from '../support/files';
+import { memoryMachine } from '../support/memory-machine';
+
+const [NFC, NFD] = ['café'.normalize('NFC'), 'café'.normalize('NFD')];
+
+test.for([
+  ['win32', 'c:\\Code\\shop\\a.md', 'C:/code/SHOP', true],
+  ['win32', 'C:\\code\\shop2\\a.md', 'C:\\code\\shop', false],
+  ['win32', 'D:\\code\\a.md', 'C:\\', false],
+  ['win32', '\\\\NAS\\Share\\shop\\a.md', '\\\\nas\\share', true],
+  ['win32', '\\\\nas\\share2\\a.md', '\\\\nas\\share', false],
+  ['darwin', `/Users/${NFD}/a.md`, `/users/${NFC}`, true],
+  ['linux', `/home/${NFD}/a.md`, `/home/${NFC}`, false],
+  ['linux', '/Shop/a.md', '/shop', false],
+] as const)('on %s, that %s lies in %s is %s', ([platform, path, folder, isWithin]) => {
+  expect(pathsFor(platform).within(path, folder)).toBe(isWithin);
+});
+
+describe.for([
+  ['a Windows drive', 'win32', 'C:\\Users\\dev', 'C:\\shop', 'C--shop'],
+  ['a Windows share', 'win32', 'C:\\Users\\dev', '\\\\nas\\share\\shop', '--nas-share-shop'],
+  ['macOS', 'darwin', '/Users/dev', '/shop', '-shop'],
+])('on %s', ([, platform, home, folder, name]) => {
+  const paths = pathsFor(platform);
+  const store = paths.join(home, '.claude/projects', name, 'memory');
+  const start = { folder, folders: [] };
+  const machineOf = (files) => memoryMachine({ ...gitFolder(folder), ...files }, { platform, home });
+  const topics = {
+    [`${store}/MEMORY.md`]: `- [A](NOTES.md)\n- [B](${NFC}.md)\n`,
+    [`${store}/notes.md`]: 'x',
+    [`${store}/${NFD}.md`]: 'y',
+  };
+
+  test('a file that is imported under two spellings loads once, and the index is found', () => {
+    const machine = machineOf({
+      [`${folder}/CLAUDE.md`]: `@./${NFC}.md @./${NFD.toUpperCase()}.md`,
+      [`${folder}/${NFD}.md`]: 'Imported',
+      [`${store}/MEMORY.md`]: 'Index',
+    });
+    const [, ...others] = loadContext(machine, start).startup;
+    expect(others.map(({ text }) => text)).toEqual(['Imported', 'Index']);
+  });
+
+  test('an index line lists its topic in another case or Unicode form', () => {
+    expect([...readStore(machineOf(topics), store).topics.values()].map(({ title }) => title)).toEqual(['B', 'A']);
+  });
+
+  test('a topic that is named in another spelling is pruned with its index line', () => {
+    const snapshot = takeSnapshot(machineOf(topics), start, () => false);
+    const { changes } = planPrune(snapshot, [parseRef(snapshot, paths.join(store, `${NFC}.md`).toLowerCase())]);
+    const own = changes.filter(({ role }) => role !== 'archive');
+    expect(own.map(({ path, after }) => [paths.basename(path), 'bytes' in after && decode(after.bytes)])).toEqual([
+      ['MEMORY.md', '- [A](NOTES.md)\n'],
+      [`${NFD}.md`, false],
+    ]);
+  });
+});
