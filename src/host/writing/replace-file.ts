@@ -6,6 +6,7 @@ import { ABSENT, contentAt, hashOf, Refusal, sameContent, type Change, type Cont
 import { shortPath } from '../../core/paths';
 import { codeOf } from '../errors';
 import { keep } from './journal';
+import { inodeAt, isReplaced } from './other-save';
 import { bestEffort, syncFolder, touching, writePrivate, type Site } from './site';
 
 const MAX_ATTEMPTS = 50;
@@ -93,7 +94,9 @@ function swap(
       if (linked(site, fresh, path)) fs.rmSync(fresh);
       else fs.renameSync(fresh, path);
     } else {
+      const inode = inodeAt(site, path);
       const held = linked(site, path, aside);
+      if (isReplaced(site, path, inode)) return undefined;
       fs.renameSync(fresh, path);
       if (!held) return expected;
     }
