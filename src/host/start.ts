@@ -2,6 +2,7 @@ import ignore from 'ignore';
 import { setImmediate } from 'node:timers/promises';
 import { listSorted, readText } from '../core/files';
 import type { Start } from '../core/loading/context';
+import { matchableLines } from '../core/loading/matchable';
 import { findProject } from '../core/loading/project';
 import type { Machine } from '../core/machine';
 
@@ -19,7 +20,7 @@ const NEVER_ENTERED = new Set(['.git', 'node_modules']);
  */
 async function instructionFolders(machine: Machine, top: string): Promise<string[]> {
   const { paths } = machine;
-  const ignored = ignore().add(readText(machine, paths.join(top, '.gitignore')) ?? '');
+  const ignored = ignore().add(matchableLines(readText(machine, paths.join(top, '.gitignore'))));
   const found: string[] = [];
   const queue = [''];
   for (const [at, relative] of queue.entries()) {

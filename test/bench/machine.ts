@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { projectName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
-import { seeded } from '../tools/grown-store';
+import { seeded } from '../support/seeded';
 
 const SYLLABLES = 'ba co da fe gi ho ju ka le mi no pu ra se ti vo wa xi yo zu tor lan mer sen dip'.split(' ');
 const GLUE = 'the of and to in is for with when after before on that it never always'.split(' ');

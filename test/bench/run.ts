@@ -1,6 +1,7 @@
 // `npm run bench -- [PART…]`: prints each figure as the median of its runs, with its range and its baselines.
 import fs from 'node:fs';
 import os from 'node:os';
+import { benchAbuse } from './abuse';
 import { benchCommands } from './commands';
 import { benchExtensionHost } from './extension-host';
 import { print } from './figures';
@@ -12,6 +13,7 @@ const PARTS = {
   workers: benchWorkers,
   editor: benchExtensionHost,
   graph: benchGraph,
+  abuse: () => benchAbuse(console.log),
 };
 
 async function run(names: string[]) {

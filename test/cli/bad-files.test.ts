@@ -9,6 +9,9 @@ const aliases = Array.from(
 
 const TEXTS = {
   'a line of a megabyte': `- ${'word '.repeat(200_000)}@b.md\n`,
+  'a hook of a megabyte': `- [A](a.md) ${'word '.repeat(200_000)}\n`,
+  'a megabyte of empty lines': `${'\n'.repeat(1e6)}Text`,
+  'a megabyte of names': `Use the files ${'`a.ts` '.repeat(140_000)}\n`,
   'long runs of spaces': `# a${' '.repeat(200_000)}b\n\n|a${' '.repeat(200_000)}b|\n|-|\n`,
   'deep nesting': ['- ', '> ', '[', '[a]('].map((opener) => `${opener.repeat(10_000)}@b.md\n`).join('\n'),
   'an alias bomb': `---\n${aliases}\npaths: *a11\nmetadata: {type: *a11}\n---\nText`,
@@ -36,6 +39,18 @@ function runAll(w) {
 
 test.for(Object.entries(TEXTS))('every command copes with %s in a rule, an index and a topic', ([, text]) => {
   runAll(world({ '.claude/rules/a.md': text, 'M/MEMORY.md': text, 'M/a.md': text, 'M/sound.md': 'A zebra' }));
+});
+
+test('every command copes with a .gitignore line that is too long to match', () => {
+  runAll(
+    world({
+      '.gitignore': 'a'.repeat(60_000),
+      'src/a.ts': '',
+      'M/MEMORY.md': '- A note',
+      'M/a.md': 'Text',
+      'M/sound.md': 'A zebra',
+    }),
+  );
 });
 
 test('every command copes with pipes, devices and loops behind imports and in a store', () => {

@@ -95,8 +95,7 @@ test("the user's own save is no change, an entry pushed past the cut is named, a
   await expect
     .poll(review().rows)
     .toEqual([`${GROUP} (1)`, expect.stringMatching(/^ {2}MEMORY.md \(pushed "A note" past the cut · edited/)]);
-  await review().row('MEMORY.md').hover();
-  await review().row('MEMORY.md').getByRole('button', { name: 'Keep' }).click();
+  await review().act('MEMORY.md', 'Keep', review().sidebar.filter({ hasNotText: GROUP }));
   await expect.poll(review().rows).toEqual([]);
 });
 

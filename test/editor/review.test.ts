@@ -153,7 +153,7 @@ test('with unsaved changes above it, a quick fix still takes the line under the 
 test('a cut index is fitted in the Budget, and other fixes can be chosen', async () => {
   const { ui } = demo;
   const before = demo.files();
-  await review().act('Auto memory is cut', 'Apply Fix');
+  await review().act('Auto memory is cut', 'Apply Fix', ui.page.getByRole('tab', { name: 'Memory Budget' }));
   await (await ui.panel('Memory Budget')).getByRole('button', { name: 'Apply' }).click();
   await expect.poll(labels).not.toContain('Auto memory is cut');
   await undo('The index now has 29 lines');

@@ -128,7 +128,7 @@ function driver(page: Page, view = 'Memory') {
   const notice = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
   /** Clicks one of a row's own buttons, and again if the click met a redraw and the extension asks for that. */
-  async function act(label: string, action: string) {
+  async function act(label: string, action: string, outcome = picker.or(dialog)) {
     const missed = notice('The view changed at that moment');
     const toasts = page.locator('.notification-toast');
     do {
@@ -137,7 +137,7 @@ function driver(page: Page, view = 'Memory') {
       await still();
       await row(label).first().hover();
       await row(label).first().getByRole('button', { name: action }).click();
-      await picker.or(dialog).or(toasts).filter({ visible: true }).first().waitFor();
+      await outcome.or(toasts).filter({ visible: true }).first().waitFor();
     } while (await missed.isVisible());
   }
   /** Rows arrive from the extension a moment after they are asked for, and push the ones below them down. */

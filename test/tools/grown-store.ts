@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeFiles } from '../support/files';
+import { seeded } from '../support/seeded';
 
 /** Type, title, hook, and the topics that it links to. */
 const WRITTEN: [string, string, string, ...string[]][] = [
@@ -83,10 +84,6 @@ const CHECKOUT = `Checkout has four steps, and each one saves the order before t
 **Why:** a customer who reloads must come back to the same step.`;
 
 const slug = (title: string) => title.toLowerCase().replaceAll(' ', '-');
-
-export function seeded(seed: number) {
-  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
 
 function madeUp(at: number, random: () => number): (typeof WRITTEN)[number] {
   const titleAt = (n: number) => {

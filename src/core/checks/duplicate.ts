@@ -13,7 +13,7 @@ const codeIn = ({ text }: Saying): string[] => text.match(/`[^`\n]+`/g)?.map((co
 /** Two procedures may share a step, and neither works without it. */
 const isStep = ({ doc, statement }: Saying): boolean =>
   statement !== undefined &&
-  [...statement.context, textAt(doc, statement)].some((text) => /^\s*\d+[.)] |^#+\W*step\b/i.test(text));
+  [...statement.context, textAt(doc, statement)].some((text) => /^\s*\d+[.)] |^#\W*step\b/i.test(text));
 
 const bare = ({ text }: Saying): string =>
   text
@@ -42,14 +42,13 @@ function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
   const { doc, statement, words } = copy;
   if (shared < Math.max(words.size, original.words.size) && !(isLead(copy) && shared === words.size)) return false;
   // The same names in another order make another rule.
-  const names = codeIn(copy);
-  if (
-    codeIn(original)
-      .filter((name) => names.includes(name))
-      .join() !== names.filter((name) => codeIn(original).includes(name)).join()
-  ) {
-    return false;
-  }
+  const inCommon = (one: Saying, other: Saying): string => {
+    const names = new Set(codeIn(other));
+    return codeIn(one)
+      .filter((name) => names.has(name))
+      .join();
+  };
+  if (inCommon(copy, original) !== inCommon(original, copy)) return false;
   if (doc === original.doc) return statement?.context.join() === original.statement?.context.join();
   const isNested = statement?.context.some((text) => !/^#{1,2} /.test(text)) === true;
   const isDetail = doc.kind === 'instruction' ? doc.file.importers.length > 0 : doc.kind === 'topic' && !isLead(copy);
@@ -57,9 +56,10 @@ function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
 }
 
 /** A topic's index line goes with it, and may say something of its own. */
-const hookAdds = ({ doc, text }: Saying): boolean =>
-  doc.kind === 'topic' &&
-  (doc.topic.listing?.hook.toLowerCase().match(/\p{L}{4,}/gu) ?? []).some((word) => !text.toLowerCase().includes(word));
+function hookAdds({ doc, text }: Saying): boolean {
+  const [hook = '', own] = [doc.kind === 'topic' ? doc.topic.listing?.hook : '', text.toLowerCase()];
+  return [...new Set(hook.toLowerCase().match(/\p{L}{4,}/gu))].some((word) => !own.includes(word));
+}
 
 export const duplicate: Check = (material) => {
   const flagged = new Set<object>();
@@ -70,7 +70,7 @@ export const duplicate: Check = (material) => {
     const isSame =
       !differenceOf(pair) &&
       pair.shared / shorter.words.size >= MIN_COVERED &&
-      codeIn(shorter).every((code) => longer.text.includes(code));
+      [...new Set(codeIn(shorter))].every((code) => longer.text.includes(code));
     const isDetail = original.doc.kind === 'instruction' && material.keptAsDetail.has(copy.doc.path);
     // With each copy pointing at one that stays, pruning them all leaves the fact.
     if (!isSame || isDetail || isStep(copy) || flagged.has(keyOf(copy)) || flagged.has(keyOf(original))) return [];

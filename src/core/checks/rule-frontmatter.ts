@@ -1,4 +1,5 @@
 import { splitPatterns } from '../loading/rule-scope';
+import { MAX_YAML_LENGTH } from '../markdown/frontmatter';
 import type { Span } from '../markdown/links';
 import { lineEndOf, type Splice } from '../text';
 
@@ -14,9 +15,9 @@ const unquoted = (text: string): string => text.trim().replace(/^["']|["']$/g, '
 
 /** The field of a rule's frontmatter whose key matches, with the lines that belong to it. */
 export function pathsField(source: string, keys: string): PathsField | undefined {
-  const head = /^\s*---[ \t]*\r?\n[^]*?(?=^---)/m.exec(source);
+  const head = /(?<![^])\s*---[ \t]*\r?\n[^]*?(?=^---)/m.exec(source);
   const match =
-    head?.index === 0
+    head && head[0].length <= MAX_YAML_LENGTH
       ? new RegExp(String.raw`^(${keys})[ \t]*:(.*(?:\r?\n(?:[ \t]+\S|- |\]).*)*)`, 'im').exec(head[0])
       : null;
   if (!match) return undefined;
@@ -25,7 +26,7 @@ export function pathsField(source: string, keys: string): PathsField | undefined
     .split(/\r?\n/)
     .map((line) =>
       line
-        .replace(/\s+#.*|^\s*#.*/, '')
+        .replace(/(?<!\s)\s+#.*|^\s*#.*/, '')
         .replace(/^\s*(?:- +|\[(?=\s*(?:["'*]|$|.*\]\s*$)))|(?<=^\s*|["'*\w])\]\s*$/g, ''),
     );
   const span = { from: match.index, to: match.index + whole.length };
