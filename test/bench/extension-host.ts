@@ -6,7 +6,7 @@ import { writeFiles } from '../support/files';
 import { atBothSizes } from './figures';
 import { benchMachine } from './machine';
 
-/** It starts before Memory Lens, and every 250 ms notes the longest block since, the memory and the processor time. */
+/** Every 250 ms it notes the longest block since, the memory and the processor time. */
 const probe = (file) => `exports.activate = () => {
   let [last, block] = [performance.now(), 0];
   const note = () => {
@@ -43,7 +43,10 @@ async function watchOnce({ repo, home, memory, env }) {
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
-  const editor = await startEditor(env, { extensions, settings: { 'git.enabled': false } });
+  const editor = await startEditor(env, {
+    extensions,
+    settings: { 'git.enabled': false, 'remote.autoForwardPorts': false },
+  });
   try {
     const ui = await editor.open(repo);
     const cpuIn = async (seconds) => {
@@ -63,11 +66,13 @@ async function watchOnce({ repo, home, memory, env }) {
 
     await ui.page.evaluate(CLICK_TO_ROWS);
     await ui.expand('All Projects', true);
+    // It is one block, which the probe misses if the editor starts that second.
+    const activation = Number(/Started in (\d+) ms/.exec(editor.log())[1]);
     const longest = (some) => Math.max(...some.map(({ block }) => block));
     return {
       'click to a filled All Projects view': [await ui.page.evaluate('filled'), 'ms'],
-      'activation to the first model': [Number(/Started in (\d+) ms/.exec(editor.log())[1]), 'ms'],
-      'longest block of the extension host at start': [longest(started), 'ms'],
+      'activation to the first model': [activation, 'ms'],
+      'longest block of the extension host at start': [Math.max(activation, longest(started)), 'ms'],
       'longest block after a topic is saved': [longest(saved), 'ms'],
       'memory added, workers included': [started.at(-1).memory - started[0].memory, 'MB'],
       'processor time in 5 idle seconds, the probe included': [idle, 'ms'],

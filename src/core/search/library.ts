@@ -101,4 +101,5 @@ export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[],
   for (const key of shelves.keys()) if (!seen.has(key)) shelves.delete(key);
 }
 
-export const itemsOn = (shelves: Shelves): Item[] => [...shelves.values()].flatMap(({ items }) => items);
+export const itemsOn = (shelves: Shelves): Item[] =>
+  ([] as Item[]).concat(...[...shelves.values()].map(({ items }) => items));

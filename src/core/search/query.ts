@@ -6,6 +6,7 @@ export interface Term {
   readonly needle: string;
   /** For an identifier, its parts in any spelling: `getUser`, `get_user`, `get-user`. */
   readonly pattern?: RegExp;
+  readonly parts?: readonly string[];
   /** As it was typed, folded. */
   readonly whole: string;
 }
@@ -32,6 +33,7 @@ function termOf(written: string): Term {
   if (parts.length > 1 && parts.every((part) => /^[\p{L}\d]+$/u.test(part))) {
     return {
       whole,
+      parts,
       needle: parts.reduce((a, b) => (b.length > a.length ? b : a)),
       pattern: new RegExp(parts.join('[-_ ]?'), 'g'),
     };

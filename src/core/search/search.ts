@@ -42,7 +42,8 @@ function quality(text: string, term: Term, from = 0): number {
 
 function scoreOf(item: Item, term: Term): number {
   const { head, about, text, bodyStart } = item;
-  const inBody = mayHold(item.sieve, term.needle) ? quality(text, term, bodyStart) : 0;
+  const mayHaveIt = term.parts?.every((part) => mayHold(item.sieve, part)) ?? mayHold(item.sieve, term.needle);
+  const inBody = mayHaveIt ? quality(text, term, bodyStart) : 0;
   // A short text that has a word is more about it than a long one.
   return 6 * quality(head, term) + 3 * quality(about, term) + inBody * (1 + 150 / (150 + text.length - bodyStart));
 }

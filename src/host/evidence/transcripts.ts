@@ -36,8 +36,6 @@ const toolUse = v.object({
 });
 
 function takeRow(state: Progress, line: Buffer): void {
-  // Nearly all rows are about something else, and are never decoded.
-  if (state.cwd !== undefined && !(line.includes('"tool_use"') && line.includes('.md"'))) return;
   let json: unknown;
   try {
     json = JSON.parse(line.toString());
@@ -58,6 +56,19 @@ function takeRow(state: Progress, line: Buffer): void {
   }
 }
 
+/** `rows` are whole lines. Once the folder is known, nearly all are about something else, and are never decoded. */
+function takeRows(state: Progress, rows: Buffer): void {
+  for (let from = 0; from < rows.length;) {
+    const at = state.cwd === undefined ? from : rows.indexOf('md"', from);
+    if (at < 0) break;
+    const end = rows.indexOf(10, at);
+    const line = rows.subarray(at === from ? from : rows.lastIndexOf(10, at) + 1, end);
+    if (state.cwd === undefined || line.includes('"tool_use"')) takeRow(state, line);
+    from = end + 1;
+  }
+  state.offset += rows.length;
+}
+
 async function readOn(path: string, state: Progress, signal: AbortSignal | undefined): Promise<void> {
   let pending: Buffer[] = [];
   for await (const chunk of createReadStream(path, {
@@ -65,15 +76,13 @@ async function readOn(path: string, state: Progress, signal: AbortSignal | undef
     highWaterMark: 1 << 20,
     signal,
   }) as AsyncIterable<Buffer>) {
-    let from = 0;
-    for (let end = chunk.indexOf(10); end >= 0; from = end + 1, end = chunk.indexOf(10, from)) {
-      const line =
-        pending.length > 0 ? Buffer.concat([...pending, chunk.subarray(from, end)]) : chunk.subarray(from, end);
+    const [first, last] = [chunk.indexOf(10) + 1, chunk.lastIndexOf(10) + 1];
+    if (first > 0) {
+      takeRows(state, Buffer.concat([...pending, chunk.subarray(0, first)]));
+      takeRows(state, chunk.subarray(first, last));
       pending = [];
-      state.offset += line.length + 1;
-      takeRow(state, line);
     }
-    pending.push(chunk.subarray(from));
+    pending.push(chunk.subarray(last));
   }
 }
 
