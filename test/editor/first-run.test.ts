@@ -37,6 +37,8 @@ test('with no memory it says how to get some, and shows a store as soon as it ap
 
 test('the walkthrough leads to the Budget, and the log names the folders in use', async () => {
   const ui = await editor.open(w.repo);
+  // The editor shows a step's page only where there is room.
+  await ui.page.getByRole('tab', { name: 'Memory Lens' }).click();
   await ui.run('Welcome: Open Walkthrough...');
   await ui.pick('Get Started with Memory Lens');
   await ui.page.getByText('See what it costs').click();

@@ -140,7 +140,7 @@ test('Fit to Budget shows the meters and the diff, and applies them', async () =
   await ui.shot('fit');
   await panel.getByRole('checkbox', { name: /Extract 1 long note/ }).click();
   await panel.getByRole('checkbox', { name: /Gather \d+ related lines/ }).click();
-  await panel.getByRole('checkbox', { name: /Archive \d+ entries/ }).waitFor();
+  await panel.getByRole('checkbox', { name: /Archive 1 entry/ }).waitFor();
   await ui.shot('fit-archive');
   await panel.getByRole('checkbox', { name: /Extract long notes/ }).click();
   await expect.poll(meter).toBe('203 of 200 lines, 29 afterwards');

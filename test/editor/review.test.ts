@@ -191,11 +191,7 @@ test('Prune Stale Entries ticks only hard evidence, and is one step to undo', as
 
 test('a kept finding stays away, also for the command line, until it is no longer kept', async () => {
   const view = review();
-  const keep = async (action) => {
-    await view.still();
-    await view.row('writeFeed').hover();
-    await view.row('writeFeed').getByRole('button', { name: action }).click();
-  };
+  const keep = (action) => view.press('writeFeed', action);
   await keep('Keep');
   await expect.poll(labels).not.toContain('writeFeed');
   expect(demo.cli('check')).toMatch(/^(?![^]*writeFeed)[^]*apart from 1 that you keep/);

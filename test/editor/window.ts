@@ -127,6 +127,16 @@ function driver(page: Page, view = 'Memory') {
   const row = (label: string) => sidebar.getByRole('treeitem').filter({ has: labelled(label) });
   const notice = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
+  /** A row shows its buttons only under the pointer, and can move away when rows above it come or go. */
+  async function press(label: string, action: string, tries = 5) {
+    await still();
+    await row(label).first().hover();
+    await row(label)
+      .first()
+      .getByRole('button', { name: action })
+      .click({ timeout: 4000 })
+      .catch((error) => (tries > 1 ? press(label, action, tries - 1) : Promise.reject(error)));
+  }
   /** Clicks one of a row's own buttons, and again if the click met a redraw and the extension asks for that. */
   async function act(label: string, action: string, outcome = picker.or(dialog)) {
     const missed = notice('The view changed at that moment');
@@ -134,9 +144,7 @@ function driver(page: Page, view = 'Memory') {
     do {
       if ((await toasts.count()) > 0) await clearNotices();
       await toasts.first().waitFor({ state: 'hidden' });
-      await still();
-      await row(label).first().hover();
-      await row(label).first().getByRole('button', { name: action }).click();
+      await press(label, action);
       await outcome.or(toasts).filter({ visible: true }).first().waitFor();
     } while (await missed.isVisible());
   }
@@ -253,6 +261,7 @@ function driver(page: Page, view = 'Memory') {
     row,
     notice,
     pick,
+    press,
     type,
     run,
     /** The visible rows, indented by depth, as `label (description)`. */
