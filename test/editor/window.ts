@@ -23,6 +23,7 @@ export const THEMES = {
   'Dark High Contrast': 'vscode-high-contrast',
   'Light High Contrast': 'vscode-high-contrast-light',
 };
+const MISSED = 'The view changed at that moment';
 const VIEWPORT = { width: 1280, height: 1100 };
 
 export async function startEditor(ownEnv, { trusted = true, settings = {}, extensions = {} } = {}) {
@@ -139,7 +140,7 @@ function driver(page: Page, view = 'Memory') {
   }
   /** Clicks one of a row's own buttons, and again if the click met a redraw and the extension asks for that. */
   async function act(label: string, action: string, outcome = picker.or(dialog)) {
-    const missed = notice('The view changed at that moment');
+    const missed = notice(MISSED);
     const toasts = page.locator('.notification-toast');
     do {
       if ((await toasts.count()) > 0) await clearNotices();
@@ -180,9 +181,14 @@ function driver(page: Page, view = 'Memory') {
     await picker.locator('.quick-input-box input').fill(text);
     await page.keyboard.press('Enter');
   }
-  async function run(command: string) {
+  /** A panel that takes the focus closes the palette. */
+  async function run(command: string, tries = 5) {
     await page.keyboard.press('F1');
-    await picker.locator('.quick-input-box input').fill(`>${command}`);
+    try {
+      await picker.locator('.quick-input-box input').fill(`>${command}`, { timeout: 4000 });
+    } catch (error) {
+      return tries > 1 ? run(command, tries - 1) : Promise.reject(error);
+    }
     await pick(command);
   }
   /** The page inside the visible panel with this title, once it has something to show. */
@@ -231,10 +237,15 @@ function driver(page: Page, view = 'Memory') {
     },
     /** Chooses from a row's context menu. */
     async menu(label: string, item: string, nth = 0) {
-      await still();
-      await row(label).nth(nth).locator('.label-name').click({ button: 'right' });
-      await page.getByRole('menuitem', { name: item }).hover();
-      await page.keyboard.press('Enter');
+      const missed = notice(MISSED);
+      do {
+        if (await missed.isVisible()) await clearNotices();
+        await still();
+        await row(label).nth(nth).locator('.label-name').click({ button: 'right' });
+        await page.getByRole('menuitem', { name: item }).hover();
+        await page.keyboard.press('Enter');
+        await page.waitForTimeout(500);
+      } while (await missed.isVisible());
     },
     async drag(from: Locator, to: Locator) {
       await still();
