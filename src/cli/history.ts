@@ -5,7 +5,7 @@ import { contentAt, hashOf, Refusal } from '../core/edits/plan';
 import { historyOf, type Version } from '../core/history/records';
 import { contentOf, planRestoreVersions } from '../core/history/restore';
 import { scopesOf } from '../core/history/scopes';
-import { describeVersion, versionsOf } from '../core/history/versions';
+import { describeVersion, versionsOf, actionOf } from '../core/history/versions';
 import { catalogOf } from '../core/projects/catalog';
 import { autoMemoryOf, storeIn, takeSnapshot, type Snapshot } from '../core/snapshot';
 import { count, moment } from '../core/words';
@@ -20,9 +20,6 @@ import { print, printJson, table, warn } from './output';
 
 const MOST_LISTED = 50;
 const OFF = 'History is turned off by the setting memoryLens.history.';
-
-const actionOf = ({ object, was }: Pick<Version, 'object' | 'was'>): string =>
-  object === null ? 'deleted' : was === null ? 'added' : 'edited';
 
 const hookInput = v.object({ cwd: v.optional(v.string()), session_id: v.optional(v.string()) });
 

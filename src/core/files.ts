@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Failure, FolderItem, Machine, Stat } from './machine';
+import { figure } from './words';
 
 /** Claude Code skips anything larger, and so do we. */
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -20,6 +21,14 @@ const encoder = new TextEncoder();
 
 export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const encode = (text: string): Uint8Array => encoder.encode(text);
+
+/** Bytes with their text changed, or the same array if it isn't. As Latin-1, each byte of what isn't UTF-8 stays as it is. */
+export function withText(bytes: Uint8Array, change: (text: string) => string): Uint8Array {
+  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
+  const text = Buffer.from(bytes).toString(encoding);
+  const changed = change(text);
+  return changed === text ? bytes : Buffer.from(changed, encoding);
+}
 
 function refusal(stat: Stat, limit: number): string | undefined {
   if (stat.kind === 'folder') return 'it is a folder';
@@ -96,10 +105,7 @@ export function markdownFiles(
   };
   walk(top, 0);
   if (files.length > WALK_LIMITS.files) {
-    report?.(
-      top,
-      `it holds more than ${WALK_LIMITS.files.toLocaleString('en')} Markdown files, and the rest are left out`,
-    );
+    report?.(top, `it holds more than ${figure(WALK_LIMITS.files)} Markdown files, and the rest are left out`);
   }
   return files.slice(0, WALK_LIMITS.files);
 }

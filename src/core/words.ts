@@ -1,6 +1,7 @@
 import { estimateTokenCount } from 'tokenx';
 import { linesOf } from './text';
 
+export const HOUR = 3_600_000;
 export const DAY = 86_400_000;
 
 export const figure = (amount: number): string => amount.toLocaleString('en-US');

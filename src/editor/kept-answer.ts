@@ -1,5 +1,6 @@
 import { EventEmitter, type Event } from 'vscode';
 import { causeOf } from '../host/errors';
+import { oneAtATime } from './one-at-a-time';
 
 /** The latest answer to a question that takes a while. */
 export interface KeptAnswer<T> {
@@ -16,8 +17,6 @@ export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
   const changed = new EventEmitter<void>();
   let state: { value?: T | undefined; failure?: string } = {};
   let shown = '';
-  let running = Promise.resolve();
-  let queued: Promise<void> | undefined;
 
   async function run(): Promise<void> {
     state = await ask().then(
@@ -35,11 +34,7 @@ export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
       return state.failure;
     },
     onDidChange: changed.event,
-    refresh: () =>
-      (queued ??= running.then(() => {
-        queued = undefined;
-        return (running = run());
-      })),
+    refresh: oneAtATime(run),
     dispose: () => changed.dispose(),
   };
 }

@@ -8,10 +8,10 @@ import { batched } from './batched';
 import { onDidReturn } from './focus';
 import { changesMachine, configuredMachine } from './settings';
 import { createWatchers, watchNested } from './watchers';
+import { HOUR } from '../core/words';
 
 const START_FOLDER = 'startFolder';
 const CONSENTED = 'consentedStores';
-const HOUR = 3_600_000;
 
 /** The window's one snapshot of the disk, kept current. */
 export interface Model {

@@ -5,7 +5,7 @@ import { demoWindow } from './demo-window';
 const demo = demoWindow();
 const { undoFromNotice } = demo;
 const original = demo.files();
-const labels = async () => (await demo.ui.rows()).map((row) => row.trim().replace(/ \(.*\)$/, ''));
+const labels = () => demo.ui.labels();
 
 // Every test ends by undoing what it did. The tree follows a moment later, and its rows move as it does.
 afterEach(async () => {

@@ -7,7 +7,7 @@ import { demoWindow } from './demo-window';
 
 const demo = demoWindow({ checks: true });
 const review = () => demo.ui.in('Review');
-const labels = async () => (await review().rows()).map((row) => row.trim().replace(/ \(.*\)$/, ''));
+const labels = () => review().labels();
 const pickerRows = () =>
   demo.ui.picker.locator('.monaco-list-row').evaluateAll((rows) => rows.map((row) => row.ariaLabel));
 const SESSION = '1ff8713e-c553-4e06-a837-2b0890cd693e';

@@ -275,6 +275,9 @@ function driver(page: Page, view = 'Memory') {
     press,
     type,
     run,
+    async labels() {
+      return (await this.rows()).map((text) => text.trim().replace(/ \(.*\)$/, ''));
+    },
     /** The visible rows, indented by depth, as `label (description)`. */
     rows: () =>
       sidebar.getByRole('treeitem').evaluateAll((items) =>

@@ -16,9 +16,11 @@ export function versionsOf(snapshot: Snapshot, file: string): readonly Version[]
 
 const AUTHORS = { first: 'as first seen', other: 'by another program', user: 'by you', lens: 'by Memory Lens' };
 
+export const actionOf = ({ object, was }: Pick<Version, 'object' | 'was'>): string =>
+  object === null ? 'deleted' : was === null ? 'added' : 'edited';
+
 /** What happened in a version, and who did it. */
 export function describeVersion({ by, object, was, session }: Version): string {
   if (by === 'first') return AUTHORS.first;
-  const action = object === null ? 'deleted' : was === null ? 'added' : 'edited';
-  return `${action} ${by === 'other' && session ? `by the end of session ${session.slice(0, 8)}` : AUTHORS[by]}`;
+  return `${actionOf({ object, was })} ${by === 'other' && session ? `by the end of session ${session.slice(0, 8)}` : AUTHORS[by]}`;
 }

@@ -1,5 +1,6 @@
 import matter from 'gray-matter';
 import { countBreaks, withLf, withoutBom } from '../text';
+import { figure } from '../words';
 
 /** The frontmatter of a topic or a subagent's definition, read as its author meant it. */
 export interface Frontmatter {
@@ -20,7 +21,7 @@ const BLOCK = /^\s*?---[ \t]*(?:\r\n?|\n)([^]*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|
 const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*:(?:[ \t]+(.*))?$/;
 
 function parseYaml(yaml: string): Data | string {
-  if (yaml.length > MAX_YAML_LENGTH) return `it is longer than ${MAX_YAML_LENGTH.toLocaleString('en')} characters`;
+  if (yaml.length > MAX_YAML_LENGTH) return `it is longer than ${figure(MAX_YAML_LENGTH)} characters`;
   try {
     // Our own opener keeps `---js` from running as code, and any options keep gray-matter from caching.
     const data: unknown = matter(`---\n${yaml}\n---\n`, {}).data;

@@ -1,8 +1,7 @@
 // A store as the files of a zip, and back. Unpacked, it opens as an Obsidian vault.
-import { isUtf8 } from 'node:buffer';
 import { Refusal } from '../edits/plan';
 import type { Packed } from '../edits/whole-store';
-import { decode, encode, readBytes } from '../files';
+import { decode, encode, readBytes, withText } from '../files';
 import { INDEX_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { pagesIn } from '../pages';
@@ -61,11 +60,12 @@ export const withSecrets = (files: readonly Packed[]): string[] =>
   files.flatMap(({ name, bytes }) => (findSecrets(decode(bytes)).length > 0 ? name : []));
 
 export function redacted(file: Packed): Packed {
-  // As Latin-1, each byte of a file that isn't UTF-8 stays the byte that it is.
-  const encoding = isUtf8(file.bytes) ? 'utf8' : 'latin1';
-  const text = Buffer.from(file.bytes).toString(encoding);
-  const secrets = findSecrets(text).map((secret) => ({ ...secret, text: REDACTED }));
-  return { ...file, bytes: Buffer.from(splice(text, secrets), encoding) };
+  const redact = (text: string): string =>
+    splice(
+      text,
+      findSecrets(text).map((secret) => ({ ...secret, text: REDACTED })),
+    );
+  return { ...file, bytes: withText(file.bytes, redact) };
 }
 
 /** Whether a name in a zip is a memory, rather than something that an archiver or Obsidian added. Refuses a dangerous one. */

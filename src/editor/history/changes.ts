@@ -5,7 +5,7 @@ import type { Changed } from '../../core/history/changes';
 import { contentOf, planRevert } from '../../core/history/restore';
 import { scopesOf } from '../../core/history/scopes';
 import { describeVersion } from '../../core/history/versions';
-import { ago, count, dotted, figure, listed, moment, quotedTitles } from '../../core/words';
+import { ago, count, dotted, figure, listed, moment, quotedTitles, HOUR } from '../../core/words';
 import { byScope, claimVersions, markSeen, setHistoryOn, takeVersions } from '../../host/writing/history';
 import { bestEffort } from '../../host/writing/site';
 import { batched } from '../batched';
@@ -22,7 +22,6 @@ import { rowCommand } from '../tree/tree';
 
 /** Lets the window's own start go first. */
 const START_MS = 3000;
-const HOUR = 3_600_000;
 
 const ICONS = { added: 'diff-added', edited: 'diff-modified', deleted: 'diff-removed' };
 

@@ -13,6 +13,7 @@ import type { Model } from '../model';
 import { enabledRules } from '../settings';
 import type { Background } from '../background';
 import { watchEvidence } from './triggers';
+import { oneAtATime } from '../one-at-a-time';
 
 const DEBOUNCE_MS = 150;
 
@@ -52,8 +53,7 @@ export function createReviews(model: Model, background: Background): Reviews {
   let findings: readonly Finding[] = [];
   let control = new AbortController();
   let folder = model.snapshot.start.folder;
-  let running = Promise.resolve();
-  let queued: Promise<void> | undefined;
+  const runInTurn = oneAtATime(runOnce);
   let timer: NodeJS.Timeout | undefined;
 
   function set(change: Partial<ReviewState>): void {
@@ -101,10 +101,7 @@ export function createReviews(model: Model, background: Background): Reviews {
   /** A run is let finish, since it fills the caches that make the next one quick. */
   function refresh(): Promise<void> {
     clearTimeout(timer);
-    return (queued ??= running.then(() => {
-      queued = undefined;
-      return (running = runOnce());
-    }));
+    return runInTurn();
   }
 
   function soon(): void {

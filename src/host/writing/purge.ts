@@ -1,10 +1,9 @@
 // Delete for Good: the one thing that no plan does, since a plan would keep what it removes.
-import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { archiveEntries, archiveFolder } from '../../core/archive/entries';
 import type { Owner, Traces } from '../../core/archive/traces';
-import { filesIn, readBytes, readText } from '../../core/files';
+import { filesIn, readBytes, readText, withText } from '../../core/files';
 import { recordsIn, scopeFolders } from '../../core/history/records';
 import type { Machine } from '../../core/machine';
 import { objectPath, objectsFolder } from '../../core/objects';
@@ -23,12 +22,12 @@ function scrubbed(
 ): Uint8Array | undefined {
   const read = readBytes(machine, path, Infinity);
   if (read.kind !== 'read') return undefined;
-  const encoding = isUtf8(read.value) ? 'utf8' : 'latin1';
-  const text = Buffer.from(read.value).toString(encoding);
-  const clean = path.endsWith('.json')
-    ? text.replace(/"(?:[^"\\]|\\.)*"/g, (json) => scrubbedString(json, scrub))
-    : scrub(text, of);
-  return clean === text ? undefined : Buffer.from(clean, encoding);
+  const clean = withText(read.value, (text) =>
+    path.endsWith('.json')
+      ? text.replace(/"(?:[^"\\]|\\.)*"/g, (json) => scrubbedString(json, scrub))
+      : scrub(text, of),
+  );
+  return clean === read.value ? undefined : clean;
 }
 
 function scrubbedString(json: string, scrub: Traces['scrub']): string {
