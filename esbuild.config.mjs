@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -11,6 +12,7 @@ const common = {
   target: 'node20',
   metafile: true,
   logLevel: 'warning',
+  define: { BUILD: JSON.stringify(randomUUID().slice(0, 8)) },
   // jsonc-parser's CommonJS build loads its parts in a way that can't be bundled.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
 };
@@ -22,9 +24,10 @@ const results = await Promise.all([
   build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
-    outfile: 'dist/cli.js',
+    outfile: 'dist/commands.js',
     banner: { js: `#!/usr/bin/env node\n// memory-lens ${version}` },
   }),
+  build({ ...common, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
   build({
     ...common,
     platform: 'browser',

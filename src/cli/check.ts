@@ -1,27 +1,19 @@
 import { describeSkipped } from '../core/checks/skipped';
 import { RULE_NAMES, type Rule, type Severity } from '../core/checks/rules';
-import { takeSnapshot } from '../core/snapshot';
 import { count, listed } from '../core/words';
+import { checkFolder } from '../host/check';
 import { thisMachine } from '../host/machine';
-import { review } from '../host/review';
-import { findStart } from '../host/start';
 import { cacheOn } from '../host/writing/cache';
 import { siteOn } from '../host/writing/site';
 import { print, printJson, warn } from './output';
 
 export async function check(options: { json?: boolean; yes?: boolean; disable?: Rule[] }): Promise<void> {
   const machine = thisMachine();
-  const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
-  const rules = RULE_NAMES.filter((rule) => !options.disable?.includes(rule));
-  const means = {
-    cache: cacheOn(siteOn(machine, warn)),
-    signal: undefined,
-    mayRunGit: true,
-    progress: () => undefined,
-  };
-  const { findings: all, skipped, files } = await review(snapshot, rules, means);
-  const findings = all.filter(({ isKept }) => !isKept);
-  const kept = all.length - findings.length;
+  const { findings, skipped, kept, files } = await checkFolder(machine, cacheOn(siteOn(machine, warn)), {
+    folder: process.cwd(),
+    rules: RULE_NAMES.filter((rule) => !options.disable?.includes(rule)),
+    opensOutside: options.yes === true,
+  });
   if (findings.some(({ severity }) => severity !== 'hint')) process.exitCode = 1;
 
   if (options.json) {
@@ -33,7 +25,7 @@ export async function check(options: { json?: boolean; yes?: boolean; disable?: 
         line: line + 1,
         column: column + 1,
         message,
-        fixes: fixes.map(({ title }) => title),
+        fixes,
       })),
       skipped,
       kept,
@@ -46,8 +38,8 @@ export async function check(options: { json?: boolean; yes?: boolean; disable?: 
   const none = skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
   print([
     ...findings.map(
-      ({ path, line, severity, message, rule }) =>
-        `${snapshot.setup.label(path)}:${line + 1}: ${severity}: ${message} [${rule}]`,
+      ({ label, line, severity, message, rule }) =>
+        `${label}:${line + 1}: ${severity}: ${message} [${rule}]`,
     ),
     `${tally.length > 0 ? listed(tally) : none} in ${count(files, 'file')}${kept > 0 ? `, apart from ${kept} that you keep` : ''}.`,
   ]);

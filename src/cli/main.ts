@@ -2,15 +2,16 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import { RULE_NAMES, type Rule } from '../core/checks/rules';
 import type { Target } from '../core/edits/destinations';
-import { Refusal } from '../core/edits/plan';
 import { causeOf } from '../host/errors';
-import { check } from './check';
-import { context } from './context';
-import { promote, prune, undo } from './edit';
-import { history, restore, snapshot } from './history';
-import { list } from './list';
-import { warn } from './output';
-import { search } from './search';
+
+/** A command's modules are only run when it is. */
+const lazily =
+  <Name extends string, Args extends unknown[]>(
+    load: () => Promise<Record<NoInfer<Name>, (...args: Args) => Promise<void> | void>>,
+    name: Name,
+  ) =>
+  async (...args: Args): Promise<void> =>
+    (await load())[name](...args);
 
 function parseTarget(value: string): Target {
   if (value === 'project' || value === 'local' || value === 'global') return { kind: value };
@@ -35,10 +36,11 @@ const program = new Command('memory-lens')
   // So that `restore` can have a --version of its own.
   .enablePositionalOptions()
   .showHelpAfterError('Run memory-lens --help for usage.')
-  .hook('preAction', () => {
+  .hook('preAction', async () => {
     try {
       process.cwd();
     } catch (error) {
+      const { Refusal } = await import('../core/edits/plan');
       throw new Refusal(`Can't work in the current folder: ${causeOf(error)}.`);
     }
   })
@@ -59,13 +61,13 @@ const REF = 'a topic file, or FILE:LINE for a note or an instruction';
 
 command('context', "show what Claude Code loads here, and why other files don't load")
   .option('--read <file>', 'also show what reading this file adds')
-  .action(context);
+  .action(lazily(() => import('./context'), 'context'));
 
 command('list', "list the topics and notes of this project's stores")
   .option('-y, --yes', 'also open stores that the repository places outside the project')
   .option('--all', 'list every store on this machine')
   .option('--config-dir <folder>', `with --all, ${OTHER_CONFIG}`, collect)
-  .action(list);
+  .action(lazily(() => import('./list'), 'list'));
 
 command('search', 'search all layers, projects, subagents and the archive')
   .argument('<words...>', 'words, an identifier, or "a phrase"')
@@ -73,14 +75,14 @@ command('search', 'search all layers, projects, subagents and the archive')
   .option('--project <name>', 'only projects with this in their name or path')
   .option('--limit <count>', 'the most results to give', parseCount, 20)
   .option('--config-dir <folder>', OTHER_CONFIG, collect)
-  .action(search);
+  .action(lazily(() => import('./search'), 'search'));
 
 command('check', 'find what is stale, repeated, secret or silently broken')
   .option('--disable <rule...>', 'turn these rules off', parseRules)
   .option('-y, --yes', 'also check stores that the repository places outside the project')
-  .action(check);
+  .action(lazily(() => import('./check'), 'check'));
 
-editCommand('prune', 'move entries to the archive').argument('<ref...>', REF).action(prune);
+editCommand('prune', 'move entries to the archive').argument('<ref...>', REF).action(lazily(() => import('./edit'), 'prune'));
 
 editCommand('promote', 'move an entry into an instruction file')
   .argument('<ref>', REF)
@@ -93,32 +95,33 @@ editCommand('promote', 'move an entry into an instruction file')
     const { to, paths } = own.opts<{ to: Target; paths?: string[] }>();
     if (paths && to.kind !== 'rule') own.error('error: --paths needs --to rule:NAME');
   })
-  .action(promote);
+  .action(lazily(() => import('./edit'), 'promote'));
 
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
-  .action(undo);
+  .action(lazily(() => import('./edit'), 'undo'));
 
 command('snapshot', "record this project's stores and untracked instruction files in history")
   .option('--hook', "take the session from a Claude Code hook's input, say nothing and never fail")
-  .action(snapshot);
+  .action(lazily(() => import('./history'), 'snapshot'));
 
 command('history', "list the versions of a file, or this project's latest")
   .argument('[file]', 'a topic, an index or an instruction file, which may be deleted')
   .option('--diff', 'show what each version changed')
-  .action(history);
+  .action(lazily(() => import('./history'), 'history'));
 
 editCommand('restore', 'bring back a version from history')
   .argument('<file>', 'a topic, an index or an instruction file, which may be deleted')
   .option('--version <number>', 'as history lists it; by default the last that differs from the disk', parseCount)
-  .action(restore);
+  .action(lazily(() => import('./history'), 'restore'));
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', () => undefined);
 
-program.parseAsync().catch((error: unknown) => {
+program.parseAsync().catch(async (error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
+    const [{ Refusal }, { warn }] = await Promise.all([import('../core/edits/plan'), import('./output')]);
     warn(error instanceof Refusal ? error.message : error instanceof Error ? (error.stack ?? '') : String(error));
     process.exitCode = 1;
   }

@@ -9,8 +9,13 @@ export interface Secret extends Span {
   readonly kind: string;
 }
 
-/** Every rule needs a long unbroken word or a password in an address, so most labels are never scanned. */
-const MAY_HOLD_ONE = /[\w+/=.-]{20}|:\/\/[^\s/]+@|xox.-|_authToken=/;
+const LONG_WORD = /[\w+/=.-]{20,}/g;
+const READABLE = /^(?:(?:[A-Z]?[a-z]*|[A-Z]*)\d*|[a-z]{2,}(?:[A-Z][a-z]{2,})+\d*)$/;
+
+/** Every rule needs a known lead, or a long word that isn't a path or a name. Most texts have neither, and are never scanned. */
+const mayHoldOne = (text: string): boolean =>
+  /:\/\/[^\s/]+@|xox.-|_authToken=|hooks\.slack|PRIVATE KEY/.test(text) ||
+  (text.match(LONG_WORD) ?? []).some((word) => word.split(/[_/.-]/).some((part) => part.length > 15 || !READABLE.test(part)));
 
 /** Has no punctuation, which could mean something in YAML or Markdown. */
 export const REDACTED = 'REDACTED';
@@ -57,9 +62,10 @@ function spanOf(text: string, { range, message }: Report): Span | undefined {
 
 /** The credentials in a text, by secretlint's recommended rules. Its engine is asynchronous, but the rules are not. */
 export function findSecrets(text: string): Secret[] {
-  if (!MAY_HOLD_ONE.test(text) && !MAY_HOLD_PASSWORD.test(text)) return [];
+  const isSuspect = mayHoldOne(text);
+  if (!isSuspect && !MAY_HOLD_PASSWORD.test(text)) return [];
   const found: Secret[] = [];
-  for (const rule of rules.filter(({ meta }) => !UNUSED.test(meta.id))) {
+  for (const rule of rules.filter(({ meta }) => isSuspect && !UNUSED.test(meta.id))) {
     const name = rule.meta.id.replace(/.*rule-/, '');
     const context = {
       createTranslator: () => (id: string, data: Report['message']['data']) => ({ id, data }),

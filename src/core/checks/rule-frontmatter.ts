@@ -1,5 +1,5 @@
 import { splitPatterns } from '../loading/rule-scope';
-import { MAX_YAML_LENGTH } from '../markdown/frontmatter';
+import { MAX_YAML_LENGTH } from '../loading/limits';
 import type { Span } from '../markdown/links';
 import { lineEndOf, type Splice } from '../text';
 

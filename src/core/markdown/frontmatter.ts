@@ -1,4 +1,5 @@
 import matter from 'gray-matter';
+import { MAX_YAML_LENGTH } from '../loading/limits';
 import { countBreaks, withLf, withoutBom } from '../text';
 import { figure } from '../words';
 
@@ -11,9 +12,6 @@ export interface Frontmatter {
   readonly body: string;
   readonly bodyLine: number;
 }
-
-/** YAML parsers take seconds over a megabyte. */
-export const MAX_YAML_LENGTH = 50_000;
 
 type Data = Record<string, unknown>;
 

@@ -12,7 +12,7 @@ import { command } from '../messages';
 import type { Model } from '../model';
 
 export function registerHandoff(extension: Uri, model: Model, previews: Previews): Disposable {
-  const bundle = Uri.joinPath(extension, 'dist', 'cli.js').fsPath;
+  const bundle = Uri.joinPath(extension, 'dist', 'commands.js').fsPath;
 
   async function propose(label: string, detail: string, planFor: (snapshot: Snapshot) => Plan): Promise<void> {
     const plan = planFor(model.look());

@@ -1,5 +1,4 @@
 // The project's files as they are on disk, and where names occur in them.
-import glob from 'fast-glob';
 import { setImmediate } from 'node:timers/promises';
 import picomatch from 'picomatch';
 import * as v from 'valibot';
@@ -13,6 +12,7 @@ import { countBreaks } from '../../core/text';
 import type { Cache } from '../writing/cache';
 import { gitIn, piecesOf, type Git } from './git';
 import { nameFinder } from './name-finder';
+import { FILE_LISTS } from './standing';
 
 const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;
 const MAX_FILES_WITHOUT_GIT = 20_000;
@@ -25,12 +25,10 @@ export async function listFiles(
 ): Promise<Map<string, string>> {
   const names: string[] = [];
   if (git) {
-    const lists = [
-      ['--cached', '--recurse-submodules'],
-      ['--others', '--exclude-standard'],
-    ].map((flags) => piecesOf(git, ['ls-files', '-z', ...flags]));
+    const lists = FILE_LISTS.map((args) => piecesOf(git, args));
     for (const list of await Promise.all(lists)) for (const name of list) names.push(name);
   } else {
+    const { default: glob } = await import('fast-glob');
     const options = {
       cwd: top,
       dot: true,

@@ -5,6 +5,7 @@ import { masked } from '../../core/secrets';
 import type { Cache } from '../writing/cache';
 import { GitFailure, piecesOf, type Git } from './git';
 import { removedFiles, removedNames, removedScripts } from './log';
+import { HEAD, WORKTREES } from './standing';
 
 const hash = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
 const removal = v.object({
@@ -27,7 +28,7 @@ const discreet = (one: Removal): Removal => ({
 });
 
 async function otherWorktrees(git: Git, top: string): Promise<string[]> {
-  const lines = await piecesOf(git, ['worktree', 'list', '--porcelain'], '\n');
+  const lines = await piecesOf(git, WORKTREES, '\n');
   return lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []).filter((folder) => folder !== top);
 }
 
@@ -38,7 +39,7 @@ export async function readHistory(
   absent: readonly string[],
   cache: Cache,
 ): Promise<{ history: History; gap: string | undefined }> {
-  const [shallow, head] = await piecesOf(git, ['rev-parse', '--is-shallow-repository', '--revs-only', 'HEAD'], '\n');
+  const [shallow, head] = await piecesOf(git, HEAD, '\n');
   if (!v.is(hash, head)) throw new GitFailure('the repository has no commits yet');
   const isAncestor = (commit: string): Promise<boolean> =>
     piecesOf(git, ['merge-base', '--is-ancestor', commit, head]).then(
