@@ -3,7 +3,7 @@ import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeCut } from '../core/loading/cut';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
-import { approximately, count, estimateTokens, lineCount, totalTokens } from '../core/words';
+import { approximately, count, lineCount, totalTokens } from '../core/words';
 import { thisMachine } from '../host/machine';
 import { findStart } from '../host/start';
 import { print, printJson, table } from './output';
@@ -42,7 +42,7 @@ export async function context(options: { json?: boolean; read?: string }): Promi
         String(at + 1),
         file.layer,
         `${'  '.repeat(file.importers.length)}${file.importers.length > 0 ? '@' : ''}${label(file.path)}`,
-        approximately(estimateTokens(file.text)),
+        approximately(totalTokens([file])),
         file.layer === 'auto' ? describeCut(cutIndex(file.source)) : count(lineCount(file.text), 'line'),
         file.truncated ? '(cut)' : '',
       ]),

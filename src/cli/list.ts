@@ -6,6 +6,7 @@ import { shortPath } from '../core/paths';
 import { catalogOf, type KnownStore } from '../core/projects/catalog';
 import { storeIn, takeSnapshot } from '../core/snapshot';
 import { listEntries, type ListedEntry } from '../core/stores/entries';
+import { problemOf } from '../core/stores/topic';
 import { clipped, listed } from '../core/words';
 import { thisMachine } from '../host/machine';
 import { print, printJson, table, warn } from './output';
@@ -60,7 +61,10 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
       return [];
     }
     for (const { path, message } of store.problems) warn(`${label(path)}: ${message}`);
-    for (const { path, problem } of store.topics.values()) if (problem) warn(`${label(path)}: ${problem}`);
+    for (const topic of store.topics.values()) {
+      const problem = problemOf(topic);
+      if (problem) warn(`${label(topic.path)}: ${problem}`);
+    }
     const known = catalog.find(({ dir }) => storeIn(snapshot, dir)?.store === store);
     const agent = subagent?.name ?? (guest && known?.kind === 'subagent' ? known.name : undefined);
     return [{ store, agent, known, entries: listEntries(store) }];

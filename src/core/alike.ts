@@ -55,7 +55,7 @@ export function wordsOf(written: string): Words {
   return { text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
 }
 
-export interface Pair<T extends Words> {
+export interface Pair<T> {
   /** The earlier of the two. */
   readonly first: T;
   readonly second: T;
@@ -63,60 +63,81 @@ export interface Pair<T extends Words> {
   readonly shared: number;
 }
 
+/** A text's words as numbers, in ascending order. It takes a tenth of the memory, and is quicker to compare. */
+export type Print = readonly number[];
+
+export function printOf({ words }: Pick<Words, 'words'>): Print {
+  const hashes = new Int32Array(words.size);
+  let at = 0;
+  for (const word of words) {
+    let hash = 0x811c9dc5;
+    for (let place = 0; place < word.length; place++) hash = Math.imul(hash ^ word.charCodeAt(place), 0x01000193);
+    hashes[at++] = hash >> 1;
+  }
+  return Array.from(hashes.sort());
+}
+
+/** How many words two texts share, if that is at least this part of all their words. */
+export function sharedBy(ours: Print, theirs: Print, likeness: number): number | undefined {
+  const needed = Math.ceil(((ours.length + theirs.length) * likeness) / (1 + likeness) - 1e-9);
+  let [a, b, shared] = [0, 0, 0];
+  while (shared + Math.min(ours.length - a, theirs.length - b) >= needed) {
+    const [one, other] = [ours[a], theirs[b]];
+    if (one === undefined || other === undefined) return shared;
+    if (one === other) shared++;
+    if (one <= other) a++;
+    if (one >= other) b++;
+  }
+  return undefined;
+}
+
+/** Words are counted in this many buckets, which tells well enough which are rare. */
+const BUCKETS = 1 << 18;
+
 /** The pairs that share at least this part of their words and that `canMeet`. Only one that `leads` can be a pair's first. */
-export function alikePairs<T extends Words>(
+export function alikePairs<T extends { readonly print: Print }>(
   sayings: readonly T[],
   likeness: number,
   canMeet: (a: T, b: T) => boolean,
   leads: (one: T) => boolean = () => true,
 ): Pair<T>[] {
-  const uses = new Map<string, { count: number; rank: number }>();
-  const wordsIn = sayings.map(({ words }) =>
-    [...words].map((word) => {
-      const use = uses.get(word) ?? { count: 0, rank: 0 };
-      if (use.count++ === 0) uses.set(word, use);
-      return use;
-    }),
-  );
-  const rarestFirst = [...uses].sort(([a, one], [b, other]) => one.count - other.count || (a < b ? -1 : 1));
-  for (const [rank, [, use]] of rarestFirst.entries()) use.rank = rank;
+  const uses = new Uint32Array(BUCKETS);
+  for (const { print } of sayings) {
+    for (const word of print) uses[word & (BUCKETS - 1)] = (uses[word & (BUCKETS - 1)] ?? 0) + 1;
+  }
+  const rankOf = (word: number): number => (uses[word & (BUCKETS - 1)] ?? 0) * 2 ** 32 + (word >>> 0);
 
   // Two sets that are this alike share one of their rarest few words, so only those are indexed.
-  const index = rarestFirst.map((): { saying: T; size: number; metBy?: T }[] => []);
+  const index = new Map<number, { saying: T; metBy: T }[]>();
   const pairs: Pair<T>[] = [];
-  for (const [at, second] of sayings.entries()) {
-    const { size } = second.words;
-    const ranks = new Uint32Array(wordsIn[at]?.map(({ rank }) => rank) ?? []).sort();
-    const own = leads(second) ? { saying: second, size, metBy: second } : undefined;
-    for (const rank of ranks.subarray(0, Math.floor(size * (1 - likeness)) + 1)) {
-      const holders = index[rank] ?? [];
+  for (const second of sayings) {
+    const { print } = second;
+    const own = leads(second) ? { saying: second, metBy: second } : undefined;
+    const rarest = new Float64Array(print.map(rankOf))
+      .sort()
+      .subarray(0, Math.floor(print.length * (1 - likeness)) + 1);
+    for (const rank of rarest) {
+      const holders = index.get(rank | 0) ?? [];
       for (const holder of holders) {
-        if (holder.metBy === second || Math.min(size, holder.size) / Math.max(size, holder.size) < likeness) continue;
+        if (holder.metBy === second) continue;
         holder.metBy = second;
-        const shared = sharedBy(holder.saying, second, likeness);
+        const shared = sharedBy(holder.saying.print, print, likeness);
         if (shared !== undefined && canMeet(holder.saying, second)) {
           pairs.push({ first: holder.saying, second, shared });
         }
       }
       // Past this many, another copy has enough to be matched with.
-      if (own && holders.length < 50) holders.push(own);
+      if (own && holders.length < 50 && holders.push(own) === 1) index.set(rank | 0, holders);
     }
   }
   return pairs;
 }
 
-/** How many words two texts share, if they are this alike. */
-function sharedBy({ words: ours }: Words, { words: theirs }: Words, likeness: number): number | undefined {
-  let shared = ours.size;
-  for (const word of ours) {
-    if (!theirs.has(word)) shared--;
-    if (shared / (ours.size + theirs.size - shared) < likeness) return undefined;
-  }
-  return shared;
-}
-
 /** What two like sayings disagree in. */
-export function differenceOf({ first, second }: Pair<Words>): 'negation' | 'numbers' | 'tools' | undefined {
+export function differenceOf({
+  first,
+  second,
+}: Pair<Omit<Words, 'words'>>): 'negation' | 'numbers' | 'tools' | undefined {
   const differ = (key: 'numbers' | 'tools'): boolean => first[key].join() !== second[key].join();
   return differ('tools')
     ? 'tools'

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { Failure, FolderItem, Machine, Stat } from './machine';
+import type { Disk, Failure, FolderItem, Machine, Stat } from './machine';
 import { figure } from './words';
 
 /** Claude Code skips anything larger, and so do we. */
@@ -36,18 +36,26 @@ function refusal(stat: Stat, limit: number): string | undefined {
   return stat.size > limit ? `it is larger than ${limit / 1024 / 1024} MiB` : undefined;
 }
 
-/** A regular file's bytes, fresh from the disk. Pipes and devices are never opened. */
-export function readBytes({ disk }: Pick<Machine, 'disk'>, path: string, limit = MAX_FILE_BYTES): Read<Uint8Array> {
-  const stat = disk.stat(path);
-  if (stat.kind === 'missing' || stat.kind === 'failed') return stat;
+function readFound(disk: Disk, path: string, stat: Stat, limit: number): Read<Uint8Array> {
   const cause = refusal(stat, limit);
   if (cause) return { kind: 'failed', cause };
   const bytes = disk.read(path);
   return 'kind' in bytes ? bytes : { kind: 'read', value: bytes, modified: stat.modified };
 }
 
+/** A regular file's bytes, fresh from the disk. Pipes and devices are never opened. */
+export function readBytes({ disk }: Pick<Machine, 'disk'>, path: string, limit = MAX_FILE_BYTES): Read<Uint8Array> {
+  const stat = disk.stat(path);
+  return stat.kind === 'missing' || stat.kind === 'failed' ? stat : readFound(disk, path, stat, limit);
+}
+
 /** Parses a file, or recalls what the same `parse` function gave for this version of it. */
-export function readParsed<T>(machine: Machine, path: string, parse: (file: TextFile) => T, limit?: number): Read<T> {
+export function readParsed<T>(
+  machine: Machine,
+  path: string,
+  parse: (file: TextFile) => T,
+  limit = MAX_FILE_BYTES,
+): Read<T> {
   const stat = machine.disk.stat(path);
   const known = machine.cache.get(parse) ?? new Map<string, { version: string; value: unknown }>();
   machine.cache.set(parse, known);
@@ -57,7 +65,7 @@ export function readParsed<T>(machine: Machine, path: string, parse: (file: Text
   }
   const hit = known.get(path);
   if (hit?.version === stat.version) return { kind: 'read', value: hit.value as T, modified: stat.modified };
-  const bytes = readBytes(machine, path, limit);
+  const bytes = readFound(machine.disk, path, stat, limit);
   if (bytes.kind !== 'read') return bytes;
   const value = parse({ text: decode(bytes.value), utf8: isUtf8(bytes.value) });
   known.set(path, { version: stat.version, value });
@@ -87,20 +95,21 @@ export function listSorted({ disk }: Machine, folder: string, report?: (cause: s
 const WALK_LIMITS = { files: 20_000, depth: 16 } as const;
 
 /** Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is reported. */
-export function markdownFiles(
+export function markdownItems(
   machine: Machine,
   top: string,
   report?: (folder: string, cause: string) => void,
-): string[] {
-  const files: string[] = [];
+): { path: string; isLink: boolean }[] {
+  const files: { path: string; isLink: boolean }[] = [];
   const walk = (folder: string, depth: number): void => {
     if (depth > WALK_LIMITS.depth) return report?.(folder, `it lies more than ${WALK_LIMITS.depth} folders deep`);
+    const lead = machine.paths.join(folder, 'x').slice(0, -1);
     for (const { name, kind } of listSorted(machine, folder, (cause) => report?.(folder, cause))) {
       if (files.length > WALK_LIMITS.files) return;
       if (name.startsWith('.')) continue;
-      const path = machine.paths.join(folder, name);
+      const path = lead + name;
       if (kind === 'folder') walk(path, depth + 1);
-      else if (/\.md$/i.test(name)) files.push(path);
+      else if (/\.md$/i.test(name)) files.push({ path, isLink: kind === 'link' });
     }
   };
   walk(top, 0);
@@ -109,6 +118,9 @@ export function markdownFiles(
   }
   return files.slice(0, WALK_LIMITS.files);
 }
+
+export const markdownFiles = (machine: Machine, top: string): string[] =>
+  markdownItems(machine, top).map(({ path }) => path);
 
 /** Every file below a folder, hidden or not. */
 export const filesIn = (machine: Machine, folder: string): string[] =>

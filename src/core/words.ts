@@ -1,4 +1,5 @@
 import { estimateTokenCount } from 'tokenx';
+import { memo } from './memo';
 import { linesOf } from './text';
 
 export const HOUR = 3_600_000;
@@ -35,8 +36,11 @@ export const lineCount = (text: string): number => linesOf(text).length;
 
 export const estimateTokens = (text: string): number => estimateTokenCount(text);
 
-export const totalTokens = (files: readonly { readonly text: string }[]): number =>
-  files.reduce((sum, { text }) => sum + estimateTokens(text), 0);
+const estimates = memo<number>();
+
+/** The estimate for whole files, which is kept by their `origin`. */
+export const totalTokens = (files: readonly { readonly text: string; readonly origin?: object }[]): number =>
+  files.reduce((sum, file) => sum + estimates(file.origin ?? file, [file.text], () => estimateTokens(file.text)), 0);
 
 /** A token estimate, rounded so that it doesn't look exact. */
 export function approximately(tokens: number): string {

@@ -7,7 +7,7 @@ import { claimsOf, type Claim } from '../core/claims/claims';
 import { docsOf, type Doc } from '../core/claims/documents';
 import type { Codebase } from '../core/claims/evidence';
 import { provenanceOf, type Provenance } from '../core/claims/provenance';
-import { judgeBy } from '../core/claims/verdicts';
+import { judgeBy, type Judge } from '../core/claims/verdicts';
 import { verify, type Scope, type Verified } from '../core/claims/verify';
 import type { Snapshot } from '../core/snapshot';
 import { readCodebase, type Means } from './evidence/codebase';
@@ -22,6 +22,16 @@ export interface Review {
   readonly files: number;
 }
 
+/** What the code and its history said at one time. */
+interface Evidence {
+  readonly codebase: Codebase;
+  readonly judge: Judge;
+  readonly gap: string | undefined;
+}
+
+/** By the machine's cache, which lasts as long as its thread does. */
+const latest = new WeakMap<object, Evidence & { readonly asked: string }>();
+
 const isBareFile = ({ kind, name }: Claim): boolean => kind === 'path' && /^[\w.-]+$/.test(name);
 
 const namesIn = (docs: readonly Doc[]): string[] => [
@@ -34,19 +44,14 @@ const namesIn = (docs: readonly Doc[]): string[] => [
   ),
 ];
 
-function reviewWith(
-  snapshot: Snapshot,
-  docs: readonly Doc[],
-  rules: readonly Rule[],
-  codebase?: Codebase,
-  gap?: string,
-): Review {
+function reviewWith(snapshot: Snapshot, docs: readonly Doc[], rules: readonly Rule[], evidence?: Evidence): Review {
   const { setup } = snapshot;
+  const { codebase, judge, gap } = evidence ?? {};
   const material = {
     snapshot,
     docs,
     codebase,
-    judge: codebase && judgeBy(setup, codebase),
+    judge,
     keptAsDetail: keptAsDetail(setup.machine, setup.project?.root ?? ''),
   };
   const lacking = rules.filter((rule) => NEED_HISTORY.includes(rule));
@@ -78,31 +83,34 @@ function reviewWith(
   };
 }
 
-/** `early` gets what can be said without the code and its history, before those are read. */
+/**
+ * `early` gets what can be said before the code and its history are read: by what they said in the last review, or
+ * else without them. Then it `isPartial`.
+ */
 export async function review(
   snapshot: Snapshot,
   rules: readonly Rule[],
   means: Means,
-  early?: (review: Review) => void,
+  early?: (review: Review, isPartial: boolean) => void,
 ): Promise<Review & { readonly worktrees: readonly string[] }> {
-  const { machine, project } = snapshot.setup;
+  const { setup } = snapshot;
+  const { machine, project } = setup;
   const docs = docsOf(snapshot);
   const own = docs.filter(({ isAboutProject }) => isAboutProject);
   if (!project || own.length === 0) return { ...reviewWith(snapshot, docs, rules), worktrees: [] };
-  early?.(
-    reviewWith(
-      snapshot,
-      docs,
-      rules.filter((rule) => rule !== 'local-not-ignored' && rule !== 'import-not-loaded'),
-    ),
-  );
-  const { codebase, gap } = await readCodebase(
-    machine,
-    project,
-    rules.some((rule) => NEED_HISTORY.includes(rule)) ? namesIn(own) : undefined,
-    means,
-  );
-  return { ...reviewWith(snapshot, docs, rules, codebase, gap), worktrees: codebase.history?.worktrees ?? [] };
+
+  const needsHistory = rules.some((rule) => NEED_HISTORY.includes(rule));
+  const asked = JSON.stringify([project, needsHistory, means.mayRunGit]);
+  if (latest.get(machine.cache)?.asked === asked) {
+    early?.(reviewWith(snapshot, docs, rules, latest.get(machine.cache)), false);
+  } else {
+    const sure = rules.filter((rule) => rule !== 'local-not-ignored' && rule !== 'import-not-loaded');
+    early?.(reviewWith(snapshot, docs, sure), true);
+  }
+  const { codebase, gap } = await readCodebase(machine, project, needsHistory ? namesIn(own) : undefined, means);
+  const evidence = { asked, codebase, gap, judge: judgeBy(setup, codebase) };
+  latest.set(machine.cache, evidence);
+  return { ...reviewWith(snapshot, docs, rules, evidence), worktrees: codebase.history?.worktrees ?? [] };
 }
 
 export async function trace(snapshot: Snapshot, worktrees: readonly string[], means: Means): Promise<Provenance> {

@@ -31,7 +31,7 @@ async function run(situation: Situation, job: Job, signal: AbortSignal, tell: (n
     snapshot,
     job.rules,
     means,
-    job.wantsEarly ? (early) => tell({ kind: 'review', review: early, isEarly: true }) : undefined,
+    (early, isEarly) => (!isEarly || job.wantsEarly) && tell({ kind: 'review', review: early, isEarly }),
   );
   tell({ kind: 'review', review: result, isEarly: false });
   if (job.wantsProvenance) tell({ kind: 'provenance', provenance: await trace(snapshot, worktrees, means) });

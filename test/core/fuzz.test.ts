@@ -4,7 +4,7 @@ import { claimsOf } from '../../src/core/claims/claims';
 import { docsOf } from '../../src/core/claims/documents';
 import { cutIndex } from '../../src/core/loading/cut';
 import { decidingPattern, inScope, matcherOf, scopeOf } from '../../src/core/loading/rule-scope';
-import { readFrontmatter } from '../../src/core/markdown/frontmatter';
+import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
 import { importsAt, importTargets } from '../../src/core/markdown/imports';
 import { findDefinitions, findFileNames, findLinks } from '../../src/core/markdown/links';
 import { loadedText } from '../../src/core/markdown/loaded-text';
@@ -39,6 +39,7 @@ test('blocks lie in order inside their parents, and each has a title', () => {
 test("frontmatter leaves the file's end as the body, at the line that it names", () => {
   forAll(noisyFile, (text) => {
     const { body, bodyLine, fields } = readFrontmatter(text);
+    expect(yamlProblem(text)).not.toBe('');
     expect(text.endsWith(body)).toBe(true);
     expect(countBreaks(text.slice(0, text.length - body.length))).toBe(bodyLine);
     for (const value of fields.values()) expect(value).toBeTypeOf('string');

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { visibleToGit } from '../../src/core/edits/git-ignore';
 import { loadContext } from '../../src/core/loading/context';
 import { inScope, scopeOf } from '../../src/core/loading/rule-scope';
-import { readFrontmatter } from '../../src/core/markdown/frontmatter';
+import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
 import { importTargets } from '../../src/core/markdown/imports';
 import { loadedText } from '../../src/core/markdown/loaded-text';
 import { readStore } from '../../src/core/stores/store';
@@ -36,7 +36,8 @@ test('a CRLF file whose frontmatter is never closed is all body', () => {
 });
 
 test('overlong frontmatter is read line by line', () => {
-  const { fields, problem } = readFrontmatter(`---\nname: a\nmore: ${'['.repeat(50_000)}\n---\n`);
+  const text = `---\nname: a\nmore: ${'['.repeat(50_000)}\n---\n`;
+  const [{ fields }, problem] = [readFrontmatter(text), yamlProblem(text)];
   expect([fields.get('name'), problem]).toEqual(['a', 'it is longer than 50,000 characters']);
 });
 

@@ -1,5 +1,6 @@
 import { NOT_UTF8 } from '../files';
-import { readFrontmatter } from '../markdown/frontmatter';
+import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
+import { memo } from '../memo';
 import { openStores } from '../snapshot';
 import { splice, withoutBom, type Splice } from '../text';
 import { at, editFix, replaceFix, type Check, type Report } from './finding';
@@ -7,7 +8,7 @@ import { pruneTopic } from './pruning';
 
 const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S.*?)[ \t]*$/gm;
 
-const isInvalid = (value: string): boolean => readFrontmatter(`---\nkey: ${value}\n---\n`).problem !== undefined;
+const isInvalid = (value: string): boolean => yamlProblem(`---\nkey: ${value}\n---\n`) !== undefined;
 
 /** The one-line values that YAML rejects, or cuts short at a `#`, each quoted whole. */
 function quotings(frontmatter: string, isBroken: boolean): Splice[] {
@@ -21,7 +22,7 @@ function quotings(frontmatter: string, isBroken: boolean): Splice[] {
 }
 
 function frontmatterReport(path: string, source: string, title: string): Report[] {
-  const { problem, body, bodyLine } = readFrontmatter(source);
+  const [{ body, bodyLine }, problem] = [readFrontmatter(source), yamlProblem(source)];
   const file = { path, source };
   const wording = { summary: `Repaired the frontmatter of "${title}".` };
   const open =
@@ -41,7 +42,7 @@ function frontmatterReport(path: string, source: string, title: string): Report[
   const splices = quotings(source.slice(0, source.length - body.length), problem !== undefined);
   const [first] = splices;
   if (problem === undefined && !first) return [];
-  const isRepaired = first && readFrontmatter(splice(source, splices)).problem === undefined;
+  const isRepaired = first && yamlProblem(splice(source, splices)) === undefined;
   return [
     {
       ...at(file, first),
@@ -58,11 +59,13 @@ function frontmatterReport(path: string, source: string, title: string): Report[
   ];
 }
 
+const known = memo<Report[]>();
+
 export const badFrontmatter: Check = ({ snapshot }) =>
   openStores(snapshot).flatMap((store) =>
     [...store.topics.values()].flatMap((topic): Report[] => {
       const { path, content, title, problem } = topic;
-      if (content?.utf8) return frontmatterReport(path, content.text, title);
+      if (content?.utf8) return known(content, [title], () => frontmatterReport(path, content.text, title));
       const message = content ? `Its frontmatter can't be checked, since ${NOT_UTF8}.` : (problem ?? '');
       return [
         { path, source: '', subject: title, message, fixes: [editFix('Open the topic'), pruneTopic(store, topic)] },

@@ -1,6 +1,7 @@
 import { linesAround } from '../edits/excerpt';
 import { idOf } from '../handles';
 import { plainText } from '../markdown/render';
+import { memo } from '../memo';
 import { excerpted, masked } from '../secrets';
 import { countBreaks, withLf } from '../text';
 import { agentsMdHidden } from './agents-md-hidden';
@@ -52,18 +53,15 @@ const MAX_TEXT = 20_000;
 
 const PROSE_SUBJECTS: readonly Rule[] = ['duplicate', 'conflict', 'expired'];
 
-function findingOf(rule: Rule, report: Report, kept: ReadonlySet<string>, taken: Set<string>): Finding {
+function findingOf(rule: Rule, report: Report): Omit<Finding, 'isKept'> {
   const { path, source, span, subject, message, fixes, other, isHint, isCertain = false } = report;
   const lines = linesAround(source, span ?? { from: 0, to: 0 });
   const text = span ? source.slice(lines.from, lines.to) : '';
   const firstLine = (whole: string): string => whole.split(/\r|\n/, 1)[0] ?? '';
-  let id = idOf(rule, path, withLf(subject), withLf(report.identity ?? text));
-  while (taken.has(id)) id = idOf(id);
-  taken.add(id);
   const column = span ? span.from - lines.from : 0;
   const width = firstLine(source.slice(lines.from, lines.to)).length;
   return {
-    id,
+    id: idOf(rule, path, withLf(subject), withLf(report.identity ?? text)),
     rule,
     path,
     other,
@@ -78,9 +76,10 @@ function findingOf(rule: Rule, report: Report, kept: ReadonlySet<string>, taken:
     subject: PROSE_SUBJECTS.includes(rule) ? plainText(subject, 80) : excerpted(subject, 80),
     message: excerpted(message, 600),
     fixes: fixes.map((fix) => ({ ...fix, title: excerpted(fix.title, 100) })),
-    isKept: kept.has(id),
   };
 }
+
+const known = memo<Omit<Finding, 'isKept'>>();
 
 const SEVERITIES = ['error', 'warning', 'hint'];
 
@@ -88,7 +87,13 @@ const SEVERITIES = ['error', 'warning', 'hint'];
 export function runChecks(material: Material, rules: readonly Rule[], kept: ReadonlySet<string>): Finding[] {
   const taken = new Set<string>();
   const findings = rules.flatMap((rule) =>
-    CHECKS[rule](material).map((report) => findingOf(rule, report, kept, taken)),
+    CHECKS[rule](material).map((report): Finding => {
+      const finding = known(report, [], () => findingOf(rule, report));
+      let { id } = finding;
+      while (taken.has(id)) id = idOf(id);
+      taken.add(id);
+      return { ...finding, id, isKept: kept.has(id) };
+    }),
   );
   // An import of a file that git has moved or deleted is better told with its commit.
   const stale = new Set(

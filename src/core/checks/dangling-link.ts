@@ -1,15 +1,17 @@
-import { findLinks } from '../markdown/links';
-import { at, editFix, replaceFix, type Check, type Report } from './finding';
+import { findLinks, type Link } from '../markdown/links';
+import { memo } from '../memo';
+import { eachDoc } from './each-doc';
+import { at, editFix, replaceFix } from './finding';
+
+const written = memo<Link[]>();
 
 /** One finding for each name that a file links to in vain. */
-export const danglingLink: Check = ({ docs }) =>
-  docs.flatMap((doc): Report[] => {
+export const danglingLink = eachDoc(
+  (_, doc) => {
     if (doc.kind === 'instruction') return [];
-    const links = findLinks(
-      doc.source,
-      doc.outline.bodyLine,
-      (link) => link.kind === 'wiki' && !doc.store.resolve(link, doc.path) && !/^memory(?:\.md)?$/i.test(link.target),
-    );
+    const links = written(doc.statements, [], () =>
+      findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
+    ).filter((link) => !doc.store.resolve(link, doc.path) && !/^memory(?:\.md)?$/i.test(link.target));
     return [...new Set(links.map(({ target }) => target))].map((target) => {
       const own = links.filter((link) => link.target === target);
       const unlink = replaceFix(
@@ -28,4 +30,6 @@ export const danglingLink: Check = ({ docs }) =>
         fixes: [...(doc.editable ? [unlink] : []), editFix()],
       };
     });
-  });
+  },
+  (_, doc) => 'store' in doc && doc.store.resolve,
+);

@@ -3,7 +3,8 @@ import type { Span } from '../markdown/links';
 import { plainText } from '../markdown/render';
 import { age, DAY } from '../words';
 import { DATE, endOf } from './dates';
-import { at, editFix, type Check, type Report } from './finding';
+import { eachDoc, thisHour } from './each-doc';
+import { at, editFix } from './finding';
 import { pruneTopic } from './pruning';
 
 const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|closed|obsolete|abandoned';
@@ -88,18 +89,17 @@ function evidenceOf(doc: TopicDoc, now: number): { message: string; span?: Span 
   return isOld ? { message: `This ${kind} note is dated ${date}, ${age(now - endOf(date))} ago.` } : undefined;
 }
 
-export const finished: Check = ({ docs, snapshot }) =>
-  docs.flatMap((doc): Report[] => {
-    const evidence = doc.kind === 'topic' && evidenceOf(doc, snapshot.setup.machine.now());
-    if (!evidence) return [];
-    const fixes = [pruneTopic(doc.store, doc.topic), editFix('Open the topic')];
-    return [
-      {
-        ...at(doc, evidence.span),
-        subject: doc.topic.title,
-        message: evidence.message,
-        identity: doc.topic.content?.body ?? '',
-        fixes,
-      },
-    ];
-  });
+export const finished = eachDoc(({ snapshot }, doc) => {
+  const evidence = doc.kind === 'topic' && evidenceOf(doc, snapshot.setup.machine.now());
+  if (!evidence) return [];
+  const fixes = [pruneTopic(doc.store, doc.topic), editFix('Open the topic')];
+  return [
+    {
+      ...at(doc, evidence.span),
+      subject: doc.topic.title,
+      message: evidence.message,
+      identity: doc.topic.content?.body ?? '',
+      fixes,
+    },
+  ];
+}, thisHour);

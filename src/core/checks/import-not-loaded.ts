@@ -118,4 +118,6 @@ function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Repor
 }
 
 export const importNotLoaded: Check = (material) =>
-  material.docs.flatMap((doc) => (doc.kind === 'instruction' ? reportsIn(material, doc) : []));
+  material.docs.flatMap((doc) =>
+    doc.kind === 'instruction' && doc.source.includes('@') ? reportsIn(material, doc) : [],
+  );

@@ -1,9 +1,12 @@
 import { indexEntries } from '../budget/index-budget';
 import { describeCut } from '../loading/cut';
+import { memo } from '../memo';
 import { storeName, whyUnlimited } from '../snapshot';
 import { lineOffsets } from '../text';
 import { quotedTitles } from '../words';
 import type { Check, Report } from './finding';
+
+const known = memo<{ title: string }[]>();
 
 export const indexCut: Check = ({ snapshot }) =>
   snapshot.stores.flatMap((one): Report[] => {
@@ -11,7 +14,11 @@ export const indexCut: Check = ({ snapshot }) =>
     const line = store?.index?.cut.line;
     if (!store?.index || line === undefined || whyUnlimited(snapshot, one)) return [];
     const { cut, outline } = store.index;
-    const lost = indexEntries(store, store.index, 0, new Map()).filter(({ reach }) => reach !== 'loaded');
+    const { index } = store;
+    const titles = [...store.topics.values()].map(({ title }) => title);
+    const lost = known(index, titles, () =>
+      indexEntries(store, index, 0, new Map()).filter(({ reach }) => reach !== 'loaded'),
+    );
     const from = lineOffsets(outline.source)[cut.midLine ? line - 1 : line] ?? 0;
     return [
       {

@@ -12,12 +12,13 @@ export const indexDeadLink: Check = ({ docs, snapshot }) => {
   return docs.flatMap((doc) =>
     (doc.kind === 'index' ? allItems(doc.store.index?.items ?? []) : []).flatMap(({ listings, mentions }) =>
       [...listings.map(({ link }) => link), ...mentions].flatMap((link): Report[] => {
+        if (doc.kind !== 'index' || doc.store.topics.get(link.path)?.content) return [];
         // Claude also follows a link that is written from the top of the project.
         const places = [
           link.path,
           ...(project ? [project.cwd, project.root].map((top) => paths.resolve(top, link.target)) : []),
         ];
-        if (doc.kind !== 'index' || places.some((path) => exists(machine, path))) return [];
+        if (places.some((path) => exists(machine, path))) return [];
         const { store, source } = doc;
         const listing = listings.find((one) => one.link === link);
         const twin = store.topics.get(

@@ -1,6 +1,7 @@
 // Finds pairs of statements that say nearly the same, for the rules on duplicates and conflicts.
-import { alikePairs, wordsOf, type Pair, type Words } from '../alike';
+import { alikePairs, printOf, sharedBy, wordsOf, type Pair, type Print, type Words } from '../alike';
 import { textAt, type Doc, type Statement } from '../claims/documents';
+import { memo } from '../memo';
 import type { Material } from './finding';
 import { itemOf } from './pruning';
 
@@ -10,11 +11,16 @@ export interface Saying extends Words {
   readonly statement: Statement | undefined;
 }
 
-const sayingOf = (doc: Doc, statement: Statement | undefined, written: string): Saying => ({
-  doc,
-  statement,
-  ...wordsOf(written),
-});
+/** All that is kept of a saying until it is found to be like another. */
+interface Gist {
+  /** Stands for its file's text. */
+  readonly statements: Doc['statements'];
+  readonly statement: Statement | undefined;
+  readonly print: Print;
+  readonly isInstruction: boolean;
+  /** Unless it is, it is only compared with instructions, and those all come earlier. */
+  readonly isFact: boolean;
+}
 
 /** A lone path or import, a line of a table of contents, a date stamp and a letterhead. */
 const NO_FACT =
@@ -23,40 +29,27 @@ const NO_FACT =
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
 
-const known = new WeakMap<object, Saying[]>();
+const wordsIn = (doc: Doc, statement: Statement | undefined): Words =>
+  wordsOf(statement ? textAt(doc, statement) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
-function sayingsOf(doc: Doc): Saying[] {
-  const prose = doc.statements.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
-  const read = (): Saying[] => {
-    const own = prose.filter(
-      (one) =>
-        !/[:：]\**$/.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
-    );
-    const parts = own.map((one) => sayingOf(doc, one, textAt(doc, one)));
-    return doc.kind === 'topic'
-      ? [sayingOf(doc, undefined, doc.topic.content?.body ?? ''), ...(prose.length > 1 ? parts : [])]
-      : parts;
-  };
-  const sayings =
-    known.get(doc.statements) ??
-    read().filter(
-      ({ words, numbers, text }) => words.size + Math.min(1, numbers.length) >= MIN_WORDS && !NO_FACT.test(text),
-    );
-  known.set(doc.statements, sayings);
-  return sayings.map(({ statement, text, words, negations, numbers, tools }) => ({
-    doc,
-    statement,
-    text,
-    words,
-    negations,
-    numbers,
-    tools,
-  }));
+function gistsOf(doc: Doc): Gist[] {
+  const { statements, kind } = doc;
+  const prose = statements.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
+  const parts = prose.filter(
+    (one) =>
+      !/[:：]\**$/.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
+  );
+  return (kind === 'topic' ? [undefined, ...(prose.length > 1 ? parts : [])] : parts).flatMap((statement) => {
+    const { words, numbers, text } = wordsIn(doc, statement);
+    if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
+    const isFact = kind !== 'topic' || isLead({ doc, statement });
+    return [{ statements, statement, isFact, isInstruction: kind === 'instruction', print: printOf({ words }) }];
+  });
 }
 
 /** Whether a saying is a topic's fact, or all of it. */
-export const isLead = ({ doc, statement }: Saying): boolean =>
+export const isLead = ({ doc, statement }: Pick<Saying, 'doc' | 'statement'>): boolean =>
   doc.kind === 'topic' && (!statement || statement === doc.statements.find(({ block }) => block.kind !== 'section'));
 
 /** Only what Claude can get together can repeat or contradict. */
@@ -73,19 +66,67 @@ function meet({ snapshot }: Material, a: Saying, b: Saying): boolean {
   return one.store === other.store && [a, b].every((saying) => saying.doc.kind !== 'topic' || isLead(saying));
 }
 
-const pairs = new WeakMap<object, Pair<Saying>[]>();
+const mayMeet = (a: Gist, b: Gist): boolean => a.isInstruction || b.isInstruction || (a.isFact && b.isFact);
+
+/** Up to this many new gists are each compared with all others, which is quicker than indexing all again. */
+const MOST_ADDED = 150;
+
+interface Comparison {
+  /** Each file's gists. */
+  readonly files: ReadonlySet<readonly Gist[]>;
+  /** In no particular order, and some the wrong way round. */
+  readonly pairs: readonly Pair<Gist>[];
+}
+
+function compare(files: readonly (readonly Gist[])[], last: Comparison | undefined): Comparison {
+  const added = files.filter((gists) => !last?.files.has(gists)).flat();
+  if (!last || added.length > MOST_ADDED) {
+    return { files: new Set(files), pairs: alikePairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact) };
+  }
+  const kept = files.filter((gists) => last.files.has(gists));
+  const texts = new Set(kept.map(([gist]) => gist?.statements));
+  const pairs = last.pairs.filter(({ first, second }) => texts.has(first.statements) && texts.has(second.statements));
+  const addedInstructions = added.filter(({ isInstruction }) => isInstruction);
+  const addedFacts = added.filter(({ isFact }) => isFact);
+  for (const gists of kept) {
+    for (const first of gists) {
+      for (const second of first.isInstruction ? added : first.isFact ? addedFacts : addedInstructions) {
+        const shared = sharedBy(first.print, second.print, MIN_LIKENESS);
+        if (shared !== undefined) pairs.push({ first, second, shared });
+      }
+    }
+  }
+  return {
+    files: new Set(files),
+    pairs: [...pairs, ...alikePairs(added, MIN_LIKENESS, mayMeet, ({ isFact }) => isFact)],
+  };
+}
+
+const [gists, comparisons, words, found] = [memo<Gist[]>(), memo<Comparison>(), memo<Words>(), memo<Pair<Saying>[]>()];
+
+function findPairs(material: Material): Pair<Saying>[] {
+  const { docs, snapshot } = material;
+  const files = docs.map((doc) => gists(doc.statements, [doc.kind === 'index' && doc.store.index], () => gistsOf(doc)));
+  const { pairs } = comparisons(snapshot.setup.machine.cache, files, (last) => compare(files, last));
+
+  const places = new Map(docs.map(({ statements }, at) => [statements, at]));
+  const placeOf = ({ statements }: Gist): number => places.get(statements) ?? 0;
+  const byPlace = (a: Gist, b: Gist): number =>
+    placeOf(a) - placeOf(b) || (a.statement?.from ?? -1) - (b.statement?.from ?? -1);
+  const sayings = memo<Saying | undefined>();
+  const sayingOf = (gist: Gist): Saying | undefined =>
+    sayings(gist, [], () => {
+      const [doc, { statement }] = [docs[placeOf(gist)], gist];
+      return doc && { doc, statement, ...words(gist, [], () => wordsIn(doc, statement)) };
+    });
+  return pairs
+    .map((pair) => (byPlace(pair.first, pair.second) < 0 ? pair : { ...pair, first: pair.second, second: pair.first }))
+    .sort((a, b) => byPlace(a.second, b.second) || byPlace(a.first, b.first))
+    .flatMap((pair) => {
+      const [first, second] = [sayingOf(pair.first), sayingOf(pair.second)];
+      return first && second && meet(material, first, second) ? [{ ...pair, first, second }] : [];
+    });
+}
 
 /** In the order of `docs`, so an instruction comes before a memory. */
-export function pairsOf(material: Material): Pair<Saying>[] {
-  // A line inside a topic is only compared with instructions, and those all come earlier.
-  const found =
-    pairs.get(material.docs) ??
-    alikePairs(
-      material.docs.flatMap(sayingsOf),
-      MIN_LIKENESS,
-      (a, b) => meet(material, a, b),
-      (one) => one.doc.kind !== 'topic' || isLead(one),
-    );
-  pairs.set(material.docs, found);
-  return found;
-}
+export const pairsOf = (material: Material): Pair<Saying>[] => found(material.docs, [], () => findPairs(material));

@@ -6,6 +6,7 @@ import type { Block } from '../markdown/blocks';
 import type { Span } from '../markdown/links';
 import { LIST_MARKER, textOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
+import { memo } from '../memo';
 import { excerpted } from '../secrets';
 import { topicStartCost } from '../stores/cost';
 import { allItems, type IndexItem } from '../stores/index-items';
@@ -20,14 +21,11 @@ export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'
     atStart: topicStartCost(store, topic) > 0,
   });
 
-const itemsByBlock = new WeakMap<object, Map<Block, IndexItem>>();
+const itemsByBlock = memo<Map<Block, IndexItem>>();
 
 export function itemOf(doc: Doc, { block }: Statement): IndexItem | undefined {
   const items = doc.kind === 'index' ? doc.store.index?.items : undefined;
-  if (items && !itemsByBlock.has(items)) {
-    itemsByBlock.set(items, new Map(allItems(items).map((item) => [item.block, item])));
-  }
-  return items && itemsByBlock.get(items)?.get(block);
+  return items && itemsByBlock(items, [], () => new Map(allItems(items).map((item) => [item.block, item]))).get(block);
 }
 
 export interface Pruning {

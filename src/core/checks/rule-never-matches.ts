@@ -1,22 +1,29 @@
-import { textAt } from '../claims/documents';
+import { textAt, type Doc } from '../claims/documents';
 import { exists } from '../files';
 import { matcherOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { listed } from '../words';
-import { at, editFix, replaceFix, type Check, type Fix, type Report } from './finding';
+import { eachDoc } from './each-doc';
+import { at, editFix, replaceFix, type Fix, type Material } from './finding';
 import { pathsField } from './rule-frontmatter';
 
-export const ruleNeverMatches: Check = ({ snapshot, docs, codebase }) => {
-  const { machine } = snapshot.setup;
-  const { paths } = machine;
-  return snapshot.onDemand.flatMap(({ file, trigger: { folder, scope } }): Report[] => {
-    const doc = docs.find((one) => one.kind === 'instruction' && one.file === file);
-    if (!doc || !scope || folder === undefined) return [];
+const triggerOf = ({ snapshot }: Material, doc: Doc) =>
+  doc.kind === 'instruction' ? snapshot.onDemand.find(({ file }) => file === doc.file)?.trigger : undefined;
+
+export const ruleNeverMatches = eachDoc(
+  (material, doc) => {
+    const { snapshot, codebase } = material;
+    const { machine } = snapshot.setup;
+    const { paths } = machine;
+    const { folder, scope } = triggerOf(material, doc) ?? {};
+    if (!scope || folder === undefined) return [];
     const prefix = codebase ? paths.slashed(paths.relative(codebase.top, folder)).replace(/.$/, '$&/') : '';
     // A global rule is for other projects too, so only a pattern that can match nowhere counts against it.
     const files =
       codebase && doc.isAboutProject
-        ? codebase.files.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length))
+        ? prefix
+          ? codebase.files.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length))
+          : codebase.files
         : undefined;
     const matches = (pattern: string): boolean => {
       const fixed = pattern.replace(/\/?[^/]*[*?{[].*/, '');
@@ -71,5 +78,6 @@ export const ruleNeverMatches: Check = ({ snapshot, docs, codebase }) => {
         ],
       },
     ];
-  });
-};
+  },
+  ({ codebase, snapshot }) => codebase ?? snapshot,
+);

@@ -5,6 +5,7 @@ import { isDoubtful, isInLog } from '../claims/doubt';
 import { isHindsight, words } from '../claims/hindsight';
 import { describeRemoval, type Verdict } from '../claims/verdicts';
 import { listed } from '../words';
+import { eachDoc } from './each-doc';
 import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Material, type Report } from './finding';
 import { pruneTopic, pruning } from './pruning';
 
@@ -123,14 +124,14 @@ function sentencesIn(all: readonly Stale[]): [Stale, ...Stale[]][] {
   return [...bySentence.values()];
 }
 
-const staleCheck =
-  (isOwn: (claim: Claim) => boolean): Check =>
-  (material) =>
-    material.docs
-      .filter(({ isAboutProject }) => isAboutProject)
-      .flatMap((doc) => {
-        return sentencesIn(staleIn(material, doc, isOwn)).map((stale) => report(material, doc, stale));
-      });
+const staleCheck = (isOwn: (claim: Claim) => boolean): Check =>
+  eachDoc(
+    (material, doc) =>
+      doc.isAboutProject && material.judge
+        ? sentencesIn(staleIn(material, doc, isOwn)).map((stale) => report(material, doc, stale))
+        : [],
+    ({ judge }) => judge,
+  );
 
 export const stalePath = staleCheck(({ kind }) => kind === 'path');
 export const staleScript = staleCheck(({ kind }) => kind === 'script');

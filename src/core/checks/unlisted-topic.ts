@@ -2,7 +2,7 @@ import { factsOf } from '../graph/topic-facts';
 import { codeSpans } from '../markdown/links';
 import { unlistedTopics } from '../stores/entries';
 import type { Store, Topic } from '../stores/store';
-import { count, estimateTokens, quotedTitles } from '../words';
+import { count, quotedTitles, totalTokens } from '../words';
 import { pruneFix, type Check, type Report } from './finding';
 
 /** Whether nearly every line of a topic, headings aside, has a link. */
@@ -14,6 +14,7 @@ function onlyGathersLinks({ content }: Topic): boolean {
 
 /** The topics that Claude can't learn of from the index. */
 function unreachable(store: Store, source: string): Topic[] {
+  if (unlistedTopics(store).length === 0) return [];
   const named = codeSpans(source).map(({ from, to }) =>
     store.resolve({ kind: 'wiki', target: source.slice(from, to).replaceAll('`', '') }, store.indexPath),
   );
@@ -33,7 +34,7 @@ export const unlistedTopic: Check = ({ docs }) =>
     if (doc.kind !== 'index' || topics.length === 0) return [];
     const storeDir = doc.store.dir;
     const them = topics.length === 1 ? 'it' : 'them';
-    const tokens = topics.reduce((sum, { content }) => sum + estimateTokens(content?.text ?? ''), 0);
+    const tokens = totalTokens(topics.flatMap(({ content }) => content ?? []));
     const hasRoom = doc.store.index?.cut.line === undefined;
     return [
       {

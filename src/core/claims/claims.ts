@@ -1,5 +1,6 @@
 // What a memory says that the code could confirm: paths, scripts, names and values.
 import { codeSpans, type Span } from '../markdown/links';
+import { memo } from '../memo';
 import { textAt, type Doc, type Statement } from './documents';
 
 export type Runner = 'npm' | 'make' | 'just';
@@ -40,6 +41,7 @@ function trimmed(word: string, inCode: boolean): { path: string; at: number } {
 }
 
 function pathAt(word: string, from: number, inCode: boolean): Found[] {
+  if (!/[/\\]|\.[^.]|file/.test(word)) return [];
   const { path: whole, at } = trimmed(word, inCode);
   // A pattern or a placeholder only claims the folder before it.
   const path = /[*{<$]/.test(whole) ? whole.replace(/[^/\\]*[*{<$].*/, '') : whole;
@@ -142,11 +144,10 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
 /** Longer than this, it is data and not a sentence. */
 const MAX_SENTENCE = 5000;
 
-const known = new WeakMap<object, Claim[]>();
+const known = memo<Claim[]>();
 
-export function claimsOf(doc: Doc): Claim[] {
-  const claims =
-    known.get(doc.statements) ??
+export const claimsOf = (doc: Doc): Claim[] =>
+  known(doc.statements, [], () =>
     doc.statements.flatMap((statement) =>
       statement.sentences.flatMap((sentence) =>
         foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), statement.block.kind === 'code')
@@ -160,7 +161,5 @@ export function claimsOf(doc: Doc): Claim[] {
             to: sentence.from + found.to,
           })),
       ),
-    );
-  known.set(doc.statements, claims);
-  return claims;
-}
+    ),
+  );

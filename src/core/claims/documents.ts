@@ -5,6 +5,7 @@ import { hasEntries } from '../loading/shown-files';
 import { parseBlocks, type Block } from '../markdown/blocks';
 import { codeSpans, type Span } from '../markdown/links';
 import { isEntry, LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
+import { memo } from '../memo';
 import type { Snapshot } from '../snapshot';
 import type { Store, Topic } from '../stores/store';
 import { linesOf, lineOffsets, withLf, withoutBom } from '../text';
@@ -93,13 +94,7 @@ function parse(outline: Outline, isTopic = false): Parsed {
 }
 
 /** By the object that holds a file's text, which is the same until the file changes. */
-const parsed = new WeakMap<object, Parsed>();
-
-function recall(key: object, read: () => Parsed): Parsed {
-  const known = parsed.get(key) ?? read();
-  parsed.set(key, known);
-  return known;
-}
+const parsed = memo<Parsed>();
 
 function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
   const { index } = store;
@@ -122,7 +117,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
         source,
         editable,
         isAboutProject,
-        ...recall(content, () => parse(outline(), true)),
+        ...parsed(content, [], () => parse(outline(), true)),
       },
     ];
   });
@@ -136,7 +131,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
       source: outline.source,
       editable,
       isAboutProject,
-      ...recall(outline, () => parse(outline)),
+      ...parsed(outline, [], () => parse(outline)),
     },
     ...docs,
   ];
@@ -162,7 +157,7 @@ export function docsOf(snapshot: Snapshot): Doc[] {
       editable: file.utf8 && file.layer !== 'managed',
       isAboutProject:
         isOwn && project !== undefined && machine.paths.within(file.path, project.checkout ?? project.cwd),
-      ...parse(outlineOf(file.source)),
+      ...parsed(file.origin, [], () => parse(outlineOf(file.source))),
     };
   });
   return [...instructions, ...stored];

@@ -8,20 +8,23 @@ import type { Verdict } from './verdicts';
 
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {
-  const byName = new Map<string, Map<string, T>>();
+  const byName = new Map<string, { path: string; item: T }[]>();
+  const seen = new Set<string>();
   for (const item of items) {
     const whole = pathOf(item);
-    for (const { 0: name, index } of whole.matchAll(/[^/]+/g)) {
-      const paths = byName.get(name) ?? new Map<string, T>();
-      const path = whole.slice(0, index + name.length + 1);
-      if (!paths.has(path)) byName.set(name, paths.set(path, item));
+    for (let end = whole.length; end > 0 && !seen.has(whole.slice(0, end));) {
+      const [path, start] = [whole.slice(0, end), end > 1 ? whole.lastIndexOf('/', end - 2) + 1 : 0];
+      const name = path.slice(start).replace('/', '');
+      seen.add(path);
+      if (!byName.get(name)?.push({ path, item })) byName.set(name, [{ path, item }]);
+      end = start;
     }
   }
   return (tail) => {
     const bare = tail.replace(/\/$/, '');
-    return [...(byName.get(bare.replace(/.*\//, '')) ?? [])]
-      .filter(([path]) => `/${path}`.endsWith(`/${bare}/`) || `/${path}`.endsWith(`/${tail}`))
-      .map(([path, item]) => ({ path, item }));
+    return (byName.get(bare.replace(/.*\//, '')) ?? []).filter(
+      ({ path }) => `/${path}`.endsWith(`/${bare}/`) || `/${path}`.endsWith(`/${tail}`),
+    );
   };
 }
 

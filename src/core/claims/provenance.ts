@@ -1,4 +1,3 @@
-import { readFrontmatter } from '../markdown/frontmatter';
 import type { Setup } from '../loading/setup';
 import { age } from '../words';
 import type { Doc } from './documents';
@@ -51,13 +50,12 @@ export function provenanceOf(
 
   const traces = (transcripts.length > 0 ? docs : []).map((doc): [string, Trace] => {
     const own = [...new Set([doc.path, disk.realPath(doc.path)])].flatMap((path) => touches.get(paths.key(path)) ?? []);
-    const { fields } = readFrontmatter(doc.kind === 'topic' ? doc.source : '');
     const [first] = sorted(own.map(({ firstWritten }) => firstWritten));
     const writer =
       doc.kind === 'topic' && first !== undefined
         ? own.find(({ firstWritten }) => firstWritten === first)?.session
         : undefined;
-    const session = fields.get('metadata.originSessionId') ?? fields.get('originSessionId') ?? writer;
+    const session = (doc.kind === 'topic' ? doc.topic.session : undefined) ?? writer;
     return [
       doc.path,
       {

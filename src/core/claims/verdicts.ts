@@ -31,7 +31,7 @@ export function judgeBy(setup: Setup, codebase: Codebase): Judge {
     }
     return removal ? { status: 'gone', removal } : { status: 'not found' };
   }
-  const known = new Map<Claim, Verdict | undefined>();
+  const known = new WeakMap<Claim, Verdict | undefined>();
   return (doc, claim) => {
     const { kind, name, isSure } = claim;
     if (!known.has(claim)) {

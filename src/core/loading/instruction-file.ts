@@ -22,6 +22,8 @@ export interface LoadedFile {
   /** The files whose imports lead here, outermost first. */
   readonly importers: readonly string[];
   readonly truncated?: true;
+  /** The same object until the file changes, for facts about its text to be kept by. */
+  readonly origin: object;
 }
 
 /** One pass over instruction files. Each file is considered once, even one that turns out not to load. */
@@ -109,7 +111,7 @@ export function loadFile(walk: Walk, path: string, layer: Layer, importers: read
   if (!content.text) return skip(walk, path, { code: 'empty' });
 
   return [
-    { path, realPath, layer, importers, ...content },
+    { path, realPath, layer, importers, origin: read.value, ...content },
     ...imports.flatMap((target) =>
       loadFile(walk, resolveImport(machine, realPath, target), layer, [...importers, path]),
     ),

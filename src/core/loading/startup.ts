@@ -21,7 +21,7 @@ function inlinePolicy(setup: Setup): LoadedFile[] {
   const text = managedText(setup)?.value.trim();
   if (!text) return [];
   const path = MANAGED_SETTINGS;
-  return [{ path, realPath: path, layer: 'managed', text, source: text, utf8: true, importers: [] }];
+  return [{ path, realPath: path, layer: 'managed', text, source: text, utf8: true, importers: [], origin: {} }];
 }
 
 const unscopedRules = (walk: Walk, folder: string, layer: Layer): LoadedFile[] =>
@@ -75,7 +75,7 @@ function index(walk: Walk): LoadedFile[] {
   const { cut, ...content } = read.value;
   if (!cut.text) return skip(walk, path, { code: 'empty' });
   const file = { path, realPath: machine.disk.realPath(path), layer: 'auto', text: cut.text, importers: [] } as const;
-  return [{ ...file, ...content, ...(cut.line !== undefined && { truncated: true }) }];
+  return [{ ...file, ...content, origin: read.value, ...(cut.line !== undefined && { truncated: true }) }];
 }
 
 /** What Claude Code loads before the first prompt, in order. */

@@ -7,8 +7,6 @@ import { figure } from '../words';
 export interface Frontmatter {
   /** Text fields by key. Those under `metadata` stand as `metadata.key`. */
   readonly fields: ReadonlyMap<string, string>;
-  /** Why it isn't valid YAML. The fields are complete all the same. */
-  readonly problem?: string;
   readonly body: string;
   readonly bodyLine: number;
 }
@@ -58,9 +56,7 @@ export function readFrontmatter(source: string): Frontmatter {
   const [block, content] = BLOCK.exec(text) ?? [];
   if (block === undefined || content === undefined) return { fields: new Map(), body: text, bodyLine: 0 };
 
-  const yaml = withLf(content);
-  const parsed = parseYaml(yaml);
-  const raw = rawFields(yaml.split('\n'));
+  const raw = rawFields(withLf(content).split('\n'));
   const fields = new Map([...raw].map(([key, lines]) => [key, textOf(lines)]));
   for (const [key, lines] of rawFields(raw.get('metadata')?.slice(1) ?? [])) {
     fields.set(`metadata.${key}`, textOf(lines));
@@ -72,12 +68,13 @@ export function readFrontmatter(source: string): Frontmatter {
     if (typeof value === 'string') fields.set(`metadata.${key}`, value);
     if (value instanceof Date) fields.set(`metadata.${key}`, value.toISOString());
   }
-  return {
-    fields,
-    ...(typeof parsed === 'string' && { problem: parsed }),
-    body: text.slice(block.length),
-    bodyLine: countBreaks(block),
-  };
+  return { fields, body: text.slice(block.length), bodyLine: countBreaks(block) };
+}
+
+/** Why a file's frontmatter isn't valid YAML. Its fields are read in full all the same. */
+export function yamlProblem(source: string): string | undefined {
+  const parsed = parseYaml(withLf(BLOCK.exec(withoutBom(source))?.[1] ?? ''));
+  return typeof parsed === 'string' ? parsed : undefined;
 }
 
 /** A field whose value is a single word, without a trailing comment. */

@@ -1,5 +1,5 @@
 // The same fact in the stores of several projects.
-import { alikePairs, differenceOf, wordsOf, type Words } from '../alike';
+import { alikePairs, differenceOf, printOf, wordsOf } from '../alike';
 import type { EntryRef } from '../edits/entry-ref';
 import type { Item } from '../search/items';
 import type { Place } from '../text';
@@ -21,8 +21,10 @@ export type Lesson = readonly Copy[];
 
 /** Those that most projects have come first. A topic counts by its first paragraph and by its description. */
 export function lessonsIn(items: readonly Item[]): Lesson[] {
-  const sayings = items.flatMap((item): (Words & { item: Item })[] =>
-    item.facts.map((fact) => ({ ...wordsOf(fact), item })).filter(({ words }) => words.size >= MIN_WORDS),
+  const sayings = items.flatMap((item) =>
+    item.facts
+      .map((fact) => wordsOf(fact))
+      .flatMap(({ words, ...rest }) => (words.size >= MIN_WORDS ? [{ ...rest, item, print: printOf({ words }) }] : [])),
   );
   const pairs = alikePairs(sayings, MIN_LIKENESS, (a, b) => a.item.store !== b.item.store).filter(
     (pair) => !differenceOf(pair),

@@ -2,6 +2,7 @@ import { dedented, LIST_MARKER, ownText, titleOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { allItems, type IndexItem, type Listing } from './index-items';
 import { isPastCut, wikiLinks, type Index, type Store, type Topic } from './store';
+import { problemOf } from './topic';
 
 /** An entry of a store as `list --json` gives it. Lines count from 1. */
 export interface ListedEntry {
@@ -42,7 +43,7 @@ const topicEntry = (store: Store, topic: Topic): ListedEntry => ({
   ...placeOf(store, topic.item),
   modified: topic.modified === undefined ? null : new Date(topic.modified).toISOString(),
   missing: null,
-  problem: topic.problem ?? null,
+  problem: problemOf(topic) ?? null,
   links: linksIn(store, topic.content?.body ?? ''),
 });
 

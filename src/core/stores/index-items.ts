@@ -60,14 +60,13 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
   });
 }
 
-/** An index is resolved anew whenever a topic changes. */
-const linksIn = new WeakMap<Outline, Link[]>();
-
-export function indexItems(outline: Outline, resolve: (link: Link) => string | undefined): IndexItem[] {
+export function indexItems(
+  outline: Outline,
+  resolve: (link: Link) => string | undefined,
+  written: readonly Link[] = findLinks(outline.source, outline.bodyLine),
+): IndexItem[] {
   const { source, blocks } = outline;
   const offsets = lineOffsets(source);
-  const written = linksIn.get(outline) ?? findLinks(source, outline.bodyLine);
-  linksIn.set(outline, written);
   const links = written.flatMap((link) => {
     const path = resolve(link);
     return path !== undefined && /\.md$/i.test(path) ? [{ ...link, path }] : [];

@@ -25,22 +25,29 @@ export function linkResolver(
     (topic: (typeof topics)[number]) => stem(paths.basename(topic.path)),
     (topic: (typeof topics)[number]) => topic.name,
   ];
-  const table = (key: (name: string) => string): Map<string, string> =>
-    new Map(
-      spellings
-        .flatMap((spell) =>
-          topics.flatMap((topic) => [spell(topic) ?? []].flat().map((name) => [key(name), topic.path] as const)),
-        )
-        .reverse(),
-    );
-  // From the strictest match to the loosest, and built on the first wiki link.
-  let tables: { key: (name: string) => string; names: Map<string, string> }[] | undefined;
+  const table = (key: (name: string) => string): Map<string, string> => {
+    const names = new Map<string, string>();
+    for (const spell of spellings) {
+      for (const topic of topics) {
+        const name = spell(topic);
+        const spelled = name === undefined ? undefined : key(name);
+        if (spelled !== undefined && !names.has(spelled)) names.set(spelled, topic.path);
+      }
+    }
+    return names;
+  };
+  // From the strictest match to the loosest. Each is built when a link first needs it.
+  const keys = [stem, foldName, untyped];
+  const tables: Map<string, string>[] = [];
   const byPath = new Map(topics.map(({ path }) => [paths.key(path).normalize(), path]));
 
   return ({ kind, target }, from) => {
     if (kind === 'wiki') {
-      tables ??= [stem, foldName, untyped].map((key) => ({ key, names: table(key) }));
-      return tables.map(({ key, names }) => names.get(key(target))).find((path) => path !== undefined);
+      for (const [at, key] of keys.entries()) {
+        const path = (tables[at] ??= table(key)).get(key(target));
+        if (path !== undefined) return path;
+      }
+      return undefined;
     }
     if (!target || /^[a-z][a-z\d+.-]+:/i.test(target)) return undefined;
     const path = target.startsWith('~/')

@@ -1,10 +1,11 @@
-import { markdownFiles, readParsed, type TextFile } from '../files';
+import { markdownItems, readParsed, type TextFile } from '../files';
 import { cutIndex, type Cut } from '../loading/cut';
 import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
 import { findLinks } from '../markdown/links';
 import { headingText, outlineOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
+import { memo } from '../memo';
 import { masked } from '../secrets';
 import { allItems, indexItems, type IndexItem, type Listing } from './index-items';
 import { linkResolver, type LinkResolver } from './resolve-links';
@@ -41,7 +42,10 @@ export interface Store {
   readonly problems: readonly Problem[];
 }
 
-const parseIndex = ({ text, utf8 }: TextFile) => ({ outline: outlineOf(text), cut: cutIndex(text), utf8 });
+function parseIndex({ text, utf8 }: TextFile) {
+  const outline = outlineOf(text);
+  return { outline, utf8, cut: cutIndex(text), links: findLinks(text, outline.bodyLine) };
+}
 
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
@@ -51,7 +55,42 @@ function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefin
   return (file.name && masked(file.name)) ?? (heading ? plainText(headingText(heading), 300) : stem);
 }
 
-/** Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named. */
+interface Place {
+  readonly item: IndexItem;
+  readonly listing?: Listing;
+}
+
+/** What follows from a store's index and its topics' names. */
+interface Frame extends Pick<Store, 'index' | 'resolve'> {
+  readonly places: ReadonlyMap<string, Place>;
+}
+
+function frameOf(resolve: LinkResolver, indexPath: string, parsed: ReturnType<typeof parseIndex> | undefined): Frame {
+  const index = parsed && {
+    ...parsed,
+    items: indexItems(parsed.outline, (link) => resolve(link, indexPath), parsed.links),
+  };
+  // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
+  const items = allItems(index?.items ?? []).reverse();
+  const places = new Map<string, Place>([
+    ...items.flatMap((item) => item.mentions.map(({ path }) => [path, { item }] as const)),
+    ...items.flatMap((item) => item.listings.map((listing) => [listing.link.path, { item, listing }] as const)),
+  ]);
+  return { index, resolve, places };
+}
+
+const [frames, topics] = [memo<Frame>(), memo<Topic>()];
+
+function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
+  const { item, listing } = place ?? {};
+  const description = file.description ?? (listing?.hook || undefined);
+  return { ...file, description, item, listing, title: titleOf(machine, file, listing) };
+}
+
+/**
+ * Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named.
+ * While only the text of topics changes, the index, the resolver and all other topics stay the same objects.
+ */
 export function readStore(machine: Machine, dir: string, mayRead: (realPath: string) => boolean = () => true): Store {
   const { paths, disk } = machine;
   const indexPath = paths.join(dir, INDEX_NAME);
@@ -59,35 +98,32 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
   const unreadable = (path: string, cause: string): void => {
     problems.push({ path, message: `It can't be read: ${cause}.` });
   };
-  const files = markdownFiles(machine, dir, unreadable)
-    .filter((path) => !paths.same(path, indexPath))
-    .map((path) =>
-      disk.linkTarget(path) === undefined || mayRead(disk.realPath(path))
+  const read = readParsed(machine, indexPath, parseIndex);
+  const files = markdownItems(machine, dir, unreadable)
+    .filter(({ path }) => !paths.same(path, indexPath))
+    .map(({ path, isLink }) =>
+      !isLink || mayRead(disk.realPath(path))
         ? readTopic(machine, path)
         : unreadTopic(path, 'it links to a file outside the project'),
     );
-  const resolve = linkResolver(machine, dir, files);
-
-  const read = readParsed(machine, indexPath, parseIndex);
   if (read.kind === 'failed') unreadable(indexPath, read.cause);
-  const index =
-    read.kind === 'read'
-      ? { ...read.value, items: indexItems(read.value.outline, (link) => resolve(link, indexPath)) }
-      : undefined;
-  if (index?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
+  const parsed = read.kind === 'read' ? read.value : undefined;
+  if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
 
-  // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
-  const items = allItems(index?.items ?? []).reverse();
-  const places = new Map<string, { item: IndexItem; listing?: Listing }>([
-    ...items.flatMap((item) => item.mentions.map(({ path }) => [path, { item }] as const)),
-    ...items.flatMap((item) => item.listings.map((listing) => [listing.link.path, { item, listing }] as const)),
-  ]);
-  const topics = files.map((file): [string, Topic] => {
-    const { item, listing } = places.get(file.path) ?? {};
-    const description = file.description ?? (listing?.hook || undefined);
-    return [file.path, { ...file, description, item, listing, title: titleOf(machine, file, listing) }];
-  });
-  return { dir, indexPath, index, topics: new Map(topics), resolve, problems };
+  const { index, resolve, places } = frames(
+    parsed ?? files[0] ?? {},
+    [dir, ...files.map(({ path }) => path), ...files.map(({ name }) => name)],
+    () => frameOf(linkResolver(machine, dir, files), indexPath, parsed),
+  );
+  const all = new Map<string, Topic>();
+  for (const file of files) {
+    const place = places.get(file.path);
+    all.set(
+      file.path,
+      topics(file, [place], () => topicOf(machine, file, place)),
+    );
+  }
+  return { dir, indexPath, index, topics: all, resolve, problems };
 }
 
 export const isPastCut = ({ index }: Store, item: IndexItem | undefined): boolean =>

@@ -1,6 +1,7 @@
 import { readParsed, type TextFile } from '../files';
 import type { Machine } from '../machine';
-import { readFrontmatter, wordField } from '../markdown/frontmatter';
+import { readFrontmatter, wordField, yamlProblem } from '../markdown/frontmatter';
+import { memo } from '../memo';
 
 /** The types that Claude Code writes, and what each is for. */
 export const TOPIC_TYPES: ReadonlyMap<string, string> = new Map([
@@ -18,23 +19,25 @@ export interface TopicFile {
   readonly type: string | undefined;
   /** When its frontmatter says it was last changed, or else the file's time. */
   readonly modified: number | undefined;
+  /** The conversation that its frontmatter says it came from. */
+  readonly session: string | undefined;
   /** Missing when the file can't be read. */
   readonly content: (TextFile & { readonly body: string; readonly bodyLine: number }) | undefined;
-  /** A whole sentence on what is wrong with the file. */
+  /** A whole sentence on why the file can't be read as it is. */
   readonly problem: string | undefined;
 }
 
 function parseTopic(file: TextFile) {
   const frontmatter = readFrontmatter(file.text);
-  const { fields, body, bodyLine, problem } = frontmatter;
-  const yamlProblem = problem && `Its frontmatter is not valid YAML (${problem}), so it was read line by line.`;
+  const { fields, body, bodyLine } = frontmatter;
   return {
     name: fields.get('name') || undefined,
     description: fields.get('description') || undefined,
     type: wordField(frontmatter, 'metadata.type') ?? wordField(frontmatter, 'type'),
     modified: Date.parse(fields.get('metadata.modified') ?? fields.get('modified') ?? '') || undefined,
+    session: fields.get('metadata.originSessionId') ?? fields.get('originSessionId'),
     content: { ...file, body, bodyLine },
-    problem: file.utf8 ? yamlProblem : 'It is not valid UTF-8, so some characters are shown wrongly. Save it as UTF-8.',
+    problem: file.utf8 ? undefined : 'It is not valid UTF-8, so some characters are shown wrongly. Save it as UTF-8.',
   };
 }
 
@@ -44,12 +47,23 @@ export const unreadTopic = (path: string, cause: string): TopicFile => ({
   description: undefined,
   type: undefined,
   modified: undefined,
+  session: undefined,
   content: undefined,
   problem: `It can't be read: ${cause}.`,
 });
 
+const known = memo<TopicFile>();
+
+/** The same object until the file changes. */
 export function readTopic(machine: Machine, path: string): TopicFile {
   const read = readParsed(machine, path, parseTopic);
   if (read.kind !== 'read') return unreadTopic(path, 'cause' in read ? read.cause : 'it no longer exists');
-  return { path, ...read.value, modified: read.value.modified ?? read.modified };
+  const { value, modified } = read;
+  return known(value, [modified], () => ({ path, ...value, modified: value.modified ?? modified }));
+}
+
+/** A whole sentence on what is wrong with a topic's file, its YAML included. */
+export function problemOf({ problem, content }: TopicFile): string | undefined {
+  const cause = problem === undefined && content && yamlProblem(content.text);
+  return cause ? `Its frontmatter is not valid YAML (${cause}), so it was read line by line.` : problem;
 }

@@ -4,7 +4,7 @@ import type { Setup } from '../../core/loading/setup';
 import { hasEntries, isMarkdown, shownName, sourcePath } from '../../core/loading/shown-files';
 import { sectionAround, type Block } from '../../core/markdown/blocks';
 import { dedented, isEntry, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
-import { approximately, count, dotted, estimateTokens, lineCount } from '../../core/words';
+import { approximately, count, dotted, estimateTokens, lineCount, totalTokens } from '../../core/words';
 import { BLOCK_ICONS, childrenIfAny, type Drop, type Row, type ViewOptions } from '../tree/row';
 
 /** What a group says about each of its files. */
@@ -64,7 +64,7 @@ export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Pl
     const path = sourcePath(setup, file);
     const imports = files.filter(({ importers }) => importers.at(-1) === file.path);
     const hasBlocks = hasEntries(file);
-    const size = dotted(count(lineCount(file.text), 'line'), approximately(estimateTokens(file.text)));
+    const size = dotted(count(lineCount(file.text), 'line'), approximately(totalTokens([file])));
     const blocks = (): Row[] => {
       const outline = outlineOf(file.source);
       return blockRows(

@@ -7,6 +7,7 @@ import { startCost, topicStartCost } from '../../core/stores/cost';
 import { topicsAt, unlistedTopics } from '../../core/stores/entries';
 import { allItems, type IndexItem, type Listing } from '../../core/stores/index-items';
 import { isPastCut, type Index, type Store, type Topic } from '../../core/stores/store';
+import { problemOf } from '../../core/stores/topic';
 import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../core/words';
 import { BLOCK_ICONS, childrenIfAny, traitsOf, type Cover, type Drop, type Row, type ViewOptions } from '../tree/row';
 
@@ -42,7 +43,7 @@ const dropOn = ({ dir }: Store, ref: EntryRef): Drop => ({
 
 function topicRow(view: View, topic: Topic): Row {
   const { setup, store, options } = view;
-  const { path, item, content, problem, modified } = topic;
+  const { path, item, content, modified } = topic;
   const ref = { kind: 'topic', path, storeDir: store.dir } as const;
   const old = modified === undefined ? undefined : age(setup.machine.now() - modified);
   const pastCut = isPastCut(store, item);
@@ -71,7 +72,7 @@ function topicRow(view: View, topic: Topic): Row {
             `${approximately(topicStartCost(store, topic))} tokens at start, ${approximately(estimateTokens(content.text))} when opened`,
         ),
         pastCut && PAST_THE_CUT,
-        problem,
+        problemOf(topic),
       ],
       text: content?.body,
     }),
