@@ -19,7 +19,8 @@ const common = {
 
 fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
+  build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js' }),
+  build({ ...common, entryPoints: ['src/editor/wiring.ts'], outfile: 'dist/editor.js', external: ['vscode'] }),
   build({ ...common, entryPoints: ['src/host/worker.ts'], outfile: 'dist/worker.js' }),
   build({
     ...common,
@@ -27,7 +28,12 @@ const results = await Promise.all([
     outfile: 'dist/commands.js',
     banner: { js: `#!/usr/bin/env node\n// memory-lens ${version}` },
   }),
-  build({ ...common, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...common,
+    entryPoints: ['src/cli/launch.ts'],
+    outfile: 'dist/cli.js',
+    banner: { js: '#!/usr/bin/env node' },
+  }),
   build({
     ...common,
     platform: 'browser',

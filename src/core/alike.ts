@@ -1,5 +1,6 @@
 // Finds texts that say nearly the same, by the words that they share.
 import { LIST_MARKER } from './markdown/outline';
+import { numberOf } from './text';
 
 export interface Words {
   readonly text: string;
@@ -66,16 +67,7 @@ export interface Pair<T> {
 /** A text's words as numbers, in ascending order. It takes a tenth of the memory, and is quicker to compare. */
 export type Print = readonly number[];
 
-export function printOf({ words }: Pick<Words, 'words'>): Print {
-  const hashes = new Int32Array(words.size);
-  let at = 0;
-  for (const word of words) {
-    let hash = 0x811c9dc5;
-    for (let place = 0; place < word.length; place++) hash = Math.imul(hash ^ word.charCodeAt(place), 0x01000193);
-    hashes[at++] = hash >> 1;
-  }
-  return Array.from(hashes.sort());
-}
+export const printOf = ({ words }: Pick<Words, 'words'>): Print => [...new Int32Array([...words].map(numberOf)).sort()];
 
 /** How many words two texts share, if that is at least this part of all their words. */
 export function sharedBy(ours: Print, theirs: Print, likeness: number): number | undefined {

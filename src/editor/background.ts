@@ -9,7 +9,12 @@ export interface Background {
   dispose(): void;
   /** Settles when the job has ended or been cancelled. */
   run(snapshot: Snapshot, job: Job, signal: AbortSignal, hear: (news: News) => void): Promise<void>;
+  /** Ends the thread unless it has a job. The next job starts another. */
+  rest(): void;
 }
+
+/** By default V8 lets a thread's garbage grow to several times what it uses. */
+const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 };
 
 export function createBackground(extension: Uri): Background {
   const listeners = new Map<number, (message: FromWorker) => void>();
@@ -17,7 +22,7 @@ export function createBackground(extension: Uri): Background {
   let serial = 0;
 
   function post(message: ToWorker): void {
-    worker ??= new Worker(Uri.joinPath(extension, 'dist', 'worker.js').fsPath)
+    worker ??= new Worker(Uri.joinPath(extension, 'dist', 'worker.js').fsPath, { resourceLimits })
       .on('message', (reply: FromWorker) => listeners.get(reply.id)?.(reply))
       .on('error', ({ message: failure }: Error) => {
         worker = undefined;
@@ -52,6 +57,11 @@ export function createBackground(extension: Uri): Background {
           },
         });
       }),
+    rest() {
+      if (listeners.size > 0) return;
+      void worker?.terminate();
+      worker = undefined;
+    },
     dispose: () => void worker?.terminate(),
   };
 }

@@ -1,14 +1,19 @@
+import { setTimeout } from 'node:timers/promises';
 import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
 import type { Start } from '../core/loading/context';
+import type { Machine } from '../core/machine';
 import type { Guest } from '../core/projects/open-store';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
-import { withFootprint } from '../host/footprint';
+import { HOUR } from '../core/words';
+import { withFootprint, type Footprint } from '../host/footprint';
+import { inSlices } from '../host/slices';
 import { findStart } from '../host/start';
 import { batched } from './batched';
 import { onDidReturn } from './focus';
 import { changesMachine, configuredMachine } from './settings';
 import { createWatchers, watchNested } from './watchers';
-import { HOUR } from '../core/words';
+
+const FIRST_SEARCH_MS = 50;
 
 const START_FOLDER = 'startFolder';
 const CONSENTED = 'consentedStores';
@@ -33,9 +38,9 @@ export interface Model {
   consent(realPath: string): Promise<void>;
 }
 
-export function createModel(state: Memento): Model {
+export async function createModel(state: Memento): Promise<Model> {
   const changed = new EventEmitter<void>();
-  const lookSoon = batched(look);
+  const lookSoon = batched(() => void lookInSlices());
   const searchSoon = batched(() => void search());
   let { machine, problem } = configuredMachine();
   const watchers = createWatchers(machine.paths, lookSoon);
@@ -52,11 +57,22 @@ export function createModel(state: Memento): Model {
     return usable ? chosen : workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri.fsPath;
   }
 
-  function look(): Snapshot {
-    const consented = state.get<string[]>(CONSENTED, []);
-    const [taken, { folders, findings }] = withFootprint(machine, (own) =>
-      takeSnapshot(own, { ...start, guests: [...guests.values()] }, (path) => consented.includes(path)),
+  const agreed = (): string[] => state.get<string[]>(CONSENTED, []);
+
+  const read = (paced: Machine): [Snapshot, Footprint] =>
+    withFootprint(paced, (own) =>
+      takeSnapshot(own, { ...start, guests: [...guests.values()] }, (path) => agreed().includes(path)),
     );
+
+  const look = (): Snapshot => adopt(read(machine));
+
+  async function lookInSlices(): Promise<void> {
+    const own = machine;
+    const reading = await inSlices(own, read);
+    if (own === machine) adopt(reading);
+  }
+
+  function adopt([taken, { folders, findings }]: [Snapshot, Footprint]): Snapshot {
     snapshot = taken;
     watchers.follow(folders);
     // Redrawing closes hovers, so views only hear of real changes. Claude Code rewrites .claude.json all the time.
@@ -68,7 +84,7 @@ export function createModel(state: Memento): Model {
       taken.setup.autoMemory,
       taken.setup.allOff,
       taken.start,
-      consented,
+      agreed(),
       problem,
       Math.floor(machine.now() / HOUR),
     ]);
@@ -80,16 +96,20 @@ export function createModel(state: Memento): Model {
   function search(): Promise<void> {
     const folder = startFolder();
     if (folder !== start.folder) start = { folder, folders: [] };
-    look();
-    const own: Promise<void> = findStart(machine, folder).then((found) => {
-      if (searching !== own) return searching;
-      start = found;
-      return void look();
-    });
+    const own: Promise<void> = lookInSlices()
+      .then(() => findStart(machine, folder))
+      .then((found) => {
+        if (searching !== own) return searching;
+        start = found;
+        return lookInSlices();
+      });
     return (searching = own);
   }
 
-  void search();
+  await lookInSlices();
+  // The views come first.
+  const first: Promise<void> = setTimeout(FIRST_SEARCH_MS).then(() => (searching === first ? search() : searching));
+  searching = first;
   const subscriptions = Disposable.from(
     changed,
     lookSoon,

@@ -3,6 +3,8 @@ import { startupText } from '../../src/core/budget/startup-text';
 import { fixPrompt } from '../../src/core/claims/fix-prompt';
 import { detailOf } from '../../src/core/graph/detail';
 import { drawGraph } from '../../src/core/graph/graph';
+import { findSecrets } from '../../src/core/secrets';
+import { seeded } from '../support/seeded';
 import { topic } from '../support/world';
 import { finds, leaves, note, project } from './support';
 
@@ -109,4 +111,16 @@ test('promote refuses to carry a secret, and takes other words', async () => {
   expect(p.read('CLAUDE.md')).toBeUndefined();
   await p.promote('M/a.md', { text: 'Use the token from the vault.' });
   expect(p.read('CLAUDE.md')).toContain('vault');
+});
+
+test('a token is found though dashes, underscores and slashes break it into short parts', () => {
+  const random = seeded();
+  const letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
+  const drawn = (length, more) => Array.from({ length }, () => (letters + more)[Math.floor(random() * 64)]).join('');
+  const tokens = Array.from({ length: 300 }, () => [
+    `glpat-${drawn(20, '-_')}`,
+    `dckr_pat_${drawn(27, '-_')}`,
+    `glc_${drawn(32, '+/')}`,
+  ]).flat();
+  expect(tokens.filter((token) => findSecrets(`Use ${token} here.`).length === 0)).toEqual([]);
 });

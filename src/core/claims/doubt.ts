@@ -1,4 +1,5 @@
 // Where something is gone, but the text that names it may be right all the same. That is worth only a hint.
+import { memo } from '../memo';
 import type { Claim } from './claims';
 import { textAt, type Doc } from './documents';
 import type { Codebase } from './evidence';
@@ -51,6 +52,8 @@ function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: st
   );
 }
 
+const listings = memo<string>();
+
 function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
   const bare = name.replace(/\/$/, '');
   return (
@@ -59,7 +62,7 @@ function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
     // One word could be a folder anywhere, also one that the program makes.
     /^[^/]+\/$/.test(name) ||
     // It moved into a package, and may be written from there.
-    files.some((path) => path.includes(bare) && `/${path}/`.includes(`/${bare}/`))
+    listings(files, [], () => `/${files.join('/\n/')}/`).includes(`/${bare}/`)
   );
 }
 

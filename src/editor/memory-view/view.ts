@@ -3,6 +3,7 @@ import type { Snapshot } from '../../core/snapshot';
 import { approximately, totalTokens } from '../../core/words';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
+import { log } from '../log';
 import { command } from '../messages';
 import type { Model } from '../model';
 import type { Rescue } from '../projects/rescue';
@@ -23,6 +24,8 @@ interface Sources {
   readonly reviews: Reviews;
   readonly edits: Edits;
   readonly rescue: Rescue;
+  /** The time since activation began. */
+  readonly elapsed: () => string;
 }
 
 /** What the user should know before reading the rows. */
@@ -45,12 +48,19 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-export function registerMemoryView({ model, attention, reviews, edits, rescue }: Sources, state: Memento): Disposable {
+export function registerMemoryView(
+  { model, attention, reviews, edits, rescue, elapsed }: Sources,
+  state: Memento,
+): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
   const findings = createMarks(reviews, () => model.snapshot.setup.machine.now());
+  let isFirst = true;
   const tree = treeOf(() => {
     findings.forget();
-    return rootRows(model.snapshot, options, attention.reading(), rescue.offers()).map(findings.mark);
+    const rows = rootRows(model.snapshot, options, attention.reading(), rescue.offers()).map(findings.mark);
+    if (isFirst) log.info(`Gave the Memory view its rows ${elapsed()} after activation began.`);
+    isFirst = false;
+    return rows;
   });
   const offersNow = (): string => JSON.stringify(rescue.offers().map(({ key, description }) => [key, description]));
   let [marks, offered] = ['', offersNow()];

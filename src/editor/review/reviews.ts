@@ -15,7 +15,7 @@ import type { Background } from '../background';
 import { watchEvidence } from './triggers';
 import { oneAtATime } from '../one-at-a-time';
 
-const DEBOUNCE_MS = 150;
+const DEBOUNCE_MS = 50;
 
 /** A run that ends sooner than this shows no progress, so that the view doesn't flicker on every save. */
 const QUIET_MS = 400;

@@ -2,9 +2,10 @@ import type { Codebase } from '../../core/claims/evidence';
 import type { Project } from '../../core/loading/project';
 import type { Machine } from '../../core/machine';
 import type { Cache } from '../writing/cache';
-import { findNames, listFiles } from './code';
+import { listFiles } from './code';
 import { GitFailure, gitIn } from './git';
 import { readHistory } from './history';
+import { findNames } from './names';
 
 export interface Means {
   readonly cache: Cache;

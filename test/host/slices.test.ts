@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { takeSnapshot } from '../../src/core/snapshot';
+import { listEntries } from '../../src/core/stores/entries';
+import { inSlices } from '../../src/host/slices';
+import { topic, world } from '../support/world';
+
+const topics = Object.fromEntries([...'abcdefgh'].map((name) => [`M/${name}.md`, topic(name, 'A fact.')]));
+const read = (w) => (machine) => takeSnapshot(machine, { folder: w.repo, folders: [] }, () => false);
+
+test('a snapshot taken in slices lets others run, reads each file once, and is of its last moment', async () => {
+  const w = world({ ...topics, 'M/MEMORY.md': '- [A](a.md)\n' });
+  const { disk } = w.site.machine;
+  const reads = [];
+  const counting = (path) => {
+    if (reads.push(path) && path.endsWith('e.md')) setImmediate(() => w.write({ 'M/a.md': topic('a', 'Now [[b]].') }));
+    return disk.read(path);
+  };
+  const snapshot = await inSlices(
+    { ...w.site.machine, cache: new Map(), disk: { ...disk, read: counting } },
+    read(w),
+    0,
+  );
+  expect(listEntries(snapshot.stores[0].store)).toEqual(listEntries(w.look().stores[0].store));
+  expect(listEntries(snapshot.stores[0].store)[0].links).toHaveLength(1);
+  expect(reads.filter((path) => path.endsWith('b.md'))).toHaveLength(1);
+  w.write({ 'new.txt': '' });
+  snapshot.setup.machine.disk.read(w.at('new.txt'));
+  expect(snapshot.setup.machine.disk.stat(w.at('new.txt')).kind).toBe('file');
+});
+
+test('it ends though no file can be read', async () => {
+  const w = world(topics);
+  const disk = { ...w.site.machine.disk, read: () => ({ kind: 'failed', cause: 'it is locked' }) };
+  const { stores } = await inSlices({ ...w.site.machine, disk }, read(w), 0);
+  expect([...stores[0].store.topics.values()].map(({ problem }) => problem)).toEqual(
+    Array(8).fill("It can't be read: it is locked."),
+  );
+});
