@@ -28,7 +28,7 @@ function peerCommands() {
 
 export const benchCommands = () =>
   atBothSizes(async (scale, show) => {
-    const { repo, env } = benchMachine(scale);
+    const { repo, memory, env } = benchMachine(scale);
     const run = (runs, [program, ...args]: string[]) =>
       timed(runs, () => {
         // A checker that finds something ends with 1 or 2.
@@ -36,9 +36,10 @@ export const benchCommands = () =>
         if (status > 2 || (args[0] !== '-e' && stdout.length === 0)) throw new Error(`${args.join(' ')}: ${stderr}`);
       });
     const own = (runs, ...args) => run(runs, [process.execPath, CLI, ...args]);
-    const runs = scale === 1 ? 5 : 3;
+    const runs = scale === 1 ? 11 : 3;
 
     const node = show('empty node', await run(runs, [process.execPath, '-e', '']));
+    await own(1, 'context');
     show('context', await own(runs, 'context'), 'ms', { node });
     const peers = {};
     for (const { name, command } of scale === 1 ? peerCommands() : []) {
@@ -46,6 +47,13 @@ export const benchCommands = () =>
     }
     show('check, no caches', await own(1, 'check'));
     show('check, caches warm', await own(runs, 'check'), 'ms', peers);
+    const topic = path.join(memory, fs.readdirSync(memory).at(-1));
+    const changed = [];
+    while (changed.length < runs) {
+      fs.writeFileSync(topic, fs.readFileSync(topic));
+      changed.push(...(await own(1, 'check')));
+    }
+    show('check, after one topic is saved', changed, 'ms', peers);
     show('list', await own(runs, 'list'));
     show('list --all', await own(runs, 'list', '--all'));
     show('search', await own(runs, 'search', 'handleUnit42'));

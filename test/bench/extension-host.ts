@@ -1,12 +1,13 @@
 // The extension in a real editor, watched by a second extension in the same process.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { startEditor } from '../editor/window';
 import { writeFiles } from '../support/files';
 import { atBothSizes } from './figures';
 import { benchMachine } from './machine';
 
-/** Every 250 ms it notes the longest block since, the memory and the processor time. */
+/** Every 250 ms it notes the longest gap between the ticks of a 5 ms timer, the memory and the processor time. */
 const probe = (file) => `exports.activate = () => {
   let [last, block] = [performance.now(), 0];
   const note = () => {
@@ -17,7 +18,7 @@ const probe = (file) => `exports.activate = () => {
   };
   note();
   setInterval(note, 250);
-  setInterval(() => ([last, block] = [performance.now(), Math.max(block, performance.now() - last - 20)]), 20);
+  setInterval(() => ([last, block] = [performance.now(), Math.max(block, performance.now() - last)]), 5);
 };`;
 
 /** In the page, so that the driver's own delays don't count. */
@@ -30,9 +31,17 @@ const CLICK_TO_ROWS = `window.filled = new Promise((resolve) => {
 }), 0`;
 const MANIFEST = { name: 'probe', publisher: 'bench', version: '1.0.0', engines: { vscode: '^1.96.0' } };
 
-async function watchOnce({ repo, home, memory, env }) {
+const ACTIVATIONS = 5;
+
+/** The installed copy then waits for a click on its icon, so that all that follows in a quiet editor is its doing. */
+function holdActivation(extensionsDir: string) {
+  const own = fs.readdirSync(extensionsDir).find((name) => name.includes('memory-lens'));
+  const file = path.join(extensionsDir, own, 'package.json');
+  fs.writeFileSync(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, 'utf8')), activationEvents: [] }));
+}
+
+async function watch({ repo, home, memory, env }, show) {
   const file = path.join(home, 'probe.jsonl');
-  writeFiles('', { [file]: '' });
   const extensions = {
     'bench.probe-1.0.0/package.json': JSON.stringify({ ...MANIFEST, main: 'main.js', activationEvents: ['*'] }),
     'bench.probe-1.0.0/main.js': probe(file),
@@ -43,46 +52,83 @@ async function watchOnce({ repo, home, memory, env }) {
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
+  const cpuIn = async (seconds) => {
+    const before = samples().at(-1).cpu;
+    await setTimeout(seconds * 1000);
+    return samples().at(-1).cpu - before;
+  };
+  /** Gives the longest block from now until `action` has been done and the extension host is quiet again. */
+  const blockOf = async (action) => {
+    const from = samples().length;
+    await action();
+    while ((await cpuIn(2)) > 100);
+    return Math.max(
+      ...samples()
+        .slice(from)
+        .map(({ block }) => block),
+    );
+  };
   const editor = await startEditor(env, {
     extensions,
     settings: { 'git.enabled': false, 'remote.autoForwardPorts': false },
   });
+  const toRows = () => [...editor.log().matchAll(/its rows (\d+) ms/g)].map((match) => Number(match[1]));
   try {
-    const ui = await editor.open(repo);
-    const cpuIn = async (seconds) => {
-      const before = samples().at(-1).cpu;
-      await ui.page.waitForTimeout(seconds * 1000);
-      return samples().at(-1).cpu - before;
-    };
-    const quiet = async () => {
-      while ((await cpuIn(2)) > 100);
-      return samples();
-    };
-    const started = await quiet();
-    const idle = await cpuIn(5);
+    holdActivation(editor.extensionsDir);
+    const blocks = [];
+    let ui, bare;
+    while (blocks.length <= ACTIVATIONS) {
+      await ui?.page.getByRole('tab', { name: 'Explorer' }).click();
+      await setTimeout(1000);
+      writeFiles('', { [file]: '{"cpu":0,"block":0}\n' });
+      ui = await editor.openAsIs(repo);
+      const icon = ui.page.getByRole('tab', { name: 'Memory Lens' });
+      await blockOf(() => icon.waitFor({ timeout: 90_000 }).then(() => setTimeout(6000)));
+      if (blocks.length === ACTIVATIONS) bare = { idle: await cpuIn(20), memory: samples().at(-1).memory };
+      blocks.push(
+        await blockOf(() =>
+          icon
+            .click()
+            .then(() => ui.row('Managed').waitFor())
+            .then(() => setTimeout(6000)),
+        ),
+      );
+    }
+    show('first activation after installing, to rows', toRows().slice(0, 1));
+    show('activation, to the rows of the Memory view', toRows().slice(1));
+    show('longest block of the extension host at start', blocks.slice(1));
+    show(
+      'most memory added at start',
+      [
+        Math.max(
+          ...samples()
+            .slice(1)
+            .map((one) => one.memory),
+        ) - bare.memory,
+      ],
+      'MB',
+    );
+
     const topic = path.join(memory, fs.readdirSync(memory).at(-1));
-    fs.writeFileSync(topic, fs.readFileSync(topic));
-    const saved = (await quiet()).slice(started.length);
+    const saves = [];
+    while (saves.length < 5) saves.push(await blockOf(() => fs.writeFileSync(topic, fs.readFileSync(topic))));
+    show('longest block after a topic is saved', saves);
+    await setTimeout(30_000);
+    const without = show('processor time in 20 idle seconds, before activation', [bare.idle]);
+    show('processor time in 20 idle seconds, after', [await cpuIn(20)], 'ms', { without });
+    show('memory added once idle, workers included', [samples().at(-1).memory - bare.memory], 'MB');
 
     await ui.page.evaluate(CLICK_TO_ROWS);
     await ui.expand('All Projects', true);
-    // It is one block, which the probe misses if the editor starts that second.
-    const activation = Number(/Started in (\d+) ms/.exec(editor.log())[1]);
-    const longest = (some) => Math.max(...some.map(({ block }) => block));
-    return {
-      'click to a filled All Projects view': [await ui.page.evaluate('filled'), 'ms'],
-      'activation to the first model': [activation, 'ms'],
-      'longest block of the extension host at start': [Math.max(activation, longest(started)), 'ms'],
-      'longest block after a topic is saved': [longest(saved), 'ms'],
-      'memory added, workers included': [started.at(-1).memory - started[0].memory, 'MB'],
-      'processor time in 5 idle seconds, the probe included': [idle, 'ms'],
-    };
+    show('click to a filled All Projects view', [await ui.page.evaluate('filled')]);
+    await ui.expand('All Projects', false);
+
+    const before = toRows().length;
+    while (toRows().length < before + 3) await blockOf(() => editor.open(repo));
+    show('activation to rows while the editor itself starts', toRows().slice(before));
   } finally {
     await editor.stop();
   }
 }
 
-export const benchExtensionHost = () =>
-  atBothSizes(async (scale, show) => {
-    for (const [name, [value, unit]] of Object.entries(await watchOnce(benchMachine(scale)))) show(name, [value], unit);
-  });
+export const benchExtensionHost = () => atBothSizes((scale, show) => watch(benchMachine(scale), show));

@@ -44,7 +44,7 @@ async function benchTranscripts(setup, means, folder, show) {
   const streaming = show('streaming the transcripts', (await timed(2, stream)).slice(1));
   const read = () => readTranscripts(setup, [], means);
   show('first read of transcripts', await timed(1, read), 'ms', { streaming });
-  show('later reads of transcripts', await timed(3, read));
+  show('later reads of transcripts', await timed(7, read));
 }
 
 export const benchWorkers = () =>
@@ -58,15 +58,23 @@ export const benchWorkers = () =>
     await benchTranscripts(look().setup, means, transcripts, show);
 
     await review(look(), RULE_NAMES, means);
-    const topic = path.join(memory, fs.readdirSync(memory).at(-1));
-    const text = fs.readFileSync(topic, 'utf8');
-    const [models, findings] = [[], []];
-    for (const saved of [`${text}\nOne more line.\n`, `${text}\nAnother line.\n`, text]) {
-      fs.writeFileSync(topic, saved);
-      let snapshot;
-      models.push(...(await timed(1, () => (snapshot = look()))));
-      findings.push(...(await timed(1, () => review(snapshot, RULE_NAMES, means))));
+    for (const [what, name] of [
+      ['one topic', fs.readdirSync(memory).at(-1)],
+      ['the index', 'MEMORY.md'],
+    ]) {
+      const file = path.join(memory, name);
+      const text = fs.readFileSync(file, 'utf8');
+      const [models, findings, confirmed] = [[], [], []];
+      for (const more of [1, 2, 3, 4, 5, 6, 0]) {
+        fs.writeFileSync(file, text + '\nOne more line of text, with `src/area1/part1/unit1.ts` in it.\n'.repeat(more));
+        const began = performance.now();
+        const snapshot = look();
+        models.push(performance.now() - began);
+        await review(snapshot, RULE_NAMES, means, () => findings.push(performance.now() - began));
+        confirmed.push(performance.now() - began);
+      }
+      show(`${what} saved, to the model`, models);
+      show(`${what} saved, to the model and findings`, findings);
+      show(`${what} saved, to findings with git and the code read again`, confirmed);
     }
-    show('one topic saved, to the model', models);
-    show('from there to findings, with git', findings);
   });

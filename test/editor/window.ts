@@ -85,6 +85,9 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
       await showMemory(window);
       return window;
     },
+    /** The same, but leaves the window as the editor opens it. */
+    openAsIs: async (target: string) => driver(await editor.open(target)),
+    extensionsDir: path.join(profile, 'extensions'),
     /** What the extension has written to its log channel. */
     log: () =>
       fs
