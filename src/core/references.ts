@@ -1,8 +1,7 @@
 import { resolveImport } from './loading/instruction-file';
 import type { Machine } from './machine';
-import { importsAt } from './markdown/imports';
+import { importSpans } from './markdown/imports';
 import { findDefinitions, findFileNames, findLinks, type Link } from './markdown/links';
-import { splitFrontmatter } from './markdown/loaded-text';
 import type { Page } from './pages';
 import { linkResolver } from './stores/resolve-links';
 
@@ -16,11 +15,8 @@ export interface Reference extends Omit<Link, 'kind'> {
 const IN_A_STORE = /(?:agent-memory(?:-local)?|projects\/[^/]+\/memory)\//;
 
 function importsIn(machine: Machine, { path, source }: Page): Reference[] {
-  const { body } = splitFrontmatter(source);
   const importer = machine.disk.realPath(path);
-  return importsAt(body).map(({ offset, target }) => {
-    const from = source.length - body.length + offset;
-    const to = from + 1 + target.replaceAll(' ', '\\ ').length;
+  return importSpans(source).map(({ target, from, to }) => {
     const place = { from, to, at: { from: from + 1, to } };
     return { kind: 'import', ...place, target, label: target, path: resolveImport(machine, importer, target) };
   });

@@ -73,3 +73,7 @@ export function numberOf(text: string): number {
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash >> 1;
 }
+
+/** The whole lines of a text that fit in `most` characters, or else the start of its first. */
+export const firstLines = (text: string, most: number): string =>
+  text.length > most ? text.slice(0, most).replace(/\n.*$/, '') : text;

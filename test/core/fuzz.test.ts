@@ -5,7 +5,7 @@ import { docsOf } from '../../src/core/claims/documents';
 import { cutIndex } from '../../src/core/loading/cut';
 import { decidingPattern, inScope, matcherOf, scopeOf } from '../../src/core/loading/rule-scope';
 import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
-import { importsAt, importTargets } from '../../src/core/markdown/imports';
+import { importSpans, importTargets } from '../../src/core/markdown/imports';
 import { findDefinitions, findFileNames, findLinks } from '../../src/core/markdown/links';
 import { loadedText } from '../../src/core/markdown/loaded-text';
 import { outlineOf, titleOf } from '../../src/core/markdown/outline';
@@ -62,7 +62,7 @@ test('a rendered page has no tag from its text, and links only to its own ids', 
 
 test('each import stands at an @, and none is listed twice', () => {
   forAll(noise, (text) => {
-    for (const { offset } of importsAt(text)) expect(text[offset]).toBe('@');
+    for (const { from } of importSpans(text)) expect(text[from]).toBe('@');
     const targets = importTargets(text);
     expect(targets).toEqual([...new Set(targets)].filter(Boolean));
   });

@@ -2,9 +2,8 @@ import { textAt, type Doc } from '../claims/documents';
 import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
 import { resolveImport } from '../loading/instruction-file';
-import { importsAt } from '../markdown/imports';
+import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
-import { splitFrontmatter } from '../markdown/loaded-text';
 import type { Snapshot } from '../snapshot';
 import { at, editFix, replaceFix, type Check, type Fix, type Material, type Report } from './finding';
 
@@ -63,15 +62,12 @@ function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Repor
   const { machine, label, project } = snapshot.setup;
   const { paths, disk } = machine;
   const { source, file } = doc;
-  const { body } = splitFrontmatter(source);
   const folder = paths.dirname(file.realPath);
   const resolve = (target: string): string => resolveImport(machine, file.realPath, target);
   const isFile = (path: string): boolean => disk.stat(path).kind === 'file';
 
   const glued = gluedImports(snapshot, doc, resolve);
-  const failed = importsAt(body).flatMap(({ offset, target }): Report[] => {
-    const from = source.length - body.length + offset;
-    const span = { from, to: from + 1 + target.replaceAll(' ', '\\ ').length };
+  const failed = importSpans(source).flatMap(({ target, ...span }): Report[] => {
     const path = resolve(target);
     const rewrite = (title: string, text: string, loads?: string): Fix[] =>
       doc.editable
@@ -93,7 +89,7 @@ function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Repor
     }
     if (disk.stat(path).kind !== 'missing') return [];
     const bare = target.replace(/[.,;:!?)\]]+$/, '');
-    if (!MEANT_AS_FILE.test(bare) || glued.some((one) => one.span?.from === from)) return [];
+    if (!MEANT_AS_FILE.test(bare) || glued.some((one) => one.span?.from === span.from)) return [];
     const namesakes =
       codebase?.files
         .filter((other) => `/${other}`.endsWith(`/${paths.basename(bare)}`))

@@ -2,7 +2,7 @@ import { fileId, type Handles } from '../handles';
 import { LAYER_NAMES } from '../layers';
 import { describeCut } from '../loading/cut';
 import { describeTrigger } from '../loading/on-demand';
-import { isMarkdown, shownLayer } from '../loading/shown-files';
+import { shownLayer, shownText } from '../loading/shown-files';
 import type { Link } from '../markdown/links';
 import { renderPage, type PageLink } from '../markdown/render-page';
 import { excerpted, masked } from '../secrets';
@@ -10,6 +10,8 @@ import type { Snapshot } from '../snapshot';
 import { topicStartCost } from '../stores/cost';
 import { linkResolver } from '../stores/resolve-links';
 import type { Store } from '../stores/store';
+import { problemOf } from '../stores/topic';
+import { firstLines } from '../text';
 import { approximately, clipped, describeAge } from '../words';
 import { linkedId, type Drawing, type Subject } from './graph';
 
@@ -59,7 +61,7 @@ function contentOf({ setup, onDemand }: Snapshot, subject: Subject): Content {
           `${tokens} when opened`,
           topicStartCost(store, topic) > 0 ? `${approximately(topicStartCost(store, topic))} at start` : undefined,
         ],
-        warnings: [store.index && STANDINGS[node.standing], topic.problem],
+        warnings: [store.index && STANDINGS[node.standing], problemOf(topic)],
         text: topic.content?.body,
       };
     }
@@ -81,7 +83,7 @@ function contentOf({ setup, onDemand }: Snapshot, subject: Subject): Content {
           LAYER_NAMES[shownLayer(setup, file)],
           `${tokens} ${trigger ? `when Claude reads ${describeTrigger(trigger, setup)}` : 'at start'}`,
         ],
-        text: isMarkdown(file) ? file.text : file.text.replace(/^/gm, '    '),
+        text: shownText(file),
       };
     }
     case 'dangling':
@@ -126,7 +128,7 @@ export function detailOf(snapshot: Snapshot, drawing: Drawing, id: string, handl
   const { location, description, facts = [], warnings = [], text: whole = '' } = contentOf(snapshot, subject);
   const store = 'store' in subject ? subject.store : undefined;
   const text = masked(whole);
-  const shown = text.length > MAX_TEXT ? text.slice(0, MAX_TEXT).replace(/\n.*$/, '') : text;
+  const shown = firstLines(text, MAX_TEXT);
   return {
     id,
     title: subject.kind === 'topic' ? clipped(subject.topic.title, 300) : subject.node.label,

@@ -1,6 +1,5 @@
+import { fold } from '../search/fold';
 import type { Drawing, Subject } from './graph';
-
-const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 function textsOf(subject: Subject): (string | undefined)[] {
   if (subject.kind === 'file') return [subject.file.text];

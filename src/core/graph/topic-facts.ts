@@ -1,4 +1,5 @@
 import { findLinks, type Link } from '../markdown/links';
+import { memo } from '../memo';
 import type { Topic } from '../stores/store';
 import { estimateTokens } from '../words';
 
@@ -10,12 +11,10 @@ interface Facts {
 }
 
 /** A topic's content is the same object until its file changes. */
-const known = new WeakMap<object, Facts>();
+const known = memo<Facts>();
 
 /** What takes reading a topic's whole body. */
 export function factsOf({ content }: Topic): Facts {
   if (!content) return { tokens: 0, links: [] };
-  const facts = known.get(content) ?? { tokens: estimateTokens(content.text), links: findLinks(content.body) };
-  known.set(content, facts);
-  return facts;
+  return known(content, [], () => ({ tokens: estimateTokens(content.text), links: findLinks(content.body) }));
 }

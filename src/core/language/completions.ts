@@ -1,9 +1,8 @@
 import { lineFor } from '../edits/index-lines';
 import { listSorted } from '../files';
 import { isImportable, resolveImport } from '../loading/instruction-file';
-import { importsAt } from '../markdown/imports';
+import { importSpans } from '../markdown/imports';
 import { findLinks } from '../markdown/links';
-import { splitFrontmatter } from '../markdown/loaded-text';
 import type { Page } from '../pages';
 import { openStores, type Snapshot } from '../snapshot';
 import { unlistedTopics } from '../stores/entries';
@@ -74,8 +73,7 @@ function wikiCompletions(snapshot: Snapshot, page: Page, store: Store, typed: st
 function importCompletions({ setup: { machine } }: Snapshot, page: Page, typed: string, offset: number): Completion[] {
   const start = offset - typed.length;
   const probe = `${page.source.slice(0, start)}x ${page.source.slice(offset)}`;
-  const { body } = splitFrontmatter(probe);
-  if (!importsAt(body).some((one) => probe.length - body.length + one.offset === start - 1)) return [];
+  if (!importSpans(probe).some(({ from }) => from === start - 1)) return [];
   const written = typed.slice(0, typed.lastIndexOf('/') + 1);
   const own = machine.disk.realPath(page.path);
   const folder = resolveImport(machine, own, written.replaceAll('\\ ', ' '));

@@ -5,6 +5,7 @@ import { overlaid } from '../edits/overlay';
 import { textContent } from '../edits/plan';
 import { readText } from '../files';
 import { instructionFilesOf, loadContext } from '../loading/context';
+import { shownText } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { outlineOf, textOf, titleOf } from '../markdown/outline';
 import { pagesOf, type Page } from '../pages';
@@ -73,7 +74,7 @@ function importPreview({ setup, start }: Snapshot, page: Page, { path = '', targ
   return {
     title: label(path),
     facts: [dotted(`Loads ${when}`, `${approximately(estimateTokens(file.text))} tokens`)],
-    text: /\.md$/i.test(path) ? file.text : file.text.replace(/^/gm, '    '),
+    text: shownText(file),
   };
 }
 

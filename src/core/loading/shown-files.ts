@@ -27,3 +27,7 @@ export const sourcePath = (setup: Setup, { path }: LoadedFile): string =>
 export const isMarkdown = ({ path, importers }: LoadedFile): boolean => importers.length === 0 || /\.md$/i.test(path);
 
 export const hasEntries = (file: LoadedFile): boolean => isMarkdown(file) && file.path !== MANAGED_SETTINGS;
+
+/** What loads of a file, as Markdown: any other kind of file is a block of code. */
+export const shownText = (file: LoadedFile): string =>
+  isMarkdown(file) ? file.text : file.text.replace(/^/gm, '    ');

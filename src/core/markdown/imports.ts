@@ -1,5 +1,6 @@
 import type { Token } from 'marked';
-import { claudeTokens, HTML_COMMENT, isComment } from './loaded-text';
+import type { Span } from './links';
+import { claudeTokens, HTML_COMMENT, isComment, splitFrontmatter } from './loaded-text';
 
 const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;
 
@@ -30,7 +31,7 @@ export function importTargets(body: string): string[] {
 }
 
 /** Every `@` that imports, or would if its file existed, in order. */
-export function importsAt(body: string): { offset: number; target: string }[] {
+function importsAt(body: string): { offset: number; target: string }[] {
   if (!body.includes('@')) return [];
   // Tokens carry no positions, so each candidate carries its own. The tag ends as it starts, with an `@`,
   // which leaves emphasis around it as it was.
@@ -44,3 +45,12 @@ export function importsAt(body: string): { offset: number; target: string }[] {
 }
 
 export const importOffsets = (body: string): number[] => importsAt(body).map(({ offset }) => offset);
+
+/** The imports of a whole file, each from its `@` to the end of its path. */
+export function importSpans(source: string): (Span & { readonly target: string })[] {
+  const { body } = splitFrontmatter(source);
+  return importsAt(body).map(({ offset, target }) => {
+    const from = source.length - body.length + offset;
+    return { target, from, to: from + 1 + target.replaceAll(' ', '\\ ').length };
+  });
+}

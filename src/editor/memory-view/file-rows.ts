@@ -1,7 +1,7 @@
 import { blockRef } from '../../core/edits/entry-ref';
 import type { LoadedFile } from '../../core/loading/instruction-file';
 import type { Setup } from '../../core/loading/setup';
-import { hasEntries, isMarkdown, shownName, sourcePath } from '../../core/loading/shown-files';
+import { hasEntries, shownName, shownText, sourcePath } from '../../core/loading/shown-files';
 import { sectionAround, type Block } from '../../core/markdown/blocks';
 import { dedented, isEntry, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
 import { approximately, count, dotted, estimateTokens, lineCount, totalTokens } from '../../core/words';
@@ -88,7 +88,7 @@ export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Pl
           file.importers.length > 0 && `Imported by ${setup.label(file.importers.at(-1) ?? '')}.`,
           !file.utf8 && 'It is not valid UTF-8, so Claude gets some characters wrong. Save it as UTF-8.',
         ],
-        text: isMarkdown(file) ? file.text : file.text.replace(/^/gm, '    '),
+        text: shownText(file),
       }),
       place: { path, line: 0 },
       covers: [{ path }],

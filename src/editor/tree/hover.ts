@@ -2,6 +2,7 @@ import { MarkdownString } from 'vscode';
 import type { Preview } from '../../core/language/targets';
 import { renderHtml, textAsHtml } from '../../core/markdown/render';
 import { excerpted, masked } from '../../core/secrets';
+import { firstLines } from '../../core/text';
 
 const MAX_TEXT = 3000;
 
@@ -11,7 +12,7 @@ const MAX_TEXT = 3000;
  */
 export function hoverText({ title, facts, text: whole = '' }: Preview): MarkdownString {
   const text = masked(whole);
-  const shown = text.length > MAX_TEXT ? text.slice(0, MAX_TEXT).replace(/\n.*$/, '') : text;
+  const shown = firstLines(text, MAX_TEXT);
   const parts = [
     title && `<p><strong>${textAsHtml(excerpted(title, 300))}</strong></p>`,
     ...facts.map((fact) => fact && `<p>${textAsHtml(excerpted(fact, 600))}</p>`),
