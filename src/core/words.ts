@@ -19,13 +19,12 @@ export function listed(names: readonly string[], most = 3): string {
 
 /** One line of at most `limit` characters, cut at a word where there is one. */
 export function clipped(text: string, limit: number): string {
-  const characters = Array.from(
-    text
-      .slice(0, limit * 8)
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .trim(),
-  );
-  if (characters.length <= limit) return characters.join('');
+  const line = text
+    .slice(0, limit * 8)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+  const characters = line.length > limit ? Array.from(line) : [];
+  if (characters.length <= limit) return line;
   return `${characters
     .slice(0, limit)
     .join('')

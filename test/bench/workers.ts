@@ -4,6 +4,7 @@ import path from 'node:path';
 import { RULE_NAMES } from '../../src/core/checks/rules';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { readTranscripts } from '../../src/host/evidence/transcripts';
+import { withFootprint } from '../../src/host/footprint';
 import { LIBRARY } from '../../src/host/library';
 import { thisMachine } from '../../src/host/machine';
 import { review } from '../../src/host/review';
@@ -52,11 +53,14 @@ export const benchWorkers = () =>
     const { home, repo, memory, transcripts, env } = benchMachine(scale);
     const machine = thisMachine(env, home);
     const start = await findStart(machine, repo);
-    const look = () => takeSnapshot(machine, start, () => false);
+    const look = (own = machine) => takeSnapshot(own, start, () => false);
     const means = { cache: cacheOn(siteOn(machine, console.log)), mayRunGit: true, progress() {}, signal: undefined };
     await benchLibrary({ machine, env, start, consented: [], isTrusted: true, otherConfigDirs: [] }, show);
     await benchTranscripts(look().setup, means, transcripts, show);
 
+    // The extension host and the worker each take a snapshot.
+    const host = thisMachine(env, home);
+    look(host);
     await review(look(), RULE_NAMES, means);
     for (const [what, name] of [
       ['one topic', fs.readdirSync(memory).at(-1)],
@@ -68,9 +72,9 @@ export const benchWorkers = () =>
       for (const more of [1, 2, 3, 4, 5, 6, 0]) {
         fs.writeFileSync(file, text + '\nOne more line of text, with `src/area1/part1/unit1.ts` in it.\n'.repeat(more));
         const began = performance.now();
-        const snapshot = look();
+        withFootprint(host, look);
         models.push(performance.now() - began);
-        await review(snapshot, RULE_NAMES, means, () => findings.push(performance.now() - began));
+        await review(look(), RULE_NAMES, means, () => findings.push(performance.now() - began));
         confirmed.push(performance.now() - began);
       }
       show(`${what} saved, to the model`, models);

@@ -6,7 +6,7 @@ import { plainText } from '../markdown/render';
 import { excerpted } from '../secrets';
 import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../snapshot';
 import { indexText, reachOf } from '../stores/cost';
-import { allItems } from '../stores/index-items';
+import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store } from '../stores/store';
 import { clipped, DAY, estimateTokens, lineCount } from '../words';
 
@@ -42,6 +42,26 @@ export interface IndexBudget extends IndexSize {
   readonly entries: readonly IndexEntry[];
 }
 
+function entryTitle({ topics }: Store, { outline }: Index, { block }: IndexItem, listing?: Listing): string {
+  if (!listing) return clipped(titleOf(outline, block), 100);
+  const { path, label, target } = listing.link;
+  return clipped(topics.get(path)?.title ?? (plainText(label) || target), 100);
+}
+
+/** The entries that Claude doesn't get whole. It knows of a topic with two index lines if the first loads. */
+export function lostEntries(store: Store, index: Index): { title: string }[] {
+  const seen = new Set<string>();
+  return allItems(index.items)
+    .filter(({ block }) => block.kind !== 'section')
+    .flatMap((item) =>
+      (item.listings.length > 0 ? item.listings : [undefined])
+        .filter((listing) => !listing || (!seen.has(listing.link.path) && seen.add(listing.link.path)))
+        .flatMap((listing) =>
+          reachOf(index, item) === 'loaded' ? [] : { title: entryTitle(store, index, item, listing) },
+        ),
+    );
+}
+
 export function indexEntries(store: Store, index: Index, now: number, handles: Handles): IndexEntry[] {
   const entries = allItems(index.items)
     .filter(({ block }) => block.kind !== 'section')
@@ -53,10 +73,9 @@ export function indexEntries(store: Store, index: Index, now: number, handles: H
           : blockRef(store.indexPath, index.outline, item.block);
         const place = topic ? { path: topic.path, line: 0 } : { path: store.indexPath, line: item.block.start };
         const text = indexText(index, item, listing);
-        const label = listing ? plainText(listing.link.label) || listing.link.target : undefined;
         return {
           id: entryId(handles, ref, place),
-          title: clipped(topic?.title ?? label ?? titleOf(index.outline, item.block), 100),
+          title: entryTitle(store, index, item, listing),
           kind: topic ? 'topic' : listing ? 'missing' : 'note',
           type: topic?.type && excerpted(topic.type, 20),
           days: topic?.modified === undefined ? undefined : Math.floor((now - topic.modified) / DAY),

@@ -31,5 +31,5 @@ export const danglingLink = eachDoc(
       };
     });
   },
-  (_, doc) => 'store' in doc && doc.store.resolve,
+  (_, doc) => ['store' in doc && doc.store.resolve],
 );

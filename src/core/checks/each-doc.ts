@@ -1,36 +1,44 @@
 import type { Doc } from '../claims/documents';
-import { ownText } from '../markdown/outline';
-import { memo } from '../memo';
-import { reachOf } from '../stores/cost';
+import { sameItems } from '../memo';
 import { HOUR } from '../words';
 import type { Check, Material, Report } from './finding';
 
-const indexLines = memo<string>();
+/** What the wording and the fixes of a report rest on. An index's rest on all its topics. */
+const standingOf = ({ snapshot }: Material, doc: Doc): unknown =>
+  doc.kind === 'instruction'
+    ? [doc.editable, snapshot.startup.includes(doc.file)].join()
+    : doc.kind === 'index'
+      ? doc.store
+      : doc.topic;
 
-/** What a report on a file can rest on, besides its own text. An index's rests on its topics, so it is always made anew. */
-function standingOf({ snapshot }: Material, doc: Doc): unknown {
-  if (doc.kind === 'instruction') return [doc.editable, doc.isAboutProject, snapshot.startup.includes(doc.file)].join();
-  if (doc.kind === 'index') return doc.store;
-  const [{ index, dir }, { item, listing, title }] = [doc.store, doc.topic];
-  return indexLines(doc.topic, [doc.isAboutProject], () => {
-    const reach = index && item && reachOf(index, item);
-    const line = index &&
-      item && [ownText(index.outline, item.block), listing?.hook, reach === 'partly' ? index.cut.text : reach];
-    return JSON.stringify([dir, doc.isAboutProject, title, line]);
-  });
-}
-
-/** A check of one file at a time. It only runs again where the file, its index line or the `input` has changed. */
+/**
+ * A check of one file at a time, which only runs again where its result could differ. `inputs` are all that decides
+ * whether it finds something, besides the file's text.
+ */
 export function eachDoc(
   check: (material: Material, doc: Doc) => Report[],
-  input: (material: Material, doc: Doc) => unknown = () => undefined,
+  inputs: (material: Material, doc: Doc) => readonly unknown[] = () => [],
 ): Check {
-  const known = memo<Report[]>();
-  return (material) =>
-    material.docs.flatMap((doc) =>
-      known(doc.statements, [standingOf(material, doc), input(material, doc)], () => check(material, doc)),
-    );
+  const known = new WeakMap<object, { inputs: readonly unknown[]; reports: Report[]; standing: unknown }>();
+  return (material) => {
+    const all: Report[] = [];
+    for (const doc of material.docs) {
+      const now = inputs(material, doc);
+      let last = known.get(doc.statements);
+      if (
+        !last ||
+        !sameItems(last.inputs, now) ||
+        (last.reports.length > 0 && last.standing !== standingOf(material, doc))
+      ) {
+        const reports = check(material, doc);
+        last = { inputs: now, reports, standing: reports.length > 0 && standingOf(material, doc) };
+        known.set(doc.statements, last);
+      }
+      for (const report of last.reports) all.push(report);
+    }
+    return all;
+  };
 }
 
 /** Deadlines pass, and the ages of dates grow, on the hour. */
-export const thisHour = ({ snapshot }: Material): number => Math.floor(snapshot.setup.machine.now() / HOUR);
+export const hourOf = ({ snapshot }: Material): number => Math.floor(snapshot.setup.machine.now() / HOUR);

@@ -1,7 +1,7 @@
 import { textAt } from '../claims/documents';
 import { age } from '../words';
 import { DATE, endOf } from './dates';
-import { eachDoc, thisHour } from './each-doc';
+import { eachDoc, hourOf } from './each-doc';
 import { at, editFix, type Report } from './finding';
 import { pruneTopic, pruning } from './pruning';
 
@@ -16,34 +16,37 @@ const DEADLINE = new RegExp(
 const PAST =
   /\b(?:was|were|had|did(?:n't)?|used to|went|ran|stood|said|held|kept|took|meant|got|made|broke|since|from 20\d\d|(?<!\b(?:is|are|be|stays?|remains?) (?:\w+ )?)\w{3,}ed (?:\w+ )?(?:until|through|by))\b|でした|だった|ていた|었|았/i;
 
-export const expired = eachDoc((material, doc) => {
-  const now = material.snapshot.setup.machine.now();
-  return (/20\d\d/.test(doc.source) ? doc.statements : [])
-    .filter(({ block }) => block.kind !== 'code')
-    .flatMap((statement) =>
-      statement.sentences.flatMap((sentence): Report[] => {
-        const text = textAt(doc, sentence);
-        const matches = /20\d\d/.test(text) && !text.includes('~~') ? [...text.matchAll(DEADLINE)] : [];
-        const ends = matches.map((match) => endOf(match[1] ?? match[2] ?? ''));
-        const [match] = matches;
-        if (!match || ends.some((end) => !(end < now)) || PAST.test(text)) return [];
-        const [from, ago] = [sentence.from + match.index, age(now - Math.max(...ends))];
-        const prune = pruning(material, doc, statement, sentence);
-        return [
-          {
-            ...at(doc, { from, to: from + match[0].length }),
-            subject: text,
-            message: `It says "${match[0]}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
-            identity: text,
-            fixes: [
-              // A date in its index line is too little for one click to take a whole topic.
-              ...(prune && (prune.span ?? doc.kind === 'topic')
-                ? [prune.fix, editFix()]
-                : [editFix(), ...(prune ? [prune.fix] : [])]),
-              ...(prune?.span && doc.kind === 'topic' ? [pruneTopic(doc.store, doc.topic)] : []),
-            ],
-          },
-        ];
-      }),
-    );
-}, thisHour);
+export const expired = eachDoc(
+  (material, doc) => {
+    const now = material.snapshot.setup.machine.now();
+    return (/20\d\d/.test(doc.source) ? doc.statements : [])
+      .filter(({ block }) => block.kind !== 'code')
+      .flatMap((statement) =>
+        statement.sentences.flatMap((sentence): Report[] => {
+          const text = textAt(doc, sentence);
+          const matches = /20\d\d/.test(text) && !text.includes('~~') ? [...text.matchAll(DEADLINE)] : [];
+          const ends = matches.map((match) => endOf(match[1] ?? match[2] ?? ''));
+          const [match] = matches;
+          if (!match || ends.some((end) => !(end < now)) || PAST.test(text)) return [];
+          const [from, ago] = [sentence.from + match.index, age(now - Math.max(...ends))];
+          const prune = pruning(material, doc, statement, sentence);
+          return [
+            {
+              ...at(doc, { from, to: from + match[0].length }),
+              subject: text,
+              message: `It says "${match[0]}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
+              identity: text,
+              fixes: [
+                // A date in its index line is too little for one click to take a whole topic.
+                ...(prune && (prune.span ?? doc.kind === 'topic')
+                  ? [prune.fix, editFix()]
+                  : [editFix(), ...(prune ? [prune.fix] : [])]),
+                ...(prune?.span && doc.kind === 'topic' ? [pruneTopic(doc.store, doc.topic)] : []),
+              ],
+            },
+          ];
+        }),
+      );
+  },
+  (material) => [hourOf(material)],
+);

@@ -3,7 +3,7 @@ import type { Span } from '../markdown/links';
 import { plainText } from '../markdown/render';
 import { age, DAY } from '../words';
 import { DATE, endOf } from './dates';
-import { eachDoc, thisHour } from './each-doc';
+import { eachDoc, hourOf } from './each-doc';
 import { at, editFix } from './finding';
 import { pruneTopic } from './pruning';
 
@@ -89,17 +89,20 @@ function evidenceOf(doc: TopicDoc, now: number): { message: string; span?: Span 
   return isOld ? { message: `This ${kind} note is dated ${date}, ${age(now - endOf(date))} ago.` } : undefined;
 }
 
-export const finished = eachDoc(({ snapshot }, doc) => {
-  const evidence = doc.kind === 'topic' && evidenceOf(doc, snapshot.setup.machine.now());
-  if (!evidence) return [];
-  const fixes = [pruneTopic(doc.store, doc.topic), editFix('Open the topic')];
-  return [
-    {
-      ...at(doc, evidence.span),
-      subject: doc.topic.title,
-      message: evidence.message,
-      identity: doc.topic.content?.body ?? '',
-      fixes,
-    },
-  ];
-}, thisHour);
+export const finished = eachDoc(
+  ({ snapshot }, doc) => {
+    const evidence = doc.kind === 'topic' && evidenceOf(doc, snapshot.setup.machine.now());
+    if (!evidence) return [];
+    const fixes = [pruneTopic(doc.store, doc.topic), editFix('Open the topic')];
+    return [
+      {
+        ...at(doc, evidence.span),
+        subject: doc.topic.title,
+        message: evidence.message,
+        identity: doc.topic.content?.body ?? '',
+        fixes,
+      },
+    ];
+  },
+  (material, doc) => (doc.kind === 'topic' ? [hourOf(material), doc.topic.title, doc.topic.listing?.hook] : []),
+);

@@ -1,4 +1,4 @@
-import { indexEntries } from '../budget/index-budget';
+import { lostEntries } from '../budget/index-budget';
 import { describeCut } from '../loading/cut';
 import { memo } from '../memo';
 import { storeName, whyUnlimited } from '../snapshot';
@@ -16,9 +16,7 @@ export const indexCut: Check = ({ snapshot }) =>
     const { cut, outline } = store.index;
     const { index } = store;
     const titles = [...store.topics.values()].map(({ title }) => title);
-    const lost = known(index, titles, () =>
-      indexEntries(store, index, 0, new Map()).filter(({ reach }) => reach !== 'loaded'),
-    );
+    const lost = known(index, titles, () => lostEntries(store, index));
     const from = lineOffsets(outline.source)[cut.midLine ? line - 1 : line] ?? 0;
     return [
       {

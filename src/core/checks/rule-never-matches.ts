@@ -79,5 +79,5 @@ export const ruleNeverMatches = eachDoc(
       },
     ];
   },
-  ({ codebase, snapshot }) => codebase ?? snapshot,
+  (material, doc) => [material.codebase, doc.isAboutProject, triggerOf(material, doc)?.folder],
 );

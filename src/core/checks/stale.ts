@@ -130,7 +130,7 @@ const staleCheck = (isOwn: (claim: Claim) => boolean): Check =>
       doc.isAboutProject && material.judge
         ? sentencesIn(staleIn(material, doc, isOwn)).map((stale) => report(material, doc, stale))
         : [],
-    ({ judge }) => judge,
+    ({ judge }, doc) => [judge, doc.isAboutProject],
   );
 
 export const stalePath = staleCheck(({ kind }) => kind === 'path');

@@ -98,29 +98,19 @@ const parsed = memo<Parsed>();
 
 function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
   const { index } = store;
-  const docs = [...store.topics.values()].flatMap((topic): Doc[] => {
+  const docs: Doc[] = [];
+  for (const topic of store.topics.values()) {
     const { path, content } = topic;
-    if (!content) return [];
+    if (!content) continue;
     const { text: source, bodyLine, utf8: editable } = content;
-    const outline = (): Outline => ({
-      source,
-      bodyLine,
-      lines: linesOf(withLf(withoutBom(source))),
-      blocks: parseBlocks(source, bodyLine),
-    });
-    return [
-      {
-        kind: 'topic',
-        store,
-        topic,
-        path,
-        source,
-        editable,
-        isAboutProject,
-        ...parsed(content, [], () => parse(outline(), true)),
-      },
-    ];
-  });
+    const { outline, offsets, statements } = parsed(content, [], () =>
+      parse(
+        { source, bodyLine, lines: linesOf(withLf(withoutBom(source))), blocks: parseBlocks(source, bodyLine) },
+        true,
+      ),
+    );
+    docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, statements });
+  }
   if (!index) return docs;
   const { outline, utf8: editable } = index;
   return [

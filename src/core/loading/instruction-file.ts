@@ -85,8 +85,14 @@ export function isImportable({ paths }: Machine, path: string): boolean {
   return !extension || TEXT_EXTENSIONS.has(extension.slice(1));
 }
 
-/** A file and then its imports, depth first. */
-export function loadFile(walk: Walk, path: string, layer: Layer, importers: readonly string[] = []): LoadedFile[] {
+/** A file and then its imports, depth first. `real` is its real path, where that is known. */
+export function loadFile(
+  walk: Walk,
+  path: string,
+  layer: Layer,
+  importers: readonly string[] = [],
+  real?: string,
+): LoadedFile[] {
   const { machine } = walk.setup;
   const { paths, disk } = machine;
   const { kind } = disk.stat(path);
@@ -94,7 +100,7 @@ export function loadFile(walk: Walk, path: string, layer: Layer, importers: read
   // An `@word` that happens to name a folder is no failed import.
   if (kind === 'missing' || (imported && kind === 'folder') || walk.seen.has(paths.key(path))) return [];
 
-  const realPath = disk.realPath(path);
+  const realPath = real ?? disk.realPath(path);
   const other = walk.seen.get(paths.key(realPath));
   const refusal: Reason | undefined =
     (importers.length > MAX_IMPORT_HOPS ? { code: 'import-depth' } : undefined) ??
@@ -128,15 +134,17 @@ export function loadRules(walk: Walk, folder: string, layer: Layer, visited = ne
   visited.add(realFolder);
 
   const items = listSorted(machine, folder, (cause) => skip(walk, folder, { code: 'unreadable', cause }));
-  return items.flatMap(({ name }) => {
+  return items.flatMap(({ name, kind }) => {
     const path = paths.join(folder, name);
-    if (disk.stat(path).kind === 'folder') return loadRules(walk, path, layer, visited);
+    if (kind !== 'file' && disk.stat(path).kind === 'folder') return loadRules(walk, path, layer, visited);
     if (!name.endsWith('.md')) {
       const meantAsRule = /\.(?:md[cx]?|markdown|txt)$/i.test(name);
       return meantAsRule ? skip(walk, path, { code: 'wrong-place', instead: 'rules whose names end in .md' }) : [];
     }
-    const realPath = disk.realPath(path);
-    if (paths.same(realPath, path) || disk.stat(path).kind === 'failed') return loadFile(walk, path, layer);
+    const realPath = kind === 'file' ? paths.join(realFolder, name) : disk.realPath(path);
+    if (paths.same(realPath, path) || disk.stat(path).kind === 'failed') {
+      return loadFile(walk, path, layer, [], realPath);
+    }
     const refusal = outOfBounds(walk, realPath, layer) ?? exclusion(walk, path, layer);
     return refusal ? skip(walk, path, refusal) : loadFile(walk, realPath, layer);
   });

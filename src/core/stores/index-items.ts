@@ -100,8 +100,13 @@ export function indexItems(
   return itemsOf(blocks);
 }
 
-export const allItems = (items: readonly IndexItem[]): IndexItem[] =>
-  items.flatMap((item) => [item, ...allItems(item.children)]);
+export function allItems(items: readonly IndexItem[], all: IndexItem[] = []): IndexItem[] {
+  for (const item of items) {
+    all.push(item);
+    allItems(item.children, all);
+  }
+  return all;
+}
 
 /** The items that are neither sections nor nested in another item. */
 export const outermost = (items: readonly IndexItem[]): IndexItem[] =>
