@@ -80,10 +80,11 @@ function parse(outline: Outline, isTopic = false): Parsed {
       const from = offsets[block.start] ?? 0;
       const span = { from, to: from + source.slice(from, offsets[block.ownEnd]).trimEnd().length };
       if (block.kind === 'paragraph' || block.kind === 'section') intro = [];
-      const context = [...above, ...intro, ...(block.kind === 'table' ? text.split('\n', 1) : [])];
+      const more = [...intro, ...(block.kind === 'table' ? text.split('\n', 1) : [])];
+      const context = more.length > 0 ? above.concat(more) : above;
       if (block.kind === 'paragraph' && /[:：]\**$|^\*\*[^*]+\*\*$/.test(text)) intro = text.split(/\.\s/).slice(-1);
-      const own = { ...span, block, context, sentences: sentencesOf(source, block, offsets, span) };
-      return [own, ...statementsOf(block.children, [...context, text])];
+      const own = { from, to: span.to, block, context, sentences: sentencesOf(source, block, offsets, span) };
+      return block.children.length > 0 ? [own, ...statementsOf(block.children, context.concat(text))] : own;
     });
   };
   return {

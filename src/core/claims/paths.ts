@@ -2,27 +2,29 @@
 import { visibleToGit } from '../edits/git-ignore';
 import { exists, readText } from '../files';
 import type { Setup } from '../loading/setup';
+import { numberOf } from '../text';
 import type { Doc } from './documents';
 import type { Codebase, Removal } from './evidence';
 import type { Verdict } from './verdicts';
 
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {
-  const byName = new Map<string, { path: string; item: T }[]>();
+  // A list for each name would take ten times the memory.
+  const shelves = Array.from({ length: 4096 }, (): { path: string; item: T }[] => []);
+  const shelfOf = (name: string) => shelves[numberOf(name) & (shelves.length - 1)] ?? [];
   const seen = new Set<string>();
   for (const item of items) {
     const whole = pathOf(item);
     for (let end = whole.length; end > 0 && !seen.has(whole.slice(0, end));) {
       const [path, start] = [whole.slice(0, end), end > 1 ? whole.lastIndexOf('/', end - 2) + 1 : 0];
-      const name = path.slice(start).replace('/', '');
       seen.add(path);
-      if (!byName.get(name)?.push({ path, item })) byName.set(name, [{ path, item }]);
+      shelfOf(path.slice(start).replace('/', '')).push({ path, item });
       end = start;
     }
   }
   return (tail) => {
     const bare = tail.replace(/\/$/, '');
-    return (byName.get(bare.replace(/.*\//, '')) ?? []).filter(
+    return shelfOf(bare.replace(/.*\//, '')).filter(
       ({ path }) => `/${path}`.endsWith(`/${bare}/`) || `/${path}`.endsWith(`/${tail}`),
     );
   };

@@ -31,15 +31,10 @@ export function judgeBy(setup: Setup, codebase: Codebase): Judge {
     }
     return removal ? { status: 'gone', removal } : { status: 'not found' };
   }
-  const known = new WeakMap<Claim, Verdict | undefined>();
-  return (doc, claim) => {
-    const { kind, name, isSure } = claim;
-    if (!known.has(claim)) {
-      const verdict =
-        kind === 'path' ? judgePath(doc, name) : kind === 'script' ? judgeScript(name, isSure) : judgeName(name);
-      known.set(claim, verdict?.status === 'not found' && !isSure ? undefined : verdict);
-    }
-    return known.get(claim);
+  return (doc, { kind, name, isSure }) => {
+    const verdict =
+      kind === 'path' ? judgePath(doc, name) : kind === 'script' ? judgeScript(name, isSure) : judgeName(name);
+    return verdict?.status === 'not found' && !isSure ? undefined : verdict;
   };
 }
 

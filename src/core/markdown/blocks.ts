@@ -16,6 +16,9 @@ export interface Block extends LineRange {
 const parser = new MarkdownIt({ html: true });
 parser.core.ruler.enableOnly(['normalize', 'block']);
 
+/** Most blocks have no children, and a large store has many blocks. */
+const NONE: readonly Block[] = [];
+
 const KINDS: Readonly<Record<string, Block['kind']>> = {
   heading_open: 'section',
   list_item_open: 'item',
@@ -80,7 +83,9 @@ function underHeadings(rest: Block[], level: number): Block[] {
   for (let next = rest.at(-1); next && (next.level === 0 || next.level > level); next = rest.at(-1)) {
     rest.pop();
     const children = next.kind === 'section' ? underHeadings(rest, next.level) : next.children;
-    blocks.push({ ...next, children, end: Math.max(next.end, children.at(-1)?.end ?? 0) });
+    const { kind, start, ownEnd } = next;
+    const end = Math.max(next.end, children.at(-1)?.end ?? 0);
+    blocks.push({ kind, start, end, ownEnd, level: next.level, children: children.length > 0 ? children : NONE });
   }
   return blocks;
 }
