@@ -235,6 +235,15 @@ describe('move', () => {
     expect(timeOf(w, `${BOT}/b.md`)).toBe(1_000_000);
   });
 
+  test.for([
+    ['Use pnpm', 'Use pnpm'],
+    ['use-pnpm', 'use-pnpm-2'],
+  ])('to a store that has its file name turns the `name` %j into %j', async ([name, after]) => {
+    const w = world({ 'M/use-pnpm.md': topic(name, 'x'), [`${BOT}/use-pnpm.md`]: 'own' });
+    await w.edit('M/use-pnpm.md', (now, refs) => planMove(now, refs, w.at(BOT)));
+    expect(w.read(`${BOT}/use-pnpm-2.md`)).toBe(topic(after, 'x', { description: `About ${name}` }));
+  });
+
   test('into a store that git sees asks about personal data', async () => {
     const w = world({ 'M/a.md': 'Ask ops@example.com', [`${BOT}/MEMORY.md`]: '' });
     expect((await w.edit('M/a.md', (now, refs) => planMove(now, refs, w.at(BOT)))).questions).toEqual([

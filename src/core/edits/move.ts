@@ -1,11 +1,10 @@
-import { fieldSplices } from '../markdown/set-field';
 import { indexPage, pagesOf } from '../pages';
 import { storeName, type Snapshot } from '../snapshot';
 import type { Store } from '../stores/store';
 import { splice } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, storeAt, type Entry, type EntryRef } from './entry-ref';
-import { addToIndex, indexLine, lineOfType, withIndex } from './index-lines';
+import { addToIndex, lineFor, lineOfType, withIndex } from './index-lines';
 import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
 import { freePath } from './new-topic';
 import { Refusal, type Change, type Plan } from './plan';
@@ -17,7 +16,7 @@ import { lineAt, planReorder, type IndexPlace } from './reorder';
 import { reviewed } from './review';
 import { requireNoSecret, storeSharing } from './sharing';
 import { inOneStep, snapshotAfter } from './steps';
-import { editablePage, movedTopic } from './topic-file';
+import { editablePage, movedTopic, renaming } from './topic-file';
 
 /** Links between what moves and what stays become plain text, since each store is read alone. */
 function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: readonly Entry[], place?: IndexPlace): Plan {
@@ -54,7 +53,7 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
     const isTaken = name !== undefined && to.resolve({ kind: 'wiki', target: name }, to.indexPath) !== undefined;
     const text = splice(page.source, [
       ...splices,
-      ...(isTaken ? fieldSplices(page.source, 'name', paths.basename(path, '.md')) : []),
+      ...(isTaken ? renaming(page.source, paths.basename(path, '.md')) : []),
     ]);
     return { page, path, text };
   });
@@ -68,9 +67,7 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
       : []),
     ...arrivals
       .filter(({ page }) => !page.topic.listing)
-      .map(({ page: { topic }, path }) =>
-        indexLine(topic.title, paths.slashed(paths.relative(to.dir, path)), topic.description),
-      ),
+      .map(({ page: { topic }, path }) => lineFor(setup, to, { ...topic, path })),
   ]);
   const hasSection = [...notes].some(({ block }) => block.kind === 'section');
   const line = place
