@@ -77,6 +77,22 @@ test('an overlong exclusion matches nothing, and the others work', () => {
   expect(startup.map(({ path }) => path)).toEqual(['/shop/CLAUDE.md']);
 });
 
+test.for([
+  ['5 globstars', true, `${'**/a/'.repeat(4)}**/CLAUDE.md`],
+  ['6 globstars', false, `${'**/a/'.repeat(5)}**/CLAUDE.md`],
+  ['8 wildcards and groups', true, '**/{a,b}/*/@(a)/C*L*A*U*.md'],
+  ['9 wildcards and groups', false, '**/{a,b}/*/@(a)/C*L*A*U*D*.md'],
+  ['globstars that would never end', false, `${'**/a/'.repeat(20)}b`],
+  ['a repeated group that would never end', false, '(*/*|*)+b'],
+] as const)('an exclusion with %s matches: %s', ([, matches, pattern]) => {
+  const folder = '/a'.repeat(40);
+  const machine = memoryMachine({
+    [`${folder}/CLAUDE.md`]: 'x',
+    [`${folder}/.claude/settings.json`]: JSON.stringify({ claudeMdExcludes: [pattern] }),
+  });
+  expect(loadContext(machine, { folder, folders: [] }).startup).toHaveLength(matches ? 0 : 1);
+});
+
 test('an overlong line of .gitignore matches nothing, and the others work', () => {
   const machine = memoryMachine({ ...gitFolder('/shop'), '/shop/.gitignore': `${'a'.repeat(60_000)}\r\nb.md\r\n` });
   expect(['/shop/a.md', '/shop/b.md'].map((path) => visibleToGit(machine, path))).toEqual([true, false]);

@@ -1,12 +1,18 @@
 import picomatch from 'picomatch';
 import type { Machine } from '../machine';
-import { MAX_PATTERN_LENGTH } from './limits';
+import { isMatchable } from './matchable';
 import type { SettingsFile } from './settings';
 
 export interface Exclude {
   readonly pattern: string;
   readonly settingsPath: string;
 }
+
+/** Unlike in `.gitignore`, matching tries every way to share a path among single stars and groups too. */
+const MAX_CHOICES = 8;
+
+const isSafe = (pattern: string): boolean =>
+  isMatchable(pattern) && (pattern.match(/\*+|[{(+]/g)?.length ?? 0) <= MAX_CHOICES && !/[)}]\+/.test(pattern);
 
 /** An absolute pattern also matches by the real path of its fixed leading folders. */
 function spellings({ paths, disk }: Machine, pattern: string): string[] {
@@ -29,7 +35,7 @@ export function excluder(machine: Machine, files: readonly SettingsFile[]): (pat
     (values.claudeMdExcludes ?? []).map((pattern) => ({
       pattern,
       settingsPath: path,
-      matches: matcher(pattern.length > MAX_PATTERN_LENGTH ? [] : spellings(machine, pattern.replaceAll('\\', '/'))),
+      matches: matcher(isSafe(pattern) ? spellings(machine, pattern.replaceAll('\\', '/')) : []),
     })),
   );
   return (path) => excludes.find(({ matches }) => matches(machine.paths.slashed(path)));
