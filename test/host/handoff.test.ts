@@ -10,7 +10,6 @@ import { CLI, world } from '../support/world';
 const SETTINGS = '~/.claude/settings.json';
 const setUp = (w, { node = process.execPath, script = fs.readFileSync(CLI), ...options } = {}) =>
   w.apply((now) => planSetUpHandoff(now, { node, script }), options);
-const withoutFolders = (files) => Object.entries(files).filter(([, content]) => content !== null);
 
 function runHook(w, input = { session_id: 'abc', cwd: w.repo }) {
   const { command } = JSON.parse(w.read(SETTINGS)).hooks.SessionEnd.at(-1).hooks[0];
@@ -22,6 +21,8 @@ test.for([
   '{\n  "model": "x"\n}\n',
   '\uFEFF{\r\n\t"hooks": {\r\n\t\t"SessionEnd": [{"hooks":[{"type":"command","command":"mine"}]}],\r\n\t\t"Stop": [ ]\r\n\t},\r\n\t"a":1}',
   '{"hooks":{"Stop":[]}}',
+  '{\n  "hooks": {}\n}\n',
+  '{"hooks":{"SessionEnd":[]}}',
   '{"hooks":{"SessionEnd":[{"hooks":[{"type":"command","command":"memory-lens snapshot --hook && backup"}]}]}}',
 ])('set-up keeps every byte of %j, is the same twice, and its removal gives them back', async (settings) => {
   const w = world({ [SETTINGS]: settings });
@@ -31,11 +32,22 @@ test.for([
   expect(w.look().skills.map(({ name }) => name)).toEqual(['pause-work', 'recall', 'resume-work']);
   expect((await setUp(w)).plan.changes).toEqual([]);
   await w.apply(planRemoveHandoff);
-  expect([withoutFolders(w.files()), w.read('/state/bin/memory-lens')]).toEqual([withoutFolders(before), undefined]);
+  expect([w.files(), fs.readdirSync(w.at('/state/bin'))]).toEqual([before, []]);
   await w.undo();
   await w.undo();
   expect(w.files()).toEqual(before);
 });
+
+test.for([{ '~/.claude/skills': null }, { '~/.claude/skills/recall/notes.txt': 'mine' }])(
+  'removal leaves the folders of %j',
+  async (files) => {
+    const w = world({ [SETTINGS]: '{}', ...files });
+    const before = w.files();
+    await setUp(w);
+    await w.apply(planRemoveHandoff);
+    expect(w.files()).toEqual(before);
+  },
+);
 
 test("a skill of the user's own stays, and what keeps the hooks from running is named", async () => {
   const w = world({ '~/.claude/skills/recall/SKILL.md': 'mine', [SETTINGS]: '{"disableAllHooks":true}' });

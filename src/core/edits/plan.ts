@@ -54,6 +54,8 @@ export interface Plan {
   readonly promotion?: Promotion;
   /** Where it promotes several entries, those before the last. */
   readonly alsoPromoted?: readonly Promotion[];
+  /** Folders that go if the plan leaves them empty, parents first. */
+  readonly vacates?: readonly string[];
   /** The journal entry that this plan takes back. */
   readonly undoes?: string;
 }

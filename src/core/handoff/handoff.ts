@@ -13,7 +13,7 @@ import {
 import { reviewed } from '../edits/review';
 import { settingsChanges, settingsPath } from '../edits/settings-file';
 import { skillPath } from '../edits/skill';
-import { exists } from '../files';
+import { exists, readText } from '../files';
 import { offFile } from '../history/records';
 import type { JsonPath } from '../json';
 import { strongest } from '../loading/settings';
@@ -30,10 +30,17 @@ const groups = v.optional(
 );
 const hooksSchema = v.optional(v.looseObject({ SessionEnd: groups, SubagentStop: groups }), {});
 
-/** The copy of the command line, and the script that starts it. They outlast the extension's own folder. */
-export function handoffFiles({ paths, disk, stateDir }: Machine): { script: string; launcher: string } {
+/**
+ * The copy of the command line, and the script that starts it. They outlast the extension's own folder.
+ * `foundEmpty` names what was there and empty before set-up filled it, so that removal leaves it.
+ */
+export function handoffFiles({ paths, disk, stateDir }: Machine): Record<'script' | 'launcher' | 'foundEmpty', string> {
   const folder = paths.join(disk.realPath(stateDir), 'bin');
-  return { script: paths.join(folder, 'memory-lens.cjs'), launcher: paths.join(folder, 'memory-lens') };
+  return {
+    script: paths.join(folder, 'memory-lens.cjs'),
+    launcher: paths.join(folder, 'memory-lens'),
+    foundEmpty: paths.join(folder, 'found-empty'),
+  };
 }
 
 /** Ours, from any state folder. One that the user wrote or added to is theirs. */
@@ -42,11 +49,23 @@ const OUR_COMMAND = /^(?:'(?:[^']|'\\'')*\/bin\/memory-lens'|[^\s';&|]*\/bin\/me
 const isOurs = ({ command }: { command?: unknown }): boolean =>
   typeof command === 'string' && OUR_COMMAND.test(command);
 
+const writtenHooks = ({ settings }: Setup): unknown => settings.find(({ scope }) => scope === 'user')?.values.hooks;
+const skillsFolder = ({ machine, configDir }: Setup): string => machine.paths.join(configDir, 'skills');
+
 function hooksOf(setup: Setup): v.InferOutput<typeof hooksSchema> {
-  const result = v.safeParse(hooksSchema, setup.settings.find(({ scope }) => scope === 'user')?.values.hooks);
+  const result = v.safeParse(hooksSchema, writtenHooks(setup));
   if (result.success) return result.output;
   throw new Refusal(
     `The hooks in ${setup.label(settingsPath(setup, 'user'))} are not lists as Claude Code expects them. Repair them first.`,
+  );
+}
+
+/** Which of the `hooks` key, its lists and the skills folder are there and hold nothing. */
+function emptyPlaces(setup: Setup): string[] {
+  const [hooks, folder] = [writtenHooks(setup), skillsFolder(setup)];
+  const skills = exists(setup.machine, folder) && setup.machine.disk.list(folder);
+  return Object.entries({ ...(hooks ?? {}), hooks, skills }).flatMap(([name, held]) =>
+    held && Object.keys(held).length === 0 ? name : [],
   );
 }
 
@@ -110,7 +129,9 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
     machine.paths.slashed(node),
     machine.paths.slashed(machine.disk.realPath(machine.stateDir)),
   );
+  const empty = emptyPlaces(setup).filter((name) => ['hooks', 'skills', ...EVENTS].includes(name));
   const changes = [
+    ...(empty.length > 0 ? [ownFile(setup, files.foundEmpty, textContent(`${empty.join('\n')}\n`))] : []),
     ownFile(setup, files.script, { kind: 'file', bytes: script }),
     ownFile(setup, files.launcher, textContent(launcher)),
     ...skills.flatMap(({ change }) => change ?? []),
@@ -132,9 +153,12 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
   );
 }
 
-/** Removes what set-up added, and any list or `hooks` key that this leaves empty. Handoffs and history stay. */
+/** Removes what set-up added, with any key or folder of its making that this leaves empty. Handoffs and history stay. */
 export function planRemoveHandoff(snapshot: Snapshot): Plan {
   const { setup } = snapshot;
+  const { machine, configDir } = setup;
+  const files = handoffFiles(machine);
+  const foundEmpty = readText(machine, files.foundEmpty)?.split('\n') ?? [];
   const hooks = hooksOf(setup);
   const keys = EVENTS.flatMap((event): JsonPath[] => {
     const own = hooks[event].flatMap((group, at): JsonPath[] =>
@@ -143,20 +167,22 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
         : group.hooks.flatMap((hook, inner) => (isOurs(hook) ? [['hooks', event, at, 'hooks', inner]] : [])),
     );
     const isAll = own.length > 0 && own.length === hooks[event].length && own.every((key) => key.length === 3);
-    return isAll ? [['hooks', event]] : own.reverse();
+    return isAll && !foundEmpty.includes(event) ? [['hooks', event]] : own.reverse();
   });
-  const written = Object.keys(setup.settings.find(({ scope }) => scope === 'user')?.values.hooks ?? {});
+  const written = Object.keys(writtenHooks(setup) ?? {});
   const isAll = keys.length === written.length && keys.every((key) => key.length === 2);
-  const edits = (isAll && keys.length > 0 ? [['hooks']] : keys).map((key) => [key, undefined] as const);
-  const skills = skillsFor('').flatMap(([name]): Change[] => {
-    const path = skillPath(setup, setup.configDir, name);
+  const edits = (isAll && keys.length > 0 && !foundEmpty.includes('hooks') ? [['hooks']] : keys).map(
+    (key) => [key, undefined] as const,
+  );
+  const skillFiles = skillsFor('').map(([name]) => skillPath(setup, configDir, name));
+  const skills = skillFiles.flatMap((path): Change[] => {
     const file = fileToEdit(setup, path);
     return file?.text.includes(MARK) ? [{ ...rewrite(setup, path, 'source', file, ''), after: ABSENT }] : [];
   });
   const changes = [
     ...(edits.length > 0 ? settingsChanges(setup, settingsPath(setup, 'user'), edits) : []),
     ...skills,
-    ...Object.values(handoffFiles(setup.machine)).map((path) => ownFile(setup, path, ABSENT)),
+    ...Object.values(files).map((path) => ownFile(setup, path, ABSENT)),
   ];
   const wording = {
     title: 'Remove handoff',
@@ -171,5 +197,6 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
     changes.map(({ path }) => path),
   );
   if (plan.changes.length === 0) throw new Refusal('Handoff is not set up.');
-  return plan;
+  const folders = skillFiles.map((path) => machine.paths.dirname(path));
+  return { ...plan, vacates: foundEmpty.includes('skills') ? folders : [skillsFolder(setup), ...folders] };
 }

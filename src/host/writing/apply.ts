@@ -36,13 +36,13 @@ function removeScratch({ fs }: Site, { token, changes }: JournalRecord): void {
 }
 
 /** Only empty folders go. */
-function removeFolders({ fs }: Site, record: JournalRecord | undefined): void {
-  for (const folder of record?.folders.toReversed() ?? []) bestEffort(() => fs.rmdirSync(folder));
+function removeFolders({ fs }: Site, folders: readonly string[] = []): void {
+  for (const folder of folders.toReversed()) bestEffort(() => fs.rmdirSync(folder));
 }
 
 function finish(site: Site, record: JournalRecord, whole: boolean): void {
   removeScratch(site, record);
-  if (record.undoes && whole) removeFolders(site, undoable(site.machine, record.project, record.undoes));
+  if (record.undoes && whole) removeFolders(site, undoable(site.machine, record.project, record.undoes)?.folders);
   commit(site, record, whole);
 }
 
@@ -60,7 +60,7 @@ function rollBack(site: Site, record: JournalRecord, applied: Applied, made: Rea
     return false;
   }
   removeScratch(site, record);
-  removeFolders(site, record);
+  removeFolders(site, record.folders);
   discard(site);
   return true;
 }
@@ -131,6 +131,7 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
   await setTimeout(SETTLE_MS);
   for (const one of writes) settle(site, one);
   finish(site, record, true);
+  removeFolders(site, plan.vacates);
   bestEffort(() =>
     claimVersions(site, site.scopes?.() ?? [], 'lens', new Map(own.map(({ path, after }) => [path, after]))),
   );
