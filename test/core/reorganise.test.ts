@@ -45,6 +45,17 @@ describe('a new memory', () => {
     );
   });
 
+  test.for([
+    ['⚠️ Deploys', 'deploys.md'],
+    ['Build 🏗️ steps', 'build-steps.md'],
+    ['\u0301', 'note.md'],
+    ['हिन्दी', 'हिन्दी.md'],
+  ])('with the title %s is %s', async ([title, name]) => {
+    const w = world();
+    await add(w, { title });
+    expect(fs.readdirSync(w.at('M/')).sort()).toEqual(['MEMORY.md', name]);
+  });
+
   test('joins the lines of its type', async () => {
     const w = world({ 'M/MEMORY.md': '## Ways\n- [A](a.md)\n\n## Rates\nText', 'M/a.md': topic('a', 'x') });
     await add(w);
@@ -242,6 +253,13 @@ describe('move', () => {
     const w = world({ 'M/use-pnpm.md': topic(name, 'x'), [`${BOT}/use-pnpm.md`]: 'own' });
     await w.edit('M/use-pnpm.md', (now, refs) => planMove(now, refs, w.at(BOT)));
     expect(w.read(`${BOT}/use-pnpm-2.md`)).toBe(topic(after, 'x', { description: `About ${name}` }));
+  });
+
+  test('to a store that has its file name shortens one with no room for a number', async () => {
+    const name = `${'x'.repeat(240)}.md`;
+    const w = world({ [`M/${name}`]: 'ours', [`${BOT}/${name}`]: 'own' });
+    await w.edit(`M/${name}`, (now, refs) => planMove(now, refs, w.at(BOT)));
+    expect([name, `${'x'.repeat(60)}-2.md`].map((file) => w.read(`${BOT}/${file}`))).toEqual(['own', 'ours']);
   });
 
   test('into a store that git sees asks about personal data', async () => {

@@ -1,10 +1,9 @@
 import { archiveFolder, type Origin } from '../archive/entries';
-import { exists } from '../files';
 import { sectionAround, type Block } from '../markdown/blocks';
 import { dedented, textOf, titleOf, type Outline } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { slugOf } from './new-topic';
-import { ABSENT, textContent, type Change, type Content } from './plan';
+import { ABSENT, isOccupied, textContent, type Change, type Content } from './plan';
 
 export interface Archived {
   readonly origin: Origin;
@@ -22,7 +21,7 @@ export function archiveChanges(
   return entries.flatMap(({ origin, content }) => {
     const base = paths.join(folder, `${archived.slice(0, 10)}-${slugOf(origin.title, 40)}`.replace(/-$/, ''));
     let stem = base;
-    for (let n = 2; taken.has(stem) || exists(machine, `${stem}.md`) || exists(machine, `${stem}.json`); n++) {
+    for (let n = 2; taken.has(stem) || isOccupied(machine, `${stem}.md`) || isOccupied(machine, `${stem}.json`); n++) {
       stem = `${base}-${n}`;
     }
     taken.add(stem);

@@ -5,34 +5,35 @@ import { allItems } from '../stores/index-items';
 import { foldName } from '../stores/resolve-links';
 import type { Store } from '../stores/store';
 import { lineEndOf } from '../text';
-import { indexLine } from './index-lines';
-import { rewrite, type Change } from './plan';
+import { lineFor } from './index-lines';
+import { isOccupied, rewrite, type Change } from './plan';
 
 const MAX_NAME = 60;
 
 /** Windows can't have files of these names, and the first is the index's. Claude Code would load the next two. */
 const RESERVED = /^(?:memory|claude(?:\.local)?|agents|con|prn|aux|nul|com\d|lpt\d)$/i;
 
-/** A title as a file's name. */
+/** A title as a file's name. A mark goes with what it follows, as an emoji's variation selector does. */
 export const slugOf = (title: string, limit = MAX_NAME): string =>
   Array.from(
     title
       .normalize()
       .toLowerCase()
       .replace(/['’]/g, '')
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-'),
+      .replace(/(?:^\p{M}|[^\p{L}\p{M}\p{N}])[^\p{L}\p{N}]*/gu, '-'),
   )
     .slice(0, limit)
     .join('')
     .replace(/^-|-$/g, '');
 
+const isFileName = (name: string): boolean =>
+  /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u.test(name) && Buffer.byteLength(name) <= 240;
+
 /** Why a topic can't take this name, if it can't. `own` is the topic that would get it. */
 export function nameProblem({ machine }: Setup, store: Store, path: string, own?: string): string | undefined {
   const { paths } = machine;
   const name = paths.basename(path, '.md');
-  if (!/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u.test(name) || Buffer.byteLength(name) > 240) {
-    return 'A file name takes letters, digits, dots, dashes and underscores.';
-  }
+  if (!isFileName(name)) return 'A file name takes letters, digits, dots, dashes and underscores.';
   if (RESERVED.test(name)) return `${name}.md is a reserved name.`;
   if (exists(machine, path) && !paths.same(path, own ?? '')) return `${name}.md exists already.`;
   // Links that mean another topic today must go on meaning it.
@@ -42,16 +43,16 @@ export function nameProblem({ machine }: Setup, store: Store, path: string, own?
 
 /** A path in a folder of a store that no file has and no link means. `taken` gains its name. */
 export function freePath(setup: Setup, store: Store, name: string, taken: Set<string>, folder = store.dir): string {
-  const { paths } = setup.machine;
-  const isUsable = !nameProblem(setup, store, paths.join(folder, `${name}.md`))?.startsWith('A file name');
-  const base = isUsable ? name : slugOf(name) || 'note';
+  const { machine } = setup;
   const linked = new Set(
     allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.path)),
   );
   for (let n = 1; ; n++) {
-    const next = n > 1 ? `${base}-${n}` : base;
-    const path = paths.join(folder, `${next}.md`);
-    if (taken.has(foldName(next)) || linked.has(path) || nameProblem(setup, store, path)) continue;
+    const end = n > 1 ? `-${n}` : '';
+    const next = ([name, slugOf(name)].find((base) => isFileName(base) && isFileName(base + end)) ?? 'note') + end;
+    const path = machine.paths.join(folder, `${next}.md`);
+    if (taken.has(foldName(next)) || linked.has(path) || isOccupied(machine, path) || nameProblem(setup, store, path))
+      continue;
     taken.add(foldName(next));
     return path;
   }
@@ -80,6 +81,6 @@ ${topic.body}
 `.replaceAll('\n', lineEndOf(store.index?.outline.source ?? ''));
   return {
     change: rewrite(setup, path, 'topic', undefined, text),
-    line: indexLine(topic.title, paths.slashed(paths.relative(store.dir, path)), topic.description),
+    line: lineFor(setup, store, { ...topic, path }),
   };
 }

@@ -79,6 +79,15 @@ export function contentAt(machine: Machine, path: string): Content {
   return read.kind === 'read' ? { kind: 'file', bytes: read.value } : ABSENT;
 }
 
+/** Whether a new file needs another name. Refuses a folder that can't be looked into, where every name would. */
+export function isOccupied(machine: Machine, path: string): boolean {
+  const stat = machine.disk.stat(path);
+  if (stat.kind === 'failed' && machine.disk.linkTarget(path) === undefined) {
+    throw new Refusal(`Can't write ${shortPath(machine, path)}: ${stat.cause}.`);
+  }
+  return stat.kind !== 'missing';
+}
+
 export const textContent = (text: string): Content => ({ kind: 'file', bytes: encode(text) });
 
 /** A file that is about to be edited, or nothing where there is none yet. */
