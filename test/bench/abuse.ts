@@ -1,4 +1,4 @@
-// Edits under bad luck, on the real disk: a process that is killed, and another that writes the same index.
+// Edits under bad luck, on the real disk: a process that is killed, another that writes the same index, and no room.
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -19,7 +19,7 @@ import { gitFolder, readFiles, writeFiles } from '../support/files';
 import { seeded } from '../support/seeded';
 
 const ROUNDS = 200;
-const CLI = path.join(__dirname, '../../dist/cli.js');
+export const CLI = path.join(__dirname, '../../dist/cli.js');
 
 /** Each line has a word that stands nowhere else, since an edit may reword the rest of it. */
 const MARK = /mark\d+x/g;
@@ -30,8 +30,10 @@ const STORE = {
 };
 const INSTRUCTIONS = '# Shop mark9x\n';
 
-function makeProject() {
+/** `prepare` gets its folder while that is still empty. */
+export function makeProject(prepare = (root: string): unknown => root) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
+  prepare(root);
   const [home, state] = [path.join(root, 'home'), path.join(root, 'state')];
   const repo = path.join(home, 'shop');
   const store = path.join(home, '.claude/projects', projectName(repo), 'memory');
@@ -46,6 +48,7 @@ function makeProject() {
   const notices = [];
   const site = siteOn(thisMachine(env, home), (message) => notices.push(message));
   return {
+    root,
     repo,
     site,
     notices,
@@ -79,9 +82,9 @@ async function inProject(work) {
   }
 }
 
-const prune = ({ topic }) => ['prune', topic, '--yes'];
-const promote = ({ topic }) => ['promote', topic, '--to', 'project', '--archive', '--yes'];
-const undoOf = (edit) => (project) => {
+export const prune = ({ topic }) => ['prune', topic, '--yes'];
+export const promote = ({ topic }) => ['promote', topic, '--to', 'project', '--archive', '--yes'];
+export const undoOf = (edit) => (project) => {
   assert.equal(spawnSync(process.execPath, [CLI, ...edit(project)], project.options).status, 0);
   return ['undo', '--yes'];
 };
@@ -218,10 +221,19 @@ async function race(say, random, job) {
   if (job.pause > 0) assert.equal(sum('lost'), 0, `Lines were lost of ${name}.`);
 }
 
+/** Mounting takes a namespace of its own, which only Linux has and not every Linux allows. */
+function fullDisk(say) {
+  const inNamespace = (...args) => spawnSync('unshare', ['-rm', ...args], { stdio: 'inherit' });
+  if (inNamespace('true').status !== 0) return say('No full disk was tried, since `unshare -rm` fails here.');
+  const script = path.join(__dirname, 'full-disk.ts');
+  assert.equal(inNamespace(process.execPath, ...process.execArgv, script).status, 0);
+}
+
 export async function benchAbuse(say: (line: string) => void) {
   const random = seeded();
   await kills(say, random);
   for (const pause of [50, 0]) {
     for (const renames of [false, true]) await race(say, random, { pause, renames });
   }
+  fullDisk(say);
 }

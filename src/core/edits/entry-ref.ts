@@ -124,9 +124,11 @@ function refToTopic(snapshot: Snapshot, path: string): EntryRef {
     const found = [...topics.keys()].find((topic) => paths.same(topic, inStore));
     if (found) return { kind: 'topic', path: found, storeDir: dir };
   }
+  const stat = disk.stat(path);
+  if (stat.kind === 'failed') throw new Refusal(`Can't read ${label(path)}: ${stat.cause}.`);
   const why =
     withheldReason(snapshot, own) ??
-    (disk.stat(path).kind === 'missing' ? "It doesn't exist." : 'To name a note or an instruction, give FILE:LINE.');
+    (stat.kind === 'missing' ? "It doesn't exist." : 'To name a note or an instruction, give FILE:LINE.');
   throw new Refusal(`${label(path)} is not a topic in this project's stores. ${why}`);
 }
 

@@ -112,7 +112,13 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
     }
   });
 
-  const record = await begin(site, project, plan);
+  const added: string[] = [];
+  /** A plan that changed nothing leaves no copies, which nothing would name and which may have filled the disk. */
+  const giveUp = (error: unknown): never => {
+    for (const path of added) bestEffort(() => site.fs.rmSync(path, { force: true }));
+    throw error;
+  };
+  const record = await begin(site, project, plan, added).catch(giveUp);
   const writes = writesFor(record, plan.changes);
   const made = new Set<string>();
   try {
@@ -125,7 +131,10 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
   } catch (error) {
     // A file whose replacement failed halfway counts as changed, unless another writer's version won.
     if (!(error instanceof MovedOn)) for (const { last, change } of writes) if (last) made.add(change.path);
-    if (rollBack(site, record, withContents(site.machine, record), made)) throw error;
+    if (rollBack(site, record, withContents(site.machine, record), made)) {
+      if (writes.some(({ last }) => last)) throw error;
+      giveUp(error);
+    }
     throw new Refusal(`${error instanceof Error ? error.message : ''} ${halfDone(record)}`, { cause: error });
   }
   await setTimeout(SETTLE_MS);

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { hashOf, type Content } from '../../core/edits/plan';
-import { exists, readBytes } from '../../core/files';
+import { readBytes } from '../../core/files';
 import { lastListing } from '../../core/history/changes';
 import {
   historyOf,
@@ -21,7 +21,7 @@ import { hasState, prepareState } from './state-folder';
 
 type Entry = HistoryRecord['files'][number];
 
-export const isHistoryOn = (machine: Machine): boolean => !exists(machine, offFile(machine));
+export const isHistoryOn = (machine: Machine): boolean => machine.disk.stat(offFile(machine)).kind !== 'file';
 
 /** The setting is kept as a file too, so that hooks and the command line follow it. */
 export function setHistoryOn(site: Site, on: boolean): void {

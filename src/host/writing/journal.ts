@@ -60,12 +60,6 @@ const journalPath = ({ stateDir }: Machine, name: string): string => join(stateD
 const pendingPath = (machine: Machine): string => journalPath(machine, 'pending.json');
 const projectKey = ({ paths }: Machine, project: string): string => hashOf(paths.key(project)).slice(0, 16);
 
-/** Keeps content in the object store, where nothing is ever overwritten. */
-export function keep(site: Site, content: Content): StoredContent {
-  if (content.kind !== 'file') return content.kind === 'link' ? { link: content.target } : null;
-  return { object: keepBytes(site, content.bytes) };
-}
-
 export function withContents(machine: Machine, { id, title, changes }: JournalRecord): Applied {
   const recall = (stored: StoredContent): Content => {
     if (!stored || 'link' in stored) return stored ? { kind: 'link', target: stored.link } : ABSENT;
@@ -153,21 +147,30 @@ export const objectsOf = ({ changes }: Pick<JournalRecord, 'changes'>): string[]
 export const isPending = (machine: Machine): boolean => exists(machine, pendingPath(machine));
 export const pendingRecord = (machine: Machine): JournalRecord | undefined => readRecord(machine, pendingPath(machine));
 
-/** Records a plan and every byte that it replaces, before any of it is carried out. */
-export async function begin(site: Site, project: string, plan: Plan): Promise<JournalRecord> {
+/** Records a plan and every byte that it replaces, before any of it is carried out. `added` gains the new objects. */
+export async function begin(site: Site, project: string, plan: Plan, added: string[]): Promise<JournalRecord> {
   const { machine, fs } = site;
+  const key = projectKey(machine, project);
+  const folder = journalPath(machine, key);
+  // Filing the plan comes after its changes, when it is too late to fail.
+  touching(site, folder, () => {
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    fs.accessSync(folder, fs.constants.W_OK);
+  });
+  const keep = (content: Content): StoredContent => {
+    if (content.kind !== 'file') return content.kind === 'link' ? { link: content.target } : null;
+    const path = objectPath(machine, hashOf(content.bytes));
+    if (!exists(machine, path)) added.push(path);
+    return { object: keepBytes(site, content.bytes) };
+  };
   const changes: JournalRecord['changes'] = [];
   await inTurns(plan.changes, ({ path, role, before, after, keepsAge }) => {
     const stat =
       before.kind === 'file' ? touching(site, path, () => fs.statSync(path, { throwIfNoEntry: false })) : undefined;
     const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
-    changes.push({ path, role, before: keep(site, before), after: keep(site, after), stamp, keepsAge });
+    changes.push({ path, role, before: keep(before), after: keep(after), stamp, keepsAge });
   });
-  const key = projectKey(machine, project);
-  const last = listSorted(machine, journalPath(machine, key)).reduce(
-    (most, { name }) => Math.max(most, parseInt(name) || 0),
-    0,
-  );
+  const last = listSorted(machine, folder).reduce((most, { name }) => Math.max(most, parseInt(name) || 0), 0);
   const written = plan.changes.filter(({ after, role }) => after.kind !== 'absent' && role !== 'archive');
   const record: JournalRecord = {
     id: `${key}/${String(last + 1).padStart(8, '0')}`,
@@ -176,7 +179,7 @@ export async function begin(site: Site, project: string, plan: Plan): Promise<Jo
     title: plan.title,
     token: randomBytes(6).toString('hex'),
     folders: [...new Set(written.flatMap(({ path }) => machine.paths.chain(dirname(path))))].filter(
-      (folder) => !exists(machine, folder),
+      (parent) => !exists(machine, parent),
     ),
     changes,
     promotion: plan.promotion,

@@ -5,7 +5,7 @@ import { merged } from '../../core/edits/merge';
 import { ABSENT, contentAt, hashOf, Refusal, sameContent, type Change, type Content } from '../../core/edits/plan';
 import { shortPath } from '../../core/paths';
 import { codeOf } from '../errors';
-import { keep } from './journal';
+import { keepBytes } from './objects';
 import { inodeAt, isReplaced } from './other-save';
 import { bestEffort, syncFolder, touching, writePrivate, type Site } from './site';
 
@@ -129,7 +129,7 @@ function change(site: Site, write: Write, base: Content, wanted: Content): boole
 /** Brings back what another writer put in the file that we displaced. Where it overlaps ours, theirs wins. */
 function giveWay(site: Site, write: Write, base: Content, theirs: Content): boolean {
   const written = write.last?.written ?? ABSENT;
-  keep(site, theirs);
+  if (theirs.kind === 'file') keepBytes(site, theirs.bytes);
   if (change(site, write, base, theirs)) return true;
   if (!change(site, write, written, theirs)) rescue(site, write.change.path, theirs);
   return false;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Refusal } from '../../core/edits/plan';
-import { readText } from '../../core/files';
+import { readTextFile } from '../../core/files';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
 import { causeOf, codeOf } from '../errors';
@@ -14,10 +14,13 @@ const STALE_LOCK_MS = 5000;
 
 const formatFile = ({ stateDir }: Machine): string => join(stateDir, 'format');
 
-/** Whether the state folder has been set up. Refuses one that this version would misread. */
+/** Whether the state folder has been set up. Refuses one that can't be read, or that this version would misread. */
 export function hasState(machine: Machine): boolean {
-  const format = readText(machine, formatFile(machine))?.trim();
-  if (format === undefined || format === String(FORMAT)) return format !== undefined;
+  const read = readTextFile(machine, formatFile(machine));
+  if (read.kind === 'missing') return false;
+  if (read.kind === 'failed')
+    throw new Refusal(`Can't read ${shortPath(machine, formatFile(machine))}: ${read.cause}.`);
+  if (read.value.text.trim() === String(FORMAT)) return true;
   throw new Refusal(
     `${shortPath(machine, machine.stateDir)} has a format that this version of Memory Lens doesn't know, and was left alone. Update Memory Lens.`,
   );
@@ -28,7 +31,7 @@ export function prepareState(site: Site): void {
   const { stateDir } = machine;
   if (hasState(machine)) return;
   touching(site, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
-  if (fs.readdirSync(stateDir).length === 0) bestEffort(() => fs.chmodSync(stateDir, 0o700));
+  bestEffort(() => fs.readdirSync(stateDir).length === 0 && fs.chmodSync(stateDir, 0o700));
   writePrivate(site, formatFile(machine), `${FORMAT}\n`);
 }
 
