@@ -283,6 +283,14 @@ describe('the archive', () => {
     expect([w.archive(), w.read('M/c-2.md')]).toEqual([archive, undefined]);
   });
 
+  test('gives a private topic back private', async () => {
+    const w = world(files);
+    fs.chmodSync(w.at('M/a.md'), 0o600);
+    await w.prune('M/a.md');
+    await restoreAll(w);
+    expect(fs.statSync(w.at('M/a.md')).mode & 0o777).toBe(0o600);
+  });
+
   test('gives a sentence back to its topic', async () => {
     const w = world(files);
     const from = files['M/c.md'].indexOf('Second');

@@ -21,6 +21,7 @@ const originSchema = v.object({
   section: text,
   indexLines: v.optional(v.array(v.string())),
   modified: text,
+  mode: v.optional(v.number()),
   /** For a topic that was a symbolic link. */
   linkTarget: text,
   /** The project that it belonged to, or that was open. */

@@ -89,7 +89,7 @@ function restoreTopic(snapshot: Snapshot, origin: Origin, content: Content): Cha
       ? textContent(splice(text, renaming(text, paths.basename(path, '.md'))))
       : kept;
   const modified = Date.parse(origin.modified ?? '');
-  const stamp = Number.isNaN(modified) ? undefined : { mode: 0o644, modified };
+  const stamp = Number.isNaN(modified) ? undefined : { mode: origin.mode ?? 0o644, modified };
   const change: Change = { path: own(path), role: 'topic', before: isTaken ? ABSENT : now, after, stamp };
 
   const isListed = allItems(store.index?.items ?? []).some(({ listings }) =>

@@ -34,6 +34,7 @@ export function removeTopic(
     throw new Refusal(`Can't prune ${label(topic.path)}: ${'cause' in read ? read.cause : 'it no longer exists'}.`);
   }
   const before: Content = read ? { kind: 'file', bytes: read.value } : { kind: 'link', target: target ?? '' };
+  const stat = read && disk.stat(topic.path);
   const { index } = store;
   const lines = allItems(index?.items ?? []).filter(({ listings }) =>
     listings.some(({ link }) => link.path === topic.path),
@@ -46,6 +47,7 @@ export function removeTopic(
     ...(index && lines[0] && placeOf(index.outline, lines[0].block)),
     indexLines: index ? lines.map(({ block }) => textOf(index.outline, block)) : [],
     modified: read && new Date(read.modified).toISOString(),
+    mode: stat?.kind === 'file' ? stat.mode : undefined,
     linkTarget: target,
   };
   const path = paths.join(disk.realPath(paths.dirname(topic.path)), paths.basename(topic.path));
