@@ -5,6 +5,7 @@ import { archiveEntries, archiveFiles } from '../../src/core/archive/entries';
 import { tracesOfEntries, tracesOfSecret } from '../../src/core/archive/traces';
 import { planIndexText } from '../../src/core/edits/change-topic';
 import { textContent } from '../../src/core/edits/plan';
+import { planRename } from '../../src/core/edits/rename';
 import { changesOf } from '../../src/core/history/changes';
 import { planRestoreVersions, planRevert } from '../../src/core/history/restore';
 import { scopesOf } from '../../src/core/history/scopes';
@@ -356,6 +357,36 @@ describe('Delete for Good', () => {
     await forGood(w);
     expect(state(w)).not.toMatch(/walrus/);
     expect(texts(w, 'M/a.md')).toEqual(['new one', 'new two']);
+  });
+
+  const onDisk = (w) => fs.renameSync(w.at('M/a.md'), w.at('M/b.md'));
+  test.for([
+    ['on disk', (w) => (onDisk(w), look(w))],
+    ['on disk, unseen by history', onDisk],
+    ['by Rename', (w) => w.edit('M/a.md', (now, [ref]) => planRename(now, ref, 'b.md'))],
+  ] as const)('removes the versions and the line of a topic from before it was renamed %s', async ([, rename]) => {
+    const w = watched({ 'M/MEMORY.md': '- [A](a.md) — narwhal\n- note\n', 'M/a.md': topic('a', 'walrus one') });
+    w.write({ 'M/MEMORY.md': '- note\n', 'M/a.md': topic('a', 'walrus two') });
+    look(w);
+    await rename(w);
+    await w.prune('M/b.md');
+    await forGood(w);
+    expect(state(w)).not.toMatch(/walrus|narwhal/);
+  });
+
+  test('leaves the versions of a file that the topic was copied from, or that went as it came', async () => {
+    const w = watched({ 'M/a.md': 'a one', 'M/c.md': 'c one' });
+    w.write({ 'M/a.md': 'walrus' });
+    look(w);
+    w.write({ 'M/b.md': 'walrus' });
+    fs.rmSync(w.at('M/c.md'));
+    look(w);
+    await w.prune('M/b.md');
+    await forGood(w);
+    expect([texts(w, 'M/a.md'), texts(w, 'M/c.md')]).toEqual([
+      ['a one', 'walrus'],
+      ['c one', null],
+    ]);
   });
 
   test('removes a secret from the name of an archived entry, which stays', async () => {

@@ -1,4 +1,6 @@
 import { readText } from '../files';
+import { historyOf } from '../history/records';
+import { formerNames, type Removed } from '../history/renames';
 import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
@@ -12,8 +14,8 @@ import { archiveEntry, type Origin } from './entries';
 export interface Traces {
   /** The archive's entries that go whole. */
   readonly files: readonly string[];
-  /** Files whose versions all go, up to their removal at that time. A later file of the same name is another. */
-  readonly removed: readonly { readonly path: string; readonly time: string }[];
+  /** Files whose versions all go. */
+  readonly removed: readonly Removed[];
   /** A text without it. `of` are the files that the text is a version of. */
   readonly scrub: (text: string, of?: readonly Owner[]) => string;
 }
@@ -79,7 +81,22 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
     const text = readText(machine, file) ?? '';
     return { origin: archiveEntry(machine, file).origin, text, ...readFrontmatter(text) };
   });
-  const topics = entries.filter(({ origin }) => origin.kind === 'topic');
+  const removalOf = ({ path, archived = '' }: Origin): Removed => ({ path: disk.realPath(path), time: archived });
+  const stores = new Set(entries.flatMap(({ origin }) => origin.store ?? []));
+  // Each topic under its last name, and under each that it had before.
+  const topics = [...stores].flatMap((store) => {
+    const scope = disk.realPath(store);
+    const history = historyOf(machine, scope);
+    return entries
+      .filter(({ origin }) => origin.kind === 'topic' && origin.store === store)
+      .flatMap(({ origin, fields }) => [
+        { origin, fields },
+        ...formerNames(machine, history, removalOf(origin)).map(({ path, time }) => ({
+          origin: { ...origin, path: paths.join(store, paths.relative(scope, path)), archived: time },
+          fields,
+        })),
+      ]);
+  });
   const needles = entries.flatMap(({ origin, text, body, fields }) => {
     const description = fields.get('description') ?? '';
     const lines = (origin.indexLines ?? []).flatMap((line) =>
@@ -99,8 +116,8 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
   const isLong = (needle: string): boolean => needle.trim().length >= MIN_INSIDE_LINE || /^\W*\[.*\][(\]]/.test(needle);
   return {
     files,
-    removed: entries.flatMap(({ origin: { kind, path, archived = '' } }) =>
-      kind === 'topic' || kind === 'index' ? { path: disk.realPath(path), time: archived } : [],
+    removed: [...topics, ...entries.filter(({ origin }) => origin.kind === 'index')].map(({ origin }) =>
+      removalOf(origin),
     ),
     scrub: (text, of = []) =>
       [...linesIn(text, of), ...needles].reduce(
