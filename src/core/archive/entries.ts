@@ -4,6 +4,7 @@ import type { Machine } from '../machine';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 import { shortPath } from '../paths';
 import type { KnownStore } from '../projects/catalog';
+import { jsonParser } from '../stored-json';
 
 const text = v.optional(v.string());
 
@@ -40,13 +41,7 @@ export interface ArchiveEntry {
   readonly type: string | undefined;
 }
 
-function parseOrigin({ text: json }: TextFile): Origin | undefined {
-  try {
-    return v.parse(originSchema, JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
+const parseOrigin = jsonParser(originSchema);
 
 function parseType({ text: source }: TextFile): string | undefined {
   const frontmatter = readFrontmatter(source);

@@ -1,5 +1,4 @@
 // Merging one store into another, as adopting and importing do. Nothing is overwritten, and what is there already is passed over.
-import { readBytes } from '../files';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
@@ -14,10 +13,9 @@ import { count, listed } from '../words';
 import { endOf, insertion, lineFor, withIndex } from './index-lines';
 import { mergedIndex } from './merge-index';
 import { freePath, slugOf } from './new-topic';
-import { Refusal, sameContent, textContent, type Change, type Content } from './plan';
+import { Refusal, sameContent, textContent, type Change } from './plan';
 import { relinkings, type Redirect } from './relink';
-import { MAX_MOVED_BYTES } from './remove-from-store';
-import { arrival, renaming } from './topic-file';
+import { arrival, bytesToMove, renaming } from './topic-file';
 
 export interface Intake {
   readonly changes: readonly Change[];
@@ -59,14 +57,6 @@ function isCopy(source: Machine, machine: Machine, [from, theirs]: Side, [to, ou
   );
 }
 
-function bytesOf(machine: Machine, { label }: Setup, path: string): Content {
-  const read = readBytes(machine, path, MAX_MOVED_BYTES);
-  if (read.kind !== 'read') {
-    throw new Refusal(`Can't read ${label(path)}: ${'cause' in read ? read.cause : 'it no longer exists'}.`);
-  }
-  return { kind: 'file', bytes: read.value };
-}
-
 /** Where each topic of `from` goes, or is already. */
 function placesFor(
   setup: Setup,
@@ -81,7 +71,7 @@ function placesFor(
     if (page?.utf8 && otherPage?.utf8) {
       return page.source === otherPage.source || isCopy(source, machine, [from, page], [to, otherPage]);
     }
-    return sameContent(bytesOf(source, setup, topic.path), bytesOf(machine, setup, other.path));
+    return sameContent(bytesToMove(source, setup, topic.path, 'read'), bytesToMove(machine, setup, other.path, 'read'));
   };
   const own = (topic: Topic): string => paths.join(to.dir, paths.relative(from.dir, topic.path));
   const present = new Set([...to.topics.keys()].map((path) => path.normalize().toLowerCase()));
@@ -133,7 +123,7 @@ export function intake(setup: Setup, source: Machine, from: Store, to: Store): I
             ...(isRenamed ? renaming(page.source, paths.basename(path, '.md')) : []),
           ]),
         )
-      : bytesOf(source, setup, topic.path);
+      : bytesToMove(source, setup, topic.path, 'read');
     return { topic, path, isRenamed, change: arrival(source, topic.path, path, content) };
   });
 

@@ -1,5 +1,4 @@
 import type { Origin } from '../archive/entries';
-import { readBytes } from '../files';
 import type { Setup } from '../loading/setup';
 import { textOf } from '../markdown/outline';
 import { pagesIn } from '../pages';
@@ -10,9 +9,7 @@ import { archivedBlock, placeOf, type Archived } from './archive';
 import { ABSENT, Refusal, rewrite, textContent, type Change, type Content } from './plan';
 import { prunedIndex } from './prune-index';
 import { relinkAll } from './relink';
-
-/** A topic too large to read can still be moved out of the way. */
-export const MAX_MOVED_BYTES = 64 * 1024 * 1024;
+import { bytesToMove } from './topic-file';
 
 export interface Removal {
   readonly changes: readonly Change[];
@@ -22,19 +19,12 @@ export interface Removal {
 }
 
 /** A topic that is a symbolic link loses only the link. */
-export function removeTopic(
-  { machine, label }: Setup,
-  store: Store,
-  topic: Topic,
-): { change: Change; archived: Archived } {
-  const { paths, disk } = machine;
+export function removeTopic(setup: Setup, store: Store, topic: Topic): { change: Change; archived: Archived } {
+  const { paths, disk } = setup.machine;
   const target = disk.linkTarget(topic.path);
-  const read = target === undefined ? readBytes(machine, topic.path, MAX_MOVED_BYTES) : undefined;
-  if (read && read.kind !== 'read') {
-    throw new Refusal(`Can't prune ${label(topic.path)}: ${'cause' in read ? read.cause : 'it no longer exists'}.`);
-  }
-  const before: Content = read ? { kind: 'file', bytes: read.value } : { kind: 'link', target: target ?? '' };
-  const stat = read && disk.stat(topic.path);
+  const before: Content =
+    target === undefined ? bytesToMove(setup.machine, setup, topic.path, 'prune') : { kind: 'link', target };
+  const stat = target === undefined ? disk.stat(topic.path) : undefined;
   const { index } = store;
   const lines = allItems(index?.items ?? []).filter(({ listings }) =>
     listings.some(({ link }) => link.path === topic.path),
@@ -46,14 +36,13 @@ export function removeTopic(
     store: store.dir,
     ...(index && lines[0] && placeOf(index.outline, lines[0].block)),
     indexLines: index ? lines.map(({ block }) => textOf(index.outline, block)) : [],
-    modified: read && new Date(read.modified).toISOString(),
-    mode: stat?.kind === 'file' ? stat.mode : undefined,
+    ...(stat?.kind === 'file' && { modified: new Date(stat.modified).toISOString(), mode: stat.mode }),
     linkTarget: target,
   };
   const path = paths.join(disk.realPath(paths.dirname(topic.path)), paths.basename(topic.path));
   return {
     change: { path, role: 'topic', before, after: ABSENT },
-    archived: { origin, content: read ? before : textContent(topic.content?.text ?? '') },
+    archived: { origin, content: target === undefined ? before : textContent(topic.content?.text ?? '') },
   };
 }
 

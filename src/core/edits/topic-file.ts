@@ -1,7 +1,7 @@
 import { readFrontmatter } from '../markdown/frontmatter';
 import { fieldSplices } from '../markdown/set-field';
 import type { Splice } from '../text';
-import { NOT_UTF8 } from '../files';
+import { NOT_UTF8, readBytes } from '../files';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { topicPage, type Page } from '../pages';
@@ -26,6 +26,16 @@ export function topicToEdit(snapshot: Snapshot, ref: EntryRef, verb: string): To
     throw new Refusal(`Can't ${verb} "${entry.title}": it has no topic file.`);
   }
   return editablePage(snapshot.setup, entry.store, entry.topic, verb);
+}
+
+/** A topic too large to read can still be moved out of the way. */
+const MAX_MOVED_BYTES = 64 * 1024 * 1024;
+
+/** A topic's bytes, whatever they are. `verb` says what for. */
+export function bytesToMove(machine: Machine, { label }: Setup, path: string, verb: string): Content {
+  const read = readBytes(machine, path, MAX_MOVED_BYTES);
+  if (read.kind === 'read') return { kind: 'file', bytes: read.value };
+  throw new Refusal(`Can't ${verb} ${label(path)}: ${'cause' in read ? read.cause : 'it no longer exists'}.`);
 }
 
 /** A file that arrives with the mode and the age of the one at `from`. */

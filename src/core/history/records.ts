@@ -1,8 +1,9 @@
 // History on disk: for each store, and each owner's instruction files, a folder of records that each tell of one look.
 import * as v from 'valibot';
-import { listSorted, readParsed, type TextFile } from '../files';
+import { listSorted, readParsed } from '../files';
 import { idOf } from '../handles';
 import type { Machine } from '../machine';
+import { jsonParser } from '../stored-json';
 
 const object = v.pipe(v.string(), v.hexadecimal(), v.length(64));
 
@@ -58,17 +59,8 @@ export const scopeFolders = (machine: Machine): string[] =>
     kind === 'folder' ? machine.paths.join(historyFolder(machine), name) : [],
   );
 
-function parsing<T>(schema: v.GenericSchema<unknown, T>): (file: TextFile) => T | undefined {
-  return ({ text }) => {
-    try {
-      return v.parse(schema, JSON.parse(text));
-    } catch {
-      return undefined;
-    }
-  };
-}
-const parseRecord = parsing(recordSchema);
-const parseSeen = parsing(v.record(v.string(), v.string()));
+const parseRecord = jsonParser(recordSchema);
+const parseSeen = jsonParser(v.record(v.string(), v.string()));
 
 /** The oldest first. `record` is missing for one that is damaged. */
 export const recordsIn = (

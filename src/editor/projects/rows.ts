@@ -1,5 +1,6 @@
 import type { Setup } from '../../core/loading/setup';
 import { FIT_SHARE } from '../../core/loading/limits';
+import { INDEX_NAME } from '../../core/loading/places';
 import { shortPath } from '../../core/paths';
 import { isStranded, type KnownStore } from '../../core/projects/catalog';
 import type { Lesson } from '../../core/projects/lessons';
@@ -71,7 +72,7 @@ export function knownRow(model: Model, known: KnownStore): Row {
     prepare,
     store: own?.dir ?? dir,
     known: [known],
-    indexPlace: fullness === undefined ? undefined : { path: machine.paths.join(dir, 'MEMORY.md'), line: 0 },
+    indexPlace: fullness === undefined ? undefined : { path: machine.paths.join(dir, INDEX_NAME), line: 0 },
     drop: { kind: 'store', storeDir: own?.dir ?? dir },
     traits: traitsOf({
       overBudget: share > FIT_SHARE && !remark,

@@ -16,6 +16,7 @@ import { decode, exists, filesIn, listSorted } from '../../core/files';
 import type { Machine } from '../../core/machine';
 import { objectPath, storedBytes } from '../../core/objects';
 import { shortPath } from '../../core/paths';
+import { jsonParser } from '../../core/stored-json';
 import { keepBytes } from './objects';
 import { inTurns, syncFolder, touching, writePrivate, type Site } from './site';
 import { hasState } from './state-folder';
@@ -79,11 +80,9 @@ export function withContents(machine: Machine, { id, title, changes }: JournalRe
 function readRecord(machine: Machine, path: string): JournalRecord | undefined {
   const content = contentAt(machine, path);
   if (content.kind !== 'file') return undefined;
-  try {
-    return v.parse(recordSchema, JSON.parse(decode(content.bytes)));
-  } catch {
-    throw new Refusal(`${shortPath(machine, path)} is damaged. Move it away to go on.`);
-  }
+  const record = jsonParser(recordSchema)({ text: decode(content.bytes) });
+  if (!record) throw new Refusal(`${shortPath(machine, path)} is damaged. Move it away to go on.`);
+  return record;
 }
 
 /** The ids of a project's plans that haven't been undone, newest first. */

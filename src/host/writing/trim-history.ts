@@ -68,6 +68,7 @@ function overLimits(machine: Machine, limits: typeof HISTORY_LIMITS) {
 /** Drops the oldest versions until history is within its limits. Content that the journal needs stays. */
 export async function trimHistory(site: Site, limits = HISTORY_LIMITS): Promise<void> {
   const { machine } = site;
+  // Mostly there is nothing to drop, which needs no lock. The wait for one can be long, so what goes is decided after it.
   if (overLimits(machine, limits).dropped.length === 0) return;
   await withLock(site, () => {
     const { dropped, stays, settled } = overLimits(machine, limits);
