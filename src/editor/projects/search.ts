@@ -6,6 +6,7 @@ import { count, dotted, figure } from '../../core/words';
 import type { Librarian } from '../library';
 import { command, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
+import { oneAtATime } from '../one-at-a-time';
 
 const LIMIT = 50;
 const TITLE = 'Search all memory';
@@ -59,27 +60,22 @@ export function registerSearch(model: Model, librarian: Librarian): Disposable {
       sortByLabel: false,
     });
     let catalog: readonly KnownStore[] = [];
-    let [isOpen, isAsking, isStale] = [true, false, false];
+    let isOpen = true;
 
-    /** One question at a time, so that fast typing makes no queue. */
     async function update(): Promise<void> {
-      isStale = true;
-      if (isAsking) return;
-      isAsking = true;
-      while (isStale && isOpen) {
-        isStale = false;
-        const text = picker.value;
-        const values = completions(text, catalog);
-        const found = values.length > 0 ? undefined : await librarian.ask('search', { text, limit: LIMIT });
-        const { results = [], total = 0, isPartial } = found ?? {};
-        const items = found ? results.map(itemOf) : values;
-        const amount = total > LIMIT ? `best ${LIMIT} of ${figure(total)}` : count(total, 'result');
-        picker.title = dotted(TITLE, found && text.trim() && amount, isPartial && 'with only some of the words');
-        if (JSON.stringify(items) !== JSON.stringify(picker.items)) picker.items = items;
-      }
-      isAsking = false;
+      if (!isOpen) return;
+      const text = picker.value;
+      const values = completions(text, catalog);
+      const found = values.length > 0 ? undefined : await librarian.ask('search', { text, limit: LIMIT });
+      const { results = [], total = 0, isPartial } = found ?? {};
+      const items = found ? results.map(itemOf) : values;
+      const amount = total > LIMIT ? `best ${LIMIT} of ${figure(total)}` : count(total, 'result');
+      picker.title = dotted(TITLE, found && text.trim() && amount, isPartial && 'with only some of the words');
+      if (JSON.stringify(items) !== JSON.stringify(picker.items)) picker.items = items;
     }
-    const refresh = (): void => void update().catch(showFailure);
+    // One question at a time, so that fast typing makes no queue.
+    const ask = oneAtATime(() => update().catch(showFailure));
+    const refresh = (): void => void ask();
 
     clearTimeout(forget);
     const progress = setInterval(refresh, PROGRESS_MS);
