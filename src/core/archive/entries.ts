@@ -70,11 +70,13 @@ export function archiveFiles(machine: Machine): string[] {
   );
 }
 
-/** The latest first. */
+export const latestFirst = ({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number =>
+  (b.archived ?? '').localeCompare(a.archived ?? '');
+
 export const archiveEntries = (machine: Machine): ArchiveEntry[] =>
   archiveFiles(machine)
     .map((file) => archiveEntry(machine, file))
-    .sort((a, b) => (b.origin.archived ?? '').localeCompare(a.origin.archived ?? ''));
+    .sort(latestFirst);
 
 /** The project, subagent or file that an entry came from. */
 export function originName(machine: Machine, { origin }: ArchiveEntry, catalog: readonly KnownStore[]): string {

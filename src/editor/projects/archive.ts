@@ -1,6 +1,6 @@
 // The archive in All Projects: its rows, Restore, and Delete for Good.
 import { Disposable, window } from 'vscode';
-import { archiveEntries, archiveEntry, originName, type ArchiveEntry } from '../../core/archive/entries';
+import { archiveEntry, archiveFiles, latestFirst, originName, type ArchiveEntry } from '../../core/archive/entries';
 import { planRestore } from '../../core/archive/restore';
 import { tracesOfEntries } from '../../core/archive/traces';
 import { Refusal } from '../../core/edits/plan';
@@ -10,6 +10,7 @@ import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
 import type { KnownStore } from '../../core/projects/catalog';
 import { age, clipped, count, dotted, entriesNamed, moment } from '../../core/words';
+import { inTurns } from '../../host/writing/site';
 import { deleteForGood } from '../edits/delete-for-good';
 import { carryOut } from '../edits/run-plan';
 import { forPicker } from '../messages';
@@ -18,6 +19,13 @@ import type { Row } from '../tree/row';
 import { rowCommand } from '../tree/tree';
 
 const ICONS = { topic: 'file', note: 'note', instruction: 'law', index: 'list-unordered' };
+
+/** An entry at a time, so that a large archive doesn't hold up the extension host. */
+export async function readArchive(machine: Machine): Promise<ArchiveEntry[]> {
+  const entries: ArchiveEntry[] = [];
+  await inTurns(archiveFiles(machine), (file) => entries.push(archiveEntry(machine, file)));
+  return entries.sort(latestFirst);
+}
 
 function entryRow(machine: Machine, { file, origin, type }: ArchiveEntry): Row {
   const { title, kind, path, section, archived = '' } = origin;
@@ -41,9 +49,9 @@ function entryRow(machine: Machine, { file, origin, type }: ArchiveEntry): Row {
 }
 
 /** By where they came from, the latest first. */
-export function archiveRows(machine: Machine, catalog: readonly KnownStore[]): Row[] {
+export function archiveRows(machine: Machine, archive: readonly ArchiveEntry[], catalog: readonly KnownStore[]): Row[] {
   const groups = new Map<string, ArchiveEntry[]>();
-  for (const entry of archiveEntries(machine)) {
+  for (const entry of archive) {
     const key = entry.origin.store ?? entry.origin.path;
     groups
       .set(key, groups.get(key) ?? [])
@@ -70,7 +78,7 @@ export function registerArchive(model: Model, catalog: () => readonly KnownStore
     if (rows.length > 0) {
       return [...new Set(rows.flatMap(({ archived = [] }) => archived))].map((file) => archiveEntry(machine, file));
     }
-    const items = archiveEntries(machine).map((entry) => ({
+    const items = (await readArchive(machine)).map((entry) => ({
       entry,
       label: forPicker(entry.origin.title),
       description: forPicker(dotted(originName(machine, entry, catalog()), entryRow(machine, entry).description)),

@@ -1,5 +1,4 @@
 import { Disposable, window, workspace } from 'vscode';
-import { archiveFiles } from '../../core/archive/entries';
 import type { Lesson } from '../../core/projects/lessons';
 import { clipped, count } from '../../core/words';
 import { batched } from '../batched';
@@ -14,7 +13,7 @@ import { changesConfigDirs } from '../settings';
 import { dragAndDrop } from '../tree/drag';
 import type { Row } from '../tree/row';
 import { rowCommand, treeOf } from '../tree/tree';
-import { archiveRows, registerArchive } from './archive';
+import { archiveRows, readArchive, registerArchive } from './archive';
 import { catalogRows, groupRow, lessonRow } from './rows';
 
 const VIEW = 'memoryLens.projects';
@@ -22,6 +21,7 @@ const VIEW = 'memoryLens.projects';
 export function registerProjectsView(model: Model, librarian: Librarian, edits: Edits): Disposable {
   const catalog = keepAnswer(() => librarian.ask('catalog'));
   const lessons = keepAnswer(() => librarian.ask('lessons'));
+  const archive = keepAnswer(() => readArchive(model.snapshot.setup.machine));
   /** Finding them takes reading every topic, so it waits until their group is opened. */
   let wantsLessons = false;
 
@@ -35,7 +35,7 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
   function roots(): Row[] {
     const { machine } = model.snapshot.setup;
     const known = catalog.value;
-    const archived = archiveFiles(machine).length;
+    const archived = archive.value ?? [];
     if (!known) return [];
     const hasSeveral = known.filter(({ kind }) => kind === 'project').length > 1;
     return [
@@ -51,11 +51,11 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
             ),
           ]
         : []),
-      ...(archived > 0
+      ...(archived.length > 0
         ? [
             groupRow('archive', 'Archive', 'archive', 'What was pruned. Claude never loads it.', {
-              description: count(archived, 'entry', 'entries'),
-              children: () => archiveRows(machine, known),
+              description: count(archived.length, 'entry', 'entries'),
+              children: () => archiveRows(machine, archived, known),
             }),
           ]
         : []),
@@ -80,6 +80,7 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
   function look(): void {
     if (!view.visible) return;
     void catalog.refresh();
+    void archive.refresh();
     if (wantsLessons) void lessons.refresh();
   }
   const lookSoon = batched(look, 300);
@@ -108,9 +109,11 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
     tree,
     catalog,
     lessons,
+    archive,
     lookSoon,
     catalog.onDidChange(draw),
     lessons.onDidChange(draw),
+    archive.onDidChange(draw),
     view.onDidChangeVisibility(look),
     view.onDidCollapseElement(({ element }) => element.row.key === 'lessons' && (wantsLessons = false)),
     model.onDidChange(() => {
@@ -119,7 +122,11 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
     }),
     onDidReturn(lookSoon),
     workspace.onDidChangeConfiguration((event) => changesConfigDirs(event) && lookSoon()),
-    registerArchive(model, () => catalog.value ?? [], draw),
+    registerArchive(
+      model,
+      () => catalog.value ?? [],
+      () => void archive.refresh(),
+    ),
     command('refreshProjects', () => {
       draw();
       look();
