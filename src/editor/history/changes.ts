@@ -1,27 +1,20 @@
-// Keeping history current, and what the Review view lists of it.
-import { Disposable, workspace, type Uri } from 'vscode';
+// What the Review view lists of history, with Keep and Revert.
+import { Disposable } from 'vscode';
 import { contentAt } from '../../core/edits/plan';
 import type { Changed } from '../../core/history/changes';
 import { contentOf, planRevert } from '../../core/history/restore';
-import { scopesOf } from '../../core/history/scopes';
 import { describeVersion } from '../../core/history/versions';
-import { ago, count, dotted, figure, listed, moment, quotedTitles, HOUR } from '../../core/words';
-import { byScope, claimVersions, markSeen, setHistoryOn, takeVersions } from '../../host/writing/history';
-import { bestEffort } from '../../host/writing/site';
-import { batched } from '../batched';
+import { ago, count, dotted, figure, listed, moment, quotedTitles } from '../../core/words';
+import { markSeen } from '../../host/writing/history';
 import type { Previews } from '../edits/previews';
 import { carryOut, siteOf } from '../edits/run-plan';
-import { onDidReturn } from '../focus';
 import type { KeptAnswer } from '../kept-answer';
 import type { Librarian } from '../library';
 import { command } from '../messages';
 import type { Model } from '../model';
-import { changesHistory, historySetting } from '../settings';
 import type { Row } from '../tree/row';
 import { rowCommand } from '../tree/tree';
-
-/** Lets the window's own start go first. */
-const START_MS = 3000;
+import { recordHistory } from './recording';
 
 const ICONS = { added: 'diff-added', edited: 'diff-modified', deleted: 'diff-removed' };
 
@@ -79,43 +72,6 @@ export function registerChanges(
   changes: KeptAnswer<Changed[]>,
   previews: Previews,
 ): Disposable {
-  const soon = batched(() => void changes.refresh(), 250);
-  let keptAll = 0;
-
-  /** At start, and then at most hourly while memory changes. A failure shows in `changes`, which meets the same. */
-  const keepAllSoon = batched(() => {
-    if (Date.now() - keptAll < HOUR) return;
-    keptAll = Date.now();
-    librarian.ask('keepAll').catch(() => undefined);
-  }, START_MS);
-
-  function look(): void {
-    soon();
-    keepAllSoon();
-  }
-
-  function followSetting(isChange: boolean): void {
-    // Another editor may have turned it off, and one that never had the setting doesn't turn it on again.
-    if (isChange || !historySetting()) bestEffort(() => setHistoryOn(siteOf(model), historySetting()));
-    keptAll = 0;
-    look();
-  }
-
-  /** Before a save, what others did to the file is recorded. After it, the new text is the user's. */
-  function onFiles(uris: readonly Uri[], isDone: boolean): void {
-    const { machine } = model.snapshot.setup;
-    const paths = uris.flatMap(({ scheme, fsPath }) =>
-      scheme === 'file' && /\.md$/i.test(fsPath) ? machine.disk.realPath(fsPath) : [],
-    );
-    if (paths.length === 0) return;
-    bestEffort(() => {
-      const [site, scopes] = [siteOf(model), scopesOf(model.snapshot, true)];
-      if (isDone) claimVersions(site, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
-      else for (const { scope, paths: only } of byScope(site, scopes, paths)) takeVersions(site, scope, { only });
-    });
-    soon();
-  }
-
   const chosen = (rows: readonly Row[]): Changed[] => [
     ...new Map(rows.flatMap(({ changed = [] }) => changed).map((one) => [one.path, one])).values(),
   ];
@@ -127,25 +83,8 @@ export function registerChanges(
     return changes.refresh();
   }
 
-  followSetting(false);
   return Disposable.from(
-    soon,
-    keepAllSoon,
-    model.onDidChange(look),
-    workspace.onDidChangeConfiguration((event) => changesHistory(event) && followSetting(true)),
-    workspace.onWillSaveTextDocument(({ document }) => onFiles([document.uri], false)),
-    workspace.onDidSaveTextDocument(({ uri }) => onFiles([uri], true)),
-    workspace.onWillDeleteFiles(({ files }) => onFiles(files, false)),
-    ...[workspace.onDidCreateFiles, workspace.onDidDeleteFiles].map((listen) =>
-      listen(({ files }) => onFiles(files, true)),
-    ),
-    workspace.onDidRenameFiles(({ files }) =>
-      onFiles(
-        files.flatMap(({ oldUri, newUri }) => [oldUri, newUri]),
-        true,
-      ),
-    ),
-    onDidReturn(soon),
+    recordHistory(model, librarian, changes),
     command('showChange', (path: string) => {
       const { setup } = model.snapshot;
       const changed = changes.value?.find((one) => one.path === path);
