@@ -225,7 +225,7 @@ async function race(say, random, job) {
 function fullDisk(say) {
   const inNamespace = (...args) => spawnSync('unshare', ['-rm', ...args], { stdio: 'inherit' });
   if (inNamespace('true').status !== 0) return say('No full disk was tried, since `unshare -rm` fails here.');
-  const script = path.join(__dirname, 'full-disk.ts');
+  const script = require.resolve('./full-disk.ts');
   assert.equal(inNamespace(process.execPath, ...process.execArgv, script).status, 0);
 }
 

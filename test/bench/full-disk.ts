@@ -1,6 +1,6 @@
 // The command line on a disk that is really full. It mounts a tmpfs, so run it as `unshare -rm npx tsx FILE`.
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { readFiles } from '../support/files';
@@ -79,12 +79,12 @@ function onDisk(name, work) {
   const project = makeProject((root) => {
     disk = path.join(root, name);
     fs.mkdirSync(disk, { recursive: true });
-    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=512k,nr_inodes=200', 'none', disk]);
+    assert.equal(spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=512k,nr_inodes=200', 'none', disk]).status, 0);
   });
   try {
     return work(project, disk);
   } finally {
-    execFileSync('umount', [disk]);
+    assert.equal(spawnSync('umount', [disk]).status, 0);
     project.remove();
   }
 }

@@ -51,8 +51,9 @@ export function freePath(setup: Setup, store: Store, name: string, taken: Set<st
     const end = n > 1 ? `-${n}` : '';
     const next = ([name, slugOf(name)].find((base) => isFileName(base) && isFileName(base + end)) ?? 'note') + end;
     const path = machine.paths.join(folder, `${next}.md`);
-    if (taken.has(foldName(next)) || linked.has(path) || isOccupied(machine, path) || nameProblem(setup, store, path))
+    if (taken.has(foldName(next)) || linked.has(path) || isOccupied(machine, path) || nameProblem(setup, store, path)) {
       continue;
+    }
     taken.add(foldName(next));
     return path;
   }

@@ -18,8 +18,9 @@ const formatFile = ({ stateDir }: Machine): string => join(stateDir, 'format');
 export function hasState(machine: Machine): boolean {
   const read = readTextFile(machine, formatFile(machine));
   if (read.kind === 'missing') return false;
-  if (read.kind === 'failed')
+  if (read.kind === 'failed') {
     throw new Refusal(`Can't read ${shortPath(machine, formatFile(machine))}: ${read.cause}.`);
+  }
   if (read.value.text.trim() === String(FORMAT)) return true;
   throw new Refusal(
     `${shortPath(machine, machine.stateDir)} has a format that this version of Memory Lens doesn't know, and was left alone. Update Memory Lens.`,
