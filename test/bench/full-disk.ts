@@ -74,17 +74,19 @@ function tryOnce(project, disk, command, fill, where) {
   return status !== 0;
 }
 
+const system = (program, ...args) => assert.equal(spawnSync(program, args, { stdio: 'inherit' }).status, 0);
+
 function onDisk(name, work) {
   let disk = '';
   const project = makeProject((root) => {
     disk = path.join(root, name);
     fs.mkdirSync(disk, { recursive: true });
-    assert.equal(spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=512k,nr_inodes=200', 'none', disk]).status, 0);
+    system('mount', '-t', 'tmpfs', '-o', 'size=512k,nr_inodes=200', 'none', disk);
   });
   try {
     return work(project, disk);
   } finally {
-    assert.equal(spawnSync('umount', [disk]).status, 0);
+    system('umount', disk);
     project.remove();
   }
 }
