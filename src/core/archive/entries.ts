@@ -4,6 +4,7 @@ import type { Machine } from '../machine';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 import { shortPath } from '../paths';
 import type { KnownStore } from '../projects/catalog';
+import { jsonParser } from '../stored-json';
 
 const text = v.optional(v.string());
 
@@ -21,6 +22,7 @@ const originSchema = v.object({
   section: text,
   indexLines: v.optional(v.array(v.string())),
   modified: text,
+  mode: v.optional(v.number()),
   /** For a topic that was a symbolic link. */
   linkTarget: text,
   /** The project that it belonged to, or that was open. */
@@ -39,13 +41,7 @@ export interface ArchiveEntry {
   readonly type: string | undefined;
 }
 
-function parseOrigin({ text: json }: TextFile): Origin | undefined {
-  try {
-    return v.parse(originSchema, JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
+const parseOrigin = jsonParser(originSchema);
 
 function parseType({ text: source }: TextFile): string | undefined {
   const frontmatter = readFrontmatter(source);
@@ -74,11 +70,13 @@ export function archiveFiles(machine: Machine): string[] {
   );
 }
 
-/** The latest first. */
+export const latestFirst = ({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number =>
+  (b.archived ?? '').localeCompare(a.archived ?? '');
+
 export const archiveEntries = (machine: Machine): ArchiveEntry[] =>
   archiveFiles(machine)
     .map((file) => archiveEntry(machine, file))
-    .sort((a, b) => (b.origin.archived ?? '').localeCompare(a.origin.archived ?? ''));
+    .sort(latestFirst);
 
 /** The project, subagent or file that an entry came from. */
 export function originName(machine: Machine, { origin }: ArchiveEntry, catalog: readonly KnownStore[]): string {

@@ -54,6 +54,8 @@ export interface Plan {
   readonly promotion?: Promotion;
   /** Where it promotes several entries, those before the last. */
   readonly alsoPromoted?: readonly Promotion[];
+  /** Folders that go if the plan leaves them empty, parents first. */
+  readonly vacates?: readonly string[];
   /** The journal entry that this plan takes back. */
   readonly undoes?: string;
 }
@@ -75,6 +77,15 @@ export function contentAt(machine: Machine, path: string): Content {
   const read = readBytes(machine, path, Infinity);
   if (read.kind === 'failed') throw new Refusal(`Can't read ${shortPath(machine, path)}: ${read.cause}.`);
   return read.kind === 'read' ? { kind: 'file', bytes: read.value } : ABSENT;
+}
+
+/** Whether a new file needs another name. Refuses a folder that can't be looked into, where every name would. */
+export function isOccupied(machine: Machine, path: string): boolean {
+  const stat = machine.disk.stat(path);
+  if (stat.kind === 'failed' && machine.disk.linkTarget(path) === undefined) {
+    throw new Refusal(`Can't write ${shortPath(machine, path)}: ${stat.cause}.`);
+  }
+  return stat.kind !== 'missing';
 }
 
 export const textContent = (text: string): Content => ({ kind: 'file', bytes: encode(text) });

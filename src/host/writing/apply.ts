@@ -36,13 +36,13 @@ function removeScratch({ fs }: Site, { token, changes }: JournalRecord): void {
 }
 
 /** Only empty folders go. */
-function removeFolders({ fs }: Site, record: JournalRecord | undefined): void {
-  for (const folder of record?.folders.toReversed() ?? []) bestEffort(() => fs.rmdirSync(folder));
+function removeFolders({ fs }: Site, folders: readonly string[] = []): void {
+  for (const folder of folders.toReversed()) bestEffort(() => fs.rmdirSync(folder));
 }
 
 function finish(site: Site, record: JournalRecord, whole: boolean): void {
   removeScratch(site, record);
-  if (record.undoes && whole) removeFolders(site, undoable(site.machine, record.project, record.undoes));
+  if (record.undoes && whole) removeFolders(site, undoable(site.machine, record.project, record.undoes)?.folders);
   commit(site, record, whole);
 }
 
@@ -60,7 +60,7 @@ function rollBack(site: Site, record: JournalRecord, applied: Applied, made: Rea
     return false;
   }
   removeScratch(site, record);
-  removeFolders(site, record);
+  removeFolders(site, record.folders);
   discard(site);
   return true;
 }
@@ -112,7 +112,13 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
     }
   });
 
-  const record = await begin(site, project, plan);
+  const added: string[] = [];
+  /** A plan that changed nothing leaves no copies, which nothing would name and which may have filled the disk. */
+  const giveUp = (error: unknown): never => {
+    for (const path of added) bestEffort(() => site.fs.rmSync(path, { force: true }));
+    throw error;
+  };
+  const record = await begin(site, project, plan, added).catch(giveUp);
   const writes = writesFor(record, plan.changes);
   const made = new Set<string>();
   try {
@@ -125,12 +131,16 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
   } catch (error) {
     // A file whose replacement failed halfway counts as changed, unless another writer's version won.
     if (!(error instanceof MovedOn)) for (const { last, change } of writes) if (last) made.add(change.path);
-    if (rollBack(site, record, withContents(site.machine, record), made)) throw error;
+    if (rollBack(site, record, withContents(site.machine, record), made)) {
+      if (writes.some(({ last }) => last)) throw error;
+      giveUp(error);
+    }
     throw new Refusal(`${error instanceof Error ? error.message : ''} ${halfDone(record)}`, { cause: error });
   }
   await setTimeout(SETTLE_MS);
   for (const one of writes) settle(site, one);
   finish(site, record, true);
+  removeFolders(site, plan.vacates);
   bestEffort(() =>
     claimVersions(site, site.scopes?.() ?? [], 'lens', new Map(own.map(({ path, after }) => [path, after]))),
   );
