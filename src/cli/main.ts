@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import { RULE_NAMES, type Rule } from '../core/checks/rules';
 import type { Target } from '../core/edits/destinations';
-import { causeOf } from '../host/errors';
+import { causeOf, codeOf } from '../host/errors';
 
 /** A command's modules are only run when it is. */
 const lazily =
@@ -82,7 +82,9 @@ command('check', 'find what is stale, repeated, secret or silently broken')
   .option('-y, --yes', 'also check stores that the repository places outside the project')
   .action(lazily(() => import('./check'), 'check'));
 
-editCommand('prune', 'move entries to the archive').argument('<ref...>', REF).action(lazily(() => import('./edit'), 'prune'));
+editCommand('prune', 'move entries to the archive')
+  .argument('<ref...>', REF)
+  .action(lazily(() => import('./edit'), 'prune'));
 
 editCommand('promote', 'move an entry into an instruction file')
   .argument('<ref>', REF)
@@ -116,7 +118,11 @@ editCommand('restore', 'bring back a version from history')
   .action(lazily(() => import('./history'), 'restore'));
 
 // A reader such as `head` may stop early.
-process.stdout.on('error', () => undefined);
+process.stdout.on('error', (error) => {
+  if (codeOf(error) === 'EPIPE') return;
+  process.stderr.write(`Can't write the output: ${causeOf(error)}.\n`);
+  process.exitCode = 1;
+});
 
 program.parseAsync().catch(async (error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;

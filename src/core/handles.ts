@@ -1,6 +1,7 @@
 // A panel never gets or gives a path. It knows things by id, and a handle says what an id stands for.
 import type { EntryRef } from './edits/entry-ref';
 import { hashOf } from './edits/plan';
+import { memo } from './memo';
 import type { Place } from './text';
 
 export interface Handle {
@@ -14,10 +15,23 @@ export type Handles = Map<string, Handle>;
 /** The same for the same thing, in every window. */
 export const idOf = (...parts: readonly (string | number)[]): string => hashOf(JSON.stringify(parts)).slice(0, 16);
 
+/** Gives an id the first time that it gets it, and then each time the next of a series that follows from it. */
+export function idSeries(): (id: string) => string {
+  const latest = new Map<string, string>();
+  return (id) => {
+    const last = latest.get(id);
+    const next = last === undefined ? id : idOf(last);
+    latest.set(id, next);
+    return next;
+  };
+}
+
+const series = memo<ReturnType<typeof idSeries>>();
+
 /** Gives an entry an id that lasts while its own text does. Entries with the same text are told apart by order. */
 export function entryId(handles: Handles, ref: EntryRef, place: Place, prunable = true): string {
-  let id = ref.kind === 'topic' ? idOf(ref.storeDir, ref.path) : idOf(ref.path, ref.text);
-  while (ref.kind === 'block' && handles.has(id)) id = idOf(id);
+  const id =
+    ref.kind === 'topic' ? idOf(ref.storeDir, ref.path) : series(handles, [], idSeries)(idOf(ref.path, ref.text));
   handles.set(id, { place, prune: prunable ? ref : undefined });
   return id;
 }

@@ -5,6 +5,8 @@ export function oneAtATime(run: () => Promise<void>): () => Promise<void> {
   return () =>
     (queued ??= running.then(() => {
       queued = undefined;
-      return (running = run());
+      const own = run();
+      running = own.catch(() => undefined);
+      return own;
     }));
 }

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { RULE_NAMES } from '../../src/core/checks/rules';
+import { idOf } from '../../src/core/handles';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { checkFolder } from '../../src/host/check';
 import { listFiles } from '../../src/host/evidence/code';
@@ -183,4 +184,10 @@ test('after the code changes, few files are searched again, and a name that move
   p.delete('src/b.ts');
   p.write({ 'src/a.ts': '' });
   expect(await search()).toEqual({ isAll: true, secondName: 'src/f7.ts:0', thirdName: 'src/c.ts:0' });
+});
+
+test('findings on equal lines keep the ids under which they may have been kept', async () => {
+  const p = project({ 'CLAUDE.md': `- ${FACTS[5].replace('2026', '2020')}\n`.repeat(3) });
+  const [first, ...rest] = (await p.findings('expired')).map(({ id }) => id);
+  expect(rest).toEqual([idOf(first), idOf(idOf(first))]);
 });

@@ -47,6 +47,11 @@ finds('index-dead-link', [
     { isCertain: false, after: { 'M/MEMORY.md': '- [A](plans/a_b.md) — hook\n' } },
   ],
   [
+    'a topic that moved into a folder with brackets and other scripts',
+    { ...note('- [A](a.md)'), 'M/計画 (old/a.md': 'x' },
+    { after: { 'M/MEMORY.md': '- [A](計画%20%28old/a.md)\n' } },
+  ],
+  [
     'a file that another machine may have, as a hint',
     note('- [Plan](/mnt/work/plan.md)'),
     { severity: 'hint', isCertain: false },

@@ -148,3 +148,16 @@ test('processes that edit at once take turns', async () => {
   await Promise.all(names.map(() => run('undo')));
   expect(w.files()).toEqual(before);
 });
+
+test('output that cannot be written is a failure', () => {
+  const w = world({ 'out.txt': '' });
+  const readOnly = fs.openSync(w.at('out.txt'), 'r');
+  const { status, stderr } = spawnSync(process.execPath, [CLI, 'context'], {
+    cwd: w.repo,
+    env: w.env,
+    encoding: 'utf8',
+    stdio: ['ignore', readOnly, 'pipe'],
+  });
+  fs.closeSync(readOnly);
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/^Can't write the output: .*\n$/) });
+});

@@ -1,5 +1,5 @@
 import { linesAround } from '../edits/excerpt';
-import { idOf } from '../handles';
+import { idOf, idSeries } from '../handles';
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
 import { excerpted, masked } from '../secrets';
@@ -85,13 +85,11 @@ const SEVERITIES = ['error', 'warning', 'hint'];
 
 /** The worst first. `kept` are the ids that the user has chosen to keep. */
 export function runChecks(material: Material, rules: readonly Rule[], kept: ReadonlySet<string>): Finding[] {
-  const taken = new Set<string>();
+  const nextId = idSeries();
   const findings = rules.flatMap((rule) =>
     CHECKS[rule](material).map((report): Finding => {
       const finding = known(report, [], () => findingOf(rule, report));
-      let { id } = finding;
-      while (taken.has(id)) id = idOf(id);
-      taken.add(id);
+      const id = nextId(finding.id);
       return { ...finding, id, isKept: kept.has(id) };
     }),
   );

@@ -1,5 +1,6 @@
 import { exists } from '../files';
 import { cutIndex } from '../loading/cut';
+import { asDestination } from '../markdown/links';
 import { plainText } from '../markdown/render';
 import { allItems } from '../stores/index-items';
 import { splice } from '../text';
@@ -30,9 +31,8 @@ export const indexDeadLink: Check = ({ docs, snapshot }) => {
             const twin = store.topics.get(
               store.resolve({ kind: 'wiki', target: paths.basename(link.path) }, doc.path) ?? '',
             );
-            const target =
-              twin && !twin.listing ? encodeURI(paths.slashed(paths.relative(store.dir, twin.path))) : undefined;
-            const relink = { from: link.from, to: link.to, text: `[${link.label}](${target ?? ''})` };
+            const target = twin && !twin.listing ? paths.slashed(paths.relative(store.dir, twin.path)) : undefined;
+            const relink = { from: link.from, to: link.to, text: `[${link.label}](${asDestination(target ?? '')})` };
             const keepsRoom = (): boolean =>
               (cutIndex(splice(source, [relink])).line ?? Infinity) >= (store.index?.cut.line ?? Infinity);
             // It may be on another machine, or on a drive that isn't mounted.
@@ -54,15 +54,15 @@ export const indexDeadLink: Check = ({ docs, snapshot }) => {
               {
                 ...at(doc, link),
                 subject: title,
-                message: `The index links to ${link.target}, which doesn't exist${target ? `, though ${decodeURI(target)} does` : ''}.`,
+                message: `The index links to ${link.target}, which doesn't exist${target ? `, though ${target} does` : ''}.`,
                 isHint: isElsewhere,
                 isCertain: listing !== undefined && !target && !isElsewhere,
                 identity: line ?? link.target,
                 fixes: [
                   ...(target && keepsRoom()
                     ? [
-                        replaceFix(`Link to ${decodeURI(target)}`, doc, [relink], {
-                          summary: `Linked "${title}" to ${decodeURI(target)}.`,
+                        replaceFix(`Link to ${target}`, doc, [relink], {
+                          summary: `Linked "${title}" to ${target}.`,
                         }),
                       ]
                     : []),

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { decode, readBytes } from '../../core/files';
 import { idOf } from '../../core/handles';
+import { jsonParser } from '../../core/stored-json';
 import { bestEffort, writePrivate, type Site } from './site';
 import { prepareState } from './state-folder';
 
@@ -20,13 +21,8 @@ export function cacheOn(site: Site): Cache {
   return {
     read(kind, key, schema) {
       const read = readBytes(site.machine, pathOf(kind, key), Infinity);
-      try {
-        return read.kind === 'read'
-          ? v.parse(v.object({ version: v.literal(VERSION), value: schema }), JSON.parse(decode(read.value))).value
-          : undefined;
-      } catch {
-        return undefined;
-      }
+      const parse = jsonParser(v.object({ version: v.literal(VERSION), value: schema }));
+      return read.kind === 'read' ? parse({ text: decode(read.value) })?.value : undefined;
     },
     write: (kind, key, value) =>
       bestEffort(() => {
