@@ -30,6 +30,22 @@ const notes = () =>
     }),
   );
 
+/** The text of each row that has the cut's dashed line under it. */
+const ruled = () =>
+  demo.ui.page
+    .locator('.editor-instance .view-line span span')
+    .evaluateAll((spans) =>
+      spans
+        .filter((span) => getComputedStyle(span, '::after').borderBottomStyle === 'dashed')
+        .map((span) => span.closest('.view-line').textContent.replace(/\u00a0/g, ' ')),
+    );
+
+const opacity = (text) =>
+  demo.ui.page
+    .locator('.view-line span span', { hasText: text })
+    .first()
+    .evaluate((span) => getComputedStyle(span).opacity);
+
 afterEach(async () => {
   await keys('Escape');
   if ((await demo.ui.page.locator('.tab.dirty').count()) > 0) await demo.ui.run('File: Revert File');
@@ -40,22 +56,22 @@ afterEach(async () => {
 test('the cut line follows typing, and what lies past it is dimmed', async () => {
   const { ui } = demo;
   await ui.goTo(demo.at('M/MEMORY.md'), 198);
-  await expect
-    .poll(notes)
-    .toEqual(['- The cart keeps items for 30 days. ← Claude stops reading here, at 200 lines · 3 lines cut']);
-  const opacity = (text) =>
-    ui.page
-      .locator('.view-line span span', { hasText: text })
-      .first()
-      .evaluate((span) => getComputedStyle(span).opacity);
+  await expect.poll(ruled).toEqual(['- The cart keeps items for 30 days.']);
+  await expect.poll(lens).toContain('Claude stops reading here, at 200 lines · 3 lines cut | Fit to Budget');
   expect([await opacity('Gift'), await opacity('cart')]).toEqual(['0.5', '1']);
   await ui.shot('cut-line');
   await typeSlowly('New\n');
-  await expect
-    .poll(notes)
-    .toEqual(['- Feature flags live in `flags.json`. ← Claude stops reading here, at 200 lines · 4 lines cut']);
+  await expect.poll(ruled).toEqual(['- Feature flags live in `flags.json`.']);
+  await expect.poll(lens).toContain('at 200 lines · 4 lines cut');
   await keys('ControlOrMeta+Home');
-  await expect.poll(lens).toMatch(/^Loads at start · 204 \/ 200 lines · ≈[\d.]+k tokens \| Fit to Budget$/);
+  await expect.poll(lens).toMatch(/^Loads at start · 204 \/ 200 lines · ≈[\d.]+k tokens \| Fit to Budget/);
+});
+
+test('the cut is drawn once, under the last row of a line that wraps', async () => {
+  const { ui } = demo;
+  await ui.goTo(demo.at('M/MEMORY.md'), 200, 99);
+  await ui.page.keyboard.insertText(`${' and more'.repeat(30)} at last.`);
+  await expect.poll(ruled).toEqual([expect.stringMatching(/last\.$/)]);
 });
 
 test('text that does not load is marked, and a rule counts the files that its paths match', async () => {
@@ -65,12 +81,15 @@ test('text that does not load is marked, and a rule counts the files that its pa
     .poll(notes)
     .toEqual(["<!-- Keep this file short: it loads in every session. --> ← comment doesn't load"]);
   await expect.poll(lens).toMatch(/^Loads at start, 3 of 6 · ≈\d+ tokens$/);
+  await ui.page.keyboard.insertText('---\nowner: web\n---\n');
+  await expect.poll(notes).toContain("--- ← frontmatter doesn't load");
+  await ui.run('File: Revert File');
   await ui.goTo(demo.at('.claude/rules/database.md'), 3, 99);
-  await expect.poll(notes).toEqual(["--- ← frontmatter doesn't load"]);
   await typeSlowly('\n- "*.json"');
   await expect
     .poll(editorText)
     .toMatch(/\*\.sql"\s*1 file[^]*\*\.json"\s*4 files|\*\.json"\s*4 files[^]*\*\.sql"\s*1 file/);
+  expect([await opacity(/4\sfiles/), await notes()]).toEqual(['1', []]);
   await ui.shot('rule-paths');
 });
 

@@ -17,7 +17,7 @@ export interface Unloaded {
 export const isCutAt = (snapshot: Snapshot, page: Page): boolean =>
   page.kind === 'index' && snapshot.stores.some((one) => one.store === page.store && !whyUnlimited(snapshot, one));
 
-function cutOf(source: string): Unloaded['cut'] {
+export function cutOf(source: string): Unloaded['cut'] {
   const { line, by = 'lines', midLine, text } = cutIndex(source);
   if (line === undefined) return undefined;
   const from = midLine ? source.indexOf(text) + text.length : (lineOffsets(source)[line] ?? source.length);

@@ -6,18 +6,18 @@ import {
   CodeLens,
   Disposable,
   languages,
-  Range,
   workspace,
   WorkspaceEdit,
   type Command,
   type Position,
+  type Range,
   type TextDocument,
 } from 'vscode';
 import type { EntryRef } from '../../core/edits/entry-ref';
 import { entryAt, type Operation } from '../../core/language/entry-at';
 import { summaryOf } from '../../core/language/summary';
 import { referenceAt } from '../../core/language/targets';
-import { isCutAt } from '../../core/language/unloaded';
+import { cutOf, isCutAt } from '../../core/language/unloaded';
 import { cutIndex } from '../../core/loading/cut';
 import { isWithinBudget } from '../../core/loading/limits';
 import { masked } from '../../core/secrets';
@@ -45,7 +45,7 @@ const onEntry = (title: string, document: TextDocument, operation: Operation, re
 });
 
 export function registerActions(model: Model, edits: Edits): Disposable {
-  function lenses(document: TextDocument): Command[] {
+  function lenses(document: TextDocument): CodeLens[] {
     const page = pageOf(model, document);
     if (!page) return [];
     const store = page.store?.dir;
@@ -56,13 +56,20 @@ export function registerActions(model: Model, edits: Edits): Disposable {
       arguments: [store],
     };
     const entry = page.kind === 'topic' && workspace.isTrusted ? entryAt(page, 0) : undefined;
-    const isFull = workspace.isTrusted && isCutAt(model.snapshot, page) && !isWithinBudget(cutIndex(page.source));
-    return [
+    const isLimited = isCutAt(model.snapshot, page);
+    const isFull = workspace.isTrusted && isLimited && !isWithinBudget(cutIndex(page.source));
+    const fit = isFull ? [{ title: 'Fit to Budget', command: 'memoryLens.fitToBudget', arguments: [store] }] : [];
+    const cut = isLimited ? cutOf(page.source) : undefined;
+    const above = (offset: number, commands: readonly Command[]): CodeLens[] =>
+      commands.map((one) => new CodeLens(rangeOf(document, { from: offset, to: offset }), one));
+    const top = [
       summary,
       ...(entry?.operations.includes('promote') ? [onEntry('Promote', document, 'promote', entry.ref)] : []),
       ...(entry ? [onEntry('Prune', document, 'prune', entry.ref)] : []),
-      ...(isFull ? [{ title: 'Fit to Budget', command: 'memoryLens.fitToBudget', arguments: [store] }] : []),
+      ...fit,
     ];
+    const atCut = cut ? above(cut.from, [{ ...summary, title: cut.label }, ...fit]) : [];
+    return [...above(0, top), ...atCut];
   }
 
   function actions(document: TextDocument, range: Range): Command[] {
@@ -100,7 +107,7 @@ export function registerActions(model: Model, edits: Edits): Disposable {
   return Disposable.from(
     languages.registerCodeLensProvider(MARKDOWN, {
       onDidChangeCodeLenses: model.onDidChange,
-      provideCodeLenses: (document) => lenses(document).map((one) => new CodeLens(new Range(0, 0, 0, 0), one)),
+      provideCodeLenses: lenses,
     }),
     languages.registerCodeActionsProvider(
       MARKDOWN,

@@ -6,29 +6,40 @@ import {
   window,
   workspace,
   type DecorationOptions,
+  type TextDocument,
   type TextEditor,
 } from 'vscode';
+import { patternsIn } from '../../core/language/rule-patterns';
 import { unloadedIn } from '../../core/language/unloaded';
 import { batched } from '../batched';
 import type { Model } from '../model';
 import { pageOf, rangeOf } from './pages';
 
-/** Draws the cut, and dims what Claude doesn't get. */
+function endOfLoaded(document: TextDocument, cut: number): Range {
+  const at = document.positionAt(cut);
+  const end = at.character === 0 && at.line > 0 ? document.lineAt(at.line - 1).range.end : at;
+  return new Range(end, end);
+}
+
+/** Draws the cut, and dims what Claude doesn't get. A CodeLens labels the cut. */
 export function registerUnloaded(model: Model): Disposable {
   const warning = new ThemeColor('editorWarning.foreground');
-  const note = { margin: '0 0 0 2em', fontStyle: 'italic' };
   const dim = window.createTextEditorDecorationType({ opacity: '0.5' });
   const labels = window.createTextEditorDecorationType({
-    after: { ...note, color: new ThemeColor('editorCodeLens.foreground') },
+    after: { margin: '0 0 0 2em', fontStyle: 'italic', color: new ThemeColor('editorCodeLens.foreground') },
   });
   const line = window.createTextEditorDecorationType({
-    isWholeLine: true,
-    borderWidth: '0 0 2px',
-    borderStyle: 'dashed',
-    borderColor: warning,
     overviewRulerColor: warning,
     overviewRulerLane: OverviewRulerLane.Full,
-    after: { ...note, color: warning },
+    // A whole-line border would repeat on each row of a wrapped line. This box spans one row and takes no room in it.
+    after: {
+      contentText: '',
+      width: '800em',
+      height: '0',
+      margin: '0 -400em -0.4em',
+      border: '1px dashed',
+      borderColor: warning,
+    },
   });
 
   function draw(editor: TextEditor): void {
@@ -39,15 +50,18 @@ export function registerUnloaded(model: Model): Disposable {
       const { end } = document.lineAt(document.positionAt(offset)).range;
       return { range: new Range(end, end), renderOptions: { after: { contentText } } };
     };
+    // Frontmatter with `paths` is at work, and dimming it would also dim the counts after its patterns.
+    const pattern = page && patternsIn(model.snapshot, page)?.patterns[0];
+    const dimmed = hidden.filter(({ from }) => !pattern || from > pattern.end);
     editor.setDecorations(
       dim,
-      [...hidden, ...(cut ? [cut] : [])].map((span) => rangeOf(document, span)),
+      [...dimmed, ...(cut ? [cut] : [])].map((span) => rangeOf(document, span)),
     );
     editor.setDecorations(
       labels,
-      hidden.map(({ from, label }) => labelled(from, label)),
+      dimmed.map(({ from, label }) => labelled(from, label)),
     );
-    editor.setDecorations(line, cut ? [labelled(cut.from - 1, cut.label)] : []);
+    editor.setDecorations(line, cut ? [endOfLoaded(document, cut.from)] : []);
   }
 
   const drawAll = batched(() =>
