@@ -107,6 +107,18 @@ test('pans, zooms, fits, drags and selects, by mouse and by keyboard', async () 
   await expect.poll(spot).toEqual([x + 12, y - 24]);
 });
 
+test('a filter brings its matches to the middle, and clearing it fits the whole graph again', async () => {
+  await find('bank transfers', 'Release process');
+  const whole = await spot();
+  const { x, y, width, height } = await (await graph()).getByRole('application').boundingBox();
+  const offCentre = ([left, top]) => Math.hypot(left - x - width / 2, top - y - height / 2);
+  expect(offCentre(whole)).toBeGreaterThan(20);
+  await (await graph()).getByRole('searchbox').fill('bank transfers');
+  await expect.poll(async () => offCentre(await spot())).toBeLessThan(2);
+  await (await button('Show all')).click();
+  await expect.poll(spot).toEqual(whole);
+});
+
 test('keeps its positions and selection when the store changes and the window reloads', async () => {
   await find('bank transfers', 'Release process');
   await (await button('Zoom Out')).click();

@@ -49,6 +49,9 @@ function hiddenParts({ clientWidth }: HTMLElement, controls: HTMLElement, [x, y]
   ];
 }
 
+const lightSame = (a: Scene, b: Scene): boolean =>
+  a.lit.length === b.lit.length && a.lit.every((node, at) => node === b.lit[at]);
+
 export function createStage({ canvas, ring, controls }: Elements, on: Handlers): Stage {
   const pen = canvas.getContext('2d', { alpha: false });
   const widths = new Map<string, number>();
@@ -181,10 +184,8 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
       const isOther =
         old && (old.graph.store !== next.graph.store || old.focus !== next.focus || hasFiles(old) !== hasFiles(next));
       if (old?.graph !== next.graph) lay(next, isOther ?? true);
-      const hidesMatches =
-        old && old !== next && old.graph === next.graph && !litBodies().some((body) => camera.sees(body));
-      const isUnfiltered = old?.isFiltered && !next.isFiltered && camera.isFitted;
-      if (isOther || hidesMatches || isUnfiltered) fit();
+      const isRefiltered = old?.graph === next.graph && !lightSame(old, next);
+      if (isOther || (isRefiltered && (next.isFiltered ? next.lit.length > 0 : camera.isFitted))) fit();
       const body = layout.bodies.get(id ?? '');
       if (old && id !== oldSelected && body && !camera.sees(body)) camera.centreOn(body);
       recompose();
