@@ -54,6 +54,11 @@ describe('files', () => {
     ]);
   });
 
+  test('a file that is one section shows the parts of that', () => {
+    const [{ sections }] = budget({ 'CLAUDE.md': '## All\n\n- One\n\n### Inner\n\nOne two three four.\n' }).startup;
+    expect(sections.map(({ title }) => title)).toEqual(['Inner', 'One']);
+  });
+
   test("a managed file's sections can't be ticked", () => {
     const [{ sections }] = budget({ '/managed/CLAUDE.md': '- One\n- Two\n' }).startup;
     expect(sections.map(({ prunable }) => prunable)).toEqual([false, false]);

@@ -35,7 +35,10 @@ function costliestSections(file: LoadedFile, handles: Handles): SectionCost[] {
   const outline = outlineOf(file.source);
   const isIndex = file.layer === 'auto';
   const stop = (isIndex ? cutIndex(file.source).line : undefined) ?? Infinity;
-  const top = withoutTitle(outline.blocks, (block) => block).filter(isEntry);
+  const outer = withoutTitle(outline.blocks, (block) => block).filter(isEntry);
+  // A section that is the whole file would only repeat the file's cost.
+  const top =
+    !isIndex && outer.length === 1 && outer[0]?.kind === 'section' ? outer[0].children.filter(isEntry) : outer;
   // An index's other entries stand under its meters.
   return top
     .filter(({ kind, start }) => start < stop && (isIndex ? kind === 'section' : top.length > 1))

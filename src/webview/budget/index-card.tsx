@@ -37,7 +37,7 @@ function LimitMeter({
   limit: Limit;
 }): VNode {
   const [value, expected, most] = [index[limit], forecast?.[limit], INDEX_LIMITS[limit]];
-  const binds = index.binds === limit && index.lines > 0 && !index.remark;
+  const binds = index.binds === limit && !isWithinBudget(index) && !index.remark;
   const outlook = expected === undefined ? '' : `, ${figure(expected)} afterwards`;
   return (
     <div class="limit-meter">

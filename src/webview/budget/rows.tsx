@@ -78,7 +78,8 @@ interface FoldedProps<T> {
 /** A list that shows its first few rows, and any that are ticked, until asked for all. */
 export function Folded<T extends { readonly id: string }>({ id, label, items, most, row }: FoldedProps<T>): VNode {
   const { choices, choose } = usePanel();
-  const isLong = items.length > most;
+  // The link takes a row itself, so it never stands for just one.
+  const isLong = items.length > most + 1;
   const isWhole = !isLong || choices.unfolded.includes(id);
   return (
     <>

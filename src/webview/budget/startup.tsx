@@ -19,7 +19,7 @@ function Bar({ files }: { files: readonly FileCost[] }): VNode {
       <div
         class={`bar${files.length > 40 ? ' crowded' : ''}`}
         role="img"
-        aria-label={`In load order: ${words.join('; ') || 'nothing'}`}
+        aria-label={`In load order: ${words.join('; ')}`}
       >
         {files.map(({ layer, name, tokens }, at) => (
           <span class={layer} style={{ flexGrow: tokens }} title={`${at + 1}. ${words[at] ?? ''}`}>
@@ -58,7 +58,7 @@ export function Overview({ budget: { tokens, startup, folder, allOff } }: { budg
         </div>
         {!isEmpty && <Button icon="eye" label="Show What Claude Sees" onClick={() => act({ kind: 'startupText' })} />}
       </div>
-      <Bar files={startup} />
+      {!isEmpty && <Bar files={startup} />}
       {allOff && <Note tone="warning">{allOff} is set, so Claude Code loads no memory.</Note>}
       {isEmpty && !allOff && <Note tone="info">In Claude Code, run /init or ask it to remember something.</Note>}
     </header>
@@ -70,7 +70,10 @@ export function StartupFiles({ files }: { files: readonly FileCost[] }): VNode |
   return (
     <section aria-labelledby="startup-title">
       <h2 id="startup-title">At start</h2>
-      <p class="quiet">Instructions always load whole. {ADVISED_LINES} lines a file is only advice.</p>
+      <p class="quiet">
+        Tick a part to see what pruning it would free. Instruction files load whole, but Anthropic advises at most{' '}
+        {ADVISED_LINES} lines each.
+      </p>
       <ol>
         {files.map((file, at) => (
           <li key={file.id} class={`file ${file.layer}`}>
