@@ -4,9 +4,13 @@ import {
   DocumentLink,
   DocumentSymbol,
   EventEmitter,
+  FileChangeType,
+  FileSystemError,
+  FileType,
   FoldingRange,
   languages,
   Location,
+  MarkdownString,
   Position,
   Range,
   SymbolKind,
@@ -14,8 +18,10 @@ import {
   Uri,
   window,
   workspace,
+  type FileChangeEvent,
 } from 'vscode';
 import { startupText, type StartupText } from '../core/budget/startup-text';
+import { encode } from '../core/files';
 import { command } from './messages';
 import type { Model } from './model';
 
@@ -24,8 +30,14 @@ const SCHEME = 'memory-lens-context';
 /** The manifest gives this name a language of its own, so that no Markdown extension acts on the text's links. */
 const URI = Uri.from({ scheme: SCHEME, path: '/What Claude sees' });
 
+const READ_ONLY = 'This text is put together from several files. **Go to Definition** opens a line in its own file.';
+
+const refuse = (uri: Uri): never => {
+  throw FileSystemError.NoPermissions(uri);
+};
+
 export function registerStartupDocument(model: Model): Disposable {
-  const changed = new EventEmitter<Uri>();
+  const changed = new EventEmitter<FileChangeEvent[]>();
   const band = window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new ThemeColor('editor.foldBackground'),
@@ -33,6 +45,14 @@ export function registerStartupDocument(model: Model): Disposable {
   });
   const selector = { scheme: SCHEME };
   let shown: StartupText = { text: '', passages: [], marks: [] };
+  let mtime = Date.now();
+
+  function read(): Uint8Array {
+    const before = shown.text;
+    shown = startupText(model.snapshot);
+    if (shown.text !== before) mtime = Math.max(mtime + 1, Date.now());
+    return encode(shown.text);
+  }
 
   function decorate(): void {
     for (const editor of window.visibleTextEditors.filter(({ document }) => document.uri.scheme === SCHEME)) {
@@ -46,13 +66,28 @@ export function registerStartupDocument(model: Model): Disposable {
   return Disposable.from(
     changed,
     band,
-    model.onDidChange(() => changed.fire(URI)),
+    model.onDidChange(() => changed.fire([{ type: FileChangeType.Changed, uri: URI }])),
     window.onDidChangeVisibleTextEditors(decorate),
     workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === SCHEME && decorate()),
-    workspace.registerTextDocumentContentProvider(SCHEME, {
-      onDidChange: changed.event,
-      provideTextDocumentContent: () => (shown = startupText(model.snapshot)).text,
-    }),
+    // The editor reopens a file system's tab after a reload, and not a content provider's.
+    workspace.registerFileSystemProvider(
+      SCHEME,
+      {
+        onDidChangeFile: changed.event,
+        watch: () => Disposable.from(),
+        stat(uri) {
+          if (uri.path !== URI.path) throw FileSystemError.FileNotFound(uri);
+          return { type: FileType.File, size: read().length, ctime: 0, mtime };
+        },
+        readFile: read,
+        readDirectory: () => [],
+        writeFile: refuse,
+        createDirectory: refuse,
+        delete: refuse,
+        rename: refuse,
+      },
+      { isReadonly: new MarkdownString(READ_ONLY), isCaseSensitive: true },
+    ),
     languages.registerDocumentLinkProvider(selector, {
       provideDocumentLinks: () =>
         shown.passages.map(

@@ -128,7 +128,7 @@ test('filters by type and sorts by age or cost', async () => {
   await ui.pick('user');
   await ui.shot('filter-picker');
   await ui.picker.getByRole('button', { name: 'OK' }).click();
-  await ui.sidebar.getByRole('button', { name: 'Sort By' }).click();
+  await ui.more('Sort By');
   await ui.pick('Age');
   await expect
     .poll(entries)
@@ -143,10 +143,10 @@ test('filters by type and sorts by age or cost', async () => {
     ]);
   await ui.shot('filtered');
   await ui.sidebar.getByRole('button', { name: 'Clear Filter' }).click();
-  await ui.run('Memory Lens: Sort By');
+  await ui.more('Sort By');
   await ui.pick('Cost');
   await expect.poll(async () => (await entries())[0]).toMatch(/^Zone · Price · Days \(≈1\.\dk\)/);
-  await ui.run('Memory Lens: Sort By');
+  await ui.more('Sort By');
   await ui.pick('Load order');
 });
 
@@ -167,7 +167,7 @@ test("a memory's markup stays text: no image, no script and no command link", as
 
 test('starting in a package changes what loads', async () => {
   const { ui } = demo;
-  await ui.sidebar.getByRole('button', { name: 'Choose Start Folder' }).click();
+  await ui.more('Choose Start Folder');
   await ui.picker.getByText('packages/api').waitFor();
   await ui.shot('start-folder');
   await ui.pick('packages/api');

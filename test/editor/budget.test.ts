@@ -91,7 +91,7 @@ test('the meters and the status bar follow the disk, and warn from 90%', async (
   fs.writeFileSync(demo.at('M/MEMORY.md'), index);
 });
 
-test('"What Claude sees" is read-only, follows the disk, and leads to the source of a line', async () => {
+test('"What Claude sees" is read-only, follows the disk, outlasts a reload, and leads to the source of a line', async () => {
   const { ui } = demo;
   await (await budget()).getByRole('button', { name: 'Show What Claude Sees' }).click();
   const lines = () =>
@@ -107,10 +107,14 @@ test('"What Claude sees" is read-only, follows the disk, and leads to the source
 
   await ui.page.locator('.view-line', { hasText: 'legacy:export' }).click();
   await ui.page.keyboard.type('x');
-  await ui.page.getByText('Cannot edit in read-only editor').first().waitFor();
+  await ui.page.getByText('This text is put together from several files.').first().waitFor();
   await ui.page.keyboard.press('Escape');
   fs.appendFileSync(`${demo.home}/.claude/CLAUDE.md`, '- Added since.\n');
   await expect.poll(lines).toContain('- Added since.\n\n━━━ 3');
+  await ui.reload();
+  await expect.poll(ui.activeTab).toBe('What Claude sees');
+  await ui.page.locator('.view-line', { hasText: 'legacy:export' }).click();
+  await ui.page.locator('.view-line .detected-link').first().waitFor();
   await ui.page.keyboard.press('F12');
   await expect.poll(ui.activeTab).toBe('CLAUDE.md');
   await expect.poll(() => ui.page.locator('.statusbar').textContent()).toContain('Ln 12, Col 1');

@@ -65,9 +65,8 @@ test("another project's entry is pruned, found in the archive, restored, and del
   await expect.poll(demo.files).toEqual(before);
   await undoFromNotice('Restored "Slugs".');
 
-  await ui.run('Memory Lens: Delete for Good');
-  await ui.pick('Slugs');
-  await ui.picker.getByRole('button', { name: 'OK' }).click();
+  await expect.poll(all().rows).toContain('    Slugs (project · today)');
+  await all().menu('Slugs', 'Delete for Good');
   await expect
     .poll(() => ui.dialog.textContent())
     .toMatch(/can't be undone.*1 edit can then no longer be undone: Prune "Slugs".*transcripts, git/);

@@ -263,7 +263,8 @@ test('Verify lists what is confirmed and what is not found, with where the memor
   await ui.pick('resumes its conversation');
   await expect.poll(clipboard).toBe(`claude --resume ${SESSION}`);
 
-  await menu(ui, 'Hero gradient', 'Copy a Fix Prompt');
+  await menu(ui, 'Hero gradient', 'Verify');
+  await ui.pick('Copy a fix prompt');
   await expect.poll(clipboard).toMatch(/hero-gradient\.md[^]*The hero fades[^]*- #1a1a2e is not in the code\./);
   await menu(ui, 'Hero gradient', 'Verify');
   await ui.pick('900px');

@@ -43,6 +43,11 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
               : await launch();
             return app.firstWindow();
           },
+          // Desktop VS Code gives a folder only one window, but a workspace may hold the same folder.
+          async duplicate(first: Page): Promise<Page> {
+            const command = 'Duplicate As Workspace in New Window';
+            return (await Promise.all([app.waitForEvent('window'), driver(first).run(command)]))[0];
+          },
           stop: () => app.close(),
         };
       },
@@ -68,6 +73,11 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
             await page.goto(`${origin}/?${new URLSearchParams(query)}`);
             return page;
           },
+          async duplicate(first: Page): Promise<Page> {
+            const second = await context.newPage();
+            await second.goto(first.url());
+            return second;
+          },
           stop: () => context.close().finally(stop),
         };
       },
@@ -82,6 +92,12 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
         if (tries === 5) throw new Error(`The editor didn't open the folders of ${target}.`);
         window = driver(await editor.open(target));
       }
+      await showMemory(window);
+      return window;
+    },
+    /** Opens a second window on the same folder, with an extension host of its own. */
+    async duplicate({ page }: { page: Page }) {
+      const window = driver(await editor.duplicate(page));
       await showMemory(window);
       return window;
     },
@@ -246,6 +262,12 @@ function driver(page: Page, view = 'Memory') {
         await page.keyboard.press('Enter');
         await page.waitForTimeout(500);
       } while (await missed.isVisible());
+    },
+    /** Chooses from the menu at the end of the view's title bar. */
+    async more(item: string) {
+      await sidebar.getByRole('button', { name: 'More Actions' }).click();
+      await page.getByRole('menuitem', { name: item }).hover();
+      await page.keyboard.press('Enter');
     },
     async drag(from: Locator, to: Locator) {
       await still();
