@@ -36,6 +36,7 @@ export function demoWindow({ checks = false, history = false, prepare = undefine
       await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
     },
     reopen: async (folder = repo) => (demo.ui = await editor.open(folder)),
+    secondWindow: () => editor.duplicate(demo.ui),
     /** Stops the editor, runs `between`, and starts a new one on the same home. */
     async restart(between) {
       await editor?.stop();
