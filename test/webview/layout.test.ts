@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { drawGraph } from '../../src/core/graph/graph';
 import { placeLabels } from '../../src/webview/graph/labels';
-import { startLayout } from '../../src/webview/graph/layout';
+import { startLayout, type Body } from '../../src/webview/graph/layout';
 import { sceneOf } from '../../src/webview/graph/scene';
 import { DIRECTIONS, nextBody } from '../../src/webview/graph/steer';
 import { growStore } from '../tools/grown-store';
@@ -46,12 +46,22 @@ describe('the layout', () => {
   });
 
   test('lets the arrow keys reach every node', () => {
-    const bodies = [...settle(grown(40).graph()).values()];
-    const reached = new Set([bodies[0]]);
-    for (const body of reached) {
-      for (const direction of Object.values(DIRECTIONS)) reached.add(nextBody(body, bodies, direction) ?? body);
-    }
-    expect(reached.size).toBe(bodies.length);
+    const points = fc.uniqueArray(fc.record({ x: fc.nat(400), y: fc.nat(400) }), {
+      // A layout's positions are fractions, so no two lie on exactly one diagonal.
+      comparator: (a, b) => Math.abs(a.x - b.x) === Math.abs(a.y - b.y),
+      minLength: 2,
+      maxLength: 40,
+      size: 'max',
+    });
+    const property = fc.property(points, (plain) => {
+      const bodies = plain as Body[];
+      const reached = new Set([bodies[0]]);
+      for (const body of reached) {
+        for (const direction of Object.values(DIRECTIONS)) reached.add(nextBody(body, bodies, direction) ?? body);
+      }
+      expect(reached.size).toBe(bodies.length);
+    });
+    fc.assert(property, { numRuns: 1000, seed: Number(process.env.SEED ?? 1) });
   });
 });
 

@@ -8,14 +8,18 @@ export const DIRECTIONS: Readonly<Record<string, Point>> = {
   ArrowDown: [0, 1],
 };
 
-/** The nearest body in a direction, where straying from the line counts extra. */
+/**
+ * The nearest body within 45° of a direction, or else the nearest on that side. With distance measured along the
+ * axes, that step brings every other body within the angle closer, so steps can reach them all.
+ */
 export function nextBody(from: Body, bodies: readonly Body[], [dx, dy]: Point): Body | undefined {
   return bodies
     .map((body) => {
       const [x, y] = [body.x - from.x, body.y - from.y];
       const ahead = x * dx + y * dy;
-      return { body, ahead, cost: ahead + 2 * Math.abs(x * dy - y * dx) };
+      const aside = Math.abs(x * dy - y * dx);
+      return { body, ahead, strays: Number(aside > ahead), steps: ahead + aside };
     })
     .filter(({ ahead }) => ahead > 0)
-    .sort((a, b) => a.cost - b.cost)[0]?.body;
+    .sort((a, b) => a.strays - b.strays || a.steps - b.steps)[0]?.body;
 }
