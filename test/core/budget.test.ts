@@ -66,6 +66,11 @@ describe('files', () => {
 });
 
 describe('an index', () => {
+  test('of a subagent comes before the subagents that have none', () => {
+    const { indexes } = budget({ '.claude/agent-memory/a/x.md': 'x', '.claude/agent-memory/b/MEMORY.md': '- x' });
+    expect(indexes.map(({ name }) => name)).toEqual(['Auto memory', 'b', 'a']);
+  });
+
   test.for([
     ['short lines', lines(150, linked(50)), { binds: 'lines', room: 50, isCut: false }],
     ['long lines', lines(100, linked(200)), { binds: 'characters', room: 25, isCut: false }],

@@ -2,7 +2,7 @@ import type { Handles } from '../handles';
 import { describeTrigger } from '../loading/on-demand';
 import type { Reading } from '../loading/reading';
 import type { Setup } from '../loading/setup';
-import { ownStores, type Snapshot } from '../snapshot';
+import { ownStores, type ProjectStore, type Snapshot } from '../snapshot';
 import { fileCost, fileSummary, type FileCost } from './file-costs';
 import { indexBudget, type IndexBudget } from './index-budget';
 
@@ -23,10 +23,13 @@ export interface Budget {
   readonly allOff: string | undefined;
 }
 
+const hasNoMeters = ({ subagent, store }: ProjectStore): boolean => subagent !== undefined && !store?.index;
+
 /** `guest` is the folder of another project's store to show first. */
 export function budgetOf(snapshot: Snapshot, handles: Handles, guest?: string): Budget {
   const { setup } = snapshot;
   const startup = snapshot.startup.map((file) => fileCost(setup, file, handles));
+  const own = ownStores(snapshot).sort((a, b) => Number(hasNoMeters(a)) - Number(hasNoMeters(b)));
   return {
     folder: setup.project && setup.machine.paths.basename(setup.project.cwd),
     tokens: startup.reduce((sum, { tokens }) => sum + tokens, 0),
@@ -35,7 +38,7 @@ export function budgetOf(snapshot: Snapshot, handles: Handles, guest?: string): 
       ...fileSummary(setup, file, handles),
       why: `when Claude reads ${describeTrigger(trigger, setup)}`,
     })),
-    indexes: [...snapshot.stores.filter((one) => one.guest && one.dir === guest), ...ownStores(snapshot)].map((one) =>
+    indexes: [...snapshot.stores.filter((one) => one.guest && one.dir === guest), ...own].map((one) =>
       indexBudget(snapshot, one, handles),
     ),
     allOff: setup.allOff,
