@@ -143,6 +143,7 @@ test('filters by type and sorts by age or cost', async () => {
     ]);
   await ui.shot('filtered');
   await ui.sidebar.getByRole('button', { name: 'Clear Filter' }).click();
+  await ui.sidebar.getByRole('button', { name: 'Filter by Type' }).waitFor();
   await ui.more('Sort By');
   await ui.pick('Cost');
   await expect.poll(async () => (await entries())[0]).toMatch(/^Zone · Price · Days \(≈1\.\dk\)/);

@@ -265,6 +265,7 @@ function driver(page: Page, view = 'Memory') {
     },
     /** Chooses from the menu at the end of the view's title bar. */
     async more(item: string) {
+      await still();
       await sidebar.getByRole('button', { name: 'More Actions' }).click();
       await page.getByRole('menuitem', { name: item }).hover();
       await page.keyboard.press('Enter');
