@@ -111,7 +111,7 @@ export function createPreviews(): Previews {
       ]);
       return untilClosed(title, 'Close the diff to continue', () =>
         commands.executeCommand('vscode.changes', title, resources),
-      );
+      ).finally(() => resources.flat().forEach((uri) => files.delete(String(uri))));
     },
     compare: (title, { path, before, after }) =>
       commands.executeCommand('vscode.diff', sideOf(path, before), sideOf(path, after), masked(title), {

@@ -38,7 +38,7 @@ function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewO
     description: files.length > 0 ? approximately(totalTokens(files)) : available ? 'none' : 'no folder open',
     hover: () => ({
       title: label,
-      facts: [about, files.length > 0 && `An estimated ${approximately(totalTokens(files))} tokens at every start.`],
+      facts: [about, files.length > 0 && `${approximately(totalTokens(files))} tokens at every start.`],
     }),
     children: childrenIfAny(files, (own) => fileRows(setup, own, placing, options)),
     expanded: true,

@@ -17,7 +17,7 @@ function candidates(model: Model, has: (row: Row) => unknown): Item[] {
       return [...own, ...walk(row.children?.() ?? [], [...trail, row.label.replace(/^\d+\u2002/, '')])];
     });
   const items = walk(rootRows(model.look(), { types: [], sort: 'order' }), []);
-  if (items.length === 0) throw new Refusal('There are no entries here to do that with.');
+  if (items.length === 0) throw new Refusal('There is no memory here that this applies to.');
   return items;
 }
 

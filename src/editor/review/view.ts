@@ -89,7 +89,7 @@ export function caveats({ review, isEarly, isCancelled, failure, provenance }: R
     failure !== undefined && `The checks failed: ${failure}.`,
     isCancelled && 'Cancelled, so stale paths, scripts and symbols are not checked. Select Check Again to go on.',
     ...(review?.skipped.map(describeSkipped) ?? []),
-    off > 0 && `${count(off, 'rule is', 'rules are')} turned off.`,
+    off > 0 && `${count(off, 'check is', 'checks are')} turned off.`,
     !isEarly &&
       Boolean(review?.files) &&
       provenance !== undefined &&
