@@ -64,10 +64,11 @@ export function withFootprint<T>(machine: Machine, read: (machine: Machine) => T
     if (interest) interest.listed = true;
   }
   for (const path of findings.keys()) {
-    const mayLink = links.has(path) || !listed.has(paths.dirname(path));
-    for (const file of mayLink ? [path, disk.realPath(path)] : [path]) {
-      interestIn(paths.dirname(file))?.files.add(paths.basename(file));
-    }
+    const folder = paths.dirname(path);
+    interestIn(folder)?.files.add(paths.basename(path));
+    if (listed.has(folder) && !links.has(path)) continue;
+    const real = disk.realPath(path);
+    interestIn(paths.dirname(real))?.files.add(paths.basename(real));
   }
   return [result, { folders, findings }];
 }

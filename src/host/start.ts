@@ -1,6 +1,6 @@
 import ignore from 'ignore';
 import { setImmediate } from 'node:timers/promises';
-import { listSorted, readText } from '../core/files';
+import { readText } from '../core/files';
 import type { Start } from '../core/loading/context';
 import { matchableLines } from '../core/loading/matchable';
 import { findProject } from '../core/loading/project';
@@ -19,22 +19,27 @@ const NEVER_ENTERED = new Set(['.git', 'node_modules']);
  * when it reads a file there.
  */
 async function instructionFolders(machine: Machine, top: string): Promise<string[]> {
-  const { paths } = machine;
-  const ignored = ignore().add(matchableLines(readText(machine, paths.join(top, '.gitignore'))));
+  const { paths, disk } = machine;
+  const ignoreFile = readText(machine, paths.join(top, '.gitignore'));
+  const ignored = ignoreFile === undefined ? undefined : ignore().add(matchableLines(ignoreFile));
+  const isEntered = (relative: string): boolean =>
+    !ignored || !ignore.isPathValid(relative) || !ignored.ignores(relative);
   const found: string[] = [];
-  const queue = [''];
-  for (const [at, relative] of queue.entries()) {
-    if (at === MAX_FOLDERS) break;
+  const queue = [{ folder: top, relative: '' }];
+  for (let at = 0, next = queue[0]; next && at < MAX_FOLDERS; next = queue[++at]) {
     if (at % FOLDERS_IN_A_TURN === 0) await setImmediate();
-    const folder = paths.resolve(top, relative);
+    const { folder, relative } = next;
     const isDotClaude = relative.endsWith('/.claude/');
-    for (const { name, kind } of listSorted(machine, folder)) {
+    const items = disk.list(folder);
+    for (const { name, kind } of 'kind' in items ? [] : items) {
       if (isDotClaude && IN_DOT_CLAUDE.has(name)) found.push(paths.dirname(folder));
       else if (IN_FOLDER.has(name)) found.push(folder);
       if (kind !== 'folder' || isDotClaude || NEVER_ENTERED.has(name)) continue;
       const inner = `${relative}${name}/`;
       if (inner === '.claude/') found.push(top);
-      else if (name === '.claude' || !ignore.isPathValid(inner) || !ignored.ignores(inner)) queue.push(inner);
+      else if (name === '.claude' || isEntered(inner)) {
+        queue.push({ folder: (folder.endsWith(paths.sep) ? folder : folder + paths.sep) + name, relative: inner });
+      }
     }
   }
   return found;

@@ -14,13 +14,15 @@ const linesIn = (text: string): string[] =>
     .filter((line) => /^[^#]/.test(line));
 
 export const agentsMdHidden: Check = ({ snapshot }) => {
+  const hidden = snapshot.notLoaded.filter(({ code }) => code === 'agents-hidden');
+  if (hidden.length === 0) return [];
   const { setup } = snapshot;
   const { paths } = setup.machine;
   const files = instructionFilesOf(snapshot);
   const loaded = new Set(files.flatMap(({ text }) => linesIn(text)));
-  return snapshot.notLoaded.flatMap(({ path, code, summary }): Report[] => {
+  return hidden.flatMap(({ path, summary }): Report[] => {
     const top = setup.project?.checkout ?? setup.project?.cwd;
-    if (code !== 'agents-hidden' || top === undefined || !paths.within(path, top)) return [];
+    if (top === undefined || !paths.within(path, top)) return [];
     if (NOT_ITS_OWN.test(paths.slashed(paths.relative(top, path)))) return [];
     const source = readText(setup.machine, path) ?? '';
     const lines = linesIn(source);

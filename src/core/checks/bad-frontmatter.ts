@@ -1,8 +1,8 @@
 import { NOT_UTF8 } from '../files';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
-import { memo } from '../memo';
 import { openStores } from '../snapshot';
 import { splice, withoutBom, type Splice } from '../text';
+import { eachDoc } from './each-doc';
 import { at, editFix, replaceFix, type Check, type Report } from './finding';
 import { pruneTopic } from './pruning';
 
@@ -59,16 +59,25 @@ function frontmatterReport(path: string, source: string, title: string): Report[
   ];
 }
 
-const known = memo<Report[]>();
+const inReadable = eachDoc((_, doc) =>
+  doc.kind === 'topic' && doc.editable ? frontmatterReport(doc.path, doc.source, doc.topic.title) : [],
+);
 
-export const badFrontmatter: Check = ({ snapshot }) =>
-  openStores(snapshot).flatMap((store) =>
-    [...store.topics.values()].flatMap((topic): Report[] => {
-      const { path, content, title, problem } = topic;
-      if (content?.utf8) return known(content, [title], () => frontmatterReport(path, content.text, title));
-      const message = content ? `Its frontmatter can't be checked, since ${NOT_UTF8}.` : (problem ?? '');
-      return [
-        { path, source: '', subject: title, message, fixes: [editFix('Open the topic'), pruneTopic(store, topic)] },
-      ];
-    }),
-  );
+export const badFrontmatter: Check = (material) => [
+  ...inReadable(material),
+  ...openStores(material.snapshot).flatMap((store) =>
+    [...store.topics.values()]
+      .filter(({ problem }) => problem !== undefined)
+      .map((topic): Report => {
+        const { path, content, title, problem = '' } = topic;
+        const message = content ? `Its frontmatter can't be checked, since ${NOT_UTF8}.` : problem;
+        return {
+          path,
+          source: '',
+          subject: title,
+          message,
+          fixes: [editFix('Open the topic'), pruneTopic(store, topic)],
+        };
+      }),
+  ),
+];

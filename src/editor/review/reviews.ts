@@ -15,7 +15,8 @@ import type { Background } from '../background';
 import { watchEvidence } from './triggers';
 import { oneAtATime } from '../one-at-a-time';
 
-const DEBOUNCE_MS = 50;
+/** For changes to the code, which come in bursts. The model has gathered those to memory already. */
+const DEBOUNCE_MS = 150;
 
 /** A run that ends sooner than this shows no progress, so that the view doesn't flicker on every save. */
 const QUIET_MS = 400;
@@ -104,19 +105,23 @@ export function createReviews(model: Model, background: Background): Reviews {
     return runInTurn();
   }
 
-  function soon(): void {
+  function soon(delay: number): void {
     clearTimeout(timer);
-    timer = setTimeout(() => void refresh(), DEBOUNCE_MS);
+    timer = setTimeout(() => void refresh(), delay);
     if (folder === model.snapshot.start.folder) return;
     folder = model.snapshot.start.folder;
     control.abort();
     set({ review: undefined, provenance: undefined, isEarly: true });
   }
 
-  soon();
+  soon(DEBOUNCE_MS);
   const dependsOnCode = (): boolean =>
     findings.some(({ rule }) => NEED_HISTORY.includes(rule) || rule === 'rule-never-matches');
-  const subscriptions = Disposable.from(changed, model.onDidChange(soon), watchEvidence(model, dependsOnCode, soon));
+  const subscriptions = Disposable.from(
+    changed,
+    model.onDidChange(() => soon(0)),
+    watchEvidence(model, dependsOnCode, () => soon(DEBOUNCE_MS)),
+  );
   return {
     get state() {
       return state;
