@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import assert from 'node:assert';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -43,6 +44,14 @@ const results = await Promise.all([
     loader: { '.svg': 'text' },
   }),
 ]);
+
+// Text that is all ASCII loads several times faster, and esbuild doesn't escape what stands in a pattern.
+const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const file of ['dist/editor.js', 'dist/commands.js']) {
+  const source = fs.readFileSync(file, 'utf8');
+  assert.doesNotMatch(source, /\\[\u0080-\uffff]/);
+  fs.writeFileSync(file, source.replace(/[\u0080-\uffff]/g, escape));
+}
 
 // The bundles hold other people's code, so their licences travel with them.
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

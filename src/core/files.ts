@@ -65,6 +65,7 @@ export function readParsed<T>(
   }
   const hit = known.get(path);
   if (hit?.version === stat.version) return { kind: 'read', value: hit.value as T, modified: stat.modified };
+  machine.beforeParsing?.();
   const bytes = readFound(machine.disk, path, stat, limit);
   if (bytes.kind !== 'read') return bytes;
   const value = parse({ text: decode(bytes.value), utf8: isUtf8(bytes.value) });

@@ -45,6 +45,8 @@ export interface Machine {
   /** Where the journal and the archive are kept. */
   readonly stateDir: string;
   readonly now: () => number;
+  /** Called before work whose result is kept. It may throw, to have the whole reading started again later. */
+  readonly beforeParsing?: () => void;
   /** Facts parsed from files, by parser and path. See `readParsed`. */
   readonly cache: Map<unknown, Map<string, { readonly version: string; readonly value: unknown }>>;
 }

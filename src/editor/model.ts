@@ -13,7 +13,8 @@ import { onDidReturn } from './focus';
 import { changesMachine, configuredMachine } from './settings';
 import { createWatchers, watchNested } from './watchers';
 
-const FIRST_SEARCH_MS = 50;
+/** Lets the Memory view be filled before the workspace is searched, which the checks and history wait for in turn. */
+const FIRST_SEARCH_MS = 200;
 
 const START_FOLDER = 'startFolder';
 const CONSENTED = 'consentedStores';
@@ -83,7 +84,8 @@ export async function createModel(state: Memento): Promise<Model> {
       taken.setup.externalApproved,
       taken.setup.autoMemory,
       taken.setup.allOff,
-      taken.start,
+      taken.start.folder,
+      taken.start.guests,
       agreed(),
       problem,
       Math.floor(machine.now() / HOUR),
@@ -96,7 +98,12 @@ export async function createModel(state: Memento): Promise<Model> {
   function search(): Promise<void> {
     const folder = startFolder();
     if (folder !== start.folder) start = { folder, folders: [] };
-    const own: Promise<void> = lookInSlices()
+    return searchAfter(lookInSlices());
+  }
+
+  function searchAfter(ready: Promise<unknown>): Promise<void> {
+    const { folder } = start;
+    const own: Promise<void> = ready
       .then(() => findStart(machine, folder))
       .then((found) => {
         if (searching !== own) return searching;
@@ -107,9 +114,7 @@ export async function createModel(state: Memento): Promise<Model> {
   }
 
   await lookInSlices();
-  // The views come first.
-  const first: Promise<void> = setTimeout(FIRST_SEARCH_MS).then(() => (searching === first ? search() : searching));
-  searching = first;
+  void searchAfter(setTimeout(FIRST_SEARCH_MS));
   const subscriptions = Disposable.from(
     changed,
     lookSoon,

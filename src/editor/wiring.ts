@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ExtensionContext } from 'vscode';
 import { createAttention } from './attention';
 import { createBackground } from './background';
@@ -32,7 +33,10 @@ export async function wire(
   began: number,
 ): Promise<void> {
   const elapsed = stopwatch(began);
+  // Loading this code, reading the disk and registering each get a turn of their own.
+  await setImmediate();
   const model = await createModel(workspaceState);
+  await setImmediate();
   const attention = createAttention(model);
   const edits = registerEdits(model);
   const { previews } = edits;

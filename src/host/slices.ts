@@ -1,39 +1,34 @@
 // Parsing thousands of files in one go would hold up every other extension.
 import { setImmediate } from 'node:timers/promises';
-import type { Disk, Machine } from '../core/machine';
+import type { Machine } from '../core/machine';
+
+/** Nothing is kept of a file that can't be read or changes all the time, so that could else go on for ever. */
+const MAX_PAUSES = 200;
 
 class Pause extends Error {}
 
 /**
- * Runs `read`, but breaks it off and starts it again after each `slice` of milliseconds spent on new files.
- * What it has parsed stays in the machine's cache, so every attempt gets further, and the result is of one moment.
+ * Runs `read`, but breaks it off and starts it again whenever it has more to parse after a `slice` of milliseconds.
+ * What it has parsed is kept, so every attempt gets further, and the result is of one moment.
  */
-export async function inSlices<T>(machine: Machine, read: (machine: Machine) => T, slice = 15): Promise<T> {
-  const { disk } = machine;
-  const seen = new Set<string>();
-  let deadline: number | undefined;
-  const paced: Disk = {
-    ...disk,
-    read(path, most) {
-      // A file that fails, or changes all the time, is read in every attempt and is no progress.
-      if (!seen.has(path)) deadline ??= performance.now() + slice;
-      seen.add(path);
-      return disk.read(path, most);
-    },
-    stat(path) {
-      if (deadline !== undefined && performance.now() >= deadline) throw new Pause();
-      return disk.stat(path);
-    },
-  };
-  for (;;) {
+export async function inSlices<T>(machine: Machine, read: (machine: Machine) => T, slice = 20): Promise<T> {
+  for (let pauses = 0; pauses < MAX_PAUSES; pauses++) {
+    const began = performance.now();
+    let deadline: number | undefined;
+    const beforeParsing = (): void => {
+      const now = performance.now();
+      if (deadline !== undefined && now >= deadline) throw new Pause();
+      // Going over the known files again should not take nearly all the time.
+      deadline ??= slice && Math.max(began + slice, now + (now - began) / 2);
+    };
     try {
-      const result = read({ ...machine, disk: paced });
+      const result = read({ ...machine, beforeParsing });
       deadline = Infinity;
       return result;
     } catch (error) {
       if (!(error instanceof Pause)) throw error;
     }
-    deadline = undefined;
     await setImmediate();
   }
+  return read(machine);
 }

@@ -61,7 +61,7 @@ async function watch({ repo, home, memory, env }, show) {
   const blockOf = async (action) => {
     const from = samples().length;
     await action();
-    while ((await cpuIn(2)) > 100);
+    while ((await cpuIn(2)) > 160);
     return Math.max(
       ...samples()
         .slice(from)
@@ -72,7 +72,8 @@ async function watch({ repo, home, memory, env }, show) {
     extensions,
     settings: { 'git.enabled': false, 'remote.autoForwardPorts': false },
   });
-  const toRows = () => [...editor.log().matchAll(/its rows (\d+) ms/g)].map((match) => Number(match[1]));
+  const logged = (pattern) => [...editor.log().matchAll(pattern)].map((match) => Number(match[1]));
+  const toRows = () => logged(/its rows (\d+) ms/g);
   try {
     holdActivation(editor.extensionsDir);
     const blocks = [];
@@ -84,6 +85,7 @@ async function watch({ repo, home, memory, env }, show) {
       ui = await editor.openAsIs(repo);
       const icon = ui.page.getByRole('tab', { name: 'Memory Lens' });
       await blockOf(() => icon.waitFor({ timeout: 90_000 }).then(() => setTimeout(6000)));
+      if (blocks.length === ACTIVATIONS) await setTimeout(15_000);
       if (blocks.length === ACTIVATIONS) bare = { idle: await cpuIn(20), memory: samples().at(-1).memory };
       blocks.push(
         await blockOf(() =>
@@ -95,6 +97,7 @@ async function watch({ repo, home, memory, env }, show) {
       );
     }
     show('first activation after installing, to rows', toRows().slice(0, 1));
+    show('activation, to the end of activate', logged(/Started in (\d+) ms/g).slice(1));
     show('activation, to the rows of the Memory view', toRows().slice(1));
     show('longest block of the extension host at start', blocks.slice(1));
     show(

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readText } from '../../src/core/files';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { listEntries } from '../../src/core/stores/entries';
 import { inSlices } from '../../src/host/slices';
@@ -23,9 +24,8 @@ test('a snapshot taken in slices lets others run, reads each file once, and is o
   expect(listEntries(snapshot.stores[0].store)).toEqual(listEntries(w.look().stores[0].store));
   expect(listEntries(snapshot.stores[0].store)[0].links).toHaveLength(1);
   expect(reads.filter((path) => path.endsWith('b.md'))).toHaveLength(1);
-  w.write({ 'new.txt': '' });
-  snapshot.setup.machine.disk.read(w.at('new.txt'));
-  expect(snapshot.setup.machine.disk.stat(w.at('new.txt')).kind).toBe('file');
+  w.write({ 'new.txt': 'Its machine pauses no more.' });
+  expect(readText(snapshot.setup.machine, w.at('new.txt'))).toBe('Its machine pauses no more.');
 });
 
 test('it ends though no file can be read', async () => {

@@ -2,7 +2,7 @@ import { markdownItems, readParsed, type TextFile } from '../files';
 import { cutIndex, type Cut } from '../loading/cut';
 import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
-import { findLinks } from '../markdown/links';
+import { findLinks, type Link } from '../markdown/links';
 import { headingText, outlineOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
@@ -42,10 +42,7 @@ export interface Store {
   readonly problems: readonly Problem[];
 }
 
-function parseIndex({ text, utf8 }: TextFile) {
-  const outline = outlineOf(text);
-  return { outline, utf8, cut: cutIndex(text), links: findLinks(text, outline.bodyLine) };
-}
+const parseIndex = ({ text, utf8 }: TextFile) => ({ outline: outlineOf(text), cut: cutIndex(text), utf8 });
 
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
@@ -65,11 +62,18 @@ interface Frame extends Pick<Store, 'index' | 'resolve'> {
   readonly places: ReadonlyMap<string, Place>;
 }
 
-function frameOf(resolve: LinkResolver, indexPath: string, parsed: ReturnType<typeof parseIndex> | undefined): Frame {
-  const index = parsed && {
-    ...parsed,
-    items: indexItems(parsed.outline, (link) => resolve(link, indexPath), parsed.links),
-  };
+const [links, frames, topics] = [memo<Link[]>(), memo<Frame>(), memo<Topic>()];
+
+function linksIn(machine: Machine, outline: Outline): Link[] {
+  machine.beforeParsing?.();
+  return findLinks(outline.source, outline.bodyLine);
+}
+
+function frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: Omit<Index, 'items'>): Frame {
+  const written = parsed && links(parsed, [], () => linksIn(machine, parsed.outline));
+  machine.beforeParsing?.();
+  const [resolve, indexPath] = [linkResolver(machine, dir, files), machine.paths.join(dir, INDEX_NAME)];
+  const index = parsed && { ...parsed, items: indexItems(parsed.outline, (link) => resolve(link, indexPath), written) };
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
   const items = allItems(index?.items ?? []).reverse();
   const places = new Map<string, Place>([
@@ -79,9 +83,8 @@ function frameOf(resolve: LinkResolver, indexPath: string, parsed: ReturnType<ty
   return { index, resolve, places };
 }
 
-const [frames, topics] = [memo<Frame>(), memo<Topic>()];
-
 function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
+  machine.beforeParsing?.();
   const { item, listing } = place ?? {};
   const description = file.description ?? (listing?.hook || undefined);
   return { ...file, description, item, listing, title: titleOf(machine, file, listing) };
@@ -113,7 +116,7 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
   const { index, resolve, places } = frames(
     parsed ?? files[0] ?? {},
     [dir, ...files.map(({ path }) => path), ...files.map(({ name }) => name)],
-    () => frameOf(linkResolver(machine, dir, files), indexPath, parsed),
+    () => frameOf(machine, dir, files, parsed),
   );
   const all = new Map<string, Topic>();
   for (const file of files) {

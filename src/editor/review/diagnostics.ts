@@ -61,7 +61,10 @@ function onLine(findings: readonly Finding[], { text }: TextLine): Finding[] {
 
 export function registerDiagnostics(reviews: Reviews): Disposable {
   const collection = languages.createDiagnosticCollection('memoryLens');
+  let drawn = reviews.findings;
   function draw(): void {
+    if (drawn === reviews.findings) return;
+    drawn = reviews.findings;
     collection.clear();
     collection.set(reviews.findings.map((finding) => [Uri.file(finding.path), [diagnosticOf(finding)]]));
   }

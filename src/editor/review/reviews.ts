@@ -38,7 +38,7 @@ export interface ReviewState {
 export interface Reviews {
   dispose(): void;
   readonly state: ReviewState;
-  /** Those that the user hasn't chosen to keep. */
+  /** Those that the user hasn't chosen to keep. It is the same array until they change. */
   readonly findings: readonly Finding[];
   readonly onDidChange: Event<void>;
   /** Settles once a review that started after this call has ended. */
@@ -58,15 +58,20 @@ export function createReviews(model: Model, background: Background): Reviews {
   let timer: NodeJS.Timeout | undefined;
 
   function set(change: Partial<ReviewState>): void {
-    const next = { ...state, ...change };
-    if (isDeepStrictEqual(next, state)) return;
-    state = next;
-    findings = state.review?.findings.filter(({ isKept }) => !isKept) ?? [];
+    const news = Object.entries(change).filter(
+      ([key, value]) => !isDeepStrictEqual(value, state[key as keyof ReviewState]),
+    );
+    if (news.length === 0) return;
+    const { review } = state;
+    state = { ...state, ...Object.fromEntries(news) };
+    if (state.review !== review) findings = state.review?.findings.filter(({ isKept }) => !isKept) ?? [];
     changed.fire();
   }
 
   async function runOnce(): Promise<void> {
     await model.searched();
+    // This run sees all that has changed so far.
+    clearTimeout(timer);
     control = new AbortController();
     const { isCancelled } = state;
     const rules = enabledRules().filter((rule) => !isCancelled || !NEED_HISTORY.includes(rule));
