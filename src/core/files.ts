@@ -65,9 +65,9 @@ export function readParsed<T>(
   }
   const hit = known.get(path);
   if (hit?.version === stat.version) return { kind: 'read', value: hit.value as T, modified: stat.modified };
-  machine.beforeParsing?.();
   const bytes = readFound(machine.disk, path, stat, limit);
   if (bytes.kind !== 'read') return bytes;
+  machine.beforeParsing?.();
   const value = parse({ text: decode(bytes.value), utf8: isUtf8(bytes.value) });
   known.set(path, { version: stat.version, value });
   return { ...bytes, value };

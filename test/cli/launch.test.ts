@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLI, COMMANDS, world } from '../support/world';
+import { CLI, BUNDLE, world } from '../support/world';
 
 test('the command line says the same without compiled code, with it, with a damaged copy and where none can be kept', () => {
   const w = world({
     'CLAUDE.md': 'Be brief.\n',
     '/bin/cli.js': fs.readFileSync(CLI, 'utf8'),
-    '/bin/commands.js': fs.readFileSync(COMMANDS, 'utf8'),
+    '/bin/commands.js': fs.readFileSync(BUNDLE, 'utf8'),
   });
   const run = (script = '/bin/cli.js') => {
     const { status, stdout, stderr } = spawnSync(process.execPath, [w.at(script), 'context'], {

@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 import { planRemoveHandoff, planSetUpHandoff } from '../../src/core/handoff/handoff';
 import { problemWithSettings } from '../../src/core/loading/settings';
 import { findNode, updateHandoff } from '../../src/host/handoff';
-import { COMMANDS, world } from '../support/world';
+import { BUNDLE, world } from '../support/world';
 
 const SETTINGS = '~/.claude/settings.json';
-const setUp = (w, { node = process.execPath, script = fs.readFileSync(COMMANDS), ...options } = {}) =>
+const setUp = (w, { node = process.execPath, script = fs.readFileSync(BUNDLE), ...options } = {}) =>
   w.apply((now) => planSetUpHandoff(now, { node, script }), options);
 
 function runHook(w, input = { session_id: 'abc', cwd: w.repo }) {
@@ -105,6 +105,6 @@ test.for([
 ])('the copy of version %s is replaced by an update: %s', async ([version, isReplaced]) => {
   const w = world();
   await setUp(w, { script: Buffer.from(`#!\n// memory-lens ${version}\n`) });
-  updateHandoff(w.site, COMMANDS);
-  expect(w.read('/state/bin/memory-lens.cjs') === fs.readFileSync(COMMANDS, 'utf8')).toBe(isReplaced);
+  updateHandoff(w.site, BUNDLE);
+  expect(w.read('/state/bin/memory-lens.cjs') === fs.readFileSync(BUNDLE, 'utf8')).toBe(isReplaced);
 });

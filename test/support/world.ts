@@ -23,7 +23,7 @@ const TEMPORARY = fs.existsSync('/dev/shm') ? '/dev/shm' : os.tmpdir();
 export const CLI = path.join(__dirname, '../../dist/cli.js');
 
 /** The command line in one file, as handoff copies it. */
-export const COMMANDS = path.join(__dirname, '../../dist/commands.js');
+export const BUNDLE = path.join(__dirname, '../../dist/commands.js');
 
 /** A topic as Claude Code writes it. */
 export const topic = (name, body, { description = `About ${name}`, type = 'feedback' } = {}) =>
