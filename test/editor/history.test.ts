@@ -152,7 +152,7 @@ test('handoff is previewed, set up, listed under On demand, and removed', async 
   await ui.run('Memory Lens: Remove Handoff');
   await ui.pick('Remove the skills');
   await ui.notice('Removed the handoff').waitFor();
-  expect([Object.values(readFiles(skills)).filter(Boolean), fs.existsSync(launcher)]).toEqual([[], false]);
+  expect([fs.existsSync(skills), fs.existsSync(launcher)]).toEqual([false, false]);
 });
 
 test('a state folder of a newer format is left alone, with a message', async () => {
