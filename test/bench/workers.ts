@@ -42,9 +42,10 @@ async function benchTranscripts(setup, means, folder, show) {
       await fs.createReadStream(path.join(folder, name), { highWaterMark: 1 << 20 }).forEach(Boolean);
     }
   };
-  const streaming = show('streaming the transcripts', (await timed(2, stream)).slice(1));
+  const streaming = show('streaming the transcripts', (await timed(4, stream)).slice(1));
   const read = () => readTranscripts(setup, [], means);
-  show('first read of transcripts', await timed(1, read), 'ms', { streaming });
+  const readAnew = () => readTranscripts(setup, [], { ...means, cache: { ...means.cache, read: () => undefined } });
+  show('first read of transcripts', await timed(3, readAnew), 'ms', { streaming });
   show('later reads of transcripts', await timed(7, read));
 }
 
