@@ -38,8 +38,7 @@ export async function check(options: { json?: boolean; yes?: boolean; disable?: 
   const none = skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
   print([
     ...findings.map(
-      ({ label, line, severity, message, rule }) =>
-        `${label}:${line + 1}: ${severity}: ${message} [${rule}]`,
+      ({ label, line, severity, message, rule }) => `${label}:${line + 1}: ${severity}: ${message} [${rule}]`,
     ),
     `${tally.length > 0 ? listed(tally) : none} in ${count(files, 'file')}${kept > 0 ? `, apart from ${kept} that you keep` : ''}.`,
   ]);

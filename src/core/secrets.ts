@@ -15,7 +15,9 @@ const READABLE = /^(?:(?:[A-Z]?[a-z]*|[A-Z]*)\d*|[a-z]{2,}(?:[A-Z][a-z]{2,})+\d*
 /** Every rule needs a known lead, or a long word that isn't a path or a name. Most texts have neither, and are never scanned. */
 const mayHoldOne = (text: string): boolean =>
   /:\/\/[^\s/]+@|xox.-|_authToken=|hooks\.slack|PRIVATE KEY/.test(text) ||
-  (text.match(LONG_WORD) ?? []).some((word) => word.split(/[_/.-]/).some((part) => part.length > 15 || !READABLE.test(part)));
+  (text.match(LONG_WORD) ?? []).some((word) =>
+    word.split(/[_/.-]/).some((part) => part.length > 15 || !READABLE.test(part)),
+  );
 
 /** Has no punctuation, which could mean something in YAML or Markdown. */
 export const REDACTED = 'REDACTED';
