@@ -5,7 +5,7 @@ import type { Machine } from '../core/machine';
 import type { Guest } from '../core/projects/open-store';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
 import { HOUR } from '../core/words';
-import { withFootprint, type Footprint } from '../host/footprint';
+import { changedBetween, withFootprint, type Footprint } from '../host/footprint';
 import { inSlices } from '../host/slices';
 import { findStart } from '../host/start';
 import { batched } from './batched';
@@ -23,6 +23,8 @@ const CONSENTED = 'consentedStores';
 export interface Model {
   dispose(): void;
   readonly snapshot: Snapshot;
+  /** What the snapshot rests on. */
+  readonly footprint: Footprint;
   /** What is wrong with our own settings. */
   readonly problem: string | undefined;
   readonly onDidChange: Event<void>;
@@ -47,9 +49,7 @@ export async function createModel(state: Memento): Promise<Model> {
   const watchers = createWatchers(machine.paths, lookSoon);
   let start: Start = { folder: startFolder(), folders: [] };
   const guests = new Map<string, Guest>();
-  let fingerprint = '';
   let searching = Promise.resolve();
-  let snapshot: Snapshot;
 
   function startFolder(): string | undefined {
     const chosen = state.get<string>(START_FOLDER);
@@ -65,6 +65,10 @@ export async function createModel(state: Memento): Promise<Model> {
       takeSnapshot(own, { ...start, guests: [...guests.values()] }, (path) => agreed().includes(path)),
     );
 
+  // Watching starts with the next look, which follows the first search.
+  let [snapshot, footprint] = await inSlices(machine, read);
+  let summary = summarize();
+
   const look = (): Snapshot => adopt(read(machine));
 
   async function lookInSlices(): Promise<void> {
@@ -73,26 +77,31 @@ export async function createModel(state: Memento): Promise<Model> {
     if (own === machine) adopt(reading);
   }
 
-  function adopt([taken, { folders, findings }]: [Snapshot, Footprint]): Snapshot {
-    snapshot = taken;
-    watchers.follow(folders);
-    // Redrawing closes hovers, so views only hear of real changes. Claude Code rewrites .claude.json all the time.
-    const found = [...findings].filter(([path]) => !path.endsWith('.claude.json'));
-    const now = JSON.stringify([
-      found,
-      taken.notLoaded,
-      taken.setup.externalApproved,
-      taken.setup.autoMemory,
-      taken.setup.allOff,
-      taken.start.folder,
-      taken.start.guests,
+  /** All that views go by, besides the files themselves. */
+  function summarize(): string {
+    const { notLoaded, setup, start: used } = snapshot;
+    const { externalApproved, autoMemory, allOff } = setup;
+    const hour = Math.floor(machine.now() / HOUR);
+    return JSON.stringify([
+      notLoaded,
+      externalApproved,
+      autoMemory,
+      allOff,
+      used.folder,
+      used.guests,
       agreed(),
       problem,
-      Math.floor(machine.now() / HOUR),
+      hour,
     ]);
-    if (now !== fingerprint) changed.fire();
-    fingerprint = now;
-    return taken;
+  }
+
+  function adopt(reading: [Snapshot, Footprint]): Snapshot {
+    // Redrawing closes hovers, so views only hear of real changes. Claude Code rewrites .claude.json all the time.
+    const differs = changedBetween(footprint, reading[1]).some((path) => !path.endsWith('.claude.json'));
+    [snapshot, footprint] = reading;
+    watchers.follow(footprint.folders);
+    if (summary !== (summary = summarize()) || differs) changed.fire();
+    return snapshot;
   }
 
   function search(): Promise<void> {
@@ -113,7 +122,6 @@ export async function createModel(state: Memento): Promise<Model> {
     return (searching = own);
   }
 
-  await lookInSlices();
   void searchAfter(setTimeout(FIRST_SEARCH_MS));
   const subscriptions = Disposable.from(
     changed,
@@ -132,6 +140,9 @@ export async function createModel(state: Memento): Promise<Model> {
   return {
     get snapshot() {
       return snapshot;
+    },
+    get footprint() {
+      return footprint;
     },
     get problem() {
       return problem;

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import type { ExtensionContext } from 'vscode';
 import { createAttention } from './attention';
 import { createBackground } from './background';
@@ -10,6 +10,7 @@ import { keepAnswer } from './kept-answer';
 import { registerLanguage } from './language/language';
 import { ask, createLibrarian } from './library';
 import { log, stopwatch } from './log';
+import { createMemoryTree } from './memory-view/memory-tree';
 import { registerMemoryView } from './memory-view/view';
 import { createModel } from './model';
 import { registerBudget } from './panels/budget';
@@ -33,10 +34,10 @@ export async function wire(
   began: number,
 ): Promise<void> {
   const elapsed = stopwatch(began);
-  // Loading this code, reading the disk and registering each get a turn of their own.
-  await setImmediate();
+  const memoryTree = createMemoryTree(elapsed);
+  await setTimeout();
   const model = await createModel(workspaceState);
-  await setImmediate();
+  await setTimeout();
   const attention = createAttention(model);
   const edits = registerEdits(model);
   const { previews } = edits;
@@ -46,6 +47,8 @@ export async function wire(
   // The worker of the checks has the project's memory read already.
   const changes = keepAnswer(() => model.searched().then(() => ask(background, model.snapshot, 'changes')));
   const rescue = registerRescue(model, librarian, workspaceState);
+  const memoryView = registerMemoryView(memoryTree, { model, attention, reviews, edits, rescue }, workspaceState);
+  await setTimeout();
   const verifier = registerVerify(model, reviews, background);
   const graph = registerGraph(extensionUri, { model, attention, edits, reviews, verify: verifier.verify });
   subscriptions.push(
@@ -58,10 +61,10 @@ export async function wire(
     rescue,
     background,
     librarian,
+    memoryView,
     verifier,
     graph,
     registerBudget(extensionUri, { model, attention, edits, showGraph: graph.show }),
-    registerMemoryView({ model, attention, reviews, edits, rescue, elapsed }, workspaceState),
     registerReviewView(model, reviews, changes),
     registerProjectsView(model, librarian, edits),
     registerSearch(model, librarian),

@@ -72,3 +72,15 @@ export function withFootprint<T>(machine: Machine, read: (machine: Machine) => T
   }
   return [result, { folders, findings }];
 }
+
+/** The paths that differ between two readings, or that only one of them looked at. */
+export function changedBetween({ findings: before }: Footprint, { findings: after }: Footprint): string[] {
+  const changed: string[] = [];
+  let common = 0;
+  after.forEach((found, path) => {
+    const earlier = before.get(path);
+    if (earlier !== undefined) common++;
+    if (earlier !== found) changed.push(path);
+  });
+  return common === before.size ? changed : [...changed, ...[...before.keys()].filter((path) => !after.has(path))];
+}

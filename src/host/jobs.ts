@@ -20,6 +20,8 @@ export type Job =
   | {
       readonly kind: 'review';
       readonly rules: readonly Rule[];
+      /** The paths that differ from the last review's, if nothing else can. */
+      readonly changed: readonly string[] | undefined;
       readonly wantsEarly: boolean;
       readonly wantsProvenance: boolean;
     }

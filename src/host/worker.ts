@@ -1,16 +1,18 @@
 // The threads in which the editor's checks, searches and history run, so that they never hold up the extension host.
 import { parentPort } from 'node:worker_threads';
 import type { Machine } from '../core/machine';
-import { takeSnapshot } from '../core/snapshot';
+import { takeSnapshot, type Snapshot } from '../core/snapshot';
 import { causeOf } from './errors';
 import type { FromWorker, Job, News, Situation, ToWorker } from './jobs';
 import { LIBRARY } from './library';
 import { thisMachine } from './machine';
 import { review, trace, verifyEntry } from './review';
+import { secondLook } from './second-look';
 import { cacheOn } from './writing/cache';
 import { siteOn } from './writing/site';
 
 const parsed: Machine['cache'] = new Map();
+const lookAgain = secondLook();
 const running = new Map<number, AbortController>();
 
 async function run(situation: Situation, job: Job, signal: AbortSignal, tell: (news: News) => void): Promise<void> {
@@ -20,7 +22,9 @@ async function run(situation: Situation, job: Job, signal: AbortSignal, tell: (n
     const answer = await LIBRARY[job.question]({ ...situation, machine }, job.input as never);
     return tell({ kind: 'answer', answer });
   }
-  const snapshot = takeSnapshot(machine, { ...start, guests: [] }, (path) => consented.includes(path));
+  const look = (own: Machine): Snapshot =>
+    takeSnapshot(own, { ...start, guests: [] }, (path) => consented.includes(path));
+  const snapshot = job.kind === 'review' ? lookAgain(machine, job.changed, look) : look(machine);
   const progress = (step: string): void => tell({ kind: 'progress', step });
   const means = { signal, progress, mayRunGit: isTrusted, cache: cacheOn(siteOn(machine, progress)) };
   if (job.kind === 'verify') {

@@ -4,10 +4,11 @@ import path from 'node:path';
 import { RULE_NAMES } from '../../src/core/checks/rules';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { readTranscripts } from '../../src/host/evidence/transcripts';
-import { withFootprint } from '../../src/host/footprint';
+import { changedBetween, withFootprint } from '../../src/host/footprint';
 import { LIBRARY } from '../../src/host/library';
 import { thisMachine } from '../../src/host/machine';
 import { review } from '../../src/host/review';
+import { secondLook } from '../../src/host/second-look';
 import { findStart } from '../../src/host/start';
 import { cacheOn } from '../../src/host/writing/cache';
 import { siteOn } from '../../src/host/writing/site';
@@ -61,8 +62,9 @@ export const benchWorkers = () =>
 
     // The extension host and the worker each take a snapshot.
     const host = thisMachine(env, home);
-    look(host);
-    await review(look(), RULE_NAMES, means);
+    const lookAgain = secondLook();
+    let [, footprint] = withFootprint(host, look);
+    await review(lookAgain(machine, undefined, look), RULE_NAMES, means);
     for (const [what, name] of [
       ['one topic', fs.readdirSync(memory).at(-1)],
       ['the index', 'MEMORY.md'],
@@ -73,9 +75,11 @@ export const benchWorkers = () =>
       for (const more of [1, 2, 3, 4, 5, 6, 0]) {
         fs.writeFileSync(file, text + '\nOne more line of text, with `src/area1/part1/unit1.ts` in it.\n'.repeat(more));
         const began = performance.now();
-        withFootprint(host, look);
+        const changed = changedBetween(footprint, ([, footprint] = withFootprint(host, look))[1]);
         models.push(performance.now() - began);
-        await review(look(), RULE_NAMES, means, () => findings.push(performance.now() - began));
+        await review(lookAgain(machine, changed, look), RULE_NAMES, means, () =>
+          findings.push(performance.now() - began),
+        );
         confirmed.push(performance.now() - began);
       }
       show(`${what} saved, to the model`, models);

@@ -8,7 +8,9 @@ import { takeSnapshot } from '../../src/core/snapshot';
 import { checkFolder } from '../../src/host/check';
 import { listFiles } from '../../src/host/evidence/code';
 import { findNames } from '../../src/host/evidence/names';
+import { changedBetween, withFootprint } from '../../src/host/footprint';
 import { review } from '../../src/host/review';
+import { secondLook } from '../../src/host/second-look';
 import { setKept } from '../../src/host/writing/kept';
 import { topic } from '../support/world';
 import { project } from './support';
@@ -63,21 +65,20 @@ test('after any changes, both answers of a review are those of a machine that ha
       const p = project({ 'M/first.md': topic('first', FACTS[0]) }, COMMITS);
       let now = Date.UTC(2026, 1, 1);
       const machine = { ...p.site.machine, now: () => now };
-      const check = (own, early?) =>
-        review(
-          takeSnapshot(own, { folder: p.repo, folders: [] }, () => false),
-          RULE_NAMES,
-          p.means,
-          early,
-        );
-      await check(machine);
+      const look = (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false);
+      const check = (snapshot, early?) => review(snapshot, RULE_NAMES, p.means, early);
+      // As in the editor, where the extension host tells the worker what has changed.
+      const [host, lookAgain] = [{ ...machine, cache: new Map() }, secondLook()];
+      let [, footprint] = withFootprint(host, look);
+      await check(lookAgain(machine, undefined, look));
       for (const { write = {}, remove, days = 0, isCode } of steps) {
         p.write(write);
         if (remove) fs.rmSync(p.at(remove), { force: true });
         now += days * 86_400_000;
         let first;
-        const { findings } = await check(machine, (early) => (first = early.findings));
-        expect(findings).toEqual((await check({ ...machine, cache: new Map() })).findings);
+        const changed = changedBetween(footprint, ([, footprint] = withFootprint(host, look))[1]);
+        const { findings } = await check(lookAgain(machine, changed, look), (early) => (first = early.findings));
+        expect(findings).toEqual((await check(look({ ...machine, cache: new Map() }))).findings);
         if (!isCode) expect(first).toEqual(findings);
         for (const { rule } of findings) rules.add(rule);
       }
@@ -85,6 +86,30 @@ test('after any changes, both answers of a review are those of a machine that ha
     { numRuns: 8, seed: Number(process.env.SEED ?? 1), endOnFailure: true },
   );
   expect(rules.size).toBeGreaterThan(8);
+});
+
+test('two readings differ in the files that were saved, added or removed', () => {
+  const p = project(Object.fromEntries(['same', 'saved', 'gone'].map((name) => [`M/${name}.md`, topic(name, 'a')])));
+  const read = () =>
+    withFootprint(p.site.machine, (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false))[1];
+  const before = read();
+  expect(changedBetween(before, read())).toEqual([]);
+  p.write({ 'M/saved.md': topic('saved', 'longer'), 'M/new.md': topic('new', 'a') });
+  fs.rmSync(p.at('M/gone.md'));
+  expect(changedBetween(before, read()).sort()).toEqual(['gone', 'new', 'saved'].map((name) => p.at(`M/${name}.md`)));
+});
+
+test('a second look takes files on trust only while it reads, and only when it is told what has changed', () => {
+  const p = project({ 'M/a.md': 'a' });
+  const [file, { machine }, lookAgain] = [p.at('M/a.md'), p.site, secondLook()];
+  const version = ({ disk }) => disk.stat(file).version;
+  const first = lookAgain(machine, undefined, version);
+  p.write({ 'M/a.md': 'ab' });
+  expect(lookAgain(machine, [], version)).toBe(first);
+  expect(version(lookAgain(machine, [], (own) => own))).not.toBe(first);
+  expect(lookAgain(machine, [file], version)).toBe(version(machine));
+  p.write({ 'M/a.md': 'abc' });
+  expect(lookAgain(machine, undefined, version)).toBe(version(machine));
 });
 
 /** `check` as the command line runs it, a minute after the files were written. It tells whether it read any memory. */

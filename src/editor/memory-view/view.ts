@@ -3,18 +3,17 @@ import type { Snapshot } from '../../core/snapshot';
 import { approximately, totalTokens } from '../../core/words';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
-import { log } from '../log';
 import { command } from '../messages';
 import type { Model } from '../model';
 import type { Rescue } from '../projects/rescue';
 import { createMarks } from '../review/marks';
 import type { Reviews } from '../review/reviews';
 import { isEmpty, rootRows } from './layer-rows';
+import type { MemoryTree } from './memory-tree';
 import { onDemandRow } from './on-demand-rows';
 import { describeOptions, pickSort, pickTypes } from './options';
-import { dragAndDrop } from '../tree/drag';
 import type { ViewOptions } from '../tree/row';
-import { openCommand, rowCommand, treeOf } from '../tree/tree';
+import { openCommand, rowCommand } from '../tree/tree';
 
 const OPTIONS = 'viewOptions';
 
@@ -24,8 +23,6 @@ interface Sources {
   readonly reviews: Reviews;
   readonly edits: Edits;
   readonly rescue: Rescue;
-  /** The time since activation began. */
-  readonly elapsed: () => string;
 }
 
 /** What the user should know before reading the rows. */
@@ -49,29 +46,16 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
 }
 
 export function registerMemoryView(
-  { model, attention, reviews, edits, rescue, elapsed }: Sources,
+  { view, tree, fill }: MemoryTree,
+  { model, attention, reviews, edits, rescue }: Sources,
   state: Memento,
 ): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
   const findings = createMarks(reviews, () => model.snapshot.setup.machine.now());
-  let isFirst = true;
-  const tree = treeOf(() => {
-    findings.forget();
-    const rows = rootRows(model.snapshot, options, attention.reading(), rescue.offers()).map(findings.mark);
-    if (isFirst) log.info(`Gave the Memory view its rows ${elapsed()} after activation began.`);
-    isFirst = false;
-    return rows;
-  });
   const offersNow = (): string => JSON.stringify(rescue.offers().map(({ key, description }) => [key, description]));
   let [marks, offered] = ['', offersNow()];
-  const view = window.createTreeView('memoryLens.memory', {
-    treeDataProvider: tree,
-    canSelectMany: true,
-    showCollapseAll: true,
-    dragAndDropController: dragAndDrop((refs, onto) => edits.drop(refs, onto)),
-  });
 
-  function draw(): void {
+  function describe(): void {
     view.message = [...situation(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' ');
     void commands.executeCommand('setContext', 'memoryLens.filtered', options.types.length > 0);
     void commands.executeCommand(
@@ -80,6 +64,10 @@ export function registerMemoryView(
       model.snapshot.setup.autoMemory?.offBy !== undefined,
     );
     marks = currentMarks();
+  }
+
+  function draw(): void {
+    describe();
     tree.redraw();
   }
 
@@ -102,7 +90,14 @@ export function registerMemoryView(
     await state.update(OPTIONS, options);
   }
 
-  draw();
+  describe();
+  fill({
+    roots() {
+      findings.forget();
+      return rootRows(model.snapshot, options, attention.reading(), rescue.offers()).map(findings.mark);
+    },
+    drop: (refs, onto) => edits.drop(refs, onto),
+  });
   return Disposable.from(
     view,
     tree,

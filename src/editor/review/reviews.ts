@@ -6,6 +6,7 @@ import type { Provenance } from '../../core/claims/provenance';
 import { masked } from '../../core/secrets';
 import { count } from '../../core/words';
 import { causeOf } from '../../host/errors';
+import { changedBetween, type Footprint } from '../../host/footprint';
 import type { News } from '../../host/jobs';
 import type { Review } from '../../host/review';
 import { log, stopwatch } from '../log';
@@ -56,6 +57,8 @@ export function createReviews(model: Model, background: Background): Reviews {
   let folder = model.snapshot.start.folder;
   const runInTurn = oneAtATime(runOnce);
   let timer: NodeJS.Timeout | undefined;
+  /** What the last run rested on, unless the user has asked for the next, which then takes nothing on trust. */
+  let last: Footprint | undefined;
 
   function set(change: Partial<ReviewState>): void {
     const news = Object.entries(change).filter(
@@ -76,6 +79,8 @@ export function createReviews(model: Model, background: Background): Reviews {
     const { isCancelled } = state;
     const rules = enabledRules().filter((rule) => !isCancelled || !NEED_HISTORY.includes(rule));
     const elapsed = stopwatch();
+    const since = last && changedBetween(last, model.footprint);
+    last = model.footprint;
     let step = 'Checking';
     let isLong = false;
     const hear = (news: News): void => {
@@ -87,7 +92,7 @@ export function createReviews(model: Model, background: Background): Reviews {
     const work = background
       .run(
         model.snapshot,
-        { kind: 'review', rules, wantsEarly: state.isEarly, wantsProvenance: !isCancelled },
+        { kind: 'review', rules, changed: since, wantsEarly: state.isEarly, wantsProvenance: !isCancelled },
         control.signal,
         hear,
       )
@@ -107,12 +112,13 @@ export function createReviews(model: Model, background: Background): Reviews {
   /** A run is let finish, since it fills the caches that make the next one quick. */
   function refresh(): Promise<void> {
     clearTimeout(timer);
+    last = undefined;
     return runInTurn();
   }
 
   function soon(delay: number): void {
     clearTimeout(timer);
-    timer = setTimeout(() => void refresh(), delay);
+    timer = setTimeout(() => void runInTurn(), delay);
     if (folder === model.snapshot.start.folder) return;
     folder = model.snapshot.start.folder;
     control.abort();

@@ -80,13 +80,14 @@ export interface Tree extends TreeDataProvider<TreeNode> {
   replace(row: Row): void;
 }
 
-export function treeOf(roots: () => Row[]): Tree {
+export function treeOf(roots: () => Row[] | Promise<Row[]>): Tree {
   const changed = new EventEmitter<TreeNode | undefined>();
   let top: TreeNode[] = [];
   return {
     onDidChangeTreeData: changed.event,
     getTreeItem: itemOf,
-    getChildren: (node) => (node ? nodesOf(node.row.children?.() ?? [], node.id) : (top = nodesOf(roots(), ''))),
+    getChildren: async (node) =>
+      node ? nodesOf(node.row.children?.() ?? [], node.id) : (top = nodesOf(await roots(), '')),
     resolveTreeItem(item, { row }) {
       item.tooltip = hoverText(row.hover?.() ?? { facts: [row.label] });
       return item;

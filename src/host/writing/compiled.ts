@@ -14,16 +14,23 @@ function attempt<T>(step: () => T): T | undefined {
   }
 }
 
-/** Runs a bundle. `keep` stores what has been compiled so far beside it, if that folder can be written, for the next run with this `purpose`. */
-export function runCompiled(bundle: string, purpose: string): { exports: unknown; keep: () => void } {
+/**
+ * Loads a bundle, whose exports `run` gives. `keep` stores what has been compiled so far beside it, if that folder can
+ * be written, for the next run with this `purpose`.
+ */
+export function compiled(bundle: string, purpose: string): { run: () => unknown; keep: () => void } {
   const file = `${bundle}.${BUILD}.${purpose}.v8`;
   const source = readFileSync(bundle, 'utf8').replace(/^#!/, '//');
   const script = new Script(`(function (module, require, __filename, __dirname) {${source}\n})`, {
     filename: bundle,
     cachedData: attempt(() => readFileSync(file)),
   });
-  const own = { exports: {} };
-  (script.runInThisContext() as (...args: unknown[]) => void)(own, require, bundle, dirname(bundle));
+
+  function run(): unknown {
+    const own = { exports: {} };
+    (script.runInThisContext() as (...args: unknown[]) => void)(own, require, bundle, dirname(bundle));
+    return own.exports;
+  }
 
   function keep(): void {
     if (script.cachedDataRejected === false) return;
@@ -34,5 +41,5 @@ export function runCompiled(bundle: string, purpose: string): { exports: unknown
     });
     attempt(() => rmSync(temporary, { force: true }));
   }
-  return { exports: own.exports, keep };
+  return { run, keep };
 }

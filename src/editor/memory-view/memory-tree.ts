@@ -1,0 +1,38 @@
+import { window, type TreeView } from 'vscode';
+import type { Edits } from '../edits/commands';
+import { log } from '../log';
+import { dragAndDrop } from '../tree/drag';
+import type { Row } from '../tree/row';
+import { treeOf, type Tree, type TreeNode } from '../tree/tree';
+
+interface Content {
+  readonly roots: () => Row[];
+  readonly drop: Edits['drop'];
+}
+
+/** The Memory view, which is made before the disk is read, so that the editor's request for rows is on its way meanwhile. */
+export interface MemoryTree {
+  readonly view: TreeView<TreeNode>;
+  readonly tree: Tree;
+  readonly fill: (content: Content) => void;
+}
+
+/** `elapsed` gives the time since activation began. */
+export function createMemoryTree(elapsed: () => string): MemoryTree {
+  let fill!: MemoryTree['fill'];
+  const content = new Promise<Content>((resolve) => (fill = resolve));
+  let isFirst = true;
+  const tree = treeOf(async () => {
+    const rows = (await content).roots();
+    if (isFirst) log.info(`Gave the Memory view its rows ${elapsed()} after activation began.`);
+    isFirst = false;
+    return rows;
+  });
+  const view = window.createTreeView('memoryLens.memory', {
+    treeDataProvider: tree,
+    canSelectMany: true,
+    showCollapseAll: true,
+    dragAndDropController: dragAndDrop(async (refs, onto) => (await content).drop(refs, onto)),
+  });
+  return { view, tree, fill };
+}
