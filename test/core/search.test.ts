@@ -27,10 +27,10 @@ async function library() {
   });
   await w.prune('M/old.md');
   const shelves = new Map();
-  const find = (text) => {
+  const find = (text, limit = 10) => {
     const snapshot = w.look();
     Array.from(fillShelves(snapshot, catalogOf(snapshot.setup), shelves));
-    return search(w.site.machine, itemsOn(shelves), text, 10);
+    return search(w.site.machine, itemsOn(shelves), text, limit);
   };
   return { w, find, shelves };
 }
@@ -64,6 +64,15 @@ test.for([
   ['', []],
 ])('%j finds %j', async ([text, titles]) => {
   expect((await library()).find(text).results.map(({ title }) => title)).toEqual(titles);
+});
+
+test('words that stand together lift a text over shorter ones, whatever the limit', async () => {
+  const { w, find } = await library();
+  w.write({ 'M/x.md': 'heron, egret', 'M/y.md': 'heron and an egret', 'M/z.md': 'An egret heron is a kind of bird.' });
+  for (const limit of [1, 2, 3, 4]) {
+    const { results, total } = find('egret heron', limit);
+    expect([total, results.map(({ title }) => title)]).toEqual([3, ['z', 'x', 'y'].slice(0, limit)]);
+  }
 });
 
 test('a result has its line and a snippet without secrets', async () => {

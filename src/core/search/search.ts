@@ -48,34 +48,69 @@ function scoreOf(item: Item, term: Term): number {
   return 6 * quality(head, term) + 3 * quality(about, term) + inBody * (1 + 150 / (150 + text.length - bodyStart));
 }
 
-function ranked(items: readonly Item[], terms: readonly Term[], needsAll: boolean): { item: Item; score: number }[] {
+interface Scored {
+  readonly item: Item;
+  readonly score: number;
+}
+
+const longestFirst = (terms: readonly Term[]): Term[] => terms.toSorted((a, b) => b.needle.length - a.needle.length);
+
+const weighed = (item: Item, score: number): Scored => ({
+  item,
+  score: (score + 0.01) * (item.isHere ? 1.25 : 1) * (item.archived ? 0.5 : 1),
+});
+
+/** Each text is finished before the next, since fetching it from memory costs more than scanning it. */
+function withAll(items: readonly Item[], terms: readonly Term[]): Scored[] {
+  const ordered = longestFirst(terms);
+  const found: Scored[] = [];
+  for (const item of items) {
+    let sum = 0;
+    const hasAll = ordered.every((term) => {
+      const score = scoreOf(item, term);
+      sum += score;
+      return score > 0;
+    });
+    if (hasAll) found.push(weighed(item, sum));
+  }
+  return found;
+}
+
+/** Those with at least half of the terms. A rare one counts for more. */
+function withSome(items: readonly Item[], terms: readonly Term[]): Scored[] {
   let scored = items.map((item) => ({ item, score: 0, has: 0, last: 0 }));
-  const longestFirst = terms.toSorted((a, b) => b.needle.length - a.needle.length);
-  const least = needsAll ? terms.length : terms.length / 2;
-  for (const [at, term] of longestFirst.entries()) {
+  for (const [at, term] of longestFirst(terms).entries()) {
     for (const one of scored) one.last = scoreOf(one.item, term);
     const holders = scored.filter(({ last }) => last > 0);
     const rarity = Math.log(2 + items.length / (1 + holders.length));
     for (const one of holders) {
-      one.score += needsAll ? one.last : rarity * (4 + one.last);
+      one.score += rarity * (4 + one.last);
       one.has++;
     }
-    scored = scored.filter(({ has }) => has + terms.length - at - 1 >= least);
+    scored = scored.filter(({ has }) => has + terms.length - at - 1 >= terms.length / 2);
   }
-  const phrase = terms.length > 1 ? terms.map(({ whole }) => whole).join(' ') : undefined;
-  return scored
-    .map(({ item, score }) => {
-      const together =
-        phrase &&
-        (item.head.includes(phrase) ||
-          item.about.includes(phrase) ||
-          (mayHold(item.sieve, phrase) && item.text.includes(phrase)));
-      return {
-        item,
-        score: (score + 0.01) * (together ? 1.5 : 1) * (item.isHere ? 1.25 : 1) * (item.archived ? 0.5 : 1),
-      };
-    })
-    .sort((a, b) => b.score - a.score);
+  return scored.map(({ item, score }) => weighed(item, score));
+}
+
+/** What the terms count for more where they stand together. */
+const TOGETHER = 1.5;
+
+/** The phrase is only looked for in texts that it could bring among the first `limit`. */
+function best(found: readonly Scored[], terms: readonly Term[], limit: number): Item[] {
+  const phrase = terms.map(({ whole }) => whole).join(' ');
+  const hasPhrase = ({ head, about, sieve, text }: Item): boolean =>
+    head.includes(phrase) || about.includes(phrase) || (mayHold(sieve, phrase) && text.includes(phrase));
+  const most = terms.length > 1 ? TOGETHER : 1;
+  const floor =
+    Float64Array.from(found.map(({ score }) => score))
+      .sort()
+      .at(-limit) ?? 0;
+  return found
+    .filter(({ score }) => score * most >= floor)
+    .map(({ item, score }) => ({ item, score: most > 1 && hasPhrase(item) ? score * most : score }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit)
+    .map(({ item }) => item);
 }
 
 /** The line with the most of the terms, or else the first that says something. Its file is read again for it. */
@@ -112,13 +147,13 @@ export function search(machine: Machine, items: readonly Item[], text: string, l
       (projects.length === 0 || projects.some((one) => item.where.includes(one))),
   );
   if (terms.length + types.length + projects.length === 0) return { results: [], total: 0, isPartial: false };
-  const exact = ranked(chosen, terms, true);
+  const exact = withAll(chosen, terms);
   const isPartial =
     exact.length === 0 &&
     loose.length > 0 &&
     (loose.length > 1 || loose[0]?.whole !== terms.map(({ whole }) => whole).join());
-  const found = isPartial ? ranked(chosen, loose, false) : exact;
+  const [found, used] = isPartial ? [withSome(chosen, loose), loose] : [exact, terms];
   const files = new Map<string, string[]>();
-  const results = found.slice(0, limit).map(({ item }) => resultOf(machine, item, isPartial ? loose : terms, files));
+  const results = best(found, used, limit).map((item) => resultOf(machine, item, used, files));
   return { results, total: found.length, isPartial: isPartial && found.length > 0 };
 }
