@@ -1,10 +1,10 @@
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
 import type { Start } from '../core/loading/context';
 import type { Machine } from '../core/machine';
 import type { Guest } from '../core/projects/open-store';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
-import { HOUR } from '../core/words';
+import { HOUR, totalTokens } from '../core/words';
 import { changedBetween, withFootprint, type Footprint } from '../host/footprint';
 import { inSlices } from '../host/slices';
 import { findStart } from '../host/start';
@@ -68,6 +68,8 @@ export async function createModel(state: Memento): Promise<Model> {
   // Watching starts with the next look, which follows the first search.
   let [snapshot, footprint] = await inSlices(machine, read);
   let summary = summarize();
+  // The estimates are kept, and a hundred rules' worth at once would hold up other extensions.
+  for (const file of snapshot.startup) await setImmediate(totalTokens([file]));
 
   const look = (): Snapshot => adopt(read(machine));
 

@@ -1,4 +1,4 @@
-// The worker takes the snapshot that the extension host has just taken, and needn't ask the disk about every file again.
+// Asking the disk about thousands of files takes most of a snapshot's time, and one that follows another needn't.
 import type { Disk, Machine, Stat } from '../core/machine';
 
 /**
