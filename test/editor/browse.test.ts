@@ -7,7 +7,6 @@ import { demoWindow } from './demo-window';
 const demo = demoWindow();
 const rows = () => demo.ui.rows();
 const withoutCosts = async () => (await rows()).map((row) => row.replace(/ \(≈[\d.k]+\)| · ≈[\d.k]+/, ''));
-const hover = () => demo.ui.page.locator('.monaco-hover:visible').last();
 
 test('lists every layer in load order, down to single entries', async () => {
   const { ui } = demo;
@@ -70,8 +69,8 @@ test('a click opens the file at that line, and a hover renders the text', async 
   await ui.row('pnpm legacy:export writes the old CSV feed.').click();
   await expect.poll(() => ui.page.locator('.statusbar').textContent()).toContain('Ln 12, Col 1');
   expect(await ui.activeTab()).toBe('CLAUDE.md');
-  await ui.row('Release process').locator('.label-name').hover();
-  await expect.poll(() => hover().locator('th').allTextContents()).toEqual(['Step', 'Takes', 'Can be undone']);
+  const hover = await ui.hover('Release process', 'Step');
+  expect(await hover.locator('th').allTextContents()).toEqual(['Step', 'Takes', 'Can be undone']);
   await ui.shot('browse');
 });
 
@@ -114,8 +113,7 @@ test('says what loads on demand, for subagents, and not at all', async () => {
       '  AGENTS.md (hidden by CLAUDE.md)',
       '  ~/.claude/memory/MEMORY.md (wrong name or place)',
     ]);
-  await ui.row('AGENTS.md').locator('.label-name').hover();
-  await expect.poll(() => hover().textContent()).toContain('only loads where no CLAUDE file does');
+  await ui.hover('AGENTS.md', 'only loads where no CLAUDE file does');
   await ui.shot('not-loaded');
   for (const label of ['Not loaded', 'Subagents', 'On demand', 'Auto memory']) await ui.toggle(label);
 });
@@ -159,9 +157,8 @@ test("a memory's markup stays text: no image, no script and no command link", as
     'hostile.md': `---\nname: "[title](command:x) $(zap)"\ndescription: ${hostile}\n---\n\`\`\`\n\n</div>\n\n${hostile}\n\`\`\`\n\n${hostile}\n`,
   });
   await ui.toggle('Not in the index (4)');
-  await ui.row('[title](command:x) $(zap)').locator('.label-name').hover();
-  await expect.poll(() => hover().textContent()).toContain('pixel <img src=');
-  expect(await hover().locator('img, a[data-href*="command:"]').count()).toBe(0);
+  const hover = await ui.hover('[title](command:x) $(zap)', 'pixel <img src=');
+  expect(await hover.locator('img, a[data-href*="command:"]').count()).toBe(0);
   await ui.act('[title](command:x) $(zap)', 'Prune');
   expect(await ui.notice('Pruned').locator('.notification-list-item-message a').count()).toBe(0);
 });

@@ -63,8 +63,10 @@ test("another project's entry is pruned, found in the archive, restored, and del
   await ui.shot('archive');
   await all().act('Slugs', 'Restore');
   await expect.poll(demo.files).toEqual(before);
+  await all().row('Archive').waitFor({ state: 'detached' });
   await undoFromNotice('Restored "Slugs".');
 
+  await all().toggle('Archive');
   await expect.poll(all().rows).toContain('    Slugs (project · today)');
   await all().menu('Slugs', 'Delete for Good');
   await expect
@@ -175,8 +177,7 @@ test('a renamed project is offered its old store, and adopts it', async () => {
         'Auto memory (none)',
       ]),
     );
-  await ui.row('Adopt the memory of shop?').hover();
-  await ui.page.getByText('Is this project what became of ~/code/shop?').waitFor();
+  await ui.hover('Adopt the memory of shop?', 'Is this project what became of ~/code/shop?');
   await ui.shot('adopt');
   await ui.act('Adopt the memory of shop?', 'Adopt');
   await ui.notice('Adopted the store of shop, with 13 topics.').waitFor();

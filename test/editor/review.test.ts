@@ -67,10 +67,7 @@ test('the view, its badge and the Problems panel show what the command line find
     `Warnings: ${findings.length - hints}, Infos: ${hints}`,
   );
   expect(await review().sidebar.locator('.message').textContent()).toContain('No transcripts');
-  await review().row('writeFeed').locator('.label-name').hover();
-  await expect
-    .poll(() => demo.ui.page.locator('.monaco-hover:visible').last().textContent())
-    .toContain('Fix: Prune the line');
+  await review().hover('writeFeed', 'Fix: Prune the line');
   await demo.ui.shot('review');
 });
 
@@ -208,10 +205,7 @@ test('a secret is masked in the views and redacted by click, and a conflict show
   await expect.poll(async () => (await labels()).slice(0, 2)).toEqual(['Remove secrets', 'GitHub token']);
   await ui.expand('Memory', true);
   await ui.toggle('rules/style.md');
-  await ui.row('Deploy with ••••••••').locator('.label-name').hover();
-  await expect
-    .poll(() => ui.page.locator('.monaco-hover:visible').last().textContent())
-    .toContain('looks like a GitHub token');
+  await ui.hover('Deploy with ••••••••', 'looks like a GitHub token');
   await ui.shot('secret');
   expect(await ui.page.locator('body').innerText()).not.toContain('ghp_');
   await ui.expand('Memory', false);

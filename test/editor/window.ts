@@ -191,6 +191,17 @@ function driver(page: Page, view = 'Memory') {
       await still();
     } while ((await item.getAttribute('aria-expanded')) === was);
   }
+  /** Rests the pointer on a row until its hover shows `text`, since a redraw closes a hover for good. */
+  async function hover(label: string, text: string, tries = 5): Promise<Locator> {
+    const shown = page.locator('.monaco-hover:visible', { hasText: text }).last();
+    await page.mouse.move(800, 900);
+    await still();
+    await row(label).locator('.label-name').hover();
+    return shown.waitFor({ timeout: 4000 }).then(
+      () => shown,
+      (error) => (tries > 1 ? hover(label, text, tries - 1) : Promise.reject(error)),
+    );
+  }
   const clearNotices = () => run('Notifications: Clear All Notifications');
   async function pick(text) {
     await picker.locator('.monaco-list-row', { hasText: text }).first().click();
@@ -317,6 +328,7 @@ function driver(page: Page, view = 'Memory') {
       ),
     still,
     toggle,
+    hover,
     act,
     answer: (button: string) => dialog.getByRole('button', { name: button }).click(),
     clearNotices,
