@@ -76,7 +76,7 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     panel,
     model.onDidChange(() => panel.update()),
     attention.onDidChangeFile(() => panel.update()),
-    storeCommand('openBudget', (dir) => show('store', dir)),
+    storeCommand('openBudget', (dir) => show('store', dir), { isInTitleBar: true }),
     storeCommand('fitToBudget', (given) => {
       const share = ({ store }: ProjectStore): number =>
         store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;

@@ -86,7 +86,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
     model.onDidChange(() => panel.update()),
     reviews.onDidChange(() => panel.update()),
     attention.onDidPoint(follow),
-    storeCommand('openGraph', (dir) => show(dir === undefined ? undefined : idOf(dir))),
+    storeCommand('openGraph', (dir) => show(dir === undefined ? undefined : idOf(dir)), { isInTitleBar: true }),
   );
   return { show, dispose: () => void subscriptions.dispose() };
 }

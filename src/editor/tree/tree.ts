@@ -102,22 +102,31 @@ export function treeOf(roots: () => Row[] | Promise<Row[]>): Tree {
   };
 }
 
+/** While the tree is being redrawn, VS Code can't say which row was clicked. */
+const MISSED = 'The view changed at that moment, so nothing was done. Try again.';
+
 /** Registers a command that gets the clicked row and then the others selected with it, or none from elsewhere. */
 export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown): Disposable =>
   command(name, (...args: [clicked?: TreeNode | null, selected?: readonly (TreeNode | null | undefined)[]]) => {
     const nodes = args.length > 0 ? [args[0], ...(args[1] ?? [])] : [];
-    // While the tree is being redrawn, VS Code can't say which row was clicked.
-    if (!nodes.every((node) => node?.row)) {
-      throw new Refusal('The view changed at that moment, so nothing was done. Try again.');
-    }
+    if (!nodes.every((node) => node?.row)) throw new Refusal(MISSED);
     for (const node of nodes) node?.row.prepare?.();
     return run([...new Set(nodes)].flatMap((node) => node?.row ?? []));
   });
 
-/** Registers a command that gets the folder of a store, or of the store whose row it was run on. */
-export const storeCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
-  command(name, (given?: Partial<TreeNode> | string | null) => {
+/**
+ * Registers a command that gets the folder of a store, or of the store whose row it was run on. A button in a view's
+ * title bar passes the focused row, or else the same nothing as a row that was missed.
+ */
+export const storeCommand = (
+  name: string,
+  run: (dir: string | undefined) => unknown,
+  { isInTitleBar = false } = {},
+): Disposable =>
+  command(name, (...args: [given?: Partial<TreeNode> | string | null]) => {
+    const [given] = args;
     if (typeof given === 'string') return run(given);
+    if (args.length > 0 && !given && !isInTitleBar) throw new Refusal(MISSED);
     given?.row?.prepare?.();
     return run(given?.row?.store);
   });
