@@ -11,6 +11,12 @@ const standingOf = ({ snapshot }: Material, doc: Doc): unknown =>
       ? doc.store
       : doc.topic;
 
+interface Result {
+  readonly inputs: readonly unknown[];
+  readonly reports: readonly Report[];
+  readonly standing: unknown;
+}
+
 /**
  * A check of one file at a time, which only runs again where its result could differ. `inputs` are all that decides
  * whether it finds something, besides the file's text.
@@ -19,9 +25,11 @@ export function eachDoc(
   check: (material: Material, doc: Doc) => Report[],
   inputs: (material: Material, doc: Doc) => readonly unknown[] = () => [],
 ): Check {
-  const known = new WeakMap<object, { inputs: readonly unknown[]; reports: Report[]; standing: unknown }>();
+  const known = new WeakMap<object, Result>();
   return (material) => {
     const all: Report[] = [];
+    /** Most files have nothing to report, and sharing one result among them makes the next run quicker. */
+    let clean: Result | undefined;
     for (const doc of material.docs) {
       const now = inputs(material, doc);
       let last = known.get(doc.statements);
@@ -31,7 +39,8 @@ export function eachDoc(
         (last.reports.length > 0 && last.standing !== standingOf(material, doc))
       ) {
         const reports = check(material, doc);
-        last = { inputs: now, reports, standing: reports.length > 0 && standingOf(material, doc) };
+        if (reports.length > 0) last = { inputs: now, reports, standing: standingOf(material, doc) };
+        else last = clean = clean && sameItems(clean.inputs, now) ? clean : { inputs: now, reports, standing: false };
         known.set(doc.statements, last);
       }
       for (const report of last.reports) all.push(report);

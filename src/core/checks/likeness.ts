@@ -90,6 +90,8 @@ function compare(files: readonly (readonly Gist[])[], last: Comparison | undefin
   const addedFacts = added.filter(({ isFact }) => isFact);
   for (const gists of kept) {
     for (const first of gists) {
+      // A topic's facts come before its other gists.
+      if (!first.isFact && addedInstructions.length === 0) break;
       for (const second of first.isInstruction ? added : first.isFact ? addedFacts : addedInstructions) {
         const shared = sharedBy(first.print, second.print, MIN_LIKENESS);
         if (shared !== undefined) pairs.push({ first, second, shared });

@@ -138,7 +138,7 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
       from: index,
       to: index + value.length,
     })),
-  ].map((found) => ({ ...found, inCode: isCode(found.from) }));
+  ].map((found) => ({ inCode: isCode(found.from), ...found }));
 }
 
 /** Longer than this, it is data and not a sentence. */

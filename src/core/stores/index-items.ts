@@ -69,7 +69,7 @@ export function indexItems(
   const offsets = lineOffsets(source);
   const links = written.flatMap((link) => {
     const path = resolve(link);
-    return path !== undefined && /\.md$/i.test(path) ? [{ ...link, path }] : [];
+    return path !== undefined && /\.md$/i.test(path) ? [{ path, ...link }] : [];
   });
 
   let next = 0;

@@ -36,7 +36,7 @@ function parseTopic(file: TextFile) {
     type: wordField(frontmatter, 'metadata.type') ?? wordField(frontmatter, 'type'),
     modified: Date.parse(fields.get('metadata.modified') ?? fields.get('modified') ?? '') || undefined,
     session: fields.get('metadata.originSessionId') ?? fields.get('originSessionId'),
-    content: { ...file, body, bodyLine },
+    content: { body, bodyLine, ...file },
     problem: file.utf8 ? undefined : 'It is not valid UTF-8, so some characters are shown wrongly. Save it as UTF-8.',
   };
 }
