@@ -112,10 +112,14 @@ async function watch({ repo, home, memory, env }, show) {
       'MB',
     );
 
-    const topic = path.join(memory, fs.readdirSync(memory).at(-1));
-    const saves = [];
-    while (saves.length < 5) saves.push(await blockOf(() => fs.writeFileSync(topic, fs.readFileSync(topic))));
-    show('longest block after a topic is saved', saves);
+    for (const [what, name] of [
+      ['a topic', fs.readdirSync(memory).at(-1)],
+      ['the index', 'MEMORY.md'],
+    ]) {
+      const [saved, saves] = [path.join(memory, name), []];
+      while (saves.length < 5) saves.push(await blockOf(() => fs.writeFileSync(saved, fs.readFileSync(saved))));
+      show(`longest block after ${what} is saved`, saves);
+    }
     await setTimeout(30_000);
     const without = show('processor time in 20 idle seconds, before activation', [bare.idle]);
     show('processor time in 20 idle seconds, after', [await cpuIn(20)], 'ms', { without });

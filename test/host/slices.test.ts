@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { readText } from '../../src/core/files';
+import { outlineOf } from '../../src/core/markdown/outline';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { listEntries } from '../../src/core/stores/entries';
 import { inSlices } from '../../src/host/slices';
@@ -29,6 +30,19 @@ test('a snapshot taken in slices lets others run, keeps what it has parsed, and 
   expect(reads.filter((path) => path.endsWith('b.md')).length).toBeLessThan(3);
   w.write({ 'new.txt': 'Its machine pauses no more.' });
   expect(readText(snapshot.setup.machine, w.at('new.txt'))).toBe('Its machine pauses no more.');
+});
+
+test('a long index is read in several slices, to the same entries', async () => {
+  const lines = Array.from({ length: 1000 }, (_, at) => `- [Line ${at}](${at === 900 ? 'a' : 'gone'}.md)\n`);
+  const attemptsAt = async (index) => {
+    const w = world({ ...topics, 'M/MEMORY.md': index });
+    let attempts = 0;
+    const { stores } = await inSlices({ ...w.site.machine, cache: new Map() }, (own) => (attempts++, read(w)(own)), 0);
+    expect(listEntries(stores[0].store)).toEqual(listEntries(w.look().stores[0].store));
+    expect(stores[0].store.index.outline).toEqual(outlineOf(index));
+    return attempts;
+  };
+  expect(await attemptsAt(lines.join(''))).toBeGreaterThan((await attemptsAt(lines[0])) + 3);
 });
 
 test('it ends though no file can be read', async () => {

@@ -2,13 +2,13 @@
 import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { hasEntries } from '../loading/shown-files';
-import { parseBlocks, type Block } from '../markdown/blocks';
+import { parseBlocks, plainLines, type Block } from '../markdown/blocks';
 import { codeSpans, type Span } from '../markdown/links';
 import { isEntry, LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
 import { memo } from '../memo';
 import type { Snapshot } from '../snapshot';
 import type { Store, Topic } from '../stores/store';
-import { linesOf, lineOffsets, withLf, withoutBom } from '../text';
+import { lineOffsets } from '../text';
 
 /** A block's own text. */
 export interface Statement extends Span {
@@ -67,7 +67,7 @@ function descriptionOf({ lines, bodyLine }: Outline, offsets: readonly number[])
   const from = (offsets[start] ?? 0) + 'description:'.length;
   const span = { from, to: (offsets[start] ?? 0) + (lines[start]?.trimEnd().length ?? 0) };
   const block: Block = { kind: 'section', start, end: start + 1, ownEnd: start + 1, level: 0, children: [] };
-  return start < 0 ? [] : [{ ...span, block, context: [], sentences: [span] }];
+  return start < 0 ? [] : [{ from, to: span.to, block, context: [], sentences: [span] }];
 }
 
 function parse(outline: Outline, isTopic = false): Parsed {
@@ -105,10 +105,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
     if (!content) continue;
     const { text: source, bodyLine, utf8: editable } = content;
     const { outline, offsets, statements } = parsed(content, [], () =>
-      parse(
-        { source, bodyLine, lines: linesOf(withLf(withoutBom(source))), blocks: parseBlocks(source, bodyLine) },
-        true,
-      ),
+      parse({ source, bodyLine, lines: plainLines(source), blocks: parseBlocks(source, bodyLine) }, true),
     );
     docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, statements });
   }

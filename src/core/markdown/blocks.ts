@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import type { Pausable } from '../pausable';
 import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../text';
 import { HTML_COMMENT } from './loaded-text';
 
@@ -31,10 +32,14 @@ const KINDS: Readonly<Record<string, Block['kind']>> = {
   hr: 'rule',
 };
 
-/** Block tokens whose line numbers are the file's, though the lines before `bodyLine` are passed over. */
-function tokenize(source: string, bodyLine: number): { lines: string[]; tokens: Token[] } {
-  const lines = linesOf(withLf(withoutBom(source)));
-  return { lines, tokens: parser.parse('\n'.repeat(bodyLine) + lines.slice(bodyLine).join(''), {}) };
+/** A file's lines, each ending in LF whatever the file uses. */
+export const plainLines = (source: string): string[] => linesOf(withLf(withoutBom(source)));
+
+/** Block tokens whose line numbers are the file's, though the lines before `from` are passed over. */
+function tokensOf(lines: readonly string[], from: number, to?: number): Token[] {
+  const tokens = parser.parse(lines.slice(from, to).join(''), {});
+  for (const token of tokens) token.map &&= [token.map[0] + from, token.map[1] + from];
+  return tokens;
 }
 
 function blocksAt(tokens: readonly Token[], lines: readonly string[], level: number): Block[] {
@@ -91,8 +96,30 @@ function underHeadings(rest: Block[], level: number): Block[] {
 }
 
 export function parseBlocks(source: string, bodyLine = 0): Block[] {
-  const { lines, tokens } = tokenize(source, bodyLine);
-  return underHeadings(blocksAt(tokens, lines, 0).reverse(), 0);
+  const lines = plainLines(source);
+  return underHeadings(blocksAt(tokensOf(lines, bodyLine), lines, 0).reverse(), 0);
+}
+
+/** An item that reads the same at the start of a text. With a `|` it could become the head of a table there. */
+const PLAIN_ITEM = /^[-*+] [^|]*$/;
+
+/**
+ * The same as `parseBlocks`, for a long list: about `size` lines at a time. Each piece gives its blocks up to its last
+ * plain item, where the next piece starts. A piece without one is tried again at twice the size.
+ */
+export function* parseInPieces(lines: readonly string[], bodyLine: number, size = 250): Pausable<Block[]> {
+  const pieces: Block[][] = [];
+  for (let [from, length] = [bodyLine, size]; from < lines.length;) {
+    const to = from + length;
+    const blocks = blocksAt(tokensOf(lines, from, to), lines, 0);
+    const isStart = ({ kind, start }: Block): boolean =>
+      kind === 'item' && start > from && PLAIN_ITEM.test(lines[start] ?? '');
+    const next = to < lines.length ? (blocks.findLast(isStart)?.start ?? from) : lines.length;
+    pieces.push(blocks.filter(({ start }) => start < next));
+    [from, length] = [next, next > from ? size : 2 * length];
+    yield;
+  }
+  return underHeadings(pieces.flat().reverse(), 0);
 }
 
 export const allBlocks = (blocks: readonly Block[]): Block[] =>
@@ -104,7 +131,7 @@ export const sectionAround = (blocks: readonly Block[], line: number): Block | u
 
 /** The lines in which Markdown syntax means nothing: code and comments, at any depth. */
 export function verbatimRanges(source: string, bodyLine = 0): LineRange[] {
-  return tokenize(source, bodyLine).tokens.flatMap(({ type, map, content }) =>
+  return tokensOf(plainLines(source), bodyLine).flatMap(({ type, map, content }) =>
     map && (KINDS[type] === 'code' || (type === 'html_block' && isBlank(content.replace(HTML_COMMENT, ''))))
       ? [{ start: map[0], end: map[1] }]
       : [],

@@ -1,6 +1,7 @@
+import type { Pausable } from '../pausable';
 import { excerpted } from '../secrets';
-import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../text';
-import { allBlocks, parseBlocks, type Block } from './blocks';
+import { isBlank, type LineRange } from '../text';
+import { allBlocks, parseBlocks, parseInPieces, plainLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
 
@@ -17,7 +18,12 @@ export const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 
 export function outlineOf(source: string): Outline {
   const { bodyLine } = splitFrontmatter(source);
-  return { source, bodyLine, lines: linesOf(withLf(withoutBom(source))), blocks: parseBlocks(source, bodyLine) };
+  return { source, bodyLine, lines: plainLines(source), blocks: parseBlocks(source, bodyLine) };
+}
+
+export function* outlineInPieces(source: string): Pausable<Outline> {
+  const [{ bodyLine }, lines] = [splitFrontmatter(source), plainLines(source)];
+  return { source, bodyLine, lines, blocks: yield* parseInPieces(lines, bodyLine) };
 }
 
 export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>

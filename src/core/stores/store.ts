@@ -3,9 +3,10 @@ import { cutIndex, type Cut } from '../loading/cut';
 import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
 import { findLinks, type Link } from '../markdown/links';
-import { headingText, outlineOf, type Outline } from '../markdown/outline';
+import { headingText, outlineInPieces, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
+import { resumable, type Pausable, type Resumable } from '../pausable';
 import { masked } from '../secrets';
 import { allItems, indexItems, type IndexItem, type Listing } from './index-items';
 import { linkResolver, type LinkResolver } from './resolve-links';
@@ -42,7 +43,19 @@ export interface Store {
   readonly problems: readonly Problem[];
 }
 
-const parseIndex = ({ text, utf8 }: TextFile) => ({ outline: outlineOf(text), cut: cutIndex(text), utf8 });
+/** What an index's text says by itself. */
+interface IndexFile extends Omit<Index, 'items'> {
+  readonly links: readonly Link[];
+}
+
+function* indexFileOf({ text, utf8 }: TextFile): Pausable<IndexFile> {
+  const outline = yield* outlineInPieces(text);
+  const cut = cutIndex(text);
+  yield;
+  return { outline, cut, utf8, links: findLinks(text, outline.bodyLine) };
+}
+
+const parseIndex = (file: TextFile): Resumable<IndexFile> => resumable(indexFileOf(file));
 
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
@@ -62,18 +75,18 @@ interface Frame extends Pick<Store, 'index' | 'resolve'> {
   readonly places: ReadonlyMap<string, Place>;
 }
 
-const [links, frames, topics] = [memo<Link[]>(), memo<Frame>(), memo<Topic>()];
+const [frames, topics] = [memo<Resumable<Frame>>(), memo<Topic>()];
 
-function linksIn(machine: Machine, outline: Outline): Link[] {
-  machine.beforeParsing?.();
-  return findLinks(outline.source, outline.bodyLine);
+function* indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Pausable<Index> {
+  const targets = new Map(links.map((link) => [link, resolve(link)]));
+  yield;
+  return { ...file, items: indexItems(file.outline, (link) => targets.get(link), links) };
 }
 
-function frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: Omit<Index, 'items'>): Frame {
-  const written = parsed && links(parsed, [], () => linksIn(machine, parsed.outline));
-  machine.beforeParsing?.();
+function* frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Pausable<Frame> {
   const [resolve, indexPath] = [linkResolver(machine, dir, files), machine.paths.join(dir, INDEX_NAME)];
-  const index = parsed && { ...parsed, items: indexItems(parsed.outline, (link) => resolve(link, indexPath), written) };
+  const index = parsed && (yield* indexOf(parsed, (link) => resolve(link, indexPath)));
+  yield;
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
   const items = allItems(index?.items ?? []).reverse();
   const places = new Map<string, Place>([
@@ -86,8 +99,9 @@ function frameOf(machine: Machine, dir: string, files: readonly TopicFile[], par
 function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
   machine.beforeParsing?.();
   const { item, listing } = place ?? {};
+  // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
   const description = file.description ?? (listing?.hook || undefined);
-  return { ...file, description, item, listing, title: titleOf(machine, file, listing) };
+  return { item, listing, title: titleOf(machine, file, listing), ...file, description };
 }
 
 /**
@@ -110,14 +124,14 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
         : unreadTopic(path, 'it links to a file outside the project'),
     );
   if (read.kind === 'failed') unreadable(indexPath, read.cause);
-  const parsed = read.kind === 'read' ? read.value : undefined;
+  const parsed = read.kind === 'read' ? read.value(machine) : undefined;
   if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
 
   const { index, resolve, places } = frames(
     parsed ?? files[0] ?? {},
     [dir, ...files.map(({ path }) => path), ...files.map(({ name }) => name)],
-    () => frameOf(machine, dir, files, parsed),
-  );
+    () => resumable(frameOf(machine, dir, files, parsed)),
+  )(machine);
   const all = new Map<string, Topic>();
   for (const file of files) {
     const place = places.get(file.path);
