@@ -8,7 +8,7 @@ import type { Machine } from '../core/machine';
 
 /** Keeps a start in a home folder from walking the whole disk. Folders are visited nearest first. */
 const MAX_FOLDERS = 20_000;
-const FOLDERS_IN_A_TURN = 100;
+const FOLDERS_IN_A_TURN = 25;
 
 const IN_FOLDER = new Set(['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md']);
 const IN_DOT_CLAUDE = new Set(['CLAUDE.md', 'AGENTS.md', 'rules']);
