@@ -7,18 +7,27 @@ import { writeFiles } from '../support/files';
 import { atBothSizes } from './figures';
 import { benchMachine } from './machine';
 
-/** Every 250 ms it notes the longest gap between the ticks of a 5 ms timer, the memory and the processor time. */
+/**
+ * Every 250 ms it notes the memory, the processor time and the longest gap between the ticks of a 5 ms timer: whole, and
+ * less the time that Linux kept the thread waiting for a core.
+ */
 const probe = (file) => `exports.activate = () => {
-  let [last, block] = [performance.now(), 0];
+  const fs = require('fs');
+  const waited = () => (process.platform === 'linux' ? fs.readFileSync('/proc/thread-self/schedstat', 'utf8').split(' ')[1] / 1e6 : 0);
+  let [last, lastWait, block, own] = [performance.now(), waited(), 0, 0];
   const note = () => {
     const { user, system } = process.cpuUsage();
-    const sample = { block, memory: process.memoryUsage.rss() / 1e6, cpu: (user + system) / 1e3 };
-    require('fs').appendFileSync(${JSON.stringify(file)}, JSON.stringify(sample) + '\\n');
-    block = 0;
+    const sample = { block, own, memory: process.memoryUsage.rss() / 1e6, cpu: (user + system) / 1e3 };
+    fs.appendFileSync(${JSON.stringify(file)}, JSON.stringify(sample) + '\\n');
+    block = own = 0;
   };
   note();
   setInterval(note, 250);
-  setInterval(() => ([last, block] = [performance.now(), Math.max(block, performance.now() - last)]), 5);
+  setInterval(() => {
+    const [now, wait] = [performance.now(), waited()];
+    [block, own] = [Math.max(block, now - last), Math.max(own, now - last - (wait - lastWait))];
+    [last, lastWait] = [now, wait];
+  }, 5);
 };`;
 
 /** In the page, so that the driver's own delays don't count. */
@@ -62,10 +71,17 @@ async function watch({ repo, home, memory, env }, show) {
     const from = samples().length;
     await action();
     while ((await cpuIn(2)) > 160);
-    return Math.max(
-      ...samples()
-        .slice(from)
-        .map(({ block }) => block),
+    const since = samples().slice(from);
+    return ['block', 'own'].map((key) => Math.max(...since.map((sample) => sample[key])));
+  };
+  const showBlocks = (when, blocks) => {
+    show(
+      `longest block ${when}`,
+      blocks.map(([whole]) => whole),
+    );
+    show(
+      `longest block ${when}, less waiting for a core`,
+      blocks.map(([, own]) => own),
     );
   };
   const editor = await startEditor(env, {
@@ -81,7 +97,7 @@ async function watch({ repo, home, memory, env }, show) {
     while (blocks.length <= ACTIVATIONS) {
       await ui?.page.getByRole('tab', { name: 'Explorer' }).click();
       await setTimeout(1000);
-      writeFiles('', { [file]: '{"cpu":0,"block":0}\n' });
+      writeFiles('', { [file]: '{"cpu":0,"block":0,"own":0}\n' });
       ui = await editor.openAsIs(repo);
       const icon = ui.page.getByRole('tab', { name: 'Memory Lens' });
       await blockOf(() => icon.waitFor({ timeout: 90_000 }).then(() => setTimeout(6000)));
@@ -99,7 +115,8 @@ async function watch({ repo, home, memory, env }, show) {
     show('first activation after installing, to rows', toRows().slice(0, 1));
     show('activation, to the end of activate', logged(/Started in (\d+) ms/g).slice(1));
     show('activation, to the rows of the Memory view', toRows().slice(1));
-    show('longest block of the extension host at start', blocks.slice(1));
+    showBlocks('at the first start', blocks.slice(0, 1));
+    showBlocks('at start', blocks.slice(1));
     show(
       'most memory added at start',
       [
@@ -118,9 +135,10 @@ async function watch({ repo, home, memory, env }, show) {
     ]) {
       const [saved, saves] = [path.join(memory, name), []];
       while (saves.length < 5) saves.push(await blockOf(() => fs.writeFileSync(saved, fs.readFileSync(saved))));
-      show(`longest block after ${what} is saved`, saves);
+      showBlocks(`after ${what} is saved`, saves);
     }
-    await setTimeout(30_000);
+    // V8 gives back memory about a minute after the last work.
+    await setTimeout(90_000);
     const without = show('processor time in 20 idle seconds, before activation', [bare.idle]);
     show('processor time in 20 idle seconds, after', [await cpuIn(20)], 'ms', { without });
     show('memory added once idle, workers included', [samples().at(-1).memory - bare.memory], 'MB');
