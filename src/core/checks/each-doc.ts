@@ -39,8 +39,12 @@ export function eachDoc(
         (last.reports.length > 0 && last.standing !== standingOf(material, doc))
       ) {
         const reports = check(material, doc);
-        if (reports.length > 0) last = { inputs: now, reports, standing: standingOf(material, doc) };
-        else last = clean = clean && sameItems(clean.inputs, now) ? clean : { inputs: now, reports, standing: false };
+        if (reports.length > 0) {
+          last = { inputs: now, reports, standing: standingOf(material, doc) };
+        } else {
+          if (!clean || !sameItems(clean.inputs, now)) clean = { inputs: now, reports, standing: false };
+          last = clean;
+        }
         known.set(doc.statements, last);
       }
       for (const report of last.reports) all.push(report);

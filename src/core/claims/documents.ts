@@ -2,7 +2,7 @@
 import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { hasEntries } from '../loading/shown-files';
-import { parseBlocks, plainLines, type Block } from '../markdown/blocks';
+import type { Block } from '../markdown/blocks';
 import { codeSpans, type Span } from '../markdown/links';
 import { isEntry, LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
 import { memo } from '../memo';
@@ -104,9 +104,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
     const { path, content } = topic;
     if (!content) continue;
     const { text: source, bodyLine, utf8: editable } = content;
-    const { outline, offsets, statements } = parsed(content, [], () =>
-      parse({ source, bodyLine, lines: plainLines(source), blocks: parseBlocks(source, bodyLine) }, true),
-    );
+    const { outline, offsets, statements } = parsed(content, [], () => parse(outlineOf(source, bodyLine), true));
     docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, statements });
   }
   if (!index) return docs;

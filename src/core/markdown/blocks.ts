@@ -95,16 +95,16 @@ function underHeadings(rest: Block[], level: number): Block[] {
   return blocks;
 }
 
-export function parseBlocks(source: string, bodyLine = 0): Block[] {
-  const lines = plainLines(source);
-  return underHeadings(blocksAt(tokensOf(lines, bodyLine), lines, 0).reverse(), 0);
-}
+export const parseLines = (lines: readonly string[], bodyLine: number): Block[] =>
+  underHeadings(blocksAt(tokensOf(lines, bodyLine), lines, 0).reverse(), 0);
+
+export const parseBlocks = (source: string, bodyLine = 0): Block[] => parseLines(plainLines(source), bodyLine);
 
 /** An item that reads the same at the start of a text. With a `|` it could become the head of a table there. */
 const PLAIN_ITEM = /^[-*+] [^|]*$/;
 
 /**
- * The same as `parseBlocks`, for a long list: about `size` lines at a time. Each piece gives its blocks up to its last
+ * The same as `parseLines`, for a long list: about `size` lines at a time. Each piece gives its blocks up to its last
  * plain item, where the next piece starts. A piece without one is tried again at twice the size.
  */
 export function* parseInPieces(lines: readonly string[], bodyLine: number, size = 250): Pausable<Block[]> {

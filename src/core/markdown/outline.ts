@@ -1,7 +1,7 @@
 import type { Pausable } from '../pausable';
 import { excerpted } from '../secrets';
 import { isBlank, type LineRange } from '../text';
-import { allBlocks, parseBlocks, parseInPieces, plainLines, type Block } from './blocks';
+import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
 
@@ -16,9 +16,9 @@ export interface Outline {
 
 export const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 
-export function outlineOf(source: string): Outline {
-  const { bodyLine } = splitFrontmatter(source);
-  return { source, bodyLine, lines: plainLines(source), blocks: parseBlocks(source, bodyLine) };
+export function outlineOf(source: string, bodyLine = splitFrontmatter(source).bodyLine): Outline {
+  const lines = plainLines(source);
+  return { source, bodyLine, lines, blocks: parseLines(lines, bodyLine) };
 }
 
 export function* outlineInPieces(source: string): Pausable<Outline> {

@@ -99,8 +99,8 @@ function* frameOf(machine: Machine, dir: string, files: readonly TopicFile[], pa
 function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
   machine.beforeParsing?.();
   const { item, listing } = place ?? {};
-  // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
   const description = file.description ?? (listing?.hook || undefined);
+  // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
   return { item, listing, title: titleOf(machine, file, listing), ...file, description };
 }
 
