@@ -23,12 +23,16 @@ let editor;
 afterAll(() => editor?.stop().finally(w.remove));
 
 test("a command that missed its row says so, and doesn't take this project's store for it", async () => {
-  editor = await startEditor(w.env, { extensions });
+  editor = await startEditor(w.env, {
+    extensions,
+    settings: { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern' },
+  });
   const ui = await editor.open(w.repo);
   const notice = ui.notice('The view changed at that moment');
   for (const name of COMMANDS.slice(0, -1)) {
     await ui.run(`Miss ${name}`);
     await notice.waitFor();
+    await ui.shot('missed-row');
     await ui.clearNotices();
     await notice.waitFor({ state: 'hidden' });
   }

@@ -193,7 +193,7 @@ function driver(page: Page, view = 'Memory') {
   }
   /** Rests the pointer on a row until its hover shows `text`, since a redraw closes a hover for good. */
   async function hover(label: string, text: string, tries = 5): Promise<Locator> {
-    const shown = page.locator('.monaco-hover:visible', { hasText: text }).last();
+    const shown = page.locator('.monaco-hover:visible', { hasText: new RegExp(literal(text)) }).last();
     await page.mouse.move(800, 900);
     await still();
     await row(label).locator('.label-name').hover();
