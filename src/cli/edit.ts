@@ -1,10 +1,10 @@
 import type { Target } from '../core/edits/destinations';
-import { unifiedDiff, visibleChanges } from '../core/edits/diff';
+import { unifiedDiff, visibleChanges } from '../core/plan/diff';
 import { parseRef, type EntryRef } from '../core/edits/entry-ref';
-import { Refusal, type Change, type Plan } from '../core/edits/plan';
+import { Refusal, type Change, type Plan } from '../core/plan/plan';
 import { planPromote } from '../core/edits/promote';
 import { planPrune } from '../core/edits/prune';
-import { UndoConflict } from '../core/edits/undo';
+import { UndoConflict } from '../core/plan/undo';
 import { scopesOf } from '../core/history/scopes';
 import type { Start } from '../core/loading/context';
 import { findProject } from '../core/loading/project';

@@ -1,7 +1,7 @@
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { unifiedDiff } from '../core/edits/diff';
-import { contentAt, hashOf, Refusal } from '../core/edits/plan';
+import { unifiedDiff } from '../core/plan/diff';
+import { contentAt, hashOf, Refusal } from '../core/plan/plan';
 import { historyOf, type Version } from '../core/history/records';
 import { contentOf, planRestoreVersions } from '../core/history/restore';
 import { scopesOf } from '../core/history/scopes';

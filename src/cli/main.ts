@@ -40,7 +40,7 @@ const program = new Command('memory-lens')
     try {
       process.cwd();
     } catch (error) {
-      const { Refusal } = await import('../core/edits/plan');
+      const { Refusal } = await import('../core/plan/plan');
       throw new Refusal(`Can't work in the current folder: ${causeOf(error)}.`);
     }
   })
@@ -127,7 +127,7 @@ process.stdout.on('error', (error) => {
 program.parseAsync().catch(async (error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    const [{ Refusal }, { warn }] = await Promise.all([import('../core/edits/plan'), import('./output')]);
+    const [{ Refusal }, { warn }] = await Promise.all([import('../core/plan/plan'), import('./output')]);
     warn(error instanceof Refusal ? error.message : error instanceof Error ? (error.stack ?? '') : String(error));
     process.exitCode = 1;
   }

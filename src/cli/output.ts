@@ -1,4 +1,4 @@
-import { masked, withoutSecrets } from '../core/secrets';
+import { masked, withoutSecrets } from '../core/secrets/secrets';
 
 /** Memory is untrusted, and a terminal obeys control characters. */
 const printable = (text: string): string =>

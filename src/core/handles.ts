@@ -1,6 +1,6 @@
 // A panel never gets or gives a path. It knows things by id, and a handle says what an id stands for.
 import type { EntryRef } from './edits/entry-ref';
-import { hashOf } from './edits/plan';
+import { hashOf } from './plan/plan';
 import { memo } from './memo';
 import type { Place } from './text';
 

@@ -1,5 +1,5 @@
 // The contents that the journal and history refer to, each in a file named by its hash.
-import { hashOf } from './edits/plan';
+import { hashOf } from './plan/plan';
 import { readBytes } from './files';
 import type { Machine } from './machine';
 

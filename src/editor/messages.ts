@@ -1,6 +1,6 @@
 import { commands, window, type Disposable } from 'vscode';
-import { Refusal } from '../core/edits/plan';
-import { masked } from '../core/secrets';
+import { Refusal } from '../core/plan/plan';
+import { masked } from '../core/secrets/secrets';
 import { causeOf } from '../host/errors';
 import { log } from './log';
 

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { QuickPickItemKind, Uri, window, workspace, type Disposable, type QuickPickItem } from 'vscode';
-import { Refusal } from '../core/edits/plan';
+import { Refusal } from '../core/plan/plan';
 import { command, forPicker } from './messages';
 import type { Model } from './model';
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { delimiter } from 'node:path';
 import { promisify } from 'node:util';
-import { Refusal } from '../core/edits/plan';
+import { Refusal } from '../core/plan/plan';
 import { decode, readBytes } from '../core/files';
 import { handoffFiles } from '../core/handoff/handoff';
 import type { Machine } from '../core/machine';

@@ -1,6 +1,6 @@
 // Gives the result of an earlier run again, if the disk still answers every question of that run in the same way.
 import * as v from 'valibot';
-import { hashOf } from '../core/edits/plan';
+import { hashOf } from '../core/plan/plan';
 import type { Disk, Machine } from '../core/machine';
 import type { Cache } from './writing/cache';
 

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { openPromise } from 'yauzl';
 import { ZipFile } from 'yazl';
-import { Refusal } from '../core/edits/plan';
+import { Refusal } from '../core/plan/plan';
 import type { Packed } from '../core/edits/whole-store';
 import { IMPORT_LIMITS, isTaken, unpackStore } from '../core/projects/vault';
 import { figure } from '../core/words';

@@ -7,7 +7,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseRef } from '../../src/core/edits/entry-ref';
-import { Refusal } from '../../src/core/edits/plan';
+import { Refusal } from '../../src/core/plan/plan';
 import { planPrune } from '../../src/core/edits/prune';
 import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/snapshot';

@@ -3,7 +3,7 @@ import { startupText } from '../../src/core/budget/startup-text';
 import { fixPrompt } from '../../src/core/claims/fix-prompt';
 import { detailOf } from '../../src/core/graph/detail';
 import { drawGraph } from '../../src/core/graph/graph';
-import { findSecrets } from '../../src/core/secrets';
+import { findSecrets } from '../../src/core/secrets/secrets';
 import { seeded } from '../support/seeded';
 import { topic } from '../support/world';
 import { finds, leaves, note, project } from './support';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { archiveEntries, archiveFiles } from '../../src/core/archive/entries';
 import { tracesOfEntries, tracesOfSecret } from '../../src/core/archive/traces';
 import { planIndexText } from '../../src/core/edits/change-topic';
-import { textContent } from '../../src/core/edits/plan';
+import { textContent } from '../../src/core/plan/plan';
 import { planRename } from '../../src/core/edits/rename';
 import { changesOf } from '../../src/core/history/changes';
 import { planRestoreVersions, planRevert } from '../../src/core/history/restore';

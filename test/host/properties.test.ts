@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { merged } from '../../src/core/edits/merge';
-import { Refusal, textContent } from '../../src/core/edits/plan';
+import { merged } from '../../src/core/plan/merge';
+import { Refusal, textContent } from '../../src/core/plan/plan';
 import { instructionFilesOf } from '../../src/core/loading/context';
 import { findStart } from '../../src/host/start';
 import { entriesOf, forAllMachines, pick, refsOf, words } from '../support/generated';

@@ -12,14 +12,14 @@ import { planMerge } from '../../src/core/edits/merge-topics';
 import { planMove } from '../../src/core/edits/move';
 import { planMoveInstructions, planMoveToSkill } from '../../src/core/edits/move-instruction';
 import { planNewMemory } from '../../src/core/edits/new-memory';
-import { Refusal } from '../../src/core/edits/plan';
+import { Refusal } from '../../src/core/plan/plan';
 import { planRename } from '../../src/core/edits/rename';
 import { instructionFilesOf } from '../../src/core/loading/context';
 import { isWithinBudget } from '../../src/core/loading/limits';
 import { allBlocks } from '../../src/core/markdown/blocks';
 import { isEntry, outlineOf } from '../../src/core/markdown/outline';
 import { pagesOf } from '../../src/core/pages';
-import { referencesIn } from '../../src/core/references';
+import { referencesIn } from '../../src/core/model/references';
 import { entriesOf, forAllMachines, pick, refsOf, words } from '../support/generated';
 
 const RUNS = Number(process.env.RUNS ?? 40);

@@ -1,7 +1,7 @@
 // Seeded machines with files as people really save them, for property tests.
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { Refusal } from '../../src/core/edits/plan';
+import { Refusal } from '../../src/core/plan/plan';
 import { listEntries } from '../../src/core/stores/entries';
 import { undoable } from '../../src/host/writing/journal';
 import { makeWorld } from './world';

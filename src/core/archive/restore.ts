@@ -14,12 +14,12 @@ import {
   type Change,
   type Content,
   type Plan,
-} from '../edits/plan';
+} from '../plan/plan';
 import { closed, tidy } from '../edits/promoted-text';
-import { reviewed } from '../edits/review';
-import { inOneStep, snapshotAfter } from '../edits/steps';
+import { reviewed } from '../plan/validate';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 import { renaming } from '../edits/topic-file';
-import { contentAsText } from '../edits/diff';
+import { contentAsText } from '../plan/diff';
 import { allBlocks, sectionAround } from '../markdown/blocks';
 import { asDestination } from '../markdown/links';
 import { dedented, isEntry, outlineOf, titleOf, type Outline } from '../markdown/outline';

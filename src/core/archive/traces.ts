@@ -5,7 +5,7 @@ import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
 import { dedented, outlineOf, ownText } from '../markdown/outline';
-import { REDACTED } from '../secrets';
+import { REDACTED } from '../secrets/secrets';
 import { allItems, indexItems } from '../stores/index-items';
 import { linkResolver } from '../stores/resolve-links';
 import { archiveEntry, type Origin } from './entries';

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
-import { Refusal } from '../edits/plan';
+import { Refusal } from '../plan/plan';
 import { planPrune } from '../edits/prune';
-import { snapshotAfter } from '../edits/steps';
+import { snapshotAfter } from '../plan/steps';
 import { idOf, type Handles } from '../handles';
 import type { IndexSize } from '../loading/limits';
 import type { Snapshot } from '../snapshot';

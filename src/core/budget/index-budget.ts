@@ -3,7 +3,7 @@ import { entryId, fileId, idOf, type Handles } from '../handles';
 import { INDEX_LIMITS, type IndexSize, type Limit } from '../loading/limits';
 import { titleOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import { excerpted } from '../secrets';
+import { excerpted } from '../secrets/secrets';
 import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../snapshot';
 import { indexText, reachOf } from '../stores/cost';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';

@@ -5,7 +5,7 @@ import type { LoadedFile } from '../loading/instruction-file';
 import { shownLayer, sourcePath } from '../loading/shown-files';
 import { MANAGED_SETTINGS } from '../loading/startup';
 import { loadedText, sourceLine } from '../markdown/loaded-text';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { countBreaks, withLf, type LineRange, type Place } from '../text';
 import { approximately, clipped, estimateTokens, totalTokens } from '../words';
 

@@ -2,7 +2,7 @@ import { linesAround } from '../edits/excerpt';
 import { idOf, idSeries } from '../handles';
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
-import { excerpted, masked } from '../secrets';
+import { excerpted, masked } from '../secrets/secrets';
 import { countBreaks, withLf } from '../text';
 import { agentsMdHidden } from './agents-md-hidden';
 import { badFrontmatter } from './bad-frontmatter';

@@ -7,7 +7,7 @@ import type { Span } from '../markdown/links';
 import { LIST_MARKER, textOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
-import { excerpted } from '../secrets';
+import { excerpted } from '../secrets/secrets';
 import { topicStartCost } from '../stores/cost';
 import { allItems, type IndexItem } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';

@@ -1,7 +1,7 @@
 import type { Doc } from '../claims/documents';
 import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
-import { findSecrets, REDACTED } from '../secrets';
+import { findSecrets, REDACTED } from '../secrets/secrets';
 import { eachDoc } from './each-doc';
 import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Report } from './finding';
 

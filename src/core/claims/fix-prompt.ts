@@ -1,4 +1,4 @@
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { withLf } from '../text';
 
 const MAX_TEXT = 6000;

@@ -1,5 +1,5 @@
 import type { Setup } from '../loading/setup';
-import { excerpted } from '../secrets';
+import { excerpted } from '../secrets/secrets';
 import type { Place } from '../text';
 import type { Claim } from './claims';
 import type { Doc } from './documents';

@@ -1,5 +1,5 @@
 import type { Place } from '../text';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { countBreaks } from '../text';
 import { claimsOf } from './claims';
 import { textAt, type Doc } from './documents';

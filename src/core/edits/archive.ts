@@ -3,7 +3,7 @@ import { sectionAround, type Block } from '../markdown/blocks';
 import { dedented, textOf, titleOf, type Outline } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { slugOf } from './new-topic';
-import { ABSENT, isOccupied, textContent, type Change, type Content } from './plan';
+import { ABSENT, isOccupied, textContent, type Change, type Content } from '../plan/plan';
 
 export interface Archived {
   readonly origin: Origin;

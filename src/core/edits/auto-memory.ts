@@ -1,9 +1,9 @@
 import { strongest } from '../loading/settings';
 import { describeVariable, isOff, isOn, readSetup, variable, type Setup } from '../loading/setup';
 import type { Snapshot } from '../snapshot';
-import { overlaid } from './overlay';
-import type { Plan } from './plan';
-import { reviewed } from './review';
+import { overlaid } from '../plan/overlay';
+import type { Plan } from '../plan/plan';
+import { reviewed } from '../plan/validate';
 import { settingsChanges, settingsPath, type SettingsScope } from './settings-file';
 
 const DISABLE = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';

@@ -7,8 +7,8 @@ import { count, quoted } from '../words';
 import { findEntry, type EntryRef } from './entry-ref';
 import { correction } from './excerpt';
 import { addToIndex, asHook, lineFor, lineOfType, withIndex } from './index-lines';
-import { Refusal, type Plan } from './plan';
-import { reviewed } from './review';
+import { Refusal, type Plan } from '../plan/plan';
+import { reviewed } from '../plan/validate';
 import { requireNoSecret } from './sharing';
 import { topicToEdit } from './topic-file';
 

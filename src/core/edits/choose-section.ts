@@ -1,7 +1,7 @@
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { importsOf, mainFileOf, type Destination } from './destinations';
-import { Refusal, type Promotion } from './plan';
+import { Refusal, type Promotion } from '../plan/plan';
 import { DEFAULT_SECTION, sectionsOf, type Section } from './sections';
 
 export interface SectionChoice {

@@ -3,8 +3,8 @@ import type { Snapshot } from '../snapshot';
 import { destinationFor, ruleHead, type Target } from './destinations';
 import { ignoreInGit } from './git-ignore';
 import { requireLoading } from './placement';
-import { Refusal, rewrite, type Plan } from './plan';
-import { reviewed } from './review';
+import { Refusal, rewrite, type Plan } from '../plan/plan';
+import { reviewed } from '../plan/validate';
 import { inserted, spotAtEnd } from './sections';
 
 const HEADINGS = { project: 'Project instructions', local: 'Local instructions', global: 'Global instructions' };

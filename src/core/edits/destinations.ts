@@ -8,8 +8,8 @@ import { hasEntries, isMarkdown, shownLayer } from '../loading/shown-files';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { openStores, type Snapshot } from '../snapshot';
 import { loadChanges } from './load-changes';
-import { overlaid } from './overlay';
-import { fileToEdit, Refusal, textContent } from './plan';
+import { overlaid } from '../plan/overlay';
+import { fileToEdit, Refusal, textContent } from '../plan/plan';
 
 export type Target =
   | { readonly kind: 'project' | 'local' | 'global' }

@@ -8,7 +8,7 @@ import { plainText } from '../markdown/render';
 import { openStores, storeIn, type Snapshot } from '../snapshot';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store, Topic } from '../stores/store';
-import { Refusal } from './plan';
+import { Refusal } from '../plan/plan';
 
 /** Names an entry in a way that outlasts other changes to its file. */
 export type EntryRef =

@@ -3,7 +3,7 @@ import type { Setup } from '../loading/setup';
 import type { Span } from '../markdown/links';
 import { openStores, type Snapshot } from '../snapshot';
 import { bomOf } from '../text';
-import { fileToEdit, Refusal, rewrite, type Change } from './plan';
+import { fileToEdit, Refusal, rewrite, type Change } from '../plan/plan';
 
 /** Names a piece of a file in a way that outlasts changes to its other lines. The span is within `lines`. */
 export interface Excerpt extends Span {

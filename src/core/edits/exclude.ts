@@ -2,10 +2,10 @@
 import { instructionFilesOf } from '../loading/context';
 import { excluder } from '../loading/excludes';
 import type { Snapshot } from '../snapshot';
-import { Refusal, type Plan } from './plan';
-import { reviewed } from './review';
+import { Refusal, type Plan } from '../plan/plan';
+import { reviewed } from '../plan/validate';
 import { settingsChanges, settingsPath, type SettingsScope } from './settings-file';
-import { snapshotAfter } from './steps';
+import { snapshotAfter } from '../plan/steps';
 
 const KEY = 'claudeMdExcludes';
 

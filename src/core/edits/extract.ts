@@ -6,8 +6,8 @@ import { findEntry, type EntryRef } from './entry-ref';
 import { isLong, titleFor } from './fit/candidates';
 import { mover } from './fit/moves';
 import { oneLine, withIndex } from './index-lines';
-import { Refusal, type Plan } from './plan';
-import { reviewed } from './review';
+import { Refusal, type Plan } from '../plan/plan';
+import { reviewed } from '../plan/validate';
 
 /** A section keeps its heading, so that the new line doesn't fall under the one before, and its index lines. */
 const partsOf = (item: IndexItem): IndexItem[] =>

@@ -5,9 +5,9 @@ import type { EntryRef } from './entry-ref';
 import { byFile, correction, type Excerpt } from './excerpt';
 import { ignoreInGit } from './git-ignore';
 import { planList } from './list-topics';
-import { fileToEdit, rewrite, type Plan } from './plan';
+import { fileToEdit, rewrite, type Plan } from '../plan/plan';
 import { planPruneAll } from './prune-text';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 import { inserted, spotAtEnd } from './sections';
 
 interface Wording {

@@ -5,8 +5,8 @@ import { checkoutOf, excludeFile, ownGitDirOf } from '../loading/project';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { lineEndOf } from '../text';
-import { overlaid } from './overlay';
-import { fileToEdit, rewrite, type Change } from './plan';
+import { overlaid } from '../plan/overlay';
+import { fileToEdit, rewrite, type Change } from '../plan/plan';
 
 const MAX_INDEX_BYTES = 256 * 1024 * 1024;
 

@@ -3,13 +3,13 @@ import type { Setup } from '../loading/setup';
 import { unclosedBlock } from '../markdown/blocks';
 import { asDestination, codeSpans, findLinks } from '../markdown/links';
 import { LIST_MARKER, outlineOf, type Outline } from '../markdown/outline';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { reachOf } from '../stores/cost';
 import { outermost } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';
 import { isBlank, lineEndOf, lineOffsets, splice, type Splice } from '../text';
 import { clipped } from '../words';
-import { Refusal, rewrite, type Change } from './plan';
+import { Refusal, rewrite, type Change } from '../plan/plan';
 
 /** What Claude Code asks Claude to keep an index line under. */
 export const LINE_LENGTH = 150;

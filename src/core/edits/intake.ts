@@ -5,7 +5,7 @@ import { readFrontmatter } from '../markdown/frontmatter';
 import { outlineOf } from '../markdown/outline';
 import { fieldSplices } from '../markdown/set-field';
 import { indexPage, topicPage, type Page } from '../pages';
-import { referencesIn } from '../references';
+import { referencesIn } from '../model/references';
 import { foldName, linkResolver } from '../stores/resolve-links';
 import type { Store, Topic } from '../stores/store';
 import { splice, withLf, withoutBom } from '../text';
@@ -13,7 +13,7 @@ import { count, listed } from '../words';
 import { endOf, insertion, lineFor, withIndex } from './index-lines';
 import { mergedIndex } from './merge-index';
 import { freePath, slugOf } from './new-topic';
-import { Refusal, sameContent, textContent, type Change } from './plan';
+import { Refusal, sameContent, textContent, type Change } from '../plan/plan';
 import { relinkings, type Redirect } from './relink';
 import { arrival, bytesToMove, renaming } from './topic-file';
 

@@ -1,12 +1,12 @@
 import { cutIndex } from '../loading/cut';
 import type { Snapshot } from '../snapshot';
 import { count, listed } from '../words';
-import { contentAsText } from './diff';
+import { contentAsText } from '../plan/diff';
 import { storeAt } from './entry-ref';
 import { addToIndex, lineFor } from './index-lines';
 import { freePath, newTopic } from './new-topic';
-import { Refusal, type Change, type Plan } from './plan';
-import { reviewed } from './review';
+import { Refusal, type Change, type Plan } from '../plan/plan';
+import { reviewed } from '../plan/validate';
 
 const fits = ({ after }: Change): boolean => cutIndex(contentAsText(after)).line === undefined;
 

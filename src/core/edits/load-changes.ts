@@ -9,8 +9,8 @@ import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
 import { shortPath } from '../paths';
 import { isBlank } from '../text';
-import { overlaid } from './overlay';
-import type { Change } from './plan';
+import { overlaid } from '../plan/overlay';
+import type { Change } from '../plan/plan';
 
 export interface LoadChange {
   /** The real path. */

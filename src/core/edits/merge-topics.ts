@@ -12,13 +12,13 @@ import { storeAt, type EntryRef } from './entry-ref';
 import { correction } from './excerpt';
 import { asHook, asLabel, oneLine, withIndex } from './index-lines';
 import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
-import { Refusal, type Plan } from './plan';
+import { Refusal, type Plan } from '../plan/plan';
 import { atLevel, closed, tidy } from './promoted-text';
 import { prunedIndex } from './prune-index';
 import { relinkAll, relinkings, type Redirect } from './relink';
 import { removeTopic } from './remove-from-store';
-import { reviewed } from './review';
-import { inOneStep, snapshotAfter } from './steps';
+import { reviewed } from '../plan/validate';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 import { topicToEdit, type TopicPage } from './topic-file';
 
 /** A topic as a section of another, with its description unless its text says that already. */

@@ -3,7 +3,7 @@ import { exists } from '../files';
 import { allBlocks, sectionAround, type Block } from '../markdown/blocks';
 import { dedented, headingText, LIST_MARKER, ownText, titleOf } from '../markdown/outline';
 import { instructionPage } from '../pages';
-import { referencesIn } from '../references';
+import { referencesIn } from '../model/references';
 import type { Snapshot } from '../snapshot';
 import { lineOffsets, spliceWithin, type Splice } from '../text';
 import { entriesNamed, listed, quoted } from '../words';
@@ -11,15 +11,15 @@ import { chooseSection, sectionsFor, type ChosenSection, type SectionChoice } fr
 import { audienceOf, destinationFor, projectFolder, redirected, type Destination, type Target } from './destinations';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
 import { placed, type Placed } from './placement';
-import { fileToEdit, Refusal, rewrite, type Change, type Plan } from './plan';
+import { fileToEdit, Refusal, rewrite, type Change, type Plan } from '../plan/plan';
 import { atLevel, tidy, withDefinitions } from './promoted-text';
 import { relinkings } from './relink';
 import { withoutLines } from './remove-lines';
 import { joinedBlocks } from './index-texts';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 import { requireNoSecret, sharingOf } from './sharing';
 import { skillNameProblem, skillPath, skillText } from './skill';
-import { inOneStep, snapshotAfter } from './steps';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 
 type Instruction = Extract<Entry, { kind: 'instruction' }>;
 

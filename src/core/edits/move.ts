@@ -7,15 +7,15 @@ import { findEntry, storeAt, type Entry, type EntryRef } from './entry-ref';
 import { addToIndex, lineFor, lineOfType, withIndex } from './index-lines';
 import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
 import { freePath } from './new-topic';
-import { Refusal, type Change, type Plan } from './plan';
+import { Refusal, type Change, type Plan } from '../plan/plan';
 import { withDefinitions } from './promoted-text';
 import { prunedIndex } from './prune-index';
 import { obstacleTo, relinkAll, relinkings, type Redirect } from './relink';
 import { topicsUnder } from './remove-from-store';
 import { lineAt, planReorder, type IndexPlace } from './reorder';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 import { requireNoSecret, storeSharing } from './sharing';
-import { inOneStep, snapshotAfter } from './steps';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 import { editablePage, movedTopic, renaming } from './topic-file';
 
 /** Links between what moves and what stays become plain text, since each store is read alone. */

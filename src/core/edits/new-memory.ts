@@ -7,10 +7,10 @@ import { quoted } from '../words';
 import { findEntry, storeAt, type EntryRef } from './entry-ref';
 import { addToIndex, lineOfType, oneLine, shortHook } from './index-lines';
 import { freePath, nameProblem, newTopic, slugOf } from './new-topic';
-import { Refusal, type Plan } from './plan';
+import { Refusal, type Plan } from '../plan/plan';
 import { tidy } from './promoted-text';
 import { lineInto } from './reorder';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 import { requireNoSecret, storeSharing } from './sharing';
 
 export interface NewMemory {

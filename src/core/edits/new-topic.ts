@@ -6,7 +6,7 @@ import { foldName } from '../stores/resolve-links';
 import type { Store } from '../stores/store';
 import { lineEndOf } from '../text';
 import { lineFor } from './index-lines';
-import { isOccupied, rewrite, type Change } from './plan';
+import { isOccupied, rewrite, type Change } from '../plan/plan';
 
 const MAX_NAME = 60;
 

@@ -5,7 +5,7 @@ import { plainParts, type IndexItem } from '../stores/index-items';
 import type { Store } from '../stores/store';
 import { count } from '../words';
 import type { Entry } from './entry-ref';
-import { Refusal } from './plan';
+import { Refusal } from '../plan/plan';
 import { tidy, wordingsOf, type Wording } from './promoted-text';
 import { removeFromStore, topicsUnder, type Removal } from './remove-from-store';
 

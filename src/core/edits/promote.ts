@@ -6,13 +6,13 @@ import { chooseSection, type SectionChoice } from './choose-section';
 import { destinationFor, type Target } from './destinations';
 import { findEntry, type EntryRef } from './entry-ref';
 import { placed, type Placed } from './placement';
-import { inWritingOrder, Refusal, type Plan, type Promotion } from './plan';
+import { inWritingOrder, Refusal, type Plan, type Promotion } from '../plan/plan';
 import { promotable } from './promotable';
 import { shaped, tidy, withDefinitions, withoutStoreLinks } from './promoted-text';
 import { planPrune } from './prune';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 import { requireNoSecret } from './sharing';
-import { inOneStep, snapshotAfter } from './steps';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 
 export interface PromoteRequest {
   readonly ref: EntryRef;

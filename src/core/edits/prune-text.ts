@@ -5,14 +5,14 @@ import { openStores, type Snapshot } from '../snapshot';
 import { countBreaks, isBlank, withLf } from '../text';
 import { count, quoted } from '../words';
 import { archiveChanges, type Archived } from './archive';
-import { contentAsText } from './diff';
+import { contentAsText } from '../plan/diff';
 import type { EntryRef } from './entry-ref';
 import { byFile, correction, type Excerpt } from './excerpt';
-import { inWritingOrder, textContent, type Change, type Plan } from './plan';
+import { inWritingOrder, textContent, type Change, type Plan } from '../plan/plan';
 import { planPrune } from './prune';
 import { withoutSpans } from './remove-spans';
-import { reviewed } from './review';
-import { inOneStep, snapshotAfter } from './steps';
+import { reviewed } from '../plan/validate';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 
 const isEmptiedTopic = ({ keepsAge, after }: Change): boolean =>
   keepsAge === true && isBlank(readFrontmatter(contentAsText(after)).body);

@@ -4,10 +4,10 @@ import type { Topic } from '../stores/store';
 import { count, entriesNamed, quotedTitles } from '../words';
 import { archiveChanges, archivedBlock } from './archive';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
-import { Refusal, rewrite, type Plan } from './plan';
+import { Refusal, rewrite, type Plan } from '../plan/plan';
 import { removeFromStore, topicsUnder, type Removal } from './remove-from-store';
 import { withoutLines } from './remove-lines';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 
 function removeInstructions(setup: Setup, entries: readonly Entry[]): Removal[] {
   const instructions = entries.filter((entry) => entry.kind === 'instruction');

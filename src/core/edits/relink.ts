@@ -4,9 +4,9 @@ import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { asDestination } from '../markdown/links';
 import type { Page } from '../pages';
-import { referencesIn, type Reference } from '../references';
+import { referencesIn, type Reference } from '../model/references';
 import { splice, type Splice } from '../text';
-import { rewrite, type Change } from './plan';
+import { rewrite, type Change } from '../plan/plan';
 
 /** The path that a reference should lead to from now on, or `plain` to make it plain text. Nothing leaves it as it is. */
 export type Redirect = (reference: Reference) => string | undefined;

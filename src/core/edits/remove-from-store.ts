@@ -6,7 +6,7 @@ import { allItems, type IndexItem } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';
 import { quotedTitles } from '../words';
 import { archivedBlock, placeOf, type Archived } from './archive';
-import { ABSENT, Refusal, rewrite, textContent, type Change, type Content } from './plan';
+import { ABSENT, Refusal, rewrite, textContent, type Change, type Content } from '../plan/plan';
 import { prunedIndex } from './prune-index';
 import { relinkAll } from './relink';
 import { bytesToMove } from './topic-file';

@@ -10,9 +10,9 @@ import type { EntryRef } from './entry-ref';
 import { correction } from './excerpt';
 import { asLabel, oneLine } from './index-lines';
 import { nameProblem, slugOf } from './new-topic';
-import { Refusal, type Plan } from './plan';
+import { Refusal, type Plan } from '../plan/plan';
 import { relinkAll, relinkings, type Redirect } from './relink';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 import { movedTopic, topicToEdit, type TopicPage } from './topic-file';
 
 /** What a typed text stands for: a file's name if it ends in `.md`, and otherwise a title that the name is made from. */

@@ -7,10 +7,10 @@ import { entriesNamed } from '../words';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
 import { addToIndex, endOf, insertion, lineFor, withIndex } from './index-lines';
 import { joinedBlocks } from './index-texts';
-import { Refusal, type Plan } from './plan';
+import { Refusal, type Plan } from '../plan/plan';
 import { withoutListings } from './prune-index';
 import { withoutLines } from './remove-lines';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 
 /** A place in an index. Entries that go `onto` a section join it, and take the place of any other entry. */
 export type IndexPlace = 'top' | 'end' | { readonly kind: 'before' | 'onto'; readonly ref: EntryRef };

@@ -2,7 +2,7 @@ import { withValue, type JsonPath } from '../json';
 import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import type { Setup } from '../loading/setup';
 import { ignoreInGit } from './git-ignore';
-import { fileToEdit, Refusal, rewrite, type Change } from './plan';
+import { fileToEdit, Refusal, rewrite, type Change } from '../plan/plan';
 
 export type SettingsScope = Exclude<SettingsFile['scope'], 'managed'>;
 

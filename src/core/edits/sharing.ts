@@ -1,11 +1,11 @@
 import type { Setup } from '../loading/setup';
-import { findSecrets } from '../secrets';
+import { findSecrets } from '../secrets/secrets';
 import { listed, quoted } from '../words';
 import { projectFolder, type Destination } from './destinations';
 import { ignoreInGit, isTracked, visibleToGit } from './git-ignore';
-import { overlaid } from './overlay';
+import { overlaid } from '../plan/overlay';
 import { personalData } from './personal-data';
-import { Refusal, type Plan } from './plan';
+import { Refusal, type Plan } from '../plan/plan';
 
 /** Says so when text from a store, which the whole repository shares, will reach less of it. */
 function narrowing(setup: Setup, { path, audience }: Destination): string[] {

@@ -8,7 +8,7 @@ import { topicPage, type Page } from '../pages';
 import type { Snapshot } from '../snapshot';
 import type { Store, Topic } from '../stores/store';
 import { findEntry, type EntryRef } from './entry-ref';
-import { ABSENT, Refusal, textContent, type Change, type Content } from './plan';
+import { ABSENT, Refusal, textContent, type Change, type Content } from '../plan/plan';
 
 export type TopicPage = Extract<Page, { kind: 'topic' }>;
 

@@ -7,10 +7,10 @@ import { count, listed } from '../words';
 import { archiveChanges, type Archived } from './archive';
 import { storeAt } from './entry-ref';
 import { intake } from './intake';
-import { overlaid } from './overlay';
-import { ABSENT, contentAt, inWritingOrder, Refusal, type Change, type Plan } from './plan';
+import { overlaid } from '../plan/overlay';
+import { ABSENT, contentAt, inWritingOrder, Refusal, type Change, type Plan } from '../plan/plan';
 import { removeTopic } from './remove-from-store';
-import { reviewed } from './review';
+import { reviewed } from '../plan/validate';
 import { storeSharing } from './sharing';
 
 function nameOf(snapshot: Snapshot, dir: string): string {

@@ -5,7 +5,7 @@ import { describeTrigger } from '../loading/on-demand';
 import { shownLayer, shownText } from '../loading/shown-files';
 import type { Link } from '../markdown/links';
 import { renderPage, type PageLink } from '../markdown/render-page';
-import { excerpted, masked } from '../secrets';
+import { excerpted, masked } from '../secrets/secrets';
 import type { Snapshot } from '../snapshot';
 import { topicStartCost } from '../stores/cost';
 import { linkResolver } from '../stores/resolve-links';

@@ -9,8 +9,8 @@ import {
   type Change,
   type Content,
   type Plan,
-} from '../edits/plan';
-import { reviewed } from '../edits/review';
+} from '../plan/plan';
+import { reviewed } from '../plan/validate';
 import { settingsChanges, settingsPath } from '../edits/settings-file';
 import { skillPath } from '../edits/skill';
 import { exists, readText } from '../files';

@@ -7,7 +7,7 @@ import { readFrontmatter } from '../markdown/frontmatter';
 import { outlineOf, ownText, titleOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { storedBytes } from '../objects';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { storeIn, type Snapshot } from '../snapshot';
 import { allItems, indexItems, type IndexItem } from '../stores/index-items';
 import { linkResolver } from '../stores/resolve-links';

@@ -2,12 +2,12 @@
 import { diffArrays } from 'diff';
 import { archiveChanges } from '../edits/archive';
 import { addToIndex, withIndex } from '../edits/index-lines';
-import { merged } from '../edits/merge';
-import { ABSENT, contentAt, Refusal, sameContent, type Change, type Content, type Plan } from '../edits/plan';
+import { merged } from '../plan/merge';
+import { ABSENT, contentAt, Refusal, sameContent, type Change, type Content, type Plan } from '../plan/plan';
 import { prunedIndex } from '../edits/prune-index';
 import { removeTopic } from '../edits/remove-from-store';
-import { reviewed } from '../edits/review';
-import { inOneStep, snapshotAfter } from '../edits/steps';
+import { reviewed } from '../plan/validate';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 import { INDEX_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { sectionAround } from '../markdown/blocks';

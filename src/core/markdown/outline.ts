@@ -1,5 +1,5 @@
 import type { Pausable } from '../pausable';
-import { excerpted } from '../secrets';
+import { excerpted } from '../secrets/secrets';
 import { isBlank, type LineRange } from '../text';
 import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';

@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { clipped } from '../words';
 
 /** Memory is untrusted: raw HTML could do anything, and an image would make a request. */

@@ -1,12 +1,12 @@
 // A store as the files of a zip, and back. Unpacked, it opens as an Obsidian vault.
-import { Refusal } from '../edits/plan';
+import { Refusal } from '../plan/plan';
 import type { Packed } from '../edits/whole-store';
 import { decode, encode, readBytes, withText } from '../files';
 import { INDEX_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { pagesIn } from '../pages';
-import { referencesIn } from '../references';
-import { findSecrets, REDACTED } from '../secrets';
+import { referencesIn } from '../model/references';
+import { findSecrets, REDACTED } from '../secrets/secrets';
 import type { Store } from '../stores/store';
 import { splice } from '../text';
 

@@ -1,5 +1,5 @@
 import { archiveEntries, originName } from '../archive/entries';
-import { hashOf } from '../edits/plan';
+import { hashOf } from '../plan/plan';
 import { markdownFiles, readText } from '../files';
 import { LAYER_NAMES } from '../layers';
 import { instructionFilesOf, loadContext } from '../loading/context';

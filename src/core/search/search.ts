@@ -2,7 +2,7 @@
 import { readBytes, decode } from '../files';
 import type { Machine } from '../machine';
 import { LIST_MARKER } from '../markdown/outline';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { countBreaks, linesOf } from '../text';
 import { clipped } from '../words';
 import { fold } from './fold';

@@ -7,7 +7,7 @@ import { headingText, outlineInPieces, type Outline } from '../markdown/outline'
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
 import { resumable, type Pausable, type Resumable } from '../pausable';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import { allItems, indexItems, type IndexItem, type Listing } from './index-items';
 import { linkResolver, type LinkResolver } from './resolve-links';
 import { readTopic, unreadTopic, type TopicFile } from './topic';

@@ -1,7 +1,7 @@
 import { Uri, window } from 'vscode';
 import { planCreate } from '../../core/edits/create';
 import type { Target } from '../../core/edits/destinations';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { LAYER_NAMES } from '../../core/layers';
 import { forPicker } from '../messages';
 import type { Model } from '../model';

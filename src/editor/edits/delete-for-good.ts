@@ -1,7 +1,7 @@
 import { ProgressLocation, window } from 'vscode';
 import type { Traces } from '../../core/archive/traces';
 import { pagesOf } from '../../core/pages';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import { count, listed } from '../../core/words';
 import { purge, undosEndedBy } from '../../host/writing/purge';
 import { forNotice } from '../messages';

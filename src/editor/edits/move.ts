@@ -6,7 +6,7 @@ import { blockRef, findEntry, type Entry, type EntryRef } from '../../core/edits
 import { planMove } from '../../core/edits/move';
 import { planMoveInstructions, planMoveToSkill, skillFor } from '../../core/edits/move-instruction';
 import { slugOf } from '../../core/edits/new-topic';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { planPromoteAll } from '../../core/edits/promote';
 import type { IndexPlace } from '../../core/edits/reorder';
 import { skillNameProblem } from '../../core/edits/skill';

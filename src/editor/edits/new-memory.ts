@@ -1,6 +1,6 @@
 import { Selection, Uri, window } from 'vscode';
 import { planNewMemory, suggestionsFor, type NewMemory } from '../../core/edits/new-memory';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { storeName, whyUnlimited, type Snapshot } from '../../core/snapshot';
 import { count, dotted } from '../../core/words';
 import { forPicker } from '../messages';

@@ -7,7 +7,7 @@ import {
   type Target,
 } from '../../core/edits/destinations';
 import type { Placed } from '../../core/edits/placement';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { splitPatterns } from '../../core/loading/rule-scope';
 import type { Snapshot } from '../../core/snapshot';
 import { approximately, estimateTokens } from '../../core/words';

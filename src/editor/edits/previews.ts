@@ -13,10 +13,10 @@ import {
   type FileSystemProvider,
   type Tab,
 } from 'vscode';
-import { contentAsText } from '../../core/edits/diff';
-import type { Change, Content } from '../../core/edits/plan';
+import { contentAsText } from '../../core/plan/diff';
+import type { Change, Content } from '../../core/plan/plan';
 import { decode, encode } from '../../core/files';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import { withoutBom } from '../../core/text';
 import { command } from '../messages';
 

@@ -1,12 +1,12 @@
 import { QuickPickItemKind, type QuickPickItem } from 'vscode';
 import { sectionsFor, type SectionChoice } from '../../core/edits/choose-section';
 import { destinationFor, type Target } from '../../core/edits/destinations';
-import { visibleChanges } from '../../core/edits/diff';
+import { visibleChanges } from '../../core/plan/diff';
 import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { promotable, type Promotable } from '../../core/edits/promotable';
 import { planPromote, type PromotePlan, type PromoteRequest } from '../../core/edits/promote';
-import { excerpted } from '../../core/secrets';
+import { excerpted } from '../../core/secrets/secrets';
 import type { Snapshot } from '../../core/snapshot';
 import { approximately, count, dotted, estimateTokens, quoted } from '../../core/words';
 import { recentPromotions } from '../../host/writing/journal';

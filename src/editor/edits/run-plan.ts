@@ -1,7 +1,7 @@
 import { commands, Uri, window, workspace, type TextDocument } from 'vscode';
-import { Refusal, type Plan } from '../../core/edits/plan';
+import { Refusal, type Plan } from '../../core/plan/plan';
 import { scopesOf } from '../../core/history/scopes';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import type { Snapshot } from '../../core/snapshot';
 import { count, listed } from '../../core/words';
 import { applyPlan } from '../../host/writing/apply';

@@ -2,7 +2,7 @@
 import { Disposable } from 'vscode';
 import { planAutoMemory } from '../../core/edits/auto-memory';
 import { planExclude, planInclude } from '../../core/edits/exclude';
-import { Refusal, type Plan } from '../../core/edits/plan';
+import { Refusal, type Plan } from '../../core/plan/plan';
 import { settingsPath, type SettingsScope } from '../../core/edits/settings-file';
 import { strongest } from '../../core/loading/settings';
 import type { Snapshot } from '../../core/snapshot';

@@ -1,5 +1,5 @@
 import { window } from 'vscode';
-import { UndoConflict } from '../../core/edits/undo';
+import { UndoConflict } from '../../core/plan/undo';
 import { planJournalUndo } from '../../host/writing/apply';
 import type { Model } from '../model';
 import type { Previews } from './previews';

@@ -1,6 +1,6 @@
 // What the Review view lists of history, with Keep and Revert.
 import { Disposable } from 'vscode';
-import { contentAt } from '../../core/edits/plan';
+import { contentAt } from '../../core/plan/plan';
 import type { Changed } from '../../core/history/changes';
 import { contentOf, planRevert } from '../../core/history/restore';
 import { describeVersion } from '../../core/history/versions';

@@ -1,6 +1,6 @@
 import { Disposable, Uri } from 'vscode';
-import { visibleChanges } from '../../core/edits/diff';
-import type { Plan } from '../../core/edits/plan';
+import { visibleChanges } from '../../core/plan/diff';
+import type { Plan } from '../../core/plan/plan';
 import { handoffFiles, planRemoveHandoff, planSetUpHandoff } from '../../core/handoff/handoff';
 import type { Snapshot } from '../../core/snapshot';
 import { findNode, readScript, updateHandoff } from '../../host/handoff';

@@ -1,6 +1,6 @@
 // Keeping history current while a window is open.
 import { Disposable, workspace, type Uri } from 'vscode';
-import { contentAt } from '../../core/edits/plan';
+import { contentAt } from '../../core/plan/plan';
 import { scopesOf } from '../../core/history/scopes';
 import { HOUR } from '../../core/words';
 import { byScope, claimVersions, setHistoryOn, takeVersions } from '../../host/writing/history';

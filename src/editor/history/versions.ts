@@ -1,7 +1,7 @@
 // Show History, and Restore Deleted Topics.
 import { Disposable, window } from 'vscode';
 import { isTracked } from '../../core/edits/git-ignore';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { titleOfDeleted } from '../../core/history/changes';
 import { historyOf } from '../../core/history/records';
 import { contentOf, planRestoreVersions } from '../../core/history/restore';

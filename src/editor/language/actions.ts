@@ -20,7 +20,7 @@ import { referenceAt } from '../../core/language/targets';
 import { cutOf, isCutAt } from '../../core/language/unloaded';
 import { cutIndex } from '../../core/loading/cut';
 import { isWithinBudget } from '../../core/loading/limits';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import { clipped } from '../../core/words';
 import type { Edits } from '../edits/commands';
 import { saveFirst } from '../edits/run-plan';

@@ -15,8 +15,8 @@ import {
 import { completionsAt, type Completion } from '../../core/language/completions';
 import { backlinksTo, placeOf, previewOf, referenceAt, topicPreview } from '../../core/language/targets';
 import type { Page } from '../../core/pages';
-import { referencesIn } from '../../core/references';
-import { masked } from '../../core/secrets';
+import { referencesIn } from '../../core/model/references';
+import { masked } from '../../core/secrets/secrets';
 import { positionAt } from '../../core/text';
 import type { Model } from '../model';
 import { hoverText } from '../tree/hover';

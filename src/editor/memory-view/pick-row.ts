@@ -1,6 +1,6 @@
 // From the Command Palette there is no row, so every row that has the action is offered.
 import { window, type QuickPickItem } from 'vscode';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { dotted } from '../../core/words';
 import { forPicker } from '../messages';
 import type { Model } from '../model';

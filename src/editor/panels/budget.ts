@@ -1,7 +1,7 @@
 import { commands, Disposable, Uri, ViewColumn } from 'vscode';
 import { budgetOf, readingCost, type Budget } from '../../core/budget/budget';
 import { forecastPrune } from '../../core/budget/forecast';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { idOf, type Handles } from '../../core/handles';
 import { nearerLimit, shareOf } from '../../core/loading/limits';
 import { ownStores, type ProjectStore, type Snapshot } from '../../core/snapshot';

@@ -1,7 +1,7 @@
 // Fit to Budget as the Budget panel proposes it. What is applied is what the panel last showed.
-import { visibleChanges } from '../../core/edits/diff';
+import { visibleChanges } from '../../core/plan/diff';
 import { planFit, type FitPlan } from '../../core/edits/fit/fit';
-import { Refusal, sameContent } from '../../core/edits/plan';
+import { Refusal, sameContent } from '../../core/plan/plan';
 import { idOf } from '../../core/handles';
 import type { FitStep } from '../../core/loading/limits';
 import type { Snapshot } from '../../core/snapshot';

@@ -10,8 +10,8 @@ import {
   type Tab,
   type WebviewPanel,
 } from 'vscode';
-import { Refusal } from '../../core/edits/plan';
-import { withoutSecrets } from '../../core/secrets';
+import { Refusal } from '../../core/plan/plan';
+import { withoutSecrets } from '../../core/secrets/secrets';
 import type { Place } from '../../core/text';
 import type { FromPanel, Protocol, ToPanel } from '../../webview/protocol';
 import { showFailure } from '../messages';

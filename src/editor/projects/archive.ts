@@ -3,7 +3,7 @@ import { Disposable, window } from 'vscode';
 import { archiveEntry, archiveFiles, latestFirst, originName, type ArchiveEntry } from '../../core/archive/entries';
 import { planRestore } from '../../core/archive/restore';
 import { tracesOfEntries } from '../../core/archive/traces';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { readText } from '../../core/files';
 import { readFrontmatter } from '../../core/markdown/frontmatter';
 import type { Machine } from '../../core/machine';

@@ -1,9 +1,9 @@
 // Export and import of a store as a zip.
 import { Disposable, Uri, window } from 'vscode';
-import { visibleChanges } from '../../core/edits/diff';
+import { visibleChanges } from '../../core/plan/diff';
 import { storeAt } from '../../core/edits/entry-ref';
 import { slugOf } from '../../core/edits/new-topic';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { planImport } from '../../core/edits/whole-store';
 import { packStore, redacted, withSecrets } from '../../core/projects/vault';
 import { storeIn, storeName, type Snapshot } from '../../core/snapshot';

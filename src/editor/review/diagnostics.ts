@@ -13,7 +13,7 @@ import {
   type TextLine,
 } from 'vscode';
 import type { Finding } from '../../core/checks/finding';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import type { Reviews } from './reviews';
 
 const SOURCE = 'Memory Lens';

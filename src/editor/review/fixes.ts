@@ -2,7 +2,7 @@ import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscod
 import { tracesOfSecret } from '../../core/archive/traces';
 import { isEdit, type Finding, type Fix } from '../../core/checks/finding';
 import { planEdit } from '../../core/edits/fix';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { setKept } from '../../host/writing/kept';
 import { deleteForGood } from '../edits/delete-for-good';
 import { announce, runPlan, siteOf } from '../edits/run-plan';

@@ -2,7 +2,7 @@
 import type { Finding } from '../../core/checks/finding';
 import { RULES } from '../../core/checks/rules';
 import { describeUse } from '../../core/claims/provenance';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import { dotted } from '../../core/words';
 import type { Cover, Row } from '../tree/row';
 import type { Reviews } from './reviews';

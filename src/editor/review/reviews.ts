@@ -3,7 +3,7 @@ import { Disposable, EventEmitter, window, type Event } from 'vscode';
 import type { Finding } from '../../core/checks/finding';
 import { NEED_HISTORY } from '../../core/checks/skipped';
 import type { Provenance } from '../../core/claims/provenance';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import { count } from '../../core/words';
 import { causeOf } from '../../host/errors';
 import { changedBetween, type Footprint } from '../../host/footprint';

@@ -3,7 +3,7 @@ import { commands, Disposable, env, QuickPickItemKind, Range, Uri, window, type 
 import { fixPrompt } from '../../core/claims/fix-prompt';
 import { describeUse } from '../../core/claims/provenance';
 import type { Verified } from '../../core/claims/verify';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { readText } from '../../core/files';
 import { allBlocks } from '../../core/markdown/blocks';
 import { outlineOf, textOf } from '../../core/markdown/outline';

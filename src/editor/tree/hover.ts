@@ -1,7 +1,7 @@
 import { MarkdownString } from 'vscode';
 import type { Preview } from '../../core/language/targets';
 import { renderHtml, textAsHtml } from '../../core/markdown/render';
-import { excerpted, masked } from '../../core/secrets';
+import { excerpted, masked } from '../../core/secrets/secrets';
 import { firstLines } from '../../core/text';
 
 const MAX_TEXT = 3000;

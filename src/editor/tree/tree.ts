@@ -10,8 +10,8 @@ import {
   type Disposable,
   type TreeDataProvider,
 } from 'vscode';
-import { Refusal } from '../../core/edits/plan';
-import { masked } from '../../core/secrets';
+import { Refusal } from '../../core/plan/plan';
+import { masked } from '../../core/secrets/secrets';
 import type { Place } from '../../core/text';
 import { command } from '../messages';
 import { hoverText } from './hover';

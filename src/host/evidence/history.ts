@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { History, Removal } from '../../core/claims/evidence';
 import { idOf } from '../../core/handles';
-import { masked } from '../../core/secrets';
+import { masked } from '../../core/secrets/secrets';
 import type { Cache } from '../writing/cache';
 import { GitFailure, piecesOf, type Git } from './git';
 import { removedFiles, removedNames, removedScripts } from './log';

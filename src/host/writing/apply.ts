@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { contentAt, Refusal, sameContent, type Change, type Plan } from '../../core/edits/plan';
-import { planUndo, type Applied } from '../../core/edits/undo';
+import { contentAt, Refusal, sameContent, type Change, type Plan } from '../../core/plan/plan';
+import { planUndo, type Applied } from '../../core/plan/undo';
 import { shortPath } from '../../core/paths';
 import { byScope, claimVersions, takeVersions } from './history';
 import {

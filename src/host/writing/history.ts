@@ -1,7 +1,7 @@
 // Taking versions. Each record is a file of its own, so a hook, a window and a command line need no lock.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { hashOf, type Content } from '../../core/edits/plan';
+import { hashOf, type Content } from '../../core/plan/plan';
 import { readBytes } from '../../core/files';
 import { lastListing } from '../../core/history/changes';
 import {

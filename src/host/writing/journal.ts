@@ -10,8 +10,8 @@ import {
   type Content,
   type Plan,
   type Promotion,
-} from '../../core/edits/plan';
-import type { Applied } from '../../core/edits/undo';
+} from '../../core/plan/plan';
+import type { Applied } from '../../core/plan/undo';
 import { decode, exists, filesIn, listSorted } from '../../core/files';
 import type { Machine } from '../../core/machine';
 import { objectPath, storedBytes } from '../../core/objects';

@@ -1,4 +1,4 @@
-import { hashOf } from '../../core/edits/plan';
+import { hashOf } from '../../core/plan/plan';
 import { objectPath, storedBytes } from '../../core/objects';
 import { syncFolder, writePrivate, type Site } from './site';
 

@@ -1,8 +1,8 @@
 // The only code that changes the user's files. Claude Code writes the same files at any moment and shares no lock,
 // so every replacement keeps hold of what it displaced and looks at it afterwards.
 import { basename, dirname, join } from 'node:path';
-import { merged } from '../../core/edits/merge';
-import { ABSENT, contentAt, hashOf, Refusal, sameContent, type Change, type Content } from '../../core/edits/plan';
+import { merged } from '../../core/plan/merge';
+import { ABSENT, contentAt, hashOf, Refusal, sameContent, type Change, type Content } from '../../core/plan/plan';
 import { shortPath } from '../../core/paths';
 import { codeOf } from '../errors';
 import { keepBytes } from './objects';

@@ -2,7 +2,7 @@ import * as nodeFs from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { threadId } from 'node:worker_threads';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import type { Scope } from '../../core/history/scopes';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';

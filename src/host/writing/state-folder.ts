@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Refusal } from '../../core/edits/plan';
+import { Refusal } from '../../core/plan/plan';
 import { readTextFile } from '../../core/files';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';

@@ -7,11 +7,11 @@ import type { Store } from '../../stores/store';
 import { count, figure, listed, quotedTitles } from '../../words';
 import { blockRef, storeAt, type EntryRef } from '../entry-ref';
 import { withIndex } from '../index-lines';
-import { inWritingOrder, Refusal, type Plan } from '../plan';
+import { inWritingOrder, Refusal, type Plan } from '../../plan/plan';
 import { planPrune } from '../prune';
 import { prunedIndex } from '../prune-index';
-import { reviewed } from '../review';
-import { inOneStep, snapshotAfter } from '../steps';
+import { reviewed } from '../../plan/validate';
+import { inOneStep, snapshotAfter } from '../../plan/steps';
 import { detailMoves, extractMoves, gatherMoves, leastMissedFirst } from './candidates';
 import { mover, type Move } from './moves';
 

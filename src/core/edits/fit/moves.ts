@@ -10,7 +10,7 @@ import { clipped, listed } from '../../words';
 import { indexLine, LINE_LENGTH, oneLine, shortHook } from '../index-lines';
 import { appendix } from '../appendix';
 import { freePath, newTopic, slugOf } from '../new-topic';
-import { rewrite, type Change } from '../plan';
+import { rewrite, type Change } from '../../plan/plan';
 import { atLevel, closed, withDefinitions } from '../promoted-text';
 import { relinkings } from '../relink';
 import { withoutLines } from '../remove-lines';

@@ -3,12 +3,12 @@ import { cutIndex } from '../loading/cut';
 import { loadedText } from '../markdown/loaded-text';
 import { LIST_MARKER } from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import { excerpted } from '../secrets';
+import { excerpted } from '../secrets/secrets';
 import { openStores, type Snapshot } from '../snapshot';
 import { linesOf, withoutBom } from '../text';
 import { count } from '../words';
 import { contentAsText } from './diff';
-import { loadChanges } from './load-changes';
+import { loadChanges } from '../edits/load-changes';
 import { inWritingOrder, type Change, type Plan } from './plan';
 import { placeQuestions } from './write-bounds';
 

@@ -1,9 +1,9 @@
-import { resolveImport } from './loading/instruction-file';
-import type { Machine } from './machine';
-import { importSpans } from './markdown/imports';
-import { findDefinitions, findFileNames, findLinks, type Link } from './markdown/links';
-import type { Page } from './pages';
-import { linkResolver } from './stores/resolve-links';
+import { resolveImport } from '../loading/instruction-file';
+import type { Machine } from '../machine';
+import { importSpans } from '../markdown/imports';
+import { findDefinitions, findFileNames, findLinks, type Link } from '../markdown/links';
+import type { Page } from '../pages';
+import { linkResolver } from '../stores/resolve-links';
 
 /** Any way in which a page points to a file. A `name` is a topic's file name in backticks. */
 export interface Reference extends Omit<Link, 'kind'> {

@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { decode } from '../files';
-import { masked } from '../secrets';
+import { masked } from '../secrets/secrets';
 import type { Change, Content, Plan } from './plan';
 
 export const contentAsText = (content: Content): string =>

@@ -1,5 +1,5 @@
 // Credentials that are known by the words before them or by a general form, which secretlint's rules leave out.
-import type { Span } from './markdown/links';
+import type { Span } from '../markdown/links';
 
 const NAME = String.raw`(?:pass(?:word|wd|phrase)|pwd|secret(?:[_ -]?key)?|(?:api|access|auth|private|license)[_ -]?(?:key|token)|token|パスワード|密码|密钥|비밀번호|пароль)`;
 const NAMED = new RegExp(

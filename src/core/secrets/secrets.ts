@@ -1,8 +1,8 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { Span } from './markdown/links';
+import type { Span } from '../markdown/links';
 import { findPasswords, MAY_HOLD_PASSWORD } from './passwords';
-import { splice } from './text';
-import { clipped } from './words';
+import { splice } from '../text';
+import { clipped } from '../words';
 
 export interface Secret extends Span {
   /** The service that it is for, or what kind of thing it is. */
