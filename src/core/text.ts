@@ -26,7 +26,7 @@ export const isBlank = (line: string | undefined): boolean => !line?.trim();
 export const countBreaks = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0;
 
 /** Each line with its own line end, so that joining them gives the text back. */
-export const linesOf = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+export const linesOf = (text: string): string[] => text.match(/[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n/g) ?? [];
 
 export const withoutLineEnd = (line: string): string => line.replace(/\r?\n$|\r$/, '');
 

@@ -113,7 +113,8 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
         ? sharesOf(machine, text, origin, fields.get('name'))
         : [],
     );
-  const isLong = (needle: string): boolean => needle.trim().length >= MIN_INSIDE_LINE || /^\W*\[.*\][(\]]/.test(needle);
+  const isLong = (needle: string): boolean =>
+    needle.trim().length >= MIN_INSIDE_LINE || /^[^\w[]*\[.*\][(\]]/.test(needle);
   return {
     files,
     removed: [...topics, ...entries.filter(({ origin }) => origin.kind === 'index')].map(({ origin }) =>

@@ -6,7 +6,7 @@ import { eachDoc } from './each-doc';
 import { at, editFix, replaceFix, type Check, type Report } from './finding';
 import { pruneTopic } from './pruning';
 
-const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S.*?)[ \t]*$/gm;
+const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S(?:.*\S)?)/gm;
 
 const isInvalid = (value: string): boolean => yamlProblem(`---\nkey: ${value}\n---\n`) !== undefined;
 

@@ -38,7 +38,7 @@ function gluedImports(snapshot: Snapshot, doc: InstructionDoc, resolve: (target:
             summary: `${target} now loads.`,
             loads: path,
           });
-          const isInHtml = /^\s*<\/?[\w-]+[^>]*>\s*$/m.test(text.slice(0, index));
+          const isInHtml = /^[ \t]*<\/?[\w-][^<>]*>[ \t]*$/m.test(text.slice(0, index));
           const cause = isInHtml
             ? 'it follows an HTML tag with no blank line between them'
             : target.includes(' ')
@@ -88,7 +88,7 @@ function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Repor
       return report(`@${target} doesn't load: ${refused.reason.replace(/^It/, 'it')}`, []);
     }
     if (disk.stat(path).kind !== 'missing') return [];
-    const bare = target.replace(/[.,;:!?)\]]+$/, '');
+    const bare = target.replace(/(?<![.,;:!?)\]])[.,;:!?)\]]+$/, '');
     if (!MEANT_AS_FILE.test(bare) || glued.some((one) => one.span?.from === span.from)) return [];
     const namesakes =
       codebase?.files

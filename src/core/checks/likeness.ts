@@ -24,7 +24,7 @@ interface Gist {
 
 /** A lone path or import, a line of a table of contents, a date stamp and a letterhead. */
 const NO_FACT =
-  /^(?:[!-~]+|\*\*(?:From|To|Author|Date|Status)\b[^]*|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d[\d-]*\W*(?:\n.{0,40})*)$/;
+  /^(?:[!-~]+|\*\*(?:From|To|Author|Date|Status)\b[^]*|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d(?:-?\d)*[^\w\n]*(?:\n.{0,40})*)$/;
 
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;

@@ -22,13 +22,12 @@ export function pathsField(source: string, keys: string): PathsField | undefined
       : null;
   if (!match) return undefined;
   const [whole, key = '', value = ''] = match;
-  const items = value
-    .split(/\r?\n/)
-    .map((line) =>
-      line
-        .replace(/(?<!\s)\s+#.*|^\s*#.*/, '')
-        .replace(/^\s*(?:- +|\[(?=\s*(?:["'*]|$|.*\]\s*$)))|(?<=^\s*|["'*\w])\]\s*$/g, ''),
-    );
+  const items = value.split(/\r?\n/).map((line) =>
+    line
+      .replace(/(?<!\s)\s+#.*|^\s*#.*/, '')
+      .trim()
+      .replace(/^(?:-(?: +|$)|\[(?=\s*["'*]|$|.*\]$))|(?<=^|["'*\w])\]$/g, ''),
+  );
   const span = { from: match.index, to: match.index + whole.length };
   return {
     ...span,

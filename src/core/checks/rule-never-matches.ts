@@ -26,7 +26,7 @@ export const ruleNeverMatches = eachDoc(
           : codebase.files
         : undefined;
     const matches = (pattern: string): boolean => {
-      const fixed = pattern.replace(/\/?[^/]*[*?{[].*/, '');
+      const fixed = pattern.replace(/(?:^|\/)[^/*?{[]*[*?{[].*/, '');
       const likeliest = files?.filter((path) => path.startsWith(fixed)) ?? [];
       // Git lists nothing in an ignored folder, where Claude can still read.
       const isUnlisted = fixed !== '' && exists(machine, paths.join(folder, fixed)) && likeliest.length === 0;

@@ -29,7 +29,7 @@ const opens = (text: string, bracket: string): number => text.split(bracket).len
 /** A word without the punctuation around it, or a line number or a member after it. */
 function trimmed(word: string, inCode: boolean): { path: string; at: number } {
   const lead =
-    (inCode ? /^\((?![\w-]+\)\/)/ : /^(?:[*~<]+(?!\/)|\((?![\w-]+\)\/)|\[(?![\w.]+\]\/))+/).exec(word)?.[0] ?? '';
+    (inCode ? /^\((?![\w-]+\)\/)/ : /^(?:[*~<](?!\/)|\((?![\w-]+\)\/)|\[(?![\w.]+\]\/))+/).exec(word)?.[0] ?? '';
   let path = word.slice(lead.length).replace(/(?<=\w\w|\])(?:::?|#).*/, '');
   for (let before; before !== path;) {
     before = path;
@@ -44,7 +44,7 @@ function pathAt(word: string, from: number, inCode: boolean): Found[] {
   if (!/[/\\]|\.[^.]|file/.test(word)) return [];
   const { path: whole, at } = trimmed(word, inCode);
   // A pattern or a placeholder only claims the folder before it.
-  const path = /[*{<$]/.test(whole) ? whole.replace(/[^/\\]*[*{<$].*/, '') : whole;
+  const path = /[*{<$]/.test(whole) ? whole.replace(/(?<![^/\\])[^/\\*{<$]*[*{<$].*/, '') : whole;
   const name = path.replaceAll('\\', '/').replace(/^\.\//, '');
   const isDotFile = (inCode ? /^\.[\w.-]{3,}$|^[A-Z][a-z]+file$/ : /^\.[a-z]+[-.][\w.-]+$/).test(name);
   if (!/[a-z]/i.test(name) || !(name.includes('/') || EXTENSION.test(name) || isDotFile)) return [];
@@ -54,9 +54,9 @@ function pathAt(word: string, from: number, inCode: boolean): Found[] {
   return [{ kind: 'path', name, isSure, from: from + at, to: from + at + path.length }];
 }
 
-const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--workspace|--prefix|--dir|--cwd|-C|-f|workspace)[ =]\S+|-w (?=\S+ run)\S+|--?[\w-]+(?:=\S+)?|[A-Z_]+=\S+))*`;
+const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--workspace|--prefix|--dir|--cwd|-C|-f|workspace) (?!-)\S+|-w (?=\S+ run)\S+|-[\w-]+(?:=\S+)?|[A-Z_]+=\S+)){0,8}`;
 const COMMAND = new RegExp(
-  String.raw`(?<![\w/.-])(npm|pnpm|yarn|bun|make|just)${FLAGS}( +run(?:-script)?${FLAGS})? +(\w[\w:.-]*\w|\w)(?![\w:./-]*[\w/*{<=$]|:(?!\s))`,
+  String.raw`(?<![\w/.-])(npm|pnpm|yarn|bun|make|just)${FLAGS}( +run(?:-script)?${FLAGS})? +(\w[\w:.-]{0,100}\w|\w)(?![\w:./-]*[\w/*{<=$]|:(?!\s))`,
   'g',
 );
 const BUILT_IN = new Set(
@@ -92,7 +92,7 @@ const DISTINCT = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]|^[A-Z][a-z]{3}/;
 function symbolsIn(code: string, from: number): Found[] {
   const tag = /^<([A-Z]\w+)\b.*>$/.exec(code)?.[1];
   const [, chain = DASHED_NAME.exec(code)?.[1] ?? tag ?? '', call] = NAME_CHAIN.exec(code) ?? [];
-  const parts = [...chain.matchAll(/[\w-]+(?!>)/g)];
+  const parts = [...chain.matchAll(/(?<![\w-])[\w-]+(?!>)/g)];
   return parts
     .filter(
       ({ 0: name }, at) =>
@@ -114,12 +114,13 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
   const spans = isFenced ? [] : codeSpans(text);
   const isCode = (at: number): boolean => isFenced || spans.some(({ from, to }) => from < at && at < to);
   const codes = spans.map(({ from, to }) => {
-    const inner = /^`+ ?(.*?) ?`+$/s.exec(text.slice(from, to))?.[1] ?? '';
+    const inner = text.slice(from, to).replace(/^`+ ?| ?(?<!`)`+$/g, '');
     return { inner, from: text.indexOf(inner, from) };
   });
   // A path with spaces or other scripts is only told from the words around it by its backticks.
   const unusual = codes.filter(
-    ({ inner }) => /^[^\s=(-][^\n=(,|]*$/.test(inner) && /[^ -~]|\/.* .*\.\w+$/.test(inner) && !/^\w+ /.test(inner),
+    ({ inner }) =>
+      /^[^\s=(-][^\n=(,|]*$/.test(inner) && /[^ -~]|^[^/]*\/[^ ]* .*\.\w+$/.test(inner) && !/^\w+ /.test(inner),
   );
   const words = [...text.matchAll(WORD)].filter(
     ({ index }) => !unusual.some(({ from, inner }) => from <= index && index < from + inner.length),

@@ -38,7 +38,7 @@ export type Doc = Parsed & {
   );
 
 const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|vs|cf|etc))(?:[.!?][*_)"”]*\s+(?=[^\p{Ll}\s])|[。！？]\s*)|\r?\n\s*(?=\*\*[^*\n]+(?::\*\*|\*\*:))/gu;
+  /(?<!\b(?:e\.g|i\.e|vs|cf|etc))(?:[.!?][*_)"”]*\s+(?=[^\p{Ll}\s])|[。！？]\s*)|\r?\n[ \t]*(?=\*\*[^*\n]+(?::\*\*|\*\*:))/gu;
 
 function sentencesOf(source: string, block: Block, offsets: readonly number[], { from, to }: Span): Span[] {
   if (block.kind === 'table' || block.kind === 'code') {

@@ -5,7 +5,7 @@ import { textAt, type Doc } from './documents';
 import type { Codebase } from './evidence';
 import { anyOf, words } from './hindsight';
 
-const LOG_HEADING = /^#+\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
+const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
 const LOG_LINE = /^\W*20\d\d-\d\d-\d\d/;
 
 /** Whether a claim stands in one of the dated or numbered entries of a log, which say how things were then. */
@@ -19,10 +19,10 @@ const DID =
   'built|wrote|added|created|fixed|found|checked|confirmed|verified|tested|ran|addressed|updated|reviewed|modified|changed|removed|deleted|emptied';
 const STORY = anyOf(
   String.raw`\b(?:was|were|had|v\d(?= x)|commit (?:x|[\da-f]{7,})|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
-  String.raw`(?:^|[:;—(]|\b(?:I|we|x|then|also|and)) ?\W*(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
+  String.raw`(?:^|[:;—(]|\b(?:I|we|x|then|also|and))\W{0,20}(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
 );
 const PAST_HEADING = anyOf(
-  String.raw`^#+\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done|planned|future)\b)`,
+  String.raw`^#\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done|planned|future)\b)`,
   String.raw`^\W*(?:(?:files|tests|changes|what was) )?(?:${DID}|made)\W*$|\b(?:${DID}) (?:in|on|this|during)\b|已完成|历史|履歴`,
 );
 /** The name of a topic that records one piece of work. */
@@ -69,7 +69,7 @@ function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
 export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean {
   const { statement, sentence } = claim;
   const text = words(textAt(doc, sentence));
-  const lead = doc.source.slice(sentence.from, claim.from).replace(/\S*\/\S*/g, '');
+  const lead = doc.source.slice(sentence.from, claim.from).replace(/(?<!\S)[^\s/]*\/\S*/g, '');
   const isTemplate =
     statement.block.kind === 'code' && /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/.test(textAt(doc, statement));
   return (

@@ -44,7 +44,7 @@ export function runnerOf(path: string): Runner | undefined {
 
 /** The scripts that one line of a manifest defines, judged without the lines around it. */
 export function scriptsOnLine(runner: Runner, line: string): string[] {
-  if (runner === 'make') return /^(?![.\t#])([\w./ -]+?) *::?(?!=)/.exec(line)?.[1]?.split(/ +/) ?? [];
+  if (runner === 'make') return /^(?![.\t#])([\w./ -]+)::?(?!=)/.exec(line)?.[1]?.match(/\S+/g) ?? [];
   if (runner === 'just') {
     return [/^(?:alias +([\w-]+) *:=|@?([\w-]+)(?: [^:]*)?:(?!=))/.exec(line)?.slice(1).find(Boolean) ?? []].flat();
   }
@@ -84,7 +84,7 @@ export function defines(line: string, name: string): boolean {
       (/^\s*(?:public|private|protected|internal|static|pub|export)\b[^=(]*[\s>*&]$/.test(before) &&
         /^\s*[(<={;:]/.test(after) &&
         !/:\s*$|\b(?:extends|implements|new) +$/.test(before)) ||
-      (/^\s*(?:async +|get +)?$/.test(before) && /^\([^()]*\)(?:: [^=;]+)? *\{\s*$/.test(after)) ||
+      (/^\s*(?:async +|get +)?$/.test(before) && /^\([^()]*\)(?:: [^=;]+| *)\{\s*$/.test(after)) ||
       (/^\s*$/.test(before) && /^[A-Z][A-Z\d_]+$|^--/.test(name) && /^\s*(?:=(?!=)|:)/.test(after)) ||
       (/^[A-Z][A-Z\d_]+$/.test(name) && /\b(?:env|environ|[gG]etenv|ENV|var)(?:\.|(?:\.get)?[[(]["'])$/.test(before)) ||
       (/(?:^|[\s,}])\.$/.test(before) && /^[^;()=]*\{/.test(after)))

@@ -22,12 +22,12 @@ const OTHER_LANGUAGES = [
 const IN_THE_SENTENCE = anyOf(
   String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
   String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during|entirely|completely|outright)\b|\W*$|[,;)]))`,
-  String.raw`^\W*(?:${REMOVED})\b|\(\W*(?:${REMOVED}|was)\b|(?<!\b(?:is|are|be|gets?) )\b(?:${MOVED}) (?:from|into|out)\b`,
+  String.raw`^\W*(?:${REMOVED})\b|\([^\w(]*(?:${REMOVED}|was)\b|(?<!\b(?:is|are|be|gets?) )\b(?:${MOVED}) (?:from|into|out)\b`,
   String.raw`\b(?:no longer|any ?more|used to (?:be|live|have|hold)|previously|formerly|was called|never existed|non-?existent|got rid of)\b`,
   String.raw`\b(?:does|do|did)(?: not|n't) exist\b|^\W*no\b.*\bexists?\b|(?:\bnot|\bnever|n't) (?:re-?create|re-?add|restore|bring back|reintroduce)\b`,
   ...OTHER_LANGUAGES,
 );
-const LINKING_WORD = String.raw`(?!(?:by|in|via|from|through|into|to|for|of|with|at|and|when)\b)[\w'-]+`;
+const LINKING_WORD = String.raw`(?!(?:by|in|via|from|through|into|to|for|of|with|at|and|when)\b)\w+(?:['-]\w+){0,4}`;
 const JUST_BEFORE = anyOf(
   String.raw`\b(?:${REMOVED}|old|legacy|former|stale|dead|remove|delete|renam\w+|replac\w+|supersedes|(?:removal|deletion|instead|rid) of|removing|deleting|there(?: is|'s| are) no|still (?:shows|says|lists|mentions|references))\b(?:[^\w.;]+(?:${LINKING_WORD}|and)){0,3}[^\w.;]*$`,
   String.raw`(?:\bnot|\bno|(?:\bnot|n't|\bnever) (?:reference|mention|look for))(?: x(?:,| or| and|\/))*\W*$`,
@@ -48,7 +48,7 @@ export const words = (text: string): string =>
     text,
     codeSpans(text).map((span) => ({ ...span, text: 'x' })),
   )
-    .replace(/[\w.-]*\w[/_.][\w/.-]*[\w/]/g, (name) => (name === 'e.g' ? name : 'x'))
+    .replace(/(?<![\w.-])[\w.-]*\w[/_.][\w/.-]*[\w/]/g, (name) => (name === 'e.g' ? name : 'x'))
     .replace(/\*+/g, '')
     .replace(/\s+/g, ' ');
 
@@ -66,7 +66,7 @@ export function isHindsight(doc: Doc, claim: Claim, now: string | undefined): bo
   const isLines = statement.block.kind === 'table' || statement.block.kind === 'code';
   const next = isLines ? undefined : statement.sentences.find((one) => one.from > from);
   const [before, after] = sidesOf(doc, claim);
-  const [oldName, newName] = [textAt(doc, claim), now].map((path) => path?.replace(/.*\/(?=.)/, ''));
+  const [oldName, newName] = [textAt(doc, claim), now].map((path) => path?.replace(/^.*\/(?=.)/, ''));
   const rest = textAt(doc, isLines ? sentence : statement).replace(textAt(doc, claim), '');
   return (
     doc.source.slice(statement.from, from).split('~~').length % 2 === 0 ||

@@ -24,7 +24,7 @@ function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: str
   }
   return (tail) => {
     const bare = tail.replace(/\/$/, '');
-    return shelfOf(bare.replace(/.*\//, '')).filter(
+    return shelfOf(bare.replace(/^.*\//, '')).filter(
       ({ path }) => `/${path}`.endsWith(`/${bare}/`) || `/${path}`.endsWith(`/${tail}`),
     );
   };
@@ -101,7 +101,7 @@ export function pathJudge(
     const base = [top, project?.root ?? top].find((folder) => paths.within(whole, folder));
     if (base !== undefined) return paths.slashed(paths.relative(base, whole)) + (name.endsWith('/') ? '/' : '');
     // People write a file from the top with a leading slash. Without an extension, that is more likely a route.
-    return /^\/.*\/.*\.\w+$/.test(name) ? name.slice(1) : undefined;
+    return /^\/[^/]*\/.*\.\w+$/.test(name) ? name.slice(1) : undefined;
   }
 
   return (doc, name) => {

@@ -26,7 +26,7 @@ const parseLines =
     linesOf(withoutBom(text)).flatMap((line, at) =>
       [
         ...scriptsOnLine(runner, line),
-        ...(/^[^\s#:]*[%$].*:|^-?include |^(?:import|mod)\b/.test(line) ? ['*'] : []),
+        ...(/^[^\s#:%$]*[%$].*:|^-?include |^(?:import|mod)\b/.test(line) ? ['*'] : []),
       ].map((name): Defined[number] => [name, at]),
     );
 

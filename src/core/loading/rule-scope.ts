@@ -18,7 +18,7 @@ function parse(yaml: string): unknown {
   }
 }
 
-const FIELD = /^([A-Za-z_-]+):[ \t]+(.+)$/gm;
+const FIELD = /^([A-Za-z_-]+):[ \t]+((?![ \t]).+)$/gm;
 
 const needsQuotes = (value: string): boolean =>
   /[{}[\]*&#!|>%@`]|: /.test(value) &&

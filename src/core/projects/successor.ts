@@ -30,7 +30,7 @@ function pathsNamedIn({ machine }: Setup, known: KnownStore): string[] {
       const name = source
         .slice(from + 1, to - 1)
         .replaceAll('\\', '/')
-        .replace(/^\.\/|(?<=\.\w+):.*$/g, '');
+        .replace(/^\.\/|(?<=\.\w{1,20}):.*/g, '');
       return name.slice(old.find((root) => name.startsWith(root))?.length);
     }),
   );

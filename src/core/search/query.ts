@@ -55,7 +55,7 @@ export function parseQuery(text: string): Query {
   const terms: Term[] = [];
   const loose: Term[] = [];
   for (const [, key, phrase, word = ''] of text.slice(0, 1000).matchAll(/(?:(type|project):)?(?:"([^"]*)"?|(\S*))/g)) {
-    const bare = word.replace(/^[`'(]+|[`')?!,。？]+$|(?<=\w)\.$|\(\)?$/g, '') || word;
+    const bare = word.replace(/^[`'(]+|[`')?!,。？]{1,9}$|(?<=\w)\.$|\(\)?$/g, '') || word;
     if (key) filters[key as keyof typeof filters].push(...[fold(phrase ?? word)].filter(Boolean));
     else if (phrase) for (const list of [terms, loose]) list.push({ needle: fold(phrase), whole: fold(phrase) });
     else if (bare) {

@@ -19,20 +19,20 @@ export const MAY_HOLD_PASSWORD = new RegExp(`${NAME}|sshpass|mysql|curl`, 'i');
 /** A real one mixes letters and digits. A name, a path, a version or a placeholder reads as words. */
 function looksReal(value: string): boolean {
   const isWords =
-    /^(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+)(?:[-_./:=]+(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+[a-z]?))+$|^[a-z]+\d{0,4}$|^(?:[A-Z]?[a-z]{2,}\d{0,3}\.?){2,}(?:[A-Z]\d{1,2})?$/.test(
+    /^(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+)(?:[-_./:=]+(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+[a-z]?))+$|^[a-z]+\d{0,4}$|^(?:[A-Z]?[a-z]{2,}(?![a-z])\d{0,3}\.?){2,}(?:[A-Z]\d{1,2})?$/.test(
       value,
     );
   return (
     /\d/.test(value) &&
     /[a-z]/i.test(value) &&
     !isWords &&
-    !/^[$%*./~]|^[a-z]:\/|\/.*\.[a-z]{2,5}$|example|xxx|changeme|your|dummy|fake|test|1234|\.\.\./i.test(value)
+    !/^[$%*./~]|^[a-z]:\/|\/[^/]*\.[a-z]{2,5}$|example|xxx|changeme|your|dummy|fake|test|1234|\.\.\./i.test(value)
   );
 }
 
 export const findPasswords = (text: string): Span[] =>
   FORMS.flatMap((form) => [...text.matchAll(form)]).flatMap(({ indices, groups }) => {
     const [from = 0] = indices?.groups?.value ?? [];
-    const value = groups?.value?.replace(/[.:*]+$/, '') ?? '';
+    const value = groups?.value?.replace(/[.:*]{1,9}$/, '') ?? '';
     return looksReal(value) && !groups?.value?.endsWith('...') ? [{ from, to: from + value.length }] : [];
   });

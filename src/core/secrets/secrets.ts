@@ -68,7 +68,7 @@ export function findSecrets(text: string): Secret[] {
   if (!isSuspect && !MAY_HOLD_PASSWORD.test(text)) return [];
   const found: Secret[] = [];
   for (const rule of rules.filter(({ meta }) => isSuspect && !UNUSED.test(meta.id))) {
-    const name = rule.meta.id.replace(/.*rule-/, '');
+    const name = rule.meta.id.replace(/^.*rule-/, '');
     const context = {
       createTranslator: () => (id: string, data: Report['message']['data']) => ({ id, data }),
       report(report: Report): void {

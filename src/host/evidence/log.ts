@@ -69,7 +69,7 @@ function removedLines(
     if (line.startsWith('\x01')) commit = commitOf(line);
     else if (line.startsWith('diff ') || line.startsWith('@@')) inHeader = line.startsWith('diff ');
     else if (inHeader && commit && line.startsWith('--- ')) {
-      removal = { commit, path: line.replace(/^--- "?a\/|["\t]+$/g, '') };
+      removal = { commit, path: line.replace(/^--- "?a\/|"?\t?$/g, '') };
     } else if (!inHeader && removal && line.startsWith('-') && line.length < 2000) return take(line.slice(1), removal);
     return undefined;
   });
