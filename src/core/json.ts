@@ -49,3 +49,21 @@ export function withValue(source: string, path: JsonPath, value: unknown): strin
     .reduceRight((inner: unknown, key) => (typeof key === 'string' ? { [key]: inner } : [inner]), value);
   return bomOf(source) + splice(text, [addition(text, parent, path[depth] ?? 0, nested)]);
 }
+
+function nodeIn(source: string, path: JsonPath): Node | undefined {
+  // A space in place of the BOM keeps the offsets.
+  const root = parseTree(' '.repeat(bomOf(source).length) + withoutBom(source));
+  return root && findNodeAtLocation(root, [...path]);
+}
+
+/** A value as it is written. */
+export function textAt(source: string, path: JsonPath): string | undefined {
+  const node = nodeIn(source, path);
+  return node && source.slice(node.offset, endOf(node));
+}
+
+/** JSON with a value that it has written another way. */
+export function withTextAt(source: string, path: JsonPath, text: string): string {
+  const node = nodeIn(source, path);
+  return node ? splice(source, [{ from: node.offset, to: endOf(node), text }]) : source;
+}

@@ -23,9 +23,15 @@ test.for([
   '{"hooks":{"Stop":[]}}',
   '{\n  "hooks": {}\n}\n',
   '{"hooks":{"SessionEnd":[]}}',
+  '{"hooks":{"SessionEnd":[ ],"SubagentStop":[\r\n\t]}}',
+  '\uFEFF{ "hooks": { }, "model": "x" }',
+  '{ }\r\n',
+  '\uFEFF{\n}',
+  '',
+  undefined,
   '{"hooks":{"SessionEnd":[{"hooks":[{"type":"command","command":"memory-lens snapshot --hook && backup"}]}]}}',
 ])('set-up keeps every byte of %j, is the same twice, and its removal gives them back', async (settings) => {
-  const w = world({ [SETTINGS]: settings });
+  const w = world(settings === undefined ? { '~/.claude': null } : { [SETTINGS]: settings });
   const before = w.files();
   await setUp(w);
   expect(problemWithSettings(w.read(SETTINGS))).toBeUndefined();
@@ -48,6 +54,38 @@ test.for([{ '~/.claude/skills': null }, { '~/.claude/skills/recall/notes.txt': '
     expect(w.files()).toEqual(before);
   },
 );
+
+test('a settings file that set-up made stays once the user has added to it', async () => {
+  const w = world();
+  await setUp(w);
+  w.write({ [SETTINGS]: w.read(SETTINGS).replace('{', '{\n  "model": "x",') });
+  await w.apply(planRemoveHandoff);
+  expect(w.read(SETTINGS)).toBe('{\n  "model": "x"\n}\n');
+});
+
+test('what version 0.4.0 found empty, which it kept only by name, stays', async () => {
+  const w = world({ [SETTINGS]: '{"hooks":{"SessionEnd":[]}}', '~/.claude/skills': null });
+  const before = w.files();
+  await setUp(w);
+  w.write({ '/state/bin/found-empty': 'SessionEnd\nskills\n' });
+  await w.apply(planRemoveHandoff);
+  expect(w.files()).toEqual(before);
+});
+
+test('a skill that the user has edited is named before it is removed or replaced', async () => {
+  const w = world();
+  const [edited, saved] = ['pause-work', 'recall'].map((name) => `~/.claude/skills/${name}/SKILL.md`);
+  await setUp(w);
+  w.write({ [edited]: `${w.read(edited)}\nName the ticket.\n`, [saved]: w.read(saved).replaceAll('\n', '\r\n') });
+  const before = w.files();
+  expect((await w.apply(planRemoveHandoff)).questions).toEqual([
+    `You have edited ${edited}, and this deletes it with your changes.`,
+  ]);
+  expect((await setUp(w)).questions).toEqual([`You have edited ${edited}, and this replaces your changes.`]);
+  expect(w.files()).toEqual(before);
+  await w.apply(planRemoveHandoff, { yes: true });
+  expect(w.look().skills).toEqual([]);
+});
 
 test("a skill of the user's own stays, and what keeps the hooks from running is named", async () => {
   const w = world({ '~/.claude/skills/recall/SKILL.md': 'mine', [SETTINGS]: '{"disableAllHooks":true}' });

@@ -10,19 +10,20 @@ import {
   type Content,
   type Plan,
 } from '../plan/plan';
+import { contentAsText } from '../plan/diff';
 import { reviewed } from '../plan/validate';
 import { settingsChanges, settingsPath } from '../edits/settings-file';
 import { skillPath } from '../edits/skill';
-import { exists, readText } from '../files';
+import { exists } from '../files';
 import { offFile } from '../history/records';
 import type { JsonPath } from '../json';
 import { strongest } from '../loading/settings';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import type { Snapshot } from '../snapshot';
+import { withLf, withoutBom } from '../text';
+import { asFound, EVENTS, findEmpty, foundEmptyText, readFoundEmpty, type FoundEmpty } from './found-empty';
 import { launcherFor, MARK, shellWord, skillsFor } from './texts';
-
-const EVENTS = ['SessionEnd', 'SubagentStop'] as const;
 
 const groups = v.optional(
   v.array(v.looseObject({ hooks: v.optional(v.array(v.looseObject({ command: v.optional(v.unknown()) })), []) })),
@@ -60,13 +61,22 @@ function hooksOf(setup: Setup): v.InferOutput<typeof hooksSchema> {
   );
 }
 
-/** Which of the `hooks` key, its lists and the skills folder are there and hold nothing. */
-function emptyPlaces(setup: Setup): string[] {
-  const [hooks, folder] = [writtenHooks(setup), skillsFolder(setup)];
-  const skills = exists(setup.machine, folder) && setup.machine.disk.list(folder);
-  return Object.entries({ ...(hooks ?? {}), hooks, skills }).flatMap(([name, held]) =>
-    held && Object.keys(held).length === 0 ? name : [],
-  );
+const HOOK_ARGUMENTS = ' snapshot --hook || true';
+
+const commandOf = (machine: Machine): string => shellWord(machine.paths.slashed(handoffFiles(machine).launcher));
+
+/** Our skills that the user has edited since set-up wrote them, which may have been with another state folder. */
+function editedSkills(setup: Setup): string[] {
+  const hooks = hooksOf(setup);
+  const installed = EVENTS.flatMap((event) => hooks[event].flatMap((group) => group.hooks.filter(isOurs)));
+  const commands = installed.map(({ command }) => String(command).slice(0, -HOOK_ARGUMENTS.length));
+  const written = [commandOf(setup.machine), ...commands].flatMap(skillsFor).map(([, text]) => text);
+  return skillsFor('')
+    .map(([name]) => skillPath(setup, setup.configDir, name))
+    .filter((path) => {
+      const text = fileToEdit(setup, path)?.text;
+      return text?.includes(MARK) && !written.includes(withLf(withoutBom(text)));
+    });
 }
 
 const ownFile = ({ machine }: Setup, path: string, after: Content): Change => ({
@@ -100,7 +110,7 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
   const { setup } = snapshot;
   const { machine, label, configDir } = setup;
   const files = handoffFiles(machine);
-  const command = shellWord(machine.paths.slashed(files.launcher));
+  const command = commandOf(machine);
   const skills = skillsFor(command).map(([name, text]) => {
     const path = skillPath(setup, configDir, name);
     const file = fileToEdit(setup, path);
@@ -114,7 +124,7 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
     // Claude Code waits for a hook unless it is asynchronous, which at a session's end it can't be.
     const hook = {
       type: 'command',
-      command: `${command} snapshot --hook || true`,
+      command: command + HOOK_ARGUMENTS,
       ...(event === 'SubagentStop' && { async: true }),
     };
     const group = hooks[event].findIndex((one) => one.hooks.some(isOurs));
@@ -129,9 +139,13 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
     machine.paths.slashed(node),
     machine.paths.slashed(machine.disk.realPath(machine.stateDir)),
   );
-  const empty = emptyPlaces(setup).filter((name) => ['hooks', 'skills', ...EVENTS].includes(name));
+  const settings = fileToEdit(setup, settingsPath(setup, 'user'))?.text;
+  const empty = new Map([
+    ...readFoundEmpty(machine, files.foundEmpty),
+    ...findEmpty(machine, settings, skillsFolder(setup)),
+  ]);
   const changes = [
-    ...(empty.length > 0 ? [ownFile(setup, files.foundEmpty, textContent(`${empty.join('\n')}\n`))] : []),
+    ...(empty.size > 0 ? [ownFile(setup, files.foundEmpty, textContent(foundEmptyText(empty)))] : []),
     ownFile(setup, files.script, { kind: 'file', bytes: script }),
     ownFile(setup, files.launcher, textContent(launcher)),
     ...skills.flatMap(({ change }) => change ?? []),
@@ -140,6 +154,7 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
   const foreign = skills.flatMap(({ path, change }) =>
     change ? [] : `${label(path)} is your own, and stays as it is.`,
   );
+  const edited = editedSkills(setup).map((path) => `You have edited ${label(path)}, and this replaces your changes.`);
   const wording = {
     title: 'Set up handoff',
     summary: 'Handoff is set up. In a new Claude Code session, run /pause-work before you stop.',
@@ -147,18 +162,14 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
   };
   return reviewed(
     snapshot,
-    { ...wording, changes, questions: [...foreign, ...obstacles(setup)] },
+    { ...wording, changes, questions: [...foreign, ...edited, ...obstacles(setup)] },
     [],
     changes.map(({ path }) => path),
   );
 }
 
-/** Removes what set-up added, with any key or folder of its making that this leaves empty. Handoffs and history stay. */
-export function planRemoveHandoff(snapshot: Snapshot): Plan {
-  const { setup } = snapshot;
-  const { machine, configDir } = setup;
-  const files = handoffFiles(machine);
-  const foundEmpty = readText(machine, files.foundEmpty)?.split('\n') ?? [];
+/** Takes our hooks out of the settings, and with them any key, or the file, that set-up made and that is left empty. */
+function withoutHooks(setup: Setup, foundEmpty: FoundEmpty): Change[] {
   const hooks = hooksOf(setup);
   const keys = EVENTS.flatMap((event): JsonPath[] => {
     const own = hooks[event].flatMap((group, at): JsonPath[] =>
@@ -167,27 +178,42 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
         : group.hooks.flatMap((hook, inner) => (isOurs(hook) ? [['hooks', event, at, 'hooks', inner]] : [])),
     );
     const isAll = own.length > 0 && own.length === hooks[event].length && own.every((key) => key.length === 3);
-    return isAll && !foundEmpty.includes(event) ? [['hooks', event]] : own.reverse();
+    return isAll && !foundEmpty.has(event) ? [['hooks', event]] : own.reverse();
   });
   const written = Object.keys(writtenHooks(setup) ?? {});
   const isAll = keys.length === written.length && keys.every((key) => key.length === 2);
-  const edits = (isAll && keys.length > 0 && !foundEmpty.includes('hooks') ? [['hooks']] : keys).map(
+  const edits = (isAll && keys.length > 0 && !foundEmpty.has('hooks') ? [['hooks']] : keys).map(
     (key) => [key, undefined] as const,
   );
+  if (edits.length === 0) return [];
+  return settingsChanges(setup, settingsPath(setup, 'user'), edits).map((change) => {
+    const text = asFound(contentAsText(change.after), foundEmpty);
+    return { ...change, after: text === undefined ? ABSENT : textContent(text) };
+  });
+}
+
+/** Removes what set-up added, with any folder of its making that this leaves empty. Handoffs and history stay. */
+export function planRemoveHandoff(snapshot: Snapshot): Plan {
+  const { setup } = snapshot;
+  const { machine, configDir, label } = setup;
+  const files = handoffFiles(machine);
+  const foundEmpty = readFoundEmpty(machine, files.foundEmpty);
   const skillFiles = skillsFor('').map(([name]) => skillPath(setup, configDir, name));
   const skills = skillFiles.flatMap((path): Change[] => {
     const file = fileToEdit(setup, path);
     return file?.text.includes(MARK) ? [{ ...rewrite(setup, path, 'source', file, ''), after: ABSENT }] : [];
   });
   const changes = [
-    ...(edits.length > 0 ? settingsChanges(setup, settingsPath(setup, 'user'), edits) : []),
+    ...withoutHooks(setup, foundEmpty),
     ...skills,
     ...Object.values(files).map((path) => ownFile(setup, path, ABSENT)),
   ];
   const wording = {
     title: 'Remove handoff',
     summary: 'Removed the handoff skills and hooks. Handoffs and history stay.',
-    questions: [],
+    questions: editedSkills(setup).map(
+      (path) => `You have edited ${label(path)}, and this deletes it with your changes.`,
+    ),
     remarks: [],
   };
   const plan = reviewed(
@@ -198,5 +224,5 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
   );
   if (plan.changes.length === 0) throw new Refusal('Handoff is not set up.');
   const folders = skillFiles.map((path) => machine.paths.dirname(path));
-  return { ...plan, vacates: foundEmpty.includes('skills') ? folders : [skillsFolder(setup), ...folders] };
+  return { ...plan, vacates: foundEmpty.has('skills') ? folders : [skillsFolder(setup), ...folders] };
 }
