@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { planImport } from '../../src/core/edits/whole-store';
-import { isTaken, packStore, redacted, withSecrets } from '../../src/core/projects/vault';
+import { isTaken, leftOut, packStore, redacted, withSecrets } from '../../src/core/projects/vault';
 import { listEntries } from '../../src/core/stores/entries';
 import { unzipped, zipped } from '../../src/host/zip';
 import { readFiles } from '../support/files';
@@ -58,6 +58,27 @@ test('importing into a store with the same names loses no word, and a second tim
     },
     25,
   );
+});
+
+test('the files of a store that an export leaves out are named', () => {
+  const w = world({
+    'M/a.md': 'x',
+    'M/.draft.md': 'x',
+    'M/data.json': '{}',
+    'M/plans/b.md': 'x',
+    'M/plans/chart.png': 'x',
+    'M/scripts/one.sh': 'x',
+    'M/scripts/two.sh': 'x',
+    'M/shared': { link: '..' },
+  });
+  const { setup, stores } = w.look();
+  expect(leftOut(setup, stores[0].store, pack(w))).toEqual([
+    '.draft.md',
+    'data.json',
+    'plans/chart.png',
+    'scripts/',
+    'shared',
+  ]);
 });
 
 test('secrets are named, and can be left out', () => {

@@ -1,7 +1,7 @@
 // A store as the files of a zip, and back. Unpacked, it opens as an Obsidian vault.
 import { Refusal } from '../plan/plan';
 import type { Packed } from '../edits/whole-store';
-import { decode, encode, readBytes, withText } from '../files';
+import { decode, encode, listSorted, readBytes, withText } from '../files';
 import { INDEX_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { pagesIn } from '../pages';
@@ -54,6 +54,19 @@ export function packStore({ machine, label }: Setup, store: Store): Packed[] {
         : [];
     });
   return [...files, ...notes];
+}
+
+/** What a store's folder holds beside `files`. A folder that has none of them is named whole. */
+export function leftOut({ machine }: Setup, store: Store, files: readonly Packed[]): string[] {
+  const names = files.map(({ name }) => name);
+  const packed = new Set(names);
+  const below = (prefix: string): string[] =>
+    listSorted(machine, machine.paths.join(store.dir, prefix)).flatMap((item) => {
+      const name = prefix + item.name;
+      if (item.kind !== 'folder') return packed.has(name) ? [] : name;
+      return names.some((one) => one.startsWith(`${name}/`)) ? below(`${name}/`) : `${name}/`;
+    });
+  return below('');
 }
 
 export const withSecrets = (files: readonly Packed[]): string[] =>

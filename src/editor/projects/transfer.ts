@@ -5,7 +5,7 @@ import { storeAt } from '../../core/edits/entry-ref';
 import { slugOf } from '../../core/edits/new-topic';
 import { Refusal } from '../../core/plan/plan';
 import { planImport } from '../../core/edits/whole-store';
-import { packStore, redacted, withSecrets } from '../../core/projects/vault';
+import { leftOut, packStore, redacted, withSecrets } from '../../core/projects/vault';
 import { storeIn, storeName, type Snapshot } from '../../core/snapshot';
 import { count, listed } from '../../core/words';
 import { writePrivate } from '../../host/writing/site';
@@ -52,8 +52,10 @@ async function exportStore(model: Model, dir: string): Promise<void> {
   if (!target) return;
   if (target.scheme !== 'file') throw new Refusal('Choose a place on the machine that has the store.');
   writePrivate(siteOf(model), target.fsPath, await zipped(files));
+  const others = leftOut(snapshot.setup, store, files);
+  const remark = others.length > 0 ? ` Only memories are exported, so not ${listed(others, 10)}.` : '';
   void window.showInformationMessage(
-    forNotice(`Exported ${count(store.topics.size, 'topic')} to ${label(target.fsPath)}.`),
+    forNotice(`Exported ${count(store.topics.size, 'topic')} to ${label(target.fsPath)}.${remark}`),
   );
 }
 
