@@ -1,6 +1,7 @@
 // Finds texts that say nearly the same, by the words that they share.
 import { LIST_MARKER } from './markdown/outline';
 import { numberOf } from './text';
+import { differInOrder } from './word-order';
 
 export interface Words {
   readonly text: string;
@@ -129,7 +130,7 @@ export function alikePairs<T extends { readonly print: Print }>(
 export function differenceOf({
   first,
   second,
-}: Pair<Omit<Words, 'words'>>): 'negation' | 'numbers' | 'tools' | undefined {
+}: Omit<Pair<Omit<Words, 'words'>>, 'shared'>): 'negation' | 'numbers' | 'tools' | undefined {
   const differ = (key: 'numbers' | 'tools'): boolean => first[key].join() !== second[key].join();
   return differ('tools')
     ? 'tools'
@@ -138,4 +139,11 @@ export function differenceOf({
       : first.negations === second.negations
         ? undefined
         : 'negation';
+}
+
+/** Whether two texts with like words also have the same negations, numbers and tools, and their words in the same roles. */
+export function agree(first: Omit<Words, 'words'>, second: Omit<Words, 'words'>): boolean {
+  if (first.text === second.text) return true;
+  const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(NEGATION, ' not ');
+  return !differenceOf({ first, second }) && !differInOrder(plain(first.text), plain(second.text));
 }

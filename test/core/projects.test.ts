@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { archiveEntries, archiveFiles } from '../../src/core/archive/entries';
 import { planRestore } from '../../src/core/archive/restore';
-import { planPromote } from '../../src/core/edits/promote';
 import { planPruneAll } from '../../src/core/edits/prune-text';
 import { excerptOf } from '../../src/core/edits/excerpt';
 import { planAdopt, planArchiveStores } from '../../src/core/edits/whole-store';
@@ -10,6 +9,7 @@ import { projectName } from '../../src/core/loading/project';
 import { readSetup } from '../../src/core/loading/setup';
 import { catalogOf } from '../../src/core/projects/catalog';
 import { lessonsIn } from '../../src/core/projects/lessons';
+import { fullerCopies, planPromoteLesson, sharedText } from '../../src/core/projects/promote-lesson';
 import { predecessorsOf } from '../../src/core/projects/successor';
 import { fillShelves, itemsOn } from '../../src/core/search/library';
 import { gitFolder } from '../support/files';
@@ -167,12 +167,27 @@ test.for([
     ['2 of the 3 paths that it names are here'],
   ],
   ['~/shop/.claude/worktrees/w', 'x', ['a worktree of this project']],
-  ['~/other', '`src/index.ts` `package.json` `src/pay.ts`', undefined],
+  ['~/other', '`src/pay.ts`', ['1 of the 1 path that it names is here', 'same parent folder']],
+  ['~/old/other', '`src/index.ts` `package.json` `src/pay.ts`', undefined],
+  ['~/other', 'x', undefined],
 ])('the store of %s with %j has the evidence %j', ([folder, text, evidence]) => {
   const w = world({ 'src/pay.ts': '', 'src/index.ts': '', 'lib/tax.ts': '', 'package.json': '', '~/old/x': '' });
+  w.write({ 'M/MEMORY.md': '- A note of its own\n' });
   other(w, folder, { 'a.md': text });
   const { setup } = w.look();
   expect(predecessorsOf(setup, catalogOf(setup))[0]?.evidence).toEqual(evidence);
+});
+
+test('a project with no memory is pointed to each stranded store that its paths do not rule out', () => {
+  const w = world({ 'src/pay.ts': '', '~/old/x': '' });
+  other(w, '~/no-paths', { 'a.md': 'x' });
+  other(w, '~/old/one-path', { 'a.md': '`src/pay.ts`' });
+  other(w, '~/other-paths', { 'a.md': '`src/a.ts` `src/b.ts`' });
+  const found = () =>
+    predecessorsOf(w.look().setup, catalogOf(w.look().setup)).map(({ store, isLikely }) => `${store.name} ${isLikely}`);
+  expect(found().sort()).toEqual(['no-paths false', 'one-path false']);
+  other(w, '~/old/shop', { 'a.md': 'x' });
+  expect(found()).toEqual(['shop true']);
 });
 
 test('adopting merges files and lines, overwrites nothing, leaves transcripts, and is undone exactly', async () => {
@@ -315,27 +330,102 @@ describe('the archive', () => {
   });
 });
 
-test('a lesson that three projects have goes to the global instructions in one step', async () => {
-  const w = world({
-    'M/MEMORY.md': '- [Commits](a.md)\n',
-    'M/a.md': topic('a', 'Never add a co-author line to commit messages.'),
+describe('a fact that several projects have', () => {
+  const FACT = 'Never add a co-author line to commit messages.';
+  function lessonsOf(w) {
+    const [snapshot, shelves] = [withGuests(w), new Map()];
+    Array.from(fillShelves(snapshot, catalogOf(snapshot.setup), shelves));
+    return lessonsIn(itemsOn(shelves));
+  }
+  function requestFor(w) {
+    const [ref, ...copies] = lessonsOf(w)[0].map((copy) => copy.ref);
+    return { ref, copies, to: { kind: 'global' }, text: sharedText(withGuests(w), ref, copies) };
+  }
+  const promote = (w, request) => w.apply(() => planPromoteLesson(withGuests(w), request, []));
+
+  test('goes to the global instructions in one step', async () => {
+    const w = world({ 'M/MEMORY.md': '- [Commits](a.md)\n', 'M/a.md': topic('a', FACT) });
+    other(w, '~/x', {
+      'MEMORY.md': '- Never add co-author lines to git commit messages\n- The port is 3000 in local development\n',
+    });
+    other(w, '~/y', {
+      'b.md': topic('b', "Don't add a co-author line\r\nto commit messages."),
+      'port.md': 'The port is 8080 in local development',
+    });
+    other(w, '~/z', { 'c.md': 'Always add a co-author line to commit messages.' });
+    const [before, [lesson, ...rest]] = [w.files(), lessonsOf(w)];
+    expect([lesson.map(({ project }) => project).sort(), rest]).toEqual([['shop', 'x', 'y'], []]);
+    const { plan } = await promote(w, requestFor(w));
+    expect(plan.summary).toMatch(/to ~\/.claude\/CLAUDE.md\. Pruned 2 copies\.$/);
+    expect(JSON.stringify(w.files()).match(/(?:Never|Don't) add/g)).toHaveLength(1);
+    await w.undo();
+    expect(w.files()).toEqual(before);
   });
-  other(w, '~/x', {
-    'MEMORY.md': '- Never add co-author lines to git commit messages\n- The port is 3000 in local development\n',
+
+  const RULE = 'Sign every release tag.';
+  const withRule = {
+    'a paragraph': { 'a.md': topic('a', `${FACT}\n\n${RULE}`) },
+    'an item': { 'a.md': topic('a', `${FACT}\n\n- ${RULE}`) },
+    'its description': { 'a.md': topic('a', FACT, { description: RULE }) },
+    'its hook': { 'a.md': topic('a', FACT), 'MEMORY.md': `- [A](a.md) — ${RULE}\n` },
+  };
+  test.for(Object.keys(withRule).flatMap((where) => ['shop', 'x', 'y'].map((project) => [where, project])))(
+    'a copy that adds a rule in %s is shown and stays, in %s',
+    async ([where, project]) => {
+      const w = world();
+      const stores = ['shop', 'x', 'y'].map((name) =>
+        other(w, `~/${name}`, name === project ? withRule[where] : { 'a.md': topic('a', FACT) }),
+      );
+      const request = requestFor(w);
+      expect(fullerCopies(withGuests(w), request).map(({ extra }) => extra)).toEqual([RULE]);
+      await promote(w, request);
+      expect(w.read('~/.claude/CLAUDE.md')).toMatch(/\n- Never add a co-author line to commit messages\.\n$/);
+      expect(stores.flatMap((store) => w.read(`${store}/a.md`) ?? [])).toEqual([withRule[where]['a.md']]);
+    },
+  );
+
+  test('what every copy adds is promoted with it', async () => {
+    const w = world();
+    for (const name of ['x', 'y']) other(w, `~/${name}`, { 'a.md': topic('a', `${FACT}\n\n**Why:** it is noise.`) });
+    await promote(w, requestFor(w));
+    expect(w.read('~/.claude/CLAUDE.md')).toContain('**Why:** it is noise.');
+    expect(catalogOf(w.look().setup)).toEqual([]);
   });
-  other(w, '~/y', {
-    'b.md': topic('b', "Don't add a co-author line to commit messages.\n\n**Why:** noise."),
-    'port.md': 'The port is 8080 in local development',
+
+  test('a copy that says more is archived if the user gives it up, unless it has gained text since', async () => {
+    const w = world({ 'M/a.md': topic('a', FACT) });
+    const file = `${other(w, '~/x', withRule['a paragraph'])}/a.md`;
+    const request = requestFor(w);
+    const givenUp = fullerCopies(withGuests(w), request);
+    await promote(w, { ...request, givenUp });
+    expect(w.read(file)).toBeUndefined();
+    await w.undo();
+    w.write({ [file]: `${w.read(file)}\nSquash before merging.\n` });
+    const { plan } = await promote(w, { ...request, givenUp });
+    expect([w.read(file), plan.remarks]).toEqual([expect.stringContaining('Squash'), ['Kept 1 copy that says more.']]);
   });
-  other(w, '~/z', { 'c.md': 'Always add a co-author line to commit messages.' });
-  const [snapshot, shelves, before] = [withGuests(w), new Map(), w.files()];
-  Array.from(fillShelves(snapshot, catalogOf(snapshot.setup), shelves));
-  const [lesson, ...rest] = lessonsIn(itemsOn(shelves));
-  expect([lesson.map(({ project }) => project).sort(), rest]).toEqual([['shop', 'x', 'y'], []]);
-  const [ref, ...copies] = lesson.map((copy) => copy.ref);
-  const { plan } = await w.apply(() => planPromote(withGuests(w), { ref, copies, to: { kind: 'global' } }, []));
-  expect(plan.summary).toMatch(/to ~\/.claude\/CLAUDE.md\. Pruned 2 copies\.$/);
-  expect(JSON.stringify(w.files()).match(/(?:Never|Don't) add/g)).toHaveLength(1);
-  await w.undo();
-  expect(w.files()).toEqual(before);
+
+  test.for([
+    ['Prefer composition over inheritance', 'Prefer inheritance over composition', 0],
+    ['Copy the data from staging to production', 'Copy the data from production to staging', 0],
+    ['Run the linter before the unit tests', 'Run the unit tests before the linter', 0],
+    ['Use named exports, not default ones', 'Use default exports, not named ones', 0],
+    ['Use fixtures in tests, not mocks', 'Do not use fixtures in tests, use mocks', 0],
+    ['Always commit lockfiles. Never commit bundles.', 'Never commit lockfiles. Always commit bundles.', 0],
+    ['設計では継承より合成を優先する', '設計では合成より継承を優先する', 0],
+    ['Run the linter before committing code', 'Before committing code, run the linter', 1],
+    ['Check links and images in every review', 'Check images and links in every review', 1],
+    ['When committing, never add a co-author line', "Don't add a co-author line when committing", 1],
+  ])('%j and %j make %i lessons', ([one, another, lessons]) => {
+    const w = world({ 'M/a.md': one });
+    other(w, '~/x', { 'a.md': another });
+    expect(lessonsOf(w)).toHaveLength(lessons);
+  });
+
+  test('two topics with one description and different bodies are two facts', () => {
+    const description = 'How the integration tests reach the database';
+    const w = world({ 'M/a.md': topic('a', 'Start a real one in a container.', { description }) });
+    other(w, '~/x', { 'a.md': topic('a', 'Mock every query, since the schema is private.', { description }) });
+    expect(lessonsOf(w)).toEqual([]);
+  });
 });

@@ -1,4 +1,4 @@
-import { differenceOf } from '../alike';
+import { agree } from '../alike';
 import { textAt } from '../claims/documents';
 import { at, type Check, type Report } from './finding';
 import { isLead, pairsOf, type Saying } from './likeness';
@@ -68,7 +68,7 @@ export const duplicate: Check = (material) => {
     const [copy, original] = copyFirst(pair.first, pair.second);
     const [shorter, longer] = copy.words.size <= original.words.size ? [copy, original] : [original, copy];
     const isSame =
-      !differenceOf(pair) &&
+      agree(pair.first, pair.second) &&
       pair.shared / shorter.words.size >= MIN_COVERED &&
       [...new Set(codeIn(shorter))].every((code) => longer.text.includes(code));
     const isDetail = original.doc.kind === 'instruction' && material.keptAsDetail.has(copy.doc.path);

@@ -1,5 +1,5 @@
 // The same fact in the stores of several projects.
-import { alikePairs, differenceOf, printOf, wordsOf } from '../alike';
+import { agree, alikePairs, printOf, wordsOf } from '../alike';
 import type { EntryRef } from '../edits/entry-ref';
 import type { Item } from '../search/items';
 import type { Place } from '../text';
@@ -19,15 +19,14 @@ interface Copy extends Place {
 /** Its copies, of which the first says the most. */
 export type Lesson = readonly Copy[];
 
-/** Those that most projects have come first. A topic counts by its first paragraph and by its description. */
+/** Those that most projects have come first. */
 export function lessonsIn(items: readonly Item[]): Lesson[] {
-  const sayings = items.flatMap((item) =>
-    item.facts
-      .map((fact) => wordsOf(fact))
-      .flatMap(({ words, ...rest }) => (words.size >= MIN_WORDS ? [{ ...rest, item, print: printOf({ words }) }] : [])),
-  );
-  const pairs = alikePairs(sayings, MIN_LIKENESS, (a, b) => a.item.store !== b.item.store).filter(
-    (pair) => !differenceOf(pair),
+  const sayings = items.flatMap((item) => {
+    const { words, ...rest } = wordsOf(item.fact ?? '');
+    return words.size >= MIN_WORDS ? { ...rest, item, print: printOf({ words }) } : [];
+  });
+  const pairs = alikePairs(sayings, MIN_LIKENESS, (a, b) => a.item.store !== b.item.store).filter(({ first, second }) =>
+    agree(first, second),
   );
 
   // Each copy is like the first of its lesson, so that a chain of small differences can't join two facts.
@@ -37,12 +36,9 @@ export function lessonsIn(items: readonly Item[]): Lesson[] {
     firstOf.set(first.item, first.item).set(second.item, first.item);
   }
   const lessons = new Map<Item, Copy[]>();
-  for (const [{ ref, store = '', project, title, path, line, facts }, first] of firstOf) {
+  for (const [{ ref, store = '', project, title, path, line, fact = '' }, first] of firstOf) {
     if (ref) {
-      lessons.set(first, [
-        ...(lessons.get(first) ?? []),
-        { ref, store, project, title, path, line, text: facts[0] ?? '' },
-      ]);
+      lessons.set(first, [...(lessons.get(first) ?? []), { ref, store, project, title, path, line, text: fact }]);
     }
   }
   return [...lessons.values()]

@@ -1,5 +1,5 @@
-import { exists } from '../files';
-import { projectName } from '../loading/project';
+import { exists, markdownFiles } from '../files';
+import { projectName, type Project } from '../loading/project';
 import type { Setup } from '../loading/setup';
 import { codeSpans } from '../markdown/links';
 import { pagesIn } from '../pages';
@@ -7,9 +7,11 @@ import { count, listed } from '../words';
 import { isStranded, type KnownStore } from './catalog';
 import { readKnownStore } from './open-store';
 
-/** A stranded store that the open project seems to have left behind. */
+/** A stranded store that the open project may have left behind. */
 export interface Predecessor {
   readonly store: KnownStore;
+  /** If not, all that speaks for it may be that this project has no memory. */
+  readonly isLikely: boolean;
   /** A few words each. */
   readonly evidence: readonly string[];
   /** Some of the paths that its memories name and this project has. */
@@ -39,41 +41,44 @@ function pathsNamedIn({ machine }: Setup, known: KnownStore): string[] {
   );
 }
 
+function judged(setup: Setup, project: Project, store: KnownStore): Predecessor[] {
+  const { machine } = setup;
+  const { paths, disk } = machine;
+  const folderName = paths.basename(project.root);
+  const isInside =
+    store.projects.some((path) => paths.within(disk.realPath(path), project.root)) &&
+    !paths.same(project.root, machine.home);
+  // A folder that is still there has its own successor.
+  if (store.standing === 'superseded' && !isInside) return [];
+  const hasName =
+    store.standing === 'unknown'
+      ? /[A-Za-z\d]/.test(folderName) && store.name.endsWith(projectName(`/${folderName}`))
+      : store.projects.some((path) => paths.same(paths.basename(path), folderName));
+  const wasBeside = store.projects.some((path) => paths.same(paths.dirname(path), paths.dirname(project.root)));
+
+  const named = pathsNamedIn(setup, store);
+  const here = named.filter((name) => exists(machine, paths.join(project.checkout ?? project.cwd, name)));
+  const hasShare = here.length >= named.length * MIN_SHARE;
+  const isLikely = isInside || hasName || (hasShare && here.length >= (wasBeside ? 1 : MIN_PATHS));
+  const isRuledOut = store.standing === 'worktree' || (here.length === 0 && named.length >= MIN_PATHS);
+  const evidence = [
+    isInside && `${store.standing === 'worktree' ? 'a worktree' : 'a folder'} of this project`,
+    hasName && 'same folder name',
+    named.length > 0 &&
+      `${here.length} of the ${count(named.length, 'path')} that it names ${here.length === 1 ? 'is' : 'are'} here`,
+    wasBeside && here.length < MIN_PATHS && 'same parent folder',
+  ].filter((words) => words !== false);
+  return isLikely || !isRuledOut ? [{ store, isLikely, evidence, examples: listed(here) }] : [];
+}
+
+/** The likely ones. If there is none and the project has no memory, every one that could be its own. */
 export function predecessorsOf(setup: Setup, catalog: readonly KnownStore[]): Predecessor[] {
   const { machine, project, autoMemory } = setup;
-  const { paths, disk } = machine;
   if (!project || !autoMemory) return [];
-  const folderName = paths.basename(project.root);
-  return catalog
-    .filter(
-      (store) =>
-        (isStranded(store) || store.standing === 'unknown') &&
-        disk.realPath(store.dir) !== disk.realPath(autoMemory.dir),
-    )
-    .flatMap((store): Predecessor[] => {
-      const isInside =
-        store.projects.some((path) => paths.within(disk.realPath(path), project.root)) &&
-        !paths.same(project.root, machine.home);
-      // A folder that is still there has its own successor.
-      if (store.standing === 'superseded' && !isInside) return [];
-      const hasName =
-        store.standing === 'unknown'
-          ? /[A-Za-z\d]/.test(folderName) && store.name.endsWith(projectName(`/${folderName}`))
-          : store.projects.some((path) => paths.same(paths.basename(path), folderName));
-      const named = pathsNamedIn(setup, store);
-      const here = named.filter((name) => exists(machine, paths.join(project.checkout ?? project.cwd, name)));
-      const hasPaths = here.length >= MIN_PATHS && here.length >= named.length * MIN_SHARE;
-      const evidence = [
-        ...(isInside
-          ? [store.standing === 'worktree' ? 'a worktree of this project' : 'a folder of this project']
-          : []),
-        ...(hasName ? ['same folder name'] : []),
-        ...(named.length > 0
-          ? [
-              `${here.length} of the ${count(named.length, 'path')} that it names ${here.length === 1 ? 'is' : 'are'} here`,
-            ]
-          : []),
-      ];
-      return isInside || hasName || hasPaths ? [{ store, evidence, examples: listed(here) }] : [];
-    });
+  const possible = catalog
+    .filter((store) => isStranded(store) || store.standing === 'unknown')
+    .filter((store) => machine.disk.realPath(store.dir) !== machine.disk.realPath(autoMemory.dir))
+    .flatMap((store) => judged(setup, project, store));
+  const likely = possible.filter(({ isLikely }) => isLikely);
+  return likely.length > 0 || markdownFiles(machine, autoMemory.dir).length > 0 ? likely : possible;
 }

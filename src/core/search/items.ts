@@ -6,7 +6,7 @@ import { allBlocks, type Block } from '../markdown/blocks';
 import { isEntry, outlineOf, ownText, titleOf, type Outline } from '../markdown/outline';
 import { allItems } from '../stores/index-items';
 import type { Store } from '../stores/store';
-import type { Place } from '../text';
+import { isBlank, linesOf, type Place } from '../text';
 import { fold } from './fold';
 import { sieveOf } from './sieve';
 
@@ -30,8 +30,8 @@ export interface Item extends Place {
   readonly sieve?: Uint32Array;
   /** Where what it says starts in `text`, after any frontmatter. */
   readonly bodyStart: number;
-  /** What it says in short, and its name for an edit. Only for a project's own memories. */
-  readonly facts: readonly string[];
+  /** A note, or a topic's first paragraph, and its name for an edit. Only for a project's own memories. */
+  readonly fact: string | undefined;
   readonly ref?: EntryRef;
 }
 
@@ -53,7 +53,7 @@ function blockItem(
   const title = titleOf(outline, block);
   const text = fold(ownText(outline, block));
   const isNamed = block.kind === 'section' || /^\W*\*\*/.test(text);
-  const rest = { type: undefined, archived: false, bodyStart: 0, facts: [] };
+  const rest = { type: undefined, archived: false, bodyStart: 0, fact: undefined };
   return { path, line: block.start, title, head: isNamed ? fold(title) : '', about: heading, text, ...rest, ...source };
 }
 
@@ -66,11 +66,20 @@ function headingsOver(outline: Outline): Map<Block, string> {
   );
 }
 
+/** A topic's first paragraph or list, after any headings. */
+export function leadOf(body: string): string {
+  const lines = linesOf(body);
+  const start = lines.findIndex((line) => !isBlank(line) && !line.startsWith('#'));
+  const rest = start < 0 ? [] : lines.slice(start);
+  const end = rest.findIndex(isBlank);
+  return (end < 0 ? rest : rest.slice(0, end)).join('').trimEnd();
+}
+
 export function storeItems(store: Store, source: Source, isProject: boolean): Item[] {
   const { dir, index, indexPath } = store;
   const topics = [...store.topics.values()].map(({ path, title, name, type, description, listing, content }): Item => {
     const { text = '', body = '' } = content ?? {};
-    const lead = /^(?!#).*\S.*(?:\r?\n.*\S.*)*/m.exec(body.slice(0, MAX_FACT * 4))?.[0] ?? '';
+    const lead = leadOf(body.slice(0, MAX_FACT * 4));
     const folded = fold(text);
     return {
       kind: 'topic',
@@ -85,7 +94,7 @@ export function storeItems(store: Store, source: Source, isProject: boolean): It
       text: folded,
       sieve: sieveOf(folded),
       bodyStart: fold(text.slice(0, text.length - body.length)).length,
-      facts: isProject ? [lead, description ?? ''].filter((fact) => fact && fact.length < MAX_FACT).map(copied) : [],
+      fact: isProject && lead.length < MAX_FACT ? copied(lead || (description ?? '')) : undefined,
       ref: { kind: 'topic', path, storeDir: dir },
       ...source,
     };
@@ -106,7 +115,7 @@ export function storeItems(store: Store, source: Source, isProject: boolean): It
         kind: 'note',
         store: dir,
         ...blockItem(source, indexPath, outline, block, headings.get(block) ?? ''),
-        ...(isFact && { facts: [text], ref: blockRef(indexPath, outline, block) }),
+        ...(isFact && { fact: text, ref: blockRef(indexPath, outline, block) }),
       };
     });
   return [...topics, ...notes];
@@ -139,6 +148,6 @@ export function archivedItem({ file, origin, type }: ArchiveEntry, text: string,
     about: fold(indexLines.join('\n')),
     text: fold(text),
     bodyStart: 0,
-    facts: [],
+    fact: undefined,
   };
 }
