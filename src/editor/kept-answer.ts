@@ -23,7 +23,6 @@ export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
       (value) => ({ value }),
       (error: unknown) => ({ failure: causeOf(error) }),
     );
-    // Redrawing closes hovers and swallows clicks, so views only hear of a different answer.
     if (shown !== (shown = JSON.stringify(state))) changed.fire();
   }
   return {

@@ -23,27 +23,27 @@ test('lists every layer in load order, down to single entries', async () => {
       'Global',
       '  2 CLAUDE.md (10 lines)',
       'Project',
-      '  3 CLAUDE.md (22 lines)',
+      '  3 CLAUDE.md (broken import · 22 lines)',
       '    A storefront and its API, in one pnpm workspace.',
-      '    Build',
+      '    Build (stale)',
       '      pnpm dev runs both packages.',
       '      pnpm build must pass before a push.',
-      '      pnpm legacy:export writes the old CSV feed.',
+      '      pnpm legacy:export writes the old CSV feed. (stale)',
       '    Testing',
-      '    Reference',
+      '    Reference (broken import)',
       '    4 @docs/api.md (6 lines)',
       '  5 rules/style.md (2 lines)',
       'Local (none)',
       'Auto memory (203 / 200 lines)',
       '  Ways of working',
       '    Use pnpm (feedback · 3 days)',
-      '    Real database in tests (feedback · 12 days)',
+      '    Real database in tests (stale? · feedback · 12 days)',
       '    Background (user · 3 months)',
       '    返答の言語 (user · 40 days)',
       '  Project',
       '    Hero gradient (project · 5 months)',
-      '    [BUG] Double charge (project · 2 months)',
-      '    Release process (project · 21 days)',
+      '    [BUG] Double charge (bad frontmatter · project · 2 months)',
+      '    Release process (stale · project · 21 days)',
       '    Old CSV export (file missing)',
       '    Prices',
       '  Reference',
@@ -133,7 +133,7 @@ test('filters by type and sorts by age or cost', async () => {
     .toEqual([
       'Background (user · 3 months)',
       '返答の言語 (user · 40 days)',
-      'Real database in tests (feedback · 12 days)',
+      'Real database in tests (stale? · feedback · 12 days)',
       'Use pnpm (feedback · 3 days)',
       'Small commits (feedback · 1 day · past the cut)',
       'No emoji (feedback · today · past the cut)',
@@ -157,6 +157,8 @@ test("a memory's markup stays text: no image, no script and no command link", as
     'hostile.md': `---\nname: "[title](command:x) $(zap)"\ndescription: ${hostile}\n---\n\`\`\`\n\n</div>\n\n${hostile}\n\`\`\`\n\n${hostile}\n`,
   });
   await ui.toggle('Not in the index (4)');
+  // Its finding would close the hover.
+  await ui.row('[title](command:x) $(zap)').getByText('bad frontmatter').waitFor();
   const hover = await ui.hover('[title](command:x) $(zap)', 'pixel <img src=');
   expect(await hover.locator('img, a[data-href*="command:"]').count()).toBe(0);
   await ui.act('[title](command:x) $(zap)', 'Prune');

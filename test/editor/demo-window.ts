@@ -2,16 +2,15 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, beforeAll, beforeEach } from 'vitest';
-import { RULE_NAMES } from '../../src/core/checks/rules';
+import { afterAll, beforeAll, beforeEach, vi } from 'vitest';
 import { readFiles } from '../support/files';
 import { CLI } from '../support/world';
 import { buildDemo } from '../tools/demo';
 import { cleanEnv } from '../tools/editor';
 import { startEditor } from './window';
 
-/** One window on the demo for a whole test file, since a window is slow to open. Findings mark rows, and changes fill Review, so both are off by default. */
-export function demoWindow({ checks = false, history = false, prepare = undefined } = {}) {
+/** One window on the demo, with the extension's default settings, for a whole test file, since a window is slow to open. */
+export function demoWindow({ prepare = undefined } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
   const { repo, memory, env, git } = buildDemo(root);
   const at = (name: string) => (name.startsWith('M/') ? path.join(memory, name.slice(2)) : path.join(repo, name));
@@ -35,17 +34,20 @@ export function demoWindow({ checks = false, history = false, prepare = undefine
       await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
       await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
     },
-    reopen: async (folder = repo) => (demo.ui = await editor.open(folder)),
+    /** Waits for the first run of the checks too, whose findings mark rows. */
+    async reopen(folder = repo) {
+      const runs = () => editor.log().match(/Checked \d+ file/g)?.length ?? 0;
+      const before = runs();
+      demo.ui = await editor.open(folder);
+      await vi.waitUntil(() => runs() > before, { timeout: 90_000, interval: 100 });
+      return demo.ui;
+    },
     secondWindow: () => editor.duplicate(demo.ui),
     /** Stops the editor, runs `between`, and starts a new one on the same home. */
     async restart(between) {
       await editor?.stop();
       between?.(demo);
-      const settings = {
-        'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern',
-        'memoryLens.history': history,
-        'memoryLens.disabledRules': checks ? [] : RULE_NAMES,
-      };
+      const settings = { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern' };
       editor = await startEditor(env, { settings });
       await demo.reopen();
     },

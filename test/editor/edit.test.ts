@@ -143,9 +143,7 @@ test('personal data is pointed out before it goes to the team, and a new local f
 
 test('an index section is promoted from its menu into a rule that exists', async () => {
   const { ui } = demo;
-  await ui.row('Shipping rates').locator('.label-name').click({ button: 'right' });
-  const item = ui.page.getByRole('menuitem', { name: 'Promote' });
-  await item.hover();
+  await ui.openMenu('Shipping rates', 'Promote');
   await ui.shot('menu');
   await ui.page.keyboard.press('Enter');
   await ui.pick('packages/api/**/*.sql');

@@ -67,11 +67,14 @@ test('with no folder open it shows the machine-wide layers', async () => {
 
 test('in a multi-root workspace one folder is the start, and a store placed outside it waits for consent', async () => {
   w.write({
-    '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'other' }] }),
+    '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }] }),
     '~/other/.claude/settings.json': '{"autoMemoryDirectory":"~/diary"}',
     '~/diary/monday.md': 'Private',
   });
   const ui = await editor.open(w.at('~/two.code-workspace'));
+  // code-server can miss the folders of a workspace file that it opens for the first time. Adding one has it read them.
+  await ui.run('Workspaces: Add Folder to Workspace');
+  await ui.choosePath(`${w.at('~/other')}/`);
   await expect.poll(() => message(ui)).toContain('in shop');
   await ui.run('Memory Lens: Choose Start Folder');
   await ui.pick('other');

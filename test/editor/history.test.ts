@@ -8,7 +8,6 @@ import { demoWindow } from './demo-window';
 
 const NAMES = Array.from({ length: 23 }, (_, n) => `plan-${n + 1}`);
 const demo = demoWindow({
-  history: true,
   prepare({ at }) {
     fs.rmSync(at('M/'), { recursive: true });
     writeFiles(at('M/'), {

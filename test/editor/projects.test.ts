@@ -5,7 +5,7 @@ import { projectName } from '../../src/core/loading/project';
 import { readFiles, writeFiles } from '../support/files';
 import { demoWindow } from './demo-window';
 
-const demo = demoWindow({ history: true });
+const demo = demoWindow();
 const { undoFromNotice } = demo;
 const storeOf = (folder) =>
   path.join(demo.home, '.claude/projects', projectName(path.join(demo.home, folder)), 'memory');
@@ -14,14 +14,6 @@ const results = () =>
   demo.ui.picker
     .locator('.monaco-list-row')
     .evaluateAll((rows) => rows.sort((a, b) => a.dataset.index - b.dataset.index).map((row) => row.textContent.trim()));
-
-async function choosePath(file) {
-  const box = demo.ui.picker.locator('.quick-input-box input');
-  await expect.poll(() => box.inputValue()).toContain(demo.home);
-  await box.fill(file);
-  await demo.ui.page.waitForTimeout(500);
-  await demo.ui.page.keyboard.press('Enter');
-}
 
 beforeAll(async () => {
   await demo.ui.expand('All Projects', true);
@@ -142,10 +134,10 @@ test('a store is exported, with a warning of its secret, and imported into anoth
   await all().menu('blog', 'Export Store');
   await ui.dialog.getByText('key.md holds what looks like a credential').waitFor();
   await ui.answer('Export Redacted');
-  await choosePath(zip);
+  await ui.choosePath(zip);
   await ui.notice('Exported 2 topics to ~/out.zip.').waitFor();
   await all().menu('tools', 'Import into Store');
-  await choosePath(zip);
+  await ui.choosePath(zip);
   await ui.picker.getByText('Import 2 topics and merge the index').waitFor();
   await ui.shot('import');
   await ui.pick('Show diff');
@@ -159,7 +151,7 @@ test('a store is exported, with a warning of its secret, and imported into anoth
   });
 });
 
-test('a renamed project is offered its old store, and adopts it', async () => {
+test('a renamed project is offered its old store, and a double click adopts it once', async () => {
   const [old, renamed] = [demo.at('.'), path.join(demo.home, 'code/webshop')];
   fs.appendFileSync(
     demo.at('M/staging.md'),
@@ -179,10 +171,11 @@ test('a renamed project is offered its old store, and adopts it', async () => {
     );
   await ui.hover('Adopt the memory of shop?', 'Is this project what became of ~/code/shop?');
   await ui.shot('adopt');
-  await ui.act('Adopt the memory of shop?', 'Adopt');
+  await ui.press('Adopt the memory of shop?', 'Adopt', { clickCount: 2 });
   await ui.notice('Adopted the store of shop, with 13 topics.').waitFor();
   await expect
     .poll(async () => (await ui.rows()).filter((row) => /^A[du]/.test(row)))
     .toEqual(['Auto memory (203 / 200 lines)']);
+  expect(await ui.page.locator('.notification-toast').count()).toBe(1);
   expect(readFiles(storeOf('code/webshop'))).toEqual(memory);
 });

@@ -37,8 +37,8 @@ test('dragging within the index reorders it', async () => {
 test('renaming from the tree changes the title, the file and the open editor', async () => {
   const { ui } = demo;
   await ui.row('Release process').click();
-  await ui.row('Release process').locator('.label-name').click({ button: 'right' });
-  await ui.page.getByRole('menuitem', { name: 'Rename Topic' }).hover();
+  await expect.poll(ui.activeTab).toBe('release-process.md');
+  await ui.openMenu('Release process', 'Rename Topic');
   await ui.shot('topic-menu');
   await ui.page.keyboard.press('Enter');
   await ui.type('Enter a title', 'Staging');

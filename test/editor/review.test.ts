@@ -5,7 +5,7 @@ import { readFiles, writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
 
-const demo = demoWindow({ checks: true });
+const demo = demoWindow();
 const review = () => demo.ui.in('Review');
 const labels = () => review().labels();
 const pickerRows = () =>
@@ -17,25 +17,11 @@ async function undo(text) {
   await demo.ui.notice('Undone').waitFor();
 }
 
-/** Runs a row's context menu item. */
-async function menu(view, label, item) {
-  await view.still();
-  await view.row(label).first().locator('.label-name').click({ button: 'right' });
-  await demo.ui.page.getByRole('menuitem', { name: item }).hover();
-  await demo.ui.page.keyboard.press('Enter');
-}
-
-/** The editor drops the request if another extension starts to offer actions meanwhile. */
+/** The editor drops the request if the cursor or the findings change meanwhile. Its light bulb shows that they are in. */
 async function showQuickFixes(title) {
-  const item = demo.ui.page.locator('.action-widget').getByText(title);
-  const isShown = async () => {
-    if (!(await item.isVisible())) await demo.ui.page.keyboard.press('ControlOrMeta+.');
-    return item.waitFor({ timeout: 3000 }).then(
-      () => true,
-      () => false,
-    );
-  };
-  await expect.poll(isShown).toBe(true);
+  await demo.ui.page.locator('.editor-instance [class*="codicon-"][class*="lightbulb"]').first().waitFor();
+  await demo.ui.page.keyboard.press('ControlOrMeta+.');
+  await demo.ui.page.locator('.action-widget').getByText(title).waitFor();
 }
 
 async function clipboard() {
@@ -243,7 +229,7 @@ test('Verify lists what is confirmed and what is not found, with where the memor
   await ui.expand('Review', false);
   await ui.expand('Memory', true);
 
-  await menu(ui, 'Hero gradient', 'Verify');
+  await ui.menu('Hero gradient', 'Verify');
   await expect
     .poll(pickerRows)
     .toEqual([
@@ -257,10 +243,10 @@ test('Verify lists what is confirmed and what is not found, with where the memor
   await ui.pick('resumes its conversation');
   await expect.poll(clipboard).toBe(`claude --resume ${SESSION}`);
 
-  await menu(ui, 'Hero gradient', 'Verify');
+  await ui.menu('Hero gradient', 'Verify');
   await ui.pick('Copy a fix prompt');
   await expect.poll(clipboard).toMatch(/hero-gradient\.md[^]*The hero fades[^]*- #1a1a2e is not in the code\./);
-  await menu(ui, 'Hero gradient', 'Verify');
+  await ui.menu('Hero gradient', 'Verify');
   await ui.pick('900px');
   await expect.poll(ui.activeTab).toBe('hero.css');
 });

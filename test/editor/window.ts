@@ -1,4 +1,4 @@
-// A real editor window, driven as a user drives it.
+// A real editor window, driven as a user drives it. Each step waits for the state that it needs, and then acts once.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -13,6 +13,8 @@ const SETTINGS = {
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
   'window.titleBarStyle': 'custom',
+  // A panel takes the focus when it has loaded, which would close the Command Palette.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
   'workbench.view.alwaysShowHeaderActions': true,
 };
@@ -23,7 +25,11 @@ export const THEMES = {
   'Dark High Contrast': 'vscode-high-contrast',
   'Light High Contrast': 'vscode-high-contrast-light',
 };
-const MISSED = 'The view changed at that moment';
+/** A row shows its buttons only under the pointer, which it leaves when a row above it comes or goes. */
+const SHOW_BUTTONS = '.customview-tree .monaco-list-row .actions { display: block !important; }';
+/** Two presses that are closer than this are a double click. */
+const DOUBLE_CLICK_MS = 500;
+const lastPress = new WeakMap<Page, number>();
 const VIEWPORT = { width: 1280, height: 1100 };
 
 export async function startEditor(ownEnv, { trusted = true, settings = {}, extensions = {} } = {}) {
@@ -86,12 +92,7 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
   return {
     /** Opens a folder, a workspace file or nothing, with a new extension host. */
     open: async (target?: string) => {
-      let window = driver(await editor.open(target));
-      // code-server sometimes opens a new workspace file without its folders, in the Explorer too.
-      for (let tries = 1; target?.endsWith('.code-workspace') && !(await explorerHasFolders(window)); tries++) {
-        if (tries === 5) throw new Error(`The editor didn't open the folders of ${target}.`);
-        window = driver(await editor.open(target));
-      }
+      const window = driver(await editor.open(target));
       await showMemory(window);
       return window;
     },
@@ -113,15 +114,6 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
         .join(''),
     stop: () => editor.stop().finally(() => fs.rmSync(profile, { recursive: true, force: true, maxRetries: 5 })),
   };
-}
-
-async function explorerHasFolders({ page }) {
-  await page.getByRole('tab', { name: 'Memory Lens' }).waitFor({ timeout: 90_000 });
-  const folder = page.locator('.explorer-folders-view').getByRole('treeitem').first();
-  return folder.waitFor({ timeout: 5000 }).then(
-    () => true,
-    () => false,
-  );
 }
 
 /** The other views are left collapsed, so that every row of the Memory view is drawn. */
@@ -147,26 +139,25 @@ function driver(page: Page, view = 'Memory') {
   const row = (label: string) => sidebar.getByRole('treeitem').filter({ has: labelled(label) });
   const notice = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
-  /** A row shows its buttons only under the pointer, and can move away when rows above it come or go. */
-  async function press(label: string, action: string, tries = 5) {
+  /** Takes the pointer to where nothing has a hover that could cover a row. */
+  const moveAside = () => page.mouse.move(20, 500);
+  /** Clicks one of a row's own buttons. */
+  async function press(label: string, action: string, options: Parameters<Locator['click']>[0] = {}) {
+    await moveAside();
     await still();
-    await row(label).first().hover();
-    await row(label)
-      .first()
-      .getByRole('button', { name: action })
-      .click({ timeout: 4000 })
-      .catch((error) => (tries > 1 ? press(label, action, tries - 1) : Promise.reject(error)));
+    await page.waitForTimeout(Math.max(0, (lastPress.get(page) ?? 0) + DOUBLE_CLICK_MS - Date.now()));
+    const style = await page.addStyleTag({ content: SHOW_BUTTONS });
+    await row(label).first().getByRole('button', { name: action }).click(options);
+    await style.evaluate((tag: Element) => tag.remove());
+    lastPress.set(page, Date.now());
   }
-  /** Clicks one of a row's own buttons, and again if the click met a redraw and the extension asks for that. */
+  /** The same, and waits for a notice or for `outcome`. */
   async function act(label: string, action: string, outcome = picker.or(dialog)) {
-    const missed = notice(MISSED);
     const toasts = page.locator('.notification-toast');
-    do {
-      if ((await toasts.count()) > 0) await clearNotices();
-      await toasts.first().waitFor({ state: 'hidden' });
-      await press(label, action);
-      await outcome.or(toasts).filter({ visible: true }).first().waitFor();
-    } while (await missed.isVisible());
+    if ((await toasts.count()) > 0) await clearNotices();
+    await press(label, action);
+    await outcome.or(toasts).filter({ visible: true }).first().waitFor();
+    lastPress.set(page, Date.now());
   }
   /** Rows arrive from the extension a moment after they are asked for, and push the ones below them down. */
   async function still() {
@@ -181,28 +172,42 @@ function driver(page: Page, view = 'Memory') {
       await page.waitForTimeout(300);
     }
   }
-  /** Expands or collapses a row, and waits for the result. A redraw can swallow the click. */
+  /** Expands or collapses a row, and waits for the result. */
   async function toggle(label: string, nth = 0) {
     const item = row(label).nth(nth);
+    await moveAside();
     await still();
-    const was = await item.getAttribute('aria-expanded');
-    do {
-      await item.locator('.monaco-tl-twistie').click();
-      await still();
-    } while ((await item.getAttribute('aria-expanded')) === was);
+    const wasExpanded = (await item.getAttribute('aria-expanded')) === 'true';
+    await item.locator('.monaco-tl-twistie').click();
+    await item.and(page.locator(`[aria-expanded="${!wasExpanded}"]`)).waitFor();
+    if (!wasExpanded) await still();
   }
-  /** Rests the pointer on a row until its hover shows `text`, since a redraw closes a hover for good. */
-  async function hover(label: string, text: string, tries = 5): Promise<Locator> {
+  /** Rests the pointer on a row, and gives its hover, which must have `text`. A change to the row closes it. */
+  async function hover(label: string, text: string): Promise<Locator> {
     const shown = page.locator('.monaco-hover:visible', { hasText: new RegExp(literal(text)) }).last();
-    await page.mouse.move(800, 900);
+    await moveAside();
     await still();
     await row(label).locator('.label-name').hover();
-    return shown.waitFor({ timeout: 4000 }).then(
-      () => shown,
-      (error) => (tries > 1 ? hover(label, text, tries - 1) : Promise.reject(error)),
-    );
+    await shown.waitFor();
+    return shown;
   }
-  const clearNotices = () => run('Notifications: Clear All Notifications');
+  async function clearNotices() {
+    await run('Notifications: Clear All Notifications');
+    await page.locator('.notification-toast').first().waitFor({ state: 'hidden' });
+  }
+  /** Puts the focus on an item of the open menu. */
+  async function pointAt(item: string) {
+    const entry = page.getByRole('menuitem', { name: item });
+    await entry.hover();
+    await page.locator('.monaco-menu .action-item.focused').filter({ has: entry }).waitFor();
+  }
+  /** Opens a row's context menu, with the focus on `item`. */
+  async function openMenu(label: string, item: string, nth = 0) {
+    await moveAside();
+    await still();
+    await row(label).nth(nth).locator('.label-name').click({ button: 'right' });
+    await pointAt(item);
+  }
   async function pick(text) {
     await picker.locator('.monaco-list-row', { hasText: text }).first().click();
   }
@@ -211,16 +216,18 @@ function driver(page: Page, view = 'Memory') {
     await picker.locator('.quick-input-box input').fill(text);
     await page.keyboard.press('Enter');
   }
-  /** A panel that takes the focus closes the palette. */
-  async function run(command: string, tries = 5) {
-    await page.keyboard.press('F1');
-    try {
-      await picker.locator('.quick-input-box input').fill(`>${command}`, { timeout: 4000 });
-    } catch (error) {
-      return tries > 1 ? run(command, tries - 1) : Promise.reject(error);
-    }
-    await pick(command);
+  /** Types into the Command Palette, and gives the row with `name` once the list is filtered. */
+  async function search(text: string, name: string): Promise<Locator> {
+    // A panel that is still loading has the focus and passes no key on, so this one goes to the window itself.
+    await page.locator('.monaco-workbench').dispatchEvent('keydown', { key: 'F1', code: 'F1', keyCode: 112 });
+    await picker.locator('.quick-input-box input').fill(text);
+    const found = picker.locator('.monaco-list-row', { hasText: name });
+    // A file that is named by its whole path has no highlight.
+    const match = (path.isAbsolute(text) ? found : found.filter({ has: page.locator('.highlight') })).first();
+    await match.waitFor();
+    return match;
   }
+  const run = async (command: string) => (await search(`>${command}`, command)).click();
   /** The page inside the visible panel with this title, once it has something to show. */
   async function panel(title: string): Promise<Frame> {
     for (const end = Date.now() + 30_000; Date.now() < end; await page.waitForTimeout(50)) {
@@ -240,6 +247,9 @@ function driver(page: Page, view = 'Memory') {
       if ((await header(name).getAttribute('aria-expanded', { timeout: 90_000 })) !== String(wanted)) {
         await header(name).locator('.title').click();
       }
+      await header(name)
+        .and(page.locator(`[aria-expanded="${wanted}"]`))
+        .waitFor();
     },
     /** Unlike opening the folder again, this lets the window save its state first. */
     async reload() {
@@ -248,51 +258,49 @@ function driver(page: Page, view = 'Memory') {
     },
     /** Opens a file of the workspace by its name. */
     async openFile(name: string) {
-      await page.keyboard.press('F1');
-      await picker.locator('.quick-input-box input').fill(name);
-      await pick(name);
+      await (await search(name, name)).click();
       await page.getByRole('tab', { name }).waitFor();
     },
     /** Opens any file, and puts the cursor at a line and a column. */
     async goTo(file: string, line = 1, column = 1) {
-      await page.keyboard.press('F1');
-      await picker.locator('.quick-input-box input').fill(`${file}:${line}:${column}`);
-      await picker
-        .locator('.monaco-list-row', { hasText: path.basename(file) })
-        .first()
-        .waitFor();
-      await page.keyboard.press('Enter');
+      const name = path.basename(file);
+      await search(`${file}:${line}:${column}`, name);
+      await picker.locator('.quick-input-box input').press('Enter');
+      await page.locator('.tab.active', { hasText: name }).waitFor();
       await page.locator('.statusbar', { hasText: `Ln ${line}, Col` }).waitFor();
-      await page.locator('.tab.active', { hasText: path.basename(file) }).waitFor();
+      await page.locator(`.editor-instance .monaco-editor.focused[data-uri$="${encodeURIComponent(name)}"]`).waitFor();
     },
+    /** Answers the editor's own dialog for a file or a folder. */
+    async choosePath(file: string) {
+      const box = picker.locator('.quick-input-box input');
+      const isIdle = picker.locator('.quick-input-progress:not(.active)');
+      await picker.locator('.monaco-list-row').first().waitFor();
+      await isIdle.waitFor({ state: 'attached' });
+      await box.fill(file);
+      await box.press('Enter');
+    },
+    openMenu,
     /** Chooses from a row's context menu. */
     async menu(label: string, item: string, nth = 0) {
-      const missed = notice(MISSED);
-      do {
-        if (await missed.isVisible()) await clearNotices();
-        await still();
-        await row(label).nth(nth).locator('.label-name').click({ button: 'right' });
-        await page.getByRole('menuitem', { name: item }).hover();
-        await page.keyboard.press('Enter');
-        await page.waitForTimeout(500);
-      } while (await missed.isVisible());
+      await openMenu(label, item, nth);
+      await page.keyboard.press('Enter');
     },
     /** Chooses from the menu at the end of the view's title bar. */
     async more(item: string) {
       await still();
       await sidebar.getByRole('button', { name: 'More Actions' }).click();
-      await page.getByRole('menuitem', { name: item }).hover();
+      await pointAt(item);
       await page.keyboard.press('Enter');
     },
     async drag(from: Locator, to: Locator) {
       await still();
       await from.locator('.label-name').hover();
       await page.mouse.down();
-      // The editor asks the extension what is being dragged, and only then knows where it may go.
-      for (const x of [20, 24, 28]) {
-        await to.locator('.label-name').hover({ position: { x, y: 8 }, force: true });
-        await page.waitForTimeout(120);
-      }
+      const { x, y, height } = await to.locator('.label-name').boundingBox();
+      await page.mouse.move(x + 20, y + height / 2, { steps: 5 });
+      // The first move over a row only enters it.
+      await page.mouse.move(x + 24, y + height / 2);
+      await to.and(page.locator('.drop-target')).waitFor();
       await page.mouse.up();
     },
     /** Switches the theme, and waits until a panel has it. */

@@ -24,6 +24,9 @@ const LAYERS = {
   local: { icon: 'lock', about: 'Your own instructions, for this checkout only.' },
 } as const;
 
+const MANAGED_IS_READ_ONLY =
+  'Nothing was moved: your organisation sets the managed instructions, and they are read-only. For every project, drop on Global.';
+
 function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewOptions): Row {
   const { setup, startup } = snapshot;
   const { icon, about } = LAYERS[layer];
@@ -44,6 +47,7 @@ function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewO
     expanded: true,
     create: files.length === 0 && available && layer !== 'managed' ? layer : undefined,
     drop: available && layer !== 'managed' ? { kind: 'instructions', to: { kind: layer } } : undefined,
+    dropRefusal: layer === 'managed' ? MANAGED_IS_READ_ONLY : undefined,
     traits: traitsOf({ takesRules: available && (layer === 'project' || layer === 'global') }),
   };
 }

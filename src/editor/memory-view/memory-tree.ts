@@ -1,9 +1,8 @@
-import { window, type TreeView } from 'vscode';
 import type { Edits } from '../edits/commands';
 import { log } from '../log';
 import { dragAndDrop } from '../tree/drag';
 import type { Row } from '../tree/row';
-import { treeOf, type Tree, type TreeNode } from '../tree/tree';
+import { createTree, type Tree } from '../tree/tree';
 
 interface Content {
   readonly roots: () => Row[];
@@ -12,7 +11,6 @@ interface Content {
 
 /** The Memory view, which is made before the disk is read, so that the editor's request for rows is on its way meanwhile. */
 export interface MemoryTree {
-  readonly view: TreeView<TreeNode>;
   readonly tree: Tree;
   readonly fill: (content: Content) => void;
 }
@@ -22,17 +20,15 @@ export function createMemoryTree(elapsed: () => string): MemoryTree {
   let fill!: MemoryTree['fill'];
   const content = new Promise<Content>((resolve) => (fill = resolve));
   let isFirst = true;
-  const tree = treeOf(async () => {
+  async function roots(): Promise<Row[]> {
     const rows = (await content).roots();
     if (isFirst) log.info(`Gave the Memory view its rows ${elapsed()} after activation began.`);
     isFirst = false;
     return rows;
-  });
-  const view = window.createTreeView('memoryLens.memory', {
-    treeDataProvider: tree,
-    canSelectMany: true,
+  }
+  const tree = createTree('memoryLens.memory', roots, {
     showCollapseAll: true,
     dragAndDropController: dragAndDrop(async (refs, onto) => (await content).drop(refs, onto)),
   });
-  return { view, tree, fill };
+  return { tree, fill };
 }

@@ -6,14 +6,14 @@ import type { Edits } from '../edits/commands';
 import { command } from '../messages';
 import type { Model } from '../model';
 import type { Rescue } from '../projects/rescue';
-import { createMarks } from '../review/marks';
+import { withFindings } from '../review/marks';
 import type { Reviews } from '../review/reviews';
 import { isEmpty, rootRows } from './layer-rows';
 import type { MemoryTree } from './memory-tree';
-import { onDemandRow } from './on-demand-rows';
 import { describeOptions, pickSort, pickTypes } from './options';
+import { openCommand } from '../tree/item';
 import type { ViewOptions } from '../tree/row';
-import { openCommand, rowCommand } from '../tree/tree';
+import { rowCommand } from '../tree/tree';
 
 const OPTIONS = 'viewOptions';
 
@@ -46,24 +46,21 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
 }
 
 export function registerMemoryView(
-  { view, tree, fill }: MemoryTree,
+  { tree, fill }: MemoryTree,
   { model, attention, reviews, edits, rescue }: Sources,
   state: Memento,
 ): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
-  const findings = createMarks(reviews, () => model.snapshot.setup.machine.now());
-  const offersNow = (): string => JSON.stringify(rescue.offers().map(({ key, description }) => [key, description]));
-  let [marks, offered] = ['', offersNow()];
+  let [shownReading, shownFindings, shownProvenance] = ['', reviews.findings, reviews.state.provenance];
 
   function describe(): void {
-    view.message = [...situation(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' ');
+    tree.setMessage([...situation(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' '));
     void commands.executeCommand('setContext', 'memoryLens.filtered', options.types.length > 0);
     void commands.executeCommand(
       'setContext',
       'memoryLens.autoMemoryOff',
       model.snapshot.setup.autoMemory?.offBy !== undefined,
     );
-    marks = currentMarks();
   }
 
   function draw(): void {
@@ -71,17 +68,10 @@ export function registerMemoryView(
     tree.redraw();
   }
 
-  function currentMarks(): string {
+  /** What the active file adds, which marks rows of On demand. */
+  function describeReading(): string {
     const { path, adds = [] } = attention.reading() ?? {};
     return JSON.stringify(adds.map(({ file, why }) => [path, file.path, why]));
-  }
-
-  function mark(): void {
-    if (marks === currentMarks()) return;
-    marks = currentMarks();
-    const [row] = onDemandRow(model.snapshot, options, attention.reading());
-    if (row) tree.replace(findings.mark(row));
-    else tree.redraw();
   }
 
   async function setOptions(change: Partial<ViewOptions>): Promise<void> {
@@ -93,19 +83,23 @@ export function registerMemoryView(
   describe();
   fill({
     roots() {
-      findings.forget();
-      return rootRows(model.snapshot, options, attention.reading(), rescue.offers()).map(findings.mark);
+      [shownReading, shownFindings, shownProvenance] = [describeReading(), reviews.findings, reviews.state.provenance];
+      const rows = rootRows(model.snapshot, options, attention.reading(), rescue.offers());
+      return rows.map((row) => withFindings(row, reviews, model.snapshot.setup.machine.now()));
     },
     drop: (refs, onto) => edits.drop(refs, onto),
   });
   return Disposable.from(
-    view,
     tree,
     model.onDidChange(draw),
-    rescue.onDidChange(() => offered !== (offered = offersNow()) && draw()),
-    attention.onDidChangeFile(mark),
-    reviews.onDidChange(() => findings.isOutdated() && tree.redraw()),
-    view.onDidChangeSelection(({ selection: [node, ...others] }) => {
+    rescue.onDidChange(draw),
+    attention.onDidChangeFile(() => {
+      if (shownReading !== describeReading()) tree.redraw();
+    }),
+    reviews.onDidChange(() => {
+      if (shownFindings !== reviews.findings || shownProvenance !== reviews.state.provenance) tree.redraw();
+    }),
+    tree.view.onDidChangeSelection(({ selection: [node, ...others] }) => {
       const path = node && (node.row.store ?? node.row.prune?.path ?? node.row.place?.path);
       if (path !== undefined && others.length === 0) attention.point(path, node?.row.place?.path);
     }),

@@ -8,7 +8,7 @@ import { ownStores, type ProjectStore, type Snapshot } from '../../core/snapshot
 import { budgetMessages, type BudgetProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
-import { storeCommand } from '../tree/tree';
+import { storeCommand, titleCommand } from '../tree/tree';
 import { command } from '../messages';
 import type { Model } from '../model';
 import { createFitter } from './fit';
@@ -76,7 +76,8 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     panel,
     model.onDidChange(() => panel.update()),
     attention.onDidChangeFile(() => panel.update()),
-    storeCommand('openBudget', (dir) => show('store', dir), { isInTitleBar: true }),
+    titleCommand('openBudget', (dir) => show('store', dir)),
+    storeCommand('openStoreBudget', (dir) => show('store', dir)),
     storeCommand('fitToBudget', (given) => {
       const share = ({ store }: ProjectStore): number =>
         store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;

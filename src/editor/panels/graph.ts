@@ -8,7 +8,7 @@ import type { Snapshot } from '../../core/snapshot';
 import { graphMessages, type GraphProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/commands';
-import { storeCommand } from '../tree/tree';
+import { storeCommand, titleCommand } from '../tree/tree';
 import type { Model } from '../model';
 import type { Reviews } from '../review/reviews';
 import type { Verifiable } from '../review/verify';
@@ -86,7 +86,8 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
     model.onDidChange(() => panel.update()),
     reviews.onDidChange(() => panel.update()),
     attention.onDidPoint(follow),
-    storeCommand('openGraph', (dir) => show(dir === undefined ? undefined : idOf(dir)), { isInTitleBar: true }),
+    titleCommand('openGraph', () => show(undefined)),
+    storeCommand('openStoreGraph', (dir) => show(dir === undefined ? undefined : idOf(dir))),
   );
   return { show, dispose: () => void subscriptions.dispose() };
 }

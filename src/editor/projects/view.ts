@@ -12,7 +12,7 @@ import type { Model } from '../model';
 import { changesConfigDirs } from '../settings';
 import { dragAndDrop } from '../tree/drag';
 import type { Row } from '../tree/row';
-import { rowCommand, treeOf } from '../tree/tree';
+import { createTree, rowCommand } from '../tree/tree';
 import { archiveRows, readArchive, registerArchive } from './archive';
 import { catalogRows, groupRow, lessonRow } from './rows';
 
@@ -62,17 +62,15 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
     ];
   }
 
-  const tree = treeOf(roots);
-  const view = window.createTreeView(VIEW, {
-    treeDataProvider: tree,
-    canSelectMany: true,
+  const tree = createTree(VIEW, roots, {
     showCollapseAll: true,
     dragAndDropController: dragAndDrop((refs, onto) => edits.drop(refs, onto)),
   });
+  const { view } = tree;
 
   function draw(): void {
     const empty = catalog.value?.length === 0 ? 'No project on this machine has auto memory yet.' : undefined;
-    view.message = catalog.failure === undefined ? empty : `The projects can't be listed: ${catalog.failure}.`;
+    tree.setMessage(catalog.failure === undefined ? empty : `The projects can't be listed: ${catalog.failure}.`);
     tree.redraw();
   }
 
@@ -105,7 +103,6 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
 
   look();
   return Disposable.from(
-    view,
     tree,
     catalog,
     lessons,

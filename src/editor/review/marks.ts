@@ -24,44 +24,23 @@ const worstOf = (findings: readonly Finding[]): Finding | undefined =>
 const wordFor = ({ rule, severity }: Finding): string =>
   RULES[rule].word + (severity === RULES[rule].severity ? '' : '?');
 
-export interface Marks {
-  /** Adds its findings to a row and its descendants. */
-  readonly mark: (row: Row) => Row;
-  /** Whether a row that was marked since `forget` would now look different. */
-  isOutdated(): boolean;
-  forget(): void;
-}
-
-export function createMarks(reviews: Reviews, now: () => number): Marks {
-  let shown: { covers: readonly Cover[]; look: string }[] = [];
-  const lookOf = (finding: Finding | undefined): string =>
-    finding ? `${RULES[finding.rule].word} ${finding.severity}` : '';
-
-  function mark(row: Row): Row {
-    const { covers, children, hover } = row;
-    const own = { ...row, children: children && (() => children().map(mark)) };
-    if (!covers) return own;
-    const worst = worstOf(findingsOn(reviews.findings, covers));
-    shown.push({ covers, look: lookOf(worst) });
-    return {
-      ...own,
-      description: worst ? dotted(wordFor(worst), row.description) : row.description,
-      tone: worst && worst.severity !== 'hint' ? worst.severity : row.tone,
-      hover() {
-        const plain = hover?.() ?? { facts: [] };
-        const { provenance } = reviews.state;
-        const use =
-          row.prune?.kind === 'topic' &&
-          provenance?.since !== undefined &&
-          describeUse(provenance, row.prune.path, now());
-        const evidence = findingsOn(reviews.findings, covers).slice(0, MOST_IN_HOVER);
-        return { ...plain, facts: [...plain.facts, ...evidence.map(({ message }) => message), use] };
-      },
-    };
-  }
+/** Adds its findings to a row and its descendants. */
+export function withFindings(row: Row, reviews: Reviews, now: number): Row {
+  const { covers, children, hover } = row;
+  const own = { ...row, children: children && (() => children().map((child) => withFindings(child, reviews, now))) };
+  if (!covers) return own;
+  const worst = worstOf(findingsOn(reviews.findings, covers));
   return {
-    mark,
-    isOutdated: () => shown.some(({ covers, look }) => lookOf(worstOf(findingsOn(reviews.findings, covers))) !== look),
-    forget: () => (shown = []),
+    ...own,
+    description: worst ? dotted(wordFor(worst), row.description) : row.description,
+    tone: worst && worst.severity !== 'hint' ? worst.severity : row.tone,
+    hover() {
+      const plain = hover?.() ?? { facts: [] };
+      const { provenance } = reviews.state;
+      const use =
+        row.prune?.kind === 'topic' && provenance?.since !== undefined && describeUse(provenance, row.prune.path, now);
+      const evidence = findingsOn(reviews.findings, covers).slice(0, MOST_IN_HOVER);
+      return { ...plain, facts: [...plain.facts, ...evidence.map(({ message }) => message), use] };
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { commands, Disposable, window } from 'vscode';
+import { commands, Disposable } from 'vscode';
 import { isEdit, type Finding } from '../../core/checks/finding';
 import { RULE_NAMES, RULES, TASKS } from '../../core/checks/rules';
 import { describeSkipped } from '../../core/checks/skipped';
@@ -11,7 +11,7 @@ import { command } from '../messages';
 import type { Model } from '../model';
 import { enabledRules } from '../settings';
 import type { Row } from '../tree/row';
-import { treeOf } from '../tree/tree';
+import { createTree } from '../tree/tree';
 import type { Reviews, ReviewState } from './reviews';
 
 const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
@@ -110,15 +110,14 @@ function messageOf(state: ReviewState, findings: readonly Finding[]): string {
 }
 
 export function registerReviewView(model: Model, reviews: Reviews, changes: KeptAnswer<Changed[]>): Disposable {
-  const tree = treeOf(() => {
+  const tree = createTree('memoryLens.review', () => {
     const { setup } = model.snapshot;
     return [
       ...changeRows(changes.value ?? [], setup.machine.now()),
       ...rowsOf(setup, reviews.state.review?.findings ?? []),
     ];
   });
-  const view = window.createTreeView('memoryLens.review', { treeDataProvider: tree, canSelectMany: true });
-  let drawn = '';
+  const { view } = tree;
 
   function draw(): void {
     const { state, findings } = reviews;
@@ -130,18 +129,14 @@ export function registerReviewView(model: Model, reviews: Reviews, changes: Kept
     ];
     view.badge = parts.length > 0 ? { value: serious + changed, tooltip: `${listed(parts)} to review` } : undefined;
     view.description = state.step && `${state.step}…`;
-    view.message = [messageOf(state, findings), changes.failure && `History isn't being kept. ${changes.failure}`]
-      .join(' ')
-      .trim();
+    const historyFailure = changes.failure && `History isn't being kept. ${changes.failure}`;
+    tree.setMessage([messageOf(state, findings), historyFailure].join(' ').trim());
     void commands.executeCommand('setContext', 'memoryLens.reviewing', state.step !== undefined);
-    const now = JSON.stringify([state.review?.findings ?? [], changes.value ?? []]);
-    if (now !== drawn) tree.redraw();
-    drawn = now;
+    tree.redraw();
   }
 
   draw();
   return Disposable.from(
-    view,
     tree,
     reviews.onDidChange(draw),
     changes.onDidChange(draw),

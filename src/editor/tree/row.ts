@@ -35,6 +35,8 @@ export interface Row extends Handle {
   readonly covers?: readonly Cover[] | undefined;
   readonly finding?: Finding;
   readonly drop?: Drop | undefined;
+  /** Why nothing can be dropped on it or on the rows below it. */
+  readonly dropRefusal?: string | undefined;
   readonly known?: readonly KnownStore[];
   /** Files of the archive. */
   readonly archived?: readonly string[];
@@ -59,6 +61,25 @@ export interface Cover {
 export type Drop =
   | { readonly kind: 'store'; readonly storeDir: string; readonly place?: IndexPlace }
   | { readonly kind: 'instructions'; readonly to: Target; readonly section?: SectionChoice | undefined };
+
+/** The fields that give a row an action. */
+const ACTIONS = [
+  'prune',
+  'promote',
+  'create',
+  'indexPlace',
+  'consent',
+  'store',
+  'covers',
+  'finding',
+  'archived',
+  'lesson',
+  'changed',
+] as const;
+
+/** What the menus of package.json go by, as `viewItem`. */
+export const menuWords = (row: Row): string =>
+  [...ACTIONS.filter((action) => row[action]), ...(row.traits ?? [])].join(' ');
 
 export const hasTrait =
   (trait: string) =>

@@ -1,132 +1,156 @@
-import {
-  EventEmitter,
-  Range,
-  ThemeColor,
-  ThemeIcon,
-  TreeItem,
-  TreeItemCollapsibleState,
-  Uri,
-  type Command,
-  type Disposable,
-  type TreeDataProvider,
-} from 'vscode';
+import { setTimeout } from 'node:timers/promises';
+import { Disposable, EventEmitter, window, type TreeDataProvider, type TreeView, type TreeViewOptions } from 'vscode';
 import { Refusal } from '../../core/plan/plan';
-import { masked } from '../../core/secrets/secrets';
-import type { Place } from '../../core/text';
-import { command } from '../messages';
+import { command, showFailure } from '../messages';
+import { oneAtATime } from '../one-at-a-time';
 import { hoverText } from './hover';
+import { itemOf } from './item';
+import { firstChildren, hoverOf, nodesOf, reconcile, type Parent, type TreeNode } from './nodes';
+import { HOST_DEBOUNCE_MS, Probe, refreshKeeping, whenDrawn } from './refresh';
 import type { Row } from './row';
 
-/** A row in its place. Commands get these from the tree. */
-export interface TreeNode {
-  readonly id: string;
-  row: Row;
-}
+/** VS Code compares each refreshed node with every other, so beyond this many the whole view is quicker. */
+const MOST_NODES_TO_REFRESH = 200;
 
-const TONES = {
-  error: 'list.errorForeground',
-  warning: 'list.warningForeground',
-  quiet: 'disabledForeground',
-  active: 'list.highlightForeground',
-};
-const ACTIONS = [
-  'prune',
-  'promote',
-  'create',
-  'indexPlace',
-  'consent',
-  'store',
-  'covers',
-  'finding',
-  'archived',
-  'lesson',
-  'changed',
-] as const;
-
-export const openCommand = ({ path, line }: Place): Command & { arguments: unknown[] } => ({
-  command: 'vscode.open',
-  title: 'Open',
-  arguments: [Uri.file(path), { selection: new Range(line, 0, line, 0), preserveFocus: true }],
-});
-
-/** Ids are built from ancestry, so that expansion and selection outlast a refresh. */
-function nodesOf(rows: readonly Row[], parent: string): TreeNode[] {
-  const seen = new Map<string, number>();
-  return rows.map((row) => {
-    const twin = seen.get(row.key) ?? 0;
-    seen.set(row.key, twin + 1);
-    // A group that gains its first child is a new row, so that it starts expanded.
-    return { row, id: `${parent}/${JSON.stringify(row.key)}${twin}${row.expanded && row.children ? '+' : ''}` };
-  });
-}
-
-function itemOf({ id, row }: TreeNode): TreeItem {
-  const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
-  const [label, description] = [masked(row.label), row.description && masked(row.description)];
-  const item = new TreeItem(label, row.children ? (row.expanded ? Expanded : Collapsed) : None);
-  item.id = id;
-  item.description = description;
-  item.iconPath = row.icon && new ThemeIcon(row.icon, row.tone && new ThemeColor(TONES[row.tone]));
-  item.command = row.click ? { title: 'Open', ...row.click } : row.place && openCommand(row.place);
-  item.contextValue = [...ACTIONS.filter((action) => row[action]), ...(row.traits ?? [])].join(' ');
-  item.accessibilityInformation = { label: [label, description].filter(Boolean).join(', ') };
-  return item;
-}
-
-export interface Tree extends TreeDataProvider<TreeNode> {
+export interface Tree {
   dispose(): void;
+  readonly view: Omit<TreeView<TreeNode>, 'message' | 'reveal'>;
+  /** Asks for the rows again, and redraws those that changed. */
   redraw(): void;
-  /** Redraws one top row alone, since a click on a row that is being redrawn is lost. */
-  replace(row: Row): void;
+  /** Sets the text above the rows. */
+  setMessage(text: string | undefined): void;
 }
 
-export function treeOf(roots: () => Row[] | Promise<Row[]>): Tree {
-  const changed = new EventEmitter<TreeNode | undefined>();
-  let top: TreeNode[] = [];
+function providerOf(top: Parent, roots: () => Row[] | Promise<Row[]>): TreeDataProvider<TreeNode | Probe> {
   return {
-    onDidChangeTreeData: changed.event,
-    getTreeItem: itemOf,
-    getChildren: async (node) =>
-      node ? nodesOf(node.row.children?.() ?? [], node.id) : (top = nodesOf(await roots(), '')),
-    resolveTreeItem(item, { row }) {
-      item.tooltip = hoverText(row.hover?.() ?? { facts: [row.label] });
+    getParent: (node) => node.parent,
+    getTreeItem(node) {
+      if (node instanceof Probe) throw new Error('A probe has no tree item.');
+      node.shownHover = undefined;
+      return itemOf(node);
+    },
+    async getChildren(node?: TreeNode) {
+      if (!node) return (top.children ??= nodesOf(await roots()));
+      return (node.children ??= nodesOf(node.row.children?.() ?? [], node));
+    },
+    resolveTreeItem(item, node: TreeNode) {
+      node.shownHover = hoverOf(node.row);
+      item.tooltip = hoverText(node.shownHover);
       return item;
     },
-    redraw: () => changed.fire(undefined),
-    replace(row) {
-      const node = top.find((one) => one.row.key === row.key);
-      if (node) node.row = row;
-      changed.fire(node);
-    },
-    dispose: () => changed.dispose(),
   };
 }
 
-/** While the tree is being redrawn, VS Code can't say which row was clicked. */
-const MISSED = 'The view changed at that moment, so nothing was done. Try again.';
-
-/** Registers a command that gets the clicked row and then the others selected with it, or none from elsewhere. */
-export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown): Disposable =>
-  command(name, (...args: [clicked?: TreeNode | null, selected?: readonly (TreeNode | null | undefined)[]]) => {
-    const nodes = args.length > 0 ? [args[0], ...(args[1] ?? [])] : [];
-    if (!nodes.every((node) => node?.row)) throw new Refusal(MISSED);
-    for (const node of nodes) node?.row.prepare?.();
-    return run([...new Set(nodes)].flatMap((node) => node?.row ?? []));
+export function createTree(
+  viewId: string,
+  roots: () => Row[] | Promise<Row[]>,
+  options: Pick<TreeViewOptions<TreeNode>, 'showCollapseAll' | 'dragAndDropController'> = {},
+): Tree {
+  const changed = new EventEmitter<TreeNode[] | undefined>();
+  const top: Parent = { id: '' };
+  const treeDataProvider = { ...providerOf(top, roots), onDidChangeTreeData: changed.event };
+  const ownView = window.createTreeView<TreeNode | Probe>(viewId, {
+    ...options,
+    treeDataProvider,
+    canSelectMany: true,
   });
+  // A probe is never drawn, so no event has one.
+  const view = ownView as TreeView<TreeNode>;
+  let message = '';
+  let isOutdated = false;
+
+  /** Gives whether any row had changed. A hidden view does no work. */
+  async function drawRows(): Promise<boolean> {
+    if (!isOutdated || !view.visible) return false;
+    await whenDrawn(ownView);
+    isOutdated = false;
+    if (!top.children) return false;
+    const nodes = reconcile(top, nodesOf(await roots()));
+    if (nodes === 'parent' || nodes.length > MOST_NODES_TO_REFRESH) {
+      await refreshKeeping(ownView, firstChildren(top), () => changed.fire(undefined));
+    } else if (nodes.length > 0) {
+      await refreshKeeping(ownView, nodes.flatMap(firstChildren), () => changed.fire(nodes));
+    }
+    return nodes.length > 0;
+  }
+
+  const drawInTurn = oneAtATime(async () => {
+    const hasNewRows = await drawRows();
+    const hasNewMessage = view.message !== message;
+    if (hasNewMessage) view.message = message;
+    if (hasNewRows || hasNewMessage) await setTimeout(HOST_DEBOUNCE_MS);
+  });
+  const draw = (): void => void drawInTurn().catch(showFailure);
+
+  const subscriptions = Disposable.from(
+    view,
+    changed,
+    view.onDidChangeVisibility(draw),
+    view.onDidCollapseElement(({ element }) => (element.isCollapsed = true)),
+    view.onDidExpandElement(({ element }) => (element.isCollapsed = false)),
+  );
+  return {
+    view,
+    redraw() {
+      isOutdated = true;
+      draw();
+    },
+    setMessage(text = '') {
+      message = text;
+      draw();
+    },
+    dispose: () => void subscriptions.dispose(),
+  };
+}
+
+/** The longest pause within a double click, by the default of most systems. */
+const DOUBLE_CLICK_MS = 500;
+/** How long the first click's work may hold up the second. */
+const BUSY_MS = 5000;
+
+/** The last command that was run on a row, in any view. */
+let last: { name: string; node: TreeNode; time: number; isRunning: boolean } | undefined;
+
+/** A second click meets the same button, or else the row that has taken the first one's place. */
+function isSecondClick(name: string, node: TreeNode | undefined): boolean {
+  if (!last) return false;
+  const elapsed = performance.now() - last.time;
+  const isSameButton = last.name === name && last.node === node;
+  if (isSameButton) return elapsed < (last.isRunning ? BUSY_MS : DOUBLE_CLICK_MS);
+  return elapsed < DOUBLE_CLICK_MS && last.node.isGone === true;
+}
+
+type Clicked = [clicked?: TreeNode, selected?: readonly (TreeNode | undefined)[]];
+
+async function runOnRows(name: string, args: Clicked, run: (rows: readonly Row[]) => unknown): Promise<unknown> {
+  if (args.length === 0) return run([]);
+  const [node, selected = []] = args;
+  if (isSecondClick(name, node)) return;
+  // A context menu stays open when its row goes.
+  if (!node?.row) throw new Refusal('That row is no longer there, so nothing was done.');
+  const rows = [...new Set([node, ...selected])].flatMap((one) => one?.row ?? []);
+  const own = (last = { name, node, time: performance.now(), isRunning: true as boolean });
+  try {
+    for (const row of rows) row.prepare?.();
+    return await run(rows);
+  } finally {
+    own.isRunning = false;
+  }
+}
 
 /**
- * Registers a command that gets the folder of a store, or of the store whose row it was run on. A button in a view's
- * title bar passes the focused row, or else the same nothing as a row that was missed.
+ * Registers a command that gets the clicked row and then the others selected with it, or none from the Command Palette.
+ * It is not for a view's title bar, which would pass it whichever row has the focus.
  */
-export const storeCommand = (
-  name: string,
-  run: (dir: string | undefined) => unknown,
-  { isInTitleBar = false } = {},
-): Disposable =>
-  command(name, (...args: [given?: Partial<TreeNode> | string | null]) => {
-    const [given] = args;
-    if (typeof given === 'string') return run(given);
-    if (args.length > 0 && !given && !isInTitleBar) throw new Refusal(MISSED);
-    given?.row?.prepare?.();
-    return run(given?.row?.store);
-  });
+export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown): Disposable =>
+  command(name, (...args: Clicked) => runOnRows(name, args, run));
+
+/** Registers a command that gets the folder of a store, or of the store whose row it was run on. */
+export const storeCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
+  command(name, (...args: Clicked | [dir: string]) =>
+    typeof args[0] === 'string' ? run(args[0]) : runOnRows(name, args as Clicked, ([row]) => run(row?.store)),
+  );
+
+/** Registers a command of a title bar, which ignores the focused row. Code may give it the folder of a store. */
+export const titleCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
+  command(name, (given?: unknown) => run(typeof given === 'string' ? given : undefined));

@@ -1,0 +1,194 @@
+// Clicks on rows while the views change.
+import fs from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { writeFiles } from '../support/files';
+import { topic } from '../support/world';
+import { demoWindow } from './demo-window';
+
+const NAMES = Array.from({ length: 18 }, (_, n) => `fact-${n + 1}`);
+const demo = demoWindow({
+  prepare({ at }) {
+    fs.rmSync(at('M/'), { recursive: true });
+    writeFiles(at('M/'), {
+      'MEMORY.md': `## Facts\n${NAMES.map((name) => `- [${name}](${name}.md)\n`).join('')}`,
+      ...Object.fromEntries(NAMES.map((name, n) => [`${name}.md`, topic(name, `計画 ${n}`)])),
+    });
+  },
+});
+const notices = () => demo.ui.page.locator('.notification-toast .notification-list-item-message').allTextContents();
+const topicsLeft = () => NAMES.filter((name) => demo.read(`M/${name}.md`) !== undefined);
+
+/** Gives a file each of `texts` in turn until the test ends, where `undefined` deletes it. */
+function keepChanging(name, texts) {
+  const original = demo.read(name);
+  function save(text) {
+    if (text === undefined) return fs.rmSync(demo.at(name), { force: true });
+    fs.writeFileSync(`${demo.home}/saving`, text);
+    fs.renameSync(`${demo.home}/saving`, demo.at(name));
+  }
+  let turn = 0;
+  const timer = setInterval(() => save(texts[turn++ % texts.length]), 130);
+  onTestFinished(() => {
+    clearInterval(timer);
+    save(original);
+  });
+}
+
+/** Waits until the view has shown a change, so that the clicks that follow fall among redraws. */
+async function untilChanged(view) {
+  const before = await view.rows();
+  await expect.poll(view.rows).not.toEqual(before);
+}
+
+/** Clicks a row's button wherever the row is at that instant, without waiting for the view to be still. */
+const clickNow = (view, label, action) =>
+  view.row(label).first().locator(`.action-label[aria-label^="${action}"]`).dispatchEvent('click');
+
+/** Clicks a button that opens a picker, many times over. Each click must open it for that row. */
+async function expectEveryClickToOpen(view, label, action, text) {
+  await untilChanged(view);
+  for (let round = 0; round < 15; round++) {
+    await clickNow(view, label, action);
+    await view.picker.getByText(text).filter({ visible: true }).first().waitFor();
+    await view.picker.locator('.quick-input-box input').press('Escape');
+    await view.picker.waitFor({ state: 'hidden' });
+    // Long enough not to be a double click, and out of step with the redraws.
+    await view.page.waitForTimeout(500 + round * 13);
+  }
+  expect(await notices()).toEqual([]);
+}
+
+async function showOnly(name) {
+  await demo.ui.expand(name, true);
+  for (const other of ['Memory', 'Review', 'All Projects']) if (other !== name) await demo.ui.expand(other, false);
+  return demo.ui.in(name);
+}
+
+test('a slow click works while the row next to it keeps changing', async () => {
+  const { ui } = demo;
+  const text = demo.read('M/fact-2.md');
+  keepChanging(
+    'M/fact-2.md',
+    ['user', 'project', 'reference'].map((type) => text.replace('feedback', type)),
+  );
+  await untilChanged(ui);
+  await ui.row('fact-1').hover();
+  await ui.row('fact-1').getByRole('button', { name: 'Prune' }).hover();
+  await ui.page.mouse.down();
+  await untilChanged(ui);
+  await untilChanged(ui);
+  await ui.page.mouse.up();
+  await ui.notice('Pruned "fact-1".').waitFor();
+});
+
+test('a hover shows the new text of a row that looks the same', async () => {
+  const { ui } = demo;
+  await ui.hover('fact-3', '計画 2');
+  const button = await ui.row('fact-3').locator('.action-label').first().elementHandle();
+  writeFiles(demo.at('M/'), { 'fact-3.md': topic('fact-3', 'Written since') });
+  await expect.poll(() => button.evaluate((element) => element.isConnected)).toBe(false);
+  await ui.hover('fact-3', 'Written since');
+});
+
+test("no click is lost while a row's siblings come and go", async () => {
+  const index = demo.read('M/MEMORY.md');
+  keepChanging('M/MEMORY.md', [`${index}- One\n`, `${index}- One\n- Two\n`, index]);
+  await expectEveryClickToOpen(demo.ui, 'fact-4', 'Promote', 'Promote "fact-4"');
+});
+
+test('every click prunes its own entry while rows come and go at the top of the view', async () => {
+  const { ui } = demo;
+  const [picked, before] = [NAMES.slice(10), topicsLeft()];
+  keepChanging('CLAUDE.local.md', ['- Mine\n', undefined]);
+  await untilChanged(ui);
+  for (const name of picked) {
+    await clickNow(ui, name, 'Prune');
+    await ui.row(name).waitFor({ state: 'detached' });
+    await ui.page.waitForTimeout(500);
+  }
+  expect(topicsLeft()).toEqual(before.filter((name) => !picked.includes(name)));
+});
+
+test('no click is lost in Review while findings come and go', async () => {
+  const review = await showOnly('Review');
+  const text = demo.read('M/fact-5.md');
+  writeFiles(demo.at('M/'), { 'fact-6.md': topic('fact-6', 'Payments go through `packages/api/charge.ts`.') });
+  await review.row('packages/api/charge.ts').waitFor();
+  keepChanging('M/fact-5.md', [`${text}\nCall \`writeFeed()\` first.\n`, text]);
+  await expectEveryClickToOpen(review, 'packages/api/charge.ts', 'Choose a Fix', 'payments.ts');
+});
+
+test("no click is lost in All Projects while a store's entries come and go", async () => {
+  const all = await showOnly('All Projects');
+  await all.toggle('shop');
+  const index = demo.read('M/MEMORY.md');
+  keepChanging('M/MEMORY.md', [`${index}- One\n`, `${index}- One\n- Two\n`, index]);
+  await expectEveryClickToOpen(all, 'fact-4', 'Promote', 'Promote "fact-4"');
+});
+
+test.for([
+  { name: 'fact-7', pause: 0 },
+  { name: 'fact-8', pause: 200 },
+])('a double click on the bin prunes one entry, with $pause ms between the clicks', async ({ name, pause }) => {
+  const ui = await showOnly('Memory');
+  const before = topicsLeft();
+  await ui.still();
+  // The second click goes to whichever row is in that place by then.
+  await ui.row(name).evaluate(async (row, wait) => {
+    const [list, { index }] = [row.parentElement, row.dataset];
+    const click = () => list.querySelector<HTMLElement>(`[data-index="${index}"] [aria-label="Prune"]`).click();
+    click();
+    await new Promise((done) => setTimeout(done, wait));
+    click();
+  }, pause);
+  await ui.row(name).waitFor({ state: 'detached' });
+  await ui.still();
+  expect(await notices()).toEqual([expect.stringContaining(`Pruned "${name}".`)]);
+  expect(topicsLeft()).toEqual(before.filter((one) => one !== name));
+});
+
+test("a menu whose row has gone says so, and doesn't take this project's store for it", async () => {
+  const { ui } = demo;
+  await ui.toggle('Subagents');
+  await ui.openMenu('reviewer', 'Open Budget');
+  for (const name of ['.claude/agents', '.claude/agent-memory']) fs.rmSync(demo.at(name), { recursive: true });
+  await ui.row('reviewer').waitFor({ state: 'detached' });
+  await ui.page.keyboard.press('Enter');
+  await ui.notice('That row is no longer there').waitFor();
+  expect(await ui.page.getByRole('tab', { name: 'Memory Budget' }).count()).toBe(0);
+});
+
+test('a topic that is dropped on Managed stays, and the notice says why', async () => {
+  const { ui } = demo;
+  const before = demo.files();
+  for (const target of [ui.row('Managed'), ui.row('CLAUDE.md').first()]) {
+    await ui.clearNotices();
+    await ui.drag(ui.row('fact-4'), target);
+    await ui.notice('your organisation sets the managed instructions').waitFor();
+  }
+  await ui.shot('drop-on-managed');
+  expect(demo.files()).toEqual(before);
+});
+
+test('the commands of the title bar do the same whichever row has the focus, or none', async () => {
+  const ui = await demo.reopen();
+  const before = demo.files();
+  async function expectChoiceOfFiles() {
+    await ui.more('Create Instruction File');
+    await ui.picker.getByText('Local instructions').waitFor();
+    await ui.picker.locator('.quick-input-box input').press('Escape');
+    await ui.picker.waitFor({ state: 'hidden' });
+  }
+  await expectChoiceOfFiles();
+  await ui.row('Local').locator('.label-name').click();
+  await expectChoiceOfFiles();
+  expect(demo.files()).toEqual(before);
+
+  // A context menu gives its row the focus without selecting it.
+  if ((await ui.row('Subagents').getAttribute('aria-expanded')) === 'false') await ui.toggle('Subagents');
+  await ui.openMenu('researcher', 'Open Graph');
+  await ui.page.keyboard.press('Escape');
+  await ui.sidebar.getByRole('button', { name: 'Open Graph' }).click();
+  const graph = await ui.panel('Memory Graph');
+  expect(await graph.getByLabel('Store').locator(':checked').textContent()).toMatch(/^Auto memory/);
+});
