@@ -13,6 +13,7 @@ import { thisMachine } from '../host/machine';
 import { findStart } from '../host/start';
 import { applyPlan, planJournalUndo } from '../host/writing/apply';
 import { recentPromotions } from '../host/writing/journal';
+import { recoverInterrupted } from '../host/writing/recover';
 import { siteOn, type Site } from '../host/writing/site';
 import { print, printJson, warn } from './output';
 
@@ -104,7 +105,10 @@ export function promote(
 
 export async function undo(options: EditOptions & { skipConflicts?: boolean }): Promise<void> {
   try {
-    await edit(options, (site, project) => () => planJournalUndo(site, project, options));
+    await edit(options, async (site, project) => {
+      if (!options.dryRun) await recoverInterrupted(site, project);
+      return () => planJournalUndo(site, project, options);
+    });
   } catch (error) {
     if (!(error instanceof UndoConflict)) throw error;
     const both = error.conflicts.map(({ path, ours, theirs }) => unifiedDiff({ path, before: theirs, after: ours }));

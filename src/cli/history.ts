@@ -12,6 +12,7 @@ import { count, moment } from '../core/words';
 import { thisMachine } from '../host/machine';
 import { findStart } from '../host/start';
 import { isHistoryOn, takeVersions } from '../host/writing/history';
+import { planJournalRedo } from '../host/writing/redo';
 import { siteOn } from '../host/writing/site';
 import { hasState } from '../host/writing/state-folder';
 import { trimHistory } from '../host/writing/trim-history';
@@ -146,3 +147,6 @@ export function restore(file: string, options: EditOptions & { version?: number 
     return (now) => planRestoreVersions(now({ ...first.start, guests }), [{ versions, version }]);
   });
 }
+
+export const redo = (options: EditOptions): Promise<void> =>
+  edit(options, (site, project) => () => planJournalRedo(site, project));

@@ -103,6 +103,8 @@ editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
   .action(lazily(() => import('./edit'), 'undo'));
 
+editCommand('redo', 'make the edit that was last undone again').action(lazily(() => import('./history'), 'redo'));
+
 command('snapshot', "record this project's stores and untracked instruction files in history")
   .option('--hook', "take the session from a Claude Code hook's input, say nothing and never fail")
   .action(lazily(() => import('./history'), 'snapshot'));

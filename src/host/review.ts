@@ -1,4 +1,5 @@
 // One review of a project's memory: the same steps for the command line and for the editor's worker.
+import { keptIds } from '../core/checks/kept';
 import { runChecks } from '../core/checks/checks';
 import type { Finding } from '../core/checks/finding';
 import type { Rule } from '../core/checks/rules';
@@ -13,7 +14,6 @@ import type { Snapshot } from '../core/snapshot';
 import { readCodebase, type Means } from './evidence/codebase';
 import { readTranscripts } from './evidence/transcripts';
 import { keptAsDetail } from './writing/journal';
-import { keptIds } from './writing/kept';
 
 export interface Review {
   readonly findings: readonly Finding[];

@@ -11,7 +11,6 @@ import { findNames } from '../../src/host/evidence/names';
 import { changedBetween, withFootprint } from '../../src/host/footprint';
 import { review } from '../../src/host/review';
 import { secondLook } from '../../src/host/second-look';
-import { setKept } from '../../src/host/writing/kept';
 import { topic } from '../support/world';
 import { project } from './support';
 
@@ -164,7 +163,7 @@ test.for([
     (p) => void (p.git('checkout', '--orphan', 'new'), p.git('commit', '-m', 'First')),
     'secret',
   ],
-  ['a finding is kept', async (p) => setKept(p.site, (await p.findings('secret'))[0], true), 'stale-path'],
+  ['a finding is kept', async (p) => void (await p.keep((await p.findings('secret'))[0])), 'stale-path'],
   ['the config folder is another', (p) => ({ env: { CLAUDE_CONFIG_DIR: p.at('/other') } }), ''],
   ['a rule is turned off', () => ({ rules: ['secret'] }), 'secret'],
 ])('a check is made anew once %s', async ([, change, rules]) => {

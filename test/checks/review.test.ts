@@ -7,7 +7,6 @@ import { fixPrompt } from '../../src/core/claims/fix-prompt';
 import { describeUse } from '../../src/core/claims/provenance';
 import { planPruneAll } from '../../src/core/edits/prune-text';
 import { trace, verifyEntry } from '../../src/host/review';
-import { setKept } from '../../src/host/writing/kept';
 import manifest from '../../package.json';
 import { topic } from '../support/world';
 import { note, project } from './support';
@@ -162,7 +161,7 @@ describe('the command line', () => {
 
 test('a kept finding stays away while its line moves, and comes back when its text changes', async () => {
   const p = project(note('- See `a.ts`'), history);
-  setKept(p.site, (await p.findings())[0], true);
+  await p.keep((await p.findings())[0]);
   p.write(note('- Above\r\n- See `a.ts`\r'));
   expect(p.cli('check')).toMatchObject({ status: 0, stdout: 'No findings in 1 file, apart from 1 that you keep.\n' });
   p.write(note('- Always see `a.ts`'));
@@ -324,7 +323,7 @@ test.for([
 test('of two equal lines under two headings, the kept one stays kept when the other goes', async () => {
   const p = project(note('## A\n- See `a.ts`\n## B\n- See `a.ts`'), history);
   const [first, second] = await p.findings('stale-path');
-  setKept(p.site, second, true);
+  await p.keep(second);
   await p.fix(first.fixes[0]);
   expect(await p.findings('stale-path')).toMatchObject([{ isKept: true }]);
 });

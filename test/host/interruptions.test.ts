@@ -1,7 +1,7 @@
 // Each test runs a plan once for every write that it makes, with something going wrong at that write.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { recoverInterrupted } from '../../src/host/writing/apply';
+import { recoverInterrupted } from '../../src/host/writing/recover';
 import { makeWorld, topic, world } from '../support/world';
 
 const files = {

@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 import { parseRef } from '../../src/core/edits/entry-ref';
 import { planPromote } from '../../src/core/edits/promote';
 import { planPrune } from '../../src/core/edits/prune';
+import { planKeepFindings } from '../../src/core/history/keep';
 import { scopesOf } from '../../src/core/history/scopes';
 import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/snapshot';
@@ -14,6 +15,7 @@ import { thisMachine } from '../../src/host/machine';
 import { findStart } from '../../src/host/start';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { recentPromotions } from '../../src/host/writing/journal';
+import { planJournalRedo } from '../../src/host/writing/redo';
 import { siteOn } from '../../src/host/writing/site';
 import { gitFolder, readFiles, writeFiles, type Files } from './files';
 
@@ -107,6 +109,8 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
     edit: (refs, plan, options = {}) => edit([refs].flat(), plan, options),
     apply: (plan, options = {}) => edit([], plan, options),
     undo: (options = {}) => edit([], () => planJournalUndo(site, repo, options), options),
+    redo: (options = {}) => edit([], () => planJournalRedo(site, repo, options.id), options),
+    keep: (finding, isKept = true) => edit([], (now) => planKeepFindings(now, [finding], isKept), {}),
     cli: (...args: string[]) =>
       spawnSync(process.execPath, [CLI, ...args.map(named)], { cwd: at(cwd), env: ownEnv, encoding: 'utf8' }),
     remove: () => fs.rmSync(root, { recursive: true, force: true }),

@@ -52,6 +52,9 @@ const historyFolder = ({ paths, stateDir }: Machine): string => paths.join(state
 export const scopeFolder = (machine: Machine, scope: string): string =>
   machine.paths.join(historyFolder(machine), idOf(machine.paths.key(scope)));
 export const seenFile = ({ paths }: Machine, folder: string): string => paths.join(folder, 'seen.json');
+/** Each Keep has a file of its own beside `seen.json`, so that any of them can be undone. */
+export const keptChangesFile = (machine: Machine, scope: string, seen: History['seen']): string =>
+  machine.paths.join(scopeFolder(machine, scope), `seen-${idOf(JSON.stringify(seen))}.json`);
 export const offFile = (machine: Machine): string => machine.paths.join(historyFolder(machine), 'off');
 
 export const scopeFolders = (machine: Machine): string[] =>
@@ -75,6 +78,21 @@ export const recordsIn = (
       return { id: name.slice(0, -'.json'.length), file, record: read.kind === 'read' ? read.value : undefined };
     });
 
+/** The files that say what the user has seen, with what each says. A damaged one says nothing. */
+export const seenFilesIn = (machine: Machine, folder: string): { file: string; seen: History['seen'] }[] =>
+  listSorted(machine, folder)
+    .filter(({ name }) => /^seen(?:-[\da-f]+)?\.json$/.test(name))
+    .map(({ name }) => {
+      const file = machine.paths.join(folder, name);
+      const read = readParsed(machine, file, parseSeen, Infinity);
+      return { file, seen: (read.kind === 'read' && read.value) || {} };
+    });
+
+function lastSeenIn(machine: Machine, folder: string): History['seen'] {
+  const marks = seenFilesIn(machine, folder).flatMap(({ seen }) => Object.entries(seen));
+  return Object.fromEntries(marks.sort(([, a], [, b]) => (a < b ? -1 : 1)));
+}
+
 export function historyIn(machine: Machine, folder: string): History {
   const records = recordsIn(machine, folder);
   const files = new Map<string, Version[]>();
@@ -96,10 +114,9 @@ export function historyIn(machine: Machine, folder: string): History {
       }
     }
   }
-  const seen = readParsed(machine, seenFile(machine, folder), parseSeen, Infinity);
   return {
     files,
-    seen: (seen.kind === 'read' && seen.value) || {},
+    seen: lastSeenIn(machine, folder),
     lastId: records.at(-1)?.id,
     damaged: records.flatMap(({ file, record }) => (record ? [] : file)),
   };

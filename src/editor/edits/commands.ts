@@ -3,7 +3,7 @@ import type { EntryRef } from '../../core/edits/entry-ref';
 import type { NewMemory } from '../../core/edits/new-memory';
 import { planPrune } from '../../core/edits/prune';
 import type { Operation } from '../../core/language/entry-at';
-import { recoverInterrupted } from '../../host/writing/apply';
+import { recoverInterrupted } from '../../host/writing/recover';
 import { pickRow, pickRows } from '../memory-view/pick-row';
 import { command, showFailure } from '../messages';
 import type { Model } from '../model';
@@ -17,7 +17,7 @@ import { promote } from './promote';
 import { carryOut, requireTrust, siteOf } from './run-plan';
 import { registerSettingsEdits } from './settings';
 import { changeType, editIndexText, extract, merge, rename } from './topics';
-import { undo } from './undo';
+import { redo, undo } from './undo';
 
 /** The edits that other parts of the interface start. */
 export interface Edits {
@@ -84,6 +84,7 @@ export function registerEdits(model: Model): Edits {
     rowCommand('createInLayer', ([row]) => row?.create && create(model, { kind: row.create })),
     rowCommand('newRule', ([row]) => createRule(model, row?.key === 'global')),
     registerSettingsEdits(model),
+    command('redo', (id?: unknown) => redo(model, typeof id === 'string' ? id : undefined)),
     command('undo', (id?: unknown) => undo(model, previews, typeof id === 'string' ? id : undefined)),
   );
   return {

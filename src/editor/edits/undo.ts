@@ -1,12 +1,27 @@
-import { window } from 'vscode';
+import { commands, EventEmitter, window } from 'vscode';
 import { UndoConflict } from '../../core/plan/undo';
 import { planJournalUndo } from '../../host/writing/apply';
+import { recoverInterrupted } from '../../host/writing/recover';
+import { planJournalRedo } from '../../host/writing/redo';
 import type { Model } from '../model';
 import type { Previews } from './previews';
-import { announce, projectOf, runPlan, siteOf } from './run-plan';
+import { announce, projectOf, requireTrust, runPlan, siteOf } from './run-plan';
 
 const SHOW_BOTH = 'Show Both';
 const UNDO_THE_REST = 'Undo the Rest';
+
+const stepped = new EventEmitter<void>();
+
+/** Undoing a Keep changes only the state folder, which no view watches. */
+export const onDidUndoOrRedo = stepped.event;
+
+/** Takes back the undo `id`, or else this project's latest. */
+export async function redo(model: Model, id: string | undefined): Promise<void> {
+  const done = await runPlan(model, () => planJournalRedo(siteOf(model), projectOf(model), id));
+  if (!done) return;
+  stepped.fire();
+  announce(done);
+}
 
 /** Takes back the edit `id`, or else this project's latest. */
 export async function undo(
@@ -15,9 +30,14 @@ export async function undo(
   id: string | undefined,
   skipConflicts = false,
 ): Promise<void> {
+  requireTrust();
+  if (id === undefined) await recoverInterrupted(siteOf(model), projectOf(model));
   try {
     const done = await runPlan(model, () => planJournalUndo(siteOf(model), projectOf(model), { id, skipConflicts }));
-    if (done) announce({ plan: done.plan, id: undefined });
+    if (!done) return;
+    stepped.fire();
+    const Redo = async (): Promise<void> => commands.executeCommand('memoryLens.redo', done.id);
+    announce({ plan: done.plan, id: undefined }, undefined, done.plan.changes.length > 0 ? { Redo } : {});
   } catch (error) {
     if (!(error instanceof UndoConflict)) throw error;
     const both = error.conflicts.map(({ path, ours, theirs }) => ({ path, before: ours, after: theirs }));

@@ -2,10 +2,12 @@
 import { Disposable } from 'vscode';
 import { contentAt } from '../../core/plan/plan';
 import type { Changed } from '../../core/history/changes';
+import { planKeepChanges } from '../../core/history/keep';
 import { contentOf, planRevert } from '../../core/history/restore';
 import { describeVersion } from '../../core/history/versions';
 import { ago, count, dotted, figure, listed, moment, quotedTitles } from '../../core/words';
 import { markSeen } from '../../host/writing/history';
+import { runKeep } from '../edits/keep';
 import type { Previews } from '../edits/previews';
 import { carryOut, siteOf } from '../edits/run-plan';
 import type { KeptAnswer } from '../kept-answer';
@@ -95,7 +97,10 @@ export function registerChanges(
       };
       return sides && previews.compare(`${changed.title} (${changed.kind} since you last looked)`, sides);
     }),
-    rowCommand('keepChange', (rows) => settle(chosen(rows))),
+    rowCommand('keepChange', async (rows) => {
+      await runKeep(model, (snapshot) => planKeepChanges(snapshot, chosen(rows)));
+      await changes.refresh();
+    }),
     rowCommand('revertChange', async (rows) => {
       const own = chosen(rows);
       if (own.length > 0 && (await carryOut(model, (snapshot) => planRevert(snapshot, own)))) await settle(own);

@@ -7,6 +7,7 @@ import { byScope, claimVersions, setHistoryOn, takeVersions } from '../../host/w
 import { bestEffort } from '../../host/writing/site';
 import { batched } from '../batched';
 import { siteOf } from '../edits/run-plan';
+import { onDidUndoOrRedo } from '../edits/undo';
 import { onDidReturn } from '../focus';
 import type { KeptAnswer } from '../kept-answer';
 import type { Librarian } from '../library';
@@ -73,5 +74,6 @@ export function recordHistory(model: Model, librarian: Librarian, changes: KeptA
       ),
     ),
     onDidReturn(soon),
+    onDidUndoOrRedo(soon),
   );
 }

@@ -2,10 +2,12 @@ import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscod
 import { tracesOfSecret } from '../../core/archive/traces';
 import { isEdit, type Finding, type Fix } from '../../core/checks/finding';
 import { planEdit } from '../../core/edits/fix';
+import { planKeepFindings } from '../../core/history/keep';
 import { Refusal } from '../../core/plan/plan';
-import { setKept } from '../../host/writing/kept';
 import { deleteForGood } from '../edits/delete-for-good';
-import { announce, runPlan, siteOf } from '../edits/run-plan';
+import { runKeep } from '../edits/keep';
+import { announce, runPlan } from '../edits/run-plan';
+import { onDidUndoOrRedo } from '../edits/undo';
 import { command, forNotice, forPicker } from '../messages';
 import type { Model } from '../model';
 import { rowCommand } from '../tree/tree';
@@ -62,8 +64,8 @@ export function registerFixes(model: Model, reviews: Reviews): Disposable {
     return (await window.showQuickPick(items, { title: forPicker(finding.message), placeHolder: 'Select a fix' }))?.fix;
   }
 
-  function keep(findings: readonly Finding[], isKept: boolean): Promise<void> {
-    for (const finding of findings) setKept(siteOf(model), finding, isKept);
+  async function keep(findings: readonly Finding[], isKept: boolean): Promise<void> {
+    await runKeep(model, (snapshot) => planKeepFindings(snapshot, findings, isKept));
     return reviews.refresh();
   }
 
@@ -78,6 +80,7 @@ export function registerFixes(model: Model, reviews: Reviews): Disposable {
     });
 
   return Disposable.from(
+    onDidUndoOrRedo(() => reviews.refresh()),
     onFinding('applyFix', ({ fixes }) => fixes[0]),
     onFinding('pruneFinding', ({ fixes }) => fixes[0]),
     onFinding('chooseFix', choose),

@@ -9,6 +9,7 @@ import {
   offFile,
   scopeFolder,
   seenFile,
+  seenFilesIn,
   type History,
   type HistoryRecord,
   type Version,
@@ -133,13 +134,15 @@ export function claimVersions(
   }
 }
 
-/** Takes these versions, and all before them, off the list of changes. */
+/** Takes these versions, and all before them, off the list of changes for good. Keep does it by a plan. */
 export function markSeen(site: Site, versions: readonly Pick<Version, 'scope' | 'path' | 'id'>[]): void {
   const { machine } = site;
   prepareState(site);
   for (const scope of new Set(versions.map((version) => version.scope))) {
     const own = versions.filter((version) => version.scope === scope).map(({ path, id }) => [path, id] as const);
-    const seen = { ...historyOf(machine, scope).seen, ...Object.fromEntries(own) };
-    writePrivate(site, seenFile(machine, scopeFolder(machine, scope)), `${JSON.stringify(seen)}\n`);
+    const folder = scopeFolder(machine, scope);
+    const file = seenFile(machine, folder);
+    const earlier = seenFilesIn(machine, folder).find((one) => one.file === file)?.seen;
+    writePrivate(site, file, `${JSON.stringify({ ...earlier, ...Object.fromEntries(own) })}\n`);
   }
 }

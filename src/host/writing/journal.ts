@@ -1,74 +1,53 @@
 import { randomBytes } from 'node:crypto';
-import { dirname, join } from 'node:path';
-import * as v from 'valibot';
-import {
-  ABSENT,
-  contentAt,
-  hashOf,
-  Refusal,
-  ROLES,
-  type Content,
-  type Plan,
-  type Promotion,
-} from '../../core/plan/plan';
+import { dirname } from 'node:path';
+import { ABSENT, hashOf, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
 import type { Applied } from '../../core/plan/undo';
-import { decode, exists, filesIn, listSorted } from '../../core/files';
+import { exists, listSorted, readParsed } from '../../core/files';
+import {
+  journalPath,
+  parseJournalRecord,
+  readJournalRecord,
+  type JournalRecord,
+  type StoredContent,
+} from '../../core/history/journal-records';
 import type { Machine } from '../../core/machine';
 import { objectPath, storedBytes } from '../../core/objects';
 import { shortPath } from '../../core/paths';
-import { jsonParser } from '../../core/stored-json';
 import { keepBytes } from './objects';
-import { inTurns, syncFolder, touching, writePrivate, type Site } from './site';
+import { inTurns, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from './site';
 import { hasState } from './state-folder';
-
-const hex = (length: number) => v.pipe(v.string(), v.hexadecimal(), v.length(length));
-const idSchema = v.pipe(v.string(), v.regex(/^[\da-f]{16}\/\d+$/));
-const storedContent = v.nullable(v.union([v.object({ object: hex(64) }), v.object({ link: v.string() })]));
-
-const promotion = v.object({ from: v.string(), path: v.string(), section: v.optional(v.string()), kept: v.boolean() });
-
-const recordSchema = v.object({
-  id: idSchema,
-  project: v.string(),
-  time: v.string(),
-  title: v.string(),
-  /** Names the plan's temporary files. */
-  token: hex(12),
-  /** The folders that the plan creates, parents first. */
-  folders: v.array(v.string()),
-  changes: v.array(
-    v.object({
-      path: v.string(),
-      role: v.picklist(ROLES),
-      before: storedContent,
-      after: storedContent,
-      keepsAge: v.optional(v.boolean()),
-      stamp: v.optional(v.object({ mode: v.number(), modified: v.number() })),
-    }),
-  ),
-  promotion: v.optional(promotion),
-  alsoPromoted: v.optional(v.array(promotion)),
-  undoes: v.optional(idSchema),
-});
-
-export type JournalRecord = v.InferOutput<typeof recordSchema>;
-type StoredContent = v.InferOutput<typeof storedContent>;
 
 /** How many of the newest plans are searched for the last-used section. */
 const RECENT = 50;
 
-const journalPath = ({ stateDir }: Machine, name: string): string => join(stateDir, 'journal', name);
-const pendingPath = (machine: Machine): string => journalPath(machine, 'pending.json');
+export const pendingPath = (machine: Machine): string => journalPath(machine, 'pending.json');
 const projectKey = ({ paths }: Machine, project: string): string => hashOf(paths.key(project)).slice(0, 16);
 
-export function withContents(machine: Machine, { id, title, changes }: JournalRecord): Applied {
+/** An edit is `N.json`, and `N.undone.json` once undone. An undo is `N.undo.json`, and `N.redone.json` once redone. */
+const FILE_ENDS = { edit: '.json', undone: '.undone.json', undo: '.undo.json', redone: '.redone.json' };
+type Status = keyof typeof FILE_ENDS;
+
+const recordPath = (machine: Machine, id: string, status: Status): string =>
+  journalPath(machine, id + FILE_ENDS[status]);
+
+const isFiled = (machine: Machine, id: string, status: Status): boolean =>
+  exists(machine, recordPath(machine, id, status));
+
+const wayPast = (machine: Machine, file: string): string =>
+  `Delete ${shortPath(machine, file)} to pass over that step.`;
+
+export function withContents(machine: Machine, { id, title, changes, undoes }: JournalRecord): Applied {
+  const refusal = (path: string, state: string): Refusal => {
+    const wayOn = wayPast(machine, recordPath(machine, id, undoes ? 'undo' : 'edit'));
+    return new Refusal(`Can't take back ${title}: ${shortPath(machine, path)} is ${state}. ${wayOn}`);
+  };
+  const misshapen = changes.find(({ path }) => machine.disk.stat(path).kind === 'folder');
+  if (misshapen && machine.disk.linkTarget(misshapen.path) === undefined) throw refusal(misshapen.path, 'a folder now');
   const recall = (stored: StoredContent): Content => {
     if (!stored || 'link' in stored) return stored ? { kind: 'link', target: stored.link } : ABSENT;
     const bytes = storedBytes(machine, stored.object);
     if (bytes) return { kind: 'file', bytes };
-    throw new Refusal(
-      `Can't take back ${title}: ${shortPath(machine, objectPath(machine, stored.object))} is missing or damaged.`,
-    );
+    throw refusal(objectPath(machine, stored.object), 'missing or damaged');
   };
   return {
     id,
@@ -77,30 +56,60 @@ export function withContents(machine: Machine, { id, title, changes }: JournalRe
   };
 }
 
-function readRecord(machine: Machine, path: string): JournalRecord | undefined {
-  const content = contentAt(machine, path);
-  if (content.kind !== 'file') return undefined;
-  const record = jsonParser(recordSchema)({ text: decode(content.bytes) });
-  if (!record) throw new Refusal(`${shortPath(machine, path)} is damaged. Move it away to go on.`);
-  return record;
+function readRecord(machine: Machine, id: string, status: Status): JournalRecord | undefined {
+  const file = recordPath(machine, id, status);
+  const record = readJournalRecord(machine, file);
+  if (record || !exists(machine, file)) return record;
+  throw new Refusal(`${shortPath(machine, file)} is damaged. ${wayPast(machine, file)}`);
 }
 
-/** The ids of a project's plans that haven't been undone, newest first. */
-function standingIds(machine: Machine, project: string): string[] {
+/** A project's records, newest first, each by its id and the rest of its file's name. */
+function stepsOf(machine: Machine, project: string): { id: string; end: string }[] {
   const key = projectKey(machine, project);
   return (hasState(machine) ? listSorted(machine, journalPath(machine, key)) : [])
-    .flatMap(({ name }) => /^(\d+)\.json$/.exec(name)?.[1] ?? [])
-    .map((number) => `${key}/${number}`)
+    .flatMap(({ name }) => {
+      const [, number, end] = /^(\d+)(\.[a-z.]+)$/.exec(name) ?? [];
+      return number && end ? { id: `${key}/${number}`, end } : [];
+    })
     .reverse();
 }
 
-/** The plan with this id, or else the project's latest, unless it has been undone. */
+/** The ids of a project's edits that haven't been undone, newest first. */
+const standingIds = (machine: Machine, project: string): string[] =>
+  stepsOf(machine, project).flatMap(({ id, end }) => (end === FILE_ENDS.edit ? id : []));
+
+/** The edit with this id, or else the project's latest, unless it has been undone. */
 export function undoable(
   machine: Machine,
   project: string,
   id = standingIds(machine, project)[0],
 ): JournalRecord | undefined {
-  return id === undefined ? undefined : readRecord(machine, journalPath(machine, `${id}.json`));
+  return id === undefined ? undefined : readRecord(machine, id, 'edit');
+}
+
+/** The undo with this id, or else the project's latest, with the edit that it took back. A new edit ends the chance. */
+export function redoable(
+  machine: Machine,
+  project: string,
+  wanted?: string,
+): { undo: JournalRecord; edit: JournalRecord } | undefined {
+  for (const { id, end } of stepsOf(machine, project)) {
+    if (end !== FILE_ENDS.undo) {
+      const isRedo = end === FILE_ENDS.redone || readJournalRecord(machine, journalPath(machine, id + end))?.redoes;
+      if (!isRedo) return undefined;
+    } else if (wanted === undefined || id === wanted) {
+      const undo = readRecord(machine, id, 'undo');
+      const edit = undo?.undoes === undefined ? undefined : readRecord(machine, undo.undoes, 'undone');
+      if (undo && edit && undo.changes.length > 0) return { undo, edit };
+    }
+  }
+  return undefined;
+}
+
+/** The record that an undo or a redo takes back, unless that is done. */
+export function takenBackBy(machine: Machine, { undoes, redoes }: JournalRecord): JournalRecord | undefined {
+  if (undoes) return readJournalRecord(machine, recordPath(machine, undoes, 'edit'));
+  return redoes ? readJournalRecord(machine, recordPath(machine, redoes, 'undo')) : undefined;
 }
 
 /** Newest first. These only suggest a default, so a damaged record is passed over. */
@@ -125,26 +134,29 @@ export function keptAsDetail(machine: Machine, project: string): Set<string> {
   }
 }
 
-/** Every plan of every project, also those that were undone. `record` is missing for one that is damaged. */
-export function journalRecords(machine: Machine): { file: string; record: JournalRecord | undefined }[] {
-  return filesIn(machine, journalPath(machine, ''))
-    .filter((file) => file.endsWith('.json'))
-    .map((file) => {
-      try {
-        return { file, record: readRecord(machine, file) };
-      } catch {
-        return { file, record: undefined };
-      }
-    });
+export const isPending = (machine: Machine): boolean => exists(machine, pendingPath(machine));
+
+/** Whether this plan is still the pending one. It isn't once its process has stalled and another has taken over. */
+export function isStillPending(machine: Machine, { token }: JournalRecord): boolean {
+  const read = readParsed(machine, pendingPath(machine), parseJournalRecord, Infinity);
+  return read.kind === 'read' && read.value?.token === token;
 }
 
-export const objectsOf = ({ changes }: Pick<JournalRecord, 'changes'>): string[] =>
-  changes.flatMap(({ before, after }) =>
-    [before, after].flatMap((stored) => (stored && 'object' in stored ? stored.object : [])),
-  );
+/** Whether the journal has filed this very plan, and not another that got its number. */
+export const hasFiled = (machine: Machine, { id, token, undoes }: JournalRecord): boolean =>
+  readJournalRecord(machine, recordPath(machine, id, undoes ? 'undo' : 'edit'))?.token === token;
 
-export const isPending = (machine: Machine): boolean => exists(machine, pendingPath(machine));
-export const pendingRecord = (machine: Machine): JournalRecord | undefined => readRecord(machine, pendingPath(machine));
+export const writeRecord = (site: Site, file: string, record: JournalRecord): void =>
+  writePrivate(site, file, `${JSON.stringify(record, null, 1)}\n`);
+
+/** What a record says of its plan. A redo is filed as the edit that it makes again. */
+function describe(machine: Machine, project: string, plan: Plan) {
+  const redone =
+    plan.undoes && isFiled(machine, plan.undoes, 'undo') ? redoable(machine, project, plan.undoes) : undefined;
+  const { title, promotion, alsoPromoted } = redone?.edit ?? plan;
+  const link = redone ? { redoes: plan.undoes } : { undoes: plan.undoes };
+  return { title, promotion, alsoPromoted: alsoPromoted?.slice(), ...link };
+}
 
 /** Records a plan and every byte that it replaces, before any of it is carried out. `added` gains the new objects. */
 export async function begin(site: Site, project: string, plan: Plan, added: string[]): Promise<JournalRecord> {
@@ -153,7 +165,7 @@ export async function begin(site: Site, project: string, plan: Plan, added: stri
   const folder = journalPath(machine, key);
   // Filing the plan comes after its changes, when it is too late to fail.
   touching(site, folder, () => {
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makePrivateFolder(site, folder);
     fs.accessSync(folder, fs.constants.W_OK);
   });
   const keep = (content: Content): StoredContent => {
@@ -175,28 +187,34 @@ export async function begin(site: Site, project: string, plan: Plan, added: stri
     id: `${key}/${String(last + 1).padStart(8, '0')}`,
     project,
     time: new Date(machine.now()).toISOString(),
-    title: plan.title,
+    ...describe(machine, project, plan),
     token: randomBytes(6).toString('hex'),
     folders: [...new Set(written.flatMap(({ path }) => machine.paths.chain(dirname(path))))].filter(
       (parent) => !exists(machine, parent),
     ),
     changes,
-    promotion: plan.promotion,
-    alsoPromoted: plan.alsoPromoted?.slice(),
-    undoes: plan.undoes,
   };
-  writePrivate(site, pendingPath(machine), `${JSON.stringify(record, null, 1)}\n`);
+  if (isPending(machine)) {
+    // The other plan may name the same objects.
+    added.length = 0;
+    throw new Refusal(`${plan.title} stalled, and another Memory Lens is editing now. Nothing was changed. Try again.`);
+  }
+  writeRecord(site, pendingPath(machine), record);
   return record;
 }
 
-/** Files the pending plan. One that is `whole` and undoes another also retires that one. */
-export function commit(site: Site, { id, undoes }: JournalRecord, whole: boolean): void {
+/** Files the pending plan. One that is `whole` and takes back another also retires that one. */
+export function commit(site: Site, { id, undoes, redoes }: JournalRecord, whole: boolean): void {
   const { machine, fs } = site;
-  const path = journalPath(machine, `${id}${undoes ? '.undo' : ''}.json`);
+  const path = recordPath(machine, id, undoes ? 'undo' : 'edit');
+  const retire = (other: string | undefined, from: Status, to: Status): void => {
+    if (!whole || other === undefined || !isFiled(machine, other, from)) return;
+    fs.renameSync(recordPath(machine, other, from), recordPath(machine, other, to));
+  };
   touching(site, path, () => {
-    const undone = undoes && whole ? journalPath(machine, undoes) : undefined;
-    if (undone && exists(machine, `${undone}.json`)) fs.renameSync(`${undone}.json`, `${undone}.undone.json`);
-    fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    retire(undoes, 'edit', 'undone');
+    retire(redoes, 'undo', 'redone');
+    makePrivateFolder(site, dirname(path));
     fs.renameSync(pendingPath(machine), path);
   });
   syncFolder(site, dirname(path));

@@ -5,9 +5,9 @@ import { archiveEntries, archiveFolder } from '../../core/archive/entries';
 import type { Owner, Traces } from '../../core/archive/traces';
 import { filesIn, readBytes, readText, withText } from '../../core/files';
 import { recordsIn, scopeFolders } from '../../core/history/records';
+import { journalRecords, objectsOf } from '../../core/history/journal-records';
 import type { Machine } from '../../core/machine';
 import { objectPath, objectsFolder } from '../../core/objects';
-import { journalRecords, objectsOf } from './journal';
 import { keepBytes } from './objects';
 import { inTurns, touching, writePrivate, type Site } from './site';
 import { withLock } from './state-folder';
@@ -134,7 +134,8 @@ export function purge(site: Site, traces: Traces): Promise<void> {
     const { own, dirty, doomed, ended, isOwn } = await survey(machine, traces);
     for (const { file } of ended) {
       // Its number stays taken, so that an old Undo button can't come to mean another edit.
-      if (/\d[.a-z]*\.json$/.test(file)) writePrivate(site, file.replace(/(?:\.undo(?:ne)?)?\.json$/, '.purged'), '');
+      if (/\d[.a-z]*\.json$/.test(file))
+        writePrivate(site, file.replace(/(?:\.undo|\.undone|\.redone)?\.json$/, '.purged'), '');
       remove(file);
     }
     const cleaned = <Hash extends string | null | undefined>(hash: Hash): Hash | string => {

@@ -7,7 +7,7 @@ import { shortPath } from '../../core/paths';
 import { codeOf } from '../errors';
 import { keepBytes } from './objects';
 import { inodeAt, isReplaced } from './other-save';
-import { bestEffort, syncFolder, touching, writePrivate, type Site } from './site';
+import { bestEffort, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from './site';
 
 const MAX_ATTEMPTS = 50;
 
@@ -42,10 +42,11 @@ export function stage(site: Site, write: Write, content: Content): void {
   const { fs } = site;
   const { path, role, stamp, keepsAge } = write.change;
   touching(site, path, () => {
+    if (role === 'archive') makePrivateFolder(site, dirname(path));
     fs.rmSync(write.fresh, { force: true });
     write.staged = undefined;
     if (content.kind === 'absent') return fs.accessSync(dirname(path), fs.constants.W_OK);
-    fs.mkdirSync(dirname(path), { recursive: true, ...(role === 'archive' && { mode: 0o700 }) });
+    fs.mkdirSync(dirname(path), { recursive: true });
     if (content.kind === 'link') return fs.symlinkSync(content.target, write.fresh);
 
     const old = fs.statSync(path, { throwIfNoEntry: false });

@@ -1,5 +1,5 @@
 import * as nodeFs from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { threadId } from 'node:worker_threads';
 import { Refusal } from '../../core/plan/plan';
@@ -12,7 +12,7 @@ import { causeOf } from '../errors';
 export interface Site {
   readonly machine: Machine;
   readonly fs: typeof nodeFs;
-  /** Hears what was done about an interrupted edit. */
+  /** Hears what was done about an interrupted edit or a damaged file. */
   readonly notify: (message: string) => void;
   /** What history is kept of, as the disk is now. Without it, an edit counts there as another program's. */
   readonly scopes?: () => readonly Scope[];
@@ -59,13 +59,37 @@ export function syncFolder({ fs }: Site, folder: string): void {
   });
 }
 
+/** Renames a damaged part of the state folder, so that it is out of the way and nothing is lost. `more` is a sentence. */
+export function setAside(site: Site, path: string, more = ''): void {
+  const { machine, fs } = site;
+  const aside = `${path}.damaged-${Date.now()}`;
+  touching(site, path, () => fs.renameSync(path, aside));
+  site.notify(`${shortPath(machine, path)} was damaged, and has been renamed to ${basename(aside)}. ${more}`.trim());
+}
+
+/** Makes a folder in the state folder. A file or a dead link that stands in its way is set aside. */
+export function makePrivateFolder(site: Site, folder: string): void {
+  const { paths, disk, stateDir } = site.machine;
+  if (disk.stat(folder).kind === 'folder') return;
+  const isInside = (path: string): boolean =>
+    [stateDir, disk.realPath(stateDir)].some((top) => paths.within(dirname(path), top));
+  const isInTheWay = (path: string): boolean => {
+    const { kind } = disk.stat(path);
+    return kind === 'failed' ? disk.linkTarget(path) !== undefined : kind === 'file' || kind === 'other';
+  };
+  const obstacle = paths.chain(folder).filter(isInside).find(isInTheWay);
+  if (obstacle !== undefined) setAside(site, obstacle);
+  site.fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
 /** Writes one of our own files, whole or not at all, for the user's eyes only. */
 export function writePrivate(site: Site, path: string, data: Uint8Array | string, flush = true): void {
   const { fs } = site;
   const temporary = `${path}.${process.pid}-${threadId}.tmp`;
   touching(site, path, () => {
     try {
-      fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      makePrivateFolder(site, dirname(path));
+      if (site.machine.disk.stat(path).kind === 'folder') setAside(site, path);
       fs.writeFileSync(temporary, data, { mode: 0o600, flush });
       fs.renameSync(temporary, path);
     } finally {

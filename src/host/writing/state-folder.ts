@@ -1,44 +1,75 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Refusal } from '../../core/plan/plan';
-import { readTextFile } from '../../core/files';
+import { listSorted, readTextFile } from '../../core/files';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
 import { causeOf, codeOf } from '../errors';
-import { bestEffort, touching, writePrivate, type Site } from './site';
+import { bestEffort, setAside, touching, writePrivate, type Site } from './site';
 
 const FORMAT = 1;
 
 /** A holder renews its lock every second, so one this old belongs to a process that died. */
 const STALE_LOCK_MS = 5000;
 
+const LOCK_WAIT_MS = 30_000;
+
+const lockFile = ({ stateDir }: Machine): string => join(stateDir, 'lock');
 const formatFile = ({ stateDir }: Machine): string => join(stateDir, 'format');
 
-/** Whether the state folder has been set up. Refuses one that can't be read, or that this version would misread. */
-export function hasState(machine: Machine): boolean {
-  const read = readTextFile(machine, formatFile(machine));
-  if (read.kind === 'missing') return false;
+/** What the `format` file says of the state folder. Refuses one that can't be read, or that this version would misread. */
+function formatOf(machine: Machine): 'missing' | 'damaged' | 'current' {
+  const file = formatFile(machine);
+  const read = readTextFile(machine, file);
+  if (read.kind === 'missing') return 'missing';
   if (read.kind === 'failed') {
-    throw new Refusal(`Can't read ${shortPath(machine, formatFile(machine))}: ${read.cause}.`);
+    const isMisshapen = machine.disk.stat(file).kind === 'folder' || machine.disk.linkTarget(file) !== undefined;
+    if (isMisshapen) return 'damaged';
+    throw new Refusal(`Can't read ${shortPath(machine, file)}: ${read.cause}.`);
   }
-  if (read.value.text.trim() === String(FORMAT)) return true;
-  throw new Refusal(
-    `${shortPath(machine, machine.stateDir)} has a format that this version of Memory Lens doesn't know, and was left alone. Update Memory Lens.`,
-  );
+  const format = Number(read.value.text);
+  if (format > FORMAT) {
+    throw new Refusal(
+      `${shortPath(machine, file)} names a format that this version of Memory Lens doesn't know, so its folder was left alone. Update Memory Lens.`,
+    );
+  }
+  return format === FORMAT ? 'current' : 'damaged';
 }
+
+/** Whether the state folder has been set up, even if its `format` file has been lost since. */
+export const hasState = (machine: Machine): boolean =>
+  formatOf(machine) !== 'missing' || machine.disk.stat(machine.stateDir).kind === 'folder';
 
 export function prepareState(site: Site): void {
   const { machine, fs } = site;
   const { stateDir } = machine;
-  if (hasState(machine)) return;
+  const format = formatOf(machine);
+  if (format === 'current') return;
+  if (machine.disk.stat(stateDir).kind === 'file') {
+    throw new Refusal(
+      `${shortPath(machine, stateDir)} is a file, where Memory Lens needs its folder. Move it away, or set MEMORY_LENS_HOME to another folder.`,
+    );
+  }
   touching(site, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
   bestEffort(() => fs.readdirSync(stateDir).length === 0 && fs.chmodSync(stateDir, 0o700));
   writePrivate(site, formatFile(machine), `${FORMAT}\n`);
+  if (format === 'damaged')
+    site.notify(`${shortPath(machine, formatFile(machine))} was damaged, and has been written again.`);
+}
+
+/** A lock is an empty folder whose time its holder renews. Anything else there would never be taken over. */
+function isLockDamaged(machine: Machine): boolean {
+  const file = lockFile(machine);
+  const stat = machine.disk.stat(file);
+  if (machine.disk.linkTarget(file) !== undefined) return true;
+  if (stat.kind === 'missing' || stat.kind === 'failed') return false;
+  return stat.kind !== 'folder' || listSorted(machine, file).length > 0 || stat.modified > Date.now() + LOCK_WAIT_MS;
 }
 
 /** Runs `work` while no other window or command line edits. */
 export async function withLock<T>(site: Site, work: () => Promise<T> | T): Promise<T> {
   prepareState(site);
+  if (isLockDamaged(site.machine)) setAside(site, lockFile(site.machine));
   const release = await acquire(site.machine);
   try {
     return await work();
@@ -47,12 +78,12 @@ export async function withLock<T>(site: Site, work: () => Promise<T> | T): Promi
   }
 }
 
-async function acquire(machine: Machine, deadline = Date.now() + 30_000): Promise<() => Promise<void>> {
+async function acquire(machine: Machine, deadline = Date.now() + LOCK_WAIT_MS): Promise<() => Promise<void>> {
   // Loading it installs signal handlers, which a process that only reads has no use for.
   const { lock } = await import('proper-lockfile');
   try {
     return await lock(machine.stateDir, {
-      lockfilePath: join(machine.stateDir, 'lock'),
+      lockfilePath: lockFile(machine),
       stale: STALE_LOCK_MS,
       update: 1000,
       // Every write checks its file first, so losing the lock costs no data. The default would end the process.

@@ -1,10 +1,10 @@
 import { unseen } from '../../core/history/changes';
 import { historyIn, recordsIn, scopeFolders, type HistoryRecord, type Version } from '../../core/history/records';
+import { journalRecords, objectsOf } from '../../core/history/journal-records';
 import type { Machine } from '../../core/machine';
 import { objectPath } from '../../core/objects';
 import { DAY } from '../../core/words';
 import { markSeen } from './history';
-import { journalRecords, objectsOf } from './journal';
 import { touching, writePrivate, type Site } from './site';
 import { withLock } from './state-folder';
 

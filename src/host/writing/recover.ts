@@ -1,0 +1,123 @@
+// Ending a plan: filing it, taking it back, and dealing with one whose process died or stalled.
+import { readJournalRecord, type JournalRecord } from '../../core/history/journal-records';
+import { contentAt, Refusal, sameContent, type Change } from '../../core/plan/plan';
+import { commit, discard, hasFiled, isPending, pendingPath, takenBackBy, withContents, writeRecord } from './journal';
+import { carryOut, rescue, scratchFor, type Write } from './replace-file';
+import { bestEffort, setAside, type Site } from './site';
+import { withLock } from './state-folder';
+
+export const writesFor = ({ token }: JournalRecord, changes: readonly Change[]): Write[] =>
+  changes.map((change, at) => ({ change, ...scratchFor(change.path, token, at) }));
+
+function removeScratch({ fs }: Site, { token, changes }: JournalRecord): void {
+  for (const file of changes.flatMap(({ path }, at) => Object.values(scratchFor(path, token, at)))) {
+    bestEffort(() => fs.rmSync(file, { force: true }));
+  }
+}
+
+/** Only empty folders go. */
+export function removeFolders({ fs }: Site, folders: readonly string[] = []): void {
+  for (const folder of folders.toReversed()) bestEffort(() => fs.rmdirSync(folder));
+}
+
+export function finish(site: Site, record: JournalRecord, whole: boolean): void {
+  removeScratch(site, record);
+  if (whole) removeFolders(site, takenBackBy(site.machine, record)?.folders);
+  commit(site, record, whole);
+}
+
+/** Takes back the changes that were made, the last first, so that stopping halfway loses no text. Gives whether it got through. */
+export function rollBack(site: Site, record: JournalRecord, made: ReadonlySet<string>): boolean {
+  try {
+    removeScratch(site, record);
+    for (const { change, fresh, aside } of writesFor(record, withContents(site.machine, record).changes).reverse()) {
+      if (!made.has(change.path)) continue;
+      const stamp = change.after.kind === 'absent' ? change.stamp : undefined;
+      carryOut(site, { change: { ...change, before: change.after, after: change.before, stamp }, fresh, aside });
+    }
+  } catch {
+    return false;
+  } finally {
+    removeScratch(site, record);
+  }
+  removeFolders(site, record.folders);
+  return true;
+}
+
+export function halfDone({ title, undoes }: JournalRecord): string {
+  return `${title} is only partly done. No text is lost, and Undo ${undoes ? 'does the rest' : 'takes it back'}.`;
+}
+
+/** Ends a plan that stalled until another process took it for dead, and gives what to tell the user. */
+export function abandon(site: Site, record: JournalRecord, made: ReadonlySet<string>): Refusal {
+  const stalled = `${record.title} stalled, and another Memory Lens took over.`;
+  if (hasFiled(site.machine, record)) {
+    removeScratch(site, record);
+    return new Refusal(`${stalled} What was done of it can be undone.`);
+  }
+  const isTakenBack = rollBack(site, record, made);
+  return new Refusal(
+    `${stalled} ${isTakenBack ? 'Nothing was changed. Try again.' : 'Part of it is done, and no text is lost.'}`,
+  );
+}
+
+/** How far a plan got: the changes that are made, and whether every other file is still as the plan found it. */
+function progressOf(site: Site, record: JournalRecord): { made: Set<string>; isIntact: boolean } {
+  const { machine } = site;
+  const { changes } = withContents(machine, record);
+  for (const { change, aside } of writesFor(record, changes)) {
+    const displaced = contentAt(machine, aside);
+    if (!sameContent(displaced, change.before) && !sameContent(displaced, change.after)) {
+      rescue(site, change.path, displaced);
+    }
+  }
+  const holding = (side: 'before' | 'after'): string[] =>
+    changes.flatMap((change) => (sameContent(contentAt(machine, change.path), change[side]) ? change.path : []));
+  const made = new Set(holding('after'));
+  return { made, isIntact: made.size + holding('before').length >= changes.length };
+}
+
+/**
+ * Deals with a plan whose process died. It touches only files that hold what the journal says they would.
+ * An edit of the project `undoIn` stays a step even if it is taken back here, since the Undo that follows is meant for it.
+ */
+export function recover(site: Site, undoIn?: string): void {
+  const { machine } = site;
+  if (!isPending(machine)) return;
+  const record = readJournalRecord(machine, pendingPath(machine));
+  if (!record) {
+    const advice = 'An edit may have stopped halfway. Check its files: the archive and history have their text.';
+    return setAside(site, pendingPath(machine), advice);
+  }
+  let progress;
+  try {
+    progress = progressOf(site, record);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // Its temporary files may be the only copies of something, so they stay.
+    commit(site, record, false);
+    return site.notify(`${record.title} was interrupted, and may be partly done. ${error.message}`);
+  }
+
+  // An undo or a redo that didn't say it was done will be asked for again, which must not take a second step.
+  const isWhole = progress.made.size === record.changes.length && !takenBackBy(machine, record);
+  if (isWhole) {
+    finish(site, record, true);
+    site.notify(`${record.title} was interrupted, and is now finished.`);
+  } else if (!progress.isIntact || !rollBack(site, record, progress.made)) {
+    finish(site, record, false);
+    site.notify(`An edit was interrupted, and its files have changed since. ${halfDone(record)}`);
+  } else if (record.project === undoIn && !record.undoes) {
+    const emptied = { ...record, changes: [] };
+    writeRecord(site, pendingPath(machine), emptied);
+    commit(site, emptied, false);
+  } else {
+    discard(site);
+    site.notify(`${record.redoes ? 'Redo ' : ''}${record.title} was interrupted, and has been taken back.`);
+  }
+}
+
+/** For the extension's start, and before an Undo in the project `undoIn`. Takes no lock unless a plan is pending. */
+export async function recoverInterrupted(site: Site, undoIn?: string): Promise<void> {
+  if (isPending(site.machine)) await withLock(site, () => recover(site, undoIn));
+}

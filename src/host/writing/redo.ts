@@ -1,0 +1,41 @@
+// Redo is the undo of an undo, so it keeps what others wrote since in the same way.
+import type { Machine } from '../../core/machine';
+import { shortPath } from '../../core/paths';
+import { contentAt, Refusal, sameContent, type Change, type Plan } from '../../core/plan/plan';
+import { planUndo, UndoConflict } from '../../core/plan/undo';
+import { listed } from '../../core/words';
+import { redoable, withContents } from './journal';
+import type { Site } from './site';
+
+/** Whether a file that the undo left is gone, or its place in the archive is taken, so that moved text would arrive nowhere. */
+function blocksRedo(machine: Machine, { path, role, before, after }: Change): boolean {
+  const now = contentAt(machine, path);
+  if (role === 'archive') return !sameContent(now, after) && !sameContent(now, before) && before.kind === 'file';
+  return role === 'destination' && now.kind === 'absent' && after.kind !== 'absent';
+}
+
+/** The plan that takes back the undo `id`, or else the project's latest. Redo does all of an edit or nothing. */
+export function planJournalRedo({ machine }: Site, project: string, id?: string): Plan {
+  const step = redoable(machine, project, id);
+  if (!step) {
+    const where = project ? ` in ${shortPath(machine, project)}` : '';
+    throw new Refusal(
+      id
+        ? 'That edit has been redone already, or another edit has been made since.'
+        : `There is nothing to redo${where}.`,
+    );
+  }
+  const { title } = step.edit;
+  const refusal = (changed: readonly { path: string }[]): Refusal => {
+    const names = listed(changed.map(({ path }) => shortPath(machine, path)));
+    return new Refusal(`Can't redo ${title}: ${names} changed since, in the same place. Make the edit again instead.`);
+  };
+  const applied = withContents(machine, step.undo);
+  const blocked = applied.changes.filter((change) => blocksRedo(machine, change));
+  if (blocked.length > 0) throw refusal(blocked);
+  try {
+    return { ...planUndo(machine, applied), title: `Redo ${title}`, summary: `Redone: ${title}.`, remarks: [] };
+  } catch (error) {
+    throw error instanceof UndoConflict ? refusal(error.conflicts) : error;
+  }
+}
