@@ -44,6 +44,21 @@ finds('secret', [
     'redis://:%@cache:6379',
     'sshpass -p % ssh',
   ].map((text) => redacts(text, `- ${text.replace('%', noise(12))}`, `- ${text.replace('%', 'REDACTED')}`)),
+  redacts('a password with a semicolon', `- password: ${noise(8)};9pR4tZw`, '- password: REDACTED'),
+  redacts('a password with an @', `- https://shop:${noise(4)}@9pR4tZw@acme.io/a`, '- https://shop:REDACTED@acme.io/a'),
+  redacts(
+    'a password that is repeated',
+    `- password: ${noise(12)}, so run \`open ${noise(12)}\`\n- Try ${noise(12)} first`,
+    '- password: REDACTED, so run `open REDACTED`\n- Try REDACTED first',
+  ),
+  [
+    'a password that another file repeats',
+    { ...note(`- password: ${noise(12)}`), 'CLAUDE.md': `- Try ${noise(12)} first\n` },
+    {
+      fixes: [{ title: 'Redact it here and in 1 other file' }, {}],
+      after: { 'M/MEMORY.md': '- password: REDACTED\n', 'CLAUDE.md': '- Try REDACTED first\n' },
+    },
+  ],
   redacts('a bearer token', `- Authorization: Bearer ${noise(40)}`, '- Authorization: Bearer REDACTED'),
   redacts('a private key', `\`\`\`\n${KEY}\n\`\`\``, '```\nREDACTED\n```'),
   redacts(

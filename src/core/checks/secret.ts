@@ -1,26 +1,73 @@
 import type { Doc } from '../claims/documents';
+import { excerptOf } from '../edits/excerpt';
 import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
-import { findSecrets, REDACTED } from '../secrets/secrets';
+import type { Span } from '../markdown/links';
+import { isPlainWord, placesOf, recognisedSecrets, REDACTED, type Secret } from '../secrets/secrets';
+import { count } from '../words';
 import { eachDoc } from './each-doc';
-import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Report } from './finding';
+import { at, editFix, MOST_IN_A_FILE, type Check, type Fix, type Report } from './finding';
 
-const reportsIn = (file: Pick<Doc, 'path' | 'source' | 'editable'>, importer?: string): Report[] =>
-  findSecrets(file.source)
-    .slice(0, MOST_IN_A_FILE)
-    .map((found) => {
-      const redact = replaceFix('Redact it', file, [{ ...found, text: REDACTED }], {
-        summary: 'Redacted it. Replace the credential too: transcripts, git and the undo history may still hold it.',
-      });
-      return {
-        ...at(file, found),
-        subject: found.kind.replace(/^an? (.)/, (_, first: string) =>
-          found.kind.includes('npm') ? first : first.toUpperCase(),
-        ),
-        message: `It holds what looks like ${found.kind}, ${importer ? `and ${importer} sends it to the model by importing it` : 'which is sent to the model whenever this text is'}.`,
-        fixes: file.editable ? [redact, editFix()] : [editFix('Open the file')],
-      };
-    });
+type File = Pick<Doc, 'path' | 'source' | 'editable'>;
+
+/** Every file is searched for each of these, so only the first are followed beyond their own file. */
+const MOST_FOLLOWED = 50;
+
+const SUMMARY = 'Redacted it. Replace the credential too: transcripts, git and the undo history may still hold it.';
+
+/** Each credential once, with all its places. Of very many, the one that gives it away stays, and so does the finding. */
+function credentialsIn({ source }: File): { secret: Secret; places: Span[] }[] {
+  const byValue = new Map<string, { secret: Secret; places: Span[] }>();
+  let total = 0;
+  for (const secret of recognisedSecrets(source)) {
+    const value = source.slice(secret.from, secret.to);
+    if (byValue.has(value)) continue;
+    const repeats = placesOf(source, value).filter(({ from }) => from !== secret.from);
+    const places = repeats.length < MOST_IN_A_FILE ? [secret, ...repeats] : repeats.slice(0, MOST_IN_A_FILE);
+    byValue.set(value, { secret, places });
+    total += repeats.length + 1;
+    if (total >= MOST_IN_A_FILE) break;
+  }
+  return [...byValue.values()];
+}
+
+const redactionsIn = ({ path, source }: File, places: readonly Span[]) =>
+  places.map((place) => ({ ...excerptOf(path, source, place), text: REDACTED }));
+
+function reportsIn(file: File, importer?: string): Report[] {
+  const sent = importer
+    ? `and ${importer} sends it to the model by importing it`
+    : 'which is sent to the model whenever this text is';
+  return credentialsIn(file).map(({ secret, places }) => {
+    const redact: Fix = {
+      title: 'Redact it',
+      action: { kind: 'replace', summary: SUMMARY, replacements: redactionsIn(file, places) },
+    };
+    return {
+      ...at(file, secret),
+      subject: secret.kind.replace(/^an? (.)/, (_, first: string) =>
+        secret.kind.includes('npm') ? first : first.toUpperCase(),
+      ),
+      message: `It holds what looks like ${secret.kind}, ${sent}.`,
+      fixes: file.editable ? [redact, editFix()] : [editFix('Open the file')],
+    };
+  });
+}
+
+/** Has Redact take the value out of other files too, where nothing may give it away once this one is clean. */
+function withRepeats(report: Report, docs: readonly Doc[]): Report {
+  const [redact, ...fixes] = report.fixes;
+  const value = report.source.slice(report.span?.from, report.span?.to);
+  if (redact?.action.kind !== 'replace' || isPlainWord(value)) return report;
+  const others = docs
+    .filter(({ path, editable }) => editable && path !== report.path)
+    .map((doc) => redactionsIn(doc, placesOf(doc.source, value).slice(0, MOST_IN_A_FILE)))
+    .filter((redactions) => redactions.length > 0);
+  if (others.length === 0) return report;
+  const title = `Redact it here and in ${count(others.length, 'other file')}`;
+  const replacements = [...redact.action.replacements, ...others.flat()];
+  return { ...report, fixes: [{ title, action: { ...redact.action, replacements } }, ...fixes] };
+}
 
 const inDocs = eachDoc((_, doc) => reportsIn(doc));
 
@@ -33,5 +80,6 @@ export const secret: Check = (material) => {
       ? []
       : reportsIn({ path: sourcePath(setup, file), source: file.source, editable: false }, setup.label(importer));
   });
-  return [...inDocs(material), ...imported];
+  const own = inDocs(material).map((report, at) => (at < MOST_FOLLOWED ? withRepeats(report, material.docs) : report));
+  return [...own, ...imported];
 };

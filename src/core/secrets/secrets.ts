@@ -1,106 +1,132 @@
-import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+// Finds credentials in a text, and hides them. Every step takes linear time.
 import type { Span } from '../markdown/links';
-import { findPasswords, MAY_HOLD_PASSWORD } from './passwords';
 import { splice } from '../text';
 import { clipped } from '../words';
+import { findInAddresses } from './addresses';
+import { findInCommands } from './commands';
+import { findNamedValues, findNearbyValues } from './named';
+import { namesIn } from './names';
+import { findPrivateKeys } from './private-keys';
+import { findInColumns } from './tables';
+import { findTokens } from './tokens';
+import { findUnnamed } from './unnamed';
+
+export { REDACTED } from './values';
 
 export interface Secret extends Span {
   /** The service that it is for, or what kind of thing it is. */
   readonly kind: string;
 }
 
-const LONG_WORD = /[\w+/=.-]{20,}/g;
-const READABLE = /^(?:(?:[A-Z]?[a-z]*|[A-Z]*)\d*|[a-z]{2,}(?:[A-Z][a-z]{2,})+\d*)$/;
+/** Credentials by their text, each with its kind. */
+export type KnownValues = ReadonlyMap<string, string>;
 
-/** Every rule needs a known lead, or a long word that isn't a path or a name. Most texts have neither, and are never scanned. */
-const mayHoldOne = (text: string): boolean =>
-  /:\/\/[^\s/]+@|xox.-|_authToken=|hooks\.slack|PRIVATE KEY/.test(text) ||
-  (text.match(LONG_WORD) ?? []).some((word) =>
-    word.split(/[_/.-]/).some((part) => part.length > 15 || !READABLE.test(part)),
+/** The text is searched once for each value, so only this many are followed to where they are repeated. */
+const MOST_FOLLOWED = 200;
+
+const ofKind = (kind: string, spans: readonly Span[]): Secret[] => spans.map(({ from, to }) => ({ from, to, kind }));
+
+/** In order, with those that overlap joined. Of two that start together, the earlier in the list gives the kind. */
+function joined(secrets: readonly Secret[]): Secret[] {
+  const result: Secret[] = [];
+  for (const secret of secrets.toSorted((a, b) => a.from - b.from)) {
+    const last = result.at(-1);
+    if (last && secret.from < last.to) result[result.length - 1] = { ...last, to: Math.max(last.to, secret.to) };
+    else result.push(secret);
+  }
+  return result;
+}
+
+/** Those of `guesses` that touch nothing in `sure`. Both are in order. */
+function apartFrom(sure: readonly Span[], guesses: readonly Secret[]): Secret[] {
+  let next = 0;
+  return guesses.filter(({ from, to }) => {
+    while ((sure[next]?.to ?? Infinity) <= from) next++;
+    return to <= (sure[next]?.from ?? Infinity);
+  });
+}
+
+/** The credentials that their form or the words around them give away. */
+export function recognisedSecrets(text: string): Secret[] {
+  const names = namesIn(text);
+  const sure = joined([
+    ...ofKind('a private key', findPrivateKeys(text)),
+    ...findTokens(text),
+    ...ofKind('a credential in an address', findInAddresses(text)),
+    ...ofKind('a password', findInCommands(text)),
+    ...ofKind('a password or a key', names.length > 0 ? [...findNamedValues(text, names), ...findInColumns(text)] : []),
+  ]);
+  const guesses = joined(ofKind('a password or a key', [...findNearbyValues(text, names), ...findUnnamed(text)]));
+  return joined([...sure, ...apartFrom(sure, guesses)]);
+}
+
+/** The credentials in some texts. */
+export function valuesIn(texts: Iterable<string>): KnownValues {
+  const values = new Map<string, string>();
+  for (const text of texts) {
+    for (const { from, to, kind } of recognisedSecrets(text)) values.set(text.slice(from, to), kind);
+  }
+  return values;
+}
+
+/** Whether a value could also be a word or a number that means something else. */
+export const isPlainWord = (value: string): boolean => value.length < 8 || /^(?:[a-z]{1,15}|\d{1,15})$/i.test(value);
+
+/** Where a value stands, as it is or encoded for an address. A plain word only counts where it stands whole. */
+export function placesOf(text: string, value: string): Span[] {
+  const places: Span[] = [];
+  const isWord = isPlainWord(value);
+  const encoded = /^[ -~]*$/.test(value) ? encodeURIComponent(value) : value;
+  for (const spelling of new Set([value, encoded])) {
+    for (let from = text.indexOf(spelling); from >= 0; from = text.indexOf(spelling, from + spelling.length)) {
+      const to = from + spelling.length;
+      if (!isWord || !/\w/.test(text.charAt(from - 1) + text.charAt(to))) places.push({ from, to });
+    }
+  }
+  return places;
+}
+
+function repeatsOf(text: string, values: KnownValues): Secret[] {
+  const repeats: Secret[][] = [];
+  for (const [value, kind] of values) {
+    if (repeats.push(ofKind(kind, placesOf(text, value))) === MOST_FOLLOWED) break;
+  }
+  return repeats.flat();
+}
+
+/** The credentials in a text, in order, and every place that repeats one of them or one that is `known`. */
+export function findSecrets(text: string, known?: KnownValues): Secret[] {
+  const found = recognisedSecrets(text);
+  if (found.length === 0 && !known?.size) return found;
+  const own = new Map(found.map(({ from, to, kind }) => [text.slice(from, to), kind]));
+  return joined([...found, ...repeatsOf(text, own), ...(known ? repeatsOf(text, known) : [])]);
+}
+
+function maskedAt(text: string, secrets: readonly Span[]): string {
+  return splice(
+    text,
+    secrets.map(({ from, to }) => ({ from, to, text: text.slice(from, to).replace(/[^\r\n]+/g, '••••••••') })),
   );
-
-/** Has no punctuation, which could mean something in YAML or Markdown. */
-export const REDACTED = 'REDACTED';
-
-/** These read the disk, or let a comment in the text hide a secret. */
-const UNUSED = /-(?:gcp|filter-comments)$/;
-
-const KINDS: Readonly<Record<string, string>> = {
-  aws: 'an AWS key',
-  basicauth: 'a password in an address',
-  'database-connection-string': 'a database password',
-  github: 'a GitHub token',
-  gitlab: 'a GitLab token',
-  npm: 'an npm token',
-  openai: 'an OpenAI key',
-  anthropic: 'an Anthropic key',
-  privatekey: 'a private key',
-};
-
-interface Report {
-  readonly range: readonly [number, number];
-  readonly message: { readonly id: string; readonly data: Readonly<Record<string, string>> | undefined };
-}
-
-/** A rule's range can include the words around the secret, or be off. Its message always quotes what it matched. */
-function spanOf(text: string, { range, message }: Report): Span | undefined {
-  const quoted = Object.values(message.data ?? {}).sort((a, b) => b.length - a.length)[0] ?? '';
-  const at = quoted.length > 7 ? text.indexOf(quoted, range[0]) : -1;
-  const [from, to] = at < 0 ? range : [at, at + quoted.length];
-  const matched = text.slice(from, to);
-  const [, before, password = '', host = ''] = /^(.*?:\/\/[^:/\s]+:)([^@\s]+)@([\w.-]*)/.exec(matched) ?? [];
-  if (before !== undefined && password !== 'x-oauth-basic') {
-    const isPlaceholder = /^[[<{$*]|^[A-Z_]+$/.test(password);
-    // A word as the password of a database on one's own machine is a convention, not a secret.
-    const isConvention = /^(?:[\w-]+|127\.0\.0\.1)$/.test(host) && /^[a-z_-]+$/i.test(password);
-    return isPlaceholder || isConvention
-      ? undefined
-      : { from: from + before.length, to: from + before.length + password.length };
-  }
-  if (before !== undefined) return { from: from + before.indexOf('//') + 2, to: from + before.length - 1 };
-  if (message.id === 'AWSAccountID' || /^[[<{$]/.test(matched)) return undefined;
-  return { from, to: matched.startsWith('-----') ? to : from + (/^[^\s`'"]*/.exec(matched)?.[0].length ?? 0) };
-}
-
-/** The credentials in a text, by secretlint's recommended rules. Its engine is asynchronous, but the rules are not. */
-export function findSecrets(text: string): Secret[] {
-  const isSuspect = mayHoldOne(text);
-  if (!isSuspect && !MAY_HOLD_PASSWORD.test(text)) return [];
-  const found: Secret[] = [];
-  for (const rule of rules.filter(({ meta }) => isSuspect && !UNUSED.test(meta.id))) {
-    const name = rule.meta.id.replace(/^.*rule-/, '');
-    const context = {
-      createTranslator: () => (id: string, data: Report['message']['data']) => ({ id, data }),
-      report(report: Report): void {
-        const span = spanOf(text, report);
-        const kind = KINDS[name] ?? `a ${name.charAt(0).toUpperCase()}${name.slice(1)} credential`;
-        if (span && span.to > span.from && text.slice(span.from, span.to) !== REDACTED) found.push({ ...span, kind });
-      },
-    };
-    void rule
-      .create(context as never, { enableIDScanRule: true })
-      .file?.({ content: text, filePath: '', ext: '.md' } as never);
-  }
-  let end = 0;
-  return [...found, ...findPasswords(text).map((span) => ({ ...span, kind: 'a password or a key' }))]
-    .sort((a, b) => a.from - b.from)
-    .filter(({ from, to }) => from >= end && (end = to));
 }
 
 /** A text as it may be shown. Its lines stay where they are. */
-export const masked = (text: string): string =>
-  splice(
-    text,
-    findSecrets(text).map((secret) => ({
-      ...secret,
-      text: text.slice(secret.from, secret.to).replace(/[^\r\n]+/g, '••••••••'),
-    })),
-  );
+export const masked = (text: string): string => maskedAt(text, findSecrets(text));
+
+/** Also masks the credentials that are known from other texts. */
+export const maskedWith = (known: KnownValues, text: string): string => maskedAt(text, findSecrets(text, known));
 
 /** Masks before it clips, since half a secret is no longer recognised. */
 export const excerpted = (text: string, limit: number): string =>
   clipped(masked(text.slice(0, limit * 8 + 12_000)), limit);
 
-/** Plain data with every text in it masked. */
-export const withoutSecrets = <T>(data: T): T =>
-  JSON.parse(JSON.stringify(data, (_, part: unknown) => (typeof part === 'string' ? masked(part) : part))) as T;
+/** Plain data with every text in it masked, also where one text repeats the credential of another. */
+export function withoutSecrets<T>(data: T): T {
+  const texts = new Set<string>();
+  const json = JSON.stringify(data, (_, part: unknown) => {
+    if (typeof part === 'string') texts.add(part);
+    return part;
+  });
+  const known = valuesIn(texts);
+  if (known.size === 0) return JSON.parse(json) as T;
+  return JSON.parse(json, (_, part: unknown) => (typeof part === 'string' ? maskedWith(known, part) : part)) as T;
+}

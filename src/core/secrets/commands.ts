@@ -1,0 +1,23 @@
+// Passwords that a command takes without naming them.
+import type { Span } from '../markdown/links';
+import { matchesOf } from './matches';
+import { valueAt, wholeOf } from './read-value';
+import { isCredential } from './values';
+
+/** `-p`, as most programs spell it, its cousins, and the `-u name:` of curl and others. */
+const FLAG = / -(?:[pP] ?|[awk] |(?:[uUa]|-(?:proxy-)?user|-auth)[ =]?["']?[\w.@\\-]{0,60}[:%])/g;
+
+/** After these programs the flag is sure to give a password. After `mkdir` or `git log` it gives something else. */
+const TAKES_PASSWORD =
+  /\b(?:mysql\w*|mariadb\w*|mongo\w*|sshpass|redis-cli|sqlcmd|bcp|ldap\w+|login|curl|http|smbclient|zip|unzip|7z|mosquitto_\w+|ipmitool|cqlsh)\b[^|;\n]*$/;
+
+export function findInCommands(text: string): Span[] {
+  const found: Span[] = [];
+  for (const { index, 0: flag } of matchesOf(FLAG, text)) {
+    if (index < (found.at(-1)?.to ?? 0)) continue;
+    const value = valueAt(text, index + flag.length);
+    const isSure = TAKES_PASSWORD.test(text.slice(Math.max(0, index - 160), index));
+    if (isCredential(value.text, 'password', isSure ? 'stated' : 'nearby')) found.push(wholeOf(text, value));
+  }
+  return found;
+}

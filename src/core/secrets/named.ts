@@ -1,0 +1,165 @@
+// Values that are known by a name before them, or near them.
+import type { Span } from '../markdown/links';
+import { matchesOf } from './matches';
+import { followsIdOrHash, type Name } from './names';
+import { valueAt, wholeOf, type Value } from './read-value';
+import { isCredential, type Link, type Sort } from './values';
+
+/** How much of the text after a name is looked at. The lines under a heading or a lead-in get more. */
+const REACH = { line: 160, below: 500, back: 80 } as const;
+
+/** What closes a name, and a remark on it: `"]`, `**` or ` (staging)`. */
+const NAME_END = /^\\?["'`*_\]]{0,3}(?: ?[(（](?!["'])[^()（）\n]{1,40}[)）]\*{0,2})?/;
+
+/** What sets a value in code, data, a table or a label, on the same line or alone on the next. */
+const SIGN =
+  /^[ \t]*(?:[:=]>|[:?]?=|[:：＝|→—–]|-?>|- |,(?= ?["'])|\((?=["'])|value=|\r?\n[ \t]*value:)(?:\*\*(?=\s)|\*(?=\s))?[ \t]*/;
+
+/** The words between a name and its value in a sentence, such as "for staging is". */
+const VERB =
+  /(?::(?=[\s*`"'])|[=：→—]|\s(?:is|was|to|now|are|be|remains|ist|lautet|est|es|é|è|är|er|это|-)(?=\s)|[はが是为為는은])[*\s]{0,4}/g;
+
+/** The start of a sentence that gives the value first: "`value` is the admin". */
+const VALUE_FIRST = /(?<!\S)\S{6,100} (?:as|is) (?:the|our|my|your) (?:[\w-]{1,20} ){0,3}$/;
+
+const SENTENCE_END = /[.!?]\s+[A-Z]|[。\n]/;
+
+/** The start of each word that could be a credential: it has a digit, or is long. */
+const LONG_WORD = /(?<![!-~])[([*]{0,2}(?=[!-~]{8})(?=[!-~]{0,40}\d|[\w+/`-]{20})/g;
+
+/** What may stand before a credential in the same word: `admin:`, `dev@example.com/` or `NAME=`. */
+const OWNER = /^[`"']?(?:[a-z][a-z_.@-]{1,40}\d{0,2}[:/]|[A-Za-z_-]{2,40}=)(?!\/)/;
+
+/** What a header sets before a key: its scheme, or the name of a cookie or a user. */
+const KEY_LEAD = /^[`"']?(?:(?:Basic|Bot|Digest|SSWS) |[a-z_.]{4,20}[:=](?![/=]))/;
+
+/** The commonest shape of a password. It also fits "Windows11", so it only counts in quotes or after a user's name. */
+const WORD_AND_NUMBER = /^[A-Za-z][a-z]{3}[A-Za-z_-]*\d{2,}[!?]?$/;
+
+const isAccepted = (value: Value, sort: Sort, link: Link): boolean =>
+  (link === 'literal' || !/\s/.test(value.text)) && isCredential(value.text, sort, link);
+
+/** An app password in four groups, and the twelve words or more that recover a wallet. */
+const GROUPS = /^[a-z\d]{4}(?: [a-z\d]{4}){3,5}(?![a-z\d])/i;
+const WORD_LIST = /^[a-z]{3,8}(?: [a-z]{3,8}){11,23}(?![a-z]| [a-z])/;
+const GRAMMAR = /\b(?:the|and|for|are|not|with|from|never|was|has|its|only)\b/;
+
+/** A password with spaces, where no quotes say how far it goes. */
+function phraseAt(text: string, offset: number): Span | undefined {
+  const from = offset + (/["'`]/.test(text.charAt(offset)) ? 1 : 0);
+  const rest = text.slice(from, from + 220);
+  const groups = GROUPS.exec(rest)?.[0];
+  if (groups && isCredential(groups.replaceAll(' ', ''), 'key', 'labelled')) return { from, to: from + groups.length };
+  const words = WORD_LIST.exec(rest)?.[0];
+  return words && !GRAMMAR.test(words) ? { from, to: from + words.length } : undefined;
+}
+
+/** The places around a name where its value may start, the surest first. */
+function startsAround(text: string, name: Name): { from: number; link: Link }[] {
+  const line = text.slice(name.to, name.to + REACH.line);
+  const nameEnd = NAME_END.exec(line)?.[0].length ?? 0;
+  const rest = line.slice(nameEnd);
+  const start = name.to + nameEnd;
+  const starts: { from: number; link: Link }[] = [];
+
+  const sign = SIGN.exec(rest)?.[0];
+  if (sign !== undefined) {
+    const isLiteral = sign === '=' || (/[:=]/.test(sign) && /^["']/.test(rest.slice(sign.length)));
+    const nextLine = /^(?:[|>]-?)?\s*\n(?:[ \t]*```\w*\r?\n)?[ \t]*/.exec(rest.slice(sign.length))?.[0];
+    if (nextLine === undefined) starts.push({ from: start + sign.length, link: isLiteral ? 'literal' : 'labelled' });
+    else starts.push({ from: start + sign.length + nextLine.length, link: 'stated' });
+  } else if (/^[\s"'`]/.test(rest) || /[^ -~]/.test(text.charAt(name.to - 1))) {
+    starts.push({ from: start + (/^[ \t]*/.exec(rest)?.[0].length ?? 0), link: 'stated' });
+  }
+
+  const clause = rest.slice(0, Math.min(70, SENTENCE_END.exec(rest)?.index ?? rest.length));
+  for (const { index, 0: verb } of matchesOf(VERB, clause)) {
+    starts.push({ from: start + index + verb.length, link: 'stated' });
+  }
+
+  const before = text.slice(Math.max(0, name.from - REACH.line), name.from);
+  const earlier = VALUE_FIRST.exec(before);
+  if (earlier) starts.push({ from: name.from - before.length + earlier.index, link: 'stated' });
+  return starts;
+}
+
+/** `tried` are the starts that earlier names had too. */
+function valueOf(text: string, name: Name, tried: Set<string>): Span | undefined {
+  for (const { from, link } of startsAround(text, name)) {
+    const attempt = `${from} ${link} ${name.sort}`;
+    if (tried.has(attempt)) continue;
+    tried.add(attempt);
+    const phrase = name.sort === 'key' ? undefined : phraseAt(text, from);
+    if (phrase) return phrase;
+    const lead = name.sort === 'password' ? '' : (KEY_LEAD.exec(text.slice(from, from + 30))?.[0] ?? '');
+    const value = valueAt(text, from + lead.length);
+    // Quotes set a passphrase of plain words apart from its sentence.
+    const isSetApart = value.isQuoted && /^[a-z-]+$/.test(value.text) && /\bis $/.test(text.slice(from - 4, from));
+    if (
+      isAccepted(value, name.sort, isSetApart ? 'literal' : link) &&
+      (link !== 'stated' || !followsIdOrHash(text, value.from))
+    ) {
+      return wholeOf(text, value);
+    }
+  }
+  return undefined;
+}
+
+/** The part of a name's line around it, with the lines that a heading or a lead-in introduces. */
+function surroundingsOf(text: string, { from, to }: Name): Span {
+  const before = text.slice(Math.max(0, from - REACH.back), from);
+  const lead = before.slice(before.lastIndexOf('\n') + 1);
+  const after = text.slice(to, to + REACH.below);
+  const [line = ''] = after.split('\n', 1);
+  const introduces =
+    /^\uFEFF?#+ /.test(lead) || /^\*\*[^*]*\*\*\s*$/.test(lead + line) || /[:：]\**$/.test(line.trimEnd());
+  if (introduces) {
+    const end = after.slice(line.length + 3).search(/\n\r?\n|\n#/);
+    return { from: from - lead.length, to: to + (end < 0 ? after.length : line.length + 3 + end) };
+  }
+  // A sentence may be wrapped just before its value.
+  const wrapped = /^\n[ \t]*[`"\w]/.exec(after.slice(line.length))?.[0] ?? '';
+  return { from: from - lead.length, to: to + Math.min(REACH.line, line.length + wrapped.length) };
+}
+
+function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: Name): Span[] {
+  const found: Span[] = [];
+  for (const { index, 0: opening } of matchesOf(LONG_WORD, text.slice(from, to + 40)).filter(
+    ({ index }) => from + index <= to,
+  )) {
+    const start = from + index + opening.length;
+    if (index === 0 && /[!-~]/.test(text.charAt(from - 1))) continue;
+    const owner = OWNER.exec(text.slice(start, start + 50))?.[0] ?? '';
+    const value = valueAt(text, start + owner.length);
+    const followsUser = /[:/]$/.test(owner) || text.endsWith(' / ', start);
+    const isSetApart = followsUser || (value.isQuoted && !isVague);
+    const link = sort === 'password' && isSetApart && WORD_AND_NUMBER.test(value.text) ? 'labelled' : 'nearby';
+    if (isAccepted(value, sort, link) && !followsIdOrHash(text, value.from)) found.push(wholeOf(text, value));
+  }
+  return found;
+}
+
+/** Names often stand close together, so each stretch of the text is searched once for each sort. */
+export function findNearbyValues(text: string, names: readonly Name[]): Span[] {
+  const searched = new Map<string, number>();
+  return names.flatMap((name) => {
+    const { from, to } = surroundingsOf(text, name);
+    const search = `${name.sort} ${name.isVague}`;
+    const done = searched.get(search) ?? 0;
+    if (to <= done) return [];
+    searched.set(search, to);
+    return valuesWithin(text, { from: Math.max(from, done), to }, name);
+  });
+}
+
+export function findNamedValues(text: string, names: readonly Name[]): Span[] {
+  const found: Span[] = [];
+  const tried = new Set<string>();
+  const sure = names.filter(({ isVague }) => !isVague);
+  for (const name of sure) {
+    const isInsideValue = name.from < (found.at(-1)?.to ?? 0);
+    const value = isInsideValue ? undefined : valueOf(text, name, tried);
+    if (value) found.push(value);
+  }
+  return found;
+}
