@@ -5,7 +5,7 @@ import { contentAt, hashOf, Refusal } from '../core/plan/plan';
 import { historyOf, type Version } from '../core/history/records';
 import { contentOf, planRestoreVersions } from '../core/history/restore';
 import { scopesOf } from '../core/history/scopes';
-import { describeVersion, versionsOf, actionOf } from '../core/history/versions';
+import { actionOf, defaultVersion, describeVersion, versionsOf } from '../core/history/versions';
 import { catalogOf } from '../core/projects/catalog';
 import { autoMemoryOf, storeIn, takeSnapshot, type Snapshot } from '../core/snapshot';
 import { count, moment } from '../core/words';
@@ -34,11 +34,28 @@ async function asHook(): Promise<void> {
   }
 }
 
-export async function snapshot(options: { json?: boolean; hook?: boolean }): Promise<void> {
+/** A sentence for each store, folder and file that history leaves out. */
+function leftOut({ setup: { machine, label }, stores }: Snapshot): string[] {
+  return stores.flatMap(({ store, outside = '' }) => {
+    if (!store)
+      return `Left out ${label(outside)}, a store that the repository places outside the project. Add --yes to record it.`;
+    const problems = [
+      ...store.problems.filter(({ path }) => path !== store.indexPath || !store.index),
+      ...[...store.topics.values()].flatMap(({ path, content, problem = '' }) => {
+        if (machine.disk.linkTarget(path) !== undefined) return { path, message: 'It is a symbolic link.' };
+        return content ? [] : { path, message: problem };
+      }),
+    ];
+    return problems.map(({ path, message }) => `Left out ${label(path)}. ${message}`);
+  });
+}
+
+export async function snapshot(options: { json?: boolean; hook?: boolean; yes?: boolean }): Promise<void> {
   if (options.hook) return asHook().catch(() => undefined);
   const site = siteOn(thisMachine(), warn);
   if (!isHistoryOn(site.machine)) throw new Refusal(OFF);
-  const now = takeSnapshot(site.machine, await findStart(site.machine, process.cwd()), () => false);
+  const now = takeSnapshot(site.machine, await findStart(site.machine, process.cwd()), () => options.yes === true);
+  for (const line of leftOut(now)) warn(line);
   const changes = scopesOf(now)
     .flatMap((scope) => takeVersions(site, scope))
     .map((entry) => ({ path: entry.path, action: actionOf(entry) }));
@@ -126,10 +143,7 @@ export function restore(file: string, options: EditOptions & { version?: number 
     const { scope = '', path = '' } = versions[0] ?? {};
     const content = contentAt(machine, path);
     const onDisk = content.kind === 'file' ? hashOf(content.bytes) : null;
-    const version =
-      options.version === undefined
-        ? versions.findLast(({ object }) => object !== null && object !== onDisk)
-        : versions[options.version - 1];
+    const version = options.version === undefined ? defaultVersion(versions, onDisk) : versions[options.version - 1];
     if (!version?.object) {
       const why =
         options.version === undefined

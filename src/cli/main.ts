@@ -44,6 +44,7 @@ const program = new Command('memory-lens')
       throw new Refusal(`Can't work in the current folder: ${causeOf(error)}.`);
     }
   })
+  .hook('preAction', async (_, action) => (await import('./redactions')).forgetDueSecrets(action.opts()))
   .exitOverride();
 
 const command = (name: string, description: string): Command =>
@@ -107,6 +108,7 @@ editCommand('redo', 'make the edit that was last undone again').action(lazily(()
 
 command('snapshot', "record this project's stores and untracked instruction files in history")
   .option('--hook', "take the session from a Claude Code hook's input, say nothing and never fail")
+  .option('-y, --yes', 'also record stores that the repository places outside the project')
   .action(lazily(() => import('./history'), 'snapshot'));
 
 command('history', "list the versions of a file, or this project's latest")

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { archiveEntries, archiveFiles } from '../../src/core/archive/entries';
-import { tracesOfEntries, tracesOfSecret } from '../../src/core/archive/traces';
+import { tracesOfEntries, tracesOfSecrets } from '../../src/core/archive/traces';
 import { planIndexText } from '../../src/core/edits/change-topic';
 import { textContent } from '../../src/core/plan/plan';
 import { planRename } from '../../src/core/edits/rename';
@@ -12,7 +12,7 @@ import { scopesOf } from '../../src/core/history/scopes';
 import { versionsOf } from '../../src/core/history/versions';
 import { DAY } from '../../src/core/words';
 import { claimVersions, markSeen, setHistoryOn, takeVersions } from '../../src/host/writing/history';
-import { purge, undosEndedBy } from '../../src/host/writing/purge';
+import { consequencesOf, purge } from '../../src/host/writing/purge';
 import { trimHistory } from '../../src/host/writing/trim-history';
 import { readFiles } from '../support/files';
 import { forAllMachines, pick } from '../support/generated';
@@ -291,7 +291,7 @@ describe('Delete for Good', () => {
       w.site.machine,
       archiveFiles(w.site.machine).filter((file) => file.includes('walrus')),
     );
-    expect(await undosEndedBy(w.site.machine, traces)).toEqual(['Prune "Walrus"', 'Prune "B"']);
+    expect((await consequencesOf(w.site.machine, traces)).undos).toEqual(['Prune "Walrus"', 'Prune "B"']);
     await purge(w.site, traces);
     expect(state(w)).not.toMatch(/walrus/i);
     expect([texts(w, 'M/MEMORY.md')[0], texts(w, 'M/b.md'), listed(w)]).toEqual(['- [B](b.md)\n', ['b', null], []]);
@@ -306,13 +306,14 @@ describe('Delete for Good', () => {
       'M/b.md': { base64: Buffer.from(`é ${secret}`, 'latin1').toString('base64') },
     });
     await w.prune(['M/a.md', 'M/b.md']);
-    await purge(w.site, tracesOfSecret(secret));
+    await purge(w.site, tracesOfSecrets([secret]));
     const all = Object.values(readFiles(w.at('/state'))).map((one) =>
       one?.base64 ? Buffer.from(one.base64, 'base64').toString('latin1') : one,
     );
     expect(all.join()).not.toContain(secret);
     expect(all).toEqual(expect.arrayContaining(['Café password: REDACTED', 'é REDACTED']));
-    await expect(w.undo()).rejects.toThrow('nothing to undo');
+    await w.undo();
+    expect([w.read('M/a.md'), w.archive()]).toEqual(['Café password: REDACTED', {}]);
   });
 
   const forGood = (w) => purge(w.site, tracesOfEntries(w.site.machine, archiveFiles(w.site.machine)));
@@ -392,7 +393,7 @@ describe('Delete for Good', () => {
   test('removes a secret from the name of an archived entry, which stays', async () => {
     const w = watched({ 'M/MEMORY.md': '- log in with hT7qLm29xKd4\n' });
     await w.prune('M/MEMORY.md:1');
-    await purge(w.site, tracesOfSecret('hT7qLm29xKd4'));
+    await purge(w.site, tracesOfSecrets(['hT7qLm29xKd4']));
     expect(state(w)).not.toMatch(/hT7qLm29xKd4/i);
     expect(archiveEntries(w.site.machine).map(({ origin }) => origin.title)).toEqual(['log in with REDACTED']);
   });

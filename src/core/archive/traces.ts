@@ -1,14 +1,16 @@
 import { readText } from '../files';
-import { historyOf } from '../history/records';
-import { formerNames, type Removed } from '../history/renames';
+import { currentPath } from '../history/earlier-paths';
+import { journalMoves } from '../history/moves';
+import { namesOf, storeHistoryOf, type Removed } from '../history/renames';
 import { INDEX_NAME } from '../loading/places';
 import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
 import { dedented, outlineOf, ownText } from '../markdown/outline';
-import { REDACTED } from '../secrets/secrets';
+import { findSecrets, REDACTED } from '../secrets/secrets';
 import { allItems, indexItems } from '../stores/index-items';
 import { linkResolver } from '../stores/resolve-links';
-import { archiveEntry, type Origin } from './entries';
+import { splice } from '../text';
+import { archiveEntries, archiveEntry, type ArchiveEntry, type Origin } from './entries';
 
 /** Something to delete for good. */
 export interface Traces {
@@ -16,14 +18,18 @@ export interface Traces {
   readonly files: readonly string[];
   /** Files whose versions all go. */
   readonly removed: readonly Removed[];
-  /** A text without it. `of` are the files that the text is a version of. */
-  readonly scrub: (text: string, of?: readonly Owner[]) => string;
+  /** Whether the text is taken out of the versions of the file at `path`, or out of that file of the archive. */
+  readonly reaches: (path: string) => boolean;
+  /** A text without it. `of` is the file that the text is a version of. */
+  readonly scrub: (text: string, of?: Owner) => string;
+  /** Whether an edit whose record held the text can still be undone, without the text. */
+  readonly keepsSteps: boolean;
 }
 
-export interface Owner {
+interface Owner {
   readonly path: string;
   /** Its text on the disk. What that still holds stays in its versions, or a revert would lose it. */
-  readonly now: string;
+  readonly now: () => string;
 }
 
 /** Shorter text is only taken for a copy where it has a line to itself. */
@@ -51,15 +57,31 @@ function withoutText(text: string, needle: string, replacement: string, anywhere
   return result + text.slice(done);
 }
 
-const unlessHeld = (text: string, of: readonly Owner[], remove: (text: string) => string): string => {
+function unlessHeld(text: string, of: Owner | undefined, remove: (text: string) => string): string {
   const clean = remove(text);
-  return clean === text || of.some(({ now }) => remove(now) !== now) ? text : clean;
-};
+  const now = clean !== text && of ? of.now() : '';
+  return remove(now) === now ? clean : text;
+}
 
-export const tracesOfSecret = (secret: string): Traces => ({
+/** A password such as `postgres` is an ordinary word elsewhere, so it is only replaced where it is a secret. */
+function withoutSecret(text: string, secret: string): string {
+  const isDistinct =
+    secret.length >= MIN_INSIDE_LINE || (secret.length >= 8 && /\d/.test(secret) && /[a-z]/i.test(secret));
+  if (isDistinct) return withoutText(text, secret, REDACTED, true);
+  if (!text.includes(secret)) return text;
+  const spans = findSecrets(text).filter(({ from, to }) => text.slice(from, to) === secret);
+  return splice(
+    text,
+    spans.map((span) => ({ ...span, text: REDACTED })),
+  );
+}
+
+export const tracesOfSecrets = (secrets: readonly string[]): Traces => ({
   files: [],
   removed: [],
-  scrub: (text, of = []) => unlessHeld(text, of, (one) => withoutText(one, secret, REDACTED, true)),
+  reaches: () => true,
+  scrub: (text, of) => secrets.reduce((all, secret) => unlessHeld(all, of, (one) => withoutSecret(one, secret)), text),
+  keepsSteps: true,
 });
 
 /** A topic's own share of each line of an index that lists it, however the link is spelled. */
@@ -74,6 +96,35 @@ function sharesOf(machine: Machine, index: string, { path, store = '' }: Origin,
   );
 }
 
+const archivedIndexes = ({ disk }: Machine, entries: readonly ArchiveEntry[], store: string): string[] =>
+  entries.flatMap(({ file, origin }) =>
+    origin.kind === 'index' && disk.realPath(origin.store ?? '') === store ? file : [],
+  );
+
+/**
+ * The text leaves the history of its own stores and project, and the archived indexes of those stores.
+ * Other projects and other archived entries, with their history, keep theirs.
+ */
+function reachOf(machine: Machine, others: readonly ArchiveEntry[], origins: readonly Origin[]): Traces['reaches'] {
+  const { paths, disk, home, stateDir } = machine;
+  const realPaths = (list: readonly (string | undefined)[]): string[] =>
+    [...new Set(list)].flatMap((path) => (path ? disk.realPath(path) : []));
+  const stores = realPaths(origins.map(({ store }) => store));
+  // A project in the home folder would hold every other project's store.
+  const projects = realPaths(origins.map(({ project }) => project)).filter((folder) => !paths.within(home, folder));
+  const own = new Set(realPaths(origins.map(({ path }) => path)));
+  const archivedTopics = new Set(
+    realPaths(others.map(({ origin }) => (origin.kind === 'topic' ? origin.path : undefined))),
+  );
+  const indexes = stores.flatMap((store) => archivedIndexes(machine, others, store));
+  const state = disk.realPath(stateDir);
+  return (path) => {
+    if (indexes.includes(path)) return true;
+    if (paths.within(path, state) || archivedTopics.has(path)) return false;
+    return own.has(path) || [...stores, ...projects].some((folder) => paths.within(path, folder));
+  };
+}
+
 /** A topic leaves traces by its body, its description and its index line, in any wording that the line has had. */
 export function tracesOfEntries(machine: Machine, files: readonly string[]): Traces {
   const { paths, disk } = machine;
@@ -81,22 +132,27 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
     const text = readText(machine, file) ?? '';
     return { origin: archiveEntry(machine, file).origin, text, ...readFrontmatter(text) };
   });
-  const removalOf = ({ path, archived = '' }: Origin): Removed => ({ path: disk.realPath(path), time: archived });
-  const stores = new Set(entries.flatMap(({ origin }) => origin.store ?? []));
-  // Each topic under its last name, and under each that it had before.
-  const topics = [...stores].flatMap((store) => {
-    const scope = disk.realPath(store);
-    const history = historyOf(machine, scope);
-    return entries
-      .filter(({ origin }) => origin.kind === 'topic' && origin.store === store)
-      .flatMap(({ origin, fields }) => [
-        { origin, fields },
-        ...formerNames(machine, history, removalOf(origin)).map(({ path, time }) => ({
-          origin: { ...origin, path: paths.join(store, paths.relative(scope, path)), archived: time },
-          fields,
-        })),
-      ]);
+  const removalOf = ({ path, archived = '' }: Origin): Removed => ({
+    path: currentPath(machine, path),
+    time: archived,
   });
+  const moves = journalMoves(machine);
+  const others = archiveEntries(machine).filter(({ file }) => !files.includes(file));
+  const storeOf = (path: string, { store = '' }: Origin): string => {
+    const last = disk.realPath(store);
+    if (paths.within(path, last)) return last;
+    return storeHistoryOf(machine, path)?.files.get(path)?.[0]?.scope ?? paths.dirname(path);
+  };
+  // Each topic under its last name, and under each that it had before.
+  const topics = entries
+    .filter(({ origin }) => origin.kind === 'topic')
+    .flatMap(({ origin, fields }) =>
+      namesOf(machine, removalOf(origin), moves).map((removed) => ({
+        removed,
+        origin: { ...origin, path: removed.path, store: storeOf(removed.path, origin) },
+        name: fields.get('name'),
+      })),
+    );
   const needles = entries.flatMap(({ origin, text, body, fields }) => {
     const description = fields.get('description') ?? '';
     const lines = (origin.indexLines ?? []).flatMap((line) =>
@@ -106,21 +162,34 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
       ? [body, ...lines, ...(description.length >= MIN_INSIDE_LINE ? [description] : [])]
       : [text];
   });
-  const linesIn = (text: string, of: readonly Owner[]): string[] =>
-    topics.flatMap(({ origin, fields }) =>
-      disk.stat(origin.path).kind === 'missing' &&
-      of.some(({ path }) => path === disk.realPath(paths.join(origin.store ?? '', INDEX_NAME)))
-        ? sharesOf(machine, text, origin, fields.get('name'))
-        : [],
+  const listed = topics
+    .filter(({ origin }) => disk.stat(origin.path).kind === 'missing')
+    .map((topic) => {
+      const { store } = topic.origin;
+      return {
+        ...topic,
+        indexes: [disk.realPath(paths.join(store, INDEX_NAME)), ...archivedIndexes(machine, others, store)],
+      };
+    });
+  const linesIn = (text: string, of: Owner | undefined): string[] =>
+    listed.flatMap(({ origin, name, indexes }) =>
+      of && indexes.includes(of.path) ? sharesOf(machine, text, origin, name) : [],
     );
   const isLong = (needle: string): boolean =>
     needle.trim().length >= MIN_INSIDE_LINE || /^[^\w[]*\[.*\][(\]]/.test(needle);
   return {
     files,
-    removed: [...topics, ...entries.filter(({ origin }) => origin.kind === 'index')].map(({ origin }) =>
-      removalOf(origin),
+    removed: [
+      ...topics.map(({ removed }) => removed),
+      ...entries.flatMap(({ origin }) => (origin.kind === 'index' ? removalOf(origin) : [])),
+    ],
+    reaches: reachOf(
+      machine,
+      others,
+      [...entries, ...topics].map(({ origin }) => origin),
     ),
-    scrub: (text, of = []) =>
+    keepsSteps: false,
+    scrub: (text, of) =>
       [...linesIn(text, of), ...needles].reduce(
         (all, needle) => unlessHeld(all, of, (one) => withoutText(one, needle, '', isLong(needle))),
         text,

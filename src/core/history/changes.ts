@@ -32,13 +32,13 @@ export interface Changed {
   readonly pastCut: readonly string[];
 }
 
-/** The changes by others that the user hasn't seen. Saving a file, or creating or removing it with us, counts as seeing it. */
+/** The changes by others that the user hasn't seen. Creating or removing a file counts as seeing them, but editing it doesn't. */
 export function unseen({ seen }: Pick<History, 'seen'>, versions: readonly Version[]): Version[] {
   let pending: Version[] = [];
   for (const version of versions.filter(({ id, path }) => id > (seen[path] ?? ''))) {
-    const { by, object, was } = version;
+    const { by, object, was, leavesUnseen = by === 'lens' } = version;
     if (by === 'other') pending.push(version);
-    else if (by !== 'lens' || object === null || was === null) pending = [];
+    else if (!leavesUnseen || object === null || was === null) pending = [];
     if (pending[0]?.was === object) pending = [];
   }
   return pending;

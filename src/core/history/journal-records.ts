@@ -36,6 +36,8 @@ const recordSchema = v.object({
   undoes: v.optional(idSchema),
   /** The undo that this one takes back. It is an edit like any other, with the title of the first. */
   redoes: v.optional(idSchema),
+  /** A redaction whose secret is gone. It is still a step, so that Undo doesn't take an earlier edit in its place. */
+  isPermanent: v.optional(v.boolean()),
 });
 
 export type JournalRecord = v.InferOutput<typeof recordSchema>;

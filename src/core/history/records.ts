@@ -14,6 +14,8 @@ const recordSchema = v.object({
   by: v.picklist(['first', 'other', 'user', 'lens']),
   /** The Claude Code session whose end it was taken at. */
   session: v.optional(v.string()),
+  /** A save with this leaves the unseen changes of others on the list. One without it has accepted them. */
+  leavesUnseen: v.optional(v.boolean()),
   files: v.array(
     v.object({
       path: v.string(),
@@ -33,9 +35,12 @@ const recordSchema = v.object({
 export type HistoryRecord = v.InferOutput<typeof recordSchema>;
 
 export type Version = HistoryRecord['files'][number] &
-  Pick<HistoryRecord, 'scope' | 'time' | 'by' | 'session'> & {
+  Pick<HistoryRecord, 'scope' | 'time' | 'by' | 'session' | 'leavesUnseen'> & {
     /** Its record's name. Later ones sort later. */
     readonly id: string;
+    /** Set by `versionsOf`: the name that a topic had then, and whether this version gave it another. */
+    readonly formerName?: string;
+    readonly isMove?: boolean;
   };
 
 export interface History {
@@ -48,7 +53,7 @@ export interface History {
   readonly damaged: readonly string[];
 }
 
-const historyFolder = ({ paths, stateDir }: Machine): string => paths.join(stateDir, 'history');
+export const historyFolder = ({ paths, stateDir }: Machine): string => paths.join(stateDir, 'history');
 export const scopeFolder = (machine: Machine, scope: string): string =>
   machine.paths.join(historyFolder(machine), idOf(machine.paths.key(scope)));
 export const seenFile = ({ paths }: Machine, folder: string): string => paths.join(folder, 'seen.json');
@@ -93,29 +98,37 @@ function lastSeenIn(machine: Machine, folder: string): History['seen'] {
   return Object.fromEntries(marks.sort(([, a], [, b]) => (a < b ? -1 : 1)));
 }
 
+/** A file that was made private comes back private, whichever version is restored. */
+function noWiderThanLast(versions: readonly Version[]): readonly Version[] {
+  const last = versions.findLast(({ mode }) => mode !== undefined)?.mode;
+  if (last === undefined) return versions;
+  return versions.map((one) => (one.mode === undefined || one.mode === last ? one : { ...one, mode: one.mode & last }));
+}
+
 export function historyIn(machine: Machine, folder: string): History {
   const records = recordsIn(machine, folder);
   const files = new Map<string, Version[]>();
   for (const { id, record } of records) {
     for (const file of record?.files ?? []) {
-      const { scope = '', time = '', by = 'other', session } = record ?? {};
+      const { scope = '', time = '', by = 'other', session, leavesUnseen } = record ?? {};
       const versions = files.get(file.path) ?? [];
       const last = versions.at(-1);
       files.set(file.path, versions);
       // Two looks can find the same change. Whoever made it knows best who that was.
-      if (last?.object !== file.object) versions.push({ ...file, id, scope, time, by, session });
+      if (last?.object !== file.object) versions.push({ ...file, id, scope, time, by, session, leavesUnseen });
       else {
         versions[versions.length - 1] = {
           ...last,
           stat: file.stat,
           session: last.session ?? session,
-          by: last.by === 'other' ? by : last.by,
+          mode: file.mode ?? last.mode,
+          ...(last.by === 'other' && { by, leavesUnseen }),
         };
       }
     }
   }
   return {
-    files,
+    files: new Map([...files].map(([path, versions]) => [path, noWiderThanLast(versions)])),
     seen: lastSeenIn(machine, folder),
     lastId: records.at(-1)?.id,
     damaged: records.flatMap(({ file, record }) => (record ? [] : file)),

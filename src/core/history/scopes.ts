@@ -10,6 +10,9 @@ export interface Scope {
   /** A store's real folder, or a name for the instruction files of a project or of the config folder. */
   readonly name: string;
   readonly isStore: boolean;
+  /** The store, project or config folder as Claude Code names it, and the scope's name if that had this real path. */
+  readonly folder: string;
+  readonly nameAt: (realFolder: string) => string;
   /** The real paths of the files that it has now. */
   readonly files: () => string[];
 }
@@ -19,15 +22,18 @@ export function storeScope(machine: Machine, dir: string): Scope {
   // A link holds no text of its own, and may lead anywhere.
   const files = (): string[] =>
     markdownFiles(machine, name).filter((path) => machine.disk.linkTarget(path) === undefined);
-  return { name, isStore: true, files };
+  return { name, isStore: true, folder: dir, nameAt: (realFolder) => realFolder, files };
 }
 
 /** Git keeps the versions of what it tracks, and an imported .env is no instruction file. */
 function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] {
   const { machine, configDir, project } = context.setup;
+  const nameAt = (realFolder: string): string => `instructions of ${realFolder}`;
   const scope = (owner: string, isGlobal: boolean): Scope => ({
-    name: `instructions of ${machine.disk.realPath(owner)}`,
+    name: nameAt(machine.disk.realPath(owner)),
     isStore: false,
+    folder: owner,
+    nameAt,
     files: () =>
       instructionFilesOf(context)
         .filter((file) => hasEntries(file) && file.layer !== 'managed' && (file.layer === 'global') === isGlobal)

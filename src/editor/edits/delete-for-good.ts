@@ -1,9 +1,12 @@
 import { ProgressLocation, window } from 'vscode';
+import { archiveEntry } from '../../core/archive/entries';
 import type { Traces } from '../../core/archive/traces';
+import { currentPath } from '../../core/history/earlier-paths';
 import { pagesOf } from '../../core/pages';
+import { shortPath } from '../../core/paths';
 import { masked } from '../../core/secrets/secrets';
 import { count, listed } from '../../core/words';
-import { purge, undosEndedBy } from '../../host/writing/purge';
+import { consequencesOf, purge } from '../../host/writing/purge';
 import { forNotice } from '../messages';
 import type { Model } from '../model';
 import { requireTrust, siteOf } from './run-plan';
@@ -17,13 +20,22 @@ export async function deleteForGood(model: Model, what: string, traces: Traces):
   const { machine, label } = snapshot.setup;
   const working = <T>(title: string, work: Promise<T>): Thenable<T> =>
     window.withProgress({ location: ProgressLocation.Window, title }, () => work);
-  const undos = await working('Looking for copies', undosEndedBy(machine, traces));
-  const holders = pagesOf(snapshot).flatMap(({ path, source }) => (traces.scrub(source) === source ? [] : label(path)));
+  const { undos, losers, keepers } = await working('Looking for copies', consequencesOf(machine, traces));
+  const holding = pagesOf(snapshot).filter(({ source }) => traces.scrub(source) !== source);
+  const holders = holding.map(({ path }) => label(path));
+  // A file that holds the text is named once, for itself and its history.
+  const stays = [
+    ...holders,
+    ...keepers.filter((name) => !holding.some(({ path }) => name.endsWith(shortPath(machine, path)))),
+  ];
+  const lastNames = traces.files.map((file) => currentPath(machine, archiveEntry(machine, file).origin.path));
+  const formerNames = [...new Set(traces.removed.flatMap(({ path }) => (lastNames.includes(path) ? [] : label(path))))];
   const detail = [
-    "This can't be undone. It removes every copy from Memory Lens's archive, journal, history and caches.",
+    "This can't be undone. It is removed from Memory Lens's archive, journal, history and caches.",
+    formerNames.length > 0 && `Earlier versions go too, also those at ${listed(formerNames, 6)}.`,
+    losers.length > 0 && `Its text is taken out of ${listed(losers, 6)}.`,
     undos.length > 0 && `${count(undos.length, 'edit')} can then no longer be undone: ${listed(undos, 6)}.`,
-    holders.length > 0 &&
-      `The same text stays in ${listed(holders)}, with ${holders.length > 1 ? 'their' : 'its'} history.`,
+    stays.length > 0 && `The same text stays in ${listed(stays, 6)}.`,
     "Claude Code's transcripts, git and the editor's own Local History may still hold the text.",
   ];
   const options = { modal: true, detail: masked(detail.filter(Boolean).join('\n\n')) };

@@ -3,7 +3,9 @@ import { Disposable, workspace, type Uri } from 'vscode';
 import { contentAt } from '../../core/plan/plan';
 import { scopesOf } from '../../core/history/scopes';
 import { HOUR } from '../../core/words';
+import { causeOf } from '../../host/errors';
 import { byScope, claimVersions, setHistoryOn, takeVersions } from '../../host/writing/history';
+import { forgetRedacted } from '../../host/writing/redactions';
 import { bestEffort } from '../../host/writing/site';
 import { batched } from '../batched';
 import { siteOf } from '../edits/run-plan';
@@ -11,11 +13,15 @@ import { onDidUndoOrRedo } from '../edits/undo';
 import { onDidReturn } from '../focus';
 import type { KeptAnswer } from '../kept-answer';
 import type { Librarian } from '../library';
+import { log } from '../log';
 import type { Model } from '../model';
 import { changesHistory, historySetting } from '../settings';
 
 /** Lets the window's own start go first. */
 const START_MS = 3000;
+
+/** How often the window looks for a redacted secret that is due to leave the state folder. */
+const FORGET_MS = 10_000;
 
 export function recordHistory(model: Model, librarian: Librarian, changes: KeptAnswer<unknown>): Disposable {
   const soon = batched(() => void changes.refresh(), 250);
@@ -55,8 +61,17 @@ export function recordHistory(model: Model, librarian: Librarian, changes: KeptA
     soon();
   }
 
+  function forgetSecrets(): void {
+    forgetRedacted(siteOf(model)).catch((error: unknown) =>
+      log.error(`A redacted secret is still in the state folder. ${causeOf(error)}`),
+    );
+  }
+
   followSetting(false);
+  forgetSecrets();
+  const timer = setInterval(forgetSecrets, FORGET_MS);
   return Disposable.from(
+    new Disposable(() => clearInterval(timer)),
     soon,
     keepAllSoon,
     model.onDidChange(look),

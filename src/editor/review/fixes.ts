@@ -1,5 +1,5 @@
 import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscode';
-import { tracesOfSecret } from '../../core/archive/traces';
+import { tracesOfSecrets } from '../../core/archive/traces';
 import { isEdit, type Finding, type Fix } from '../../core/checks/finding';
 import { planEdit } from '../../core/edits/fix';
 import { planKeepFindings } from '../../core/history/keep';
@@ -30,7 +30,7 @@ export function registerFixes(model: Model, reviews: Reviews): Disposable {
           deleteForGood(
             model,
             'the redacted secret',
-            tracesOfSecret(redacted.lines.slice(redacted.from, redacted.to)),
+            tracesOfSecrets([redacted.lines.slice(redacted.from, redacted.to)]),
           ));
       if (done) announce(done, undefined, purge && { 'Delete for Good…': purge });
       await reviews.refresh();

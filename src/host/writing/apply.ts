@@ -5,6 +5,7 @@ import { shortPath } from '../../core/paths';
 import { byScope, claimVersions, takeVersions } from './history';
 import { begin, discard, isStillPending, undoable, withContents } from './journal';
 import { abandon, finish, halfDone, recover, removeFolders, rollBack, writesFor } from './recover';
+import { remindIfRedaction } from './redactions';
 import { carryOut, MovedOn, settle, stage } from './replace-file';
 import { bestEffort, inTurns, type Site } from './site';
 import { withLock } from './state-folder';
@@ -13,6 +14,9 @@ const MAX_PLANS = 8;
 
 /** Long enough for a writer that read a file before our change to have replaced it. */
 const SETTLE_MS = 40;
+
+const TOO_LATE =
+  'That redaction can no longer be undone, since the secret has been deleted for good. The next Undo takes back the edit before it.';
 
 export type Outcome<P extends Plan> =
   | { readonly kind: 'applied'; readonly plan: P; readonly id: string | undefined }
@@ -47,6 +51,7 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
     if (!isStillPending(site.machine, record)) throw new Refusal('Another Memory Lens has taken over.');
   };
   try {
+    remindIfRedaction(site, record, plan.changes);
     // With everything staged first, a full disk or a read-only folder stops the plan before it changes anything.
     await inTurns(writes, (one) => stage(site, one, one.change.after));
     await inTurns(writes, (one) => {
@@ -112,7 +117,10 @@ export function planJournalUndo(
   options: { id?: string | undefined; skipConflicts?: boolean | undefined },
 ): Plan {
   const record = undoable(machine, project, options.id);
-  if (record) return planUndo(machine, withContents(machine, record), options.skipConflicts);
+  if (record) {
+    const plan = planUndo(machine, withContents(machine, record), options.skipConflicts);
+    return record.isPermanent ? { ...plan, summary: TOO_LATE } : plan;
+  }
   const where = project ? ` in ${shortPath(machine, project)}` : '';
   throw new Refusal(
     options.id

@@ -16,6 +16,7 @@ import {
 } from '../../core/history/records';
 import type { Scope } from '../../core/history/scopes';
 import type { Machine } from '../../core/machine';
+import { followLinks } from './follow-links';
 import { keepBytes } from './objects';
 import { touching, writePrivate, type Site } from './site';
 import { hasState, prepareState } from './state-folder';
@@ -60,13 +61,13 @@ function entryFor(site: Site, path: string, last: Version | undefined, content: 
   };
 }
 
-/** What has changed at a path since its last version. A file that can't be read now is not taken for deleted. */
+/** What has changed at a path since its last version, if only its mode. A file that can't be read now is not taken for deleted. */
 function look(site: Site, path: string, last: Version | undefined): Entry | undefined {
   const stat = site.machine.disk.stat(path);
   if (stat.kind === 'missing') return last?.object ? entryFor(site, path, last, { kind: 'absent' }) : undefined;
   if (stat.kind !== 'file' || stat.version === last?.stat) return undefined;
   const read = readBytes(site.machine, path);
-  if (read.kind !== 'read' || hashOf(read.value) === last?.object) return undefined;
+  if (read.kind !== 'read' || (hashOf(read.value) === last?.object && stat.mode === last.mode)) return undefined;
   return { ...entryFor(site, path, last, { kind: 'file', bytes: read.value }), stat: stat.version };
 }
 
@@ -79,6 +80,7 @@ export function takeVersions(
   const { machine } = site;
   if (!isHistoryOn(machine)) return [];
   prepareState(site);
+  followLinks(site, scope);
   const history = historyOf(machine, scope.name);
   const isFirst = history.lastId === undefined;
   const paths = only && !isFirst ? only : new Set([...scope.files(), ...history.files.keys()]);
@@ -90,7 +92,7 @@ export function takeVersions(
   const [found, changed] = [entries.filter(isFound), entries.filter((entry) => !isFound(entry))];
   if (isFirst || found.length > 0) write(site, history, { scope: scope.name, by: 'first', files: found });
   if (changed.length > 0) write(site, history, { scope: scope.name, by: 'other', session, files: changed });
-  return changed;
+  return changed.filter(({ object, was }) => object !== was);
 }
 
 /** The scopes that some files belong to, each with those files. A file that is in none has no history. */
@@ -130,7 +132,7 @@ export function claimVersions(
       return content && content.kind !== 'link' ? entryFor(site, path, history.files.get(path)?.at(-1), content) : [];
     });
     if (history.lastId === undefined) takeVersions(site, scope);
-    else write(site, history, { scope: scope.name, by, files });
+    else write(site, history, { scope: scope.name, by, files, ...(by === 'user' && { leavesUnseen: true }) });
   }
 }
 

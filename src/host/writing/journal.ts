@@ -142,9 +142,14 @@ export function isStillPending(machine: Machine, { token }: JournalRecord): bool
   return read.kind === 'read' && read.value?.token === token;
 }
 
+/** An edit that hasn't been undone, or an undo that hasn't been redone. */
+export const standingStep = (machine: Machine, id: string): JournalRecord | undefined =>
+  readJournalRecord(machine, recordPath(machine, id, 'edit')) ??
+  readJournalRecord(machine, recordPath(machine, id, 'undo'));
+
 /** Whether the journal has filed this very plan, and not another that got its number. */
-export const hasFiled = (machine: Machine, { id, token, undoes }: JournalRecord): boolean =>
-  readJournalRecord(machine, recordPath(machine, id, undoes ? 'undo' : 'edit'))?.token === token;
+export const hasFiled = (machine: Machine, { id, token }: JournalRecord): boolean =>
+  standingStep(machine, id)?.token === token;
 
 export const writeRecord = (site: Site, file: string, record: JournalRecord): void =>
   writePrivate(site, file, `${JSON.stringify(record, null, 1)}\n`);

@@ -1,172 +1,175 @@
 // Delete for Good: the one thing that no plan does, since a plan would keep what it removes.
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { archiveEntries, archiveFolder } from '../../core/archive/entries';
-import type { Owner, Traces } from '../../core/archive/traces';
-import { filesIn, readBytes, readText, withText } from '../../core/files';
-import { recordsIn, scopeFolders } from '../../core/history/records';
-import { journalRecords, objectsOf } from '../../core/history/journal-records';
+import { isDeepStrictEqual } from 'node:util';
+import { archiveEntries, archiveEntry, archiveFiles, archiveFolder } from '../../core/archive/entries';
+import { tracesOfSecrets, type Traces } from '../../core/archive/traces';
+import { objectIn, objectsOf, type JournalRecord, type StoredContent } from '../../core/history/journal-records';
+import { movesIn, purgedRecords, type Move } from '../../core/history/moves';
+import { historyIn, scopeFolders, seenFilesIn } from '../../core/history/records';
+import { redactedBy } from '../../core/history/redactions';
+import { INDEX_NAME } from '../../core/loading/places';
 import type { Machine } from '../../core/machine';
-import { objectPath, objectsFolder } from '../../core/objects';
+import { objectPath } from '../../core/objects';
+import { shortPath } from '../../core/paths';
+import { hashOf } from '../../core/plan/plan';
+import { quoted } from '../../core/words';
+import { findCopies, type Copies } from './find-copies';
+import { writeRecord } from './journal';
 import { keepBytes } from './objects';
-import { inTurns, touching, writePrivate, type Site } from './site';
+import { recover } from './recover';
+import { touching, writePrivate, type Site } from './site';
 import { withLock } from './state-folder';
 import { rewriteRecords } from './trim-history';
 
-/** A file's bytes without the text, if it holds that. */
-function scrubbed(
-  machine: Machine,
-  path: string,
-  { scrub }: Traces,
-  of: readonly Owner[] = [],
-): Uint8Array | undefined {
-  const read = readBytes(machine, path, Infinity);
-  if (read.kind !== 'read') return undefined;
-  const clean = withText(read.value, (text) =>
-    path.endsWith('.json')
-      ? text.replace(/"(?:[^"\\]|\\.)*"/g, (json) => scrubbedString(json, scrub))
-      : scrub(text, of),
-  );
-  return clean === read.value ? undefined : clean;
+const remove = (site: Site, path: string): void =>
+  touching(site, path, () => site.fs.rmSync(path, { force: true, recursive: true }));
+
+/** A record with the text taken out of its copies. If that leaves nothing to take back, it is a permanent step. */
+function withoutText(record: JournalRecord, { cleaned }: Copies, { scrub }: Traces): JournalRecord {
+  const clean = (stored: StoredContent, path: string): StoredContent => {
+    const hash = objectIn(stored);
+    const bytes = hash === undefined ? undefined : cleaned(hash, path);
+    return bytes ? { object: hashOf(bytes) } : stored;
+  };
+  const changes = record.changes
+    .map((change) => ({
+      ...change,
+      before: clean(change.before, change.path),
+      after: clean(change.after, change.path),
+    }))
+    .filter(({ before, after }) => !isDeepStrictEqual(before, after));
+  return { ...record, title: scrub(record.title), changes, isPermanent: changes.length === 0 };
 }
 
-function scrubbedString(json: string, scrub: Traces['scrub']): string {
-  try {
-    const text = JSON.parse(json) as string;
-    return scrub(text) === text ? json : JSON.stringify(scrub(text));
-  } catch {
-    return json;
-  }
+/** What else deleting would do, in words for the user. */
+export interface Consequences {
+  /** The titles of the edits that could no longer be undone, the latest first. */
+  readonly undos: readonly string[];
+  /** The other histories and archived entries that lose the text, and those that keep it. */
+  readonly losers: readonly string[];
+  readonly keepers: readonly string[];
 }
 
-/** Each time that history or the journal names a file's content. */
-function usesIn(machine: Machine, journal: ReturnType<typeof journalRecords>) {
-  return [
-    ...scopeFolders(machine)
-      .flatMap((folder) => recordsIn(machine, folder))
-      .flatMap(
-        ({ record }) =>
-          record?.files.map(({ path, object, was }) => ({
-            path,
-            time: record.time,
-            hashes: [object, was],
-            isRemoval: object === null,
-          })) ?? [],
-      ),
-    ...journal.flatMap(
-      ({ record }) =>
-        record?.changes.map((change) => ({
-          path: change.path,
-          time: record.time,
-          hashes: objectsOf({ changes: [change] }),
-          isRemoval: change.after === null,
-        })) ?? [],
-    ),
-  ];
-}
-
-/** Every place in the state folder that holds a trace. */
-async function survey(machine: Machine, traces: Traces) {
-  const own = new Set(traces.files.flatMap((file) => [file, file.replace(/\.md$/, '.json')]));
-  const journal = journalRecords(machine);
-  const uses = usesIn(machine, journal).sort((a, b) => a.time.localeCompare(b.time));
-  const owners = new Map<string, Set<string>>();
-  for (const { path, hashes } of uses.filter((use) => !machine.paths.within(use.path, archiveFolder(machine)))) {
-    for (const object of hashes.flatMap((hash) => (hash ? objectPath(machine, hash) : []))) {
-      owners.set(object, (owners.get(object) ?? new Set<string>()).add(path));
-    }
-  }
-  const dirty = new Map<string, Uint8Array>();
-  const folders = [objectsFolder(machine), archiveFolder(machine), join(machine.stateDir, 'rescued')];
-  await inTurns(
-    folders.flatMap((folder) => filesIn(machine, folder)),
-    (file) => {
-      const of = [...(owners.get(file) ?? [])].map((path) => ({
-        path,
-        get now() {
-          return readText(machine, path) ?? '';
-        },
-      }));
-      const clean = own.has(file) ? undefined : scrubbed(machine, file, traces, of);
-      if (clean) dirty.set(file, clean);
-    },
-  );
-
-  // The earlier versions of a topic say the same in other words, unless another file has them too.
-  const ends = traces.removed.map(({ path, time }) => {
-    const later = uses.filter((use) => use.path === path && use.time >= time);
-    const removal = later.findIndex(({ isRemoval }) => isRemoval);
-    return { path, time: later.slice(Math.max(0, removal)).find(({ isRemoval }) => !isRemoval)?.time };
-  });
-  const isOwn = (path: string, time: string): boolean =>
-    own.has(path) || ends.some((end) => end.path === path && (end.time === undefined || time < end.time));
-  const shared = new Set(uses.filter((use) => !isOwn(use.path, use.time)).flatMap(({ hashes }) => hashes));
-  const versions = uses
-    .filter(({ path, time }) => isOwn(path, time))
-    .flatMap(({ hashes }) => hashes.flatMap((hash) => (hash && !shared.has(hash) ? objectPath(machine, hash) : [])));
-  const doomed = new Set([
-    ...versions,
-    ...[...dirty.keys()].filter((path) => machine.paths.within(path, objectsFolder(machine))),
-  ]);
-  const ended = journal.filter(({ file, record }) =>
-    record
-      ? record.changes.some(({ path }) => isOwn(path, record.time)) ||
-        objectsOf(record).some((hash) => doomed.has(objectPath(machine, hash)))
-      : scrubbed(machine, file, traces),
-  );
-  return { own, dirty, doomed, ended, isOwn };
-}
-
-/** The titles of the edits that could no longer be undone, the latest first. */
-export async function undosEndedBy(machine: Machine, traces: Traces): Promise<string[]> {
-  const { ended } = await survey(machine, traces);
-  return ended
-    .flatMap(({ file, record }) => (record && /\d\.json$/.test(file) ? record : []))
+export async function consequencesOf(machine: Machine, traces: Traces): Promise<Consequences> {
+  const copies = await findCopies(machine, traces);
+  const archived = new Set(archiveFiles(machine));
+  const nameOf = (path: string): string[] => {
+    if (!machine.paths.within(path, archiveFolder(machine))) return [`the history of ${shortPath(machine, path)}`];
+    const file = path.replace(/\.json$/, '.md');
+    if (!archived.has(file)) return [];
+    const { origin } = archiveEntry(machine, file);
+    return [`the archived ${quoted(origin)} of ${shortPath(machine, origin.project ?? origin.path)}`];
+  };
+  const named = (paths: readonly string[]): string[] => [...new Set(paths.flatMap(nameOf))];
+  const undos = copies.steps
+    .filter(({ file }) => /\d\.json$/.test(file))
+    .map(({ record }) => record)
+    .filter((record) => !traces.keepsSteps || withoutText(record, copies, traces).isPermanent)
     .sort((a, b) => b.time.localeCompare(a.time))
     .map(({ title }) => title);
+  return { undos, losers: named(copies.losers), keepers: named(copies.keepers) };
 }
 
-/** Removes every trace. Other entries and versions that hold the text stay, without it. */
-export function purge(site: Site, traces: Traces): Promise<void> {
-  const { machine, fs } = site;
-  const remove = (path: string): void => touching(site, path, () => fs.rmSync(path, { force: true, recursive: true }));
-  return withLock(site, async () => {
-    const { own, dirty, doomed, ended, isOwn } = await survey(machine, traces);
-    for (const { file } of ended) {
-      // Its number stays taken, so that an old Undo button can't come to mean another edit.
-      if (/\d[.a-z]*\.json$/.test(file))
-        writePrivate(site, file.replace(/(?:\.undo|\.undone|\.redone)?\.json$/, '.purged'), '');
-      remove(file);
+/** Removes records. Each number stays taken, so that an old Undo button can't come to mean another edit. */
+function endSteps(site: Site, { steps, isOwn }: Copies): void {
+  const { machine } = site;
+  // Other topics still need their moves to find their earlier versions.
+  const keepMoves = (file: string, moves: readonly Move[]): void => {
+    const others = moves.filter(({ from, to, time }) => !isOwn(from, time) && !isOwn(to, time));
+    writePrivate(site, file, others.length > 0 ? JSON.stringify(others) : '');
+  };
+  for (const { file, moves } of purgedRecords(machine)) if (moves.length > 0) keepMoves(file, moves);
+  for (const { file, record } of steps) {
+    keepMoves(join(dirname(file), `${basename(record.id)}.purged`), movesIn(machine, record));
+    remove(site, file);
+  }
+}
+
+function cleanHistory(site: Site, { isOwn, cleaned }: Copies): void {
+  const { machine } = site;
+  const clean = <Hash extends string | null | undefined>(hash: Hash, path: string): Hash | string => {
+    const bytes = hash ? cleaned(hash, path) : undefined;
+    return bytes ? hashOf(bytes) : hash;
+  };
+  rewriteRecords(site, ({ files, time, scope }) =>
+    files
+      .filter(({ path }) => !isOwn(path, time))
+      .map((file) => ({
+        ...file,
+        object: clean(file.object, file.path),
+        was: clean(file.was, file.path),
+        listedIn: clean(file.listedIn, join(scope, INDEX_NAME)),
+      })),
+  );
+  // A file's name can tell as much as its text.
+  for (const folder of scopeFolders(machine)) {
+    const { files } = historyIn(machine, folder);
+    for (const { file, seen } of seenFilesIn(machine, folder)) {
+      const known = Object.entries(seen).filter(([path]) => files.has(path));
+      if (known.length < Object.keys(seen).length) writePrivate(site, file, JSON.stringify(Object.fromEntries(known)));
     }
-    const cleaned = <Hash extends string | null | undefined>(hash: Hash): Hash | string => {
-      const bytes = hash ? dirty.get(objectPath(machine, hash)) : undefined;
-      return bytes ? keepBytes(site, bytes) : hash;
-    };
-    rewriteRecords(site, (files, _, time) =>
-      files
-        .filter(({ path }) => !isOwn(path, time))
-        .map((file) => ({
-          ...file,
-          object: cleaned(file.object),
-          was: cleaned(file.was),
-          listedIn: cleaned(file.listedIn),
-        })),
-    );
-    // An entry's file is named after its title.
-    const named = archiveEntries(machine).filter(
-      ({ file, origin }) => !own.has(file) && traces.scrub(origin.title) !== origin.title,
-    );
-    for (const [path, bytes] of dirty) if (!doomed.has(path)) writePrivate(site, path, bytes);
-    for (const { file, record } of named) {
+  }
+}
+
+/** An entry's files are named after its title. Gives new names for those whose title holds the text. */
+function newArchiveNames(machine: Machine, { rewritten }: Copies, { scrub }: Traces): Map<string, string> {
+  const named = archiveEntries(machine).filter(
+    ({ record, origin }) => rewritten.has(record) && scrub(origin.title) !== origin.title,
+  );
+  return new Map(
+    named.flatMap(({ file, record }) => {
       const stem = join(dirname(file), `${basename(file).slice(0, 10)}-${randomUUID().slice(0, 8)}`);
-      touching(site, file, () => {
-        fs.copyFileSync(record, `${stem}.json`);
-        fs.renameSync(file, `${stem}.md`);
-      });
-      remove(record);
-    }
-    // The entry itself goes last, so that an interrupted purge can be started again from it.
-    for (const path of [...doomed, join(machine.stateDir, 'cache'), ...own]) remove(path);
-    machine.cache.clear();
+      return [
+        [record, `${stem}.json`],
+        [file, `${stem}.md`],
+      ];
+    }),
+  );
+}
+
+/** What tells us the text, an entry or a redaction's record, goes last. An interrupted run can be started again from it. */
+function removeCopies(site: Site, copies: Copies, traces: Traces): void {
+  const { machine, fs } = site;
+  const kept = new Set(copies.replacements.map((bytes) => objectPath(machine, keepBytes(site, bytes))));
+  cleanHistory(site, copies);
+  const names = newArchiveNames(machine, copies, traces);
+  for (const [path, bytes] of copies.rewritten) writePrivate(site, path, bytes);
+  for (const [from, to] of names) touching(site, from, () => fs.renameSync(from, to));
+
+  if (!traces.keepsSteps) endSteps(site, copies);
+  const steps = (traces.keepsSteps ? copies.steps : []).map(({ file, record }) => {
+    const clean = withoutText(record, copies, traces);
+    const changes = clean.changes.map((change) => ({ ...change, path: names.get(change.path) ?? change.path }));
+    return { file, record, clean: { ...clean, changes } };
+  });
+  const redactions = steps.filter(({ clean }) => clean.isPermanent);
+  for (const { file, clean } of steps) if (!clean.isPermanent) writeRecord(site, file, clean);
+
+  const last = new Set(redactions.flatMap(({ record }) => objectsOf(record).map((hash) => objectPath(machine, hash))));
+  const objects = copies.objects.filter((file) => !kept.has(file));
+  objects.sort((a, b) => Number(last.has(a)) - Number(last.has(b)));
+  for (const path of [join(machine.stateDir, 'cache'), ...objects, ...copies.entries]) remove(site, path);
+  for (const { file, clean } of redactions) writeRecord(site, file, clean);
+  machine.cache.clear();
+}
+
+/** For a caller that holds the lock. */
+export async function removeSecrets(site: Site, secrets: readonly string[]): Promise<void> {
+  if (secrets.length === 0) return;
+  const traces = tracesOfSecrets(secrets);
+  removeCopies(site, await findCopies(site.machine, traces), traces);
+}
+
+/** Removes every trace. The versions and entries that it reaches stay, without the text. */
+export function purge(site: Site, traces: Traces): Promise<void> {
+  const { machine } = site;
+  return withLock(site, async () => {
+    recover(site);
+    const copies = await findCopies(machine, traces);
+    // Only a redaction's record tells what its secret was, so the secret goes before the record does.
+    const secrets = traces.keepsSteps ? [] : copies.steps.flatMap(({ record }) => redactedBy(machine, record));
+    await removeSecrets(site, secrets);
+    removeCopies(site, secrets.length > 0 ? await findCopies(machine, traces) : copies, traces);
   });
 }

@@ -1,8 +1,17 @@
+import { join } from 'node:path';
+import { decode, filesIn, readBytes } from '../../core/files';
 import { unseen } from '../../core/history/changes';
-import { historyIn, recordsIn, scopeFolders, type HistoryRecord, type Version } from '../../core/history/records';
-import { journalRecords, objectsOf } from '../../core/history/journal-records';
+import {
+  historyFolder,
+  historyIn,
+  recordsIn,
+  scopeFolders,
+  type HistoryRecord,
+  type Version,
+} from '../../core/history/records';
+import { journalPath } from '../../core/history/journal-records';
 import type { Machine } from '../../core/machine';
-import { objectPath } from '../../core/objects';
+import { objectPath, objectsFolder } from '../../core/objects';
 import { DAY } from '../../core/words';
 import { markSeen } from './history';
 import { touching, writePrivate, type Site } from './site';
@@ -13,11 +22,11 @@ const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };
 /** Rewrites every record whose files `change` gives others for. One that is left with none goes, unless it is the last. */
 export function rewriteRecords(
   site: Site,
-  change: (files: HistoryRecord['files'], id: string, time: string) => HistoryRecord['files'],
+  change: (record: HistoryRecord, id: string) => HistoryRecord['files'],
 ): void {
   for (const records of scopeFolders(site.machine).map((folder) => recordsIn(site.machine, folder))) {
     for (const { id, file, record } of records) {
-      const files = record && change(record.files, id, record.time);
+      const files = record && change(record, id);
       if (!record || JSON.stringify(files) === JSON.stringify(record.files)) continue;
       if (files?.length || id === records.at(-1)?.id) {
         writePrivate(site, file, `${JSON.stringify({ ...record, files })}\n`);
@@ -26,9 +35,12 @@ export function rewriteRecords(
   }
 }
 
-/** The versions that may go, the oldest first, and the objects that must stay whatever goes. */
-function survey(machine: Machine): { droppable: Version[]; needed: Set<string>; settled: Version[] } {
-  const [droppable, settled, needed] = [[] as Version[], [] as Version[], new Set<string | null | undefined>()];
+/** A version's age counts from when the next one replaced it. */
+type Replaced = Version & { readonly replaced: string };
+
+/** The versions that may go, in the order in which they were replaced, and the objects that must stay whatever goes. */
+function survey(machine: Machine): { droppable: Replaced[]; needed: Set<string>; settled: Version[] } {
+  const [droppable, settled, needed] = [[] as Replaced[], [] as Version[], new Set<string | null | undefined>()];
   for (const history of scopeFolders(machine).map((folder) => historyIn(machine, folder))) {
     for (const versions of history.files.values()) {
       const [last, [first]] = [versions.at(-1), unseen(history, versions)];
@@ -39,14 +51,17 @@ function survey(machine: Machine): { droppable: Version[]; needed: Set<string>; 
       const content = versions.findLast(({ object }) => object !== null);
       for (const { object, listedIn } of [...kept, ...(content ? [content] : [])]) needed.add(object).add(listedIn);
       needed.add(first?.was);
-      droppable.push(...versions.filter((one) => !kept.includes(one) && one !== content));
+      for (const [at, one] of versions.entries()) {
+        if (!kept.includes(one) && one !== content)
+          droppable.push({ ...one, replaced: (versions[at + 1] ?? one).time });
+      }
       const seen = first ? versions[versions.indexOf(first) - 1] : last;
       if (seen) settled.push(seen);
     }
   }
   return {
     settled,
-    droppable: droppable.sort((a, b) => a.id.localeCompare(b.id)),
+    droppable: droppable.sort((a, b) => a.replaced.localeCompare(b.replaced) || a.id.localeCompare(b.id)),
     needed: new Set([...needed].filter((hash) => typeof hash === 'string')),
   };
 }
@@ -55,21 +70,60 @@ function overLimits(machine: Machine, limits: typeof HISTORY_LIMITS) {
   const { droppable, needed, settled } = survey(machine);
   const stays = new Set(needed);
   let size = 0;
-  const dropped = droppable.toReversed().filter(({ object, time }) => {
+  const dropped = droppable.toReversed().filter(({ object, replaced }) => {
     const stat = object === null || stays.has(object) ? undefined : machine.disk.stat(objectPath(machine, object));
     size += stat?.kind === 'file' ? stat.size : 0;
-    const goes = size > limits.bytes || machine.now() - Date.parse(time) > limits.days * DAY;
+    const goes = size > limits.bytes || machine.now() - Date.parse(replaced) > limits.days * DAY;
     if (!goes && object) stays.add(object);
     return goes;
   });
   return { dropped, stays, settled };
 }
 
+const HASH = /\b[\da-f]{64}\b/g;
+
+/** The objects that these records name, even a damaged one. Gives nothing if one can't be read, since it may name any. */
+function namedIn(machine: Machine, records: readonly string[]): Set<string> | undefined {
+  const named = new Set<string>();
+  for (const file of records) {
+    const read = readBytes(machine, file, Infinity);
+    if (read.kind === 'failed') return undefined;
+    if (read.kind === 'read') for (const hash of decode(read.value).match(HASH) ?? []) named.add(hash);
+  }
+  return new Set([...named].map((hash) => objectPath(machine, hash)));
+}
+
+/** A folder that can't be listed is given itself, so that reading it fails. */
+function recordFiles(machine: Machine, folder: string): string[] {
+  const items = machine.disk.list(folder);
+  if ('kind' in items) return [folder];
+  return items.flatMap(({ name, kind }) => {
+    if (kind === 'folder') return recordFiles(machine, join(folder, name));
+    return kind === 'file' && name.endsWith('.json') ? join(folder, name) : [];
+  });
+}
+
+/** What a process left when it was killed: copies that no record names, and temporary files. They expire like versions. */
+function expiredLeftovers(machine: Machine, days: number): string[] {
+  const isOld = (file: string): boolean => {
+    const stat = machine.disk.stat(file);
+    return stat.kind === 'file' && machine.now() - stat.modified > days * DAY;
+  };
+  const old = filesIn(machine, objectsFolder(machine)).filter(isOld);
+  if (old.length === 0) return [];
+  const folders = [journalPath(machine, ''), historyFolder(machine)];
+  const named = namedIn(
+    machine,
+    folders.flatMap((folder) => recordFiles(machine, folder)),
+  );
+  return named ? old.filter((file) => !named.has(file)) : [];
+}
+
 /** Drops the oldest versions until history is within its limits. Content that the journal needs stays. */
 export async function trimHistory(site: Site, limits = HISTORY_LIMITS): Promise<void> {
   const { machine } = site;
   // Mostly there is nothing to drop, which needs no lock. The wait for one can be long, so what goes is decided after it.
-  if (overLimits(machine, limits).dropped.length === 0) return;
+  if (overLimits(machine, limits).dropped.length === 0 && expiredLeftovers(machine, limits.days).length === 0) return;
   await withLock(site, () => {
     const { dropped, stays, settled } = overLimits(machine, limits);
     const paths = new Set(dropped.map(({ path }) => path));
@@ -80,15 +134,14 @@ export async function trimHistory(site: Site, limits = HISTORY_LIMITS): Promise<
     const gone = new Set(dropped.map(({ id, path }) => `${id} ${path}`));
     const hashes = new Set(dropped.flatMap(({ object, listedIn }) => [object ?? [], listedIn ?? []].flat()));
     const isGone = (object: string | null): boolean => object !== null && hashes.has(object) && !stays.has(object);
-    rewriteRecords(site, (files, id) =>
+    rewriteRecords(site, ({ files }, id) =>
       files.filter(({ path, object }) => !gone.has(`${id} ${path}`) && !isGone(object)),
     );
-    const journal = journalRecords(machine);
-    // What a damaged record needs can't be known.
-    if (journal.some(({ record }) => !record)) return;
-    const undoable = new Set(journal.flatMap(({ record }) => (record ? objectsOf(record) : [])));
-    for (const hash of [...hashes].filter((one) => isGone(one) && !undoable.has(one))) {
-      touching(site, objectPath(machine, hash), () => site.fs.rmSync(objectPath(machine, hash), { force: true }));
+    const undoable = namedIn(machine, recordFiles(machine, journalPath(machine, '')));
+    const unneeded = [...hashes].filter(isGone).map((hash) => objectPath(machine, hash));
+    const files = undoable ? unneeded.filter((file) => !undoable.has(file)) : [];
+    for (const file of [...files, ...expiredLeftovers(machine, limits.days)]) {
+      touching(site, file, () => site.fs.rmSync(file, { force: true, recursive: true }));
     }
   });
 }

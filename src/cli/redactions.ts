@@ -1,0 +1,18 @@
+import { causeOf } from '../host/errors';
+import { thisMachine } from '../host/machine';
+import { dueReminders } from '../host/writing/reminders';
+
+/** Runs before every command, which goes on whatever happens here. Its modules only load if there is work. */
+export async function forgetDueSecrets({ dryRun, hook }: { dryRun?: boolean; hook?: boolean }): Promise<void> {
+  const machine = thisMachine();
+  if (dryRun || dueReminders(machine).length === 0) return;
+  const [{ forgetRedacted }, { siteOn }, { warn }] = await Promise.all([
+    import('../host/writing/redactions'),
+    import('../host/writing/site'),
+    import('./output'),
+  ]);
+  const say = hook ? () => undefined : warn;
+  await forgetRedacted(siteOn(machine, say)).catch((error: unknown) =>
+    say(`A redacted secret is still in the state folder. ${causeOf(error)}`),
+  );
+}

@@ -1,0 +1,194 @@
+// Finding every copy of a text in the state folder, and deciding which of them go.
+import { join, relative } from 'node:path';
+import { archiveFiles, archiveFolder } from '../../core/archive/entries';
+import type { Traces } from '../../core/archive/traces';
+import { filesIn, readBytes, readText, withText } from '../../core/files';
+import { currentPath } from '../../core/history/earlier-paths';
+import { journalRecords, objectsOf, type JournalRecord } from '../../core/history/journal-records';
+import { recordsIn, scopeFolders } from '../../core/history/records';
+import type { Removed } from '../../core/history/renames';
+import { INDEX_NAME } from '../../core/loading/places';
+import type { Machine } from '../../core/machine';
+import { objectPath, objectsFolder } from '../../core/objects';
+import { inTurns } from './site';
+
+/** One time that history or the journal names some content of a file. */
+interface Use {
+  readonly path: string;
+  readonly time: string;
+  readonly hashes: readonly string[];
+  readonly isRemoval: boolean;
+  /** The journal's record, for a use that is not history's. */
+  readonly record?: JournalRecord;
+}
+
+export interface Copies {
+  /** Whether a version belongs to what is deleted, and goes whole. */
+  readonly isOwn: (path: string, time: string) => boolean;
+  /** The content of a version that stays without the text. Nothing for one that stays as it is. */
+  readonly cleaned: (hash: string, path: string) => Uint8Array | undefined;
+  /** All of those contents. */
+  readonly replacements: readonly Uint8Array[];
+  /** The journal's records that hold a copy which goes. */
+  readonly steps: readonly { readonly file: string; readonly record: JournalRecord }[];
+  /** The archive's entries that go whole, and the objects that do. */
+  readonly entries: readonly string[];
+  readonly objects: readonly string[];
+  /** The other files of the state folder that stay without the text, with what they hold then. */
+  readonly rewritten: ReadonlyMap<string, Uint8Array>;
+  /** The other files and archived entries whose copies lose the text, and those whose copies keep it. */
+  readonly losers: readonly string[];
+  readonly keepers: readonly string[];
+}
+
+const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
+
+/** What interrupted writes and repairs leave in the state folder, by the path from there. */
+const LEFTOVER = /^rescued[/\\]|\.damaged-\d|\.tmp$|\.memory-lens-/;
+
+function inJsonStrings(json: string, change: (text: string) => string): string {
+  return json.replace(JSON_STRING, (literal) => {
+    try {
+      const text = JSON.parse(literal) as string;
+      return change(text) === text ? literal : JSON.stringify(change(text));
+    } catch {
+      return literal;
+    }
+  });
+}
+
+/** The bytes of `file` after a change to its text, if that changes any. It holds a version of the file at `path`. */
+function changed(machine: Machine, file: string, path: string, change: (text: string) => string) {
+  const read = readBytes(machine, file, Infinity);
+  if (read.kind !== 'read') return undefined;
+  const bytes = withText(read.value, (text) => (path.endsWith('.json') ? inJsonStrings(text, change) : change(text)));
+  return bytes === read.value ? undefined : bytes;
+}
+
+function usesIn(machine: Machine) {
+  const history = scopeFolders(machine).flatMap((folder) => recordsIn(machine, folder));
+  const journal = journalRecords(machine);
+  const inHistory = history.flatMap(({ record }): Use[] => {
+    const { scope = '', time = '', files = [] } = record ?? {};
+    return files.flatMap(({ path, object, was, listedIn }) => [
+      { path, time, hashes: [object ?? [], was ?? []].flat(), isRemoval: object === null },
+      ...(listedIn ? [{ path: join(scope, INDEX_NAME), time, hashes: [listedIn], isRemoval: false }] : []),
+    ]);
+  });
+  const inJournal = journal.flatMap(
+    ({ record }): Use[] =>
+      record?.changes.map((change) => ({
+        path: change.path,
+        time: record.time,
+        hashes: objectsOf({ changes: [change] }),
+        isRemoval: change.after === null,
+        record,
+      })) ?? [],
+  );
+  return {
+    journal,
+    uses: [...inHistory, ...inJournal].sort((a, b) => a.time.localeCompare(b.time)),
+    damaged: [...history, ...journal].flatMap(({ file, record }) => (record ? [] : file)),
+  };
+}
+
+/** Of one path's uses, the time of the first that follows the removal at `time`, and so belongs to another file. */
+function nextFileAfter(uses: readonly Use[], time: string): string | undefined {
+  const later = uses.filter((use) => use.time >= time);
+  const removal = later.findIndex(({ isRemoval }) => isRemoval);
+  return later.slice(Math.max(0, removal)).find(({ isRemoval }) => !isRemoval)?.time;
+}
+
+function lifeOf(uses: readonly Use[], { path, time, since }: Removed) {
+  const start = since === undefined ? '' : (nextFileAfter(uses, since) ?? since);
+  return { path, start, end: nextFileAfter(uses, time) };
+}
+
+export async function findCopies(machine: Machine, traces: Traces): Promise<Copies> {
+  const { journal, uses, damaged } = usesIn(machine);
+  const withRecord = (file: string): string[] => [file, file.replace(/\.md$/, '.json')];
+  const entries = traces.files.flatMap(withRecord);
+  const today = new Map([...new Set(uses.map(({ path }) => path))].map((path) => [path, currentPath(machine, path)]));
+  const todayOf = (path: string): string => today.get(path) ?? path;
+  const lives = traces.removed.map((removed) =>
+    lifeOf(
+      uses.filter(({ path }) => todayOf(path) === removed.path),
+      removed,
+    ),
+  );
+  const archive = archiveFolder(machine);
+  const isOwn = (path: string, time: string): boolean =>
+    entries.includes(path) ||
+    lives.some(({ start, end, ...life }) => life.path === todayOf(path) && time >= start && (!end || time < end));
+
+  const [losers, keepers] = [new Set<string>(), new Set<string>()];
+  /** The bytes of `file` without the text, unless the file at `path` keeps it. */
+  const withoutText = (file: string, path: string): Uint8Array | undefined => {
+    const owner = { path, now: () => (machine.paths.within(path, archive) ? '' : (readText(machine, path) ?? '')) };
+    const reaches = traces.reaches(path);
+    const bytes = reaches ? changed(machine, file, path, (text) => traces.scrub(text, owner)) : undefined;
+    if (bytes) losers.add(path);
+    else if (changed(machine, file, path, (text) => traces.scrub(text))) keepers.add(path);
+    return bytes;
+  };
+
+  const versions = new Map<string, Uint8Array | undefined>();
+  const cleaned = (hash: string, path: string): Uint8Array | undefined => {
+    const key = `${hash} ${path}`;
+    if (!versions.has(key)) versions.set(key, withoutText(objectPath(machine, hash), todayOf(path)));
+    return versions.get(key);
+  };
+  const going = new Set<string>();
+  const staying: { hash: string; record: JournalRecord | undefined }[] = [];
+  const affected = new Set<JournalRecord | undefined>();
+  await inTurns(uses, ({ path, time, hashes, record }) => {
+    for (const hash of hashes) {
+      if (isOwn(path, time) || cleaned(hash, path)) {
+        going.add(objectPath(machine, hash));
+        affected.add(record);
+      } else staying.push({ hash, record });
+    }
+  });
+
+  const isEnded = (record: JournalRecord | undefined): boolean =>
+    !traces.keepsSteps && !!record && affected.has(record);
+  const needed = new Set(staying.flatMap(({ hash, record }) => (isEnded(record) ? [] : objectPath(machine, hash))));
+  const objects: string[] = [];
+  await inTurns(
+    filesIn(machine, objectsFolder(machine)).filter((file) => !needed.has(file)),
+    (file) => {
+      if (going.has(file) || changed(machine, file, file, (text) => traces.scrub(text))) objects.push(file);
+    },
+  );
+
+  const rewritten = new Map<string, Uint8Array>();
+  const others = archiveFiles(machine).filter((file) => !entries.includes(file));
+  await inTurns(others.flatMap(withRecord), (file) => {
+    const bytes = withoutText(file, file);
+    if (bytes) rewritten.set(file, bytes);
+  });
+  const leftovers = filesIn(machine, machine.stateDir).filter((file) =>
+    LEFTOVER.test(relative(machine.stateDir, file)),
+  );
+  for (const file of [...leftovers, ...damaged]) {
+    const bytes = changed(machine, file, file, (text) => traces.scrub(text));
+    if (bytes && !objects.includes(file)) rewritten.set(file, bytes);
+  }
+
+  const steps = journal.flatMap(({ file, record }) => (record && affected.has(record) ? { file, record } : []));
+  // A record that is removed needs no cleaned copies.
+  const replacements = uses
+    .filter(({ path, time, record }) => !isOwn(path, time) && !isEnded(record))
+    .flatMap(({ path, hashes }) => hashes.flatMap((hash) => cleaned(hash, path) ?? []));
+  return {
+    isOwn,
+    cleaned,
+    replacements: [...new Set(replacements)],
+    steps,
+    entries,
+    objects,
+    rewritten,
+    losers: [...losers],
+    keepers: [...keepers],
+  };
+}

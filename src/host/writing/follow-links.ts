@@ -1,0 +1,46 @@
+// A store that is moved and linked back has another real path, and history goes by real paths. Its records move with it.
+import { join } from 'node:path';
+import { exists, readText } from '../../core/files';
+import { realPathsOf } from '../../core/history/earlier-paths';
+import { recordsIn, scopeFolder, seenFilesIn } from '../../core/history/records';
+import type { Scope } from '../../core/history/scopes';
+import { touching, writePrivate, type Site } from './site';
+
+/** Stays behind and names the folder that the records went with, so that they can follow if it moves again. */
+const NOTE = 'moved';
+
+/** Each record is written before it is removed, so an interrupted move is finished by the next. Gives whether there were any. */
+function moveRecords(site: Site, scope: Scope, from: string, to: string): boolean {
+  const { machine, fs } = site;
+  const { paths } = machine;
+  const [source, target] = [scopeFolder(machine, scope.nameAt(from)), scopeFolder(machine, scope.name)];
+  const moved = (path: string): string => (paths.within(path, from) ? join(to, paths.relative(from, path)) : path);
+  const move = (file: string, name: string, value: unknown): void => {
+    writePrivate(site, join(target, name), `${JSON.stringify(value)}\n`);
+    touching(site, file, () => fs.rmSync(file, { force: true, recursive: true }));
+  };
+
+  for (const { file, seen } of seenFilesIn(machine, source)) {
+    const marks = Object.fromEntries(Object.entries(seen).map(([path, id]) => [moved(path), id]));
+    const name = paths.basename(file);
+    move(file, exists(machine, join(target, name)) ? `seen-${paths.basename(source)}.json` : name, marks);
+  }
+  const records = recordsIn(machine, source).flatMap(({ file, record }) => (record ? { file, record } : []));
+  for (const { file, record } of records) {
+    const files = record.files.map((one) => ({ ...one, path: moved(one.path) }));
+    move(file, paths.basename(file), { ...record, scope: scope.name, files });
+  }
+  return records.length > 0;
+}
+
+/** Brings to a scope the history that it gathered under an earlier real path. */
+export function followLinks(site: Site, scope: Scope): void {
+  const { machine } = site;
+  const [now = scope.folder, ...earlier] = realPathsOf(machine, scope.folder);
+  const noteAt = (folder: string): string => join(scopeFolder(machine, scope.nameAt(folder)), NOTE);
+  const abandoned = [now, ...earlier]
+    .flatMap((folder) => readText(machine, noteAt(folder)) ?? [])
+    .filter((folder) => folder !== now && !exists(machine, folder));
+  const moved = [...earlier, ...abandoned].filter((folder) => moveRecords(site, scope, folder, now));
+  if (moved.length > 0) for (const folder of earlier) writePrivate(site, noteAt(folder), now);
+}

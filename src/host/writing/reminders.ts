@@ -1,0 +1,23 @@
+// A redaction leaves a reminder to remove its secret. That holds only the step's id, as its name, and the time.
+import { basename, join } from 'node:path';
+import { filesIn, readText } from '../../core/files';
+import type { Machine } from '../../core/machine';
+
+/** How long a redaction can be undone. The notice of a redaction says so too. */
+const UNDO_MS = 10 * 60_000;
+
+const reminderFolder = ({ stateDir }: Machine): string => join(stateDir, 'redacted');
+
+export const reminderFile = (machine: Machine, id: string): string =>
+  join(reminderFolder(machine), id.replace('/', '-'));
+
+/** One whose time is damaged, or far ahead because the clock was set back, is due too. */
+function isDue(machine: Machine, file: string): boolean {
+  const age = machine.now() - Date.parse(readText(machine, file) ?? '');
+  return Number.isNaN(age) || Math.abs(age) >= UNDO_MS;
+}
+
+export const dueReminders = (machine: Machine): { file: string; id: string }[] =>
+  filesIn(machine, reminderFolder(machine))
+    .filter((file) => isDue(machine, file))
+    .map((file) => ({ file, id: basename(file).replace('-', '/') }));
