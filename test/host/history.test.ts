@@ -391,11 +391,11 @@ describe('Delete for Good', () => {
   });
 
   test('removes a secret from the name of an archived entry, which stays', async () => {
-    const w = watched({ 'M/MEMORY.md': '- log in with hT7qLm29xKd4\n' });
+    const w = watched({ 'M/MEMORY.md': '- the door is hT7qLm29xKd4\n' });
     await w.prune('M/MEMORY.md:1');
     await purge(w.site, tracesOfSecrets(['hT7qLm29xKd4']));
     expect(state(w)).not.toMatch(/hT7qLm29xKd4/i);
-    expect(archiveEntries(w.site.machine).map(({ origin }) => origin.title)).toEqual(['log in with REDACTED']);
+    expect(archiveEntries(w.site.machine).map(({ origin }) => origin.title)).toEqual(['the door is REDACTED']);
   });
 
   test('takes a short note for a copy only where it has a line to itself', async () => {

@@ -13,7 +13,8 @@ type File = Pick<Doc, 'path' | 'source' | 'editable'>;
 /** Every file is searched for each of these, so only the first are followed beyond their own file. */
 const MOST_FOLLOWED = 50;
 
-const SUMMARY = 'Redacted it. Replace the credential too: transcripts, git and the undo history may still hold it.';
+const SUMMARY =
+  'Redacted it. You can undo this for 10 minutes, and then Memory Lens deletes its own copies. Replace the credential too: transcripts and git may still hold it.';
 
 /** Each credential once, with all its places. Of very many, the one that gives it away stays, and so does the finding. */
 function credentialsIn({ source }: File): { secret: Secret; places: Span[] }[] {
