@@ -2,6 +2,7 @@ import { LAYER_NAMES } from '../layers';
 import type { Context } from '../loading/context';
 import { cutIndex, describeCut } from '../loading/cut';
 import type { LoadedFile } from '../loading/instruction-file';
+import type { Reading } from '../loading/reading';
 import { shownLayer, sourcePath } from '../loading/shown-files';
 import { MANAGED_SETTINGS } from '../loading/startup';
 import { loadedText, sourceLine } from '../markdown/loaded-text';
@@ -27,6 +28,8 @@ export interface StartupText {
   readonly passages: readonly Passage[];
   /** The lines that are ours. */
   readonly marks: readonly number[];
+  /** Where the text that reading a file adds begins. */
+  readonly readingLine?: number | undefined;
 }
 
 function lineInSource({ path, source }: LoadedFile, line: number): number {
@@ -36,8 +39,8 @@ function lineInSource({ path, source }: LoadedFile, line: number): number {
   return sourceLine(loaded, countBreaks(trimmed) + line);
 }
 
-/** The text of every file that loads at start, in order, each under a heading of ours. */
-export function startupText({ setup, startup }: Context): StartupText {
+/** The text of every file that loads at start, in order, each under a heading of ours. Then what `reading` adds. */
+export function startupText({ setup, startup }: Context, reading?: Reading): StartupText {
   const lines: string[] = [];
   const marks: number[] = [];
   const mark = (text: string): number => marks.push(lines.push(`${MARK} ${text}`) - 1);
@@ -47,7 +50,7 @@ export function startupText({ setup, startup }: Context): StartupText {
       : 'Nothing loads at start here.',
   );
 
-  const passages = startup.map((file, at): Passage => {
+  function add(file: LoadedFile, at: number): Passage {
     const path = sourcePath(setup, file);
     const title = clipped(setup.label(path), 300);
     const lead = `${at + 1} · ${LAYER_NAMES[shownLayer(setup, file)]} · `;
@@ -60,6 +63,16 @@ export function startupText({ setup, startup }: Context): StartupText {
     }
     const sourceOf = (line: number): Place => ({ path, line: line > start ? lineInSource(file, line - start - 1) : 0 });
     return { title, path, start, end, sourceOf, column: MARK.length + 1 + lead.length };
-  });
-  return { text: `${lines.join('\n')}\n`, passages, marks };
+  }
+
+  const passages = startup.map(add);
+  const readingLine = reading && lines.length + 1;
+  if (reading) {
+    const files = reading.adds.map(({ file }) => file);
+    const amount = files.length > 0 ? `${approximately(totalTokens(files))} tokens` : 'nothing';
+    lines.push('');
+    mark(`Added when Claude reads ${clipped(setup.label(reading.path), 300)}: ${amount}.`);
+    passages.push(...files.map((file, at) => add(file, startup.length + at)));
+  }
+  return { text: `${lines.join('\n')}\n`, passages, marks, readingLine };
 }

@@ -53,7 +53,7 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     async act(action) {
       // Ids are looked up in what the panel was last sent, so that they mean what the user saw.
       const handleOf = (id: string) => last?.handles.get(id);
-      if (action.kind === 'startupText') await commands.executeCommand('memoryLens.showWhatClaudeSees');
+      if (action.kind === 'startupText') await showWhatClaudeSees();
       else if (action.kind === 'fitDiff') await fitter.showDiff();
       else if (action.kind === 'fit') {
         if ((await fitter.apply()) && panel.isOpen) panel.notify({ kind: 'fitted' });
@@ -64,6 +64,12 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
       else await panel.openBeside(stillThere(handleOf(action.id)?.place));
     },
   });
+
+  /** With what the panel says that the active file adds. */
+  function showWhatClaudeSees(): Thenable<unknown> {
+    const reading = attention.reading();
+    return commands.executeCommand('memoryLens.showWhatClaudeSees', reading?.adds.length ? reading.path : undefined);
+  }
 
   function show(kind: 'store' | 'fit', dir: string | undefined): void {
     if (guest !== dir) [guest, last] = [dir, undefined];

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import type { ConditionalFile, ReadingCost } from '../../core/budget/budget';
 import { approximately } from '../../core/words';
+import { Button } from '../controls';
+import { usePanel } from './panel';
 import { AdviceMeter, Folded, Name, Tokens } from './rows';
 
 const total = (files: readonly ConditionalFile[]): string =>
@@ -36,11 +38,13 @@ export const OnDemand = ({ files }: { files: readonly ConditionalFile[] }): VNod
   );
 
 function Verdicts({ reading: { name, outside, adds, misses } }: { reading: ReadingCost }): VNode {
+  const { act } = usePanel();
   return (
     <>
       <p>
         Reading <code>{name}</code> adds {adds.length > 0 ? total(adds) : 'nothing'}
-        {outside ? ', since it is outside the folder that Claude starts in.' : '.'}
+        {outside ? ', since it is outside the folder that Claude starts in.' : '.'}{' '}
+        {adds.length > 0 && <Button look="link" label="Show the text" onClick={() => act({ kind: 'startupText' })} />}
       </p>
       {adds.length > 0 && (
         <div class="adds">
