@@ -84,8 +84,8 @@ export interface GraphProtocol extends Asks<typeof graphMessages> {
   readonly parts: {
     readonly graph: Graph;
     readonly detail: Detail | null;
-    /** The nodes that have the filter's text. */
-    readonly matches: readonly string[] | null;
+    /** The nodes that have the filter's text, with the text that they are for. */
+    readonly matches: { readonly text: string; readonly ids: readonly string[] } | null;
   };
   /** What to turn to. Without a store, the node is an instruction file. */
   readonly notice: { readonly store?: string; readonly node?: string };

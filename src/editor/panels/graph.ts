@@ -50,7 +50,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
       return {
         graph: flagged(drawing, findings),
         detail: detail ? withFindings(detail, drawing, findings, state.provenance, snapshot.setup.machine.now()) : null,
-        matches: text.trim() ? nodesWith(drawing, text) : null,
+        matches: text.trim() ? { text, ids: nodesWith(drawing, text) } : null,
       };
     },
     onHide: () => follow(attention.pointedAt()),

@@ -1,6 +1,7 @@
 import { Range, ThemeIcon, Uri, window, type Disposable, type QuickInputButton, type QuickPickItem } from 'vscode';
 import { typesIn } from '../../core/language/completions';
 import type { KnownStore } from '../../core/projects/catalog';
+import { fold } from '../../core/search/fold';
 import type { Result } from '../../core/search/search';
 import { count, dotted, figure } from '../../core/words';
 import type { Librarian } from '../library';
@@ -12,6 +13,9 @@ const LIMIT = 50;
 const TITLE = 'Search all memory';
 const PROGRESS_MS = 300;
 const FORGET_MS = 5 * 60_000;
+
+/** A filter at the end of the text, with what has been typed of its value. */
+const LAST_FILTER = /(?<!\S)(type|project):([^\s"]*)$/;
 
 /** A result, or a value that completes a filter. */
 type Item = QuickPickItem & { readonly result?: Result; readonly value?: string };
@@ -34,18 +38,20 @@ export function registerSearch(model: Model, librarian: Librarian): Disposable {
   let lastText = '';
   let forget: NodeJS.Timeout | undefined;
 
-  /** While a filter is being typed, the values that it can take. */
+  /** While a filter is being typed, the values that it can take, unless it has one of them already. */
   function completions(text: string, catalog: readonly KnownStore[]): Item[] {
-    const [, before = '', key, typed = ''] = /^(.*?)(?<!\S)(type|project):([^\s"]*)$/.exec(text) ?? [];
-    const types = [...typesIn(model.snapshot).map(([type]) => type), 'note', 'instruction', 'archived'];
-    const values = key === undefined ? [] : key === 'type' ? types : [...catalog.map(({ name }) => name), 'Global'];
-    return [...new Set(values)]
-      .filter((value) => value.toLowerCase().includes(typed.toLowerCase()))
-      .map((value) => ({
-        label: `$(filter) ${forPicker(value)}`,
-        alwaysShow: true,
-        value: `${before}${key ?? ''}:${/\s/.test(value) ? `"${value}"` : value} `,
-      }));
+    const match = LAST_FILTER.exec(text);
+    if (!match) return [];
+    const [, key = '', typed = ''] = match;
+    const types = [...typesIn(model.snapshot).map(([type]) => type), 'topic', 'note', 'instruction', 'archived'];
+    const values = new Set(key === 'type' ? types : [...catalog.map(({ name }) => name), 'Global']);
+    const fitting = [...values].filter((value) => fold(value).includes(fold(typed)));
+    if (fitting.some((value) => fold(value) === fold(typed))) return [];
+    return fitting.map((value) => ({
+      label: `$(filter) ${forPicker(value)}`,
+      alwaysShow: true,
+      value: `${text.slice(0, match.index)}${key}:${/\s/.test(value) ? `"${value}"` : value} `,
+    }));
   }
 
   return command('search', () => {

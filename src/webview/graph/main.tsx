@@ -44,7 +44,7 @@ function GraphPanel(): VNode | null {
   );
   const { graph, detail, matches } = parts;
   const scene = useMemo(
-    () => graph && sceneOf(graph, choices, matches),
+    () => graph && sceneOf(graph, choices, matches?.ids),
     [graph, types, standings, choices.onlyFlagged, focus, matches],
   );
 
@@ -64,7 +64,7 @@ function GraphPanel(): VNode | null {
   return (
     <main class={isEmpty ? 'blank' : undefined}>
       <h1 class="unseen">Memory Graph</h1>
-      <Toolbar scene={scene} choices={choices} choose={choose} />
+      <Toolbar scene={scene} matchedText={matches?.text ?? ''} choices={choices} choose={choose} />
       <div class="picture">
         {scene.graph.remark && <Note tone="warning">{scene.graph.remark}</Note>}
         {isEmpty && <Empty scene={scene} />}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { figure } from '../../core/words';
 import type { Change } from '../connection';
 import { Button } from '../controls';
@@ -7,6 +7,8 @@ import { bestMatch, type Choices, type Scene } from './scene';
 
 interface Props {
   readonly scene: Scene;
+  /** The text that `scene` is filtered by, which is a moment behind what is typed. */
+  readonly matchedText: string;
   readonly choices: Choices;
   readonly choose: Change<Choices>;
 }
@@ -15,11 +17,20 @@ const MAX_FILTER_LENGTH = 200;
 
 export const UNFILTERED = { text: '', types: [], standings: [], onlyFlagged: false, focus: undefined } as const;
 
-export function Toolbar({ scene, choices, choose }: Props): VNode {
+export function Toolbar({ scene, matchedText, choices, choose }: Props): VNode {
   const { stores, store, nodes } = scene.graph;
   const search = useRef<HTMLInputElement>(null);
   const focus = scene.byId.get(scene.focus ?? '');
   const isNarrowed = scene.isFiltered || focus !== undefined;
+
+  // Enter selects the best match once the matches for its text have come.
+  const [entered, setEntered] = useState<string>();
+  useLayoutEffect(() => {
+    if (entered?.trim() !== matchedText.trim()) return;
+    setEntered(undefined);
+    choose((old) => ({ selected: bestMatch(scene, entered)?.id ?? old.selected }));
+  }, [entered, matchedText]);
+
   return (
     <div class="toolbar">
       {stores.length > 1 && store !== undefined && (
@@ -40,10 +51,11 @@ export function Toolbar({ scene, choices, choose }: Props): VNode {
         placeholder="Filter by text"
         maxLength={MAX_FILTER_LENGTH}
         value={choices.text}
-        onInput={({ currentTarget }) => choose({ text: currentTarget.value.slice(0, MAX_FILTER_LENGTH) })}
-        onKeyDown={({ key }) =>
-          key === 'Enter' && choose({ selected: bestMatch(scene, choices.text)?.id ?? choices.selected })
-        }
+        onInput={({ currentTarget }) => {
+          setEntered(undefined);
+          choose({ text: currentTarget.value.slice(0, MAX_FILTER_LENGTH) });
+        }}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && setEntered(currentTarget.value)}
       />
       <span class="narrowed">
         <span role="status">
