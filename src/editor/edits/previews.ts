@@ -6,6 +6,8 @@ import {
   EventEmitter,
   FileSystemError,
   FileType,
+  TabInputText,
+  TabInputTextDiff,
   Uri,
   window,
   workspace,
@@ -23,12 +25,18 @@ import { command } from '../messages';
 const DIFF = 'memory-lens-diff';
 const DRAFT = 'memory-lens-draft';
 
+type Sides = Pick<Change, 'path' | 'before' | 'after'>;
+
 export interface Previews {
   dispose(): void;
   /** Shows changes side by side, and settles when the user closes them. */
-  diff(title: string, changes: readonly Pick<Change, 'path' | 'before' | 'after'>[]): Promise<void>;
+  diff(title: string, changes: readonly Sides[]): Promise<void>;
+  /** The same where nothing waits for it, so the user isn't asked to close it. */
+  show(title: string, changes: readonly Sides[]): Promise<void>;
+  /** Closes the diffs with this title. */
+  close(title: string): Thenable<unknown>;
   /** Shows one change, and leaves it open. */
-  compare(title: string, change: Pick<Change, 'path' | 'before' | 'after'>): Thenable<unknown>;
+  compare(title: string, change: Sides): Thenable<unknown>;
   /** Opens text for editing, and gives what was saved when the user closes it. */
   draft(name: string, text: string): Promise<string>;
 }
@@ -55,6 +63,16 @@ function memoryFiles(files: Map<string, { bytes: Uint8Array; time: number }>): F
   };
 }
 
+const allTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs);
+
+/** Whether a tab shows one of these documents, alone, in a diff, or in a diff of several files. */
+function isPreview({ input }: Pick<Tab, 'input'>): boolean {
+  if (input instanceof TabInputText) return input.uri.scheme === DRAFT;
+  if (input instanceof TabInputTextDiff) return input.modified.scheme === DIFF;
+  const { textDiffs = [] } = (input ?? {}) as { textDiffs?: unknown[] };
+  return textDiffs.some((one) => isPreview({ input: one }));
+}
+
 export function createPreviews(): Previews {
   const files = new Map<string, { bytes: Uint8Array; time: number }>();
   let serial = 0;
@@ -67,14 +85,14 @@ export function createPreviews(): Previews {
   };
   const sideOf = (path: string, content: Content): Uri => add(DIFF, path, masked(withoutBom(contentAsText(content))));
   const side = (path: string, content: Content) => (content.kind === 'absent' ? undefined : sideOf(path, content));
-  const currentTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(isCurrent);
+  const currentTabs = (): Tab[] => allTabs().filter(isCurrent);
   const markActive = (): void => {
     const tab = window.tabGroups.activeTabGroup.activeTab;
     void commands.executeCommand('setContext', 'memoryLens.previewActive', tab !== undefined && isCurrent(tab));
   };
 
   /** Opens a tab whose label starts with `label`, and waits until it has been seen and is gone. */
-  async function untilClosed(label: string, hint: string, open: () => Thenable<unknown>): Promise<void> {
+  async function untilClosed(label: string, hint: string | undefined, open: () => Thenable<unknown>): Promise<void> {
     const isOwn = (tab: Tab): boolean => tab.label.startsWith(label);
     isCurrent = isOwn;
     const closed = new Promise<void>((resolve) => {
@@ -86,10 +104,22 @@ export function createPreviews(): Previews {
       });
     });
     await open();
-    window.setStatusBarMessage(hint, closed);
+    if (hint !== undefined) window.setStatusBarMessage(hint, closed);
     await closed;
   }
 
+  function showChanges(title: string, changes: readonly Sides[], hint?: string): Promise<void> {
+    const resources = changes.map(({ path, before, after }) => [Uri.file(path), side(path, before), side(path, after)]);
+    return untilClosed(title, hint, () => commands.executeCommand('vscode.changes', title, resources)).finally(() =>
+      resources.flat().forEach((uri) => files.delete(String(uri))),
+    );
+  }
+
+  // The editor reopens the last window's tabs, whose texts have gone with that window.
+  void window.tabGroups.close(
+    allTabs().filter((tab) => isPreview(tab) && !tab.isDirty),
+    true,
+  );
   const subscriptions = Disposable.from(
     workspace.registerFileSystemProvider(DIFF, memoryFiles(files), { isReadonly: true, isCaseSensitive: true }),
     workspace.registerFileSystemProvider(DRAFT, memoryFiles(files), { isCaseSensitive: true }),
@@ -103,16 +133,9 @@ export function createPreviews(): Previews {
   );
   return {
     dispose: () => void subscriptions.dispose(),
-    diff(title, changes) {
-      const resources = changes.map(({ path, before, after }) => [
-        Uri.file(path),
-        side(path, before),
-        side(path, after),
-      ]);
-      return untilClosed(title, 'Close the diff to continue', () =>
-        commands.executeCommand('vscode.changes', title, resources),
-      ).finally(() => resources.flat().forEach((uri) => files.delete(String(uri))));
-    },
+    diff: (title, changes) => showChanges(title, changes, 'Close the diff to continue'),
+    show: showChanges,
+    close: (title) => window.tabGroups.close(allTabs().filter(({ label }) => label.startsWith(title))),
     compare: (title, { path, before, after }) =>
       commands.executeCommand('vscode.diff', sideOf(path, before), sideOf(path, after), masked(title), {
         preserveFocus: true,

@@ -11,6 +11,8 @@ import { carryOut } from '../edits/run-plan';
 import type { Model } from '../model';
 import { stillThere } from './panel';
 
+const TITLE = 'Fit to budget';
+
 interface Wanted {
   readonly store: string;
   readonly chosen: readonly FitStep[];
@@ -45,13 +47,14 @@ export function createFitter(model: Model, previews: Previews) {
       const plan = planFit(snapshot, dir, wanted.chosen);
       return stillThere(asSeen(plan) ? plan : undefined);
     });
+    if (done) await previews.close(TITLE);
     return done !== undefined;
   }
 
   function showDiff(): Promise<void> {
     const changes = visibleChanges(stillThere(shown).plan);
-    return previews.diff(
-      'Fit to budget',
+    return previews.show(
+      TITLE,
       changes.sort((a, b) => Number(b.role === 'source') - Number(a.role === 'source')),
     );
   }
