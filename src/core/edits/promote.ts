@@ -89,6 +89,7 @@ export function planPromoteAll(
   const what = count(plans.length, 'entry', 'entries');
   return {
     ...last,
+    added: plans.map(({ added }) => added).join('\n'),
     title: `Promote ${what}`,
     summary: `Promoted ${what} to ${snapshot.setup.label(last.destination.path)}.`,
     changes: inWritingOrder(inOneStep(...plans.map(({ changes }) => changes))),

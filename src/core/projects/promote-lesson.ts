@@ -7,7 +7,7 @@ import { allBlocks } from '../markdown/blocks';
 import { isEntry, LIST_MARKER, outlineOf, ownText, textOf } from '../markdown/outline';
 import type { Promotion } from '../plan/plan';
 import { leadOf } from '../search/items';
-import type { Snapshot } from '../snapshot';
+import { storeIn, type Snapshot } from '../snapshot';
 import { count } from '../words';
 
 /** A heading, a description or a hook with fewer new words than this only names the fact. */
@@ -20,6 +20,8 @@ const LITERAL = /(?<=`)[^`\n]+(?=`)|[\p{Sm}\p{Sc}\p{So}]/gu;
 export interface FullerCopy {
   readonly ref: EntryRef;
   readonly title: string;
+  /** Missing for the open project's. */
+  readonly project: string | undefined;
   readonly extra: string;
 }
 
@@ -66,7 +68,8 @@ function extraIn(snapshot: Snapshot, ref: EntryRef, text: string): FullerCopy {
     ...own.sentences.filter((sentence) => !said.some((whole) => hasAllOf(whole, wordsOf(sentence)))),
     ...labels.filter((label) => label && labelAdds(wordsOf(label), known)),
   ];
-  return { ref, title: entry.title, extra: [...new Set(extra)].join(' ') };
+  const project = 'store' in entry ? storeIn(snapshot, entry.store.dir)?.guest?.name : undefined;
+  return { ref, project, title: entry.title, extra: [...new Set(extra)].join(' ') };
 }
 
 /** Those of a lesson's entries, the promoted one too, that say more than the promoted text. */

@@ -10,7 +10,7 @@ import type { Model } from '../model';
 import { hasTrait, type Drop, type Row } from '../tree/row';
 import { rowCommand } from '../tree/tree';
 import { create, createRule, pickAndCreate } from './create';
-import { drop, move } from './move';
+import { drop, move, promoteAll } from './move';
 import { newMemory } from './new-memory';
 import { createPreviews, type Previews } from './previews';
 import { promote } from './promote';
@@ -34,6 +34,7 @@ interface EntryCommand {
   /** The rows that it is for. */
   readonly has: (row: Row) => unknown;
   readonly ask: string;
+  /** Whether the Command Palette asks for several. */
   readonly isForMany?: true;
   readonly run: (refs: readonly EntryRef[], first: EntryRef) => Promise<unknown>;
 }
@@ -46,7 +47,11 @@ export function registerEdits(model: Model): Edits {
   const isTopic = hasTrait('topic');
   const onEntries: Readonly<Record<Operation | 'merge', EntryCommand>> = {
     prune: { has: (row) => row.prune, ask: 'the entries to prune', isForMany: true, run: prune },
-    promote: { has: (row) => row.promote, ask: 'the entry to promote', run: (_, ref) => promote(model, previews, ref) },
+    promote: {
+      has: (row) => row.promote,
+      ask: 'the entry to promote',
+      run: (refs, ref) => (refs.length > 1 ? promoteAll(model, refs) : promote(model, previews, ref)),
+    },
     move: { has: hasTrait('movable'), ask: 'the entries to move', isForMany: true, run: (refs) => move(model, refs) },
     rename: { has: isTopic, ask: 'the topic to rename', run: (_, ref) => rename(model, ref) },
     changeType: { has: isTopic, ask: 'the topics to change', isForMany: true, run: (refs) => changeType(model, refs) },

@@ -24,6 +24,7 @@ import { storeItems } from './new-memory';
 import { pickDestination } from './pick-destination';
 import { carryOut, projectOf, requireTrust } from './run-plan';
 import { BACK, inSteps, pickStep, required, textStep } from './step';
+import { saveFirst } from './unsaved';
 
 type Choice = QuickPickItem & { readonly drop?: Drop; readonly next?: 'before' | 'promote' };
 
@@ -36,6 +37,14 @@ function planInto(model: Model, snapshot: Snapshot, refs: readonly EntryRef[], t
 
 export async function drop(model: Model, refs: readonly EntryRef[], onto: Drop): Promise<void> {
   if (onto.kind === 'instructions') {
+    // A topic that stays as the detail is read but not changed, so the plan alone wouldn't ask.
+    if (
+      !(await saveFirst(
+        model.snapshot,
+        refs.map(({ path }) => path),
+      ))
+    )
+      return;
     await carryOut(
       model,
       (now) => planInto(model, now, refs, onto.to, onto.section),
@@ -46,6 +55,22 @@ export async function drop(model: Model, refs: readonly EntryRef[], onto: Drop):
       'An instruction moves to another instruction file. To make a memory of its text, select that and run New Memory.',
     );
   } else await carryOut(model, (now) => planMove(now, refs, onto.storeDir, onto.place));
+}
+
+/** Promotes entries to one place, each with its default text. */
+export async function promoteAll(model: Model, refs: readonly EntryRef[]): Promise<void> {
+  await model.searched();
+  if (
+    !(await saveFirst(
+      model.snapshot,
+      refs.map(({ path }) => path),
+    ))
+  )
+    return;
+  const snapshot = model.look();
+  const title = `Promote ${entriesNamed(refs.map((ref) => findEntry(snapshot, ref)))}`;
+  const to = await pickDestination(snapshot, title, refs, (target) => planInto(model, snapshot, refs, target));
+  if (to) await drop(model, refs, { kind: 'instructions', to });
 }
 
 /** The sections of an index, or its other entries, as places. */
@@ -92,10 +117,7 @@ async function moveMemory(model: Model, refs: readonly EntryRef[], store: Store,
   ];
   for (;;) {
     let picked = await pickStep(title, 'Select where it goes', choices, false);
-    if (typeof picked === 'object' && picked.next === 'promote') {
-      const to = await pickDestination(snapshot, title, (target) => planInto(model, snapshot, refs, target));
-      return to && drop(model, refs, { kind: 'instructions', to });
-    }
+    if (typeof picked === 'object' && picked.next === 'promote') return promoteAll(model, refs);
     if (typeof picked === 'object' && picked.next) {
       picked = await pickStep(title, 'Select the entry that it goes before', placesIn(store, 'before', refs));
     }
@@ -157,7 +179,7 @@ export async function move(model: Model, refs: readonly EntryRef[]): Promise<voi
     detail: 'Only its description loads at start, and the rest when it is used',
     other: 'skill' as const,
   };
-  const to = await pickDestination(snapshot, title, (target) => planInto(model, snapshot, refs, target), {
+  const to = await pickDestination(snapshot, title, refs, (target) => planInto(model, snapshot, refs, target), {
     extra: skill,
     from: first.file.path,
   });

@@ -6,10 +6,11 @@ import {
   type Destination,
   type Target,
 } from '../../core/edits/destinations';
+import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
 import type { Placed } from '../../core/edits/placement';
 import { Refusal } from '../../core/plan/plan';
 import { splitPatterns } from '../../core/loading/rule-scope';
-import type { Snapshot } from '../../core/snapshot';
+import { storeIn, type Snapshot } from '../../core/snapshot';
 import { approximately, estimateTokens } from '../../core/words';
 import { forPicker } from '../messages';
 import { BACK, pickStep, textStep, type Answer } from './step';
@@ -43,34 +44,55 @@ export const effectOf = ({ destination, added, trigger, shared }: Placed): strin
     trigger,
   );
 
-export const fileOf = ({ setup }: Snapshot, { destination }: Placed): string =>
-  forPicker(setup.label(destination.path)) + (destination.file ? '' : ' (new)');
+/** The open project's name if any of the entries is another project's, where "Project" alone could mean either. */
+export function ownerToName(snapshot: Snapshot, refs: readonly EntryRef[]): string | undefined {
+  const { project, machine } = snapshot.setup;
+  const isForeign = refs
+    .map((ref) => findEntry(snapshot, ref))
+    .some((entry) => entry.kind !== 'instruction' && storeIn(snapshot, entry.store.dir)?.guest);
+  return project && isForeign ? forPicker(machine.paths.basename(project.root)) : undefined;
+}
 
-function choices(snapshot: Snapshot, planFor: (to: Target) => Placed, from: string | undefined): Choice[] {
+export function fileOf({ setup }: Snapshot, { destination }: Placed, owner: string | undefined): string {
+  const whose = owner !== undefined && destination.audience !== 'everywhere' ? ` of ${owner}` : '';
+  return forPicker(setup.label(destination.path)) + whose + (destination.file ? '' : ' (new)');
+}
+
+function choices(
+  snapshot: Snapshot,
+  planFor: (to: Target) => Placed,
+  from: string | undefined,
+  owner: string | undefined,
+): Choice[] {
   let text = '';
-  const layers = LAYERS.filter(({ kind }) => kind === 'global' || snapshot.setup.project).flatMap(
-    ({ kind, label }): Choice[] => {
-      try {
-        if (destinationFor(snapshot, { kind }).path === from) return [];
-        const plan = planFor({ kind });
-        text ||= plan.added;
-        return [{ label, to: { kind }, description: fileOf(snapshot, plan), detail: effectOf(plan) }];
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        return [{ label, to: { kind }, detail: `$(warning) ${forPicker(error.message)}` }];
-      }
-    },
-  );
+  const whose = owner === undefined ? '' : ` (${owner}, the open project)`;
+  const offered = LAYERS.filter(({ kind }) => kind === 'global' || snapshot.setup.project);
+  // Another project's memory must not reach this project's team by pressing Enter twice.
+  const layers = (owner === undefined ? offered : offered.toReversed()).flatMap(({ kind, label: name }): Choice[] => {
+    const label = kind === 'global' ? name : name + whose;
+    try {
+      if (destinationFor(snapshot, { kind }).path === from) return [];
+      const plan = planFor({ kind });
+      text ||= plan.added;
+      return [{ label, to: { kind }, description: fileOf(snapshot, plan, undefined), detail: effectOf(plan) }];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return [{ label, to: { kind }, detail: `$(warning) ${forPicker(error.message)}` }];
+    }
+  });
   const rules = existingRules(snapshot)
     .filter((to) => destinationFor(snapshot, to).path !== from)
     .map((to) => ({
       to,
       label: `$(law) ${forPicker(to.name)}`,
-      description: to.global ? 'global rule' : 'project rule',
+      description: to.global ? 'global rule' : `project rule${whose}`,
       detail: effect(AUDIENCES[to.global ? 'everywhere' : 'team'], text, to.paths?.join(', ')),
     }));
   const audience = AUDIENCES[snapshot.setup.project ? 'team' : 'everywhere'];
-  const fresh = { label: '$(add) New rule…', detail: `${effect(audience, text, undefined)}, unless you give paths` };
+  const fresh = {
+    label: `$(add) New rule…${whose}`,
+    detail: `${effect(audience, text, undefined)}, unless you give paths`,
+  };
   return [...layers, { label: 'rules', kind: QuickPickItemKind.Separator }, fresh, ...rules];
 }
 
@@ -109,15 +131,16 @@ export async function newRule(
   }
 }
 
-/** `extra` is one more choice, which gives its `other`. The file `from` is not offered. */
+/** Asks where `refs` go. `extra` is one more choice, which gives its `other`. The file `from` is not offered. */
 export async function pickDestination<Other = never>(
   snapshot: Snapshot,
   title: string,
+  refs: readonly EntryRef[],
   planFor: (to: Target) => Placed,
   { extra, from }: { extra?: QuickPickItem & { other: Other }; from?: string } = {},
 ): Promise<Target | Other | undefined> {
   const items = [
-    ...choices(snapshot, planFor, from),
+    ...choices(snapshot, planFor, from, ownerToName(snapshot, refs)),
     ...(extra ? [{ label: '', kind: QuickPickItemKind.Separator }, extra] : []),
   ];
   for (;;) {

@@ -5,17 +5,26 @@ import { visibleChanges } from '../../core/plan/diff';
 import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
 import { Refusal } from '../../core/plan/plan';
 import { promotable, type Promotable } from '../../core/edits/promotable';
-import { planPromote, type PromotePlan, type PromoteRequest } from '../../core/edits/promote';
+import { planPromote, type PromotePlan } from '../../core/edits/promote';
+import {
+  fullerCopies,
+  isGivenUp,
+  planPromoteLesson,
+  sharedText,
+  type FullerCopy,
+  type LessonRequest,
+} from '../../core/projects/promote-lesson';
 import { excerpted } from '../../core/secrets/secrets';
 import type { Snapshot } from '../../core/snapshot';
 import { approximately, count, dotted, estimateTokens, quoted } from '../../core/words';
 import { recentPromotions } from '../../host/writing/journal';
 import { forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
-import { effectOf, fileOf, pickDestination } from './pick-destination';
+import { effectOf, fileOf, ownerToName, pickDestination } from './pick-destination';
 import type { Previews } from './previews';
 import { carryOut, projectOf, requireTrust } from './run-plan';
 import { BACK, pickStep, required, textStep, type Answer } from './step';
+import { saveFirst, unsavedAmong } from './unsaved';
 
 const WORDINGS = { description: 'Description', paragraph: 'First paragraph', body: 'Whole text' };
 
@@ -58,28 +67,44 @@ async function pickText(
   return (await previews.draft('Text to promote.md', `${current}\n`)).trimEnd() || BACK;
 }
 
-type Action = 'promote' | 'section' | 'text' | 'topic' | 'diff';
+type Option = QuickPickItem & {
+  readonly action?: 'promote' | 'section' | 'text' | 'topic' | 'diff';
+  /** The copy that selecting it archives or keeps. */
+  readonly copy?: FullerCopy;
+};
 
-function summary(
-  snapshot: Snapshot,
-  source: Promotable,
-  text: string,
-  plan: PromotePlan,
-  copies = 0,
-): (QuickPickItem & { action?: Action })[] {
+const copyOption = (request: LessonRequest, copy: FullerCopy): Option => ({
+  copy,
+  label: `$(note) ${forPicker(copy.title)}`,
+  description: forPicker(
+    dotted(
+      copy.project,
+      isGivenUp(request, copy) ? 'goes to the archive · select to keep' : 'stays · select to archive',
+    ),
+  ),
+  detail: forPicker(excerpted(copy.extra, 400)),
+});
+
+function summary(snapshot: Snapshot, source: Promotable, request: LessonRequest, plan: PromotePlan): Option[] {
+  const { ref, text, copies } = request;
   const wording = source.wordings.find((one) => one.text === text);
   const { section, kept } = plan.promotion;
-  const topic = {
-    action: 'topic' as const,
+  const fuller = copies ? fullerCopies(snapshot, request) : [];
+  const staying = fuller.filter((copy) => copy.ref !== ref && !isGivenUp(request, copy));
+  const pruned = (copies?.length ?? 0) - staying.length;
+  const topic: Option = {
+    action: 'topic',
     label: `$(archive) ${source.isSection ? 'Topics' : 'Topic'}`,
     description: kept ? 'stays as the detail · select to archive' : 'goes to the archive · select to keep',
   };
   return [
     {
       action: 'promote',
-      label: `$(check) Promote to ${fileOf(snapshot, plan)}`,
-      detail: dotted(effectOf(plan), copies > 0 && `prunes ${count(copies, 'copy', 'copies')}`),
+      label: `$(check) Promote to ${fileOf(snapshot, plan, ownerToName(snapshot, [ref]))}`,
+      detail: dotted(effectOf(plan), pruned > 0 && `prunes ${count(pruned, 'copy', 'copies')}`),
     },
+    { label: 'says more', kind: QuickPickItemKind.Separator },
+    ...fuller.map((copy) => copyOption(request, copy)),
     { label: 'options', kind: QuickPickItemKind.Separator },
     { action: 'section', label: '$(list-tree) Section', description: forPicker(section ?? 'end of the file') },
     {
@@ -88,38 +113,46 @@ function summary(
       description: wording ? WORDINGS[wording.kind].toLowerCase() : 'reworded',
       detail: forPicker(excerpted(text, 200)),
     },
-    ...(source.hasTopics ? [topic] : []),
+    ...(source.hasTopics && !copies ? [topic] : []),
     { action: 'diff', label: '$(diff) Show diff' },
   ];
 }
 
-/** Asks where an entry goes and how, then promotes it. With the defaults that is two picks. */
+function withToggled(request: LessonRequest, copy: FullerCopy): FullerCopy[] {
+  const others = request.givenUp?.filter(({ ref }) => ref !== copy.ref) ?? [];
+  return isGivenUp(request, copy) ? others : [...others, copy];
+}
+
+/**
+ * Asks where an entry goes and how, then promotes it. With the defaults that is two picks. One with `copies` in other
+ * projects goes to the global instructions. Gives whether it was done.
+ */
 export async function promote(
   model: Model,
   previews: Previews,
   ref: EntryRef,
-  given?: Pick<PromoteRequest, 'to' | 'copies'>,
-): Promise<void> {
+  copies?: readonly EntryRef[],
+): Promise<boolean> {
   requireTrust();
   await model.searched();
+  const files = [ref, ...(copies ?? [])].map(({ path }) => path);
+  if (!(await saveFirst(model.snapshot, files))) return false;
   const entry = findEntry(model.look(), ref);
   const source = promotable(model.snapshot.setup, entry);
   const title = `Promote ${quoted(entry)}`;
   const earlier = recentPromotions(model.snapshot.setup.machine, projectOf(model));
-  const planFor = (request: PromoteRequest, snapshot = model.snapshot): PromotePlan =>
-    planPromote(snapshot, request, earlier);
+  const planFor = (request: LessonRequest, snapshot = model.snapshot): PromotePlan =>
+    (copies ? planPromoteLesson : planPromote)(snapshot, request, earlier);
 
   /** The choices on one destination. Gives the request once the user accepts it. */
-  async function review(first: PromoteRequest & { text: string }): Promise<Answer<PromoteRequest>> {
+  async function review(first: LessonRequest): Promise<Answer<LessonRequest>> {
     for (let request = first, plan = planFor(request); ;) {
-      const picked = await pickStep(
-        title,
-        'Promote it, or change how first',
-        summary(model.snapshot, source, request.text, plan, request.copies?.length),
-      );
+      const options = summary(model.snapshot, source, request, plan);
+      const picked = await pickStep(title, 'Promote it, or change how first', options);
       if (typeof picked !== 'object') return picked;
       if (picked.action === 'promote') return request;
-      let change: Answer<Partial<typeof first>> = {};
+      let change: Answer<Partial<LessonRequest>> = {};
+      if (picked.copy) change = { givenUp: withToggled(request, picked.copy) };
       if (picked.action === 'diff') await previews.diff(title, visibleChanges(plan));
       if (picked.action === 'topic') change = { archive: plan.promotion.kept };
       if (picked.action === 'section') change = as('section', await pickSection(model.snapshot, title, request.to));
@@ -138,21 +171,24 @@ export async function promote(
   }
 
   // The text is fixed here, so that what goes in is what the user saw, even if Claude rewrites the topic meanwhile.
-  const text = source.wordings[0]?.text ?? '';
-  for (;;) {
-    const to =
-      given?.to ?? (await pickDestination(model.snapshot, title, (target) => planFor({ ref, text, to: target })));
-    const request = to && (await review({ ref, text, to, copies: given?.copies }));
-    if (request === BACK && !given) continue;
-    if (request && request !== BACK) {
-      await carryOut(
-        model,
-        (snapshot) => planFor(request, snapshot),
-        ({ destination }) => destination.path,
-      );
-    }
-    return;
+  const text = copies ? sharedText(model.snapshot, ref, copies) : (source.wordings[0]?.text ?? '');
+  async function choose(): Promise<Answer<LessonRequest>> {
+    if (copies) return review({ ref, text, copies, to: { kind: 'global' } });
+    const to = await pickDestination(model.snapshot, title, [ref], (target) => planFor({ ref, text, to: target }));
+    const request = to && (await review({ ref, text, to }));
+    return request === BACK ? choose() : request;
   }
+
+  const request = await choose();
+  if (typeof request !== 'object') return false;
+  // The user has typed in it since its text was taken, so that must be saved and shown first.
+  if (unsavedAmong(model.snapshot, files).length > 0) return promote(model, previews, ref, copies);
+  const done = await carryOut(
+    model,
+    (snapshot) => planFor(request, snapshot),
+    ({ destination }) => destination.path,
+  );
+  return done !== undefined;
 }
 
 const as = <K extends string, T>(key: K, answer: Answer<T>): Answer<Partial<Record<K, T>>> =>

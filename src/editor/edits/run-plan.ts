@@ -1,14 +1,15 @@
-import { commands, Uri, window, workspace, type TextDocument } from 'vscode';
+import { commands, Uri, window, workspace } from 'vscode';
 import { Refusal, type Plan } from '../../core/plan/plan';
 import { scopesOf } from '../../core/history/scopes';
 import { masked } from '../../core/secrets/secrets';
 import type { Snapshot } from '../../core/snapshot';
-import { count, listed } from '../../core/words';
+import { count } from '../../core/words';
 import { applyPlan } from '../../host/writing/apply';
 import { siteOn, type Site } from '../../host/writing/site';
 import { log } from '../log';
 import { forNotice, showFailure } from '../messages';
 import type { Model } from '../model';
+import { saveFirst, unsavedAmong } from './unsaved';
 
 const UNSAVED = 'A file has unsaved changes.';
 
@@ -24,25 +25,7 @@ export function requireTrust(): void {
   if (!workspace.isTrusted) throw new Refusal("Memory can't be edited in Restricted Mode. Trust this workspace first.");
 }
 
-function unsavedIn({ setup: { machine } }: Snapshot, plan: Plan): TextDocument[] {
-  const touched = (path: string): boolean => plan.changes.some((change) => machine.paths.same(change.path, path));
-  return workspace.textDocuments.filter(
-    ({ isDirty, uri }) =>
-      isDirty && uri.scheme === 'file' && (touched(uri.fsPath) || touched(machine.disk.realPath(uri.fsPath))),
-  );
-}
-
-export async function saveFirst({ setup }: Snapshot, documents: readonly TextDocument[]): Promise<boolean> {
-  const names = listed(documents.map(({ uri }) => setup.machine.paths.basename(uri.fsPath)));
-  const detail = 'This edit changes the file on disk, so your unsaved changes must be saved first.';
-  if (!(await window.showWarningMessage(`Save ${names}?`, { modal: true, detail }, 'Save and Continue'))) return false;
-  for (const document of documents) {
-    if (!(await document.save())) {
-      throw new Refusal(`${setup.label(document.uri.fsPath)} wasn't saved, so nothing was changed.`);
-    }
-  }
-  return true;
-}
+const pathsOf = ({ changes }: Plan): string[] => changes.map(({ path }) => path);
 
 /** Carries out a plan, asking what it needs to ask. Gives nothing if the user declines. */
 export async function runPlan<P extends Plan>(
@@ -55,7 +38,7 @@ export async function runPlan<P extends Plan>(
   const planNow = (): P => {
     const snapshot = model.look();
     const plan = makePlan(snapshot);
-    return unsavedIn(snapshot, plan).length > 0 ? { ...plan, questions: [UNSAVED] } : plan;
+    return unsavedAmong(snapshot, pathsOf(plan)).length > 0 ? { ...plan, questions: [UNSAVED] } : plan;
   };
   for (;;) {
     const outcome = await applyPlan(siteOf(model), projectOf(model), planNow, (question) =>
@@ -67,7 +50,7 @@ export async function runPlan<P extends Plan>(
     }
     const { plan, questions } = outcome;
     if (questions.includes(UNSAVED)) {
-      if (!(await saveFirst(model.snapshot, unsavedIn(model.snapshot, plan)))) return undefined;
+      if (!(await saveFirst(model.snapshot, pathsOf(plan)))) return undefined;
     } else {
       const options = { modal: true, detail: masked(questions.join('\n\n')) };
       if (!(await window.showWarningMessage(forNotice(`${plan.title}?`), options, 'Continue'))) return undefined;

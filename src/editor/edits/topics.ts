@@ -1,7 +1,7 @@
 // The questions behind Rename, Change Type, Change Index Text, Merge and Extract.
-import { TabInputText, Uri, window } from 'vscode';
+import { TabInputText, Uri, window, type Tab } from 'vscode';
 import { planChangeType, planIndexText } from '../../core/edits/change-topic';
-import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
+import { findEntry, storeAt, type EntryRef } from '../../core/edits/entry-ref';
 import { planExtract } from '../../core/edits/extract';
 import { titleFor } from '../../core/edits/fit/candidates';
 import { planMerge } from '../../core/edits/merge-topics';
@@ -17,6 +17,7 @@ import { forPicker } from '../messages';
 import type { Model } from '../model';
 import { carryOut } from './run-plan';
 import { firstText, pickStep, required, type Answer } from './step';
+import { saveFirst } from './unsaved';
 
 export async function pickType(
   snapshot: Snapshot,
@@ -36,21 +37,19 @@ export async function pickType(
 /** Editors on files that have gone show the one that took their place. */
 async function follow(gone: readonly string[], path: string): Promise<void> {
   const old = gone.filter((one) => one !== path).map((one) => Uri.file(one).fsPath);
-  const tabs = window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(({ input, isDirty }) => !isDirty && input instanceof TabInputText && old.includes(input.uri.fsPath));
-  const shown = tabs.find(({ isActive }) => isActive);
-  if (shown) {
+  const oldTabs = (): Tab[] =>
+    window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .filter(({ input, isDirty }) => !isDirty && input instanceof TabInputText && old.includes(input.uri.fsPath));
+  for (const { group } of oldTabs().filter(({ isActive }) => isActive)) {
     await window.showTextDocument(Uri.file(path), {
-      viewColumn: shown.group.viewColumn,
+      viewColumn: group.viewColumn,
       preserveFocus: true,
       preview: false,
     });
   }
-  await window.tabGroups.close(
-    tabs.filter((tab) => tab.group.tabs.includes(tab)),
-    true,
-  );
+  // Opening a file can replace a preview and renew every tab's object, so they are looked up again.
+  await window.tabGroups.close(oldTabs(), true);
 }
 
 export async function rename(model: Model, ref: EntryRef, given?: string): Promise<void> {
@@ -81,6 +80,8 @@ export async function changeType(model: Model, refs: readonly EntryRef[]): Promi
 }
 
 export async function editIndexText(model: Model, ref: EntryRef): Promise<void> {
+  if (ref.kind !== 'topic') return;
+  if (!(await saveFirst(model.snapshot, [ref.path, storeAt(model.snapshot, ref.storeDir).indexPath]))) return;
   const entry = findEntry(model.look(), ref);
   if (entry.kind !== 'topic') return;
   const value = entry.listing?.hook ?? entry.topic?.description ?? '';

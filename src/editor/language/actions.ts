@@ -23,7 +23,7 @@ import { isWithinBudget } from '../../core/loading/limits';
 import { masked } from '../../core/secrets/secrets';
 import { clipped } from '../../core/words';
 import type { Edits } from '../edits/commands';
-import { saveFirst } from '../edits/run-plan';
+import { saveFirst } from '../edits/unsaved';
 import { command, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
 import { MARKDOWN, pageOf, rangeOf } from './pages';
@@ -139,7 +139,7 @@ export function registerActions(model: Model, edits: Edits): Disposable {
       },
     }),
     command('editEntry', async (document: TextDocument, operation: Operation, ref: EntryRef) => {
-      if (!document.isDirty || (await saveFirst(model.snapshot, [document]))) await edits.run(operation, [ref]);
+      if (await saveFirst(model.snapshot, [document.uri.fsPath])) await edits.run(operation, [ref]);
     }),
   );
 }

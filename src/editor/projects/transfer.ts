@@ -14,6 +14,7 @@ import { storeItems } from '../edits/new-memory';
 import type { Previews } from '../edits/previews';
 import { carryOut, requireTrust, siteOf } from '../edits/run-plan';
 import { confirmWithDiff, pickStep } from '../edits/step';
+import { saveFirst } from '../edits/unsaved';
 import { forNotice } from '../messages';
 import type { Model } from '../model';
 import { storeCommand } from '../tree/tree';
@@ -29,6 +30,8 @@ export async function pickStore(snapshot: Snapshot, title: string): Promise<stri
 }
 
 async function exportStore(model: Model, dir: string): Promise<void> {
+  const { indexPath, topics } = storeAt(model.look(), dir);
+  if (!(await saveFirst(model.snapshot, [indexPath, ...topics.keys()]))) return;
   const snapshot = model.look();
   const { machine, project, label } = snapshot.setup;
   const [one, store] = [storeIn(snapshot, dir), storeAt(snapshot, dir)];

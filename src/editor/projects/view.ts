@@ -1,19 +1,18 @@
 import { Disposable, window, workspace } from 'vscode';
-import type { Lesson } from '../../core/projects/lessons';
-import { clipped, count } from '../../core/words';
+import { count } from '../../core/words';
 import { batched } from '../batched';
 import type { Edits } from '../edits/commands';
-import { promote } from '../edits/promote';
 import { onDidReturn } from '../focus';
 import { keepAnswer } from '../kept-answer';
 import type { Librarian } from '../library';
-import { command, forPicker } from '../messages';
+import { command } from '../messages';
 import type { Model } from '../model';
 import { changesConfigDirs } from '../settings';
 import { dragAndDrop } from '../tree/drag';
 import type { Row } from '../tree/row';
 import { createTree, rowCommand } from '../tree/tree';
 import { archiveRows, readArchive, registerArchive } from './archive';
+import { promoteLessons } from './lessons';
 import { catalogRows, groupRow, lessonRow } from './rows';
 
 const VIEW = 'memoryLens.projects';
@@ -83,24 +82,6 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
   }
   const lookSoon = batched(look, 300);
 
-  async function promoteLesson(lesson: Lesson): Promise<void> {
-    const items = lesson.map((copy) => ({
-      copy,
-      label: forPicker(copy.project),
-      description: forPicker(copy.title),
-      detail: forPicker(clipped(copy.text, 200)),
-      picked: true,
-    }));
-    const picked = await window.showQuickPick(items, {
-      title: 'Promote to the global instructions',
-      placeHolder: 'Untick any that says something else',
-      canPickMany: true,
-    });
-    const [ref, ...copies] = picked?.map(({ copy }) => copy.ref) ?? [];
-    model.visit(catalog.value?.filter(({ dir }) => lesson.some(({ store }) => store === dir)) ?? []);
-    if (ref) await promote(model, edits.previews, ref, { to: { kind: 'global' }, copies });
-  }
-
   look();
   return Disposable.from(
     tree,
@@ -128,6 +109,13 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
       draw();
       look();
     }),
-    rowCommand('promoteLesson', ([row]) => row?.lesson && promoteLesson(row.lesson)),
+    rowCommand('promoteLesson', (rows) =>
+      promoteLessons(
+        model,
+        edits.previews,
+        catalog.value ?? [],
+        rows.flatMap(({ lesson }) => (lesson ? [lesson] : [])),
+      ),
+    ),
   );
 }
