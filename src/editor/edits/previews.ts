@@ -65,12 +65,13 @@ function memoryFiles(files: Map<string, { bytes: Uint8Array; time: number }>): F
 
 const allTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs);
 
-/** Whether a tab shows one of these documents, alone, in a diff, or in a diff of several files. */
-function isPreview({ input }: Pick<Tab, 'input'>): boolean {
+/** A reopened diff of several files doesn't say which they are, so its label must tell that it is ours. */
+const labelOf = (title: string): string => `Memory Lens: ${title}`;
+
+function isPreview({ input, label }: Tab): boolean {
   if (input instanceof TabInputText) return input.uri.scheme === DRAFT;
   if (input instanceof TabInputTextDiff) return input.modified.scheme === DIFF;
-  const { textDiffs = [] } = (input ?? {}) as { textDiffs?: unknown[] };
-  return textDiffs.some((one) => isPreview({ input: one }));
+  return label.startsWith(labelOf(''));
 }
 
 export function createPreviews(): Previews {
@@ -110,7 +111,8 @@ export function createPreviews(): Previews {
 
   function showChanges(title: string, changes: readonly Sides[], hint?: string): Promise<void> {
     const resources = changes.map(({ path, before, after }) => [Uri.file(path), side(path, before), side(path, after)]);
-    return untilClosed(title, hint, () => commands.executeCommand('vscode.changes', title, resources)).finally(() =>
+    const label = labelOf(title);
+    return untilClosed(label, hint, () => commands.executeCommand('vscode.changes', label, resources)).finally(() =>
       resources.flat().forEach((uri) => files.delete(String(uri))),
     );
   }
@@ -135,7 +137,7 @@ export function createPreviews(): Previews {
     dispose: () => void subscriptions.dispose(),
     diff: (title, changes) => showChanges(title, changes, 'Close the diff to continue'),
     show: showChanges,
-    close: (title) => window.tabGroups.close(allTabs().filter(({ label }) => label.startsWith(title))),
+    close: (title) => window.tabGroups.close(allTabs().filter(({ label }) => label.startsWith(labelOf(title)))),
     compare: (title, { path, before, after }) =>
       commands.executeCommand('vscode.diff', sideOf(path, before), sideOf(path, after), masked(title), {
         preserveFocus: true,

@@ -44,7 +44,7 @@ function offerRow(model: Model, { store, evidence, examples }: Predecessor): Row
 const pointerRow = (offers: readonly Row[]): Row =>
   groupRow(
     'stranded',
-    'Was this project renamed or moved?',
+    'Was this project renamed?',
     'question',
     'Claude has no auto memory here. These stores have lost their folders, and one may be from this project.',
     {
