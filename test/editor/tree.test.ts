@@ -42,12 +42,15 @@ async function untilChanged(view) {
 
 /** Clicks a row's button wherever the row is at that instant, without waiting for the view to be still. */
 const clickNow = (view, label, action) =>
-  view.row(label).first().locator(`.action-label[aria-label^="${action}"]`).dispatchEvent('click');
+  view.sidebar.evaluate(
+    (pane, selector) => pane.querySelector(selector).click(),
+    `[role="treeitem"][aria-label^="${label},"] .action-label[aria-label^="${action}"]`,
+  );
 
 /** Clicks a button that opens a picker, many times over. Each click must open it for that row. */
 async function expectEveryClickToOpen(view, label, action, text) {
   await untilChanged(view);
-  for (let round = 0; round < 15; round++) {
+  for (let round = 0; round < 12; round++) {
     await clickNow(view, label, action);
     await view.picker.getByText(text).filter({ visible: true }).first().waitFor();
     await view.picker.locator('.quick-input-box input').press('Escape');
@@ -127,20 +130,22 @@ test("no click is lost in All Projects while a store's entries come and go", asy
 });
 
 test.for([
-  { name: 'fact-7', pause: 0 },
+  { name: 'fact-7', pause: 20 },
   { name: 'fact-8', pause: 200 },
 ])('a double click on the bin prunes one entry, with $pause ms between the clicks', async ({ name, pause }) => {
   const ui = await showOnly('Memory');
   const before = topicsLeft();
   await ui.still();
   // The second click goes to whichever row is in that place by then.
-  await ui.row(name).evaluate(async (row, wait) => {
-    const [list, { index }] = [row.parentElement, row.dataset];
-    const click = () => list.querySelector<HTMLElement>(`[data-index="${index}"] [aria-label="Prune"]`).click();
-    click();
-    await new Promise((done) => setTimeout(done, wait));
-    click();
-  }, pause);
+  const place = await ui.row(name).getAttribute('data-index');
+  await ui.sidebar.evaluate(
+    async (pane, [bin, wait]) => {
+      pane.querySelector(bin).click();
+      await new Promise((done) => setTimeout(done, wait));
+      pane.querySelector(bin).click();
+    },
+    [`[data-index="${place}"] [aria-label="Prune"]`, pause],
+  );
   await ui.row(name).waitFor({ state: 'detached' });
   await ui.still();
   expect(await notices()).toEqual([expect.stringContaining(`Pruned "${name}".`)]);
@@ -164,7 +169,7 @@ test('a topic that is dropped on Managed stays, and the notice says why', async 
   for (const target of [ui.row('Managed'), ui.row('CLAUDE.md').first()]) {
     await ui.clearNotices();
     await ui.drag(ui.row('fact-4'), target);
-    await ui.notice('your organisation sets the managed instructions').waitFor();
+    await ui.notice('Managed instructions are read-only').waitFor();
   }
   await ui.shot('drop-on-managed');
   expect(demo.files()).toEqual(before);

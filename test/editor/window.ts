@@ -287,6 +287,8 @@ function driver(page: Page, view = 'Memory') {
     },
     /** Chooses from the menu at the end of the view's title bar. */
     async more(item: string) {
+      // The end of a long check changes Review's buttons, and the editor then closes the menu.
+      await header('Review').locator('.description', { hasText: '…' }).waitFor({ state: 'detached' });
       await still();
       await sidebar.getByRole('button', { name: 'More Actions' }).click();
       await pointAt(item);

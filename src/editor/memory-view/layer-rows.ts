@@ -24,8 +24,7 @@ const LAYERS = {
   local: { icon: 'lock', about: 'Your own instructions, for this checkout only.' },
 } as const;
 
-const MANAGED_IS_READ_ONLY =
-  'Nothing was moved: your organisation sets the managed instructions, and they are read-only. For every project, drop on Global.';
+const MANAGED_IS_READ_ONLY = 'Managed instructions are read-only, so nothing was moved.';
 
 function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewOptions): Row {
   const { setup, startup } = snapshot;

@@ -14,6 +14,9 @@ import type { Row } from '../tree/row';
 import { createTree } from '../tree/tree';
 import type { Reviews, ReviewState } from './reviews';
 
+/** Changing a title bar's buttons closes the open menu of any view, so only a run that goes on gets Cancel Checks. */
+const CANCEL_AFTER_MS = 2000;
+
 const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
 
 function findingRow({ machine, label }: Setup, finding: Finding): Row {
@@ -118,6 +121,18 @@ export function registerReviewView(model: Model, reviews: Reviews, changes: Kept
     ];
   });
   const { view } = tree;
+  let cancelTimer: NodeJS.Timeout | undefined;
+
+  function followRun(isRunning: boolean): void {
+    const offerCancel = (): void => void commands.executeCommand('setContext', 'memoryLens.reviewing', isRunning);
+    if (isRunning) {
+      cancelTimer ??= setTimeout(offerCancel, CANCEL_AFTER_MS);
+      return;
+    }
+    clearTimeout(cancelTimer);
+    cancelTimer = undefined;
+    offerCancel();
+  }
 
   function draw(): void {
     const { state, findings } = reviews;
@@ -131,7 +146,7 @@ export function registerReviewView(model: Model, reviews: Reviews, changes: Kept
     view.description = state.step && `${state.step}…`;
     const historyFailure = changes.failure && `History isn't being kept. ${changes.failure}`;
     tree.setMessage([messageOf(state, findings), historyFailure].join(' ').trim());
-    void commands.executeCommand('setContext', 'memoryLens.reviewing', state.step !== undefined);
+    followRun(state.step !== undefined);
     tree.redraw();
   }
 
