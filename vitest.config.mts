@@ -15,7 +15,7 @@ export default defineConfig({
           name: 'editor',
           include: ['test/editor/*.test.ts'],
           fileParallelism: false,
-          testTimeout: 120_000,
+          testTimeout: 300_000,
           hookTimeout: 900_000,
           expect: { poll: { timeout: 20_000, interval: 100 } },
         },

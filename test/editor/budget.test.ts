@@ -32,7 +32,7 @@ async function expectFiguresOfTheCommandLine() {
 }
 
 test('the status bar item opens a budget with the figures of the command line', async () => {
-  expect(await status().textContent()).toContain('index cut');
+  await expect.poll(() => status().textContent()).toContain('index cut');
   await status().click();
   await expectFiguresOfTheCommandLine();
   const pastCut = JSON.parse(demo.cli('list', '--json')).entries.filter((entry) => entry.pastCut);
@@ -122,7 +122,7 @@ test('"What Claude sees" is read-only, follows the disk, outlasts a reload, and 
 
 test('for the active file, the budget and the tree say what loads and why', async () => {
   const { ui } = demo;
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
   await ui.toggle('On demand');
   await ui.openFile('001.sql');
   await ui.run('Memory Lens: What Loads for This File');

@@ -42,6 +42,12 @@ export function demoWindow({ prepare = undefined } = {}) {
       await vi.waitUntil(() => runs() > before, { timeout: 90_000, interval: 100 });
       return demo.ui;
     },
+    /** VS Code's own Markdown support starts with the first such file, and that cancels open hovers and code actions. */
+    async startMarkdownSupport() {
+      await demo.ui.goTo(at('CLAUDE.md'), 9);
+      await demo.ui.page.locator('.monaco-breadcrumbs').getByText('## Build').waitFor({ timeout: 90_000 });
+      await demo.ui.closeEditors();
+    },
     secondWindow: () => editor.duplicate(demo.ui),
     /** Stops the editor, runs `between`, and starts a new one on the same home. */
     async restart(between) {

@@ -67,7 +67,7 @@ test('a selection of a topic, a note and an instruction is pruned as one, and un
   await expect.poll(async () => (await labels()).filter((label) => chosen.includes(label))).toEqual([]);
   expect(demo.read('M/MEMORY.md')).toContain('\n- [返答の言語](reply-language.md) — 設計は日本語で\n');
   expect(demo.read('CLAUDE.md')).not.toContain('storefront');
-  await demo.ui.run('View: Close All Editors');
+  await demo.ui.closeEditors();
   await demo.reopen();
   await demo.ui.run('Memory Lens: Undo');
   await expect.poll(labels).toContain('Background');
@@ -168,7 +168,7 @@ test('unsaved changes are saved first, after asking', async () => {
   await ui.notice('Pruned').waitFor();
   expect(demo.read('M/MEMORY.md')).toBe(index.replace('# Shop memory', '$& typed').replace(/- \*\*Prices.*\n/, ''));
   await undoFromNotice('Pruned');
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
   fs.writeFileSync(demo.at('M/MEMORY.md'), demo.read('M/MEMORY.md').replace(' typed', ''));
 });
 

@@ -49,7 +49,7 @@ test('the walkthrough leads to the Budget, and the log names the folders in use'
   await open.click();
   await ui.panel('Memory Budget');
   await expect.poll(editor.log).toContain(`Start folder: ${w.repo}. Config folder: ${w.at('~/.claude')}.`);
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
 });
 
 test('with no folder open it shows the machine-wide layers', async () => {
@@ -72,9 +72,8 @@ test('in a multi-root workspace one folder is the start, and a store placed outs
     '~/diary/monday.md': 'Private',
   });
   const ui = await editor.open(w.at('~/two.code-workspace'));
-  // code-server can miss the folders of a workspace file that it opens for the first time. Adding one has it read them.
-  await ui.run('Workspaces: Add Folder to Workspace');
-  await ui.choosePath(`${w.at('~/other')}/`);
+  // code-server can miss the folders of a workspace file as it opens it, but reads them when the file changes.
+  w.write({ '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'other' }] }) });
   await expect.poll(() => message(ui)).toContain('in shop');
   await ui.run('Memory Lens: Choose Start Folder');
   await ui.pick('other');

@@ -182,7 +182,7 @@ test('opens and promotes, and its selection follows the tree and the editor, int
 
 test('follows a row whose file opens over it, also one whose topic is missing', async () => {
   const { ui } = demo;
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
   await ui.run('Memory Lens: Open Graph');
   for (const [name, file] of [
     ['Staging', 'staging.md'],

@@ -71,7 +71,7 @@ test('with the editor open, Review lists a clean-up, and Revert brings back ever
   await review().act(GROUP, 'Revert');
   await expect.poll(demo.files).toEqual(before);
   await expect.poll(review().rows).toEqual([]);
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
 });
 
 test('with the editor closed, the same is listed at its next start', async () => {
@@ -108,7 +108,7 @@ test('an earlier version is shown and restored, and so is a deleted topic', asyn
   await ui.shot('history-version');
   await ui.pick('Restore version 1');
   await expect.poll(() => demo.read('M/plan-1.md')).toBe(topic('plan-1', '計画 plan-1'));
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
 
   const before = demo.files();
   fs.rmSync(demo.at('M/plan-7.md'));

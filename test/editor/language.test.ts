@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, beforeAll, expect, test } from 'vitest';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();
@@ -46,10 +46,11 @@ const opacity = (text) =>
     .first()
     .evaluate((span) => getComputedStyle(span).opacity);
 
+beforeAll(demo.startMarkdownSupport);
 afterEach(async () => {
   await keys('Escape');
-  if ((await demo.ui.page.locator('.tab.dirty').count()) > 0) await demo.ui.run('File: Revert File');
-  await demo.ui.run('View: Close All Editors');
+  if ((await demo.ui.page.locator('.tab.dirty').count()) > 0) await demo.ui.discardChanges();
+  await demo.ui.closeEditors();
   await expect.poll(demo.files).toEqual(original);
 });
 
@@ -83,7 +84,7 @@ test('text that does not load is marked, and a rule counts the files that its pa
   await expect.poll(lens).toMatch(/^Loads at start, 3 of 6 · ≈\d+ tokens$/);
   await ui.page.keyboard.insertText('---\nowner: web\n---\n');
   await expect.poll(notes).toContain("--- ← frontmatter doesn't load");
-  await ui.run('File: Revert File');
+  await ui.discardChanges();
   await ui.goTo(demo.at('.claude/rules/database.md'), 3, 99);
   await typeSlowly('\n- "*.json"');
   await expect
@@ -116,12 +117,12 @@ test('a wiki link completes, previews and opens, and a type completes', async ()
   await typeSlowly(' ');
   await expect.poll(suggestions).toEqual(['feedback', 'user', 'project', 'reference']);
   await keys('Escape');
-  await ui.run('File: Revert File');
+  await ui.discardChanges();
 
   await ui.goTo(demo.at('M/checkout-bug.md'));
-  await ui.page
-    .locator('.view-line .detected-link', { hasText: 'release-process' })
-    .click({ modifiers: ['ControlOrMeta'] });
+  // The lens pushes the lines down when it comes.
+  await expect.poll(lens).toContain('Loads when Claude opens it');
+  await ui.followLink('release-process');
   await expect.poll(ui.activeTab).toBe('release-process.md');
 });
 
@@ -140,10 +141,10 @@ test('an import completes, says why it does not load, and opens', async () => {
   await (await hover()).getByText('Gives the cart').waitFor();
   await ui.shot('hover-import');
   await keys('Escape');
-  await ui.run('File: Revert File');
-  await ui.page
-    .locator('.view-line .detected-link', { hasText: 'docs/api.md' })
-    .click({ modifiers: ['ControlOrMeta'] });
+  await ui.discardChanges();
+  await ui.goTo(demo.at('CLAUDE.md'));
+  await expect.poll(lens).toContain('Loads at start');
+  await ui.followLink('docs/api.md');
   await expect.poll(ui.activeTab).toBe('api.md');
 });
 
@@ -171,6 +172,7 @@ test('F2 on a link renames its topic everywhere, and the lens prunes', async () 
   expect(demo.read('M/only-pnpm.md')).toContain('name: only-pnpm\n');
   expect(demo.read('M/MEMORY.md')).toContain('- [Use pnpm](only-pnpm.md) — never npm');
   await demo.undoFromNotice('Renamed');
+  await expect.poll(editorText).toContain('[[use-pnpm]]');
   await ui.clearNotices();
   await ui.page.locator('.codelens-decoration').getByText('Prune').click();
   await demo.undoFromNotice('Pruned "Real database in tests"');
@@ -179,13 +181,18 @@ test('F2 on a link renames its topic everywhere, and the lens prunes', async () 
 test('a code action acts on the entry under the cursor', async () => {
   const { ui } = demo;
   await ui.goTo(demo.at('CLAUDE.md'), 9, 4);
+  // The editor drops the request if it draws the findings meanwhile.
+  await ui.page.locator('.editor-instance .squiggly-warning').first().waitFor();
+  await expect.poll(lens).toContain('Loads at start');
   await keys('ControlOrMeta+.');
   const actions = ui.page.locator('.action-widget .monaco-list-row.action');
   await expect
     .poll(async () => (await actions.allTextContents()).join())
     .toMatch(/Move "pnpm dev runs both packages."….*Prune "pnpm dev/);
   await ui.shot('code-actions');
-  await keys('ArrowDown', 'Enter');
+  await keys('ArrowDown');
+  await actions.and(ui.page.locator('.focused', { hasText: 'Prune' })).waitFor();
+  await keys('Enter');
   await ui.notice('Pruned "pnpm dev runs both packages."').waitFor();
   expect(demo.read('CLAUDE.md')).not.toContain('pnpm dev');
   await demo.undoFromNotice('Pruned');
@@ -205,6 +212,6 @@ test('an ordinary Markdown file gets none of it', async () => {
   expect(await editorText()).not.toContain('file');
   await keys('ControlOrMeta+.');
   await ui.page.getByText('No code actions available').first().waitFor();
-  await ui.run('File: Revert File');
+  await ui.discardChanges();
   fs.rmSync(file);
 });

@@ -10,7 +10,7 @@ import { THEMES } from './window';
 const demo = demoWindow();
 
 async function open(name) {
-  await demo.ui.run('View: Close All Editors');
+  await demo.ui.closeEditors();
   await demo.ui.run(`Memory Lens: Open ${name}`);
   return demo.ui.panel(`Memory ${name}`);
 }

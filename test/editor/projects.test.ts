@@ -41,7 +41,7 @@ test('every store is listed with its path, size and last use, and opens with its
     .toContain('blog');
   await all().toggle('blog');
   await demo.ui.shot('projects');
-  await demo.ui.run('View: Close All Editors');
+  await demo.ui.closeEditors();
 });
 
 test("another project's entry is pruned, found in the archive, restored, and deleted for good", async () => {
@@ -97,7 +97,7 @@ test('search answers as the user types, filters, and opens the line', async () =
   await expect.poll(ui.activeTab).toBe('commits.md');
   await ui.page.locator('.statusbar', { hasText: 'Ln 8,' }).waitFor();
   await ui.page.locator('.codelens-decoration').getByText('Promote').waitFor();
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
 });
 
 test('a fact of three projects goes to the global instructions, and its copies to the archive', async () => {

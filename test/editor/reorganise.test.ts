@@ -9,7 +9,7 @@ const labels = () => demo.ui.labels();
 
 afterEach(async () => {
   await expect.poll(demo.files).toEqual(original);
-  await demo.ui.run('View: Close All Editors');
+  await demo.ui.closeEditors();
   await expect
     .poll(() => demo.ui.rows())
     .toEqual(expect.arrayContaining(['Auto memory (203 / 200 lines)', 'On demand (3 files)']));

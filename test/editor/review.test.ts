@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { beforeEach, expect, test } from 'vitest';
+import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { readFiles, writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
@@ -19,7 +19,7 @@ async function undo(text) {
 
 /** The editor drops the request if the cursor or the findings change meanwhile. Its light bulb shows that they are in. */
 async function showQuickFixes(title) {
-  await demo.ui.page.locator('.editor-instance [class*="codicon-"][class*="lightbulb"]').first().waitFor();
+  await demo.ui.page.locator('.lightBulbWidget:visible, [class*="gutter-lightbulb"]').first().waitFor();
   await demo.ui.page.keyboard.press('ControlOrMeta+.');
   await demo.ui.page.locator('.action-widget').getByText(title).waitFor();
 }
@@ -29,6 +29,7 @@ async function clipboard() {
   return demo.ui.page.evaluate(() => navigator.clipboard.readText());
 }
 
+beforeAll(demo.startMarkdownSupport);
 beforeEach(async () => {
   await demo.ui.expand('Review', true);
   await demo.ui.expand('Memory', false);
@@ -96,7 +97,7 @@ test('a finding marks its entry in the tree and in the graph', async () => {
     .poll(pickerRows)
     .toContainEqual(expect.stringMatching(/writeFeed.*was removed from packages\/api\/export\.ts/));
   await ui.page.keyboard.press('Escape');
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
 });
 
 test('a quick fix in the editor uses the new path', async () => {
@@ -110,7 +111,7 @@ test('a quick fix in the editor uses the new path', async () => {
   await expect.poll(() => demo.read('M/release-process.md')).toContain('`packages/api/payments.ts`');
   await expect.poll(labels).not.toContain('packages/api/charge.ts');
   await undo('Updated the path');
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
 });
 
 test('with unsaved changes above it, a quick fix still takes the line under the cursor', async () => {
@@ -128,7 +129,7 @@ test('with unsaved changes above it, a quick fix still takes the line under the 
   await ui.page.keyboard.press('Enter');
   await ui.answer('Save and Continue');
   await ui.notice('Pruned "Call writeFeed() for the supplier."').waitFor();
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
   fs.writeFileSync(demo.at('M/release-process.md'), text);
   await expect.poll(labels).toContain('writeFeed');
 });
@@ -140,7 +141,7 @@ test('a cut index is fitted in the Budget, and other fixes can be chosen', async
   await (await ui.panel('Memory Budget')).getByRole('button', { name: 'Apply' }).click();
   await expect.poll(labels).not.toContain('Auto memory is cut');
   await undo('The index now has 29 lines');
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
   await expect.poll(labels).toContain('Auto memory is cut');
 
   await review().act('Old CSV export', 'Choose a Fix');
@@ -188,9 +189,13 @@ test('a secret is masked in the views and redacted by click, and a conflict show
   const token = `ghp_${'Zq7Xw3Kp9Lm2'.repeat(3)}`;
   const rules = demo.read('.claude/rules/style.md');
   fs.appendFileSync(demo.at('.claude/rules/style.md'), `- Deploy with ${token}\n- Keep components under 300 lines.\n`);
-  await expect.poll(async () => (await labels()).slice(0, 2)).toEqual(['Remove secrets', 'GitHub token']);
+  // Above every other finding, and below only what has changed.
+  await expect
+    .poll(async () => (await review().rows()).join('\n'))
+    .toMatch(/^Changed since you last looked.*\n(?: .*\n)+Remove secrets \(1\)\n {2}GitHub token/);
   await ui.expand('Memory', true);
   await ui.toggle('rules/style.md');
+  await ui.row('Deploy with ••••••••').getByText('secret').waitFor();
   await ui.hover('Deploy with ••••••••', 'looks like a GitHub token');
   await ui.shot('secret');
   expect(await ui.page.locator('body').innerText()).not.toContain('ghp_');
@@ -210,7 +215,7 @@ test('a secret is masked in the views and redacted by click, and a conflict show
   await review().act('Keep components under 300 lines.', 'Choose a Fix');
   await ui.pick('Show both');
   await expect.poll(() => ui.page.getByRole('tab', { name: 'style.md' }).count()).toBe(2);
-  await ui.run('View: Close All Editors');
+  await ui.closeEditors();
   fs.writeFileSync(demo.at('.claude/rules/style.md'), rules);
 });
 

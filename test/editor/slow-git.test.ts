@@ -25,7 +25,7 @@ async function open(trusted) {
   w.write({ '/calls': '' });
   const editor = await startEditor(env, {
     trusted,
-    settings: { 'git.enabled': false, 'security.workspace.trust.startupPrompt': 'never' },
+    settings: { 'security.workspace.trust.startupPrompt': 'never' },
   });
   onTestFinished(editor.stop);
   const ui = await editor.open(w.repo);

@@ -6,10 +6,15 @@ import { _electron, chromium, type Frame, type Locator, type Page } from 'playwr
 import { cleanEnv, withEditor } from '../tools/editor';
 import { browser } from '../tools/programs';
 
-// Desktop VS Code draws its own dialogs and menus only when told to, and native ones can't be driven.
 const SETTINGS = {
+  // Nothing is tested of these, and they keep a core busy. The last also brings notices of its own.
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
+  'git.enabled': false,
+  'remote.autoForwardPorts': false,
   'files.autoSave': 'off',
   'files.simpleDialog.enable': true,
+  // Desktop VS Code draws its own dialogs and menus only when told to, and native ones can't be driven.
   'window.dialogStyle': 'custom',
   'window.menuStyle': 'custom',
   'window.titleBarStyle': 'custom',
@@ -65,6 +70,8 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
             args,
             env,
             viewport: VIEWPORT,
+            // The server would compress the whole editor for each new window.
+            extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
           })
           .catch((error) => stop().then(() => Promise.reject(error)));
         await context.request.post(`${origin}/login`, { form: { password } });
@@ -133,6 +140,7 @@ function driver(page: Page, view = 'Memory') {
   const header = (name: string) => page.locator(`.pane-header[aria-label^="${name} "]`);
   const sidebar = page.locator('.part.sidebar .pane').filter({ has: header(view) });
   const picker = page.locator('.quick-input-widget');
+  const tabs = page.locator('.part.editor .tab');
   const dialog = page.locator('.monaco-dialog-box');
   const labelled = (label: string) =>
     page.locator('.label-name', { hasText: new RegExp(`^(?:\\d+\\s)?${literal(label)}$`) });
@@ -273,11 +281,38 @@ function driver(page: Page, view = 'Memory') {
     /** Answers the editor's own dialog for a file or a folder. */
     async choosePath(file: string) {
       const box = picker.locator('.quick-input-box input');
-      const isIdle = picker.locator('.quick-input-progress:not(.active)');
+      const isReady = () => {
+        const widget = document.querySelector('.quick-input-widget');
+        const shown = widget?.querySelector<HTMLInputElement>('.quick-input-box input')?.value ?? '';
+        return /[/\\]/.test(shown) && !widget.querySelector('.quick-input-progress.active');
+      };
       await picker.locator('.monaco-list-row').first().waitFor();
-      await isIdle.waitFor({ state: 'attached' });
+      await page.waitForFunction(isReady);
       await box.fill(file);
+      await page.waitForFunction(isReady);
       await box.press('Enter');
+    },
+    async closeEditors() {
+      await run('View: Close All Editors');
+      await tabs.first().waitFor({ state: 'detached' });
+    },
+    /** Closes the active editor without saving. Unlike after Revert File, its tab shows when the old text is back. */
+    async discardChanges() {
+      const open = await tabs.count();
+      await run('View: Revert and Close Editor');
+      await tabs.nth(open - 1).waitFor({ state: 'detached' });
+    },
+    /** Clicks a link in the text by its place, since the editor replaces a line's elements whenever it draws it. */
+    async followLink(text: string) {
+      const middle = await page.waitForFunction((wanted) => {
+        const links = [...document.querySelectorAll('.editor-instance .view-line .detected-link')];
+        const box = links.find((link) => link.textContent === wanted)?.getBoundingClientRect();
+        return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+      }, text);
+      const { x, y } = await middle.jsonValue();
+      await page.keyboard.down('ControlOrMeta');
+      await page.mouse.click(x, y);
+      await page.keyboard.up('ControlOrMeta');
     },
     openMenu,
     /** Chooses from a row's context menu. */

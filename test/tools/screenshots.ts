@@ -14,7 +14,7 @@ void withDemo(async ({ repo, memory, env }) => {
       growStore(memory, size);
       await ui.page.waitForTimeout(2000);
       for (const name of ['Budget', 'Graph']) {
-        await ui.run('View: Close All Editors');
+        await ui.closeEditors();
         await ui.run(`Memory Lens: Open ${name}`);
         const panel = await ui.panel(`Memory ${name}`);
         if (name === 'Graph' && size === 0) await panel.getByLabel('Store').selectOption({ index: 0 });
