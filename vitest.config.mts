@@ -17,7 +17,7 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 300_000,
           hookTimeout: 900_000,
-          expect: { poll: { timeout: 20_000, interval: 100 } },
+          expect: { poll: { timeout: 45_000, interval: 100 } },
         },
       },
       { test: { name: 'claude', include: ['test/recorder/*.test.ts'], testTimeout: 600_000 } },

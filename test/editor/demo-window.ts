@@ -61,7 +61,7 @@ export function demoWindow({ prepare = undefined } = {}) {
   beforeAll(() => demo.restart(prepare));
   beforeEach(async ({ onTestFailed, task }) => {
     onTestFailed(() => demo.ui.shot(`failed ${task.name.replace(/\W+/g, ' ')}`));
-    await demo.ui.page.keyboard.press('Escape');
+    await demo.ui.dismiss();
     await demo.ui.clearNotices();
   });
   afterAll(async () => {

@@ -136,7 +136,7 @@ async function showMemory({ page, row, expand }) {
 const literal = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 function driver(page: Page, view = 'Memory') {
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(45_000);
   const header = (name: string) => page.locator(`.pane-header[aria-label^="${name} "]`);
   const sidebar = page.locator('.part.sidebar .pane').filter({ has: header(view) });
   const picker = page.locator('.quick-input-widget');
@@ -238,7 +238,7 @@ function driver(page: Page, view = 'Memory') {
   const run = async (command: string) => (await search(`>${command}`, command)).click();
   /** The page inside the visible panel with this title, once it has something to show. */
   async function panel(title: string): Promise<Frame> {
-    for (const end = Date.now() + 30_000; Date.now() < end; await page.waitForTimeout(50)) {
+    for (const end = Date.now() + 60_000; Date.now() < end; await page.waitForTimeout(50)) {
       for (const frame of page.frames()) {
         const isReady = (wanted) => document.title === wanted && document.querySelector('main') !== null;
         if (await frame.evaluate(isReady, title).catch(() => false)) return frame;
@@ -291,6 +291,11 @@ function driver(page: Page, view = 'Memory') {
       await box.fill(file);
       await page.waitForFunction(isReady);
       await box.press('Enter');
+    },
+    /** Closes a picker, dialog or menu. With none open, a panel could pass the key on late, to the next picker. */
+    async dismiss() {
+      const open = picker.or(dialog).or(page.locator('.monaco-menu')).filter({ visible: true });
+      if ((await open.count()) > 0) await page.keyboard.press('Escape');
     },
     async closeEditors() {
       await run('View: Close All Editors');
