@@ -28,6 +28,8 @@ import { saveFirst } from './unsaved';
 
 type Choice = QuickPickItem & { readonly drop?: Drop; readonly next?: 'before' | 'promote' };
 
+const pathsOf = (refs: readonly EntryRef[]): string[] => refs.map(({ path }) => path);
+
 /** An instruction stays as it is written, and a memory is promoted. */
 function planInto(model: Model, snapshot: Snapshot, refs: readonly EntryRef[], to: Target, section?: SectionChoice) {
   return refs.some((ref) => findEntry(snapshot, ref).kind === 'instruction')
@@ -38,13 +40,7 @@ function planInto(model: Model, snapshot: Snapshot, refs: readonly EntryRef[], t
 export async function drop(model: Model, refs: readonly EntryRef[], onto: Drop): Promise<void> {
   if (onto.kind === 'instructions') {
     // A topic that stays as the detail is read but not changed, so the plan alone wouldn't ask.
-    if (
-      !(await saveFirst(
-        model.snapshot,
-        refs.map(({ path }) => path),
-      ))
-    )
-      return;
+    if (!(await saveFirst(model.snapshot, pathsOf(refs)))) return;
     await carryOut(
       model,
       (now) => planInto(model, now, refs, onto.to, onto.section),
@@ -60,13 +56,7 @@ export async function drop(model: Model, refs: readonly EntryRef[], onto: Drop):
 /** Promotes entries to one place, each with its default text. */
 export async function promoteAll(model: Model, refs: readonly EntryRef[]): Promise<void> {
   await model.searched();
-  if (
-    !(await saveFirst(
-      model.snapshot,
-      refs.map(({ path }) => path),
-    ))
-  )
-    return;
+  if (!(await saveFirst(model.snapshot, pathsOf(refs)))) return;
   const snapshot = model.look();
   const title = `Promote ${entriesNamed(refs.map((ref) => findEntry(snapshot, ref)))}`;
   const to = await pickDestination(snapshot, title, refs, (target) => planInto(model, snapshot, refs, target));

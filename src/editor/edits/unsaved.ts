@@ -22,8 +22,9 @@ export async function saveFirst(snapshot: Snapshot, files: readonly string[]): P
   const detail = 'This works on the file on disk, so your unsaved changes must be saved first.';
   if (!(await window.showWarningMessage(`Save ${names}?`, { modal: true, detail }, 'Save and Continue'))) return false;
   for (const document of documents) {
-    if (!(await document.save()))
+    if (!(await document.save())) {
       throw new Refusal(`${label(document.uri.fsPath)} wasn't saved, so nothing was changed.`);
+    }
   }
   return true;
 }
