@@ -219,6 +219,7 @@ async function race(say, random, job) {
       `older lines lost, ${sum('refused')} edits refused, ${sum('stillListed')} left their index line.`,
   );
   assert.equal(sum('lostOld'), 0, `Older lines were lost against ${name}.`);
+  assert.equal(sum('stillListed'), 0, `A prune left its index line against ${name}.`);
   if (job.pause > 0) assert.equal(sum('lost'), 0, `Lines were lost of ${name}.`);
 }
 

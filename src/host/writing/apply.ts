@@ -1,19 +1,21 @@
-import { setTimeout } from 'node:timers/promises';
-import { contentAt, Refusal, sameContent, type Plan } from '../../core/plan/plan';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { Refusal, sameContent, type Plan } from '../../core/plan/plan';
 import { planUndo } from '../../core/plan/undo';
 import { shortPath } from '../../core/paths';
 import { byScope, claimVersions, takeVersions } from './history';
 import { begin, discard, isStillPending, undoable, withContents } from './journal';
 import { abandon, finish, halfDone, recover, removeFolders, rollBack, writesFor } from './recover';
 import { remindIfRedaction } from './redactions';
-import { carryOut, MovedOn, settle, stage } from './replace-file';
+import { carryOut, MovedOn, read, settle, stage, type Write } from './replace-file';
 import { bestEffort, inTurns, type Site } from './site';
 import { withLock } from './state-folder';
+import { requireSteadyIndexes } from './steady-indexes';
 
 const MAX_PLANS = 8;
 
 /** Long enough for a writer that read a file before our change to have replaced it. */
 const SETTLE_MS = 40;
+const MAX_SETTLES = 10;
 
 const TOO_LATE =
   'That redaction can no longer be undone, since the secret has been deleted for good. The next Undo takes back the edit before it.';
@@ -22,8 +24,24 @@ export type Outcome<P extends Plan> =
   | { readonly kind: 'applied'; readonly plan: P; readonly id: string | undefined }
   | { readonly kind: 'asks'; readonly plan: P; readonly questions: readonly string[] };
 
+/** Looks at the files until all changes have held for a moment. A change that another writer has overruled leaves `made`. */
+async function settleAll(site: Site, writes: readonly Write[], made: Set<string>, requireTurn: () => void) {
+  let unsettled = writes;
+  for (let round = 1; unsettled[0]; round++) {
+    if (round > MAX_SETTLES) throw new MovedOn(site, unsettled[0].change.path);
+    await setTimeout(SETTLE_MS);
+    requireTurn();
+    unsettled = unsettled.filter((one) => {
+      const outcome = settle(site, one);
+      if (outcome !== 'lost') return outcome === 'redone';
+      made.delete(one.change.path);
+      throw new MovedOn(site, one.change.path);
+    });
+  }
+}
+
 async function write(site: Site, project: string, plan: Plan): Promise<string> {
-  const moved = plan.changes.find(({ path, before }) => !sameContent(contentAt(site.machine, path), before));
+  const moved = plan.changes.find(({ path, before }) => !sameContent(read(site, path), before));
   if (moved) throw new MovedOn(site, moved.path);
 
   // History tells what others did to these files from what we do now. An edit never fails for its sake.
@@ -59,9 +77,7 @@ async function write(site: Site, project: string, plan: Plan): Promise<string> {
       carryOut(site, one);
       made.add(one.change.path);
     });
-    await setTimeout(SETTLE_MS);
-    requireTurn();
-    for (const one of writes) settle(site, one);
+    await settleAll(site, writes, made, requireTurn);
     requireTurn();
   } catch (error) {
     // A file whose replacement failed halfway counts as changed, unless another writer's version won.
@@ -95,16 +111,20 @@ export function applyPlan<P extends Plan>(
 ): Promise<Outcome<P>> {
   return withLock(site, async () => {
     recover(site);
+    const indexes = new Map<string, string>();
     for (let attempt = 1; ; attempt++) {
+      const began = Date.now();
       const plan = makePlan();
       const questions = plan.questions.filter((question) => !agreed(question));
       if (questions.length > 0) return { kind: 'asks', plan, questions };
       try {
+        requireSteadyIndexes(site, plan, began, indexes);
         const idle = plan.changes.length === 0 && !plan.undoes;
         return { kind: 'applied', plan, id: idle ? undefined : await write(site, project, plan) };
       } catch (error) {
         if (!(error instanceof MovedOn) || attempt === MAX_PLANS) throw error;
         site.machine.cache.clear();
+        await setImmediate();
       }
     }
   });

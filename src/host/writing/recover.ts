@@ -1,9 +1,10 @@
 // Ending a plan: filing it, taking it back, and dealing with one whose process died or stalled.
 import { readJournalRecord, type JournalRecord } from '../../core/history/journal-records';
 import { contentAt, Refusal, sameContent, type Change } from '../../core/plan/plan';
+import { mendTornWrite } from './hard-links';
 import { commit, discard, hasFiled, isPending, pendingPath, takenBackBy, withContents, writeRecord } from './journal';
 import { carryOut, rescue, scratchFor, type Write } from './replace-file';
-import { bestEffort, setAside, type Site } from './site';
+import { bestEffort, setAside, touching, type Site } from './site';
 import { withLock } from './state-folder';
 
 export const writesFor = ({ token }: JournalRecord, changes: readonly Change[]): Write[] =>
@@ -65,7 +66,8 @@ export function abandon(site: Site, record: JournalRecord, made: ReadonlySet<str
 function progressOf(site: Site, record: JournalRecord): { made: Set<string>; isIntact: boolean } {
   const { machine } = site;
   const { changes } = withContents(machine, record);
-  for (const { change, aside } of writesFor(record, changes)) {
+  for (const { change, fresh, aside } of writesFor(record, changes)) {
+    touching(site, change.path, () => mendTornWrite(site, { path: change.path, fresh, aside }));
     const displaced = contentAt(machine, aside);
     if (!sameContent(displaced, change.before) && !sameContent(displaced, change.after)) {
       rescue(site, change.path, displaced);

@@ -2,11 +2,12 @@
 // so every replacement keeps hold of what it displaced and looks at it afterwards.
 import { basename, dirname, join } from 'node:path';
 import { merged } from '../../core/plan/merge';
-import { ABSENT, contentAt, hashOf, Refusal, sameContent, type Change, type Content } from '../../core/plan/plan';
+import { ABSENT, hashOf, Refusal, sameContent, type Change, type Content } from '../../core/plan/plan';
 import { shortPath } from '../../core/paths';
 import { codeOf } from '../errors';
+import { hasOtherNames, writeInPlace } from './hard-links';
 import { keepBytes } from './objects';
-import { inodeAt, isReplaced } from './other-save';
+import { contentAtRest, inodeAt, isReplaced } from './other-save';
 import { bestEffort, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from './site';
 
 const MAX_ATTEMPTS = 50;
@@ -35,7 +36,11 @@ export interface Write {
   last?: { readonly written: Content; readonly displaced: Content };
 }
 
-const read = ({ machine }: Site, path: string): Content => contentAt(machine, path);
+export function read(site: Site, path: string): Content {
+  const content = contentAtRest(site, path);
+  if (!content) throw new MovedOn(site, path);
+  return content;
+}
 
 /** Writes the new content beside its file, with that file's mode and owner. A full disk shows here. */
 export function stage(site: Site, write: Write, content: Content): void {
@@ -94,6 +99,8 @@ function swap(
       // Unlike a rename, a link fails if someone has just created the file.
       if (linked(site, fresh, path)) fs.rmSync(fresh);
       else fs.renameSync(fresh, path);
+    } else if (expected.kind === 'file' && hasOtherNames(site, path)) {
+      return writeInPlace(site, { path, fresh, aside }, expected.bytes, next.bytes) ? expected : undefined;
     } else {
       const inode = inodeAt(site, path);
       const held = linked(site, path, aside);
@@ -105,7 +112,7 @@ function swap(
     if (codeOf(error) === 'EEXIST' || codeOf(error) === 'ENOENT') return undefined;
     throw error;
   }
-  return expected.kind === 'absent' ? ABSENT : read(site, aside);
+  return expected.kind === 'absent' ? ABSENT : (contentAtRest(site, aside) ?? expected);
 }
 
 /** Makes the change from `base` to `wanted` in whatever the file holds now. Gives false where the two overlap. */
@@ -151,13 +158,18 @@ export function carryOut(site: Site, write: Write): void {
   if (!change(site, write, write.change.before, write.change.after)) throw new MovedOn(site, write.change.path);
 }
 
-/** A moment later: takes in what reached the displaced file since, and redoes our change if it was overwritten. */
-export function settle(site: Site, write: Write): void {
+/**
+ * A moment later: takes in what reached the displaced file since, and redoes our change if it was overwritten.
+ * What is redone can be overwritten again, and needs another look.
+ */
+export function settle(site: Site, write: Write): 'holds' | 'redone' | 'lost' {
   const { last, aside } = write;
-  if (!last) return;
-  const late = read(site, aside);
-  if (late.kind === 'file' && !sameContent(late, last.displaced)) giveWay(site, write, last.displaced, late);
-  else if (last.written.kind === 'file' && !sameContent(read(site, write.change.path), last.written)) {
-    change(site, write, write.change.before, write.change.after);
+  const { path, role, before, after } = write.change;
+  const late = last && read(site, aside);
+  if (last && late?.kind === 'file' && !sameContent(late, last.displaced)) giveWay(site, write, last.displaced, late);
+  else if (after.kind === 'file' && !sameContent(read(site, path), last?.written ?? after)) {
+    // Others may change text that we have added. Text that we have removed must stay away.
+    if (!change(site, write, before, after) && role === 'source') return 'lost';
   }
+  return write.last === last ? 'holds' : 'redone';
 }

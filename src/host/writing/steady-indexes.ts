@@ -1,0 +1,39 @@
+// The writer checks every file that a plan changes. An index that was read in the middle of another program's write
+// seems to have no line for a topic, so the plan leaves it alone, and it needs a check of its own.
+import { dirname, join } from 'node:path';
+import { INDEX_NAME } from '../../core/loading/places';
+import type { Plan } from '../../core/plan/plan';
+import { MovedOn, read } from './replace-file';
+import type { Site } from './site';
+
+/** A file's time can lag behind the clock. */
+const CLOCK_LAG_MS = 20;
+
+/** The indexes above the topics that a plan removes, unless it changes them. */
+function untouchedIndexes({ machine: { paths, disk } }: Site, { changes }: Plan): string[] {
+  const removed = changes.filter(({ role, after }) => role === 'topic' && after.kind === 'absent');
+  const folders = new Set(
+    [...new Set(removed.map(({ path }) => dirname(path)))].flatMap((folder) => paths.chain(folder)),
+  );
+  return [...folders]
+    .map((folder) => disk.realPath(join(folder, INDEX_NAME)))
+    .filter((index) => !changes.some(({ path }) => path === index));
+}
+
+/**
+ * Has a plan made again if such an index was empty or written while the plan was made, from the time `began`.
+ * `known` carries from one try to the next the version that each index had in between.
+ */
+export function requireSteadyIndexes(site: Site, plan: Plan, began: number, known: Map<string, string>): void {
+  const { disk } = site.machine;
+  for (const index of untouchedIndexes(site, plan)) {
+    const stat = disk.stat(index);
+    if (stat.kind !== 'file' || stat.version === known.get(index)) continue;
+    if (stat.size > 0 && stat.modified < began - CLOCK_LAG_MS) continue;
+    const content = read(site, index);
+    const rested = disk.stat(index);
+    const isWhole = rested.kind === 'file' && content.kind === 'file' && rested.size === content.bytes.length;
+    if (isWhole) known.set(index, rested.version);
+    throw new MovedOn(site, index);
+  }
+}
