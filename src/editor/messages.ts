@@ -3,6 +3,7 @@ import { Refusal } from '../core/plan/plan';
 import { masked } from '../core/secrets/secrets';
 import { causeOf } from '../host/errors';
 import { log } from './log';
+import { asRunning } from './running';
 
 /** Notifications turn `[text](command:…)` into a link, and memory must not be able to make one. */
 export const forNotice = (text: string): string => masked(text).replaceAll('](', ']\u200B(');
@@ -22,7 +23,7 @@ export function showFailure(error: unknown): void {
 export function command(name: string, run: (...args: never[]) => unknown): Disposable {
   return commands.registerCommand(`memoryLens.${name}`, async (...args: never[]) => {
     try {
-      await run(...args);
+      await asRunning(() => run(...args));
     } catch (error) {
       showFailure(error);
     }

@@ -10,6 +10,7 @@ import { inSlices } from '../host/slices';
 import { findStart } from '../host/start';
 import { batched } from './batched';
 import { onDidReturn } from './focus';
+import { createOtherStores } from './other-stores';
 import { changesMachine, configuredMachine } from './settings';
 import { createWatchers, watchNested } from './watchers';
 
@@ -35,8 +36,10 @@ export interface Model {
   /** Settles once the running search has. */
   searched(): Promise<void>;
   startIn(folder: string): Promise<void>;
-  /** Opens stores of other projects, which then stay in the snapshot. */
+  /** Opens stores of other projects, which stay in the snapshot while a tab, a command or a view uses them. */
   visit(stores: readonly Guest[]): void;
+  /** Says which of those stores a view or a panel shows. */
+  keepOpenWhile(isShown: (dir: string) => boolean): Disposable;
   /** Agrees to open a store that the repository places outside the project. */
   consent(realPath: string): Promise<void>;
 }
@@ -48,7 +51,10 @@ export async function createModel(state: Memento): Promise<Model> {
   let { machine, problem } = configuredMachine();
   const watchers = createWatchers(machine.paths, lookSoon);
   let start: Start = { folder: startFolder(), folders: [] };
-  const guests = new Map<string, Guest>();
+  const guests = createOtherStores(
+    () => machine,
+    () => void look(),
+  );
   let searching = Promise.resolve();
 
   function startFolder(): string | undefined {
@@ -62,7 +68,7 @@ export async function createModel(state: Memento): Promise<Model> {
 
   const read = (paced: Machine): [Snapshot, Footprint] =>
     withFootprint(paced, (own) =>
-      takeSnapshot(own, { ...start, guests: [...guests.values()] }, (path) => agreed().includes(path)),
+      takeSnapshot(own, { ...start, guests: guests.all() }, (path) => agreed().includes(path)),
     );
 
   // Watching starts with the next look, which follows the first search.
@@ -130,6 +136,7 @@ export async function createModel(state: Memento): Promise<Model> {
     lookSoon,
     searchSoon,
     watchers,
+    guests,
     watchNested(searchSoon),
     workspace.onDidChangeWorkspaceFolders(searchSoon),
     onDidReturn(searchSoon),
@@ -157,11 +164,8 @@ export async function createModel(state: Memento): Promise<Model> {
       await state.update(START_FOLDER, folder);
       await search();
     },
-    visit(stores) {
-      const before = JSON.stringify([...guests]);
-      for (const { dir, name, remark, projects } of stores) guests.set(dir, { dir, name, remark, projects });
-      if (JSON.stringify([...guests]) !== before) look();
-    },
+    visit: guests.open,
+    keepOpenWhile: guests.keepWhile,
     async consent(realPath) {
       await state.update(CONSENTED, [...state.get<string[]>(CONSENTED, []), realPath]);
       look();

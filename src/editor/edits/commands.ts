@@ -7,6 +7,7 @@ import { recoverInterrupted } from '../../host/writing/recover';
 import { pickRow, pickRows } from '../memory-view/pick-row';
 import { command, showFailure } from '../messages';
 import type { Model } from '../model';
+import { asRunning } from '../running';
 import { hasTrait, type Drop, type Row } from '../tree/row';
 import { rowCommand } from '../tree/tree';
 import { create, createRule, pickAndCreate } from './create';
@@ -97,7 +98,7 @@ export function registerEdits(model: Model): Edits {
     prune,
     run,
     rename: (ref, name) => rename(model, ref, name),
-    drop: (refs, onto) => drop(model, refs, onto),
+    drop: (refs, onto) => asRunning(() => drop(model, refs, onto)),
     dispose: () => void subscriptions.dispose(),
   };
 }

@@ -91,6 +91,7 @@ export function registerMemoryView(
   });
   return Disposable.from(
     tree,
+    model.keepOpenWhile(tree.showsStore),
     model.onDidChange(draw),
     rescue.onDidChange(draw),
     attention.onDidChangeFile(() => {

@@ -80,6 +80,7 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
 
   return Disposable.from(
     panel,
+    model.keepOpenWhile((dir) => panel.isOpen && dir === guest),
     model.onDidChange(() => panel.update()),
     attention.onDidChangeFile(() => panel.update()),
     titleCommand('openBudget', (dir) => show('store', dir)),

@@ -30,6 +30,8 @@ interface Sources {
 
 export function registerGraph(extension: Uri, { model, attention, edits, reviews, verify }: Sources): GraphPanel {
   let last: { snapshot: Snapshot; key: string; drawing: Drawing } | undefined;
+  /** The id of the store that the panel shows, or is about to. */
+  let shownStore: string | undefined;
   /** The files that the shown text links to. */
   const linked: Handles = new Map();
 
@@ -39,6 +41,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
     messages: graphMessages,
     parts({ store, instructions, selected, text }) {
       const { snapshot } = model;
+      shownStore = store ?? shownStore;
       const key = JSON.stringify([store, instructions]);
       if (last?.snapshot !== snapshot || last.key !== key) {
         last = { snapshot, key, drawing: drawGraph(snapshot, { store, instructions }) };
@@ -74,6 +77,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
 
   function show(store: string | undefined): void {
     const wasOpen = panel.isOpen;
+    shownStore = store ?? shownStore;
     panel.show();
     if (store !== undefined) panel.notify({ store });
     else if (!wasOpen) follow(attention.file);
@@ -83,6 +87,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
 
   const subscriptions = Disposable.from(
     panel,
+    model.keepOpenWhile((dir) => panel.isOpen && idOf(dir) === shownStore),
     model.onDidChange(() => panel.update()),
     reviews.onDidChange(() => panel.update()),
     attention.onDidPoint(follow),

@@ -85,6 +85,7 @@ export function registerProjectsView(model: Model, librarian: Librarian, edits: 
   look();
   return Disposable.from(
     tree,
+    model.keepOpenWhile(tree.showsStore),
     catalog,
     lessons,
     archive,

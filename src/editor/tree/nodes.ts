@@ -86,3 +86,6 @@ export function reconcile(parent: Parent, wanted: readonly TreeNode[]): TreeNode
 export function firstChildren({ children = [] }: Parent): TreeNode[] {
   return [...children.slice(0, 1), ...children.flatMap(firstChildren)];
 }
+
+export const expandedBelow = ({ children = [] }: Parent): TreeNode[] =>
+  children.filter((node) => node.children && !node.isCollapsed).flatMap((node) => [node, ...expandedBelow(node)]);

@@ -5,7 +5,7 @@ import { command, showFailure } from '../messages';
 import { oneAtATime } from '../one-at-a-time';
 import { hoverText } from './hover';
 import { itemOf } from './item';
-import { firstChildren, hoverOf, nodesOf, reconcile, type Parent, type TreeNode } from './nodes';
+import { expandedBelow, firstChildren, hoverOf, nodesOf, reconcile, type Parent, type TreeNode } from './nodes';
 import { HOST_DEBOUNCE_MS, Probe, refreshKeeping, whenDrawn } from './refresh';
 import type { Row } from './row';
 
@@ -17,6 +17,8 @@ export interface Tree {
   readonly view: Omit<TreeView<TreeNode>, 'message' | 'reveal'>;
   /** Asks for the rows again, and redraws those that changed. */
   redraw(): void;
+  /** Whether the row of this store is expanded. */
+  readonly showsStore: (dir: string) => boolean;
   /** Sets the text above the rows. */
   setMessage(text: string | undefined): void;
 }
@@ -95,6 +97,7 @@ export function createTree(
       isOutdated = true;
       draw();
     },
+    showsStore: (dir) => expandedBelow(top).some(({ row }) => row.store === dir),
     setMessage(text = '') {
       message = text;
       draw();
