@@ -33,17 +33,28 @@ export interface Disk {
   realPath(path: string): string;
 }
 
+/** Says which network shares the user has chosen. On Windows the disk refuses all others. */
+export interface Shares {
+  /** For a path that the user gave or agreed to: allows the host that it is on, or that its links lead to. */
+  allow(path: string): void;
+  /** For a folder that no repository writes to: also allows wherever the links within it lead. */
+  allowLinksIn(folder: string): void;
+}
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Everything that the core knows of the outside world. */
 export interface Machine {
   readonly disk: Disk;
+  readonly shares: Shares;
   readonly paths: Paths;
   readonly home: string;
   readonly env: Environment;
   readonly managedDir: string;
   /** Where the journal and the archive are kept. */
   readonly stateDir: string;
+  /** Whether git tracks a file, whatever ignores it. Nothing where git is missing, fails or may not run. */
+  readonly isTracked: (path: string) => boolean | undefined;
   readonly now: () => number;
   /** Called before work whose result is kept. It may throw, to have the whole reading started again later. */
   readonly beforeParsing?: () => void;

@@ -3,7 +3,7 @@ import { posix, win32, type PlatformPath } from 'node:path';
 /** A platform's path rules, so that Windows and macOS paths can be handled on any machine. */
 export interface Paths extends Pick<
   PlatformPath,
-  'basename' | 'dirname' | 'extname' | 'isAbsolute' | 'join' | 'relative' | 'resolve' | 'sep'
+  'basename' | 'delimiter' | 'dirname' | 'extname' | 'isAbsolute' | 'join' | 'relative' | 'resolve' | 'sep'
 > {
   /** Equal for two spellings of one path. Links are not resolved. */
   key(path: string): string;

@@ -47,12 +47,11 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
     const outside = [realDir, disk.realPath(paths.join(dir, INDEX_NAME))].find((path) => !isHomeGround(setup, path));
     const mayRead = (path: string): boolean =>
       paths.within(path, realDir) || (setup.project !== undefined && paths.within(path, setup.project.root));
-    return {
-      dir,
-      subagent,
-      outside,
-      store: !outside || consented(outside) ? readStore(machine, dir, mayRead) : undefined,
-    };
+    if (outside !== undefined) {
+      if (!consented(outside)) return { dir, subagent, outside, store: undefined };
+      machine.shares.allow(outside);
+    }
+    return { dir, subagent, outside, store: readStore(machine, dir, mayRead) };
   };
   const own = [
     ...(setup.autoMemory ? [open(setup.autoMemory.dir, undefined, setup.autoMemory.placedByRepository)] : []),

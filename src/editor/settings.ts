@@ -3,6 +3,7 @@ import { workspace, type ConfigurationChangeEvent } from 'vscode';
 import { RULE_NAMES, type Rule } from '../core/checks/rules';
 import type { Machine } from '../core/machine';
 import { thisMachine } from '../host/machine';
+import { GIT_VARIABLE } from '../host/programs';
 
 const CONFIG_DIR = 'memoryLens.configDir';
 
@@ -12,6 +13,10 @@ const variables = v.fallback(
   v.array(v.fallback(v.object({ name: v.string(), value: v.string() }), { name: '', value: '' })),
   [],
 );
+
+/** One path or several, as VS Code's own git extension takes it. */
+const GIT_PATH = 'git.path';
+const gitPaths = v.array(v.fallback(v.string(), ''));
 
 const DISABLED_RULES = 'memoryLens.disabledRules';
 
@@ -40,7 +45,7 @@ export const otherConfigDirs = (machine: Machine): string[] =>
     .flatMap((path) => (machine.paths.isAbsolute(path) ? machine.paths.resolve(path) : []));
 
 export const changesMachine = (event: ConfigurationChangeEvent): boolean =>
-  event.affectsConfiguration(CONFIG_DIR) || event.affectsConfiguration(CLAUDE_VARIABLES);
+  [CONFIG_DIR, CLAUDE_VARIABLES, GIT_PATH].some((name) => event.affectsConfiguration(name));
 
 /** This machine as Claude Code would find it. A workspace's settings have no say in it. */
 export function configuredMachine(): { machine: Machine; problem: string | undefined } {
@@ -50,15 +55,15 @@ export function configuredMachine(): { machine: Machine; problem: string | undef
   const written = v.parse(v.fallback(v.string(), ''), settings.get(CONFIG_DIR)).trim();
   const configDir = fromHome(machine, written);
   const usable = machine.paths.isAbsolute(configDir);
+  const gits = v.parse(gitPaths, [settings.inspect(GIT_PATH)?.globalValue].flat()).filter(Boolean);
+  const env = {
+    ...machine.env,
+    ...Object.fromEntries(passed.map(({ name, value }) => [name, value])),
+    ...(usable && { CLAUDE_CONFIG_DIR: configDir }),
+    ...(gits.length > 0 && { [GIT_VARIABLE]: gits.join(machine.paths.delimiter) }),
+  };
   return {
-    machine: {
-      ...machine,
-      env: {
-        ...machine.env,
-        ...Object.fromEntries(passed.map(({ name, value }) => [name, value])),
-        ...(usable && { CLAUDE_CONFIG_DIR: configDir }),
-      },
-    },
+    machine: thisMachine(env, machine.home, () => workspace.isTrusted),
     problem:
       written && !usable
         ? `The setting ${CONFIG_DIR} is ignored: give an absolute path, or one that starts with ~/.`

@@ -1,7 +1,7 @@
 // A review as the command line gives it. While nothing that it rests on has changed, the last one stands.
 import * as v from 'valibot';
 import { RULE_NAMES, type Rule } from '../core/checks/rules';
-import { checkoutOf } from '../core/loading/project';
+import { openProject } from '../core/loading/project';
 import type { Machine } from '../core/machine';
 import { HOUR } from '../core/words';
 import { gitIn } from './evidence/git';
@@ -64,8 +64,8 @@ async function checkAnew(machine: Machine, cache: Cache, { folder, rules, opensO
 
 export function checkFolder(machine: Machine, cache: Cache, request: Request): Promise<Outcome> {
   const { disk, env, home, now } = machine;
-  const checkout = checkoutOf(machine, disk.realPath(request.folder));
-  const standing = checkout === undefined ? undefined : standingOf(gitIn(checkout, env, undefined));
+  const { checkout } = openProject(machine, request.folder);
+  const standing = checkout === undefined ? undefined : standingOf(gitIn(checkout, machine, undefined));
   // Deadlines pass and ages grow on the hour.
   const rest = JSON.stringify([request, env, home, Math.floor(now() / HOUR), disk.stat(__filename)]);
   return recalled(machine, cache, {

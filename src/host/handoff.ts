@@ -1,25 +1,14 @@
 import { execFile } from 'node:child_process';
-import { delimiter } from 'node:path';
 import { promisify } from 'node:util';
 import { Refusal } from '../core/plan/plan';
 import { decode, readBytes } from '../core/files';
 import { handoffFiles } from '../core/handoff/handoff';
 import type { Machine } from '../core/machine';
+import { onPath } from './programs';
 import { writePrivate, type Site } from './writing/site';
 import { hasState } from './writing/state-folder';
 
 const MIN_NODE = 20;
-
-function onPath({ env, paths, disk }: Machine, name: string): string[] {
-  const folders =
-    Object.entries(env)
-      .find(([key]) => /^path$/i.test(key))?.[1]
-      ?.split(delimiter) ?? [];
-  return folders
-    .filter((folder) => paths.isAbsolute(folder))
-    .map((folder) => paths.join(folder, paths.sep === '/' ? name : `${name}.exe`))
-    .filter((path) => disk.stat(path).kind === 'file');
-}
 
 /** The Node that hooks will run. Refuses, saying what to install, if they couldn't run. */
 export async function findNode(machine: Machine): Promise<string> {

@@ -2,15 +2,17 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Environment, Machine } from '../core/machine';
 import { pathsFor } from '../core/paths';
+import { withSharesGuarded } from '../core/shares';
 import { realDisk } from './disk';
+import { askIfTracked } from './evidence/tracked';
 
 const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
   win32: 'C:\\Program Files\\ClaudeCode',
 };
 
-export function thisMachine(env: Environment = process.env, home = homedir()): Machine {
-  return {
+export function thisMachine(env: Environment = process.env, home = homedir(), mayRunGit = (): boolean => true): Machine {
+  const machine: Machine = withSharesGuarded({
     disk: realDisk,
     paths: pathsFor(process.platform),
     home: resolve(home),
@@ -18,6 +20,8 @@ export function thisMachine(env: Environment = process.env, home = homedir()): M
     managedDir: resolve(env.MEMORY_LENS_MANAGED_DIR || (MANAGED_DIRS[process.platform] ?? '/etc/claude-code')),
     stateDir: resolve(env.MEMORY_LENS_HOME || join(home, '.memory-lens')),
     now: Date.now,
+    isTracked: (path) => askIfTracked(machine, path, mayRunGit()),
     cache: new Map(),
-  };
+  });
+  return machine;
 }

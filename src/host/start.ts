@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { readText } from '../core/files';
 import type { Start } from '../core/loading/context';
 import { matchableLines } from '../core/loading/matchable';
-import { findProject } from '../core/loading/project';
+import { openProject } from '../core/loading/project';
 import type { Machine } from '../core/machine';
 
 /** Keeps a start in a home folder from walking the whole disk. Folders are visited nearest first. */
@@ -47,7 +47,7 @@ async function instructionFolders(machine: Machine, top: string): Promise<string
 
 export async function findStart(machine: Machine, folder: string | undefined): Promise<Start> {
   if (folder === undefined) return { folder, folders: [] };
-  const { cwd, checkout = cwd } = findProject(machine, folder);
+  const { cwd, checkout = cwd } = openProject(machine, folder);
   const tops = new Set([cwd, machine.paths.same(checkout, machine.home) ? cwd : checkout]);
   const found = await Promise.all([...tops].map((top) => instructionFolders(machine, top)));
   return { folder, folders: [...new Set(found.flat())].sort() };

@@ -17,7 +17,7 @@ const running = new Map<number, AbortController>();
 
 async function run(situation: Situation, job: Job, signal: AbortSignal, tell: (news: News) => void): Promise<void> {
   const { env, start, consented, isTrusted } = situation;
-  const machine = { ...thisMachine(env), cache: parsed };
+  const machine = { ...thisMachine(env, undefined, () => isTrusted), cache: parsed };
   if (job.kind === 'ask') {
     const answer = await LIBRARY[job.question]({ ...situation, machine }, job.input as never);
     return tell({ kind: 'answer', answer });

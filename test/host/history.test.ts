@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
@@ -98,8 +99,9 @@ describe('changes since the user last looked', () => {
       '.env': 'KEY=1',
       '~/x.md': 'x',
       'M/link.md': { link: '../../../../x.md' },
-      '.git/index': `\0\tCLAUDE.md\0`,
     });
+    execFileSync('git', ['add', 'CLAUDE.md'], { cwd: w.repo, env: { ...w.env, PATH: process.env.PATH } });
+    look(w);
     expect(['CLAUDE.md', '.env', '~/x.md'].flatMap((name) => texts(w, name))).toEqual([]);
   });
 });

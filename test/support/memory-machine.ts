@@ -1,6 +1,7 @@
 // The in-memory twin of the disk, with POSIX or Windows paths.
 import type { Disk, Machine } from '../../src/core/machine';
 import { pathsFor } from '../../src/core/paths';
+import { withSharesGuarded } from '../../src/core/shares';
 import { bytesOf, type Files } from './files';
 
 const linkOf = (node) => (typeof node?.content === 'object' ? node.content?.link : undefined);
@@ -46,16 +47,17 @@ function memoryDisk(files: Files, paths: Machine['paths']): Disk {
   };
 }
 
-export function memoryMachine(files: Files, { env = {}, platform = 'linux', home = '/home/dev' } = {}): Machine {
+export function memoryMachine(files: Files, { env = {}, platform = 'linux', home = '/home/dev', watch = (disk) => disk } = {}): Machine {
   const paths = pathsFor(platform);
-  return {
-    disk: memoryDisk(files, paths),
+  return withSharesGuarded({
+    disk: watch(memoryDisk(files, paths)),
     paths,
     home,
     env,
     managedDir: platform === 'win32' ? 'C:\\Program Files\\ClaudeCode' : '/etc/claude-code',
     stateDir: paths.join(home, '.memory-lens'),
     now: () => Date.UTC(2026, 0, 15),
+    isTracked: () => false,
     cache: new Map(),
-  };
+  });
 }

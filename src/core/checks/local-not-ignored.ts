@@ -1,4 +1,4 @@
-import { isTracked, visibleToGit } from '../edits/git-ignore';
+import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
 import { shownLayer } from '../loading/shown-files';
 import { editFix, type Check, type Fix, type Report } from './finding';
@@ -18,7 +18,7 @@ export const localNotIgnored: Check = ({ snapshot, codebase }) => {
   ];
   return personal.flatMap(({ path, whole }): Report[] => {
     if (top === undefined || !paths.within(path, top)) return [];
-    const tracked = isTracked(machine, path);
+    const tracked = machine.isTracked(path) === true;
     // Git's own list also knows the user's global ignore file.
     const isSeen = codebase?.isFromGit
       ? codebase.files.includes(paths.slashed(paths.relative(top, path)))

@@ -1,28 +1,12 @@
 import ignore from 'ignore';
-import { encode, readBytes, readText } from '../files';
+import { readText } from '../files';
 import { matchableLines } from '../loading/matchable';
-import { checkoutOf, excludeFile, ownGitDirOf } from '../loading/project';
+import { checkoutOf, excludeFile } from '../loading/project';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { lineEndOf } from '../text';
 import { overlaid } from '../plan/overlay';
 import { fileToEdit, rewrite, type Change } from '../plan/plan';
-
-const MAX_INDEX_BYTES = 256 * 1024 * 1024;
-
-/**
- * Whether git's index has the file, whatever ignores it. An entry there ends in its path's length and the path.
- * This misses files in a split or prefix-compressed index.
- */
-export function isTracked(machine: Machine, path: string): boolean {
-  const { paths } = machine;
-  const checkout = checkoutOf(machine, paths.dirname(path));
-  const index = checkout && readBytes(machine, paths.join(ownGitDirOf(machine, checkout), 'index'), MAX_INDEX_BYTES);
-  if (!checkout || !index || index.kind !== 'read') return false;
-  const name = encode(paths.slashed(paths.relative(checkout, path)));
-  const bytes = Buffer.from(index.value.buffer, index.value.byteOffset, index.value.length);
-  return bytes.includes(Buffer.from([name.length >> 8, name.length & 0xff, ...name, 0]));
-}
 
 /** Whether a file lies in a checkout whose own ignore files let git see it. Git itself is not run. */
 export function visibleToGit(machine: Machine, path: string): boolean {
@@ -58,7 +42,7 @@ function withPattern(setup: Setup, file: string, folder: string, path: string): 
 export function ignoreInGit(setup: Setup, path: string): Change[] {
   const { machine } = setup;
   const checkout = checkoutOf(machine, machine.paths.dirname(path));
-  if (checkout === undefined || !visibleToGit(machine, path) || isTracked(machine, path)) return [];
+  if (checkout === undefined || !visibleToGit(machine, path) || machine.isTracked(path)) return [];
   const change = withPattern(setup, excludeFile(machine, checkout), checkout, path);
   if (!visibleToGit(overlaid(machine, [change]), path)) return [change];
   const folder = machine.paths.dirname(path);

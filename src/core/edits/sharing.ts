@@ -1,8 +1,9 @@
+import { exists } from '../files';
 import type { Setup } from '../loading/setup';
 import { findSecrets } from '../secrets/secrets';
 import { listed, quoted } from '../words';
 import { projectFolder, type Destination } from './destinations';
-import { ignoreInGit, isTracked, visibleToGit } from './git-ignore';
+import { ignoreInGit, visibleToGit } from './git-ignore';
 import { overlaid } from '../plan/overlay';
 import { personalData } from './personal-data';
 import { Refusal, type Plan } from '../plan/plan';
@@ -40,13 +41,20 @@ export function sharingOf(
   const { audience } = destination;
   const path = machine.disk.realPath(destination.path);
   const changes = audience === 'checkout' ? ignoreInGit(setup, path) : [];
+  const isTracked = machine.isTracked(path);
+  // Where git can't say, a file that is already there may be tracked.
+  const isUnsure = isTracked === undefined && exists(machine, path);
   const shared =
-    isTracked(machine, path) ||
+    isTracked === true ||
+    isUnsure ||
     visibleToGit(overlaid(machine, changes), path) ||
     (audience === 'team' && !project?.checkout);
   const place = label(destination.path);
+  const notAlone = isUnsure
+    ? `Git can't be asked whether it tracks ${place}, so it may not be yours alone.`
+    : `Git tracks ${place}, so it is not yours alone.`;
   const questions = [
-    ...(shared && audience === 'checkout' ? [`Git tracks ${place}, so it is not yours alone.`] : []),
+    ...(shared && audience === 'checkout' ? [notAlone] : []),
     ...(shared ? personalQuestions(setup, destination.path, added) : []),
   ];
   return { changes, shared, questions, remarks: narrowing(setup, destination) };

@@ -1,4 +1,3 @@
-import { isTracked } from '../edits/git-ignore';
 import { markdownFiles } from '../files';
 import { instructionFilesOf, type Context } from '../loading/context';
 import { hasEntries } from '../loading/shown-files';
@@ -38,7 +37,7 @@ function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] 
       instructionFilesOf(context)
         .filter((file) => hasEntries(file) && file.layer !== 'managed' && (file.layer === 'global') === isGlobal)
         .map(({ realPath }) => realPath)
-        .filter((path) => !stores.some(({ name }) => machine.paths.within(path, name)) && !isTracked(machine, path)),
+        .filter((path) => !stores.some(({ name }) => machine.paths.within(path, name)) && !machine.isTracked(path)),
   });
   return [scope(configDir, true), ...(project ? [scope(project.root, false)] : [])];
 }

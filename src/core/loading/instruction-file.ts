@@ -95,6 +95,7 @@ export function loadFile(
 ): LoadedFile[] {
   const { machine } = walk.setup;
   const { paths, disk } = machine;
+  if (layer === 'global' || layer === 'managed' || walk.external === 'approved') machine.shares.allow(path);
   const { kind } = disk.stat(path);
   const imported = importers.length > 0;
   // An `@word` that happens to name a folder is no failed import.

@@ -33,6 +33,12 @@ function sharedGitDir(machine: Machine, checkout: string): string | undefined {
 export const ownGitDirOf = (machine: Machine, checkout: string): string =>
   pointedTo(machine, checkout, '.git', 'gitdir:') ?? machine.paths.join(checkout, '.git');
 
+/** The folders that git reads when it runs in a folder. */
+export function gitDirsOf(machine: Machine, folder: string): string[] {
+  const own = ownGitDirOf(machine, checkoutOf(machine, folder) ?? folder);
+  return [own, pointedTo(machine, own, 'commondir') ?? own];
+}
+
 /** A checkout's own list of ignored files, which worktrees share. */
 export const excludeFile = (machine: Machine, checkout: string): string =>
   machine.paths.join(sharedGitDir(machine, checkout) ?? ownGitDirOf(machine, checkout), 'info', 'exclude');
@@ -44,6 +50,12 @@ export function findProject(machine: Machine, folder: string): Project {
   const shared = checkout && sharedGitDir(machine, checkout);
   const main = shared && (paths.basename(shared) === '.git' ? paths.dirname(shared) : shared);
   return { cwd, checkout, root: main ?? checkout ?? cwd };
+}
+
+/** The project of a folder that the user has chosen to work in. */
+export function openProject(machine: Machine, folder: string): Project {
+  machine.shares.allow(folder);
+  return findProject(machine, folder);
 }
 
 const MAX_NAME_LENGTH = 200;

@@ -2,7 +2,7 @@ import type { Machine } from '../machine';
 import { shortPath } from '../paths';
 import { accountProjects } from './account';
 import { excluder, type Exclude } from './excludes';
-import { findProject, projectName, type Project } from './project';
+import { openProject, projectName, type Project } from './project';
 import { isOwn, settingsFiles, strongest, type SettingsFile } from './settings';
 
 const AGENTS_MODES = ['claude-md', 'claude-md-and-agents-md', 'managed-only'] as const;
@@ -67,6 +67,7 @@ function autoMemoryOf(
   const name = moved && /^[\w-]{1,64}$/.test(chosen) ? chosen : projectName(project.root);
   const directory = strongest(settings, (values) => values.autoMemoryDirectory);
   const custom = directory && customMemoryDir(machine, directory.value);
+  if (custom && isOwn(directory.file)) machine.shares.allow(custom);
 
   const offBy = (): string | undefined => {
     const disable = variable(machine, settings, 'CLAUDE_CODE_DISABLE_AUTO_MEMORY');
@@ -93,9 +94,12 @@ function agentsModeOf(settings: readonly SettingsFile[]): Setup['agentsMode'] {
 
 export function readSetup(machine: Machine, folder: string | undefined): Setup {
   const { paths, home, env } = machine;
-  const project = folder === undefined ? undefined : findProject(machine, folder);
-  const configAt = (dir: string | undefined): string =>
-    dir ? paths.resolve(project?.cwd ?? home, dir) : paths.join(home, '.claude');
+  const project = folder === undefined ? undefined : openProject(machine, folder);
+  const configAt = (dir: string | undefined): string => {
+    const path = dir ? paths.resolve(project?.cwd ?? home, dir) : paths.join(home, '.claude');
+    machine.shares.allowLinksIn(path);
+    return path;
+  };
 
   // The user's own settings can move the config folder, and are then read again from the new one.
   const first = settingsFiles(machine, configAt(env.CLAUDE_CONFIG_DIR), undefined);
@@ -104,6 +108,7 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
   const label = (path: string): string => shortPath(machine, path, project);
 
   const accountFile = paths.join(env.CLAUDE_CONFIG_DIR ? configAt(env.CLAUDE_CONFIG_DIR) : home, '.claude.json');
+  machine.shares.allow(accountFile);
   const allOff = isOn(variable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))
     ? 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'
     : isOn(env.CLAUDE_CODE_SIMPLE)

@@ -10,6 +10,7 @@ import { findSubagents, type Subagent } from '../loading/subagents';
 import type { Machine } from '../machine';
 import { outlineOf } from '../markdown/outline';
 import { shortPath } from '../paths';
+import { hostOf } from '../shares';
 import { allItems, indexItems } from '../stores/index-items';
 import { listed } from '../words';
 import { byName, conversationsIn, folderFinder, nameKey } from './project-paths';
@@ -79,6 +80,7 @@ function projectStores(
   find: (name: string) => string[],
 ): Found[] {
   const { paths, disk } = machine;
+  machine.shares.allowLinksIn(configDir);
   const parent = paths.join(configDir, 'projects');
   const folders = listSorted(machine, parent).map(({ name }) => ({
     name,
@@ -88,11 +90,9 @@ function projectStores(
   const accounts = [configDir, ...(isUsual ? [machine.home] : [])].flatMap((folder) =>
     accountProjects(machine, paths.join(folder, '.claude.json')),
   );
-  const recorded = byName(machine, [
-    ...seen,
-    ...accounts.map(({ path }) => path),
-    ...folders.flatMap(({ starts }) => starts),
-  ]);
+  const used = [...seen, ...accounts.map(({ path }) => path), ...folders.flatMap(({ starts }) => starts)];
+  for (const path of used) if (hostOf(paths, path) !== undefined) machine.shares.allow(path);
+  const recorded = byName(machine, used);
 
   return folders.flatMap(({ name, last }): Found[] => {
     const dir = paths.join(parent, name, 'memory');

@@ -1,6 +1,5 @@
 // Show History, and Restore Deleted Topics.
 import { Disposable, window } from 'vscode';
-import { isTracked } from '../../core/edits/git-ignore';
 import { Refusal } from '../../core/plan/plan';
 import { titleOfDeleted } from '../../core/history/changes';
 import { historyOf } from '../../core/history/records';
@@ -40,7 +39,7 @@ export function registerVersions(model: Model, previews: Previews, changes: Kept
     if (versions.length === 0) {
       const why = !isHistoryOn(machine)
         ? 'The setting memoryLens.history is off.'
-        : isTracked(machine, file)
+        : machine.isTracked(file)
           ? 'Git tracks it, so see the Timeline in the Explorer.'
           : 'Only stores and your own instruction files have one.';
       throw new Refusal(`${name} has no history. ${why}`);

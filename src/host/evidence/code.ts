@@ -44,7 +44,7 @@ export function filesBelow(machine: Machine, folder: string, mayRunGit: boolean)
   const walk = () => listFiles(machine, folder, undefined);
   const listing =
     mayRunGit && checkoutOf(machine, folder)
-      ? listFiles(machine, folder, gitIn(folder, machine.env, undefined)).catch(walk)
+      ? listFiles(machine, folder, gitIn(folder, machine, undefined)).catch(walk)
       : walk();
   recent = { folder, time: machine.now(), files: listing.then((files) => [...files.keys()]) };
   return recent.files;

@@ -32,7 +32,7 @@ export async function readCodebase(
       : means.mayRunGit
         ? undefined
         : "git doesn't run in Restricted Mode";
-  const git = gitIn(top, machine.env, means.signal);
+  const git = gitIn(top, machine, means.signal);
   const orGap = <T>(reading: Promise<T>): Promise<T | undefined> =>
     reading.catch((error: unknown) => {
       if (!(error instanceof GitFailure)) throw error;

@@ -1,7 +1,10 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
-import type { Environment } from '../../core/machine';
+import { gitDirsOf } from '../../core/loading/project';
+import type { Environment, Machine } from '../../core/machine';
+import { realDisk } from '../disk';
 import { codeOf } from '../errors';
+import { findGit, GIT_VARIABLE } from '../programs';
 
 /** Git couldn't answer. The message is words that can follow "since". */
 export class GitFailure extends Error {}
@@ -46,17 +49,51 @@ function environmentFor(env: Environment): Environment {
   };
 }
 
+const NOT_INSTALLED = "git isn't installed";
+
+/** By the variables that decide it. A git that is missing is looked for again. */
+const programs = new Map<string, string>();
+
+function programFor({ env, paths }: Machine): string | undefined {
+  const key = JSON.stringify([env[GIT_VARIABLE], env.PATH, env.Path]);
+  // The PATH is the user's own, and may name a share.
+  const program = programs.get(key) ?? findGit({ disk: realDisk, env, paths }, process.platform);
+  if (program !== undefined) programs.set(key, program);
+  return program;
+}
+
+/** How to start git in a folder. Throws where it can't be, or would follow a `.git` file to a host that the disk refuses. */
+function commandFor(machine: Machine, top: string, args: readonly string[]) {
+  const program = programFor(machine);
+  if (program === undefined) throw new GitFailure(NOT_INSTALLED);
+  for (const folder of gitDirsOf(machine, top)) {
+    const stat = machine.disk.stat(folder);
+    if (stat.kind === 'failed') throw new GitFailure(`git's own folder can't be read: ${stat.cause}`);
+  }
+  const options = { env: environmentFor(machine.env), windowsHide: true };
+  return { program, argv: ['-C', top, '--no-pager', ...SAFE, ...args], options };
+}
+
+const WAIT_MS = 10_000;
+
+/** Waits for git's whole output, which is missing if git fails. For the few questions that can't be asked ahead. */
+export function gitOutput(machine: Machine, top: string, args: readonly string[]): string | undefined {
+  try {
+    const { program, argv, options } = commandFor(machine, top, args);
+    const { status, stdout } = spawnSync(program, argv, { ...options, encoding: 'utf8', maxBuffer: Infinity, timeout: WAIT_MS });
+    return status === 0 ? stdout : undefined;
+  } catch (error) {
+    if (error instanceof GitFailure) return undefined;
+    throw error;
+  }
+}
+
 export const gitIn =
-  (top: string, env: Environment, signal: AbortSignal | undefined): Git =>
+  (top: string, machine: Machine, signal: AbortSignal | undefined): Git =>
   (args, separator, take) =>
     new Promise((resolve, reject) => {
-      // With `-C` rather than a working folder, Windows doesn't look for git.exe in the repository.
-      const child = spawn('git', ['-C', top, '--no-pager', ...SAFE, ...args], {
-        env: environmentFor(env),
-        signal,
-        stdio: ['ignore', 'pipe', 'pipe'],
-        windowsHide: true,
-      });
+      const { program, argv, options } = commandFor(machine, top, args);
+      const child = spawn(program, argv, { ...options, signal, stdio: ['ignore', 'pipe', 'pipe'] });
       let [rest, errors, hasEnough] = ['', '', false];
       child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
         const pieces = chunk.split(separator);
@@ -71,7 +108,7 @@ export const gitIn =
           signal?.aborted
             ? error
             : new GitFailure(
-                codeOf(error) === 'ENOENT' ? "git isn't installed" : `git didn't start (${error.message})`,
+                codeOf(error) === 'ENOENT' ? NOT_INSTALLED : `git didn't start (${error.message})`,
               ),
         ),
       );

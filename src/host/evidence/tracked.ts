@@ -1,0 +1,39 @@
+// Whether git tracks a file. One process answers for all files of a type, until the index changes.
+import { checkoutOf, ownGitDirOf } from '../../core/loading/project';
+import type { Machine } from '../../core/machine';
+import { gitOutput } from './git';
+
+interface Listing {
+  readonly indexVersion: string;
+  /** Missing where git failed. */
+  readonly files: ReadonlySet<string> | undefined;
+}
+
+/** By checkout and pathspec. It outlasts a machine, since a worker makes one for each job. */
+const listings = new Map<string, Listing>();
+
+function pathspecFor({ paths }: Machine, checkout: string, path: string): string {
+  const extension = paths.extname(path);
+  if (/^\.\w+$/.test(extension)) return `:(icase)*${extension}`;
+  return `:(icase,literal)${paths.slashed(paths.relative(checkout, path))}`;
+}
+
+export function askIfTracked(machine: Machine, path: string, mayRunGit: boolean): boolean | undefined {
+  const { disk, paths } = machine;
+  const checkout = checkoutOf(machine, paths.dirname(path));
+  if (checkout === undefined) return false;
+  const index = disk.stat(paths.join(ownGitDirOf(machine, checkout), 'index'));
+  if (index.kind === 'missing') return false;
+  if (index.kind === 'failed' || !mayRunGit) return undefined;
+
+  const pathspec = pathspecFor(machine, checkout, path);
+  const key = `${checkout}\0${pathspec}`;
+  let listing = listings.get(key);
+  if (listing?.indexVersion !== index.version) {
+    const names = gitOutput(machine, checkout, ['ls-files', '-z', '--cached', '--', pathspec])?.split('\0');
+    const files = names && new Set(names.map((name) => paths.key(paths.join(checkout, name))));
+    listing = { indexVersion: index.version, files };
+    listings.set(key, listing);
+  }
+  return listing.files?.has(paths.key(path));
+}
