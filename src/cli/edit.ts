@@ -15,7 +15,7 @@ import { applyPlan, planJournalUndo } from '../host/writing/apply';
 import { recentPromotions } from '../host/writing/journal';
 import { recoverInterrupted } from '../host/writing/recover';
 import { siteOn, type Site } from '../host/writing/site';
-import { print, printJson, warn } from './output';
+import { diffLines, print, printJson, warn } from './output';
 
 export interface EditOptions {
   readonly json?: boolean;
@@ -41,7 +41,7 @@ function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): vo
   } else if (applied) {
     print([[plan.summary, ...remarks].join(' '), ...(plan.undoes ? [] : ['Take it back with: memory-lens undo'])]);
   } else if (dryRun) {
-    print(visibleChanges(plan).map((change) => unifiedDiff(change).trimEnd()));
+    print(visibleChanges(plan).flatMap((change) => diffLines(unifiedDiff(change))));
     for (const line of [...questions, ...remarks]) warn(line);
   }
 }
@@ -65,7 +65,8 @@ export async function edit(
   const outcome = await applyPlan(site, project, makePlan, () => options.yes === true);
   report(outcome.plan, outcome.kind === 'applied', options);
   if (outcome.kind === 'asks') {
-    throw new Refusal([...outcome.questions, 'Nothing was changed. Add --yes to go ahead.'].join('\n'));
+    for (const question of outcome.questions) warn(question);
+    throw new Refusal('Nothing was changed. Add --yes to go ahead.');
   }
 }
 
@@ -114,6 +115,7 @@ export async function undo(options: EditOptions & { skipConflicts?: boolean }): 
     const both = error.conflicts.map(({ path, ours, theirs }) => unifiedDiff({ path, before: theirs, after: ours }));
     const advice =
       'Lines with - are there now, and lines with + are from before the edit. Add --skip-conflicts to undo the rest.';
-    throw new Refusal([error.message, ...both, advice].join('\n'));
+    for (const line of [error.message, ...both.flatMap(diffLines)]) warn(line);
+    throw new Refusal(advice);
   }
 }

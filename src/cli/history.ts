@@ -17,7 +17,7 @@ import { siteOn } from '../host/writing/site';
 import { hasState } from '../host/writing/state-folder';
 import { trimHistory } from '../host/writing/trim-history';
 import { edit, type EditOptions } from './edit';
-import { print, printJson, table, warn } from './output';
+import { diffLines, print, printJson, table, warn } from './output';
 
 const MOST_LISTED = 50;
 const OFF = 'History is turned off by the setting memoryLens.history.';
@@ -37,8 +37,9 @@ async function asHook(): Promise<void> {
 /** A sentence for each store, folder and file that history leaves out. */
 function leftOut({ setup: { machine, label }, stores }: Snapshot): string[] {
   return stores.flatMap(({ store, outside = '' }) => {
-    if (!store)
+    if (!store) {
       return `Left out ${label(outside)}, a store that the repository places outside the project. Add --yes to record it.`;
+    }
     const problems = [
       ...store.problems.filter(({ path }) => path !== store.indexPath || !store.index),
       ...[...store.topics.values()].flatMap(({ path, content, problem = '' }) => {
@@ -118,17 +119,19 @@ export function history(file: string | undefined, options: { json?: boolean; dif
   const rows = table(
     shown.map((one) => [moment(one.time), nameOf(one.path), `version ${one.number}`, describeVersion(one)]),
   );
-  const diffOf = ({ path, was, object }: Version): string => {
+  const diffOf = ({ path, was, object }: Version): string[] => {
     try {
-      return unifiedDiff({ path, before: contentOf(setup, path, was), after: contentOf(setup, path, object) });
+      return diffLines(
+        unifiedDiff({ path, before: contentOf(setup, path, was), after: contentOf(setup, path, object) }),
+      );
     } catch (error) {
-      if (error instanceof Refusal) return error.message;
+      if (error instanceof Refusal) return [error.message];
       throw error;
     }
   };
   print([
     ...(all.length > 0
-      ? shown.flatMap((one, at) => [rows[at]?.trim() ?? '', ...(options.diff ? [diffOf(one)] : [])])
+      ? shown.flatMap((one, at) => [rows[at]?.trim() ?? '', ...(options.diff ? [...diffOf(one), ''] : [])])
       : ['There is no history yet. memory-lens snapshot starts it.']),
     ...(all.length > shown.length
       ? [`${count(all.length - shown.length, 'earlier version')}. Name a file to see all of its own.`]

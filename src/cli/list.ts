@@ -4,6 +4,7 @@ import { readSetup } from '../core/loading/setup';
 import type { Machine } from '../core/machine';
 import { shortPath } from '../core/paths';
 import { catalogOf, type KnownStore } from '../core/projects/catalog';
+import { maskedWith, valuesIn } from '../core/secrets/secrets';
 import { storeIn, takeSnapshot } from '../core/snapshot';
 import { listEntries, type ListedEntry } from '../core/stores/entries';
 import { problemOf } from '../core/stores/topic';
@@ -80,6 +81,8 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
       }),
     });
   }
+  // A note may repeat a password that only another note names.
+  const secrets = valuesIn(listings.map(({ store }) => store.index?.outline.source ?? ''));
   const lines = listings.flatMap(({ store, agent, known, entries }) => [
     '',
     `${agent ? `Subagent ${agent}` : known ? headingOf(machine, known) : 'Auto memory'}: ${label(store.dir)}${store.index ? ` (${describeCut(store.index.cut)})` : ''}`,
@@ -89,7 +92,7 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
       entries.map((entry) => [
         paths.relative(store.dir, entry.path) + (entry.kind === 'note' ? `:${entry.line}` : ''),
         entry.type ?? entry.kind,
-        clipped(entry.title, 60),
+        clipped(maskedWith(secrets, entry.title), 60),
         placeOf(entry),
       ]),
     ),

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { RULE_NAMES, type Rule } from '../core/checks/rules';
 import type { Target } from '../core/edits/destinations';
 import { causeOf, codeOf } from '../host/errors';
+import { printable } from './printable';
 
 /** A command's modules are only run when it is. */
 const lazily =
@@ -35,6 +36,13 @@ const program = new Command('memory-lens')
   .version(version)
   // So that `restore` can have a --version of its own.
   .enablePositionalOptions()
+  // An error quotes the argument that it is about, and may end in a suggestion.
+  .configureOutput({
+    outputError(text, write) {
+      const lines = text.trimEnd().split(/\n(?=\(Did you mean [\w ,-]+\?\)$)/);
+      write(`${lines.map(printable).join('\n')}\n`);
+    },
+  })
   .showHelpAfterError('Run memory-lens --help for usage.')
   .hook('preAction', async () => {
     try {
@@ -74,6 +82,7 @@ command('search', 'search all layers, projects, subagents and the archive')
   .argument('<words...>', 'words, an identifier, or "a phrase"')
   .option('--type <type>', 'only this type of topic, or topic, note, instruction or archived')
   .option('--project <name>', 'only projects with this in their name or path')
+  .option('-y, --yes', 'also search stores that the repository places outside the project')
   .option('--limit <count>', 'the most results to give', parseCount, 20)
   .option('--config-dir <folder>', OTHER_CONFIG, collect)
   .action(lazily(() => import('./search'), 'search'));
@@ -128,11 +137,15 @@ process.stdout.on('error', (error) => {
   process.exitCode = 1;
 });
 
+const framesOf = (error: unknown): string[] =>
+  error instanceof Error ? (error.stack?.slice(String(error).length).match(/^ {4}at .*/gm) ?? []) : [];
+
 program.parseAsync().catch(async (error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
     const [{ Refusal }, { warn }] = await Promise.all([import('../core/plan/plan'), import('./output')]);
-    warn(error instanceof Refusal ? error.message : error instanceof Error ? (error.stack ?? '') : String(error));
+    if (error instanceof Refusal) warn(error.message);
+    else for (const line of [String(error), ...framesOf(error)]) warn(line);
     process.exitCode = 1;
   }
 });

@@ -1,17 +1,21 @@
-import { masked, withoutSecrets } from '../core/secrets/secrets';
+import { maskedWith, valuesIn, withoutSecrets } from '../core/secrets/secrets';
+import { printable, printableJson } from './printable';
 
-/** Memory is untrusted, and a terminal obeys control characters. */
-const printable = (text: string): string =>
-  masked(text)
-    .replace(/\r(?=\n|$)/g, '')
-    .replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+/** Each item is one line, whatever it holds. A secret that one of them gives away is masked in all. */
+function textOf(lines: readonly string[]): string {
+  const known = valuesIn(lines);
+  return lines.map((line) => `${printable(known.size > 0 ? maskedWith(known, line) : line)}\n`).join('') || '\n';
+}
 
-export const print = (lines: readonly string[]): void => void process.stdout.write(`${printable(lines.join('\n'))}\n`);
+export const print = (lines: readonly string[]): void => void process.stdout.write(textOf(lines));
 
 export const printJson = (value: unknown): void =>
-  void process.stdout.write(`${JSON.stringify(withoutSecrets(value), null, 2)}\n`);
+  void process.stdout.write(`${printableJson(JSON.stringify(withoutSecrets(value), null, 2))}\n`);
 
-export const warn = (message: string): void => void process.stderr.write(`${printable(message)}\n`);
+export const warn = (message: string): void => void process.stderr.write(textOf([message]));
+
+/** A diff as lines. Each starts with a mark of the diff's, and a file's name in it is quoted. */
+export const diffLines = (diff: string): string[] => diff.trimEnd().split('\n');
 
 /** Indented rows whose columns line up. */
 export function table(rows: readonly (readonly string[])[]): string[] {

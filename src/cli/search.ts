@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { catalogOf } from '../core/projects/catalog';
-import { fillShelves, itemsOn, type Shelves } from '../core/search/library';
+import { fillShelves, itemsOn, leftOutOf, type Shelves } from '../core/search/library';
 import { search as find } from '../core/search/search';
 import { takeSnapshot } from '../core/snapshot';
 import { count, dotted } from '../core/words';
@@ -10,26 +10,26 @@ import { print, printJson, warn } from './output';
 
 interface Options {
   readonly json?: boolean;
+  readonly yes?: boolean;
   readonly type?: string;
   readonly project?: string;
   readonly limit: number;
   readonly configDir?: string[];
 }
 
+const CLOSED = 'The repository places this store outside the project. Add --yes to search it.';
+
 export async function search(words: string[], options: Options): Promise<void> {
   const machine = thisMachine();
-  const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => false);
+  const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
   const shelves: Shelves = new Map();
-  Array.from(
-    fillShelves(
-      snapshot,
-      catalogOf(
-        snapshot.setup,
-        options.configDir?.map((dir) => resolve(dir)),
-      ),
-      shelves,
-    ),
+  const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
+  Array.from(fillShelves(snapshot, catalogOf(snapshot.setup, otherConfigDirs), shelves, otherConfigDirs));
+  const closed = snapshot.stores.flatMap(({ store, outside = '' }) =>
+    store ? [] : { path: outside, message: CLOSED },
   );
+  const skipped = [...closed, ...leftOutOf(shelves)];
+  for (const { path, message } of skipped) warn(`Left out ${snapshot.setup.label(path)}. ${message}`);
   const filters = (['type', 'project'] as const).flatMap((key) =>
     options[key] ? `${key}:"${options[key].replaceAll('"', '')}"` : [],
   );

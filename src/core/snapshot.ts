@@ -6,6 +6,7 @@ import { findSkills, type Skill } from './loading/skills';
 import { findSubagents, type Subagent } from './loading/subagents';
 import type { Machine } from './machine';
 import { readKnownStore, type Guest } from './projects/open-store';
+import { hostOf } from './shares';
 import { readStore, type Store } from './stores/store';
 
 /** One of a project's stores: its auto memory, or a subagent's. */
@@ -66,7 +67,13 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
       outside: undefined,
       store: readKnownStore(machine, guest),
     }));
-  return { ...context, stores: [...own, ...guests], skills: findSkills(setup) };
+  // An index on a share only becomes readable with the consent above.
+  const isOnShare = own.some(({ store, outside = '' }) => store && hostOf(paths, outside) !== undefined);
+  return {
+    ...(isOnShare ? loadContext(machine, start) : context),
+    stores: [...own, ...guests],
+    skills: findSkills(setup),
+  };
 }
 
 /** The same start and consents on another machine, such as one with a plan laid over it. */

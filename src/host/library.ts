@@ -32,7 +32,7 @@ const catalogAt = ({ machine, start, otherConfigDirs }: Place) =>
 /** Searches go on between its steps, and are answered from what has been read. */
 function fill(place: Place): Promise<void> {
   const run = async (): Promise<void> => {
-    const steps = fillShelves(snapshotOf(place), catalogAt(place), shelves);
+    const steps = fillShelves(snapshotOf(place), catalogAt(place), shelves, place.otherConfigDirs);
     while (!steps.next().done) await setImmediate();
   };
   return (filling = filling.then(run, run));

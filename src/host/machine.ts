@@ -11,7 +11,11 @@ const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 };
 
-export function thisMachine(env: Environment = process.env, home = homedir(), mayRunGit = (): boolean => true): Machine {
+export function thisMachine(
+  env: Environment = process.env,
+  home = homedir(),
+  mayRunGit = (): boolean => true,
+): Machine {
   const machine: Machine = withSharesGuarded({
     disk: realDisk,
     paths: pathsFor(process.platform),

@@ -36,21 +36,33 @@ function opened(files, { consent = false, folder = 'C:\\shop' } = {}) {
   runChecks(material, RULE_NAMES, new Set());
   visibleToGit(machine, paths.join(folder, 'CLAUDE.local.md'));
   const catalog = catalogOf(snapshot.setup);
-  const texts = [...snapshot.startup.map(({ text }) => text), ...snapshot.stores.map(({ store }) => store?.index?.source)];
+  const texts = snapshot.startup.map(({ text }) => text);
   return { contacts, snapshot, catalog, texts };
 }
 
 test.for([
   ['an import', { 'C:/shop/CLAUDE.md': '@//far/share/notes.md' }],
-  ['an import through a device path', { 'C:/shop/CLAUDE.md': 'x @/\\?\\UNC\\far\\share\\notes.md @//./UNC/far/share/a.md' }],
+  [
+    'an import through a device path',
+    { 'C:/shop/CLAUDE.md': 'x @/\\?\\UNC\\far\\share\\notes.md @//./UNC/far/share/a.md' },
+  ],
   ['a setting', { 'C:/shop/.claude/settings.json': placed }],
   ['a linked file', { 'C:/shop/CLAUDE.md': { link: '\\\\far\\share\\notes.md' } }],
   ['a linked folder', { 'C:/shop/.claude': { link: '\\\\far\\share' } }],
-  ['a link to a link', { 'C:/shop/.claude/rules/a.md': { link: '../../b/notes.md' }, 'C:/shop/b': { link: '//far/share' } }],
+  [
+    'a link to a link',
+    { 'C:/shop/.claude/rules/a.md': { link: '../../b/notes.md' }, 'C:/shop/b': { link: '//far/share' } },
+  ],
   ["a subagent's linked store", { 'C:/shop/.claude/agent-memory/a': { link: '//far/share/memory' } }],
-  ['a path in a memory', { [`${STORE}/MEMORY.md`]: '- [A](//far/share/notes.md), `\\\\far\\share\\a.ts` and @//far/share/b.md' }],
+  [
+    'a path in a memory',
+    { [`${STORE}/MEMORY.md`]: '- [A](//far/share/notes.md), `\\\\far\\share\\a.ts` and @//far/share/b.md' },
+  ],
   ['a .git file', { 'C:/shop/.git': 'gitdir: //far/share/repo' }],
-  ["a worktree's commondir", { 'C:/shop/.git': 'gitdir: own', 'C:/shop/own/commondir': '//far/share', 'C:/shop/own/gitdir': '//far/share' }],
+  [
+    "a worktree's commondir",
+    { 'C:/shop/.git': 'gitdir: own', 'C:/shop/own/commondir': '//far/share', 'C:/shop/own/gitdir': '//far/share' },
+  ],
 ])('no host is contacted for %s', ([, files]) => {
   const { contacts, texts } = opened({ 'C:/shop/README.md': 'x', ...files });
   expect(contacts).toEqual([]);

@@ -11,15 +11,34 @@ const runnable = (disk) => ({ ...disk, stat: (path) => ({ ...disk.stat(path), mo
 const TOOLS = '/Library/Developer/CommandLineTools/usr/bin/git';
 
 test.for([
-  ['win32', { Path: '.;bin;;"C:\\Git\\cmd"' }, ['git.exe', 'bin/git.exe', 'C:/Git/cmd/git.exe'], 'C:\\Git\\cmd\\git.exe'],
+  [
+    'win32',
+    { Path: '.;bin;;"C:\\Git\\cmd"' },
+    ['git.exe', 'bin/git.exe', 'C:/Git/cmd/git.exe'],
+    'C:\\Git\\cmd\\git.exe',
+  ],
   ['win32', { Path: '.' }, ['git.exe'], undefined],
-  ['win32', { Path: 'C:\\Git', MEMORY_LENS_GIT: 'git.exe;D:\\no.exe;D:\\git.exe' }, ['C:/Git/git.exe', 'D:/git.exe'], 'D:\\git.exe'],
-  ['linux', { PATH: '/shop/node_modules/.bin:/usr/bin' }, ['/shop/node_modules/.bin/git', '/usr/bin/git'], '/usr/bin/git'],
+  [
+    'win32',
+    { Path: 'C:\\Git', MEMORY_LENS_GIT: 'git.exe;D:\\no.exe;D:\\git.exe' },
+    ['C:/Git/git.exe', 'D:/git.exe'],
+    'D:\\git.exe',
+  ],
+  [
+    'linux',
+    { PATH: '/shop/node_modules/.bin:/usr/bin' },
+    ['/shop/node_modules/.bin/git', '/usr/bin/git'],
+    '/usr/bin/git',
+  ],
   ['darwin', { PATH: '/usr/bin' }, ['/usr/bin/git'], undefined],
   ['darwin', { PATH: '/usr/bin' }, ['/usr/bin/git', TOOLS], TOOLS],
   ['darwin', { PATH: '/usr/bin:/opt/bin' }, ['/usr/bin/git', '/opt/bin/git'], '/opt/bin/git'],
 ])('on %s with %j and the files %j, git is %s', ([platform, env, files, expected]) => {
-  const machine = memoryMachine(Object.fromEntries(files.map((file) => [file, 'x'])), { platform, env, watch: runnable });
+  const machine = memoryMachine(Object.fromEntries(files.map((file) => [file, 'x'])), {
+    platform,
+    env,
+    watch: runnable,
+  });
   expect(findGit(machine, platform)).toBe(expected);
 });
 
@@ -36,11 +55,14 @@ describe('whether a file is tracked', () => {
   const names = ['CLAUDE.local.md', 'docs/é [1].md', 'NOTES', 'new.md', '~/outside.md'];
   const answers = (p, machine = p.site.machine) => names.map((name) => machine.isTracked(p.at(name)));
 
-  test.for([['--index-version', '2'], ['--index-version', '4'], ['--split-index']])('is right after update-index %s %s', (args) => {
-    const p = project({ 'new.md': 'x' }, [committed]);
-    p.git('update-index', ...args);
-    expect(answers(p)).toEqual([true, true, true, false, false]);
-  });
+  test.for([['--index-version', '2'], ['--index-version', '4'], ['--split-index']])(
+    'is right after update-index %s %s',
+    (args) => {
+      const p = project({ 'new.md': 'x' }, [committed]);
+      p.git('update-index', ...args);
+      expect(answers(p)).toEqual([true, true, true, false, false]);
+    },
+  );
 
   test('is asked of the configured git once for all Markdown, and again when the index changes', () => {
     const p = project({ 'new.md': 'x' }, [committed]);
@@ -55,7 +77,12 @@ describe('whether a file is tracked', () => {
 
   test('is unknown where git may not run', () => {
     const p = project({}, [committed]);
-    expect(answers(p, thisMachine(p.env, p.env.HOME, () => false))).toEqual([...Array(4).fill(undefined), false]);
+    expect(
+      answers(
+        p,
+        thisMachine(p.env, p.env.HOME, () => false),
+      ),
+    ).toEqual([...Array(4).fill(undefined), false]);
   });
 
   test('is asked of the user, where git is missing and personal text would go into the file', async () => {

@@ -94,12 +94,13 @@ describe('changes since the user last looked', () => {
   });
 
   test('leave out what git tracks, imports that are no Markdown, and links', () => {
-    const w = watched({
+    const files = {
       'CLAUDE.md': '@.env',
       '.env': 'KEY=1',
       '~/x.md': 'x',
       'M/link.md': { link: '../../../../x.md' },
-    });
+    };
+    const w = world(files, { history: true });
     execFileSync('git', ['add', 'CLAUDE.md'], { cwd: w.repo, env: { ...w.env, PATH: process.env.PATH } });
     look(w);
     expect(['CLAUDE.md', '.env', '~/x.md'].flatMap((name) => texts(w, name))).toEqual([]);

@@ -47,7 +47,10 @@ function memoryDisk(files: Files, paths: Machine['paths']): Disk {
   };
 }
 
-export function memoryMachine(files: Files, { env = {}, platform = 'linux', home = '/home/dev', watch = (disk) => disk } = {}): Machine {
+export function memoryMachine(
+  files: Files,
+  { env = {}, platform = 'linux', home = '/home/dev', watch = (disk) => disk } = {},
+): Machine {
   const paths = pathsFor(platform);
   return withSharesGuarded({
     disk: watch(memoryDisk(files, paths)),

@@ -1,19 +1,36 @@
+import { ownEntries } from '../archive/accounts';
 import { archiveEntries, originName } from '../archive/entries';
 import { hashOf } from '../plan/plan';
-import { markdownFiles, readText } from '../files';
+import { markdownFiles, readTextFile } from '../files';
 import { LAYER_NAMES } from '../layers';
-import { instructionFilesOf, loadContext } from '../loading/context';
-import type { LoadedFile } from '../loading/instruction-file';
+import { instructionFilesOf, loadContext, type Context } from '../loading/context';
 import { hasEntries } from '../loading/shown-files';
 import type { Machine } from '../machine';
 import type { KnownStore } from '../projects/catalog';
 import { readKnownStore } from '../projects/open-store';
 import { storeName, type Snapshot } from '../snapshot';
+import type { Store } from '../stores/store';
 import { fold } from './fold';
 import { archivedItem, instructionItems, storeItems, type Item } from './items';
 
+/** A file or a folder that can't be searched, and a sentence on why. */
+export interface LeftOut {
+  readonly path: string;
+  readonly message: string;
+}
+
+interface Contents {
+  readonly items: readonly Item[];
+  readonly leftOut?: readonly LeftOut[];
+}
+
 /** What has been read, by store or file, with the version that it was read from. */
-export type Shelves = Map<string, { readonly version: string; readonly items: readonly Item[] }>;
+export type Shelves = Map<string, Contents & { readonly version: string }>;
+
+const unreadIn = ({ problems, topics, index, indexPath }: Store): LeftOut[] => [
+  ...problems.filter(({ path }) => path !== indexPath || !index),
+  ...[...topics.values()].flatMap(({ path, content, problem = '' }) => (content ? [] : { path, message: problem })),
+];
 
 function versionOf({ disk }: Machine, paths: readonly string[]): string {
   const versions = paths.map((path) => [path, disk.stat(path)] as const);
@@ -24,18 +41,23 @@ function versionOf({ disk }: Machine, paths: readonly string[]): string {
  * Brings `shelves` up to date with all memory on the machine, the open project's first. It pauses after each part, so
  * that a caller can answer from what is there so far. What hasn't changed is not read again.
  */
-export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[], shelves: Shelves): Generator<void> {
+export function* fillShelves(
+  snapshot: Snapshot,
+  catalog: readonly KnownStore[],
+  shelves: Shelves,
+  otherConfigDirs: readonly string[] = [],
+): Generator<void> {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
   const seen = new Set<string>();
   // Search keeps its own, smaller copy of each text, so nothing is left in the machine's cache.
   const fresh = (): Machine => ({ ...setup.machine, cache: new Map() });
-  function shelve(path: string, version: () => string, read: () => Item[]): void {
+  function shelve(path: string, version: () => string, read: () => Contents): void {
     const key = disk.realPath(path);
     if (seen.has(key)) return;
     seen.add(key);
     const now = version();
-    if (shelves.get(key)?.version !== now) shelves.set(key, { version: now, items: read() });
+    if (shelves.get(key)?.version !== now) shelves.set(key, { version: now, ...read() });
   }
   const sourceOf = (project: string, places: readonly string[], isHere: boolean) => ({
     project,
@@ -50,10 +72,23 @@ export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[],
     shelve(
       store.dir,
       () => `${store.name} ${String(isHere)} ${versionOf(setup.machine, markdownFiles(setup.machine, store.dir))}`,
-      () => storeItems(readKnownStore(fresh(), store), sourceOf(store.name, store.projects, isHere), isProject),
+      () => {
+        const read = readKnownStore(fresh(), store);
+        return {
+          items: storeItems(read, sourceOf(store.name, store.projects, isHere), isProject),
+          leftOut: unreadIn(read),
+        };
+      },
     );
-  function shelveFiles(files: readonly LoadedFile[], root: string | undefined, isHere: boolean): void {
-    for (const file of files.filter(hasEntries)) {
+  function shelveFiles(context: Context, root: string | undefined, isHere: boolean): void {
+    for (const { path, reason } of context.notLoaded.filter(({ code }) => code === 'unreadable')) {
+      shelve(
+        path,
+        () => reason,
+        () => ({ items: [], leftOut: [{ path, message: reason }] }),
+      );
+    }
+    for (const file of instructionFilesOf(context).filter(hasEntries)) {
       const isOwn = root !== undefined && (file.layer === 'project' || file.layer === 'local');
       const source = sourceOf(isOwn ? paths.basename(root) : LAYER_NAMES[file.layer], isOwn ? [root] : [], isHere);
       const isInStore = catalog.some(({ dir }) => paths.within(file.path, dir));
@@ -61,7 +96,7 @@ export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[],
         shelve(
           file.path,
           () => `${String(isHere)} ${file.source}`,
-          () => instructionItems(file, source),
+          () => ({ items: instructionItems(file, source) }),
         );
       }
     }
@@ -76,15 +111,15 @@ export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[],
       !one.subagent,
     );
   }
-  shelveFiles(instructionFilesOf(snapshot), root, true);
+  shelveFiles(snapshot, root, true);
   for (const store of catalog) {
     yield;
     shelveStore(store, false, store.kind === 'project');
     for (const folder of store.kind === 'project' && store.standing === 'present' ? store.projects : []) {
-      shelveFiles(instructionFilesOf(loadContext(setup.machine, { folder, folders: [] })), folder, false);
+      shelveFiles(loadContext(setup.machine, { folder, folders: [] }), folder, false);
     }
   }
-  for (const entry of archiveEntries(setup.machine)) {
+  for (const entry of ownEntries(snapshot, otherConfigDirs, archiveEntries(setup.machine))) {
     const { store, project } = entry.origin;
     const known = catalog.find(({ dir }) => dir === store);
     const source = sourceOf(
@@ -95,7 +130,13 @@ export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[],
     shelve(
       entry.file,
       () => versionOf(setup.machine, [entry.file]),
-      () => [archivedItem(entry, readText(fresh(), entry.file) ?? '', source)],
+      () => {
+        const read = readTextFile(fresh(), entry.file);
+        return {
+          items: [archivedItem(entry, read.kind === 'read' ? read.value.text : '', source)],
+          leftOut: read.kind === 'failed' ? [{ path: entry.file, message: `It can't be read: ${read.cause}.` }] : [],
+        };
+      },
     );
   }
   for (const key of shelves.keys()) if (!seen.has(key)) shelves.delete(key);
@@ -103,3 +144,5 @@ export function* fillShelves(snapshot: Snapshot, catalog: readonly KnownStore[],
 
 export const itemsOn = (shelves: Shelves): Item[] =>
   ([] as Item[]).concat(...[...shelves.values()].map(({ items }) => items));
+
+export const leftOutOf = (shelves: Shelves): LeftOut[] => [...shelves.values()].flatMap(({ leftOut = [] }) => leftOut);

@@ -2,7 +2,7 @@
 import { readBytes, decode } from '../files';
 import type { Machine } from '../machine';
 import { LIST_MARKER } from '../markdown/outline';
-import { masked } from '../secrets/secrets';
+import { masked, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
 import { countBreaks, linesOf } from '../text';
 import { clipped } from '../words';
 import { fold } from './fold';
@@ -113,8 +113,21 @@ function best(found: readonly Scored[], terms: readonly Term[], limit: number): 
     .map(({ item }) => item);
 }
 
+/** A file's lines as they may be shown, and its secrets, which a title may repeat. */
+interface ShownFile {
+  readonly lines: readonly string[];
+  readonly secrets: KnownValues;
+}
+
+function shownFile(machine: Machine, path: string): ShownFile {
+  const read = readBytes(machine, path);
+  const text = read.kind === 'read' ? decode(read.value) : '';
+  const secrets = valuesIn([text]);
+  return { secrets, lines: linesOf(secrets.size > 0 ? masked(text) : text) };
+}
+
 /** The line with the most of the terms, or else the first that says something. Its file is read again for it. */
-function resultOf(machine: Machine, item: Item, terms: readonly Term[], files: Map<string, string[]>): Result {
+function resultOf(machine: Machine, item: Item, terms: readonly Term[], files: Map<string, ShownFile>): Result {
   const { path, title, kind, type, project, store, archived, text, bodyStart } = item;
   const starts = terms.map((term) => indexOfTerm(text, term, bodyStart)).filter((at) => at >= 0);
   const lineAround = (at: number): string => text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at) >>> 0);
@@ -124,16 +137,14 @@ function resultOf(machine: Machine, item: Item, terms: readonly Term[], files: M
   );
   const line = item.line + countBreaks(text.slice(0, at));
 
-  if (!files.has(path)) {
-    const read = readBytes(machine, path);
-    files.set(path, read.kind === 'read' ? linesOf(masked(decode(read.value))) : []);
-  }
-  const whole = (files.get(path)?.[line] ?? '').replace(LIST_MARKER, '').replace(/^#+ |\*\*/g, '');
+  const file = files.get(path) ?? shownFile(machine, path);
+  files.set(path, file);
+  const whole = (file.lines[line] ?? '').replace(LIST_MARKER, '').replace(/^#+ |\*\*/g, '');
   const first = Math.min(...terms.map((term) => indexOfTerm(fold(whole), term)).filter((offset) => offset >= 0));
   const from = first > 50 && first < Infinity ? whole.lastIndexOf(' ', first - 25) + 1 : 0;
   const start = first - from > 60 && first < Infinity ? first - 20 : from;
   const snippet = (start > 0 ? '…' : '') + clipped(whole.slice(start), 160);
-  return { path, line, title, kind, type, project, store, archived, snippet };
+  return { path, line, title: maskedWith(file.secrets, title), kind, type, project, store, archived, snippet };
 }
 
 /** The best `limit` of the items that a query finds. */
@@ -153,7 +164,7 @@ export function search(machine: Machine, items: readonly Item[], text: string, l
     loose.length > 0 &&
     (loose.length > 1 || loose[0]?.whole !== terms.map(({ whole }) => whole).join());
   const [found, used] = isPartial ? [withSome(chosen, loose), loose] : [exact, terms];
-  const files = new Map<string, string[]>();
+  const files = new Map<string, ShownFile>();
   const results = best(found, used, limit).map((item) => resultOf(machine, item, used, files));
   return { results, total: found.length, isPartial: isPartial && found.length > 0 };
 }

@@ -1,5 +1,6 @@
 // The archive in All Projects: its rows, Restore, and Delete for Good.
 import { Disposable, window } from 'vscode';
+import { ownEntries } from '../../core/archive/accounts';
 import { archiveEntry, archiveFiles, latestFirst, originName, type ArchiveEntry } from '../../core/archive/entries';
 import { planRestore } from '../../core/archive/restore';
 import { tracesOfEntries } from '../../core/archive/traces';
@@ -9,22 +10,25 @@ import { readFrontmatter } from '../../core/markdown/frontmatter';
 import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
 import type { KnownStore } from '../../core/projects/catalog';
+import type { Snapshot } from '../../core/snapshot';
 import { age, clipped, count, dotted, entriesNamed, moment } from '../../core/words';
 import { inTurns } from '../../host/writing/site';
 import { deleteForGood } from '../edits/delete-for-good';
 import { carryOut } from '../edits/run-plan';
 import { forPicker } from '../messages';
 import type { Model } from '../model';
+import { otherConfigDirs } from '../settings';
 import type { Row } from '../tree/row';
 import { rowCommand } from '../tree/tree';
 
 const ICONS = { topic: 'file', note: 'note', instruction: 'law', index: 'list-unordered' };
 
 /** An entry at a time, so that a large archive doesn't hold up the extension host. */
-export async function readArchive(machine: Machine): Promise<ArchiveEntry[]> {
+export async function readArchive(snapshot: Snapshot): Promise<ArchiveEntry[]> {
+  const { machine } = snapshot.setup;
   const entries: ArchiveEntry[] = [];
   await inTurns(archiveFiles(machine), (file) => entries.push(archiveEntry(machine, file)));
-  return entries.sort(latestFirst);
+  return ownEntries(snapshot, otherConfigDirs(machine), entries).sort(latestFirst);
 }
 
 function entryRow(machine: Machine, { file, origin, type }: ArchiveEntry): Row {
@@ -78,7 +82,7 @@ export function registerArchive(model: Model, catalog: () => readonly KnownStore
     if (rows.length > 0) {
       return [...new Set(rows.flatMap(({ archived = [] }) => archived))].map((file) => archiveEntry(machine, file));
     }
-    const items = (await readArchive(machine)).map((entry) => ({
+    const items = (await readArchive(model.snapshot)).map((entry) => ({
       entry,
       label: forPicker(entry.origin.title),
       description: forPicker(dotted(originName(machine, entry, catalog()), entryRow(machine, entry).description)),

@@ -20,7 +20,7 @@ const VIEW = 'memoryLens.projects';
 export function registerProjectsView(model: Model, librarian: Librarian, edits: Edits): Disposable {
   const catalog = keepAnswer(() => librarian.ask('catalog'));
   const lessons = keepAnswer(() => librarian.ask('lessons'));
-  const archive = keepAnswer(() => readArchive(model.snapshot.setup.machine));
+  const archive = keepAnswer(() => readArchive(model.snapshot));
   /** Finding them takes reading every topic, so it waits until their group is opened. */
   let wantsLessons = false;
 

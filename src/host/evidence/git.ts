@@ -80,7 +80,12 @@ const WAIT_MS = 10_000;
 export function gitOutput(machine: Machine, top: string, args: readonly string[]): string | undefined {
   try {
     const { program, argv, options } = commandFor(machine, top, args);
-    const { status, stdout } = spawnSync(program, argv, { ...options, encoding: 'utf8', maxBuffer: Infinity, timeout: WAIT_MS });
+    const { status, stdout } = spawnSync(program, argv, {
+      ...options,
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+      timeout: WAIT_MS,
+    });
     return status === 0 ? stdout : undefined;
   } catch (error) {
     if (error instanceof GitFailure) return undefined;
@@ -107,9 +112,7 @@ export const gitIn =
         reject(
           signal?.aborted
             ? error
-            : new GitFailure(
-                codeOf(error) === 'ENOENT' ? NOT_INSTALLED : `git didn't start (${error.message})`,
-              ),
+            : new GitFailure(codeOf(error) === 'ENOENT' ? NOT_INSTALLED : `git didn't start (${error.message})`),
         ),
       );
       child.on('close', (status) => {
