@@ -71,8 +71,9 @@ export function namesOf(machine: Machine, topic: Removed, moves = journalMoves(m
     // The edit that removed it may have been the first to see it arrive.
     const removal = history?.files.get(path)?.find((version) => version.object === null && version.time >= time);
     for (const move of arrivals) {
-      if (move.time > (since ?? '') && move.time <= (removal?.time ?? time))
+      if (move.time > (since ?? '') && move.time <= (removal?.time ?? time)) {
         follow({ path: move.from, time: move.time });
+      }
     }
   };
   follow(topic);

@@ -53,8 +53,9 @@ export function prepareState(site: Site): void {
   touching(site, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
   bestEffort(() => fs.readdirSync(stateDir).length === 0 && fs.chmodSync(stateDir, 0o700));
   writePrivate(site, formatFile(machine), `${FORMAT}\n`);
-  if (format === 'damaged')
+  if (format === 'damaged') {
     site.notify(`${shortPath(machine, formatFile(machine))} was damaged, and has been written again.`);
+  }
 }
 
 /** A lock is an empty folder whose time its holder renews. Anything else there would never be taken over. */

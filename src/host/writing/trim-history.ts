@@ -52,8 +52,9 @@ function survey(machine: Machine): { droppable: Replaced[]; needed: Set<string>;
       for (const { object, listedIn } of [...kept, ...(content ? [content] : [])]) needed.add(object).add(listedIn);
       needed.add(first?.was);
       for (const [at, one] of versions.entries()) {
-        if (!kept.includes(one) && one !== content)
+        if (!kept.includes(one) && one !== content) {
           droppable.push({ ...one, replaced: (versions[at + 1] ?? one).time });
+        }
       }
       const seen = first ? versions[versions.indexOf(first) - 1] : last;
       if (seen) settled.push(seen);
