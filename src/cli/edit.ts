@@ -3,7 +3,8 @@ import { unifiedDiff, visibleChanges } from '../core/plan/diff';
 import { parseRef, type EntryRef } from '../core/edits/entry-ref';
 import { Refusal, type Change, type Plan } from '../core/plan/plan';
 import { planPromote } from '../core/edits/promote';
-import { planPrune } from '../core/edits/prune';
+import { planPrune } from '../core/edits/prune/prune';
+import { describeQuestion } from '../core/plan/questions';
 import { UndoConflict } from '../core/plan/undo';
 import { scopesOf } from '../core/history/scopes';
 import type { Start } from '../core/loading/context';
@@ -27,7 +28,8 @@ const actionOf = ({ before, after }: Change): string =>
   before.kind === 'absent' ? 'create' : after.kind === 'absent' ? 'remove' : 'edit';
 
 function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): void {
-  const { title, questions, remarks } = plan;
+  const { title, remarks } = plan;
+  const questions = plan.questions.map(describeQuestion);
   if (json) {
     const changes = visibleChanges(plan).map((change) => ({
       path: change.path,
@@ -65,7 +67,7 @@ export async function edit(
   const outcome = await applyPlan(site, project, makePlan, () => options.yes === true);
   report(outcome.plan, outcome.kind === 'applied', options);
   if (outcome.kind === 'asks') {
-    for (const question of outcome.questions) warn(question);
+    for (const question of outcome.questions) warn(describeQuestion(question));
     throw new Refusal('Nothing was changed. Add --yes to go ahead.');
   }
 }
@@ -108,7 +110,8 @@ export async function undo(options: EditOptions & { skipConflicts?: boolean }): 
   try {
     await edit(options, async (site, project) => {
       if (!options.dryRun) await recoverInterrupted(site, project);
-      return () => planJournalUndo(site, project, options);
+      const start = await findStart(site.machine, process.cwd());
+      return (look) => planJournalUndo(look(start), project, options);
     });
   } catch (error) {
     if (!(error instanceof UndoConflict)) throw error;

@@ -166,4 +166,7 @@ export function restore(file: string, options: EditOptions & { version?: number 
 }
 
 export const redo = (options: EditOptions): Promise<void> =>
-  edit(options, (site, project) => () => planJournalRedo(site, project));
+  edit(options, async ({ machine }, project) => {
+    const start = await findStart(machine, process.cwd());
+    return (now) => planJournalRedo(now(start), project);
+  });

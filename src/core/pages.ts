@@ -1,7 +1,10 @@
+import { NOT_UTF8 } from './files';
 import { instructionFilesOf } from './loading/context';
 import type { LoadedFile } from './loading/instruction-file';
+import type { Setup } from './loading/setup';
 import { hasEntries } from './loading/shown-files';
 import { splitFrontmatter } from './markdown/loaded-text';
+import { definitionPages } from './model/definitions';
 import { openStores, type Snapshot } from './snapshot';
 import type { Store, Topic } from './stores/store';
 
@@ -16,6 +19,8 @@ export type Page = {
   | { readonly kind: 'topic'; readonly store: Store; readonly topic: Topic }
   /** `file` is missing where it doesn't load. */
   | { readonly kind: 'instruction'; readonly store?: undefined; readonly file: LoadedFile | undefined }
+  /** A skill, a command or a subagent's definition, which may have a store as its `memory`. */
+  | { readonly kind: 'definition'; readonly store?: undefined; readonly memory: Store | undefined }
 );
 
 export function indexPage(store: Store): Page | undefined {
@@ -38,10 +43,45 @@ export function instructionPage(file: LoadedFile): Page {
 export const pagesIn = (store: Store): Page[] =>
   [indexPage(store), ...[...store.topics.values()].map((topic) => topicPage(store, topic))].filter((page) => !!page);
 
-/** A store's file that an instruction file imports counts as the store's. */
-export function pagesOf(snapshot: Snapshot): Page[] {
-  const stored = openStores(snapshot).flatMap(pagesIn);
-  const taken = new Set(stored.map(({ path }) => path));
-  const files = instructionFilesOf(snapshot).filter((file) => hasEntries(file) && !taken.has(file.path));
-  return [...stored, ...[...new Map(files.map((file) => [file.realPath, file])).values()].map(instructionPage)];
+/** The instruction files and the definitions, each once. A store's file that one of them imports counts as the store's. */
+function pagesOutsideStores(snapshot: Snapshot): Map<string, Page> {
+  const { disk } = snapshot.setup.machine;
+  const isStored = (path: string): boolean =>
+    openStores(snapshot).some(({ topics, indexPath }) => path === indexPath || topics.has(path));
+  const files = instructionFilesOf(snapshot).filter((file) => hasEntries(file) && !isStored(file.path));
+  return new Map([
+    ...definitionPages(snapshot).map((page) => [disk.realPath(page.path), page] as const),
+    ...files.map((file) => [file.realPath, instructionPage(file)] as const),
+  ]);
+}
+
+export const pagesOf = (snapshot: Snapshot): Page[] => [
+  ...openStores(snapshot).flatMap(pagesIn),
+  ...pagesOutsideStores(snapshot).values(),
+];
+
+/** Gives a function that finds a page by its real path. A topic that is a link has the path of the link. */
+export function pageFinder(snapshot: Snapshot): (realPath: string) => Page | undefined {
+  const { paths, disk } = snapshot.setup.machine;
+  const stores = openStores(snapshot).map((store) => ({
+    store,
+    dir: disk.realPath(store.dir),
+    index: disk.realPath(store.indexPath),
+  }));
+  let others: Map<string, Page> | undefined;
+  return (path) => {
+    for (const { store, dir, index } of stores) {
+      if (path === index) return indexPage(store);
+      const topic = paths.within(path, dir) && store.topics.get(paths.join(store.dir, paths.relative(dir, path)));
+      if (topic) return topicPage(store, topic);
+    }
+    return (others ??= pagesOutsideStores(snapshot)).get(path);
+  };
+}
+
+/** Why a page can't be edited in passing, after "since". */
+export function obstacleTo({ machine }: Pick<Setup, 'machine'>, page: Page): string | undefined {
+  if (!page.utf8) return NOT_UTF8;
+  if (page.kind === 'instruction') return page.file?.layer === 'managed' ? 'your organisation manages it' : undefined;
+  return page.kind === 'topic' && machine.disk.linkTarget(page.path) ? 'it is a symbolic link' : undefined;
 }

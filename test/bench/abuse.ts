@@ -8,7 +8,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseRef } from '../../src/core/edits/entry-ref';
 import { Refusal } from '../../src/core/plan/plan';
-import { planPrune } from '../../src/core/edits/prune';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { thisMachine } from '../../src/host/machine';
@@ -138,7 +138,7 @@ async function killOnce(project, command, sign, delay) {
   await recoverInterrupted(site);
   assert.deepEqual(project.lostMarks(), [], `Lines were lost in recovering from ${where}.`);
   assert.ok(!fs.existsSync(project.pending), `A plan stayed pending after ${where}.`);
-  if (undoable(site.machine, repo)) await project.apply(() => planJournalUndo(site, repo, {}));
+  if (undoable(site.machine, repo)) await project.apply((snapshot) => planJournalUndo(snapshot, repo, {}));
   assert.deepEqual(project.files(), before, `Undo didn't give back every byte after ${where}.`);
   return { wasInside, wasPending, wasTakenBack: project.notices.some((notice) => notice.includes('taken back')) };
 }

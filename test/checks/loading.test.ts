@@ -140,7 +140,7 @@ leaves('setting-ignored', [
 test('repairing a settings file says that all of it will then apply', async () => {
   const p = project(settings('{ "hooks": {}, }'));
   const { plan } = await p.fix((await p.findings('setting-ignored'))[0].fixes[0]);
-  expect(plan.questions).toEqual([expect.stringContaining('hooks and permissions')]);
+  expect(plan.questions).toEqual([{ kind: 'enables-settings', file: '.claude/settings.json' }]);
 });
 
 finds('local-not-ignored', [

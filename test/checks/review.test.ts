@@ -5,7 +5,7 @@ import { pruneCandidates } from '../../src/core/checks/candidates';
 import { RULE_NAMES } from '../../src/core/checks/rules';
 import { fixPrompt } from '../../src/core/claims/fix-prompt';
 import { describeUse } from '../../src/core/claims/provenance';
-import { planPruneAll } from '../../src/core/edits/prune-text';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { trace, verifyEntry } from '../../src/host/review';
 import manifest from '../../package.json';
 import { topic } from '../support/world';
@@ -200,7 +200,7 @@ test('pruning stale entries ticks only hard evidence, and everything goes as one
     ['the topic "Plan"', false],
   ]);
   await p.apply((now) =>
-    planPruneAll(
+    planPrune(
       now,
       candidates.flatMap(({ refs }) => refs),
       candidates.flatMap(({ excerpts }) => excerpts),
@@ -316,7 +316,7 @@ test.for([
 ])('pruning all that %s holds leaves no shell of it', async ([, text, left]) => {
   const p = project({ 'CLAUDE.md': text }, history);
   const excerpts = pruneCandidates(await p.findings()).flatMap((candidate) => candidate.excerpts);
-  await p.apply((now) => planPruneAll(now, [], excerpts));
+  await p.apply((now) => planPrune(now, [], excerpts));
   expect([excerpts.length, p.read('CLAUDE.md')]).toEqual([2, left]);
 });
 

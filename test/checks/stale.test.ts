@@ -127,9 +127,9 @@ describe('paths', () => {
         { isCertain: false },
       ],
       [
-        'a quote, which is left to edit',
+        'an item of a quote',
         note('> - Log nothing.\n> - See `total.ts`.'),
-        { fixes: [{ action: { kind: 'open' } }] },
+        { after: { 'M/MEMORY.md': '> - Log nothing.\n' } },
       ],
       [
         'a line that its loop needs',
@@ -137,9 +137,9 @@ describe('paths', () => {
         { fixes: [{ action: { kind: 'open' } }] },
       ],
       [
-        'a sentence that carries its label',
+        'a sentence whose label stays for the next',
         note('- **Sums:** in `total.ts`. Round last.'),
-        { isCertain: false, after: { 'M/MEMORY.md': '' } },
+        { after: { 'M/MEMORY.md': '- **Sums:** Round last.\n' } },
       ],
       ['a line of a change log, as a hint', note('- `total.ts` — emptied, then filled again'), { severity: 'hint' }],
       ['an example, as a hint', note('- Name files by their job, e.g. `total.ts`'), { severity: 'hint' }],

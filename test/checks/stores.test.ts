@@ -15,7 +15,7 @@ finds('index-cut', [
     note(`## Rates\n\n| a | b |\n|---|---|\n${lines(200, (n) => `| ${n} | x |`)}\n\n## Rest\n- Last`),
     {
       line: 200,
-      says: /207 \/ 200 lines.*"Last"/,
+      says: /207 \/ 200 lines.*"197 · x"/,
     },
   ],
   ['too many characters', note(lines(90, (n) => `- Note ${n} ${'word '.repeat(60)}`)), { says: '25,000 characters' }],

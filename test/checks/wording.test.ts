@@ -21,7 +21,7 @@ finds('expired', [
   [
     'an index line, whose topic no single click takes',
     { ...note('- [A](a.md) — freeze until 2020-01-01'), 'M/a.md': 'Text' },
-    { fixes: [{ action: { kind: 'open' } }, { title: 'Prune the topic' }] },
+    { after: { 'M/MEMORY.md': '- [A](a.md)\n', 'M/a.md': 'Text' } },
   ],
   ['a quarter', note('- Ship it by Q1 2020'), {}],
   ['a date in Japanese', note('- 2020年3月5日までマージしない'), {}],

@@ -4,7 +4,7 @@ import { budgetOf } from '../../src/core/budget/budget';
 import { forecastPrune } from '../../src/core/budget/forecast';
 import { fullIndexes } from '../../src/core/budget/full-indexes';
 import { startupText } from '../../src/core/budget/startup-text';
-import { planPrune } from '../../src/core/edits/prune';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { readingOf } from '../../src/core/loading/reading';
 import { estimateTokens } from '../../src/core/words';
 import { applyPlan } from '../../src/host/writing/apply';

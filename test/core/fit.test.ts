@@ -59,7 +59,7 @@ test('the archive is offered only when the chosen steps fall short, and used onl
   expect([offer.size.lines, offer.changes.some(({ role }) => role === 'archive')]).toEqual([240, false]);
   const before = w.files();
   expect((await fit(w, ['extract', 'archive'])).size.lines).toBe(160);
-  expect(Object.keys(w.archive())).toHaveLength(160);
+  expect(Object.keys(w.archive())).toHaveLength(156);
   await w.undo();
   expect(w.files()).toEqual(before);
 });

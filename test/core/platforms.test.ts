@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parseRef } from '../../src/core/edits/entry-ref';
-import { planPrune } from '../../src/core/edits/prune';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { decode } from '../../src/core/files';
 import { loadContext } from '../../src/core/loading/context';
 import { pathsFor } from '../../src/core/paths';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { archiveEntries, archiveFiles } from '../../src/core/archive/entries';
 import { planRestore } from '../../src/core/archive/restore';
-import { planPruneAll } from '../../src/core/edits/prune-text';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { excerptOf } from '../../src/core/edits/excerpt';
 import { planAdopt, planArchiveStores } from '../../src/core/edits/whole-store';
 import { projectName } from '../../src/core/loading/project';
@@ -309,7 +309,7 @@ describe('the archive', () => {
   test('gives a sentence back to its topic', async () => {
     const w = world(files);
     const from = files['M/c.md'].indexOf('Second');
-    await w.apply((now) => planPruneAll(now, [], [excerptOf(w.at('M/c.md'), files['M/c.md'], { from, to: from + 7 })]));
+    await w.apply((now) => planPrune(now, [], [excerptOf(w.at('M/c.md'), files['M/c.md'], { from, to: from + 7 })]));
     await restoreAll(w);
     expect(w.read('M/c.md')).toMatch(/First\.\s+Second\.\n$/);
   });

@@ -48,7 +48,7 @@ describe('the text', () => {
   test.for([
     [
       'See [[b]], [[gone]], [[b|this]], [that](b.md) and [web](https://a.example/b.md).',
-      '- See Other fact, gone, this, that and [web](https://a.example/b.md).',
+      '- See Other fact, [[gone]], this, that and [web](https://a.example/b.md).',
     ],
     ['# Top\n\nText\n\nSub\n---\n\nMore', '### Top\n\nText\n\n#### Sub\n\nMore'],
     ['Run:\n\n```\nmake', '### Use pnpm\n\nRun:\n\n```\nmake\n```'],
@@ -101,7 +101,6 @@ describe('the text', () => {
 describe('the place in the file', () => {
   test.for([
     ['after an unclosed fence', '# A\n\n## B\n\n```\nopen\n', `# A\n\n${NEW_SECTION}\n## B\n\n\`\`\`\nopen\n`],
-    ['after an unclosed comment', 'A\n\n<!-- open\n', `A\n\n${NEW_SECTION}\n<!-- open\n`],
     [
       'in a regenerated tail',
       'A\n\n## Log (auto-generated)\n- x\n',
@@ -257,4 +256,11 @@ test('a reference link still leads somewhere', async () => {
   const w = world({ 'M/MEMORY.md': '- Read [the docs][u]\n\n[u]: https://a.example\n[v]: https://b.example\n' });
   await w.promote('M/MEMORY.md:1');
   expect(w.read('CLAUDE.md')).toBe('## Notes from memory\n\n- Read [the docs][u]\n\n[u]: https://a.example\n');
+});
+
+test('text goes before an unclosed comment, and asks since that then stands under the new heading', async () => {
+  const w = world({ 'CLAUDE.md': 'A\n\n<!-- open\n', 'M/a.md': 'Fact' });
+  expect((await w.promote('M/a.md')).questions).toEqual([expect.stringContaining('under something else')]);
+  await w.promote('M/a.md', { yes: true });
+  expect(w.read('CLAUDE.md')).toBe('A\n\n## Notes from memory\n\n- Fact\n\n<!-- open\n');
 });

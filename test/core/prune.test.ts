@@ -91,7 +91,8 @@ describe('pruning a topic', () => {
   test('moves a file that is not UTF-8 byte for byte, but edits none', async () => {
     const latin = (text) => ({ base64: Buffer.from(text, 'latin1').toString('base64') });
     const w = world({ 'M/a.md': latin('café'), 'M/b.md': latin('é [[a]]') });
-    expect((await w.prune('M/a.md')).plan.remarks).toEqual([expect.stringMatching(/b\.md keeps its link.*UTF-8/)]);
+    expect((await w.prune('M/a.md')).questions).toEqual([expect.stringMatching(/b\.md points to a.*UTF-8/)]);
+    await w.prune('M/a.md', { yes: true });
     expect(Object.values(w.archive())).toContainEqual(latin('café'));
     w.write({ 'M/MEMORY.md': latin('- [B](b.md) é') });
     await expect(w.prune('M/b.md')).rejects.toThrow(/MEMORY\.md: it is not valid UTF-8/);
@@ -103,11 +104,11 @@ describe('pruning by line', () => {
     '# Shop\n\n## Build\n\n- one\n  - nested\n- two\n\nA paragraph\n```sh\nmake\n```\nAnother\n\n## Test\n\n| a |\n|---|\n| b |\n';
 
   test.for([
-    [5, '- one\n  - nested\n', ''],
+    [5, '- one\n  - nested\n', '- nested\n'],
     [6, '  - nested\n', ''],
     [11, '```sh\nmake\n```\n', '\n'],
     [3, /## Build[^]*Another\n\n/, ''],
-    [19, /\n\| a[^]*/, ''],
+    [19, /\n## Test[^]*/, ''],
   ])('takes the entry at line %i', async ([line, gone, left]) => {
     const w = world({ 'CLAUDE.md': text, 'M/MEMORY.md': text });
     await w.prune([`CLAUDE.md:${line}`, `M/MEMORY.md:${line}`]);
@@ -181,8 +182,8 @@ test.for([
   [
     'a table is all that lists some topics',
     { ...topics, 'M/MEMORY.md': '|x|\n|-|\n|[A](a.md)|\n|[B](b.md)|' },
-    'M/MEMORY.md:3',
-    'The index would no longer mention "a" and "b".',
+    'M/MEMORY.md:1',
+    'This also prunes 2 topics listed there: "A" and "B".',
   ],
 ])('asks first when %s', async ([, files, ref, question]) => {
   const w = world(files);

@@ -133,7 +133,7 @@ describe('rename', () => {
   test('asks when a link cannot follow', async () => {
     const w = world({ ...store, 'M/latin.md': { base64: Buffer.from('Café [[old]]', 'latin1').toString('base64') } });
     expect((await rename(w, 'new.md')).questions).toEqual([
-      expect.stringMatching(/latin.md keeps its link, since it is not valid UTF-8/),
+      expect.stringMatching(/latin.md points to old.* since it is not valid UTF-8/),
     ]);
   });
 
@@ -392,7 +392,7 @@ test('a merge keeps each reference link leading where it did', async () => {
   });
   await w.edit(['M/a.md', 'M/b.md'], planMerge);
   expect(w.read('M/a.md')).toBe(
-    '[x][1] [r]\n\n[1]: https://a.example\n[r]: a.md\n\n## b\n\n[y][1-2] [1][1-2]\n\n[1-2]: https://b.example\n',
+    '[x][1] r\n\n[1]: https://a.example\n\n## b\n\n[y][1-2] [1][1-2]\n\n[1-2]: https://b.example\n',
   );
 });
 

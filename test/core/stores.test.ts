@@ -134,7 +134,7 @@ describe('an index', () => {
       ['note', 'Outside', 6, '/x.md'],
       ['note', 'Docs', 7, null],
       ['note', 'Port · Use', 9, null],
-      ['topic', 'c', 9, null],
+      ['topic', 'C', 11, null],
       ['note', 'make [D](d.md)', 13, null],
       ['topic', 'd', null, null],
     ]);

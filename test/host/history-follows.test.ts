@@ -168,7 +168,7 @@ const WAYS = {
     move: async (w) => (
       await rename(w, 'M/a.md', 'c.md'),
       await rename(w, 'M/c.md', 'd.md'),
-      w.run(() => planJournalUndo(w.site, w.repo, {}))
+      w.run((snapshot) => planJournalUndo(snapshot, w.repo, {}))
     ),
   },
   "another program's rename with an edit": {

@@ -65,7 +65,7 @@ test('a merge keeps every line that either side added, and none that either remo
   const content = (list) => textContent(list.map((line) => `${line}\n`).join(''));
   let clean = 0;
   const property = fc.property(side('ours'), side('theirs'), (ours, theirs) => {
-    const result = merged('source', content(base), content(ours), content(theirs));
+    const result = merged({ path: 'a.md', role: 'source' }, content(base), content(ours), content(theirs));
     if (!result) return;
     clean++;
     const wanted = [...new Set([...ours, ...theirs])].filter(

@@ -27,7 +27,7 @@ test("takes back a named edit once, and never another project's", async () => {
   const w = world(files);
   const { id } = await w.prune('M/a.md');
   await w.prune('M/b.md');
-  expect(() => planJournalUndo(w.site, w.at('~/other'), {})).toThrow('nothing to undo');
+  expect(() => planJournalUndo(w.look(), w.at('~/other'), {})).toThrow('nothing to undo');
   await w.undo({ id });
   expect(w.read('M/MEMORY.md')).toBe('- [A](a.md)\n');
   await expect(w.undo({ id })).rejects.toThrow('undone already');
@@ -51,7 +51,10 @@ test('keeps a created file, still ignored, that others have added to', async () 
   await w.promote('M/a.md', { to: 'local' });
   fs.appendFileSync(w.at('CLAUDE.local.md'), '- mine\n');
   await w.undo();
-  expect([w.read('CLAUDE.local.md'), w.read('.git/info/exclude')]).toEqual(['- mine\n', '/CLAUDE.local.md\n']);
+  expect([w.read('CLAUDE.local.md'), w.read('.git/info/exclude')]).toEqual([
+    '## Notes from memory\n\n- mine\n',
+    '/CLAUDE.local.md\n',
+  ]);
 });
 
 test.for([

@@ -6,8 +6,9 @@ import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { parseRef } from '../../src/core/edits/entry-ref';
 import { planPromote } from '../../src/core/edits/promote';
-import { planPrune } from '../../src/core/edits/prune';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { planKeepFindings } from '../../src/core/history/keep';
+import { describeQuestion } from '../../src/core/plan/questions';
 import { scopesOf } from '../../src/core/history/scopes';
 import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/snapshot';
@@ -66,12 +67,13 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
       between();
       return made;
     };
-    return applyPlan(
+    const outcome = await applyPlan(
       { ...site, fs: ownFs, ...(history && { scopes: () => scopesOf(look(start)) }) },
       repo,
       makePlan,
       () => yes,
     );
+    return outcome.kind === 'asks' ? { ...outcome, questions: outcome.questions.map(describeQuestion) } : outcome;
   }
 
   return {
@@ -108,8 +110,8 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
     /** Carries out `plan(snapshot, refs)`. */
     edit: (refs, plan, options = {}) => edit([refs].flat(), plan, options),
     apply: (plan, options = {}) => edit([], plan, options),
-    undo: (options = {}) => edit([], () => planJournalUndo(site, repo, options), options),
-    redo: (options = {}) => edit([], () => planJournalRedo(site, repo, options.id), options),
+    undo: (options = {}) => edit([], (snapshot) => planJournalUndo(snapshot, repo, options), options),
+    redo: (options = {}) => edit([], (snapshot) => planJournalRedo(snapshot, repo, options.id), options),
     keep: (finding, isKept = true) => edit([], (now) => planKeepFindings(now, [finding], isKept), {}),
     cli: (...args: string[]) =>
       spawnSync(process.execPath, [CLI, ...args.map(named)], { cwd: at(cwd), env: ownEnv, encoding: 'utf8' }),

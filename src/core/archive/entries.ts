@@ -21,6 +21,16 @@ const originSchema = v.object({
   /** The heading that it, or its index line, stood under. */
   section: text,
   indexLines: v.optional(v.array(v.string())),
+  /** The topic whose list had those lines, if it wasn't the index. */
+  listedIn: text,
+  /** The sentence that introduced it. */
+  leadIn: text,
+  /** The links to a topic that became plain text: each as it was `written`, as `text`, and the words around that. */
+  links: v.optional(
+    v.array(
+      v.object({ path: v.string(), written: v.string(), text: v.string(), before: v.string(), after: v.string() }),
+    ),
+  ),
   modified: text,
   mode: v.optional(v.number()),
   /** For a topic that was a symbolic link. */

@@ -1,5 +1,5 @@
 import { storeAt } from '../edits/entry-ref';
-import { addToIndex, endOf, insertion, lineFor, oneLine, withIndex } from '../edits/index-lines';
+import { addToIndex, lineFor, oneLine, withIndex } from '../edits/index-lines';
 import { mergedIndex } from '../edits/merge-index';
 import { appendix } from '../edits/appendix';
 import { freePath } from '../edits/new-topic';
@@ -16,13 +16,18 @@ import {
   type Plan,
 } from '../plan/plan';
 import { closed, tidy } from '../edits/promoted-text';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 import { inOneStep, snapshotAfter } from '../plan/steps';
 import { renaming } from '../edits/topic-file';
 import { contentAsText } from '../plan/diff';
-import { allBlocks, sectionAround } from '../markdown/blocks';
-import { asDestination } from '../markdown/links';
-import { dedented, isEntry, outlineOf, titleOf, type Outline } from '../markdown/outline';
+import { exists } from '../files';
+import { asIndex } from '../model/reach';
+import { targetFor } from '../model/relink';
+import { putBack } from './put-back';
+import { revivedLinks } from './revive-links';
+import { sectionAround } from '../markdown/blocks';
+import type { Link } from '../markdown/links';
+import { dedented, outlineOf, spanOfBlock, titleOf, type Outline } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { allItems, indexItems } from '../stores/index-items';
 import type { Store } from '../stores/store';
@@ -30,41 +35,45 @@ import { splice, spliceWithin } from '../text';
 import { entriesNamed } from '../words';
 import { archiveEntry, type ArchiveEntry, type Origin } from './entries';
 
-/** A file with text put back under the heading that it had, as near to its old line as that allows. */
-function putBack(outline: Outline, { section, line = Infinity }: Origin, text: string): string {
-  const level = /^#+(?= )/.exec(text)?.[0].length;
-  const home = allBlocks(outline.blocks)
-    .filter((block) => block.kind === 'section' && titleOf(outline, block) === section)
-    .sort((a, b) => Math.abs(a.start - line) - Math.abs(b.start - line))[0];
-  if (section !== undefined && !home && !level) {
-    return splice(outline.source, [insertion(outline, endOf(outline), `## ${section}\n${text}`)]);
-  }
-  const inside = (home?.children ?? outline.blocks).filter(isEntry);
-  // A heading takes over whatever follows it, so it only goes before another or after all.
-  const siblings = inside.filter(({ kind }) => (kind === 'section') === Boolean(level));
-  const next = siblings.find(({ start }) => start >= line - 1);
-  const earliest = (next && siblings[siblings.indexOf(next) - 1]?.end) ?? (level ? undefined : home?.ownEnd);
-  const end = level ? (home?.end ?? Infinity) : (siblings.at(-1)?.end ?? home?.ownEnd ?? inside[0]?.start ?? Infinity);
-  const at = next ? Math.min(next.start, Math.max(line - 1, earliest ?? next.start)) : end;
-  return splice(outline.source, [insertion(outline, Math.min(at, endOf(outline)), text)]);
-}
-
-/** A topic's own share of the index lines that it had, linking to `path`. */
-function ownLines({ setup: { machine } }: Snapshot, store: Store, origin: Origin, path: string): string | undefined {
+/** A topic's own share of the index lines that it had, linking to `path` from the file `list`. */
+function ownLines({ setup: { machine } }: Snapshot, origin: Origin, path: string, list: string): string | undefined {
   const { paths } = machine;
   const source = dedented(origin.indexLines?.[0] ?? '');
-  const resolve: Parameters<typeof indexItems>[1] = (link) =>
-    link.kind === 'wiki' ? origin.path : paths.resolve(origin.store ?? '', link.target);
-  const [item] = indexItems(outlineOf(source), resolve);
+  const folder = origin.listedIn === undefined ? (origin.store ?? '') : paths.dirname(origin.listedIn);
+  const isOwn = ({ kind, target }: Link): boolean =>
+    kind === 'wiki' ||
+    paths.resolve(folder, target) === origin.path ||
+    paths.basename(target) === paths.basename(origin.path);
+  const outline = outlineOf(source);
+  const items = allItems(
+    indexItems(outline, (link) => (isOwn(link) ? origin.path : paths.resolve(folder, link.target))),
+  );
+  const item = items.find(({ listings }) => listings.some(({ link }) => link.path === origin.path));
   const own = item?.listings.find(({ link }) => link.path === origin.path);
   if (!item || !own) return undefined;
-  const relative = paths.slashed(paths.relative(store.dir, path));
-  const target = own.link.kind === 'wiki' ? paths.basename(path, '.md') : asDestination(relative);
-  const relink = path === origin.path ? [] : [{ ...own.link.at, text: target }];
+  const isRight =
+    path === origin.path && (own.link.kind === 'wiki' || paths.resolve(paths.dirname(list), own.link.target) === path);
+  const relink = isRight ? [] : [{ ...own.link.at, text: targetFor(machine, own.link, list, path) }];
+  if (item.listings.length > 1) return `- ${spliceWithin(source, own, relink)}`;
   // Items that were nested under it stayed in the index.
-  return item.listings.length > 1
-    ? `- ${spliceWithin(source, own, relink)}`
-    : spliceWithin(source, { from: 0, to: own.to }, relink);
+  return spliceWithin(source, { from: 0, to: spanOfBlock(outline, item.block, item.block.ownEnd).to }, relink);
+}
+
+/** Gives a topic its line back, in the list that had it or else in the index. */
+function relisted(snapshot: Snapshot, store: Store, origin: Origin, path: string): Change[] {
+  const { setup } = snapshot;
+  const list = store.topics.get(origin.listedIn ?? '');
+  const items = list ? asIndex(store, list).items : (store.index?.items ?? []);
+  const isListed = allItems(items).some(({ listings }) => listings.some(({ link }) => link.path === path));
+  if (isListed || !origin.indexLines?.length) return [];
+  const topic = { title: origin.title, path, description: undefined };
+  const line = ownLines(snapshot, origin, path, list?.path ?? store.indexPath) ?? lineFor(setup, store, topic);
+  if (list?.content) {
+    const text = putBack(asIndex(store, list).outline, origin, line);
+    return [{ ...rewrite(setup, list.path, 'destination', list.content, text), keepsAge: true }];
+  }
+  if (!store.index) return [addToIndex(setup, store, line, undefined, [path])];
+  return [withIndex(setup, store, putBack(store.index.outline, origin, line), 'destination')];
 }
 
 function restoreTopic(snapshot: Snapshot, origin: Origin, content: Content): Change[] {
@@ -91,19 +100,7 @@ function restoreTopic(snapshot: Snapshot, origin: Origin, content: Content): Cha
   const modified = Date.parse(origin.modified ?? '');
   const stamp = Number.isNaN(modified) ? undefined : { mode: origin.mode ?? 0o644, modified };
   const change: Change = { path: own(path), role: 'topic', before: isTaken ? ABSENT : now, after, stamp };
-
-  const isListed = allItems(store.index?.items ?? []).some(({ listings }) =>
-    listings.some(({ link }) => link.path === path),
-  );
-  if (isListed || !origin.indexLines?.length) return [change];
-  const topic = { title: origin.title, path, description: undefined };
-  const line = ownLines(snapshot, store, origin, path) ?? lineFor(setup, store, topic);
-  return [
-    change,
-    store.index
-      ? withIndex(setup, store, putBack(store.index.outline, origin, line), 'destination')
-      : addToIndex(setup, store, line, undefined, [path]),
-  ];
+  return [change, ...relisted(snapshot, store, origin, path)];
 }
 
 /** Whether a text stands in a file again. The same line under another heading speaks of something else. */
@@ -163,6 +160,7 @@ export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan 
   const entries = files.map((file) => archiveEntry(machine, file)).sort(inOrder);
   let [changes, now]: [Change[], Snapshot] = [[], snapshot];
   const remarks: string[] = [];
+  const arrivals: Origin[] = [];
   for (const { file, record, origin } of entries) {
     const content = contentAt(machine, file);
     if (content.kind !== 'file') throw new Refusal(`${label(file)} is no longer in the archive.`);
@@ -172,6 +170,9 @@ export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan 
       );
     }
     const own = (origin.kind === 'topic' ? restoreTopic : restoreText)(now, origin, content);
+    if (origin.links && own[0] && machine.paths.basename(own[0].path) === machine.paths.basename(origin.path)) {
+      arrivals.push(origin);
+    }
     if (own.length === 0) remarks.push(`${entriesNamed([origin])} was there already.`);
     const spent = [file, record].map((path): Change => ({
       path,
@@ -189,13 +190,19 @@ export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan 
       );
     }
   }
+  const revived = revivedLinks(snapshotAfter(snapshot, changes), arrivals);
   const what = entriesNamed(entries.map(({ origin }) => origin));
   const places = entries.map(({ origin }) => origin.path);
-  const plan = reviewed(
-    snapshot,
-    { title: `Restore ${what}`, summary: `Restored ${what}.`, changes, questions: [], remarks },
-    [],
-    places,
+  const goneFolders = entries.flatMap(({ origin: { project, path } }) =>
+    project !== undefined && machine.paths.within(path, project) && !exists(machine, project) ? project : [],
   );
+  const plan = validatePlan(snapshot, {
+    title: `Restore ${what}`,
+    summary: `Restored ${what}.`,
+    changes: inOneStep(changes, revived.changes),
+    intent: { names: places, rewords: revivedLinks(snapshot, arrivals).rewords },
+    questions: goneFolders.map((folder) => ({ kind: 'folder-gone', folder: label(folder) })),
+    remarks,
+  });
   return { ...plan, path: changes.find(({ role }) => role !== 'archive')?.path ?? places[0] ?? '' };
 }

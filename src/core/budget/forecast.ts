@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { Refusal } from '../plan/plan';
-import { planPrune } from '../edits/prune';
-import { snapshotAfter } from '../plan/steps';
+import { planPrune } from '../edits/prune/prune';
+import { describeQuestion } from '../plan/questions';
 import { idOf, type Handles } from '../handles';
 import type { IndexSize } from '../loading/limits';
 import type { Snapshot } from '../snapshot';
@@ -61,7 +61,7 @@ export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handle
     if (error instanceof Refusal) return { kind: 'refused', message: error.message };
     throw error;
   }
-  const after = snapshotAfter(snapshot, plan.changes);
+  const { after } = plan.report;
   const entriesOf = (store: Store): IndexEntry[] => (store.index ? indexEntries(store, store.index, 0, new Map()) : []);
 
   const indexes = snapshot.stores.flatMap(({ dir, store }): IndexForecast[] => {
@@ -73,5 +73,10 @@ export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handle
     const stillCut = left.filter(({ reach }) => reach !== 'loaded').length;
     return [{ id: idOf(dir), lines, characters, stillCut, ...movements(staying, left) }];
   });
-  return { kind: 'forecast', tokens: totalTokens(after.startup), indexes, questions: plan.questions };
+  return {
+    kind: 'forecast',
+    tokens: totalTokens(after.startup),
+    indexes,
+    questions: plan.questions.map(describeQuestion),
+  };
 }

@@ -1,4 +1,5 @@
 import { findLinks, type Link } from '../markdown/links';
+import { plainTextOf } from '../model/relink';
 import { memo } from '../memo';
 import { eachDoc } from './each-doc';
 import { at, editFix, replaceFix } from './finding';
@@ -9,7 +10,7 @@ const written = memo<Link[]>();
 export const danglingLink = eachDoc(
   (_, doc) => {
     if (doc.kind === 'instruction') return [];
-    const links = written(doc.statements, [], () =>
+    const links = written(doc.passages, [], () =>
       findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
     ).filter((link) => !doc.store.resolve(link, doc.path) && !/^memory(?:\.md)?$/i.test(link.target));
     return [...new Set(links.map(({ target }) => target))].map((target) => {
@@ -17,7 +18,7 @@ export const danglingLink = eachDoc(
       const unlink = replaceFix(
         'Make it plain text',
         doc,
-        own.map(({ from, to, label }) => ({ from, to, text: label })),
+        own.map((link) => ({ from: link.from, to: link.to, text: plainTextOf(link) })),
         {
           summary: `Made [[${target}]] plain text.`,
         },

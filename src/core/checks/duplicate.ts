@@ -11,9 +11,9 @@ const MIN_COVERED = 0.9;
 const codeIn = ({ text }: Saying): string[] => text.match(/`[^`\n]+`/g)?.map((code) => code.slice(1, -1)) ?? [];
 
 /** Two procedures may share a step, and neither works without it. */
-const isStep = ({ doc, statement }: Saying): boolean =>
-  statement !== undefined &&
-  [...statement.context, textAt(doc, statement)].some((text) => /^\s*\d+[.)] |^#\W*step\b/i.test(text));
+const isStep = ({ doc, passage }: Saying): boolean =>
+  passage !== undefined &&
+  [...passage.context, textAt(doc, passage)].some((text) => /^\s*\d+[.)] |^#\W*step\b/i.test(text));
 
 const bare = ({ text }: Saying): string =>
   text
@@ -23,7 +23,7 @@ const bare = ({ text }: Saying): string =>
 
 /** The copy is the memory rather than the instruction, the narrower file rather than the wider, or the one that says less. */
 function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Saying] {
-  const isWhole = ({ doc, statement }: Saying): boolean => doc.kind !== 'topic' || !statement;
+  const isWhole = ({ doc, passage }: Saying): boolean => doc.kind !== 'topic' || !passage;
   const areMemories = first.doc.kind !== 'instruction';
   const saysLess = isWhole(first) === isWhole(second) ? first.words.size < second.words.size : isWhole(first);
   const isUnlisted =
@@ -39,7 +39,7 @@ function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Sayi
 
 /** Most lines take part of their meaning from their place, and a word that only one of two has may be the point. */
 function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
-  const { doc, statement, words } = copy;
+  const { doc, passage, words } = copy;
   if (shared < Math.max(words.size, original.words.size) && !(isLead(copy) && shared === words.size)) return false;
   // The same names in another order make another rule.
   const inCommon = (one: Saying, other: Saying): string => {
@@ -49,8 +49,8 @@ function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
       .join();
   };
   if (inCommon(copy, original) !== inCommon(original, copy)) return false;
-  if (doc === original.doc) return statement?.context.join() === original.statement?.context.join();
-  const isNested = statement?.context.some((text) => !/^#{1,2} /.test(text)) === true;
+  if (doc === original.doc) return passage?.context.join() === original.passage?.context.join();
+  const isNested = passage?.context.some((text) => !/^#{1,2} /.test(text)) === true;
   const isDetail = doc.kind === 'instruction' ? doc.file.importers.length > 0 : doc.kind === 'topic' && !isLead(copy);
   return words.size > 11 || !(isNested || isDetail);
 }
@@ -63,7 +63,7 @@ function hookAdds({ doc, text }: Saying): boolean {
 
 export const duplicate: Check = (material) => {
   const flagged = new Set<object>();
-  const keyOf = (saying: Saying): object => (isLead(saying) ? saying.doc : (saying.statement ?? saying.doc));
+  const keyOf = (saying: Saying): object => (isLead(saying) ? saying.doc : (saying.passage ?? saying.doc));
   return pairsOf(material).flatMap((pair): Report[] => {
     const [copy, original] = copyFirst(pair.first, pair.second);
     const [shorter, longer] = copy.words.size <= original.words.size ? [copy, original] : [original, copy];
@@ -79,7 +79,7 @@ export const duplicate: Check = (material) => {
     const isExact = bare(copy) === bare(original);
     const prune = pruneSaying(material, copy, isLead(copy) ? 'Prune this topic' : 'Prune this copy');
     const isPlain = isPlainCopy(copy, original, pair.shared);
-    const hasMore = isLead(copy) && copy.statement !== undefined;
+    const hasMore = isLead(copy) && copy.passage !== undefined;
     // A teammate lacks your global file, a file for some paths isn't always there, and nor is what lies past the cut.
     const alwaysThere = ({ doc }: Saying): boolean =>
       doc === copy.doc ||

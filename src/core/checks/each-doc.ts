@@ -32,7 +32,7 @@ export function eachDoc(
     let clean: Result | undefined;
     for (const doc of material.docs) {
       const now = inputs(material, doc);
-      let last = known.get(doc.statements);
+      let last = known.get(doc.passages);
       if (
         !last ||
         !sameItems(last.inputs, now) ||
@@ -45,7 +45,7 @@ export function eachDoc(
           if (!clean || !sameItems(clean.inputs, now)) clean = { inputs: now, reports, standing: false };
           last = clean;
         }
-        known.set(doc.statements, last);
+        known.set(doc.passages, last);
       }
       for (const report of last.reports) all.push(report);
     }

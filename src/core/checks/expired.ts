@@ -3,6 +3,7 @@ import { age } from '../words';
 import { DATE, endOf } from './dates';
 import { eachDoc, hourOf } from './each-doc';
 import { at, editFix, type Report } from './finding';
+import { keptText } from './kept-text';
 import { pruneTopic, pruning } from './pruning';
 
 const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
@@ -19,23 +20,25 @@ const PAST =
 export const expired = eachDoc(
   (material, doc) => {
     const now = material.snapshot.setup.machine.now();
-    return (/20\d\d/.test(doc.source) ? doc.statements : [])
+    return (/20\d\d/.test(doc.source) ? doc.passages : [])
       .filter(({ block }) => block.kind !== 'code')
-      .flatMap((statement) =>
-        statement.sentences.flatMap((sentence): Report[] => {
+      .flatMap((passage) =>
+        passage.sentences.flatMap((sentence): Report[] => {
           const text = textAt(doc, sentence);
           const matches = /20\d\d/.test(text) && !text.includes('~~') ? [...text.matchAll(DEADLINE)] : [];
           const ends = matches.map((match) => endOf(match[1] ?? match[2] ?? ''));
           const [match] = matches;
           if (!match || ends.some((end) => !(end < now)) || PAST.test(text)) return [];
           const [from, ago] = [sentence.from + match.index, age(now - Math.max(...ends))];
-          const prune = pruning(material, doc, statement, sentence);
+          const span = { from, to: from + match[0].length };
+          const prune = pruning(material, doc, passage, { statement: sentence, span });
+          const identity = keptText(doc, passage, span);
           return [
             {
-              ...at(doc, { from, to: from + match[0].length }),
-              subject: text,
+              ...at(doc, span),
+              subject: identity,
               message: `It says "${match[0]}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
-              identity: text,
+              identity,
               fixes: [
                 // A date in its index line is too little for one click to take a whole topic.
                 ...(prune && (prune.span ?? doc.kind === 'topic')

@@ -36,13 +36,13 @@ type TopicDoc = Extract<Doc, { kind: 'topic' }>;
 
 /** Only what heads a topic speaks for all of it. Further down, "fixed" is about one detail. */
 function markerOf(doc: TopicDoc): { text: string; span: Span | undefined } | undefined {
-  const { topic, statements, source } = doc;
-  const opening = statements.slice(0, statements.findIndex(({ block }) => block.kind !== 'section') + 1);
-  const status = statements.slice(0, 6).filter((one) => /^\W*status\b/i.test(textAt(doc, one)));
+  const { topic, passages, source } = doc;
+  const opening = passages.slice(0, passages.findIndex(({ block }) => block.kind !== 'section') + 1);
+  const status = passages.slice(0, 6).filter((one) => /^\W*status\b/i.test(textAt(doc, one)));
   const head = [...opening, ...status].flatMap(({ sentences, block }) =>
     block.kind === 'code' || block.kind === 'table'
       ? []
-      : sentences.slice(0, doc.outline.blocks.length === 1 && statements[0]?.block.kind !== 'section' ? 3 : 1),
+      : sentences.slice(0, doc.outline.blocks.length === 1 && passages[0]?.block.kind !== 'section' ? 3 : 1),
   );
   const fields = [topic.description, topic.name, topic.listing?.hook].flatMap((text) => {
     const from = text ? source.indexOf(text.slice(0, 20)) : -1;

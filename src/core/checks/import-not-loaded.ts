@@ -21,17 +21,17 @@ function gluedImports(snapshot: Snapshot, doc: InstructionDoc, resolve: (target:
   const settled = new Set(
     [...instructionFilesOf(snapshot), ...snapshot.notLoaded].map(({ path }) => disk.realPath(path)),
   );
-  return doc.statements
+  return doc.passages
     .filter(({ block }) => block.kind !== 'code')
-    .flatMap((statement) => {
-      const text = textAt(doc, statement);
+    .flatMap((passage) => {
+      const text = textAt(doc, passage);
       const code = codeSpans(text);
       return [...text.matchAll(/(?<![\w\\[])@([^\n@`]{1,200}?\.\w+)(?![\w/]|\.\w)/g)].flatMap(
         ({ index, 0: whole, 1: target = '' }): Report[] => {
           const path = resolve(target);
           const isMeant = MEANT_AS_FILE.test(target) && !code.some(({ from, to }) => from < index && index < to);
           if (!isMeant || disk.stat(path).kind !== 'file' || settled.has(disk.realPath(path))) return [];
-          const span = { from: statement.from + index, to: statement.from + index + whole.length };
+          const span = { from: passage.from + index, to: passage.from + index + whole.length };
           const gap = (neighbour: string | undefined): string => (/\S/.test(neighbour ?? '') ? ' ' : '');
           const spaced = `${gap(text[index - 1])}${whole.replaceAll(' ', '\\ ')}${gap(text[index + whole.length])}`;
           const fix = replaceFix('Write it so that it loads', doc, [{ ...span, text: spaced }], {

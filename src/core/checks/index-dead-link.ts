@@ -2,6 +2,7 @@ import { exists } from '../files';
 import { cutIndex } from '../loading/cut';
 import { asDestination } from '../markdown/links';
 import { plainText } from '../markdown/render';
+import { plainTextOf } from '../model/relink';
 import { memo } from '../memo';
 import { allItems, type IndexItem } from '../stores/index-items';
 import type { Store } from '../stores/store';
@@ -54,7 +55,7 @@ export const indexDeadLink: Check = ({ docs, snapshot }) => {
           const unlink = replaceFix(
             listing ? 'Keep its text as a note' : 'Make it plain text',
             doc,
-            [{ from: link.from, to: link.to, text: link.label }],
+            [{ from: link.from, to: link.to, text: plainTextOf(link) }],
             {
               summary: `Removed the link to ${link.target}, and kept its text.`,
             },

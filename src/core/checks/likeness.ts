@@ -1,6 +1,6 @@
 // Finds pairs of statements that say nearly the same, for the rules on duplicates and conflicts.
 import { alikePairs, printOf, sharedBy, wordsOf, type Pair, type Print, type Words } from '../alike';
-import { textAt, type Doc, type Statement } from '../claims/documents';
+import { textAt, type Doc, type Passage } from '../claims/documents';
 import { memo } from '../memo';
 import type { Material } from './finding';
 import { itemOf } from './pruning';
@@ -8,14 +8,14 @@ import { itemOf } from './pruning';
 /** A statement, or with none a whole topic. */
 export interface Saying extends Words {
   readonly doc: Doc;
-  readonly statement: Statement | undefined;
+  readonly passage: Passage | undefined;
 }
 
 /** All that is kept of a saying until it is found to be like another. */
 interface Gist {
   /** Stands for its file's text. */
-  readonly statements: Doc['statements'];
-  readonly statement: Statement | undefined;
+  readonly passages: Doc['passages'];
+  readonly passage: Passage | undefined;
   readonly print: Print;
   readonly isInstruction: boolean;
   /** Unless it is, it is only compared with instructions, and those all come earlier. */
@@ -29,35 +29,35 @@ const NO_FACT =
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
 
-const wordsIn = (doc: Doc, statement: Statement | undefined): Words =>
-  wordsOf(statement ? textAt(doc, statement) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
+const wordsIn = (doc: Doc, passage: Passage | undefined): Words =>
+  wordsOf(passage ? textAt(doc, passage) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
 function gistsOf(doc: Doc): Gist[] {
-  const { statements, kind } = doc;
-  const prose = statements.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
+  const { passages, kind } = doc;
+  const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
   const parts = prose.filter(
     (one) =>
       !/[:：]\**$/.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
   );
-  return (kind === 'topic' ? [undefined, ...(prose.length > 1 ? parts : [])] : parts).flatMap((statement) => {
-    const { words, numbers, text } = wordsIn(doc, statement);
+  return (kind === 'topic' ? [undefined, ...(prose.length > 1 ? parts : [])] : parts).flatMap((passage) => {
+    const { words, numbers, text } = wordsIn(doc, passage);
     if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
-    const isFact = kind !== 'topic' || isLead({ doc, statement });
-    return [{ statements, statement, isFact, isInstruction: kind === 'instruction', print: printOf({ words }) }];
+    const isFact = kind !== 'topic' || isLead({ doc, passage });
+    return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: printOf({ words }) }];
   });
 }
 
 /** Whether a saying is a topic's fact, or all of it. */
-export const isLead = ({ doc, statement }: Pick<Saying, 'doc' | 'statement'>): boolean =>
-  doc.kind === 'topic' && (!statement || statement === doc.statements.find(({ block }) => block.kind !== 'section'));
+export const isLead = ({ doc, passage }: Pick<Saying, 'doc' | 'passage'>): boolean =>
+  doc.kind === 'topic' && (!passage || passage === doc.passages.find(({ block }) => block.kind !== 'section'));
 
 /** Only what Claude can get together can repeat or contradict. */
 function meet({ snapshot }: Material, a: Saying, b: Saying): boolean {
   const [one, other] = [a.doc, b.doc];
   // In one file, the same short line under two headings speaks of two things.
   if (one === other) {
-    return one.kind !== 'topic' && (a.words.size > 7 || a.statement?.context.join() === b.statement?.context.join());
+    return one.kind !== 'topic' && (a.words.size > 7 || a.passage?.context.join() === b.passage?.context.join());
   }
   if (one.kind === 'instruction' && other.kind === 'instruction') {
     return [one, other].some(({ file }) => snapshot.startup.includes(file));
@@ -84,8 +84,8 @@ function compare(files: readonly (readonly Gist[])[], last: Comparison | undefin
     return { files: new Set(files), pairs: alikePairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact) };
   }
   const kept = files.filter((gists) => last.files.has(gists));
-  const texts = new Set(kept.map(([gist]) => gist?.statements));
-  const pairs = last.pairs.filter(({ first, second }) => texts.has(first.statements) && texts.has(second.statements));
+  const texts = new Set(kept.map(([gist]) => gist?.passages));
+  const pairs = last.pairs.filter(({ first, second }) => texts.has(first.passages) && texts.has(second.passages));
   const addedInstructions = added.filter(({ isInstruction }) => isInstruction);
   const addedFacts = added.filter(({ isFact }) => isFact);
   for (const gists of kept) {
@@ -108,18 +108,18 @@ const [gists, comparisons, words, found] = [memo<Gist[]>(), memo<Comparison>(), 
 
 function findPairs(material: Material): Pair<Saying>[] {
   const { docs, snapshot } = material;
-  const files = docs.map((doc) => gists(doc.statements, [doc.kind === 'index' && doc.store.index], () => gistsOf(doc)));
+  const files = docs.map((doc) => gists(doc.passages, [doc.kind === 'index' && doc.store.index], () => gistsOf(doc)));
   const { pairs } = comparisons(snapshot.setup.machine.cache, files, (last) => compare(files, last));
 
-  const places = new Map(docs.map(({ statements }, at) => [statements, at]));
-  const placeOf = ({ statements }: Gist): number => places.get(statements) ?? 0;
+  const places = new Map(docs.map(({ passages }, at) => [passages, at]));
+  const placeOf = ({ passages }: Gist): number => places.get(passages) ?? 0;
   const byPlace = (a: Gist, b: Gist): number =>
-    placeOf(a) - placeOf(b) || (a.statement?.from ?? -1) - (b.statement?.from ?? -1);
+    placeOf(a) - placeOf(b) || (a.passage?.from ?? -1) - (b.passage?.from ?? -1);
   const sayings = memo<Saying | undefined>();
   const sayingOf = (gist: Gist): Saying | undefined =>
     sayings(gist, [], () => {
-      const [doc, { statement }] = [docs[placeOf(gist)], gist];
-      return doc && { doc, statement, ...words(gist, [], () => wordsIn(doc, statement)) };
+      const [doc, { passage }] = [docs[placeOf(gist)], gist];
+      return doc && { doc, passage, ...words(gist, [], () => wordsIn(doc, passage)) };
     });
   return pairs
     .map((pair) => (byPlace(pair.first, pair.second) < 0 ? pair : { ...pair, first: pair.second, second: pair.first }))

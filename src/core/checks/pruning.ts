@@ -1,15 +1,16 @@
 // What "prune" means for a place in a file: the least that can go and leave the rest making sense.
-import { textAt, type Doc, type Statement } from '../claims/documents';
+import { textAt, type Doc, type Passage } from '../claims/documents';
 import { blockRef } from '../edits/entry-ref';
 import { excerptOf } from '../edits/excerpt';
 import type { Block } from '../markdown/blocks';
 import type { Span } from '../markdown/links';
-import { LIST_MARKER, textOf } from '../markdown/outline';
+import { LIST_MARKER } from '../markdown/outline';
 import { plainText } from '../markdown/render';
+import type { Statement } from '../model/statements';
 import { memo } from '../memo';
 import { excerpted } from '../secrets/secrets';
 import { topicStartCost } from '../stores/cost';
-import { allItems, type IndexItem } from '../stores/index-items';
+import { allItems, HOOK_DASH, type IndexItem, type Listing } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';
 import { estimateTokens } from '../words';
 import { pruneFix, type Fix, type Material } from './finding';
@@ -23,7 +24,7 @@ export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'
 
 const itemsByBlock = memo<Map<Block, IndexItem>>();
 
-export function itemOf(doc: Doc, { block }: Statement): IndexItem | undefined {
+export function itemOf(doc: Doc, { block }: Pick<Passage, 'block'>): IndexItem | undefined {
   const items = doc.kind === 'index' ? doc.store.index?.items : undefined;
   return items && itemsByBlock(items, [], () => new Map(allItems(items).map((item) => [item.block, item]))).get(block);
 }
@@ -34,84 +35,84 @@ export interface Pruning {
   readonly span: Span | undefined;
 }
 
-const isBalanced = (text: string): boolean =>
-  ['**', '`', '~~'].every((mark) => text.split(mark).length % 2 === 1) &&
-  ['()', '[]', '「」', '（）', '“”'].every(
-    ([open = '', close = '']) => text.split(open).length === text.split(close).length,
+/** One statement of a passage, and the words in it that a finding is about. */
+export interface Subject {
+  readonly statement: Statement;
+  readonly span: Span;
+}
+
+/** A line of code that another continues, or that continues another, can't go alone. */
+function isContinued(doc: Doc, { sentences }: Passage, line: Statement): boolean {
+  const above = sentences[sentences.indexOf(line) - 1];
+  return [line, above?.kind === 'code' ? above : line].some((one) =>
+    /(?:[\\{([,:|&]|\bdo|\bthen)$/.test(textAt(doc, one)),
   );
+}
 
-/** A label or a checkbox belongs to the whole item, and "It…" needs the sentence before it. */
-const isNeeded = (sentence: string, next: string): boolean =>
-  /^(?:\[[ xX]\]|\*\*[^*]+(?::\*\*|\*\*:))/.test(sentence) || /^(?:Its?|They|This|That|These|Both)\b/.test(next);
+/** What a statement takes of a hook: itself and the space after it, or at the hook's end what stands before it. */
+function partOfHook({ source }: Doc, { hookAt }: Listing, { from, to }: Span): Span {
+  const start = hookAt.from + (HOOK_DASH.exec(source.slice(hookAt.from, hookAt.to))?.[0].length ?? 0);
+  if (to < hookAt.to)
+    return { from: Math.max(start, from), to: hookAt.to - source.slice(to, hookAt.to).trimStart().length };
+  return {
+    from: from <= start ? hookAt.from : hookAt.from + source.slice(hookAt.from, from).trimEnd().length,
+    to: hookAt.to,
+  };
+}
 
-/** Prunes one sentence, row or line of a statement, or else all of it. Gives nothing where no such part can go. */
-export function pruning({ snapshot }: Material, doc: Doc, statement: Statement, sentence?: Span): Pruning | undefined {
-  const { block, sentences } = statement;
-  const listings = itemOf(doc, statement)?.listings ?? [];
-  if (!doc.editable || block.kind === 'section') return undefined;
-  if (listings.length > 0) {
-    const topic =
-      doc.kind === 'index' && listings.length === 1 ? doc.store.topics.get(listings[0]?.link.path ?? '') : undefined;
-    return topic && 'store' in doc ? { fix: pruneTopic(doc.store, topic), span: undefined } : undefined;
-  }
+const TITLES: Partial<Record<Statement['kind'], string>> = { row: 'Prune the row', code: 'Prune the line' };
+
+/** Prunes one statement of a passage, or without a `subject` all of its own text. Gives nothing where that can't go. */
+export function pruning({ snapshot }: Material, doc: Doc, passage: Passage, subject?: Subject): Pruning | undefined {
+  const { sentences } = passage;
+  const statement = subject?.statement;
+  const block = passage.block.children[sentences.findIndex((one) => one === statement && one.kind === 'row') - 1];
+  const own = passage.block.kind === 'table' && block ? block : passage.block;
+  if (!doc.editable || own.kind === 'section') return undefined;
   const atStart =
     doc.kind === 'instruction'
       ? snapshot.startup.includes(doc.file)
-      : doc.kind === 'index' && block.start < (doc.store.index?.cut.line ?? Infinity);
-  const removes = (text: string): Fix['removes'] => ({
-    text: `"${plainText(text.replace(LIST_MARKER, ''), 200)}"`,
-    tokens: estimateTokens(text),
+      : doc.kind === 'index' && own.start < (doc.store.index?.cut.line ?? Infinity);
+  const removes = (span: Span): Fix['removes'] => ({
+    text: `"${plainText(textAt(doc, span).replace(LIST_MARKER, '').replace(HOOK_DASH, ''), 200)}"`,
+    tokens: estimateTokens(textAt(doc, span)),
     atStart,
   });
-  const part = (title: string, span: Span): Pruning => ({
-    span,
-    fix: {
-      title,
-      removes: removes(textAt(doc, span)),
-      action: { kind: 'prune', refs: [], excerpts: [excerptOf(doc.path, doc.source, span)] },
-    },
-  });
-
-  const at = sentence ? sentences.indexOf(sentence) : -1;
-  if (sentence && block.kind === 'table' && sentences.length > 3) {
-    return at < 2 ? undefined : part('Prune the row', sentence);
-  }
-  const isFenced = /^\s*(?:```|~~~)/.test(textAt(doc, statement));
-  // Nothing tells which of its lines belong together.
-  if (sentence && ['quote', 'html'].includes(block.kind) && (sentences.length > 1 || block.end - block.start > 1)) {
-    return undefined;
-  }
-  if (sentence && block.kind === 'code' && sentences.length > (isFenced ? 3 : 1)) {
-    const isContinued = [sentence, sentences[at - 1] ?? sentence].some((line) =>
-      /(?:[\\{([,:|&]|\bdo|\bthen)$/.test(textAt(doc, line)),
-    );
-    return isContinued || /^\s*(?:```|~~~)/.test(textAt(doc, sentence)) ? undefined : part('Prune the line', sentence);
-  }
-  const isProse = block.kind === 'item' || block.kind === 'paragraph';
-  const next = sentences[at + 1];
-  const isFree =
-    sentence && isBalanced(textAt(doc, sentence)) && !(next && isNeeded(textAt(doc, sentence), textAt(doc, next)));
-  if (isFree && isProse && sentences.length > 1) {
-    return part(
-      'Prune the sentence',
-      next ? { from: sentence.from, to: next.from } : { from: sentences[at - 1]?.to ?? 0, to: sentence.to },
-    );
-  }
-
-  const span = {
-    from: statement.from,
-    to: statement.from + doc.source.slice(statement.from, doc.offsets[block.end]).trimEnd().length,
+  const part = (title: string, span: Span, isPartOfLine = false): Pruning => {
+    const excerpts = [{ ...excerptOf(doc.path, doc.source, span), isPartOfLine }];
+    return { span, fix: { title, removes: removes(span), action: { kind: 'prune', refs: [], excerpts } } };
   };
-  const title =
-    block.end - block.start === 1 ? 'Prune the line' : `Prune the ${block.kind === 'code' ? 'code block' : block.kind}`;
-  if (doc.kind !== 'topic') {
-    return {
-      span,
-      fix: pruneFix(title, [blockRef(doc.path, doc.outline, block)], removes(textOf(doc.outline, block))),
-    };
-  }
-  const isAll = doc.statements.every(
-    (other) => other.block.kind === 'section' || (other.from >= span.from && other.to <= span.to),
+
+  const listings = itemOf(doc, { block: own })?.listings ?? [];
+  const hooked = listings.find(
+    ({ hookAt }) => subject && hookAt.from <= subject.span.from && subject.span.to <= hookAt.to,
   );
-  return isAll ? { fix: pruneTopic(doc.store, doc.topic), span: undefined } : part(title, span);
+  if (hooked && statement) return part('Prune it from the index line', partOfHook(doc, hooked, statement), true);
+  if (listings.length > 0) {
+    const topic = doc.kind === 'index' && listings.length === 1 && doc.store.topics.get(listings[0]?.link.path ?? '');
+    return topic ? { fix: pruneTopic(doc.store, topic), span: undefined } : undefined;
+  }
+
+  const isAllOfIt = !subject || (sentences.length === 1 && own.kind !== 'table');
+  const span = isAllOfIt ? passage : subject.statement;
+  const isAllOfTopic = doc.passages.every(({ block: { kind }, sentences: all }) => {
+    return (
+      kind === 'section' || all.every((one) => one.kind === 'head' || (span.from <= one.from && one.to <= span.to))
+    );
+  });
+  if (doc.kind === 'topic' && isAllOfTopic) return { fix: pruneTopic(doc.store, doc.topic), span: undefined };
+  if (isAllOfIt) {
+    const title =
+      own.ownEnd - own.start === 1 ? 'Prune the line' : `Prune the ${own.kind === 'code' ? 'code block' : own.kind}`;
+    const whole = { from: passage.from, to: passage.to };
+    if (doc.kind === 'topic') return part(title, whole);
+    return { span: whole, fix: pruneFix(title, [blockRef(doc.path, doc.outline, own)], removes(whole)) };
+  }
+
+  const { kind, from, labelEnd, to } = subject.statement;
+  // Nothing tells which lines of HTML belong together.
+  if (kind !== 'sentence' && kind !== 'row' && (kind !== 'code' || isContinued(doc, passage, subject.statement)))
+    return undefined;
+  // A label speaks for the sentences after this one too, unless the finding is about the label.
+  return part(TITLES[kind] ?? 'Prune the sentence', { from: subject.span.from < labelEnd ? from : labelEnd, to });
 }

@@ -5,14 +5,13 @@ import type { Fix, Material } from './finding';
 import { isLead, type Saying } from './likeness';
 import { pruneTopic, pruning } from './pruning';
 
-const statementOf = ({ doc, statement }: Saying) =>
-  statement ?? doc.statements.find(({ block }) => block.kind !== 'section');
+const passageOf = ({ doc, passage }: Saying) => passage ?? doc.passages.find(({ block }) => block.kind !== 'section');
 
-export const spanOf = (saying: Saying): Span | undefined => statementOf(saying);
+export const spanOf = (saying: Saying): Span | undefined => passageOf(saying);
 
 export const placeOf = (saying: Saying): Place => ({
   path: saying.doc.path,
-  line: statementOf(saying)?.block.start ?? 0,
+  line: passageOf(saying)?.block.start ?? 0,
 });
 
 export function nameOf({ snapshot: { setup } }: Material, saying: Saying): string {
@@ -23,9 +22,9 @@ export function nameOf({ snapshot: { setup } }: Material, saying: Saying): strin
 
 /** A topic without its fact makes no sense, so it goes whole. */
 export function pruneSaying(material: Material, saying: Saying, title: string): Fix[] {
-  const { doc, statement } = saying;
+  const { doc, passage } = saying;
   if (doc.kind === 'topic' && isLead(saying)) return [pruneTopic(doc.store, doc.topic, title)];
-  const fix = statement && pruning(material, doc, statement)?.fix;
+  const fix = passage && pruning(material, doc, passage)?.fix;
   return fix ? [{ ...fix, title }] : [];
 }
 

@@ -1,3 +1,4 @@
+import type { Question } from '../plan/questions';
 import { findNodeAtLocation, parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
 import { readText } from '../files';
 import { withValue } from '../json';
@@ -73,7 +74,7 @@ function reportsIn(setup: Setup, { path, scope, problem, values }: SettingsFile)
     message,
     fixes: [...(scope === 'managed' ? [] : fixes), editFix('Edit the settings')],
   });
-  const rewrite = (title: string, after: string, question?: string): Fix =>
+  const rewrite = (title: string, after: string, question?: Question): Fix =>
     replaceFix(title, { path, source }, [{ from: bom, to: source.length, text: after }], {
       summary: `Repaired ${name}.`,
       ...(question && { question }),
@@ -83,7 +84,7 @@ function reportsIn(setup: Setup, { path, scope, problem, values }: SettingsFile)
     const key = /the value of "(.*)"/.exec(problem)?.[1]?.split('.');
     const node = key && nodeAt(key);
     const mended = mendings(text, key, node).filter(([, after]) => problemWithSettings(after) === undefined);
-    const question = `Claude Code will then follow all of ${name}, also any hooks and permissions in it.`;
+    const question = { kind: 'enables-settings', file: name } as const;
     const effect = scope === 'managed' ? "won't start" : 'ignores this whole file';
     return [
       report(

@@ -4,10 +4,12 @@ import { textAt, type Doc } from '../claims/documents';
 import { isDoubtful, isInLog } from '../claims/doubt';
 import { isHindsight, words } from '../claims/hindsight';
 import { describeRemoval, type Verdict } from '../claims/verdicts';
+import { isLeadIn } from '../model/statements';
 import { listed } from '../words';
 import { eachDoc } from './each-doc';
-import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Material, type Report } from './finding';
-import { pruneTopic, pruning } from './pruning';
+import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Fix, type Material, type Report } from './finding';
+import { keptText } from './kept-text';
+import { itemOf, pruneTopic, pruning } from './pruning';
 
 const MAX_CERTAIN_LENGTH = 200;
 
@@ -27,18 +29,44 @@ interface Stale {
 const escaped = ({ source }: Doc, { from }: Claim, path: string): string =>
   path.replaceAll(' ', path.startsWith('@') ? '\\ ' : source.endsWith('](', from) ? '%20' : ' ');
 
+/** Whether nothing else needs a claim's statement: no code around it, no items under it, and no "It…" after it. */
+function standsAlone(doc: Doc, { passage: { block, sentences }, sentence }: Claim): boolean {
+  const next = sentences[sentences.indexOf(sentence) + 1];
+  const isReferredTo = next?.kind === 'sentence' && /^(?:Its?|They|This|That|These|Both)\b/.test(textAt(doc, next));
+  const hasItems = block.kind === 'item' && block.children.length > 0;
+  return sentence.kind !== 'code' && !hasItems && !isReferredTo && !isLeadIn(textAt(doc, sentence));
+}
+
+/** Prunes the topic that a claim stands in, or whose index line it stands in. */
+function wholeTopic(doc: Doc, { passage }: Claim): Fix[] {
+  if (doc.kind === 'instruction') return [];
+  const [listing, ...others] = itemOf(doc, passage)?.listings ?? [];
+  const topic =
+    doc.kind === 'topic' ? doc.topic : doc.store.topics.get(others.length > 0 ? '' : (listing?.link.path ?? ''));
+  return topic ? [pruneTopic(doc.store, topic)] : [];
+}
+
 /** All that one sentence gets wrong by one rule is one finding. */
-function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale, ...Stale[]]): Report {
+function report(
+  material: Material,
+  doc: Doc,
+  [first, ...more]: readonly [Stale, ...Stale[]],
+  inFile: readonly Stale[],
+): Report {
   const { claim, verdict } = first;
   const all = [first, ...more];
   const written = textAt(doc, claim);
-  const renames = all.flatMap((one) =>
+  // Once a passage has the new name, it seems to know of the rename. So its other mentions follow in the same step.
+  const names = new Set(all.map((one) => one.claim.name));
+  const mentions = inFile.filter((one) => one.claim.passage === claim.passage && names.has(one.claim.name));
+  const renames = mentions.flatMap((one) =>
     one.verdict.status === 'gone' && one.verdict.replacement
       ? [{ from: one.claim.from, to: one.claim.to, text: escaped(doc, one.claim, one.verdict.replacement) }]
       : [],
   );
-  const rename = replaceFix(renames.length > 1 ? 'Use the new paths' : `Use ${renames[0]?.text ?? ''}`, doc, renames, {
-    summary: `Updated ${renames.length > 1 ? 'the paths' : 'the path'} to ${listed(renames.map(({ text }) => text))}.`,
+  const newPaths = [...new Set(renames.map(({ text }) => text))];
+  const rename = replaceFix(newPaths.length > 1 ? 'Use the new paths' : `Use ${newPaths[0] ?? ''}`, doc, renames, {
+    summary: `Updated ${newPaths.length > 1 ? 'the paths' : 'the path'} to ${listed(newPaths)}.`,
     loads: written.startsWith('@')
       ? material.snapshot.setup.machine.paths.resolve(
           doc.path,
@@ -47,7 +75,7 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
         )
       : undefined,
   });
-  const prune = pruning(material, doc, claim.statement, claim.sentence);
+  const prune = pruning(material, doc, claim.passage, { statement: claim.sentence, span: claim });
   const span = prune?.span;
   const isLive = (other: Claim): boolean => material.judge?.(doc, other)?.status === 'confirmed';
   const takesLive =
@@ -66,23 +94,23 @@ function report(material: Material, doc: Doc, [first, ...more]: readonly [Stale,
     span !== undefined &&
     !takesLive &&
     saysOneThing(textAt(doc, span)) &&
-    claim.statement.sentences.filter(({ from, to }) => from >= span.from && to <= span.to).length === 1 &&
-    claim.statement.block.kind !== 'code' &&
-    claim.statement.block.children.length === 0;
+    !itemOf(doc, claim.passage)?.listings.length &&
+    standsAlone(doc, claim);
   return {
     ...at(doc, claim),
     subject: written,
     message: `${written} ${claim.kind === 'script' ? 'runs a script that ' : ''}${evidence}${others.length > 0 ? `; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too` : ''}.`,
     isHint: !all.some(({ isProven }) => isProven),
     isCertain,
-    identity: [...claim.statement.context.filter((text) => text.startsWith('#')), textAt(doc, claim.sentence)].join(
-      '\n',
-    ),
+    identity: [
+      ...claim.passage.context.filter((text) => text.startsWith('#')),
+      keptText(doc, claim.passage, claim),
+    ].join('\n'),
     fixes: [
       ...(doc.editable && renames.length > 0 ? [rename] : []),
       ...(prune && span ? [prune.fix] : []),
       editFix(),
-      ...(prune && !span ? [prune.fix] : doc.kind === 'topic' ? [pruneTopic(doc.store, doc.topic)] : []),
+      ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)),
     ],
   };
 }
@@ -126,10 +154,10 @@ function sentencesIn(all: readonly Stale[]): [Stale, ...Stale[]][] {
 
 const staleCheck = (isOwn: (claim: Claim) => boolean): Check =>
   eachDoc(
-    (material, doc) =>
-      doc.isAboutProject && material.judge
-        ? sentencesIn(staleIn(material, doc, isOwn)).map((stale) => report(material, doc, stale))
-        : [],
+    (material, doc) => {
+      const all = doc.isAboutProject && material.judge ? staleIn(material, doc, isOwn) : [];
+      return sentencesIn(all).map((stale) => report(material, doc, stale, all));
+    },
     ({ judge }, doc) => [judge, doc.isAboutProject],
   );
 

@@ -1,16 +1,9 @@
-import { factsOf } from '../graph/topic-facts';
 import { codeSpans } from '../markdown/links';
+import { gatheredTopics } from '../model/reach';
 import { unlistedTopics } from '../stores/entries';
 import type { Store, Topic } from '../stores/store';
-import { count, quotedTitles, totalTokens } from '../words';
-import { pruneFix, type Check, type Report } from './finding';
-
-/** Whether nearly every line of a topic, headings aside, has a link. */
-function onlyGathersLinks({ content }: Topic): boolean {
-  const lines = content?.body.split('\n').filter((line) => /^[^#\s]|^\s+[-*+] /.test(line)) ?? [];
-  const plain = lines.filter((line) => !/\]\(|\[\[/.test(line)).length;
-  return plain < lines.length && plain <= Math.max(lines.length > 1 ? 1 : 0, lines.length / 5);
-}
+import { clipped, count, quotedTitles, totalTokens } from '../words';
+import type { Check, Fix, Report } from './finding';
 
 /** The topics that Claude can't learn of from the index. */
 function unreachable(store: Store, source: string): Topic[] {
@@ -18,14 +11,24 @@ function unreachable(store: Store, source: string): Topic[] {
   const named = codeSpans(source).map(({ from, to }) =>
     store.resolve({ kind: 'wiki', target: source.slice(from, to).replaceAll('`', '') }, store.indexPath),
   );
-  const reached = new Set([...named, ...[...store.topics.values()].filter(({ item }) => item).map(({ path }) => path)]);
-  for (const path of reached) {
-    const topic = store.topics.get(path ?? '');
-    for (const link of topic && onlyGathersLinks(topic) ? factsOf(topic).links : []) {
-      reached.add(store.resolve(link, topic?.path ?? ''));
-    }
-  }
+  const reached = new Set([...named, ...gatheredTopics(store).keys()]);
   return unlistedTopics(store).filter(({ path }) => !reached.has(path));
+}
+
+/** The finding's one row doesn't show all that would go, so archiving several is asked about. */
+function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
+  const titles = topics.map(({ title }) => clipped(title, 60));
+  const tokens = totalTokens(topics.flatMap(({ content }) => content ?? []));
+  return {
+    title: `Archive ${topics.length === 1 ? 'it' : 'them'}`,
+    removes: { text: count(topics.length, 'unlisted topic'), tokens, atStart: false },
+    action: {
+      kind: 'prune',
+      refs: topics.map(({ path }) => ({ kind: 'topic', path, storeDir })),
+      excerpts: [],
+      question: topics.length > 1 ? { kind: 'archives-topics', titles } : undefined,
+    },
+  };
 }
 
 export const unlistedTopic: Check = ({ docs }) =>
@@ -34,7 +37,6 @@ export const unlistedTopic: Check = ({ docs }) =>
     if (doc.kind !== 'index' || topics.length === 0) return [];
     const storeDir = doc.store.dir;
     const them = topics.length === 1 ? 'it' : 'them';
-    const tokens = totalTokens(topics.flatMap(({ content }) => content ?? []));
     const hasRoom = doc.store.index?.cut.line === undefined;
     return [
       {
@@ -52,11 +54,7 @@ export const unlistedTopic: Check = ({ docs }) =>
                 } as const,
               ]
             : []),
-          pruneFix(
-            `Archive ${them}`,
-            topics.map(({ path }) => ({ kind: 'topic', path, storeDir })),
-            { text: count(topics.length, 'unlisted topic'), tokens, atStart: false },
-          ),
+          archiveFix(doc.store, topics),
         ],
       },
     ];

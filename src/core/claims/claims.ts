@@ -1,7 +1,8 @@
 // What a memory says that the code could confirm: paths, scripts, names and values.
 import { codeSpans, type Span } from '../markdown/links';
+import type { Statement } from '../model/statements';
 import { memo } from '../memo';
-import { textAt, type Doc, type Statement } from './documents';
+import { textAt, type Doc, type Passage } from './documents';
 
 export type Runner = 'npm' | 'make' | 'just';
 
@@ -12,8 +13,8 @@ export interface Claim extends Span {
   /** Whether it is surely meant as one. Any other is a claim only if the code or its history knows it. */
   readonly isSure: boolean;
   readonly inCode: boolean;
-  readonly statement: Statement;
-  readonly sentence: Span;
+  readonly passage: Passage;
+  readonly sentence: Statement;
 }
 
 type Found = Pick<Claim, 'kind' | 'name' | 'isSure' | 'from' | 'to'>;
@@ -148,15 +149,15 @@ const MAX_SENTENCE = 5000;
 const known = memo<Claim[]>();
 
 export const claimsOf = (doc: Doc): Claim[] =>
-  known(doc.statements, [], () =>
-    doc.statements.flatMap((statement) =>
-      statement.sentences.flatMap((sentence) =>
-        foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), statement.block.kind === 'code')
+  known(doc.passages, [], () =>
+    doc.passages.flatMap((passage) =>
+      passage.sentences.flatMap((sentence) =>
+        foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code')
           .sort((a, b) => a.from - b.from)
           .map((found) => ({
             inCode: false,
             ...found,
-            statement,
+            passage,
             sentence,
             from: sentence.from + found.from,
             to: sentence.from + found.to,

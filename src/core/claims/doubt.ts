@@ -9,9 +9,9 @@ const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
 const LOG_LINE = /^\W*20\d\d-\d\d-\d\d/;
 
 /** Whether a claim stands in one of the dated or numbered entries of a log, which say how things were then. */
-export function isInLog(doc: Doc, { statement }: Claim): boolean {
-  const count = (pattern: RegExp): number => doc.statements.filter((one) => pattern.test(textAt(doc, one))).length;
-  const above = [...statement.context, textAt(doc, statement)];
+export function isInLog(doc: Doc, { passage }: Claim): boolean {
+  const count = (pattern: RegExp): number => doc.passages.filter((one) => pattern.test(textAt(doc, one))).length;
+  const above = [...passage.context, textAt(doc, passage)];
   return [LOG_HEADING, LOG_LINE].some((pattern) => above.some((text) => pattern.test(text)) && count(pattern) > 2);
 }
 
@@ -67,11 +67,11 @@ function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
 }
 
 export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean {
-  const { statement, sentence } = claim;
+  const { passage, sentence } = claim;
   const text = words(textAt(doc, sentence));
   const lead = doc.source.slice(sentence.from, claim.from).replace(/(?<!\S)[^\s/]*\/\S*/g, '');
   const isTemplate =
-    statement.block.kind === 'code' && /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/.test(textAt(doc, statement));
+    passage.block.kind === 'code' && /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/.test(textAt(doc, passage));
   return (
     // Memories name old functions in too many ways to be told from stale ones nine times in ten.
     ((claim.kind === 'symbol' || claim.kind === 'value') && doc.kind !== 'instruction') ||
@@ -81,8 +81,8 @@ export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean 
     // Git can't see what a .env file holds.
     (claim.kind === 'symbol' && /(?<!\w)\.env\b(?!\.example)/.test(textAt(doc, sentence))) ||
     isTemplate ||
-    [lead, ...statement.context.slice(-1)].some((before) => EXAMPLE.test(before) && !POINTER.test(before)) ||
-    statement.context.some((heading) => PAST_HEADING.test(heading)) ||
+    [lead, ...passage.context.slice(-1)].some((before) => EXAMPLE.test(before) && !POINTER.test(before)) ||
+    passage.context.some((heading) => PAST_HEADING.test(heading)) ||
     (claim.kind === 'path' && doubtsPath(claim, codebase)) ||
     (doc.kind === 'topic' && doubtsTopic(doc, claim, codebase.top))
   );

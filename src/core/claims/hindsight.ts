@@ -62,14 +62,14 @@ function sidesOf(doc: Doc, { sentence, from, to }: Claim): [before: string, afte
 
 /** Whether the text around a claim says itself that the thing is gone. `now` is its new name, if it has one. */
 export function isHindsight(doc: Doc, claim: Claim, now: string | undefined): boolean {
-  const { statement, sentence, from } = claim;
-  const isLines = statement.block.kind === 'table' || statement.block.kind === 'code';
-  const next = isLines ? undefined : statement.sentences.find((one) => one.from > from);
+  const { passage, sentence, from } = claim;
+  const isLines = passage.block.kind === 'table' || passage.block.kind === 'code';
+  const next = isLines ? undefined : passage.sentences.find((one) => one.from > from);
   const [before, after] = sidesOf(doc, claim);
   const [oldName, newName] = [textAt(doc, claim), now].map((path) => path?.replace(/^.*\/(?=.)/, ''));
-  const rest = textAt(doc, isLines ? sentence : statement).replace(textAt(doc, claim), '');
+  const rest = textAt(doc, isLines ? sentence : passage).replace(textAt(doc, claim), '');
   return (
-    doc.source.slice(statement.from, from).split('~~').length % 2 === 0 ||
+    doc.source.slice(passage.from, from).split('~~').length % 2 === 0 ||
     (now !== undefined && rest.includes(newName === oldName ? now : (newName ?? now))) ||
     JUST_BEFORE.test(before) ||
     // An arrow to plain words explains a thing, and an arrow to a name replaces it.
@@ -78,6 +78,6 @@ export function isHindsight(doc: Doc, claim: Claim, now: string | undefined): bo
     (next !== undefined &&
       /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed)\b/.test(textAt(doc, next)) &&
       IN_THE_SENTENCE.test(words(textAt(doc, next)))) ||
-    statement.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
+    passage.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
   );
 }

@@ -36,7 +36,7 @@ export function verify(
     if (!doc) return [];
     const shown = masked(doc.source);
     return claimsOf(doc).flatMap((claim): Verified[] => {
-      const [text, { block }] = [textAt(doc, claim), claim.statement];
+      const [text, { block }] = [textAt(doc, claim), claim.passage];
       const verdict = block.start >= start && block.start < end && shown.includes(text) ? judge(doc, claim) : undefined;
       if (!verdict) return [];
       const { status } = verdict;

@@ -3,7 +3,7 @@ import { describeVariable, isOff, isOn, readSetup, variable, type Setup } from '
 import type { Snapshot } from '../snapshot';
 import { overlaid } from '../plan/overlay';
 import type { Plan } from '../plan/plan';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 import { settingsChanges, settingsPath, type SettingsScope } from './settings-file';
 
 const DISABLE = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
@@ -25,18 +25,14 @@ export function planAutoMemory(snapshot: Snapshot, on: boolean, scope: SettingsS
   const after = readSetup(overlaid(setup.machine, changes), start.folder);
   const [state, other] = on ? ['on', 'off'] : ['off', 'on'];
   const isOverridden = after.autoMemory !== undefined && (after.autoMemory.offBy === undefined) !== on;
-  const indexes = snapshot.stores.flatMap(({ store }) => store?.indexPath ?? []);
-  return reviewed(
-    snapshot,
-    {
-      title: `Turn auto memory ${state}`,
-      summary: isOverridden
-        ? `Set autoMemoryEnabled in ${setup.label(path)}, but auto memory stays ${other} here.`
-        : `Turned auto memory ${state} in ${setup.label(path)}.`,
-      changes,
-      questions: isOverridden ? [`Auto memory stays ${other} here, since ${decider(after)} overrides this.`] : [],
-      remarks: on || isOverridden ? [] : ['Its files stay where they are.'],
-    },
-    indexes,
-  );
+  return validatePlan(snapshot, {
+    title: `Turn auto memory ${state}`,
+    summary: isOverridden
+      ? `Set autoMemoryEnabled in ${setup.label(path)}, but auto memory stays ${other} here.`
+      : `Turned auto memory ${state} in ${setup.label(path)}.`,
+    changes,
+    intent: { switches: snapshot.stores.flatMap(({ store }) => store?.indexPath ?? []) },
+    questions: isOverridden ? [{ kind: 'overridden', stays: other, by: decider(after) }] : [],
+    remarks: on || isOverridden ? [] : ['Its files stay where they are.'],
+  });
 }

@@ -7,8 +7,11 @@ import { count, quoted } from '../words';
 import { findEntry, type EntryRef } from './entry-ref';
 import { correction } from './excerpt';
 import { addToIndex, asHook, lineFor, lineOfType, withIndex } from './index-lines';
-import { Refusal, type Plan } from '../plan/plan';
-import { reviewed } from '../plan/validate';
+import { hookIn } from './listings';
+import type { Part } from '../plan/intent';
+import { allItems, HOOK_DASH } from '../stores/index-items';
+import { Refusal, type Change, type Plan } from '../plan/plan';
+import { validatePlan } from '../plan/validate';
 import { requireNoSecret } from './sharing';
 import { topicToEdit } from './topic-file';
 
@@ -24,12 +27,11 @@ export function planChangeType(snapshot: Snapshot, refs: readonly EntryRef[], ty
     return correction(snapshot, path, { text: source, utf8: true }, text);
   });
   const what = pages[0] && pages.length === 1 ? quoted(pages[0].topic) : count(pages.length, 'topic');
-  return reviewed(snapshot, {
+  return validatePlan(snapshot, {
     title: `Change the type of ${what}`,
     summary: `Changed the type of ${what} to ${type}.`,
     changes,
-    questions: [],
-    remarks: [],
+    intent: {},
   });
 }
 
@@ -41,13 +43,12 @@ export function planIndexText(snapshot: Snapshot, ref: EntryRef, typed: string):
   const { store, topic, listing } = entry;
   const hook = asHook(typed);
   requireNoSecret('change', entry, hook);
-  const done = (summary: string, change: Plan['changes'][number]): Plan =>
-    reviewed(snapshot, {
+  const done = (summary: string, change: Change, rewords: Part[] = []): Plan =>
+    validatePlan(snapshot, {
       title: `Change the index text of ${quoted(entry)}`,
       summary,
       changes: [change],
-      questions: [],
-      remarks: [],
+      intent: { rewords },
     });
 
   if (!listing && topic) {
@@ -58,9 +59,13 @@ export function planIndexText(snapshot: Snapshot, ref: EntryRef, typed: string):
     );
   }
   const source = store.index?.outline.source ?? '';
-  const { link = { to: 0 }, to = 0 } = listing ?? {};
-  const [, closers = '', dash] = /^([*_~]*)(\s*(?:[—–:：]|--?\s)\s*)?/.exec(source.slice(link.to, to)) ?? [];
-  const text = hook && `${dash ?? ' — '}${hook}`;
-  const after = hook === listing?.hook ? source : splice(source, [{ from: link.to + closers.length, to, text }]);
-  return done(`Changed the index text of ${quoted(entry)}.`, withIndex(setup, store, after));
+  const item = allItems(store.index?.items ?? []).find(({ listings }) => listings.some((one) => one === listing));
+  if (!listing || !item) throw new Refusal(`${quoted(entry)} is no longer in the index.`);
+  const { hookAt, link } = listing;
+  const hasCell = item.block.kind === 'row' && source.slice(link.to, hookAt.from).includes('|');
+  const dash = hasCell ? '' : (HOOK_DASH.exec(source.slice(hookAt.from, hookAt.to))?.[0] ?? ' — ');
+  const text = hook && dash + hookIn(item, hook);
+  const after = hook === listing.hook ? source : splice(source, [{ ...hookAt, text }]);
+  const reworded = { path: store.indexPath, span: hookAt };
+  return done(`Changed the index text of ${quoted(entry)}.`, withIndex(setup, store, after), [reworded]);
 }

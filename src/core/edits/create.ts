@@ -2,9 +2,9 @@ import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { destinationFor, ruleHead, type Target } from './destinations';
 import { ignoreInGit } from './git-ignore';
-import { requireLoading } from './placement';
+import { withTrigger } from './placement';
 import { Refusal, rewrite, type Plan } from '../plan/plan';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 import { inserted, spotAtEnd } from './sections';
 
 const HEADINGS = { project: 'Project instructions', local: 'Local instructions', global: 'Global instructions' };
@@ -23,13 +23,11 @@ export function planCreate(
     throw new Refusal(`${setup.label(path)} exists already. ${why}`.trim());
   }
   const change = rewrite(setup, path, 'destination', file, inserted(outline, spotAtEnd(outline), `# ${heading}`));
-  const trigger = requireLoading(snapshot, change, path, heading);
-  const plan = reviewed(snapshot, {
+  const plan = validatePlan(snapshot, {
     title: `Create ${setup.label(path)}`,
     summary: `Created ${setup.label(path)}.`,
     changes: [change, ...(to.kind === 'local' ? ignoreInGit(setup, change.path) : [])],
-    questions: [],
-    remarks: trigger ? [`It loads when Claude reads ${trigger}.`] : [],
+    intent: { loads: [{ path, text: heading }] },
   });
-  return { ...plan, path };
+  return { ...withTrigger(plan, path), path };
 }

@@ -7,7 +7,7 @@ import type { Setup } from '../loading/setup';
 import { hasEntries, isMarkdown, shownLayer } from '../loading/shown-files';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { openStores, type Snapshot } from '../snapshot';
-import { loadChanges } from './load-changes';
+import { loadChanges } from '../plan/load-changes';
 import { overlaid } from '../plan/overlay';
 import { fileToEdit, Refusal, textContent } from '../plan/plan';
 
@@ -51,9 +51,10 @@ function isHarmless(snapshot: Snapshot, path: string): boolean {
   const { machine } = snapshot.setup;
   const trial = [{ path: machine.disk.realPath(path), role: 'destination' as const, after: textContent('trial') }];
   const isTrial = (other: string): boolean => other === trial[0]?.path;
+  const after = loadContext(overlaid(machine, trial), snapshot.start);
   return (
-    loadContext(overlaid(machine, trial), snapshot.start).startup.some(({ realPath }) => isTrial(realPath)) &&
-    loadChanges(snapshot, trial).every((change) => isTrial(change.path))
+    after.startup.some(({ realPath }) => isTrial(realPath)) &&
+    loadChanges(snapshot, after, trial).every((change) => isTrial(change.path))
   );
 }
 
@@ -129,6 +130,32 @@ export function existingRules(snapshot: Snapshot): Extract<Target, { kind: 'rule
   );
 }
 
+/** Why a pattern of `paths` can match no file in any project, if it can't. */
+function patternProblem(pattern: string): string | undefined {
+  const isRooted = /^(?:\.\.?\/|~\/|[a-z]:[\\/]|\\\\)/i.test(pattern);
+  if (isRooted) return 'A pattern starts from the top of the project, as src/** does.';
+  if (/\w\\[\w*]/.test(pattern)) return 'A pattern separates folders with /.';
+  const hasSeveral = pattern
+    .split(/[,{}]/)
+    .some((part) => /(?:\*|\.\w{1,9}|\/) +\S*[*/]/.test(part.trim().slice(0, 500)));
+  return hasSeveral ? 'Give each pattern by itself, or separate them with commas.' : undefined;
+}
+
+/** Refuses `paths` with which a new rule would never load. */
+function requireMatchable({ machine, project }: Setup, patterns: readonly string[]): void {
+  const { paths, disk } = machine;
+  for (const pattern of patterns) {
+    // One slash at the start stands for the top of the project, unless the folder after it is the machine's.
+    const [, first = ''] = /^\/([^/*]+)\//.exec(pattern) ?? [];
+    const isAbsolute =
+      first !== '' &&
+      disk.stat(`/${first}`).kind === 'folder' &&
+      !exists(machine, paths.join(project?.cwd ?? '', first));
+    const problem = patternProblem(isAbsolute ? `~${pattern}` : pattern);
+    if (problem) throw new Refusal(`No file can match ${pattern}, so the rule would never load. ${problem}`);
+  }
+}
+
 /** The frontmatter of a new rule. */
 export const ruleHead = (paths: readonly string[]): string =>
   paths.length > 0 ? `---\npaths:\n${paths.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join('')}---\n` : '';
@@ -161,6 +188,7 @@ export function destinationFor(snapshot: Snapshot, target: Target): Destination 
       paths.join(folder, `${target.name.replace(/\.md$/, '')}.md`),
     );
     const path = candidates.findLast((candidate) => exists(setup.machine, candidate)) ?? candidates[0] ?? '';
+    if (!exists(setup.machine, path)) requireMatchable(setup, target.paths ?? []);
     return destinationAt(setup, path, target.global ? 'everywhere' : 'team', true);
   }
 

@@ -5,6 +5,8 @@ import { isMarkdown } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { entryOnLine, isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
+import { memo } from '../memo';
+import { instructionPage, type Page } from '../pages';
 import { openStores, storeIn, type Snapshot } from '../snapshot';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store, Topic } from '../stores/store';
@@ -51,11 +53,23 @@ export const blockRef = (path: string, outline: Outline, block: Block): EntryRef
   text: textOf(outline, block),
 });
 
+/** The page and the block that a note or an instruction is. */
+export function blockOf(entry: Exclude<Entry, { kind: 'topic' }>): { page: Page; outline: Outline; block: Block } {
+  if (entry.kind === 'instruction')
+    return { page: instructionPage(entry.file), outline: entry.outline, block: entry.block };
+  const { store, index, item } = entry;
+  const { outline, utf8 } = index;
+  const { source, bodyLine } = outline;
+  return { page: { kind: 'index', store, path: store.indexPath, source, bodyLine, utf8 }, outline, block: item.block };
+}
+
 export function storeAt(snapshot: Snapshot, dir: string): Store {
   const store = storeIn(snapshot, dir)?.store;
   if (!store) throw new Refusal(`The store at ${snapshot.setup.label(dir)} is no longer open.`);
   return store;
 }
+
+const outlines = memo<Outline>();
 
 function fileAt(
   snapshot: Snapshot,
@@ -67,7 +81,7 @@ function fileAt(
   const store = openStores(snapshot).find(({ indexPath }) => paths.same(disk.realPath(indexPath), real));
   if (store?.index) return { store, index: store.index };
   const file = instructionFilesOf(snapshot).find(({ realPath }) => paths.same(realPath, real));
-  if (file && isMarkdown(file)) return { file, outline: outlineOf(file.source) };
+  if (file && isMarkdown(file)) return { file, outline: outlines(file.origin, [], () => outlineOf(file.source)) };
 
   const why =
     store?.problems[0]?.message ??
@@ -94,9 +108,11 @@ export function findEntry(snapshot: Snapshot, ref: EntryRef): Entry {
   if (ref.kind === 'topic') {
     const store = openStores(snapshot).find(({ dir }) => dir === ref.storeDir);
     const topic = store?.topics.get(ref.path);
-    const listing = allItems(store?.index?.items ?? [])
-      .flatMap(({ listings }) => listings)
-      .find(({ link }) => link.path === ref.path);
+    const listing = topic
+      ? topic.listing
+      : allItems(store?.index?.items ?? [])
+          .flatMap(({ listings }) => listings)
+          .find(({ link }) => link.path === ref.path);
     const title = topic?.title ?? (listing && plainText(listing.link.label));
     if (!store || title === undefined) throw new Refusal(`${label(ref.path)} no longer exists.`);
     return { kind: 'topic', title, store, path: ref.path, topic, listing };
@@ -121,7 +137,7 @@ function refToTopic(snapshot: Snapshot, path: string): EntryRef {
   const own = paths.join(disk.realPath(paths.dirname(path)), paths.basename(path));
   for (const { dir, topics } of openStores(snapshot)) {
     const inStore = paths.join(dir, paths.relative(disk.realPath(dir), own));
-    const found = [...topics.keys()].find((topic) => paths.same(topic, inStore));
+    const found = topics.get(inStore)?.path ?? [...topics.keys()].find((topic) => paths.same(topic, inStore));
     if (found) return { kind: 'topic', path: found, storeDir: dir };
   }
   const stat = disk.stat(path);

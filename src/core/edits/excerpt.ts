@@ -11,6 +11,8 @@ export interface Excerpt extends Span {
   /** The whole lines that hold it, and where they started. */
   readonly lines: string;
   readonly offset: number;
+  /** Whether it is less than a statement, as part of a hook is, and so is cut out exactly. */
+  readonly isPartOfLine?: boolean;
 }
 
 /** The whole lines around a span, without the last one's end. */

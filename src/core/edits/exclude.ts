@@ -3,9 +3,8 @@ import { instructionFilesOf } from '../loading/context';
 import { excluder } from '../loading/excludes';
 import type { Snapshot } from '../snapshot';
 import { Refusal, type Plan } from '../plan/plan';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 import { settingsChanges, settingsPath, type SettingsScope } from './settings-file';
-import { snapshotAfter } from '../plan/steps';
 
 const KEY = 'claudeMdExcludes';
 
@@ -30,23 +29,18 @@ export function planExclude(snapshot: Snapshot, path: string, scope: SettingsSco
     : literal(paths.slashed(path));
   const settings = settingsPath(setup, scope);
   const changes = settingsChanges(setup, settings, [[[KEY, Infinity], pattern]]);
-  if (instructionFilesOf(snapshotAfter(snapshot, changes)).some((one) => one.path === path)) {
+  const plan = validatePlan(snapshot, {
+    title: `Exclude ${name}`,
+    summary: `Excluded ${name} in ${setup.label(settings)}.`,
+    changes,
+    intent: { switches: [path] },
+    questions: scope === 'project' && !isPortable ? [{ kind: 'own-path', pattern }] : [],
+    remarks: isAnchored ? [`The pattern ${pattern} works for teammates whose checkout has the same folder name.`] : [],
+  });
+  if (instructionFilesOf(plan.report.after).some((one) => one.path === path)) {
     throw new Refusal(`${name} would load all the same, so ${setup.label(settings)} was left as it is.`);
   }
-  return reviewed(
-    snapshot,
-    {
-      title: `Exclude ${name}`,
-      summary: `Excluded ${name} in ${setup.label(settings)}.`,
-      changes,
-      questions:
-        scope === 'project' && !isPortable ? [`The team's settings would name your own path, ${pattern}.`] : [],
-      remarks: isAnchored
-        ? [`The pattern ${pattern} works for teammates whose checkout has the same folder name.`]
-        : [],
-    },
-    [path],
-  );
+  return plan;
 }
 
 /** Removes every pattern that excludes a file. */
@@ -66,16 +60,12 @@ export function planInclude(snapshot: Snapshot, path: string): Plan {
     return edits.length > 0 ? settingsChanges(setup, file.path, edits) : [];
   });
   if (changes.length === 0) throw new Refusal(`No setting excludes ${label(path)}.`);
-  const still = snapshotAfter(snapshot, changes).notLoaded.find((other) => other.path === path);
-  return reviewed(
-    snapshot,
-    {
-      title: `Stop excluding ${label(path)}`,
-      summary: `${label(path)} is no longer excluded.`,
-      changes,
-      questions: [],
-      remarks: still ? [`It still doesn't load. ${still.reason}`] : [],
-    },
-    [path],
-  );
+  const plan = validatePlan(snapshot, {
+    title: `Stop excluding ${label(path)}`,
+    summary: `${label(path)} is no longer excluded.`,
+    changes,
+    intent: { switches: [path] },
+  });
+  const still = plan.report.after.notLoaded.find((other) => other.path === path);
+  return { ...plan, remarks: still ? [`It still doesn't load. ${still.reason}`] : [] };
 }

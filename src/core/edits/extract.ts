@@ -1,5 +1,5 @@
 import type { Snapshot } from '../snapshot';
-import { allItems, plainParts, type IndexItem } from '../stores/index-items';
+import { allItems, hasListings, plainParts, type IndexItem } from '../stores/index-items';
 import type { Index } from '../stores/store';
 import { quoted, quotedTitles } from '../words';
 import { findEntry, type EntryRef } from './entry-ref';
@@ -7,13 +7,16 @@ import { isLong, titleFor } from './fit/candidates';
 import { mover } from './fit/moves';
 import { oneLine, withIndex } from './index-lines';
 import { Refusal, type Plan } from '../plan/plan';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 
 /** A section keeps its heading, so that the new line doesn't fall under the one before, and its index lines. */
 const partsOf = (item: IndexItem): IndexItem[] =>
-  item.block.kind === 'section' ? item.children.flatMap(plainParts) : plainParts(item).filter((part) => part === item);
+  item.block.kind === 'section'
+    ? item.children.flatMap((child) => (child.block.kind === 'table' && hasListings(child) ? [] : plainParts(child)))
+    : plainParts(item).filter((part) => part === item);
 
-export const isExtractable = (index: Pick<Index, 'outline'>, item: IndexItem): boolean => isLong(index, partsOf(item));
+export const isExtractable = (index: Pick<Index, 'outline'>, item: IndexItem): boolean =>
+  item.block.kind !== 'row' && isLong(index, partsOf(item));
 
 /** Moves a note, or the notes of a section, into a new topic, and leaves one line that links to it. */
 export function planExtract(snapshot: Snapshot, ref: EntryRef, typed?: string): Plan & { readonly path: string } {
@@ -28,11 +31,11 @@ export function planExtract(snapshot: Snapshot, ref: EntryRef, typed?: string): 
   const path = topics[0]?.path ?? '';
   const moved = new Set(allItems(items));
   const mentioned = [...store.topics.values()].filter((topic) => topic.item && moved.has(topic.item));
-  const plan = reviewed(snapshot, {
+  const plan = validatePlan(snapshot, {
     title: `Extract ${quoted(entry)}`,
     summary: `Extracted ${quoted(entry)} into ${setup.machine.paths.basename(path)}.`,
     changes: [...topics, withIndex(setup, store, outcome.index)],
-    questions: [],
+    intent: { moves: outcome.moved },
     remarks: mentioned.length > 0 ? [`The links to ${quotedTitles(mentioned)} went with it.`] : [],
   });
   return { ...plan, path };

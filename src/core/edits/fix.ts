@@ -1,3 +1,4 @@
+import type { Span } from '../markdown/links';
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { splice } from '../text';
@@ -5,22 +6,30 @@ import type { EntryRef } from './entry-ref';
 import { byFile, correction, type Excerpt } from './excerpt';
 import { ignoreInGit } from './git-ignore';
 import { planList } from './list-topics';
-import { fileToEdit, rewrite, type Plan } from '../plan/plan';
-import { planPruneAll } from './prune-text';
-import { reviewed } from '../plan/validate';
+import { fileToEdit, rewrite, type Change, type Plan } from '../plan/plan';
+import { planPrune } from './prune/prune';
+import type { Intent, Part } from '../plan/intent';
+import type { Question } from '../plan/questions';
+import { readFrontmatter } from '../markdown/frontmatter';
+import { validatePlan } from '../plan/validate';
 import { inserted, spotAtEnd } from './sections';
 
 interface Wording {
   /** What was done, as a sentence. */
   readonly summary: string;
-  readonly question?: string;
+  readonly question?: Question;
   /** A file that is meant to start loading, so that this needs no question. */
   readonly loads?: string | undefined;
 }
 
 /** An edit as plain data, which a check can offer and another thread can plan. */
 export type Edit =
-  | { readonly kind: 'prune'; readonly refs: readonly EntryRef[]; readonly excerpts: readonly Excerpt[] }
+  | {
+      readonly kind: 'prune';
+      readonly refs: readonly EntryRef[];
+      readonly excerpts: readonly Excerpt[];
+      readonly question?: Question | undefined;
+    }
   | ({
       readonly kind: 'replace';
       readonly replacements: readonly (Excerpt & { readonly text: string })[];
@@ -29,24 +38,33 @@ export type Edit =
   | { readonly kind: 'ignore'; readonly path: string }
   | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] };
 
+/** A repair of the frontmatter changes where the text starts or when it loads, and so bears on all of the file. */
+function reworded(path: string, [before, after]: readonly [string, string], spans: readonly Span[]): Part[] {
+  const [old, now] = [readFrontmatter(before), readFrontmatter(after)];
+  const isRepair = (old.bodyLine === 0) !== (now.bodyLine === 0) || old.fields.get('paths') !== now.fields.get('paths');
+  return isRepair ? [{ path }] : spans.map((span) => ({ path, span }));
+}
+
 export function planEdit(snapshot: Snapshot, title: string, edit: Edit): Plan {
   const { setup } = snapshot;
-  const worded = ({ summary, question, loads }: Wording, changes: Plan['changes']): Plan =>
-    reviewed(
-      snapshot,
-      { title, summary, changes, questions: question ? [question] : [], remarks: [] },
-      loads ? [loads] : [],
-    );
+  const worded = ({ summary, question, loads }: Wording, changes: readonly Change[], intent: Intent = {}): Plan =>
+    validatePlan(snapshot, {
+      title,
+      summary,
+      changes,
+      intent: { ...intent, switches: loads ? [loads] : [] },
+      questions: question ? [question] : [],
+    });
   switch (edit.kind) {
     case 'prune':
-      return planPruneAll(snapshot, edit.refs, edit.excerpts);
-    case 'replace':
-      return worded(
-        edit,
-        byFile(setup, edit.replacements).map(({ path, file, found }) =>
-          correction(snapshot, path, file, splice(file.text, found)),
-        ),
-      );
+      return planPrune(snapshot, edit.refs, edit.excerpts, edit.question && [edit.question]);
+    case 'replace': {
+      const files = byFile(setup, edit.replacements).map((one) => ({ ...one, text: splice(one.file.text, one.found) }));
+      const changes = files.map(({ path, file, text }) => correction(snapshot, path, file, text));
+      return worded(edit, changes, {
+        rewords: files.flatMap(({ path, file, text, found }) => reworded(path, [file.text, text], found)),
+      });
+    }
     case 'append': {
       const file = fileToEdit(setup, edit.path);
       const outline = outlineOf(file?.text ?? '');

@@ -3,6 +3,7 @@ import type { Setup } from '../loading/setup';
 import { unclosedBlock } from '../markdown/blocks';
 import { asDestination, codeSpans, findLinks } from '../markdown/links';
 import { LIST_MARKER, outlineOf, type Outline } from '../markdown/outline';
+import { plainTextOf } from '../model/relink';
 import { masked } from '../secrets/secrets';
 import { reachOf } from '../stores/cost';
 import { outermost } from '../stores/index-items';
@@ -25,7 +26,7 @@ export const asHook = (text: string): string => oneLine(text).replaceAll('<!--',
 /** The start of a text as a hook with no links: whole sentences if they fit, and never half a code span. */
 export function shortHook(markdown: string, limit: number): string {
   const whole = oneLine(masked(markdown.slice(0, limit + 20_000)));
-  const links = findLinks(whole).map(({ from, to, label }) => ({ from, to, text: label }));
+  const links = findLinks(whole).map((link) => ({ ...link, text: plainTextOf(link) }));
   const text = splice(whole, links);
   if (text.length <= limit) return asHook(text);
   const code = codeSpans(text);
@@ -63,10 +64,13 @@ export const endOf = ({ source, bodyLine, lines }: Outline): number =>
 export function insertion({ source, lines, bodyLine }: Outline, line: number, text: string): Splice {
   const at = lineOffsets(source)[line] ?? source.length;
   const isUnended = line > 0 && !/[\r\n]/.test(source[at - 1] ?? '');
-  const isItem = (one: string | undefined): boolean => /^[-*+] /.test(one ?? '');
+  const isItem = (one: string | undefined): boolean => /^(?:[-*+]|\d{1,9}[.)]) /.test(one ?? '');
   const inList = (all: readonly string[]): boolean => isItem(all.findLast((one) => /^\S/.test(one)));
   const [above, below] = [lines[line - 1], lines[line]];
-  const followsOn = /^#+ /.test(above ?? '') ? !text.startsWith('#') : isItem(text) && inList(lines.slice(0, line));
+  // Only a list that starts at 1 or with a dash can follow a line of text directly.
+  const startsList = isItem(below) && /^(?:[-*+]|1[.)]) /.test(text);
+  const joinsList = isItem(text) && (startsList || inList(lines.slice(0, line)));
+  const followsOn = /^#+ /.test(above ?? '') ? !text.startsWith('#') : joinsList;
   const leadsOn = LIST_MARKER.test(below ?? '') && inList(text.split('\n'));
   const before = (isUnended ? '\n' : '') + (line <= bodyLine || isBlank(above) || followsOn ? '' : '\n');
   const after = (isUnended ? '' : '\n') + (isBlank(below) || leadsOn ? '' : '\n');

@@ -1,5 +1,5 @@
 // Taking text out of an index, to put it somewhere else.
-import { dedented, LIST_MARKER } from '../markdown/outline';
+import { cellsOf, dedented, LIST_MARKER, ownText, tableOf, type Outline } from '../markdown/outline';
 import { allItems, hasListings, type IndexItem } from '../stores/index-items';
 import type { Index, Store } from '../stores/store';
 import { lineOffsets, spliceWithin, withLf, type Splice } from '../text';
@@ -9,6 +9,9 @@ import { closed } from './promoted-text';
 export const joinedBlocks = (texts: readonly string[]): string =>
   texts.reduce((all, text, at) => {
     const inList = LIST_MARKER.test(text) && LIST_MARKER.test(texts[at - 1] ?? '');
+    // Rows of one table share its head.
+    const head = /^.*\|.*\n[\s|:-]{3,400}\n/.exec(text.slice(0, 2000))?.[0];
+    if (head && texts[at - 1]?.startsWith(head)) return `${all}\n${text.slice(head.length)}`;
     return all + (at === 0 ? '' : inList ? '\n' : '\n\n') + closed(text);
   }, '');
 
@@ -36,10 +39,23 @@ export function indexTexts(
   return allItems(items).flatMap((item) => {
     const { block, listings } = item;
     if (nested.has(item)) return [];
-    if (notes.has(item)) return dedented(piece(offsets[block.start], offsets[block.end]));
     const own = listings.filter(({ link }) => topics.has(link.path));
-    return own.length > 0 && own.length === listings.length
-      ? dedented(piece(offsets[block.start], offsets[block.ownEnd]))
-      : own.map(({ from, to }) => `- ${piece(from, to)}`);
+    const isWhole = notes.has(item) || (own.length > 0 && own.length === listings.length);
+    if (!isWhole) return own.map(({ from, to }) => `- ${piece(from, to)}`);
+    const text = dedented(piece(offsets[block.start], offsets[notes.has(item) ? block.end : block.ownEnd]));
+    return block.kind === 'row' ? awayFromTable(outline, item, text) : text;
   });
+}
+
+/** A row that lists a topic becomes an index line. Any other needs its table's head to be understood. */
+export function awayFromTable(outline: Outline, { block, listings }: IndexItem, row: string): string {
+  const table = tableOf(outline, block);
+  if (listings.length === 0 && table) return `${ownText(outline, table)}\n${row}`;
+  const cells = cellsOf(row).filter(Boolean);
+  const first = Math.max(
+    0,
+    cells.findIndex((cell) => /\]\(|\[\[|\]\[|\.md/.test(cell)),
+  );
+  const rest = cells.filter((_, at) => at !== first).join(' · ');
+  return `- ${cells[first] ?? ''}${rest && ` — ${rest}`}`;
 }

@@ -14,12 +14,14 @@ import { endOf, insertion, lineFor, withIndex } from './index-lines';
 import { mergedIndex } from './merge-index';
 import { freePath, slugOf } from './new-topic';
 import { Refusal, sameContent, textContent, type Change } from '../plan/plan';
-import { relinkings, type Redirect } from './relink';
+import { relinkSplices, type Redirect } from '../model/relink';
 import { arrival, bytesToMove, renaming } from './topic-file';
 
 export interface Intake {
   readonly changes: readonly Change[];
   readonly added: number;
+  /** For each topic, where it arrives or is already. */
+  readonly newPaths: ReadonlyMap<string, string>;
   /** The topics that were there already, though not byte for byte. */
   readonly nearCopies: readonly string[];
   /** Sentences on what was passed over or renamed. */
@@ -33,7 +35,7 @@ function isCopy(source: Machine, machine: Machine, [from, theirs]: Side, [to, ou
   const { paths } = machine;
   const stem = (path: string): string => paths.basename(path, '.md');
   const read = (reader: Machine, page: Page) => {
-    const links = referencesIn(reader, page);
+    const links = referencesIn({ machine: reader, project: undefined }, page);
     const blanks = [...fieldSplices(page.source, 'name', 'x'), ...links.map(({ at }) => ({ ...at, text: 'x' }))];
     const name = readFrontmatter(page.source).fields.get('name') ?? '';
     return { links, name, text: withLf(withoutBom(splice(page.source, blanks))).trim() };
@@ -94,22 +96,31 @@ function placesFor(
   );
 }
 
+/** The topic that an absolute path means. It may be from another machine, where the store lay in another `memory` folder. */
+function ownTopic({ machine }: Setup, store: Store, path: string): string {
+  const { paths } = machine;
+  const inStore = /[/\\](?:memory|agent-memory(?:-local)?[/\\][^/\\]+)[/\\](.+)$/.exec(path)?.[1];
+  return store.topics.has(path) || inStore === undefined ? path : paths.join(store.dir, inStore);
+}
+
 /** The changes that give `to` what `from` has. `source` is the machine that `from` is read from. */
 export function intake(setup: Setup, source: Machine, from: Store, to: Store): Intake {
   const { paths } = setup.machine;
   const trouble = from.problems[0];
   if (trouble) throw new Refusal(`Can't merge ${paths.basename(trouble.path)}. ${trouble.message}`);
   const places = placesFor(setup, source, from, to);
+  const around = { machine: source, project: setup.project };
 
   // Links are respelled within the old folder, and only where they would otherwise lead to another topic.
   const redirect: Redirect = (reference) => {
     const { kind, path = '', target } = reference;
-    const there = places.get(path)?.path;
+    const isAbsolute = kind !== 'wiki' && (paths.isAbsolute(target) || target.startsWith('~/'));
+    const there = places.get(isAbsolute ? ownTopic(setup, from, path) : path)?.path;
     if (there === undefined) return undefined;
-    if (kind !== 'wiki' && (paths.isAbsolute(target) || target.startsWith('~/'))) return there;
+    if (isAbsolute) return { path: there };
     const here = paths.join(from.dir, paths.relative(to.dir, there));
     const meansThere = kind === 'wiki' ? (to.resolve({ kind, target }, to.indexPath) ?? there) : there;
-    return here === path && meansThere === there ? undefined : here;
+    return here === path && meansThere === there ? undefined : { path: here };
   };
   const arrivals = [...from.topics.values()].flatMap((topic) => {
     const { path = '', isNew } = places.get(topic.path) ?? {};
@@ -119,7 +130,7 @@ export function intake(setup: Setup, source: Machine, from: Store, to: Store): I
     const content = page?.utf8
       ? textContent(
           splice(page.source, [
-            ...relinkings(source, page, redirect),
+            ...relinkSplices(around, page, redirect),
             ...(isRenamed ? renaming(page.source, paths.basename(path, '.md')) : []),
           ]),
         )
@@ -129,7 +140,7 @@ export function intake(setup: Setup, source: Machine, from: Store, to: Store): I
 
   const page = indexPage(from);
   const incoming = page
-    ? splice(page.source, relinkings(source, page, redirect))
+    ? splice(page.source, relinkSplices(around, page, redirect))
     : to.index
       ? arrivals.map(({ topic, path }) => `${lineFor(setup, to, { ...topic, path })}\n`).join('')
       : undefined;
@@ -158,6 +169,7 @@ export function intake(setup: Setup, source: Machine, from: Store, to: Store): I
       ...(text === undefined ? [] : [withIndex(setup, to, text, 'destination')]),
     ],
     added: arrivals.length,
+    newPaths: new Map([...places].map(([old, { path }]) => [old, path])),
     nearCopies: [...places].flatMap(([old, { path, isNew }]) =>
       !isNew && from.topics.get(old)?.content?.text !== to.topics.get(path)?.content?.text ? old : [],
     ),

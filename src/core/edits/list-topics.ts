@@ -6,7 +6,7 @@ import { storeAt } from './entry-ref';
 import { addToIndex, lineFor } from './index-lines';
 import { freePath, newTopic } from './new-topic';
 import { Refusal, type Change, type Plan } from '../plan/plan';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 
 const fits = ({ after }: Change): boolean => cutIndex(contentAsText(after)).line === undefined;
 
@@ -30,11 +30,11 @@ export function planList(snapshot: Snapshot, dir: string, paths: readonly string
     throw new Refusal(`${setup.label(store.indexPath)} has no room for another line. Make room there first.`);
   }
   const what = count(topics.length, 'topic');
-  return reviewed(snapshot, {
+  return validatePlan(snapshot, {
     title: `List ${what}`,
     summary: `Listed ${what}.`,
     changes: topics.length === 0 ? [] : [...(hub ? [hub.change] : []), index],
-    questions: [],
+    intent: {},
     remarks: hub ? ['The index had no room for them all, so it links to one topic that does.'] : [],
   });
 }

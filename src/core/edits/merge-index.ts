@@ -1,11 +1,14 @@
 import { sectionAround, type Block } from '../markdown/blocks';
-import { outlineOf, ownText, titleOf, withoutTitle, type Outline } from '../markdown/outline';
+import { dedented, outlineOf, ownText, spanOfBlock, titleOf, withoutTitle, type Outline } from '../markdown/outline';
 import { allItems, indexItems, type IndexItem } from '../stores/index-items';
 import type { Store } from '../stores/store';
 import { splice } from '../text';
 import { endOf, insertion, oneLine } from './index-lines';
 import { indexTexts, joinedBlocks } from './index-texts';
-import { withDefinitions } from './promoted-text';
+import { withHooks } from './listings';
+import { withoutStatements } from '../model/removal';
+import { structureOf } from '../model/statements';
+import { tidy, withDefinitions } from './promoted-text';
 import { lineInto } from './reorder';
 
 /** The index's own title is no heading. */
@@ -23,7 +26,19 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
   if (!index?.outline.source.trim()) return incoming;
   const outline = outlineOf(incoming);
   const theirs = indexItems(outline, (link) => resolve(link, indexPath));
-  const present = new Set(allItems(index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
+  const present = new Map(
+    allItems(index.items)
+      .toReversed()
+      .flatMap((item) => item.listings.map((listing) => [listing.link.path, { item, listing }] as const)),
+  );
+  // A topic that is listed already keeps its line, which takes what their hook says besides.
+  const hooks = new Map<string, string[]>();
+  for (const { link, hook } of allItems(theirs).flatMap(({ listings }) => listings)) {
+    hooks.set(link.path, [...(hooks.get(link.path) ?? []), hook]);
+  }
+  const moreHooks = [...present].flatMap(([path, { item, listing }]) =>
+    withHooks(item, listing, hooks.get(path) ?? []),
+  );
   // The same note under another heading speaks of something else.
   const known = new Set(
     allItems(index.items).flatMap(({ block }) =>
@@ -35,6 +50,15 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
       ? listings.every(({ link }) => present.has(link.path))
       : known.has(`${headingOver(outline, block)}\n${oneLine(ownText(outline, block))}`);
 
+  /** An item or a table, less the lines in it that are there already. */
+  function withoutKnown(item: IndexItem): string[] {
+    const repeated = allItems(item.children).filter((child) => child.listings.length > 0 && isKnown(child));
+    const { from, to } = spanOfBlock(outline, item.block);
+    const spans = repeated.map(({ block }) => spanOfBlock(outline, block, block.ownEnd));
+    if (spans.length === 0) return indexTexts({ outline, items: [item] }, new Set(), new Set([item]), []);
+    const inside = spans.map((span) => ({ from: span.from - from, to: span.to - from }));
+    return [tidy(withoutStatements(structureOf(incoming.slice(from, to), 0), inside))].filter(Boolean).map(dedented);
+  }
   const textsOf = (items: readonly IndexItem[]): string[] =>
     items.flatMap((item) => {
       if (isKnown(item)) return textsOf(item.children);
@@ -45,7 +69,7 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
             ...indexTexts({ outline, items: [{ ...item, children: [] }] }, fresh, new Set(), []),
             ...textsOf(item.children),
           ]
-        : indexTexts({ outline, items: [item] }, new Set(), new Set([item]), []);
+        : withoutKnown(item);
     });
   const additions = new Map<number, string[]>();
   const add = (line: number, texts: readonly string[]): unknown =>
@@ -73,5 +97,5 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
   const splices = [...additions].map(([line, texts]) =>
     insertion(index.outline, line, withDefinitions(joinedBlocks(texts), incoming)),
   );
-  return splice(index.outline.source, splices);
+  return splice(index.outline.source, [...moreHooks, ...splices]);
 }

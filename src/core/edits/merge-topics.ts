@@ -1,24 +1,23 @@
 import { allBlocks, parseBlocks } from '../markdown/blocks';
-import { findDefinitions } from '../markdown/links';
-import { LIST_MARKER } from '../markdown/outline';
-import { indexPage, pagesOf } from '../pages';
+import { findDefinitions, findLabelledLinks } from '../markdown/links';
+import { LIST_MARKER, spanOfBlock } from '../markdown/outline';
+import { PLAIN, relinkSplices, type Redirect } from '../model/relink';
+import { Refusal, type Plan } from '../plan/plan';
+import { validatePlan } from '../plan/validate';
 import type { Snapshot } from '../snapshot';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';
-import { lineOffsets, splice } from '../text';
+import { splice, type Splice } from '../text';
 import { quoted, quotedTitles } from '../words';
 import { appendix } from './appendix';
-import { archiveChanges } from './archive';
-import { storeAt, type EntryRef } from './entry-ref';
+import { archiveChanges, linePlaces, removeTopic } from './archive';
+import type { EntryRef } from './entry-ref';
 import { correction } from './excerpt';
-import { asHook, asLabel, oneLine, withIndex } from './index-lines';
+import { asHook, asLabel, oneLine } from './index-lines';
 import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
-import { Refusal, type Plan } from '../plan/plan';
+import { listingEdit, listsOf, withHooks, type List } from './listings';
+import { pageChanges, partsOf, relinkEverywhere, type PageEdit } from './page-edits';
 import { atLevel, closed, tidy } from './promoted-text';
-import { prunedIndex } from './prune-index';
-import { relinkAll, relinkings, type Redirect } from './relink';
-import { removeTopic } from './remove-from-store';
-import { reviewed } from '../plan/validate';
-import { inOneStep, snapshotAfter } from '../plan/steps';
+import { requireReadableIndex } from './prune/take-out';
 import { topicToEdit, type TopicPage } from './topic-file';
 
 /** A topic as a section of another, with its description unless its text says that already. */
@@ -35,23 +34,57 @@ function asSection({ topic }: TopicPage, body: string): string {
 
 /** Gives the reference links of a text other labels where `taken` has theirs for another destination. */
 function withOwnLabels(text: string, taken: Map<string, string>): string {
-  return findDefinitions(text).reduce((all, { label, target }) => {
+  const definitions = findDefinitions(text);
+  const uses = findLabelledLinks(text, 0, definitions);
+  const splices = definitions.flatMap(({ label, target, from, at }): Splice[] => {
     let fresh = label;
     for (let n = 2; (taken.get(fresh.toLowerCase()) ?? target) !== target; n++) fresh = `${label}-${n}`;
     taken.set(fresh.toLowerCase(), target);
-    const uses = new RegExp(String.raw`(\])?\[${label.replace(/[^\p{L}\p{N} ]/gu, '.')}\](\[\]|:|(?![([]))`, 'giu');
-    return fresh === label
-      ? all
-      : all.replace(uses, (whole, close = '', after: string) =>
-          close || after === ':' ? `${String(close)}[${fresh}]${after}` : `${whole.replace('[]', '')}[${fresh}]`,
-        );
-  }, text);
+    if (fresh === label) return [];
+    const start = text.indexOf('[', from) + 1;
+    return [
+      { from: start, to: start + label.length, text: fresh },
+      ...uses.filter((use) => use.at.from === at.from).map((use) => ({ ...use, text: `[${use.label}][${fresh}]` })),
+    ];
+  });
+  return splice(text, splices);
 }
 
-/** What an index line says beside its link: a bold label before it, and its hook. */
-function hookOf(source: string, offsets: readonly number[], { block, listings }: IndexItem, listing: Listing): string {
-  const lead = listings.length === 1 ? source.slice(offsets[block.start], listing.from).replace(LIST_MARKER, '') : '';
+interface Line {
+  readonly list: List;
+  readonly item: IndexItem;
+  readonly listing: Listing;
+}
+
+/** What an index line says beside its link: a bold label or other cells before it, and its hook. */
+function hookOf({ list: { outline }, item: { block, listings }, listing }: Line): string {
+  const before = outline.source.slice(spanOfBlock(outline, block).from, listing.from);
+  const lead = listings.length === 1 ? before.replace(LIST_MARKER, '').replace(/^\| */, '').replaceAll('|', '·') : '';
   return asHook(`${/\p{L}{2}/u.test(lead) ? lead : ''}${listing.hook}`);
+}
+
+/** One line stays, the target's if it has one, and takes the others' hooks. The notes under the others go to the topic. */
+function mergedLines(lists: readonly List[], target: TopicPage, merged: ReadonlySet<string>) {
+  const lines = lists.flatMap((list) =>
+    allItems(list.items).flatMap((item) =>
+      item.listings.filter(({ link }) => merged.has(link.path)).map((listing): Line => ({ list, item, listing })),
+    ),
+  );
+  const stays = lines.find(({ listing }) => listing.link.path === target.path) ?? lines[0];
+  const going = lines.filter((line) => line !== stays && line.listing.link.path !== target.path);
+  const listings = new Set(going.map(({ listing }) => listing));
+  const edits: PageEdit[] = [...new Set(going.map(({ list }) => list))].map((list) =>
+    listingEdit(target.store, list, (listing) => listings.has(listing)),
+  );
+  if (stays) edits.push({ page: stays.list.page, splices: withHooks(stays.item, stays.listing, going.map(hookOf)) });
+  const notes = linesWithNotes(target.store, merged)
+    .filter((item) => item.listings.every((listing) => listings.has(listing)))
+    .flatMap(({ children }) => children);
+  const [index] = lists;
+  if (index && notes.length > 0) {
+    edits.push({ page: index.page, removed: notes.map(({ block }) => spanOfBlock(index.outline, block)) });
+  }
+  return { stays, edits, notes };
 }
 
 /** Adds topics to the first, as sections. Their files go to the archive, and their links and hooks to it. */
@@ -60,91 +93,62 @@ export function planMerge(snapshot: Snapshot, refs: readonly EntryRef[]): Plan &
   const pages = new Map(refs.map((ref) => [ref.path, topicToEdit(snapshot, ref, 'merge')]));
   const [target, ...others] = pages.values();
   if (!target || others.length === 0) throw new Refusal('Select two or more topics to merge.');
-  const { store, path } = target;
+  const { store, path, topic } = target;
   if (others.some((other) => other.store !== store)) {
     throw new Refusal('Only topics of one store can be merged. Move them into one first.');
   }
+  requireReadableIndex(snapshot, store);
 
-  // A link to what is now the same file becomes plain text. A definition or a file name can't, so it names the target.
-  const within: Redirect = ({ kind, path: other = '' }) =>
-    !pages.has(other) ? undefined : kind === 'wiki' || kind === 'markdown' ? 'plain' : path;
-  const isGone = (other: string | undefined): boolean => other !== path && pages.has(other ?? '');
+  // A link to what is now the same file becomes plain text.
+  const within: Redirect = ({ path: other = '' }) => (pages.has(other) ? PLAIN : undefined);
+  const isGone = (other = ''): boolean => other !== path && pages.has(other);
   const own = splice(
     target.source,
-    relinkings(setup.machine, target, (reference) => (isGone(reference.path) ? within(reference) : undefined)),
+    relinkSplices(setup, target, (reference) => (isGone(reference.path) ? PLAIN : undefined)),
   );
   const labels = new Map(findDefinitions(own).map(({ label, target: url }) => [label.toLowerCase(), url]));
   const sections = others.map((page) => {
-    const text = splice(page.source, relinkings(setup.machine, page, within, path));
-    const body = tidy(text.slice(page.source.length - (page.topic.content?.body.length ?? 0)));
-    return asSection(page, withOwnLabels(body, labels));
+    const body = page.topic.content?.body ?? '';
+    const text = splice(body, relinkSplices(setup, { ...page, source: body, bodyLine: 0 }, within, path));
+    return asSection(page, withOwnLabels(tidy(text), labels));
   });
 
-  // One index line stays, the target's if it has one, and takes the others' hooks.
-  const listings = allItems(store.index?.items ?? []).flatMap((item) => item.listings);
-  const stays = target.topic.listing ?? listings.find(({ link }) => pages.has(link.path));
-  const going = listings.filter((listing) => listing !== stays && isGone(listing.link.path));
-  const relinked = relinkAll(
-    setup,
-    pagesOf(snapshot).filter((page) => !pages.has(page.path)),
-    (page) => (reference) =>
-      isGone(reference.path) &&
-      !(page.path === store.indexPath && going.some(({ link }) => link.from === reference.from))
-        ? path
-        : undefined,
-  );
-  const later = storeAt(snapshotAfter(snapshot, relinked.changes), store.dir);
-  const kept = later.topics.get(path)?.listing;
-  const { source = '' } = later.index?.outline ?? {};
-  const offsets = lineOffsets(source);
-  const hooks = allItems(later.index?.items ?? [])
-    .flatMap((item) =>
-      item.listings.flatMap((listing) => (isGone(listing.link.path) ? hookOf(source, offsets, item, listing) : [])),
-    )
-    .filter((hook, at, all) => !kept?.hook.includes(hook) && all.indexOf(hook) === at);
-  const joined = hooks.reduce(
-    (all, hook) => `${all}${!all ? ' — ' : /[.!?;。]$/.test(all) ? ' ' : '; '}${hook}`,
-    kept?.hook ?? '',
-  );
-  const addition = kept ? [{ from: kept.to, to: kept.to, text: joined.slice(kept.hook.length) }] : [];
-  const gone = new Set(others.map((other) => other.path));
-  const withNotes = linesWithNotes(later, gone);
-  const index =
-    later.index && withIndex(setup, later, prunedIndex(later, later.index, gone, new Set(withNotes), addition));
-  const indexed = indexPage(later);
-  const notes =
-    later.index && indexed
-      ? indexTexts(
-          later.index,
-          new Set(),
-          new Set(withNotes.flatMap(({ children }) => children)),
-          relinkings(setup.machine, indexed, within, path),
-        )
-      : [];
-  const text =
-    own +
-    appendix(
-      own,
-      target.topic.content?.body ?? '',
-      [...sections, ...(notes.length > 0 ? [joinedBlocks(notes)] : [])].join('\n\n'),
-    );
+  const merged = new Set(pages.keys());
+  const lists = listsOf(store, merged);
+  const { stays, edits, notes } = mergedLines(lists, target, merged);
+  const [index] = lists;
+  const noteTexts = index
+    ? indexTexts(index, new Set(), new Set(notes), relinkSplices(setup, index.page, within, path))
+    : [];
+  const added = [...sections, ...(noteTexts.length > 0 ? [joinedBlocks(noteTexts)] : [])].join('\n\n');
+  const text = own + appendix(own, topic.content?.body ?? '', added);
+  const relinked = relinkEverywhere(snapshot, (page) => {
+    if (pages.has(page.path)) return undefined;
+    const isItsLine = (from: number): boolean =>
+      page.path === stays?.list.page.path && from === stays.listing.link.from;
+    return ({ path: other, from }) =>
+      isGone(other) ? { path, label: isItsLine(from) ? asLabel(topic.title) : undefined } : undefined;
+  });
 
-  const removed = others.map(({ topic }) => removeTopic(setup, store, topic));
-  const names = quotedTitles(others.map(({ topic }) => topic));
-  const plan = reviewed(snapshot, {
-    title: `Merge ${names} into ${quoted(target.topic)}`,
-    summary: `Merged ${names} into ${quoted(target.topic)}.`,
+  const placeOf = linePlaces(lists);
+  const removed = others.map((other) => removeTopic(setup, store, other.topic, placeOf(other.path)));
+  const names = quotedTitles(others.map((other) => other.topic));
+  const plan = validatePlan(snapshot, {
+    title: `Merge ${names} into ${quoted(topic)}`,
+    summary: `Merged ${names} into ${quoted(topic)}.`,
     changes: [
       ...archiveChanges(
         snapshot,
         removed.map(({ archived }) => archived),
       ),
       { ...correction(snapshot, path, { text: target.source, utf8: true }, text), role: 'destination' },
-      ...inOneStep(relinked.changes, index ? [index] : []),
+      ...pageChanges(setup, [...edits, ...relinked]),
       ...removed.map(({ change }) => change),
     ],
-    questions: relinked.stuck,
-    remarks: [],
+    intent: {
+      moves: [...others.map((other) => ({ path: other.path })), ...partsOf(edits)],
+      newPaths: new Map(others.map((other) => [other.path, path])),
+    },
   });
   return { ...plan, path };
 }

@@ -1,22 +1,34 @@
 // Moving instructions to another instruction file, or into a skill.
 import { exists } from '../files';
 import { allBlocks, sectionAround, type Block } from '../markdown/blocks';
-import { dedented, headingText, LIST_MARKER, ownText, titleOf } from '../markdown/outline';
+import {
+  dedented,
+  headingText,
+  LIST_MARKER,
+  ownText,
+  spanOfBlock,
+  tableOf,
+  titleOf,
+  type Outline,
+} from '../markdown/outline';
+import { isLeadIn } from '../model/statements';
 import { instructionPage } from '../pages';
 import { referencesIn } from '../model/references';
 import type { Snapshot } from '../snapshot';
 import { lineOffsets, spliceWithin, type Splice } from '../text';
-import { entriesNamed, listed, quoted } from '../words';
+import { entriesNamed, listed } from '../words';
 import { chooseSection, sectionsFor, type ChosenSection, type SectionChoice } from './choose-section';
 import { audienceOf, destinationFor, projectFolder, redirected, type Destination, type Target } from './destinations';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
-import { placed, type Placed } from './placement';
+import { placed, withTrigger, type Placed } from './placement';
 import { fileToEdit, Refusal, rewrite, type Change, type Plan } from '../plan/plan';
 import { atLevel, tidy, withDefinitions } from './promoted-text';
-import { relinkings } from './relink';
-import { withoutLines } from './remove-lines';
+import { relinkSplices, targetFor } from '../model/relink';
+import type { Question } from '../plan/questions';
+import { pageChanges, partsOf } from './page-edits';
+import { holderOf, insertionAt, movedWithin } from './place-blocks';
 import { joinedBlocks } from './index-texts';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 import { requireNoSecret, sharingOf } from './sharing';
 import { skillNameProblem, skillPath, skillText } from './skill';
 import { inOneStep, snapshotAfter } from '../plan/steps';
@@ -34,19 +46,19 @@ function takenOut(snapshot: Snapshot, refs: readonly EntryRef[]) {
     .filter(({ block }) => !all.some((outer) => outer.block.start < block.start && block.end <= outer.block.end))
     .sort((a, b) => a.block.start - b.block.start);
   const { file, outline } = first;
-  const rest = withoutLines(
-    outline,
-    entries.map(({ block }) => block),
-  );
-  const removal = rewrite(snapshot.setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, rest);
-  return { first: entries[0] ?? first, entries, removal };
+  const edit = { page: instructionPage(file), removed: entries.map(({ block }) => spanOfBlock(outline, block)) };
+  const [removal] = pageChanges(snapshot.setup, [edit]);
+  if (!removal) throw new Refusal('Select instructions of one file to move together.');
+  return { first: entries[0] ?? first, entries, removal, moves: partsOf([edit]) };
 }
 
 function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], withHeading = true): string {
-  const texts = entries.map(({ outline: { source }, block }) => {
+  const texts = entries.map(({ outline, block }) => {
+    const { source } = outline;
+    const table = block.kind === 'row' ? tableOf(outline, block) : undefined;
     const offsets = lineOffsets(source);
     const [from = 0, to = source.length] = [offsets[withHeading ? block.start : block.ownEnd], offsets[block.end]];
-    return dedented(tidy(spliceWithin(source, { from, to }, splices)));
+    return (table ? `${ownText(outline, table)}\n` : '') + dedented(tidy(spliceWithin(source, { from, to }, splices)));
   });
   return withDefinitions(
     joinedBlocks(texts),
@@ -80,20 +92,19 @@ function sectionLike(
 }
 
 /** An item can take its meaning from the one that it is nested in, or from the sentence that introduces its list. */
-function contextQuestions(entries: readonly Instruction[]): string[] {
+function leadOf(outline: Outline, block: Block): Block | undefined {
+  if (block.kind !== 'item') return undefined;
+  const before = allBlocks(outline.blocks).findLast(({ kind, start }) => kind !== 'item' && start < block.start);
+  const isIntro = before?.kind === 'paragraph' && isLeadIn(ownText(outline, before));
+  return holderOf(outline, block) ?? (isIntro ? before : undefined);
+}
+
+function contextQuestions(entries: readonly Instruction[]): Question[] {
   const leads = entries.flatMap(({ outline, block }) => {
-    const all = allBlocks(outline.blocks);
-    const parent = all.find(
-      ({ kind, children }) => kind === 'item' && children.some(({ start }) => start === block.start),
-    );
-    const before = all.findLast(({ kind, start }) => kind !== 'item' && start < block.start);
-    const isIntro = block.kind === 'item' && before?.kind === 'paragraph' && /[:：]\**$/.test(ownText(outline, before));
-    const lead = parent ?? (isIntro ? before : undefined);
+    const lead = leadOf(outline, block);
     return lead && !entries.some((other) => other.block.start === lead.start) ? titleOf(outline, lead) : [];
   });
-  return [...new Set(leads)].map(
-    (title) => `It stands under ${quoted({ title })}, which stays behind. Without that it may mean something else.`,
-  );
+  return [...new Set(leads)].map((title) => ({ kind: 'leaves-parent', title }));
 }
 
 /** Moves instructions as they are written. Their imports and links go on leading to the same files. */
@@ -105,7 +116,7 @@ export function planMoveInstructions(
 ): Plan & Placed {
   const { setup } = snapshot;
   const { machine, label } = setup;
-  const { first, entries, removal } = takenOut(snapshot, refs);
+  const { first, entries, removal, moves } = takenOut(snapshot, refs);
   const { outline, block, file } = first;
   const chosen = destinationFor(snapshot, to);
   const isWithin = machine.disk.realPath(chosen.path) === removal.path;
@@ -125,13 +136,7 @@ export function planMoveInstructions(
     : sectionLike(now, named, first, isNamed ? around : undefined);
 
   const { path, audience } = redirected(now, named, section.path);
-  const page = instructionPage(file);
-  // An `@word` that names no file is no import.
-  const isFile = (other = ''): boolean => machine.disk.stat(other).kind === 'file';
-  const idle = referencesIn(machine, page, ({ kind, path: other }) => kind === 'import' && !isFile(other));
-  const splices = relinkings(machine, page, () => undefined, path).filter(
-    ({ from }) => !idle.some(({ at }) => at.from === from),
-  );
+  const splices = relinkSplices(setup, instructionPage(file), () => undefined, path);
   const text = textOfAll(entries, splices, !isOneSection);
   const place = placed(now, { to, named, section }, ({ level, bullet }) =>
     allBlocks(entries.map((entry) => entry.block)).some(({ kind }) => kind === 'section')
@@ -144,24 +149,52 @@ export function planMoveInstructions(
 
   const what = entriesNamed(entries);
   const leavesTeam = audienceOf(setup, file) === 'team' && audience !== 'team';
-  const wasOnDemand = !snapshot.startup.includes(file) && place.trigger === undefined;
-  const changes = inOneStep([removal], place.changes);
-  const stillAtStart = place.trigger
-    ? snapshotAfter(snapshot, changes).startup.flatMap((one) => (one.importers.at(-1) === path ? label(one.path) : []))
-    : [];
-  const plan = reviewed(snapshot, {
+  const draft = {
     title: `Move ${what}`,
     summary: `Moved ${what} to ${isWithin ? `"${section.title ?? ''}"` : label(path)}.`,
-    changes,
+    changes: inOneStep([removal], place.changes),
+    intent: { moves, loads: place.loads },
     questions: [...contextQuestions(entries), ...place.questions],
-    remarks: [
-      ...place.remarks,
-      ...(stillAtStart.length > 0 ? [`What it imports still loads at start: ${listed(stillAtStart)}.`] : []),
-      ...(wasOnDemand ? ['It now loads at every start.'] : []),
-      ...(leavesTeam ? ['The team no longer gets it.'] : []),
-    ],
+    remarks: place.remarks,
+  };
+  const plan = withTrigger(validatePlan(snapshot, draft), path);
+  const imports = plan.trigger ? plan.report.after.startup.filter((one) => one.importers.at(-1) === path) : [];
+  const stillAtStart = listed(imports.map((one) => label(one.path)));
+  const remarks = [
+    ...plan.remarks,
+    ...(stillAtStart ? [`What it imports still loads at start: ${stillAtStart}.`] : []),
+    ...(!snapshot.startup.includes(file) && !plan.trigger ? ['It now loads at every start.'] : []),
+    ...(leavesTeam ? ['The team no longer gets it.'] : []),
+  ];
+  return { ...plan, remarks, destination: place.destination, added: place.added, shared: place.shared };
+}
+
+/** Moves instructions to where another instruction of their file stands. */
+export function planReorderInstructions(snapshot: Snapshot, refs: readonly EntryRef[], onto: EntryRef): Plan {
+  const { first, entries, moves } = takenOut(snapshot, refs);
+  const { outline, file } = first;
+  const target = findEntry(snapshot, onto);
+  if (target.kind !== 'instruction' || target.file !== file) throw new Refusal('Drop it within its own file.');
+  const blocks = entries.map(({ block }) => block);
+  if (blocks.some(({ start, end }) => start < target.block.start && target.block.start < end)) {
+    throw new Refusal("An entry can't move into itself.");
+  }
+  const added = insertionAt(outline, target.block, blocks, textOfAll(entries, []));
+  const text = movedWithin(
+    outline,
+    added,
+    moves.flatMap(({ span }) => span ?? []),
+  );
+  const isIdle = text.replace(/\s+/g, '') === file.source.replace(/\s+/g, '');
+  const leaving = entries.filter(({ block }) => leadOf(outline, block)?.start !== leadOf(outline, target.block)?.start);
+  const what = entriesNamed(entries);
+  return validatePlan(snapshot, {
+    title: `Move ${what}`,
+    summary: isIdle ? `${what} ${entries.length === 1 ? 'is' : 'are'} there already.` : `Moved ${what}.`,
+    changes: isIdle ? [] : [rewrite(snapshot.setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, text)],
+    intent: { moves },
+    questions: isIdle ? [] : contextQuestions(leaving),
   });
-  return { ...place, ...plan };
 }
 
 /** Where instructions of this file become a skill: the config folder for global ones, and otherwise the project. */
@@ -178,21 +211,20 @@ export function planMoveToSkill(
 ): Plan & { readonly path: string } {
   const { setup } = snapshot;
   const { machine, label } = setup;
-  const { first, entries, removal } = takenOut(snapshot, refs);
+  const { first, entries, removal, moves } = takenOut(snapshot, refs);
   const path = skillFor(snapshot, first, name);
   const problem = skillNameProblem(name) ?? (exists(machine, path) ? `${label(path)} exists already.` : undefined);
   if (problem) throw new Refusal(problem);
 
   // A skill's imports start from the folder that Claude is in, so they become links, which start from the file.
   const page = instructionPage(first.file);
-  const folder = machine.paths.dirname(path);
-  const imports = referencesIn(machine, page, (one) => one.kind === 'import');
-  const links = imports.flatMap(({ from, to, target, path: other = '' }): Splice[] => {
-    const relative = machine.paths.slashed(machine.paths.relative(folder, other));
-    const text = `[${target}](<${/^[~/]/.test(target) ? target : relative}>)`.replace(/<([\w./~-]+)>/, '$1');
+  const imports = referencesIn(setup, page, (one) => one.kind === 'import');
+  const links = imports.flatMap((one): Splice[] => {
+    const { from, to, target, path: other = '' } = one;
+    const text = `[${target}](${targetFor(machine, { ...one, kind: 'markdown' }, path, other)})`;
     return machine.disk.stat(other).kind === 'file' ? [{ from, to, text }] : [];
   });
-  const others = relinkings(machine, page, () => undefined, path).filter(
+  const others = relinkSplices(setup, page, () => undefined, path).filter(
     ({ from }) => !imports.some(({ at }) => at.from === from),
   );
   const body = textOfAll(entries, [...links, ...others]);
@@ -203,10 +235,11 @@ export function planMoveToSkill(
   if (sharing.shared) requireNoSecret('move', first, text);
 
   const what = entriesNamed(entries);
-  const plan = reviewed(snapshot, {
+  const plan = validatePlan(snapshot, {
     title: `Move ${what}`,
     summary: `Moved ${what} into the skill ${name}.`,
     changes: [...sharing.changes, change, removal],
+    intent: { moves },
     questions: [...contextQuestions(entries), ...sharing.questions],
     remarks: ['Only its description loads at start.'],
   });

@@ -1,31 +1,33 @@
-import { indexPage, pagesOf } from '../pages';
+import { spanOfBlock } from '../markdown/outline';
+import { PLAIN, relinkings, relinkSplices, type Redirect } from '../model/relink';
+import { Refusal, type Plan } from '../plan/plan';
+import { inOneStep, snapshotAfter } from '../plan/steps';
+import { validatePlan } from '../plan/validate';
 import { storeName, type Snapshot } from '../snapshot';
+import { allItems } from '../stores/index-items';
 import type { Store } from '../stores/store';
 import { splice } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, storeAt, type Entry, type EntryRef } from './entry-ref';
-import { addToIndex, lineFor, lineOfType, withIndex } from './index-lines';
+import { addToIndex, lineFor, lineOfType } from './index-lines';
 import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
+import { listingEdits, listsOf, topicsUnder } from './listings';
 import { freePath } from './new-topic';
-import { Refusal, type Change, type Plan } from '../plan/plan';
+import { pageChanges, partsOf, relinkEverywhere, type PageEdit } from './page-edits';
 import { withDefinitions } from './promoted-text';
-import { prunedIndex } from './prune-index';
-import { obstacleTo, relinkAll, relinkings, type Redirect } from './relink';
-import { topicsUnder } from './remove-from-store';
+import { requireReadableIndex } from './prune/take-out';
 import { lineAt, planReorder, type IndexPlace } from './reorder';
-import { reviewed } from '../plan/validate';
 import { requireNoSecret, storeSharing } from './sharing';
-import { inOneStep, snapshotAfter } from '../plan/steps';
 import { editablePage, movedTopic, renaming } from './topic-file';
 
 /** Links between what moves and what stays become plain text, since each store is read alone. */
 function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: readonly Entry[], place?: IndexPlace): Plan {
   const { setup } = snapshot;
-  const { machine } = setup;
-  const { paths } = machine;
+  const { paths } = setup.machine;
+  requireReadableIndex(snapshot, from);
   const notes = new Set(entries.flatMap((entry) => (entry.kind === 'note' ? entry.item : [])));
   const chosen = entries.flatMap((entry) => (entry.kind === 'topic' ? entry.path : []));
-  const leaving = new Set([...chosen, ...topicsUnder(from, notes).map(({ path }) => path)]);
+  const leaving = new Set([...chosen, ...topicsUnder(from, notes)]);
   for (const item of linesWithNotes(from, leaving)) notes.add(item);
   const pages = [...leaving]
     .flatMap((path) => from.topics.get(path) ?? [])
@@ -38,77 +40,77 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
     }),
   );
 
-  let cut = 0;
   const outward: Redirect = ({ kind, path = '', target }) => {
     const moved = moves.get(path);
-    if (moved === undefined) return from.topics.has(path) || path === from.indexPath ? 'plain' : undefined;
+    if (moved === undefined) return from.topics.has(path) || path === from.indexPath ? PLAIN : undefined;
     const isStem = target.replace(/\.md$/i, '') === paths.basename(moved, '.md');
-    return kind === 'wiki' && isStem ? undefined : moved;
+    return kind === 'wiki' && isStem ? undefined : { path: moved };
   };
   const arrivals = pages.map((page) => {
     const path = moves.get(page.path) ?? '';
-    const splices = relinkings(machine, page, outward, path);
-    cut += splices.filter((one) => page.source[one.from] === '[').length;
+    const links = relinkings(setup, page, outward, path);
     const name = page.topic.name;
     const isTaken = name !== undefined && to.resolve({ kind: 'wiki', target: name }, to.indexPath) !== undefined;
     const text = splice(page.source, [
-      ...splices,
+      ...links.flatMap(({ splices }) => splices),
       ...(isTaken ? renaming(page.source, paths.basename(path, '.md')) : []),
     ]);
-    return { page, path, text };
+    return { page, path, text, links };
   });
 
-  const index = indexPage(from);
-  const obstacle = index && obstacleTo(setup, index);
-  if (obstacle) throw new Refusal(`Can't edit ${setup.label(from.indexPath)}: ${obstacle}.`);
+  const lists = listsOf(from, leaving);
+  const listed = new Set(
+    lists.flatMap(({ items }) => allItems(items).flatMap(({ listings }) => listings.map(({ link }) => link.path))),
+  );
   const lines = joinedBlocks([
-    ...(from.index && index
-      ? indexTexts(from.index, leaving, notes, relinkings(machine, index, outward, to.indexPath))
-      : []),
+    ...lists.flatMap((list) =>
+      indexTexts(list, leaving, notes, relinkSplices(setup, list.page, outward, to.indexPath)),
+    ),
     ...arrivals
-      .filter(({ page }) => !page.topic.listing)
+      .filter(({ page }) => !listed.has(page.path))
       .map(({ page: { topic }, path }) => lineFor(setup, to, { ...topic, path })),
   ]);
-  const hasSection = [...notes].some(({ block }) => block.kind === 'section');
-  const line = place
-    ? lineAt(snapshot, to, place, { hasSection })
-    : hasSection
-      ? undefined
-      : lineOfType(to, pages[0]?.topic.type);
-  const added = addToIndex(setup, to, withDefinitions(lines, index?.source ?? ''), line);
+  const [index] = lists;
+  const definitions = index ? splice(index.page.source, relinkSplices(setup, index.page, outward, to.indexPath)) : '';
+  const edits: PageEdit[] = listingEdits(from, lists, leaving);
+  if (index)
+    edits.push({ page: index.page, removed: [...notes].map(({ block }) => spanOfBlock(index.outline, block)) });
+  const inward = relinkEverywhere(snapshot, ({ store, path: own }) => {
+    if (leaving.has(own)) return undefined;
+    return ({ path = '' }) => {
+      const moved = moves.get(path);
+      return moved === undefined ? undefined : { path: store?.dir === from.dir ? undefined : moved };
+    };
+  });
+  const remaining = pageChanges(setup, [...edits, ...inward]);
 
-  const remaining: Change[] = from.index ? [withIndex(setup, from, prunedIndex(from, from.index, leaving, notes))] : [];
-  const others = pagesOf(snapshotAfter(snapshot, [added, ...remaining])).filter(({ path }) => !leaving.has(path));
-  const inward = relinkAll(
-    setup,
-    others,
-    ({ store }) =>
-      ({ path = '' }) =>
-        moves.has(path) && store?.dir === from.dir ? 'plain' : moves.get(path),
-  );
-  cut += inward.changes.filter(({ role }) => role === 'links').length;
+  // The index that they join may have linked to them, and gets their lines after that link has followed.
+  const now = inward.some(({ page }) => page.path === to.indexPath) ? snapshotAfter(snapshot, remaining) : snapshot;
+  const hasSection = [...notes].some(({ block }) => block.kind === 'section');
+  const usual = hasSection ? undefined : lineOfType(to, pages[0]?.topic.type);
+  const line = place ? lineAt(snapshot, to, place, { hasSection }) : usual;
+  const added = addToIndex(setup, storeAt(now, to.dir), withDefinitions(lines, definitions), line);
 
   const [only] = entries;
   const what = entriesNamed(entries);
   const everything = [lines, ...arrivals.map(({ text }) => text)].join('\n');
-  const sharing = storeSharing(setup, to.indexPath, everything, (text) =>
-    requireNoSecret('move', only ?? { title: '' }, text),
-  );
   const name = snapshot.stores.flatMap((one) => (one.store === to ? storeName(one) : [])).join();
-  return reviewed(
-    snapshot,
-    {
-      title: `Move ${what}`,
-      summary: `Moved ${what} to ${name}.`,
-      changes: [
-        ...arrivals.flatMap(({ page, path, text }) => movedTopic(setup, page, path, text)),
-        ...inOneStep([added, ...remaining], inward.changes),
-      ],
-      questions: [...sharing, ...inward.stuck],
-      remarks: cut > 0 ? ['Links between the two stores are now plain text.'] : [],
-    },
-    [...moves].flat(),
+  const isCut = [...arrivals, ...inward].some(
+    ({ page, links }) => page.kind === 'topic' && links.some(({ isPlain }) => isPlain),
   );
+  return validatePlan(snapshot, {
+    title: `Move ${what}`,
+    summary: `Moved ${what} to ${name}.`,
+    changes: [
+      ...arrivals.flatMap(({ page, path, text }) => movedTopic(setup, page, path, text)),
+      ...inOneStep(remaining, [added]),
+    ],
+    intent: { moves: [...pages.map(({ path }) => ({ path })), ...partsOf(edits)], newPaths: moves },
+    questions: storeSharing(setup, to.indexPath, everything, (text) =>
+      requireNoSecret('move', only ?? { title: '' }, text),
+    ),
+    remarks: isCut ? ['Links between the two stores are now plain text.'] : [],
+  });
 }
 
 /** Moves topics and notes of one store to a place in its own index, or in another store's. */

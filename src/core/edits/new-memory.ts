@@ -10,7 +10,7 @@ import { freePath, nameProblem, newTopic, slugOf } from './new-topic';
 import { Refusal, type Plan } from '../plan/plan';
 import { tidy } from './promoted-text';
 import { lineInto } from './reorder';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 import { requireNoSecret, storeSharing } from './sharing';
 
 export interface NewMemory {
@@ -52,12 +52,12 @@ export function planNewMemory(snapshot: Snapshot, memory: NewMemory): Plan & { r
   const { change, line } = newTopic(setup, store, path, { title, description, body, type: memory.type });
   const section = memory.section && findEntry(snapshot, memory.section);
   const at = section?.kind === 'note' ? lineInto(section.index, section.item) : lineOfType(store, memory.type);
-  const plan = reviewed(snapshot, {
+  const plan = validatePlan(snapshot, {
     title: `Add ${quoted({ title })}`,
     summary: `Added ${quoted({ title })}.`,
     changes: [change, addToIndex(setup, store, line, at)],
+    intent: {},
     questions: storeSharing(setup, path, `${description}\n${body}`),
-    remarks: [],
   });
   return { ...plan, path };
 }

@@ -1,15 +1,16 @@
 // Putting text into an instruction file, where it must then load.
-import { instructionFilesOf, loadContext } from '../loading/context';
 import { describeTrigger } from '../loading/on-demand';
 import { scopeOf } from '../loading/rule-scope';
-import { loadedPart, splitFrontmatter } from '../markdown/loaded-text';
+import { splitFrontmatter } from '../markdown/loaded-text';
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { withLf } from '../text';
 import type { ChosenSection } from './choose-section';
 import { redirected, ruleHead, type Destination, type Target } from './destinations';
-import { overlaid } from '../plan/overlay';
-import { Refusal, rewrite, type Change, type Plan } from '../plan/plan';
+import type { Intent } from '../plan/intent';
+import type { Question } from '../plan/questions';
+import { Refusal, rewrite, type Plan } from '../plan/plan';
+import { renumbered } from './place-blocks';
 import { withoutImports } from './promoted-text';
 import { inserted, spotAtEnd, spotIn } from './sections';
 import { sharingOf } from './sharing';
@@ -32,7 +33,7 @@ function scoping(
   { setup }: Snapshot,
   { path, file, scope }: Destination,
   to: Target,
-): { head: string; questions: string[] } {
+): { head: string; questions: Question[] } {
   const wanted = to.kind === 'rule' ? (to.paths ?? []) : [];
   if (!file) return { head: ruleHead(wanted), questions: [] };
   const has = scope?.patterns.join(', ');
@@ -45,35 +46,29 @@ function scoping(
     head: '',
     questions:
       has && wanted.length === 0 && to.kind !== 'file'
-        ? [`${setup.label(path)} only loads when Claude reads ${has}.`]
+        ? [{ kind: 'scoped-rule', file: setup.label(path), patterns: has }]
         : [],
   };
 }
 
-/** Refuses unless the added text would load, and gives what triggers it. */
-export function requireLoading(snapshot: Snapshot, change: Change, named: string, added: string): string | undefined {
-  const { machine, label } = snapshot.setup;
-  const after = loadContext(overlaid(machine, [change]), snapshot.start);
-  const file = instructionFilesOf(after).find(({ realPath }) => realPath === change.path);
-  const expected = loadedPart(added)
-    .split('\n')
-    .map((line) => line.trim());
-  const loaded = withLf(file?.text ?? '');
-  if (!file || !expected.every((line) => loaded.includes(line))) {
-    const why = after.notLoaded.find(({ path }) => machine.disk.realPath(path) === change.path)?.reason;
-    throw new Refusal(
-      `Text added to ${label(named)} wouldn't load. ${why ?? 'Claude Code would take it for frontmatter or a comment.'}`,
-    );
-  }
-  const trigger = after.onDemand.find((other) => other.file === file)?.trigger;
-  return trigger && describeTrigger(trigger, after.setup);
+/** A plan that also says what must be read for a file to load, unless it loads at start. */
+export function withTrigger(plan: Plan, path: string): Plan & Pick<Placed, 'trigger'> {
+  const { setup, onDemand } = plan.report.after;
+  const found = onDemand.find(({ file }) => file.realPath === setup.machine.disk.realPath(path));
+  const isAtStart = plan.report.after.startup.some(({ realPath }) => realPath === found?.file.realPath);
+  const trigger = found && !isAtStart ? describeTrigger(found.trigger, setup) : undefined;
+  return {
+    ...plan,
+    trigger,
+    remarks: [...(trigger ? [`It loads when Claude reads ${trigger}.`] : []), ...plan.remarks],
+  };
 }
 
 export function placed(
   snapshot: Snapshot,
   { to, named, section }: { to: Target; named: Destination; section: ChosenSection },
   shape: Shape,
-): Placed & Pick<Plan, 'changes' | 'questions' | 'remarks'> {
+): Omit<Placed, 'trigger'> & Pick<Plan, 'changes' | 'questions' | 'remarks'> & Pick<Intent, 'loads'> {
   const { setup } = snapshot;
   const destination = redirected(snapshot, named, section.path);
   const { head, questions } = scoping(snapshot, destination, to);
@@ -87,21 +82,26 @@ export function placed(
   const added = isNew
     ? `${withoutImports(`${'#'.repeat(level)} ${section.heading ?? section.title}`)}\n\n${body}`.trimEnd()
     : body;
-  const change = rewrite(setup, destination.path, 'destination', destination.file, inserted(outline, spot, added));
-  const trigger = requireLoading(snapshot, change, destination.path, added);
+  const change = rewrite(
+    setup,
+    destination.path,
+    'destination',
+    destination.file,
+    renumbered(inserted(outline, spot, added), added, outline),
+  );
 
   const place = setup.label(destination.path);
   const sharing = sharingOf(setup, destination, added);
   questions.push(...sharing.questions);
-  if (`\n${withLf(outline.source)}\n`.includes(`\n${body}\n`)) questions.push(`${place} already has this text.`);
-  if (spot.generated) questions.push(`A tool regenerates that part of ${place}, and may drop the text.`);
+  if (`\n${withLf(outline.source)}\n`.includes(`\n${body}\n`)) questions.push({ kind: 'has-text', file: place });
+  if (spot.generated) questions.push({ kind: 'generated', file: place });
   return {
     destination,
     added,
-    trigger,
+    loads: [{ path: destination.path, text: added }],
     questions,
     shared: sharing.shared,
     changes: [...sharing.changes, change],
-    remarks: [...(trigger ? [`It loads when Claude reads ${trigger}.`] : []), ...sharing.remarks],
+    remarks: sharing.remarks,
   };
 }

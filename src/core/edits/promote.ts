@@ -1,18 +1,18 @@
+import { instructionFilesOf } from '../loading/context';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 import { loadedPart } from '../markdown/loaded-text';
 import type { Snapshot } from '../snapshot';
 import { count, quoted } from '../words';
-import { archiveChanges } from './archive';
 import { chooseSection, type SectionChoice } from './choose-section';
 import { destinationFor, type Target } from './destinations';
 import { findEntry, type EntryRef } from './entry-ref';
-import { placed, type Placed } from './placement';
-import { inWritingOrder, Refusal, type Plan, type Promotion } from '../plan/plan';
+import { placed, withTrigger, type Placed } from './placement';
+import { Refusal, type Plan, type Promotion } from '../plan/plan';
 import { promotable } from './promotable';
-import { shaped, tidy, withDefinitions, withoutStoreLinks } from './promoted-text';
-import { planPrune } from './prune';
-import { reviewed } from '../plan/validate';
+import { awayFromStore, shaped, tidy, withDefinitions } from './promoted-text';
+import { planPrune } from './prune/prune';
+import { chained, validatePlan } from '../plan/validate';
 import { requireNoSecret } from './sharing';
-import { inOneStep, snapshotAfter } from '../plan/steps';
 
 export interface PromoteRequest {
   readonly ref: EntryRef;
@@ -34,40 +34,45 @@ export interface PromotePlan extends Plan, Placed {
 export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier: readonly Promotion[]): PromotePlan {
   const { setup } = snapshot;
   const entry = findEntry(snapshot, request.ref);
-  const source = promotable(setup, entry);
+  const source = promotable(snapshot, entry);
   const chosen = tidy(request.text ?? source.wordings[0]?.text ?? '');
   if (!loadedPart(chosen)) {
     throw new Refusal(`There is no text to promote in ${quoted(entry)} (${setup.label(source.path)}).`);
   }
 
   const wanted = request.section ?? (source.isSection ? { title: entry.title } : undefined);
-  const named = destinationFor(snapshot, request.to);
-  const section = chooseSection(snapshot, named, wanted, earlier);
-  const text = withoutStoreLinks(withDefinitions(chosen, source.fileText), source.store, source.path);
+  const { taken, kept } = source.remove(chosen, request.archive);
+  // An instruction file may link to the topic, and then gets the text after it has lost that link.
+  const relinked = taken.changes.filter(({ path }) =>
+    instructionFilesOf(snapshot).some(({ realPath }) => realPath === path),
+  );
+  const now = snapshotAfter(snapshot, relinked);
+  const named = destinationFor(now, request.to);
+  const section = chooseSection(now, named, wanted, earlier);
+  const text = awayFromStore(setup, source.page, withDefinitions(chosen, source.page.source), section.path);
   const title = (entry.kind === 'topic' || source.isSection) && entry.title !== section.title ? entry.title : undefined;
-  const place = placed(snapshot, { to: request.to, named, section }, (spot) => shaped(text, { title, ...spot }));
+  const place = placed(now, { to: request.to, named, section }, (spot) => shaped(text, { title, ...spot }));
   requireNoSecret('promote', entry, place.added);
 
-  const { path } = place.destination;
-  const { removal, kept } = source.remove(chosen, request.archive);
-  const plan = reviewed(snapshot, {
+  const { destination, added, shared } = place;
+  const { path } = destination;
+  const real = setup.machine.disk.realPath(path);
+  const plan = validatePlan(snapshot, {
     title: `Promote ${quoted(entry)}`,
     summary: `Promoted ${quoted(entry)} to ${setup.label(path)}.`,
-    changes: [...archiveChanges(snapshot, removal.archived), ...place.changes, ...removal.changes],
-    questions: [...place.questions, ...removal.questions],
-    remarks: [...place.remarks, ...(kept ? [kept] : []), ...removal.remarks],
+    changes: inOneStep(taken.changes, place.changes).map((one) =>
+      one.path === real ? { ...one, role: 'destination' } : one,
+    ),
+    intent: { ...taken.intent, loads: place.loads },
+    questions: place.questions,
+    remarks: [...place.remarks, ...(kept ? [kept] : [])],
   });
   const promotion = { from: source.path, path, section: section.title, kept: kept !== undefined };
-  if (!request.copies?.length) return { ...place, ...plan, promotion };
-  const pruned = planPrune(snapshotAfter(snapshot, plan.changes), request.copies);
-  return {
-    ...place,
-    ...plan,
-    promotion,
-    summary: `${plan.summary} Pruned ${count(request.copies.length, 'copy', 'copies')}.`,
-    changes: inWritingOrder(inOneStep(plan.changes, pruned.changes)),
-    questions: [...plan.questions, ...pruned.questions],
-  };
+  const promoted = { ...withTrigger(plan, path), destination, added, shared, promotion };
+  if (!request.copies?.length) return promoted;
+  const summary = `${plan.summary} Pruned ${count(request.copies.length, 'copy', 'copies')}.`;
+  const pruned = planPrune(plan.report.after, request.copies);
+  return { ...promoted, ...chained(snapshot, [promoted, pruned], { title: plan.title, summary }), promotion };
 }
 
 /** Promotes several entries to one place with their default texts, as one step. */
@@ -80,21 +85,20 @@ export function planPromoteAll(
   // A topic can change the text of a note that links to it, so notes go first.
   const plans: PromotePlan[] = [];
   for (const ref of refs.toSorted((a, b) => Number(a.kind === 'topic') - Number(b.kind === 'topic'))) {
-    const now = snapshotAfter(snapshot, inOneStep(...plans.map(({ changes }) => changes)));
-    plans.push(planPromote(now, { ...request, ref }, earlier));
+    plans.push(planPromote(plans.at(-1)?.report.after ?? snapshot, { ...request, ref }, earlier));
   }
-  const last = plans.at(-1);
-  if (!last) throw new Refusal('Select an entry to promote.');
+  const [[first, ...rest], last] = [plans, plans.at(-1)];
+  if (!first || !last) throw new Refusal('Select an entry to promote.');
   if (plans.length === 1) return last;
   const what = count(plans.length, 'entry', 'entries');
+  const summary = `Promoted ${what} to ${snapshot.setup.label(last.destination.path)}.`;
   return {
-    ...last,
+    ...chained(snapshot, [first, ...rest], { title: `Promote ${what}`, summary }),
+    destination: last.destination,
     added: plans.map(({ added }) => added).join('\n'),
-    title: `Promote ${what}`,
-    summary: `Promoted ${what} to ${snapshot.setup.label(last.destination.path)}.`,
-    changes: inWritingOrder(inOneStep(...plans.map(({ changes }) => changes))),
-    questions: [...new Set(plans.flatMap(({ questions }) => questions))],
-    remarks: [...new Set(plans.flatMap(({ remarks }) => remarks))],
+    shared: last.shared,
+    trigger: last.trigger,
+    promotion: last.promotion,
     alsoPromoted: plans.slice(0, -1).map(({ promotion }) => promotion),
   };
 }

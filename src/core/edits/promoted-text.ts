@@ -1,8 +1,11 @@
 import { allBlocks, parseBlocks, unclosedBlock } from '../markdown/blocks';
 import { importOffsets } from '../markdown/imports';
-import { codeSpans, findLinks } from '../markdown/links';
+import { codeSpans } from '../markdown/links';
 import { headingText, LIST_MARKER, textOf } from '../markdown/outline';
-import type { Store, Topic } from '../stores/store';
+import { relinkSplices, type Redirect } from '../model/relink';
+import type { Page } from '../pages';
+import type { Setup } from '../loading/setup';
+import type { Topic } from '../stores/store';
 import { linesOf, lineOffsets, splice, withLf, withoutBom, type Splice } from '../text';
 
 const MAX_DEFAULT_BODY = 600;
@@ -39,16 +42,12 @@ export function withDefinitions(text: string, fileText: string): string {
   return needed.length > 0 ? `${text}\n\n${needed.join('\n')}` : text;
 }
 
-/** Links into the store would lead nowhere from an instruction file, so they become titles. */
-export function withoutStoreLinks(text: string, store: Store, from: string): string {
-  const splices = findLinks(text).flatMap((link): Splice[] => {
-    const path = store.resolve(link, from);
-    const topic = store.topics.get(path ?? '');
-    const named = link.kind === 'wiki' ? link.label === link.target : /^`?\S+\.md`?$/i.test(link.label);
-    const intoStore = link.kind === 'wiki' || topic !== undefined || path === store.indexPath;
-    return intoStore ? [{ from: link.from, to: link.to, text: (named ? topic?.title : undefined) ?? link.label }] : [];
-  });
-  return splice(text, splices);
+/** Some text of a store's page as it should stand in the file `path`. Links into the store become titles there. */
+export function awayFromStore(setup: Setup, page: Page, text: string, path: string): string {
+  const { store } = page;
+  const redirect: Redirect = ({ path: other = '' }) =>
+    store?.topics.has(other) || other === store?.indexPath ? { name: store.topics.get(other)?.title } : undefined;
+  return tidy(splice(text, relinkSplices(setup, { ...page, source: text, bodyLine: 0 }, redirect, path)));
 }
 
 /**

@@ -1,18 +1,19 @@
-import { exists } from '../files';
+import type { Reference } from '../model/references';
 import { fieldSplices } from '../markdown/set-field';
-import { pagesOf, type Page } from '../pages';
+import { type Page } from '../pages';
 import type { Snapshot } from '../snapshot';
 import { allItems } from '../stores/index-items';
 import { foldName } from '../stores/resolve-links';
-import { splice, type Splice } from '../text';
+import { splice } from '../text';
 import { count, quoted } from '../words';
 import type { EntryRef } from './entry-ref';
 import { correction } from './excerpt';
 import { asLabel, oneLine } from './index-lines';
 import { nameProblem, slugOf } from './new-topic';
 import { Refusal, type Plan } from '../plan/plan';
-import { relinkAll, relinkings, type Redirect } from './relink';
-import { reviewed } from '../plan/validate';
+import { relinkSplices, type Redirect } from '../model/relink';
+import { pageChanges, relinkEverywhere } from './page-edits';
+import { validatePlan } from '../plan/validate';
 import { movedTopic, topicToEdit, type TopicPage } from './topic-file';
 
 /** What a typed text stands for: a file's name if it ends in `.md`, and otherwise a title that the name is made from. */
@@ -27,7 +28,8 @@ export function renaming(
   const [old, slug] = [paths.basename(topic.path).slice(0, -3), slugOf(text)];
   // Some stores start each name with its type.
   const prefix = /^(?:user|feedback|project|reference)[_-]/.exec(old)?.[0] ?? '';
-  const made = slug && prefix.endsWith('_') ? prefix + slug.replaceAll('-', '_') : slug && prefix + slug;
+  const words = prefix.endsWith('_') ? slug.replaceAll('-', '_') : slug;
+  const made = words && (words.startsWith(prefix) ? words : prefix + words);
   const name = title === undefined ? text.slice(0, -3) : title === topic.title ? old : made;
   const wanted = paths.join(paths.dirname(topic.path), `${name.replace(/[/\\]/g, ' ')}.md`);
   // Where case doesn't count, two spellings of a name are one file.
@@ -46,54 +48,42 @@ export function planRename(snapshot: Snapshot, ref: EntryRef, typed: string): Pl
   if (problem) throw new Refusal(`Can't rename ${quoted(topic)}. ${problem}`);
   const name = paths.basename(path, paths.extname(path));
 
-  const redirect: Redirect = ({ kind, path: other, target }) => {
-    const mayMeanCode =
-      kind === 'name' &&
-      setup.project &&
-      !target.includes('memory') &&
-      exists(setup.machine, paths.join(setup.project.cwd, target));
-    return other === topic.path && !mayMeanCode ? path : undefined;
-  };
   const titled = new Set(
     allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.from)),
   );
   const oldNames = [paths.basename(topic.path), topic.name ?? ''].map(foldName);
   /** A link's text changes where it only repeated what is being changed. */
-  const relabel = (other: Page, { from, label }: { from: number; label: string }): Splice[] => {
+  function labelFor(other: Page, { from, label }: Reference): string | undefined {
     const bare = label.replaceAll('`', '');
     const isTitle = (other.path === store.indexPath && titled.has(from)) || label === topic.title;
+    if (isTitle && title !== undefined) return asLabel(title);
     const isName =
       !/\s/.test(bare) && oldNames.includes(foldName(bare)) && (!isTitle || /\.md$|[_-]|^[a-z]/.test(bare));
-    const text =
-      isTitle && title !== undefined
-        ? asLabel(title)
-        : isName && label.replace(bare, () => name + (/\.md$/i.exec(bare)?.[0] ?? ''));
-    return text ? [{ from: from + 1, to: from + 1 + label.length, text }] : [];
-  };
+    return isName ? label.replace(bare, () => name + (/\.md$/i.exec(bare)?.[0] ?? '')) : undefined;
+  }
+  const redirectIn =
+    (other: Page): Redirect =>
+    (reference) =>
+      reference.path === topic.path ? { path, label: labelFor(other, reference) } : undefined;
 
   // An older topic has a title for its name, and is shown by it wherever the index doesn't list it.
   const isProse = /\s|^\p{Lu}/u.test(topic.name ?? '');
   const text = splice(page.source, [
     ...fieldSplices(page.source, 'name', (isProse ? title : undefined) ?? name),
-    ...relinkings(setup.machine, page, redirect),
+    ...relinkSplices(setup, page, redirectIn(page)),
   ]);
-  const others = pagesOf(snapshot).filter((other) => other.path !== topic.path);
-  const { changes, stuck, links } = relinkAll(setup, others, () => redirect, relabel);
+  const relinked = relinkEverywhere(snapshot, (other) => (other.path === topic.path ? undefined : redirectIn(other)));
+  const links = relinked.flatMap((one) => one.links).length;
   const own =
     path === topic.path
       ? [correction(snapshot, path, { text: page.source, utf8: true }, text)]
       : movedTopic(setup, page, path, text);
   const now = title === undefined ? `${name}.md` : quoted({ title });
-  const plan = reviewed(
-    snapshot,
-    {
-      title: `Rename ${quoted(topic)}`,
-      summary: `Renamed ${quoted(topic)} to ${now}${links > 0 ? `, and updated ${count(links, 'link')}` : ''}.`,
-      changes: [...own, ...changes],
-      questions: stuck,
-      remarks: [],
-    },
-    [path, topic.path],
-  );
+  const plan = validatePlan(snapshot, {
+    title: `Rename ${quoted(topic)}`,
+    summary: `Renamed ${quoted(topic)} to ${now}${links > 0 ? `, and updated ${count(links, 'link')}` : ''}.`,
+    changes: [...own, ...pageChanges(setup, relinked)],
+    intent: { moves: path === topic.path ? [] : [{ path: topic.path }], newPaths: new Map([[topic.path, path]]) },
+  });
   return { ...plan, path };
 }

@@ -1,16 +1,17 @@
-import { dedented, LIST_MARKER, outlineOf, textOf } from '../markdown/outline';
+import type { Block } from '../markdown/blocks';
+import { dedented, outlineOf, spanOfBlock, textOf } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
 import { allItems, outermost, type IndexItem } from '../stores/index-items';
 import type { Index, Store } from '../stores/store';
-import { isBlank, lineOffsets, splice, withLf } from '../text';
+import { withLf } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
 import { addToIndex, endOf, insertion, lineFor, withIndex } from './index-lines';
-import { joinedBlocks } from './index-texts';
+import { awayFromTable, joinedBlocks } from './index-texts';
 import { Refusal, type Plan } from '../plan/plan';
-import { withoutListings } from './prune-index';
-import { withoutLines } from './remove-lines';
-import { reviewed } from '../plan/validate';
+import { withoutListings } from './listings';
+import { holderOf, insertionAt, movedWithin } from './place-blocks';
+import { validatePlan } from '../plan/validate';
 
 /** A place in an index. Entries that go `onto` a section join it, and take the place of any other entry. */
 export type IndexPlace = 'top' | 'end' | { readonly kind: 'before' | 'onto'; readonly ref: EntryRef };
@@ -71,51 +72,40 @@ export function planReorder(snapshot: Snapshot, store: Store, entries: readonly 
   const nested = new Set(allItems(items.filter(isWhole).flatMap(({ children }) => children)));
   const own = items.filter((item) => !nested.has(item)).sort((a, b) => a.block.start - b.block.start);
   const unlisted = entries.flatMap((entry) => (entry.kind === 'topic' && !entry.listing ? (entry.topic ?? []) : []));
-  const text = joinedBlocks([
-    ...own.flatMap((item) =>
-      isWhole(item)
-        ? dedented(textOf(outline, item.block))
-        : item.listings
-            .filter((listing) => chosen.has(listing))
-            .map(({ from, to }) => `- ${withLf(outline.source.slice(from, to))}`),
-    ),
-    ...unlisted.map((topic) => lineFor(setup, store, topic)),
-  ]);
+  const textOfItem = (item: IndexItem): string[] => {
+    if (!isWhole(item)) {
+      const shares = item.listings.filter((listing) => chosen.has(listing));
+      return shares.map(({ from, to }) => `- ${withLf(outline.source.slice(from, to))}`);
+    }
+    const text = dedented(textOf(outline, item.block));
+    return [item.block.kind === 'row' ? awayFromTable(outline, item, text) : text];
+  };
+  const text = joinedBlocks([...own.flatMap(textOfItem), ...unlisted.map((topic) => lineFor(setup, store, topic))]);
 
   const hasSection = own.some(({ block }) => block.kind === 'section');
   const line = lineAt(snapshot, store, place, { from: own[0]?.block.start, hasSection }) ?? endOf(outline);
-  const ranges = own.filter(isWhole).map(({ block }) => block);
-  if (ranges.some(({ start, end }) => start < line && line < end)) {
-    throw new Refusal("An entry can't move into itself.");
-  }
+  const blocks = own.filter(isWhole).map(({ block }) => block);
+  const target = typeof place === 'object' ? itemOf(findEntry(snapshot, place.ref))?.block : undefined;
+  const isInto = ({ start, end }: Block): boolean =>
+    [line, target?.start ?? -1].some((other) => start < other && other < end);
+  if (blocks.some(isInto)) throw new Refusal("An entry can't move into itself.");
 
-  // What goes is taken out on each side of the place, so that the place is still known afterwards.
+  // Rows and nested items stay in their table or list when they move within it.
+  const holder = target && holderOf(outline, target);
+  const areSiblings =
+    holder && blocks.length === entries.length && blocks.every((block) => holderOf(outline, block) === holder);
+  const added = areSiblings ? insertionAt(outline, target, blocks, text) : insertion(outline, line, text);
+  const removed = blocks.map((block) => spanOfBlock(outline, block));
   const cuts = own.flatMap((item) => withoutListings(item.listings, (listing) => chosen.has(listing)));
-  const rest = outlineOf(withoutLines(outline, ranges, cuts));
-  const offset = lineOffsets(outline.source)[line] ?? outline.source.length;
-  const above = outlineOf(
-    withoutLines(
-      outlineOf(outline.source.slice(0, offset)),
-      ranges.filter(({ end }) => end <= line),
-      cuts.filter(({ to }) => to <= offset),
-    ),
-  );
-  let at = Math.min(above.lines.length, rest.lines.length);
-  const startsList =
-    LIST_MARKER.test(outline.lines[line] ?? '') || /^#+ /.test(above.lines.findLast((one) => !isBlank(one)) ?? '');
-  const staysBelowGap = isBlank(outline.lines[line - 1]) && !isBlank(outline.lines[line]) && startsList;
-  while (!staysBelowGap && at > rest.bodyLine && isBlank(rest.lines[at - 1])) at--;
-  while (staysBelowGap && at < rest.lines.length && isBlank(rest.lines[at])) at++;
-
-  const moved = splice(rest.source, [insertion(rest, at, text)]);
+  const moved = movedWithin(outline, added, removed, cuts);
   const isIdle = unlisted.length === 0 && moved.replace(/\s+/g, '') === outline.source.replace(/\s+/g, '');
   const what = entriesNamed(entries);
   const paths = unlisted.map(({ path }) => path);
-  return reviewed(snapshot, {
+  const change = index ? withIndex(setup, store, moved) : addToIndex(setup, store, text, undefined, paths);
+  return validatePlan(snapshot, {
     title: `Move ${what}`,
     summary: isIdle ? `${what} ${entries.length === 1 ? 'is' : 'are'} there already.` : `Moved ${what}.`,
-    changes: isIdle ? [] : [index ? withIndex(setup, store, moved) : addToIndex(setup, store, text, undefined, paths)],
-    questions: [],
-    remarks: [],
+    changes: isIdle ? [] : [change],
+    intent: { moves: [...removed, ...cuts].map((span) => ({ path: store.indexPath, span })) },
   });
 }

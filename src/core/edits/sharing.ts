@@ -1,7 +1,8 @@
 import { exists } from '../files';
 import type { Setup } from '../loading/setup';
 import { findSecrets } from '../secrets/secrets';
-import { listed, quoted } from '../words';
+import type { Question } from '../plan/questions';
+import { quoted } from '../words';
 import { projectFolder, type Destination } from './destinations';
 import { ignoreInGit, visibleToGit } from './git-ignore';
 import { overlaid } from '../plan/overlay';
@@ -24,11 +25,9 @@ function narrowing(setup: Setup, { path, audience }: Destination): string[] {
   ];
 }
 
-function personalQuestions({ machine, label }: Setup, path: string, text: string): string[] {
+function personalQuestions({ machine, label }: Setup, path: string, text: string): Question[] {
   const personal = personalData(text, machine.home);
-  return personal.length > 0
-    ? [`The text names ${listed(personal)}, and others may get ${label(path)} through git.`]
-    : [];
+  return personal.length > 0 ? [{ kind: 'personal-data', file: label(path), found: personal }] : [];
 }
 
 /** Who will get text that is added to a destination: keeps a local file from git, and asks before sharing too much. */
@@ -50,9 +49,7 @@ export function sharingOf(
     visibleToGit(overlaid(machine, changes), path) ||
     (audience === 'team' && !project?.checkout);
   const place = label(destination.path);
-  const notAlone = isUnsure
-    ? `Git can't be asked whether it tracks ${place}, so it may not be yours alone.`
-    : `Git tracks ${place}, so it is not yours alone.`;
+  const notAlone: Question = { kind: isUnsure ? 'may-be-tracked' : 'tracked', file: place };
   const questions = [
     ...(shared && audience === 'checkout' ? [notAlone] : []),
     ...(shared ? personalQuestions(setup, destination.path, added) : []),
@@ -70,7 +67,7 @@ export function requireNoSecret(verb: string, entry: { title: string }, text: st
 }
 
 /** What to ask before text goes into a store's file. `ifShared` gets the text if others may get that file through git. */
-export function storeSharing(setup: Setup, path: string, text: string, ifShared?: (text: string) => void): string[] {
+export function storeSharing(setup: Setup, path: string, text: string, ifShared?: (text: string) => void): Question[] {
   const { machine } = setup;
   if (!visibleToGit(machine, machine.disk.realPath(path))) return [];
   ifShared?.(text);

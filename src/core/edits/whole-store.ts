@@ -4,13 +4,20 @@ import { INDEX_NAME } from '../loading/places';
 import { autoMemoryOf, storeIn, storeName, type Snapshot } from '../snapshot';
 import { readStore, type Store } from '../stores/store';
 import { count, listed } from '../words';
-import { archiveChanges, type Archived } from './archive';
+import { archiveChanges, linePlaces, removeTopic, type Archived } from './archive';
 import { storeAt } from './entry-ref';
 import { intake } from './intake';
+import { inOneStep, snapshotAfter } from '../plan/steps';
 import { overlaid } from '../plan/overlay';
 import { ABSENT, contentAt, inWritingOrder, Refusal, type Change, type Plan } from '../plan/plan';
-import { removeTopic } from './remove-from-store';
-import { reviewed } from '../plan/validate';
+import { listsOf } from './listings';
+import { pageChanges, relinkEverywhere } from './page-edits';
+import type { Question } from '../plan/questions';
+import type { Redirect } from '../model/relink';
+import { followArchive } from '../archive/follow';
+import type { Part } from '../plan/intent';
+import { standingOf } from '../projects/standing';
+import { validatePlan } from '../plan/validate';
 import { storeSharing } from './sharing';
 
 function nameOf(snapshot: Snapshot, dir: string): string {
@@ -22,7 +29,8 @@ function nameOf(snapshot: Snapshot, dir: string): string {
 function emptied(snapshot: Snapshot, store: Store): { changes: Change[]; topics: Archived[]; index: Archived[] } {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
-  const topics = [...store.topics.values()].map((topic) => removeTopic(setup, store, topic));
+  const placeOf = linePlaces(listsOf(store, new Set()));
+  const topics = [...store.topics.values()].map((topic) => removeTopic(setup, store, topic, placeOf(topic.path)));
   const path = paths.join(disk.realPath(store.dir), INDEX_NAME);
   const before = contentAt(setup.machine, path);
   const origin = {
@@ -42,10 +50,31 @@ function emptied(snapshot: Snapshot, store: Store): { changes: Change[]; topics:
   };
 }
 
+const filesOf = ({ topics, indexPath }: Store): Part[] => [indexPath, ...topics.keys()].map((path) => ({ path }));
+
+/** Asks before a store is emptied whose project may only be on a drive that isn't mounted. */
+function outOfReach(snapshot: Snapshot, dir: string): Question[] {
+  const { machine, label } = snapshot.setup;
+  return (storeIn(snapshot, dir)?.guest?.projects ?? [])
+    .filter((folder) => standingOf(machine, folder) === 'unreachable')
+    .map((folder) => ({ kind: 'store-out-of-reach', folder: label(folder) }));
+}
+
+/** Redirects what points into some stores from outside them. A file without a new path leaves plain text. */
+function relinkInto(snapshot: Snapshot, stores: readonly Store[], newPaths: ReadonlyMap<string, string>): Change[] {
+  const files = new Set(stores.flatMap(filesOf).map(({ path }) => path));
+  const redirect: Redirect = ({ path = '' }) => (files.has(path) ? { path: newPaths.get(path) } : undefined);
+  return pageChanges(
+    snapshot.setup,
+    relinkEverywhere(snapshot, ({ path }) => (files.has(path) ? undefined : redirect)),
+  );
+}
+
 export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): Plan {
-  const parts = dirs.map((dir) => emptied(snapshot, storeAt(snapshot, dir)));
+  const stores = dirs.map((dir) => storeAt(snapshot, dir));
+  const parts = stores.map((store) => emptied(snapshot, store));
   const what = dirs.length === 1 ? `the store of ${nameOf(snapshot, dirs[0] ?? '')}` : count(dirs.length, 'store');
-  return reviewed(snapshot, {
+  return validatePlan(snapshot, {
     title: `Archive ${what}`,
     summary: `Archived ${what}, with ${count(parts.flatMap(({ topics }) => topics).length, 'topic')}.`,
     changes: [
@@ -54,9 +83,10 @@ export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): 
         parts.flatMap(({ topics, index }) => [...index, ...topics]),
       ),
       ...parts.flatMap(({ changes }) => changes),
+      ...relinkInto(snapshot, stores, new Map()),
     ],
-    questions: [],
-    remarks: [],
+    intent: { removes: stores.flatMap(filesOf) },
+    questions: dirs.flatMap((dir) => outOfReach(snapshot, dir)),
   });
 }
 
@@ -66,7 +96,9 @@ export function planAdopt(snapshot: Snapshot, dir: string): Plan {
   const [from, to] = [storeAt(snapshot, dir), autoMemoryOf(snapshot)?.store];
   if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
   if (from === to) throw new Refusal("That is this project's own store.");
-  const { changes, added, nearCopies, remarks } = intake(setup, setup.machine, from, to);
+  const { changes, added, nearCopies, remarks, newPaths: topics } = intake(setup, setup.machine, from, to);
+  const newPaths = new Map([...topics, [from.indexPath, to.indexPath]]);
+  const relinked = relinkInto(snapshotAfter(snapshot, changes), [storeAt(snapshot, dir)], newPaths);
   const old = emptied(snapshot, from);
   const isWhole = changes.some(
     ({ after }) => after.kind === 'file' && decode(after.bytes) === from.index?.outline.source,
@@ -79,11 +111,17 @@ export function planAdopt(snapshot: Snapshot, dir: string): Plan {
     .map((path) => setup.machine.paths.slashed(setup.machine.paths.relative(from.dir, path)))
     .filter((name) => !/\.md$|(?:^|\/)\./i.test(name));
   const left = `Only Markdown moves. Left in ${setup.label(from.dir)}: ${listed(others)}.`;
-  return reviewed(snapshot, {
+  return validatePlan(snapshot, {
     title: `Adopt the store of ${nameOf(snapshot, dir)}`,
     summary: `Adopted the store of ${nameOf(snapshot, dir)}, with ${count(added, 'topic')}.`,
-    changes: [...archiveChanges(snapshot, archived), ...changes, ...old.changes],
-    questions: [],
+    changes: [
+      ...archiveChanges(snapshot, archived),
+      ...followArchive(snapshot, dir, to.dir),
+      ...inOneStep(changes, relinked),
+      ...old.changes,
+    ],
+    intent: { moves: filesOf(from), into: [...newPaths.values()], newPaths },
+    questions: outOfReach(snapshot, dir),
     remarks: [...remarks, ...(others.length > 0 ? [left] : [])],
   });
 }
@@ -117,13 +155,14 @@ export function planImport(
   const merge = intake(setup, source, readStore(source, folder), to);
   const changes = inWritingOrder(merge.changes);
   const texts = changes.map(({ after }) => (after.kind === 'file' ? decode(after.bytes) : '')).join('\n');
-  const plan = reviewed(snapshot, {
+  const plan = validatePlan(snapshot, {
     title: `Import into ${nameOf(snapshot, dir)}`,
     summary:
       changes.length > 0
-        ? `Imported ${count(merge.added, 'topic')} into ${nameOf(snapshot, dir)}.`
+        ? `Imported ${merge.added > 0 ? count(merge.added, 'topic') : 'new text for the index'} into ${nameOf(snapshot, dir)}.`
         : `${nameOf(snapshot, dir)} has all of it already.`,
     changes,
+    intent: {},
     questions: storeSharing(setup, to.indexPath, texts),
     remarks: [
       ...(changes.length > 0 ? merge.remarks : []),

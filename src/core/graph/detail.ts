@@ -60,6 +60,7 @@ function contentOf({ setup, onDemand }: Snapshot, subject: Subject): Content {
           topic.modified === undefined ? undefined : describeAge(setup.machine.now() - topic.modified),
           `${tokens} when opened`,
           topicStartCost(store, topic) > 0 ? `${approximately(topicStartCost(store, topic))} at start` : undefined,
+          node.standing === 'gathered' ? 'reached through a list' : undefined,
         ],
         warnings: [store.index && STANDINGS[node.standing], problemOf(topic)],
         text: topic.content?.body,

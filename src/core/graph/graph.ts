@@ -5,6 +5,7 @@ import type { LoadedFile } from '../loading/instruction-file';
 import { shownLayer, shownName, sourcePath } from '../loading/shown-files';
 import type { Link } from '../markdown/links';
 import { plainText } from '../markdown/render';
+import { gatheredTopics } from '../model/reach';
 import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../snapshot';
 import { allItems } from '../stores/index-items';
 import { foldName } from '../stores/resolve-links';
@@ -12,7 +13,7 @@ import { isPastCut, wikiLinks, type Store, type Topic } from '../stores/store';
 import { clipped, estimateTokens } from '../words';
 import { factsOf } from './topic-facts';
 
-export type Standing = 'index' | 'listed' | 'cut' | 'unlisted' | 'dangling' | 'instruction';
+export type Standing = 'index' | 'listed' | 'gathered' | 'cut' | 'unlisted' | 'dangling' | 'instruction';
 
 export interface GraphNode {
   readonly id: string;
@@ -63,10 +64,16 @@ const MAX_LABEL = 100;
 export const linkedId = (store: Store, link: Pick<Link, 'kind' | 'target'>, from: string): string =>
   idOf(store.resolve(link, from) ?? `${link.kind} ${foldName(link.target)}`);
 
-function topicSubject(store: Store, topic: Topic): Subject {
+function standingOf(store: Store, item: Topic['item'], list: Topic | undefined): Standing {
+  if (isPastCut(store, item ?? list?.item)) return 'cut';
+  if (item) return 'listed';
+  return list ? 'gathered' : 'unlisted';
+}
+
+function topicSubject(store: Store, topic: Topic, list: Topic | undefined): Subject {
   const { path, item, type = '' } = topic;
   const ref = { kind: 'topic', path, storeDir: store.dir } as const;
-  const standing = isPastCut(store, item) ? 'cut' : item ? 'listed' : 'unlisted';
+  const standing = standingOf(store, item, list);
   const label = clipped(topic.title, MAX_LABEL);
   return {
     kind: 'topic',
@@ -108,7 +115,8 @@ function addStore({ subjects, edges }: Sketch, { setup }: Snapshot, store: Store
     const node = plainNode(hub, setup.machine.paths.basename(indexPath), 'index', index.cut.text);
     add({ kind: 'index', store, node, place: { path: indexPath, line: 0 } });
   }
-  for (const topic of store.topics.values()) add(topicSubject(store, topic));
+  const lists = gatheredTopics(store);
+  for (const topic of store.topics.values()) add(topicSubject(store, topic, lists.get(topic.path)));
 
   for (const { block, listings, mentions } of allItems(index?.items ?? [])) {
     for (const { link } of listings) {

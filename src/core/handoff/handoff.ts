@@ -11,7 +11,9 @@ import {
   type Plan,
 } from '../plan/plan';
 import { contentAsText } from '../plan/diff';
-import { reviewed } from '../plan/validate';
+import type { Intent } from '../plan/intent';
+import type { Question } from '../plan/questions';
+import { validatePlan } from '../plan/validate';
 import { settingsChanges, settingsPath } from '../edits/settings-file';
 import { skillPath } from '../edits/skill';
 import { exists } from '../files';
@@ -87,21 +89,25 @@ const ownFile = ({ machine }: Setup, path: string, after: Content): Change => ({
   stamp: { mode: 0o700, modified: machine.now() },
 });
 
-function obstacles(setup: Setup): string[] {
+/** The skills are written and removed whole. One that the user has edited has a question of its own. */
+const ownFiles = (changes: readonly Change[]): Intent => ({
+  rewords: changes.map(({ path }) => ({ path })),
+  names: changes.map(({ path }) => path),
+});
+
+function obstacles(setup: Setup): Question[] {
   const { settings, label, machine, autoMemory } = setup;
   const switches = (['disableAllHooks', 'allowManagedHooksOnly'] as const).flatMap((key) => {
     const found = strongest(
       settings.filter(({ scope }) => key === 'disableAllHooks' || scope === 'managed'),
       (values) => values[key],
     );
-    return found?.value ? [`${key} in ${label(found.file.path)} keeps the hooks from running.`] : [];
+    return found?.value ? [{ kind: 'hooks-off', setting: key, file: label(found.file.path) } as const] : [];
   });
   return [
     ...switches,
-    ...(exists(machine, offFile(machine)) ? ['History is turned off, so the hooks would record nothing.'] : []),
-    ...(autoMemory?.offBy
-      ? [`Auto memory is turned off by ${autoMemory.offBy}, so Claude has nowhere to write a handoff here.`]
-      : []),
+    ...(exists(machine, offFile(machine)) ? [{ kind: 'history-off' } as const] : []),
+    ...(autoMemory?.offBy ? [{ kind: 'auto-memory-off', by: autoMemory.offBy } as const] : []),
   ];
 }
 
@@ -152,20 +158,16 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
     ...settingsChanges(setup, settingsPath(setup, 'user'), edits),
   ];
   const foreign = skills.flatMap(({ path, change }) =>
-    change ? [] : `${label(path)} is your own, and stays as it is.`,
+    change ? [] : ({ kind: 'own-skill', file: label(path) } as const),
   );
-  const edited = editedSkills(setup).map((path) => `You have edited ${label(path)}, and this replaces your changes.`);
+  const edited = editedSkills(setup).map((path): Question => ({ kind: 'replaces-skill', file: label(path) }));
   const wording = {
     title: 'Set up handoff',
     summary: 'Handoff is set up. In a new Claude Code session, run /pause-work before you stop.',
     remarks: [],
   };
-  return reviewed(
-    snapshot,
-    { ...wording, changes, questions: [...foreign, ...edited, ...obstacles(setup)] },
-    [],
-    changes.map(({ path }) => path),
-  );
+  const questions = [...foreign, ...edited, ...obstacles(setup)];
+  return validatePlan(snapshot, { ...wording, changes, questions, intent: ownFiles(changes) });
 }
 
 /** Takes our hooks out of the settings, and with them any key, or the file, that set-up made and that is left empty. */
@@ -211,17 +213,10 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
   const wording = {
     title: 'Remove handoff',
     summary: 'Removed the handoff skills and hooks. Handoffs and history stay.',
-    questions: editedSkills(setup).map(
-      (path) => `You have edited ${label(path)}, and this deletes it with your changes.`,
-    ),
+    questions: editedSkills(setup).map((path): Question => ({ kind: 'deletes-skill', file: label(path) })),
     remarks: [],
   };
-  const plan = reviewed(
-    snapshot,
-    { ...wording, changes },
-    [],
-    changes.map(({ path }) => path),
-  );
+  const plan = validatePlan(snapshot, { ...wording, changes, intent: ownFiles(changes) });
   if (plan.changes.length === 0) throw new Refusal('Handoff is not set up.');
   const folders = skillFiles.map((path) => machine.paths.dirname(path));
   return { ...plan, vacates: foundEmpty.has('skills') ? folders : [skillsFolder(setup), ...folders] };

@@ -31,6 +31,8 @@ const recordSchema = v.object({
     }),
   ),
   promotion: v.optional(promotion),
+  /** What the plan made load or be reached, which its undo takes away without asking. */
+  effects: v.optional(v.array(v.string())),
   alsoPromoted: v.optional(v.array(promotion)),
   /** The edit that this one takes back. */
   undoes: v.optional(idSchema),

@@ -3,7 +3,7 @@ import type { Finding } from '../checks/finding';
 import { keptFile } from '../checks/kept';
 import type { Machine } from '../machine';
 import { ABSENT, contentAt, textContent, type Change, type Content, type Plan } from '../plan/plan';
-import { reviewed } from '../plan/validate';
+import { validatePlan } from '../plan/validate';
 import type { Snapshot } from '../snapshot';
 import { count, quoted } from '../words';
 import type { Changed } from './changes';
@@ -35,7 +35,7 @@ export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[
   const wording = isKept
     ? { title: `Keep ${what}`, summary: `Kept ${what}.` }
     : { title: `Stop keeping ${what}`, summary: `Stopped keeping ${what}.` };
-  return reviewed(snapshot, { ...wording, changes, questions: [], remarks: [] });
+  return validatePlan(snapshot, { ...wording, changes, intent: {} });
 }
 
 /** Takes these changes off the list of what has changed since the user last looked. */
@@ -48,5 +48,5 @@ export function planKeepChanges(snapshot: Snapshot, changed: readonly Changed[])
   });
   const [only, ...more] = changed;
   const what = only && more.length === 0 ? `the change to ${quoted(only)}` : count(changed.length, 'change');
-  return reviewed(snapshot, { title: `Keep ${what}`, summary: `Kept ${what}.`, changes, questions: [], remarks: [] });
+  return validatePlan(snapshot, { title: `Keep ${what}`, summary: `Kept ${what}.`, changes, intent: {} });
 }

@@ -1,12 +1,17 @@
 // Bringing back versions from history.
 import { diffArrays } from 'diff';
-import { archiveChanges } from '../edits/archive';
 import { addToIndex, withIndex } from '../edits/index-lines';
 import { merged } from '../plan/merge';
 import { ABSENT, contentAt, Refusal, sameContent, type Change, type Content, type Plan } from '../plan/plan';
-import { prunedIndex } from '../edits/prune-index';
-import { removeTopic } from '../edits/remove-from-store';
-import { reviewed } from '../plan/validate';
+import { listingEdit, listsOf } from '../edits/listings';
+import { pageChanges } from '../edits/page-edits';
+import { planPrune } from '../edits/prune/prune';
+import { contentAsText } from '../plan/diff';
+import type { Question } from '../plan/questions';
+import { topicsInIndex } from '../model/reach';
+import { allItems } from '../stores/index-items';
+import { exists } from '../files';
+import { chained, validatePlan } from '../plan/validate';
 import { inOneStep, snapshotAfter } from '../plan/steps';
 import { INDEX_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
@@ -15,7 +20,7 @@ import { outlineOf } from '../markdown/outline';
 import { storedBytes } from '../objects';
 import { storeIn, type Snapshot } from '../snapshot';
 import { lineEndOf, lineOffsets, splice, withoutLineEnd, type Splice } from '../text';
-import { count, entriesNamed, quoted } from '../words';
+import { count, entriesNamed } from '../words';
 import { entriesOfIndex, lastListing, textOfObject, type Changed, type PastTopic } from './changes';
 import { historyOf, type Version } from './records';
 
@@ -138,80 +143,115 @@ export function planRestoreVersions(
       : count(wanted.length, 'topic');
   const isIdle = changes.every(({ before, after }) => sameContent(before, after));
   const files = changes.map(({ path }) => path);
-  const wording = {
+  return validatePlan(snapshot, {
     title: `Restore ${what}`,
     summary: isIdle ? `The disk has ${what} already.` : `Restored ${what}.`,
-    questions: [],
-    remarks: [],
-  };
-  return reviewed(snapshot, { ...wording, changes: withIndexLines(snapshot, changes, deletions) }, files, files);
+    changes: withIndexLines(snapshot, changes, deletions),
+    intent: { rewords: files.map((path) => ({ path })), switches: files, names: files },
+  });
 }
 
 /** A file without some changes, or nothing where later edits changed the same lines. */
 function without(setup: Setup, { path, runs }: Changed, now: Content): Content | undefined {
   return runs.reduceRight<Content | undefined>(
     (text, { was, object }) =>
-      text && merged('source', contentOf(setup, path, object), contentOf(setup, path, was), text),
+      text && merged({ path, role: 'source' }, contentOf(setup, path, object), contentOf(setup, path, was), text),
     now,
   );
+}
+
+/**
+ * A change to a topic that isn't reverted keeps its part of the index: a new topic its line, and a deleted one no line.
+ * Gives what the reverted index needs for that.
+ */
+function keptInIndex(snapshot: Snapshot, reverted: Snapshot, { scope, base }: Changed): Change[] {
+  const { setup } = snapshot;
+  const [old, store] = [storeIn(snapshot, scope)?.store, storeIn(reverted, scope)?.store];
+  const [list] = store ? listsOf(store, new Set()) : [];
+  if (!old?.index || !store || !list) return [];
+  const listedNow = new Set(allItems(old.index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
+  const dead = listingEdit(
+    store,
+    list,
+    ({ link }) => !listedNow.has(link.path) && !exists(reverted.setup.machine, link.path),
+  );
+  const [tidied] = pageChanges(setup, [dead]);
+
+  const { files } = historyOf(setup.machine, scope);
+  const stillListed = topicsInIndex(store, true);
+  const isNew = ({ was, by, id }: Version): boolean => was === null && by !== 'first' && id > (base?.id ?? '');
+  const added = [...store.topics.keys()]
+    .filter((path) => listedNow.has(path) && !stillListed.has(path))
+    .map((path) => ({
+      path: setup.machine.paths.join(scope, setup.machine.paths.relative(store.dir, path)),
+      was: null,
+    }))
+    .filter(({ path }) => files.get(path)?.some(isNew));
+  const text = withOldLines(
+    setup,
+    scope,
+    old.index.outline.source,
+    tidied ? contentAsText(tidied.after) : list.page.source,
+    added,
+  );
+  return [withIndex(setup, store, text)];
+}
+
+/** Takes back changes to files that stay or that come back. */
+function planRevertEdits(snapshot: Snapshot, changed: readonly Changed[], isGroup: boolean): Plan {
+  const { setup } = snapshot;
+  const { machine, label } = setup;
+  const steps = changed.map((one) => ({ one, after: without(setup, one, contentAt(machine, one.path)) }));
+  const replaced = steps.map(({ one, after }) =>
+    replacement(setup, one, after ?? contentOf(setup, one.path, one.versions[0].was), one.base),
+  );
+  const deletions = changed
+    .filter((one) => one.kind === 'deleted' && isTopic(setup, one))
+    .flatMap(({ versions }) => versions.at(-1) ?? []);
+  const reverted = withIndexLines(snapshot, replaced, deletions);
+  const indexes = changed.filter(({ path, scope }) => path === machine.paths.join(scope, INDEX_NAME));
+  const kept = indexes.flatMap((one) => keptInIndex(snapshot, snapshotAfter(snapshot, reverted), one));
+
+  const overwritten = steps.filter(({ after }) => !after).map(({ one }) => one.path);
+  const removed = changed.filter((one) => isGroup && one.kind === 'added' && !indexes.includes(one));
+  const files = changed.map(({ path }) => path);
+  return validatePlan(snapshot, {
+    title: '',
+    summary: '',
+    changes: inOneStep(reverted, kept),
+    intent: {
+      takesBack: changed.flatMap(({ path, runs }) =>
+        runs.map(({ was, object }) => ({
+          path,
+          older: textOfObject(machine, was),
+          newer: textOfObject(machine, object),
+        })),
+      ),
+      rewords: overwritten.map((path) => ({ path })),
+      switches: files,
+      names: files,
+    },
+    questions: [
+      ...overwritten.map((path): Question => ({ kind: 'overwrites-later-edit', file: label(path) })),
+      ...removed.map(({ path }): Question => ({ kind: 'removes-file', file: label(path) })),
+    ],
+  });
 }
 
 /** Takes back what others changed, and keeps our own edits since. A topic that they added goes to the archive. */
 export function planRevert(snapshot: Snapshot, changed: readonly Changed[]): Plan {
   const { setup } = snapshot;
   const { paths } = setup.machine;
-  const questions: string[] = [];
   const added = changed.filter((one) => one.kind === 'added' && isTopic(setup, one));
-  const replaced = changed
-    .filter((one) => !added.includes(one))
-    .map((one) => {
-      const after = without(setup, one, contentAt(setup.machine, one.path));
-      if (!after) {
-        questions.push(`${quoted(one)} has changed in the same place since, and that goes too. Its history keeps it.`);
-      }
-      return replacement(setup, one, after ?? contentOf(setup, one.path, one.versions[0].was), one.base);
-    });
-  // Reverting an index settles all of its lines.
-  const hasIndex = ({ scope }: Changed): boolean => changed.some(({ path }) => path === paths.join(scope, INDEX_NAME));
-  const deletions = changed
-    .filter((one) => one.kind === 'deleted' && isTopic(setup, one))
-    .flatMap(({ versions }) => versions.at(-1) ?? []);
-  let changes = withIndexLines(snapshot, replaced, deletions);
-
-  const archived = [...new Set(added.map(({ scope }) => scope))].flatMap((scope) => {
-    const store = storeIn(snapshotAfter(snapshot, changes), scope)?.store;
-    const own = added.filter((one) => one.scope === scope);
-    const topics = own.flatMap(
-      ({ path }) => store?.topics.get(paths.join(store.dir, paths.relative(scope, path))) ?? [],
-    );
-    if (!store) return [];
-    const removed = topics.map((topic) => removeTopic(setup, store, topic));
-    const isListed = !own.some(hasIndex);
-    const index =
-      store.index && isListed
-        ? [withIndex(setup, store, prunedIndex(store, store.index, new Set(topics.map(({ path }) => path)), new Set()))]
-        : [];
-    changes = inOneStep(
-      changes,
-      index,
-      removed.map(({ change }) => change),
-    );
-    return removed.map((one) => one.archived);
+  const others = changed.filter((one) => !added.includes(one));
+  const edits = planRevertEdits(snapshot, others, changed.length > 1);
+  const refs = added.flatMap(({ scope, path }) => {
+    const storeDir = storeIn(snapshot, scope)?.dir ?? scope;
+    return { kind: 'topic', storeDir, path: paths.join(storeDir, paths.relative(scope, path)) } as const;
   });
+  const pruned = refs.length > 0 ? [planPrune(edits.report.after, refs)] : [];
   const what = changed.length === 1 ? entriesNamed(changed) : count(changed.length, 'change');
-  const files = changed.map(({ path }) => path);
-  const remarks =
-    archived.length > 0 ? [`${count(archived.length, 'added topic is', 'added topics are')} in the archive.`] : [];
-  return reviewed(
-    snapshot,
-    {
-      title: `Revert ${what}`,
-      summary: `Reverted ${what}.`,
-      changes: [...archiveChanges(snapshot, archived), ...changes],
-      questions,
-      remarks,
-    },
-    files,
-    files,
-  );
+  const plan = chained(snapshot, [edits, ...pruned], { title: `Revert ${what}`, summary: `Reverted ${what}.` });
+  const archived = `${count(refs.length, 'added topic is', 'added topics are')} in the archive.`;
+  return { ...plan, remarks: refs.length > 0 ? [archived] : [] };
 }

@@ -24,6 +24,7 @@ export function entryAt(
   const block = entryOnLine(outline, countBreaks(source.slice(0, offset)));
   if (!page.utf8 || !block) return undefined;
   const entry = { ref: blockRef(path, outline, block), title: titleOf(outline, block) };
+  if (page.kind === 'definition') return undefined;
   if (page.kind === 'instruction') {
     return page.file && page.file.layer !== 'managed' ? { ...entry, operations: ['move', 'prune'] } : undefined;
   }

@@ -2,10 +2,11 @@ import { cutIndex, describeCut } from '../loading/cut';
 import { describeTrigger } from '../loading/on-demand';
 import { loadedText } from '../markdown/loaded-text';
 import type { Page } from '../pages';
+import { gatheredTopics } from '../model/reach';
 import { whyUnlimited, type Snapshot } from '../snapshot';
 import { topicStartCost } from '../stores/cost';
 import { isPastCut } from '../stores/store';
-import { approximately, clipped, dotted, estimateTokens } from '../words';
+import { approximately, clipped, dotted, estimateTokens, quoted } from '../words';
 
 const cost = (text: string): string => `${approximately(estimateTokens(text))} tokens`;
 
@@ -21,6 +22,7 @@ export function summaryOf(snapshot: Snapshot, page: Page): string {
       : `at start, ${startup.indexOf(file) + 1} of ${startup.length}`;
     return dotted(`Loads ${when}`, cost(loadedText(page.source).text.trim()));
   }
+  if (page.kind === 'definition') return '';
   const one = stores.find(({ store }) => store === page.store);
   const remark = one && whyUnlimited(snapshot, one)?.replace(/\.$/, '');
   const start = one?.subagent ? `when ${one.subagent.name} starts` : 'at start';
@@ -29,8 +31,11 @@ export function summaryOf(snapshot: Snapshot, page: Page): string {
     return remark ?? dotted(`Loads ${start}`, describeCut(cut), cost(cut.text));
   }
   const { store, topic } = page;
+  const list = topic.item ? undefined : gatheredTopics(store).get(topic.path);
   const standing = !topic.item
-    ? 'not in the index'
+    ? list
+      ? `reached through ${quoted(list)}`
+      : 'not in the index'
     : isPastCut(store, topic.item)
       ? 'its index line is past the cut'
       : topic.listing && `its index line ${approximately(topicStartCost(store, topic))} ${start}`;

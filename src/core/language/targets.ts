@@ -34,7 +34,7 @@ const headingFor = (source: string | undefined, { anchor }: Reference) =>
   anchor && source ? headingsOf(source).find(({ title }) => slugOf(title) === slugOf(unescape(anchor))) : undefined;
 
 export const referenceAt = (snapshot: Snapshot, page: Page, offset: number): Reference | undefined =>
-  referencesIn(snapshot.setup.machine, page, ({ from, to }) => from <= offset && offset <= to).at(-1);
+  referencesIn(snapshot.setup, page, ({ from, to }) => from <= offset && offset <= to).at(-1);
 
 /** The line that a reference opens, if its file exists. */
 export function placeOf({ setup: { machine } }: Snapshot, reference: Reference): Place | undefined {
@@ -100,7 +100,7 @@ export function backlinksTo(
   return pagesOf(snapshot)
     .map(live)
     .flatMap((page) =>
-      referencesIn(machine, page, ({ kind, path, target }) =>
+      referencesIn(snapshot.setup, page, ({ kind, path, target }) =>
         to.path === undefined || path === undefined
           ? path === to.path && page.store === from.store && target === to.target
           : path === to.path || (kind === 'import' && machine.disk.realPath(path) === real),

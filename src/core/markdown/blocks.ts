@@ -5,17 +5,29 @@ import { HTML_COMMENT } from './loaded-text';
 
 /** A piece of a Markdown file that can be shown, moved or removed whole. It never ends in a blank line. */
 export interface Block extends LineRange {
-  readonly kind: 'section' | 'item' | 'paragraph' | 'table' | 'code' | 'quote' | 'html' | 'comment' | 'rule';
+  readonly kind: 'section' | 'item' | 'paragraph' | 'table' | 'row' | 'code' | 'quote' | 'html' | 'comment' | 'rule';
   /** Where its own lines end and its children start. */
   readonly ownEnd: number;
   /** A section's heading level, and 0 for all else. */
   readonly level: number;
-  /** A section's content, or an item's nested items. */
+  /** A section's content, an item's nested items, or a table's rows. */
   readonly children: readonly Block[];
 }
 
 const parser = new MarkdownIt({ html: true });
 parser.core.ruler.enableOnly(['normalize', 'block']);
+
+/** A line that is bold and nothing else, such as `**Later:**`. */
+export const BOLD_LINE = /^\*\*[^*]+\*\*:?\s*$/;
+
+// A bold line straight under an item is formally part of it, but people mean it as the next group's label.
+parser.block.ruler.before(
+  'paragraph',
+  'label',
+  ({ src, bMarks, eMarks, blkIndent }, line, _, isProbe) =>
+    isProbe && blkIndent > 0 && BOLD_LINE.test(src.slice(bMarks[line], eMarks[line])),
+  { alt: ['paragraph'] },
+);
 
 /** Most blocks have no children, and a large store has many blocks. */
 const NONE: readonly Block[] = [];
@@ -36,7 +48,7 @@ const KINDS: Readonly<Record<string, Block['kind']>> = {
 export const plainLines = (source: string): string[] => linesOf(withLf(withoutBom(source)));
 
 /** Block tokens whose line numbers are the file's, though the lines before `from` are passed over. */
-function tokensOf(lines: readonly string[], from: number, to?: number): Token[] {
+export function tokensOf(lines: readonly string[], from: number, to?: number): Token[] {
   const tokens = parser.parse(lines.slice(from, to).join(''), {});
   for (const token of tokens) token.map &&= [token.map[0] + from, token.map[1] + from];
   return tokens;
@@ -48,7 +60,8 @@ function blocksAt(tokens: readonly Token[], lines: readonly string[], level: num
     if (!kind || !token.map || token.level !== (kind === 'item' ? level + 1 : level)) return [];
     const [start] = token.map;
     const end = trimmedEnd(lines, start, token.map[1]);
-    if (kind === 'item') return itemBlocks(start, end, nestedItems(tokens, at, lines), lines);
+    if (kind === 'item') return [itemBlock(start, end, nestedItems(tokens, at, lines), lines)];
+    if (kind === 'table') return [tableBlock(start, end)];
     const comment = kind === 'html' && isBlank(token.content.replace(HTML_COMMENT, ''));
     const depth = kind === 'section' ? Number(token.tag.slice(1)) : 0;
     return [{ kind: comment ? 'comment' : kind, start, end, ownEnd: end, level: depth, children: [] }];
@@ -65,18 +78,22 @@ function nestedItems(tokens: readonly Token[], at: number, lines: readonly strin
   );
 }
 
-/** A bold line straight under an item is formally part of it, but people mean it as the next group's label. */
-function itemBlocks(start: number, end: number, children: readonly Block[], lines: readonly string[]): Block[] {
+function itemBlock(start: number, end: number, children: readonly Block[], lines: readonly string[]): Block {
   const ownEnd = trimmedEnd(lines, start, children[0]?.start ?? end);
-  const label = end - 1 > start && children.length === 0 && /^\*\*[^*]+\*\*:?\s*$/.test(lines[end - 1] ?? '');
-  if (!label) return [{ kind: 'item', start, end, ownEnd, level: 0, children }];
-  return [
-    { kind: 'item', start, end: end - 1, ownEnd: end - 1, level: 0, children },
-    { kind: 'paragraph', start: end - 1, end, ownEnd: end, level: 0, children },
-  ];
+  return { kind: 'item', start, end, ownEnd, level: 0, children };
 }
 
-function trimmedEnd(lines: readonly string[], start: number, end: number): number {
+/** A table's own lines are its head and the dashes under that. Each line after them is a row. */
+function tableBlock(start: number, end: number): Block {
+  const ownEnd = start + 2;
+  const children = Array.from({ length: end - ownEnd }, (_, at): Block => {
+    const line = ownEnd + at;
+    return { kind: 'row', start: line, end: line + 1, ownEnd: line + 1, level: 0, children: NONE };
+  });
+  return { kind: 'table', start, end, ownEnd, level: 0, children };
+}
+
+export function trimmedEnd(lines: readonly string[], start: number, end: number): number {
   let last = Math.min(end, lines.length);
   while (last > start + 1 && isBlank(lines[last - 1])) last--;
   return last;
@@ -126,8 +143,10 @@ export const allBlocks = (blocks: readonly Block[]): Block[] =>
   blocks.flatMap((block) => [block, ...allBlocks(block.children)]);
 
 /** The innermost section whose content holds a line. */
-export const sectionAround = (blocks: readonly Block[], line: number): Block | undefined =>
-  allBlocks(blocks).findLast(({ kind, start, end }) => kind === 'section' && start < line && line < end);
+export function sectionAround(blocks: readonly Block[], line: number): Block | undefined {
+  const section = blocks.find(({ kind, start, end }) => kind === 'section' && start < line && line < end);
+  return section && (sectionAround(section.children, line) ?? section);
+}
 
 /** The lines in which Markdown syntax means nothing: code and comments, at any depth. */
 export function verbatimRanges(source: string, bodyLine = 0): LineRange[] {

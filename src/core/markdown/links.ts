@@ -1,14 +1,20 @@
 import { unescape } from 'node:querystring';
 import { lineOffsets, splice } from '../text';
 import { verbatimRanges } from './blocks';
+import { spanFinder } from './spans';
 
 export interface Span {
   readonly from: number;
   readonly to: number;
 }
 
+/** One way in which Markdown points to a file. */
 export interface Link extends Span {
-  readonly kind: 'wiki' | 'markdown';
+  /**
+   * `markdown` is `[text](file.md)`, `wiki` is `[[file]]` and `name` is a file's name or path, bare or in backticks.
+   * `labelled` is `[text][label]`, whose target stands in a `definition`: `[label]: file.md`.
+   */
+  readonly kind: 'markdown' | 'wiki' | 'name' | 'labelled' | 'definition';
   /** Without its anchor, and for a Markdown link with escapes undone. */
   readonly target: string;
   /** What the link shows, as written: its text, its alias, or else its target. */
@@ -17,6 +23,8 @@ export interface Link extends Span {
   readonly at: Span;
   /** The heading that it names after a `#`. */
   readonly anchor?: string | undefined;
+  /** For a name that is only part of a piece of code, such as a command. */
+  readonly isInCommand?: boolean;
 }
 
 const CODE_SPAN = /(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?![ \t]*(?:\r?\n|[-*+] |#))){1,2000}?(?<!`)\1(?!`)/g;
@@ -98,11 +106,11 @@ export const findLinks = (source: string, bodyLine = 0, wanted: (link: Link) => 
 
 const DEFINITION = /^( {0,3}\[([^\]^\n][^\]\n]{0,300})\]:[ \t]+)(<[^>\n]+>|\S+)/gm;
 
-/** The lines that give reference links their destinations. */
+/** The lines that give labelled links their destinations. */
 export const findDefinitions = (source: string, bodyLine = 0): Link[] =>
   [...(source.includes(']:') ? prose(source, bodyLine) : '').matchAll(DEFINITION)].map(
     ({ index: from, 0: whole, 1: lead = '', 2: label = '', 3: written = '' }) => ({
-      kind: 'markdown',
+      kind: 'definition',
       from,
       to: from + whole.length,
       label,
@@ -110,14 +118,60 @@ export const findDefinitions = (source: string, bodyLine = 0): Link[] =>
     }),
   );
 
-/** The names of Markdown files that stand alone in backticks. */
-export function findFileNames(source: string, bodyLine = 0): Link[] {
-  const names = [...source.matchAll(/(?<![`[])`([^`\s]{1,300}\.md)`(?![`\]])/g)];
-  const text = names.length > 0 ? withoutBlocks(source, bodyLine) : '';
-  return names
-    .filter(({ index }) => text[index] === '`')
-    .map(({ index: from, 0: label, 1: target = '' }) => {
-      const to = from + label.length;
-      return { kind: 'markdown', from, to, label, target, at: { from: from + 1, to: to - 1 } };
-    });
+/** `[text][label]`, `[label][]` or `[label]`. */
+const LABELLED = /(?<![\\[\]])\[(?<text>[^[\]\n]{1,300})\](?:\[(?<label>[^[\]\n]{0,300})\]|(?![([\]]))/g;
+
+const labelKey = (label: string): string => label.trim().toLowerCase();
+
+/** The links that take their target from one of these definitions. */
+export function findLabelledLinks(source: string, bodyLine: number, definitions: readonly Link[]): Link[] {
+  if (definitions.length === 0) return [];
+  const byLabel = new Map(definitions.toReversed().map((one) => [labelKey(one.label), one]));
+  const starts = new Set(definitions.map(({ from }) => source.indexOf('[', from)));
+  return [...prose(source, bodyLine).matchAll(LABELLED)].flatMap(({ index: from, 0: whole, groups }): Link[] => {
+    const label = source.slice(from + 1, from + 1 + (groups?.text?.length ?? 0));
+    const definition = byLabel.get(labelKey(groups?.label || label));
+    return definition && !starts.has(from)
+      ? [{ ...definition, kind: 'labelled', from, to: from + whole.length, label }]
+      : [];
+  });
+}
+
+/** A whole word that ends in `.md`, with any folders before it. An import or an address isn't one. */
+const FILE_NAME = /(?<![\p{L}\p{M}\p{N}_.~/\\@:$*{}<>%-])[\p{L}\p{M}\p{N}_.~/-]{1,300}\.md(?![\w/-]|\.\w)/gu;
+
+/** In bold text, the stars before a name would hide it. */
+const withoutStars = (text: string): string => text.replace(/(?<![/*])\*\*(?![/.*])/g, '  ');
+
+/** What may follow a name inside its backticks: a line number or a heading. */
+const PLACE_IN_FILE = /^(?::\d[\d-]*|#\S*)?$/;
+
+function nameAt(source: string, at: Span, code: Span | undefined): Link {
+  const target = source.slice(at.from, at.to);
+  const isAlone = code?.from === at.from - 1 && PLACE_IN_FILE.test(source.slice(at.to, code.to - 1));
+  const { from, to } = isAlone ? code : at;
+  return { kind: 'name', from, to, at, target, label: source.slice(from, to), isInCommand: code && !isAlone };
+}
+
+/** The `wanted` names of Markdown files that stand outside links and blocks of code. */
+export function findFileNames(source: string, bodyLine: number, wanted: (link: Link) => boolean): Link[] {
+  if (!source.includes('.md')) return [];
+  const unlinked = withoutStars(source).replace(LINK, (link) => ' '.repeat(link.length));
+  const places = [...unlinked.matchAll(FILE_NAME)]
+    .map(({ index, 0: name }) => ({ from: index, to: index + name.length }))
+    .filter((at) => wanted(nameAt(source, at, undefined)));
+  if (places.length === 0) return [];
+  const text = withoutBlocks(source, bodyLine).replace(DEFINITION, (line) => '\0'.repeat(line.length));
+  const codeAround = spanFinder(codeSpans(text));
+  return places.filter(({ from }) => text[from] !== '\0').map((at) => nameAt(source, at, codeAround(at.from)));
+}
+
+/** Every `wanted` link of any kind, in order. An image or an embedded note points to its file as a link does. */
+export function findAllLinks(source: string, bodyLine: number, wanted: (link: Link) => boolean): Link[] {
+  const text = source.replaceAll('![', ' [');
+  const definitions = findDefinitions(text, bodyLine).filter(wanted);
+  const labelled = findLabelledLinks(text, bodyLine, definitions);
+  const labelledAround = spanFinder(labelled);
+  const names = findFileNames(text, bodyLine, wanted).filter(({ from }) => !labelledAround(from));
+  return [...findLinks(text, bodyLine, wanted), ...definitions, ...labelled, ...names].sort((a, b) => a.from - b.from);
 }

@@ -1,7 +1,9 @@
+import { memo } from '../memo';
 import type { Pausable } from '../pausable';
 import { excerpted } from '../secrets/secrets';
-import { isBlank, type LineRange } from '../text';
+import { isBlank, lineOffsets, type LineRange } from '../text';
 import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
+import type { Span } from './links';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
 
@@ -29,6 +31,16 @@ export function* outlineInPieces(source: string): Pausable<Outline> {
 export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>
   lines.slice(start, end).join('').trimEnd();
 
+const offsetsOf = memo<number[]>();
+
+/** Where a block's text stands in its file, up to its own end or to the line `end`. */
+export function spanOfBlock(outline: Outline, block: LineRange, end = block.end): Span {
+  const { source } = outline;
+  const offsets = offsetsOf(outline, [], () => lineOffsets(source));
+  const from = offsets[block.start] ?? 0;
+  return { from, to: from + source.slice(from, offsets[end]).trimEnd().length };
+}
+
 /** A block's text without its children's. */
 export const ownText = (outline: Pick<Outline, 'lines'>, { start, ownEnd }: Block): string =>
   textOf(outline, { start, end: ownEnd });
@@ -53,6 +65,24 @@ export function entryOnLine({ blocks, lines }: Outline, line: number): Block | u
 export const headingText = (heading: string): string =>
   heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n\s*[=-]+\s*$/g, '').replaceAll('\n', ' ');
 
+/** The texts of a row's cells. */
+export const cellsOf = (row: string): string[] =>
+  row
+    .trim()
+    .replace(/^\||(?<!\\)\|$/g, '')
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim());
+
+/** The table that a row is part of. */
+export const tableOf = ({ blocks }: Pick<Outline, 'blocks'>, row: Block): Block | undefined =>
+  allBlocks(blocks).find(({ kind, start, end }) => kind === 'table' && start < row.start && row.start < end);
+
+/** A block's text as it can stand by itself. A row comes with its table's head. */
+export function standaloneText(outline: Outline, block: Block): string {
+  const table = block.kind === 'row' ? tableOf(outline, block) : undefined;
+  return (table ? `${ownText(outline, table)}\n` : '') + dedented(textOf(outline, block));
+}
+
 /** A section's heading, or a block's bold lead, or else its first words. */
 export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
   const text = ownText(outline, block);
@@ -61,7 +91,8 @@ export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
     case 'section':
       return plainText(headingText(text), 120) || 'Untitled';
     case 'table':
-      return plainText(first.replace(/^\s*\||\|\s*$/g, '').replace(/(?:(?<!\s)\s+)?\|\s*/g, ' · ')) || 'Table';
+    case 'row':
+      return plainText(cellsOf(first).filter(Boolean).join(' · ')) || 'Table';
     case 'code':
       return excerpted(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
     default: {

@@ -1,49 +1,92 @@
+// Finding the ways in which a page points to other files. `relink.ts` rewrites them.
+import { exists } from '../files';
 import { resolveImport } from '../loading/instruction-file';
-import type { Machine } from '../machine';
+import type { Setup } from '../loading/setup';
 import { importSpans } from '../markdown/imports';
-import { findDefinitions, findFileNames, findLinks, type Link } from '../markdown/links';
+import { findAllLinks, type Link } from '../markdown/links';
 import type { Page } from '../pages';
 import { linkResolver } from '../stores/resolve-links';
 
-/** Any way in which a page points to a file. A `name` is a topic's file name in backticks. */
-export interface Reference extends Omit<Link, 'kind'> {
-  readonly kind: Link['kind'] | 'definition' | 'name' | 'import';
+/** A link or an import, as it is written. */
+export interface Written extends Omit<Link, 'kind'> {
+  readonly kind: Link['kind'] | 'import';
+}
+
+export interface Reference extends Written {
   /** Where it leads, which need not exist. Missing for a wiki link that dangles. */
   readonly path: string | undefined;
+  /** The folder that its path starts from, if that is not the page's own. */
+  readonly base?: string | undefined;
 }
 
-const IN_A_STORE = /(?:agent-memory(?:-local)?|projects\/[^/]+\/memory)\//;
+/** What is needed to tell where a reference leads. */
+export type Surroundings = Pick<Setup, 'machine' | 'project'>;
 
-function importsIn(machine: Machine, { path, source }: Page): Reference[] {
-  const importer = machine.disk.realPath(path);
-  return importSpans(source).map(({ target, from, to }) => {
-    const place = { from, to, at: { from: from + 1, to } };
-    return { kind: 'import', ...place, target, label: target, path: resolveImport(machine, importer, target) };
+type Destination = Pick<Reference, 'path' | 'base'>;
+
+/** A name without folders means a topic of the store at hand, unless the project has a file of that name too. */
+function bareName({ machine, project }: Surroundings, page: Page, { target, from }: Written): Destination | undefined {
+  const store = page.kind === 'definition' ? page.memory : page.store;
+  const path = store?.resolve({ kind: 'name', target }, page.store ? page.path : store.indexPath);
+  if (!store || path === undefined) return undefined;
+  const isIndexLine = page.kind === 'index' && store.topics.get(path)?.listing?.link.from === from;
+  if (!isIndexLine && project && exists(machine, machine.paths.join(project.cwd, target))) return undefined;
+  return { path, base: page.store ? undefined : store.dir };
+}
+
+/** A path in prose or in code is mostly written from the top of the project. It counts if there is such a file. */
+function pathName({ machine, project }: Surroundings, page: Page, { target }: Written): Destination | undefined {
+  const { paths, home, disk } = machine;
+  const topic = page.store?.resolve({ kind: 'name', target }, page.path);
+  if (topic !== undefined) return { path: topic };
+  for (const base of [...(project ? [project.cwd, project.root] : []), undefined]) {
+    const folder = base ?? paths.dirname(page.path);
+    const path = target.startsWith('~/') ? paths.join(home, target.slice(2)) : paths.resolve(folder, target);
+    if (disk.stat(path).kind === 'file') return { path, base };
+  }
+  return undefined;
+}
+
+/** Where something that a page writes leads. Gives nothing where it is no reference, such as a web link. */
+export function destinationOf(around: Surroundings, page: Page, written: Written): Destination | undefined {
+  const { machine, project } = around;
+  const { kind, target } = written;
+  if (kind === 'name') return (target.includes('/') ? pathName : bareName)(around, page, written);
+  if (kind === 'wiki') return page.store && { path: page.store.resolve({ kind, target }, page.path) };
+  if (kind === 'import') {
+    // In a skill or a command, an import starts from the folder that Claude is in.
+    const base = page.kind === 'definition' ? project?.cwd : undefined;
+    const importer = base === undefined ? machine.disk.realPath(page.path) : machine.paths.join(base, 'CLAUDE.md');
+    return { path: resolveImport(machine, importer, target), base };
+  }
+  const path = (page.store?.resolve ?? linkResolver(machine, '', []))({ kind, target }, page.path);
+  return path === undefined ? undefined : { path };
+}
+
+/** In order. With `wanted`, a page that has none of those is not parsed. A store's files import nothing. */
+export function writtenIn(
+  { source, bodyLine, store }: Page,
+  wanted: (one: Written) => boolean = () => true,
+): Written[] {
+  const imports = (store ? [] : importSpans(source)).map(({ target, from, to }): Written => {
+    return { kind: 'import', from, to, at: { from: from + 1, to }, target, label: target };
   });
+  return [...findAllLinks(source, bodyLine, wanted), ...imports.filter(wanted)].sort((a, b) => a.from - b.from);
 }
 
-/** In order. With `wanted`, a page that has none of those is not parsed. */
+/** The `wanted` references of a page, in order. */
 export function referencesIn(
-  machine: Machine,
+  around: Surroundings,
   page: Page,
   wanted: (reference: Reference) => boolean = () => true,
 ): Reference[] {
-  const { source, bodyLine, store } = page;
-  const resolve = store?.resolve ?? linkResolver(machine, '', []);
-  const as =
-    (kind?: Reference['kind']) =>
-    (link: Link): Reference => ({ ...link, kind: kind ?? link.kind, path: resolve(link, page.path) });
-  const isWanted = (reference: Reference): boolean =>
-    (reference.kind === 'wiki' ? store !== undefined : reference.path !== undefined) &&
-    (reference.kind !== 'name' || (store?.topics.has(reference.path ?? '') ?? IN_A_STORE.test(reference.target))) &&
-    wanted(reference);
-  // An image or an embedded note points to its file as a link does.
-  const unembedded = source.replaceAll('![', ' [');
-  const links = findLinks(unembedded, bodyLine, (link) => isWanted(as()(link))).map(as());
-  const others = [
-    ...findDefinitions(source, bodyLine).map(as('definition')),
-    ...findFileNames(source, bodyLine).map(as('name')),
-    ...(store ? [] : importsIn(machine, page)),
-  ];
-  return [...links, ...others.filter(isWanted)].sort((a, b) => a.from - b.from);
+  const resolved = (written: Written): Reference | undefined => {
+    const destination = destinationOf(around, page, written);
+    return destination && { ...written, ...destination };
+  };
+  const isWanted = (written: Written): boolean => {
+    const reference = resolved(written);
+    return reference !== undefined && wanted(reference);
+  };
+  return writtenIn(page, isWanted).flatMap((written) => resolved(written) ?? []);
 }

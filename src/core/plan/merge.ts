@@ -1,101 +1,149 @@
-import { diffArrays } from 'diff';
+// Making our change in a file that another writer has changed too. None of their statements is dropped or displaced.
 import { isUtf8 } from 'node:buffer';
 import { decode } from '../files';
-import { bomOf, isBlank, lineEndOf, linesOf, withoutBom, withoutLineEnd, type LineRange } from '../text';
+import { readFrontmatter } from '../markdown/frontmatter';
+import { structureOf, type Parent, type Structure } from '../model/statements';
+import { bomOf, isBlank, lineEndOf, linesOf, withoutBom, withoutLineEnd } from '../text';
+import { compareText, identifier, parentText, pool, wordingOf } from './compare-text';
+import { bareLines, hunksOf, mergeLines, type Hunk, type MergeChoice } from './merge-lines';
+import { ownText, parentTexts, statementsOnlyIn } from './own-text';
 import { ABSENT, sameContent, textContent, type Change, type Content } from './plan';
 
-/** Lines of the base that one side replaced with others. */
-interface Hunk extends LineRange {
-  readonly lines: readonly string[];
+/** The likeliest first. */
+const CHOICES: readonly MergeChoice[] = [true, false].flatMap((sharesLines) =>
+  [false, true].flatMap((hasGap) => [false, true].map((isOursLast) => ({ sharesLines, hasGap, isOursLast }))),
+);
+
+const parsed = (text: string): Structure => structureOf(text, readFrontmatter(text).bodyLine);
+
+/** Merged lines as a text. Each of their lines keeps its own line end. */
+function textOf(lines: readonly string[], ours: string, theirs: string): string {
+  const lineEnd = lineEndOf(/[\r\n]/.test(theirs) ? theirs : ours);
+  const ends = new Map(linesOf(withoutBom(theirs)).map((line) => [withoutLineEnd(line), /\r\n?|\n|$/.exec(line)?.[0]]));
+  const endOf = (line: string, at: number): string =>
+    (at === lines.length - 1 ? ends.get(line) : ends.get(line) || undefined) ?? lineEnd;
+  return bomOf(theirs) + lines.map((line, at) => line + endOf(line, at)).join('');
 }
 
-const MAX_DIFFERENT_LINES = 5000;
+/** The lines of some parents, with the blank lines that set them off. An item can't stay without its text. */
+function linesOfParents(lines: readonly string[], parents: readonly Parent[]): Set<number> {
+  const own = parents.filter(({ kind }) => kind !== 'item');
+  const near = own.flatMap(({ start, end }) => [start - 1, end].filter((line) => line >= 0 && isBlank(lines[line])));
+  return new Set([
+    ...near,
+    ...own.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at)),
+  ]);
+}
 
-const bare = (text: string): string[] => linesOf(withoutBom(text)).map(withoutLineEnd);
+/** Our hunks, with the headings, lead-ins and table heads that their lines stood under and that have gone since. */
+function withLostParents(hunks: readonly Hunk[], ours: Structure, theirs: Structure, gone: readonly Hunk[]): Hunk[] {
+  const [lines, present] = [bareLines(ours.source), new Set(bareLines(theirs.source))];
+  const brought = new Set<Parent>();
+  let shift = 0;
+  return hunks.map((hunk) => {
+    const first = hunk.start + shift + hunk.lines.findIndex((line) => !isBlank(line));
+    shift += hunk.lines.length - (hunk.end - hunk.start);
+    if (!gone.some(({ start, end, lines: added }) => start < hunk.start && hunk.start <= end && added.every(isBlank)))
+      return hunk;
+    const offset = linesOf(ours.source).slice(0, first).join('').length;
+    const parents = (ours.statements.find(({ from }) => from >= offset)?.parents ?? []).filter(
+      (one) => one.kind !== 'item' && one.end <= first && !present.has(lines[one.start] ?? '') && !brought.has(one),
+    );
+    for (const parent of parents) brought.add(parent);
+    const above = [...linesOfParents(lines, parents)].sort((a, b) => a - b).filter((line) => line < first);
+    const own = above.length > 0 ? hunk.lines.slice(hunk.lines.findIndex((line) => !isBlank(line))) : hunk.lines;
+    return { ...hunk, lines: [...above.map((line) => lines[line] ?? ''), ...own] };
+  });
+}
 
-function hunksOf(base: string[], side: string[]): Hunk[] | undefined {
-  const parts = diffArrays(base, side, { maxEditLength: MAX_DIFFERENT_LINES });
-  if (!parts) return undefined;
-  const hunks: Hunk[] = [];
-  let line = 0;
-  let open = false;
-  for (const { added, removed, value } of parts) {
-    const start = line;
-    if (!added) line += value.length;
-    if (added || removed) {
-      const earlier = open ? hunks.pop() : undefined;
-      hunks.push({
-        start: earlier?.start ?? start,
-        end: line,
-        lines: [...(earlier?.lines ?? []), ...(added ? value : [])],
-      });
-    }
-    open = added || removed;
+/** How well a result holds what we add: each where it stood, or at least under nothing that it didn't stand under. */
+function holdsOurs(base: Structure, ours: Structure, result: Structure): 'exactly' | 'nearly' | undefined {
+  const [keyOf, inResult] = [identifier(ours), pool(result.statements, identifier(result))];
+  const misplaced = statementsOnlyIn(ours, base).filter((one) => !inResult(keyOf(one)));
+  const old = parentTexts(base);
+  const isNear = misplaced.every((one) => {
+    const above = one.parents.map((parent) => parentText(ours, parent));
+    return result.statements.some(
+      (other) =>
+        other.kind === one.kind &&
+        wordingOf(result, other) === wordingOf(ours, one) &&
+        other.parents
+          .map((parent) => parentText(result, parent))
+          .every((text) => above.includes(text) || !old.has(text)),
+    );
+  });
+  if (!isNear) return undefined;
+  return misplaced.length === 0 ? 'exactly' : 'nearly';
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(withoutBom(text));
+    return true;
+  } catch {
+    return false;
   }
-  return hunks;
 }
 
-/** Whether `theirs` leaves nothing of our hunk to do. */
-function alreadyMade(ours: Hunk, theirs: readonly Hunk[]): boolean {
-  const added = new Set(theirs.flatMap(({ lines }) => lines));
-  const wanted = ours.lines.filter((line) => !isBlank(line));
-  if (ours.start === ours.end) return wanted.length > 0 && wanted.every((line) => added.has(line));
-  const cover = theirs.find(({ start, end }) => start <= ours.start && ours.end <= end);
-  return (
-    cover !== undefined &&
-    (wanted.length > 0 ? wanted.every((line) => cover.lines.includes(line)) : cover.lines.length === 0)
-  );
+/** Makes the change from `base` to `ours` in `theirs`. Gives nothing where that can't be done without harm to theirs. */
+function mergeText(path: string, [base, ours, theirs]: Texts, earlier: readonly string[]): string | undefined {
+  const lines = bareLines(theirs);
+  const [ourHunks, theirHunks] = [hunksOf(bareLines(base), bareLines(ours)), hunksOf(bareLines(base), lines)];
+  if (!ourHunks || !theirHunks) return undefined;
+  const input = {
+    ours: ourHunks,
+    theirs: theirHunks,
+    lines,
+    needed: new Set<number>(),
+    earlier: earlier.map(bareLines),
+  };
+  if (!/\.md$/i.test(path)) {
+    const merged = mergeLines(input, { sharesLines: true, hasGap: false, isOursLast: false });
+    const text = merged && textOf(merged, ours, theirs);
+    return text !== undefined && path.endsWith('.json') && !isJson(text) ? undefined : text;
+  }
+
+  const [before, wanted, now] = [parsed(base), parsed(ours), parsed(theirs)];
+  const own = ownText(wanted, before, now);
+  input.needed = linesOfParents(lines, own.needed);
+  input.ours = withLostParents(ourHunks, wanted, now, theirHunks);
+  let second: string | undefined;
+  for (const choice of CHOICES) {
+    const merged = mergeLines(input, choice);
+    const result = merged && parsed(textOf(merged, ours, theirs));
+    if (!result) continue;
+    const { lost, displaced } = compareText(now, result, own);
+    const fit = lost.length + displaced.length === 0 ? holdsOurs(before, wanted, result) : undefined;
+    if (fit === 'exactly') return result.source;
+    if (fit) second ??= result.source;
+  }
+  return second;
+}
+
+type Texts = readonly [base: string, ours: string, theirs: string];
+
+function textIn(content: Content): string | undefined {
+  if (content.kind === 'absent') return '';
+  return content.kind === 'file' && isUtf8(content.bytes) ? decode(content.bytes) : undefined;
 }
 
 /**
- * Makes the change from `base` to `ours` in `theirs`, by lines, or gives nothing where both changed the same ones.
- * Unlike git's merge, it lets changes touch: the usual one is a line appended right after ours.
+ * What a file should hold so that both we and another writer keep our changes, or nothing where they overlap.
+ * `earlier` are texts that the file has had, which tell the order of lines that both sides bring back.
  */
-function mergeText(base: string, ours: string, theirs: string): string | undefined {
-  const ourHunks = hunksOf(bare(base), bare(ours));
-  const theirHunks = hunksOf(bare(base), bare(theirs));
-  if (!ourHunks || !theirHunks) return undefined;
-
-  const lineEnd = lineEndOf(/[\r\n]/.test(theirs) ? theirs : ours);
-  const lines = linesOf(withoutBom(theirs));
-  for (const hunk of ourHunks.filter((one) => !alreadyMade(one, theirHunks)).reverse()) {
-    const crossed = theirHunks.find(({ start, end }) => start < hunk.end && hunk.start < end);
-    if (crossed && hunk.start < hunk.end) return undefined;
-    // Our insertion goes before theirs at the same place, and after a passage that they rewrote around it.
-    const from = crossed?.end ?? hunk.start;
-    const before = theirHunks.filter(({ start, end }) => end <= from && (start < from || hunk.start < hunk.end));
-    const at = before.reduce((sum, { start, end, lines: added }) => sum + added.length - (end - start), from);
-    // Lines that both sides put in at one place stand once, in our order.
-    const twin =
-      hunk.start === hunk.end ? theirHunks.find(({ start, end }) => start === from && end === from) : undefined;
-    const onlyTheirs = lines
-      .slice(at, at + (twin?.lines.length ?? 0))
-      .filter((line) => isBlank(line) || !hunk.lines.includes(withoutLineEnd(line)));
-    lines.splice(
-      at,
-      twin?.lines.length ?? hunk.end - hunk.start,
-      ...hunk.lines.map((line) => line + lineEnd),
-      ...onlyTheirs,
-    );
-  }
-  const last = lines.length - 1;
-  return (
-    bomOf(theirs) +
-    lines.map((line, at) => (at < last && line === withoutLineEnd(line) ? line + lineEnd : line)).join('')
-  );
-}
-
-const textIn = (content: Content): string | undefined =>
-  content.kind === 'absent' ? '' : content.kind === 'file' && isUtf8(content.bytes) ? decode(content.bytes) : undefined;
-
-/** What a file should hold so that both we and another writer keep our changes, or nothing where they overlap. */
-export function merged(role: Change['role'], base: Content, ours: Content, theirs: Content): Content | undefined {
+export function merged(
+  { path, role }: Pick<Change, 'path' | 'role'>,
+  base: Content,
+  ours: Content,
+  theirs: Content,
+  earlier: readonly string[] = [],
+): Content | undefined {
   if (sameContent(theirs, base) || sameContent(theirs, ours)) return ours;
   // A topic is moved whole: half of one would be left without its frontmatter.
   if (role === 'topic' || base.kind !== 'file' || theirs.kind !== 'file') return undefined;
   const [baseText, ourText, theirText] = [base, ours, theirs].map(textIn);
   if (baseText === undefined || ourText === undefined || theirText === undefined) return undefined;
-  const text = mergeText(baseText, ourText, theirText);
+  const text = mergeText(path, [baseText, ourText, theirText], earlier);
   if (text === undefined) return undefined;
   return ours.kind === 'absent' && isBlank(text) ? ABSENT : textContent(text);
 }

@@ -3,6 +3,9 @@ import { encode, NOT_UTF8, readBytes, readTextFile, type TextFile } from '../fil
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
 import { shortPath } from '../paths';
+import type { Snapshot } from '../snapshot';
+import type { Intent } from './intent';
+import type { Question } from './questions';
 
 export type Content =
   | { readonly kind: 'absent' }
@@ -41,16 +44,44 @@ export interface Promotion {
   readonly kept: boolean;
 }
 
-export interface Plan {
+/** What the comparison of the model before and after a plan gives. Forecasts and notices take their figures from here. */
+export interface Report {
+  /** How many entries are gone. */
+  readonly entries: number;
+  /** At start. It is below zero where a start costs more afterwards. */
+  readonly tokensSaved: number;
+  /** The model as the plan leaves it. */
+  readonly after: Snapshot;
+}
+
+declare const validated: unique symbol;
+
+/** An edit that `validatePlan` has held against its intent. Nothing else can be given to the writer. */
+export interface Plan extends Pick<Draft, Carried> {
+  readonly [validated]: true;
+  readonly summary: string;
+  /** Consequences that the user must agree to first. */
+  readonly questions: readonly Question[];
+  readonly remarks: readonly string[];
+  readonly report: Report;
+  /** The ids of what the plan makes load, lead somewhere or be reached, which undoing it may take away without asking. */
+  readonly effects: readonly string[];
+}
+
+type Carried = Exclude<keyof Draft, 'summary' | 'intent' | 'questions' | 'remarks'>;
+
+/** An edit as an operation works it out. */
+export interface Draft {
   /** What it does, as a command: `Prune "Use pnpm"`. */
   readonly title: string;
   /** What it did, as a sentence. */
-  readonly summary: string;
+  readonly summary: string | ((report: Report) => string);
   readonly changes: readonly Change[];
-  /** Consequences that the user must agree to first. */
-  readonly questions: readonly string[];
+  readonly intent: Intent;
+  /** What only this operation knows to ask. */
+  readonly questions?: readonly Question[];
   /** Consequences that are only worth knowing. */
-  readonly remarks: readonly string[];
+  readonly remarks?: readonly string[];
   readonly promotion?: Promotion;
   /** Where it promotes several entries, those before the last. */
   readonly alsoPromoted?: readonly Promotion[];

@@ -1,14 +1,22 @@
+import { exists } from '../files';
 import type { Machine } from '../machine';
 import { shortPath } from '../paths';
+import type { Snapshot } from '../snapshot';
 import { listed } from '../words';
+import { contentAsText } from './diff';
 import { merged } from './merge';
 import { contentAt, Refusal, sameContent, type Change, type Content, type Plan } from './plan';
+import { validatePlan } from './validate';
 
 /** A plan that was applied. Each change's `stamp` is that of the file as it was before. */
 export interface Applied {
   readonly id: string;
   readonly title: string;
   readonly changes: readonly Change[];
+  /** The plan's own. A record of version 0.4.0 has none. */
+  readonly effects?: readonly string[] | undefined;
+  /** What other edits found in a file, the latest first. It tells the order of lines that come back one by one. */
+  readonly earlierTexts?: (path: string) => string[];
 }
 
 export interface Conflict {
@@ -30,53 +38,85 @@ export class UndoConflict extends Refusal {
 }
 
 /** What a file should hold once a change to it is taken back, or nothing in a conflict. */
-function takenBack({ role, before, after }: Change, now: Content): Content | undefined {
+function takenBack(change: Change, now: Content, earlier: readonly string[]): Content | undefined {
+  const { role, before, after } = change;
   if (role === 'archive') return sameContent(now, after) ? before : now;
   // Only a source holds text that would be missed if its file has gone since.
   if (now.kind === 'absent' && after.kind !== 'absent' && role !== 'source') return now;
   // A link that can't be put back is not worth keeping a topic in the archive for.
-  return merged(role, after, before, now) ?? (role === 'links' || role === 'ignore' ? now : undefined);
+  return merged(change, after, before, now, earlier) ?? (role === 'links' || role === 'ignore' ? now : undefined);
 }
 
-/** Takes back a plan, keeping whatever others wrote since. With `skipConflicts`, files in conflict stay as they are. */
-export function planUndo(machine: Machine, applied: Applied, skipConflicts = false): Plan {
+/** The changes that take an edit back and keep whatever others wrote since, and the files where that can't be done. */
+export function changesTakenBack(machine: Machine, applied: Applied): { changes: Change[]; conflicts: Conflict[] } {
   const steps = applied.changes.toReversed().map((change) => {
     const now = contentAt(machine, change.path);
-    return { change, now, next: takenBack(change, now) };
+    const earlier = sameContent(now, change.after) ? [] : (applied.earlierTexts?.(change.path) ?? []);
+    return { change, now, next: takenBack(change, now, earlier) };
   });
   const conflicts = steps.flatMap(({ change, now, next }) =>
     next ? [] : [{ path: change.path, ours: change.before, theirs: now }],
   );
-  const names = listed(conflicts.map(({ path }) => shortPath(machine, path)));
-  if (conflicts.length > 0 && !skipConflicts) {
-    throw new UndoConflict(
-      `Can't undo ${applied.title}: ${names} changed since, in the same place.`,
-      applied.id,
-      conflicts,
-    );
-  }
-
   // A personal file that outlives the undo stays ignored, and the archive keeps what couldn't be put back.
   const outlives = steps.some(
     ({ change, next }) => change.role === 'destination' && change.before.kind === 'absent' && next?.kind !== 'absent',
   );
-  const stays = ({ role }: Change): boolean =>
-    (role === 'ignore' && outlives) || (role === 'archive' && conflicts.length > 0);
-  return {
+  const stays = ({ role, before }: Change): boolean =>
+    (role === 'ignore' && outlives) || (role === 'archive' && before.kind === 'absent' && conflicts.length > 0);
+  const changes = steps.flatMap(({ change, now, next }) =>
+    next && !sameContent(now, next) && !stays(change)
+      ? [{ ...change, before: now, after: next, stamp: now.kind === 'absent' ? change.stamp : undefined }]
+      : [],
+  );
+  return { changes, conflicts };
+}
+
+/** Says what an undo leaves behind. */
+function leftBehind(machine: Machine, { changes }: Applied, conflicts: readonly Conflict[]): string[] {
+  const names = listed(conflicts.map(({ path }) => shortPath(machine, path)));
+  const isArchived = changes.some(({ role, before }) => role === 'archive' && before.kind === 'absent');
+  const returning = changes.filter(
+    ({ path, role, after }) =>
+      role === 'topic' && after.kind === 'absent' && !conflicts.some((one) => one.path === path),
+  );
+  const isBeside = returning.length > 0 && !isArchived;
+  const beside = isBeside ? `, beside ${listed(returning.map(({ path }) => machine.paths.basename(path)))}` : '';
+  return [
+    ...(conflicts.length > 0
+      ? [`${names} stayed untouched${isArchived ? ', and the archive keeps its copy' : beside}.`]
+      : []),
+    ...changes
+      .filter(({ path, role, after }) => role === 'destination' && after.kind !== 'absent' && !exists(machine, path))
+      .map(({ path }) => `${shortPath(machine, path)} is gone, so nothing was taken out of it.`),
+  ];
+}
+
+/** Takes back a plan, keeping whatever others wrote since. With `skipConflicts`, files in conflict stay as they are. */
+export function planUndo(snapshot: Snapshot, applied: Applied, skipConflicts = false): Plan {
+  const { machine } = snapshot.setup;
+  const { changes, conflicts } = changesTakenBack(machine, applied);
+  if (conflicts.length > 0 && !skipConflicts) {
+    const names = listed(conflicts.map(({ path }) => shortPath(machine, path)));
+    const message = `Can't undo ${applied.title}: ${names} changed since, in the same place.`;
+    throw new UndoConflict(message, applied.id, conflicts);
+  }
+  const own = applied.changes.filter(({ role }) => role !== 'archive');
+  const paths = own.map(({ path }) => path);
+  return validatePlan(snapshot, {
     title: `Undo ${applied.title}`,
     summary: `Undone: ${applied.title}.`,
     undoes: applied.id,
-    changes: steps.flatMap(({ change, now, next }) =>
-      next && !sameContent(now, next) && !stays(change)
-        ? [{ ...change, before: now, after: next, stamp: now.kind === 'absent' ? change.stamp : undefined }]
-        : [],
-    ),
-    questions: [],
-    remarks: [
-      ...(conflicts.length > 0 ? [`${names} stayed untouched, and the archive keeps its copy.`] : []),
-      ...steps
-        .filter(({ change, now }) => change.role === 'destination' && now.kind === 'absent')
-        .map(({ change }) => `${shortPath(machine, change.path)} is gone, so nothing was taken out of it.`),
-    ],
-  };
+    changes,
+    remarks: leftBehind(machine, applied, conflicts),
+    intent: {
+      takesBack: own.map(({ path, before, after }) => ({
+        path,
+        older: contentAsText(before),
+        newer: contentAsText(after),
+      })),
+      reverses: applied.effects,
+      switches: paths,
+      names: paths,
+    },
+  });
 }

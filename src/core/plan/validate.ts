@@ -1,83 +1,66 @@
-import { decode } from '../files';
-import { cutIndex } from '../loading/cut';
-import { loadedText } from '../markdown/loaded-text';
-import { LIST_MARKER } from '../markdown/outline';
-import { plainText } from '../markdown/render';
-import { excerpted } from '../secrets/secrets';
-import { openStores, type Snapshot } from '../snapshot';
-import { linesOf, withoutBom } from '../text';
-import { count } from '../words';
-import { contentAsText } from './diff';
-import { loadChanges } from '../edits/load-changes';
-import { inWritingOrder, type Change, type Plan } from './plan';
+// The one validation: every edit is a draft that this turns into a plan, and the writer accepts nothing else.
+import type { Snapshot } from '../snapshot';
+import { totalTokens } from '../words';
+import { comparisonOf } from './comparison';
+import { checkLoading, checkTopics, requirePromisedText } from './keeps-reach';
+import { checkReferences } from './keeps-references';
+import { checkText, entriesRemoved } from './keeps-text';
+import { inWritingOrder, type Draft, type Plan, type Report } from './plan';
+import { uniqueQuestions } from './questions';
+import { inOneStep } from './steps';
 import { placeQuestions } from './write-bounds';
 
-const isIndexPath = (snapshot: Snapshot, path: string): boolean =>
-  openStores(snapshot).some(({ indexPath }) => snapshot.setup.machine.disk.realPath(indexPath) === path);
+const reportOf = (before: Snapshot, after: Snapshot, entries: number): Report => ({
+  entries,
+  tokensSaved: totalTokens(before.startup) - totalTokens(after.startup),
+  after,
+});
 
-const lines = (text: string): Set<string> => new Set(linesOf(withoutBom(text)).map((line) => line.trim()));
+type Wording = Pick<Draft, 'title' | 'summary'>;
 
-/** Text that stays in its file but would fall past the cut, or come to be taken for frontmatter or a comment. */
-function hiddenTextQuestions(snapshot: Snapshot, { path, before, after, keepsAge }: Change): string[] {
-  // Only a topic keeps its age, and Claude opens that whole.
-  if (keepsAge === true || before.kind !== 'file' || after.kind !== 'file') return [];
-  const { label } = snapshot.setup;
-  const isIndex = isIndexPath(snapshot, path);
-  const loaded = (bytes: Uint8Array): Set<string> => lines((isIndex ? cutIndex : loadedText)(decode(bytes)).text);
-  const [stays, loadsNow] = [lines(decode(after.bytes)), loaded(after.bytes)];
-  const hiddenBefore = lines(loadedText(decode(before.bytes)).frontmatter ?? '')
-    .add('')
-    .add('---');
-  const [first, ...more] = [...loaded(before.bytes)].filter(
-    (line) => stays.has(line) && !loadsNow.has(line) && !hiddenBefore.has(line),
-  );
-  if (first === undefined) return [];
-  const others = more.length > 0 ? ` and ${count(more.length, 'more line')}` : '';
-  return [`"${excerpted(first, 50)}"${others} in ${label(path)} would no longer load.`];
-}
-
-/** Text that is added to an index where Claude doesn't read it. */
-function arrivesCutQuestions(snapshot: Snapshot, { path, role, before, after }: Change): string[] {
-  if (role !== 'destination' || before.kind === 'absent' || !isIndexPath(snapshot, path)) return [];
-  const [had, text] = [lines(contentAsText(before)), contentAsText(after)];
-  const [cut] = linesOf(text)
-    .slice(cutIndex(text).line ?? Infinity)
-    .filter((line) => line.trim() && !had.has(line.trim()));
-  const words = cut && plainText(cut.replace(LIST_MARKER, ''), 50);
-  return words ? [`"${words}" would lie past the cut, where Claude doesn't read it. Fit to Budget makes room.`] : [];
-}
+const wordsOf = ({ title, summary }: Wording, report: Report): Pick<Plan, 'title' | 'summary'> => ({
+  title,
+  summary: typeof summary === 'string' ? summary : summary(report),
+});
 
 /**
- * Runs a plan through the loader and the rules on where we write. Adds what must be asked, or refuses.
- * `meant` are the files that the user wants to start or stop loading, and `chosen` those outside the project
- * that the user has named.
+ * Holds the model before and after a draft against its intent. Whatever else would happen to the text, the references
+ * or what Claude can reach becomes a question. It refuses where we never write, and text that wouldn't load.
  */
-export function reviewed(
-  snapshot: Snapshot,
-  plan: Plan,
-  meant: readonly string[] = [],
-  chosen: readonly string[] = [],
-): Plan {
-  const changes = inWritingOrder(plan.changes);
-  const texts = changes.filter(({ role }) => role === 'destination' || role === 'source');
-  const places = changes.flatMap((change) =>
-    placeQuestions(snapshot, change).filter(() => !chosen.includes(change.path)),
-  );
-  // It is no surprise that a destination starts loading, or that a file stops once its last entry is gone.
-  const wanted = meant.map((path) => snapshot.setup.machine.disk.realPath(path));
-  const unasked = loadChanges(snapshot, changes).filter(
-    ({ path, loads }) =>
-      !wanted.includes(path) &&
-      !texts.some((change) => change.path === path && loads === (change.role === 'destination')),
-  );
-  const questions = [
-    ...plan.questions,
-    ...new Set(places),
-    ...unasked.map(
-      ({ path, loads, when }) =>
-        `${snapshot.setup.label(path)} would ${loads ? 'start to' : 'no longer'} load ${when}.`,
-    ),
-    ...texts.flatMap((change) => [...hiddenTextQuestions(snapshot, change), ...arrivesCutQuestions(snapshot, change)]),
-  ];
-  return { ...plan, changes, questions };
+export function validatePlan(snapshot: Snapshot, { intent, questions = [], remarks = [], ...draft }: Draft): Plan {
+  const changes = inWritingOrder(draft.changes);
+  const named = new Set(intent.names);
+  const places = changes.flatMap((change) => placeQuestions(snapshot, change).filter(() => !named.has(change.path)));
+  const comparison = comparisonOf(snapshot, changes, intent);
+  requirePromisedText(comparison);
+
+  const text = checkText(comparison);
+  const isCutAsked = text.questions.some(({ kind }) => kind === 'text-hidden' || kind === 'arrives-past-cut');
+  const outcomes = [checkLoading(comparison), text, checkReferences(comparison), checkTopics(comparison, isCutAsked)];
+  const report = reportOf(snapshot, comparison.after, entriesRemoved(comparison));
+  const plan: Omit<Plan, symbol> = {
+    ...draft,
+    ...wordsOf(draft, report),
+    changes,
+    remarks,
+    report,
+    questions: uniqueQuestions([...questions, ...places, ...outcomes.flatMap((one) => one.questions)]),
+    effects: outcomes.flatMap((one) => one.effects),
+  };
+  return plan as Plan;
+}
+
+/** Several plans as one step. Each was made on the snapshot that the one before it leaves. */
+export function chained(snapshot: Snapshot, plans: readonly [Plan, ...Plan[]], wording: Wording): Plan {
+  const entries = plans.reduce((sum, { report }) => sum + report.entries, 0);
+  const report = reportOf(snapshot, (plans.at(-1) ?? plans[0]).report.after, entries);
+  return {
+    ...plans[0],
+    ...wordsOf(wording, report),
+    report,
+    changes: inWritingOrder(inOneStep(...plans.map(({ changes }) => changes))),
+    questions: uniqueQuestions(plans.flatMap(({ questions }) => questions)),
+    remarks: [...new Set(plans.flatMap(({ remarks }) => remarks))],
+    effects: plans.flatMap(({ effects }) => effects),
+  };
 }

@@ -3,6 +3,7 @@ import { machinePlaces } from '../loading/places';
 import { excludeFile } from '../loading/project';
 import { isHomeGround, type Snapshot } from '../snapshot';
 import { Refusal, type Change } from './plan';
+import type { Question } from './questions';
 
 /** Whether the user, rather than a repository's links, imports or settings, decided that this file is written. */
 function isUsersChoice(snapshot: Snapshot, path: string): boolean {
@@ -36,7 +37,7 @@ function isParentFolderFile({ setup }: Snapshot, file: Snapshot['startup'][numbe
 }
 
 /** Refuses a change where we never write, and asks about one that a repository has led elsewhere. */
-export function placeQuestions(snapshot: Snapshot, { path, role }: Change): string[] {
+export function placeQuestions(snapshot: Snapshot, { path, role }: Change): Question[] {
   const { label, machine } = snapshot.setup;
   if (role === 'archive') return [];
   if (machine.paths.within(path, machine.disk.realPath(machine.managedDir))) {
@@ -46,7 +47,5 @@ export function placeQuestions(snapshot: Snapshot, { path, role }: Change): stri
   if (inGit && !(role === 'ignore' && /[/\\]info[/\\]exclude$/.test(path))) {
     throw new Refusal(`Can't edit ${label(path)}: it is inside .git.`);
   }
-  return isUsersChoice(snapshot, path)
-    ? []
-    : [`This changes ${label(path)}, which the repository's links, imports or settings place outside the project.`];
+  return isUsersChoice(snapshot, path) ? [] : [{ kind: 'outside-project', file: label(path) }];
 }

@@ -81,12 +81,12 @@ export const isGivenUp = ({ givenUp = [] }: LessonRequest, copy: FullerCopy): bo
 
 /** The first entry's whole text if all the others have it too, and otherwise its first paragraph. */
 export function sharedText(snapshot: Snapshot, ref: EntryRef, copies: readonly EntryRef[]): string {
-  const sourceOf = (one: EntryRef) => promotable(snapshot.setup, findEntry(snapshot, one));
+  const sourceOf = (one: EntryRef) => promotable(snapshot, findEntry(snapshot, one));
   const { wordings } = sourceOf(ref);
   const whole = (wordings.find(({ kind }) => kind === 'body') ?? wordings[0])?.text ?? '';
   const lead = leadOf(whole);
   const rest = whole.replace(lead, '').trim();
-  return copies.every((copy) => sourceOf(copy).fileText.includes(rest)) ? whole : lead;
+  return copies.every((copy) => sourceOf(copy).page.source.replaceAll('\r', '').includes(rest)) ? whole : lead;
 }
 
 /** Promotes the fact and archives its copies. One that says more stays in its project, unless the user gave it up. */

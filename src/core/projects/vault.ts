@@ -37,7 +37,9 @@ export function packStore({ machine, label }: Setup, store: Store): Packed[] {
   });
   const stems = new Set(files.map(({ name }) => paths.basename(name).slice(0, -3).toLowerCase()));
   const notes = pagesIn(store)
-    .flatMap((page) => referencesIn(machine, page, ({ kind, path }) => kind === 'wiki' && path !== undefined))
+    .flatMap((page) =>
+      referencesIn({ machine, project: undefined }, page, ({ kind, path }) => kind === 'wiki' && path !== undefined),
+    )
     .flatMap(({ target, path = '' }) => {
       const stem = target.replace(/\.md$/i, '');
       const isNeeded =

@@ -1,6 +1,6 @@
 import { allBlocks, type Block } from '../markdown/blocks';
-import { findLinks, type Link, type Span } from '../markdown/links';
-import { isEntry, LIST_MARKER, type Outline } from '../markdown/outline';
+import { findAllLinks, type Link, type Span } from '../markdown/links';
+import { cellsOf, isEntry, LIST_MARKER, type Outline } from '../markdown/outline';
 import { lineOffsets } from '../text';
 
 interface IndexLink extends Link {
@@ -12,6 +12,8 @@ interface IndexLink extends Link {
 export interface Listing extends Span {
   readonly link: IndexLink;
   readonly hook: string;
+  /** Where its hook is written, with the dash before it. In a table this is the row's last cell. */
+  readonly hookAt: Span;
 }
 
 /** A block of an index. With listings it is an index line, and without it is a note. */
@@ -27,6 +29,9 @@ export interface IndexItem {
 const DECORATION = /^(?:\[[ xX]\])?[^\p{L}\p{N}]*(?:(\*\*|__)[^\s*_.]+(?: [^\s*_.]+){0,2}\1[^\p{L}\p{N}]*)?$/u;
 const OWN_DECORATION = /(?:\p{Extended_Pictographic}\uFE0F? ?)*[*_~]*$/u;
 const SEPARATOR = /(?:\s*[·•|;,/+&、，；]|\s+and)\s*$/;
+
+/** The dash or the colon between a link and its hook. */
+export const HOOK_DASH = /^\s*(?:[—–:：]|--?\s)\s*/;
 const HOOK_START = /^[*_~]*\s*(?:[—–:：]|--?\s)\s*/;
 
 interface OwnText extends Span {
@@ -46,7 +51,8 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
     const separated = SEPARATOR.test(lead) || /^[*_~\s]*$/.test(lead);
     const hooked = HOOK_START.test(source.slice(link.to, own.to)) && (separated || /[.。\n]\s*$/.test(lead));
     const from = link.from - decoration.length;
-    return at === 0 || hooked || (separated && !hasOwnLine.has(link.path)) ? [{ link, from, gap }] : [];
+    const isInList = separated && !hasOwnLine.has(link.path) && link.kind !== 'name';
+    return at === 0 || hooked || isInList ? [{ link, from, gap }] : [];
   });
   return starts.map(({ link, from }, at) => {
     const next = starts[at + 1];
@@ -56,14 +62,49 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
       /\s+/g,
       ' ',
     );
-    return { link, from, to, hook: hook.trim() };
+    const closers = /^[*_~]*/.exec(rest)?.[0] ?? '';
+    return { link, from, to, hook: hook.trim(), hookAt: { from: link.to + closers.length, to } };
   });
 }
+
+/** The cell of a row that a link stands in, as the text before the link and the text after it. */
+function cellAround(source: string, row: Span, link: Span): [before: string, after: string] {
+  const [before, after] = [source.slice(row.from, link.from), source.slice(link.to, row.to)];
+  return [before.slice(before.lastIndexOf('|') + 1), after.split('|', 1)[0] ?? ''];
+}
+
+/** A row lists one topic: the one in its first cell, or else one that has a cell to itself and no other line. */
+function rowListings(source: string, own: OwnText, hasOwnLine: ReadonlySet<string>): Listing[] {
+  const [link, ...others] = own.links;
+  if (!link) return [];
+  const hasCell = !/[\p{L}\p{N}]/u.test(cellAround(source, own, link).join(''));
+  if (!own.leads && !(hasCell && others.length === 0 && !hasOwnLine.has(link.path))) return [];
+  const rest = source
+    .slice(link.to, own.to)
+    .replace(/(?<!\\)\|$/, '')
+    .trimEnd();
+  const cells = cellsOf(`|${rest.replace(/^[*_~]+/, '')}|`).filter(Boolean);
+  const to = link.to + rest.length;
+  const last = rest.includes('|') ? rest.slice(rest.lastIndexOf('|') + 1).trim() : rest.replace(/^[*_~]+/, '');
+  const hook = cells.join(' · ').replace(HOOK_START, '');
+  return [{ link, from: link.from, to, hook, hookAt: { from: to - last.length, to } }];
+}
+
+/** The links of an index's text. The line that defines a labelled link is no part of an entry. */
+export const linksOfIndex = ({ source, bodyLine }: Pick<Outline, 'source' | 'bodyLine'>): Link[] =>
+  findAllLinks(source, bodyLine, () => true).filter(
+    ({ kind, from }) => kind !== 'definition' && source[from - 1] !== '!',
+  );
+
+/** A file's name that starts a sentence is that sentence's subject. It only lists the file before a dash, or alone. */
+const isTitle = (source: string, link: Link | undefined, end: number): boolean =>
+  link?.kind !== 'name' ||
+  /^[*_~]{0,3} {0,9}(?:[—–:：|(]|--?\s|$)/.test(source.slice(link.to, Math.min(end, link.to + 20)));
 
 export function indexItems(
   outline: Outline,
   resolve: (link: Link) => string | undefined,
-  written: readonly Link[] = findLinks(outline.source, outline.bodyLine),
+  written: readonly Link[] = linksOfIndex(outline),
 ): IndexItem[] {
   const { source, blocks } = outline;
   const offsets = lineOffsets(source);
@@ -81,18 +122,22 @@ export function indexItems(
     while ((links[next]?.from ?? Infinity) < to) next++;
     const own = links.slice(first, next).filter((link) => link.from >= from);
     const lead = own[0] && source.slice(from, own[0].from).replace(LIST_MARKER, '');
-    const leads =
-      ['item', 'paragraph'].includes(block.kind) && lead !== undefined && lead.length < 80 && DECORATION.test(lead);
+    const isFirst = lead !== undefined && lead.length < 80 && DECORATION.test(lead);
+    const leads = isFirst && ['item', 'paragraph', 'row'].includes(block.kind) && isTitle(source, own[0], to);
     ownTexts.set(block, { from, to, links: own, leads });
   }
   const hasOwnLine = new Set(
     [...ownTexts.values()].flatMap(({ leads, links: [link] }) => (leads && link ? [link.path] : [])),
   );
 
+  function listingsIn({ kind }: Block, own: OwnText): Listing[] {
+    if (kind === 'row') return rowListings(source, own, hasOwnLine);
+    return own.leads ? listingsOf(source, own, hasOwnLine) : [];
+  }
   const itemsOf = (level: readonly Block[]): IndexItem[] =>
     level.filter(isEntry).map((block) => {
       const own = ownTexts.get(block);
-      const listings = own?.leads ? listingsOf(source, own, hasOwnLine) : [];
+      const listings = own ? listingsIn(block, own) : [];
       const listed = new Set(listings.map(({ link }) => link));
       const mentions = own?.links.filter((link) => !listed.has(link)) ?? [];
       return { block, listings, mentions, children: itemsOf(block.children) };

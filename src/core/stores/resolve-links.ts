@@ -2,7 +2,7 @@ import type { Machine } from '../machine';
 import type { Link } from '../markdown/links';
 import type { TopicFile } from './topic';
 
-/** The path that a link in the file `from` leads to. A wiki link gives a topic's or nothing; a web link nothing. */
+/** The path that a link in the file `from` leads to. A wiki link or a file's name gives a topic's or nothing. */
 export type LinkResolver = (link: Pick<Link, 'kind' | 'target'>, from: string) => string | undefined;
 
 /** Equal for the spellings that people and Claude use for one name. */
@@ -53,6 +53,7 @@ export function linkResolver(
     const path = target.startsWith('~/')
       ? paths.join(home, target.slice(2))
       : paths.resolve(paths.dirname(from), target);
-    return byPath.get(paths.key(path).normalize()) ?? path;
+    const topicAt = (place: string): string | undefined => byPath.get(paths.key(place).normalize());
+    return topicAt(path) ?? (kind === 'name' ? topicAt(paths.resolve(dir, target)) : path);
   };
 }

@@ -8,7 +8,7 @@ import { plainText } from '../markdown/render';
 import { memo } from '../memo';
 import { resumable, type Pausable, type Resumable } from '../pausable';
 import { masked } from '../secrets/secrets';
-import { allItems, indexItems, type IndexItem, type Listing } from './index-items';
+import { allItems, indexItems, linksOfIndex, type IndexItem, type Listing } from './index-items';
 import { linkResolver, type LinkResolver } from './resolve-links';
 import { readTopic, unreadTopic, type TopicFile } from './topic';
 
@@ -52,7 +52,7 @@ function* indexFileOf({ text, utf8 }: TextFile): Pausable<IndexFile> {
   const outline = yield* outlineInPieces(text);
   const cut = cutIndex(text);
   yield;
-  return { outline, cut, utf8, links: findLinks(text, outline.bodyLine) };
+  return { outline, cut, utf8, links: linksOfIndex(outline) };
 }
 
 const parseIndex = (file: TextFile): Resumable<IndexFile> => resumable(indexFileOf(file));
@@ -60,7 +60,7 @@ const parseIndex = (file: TextFile): Resumable<IndexFile> => resumable(indexFile
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
   const label = listing && plainText(listing.link.label, 300);
-  if (label && label !== stem && !/\.md$/i.test(label)) return label;
+  if (label && listing.link.kind !== 'name' && label !== stem && !/\.md$/i.test(label)) return label;
   const heading = /^\s*(#+ .*)/.exec(file.content?.body ?? '')?.[1];
   return (file.name && masked(file.name)) ?? (heading ? plainText(headingText(heading), 300) : stem);
 }

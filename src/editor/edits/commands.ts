@@ -1,7 +1,7 @@
 import { Disposable, workspace } from 'vscode';
 import type { EntryRef } from '../../core/edits/entry-ref';
 import type { NewMemory } from '../../core/edits/new-memory';
-import { planPrune } from '../../core/edits/prune';
+import { planPrune } from '../../core/edits/prune/prune';
 import type { Operation } from '../../core/language/entry-at';
 import { recoverInterrupted } from '../../host/writing/recover';
 import { pickRow, pickRows } from '../memory-view/pick-row';

@@ -4,7 +4,12 @@ import type { SectionChoice } from '../../core/edits/choose-section';
 import type { Target } from '../../core/edits/destinations';
 import { blockRef, findEntry, type Entry, type EntryRef } from '../../core/edits/entry-ref';
 import { planMove } from '../../core/edits/move';
-import { planMoveInstructions, planMoveToSkill, skillFor } from '../../core/edits/move-instruction';
+import {
+  planMoveInstructions,
+  planMoveToSkill,
+  planReorderInstructions,
+  skillFor,
+} from '../../core/edits/move-instruction';
 import { slugOf } from '../../core/edits/new-topic';
 import { Refusal } from '../../core/plan/plan';
 import { planPromoteAll } from '../../core/edits/promote';
@@ -38,7 +43,11 @@ function planInto(model: Model, snapshot: Snapshot, refs: readonly EntryRef[], t
 }
 
 export async function drop(model: Model, refs: readonly EntryRef[], onto: Drop): Promise<void> {
-  if (onto.kind === 'instructions') {
+  const beside = onto.kind === 'instructions' ? onto.onto : undefined;
+  const isBeside = (ref: EntryRef): boolean =>
+    ref.kind === 'block' && ref.path === beside?.path && !/^#+ /.test(ref.text);
+  if (beside && refs.every(isBeside)) await carryOut(model, (now) => planReorderInstructions(now, refs, beside));
+  else if (onto.kind === 'instructions') {
     // A topic that stays as the detail is read but not changed, so the plan alone wouldn't ask.
     if (!(await saveFirst(model.snapshot, pathsOf(refs)))) return;
     await carryOut(

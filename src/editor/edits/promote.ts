@@ -138,7 +138,7 @@ export async function promote(
   const files = [ref, ...(copies ?? [])].map(({ path }) => path);
   if (!(await saveFirst(model.snapshot, files))) return false;
   const entry = findEntry(model.look(), ref);
-  const source = promotable(model.snapshot.setup, entry);
+  const source = promotable(model.snapshot, entry);
   const title = `Promote ${quoted(entry)}`;
   const earlier = recentPromotions(model.snapshot.setup.machine, projectOf(model));
   const planFor = (request: LessonRequest, snapshot = model.snapshot): PromotePlan =>

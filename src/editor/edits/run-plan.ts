@@ -1,5 +1,6 @@
 import { commands, Uri, window, workspace } from 'vscode';
 import { Refusal, type Plan } from '../../core/plan/plan';
+import { describeQuestion, questionKey, type Question } from '../../core/plan/questions';
 import { scopesOf } from '../../core/history/scopes';
 import { masked } from '../../core/secrets/secrets';
 import type { Snapshot } from '../../core/snapshot';
@@ -11,7 +12,12 @@ import { forNotice, showFailure } from '../messages';
 import type { Model } from '../model';
 import { saveFirst, unsavedAmong } from './unsaved';
 
-const UNSAVED = 'A file has unsaved changes.';
+/** Stops an edit before it writes a file that has unsaved changes. */
+class Unsaved extends Error {
+  constructor(readonly paths: readonly string[]) {
+    super('A file has unsaved changes.');
+  }
+}
 
 export const siteOf = (model: Model): Site => ({
   ...siteOn(model.snapshot.setup.machine, (message) => void window.showWarningMessage(forNotice(message))),
@@ -38,24 +44,29 @@ export async function runPlan<P extends Plan>(
   const planNow = (): P => {
     const snapshot = model.look();
     const plan = makePlan(snapshot);
-    return unsavedAmong(snapshot, pathsOf(plan)).length > 0 ? { ...plan, questions: [UNSAVED] } : plan;
+    if (unsavedAmong(snapshot, pathsOf(plan)).length > 0) throw new Unsaved(pathsOf(plan));
+    return plan;
   };
+  const isAgreed = (question: Question): boolean => agreed.has(questionKey(question));
   for (;;) {
-    const outcome = await applyPlan(siteOf(model), projectOf(model), planNow, (question) =>
-      agreed.has(question),
-    ).finally(() => model.look());
+    const outcome = await applyPlan(siteOf(model), projectOf(model), planNow, isAgreed)
+      .catch((error: unknown) => {
+        if (error instanceof Unsaved) return error;
+        throw error;
+      })
+      .finally(() => model.look());
+    if (outcome instanceof Unsaved) {
+      if (!(await saveFirst(model.snapshot, outcome.paths))) return undefined;
+      continue;
+    }
     if (outcome.kind === 'applied') {
       log.info(`Edit ${outcome.id ?? 'with no change'}: ${count(outcome.plan.changes.length, 'file')}.`);
       return outcome;
     }
     const { plan, questions } = outcome;
-    if (questions.includes(UNSAVED)) {
-      if (!(await saveFirst(model.snapshot, pathsOf(plan)))) return undefined;
-    } else {
-      const options = { modal: true, detail: masked(questions.join('\n\n')) };
-      if (!(await window.showWarningMessage(forNotice(`${plan.title}?`), options, 'Continue'))) return undefined;
-      for (const question of questions) agreed.add(question);
-    }
+    const options = { modal: true, detail: masked(questions.map(describeQuestion).join('\n\n')) };
+    if (!(await window.showWarningMessage(forNotice(`${plan.title}?`), options, 'Continue'))) return undefined;
+    for (const question of questions) agreed.add(questionKey(question));
   }
 }
 

@@ -2,6 +2,7 @@
 import { Disposable } from 'vscode';
 import { planAutoMemory } from '../../core/edits/auto-memory';
 import { planExclude, planInclude } from '../../core/edits/exclude';
+import { describeQuestion } from '../../core/plan/questions';
 import { Refusal, type Plan } from '../../core/plan/plan';
 import { settingsPath, type SettingsScope } from '../../core/edits/settings-file';
 import { strongest } from '../../core/loading/settings';
@@ -32,7 +33,7 @@ async function inSettings(
   const { setup } = snapshot;
   const obstacle = (scope: SettingsScope): string | undefined => {
     try {
-      return planFor(snapshot, scope).questions[0];
+      return planFor(snapshot, scope).questions.map(describeQuestion)[0];
     } catch (error) {
       if (error instanceof Refusal) return error.message;
       throw error;

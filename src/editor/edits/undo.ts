@@ -17,7 +17,7 @@ export const onDidUndoOrRedo = stepped.event;
 
 /** Takes back the undo `id`, or else this project's latest. */
 export async function redo(model: Model, id: string | undefined): Promise<void> {
-  const done = await runPlan(model, () => planJournalRedo(siteOf(model), projectOf(model), id));
+  const done = await runPlan(model, (now) => planJournalRedo(now, projectOf(model), id));
   if (!done) return;
   stepped.fire();
   announce(done);
@@ -33,7 +33,7 @@ export async function undo(
   requireTrust();
   if (id === undefined) await recoverInterrupted(siteOf(model), projectOf(model));
   try {
-    const done = await runPlan(model, () => planJournalUndo(siteOf(model), projectOf(model), { id, skipConflicts }));
+    const done = await runPlan(model, (now) => planJournalUndo(now, projectOf(model), { id, skipConflicts }));
     if (!done) return;
     stepped.fire();
     const Redo = async (): Promise<void> => commands.executeCommand('memoryLens.redo', done.id);

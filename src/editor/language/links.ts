@@ -77,8 +77,7 @@ export function registerLinks(model: Model): Disposable {
       provideDocumentLinks(document) {
         const page = pageOf(model, document);
         const own =
-          page &&
-          referencesIn(model.snapshot.setup.machine, page, ({ kind }) => kind !== 'markdown' && kind !== 'definition');
+          page && referencesIn(model.snapshot.setup, page, ({ kind }) => ['wiki', 'name', 'import'].includes(kind));
         return own?.flatMap((reference) => {
           const place = placeOf(model.snapshot, reference);
           const uri = place && Uri.file(place.path).with({ fragment: place.line > 0 ? `L${place.line + 1}` : '' });

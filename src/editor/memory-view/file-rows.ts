@@ -15,7 +15,7 @@ export type Placing = (file: LoadedFile) => {
   readonly marked?: boolean;
 };
 
-const dropIn = ({ path }: LoadedFile, outline?: Outline, section?: Block): Drop => ({
+const dropIn = ({ path }: LoadedFile, outline?: Outline, section?: Block): Extract<Drop, { kind: 'instructions' }> => ({
   kind: 'instructions',
   to: { kind: 'file', path },
   section: outline && section && { title: titleOf(outline, section), path, line: section.start },
@@ -49,7 +49,13 @@ function blockRows(
       ...(file.layer !== 'managed' && {
         prune: blockRef(file.path, outline, block),
         traits: ['movable'],
-        drop: dropIn(file, outline, block.kind === 'section' ? block : sectionAround(outline.blocks, block.start)),
+        drop:
+          block.kind === 'section'
+            ? dropIn(file, outline, block)
+            : {
+                ...dropIn(file, outline, sectionAround(outline.blocks, block.start)),
+                onto: blockRef(file.path, outline, block),
+              },
       }),
     };
     return { row, tokens };

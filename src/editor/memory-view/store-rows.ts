@@ -3,9 +3,11 @@ import { isExtractable } from '../../core/edits/extract';
 import type { Setup } from '../../core/loading/setup';
 import { dedented, ownText, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
 import { plainText } from '../../core/markdown/render';
+import { memo } from '../../core/memo';
+import { gatheredTopics } from '../../core/model/reach';
 import { startCost, topicStartCost } from '../../core/stores/cost';
 import { topicsAt, unlistedTopics } from '../../core/stores/entries';
-import { allItems, type IndexItem, type Listing } from '../../core/stores/index-items';
+import { allItems, hasListings, type IndexItem, type Listing } from '../../core/stores/index-items';
 import { isPastCut, type Index, type Store, type Topic } from '../../core/stores/store';
 import { problemOf } from '../../core/stores/topic';
 import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../core/words';
@@ -24,6 +26,8 @@ interface View {
   readonly setup: Setup;
   readonly store: Store;
   readonly options: ViewOptions;
+  /** For each topic that only a list leads to, that list. */
+  readonly lists: ReadonlyMap<string, Topic>;
 }
 
 /** A filter or a sort gives one flat list, where each row has to say for itself where it stands. */
@@ -41,13 +45,26 @@ const dropOn = ({ dir }: Store, ref: EntryRef): Drop => ({
   place: { kind: 'onto', ref },
 });
 
+const byList = memo<Map<string, Topic[]>>();
+
+/** The topics that a list leads to stand under it. */
+function gatheredIn({ store, lists }: View, list: Topic): Topic[] {
+  const all = byList(lists, [], () => {
+    const groups = new Map<string, Topic[]>();
+    for (const [path, { path: own }] of lists)
+      groups.set(own, [...(groups.get(own) ?? []), ...[store.topics.get(path) ?? []].flat()]);
+    return groups;
+  });
+  return all.get(list.path) ?? [];
+}
+
 function topicRow(view: View, topic: Topic): Row {
   const { setup, store, options } = view;
   const { path, item, content, modified } = topic;
   const ref = { kind: 'topic', path, storeDir: store.dir } as const;
   const old = modified === undefined ? undefined : age(setup.machine.now() - modified);
   const pastCut = isPastCut(store, item);
-  const standing = pastCut ? 'past the cut' : item ? undefined : 'not in the index';
+  const standing = pastCut ? 'past the cut' : item || view.lists.has(path) ? undefined : 'not in the index';
   const broken = !content?.utf8;
   return {
     key: path,
@@ -83,6 +100,9 @@ function topicRow(view: View, topic: Topic): Row {
     promote: broken ? undefined : ref,
     drop: item && dropOn(store, ref),
     traits: traitsOf({ topic: !broken, movable: !broken }),
+    children: isFlat(options)
+      ? undefined
+      : childrenIfAny(gatheredIn(view, topic), (own) => own.map((one) => topicRow(view, one))),
   };
 }
 
@@ -138,7 +158,7 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
     },
     place: { path: store.indexPath, line: block.start },
     covers: [{ path: store.indexPath, line: block.start, text: textOf(index.outline, block) }],
-    expanded: block.kind === 'section',
+    expanded: block.kind === 'section' || (block.kind === 'table' && hasListings(item)),
     drop: dropOn(store, ref),
     traits: traitsOf({
       movable: true,
@@ -168,7 +188,11 @@ function itemRows(view: View, index: Index, items: readonly IndexItem[], pastCut
     const children = childrenIfAny([...mentioned.map((topic) => topicRow(view, topic)), ...nested], (rows) => [
       ...rows,
     ]);
-    return ownRows(view, index, item).map((row, at, all) => (at === all.length - 1 ? { ...row, children } : row));
+    return ownRows(view, index, item).map((row, at, all) =>
+      at === all.length - 1 && children
+        ? { ...row, children: () => [...(row.children?.() ?? []), ...children()] }
+        : row,
+    );
   });
 }
 
@@ -199,7 +223,7 @@ function group(key: string, label: string, size: number, fact: string, rows: () 
 }
 
 export function storeRows(setup: Setup, store: Store, options: ViewOptions): Row[] {
-  const view = { setup, store, options };
+  const view = { setup, store, options, lists: gatheredTopics(store) };
   const { index } = store;
   const problems = store.problems.map(({ path, message }): Row => ({
     key: `problem:${path}`,
@@ -220,8 +244,10 @@ export function storeRows(setup: Setup, store: Store, options: ViewOptions): Row
           pastCut,
         )
       : [];
-  const cutOff = allItems(index?.items ?? []).filter((item) => isPastCut(store, item) && item.block.kind !== 'section');
-  const unlisted = unlistedTopics(store);
+  const cutOff = allItems(index?.items ?? []).filter(
+    (item) => isPastCut(store, item) && !['section', 'table'].includes(item.block.kind),
+  );
+  const unlisted = unlistedTopics(store).filter(({ path }) => !view.lists.has(path));
   const unlistedRows = (): Row[] => unlisted.map((topic) => topicRow(view, topic));
   return [
     ...problems,

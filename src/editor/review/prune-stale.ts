@@ -1,6 +1,6 @@
 import { QuickPickItemKind, window, type Disposable, type QuickPickItem } from 'vscode';
 import { pruneCandidates, type Candidate } from '../../core/checks/candidates';
-import { planPruneAll } from '../../core/edits/prune-text';
+import { planPrune } from '../../core/edits/prune/prune';
 import { approximately, count, dotted } from '../../core/words';
 import { carryOut, requireTrust } from '../edits/run-plan';
 import { command, forNotice, forPicker } from '../messages';
@@ -95,5 +95,5 @@ export const registerPruneStale = (model: Model, reviews: Reviews): Disposable =
     model.look();
     const chosen = await pick(model, reviews);
     const [refs, excerpts] = [chosen.flatMap((one) => one.refs), chosen.flatMap((one) => one.excerpts)];
-    if (chosen.length > 0) await carryOut(model, (snapshot) => planPruneAll(snapshot, refs, excerpts));
+    if (chosen.length > 0) await carryOut(model, (snapshot) => planPrune(snapshot, refs, excerpts));
   });

@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/checks/finding';
 import type { SectionChoice } from '../../core/edits/choose-section';
 import type { Target } from '../../core/edits/destinations';
+import type { EntryRef } from '../../core/edits/entry-ref';
 import type { IndexPlace } from '../../core/edits/reorder';
 import type { Handle } from '../../core/handles';
 import type { Changed } from '../../core/history/changes';
@@ -60,7 +61,13 @@ export interface Cover {
 /** What it means to drop entries on a row. */
 export type Drop =
   | { readonly kind: 'store'; readonly storeDir: string; readonly place?: IndexPlace }
-  | { readonly kind: 'instructions'; readonly to: Target; readonly section?: SectionChoice | undefined };
+  | {
+      readonly kind: 'instructions';
+      readonly to: Target;
+      readonly section?: SectionChoice | undefined;
+      /** The instruction whose place is taken by others of the same file. */
+      readonly onto?: EntryRef | undefined;
+    };
 
 /** The fields that give a row an action. */
 const ACTIONS = [
@@ -104,6 +111,7 @@ export const BLOCK_ICONS: Readonly<Record<Block['kind'], string>> = {
   item: 'note',
   paragraph: 'note',
   table: 'table',
+  row: 'note',
   code: 'code',
   quote: 'quote',
   html: 'code',

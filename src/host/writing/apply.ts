@@ -1,5 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Refusal, sameContent, type Plan } from '../../core/plan/plan';
+import type { Question } from '../../core/plan/questions';
+import type { Snapshot } from '../../core/snapshot';
 import { planUndo } from '../../core/plan/undo';
 import { shortPath } from '../../core/paths';
 import { byScope, claimVersions, takeVersions } from './history';
@@ -22,7 +24,7 @@ const TOO_LATE =
 
 export type Outcome<P extends Plan> =
   | { readonly kind: 'applied'; readonly plan: P; readonly id: string | undefined }
-  | { readonly kind: 'asks'; readonly plan: P; readonly questions: readonly string[] };
+  | { readonly kind: 'asks'; readonly plan: P; readonly questions: readonly Question[] };
 
 /** Looks at the files until all changes have held for a moment. A change that another writer has overruled leaves `made`. */
 async function settleAll(site: Site, writes: readonly Write[], made: Set<string>, requireTurn: () => void) {
@@ -107,7 +109,7 @@ export function applyPlan<P extends Plan>(
   site: Site,
   project: string,
   makePlan: () => P,
-  agreed: (question: string) => boolean,
+  agreed: (question: Question) => boolean,
 ): Promise<Outcome<P>> {
   return withLock(site, async () => {
     recover(site);
@@ -132,13 +134,14 @@ export function applyPlan<P extends Plan>(
 
 /** The plan that takes back the edit `id`, or else the project's latest. */
 export function planJournalUndo(
-  { machine }: Site,
+  snapshot: Snapshot,
   project: string,
   options: { id?: string | undefined; skipConflicts?: boolean | undefined },
 ): Plan {
+  const { machine } = snapshot.setup;
   const record = undoable(machine, project, options.id);
   if (record) {
-    const plan = planUndo(machine, withContents(machine, record), options.skipConflicts);
+    const plan = planUndo(snapshot, withContents(machine, record), options.skipConflicts);
     return record.isPermanent ? { ...plan, summary: TOO_LATE } : plan;
   }
   const where = project ? ` in ${shortPath(machine, project)}` : '';

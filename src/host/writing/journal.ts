@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { dirname } from 'node:path';
 import { ABSENT, hashOf, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
 import type { Applied } from '../../core/plan/undo';
-import { exists, listSorted, readParsed } from '../../core/files';
+import { decode, exists, listSorted, readParsed } from '../../core/files';
 import {
   journalPath,
   parseJournalRecord,
@@ -36,7 +36,8 @@ const isFiled = (machine: Machine, id: string, status: Status): boolean =>
 const wayPast = (machine: Machine, file: string): string =>
   `Delete ${shortPath(machine, file)} to pass over that step.`;
 
-export function withContents(machine: Machine, { id, title, changes, undoes }: JournalRecord): Applied {
+export function withContents(machine: Machine, record: JournalRecord): Applied {
+  const { id, title, changes, undoes, effects } = record;
   const refusal = (path: string, state: string): Refusal => {
     const wayOn = wayPast(machine, recordPath(machine, id, undoes ? 'undo' : 'edit'));
     return new Refusal(`Can't take back ${title}: ${shortPath(machine, path)} is ${state}. ${wayOn}`);
@@ -53,8 +54,18 @@ export function withContents(machine: Machine, { id, title, changes, undoes }: J
     id,
     title,
     changes: changes.map((change) => ({ ...change, before: recall(change.before), after: recall(change.after) })),
+    effects,
+    earlierTexts: (path) => textsBefore(machine, record.project, path),
   };
 }
+
+/** What the project's latest edits found in a file, the latest first. */
+const textsBefore = (machine: Machine, project: string, path: string): string[] =>
+  stepsOf(machine, project)
+    .slice(0, RECENT)
+    .flatMap(({ id, end }) => readJournalRecord(machine, journalPath(machine, id + end))?.changes ?? [])
+    .flatMap(({ path: own, before }) => (own === path && before && 'object' in before ? before.object : []))
+    .map((hash) => decode(storedBytes(machine, hash) ?? new Uint8Array()));
 
 function readRecord(machine: Machine, id: string, status: Status): JournalRecord | undefined {
   const file = recordPath(machine, id, status);
@@ -160,7 +171,7 @@ function describe(machine: Machine, project: string, plan: Plan) {
     plan.undoes && isFiled(machine, plan.undoes, 'undo') ? redoable(machine, project, plan.undoes) : undefined;
   const { title, promotion, alsoPromoted } = redone?.edit ?? plan;
   const link = redone ? { redoes: plan.undoes } : { undoes: plan.undoes };
-  return { title, promotion, alsoPromoted: alsoPromoted?.slice(), ...link };
+  return { title, promotion, alsoPromoted: alsoPromoted?.slice(), effects: [...plan.effects], ...link };
 }
 
 /** Records a plan and every byte that it replaces, before any of it is carried out. `added` gains the new objects. */

@@ -3,9 +3,9 @@ import type { Machine } from '../../core/machine';
 import { shortPath } from '../../core/paths';
 import { contentAt, Refusal, sameContent, type Change, type Plan } from '../../core/plan/plan';
 import { planUndo, UndoConflict } from '../../core/plan/undo';
+import type { Snapshot } from '../../core/snapshot';
 import { listed } from '../../core/words';
 import { redoable, withContents } from './journal';
-import type { Site } from './site';
 
 /** Whether a file that the undo left is gone, or its place in the archive is taken, so that moved text would arrive nowhere. */
 function blocksRedo(machine: Machine, { path, role, before, after }: Change): boolean {
@@ -15,7 +15,8 @@ function blocksRedo(machine: Machine, { path, role, before, after }: Change): bo
 }
 
 /** The plan that takes back the undo `id`, or else the project's latest. Redo does all of an edit or nothing. */
-export function planJournalRedo({ machine }: Site, project: string, id?: string): Plan {
+export function planJournalRedo(snapshot: Snapshot, project: string, id?: string): Plan {
+  const { machine } = snapshot.setup;
   const step = redoable(machine, project, id);
   if (!step) {
     const where = project ? ` in ${shortPath(machine, project)}` : '';
@@ -34,7 +35,7 @@ export function planJournalRedo({ machine }: Site, project: string, id?: string)
   const blocked = applied.changes.filter((change) => blocksRedo(machine, change));
   if (blocked.length > 0) throw refusal(blocked);
   try {
-    return { ...planUndo(machine, applied), title: `Redo ${title}`, summary: `Redone: ${title}.`, remarks: [] };
+    return { ...planUndo(snapshot, applied), title: `Redo ${title}`, summary: `Redone: ${title}.`, remarks: [] };
   } catch (error) {
     throw error instanceof UndoConflict ? refusal(error.conflicts) : error;
   }

@@ -117,10 +117,10 @@ function swap(
 
 /** Makes the change from `base` to `wanted` in whatever the file holds now. Gives false where the two overlap. */
 function change(site: Site, write: Write, base: Content, wanted: Content): boolean {
-  const { path, role } = write.change;
+  const { path } = write.change;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const now = read(site, path);
-    const next = merged(role, base, wanted, now);
+    const next = merged(write.change, base, wanted, now);
     if (!next) return false;
     if (sameContent(next, now)) return true;
     if (write.staged !== next) stage(site, write, next);

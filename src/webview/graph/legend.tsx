@@ -12,7 +12,7 @@ interface Props {
   readonly choose: Change<Choices>;
 }
 
-const STANDINGS: readonly Standing[] = ['listed', 'cut', 'unlisted', 'dangling', 'instruction'];
+const STANDINGS: readonly Standing[] = ['listed', 'gathered', 'cut', 'unlisted', 'dangling', 'instruction'];
 
 /** Says what colours and shapes mean, and filters by them. A chosen one stays even when nothing has it. */
 export function Legend({ nodes, choices, choose }: Props): VNode {

@@ -16,6 +16,7 @@ const CIRCLE = 'M-1 0A1 1 0 1 0 1 0A1 1 0 1 0-1 0Z';
 export const LOOKS: Readonly<Record<Standing, Look>> = {
   index: { name: 'index', shape: 'M0-1.1L.95-.55V.55L0 1.1L-.95.55V-.55Z', colour: '--vscode-foreground' },
   listed: { name: 'in the index', shape: CIRCLE },
+  gathered: { name: 'reached through a list', shape: CIRCLE, hollow: true },
   cut: { name: 'past the cut', shape: 'M0-1.15L1.1.8H-1.1Z', outline: '--warning' },
   unlisted: { name: 'not in the index', shape: 'M0-1.1L1.1 0L0 1.1L-1.1 0Z', hollow: true },
   dangling: { name: 'dangling', shape: 'M-.7-.7L.7.7M.7-.7L-.7.7', hollow: true, colour: '--error' },

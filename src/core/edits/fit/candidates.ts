@@ -1,12 +1,13 @@
 // What could leave an index, with what is missed least first.
+import { sectionAround } from '../../markdown/blocks';
 import type { Setup } from '../../loading/setup';
-import { textOf, titleOf, withoutTitle } from '../../markdown/outline';
-import { topicPage } from '../../pages';
-import { allItems, hasListings, outermost, type IndexItem } from '../../stores/index-items';
+import { ownText, textOf, titleOf, withoutTitle } from '../../markdown/outline';
+import { isLeadIn } from '../../model/statements';
+import { obstacleTo, topicPage } from '../../pages';
+import { allItems, hasListings, type IndexItem } from '../../stores/index-items';
 import { untyped } from '../../stores/resolve-links';
 import type { Index, Store, Topic } from '../../stores/store';
 import { clipped } from '../../words';
-import { obstacleTo } from '../relink';
 import { shortened, type Gathering, type Move } from './moves';
 
 const sizeOf = ({ outline }: Index, items: readonly IndexItem[]): number =>
@@ -35,9 +36,30 @@ export function detailMoves(setup: Setup, store: Store, index: Index): Move[] {
 
 /** A long one ends with its first clause, or else says that it is cut. */
 export function titleFor({ outline }: Index, { block }: IndexItem): string {
-  const whole = titleOf(outline, block).replace(/[\s.:]+$/, '');
+  // A table's columns say less about it than the heading over it.
+  const heading =
+    block.kind === 'table'
+      ? sectionAround(
+          withoutTitle(outline.blocks, (one) => one),
+          block.start,
+        )
+      : undefined;
+  const whole = titleOf(outline, heading ?? block).replace(/[\s.:]+$/, '');
   const clause = /^.{12,56}?(?=[.,:;] | [—–(]|[。，：])/u.exec(whole)?.[0];
   return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? clipped(whole, 56));
+}
+
+/** A lead-in stays with the list under it. */
+const introducesList = ({ outline }: Index, { block }: IndexItem): boolean =>
+  block.kind === 'paragraph' && isLeadIn(ownText(outline, block));
+
+/** The entries that can leave an index one by one. In a table or under an item that lists topics, each line is one. */
+export function separateEntries(index: Index, items = withoutTitle(index.items, ({ block }) => block)): IndexItem[] {
+  return items.flatMap((item) => {
+    const isGroup = item.block.kind === 'section' || item.children.some(hasListings);
+    if (isGroup) return separateEntries(index, item.children);
+    return introducesList(index, item) ? [] : [item];
+  });
 }
 
 /** Sections without index lines go whole, and other long notes one by one. */
@@ -47,7 +69,7 @@ export function extractMoves(index: Index): Move[] {
       const isSection = item.block.kind === 'section';
       if (hasListings(item)) return isSection ? movesIn(item.children) : [];
       const items = isSection ? item.children : [item];
-      return isLong(index, items)
+      return isLong(index, items) && !introducesList(index, item)
         ? [{ kind: 'extract', items, into: { title: titleFor(index, item), type: 'project' } }]
         : [];
     });
@@ -85,12 +107,8 @@ export function gatherMoves(
   taken: ReadonlySet<IndexItem>,
 ): Move[] {
   const top = withoutTitle(index.items, ({ block }) => block);
-  const sections = new Map(
-    allItems(top).flatMap((item) =>
-      item.block.kind === 'section' ? item.children.map((child) => [child, item] as const) : [],
-    ),
-  );
-  const facts = leastMissedFirst(store, outermost(top))
+  const sections = new Map(allItems(top).flatMap((item) => item.children.map((child) => [child, item] as const)));
+  const facts = leastMissedFirst(store, separateEntries(index))
     .filter((item) => !taken.has(item))
     .map((item) => {
       const [section, topic] = [sections.get(item), topicOf(store, item)];
@@ -109,10 +127,10 @@ export function gatherMoves(
     const [key, title] =
       word && inTheme >= MIN_THEME && inTheme < inPlace
         ? [theme, `${new RegExp(`\\b${word}\\b`, 'i').exec(topicOf(store, item)?.title ?? '')?.[0] ?? word} topics`]
-        : inPlace > 1
+        : inPlace > 1 || (section && section.block.kind !== 'section')
           ? [
               place,
-              section
+              section && (section.block.kind !== 'table' || sections.has(section))
                 ? `More on ${titleFor(index, section)}${inPlace < section.children.length && kind ? ` (${kind === 'note' ? noun : kind})` : ''}`
                 : `More ${noun}`,
             ]

@@ -1,18 +1,18 @@
 import { cutIndex } from '../../loading/cut';
 import { FIT_SHARE, FIT_STEPS, INDEX_LIMITS, isWithinBudget, type FitStep, type IndexSize } from '../../loading/limits';
-import { titleOf, withoutTitle } from '../../markdown/outline';
+import { spanOfBlock, titleOf } from '../../markdown/outline';
 import type { Snapshot } from '../../snapshot';
-import { allItems, outermost } from '../../stores/index-items';
+import { allItems } from '../../stores/index-items';
 import type { Store } from '../../stores/store';
 import { count, figure, listed, quotedTitles } from '../../words';
 import { blockRef, storeAt, type EntryRef } from '../entry-ref';
 import { withIndex } from '../index-lines';
-import { inWritingOrder, Refusal, type Plan } from '../../plan/plan';
-import { planPrune } from '../prune';
-import { prunedIndex } from '../prune-index';
-import { reviewed } from '../../plan/validate';
-import { inOneStep, snapshotAfter } from '../../plan/steps';
-import { detailMoves, extractMoves, gatherMoves, leastMissedFirst } from './candidates';
+import { Refusal, type Plan, type Report } from '../../plan/plan';
+import { planPrune } from '../prune/prune';
+import { editedText } from '../page-edits';
+import { indexPage } from '../../pages';
+import { chained, validatePlan } from '../../plan/validate';
+import { detailMoves, extractMoves, gatherMoves, leastMissedFirst, separateEntries } from './candidates';
 import { mover, type Move } from './moves';
 
 /** One kind of change in a proposal. */
@@ -44,12 +44,15 @@ function fewest(most: number, isEnough: (amount: number) => boolean): number {
 /** The least missed entries whose going would be enough. */
 function toArchive(store: Store): { refs: EntryRef[]; titles: { title: string }[] } {
   const { index, indexPath, dir: storeDir } = store;
-  if (!index) return { refs: [], titles: [] };
-  const items = leastMissedFirst(store, outermost(withoutTitle(index.items, ({ block }) => block)));
+  const page = indexPage(store);
+  if (!index || !page || isWithinBudget(index.cut)) return { refs: [], titles: [] };
+  const items = leastMissedFirst(store, separateEntries(index));
   const pathsOf = (own: typeof items): string[] => own.flatMap(({ listings }) => listings.map(({ link }) => link.path));
   const isEnough = (own: typeof items): boolean => {
-    const notes = new Set(own.filter(({ listings }) => listings.length === 0));
-    return isWithinBudget(cutIndex(prunedIndex(store, index, new Set(pathsOf(own)), notes)));
+    const removed = own.map(({ block }) =>
+      spanOfBlock(index.outline, block, block.kind === 'item' ? block.ownEnd : block.end),
+    );
+    return isWithinBudget(cutIndex(editedText(page, [{ removed }])));
   };
   const enough = items.slice(
     0,
@@ -124,33 +127,33 @@ export function planFit(snapshot: Snapshot, dir: string, chosen: readonly FitSte
   lists.detail = lists.detail.filter((move) => move.kind === 'detail' && !gathered.has(move.item));
 
   const outcome = carryOut(Object.values(lists).flat());
-  const wording = { title: 'Fit the index to its budget', questions: [], remarks: [] };
-  const moved = reviewed(snapshot, {
-    ...wording,
-    summary: '',
+  const title = 'Fit the index to its budget';
+  const sizeIn = ({ after }: Report): IndexSize => storeAt(after, dir).index?.cut ?? { lines: 0, characters: 0 };
+  const summary = (report: Report): string => {
+    const { lines, characters } = sizeIn(report);
+    return `The index now has ${listed([count(lines, 'line'), `${figure(characters)} characters`])}.`;
+  };
+  const moved = validatePlan(snapshot, {
+    title,
+    summary,
     changes: [...outcome.topics(), withIndex(setup, store, outcome.index)],
+    intent: {
+      moves: outcome.moved,
+      into: lists.detail.flatMap((move) => (move.kind === 'detail' ? move.topic.path : [])),
+    },
   });
-  const later = snapshotAfter(snapshot, moved.changes);
-  const { refs, titles } = toArchive(storeAt(later, dir));
-  const pruned = refs.length > 0 && chosen.includes('archive') ? planPrune(later, refs) : undefined;
-  const { lines, characters } =
-    (pruned && storeAt(snapshotAfter(later, pruned.changes), dir).index?.cut) ?? cutIndex(outcome.index);
+  const { refs, titles } = toArchive(storeAt(moved.report.after, dir));
+  const pruned = refs.length > 0 && chosen.includes('archive') ? [planPrune(moved.report.after, refs)] : [];
+  const plan = chained(snapshot, [moved, ...pruned], { title, summary });
 
   const steps = FIT_STEPS.flatMap((step): Step[] => {
     const isChosen = chosen.includes(step);
     if (step !== 'archive') {
       return isChosen && lists[step].length === 0 ? [] : [{ step, isChosen, ...describe(step, lists[step]) }];
     }
-    const title = `Archive ${count(refs.length, 'entry', 'entries')}, the least missed first`;
-    return refs.length > 0 ? [{ step, isChosen, title, about: quotedTitles(titles) }] : [];
+    const offer = `Archive ${count(refs.length, 'entry', 'entries')}, the least missed first`;
+    return refs.length > 0 ? [{ step, isChosen, title: offer, about: quotedTitles(titles) }] : [];
   });
-  const sizes = [count(lines, 'line'), `${figure(characters)} characters`];
-  return {
-    ...wording,
-    summary: `The index now has ${listed(sizes)}.`,
-    changes: inWritingOrder(inOneStep(moved.changes, pruned?.changes ?? [])),
-    questions: [...moved.questions, ...(pruned?.questions ?? [])],
-    size: { lines, characters },
-    steps,
-  };
+  const { lines, characters } = sizeIn(plan.report);
+  return { ...plan, size: { lines, characters }, steps };
 }

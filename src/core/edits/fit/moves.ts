@@ -1,7 +1,7 @@
 // The ways to make room in an index that lose nothing, and what a choice of them does to the store.
 import type { Setup } from '../../loading/setup';
 import type { Block } from '../../markdown/blocks';
-import { dedented, LIST_MARKER, ownText, textOf, titleOf } from '../../markdown/outline';
+import { dedented, LIST_MARKER, ownText, spanOfBlock, standaloneText, titleOf, cellsOf } from '../../markdown/outline';
 import { indexPage, topicPage } from '../../pages';
 import { allItems, type IndexItem } from '../../stores/index-items';
 import type { Index, Store, Topic } from '../../stores/store';
@@ -12,8 +12,12 @@ import { appendix } from '../appendix';
 import { freePath, newTopic, slugOf } from '../new-topic';
 import { rewrite, type Change } from '../../plan/plan';
 import { atLevel, closed, withDefinitions } from '../promoted-text';
-import { relinkings } from '../relink';
-import { withoutLines } from '../remove-lines';
+import { relinkSplices } from '../../model/relink';
+import { withoutStatements } from '../../model/removal';
+import { structureOf } from '../../model/statements';
+import type { Part } from '../../plan/intent';
+import type { Span } from '../../markdown/links';
+import { hookIn } from '../listings';
 import { joinedBlocks } from '../index-texts';
 
 /** A topic that is to be made from items of the index. */
@@ -30,6 +34,8 @@ export type Move =
 
 export interface Outcome {
   readonly index: string;
+  /** The text that leaves the index. */
+  readonly moved: readonly Part[];
   /** The changes to topics, which take longer to work out. */
   readonly topics: () => Change[];
 }
@@ -40,13 +46,18 @@ const shortSlug = (title: string): string => /^.{12,36}(?=-|$)/.exec(slugOf(titl
 const SHORT_LINE = LINE_LENGTH - 20;
 
 /** What an index line's hook becomes, if that is worth a change. */
-export function shortened({ outline }: Index, { block, listings: [listing] }: IndexItem): Splice | undefined {
+export function shortened({ outline }: Index, item: IndexItem): Splice | undefined {
+  const {
+    block,
+    listings: [listing],
+  } = item;
   const text = ownText(outline, block);
   if (!listing || (text.length <= LINE_LENGTH + 10 && !text.includes('\n'))) return undefined;
-  const closers = /^[*_~]*/.exec(outline.source.slice(listing.link.to, listing.to))?.[0] ?? '';
-  const from = listing.link.to + closers.length;
-  const hook = shortHook(listing.hook, Math.max(50, SHORT_LINE - (from - listing.from)));
-  return hook.length + 3 < listing.to - from ? { from, to: listing.to, text: hook && ` — ${hook}` } : undefined;
+  const { from, to } = listing.hookAt;
+  const hasCell = block.kind === 'row' && outline.source.slice(listing.link.to, from).includes('|');
+  const whole = hasCell ? outline.source.slice(from, to) : listing.hook;
+  const hook = hookIn(item, shortHook(whole, Math.max(50, SHORT_LINE - (from - listing.from))));
+  return hook.length + 3 < to - from ? { from, to, text: hasCell ? hook : hook && ` — ${hook}` } : undefined;
 }
 
 /** Gives a function that carries out any choice of moves. It is called many times while a choice is searched for. */
@@ -56,6 +67,7 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
   const { source } = outline;
   const offsets = lineOffsets(source);
   const page = indexPage(store);
+  const structure = structureOf(source, outline.bodyLine);
   const hooks = new Map<IndexItem, Splice | undefined>();
   const sections = new Map(
     allItems(index.items).flatMap(({ block, children }) => children.map((child) => [child, block])),
@@ -63,9 +75,10 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
 
   const namesOf = (items: readonly IndexItem[]): string[] =>
     items.flatMap((item) =>
-      item.block.kind === 'section' && item.children.length > 0
+      ['section', 'table'].includes(item.block.kind) && item.children.length > 0
         ? namesOf(item.children.slice(0, 8))
-        : (store.topics.get(item.listings[0]?.link.path ?? '')?.title ?? titleOf(outline, item.block)),
+        : (store.topics.get(item.listings[0]?.link.path ?? '')?.title ??
+          firstCell(titleOf(outline, item.block), item.block)),
     );
 
   /** The first few titles, and how many entries follow them. */
@@ -79,7 +92,7 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
   /** Some lines as they should stand in a file that may lie in another folder. */
   function textFor(path: string, { start, end }: LineRange, from = offsets[start] ?? 0): string {
     const isElsewhere = machine.paths.dirname(path) !== store.dir;
-    const splices = page && isElsewhere ? relinkings(machine, page, () => undefined, path) : [];
+    const splices = page && isElsewhere ? relinkSplices(setup, page, () => undefined, path) : [];
     return withLf(spliceWithin(source, { from, to: offsets[end] ?? source.length }, splices)).trimEnd();
   }
 
@@ -105,7 +118,7 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     const texts = items.flatMap(({ block }, at) => {
       const section = around[at];
       const isNew = section?.kind === 'section' && new Set(around).size > 1 && section !== around[at - 1];
-      const text = dedented(textOf(outline, block));
+      const text = standaloneText(outline, block);
       return [
         ...(isNew ? [atLevel(ownText(outline, section), 2)] : []),
         block.kind === 'section' ? atLevel(closed(text), 2) : text,
@@ -121,21 +134,23 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     }
     const gone = new Set(allItems([...groups.values()].flat()));
     const details = moves.filter((move) => move.kind === 'detail').filter(({ item }) => !gone.has(item));
-    const [ranges, splices]: [LineRange[], Splice[]] = [[], []];
+    const [removed, splices]: [Span[], Splice[]] = [[], []];
     for (const { item } of details) {
       if (!hooks.has(item)) hooks.set(item, shortened(index, item));
       splices.push(...[hooks.get(item) ?? []].flat());
-      if (item.children.length > 0) ranges.push({ start: item.block.ownEnd, end: item.block.end });
+      if (item.children.length > 0)
+        removed.push(spanOfBlock(outline, { start: item.block.ownEnd, end: item.block.end }));
     }
 
     const taken = new Set<string>();
-    const anchors = new Set<Block>();
     const made = [...groups].map(([{ title, type }, unsorted]) => {
       const items = unsorted.toSorted((a, b) => a.block.start - b.block.start);
       const path = freePath(setup, store, shortSlug(title), taken);
       const [first, ...rest] = items.map(({ block }) => block);
       const isLead =
-        items.length === 1 ? first?.kind !== 'section' : first?.kind === 'paragraph' && items[0]?.listings.length === 0;
+        items.length === 1
+          ? !['section', 'table', 'row'].includes(first?.kind ?? '')
+          : first?.kind === 'paragraph' && items[0]?.listings.length === 0;
       const description = first && isLead ? leadOf(ownText(outline, first), first) : contentsOf(items);
       const line = indexLine(title, machine.paths.basename(path), description, 100);
       if (first) {
@@ -148,33 +163,38 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
         splices.push({
           from,
           to,
-          text: marker.replace(/\n$/, ' ') + line.slice(2) + (runsOn ? lineEndOf(source) : ''),
+          text:
+            items[0] && first.kind === 'row'
+              ? asRow(items[0], cellsOf(outline.lines[first.start] ?? '').length, line.slice(2))
+              : marker.replace(/\n$/, ' ') + line.slice(2) + (runsOn ? lineEndOf(source) : ''),
         });
-        anchors.add(first);
       }
-      ranges.push(...rest);
+      for (const block of rest) removed.push(spanOfBlock(outline, block));
       return () => newTopic(setup, store, path, { title, type, description, body: bodyOf(items) }).change;
     });
 
-    // A heading goes with the last of its entries, unless a new line stands under it. `bodyOf` has taken its text.
-    const emptied = allItems(index.items).filter(
-      (item) =>
-        item.block.kind === 'section' &&
-        !gone.has(item) &&
-        item.children.length > 0 &&
-        item.children.every((child) => gone.has(child) && !anchors.has(child.block)),
-    );
-    ranges.push(...emptied.map(({ block }) => ({ start: block.start, end: block.ownEnd })));
     return {
-      index: withoutLines(outline, ranges, splices),
+      index: withoutStatements(structure, removed, splices),
+      moved: [...removed, ...splices].map(({ from, to }) => ({ path: store.indexPath, span: { from, to } })),
       topics: () => [...details.flatMap(detailChange), ...made.map((make) => make())],
     };
   };
 }
 
+const firstCell = (title: string, { kind }: Block): string =>
+  kind === 'row' ? (title.split(' · ', 1)[0] ?? '') : title;
+
+/** An index line as a row with this many cells: its link in the first, and its hook in the last. */
+function asRow(item: IndexItem, cells: number, line: string): string {
+  const end = line.indexOf('.md)') + '.md)'.length;
+  const [link, hook] = [line.slice(0, end), line.slice(end)].map((text) => hookIn(item, text));
+  if (cells < 2) return `| ${link ?? ''} ${hook ?? ''} |`;
+  return `| ${[link, ...Array<string>(cells - 2).fill(''), hook?.replace(/^— /, '')].join(' | ')} |`;
+}
+
 /** What a note says after its bold lead, which is its title. */
 function leadOf(text: string, block: Block): string {
-  if (block.kind === 'table' || block.kind === 'code') return block.kind === 'table' ? 'A table' : 'A block of code';
+  if (block.kind === 'code') return 'A block of code';
   const words = text.replace(/^\s*(?:[-*+>]|\d+[.)])\s+/, '');
   return shortHook(words.replace(/^[^\p{L}\p{N}*_]{0,8}(\*\*|__)[^]+?\1[\s—–:：.,-]*/u, '') || words, 100);
 }

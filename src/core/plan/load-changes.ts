@@ -1,6 +1,6 @@
 import { exists, readText } from '../files';
-import type { Context, Start } from '../loading/context';
-import { loadOnDemand } from '../loading/on-demand';
+import type { Context } from '../loading/context';
+import type { LoadedFile } from '../loading/instruction-file';
 import { placesIn } from '../loading/places';
 import { readSetup } from '../loading/setup';
 import { loadStartup } from '../loading/startup';
@@ -9,8 +9,7 @@ import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
 import { shortPath } from '../paths';
 import { isBlank } from '../text';
-import { overlaid } from '../plan/overlay';
-import type { Change } from '../plan/plan';
+import type { Change } from './plan';
 
 export interface LoadChange {
   /** The real path. */
@@ -21,22 +20,16 @@ export interface LoadChange {
 }
 
 /** The real paths that load, for each way in which files get loaded. */
-function reach(machine: Machine, start: Start, elsewhere: readonly string[]): Map<string, Set<string>> {
-  const setup = readSetup(machine, start.folder);
-  const { files } = loadStartup(setup);
-  return new Map(
-    [
-      ['at start', files] as const,
-      ['on demand', loadOnDemand(setup, files, start.folders).files.map(({ file }) => file)] as const,
-      ...elsewhere.map(
-        (folder) =>
-          [
-            `when Claude starts in ${shortPath(machine, folder)}`,
-            loadStartup(readSetup(machine, folder)).files,
-          ] as const,
-      ),
-    ].map(([when, loaded]) => [when, new Set(loaded.map(({ realPath }) => realPath))]),
-  );
+function loadedFiles({ setup, startup, onDemand }: Context, elsewhere: readonly string[]): Map<string, Set<string>> {
+  const { machine } = setup;
+  const ways: [string, readonly LoadedFile[]][] = [
+    ['at start', startup],
+    ['on demand', onDemand.map(({ file }) => file)],
+  ];
+  for (const folder of elsewhere) {
+    ways.push([`when Claude starts in ${shortPath(machine, folder)}`, loadStartup(readSetup(machine, folder)).files]);
+  }
+  return new Map(ways.map(([when, loaded]) => [when, new Set(loaded.map(({ realPath }) => realPath))]));
 }
 
 /**
@@ -57,20 +50,19 @@ function affectedFolders({ setup, start }: Context, after: Machine, changed: rea
 
 /** The files that would start or stop loading. Each is given once, for the first way in which it is affected. */
 export function loadChanges(
-  context: Context,
-  changes: readonly Pick<Change, 'path' | 'after' | 'role'>[],
+  old: Context,
+  now: Context,
+  changes: readonly Pick<Change, 'path' | 'role'>[],
 ): LoadChange[] {
-  const { setup, start } = context;
-  const changed = overlaid(setup.machine, changes);
   const texts = changes.filter(({ role }) => role === 'destination' || role === 'source').map(({ path }) => path);
-  const elsewhere = affectedFolders(context, changed, texts);
-  const before = reach(setup.machine, start, elsewhere);
-  const after = reach(changed, start, elsewhere);
+  const elsewhere = affectedFolders(old, now.setup.machine, texts);
+  const [before, after] = [loadedFiles(old, elsewhere), loadedFiles(now, elsewhere)];
   const found = new Map<string, LoadChange>();
-  for (const [when, now] of after) {
+  for (const [when, loaded] of after) {
     const was = before.get(when) ?? new Set();
-    for (const path of [...was, ...now]) {
-      if (was.has(path) !== now.has(path) && !found.has(path)) found.set(path, { path, when, loads: now.has(path) });
+    for (const path of [...was, ...loaded]) {
+      if (was.has(path) !== loaded.has(path) && !found.has(path))
+        found.set(path, { path, when, loads: loaded.has(path) });
     }
   }
   return [...found.values()];

@@ -1,0 +1,77 @@
+// Putting blocks at another place of a file, so that lists and tables stay whole and numbered.
+import { allBlocks, type Block } from '../markdown/blocks';
+import type { Span } from '../markdown/links';
+import { LIST_MARKER, outlineOf, textOf, type Outline } from '../markdown/outline';
+import { withoutStatements } from '../model/removal';
+import { structureOf, type Node } from '../model/statements';
+import { lineEndOf, lineOffsets, splice, type Splice } from '../text';
+import { endOf, insertion } from './index-lines';
+
+const NUMBER = /^\d{1,9}(?=[.)] )/;
+
+const listsIn = (nodes: readonly Node[]): Node[] =>
+  nodes.flatMap((node) => [...(node.kind === 'list' ? [node] : []), ...listsIn(node.children)]);
+
+/** A text in which the numbered list that has gained `added` counts on again. One that numbers every item alike stays so. */
+export function renumbered(text: string, added: string, old: Pick<Outline, 'source'>): string {
+  const [first = ''] = added.trimStart().split('\n', 1);
+  if (!NUMBER.test(first) || !/^[ \t]*[2-9][.)] /m.test(old.source)) return text;
+  const digitsOf = ({ from }: Node): string => NUMBER.exec(text.slice(from, from + 12))?.[0] ?? '';
+  const isAdded = ({ from, to }: Node): boolean =>
+    text.slice(from, to).replace(LIST_MARKER, '').startsWith(first.replace(LIST_MARKER, ''));
+  const items = listsIn(structureOf(text, outlineOf(text).bodyLine).nodes)
+    .map(({ children }) => children)
+    .find((own) => own.some((item) => digitsOf(item) && isAdded(item)));
+  const start = Math.min(...(items ?? []).map((item) => Number(digitsOf(item))));
+  return splice(
+    text,
+    (items ?? []).map((item, at) => ({
+      from: item.from,
+      to: item.from + digitsOf(item).length,
+      text: String(start + at),
+    })),
+  );
+}
+
+/** Puts lines before a line as they are, where a blank line would end the table or the nested list. */
+export function lineInsertion({ source }: Outline, line: number, text: string): Splice {
+  const at = lineOffsets(source)[line] ?? source.length;
+  const isUnended = line > 0 && !/[\r\n]/.test(source[at - 1] ?? '');
+  return { from: at, to: at, text: (isUnended ? `\n${text}` : `${text}\n`).replaceAll('\n', lineEndOf(source)) };
+}
+
+/** The item or the table whose children a block is among. */
+export const holderOf = ({ blocks }: Outline, block: Block): Block | undefined =>
+  allBlocks(blocks).find(
+    ({ kind, children }) => kind !== 'section' && children.some(({ start }) => start === block.start),
+  );
+
+/**
+ * Puts blocks where another stands: after it if they come from above, and otherwise before it. They only join a nested
+ * list or a table that they are part of already. Elsewhere they go beside it, as `text`.
+ */
+export function insertionAt(outline: Outline, target: Block, moving: readonly Block[], text: string): Splice {
+  const holder = holderOf(outline, target);
+  const areSiblings = moving.length > 0 && moving.every((block) => holderOf(outline, block)?.start === holder?.start);
+  if (holder && !areSiblings) return insertionAt(outline, holder, moving, text);
+  const line = (moving[0]?.start ?? Infinity) < target.start ? target.end : target.start;
+  if (holder) return lineInsertion(outline, line, moving.map((block) => textOf(outline, block)).join('\n'));
+  return insertion(outline, Math.min(line, endOf(outline)), text);
+}
+
+/** A file with text `added` at one place, and without the statements at `removed` and the parts that `cuts` take. */
+export function movedWithin(
+  outline: Outline,
+  added: Splice,
+  removed: readonly Span[],
+  cuts: readonly Splice[] = [],
+): string {
+  const shifted = <T extends Span>(span: T): T =>
+    span.from >= added.from ? { ...span, from: span.from + added.text.length, to: span.to + added.text.length } : span;
+  const both = structureOf(splice(outline.source, [added]), outline.bodyLine);
+  return renumbered(
+    withoutStatements(both, removed.map(shifted), cuts.map(shifted)),
+    added.text.trimEnd().replaceAll('\r', ''),
+    outline,
+  );
+}

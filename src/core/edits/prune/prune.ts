@@ -1,0 +1,109 @@
+import { readFrontmatter } from '../../markdown/frontmatter';
+import { allBlocks, type Block } from '../../markdown/blocks';
+import { ownText, spanOfBlock, titleOf, type Outline } from '../../markdown/outline';
+import { isLeadIn } from '../../model/statements';
+import { pageFinder } from '../../pages';
+import { contentAsText } from '../../plan/diff';
+import { Refusal, type Change, type Plan, type Report } from '../../plan/plan';
+import type { Question } from '../../plan/questions';
+import { validatePlan } from '../../plan/validate';
+import type { Snapshot } from '../../snapshot';
+import type { Store } from '../../stores/store';
+import { isBlank } from '../../text';
+import { approximately, clipped, count, entriesNamed } from '../../words';
+import { titleOfText } from '../archive';
+import { blockOf, findEntry, type Entry, type EntryRef } from '../entry-ref';
+import { byFile, type Excerpt } from '../excerpt';
+import { topicsUnder } from '../listings';
+import { takeOut, type Piece } from './take-out';
+
+/** An item that only introduces those under it is no entry without them. Any other item goes alone. */
+const takesChildren = (outline: Outline, block: Block): boolean =>
+  block.kind !== 'item' || isLeadIn(ownText(outline, block).replace(/^\s*\S+\s+/, ''));
+
+function excerptPieces(snapshot: Snapshot, excerpts: readonly Excerpt[]): Piece[] {
+  const { setup } = snapshot;
+  const pageAt = excerpts.length > 0 ? pageFinder(snapshot) : undefined;
+  return byFile(setup, excerpts).flatMap(({ path, found }) => {
+    const page = pageAt?.(path) ?? pageAt?.(setup.machine.disk.realPath(path));
+    if (!page) throw new Refusal(`${setup.label(path)} is no longer part of this project's memory.`);
+    return found.map(({ from, to, isPartOfLine = false }) => ({ page, span: { from, to }, isPartOfLine }));
+  });
+}
+
+const isEmptiedTopic = ({ keepsAge, before, after }: Change): boolean =>
+  keepsAge === true &&
+  [before, after].map((content) => isBlank(readFrontmatter(contentAsText(content)).body)).join() === 'false,true';
+
+/** The topics and the text that some entries stand for, and what more goes with them than was picked. */
+function pickedBy(entries: readonly Entry[]) {
+  const topics = new Map<Store, Set<string>>();
+  const add = (store: Store, path: string): unknown =>
+    topics.set(store, (topics.get(store) ?? new Set<string>()).add(path));
+  for (const entry of entries) if (entry.kind === 'topic') add(entry.store, entry.path);
+
+  const texts = entries.filter((entry) => entry.kind !== 'topic').map((entry) => ({ entry, ...blockOf(entry) }));
+  const whole = texts.filter(({ outline, block }) => takesChildren(outline, block));
+  const pieces = texts.map((one): Piece => {
+    const { page, outline, block, entry } = one;
+    return {
+      page,
+      title: entry.title,
+      span: spanOfBlock(outline, block, whole.includes(one) ? block.end : block.ownEnd),
+    };
+  });
+
+  const notes = whole.flatMap(({ entry }) => (entry.kind === 'note' ? entry : []));
+  const carried = [...new Set(notes.map(({ store }) => store))].flatMap((store) =>
+    topicsUnder(store, new Set(notes.filter((note) => note.store === store).map(({ item }) => item)))
+      .filter((path) => !topics.get(store)?.has(path) && add(store, path))
+      .map((path) => clipped(store.topics.get(path)?.title ?? '', 60)),
+  );
+  const isPicked = (path: string, { start }: Block): boolean =>
+    texts.some(({ page, block }) => page.path === path && block.start === start);
+  const nested = whole
+    .filter(({ block }) => block.kind === 'item')
+    .flatMap(({ page, outline, block }) =>
+      allBlocks(block.children)
+        .filter((child) => !isPicked(page.path, child))
+        .map((child) => titleOf(outline, child)),
+    );
+  return { topics, pieces, carried, nested };
+}
+
+/** What a prune saves, as a sentence to follow another. */
+const savingOf = ({ tokensSaved }: Report): string =>
+  tokensSaved > 0 ? ` That saves ${approximately(tokensSaved)} tokens at start.` : '';
+
+/** Moves entries, and statements within entries, to the archive as one step. */
+export function planPrune(
+  snapshot: Snapshot,
+  refs: readonly EntryRef[],
+  excerpts: readonly Excerpt[] = [],
+  asked: readonly Question[] = [],
+): Plan {
+  const { label } = snapshot.setup;
+  const entries = [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()].map((ref) =>
+    findEntry(snapshot, ref),
+  );
+  const { topics, pieces, carried, nested } = pickedBy(entries);
+  const parts = excerptPieces(snapshot, excerpts);
+  const { changes, intent } = takeOut(snapshot, { topics, pieces: [...pieces, ...parts] });
+
+  const named = [...entries, ...parts.map(({ page, span }) => ({ title: titleOfText(page, span) }))];
+  const what = (amount: number): string =>
+    named.length === 1 ? entriesNamed(named) : count(amount, 'entry', 'entries');
+  const also = carried.length > 0 && named.length === 1 ? ` and ${count(carried.length, 'topic')} listed there` : '';
+  const questions: Question[] = changes
+    .filter(isEmptiedTopic)
+    .map(({ path }) => ({ kind: 'empties-topic', file: label(path) }));
+  if (carried.length > 0) questions.push({ kind: 'takes-topics', titles: carried });
+  if (nested.length > carried.length) questions.push({ kind: 'takes-items', titles: nested });
+  return validatePlan(snapshot, {
+    title: `Prune ${what(intent.removes.length)}`,
+    summary: (report) => `Pruned ${what(report.entries)}${also}.${savingOf(report)}`,
+    changes,
+    intent,
+    questions: [...asked, ...questions],
+  });
+}

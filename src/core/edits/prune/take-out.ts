@@ -1,0 +1,125 @@
+// Taking topics and text out of memory and into the archive, as pruning, promoting and reverting do.
+import type { Origin } from '../../archive/entries';
+import { NOT_UTF8 } from '../../files';
+import type { Span } from '../../markdown/links';
+import { isCovered, joinedSpans } from '../../markdown/spans';
+import { PLAIN, plainTextOf } from '../../model/relink';
+import type { Page } from '../../pages';
+import type { Intent } from '../../plan/intent';
+import { Refusal, type Change } from '../../plan/plan';
+import type { Snapshot } from '../../snapshot';
+import { allItems } from '../../stores/index-items';
+import type { Store } from '../../stores/store';
+import { archiveChanges, archivedTexts, linePlaces, removeTopic, unlinkedAt, type Archived } from '../archive';
+import { listingEdits, listsOf, type List } from '../listings';
+import { pageChanges, partsOf, relinkEverywhere, type PageEdit, type Relinked } from '../page-edits';
+import { spanOfBlock } from '../../markdown/outline';
+
+/** Some text of a page. */
+export interface Piece {
+  readonly page: Page;
+  readonly span: Span;
+  readonly title?: string;
+  readonly isPartOfLine?: boolean;
+}
+
+export interface Picked {
+  /** By store. For an index line whose file is gone, the path is where its link leads. */
+  readonly topics: ReadonlyMap<Store, ReadonlySet<string>>;
+  readonly pieces: readonly Piece[];
+}
+
+export interface TakenOut {
+  /** The archive's too. */
+  readonly changes: readonly Change[];
+  readonly intent: Required<Pick<Intent, 'removes' | 'alsoRemoves'>>;
+}
+
+export const NOTHING_TAKEN: TakenOut = { changes: [], intent: { removes: [], alsoRemoves: [] } };
+
+/** Lines that can't be read can't be told to be a topic's own. */
+export function requireReadableIndex({ setup }: Snapshot, { index, indexPath, problems }: Store): void {
+  if (index?.utf8 === false) throw new Refusal(`Can't edit ${setup.label(indexPath)}: ${NOT_UTF8}.`);
+  const trouble = index ? undefined : problems.find(({ path }) => path === indexPath);
+  if (trouble) throw new Refusal(`Can't edit ${setup.label(indexPath)}. ${trouble.message}`);
+}
+
+const editFor = ({ page, span, isPartOfLine }: Piece): PageEdit =>
+  isPartOfLine ? { page, cuts: [{ ...span, text: '' }] } : { page, removed: [span] };
+
+/** The pieces that no other holds, each once. */
+function outermostPieces(pieces: readonly Piece[]): Piece[] {
+  const ends = new Map<string, number>();
+  return pieces
+    .toSorted((a, b) => a.span.from - b.span.from || b.span.to - a.span.to)
+    .filter(({ page, span }) => span.to > (ends.get(page.path) ?? -1) && ends.set(page.path, span.to));
+}
+
+/** An index line that leads to no topic is all there is of its entry. */
+function deadLines(store: Store, [list]: readonly List[], paths: ReadonlySet<string>): Piece[] {
+  if (list?.page.kind !== 'index') return [];
+  return allItems(list.items).flatMap(({ block, listings }) =>
+    listings
+      .filter(({ link }) => paths.has(link.path) && !store.topics.has(link.path))
+      .map((listing) => ({
+        page: list.page,
+        span: listings.length > 1 ? listing : spanOfBlock(list.outline, block, block.ownEnd),
+      })),
+  );
+}
+
+/** For each topic, the links to it that became plain text and stayed, so that restoring it can bring them back. */
+function unlinked(relinked: readonly Relinked[], edits: readonly PageEdit[]): Map<string, Origin['links'] & object> {
+  const byTopic = new Map<string, Origin['links'] & object>();
+  for (const { page, links } of relinked) {
+    const gone = joinedSpans(
+      partsOf(edits.filter((edit) => edit.page.path === page.path)).flatMap(({ span }) => span ?? []),
+    );
+    for (const [at, { reference }] of links.entries()) {
+      if (reference.kind === 'definition' || isCovered(reference, gone)) continue;
+      const between = { from: links[at - 1]?.reference.to ?? 0, to: links[at + 1]?.reference.from ?? Infinity };
+      const record = unlinkedAt(page, reference, plainTextOf(reference), between);
+      if (!byTopic.get(reference.path ?? '')?.push(record)) byTopic.set(reference.path ?? '', [record]);
+    }
+  }
+  return byTopic;
+}
+
+/** Archives what was picked. A topic takes its index lines with it, and other references to it become plain text. */
+export function takeOut(snapshot: Snapshot, picked: Picked): TakenOut {
+  const { setup } = snapshot;
+  const stores = [...picked.topics].filter(([, paths]) => paths.size > 0);
+  for (const [store] of stores) requireReadableIndex(snapshot, store);
+  const listed = stores.map(([store, paths]) => ({ store, paths, lists: listsOf(store, paths) }));
+  const gone = new Set(stores.flatMap(([{ topics }, paths]) => [...paths].filter((path) => topics.has(path))));
+  const lineEdits = listed.flatMap(({ store, lists, paths }) => listingEdits(store, lists, paths));
+
+  const picks = outermostPieces(picked.pieces.filter(({ page }) => !gone.has(page.path)));
+  const edits = [...lineEdits, ...picks.map(editFor)];
+  const toPlain = ({ path = '' }) => (gone.has(path) ? PLAIN : undefined);
+  const relinked =
+    gone.size > 0 ? relinkEverywhere(snapshot, ({ path }) => (gone.has(path) ? undefined : toPlain)) : [];
+  const changes = pageChanges(setup, [...edits, ...relinked]);
+
+  const links = unlinked(relinked, edits);
+  const topics = listed.flatMap(({ store, lists, paths }) => {
+    const placeOf = linePlaces(lists);
+    return [...paths]
+      .flatMap((path) => store.topics.get(path) ?? [])
+      .map((topic) => removeTopic(setup, store, topic, { ...placeOf(topic.path), links: links.get(topic.path) }));
+  });
+  // A piece within the line of a topic that goes is no entry of its own.
+  const lines = new Map(lineEdits.map(({ page, removed = [] }) => [page.path, joinedSpans(removed)]));
+  const pieces = outermostPieces([
+    ...picks.filter(({ page, span }) => !isCovered(span, lines.get(page.path) ?? [])),
+    ...listed.flatMap(({ store, lists, paths }) => deadLines(store, lists, paths)),
+  ]);
+  const archived: Archived[] = [...topics.map((one) => one.archived), ...archivedTexts(pieces)];
+  return {
+    changes: [...archiveChanges(snapshot, archived), ...changes, ...topics.map(({ change }) => change)],
+    intent: {
+      removes: [...[...gone].map((path) => ({ path })), ...pieces.map(({ page: { path }, span }) => ({ path, span }))],
+      alsoRemoves: partsOf(lineEdits),
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import type { Span } from './links';
+
+/** Gives a function that finds the span around an offset. The spans must be in order, and not overlap. */
+export function spanFinder<T extends Span>(spans: readonly T[]): (offset: number) => T | undefined {
+  return (offset) => {
+    const span = spans[firstEndingAfter(spans, offset)];
+    return span && span.from <= offset ? span : undefined;
+  };
+}
+
+/** The place of the first of some ordered spans that ends after an offset, or their number if none does. */
+export function firstEndingAfter(spans: readonly Span[], offset: number): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle]?.to ?? 0) > offset) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** The same stretches of text, in order and with those that overlap joined. */
+export function joinedSpans(spans: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    if (last && from <= last.to) joined[joined.length - 1] = { from: last.from, to: Math.max(last.to, to) };
+    else joined.push({ from, to });
+  }
+  return joined;
+}
+
+/** The parts of a span that lie outside some ordered `holes`. */
+export function outside({ from, to }: Span, holes: readonly Span[]): Span[] {
+  const parts: Span[] = [];
+  let start = from;
+  for (let at = firstEndingAfter(holes, from), hole = holes[at]; hole && hole.from < to; hole = holes[++at]) {
+    if (hole.from > start) parts.push({ from: start, to: hole.from });
+    start = hole.to;
+  }
+  return start < to ? [...parts, { from: start, to }] : parts;
+}
+
+/** Whether one of some ordered spans holds all of `span`. */
+export function isCovered(span: Span, spans: readonly Span[]): boolean {
+  const around = spans[firstEndingAfter(spans, span.from)];
+  return around !== undefined && around.from <= span.from && span.to <= around.to;
+}

@@ -1,0 +1,24 @@
+// Skills, commands and subagents' definitions. They aren't memory, but they can point to it.
+import { markdownFiles, readTextFile } from '../files';
+import { readFrontmatter } from '../markdown/frontmatter';
+import type { Page } from '../pages';
+import type { Snapshot } from '../snapshot';
+
+/** The user's, and the project's from the top of the checkout down to the start folder. A skill's other files count too. */
+export function definitionPages({ setup: { machine, configDir, project }, skills, stores }: Snapshot): Page[] {
+  const { paths } = machine;
+  const inProject = (project ? paths.chain(project.cwd) : [])
+    .filter((folder) => paths.within(folder, project?.checkout ?? project?.cwd ?? ''))
+    .map((folder) => paths.join(folder, '.claude'));
+  const folders = [
+    ...skills.map(({ path }) => paths.dirname(path)),
+    ...[configDir, ...inProject].flatMap((folder) => [paths.join(folder, 'commands'), paths.join(folder, 'agents')]),
+  ];
+  return [...new Set(folders.flatMap((folder) => markdownFiles(machine, folder)))].flatMap((path): Page[] => {
+    const read = readTextFile(machine, path);
+    if (read.kind !== 'read') return [];
+    const { text: source, utf8 } = read.value;
+    const memory = stores.find(({ subagent }) => subagent?.definition === path)?.store;
+    return [{ kind: 'definition', path, source, utf8, memory, bodyLine: readFrontmatter(source).bodyLine }];
+  });
+}

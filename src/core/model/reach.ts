@@ -1,0 +1,69 @@
+// Which topics Claude can get to from an index.
+import { findAllLinks, type Link } from '../markdown/links';
+import { outlineOf } from '../markdown/outline';
+import { memo } from '../memo';
+import { allItems, indexItems, type IndexItem } from '../stores/index-items';
+import { isPastCut, type Index, type Store, type Topic } from '../stores/store';
+
+const written = memo<Link[]>();
+
+function linkedFrom(store: Store, { path, content }: Topic): string[] {
+  const links = content ? written(content, [], () => findAllLinks(content.text, content.bodyLine, () => true)) : [];
+  return links.flatMap((link) => store.resolve(link, path) ?? []);
+}
+
+/** The topics that the index itself names: above the cut, or with `anywhere` past it too. */
+export function topicsInIndex(store: Store, anywhere = false): Set<string> {
+  // Without an index, Claude Code writes one that lists every topic.
+  if (!store.index) return new Set(store.topics.keys());
+  return new Set(
+    allItems(store.index.items)
+      .filter((item) => anywhere || !isPastCut(store, item))
+      .flatMap(({ listings, mentions }) => [...listings.map(({ link }) => link), ...mentions])
+      .flatMap(({ path }) => (store.topics.has(path) ? path : [])),
+  );
+}
+
+/** These topics, and all that their links lead to in turn. */
+export function reachedFrom(store: Store, first: ReadonlySet<string>): Set<string> {
+  const reached = new Set(first);
+  for (const path of reached) {
+    if (reached.size === store.topics.size) break;
+    const topic = store.topics.get(path);
+    for (const next of topic ? linkedFrom(store, topic) : []) if (store.topics.has(next)) reached.add(next);
+  }
+  return reached;
+}
+
+/** Whether nearly every line of a topic, headings aside, has a link, as in those that Fit to Budget gathers lines in. */
+export function isList({ content }: Topic): boolean {
+  if (!content || !/\]\(|\[\[/.test(content.body)) return false;
+  const lines = content.body
+    .split('\n')
+    .filter((line) => /^[^#\s]|^\s+[-*+] /.test(line) && !/^\|[\s:|-]+$/.test(line));
+  const plain = lines.filter((line) => !/\]\(|\[\[/.test(line)).length;
+  return plain < lines.length && plain <= Math.max(lines.length > 1 ? 1 : 0, lines.length / 5);
+}
+
+/** The text of a topic that is a list, read as an index is. */
+export function asIndex(store: Store, topic: Topic): Pick<Index, 'outline' | 'items'> {
+  const outline = outlineOf(topic.content?.text ?? '', topic.content?.bodyLine);
+  const items: IndexItem[] = indexItems(outline, (link) => store.resolve(link, topic.path));
+  return { outline, items };
+}
+
+/** For each topic that only a list leads to, that list. The index leads to the list, or to another that does. */
+export function gatheredTopics(store: Store): Map<string, Topic> {
+  const reached = topicsInIndex(store, true);
+  const lists = new Map<string, Topic>();
+  for (const path of reached) {
+    if (reached.size === store.topics.size) break;
+    const topic = store.topics.get(path);
+    if (!topic || !isList(topic)) continue;
+    for (const next of linkedFrom(store, topic).filter((one) => store.topics.has(one) && !reached.has(one))) {
+      reached.add(next);
+      lists.set(next, topic);
+    }
+  }
+  return lists;
+}

@@ -1,0 +1,198 @@
+// The smallest things that can be removed from a Markdown file, and what each stands under.
+import type { Token } from 'markdown-it';
+import { BOLD_LINE, plainLines, tokensOf, trimmedEnd } from '../markdown/blocks';
+import type { Span } from '../markdown/links';
+import { HTML_COMMENT } from '../markdown/loaded-text';
+import { sentencesIn, type Sentence } from '../markdown/sentences';
+import { isBlank, lineOffsets, type LineRange } from '../text';
+
+/** A sentence, a `Key: value` line, a row, or a line of code or HTML. A heading and a table's head count too. */
+export interface Statement extends Sentence {
+  readonly kind: 'sentence' | 'heading' | 'head' | 'row' | 'code' | 'html' | 'description';
+  /** The innermost list item or quote that holds it. */
+  readonly within: 'item' | 'quote' | undefined;
+  /** The outermost first. */
+  readonly parents: readonly Parent[];
+}
+
+/** What gives the statements under it their meaning. `paths` is the frontmatter of a rule that has those. */
+export interface Parent extends LineRange {
+  readonly kind: 'paths' | 'heading' | 'lead-in' | 'item' | 'head';
+  /** Its own text. */
+  readonly spans: readonly Sentence[];
+}
+
+/** A block at any depth. Its span runs from its marker or its first word to its last. */
+export interface Node extends LineRange, Span {
+  readonly kind:
+    'heading' | 'paragraph' | 'list' | 'item' | 'quote' | 'table' | 'row' | 'code' | 'html' | 'comment' | 'rule';
+  /** A heading's level, and 0 for all else. */
+  readonly level: number;
+  /** Those of its own text. An item's are in its paragraphs. */
+  readonly statements: readonly Statement[];
+  readonly children: readonly Node[];
+}
+
+export interface Structure {
+  readonly source: string;
+  readonly bodyLine: number;
+  /** The top level. A heading's content follows it there. */
+  readonly nodes: readonly Node[];
+  /** In order. */
+  readonly statements: readonly Statement[];
+}
+
+const KINDS: Readonly<Record<string, Node['kind']>> = {
+  heading_open: 'heading',
+  paragraph_open: 'paragraph',
+  bullet_list_open: 'list',
+  ordered_list_open: 'list',
+  list_item_open: 'item',
+  blockquote_open: 'quote',
+  table_open: 'table',
+  fence: 'code',
+  code_block: 'code',
+  html_block: 'html',
+  hr: 'rule',
+};
+
+/** A block as the parser gives it, before its statements are known. */
+interface Parsed extends LineRange {
+  readonly kind: Node['kind'];
+  readonly token: Token;
+  /** A paragraph's text, without the marks of the lists and quotes around it. */
+  text: string;
+  readonly children: Parsed[];
+}
+
+function parsedBlocks(lines: readonly string[], bodyLine: number): Parsed[] {
+  const top: Parsed[] = [];
+  const open: Parsed[] = [];
+  for (const token of tokensOf(lines, bodyLine)) {
+    const [kind, around] = [KINDS[token.type], open.at(-1)];
+    if (around && token.type === 'inline') around.text = token.content;
+    if (token.nesting < 0 && token.level === around?.token.level) open.pop();
+    if (!kind || !token.map) continue;
+    const [start] = token.map;
+    const isComment = kind === 'html' && isBlank(token.content.replace(HTML_COMMENT, ''));
+    const end = trimmedEnd(lines, start, token.map[1]);
+    const block: Parsed = { kind: isComment ? 'comment' : kind, token, start, end, text: '', children: [] };
+    (around?.children ?? top).push(block);
+    if (token.nesting > 0) open.push(block);
+  }
+  return top;
+}
+
+/** Whether some text introduces what follows it: it ends in a colon, or is a bold label. */
+export const isLeadIn = (text: string): boolean => /[:：][*_]{0,2}$/.test(text.slice(-3)) || BOLD_LINE.test(text);
+
+/** What a lead-in can introduce. */
+export const canBeIntroduced = ({ kind }: Pick<Node, 'kind'>): boolean =>
+  kind === 'list' || kind === 'table' || kind === 'code' || kind === 'quote';
+
+type Place = Pick<Statement, 'within' | 'parents'>;
+
+export function structureOf(source: string, bodyLine: number): Structure {
+  const [lines, offsets] = [plainLines(source), lineOffsets(source)];
+  const all: Statement[] = [];
+
+  /** A line without its indentation and the marks of quotes. */
+  function lineSpan(line: number): Span {
+    const [text = '', from = 0] = [lines[line], offsets[line]];
+    const to = from + text.trimEnd().length;
+    return { from: Math.min(to, from + (/^[\s>]*/.exec(text)?.[0].length ?? 0)), to };
+  }
+
+  function add(kind: Statement['kind'], spans: readonly (Span | Sentence)[], place: Place): Statement[] {
+    const own = spans
+      .filter(({ from, to }) => from < to)
+      .map((span) => ({ kind, labelEnd: span.from, ...span, ...place }));
+    for (const statement of own) all.push(statement);
+    return own;
+  }
+
+  const lineSpans = (start: number, end: number): Span[] =>
+    Array.from({ length: Math.max(0, end - start) }, (_, at) => lineSpan(start + at));
+
+  function codeLines({ token, start, end }: Parsed): Span[] {
+    if (token.type !== 'fence') return lineSpans(start, end);
+    const isClosed = end - 1 > start && source.startsWith(token.markup, lineSpan(end - 1).from);
+    return lineSpans(start + 1, isClosed ? end - 1 : end);
+  }
+
+  function nodeOf(block: Parsed, place: Place): Node {
+    const { kind, start, end, token } = block;
+    const shell = { kind, start, end, from: lineSpan(start).from, to: lineSpan(end - 1).to, level: 0 };
+    const leaf = (statements: Statement[]): Node => ({ ...shell, statements, children: [] });
+    const container = (children: Node[]): Node => ({ ...shell, statements: [], children });
+    switch (kind) {
+      case 'heading':
+        return { ...leaf(add('heading', [lineSpan(start)], place)), level: Number(token.tag.slice(1)) };
+      case 'paragraph': {
+        const from = lineSpan(start).to - (block.text.split('\n', 1)[0] ?? '').trimEnd().length;
+        return { ...leaf(add('sentence', sentencesIn(source, { from, to: shell.to }), place)), from };
+      }
+      case 'code':
+        return leaf(add('code', codeLines(block), place));
+      case 'html':
+        return leaf(add('html', lineSpans(start, end), place));
+      case 'table': {
+        const statements = add('head', [lineSpan(start)], place);
+        const parents = [...place.parents, { kind: 'head', start, end: start + 2, spans: statements } as const];
+        const children = lineSpans(start + 2, end).map((span, at): Node => {
+          const row = { kind: 'row', start: start + 2 + at, end: start + 3 + at, level: 0, children: [] } as const;
+          return { ...row, ...span, statements: add('row', [span], { ...place, parents }) };
+        });
+        return { ...shell, statements, children };
+      }
+      case 'list':
+        return container(block.children.map((item) => nodeOf(item, place)));
+      case 'item':
+        return container(itemContent(block, { ...place, within: 'item' }));
+      case 'quote':
+        return container(nodesOf(block.children, { ...place, within: 'quote' }));
+      default:
+        return leaf([]);
+    }
+  }
+
+  function itemContent({ start, end, children }: Parsed, place: Place): Node[] {
+    const spans: Sentence[] = [];
+    const nested = { ...place, parents: [...place.parents, { kind: 'item', start, end, spans } as const] };
+    return children.map((child) => {
+      const node = nodeOf(child, child.kind === 'list' ? nested : place);
+      for (const statement of node.statements) spans.push(statement);
+      return node;
+    });
+  }
+
+  /** Blocks that follow each other stand under the headings and the lead-in before them. */
+  function nodesOf(blocks: readonly Parsed[], { within, parents: outer }: Place): Node[] {
+    let headings: { level: number; parent: Parent }[] = [];
+    let leadIn: Parent | undefined;
+    return blocks.map((block) => {
+      if (block.kind === 'heading') headings = headings.filter(({ level }) => level < Number(block.token.tag.slice(1)));
+      if (!canBeIntroduced(block) && block.kind !== 'comment') leadIn = undefined;
+      const parents = [...outer, ...headings.map(({ parent }) => parent), ...(leadIn ? [leadIn] : [])];
+      const node = nodeOf(block, { within, parents });
+      const { kind, start, end, level, statements } = node;
+      const last = statements.at(-1);
+      if (kind === 'heading') headings.push({ level, parent: { kind, start, end, spans: statements } });
+      if (kind === 'paragraph' && last && isLeadIn(source.slice(last.from, last.to))) {
+        leadIn = { kind: 'lead-in', start, end, spans: [last] };
+      }
+      return node;
+    });
+  }
+
+  const fieldLine = (key: string): number => lines.slice(0, bodyLine).findIndex((line) => line.startsWith(`${key}:`));
+  const [description, paths] = [fieldLine('description'), fieldLine('paths')];
+  if (description >= 0) {
+    const { from, to } = lineSpan(description);
+    add('description', [{ from: from + 'description:'.length, to }], { within: undefined, parents: [] });
+  }
+  const patterns = lineSpans(Math.max(0, paths), bodyLine).map((span) => ({ ...span, labelEnd: span.from }));
+  const scope: Parent = { kind: 'paths', start: 0, end: bodyLine, spans: patterns };
+  const nodes = nodesOf(parsedBlocks(lines, bodyLine), { within: undefined, parents: paths < 0 ? [] : [scope] });
+  return { source, bodyLine, nodes, statements: all };
+}

@@ -1,0 +1,187 @@
+// Whether the statements of a file are still there after an edit, and under the same headings and items.
+import type { Span } from '../markdown/links';
+import type { Sentence } from '../markdown/sentences';
+import { isCovered, joinedSpans, outside } from '../markdown/spans';
+import { isLeadIn, type Parent, type Statement, type Structure } from '../model/statements';
+
+/** What an edit may do to a file's text. */
+export interface Picks {
+  /** What may leave the file. */
+  readonly removed: readonly Span[];
+  /** What may be written otherwise, where it stands. */
+  readonly reworded: readonly Span[];
+}
+
+export interface TextComparison {
+  /** Statements that nobody picked and that are gone. */
+  readonly lost: readonly Statement[];
+  /** Those that are still there, but as another kind of block or under something else. */
+  readonly displaced: readonly Statement[];
+  /** Each statement that stays, with what it has become. */
+  readonly kept: ReadonlyMap<Statement, Statement>;
+  /** The statements afterwards that no earlier one accounts for. */
+  readonly added: readonly Statement[];
+}
+
+/** A text however it is wrapped, indented or quoted. */
+export const wordingOf = ({ source }: Pick<Structure, 'source'>, { from, to }: Span): string =>
+  source
+    .slice(from, to)
+    .replace(/[\r\n][\s>]*/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/** A text whatever its markup is. */
+export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+
+export const parentText = (file: Structure, { kind, spans }: Parent): string =>
+  `${kind} ${spans.map((span) => wordingOf(file, span)).join(' ')}`;
+
+/** Gives a function that says what a statement is and where it stands. Equal answers mean the same statement. */
+export function identifier(file: Structure): (statement: Statement) => string {
+  const places = new Map<Statement['parents'], string>();
+  return (statement) => {
+    const { kind, within = '', parents } = statement;
+    const place = places.get(parents) ?? parents.map((parent) => parentText(file, parent)).join('\n');
+    places.set(parents, place);
+    return `${place}\n${kind} ${within} ${wordingOf(file, statement)}`;
+  };
+}
+
+/** Gives a function that hands out each of some statements once, by its key. */
+export function pool(statements: Iterable<Statement>, keyOf: (one: Statement) => string) {
+  const byKey = new Map<string, Statement[]>();
+  for (const one of [...statements].reverse()) {
+    const key = keyOf(one);
+    if (!byKey.get(key)?.push(one)) byKey.set(key, [one]);
+  }
+  return (key: string): Statement | undefined => byKey.get(key)?.pop();
+}
+
+/** The letters of a span on each side of the `holes` in it. */
+export const piecesOf = ({ source }: Pick<Structure, 'source'>, span: Span, holes: readonly Span[]): string[] =>
+  outside(span, holes)
+    .map(({ from, to }) => lettersOf(source.slice(from, to)))
+    .filter(Boolean);
+
+/** Where the last of some pieces ends, if a text has them all in this order. */
+export function endOfPieces(text: string, pieces: readonly string[], from = 0): number | undefined {
+  let end = from;
+  for (const piece of pieces) {
+    const at = text.indexOf(piece, end);
+    if (at < 0) return undefined;
+    end = at + piece.length;
+  }
+  return end;
+}
+
+/** The first few places from an offset on where a text has a piece. */
+function placesOf(text: string, piece: string, from: number): number[] {
+  const places: number[] = [];
+  for (let at = text.indexOf(piece, from); at >= 0 && places.length < 20; at = text.indexOf(piece, at + 1))
+    places.push(at);
+  return places;
+}
+
+/**
+ * Gives a function that finds the statement in which some pieces start. Rewording can split or join sentences, so the
+ * pieces are looked for in all the statements as one text. No stretch of it is found twice.
+ */
+function pieceFinder(file: Structure, statements: readonly Statement[]) {
+  const letters = statements.map(({ from, to }) => lettersOf(file.source.slice(from, to)));
+  const owners = letters.flatMap((text, at) => Array<number>(text.length).fill(at));
+  let [text, cursor] = [letters.join(''), 0];
+  return (pieces: readonly string[], fits: (one: Statement) => boolean): Statement | undefined => {
+    const [first = ''] = pieces;
+    const ownerAt = (at: number): Statement | undefined => statements[owners[at] ?? -1];
+    // Statements keep their order, so the place after the last one is tried first.
+    const starts = [...placesOf(text, first, cursor), ...placesOf(text, first, 0)].filter(
+      (at) => endOfPieces(text, pieces, at) !== undefined,
+    );
+    const start = starts.find((at) => [ownerAt(at)].some((one) => one && fits(one))) ?? starts[0];
+    if (start === undefined) return undefined;
+    cursor = start + first.length;
+    text = text.slice(0, start) + ' '.repeat(first.length) + text.slice(cursor);
+    return ownerAt(start);
+  };
+}
+
+/** The headings, lead-ins and table heads that would have nothing left under them. Those aren't missed. */
+function emptiedBy(file: Structure, isPicked: (one: Statement) => boolean): Set<Span> {
+  const emptied = new Set<Span>();
+  /** For the last words of each parent, whether all that stands under it goes. */
+  const isLeftEmpty = new Map<Span | undefined, boolean>();
+  let isNextGone = false;
+  for (const one of file.statements.toReversed()) {
+    const introduces = one.kind !== 'sentence' || isLeadIn(wordingOf(file, one));
+    const isEmptied: boolean = isLeftEmpty.get(one) ?? (one.kind === 'sentence' && isNextGone);
+    if (introduces && isEmptied) emptied.add(one);
+    isNextGone = isPicked(one) || emptied.has(one);
+    for (const { spans } of one.parents) {
+      isLeftEmpty.set(spans.at(-1), isNextGone && isLeftEmpty.get(spans.at(-1)) !== false);
+    }
+  }
+  return emptied;
+}
+
+/** Holds a file's statements before an edit against those after it. */
+export function compareText(before: Structure, after: Structure, picks: Picks): TextComparison {
+  const removed = joinedSpans(picks.removed);
+  const holes = joinedSpans([...picks.removed, ...picks.reworded]);
+  const isPicked = ({ labelEnd, to }: Sentence): boolean => isCovered({ from: labelEnd, to }, removed);
+  const [oldKey, newKey] = [identifier(before), identifier(after)];
+  const kept = new Map<Statement, Statement>();
+  const unmatched = new Set(after.statements);
+
+  function pairUp(statements: readonly Statement[], partner: (one: Statement) => Statement | undefined): Statement[] {
+    return statements.filter((one) => {
+      const other = partner(one);
+      if (!other) return true;
+      kept.set(one, other);
+      unmatched.delete(other);
+      return false;
+    });
+  }
+
+  const sameOne = pool(after.statements, newKey);
+  const changed = pairUp(
+    before.statements.filter((one) => !isPicked(one)),
+    (one) => sameOne(oldKey(one)),
+  );
+
+  const isTouched = (span: Span): boolean =>
+    !outside(span, holes).some(({ from, to }) => from === span.from && to === span.to);
+  const isRemoved = ({ spans }: Parent): boolean => spans.length > 0 && spans.every(isPicked);
+  function isSameParent(old: Parent, now: Parent | undefined): boolean {
+    if (old.kind !== now?.kind) return false;
+    const letters = lettersOf(parentText(after, now));
+    if (old.kind !== 'item' && !old.spans.some(isTouched)) return letters === lettersOf(parentText(before, old));
+    const pieces = old.spans.filter((span) => !isPicked(span)).flatMap((span) => piecesOf(before, span, holes));
+    return endOfPieces(letters, pieces) !== undefined;
+  }
+  function isInPlace(old: Statement, now: Statement): boolean {
+    const parents = old.parents.filter((parent) => !isRemoved(parent));
+    return (
+      old.kind === now.kind &&
+      old.within === now.within &&
+      parents.length === now.parents.length &&
+      parents.every((parent, at) => isSameParent(parent, now.parents[at]))
+    );
+  }
+
+  const emptied = changed.length > 0 ? emptiedBy(before, isPicked) : new Set();
+  const find = pieceFinder(after, changed.length > 0 ? [...unmatched] : []);
+  const sameWording = pool(unmatched, (one) => wordingOf(after, one));
+  const required = changed.filter((one) => !emptied.has(one));
+  const missing = pairUp(required, (one) => {
+    const pieces = piecesOf(before, one, holes);
+    return pieces.length > 0 ? find(pieces, (now) => isInPlace(one, now)) : sameWording(wordingOf(before, one));
+  });
+  const isWhollyReworded = (one: Statement): boolean => isTouched(one) && piecesOf(before, one, holes).length === 0;
+  return {
+    kept,
+    lost: missing.filter((one) => !isWhollyReworded(one)),
+    displaced: required.filter((one) => [kept.get(one)].some((now) => now && !isInPlace(one, now))),
+    added: [...unmatched],
+  };
+}

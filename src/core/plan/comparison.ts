@@ -1,0 +1,61 @@
+// The model before and after a plan, as the parts of the validation need it.
+import { readFrontmatter } from '../markdown/frontmatter';
+import { splitFrontmatter } from '../markdown/loaded-text';
+import { structureOf, type Structure } from '../model/statements';
+import { pageFinder, type Page } from '../pages';
+import type { Snapshot } from '../snapshot';
+import { contentAsText } from './diff';
+import type { Intent } from './intent';
+import type { Change } from './plan';
+import type { Question } from './questions';
+import { snapshotAfter } from './steps';
+
+/** A Markdown file that the plan changes. A page is missing where the file isn't there, or is no part of the model. */
+export interface ChangedFile {
+  readonly change: Change;
+  readonly before: Page | undefined;
+  readonly after: Page | undefined;
+}
+
+export interface Comparison {
+  readonly before: Snapshot;
+  readonly after: Snapshot;
+  readonly intent: Intent;
+  /** Without the archive's. */
+  readonly changes: readonly Change[];
+  readonly files: readonly ChangedFile[];
+  /** Whether a loss is one that the user means, since it reverses an effect of the edit that is taken back. */
+  readonly isMeant: (effect: string) => boolean;
+}
+
+/** What one part of the validation finds. */
+export interface Outcome {
+  readonly questions: readonly Question[];
+  /** The ids of what starts to load, to lead somewhere or to be reached. Undo may take these away again. */
+  readonly effects: readonly string[];
+}
+
+export function comparisonOf(before: Snapshot, all: readonly Change[], intent: Intent): Comparison {
+  const changes = all.filter(({ role }) => role !== 'archive');
+  const after = snapshotAfter(before, all);
+  const [oldPage, newPage] = [pageFinder(before), pageFinder(after)];
+  const files = changes
+    .filter(({ path }) => /\.md$/i.test(path))
+    .map((change) => ({
+      change,
+      before: change.before.kind === 'absent' ? undefined : oldPage(change.path),
+      after: change.after.kind === 'absent' ? undefined : newPage(change.path),
+    }));
+  const reversed = new Set(intent.reverses);
+  return { before, after, intent, changes, files, isMeant: (effect) => reversed.has(effect) };
+}
+
+/** A version of a changed file, read as that file is. */
+export function versionOf({ before, after }: ChangedFile, text: string): Structure {
+  const { kind } = before ?? after ?? {};
+  const isLoaded = kind === 'index' || kind === 'instruction';
+  return structureOf(text, (isLoaded ? splitFrontmatter : readFrontmatter)(text).bodyLine);
+}
+
+export const sideOf = (file: ChangedFile, side: 'before' | 'after'): Structure =>
+  versionOf(file, file.change[side].kind === 'file' ? contentAsText(file.change[side]) : '');

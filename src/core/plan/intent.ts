@@ -1,0 +1,32 @@
+import type { Span } from '../markdown/links';
+
+/** Some text of a file as it is before the edit. Without a span it is all of the file. */
+export interface Part {
+  readonly path: string;
+  readonly span?: Span | undefined;
+}
+
+/** What the user wants of an edit. The validation asks about everything else that would change. */
+export interface Intent {
+  /** The entries that the user picked to go. The report counts these. */
+  readonly removes?: readonly Part[];
+  /** What goes with them, such as a topic's index line. */
+  readonly alsoRemoves?: readonly Part[];
+  /** Text that may be written otherwise, where it stands. */
+  readonly rewords?: readonly Part[];
+  /** Text that leaves its place, and must then stand in a file that the plan changes or in one of `into`. */
+  readonly moves?: readonly Part[];
+  readonly into?: readonly string[];
+  /** Earlier changes that are taken back. What they wrote may go, and nothing that others wrote. */
+  readonly takesBack?: readonly { readonly path: string; readonly older: string; readonly newer: string }[];
+  /** The `effects` of the edit that is taken back. Reversing those is the point. */
+  readonly reverses?: readonly string[] | undefined;
+  /** For each file that is renamed, moved or merged, where its references and its place in an index must follow it to. */
+  readonly newPaths?: ReadonlyMap<string, string>;
+  /** Text that must load from an instruction file afterwards. */
+  readonly loads?: readonly { readonly path: string; readonly text: string }[];
+  /** Files that are meant to start or stop loading. */
+  readonly switches?: readonly string[];
+  /** Files outside the project that the user has named. */
+  readonly names?: readonly string[];
+}

@@ -1,0 +1,84 @@
+// The third rule: what loaded, or could be reached from an index, still does, and what was promised to load does.
+import { idOf } from '../handles';
+import { instructionFilesOf } from '../loading/context';
+import { loadedPart } from '../markdown/loaded-text';
+import { reachedFrom, topicsInIndex } from '../model/reach';
+import { openStores, type Snapshot } from '../snapshot';
+import type { Store } from '../stores/store';
+import { withLf } from '../text';
+import { clipped } from '../words';
+import type { Comparison, Outcome } from './comparison';
+import { loadChanges } from './load-changes';
+import { Refusal } from './plan';
+import type { Question } from './questions';
+
+/** Refuses a plan whose text wouldn't load where it goes. Nothing that the user could agree to would mend that. */
+export function requirePromisedText({ after, intent }: Comparison): void {
+  const { machine, label } = after.setup;
+  for (const { path, text } of intent.loads ?? []) {
+    const real = machine.disk.realPath(path);
+    const file = instructionFilesOf(after).find(({ realPath }) => realPath === real);
+    const loaded = withLf(file?.text ?? '');
+    const lines = loadedPart(text).split('\n');
+    if (file && lines.every((line) => loaded.includes(line.trim()))) continue;
+    const why = after.notLoaded.find((other) => machine.disk.realPath(other.path) === real)?.reason;
+    throw new Refusal(
+      `Text added to ${label(path)} wouldn't load. ${why ?? 'Claude Code would take it for frontmatter or a comment.'}`,
+    );
+  }
+}
+
+export function checkLoading({ before, after, changes, intent, isMeant }: Comparison): Outcome {
+  const { machine, label } = before.setup;
+  const meant = new Set(
+    [...(intent.switches ?? []), ...[...(intent.newPaths ?? [])].flat()].map((path) => machine.disk.realPath(path)),
+  );
+  // It is no surprise that a destination starts loading, or that a file stops once its last entry is gone.
+  const isPlain = (path: string, loads: boolean): boolean =>
+    changes.some((change) => change.path === path && change.role === (loads ? 'destination' : 'source'));
+  const all = loadChanges(before, after, changes);
+  return {
+    effects: all.map(({ path }) => idOf('loading', path)),
+    questions: all
+      .filter(({ path, loads }) => !meant.has(path) && !isPlain(path, loads) && !isMeant(idOf('loading', path)))
+      .map(({ path, loads, when }) => ({ kind: 'loading-changes', file: label(path), loads, when })),
+  };
+}
+
+/** The topics of some stores that their indexes name above the cut, that those lead to, and that any line leads to. */
+function topicsReached(stores: readonly Store[]): Record<'named' | 'loaded' | 'anywhere', Set<string>> {
+  const union = (of: (store: Store) => Set<string>): Set<string> => new Set(stores.flatMap((store) => [...of(store)]));
+  return {
+    named: union((store) => topicsInIndex(store)),
+    loaded: union((store) => reachedFrom(store, topicsInIndex(store))),
+    anywhere: union((store) => reachedFrom(store, topicsInIndex(store, true))),
+  };
+}
+
+/** `isCutAsked` says that the text which falls past a cut has its own question already. */
+export function checkTopics({ before, after, files, intent, isMeant }: Comparison, isCutAsked: boolean): Outcome {
+  const dirs = new Set(files.flatMap((file) => (file.before ?? file.after)?.store?.dir ?? []));
+  const storesOf = (snapshot: Snapshot): Store[] => openStores(snapshot).filter(({ dir }) => dirs.has(dir));
+  const [was, now] = [topicsReached(storesOf(before)), topicsReached(storesOf(after))];
+  const existing = new Set(storesOf(after).flatMap(({ topics }) => [...topics.keys()]));
+  const oldTopics = storesOf(before).flatMap(({ topics }) => [...topics.values()]);
+  const effectOf = (path: string): string => idOf('topic', path);
+
+  const titles = { 'topics-unreached': [] as string[], 'topics-past-cut': [] as string[] };
+  const effects: string[] = [];
+  for (const { path, title } of oldTopics) {
+    const next = intent.newPaths?.get(path) ?? path;
+    const loses = (level: keyof typeof was): boolean => was[level].has(path) && !now[level].has(next);
+    const gains = (level: keyof typeof was): boolean => !was[level].has(path) && now[level].has(next);
+    if (gains('loaded') || gains('anywhere')) effects.push(effectOf(next));
+    if (!existing.has(next) || isMeant(effectOf(path))) continue;
+    if (loses('anywhere')) titles['topics-unreached'].push(clipped(title, 60));
+    else if (!isCutAsked && (loses('loaded') || (next !== path && loses('named')))) {
+      titles['topics-past-cut'].push(clipped(title, 60));
+    }
+  }
+  const questions = (['topics-unreached', 'topics-past-cut'] as const)
+    .filter((kind) => titles[kind].length > 0)
+    .map((kind): Question => ({ kind, titles: titles[kind] }));
+  return { questions, effects };
+}

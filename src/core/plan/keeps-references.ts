@@ -1,0 +1,112 @@
+// The second rule: whatever led to a file still does, or has become plain text.
+import { exists } from '../files';
+import { idOf } from '../handles';
+import { destinationOf, referencesIn, writtenIn, type Reference, type Written } from '../model/references';
+import { obstacleTo, pagesOf, type Page } from '../pages';
+import { openStores, type Snapshot } from '../snapshot';
+import type { Comparison, Outcome } from './comparison';
+import type { Question } from './questions';
+
+/** The two sides of a change, in either order. */
+interface Sides {
+  readonly from: Snapshot;
+  readonly to: Snapshot;
+  readonly files: readonly {
+    readonly old: Page | undefined;
+    readonly now: Page | undefined;
+    readonly isGone: boolean;
+  }[];
+  readonly newPaths: ReadonlyMap<string, string>;
+}
+
+interface Broken {
+  readonly page: Page;
+  readonly target: string;
+}
+
+const keyOf = ({ kind, target }: Written): string => `${kind} ${target}`;
+
+const leadsSomewhere = ({ setup }: Snapshot, path: string | undefined): path is string =>
+  path !== undefined && exists(setup.machine, path);
+
+const nameOf = (page: Page | undefined): string | undefined => (page?.kind === 'topic' ? page.topic.name : undefined);
+
+/** In the files that change: what is still written but leads elsewhere, and what has moved in and leads nowhere. */
+function brokenInChanged({ from, to, files, newPaths }: Sides): Broken[] {
+  const working = new Map(
+    files.map(({ old }) => {
+      const references = old ? referencesIn(from.setup, old, ({ path }) => leadsSomewhere(from, path)) : [];
+      return [old, new Map(references.map((one) => [keyOf(one), one.path ?? '']))];
+    }),
+  );
+  const workedAnywhere = new Set([...working.values()].flatMap((own) => [...own.keys()]));
+  return files.flatMap(({ old, now: page }) => {
+    const written = page ? writtenIn(page, (one) => workedAnywhere.has(keyOf(one))) : [];
+    const wasHere = new Set(old && written.length > 0 ? writtenIn(old).map(keyOf) : []);
+    const isBroken = (one: Written): boolean => {
+      const [was, path] = [working.get(old)?.get(keyOf(one)), page && destinationOf(to.setup, page, one)?.path];
+      if (was !== undefined) return !leadsSomewhere(to, path) || (path !== was && path !== newPaths.get(was));
+      return !wasHere.has(keyOf(one)) && one.kind !== 'name' && !leadsSomewhere(to, path);
+    };
+    return page ? written.filter(isBroken).map(({ target }) => ({ page, target })) : [];
+  });
+}
+
+/** In all other files: references to a file that goes, and wiki links that come to mean another topic. */
+function brokenElsewhere({ from, to, files, newPaths }: Sides): Broken[] {
+  const gone = new Set(files.flatMap(({ old, isGone }) => (isGone ? (old?.path ?? []) : [])));
+  if (files.every(({ old, now }) => !old === !now && nameOf(old) === nameOf(now))) return [];
+  const changed = new Set(files.map(({ old }) => old?.path));
+  const stores = new Map(openStores(to).map((store) => [store.dir, store]));
+  return pagesOf(from)
+    .filter(({ path }) => !changed.has(path))
+    .flatMap((page) => {
+      const isBroken = ({ kind, target, path }: Reference): boolean => {
+        if (path === undefined || kind !== 'wiki') return gone.has(path ?? '');
+        const now = stores.get(page.store?.dir ?? '')?.resolve({ kind, target }, page.path);
+        return now !== (newPaths.get(path) ?? path) && now !== path;
+      };
+      return referencesIn(from.setup, page, isBroken).map(({ target }) => ({ page, target }));
+    });
+}
+
+const effectOf = ({ page, target }: Broken): string => idOf('reference', page.path, target);
+
+export function checkReferences({ before, after, files, intent, isMeant }: Comparison): Outcome {
+  const forward: Sides = {
+    from: before,
+    to: after,
+    files: files.map(({ change, ...pages }) => ({
+      old: pages.before,
+      now: pages.after,
+      isGone: change.after.kind === 'absent',
+    })),
+    newPaths: intent.newPaths ?? new Map(),
+  };
+  const backward: Sides = {
+    from: after,
+    to: before,
+    files: files.map(({ change, ...pages }) => ({
+      old: pages.after,
+      now: pages.before,
+      isGone: change.before.kind === 'absent',
+    })),
+    newPaths: new Map(),
+  };
+  const brokenBy = (sides: Sides): Broken[] => [...brokenInChanged(sides), ...brokenElsewhere(sides)];
+  const byPage = new Map<string, { page: Page; targets: Set<string> }>();
+  for (const { page, target } of brokenBy(forward).filter((one) => !isMeant(effectOf(one)))) {
+    const { targets = new Set<string>() } = byPage.get(page.path) ?? {};
+    byPage.set(page.path, { page, targets: targets.add(target) });
+  }
+  const onlyRemoves = files.every(({ before: old, after: now }) => old && (!now || nameOf(old) === nameOf(now)));
+  return {
+    effects: (onlyRemoves ? brokenInChanged(backward) : brokenBy(backward)).map(effectOf),
+    questions: [...byPage.values()].map(({ page, targets }): Question => ({
+      kind: 'reference-broken',
+      file: before.setup.label(page.path),
+      targets: [...targets],
+      cause: obstacleTo(before.setup, page),
+    })),
+  };
+}

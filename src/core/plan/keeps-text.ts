@@ -1,0 +1,159 @@
+// The first rule: every statement that wasn't picked is still there, in its place, and loads if it did.
+import { readText } from '../files';
+import { idOf } from '../handles';
+import { cutIndex } from '../loading/cut';
+import type { Span } from '../markdown/links';
+import { plainText } from '../markdown/render';
+import { joinedSpans, outside } from '../markdown/spans';
+import { referencesIn, writtenIn } from '../model/references';
+import { onlyNamesFile } from '../model/relink';
+import type { Statement, Structure } from '../model/statements';
+import { lineOffsets } from '../text';
+import { compareText, endOfPieces, lettersOf, piecesOf, wordingOf, type TextComparison } from './compare-text';
+import { sideOf, versionOf, type ChangedFile, type Comparison, type Outcome } from './comparison';
+import { contentAsText } from './diff';
+import type { Part } from './intent';
+import { ownText } from './own-text';
+import type { Question, Sample } from './questions';
+
+const WHOLE: Span = { from: 0, to: Infinity };
+
+const shown = (file: Structure, one: Statement): string => plainText(wordingOf(file, one).replace(/^#+ /, ''), 50);
+
+function sampleOf(file: Structure, [first, ...more]: readonly Statement[]): Sample[] {
+  return first ? [{ text: shown(file, first), more: more.length }] : [];
+}
+
+/** Gives a function that finds the spans of some parts in a changed file. */
+function spansByFile({ before }: Comparison, parts: readonly Part[] = []): (file: ChangedFile) => Span[] {
+  const byPath = new Map<string, Span[]>();
+  for (const { path, span = WHOLE } of parts) if (!byPath.get(path)?.push(span)) byPath.set(path, [span]);
+  const { disk } = before.setup.machine;
+  const byRealPath = new Map([...byPath].map(([path, spans]) => [disk.realPath(path), spans]));
+  return ({ change, before: page }) => byPath.get(page?.path ?? change.path) ?? byRealPath.get(change.path) ?? [];
+}
+
+/** Where a page refers to a file that goes or gets another path. How such a reference is written is no statement. */
+function referencesToChange({ before, intent }: Comparison, gone: ReadonlySet<string>, file: ChangedFile): Span[] {
+  if (!file.before || (gone.size === 0 && !intent.newPaths?.size)) return [];
+  return referencesIn(before.setup, file.before, ({ path = '' }) => gone.has(path) || !!intent.newPaths?.has(path));
+}
+
+/** Text that moves has the targets of its links spelled for its new place. */
+const targetsIn = ({ before: page }: ChangedFile): Span[] =>
+  page ? writtenIn(page).flatMap((one) => (onlyNamesFile(one) ? one : addressOf(one))) : [];
+
+const addressOf = ({ kind, from, to, label, at }: ReturnType<typeof writtenIn>[number]): Span =>
+  kind === 'markdown' || kind === 'labelled' ? { from: from + 1 + label.length, to } : { from, to: at.to };
+
+/** Gives a function that tells whether some pieces of text stand in a file that moved text may go to. */
+function arrivalFinder({
+  before,
+  files,
+  intent,
+}: Comparison): (pieces: readonly string[], likeliest: string) => boolean {
+  const { machine } = before.setup;
+  const texts = new Map([
+    ...(intent.into ?? []).map((path) => [path, () => readText(machine, path) ?? ''] as const),
+    ...files.map(({ change, after }) => [after?.path ?? change.path, () => contentAsText(change.after)] as const),
+  ]);
+  const letters = new Map<string, string>();
+  let last = '';
+  return (pieces, likeliest) => {
+    function hasThem(path: string): boolean {
+      if (!letters.has(path)) letters.set(path, lettersOf(texts.get(path)?.() ?? ''));
+      const isThere = endOfPieces(letters.get(path) ?? '', pieces) !== undefined;
+      if (isThere) last = path;
+      return isThere;
+    }
+    return hasThem(likeliest) || hasThem(last) || [...texts.keys()].some(hasThem);
+  };
+}
+
+/** The offset from which Claude Code no longer reads an index. */
+const cutOffset = ({ source }: Structure): number => lineOffsets(source)[cutIndex(source).line ?? -1] ?? Infinity;
+
+function acrossTheCut(
+  { before: snapshot, intent, isMeant }: Comparison,
+  file: ChangedFile,
+  [before, after]: readonly [Structure, Structure],
+  { kept, added }: TextComparison,
+): Outcome {
+  const [oldCut, newCut] = [cutOffset(before), cutOffset(after)];
+  const effectOf = (one: Statement): string => idOf('cut', file.change.path, wordingOf(before, one));
+  const crossing = [...kept].filter(([old, now]) => old.from < oldCut !== now.from < newCut).map(([old]) => old);
+  const hidden = crossing.filter((one) => one.from < oldCut && !isMeant(effectOf(one)));
+
+  const loaded = new Set(before.statements.filter(({ from }) => from < oldCut).map((one) => wordingOf(before, one)));
+  const isDestination = file.change.role === 'destination' && file.before !== undefined;
+  const arrival = added.find(
+    (one) => one.from >= newCut && !intent.takesBack && (isDestination || loaded.has(wordingOf(after, one))),
+  );
+  const name = snapshot.setup.label(file.change.path);
+  return {
+    effects: crossing.filter((one) => one.from >= oldCut).map(effectOf),
+    questions: [
+      ...sampleOf(before, hidden).map((sample): Question => ({ kind: 'text-hidden', file: name, ...sample })),
+      ...(arrival ? [{ kind: 'arrives-past-cut', text: shown(after, arrival) } as const] : []),
+    ],
+  };
+}
+
+export function checkText(comparison: Comparison): Outcome {
+  const { before: snapshot, files, intent } = comparison;
+  const removedIn = spansByFile(comparison, [...(intent.removes ?? []), ...(intent.alsoRemoves ?? [])]);
+  const [rewordedIn, movedIn] = [spansByFile(comparison, intent.rewords), spansByFile(comparison, intent.moves)];
+  const gone = new Set(
+    files.flatMap(({ change, before }) => (change.after.kind === 'absent' ? (before?.path ?? []) : [])),
+  );
+  const hasArrived = arrivalFinder(comparison);
+
+  function notArrived(file: ChangedFile, before: Structure, references: readonly Span[]): Statement[] {
+    const moved = joinedSpans(movedIn(file));
+    if (moved.length === 0) return [];
+    const holes = joinedSpans([...outside(WHOLE, moved), ...references, ...targetsIn(file), ...rewordedIn(file)]);
+    const likeliest = intent.newPaths?.get(file.before?.path ?? '') ?? '';
+    return before.statements
+      .filter(({ kind }) => kind !== 'heading' && kind !== 'head')
+      .filter((one) =>
+        [piecesOf(before, one, holes)].some((pieces) => pieces.length > 0 && !hasArrived(pieces, likeliest)),
+      );
+  }
+
+  function checkFile(file: ChangedFile): Outcome[] {
+    const { change } = file;
+    const isRemovedWhole = change.after.kind === 'absent' && removedIn(file).includes(WHOLE);
+    if (change.before.kind !== 'file' || isRemovedWhole) return [];
+    const [before, after] = [sideOf(file, 'before'), sideOf(file, 'after')];
+    const references = referencesToChange(comparison, gone, file);
+    const own = (intent.takesBack ?? [])
+      .filter(({ path }) => path === change.path)
+      .map(({ older, newer }) => ownText(versionOf(file, older), versionOf(file, newer), before));
+    const result = compareText(before, after, {
+      removed: [...removedIn(file), ...movedIn(file), ...own.flatMap(({ removed }) => removed)],
+      reworded: [...rewordedIn(file), ...references, ...own.flatMap(({ reworded }) => reworded)],
+    });
+
+    const isWritten = (one: Statement): boolean => after.source.includes(before.source.slice(one.from, one.to));
+    const findings = {
+      'text-lost': [...result.lost.filter((one) => !isWritten(one)), ...notArrived(file, before, references)],
+      'text-hidden': result.lost.filter(isWritten),
+      'text-displaced': rewordedIn(file).includes(WHOLE) ? [] : result.displaced,
+    };
+    const name = snapshot.setup.label(change.path);
+    const questions = (['text-lost', 'text-hidden', 'text-displaced'] as const).flatMap((kind) =>
+      sampleOf(before, findings[kind]).map((sample): Question => ({ kind, file: name, ...sample })),
+    );
+    const cut = file.after?.kind === 'index' ? [acrossTheCut(comparison, file, [before, after], result)] : [];
+    return [{ questions, effects: [] }, ...cut];
+  }
+
+  const outcomes = files.flatMap(checkFile);
+  return { questions: outcomes.flatMap((one) => one.questions), effects: outcomes.flatMap((one) => one.effects) };
+}
+
+/** How many of the entries that were picked to go are gone. */
+export function entriesRemoved(comparison: Comparison): number {
+  const removedIn = spansByFile(comparison, comparison.intent.removes);
+  return comparison.files.reduce((sum, file) => sum + removedIn(file).length, 0);
+}

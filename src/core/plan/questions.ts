@@ -1,0 +1,125 @@
+// What a plan must ask before it is carried out. Files are named as the user knows them, and texts are masked.
+import { count, listed } from '../words';
+
+/** The first of some statements, and how many follow it. */
+export interface Sample {
+  readonly text: string;
+  readonly more: number;
+}
+
+type Titles = readonly string[];
+
+export type Question =
+  // What the validation finds.
+  | ({ readonly kind: 'text-lost' | 'text-hidden' | 'text-displaced'; readonly file: string } & Sample)
+  | { readonly kind: 'arrives-past-cut'; readonly text: string }
+  | {
+      readonly kind: 'reference-broken';
+      readonly file: string;
+      readonly targets: Titles;
+      readonly cause?: string | undefined;
+    }
+  | { readonly kind: 'topics-unreached' | 'topics-past-cut'; readonly titles: Titles }
+  | { readonly kind: 'loading-changes'; readonly file: string; readonly loads: boolean; readonly when: string }
+  | { readonly kind: 'outside-project'; readonly file: string }
+  // What more goes than the entry that was picked.
+  | { readonly kind: 'takes-topics' | 'takes-items' | 'archives-topics'; readonly titles: Titles }
+  | { readonly kind: 'empties-topic' | 'removes-file' | 'overwrites-later-edit'; readonly file: string }
+  | { readonly kind: 'leaves-parent'; readonly title: string }
+  | { readonly kind: 'store-out-of-reach' | 'folder-gone'; readonly folder: string }
+  // Where text goes, and who gets it.
+  | { readonly kind: 'has-text' | 'generated' | 'tracked' | 'may-be-tracked'; readonly file: string }
+  | { readonly kind: 'scoped-rule'; readonly file: string; readonly patterns: string }
+  | { readonly kind: 'personal-data'; readonly file: string; readonly found: Titles }
+  // Settings and handoff.
+  | { readonly kind: 'overridden'; readonly stays: string; readonly by: string }
+  | { readonly kind: 'own-path'; readonly pattern: string }
+  | { readonly kind: 'enables-settings' | 'own-skill' | 'replaces-skill' | 'deletes-skill'; readonly file: string }
+  | { readonly kind: 'hooks-off'; readonly setting: string; readonly file: string }
+  | { readonly kind: 'history-off' }
+  | { readonly kind: 'auto-memory-off'; readonly by: string };
+
+const sampleOf = ({ text, more }: Sample): string => `"${text}"${more > 0 ? ` and ${count(more, 'more line')}` : ''}`;
+
+const quotedAll = (titles: Titles): string => listed(titles.map((title) => `"${title}"`));
+
+/** A question as one or two sentences, for the editor's dialog and for the terminal. */
+export function describeQuestion(question: Question): string {
+  switch (question.kind) {
+    case 'text-lost':
+      return `${sampleOf(question)} in ${question.file} would be lost too.`;
+    case 'text-hidden':
+      return `${sampleOf(question)} in ${question.file} would no longer load.`;
+    case 'text-displaced':
+      return `${sampleOf(question)} in ${question.file} would come to stand under something else, and may then mean something else.`;
+    case 'arrives-past-cut':
+      return `"${question.text}" would lie past the cut, where Claude doesn't read it. Fit to Budget makes room.`;
+    case 'reference-broken': {
+      const cause = question.cause ? ` It can't be updated, since ${question.cause}.` : '';
+      return `${question.file} points to ${listed(question.targets)}, which would no longer lead to the same file.${cause}`;
+    }
+    case 'topics-unreached':
+      return `The index would no longer lead to ${quotedAll(question.titles)}.`;
+    case 'topics-past-cut':
+      return `${quotedAll(question.titles)} would only be listed past the cut, where Claude doesn't read.`;
+    case 'loading-changes':
+      return `${question.file} would ${question.loads ? 'start to' : 'no longer'} load ${question.when}.`;
+    case 'outside-project':
+      return `This changes ${question.file}, which the repository's links, imports or settings place outside the project.`;
+    case 'takes-topics':
+      return `This also prunes ${count(question.titles.length, 'topic')} listed there: ${quotedAll(question.titles)}.`;
+    case 'takes-items':
+      return `This also prunes ${count(question.titles.length, 'item')} under it: ${quotedAll(question.titles)}.`;
+    case 'archives-topics':
+      return `This archives ${count(question.titles.length, 'whole topic')}: ${quotedAll(question.titles)}.`;
+    case 'empties-topic':
+      return `${question.file} would be left with no text. You could prune it whole instead.`;
+    case 'removes-file':
+      return `This removes ${question.file}, which is new since you last looked. Its history keeps it.`;
+    case 'overwrites-later-edit':
+      return `${question.file} has changed in the same place since, and that goes too. Its history keeps it.`;
+    case 'leaves-parent':
+      return `It stands under "${question.title}", which stays behind. Without that it may mean something else.`;
+    case 'store-out-of-reach':
+      return `${question.folder} is only out of reach, and may come back. That project would then have no memory.`;
+    case 'folder-gone':
+      return `It came from ${question.folder}, which no longer exists. Restoring it creates that folder again.`;
+    case 'has-text':
+      return `${question.file} already has this text.`;
+    case 'generated':
+      return `A tool regenerates that part of ${question.file}, and may drop the text.`;
+    case 'tracked':
+      return `Git tracks ${question.file}, so it is not yours alone.`;
+    case 'may-be-tracked':
+      return `Git can't be asked whether it tracks ${question.file}, so it may not be yours alone.`;
+    case 'scoped-rule':
+      return `${question.file} only loads when Claude reads ${question.patterns}.`;
+    case 'personal-data':
+      return `The text names ${listed(question.found)}, and others may get ${question.file} through git.`;
+    case 'overridden':
+      return `Auto memory stays ${question.stays} here, since ${question.by} overrides this.`;
+    case 'own-path':
+      return `The team's settings would name your own path, ${question.pattern}.`;
+    case 'enables-settings':
+      return `Claude Code will then follow all of ${question.file}, also any hooks and permissions in it.`;
+    case 'own-skill':
+      return `${question.file} is your own, and stays as it is.`;
+    case 'replaces-skill':
+      return `You have edited ${question.file}, and this replaces your changes.`;
+    case 'deletes-skill':
+      return `You have edited ${question.file}, and this deletes it with your changes.`;
+    case 'hooks-off':
+      return `${question.setting} in ${question.file} keeps the hooks from running.`;
+    case 'history-off':
+      return 'History is turned off, so the hooks would record nothing.';
+    case 'auto-memory-off':
+      return `Auto memory is turned off by ${question.by}, so Claude has nowhere to write a handoff here.`;
+  }
+}
+
+/** Equal for equal questions. */
+export const questionKey = (question: Question): string => JSON.stringify(question);
+
+export const uniqueQuestions = (questions: readonly Question[]): Question[] => [
+  ...new Map(questions.map((question) => [questionKey(question), question])).values(),
+];
