@@ -64,6 +64,10 @@ test('a password is found whole after its name', () => {
     'tool login --password ¤ --verbose',
     'keytool -storepass ¤',
     'user: dev, pw: ¤',
+    '| User | Pass |\n|--|--|\n| admin | ¤ |',
+    '## Password\n\n¤',
+    'The sa password (dev box) is still ¤; rotate it.',
+    '.setPassword("¤")',
     'The password is ¤.',
     'The password for the staging database is `¤`, and it never changes.',
     'Log in as admin with password `¤`.',
@@ -92,6 +96,7 @@ test('a password is found whole after its name', () => {
 test('a strong password is found near a word for logging in', () => {
   const wordings = [
     'Staging login: admin / ¤',
+    'Basic auth: preview / ¤',
     'Grafana creds are `admin:¤`',
     'Use `qa@acme.io` / `¤` on staging.',
     '`¤` is the password of the router.',
@@ -112,6 +117,10 @@ test.for([
   ['Login: admin / ¤', 'Winter2031'],
   ['The door PIN is ¤.', '739154'],
   ['password: ¤', '83920174'],
+  ['Credentials: ops / ¤', 'Nimbus-Falcon-83'],
+  ['Use `¤` as the token.', uuid()],
+  ['Paste ¤ into the form.', drawn(40)],
+  ['Jenkins: ci / ¤', 'J3nk!ns#2031'],
   ['JWT_SECRET=¤', 'orange-whale-2031'],
 ])('%s finds %s', ([wording, value]) => expect(misses([wording], [value])).toEqual([]));
 

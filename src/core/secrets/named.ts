@@ -17,7 +17,7 @@ const SIGN =
 
 /** The words between a name and its value in a sentence, such as "for staging is". */
 const VERB =
-  /(?::(?=[\s*`"'])|[=：→—]|\s(?:is|was|to|now|are|be|remains|ist|lautet|est|es|é|è|är|er|это|-)(?=\s)|[はが是为為는은])[*\s]{0,4}/g;
+  /(?::(?=[\s*`"'])|[=：→—]|(?<=\s)(?:is|was|to|now|still|currently|are|be|remains|ist|lautet|est|es|é|è|är|er|это|-)(?=\s)|[はが是为為는은])[*\s]{0,4}/g;
 
 /** The start of a sentence that gives the value first: "`value` is the admin". */
 const VALUE_FIRST = /(?<!\S)\S{6,100} (?:as|is) (?:the|our|my|your) (?:[\w-]{1,20} ){0,3}$/;
@@ -35,6 +35,12 @@ const KEY_LEAD = /^[`"']?(?:(?:Basic|Bot|Digest|SSWS) |[a-z_.]{4,20}[:=](?![/=])
 
 /** The commonest shape of a password. It also fits "Windows11", so it only counts in quotes or after a user's name. */
 const WORD_AND_NUMBER = /^[A-Za-z][a-z]{3}[A-Za-z_-]*\d{2,}[!?]?$/;
+
+/** Both cases and two digits, in a word too long to be the name of a version or a phase. */
+const MIXED = /^(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])(?=\D*\d\D*\d)[\w-]{12,}$/;
+
+/** A value alone on the line below a heading. */
+const LINE_BELOW = /^[ \t]*\r?\n\s*(?=\S+[ \t]*(?:[\r\n]|$))/;
 
 const isAccepted = (value: Value, sort: Sort, link: Link): boolean =>
   (link === 'literal' || !/\s/.test(value.text)) && isCredential(value.text, sort, link);
@@ -71,6 +77,9 @@ function startsAround(text: string, name: Name): { from: number; link: Link }[] 
   } else if (/^[\s"'`]/.test(rest) || /[^ -~]/.test(text.charAt(name.to - 1))) {
     starts.push({ from: start + (/^[ \t]*/.exec(rest)?.[0].length ?? 0), link: 'stated' });
   }
+
+  const below = LINE_BELOW.exec(rest)?.[0];
+  if (below !== undefined) starts.push({ from: start + below.length, link: 'stated' });
 
   const clause = rest.slice(0, Math.min(70, SENTENCE_END.exec(rest)?.index ?? rest.length));
   for (const { index, 0: verb } of matchesOf(VERB, clause)) {
@@ -132,9 +141,13 @@ function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: Name)
     const owner = OWNER.exec(text.slice(start, start + 50))?.[0] ?? '';
     const value = valueAt(text, start + owner.length);
     const followsUser = /[:/]$/.test(owner) || text.endsWith(' / ', start);
-    const isSetApart = followsUser || (value.isQuoted && !isVague);
-    const link = sort === 'password' && isSetApart && WORD_AND_NUMBER.test(value.text) ? 'labelled' : 'nearby';
-    if (isAccepted(value, sort, link) && !followsIdOrHash(text, value.from)) found.push(wholeOf(text, value));
+    // With a slash and no spaces, it is more likely a branch or a path.
+    const isMixed = !owner.endsWith('/') && MIXED.test(value.text);
+    const isLogin = sort !== 'key' && followsUser && (WORD_AND_NUMBER.test(value.text) || isMixed);
+    const isQuotedPassword = sort === 'password' && !isVague && value.isQuoted && WORD_AND_NUMBER.test(value.text);
+    const isFound =
+      isLogin || isQuotedPassword ? isAccepted(value, 'password', 'stated') : isAccepted(value, sort, 'nearby');
+    if (isFound && !followsIdOrHash(text, value.from)) found.push(wholeOf(text, value));
   }
   return found;
 }

@@ -10,21 +10,21 @@ export interface Name extends Span {
 }
 
 const PASSWORD = [
-  'pass[ _-]?(?:word|phrase|code)|passw(?:or)?d|passwort|pwd|psk|securestring|community(?: string)?(?=[:=]| is)|identified (?:with \\w+ )?by',
+  'pass[ _-]?(?:word|phrase|code)|passw(?:or)?d|passwort|pwd|psk|securestring|basic auth|community(?: string)?(?=[:=]| is)|identified (?:with \\w+ )?by',
   'mnemonic|(?:seed|recovery) phrase|(?:recovery|backup|access) code',
-  'kennwort|mot de passe|mdp|contraseña|senha|wachtwoord|lösenord|adgangskode|passord|salasana|hasło|heslo|jelszó',
+  'kennwort|mot de passe|mdp|contraseña|clave|senha|wachtwoord|lösenord|adgangskode|passord|salasana|hasło|heslo|jelszó',
   'şifre|parola|kata sandi|mật khẩu|парол[ьяие]|パスワード|パスフレーズ|密码|密碼|口令|비밀번호|비번|암호',
   'סיסמה|كلمة (?:المرور|السر)|पासवर्ड|รหัสผ่าน',
 ];
 const VAGUE_PASSWORD = [
-  'pass|pw|clave|log ?in|logon|sign[ -]in|account|user(?:name)?|admin|root|sudo|unlock|keystore|wi-?fi|@[a-z][\\w.-]{3,40}(?=`? / )',
+  'pass|pw|log ?in|logon|sign[ -]in|account|user(?:name)?|admin|root|sudo|unlock|keystore|wi-?fi|@[a-z][\\w.-]{3,40}(?=`? / )',
   'zugang(?:sdaten)?|identifiant|логин|ログイン|账号|계정',
 ];
 const SECRET = [
-  'secret[oa]?|api[ _-]?key|cred(?:ential|encial(?:es)?)?|geheimnis|segredo|認証情報|凭[证据]|секрет|シークレット|시크릿',
+  'secret[oa]?|api[ _-]?key|auth(?![oe])|cred(?:ential|encial(?:es)?)?|geheimnis|segredo|認証情報|凭[证据]|секрет|シークレット|시크릿',
 ];
 const KEY = [
-  'key|token|bearer|auth(?:orization|enticate)?|pat|salt|pepper|hmac|signature|sig|cookie|(?:j|php)sess(?:ion)?id|licen[cs]e|hook|dsn|api|totp|seed',
+  'key|token|bearer|authorization|authenticate|pat|salt|pepper|hmac|signature|sig|cookie|(?:j|php)sess(?:ion)?id|licen[cs]e|hook|dsn|api|totp|seed',
   'schlüssel|clé|jeton|chave|chiave|sleutel|klucz|ключ|токен|キー|トークン|鍵|密钥|秘钥|金鑰|令牌|토큰|키',
 ];
 const PIN = ['pin|暗証番号'];
@@ -67,9 +67,9 @@ function nameOf(text: string, match: RegExpExecArray): Name | undefined {
   const ending = ENDING.exec(after)?.[0] ?? '';
   const to = Math.max(end, from + word.length + ending.length);
   // `DB_PASS` and `pw:` name a password, and "tests pass" doesn't.
-  const isShortForm = /^(?:pass|pw|clave)$/i.test(word) && !OTHER_PASS.test(before);
+  const isShortForm = /^(?:pass|pw)$/i.test(word) && !OTHER_PASS.test(before);
   const isSpelledAsName =
-    /[\w-]$/.test(before) || /^["'*]{0,2} ?[:=]/.test(text.slice(to, to + 4)) || word.length === 2;
+    /[\w-]$/.test(before) || /^["'*]{0,2} ?[:=|]/.test(text.slice(to, to + 4)) || word.length === 2;
   return { from, to, sort, isVague: group === 1 && !(isShortForm && isSpelledAsName) };
 }
 

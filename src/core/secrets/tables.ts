@@ -13,8 +13,9 @@ const CELL = /(?:\\.|[^|\\])+/g;
 const cellsOf = (line: string): RegExpExecArray[] =>
   [...line.matchAll(CELL)].filter(({ index, 0: text }) => index > 0 || /[^\s>]/.test(text));
 
-/** A column of keys is as likely to list the keys of a map, so what it holds has to look random. */
-const sortOf = (heading: string): Sort | undefined => namesIn(heading).find(({ isVague }) => !isVague)?.sort;
+/** A heading is read as a label. */
+const sortOf = (heading: string): Sort | undefined =>
+  namesIn(`${heading.trim()}:`).find(({ isVague }) => !isVague)?.sort;
 
 export function findInColumns(text: string): Span[] {
   if (!/-[ :]?\|/.test(text)) return [];
