@@ -191,7 +191,8 @@ test('follows a row whose file opens over it, also one whose topic is missing', 
     await graph();
     await ui.still();
     await ui.row(name).locator('.label-name').click();
-    await expect.poll(ui.activeTab).toBe(file);
+    // A tab is there before its editor, and before the extension has heard that the panel is hidden.
+    await ui.page.locator(`.monaco-editor[data-uri$="${file}"] .codelens-decoration`).getByText('Loads').waitFor();
     await ui.page.getByRole('tab', { name: 'Memory Graph' }).click();
     await expect.poll(title).toBe(name);
   }
