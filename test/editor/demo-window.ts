@@ -31,8 +31,12 @@ export function demoWindow({ prepare = undefined } = {}) {
     cli: (...args: string[]) =>
       spawnSync(process.execPath, [CLI, ...args], { cwd: repo, env: cleanEnv(env), encoding: 'utf8' }).stdout,
     async undoFromNotice(text) {
+      const toasts = demo.ui.page.locator('.notification-toast');
+      // The notice of an earlier undo may still be showing.
+      await toasts.evaluateAll((all) => all.forEach((toast) => toast.toggleAttribute('data-earlier', true)));
       await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
-      await demo.ui.notice('Undone').or(demo.ui.dialog).waitFor();
+      const undone = toasts.and(demo.ui.page.locator(':not([data-earlier])')).filter({ hasText: 'Undone' });
+      await undone.or(demo.ui.dialog).first().waitFor();
     },
     /** Waits for the first run of the checks too, whose findings mark rows. */
     async reopen(folder = repo) {

@@ -6,16 +6,12 @@ import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();
+const { undoFromNotice: undo } = demo;
 const review = () => demo.ui.in('Review');
 const labels = () => review().labels();
 const pickerRows = () =>
   demo.ui.picker.locator('.monaco-list-row').evaluateAll((rows) => rows.map((row) => row.ariaLabel));
 const SESSION = '1ff8713e-c553-4e06-a837-2b0890cd693e';
-
-async function undo(text) {
-  await demo.ui.notice(text).getByRole('button', { name: 'Undo' }).click();
-  await demo.ui.notice('Undone').waitFor();
-}
 
 /** The editor drops the request if the cursor or the findings change meanwhile. Its light bulb shows that they are in. */
 async function showQuickFixes(title) {

@@ -1,5 +1,6 @@
 // Clicks on rows while the views change.
 import fs from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../support/files';
 import { topic } from '../support/world';
@@ -18,19 +19,28 @@ const demo = demoWindow({
 const notices = () => demo.ui.page.locator('.notification-toast .notification-list-item-message').allTextContents();
 const topicsLeft = () => NAMES.filter((name) => demo.read(`M/${name}.md`) !== undefined);
 
-/** Gives a file each of `texts` in turn until the test ends, where `undefined` deletes it. */
-function keepChanging(name, texts) {
+/** Gives a file each of `texts` in turn, as fast as the view shows them, until the test ends. `undefined` deletes it. */
+function keepChanging(view, name, texts) {
   const original = demo.read(name);
+  const shown = async () => (await view.rows()).join();
   function save(text) {
     if (text === undefined) return fs.rmSync(demo.at(name), { force: true });
     fs.writeFileSync(`${demo.home}/saving`, text);
     fs.renameSync(`${demo.home}/saving`, demo.at(name));
   }
-  let turn = 0;
-  const timer = setInterval(() => save(texts[turn++ % texts.length]), 130);
-  onTestFinished(() => {
-    clearInterval(timer);
+  let isOver = false;
+  async function change() {
+    for (let turn = 0; !isOver; turn++) {
+      const before = await shown();
+      save(texts[turn % texts.length]);
+      while (!isOver && (await shown()) === before) await setTimeout(20);
+    }
     save(original);
+  }
+  const changing = change();
+  onTestFinished(() => {
+    isOver = true;
+    return changing;
   });
 }
 
@@ -47,19 +57,21 @@ const clickNow = (view, label, action) =>
     `[role="treeitem"][aria-label^="${label},"] .action-label[aria-label^="${action}"]`,
   );
 
-/** Clicks a button that opens a picker, many times over. Each click must open it for that row. */
-async function expectEveryClickToOpen(view, label, action, text) {
+/** Clicks a button that opens a picker, on two rows by turns. Each click must open it with the text for that row. */
+async function expectEveryClickToOpen(view, action, textsByLabel) {
   await untilChanged(view);
-  for (let round = 0; round < 12; round++) {
+  for (let round = 0; round < 14; round++) {
+    const [label, text] = Object.entries(textsByLabel)[round % 2];
+    // Out of step with the redraws.
+    await setTimeout(round * 17);
     await clickNow(view, label, action);
     await view.picker.getByText(text).filter({ visible: true }).first().waitFor();
     await view.picker.locator('.quick-input-box input').press('Escape');
     await view.picker.waitFor({ state: 'hidden' });
-    // Long enough not to be a double click, and out of step with the redraws.
-    await view.page.waitForTimeout(500 + round * 13);
   }
   expect(await notices()).toEqual([]);
 }
+const PROMOTIONS = { 'fact-4': 'Promote "fact-4"', 'fact-5': 'Promote "fact-5"' };
 
 async function showOnly(name) {
   await demo.ui.expand(name, true);
@@ -71,6 +83,7 @@ test('a slow click works while the row next to it keeps changing', async () => {
   const { ui } = demo;
   const text = demo.read('M/fact-2.md');
   keepChanging(
+    ui,
     'M/fact-2.md',
     ['user', 'project', 'reference'].map((type) => text.replace('feedback', type)),
   );
@@ -95,19 +108,20 @@ test('a hover shows the new text of a row that looks the same', async () => {
 
 test("no click is lost while a row's siblings come and go", async () => {
   const index = demo.read('M/MEMORY.md');
-  keepChanging('M/MEMORY.md', [`${index}- One\n`, `${index}- One\n- Two\n`, index]);
-  await expectEveryClickToOpen(demo.ui, 'fact-4', 'Promote', 'Promote "fact-4"');
+  keepChanging(demo.ui, 'M/MEMORY.md', [`${index}- One\n`, `${index}- One\n- Two\n`, index]);
+  await expectEveryClickToOpen(demo.ui, 'Promote', PROMOTIONS);
 });
 
 test('every click prunes its own entry while rows come and go at the top of the view', async () => {
   const { ui } = demo;
-  const [picked, before] = [NAMES.slice(10), topicsLeft()];
-  keepChanging('CLAUDE.local.md', ['- Mine\n', undefined]);
+  const [picked, before] = [NAMES.slice(12), topicsLeft()];
+  keepChanging(ui, 'CLAUDE.local.md', ['- Mine\n', undefined]);
   await untilChanged(ui);
   for (const name of picked) {
     await clickNow(ui, name, 'Prune');
     await ui.row(name).waitFor({ state: 'detached' });
-    await ui.page.waitForTimeout(500);
+    // Any sooner, the next click would be the end of a double click.
+    await setTimeout(1000);
   }
   expect(topicsLeft()).toEqual(before.filter((name) => !picked.includes(name)));
 });
@@ -116,17 +130,18 @@ test('no click is lost in Review while findings come and go', async () => {
   const review = await showOnly('Review');
   const text = demo.read('M/fact-5.md');
   writeFiles(demo.at('M/'), { 'fact-6.md': topic('fact-6', 'Payments go through `packages/api/charge.ts`.') });
-  await review.row('packages/api/charge.ts').waitFor();
-  keepChanging('M/fact-5.md', [`${text}\nCall \`writeFeed()\` first.\n`, text]);
-  await expectEveryClickToOpen(review, 'packages/api/charge.ts', 'Choose a Fix', 'payments.ts');
+  writeFiles(demo.at('M/'), { 'fact-9.md': topic('fact-9', 'The feed is in `packages/api/export.ts`. It is small.') });
+  for (const name of ['charge', 'export']) await review.row(`packages/api/${name}.ts`).waitFor();
+  keepChanging(review, 'M/fact-5.md', [`${text}\nCall \`writeFeed()\` first.\n`, text]);
+  await expectEveryClickToOpen(review, 'Choose a Fix', { 'packages/api/charge.ts': 'payments.ts', 'packages/api/export.ts': 'Prune' });
 });
 
 test("no click is lost in All Projects while a store's entries come and go", async () => {
   const all = await showOnly('All Projects');
   await all.toggle('shop');
   const index = demo.read('M/MEMORY.md');
-  keepChanging('M/MEMORY.md', [`${index}- One\n`, `${index}- One\n- Two\n`, index]);
-  await expectEveryClickToOpen(all, 'fact-4', 'Promote', 'Promote "fact-4"');
+  keepChanging(all, 'M/MEMORY.md', [`${index}- One\n`, `${index}- One\n- Two\n`, index]);
+  await expectEveryClickToOpen(all, 'Promote', PROMOTIONS);
 });
 
 test.for([

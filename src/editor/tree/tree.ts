@@ -108,37 +108,37 @@ export function createTree(
 
 /** The longest pause within a double click, by the default of most systems. */
 const DOUBLE_CLICK_MS = 500;
-/** How long the first click's work may hold up the second. */
-const BUSY_MS = 5000;
+/** The last part of that is counted from when the host is free, since the first click's work can hold up the second. */
+const CATCH_UP_MS = 100;
 
-/** The last command that was run on a row, in any view. */
-let last: { name: string; node: TreeNode; time: number; isRunning: boolean } | undefined;
+/** The command that was just run on a row, in any view, while a double click may still end. */
+let firstClick: { name: string; node: TreeNode } | undefined;
+
+async function noteClick(name: string, node: TreeNode): Promise<void> {
+  const own = (firstClick = { name, node });
+  await setTimeout(DOUBLE_CLICK_MS - CATCH_UP_MS);
+  await setTimeout(CATCH_UP_MS);
+  if (firstClick === own) firstClick = undefined;
+}
 
 /** A second click meets the same button, or else the row that has taken the first one's place. */
 function isSecondClick(name: string, node: TreeNode | undefined): boolean {
-  if (!last) return false;
-  const elapsed = performance.now() - last.time;
-  const isSameButton = last.name === name && last.node === node;
-  if (isSameButton) return elapsed < (last.isRunning ? BUSY_MS : DOUBLE_CLICK_MS);
-  return elapsed < DOUBLE_CLICK_MS && last.node.isGone === true;
+  if (!firstClick) return false;
+  return firstClick.node.isGone === true || (firstClick.name === name && firstClick.node === node);
 }
 
 type Clicked = [clicked?: TreeNode, selected?: readonly (TreeNode | undefined)[]];
 
-async function runOnRows(name: string, args: Clicked, run: (rows: readonly Row[]) => unknown): Promise<unknown> {
+function runOnRows(name: string, args: Clicked, run: (rows: readonly Row[]) => unknown): unknown {
   if (args.length === 0) return run([]);
   const [node, selected = []] = args;
   if (isSecondClick(name, node)) return;
   // A context menu stays open when its row goes.
   if (!node?.row) throw new Refusal('That row is no longer there, so nothing was done.');
   const rows = [...new Set([node, ...selected])].flatMap((one) => one?.row ?? []);
-  const own = (last = { name, node, time: performance.now(), isRunning: true as boolean });
-  try {
-    for (const row of rows) row.prepare?.();
-    return await run(rows);
-  } finally {
-    own.isRunning = false;
-  }
+  void noteClick(name, node);
+  for (const row of rows) row.prepare?.();
+  return run(rows);
 }
 
 /**
