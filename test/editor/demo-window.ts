@@ -43,13 +43,13 @@ export function demoWindow({ prepare = undefined } = {}) {
       const runs = () => editor.log().match(/Checked \d+ file/g)?.length ?? 0;
       const before = runs();
       demo.ui = await editor.open(folder);
-      await vi.waitUntil(() => runs() > before, { timeout: 90_000, interval: 100 });
+      await vi.waitUntil(() => runs() > before, { timeout: 180_000, interval: 100 });
       return demo.ui;
     },
     /** VS Code's own Markdown support starts with the first such file, and that cancels open hovers and code actions. */
     async startMarkdownSupport() {
       await demo.ui.goTo(at('CLAUDE.md'), 9);
-      await demo.ui.page.locator('.monaco-breadcrumbs').getByText('## Build').waitFor({ timeout: 90_000 });
+      await demo.ui.page.locator('.monaco-breadcrumbs').getByText('## Build').waitFor({ timeout: 180_000 });
       await demo.ui.closeEditors();
     },
     secondWindow: () => editor.duplicate(demo.ui),

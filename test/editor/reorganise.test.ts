@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, beforeAll, expect, test } from 'vitest';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();
@@ -7,6 +7,8 @@ const { undoFromNotice } = demo;
 const original = demo.files();
 const labels = () => demo.ui.labels();
 
+// Its start could outlast a notice.
+beforeAll(demo.startMarkdownSupport);
 afterEach(async () => {
   await expect.poll(demo.files).toEqual(original);
   await demo.ui.closeEditors();

@@ -133,7 +133,10 @@ test('no click is lost in Review while findings come and go', async () => {
   writeFiles(demo.at('M/'), { 'fact-9.md': topic('fact-9', 'The feed is in `packages/api/export.ts`. It is small.') });
   for (const name of ['charge', 'export']) await review.row(`packages/api/${name}.ts`).waitFor();
   keepChanging(review, 'M/fact-5.md', [`${text}\nCall \`writeFeed()\` first.\n`, text]);
-  await expectEveryClickToOpen(review, 'Choose a Fix', { 'packages/api/charge.ts': 'payments.ts', 'packages/api/export.ts': 'Prune' });
+  await expectEveryClickToOpen(review, 'Choose a Fix', {
+    'packages/api/charge.ts': 'payments.ts',
+    'packages/api/export.ts': 'Prune',
+  });
 });
 
 test("no click is lost in All Projects while a store's entries come and go", async () => {

@@ -35,6 +35,8 @@ const SHOW_BUTTONS = '.customview-tree .monaco-list-row .actions { display: bloc
 /** Two presses that are closer than this are a double click. */
 const DOUBLE_CLICK_MS = 500;
 const lastPress = new WeakMap<Page, number>();
+/** How long a window may take to open on a busy machine. */
+const WINDOW_MS = 180_000;
 const VIEWPORT = { width: 1280, height: 1100 };
 
 export async function startEditor(ownEnv, { trusted = true, settings = {}, extensions = {} } = {}) {
@@ -74,6 +76,7 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
             extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
           })
           .catch((error) => stop().then(() => Promise.reject(error)));
+        context.setDefaultNavigationTimeout(WINDOW_MS);
         await context.request.post(`${origin}/login`, { form: { password } });
         const [page] = context.pages();
         return {
@@ -126,10 +129,10 @@ export async function startEditor(ownEnv, { trusted = true, settings = {}, exten
 /** The other views are left collapsed, so that every row of the Memory view is drawn. */
 async function showMemory({ page, row, expand }) {
   const icon = page.getByRole('tab', { name: 'Memory Lens' });
-  await icon.waitFor({ timeout: 90_000 });
+  await icon.waitFor({ timeout: WINDOW_MS });
   if ((await icon.getAttribute('aria-expanded')) !== 'true') await icon.click();
   await expand('Memory', true);
-  await row('Managed').waitFor({ timeout: 90_000 });
+  await row('Managed').waitFor({ timeout: WINDOW_MS });
   for (const view of ['Review', 'All Projects']) await expand(view, false);
 }
 
@@ -252,7 +255,7 @@ function driver(page: Page, view = 'Memory') {
     /** The same window, with rows taken from another view. */
     in: (name: string) => driver(page, name),
     async expand(name: string, wanted: boolean) {
-      if ((await header(name).getAttribute('aria-expanded', { timeout: 90_000 })) !== String(wanted)) {
+      if ((await header(name).getAttribute('aria-expanded', { timeout: WINDOW_MS })) !== String(wanted)) {
         await header(name).locator('.title').click();
       }
       await header(name)
@@ -261,8 +264,8 @@ function driver(page: Page, view = 'Memory') {
     },
     /** Unlike opening the folder again, this lets the window save its state first. */
     async reload() {
-      await Promise.all([page.waitForEvent('load'), run('Developer: Reload Window')]);
-      await row('Managed').waitFor({ timeout: 90_000 });
+      await Promise.all([page.waitForEvent('load', { timeout: WINDOW_MS }), run('Developer: Reload Window')]);
+      await row('Managed').waitFor({ timeout: WINDOW_MS });
     },
     /** Opens a file of the workspace by its name. */
     async openFile(name: string) {
