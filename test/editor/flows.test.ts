@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { projectName } from '../../src/core/loading/project';
+import { approximately, estimateTokens } from '../../src/core/words';
 import { writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
@@ -40,6 +41,28 @@ async function showOnly(view) {
     await demo.ui.expand(name, name === view);
   }
 }
+
+test('Prune Stale Entries forecasts and reports one count, and the real saving', async () => {
+  const { ui } = demo;
+  const tokensAtStart = () =>
+    JSON.parse(demo.cli('context', '--json')).startup.reduce((sum, { text }) => sum + estimateTokens(text), 0);
+  const archived = () =>
+    fs.readdirSync(path.join(demo.home, '.memory-lens/archive')).filter((name) => name.endsWith('.md'));
+  const before = tokensAtStart();
+  await ui.run('Memory Lens: Prune Stale Entries');
+  const title = ui.picker.locator('.quick-input-title');
+  await title.filter({ hasText: /^Prune \d/ }).waitFor();
+  const ticked = await title.textContent();
+  await ui.picker.getByRole('checkbox', { name: 'Toggle all checkboxes' }).click();
+  await expect.poll(() => title.textContent()).not.toBe(ticked);
+  const forecast = await title.textContent();
+  await ui.shot('prune-stale-all');
+  await ui.picker.getByRole('button', { name: 'OK' }).click();
+  await ui.notice('Pruned').waitFor();
+  const [entries, saved] = [archived().length, approximately(before - tokensAtStart())];
+  expect(forecast).toBe(`Prune ${entries} stale entries · saves ${saved} tokens at start`);
+  await undoFromNotice(`Pruned ${entries} entries. That saves ${saved} tokens at start.`);
+});
 
 test('Promote takes the text that was typed and not yet saved', async () => {
   const { ui } = demo;

@@ -1,12 +1,16 @@
 import { QuickPickItemKind, window, type Disposable, type QuickPickItem } from 'vscode';
 import { pruneCandidates, type Candidate } from '../../core/checks/candidates';
 import { planPrune } from '../../core/edits/prune/prune';
+import { Refusal, type Plan } from '../../core/plan/plan';
+import type { Snapshot } from '../../core/snapshot';
 import { approximately, count, dotted } from '../../core/words';
 import { carryOut, requireTrust } from '../edits/run-plan';
 import { command, forNotice, forPicker } from '../messages';
 import type { Model } from '../model';
 import type { Reviews } from './reviews';
 import { caveats } from './view';
+
+const TITLE = 'Prune stale entries';
 
 type Item = QuickPickItem & { readonly candidate?: Candidate };
 
@@ -20,7 +24,7 @@ function itemsOf({ snapshot: { setup } }: Model, candidates: readonly Candidate[
         label: forPicker(removes.text.replace(/^the /, 'The ')),
         description: forPicker(
           dotted(
-            `saves ${approximately(removes.tokens)} tokens ${removes.atStart ? 'at start' : 'when opened'}`,
+            `${approximately(removes.tokens)} tokens, read ${removes.atStart ? 'at start' : 'when opened'}`,
             setup.machine.paths.basename(finding.path),
           ),
         ),
@@ -40,22 +44,31 @@ function itemsOf({ snapshot: { setup } }: Model, candidates: readonly Candidate[
   ];
 }
 
-function titleFor(chosen: readonly Item[]): string {
-  const saved = chosen.reduce(
-    (sum, { candidate }) => sum + (candidate?.removes.atStart ? candidate.removes.tokens : 0),
-    0,
-  );
-  return dotted(
-    `Prune ${count(chosen.length, 'stale entry', 'stale entries')}`,
-    saved > 0 && `saves ${approximately(saved)} tokens at start`,
-  );
+const candidatesOf = (items: readonly Item[]): Candidate[] => items.flatMap(({ candidate }) => candidate ?? []);
+
+function planFor(snapshot: Snapshot, chosen: readonly Candidate[]): Plan {
+  const [refs, excerpts] = [chosen.flatMap((one) => one.refs), chosen.flatMap((one) => one.excerpts)];
+  return planPrune(snapshot, refs, excerpts);
+}
+
+/** The figures are the plan's, since findings can overlap, and lines from past the cut take the place of those that go. */
+function titleFor({ snapshot }: Model, chosen: readonly Item[]): string {
+  if (chosen.length === 0) return TITLE;
+  try {
+    const { entries, tokensSaved } = planFor(snapshot, candidatesOf(chosen)).report;
+    const saving = tokensSaved > 0 && `saves ${approximately(tokensSaved)} tokens at start`;
+    return dotted(`Prune ${count(entries, 'stale entry', 'stale entries')}`, saving);
+  } catch (error) {
+    if (error instanceof Refusal) return forPicker(error.message);
+    throw error;
+  }
 }
 
 /** Opens at once, and fills when the checks have run on the disk as it is now. */
 function pick(model: Model, reviews: Reviews): Promise<readonly Candidate[]> {
   const picker = window.createQuickPick<Item>();
   Object.assign(picker, {
-    title: 'Prune stale entries',
+    title: TITLE,
     placeholder: 'Checking…',
     busy: true,
     canSelectMany: true,
@@ -65,8 +78,8 @@ function pick(model: Model, reviews: Reviews): Promise<readonly Candidate[]> {
   });
   return new Promise<readonly Candidate[]>((resolve) => {
     picker.onDidHide(() => resolve([]));
-    picker.onDidAccept(() => picker.busy || resolve(picker.selectedItems.flatMap(({ candidate }) => candidate ?? [])));
-    picker.onDidChangeSelection((chosen) => (picker.title = titleFor(chosen)));
+    picker.onDidAccept(() => picker.busy || resolve(candidatesOf(picker.selectedItems)));
+    picker.onDidChangeSelection((chosen) => (picker.title = titleFor(model, chosen)));
     picker.show();
     void reviews.resume().then(() => {
       const items = itemsOf(model, pruneCandidates(reviews.findings));
@@ -82,7 +95,7 @@ function pick(model: Model, reviews: Reviews): Promise<readonly Candidate[]> {
         items,
         selectedItems,
         busy: false,
-        title: titleFor(selectedItems),
+        title: titleFor(model, selectedItems),
         placeholder: notes[0] ?? 'Tick what should go to the archive',
       });
     });
@@ -94,6 +107,5 @@ export const registerPruneStale = (model: Model, reviews: Reviews): Disposable =
     requireTrust();
     model.look();
     const chosen = await pick(model, reviews);
-    const [refs, excerpts] = [chosen.flatMap((one) => one.refs), chosen.flatMap((one) => one.excerpts)];
-    if (chosen.length > 0) await carryOut(model, (snapshot) => planPrune(snapshot, refs, excerpts));
+    if (chosen.length > 0) await carryOut(model, (snapshot) => planFor(snapshot, chosen));
   });
