@@ -1,6 +1,7 @@
-// A renamed project, which commits while its first check runs.
+// A renamed project, which commits while its first check runs, and whose files are renamed in the Explorer.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { projectName } from '../../src/core/loading/project';
 import { makeWorld, topic } from '../support/world';
@@ -54,4 +55,36 @@ test('a project whose old memory names no path is pointed to it, and adopts it',
   await ui.notice('Adopted the store of store, with 1 topic.').waitFor();
   await ui.row('Was this project renamed?').waitFor({ state: 'detached' });
   expect(w.read('M/tone.md')).toContain('Answer briefly.');
+});
+
+test('links follow a topic that is renamed in the Explorer, and other renames pass in silence', async () => {
+  const store = '.claude/agent-memory/reviewer';
+  w.write({
+    '.claude/agents/reviewer.md': '---\nname: reviewer\ndescription: Reviews\nmemory: project\n---\n',
+    [`${store}/MEMORY.md`]: '- [Money](money.md) — in cents\n',
+    [`${store}/money.md`]: 'Prices are whole cents.\n',
+    'notes.md': 'Nothing links here.\n',
+  });
+  async function rename(file, name) {
+    await ui.goTo(w.at(file));
+    await ui.run('File: Reveal Active File in Explorer View');
+    await ui.page
+      .locator('.explorer-folders-view .monaco-list:focus .monaco-list-row.focused', { hasText: path.basename(file) })
+      .waitFor();
+    await ui.page.keyboard.press('F2');
+    const box = ui.page.locator('.explorer-folders-view input');
+    await box.fill(name);
+    await box.press('Enter');
+    await expect.poll(ui.activeTab).toBe(name);
+  }
+  await ui.clearNotices();
+  await rename('notes.md', 'ideas.md');
+  await rename(`${store}/money.md`, 'cents.md');
+  const notice = ui.notice('Updated 1 link for cents.md.');
+  await notice.waitFor();
+  await ui.shot('explorer-rename');
+  expect(await ui.page.locator('.notification-toast').count()).toBe(1);
+  expect(w.read(`${store}/MEMORY.md`)).toBe('- [Money](cents.md) — in cents\n');
+  await notice.getByRole('button', { name: 'Undo' }).click();
+  await expect.poll(() => w.read(`${store}/MEMORY.md`)).toBe('- [Money](money.md) — in cents\n');
 });

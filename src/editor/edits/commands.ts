@@ -11,6 +11,7 @@ import { asRunning } from '../running';
 import { hasTrait, type Drop, type Row } from '../tree/row';
 import { rowCommand } from '../tree/tree';
 import { create, createRule, pickAndCreate } from './create';
+import { registerFollowMoves } from './follow-moves';
 import { drop, move, promoteAll } from './move';
 import { newMemory } from './new-memory';
 import { createPreviews, type Previews } from './previews';
@@ -90,6 +91,7 @@ export function registerEdits(model: Model): Edits {
     rowCommand('createInLayer', ([row]) => row?.create && create(model, { kind: row.create })),
     rowCommand('newRule', ([row]) => createRule(model, row?.key === 'global')),
     registerSettingsEdits(model),
+    registerFollowMoves(model),
     command('redo', (id?: unknown) => redo(model, typeof id === 'string' ? id : undefined)),
     command('undo', (id?: unknown) => undo(model, previews, typeof id === 'string' ? id : undefined)),
   );
