@@ -16,6 +16,7 @@ const results = () =>
     .evaluateAll((rows) => rows.sort((a, b) => a.dataset.index - b.dataset.index).map((row) => row.textContent.trim()));
 
 beforeAll(async () => {
+  await demo.startMarkdownSupport();
   await demo.ui.expand('All Projects', true);
   await demo.ui.expand('Memory', false);
 });
@@ -26,7 +27,7 @@ test('every store is listed with its path, size and last use, and opens with its
     .toEqual([
       'Stranded (1 store)',
       '  prototype (folder gone · 1 entry · 1% · 6 months · ~/code/prototype)',
-      'shop (this project · 20 entries · 101% · today · ~/code/shop)',
+      'shop (this project · 191 entries · 101% · today · ~/code/shop)',
       'blog (2 entries · 1% · 9 days · ~/code/blog)',
       'tools (2 entries · 1% · 45 days · ~/code/tools)',
       'Subagents (1 store)',
@@ -165,7 +166,7 @@ test('a renamed project is offered its old store, and a double click adopts it o
     .poll(ui.rows)
     .toEqual(
       expect.arrayContaining([
-        'Adopt the memory of shop? (3 of the 4 paths that it names are here · 20 entries)',
+        'Adopt the memory of shop? (3 of the 4 paths that it names are here · 191 entries)',
         'Auto memory (none)',
       ]),
     );

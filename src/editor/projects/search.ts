@@ -102,10 +102,10 @@ export function registerSearch(model: Model, librarian: Librarian): Disposable {
       if (value !== undefined) picker.value = value;
       if (!result) return refresh();
       picker.hide();
-      model.visit(catalog.filter(({ dir }) => dir === result.store));
+      // A store that is opened before its tab is there may be closed again.
       window
         .showTextDocument(Uri.file(result.path), { selection: new Range(result.line, 0, result.line, 0) })
-        .then(undefined, showFailure);
+        .then(() => model.visit(catalog.filter(({ dir }) => dir === result.store)), showFailure);
     });
     picker.onDidHide(() => {
       [isOpen, lastText] = [false, picker.value];
