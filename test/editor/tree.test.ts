@@ -159,7 +159,7 @@ test.for([
   await ui.sidebar.evaluate(
     async (pane, [bin, wait]) => {
       pane.querySelector(bin).click();
-      await new Promise((done) => setTimeout(done, wait));
+      await new Promise((done) => window.setTimeout(done, wait));
       pane.querySelector(bin).click();
     },
     [`[data-index="${place}"] [aria-label="Prune"]`, pause],

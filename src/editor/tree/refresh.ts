@@ -7,7 +7,6 @@
 // `TreeView.reveal` makes the host ask the provider for the ancestors of what is to be revealed, without the window. So
 // each refresh is followed by reveals that teach the host its nodes again, before it reads its next message. What they
 // reveal is a probe that has no tree item, so they fail before anything scrolls or expands.
-import { nextTick } from 'node:process';
 import type { TreeView } from 'vscode';
 import type { TreeNode } from './nodes';
 
@@ -34,7 +33,7 @@ export const whenDrawn = (view: View): Promise<void> => revealProbe(view, Promis
  */
 export async function refreshKeeping(view: View, nodes: readonly TreeNode[], fire: () => void): Promise<void> {
   // The host forgets in promise callbacks. The next tick comes after those, and before any message.
-  let previous = Promise.resolve().then(() => new Promise<void>((resolve) => nextTick(resolve)));
+  let previous = Promise.resolve().then(() => new Promise<void>((resolve) => process.nextTick(resolve)));
   // A reveal that began after `fire` would wait for the window, so all begin now, and each is held until its turn.
   for (const node of nodes) {
     previous = revealProbe(
