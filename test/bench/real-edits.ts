@@ -1,0 +1,138 @@
+// `npx tsx test/bench/real-edits.ts FOLDER…` plans a prune of every entry, and every finding's first fix, in
+// repositories that commit their memory. It writes nothing there. The check of each plan shares no code with the
+// validation: it counts the words under each heading before and after.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { isEdit } from '../../src/core/checks/finding';
+import { RULE_NAMES } from '../../src/core/checks/rules';
+import { docsOf } from '../../src/core/claims/documents';
+import { blockRef } from '../../src/core/edits/entry-ref';
+import { planEdit } from '../../src/core/edits/fix';
+import { projectName } from '../../src/core/loading/project';
+import { allBlocks } from '../../src/core/markdown/blocks';
+import { isEntry, ownText, withoutTitle } from '../../src/core/markdown/outline';
+import { contentAsText, unifiedDiff, visibleChanges } from '../../src/core/plan/diff';
+import { Refusal } from '../../src/core/plan/plan';
+import { describeQuestion } from '../../src/core/plan/questions';
+import { takeSnapshot } from '../../src/core/snapshot';
+import { allItems } from '../../src/core/stores/index-items';
+import { thisMachine } from '../../src/host/machine';
+import { review } from '../../src/host/review';
+import { findStart } from '../../src/host/start';
+import { cacheOn } from '../../src/host/writing/cache';
+import { siteOn } from '../../src/host/writing/site';
+
+/** Without a list's numbers and a link's markup. */
+const wordsOf = (text: string) =>
+  text
+    .replace(/^\s*\d+[.)] |\]\([^()\n]*\)|[\w./-]*\/(?=[\w-]+\.md)|\.md\b/gm, ' ')
+    .match(/[a-zA-Z\d]+|[^\P{L}a-zA-Z]+/gu) ?? [];
+
+/** Each word of a text with its heading. Headings, lead-ins and table heads are no statements, and are left out. */
+function placedWords(text: string, isStatement = (line, next) => !/^\s*\|[\s:|-]+$/.test(next) && !/[:：]\**$|^\*\*[^*]+\*\*$/.test(line)) {
+  let [heading, isCode] = ['', false];
+  const lines = text.split(/\r?\n/).map((line) => line.trimEnd());
+  return lines.flatMap((line, at) => {
+    if (/^\s*```/.test(line)) isCode = !isCode;
+    else if (!isCode && /^#+ /.test(line)) heading = wordsOf(line).slice(0, 1).join();
+    else if (isStatement(line, lines[at + 1] ?? '')) return wordsOf(line).map((word) => [heading, word]);
+    return [];
+  });
+}
+
+function take(counts: Map<string, number>, key: string) {
+  const left = counts.get(key) ?? 0;
+  counts.set(key, left - 1);
+  return left > 0;
+}
+
+const countsOf = (keys: string[]) => keys.reduce((all, key) => all.set(key, (all.get(key) ?? 0) + 1), new Map());
+
+/** The words that a plan takes from their heading although they aren't in the `picked` text. */
+function unpickedWords(plan, picked: string, pickedFiles: string[]) {
+  const allowed = countsOf(wordsOf(picked));
+  return visibleChanges(plan)
+    .filter((change) => change.path.endsWith('.md') && !pickedFiles.includes(change.path))
+    .flatMap(({ before, after }) => {
+      const left = countsOf(placedWords(contentAsText(after), () => true).map(String));
+      return placedWords(contentAsText(before)).filter((one) => !take(left, String(one)) && !take(allowed, one[1]));
+    });
+}
+
+function pickedBy(snapshot, docs, edit) {
+  const topics = (edit.refs ?? []).filter(({ kind }) => kind === 'topic').map((ref) => ref.path);
+  const lines = snapshot.stores.flatMap(({ store }) =>
+    allItems(store?.index?.items ?? []).flatMap(({ block, listings }) =>
+      listings
+        .filter(({ link }) => topics.includes(link.path))
+        .map(({ from, to }) => (listings.length > 1 ? store.index.outline.source.slice(from, to) : ownText(store.index.outline, block))),
+    ),
+  );
+  const blocks = (edit.refs ?? [])
+    .filter(({ kind }) => kind === 'block')
+    .map((ref) => {
+      const { outline } = docs.find((doc) => doc.path === ref.path);
+      const block = allBlocks(outline.blocks).findLast(({ start }) => start === ref.line);
+      return block.kind === 'item' ? ownText(outline, block) : ref.text;
+    });
+  const parts = [...(edit.excerpts ?? []), ...(edit.replacements ?? [])].map(({ lines: own, from, to }) =>
+    // A label goes with the last sentence that it speaks for.
+    own.slice(from - (/[^.]*[:：]\**\s*$/.exec(own.slice(0, from))?.[0].length ?? 0), to),
+  );
+  return { text: [...lines, ...blocks, ...parts].join('\n'), files: topics.map((one) => snapshot.setup.machine.disk.realPath(one)) };
+}
+
+function everyEntry(docs) {
+  return docs.flatMap((doc) => {
+    if (doc.kind === 'topic') return [{ kind: 'topic', path: doc.path, storeDir: doc.store.dir }];
+    const lines = new Set(allItems(doc.store?.index?.items ?? []).flatMap(({ block, listings }) => (listings.length > 0 ? block : [])));
+    return allBlocks(withoutTitle(doc.outline.blocks, (block) => block))
+      .filter((block) => isEntry(block) && !lines.has(block))
+      .map((block) => blockRef(doc.path, doc.outline, block));
+  });
+}
+
+async function tryRepository(repo: string, home: string) {
+  const committed = path.join(repo, '.claude/memory');
+  if (fs.existsSync(committed)) {
+    fs.cpSync(committed, path.join(home, '.claude/projects', projectName(repo), 'memory'), { recursive: true });
+  }
+  const machine = thisMachine({ PATH: process.env.PATH, HOME: home, MEMORY_LENS_MANAGED_DIR: path.join(home, 'managed') }, home);
+  const snapshot = takeSnapshot(machine, await findStart(machine, repo), () => true);
+  const docs = docsOf(snapshot);
+  const options = { cache: cacheOn(siteOn(machine, () => {})), signal: undefined, mayRunGit: true, progress() {} };
+  const { findings } = await review(snapshot, RULE_NAMES, options);
+  const prunes = everyEntry(docs).map((ref) => ({ kind: 'prune', refs: [ref], excerpts: [] }));
+  const fixes = findings.map(({ fixes: [first] }) => first?.action).filter((action) => action && isEdit(action));
+  const counts = { prunes: prunes.length, fixes: fixes.length, asked: 0, refused: 0, harmed: 0 };
+  for (const edit of [...prunes, ...fixes]) {
+    try {
+      const plan = planEdit(snapshot, 'Fix', edit);
+      const picked = pickedBy(snapshot, docs, edit);
+      const words = plan.questions.length > 0 ? [] : unpickedWords(plan, picked.text, picked.files);
+      counts.asked += Number(plan.questions.length > 0);
+      counts.harmed += Number(words.length > 0);
+      for (const question of plan.questions) console.error(`asks ${question.kind}: ${plan.title}: ${describeQuestion(question)}`);
+      if (words.length > 0) console.error(`harms ${plan.title}: ${words.join(' ')}\n${visibleChanges(plan).map(unifiedDiff).join('').slice(-1500)}`);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      counts.refused++;
+      console.error(`refuses: ${error.message}`);
+    }
+  }
+  return counts;
+}
+
+async function main() {
+  for (const folder of process.argv.slice(2)) {
+    const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
+    try {
+      console.log(path.basename(folder), JSON.stringify(await tryRepository(fs.realpathSync(folder), home)));
+    } finally {
+      fs.rmSync(home, { recursive: true });
+    }
+  }
+}
+
+void main();
