@@ -29,8 +29,6 @@ export default defineConfig(
   {
     // Memory is anyone's text, so no expression may take more than linear time on it.
     files: ['src/**/*.{ts,tsx}'],
-    // Not yet held to this:
-    ignores: ['src/core/{plan,model,edits,markdown,stores}/**'],
     plugins: { regexp },
     rules: {
       'regexp/no-super-linear-backtracking': ['error', { report: 'potential' }],

@@ -137,11 +137,18 @@ export function findLabelledLinks(source: string, bodyLine: number, definitions:
   });
 }
 
-/** A whole word that ends in `.md`, with any folders before it. An import or an address isn't one. */
-const FILE_NAME = /(?<![\p{L}\p{M}\p{N}_.~/\\@:$*{}<>%-])[\p{L}\p{M}\p{N}_.~/-]{1,300}\.md(?![\w/-]|\.\w)/gu;
+const NAME_END = /\.md(?![\w/-]|\.\w)/g;
 
-/** In bold text, the stars before a name would hide it. */
-const withoutStars = (text: string): string => text.replace(/(?<![/*])\*\*(?![/.*])/g, '  ');
+/** The word and the folders before a `.md`, read backwards from there. An import, an address or a pattern has none. */
+const NAME_START = /(?<=(?<![\p{L}\p{M}\p{N}_.~/\\@:${}<>%-]|[\w/]\*)(?<stem>[\p{L}\p{N}_.~/][\p{L}\p{M}\p{N}_.~/-]{0,300}))/uy;
+
+function* namePlaces(source: string): Generator<Span> {
+  for (const { index, 0: end } of source.matchAll(NAME_END)) {
+    NAME_START.lastIndex = index;
+    const stem = NAME_START.exec(source)?.groups?.stem;
+    if (stem) yield { from: index - stem.length, to: index + end.length };
+  }
+}
 
 /** What may follow a name inside its backticks: a line number or a heading. */
 const PLACE_IN_FILE = /^(?::\d[\d-]*|#\S*)?$/;
@@ -155,12 +162,11 @@ function nameAt(source: string, at: Span, code: Span | undefined): Link {
 
 /** The `wanted` names of Markdown files that stand outside links and blocks of code. */
 export function findFileNames(source: string, bodyLine: number, wanted: (link: Link) => boolean): Link[] {
-  if (!source.includes('.md')) return [];
-  const unlinked = withoutStars(source).replace(LINK, (link) => ' '.repeat(link.length));
-  const places = [...unlinked.matchAll(FILE_NAME)]
-    .map(({ index, 0: name }) => ({ from: index, to: index + name.length }))
-    .filter((at) => wanted(nameAt(source, at, undefined)));
-  if (places.length === 0) return [];
+  const named = [...namePlaces(source)].filter(({ from }) => !source.endsWith('](', from));
+  const candidates = named.filter((at) => wanted(nameAt(source, at, undefined)));
+  if (candidates.length === 0) return [];
+  const linkAround = spanFinder([...source.matchAll(LINK)].map(({ index, 0: link }) => ({ from: index, to: index + link.length })));
+  const places = candidates.filter(({ from }) => !linkAround(from));
   const text = withoutBlocks(source, bodyLine).replace(DEFINITION, (line) => '\0'.repeat(line.length));
   const codeAround = spanFinder(codeSpans(text));
   return places.filter(({ from }) => text[from] !== '\0').map((at) => nameAt(source, at, codeAround(at.from)));

@@ -1,6 +1,6 @@
 import { memo } from '../memo';
 import type { Pausable } from '../pausable';
-import { excerpted } from '../secrets/secrets';
+import { excerpted, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
 import { isBlank, lineOffsets, type LineRange } from '../text';
 import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
 import type { Span } from './links';
@@ -65,6 +65,14 @@ export function entryOnLine({ blocks, lines }: Outline, line: number): Block | u
 export const headingText = (heading: string): string =>
   heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n\s*[=-]+\s*$/g, '').replaceAll('\n', ' ');
 
+const secretsOf = memo<KnownValues>();
+
+/** Some of a file's text as it may be shown. A secret that only another line of the file names is masked too. */
+export function maskedIn({ lines }: Pick<Outline, 'lines'>, text: string): string {
+  const known = secretsOf(lines, [], () => valuesIn([lines.join('')]));
+  return known.size > 0 ? maskedWith(known, text) : text;
+}
+
 /** The texts of a row's cells. */
 export const cellsOf = (row: string): string[] =>
   row
@@ -85,7 +93,7 @@ export function standaloneText(outline: Outline, block: Block): string {
 
 /** A section's heading, or a block's bold lead, or else its first words. */
 export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
-  const text = ownText(outline, block);
+  const text = maskedIn(outline, ownText(outline, block));
   const [first = '', second = ''] = text.split('\n', 2);
   switch (block.kind) {
     case 'section':

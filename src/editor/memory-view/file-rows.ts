@@ -3,7 +3,7 @@ import type { LoadedFile } from '../../core/loading/instruction-file';
 import type { Setup } from '../../core/loading/setup';
 import { hasEntries, shownName, shownText, sourcePath } from '../../core/loading/shown-files';
 import { sectionAround, type Block } from '../../core/markdown/blocks';
-import { dedented, isEntry, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
+import { dedented, isEntry, maskedIn, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
 import { approximately, count, dotted, estimateTokens, lineCount, totalTokens } from '../../core/words';
 import { BLOCK_ICONS, childrenIfAny, type Drop, type Row, type ViewOptions } from '../tree/row';
 
@@ -39,7 +39,7 @@ function blockRows(
       icon: BLOCK_ICONS[block.kind],
       hover: () => ({
         facts: [dotted(`${setup.label(file.path)}, line ${block.start + 1}`, `${approximately(tokens)} tokens`)],
-        text,
+        text: maskedIn(outline, text),
       }),
       place: { path: file.path, line: block.start },
       covers: [{ path: file.path, line: block.start, text: textOf(outline, block) }],

@@ -1,7 +1,7 @@
 import { blockRef, type EntryRef } from '../../core/edits/entry-ref';
 import { isExtractable } from '../../core/edits/extract';
 import type { Setup } from '../../core/loading/setup';
-import { dedented, ownText, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
+import { dedented, maskedIn, ownText, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
 import { plainText } from '../../core/markdown/render';
 import { memo } from '../../core/memo';
 import { gatheredTopics } from '../../core/model/reach';
@@ -153,7 +153,7 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
           dotted(`MEMORY.md, line ${block.start + 1}`, `${approximately(estimateTokens(text))} tokens`),
           pastCut && PAST_THE_CUT,
         ],
-        text,
+        text: maskedIn(index.outline, text),
       };
     },
     place: { path: store.indexPath, line: block.start },
