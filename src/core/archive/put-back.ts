@@ -59,7 +59,7 @@ export function putBack(outline: Outline, { section, leadIn, line: number = Infi
   const blocks = inside.filter(({ kind }) => kind !== 'section');
   const rows = intoTable(outline, blocks, line, text);
   if (rows) return done(rows);
-  const words = oneLine(leadIn ?? '').replace(/[:：*_]+$/, '');
+  const words = oneLine(leadIn ?? '').replace(/[:：*_]{1,5}$/, '');
   const lead = blocks.find(
     (one) => words && one.kind === 'paragraph' && oneLine(ownText(outline, one)).includes(words),
   );

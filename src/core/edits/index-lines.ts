@@ -39,7 +39,7 @@ export function shortHook(markdown: string, limit: number): string {
     sentence > limit / 3
       ? text.slice(0, sentence)
       : word > limit / 3
-        ? `${text.slice(0, word).replace(/[,:;—–-]+$/, '')}…`
+        ? `${text.slice(0, word).replace(/[,:;—–-]{1,9}$/, '')}…`
         : clipped(text.replaceAll('`', ''), limit);
   return asHook(start.split('**').length % 2 === 0 ? start.replace(/\*\*(?!.*\*\*)/, '') : start);
 }

@@ -10,7 +10,7 @@ export const joinedBlocks = (texts: readonly string[]): string =>
   texts.reduce((all, text, at) => {
     const inList = LIST_MARKER.test(text) && LIST_MARKER.test(texts[at - 1] ?? '');
     // Rows of one table share its head.
-    const head = /^.*\|.*\n[\s|:-]{3,400}\n/.exec(text.slice(0, 2000))?.[0];
+    const head = /^[^|\n]*\|.*\n[ |:-]{3,400}\n/.exec(text.slice(0, 2000))?.[0];
     if (head && texts[at - 1]?.startsWith(head)) return `${all}\n${text.slice(head.length)}`;
     return all + (at === 0 ? '' : inList ? '\n' : '\n\n') + closed(text);
   }, '');

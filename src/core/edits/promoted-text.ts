@@ -59,7 +59,7 @@ export function withoutImports(text: string): string {
   const splices = importOffsets(text).map((at): Splice => {
     const span = spans.find(({ from, to }) => from < at && at < to);
     if (!span || text[span.from + 1] === '`') return escapeAt(at);
-    const gap = /\s*$/.exec(text.slice(span.from, at))?.[0] ?? '';
+    const gap = text.slice(span.from + text.slice(span.from, at).trimEnd().length, at);
     const opensSpan = at - gap.length === span.from + 1;
     return { from: at - gap.length, to: at, text: opensSpan ? '' : `\`${gap}\`` };
   });
@@ -111,7 +111,7 @@ export function shaped(
   }
   if (first?.kind === 'item' && rest.length === 0) {
     // A lone numbered step would continue whatever list comes before it.
-    const old = whole.includes('\n') ? /[-*+]/ : /\S+/;
+    const old = whole.includes('\n') ? /[-*+]/ : /\S{1,10}/;
     return withoutImports(whole.replace(LIST_MARKER, (marker) => marker.replace(old, bullet)));
   }
   const headed = title === undefined || (first?.kind === 'section' && rest.length === 0);

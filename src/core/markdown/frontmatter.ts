@@ -14,7 +14,7 @@ export interface Frontmatter {
 type Data = Record<string, unknown>;
 
 const BLOCK = /^\s*?---[ \t]*(?:\r\n?|\n)([^]*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|$)/;
-const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*:(?:[ \t]+(.*))?$/;
+const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*:(?:[ \t](.*))?$/;
 
 function parseYaml(yaml: string): Data | string {
   if (yaml.length > MAX_YAML_LENGTH) return `it is longer than ${figure(MAX_YAML_LENGTH)} characters`;
@@ -34,7 +34,7 @@ function rawFields(lines: readonly string[]): Map<string, string[]> {
   let depth: number | undefined;
   for (const line of lines) {
     const [, indent = '', key, value = ''] = FIELD.exec(line) ?? [];
-    if (key !== undefined && indent.length <= (depth ??= indent.length)) fields.set(key, (open = [value]));
+    if (key !== undefined && indent.length <= (depth ??= indent.length)) fields.set(key, (open = [value.trimStart()]));
     else if (!line.startsWith('#')) open.push(line);
   }
   return fields;

@@ -63,7 +63,7 @@ export function entryOnLine({ blocks, lines }: Outline, line: number): Block | u
 }
 
 export const headingText = (heading: string): string =>
-  heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n\s*[=-]+\s*$/g, '').replaceAll('\n', ' ');
+  heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n[ \t]*[=-]+[ \t]*$/g, '').replaceAll('\n', ' ');
 
 const secretsOf = memo<KnownValues>();
 
@@ -104,7 +104,7 @@ export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
     case 'code':
       return excerpted(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
     default: {
-      const words = text.replace(LIST_MARKER, '').replace(/^\s*> ?/gm, '');
+      const words = text.replace(LIST_MARKER, '').replace(/^[ \t]*> ?/gm, '');
       const lead = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u.exec(words)?.[2];
       return (lead ? plainText(lead).replace(/[:：]$/, '') : plainText(words)) || 'Empty item';
     }

@@ -45,7 +45,7 @@ function enclosedSpans(text: string): Span[] {
     const isOpener = Object.values(PAIRS).includes(mark);
     const from = isOpener ? undefined : open.get(PAIRS[mark] ?? mark)?.pop();
     if (from !== undefined) spans.push({ from, to: index + mark.length });
-    else if (!(mark in PAIRS)) open.get(mark)?.push(index) ?? open.set(mark, [index]);
+    else if (!(mark in PAIRS) && !open.get(mark)?.push(index)) open.set(mark, [index]);
   }
   return joinedSpans(spans.map(({ from, to }) => ({ from: from + 1, to })));
 }

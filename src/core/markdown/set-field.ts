@@ -41,7 +41,7 @@ function newType(source: string, bodyLine: number, value: string): Splice {
   const close = lines.slice(0, bodyLine + 1).findIndex((line, at) => at >= bodyLine - 1 && line.startsWith('---'));
   const at = lines.slice(0, close).findIndex((line) => /^metadata:/.test(line));
   if (at < 0) return insert(offsets[close] ?? 0, `metadata:\n  type: ${value}\n`);
-  return /^metadata:\s*(?:#.*)?\s*$/.test(lines[at] ?? '')
+  return /^metadata:\s*(?:#|$)/.test(lines[at] ?? '')
     ? insert(offsets[at + 1] ?? 0, `${indentOf(lines[at + 1]) || '  '}type: ${value}\n`)
     : insert(offsets[close] ?? 0, `type: ${value}\n`);
 }

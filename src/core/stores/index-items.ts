@@ -27,8 +27,8 @@ export interface IndexItem {
 
 /** What may stand before an index line's link: symbols, a checkbox, or a bold label of up to three words. */
 const DECORATION = /^(?:\[[ xX]\])?[^\p{L}\p{N}]*(?:(\*\*|__)[^\s*_.]+(?: [^\s*_.]+){0,2}\1[^\p{L}\p{N}]*)?$/u;
-const OWN_DECORATION = /(?:\p{Extended_Pictographic}\uFE0F? ?)*[*_~]*$/u;
-const SEPARATOR = /(?:\s*[·•|;,/+&、，；]|\s+and)\s*$/;
+const OWN_DECORATION = /(?:\p{Extended_Pictographic}\uFE0F? ?){0,9}[*_~]{0,9}$/u;
+const SEPARATOR = /(?<!\s)(?:\s*[·•|;,/+&、，；]|\s+and)\s*$/;
 
 /** The dash or the colon between a link and its hook. */
 export const HOOK_DASH = /^\s*(?:[—–:：]|--?\s)\s*/;
@@ -47,9 +47,9 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
     const before = source.slice(previous, link.from).slice(-200);
     const decoration = OWN_DECORATION.exec(before)?.[0] ?? '';
     const lead = before.slice(0, before.length - decoration.length);
-    const gap = (SEPARATOR.exec(lead) ?? /\s*$/.exec(lead))?.[0] ?? '';
+    const gap = SEPARATOR.exec(lead)?.[0] ?? lead.slice(lead.trimEnd().length);
     const separated = SEPARATOR.test(lead) || /^[*_~\s]*$/.test(lead);
-    const hooked = HOOK_START.test(source.slice(link.to, own.to)) && (separated || /[.。\n]\s*$/.test(lead));
+    const hooked = HOOK_START.test(source.slice(link.to, own.to)) && (separated || /[.。\n]\s{0,200}$/.test(lead));
     const from = link.from - decoration.length;
     const isInList = separated && !hasOwnLine.has(link.path) && link.kind !== 'name';
     return at === 0 || hooked || isInList ? [{ link, from, gap }] : [];

@@ -44,7 +44,7 @@ export function titleFor({ outline }: Index, { block }: IndexItem): string {
           block.start,
         )
       : undefined;
-  const whole = titleOf(outline, heading ?? block).replace(/[\s.:]+$/, '');
+  const whole = titleOf(outline, heading ?? block).replace(/(?<![\s.:])[\s.:]+$/, '');
   const clause = /^.{12,56}?(?=[.,:;] | [—–(]|[。，：])/u.exec(whole)?.[0];
   return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? clipped(whole, 56));
 }
