@@ -26,7 +26,7 @@ describe.for([
   ['CRLF and a BOM', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
 ])('with %s, removing the statement that says OLD', ([, saved]) => {
   test.for([
-    ['keeps the sentences around it', 'A. OLD b. c d.\n', 'A. c d.\n'],
+    ['keeps the sentences around it', 'One. OLD two. npm runs.\n', 'One. npm runs.\n'],
     ['keeps the other lines of its paragraph', 'Host: a\nPath: OLD\nPort: 80\n', 'Host: a\nPort: 80\n'],
     ['keeps a label for the next sentence', '**How to apply:** Use OLD. Ask first.\n', '**How to apply:** Ask first.\n'],
     ['takes a label that has no other', '**Why:** OLD.\n**How to apply:** Ask.\n', '**How to apply:** Ask.\n'],

@@ -65,10 +65,11 @@ export function putBack(outline: Outline, { section, leadIn, line: number = Infi
   );
   if (lead) return at(lineAmong(introducedBy(blocks, lead), line, lead.end) ?? lead.end, text);
   const last = blocks.at(-1)?.end ?? home?.ownEnd ?? inside[0]?.start ?? Infinity;
+  const first = leadIn === undefined ? line : line - 2;
   // Anything but an item would part a list from its lead-in, so it only goes before a paragraph.
   const next = blocks.find(
-    ({ kind, start }) => start >= line && (LIST_MARKER.test(introduced) || kind === 'paragraph'),
+    ({ kind, start }) => start >= first && (LIST_MARKER.test(introduced) || kind === 'paragraph'),
   );
   const earliest = next && (blocks[blocks.indexOf(next) - 1]?.end ?? home?.ownEnd ?? next.start);
-  return at(next ? Math.min(next.start, Math.max(line, earliest ?? 0)) : last, introduced);
+  return at(next ? Math.min(next.start, Math.max(first, earliest ?? 0)) : last, introduced);
 }

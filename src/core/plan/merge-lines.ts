@@ -1,5 +1,6 @@
 // Making one change in a text that another writer has changed too, line by line.
 import { diffArrays } from 'diff';
+import { LIST_MARKER } from '../markdown/outline';
 import { isBlank, linesOf, withoutBom, withoutLineEnd, type LineRange } from '../text';
 
 /** Lines of the base that one side replaced with others. */
@@ -91,7 +92,12 @@ function together(
   if (withText(ours.slice(0, shared)).length === 0) shared = 0;
   const [own, other] = [ours.slice(shared), theirs.slice(shared)];
   const at = choice.isOursLast ? other.length : linesBefore(own, other, input.earlier);
-  return [...theirs.slice(0, shared + at), ...own, ...other.slice(at)];
+  const rest = other.slice(at);
+  // The gap after our items goes after theirs, which continue the list.
+  const end = own.findLastIndex((line) => !isBlank(line)) + 1;
+  const isOneList = [own[end - 1], rest[0]].every((line) => LIST_MARKER.test(line ?? '')) && !isBlank(rest.at(-1));
+  const [items, gap] = isOneList ? [own.slice(0, end), own.slice(end)] : [own, []];
+  return [...theirs.slice(0, shared + at), ...items, ...rest, ...gap];
 }
 
 function setOff(lines: readonly string[], above: string | undefined, below: string | undefined): string[] {
