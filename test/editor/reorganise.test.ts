@@ -123,6 +123,7 @@ test('a section of CLAUDE.md becomes a skill, and a rule is created', async () =
     .poll(() => demo.read('.claude/skills/testing/SKILL.md'))
     .toContain('# Testing\n\nRun the unit tests first');
   await undoFromNotice('Moved "Testing" into the skill testing.');
+  await ui.row('Testing').waitFor();
   await ui.toggle('CLAUDE.md', 2);
 
   await ui.run('Memory Lens: Create Instruction File');

@@ -126,6 +126,33 @@ test('every click prunes its own entry while rows come and go at the top of the 
   expect(topicsLeft()).toEqual(before.filter((name) => !picked.includes(name)));
 });
 
+test('the commands of the title bar do the same whichever row has the focus, or none', async () => {
+  const { ui } = demo;
+  await expect.poll(ui.rows).toContain('Local (none)');
+  expect(await ui.sidebar.locator('.monaco-list-row.focused').count()).toBe(0);
+  const before = demo.files();
+  async function expectChoiceOfFiles() {
+    await ui.more('Create Instruction File');
+    await ui.picker.getByText('Local instructions').waitFor();
+    await ui.picker.locator('.quick-input-box input').press('Escape');
+    await ui.picker.waitFor({ state: 'hidden' });
+  }
+  await expectChoiceOfFiles();
+  await ui.row('Local').locator('.label-name').click();
+  await expectChoiceOfFiles();
+  expect(demo.files()).toEqual(before);
+
+  // A context menu gives its row the focus without selecting it.
+  await ui.toggle('Subagents');
+  await ui.openMenu('researcher', 'Open Graph');
+  await ui.page.keyboard.press('Escape');
+  await ui.sidebar.getByRole('button', { name: 'Open Graph' }).click();
+  const graph = await ui.panel('Memory Graph');
+  expect(await graph.getByLabel('Store').locator(':checked').textContent()).toMatch(/^Auto memory/);
+  await ui.closeEditors();
+  await ui.toggle('Subagents');
+});
+
 test('no click is lost in Review while findings come and go', async () => {
   const review = await showOnly('Review');
   const text = demo.read('M/fact-5.md');
@@ -191,27 +218,4 @@ test('a topic that is dropped on Managed stays, and the notice says why', async 
   }
   await ui.shot('drop-on-managed');
   expect(demo.files()).toEqual(before);
-});
-
-test('the commands of the title bar do the same whichever row has the focus, or none', async () => {
-  const ui = await demo.reopen();
-  const before = demo.files();
-  async function expectChoiceOfFiles() {
-    await ui.more('Create Instruction File');
-    await ui.picker.getByText('Local instructions').waitFor();
-    await ui.picker.locator('.quick-input-box input').press('Escape');
-    await ui.picker.waitFor({ state: 'hidden' });
-  }
-  await expectChoiceOfFiles();
-  await ui.row('Local').locator('.label-name').click();
-  await expectChoiceOfFiles();
-  expect(demo.files()).toEqual(before);
-
-  // A context menu gives its row the focus without selecting it.
-  if ((await ui.row('Subagents').getAttribute('aria-expanded')) === 'false') await ui.toggle('Subagents');
-  await ui.openMenu('researcher', 'Open Graph');
-  await ui.page.keyboard.press('Escape');
-  await ui.sidebar.getByRole('button', { name: 'Open Graph' }).click();
-  const graph = await ui.panel('Memory Graph');
-  expect(await graph.getByLabel('Store').locator(':checked').textContent()).toMatch(/^Auto memory/);
 });
