@@ -62,6 +62,9 @@ test('Prune Stale Entries forecasts and reports one count, and the real saving',
   const [entries, saved] = [archived().length, approximately(before - tokensAtStart())];
   expect(forecast).toBe(`Prune ${entries} stale entries · saves ${saved} tokens at start`);
   await undoFromNotice(`Pruned ${entries} entries. That saves ${saved} tokens at start.`);
+  // Rows move until the tree has the entries and their findings again.
+  await expect.poll(ui.rows).toContainEqual(expect.stringMatching(/Release process \(stale/));
+  await ui.still();
 });
 
 test('Promote takes the text that was typed and not yet saved', async () => {
@@ -230,6 +233,7 @@ test('Promote to Global shows what one copy adds, and keeps that copy', async ()
   const { ui } = demo;
   const fuller = topic('commits', 'Keep each git commit to one change.\n\nSquash before merging to main.');
   writeFiles(storeOf('blog'), { 'commits.md': fuller });
+  await showOnly('All Projects');
   await all().toggle('Learned more than once');
   await all().row('One change a commit').waitFor();
   await all().act('One change a commit', 'Promote to Global');

@@ -22,5 +22,8 @@ export function pruneCandidates(findings: readonly Finding[]): Candidate[] {
     const key = JSON.stringify(action);
     if (!byAction.get(key)?.isTicked) byAction.set(key, { ...action, finding, removes, isTicked: finding.isCertain });
   }
-  return [...byAction.values()];
+  const all = [...byAction.values()];
+  // A row for several entries that each have a row of their own would count them twice.
+  const alone = new Set(all.filter(({ refs }) => refs.length === 1).map(({ refs }) => JSON.stringify(refs[0])));
+  return all.filter(({ refs }) => refs.length < 2 || !refs.every((ref) => alone.has(JSON.stringify(ref))));
 }
