@@ -268,3 +268,10 @@ test.for([
   const text = `password: ${piece.repeat(200_000 / piece.length)}\n\n.\n\npassword: ${GENERATED[0]}`;
   expect(foundIn(text).at(-1)).toBe(GENERATED[0]);
 });
+
+test('a checksum after a token, an Oracle login and an app password of letters are found whole', () => {
+  expect(misses(['Log in with\n¤\nand read.'], [`${'ATA'}TT3x${base64Url(180)}=${hex(8).toUpperCase()}`])).toEqual([]);
+  expect(misses(['Use `jdbc:oracle:thin:load/¤@//db.internal:1521/DWH`.'], ['Heron_4821'])).toEqual([]);
+  expect(misses(['App password: ¤ (the usual one fails).'], ['qzvb mrto wxkd plnh'])).toEqual([]);
+  expect(foundIn('App password: look into team safe')).toEqual([]);
+});

@@ -54,6 +54,24 @@ function watched(files = FILES) {
 }
 
 describe('changes since the user last looked', () => {
+  test.for([
+    ['the new topic', ['B', 'MEMORY.md'], ['a.md', 'b.md', 'new.md']],
+    ['the deletion', ['New', 'MEMORY.md'], ['a.md']],
+  ])('keep their part of the index when %s is kept and the rest reverted', async ([, titles, links]) => {
+    const w = watched({ 'M/MEMORY.md': '- [A](a.md)\n- [B](b.md)\n', 'M/a.md': 'a', 'M/b.md': 'b' });
+    fs.rmSync(w.at('M/b.md'));
+    w.write({ 'M/MEMORY.md': '- [A](a.md)\n- [New](new.md)\n', 'M/new.md': 'new' });
+    expect((await revert(w, ...titles)).plan.questions).toEqual([]);
+    expect(w.read('M/MEMORY.md').match(/\w+\.md/g).sort()).toEqual(links);
+  });
+
+  test('ask before a new instruction file goes with the rest of them', async () => {
+    const w = watched({ 'M/a.md': 'a' });
+    await setTimeout(20);
+    w.write({ 'M/a.md': 'changed', 'CLAUDE.local.md': 'mine' });
+    expect((await revert(w)).plan.questions).toEqual([{ kind: 'removes-file', file: 'CLAUDE.local.md' }]);
+  });
+
   test("are those of others, not ours or the user's saves", async () => {
     const w = watched();
     await w.prune('M/c.md');

@@ -9,7 +9,7 @@ const ADDRESS = /:\/\/((?:(?!:\/\/)[^\s`"<>])+)/g;
 
 /** An address without a scheme, as Go's MySQL driver and Oracle's tools take it. */
 const BARE_LOGIN =
-  /(?<![^\s`"'=])[a-z][\w.-]{0,40}[:/](?!\/)([^\s`"']{6,100})@(?:tcp\(|\/\/|[a-z\d][\w.-]{0,100}[:/]\w)/dgi;
+  /(?:(?<![^\s`"'=])|(?<=:thin:))(?!jdbc:)[a-z][\w.-]{0,40}[:/](?!\/)([^\s`"']{6,100})@(?:tcp\(|\/\/|[a-z\d][\w.-]{0,100}[:/]\w)/dgi;
 
 /** The address of a webhook is all that it takes to post to it. */
 const WEBHOOK = /^[^/]*hooks?\.|\/(?:incoming)?(?:web)?hooks?(?:b2)?\//i;
@@ -58,7 +58,7 @@ export function findInAddresses(text: string): Span[] {
   }
   for (const { indices, 1: password = '' } of text.includes('@') ? matchesOf(BARE_LOGIN, text) : []) {
     const [from = 0, to = 0] = indices?.[1] ?? [];
-    if (isCredential(password, 'password', 'nearby')) found.push({ from, to });
+    if (isCredential(password, 'password', text.endsWith('@//', to + 3) ? 'stated' : 'nearby')) found.push({ from, to });
   }
   return found;
 }

@@ -55,7 +55,9 @@ function phraseAt(text: string, offset: number): Span | undefined {
   const from = offset + (/["'`]/.test(text.charAt(offset)) ? 1 : 0);
   const rest = text.slice(from, from + 220);
   const groups = GROUPS.exec(rest)?.[0];
-  if (groups && isCredential(groups.replaceAll(' ', ''), 'key', 'labelled')) return { from, to: from + groups.length };
+  // Four groups of letters alone are told from words by having few vowels.
+  const isLetters = groups?.length === 19 && /^[a-z ]+$/.test(groups) && groups.replace(/[^aeiou]/g, '').length < 4;
+  if (groups && (isLetters || isCredential(groups.replaceAll(' ', ''), 'key', 'labelled'))) return { from, to: from + groups.length };
   const words = WORD_LIST.exec(rest)?.[0];
   return words && !GRAMMAR.test(words) ? { from, to: from + words.length } : undefined;
 }

@@ -56,7 +56,10 @@ function hasKnownForm(word: string): boolean {
 function endOf(text: string, offset: number): number {
   const rest = readAt(BASE64_REST, text, offset);
   const isPath = /^\/[a-z]{3,}(?:[A-Z][a-z]+)*(?:\/|$)/.test(rest.slice(0, 40)) && !looksRandom(rest);
-  return isPath ? offset : offset + rest.length;
+  if (isPath) return offset;
+  // Some tokens end in a checksum after their padding.
+  const checksum = rest.endsWith('=') ? /^[\dA-F]{8}\b/.exec(text.slice(offset + rest.length, offset + rest.length + 9)) : null;
+  return offset + rest.length + (checksum?.[0].length ?? 0);
 }
 
 /** A short first part of a token in base64, up to a plus or a slash. */
