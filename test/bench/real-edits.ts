@@ -30,7 +30,10 @@ const wordsOf = (text: string) =>
     .match(/[a-zA-Z\d]+|[^\P{L}a-zA-Z]+/gu) ?? [];
 
 /** Each word of a text with its heading. Headings, lead-ins and table heads are no statements, and are left out. */
-function placedWords(text: string, isStatement = (line, next) => !/^\s*\|[\s:|-]+$/.test(next) && !/[:：]\**$|^\*\*[^*]+\*\*$/.test(line)) {
+function placedWords(
+  text: string,
+  isStatement = (line, next) => !/^\s*\|[\s:|-]+$/.test(next) && !/[:：]\**$|^\*\*[^*]+\*\*$/.test(line),
+) {
   let [heading, isCode] = ['', false];
   const lines = text.split(/\r?\n/).map((line) => line.trimEnd());
   return lines.flatMap((line, at) => {
@@ -66,7 +69,9 @@ function pickedBy(snapshot, docs, edit) {
     allItems(store?.index?.items ?? []).flatMap(({ block, listings }) =>
       listings
         .filter(({ link }) => topics.includes(link.path))
-        .map(({ from, to }) => (listings.length > 1 ? store.index.outline.source.slice(from, to) : ownText(store.index.outline, block))),
+        .map(({ from, to }) =>
+          listings.length > 1 ? store.index.outline.source.slice(from, to) : ownText(store.index.outline, block),
+        ),
     ),
   );
   const blocks = (edit.refs ?? [])
@@ -80,13 +85,18 @@ function pickedBy(snapshot, docs, edit) {
     // A label goes with the last sentence that it speaks for.
     own.slice(from - (/[^.]*[:：]\**\s*$/.exec(own.slice(0, from))?.[0].length ?? 0), to),
   );
-  return { text: [...lines, ...blocks, ...parts].join('\n'), files: topics.map((one) => snapshot.setup.machine.disk.realPath(one)) };
+  return {
+    text: [...lines, ...blocks, ...parts].join('\n'),
+    files: topics.map((one) => snapshot.setup.machine.disk.realPath(one)),
+  };
 }
 
 function everyEntry(docs) {
   return docs.flatMap((doc) => {
     if (doc.kind === 'topic') return [{ kind: 'topic', path: doc.path, storeDir: doc.store.dir }];
-    const lines = new Set(allItems(doc.store?.index?.items ?? []).flatMap(({ block, listings }) => (listings.length > 0 ? block : [])));
+    const lines = new Set(
+      allItems(doc.store?.index?.items ?? []).flatMap(({ block, listings }) => (listings.length > 0 ? block : [])),
+    );
     return allBlocks(withoutTitle(doc.outline.blocks, (block) => block))
       .filter((block) => isEntry(block) && !lines.has(block))
       .map((block) => blockRef(doc.path, doc.outline, block));
@@ -98,7 +108,10 @@ async function tryRepository(repo: string, home: string) {
   if (fs.existsSync(committed)) {
     fs.cpSync(committed, path.join(home, '.claude/projects', projectName(repo), 'memory'), { recursive: true });
   }
-  const machine = thisMachine({ PATH: process.env.PATH, HOME: home, MEMORY_LENS_MANAGED_DIR: path.join(home, 'managed') }, home);
+  const machine = thisMachine(
+    { PATH: process.env.PATH, HOME: home, MEMORY_LENS_MANAGED_DIR: path.join(home, 'managed') },
+    home,
+  );
   const snapshot = takeSnapshot(machine, await findStart(machine, repo), () => true);
   const docs = docsOf(snapshot);
   const options = { cache: cacheOn(siteOn(machine, () => {})), signal: undefined, mayRunGit: true, progress() {} };
@@ -113,8 +126,12 @@ async function tryRepository(repo: string, home: string) {
       const words = plan.questions.length > 0 ? [] : unpickedWords(plan, picked.text, picked.files);
       counts.asked += Number(plan.questions.length > 0);
       counts.harmed += Number(words.length > 0);
-      for (const question of plan.questions) console.error(`asks ${question.kind}: ${plan.title}: ${describeQuestion(question)}`);
-      if (words.length > 0) console.error(`harms ${plan.title}: ${words.join(' ')}\n${visibleChanges(plan).map(unifiedDiff).join('').slice(-1500)}`);
+      for (const question of plan.questions)
+        console.error(`asks ${question.kind}: ${plan.title}: ${describeQuestion(question)}`);
+      if (words.length > 0)
+        console.error(
+          `harms ${plan.title}: ${words.join(' ')}\n${visibleChanges(plan).map(unifiedDiff).join('').slice(-1500)}`,
+        );
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       counts.refused++;

@@ -33,7 +33,11 @@ describe('pruning a topic', () => {
     ['a bare name', '- a.md — old\n- b.md — new\n', '- b.md — new\n'],
     ['a name in backticks', '- `a.md`: old\n- `b.md`: new\n', '- `b.md`: new\n'],
     ['a labelled link', '- [A][a] — old\n- [B](b.md)\n\n[a]: a.md\n', '- [B](b.md)\n'],
-    ['a row', '| T | About |\n|-|-|\n| [A](a.md) | old |\n| [B](b.md) | new |\n', '| T | About |\n|-|-|\n| [B](b.md) | new |\n'],
+    [
+      'a row',
+      '| T | About |\n|-|-|\n| [A](a.md) | old |\n| [B](b.md) | new |\n',
+      '| T | About |\n|-|-|\n| [B](b.md) | new |\n',
+    ],
     ['the last item of a section', '## Old\n- [A](a.md)\n\n## New\n- [B](b.md)\n', '## New\n- [B](b.md)\n'],
   ])('takes an index line that is %s, and Restore brings it back', async ([, before, after]) => {
     const w = world({ 'M/MEMORY.md': before, 'M/a.md': 'x', 'M/b.md': 'y' });
@@ -49,7 +53,10 @@ describe('pruning a topic', () => {
     w.write({ 'CLAUDE.md': `- Read [the boards](${w.at('M/a.md')}) first.\n` });
     const before = w.files();
     await w.prune('M/a.md');
-    expect([w.read('M/b.md'), w.read('CLAUDE.md')]).toEqual(['See a first, then a and the notes.\n', '- Read the boards first.\n']);
+    expect([w.read('M/b.md'), w.read('CLAUDE.md')]).toEqual([
+      'See a first, then a and the notes.\n',
+      '- Read the boards first.\n',
+    ]);
     await restoreAll(w);
     expect(w.files()).toEqual(before);
   });
@@ -59,7 +66,11 @@ describe('pruning a topic', () => {
     const path = w.at('M/a.md');
     const ref = { kind: 'topic', path, storeDir: storeOf(w).dir };
     const note = { kind: 'block', path: w.at('M/MEMORY.md'), line: 1, text: '- note' };
-    const { report, summary } = planPrune(w.look(), [ref, ref, note], [{ path, lines: 'One. Two.', offset: 0, from: 0, to: 4 }]);
+    const { report, summary } = planPrune(
+      w.look(),
+      [ref, ref, note],
+      [{ path, lines: 'One. Two.', offset: 0, from: 0, to: 4 }],
+    );
     expect([report.entries, report.after.startup]).toEqual([2, []]);
     expect(summary).toBe(`Pruned 2 entries. That saves ≈${report.tokensSaved} tokens at start.`);
   });
@@ -96,7 +107,9 @@ describe('after Fit to Budget', () => {
     const w = world(many(LIST));
     await fit(w);
     const list = `M/${/\((more[^)]*)\)/.exec(w.read('M/MEMORY.md'))[1]}`;
-    expect((await w.prune(list)).questions).toEqual([expect.stringMatching(/would no longer lead to "t\d+".* and 77 more/)]);
+    expect((await w.prune(list)).questions).toEqual([
+      expect.stringMatching(/would no longer lead to "t\d+".* and 77 more/),
+    ]);
     const [before, [line, name]] = [w.read(list), /- \[T\d+\]\((.*)\).*\n/.exec(w.read(list))];
     await w.prune(`M/${name}`);
     expect(w.read(list)).toBe(before.replace(line, ''));
@@ -126,14 +139,21 @@ test("a rename doesn't repeat the type, and follows into a skill and a subagent'
     '.claude/skills/s/SKILL.md': `Run \`cat ${bot}/user_background.md\`.`,
   });
   await w.edit(`${bot}/user_background.md`, (now, [ref]) => planRename(now, ref, 'User profile'));
-  expect([w.read(`${bot}/user_profile.md`), w.read('.claude/skills/s/SKILL.md')]).toEqual(['x', `Run \`cat ${bot}/user_profile.md\`.`]);
+  expect([w.read(`${bot}/user_profile.md`), w.read('.claude/skills/s/SKILL.md')]).toEqual([
+    'x',
+    `Run \`cat ${bot}/user_profile.md\`.`,
+  ]);
   expect(w.read('.claude/agents/bot.md')).toContain('Read user_profile.md.');
 });
 
 test('links follow a file that someone else has moved, and its own links still lead where they did', async () => {
   const w = world({ 'M/MEMORY.md': '- [A](a.md)\n', 'M/sub/c.md': 'See [B](b.md).', 'M/b.md': '[[a]] and `a.md`' });
   await w.apply((now) => planFollowMoves(now, [{ from: w.at('M/a.md'), to: w.at('M/sub/c.md') }]));
-  expect(['M/MEMORY.md', 'M/sub/c.md', 'M/b.md'].map(w.read)).toEqual(['- [A](sub/c.md)\n', 'See [B](../b.md).', '[[c]] and `sub/c.md`']);
+  expect(['M/MEMORY.md', 'M/sub/c.md', 'M/b.md'].map(w.read)).toEqual([
+    '- [A](sub/c.md)\n',
+    'See [B](../b.md).',
+    '[[c]] and `sub/c.md`',
+  ]);
 });
 
 test.for([
@@ -143,7 +163,9 @@ test.for([
   ['| h |\n|-|\n| a |\n| b |\n', 3, 4, '| h |\n|-|\n| b |\n| a |\n'],
 ])('in %j, line %i dropped on line %i lands there', async ([text, from, onto, after]) => {
   const w = world({ 'CLAUDE.md': text, 'M/MEMORY.md': text });
-  await w.edit([`CLAUDE.md:${from}`, `CLAUDE.md:${onto}`], (now, [ref, other]) => planReorderInstructions(now, [ref], other));
+  await w.edit([`CLAUDE.md:${from}`, `CLAUDE.md:${onto}`], (now, [ref, other]) =>
+    planReorderInstructions(now, [ref], other),
+  );
   await w.edit([`M/MEMORY.md:${from}`, `M/MEMORY.md:${onto}`], (now, [ref, other]) =>
     planMove(now, [ref], storeOf(w).dir, { kind: 'onto', ref: other }),
   );
@@ -199,7 +221,12 @@ test('an import brings a hook that differs, and a link by absolute path', async 
 describe('adopting', () => {
   const adopt = (w, dir, folder) => {
     const guests = [{ dir, name: 'old', projects: [folder] }];
-    return w.apply(() => planAdopt(takeSnapshot(w.site.machine, { folder: w.repo, folders: [], guests }, () => false), dir));
+    return w.apply(() =>
+      planAdopt(
+        takeSnapshot(w.site.machine, { folder: w.repo, folders: [], guests }, () => false),
+        dir,
+      ),
+    );
   };
 
   test('has what was pruned before the folder was renamed return to the new place', async () => {
@@ -216,7 +243,11 @@ describe('adopting', () => {
     fs.rmSync(folder, { recursive: true });
     await adopt(w, dir, folder);
     await restoreAll(w);
-    expect([w.read('M/a.md'), w.read('CLAUDE.md'), fs.existsSync(folder)]).toEqual([topic('a', 'Fact'), '- a\n- b\n', false]);
+    expect([w.read('M/a.md'), w.read('CLAUDE.md'), fs.existsSync(folder)]).toEqual([
+      topic('a', 'Fact'),
+      '- a\n- b\n',
+      false,
+    ]);
   });
 
   test('asks where the folder is only out of reach', async () => {
@@ -246,17 +277,17 @@ describe('undo', () => {
     expect(w.read('CLAUDE.md')).toBe('## A\n- a\n- later\n\n## B\n- b\n');
   });
 
-  test.for([
-    [['a', 'b']],
-    [['b', 'a']],
-  ])('of two neighbours %j, the older first, gives the index as it was', async ([names]) => {
-    const index = '## X\n- [A](a.md)\n- [B](b.md)\n\n## Y\n- c\n';
-    const w = world({ 'M/MEMORY.md': index, 'M/a.md': 'x', 'M/b.md': 'y' });
-    const ids = [];
-    for (const name of names) ids.push((await w.prune(`M/${name}.md`)).id);
-    for (const id of ids) await w.undo({ id });
-    expect(w.read('M/MEMORY.md')).toBe(index);
-  });
+  test.for([[['a', 'b']], [['b', 'a']]])(
+    'of two neighbours %j, the older first, gives the index as it was',
+    async ([names]) => {
+      const index = '## X\n- [A](a.md)\n- [B](b.md)\n\n## Y\n- c\n';
+      const w = world({ 'M/MEMORY.md': index, 'M/a.md': 'x', 'M/b.md': 'y' });
+      const ids = [];
+      for (const name of names) ids.push((await w.prune(`M/${name}.md`)).id);
+      for (const id of ids) await w.undo({ id });
+      expect(w.read('M/MEMORY.md')).toBe(index);
+    },
+  );
 
   test('asks before it switches off a file that was written since', async () => {
     const w = world({ 'CLAUDE.md': '- a\n' });
@@ -269,6 +300,8 @@ describe('undo', () => {
     const w = world({ 'M/a.md': 'x\n' });
     await w.edit('M/a.md', (now, [ref]) => planRename(now, ref, 'b.md'));
     fs.appendFileSync(w.at('M/b.md'), 'more\n');
-    expect((await w.undo({ skipConflicts: true })).plan.remarks).toEqual([expect.stringMatching(/b\.md stayed untouched, beside a\.md\.$/)]);
+    expect((await w.undo({ skipConflicts: true })).plan.remarks).toEqual([
+      expect.stringMatching(/b\.md stayed untouched, beside a\.md\.$/),
+    ]);
   });
 });

@@ -28,7 +28,11 @@ describe.for([
   test.for([
     ['keeps the sentences around it', 'One. OLD two. npm runs.\n', 'One. npm runs.\n'],
     ['keeps the other lines of its paragraph', 'Host: a\nPath: OLD\nPort: 80\n', 'Host: a\nPort: 80\n'],
-    ['keeps a label for the next sentence', '**How to apply:** Use OLD. Ask first.\n', '**How to apply:** Ask first.\n'],
+    [
+      'keeps a label for the next sentence',
+      '**How to apply:** Use OLD. Ask first.\n',
+      '**How to apply:** Ask first.\n',
+    ],
     ['takes a label that has no other', '**Why:** OLD.\n**How to apply:** Ask.\n', '**How to apply:** Ask.\n'],
     ['keeps a checkbox', '- [ ] Drop OLD. Then tag.\n', '- [ ] Then tag.\n'],
     ['moves the items under it out', '- a\n- OLD\n  - b\n    - c\n- d\n', '- a\n- b\n  - c\n- d\n'],

@@ -62,7 +62,12 @@ describe('changes since the user last looked', () => {
     fs.rmSync(w.at('M/b.md'));
     w.write({ 'M/MEMORY.md': '- [A](a.md)\n- [New](new.md)\n', 'M/new.md': 'new' });
     expect((await revert(w, ...titles)).plan.questions).toEqual([]);
-    expect(w.read('M/MEMORY.md').match(/\w+\.md/g).sort()).toEqual(links);
+    expect(
+      w
+        .read('M/MEMORY.md')
+        .match(/\w+\.md/g)
+        .sort(),
+    ).toEqual(links);
   });
 
   test('ask before a new instruction file goes with the rest of them', async () => {

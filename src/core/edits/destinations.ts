@@ -89,7 +89,9 @@ const INSTRUCTIONS_NAME = /agents?\b|claude|instructions|rules|guidelines|conven
 export function mainFileOf(snapshot: Snapshot, destination: Destination): string {
   const { paths } = snapshot.setup.machine;
   const own = snapshot.startup.find(({ path }) => path === destination.path);
-  const isThin = own?.text.split('\n').every((line) => /^(?:#.*|(?:[-*] )?(?:(?:See|Read) )?@\S+)?$/i.test(line.trim()));
+  const isThin = own?.text
+    .split('\n')
+    .every((line) => /^(?:#.*|(?:[-*] )?(?:(?:See|Read) )?@\S+)?$/i.test(line.trim()));
   const direct = importsOf(snapshot, destination).filter(({ importers }) => importers.at(-1) === destination.path);
   const real = direct.find(({ path }) => INSTRUCTIONS_NAME.test(paths.basename(path)));
   return (isThin ? real?.path : undefined) ?? destination.path;

@@ -49,6 +49,8 @@ function replacement(
   return { path: file.path, role: isTopic(setup, file) ? 'topic' : 'source', before, after, stamp };
 }
 
+const isHeading = (line: string): boolean => /^#+ /.test(line);
+
 /** An index with the lines that an earlier one had for some topics, where they stood and under the heading that they had. */
 function withOldLines(setup: Setup, scope: string, old: string, now: string, gone: readonly PastTopic[]): string {
   const topics = new Set(gone.map(({ path }) => path));
@@ -83,8 +85,10 @@ function withOldLines(setup: Setup, scope: string, old: string, now: string, gon
               .split(/\r?\n/) ?? [],
         )
       : [];
-    const at = offsets[inNew] ?? now.length;
-    const isUnended = inNew > 0 && !/[\r\n]/.test(now[at - 1] ?? '');
+    // A heading would take over the lines after it, so it only goes before another or at the end.
+    const next = outline.lines.findIndex((line, at) => at >= inNew && (isHeading(line) || !lines.some(isHeading)));
+    const at = offsets[next] ?? now.length;
+    const isUnended = at > 0 && !/[\r\n]/.test(now[at - 1] ?? '');
     if (lines.length > 0) {
       splices.push({ from: at, to: at, text: isUnended ? end + lines.join(end) : lines.join(end) + end });
     }
@@ -164,29 +168,35 @@ function without(setup: Setup, { path, runs }: Changed, now: Content): Content |
  * A change to a topic that isn't reverted keeps its part of the index: a new topic its line, and a deleted one no line.
  * Gives what the reverted index needs for that.
  */
-function keptInIndex(snapshot: Snapshot, reverted: Snapshot, { scope, base }: Changed): Change[] {
+function keptInIndex(
+  snapshot: Snapshot,
+  reverted: Snapshot,
+  { scope, base }: Changed,
+  group: readonly Changed[],
+): Change[] {
   const { setup } = snapshot;
   const [old, store] = [storeIn(snapshot, scope)?.store, storeIn(reverted, scope)?.store];
   const [list] = store ? listsOf(store, new Set()) : [];
   if (!old?.index || !store || !list) return [];
   const listedNow = new Set(allItems(old.index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
-  const dead = listingEdit(
-    store,
-    list,
-    ({ link }) => !listedNow.has(link.path) && !exists(reverted.setup.machine, link.path),
-  );
-  const [tidied] = pageChanges(setup, [dead]);
-
   const { files } = historyOf(setup.machine, scope);
+  const inHistory = (path: string): string =>
+    setup.machine.paths.join(scope, setup.machine.paths.relative(store.dir, path));
+  const staysDeleted = (path: string): boolean =>
+    !listedNow.has(path) &&
+    !exists(reverted.setup.machine, path) &&
+    files.get(inHistory(path))?.some(({ object, id }) => object === null && id > (base?.id ?? '')) === true;
+  const [tidied] = pageChanges(setup, [listingEdit(store, list, ({ link }) => staysDeleted(link.path))]);
+
   const stillListed = topicsInIndex(store, true);
   const isNew = ({ was, by, id }: Version): boolean => was === null && by !== 'first' && id > (base?.id ?? '');
   const added = [...store.topics.keys()]
     .filter((path) => listedNow.has(path) && !stillListed.has(path))
     .map((path) => ({
-      path: setup.machine.paths.join(scope, setup.machine.paths.relative(store.dir, path)),
+      path: inHistory(path),
       was: null,
     }))
-    .filter(({ path }) => files.get(path)?.some(isNew));
+    .filter(({ path }) => files.get(path)?.some(isNew) && !group.some((one) => one.path === path));
   const text = withOldLines(
     setup,
     scope,
@@ -198,7 +208,7 @@ function keptInIndex(snapshot: Snapshot, reverted: Snapshot, { scope, base }: Ch
 }
 
 /** Takes back changes to files that stay or that come back. */
-function planRevertEdits(snapshot: Snapshot, changed: readonly Changed[], isGroup: boolean): Plan {
+function planRevertEdits(snapshot: Snapshot, changed: readonly Changed[], group: readonly Changed[]): Plan {
   const { setup } = snapshot;
   const { machine, label } = setup;
   const steps = changed.map((one) => ({ one, after: without(setup, one, contentAt(machine, one.path)) }));
@@ -210,10 +220,10 @@ function planRevertEdits(snapshot: Snapshot, changed: readonly Changed[], isGrou
     .flatMap(({ versions }) => versions.at(-1) ?? []);
   const reverted = withIndexLines(snapshot, replaced, deletions);
   const indexes = changed.filter(({ path, scope }) => path === machine.paths.join(scope, INDEX_NAME));
-  const kept = indexes.flatMap((one) => keptInIndex(snapshot, snapshotAfter(snapshot, reverted), one));
+  const kept = indexes.flatMap((one) => keptInIndex(snapshot, snapshotAfter(snapshot, reverted), one, group));
 
   const overwritten = steps.filter(({ after }) => !after).map(({ one }) => one.path);
-  const removed = changed.filter((one) => isGroup && one.kind === 'added' && !indexes.includes(one));
+  const removed = changed.filter((one) => group.length > 1 && one.kind === 'added' && !indexes.includes(one));
   const files = changed.map(({ path }) => path);
   return validatePlan(snapshot, {
     title: '',
@@ -244,7 +254,7 @@ export function planRevert(snapshot: Snapshot, changed: readonly Changed[]): Pla
   const { paths } = setup.machine;
   const added = changed.filter((one) => one.kind === 'added' && isTopic(setup, one));
   const others = changed.filter((one) => !added.includes(one));
-  const edits = planRevertEdits(snapshot, others, changed.length > 1);
+  const edits = planRevertEdits(snapshot, others, changed);
   const refs = added.flatMap(({ scope, path }) => {
     const storeDir = storeIn(snapshot, scope)?.dir ?? scope;
     return { kind: 'topic', storeDir, path: paths.join(storeDir, paths.relative(scope, path)) } as const;

@@ -140,7 +140,8 @@ export function findLabelledLinks(source: string, bodyLine: number, definitions:
 const NAME_END = /\.md(?![\w/-]|\.\w)/g;
 
 /** The word and the folders before a `.md`, read backwards from there. An import, an address or a pattern has none. */
-const NAME_START = /(?<=(?<![\p{L}\p{M}\p{N}_.~/\\@:${}<>%-]|[\w/]\*)(?<stem>[\p{L}\p{N}_.~/][\p{L}\p{M}\p{N}_.~/-]{0,300}))/uy;
+const NAME_START =
+  /(?<=(?<![\p{L}\p{M}\p{N}_.~/\\@:${}<>%-]|[\w/]\*)(?<stem>[\p{L}\p{N}_.~/][\p{L}\p{M}\p{N}_.~/-]{0,300}))/uy;
 
 function* namePlaces(source: string): Generator<Span> {
   for (const { index, 0: end } of source.matchAll(NAME_END)) {
@@ -165,7 +166,9 @@ export function findFileNames(source: string, bodyLine: number, wanted: (link: L
   const named = [...namePlaces(source)].filter(({ from }) => !source.endsWith('](', from));
   const candidates = named.filter((at) => wanted(nameAt(source, at, undefined)));
   if (candidates.length === 0) return [];
-  const linkAround = spanFinder([...source.matchAll(LINK)].map(({ index, 0: link }) => ({ from: index, to: index + link.length })));
+  const linkAround = spanFinder(
+    [...source.matchAll(LINK)].map(({ index, 0: link }) => ({ from: index, to: index + link.length })),
+  );
   const places = candidates.filter(({ from }) => !linkAround(from));
   const text = withoutBlocks(source, bodyLine).replace(DEFINITION, (line) => '\0'.repeat(line.length));
   const codeAround = spanFinder(codeSpans(text));

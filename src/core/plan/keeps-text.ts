@@ -135,8 +135,10 @@ export function checkText(comparison: Comparison): Outcome {
     });
 
     // Text that is still in the file, but is no statement any more, has become frontmatter or a comment.
-    const timesIn = ({ source }: Structure, one: Statement): number => source.split(before.source.slice(one.from, one.to)).length;
-    const isWritten = (one: Statement): boolean => result.lost.length < 100 && timesIn(after, one) >= timesIn(before, one);
+    const timesIn = ({ source }: Structure, one: Statement): number =>
+      source.split(before.source.slice(one.from, one.to)).length;
+    const isWritten = (one: Statement): boolean =>
+      result.lost.length < 100 && timesIn(after, one) >= timesIn(before, one);
     const findings = {
       'text-lost': [...result.lost.filter((one) => !isWritten(one)), ...notArrived(file, before, references)],
       'text-hidden': result.lost.filter(isWritten),

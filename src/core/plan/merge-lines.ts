@@ -86,6 +86,12 @@ function together(
   input: MergeInput,
   choice: MergeChoice,
 ): string[] {
+  // Their lines may be some of ours, which came back earlier.
+  const written = withText(theirs);
+  let found = 0;
+  for (const line of ours) if (line === written[found]) found++;
+  if (choice.sharesLines && found > 0 && found === written.length) return [...ours];
+
   let shared = 0;
   while (choice.sharesLines && shared < ours.length && ours[shared] === theirs[shared]) shared++;
   // A blank line that both start with would set only one of them off.

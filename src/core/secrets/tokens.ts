@@ -58,7 +58,9 @@ function endOf(text: string, offset: number): number {
   const isPath = /^\/[a-z]{3,}(?:[A-Z][a-z]+)*(?:\/|$)/.test(rest.slice(0, 40)) && !looksRandom(rest);
   if (isPath) return offset;
   // Some tokens end in a checksum after their padding.
-  const checksum = rest.endsWith('=') ? /^[\dA-F]{8}\b/.exec(text.slice(offset + rest.length, offset + rest.length + 9)) : null;
+  const checksum = rest.endsWith('=')
+    ? /^[\dA-F]{8}\b/.exec(text.slice(offset + rest.length, offset + rest.length + 9))
+    : null;
   return offset + rest.length + (checksum?.[0].length ?? 0);
 }
 

@@ -3,7 +3,16 @@ import type { LoadedFile } from '../../core/loading/instruction-file';
 import type { Setup } from '../../core/loading/setup';
 import { hasEntries, shownName, shownText, sourcePath } from '../../core/loading/shown-files';
 import { sectionAround, type Block } from '../../core/markdown/blocks';
-import { dedented, isEntry, maskedIn, outlineOf, textOf, titleOf, withoutTitle, type Outline } from '../../core/markdown/outline';
+import {
+  dedented,
+  isEntry,
+  maskedIn,
+  outlineOf,
+  textOf,
+  titleOf,
+  withoutTitle,
+  type Outline,
+} from '../../core/markdown/outline';
 import { approximately, count, dotted, estimateTokens, lineCount, totalTokens } from '../../core/words';
 import { BLOCK_ICONS, childrenIfAny, type Drop, type Row, type ViewOptions } from '../tree/row';
 
