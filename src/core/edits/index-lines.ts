@@ -1,9 +1,10 @@
 // Writing index lines, and finding their place.
 import type { Setup } from '../loading/setup';
-import { unclosedBlock } from '../markdown/blocks';
+import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
 import { asDestination, codeSpans, findLinks } from '../markdown/links';
-import { LIST_MARKER, outlineOf, type Outline } from '../markdown/outline';
+import { LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
 import { plainTextOf } from '../model/relink';
+import { isLeadIn } from '../model/statements';
 import { masked } from '../secrets/secrets';
 import { reachOf } from '../stores/cost';
 import { outermost } from '../stores/index-items';
@@ -77,6 +78,25 @@ export function insertion({ source, lines, bodyLine }: Outline, line: number, te
   return { from: at, to: at, text: (before + text + after).replaceAll('\n', lineEndOf(source)) };
 }
 
+const NUMBERED = /^\d{1,9}[.)] /;
+
+/** The nearest line to `line` before which text cuts no numbered list in two, and parts no lead-in from what it introduces. */
+export function fittingLine(outline: Outline, line: number, text: string): number {
+  const { blocks, lines } = outline;
+  const isNumbered = (block: Block | undefined): boolean =>
+    block?.kind === 'item' && NUMBERED.test(lines[block.start] ?? '');
+  const outer = allBlocks(blocks).filter(({ start, kind }) => kind !== 'row' && /^\S/.test(lines[start] ?? ''));
+  const next = outer.findIndex(({ start }) => start >= line);
+  const [above, below] = [outer[next - 1], outer[next]];
+  if (!above || !below) return line;
+
+  const joinsList = LIST_MARKER.test(text) && below.kind === 'item';
+  const isIntroduced = above.kind === 'paragraph' && isLeadIn(ownText(outline, above));
+  if (isIntroduced && !joinsList && !['paragraph', 'section'].includes(below.kind)) return above.start;
+  if (NUMBERED.test(text) || !isNumbered(above) || !isNumbered(below)) return line;
+  return outer.find((_, at) => at >= next && !isNumbered(outer[at + 1]))?.end ?? line;
+}
+
 /** In an index with sections, a new line joins the last of its type that loads. Otherwise it goes last, as Claude's do. */
 export function lineOfType(store: Store, type: string | undefined): number | undefined {
   const { index } = store;
@@ -112,6 +132,6 @@ export function addToIndex(
     .sort((a, b) => (b.modified ?? 0) - (a.modified ?? 0))
     .map((topic) => lineFor(setup, store, topic));
   const outline = store.index?.outline ?? outlineOf(others.map((one) => `${one}\n`).join(''));
-  const added = insertion(outline, store.index ? (line ?? endOf(outline)) : 0, text);
+  const added = insertion(outline, store.index ? fittingLine(outline, line ?? endOf(outline), text) : 0, text);
   return withIndex(setup, store, splice(outline.source, [added]), 'destination');
 }

@@ -75,25 +75,29 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
   const add = (line: number, texts: readonly string[]): unknown =>
     texts.length > 0 && additions.set(line, [...(additions.get(line) ?? []), ...texts]);
   const top = withoutTitle(index.items, ({ block }) => block);
-  const sections: string[] = [];
-  const visit = (items: readonly IndexItem[], section: IndexItem | undefined): void => {
-    const texts = textsOf(items.filter(({ block }) => block.kind !== 'section'));
-    const twin =
-      section &&
-      allItems(index.items).find(
-        ({ block }) => block.kind === 'section' && titleOf(index.outline, block) === titleOf(outline, section.block),
-      );
-    const beforeSections = top.findLast(({ block }) => block.kind !== 'section')?.block.end ?? top[0]?.block.start;
-    if (section && !twin) {
-      sections.push(...(texts.length > 0 ? [`${ownText(outline, section.block)}\n${joinedBlocks(texts)}`] : []));
-    } else add(Math.min(endOf(index.outline), twin ? lineInto(index, twin) : (beforeSections ?? Infinity)), texts);
-    for (const item of items.filter(({ block }) => block.kind === 'section')) visit(item.children, item);
+  const isSection = ({ block }: IndexItem): boolean => block.kind === 'section';
+  const notesOf = (items: readonly IndexItem[]): string[] => textsOf(items.filter((item) => !isSection(item)));
+  /** A section that the index lacks, unless it has nothing new. */
+  const newSection = ({ block, children }: IndexItem): string[] => {
+    const parts = [joinedBlocks(notesOf(children)), ...children.filter(isSection).flatMap(newSection)].filter(Boolean);
+    return parts.length > 0 ? [`${ownText(outline, block)}\n${parts.join('\n\n')}`] : [];
+  };
+  /** Adds what stands under one of their headings to our section of that name, or to the top of the index. */
+  const visit = (items: readonly IndexItem[], home: IndexItem | undefined): void => {
+    const end = endOf(index.outline);
+    const beforeSections = top.findLast((item) => !isSection(item))?.block.end ?? top[0]?.block.start;
+    add(Math.min(end, home ? lineInto(index, home) : (beforeSections ?? end)), notesOf(items));
+    const ours = allItems(home?.children ?? index.items).filter(isSection);
+    const twinOf = (section: IndexItem): IndexItem | undefined =>
+      ours.find(({ block }) => titleOf(index.outline, block) === titleOf(outline, section.block));
+    const sections = items.filter(isSection);
+    for (const section of sections.filter(twinOf)) visit(section.children, twinOf(section));
+    add(Math.min(end, home?.block.end ?? end), sections.filter((section) => !twinOf(section)).flatMap(newSection));
   };
   visit(
     withoutTitle(theirs, ({ block }) => block),
     undefined,
   );
-  add(endOf(index.outline), sections);
   const splices = [...additions].map(([line, texts]) =>
     insertion(index.outline, line, withDefinitions(joinedBlocks(texts), incoming)),
   );

@@ -26,7 +26,7 @@ import { atLevel, tidy, withDefinitions } from './promoted-text';
 import { relinkSplices, targetFor } from '../model/relink';
 import type { Question } from '../plan/questions';
 import { pageChanges, partsOf } from './page-edits';
-import { holderOf, insertionAt, movedWithin } from './place-blocks';
+import { countedFromOne, holderOf, insertionAt, movedWithin } from './place-blocks';
 import { joinedBlocks } from './index-texts';
 import { validatePlan } from '../plan/validate';
 import { requireNoSecret, sharingOf } from './sharing';
@@ -137,7 +137,7 @@ export function planMoveInstructions(
 
   const { path, audience } = redirected(now, named, section.path);
   const splices = relinkSplices(setup, instructionPage(file), () => undefined, path);
-  const text = textOfAll(entries, splices, !isOneSection);
+  const text = countedFromOne(textOfAll(entries, splices, !isOneSection));
   const place = placed(now, { to, named, section }, ({ level, bullet }) =>
     allBlocks(entries.map((entry) => entry.block)).some(({ kind }) => kind === 'section')
       ? atLevel(text, level + 1)
@@ -227,7 +227,7 @@ export function planMoveToSkill(
   const others = relinkSplices(setup, page, () => undefined, path).filter(
     ({ from }) => !imports.some(({ at }) => at.from === from),
   );
-  const body = textOfAll(entries, [...links, ...others]);
+  const body = countedFromOne(textOfAll(entries, [...links, ...others]));
   const text = skillText({ name, description, body: first.block.kind === 'section' ? atLevel(body, 1) : body });
   const change: Change = rewrite(setup, path, 'destination', undefined, text);
   const audience = audienceOf(setup, first.file);

@@ -1,5 +1,6 @@
 import { spanOfBlock } from '../markdown/outline';
 import { PLAIN, relinkings, relinkSplices, type Redirect } from '../model/relink';
+import { contentAsText } from '../plan/diff';
 import { Refusal, type Plan } from '../plan/plan';
 import { inOneStep, snapshotAfter } from '../plan/steps';
 import { validatePlan } from '../plan/validate';
@@ -9,11 +10,12 @@ import type { Store } from '../stores/store';
 import { splice } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, storeAt, type Entry, type EntryRef } from './entry-ref';
-import { addToIndex, lineFor, lineOfType } from './index-lines';
+import { addToIndex, lineFor, lineOfType, withIndex } from './index-lines';
 import { indexTexts, joinedBlocks, linesWithNotes } from './index-texts';
 import { listingEdits, listsOf, topicsUnder } from './listings';
 import { freePath } from './new-topic';
 import { pageChanges, partsOf, relinkEverywhere, type PageEdit } from './page-edits';
+import { countedFromOne, renumbered } from './place-blocks';
 import { withDefinitions } from './promoted-text';
 import { requireReadableIndex } from './prune/take-out';
 import { lineAt, planReorder, type IndexPlace } from './reorder';
@@ -89,7 +91,10 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
   const hasSection = [...notes].some(({ block }) => block.kind === 'section');
   const usual = hasSection ? undefined : lineOfType(to, pages[0]?.topic.type);
   const line = place ? lineAt(snapshot, to, place, { hasSection }) : usual;
-  const added = addToIndex(setup, storeAt(now, to.dir), withDefinitions(lines, definitions), line);
+  const joined = storeAt(now, to.dir);
+  const arriving = countedFromOne(withDefinitions(lines, definitions));
+  const grown = contentAsText(addToIndex(setup, joined, arriving, line).after);
+  const added = withIndex(setup, joined, renumbered(grown, arriving, { source: grown }), 'destination');
 
   const [only] = entries;
   const what = entriesNamed(entries);

@@ -5,32 +5,40 @@ import { LIST_MARKER, outlineOf, textOf, type Outline } from '../markdown/outlin
 import { withoutStatements } from '../model/removal';
 import { structureOf, type Node } from '../model/statements';
 import { lineEndOf, lineOffsets, splice, type Splice } from '../text';
-import { endOf, insertion } from './index-lines';
+import { endOf, insertion, fittingLine } from './index-lines';
 
 const NUMBER = /^\d{1,9}(?=[.)] )/;
 
 const listsIn = (nodes: readonly Node[]): Node[] =>
   nodes.flatMap((node) => [...(node.kind === 'list' ? [node] : []), ...listsIn(node.children)]);
 
-/** A text in which the numbered list that has gained `added` counts on again. One that numbers every item alike stays so. */
-export function renumbered(text: string, added: string, old: Pick<Outline, 'source'>): string {
+const digitsAt = (text: string, { from }: Node): string => NUMBER.exec(text.slice(from, from + 12))?.[0] ?? '';
+
+const numbersFrom = (start: number, text: string, items: readonly Node[]): Splice[] =>
+  items.map((item, at) => ({ from: item.from, to: item.from + digitsAt(text, item).length, text: String(start + at) }));
+
+/** Blocks that have left their file. Numbered items at their start were part of a longer list, and now count from 1. */
+export function countedFromOne(text: string): string {
+  const [list] = NUMBER.test(text) ? structureOf(text, 0).nodes : [];
+  return list ? splice(text, numbersFrom(1, text, list.children)) : text;
+}
+
+/**
+ * A text in which the numbered list that has gained `added` counts on again. One that numbers every item alike stays so.
+ * Where `added` is a list of its own, it keeps its numbers unless it `isMoved`.
+ */
+export function renumbered(text: string, added: string, old: Pick<Outline, 'source'>, isMoved = false): string {
   const [first = ''] = added.trimStart().split('\n', 1);
   if (!NUMBER.test(first) || !/^[ \t]*[2-9][.)] /m.test(old.source)) return text;
-  const digitsOf = ({ from }: Node): string => NUMBER.exec(text.slice(from, from + 12))?.[0] ?? '';
   const isAdded = ({ from, to }: Node): boolean =>
     text.slice(from, to).replace(LIST_MARKER, '').startsWith(first.replace(LIST_MARKER, ''));
   const items = listsIn(structureOf(text, outlineOf(text).bodyLine).nodes)
     .map(({ children }) => children)
-    .find((own) => own.some((item) => digitsOf(item) && isAdded(item)));
-  const start = Math.min(...(items ?? []).map((item) => Number(digitsOf(item))));
-  return splice(
-    text,
-    (items ?? []).map((item, at) => ({
-      from: item.from,
-      to: item.from + digitsOf(item).length,
-      text: String(start + at),
-    })),
-  );
+    .find((own) => own.some((item) => digitsAt(text, item) && isAdded(item)));
+  if (!items) return text;
+  const isAlone = isMoved && items.length <= added.split('\n').filter((line) => NUMBER.test(line)).length;
+  const start = isAlone ? 1 : Math.min(...items.map((item) => Number(digitsAt(text, item))));
+  return splice(text, numbersFrom(start, text, items));
 }
 
 /** Puts lines before a line as they are, where a blank line would end the table or the nested list. */
@@ -56,7 +64,7 @@ export function insertionAt(outline: Outline, target: Block, moving: readonly Bl
   if (holder && !areSiblings) return insertionAt(outline, holder, moving, text);
   const line = (moving[0]?.start ?? Infinity) < target.start ? target.end : target.start;
   if (holder) return lineInsertion(outline, line, moving.map((block) => textOf(outline, block)).join('\n'));
-  return insertion(outline, Math.min(line, endOf(outline)), text);
+  return insertion(outline, Math.min(fittingLine(outline, line, text), endOf(outline)), text);
 }
 
 /** A file with text `added` at one place, and without the statements at `removed` and the parts that `cuts` take. */
@@ -73,5 +81,6 @@ export function movedWithin(
     withoutStatements(both, removed.map(shifted), cuts.map(shifted)),
     added.text.trimEnd().replaceAll('\r', ''),
     outline,
+    true,
   );
 }

@@ -6,7 +6,7 @@ import type { Index, Store } from '../stores/store';
 import { withLf } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
-import { addToIndex, endOf, insertion, lineFor, withIndex } from './index-lines';
+import { addToIndex, endOf, insertion, lineFor, fittingLine, withIndex } from './index-lines';
 import { awayFromTable, joinedBlocks } from './index-texts';
 import { Refusal, type Plan } from '../plan/plan';
 import { withoutListings } from './listings';
@@ -94,7 +94,8 @@ export function planReorder(snapshot: Snapshot, store: Store, entries: readonly 
   const holder = target && holderOf(outline, target);
   const areSiblings =
     holder && blocks.length === entries.length && blocks.every((block) => holderOf(outline, block) === holder);
-  const added = areSiblings ? insertionAt(outline, target, blocks, text) : insertion(outline, line, text);
+  const fitting = blocks.some(({ start }) => start === line) ? line : fittingLine(outline, line, text);
+  const added = areSiblings ? insertionAt(outline, target, blocks, text) : insertion(outline, fitting, text);
   const removed = blocks.map((block) => spanOfBlock(outline, block));
   const cuts = own.flatMap((item) => withoutListings(item.listings, (listing) => chosen.has(listing)));
   const moved = movedWithin(outline, added, removed, cuts);

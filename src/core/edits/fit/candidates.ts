@@ -34,6 +34,9 @@ export function detailMoves(setup: Setup, store: Store, index: Index): Move[] {
   return moves.sort((a, b) => sizeOf(index, [b.item]) - sizeOf(index, [a.item]));
 }
 
+/** A reference-style link, `[text][label]`. */
+const LABELLED_LINK = /\[([^[\]]{1,200})\]\[([^[\]]{1,200})\]/g;
+
 /** A long one ends with its first clause, or else says that it is cut. */
 export function titleFor({ outline }: Index, { block }: IndexItem): string {
   // A table's columns say less about it than the heading over it.
@@ -44,7 +47,11 @@ export function titleFor({ outline }: Index, { block }: IndexItem): string {
           block.start,
         )
       : undefined;
-  const whole = titleOf(outline, heading ?? block).replace(/(?<![\s.:])[\s.:]+$/, '');
+  const whole = titleOf(outline, heading ?? block)
+    .replace(LABELLED_LINK, (link, text: string, label: string) =>
+      outline.source.includes(`[${label}]:`) ? text : link,
+    )
+    .replace(/(?<![\s.:])[\s.:]+$/, '');
   const clause = /^.{12,56}?(?=[.,:;] | [—–(]|[。，：])/u.exec(whole)?.[0];
   return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? clipped(whole, 56));
 }

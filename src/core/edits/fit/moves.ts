@@ -14,9 +14,10 @@ import { rewrite, type Change } from '../../plan/plan';
 import { atLevel, closed, withDefinitions } from '../promoted-text';
 import { relinkSplices } from '../../model/relink';
 import { withoutStatements } from '../../model/removal';
-import { structureOf } from '../../model/statements';
+import { isLeadIn, structureOf } from '../../model/statements';
 import type { Part } from '../../plan/intent';
 import type { Span } from '../../markdown/links';
+import { countedFromOne } from '../place-blocks';
 import { hookIn } from '../listings';
 import { joinedBlocks } from '../index-texts';
 
@@ -83,7 +84,7 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
 
   /** The first few titles, and how many entries follow them. */
   function contentsOf(items: readonly IndexItem[]): string {
-    const names = namesOf(items.slice(0, 5)).map((name) => clipped(name, 40));
+    const names = namesOf(items.slice(0, 5)).map((name) => clipped(name.replace(/[.:。：]$/, ''), 40));
     const shown = names.filter((_, at) => at === 0 || names.slice(0, at + 1).join(', ').length < 75);
     const rest = Math.max(items.length, names.length) - shown.length;
     return listed([...shown, ...(rest > 0 ? [`${rest} more`] : [])], 9);
@@ -112,18 +113,31 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     return [{ ...change, keepsAge: true }];
   }
 
-  /** Each run of items stands under the heading that it had, where they come from several. */
+  /** The lead-ins and outer items that give a block its meaning, less those that go with it or that link to a file. */
+  function leadsOf({ start }: Block, going: ReadonlySet<number>): string[] {
+    const { parents = [] } = structure.statements.find(({ from }) => from >= (offsets[start] ?? 0)) ?? {};
+    return parents
+      .filter((one) => ['lead-in', 'item'].includes(one.kind) && one.start < start && !going.has(one.start))
+      .map(({ spans }) => oneLine(source.slice(spans[0]?.from ?? 0, spans.at(-1)?.to ?? 0)))
+      .filter((text) => text && !/\]\(|\[\[/.test(text));
+  }
+
+  /** Each run of items stands under the lead-ins that it had, and under its heading where they come from several. */
   function bodyOf(items: readonly IndexItem[]): string {
     const around = items.map((item) => sections.get(item));
-    const texts = items.flatMap(({ block }, at) => {
+    const going = new Set(items.map(({ block }) => block.start));
+    const runs: { leads: string[]; texts: string[] }[] = [];
+    for (const [at, { block }] of items.entries()) {
       const section = around[at];
-      const isNew = section?.kind === 'section' && new Set(around).size > 1 && section !== around[at - 1];
+      if (section?.kind === 'section' && new Set(around).size > 1 && section !== around[at - 1]) {
+        runs.push({ leads: [], texts: [atLevel(ownText(outline, section), 2)] });
+      }
+      const leads = leadsOf(block, going);
+      if (runs.at(-1)?.leads.join() !== leads.join()) runs.push({ leads, texts: [] });
       const text = standaloneText(outline, block);
-      return [
-        ...(isNew ? [atLevel(ownText(outline, section), 2)] : []),
-        block.kind === 'section' ? atLevel(closed(text), 2) : text,
-      ];
-    });
+      runs.at(-1)?.texts.push(block.kind === 'section' ? atLevel(closed(text), 2) : text);
+    }
+    const texts = runs.map((run) => underLeads(run.leads, countedFromOne(joinedBlocks(run.texts))));
     return withDefinitions(joinedBlocks(texts), source);
   }
 
@@ -151,7 +165,11 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
         items.length === 1
           ? !['section', 'table', 'row'].includes(first?.kind ?? '')
           : first?.kind === 'paragraph' && items[0]?.listings.length === 0;
-      const description = first && isLead ? leadOf(ownText(outline, first), first) : contentsOf(items);
+      // An item that only introduces others is described by those.
+      const isIntroduction = first?.kind === 'item' && items.length === 1 && isLeadIn(ownText(outline, first));
+      const contents = isIntroduction && items[0]?.children.length ? items[0].children : items;
+      const description =
+        first && isLead && contents === items ? leadOf(ownText(outline, first), first) : contentsOf(contents);
       const line = indexLine(title, machine.paths.basename(path), description, 100);
       if (first) {
         const from = offsets[first.start] ?? 0;
@@ -179,6 +197,12 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
       topics: () => [...details.flatMap(detailChange), ...made.map((make) => make())],
     };
   };
+}
+
+/** Items are nested in their lead-ins, so that those after them in the list don't come to stand under these too. */
+function underLeads(leads: readonly string[], text: string): string {
+  if (!LIST_MARKER.test(text)) return [...leads, text].join('\n\n');
+  return leads.reduceRight((inner, lead) => `- ${lead}\n${inner.replace(/^(?=.)/gm, '  ')}`, text);
 }
 
 const firstCell = (title: string, { kind }: Block): string =>
