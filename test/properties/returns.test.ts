@@ -1,0 +1,92 @@
+// Restore, Revert and following a move, which start from what an earlier change left.
+import { test } from 'vitest';
+import { archiveFiles } from '../../src/core/archive/entries';
+import { planRestore } from '../../src/core/archive/restore';
+import { planFollowMoves } from '../../src/core/edits/follow-moves';
+import { planRevert } from '../../src/core/history/restore';
+import { objectPath } from '../../src/core/objects';
+import { hashOf } from '../../src/core/plan/plan';
+import { faultsOf, faultsOfTakingBack } from './checker';
+import { withForeignEdit } from './foreign-edits';
+import { BOT_MEMORY, MEMORY } from './generator';
+import { OPERATIONS, topicsIn } from './operations';
+import { storeOf } from './reading';
+import { applied, forAll, isUsers, judged, stateOf } from './run';
+
+const PRUNES = ['prune a topic', 'prune a note or an instruction', 'prune statements'];
+
+test('restoring brings back what was pruned, and leaves all else', () =>
+  forAll(
+    (start, choose) => {
+      const { plan, removes } = OPERATIONS[choose(PRUNES)](start, choose);
+      const pruned = applied(start, plan);
+      const before = choose([true, false]) ? pruned : withForeignEdit(start, pruned, choose, 9000);
+      const restore = planRestore(before.snapshot, archiveFiles(before.snapshot.setup.machine));
+      return judged(restore, [start, before], (after) => {
+        const present = new Set(after.view.statements.map(({ key }) => key));
+        const loads = removes.filter((key) => start.view.loads.has(key) && before === pruned);
+        // A topic that someone has listed again keeps their line.
+        const isRelisted = before.view.statements.some(({ key }) => removes.includes(key));
+        const wanted = start.view.statements.filter(
+          ({ key, file }) => removes.includes(key) && !(isRelisted && file.endsWith('/MEMORY.md')),
+        );
+        const missing = wanted
+          .map(({ key }) => key)
+          .filter((key) => !present.has(key))
+          .map((key) => `missing: ${key}`);
+        const oldFlaws = [...start.view.pages.values()].flatMap(({ flaws }) => flaws);
+        const faults = faultsOf(before.view, after.view, { loads }, restore.report);
+        return [...missing, ...faults.filter((fault) => !oldFlaws.includes(fault))];
+      });
+    },
+    { runs: 30 },
+  ));
+
+/** The changes from one state to another as history lists them, and the files in which it keeps their texts. */
+function recorded(older, newer) {
+  const objects = {};
+  const kept = (text) => {
+    if (text === undefined) return null;
+    objects[objectPath(older.snapshot.setup.machine, hashOf(text))] = text;
+    return hashOf(text);
+  };
+  const files = Object.keys({ ...older.files, ...newer.files }).filter(isUsers);
+  const changed = files
+    .filter((path) => older.files[path] !== newer.files[path])
+    .map((path) => {
+      const run = { was: kept(older.files[path]), object: kept(newer.files[path]) };
+      const scope = storeOf(older.view.pages, path) ?? path;
+      const kind = (!run.was && 'added') || (!run.object && 'deleted') || 'edited';
+      const versions = [{ ...run, id: '1', path, scope, by: 'other' }];
+      return { path, scope, kind, title: path, versions, runs: [run], pastCut: [] };
+    });
+  return { changed, objects };
+}
+
+test('reverting a change keeps what was written after it', () =>
+  forAll(
+    (start, choose) => {
+      const names = [...PRUNES, 'reorder an index', 'merge topics', 'change index text', 'add a memory'];
+      const changedState = applied(start, OPERATIONS[choose(names)](start, choose).plan);
+      const { changed, objects } = recorded(start, changedState);
+      // A topic that Revert finds added goes to the archive whole, so nothing is written into one.
+      const later = withForeignEdit(start, changedState, choose, 9000, (file) => file in start.files);
+      const before = stateOf({ ...later.files, ...objects });
+      const revert = planRevert(before.snapshot, changed);
+      const edit = { older: start.view, newer: changedState.view };
+      return judged(revert, [start, changedState, before], (after) =>
+        faultsOfTakingBack(edit, before.view, after.view, revert.report),
+      );
+    },
+    { runs: 20, done: 0.5 },
+  ));
+
+test('references follow a topic that was renamed or moved outside the product', () =>
+  forAll((start, choose) => {
+    const from = choose(topicsIn(start, MEMORY, BOT_MEMORY));
+    const to = `${storeOf(start.view.pages, from)}/${choose(['renamed.md', 'deep/er/moved.md', '移動.md'])}`;
+    const { [from]: text, ...others } = start.files;
+    const moved = stateOf({ ...others, [to]: text });
+    const plan = planFollowMoves(moved.snapshot, [{ from, to }]);
+    return judged(plan, [start, moved], (after) => faultsOf(start.view, after.view, { newPaths: [[from, to]] }));
+  }));
