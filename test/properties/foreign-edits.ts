@@ -13,7 +13,7 @@ const ADDITIONS = [
 const linesOf = (text = '') => text.replace(/^\uFEFF/, '').split(/\r?\n/);
 
 /** One addition to a file that differs between two states: at its end, beside a changed line, or anywhere. */
-export function withForeignEdit(older, newer, choose, firstWord, mayEdit = (_) => true) {
+export function withForeignEdit(older, newer, choose, firstWord, mayEdit = (file) => file in newer.files) {
   const changed = Object.keys(newer.files).filter((file) => isUsers(file) && newer.files[file] !== older.files[file]);
   const file = choose(changed.filter(mayEdit));
   const text = newer.files[file];

@@ -54,7 +54,7 @@ function chooseTopic(state, choose, dirs = [MEMORY, BOT_MEMORY], except = undefi
 }
 
 /** A note or an instruction that holds no index line, with its `own` words and those `nested` under it. */
-function chooseBlock(state, choose, files, fits = (_) => true) {
+function chooseBlock(state, choose, files, fits = undefined) {
   const titles = topicsIn(state, MEMORY, BOT_MEMORY).flatMap((file) => listingOf(state, file).title);
   const entryOf = (statement) => {
     const own = keysOf(blockOf(state, statement));
@@ -69,7 +69,7 @@ function chooseBlock(state, choose, files, fits = (_) => true) {
     .map(entryOf)
     .filter((one) => one.key === one.own[0] && ![...one.own, ...one.nested].some((key) => titles.includes(key)))
     // What a lead-in introduces is picked on its own.
-    .filter((one) => (one.kind !== 'paragraph' || one.nested.length === 0) && fits(one));
+    .filter((one) => (one.kind !== 'paragraph' || one.nested.length === 0) && (fits?.(one) ?? true));
   const entry = choose(entries, ({ key }) => key);
   const ref = parseRef(state.snapshot, `${entry.file}:${entry.lines[0] + 1}`);
   return { ...entry, ref, words: [...entry.own, ...entry.nested] };

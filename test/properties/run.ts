@@ -32,8 +32,9 @@ export function stateOf(files) {
 
 export function applied({ files }, { changes }) {
   const next = { ...files };
-  for (const { path, after } of changes)
+  for (const { path, after } of changes) {
     next[path] = after.kind === 'file' ? Buffer.from(after.bytes).toString() : null;
+  }
   return stateOf(Object.fromEntries(Object.entries(next).filter(([, text]) => text !== null)));
 }
 

@@ -75,8 +75,9 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
   const [index] = lists;
   const definitions = index ? splice(index.page.source, relinkSplices(setup, index.page, outward, to.indexPath)) : '';
   const edits: PageEdit[] = listingEdits(from, lists, leaving);
-  if (index)
+  if (index) {
     edits.push({ page: index.page, removed: [...notes].map(({ block }) => spanOfBlock(index.outline, block)) });
+  }
   const inward = relinkEverywhere(snapshot, ({ store, path: own }) => {
     if (leaving.has(own)) return undefined;
     return ({ path = '' }) => {

@@ -152,8 +152,9 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     for (const { item } of details) {
       if (!hooks.has(item)) hooks.set(item, shortened(index, item));
       splices.push(...[hooks.get(item) ?? []].flat());
-      if (item.children.length > 0)
+      if (item.children.length > 0) {
         removed.push(spanOfBlock(outline, { start: item.block.ownEnd, end: item.block.end }));
+      }
     }
 
     const taken = new Set<string>();
