@@ -5,7 +5,11 @@ import { planExtract } from '../../src/core/edits/extract';
 import { planFit } from '../../src/core/edits/fit/fit';
 import { planMove } from '../../src/core/edits/move';
 import { planMoveToSkill, planReorderInstructions } from '../../src/core/edits/move-instruction';
+import { planPromote } from '../../src/core/edits/promote';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { planAdopt } from '../../src/core/edits/whole-store';
+import { merged } from '../../src/core/plan/merge';
+import { textContent } from '../../src/core/plan/plan';
 import { BOT_MEMORY, MEMORY, OLD_MEMORY, REPO } from './generator';
 import { applied, stateOf } from './run';
 
@@ -53,6 +57,26 @@ test('notes that Fit gathers keep their lead-in', () => {
   const notes = Array.from({ length: 200 }, (_, at) => `- Note ${at}\n`).join('');
   const files = edited({ [INDEX]: `Only on iOS:\n${notes}` }, (now) => planFit(now, MEMORY));
   expect(files[`${MEMORY}/more-notes.md`]).toContain('\n- Only on iOS:\n  - Note 0\n  - Note 1\n');
+});
+
+test('a promoted numbered item counts from 1', () => {
+  const files = edited({ [INDEX]: '1. One\n2. Two\n   - Detail\n' }, (now, at) =>
+    planPromote(now, { ref: at(`${INDEX}:2`), to: { kind: 'project' } }, []),
+  );
+  expect(files[CLAUDE]).toContain('\n1. Two\n   - Detail\n');
+});
+
+test('a lead-in goes with its code, and does not pass to the table after that', () => {
+  const table = '| Key |\n|---|\n| one |\n';
+  const files = edited({ [CLAUDE]: `Run:\n\n~~~\nmake\n~~~\n\n${table}` }, (now, at) =>
+    planPrune(now, [at(`${CLAUDE}:3`)]),
+  );
+  expect(files[CLAUDE]).toBe(table);
+});
+
+test("taking back a rewording leaves the line in someone else's item", () => {
+  const [base, ours, theirs] = ['See b.md\n', 'See a.md\n', '- Theirs\nSee b.md\n'].map(textContent);
+  expect(merged({ path: CLAUDE, role: 'links' }, base, ours, theirs)).toEqual(textContent('- Theirs\nSee a.md\n'));
 });
 
 test('an adopted subsection stays under its heading', () => {

@@ -6,6 +6,7 @@ import { count, quoted } from '../words';
 import { chooseSection, type SectionChoice } from './choose-section';
 import { destinationFor, type Target } from './destinations';
 import { findEntry, type EntryRef } from './entry-ref';
+import { countedFromOne } from './place-blocks';
 import { placed, withTrigger, type Placed } from './placement';
 import { Refusal, type Plan, type Promotion } from '../plan/plan';
 import { promotable } from './promotable';
@@ -49,7 +50,12 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const now = snapshotAfter(snapshot, relinked);
   const named = destinationFor(now, request.to);
   const section = chooseSection(now, named, wanted, earlier);
-  const text = awayFromStore(setup, source.page, withDefinitions(chosen, source.page.source), section.path);
+  const text = awayFromStore(
+    setup,
+    source.page,
+    withDefinitions(countedFromOne(chosen), source.page.source),
+    section.path,
+  );
   const title = (entry.kind === 'topic' || source.isSection) && entry.title !== section.title ? entry.title : undefined;
   const place = placed(now, { to: request.to, named, section }, (spot) => shaped(text, { title, ...spot }));
   requireNoSecret('promote', entry, place.added);

@@ -70,7 +70,8 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
       if (isEmptied || isCovered(node, picks) || (node.level > 0 && isEmptiedSection(node, siblings, at)))
         nodes.add(node);
 
-      if (canBeIntroduced(node)) introduced = [node, ...introduced.filter(canBeIntroduced).slice(0, 20)];
+      if (canBeIntroduced(node))
+        introduced = [node, ...introduced.slice(0, introduced[0]?.kind === node.kind ? 20 : 0)];
       else introduced = node.kind === 'paragraph' && !isLeadIn(textOf(node)) ? [node] : [];
     }
   }

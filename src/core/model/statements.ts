@@ -170,9 +170,14 @@ export function structureOf(source: string, bodyLine: number): Structure {
   function nodesOf(blocks: readonly Parsed[], { within, parents: outer }: Place): Node[] {
     let headings: { level: number; parent: Parent }[] = [];
     let leadIn: Parent | undefined;
+    // A lead-in introduces blocks of one kind: a table after its list is another matter.
+    let introduced: Node['kind'] | undefined;
     return blocks.map((block) => {
       if (block.kind === 'heading') headings = headings.filter(({ level }) => level < Number(block.token.tag.slice(1)));
-      if (!canBeIntroduced(block) && block.kind !== 'comment') leadIn = undefined;
+      if (block.kind !== 'comment') {
+        if (!canBeIntroduced(block) || block.kind !== (introduced ?? block.kind)) leadIn = undefined;
+        introduced = leadIn && block.kind;
+      }
       const parents = [...outer, ...headings.map(({ parent }) => parent), ...(leadIn ? [leadIn] : [])];
       const node = nodeOf(block, { within, parents });
       const { kind, start, end, level, statements } = node;
