@@ -1,4 +1,4 @@
-import { NOT_UTF8 } from './files';
+import { NOT_UTF8, type TextFile } from './files';
 import { instructionFilesOf } from './loading/context';
 import type { LoadedFile } from './loading/instruction-file';
 import type { Setup } from './loading/setup';
@@ -20,7 +20,12 @@ export type Page = {
   /** `file` is missing where it doesn't load. */
   | { readonly kind: 'instruction'; readonly store?: undefined; readonly file: LoadedFile | undefined }
   /** A skill, a command or a subagent's definition, which may have a store as its `memory`. */
-  | { readonly kind: 'definition'; readonly store?: undefined; readonly memory: Store | undefined }
+  | {
+      readonly kind: 'definition';
+      readonly store?: undefined;
+      readonly memory: Store | undefined;
+      readonly file: TextFile;
+    }
 );
 
 export function indexPage(store: Store): Page | undefined {

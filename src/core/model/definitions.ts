@@ -19,6 +19,8 @@ export function definitionPages({ setup: { machine, configDir, project }, skills
     if (read.kind !== 'read') return [];
     const { text: source, utf8 } = read.value;
     const memory = stores.find(({ subagent }) => subagent?.definition === path)?.store;
-    return [{ kind: 'definition', path, source, utf8, memory, bodyLine: readFrontmatter(source).bodyLine }];
+    return [
+      { kind: 'definition', path, source, utf8, memory, file: read.value, bodyLine: readFrontmatter(source).bodyLine },
+    ];
   });
 }

@@ -4,6 +4,7 @@ import { resolveImport } from '../loading/instruction-file';
 import type { Setup } from '../loading/setup';
 import { importSpans } from '../markdown/imports';
 import { findAllLinks, type Link } from '../markdown/links';
+import { memo } from '../memo';
 import type { Page } from '../pages';
 import { linkResolver } from '../stores/resolve-links';
 
@@ -63,15 +64,29 @@ export function destinationOf(around: Surroundings, page: Page, written: Written
   return path === undefined ? undefined : { path };
 }
 
-/** In order. With `wanted`, a page that has none of those is not parsed. A store's files import nothing. */
-export function writtenIn(
-  { source, bodyLine, store }: Page,
-  wanted: (one: Written) => boolean = () => true,
-): Written[] {
-  const imports = (store ? [] : importSpans(source)).map(({ target, from, to }): Written => {
-    return { kind: 'import', from, to, at: { from: from + 1, to }, target, label: target };
-  });
-  return [...findAllLinks(source, bodyLine, wanted), ...imports.filter(wanted)].sort((a, b) => a.from - b.from);
+const knownImports = memo<Written[]>();
+
+/** A store's files import nothing. */
+function importsIn(page: Page): Written[] {
+  if (page.kind !== 'instruction' && page.kind !== 'definition') return [];
+  const { source } = page;
+  const file = page.kind === 'instruction' ? page.file?.origin : page.file;
+  return knownImports(file ?? page, [source], () =>
+    importSpans(source).map(({ target, from, to }) => ({
+      kind: 'import',
+      from,
+      to,
+      at: { from: from + 1, to },
+      target,
+      label: target,
+    })),
+  );
+}
+
+/** In order. With `wanted`, a page that has none of those is not parsed for links. */
+export function writtenIn(page: Page, wanted: (one: Written) => boolean = () => true): Written[] {
+  const links = findAllLinks(page.source, page.bodyLine, wanted);
+  return [...links, ...importsIn(page).filter(wanted)].sort((a, b) => a.from - b.from);
 }
 
 /** The `wanted` references of a page, in order. */
