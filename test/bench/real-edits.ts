@@ -126,12 +126,14 @@ async function tryRepository(repo: string, home: string) {
       const words = plan.questions.length > 0 ? [] : unpickedWords(plan, picked.text, picked.files);
       counts.asked += Number(plan.questions.length > 0);
       counts.harmed += Number(words.length > 0);
-      for (const question of plan.questions)
+      for (const question of plan.questions) {
         console.error(`asks ${question.kind}: ${plan.title}: ${describeQuestion(question)}`);
-      if (words.length > 0)
+      }
+      if (words.length > 0) {
         console.error(
           `harms ${plan.title}: ${words.join(' ')}\n${visibleChanges(plan).map(unifiedDiff).join('').slice(-1500)}`,
         );
+      }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       counts.refused++;

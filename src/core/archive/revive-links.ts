@@ -42,8 +42,9 @@ export function revivedLinks(snapshot: Snapshot, origins: readonly Origin[]): { 
     const linkAround = spanFinder(joinedSpans(writtenIn(page)));
     const splices: Splice[] = [];
     const isTaken = (offset: number): unknown => linkAround(offset) ?? splices.some(({ from }) => from === offset);
-    for (const link of links.filter((one) => one.path === path))
+    for (const link of links.filter((one) => one.path === path)) {
       splices.push(...[revival(page, link, isTaken) ?? []].flat());
+    }
     return [{ page, splices }];
   });
   return {

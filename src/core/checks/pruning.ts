@@ -52,8 +52,9 @@ function isContinued(doc: Doc, { sentences }: Passage, line: Statement): boolean
 /** What a statement takes of a hook: itself and the space after it, or at the hook's end what stands before it. */
 function partOfHook({ source }: Doc, { hookAt }: Listing, { from, to }: Span): Span {
   const start = hookAt.from + (HOOK_DASH.exec(source.slice(hookAt.from, hookAt.to))?.[0].length ?? 0);
-  if (to < hookAt.to)
+  if (to < hookAt.to) {
     return { from: Math.max(start, from), to: hookAt.to - source.slice(to, hookAt.to).trimStart().length };
+  }
   return {
     from: from <= start ? hookAt.from : hookAt.from + source.slice(hookAt.from, from).trimEnd().length,
     to: hookAt.to,
@@ -111,8 +112,9 @@ export function pruning({ snapshot }: Material, doc: Doc, passage: Passage, subj
 
   const { kind, from, labelEnd, to } = subject.statement;
   // Nothing tells which lines of HTML belong together.
-  if (kind !== 'sentence' && kind !== 'row' && (kind !== 'code' || isContinued(doc, passage, subject.statement)))
+  if (kind !== 'sentence' && kind !== 'row' && (kind !== 'code' || isContinued(doc, passage, subject.statement))) {
     return undefined;
+  }
   // A label speaks for the sentences after this one too, unless the finding is about the label.
   return part(TITLES[kind] ?? 'Prune the sentence', { from: subject.span.from < labelEnd ? from : labelEnd, to });
 }

@@ -55,8 +55,9 @@ export const blockRef = (path: string, outline: Outline, block: Block): EntryRef
 
 /** The page and the block that a note or an instruction is. */
 export function blockOf(entry: Exclude<Entry, { kind: 'topic' }>): { page: Page; outline: Outline; block: Block } {
-  if (entry.kind === 'instruction')
+  if (entry.kind === 'instruction') {
     return { page: instructionPage(entry.file), outline: entry.outline, block: entry.block };
+  }
   const { store, index, item } = entry;
   const { outline, utf8 } = index;
   const { source, bodyLine } = outline;

@@ -59,9 +59,9 @@ export function listingEdit(store: Store, list: List, goes: (listing: Listing) =
     const { block, listings } = item;
     const [first, last] = [listings[0], listings.at(-1)];
     if (!first || !last || !listings.every(goes)) cuts.push(...withoutListings(listings, goes));
-    else if (dependantsOf(item).length === 0 || block.kind === 'row')
+    else if (dependantsOf(item).length === 0 || block.kind === 'row') {
       removed.push(spanOfBlock(outline, block, block.ownEnd));
-    else {
+    } else {
       const links = dependantsOf(item).map(({ from, to }) => outline.source.slice(from, to));
       cuts.push({ from: first.from, to: last.to, text: links.join(' · ') });
     }

@@ -67,8 +67,9 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
         node.children.length > 0
           ? node.children.every((child) => nodes.has(child))
           : node.statements.length > 0 && node.statements.every((one) => statements.has(one));
-      if (isEmptied || isCovered(node, picks) || (node.level > 0 && isEmptiedSection(node, siblings, at)))
+      if (isEmptied || isCovered(node, picks) || (node.level > 0 && isEmptiedSection(node, siblings, at))) {
         nodes.add(node);
+      }
 
       if (canBeIntroduced(node))
         introduced = [node, ...introduced.slice(0, introduced[0]?.kind === node.kind ? 20 : 0)];

@@ -78,8 +78,9 @@ export function endOfPieces(text: string, pieces: readonly string[], from = 0): 
 /** The first few places from an offset on where a text has a piece. */
 function placesOf(text: string, piece: string, from: number): number[] {
   const places: number[] = [];
-  for (let at = text.indexOf(piece, from); at >= 0 && places.length < 20; at = text.indexOf(piece, at + 1))
+  for (let at = text.indexOf(piece, from); at >= 0 && places.length < 20; at = text.indexOf(piece, at + 1)) {
     places.push(at);
+  }
   return places;
 }
 

@@ -61,8 +61,9 @@ export function loadChanges(
   for (const [when, loaded] of after) {
     const was = before.get(when) ?? new Set();
     for (const path of [...was, ...loaded]) {
-      if (was.has(path) !== loaded.has(path) && !found.has(path))
+      if (was.has(path) !== loaded.has(path) && !found.has(path)) {
         found.set(path, { path, when, loads: loaded.has(path) });
+      }
     }
   }
   return [...found.values()];

@@ -147,8 +147,9 @@ export function mergeLines(input: MergeInput, choice: MergeChoice): string[] | u
     // A line that is only reworded stays in the block that it is in now.
     const isReworded = hunk.lines.length === hunk.end - hunk.start;
     lines.splice(at, 0, ...(choice.hasGap && !isReworded ? setOff(hunk.lines, lines[at - 1], lines[at]) : hunk.lines));
-    if (choice.hasGap && hunk.lines.length === 0 && !isBlank(lines[at - 1]) && !isBlank(lines[at]))
+    if (choice.hasGap && hunk.lines.length === 0 && !isBlank(lines[at - 1]) && !isBlank(lines[at])) {
       lines.splice(at, 0, '');
+    }
   }
   return lines;
 }

@@ -43,8 +43,9 @@ function withLostParents(hunks: readonly Hunk[], ours: Structure, theirs: Struct
   return hunks.map((hunk) => {
     const first = hunk.start + shift + hunk.lines.findIndex((line) => !isBlank(line));
     shift += hunk.lines.length - (hunk.end - hunk.start);
-    if (!gone.some(({ start, end, lines: added }) => start < hunk.start && hunk.start <= end && added.every(isBlank)))
+    if (!gone.some(({ start, end, lines: added }) => start < hunk.start && hunk.start <= end && added.every(isBlank))) {
       return hunk;
+    }
     const offset = linesOf(ours.source).slice(0, first).join('').length;
     const parents = (ours.statements.find(({ from }) => from >= offset)?.parents ?? []).filter(
       (one) => one.kind !== 'item' && one.end <= first && !present.has(lines[one.start] ?? '') && !brought.has(one),

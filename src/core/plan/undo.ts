@@ -48,7 +48,7 @@ function takenBack(change: Change, now: Content, earlier: readonly string[]): Co
 }
 
 /** The changes that take an edit back and keep whatever others wrote since, and the files where that can't be done. */
-export function changesTakenBack(machine: Machine, applied: Applied): { changes: Change[]; conflicts: Conflict[] } {
+function changesTakenBack(machine: Machine, applied: Applied): { changes: Change[]; conflicts: Conflict[] } {
   const steps = applied.changes.toReversed().map((change) => {
     const now = contentAt(machine, change.path);
     const earlier = sameContent(now, change.after) ? [] : (applied.earlierTexts?.(change.path) ?? []);

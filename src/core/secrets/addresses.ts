@@ -58,8 +58,9 @@ export function findInAddresses(text: string): Span[] {
   }
   for (const { indices, 1: password = '' } of text.includes('@') ? matchesOf(BARE_LOGIN, text) : []) {
     const [from = 0, to = 0] = indices?.[1] ?? [];
-    if (isCredential(password, 'password', text.endsWith('@//', to + 3) ? 'stated' : 'nearby'))
+    if (isCredential(password, 'password', text.endsWith('@//', to + 3) ? 'stated' : 'nearby')) {
       found.push({ from, to });
+    }
   }
   return found;
 }

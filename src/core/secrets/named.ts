@@ -57,8 +57,9 @@ function phraseAt(text: string, offset: number): Span | undefined {
   const groups = GROUPS.exec(rest)?.[0];
   // Four groups of letters alone are told from words by having few vowels.
   const isLetters = groups?.length === 19 && /^[a-z ]+$/.test(groups) && groups.replace(/[^aeiou]/g, '').length < 4;
-  if (groups && (isLetters || isCredential(groups.replaceAll(' ', ''), 'key', 'labelled')))
+  if (groups && (isLetters || isCredential(groups.replaceAll(' ', ''), 'key', 'labelled'))) {
     return { from, to: from + groups.length };
+  }
   const words = WORD_LIST.exec(rest)?.[0];
   return words && !GRAMMAR.test(words) ? { from, to: from + words.length } : undefined;
 }

@@ -51,8 +51,9 @@ const byList = memo<Map<string, Topic[]>>();
 function gatheredIn({ store, lists }: View, list: Topic): Topic[] {
   const all = byList(lists, [], () => {
     const groups = new Map<string, Topic[]>();
-    for (const [path, { path: own }] of lists)
+    for (const [path, { path: own }] of lists) {
       groups.set(own, [...(groups.get(own) ?? []), ...[store.topics.get(path) ?? []].flat()]);
+    }
     return groups;
   });
   return all.get(list.path) ?? [];
