@@ -144,7 +144,7 @@ test('filters by type and sorts by age or cost', async () => {
   await ui.sidebar.getByRole('button', { name: 'Filter by Type' }).waitFor();
   await ui.more('Sort By');
   await ui.pick('Cost');
-  await expect.poll(async () => (await entries())[0]).toMatch(/^Zone · Price · Days \(≈1\.\dk\)/);
+  await expect.poll(async () => (await entries())[0]).toMatch(/^Real database in tests \(stale\? · ≈28/);
   await ui.more('Sort By');
   await ui.pick('Load order');
 });

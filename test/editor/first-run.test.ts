@@ -73,8 +73,12 @@ test('in a multi-root workspace one folder is the start, and a store placed outs
   });
   const ui = await editor.open(w.at('~/two.code-workspace'));
   // code-server can miss the folders of a workspace file as it opens it, but reads them when the file changes.
-  w.write({ '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'other' }] }) });
-  await expect.poll(() => message(ui)).toContain('in shop');
+  // It starts to watch the file some time after it opens it, so the file is saved until it has noticed.
+  const saveAndLook = () => {
+    w.write({ '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'other' }] }) });
+    return message(ui);
+  };
+  await expect.poll(saveAndLook, { interval: 2000 }).toContain('in shop');
   await ui.run('Memory Lens: Choose Start Folder');
   await ui.pick('other');
   await expect.poll(ui.rows).toContain('Auto memory (outside the project, at ~/diary)');

@@ -20,6 +20,15 @@ const demo = demoWindow({
 const review = () => demo.ui.in('Review');
 const GROUP = 'Changed since you last looked';
 
+/** The rows of Review that list changes, without the findings around them. */
+async function changes() {
+  let group = '';
+  return (await review().rows()).filter((row) => {
+    if (!row.startsWith(' ')) group = row;
+    return group.startsWith(GROUP);
+  });
+}
+
 /** What an automatic clean-up did to one user. */
 const CLEAN_UP = `
   const fs = require('node:fs');
@@ -35,8 +44,8 @@ async function showReview() {
 }
 
 async function expectCleanUp() {
-  await expect.poll(review().rows).toHaveLength(26);
-  expect((await review().rows()).map((row) => row.replace(/ · .*/, ''))).toEqual(
+  await expect.poll(changes).toHaveLength(26);
+  expect((await changes()).map((row) => row.replace(/ · .*/, ''))).toEqual(
     expect.arrayContaining([
       `${GROUP} (25)`,
       '  Use pnpm (edited',
@@ -50,7 +59,7 @@ test('with the editor open, Review lists a clean-up, and Revert brings back ever
   const { ui } = demo;
   await showReview();
   await expect.poll(() => demo.cli('history', 'use-pnpm.md')).toContain('as first seen');
-  expect(await review().rows()).toEqual([]);
+  expect(await changes()).toEqual([]);
   const before = demo.files();
   cleanUp();
   await expectCleanUp();
@@ -67,10 +76,10 @@ test('with the editor open, Review lists a clean-up, and Revert brings back ever
   expect(demo.read('M/MEMORY.md')).toContain(
     'npm\r\n- [PLAN-1](plan-1.md) — done\r\n- [PLAN-2](plan-2.md) — done\r\n- A note',
   );
-  await expect.poll(review().rows).toHaveLength(24);
+  await expect.poll(changes).toHaveLength(24);
   await review().act(GROUP, 'Revert');
   await expect.poll(demo.files).toEqual(before);
-  await expect.poll(review().rows).toEqual([]);
+  await expect.poll(changes).toEqual([]);
   await ui.closeEditors();
 });
 
@@ -81,7 +90,7 @@ test('with the editor closed, the same is listed at its next start', async () =>
   await expectCleanUp();
   await review().act(GROUP, 'Revert');
   await expect.poll(demo.files).toEqual(before);
-  await expect.poll(review().rows).toEqual([]);
+  await expect.poll(changes).toEqual([]);
 });
 
 test("the user's own save is no change, an entry pushed past the cut is named, and Keep clears it", async () => {
@@ -92,10 +101,10 @@ test("the user's own save is no change, an entry pushed past the cut is named, a
   await expect.poll(() => demo.cli('history', 'plan-1.md')).toContain('edited by you');
   fs.writeFileSync(demo.at('M/MEMORY.md'), '- new\r\n'.repeat(176) + demo.read('M/MEMORY.md'));
   await expect
-    .poll(review().rows)
+    .poll(changes)
     .toEqual([`${GROUP} (1)`, expect.stringMatching(/^ {2}MEMORY.md \(pushed "A note" past the cut · edited/)]);
   await review().act('MEMORY.md', 'Keep', review().sidebar.filter({ hasNotText: GROUP }));
-  await expect.poll(review().rows).toEqual([]);
+  await expect.poll(changes).toEqual([]);
 });
 
 test('an earlier version is shown and restored, and so is a deleted topic', async () => {

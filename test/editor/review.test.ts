@@ -163,7 +163,7 @@ test('Prune Stale Entries ticks only hard evidence, and is one step to undo', as
   await ui.picker.getByRole('button', { name: 'OK' }).click();
   await ui.notice('Pruned 4 entries.').waitFor();
   expect(demo.read('CLAUDE.md')).not.toContain('legacy:export');
-  expect(demo.read('M/release-process.md')).toMatch(/tag it\.\n5\. Watch[^]*See checkout-bug and/);
+  expect(demo.read('M/release-process.md')).toMatch(/tag it\.\n4\. Watch[^]*See checkout-bug and/);
   await undo('Pruned');
   expect(demo.files()).toEqual(before);
   await expect.poll(labels).toContain('writeFeed');

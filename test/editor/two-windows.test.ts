@@ -63,9 +63,10 @@ test('two prunes at the same moment both land, and both can be undone', async ()
     await expect.poll(async () => (await ui.labels()).join()).not.toMatch(/Use pnpm|Hero gradient/);
   }
 
-  for (const { ui, title } of pruned) {
-    await ui.notice(`Pruned "${title}"`).getByRole('button', { name: 'Undo' }).click();
-    await ui.notice(`Undone: Prune "${title}"`).waitFor();
+  // Newest first, whichever window made it: the older one alone would ask about a line that goes past the cut.
+  for (const { ui } of pruned) {
+    await ui.clearNotices();
+    await undoIn(ui, 'Prune');
   }
   expect(demo.files()).toEqual(original);
 });
