@@ -208,7 +208,12 @@ function keptInIndex(
 }
 
 /** Takes back changes to files that stay or that come back. */
-function planRevertEdits(snapshot: Snapshot, changed: readonly Changed[], group: readonly Changed[]): Plan {
+function planRevertEdits(
+  snapshot: Snapshot,
+  changed: readonly Changed[],
+  group: readonly Changed[],
+  removesLater: readonly string[],
+): Plan {
   const { setup } = snapshot;
   const { machine, label } = setup;
   const steps = changed.map((one) => ({ one, after: without(setup, one, contentAt(machine, one.path)) }));
@@ -238,6 +243,7 @@ function planRevertEdits(snapshot: Snapshot, changed: readonly Changed[], group:
         })),
       ),
       rewords: overwritten.map((path) => ({ path })),
+      removesLater,
       switches: files,
       names: files,
     },
@@ -254,11 +260,16 @@ export function planRevert(snapshot: Snapshot, changed: readonly Changed[]): Pla
   const { paths } = setup.machine;
   const added = changed.filter((one) => one.kind === 'added' && isTopic(setup, one));
   const others = changed.filter((one) => !added.includes(one));
-  const edits = planRevertEdits(snapshot, others, changed);
   const refs = added.flatMap(({ scope, path }) => {
     const storeDir = storeIn(snapshot, scope)?.dir ?? scope;
     return { kind: 'topic', storeDir, path: paths.join(storeDir, paths.relative(scope, path)) } as const;
   });
+  const edits = planRevertEdits(
+    snapshot,
+    others,
+    changed,
+    refs.map(({ path }) => path),
+  );
   const pruned = refs.length > 0 ? [planPrune(edits.report.after, refs)] : [];
   const what = changed.length === 1 ? entriesNamed(changed) : count(changed.length, 'change');
   const plan = chained(snapshot, [edits, ...pruned], { title: `Revert ${what}`, summary: `Reverted ${what}.` });

@@ -25,6 +25,8 @@ export interface Intent {
   readonly newPaths?: ReadonlyMap<string, string>;
   /** Text that must load from an instruction file afterwards. */
   readonly loads?: readonly { readonly path: string; readonly text: string }[];
+  /** Topics that a later step of the same plan removes, so that nothing needs to lead to them. */
+  readonly removesLater?: readonly string[];
   /** Files that are meant to start or stop loading. */
   readonly switches?: readonly string[];
   /** Files outside the project that the user has named. */

@@ -71,7 +71,7 @@ export function checkTopics({ before, after, files, intent, isMeant }: Compariso
     const loses = (level: keyof typeof was): boolean => was[level].has(path) && !now[level].has(next);
     const gains = (level: keyof typeof was): boolean => !was[level].has(path) && now[level].has(next);
     if (gains('loaded') || gains('anywhere')) effects.push(effectOf(next));
-    if (!existing.has(next) || isMeant(effectOf(path))) continue;
+    if (!existing.has(next) || intent.removesLater?.includes(path) || isMeant(effectOf(path))) continue;
     if (loses('anywhere')) titles['topics-unreached'].push(clipped(title, 60));
     else if (!isCutAsked && (loses('loaded') || (next !== path && loses('named')))) {
       titles['topics-past-cut'].push(clipped(title, 60));
