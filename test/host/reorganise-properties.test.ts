@@ -32,7 +32,7 @@ const choose = (items, at) => {
 /** Links that lead nowhere, by the name that they lead to. */
 const broken = (w) =>
   pagesOf(w.look())
-    .flatMap((page) => referencesIn(w.site.machine, page))
+    .flatMap((page) => referencesIn(w.site, page))
     .filter((link) => link.kind !== 'import' && (!link.path || w.site.machine.disk.stat(link.path).kind !== 'file'))
     .map((link) => path.basename(link.path ?? link.target));
 
@@ -81,6 +81,9 @@ function linesOfEntry(w, ref) {
   return linesOf(blocks.flatMap(({ start, end }) => index.outline.lines.slice(start, end)).join(''));
 }
 
+/** A generated table has one row, so its header goes where that row goes. */
+const isOwn = (own, line) => own.includes(line) || [line, own[0] ?? ''].every((one) => one.startsWith('|'));
+
 const linksTo = (...stems) => new RegExp(`(?:\\[\\[|[(/])(?:${stems.join('|')})(?:\\.md|\\]\\]|#)`);
 const topic = pick('a', 'b');
 
@@ -108,7 +111,7 @@ test.concurrent('a rename leaves every link leading to the same topic', () =>
     fc.tuple(topic, pick('A new title', 'new_name.md', '新しい名前')),
     async (w, [stem, name]) => {
       const links = () =>
-        pagesOf(w.look()).flatMap((page) => referencesIn(w.site.machine, page).map((link) => link.path));
+        pagesOf(w.look()).flatMap((page) => referencesIn(w.site, page).map((link) => link.path));
       const [before, labels] = [links(), [...w.read('M/MEMORY.md').matchAll(/\[(w\w+)\]\(/g)].map(([, word]) => word)];
       const plan = await checked(w, `M/${stem}.md`, (now, [ref]) => planRename(now, ref, name), {
         mayChange: (line, file) => file === `${stem}.md` || linksTo(stem).test(line),
@@ -144,7 +147,7 @@ test.concurrent('a change of index text touches only that line', () =>
     async (w, stem) => {
       const own = linesOfEntry(w, `${stem}.md`);
       await checked(w, `M/${stem}.md`, (now, [ref]) => planIndexText(now, ref, 'new\nhook'), {
-        mayChange: (line) => own.includes(line),
+        mayChange: (line) => isOwn(own, line),
         mayGo: (word) => words(own.join()).includes(word),
       });
       expect(storeOf(w).topics.get(w.at(`M/${stem}.md`)).listing.hook).toBe('new hook');
@@ -183,7 +186,7 @@ test.concurrent('reordering keeps every entry, and every other line in its order
       const before = topics();
       const place = (other) => (kind === 'top' || kind === 'end' ? kind : { kind, ref: other });
       await checked(w, [ref, target], (now, [one, other]) => planMove(now, [one], storeOf(w).dir, place(other)), {
-        mayChange: (line) => own.includes(line),
+        mayChange: (line) => isOwn(own, line),
       });
       expect(topics()).toEqual(expect.arrayContaining(before));
     },
@@ -202,7 +205,7 @@ test.concurrent('a move to another store arrives listed', () =>
       const had = [...other().topics.keys()];
       await checked(w, ref, (now, refs) => planMove(now, refs, other().dir), {
         mayChange: (line, file) =>
-          own.includes(line.trim()) ||
+          isOwn(own, line.trim()) ||
           file === `${stem}.md` ||
           linksTo(stem).test(line) ||
           (ref.includes(':') && /\]\(|\[\[/.test(own.join())),
@@ -228,7 +231,7 @@ test.concurrent('extracting a note leaves one line that leads to all its words',
       );
       const own = linesOfEntry(w, ref);
       const plan = await checked(w, ref, (now, [one]) => planExtract(now, one), {
-        mayChange: (line) => own.includes(line),
+        mayChange: (line) => isOwn(own, line),
       });
       const made = storeOf(w).topics.get(plan.path);
       expect(made).toMatchObject({ problem: undefined, listing: {} });
@@ -281,7 +284,7 @@ test.concurrent('a moved instruction loads where it arrives, and its imports go 
         );
       const before = loaded();
       const plan = await checked(w, ref, (now, refs) => planMoveInstructions(now, refs, to), {
-        mayChange: (line) => own.includes(line),
+        mayChange: (line) => isOwn(own, line),
       });
       if (plan.questions.length === 0) expect(loaded()).toEqual(expect.arrayContaining(before));
     },
@@ -295,7 +298,7 @@ test.concurrent('an instruction moves whole into a skill', () =>
     async (w, at) => {
       const { ref, own } = choose(instructionsOf(w), at);
       const plan = await checked(w, ref, (now, refs) => planMoveToSkill(now, refs, { name: 's', description: 'd' }), {
-        mayChange: (line) => own.includes(line),
+        mayChange: (line) => isOwn(own, line),
       });
       expect(words(w.read(plan.path.slice(w.root.length)))).toEqual(expect.arrayContaining(words(own.join())));
     },
