@@ -110,8 +110,7 @@ test.concurrent('a rename leaves every link leading to the same topic', () =>
   forAllMachines(
     fc.tuple(topic, pick('A new title', 'new_name.md', '新しい名前')),
     async (w, [stem, name]) => {
-      const links = () =>
-        pagesOf(w.look()).flatMap((page) => referencesIn(w.site, page).map((link) => link.path));
+      const links = () => pagesOf(w.look()).flatMap((page) => referencesIn(w.site, page).map((link) => link.path));
       const [before, labels] = [links(), [...w.read('M/MEMORY.md').matchAll(/\[(w\w+)\]\(/g)].map(([, word]) => word)];
       const plan = await checked(w, `M/${stem}.md`, (now, [ref]) => planRename(now, ref, name), {
         mayChange: (line, file) => file === `${stem}.md` || linksTo(stem).test(line),
@@ -147,7 +146,7 @@ test.concurrent('a change of index text touches only that line', () =>
     async (w, stem) => {
       const own = linesOfEntry(w, `${stem}.md`);
       await checked(w, `M/${stem}.md`, (now, [ref]) => planIndexText(now, ref, 'new\nhook'), {
-        mayChange: (line) => isOwn(own, line),
+        mayChange: (line) => isOwn(own, line) || headings.includes(line),
         mayGo: (word) => words(own.join()).includes(word),
       });
       expect(storeOf(w).topics.get(w.at(`M/${stem}.md`)).listing.hook).toBe('new hook');
@@ -186,7 +185,7 @@ test.concurrent('reordering keeps every entry, and every other line in its order
       const before = topics();
       const place = (other) => (kind === 'top' || kind === 'end' ? kind : { kind, ref: other });
       await checked(w, [ref, target], (now, [one, other]) => planMove(now, [one], storeOf(w).dir, place(other)), {
-        mayChange: (line) => isOwn(own, line),
+        mayChange: (line) => isOwn(own, line) || headings.includes(line),
       });
       expect(topics()).toEqual(expect.arrayContaining(before));
     },
@@ -231,7 +230,7 @@ test.concurrent('extracting a note leaves one line that leads to all its words',
       );
       const own = linesOfEntry(w, ref);
       const plan = await checked(w, ref, (now, [one]) => planExtract(now, one), {
-        mayChange: (line) => isOwn(own, line),
+        mayChange: (line) => isOwn(own, line) || headings.includes(line),
       });
       const made = storeOf(w).topics.get(plan.path);
       expect(made).toMatchObject({ problem: undefined, listing: {} });
@@ -268,6 +267,15 @@ const instructionsOf = (w) =>
       .map(({ start, end }) => ({
         ref: `${file.slice(w.root.length)}:${start + 1}`,
         own: linesOf(lines.slice(start, end).join('')),
+        // A heading goes too if nothing is left under it.
+        headings: allBlocks(blocks)
+          .filter((one) => one.kind === 'section' && one.start < start && one.end >= end)
+          .filter((one) =>
+            linesOf([...lines.slice(one.start, start), ...lines.slice(end, one.end)].join('')).every((line) =>
+              /^[#|]/.test(line),
+            ),
+          )
+          .flatMap((one) => linesOf(lines[one.start])),
       }));
   });
 
@@ -275,7 +283,7 @@ test.concurrent('a moved instruction loads where it arrives, and its imports go 
   forAllMachines(
     fc.tuple(fc.nat(), pick({ kind: 'local' }, { kind: 'global' }, { kind: 'rule', name: 'new', paths: ['src/**'] })),
     async (w, [at, to]) => {
-      const { ref, own } = choose(instructionsOf(w), at);
+      const { ref, own, headings } = choose(instructionsOf(w), at);
       const loaded = () =>
         words(
           instructionFilesOf(w.look())
@@ -284,7 +292,7 @@ test.concurrent('a moved instruction loads where it arrives, and its imports go 
         );
       const before = loaded();
       const plan = await checked(w, ref, (now, refs) => planMoveInstructions(now, refs, to), {
-        mayChange: (line) => isOwn(own, line),
+        mayChange: (line) => isOwn(own, line) || headings.includes(line),
       });
       if (plan.questions.length === 0) expect(loaded()).toEqual(expect.arrayContaining(before));
     },
@@ -296,9 +304,10 @@ test.concurrent('an instruction moves whole into a skill', () =>
   forAllMachines(
     fc.nat(),
     async (w, at) => {
-      const { ref, own } = choose(instructionsOf(w), at);
+      const { ref, own, headings } = choose(instructionsOf(w), at);
       const plan = await checked(w, ref, (now, refs) => planMoveToSkill(now, refs, { name: 's', description: 'd' }), {
-        mayChange: (line) => isOwn(own, line),
+        mayGo: (word) => words(headings.join()).includes(word),
+        mayChange: (line) => isOwn(own, line) || headings.includes(line),
       });
       expect(words(w.read(plan.path.slice(w.root.length)))).toEqual(expect.arrayContaining(words(own.join())));
     },
