@@ -85,11 +85,6 @@ finds('duplicate', [
     ),
     { severity: 'hint', isCertain: false },
   ],
-  [
-    'the same names in another order, as a hint',
-    note('- `db` must never import from `core`\n- `core` must never import from `db`'),
-    { severity: 'hint' },
-  ],
   ['two topics', { 'M/a.md': topic('a', FACT), 'M/b.md': topic('b', FACT) }, { says: 'the topic "a"' }],
   [
     'a topic that says more, without being certain',
@@ -118,6 +113,10 @@ leaves('duplicate', [
     note(
       '- The tests of the `api` package live beside its source files today\n- The tests of the `web` package live beside its source files today',
     ),
+  ],
+  [
+    'the same names in another order',
+    note('- `db` must never import from `core`\n- `core` must never import from `db`'),
   ],
   ['opposites', note('- Commit the generated client\n- Never commit the generated client')],
   [
