@@ -84,7 +84,7 @@ test('--dry-run prints the diff and writes nothing', () => {
   const w = world(files);
   const before = w.files();
   const { stdout, status } = w.cli('promote', 'M/a.md', '--to', 'project', '--section', 'Tools', '--dry-run');
-  expect([status, stdout]).toEqual([0, expect.stringContaining('+## Tools\n+\n+- Fact A, see b and gone\n')]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('+## Tools\n+\n+- Fact A, see b and [[gone]]\n')]);
   expect([w.files(), fs.existsSync(w.at('/state'))]).toEqual([before, false]);
 });
 

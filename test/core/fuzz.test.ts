@@ -66,7 +66,7 @@ test("frontmatter leaves the file's end as the body, at the line that it names",
 
 test('links lie in order inside the text, each around its target', () => {
   forAll(noisyFile, (text) => {
-    for (const links of [findLinks(text), findDefinitions(text), findFileNames(text)]) {
+    for (const links of [findLinks(text), findDefinitions(text), findFileNames(text, 0, () => true)]) {
       expectAscending(0, ...links.flatMap(({ from, at, to }) => [from, at.from, at.to, to]), text.length);
     }
   });
