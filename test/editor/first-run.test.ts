@@ -67,18 +67,15 @@ test('with no folder open it shows the machine-wide layers', async () => {
 
 test('in a multi-root workspace one folder is the start, and a store placed outside it waits for consent', async () => {
   w.write({
-    '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }] }),
+    '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'other' }] }),
     '~/other/.claude/settings.json': '{"autoMemoryDirectory":"~/diary"}',
     '~/diary/monday.md': 'Private',
   });
-  const ui = await editor.open(w.at('~/two.code-workspace'));
-  // code-server can miss the folders of a workspace file as it opens it, but reads them when the file changes.
-  // It starts to watch the file some time after it opens it, so the file is saved until it has noticed.
-  const saveAndLook = () => {
-    w.write({ '~/two.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'other' }] }) });
-    return message(ui);
-  };
-  await expect.poll(saveAndLook, { interval: 2000 }).toContain('in shop');
+  // code-server has missed the folders of a workspace file in an editor that had other windows before.
+  const own = await startEditor(w.env, { settings });
+  onTestFinished(own.stop);
+  const ui = await own.open(w.at('~/two.code-workspace'));
+  await expect.poll(() => message(ui)).toContain('in shop');
   await ui.run('Memory Lens: Choose Start Folder');
   await ui.pick('other');
   await expect.poll(ui.rows).toContain('Auto memory (outside the project, at ~/diary)');
