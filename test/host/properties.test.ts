@@ -62,7 +62,7 @@ test('a merge keeps every line that either side added, and none that either remo
         ),
       );
   const base = [0, 1, 2, 3, 4, 5].map((at) => `base${at}`);
-  const content = (list) => textContent(list.map((line) => `${line}\n`).join(''));
+  const content = (list) => textContent(list.map((line) => `- ${line}\n`).join(''));
   let clean = 0;
   const property = fc.property(side('ours'), side('theirs'), (ours, theirs) => {
     const result = merged({ path: 'a.md', role: 'source' }, content(base), content(ours), content(theirs));
@@ -71,7 +71,7 @@ test('a merge keeps every line that either side added, and none that either remo
     const wanted = [...new Set([...ours, ...theirs])].filter(
       (line) => !base.includes(line) || (ours.includes(line) && theirs.includes(line)),
     );
-    const got = Buffer.from(result.bytes).toString().split('\n').filter(Boolean);
+    const got = Buffer.from(result.bytes).toString().replace(/^- /gm, '').split('\n').filter(Boolean);
     expect(got.toSorted()).toEqual(wanted.sort());
     for (const one of [ours, theirs]) {
       expect(got.filter((line) => one.includes(line))).toEqual(one.filter((line) => got.includes(line)));
