@@ -12,7 +12,7 @@ import { planRestoreVersions, planRevert } from '../../src/core/history/restore'
 import { scopesOf } from '../../src/core/history/scopes';
 import { describeVersion, versionsOf } from '../../src/core/history/versions';
 import { textContent } from '../../src/core/plan/plan';
-import { planPrune } from '../../src/core/edits/prune';
+import { planPrune } from '../../src/core/edits/prune/prune';
 import { DAY } from '../../src/core/words';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { claimVersions, markSeen, takeVersions } from '../../src/host/writing/history';
