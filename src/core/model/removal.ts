@@ -71,8 +71,9 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
         nodes.add(node);
       }
 
-      if (canBeIntroduced(node))
+      if (canBeIntroduced(node)) {
         introduced = [node, ...introduced.slice(0, introduced[0]?.kind === node.kind ? 20 : 0)];
+      }
       else introduced = node.kind === 'paragraph' && !isLeadIn(textOf(node)) ? [node] : [];
     }
   }
