@@ -8,7 +8,7 @@ const parser = new MarkdownIt({ html: true });
 export const uniqueWords = (text) => text.match(/w\d+w/g) ?? [];
 
 /** Real text is followed by its sentences, less all but their letters and digits. */
-export const sentences = (text) =>
+const sentences = (text) =>
   text
     .split(/(?<=[.!?])\s|[。！？\n]/)
     .map((sentence) => sentence.replace(/[^\p{L}\p{N}]/gu, ''))

@@ -73,8 +73,9 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
 
       if (canBeIntroduced(node)) {
         introduced = [node, ...introduced.slice(0, introduced[0]?.kind === node.kind ? 20 : 0)];
+      } else {
+        introduced = node.kind === 'paragraph' && !isLeadIn(textOf(node)) ? [node] : [];
       }
-      else introduced = node.kind === 'paragraph' && !isLeadIn(textOf(node)) ? [node] : [];
     }
   }
   visit(top);
