@@ -14,7 +14,7 @@ function read(text, keysOf) {
 
 /**
  * What the checker knows of one moment. `files` are the user's Markdown by absolute path, without the archive, and
- * `context` is the loader's answer for them. For files without unique words, give `sentences` as `keysOf`.
+ * `context` is the loader's answer for them.
  */
 export function viewOf(files, context, keysOf = uniqueWords) {
   const pages = new Map(Object.entries(files).map(([file, text]) => [file, read(text, keysOf)]));

@@ -7,13 +7,6 @@ const parser = new MarkdownIt({ html: true });
 /** Generated text is followed by its unique words. */
 export const uniqueWords = (text) => text.match(/w\d+w/g) ?? [];
 
-/** Real text is followed by its sentences, less all but their letters and digits. */
-const sentences = (text) =>
-  text
-    .split(/(?<=[.!?])\s|[。！？\n]/)
-    .map((sentence) => sentence.replace(/[^\p{L}\p{N}]/gu, ''))
-    .filter(Boolean);
-
 const FRONTMATTER = /^---\n(?:.*\n)*?---(?:\n|$)/;
 const ENDS_IN_COLON = /[:：]\**$/;
 const LABEL = /^\*\*[^*]+:\*\*/;
