@@ -4,16 +4,18 @@ import { describe, expect, test } from 'vitest';
 import { archiveFiles } from '../../src/core/archive/entries';
 import { planRestore } from '../../src/core/archive/restore';
 import { planIndexText } from '../../src/core/edits/change-topic';
+import { excerptOf } from '../../src/core/edits/excerpt';
 import { planExtract } from '../../src/core/edits/extract';
 import { planFit } from '../../src/core/edits/fit/fit';
 import { planFollowMoves } from '../../src/core/edits/follow-moves';
 import { planMerge } from '../../src/core/edits/merge-topics';
 import { planMove } from '../../src/core/edits/move';
-import { planReorderInstructions } from '../../src/core/edits/move-instruction';
+import { planMoveToSkill, planReorderInstructions } from '../../src/core/edits/move-instruction';
 import { planRename } from '../../src/core/edits/rename';
 import { planAdopt, planImport } from '../../src/core/edits/whole-store';
 import { drawGraph } from '../../src/core/graph/graph';
 import { projectName } from '../../src/core/loading/project';
+import { structureOf } from '../../src/core/model/statements';
 import { planPrune } from '../../src/core/edits/prune/prune';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { topic, world } from '../support/world';
@@ -85,11 +87,43 @@ test.for([
   ['a row', '| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n', 3],
   ['a step', 'Steps:\n1. Bump\n2. Tag\n3. Push\n', 3],
   ['the only item under a lead-in', '# P\n\nNever:\n\n- Push\n\nText\n', 5],
+  ['a nested item', '- Git\n  - Rebase\n  - Sign\n- Tests\n', 2],
+  ['the only nested item', '1. Git\n   - Rebase\n2. Tests\n', 2],
+  ['the only item under an item that leads up to it', '- Never:\n  - Push\n- Tests\n', 2],
+  ['an item that is nested twice', '- Git\n  - Main\n    1. Pull\n    2. Push\n  - Tags\n', 3],
 ])('Restore puts %s back as it was', async ([, text, line]) => {
   const w = world({ 'CLAUDE.md': text });
   await w.prune(`CLAUDE.md:${line}`);
   await restoreAll(w);
   expect(w.read('CLAUDE.md')).toBe(text);
+});
+
+describe.for([
+  ['CLAUDE.md', (text) => text],
+  ['M/a.md', (text) => topic('a', text.trimEnd()).replaceAll('\n', '\r\n')],
+])('in %s, Restore puts the sentences that say OLD back', ([name, saved]) => {
+  test.for([
+    ['into their paragraph', 'One. OLD two. Three.\n\nFour.\n'],
+    ['at the start of an item', '- a\n- OLD one. Two.\n- c\n'],
+    ['in their order', 'OLD z. OLD y. Three. OLD x.\nOLD w.\n'],
+    ['at the start of a line', '- One.\n  OLD two. Three.\n'],
+    ['after the label that stayed', '**Why:** One.\n**How to apply:** Use OLD. Ask first.\n'],
+    ['with the label that went', '**Why:** OLD.\n**How to apply:** Ask.\n'],
+    ['with the definition of their link', 'One. See [OLD][r]. Three.\n\nFour.\n\n[r]: https://a.example\n'],
+    ['as a line of their own', 'Host: a\nPath: OLD\nPort: 80\n'],
+    ['as the item that they were', '## A\n\n- a\n- [ ] OLD\n- c\n\n## B\n\nText.\n'],
+    ['as the nested item that they were', '- a\n  1. OLD\n  2. b\n- c\n'],
+    ['as the paragraph that they were', '## A\n\nOne.\n\nOLD.\n\nThree.\n\n## B\n\nText.\n'],
+  ])('%s', async ([, text]) => {
+    const [source, w] = [saved(text), world({ [name]: saved(text) })];
+    const excerpts = structureOf(source, 0)
+      .statements.filter(({ from, to }) => source.slice(from, to).includes('OLD'))
+      .map(({ labelEnd, to }) => excerptOf(w.at(name), source, { from: labelEnd, to }));
+    await w.apply((now) => planPrune(now, [], excerpts));
+    expect(w.read(name)).not.toContain('OLD');
+    await restoreAll(w);
+    expect(w.read(name)).toBe(source);
+  });
 });
 
 describe('after Fit to Budget', () => {
@@ -184,7 +218,23 @@ test('an extracted table is named after its heading and its rows', async () => {
   expect(w.read('M/MEMORY.md')).toBe('# M\n## Ports\n- [Ports](ports.md) — api and web\n');
 });
 
+test('an instruction takes its headings into a skill', async () => {
+  const w = world({ 'CLAUDE.md': '# P\n\n- a\n\n## Release\n\n### Windows\n\n- Sign it.\n' });
+  await w.edit('CLAUDE.md:9', (now, refs) => planMoveToSkill(now, refs, { name: 's', description: 'd' }));
+  expect(w.read('.claude/skills/s/SKILL.md')).toContain('\n# Release: Windows\n\n- Sign it.\n');
+});
+
 describe('promoting', () => {
+  test.for([
+    ['a lead-in', 'Never:\n- push to main\n- skip hooks\n'],
+    ['an item', '- Never\n  - push to main\n  - skip hooks\n'],
+  ])('a note from under %s asks, unless it was reworded', async ([, index]) => {
+    const w = world({ 'M/MEMORY.md': index });
+    expect((await w.promote('M/MEMORY.md:2')).questions).toEqual([expect.stringContaining('It stands under "Never')]);
+    await w.promote('M/MEMORY.md:2', { text: 'Never push to main.' });
+    expect(w.read('CLAUDE.md')).toContain('- Never push to main.\n');
+  });
+
   test('a dead index line keeps its title', async () => {
     const w = world({ 'M/MEMORY.md': '- [Deploys](gone.md) — only on Tuesdays\n' });
     await w.promote('M/MEMORY.md:1');

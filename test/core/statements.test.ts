@@ -36,6 +36,16 @@ describe.for([
     ['takes a label that has no other', '**Why:** OLD.\n**How to apply:** Ask.\n', '**How to apply:** Ask.\n'],
     ['keeps a checkbox', '- [ ] Drop OLD. Then tag.\n', '- [ ] Then tag.\n'],
     ['moves the items under it out', '- a\n- OLD\n  - b\n    - c\n- d\n', '- a\n- b\n  - c\n- d\n'],
+    [
+      'numbers the items that it moves into a numbered list',
+      '1. a\n2. OLD\n   - b\n     - c\n   - d\n3. e\n',
+      '1. a\n2. b\n   - c\n3. d\n4. e\n',
+    ],
+    [
+      'keeps the items under a number that grows',
+      '8) OLD\n   - a\n   - b\n9) c\n   - d\n',
+      '8) a\n9) b\n10) c\n    - d\n',
+    ],
     ['keeps the rest of its item', '- OLD\n\n  More.\n- b\n', '- More.\n- b\n'],
     ['numbers the list anew', 'Steps:\n1. OLD\n2. Tag\n3. Push\n', 'Steps:\n1. Tag\n2. Push\n'],
     ['numbers a list from its own start', '0. a\n1. OLD\n2. b\n', '0. a\n1. b\n'],

@@ -306,7 +306,6 @@ test.concurrent('an instruction moves whole into a skill', () =>
     async (w, at) => {
       const { ref, own, headings } = choose(instructionsOf(w), at);
       const plan = await checked(w, ref, (now, refs) => planMoveToSkill(now, refs, { name: 's', description: 'd' }), {
-        mayGo: (word) => words(headings.join()).includes(word),
         mayChange: (line) => isOwn(own, line) || headings.includes(line),
       });
       expect(words(w.read(plan.path.slice(w.root.length)))).toEqual(expect.arrayContaining(words(own.join())));

@@ -25,6 +25,19 @@ const originSchema = v.object({
   listedIn: text,
   /** The sentence that introduced it. */
   leadIn: text,
+  /** The items that it was nested in, the outermost first. */
+  items: v.optional(v.array(v.object({ hash: v.number(), leadIn: text }))),
+  /** For a part of a paragraph: the hashes of the sentences on each side, the nearest first. */
+  sentences: v.optional(
+    v.object({
+      before: v.array(v.number()),
+      after: v.array(v.number()),
+      spaceBefore: text,
+      spaceAfter: text,
+      /** Whether it came right after a label, which stayed for the next sentence. */
+      followsLabel: v.boolean(),
+    }),
+  ),
   /** The links to a topic that became plain text: each as it was `written`, as `text`, and the words around that. */
   links: v.optional(
     v.array(

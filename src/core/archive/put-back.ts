@@ -2,9 +2,12 @@
 import { endOf, insertion, oneLine } from '../edits/index-lines';
 import { lineInsertion, renumbered } from '../edits/place-blocks';
 import { allBlocks, type Block } from '../markdown/blocks';
-import { isEntry, LIST_MARKER, ownText, titleOf, type Outline } from '../markdown/outline';
-import { splice, type Splice } from '../text';
+import { isEntry, LIST_MARKER, outlineOf, ownText, titleOf, type Outline } from '../markdown/outline';
+import { structureOf } from '../model/statements';
+import { countBreaks, splice, type Splice } from '../text';
+import { amongSentences } from './among-sentences';
 import type { Origin } from './entries';
+import { indentedUnder, itemFor } from './under-items';
 
 const nearest = (blocks: readonly Block[], line: number): Block | undefined =>
   blocks.toSorted((a, b) => Math.abs(a.start - line) - Math.abs(b.start - line))[0];
@@ -34,17 +37,31 @@ function lineAmong(blocks: readonly Block[], wanted: number, start: number | und
   return Math.min(next.start, Math.max(wanted, earliest));
 }
 
-/** A file with text put back under the heading and the lead-in that it had, as near to its old line as that allows. */
-export function putBack(outline: Outline, { section, leadIn, line: number = Infinity }: Origin, text: string): string {
-  const line = number - 1;
-  const done = (added: Splice): string => renumbered(splice(outline.source, [added]), text, outline);
+function underItem(outline: Outline, { start, ownEnd, children }: Block, line: number, text: string): Splice {
+  const items = children.filter(({ kind }) => kind === 'item');
+  const indented = indentedUnder(outline.lines[start] ?? '', text, items[0] && outline.lines[items[0].start]);
+  return lineInsertion(outline, lineAmong(items, line, ownEnd) ?? ownEnd, indented);
+}
+
+function withText(outline: Outline, origin: Origin, archived: string): string {
+  const inParagraph =
+    origin.sentences && amongSentences(structureOf(outline.source, outline.bodyLine), origin, archived);
+  if (inParagraph) return splice(outline.source, [inParagraph]);
+
+  const { section, leadIn } = origin;
+  const ownLine = (origin.line ?? Infinity) - 1;
+  const done = (added: Splice): string => renumbered(splice(outline.source, [added]), archived, outline);
   const at = (place: number, whole: string): string => done(insertion(outline, Math.min(place, endOf(outline)), whole));
   const sections = allBlocks(outline.blocks).filter(({ kind }) => kind === 'section');
   const home = nearest(
     sections.filter((block) => titleOf(outline, block) === section),
-    line,
+    ownLine,
   );
   const inside = (home?.children ?? outline.blocks).filter(isEntry);
+  const blocks = inside.filter(({ kind }) => kind !== 'section');
+  const { item, text } = itemFor(outline, blocks, origin, archived);
+  const line = ownLine - (countBreaks(text) - countBreaks(archived));
+  if (item && LIST_MARKER.test(text)) return done(underItem(outline, item, line, text));
   // A heading takes over whatever follows it, so it only goes before another or after all.
   if (/^#+ /.test(text)) {
     const siblings = inside.filter(({ kind }) => kind === 'section');
@@ -56,7 +73,6 @@ export function putBack(outline: Outline, { section, leadIn, line: number = Infi
     const next = sections.find(({ start, level }) => level === 2 && start >= line - 2);
     return at(next?.start ?? Infinity, `## ${section}\n${introduced}`);
   }
-  const blocks = inside.filter(({ kind }) => kind !== 'section');
   const rows = intoTable(outline, blocks, line, text);
   if (rows) return done(rows);
   const words = oneLine(leadIn ?? '').replace(/[:：*_]{1,5}$/, '');
@@ -72,4 +88,20 @@ export function putBack(outline: Outline, { section, leadIn, line: number = Infi
   );
   const earliest = next && (blocks[blocks.indexOf(next) - 1]?.end ?? home?.ownEnd ?? next.start);
   return at(next ? Math.min(next.start, Math.max(first, earliest ?? 0)) : last, introduced);
+}
+
+/** The definitions of its reference links, with which an archived text ends. */
+const LAST_DEFINITIONS = /\n(?:\n {0,3}\[[^\]\n]+\]: .*)+$/;
+
+/**
+ * A file with text put back into the paragraph, or under the heading, the lead-in and the item that it had, as near to
+ * its old line as that allows. Definitions that the file has lost go to its end.
+ */
+export function putBack(outline: Outline, origin: Origin, archived: string): string {
+  const definitions = LAST_DEFINITIONS.exec(archived)?.[0] ?? '';
+  const text = withText(outline, origin, archived.slice(0, archived.length - definitions.length));
+  const lost = definitions.split('\n').filter((line) => !text.includes(line));
+  if (lost.length === 0) return text;
+  const now = outlineOf(text, outline.bodyLine);
+  return splice(text, [insertion(now, endOf(now), lost.join('\n'))]);
 }

@@ -1,7 +1,6 @@
 import { storeAt } from '../edits/entry-ref';
 import { addToIndex, lineFor, oneLine, withIndex } from '../edits/index-lines';
 import { mergedIndex } from '../edits/merge-index';
-import { appendix } from '../edits/appendix';
 import { freePath } from '../edits/new-topic';
 import {
   ABSENT,
@@ -26,6 +25,7 @@ import { targetFor } from '../model/relink';
 import { putBack } from './put-back';
 import { revivedLinks } from './revive-links';
 import { sectionAround } from '../markdown/blocks';
+import { readFrontmatter } from '../markdown/frontmatter';
 import type { Link } from '../markdown/links';
 import { dedented, outlineOf, spanOfBlock, titleOf, type Outline } from '../markdown/outline';
 import type { Snapshot } from '../snapshot';
@@ -136,14 +136,9 @@ function restoreText(snapshot: Snapshot, origin: Origin, content: Content): Chan
     : origin.path;
   const file = fileToEdit(setup, path);
   if (file && holds(outlineOf(file.text), origin, text)) return [];
-  const topic = store?.topics.get(path);
-  if (file && topic) {
-    return [
-      {
-        ...rewrite(setup, path, 'destination', file, file.text + appendix(file.text, topic.content?.body ?? '', text)),
-        keepsAge: true,
-      },
-    ];
+  if (file && store?.topics.has(path)) {
+    const restored = putBack(outlineOf(file.text, readFrontmatter(file.text).bodyLine), origin, text);
+    return [{ ...rewrite(setup, path, 'destination', file, restored), keepsAge: true }];
   }
   // A line of a topic that has gone since becomes a note.
   if (store && (!file || path !== store.indexPath)) return [addToIndex(setup, store, text)];

@@ -1,5 +1,7 @@
 // Entries as the archive keeps them, with all that restoring them needs.
+import { pickedSentences } from '../archive/among-sentences';
 import { archiveFolder, type Origin } from '../archive/entries';
+import { itemsAround } from '../archive/under-items';
 import type { Setup } from '../loading/setup';
 import { sectionAround, type Block } from '../markdown/blocks';
 import { asDestination, type Span } from '../markdown/links';
@@ -53,9 +55,9 @@ export function archiveChanges(
   });
 }
 
-function placeAt(outline: Outline, line: number): Pick<Origin, 'line' | 'section'> {
+function placeAt(outline: Outline, line: number): Pick<Origin, 'line' | 'section' | 'items'> {
   const section = sectionAround(outline.blocks, line);
-  return { line: line + 1, section: section && titleOf(outline, section) };
+  return { line: line + 1, section: section && titleOf(outline, section), items: itemsAround(outline, line) };
 }
 
 /** Gives a function that finds the lines that list a topic, in the first of some lists that has any. */
@@ -141,7 +143,7 @@ export const titleOfText = ({ source }: Page, { from, to }: Span): string =>
 /** Notes, instructions and sentences as the archive keeps them. */
 export function archivedTexts(pieces: readonly { page: Page; span: Span; title?: string }[]): Archived[] {
   const parsed = new Map<string, { outline: Outline; structure: Structure; lines: Span[] }>();
-  return pieces.map(({ page, span, title = titleOfText(page, span) }) => {
+  return pieces.map(({ page, span: picked, title = titleOfText(page, picked) }) => {
     const { path, source, bodyLine, store } = page;
     const { outline, structure, lines } = parsed.get(path) ?? {
       outline: outlineOf(source, bodyLine),
@@ -149,6 +151,7 @@ export function archivedTexts(pieces: readonly { page: Page; span: Span; title?:
       lines: lineOffsets(source).map((from, at, all) => ({ from, to: all[at + 1] ?? Infinity })),
     };
     parsed.set(path, { outline, structure, lines });
+    const { span, sentences } = pickedSentences(structure, picked);
     const first = structure.statements[firstEndingAfter(structure.statements, span.from)];
     const parent = first?.parents.at(-1);
     const head = parent?.kind === 'head' ? `${dedented(textOf(outline, parent))}\n` : '';
@@ -162,6 +165,7 @@ export function archivedTexts(pieces: readonly { page: Page; span: Span; title?:
         store: store?.dir,
         ...placeAt(outline, firstEndingAfter(lines, span.from)),
         leadIn: leadIn && withLf(source.slice(leadIn.from, leadIn.to)),
+        sentences,
       },
       content: textContent(`${withDefinitions(head + text, source)}\n`),
     };

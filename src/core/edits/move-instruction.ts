@@ -11,7 +11,6 @@ import {
   titleOf,
   type Outline,
 } from '../markdown/outline';
-import { isLeadIn } from '../model/statements';
 import { instructionPage } from '../pages';
 import { referencesIn } from '../model/references';
 import type { Snapshot } from '../snapshot';
@@ -24,9 +23,9 @@ import { placed, withTrigger, type Placed } from './placement';
 import { fileToEdit, Refusal, rewrite, type Change, type Plan } from '../plan/plan';
 import { atLevel, tidy, withDefinitions } from './promoted-text';
 import { relinkSplices, targetFor } from '../model/relink';
-import type { Question } from '../plan/questions';
+import { contextQuestions, leadOf } from './lead-ins';
 import { pageChanges, partsOf } from './page-edits';
-import { countedFromOne, holderOf, insertionAt, movedWithin } from './place-blocks';
+import { countedFromOne, insertionAt, movedWithin } from './place-blocks';
 import { joinedBlocks } from './index-texts';
 import { validatePlan } from '../plan/validate';
 import { requireNoSecret, sharingOf } from './sharing';
@@ -66,6 +65,17 @@ function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], 
   );
 }
 
+/** A section, after the one around it unless that is the file's title. */
+function trailTo({ blocks }: Outline, section: Block): Block[] {
+  const parent = sectionAround(blocks, section.start);
+  return parent && parent.level > 1 ? [parent, section] : [section];
+}
+
+const headingFor = (outline: Outline, section: Block): string =>
+  trailTo(outline, section)
+    .map((one) => headingText(ownText(outline, one)))
+    .join(': ');
+
 /** The destination's section with the same heading under the same parent, or a new one that names that parent. */
 function sectionLike(
   snapshot: Snapshot,
@@ -74,9 +84,7 @@ function sectionLike(
   section: Block | undefined,
 ): ChosenSection {
   if (!section) return { path: to.path, title: undefined, existing: undefined };
-  const parent = sectionAround(outline.blocks, section.start);
-  const trail = parent && parent.level > 1 ? [parent, section] : [section];
-  const titles = trail.map((one) => titleOf(outline, one));
+  const titles = trailTo(outline, section).map((one) => titleOf(outline, one));
   const all = sectionsFor(snapshot, to).filter(
     ({ path }) => snapshot.setup.machine.disk.realPath(path) !== file.realPath,
   );
@@ -87,24 +95,8 @@ function sectionLike(
     one.title,
   ];
   const existing = all.find((one) => trailOf(one).join(': ').toLowerCase() === titles.join(': ').toLowerCase());
-  const heading = trail.map((one) => headingText(ownText(outline, one))).join(': ');
+  const heading = headingFor(outline, section);
   return { path: existing?.path ?? to.path, title: titles.join(': '), heading, existing };
-}
-
-/** An item can take its meaning from the one that it is nested in, or from the sentence that introduces its list. */
-function leadOf(outline: Outline, block: Block): Block | undefined {
-  if (block.kind !== 'item') return undefined;
-  const before = allBlocks(outline.blocks).findLast(({ kind, start }) => kind !== 'item' && start < block.start);
-  const isIntro = before?.kind === 'paragraph' && isLeadIn(ownText(outline, before));
-  return holderOf(outline, block) ?? (isIntro ? before : undefined);
-}
-
-function contextQuestions(entries: readonly Instruction[]): Question[] {
-  const leads = entries.flatMap(({ outline, block }) => {
-    const lead = leadOf(outline, block);
-    return lead && !entries.some((other) => other.block.start === lead.start) ? titleOf(outline, lead) : [];
-  });
-  return [...new Set(leads)].map((title) => ({ kind: 'leaves-parent', title }));
 }
 
 /** Moves instructions as they are written. Their imports and links go on leading to the same files. */
@@ -203,6 +195,22 @@ export function skillFor({ setup }: Snapshot, { file }: Pick<Instruction, 'file'
   return skillPath(setup, folder, name);
 }
 
+/** Instructions as a file of their own, each under the heading that it had. */
+function underTheirHeadings(entries: readonly Instruction[], splices: readonly Splice[]): string {
+  const groups = new Map<string, Instruction[]>();
+  for (const entry of entries) {
+    const { outline, block } = entry;
+    const around = sectionAround(outline.blocks, block.start);
+    const heading = around && around.level > 1 ? headingFor(outline, around) : '';
+    groups.set(heading, [...(groups.get(heading) ?? []), entry]);
+  }
+  const parts = [...groups].map(([heading, own]) => {
+    const text = atLevel(countedFromOne(textOfAll(own, splices)), heading ? 2 : 1);
+    return heading ? `# ${heading}\n\n${text}` : text;
+  });
+  return parts.join('\n\n');
+}
+
 /** Moves instructions into a new skill. Claude is told its description at start, and gets the rest when it is used. */
 export function planMoveToSkill(
   snapshot: Snapshot,
@@ -227,8 +235,7 @@ export function planMoveToSkill(
   const others = relinkSplices(setup, page, () => undefined, path).filter(
     ({ from }) => !imports.some(({ at }) => at.from === from),
   );
-  const body = countedFromOne(textOfAll(entries, [...links, ...others]));
-  const text = skillText({ name, description, body: first.block.kind === 'section' ? atLevel(body, 1) : body });
+  const text = skillText({ name, description, body: underTheirHeadings(entries, [...links, ...others]) });
   const change: Change = rewrite(setup, path, 'destination', undefined, text);
   const audience = audienceOf(setup, first.file);
   const sharing = sharingOf(setup, { path, audience, file: undefined, isRule: false, scope: undefined }, text);

@@ -29,15 +29,17 @@ export function countedFromOne(text: string): string {
  */
 export function renumbered(text: string, added: string, old: Pick<Outline, 'source'>, isMoved = false): string {
   const [first = ''] = added.trimStart().split('\n', 1);
-  if (!NUMBER.test(first) || !/^[ \t]*[2-9][.)] /m.test(old.source)) return text;
+  if (!NUMBER.test(first)) return text;
   const isAdded = ({ from, to }: Node): boolean =>
     text.slice(from, to).replace(LIST_MARKER, '').startsWith(first.replace(LIST_MARKER, ''));
   const items = listsIn(structureOf(text, outlineOf(text).bodyLine).nodes)
     .map(({ children }) => children)
     .find((own) => own.some((item) => digitsAt(text, item) && isAdded(item)));
   if (!items) return text;
-  const isAlone = isMoved && items.length <= added.split('\n').filter((line) => NUMBER.test(line)).length;
-  const start = isAlone ? 1 : Math.min(...items.map((item) => Number(digitsAt(text, item))));
+  const others = items.length - added.split('\n').filter((line) => NUMBER.test(line)).length;
+  const numbersAlike = others !== 1 && !/^[ \t]*[2-9][.)] /m.test(old.source);
+  if (numbersAlike) return text;
+  const start = isMoved && others <= 0 ? 1 : Math.min(...items.map((item) => Number(digitsAt(text, item))));
   return splice(text, numbersFrom(start, text, items));
 }
 

@@ -5,7 +5,8 @@ import type { Snapshot } from '../snapshot';
 import { count, quoted } from '../words';
 import { chooseSection, type SectionChoice } from './choose-section';
 import { destinationFor, type Target } from './destinations';
-import { findEntry, type EntryRef } from './entry-ref';
+import { blockOf, findEntry, type EntryRef } from './entry-ref';
+import { contextQuestions } from './lead-ins';
 import { countedFromOne } from './place-blocks';
 import { placed, withTrigger, type Placed } from './placement';
 import { Refusal, type Plan, type Promotion } from '../plan/plan';
@@ -60,6 +61,7 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const place = placed(now, { to: request.to, named, section }, (spot) => shaped(text, { title, ...spot }));
   requireNoSecret('promote', entry, place.added);
 
+  const isAsWritten = entry.kind === 'note' && chosen === source.wordings[0]?.text;
   const { destination, added, shared } = place;
   const { path } = destination;
   const real = setup.machine.disk.realPath(path);
@@ -70,7 +72,7 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
       one.path === real ? { ...one, role: 'destination' } : one,
     ),
     intent: { ...taken.intent, loads: place.loads },
-    questions: place.questions,
+    questions: [...contextQuestions(isAsWritten ? [blockOf(entry)] : []), ...place.questions],
     remarks: [...place.remarks, ...(kept ? [kept] : [])],
   });
   const promotion = { from: source.path, path, section: section.title, kept: kept !== undefined };

@@ -97,7 +97,7 @@ function sentenceCuts(source: string, all: readonly Statement[], gone: Verdict['
     const label = run.findLast(isLabelled);
     run = [];
     if (!first || !last) continue;
-    if (label && next && !isLabelled(next) && !isCovered(label, picks) && !isBreak(source, last, next, label)) {
+    if (label && next && !isCovered(label, picks) && sharesLabel(source, label, last, next)) {
       cuts.push({ from: first.from, to: label.from, text: '' }, { from: label.labelEnd, to: next.from, text: '' });
     } else if (previous && (!next || countBreaks(source.slice(last.to, next.from)) > 0)) {
       cuts.push({ from: previous.to, to: last.to, text: '' });
@@ -106,25 +106,32 @@ function sentenceCuts(source: string, all: readonly Statement[], gone: Verdict['
   return cuts;
 }
 
-/** Whether a labelled line ends without a full stop, so that the next line is no part of it. */
-const isBreak = (source: string, last: Statement, next: Statement, label: Statement): boolean =>
-  label === last &&
-  countBreaks(source.slice(last.to, next.from)) > 0 &&
-  !/[.!?。！？]/.test(source.slice(last.to - 3, last.to));
+/** Whether the label of a run of sentences, from `label` to `last`, also speaks for the sentence after them. */
+export function sharesLabel(source: string, label: Statement, last: Statement, next: Statement): boolean {
+  if (isLabelled(next)) return false;
+  // A labelled line that ends without a full stop is complete, and the next line is no part of it.
+  const endsLine = label === last && countBreaks(source.slice(last.to, next.from)) > 0;
+  return !endsLine || /[.!?。！？]/.test(source.slice(last.to - 3, last.to));
+}
 
-const NUMBER = /^\d{1,9}(?=[.)])/;
+const MARKER = /^(?:\d{1,9}[.)]|[-*+])/;
 
-/** Numbers the items that are left as the list was numbered: counting on from its first, or all the same. */
-function renumbering(source: string, before: readonly Node[], left: readonly Node[]): Splice[] {
-  const digitsOf = ({ from }: Node): string | undefined => NUMBER.exec(source.slice(from, from + 10))?.[0];
-  const numbers = before.map((item) => Number(digitsOf(item)));
-  const [first = NaN] = numbers;
+/**
+ * The marker for each item that is left of a numbered list. They count on from its first number, if the list did.
+ * Otherwise only the first, and those that have moved out into the list, get that number.
+ */
+function renumbering(source: string, before: readonly Node[], left: readonly Node[]): (Splice & { item: Node })[] {
+  const markerOf = ({ from }: Node): string => MARKER.exec(source.slice(from, from + 10))?.[0] ?? '';
+  const [firstMarker = '', ...others] = before.map(markerOf);
+  const first = parseInt(firstMarker);
   if (Number.isNaN(first)) return [];
-  const counts = numbers.every((number, at) => number === first + at);
-  return left
-    .filter((item) => digitsOf(item) !== undefined)
-    .slice(0, counts ? Infinity : 1)
-    .map((item, at) => ({ from: item.from, to: item.from + (digitsOf(item)?.length ?? 0), text: String(first + at) }));
+  const counts = others.every((marker, at) => parseInt(marker) === first + at + 1);
+  const own = new Set(before);
+  return left.flatMap((item, at) => {
+    if (!counts && at > 0 && own.has(item)) return [];
+    const text = `${counts ? first + at : first}${firstMarker.slice(-1)}`;
+    return { item, from: item.from, to: item.from + markerOf(item).length, text };
+  });
 }
 
 /** The lines of link definitions that only the removed text used, or that were picked and that nothing else uses. */
@@ -157,9 +164,16 @@ export function withoutStatements(
     const colon = from + source.slice(from, to).search(/[:：][*_]{0,2}$/);
     return colon < from ? [] : [{ from: colon, to: colon + 1, text: source[colon] === ':' ? '.' : '。' }];
   });
-  /** By line, how far it moves to the left, and from which column. */
+  /** By line, how far it moves to the left (or, below 0, to the right), and from which column. */
   const shifts = new Map<number, { column: number; width: number }>();
   const columnOf = ({ from, start }: Node): number => from - (offsets[start] ?? 0);
+
+  function shiftLines(item: Node, start: number, by: number): void {
+    for (let line = start; line < item.end; line++) {
+      const { column = columnOf(item), width = 0 } = shifts.get(line) ?? {};
+      shifts.set(line, { column, width: width + by });
+    }
+  }
 
   /** Gives the items that stand at this one's level afterwards. */
   function visitItem(item: Node): Node[] {
@@ -175,10 +189,7 @@ export function withoutStatements(
       return [item];
     }
     ranges.push({ start: item.start, end: next.start });
-    for (let line = next.start; line < item.end; line++) {
-      const { column = columnOf(item), width = 0 } = shifts.get(line) ?? {};
-      shifts.set(line, { column, width: width + columnOf(next) - columnOf(item) });
-    }
+    shiftLines(item, next.start, columnOf(next) - columnOf(item));
     item.children.slice(item.children.indexOf(next) + 1).forEach(visit);
     return next.children.flatMap(visitItem);
   }
@@ -191,7 +202,12 @@ export function withoutStatements(
     } else if (kind === 'list') {
       const left = children.flatMap(visitItem);
       const isSame = left.length === children.length && left.every((item, at) => item === children[at]);
-      for (const one of isSame ? [] : renumbering(source, children, left)) splices.push(one);
+      for (const { item, ...marker } of isSame ? [] : renumbering(source, children, left)) {
+        splices.push(marker);
+        // What an item holds must stay to the right of its marker.
+        const growth = marker.text.length - (marker.to - marker.from);
+        if (growth > 0) shiftLines(item, item.start + 1, -growth);
+      }
     } else if (kind === 'paragraph') splices.push(...sentenceCuts(source, statements, gone.statements, picks));
     else if (kind === 'code' || kind === 'html') {
       for (let line = node.start, at = 0; line < node.end; line++) {
@@ -211,7 +227,7 @@ export function withoutStatements(
     const indent = /^[ \t]*/.exec(lines[line]?.slice(column) ?? '')?.[0].length ?? 0;
     const from = (offsets[line] ?? 0) + column;
     if (indent > 0 && /^[\s>]*$/.test(lines[line]?.slice(0, column) ?? '')) {
-      splices.push({ from, to: from + Math.min(width, indent), text: '' });
+      splices.push({ from, to: from + Math.min(Math.max(0, width), indent), text: ' '.repeat(Math.max(0, -width)) });
     }
   }
   const removals = lineRemovals({ source, lines, bodyLine }, ranges);

@@ -175,7 +175,11 @@ export function compareText(before: Structure, after: Structure, picks: Picks): 
   const sameWording = pool(unmatched, (one) => wordingOf(after, one));
   const required = changed.filter((one) => !emptied.has(one));
   const missing = pairUp(required, (one) => {
-    const pieces = piecesOf(before, one, holes);
+    // A label speaks for all the sentences after it, so another may come between it and its first.
+    const pieces = [
+      ...piecesOf(before, { from: one.from, to: one.labelEnd }, holes),
+      ...piecesOf(before, { from: one.labelEnd, to: one.to }, holes),
+    ];
     return pieces.length > 0 ? find(pieces, (now) => isInPlace(one, now)) : sameWording(wordingOf(before, one));
   });
   const isWhollyReworded = (one: Statement): boolean => isTouched(one) && piecesOf(before, one, holes).length === 0;
