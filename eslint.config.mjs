@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import regexp from 'eslint-plugin-regexp';
+import globals from 'globals';
 import ts from 'typescript-eslint';
 
 const forbid = (files, group, message) => ({
@@ -16,7 +17,13 @@ export default defineConfig(
   js.configs.recommended,
   { rules: { curly: ['error', 'multi-line'] } },
   { files: ['**/*.mjs'], languageOptions: { globals: { process: 'readonly' } } },
-  { files: ['test/**/*.ts', '*.mts'], extends: [ts.configs.recommended] },
+  {
+    files: ['test/**/*.ts', '*.mts'],
+    extends: [ts.configs.recommended],
+    // The type checker doesn't read the tests, so it can't find an unknown name there.
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    rules: { 'no-undef': 'error' },
+  },
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],

@@ -146,7 +146,7 @@ test.concurrent('a change of index text touches only that line', () =>
     async (w, stem) => {
       const own = linesOfEntry(w, `${stem}.md`);
       await checked(w, `M/${stem}.md`, (now, [ref]) => planIndexText(now, ref, 'new\nhook'), {
-        mayChange: (line) => isOwn(own, line) || headings.includes(line),
+        mayChange: (line) => isOwn(own, line),
         mayGo: (word) => words(own.join()).includes(word),
       });
       expect(storeOf(w).topics.get(w.at(`M/${stem}.md`)).listing.hook).toBe('new hook');
@@ -185,7 +185,7 @@ test.concurrent('reordering keeps every entry, and every other line in its order
       const before = topics();
       const place = (other) => (kind === 'top' || kind === 'end' ? kind : { kind, ref: other });
       await checked(w, [ref, target], (now, [one, other]) => planMove(now, [one], storeOf(w).dir, place(other)), {
-        mayChange: (line) => isOwn(own, line) || headings.includes(line),
+        mayChange: (line) => isOwn(own, line),
       });
       expect(topics()).toEqual(expect.arrayContaining(before));
     },
@@ -230,7 +230,7 @@ test.concurrent('extracting a note leaves one line that leads to all its words',
       );
       const own = linesOfEntry(w, ref);
       const plan = await checked(w, ref, (now, [one]) => planExtract(now, one), {
-        mayChange: (line) => isOwn(own, line) || headings.includes(line),
+        mayChange: (line) => isOwn(own, line),
       });
       const made = storeOf(w).topics.get(plan.path);
       expect(made).toMatchObject({ problem: undefined, listing: {} });

@@ -15,6 +15,15 @@ import { applied, forAll, isUsers, judged, stateOf } from './run';
 
 const PRUNES = ['prune a topic', 'prune a note or an instruction', 'prune statements'];
 
+/** The items under one that was pruned have moved out, and stay there, so only the nearest item is compared. */
+const placeOf = ({ key, file, kind, parents }) =>
+  [
+    key,
+    file,
+    kind,
+    ...parents.filter((one) => one.kind !== 'item' || one === parents.at(-1)).map(({ keys }) => keys[0]),
+  ].join();
+
 test('restoring brings back what was pruned, and leaves all else', () =>
   forAll(
     (start, choose) => {
@@ -34,9 +43,13 @@ test('restoring brings back what was pruned, and leaves all else', () =>
           .map(({ key }) => key)
           .filter((key) => !present.has(key))
           .map((key) => `missing: ${key}`);
+        const places = new Set(after.view.statements.map(placeOf));
+        const misplaced = (before === pruned ? wanted : [])
+          .filter((one) => present.has(one.key) && !places.has(placeOf(one)))
+          .map((one) => `misplaced ${one.kind}: ${one.key}`);
         const oldFlaws = [...start.view.pages.values()].flatMap(({ flaws }) => flaws);
         const faults = faultsOf(before.view, after.view, { loads }, restore.report);
-        return [...missing, ...faults.filter((fault) => !oldFlaws.includes(fault))];
+        return [...missing, ...misplaced, ...faults.filter((fault) => !oldFlaws.includes(fault))];
       });
     },
     { runs: 30 },

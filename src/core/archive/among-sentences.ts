@@ -1,8 +1,10 @@
 // A sentence that is pruned from a paragraph returns to that paragraph, which is known by hashes of its other sentences.
+import { linesAround } from '../edits/excerpt';
 import type { Span } from '../markdown/links';
-import { sharesLabel } from '../model/removal';
+import { isCovered } from '../markdown/spans';
+import { isLabelled, sharesLabel } from '../model/removal';
 import type { Node, Statement, Structure } from '../model/statements';
-import { countBreaks, lineEndOf, numberOf, withLf, type Splice } from '../text';
+import { lineEndOf, numberOf, withLf, type Splice } from '../text';
 import type { Origin } from './entries';
 
 /** How many sentences on each side are recorded. Some of them may be pruned too. */
@@ -20,10 +22,14 @@ function nodesAround(nodes: readonly Node[], span: Span): Node[] {
 }
 
 /**
- * What the archive keeps of some picked sentences. They take along a label or a list marker that goes with them.
- * Where others of their paragraph stay, `sentences` says where among those they stood.
+ * What the archive keeps of some picked sentences. They take along a label, a list's marker or a quote's that goes with them.
+ * `sentences` says where in their paragraph they stood, unless they start one that goes whole with the other `picks`.
  */
-export function pickedSentences({ source, nodes }: Structure, span: Span): { span: Span; sentences?: Sentences } {
+export function pickedSentences(
+  { source, nodes }: Structure,
+  span: Span,
+  picks: readonly Span[],
+): { span: Span; sentences?: Sentences } {
   const [paragraph, holder] = nodesAround(nodes, span).reverse();
   const all = paragraph?.kind === 'paragraph' ? paragraph.statements : [];
   const picked = all.filter(({ labelEnd, to }) => span.from <= labelEnd && to <= span.to);
@@ -32,12 +38,14 @@ export function pickedSentences({ source, nodes }: Structure, span: Span): { spa
 
   const [before, after] = [all.slice(0, all.indexOf(first)).reverse(), all.slice(all.indexOf(last) + 1)];
   const [[previous], [next]] = [before, after];
-  if (!previous && !next) {
-    const isWholeItem = holder?.kind === 'item' && holder.children[0] === paragraph;
-    const indent = isWholeItem ? /[ \t]{0,80}$/.exec(source.slice(Math.max(0, holder.from - 80), holder.from)) : null;
-    return { span: { from: isWholeItem ? holder.from - (indent?.[0].length ?? 0) : first.from, to: last.to } };
+  const isPicked = ({ labelEnd, to }: Statement): boolean => isCovered({ from: labelEnd, to }, picks);
+  if (!previous && after.every(isPicked)) {
+    const startsHolder = holder?.children[0] === paragraph;
+    return { span: { from: startsHolder ? linesAround(source, first).from : first.from, to: last.to } };
   }
-  const followsLabel = span.from > first.from && next !== undefined && sharesLabel(source, first, last, next);
+  const heir = after.find((one) => !isPicked(one) || isLabelled(one));
+  const lastGone = heir && all[all.indexOf(heir) - 1];
+  const followsLabel = span.from > first.from && !!heir && !!lastGone && sharesLabel(source, first, lastGone, heir);
   const hashes = (some: readonly Statement[]): number[] =>
     some.slice(0, NEIGHBOURS).map((one) => hashOfSentence(source, one));
   const sentences = {
@@ -68,15 +76,19 @@ export function amongSentences(
     .find((one) => nearest(one, [...before, ...after]));
   if (!paragraph) return undefined;
 
-  const [previous, next] = [nearest(paragraph, before), nearest(paragraph, after)];
-  const insert = (at: number, added: string): Splice => ({
-    from: at,
-    to: at,
-    text: added.replaceAll('\n', lineEndOf(source)),
+  const { statements } = paragraph;
+  const previous = nearest(paragraph, before);
+  const next = previous ? statements[statements.indexOf(previous) + 1] : nearest(paragraph, after);
+  const put = (from: number, to: number, added: string): Splice => ({
+    from,
+    to,
+    text: withLf(added).replaceAll('\n', lineEndOf(source)),
   });
-  if (next && followsLabel) return insert(next.labelEnd, text + spaceAfter);
-  // Of the spaces on its two sides, pruning kept the one with a line break.
-  const keptSpaceBefore = countBreaks(spaceBefore) > 0 && countBreaks(spaceAfter) === 0;
-  if (next && (!previous || keptSpaceBefore)) return insert(next.from, text + spaceAfter);
-  return previous && insert(previous.to, spaceBefore + text);
+  if (!next) return previous && put(previous.to, previous.to, spaceBefore + text);
+  if (followsLabel && isLabelled(next)) return put(next.labelEnd, next.labelEnd, text + spaceAfter);
+
+  const spaceAtStart = isLabelled(next) ? '\n' : ' ';
+  const spaceNow = previous ? source.slice(previous.to, next.from) : spaceAtStart;
+  const ended = text + (hashOfSentence(source, next) === after[0] ? spaceAfter : spaceNow);
+  return previous ? put(previous.to, next.from, spaceBefore + ended) : put(next.from, next.from, ended);
 }

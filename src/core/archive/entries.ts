@@ -20,6 +20,8 @@ const originSchema = v.object({
   line: v.optional(v.number()),
   /** The heading that it, or its index line, stood under. */
   section: text,
+  /** That heading, after those that it stood under. */
+  headings: v.optional(v.array(v.object({ title: v.string(), level: v.number() }))),
   indexLines: v.optional(v.array(v.string())),
   /** The topic whose list had those lines, if it wasn't the index. */
   listedIn: text,

@@ -3,11 +3,13 @@ import { endOf, insertion, oneLine } from '../edits/index-lines';
 import { lineInsertion, renumbered } from '../edits/place-blocks';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { isEntry, LIST_MARKER, outlineOf, ownText, titleOf, type Outline } from '../markdown/outline';
-import { structureOf } from '../model/statements';
+import { isLeadIn, structureOf } from '../model/statements';
 import { countBreaks, splice, type Splice } from '../text';
 import { amongSentences } from './among-sentences';
 import type { Origin } from './entries';
 import { indentedUnder, itemFor } from './under-items';
+
+const NUMBERED = /^ {0,3}\d{1,9}[.)] /;
 
 const nearest = (blocks: readonly Block[], line: number): Block | undefined =>
   blocks.toSorted((a, b) => Math.abs(a.start - line) - Math.abs(b.start - line))[0];
@@ -37,10 +39,29 @@ function lineAmong(blocks: readonly Block[], wanted: number, start: number | und
   return Math.min(next.start, Math.max(wanted, earliest));
 }
 
+/** Whether text can go before a block without parting a list, or a block from its lead-in. */
+function standsAlone(outline: Outline, { kind }: Block, previous: Block | undefined): boolean {
+  if (!previous || kind === 'paragraph') return true;
+  return previous.kind !== kind && !isLeadIn(ownText(outline, previous));
+}
+
 function underItem(outline: Outline, { start, ownEnd, children }: Block, line: number, text: string): Splice {
   const items = children.filter(({ kind }) => kind === 'item');
   const indented = indentedUnder(outline.lines[start] ?? '', text, items[0] && outline.lines[items[0].start]);
   return lineInsertion(outline, lineAmong(items, line, ownEnd) ?? ownEnd, indented);
+}
+
+/** The innermost section that still holds an entry's place, and the headings within it that have gone. */
+function sectionFor(outline: Outline, { section, headings, line = Infinity }: Origin) {
+  const sections = allBlocks(outline.blocks).filter(({ kind }) => kind === 'section');
+  // The records of version 0.4.0 name only the nearest heading.
+  const trail = headings ?? (section === undefined ? [] : [{ title: section, level: 2 }]);
+  const titled = (title: string): Block[] => sections.filter((block) => titleOf(outline, block) === title);
+  const found = trail.findLastIndex(({ title }) => titled(title).length > 0);
+  const home = nearest(titled(trail[found]?.title ?? ''), line - 1);
+  // A file's title may have been changed, and isn't written again.
+  const gone = trail.slice(found + 1).filter(({ level }) => level > 1 || sections.every((one) => one.level > 1));
+  return { home, lostHeadings: gone.map(({ title, level }) => `${'#'.repeat(level)} ${title}`) };
 }
 
 function withText(outline: Outline, origin: Origin, archived: string): string {
@@ -48,31 +69,25 @@ function withText(outline: Outline, origin: Origin, archived: string): string {
     origin.sentences && amongSentences(structureOf(outline.source, outline.bodyLine), origin, archived);
   if (inParagraph) return splice(outline.source, [inParagraph]);
 
-  const { section, leadIn } = origin;
-  const ownLine = (origin.line ?? Infinity) - 1;
   const done = (added: Splice): string => renumbered(splice(outline.source, [added]), archived, outline);
   const at = (place: number, whole: string): string => done(insertion(outline, Math.min(place, endOf(outline)), whole));
-  const sections = allBlocks(outline.blocks).filter(({ kind }) => kind === 'section');
-  const home = nearest(
-    sections.filter((block) => titleOf(outline, block) === section),
-    ownLine,
-  );
+  const { home, lostHeadings } = sectionFor(outline, origin);
   const inside = (home?.children ?? outline.blocks).filter(isEntry);
-  const blocks = inside.filter(({ kind }) => kind !== 'section');
+  const blocks = lostHeadings.length > 0 ? [] : inside.filter(({ kind }) => kind !== 'section');
   const { item, text } = itemFor(outline, blocks, origin, archived);
-  const line = ownLine - (countBreaks(text) - countBreaks(archived));
+  const line = (origin.line ?? Infinity) - 1 - (countBreaks(text) - countBreaks(archived));
   if (item && LIST_MARKER.test(text)) return done(underItem(outline, item, line, text));
+
+  const { leadIn } = origin;
+  const introduced = leadIn === undefined ? text : `${leadIn}\n\n${text}`;
+  const headed = [...lostHeadings, introduced].join('\n\n');
   // A heading takes over whatever follows it, so it only goes before another or after all.
-  if (/^#+ /.test(text)) {
-    const siblings = inside.filter(({ kind }) => kind === 'section');
-    return at(lineAmong(siblings, line, undefined) ?? home?.end ?? Infinity, text);
+  const level = /^(#+) /.exec(headed)?.[1]?.length;
+  if (level !== undefined) {
+    const siblings = inside.filter((block) => block.kind === 'section' && block.level <= level);
+    return at(lineAmong(siblings, line - 2 * lostHeadings.length, undefined) ?? home?.end ?? Infinity, headed);
   }
 
-  const introduced = leadIn === undefined ? text : `${leadIn}\n\n${text}`;
-  if (section !== undefined && !home) {
-    const next = sections.find(({ start, level }) => level === 2 && start >= line - 2);
-    return at(next?.start ?? Infinity, `## ${section}\n${introduced}`);
-  }
   const rows = intoTable(outline, blocks, line, text);
   if (rows) return done(rows);
   const words = oneLine(leadIn ?? '').replace(/[:：*_]{1,5}$/, '');
@@ -80,11 +95,14 @@ function withText(outline: Outline, origin: Origin, archived: string): string {
     (one) => words && one.kind === 'paragraph' && oneLine(ownText(outline, one)).includes(words),
   );
   if (lead) return at(lineAmong(introducedBy(blocks, lead), line, lead.end) ?? lead.end, text);
+  const steps = blocks.filter(({ start }) => NUMBERED.test(outline.lines[start] ?? ''));
+  const step = NUMBERED.test(introduced) && parseInt(introduced) > 1 ? nearest(steps, line) : undefined;
+  if (step) return at(step.start >= line ? step.start : step.end, text);
   const last = blocks.at(-1)?.end ?? home?.ownEnd ?? inside[0]?.start ?? Infinity;
   const first = leadIn === undefined ? line : line - 2;
-  // Anything but an item would part a list from its lead-in, so it only goes before a paragraph.
   const next = blocks.find(
-    ({ kind, start }) => start >= first && (LIST_MARKER.test(introduced) || kind === 'paragraph'),
+    (block, place) =>
+      block.start >= first && (LIST_MARKER.test(introduced) || standsAlone(outline, block, blocks[place - 1])),
   );
   const earliest = next && (blocks[blocks.indexOf(next) - 1]?.end ?? home?.ownEnd ?? next.start);
   return at(next ? Math.min(next.start, Math.max(first, earliest ?? 0)) : last, introduced);

@@ -147,11 +147,19 @@ function restoreText(snapshot: Snapshot, origin: Origin, content: Content): Chan
 
 const TURNS = ['index', 'note', 'instruction', 'topic'];
 
+/** Entries of one file return from its top down, so that each finds those that it stood after. */
+function inOrder({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number {
+  const sentencesBefore = ({ sentences }: Origin): number => sentences?.before.length ?? 0;
+  return (
+    TURNS.indexOf(a.kind) - TURNS.indexOf(b.kind) ||
+    (a.line ?? 0) - (b.line ?? 0) ||
+    sentencesBefore(a) - sentencesBefore(b)
+  );
+}
+
 /** Takes entries out of the archive and puts them back where they came from. A topic whose name is taken gets another. */
 export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan & { readonly path: string } {
   const { machine, label } = snapshot.setup;
-  const inOrder = (a: ArchiveEntry, b: ArchiveEntry): number =>
-    TURNS.indexOf(a.origin.kind) - TURNS.indexOf(b.origin.kind) || (a.origin.line ?? 0) - (b.origin.line ?? 0);
   const entries = files.map((file) => archiveEntry(machine, file)).sort(inOrder);
   let [changes, now]: [Change[], Snapshot] = [[], snapshot];
   const remarks: string[] = [];

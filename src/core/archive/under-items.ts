@@ -8,7 +8,8 @@ import type { Origin } from './entries';
 
 const wordsOf = (outline: Outline, item: Block): string => oneLine(ownText(outline, item).replace(LIST_MARKER, ''));
 
-function blocksAround(blocks: readonly Block[], line: number): Block[] {
+/** The sections and items that a line stands under, the outermost first. */
+export function blocksAround(blocks: readonly Block[], line: number): Block[] {
   const block = blocks.find(({ ownEnd, end }) => ownEnd <= line && line < end);
   return block ? [block, ...blocksAround(block.children, line)] : [];
 }

@@ -1,15 +1,24 @@
 // Entries as the archive keeps them, with all that restoring them needs.
 import { pickedSentences } from '../archive/among-sentences';
 import { archiveFolder, type Origin } from '../archive/entries';
-import { itemsAround } from '../archive/under-items';
+import { blocksAround, itemsAround } from '../archive/under-items';
 import type { Setup } from '../loading/setup';
-import { sectionAround, type Block } from '../markdown/blocks';
+import type { Block } from '../markdown/blocks';
 import { asDestination, type Span } from '../markdown/links';
-import { dedented, LIST_MARKER, outlineOf, standaloneText, textOf, titleOf, type Outline } from '../markdown/outline';
+import {
+  dedented,
+  LIST_MARKER,
+  outlineOf,
+  spanOfBlock,
+  standaloneText,
+  textOf,
+  titleOf,
+  type Outline,
+} from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import { firstEndingAfter } from '../markdown/spans';
+import { firstEndingAfter, joinedSpans } from '../markdown/spans';
 import type { Reference } from '../model/references';
-import { structureOf, type Structure } from '../model/statements';
+import { structureOf, type Statement, type Structure } from '../model/statements';
 import type { Page } from '../pages';
 import { ABSENT, isOccupied, textContent, type Change, type Content } from '../plan/plan';
 import { findSecrets } from '../secrets/secrets';
@@ -55,9 +64,19 @@ export function archiveChanges(
   });
 }
 
-function placeAt(outline: Outline, line: number): Pick<Origin, 'line' | 'section' | 'items'> {
-  const section = sectionAround(outline.blocks, line);
-  return { line: line + 1, section: section && titleOf(outline, section), items: itemsAround(outline, line) };
+function placeAt(outline: Outline, line: number): Pick<Origin, 'line' | 'section' | 'headings' | 'items'> {
+  const headings = blocksAround(outline.blocks, line)
+    .filter(({ kind }) => kind === 'section')
+    .map((section) => ({ title: titleOf(outline, section), level: section.level }));
+  return { line: line + 1, section: headings.at(-1)?.title, headings, items: itemsAround(outline, line) };
+}
+
+const statementAt = ({ statements }: Structure, { from }: Span): Statement | undefined =>
+  statements[firstEndingAfter(statements, from)];
+
+function leadInOf(structure: Structure, span: Span): string | undefined {
+  const leadIn = statementAt(structure, span)?.parents.findLast(({ kind }) => kind === 'lead-in')?.spans[0];
+  return leadIn && withLf(structure.source.slice(leadIn.from, leadIn.to));
 }
 
 /** Gives a function that finds the lines that list a topic, in the first of some lists that has any. */
@@ -71,12 +90,16 @@ export function linePlaces(lists: readonly List[]): (path: string) => Partial<Or
       }
     }
   }
+  const structures = new Map<List, Structure>();
   return (path) => {
     const { list, blocks = [] } = places.get(path) ?? {};
     if (!list || !blocks[0]) return { indexLines: [] };
     const { page, outline } = list;
+    const structure = structures.get(list) ?? structureOf(outline.source, outline.bodyLine);
+    structures.set(list, structure);
     return {
       ...placeAt(outline, blocks[0].start),
+      leadIn: leadInOf(structure, spanOfBlock(outline, blocks[0])),
       indexLines: blocks.map((block) => (block.kind === 'row' ? standaloneText : textOf)(outline, block)),
       listedIn: page.kind === 'topic' ? page.path : undefined,
     };
@@ -142,20 +165,19 @@ export const titleOfText = ({ source }: Page, { from, to }: Span): string =>
 
 /** Notes, instructions and sentences as the archive keeps them. */
 export function archivedTexts(pieces: readonly { page: Page; span: Span; title?: string }[]): Archived[] {
-  const parsed = new Map<string, { outline: Outline; structure: Structure; lines: Span[] }>();
+  const parsed = new Map<string, { outline: Outline; structure: Structure; lines: Span[]; picks: Span[] }>();
   return pieces.map(({ page, span: picked, title = titleOfText(page, picked) }) => {
     const { path, source, bodyLine, store } = page;
-    const { outline, structure, lines } = parsed.get(path) ?? {
+    const { outline, structure, lines, picks } = parsed.get(path) ?? {
       outline: outlineOf(source, bodyLine),
       structure: structureOf(source, bodyLine),
       lines: lineOffsets(source).map((from, at, all) => ({ from, to: all[at + 1] ?? Infinity })),
+      picks: joinedSpans(pieces.filter((one) => one.page.path === path).map((one) => one.span)),
     };
-    parsed.set(path, { outline, structure, lines });
-    const { span, sentences } = pickedSentences(structure, picked);
-    const first = structure.statements[firstEndingAfter(structure.statements, span.from)];
-    const parent = first?.parents.at(-1);
+    parsed.set(path, { outline, structure, lines, picks });
+    const { span, sentences } = pickedSentences(structure, picked, picks);
+    const parent = statementAt(structure, span)?.parents.at(-1);
     const head = parent?.kind === 'head' ? `${dedented(textOf(outline, parent))}\n` : '';
-    const leadIn = first?.parents.findLast(({ kind }) => kind === 'lead-in')?.spans[0];
     const text = dedented(withLf(source.slice(span.from, span.to)).replace(/^\s*[—–] /, ''));
     return {
       origin: {
@@ -164,7 +186,7 @@ export function archivedTexts(pieces: readonly { page: Page; span: Span; title?:
         path,
         store: store?.dir,
         ...placeAt(outline, firstEndingAfter(lines, span.from)),
-        leadIn: leadIn && withLf(source.slice(leadIn.from, leadIn.to)),
+        leadIn: leadInOf(structure, span),
         sentences,
       },
       content: textContent(`${withDefinitions(head + text, source)}\n`),

@@ -82,7 +82,7 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
   return { statements, nodes, ended };
 }
 
-const isLabelled = ({ from, labelEnd }: Statement): boolean => labelEnd > from;
+export const isLabelled = ({ from, labelEnd }: Statement): boolean => labelEnd > from;
 
 /** Cuts sentences out of a paragraph that stays. A label stays while a sentence that it speaks for does. */
 function sentenceCuts(source: string, all: readonly Statement[], gone: Verdict['statements'], picks: readonly Span[]) {
