@@ -1,8 +1,9 @@
 import type { Target } from '../core/edits/destinations';
 import { unifiedDiff, visibleChanges } from '../core/plan/diff';
-import { parseRef, type EntryRef } from '../core/edits/entry-ref';
+import { parseRef } from '../core/edits/entry-ref';
 import { Refusal, type Change, type Plan } from '../core/plan/plan';
 import { planPromote } from '../core/edits/promote';
+import { parsePicks } from '../core/edits/prune/picked-lines';
 import { planPrune } from '../core/edits/prune/prune';
 import { describeQuestion } from '../core/plan/questions';
 import { UndoConflict } from '../core/plan/undo';
@@ -73,20 +74,26 @@ export async function edit(
 }
 
 /** Line numbers are turned into entries once, so that planning again finds the same ones after lines have moved. */
-async function planner(
+async function planner<Picked>(
   { machine }: Site,
-  texts: readonly string[],
   { yes }: EditOptions,
-  plan: (snapshot: Snapshot, refs: EntryRef[]) => Plan,
+  parse: (snapshot: Snapshot) => Picked,
+  plan: (snapshot: Snapshot, picked: Picked) => Plan,
 ): Promise<(look: Look) => Plan> {
   const start = await findStart(machine, process.cwd());
-  const first = takeSnapshot(machine, start, () => yes === true);
-  const refs = texts.map((text) => parseRef(first, text));
-  return (look) => plan(look(start), refs);
+  const picked = parse(takeSnapshot(machine, start, () => yes === true));
+  return (look) => plan(look(start), picked);
 }
 
-export const prune = (refs: string[], options: EditOptions): Promise<void> =>
-  edit(options, (site) => planner(site, refs, options, planPrune));
+export const prune = (texts: string[], options: EditOptions): Promise<void> =>
+  edit(options, (site) =>
+    planner(
+      site,
+      options,
+      (snapshot) => parsePicks(snapshot, texts),
+      (snapshot, { refs, excerpts }) => planPrune(snapshot, refs, excerpts),
+    ),
+  );
 
 export function promote(
   text: string,
@@ -99,10 +106,12 @@ export function promote(
     archive: options.archive,
   };
   return edit(options, (site, project) =>
-    planner(site, [text], options, (snapshot, [ref]) => {
-      if (!ref) throw new Refusal('Name an entry to promote.');
-      return planPromote(snapshot, { ...request, ref }, recentPromotions(site.machine, project));
-    }),
+    planner(
+      site,
+      options,
+      (snapshot) => parseRef(snapshot, text),
+      (snapshot, ref) => planPromote(snapshot, { ...request, ref }, recentPromotions(site.machine, project)),
+    ),
   );
 }
 

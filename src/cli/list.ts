@@ -4,7 +4,8 @@ import { readSetup } from '../core/loading/setup';
 import type { Machine } from '../core/machine';
 import { shortPath } from '../core/paths';
 import { catalogOf, type KnownStore } from '../core/projects/catalog';
-import { maskedWith, valuesIn } from '../core/secrets/secrets';
+import { secretsInProject } from '../core/secrets/known';
+import { maskedWith, valuesIn, withoutSecrets } from '../core/secrets/secrets';
 import { storeIn, takeSnapshot } from '../core/snapshot';
 import { listEntries, type ListedEntry } from '../core/stores/entries';
 import { problemOf } from '../core/stores/topic';
@@ -71,18 +72,20 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
     return [{ store, agent, known, entries: listEntries(store) }];
   });
 
+  // A note may repeat a password that only another note or a topic names.
+  const indexes = listings.map(({ store }) => store.index?.outline.source ?? '');
+  const secrets = new Map([...valuesIn(indexes), ...secretsInProject(snapshot)]);
   if (options.json) {
-    return printJson({
+    const data = {
       entries: listings.flatMap(({ store, agent, entries }) =>
         entries.map((entry) => ({ ...entry, store: store.dir, subagent: agent ?? null })),
       ),
       ...(options.all && {
         stores: listings.flatMap(({ store, known }) => (known ? describeStore(store.dir, known) : [])),
       }),
-    });
+    };
+    return printJson(withoutSecrets(data, secrets));
   }
-  // A note may repeat a password that only another note names.
-  const secrets = valuesIn(listings.map(({ store }) => store.index?.outline.source ?? ''));
   const lines = listings.flatMap(({ store, agent, known, entries }) => [
     '',
     `${agent ? `Subagent ${agent}` : known ? headingOf(machine, known) : 'Auto memory'}: ${label(store.dir)}${store.index ? ` (${describeCut(store.index.cut)})` : ''}`,

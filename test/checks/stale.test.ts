@@ -173,6 +173,16 @@ describe('paths', () => {
         { isCertain: false },
       ],
       [
+        'one of several names in a list',
+        note('- Key files: `src/cart/total.ts`, `src/pay/invoice.ts`.'),
+        { after: { 'M/MEMORY.md': '- Key files: `src/pay/invoice.ts`.\n' } },
+      ],
+      [
+        'the last of several names in a list',
+        note('- Read `src/pay/invoice.ts` and `src/cart/total.ts`'),
+        { after: { 'M/MEMORY.md': '- Read `src/pay/invoice.ts`\n' } },
+      ],
+      [
         'an index line, without being certain',
         { ...note('- [A](a.md) — about src/cart/total.ts'), 'M/a.md': topic('a', 'x') },
         { isCertain: false },

@@ -83,6 +83,12 @@ test('a result has its line and a snippet without secrets', async () => {
   expect(find('vault').results[0].snippet).toBe('The vault password: ••••••••');
 });
 
+test('a result masks a secret that only another file names', async () => {
+  const { w, find } = await library();
+  w.write({ 'M/x.md': 'The password is Xk7mQ2vL9pR4.', 'M/y.md': 'The okapi box takes Xk7mQ2vL9pR4 too.' });
+  expect(find('okapi').results[0].snippet).toBe('The okapi box takes •••••••• too.');
+});
+
 test('only what changed is read again', async () => {
   const { w, find, shelves } = await library();
   find('x');

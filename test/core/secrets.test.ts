@@ -69,6 +69,12 @@ test('a password is found whole after its name', () => {
     'The sa password (dev box) is still ¤; rotate it.',
     '.setPassword("¤")',
     'The password is ¤.',
+    'The password\nis ¤.',
+    '- The password for the staging\n  database is ¤, as before.',
+    '> The password for staging is\n> ¤ until May.',
+    '- Password\n  - ¤\n- Host',
+    'Backup codes:\n\n1. ¤',
+    '| Host | Login |\n|--|--|\n| stg | bob / ¤ |',
     'The password for the staging database is `¤`, and it never changes.',
     'Log in as admin with password `¤`.',
     'We changed the wifi password to "¤" (ask before sharing).',
@@ -111,6 +117,8 @@ test('a strong password is found near a word for logging in', () => {
 test.for([
   ['PASSWORD=¤', 'correcthorsebattery'],
   ['passphrase: "¤"', 'correct horse battery staple'],
+  ['The password is `¤`.', 'Blue Tiger 42!'],
+  ['The passphrase for the vault is\n"¤".', 'amber otter lantern'],
   ['Wifi password: ¤', 'purple-otter-dances-twice'],
   ['App password: ¤', 'qzvk xjwp mbhf ygtd'],
   ['Seed phrase: ¤', 'ripple lunar fabric oyster gadget velvet canyon tiger mango orbit sketch walnut'],
@@ -123,6 +131,17 @@ test.for([
   ['Jenkins: ci / ¤', 'J3nk!ns#2031'],
   ['JWT_SECRET=¤', 'orange-whale-2031'],
 ])('%s finds %s', ([wording, value]) => expect(misses([wording], [value])).toEqual([]));
+
+test.for([
+  ['Recovery codes: 8f3k-29dk, 7h2m-55xq and `9w4t-31zb`, then log in', ['8f3k-29dk', '7h2m-55xq', '9w4t-31zb']],
+  ['Backup codes:\n- 8f3k-29dk\n- 7h2m-55xq\n- See phase2b', ['8f3k-29dk', '7h2m-55xq']],
+  ['api_key: >-\n  k7Qm2xVb9LpZr5Tn\n  w9Kq2Zx\nregion: eu', ['k7Qm2xVb9LpZr5Tn\n  w9Kq2Zx']],
+  ['- Reset the password\n- phase2done', []],
+  ['Ask for the password\nRegion: useast1x', []],
+  ['The password is `not set here`.', []],
+  ['The password is `openssl rand -hex 32`.', []],
+  ['| Host | User |\n|--|--|\n| stg | deploy2024 |', []],
+])('%j holds %j', ([text, values]) => expect(foundIn(text)).toEqual(values));
 
 test('a key is found whole after its name', () => {
   const wordings = [

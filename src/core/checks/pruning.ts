@@ -2,8 +2,9 @@
 import { textAt, type Doc, type Passage } from '../claims/documents';
 import { blockRef } from '../edits/entry-ref';
 import { excerptOf } from '../edits/excerpt';
+import { withoutListings } from '../edits/listings';
 import type { Block } from '../markdown/blocks';
-import type { Span } from '../markdown/links';
+import { codeSpans, type Span } from '../markdown/links';
 import { LIST_MARKER } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import type { Statement } from '../model/statements';
@@ -58,6 +59,31 @@ function partOfHook({ source }: Doc, { hookAt }: Listing, { from, to }: Span): S
   return {
     from: from <= start ? hookAt.from : hookAt.from + source.slice(hookAt.from, from).trimEnd().length,
     to: hookAt.to,
+  };
+}
+
+/** Names in backticks with commas between them, up to the end of their clause. */
+const LIST_OF_NAMES = /`[^`\n]{1,200}`(?:(?:,|,? and|,? or)\s{1,9}`[^`\n]{1,200}`){1,50}(?=[.;)]|$)/g;
+
+/** Takes some names out of a sentence that lists them among others, as in "Key files: `a`, `b`, `c`". */
+export function pruneFromList(doc: Doc, sentence: Span, names: readonly Span[], whole: Fix): Fix | undefined {
+  const lists = [...textAt(doc, sentence).matchAll(LIST_OF_NAMES)].map(({ index, 0: list }) => {
+    const start = sentence.from + index;
+    return codeSpans(list).map(({ from, to }) => ({ from: start + from, to: start + to }));
+  });
+  const goes = (member: Span): boolean => names.some(({ from, to }) => member.from < from && to < member.to);
+  const cuts = lists.flatMap((members) => withoutListings(members, goes));
+  if (cuts.length !== names.length) return undefined;
+  const text = names.map((name) => textAt(doc, name)).join(', ');
+  const excerpts = cuts.map((cut) => ({ ...excerptOf(doc.path, doc.source, cut), isPartOfLine: true }));
+  return {
+    title: `Prune ${names.length > 1 ? 'them' : 'it'} from the list`,
+    removes: {
+      text: `"${plainText(text, 200)}"`,
+      tokens: estimateTokens(text),
+      atStart: whole.removes?.atStart ?? false,
+    },
+    action: { kind: 'prune', refs: [], excerpts },
   };
 }
 

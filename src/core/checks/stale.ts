@@ -9,7 +9,7 @@ import { listed } from '../words';
 import { eachDoc } from './each-doc';
 import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Fix, type Material, type Report } from './finding';
 import { keptText } from './kept-text';
-import { itemOf, pruneTopic, pruning } from './pruning';
+import { itemOf, pruneFromList, pruneTopic, pruning } from './pruning';
 
 const MAX_CERTAIN_LENGTH = 200;
 
@@ -80,6 +80,8 @@ function report(
   const isLive = (other: Claim): boolean => material.judge?.(doc, other)?.status === 'confirmed';
   const takesLive =
     span && claimsOf(doc).some((other) => other.from >= span.from && other.to <= span.to && isLive(other));
+  const staleNames = all.map((one) => one.claim);
+  const fromList = takesLive ? pruneFromList(doc, claim.sentence, staleNames, prune.fix) : undefined;
   const others = [...new Set(more.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
   const evidence =
     verdict.status === 'gone'
@@ -108,7 +110,7 @@ function report(
     ].join('\n'),
     fixes: [
       ...(doc.editable && renames.length > 0 ? [rename] : []),
-      ...(prune && span ? [prune.fix] : []),
+      ...(prune && span ? [fromList ?? prune.fix] : []),
       editFix(),
       ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)),
     ],

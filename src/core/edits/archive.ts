@@ -160,7 +160,7 @@ export const titleOfText = ({ source }: Page, { from, to }: Span): string =>
     source
       .slice(from, to)
       .replace(LIST_MARKER, '')
-      .replace(/^[\s|—–-]+/, ''),
+      .replace(/^[\s|,—–-]+|, $/g, ''),
   );
 
 /** Notes, instructions and sentences as the archive keeps them. */

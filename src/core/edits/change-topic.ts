@@ -42,7 +42,7 @@ export function planIndexText(snapshot: Snapshot, ref: EntryRef, typed: string):
   if (entry.kind !== 'topic') throw new Refusal(`${quoted(entry)} is not a topic.`);
   const { store, topic, listing } = entry;
   const hook = asHook(typed);
-  requireNoSecret('change', entry, hook);
+  requireNoSecret(snapshot, 'change', entry, hook);
   const done = (summary: string, change: Change, rewords: Part[] = []): Plan =>
     validatePlan(snapshot, {
       title: `Change the index text of ${quoted(entry)}`,

@@ -3,6 +3,7 @@ import { allBlocks, type Block } from '../markdown/blocks';
 import { ownText, titleOf, type Outline } from '../markdown/outline';
 import { isLeadIn } from '../model/statements';
 import type { Question } from '../plan/questions';
+import { excerpted } from '../secrets/secrets';
 import { holderOf } from './place-blocks';
 
 /** An item can take its meaning from the one that it is nested in, or from the sentence that introduces its list. */
@@ -20,3 +21,22 @@ export function contextQuestions(entries: readonly { outline: Outline; block: Bl
   });
   return [...new Set(leads)].map((title) => ({ kind: 'leaves-parent', title }));
 }
+
+/** Words that limit or turn round what stands under a heading, as in "Windows only" and "What to avoid". */
+const LIMITING_HEADING =
+  /\b(?:only|never|avoid|don['’]?ts?|do not|not to|if|when|unless|until|deprecated|obsolete|rejected|abandoned|planned|anti-?patterns?)\b/i;
+
+/** Asks before a note leaves such a heading for a section of another name. */
+export function headingQuestions(outline: Outline, block: Block, section: string | undefined): Question[] {
+  return allBlocks(outline.blocks)
+    .filter(({ kind, start, end }) => kind === 'section' && start < block.start && block.start < end)
+    .map((heading) => titleOf(outline, heading))
+    .filter((title) => title !== section && LIMITING_HEADING.test(title))
+    .map((title) => ({ kind: 'leaves-parent', title }));
+}
+
+const LIMITING_WORD = /(?<!-)\b(?:only|unless|except|until)\b/i;
+
+/** Asks before a topic's index line is archived, if it sets a limit that the promoted text seems to lack. */
+export const hookQuestions = (hook: string, text: string): Question[] =>
+  LIMITING_WORD.test(hook) && !LIMITING_WORD.test(text) ? [{ kind: 'leaves-hook', hook: excerpted(hook, 120) }] : [];

@@ -38,7 +38,7 @@ export function listsOf(store: Store, topics: ReadonlySet<string>): List[] {
 }
 
 /** Takes each listing off a shared line with one separator: the one after it, or at the line's end the one before. */
-export function withoutListings(listings: readonly Listing[], goes: (listing: Listing) => boolean): Splice[] {
+export function withoutListings<T extends Span>(listings: readonly T[], goes: (listing: T) => boolean): Splice[] {
   const lastKept = listings.findLast((listing) => !goes(listing));
   return listings.flatMap((listing, at) => {
     if (!goes(listing) || !lastKept) return [];

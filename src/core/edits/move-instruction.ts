@@ -137,7 +137,7 @@ export function planMoveInstructions(
         ? text.replace(LIST_MARKER, (marker) => marker.replace(/[-*+]/, bullet))
         : text,
   );
-  if (place.shared && !isWithin) requireNoSecret('move', first, place.added);
+  if (place.shared && !isWithin) requireNoSecret(snapshot, 'move', first, place.added);
 
   const what = entriesNamed(entries);
   const leavesTeam = audienceOf(setup, file) === 'team' && audience !== 'team';
@@ -239,7 +239,7 @@ export function planMoveToSkill(
   const change: Change = rewrite(setup, path, 'destination', undefined, text);
   const audience = audienceOf(setup, first.file);
   const sharing = sharingOf(setup, { path, audience, file: undefined, isRule: false, scope: undefined }, text);
-  if (sharing.shared) requireNoSecret('move', first, text);
+  if (sharing.shared) requireNoSecret(snapshot, 'move', first, text);
 
   const what = entriesNamed(entries);
   const plan = validatePlan(snapshot, {

@@ -113,7 +113,7 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
     ],
     intent: { moves: [...pages.map(({ path }) => ({ path })), ...partsOf(edits)], newPaths: moves },
     questions: storeSharing(setup, to.indexPath, everything, (text) =>
-      requireNoSecret('move', only ?? { title: '' }, text),
+      requireNoSecret(snapshot, 'move', only ?? { title: '' }, text),
     ),
     remarks: isCut ? ['Links between the two stores are now plain text.'] : [],
   });

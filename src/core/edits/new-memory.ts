@@ -42,7 +42,7 @@ export function planNewMemory(snapshot: Snapshot, memory: NewMemory): Plan & { r
   const [title, description] = [oneLine(memory.title), oneLine(memory.description)];
   if (!title || !description) throw new Refusal('A memory needs a title and a description.');
   const body = tidy(memory.body ?? '') || description;
-  requireNoSecret('save', { title }, `${title}\n${description}\n${body}`);
+  requireNoSecret(snapshot, 'save', { title }, `${title}\n${description}\n${body}`);
 
   const wanted = memory.name && setup.machine.paths.join(store.dir, `${memory.name}.md`);
   const path =

@@ -2,20 +2,11 @@
 import { allBlocks, type Block } from '../markdown/blocks';
 import type { Span } from '../markdown/links';
 import { LIST_MARKER, outlineOf, textOf, type Outline } from '../markdown/outline';
+import { digitsAt, NUMBER, numberedLists, numbersFrom } from '../model/numbers';
 import { withoutStatements } from '../model/removal';
 import { structureOf, type Node } from '../model/statements';
 import { lineEndOf, lineOffsets, splice, type Splice } from '../text';
 import { endOf, insertion, fittingLine } from './index-lines';
-
-const NUMBER = /^\d{1,9}(?=[.)] )/;
-
-const listsIn = (nodes: readonly Node[]): Node[] =>
-  nodes.flatMap((node) => [...(node.kind === 'list' ? [node] : []), ...listsIn(node.children)]);
-
-const digitsAt = (text: string, { from }: Node): string => NUMBER.exec(text.slice(from, from + 12))?.[0] ?? '';
-
-const numbersFrom = (start: number, text: string, items: readonly Node[]): Splice[] =>
-  items.map((item, at) => ({ from: item.from, to: item.from + digitsAt(text, item).length, text: String(start + at) }));
 
 /** Blocks that have left their file. Numbered items at their start were part of a longer list, and now count from 1. */
 export function countedFromOne(text: string): string {
@@ -32,9 +23,7 @@ export function renumbered(text: string, added: string, old: Pick<Outline, 'sour
   if (!NUMBER.test(first)) return text;
   const isAdded = ({ from, to }: Node): boolean =>
     text.slice(from, to).replace(LIST_MARKER, '').startsWith(first.replace(LIST_MARKER, ''));
-  const items = listsIn(structureOf(text, outlineOf(text).bodyLine).nodes)
-    .map(({ children }) => children)
-    .find((own) => own.some((item) => digitsAt(text, item) && isAdded(item)));
+  const items = numberedLists(structureOf(text, outlineOf(text).bodyLine)).find((own) => own.some(isAdded));
   if (!items) return text;
   const others = items.length - added.split('\n').filter((line) => NUMBER.test(line)).length;
   const numbersAlike = others !== 1 && !/^[ \t]*[2-9][.)] /m.test(old.source);

@@ -11,7 +11,7 @@ import type { Intent } from '../plan/intent';
 import type { Question } from '../plan/questions';
 import { Refusal, rewrite, type Plan } from '../plan/plan';
 import { renumbered } from './place-blocks';
-import { withoutImports } from './promoted-text';
+import { withFreeLabels, withoutImports } from './promoted-text';
 import { inserted, spotAtEnd, spotIn } from './sections';
 import { sharingOf } from './sharing';
 
@@ -76,7 +76,8 @@ export function placed(
   const spotFor = (last: boolean) =>
     section.existing ? spotIn(outline, section.existing.block, last) : spotAtEnd(outline);
   const { level, afterBullet } = spotFor(false);
-  const body = shape({ level: section.title === undefined ? 1 : level, bullet: afterBullet ?? '-' });
+  const text = shape({ level: section.title === undefined ? 1 : level, bullet: afterBullet ?? '-' });
+  const body = withFreeLabels(text, outline.source);
   const spot = spotFor(body.startsWith('#'));
   const isNew = section.title !== undefined && !section.existing;
   const added = isNew

@@ -5,13 +5,14 @@ import type { Snapshot } from '../snapshot';
 import { count, quoted } from '../words';
 import { chooseSection, type SectionChoice } from './choose-section';
 import { destinationFor, type Target } from './destinations';
-import { blockOf, findEntry, type EntryRef } from './entry-ref';
-import { contextQuestions } from './lead-ins';
+import { blockOf, findEntry, type Entry, type EntryRef } from './entry-ref';
+import { contextQuestions, headingQuestions, hookQuestions } from './lead-ins';
 import { countedFromOne } from './place-blocks';
 import { placed, withTrigger, type Placed } from './placement';
 import { Refusal, type Plan, type Promotion } from '../plan/plan';
+import type { Question } from '../plan/questions';
 import { promotable } from './promotable';
-import { awayFromStore, shaped, tidy, withDefinitions } from './promoted-text';
+import { awayFromStore, shaped, tidy, withDefinitions, withNumberAsText } from './promoted-text';
 import { planPrune } from './prune/prune';
 import { chained, validatePlan } from '../plan/validate';
 import { requireNoSecret } from './sharing';
@@ -30,6 +31,13 @@ export interface PromoteRequest {
 
 export interface PromotePlan extends Plan, Placed {
   readonly promotion: Promotion;
+}
+
+/** What gives an entry its meaning in the index, and doesn't come along with its text. */
+function contextLeftBehind(entry: Entry, text: string, section: string | undefined): Question[] {
+  if (entry.kind === 'topic') return hookQuestions(entry.listing?.hook ?? '', text);
+  const { outline, block } = blockOf(entry);
+  return [...headingQuestions(outline, block, section), ...contextQuestions([{ outline, block }])];
 }
 
 /** Moves an entry's text into an instruction file. `earlier` are past promotions, newest first. */
@@ -54,14 +62,15 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const text = awayFromStore(
     setup,
     source.page,
-    withDefinitions(countedFromOne(chosen), source.page.source),
+    withDefinitions(entry.kind === 'note' ? countedFromOne(chosen) : withNumberAsText(chosen), source.page.source),
     section.path,
   );
   const title = (entry.kind === 'topic' || source.isSection) && entry.title !== section.title ? entry.title : undefined;
   const place = placed(now, { to: request.to, named, section }, (spot) => shaped(text, { title, ...spot }));
-  requireNoSecret('promote', entry, place.added);
+  requireNoSecret(snapshot, 'promote', entry, place.added);
 
-  const isAsWritten = entry.kind === 'note' && chosen === source.wordings[0]?.text;
+  const isAsWritten = source.wordings.some((wording) => wording.text === chosen);
+  const losesContext = isAsWritten && (entry.kind === 'note' || kept === undefined);
   const { destination, added, shared } = place;
   const { path } = destination;
   const real = setup.machine.disk.realPath(path);
@@ -72,7 +81,7 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
       one.path === real ? { ...one, role: 'destination' } : one,
     ),
     intent: { ...taken.intent, loads: place.loads },
-    questions: [...contextQuestions(isAsWritten ? [blockOf(entry)] : []), ...place.questions],
+    questions: [...(losesContext ? contextLeftBehind(entry, chosen, section.title) : []), ...place.questions],
     remarks: [...place.remarks, ...(kept ? [kept] : [])],
   });
   const promotion = { from: source.path, path, section: section.title, kept: kept !== undefined };

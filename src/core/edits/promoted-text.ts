@@ -1,6 +1,6 @@
 import { allBlocks, parseBlocks, unclosedBlock } from '../markdown/blocks';
 import { importOffsets } from '../markdown/imports';
-import { codeSpans } from '../markdown/links';
+import { codeSpans, findDefinitions, findLabelledLinks, labelKey } from '../markdown/links';
 import { headingText, LIST_MARKER, textOf } from '../markdown/outline';
 import { relinkSplices, type Redirect } from '../model/relink';
 import type { Page } from '../pages';
@@ -41,6 +41,31 @@ export function withDefinitions(text: string, fileText: string): string {
     .map(([line]) => line);
   return needed.length > 0 ? `${text}\n\n${needed.join('\n')}` : text;
 }
+
+/** Gives a reference link another label, where the file that it goes to has that label for another address. */
+export function withFreeLabels(text: string, fileText: string): string {
+  const own = findDefinitions(text);
+  const taken = new Map(findDefinitions(fileText).map(({ label, target }) => [labelKey(label), target]));
+  const uses = findLabelledLinks(text, 0, own);
+  const splices = own
+    .filter(({ label, target }) => (taken.get(labelKey(label)) ?? target) !== target)
+    .flatMap(({ from, label, at }): Splice[] => {
+      const isTaken = (name: string): boolean => `${text}${fileText}`.toLowerCase().includes(`[${labelKey(name)}]`);
+      let number = 2;
+      while (isTaken(`${label}-${number}`)) number++;
+      const end = text.indexOf(']', from);
+      const links = uses.filter((use) => use.at.from === at.from);
+      return [
+        ...links.map((use) => ({ from: use.from + use.label.length + 2, to: use.to, text: `[${label}-${number}]` })),
+        { from: end, to: end, text: `-${number}` },
+      ];
+    });
+  return splice(text, splices);
+}
+
+/** Keeps the number in a text such as "404. That is what a private page gives" from being read as a list's. */
+export const withNumberAsText = (text: string): string =>
+  parseBlocks(text).length === 1 ? text.replace(/^(\d{2,9})\. /, '$1\\. ') : text;
 
 /** Some text of a store's page as it should stand in the file `path`. Links into the store become titles there. */
 export function awayFromStore(setup: Setup, page: Page, text: string, path: string): string {

@@ -1,5 +1,6 @@
 import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
 import { isEntry, ownText, titleOf, type Outline } from '../markdown/outline';
+import { isLeadIn } from '../model/statements';
 import { isBlank, lineEndOf, lineOffsets, splice, type LineRange } from '../text';
 
 export const DEFAULT_SECTION = 'Notes from memory';
@@ -75,11 +76,18 @@ function spotAt(
   return { line, level, afterBullet, generated: generated.some((range) => swallows(range, line)) };
 }
 
+/** Some blocks without the lead-ins and their lists at the end, which an item after them would become part of. */
+function beforeLeadIns(outline: Outline, blocks: readonly Block[]): readonly Block[] {
+  const at = blocks.findLastIndex(({ kind }) => kind !== 'item');
+  const lead = blocks[at];
+  const introduces = lead?.kind === 'paragraph' && isLeadIn(ownText(outline, lead));
+  return introduces ? beforeLeadIns(outline, blocks.slice(0, at)) : blocks;
+}
+
 /** The end of a section's own text, or with `last` the end of its subsections too. */
 export function spotIn(outline: Outline, section: Block, last: boolean): Spot {
-  const content = (
-    last ? allBlocks(section.children) : section.children.filter(({ kind }) => kind !== 'section')
-  ).filter(isEntry);
+  const own = section.children.filter((block) => block.kind !== 'section' && isEntry(block));
+  const content = last ? allBlocks(section.children).filter(isEntry) : beforeLeadIns(outline, own);
   const end = content.reduce(
     (most, block) => Math.max(most, block.kind === 'section' ? block.ownEnd : block.end),
     section.ownEnd,

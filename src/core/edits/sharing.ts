@@ -1,6 +1,8 @@
 import { exists } from '../files';
 import type { Setup } from '../loading/setup';
-import { findSecrets } from '../secrets/secrets';
+import { secretsInProject } from '../secrets/known';
+import { findSecrets, maskedWith } from '../secrets/secrets';
+import type { Snapshot } from '../snapshot';
 import type { Question } from '../plan/questions';
 import { quoted } from '../words';
 import { projectFolder, type Destination } from './destinations';
@@ -57,11 +59,12 @@ export function sharingOf(
   return { changes, shared, questions, remarks: narrowing(setup, destination) };
 }
 
-export function requireNoSecret(verb: string, entry: { title: string }, text: string): void {
-  const [secret] = findSecrets(text);
+export function requireNoSecret(snapshot: Snapshot, verb: string, entry: { title: string }, text: string): void {
+  const known = secretsInProject(snapshot);
+  const [secret] = findSecrets(text, known);
   if (secret) {
     throw new Refusal(
-      `Can't ${verb} ${quoted(entry)}: its text holds what looks like ${secret.kind}. Redact that first.`,
+      `Can't ${verb} ${maskedWith(known, quoted(entry))}: its text holds what looks like ${secret.kind}. Redact that first.`,
     );
   }
 }

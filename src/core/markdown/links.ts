@@ -23,7 +23,7 @@ export interface Link extends Span {
   readonly at: Span;
   /** The heading that it names after a `#`. */
   readonly anchor?: string | undefined;
-  /** For a name that is only part of a piece of code, such as a command. */
+  /** For a name that is only part of a piece of code, such as a command or an HTML tag. */
   readonly isInCommand?: boolean;
 }
 
@@ -121,7 +121,7 @@ export const findDefinitions = (source: string, bodyLine = 0): Link[] =>
 /** `[text][label]`, `[label][]` or `[label]`. */
 const LABELLED = /(?<![\\[\]])\[(?<text>[^[\]\n]{1,300})\](?:\[(?<label>[^[\]\n]{0,300})\]|(?![([\]]))/g;
 
-const labelKey = (label: string): string => label.trim().toLowerCase();
+export const labelKey = (label: string): string => label.trim().toLowerCase();
 
 /** The links that take their target from one of these definitions. */
 export function findLabelledLinks(source: string, bodyLine: number, definitions: readonly Link[]): Link[] {
@@ -158,7 +158,8 @@ function nameAt(source: string, at: Span, code: Span | undefined): Link {
   const target = source.slice(at.from, at.to);
   const isAlone = code?.from === at.from - 1 && PLACE_IN_FILE.test(source.slice(at.to, code.to - 1));
   const { from, to } = isAlone ? code : at;
-  return { kind: 'name', from, to, at, target, label: source.slice(from, to), isInCommand: code && !isAlone };
+  const isInCommand = code ? !isAlone : /=["']$/.test(source.slice(Math.max(0, from - 2), from));
+  return { kind: 'name', from, to, at, target, label: source.slice(from, to), isInCommand };
 }
 
 /** The `wanted` names of Markdown files that stand outside links and blocks of code. */

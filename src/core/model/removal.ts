@@ -9,6 +9,9 @@ import { canBeIntroduced, isLeadIn, type Node, type Statement, type Structure } 
 /** A longer lead-in says something of its own, so it stays and ends in a full stop instead. */
 const MAX_LEAD_IN = 100;
 
+/** So does one with a clause or a rule of its own, as in "Never use `any`; use one of these instead:". */
+const SAYS_MORE = /[;；] ?\S|\b(?:never|always|must|don't|do not)\b[^`\n]{0,60}`/i;
+
 /** A heading or a lead-in with a link or an import may be all that leads to that file. */
 const LEADS_TO_A_FILE = /\]\(|\[\[|(?:^|\s)@\S/;
 
@@ -38,7 +41,8 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
     const hasLostLines = last !== node.statements.at(-1);
     const isEmptied = following.length > 0 ? following.every((one) => nodes.has(one)) : hasLostLines;
     if (!isEmptied) return;
-    if (last.to - last.from > MAX_LEAD_IN || LEADS_TO_A_FILE.test(textOf(last))) ended.push(last);
+    const text = textOf(last);
+    if (text.length > MAX_LEAD_IN || SAYS_MORE.test(text) || LEADS_TO_A_FILE.test(text)) ended.push(last);
     else statements.add(last);
   }
 

@@ -13,6 +13,7 @@ import { compareText, endOfPieces, lettersOf, piecesOf, wordingOf, type TextComp
 import { sideOf, versionOf, type ChangedFile, type Comparison, type Outcome } from './comparison';
 import { contentAsText } from './diff';
 import type { Part } from './intent';
+import { namingRenumberedSteps } from './keeps-steps';
 import { ownText } from './own-text';
 import type { Question, Sample } from './questions';
 
@@ -143,9 +144,10 @@ export function checkText(comparison: Comparison): Outcome {
       'text-lost': [...result.lost.filter((one) => !isWritten(one)), ...notArrived(file, before, references)],
       'text-hidden': result.lost.filter(isWritten),
       'text-displaced': rewordedIn(file).includes(WHOLE) ? [] : result.displaced,
+      'steps-renumbered': intent.takesBack ? [] : namingRenumberedSteps(before, after, result),
     };
     const name = snapshot.setup.label(change.path);
-    const questions = (['text-lost', 'text-hidden', 'text-displaced'] as const).flatMap((kind) =>
+    const questions = (['text-lost', 'text-hidden', 'text-displaced', 'steps-renumbered'] as const).flatMap((kind) =>
       sampleOf(before, findings[kind]).map((sample): Question => ({ kind, file: name, ...sample })),
     );
     const cut = file.after?.kind === 'index' ? [acrossTheCut(comparison, file, [before, after], result)] : [];

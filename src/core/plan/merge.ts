@@ -2,8 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import { decode } from '../files';
 import { readFrontmatter } from '../markdown/frontmatter';
+import { countingFixes } from '../model/numbers';
 import { structureOf, type Parent, type Structure } from '../model/statements';
-import { bomOf, isBlank, lineEndOf, linesOf, withoutBom, withoutLineEnd } from '../text';
+import { bomOf, isBlank, lineEndOf, linesOf, splice, withoutBom, withoutLineEnd } from '../text';
 import { compareText, identifier, parentText, pool, wordingOf } from './compare-text';
 import { bareLines, hunksOf, mergeLines, type Hunk, type MergeChoice } from './merge-lines';
 import { ownText, parentTexts, statementsOnlyIn } from './own-text';
@@ -57,20 +58,25 @@ function withLostParents(hunks: readonly Hunk[], ours: Structure, theirs: Struct
   });
 }
 
-/** How well a result holds what we add: each where it stood, or at least under nothing that it didn't stand under. */
+/**
+ * How well a result holds what we add: each where it stood, or at least under nothing that it didn't stand under. A
+ * heading or an item that the other side has reworded counts as the same. A new lead-in or table head may say the opposite.
+ */
 function holdsOurs(base: Structure, ours: Structure, result: Structure): 'exactly' | 'nearly' | undefined {
   const [keyOf, inResult] = [identifier(ours), pool(result.statements, identifier(result))];
   const misplaced = statementsOnlyIn(ours, base).filter((one) => !inResult(keyOf(one)));
-  const old = parentTexts(base);
+  const [old, present] = [parentTexts(base), parentTexts(result)];
   const isNear = misplaced.every((one) => {
     const above = one.parents.map((parent) => parentText(ours, parent));
+    const gone = one.parents.filter((parent) => !present.has(parentText(ours, parent)));
+    function isOwn(parent: Parent): boolean {
+      const text = parentText(result, parent);
+      const mayBeReworded = parent.kind !== 'lead-in' && parent.kind !== 'head' && !old.has(text);
+      return above.includes(text) || (mayBeReworded && gone.some(({ kind }) => kind === parent.kind));
+    }
     return result.statements.some(
       (other) =>
-        other.kind === one.kind &&
-        wordingOf(result, other) === wordingOf(ours, one) &&
-        other.parents
-          .map((parent) => parentText(result, parent))
-          .every((text) => above.includes(text) || !old.has(text)),
+        other.kind === one.kind && wordingOf(result, other) === wordingOf(ours, one) && other.parents.every(isOwn),
     );
   });
   if (!isNear) return undefined;
@@ -108,11 +114,15 @@ function mergeText(path: string, [base, ours, theirs]: Texts, earlier: readonly 
   const own = ownText(wanted, before, now);
   input.needed = linesOfParents(lines, own.needed);
   input.ours = withLostParents(ourHunks, wanted, now, theirHunks);
+  // Where the lists of both sides count on, those of the result do too.
+  const isCounted = [wanted, now].every((side) => countingFixes(side).length === 0);
   let second: string | undefined;
   for (const choice of CHOICES) {
     const merged = mergeLines(input, choice);
-    const result = merged && parsed(textOf(merged, ours, theirs));
-    if (!result) continue;
+    if (!merged) continue;
+    const joined = parsed(textOf(merged, ours, theirs));
+    const fixes = isCounted ? countingFixes(joined) : [];
+    const result = fixes.length > 0 ? parsed(splice(joined.source, fixes)) : joined;
     const { lost, displaced } = compareText(now, result, own);
     const fit = lost.length + displaced.length === 0 ? holdsOurs(before, wanted, result) : undefined;
     if (fit === 'exactly') return result.source;

@@ -11,7 +11,10 @@ type Titles = readonly string[];
 
 export type Question =
   // What the validation finds.
-  | ({ readonly kind: 'text-lost' | 'text-hidden' | 'text-displaced'; readonly file: string } & Sample)
+  | ({
+      readonly kind: 'text-lost' | 'text-hidden' | 'text-displaced' | 'steps-renumbered';
+      readonly file: string;
+    } & Sample)
   | { readonly kind: 'arrives-past-cut'; readonly text: string }
   | {
       readonly kind: 'reference-broken';
@@ -26,6 +29,7 @@ export type Question =
   | { readonly kind: 'takes-topics' | 'takes-items' | 'archives-topics'; readonly titles: Titles }
   | { readonly kind: 'empties-topic' | 'removes-file' | 'overwrites-later-edit'; readonly file: string }
   | { readonly kind: 'leaves-parent'; readonly title: string }
+  | { readonly kind: 'leaves-hook'; readonly hook: string }
   | { readonly kind: 'store-out-of-reach' | 'folder-gone'; readonly folder: string }
   // Where text goes, and who gets it.
   | { readonly kind: 'has-text' | 'generated' | 'tracked' | 'may-be-tracked'; readonly file: string }
@@ -52,6 +56,8 @@ export function describeQuestion(question: Question): string {
       return `${sampleOf(question)} in ${question.file} would no longer load.`;
     case 'text-displaced':
       return `${sampleOf(question)} in ${question.file} would come to stand under something else, and may then mean something else.`;
+    case 'steps-renumbered':
+      return `${sampleOf(question)} in ${question.file} names a step by its number, and the steps would be numbered anew.`;
     case 'arrives-past-cut':
       return `"${question.text}" would lie past the cut, where Claude doesn't read it. Fit to Budget makes room.`;
     case 'reference-broken': {
@@ -80,6 +86,8 @@ export function describeQuestion(question: Question): string {
       return `${question.file} has changed in the same place since, and that goes too. Its history keeps it.`;
     case 'leaves-parent':
       return `It stands under "${question.title}", which stays behind. Without that it may mean something else.`;
+    case 'leaves-hook':
+      return `Its index line says "${question.hook}". That line goes to the archive, and the promoted text may lack this limit.`;
     case 'store-out-of-reach':
       return `${question.folder} is only out of reach, and may come back. That project would then have no memory.`;
     case 'folder-gone':

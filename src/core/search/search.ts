@@ -2,7 +2,7 @@
 import { readBytes, decode } from '../files';
 import type { Machine } from '../machine';
 import { LIST_MARKER } from '../markdown/outline';
-import { masked, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
+import { isPlainWord, masked, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
 import { countBreaks, linesOf } from '../text';
 import { clipped } from '../words';
 import { fold } from './fold';
@@ -126,8 +126,28 @@ function shownFile(machine: Machine, path: string): ShownFile {
   return { secrets, lines: linesOf(secrets.size > 0 ? masked(text) : text) };
 }
 
+/** A word that could be a credential: it is long, and has letters and digits. */
+const MIXED_WORD = /(?<![\w!#$%^&+-])(?=[\w!#$%^&+-]{0,60}\d)(?=[\w!#$%^&+-]{0,60}[a-z])[\w!#$%^&+-]{8,}/gi;
+
+/** Only this many of a line's words are looked for in other files, and only this many files are read for each. */
+const MOST_FOLLOWED = 10;
+
+/** The credentials of the files that share such a word with a line. One of them may say what it is. */
+function secretsBehind(line: string, items: readonly Item[], fileAt: (path: string) => ShownFile): KnownValues {
+  const words = (line.match(MIXED_WORD) ?? []).slice(0, MOST_FOLLOWED).map(fold);
+  const holders = words.flatMap((word) =>
+    items.filter(({ sieve, text }) => mayHold(sieve, word) && text.includes(word)).slice(0, MOST_FOLLOWED),
+  );
+  return new Map(holders.flatMap(({ path }) => [...fileAt(path).secrets].filter(([value]) => !isPlainWord(value))));
+}
+
 /** The line with the most of the terms, or else the first that says something. Its file is read again for it. */
-function resultOf(machine: Machine, item: Item, terms: readonly Term[], files: Map<string, ShownFile>): Result {
+function resultOf(
+  item: Item,
+  terms: readonly Term[],
+  items: readonly Item[],
+  fileAt: (path: string) => ShownFile,
+): Result {
   const { path, title, kind, type, project, store, archived, text, bodyStart } = item;
   const starts = terms.map((term) => indexOfTerm(text, term, bodyStart)).filter((at) => at >= 0);
   const lineAround = (at: number): string => text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at) >>> 0);
@@ -137,14 +157,17 @@ function resultOf(machine: Machine, item: Item, terms: readonly Term[], files: M
   );
   const line = item.line + countBreaks(text.slice(0, at));
 
-  const file = files.get(path) ?? shownFile(machine, path);
-  files.set(path, file);
-  const whole = (file.lines[line] ?? '').replace(LIST_MARKER, '').replace(/^#+ |\*\*/g, '');
+  const { lines, secrets: own } = fileAt(path);
+  const written = lines[line] ?? '';
+  const secrets = new Map([...own, ...secretsBehind(`${title} ${written}`, items, fileAt)]);
+  const whole = (secrets.size > own.size ? maskedWith(secrets, written) : written)
+    .replace(LIST_MARKER, '')
+    .replace(/^#+ |\*\*/g, '');
   const first = Math.min(...terms.map((term) => indexOfTerm(fold(whole), term)).filter((offset) => offset >= 0));
   const from = first > 50 && first < Infinity ? whole.lastIndexOf(' ', first - 25) + 1 : 0;
   const start = first - from > 60 && first < Infinity ? first - 20 : from;
   const snippet = (start > 0 ? '…' : '') + clipped(whole.slice(start), 160);
-  return { path, line, title: maskedWith(file.secrets, title), kind, type, project, store, archived, snippet };
+  return { path, line, title: maskedWith(secrets, title), kind, type, project, store, archived, snippet };
 }
 
 /** The best `limit` of the items that a query finds. */
@@ -165,6 +188,11 @@ export function search(machine: Machine, items: readonly Item[], text: string, l
     (loose.length > 1 || loose[0]?.whole !== terms.map(({ whole }) => whole).join());
   const [found, used] = isPartial ? [withSome(chosen, loose), loose] : [exact, terms];
   const files = new Map<string, ShownFile>();
-  const results = best(found, used, limit).map((item) => resultOf(machine, item, used, files));
+  function fileAt(path: string): ShownFile {
+    const file = files.get(path) ?? shownFile(machine, path);
+    files.set(path, file);
+    return file;
+  }
+  const results = best(found, used, limit).map((item) => resultOf(item, used, items, fileAt));
   return { results, total: found.length, isPartial: isPartial && found.length > 0 };
 }

@@ -1,5 +1,6 @@
 // Values that are known by a name before them, or near them.
 import type { Span } from '../markdown/links';
+import { withFurtherValues } from './further-values';
 import { matchesOf } from './matches';
 import { followsIdOrHash, type Name } from './names';
 import { valueAt, wholeOf, type Value } from './read-value';
@@ -17,12 +18,18 @@ const SIGN =
 
 /** The words between a name and its value in a sentence, such as "for staging is". */
 const VERB =
-  /(?::(?=[\s*`"'])|[=：→—]|(?<=\s)(?:is|was|to|now|still|currently|are|be|remains|ist|lautet|est|es|é|è|är|er|это|-)(?=\s)|[はが是为為는은])[*\s]{0,4}/g;
+  /(?::(?=[\s*`"'])|[=：→—]|(?<=\s)(?:is|was|to|now|still|currently|are|be|remains|ist|lautet|est|es|é|è|är|er|это|-)(?=\s)|[はが是为為는은])[*\s]{0,16}/g;
 
 /** The start of a sentence that gives the value first: "`value` is the admin". */
 const VALUE_FIRST = /(?<!\S)\S{6,100} (?:as|is) (?:the|our|my|your) (?:[\w-]{1,20} ){0,3}$/;
 
 const SENTENCE_END = /[.!?]\s+[A-Z]|[。\n]/;
+
+/** A line break within a sentence. The next line is no item, heading, row, fence or setting of its own. */
+const WRAP = /(?<![.!?|\r\n] ?)\r?\n[ \t>]{0,12}(?![\s>#|]|[-*+] |\d{1,3}[.)] |```|[\w *"'.-]{1,40}[:=](?:\s|\*))/g;
+
+/** Every character stays at its offset. */
+const unwrapped = (text: string): string => text.replace(WRAP, (wrap) => ' '.repeat(wrap.length));
 
 /** The start of each word that could be a credential: it has a digit, or is long. */
 const LONG_WORD = /(?<![!-~])[([*]{0,2}(?=[!-~]{8})(?=[!-~]{0,40}\d|[\w+/`-]{20})/g;
@@ -41,6 +48,16 @@ const MIXED = /^(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])(?=\D*\d\D*\d)[\w-]{12,}$/;
 
 /** A value alone on the line below a heading. */
 const LINE_BELOW = /^[ \t]*\r?\n\s*(?=\S+[ \t]*(?:[\r\n]|$))/;
+
+/** A value alone in the first item of a list below. The group is that item's indent. */
+const ITEM_BELOW = /^[: \t*]{0,9}\r?\n(?:\r?\n)?([ \t]{0,20})(?:[-*+]|\d{1,3}[.)]) (?=\S+[ \t]*(?:[\r\n]|$))/;
+
+/** How far into `rest` the first item starts that stands under the name, and not beside it. */
+function itemUnder(lineStart: string, rest: string): number | undefined {
+  const below = ITEM_BELOW.exec(rest);
+  const ownIndent = /^([ \t]*)(?:[-*+]|\d+[.)]) /.exec(lineStart)?.[1]?.length ?? -1;
+  return below && (below[1] ?? '').length > ownIndent ? below[0].length : undefined;
+}
 
 const isAccepted = (value: Value, sort: Sort, link: Link): boolean =>
   (link === 'literal' || !/\s/.test(value.text)) && isCredential(value.text, sort, link);
@@ -85,15 +102,26 @@ function startsAround(text: string, name: Name): { from: number; link: Link }[] 
   const below = LINE_BELOW.exec(rest)?.[0];
   if (below !== undefined) starts.push({ from: start + below.length, link: 'stated' });
 
-  const clause = rest.slice(0, Math.min(70, SENTENCE_END.exec(rest)?.index ?? rest.length));
+  const before = text.slice(Math.max(0, name.from - REACH.line), name.from);
+  const item = itemUnder(before.slice(before.lastIndexOf('\n') + 1), rest);
+  if (item !== undefined) starts.push({ from: start + item, link: 'stated' });
+
+  const sentence = sign === undefined ? unwrapped(rest) : rest;
+  const clause = sentence.slice(0, Math.min(70, SENTENCE_END.exec(sentence)?.index ?? sentence.length));
   for (const { index, 0: verb } of matchesOf(VERB, clause)) {
     starts.push({ from: start + index + verb.length, link: 'stated' });
   }
 
-  const before = text.slice(Math.max(0, name.from - REACH.line), name.from);
   const earlier = VALUE_FIRST.exec(before);
   if (earlier) starts.push({ from: name.from - before.length + earlier.index, link: 'stated' });
   return starts;
+}
+
+/** Quotes set a passphrase apart from its sentence. A command or a message in quotes is none. */
+function isQuotedPhrase({ isQuoted, text }: Value, sort: Sort): boolean {
+  const hasWords = sort === 'password' && /^[\p{L}\d][\p{L}\d!#@&]*(?: [\p{L}\d!#@&]+){1,9}$/u.test(text);
+  const isPhrase = hasWords && !GRAMMAR.test(text) && (/[\d!#@]/.test(text) || text.split(' ').length > 2);
+  return isQuoted && (isPhrase || /^[a-z-]+$/.test(text));
 }
 
 /** `tried` are the starts that earlier names had too. */
@@ -106,8 +134,8 @@ function valueOf(text: string, name: Name, tried: Set<string>): Span | undefined
     if (phrase) return phrase;
     const lead = name.sort === 'password' ? '' : (KEY_LEAD.exec(text.slice(from, from + 30))?.[0] ?? '');
     const value = valueAt(text, from + lead.length);
-    // Quotes set a passphrase of plain words apart from its sentence.
-    const isSetApart = value.isQuoted && /^[a-z-]+$/.test(value.text) && /\bis $/.test(text.slice(from - 4, from));
+    const isSetApart =
+      isQuotedPhrase(value, name.sort) && /\bis\s[\s>]*$/.test(text.slice(Math.max(0, from - 16), from));
     if (
       isAccepted(value, name.sort, isSetApart ? 'literal' : link) &&
       (link !== 'stated' || !followsIdOrHash(text, value.from))
@@ -176,7 +204,7 @@ export function findNamedValues(text: string, names: readonly Name[]): Span[] {
   for (const name of sure) {
     const isInsideValue = name.from < (found.at(-1)?.to ?? 0);
     const value = isInsideValue ? undefined : valueOf(text, name, tried);
-    if (value) found.push(value);
+    for (const one of value ? withFurtherValues(text, name, value) : []) found.push(one);
   }
   return found;
 }

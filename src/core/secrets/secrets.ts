@@ -120,13 +120,13 @@ export const excerpted = (text: string, limit: number): string =>
   clipped(masked(text.slice(0, limit * 8 + 12_000)), limit);
 
 /** Plain data with every text in it masked, also where one text repeats the credential of another. */
-export function withoutSecrets<T>(data: T): T {
+export function withoutSecrets<T>(data: T, others: KnownValues = new Map()): T {
   const texts = new Set<string>();
   const json = JSON.stringify(data, (_, part: unknown) => {
     if (typeof part === 'string') texts.add(part);
     return part;
   });
-  const known = valuesIn(texts);
+  const known = new Map([...valuesIn(texts), ...others]);
   if (known.size === 0) return JSON.parse(json) as T;
   return JSON.parse(json, (_, part: unknown) => (typeof part === 'string' ? maskedWith(known, part) : part)) as T;
 }

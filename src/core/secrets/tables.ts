@@ -1,8 +1,8 @@
 // Values in a table's column whose heading names a credential.
 import type { Span } from '../markdown/links';
-import { namesIn } from './names';
+import { namesIn, type Name } from './names';
 import { valueAt, wholeOf } from './read-value';
-import { isCredential, type Sort } from './values';
+import { isCredential } from './values';
 
 /** The line of dashes under a table's headings. */
 const RULE = /^[ \t>|:]*-[- \t:]*\|[- \t|:\r]*$/;
@@ -14,25 +14,36 @@ const cellsOf = (line: string): RegExpExecArray[] =>
   [...line.matchAll(CELL)].filter(({ index, 0: text }) => index > 0 || /[^\s>]/.test(text));
 
 /** A heading is read as a label. */
-const sortOf = (heading: string): Sort | undefined =>
-  namesIn(`${heading.trim()}:`).find(({ isVague }) => !isVague)?.sort;
+function nameIn(heading: string): Name | undefined {
+  const names = namesIn(`${heading.trim()}:`);
+  return names.find(({ isVague }) => !isVague) ?? names[0];
+}
+
+/** The user's name in a cell such as `bob / value`. */
+const USER = /^\s*`?[\w.@+-]{2,60}`? \/ (?=\S+\s*$)/;
+
+/** Under a heading such as "Login", only what follows a user's name counts. */
+function valueIn(cell: string, { sort, isVague }: Name): Span | undefined {
+  const user = sort === 'key' ? undefined : USER.exec(cell)?.[0];
+  if (isVague && user === undefined) return undefined;
+  const value = valueAt(cell, user?.length ?? cell.length - cell.trimStart().length);
+  const isFound = !/\s/.test(value.text) && isCredential(value.text, user ? 'password' : sort, 'stated');
+  return isFound ? wholeOf(cell, value) : undefined;
+}
 
 export function findInColumns(text: string): Span[] {
   if (!/-[ :]?\|/.test(text)) return [];
   const found: Span[] = [];
-  let columns: (Sort | undefined)[] = [];
+  let columns: (Name | undefined)[] = [];
   let [offset, previous] = [0, ''];
   for (const line of text.split('\n')) {
     if (!line.includes('|')) columns = [];
-    else if (RULE.test(line)) columns = cellsOf(previous).map(([heading]) => sortOf(heading));
+    else if (RULE.test(line)) columns = cellsOf(previous).map(([heading]) => nameIn(heading));
     else if (columns.some(Boolean)) {
       for (const [column, { index, 0: cell }] of cellsOf(line).entries()) {
-        const sort = columns[column];
-        if (!sort) continue;
-        const value = valueAt(cell, cell.length - cell.trimStart().length);
-        if (/\s/.test(value.text) || !isCredential(value.text, sort, 'stated')) continue;
-        const { from, to } = wholeOf(cell, value);
-        found.push({ from: offset + index + from, to: offset + index + to });
+        const name = columns[column];
+        const value = name && valueIn(cell, name);
+        if (value) found.push({ from: offset + index + value.from, to: offset + index + value.to });
       }
     }
     offset += line.length + 1;

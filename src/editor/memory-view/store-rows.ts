@@ -21,6 +21,8 @@ const TYPE_ICONS = new Map([
 ]);
 
 const PAST_THE_CUT = 'It lies past the cut: Claude Code stops reading the index before this line.';
+import { secretsInStore } from '../../core/secrets/known';
+import { maskedWith } from '../../core/secrets/secrets';
 
 interface View {
   readonly setup: Setup;
@@ -81,7 +83,7 @@ function topicRow(view: View, topic: Topic): Row {
     hover: () => ({
       title: topic.title,
       facts: [
-        topic.description,
+        topic.description && maskedWith(secretsInStore(store), topic.description),
         dotted(
           setup.machine.paths.relative(store.dir, path),
           topic.type,
@@ -92,7 +94,7 @@ function topicRow(view: View, topic: Topic): Row {
         pastCut && PAST_THE_CUT,
         problemOf(topic),
       ],
-      text: content?.body,
+      text: content && maskedWith(secretsInStore(store), content.body),
     }),
     place: { path, line: 0 },
     covers: [{ path }, ...(store.index && item?.listings.length === 1 ? [indexCover(store, store.index, item)] : [])],
@@ -154,7 +156,7 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
           dotted(`MEMORY.md, line ${block.start + 1}`, `${approximately(estimateTokens(text))} tokens`),
           pastCut && PAST_THE_CUT,
         ],
-        text: maskedIn(index.outline, text),
+        text: maskedWith(secretsInStore(store), maskedIn(index.outline, text)),
       };
     },
     place: { path: store.indexPath, line: block.start },

@@ -1,0 +1,46 @@
+// What `FILE:LINE` picks to prune, where one entry holds several lines that each say something of their own.
+import { spanOfBlock } from '../../markdown/outline';
+import { structureOf, type Statement } from '../../model/statements';
+import type { Snapshot } from '../../snapshot';
+import { lineOffsets } from '../../text';
+import { blockOf, findEntry, parseRef, type EntryRef } from '../entry-ref';
+import { excerptOf, type Excerpt } from '../excerpt';
+
+/** The statements on a line, unless one of them starts on an earlier line or goes on in the next. */
+function wholeStatements(statements: readonly Statement[], offsets: readonly number[], line: number): Statement[] {
+  const [start = 0, end = Infinity] = [offsets[line], offsets[line + 1]];
+  const own = statements.filter(({ from, to }) => from < end && start < to);
+  return own.every(({ from, to }) => start <= from && to <= end) ? own : [];
+}
+
+/** Gives nothing where the line stands for its whole entry. */
+function lineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): Excerpt | undefined {
+  const entry = findEntry(snapshot, ref);
+  if (entry.kind === 'topic') return undefined;
+  const { page, outline, block } = blockOf(entry);
+  const { source, bodyLine } = outline;
+  const whole = spanOfBlock(outline, block, block.ownEnd);
+  const all = structureOf(source, bodyLine).statements.filter(({ from }) => whole.from <= from && from < whole.to);
+  const offsets = lineOffsets(source);
+  const own = wholeStatements(all, offsets, line);
+  const [first, last] = [own[0], own.at(-1)];
+  if (!first || !last || own.length === all.length) return undefined;
+
+  // The first line is how `list` names an entry, so it is only less where the entry is a run of separate lines.
+  const isWrapped = all.some(({ from, to }) => /[\r\n]/.test(source.slice(from, to)));
+  if (line === block.start && (block.kind === 'item' || first.kind !== 'sentence' || isWrapped)) return undefined;
+  return excerptOf(page.path, source, { from: first.from, to: last.to });
+}
+
+/** Reads the command line's names for what to prune. */
+export function parsePicks(snapshot: Snapshot, texts: readonly string[]): { refs: EntryRef[]; excerpts: Excerpt[] } {
+  const picks = texts.map((text) => {
+    const ref = parseRef(snapshot, text);
+    const line = Number(text.slice(text.lastIndexOf(':') + 1)) - 1;
+    return { ref, excerpt: ref.kind === 'block' ? lineExcerpt(snapshot, ref, line) : undefined };
+  });
+  return {
+    refs: picks.flatMap(({ ref, excerpt }) => (excerpt ? [] : ref)),
+    excerpts: picks.flatMap(({ excerpt }) => excerpt ?? []),
+  };
+}

@@ -1,0 +1,35 @@
+// A statement such as "Repeat step 3" means something else once its list is numbered anew.
+import { digitsAt, numberedLists } from '../model/numbers';
+import type { Statement, Structure } from '../model/statements';
+import { wordingOf, type TextComparison } from './compare-text';
+
+const STEP_BY_NUMBER = /\b(?:step|item|point|rule)s? #?(\d{1,3})(?![\d:]|\.\d)/gi;
+
+const headingOver = ({ parents }: Statement): number | undefined =>
+  parents.findLast(({ kind }) => kind === 'heading')?.start;
+
+/** The number of each numbered item, by its first statement. */
+const numbersOf = (file: Structure): Map<Statement | undefined, string> =>
+  new Map(
+    numberedLists(file)
+      .flat()
+      .map((item) => [item.children[0]?.statements[0], digitsAt(file.source, item)]),
+  );
+
+/** The statements that stay, and that name a number which an item under their own heading loses or gets. */
+export function namingRenumberedSteps(before: Structure, after: Structure, { kept }: TextComparison): Statement[] {
+  const mentions = [...kept.keys()].flatMap((statement) =>
+    [...wordingOf(before, statement).matchAll(STEP_BY_NUMBER)].map(([, number]) => ({ statement, number })),
+  );
+  if (mentions.length === 0) return [];
+  const [oldNumbers, newNumbers] = [numbersOf(before), numbersOf(after)];
+  const changed = new Set(
+    [...kept].flatMap(([old, now]) => {
+      const numbers = [oldNumbers.get(old), newNumbers.get(now)];
+      const isRenumbered = !numbers.includes(undefined) && numbers[0] !== numbers[1];
+      return isRenumbered ? numbers.map((number) => `${headingOver(old)} ${number}`) : [];
+    }),
+  );
+  const affected = mentions.filter(({ statement, number }) => changed.has(`${headingOver(statement)} ${number}`));
+  return [...new Set(affected.map(({ statement }) => statement))];
+}
