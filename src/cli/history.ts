@@ -1,5 +1,7 @@
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
+import { archivedCopy } from '../core/archive/entries';
+import { planRestore } from '../core/archive/restore';
 import { unifiedDiff } from '../core/plan/diff';
 import { contentAt, hashOf, Refusal } from '../core/plan/plan';
 import { historyOf, type Version } from '../core/history/records';
@@ -161,7 +163,12 @@ export function restore(file: string, options: EditOptions & { version?: number 
       ? catalogOf(first.setup).find(({ dir }) => machine.disk.realPath(dir) === scope)
       : undefined;
     const guests = isElsewhere ? [known ?? { dir: scope, name: scope, remark: undefined, projects: [] }] : [];
-    return (now) => planRestoreVersions(now({ ...first.start, guests }), [{ versions, version }]);
+    // The archive also knows the links that a prune made plain.
+    const archived = onDisk === null ? archivedCopy(machine, path, version.object) : undefined;
+    return (now) => {
+      const snapshot = now({ ...first.start, guests });
+      return archived ? planRestore(snapshot, [archived]) : planRestoreVersions(snapshot, [{ versions, version }]);
+    };
   });
 }
 

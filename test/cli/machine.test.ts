@@ -51,6 +51,14 @@ test('list --all has every store, with its project or without', () => {
   expect(json(w, 'list').entries).toHaveLength(2);
 });
 
+test('restore takes a pruned topic out of the archive, with the links to it', () => {
+  const w = world({ 'M/MEMORY.md': '- [A](a.md)\n- [B](b.md)\n', 'M/a.md': 'x\n', 'M/b.md': 'See [[a]] first.\n' });
+  const original = w.files();
+  w.cli('prune', 'a.md');
+  expect(w.cli('restore', 'a.md').stdout).toContain('Restored "A".');
+  expect([w.files(), w.archive()]).toEqual([original, {}]);
+});
+
 test('restore brings back the last version that differs, or the one that is named', () => {
   const { w } = machine();
   const original = w.files();

@@ -36,7 +36,11 @@ test('promoted text loads, nothing else starts or stops loading, and undo restor
     const loads = async () => instructionFilesOf(w.look(await findStart(w.site.machine, w.repo)));
     const refs = [...refsOf(w), ...refsOf(w), 'M/MEMORY.md:1'];
     const [before, wordsBefore] = [await loads(), words(JSON.stringify(w.files()))];
-    const { kind, plan, questions } = await w.promote(refs[at % refs.length], { to });
+    const promote = (yes) => w.promote(refs[at % refs.length], { to, yes });
+    const first = await promote(false);
+    // Leaving a lead-in behind changes nothing about what loads.
+    const isHarmless = first.kind === 'asks' && first.questions.every((one) => one.startsWith('It stands under'));
+    const { kind, plan, questions } = isHarmless ? await promote(true) : first;
     if (kind === 'asks') throw new Refusal(questions.join());
 
     const after = await loads();

@@ -5,6 +5,7 @@ import { readFrontmatter, wordField } from '../markdown/frontmatter';
 import { shortPath } from '../paths';
 import type { KnownStore } from '../projects/catalog';
 import { jsonParser } from '../stored-json';
+import { contentAt, hashOf } from '../plan/plan';
 
 const text = v.optional(v.string());
 
@@ -102,6 +103,16 @@ export const archiveEntries = (machine: Machine): ArchiveEntry[] =>
   archiveFiles(machine)
     .map((file) => archiveEntry(machine, file))
     .sort(latestFirst);
+
+/** The archive's file for the topic that was at a real path, if its content has this hash. */
+export function archivedCopy(machine: Machine, path: string, hash: string): string | undefined {
+  function isCopy({ file, origin }: ArchiveEntry): boolean {
+    if (origin.kind !== 'topic' || machine.disk.realPath(origin.path) !== path) return false;
+    const content = contentAt(machine, file);
+    return content.kind === 'file' && hashOf(content.bytes) === hash;
+  }
+  return archiveEntries(machine).find(isCopy)?.file;
+}
 
 /** The project, subagent or file that an entry came from. */
 export function originName(machine: Machine, { origin }: ArchiveEntry, catalog: readonly KnownStore[]): string {
