@@ -30,6 +30,7 @@ const CHOSEN = [
   'Größe#2031',
   'P@ssw0rd!x',
   'Maple.Syrup.88',
+  'Tr0mbone.Hill',
 ];
 
 test('a password is found whole after its name', () => {
@@ -70,6 +71,7 @@ test('a password is found whole after its name', () => {
     '.setPassword("¤")',
     'The password is ¤.',
     'The password\nis ¤.',
+    "Sudo asks for a password; it's ¤, as on the kiosk.",
     '- The password for the staging\n  database is ¤, as before.',
     '> The password for staging is\n> ¤ until May.',
     '- Password\n  - ¤\n- Host',
@@ -119,6 +121,8 @@ test.for([
   ['passphrase: "¤"', 'correct horse battery staple'],
   ['The password is `¤`.', 'Blue Tiger 42!'],
   ['The passphrase for the vault is\n"¤".', 'amber otter lantern'],
+  ['* pw: ¤', 'purplekettlemonday'],
+  ['Get into the router as admin with ¤ if need be.', 'Hedgehog_Lane42'],
   ['Wifi password: ¤', 'purple-otter-dances-twice'],
   ['App password: ¤', 'qzvk xjwp mbhf ygtd'],
   ['Seed phrase: ¤', 'ripple lunar fabric oyster gadget velvet canyon tiger mango orbit sketch walnut'],
@@ -139,6 +143,7 @@ test.for([
   ['- Reset the password\n- phase2done', []],
   ['Ask for the password\nRegion: useast1x', []],
   ['The password is `not set here`.', []],
+  ['The password is cryptographically random.', []],
   ['The password is `openssl rand -hex 32`.', []],
   ['| Host | User |\n|--|--|\n| stg | deploy2024 |', []],
 ])('%j holds %j', ([text, values]) => expect(foundIn(text)).toEqual(values));

@@ -18,7 +18,7 @@ const SIGN =
 
 /** The words between a name and its value in a sentence, such as "for staging is". */
 const VERB =
-  /(?::(?=[\s*`"'])|[=：→—]|(?<=\s)(?:is|was|to|now|still|currently|are|be|remains|ist|lautet|est|es|é|è|är|er|это|-)(?=\s)|[はが是为為는은])[*\s]{0,16}/g;
+  /(?::(?=[\s*`"'])|[=：→—]|(?<=\s)(?:is|it['’]s|that['’]s|was|to|now|still|currently|are|be|remains|ist|lautet|est|es|é|è|är|er|это|-)(?=\s)|[はが是为為는은])[*\s]{0,16}/g;
 
 /** The start of a sentence that gives the value first: "`value` is the admin". */
 const VALUE_FIRST = /(?<!\S)\S{6,100} (?:as|is) (?:the|our|my|your) (?:[\w-]{1,20} ){0,3}$/;
@@ -39,6 +39,9 @@ const OWNER = /^[`"']?(?:[a-z][a-z_.@-]{1,40}\d{0,2}[:/]|[A-Za-z_-]{2,40}=)(?!\/
 
 /** What a header sets before a key: its scheme, or the name of a cookie or a user. */
 const KEY_LEAD = /^[`"']?(?:(?:Basic|Bot|Digest|SSWS) |[a-z_.]{4,20}[:=](?![/=]))/;
+
+/** What follows a user's name before its password: `admin / ` or "as admin with ". */
+const AFTER_USER = / \/ $|\bas \S{2,40} (?:with|using) $/;
 
 /** The commonest shape of a password. It also fits "Windows11", so it only counts in quotes or after a user's name. */
 const WORD_AND_NUMBER = /^[A-Za-z][a-z]{3}[A-Za-z_-]*\d{2,}[!?]?$/;
@@ -172,7 +175,7 @@ function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: Name)
     if (index === 0 && /[!-~]/.test(text.charAt(from - 1))) continue;
     const owner = OWNER.exec(text.slice(start, start + 50))?.[0] ?? '';
     const value = valueAt(text, start + owner.length);
-    const followsUser = /[:/]$/.test(owner) || text.endsWith(' / ', start);
+    const followsUser = /[:/]$/.test(owner) || AFTER_USER.test(text.slice(Math.max(0, start - 50), start));
     // With a slash and no spaces, it is more likely a branch or a path.
     const isMixed = !owner.endsWith('/') && MIXED.test(value.text);
     const isLogin = sort !== 'key' && followsUser && (WORD_AND_NUMBER.test(value.text) || isMixed);

@@ -114,10 +114,13 @@ function looksLikePassphrase(value: string, fewestWords: number): boolean {
   return value.length >= 10 && words.length >= fewestWords && !words.some((word) => NAMING_WORDS.has(word));
 }
 
+/** Words that are run together, as in `purplekettlemonday`. Few real words are so long, and most of those end alike. */
+const JOINED_WORDS = /^[a-z]{15,}(?<!ly|ion|ing|ed|ble|ive|ty|al|ent)$/;
+
 function isPassword(value: string, link: Link): boolean {
   if (link === 'nearby') return looksStrong(value);
   if (looksRandom(value) || looksStrong(value)) return !TERM.test(value) && value.length >= 6;
-  if (looksChosen(value) || /^\d{6,}$/.test(value)) return true;
+  if (looksChosen(value) || /^\d{6,}$/.test(value) || JOINED_WORDS.test(value)) return true;
   return link !== 'stated' && looksLikePassphrase(value, link === 'literal' ? 1 : 4);
 }
 
@@ -130,9 +133,13 @@ function isKey(value: string, link: Link): boolean {
   return value.length >= 20 && hasRandomPart && /^[\w+/=.:~|-]+$/.test(value) && !RESOURCE_ID.test(value);
 }
 
+/** Such as `Tr0mbone.Hill` and `Maple.Syrup88`, which only their dots make look like code. */
+const CHOSEN_WITH_DOTS = /^[A-Z][a-z]*\d[a-z]{2}[\w.]*!?$|^(?:[A-Z][a-z]+\.)+[A-Z][a-z]+\d{2,}!?$/;
+
 /** A path with one generated part, such as `builds/9f2c7be05a8d/output`, is still a path. */
 const isReference = (value: string): boolean =>
   matchesAny(REFERENCES, value) &&
+  !CHOSEN_WITH_DOTS.test(value) &&
   (!looksRandom(value) || /^\/?[a-z][a-z._-]{3,}\/|^[a-z]{3,}[.(][a-z]{3,}\b/.test(value));
 
 export function isCredential(value: string, sort: Sort, link: Link): boolean {
