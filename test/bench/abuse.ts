@@ -138,7 +138,8 @@ async function killOnce(project, command, sign, delay) {
   await recoverInterrupted(site);
   assert.deepEqual(project.lostMarks(), [], `Lines were lost in recovering from ${where}.`);
   assert.ok(!fs.existsSync(project.pending), `A plan stayed pending after ${where}.`);
-  if (undoable(site.machine, repo)) await project.apply((snapshot) => planJournalUndo(snapshot, repo, {}));
+  const look = () => takeSnapshot(site.machine, { folder: repo, folders: [] }, () => false);
+  if (undoable(site.machine, repo)) await project.apply(() => planJournalUndo(look(), repo, {}));
   assert.deepEqual(project.files(), before, `Undo didn't give back every byte after ${where}.`);
   return { wasInside, wasPending, wasTakenBack: project.notices.some((notice) => notice.includes('taken back')) };
 }
