@@ -1,13 +1,14 @@
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { archivedCopy } from '../core/archive/entries';
+import { archivedCopy } from '../core/archive/find-entry';
 import { planRestore } from '../core/archive/restore';
-import { unifiedDiff } from '../core/plan/diff';
-import { contentAt, hashOf, Refusal } from '../core/plan/plan';
 import { historyOf, type Version } from '../core/history/records';
 import { contentOf, planRestoreVersions } from '../core/history/restore';
 import { scopesOf } from '../core/history/scopes';
 import { actionOf, defaultVersion, describeVersion, versionsOf } from '../core/history/versions';
+import { hashOf } from '../core/ids';
+import { unifiedDiff } from '../core/plan/diff';
+import { contentAt, Refusal } from '../core/plan/plan';
 import { catalogOf } from '../core/projects/catalog';
 import { autoMemoryOf, storeIn, takeSnapshot, type Snapshot } from '../core/snapshot';
 import { count, moment } from '../core/words';

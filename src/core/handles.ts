@@ -1,6 +1,6 @@
 // A panel never gets or gives a path. It knows things by id, and a handle says what an id stands for.
 import type { EntryRef } from './edits/entry-ref';
-import { hashOf } from './plan/plan';
+import { idOf, idSeries } from './ids';
 import { memo } from './memo';
 import type { Place } from './text';
 
@@ -11,20 +11,6 @@ export interface Handle {
 }
 
 export type Handles = Map<string, Handle>;
-
-/** The same for the same thing, in every window. */
-export const idOf = (...parts: readonly (string | number)[]): string => hashOf(JSON.stringify(parts)).slice(0, 16);
-
-/** Gives an id the first time that it gets it, and then each time the next of a series that follows from it. */
-export function idSeries(): (id: string) => string {
-  const latest = new Map<string, string>();
-  return (id) => {
-    const last = latest.get(id);
-    const next = last === undefined ? id : idOf(last);
-    latest.set(id, next);
-    return next;
-  };
-}
 
 const series = memo<ReturnType<typeof idSeries>>();
 

@@ -1,6 +1,6 @@
 // The contents that the journal and history refer to, each in a file named by its hash.
-import { hashOf } from './plan/plan';
 import { readBytes } from './files';
+import { hashOf } from './ids';
 import type { Machine } from './machine';
 
 export const objectsFolder = ({ paths, stateDir }: Machine): string => paths.join(stateDir, 'objects');

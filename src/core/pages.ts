@@ -1,49 +1,11 @@
-import { NOT_UTF8, type TextFile } from './files';
+import { NOT_UTF8 } from './files';
 import { instructionFilesOf } from './loading/context';
-import type { LoadedFile } from './loading/instruction-file';
 import type { Setup } from './loading/setup';
 import { hasEntries } from './loading/shown-files';
-import { splitFrontmatter } from './markdown/loaded-text';
 import { definitionPages } from './model/definitions';
+import { indexPage, instructionPage, topicPage, type Page } from './model/page';
 import { openStores, type Snapshot } from './snapshot';
-import type { Store, Topic } from './stores/store';
-
-/** A Markdown file of memory, with no more parsed than its frontmatter. */
-export type Page = {
-  readonly path: string;
-  readonly source: string;
-  readonly utf8: boolean;
-  readonly bodyLine: number;
-} & (
-  | { readonly kind: 'index'; readonly store: Store }
-  | { readonly kind: 'topic'; readonly store: Store; readonly topic: Topic }
-  /** `file` is missing where it doesn't load. */
-  | { readonly kind: 'instruction'; readonly store?: undefined; readonly file: LoadedFile | undefined }
-  /** A skill, a command or a subagent's definition, which may have a store as its `memory`. */
-  | {
-      readonly kind: 'definition';
-      readonly store?: undefined;
-      readonly memory: Store | undefined;
-      readonly file: TextFile;
-    }
-);
-
-export function indexPage(store: Store): Page | undefined {
-  const { index, indexPath: path } = store;
-  const { source = '', bodyLine = 0 } = index?.outline ?? {};
-  return index && { kind: 'index', store, path, source, bodyLine, utf8: index.utf8 };
-}
-
-export function topicPage(store: Store, topic: Topic): Page | undefined {
-  const { path, content } = topic;
-  const { text: source = '', bodyLine = 0 } = content ?? {};
-  return content && { kind: 'topic', store, topic, path, source, bodyLine, utf8: content.utf8 };
-}
-
-export function instructionPage(file: LoadedFile): Page {
-  const { path, source, utf8 } = file;
-  return { kind: 'instruction', file, path, source, utf8, bodyLine: splitFrontmatter(source).bodyLine };
-}
+import type { Store } from './stores/store';
 
 export const pagesIn = (store: Store): Page[] =>
   [indexPage(store), ...[...store.topics.values()].map((topic) => topicPage(store, topic))].filter((page) => !!page);

@@ -1,11 +1,11 @@
 import { LAYER_NAMES } from './layers';
-import { loadContext, type Context, type Start } from './loading/context';
+import { loadContext, type Context, type Guest, type Start } from './loading/context';
 import { INDEX_NAME } from './loading/places';
 import type { Setup } from './loading/setup';
 import { findSkills, type Skill } from './loading/skills';
 import { findSubagents, type Subagent } from './loading/subagents';
 import type { Machine } from './machine';
-import { readKnownStore, type Guest } from './projects/open-store';
+import { readKnownStore } from './projects/open-store';
 import { hostOf } from './shares';
 import { readStore, type Store } from './stores/store';
 

@@ -77,3 +77,8 @@ export function numberOf(text: string): number {
 /** The whole lines of a text that fit in `most` characters, or else the start of its first. */
 export const firstLines = (text: string, most: number): string =>
   text.length > most ? text.slice(0, most).replace(/\n.*$/, '') : text;
+
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}

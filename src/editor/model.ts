@@ -1,8 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
-import type { Start } from '../core/loading/context';
+import type { Guest, Start } from '../core/loading/context';
 import type { Machine } from '../core/machine';
-import type { Guest } from '../core/projects/open-store';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
 import { HOUR, totalTokens } from '../core/words';
 import { changedBetween, withFootprint, type Footprint } from '../host/footprint';

@@ -3,9 +3,8 @@ import type { ExtensionContext } from 'vscode';
 import { createAttention } from './attention';
 import { createBackground } from './background';
 import { registerEdits } from './edits/commands';
-import { registerChanges } from './history/changes';
-import { registerHandoff } from './history/handoff';
-import { registerVersions } from './history/versions';
+import { createEdits } from './edits/edits';
+import { registerHistory } from './history/register';
 import { keepAnswer } from './kept-answer';
 import { registerLanguage } from './language/language';
 import { ask, createLibrarian } from './library';
@@ -15,20 +14,16 @@ import { registerMemoryView } from './memory-view/view';
 import { createModel } from './model';
 import { registerBudget } from './panels/budget';
 import { registerGraph } from './panels/graph';
-import { registerRescue } from './projects/rescue';
-import { registerSearch } from './projects/search';
-import { registerTransfer } from './projects/transfer';
-import { registerProjectsView } from './projects/view';
-import { registerDiagnostics } from './review/diagnostics';
-import { registerFixes } from './review/fixes';
-import { registerPruneStale } from './review/prune-stale';
+import { registerProjects } from './projects/register';
+import { createRescue } from './projects/rescue';
+import { registerReview } from './review/register';
 import { createReviews } from './review/reviews';
-import { registerVerify } from './review/verify';
-import { registerReviewView } from './review/view';
+import { createVerifier } from './review/verify';
 import { registerStartFolder } from './start-folder';
 import { registerStartupDocument } from './startup-document';
 import { registerStatusBar } from './status-bar';
 
+/** Creates the services, and registers each feature with those that it needs. */
 export async function wire(
   { extensionUri, workspaceState, subscriptions }: ExtensionContext,
   began: number,
@@ -39,42 +34,36 @@ export async function wire(
   const model = await createModel(workspaceState);
   await setTimeout();
   const attention = createAttention(model);
-  const edits = registerEdits(model);
+  const edits = createEdits(model);
+  const editCommands = registerEdits(model, edits);
   const { previews } = edits;
   const background = createBackground(extensionUri);
   const librarian = createLibrarian(extensionUri, model);
   const reviews = createReviews(model, background);
   // The worker of the checks has the project's memory read already.
   const changes = keepAnswer(() => model.searched().then(() => ask(background, model.snapshot, 'changes')));
-  const rescue = registerRescue(model, librarian, workspaceState);
+  const rescue = createRescue(model, librarian, workspaceState);
   const memoryView = registerMemoryView(memoryTree, { model, attention, reviews, edits, rescue }, workspaceState);
   await setTimeout();
-  const verifier = registerVerify(model, reviews, background);
-  const graph = registerGraph(extensionUri, { model, attention, edits, reviews, verify: verifier.verify });
+  const verifier = createVerifier(model, reviews, background);
+  const graph = registerGraph(extensionUri, { model, attention, edits, reviews, verifier });
   subscriptions.push(
     log,
     model,
     attention,
     edits,
+    editCommands,
     reviews,
     changes,
     rescue,
     background,
     librarian,
     memoryView,
-    verifier,
     graph,
     registerBudget(extensionUri, { model, attention, edits, showGraph: graph.show }),
-    registerReviewView(model, reviews, changes),
-    registerProjectsView(model, librarian, edits),
-    registerSearch(model, librarian),
-    registerTransfer(model, previews),
-    registerChanges(model, librarian, changes, previews),
-    registerVersions(model, previews, changes),
-    registerHandoff(extensionUri, model, previews),
-    registerFixes(model, reviews),
-    registerDiagnostics(reviews),
-    registerPruneStale(model, reviews),
+    registerReview({ model, reviews, changes, verifier }),
+    registerProjects({ model, librarian, edits, rescue }),
+    registerHistory(extensionUri, { model, librarian, changes, previews }),
     registerLanguage(model, edits, librarian),
     registerStartFolder(model),
     registerStartupDocument(model),

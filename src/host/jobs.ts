@@ -2,19 +2,8 @@
 import type { Rule } from '../core/checks/rules';
 import type { Provenance } from '../core/claims/provenance';
 import type { Scope } from '../core/claims/verify';
-import type { Start } from '../core/loading/context';
-import type { Environment } from '../core/machine';
-import type { Library } from './library';
+import type { Library, Situation } from './library';
 import type { Review, Verification } from './review';
-
-/** Enough for the worker to take the snapshot that the editor has. */
-export interface Situation {
-  readonly env: Environment;
-  readonly start: Start;
-  readonly consented: readonly string[];
-  readonly isTrusted: boolean;
-  readonly otherConfigDirs: readonly string[];
-}
 
 export type Job =
   | {

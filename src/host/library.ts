@@ -3,8 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 import { changesOf, type Changed } from '../core/history/changes';
 import { scopesOf, storeScope } from '../core/history/scopes';
 import { matchesOf } from '../core/language/rule-patterns';
+import type { Start } from '../core/loading/context';
 import { readSetup } from '../core/loading/setup';
-import type { Machine } from '../core/machine';
+import type { Environment, Machine } from '../core/machine';
 import { catalogOf } from '../core/projects/catalog';
 import { lessonsIn } from '../core/projects/lessons';
 import { predecessorsOf } from '../core/projects/successor';
@@ -12,7 +13,7 @@ import { fillShelves, itemsOn, type Shelves } from '../core/search/library';
 import { search } from '../core/search/search';
 import { takeSnapshot, type Snapshot } from '../core/snapshot';
 import { filesBelow } from './evidence/code';
-import type { Situation } from './jobs';
+
 import { isHistoryOn, takeVersions } from './writing/history';
 import { siteOn } from './writing/site';
 import { trimHistory } from './writing/trim-history';
@@ -74,3 +75,12 @@ export const LIBRARY = {
 };
 
 export type Library = typeof LIBRARY;
+
+/** Enough for the worker to take the snapshot that the editor has. */
+export interface Situation {
+  readonly env: Environment;
+  readonly start: Start;
+  readonly consented: readonly string[];
+  readonly isTrusted: boolean;
+  readonly otherConfigDirs: readonly string[];
+}

@@ -1,6 +1,6 @@
 // Gives the result of an earlier run again, if the disk still answers every question of that run in the same way.
 import * as v from 'valibot';
-import { hashOf } from '../core/plan/plan';
+import { hashOf } from '../core/ids';
 import type { Disk, Machine } from '../core/machine';
 import type { Cache } from './writing/cache';
 

@@ -1,7 +1,7 @@
 // One review of a project's memory: the same steps for the command line and for the editor's worker.
-import { keptIds } from '../core/checks/kept';
 import { runChecks } from '../core/checks/checks';
 import type { Finding } from '../core/checks/finding';
+import { keptIds } from '../core/checks/kept';
 import type { Rule } from '../core/checks/rules';
 import { NEED_HISTORY, type Skipped } from '../core/checks/skipped';
 import { claimsOf, type Claim } from '../core/claims/claims';
@@ -11,7 +11,8 @@ import { provenanceOf, type Provenance } from '../core/claims/provenance';
 import { judgeBy, type Judge } from '../core/claims/verdicts';
 import { verify, type Scope, type Verified } from '../core/claims/verify';
 import type { Snapshot } from '../core/snapshot';
-import { readCodebase, type Means } from './evidence/codebase';
+import { readCodebase } from './evidence/codebase';
+import type { Means } from './evidence/means';
 import { readTranscripts } from './evidence/transcripts';
 import { keptAsDetail } from './writing/journal';
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { RULE_NAMES } from '../../src/core/checks/rules';
-import { idOf } from '../../src/core/handles';
+import { idOf } from '../../src/core/ids';
 import { takeSnapshot } from '../../src/core/snapshot';
 import { checkFolder } from '../../src/host/check';
 import { listFiles } from '../../src/host/evidence/code';

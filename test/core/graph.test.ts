@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { detailOf } from '../../src/core/graph/detail';
 import { nodesWith } from '../../src/core/graph/filter';
 import { drawGraph, locate } from '../../src/core/graph/graph';
-import { idOf } from '../../src/core/handles';
+import { idOf } from '../../src/core/ids';
 import { topic, world } from '../support/world';
 
 function draw(files, { instructions = false, store = undefined } = {}) {

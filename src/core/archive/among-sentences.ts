@@ -1,10 +1,9 @@
 // A sentence that is pruned from a paragraph returns to that paragraph, which is known by hashes of its other sentences.
 import { linesAround } from '../edits/excerpt';
-import type { Span } from '../markdown/links';
 import { isCovered } from '../markdown/spans';
 import { isLabelled, sharesLabel } from '../model/removal';
 import type { Node, Statement, Structure } from '../model/statements';
-import { lineEndOf, numberOf, withLf, type Splice } from '../text';
+import { lineEndOf, numberOf, withLf, type Span, type Splice } from '../text';
 import type { Origin } from './entries';
 
 /** How many sentences on each side are recorded. Some of them may be pruned too. */

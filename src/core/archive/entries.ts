@@ -2,10 +2,7 @@ import * as v from 'valibot';
 import { listSorted, readParsed, type TextFile } from '../files';
 import type { Machine } from '../machine';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
-import { shortPath } from '../paths';
-import type { KnownStore } from '../projects/catalog';
 import { jsonParser } from '../stored-json';
-import { contentAt, hashOf } from '../plan/plan';
 
 const text = v.optional(v.string());
 
@@ -103,26 +100,3 @@ export const archiveEntries = (machine: Machine): ArchiveEntry[] =>
   archiveFiles(machine)
     .map((file) => archiveEntry(machine, file))
     .sort(latestFirst);
-
-/** The archive's file for the topic that was at a real path, if its content has this hash. */
-export function archivedCopy(machine: Machine, path: string, hash: string): string | undefined {
-  function isCopy({ file, origin }: ArchiveEntry): boolean {
-    if (origin.kind !== 'topic' || machine.disk.realPath(origin.path) !== path) return false;
-    const content = contentAt(machine, file);
-    return content.kind === 'file' && hashOf(content.bytes) === hash;
-  }
-  return archiveEntries(machine).find(isCopy)?.file;
-}
-
-/** The project, subagent or file that an entry came from. */
-export function originName(machine: Machine, { origin }: ArchiveEntry, catalog: readonly KnownStore[]): string {
-  const { paths } = machine;
-  const { store, path, project } = origin;
-  if (!path) return 'Unknown origin';
-  if (store === undefined) return shortPath(machine, path);
-  const isAuto =
-    paths.basename(store) === 'memory' && paths.basename(paths.dirname(paths.dirname(store))) === 'projects';
-  return (
-    catalog.find(({ dir }) => dir === store)?.name ?? paths.basename(isAuto ? (project ?? paths.dirname(store)) : store)
-  );
-}

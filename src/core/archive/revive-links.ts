@@ -2,8 +2,9 @@
 import type { UnlinkedText } from '../edits/archive';
 import { pageChanges, type PageEdit } from '../edits/page-edits';
 import { joinedSpans, spanFinder } from '../markdown/spans';
+import type { Page } from '../model/page';
 import { writtenIn } from '../model/references';
-import { obstacleTo, pageFinder, type Page } from '../pages';
+import { obstacleTo, pageFinder } from '../pages';
 import type { Part } from '../plan/intent';
 import type { Change } from '../plan/plan';
 import type { Snapshot } from '../snapshot';

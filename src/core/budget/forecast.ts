@@ -1,9 +1,10 @@
 import { diffArrays } from 'diff';
-import { Refusal } from '../plan/plan';
 import { planPrune } from '../edits/prune/prune';
-import { describeQuestion } from '../plan/questions';
-import { idOf, type Handles } from '../handles';
+import { type Handles } from '../handles';
+import { idOf } from '../ids';
 import type { IndexSize } from '../loading/limits';
+import { Refusal } from '../plan/plan';
+import { describeQuestion } from '../plan/questions';
 import type { Snapshot } from '../snapshot';
 import type { Store } from '../stores/store';
 import { totalTokens } from '../words';

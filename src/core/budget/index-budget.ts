@@ -1,14 +1,13 @@
 import { blockRef } from '../edits/entry-ref';
-import { entryId, fileId, idOf, type Handles } from '../handles';
+import { entryId, fileId, type Handles } from '../handles';
+import { idOf } from '../ids';
 import { INDEX_LIMITS, type IndexSize, type Limit } from '../loading/limits';
-import { titleOf } from '../markdown/outline';
-import { plainText } from '../markdown/render';
 import { excerpted } from '../secrets/secrets';
 import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../snapshot';
-import { indexText, reachOf } from '../stores/cost';
-import { allItems, type IndexItem, type Listing } from '../stores/index-items';
+import { entryTitle, indexText, reachOf } from '../stores/cost';
+import { allItems } from '../stores/index-items';
 import type { Index, Store } from '../stores/store';
-import { clipped, DAY, estimateTokens, lineCount } from '../words';
+import { DAY, estimateTokens, lineCount } from '../words';
 
 /** For an index with no entry to go by. */
 const USUAL_ENTRY: IndexSize = { lines: 1, characters: 150 };
@@ -40,26 +39,6 @@ export interface IndexBudget extends IndexSize {
   /** How many more entries fit, if each is as long as its median index line, or with none its median note. */
   readonly room: number;
   readonly entries: readonly IndexEntry[];
-}
-
-function entryTitle({ topics }: Store, { outline }: Index, { block }: IndexItem, listing?: Listing): string {
-  if (!listing) return clipped(titleOf(outline, block), 100);
-  const { path, label, target } = listing.link;
-  return clipped(topics.get(path)?.title ?? (plainText(label) || target), 100);
-}
-
-/** The entries that Claude doesn't get whole. It knows of a topic with two index lines if the first loads. */
-export function lostEntries(store: Store, index: Index): { title: string }[] {
-  const seen = new Set<string>();
-  return allItems(index.items)
-    .filter(({ block }) => block.kind !== 'section')
-    .flatMap((item) =>
-      (item.listings.length > 0 ? item.listings : [undefined])
-        .filter((listing) => !listing || (!seen.has(listing.link.path) && seen.add(listing.link.path)))
-        .flatMap((listing) =>
-          reachOf(index, item) === 'loaded' ? [] : { title: entryTitle(store, index, item, listing) },
-        ),
-    );
 }
 
 export function indexEntries(store: Store, index: Index, now: number, handles: Handles): IndexEntry[] {

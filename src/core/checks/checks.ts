@@ -1,5 +1,5 @@
 import { linesAround } from '../edits/excerpt';
-import { idOf, idSeries } from '../handles';
+import { idOf, idSeries } from '../ids';
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
 import { excerpted, masked } from '../secrets/secrets';

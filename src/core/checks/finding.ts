@@ -4,9 +4,8 @@ import type { Judge } from '../claims/verdicts';
 import type { EntryRef } from '../edits/entry-ref';
 import { excerptOf } from '../edits/excerpt';
 import type { Edit } from '../edits/fix';
-import type { Span } from '../markdown/links';
 import type { Snapshot } from '../snapshot';
-import type { Place } from '../text';
+import type { Place, Span } from '../text';
 import type { Rule, Severity } from './rules';
 
 /** A fix that takes the user to where they can decide. It changes nothing itself. */

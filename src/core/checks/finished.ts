@@ -1,6 +1,6 @@
 import { textAt, type Doc } from '../claims/documents';
-import type { Span } from '../markdown/links';
 import { plainText } from '../markdown/render';
+import type { Span } from '../text';
 import { age, DAY } from '../words';
 import { DATE, endOf } from './dates';
 import { eachDoc, hourOf } from './each-doc';

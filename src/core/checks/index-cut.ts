@@ -1,7 +1,7 @@
-import { lostEntries } from '../budget/index-budget';
 import { describeCut } from '../loading/cut';
 import { memo } from '../memo';
 import { storeName, whyUnlimited } from '../snapshot';
+import { lostEntries } from '../stores/cost';
 import { lineOffsets } from '../text';
 import { quotedTitles } from '../words';
 import type { Check, Report } from './finding';

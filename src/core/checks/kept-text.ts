@@ -1,8 +1,9 @@
 // A kept finding is known by the text around it. How that is marked off is a stored format, so it must not change.
 import { textAt, type Doc, type Passage } from '../claims/documents';
 import { linesAround } from '../edits/excerpt';
-import { codeSpans, type Span } from '../markdown/links';
+import { codeSpans } from '../markdown/links';
 import { LIST_MARKER } from '../markdown/outline';
+import type { Span } from '../text';
 
 /** A full stop before anything but a small letter, or a line break before a bold label. */
 const BOUNDARY =

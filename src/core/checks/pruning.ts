@@ -4,15 +4,16 @@ import { blockRef } from '../edits/entry-ref';
 import { excerptOf } from '../edits/excerpt';
 import { withoutListings } from '../edits/listings';
 import type { Block } from '../markdown/blocks';
-import { codeSpans, type Span } from '../markdown/links';
+import { codeSpans } from '../markdown/links';
 import { LIST_MARKER } from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import type { Statement } from '../model/statements';
 import { memo } from '../memo';
+import type { Statement } from '../model/statements';
 import { excerpted } from '../secrets/secrets';
 import { topicStartCost } from '../stores/cost';
 import { allItems, HOOK_DASH, type IndexItem, type Listing } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';
+import type { Span } from '../text';
 import { estimateTokens } from '../words';
 import { pruneFix, type Fix, type Material } from './finding';
 

@@ -1,7 +1,6 @@
 import { splitPatterns } from '../loading/rule-scope';
-import { MAX_YAML_LENGTH } from '../loading/limits';
-import type { Span } from '../markdown/links';
-import { lineEndOf, type Splice } from '../text';
+import { MAX_YAML_LENGTH } from '../markdown/frontmatter';
+import { lineEndOf, type Span, type Splice } from '../text';
 
 interface PathsField extends Span {
   readonly key: string;

@@ -1,6 +1,5 @@
 // How the rules on duplicates and conflicts name and prune one side of a pair.
-import type { Span } from '../markdown/links';
-import type { Place } from '../text';
+import type { Place, Span } from '../text';
 import type { Fix, Material } from './finding';
 import { isLead, type Saying } from './likeness';
 import { pruneTopic, pruning } from './pruning';

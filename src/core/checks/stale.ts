@@ -2,8 +2,9 @@
 import { claimsOf, type Claim } from '../claims/claims';
 import { textAt, type Doc } from '../claims/documents';
 import { isDoubtful, isInLog } from '../claims/doubt';
+import type { Verdict } from '../claims/evidence';
 import { isHindsight, words } from '../claims/hindsight';
-import { describeRemoval, type Verdict } from '../claims/verdicts';
+import { describeRemoval } from '../claims/verdicts';
 import { isLeadIn } from '../model/statements';
 import { listed } from '../words';
 import { eachDoc } from './each-doc';

@@ -1,7 +1,8 @@
 // What a memory says that the code could confirm: paths, scripts, names and values.
-import { codeSpans, type Span } from '../markdown/links';
-import type { Statement } from '../model/statements';
+import { codeSpans } from '../markdown/links';
 import { memo } from '../memo';
+import type { Statement } from '../model/statements';
+import type { Span } from '../text';
 import { textAt, type Doc, type Passage } from './documents';
 
 export type Runner = 'npm' | 'make' | 'just';

@@ -3,14 +3,13 @@ import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { hasEntries } from '../loading/shown-files';
 import type { Block } from '../markdown/blocks';
-import type { Span } from '../markdown/links';
 import { isEntry, outlineOf, ownText, spanOfBlock, type Outline } from '../markdown/outline';
 import { firstEndingAfter } from '../markdown/spans';
-import { isLeadIn, structureOf, type Statement } from '../model/statements';
 import { memo } from '../memo';
+import { isLeadIn, structureOf, type Statement } from '../model/statements';
 import type { Snapshot } from '../snapshot';
 import type { Store, Topic } from '../stores/store';
-import { lineOffsets } from '../text';
+import { lineOffsets, type Span } from '../text';
 
 /** A block's own text, or all of a table. */
 export interface Passage extends Span {

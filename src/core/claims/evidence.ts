@@ -1,4 +1,5 @@
 // What the host finds out about a project's code, for claims to be judged by. Paths are from `top`, with forward slashes.
+import type { Place } from '../text';
 import type { Runner } from './claims';
 
 export interface Commit {
@@ -90,3 +91,15 @@ export function defines(line: string, name: string): boolean {
       (/(?:^|[\s,}])\.$/.test(before) && /^[^;()=]*\{/.test(after)))
   );
 }
+
+export interface Gone {
+  readonly status: 'gone';
+  readonly removal: Removal;
+  /** What stands in a deleted file's place under nearly its name, though git sees no rename. */
+  readonly successor?: string | undefined;
+  /** What to write instead. */
+  readonly replacement?: string | undefined;
+}
+
+/** Only history can show that something is gone. What left no trace is merely not found. */
+export type Verdict = { readonly status: 'confirmed'; readonly place: Place } | Gone | { readonly status: 'not found' };

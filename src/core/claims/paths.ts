@@ -4,8 +4,7 @@ import { exists, readText } from '../files';
 import type { Setup } from '../loading/setup';
 import { numberOf } from '../text';
 import type { Doc } from './documents';
-import type { Codebase, Removal } from './evidence';
-import type { Verdict } from './verdicts';
+import type { Codebase, Removal, Verdict } from './evidence';
 
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {

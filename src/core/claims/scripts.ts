@@ -1,10 +1,9 @@
-import { parseTree, findNodeAtLocation } from 'jsonc-parser';
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { readParsed, type TextFile } from '../files';
 import type { Setup } from '../loading/setup';
 import { countBreaks, linesOf, withoutBom, type Place } from '../text';
 import type { Runner } from './claims';
-import { runnerOf, scriptsOnLine, type Codebase } from './evidence';
-import type { Verdict } from './verdicts';
+import { runnerOf, scriptsOnLine, type Codebase, type Verdict } from './evidence';
 
 type Defined = [name: string, line: number][];
 

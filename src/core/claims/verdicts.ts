@@ -1,23 +1,10 @@
 import type { Setup } from '../loading/setup';
 import { excerpted } from '../secrets/secrets';
-import type { Place } from '../text';
 import type { Claim } from './claims';
 import type { Doc } from './documents';
-import type { Codebase, Removal } from './evidence';
+import type { Codebase, Gone, Verdict } from './evidence';
 import { pathJudge } from './paths';
 import { scriptJudge } from './scripts';
-
-interface Gone {
-  readonly status: 'gone';
-  readonly removal: Removal;
-  /** What stands in a deleted file's place under nearly its name, though git sees no rename. */
-  readonly successor?: string | undefined;
-  /** What to write instead. */
-  readonly replacement?: string | undefined;
-}
-
-/** Only history can show that something is gone. What left no trace is merely not found. */
-export type Verdict = { readonly status: 'confirmed'; readonly place: Place } | Gone | { readonly status: 'not found' };
 
 /** Gives nothing for what turns out not to be a claim about this code. */
 export type Judge = (doc: Doc, claim: Claim) => Verdict | undefined;

@@ -1,9 +1,9 @@
-import type { Place } from '../text';
 import { masked } from '../secrets/secrets';
-import { countBreaks } from '../text';
+import { countBreaks, type Place } from '../text';
 import { claimsOf } from './claims';
 import { textAt, type Doc } from './documents';
-import { describeRemoval, type Judge, type Verdict } from './verdicts';
+import type { Verdict } from './evidence';
+import { describeRemoval, type Judge } from './verdicts';
 
 /** One claim with what the code says of it. */
 export interface Verified {

@@ -4,7 +4,7 @@ import { archiveFolder, type Origin } from '../archive/entries';
 import { blocksAround, itemsAround } from '../archive/under-items';
 import type { Setup } from '../loading/setup';
 import type { Block } from '../markdown/blocks';
-import { asDestination, type Span } from '../markdown/links';
+import { asDestination } from '../markdown/links';
 import {
   dedented,
   LIST_MARKER,
@@ -17,15 +17,15 @@ import {
 } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { firstEndingAfter, joinedSpans } from '../markdown/spans';
+import type { Page } from '../model/page';
 import type { Reference } from '../model/references';
 import { structureOf, type Statement, type Structure } from '../model/statements';
-import type { Page } from '../pages';
 import { ABSENT, isOccupied, textContent, type Change, type Content } from '../plan/plan';
 import { findSecrets } from '../secrets/secrets';
 import type { Snapshot } from '../snapshot';
 import { allItems } from '../stores/index-items';
 import type { Store, Topic } from '../stores/store';
-import { lineOffsets, withLf } from '../text';
+import { lineOffsets, withLf, type Span } from '../text';
 import { linesAround } from './excerpt';
 import type { List } from './listings';
 import { slugOf } from './new-topic';

@@ -6,11 +6,11 @@ import { allBlocks, type Block } from '../markdown/blocks';
 import { entryOnLine, isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
 import { memo } from '../memo';
-import { instructionPage, type Page } from '../pages';
+import { instructionPage, type Page } from '../model/page';
+import { Refusal } from '../plan/plan';
 import { openStores, storeIn, type Snapshot } from '../snapshot';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store, Topic } from '../stores/store';
-import { Refusal } from '../plan/plan';
 
 /** Names an entry in a way that outlasts other changes to its file. */
 export type EntryRef =

@@ -1,9 +1,8 @@
 import type { TextFile } from '../files';
 import type { Setup } from '../loading/setup';
-import type { Span } from '../markdown/links';
-import { openStores, type Snapshot } from '../snapshot';
-import { bomOf } from '../text';
 import { fileToEdit, Refusal, rewrite, type Change } from '../plan/plan';
+import { openStores, type Snapshot } from '../snapshot';
+import { bomOf, type Span } from '../text';
 
 /** Names a piece of a file in a way that outlasts changes to its other lines. The span is within `lines`. */
 export interface Excerpt extends Span {

@@ -1,17 +1,16 @@
-import type { Span } from '../markdown/links';
+import { readFrontmatter } from '../markdown/frontmatter';
 import { outlineOf } from '../markdown/outline';
+import type { Intent, Part } from '../plan/intent';
+import { fileToEdit, rewrite, type Change, type Plan } from '../plan/plan';
+import type { Question } from '../plan/questions';
+import { validatePlan } from '../plan/validate';
 import type { Snapshot } from '../snapshot';
-import { splice } from '../text';
+import { splice, type Span } from '../text';
 import type { EntryRef } from './entry-ref';
 import { byFile, correction, type Excerpt } from './excerpt';
 import { ignoreInGit } from './git-ignore';
 import { planList } from './list-topics';
-import { fileToEdit, rewrite, type Change, type Plan } from '../plan/plan';
 import { planPrune } from './prune/prune';
-import type { Intent, Part } from '../plan/intent';
-import type { Question } from '../plan/questions';
-import { readFrontmatter } from '../markdown/frontmatter';
-import { validatePlan } from '../plan/validate';
 import { inserted, spotAtEnd } from './sections';
 
 interface Wording {

@@ -5,13 +5,13 @@ import { asDestination, codeSpans, findLinks } from '../markdown/links';
 import { LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
 import { plainTextOf } from '../model/relink';
 import { isLeadIn } from '../model/statements';
+import { Refusal, rewrite, type Change } from '../plan/plan';
 import { masked } from '../secrets/secrets';
 import { reachOf } from '../stores/cost';
-import { outermost } from '../stores/index-items';
-import type { Store, Topic } from '../stores/store';
+import { outermost, type IndexItem } from '../stores/index-items';
+import type { Index, Store, Topic } from '../stores/store';
 import { isBlank, lineEndOf, lineOffsets, splice, type Splice } from '../text';
 import { clipped } from '../words';
-import { Refusal, rewrite, type Change } from '../plan/plan';
 
 /** What Claude Code asks Claude to keep an index line under. */
 export const LINE_LENGTH = 150;
@@ -134,4 +134,13 @@ export function addToIndex(
   const outline = store.index?.outline ?? outlineOf(others.map((one) => `${one}\n`).join(''));
   const added = insertion(outline, store.index ? fittingLine(outline, line ?? endOf(outline), text) : 0, text);
   return withIndex(setup, store, splice(outline.source, [added]), 'destination');
+}
+
+/** The line after a section's own entries. */
+export function lineInto({ outline }: Index, { block, children }: IndexItem): number {
+  const last = children.findLast((child) => child.block.kind !== 'section')?.block.end;
+  return Math.min(
+    last ?? block.ownEnd + Number(outline.lines[block.ownEnd] === '\n'),
+    Math.max(endOf(outline), block.ownEnd),
+  );
 }

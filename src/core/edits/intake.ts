@@ -4,8 +4,10 @@ import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
 import { outlineOf } from '../markdown/outline';
 import { fieldSplices } from '../markdown/set-field';
-import { indexPage, topicPage, type Page } from '../pages';
+import { indexPage, topicPage, type Page } from '../model/page';
 import { referencesIn } from '../model/references';
+import { relinkSplices, type Redirect } from '../model/relink';
+import { Refusal, sameContent, textContent, type Change } from '../plan/plan';
 import { foldName, linkResolver } from '../stores/resolve-links';
 import type { Store, Topic } from '../stores/store';
 import { splice, withLf, withoutBom } from '../text';
@@ -13,8 +15,6 @@ import { count, listed } from '../words';
 import { endOf, insertion, lineFor, withIndex } from './index-lines';
 import { mergedIndex } from './merge-index';
 import { freePath, slugOf } from './new-topic';
-import { Refusal, sameContent, textContent, type Change } from '../plan/plan';
-import { relinkSplices, type Redirect } from '../model/relink';
 import { arrival, bytesToMove, renaming } from './topic-file';
 
 export interface Intake {

@@ -1,11 +1,10 @@
 // The lines that list topics: in a store's index, and in the topics that are lists themselves.
 import { spanOfBlock } from '../markdown/outline';
-import type { Span } from '../markdown/links';
+import { indexPage, topicPage, type Page } from '../model/page';
 import { asIndex, isList } from '../model/reach';
-import { indexPage, topicPage, type Page } from '../pages';
 import { allItems, type IndexItem, type Listing } from '../stores/index-items';
 import type { Index, Store } from '../stores/store';
-import type { Splice } from '../text';
+import type { Span, Splice } from '../text';
 import { asHook } from './index-lines';
 import type { PageEdit } from './page-edits';
 

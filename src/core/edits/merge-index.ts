@@ -1,15 +1,14 @@
 import { sectionAround, type Block } from '../markdown/blocks';
 import { dedented, outlineOf, ownText, spanOfBlock, titleOf, withoutTitle, type Outline } from '../markdown/outline';
+import { withoutStatements } from '../model/removal';
+import { structureOf } from '../model/statements';
 import { allItems, indexItems, type IndexItem } from '../stores/index-items';
 import type { Store } from '../stores/store';
 import { splice } from '../text';
-import { endOf, insertion, oneLine } from './index-lines';
+import { endOf, insertion, lineInto, oneLine } from './index-lines';
 import { indexTexts, joinedBlocks } from './index-texts';
 import { withHooks } from './listings';
-import { withoutStatements } from '../model/removal';
-import { structureOf } from '../model/statements';
 import { tidy, withDefinitions } from './promoted-text';
-import { lineInto } from './reorder';
 
 /** The index's own title is no heading. */
 function headingOver(outline: Outline, { start }: Block): string {

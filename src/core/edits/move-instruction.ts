@@ -11,26 +11,26 @@ import {
   titleOf,
   type Outline,
 } from '../markdown/outline';
-import { instructionPage } from '../pages';
+import { instructionPage } from '../model/page';
 import { referencesIn } from '../model/references';
+import { relinkSplices, targetFor } from '../model/relink';
+import { fileToEdit, Refusal, rewrite, type Change, type Plan } from '../plan/plan';
+import { inOneStep, snapshotAfter } from '../plan/steps';
+import { validatePlan } from '../plan/validate';
 import type { Snapshot } from '../snapshot';
 import { lineOffsets, spliceWithin, type Splice } from '../text';
 import { entriesNamed, listed } from '../words';
 import { chooseSection, sectionsFor, type ChosenSection, type SectionChoice } from './choose-section';
 import { audienceOf, destinationFor, projectFolder, redirected, type Destination, type Target } from './destinations';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
-import { placed, withTrigger, type Placed } from './placement';
-import { fileToEdit, Refusal, rewrite, type Change, type Plan } from '../plan/plan';
-import { atLevel, tidy, withDefinitions } from './promoted-text';
-import { relinkSplices, targetFor } from '../model/relink';
+import { joinedBlocks } from './index-texts';
 import { contextQuestions, leadOf } from './lead-ins';
 import { pageChanges, partsOf } from './page-edits';
 import { countedFromOne, insertionAt, movedWithin } from './place-blocks';
-import { joinedBlocks } from './index-texts';
-import { validatePlan } from '../plan/validate';
+import { placed, withTrigger, type Placed } from './placement';
+import { atLevel, tidy, withDefinitions } from './promoted-text';
 import { requireNoSecret, sharingOf } from './sharing';
 import { skillNameProblem, skillPath, skillText } from './skill';
-import { inOneStep, snapshotAfter } from '../plan/steps';
 
 type Instruction = Extract<Entry, { kind: 'instruction' }>;
 

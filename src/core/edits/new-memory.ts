@@ -1,16 +1,15 @@
 import { allBlocks, parseBlocks } from '../markdown/blocks';
 import { headingText, LIST_MARKER, textOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
+import { Refusal, type Plan } from '../plan/plan';
+import { validatePlan } from '../plan/validate';
 import type { Snapshot } from '../snapshot';
 import { linesOf } from '../text';
 import { quoted } from '../words';
 import { findEntry, storeAt, type EntryRef } from './entry-ref';
-import { addToIndex, lineOfType, oneLine, shortHook } from './index-lines';
+import { addToIndex, lineInto, lineOfType, oneLine, shortHook } from './index-lines';
 import { freePath, nameProblem, newTopic, slugOf } from './new-topic';
-import { Refusal, type Plan } from '../plan/plan';
 import { tidy } from './promoted-text';
-import { lineInto } from './reorder';
-import { validatePlan } from '../plan/validate';
 import { requireNoSecret, storeSharing } from './sharing';
 
 export interface NewMemory {

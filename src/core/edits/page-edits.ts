@@ -1,14 +1,14 @@
 // What an edit does to pages: text that goes, and references that are rewritten. Each page then gets one change.
 import type { Setup } from '../loading/setup';
-import type { Span } from '../markdown/links';
+import type { Page } from '../model/page';
 import { relinkings, type Redirect } from '../model/relink';
 import { withoutStatements } from '../model/removal';
 import { structureOf } from '../model/statements';
-import { obstacleTo, pagesOf, type Page } from '../pages';
+import { obstacleTo, pagesOf } from '../pages';
 import type { Part } from '../plan/intent';
 import { rewrite, type Change } from '../plan/plan';
 import type { Snapshot } from '../snapshot';
-import { splice, type Splice } from '../text';
+import { splice, type Span, type Splice } from '../text';
 
 export interface PageEdit {
   readonly page: Page;

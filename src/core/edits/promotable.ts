@@ -1,6 +1,6 @@
 import { NOT_UTF8 } from '../files';
 import { dedented, spanOfBlock, standaloneText, textOf, titleOf } from '../markdown/outline';
-import { indexPage, topicPage, type Page } from '../pages';
+import { indexPage, topicPage, type Page } from '../model/page';
 import { Refusal } from '../plan/plan';
 import type { Snapshot } from '../snapshot';
 import { plainParts, type IndexItem } from '../stores/index-items';

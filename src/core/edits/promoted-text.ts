@@ -1,12 +1,12 @@
+import type { Setup } from '../loading/setup';
 import { allBlocks, parseBlocks, unclosedBlock } from '../markdown/blocks';
 import { importOffsets } from '../markdown/imports';
 import { codeSpans, findDefinitions, findLabelledLinks, labelKey } from '../markdown/links';
 import { headingText, LIST_MARKER, textOf } from '../markdown/outline';
+import type { Page } from '../model/page';
 import { relinkSplices, type Redirect } from '../model/relink';
-import type { Page } from '../pages';
-import type { Setup } from '../loading/setup';
 import type { Topic } from '../stores/store';
-import { linesOf, lineOffsets, splice, withLf, withoutBom, type Splice } from '../text';
+import { lineOffsets, linesOf, splice, withLf, withoutBom, type Splice } from '../text';
 
 const MAX_DEFAULT_BODY = 600;
 

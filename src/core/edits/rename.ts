@@ -1,6 +1,9 @@
-import type { Reference } from '../model/references';
 import { fieldSplices } from '../markdown/set-field';
-import { type Page } from '../pages';
+import type { Page } from '../model/page';
+import type { Reference } from '../model/references';
+import { relinkSplices, type Redirect } from '../model/relink';
+import { Refusal, type Plan } from '../plan/plan';
+import { validatePlan } from '../plan/validate';
 import type { Snapshot } from '../snapshot';
 import { allItems } from '../stores/index-items';
 import { foldName } from '../stores/resolve-links';
@@ -10,10 +13,7 @@ import type { EntryRef } from './entry-ref';
 import { correction } from './excerpt';
 import { asLabel, oneLine } from './index-lines';
 import { nameProblem, slugOf } from './new-topic';
-import { Refusal, type Plan } from '../plan/plan';
-import { relinkSplices, type Redirect } from '../model/relink';
 import { pageChanges, relinkEverywhere } from './page-edits';
-import { validatePlan } from '../plan/validate';
 import { movedTopic, topicToEdit, type TopicPage } from './topic-file';
 
 /** What a typed text stands for: a file's name if it ends in `.md`, and otherwise a title that the name is made from. */

@@ -1,29 +1,20 @@
 import type { Block } from '../markdown/blocks';
 import { dedented, outlineOf, spanOfBlock, textOf } from '../markdown/outline';
+import { Refusal, type Plan } from '../plan/plan';
+import { validatePlan } from '../plan/validate';
 import type { Snapshot } from '../snapshot';
 import { allItems, outermost, type IndexItem } from '../stores/index-items';
-import type { Index, Store } from '../stores/store';
+import type { Store } from '../stores/store';
 import { withLf } from '../text';
 import { entriesNamed } from '../words';
 import { findEntry, type Entry, type EntryRef } from './entry-ref';
-import { addToIndex, endOf, insertion, lineFor, fittingLine, withIndex } from './index-lines';
+import { addToIndex, endOf, fittingLine, insertion, lineFor, lineInto, withIndex } from './index-lines';
 import { awayFromTable, joinedBlocks } from './index-texts';
-import { Refusal, type Plan } from '../plan/plan';
 import { withoutListings } from './listings';
 import { holderOf, insertionAt, movedWithin } from './place-blocks';
-import { validatePlan } from '../plan/validate';
 
 /** A place in an index. Entries that go `onto` a section join it, and take the place of any other entry. */
 export type IndexPlace = 'top' | 'end' | { readonly kind: 'before' | 'onto'; readonly ref: EntryRef };
-
-/** The line after a section's own entries. */
-export function lineInto({ outline }: Index, { block, children }: IndexItem): number {
-  const last = children.findLast((child) => child.block.kind !== 'section')?.block.end;
-  return Math.min(
-    last ?? block.ownEnd + Number(outline.lines[block.ownEnd] === '\n'),
-    Math.max(endOf(outline), block.ownEnd),
-  );
-}
 
 const itemOf = (entry: Entry): IndexItem | undefined =>
   entry.kind === 'note'

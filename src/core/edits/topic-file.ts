@@ -1,14 +1,14 @@
-import { readFrontmatter } from '../markdown/frontmatter';
-import { fieldSplices } from '../markdown/set-field';
-import type { Splice } from '../text';
 import { NOT_UTF8, readBytes } from '../files';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
-import { topicPage, type Page } from '../pages';
+import { readFrontmatter } from '../markdown/frontmatter';
+import { fieldSplices } from '../markdown/set-field';
+import { topicPage, type Page } from '../model/page';
+import { ABSENT, Refusal, textContent, type Change, type Content } from '../plan/plan';
 import type { Snapshot } from '../snapshot';
 import type { Store, Topic } from '../stores/store';
+import type { Splice } from '../text';
 import { findEntry, type EntryRef } from './entry-ref';
-import { ABSENT, Refusal, textContent, type Change, type Content } from '../plan/plan';
 
 export type TopicPage = Extract<Page, { kind: 'topic' }>;
 

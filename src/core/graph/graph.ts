@@ -1,4 +1,5 @@
-import { idOf, type Handle } from '../handles';
+import { type Handle } from '../handles';
+import { idOf } from '../ids';
 import { LAYER_NAMES } from '../layers';
 import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';

@@ -1,7 +1,7 @@
 // History on disk: for each store, and each owner's instruction files, a folder of records that each tell of one look.
 import * as v from 'valibot';
 import { listSorted, readParsed } from '../files';
-import { idOf } from '../handles';
+import { idOf } from '../ids';
 import type { Machine } from '../machine';
 import { jsonParser } from '../stored-json';
 

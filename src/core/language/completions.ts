@@ -3,7 +3,7 @@ import { listSorted } from '../files';
 import { isImportable, resolveImport } from '../loading/instruction-file';
 import { importSpans } from '../markdown/imports';
 import { findLinks } from '../markdown/links';
-import type { Page } from '../pages';
+import type { Page } from '../model/page';
 import { openStores, type Snapshot } from '../snapshot';
 import { unlistedTopics } from '../stores/entries';
 import type { Store, Topic } from '../stores/store';

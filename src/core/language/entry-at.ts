@@ -2,7 +2,7 @@ import { blockRef, type EntryRef } from '../edits/entry-ref';
 import { isExtractable } from '../edits/extract';
 import { entryOnLine, outlineOf, titleOf } from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import type { Page } from '../pages';
+import type { Page } from '../model/page';
 import { allItems, indexItems } from '../stores/index-items';
 import { countBreaks } from '../text';
 

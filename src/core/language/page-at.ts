@@ -2,7 +2,7 @@ import { instructionFilesOf } from '../loading/context';
 import { isMarkdown } from '../loading/shown-files';
 import { readFrontmatter } from '../markdown/frontmatter';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { indexPage, instructionPage, topicPage, type Page } from '../pages';
+import { indexPage, instructionPage, topicPage, type Page } from '../model/page';
 import { openStores, type Snapshot } from '../snapshot';
 
 /** These files are no instructions to Claude under any setting. */

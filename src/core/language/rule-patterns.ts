@@ -1,7 +1,7 @@
 import { pathsField } from '../checks/rule-frontmatter';
 import { matcherOf, scopeOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import type { Page } from '../pages';
+import type { Page } from '../model/page';
 import type { Snapshot } from '../snapshot';
 import { count } from '../words';
 

@@ -1,7 +1,7 @@
 import { cutIndex, describeCut } from '../loading/cut';
 import { describeTrigger } from '../loading/on-demand';
 import { loadedText } from '../markdown/loaded-text';
-import type { Page } from '../pages';
+import type { Page } from '../model/page';
 import { gatheredTopics } from '../model/reach';
 import { whyUnlimited, type Snapshot } from '../snapshot';
 import { topicStartCost } from '../stores/cost';

@@ -1,15 +1,16 @@
 // Where a page's references lead, what is there, and what leads back.
 import { unescape } from 'node:querystring';
 import { slugOf } from '../edits/new-topic';
-import { overlaid } from '../plan/overlay';
-import { textContent } from '../plan/plan';
 import { readText } from '../files';
 import { instructionFilesOf, loadContext } from '../loading/context';
 import { shownText } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { outlineOf, textOf, titleOf } from '../markdown/outline';
-import { pagesOf, type Page } from '../pages';
+import type { Page } from '../model/page';
 import { referencesIn, type Reference } from '../model/references';
+import { pagesOf } from '../pages';
+import { overlaid } from '../plan/overlay';
+import { textContent } from '../plan/plan';
 import { openStores, type Snapshot } from '../snapshot';
 import type { Topic } from '../stores/store';
 import type { Place } from '../text';

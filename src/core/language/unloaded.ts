@@ -1,10 +1,9 @@
 import { cutIndex } from '../loading/cut';
 import { INDEX_LIMITS } from '../loading/limits';
-import type { Span } from '../markdown/links';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
-import type { Page } from '../pages';
+import type { Page } from '../model/page';
 import { whyUnlimited, type Snapshot } from '../snapshot';
-import { countBreaks, lineOffsets } from '../text';
+import { countBreaks, lineOffsets, type Span } from '../text';
 import { count, figure } from '../words';
 
 export interface Unloaded {

@@ -1,5 +1,5 @@
 import type { Machine } from '../machine';
-import type { Guest } from '../projects/open-store';
+
 import type { LoadedFile } from './instruction-file';
 import { misplacedFiles } from './misplaced';
 import { explain, type NotLoaded, type Skipped } from './not-loaded';
@@ -52,3 +52,13 @@ export function loadContext(machine: Machine, start: Start): Context {
 /** The folder that Claude Code is told to keep auto memory in. */
 export const memoryDirOf = ({ autoMemory }: Setup): string | null =>
   autoMemory && !autoMemory.offBy ? autoMemory.dir : null;
+
+/** A store of another project, or of none, that the user has opened. */
+export interface Guest {
+  readonly dir: string;
+  readonly name: string;
+  /** A sentence on why Claude Code doesn't load it, where that is known. */
+  readonly remark: string | undefined;
+  /** The folders that it belongs to: none if that is unknown, several if they share it. */
+  readonly projects: readonly string[];
+}

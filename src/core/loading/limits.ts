@@ -29,6 +29,3 @@ export type FitStep = (typeof FIT_STEPS)[number];
 
 /** A longer pattern of paths can be more than a regular expression holds, and matches nothing. */
 export const MAX_PATTERN_LENGTH = 4096;
-
-/** YAML parsers take seconds over a megabyte. */
-export const MAX_YAML_LENGTH = 50_000;

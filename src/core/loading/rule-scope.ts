@@ -1,6 +1,7 @@
 import ignore from 'ignore';
 import { parseDocument } from 'yaml';
-import { MAX_PATTERN_LENGTH, MAX_YAML_LENGTH } from './limits';
+import { MAX_YAML_LENGTH } from '../markdown/frontmatter';
+import { MAX_PATTERN_LENGTH } from './limits';
 import { isMatchable } from './matchable';
 
 const MAX_PATTERNS = 1000;

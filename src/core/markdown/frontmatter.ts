@@ -1,5 +1,5 @@
 import matter from 'gray-matter';
-import { MAX_YAML_LENGTH } from '../loading/limits';
+
 import { countBreaks, withLf, withoutBom } from '../text';
 import { figure } from '../words';
 
@@ -15,6 +15,9 @@ type Data = Record<string, unknown>;
 
 const BLOCK = /^\s*?---[ \t]*(?:\r\n?|\n)([^]*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|$)/;
 const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*:(?:[ \t](.*))?$/;
+
+/** YAML parsers take seconds over a megabyte. */
+export const MAX_YAML_LENGTH = 50_000;
 
 function parseYaml(yaml: string): Data | string {
   if (yaml.length > MAX_YAML_LENGTH) return `it is longer than ${figure(MAX_YAML_LENGTH)} characters`;

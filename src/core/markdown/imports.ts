@@ -1,5 +1,5 @@
 import type { Token } from 'marked';
-import type { Span } from './links';
+import type { Span } from '../text';
 import { claudeTokens, HTML_COMMENT, isComment, splitFrontmatter } from './loaded-text';
 
 const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;

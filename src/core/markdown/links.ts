@@ -1,12 +1,7 @@
 import { unescape } from 'node:querystring';
-import { lineOffsets, splice } from '../text';
+import { lineOffsets, splice, type Span } from '../text';
 import { verbatimRanges } from './blocks';
 import { spanFinder } from './spans';
-
-export interface Span {
-  readonly from: number;
-  readonly to: number;
-}
 
 /** One way in which Markdown points to a file. */
 export interface Link extends Span {

@@ -1,9 +1,8 @@
 import { memo } from '../memo';
 import type { Pausable } from '../pausable';
 import { excerpted, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
-import { isBlank, lineOffsets, type LineRange } from '../text';
+import { isBlank, lineOffsets, type LineRange, type Span } from '../text';
 import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
-import type { Span } from './links';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
 

@@ -1,5 +1,6 @@
 // Splitting a paragraph into its sentences and its `Key: value` lines.
-import { codeSpans, type Span } from './links';
+import type { Span } from '../text';
+import { codeSpans } from './links';
 import { joinedSpans, spanFinder } from './spans';
 
 export interface Sentence extends Span {

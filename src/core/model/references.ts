@@ -5,8 +5,8 @@ import type { Setup } from '../loading/setup';
 import { importSpans } from '../markdown/imports';
 import { findAllLinks, type Link } from '../markdown/links';
 import { memo } from '../memo';
-import type { Page } from '../pages';
 import { linkResolver } from '../stores/resolve-links';
+import type { Page } from './page';
 
 /** A link or an import, as it is written. */
 export interface Written extends Omit<Link, 'kind'> {

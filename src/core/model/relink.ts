@@ -3,8 +3,8 @@ import { exists } from '../files';
 import type { Machine } from '../machine';
 import { plainLines } from '../markdown/blocks';
 import { asDestination } from '../markdown/links';
-import type { Page } from '../pages';
 import { countBreaks, isBlank, lineOffsets, type Splice } from '../text';
+import type { Page } from './page';
 import { referencesIn, type Reference, type Surroundings } from './references';
 import { lineRemovals } from './remove-lines';
 

@@ -1,8 +1,9 @@
 // The model before and after a plan, as the parts of the validation need it.
 import { readFrontmatter } from '../markdown/frontmatter';
 import { splitFrontmatter } from '../markdown/loaded-text';
+import type { Page } from '../model/page';
 import { structureOf, type Structure } from '../model/statements';
-import { pageFinder, type Page } from '../pages';
+import { pageFinder } from '../pages';
 import type { Snapshot } from '../snapshot';
 import { contentAsText } from './diff';
 import type { Intent } from './intent';

@@ -1,5 +1,5 @@
 // The third rule: what loaded, or could be reached from an index, still does, and what was promised to load does.
-import { idOf } from '../handles';
+import { idOf } from '../ids';
 import { instructionFilesOf } from '../loading/context';
 import { loadedPart } from '../markdown/loaded-text';
 import { reachedFrom, topicsInIndex } from '../model/reach';

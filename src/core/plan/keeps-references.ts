@@ -1,8 +1,9 @@
 // The second rule: whatever led to a file still does, or has become plain text.
 import { exists } from '../files';
-import { idOf } from '../handles';
+import { idOf } from '../ids';
+import type { Page } from '../model/page';
 import { destinationOf, referencesIn, writtenIn, type Reference, type Written } from '../model/references';
-import { obstacleTo, pagesOf, type Page } from '../pages';
+import { obstacleTo, pagesOf } from '../pages';
 import { openStores, type Snapshot } from '../snapshot';
 import type { Comparison, Outcome } from './comparison';
 import type { Question } from './questions';

@@ -1,14 +1,13 @@
 // The first rule: every statement that wasn't picked is still there, in its place, and loads if it did.
 import { readText } from '../files';
-import { idOf } from '../handles';
+import { idOf } from '../ids';
 import { cutIndex } from '../loading/cut';
-import type { Span } from '../markdown/links';
 import { plainText } from '../markdown/render';
 import { joinedSpans, outside } from '../markdown/spans';
 import { referencesIn, writtenIn } from '../model/references';
 import { onlyNamesFile } from '../model/relink';
 import type { Statement, Structure } from '../model/statements';
-import { lineOffsets } from '../text';
+import { lineOffsets, type Span } from '../text';
 import { compareText, endOfPieces, lettersOf, piecesOf, wordingOf, type TextComparison } from './compare-text';
 import { sideOf, versionOf, type ChangedFile, type Comparison, type Outcome } from './comparison';
 import { contentAsText } from './diff';

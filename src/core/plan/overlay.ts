@@ -1,5 +1,6 @@
+import { hashOf } from '../ids';
 import type { Disk, FolderItem, Machine } from '../machine';
-import { hashOf, type Change } from './plan';
+import { type Change } from './plan';
 
 /** The machine as it would be after these changes. Nothing is written. */
 export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path' | 'after' | 'stamp'>[]): Machine {

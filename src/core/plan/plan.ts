@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { encode, NOT_UTF8, readBytes, readTextFile, type TextFile } from '../files';
 import type { Setup } from '../loading/setup';
 import type { Machine } from '../machine';
@@ -93,8 +92,6 @@ export interface Draft {
 
 /** An edit that can't be made. The message names the file and the cause. */
 export class Refusal extends Error {}
-
-export const hashOf = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
 
 export function sameContent(a: Content, b: Content): boolean {
   if (a.kind === 'file') return b.kind === 'file' && Buffer.compare(a.bytes, b.bytes) === 0;

@@ -13,27 +13,9 @@ import { shortPath } from '../paths';
 import { hostOf } from '../shares';
 import { allItems, indexItems } from '../stores/index-items';
 import { listed } from '../words';
+import type { KnownStore } from './open-store';
 import { byName, conversationsIn, folderFinder, nameKey } from './project-paths';
 import { standingOf, type Standing } from './standing';
-
-export interface KnownStore {
-  readonly dir: string;
-  readonly name: string;
-  /** A look-alike holds memory where Claude Code never looks. */
-  readonly kind: 'project' | 'subagent' | 'look-alike';
-  readonly configDir: string;
-  /** The folders that it belongs to: none if that is unknown, several if they share it. */
-  readonly projects: readonly string[];
-  readonly standing: Standing | 'unknown';
-  /** A sentence on why Claude Code doesn't load it, where that is known. */
-  readonly remark: string | undefined;
-  /** Topics and notes. */
-  readonly entries: number;
-  /** Of the nearer limit, where 1 is full. */
-  readonly share: number;
-  readonly fullness: string | undefined;
-  readonly lastUse: number | undefined;
-}
 
 type Found = Omit<KnownStore, 'entries' | 'share' | 'fullness'>;
 

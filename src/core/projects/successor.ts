@@ -4,8 +4,8 @@ import type { Setup } from '../loading/setup';
 import { codeSpans } from '../markdown/links';
 import { pagesIn } from '../pages';
 import { count, listed } from '../words';
-import { isStranded, type KnownStore } from './catalog';
-import { readKnownStore } from './open-store';
+import { isStranded } from './catalog';
+import { readKnownStore, type KnownStore } from './open-store';
 
 /** A stranded store that the open project may have left behind. */
 export interface Predecessor {

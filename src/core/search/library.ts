@@ -1,13 +1,13 @@
 import { ownEntries } from '../archive/accounts';
-import { archiveEntries, originName } from '../archive/entries';
-import { hashOf } from '../plan/plan';
+import { archiveEntries } from '../archive/entries';
+import { originName } from '../archive/origin-name';
 import { markdownFiles, readTextFile } from '../files';
+import { hashOf } from '../ids';
 import { LAYER_NAMES } from '../layers';
 import { instructionFilesOf, loadContext, type Context } from '../loading/context';
 import { hasEntries } from '../loading/shown-files';
 import type { Machine } from '../machine';
-import type { KnownStore } from '../projects/catalog';
-import { readKnownStore } from '../projects/open-store';
+import { readKnownStore, type KnownStore } from '../projects/open-store';
 import { storeName, type Snapshot } from '../snapshot';
 import type { Store } from '../stores/store';
 import { fold } from './fold';

@@ -1,5 +1,5 @@
 // The words that name a credential.
-import type { Span } from '../markdown/links';
+import type { Span } from '../text';
 import { matchesOf } from './matches';
 import type { Sort } from './values';
 

@@ -1,4 +1,4 @@
-import type { Span } from '../markdown/links';
+import type { Span } from '../text';
 import { matchesOf, readAt } from './matches';
 import { looksRandom } from './randomness';
 

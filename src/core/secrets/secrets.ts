@@ -1,6 +1,5 @@
 // Finds credentials in a text, and hides them. Every step takes linear time.
-import type { Span } from '../markdown/links';
-import { splice } from '../text';
+import { splice, type Span } from '../text';
 import { clipped } from '../words';
 import { findInAddresses } from './addresses';
 import { findInCommands } from './commands';
@@ -10,13 +9,9 @@ import { findPrivateKeys } from './private-keys';
 import { findInColumns } from './tables';
 import { findTokens } from './tokens';
 import { findUnnamed } from './unnamed';
+import type { Secret } from './values';
 
 export { REDACTED } from './values';
-
-export interface Secret extends Span {
-  /** The service that it is for, or what kind of thing it is. */
-  readonly kind: string;
-}
 
 /** Credentials by their text, each with its kind. */
 export type KnownValues = ReadonlyMap<string, string>;

@@ -2,8 +2,7 @@
 import { matchesOf, readAt } from './matches';
 import { looksRandom, mayBeRandom } from './randomness';
 import { serviceOf } from './secretlint';
-import type { Secret } from './secrets';
-import { isPlaceholder } from './values';
+import { isPlaceholder, type Secret } from './values';
 
 /** A run of the characters that tokens are made of. Slashes are left out, since a token may be part of an address. */
 const LONG_WORD = /\b\w[\w.~-]{19,}/g;

@@ -1,4 +1,5 @@
 // Whether a value could be a credential, judged by its own characters.
+import type { Span } from '../text';
 import { looksRandom } from './randomness';
 
 /** Has no punctuation, which could mean something in YAML or Markdown. */
@@ -152,4 +153,9 @@ export function isCredential(value: string, sort: Sort, link: Link): boolean {
   if (sort === 'key') return false;
   const isAssigned = link === 'literal' || link === 'labelled';
   return looksStrong(value) || (isAssigned && value.length >= 10 && looksChosen(value));
+}
+
+export interface Secret extends Span {
+  /** The service that it is for, or what kind of thing it is. */
+  readonly kind: string;
 }

@@ -1,7 +1,8 @@
 import { loadedPart } from '../markdown/loaded-text';
-import { ownText, textOf } from '../markdown/outline';
-import { estimateTokens } from '../words';
-import type { IndexItem, Listing } from './index-items';
+import { ownText, textOf, titleOf } from '../markdown/outline';
+import { plainText } from '../markdown/render';
+import { clipped, estimateTokens } from '../words';
+import { allItems, type IndexItem, type Listing } from './index-items';
 import type { Index, Store, Topic } from './store';
 
 /** An entry's share of the index: its own lines, or on a shared line its link and its hook. */
@@ -27,3 +28,23 @@ export function startCost({ index }: Store, item: IndexItem | undefined, listing
 
 export const topicStartCost = (store: Store, { item, listing }: Topic): number =>
   listing ? startCost(store, item, listing) : 0;
+
+export function entryTitle({ topics }: Store, { outline }: Index, { block }: IndexItem, listing?: Listing): string {
+  if (!listing) return clipped(titleOf(outline, block), 100);
+  const { path, label, target } = listing.link;
+  return clipped(topics.get(path)?.title ?? (plainText(label) || target), 100);
+}
+
+/** The entries that Claude doesn't get whole. It knows of a topic with two index lines if the first loads. */
+export function lostEntries(store: Store, index: Index): { title: string }[] {
+  const seen = new Set<string>();
+  return allItems(index.items)
+    .filter(({ block }) => block.kind !== 'section')
+    .flatMap((item) =>
+      (item.listings.length > 0 ? item.listings : [undefined])
+        .filter((listing) => !listing || (!seen.has(listing.link.path) && seen.add(listing.link.path)))
+        .flatMap((listing) =>
+          reachOf(index, item) === 'loaded' ? [] : { title: entryTitle(store, index, item, listing) },
+        ),
+    );
+}

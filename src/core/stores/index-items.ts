@@ -1,7 +1,7 @@
 import { allBlocks, type Block } from '../markdown/blocks';
-import { findAllLinks, type Link, type Span } from '../markdown/links';
+import { findAllLinks, type Link } from '../markdown/links';
 import { cellsOf, isEntry, LIST_MARKER, type Outline } from '../markdown/outline';
-import { lineOffsets } from '../text';
+import { lineOffsets, type Span } from '../text';
 
 interface IndexLink extends Link {
   /** The Markdown file that it leads to, which need not exist. */

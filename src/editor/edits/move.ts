@@ -11,12 +11,12 @@ import {
   skillFor,
 } from '../../core/edits/move-instruction';
 import { slugOf } from '../../core/edits/new-topic';
-import { Refusal } from '../../core/plan/plan';
 import { planPromoteAll } from '../../core/edits/promote';
 import type { IndexPlace } from '../../core/edits/reorder';
 import { skillNameProblem } from '../../core/edits/skill';
 import { exists } from '../../core/files';
 import { titleOf, withoutTitle } from '../../core/markdown/outline';
+import { Refusal } from '../../core/plan/plan';
 import type { Snapshot } from '../../core/snapshot';
 import { allItems } from '../../core/stores/index-items';
 import { isPastCut, type Store } from '../../core/stores/store';
@@ -25,8 +25,8 @@ import { recentPromotions } from '../../host/writing/journal';
 import { forPicker } from '../messages';
 import type { Model } from '../model';
 import type { Drop } from '../tree/row';
-import { storeItems } from './new-memory';
 import { pickDestination } from './pick-destination';
+import { storeItems } from './pick-store';
 import { carryOut, projectOf, requireTrust } from './run-plan';
 import { BACK, inSteps, pickStep, required, textStep } from './step';
 import { saveFirst } from './unsaved';

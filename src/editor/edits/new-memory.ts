@@ -1,30 +1,14 @@
 import { Selection, Uri, window } from 'vscode';
 import { planNewMemory, suggestionsFor, type NewMemory } from '../../core/edits/new-memory';
 import { Refusal } from '../../core/plan/plan';
-import { storeName, whyUnlimited, type Snapshot } from '../../core/snapshot';
-import { count, dotted } from '../../core/words';
-import { forPicker } from '../messages';
+import { type Snapshot } from '../../core/snapshot';
 import type { Model } from '../model';
+import { storeItems } from './pick-store';
 import { carryOut, requireTrust } from './run-plan';
 import { inSteps, pickStep, required, textStep, type Answer } from './step';
 import { pickType } from './topics';
 
 const TITLE = 'New memory';
-
-export const storeItems = (snapshot: Snapshot) =>
-  snapshot.stores.flatMap((one) =>
-    one.store && !one.guest?.remark
-      ? {
-          dir: one.dir,
-          label: `$(${one.subagent ? 'hubot' : one.guest ? 'repo' : 'sparkle'}) ${forPicker(storeName(one))}`,
-          description: dotted(
-            one.subagent && 'subagent',
-            count(one.store.topics.size, 'topic'),
-            whyUnlimited(snapshot, one) && "doesn't load as usual",
-          ),
-        }
-      : [],
-  );
 
 async function pickStore(snapshot: Snapshot): Promise<Answer<string>> {
   const picked = await pickStep(TITLE, 'Select whose memory it is', storeItems(snapshot));

@@ -1,14 +1,15 @@
 // Show History, and Restore Deleted Topics.
 import { Disposable, window } from 'vscode';
-import { Refusal } from '../../core/plan/plan';
 import { titleOfDeleted } from '../../core/history/changes';
 import { historyOf } from '../../core/history/records';
 import { contentOf, planRestoreVersions } from '../../core/history/restore';
 import { describeVersion, versionsOf } from '../../core/history/versions';
 import { INDEX_NAME } from '../../core/loading/places';
+import { Refusal } from '../../core/plan/plan';
 import type { IndexItem } from '../../core/stores/index-items';
 import { ago, dotted, moment } from '../../core/words';
 import { isHistoryOn } from '../../host/writing/history';
+import { pickStore } from '../edits/pick-store';
 import type { Previews } from '../edits/previews';
 import { carryOut } from '../edits/run-plan';
 import { BACK, pickStep } from '../edits/step';
@@ -17,7 +18,6 @@ import { pageOf } from '../language/pages';
 import { pickRow } from '../memory-view/pick-row';
 import { forPicker } from '../messages';
 import type { Model } from '../model';
-import { pickStore } from '../projects/transfer';
 import type { Row } from '../tree/row';
 import { rowCommand, storeCommand } from '../tree/tree';
 

@@ -22,7 +22,7 @@ import { cutIndex } from '../../core/loading/cut';
 import { isWithinBudget } from '../../core/loading/limits';
 import { masked } from '../../core/secrets/secrets';
 import { clipped } from '../../core/words';
-import type { Edits } from '../edits/commands';
+import type { Edits } from '../edits/edits';
 import { saveFirst } from '../edits/unsaved';
 import { command, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';

@@ -1,7 +1,7 @@
 import { Disposable } from 'vscode';
-import type { Edits } from '../edits/commands';
-import type { Model } from '../model';
+import type { Edits } from '../edits/edits';
 import type { Librarian } from '../library';
+import type { Model } from '../model';
 import { registerActions } from './actions';
 import { registerLinks } from './links';
 import { registerRuleCounts } from './rule-counts';

@@ -14,7 +14,7 @@ import {
 } from 'vscode';
 import { completionsAt, type Completion } from '../../core/language/completions';
 import { backlinksTo, placeOf, previewOf, referenceAt, topicPreview } from '../../core/language/targets';
-import type { Page } from '../../core/pages';
+import type { Page } from '../../core/model/page';
 import { referencesIn } from '../../core/model/references';
 import { masked } from '../../core/secrets/secrets';
 import { positionAt } from '../../core/text';

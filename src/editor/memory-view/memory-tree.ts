@@ -1,4 +1,4 @@
-import type { Edits } from '../edits/commands';
+import type { Edits } from '../edits/edits';
 import { log } from '../log';
 import { dragAndDrop } from '../tree/drag';
 import type { Row } from '../tree/row';

@@ -2,18 +2,18 @@ import { commands, Disposable, window, workspace, type Memento } from 'vscode';
 import type { Snapshot } from '../../core/snapshot';
 import { approximately, totalTokens } from '../../core/words';
 import type { Attention } from '../attention';
-import type { Edits } from '../edits/commands';
+import type { Edits } from '../edits/edits';
 import { command } from '../messages';
 import type { Model } from '../model';
 import type { Rescue } from '../projects/rescue';
 import { withFindings } from '../review/marks';
 import type { Reviews } from '../review/reviews';
-import { isEmpty, rootRows } from './layer-rows';
-import type { MemoryTree } from './memory-tree';
-import { describeOptions, pickSort, pickTypes } from './options';
 import { openCommand } from '../tree/item';
 import type { ViewOptions } from '../tree/row';
 import { rowCommand } from '../tree/tree';
+import { isEmpty, rootRows } from './layer-rows';
+import type { MemoryTree } from './memory-tree';
+import { describeOptions, pickSort, pickTypes } from './options';
 
 const OPTIONS = 'viewOptions';
 

@@ -1,16 +1,17 @@
 import { commands, Disposable, Uri, ViewColumn } from 'vscode';
 import { budgetOf, readingCost, type Budget } from '../../core/budget/budget';
 import { forecastPrune } from '../../core/budget/forecast';
-import { Refusal } from '../../core/plan/plan';
-import { idOf, type Handles } from '../../core/handles';
+import { type Handles } from '../../core/handles';
+import { idOf } from '../../core/ids';
 import { nearerLimit, shareOf } from '../../core/loading/limits';
+import { Refusal } from '../../core/plan/plan';
 import { ownStores, type ProjectStore, type Snapshot } from '../../core/snapshot';
 import { budgetMessages, type BudgetProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
-import type { Edits } from '../edits/commands';
-import { storeCommand, titleCommand } from '../tree/tree';
+import type { Edits } from '../edits/edits';
 import { command } from '../messages';
 import type { Model } from '../model';
+import { storeCommand, titleCommand } from '../tree/tree';
 import { createFitter } from './fit';
 import { createPanel, stillThere, type Panel } from './panel';
 

@@ -1,9 +1,9 @@
 // Fit to Budget as the Budget panel proposes it. What is applied is what the panel last showed.
-import { visibleChanges } from '../../core/plan/diff';
 import { planFit, type FitPlan } from '../../core/edits/fit/fit';
-import { Refusal, sameContent } from '../../core/plan/plan';
-import { idOf } from '../../core/handles';
+import { idOf } from '../../core/ids';
 import type { FitStep } from '../../core/loading/limits';
+import { visibleChanges } from '../../core/plan/diff';
+import { Refusal, sameContent } from '../../core/plan/plan';
 import type { Snapshot } from '../../core/snapshot';
 import type { Proposal } from '../../webview/protocol';
 import type { Previews } from '../edits/previews';

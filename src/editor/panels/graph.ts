@@ -3,15 +3,16 @@ import { detailOf } from '../../core/graph/detail';
 import { nodesWith } from '../../core/graph/filter';
 import { drawGraph, locate, type Drawing } from '../../core/graph/graph';
 import { flagged, withFindings } from '../../core/graph/reviewed';
-import { idOf, type Handles } from '../../core/handles';
+import { type Handles } from '../../core/handles';
+import { idOf } from '../../core/ids';
 import type { Snapshot } from '../../core/snapshot';
 import { graphMessages, type GraphProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
-import type { Edits } from '../edits/commands';
-import { storeCommand, titleCommand } from '../tree/tree';
+import type { Edits } from '../edits/edits';
 import type { Model } from '../model';
 import type { Reviews } from '../review/reviews';
-import type { Verifiable } from '../review/verify';
+import type { Verifier } from '../review/verify';
+import { storeCommand, titleCommand } from '../tree/tree';
 import { createPanel, stillThere, type Panel } from './panel';
 
 interface GraphPanel {
@@ -25,10 +26,10 @@ interface Sources {
   readonly attention: Attention;
   readonly edits: Edits;
   readonly reviews: Reviews;
-  readonly verify: (entry: Verifiable) => Promise<void>;
+  readonly verifier: Verifier;
 }
 
-export function registerGraph(extension: Uri, { model, attention, edits, reviews, verify }: Sources): GraphPanel {
+export function registerGraph(extension: Uri, { model, attention, edits, reviews, verifier }: Sources): GraphPanel {
   let last: { snapshot: Snapshot; key: string; drawing: Drawing } | undefined;
   /** The id of the store that the panel shows, or is about to. */
   let shownStore: string | undefined;
@@ -62,7 +63,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
       if (kind === 'open') return panel.openBeside(stillThere(handle?.place));
       if (kind === 'verify') {
         const { node, place } = stillThere(last?.drawing.subjects.get(id));
-        return verify({ title: node.label, covers: [{ path: stillThere(place).path }] });
+        return verifier.verify({ title: node.label, covers: [{ path: stillThere(place).path }] });
       }
       return kind === 'prune'
         ? edits.prune([stillThere(handle?.prune)])

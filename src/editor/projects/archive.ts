@@ -1,15 +1,16 @@
 // The archive in All Projects: its rows, Restore, and Delete for Good.
 import { Disposable, window } from 'vscode';
 import { ownEntries } from '../../core/archive/accounts';
-import { archiveEntry, archiveFiles, latestFirst, originName, type ArchiveEntry } from '../../core/archive/entries';
+import { archiveEntry, archiveFiles, latestFirst, type ArchiveEntry } from '../../core/archive/entries';
+import { originName } from '../../core/archive/origin-name';
 import { planRestore } from '../../core/archive/restore';
 import { tracesOfEntries } from '../../core/archive/traces';
-import { Refusal } from '../../core/plan/plan';
 import { readText } from '../../core/files';
-import { readFrontmatter } from '../../core/markdown/frontmatter';
 import type { Machine } from '../../core/machine';
+import { readFrontmatter } from '../../core/markdown/frontmatter';
 import { shortPath } from '../../core/paths';
-import type { KnownStore } from '../../core/projects/catalog';
+import { Refusal } from '../../core/plan/plan';
+import type { KnownStore } from '../../core/projects/open-store';
 import type { Snapshot } from '../../core/snapshot';
 import { age, clipped, count, dotted, entriesNamed, moment } from '../../core/words';
 import { inTurns } from '../../host/writing/site';

@@ -1,6 +1,6 @@
 import { window } from 'vscode';
-import type { KnownStore } from '../../core/projects/catalog';
 import type { Lesson } from '../../core/projects/lessons';
+import type { KnownStore } from '../../core/projects/open-store';
 import { clipped } from '../../core/words';
 import type { Previews } from '../edits/previews';
 import { promote } from '../edits/promote';

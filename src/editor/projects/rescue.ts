@@ -1,14 +1,11 @@
-// Stranded stores: offering one to the project that left it behind, adopting, and archiving.
+// Offers a stranded store to the project that seems to have left it behind.
 import { Disposable, EventEmitter, type Event, type Memento } from 'vscode';
-import { planAdopt, planArchiveStores } from '../../core/edits/whole-store';
 import type { Predecessor } from '../../core/projects/successor';
 import { count, dotted, listed } from '../../core/words';
-import { carryOut } from '../edits/run-plan';
 import { keepAnswer } from '../kept-answer';
 import type { Librarian } from '../library';
 import type { Model } from '../model';
-import { hasTrait, type Row } from '../tree/row';
-import { rowCommand } from '../tree/tree';
+import { type Row } from '../tree/row';
 import { groupRow, knownRow, placesOf } from './rows';
 
 const DECLINED = 'declinedStores';
@@ -17,6 +14,8 @@ export interface Rescue {
   dispose(): void;
   /** For the Memory view: the stranded stores that the open project seems to have left behind. */
   offers(): Row[];
+  /** Stops offering the stores in these folders. */
+  decline(dirs: readonly string[]): Promise<void>;
   readonly onDidChange: Event<void>;
 }
 
@@ -55,7 +54,7 @@ const pointerRow = (offers: readonly Row[]): Row =>
     },
   );
 
-export function registerRescue(model: Model, librarian: Librarian, state: Memento): Rescue {
+export function createRescue(model: Model, librarian: Librarian, state: Memento): Rescue {
   const changed = new EventEmitter<void>();
   const found = keepAnswer(() => librarian.ask('predecessors'));
   const declined = (): string[] => state.get<string[]>(DECLINED, []);
@@ -78,41 +77,16 @@ export function registerRescue(model: Model, librarian: Librarian, state: Mement
     found,
     model.onDidChange(follow),
     found.onDidChange(() => changed.fire()),
-    rowCommand('adopt', async (rows) => {
-      for (const { dir } of rows.filter(hasTrait('adoptable')).flatMap(({ known = [] }) => known)) {
-        await carryOut(model, (snapshot) => planAdopt(snapshot, dir));
-      }
-    }),
-    rowCommand('archiveStore', async (rows) => {
-      const stores = [
-        ...new Map(
-          rows
-            .flatMap(({ known = [], traits }) =>
-              traits?.some((one) => one === 'stranded' || one === 'abandoned') ? known : [],
-            )
-            .map((one) => [one.dir, one]),
-        ).values(),
-      ];
-      model.visit(stores);
-      if (stores.length > 0) {
-        await carryOut(model, (snapshot) =>
-          planArchiveStores(
-            snapshot,
-            stores.map(({ dir }) => dir),
-          ),
-        );
-      }
-    }),
-    rowCommand('decline', async (rows) => {
-      await state.update(DECLINED, [...declined(), ...rows.flatMap(({ known = [] }) => known).map(({ dir }) => dir)]);
-      changed.fire();
-    }),
   );
   return {
     offers() {
       const open = (found.value ?? []).filter(({ store }) => !declined().includes(store.dir));
       const rows = open.map((one) => offerRow(model, one));
       return open.every(({ isLikely }) => isLikely) ? rows : [pointerRow(rows)];
+    },
+    async decline(dirs) {
+      await state.update(DECLINED, [...declined(), ...dirs]);
+      changed.fire();
     },
     onDidChange: changed.event,
     dispose: () => void subscriptions.dispose(),

@@ -1,9 +1,10 @@
-import type { Setup } from '../../core/loading/setup';
 import { FIT_SHARE } from '../../core/loading/limits';
 import { INDEX_NAME } from '../../core/loading/places';
+import type { Setup } from '../../core/loading/setup';
 import { shortPath } from '../../core/paths';
-import { isStranded, type KnownStore } from '../../core/projects/catalog';
+import { isStranded } from '../../core/projects/catalog';
 import type { Lesson } from '../../core/projects/lessons';
+import type { KnownStore } from '../../core/projects/open-store';
 import { storeIn } from '../../core/snapshot';
 import { age, ago, clipped, count, dotted, listed } from '../../core/words';
 import { storeRows } from '../memory-view/store-rows';

@@ -1,6 +1,6 @@
 import { Range, ThemeIcon, Uri, window, type Disposable, type QuickInputButton, type QuickPickItem } from 'vscode';
 import { typesIn } from '../../core/language/completions';
-import type { KnownStore } from '../../core/projects/catalog';
+import type { KnownStore } from '../../core/projects/open-store';
 import { fold } from '../../core/search/fold';
 import type { Result } from '../../core/search/search';
 import { count, dotted, figure } from '../../core/words';

@@ -1,19 +1,19 @@
 // Export and import of a store as a zip.
 import { Disposable, Uri, window } from 'vscode';
-import { visibleChanges } from '../../core/plan/diff';
 import { storeAt } from '../../core/edits/entry-ref';
 import { slugOf } from '../../core/edits/new-topic';
-import { Refusal } from '../../core/plan/plan';
 import { planImport } from '../../core/edits/whole-store';
+import { visibleChanges } from '../../core/plan/diff';
+import { Refusal } from '../../core/plan/plan';
 import { leftOut, packStore, redacted, withSecrets } from '../../core/projects/vault';
 import { storeIn, storeName, type Snapshot } from '../../core/snapshot';
 import { count, listed } from '../../core/words';
 import { writePrivate } from '../../host/writing/site';
 import { unzipped, zipped } from '../../host/zip';
-import { storeItems } from '../edits/new-memory';
+import { pickStore } from '../edits/pick-store';
 import type { Previews } from '../edits/previews';
 import { carryOut, requireTrust, siteOf } from '../edits/run-plan';
-import { confirmWithDiff, pickStep } from '../edits/step';
+import { confirmWithDiff } from '../edits/step';
 import { saveFirst } from '../edits/unsaved';
 import { forNotice } from '../messages';
 import type { Model } from '../model';
@@ -21,13 +21,6 @@ import { storeCommand } from '../tree/tree';
 
 const FILTERS = { 'Zip archive': ['zip'] };
 const REDACT = 'Export Redacted';
-
-export async function pickStore(snapshot: Snapshot, title: string): Promise<string | undefined> {
-  const items = storeItems(snapshot);
-  if (items.length === 0) throw new Refusal("Open a folder first, or start this from a store's row in All Projects.");
-  const picked = items.length === 1 ? items[0] : await pickStep(title, 'Select the store', items, false);
-  return typeof picked === 'object' ? picked.dir : undefined;
-}
 
 async function exportStore(model: Model, dir: string): Promise<void> {
   const { indexPath, topics } = storeAt(model.look(), dir);

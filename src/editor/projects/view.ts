@@ -1,7 +1,7 @@
 import { Disposable, window, workspace } from 'vscode';
 import { count } from '../../core/words';
 import { batched } from '../batched';
-import type { Edits } from '../edits/commands';
+import type { Edits } from '../edits/edits';
 import { onDidReturn } from '../focus';
 import { keepAnswer } from '../kept-answer';
 import type { Librarian } from '../library';

@@ -1,21 +1,16 @@
 // Verify, and the two ways to take an entry back to Claude Code.
-import { commands, Disposable, env, QuickPickItemKind, Range, Uri, window, type QuickPickItem } from 'vscode';
+import { commands, env, QuickPickItemKind, Range, Uri, window, type QuickPickItem } from 'vscode';
 import { fixPrompt } from '../../core/claims/fix-prompt';
 import { describeUse } from '../../core/claims/provenance';
 import type { Verified } from '../../core/claims/verify';
-import { Refusal } from '../../core/plan/plan';
 import { readText } from '../../core/files';
-import { allBlocks } from '../../core/markdown/blocks';
-import { outlineOf, textOf } from '../../core/markdown/outline';
 import type { Place } from '../../core/text';
 import { lineCount } from '../../core/words';
 import type { Verification } from '../../host/review';
-import { pickRow } from '../memory-view/pick-row';
+import type { Background } from '../background';
 import { forNotice, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';
-import type { Cover, Row } from '../tree/row';
-import { rowCommand } from '../tree/tree';
-import type { Background } from '../background';
+import type { Cover } from '../tree/row';
 import { findingsOn } from './marks';
 import type { Reviews } from './reviews';
 
@@ -29,11 +24,14 @@ type Item = QuickPickItem & { readonly run?: () => unknown };
 
 const ICONS = { gone: 'error', 'not found': 'question', confirmed: 'pass' };
 
-export function registerVerify(
-  model: Model,
-  reviews: Reviews,
-  background: Background,
-): { dispose(): void; readonly verify: (entry: Verifiable) => Promise<void> } {
+export interface Verifier {
+  /** Lists what the entry says of the code, each with its evidence. */
+  verify(entry: Verifiable): Promise<void>;
+  /** Copies a prompt that asks Claude Code to check the entry. */
+  copyFixPrompt(entry: Verifiable): Promise<void>;
+}
+
+export function createVerifier(model: Model, reviews: Reviews, background: Background): Verifier {
   async function claimsOf({ covers }: Verifiable, signal: AbortSignal): Promise<Verification> {
     const scopes = covers.map(({ path, line = 0, text }) => ({
       path,
@@ -150,41 +148,11 @@ export function registerVerify(
     );
   }
 
-  /** A finding stands for its topic, or for its line in a file of many entries. */
-  async function entryOf(row: Row | undefined, action: string): Promise<Verifiable | undefined> {
-    const {
-      finding,
-      covers,
-      label = '',
-    } = row ?? (await pickRow(model, (one) => one.covers, `Select the entry to ${action}`)) ?? {};
-    if (!finding) return covers && { title: label.replace(/^\d+\u2002/, ''), covers };
-    const { path, line, text, subject } = finding;
-    const topic = model.snapshot.stores.flatMap(({ store }) => store?.topics.get(path) ?? [])[0];
-    if (!topic && !/\.md$/i.test(path)) throw new Refusal('That finding is not about an entry.');
-    const outline = outlineOf(readText(model.snapshot.setup.machine, path) ?? '');
-    const block =
-      topic || !text ? undefined : allBlocks(outline.blocks).findLast(({ start, end }) => start <= line && line < end);
-    return {
-      title: topic?.title ?? subject,
-      covers: [block ? { path, line: block.start, text: textOf(outline, block) } : { path }],
-    };
+  async function copyFixPrompt(entry: Verifiable): Promise<void> {
+    const work = claimsOf(entry, new AbortController().signal);
+    const { claims } = await window.withProgress({ location: { viewId: 'memoryLens.review' } }, () => work);
+    await copyPrompt(entry, claims);
   }
 
-  const subscriptions = Disposable.from(
-    rowCommand('verify', async ([row]) => {
-      const entry = await entryOf(row, 'verify');
-      if (entry) await verify(entry);
-    }),
-    rowCommand('copyFixPrompt', async ([row]) => {
-      const entry = await entryOf(row, 'have Claude Code check');
-      const work = entry && claimsOf(entry, new AbortController().signal);
-      if (entry && work) {
-        await copyPrompt(
-          entry,
-          (await window.withProgress({ location: { viewId: 'memoryLens.review' } }, () => work)).claims,
-        );
-      }
-    }),
-  );
-  return { verify, dispose: () => void subscriptions.dispose() };
+  return { verify, copyFixPrompt };
 }

@@ -5,7 +5,7 @@ import { describeSkipped } from '../../core/checks/skipped';
 import type { Changed } from '../../core/history/changes';
 import type { Setup } from '../../core/loading/setup';
 import { count, dotted, figure, listed } from '../../core/words';
-import { changeRows } from '../history/changes';
+import { changeRows } from '../history/change-rows';
 import type { KeptAnswer } from '../kept-answer';
 import { command } from '../messages';
 import type { Model } from '../model';

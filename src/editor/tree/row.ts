@@ -7,8 +7,8 @@ import type { Handle } from '../../core/handles';
 import type { Changed } from '../../core/history/changes';
 import type { Preview } from '../../core/language/targets';
 import type { Block } from '../../core/markdown/blocks';
-import type { KnownStore } from '../../core/projects/catalog';
 import type { Lesson } from '../../core/projects/lessons';
+import type { KnownStore } from '../../core/projects/open-store';
 import type { Place } from '../../core/text';
 
 /** One row of a view, as plain data. A click opens its `place`. */

@@ -1,18 +1,11 @@
 import type { Codebase } from '../../core/claims/evidence';
 import type { Project } from '../../core/loading/project';
 import type { Machine } from '../../core/machine';
-import type { Cache } from '../writing/cache';
 import { listFiles } from './code';
 import { GitFailure, gitIn } from './git';
 import { readHistory } from './history';
+import type { Means } from './means';
 import { findNames } from './names';
-
-export interface Means {
-  readonly cache: Cache;
-  readonly signal: AbortSignal | undefined;
-  readonly mayRunGit: boolean;
-  readonly progress: (step: string) => void;
-}
 
 /**
  * Reads what the code and its history say of the names that are `asked`; with none, history isn't read.

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { History, Removal } from '../../core/claims/evidence';
-import { idOf } from '../../core/handles';
+import { idOf } from '../../core/ids';
 import { masked } from '../../core/secrets/secrets';
 import type { Cache } from '../writing/cache';
 import { GitFailure, piecesOf, type Git } from './git';

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import * as v from 'valibot';
 import { NOT_CODE, type Codebase } from '../../core/claims/evidence';
 import { decode, readBytes } from '../../core/files';
-import { idOf } from '../../core/handles';
+import { idOf } from '../../core/ids';
 import type { Machine } from '../../core/machine';
 import { countBreaks, numberOf } from '../../core/text';
 import type { Cache } from '../writing/cache';

@@ -1,11 +1,11 @@
 // Claude Code's transcripts are private and can be huge. Only paths, ids and times are taken, and each byte is read once.
 import { createReadStream } from 'node:fs';
 import * as v from 'valibot';
+import { SESSION_ID, type Transcript } from '../../core/claims/provenance';
 import { listSorted } from '../../core/files';
 import { projectName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
-import { SESSION_ID, type Transcript } from '../../core/claims/provenance';
-import type { Means } from './codebase';
+import type { Means } from './means';
 
 const touch = v.object({
   opened: v.optional(v.number()),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { decode, readBytes } from '../../core/files';
-import { idOf } from '../../core/handles';
+import { idOf } from '../../core/ids';
 import { jsonParser } from '../../core/stored-json';
 import { bestEffort, writePrivate, type Site } from './site';
 import { prepareState } from './state-folder';

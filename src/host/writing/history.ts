@@ -1,7 +1,6 @@
 // Taking versions. Each record is a file of its own, so a hook, a window and a command line need no lock.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { hashOf, type Content } from '../../core/plan/plan';
 import { readBytes } from '../../core/files';
 import { lastListing } from '../../core/history/changes';
 import {
@@ -15,7 +14,9 @@ import {
   type Version,
 } from '../../core/history/records';
 import type { Scope } from '../../core/history/scopes';
+import { hashOf } from '../../core/ids';
 import type { Machine } from '../../core/machine';
+import { type Content } from '../../core/plan/plan';
 import { followLinks } from './follow-links';
 import { keepBytes } from './objects';
 import { touching, writePrivate, type Site } from './site';

@@ -1,7 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { dirname } from 'node:path';
-import { ABSENT, hashOf, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
-import type { Applied } from '../../core/plan/undo';
 import { decode, exists, listSorted, readParsed } from '../../core/files';
 import {
   journalPath,
@@ -10,9 +8,12 @@ import {
   type JournalRecord,
   type StoredContent,
 } from '../../core/history/journal-records';
+import { hashOf } from '../../core/ids';
 import type { Machine } from '../../core/machine';
 import { objectPath, storedBytes } from '../../core/objects';
 import { shortPath } from '../../core/paths';
+import { ABSENT, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
+import type { Applied } from '../../core/plan/undo';
 import { keepBytes } from './objects';
 import { inTurns, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from './site';
 import { hasState } from './state-folder';

@@ -1,4 +1,4 @@
-import { hashOf } from '../../core/plan/plan';
+import { hashOf } from '../../core/ids';
 import { objectPath, storedBytes } from '../../core/objects';
 import { syncFolder, writePrivate, type Site } from './site';
 

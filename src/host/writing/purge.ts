@@ -8,11 +8,11 @@ import { objectIn, objectsOf, type JournalRecord, type StoredContent } from '../
 import { movesIn, purgedRecords, type Move } from '../../core/history/moves';
 import { historyIn, scopeFolders, seenFilesIn } from '../../core/history/records';
 import { redactedBy } from '../../core/history/redactions';
+import { hashOf } from '../../core/ids';
 import { INDEX_NAME } from '../../core/loading/places';
 import type { Machine } from '../../core/machine';
 import { objectPath } from '../../core/objects';
 import { shortPath } from '../../core/paths';
-import { hashOf } from '../../core/plan/plan';
 import { quoted } from '../../core/words';
 import { findCopies, type Copies } from './find-copies';
 import { writeRecord } from './journal';

@@ -1,9 +1,10 @@
 // What could leave an index, with what is missed least first.
-import { sectionAround } from '../../markdown/blocks';
 import type { Setup } from '../../loading/setup';
+import { sectionAround } from '../../markdown/blocks';
 import { ownText, textOf, titleOf, withoutTitle } from '../../markdown/outline';
+import { topicPage } from '../../model/page';
 import { isLeadIn } from '../../model/statements';
-import { obstacleTo, topicPage } from '../../pages';
+import { obstacleTo } from '../../pages';
 import { allItems, hasListings, type IndexItem } from '../../stores/index-items';
 import { untyped } from '../../stores/resolve-links';
 import type { Index, Store, Topic } from '../../stores/store';

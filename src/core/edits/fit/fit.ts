@@ -1,17 +1,17 @@
 import { cutIndex } from '../../loading/cut';
 import { FIT_SHARE, FIT_STEPS, INDEX_LIMITS, isWithinBudget, type FitStep, type IndexSize } from '../../loading/limits';
 import { spanOfBlock, titleOf } from '../../markdown/outline';
+import { indexPage } from '../../model/page';
+import { Refusal, type Plan, type Report } from '../../plan/plan';
+import { chained, validatePlan } from '../../plan/validate';
 import type { Snapshot } from '../../snapshot';
 import { allItems } from '../../stores/index-items';
 import type { Store } from '../../stores/store';
 import { count, figure, listed, quotedTitles } from '../../words';
 import { blockRef, storeAt, type EntryRef } from '../entry-ref';
 import { withIndex } from '../index-lines';
-import { Refusal, type Plan, type Report } from '../../plan/plan';
-import { planPrune } from '../prune/prune';
 import { editedText } from '../page-edits';
-import { indexPage } from '../../pages';
-import { chained, validatePlan } from '../../plan/validate';
+import { planPrune } from '../prune/prune';
 import { detailMoves, extractMoves, gatherMoves, leastMissedFirst, separateEntries } from './candidates';
 import { mover, type Move } from './moves';
 

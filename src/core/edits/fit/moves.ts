@@ -1,25 +1,24 @@
 // The ways to make room in an index that lose nothing, and what a choice of them does to the store.
 import type { Setup } from '../../loading/setup';
 import type { Block } from '../../markdown/blocks';
-import { dedented, LIST_MARKER, ownText, spanOfBlock, standaloneText, titleOf, cellsOf } from '../../markdown/outline';
-import { indexPage, topicPage } from '../../pages';
-import { allItems, type IndexItem } from '../../stores/index-items';
-import type { Index, Store, Topic } from '../../stores/store';
-import { lineEndOf, lineOffsets, spliceWithin, withLf, type LineRange, type Splice } from '../../text';
-import { clipped, listed } from '../../words';
-import { indexLine, LINE_LENGTH, oneLine, shortHook } from '../index-lines';
-import { appendix } from '../appendix';
-import { freePath, newTopic, slugOf } from '../new-topic';
-import { rewrite, type Change } from '../../plan/plan';
-import { atLevel, closed, withDefinitions } from '../promoted-text';
+import { cellsOf, dedented, LIST_MARKER, ownText, spanOfBlock, standaloneText, titleOf } from '../../markdown/outline';
+import { indexPage, topicPage } from '../../model/page';
 import { relinkSplices } from '../../model/relink';
 import { withoutStatements } from '../../model/removal';
 import { isLeadIn, structureOf } from '../../model/statements';
 import type { Part } from '../../plan/intent';
-import type { Span } from '../../markdown/links';
-import { countedFromOne } from '../place-blocks';
-import { hookIn } from '../listings';
+import { rewrite, type Change } from '../../plan/plan';
+import { allItems, type IndexItem } from '../../stores/index-items';
+import type { Index, Store, Topic } from '../../stores/store';
+import { lineEndOf, lineOffsets, spliceWithin, withLf, type LineRange, type Span, type Splice } from '../../text';
+import { clipped, listed } from '../../words';
+import { appendix } from '../appendix';
+import { indexLine, LINE_LENGTH, oneLine, shortHook } from '../index-lines';
 import { joinedBlocks } from '../index-texts';
+import { hookIn } from '../listings';
+import { freePath, newTopic, slugOf } from '../new-topic';
+import { countedFromOne } from '../place-blocks';
+import { atLevel, closed, withDefinitions } from '../promoted-text';
 
 /** A topic that is to be made from items of the index. */
 export interface Gathering {

@@ -1,0 +1,8 @@
+import type { Cache } from '../writing/cache';
+
+export interface Means {
+  readonly cache: Cache;
+  readonly signal: AbortSignal | undefined;
+  readonly mayRunGit: boolean;
+  readonly progress: (step: string) => void;
+}
