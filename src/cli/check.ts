@@ -1,6 +1,6 @@
-import { describeSkipped } from '../core/checks/skipped';
-import { RULE_NAMES, type Rule, type Severity } from '../core/checks/rules';
-import { count, listed } from '../core/words';
+import { count, listed } from '../core/base/words';
+import { RULE_NAMES, type Rule, type Severity } from '../core/checks/shared/rules';
+import { describeSkipped } from '../core/checks/shared/skipped';
 import { checkFolder } from '../host/check';
 import { thisMachine } from '../host/machine';
 import { cacheOn } from '../host/writing/cache';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
+import { approximately, count, lineCount, totalTokens } from '../core/base/words';
 import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeCut } from '../core/loading/cut';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
-import { approximately, count, lineCount, totalTokens } from '../core/words';
 import { thisMachine } from '../host/machine';
 import { findStart } from '../host/start';
 import { print, printJson, table } from './output';

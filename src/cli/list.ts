@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
+import type { Machine } from '../core/base/machine';
+import { shortPath } from '../core/base/paths';
+import { clipped, listed } from '../core/base/words';
+import { catalogOf } from '../core/features/projects/catalog';
 import { describeCut } from '../core/loading/cut';
 import { readSetup } from '../core/loading/setup';
-import type { Machine } from '../core/machine';
-import { shortPath } from '../core/paths';
-import { catalogOf } from '../core/projects/catalog';
-import type { KnownStore } from '../core/projects/open-store';
-import { secretsInProject } from '../core/secrets/known';
+import { secretsInProject } from '../core/model/known-secrets';
+import { storeIn, takeSnapshot } from '../core/model/snapshot';
+import { listEntries, type ListedEntry } from '../core/model/stores/entries';
+import type { KnownStore } from '../core/model/stores/known-store';
+import { problemOf } from '../core/model/stores/topic';
 import { maskedWith, valuesIn, withoutSecrets } from '../core/secrets/secrets';
-import { storeIn, takeSnapshot } from '../core/snapshot';
-import { listEntries, type ListedEntry } from '../core/stores/entries';
-import { problemOf } from '../core/stores/topic';
-import { clipped, listed } from '../core/words';
 import { thisMachine } from '../host/machine';
 import { print, printJson, table, warn } from './output';
 

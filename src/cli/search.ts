@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { catalogOf } from '../core/projects/catalog';
-import { fillShelves, itemsOn, leftOutOf, type Shelves } from '../core/search/library';
-import { search as find } from '../core/search/search';
-import { takeSnapshot } from '../core/snapshot';
-import { count, dotted } from '../core/words';
+import { count, dotted } from '../core/base/words';
+import { catalogOf } from '../core/features/projects/catalog';
+import { fillShelves, itemsOn, leftOutOf, type Shelves } from '../core/features/search/library';
+import { search as find } from '../core/features/search/search';
+import { takeSnapshot } from '../core/model/snapshot';
 import { thisMachine } from '../host/machine';
 import { findStart } from '../host/start';
 import { print, printJson, warn } from './output';

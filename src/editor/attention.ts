@@ -1,6 +1,6 @@
 import { Disposable, EventEmitter, Uri, window, type Event, type Tab } from 'vscode';
 import { readingOf, type Reading } from '../core/loading/reading';
-import type { Snapshot } from '../core/snapshot';
+import type { Snapshot } from '../core/model/snapshot';
 import type { Model } from './model';
 
 /** What the user is looking at, for the views that follow it. */

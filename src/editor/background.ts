@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { Uri, workspace } from 'vscode';
-import type { Snapshot } from '../core/snapshot';
+import type { Snapshot } from '../core/model/snapshot';
 import type { FromWorker, Job, News, ToWorker } from '../host/jobs';
 import { otherConfigDirs } from './settings';
 

@@ -1,5 +1,5 @@
 import type { Uri } from 'vscode';
-import type { Snapshot } from '../core/snapshot';
+import type { Snapshot } from '../core/model/snapshot';
 import type { Library } from '../host/library';
 import { createBackground, type Background } from './background';
 import type { Model } from './model';

@@ -1,9 +1,9 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
+import type { Machine } from '../core/base/machine';
+import { HOUR, totalTokens } from '../core/base/words';
 import type { Guest, Start } from '../core/loading/context';
-import type { Machine } from '../core/machine';
-import { takeSnapshot, type Snapshot } from '../core/snapshot';
-import { HOUR, totalTokens } from '../core/words';
+import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { changedBetween, withFootprint, type Footprint } from '../host/footprint';
 import { inSlices } from '../host/slices';
 import { findStart } from '../host/start';

@@ -1,7 +1,7 @@
 // The stores of other projects that are open. Each is watched and read at every change, so it closes once nothing shows it.
 import { Disposable, Uri, window } from 'vscode';
+import type { Machine } from '../core/base/machine';
 import type { Guest } from '../core/loading/context';
-import type { Machine } from '../core/machine';
 import { isAnyRunning } from './running';
 
 const LOOK_MS = 2000;

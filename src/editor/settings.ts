@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { workspace, type ConfigurationChangeEvent } from 'vscode';
-import { RULE_NAMES, type Rule } from '../core/checks/rules';
-import type { Machine } from '../core/machine';
+import type { Machine } from '../core/base/machine';
+import { RULE_NAMES, type Rule } from '../core/checks/shared/rules';
 import { thisMachine } from '../host/machine';
 import { GIT_VARIABLE } from '../host/programs';
 

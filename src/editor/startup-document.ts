@@ -21,8 +21,8 @@ import {
   workspace,
   type FileChangeEvent,
 } from 'vscode';
-import { startupText, type StartupText } from '../core/budget/startup-text';
-import { encode } from '../core/files';
+import { encode } from '../core/base/files';
+import { startupText, type StartupText } from '../core/features/budget/startup-text';
 import { readingOf } from '../core/loading/reading';
 import { command } from './messages';
 import type { Model } from './model';

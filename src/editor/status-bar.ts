@@ -1,7 +1,7 @@
 import { Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
-import { fullIndexes } from '../core/budget/full-indexes';
+import { approximately, count, totalTokens } from '../core/base/words';
+import { fullIndexes } from '../core/features/budget/full-indexes';
 import { describeCut } from '../core/loading/cut';
-import { approximately, count, totalTokens } from '../core/words';
 import type { Model } from './model';
 
 export function registerStatusBar(model: Model): Disposable {

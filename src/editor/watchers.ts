@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
-import type { Paths } from '../core/paths';
+import type { Paths } from '../core/base/paths';
 import type { Footprint } from '../host/footprint';
 
 /** Events just after a watcher is made can be lost, so the disk is looked at once more this much later. */

@@ -1,9 +1,9 @@
 // A review as the command line gives it. While nothing that it rests on has changed, the last one stands.
 import * as v from 'valibot';
-import { RULE_NAMES, type Rule } from '../core/checks/rules';
+import type { Machine } from '../core/base/machine';
+import { HOUR } from '../core/base/words';
+import { RULE_NAMES, type Rule } from '../core/checks/shared/rules';
 import { openProject } from '../core/loading/project';
-import type { Machine } from '../core/machine';
-import { HOUR } from '../core/words';
 import { gitIn } from './evidence/git';
 import { standingOf } from './evidence/standing';
 import { recalled } from './recall';
@@ -37,7 +37,7 @@ interface Request {
 
 async function checkAnew(machine: Machine, cache: Cache, { folder, rules, opensOutside }: Request): Promise<Outcome> {
   const [{ takeSnapshot }, { review }, { findStart }] = await Promise.all([
-    import('../core/snapshot'),
+    import('../core/model/snapshot'),
     import('./review'),
     import('./start'),
   ]);

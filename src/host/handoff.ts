@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { decode, readBytes } from '../core/base/files';
+import type { Machine } from '../core/base/machine';
+import { handoffFiles } from '../core/features/handoff/handoff';
 import { Refusal } from '../core/plan/plan';
-import { decode, readBytes } from '../core/files';
-import { handoffFiles } from '../core/handoff/handoff';
-import type { Machine } from '../core/machine';
 import { onPath } from './programs';
 import { writePrivate, type Site } from './writing/site';
 import { hasState } from './writing/state-folder';

@@ -1,7 +1,7 @@
 // Everything that passes between the editor and its worker thread, all of it plain data.
-import type { Rule } from '../core/checks/rules';
-import type { Provenance } from '../core/claims/provenance';
-import type { Scope } from '../core/claims/verify';
+import type { Provenance } from '../core/checks/claims/provenance';
+import type { Scope } from '../core/checks/claims/verify';
+import type { Rule } from '../core/checks/shared/rules';
 import type { Library, Situation } from './library';
 import type { Review, Verification } from './review';
 

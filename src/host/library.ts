@@ -1,17 +1,17 @@
 // The jobs that look at the whole machine. They have a worker of their own, so that checks never hold up a search.
 import { setImmediate } from 'node:timers/promises';
-import { changesOf, type Changed } from '../core/history/changes';
-import { scopesOf, storeScope } from '../core/history/scopes';
-import { matchesOf } from '../core/language/rule-patterns';
+import type { Environment, Machine } from '../core/base/machine';
+import { changesOf, type Changed } from '../core/features/history/changes';
+import { scopesOf, storeScope } from '../core/features/history/scopes';
+import { matchesOf } from '../core/features/language/rule-patterns';
+import { catalogOf } from '../core/features/projects/catalog';
+import { lessonsIn } from '../core/features/projects/lessons';
+import { predecessorsOf } from '../core/features/projects/successor';
+import { fillShelves, itemsOn, type Shelves } from '../core/features/search/library';
+import { search } from '../core/features/search/search';
 import type { Start } from '../core/loading/context';
 import { readSetup } from '../core/loading/setup';
-import type { Environment, Machine } from '../core/machine';
-import { catalogOf } from '../core/projects/catalog';
-import { lessonsIn } from '../core/projects/lessons';
-import { predecessorsOf } from '../core/projects/successor';
-import { fillShelves, itemsOn, type Shelves } from '../core/search/library';
-import { search } from '../core/search/search';
-import { takeSnapshot, type Snapshot } from '../core/snapshot';
+import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { filesBelow } from './evidence/code';
 
 import { isHistoryOn, takeVersions } from './writing/history';

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Environment, Machine } from '../core/machine';
-import { pathsFor } from '../core/paths';
-import { withSharesGuarded } from '../core/shares';
+import type { Environment, Machine } from '../core/base/machine';
+import { pathsFor } from '../core/base/paths';
+import { withSharesGuarded } from '../core/base/shares';
 import { realDisk } from './disk';
 import { askIfTracked } from './evidence/tracked';
 

@@ -1,7 +1,7 @@
 // The threads in which the editor's checks, searches and history run, so that they never hold up the extension host.
 import { parentPort } from 'node:worker_threads';
-import type { Machine } from '../core/machine';
-import { takeSnapshot, type Snapshot } from '../core/snapshot';
+import type { Machine } from '../core/base/machine';
+import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { causeOf } from './errors';
 import type { FromWorker, Job, News, ToWorker } from './jobs';
 import { LIBRARY, type Situation } from './library';

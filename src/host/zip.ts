@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { openPromise } from 'yauzl';
 import { ZipFile } from 'yazl';
+import { figure } from '../core/base/words';
+import type { Packed } from '../core/edits/move/whole-store';
+import { IMPORT_LIMITS, isTaken, unpackStore } from '../core/features/projects/vault';
 import { Refusal } from '../core/plan/plan';
-import type { Packed } from '../core/edits/whole-store';
-import { IMPORT_LIMITS, isTaken, unpackStore } from '../core/projects/vault';
-import { figure } from '../core/words';
 import { causeOf } from './errors';
 
 const FILE_TYPE = 0o170000;

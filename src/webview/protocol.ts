@@ -1,10 +1,10 @@
 // Everything that passes between the extension and its panels. A panel names things by id, never by path.
 import * as v from 'valibot';
-import type { Budget, ReadingCost } from '../core/budget/budget';
-import type { Forecast } from '../core/budget/forecast';
 import type { FitPlan } from '../core/edits/fit/fit';
-import type { Detail } from '../core/graph/detail';
-import type { Graph } from '../core/graph/graph';
+import type { Budget, ReadingCost } from '../core/features/budget/budget';
+import type { Forecast } from '../core/features/budget/forecast';
+import type { Detail } from '../core/features/graph/detail';
+import type { Graph } from '../core/features/graph/graph';
 import { FIT_STEPS, type FitStep } from '../core/loading/limits';
 
 const id = v.pipe(v.string(), v.regex(/^[\da-f]{16}$/));

@@ -1,8 +1,8 @@
 // What the editor's two worker threads do, called as they call it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { RULE_NAMES } from '../../src/core/checks/rules';
-import { takeSnapshot } from '../../src/core/snapshot';
+import { RULE_NAMES } from '../../src/core/checks/shared/rules';
+import { takeSnapshot } from '../../src/core/model/snapshot';
 import { readTranscripts } from '../../src/host/evidence/transcripts';
 import { changedBetween, withFootprint } from '../../src/host/footprint';
 import { LIBRARY } from '../../src/host/library';

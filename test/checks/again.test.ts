@@ -2,9 +2,9 @@
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { RULE_NAMES } from '../../src/core/checks/rules';
-import { idOf } from '../../src/core/ids';
-import { takeSnapshot } from '../../src/core/snapshot';
+import { idOf } from '../../src/core/base/ids';
+import { RULE_NAMES } from '../../src/core/checks/shared/rules';
+import { takeSnapshot } from '../../src/core/model/snapshot';
 import { checkFolder } from '../../src/host/check';
 import { listFiles } from '../../src/host/evidence/code';
 import { findNames } from '../../src/host/evidence/names';

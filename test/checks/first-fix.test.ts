@@ -1,6 +1,6 @@
 // One click on a finding changes its own statement, and no other.
 import { expect, test } from 'vitest';
-import { planEdit } from '../../src/core/edits/fix';
+import { planEdit } from '../../src/core/checks/shared/plan-fix';
 import { project } from './support';
 
 const CODE = 'export const total = 1;\n'.repeat(20);

@@ -1,13 +1,13 @@
 // A review as a whole: its evidence, its caches, what it can't check, and the command line.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { pruneCandidates } from '../../src/core/checks/candidates';
-import { RULE_NAMES } from '../../src/core/checks/rules';
-import { fixPrompt } from '../../src/core/claims/fix-prompt';
-import { describeUse } from '../../src/core/claims/provenance';
+import manifest from '../../package.json';
+import { fixPrompt } from '../../src/core/checks/claims/fix-prompt';
+import { describeUse } from '../../src/core/checks/claims/provenance';
+import { pruneCandidates } from '../../src/core/checks/shared/candidates';
+import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { planPrune } from '../../src/core/edits/prune/prune';
 import { trace, verifyEntry } from '../../src/host/review';
-import manifest from '../../package.json';
 import { topic } from '../support/world';
 import { note, project } from './support';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { startupText } from '../../src/core/budget/startup-text';
-import { fixPrompt } from '../../src/core/claims/fix-prompt';
-import { detailOf } from '../../src/core/graph/detail';
-import { drawGraph } from '../../src/core/graph/graph';
+import { fixPrompt } from '../../src/core/checks/claims/fix-prompt';
+import { startupText } from '../../src/core/features/budget/startup-text';
+import { detailOf } from '../../src/core/features/graph/detail';
+import { drawGraph } from '../../src/core/features/graph/graph';
 import { findSecrets } from '../../src/core/secrets/secrets';
 import { seeded } from '../support/seeded';
 import { topic } from '../support/world';

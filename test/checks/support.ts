@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { isEdit } from '../../src/core/checks/finding';
-import { RULE_NAMES } from '../../src/core/checks/rules';
-import { planEdit } from '../../src/core/edits/fix';
+import { isEdit } from '../../src/core/checks/shared/finding';
+import { planEdit } from '../../src/core/checks/shared/plan-fix';
+import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { review } from '../../src/host/review';
 import { findStart } from '../../src/host/start';
 import { cacheOn } from '../../src/host/writing/cache';

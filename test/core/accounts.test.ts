@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { ownEntries } from '../../src/core/archive/accounts';
-import { archiveEntries } from '../../src/core/archive/entries';
-import { takeSnapshot } from '../../src/core/snapshot';
+import { ownEntries } from '../../src/core/features/archive/accounts';
+import { archiveEntries } from '../../src/core/model/archived-entries';
+import { takeSnapshot } from '../../src/core/model/snapshot';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { budgetOf } from '../../src/core/budget/budget';
-import { forecastPrune } from '../../src/core/budget/forecast';
-import { fullIndexes } from '../../src/core/budget/full-indexes';
-import { startupText } from '../../src/core/budget/startup-text';
+import { estimateTokens } from '../../src/core/base/words';
 import { planPrune } from '../../src/core/edits/prune/prune';
+import { budgetOf } from '../../src/core/features/budget/budget';
+import { forecastPrune } from '../../src/core/features/budget/forecast';
+import { fullIndexes } from '../../src/core/features/budget/full-indexes';
+import { startupText } from '../../src/core/features/budget/startup-text';
 import { readingOf } from '../../src/core/loading/reading';
-import { estimateTokens } from '../../src/core/words';
 import { applyPlan } from '../../src/host/writing/apply';
 import { makeWorld, topic, world } from '../support/world';
 

@@ -29,7 +29,7 @@ test('no expression that is built from strings backtracks', async () => {
     return messages.map(({ message }) => `${file}: ${message}`);
   };
   expect(built.length).toBeGreaterThan(0);
-  expect(await problemsOf({ file: 'src/core/text.ts', expression: /(a+)+$/ })).not.toEqual([]);
+  expect(await problemsOf({ file: 'src/core/base/text.ts', expression: /(a+)+$/ })).not.toEqual([]);
   expect((await Promise.all(built.map(problemsOf))).flat()).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planExtract } from '../../src/core/edits/extract';
 import { planFit } from '../../src/core/edits/fit/fit';
+import { planExtract } from '../../src/core/edits/topics/extract';
 import { readFiles } from '../support/files';
 import { longLines, manyLines, placedAt, sentencesOf } from '../support/full-stores';
 import { topic, world } from '../support/world';

@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claimsOf } from '../../src/core/claims/claims';
-import { docsOf } from '../../src/core/claims/documents';
+import { resumable } from '../../src/core/base/pausable';
+import { countBreaks, linesOf, withLf, withoutBom } from '../../src/core/base/text';
+import { claimsOf } from '../../src/core/checks/claims/claims';
+import { docsOf } from '../../src/core/checks/claims/documents';
+import { indexOfTerm, parseQuery } from '../../src/core/features/search/query';
 import { cutIndex } from '../../src/core/loading/cut';
 import { decidingPattern, inScope, matcherOf, scopeOf } from '../../src/core/loading/rule-scope';
 import { parseBlocks, parseInPieces, plainLines } from '../../src/core/markdown/blocks';
@@ -11,11 +14,8 @@ import { findDefinitions, findFileNames, findLinks } from '../../src/core/markdo
 import { loadedText } from '../../src/core/markdown/loaded-text';
 import { outlineOf, titleOf } from '../../src/core/markdown/outline';
 import { renderPage } from '../../src/core/markdown/render-page';
-import { resumable } from '../../src/core/pausable';
-import { indexOfTerm, parseQuery } from '../../src/core/search/query';
-import { takeSnapshot } from '../../src/core/snapshot';
-import { allItems, indexItems } from '../../src/core/stores/index-items';
-import { countBreaks, linesOf, withLf, withoutBom } from '../../src/core/text';
+import { takeSnapshot } from '../../src/core/model/snapshot';
+import { allItems, indexItems } from '../../src/core/model/stores/index-items';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 import { forAll, noise, noisyFile } from '../support/noise';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { detailOf } from '../../src/core/graph/detail';
-import { nodesWith } from '../../src/core/graph/filter';
-import { drawGraph, locate } from '../../src/core/graph/graph';
-import { idOf } from '../../src/core/ids';
+import { idOf } from '../../src/core/base/ids';
+import { detailOf } from '../../src/core/features/graph/detail';
+import { nodesWith } from '../../src/core/features/graph/filter';
+import { drawGraph, locate } from '../../src/core/features/graph/graph';
 import { topic, world } from '../support/world';
 
 function draw(files, { instructions = false, store = undefined } = {}) {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { completionsAt } from '../../src/core/language/completions';
-import { entryAt } from '../../src/core/language/entry-at';
-import { pageAt } from '../../src/core/language/page-at';
-import { matchesOf, patternsIn } from '../../src/core/language/rule-patterns';
-import { summaryOf } from '../../src/core/language/summary';
-import { backlinksTo, placeOf, previewOf, referenceAt } from '../../src/core/language/targets';
-import { unloadedIn } from '../../src/core/language/unloaded';
-import { splice } from '../../src/core/text';
+import { splice } from '../../src/core/base/text';
+import { completionsAt } from '../../src/core/features/language/completions';
+import { entryAt } from '../../src/core/features/language/entry-at';
+import { pageAt } from '../../src/core/features/language/page-at';
+import { matchesOf, patternsIn } from '../../src/core/features/language/rule-patterns';
+import { summaryOf } from '../../src/core/features/language/summary';
+import { backlinksTo, placeOf, previewOf, referenceAt } from '../../src/core/features/language/targets';
+import { unloadedIn } from '../../src/core/features/language/unloaded';
 import { topic, world } from '../support/world';
 
 const FILES = {

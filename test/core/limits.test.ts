@@ -5,7 +5,7 @@ import { inScope, scopeOf } from '../../src/core/loading/rule-scope';
 import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
 import { importTargets } from '../../src/core/markdown/imports';
 import { loadedText } from '../../src/core/markdown/loaded-text';
-import { readStore } from '../../src/core/stores/store';
+import { readStore } from '../../src/core/model/stores/store';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 

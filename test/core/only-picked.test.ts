@@ -1,23 +1,23 @@
 // Edits on ordinary Markdown change only what was picked, and ask where they can't.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { archiveFiles } from '../../src/core/archive/entries';
-import { planRestore } from '../../src/core/archive/restore';
-import { planIndexText } from '../../src/core/edits/change-topic';
 import { excerptOf } from '../../src/core/edits/excerpt';
-import { planExtract } from '../../src/core/edits/extract';
 import { planFit } from '../../src/core/edits/fit/fit';
-import { planFollowMoves } from '../../src/core/edits/follow-moves';
-import { planMerge } from '../../src/core/edits/merge-topics';
-import { planMove } from '../../src/core/edits/move';
-import { planMoveToSkill, planReorderInstructions } from '../../src/core/edits/move-instruction';
-import { planRename } from '../../src/core/edits/rename';
-import { planAdopt, planImport } from '../../src/core/edits/whole-store';
-import { drawGraph } from '../../src/core/graph/graph';
-import { projectName } from '../../src/core/loading/project';
-import { structureOf } from '../../src/core/model/statements';
+import { planFollowMoves } from '../../src/core/edits/move/follow-moves';
+import { planMove } from '../../src/core/edits/move/move';
+import { planMoveToSkill, planReorderInstructions } from '../../src/core/edits/move/move-instruction';
+import { planAdopt, planImport } from '../../src/core/edits/move/whole-store';
 import { planPrune } from '../../src/core/edits/prune/prune';
-import { takeSnapshot } from '../../src/core/snapshot';
+import { planIndexText } from '../../src/core/edits/topics/change-topic';
+import { planExtract } from '../../src/core/edits/topics/extract';
+import { planMerge } from '../../src/core/edits/topics/merge-topics';
+import { planRename } from '../../src/core/edits/topics/rename';
+import { planRestore } from '../../src/core/features/archive/restore';
+import { drawGraph } from '../../src/core/features/graph/graph';
+import { projectName } from '../../src/core/loading/project';
+import { archiveFiles } from '../../src/core/model/archived-entries';
+import { takeSnapshot } from '../../src/core/model/snapshot';
+import { structureOf } from '../../src/core/model/statements';
 import { topic, world } from '../support/world';
 
 const range = (length) => Array.from({ length }, (_, at) => at);

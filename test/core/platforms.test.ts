@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { decode } from '../../src/core/base/files';
+import { pathsFor } from '../../src/core/base/paths';
 import { parseRef } from '../../src/core/edits/entry-ref';
 import { planPrune } from '../../src/core/edits/prune/prune';
-import { decode } from '../../src/core/files';
 import { loadContext } from '../../src/core/loading/context';
-import { pathsFor } from '../../src/core/paths';
-import { takeSnapshot } from '../../src/core/snapshot';
-import { readStore } from '../../src/core/stores/store';
+import { takeSnapshot } from '../../src/core/model/snapshot';
+import { readStore } from '../../src/core/model/stores/store';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 

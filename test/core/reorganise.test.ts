@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { planChangeType, planIndexText } from '../../src/core/edits/change-topic';
-import { planCreate } from '../../src/core/edits/create';
-import { planMerge } from '../../src/core/edits/merge-topics';
-import { planMove } from '../../src/core/edits/move';
-import { planMoveInstructions, planMoveToSkill } from '../../src/core/edits/move-instruction';
-import { planNewMemory, suggestionsFor } from '../../src/core/edits/new-memory';
-import { planPromoteAll } from '../../src/core/edits/promote';
-import { planRename } from '../../src/core/edits/rename';
+import { planMove } from '../../src/core/edits/move/move';
+import { planMoveInstructions, planMoveToSkill } from '../../src/core/edits/move/move-instruction';
+import { planPromoteAll } from '../../src/core/edits/promote/promote';
+import { planCreate } from '../../src/core/edits/settings/create';
+import { planChangeType, planIndexText } from '../../src/core/edits/topics/change-topic';
+import { planMerge } from '../../src/core/edits/topics/merge-topics';
+import { planNewMemory, suggestionsFor } from '../../src/core/edits/topics/new-memory';
+import { planRename } from '../../src/core/edits/topics/rename';
 import { keptAsDetail } from '../../src/host/writing/journal';
 import { topic, world } from '../support/world';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { catalogOf } from '../../src/core/features/projects/catalog';
+import { fillShelves, itemsOn } from '../../src/core/features/search/library';
+import { search } from '../../src/core/features/search/search';
 import { projectName } from '../../src/core/loading/project';
-import { catalogOf } from '../../src/core/projects/catalog';
-import { fillShelves, itemsOn } from '../../src/core/search/library';
-import { search } from '../../src/core/search/search';
 import { topic, world } from '../support/world';
 
 async function library() {

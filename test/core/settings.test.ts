@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { planAutoMemory } from '../../src/core/edits/auto-memory';
-import { planExclude, planInclude } from '../../src/core/edits/exclude';
-import { withValue } from '../../src/core/json';
+import { withValue } from '../../src/core/base/json';
+import { planAutoMemory } from '../../src/core/edits/settings/auto-memory';
+import { planExclude, planInclude } from '../../src/core/edits/settings/exclude';
 import { world } from '../support/world';
 
 test.for([

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
+import { pathsFor } from '../../src/core/base/paths';
+import { hostOf } from '../../src/core/base/shares';
 import { runChecks } from '../../src/core/checks/checks';
-import { RULE_NAMES } from '../../src/core/checks/rules';
-import { docsOf } from '../../src/core/claims/documents';
+import { docsOf } from '../../src/core/checks/claims/documents';
+import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { visibleToGit } from '../../src/core/edits/git-ignore';
-import { pathsFor } from '../../src/core/paths';
-import { catalogOf } from '../../src/core/projects/catalog';
-import { hostOf } from '../../src/core/shares';
-import { takeSnapshot } from '../../src/core/snapshot';
+import { catalogOf } from '../../src/core/features/projects/catalog';
+import { takeSnapshot } from '../../src/core/model/snapshot';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { listEntries } from '../../src/core/stores/entries';
-import { readStore } from '../../src/core/stores/store';
+import { listEntries } from '../../src/core/model/stores/entries';
+import { readStore } from '../../src/core/model/stores/store';
 import { memoryMachine } from '../support/memory-machine';
 
 const storeOf = (files) =>

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { approximately, estimateTokens, figure } from '../../src/core/words';
+import { approximately, estimateTokens, figure } from '../../src/core/base/words';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();

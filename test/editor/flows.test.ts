@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { approximately, estimateTokens } from '../../src/core/base/words';
 import { projectName } from '../../src/core/loading/project';
-import { approximately, estimateTokens } from '../../src/core/words';
 import { writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { scopesOf } from '../../src/core/features/history/scopes';
 import { Refusal } from '../../src/core/plan/plan';
-import { scopesOf } from '../../src/core/history/scopes';
 import { takeVersions } from '../../src/host/writing/history';
 import { trimHistory } from '../../src/host/writing/trim-history';
 import { readFiles } from '../support/files';

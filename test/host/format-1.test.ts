@@ -1,10 +1,10 @@
 // A state folder as version 0.4.0 wrote it, spelled out here so that no change to the writer can change it.
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { archiveEntries } from '../../src/core/archive/entries';
-import { keptIds } from '../../src/core/checks/kept';
-import { changesOf } from '../../src/core/history/changes';
-import { versionsOf } from '../../src/core/history/versions';
+import { keptIds } from '../../src/core/checks/shared/kept';
+import { changesOf } from '../../src/core/features/history/changes';
+import { versionsOf } from '../../src/core/features/history/versions';
+import { archiveEntries } from '../../src/core/model/archived-entries';
 import { world } from '../support/world';
 
 const sha = (text) => createHash('sha256').update(text).digest('hex');

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { planRemoveHandoff, planSetUpHandoff } from '../../src/core/handoff/handoff';
+import { planRemoveHandoff, planSetUpHandoff } from '../../src/core/features/handoff/handoff';
 import { problemWithSettings } from '../../src/core/loading/settings';
 import { findNode, updateHandoff } from '../../src/host/handoff';
 import { BUNDLE, world } from '../support/world';

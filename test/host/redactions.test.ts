@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { archiveFiles } from '../../src/core/archive/entries';
-import { tracesOfEntries, tracesOfSecrets } from '../../src/core/archive/traces';
+import { planEdit } from '../../src/core/checks/shared/plan-fix';
 import { excerptOf } from '../../src/core/edits/excerpt';
-import { planEdit } from '../../src/core/edits/fix';
+import { tracesOfEntries, tracesOfSecrets } from '../../src/core/features/archive/traces';
+import { archiveFiles } from '../../src/core/model/archived-entries';
 import { purge } from '../../src/host/writing/purge';
 import { forgetRedacted } from '../../src/host/writing/redactions';
 import { readFiles } from '../support/files';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { readText } from '../../src/core/files';
+import { readText } from '../../src/core/base/files';
 import { outlineOf } from '../../src/core/markdown/outline';
-import { takeSnapshot } from '../../src/core/snapshot';
-import { listEntries } from '../../src/core/stores/entries';
+import { takeSnapshot } from '../../src/core/model/snapshot';
+import { listEntries } from '../../src/core/model/stores/entries';
 import { inSlices } from '../../src/host/slices';
 import { topic, world } from '../support/world';
 

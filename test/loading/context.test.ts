@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { loadContext, memoryDirOf } from '../../src/core/loading/context';
 import { describeTrigger, loadOnRead } from '../../src/core/loading/on-demand';
-import { takeSnapshot } from '../../src/core/snapshot';
+import { takeSnapshot } from '../../src/core/model/snapshot';
 import { findStart } from '../../src/host/start';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';

@@ -1,13 +1,13 @@
 // The smallest inputs of faults that the properties found.
 import { expect, test } from 'vitest';
 import { parseRef } from '../../src/core/edits/entry-ref';
-import { planExtract } from '../../src/core/edits/extract';
 import { planFit } from '../../src/core/edits/fit/fit';
-import { planMove } from '../../src/core/edits/move';
-import { planMoveToSkill, planReorderInstructions } from '../../src/core/edits/move-instruction';
-import { planPromote } from '../../src/core/edits/promote';
+import { planMove } from '../../src/core/edits/move/move';
+import { planMoveToSkill, planReorderInstructions } from '../../src/core/edits/move/move-instruction';
+import { planAdopt } from '../../src/core/edits/move/whole-store';
+import { planPromote } from '../../src/core/edits/promote/promote';
 import { planPrune } from '../../src/core/edits/prune/prune';
-import { planAdopt } from '../../src/core/edits/whole-store';
+import { planExtract } from '../../src/core/edits/topics/extract';
 import { merged } from '../../src/core/plan/merge';
 import { textContent } from '../../src/core/plan/plan';
 import { BOT_MEMORY, MEMORY, OLD_MEMORY, REPO } from './generator';

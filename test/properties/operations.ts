@@ -1,19 +1,23 @@
 // Each operation picks something as a user would, and gives its plan with what the checker should expect of it.
 import { posix as path } from 'node:path';
-import { planChangeType, planIndexText } from '../../src/core/edits/change-topic';
 import { parseRef } from '../../src/core/edits/entry-ref';
 import { excerptOf } from '../../src/core/edits/excerpt';
-import { planExtract } from '../../src/core/edits/extract';
 import { planFit } from '../../src/core/edits/fit/fit';
-import { planList } from '../../src/core/edits/list-topics';
-import { planMerge } from '../../src/core/edits/merge-topics';
-import { planMove } from '../../src/core/edits/move';
-import { planMoveInstructions, planMoveToSkill, planReorderInstructions } from '../../src/core/edits/move-instruction';
-import { planNewMemory } from '../../src/core/edits/new-memory';
-import { planPromote } from '../../src/core/edits/promote';
+import { planMove } from '../../src/core/edits/move/move';
+import {
+  planMoveInstructions,
+  planMoveToSkill,
+  planReorderInstructions,
+} from '../../src/core/edits/move/move-instruction';
+import { planAdopt, planImport } from '../../src/core/edits/move/whole-store';
+import { planPromote } from '../../src/core/edits/promote/promote';
 import { planPrune } from '../../src/core/edits/prune/prune';
-import { planRename } from '../../src/core/edits/rename';
-import { planAdopt, planImport } from '../../src/core/edits/whole-store';
+import { planChangeType, planIndexText } from '../../src/core/edits/topics/change-topic';
+import { planExtract } from '../../src/core/edits/topics/extract';
+import { planList } from '../../src/core/edits/topics/list-topics';
+import { planMerge } from '../../src/core/edits/topics/merge-topics';
+import { planNewMemory } from '../../src/core/edits/topics/new-memory';
+import { planRename } from '../../src/core/edits/topics/rename';
 import { BOT_MEMORY, MEMORY, OLD_MEMORY, REPO, SENTENCE } from './generator';
 import { uniqueWords } from './reading';
 

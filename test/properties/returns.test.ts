@@ -1,11 +1,11 @@
 // Restore, Revert and following a move, which start from what an earlier change left.
 import { test } from 'vitest';
-import { archiveFiles } from '../../src/core/archive/entries';
-import { planRestore } from '../../src/core/archive/restore';
-import { planFollowMoves } from '../../src/core/edits/follow-moves';
-import { planRevert } from '../../src/core/history/restore';
-import { hashOf } from '../../src/core/ids';
-import { objectPath } from '../../src/core/objects';
+import { hashOf } from '../../src/core/base/ids';
+import { objectPath } from '../../src/core/base/objects';
+import { planFollowMoves } from '../../src/core/edits/move/follow-moves';
+import { planRestore } from '../../src/core/features/archive/restore';
+import { planRevert } from '../../src/core/features/history/restore';
+import { archiveFiles } from '../../src/core/model/archived-entries';
 import { faultsOf, faultsOfTakingBack } from './checker';
 import { withForeignEdit } from './foreign-edits';
 import { BOT_MEMORY, MEMORY } from './generator';

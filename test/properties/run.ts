@@ -1,8 +1,8 @@
 // Runs a property on generated files in memory, and with SHRINK set cuts a failing input down to what it needs.
 import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
+import { takeSnapshot } from '../../src/core/model/snapshot';
 import { Refusal } from '../../src/core/plan/plan';
-import { takeSnapshot } from '../../src/core/snapshot';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 import { viewOf } from './checker';

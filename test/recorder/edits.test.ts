@@ -1,13 +1,13 @@
 // The packaged command line and the real Claude Code, one after the other in the same sandbox.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planAutoMemory } from '../../src/core/edits/auto-memory';
-import { planExclude } from '../../src/core/edits/exclude';
 import { planFit } from '../../src/core/edits/fit/fit';
-import { planMoveToSkill } from '../../src/core/edits/move-instruction';
-import { planAdopt } from '../../src/core/edits/whole-store';
+import { planMoveToSkill } from '../../src/core/edits/move/move-instruction';
+import { planAdopt } from '../../src/core/edits/move/whole-store';
+import { planAutoMemory } from '../../src/core/edits/settings/auto-memory';
+import { planExclude } from '../../src/core/edits/settings/exclude';
+import { catalogOf } from '../../src/core/features/projects/catalog';
 import { projectName } from '../../src/core/loading/project';
-import { catalogOf } from '../../src/core/projects/catalog';
 import { readTranscripts } from '../../src/host/evidence/transcripts';
 import { cacheOn } from '../../src/host/writing/cache';
 import { comparable } from '../support/cases';

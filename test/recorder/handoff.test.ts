@@ -1,7 +1,7 @@
 // Handoff as it is installed, under the real Claude Code. The sandbox has the world's own paths.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planSetUpHandoff } from '../../src/core/handoff/handoff';
+import { planSetUpHandoff } from '../../src/core/features/handoff/handoff';
 import { readFiles } from '../support/files';
 import { placedAt } from '../support/full-stores';
 import { BUNDLE, topic, world } from '../support/world';

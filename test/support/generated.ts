@@ -1,8 +1,8 @@
 // Seeded machines with files as people really save them, for property tests.
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { listEntries } from '../../src/core/model/stores/entries';
 import { Refusal } from '../../src/core/plan/plan';
-import { listEntries } from '../../src/core/stores/entries';
 import { undoable } from '../../src/host/writing/journal';
 import { makeWorld } from './world';
 

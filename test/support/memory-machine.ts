@@ -1,7 +1,7 @@
 // The in-memory twin of the disk, with POSIX or Windows paths.
-import type { Disk, Machine } from '../../src/core/machine';
-import { pathsFor } from '../../src/core/paths';
-import { withSharesGuarded } from '../../src/core/shares';
+import type { Disk, Machine } from '../../src/core/base/machine';
+import { pathsFor } from '../../src/core/base/paths';
+import { withSharesGuarded } from '../../src/core/base/shares';
 import { bytesOf, type Files } from './files';
 
 const linkOf = (node) => (typeof node?.content === 'object' ? node.content?.link : undefined);

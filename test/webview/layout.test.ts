@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { drawGraph } from '../../src/core/graph/graph';
+import { drawGraph } from '../../src/core/features/graph/graph';
 import { placeLabels } from '../../src/webview/graph/labels';
 import { startLayout, type Body } from '../../src/webview/graph/layout';
 import { sceneOf } from '../../src/webview/graph/scene';
 import { DIRECTIONS, nextBody } from '../../src/webview/graph/steer';
-import { growStore } from '../tools/grown-store';
 import { topic, world } from '../support/world';
+import { growStore } from '../tools/grown-store';
 
 function grown(size) {
   const w = world();

@@ -1,10 +1,10 @@
-import { NOT_UTF8 } from '../files';
+import { NOT_UTF8 } from '../base/files';
+import { splice, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
-import { openStores } from '../snapshot';
-import { splice, withoutBom, type Splice } from '../text';
-import { eachDoc } from './each-doc';
-import { at, editFix, replaceFix, type Check, type Report } from './finding';
-import { pruneTopic } from './pruning';
+import { openStores } from '../model/snapshot';
+import { eachDoc } from './shared/each-doc';
+import { at, editFix, replaceFix, type Check, type Report } from './shared/finding';
+import { pruneTopic } from './shared/pruning';
 
 const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S(?:.*\S)?)/gm;
 

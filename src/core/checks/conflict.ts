@@ -1,8 +1,8 @@
-import { differenceOf, type Pair } from '../alike';
 import { plainText } from '../markdown/render';
-import { at, type Check, type Report } from './finding';
-import { pairsOf, type Saying } from './likeness';
-import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './sayings';
+import { differenceOf, type Pair } from '../model/alike';
+import { at, type Check, type Report } from './shared/finding';
+import { pairsOf, type Saying } from './similarity/likeness';
+import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './similarity/sayings';
 
 /** These number things rather than measure them, so two statements that differ in one are about two things. */
 const NUMBERING =

@@ -1,8 +1,8 @@
+import { memo } from '../base/memo';
 import { findLinks, type Link } from '../markdown/links';
 import { plainTextOf } from '../model/relink';
-import { memo } from '../memo';
-import { eachDoc } from './each-doc';
-import { at, editFix, replaceFix } from './finding';
+import { eachDoc } from './shared/each-doc';
+import { at, editFix, replaceFix } from './shared/finding';
 
 const written = memo<Link[]>();
 

@@ -1,8 +1,8 @@
-import { agree } from '../alike';
-import { textAt } from '../claims/documents';
-import { at, type Check, type Report } from './finding';
-import { isLead, pairsOf, type Saying } from './likeness';
-import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './sayings';
+import { agree } from '../model/alike';
+import { textAt } from './claims/documents';
+import { at, type Check, type Report } from './shared/finding';
+import { isLead, pairsOf, type Saying } from './similarity/likeness';
+import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './similarity/sayings';
 
 /** Of the words of the shorter, the share that the other must have. Less, and they are twins about two things. */
 const MIN_COVERED = 0.9;

@@ -1,10 +1,10 @@
-import { textAt } from '../claims/documents';
-import { age } from '../words';
-import { DATE, endOf } from './dates';
-import { eachDoc, hourOf } from './each-doc';
-import { at, editFix, type Report } from './finding';
-import { keptText } from './kept-text';
-import { pruneTopic, pruning } from './pruning';
+import { age } from '../base/words';
+import { textAt } from './claims/documents';
+import { DATE, endOf } from './shared/dates';
+import { eachDoc, hourOf } from './shared/each-doc';
+import { at, editFix, type Report } from './shared/finding';
+import { keptText } from './shared/kept-text';
+import { pruneTopic, pruning } from './shared/pruning';
 
 const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
 const LIMIT = String.raw`until|till|(?<!\d,? )through|(?<=\b(?:no|not|never|don't)\b[^.]{0,60})before|до|deadline(?: is)?|due(?: date| by| on)?|expires?(?: on)?|ends(?: on)?|by|no later than|期限|締め?切り?|截止(?:日期)?|마감`;

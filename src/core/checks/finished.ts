@@ -1,11 +1,11 @@
-import { textAt, type Doc } from '../claims/documents';
+import type { Span } from '../base/text';
+import { age, DAY } from '../base/words';
 import { plainText } from '../markdown/render';
-import type { Span } from '../text';
-import { age, DAY } from '../words';
-import { DATE, endOf } from './dates';
-import { eachDoc, hourOf } from './each-doc';
-import { at, editFix } from './finding';
-import { pruneTopic } from './pruning';
+import { textAt, type Doc } from './claims/documents';
+import { DATE, endOf } from './shared/dates';
+import { eachDoc, hourOf } from './shared/each-doc';
+import { at, editFix } from './shared/finding';
+import { pruneTopic } from './shared/pruning';
 
 const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|closed|obsolete|abandoned';
 

@@ -1,11 +1,11 @@
-import { textAt, type Doc } from '../claims/documents';
 import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
 import { resolveImport } from '../loading/instruction-file';
 import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
-import type { Snapshot } from '../snapshot';
-import { at, editFix, replaceFix, type Check, type Fix, type Material, type Report } from './finding';
+import type { Snapshot } from '../model/snapshot';
+import { textAt, type Doc } from './claims/documents';
+import { at, editFix, replaceFix, type Check, type Fix, type Material, type Report } from './shared/finding';
 
 /** Most `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;

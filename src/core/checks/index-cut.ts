@@ -1,10 +1,10 @@
+import { memo } from '../base/memo';
+import { lineOffsets } from '../base/text';
+import { quotedTitles } from '../base/words';
 import { describeCut } from '../loading/cut';
-import { memo } from '../memo';
-import { storeName, whyUnlimited } from '../snapshot';
-import { lostEntries } from '../stores/cost';
-import { lineOffsets } from '../text';
-import { quotedTitles } from '../words';
-import type { Check, Report } from './finding';
+import { storeName, whyUnlimited } from '../model/snapshot';
+import { lostEntries } from '../model/stores/cost';
+import type { Check, Report } from './shared/finding';
 
 const known = memo<{ title: string }[]>();
 

@@ -1,14 +1,14 @@
-import { exists } from '../files';
+import { exists } from '../base/files';
+import { memo } from '../base/memo';
+import { splice } from '../base/text';
+import { estimateTokens } from '../base/words';
 import { cutIndex } from '../loading/cut';
 import { asDestination } from '../markdown/links';
 import { plainText } from '../markdown/render';
 import { plainTextOf } from '../model/relink';
-import { memo } from '../memo';
-import { allItems, type IndexItem } from '../stores/index-items';
-import type { Store } from '../stores/store';
-import { splice } from '../text';
-import { estimateTokens } from '../words';
-import { at, editFix, pruneFix, replaceFix, type Check, type Report } from './finding';
+import { allItems, type IndexItem } from '../model/stores/index-items';
+import type { Store } from '../model/stores/store';
+import { at, editFix, pruneFix, replaceFix, type Check, type Report } from './shared/finding';
 
 const suspects = memo<IndexItem[]>();
 

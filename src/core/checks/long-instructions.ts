@@ -1,6 +1,6 @@
+import { approximately, count, estimateTokens, lineCount } from '../base/words';
 import { ADVISED_LINES } from '../loading/limits';
-import { approximately, count, estimateTokens, lineCount } from '../words';
-import { at, editFix, type Check, type Report } from './finding';
+import { at, editFix, type Check, type Report } from './shared/finding';
 
 export const longInstructions: Check = ({ docs, snapshot }) =>
   docs.flatMap((doc): Report[] => {

@@ -1,8 +1,8 @@
+import { bomOf, splice } from '../base/text';
 import { scopeOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { bomOf, splice } from '../text';
-import { at, editFix, replaceFix, type Check, type Report } from './finding';
-import { pathsField } from './rule-frontmatter';
+import { at, editFix, replaceFix, type Check, type Report } from './shared/finding';
+import { pathsField } from './shared/rule-frontmatter';
 
 export const ruleAlwaysLoads: Check = ({ snapshot, docs }) =>
   docs.flatMap((doc): Report[] => {

@@ -1,11 +1,11 @@
-import { textAt, type Doc } from '../claims/documents';
-import { exists } from '../files';
+import { exists } from '../base/files';
+import { listed } from '../base/words';
 import { matcherOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { listed } from '../words';
-import { eachDoc } from './each-doc';
-import { at, editFix, replaceFix, type Fix, type Material } from './finding';
-import { pathsField } from './rule-frontmatter';
+import { textAt, type Doc } from './claims/documents';
+import { eachDoc } from './shared/each-doc';
+import { at, editFix, replaceFix, type Fix, type Material } from './shared/finding';
+import { pathsField } from './shared/rule-frontmatter';
 
 const triggerOf = ({ snapshot }: Material, doc: Doc) =>
   doc.kind === 'instruction' ? snapshot.onDemand.find(({ file }) => file === doc.file)?.trigger : undefined;

@@ -1,13 +1,13 @@
-import type { Doc } from '../claims/documents';
+import type { Span } from '../base/text';
+import { count } from '../base/words';
 import { excerptOf } from '../edits/excerpt';
 import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
 import { isPlainWord, placesOf, recognisedSecrets, REDACTED } from '../secrets/secrets';
 import type { Secret } from '../secrets/values';
-import type { Span } from '../text';
-import { count } from '../words';
-import { eachDoc } from './each-doc';
-import { at, editFix, MOST_IN_A_FILE, type Check, type Fix, type Report } from './finding';
+import type { Doc } from './claims/documents';
+import { eachDoc } from './shared/each-doc';
+import { at, editFix, MOST_IN_A_FILE, type Check, type Fix, type Report } from './shared/finding';
 
 type File = Pick<Doc, 'path' | 'source' | 'editable'>;
 

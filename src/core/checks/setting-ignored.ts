@@ -1,11 +1,11 @@
-import type { Question } from '../plan/questions';
 import { findNodeAtLocation, parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
-import { readText } from '../files';
-import { withValue } from '../json';
+import { readText } from '../base/files';
+import { withValue } from '../base/json';
+import { bomOf, splice, withoutBom, type Splice } from '../base/text';
 import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
-import { bomOf, splice, withoutBom, type Splice } from '../text';
-import { editFix, replaceFix, type Check, type Fix, type Report } from './finding';
+import type { Question } from '../plan/questions';
+import { editFix, replaceFix, type Check, type Fix, type Report } from './shared/finding';
 
 const MEANT = [
   [/^(?:enable_?)?auto_?memory(?:_?enabled?)?$/i, 'autoMemoryEnabled'],

@@ -1,16 +1,25 @@
 // The three rules whose evidence is the code's history.
-import { claimsOf, type Claim } from '../claims/claims';
-import { textAt, type Doc } from '../claims/documents';
-import { isDoubtful, isInLog } from '../claims/doubt';
-import type { Verdict } from '../claims/evidence';
-import { isHindsight, words } from '../claims/hindsight';
-import { describeRemoval } from '../claims/verdicts';
+import { listed } from '../base/words';
 import { isLeadIn } from '../model/statements';
-import { listed } from '../words';
-import { eachDoc } from './each-doc';
-import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type Fix, type Material, type Report } from './finding';
-import { keptText } from './kept-text';
-import { itemOf, pruneFromList, pruneTopic, pruning } from './pruning';
+import { claimsOf, type Claim } from './claims/claims';
+import { textAt, type Doc } from './claims/documents';
+import { isDoubtful, isInLog } from './claims/doubt';
+import type { Verdict } from './claims/evidence';
+import { isHindsight, words } from './claims/hindsight';
+import { describeRemoval } from './claims/verdicts';
+import { eachDoc } from './shared/each-doc';
+import {
+  at,
+  editFix,
+  MOST_IN_A_FILE,
+  replaceFix,
+  type Check,
+  type Fix,
+  type Material,
+  type Report,
+} from './shared/finding';
+import { keptText } from './shared/kept-text';
+import { itemOf, pruneFromList, pruneTopic, pruning } from './shared/pruning';
 
 const MAX_CERTAIN_LENGTH = 200;
 

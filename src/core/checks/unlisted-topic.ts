@@ -1,9 +1,9 @@
+import { clipped, count, quotedTitles, totalTokens } from '../base/words';
 import { codeSpans } from '../markdown/links';
 import { gatheredTopics } from '../model/reach';
-import { unlistedTopics } from '../stores/entries';
-import type { Store, Topic } from '../stores/store';
-import { clipped, count, quotedTitles, totalTokens } from '../words';
-import type { Check, Fix, Report } from './finding';
+import { unlistedTopics } from '../model/stores/entries';
+import type { Store, Topic } from '../model/stores/store';
+import type { Check, Fix, Report } from './shared/finding';
 
 /** The topics that Claude can't learn of from the index. */
 function unreachable(store: Store, source: string): Topic[] {

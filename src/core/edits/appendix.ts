@@ -1,5 +1,5 @@
+import { lineEndOf, linesOf } from '../base/text';
 import { unclosedBlock } from '../markdown/blocks';
-import { lineEndOf, linesOf } from '../text';
 
 /** Text to add at the end of a topic, after closing whatever that leaves open. */
 export function appendix(source: string, body: string, text: string): string {

@@ -1,7 +1,7 @@
 import { outlineOf } from '../markdown/outline';
-import type { Snapshot } from '../snapshot';
-import { importsOf, mainFileOf, type Destination } from './destinations';
+import type { Snapshot } from '../model/snapshot';
 import { Refusal, type Promotion } from '../plan/plan';
+import { importsOf, mainFileOf, type Destination } from './destinations';
 import { DEFAULT_SECTION, sectionsOf, type Section } from './sections';
 
 export interface SectionChoice {

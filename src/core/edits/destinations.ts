@@ -1,4 +1,4 @@
-import { exists, type TextFile } from '../files';
+import { exists, type TextFile } from '../base/files';
 import { instructionFilesOf, loadContext } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { machinePlaces, PERSONAL_RULE, placesIn, startFolders } from '../loading/places';
@@ -6,7 +6,7 @@ import { scopeOf, type Scope } from '../loading/rule-scope';
 import type { Setup } from '../loading/setup';
 import { hasEntries, isMarkdown, shownLayer } from '../loading/shown-files';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { openStores, type Snapshot } from '../snapshot';
+import { openStores, type Snapshot } from '../model/snapshot';
 import { loadChanges } from '../plan/load-changes';
 import { overlaid } from '../plan/overlay';
 import { fileToEdit, Refusal, textContent } from '../plan/plan';

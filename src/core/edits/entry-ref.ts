@@ -1,16 +1,16 @@
-import { exists } from '../files';
+import { exists } from '../base/files';
+import { memo } from '../base/memo';
 import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { isMarkdown } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { entryOnLine, isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
 import { plainText } from '../markdown/render';
-import { memo } from '../memo';
 import { instructionPage, type Page } from '../model/page';
+import { openStores, storeIn, type Snapshot } from '../model/snapshot';
+import { allItems, type IndexItem, type Listing } from '../model/stores/index-items';
+import type { Index, Store, Topic } from '../model/stores/store';
 import { Refusal } from '../plan/plan';
-import { openStores, storeIn, type Snapshot } from '../snapshot';
-import { allItems, type IndexItem, type Listing } from '../stores/index-items';
-import type { Index, Store, Topic } from '../stores/store';
 
 /** Names an entry in a way that outlasts other changes to its file. */
 export type EntryRef =

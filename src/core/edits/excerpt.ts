@@ -1,8 +1,8 @@
-import type { TextFile } from '../files';
+import type { TextFile } from '../base/files';
+import { bomOf, type Span } from '../base/text';
 import type { Setup } from '../loading/setup';
+import { openStores, type Snapshot } from '../model/snapshot';
 import { fileToEdit, Refusal, rewrite, type Change } from '../plan/plan';
-import { openStores, type Snapshot } from '../snapshot';
-import { bomOf, type Span } from '../text';
 
 /** Names a piece of a file in a way that outlasts changes to its other lines. The span is within `lines`. */
 export interface Excerpt extends Span {

@@ -1,10 +1,10 @@
 import ignore from 'ignore';
-import { readText } from '../files';
+import { readText } from '../base/files';
+import type { Machine } from '../base/machine';
+import { lineEndOf } from '../base/text';
 import { matchableLines } from '../loading/matchable';
 import { checkoutOf, excludeFile } from '../loading/project';
 import type { Setup } from '../loading/setup';
-import type { Machine } from '../machine';
-import { lineEndOf } from '../text';
 import { overlaid } from '../plan/overlay';
 import { fileToEdit, rewrite, type Change } from '../plan/plan';
 

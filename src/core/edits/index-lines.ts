@@ -1,17 +1,17 @@
 // Writing index lines, and finding their place.
+import { isBlank, lineEndOf, lineOffsets, splice, type Splice } from '../base/text';
+import { clipped } from '../base/words';
 import type { Setup } from '../loading/setup';
 import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
 import { asDestination, codeSpans, findLinks } from '../markdown/links';
 import { LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
 import { plainTextOf } from '../model/relink';
 import { isLeadIn } from '../model/statements';
+import { reachOf } from '../model/stores/cost';
+import { outermost, type IndexItem } from '../model/stores/index-items';
+import type { Index, Store, Topic } from '../model/stores/store';
 import { Refusal, rewrite, type Change } from '../plan/plan';
 import { masked } from '../secrets/secrets';
-import { reachOf } from '../stores/cost';
-import { outermost, type IndexItem } from '../stores/index-items';
-import type { Index, Store, Topic } from '../stores/store';
-import { isBlank, lineEndOf, lineOffsets, splice, type Splice } from '../text';
-import { clipped } from '../words';
 
 /** What Claude Code asks Claude to keep an index line under. */
 export const LINE_LENGTH = 150;

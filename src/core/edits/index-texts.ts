@@ -1,8 +1,8 @@
 // Taking text out of an index, to put it somewhere else.
+import { lineOffsets, spliceWithin, withLf, type Splice } from '../base/text';
 import { cellsOf, dedented, LIST_MARKER, ownText, tableOf, type Outline } from '../markdown/outline';
-import { allItems, hasListings, type IndexItem } from '../stores/index-items';
-import type { Index, Store } from '../stores/store';
-import { lineOffsets, spliceWithin, withLf, type Splice } from '../text';
+import { allItems, hasListings, type IndexItem } from '../model/stores/index-items';
+import type { Index, Store } from '../model/stores/store';
 import { closed } from './promoted-text';
 
 /** Whole blocks as one text, in which items stay one list. */

@@ -1,10 +1,10 @@
 // The lines that list topics: in a store's index, and in the topics that are lists themselves.
+import type { Span, Splice } from '../base/text';
 import { spanOfBlock } from '../markdown/outline';
 import { indexPage, topicPage, type Page } from '../model/page';
 import { asIndex, isList } from '../model/reach';
-import { allItems, type IndexItem, type Listing } from '../stores/index-items';
-import type { Index, Store } from '../stores/store';
-import type { Span, Splice } from '../text';
+import { allItems, type IndexItem, type Listing } from '../model/stores/index-items';
+import type { Index, Store } from '../model/stores/store';
 import { asHook } from './index-lines';
 import type { PageEdit } from './page-edits';
 

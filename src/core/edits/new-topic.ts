@@ -1,12 +1,12 @@
-import { exists } from '../files';
+import { exists } from '../base/files';
+import { lineEndOf } from '../base/text';
 import type { Setup } from '../loading/setup';
 import { asYaml } from '../markdown/set-field';
-import { allItems } from '../stores/index-items';
-import { foldName } from '../stores/resolve-links';
-import type { Store } from '../stores/store';
-import { lineEndOf } from '../text';
-import { lineFor } from './index-lines';
+import { allItems } from '../model/stores/index-items';
+import { foldName } from '../model/stores/resolve-links';
+import type { Store } from '../model/stores/store';
 import { isOccupied, rewrite, type Change } from '../plan/plan';
+import { lineFor } from './index-lines';
 
 const MAX_NAME = 60;
 

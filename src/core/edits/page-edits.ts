@@ -1,14 +1,14 @@
 // What an edit does to pages: text that goes, and references that are rewritten. Each page then gets one change.
+import { splice, type Span, type Splice } from '../base/text';
 import type { Setup } from '../loading/setup';
 import type { Page } from '../model/page';
+import { obstacleTo, pagesOf } from '../model/pages';
 import { relinkings, type Redirect } from '../model/relink';
 import { withoutStatements } from '../model/removal';
+import type { Snapshot } from '../model/snapshot';
 import { structureOf } from '../model/statements';
-import { obstacleTo, pagesOf } from '../pages';
 import type { Part } from '../plan/intent';
 import { rewrite, type Change } from '../plan/plan';
-import type { Snapshot } from '../snapshot';
-import { splice, type Span, type Splice } from '../text';
 
 export interface PageEdit {
   readonly page: Page;

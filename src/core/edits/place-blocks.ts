@@ -1,10 +1,10 @@
 // Putting blocks at another place of a file, so that lists and tables stay whole and numbered.
+import { lineEndOf, lineOffsets, splice, type Span, type Splice } from '../base/text';
 import { allBlocks, type Block } from '../markdown/blocks';
 import { LIST_MARKER, outlineOf, textOf, type Outline } from '../markdown/outline';
 import { digitsAt, NUMBER, numberedLists, numbersFrom } from '../model/numbers';
 import { withoutStatements } from '../model/removal';
 import { structureOf, type Node } from '../model/statements';
-import { lineEndOf, lineOffsets, splice, type Span, type Splice } from '../text';
 import { endOf, fittingLine, insertion } from './index-lines';
 
 /** Blocks that have left their file. Numbered items at their start were part of a longer list, and now count from 1. */

@@ -1,15 +1,15 @@
 // Putting text into an instruction file, where it must then load.
+import { withLf } from '../base/text';
 import { describeTrigger } from '../loading/on-demand';
 import { scopeOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { outlineOf } from '../markdown/outline';
-import type { Snapshot } from '../snapshot';
-import { withLf } from '../text';
+import type { Snapshot } from '../model/snapshot';
+import type { Intent } from '../plan/intent';
+import { Refusal, rewrite, type Plan } from '../plan/plan';
+import type { Question } from '../plan/questions';
 import type { ChosenSection } from './choose-section';
 import { redirected, ruleHead, type Destination, type Target } from './destinations';
-import type { Intent } from '../plan/intent';
-import type { Question } from '../plan/questions';
-import { Refusal, rewrite, type Plan } from '../plan/plan';
 import { renumbered } from './place-blocks';
 import { withFreeLabels, withoutImports } from './promoted-text';
 import { inserted, spotAtEnd, spotIn } from './sections';

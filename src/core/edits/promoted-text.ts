@@ -1,3 +1,4 @@
+import { lineOffsets, linesOf, splice, withLf, withoutBom, type Splice } from '../base/text';
 import type { Setup } from '../loading/setup';
 import { allBlocks, parseBlocks, unclosedBlock } from '../markdown/blocks';
 import { importOffsets } from '../markdown/imports';
@@ -5,8 +6,7 @@ import { codeSpans, findDefinitions, findLabelledLinks, labelKey } from '../mark
 import { headingText, LIST_MARKER, textOf } from '../markdown/outline';
 import type { Page } from '../model/page';
 import { relinkSplices, type Redirect } from '../model/relink';
-import type { Topic } from '../stores/store';
-import { lineOffsets, linesOf, splice, withLf, withoutBom, type Splice } from '../text';
+import type { Topic } from '../model/stores/store';
 
 const MAX_DEFAULT_BODY = 600;
 

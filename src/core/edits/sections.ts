@@ -1,7 +1,7 @@
+import { isBlank, lineEndOf, lineOffsets, splice, type LineRange } from '../base/text';
 import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
 import { isEntry, ownText, titleOf, type Outline } from '../markdown/outline';
 import { isLeadIn } from '../model/statements';
-import { isBlank, lineEndOf, lineOffsets, splice, type LineRange } from '../text';
 
 export const DEFAULT_SECTION = 'Notes from memory';
 

@@ -1,15 +1,15 @@
-import { exists } from '../files';
+import { exists } from '../base/files';
+import { quoted } from '../base/words';
 import type { Setup } from '../loading/setup';
-import { secretsInProject } from '../secrets/known';
-import { findSecrets, maskedWith } from '../secrets/secrets';
-import type { Snapshot } from '../snapshot';
+import { secretsInProject } from '../model/known-secrets';
+import type { Snapshot } from '../model/snapshot';
+import { overlaid } from '../plan/overlay';
+import { Refusal, type Plan } from '../plan/plan';
 import type { Question } from '../plan/questions';
-import { quoted } from '../words';
+import { findSecrets, maskedWith } from '../secrets/secrets';
 import { projectFolder, type Destination } from './destinations';
 import { ignoreInGit, visibleToGit } from './git-ignore';
-import { overlaid } from '../plan/overlay';
 import { personalData } from './personal-data';
-import { Refusal, type Plan } from '../plan/plan';
 
 /** Says so when text from a store, which the whole repository shares, will reach less of it. */
 function narrowing(setup: Setup, { path, audience }: Destination): string[] {

@@ -1,13 +1,13 @@
-import { NOT_UTF8, readBytes } from '../files';
+import { NOT_UTF8, readBytes } from '../base/files';
+import type { Machine } from '../base/machine';
+import type { Splice } from '../base/text';
 import type { Setup } from '../loading/setup';
-import type { Machine } from '../machine';
 import { readFrontmatter } from '../markdown/frontmatter';
 import { fieldSplices } from '../markdown/set-field';
 import { topicPage, type Page } from '../model/page';
+import type { Snapshot } from '../model/snapshot';
+import type { Store, Topic } from '../model/stores/store';
 import { ABSENT, Refusal, textContent, type Change, type Content } from '../plan/plan';
-import type { Snapshot } from '../snapshot';
-import type { Store, Topic } from '../stores/store';
-import type { Splice } from '../text';
 import { findEntry, type EntryRef } from './entry-ref';
 
 export type TopicPage = Extract<Page, { kind: 'topic' }>;

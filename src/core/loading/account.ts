@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { readParsed, type TextFile } from '../files';
-import type { Machine } from '../machine';
-import { withoutBom } from '../text';
+import { readParsed, type TextFile } from '../base/files';
+import type { Machine } from '../base/machine';
+import { withoutBom } from '../base/text';
 
 const MAX_BYTES = 256 * 1024 * 1024;
 

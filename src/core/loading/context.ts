@@ -1,4 +1,4 @@
-import type { Machine } from '../machine';
+import type { Machine } from '../base/machine';
 
 import type { LoadedFile } from './instruction-file';
 import { misplacedFiles } from './misplaced';

@@ -1,6 +1,6 @@
+import { countBreaks } from '../base/text';
+import { figure } from '../base/words';
 import { loadedText, sourceLine } from '../markdown/loaded-text';
-import { countBreaks } from '../text';
-import { figure } from '../words';
 import { INDEX_LIMITS, nearerLimit, type IndexSize, type Limit } from './limits';
 
 /** How much of an index Claude Code reads. The size is that of the whole index. */

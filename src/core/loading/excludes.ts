@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Machine } from '../machine';
+import type { Machine } from '../base/machine';
 import { isMatchable } from './matchable';
 import type { SettingsFile } from './settings';
 

@@ -1,5 +1,5 @@
-import { exists, listSorted, readParsed, type TextFile } from '../files';
-import type { Machine } from '../machine';
+import { exists, listSorted, readParsed, type TextFile } from '../base/files';
+import type { Machine } from '../base/machine';
 import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
 import type { Reason, Skipped } from './not-loaded';

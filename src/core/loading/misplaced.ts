@@ -1,4 +1,4 @@
-import { exists, listSorted, markdownFiles } from '../files';
+import { exists, listSorted, markdownFiles } from '../base/files';
 import type { Skipped } from './not-loaded';
 import { INDEX_NAME, machinePlaces } from './places';
 import type { Setup } from './setup';

@@ -1,5 +1,5 @@
-import { exists, readText } from '../files';
-import type { Machine } from '../machine';
+import { exists, readText } from '../base/files';
+import type { Machine } from '../base/machine';
 
 /** The folder that Claude starts in, and its repository. All paths are real. */
 export interface Project {

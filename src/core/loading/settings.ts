@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { listSorted, readParsed, type TextFile } from '../files';
-import type { Machine } from '../machine';
-import { countBreaks, isBlank, withoutBom } from '../text';
+import { listSorted, readParsed, type TextFile } from '../base/files';
+import type { Machine } from '../base/machine';
+import { countBreaks, isBlank, withoutBom } from '../base/text';
 import type { Project } from './project';
 import { memorySettings, settingsSchema, type Settings } from './settings-schema';
 

@@ -1,5 +1,5 @@
-import type { Machine } from '../machine';
-import { shortPath } from '../paths';
+import type { Machine } from '../base/machine';
+import { shortPath } from '../base/paths';
 import { accountProjects } from './account';
 import { excluder, type Exclude } from './excludes';
 import { openProject, projectName, type Project } from './project';

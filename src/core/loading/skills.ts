@@ -1,4 +1,4 @@
-import { listSorted, readParsed, type TextFile } from '../files';
+import { listSorted, readParsed, type TextFile } from '../base/files';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 import type { Setup } from './setup';
 

@@ -1,4 +1,4 @@
-import { readParsed, type TextFile } from '../files';
+import { readParsed, type TextFile } from '../base/files';
 import { withAgents } from './agents-md';
 import { cutIndex } from './cut';
 import { loadFile, loadRules, newWalk, skip, type Layer, type LoadedFile, type Walk } from './instruction-file';

@@ -1,4 +1,4 @@
-import { listSorted, markdownFiles, readParsed, type TextFile } from '../files';
+import { listSorted, markdownFiles, readParsed, type TextFile } from '../base/files';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 import type { Setup } from './setup';
 

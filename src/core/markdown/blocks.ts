@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import type { Pausable } from '../pausable';
-import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../text';
+import type { Pausable } from '../base/pausable';
+import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../base/text';
 import { HTML_COMMENT } from './loaded-text';
 
 /** A piece of a Markdown file that can be shown, moved or removed whole. It never ends in a blank line. */

@@ -1,7 +1,7 @@
 import matter from 'gray-matter';
 
-import { countBreaks, withLf, withoutBom } from '../text';
-import { figure } from '../words';
+import { countBreaks, withLf, withoutBom } from '../base/text';
+import { figure } from '../base/words';
 
 /** The frontmatter of a topic or a subagent's definition, read as its author meant it. */
 export interface Frontmatter {

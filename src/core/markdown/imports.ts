@@ -1,5 +1,5 @@
 import type { Token } from 'marked';
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { claudeTokens, HTML_COMMENT, isComment, splitFrontmatter } from './loaded-text';
 
 const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { lineOffsets, splice, type Span } from '../text';
+import { lineOffsets, splice, type Span } from '../base/text';
 import { verbatimRanges } from './blocks';
 import { spanFinder } from './spans';
 

@@ -1,5 +1,5 @@
 import { Lexer, Tokenizer, type Token, type TokensList } from 'marked';
-import { countBreaks, withLf, withoutBom } from '../text';
+import { countBreaks, withLf, withoutBom } from '../base/text';
 
 /** A file as Claude Code passes it on. */
 export interface LoadedText {

@@ -1,7 +1,7 @@
-import { memo } from '../memo';
-import type { Pausable } from '../pausable';
+import { memo } from '../base/memo';
+import type { Pausable } from '../base/pausable';
+import { isBlank, lineOffsets, type LineRange, type Span } from '../base/text';
 import { excerpted, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
-import { isBlank, lineOffsets, type LineRange, type Span } from '../text';
 import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';

@@ -1,4 +1,4 @@
-import { splice, withLf } from '../text';
+import { splice, withLf } from '../base/text';
 import { findLinks, type Link } from './links';
 import { safeMarkdown, webLink } from './render';
 

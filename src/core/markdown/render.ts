@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { clipped } from '../base/words';
 import { masked } from '../secrets/secrets';
-import { clipped } from '../words';
 
 /** Memory is untrusted: raw HTML could do anything, and an image would make a request. */
 export function safeMarkdown(): InstanceType<typeof MarkdownIt> {

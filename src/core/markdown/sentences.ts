@@ -1,5 +1,5 @@
 // Splitting a paragraph into its sentences and its `Key: value` lines.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { codeSpans } from './links';
 import { joinedSpans, spanFinder } from './spans';
 

@@ -1,4 +1,4 @@
-import { bomOf, lineEndOf, linesOf, lineOffsets, splice, withoutBom, type Splice } from '../text';
+import { bomOf, lineEndOf, lineOffsets, linesOf, splice, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter } from './frontmatter';
 
 /** A value as YAML, in quotes unless it is plainly a word. */

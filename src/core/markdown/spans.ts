@@ -1,4 +1,4 @@
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 
 /** Gives a function that finds the span around an offset. The spans must be in order, and not overlap. */
 export function spanFinder<T extends Span>(spans: readonly T[]): (offset: number) => T | undefined {

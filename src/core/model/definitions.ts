@@ -1,8 +1,8 @@
 // Skills, commands and subagents' definitions. They aren't memory, but they can point to it.
-import { markdownFiles, readTextFile } from '../files';
+import { markdownFiles, readTextFile } from '../base/files';
 import { readFrontmatter } from '../markdown/frontmatter';
-import type { Snapshot } from '../snapshot';
 import type { Page } from './page';
+import type { Snapshot } from './snapshot';
 
 /** The user's, and the project's from the top of the checkout down to the start folder. A skill's other files count too. */
 export function definitionPages({ setup: { machine, configDir, project }, skills, stores }: Snapshot): Page[] {

@@ -1,5 +1,5 @@
 // The numbers of a file's numbered lists.
-import type { Splice } from '../text';
+import type { Splice } from '../base/text';
 import type { Node, Structure } from './statements';
 
 /** A numbered item's digits, before its full stop or bracket. */

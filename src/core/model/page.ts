@@ -1,7 +1,7 @@
-import { type TextFile } from '../files';
+import { type TextFile } from '../base/files';
 import type { LoadedFile } from '../loading/instruction-file';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import type { Store, Topic } from '../stores/store';
+import type { Store, Topic } from './stores/store';
 
 /** A Markdown file of memory, with no more parsed than its frontmatter. */
 export type Page = {

@@ -1,9 +1,9 @@
 // Which topics Claude can get to from an index.
+import { memo } from '../base/memo';
 import { findAllLinks, type Link } from '../markdown/links';
 import { outlineOf } from '../markdown/outline';
-import { memo } from '../memo';
-import { allItems, indexItems, type IndexItem } from '../stores/index-items';
-import { isPastCut, type Index, type Store, type Topic } from '../stores/store';
+import { allItems, indexItems, type IndexItem } from './stores/index-items';
+import { isPastCut, type Index, type Store, type Topic } from './stores/store';
 
 const written = memo<Link[]>();
 

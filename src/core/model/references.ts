@@ -1,12 +1,12 @@
 // Finding the ways in which a page points to other files. `relink.ts` rewrites them.
-import { exists } from '../files';
+import { exists } from '../base/files';
+import { memo } from '../base/memo';
 import { resolveImport } from '../loading/instruction-file';
 import type { Setup } from '../loading/setup';
 import { importSpans } from '../markdown/imports';
 import { findAllLinks, type Link } from '../markdown/links';
-import { memo } from '../memo';
-import { linkResolver } from '../stores/resolve-links';
 import type { Page } from './page';
+import { linkResolver } from './stores/resolve-links';
 
 /** A link or an import, as it is written. */
 export interface Written extends Omit<Link, 'kind'> {

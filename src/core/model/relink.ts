@@ -1,9 +1,9 @@
 // The one place that rewrites references, when a file at either end of them moves or goes.
-import { exists } from '../files';
-import type { Machine } from '../machine';
+import { exists } from '../base/files';
+import type { Machine } from '../base/machine';
+import { countBreaks, isBlank, lineOffsets, type Splice } from '../base/text';
 import { plainLines } from '../markdown/blocks';
 import { asDestination } from '../markdown/links';
-import { countBreaks, isBlank, lineOffsets, type Splice } from '../text';
 import type { Page } from './page';
 import { referencesIn, type Reference, type Surroundings } from './references';
 import { lineRemovals } from './remove-lines';

@@ -1,8 +1,8 @@
 // Taking statements out of a file, so that what is left reads well.
+import { countBreaks, lineOffsets, splice, type LineRange, type Span, type Splice } from '../base/text';
 import { plainLines } from '../markdown/blocks';
 import { findDefinitions, findLabelledLinks } from '../markdown/links';
 import { isCovered, joinedSpans } from '../markdown/spans';
-import { countBreaks, lineOffsets, splice, type LineRange, type Span, type Splice } from '../text';
 import { lineRemovals, withSameEnding } from './remove-lines';
 import { canBeIntroduced, isLeadIn, type Node, type Statement, type Structure } from './statements';
 

@@ -1,5 +1,5 @@
+import { isBlank, lineEndOf, lineOffsets, withoutLineEnd, type LineRange, type Splice } from '../base/text';
 import { LIST_MARKER, type Outline } from '../markdown/outline';
-import { isBlank, lineEndOf, lineOffsets, withoutLineEnd, type LineRange, type Splice } from '../text';
 
 /** Joins ranges that overlap or have only blank lines between them. */
 function joined(ranges: readonly LineRange[], lines: readonly string[]): LineRange[] {

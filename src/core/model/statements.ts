@@ -1,9 +1,9 @@
 // The smallest things that can be removed from a Markdown file, and what each stands under.
 import type { Token } from 'markdown-it';
+import { isBlank, lineOffsets, type LineRange, type Span } from '../base/text';
 import { BOLD_LINE, plainLines, tokensOf, trimmedEnd } from '../markdown/blocks';
 import { HTML_COMMENT } from '../markdown/loaded-text';
 import { sentencesIn, type Sentence } from '../markdown/sentences';
-import { isBlank, lineOffsets, type LineRange, type Span } from '../text';
 
 /** A sentence, a `Key: value` line, a row, or a line of code or HTML. A heading and a table's head count too. */
 export interface Statement extends Sentence {

@@ -1,8 +1,8 @@
 // Whether the statements of a file are still there after an edit, and under the same headings and items.
+import type { Span } from '../base/text';
 import type { Sentence } from '../markdown/sentences';
 import { isCovered, joinedSpans, outside } from '../markdown/spans';
 import { isLeadIn, type Parent, type Statement, type Structure } from '../model/statements';
-import type { Span } from '../text';
 
 /** What an edit may do to a file's text. */
 export interface Picks {

@@ -2,9 +2,9 @@
 import { readFrontmatter } from '../markdown/frontmatter';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import type { Page } from '../model/page';
+import { pageFinder } from '../model/pages';
+import type { Snapshot } from '../model/snapshot';
 import { structureOf, type Structure } from '../model/statements';
-import { pageFinder } from '../pages';
-import type { Snapshot } from '../snapshot';
 import { contentAsText } from './diff';
 import type { Intent } from './intent';
 import type { Change } from './plan';

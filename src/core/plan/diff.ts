@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { decode } from '../files';
+import { decode } from '../base/files';
 import { masked } from '../secrets/secrets';
 import type { Change, Content, Plan } from './plan';
 

@@ -1,4 +1,4 @@
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 
 /** Some text of a file as it is before the edit. Without a span it is all of the file. */
 export interface Part {

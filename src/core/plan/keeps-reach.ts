@@ -1,12 +1,12 @@
 // The third rule: what loaded, or could be reached from an index, still does, and what was promised to load does.
-import { idOf } from '../ids';
+import { idOf } from '../base/ids';
+import { withLf } from '../base/text';
+import { clipped } from '../base/words';
 import { instructionFilesOf } from '../loading/context';
 import { loadedPart } from '../markdown/loaded-text';
 import { reachedFrom, topicsInIndex } from '../model/reach';
-import { openStores, type Snapshot } from '../snapshot';
-import type { Store } from '../stores/store';
-import { withLf } from '../text';
-import { clipped } from '../words';
+import { openStores, type Snapshot } from '../model/snapshot';
+import type { Store } from '../model/stores/store';
 import type { Comparison, Outcome } from './comparison';
 import { loadChanges } from './load-changes';
 import { Refusal } from './plan';

@@ -1,10 +1,10 @@
 // The second rule: whatever led to a file still does, or has become plain text.
-import { exists } from '../files';
-import { idOf } from '../ids';
+import { exists } from '../base/files';
+import { idOf } from '../base/ids';
 import type { Page } from '../model/page';
+import { obstacleTo, pagesOf } from '../model/pages';
 import { destinationOf, referencesIn, writtenIn, type Reference, type Written } from '../model/references';
-import { obstacleTo, pagesOf } from '../pages';
-import { openStores, type Snapshot } from '../snapshot';
+import { openStores, type Snapshot } from '../model/snapshot';
 import type { Comparison, Outcome } from './comparison';
 import type { Question } from './questions';
 

@@ -1,13 +1,13 @@
 // The first rule: every statement that wasn't picked is still there, in its place, and loads if it did.
-import { readText } from '../files';
-import { idOf } from '../ids';
+import { readText } from '../base/files';
+import { idOf } from '../base/ids';
+import { lineOffsets, type Span } from '../base/text';
 import { cutIndex } from '../loading/cut';
 import { plainText } from '../markdown/render';
 import { joinedSpans, outside } from '../markdown/spans';
 import { referencesIn, writtenIn } from '../model/references';
 import { onlyNamesFile } from '../model/relink';
 import type { Statement, Structure } from '../model/statements';
-import { lineOffsets, type Span } from '../text';
 import { compareText, endOfPieces, lettersOf, piecesOf, wordingOf, type TextComparison } from './compare-text';
 import { sideOf, versionOf, type ChangedFile, type Comparison, type Outcome } from './comparison';
 import { contentAsText } from './diff';

@@ -1,14 +1,14 @@
-import { exists, readText } from '../files';
+import { exists, readText } from '../base/files';
+import type { Machine } from '../base/machine';
+import { shortPath } from '../base/paths';
+import { isBlank } from '../base/text';
 import type { Context } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { placesIn } from '../loading/places';
 import { readSetup } from '../loading/setup';
 import { loadStartup } from '../loading/startup';
-import type { Machine } from '../machine';
 import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
-import { shortPath } from '../paths';
-import { isBlank } from '../text';
 import type { Change } from './plan';
 
 export interface LoadChange {

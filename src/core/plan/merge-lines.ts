@@ -1,7 +1,7 @@
 // Making one change in a text that another writer has changed too, line by line.
 import { diffArrays } from 'diff';
+import { isBlank, linesOf, withoutBom, withoutLineEnd, type LineRange } from '../base/text';
 import { LIST_MARKER } from '../markdown/outline';
-import { isBlank, linesOf, withoutBom, withoutLineEnd, type LineRange } from '../text';
 
 /** Lines of the base that one side replaced with others. */
 export interface Hunk extends LineRange {

@@ -1,10 +1,10 @@
 // Making our change in a file that another writer has changed too. None of their statements is dropped or displaced.
 import { isUtf8 } from 'node:buffer';
-import { decode } from '../files';
+import { decode } from '../base/files';
+import { bomOf, isBlank, lineEndOf, linesOf, splice, withoutBom, withoutLineEnd } from '../base/text';
 import { readFrontmatter } from '../markdown/frontmatter';
 import { countingFixes } from '../model/numbers';
 import { structureOf, type Parent, type Structure } from '../model/statements';
-import { bomOf, isBlank, lineEndOf, linesOf, splice, withoutBom, withoutLineEnd } from '../text';
 import { compareText, identifier, parentText, pool, wordingOf } from './compare-text';
 import { bareLines, hunksOf, mergeLines, type Hunk, type MergeChoice } from './merge-lines';
 import { ownText, parentTexts, statementsOnlyIn } from './own-text';

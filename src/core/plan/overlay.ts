@@ -1,5 +1,5 @@
-import { hashOf } from '../ids';
-import type { Disk, FolderItem, Machine } from '../machine';
+import { hashOf } from '../base/ids';
+import type { Disk, FolderItem, Machine } from '../base/machine';
 import { type Change } from './plan';
 
 /** The machine as it would be after these changes. Nothing is written. */

@@ -1,7 +1,7 @@
 // Telling the text that an edit wrote from what others have written since, even where the two are the same.
-import { wordsOf } from '../alike';
+import type { Span } from '../base/text';
+import { wordsOf } from '../model/alike';
 import type { Parent, Statement, Structure } from '../model/statements';
-import type { Span } from '../text';
 import { identifier, parentText, pool, wordingOf, type Picks } from './compare-text';
 
 /** The statements of `file` that `other` doesn't have in that place. */

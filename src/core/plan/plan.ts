@@ -1,8 +1,8 @@
-import { encode, NOT_UTF8, readBytes, readTextFile, type TextFile } from '../files';
+import { encode, NOT_UTF8, readBytes, readTextFile, type TextFile } from '../base/files';
+import type { Machine } from '../base/machine';
+import { shortPath } from '../base/paths';
 import type { Setup } from '../loading/setup';
-import type { Machine } from '../machine';
-import { shortPath } from '../paths';
-import type { Snapshot } from '../snapshot';
+import type { Snapshot } from '../model/snapshot';
 import type { Intent } from './intent';
 import type { Question } from './questions';
 

@@ -1,5 +1,5 @@
 // What a plan must ask before it is carried out. Files are named as the user knows them, and texts are masked.
-import { count, listed } from '../words';
+import { count, listed } from '../base/words';
 
 /** The first of some statements, and how many follow it. */
 export interface Sample {

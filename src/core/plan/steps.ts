@@ -1,5 +1,5 @@
 // A plan of several steps, each planned on the disk as the ones before would leave it.
-import { resnap, type Snapshot } from '../snapshot';
+import { resnap, type Snapshot } from '../model/snapshot';
 import { overlaid } from './overlay';
 import type { Change } from './plan';
 

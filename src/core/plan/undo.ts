@@ -1,8 +1,8 @@
-import { exists } from '../files';
-import type { Machine } from '../machine';
-import { shortPath } from '../paths';
-import type { Snapshot } from '../snapshot';
-import { listed } from '../words';
+import { exists } from '../base/files';
+import type { Machine } from '../base/machine';
+import { shortPath } from '../base/paths';
+import { listed } from '../base/words';
+import type { Snapshot } from '../model/snapshot';
 import { contentAsText } from './diff';
 import { merged } from './merge';
 import { contentAt, Refusal, sameContent, type Change, type Content, type Plan } from './plan';

@@ -1,6 +1,6 @@
 // The one validation: every edit is a draft that this turns into a plan, and the writer accepts nothing else.
-import type { Snapshot } from '../snapshot';
-import { totalTokens } from '../words';
+import { totalTokens } from '../base/words';
+import type { Snapshot } from '../model/snapshot';
 import { comparisonOf } from './comparison';
 import { checkLoading, checkTopics, requirePromisedText } from './keeps-reach';
 import { checkReferences } from './keeps-references';

@@ -1,7 +1,7 @@
 import { instructionFilesOf } from '../loading/context';
 import { machinePlaces } from '../loading/places';
 import { excludeFile } from '../loading/project';
-import { isHomeGround, type Snapshot } from '../snapshot';
+import { isHomeGround, type Snapshot } from '../model/snapshot';
 import { Refusal, type Change } from './plan';
 import type { Question } from './questions';
 

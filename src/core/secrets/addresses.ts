@@ -1,5 +1,5 @@
 // Credentials within addresses.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { matchesOf } from './matches';
 import { looksRandom } from './randomness';
 import { isCredential, isPlaceholder } from './values';

@@ -1,5 +1,5 @@
 // Passwords that a command takes without naming them.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { matchesOf } from './matches';
 import { valueAt, wholeOf } from './read-value';
 import { isCredential } from './values';

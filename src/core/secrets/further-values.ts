@@ -1,5 +1,5 @@
 // What follows the first value of a name: the rest of a YAML block, and the other members of a list.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { readAt } from './matches';
 import type { Name } from './names';
 import { valueAt, wholeOf } from './read-value';

@@ -1,5 +1,5 @@
 // Values that are known by a name before them, or near them.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { withFurtherValues } from './further-values';
 import { matchesOf } from './matches';
 import { followsIdOrHash, type Name } from './names';

@@ -1,5 +1,5 @@
 // The words that name a credential.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { matchesOf } from './matches';
 import type { Sort } from './values';
 

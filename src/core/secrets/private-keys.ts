@@ -1,4 +1,4 @@
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { matchesOf, readAt } from './matches';
 import { looksRandom } from './randomness';
 

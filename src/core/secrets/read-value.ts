@@ -1,5 +1,5 @@
 // Where a value starts and ends. A password may hold any punctuation, so only what clearly follows it is left out.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { matchesOf, readAt } from './matches';
 import { looksRandom } from './randomness';
 

@@ -1,6 +1,6 @@
 // Finds credentials in a text, and hides them. Every step takes linear time.
-import { splice, type Span } from '../text';
-import { clipped } from '../words';
+import { splice, type Span } from '../base/text';
+import { clipped } from '../base/words';
 import { findInAddresses } from './addresses';
 import { findInCommands } from './commands';
 import { findNamedValues, findNearbyValues } from './named';

@@ -1,5 +1,5 @@
 // Values in a table's column whose heading names a credential.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { namesIn, type Name } from './names';
 import { valueAt, wholeOf } from './read-value';
 import { isCredential } from './values';

@@ -1,5 +1,5 @@
 // Words that nothing names, but that could hardly be anything other than a credential.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { matchesOf } from './matches';
 import { followsIdOrHash } from './names';
 import { isCredential } from './values';

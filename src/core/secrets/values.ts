@@ -1,5 +1,5 @@
 // Whether a value could be a credential, judged by its own characters.
-import type { Span } from '../text';
+import type { Span } from '../base/text';
 import { looksRandom } from './randomness';
 
 /** Has no punctuation, which could mean something in YAML or Markdown. */

@@ -1,5 +1,5 @@
 import { Disposable, workspace } from 'vscode';
-import type { NewMemory } from '../../core/edits/new-memory';
+import type { NewMemory } from '../../core/edits/topics/new-memory';
 import { recoverInterrupted } from '../../host/writing/recover';
 import { pickRow, pickRows } from '../memory-view/pick-row';
 import { command, showFailure } from '../messages';

@@ -1,8 +1,8 @@
 import { Uri, window } from 'vscode';
-import { planCreate } from '../../core/edits/create';
+import { LAYER_NAMES } from '../../core/base/layers';
 import type { Target } from '../../core/edits/destinations';
+import { planCreate } from '../../core/edits/settings/create';
 import { Refusal } from '../../core/plan/plan';
-import { LAYER_NAMES } from '../../core/layers';
 import { forPicker } from '../messages';
 import type { Model } from '../model';
 import { newRule } from './pick-destination';

@@ -1,11 +1,11 @@
 import { ProgressLocation, window } from 'vscode';
-import { archiveEntry } from '../../core/archive/entries';
-import type { Traces } from '../../core/archive/traces';
-import { currentPath } from '../../core/history/earlier-paths';
-import { pagesOf } from '../../core/pages';
-import { shortPath } from '../../core/paths';
+import { shortPath } from '../../core/base/paths';
+import { count, listed } from '../../core/base/words';
+import type { Traces } from '../../core/features/archive/traces';
+import { currentPath } from '../../core/features/history/earlier-paths';
+import { archiveEntry } from '../../core/model/archived-entries';
+import { pagesOf } from '../../core/model/pages';
 import { masked } from '../../core/secrets/secrets';
-import { count, listed } from '../../core/words';
 import { consequencesOf, purge } from '../../host/writing/purge';
 import { forNotice } from '../messages';
 import type { Model } from '../model';

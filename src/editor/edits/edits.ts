@@ -1,6 +1,6 @@
 import type { EntryRef } from '../../core/edits/entry-ref';
 import { planPrune } from '../../core/edits/prune/prune';
-import type { Operation } from '../../core/language/entry-at';
+import type { Operation } from '../../core/features/language/entry-at';
 import type { Model } from '../model';
 import { asRunning } from '../running';
 import { hasTrait, type Drop, type Row } from '../tree/row';

@@ -1,6 +1,6 @@
 // Repairs links after the user renames or moves files in the editor, as in the Explorer.
 import { workspace, type Disposable, type FileRenameEvent } from 'vscode';
-import { planFollowMoves } from '../../core/edits/follow-moves';
+import { planFollowMoves } from '../../core/edits/move/follow-moves';
 import { showFailure } from '../messages';
 import type { Model } from '../model';
 import { asRunning } from '../running';

@@ -1,5 +1,5 @@
+import type { Snapshot } from '../../core/model/snapshot';
 import type { Plan } from '../../core/plan/plan';
-import type { Snapshot } from '../../core/snapshot';
 import { applyPlan } from '../../host/writing/apply';
 import type { Model } from '../model';
 import { announce, projectOf, siteOf } from './run-plan';

@@ -1,26 +1,26 @@
 // Moving entries, by the menu or by a drop.
 import { QuickPickItemKind, type QuickPickItem } from 'vscode';
+import { exists } from '../../core/base/files';
+import { entriesNamed } from '../../core/base/words';
 import type { SectionChoice } from '../../core/edits/choose-section';
 import type { Target } from '../../core/edits/destinations';
 import { blockRef, findEntry, type Entry, type EntryRef } from '../../core/edits/entry-ref';
-import { planMove } from '../../core/edits/move';
+import { planMove } from '../../core/edits/move/move';
 import {
   planMoveInstructions,
   planMoveToSkill,
   planReorderInstructions,
   skillFor,
-} from '../../core/edits/move-instruction';
+} from '../../core/edits/move/move-instruction';
+import type { IndexPlace } from '../../core/edits/move/reorder';
+import { skillNameProblem } from '../../core/edits/move/skill';
 import { slugOf } from '../../core/edits/new-topic';
-import { planPromoteAll } from '../../core/edits/promote';
-import type { IndexPlace } from '../../core/edits/reorder';
-import { skillNameProblem } from '../../core/edits/skill';
-import { exists } from '../../core/files';
+import { planPromoteAll } from '../../core/edits/promote/promote';
 import { titleOf, withoutTitle } from '../../core/markdown/outline';
+import type { Snapshot } from '../../core/model/snapshot';
+import { allItems } from '../../core/model/stores/index-items';
+import { isPastCut, type Store } from '../../core/model/stores/store';
 import { Refusal } from '../../core/plan/plan';
-import type { Snapshot } from '../../core/snapshot';
-import { allItems } from '../../core/stores/index-items';
-import { isPastCut, type Store } from '../../core/stores/store';
-import { entriesNamed } from '../../core/words';
 import { recentPromotions } from '../../host/writing/journal';
 import { forPicker } from '../messages';
 import type { Model } from '../model';

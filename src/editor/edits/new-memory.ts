@@ -1,7 +1,7 @@
 import { Selection, Uri, window } from 'vscode';
-import { planNewMemory, suggestionsFor, type NewMemory } from '../../core/edits/new-memory';
+import { planNewMemory, suggestionsFor, type NewMemory } from '../../core/edits/topics/new-memory';
+import { type Snapshot } from '../../core/model/snapshot';
 import { Refusal } from '../../core/plan/plan';
-import { type Snapshot } from '../../core/snapshot';
 import type { Model } from '../model';
 import { storeItems } from './pick-store';
 import { carryOut, requireTrust } from './run-plan';

@@ -1,4 +1,5 @@
 import { QuickPickItemKind, type QuickPickItem } from 'vscode';
+import { approximately, estimateTokens } from '../../core/base/words';
 import {
   destinationFor,
   existingRules,
@@ -8,10 +9,9 @@ import {
 } from '../../core/edits/destinations';
 import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
 import type { Placed } from '../../core/edits/placement';
-import { Refusal } from '../../core/plan/plan';
 import { splitPatterns } from '../../core/loading/rule-scope';
-import { storeIn, type Snapshot } from '../../core/snapshot';
-import { approximately, estimateTokens } from '../../core/words';
+import { storeIn, type Snapshot } from '../../core/model/snapshot';
+import { Refusal } from '../../core/plan/plan';
 import { forPicker } from '../messages';
 import { BACK, pickStep, textStep, type Answer } from './step';
 

@@ -1,6 +1,6 @@
+import { count, dotted } from '../../core/base/words';
+import { storeName, whyUnlimited, type Snapshot } from '../../core/model/snapshot';
 import { Refusal } from '../../core/plan/plan';
-import { storeName, whyUnlimited, type Snapshot } from '../../core/snapshot';
-import { count, dotted } from '../../core/words';
 import { forPicker } from '../messages';
 import { pickStep } from './step';
 

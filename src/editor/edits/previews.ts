@@ -15,11 +15,11 @@ import {
   type FileSystemProvider,
   type Tab,
 } from 'vscode';
+import { decode, encode } from '../../core/base/files';
+import { withoutBom } from '../../core/base/text';
 import { contentAsText } from '../../core/plan/diff';
 import type { Change, Content } from '../../core/plan/plan';
-import { decode, encode } from '../../core/files';
 import { masked } from '../../core/secrets/secrets';
-import { withoutBom } from '../../core/text';
 import { command } from '../messages';
 
 const DIFF = 'memory-lens-diff';

@@ -1,11 +1,10 @@
 import { QuickPickItemKind, type QuickPickItem } from 'vscode';
+import { approximately, count, dotted, estimateTokens, quoted } from '../../core/base/words';
 import { sectionsFor, type SectionChoice } from '../../core/edits/choose-section';
 import { destinationFor, type Target } from '../../core/edits/destinations';
-import { visibleChanges } from '../../core/plan/diff';
 import { findEntry, type EntryRef } from '../../core/edits/entry-ref';
-import { Refusal } from '../../core/plan/plan';
-import { promotable, type Promotable } from '../../core/edits/promotable';
-import { planPromote, type PromotePlan } from '../../core/edits/promote';
+import { promotable, type Promotable } from '../../core/edits/promote/promotable';
+import { planPromote, type PromotePlan } from '../../core/edits/promote/promote';
 import {
   fullerCopies,
   isGivenUp,
@@ -13,10 +12,11 @@ import {
   sharedText,
   type FullerCopy,
   type LessonRequest,
-} from '../../core/projects/promote-lesson';
+} from '../../core/features/projects/promote-lesson';
+import type { Snapshot } from '../../core/model/snapshot';
+import { visibleChanges } from '../../core/plan/diff';
+import { Refusal } from '../../core/plan/plan';
 import { excerpted } from '../../core/secrets/secrets';
-import type { Snapshot } from '../../core/snapshot';
-import { approximately, count, dotted, estimateTokens, quoted } from '../../core/words';
 import { recentPromotions } from '../../host/writing/journal';
 import { forPicker, showFailure } from '../messages';
 import type { Model } from '../model';

@@ -1,10 +1,10 @@
 import { commands, Uri, window, workspace } from 'vscode';
+import { count } from '../../core/base/words';
+import { scopesOf } from '../../core/features/history/scopes';
+import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal, type Plan } from '../../core/plan/plan';
 import { describeQuestion, questionKey, type Question } from '../../core/plan/questions';
-import { scopesOf } from '../../core/history/scopes';
 import { masked } from '../../core/secrets/secrets';
-import type { Snapshot } from '../../core/snapshot';
-import { count } from '../../core/words';
 import { applyPlan } from '../../host/writing/apply';
 import { siteOn, type Site } from '../../host/writing/site';
 import { log } from '../log';

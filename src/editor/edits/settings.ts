@@ -1,12 +1,12 @@
 // The commands that edit Claude Code's settings files.
 import { Disposable } from 'vscode';
-import { planAutoMemory } from '../../core/edits/auto-memory';
-import { planExclude, planInclude } from '../../core/edits/exclude';
-import { describeQuestion } from '../../core/plan/questions';
-import { Refusal, type Plan } from '../../core/plan/plan';
-import { settingsPath, type SettingsScope } from '../../core/edits/settings-file';
+import { planAutoMemory } from '../../core/edits/settings/auto-memory';
+import { planExclude, planInclude } from '../../core/edits/settings/exclude';
+import { settingsPath, type SettingsScope } from '../../core/edits/settings/settings-file';
 import { strongest } from '../../core/loading/settings';
-import type { Snapshot } from '../../core/snapshot';
+import type { Snapshot } from '../../core/model/snapshot';
+import { Refusal, type Plan } from '../../core/plan/plan';
+import { describeQuestion } from '../../core/plan/questions';
 import { pickRow } from '../memory-view/pick-row';
 import { command, forPicker } from '../messages';
 import type { Model } from '../model';

@@ -1,18 +1,18 @@
 // The questions behind Rename, Change Type, Change Index Text, Merge and Extract.
 import { TabInputText, Uri, window, type Tab } from 'vscode';
-import { planChangeType, planIndexText } from '../../core/edits/change-topic';
+import { count, entriesNamed, quoted } from '../../core/base/words';
 import { findEntry, storeAt, type EntryRef } from '../../core/edits/entry-ref';
-import { planExtract } from '../../core/edits/extract';
 import { titleFor } from '../../core/edits/fit/candidates';
-import { planMerge } from '../../core/edits/merge-topics';
-import { Refusal } from '../../core/plan/plan';
-import { planRename, renaming } from '../../core/edits/rename';
 import { topicToEdit } from '../../core/edits/topic-file';
-import { typesIn } from '../../core/language/completions';
+import { planChangeType, planIndexText } from '../../core/edits/topics/change-topic';
+import { planExtract } from '../../core/edits/topics/extract';
+import { planMerge } from '../../core/edits/topics/merge-topics';
+import { planRename, renaming } from '../../core/edits/topics/rename';
+import { typesIn } from '../../core/features/language/completions';
+import type { Snapshot } from '../../core/model/snapshot';
+import type { Topic } from '../../core/model/stores/store';
+import { Refusal } from '../../core/plan/plan';
 import { masked } from '../../core/secrets/secrets';
-import type { Snapshot } from '../../core/snapshot';
-import type { Topic } from '../../core/stores/store';
-import { count, entriesNamed, quoted } from '../../core/words';
 import { forPicker } from '../messages';
 import type { Model } from '../model';
 import { carryOut } from './run-plan';

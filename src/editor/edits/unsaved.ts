@@ -1,8 +1,8 @@
 // Edits and exports read the disk, so what the user has typed must be saved before they do.
 import { window, workspace, type TextDocument } from 'vscode';
+import { listed } from '../../core/base/words';
+import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal } from '../../core/plan/plan';
-import type { Snapshot } from '../../core/snapshot';
-import { listed } from '../../core/words';
 
 /** The editors with unsaved changes to these files, by any of their names. */
 export function unsavedAmong({ setup: { machine } }: Snapshot, files: readonly string[]): TextDocument[] {

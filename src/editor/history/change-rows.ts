@@ -1,7 +1,7 @@
 // The rows of "Changed since you last looked".
-import type { Changed } from '../../core/history/changes';
-import { describeVersion } from '../../core/history/versions';
-import { ago, count, dotted, figure, listed, moment, quotedTitles } from '../../core/words';
+import { ago, count, dotted, figure, listed, moment, quotedTitles } from '../../core/base/words';
+import type { Changed } from '../../core/features/history/changes';
+import { describeVersion } from '../../core/features/history/versions';
 import type { Row } from '../tree/row';
 
 const ICONS = { added: 'diff-added', edited: 'diff-modified', deleted: 'diff-removed' };

@@ -1,8 +1,8 @@
 // Keep and Revert, for what has changed since the user last looked.
 import { Disposable } from 'vscode';
-import type { Changed } from '../../core/history/changes';
-import { planKeepChanges } from '../../core/history/keep';
-import { contentOf, planRevert } from '../../core/history/restore';
+import type { Changed } from '../../core/features/history/changes';
+import { planKeepChanges } from '../../core/features/history/keep';
+import { contentOf, planRevert } from '../../core/features/history/restore';
 import { contentAt } from '../../core/plan/plan';
 import { markSeen } from '../../host/writing/history';
 import { runKeep } from '../edits/keep';

@@ -1,8 +1,8 @@
 import { Disposable, Uri } from 'vscode';
+import { handoffFiles, planRemoveHandoff, planSetUpHandoff } from '../../core/features/handoff/handoff';
+import type { Snapshot } from '../../core/model/snapshot';
 import { visibleChanges } from '../../core/plan/diff';
 import type { Plan } from '../../core/plan/plan';
-import { handoffFiles, planRemoveHandoff, planSetUpHandoff } from '../../core/handoff/handoff';
-import type { Snapshot } from '../../core/snapshot';
 import { findNode, readScript, updateHandoff } from '../../host/handoff';
 import { bestEffort } from '../../host/writing/site';
 import type { Previews } from '../edits/previews';

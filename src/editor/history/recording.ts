@@ -1,8 +1,8 @@
 // Keeping history current while a window is open.
 import { Disposable, workspace, type Uri } from 'vscode';
+import { HOUR } from '../../core/base/words';
+import { scopesOf } from '../../core/features/history/scopes';
 import { contentAt } from '../../core/plan/plan';
-import { scopesOf } from '../../core/history/scopes';
-import { HOUR } from '../../core/words';
 import { causeOf } from '../../host/errors';
 import { byScope, claimVersions, setHistoryOn, takeVersions } from '../../host/writing/history';
 import { forgetRedacted } from '../../host/writing/redactions';

@@ -1,5 +1,5 @@
 import { Disposable, type Uri } from 'vscode';
-import type { Changed } from '../../core/history/changes';
+import type { Changed } from '../../core/features/history/changes';
 import type { Previews } from '../edits/previews';
 import type { KeptAnswer } from '../kept-answer';
 import type { Librarian } from '../library';

@@ -1,13 +1,13 @@
 // Show History, and Restore Deleted Topics.
 import { Disposable, window } from 'vscode';
-import { titleOfDeleted } from '../../core/history/changes';
-import { historyOf } from '../../core/history/records';
-import { contentOf, planRestoreVersions } from '../../core/history/restore';
-import { describeVersion, versionsOf } from '../../core/history/versions';
+import { ago, dotted, moment } from '../../core/base/words';
+import { titleOfDeleted } from '../../core/features/history/changes';
+import { historyOf } from '../../core/features/history/records';
+import { contentOf, planRestoreVersions } from '../../core/features/history/restore';
+import { describeVersion, versionsOf } from '../../core/features/history/versions';
 import { INDEX_NAME } from '../../core/loading/places';
+import type { IndexItem } from '../../core/model/stores/index-items';
 import { Refusal } from '../../core/plan/plan';
-import type { IndexItem } from '../../core/stores/index-items';
-import { ago, dotted, moment } from '../../core/words';
 import { isHistoryOn } from '../../host/writing/history';
 import { pickStore } from '../edits/pick-store';
 import type { Previews } from '../edits/previews';

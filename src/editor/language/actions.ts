@@ -13,15 +13,15 @@ import {
   type Range,
   type TextDocument,
 } from 'vscode';
+import { clipped } from '../../core/base/words';
 import type { EntryRef } from '../../core/edits/entry-ref';
-import { entryAt, type Operation } from '../../core/language/entry-at';
-import { summaryOf } from '../../core/language/summary';
-import { referenceAt } from '../../core/language/targets';
-import { cutOf, isCutAt } from '../../core/language/unloaded';
+import { entryAt, type Operation } from '../../core/features/language/entry-at';
+import { summaryOf } from '../../core/features/language/summary';
+import { referenceAt } from '../../core/features/language/targets';
+import { cutOf, isCutAt } from '../../core/features/language/unloaded';
 import { cutIndex } from '../../core/loading/cut';
 import { isWithinBudget } from '../../core/loading/limits';
 import { masked } from '../../core/secrets/secrets';
-import { clipped } from '../../core/words';
 import type { Edits } from '../edits/edits';
 import { saveFirst } from '../edits/unsaved';
 import { command, forPicker, showFailure } from '../messages';

@@ -12,12 +12,12 @@ import {
   workspace,
   type TextDocument,
 } from 'vscode';
-import { completionsAt, type Completion } from '../../core/language/completions';
-import { backlinksTo, placeOf, previewOf, referenceAt, topicPreview } from '../../core/language/targets';
+import { positionAt } from '../../core/base/text';
+import { completionsAt, type Completion } from '../../core/features/language/completions';
+import { backlinksTo, placeOf, previewOf, referenceAt, topicPreview } from '../../core/features/language/targets';
 import type { Page } from '../../core/model/page';
 import { referencesIn } from '../../core/model/references';
 import { masked } from '../../core/secrets/secrets';
-import { positionAt } from '../../core/text';
 import type { Model } from '../model';
 import { hoverText } from '../tree/hover';
 import { MARKDOWN, pageOf, rangeOf } from './pages';

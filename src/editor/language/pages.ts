@@ -1,7 +1,7 @@
 import { Range, type DocumentSelector, type TextDocument } from 'vscode';
-import { pageAt } from '../../core/language/page-at';
+import type { Span } from '../../core/base/text';
+import { pageAt } from '../../core/features/language/page-at';
 import type { Page } from '../../core/model/page';
-import type { Span } from '../../core/text';
 import type { Model } from '../model';
 
 /** By name, since editors give instruction files languages of their own. Each provider then asks `pageOf`. */

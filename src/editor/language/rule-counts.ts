@@ -1,7 +1,7 @@
 import { InlayHint, languages, type Disposable } from 'vscode';
-import { patternsIn } from '../../core/language/rule-patterns';
-import type { Model } from '../model';
+import { patternsIn } from '../../core/features/language/rule-patterns';
 import type { Librarian } from '../library';
+import type { Model } from '../model';
 import { MARKDOWN, pageOf } from './pages';
 
 /** After each of a rule's `paths`, how many files it matches. */

@@ -9,8 +9,8 @@ import {
   type TextDocument,
   type TextEditor,
 } from 'vscode';
-import { patternsIn } from '../../core/language/rule-patterns';
-import { unloadedIn } from '../../core/language/unloaded';
+import { patternsIn } from '../../core/features/language/rule-patterns';
+import { unloadedIn } from '../../core/features/language/unloaded';
 import { batched } from '../batched';
 import type { Model } from '../model';
 import { pageOf, rangeOf } from './pages';

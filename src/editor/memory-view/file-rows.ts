@@ -1,3 +1,4 @@
+import { approximately, count, dotted, estimateTokens, lineCount, totalTokens } from '../../core/base/words';
 import { blockRef } from '../../core/edits/entry-ref';
 import type { LoadedFile } from '../../core/loading/instruction-file';
 import type { Setup } from '../../core/loading/setup';
@@ -13,7 +14,6 @@ import {
   withoutTitle,
   type Outline,
 } from '../../core/markdown/outline';
-import { approximately, count, dotted, estimateTokens, lineCount, totalTokens } from '../../core/words';
 import { BLOCK_ICONS, childrenIfAny, type Drop, type Row, type ViewOptions } from '../tree/row';
 
 /** What a group says about each of its files. */

@@ -1,14 +1,14 @@
-import { LAYER_NAMES } from '../../core/layers';
+import { LAYER_NAMES } from '../../core/base/layers';
+import { approximately, count, dotted, totalTokens } from '../../core/base/words';
 import { describeCut } from '../../core/loading/cut';
 import type { LoadedFile } from '../../core/loading/instruction-file';
 import { isWithinBudget } from '../../core/loading/limits';
 import type { Reading } from '../../core/loading/reading';
 import { shownLayer } from '../../core/loading/shown-files';
-import { autoMemoryOf, ownStores, type ProjectStore, type Snapshot } from '../../core/snapshot';
-import { approximately, count, dotted, totalTokens } from '../../core/words';
+import { autoMemoryOf, ownStores, type ProjectStore, type Snapshot } from '../../core/model/snapshot';
+import { childrenIfAny, traitsOf, type Row, type ViewOptions } from '../tree/row';
 import { fileRows } from './file-rows';
 import { onDemandRow } from './on-demand-rows';
-import { childrenIfAny, traitsOf, type Row, type ViewOptions } from '../tree/row';
 import { storeRows } from './store-rows';
 
 const LAYERS = {

@@ -1,12 +1,12 @@
+import { approximately, count, dotted, estimateTokens } from '../../core/base/words';
 import type { LoadedFile } from '../../core/loading/instruction-file';
 import { describeTrigger } from '../../core/loading/on-demand';
 import type { Reading } from '../../core/loading/reading';
 import type { Setup } from '../../core/loading/setup';
 import type { Skill } from '../../core/loading/skills';
-import type { Snapshot } from '../../core/snapshot';
-import { approximately, count, dotted, estimateTokens } from '../../core/words';
-import { fileRows, type Placing } from './file-rows';
+import type { Snapshot } from '../../core/model/snapshot';
 import type { Row, ViewOptions } from '../tree/row';
+import { fileRows, type Placing } from './file-rows';
 
 const skillRow = ({ label }: Setup, { name, path, scope, description, body, isManual }: Skill): Row => ({
   key: path,

@@ -1,7 +1,7 @@
 import { window } from 'vscode';
-import { openStores, type Snapshot } from '../../core/snapshot';
-import { TOPIC_TYPES } from '../../core/stores/topic';
-import { count, listed } from '../../core/words';
+import { count, listed } from '../../core/base/words';
+import { openStores, type Snapshot } from '../../core/model/snapshot';
+import { TOPIC_TYPES } from '../../core/model/stores/topic';
 import { forPicker } from '../messages';
 import type { ViewOptions } from '../tree/row';
 

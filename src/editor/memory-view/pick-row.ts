@@ -1,7 +1,7 @@
 // From the Command Palette there is no row, so every row that has the action is offered.
 import { window, type QuickPickItem } from 'vscode';
+import { dotted } from '../../core/base/words';
 import { Refusal } from '../../core/plan/plan';
-import { dotted } from '../../core/words';
 import { forPicker } from '../messages';
 import type { Model } from '../model';
 import type { Row } from '../tree/row';

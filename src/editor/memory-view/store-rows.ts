@@ -1,16 +1,18 @@
+import { memo } from '../../core/base/memo';
+import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../core/base/words';
 import { blockRef, type EntryRef } from '../../core/edits/entry-ref';
-import { isExtractable } from '../../core/edits/extract';
+import { isExtractable } from '../../core/edits/topics/extract';
 import type { Setup } from '../../core/loading/setup';
 import { dedented, maskedIn, ownText, textOf, titleOf, withoutTitle } from '../../core/markdown/outline';
 import { plainText } from '../../core/markdown/render';
-import { memo } from '../../core/memo';
+import { secretsInStore } from '../../core/model/known-secrets';
 import { gatheredTopics } from '../../core/model/reach';
-import { startCost, topicStartCost } from '../../core/stores/cost';
-import { topicsAt, unlistedTopics } from '../../core/stores/entries';
-import { allItems, hasListings, type IndexItem, type Listing } from '../../core/stores/index-items';
-import { isPastCut, type Index, type Store, type Topic } from '../../core/stores/store';
-import { problemOf } from '../../core/stores/topic';
-import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../core/words';
+import { startCost, topicStartCost } from '../../core/model/stores/cost';
+import { topicsAt, unlistedTopics } from '../../core/model/stores/entries';
+import { allItems, hasListings, type IndexItem, type Listing } from '../../core/model/stores/index-items';
+import { isPastCut, type Index, type Store, type Topic } from '../../core/model/stores/store';
+import { problemOf } from '../../core/model/stores/topic';
+import { maskedWith } from '../../core/secrets/secrets';
 import { BLOCK_ICONS, childrenIfAny, traitsOf, type Cover, type Drop, type Row, type ViewOptions } from '../tree/row';
 
 const TYPE_ICONS = new Map([
@@ -21,8 +23,6 @@ const TYPE_ICONS = new Map([
 ]);
 
 const PAST_THE_CUT = 'It lies past the cut: Claude Code stops reading the index before this line.';
-import { secretsInStore } from '../../core/secrets/known';
-import { maskedWith } from '../../core/secrets/secrets';
 
 interface View {
   readonly setup: Setup;

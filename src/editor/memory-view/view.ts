@@ -1,6 +1,6 @@
 import { commands, Disposable, window, workspace, type Memento } from 'vscode';
-import type { Snapshot } from '../../core/snapshot';
-import { approximately, totalTokens } from '../../core/words';
+import { approximately, totalTokens } from '../../core/base/words';
+import type { Snapshot } from '../../core/model/snapshot';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/edits';
 import { command } from '../messages';

@@ -1,11 +1,11 @@
 import { commands, Disposable, Uri, ViewColumn } from 'vscode';
-import { budgetOf, readingCost, type Budget } from '../../core/budget/budget';
-import { forecastPrune } from '../../core/budget/forecast';
-import { type Handles } from '../../core/handles';
-import { idOf } from '../../core/ids';
+import { idOf } from '../../core/base/ids';
+import { budgetOf, readingCost, type Budget } from '../../core/features/budget/budget';
+import { forecastPrune } from '../../core/features/budget/forecast';
+import { type Handles } from '../../core/features/handles';
 import { nearerLimit, shareOf } from '../../core/loading/limits';
+import { ownStores, type ProjectStore, type Snapshot } from '../../core/model/snapshot';
 import { Refusal } from '../../core/plan/plan';
-import { ownStores, type ProjectStore, type Snapshot } from '../../core/snapshot';
 import { budgetMessages, type BudgetProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/edits';

@@ -1,10 +1,10 @@
 // Fit to Budget as the Budget panel proposes it. What is applied is what the panel last showed.
+import { idOf } from '../../core/base/ids';
 import { planFit, type FitPlan } from '../../core/edits/fit/fit';
-import { idOf } from '../../core/ids';
 import type { FitStep } from '../../core/loading/limits';
+import type { Snapshot } from '../../core/model/snapshot';
 import { visibleChanges } from '../../core/plan/diff';
 import { Refusal, sameContent } from '../../core/plan/plan';
-import type { Snapshot } from '../../core/snapshot';
 import type { Proposal } from '../../webview/protocol';
 import type { Previews } from '../edits/previews';
 import { carryOut } from '../edits/run-plan';

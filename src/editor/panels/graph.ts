@@ -1,11 +1,11 @@
 import { Disposable, type Uri } from 'vscode';
-import { detailOf } from '../../core/graph/detail';
-import { nodesWith } from '../../core/graph/filter';
-import { drawGraph, locate, type Drawing } from '../../core/graph/graph';
-import { flagged, withFindings } from '../../core/graph/reviewed';
-import { type Handles } from '../../core/handles';
-import { idOf } from '../../core/ids';
-import type { Snapshot } from '../../core/snapshot';
+import { idOf } from '../../core/base/ids';
+import { detailOf } from '../../core/features/graph/detail';
+import { nodesWith } from '../../core/features/graph/filter';
+import { drawGraph, locate, type Drawing } from '../../core/features/graph/graph';
+import { flagged, withFindings } from '../../core/features/graph/reviewed';
+import { type Handles } from '../../core/features/handles';
+import type { Snapshot } from '../../core/model/snapshot';
 import { graphMessages, type GraphProtocol } from '../../webview/protocol';
 import type { Attention } from '../attention';
 import type { Edits } from '../edits/edits';

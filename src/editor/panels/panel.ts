@@ -10,9 +10,9 @@ import {
   type Tab,
   type WebviewPanel,
 } from 'vscode';
+import type { Place } from '../../core/base/text';
 import { Refusal } from '../../core/plan/plan';
 import { withoutSecrets } from '../../core/secrets/secrets';
-import type { Place } from '../../core/text';
 import type { FromPanel, Protocol, ToPanel } from '../../webview/protocol';
 import { showFailure } from '../messages';
 import { pageHtml } from './page';

@@ -1,7 +1,7 @@
 import { window } from 'vscode';
-import type { Lesson } from '../../core/projects/lessons';
-import type { KnownStore } from '../../core/projects/open-store';
-import { clipped } from '../../core/words';
+import { clipped } from '../../core/base/words';
+import type { Lesson } from '../../core/features/projects/lessons';
+import type { KnownStore } from '../../core/model/stores/known-store';
 import type { Previews } from '../edits/previews';
 import { promote } from '../edits/promote';
 import { forPicker } from '../messages';

@@ -1,6 +1,6 @@
 // Adopting a stranded store, archiving it, or declining the offer of it.
 import { Disposable } from 'vscode';
-import { planAdopt, planArchiveStores } from '../../core/edits/whole-store';
+import { planAdopt, planArchiveStores } from '../../core/edits/move/whole-store';
 import { carryOut } from '../edits/run-plan';
 import type { Model } from '../model';
 import { hasTrait } from '../tree/row';

@@ -1,7 +1,7 @@
 // Offers a stranded store to the project that seems to have left it behind.
 import { Disposable, EventEmitter, type Event, type Memento } from 'vscode';
-import type { Predecessor } from '../../core/projects/successor';
-import { count, dotted, listed } from '../../core/words';
+import { count, dotted, listed } from '../../core/base/words';
+import type { Predecessor } from '../../core/features/projects/successor';
 import { keepAnswer } from '../kept-answer';
 import type { Librarian } from '../library';
 import type { Model } from '../model';

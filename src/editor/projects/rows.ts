@@ -1,12 +1,12 @@
+import { shortPath } from '../../core/base/paths';
+import { age, ago, clipped, count, dotted, listed } from '../../core/base/words';
+import { isStranded } from '../../core/features/projects/catalog';
+import type { Lesson } from '../../core/features/projects/lessons';
 import { FIT_SHARE } from '../../core/loading/limits';
 import { INDEX_NAME } from '../../core/loading/places';
 import type { Setup } from '../../core/loading/setup';
-import { shortPath } from '../../core/paths';
-import { isStranded } from '../../core/projects/catalog';
-import type { Lesson } from '../../core/projects/lessons';
-import type { KnownStore } from '../../core/projects/open-store';
-import { storeIn } from '../../core/snapshot';
-import { age, ago, clipped, count, dotted, listed } from '../../core/words';
+import { storeIn } from '../../core/model/snapshot';
+import type { KnownStore } from '../../core/model/stores/known-store';
 import { storeRows } from '../memory-view/store-rows';
 import type { Model } from '../model';
 import { traitsOf, type Row } from '../tree/row';

@@ -1,9 +1,9 @@
 import { Range, ThemeIcon, Uri, window, type Disposable, type QuickInputButton, type QuickPickItem } from 'vscode';
-import { typesIn } from '../../core/language/completions';
-import type { KnownStore } from '../../core/projects/open-store';
-import { fold } from '../../core/search/fold';
-import type { Result } from '../../core/search/search';
-import { count, dotted, figure } from '../../core/words';
+import { count, dotted, figure } from '../../core/base/words';
+import { typesIn } from '../../core/features/language/completions';
+import { fold } from '../../core/features/search/fold';
+import type { Result } from '../../core/features/search/search';
+import type { KnownStore } from '../../core/model/stores/known-store';
 import type { Librarian } from '../library';
 import { command, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';

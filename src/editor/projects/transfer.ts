@@ -1,13 +1,13 @@
 // Export and import of a store as a zip.
 import { Disposable, Uri, window } from 'vscode';
+import { count, listed } from '../../core/base/words';
 import { storeAt } from '../../core/edits/entry-ref';
+import { planImport } from '../../core/edits/move/whole-store';
 import { slugOf } from '../../core/edits/new-topic';
-import { planImport } from '../../core/edits/whole-store';
+import { leftOut, packStore, redacted, withSecrets } from '../../core/features/projects/vault';
+import { storeIn, storeName, type Snapshot } from '../../core/model/snapshot';
 import { visibleChanges } from '../../core/plan/diff';
 import { Refusal } from '../../core/plan/plan';
-import { leftOut, packStore, redacted, withSecrets } from '../../core/projects/vault';
-import { storeIn, storeName, type Snapshot } from '../../core/snapshot';
-import { count, listed } from '../../core/words';
 import { writePrivate } from '../../host/writing/site';
 import { unzipped, zipped } from '../../host/zip';
 import { pickStore } from '../edits/pick-store';

@@ -1,5 +1,5 @@
 import { Disposable, window, workspace } from 'vscode';
-import { count } from '../../core/words';
+import { count } from '../../core/base/words';
 import { batched } from '../batched';
 import type { Edits } from '../edits/edits';
 import { onDidReturn } from '../focus';

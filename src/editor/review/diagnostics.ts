@@ -12,7 +12,7 @@ import {
   Uri,
   type TextLine,
 } from 'vscode';
-import type { Finding } from '../../core/checks/finding';
+import type { Finding } from '../../core/checks/shared/finding';
 import { masked } from '../../core/secrets/secrets';
 import type { Reviews } from './reviews';
 

@@ -1,8 +1,8 @@
 import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscode';
-import { tracesOfSecrets } from '../../core/archive/traces';
-import { isEdit, type Finding, type Fix } from '../../core/checks/finding';
-import { planEdit } from '../../core/edits/fix';
-import { planKeepFindings } from '../../core/history/keep';
+import { isEdit, type Finding, type Fix } from '../../core/checks/shared/finding';
+import { planEdit } from '../../core/checks/shared/plan-fix';
+import { tracesOfSecrets } from '../../core/features/archive/traces';
+import { planKeepFindings } from '../../core/features/history/keep';
 import { Refusal } from '../../core/plan/plan';
 import { deleteForGood } from '../edits/delete-for-good';
 import { runKeep } from '../edits/keep';

@@ -1,9 +1,9 @@
 // How findings show on the Memory view's rows.
-import type { Finding } from '../../core/checks/finding';
-import { RULES } from '../../core/checks/rules';
-import { describeUse } from '../../core/claims/provenance';
+import { dotted } from '../../core/base/words';
+import { describeUse } from '../../core/checks/claims/provenance';
+import type { Finding } from '../../core/checks/shared/finding';
+import { RULES } from '../../core/checks/shared/rules';
 import { masked } from '../../core/secrets/secrets';
-import { dotted } from '../../core/words';
 import type { Cover, Row } from '../tree/row';
 import type { Reviews } from './reviews';
 

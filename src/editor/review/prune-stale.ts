@@ -1,9 +1,9 @@
 import { QuickPickItemKind, window, type Disposable, type QuickPickItem } from 'vscode';
-import { pruneCandidates, type Candidate } from '../../core/checks/candidates';
+import { approximately, count, dotted } from '../../core/base/words';
+import { pruneCandidates, type Candidate } from '../../core/checks/shared/candidates';
 import { planPrune } from '../../core/edits/prune/prune';
+import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal, type Plan } from '../../core/plan/plan';
-import type { Snapshot } from '../../core/snapshot';
-import { approximately, count, dotted } from '../../core/words';
 import { carryOut, requireTrust } from '../edits/run-plan';
 import { command, forNotice, forPicker } from '../messages';
 import type { Model } from '../model';

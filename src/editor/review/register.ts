@@ -1,5 +1,5 @@
 import { Disposable } from 'vscode';
-import type { Changed } from '../../core/history/changes';
+import type { Changed } from '../../core/features/history/changes';
 import type { KeptAnswer } from '../kept-answer';
 import type { Model } from '../model';
 import { registerDiagnostics } from './diagnostics';

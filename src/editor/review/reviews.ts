@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Disposable, EventEmitter, window, type Event } from 'vscode';
-import type { Finding } from '../../core/checks/finding';
-import { NEED_HISTORY } from '../../core/checks/skipped';
-import type { Provenance } from '../../core/claims/provenance';
+import { count } from '../../core/base/words';
+import type { Provenance } from '../../core/checks/claims/provenance';
+import type { Finding } from '../../core/checks/shared/finding';
+import { NEED_HISTORY } from '../../core/checks/shared/skipped';
 import { masked } from '../../core/secrets/secrets';
-import { count } from '../../core/words';
 import { causeOf } from '../../host/errors';
 import { changedBetween, type Footprint } from '../../host/footprint';
 import type { News } from '../../host/jobs';
 import type { Review } from '../../host/review';
+import type { Background } from '../background';
 import { log, stopwatch } from '../log';
 import type { Model } from '../model';
-import { enabledRules } from '../settings';
-import type { Background } from '../background';
-import { watchEvidence } from './triggers';
 import { oneAtATime } from '../one-at-a-time';
+import { enabledRules } from '../settings';
+import { watchEvidence } from './triggers';
 
 /** For changes to the code, which come in bursts. The model has gathered those to memory already. */
 const DEBOUNCE_MS = 150;

@@ -1,5 +1,5 @@
 import { Disposable } from 'vscode';
-import { readText } from '../../core/files';
+import { readText } from '../../core/base/files';
 import { allBlocks } from '../../core/markdown/blocks';
 import { outlineOf, textOf } from '../../core/markdown/outline';
 import { Refusal } from '../../core/plan/plan';

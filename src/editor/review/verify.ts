@@ -1,11 +1,11 @@
 // Verify, and the two ways to take an entry back to Claude Code.
 import { commands, env, QuickPickItemKind, Range, Uri, window, type QuickPickItem } from 'vscode';
-import { fixPrompt } from '../../core/claims/fix-prompt';
-import { describeUse } from '../../core/claims/provenance';
-import type { Verified } from '../../core/claims/verify';
-import { readText } from '../../core/files';
-import type { Place } from '../../core/text';
-import { lineCount } from '../../core/words';
+import { readText } from '../../core/base/files';
+import type { Place } from '../../core/base/text';
+import { lineCount } from '../../core/base/words';
+import { fixPrompt } from '../../core/checks/claims/fix-prompt';
+import { describeUse } from '../../core/checks/claims/provenance';
+import type { Verified } from '../../core/checks/claims/verify';
 import type { Verification } from '../../host/review';
 import type { Background } from '../background';
 import { forNotice, forPicker, showFailure } from '../messages';

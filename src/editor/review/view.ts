@@ -1,10 +1,10 @@
 import { commands, Disposable } from 'vscode';
-import { isEdit, type Finding } from '../../core/checks/finding';
-import { RULE_NAMES, RULES, TASKS } from '../../core/checks/rules';
-import { describeSkipped } from '../../core/checks/skipped';
-import type { Changed } from '../../core/history/changes';
+import { count, dotted, figure, listed } from '../../core/base/words';
+import { isEdit, type Finding } from '../../core/checks/shared/finding';
+import { RULE_NAMES, RULES, TASKS } from '../../core/checks/shared/rules';
+import { describeSkipped } from '../../core/checks/shared/skipped';
+import type { Changed } from '../../core/features/history/changes';
 import type { Setup } from '../../core/loading/setup';
-import { count, dotted, figure, listed } from '../../core/words';
 import { changeRows } from '../history/change-rows';
 import type { KeptAnswer } from '../kept-answer';
 import { command } from '../messages';

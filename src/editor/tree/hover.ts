@@ -1,8 +1,8 @@
 import { MarkdownString } from 'vscode';
-import type { Preview } from '../../core/language/targets';
+import { firstLines } from '../../core/base/text';
+import type { Preview } from '../../core/features/language/targets';
 import { renderHtml, textAsHtml } from '../../core/markdown/render';
 import { excerpted, masked } from '../../core/secrets/secrets';
-import { firstLines } from '../../core/text';
 
 const MAX_TEXT = 3000;
 

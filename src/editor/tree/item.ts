@@ -1,6 +1,6 @@
 import { Range, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, type Command } from 'vscode';
+import type { Place } from '../../core/base/text';
 import { masked } from '../../core/secrets/secrets';
-import type { Place } from '../../core/text';
 import type { TreeNode } from './nodes';
 import { menuWords, type Row } from './row';
 

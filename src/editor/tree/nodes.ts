@@ -1,5 +1,5 @@
 // The nodes of a view. A node is the same object for as long as its row is in the view.
-import type { Preview } from '../../core/language/targets';
+import type { Preview } from '../../core/features/language/targets';
 import { menuWords, type Row } from './row';
 
 /** The top of a view, or a node. */

@@ -1,15 +1,15 @@
-import type { Finding } from '../../core/checks/finding';
+import type { Place } from '../../core/base/text';
+import type { Finding } from '../../core/checks/shared/finding';
 import type { SectionChoice } from '../../core/edits/choose-section';
 import type { Target } from '../../core/edits/destinations';
 import type { EntryRef } from '../../core/edits/entry-ref';
-import type { IndexPlace } from '../../core/edits/reorder';
-import type { Handle } from '../../core/handles';
-import type { Changed } from '../../core/history/changes';
-import type { Preview } from '../../core/language/targets';
+import type { IndexPlace } from '../../core/edits/move/reorder';
+import type { Handle } from '../../core/features/handles';
+import type { Changed } from '../../core/features/history/changes';
+import type { Preview } from '../../core/features/language/targets';
+import type { Lesson } from '../../core/features/projects/lessons';
 import type { Block } from '../../core/markdown/blocks';
-import type { Lesson } from '../../core/projects/lessons';
-import type { KnownStore } from '../../core/projects/open-store';
-import type { Place } from '../../core/text';
+import type { KnownStore } from '../../core/model/stores/known-store';
 
 /** One row of a view, as plain data. A click opens its `place`. */
 export interface Row extends Handle {

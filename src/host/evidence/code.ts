@@ -1,6 +1,6 @@
 // The project's files as they are on disk.
+import type { Machine } from '../../core/base/machine';
 import { checkoutOf } from '../../core/loading/project';
-import type { Machine } from '../../core/machine';
 import { gitIn, piecesOf, type Git } from './git';
 import { FILE_LISTS } from './standing';
 

@@ -1,6 +1,6 @@
-import type { Codebase } from '../../core/claims/evidence';
+import type { Machine } from '../../core/base/machine';
+import type { Codebase } from '../../core/checks/claims/evidence';
 import type { Project } from '../../core/loading/project';
-import type { Machine } from '../../core/machine';
 import { listFiles } from './code';
 import { GitFailure, gitIn } from './git';
 import { readHistory } from './history';

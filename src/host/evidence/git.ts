@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
+import type { Environment, Machine } from '../../core/base/machine';
 import { gitDirsOf } from '../../core/loading/project';
-import type { Environment, Machine } from '../../core/machine';
 import { realDisk } from '../disk';
 import { codeOf } from '../errors';
 import { findGit, GIT_VARIABLE } from '../programs';

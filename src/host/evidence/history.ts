@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { History, Removal } from '../../core/claims/evidence';
-import { idOf } from '../../core/ids';
+import { idOf } from '../../core/base/ids';
+import type { History, Removal } from '../../core/checks/claims/evidence';
 import { masked } from '../../core/secrets/secrets';
 import type { Cache } from '../writing/cache';
 import { GitFailure, piecesOf, type Git } from './git';

@@ -1,5 +1,12 @@
 // Three questions to a repository's history, each answered by one process however many claims there are.
-import { defines, NOT_CODE, runnerOf, scriptsOnLine, type Commit, type Removal } from '../../core/claims/evidence';
+import {
+  defines,
+  NOT_CODE,
+  runnerOf,
+  scriptsOnLine,
+  type Commit,
+  type Removal,
+} from '../../core/checks/claims/evidence';
 import { ENOUGH, GitFailure, type Git } from './git';
 import { nameFinder } from './name-finder';
 

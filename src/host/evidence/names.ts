@@ -2,11 +2,11 @@
 import { setImmediate } from 'node:timers/promises';
 import picomatch from 'picomatch';
 import * as v from 'valibot';
-import { NOT_CODE, type Codebase } from '../../core/claims/evidence';
-import { decode, readBytes } from '../../core/files';
-import { idOf } from '../../core/ids';
-import type { Machine } from '../../core/machine';
-import { countBreaks, numberOf } from '../../core/text';
+import { decode, readBytes } from '../../core/base/files';
+import { idOf } from '../../core/base/ids';
+import type { Machine } from '../../core/base/machine';
+import { countBreaks, numberOf } from '../../core/base/text';
+import { NOT_CODE, type Codebase } from '../../core/checks/claims/evidence';
 import type { Cache } from '../writing/cache';
 import { nameFinder } from './name-finder';
 

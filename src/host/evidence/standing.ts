@@ -1,5 +1,5 @@
 // The questions to git whose answers can change. All others name commits by their hash.
-import { hashOf } from '../../core/ids';
+import { hashOf } from '../../core/base/ids';
 import { piecesOf, type Git } from './git';
 
 export const FILE_LISTS = [

@@ -1,6 +1,6 @@
 // Whether git tracks a file. One process answers for all files of a type, until the index changes.
+import type { Machine } from '../../core/base/machine';
 import { checkoutOf, ownGitDirOf } from '../../core/loading/project';
-import type { Machine } from '../../core/machine';
 import { gitOutput } from './git';
 
 interface Listing {

@@ -1,8 +1,8 @@
 // Claude Code's transcripts are private and can be huge. Only paths, ids and times are taken, and each byte is read once.
 import { createReadStream } from 'node:fs';
 import * as v from 'valibot';
-import { SESSION_ID, type Transcript } from '../../core/claims/provenance';
-import { listSorted } from '../../core/files';
+import { listSorted } from '../../core/base/files';
+import { SESSION_ID, type Transcript } from '../../core/checks/claims/provenance';
 import { projectName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
 import type { Means } from './means';

@@ -1,9 +1,9 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import { shortPath } from '../../core/base/paths';
+import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal, sameContent, type Plan } from '../../core/plan/plan';
 import type { Question } from '../../core/plan/questions';
-import type { Snapshot } from '../../core/snapshot';
 import { planUndo } from '../../core/plan/undo';
-import { shortPath } from '../../core/paths';
 import { byScope, claimVersions, takeVersions } from './history';
 import { begin, discard, isStillPending, undoable, withContents } from './journal';
 import { abandon, finish, halfDone, recover, removeFolders, rollBack, writesFor } from './recover';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { decode, readBytes } from '../../core/files';
-import { idOf } from '../../core/ids';
-import { jsonParser } from '../../core/stored-json';
+import { decode, readBytes } from '../../core/base/files';
+import { idOf } from '../../core/base/ids';
+import { jsonParser } from '../../core/base/stored-json';
 import { bestEffort, writePrivate, type Site } from './site';
 import { prepareState } from './state-folder';
 

@@ -1,15 +1,15 @@
 // Finding every copy of a text in the state folder, and deciding which of them go.
 import { join, relative } from 'node:path';
-import { archiveFiles, archiveFolder } from '../../core/archive/entries';
-import type { Traces } from '../../core/archive/traces';
-import { filesIn, readBytes, readText, withText } from '../../core/files';
-import { currentPath } from '../../core/history/earlier-paths';
-import { journalRecords, objectsOf, type JournalRecord } from '../../core/history/journal-records';
-import { recordsIn, scopeFolders } from '../../core/history/records';
-import type { Removed } from '../../core/history/renames';
+import { filesIn, readBytes, readText, withText } from '../../core/base/files';
+import type { Machine } from '../../core/base/machine';
+import { objectPath, objectsFolder } from '../../core/base/objects';
+import type { Traces } from '../../core/features/archive/traces';
+import { currentPath } from '../../core/features/history/earlier-paths';
+import { journalRecords, objectsOf, type JournalRecord } from '../../core/features/history/journal-records';
+import { recordsIn, scopeFolders } from '../../core/features/history/records';
+import type { Removed } from '../../core/features/history/renames';
 import { INDEX_NAME } from '../../core/loading/places';
-import type { Machine } from '../../core/machine';
-import { objectPath, objectsFolder } from '../../core/objects';
+import { archiveFiles, archiveFolder } from '../../core/model/archived-entries';
 import { inTurns } from './site';
 
 /** One time that history or the journal names some content of a file. */

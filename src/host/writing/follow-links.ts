@@ -1,9 +1,9 @@
 // A store that is moved and linked back has another real path, and history goes by real paths. Its records move with it.
 import { join } from 'node:path';
-import { exists, readText } from '../../core/files';
-import { realPathsOf } from '../../core/history/earlier-paths';
-import { recordsIn, scopeFolder, seenFilesIn } from '../../core/history/records';
-import type { Scope } from '../../core/history/scopes';
+import { exists, readText } from '../../core/base/files';
+import { realPathsOf } from '../../core/features/history/earlier-paths';
+import { recordsIn, scopeFolder, seenFilesIn } from '../../core/features/history/records';
+import type { Scope } from '../../core/features/history/scopes';
 import { touching, writePrivate, type Site } from './site';
 
 /** Stays behind and names the folder that the records went with, so that they can follow if it moves again. */

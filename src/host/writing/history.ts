@@ -1,8 +1,10 @@
 // Taking versions. Each record is a file of its own, so a hook, a window and a command line need no lock.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { readBytes } from '../../core/files';
-import { lastListing } from '../../core/history/changes';
+import { readBytes } from '../../core/base/files';
+import { hashOf } from '../../core/base/ids';
+import type { Machine } from '../../core/base/machine';
+import { lastListing } from '../../core/features/history/changes';
 import {
   historyOf,
   offFile,
@@ -12,10 +14,8 @@ import {
   type History,
   type HistoryRecord,
   type Version,
-} from '../../core/history/records';
-import type { Scope } from '../../core/history/scopes';
-import { hashOf } from '../../core/ids';
-import type { Machine } from '../../core/machine';
+} from '../../core/features/history/records';
+import type { Scope } from '../../core/features/history/scopes';
 import { type Content } from '../../core/plan/plan';
 import { followLinks } from './follow-links';
 import { keepBytes } from './objects';

@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { dirname } from 'node:path';
-import { decode, exists, listSorted, readParsed } from '../../core/files';
+import { decode, exists, listSorted, readParsed } from '../../core/base/files';
+import { hashOf } from '../../core/base/ids';
+import type { Machine } from '../../core/base/machine';
+import { objectPath, storedBytes } from '../../core/base/objects';
+import { shortPath } from '../../core/base/paths';
 import {
   journalPath,
   parseJournalRecord,
   readJournalRecord,
   type JournalRecord,
   type StoredContent,
-} from '../../core/history/journal-records';
-import { hashOf } from '../../core/ids';
-import type { Machine } from '../../core/machine';
-import { objectPath, storedBytes } from '../../core/objects';
-import { shortPath } from '../../core/paths';
+} from '../../core/features/history/journal-records';
 import { ABSENT, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
 import type { Applied } from '../../core/plan/undo';
 import { keepBytes } from './objects';

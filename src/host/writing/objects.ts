@@ -1,5 +1,5 @@
-import { hashOf } from '../../core/ids';
-import { objectPath, storedBytes } from '../../core/objects';
+import { hashOf } from '../../core/base/ids';
+import { objectPath, storedBytes } from '../../core/base/objects';
 import { syncFolder, writePrivate, type Site } from './site';
 
 /** Keeps bytes in the object store, and gives their name. Unless `isUrgent`, flushing them is left to the system. */

@@ -2,18 +2,23 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { archiveEntries, archiveEntry, archiveFiles, archiveFolder } from '../../core/archive/entries';
-import { tracesOfSecrets, type Traces } from '../../core/archive/traces';
-import { objectIn, objectsOf, type JournalRecord, type StoredContent } from '../../core/history/journal-records';
-import { movesIn, purgedRecords, type Move } from '../../core/history/moves';
-import { historyIn, scopeFolders, seenFilesIn } from '../../core/history/records';
-import { redactedBy } from '../../core/history/redactions';
-import { hashOf } from '../../core/ids';
+import { hashOf } from '../../core/base/ids';
+import type { Machine } from '../../core/base/machine';
+import { objectPath } from '../../core/base/objects';
+import { shortPath } from '../../core/base/paths';
+import { quoted } from '../../core/base/words';
+import { tracesOfSecrets, type Traces } from '../../core/features/archive/traces';
+import {
+  objectIn,
+  objectsOf,
+  type JournalRecord,
+  type StoredContent,
+} from '../../core/features/history/journal-records';
+import { movesIn, purgedRecords, type Move } from '../../core/features/history/moves';
+import { historyIn, scopeFolders, seenFilesIn } from '../../core/features/history/records';
+import { redactedBy } from '../../core/features/history/redactions';
 import { INDEX_NAME } from '../../core/loading/places';
-import type { Machine } from '../../core/machine';
-import { objectPath } from '../../core/objects';
-import { shortPath } from '../../core/paths';
-import { quoted } from '../../core/words';
+import { archiveEntries, archiveEntry, archiveFiles, archiveFolder } from '../../core/model/archived-entries';
 import { findCopies, type Copies } from './find-copies';
 import { writeRecord } from './journal';
 import { keepBytes } from './objects';

@@ -1,5 +1,5 @@
 // Ending a plan: filing it, taking it back, and dealing with one whose process died or stalled.
-import { readJournalRecord, type JournalRecord } from '../../core/history/journal-records';
+import { readJournalRecord, type JournalRecord } from '../../core/features/history/journal-records';
 import { contentAt, Refusal, sameContent, type Change } from '../../core/plan/plan';
 import { mendTornWrite } from './hard-links';
 import { commit, discard, hasFiled, isPending, pendingPath, takenBackBy, withContents, writeRecord } from './journal';

@@ -1,7 +1,7 @@
 // Removing a redacted secret from the state folder, once its redaction can no longer be undone.
-import { decode } from '../../core/files';
-import type { JournalRecord } from '../../core/history/journal-records';
-import { redactedBetween, redactedBy } from '../../core/history/redactions';
+import { decode } from '../../core/base/files';
+import type { JournalRecord } from '../../core/features/history/journal-records';
+import { redactedBetween, redactedBy } from '../../core/features/history/redactions';
 import type { Change } from '../../core/plan/plan';
 import { standingStep } from './journal';
 import { removeSecrets } from './purge';

@@ -1,10 +1,10 @@
 // Redo is the undo of an undo, so it keeps what others wrote since in the same way.
-import type { Machine } from '../../core/machine';
-import { shortPath } from '../../core/paths';
+import type { Machine } from '../../core/base/machine';
+import { shortPath } from '../../core/base/paths';
+import { listed } from '../../core/base/words';
+import type { Snapshot } from '../../core/model/snapshot';
 import { contentAt, Refusal, sameContent, type Change, type Plan } from '../../core/plan/plan';
 import { planUndo, UndoConflict } from '../../core/plan/undo';
-import type { Snapshot } from '../../core/snapshot';
-import { listed } from '../../core/words';
 import { redoable, withContents } from './journal';
 
 /** Whether a file that the undo left is gone, or its place in the archive is taken, so that moved text would arrive nowhere. */

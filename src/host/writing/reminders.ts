@@ -1,7 +1,7 @@
 // A redaction leaves a reminder to remove its secret. That holds only the step's id, as its name, and the time.
 import { basename, join } from 'node:path';
-import { filesIn, readText } from '../../core/files';
-import type { Machine } from '../../core/machine';
+import { filesIn, readText } from '../../core/base/files';
+import type { Machine } from '../../core/base/machine';
 
 /** How long a redaction can be undone. The notice of a redaction says so too. */
 const UNDO_MS = 10 * 60_000;

@@ -1,8 +1,8 @@
 // The only code that changes the user's files. Claude Code writes the same files at any moment and shares no lock,
 // so every replacement keeps hold of what it displaced and looks at it afterwards.
 import { basename, dirname, join } from 'node:path';
-import { hashOf } from '../../core/ids';
-import { shortPath } from '../../core/paths';
+import { hashOf } from '../../core/base/ids';
+import { shortPath } from '../../core/base/paths';
 import { merged } from '../../core/plan/merge';
 import { ABSENT, Refusal, sameContent, type Change, type Content } from '../../core/plan/plan';
 import { codeOf } from '../errors';

@@ -2,10 +2,10 @@ import * as nodeFs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { threadId } from 'node:worker_threads';
+import type { Machine } from '../../core/base/machine';
+import { shortPath } from '../../core/base/paths';
+import type { Scope } from '../../core/features/history/scopes';
 import { Refusal } from '../../core/plan/plan';
-import type { Scope } from '../../core/history/scopes';
-import type { Machine } from '../../core/machine';
-import { shortPath } from '../../core/paths';
 import { causeOf } from '../errors';
 
 /** Where writing happens. Tests pass an `fs` that fails, or lets another writer in, at a chosen call. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { listSorted, readTextFile } from '../../core/base/files';
+import type { Machine } from '../../core/base/machine';
+import { shortPath } from '../../core/base/paths';
 import { Refusal } from '../../core/plan/plan';
-import { listSorted, readTextFile } from '../../core/files';
-import type { Machine } from '../../core/machine';
-import { shortPath } from '../../core/paths';
 import { causeOf, codeOf } from '../errors';
 import { bestEffort, setAside, touching, writePrivate, type Site } from './site';
 

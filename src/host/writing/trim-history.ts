@@ -1,6 +1,10 @@
 import { join } from 'node:path';
-import { decode, filesIn, readBytes } from '../../core/files';
-import { unseen } from '../../core/history/changes';
+import { decode, filesIn, readBytes } from '../../core/base/files';
+import type { Machine } from '../../core/base/machine';
+import { objectPath, objectsFolder } from '../../core/base/objects';
+import { DAY } from '../../core/base/words';
+import { unseen } from '../../core/features/history/changes';
+import { journalPath } from '../../core/features/history/journal-records';
 import {
   historyFolder,
   historyIn,
@@ -8,11 +12,7 @@ import {
   scopeFolders,
   type HistoryRecord,
   type Version,
-} from '../../core/history/records';
-import { journalPath } from '../../core/history/journal-records';
-import type { Machine } from '../../core/machine';
-import { objectPath, objectsFolder } from '../../core/objects';
-import { DAY } from '../../core/words';
+} from '../../core/features/history/records';
 import { markSeen } from './history';
 import { touching, writePrivate, type Site } from './site';
 import { withLock } from './state-folder';

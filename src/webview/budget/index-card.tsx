@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import type { IndexForecast } from '../../core/budget/forecast';
-import type { IndexBudget, IndexEntry } from '../../core/budget/index-budget';
+import { age, count, DAY, dotted, figure } from '../../core/base/words';
+import type { IndexForecast } from '../../core/features/budget/forecast';
+import type { IndexBudget, IndexEntry } from '../../core/features/budget/index-budget';
 import {
   INDEX_LIMITS,
   isWithinBudget,
@@ -10,7 +11,6 @@ import {
   type IndexSize,
   type Limit,
 } from '../../core/loading/limits';
-import { age, count, DAY, dotted, figure } from '../../core/words';
 import { Button, Note } from '../controls';
 import type { Proposal } from '../protocol';
 import { FitProposal, GENTLE_STEPS } from './fit';

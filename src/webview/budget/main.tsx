@@ -1,6 +1,6 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
-import type { Budget } from '../../core/budget/budget';
+import type { Budget } from '../../core/features/budget/budget';
 import '../base.css';
 import { keep, kept, useChoices, useExtension } from '../connection';
 import { Button, Note } from '../controls';

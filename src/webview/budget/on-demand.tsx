@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { ConditionalFile, ReadingCost } from '../../core/budget/budget';
-import { approximately } from '../../core/words';
+import { approximately } from '../../core/base/words';
+import type { ConditionalFile, ReadingCost } from '../../core/features/budget/budget';
 import { Button } from '../controls';
 import { usePanel } from './panel';
 import { AdviceMeter, Folded, Name, Tokens } from './rows';

@@ -1,8 +1,8 @@
 // The pieces that the budget's lists are made of.
 import type { ComponentChildren, VNode } from 'preact';
-import type { FileCost } from '../../core/budget/file-costs';
+import { approximately, count, figure } from '../../core/base/words';
+import type { FileCost } from '../../core/features/budget/file-costs';
 import { ADVISED_LINES } from '../../core/loading/limits';
-import { approximately, count, figure } from '../../core/words';
 import { toggled } from '../connection';
 import { Button } from '../controls';
 import { Meter } from './meter';

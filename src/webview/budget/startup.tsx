@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import type { Budget } from '../../core/budget/budget';
-import type { FileCost } from '../../core/budget/file-costs';
-import { LAYER_NAMES } from '../../core/layers';
+import { LAYER_NAMES } from '../../core/base/layers';
+import { approximately, count, dotted } from '../../core/base/words';
+import type { Budget } from '../../core/features/budget/budget';
+import type { FileCost } from '../../core/features/budget/file-costs';
 import { ADVISED_LINES } from '../../core/loading/limits';
-import { approximately, count, dotted } from '../../core/words';
 import { Button, Note } from '../controls';
 import { usePanel } from './panel';
 import { AdviceMeter, EntryRow, Folded, Name, Tokens } from './rows';

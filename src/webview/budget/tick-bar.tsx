@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { Budget } from '../../core/budget/budget';
-import type { Forecast } from '../../core/budget/forecast';
-import { approximately, count, listed, quotedTitles } from '../../core/words';
+import { approximately, count, listed, quotedTitles } from '../../core/base/words';
+import type { Budget } from '../../core/features/budget/budget';
+import type { Forecast } from '../../core/features/budget/forecast';
 import { Button, Note } from '../controls';
 import type { BudgetProtocol } from '../protocol';
 import { usePanel } from './panel';

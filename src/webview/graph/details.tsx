@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Detail } from '../../core/graph/detail';
-import type { GraphNode } from '../../core/graph/graph';
-import { approximately, count, dotted, figure } from '../../core/words';
+import { approximately, count, dotted, figure } from '../../core/base/words';
+import type { Detail } from '../../core/features/graph/detail';
+import type { GraphNode } from '../../core/features/graph/graph';
 import { Button, Note } from '../controls';
 import type { GraphProtocol } from '../protocol';
 import { Glyph } from './glyph';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { GraphNode } from '../../core/graph/graph';
+import type { GraphNode } from '../../core/features/graph/graph';
 import { colourOf, LOOKS } from './looks';
 
 /** A node's shape and colour, at the size of text. */

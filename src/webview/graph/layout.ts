@@ -1,5 +1,5 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
-import type { Graph, GraphNode } from '../../core/graph/graph';
+import type { Graph, GraphNode } from '../../core/features/graph/graph';
 import { chance, seedsOf, type Point } from './seeds';
 
 export interface Body {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { GraphNode, Standing } from '../../core/graph/graph';
-import { figure } from '../../core/words';
+import { figure } from '../../core/base/words';
+import type { GraphNode, Standing } from '../../core/features/graph/graph';
 import { toggled, type Change } from '../connection';
 import { Glyph } from './glyph';
 import { LOOKS, typeName } from './looks';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { approximately, count, dotted } from '../../core/words';
+import { approximately, count, dotted } from '../../core/base/words';
 import type { ViewProps } from './canvas';
 import { Glyph } from './glyph';
 import { LOOKS, typeName } from './looks';

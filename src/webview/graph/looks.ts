@@ -1,5 +1,5 @@
 // The shapes and colours that the canvas, the list and the legend share.
-import type { GraphNode, Standing } from '../../core/graph/graph';
+import type { GraphNode, Standing } from '../../core/features/graph/graph';
 
 interface Look {
   readonly name: string;

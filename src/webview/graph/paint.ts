@@ -1,5 +1,5 @@
 import type { BBox } from 'rbush';
-import type { GraphEdge } from '../../core/graph/graph';
+import type { GraphEdge } from '../../core/features/graph/graph';
 import { LABEL_HEIGHT, type Mark } from './labels';
 import { colourOf, LOOKS } from './looks';
 import type { Palette } from './palette';

@@ -1,9 +1,9 @@
 import type { BBox } from 'rbush';
-import { clipped } from '../../core/words';
+import { clipped } from '../../core/base/words';
 import { placeLabels, type Mark } from './labels';
 import type { Body } from './layout';
-import type { Point } from './seeds';
 import type { Scene } from './scene';
+import type { Point } from './seeds';
 
 const LABEL_WIDTH = 170;
 export const LABEL_PADDING = 2;

@@ -1,4 +1,4 @@
-import type { Graph, GraphNode, Standing } from '../../core/graph/graph';
+import type { Graph, GraphNode, Standing } from '../../core/features/graph/graph';
 
 export interface Choices {
   readonly store: string | undefined;

@@ -1,6 +1,6 @@
 // Where nodes start. It depends on their ids, types and links alone, so a store always gets the same picture.
 import { hierarchy, packSiblings, tree } from 'd3-hierarchy';
-import type { GraphEdge, GraphNode } from '../../core/graph/graph';
+import type { GraphEdge, GraphNode } from '../../core/features/graph/graph';
 
 export type Point = readonly [x: number, y: number];
 

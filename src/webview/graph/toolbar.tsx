@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { figure } from '../../core/words';
+import { figure } from '../../core/base/words';
 import type { Change } from '../connection';
 import { Button } from '../controls';
 import { bestMatch, type Choices, type Scene } from './scene';

@@ -1,14 +1,14 @@
 // What could leave an index, with what is missed least first.
+import { clipped } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import { sectionAround } from '../../markdown/blocks';
 import { ownText, textOf, titleOf, withoutTitle } from '../../markdown/outline';
 import { topicPage } from '../../model/page';
+import { obstacleTo } from '../../model/pages';
 import { isLeadIn } from '../../model/statements';
-import { obstacleTo } from '../../pages';
-import { allItems, hasListings, type IndexItem } from '../../stores/index-items';
-import { untyped } from '../../stores/resolve-links';
-import type { Index, Store, Topic } from '../../stores/store';
-import { clipped } from '../../words';
+import { allItems, hasListings, type IndexItem } from '../../model/stores/index-items';
+import { untyped } from '../../model/stores/resolve-links';
+import type { Index, Store, Topic } from '../../model/stores/store';
 import { shortened, type Gathering, type Move } from './moves';
 
 const sizeOf = ({ outline }: Index, items: readonly IndexItem[]): number =>

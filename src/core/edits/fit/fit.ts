@@ -1,13 +1,13 @@
+import { count, figure, listed, quotedTitles } from '../../base/words';
 import { cutIndex } from '../../loading/cut';
 import { FIT_SHARE, FIT_STEPS, INDEX_LIMITS, isWithinBudget, type FitStep, type IndexSize } from '../../loading/limits';
 import { spanOfBlock, titleOf } from '../../markdown/outline';
 import { indexPage } from '../../model/page';
+import type { Snapshot } from '../../model/snapshot';
+import { allItems } from '../../model/stores/index-items';
+import type { Store } from '../../model/stores/store';
 import { Refusal, type Plan, type Report } from '../../plan/plan';
 import { chained, validatePlan } from '../../plan/validate';
-import type { Snapshot } from '../../snapshot';
-import { allItems } from '../../stores/index-items';
-import type { Store } from '../../stores/store';
-import { count, figure, listed, quotedTitles } from '../../words';
 import { blockRef, storeAt, type EntryRef } from '../entry-ref';
 import { withIndex } from '../index-lines';
 import { editedText } from '../page-edits';

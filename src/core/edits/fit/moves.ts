@@ -1,4 +1,6 @@
 // The ways to make room in an index that lose nothing, and what a choice of them does to the store.
+import { lineEndOf, lineOffsets, spliceWithin, withLf, type LineRange, type Span, type Splice } from '../../base/text';
+import { clipped, listed } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import type { Block } from '../../markdown/blocks';
 import { cellsOf, dedented, LIST_MARKER, ownText, spanOfBlock, standaloneText, titleOf } from '../../markdown/outline';
@@ -6,12 +8,10 @@ import { indexPage, topicPage } from '../../model/page';
 import { relinkSplices } from '../../model/relink';
 import { withoutStatements } from '../../model/removal';
 import { isLeadIn, structureOf } from '../../model/statements';
+import { allItems, type IndexItem } from '../../model/stores/index-items';
+import type { Index, Store, Topic } from '../../model/stores/store';
 import type { Part } from '../../plan/intent';
 import { rewrite, type Change } from '../../plan/plan';
-import { allItems, type IndexItem } from '../../stores/index-items';
-import type { Index, Store, Topic } from '../../stores/store';
-import { lineEndOf, lineOffsets, spliceWithin, withLf, type LineRange, type Span, type Splice } from '../../text';
-import { clipped, listed } from '../../words';
 import { appendix } from '../appendix';
 import { indexLine, LINE_LENGTH, oneLine, shortHook } from '../index-lines';
 import { joinedBlocks } from '../index-texts';

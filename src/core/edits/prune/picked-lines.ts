@@ -1,8 +1,8 @@
 // What `FILE:LINE` picks to prune, where one entry holds several lines that each say something of their own.
+import { lineOffsets } from '../../base/text';
 import { spanOfBlock } from '../../markdown/outline';
+import type { Snapshot } from '../../model/snapshot';
 import { structureOf, type Statement } from '../../model/statements';
-import type { Snapshot } from '../../snapshot';
-import { lineOffsets } from '../../text';
 import { blockOf, findEntry, parseRef, type EntryRef } from '../entry-ref';
 import { excerptOf, type Excerpt } from '../excerpt';
 

@@ -1,20 +1,20 @@
-import { readFrontmatter } from '../../markdown/frontmatter';
+import { isBlank } from '../../base/text';
+import { approximately, clipped, count, entriesNamed } from '../../base/words';
 import { allBlocks, type Block } from '../../markdown/blocks';
+import { readFrontmatter } from '../../markdown/frontmatter';
 import { ownText, spanOfBlock, titleOf, type Outline } from '../../markdown/outline';
+import { pageFinder } from '../../model/pages';
+import type { Snapshot } from '../../model/snapshot';
 import { isLeadIn } from '../../model/statements';
-import { pageFinder } from '../../pages';
+import type { Store } from '../../model/stores/store';
 import { contentAsText } from '../../plan/diff';
 import { Refusal, type Change, type Plan, type Report } from '../../plan/plan';
 import type { Question } from '../../plan/questions';
 import { validatePlan } from '../../plan/validate';
-import type { Snapshot } from '../../snapshot';
-import type { Store } from '../../stores/store';
-import { isBlank } from '../../text';
-import { approximately, clipped, count, entriesNamed } from '../../words';
-import { titleOfText } from '../archive';
 import { blockOf, findEntry, type Entry, type EntryRef } from '../entry-ref';
 import { byFile, type Excerpt } from '../excerpt';
 import { topicsUnder } from '../listings';
+import { titleOfText } from './archive';
 import { takeOut, type Piece } from './take-out';
 
 /** An item that only introduces those under it is no entry without them. Any other item goes alone. */

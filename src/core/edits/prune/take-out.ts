@@ -1,19 +1,19 @@
 // Taking topics and text out of memory and into the archive, as pruning, promoting and reverting do.
-import type { Origin } from '../../archive/entries';
-import { NOT_UTF8 } from '../../files';
+import { NOT_UTF8 } from '../../base/files';
+import type { Span } from '../../base/text';
 import { spanOfBlock } from '../../markdown/outline';
 import { isCovered, joinedSpans } from '../../markdown/spans';
+import type { Origin } from '../../model/archived-entries';
 import type { Page } from '../../model/page';
 import { PLAIN, plainTextOf } from '../../model/relink';
+import type { Snapshot } from '../../model/snapshot';
+import { allItems } from '../../model/stores/index-items';
+import type { Store } from '../../model/stores/store';
 import type { Intent } from '../../plan/intent';
 import { Refusal, type Change } from '../../plan/plan';
-import type { Snapshot } from '../../snapshot';
-import { allItems } from '../../stores/index-items';
-import type { Store } from '../../stores/store';
-import type { Span } from '../../text';
-import { archiveChanges, archivedTexts, linePlaces, removeTopic, unlinkedAt, type Archived } from '../archive';
 import { listingEdits, listsOf, type List } from '../listings';
 import { pageChanges, partsOf, relinkEverywhere, type PageEdit, type Relinked } from '../page-edits';
+import { archiveChanges, archivedTexts, linePlaces, removeTopic, unlinkedAt, type Archived } from './archive';
 
 /** Some text of a page. */
 export interface Piece {

@@ -1,0 +1,130 @@
+// Memory as the checks read it: files, their passages, and the statements in those.
+import { memo } from '../../base/memo';
+import { lineOffsets, type Span } from '../../base/text';
+import { instructionFilesOf } from '../../loading/context';
+import type { LoadedFile } from '../../loading/instruction-file';
+import { hasEntries } from '../../loading/shown-files';
+import type { Block } from '../../markdown/blocks';
+import { isEntry, outlineOf, ownText, spanOfBlock, type Outline } from '../../markdown/outline';
+import { firstEndingAfter } from '../../markdown/spans';
+import type { Snapshot } from '../../model/snapshot';
+import { isLeadIn, structureOf, type Statement } from '../../model/statements';
+import type { Store, Topic } from '../../model/stores/store';
+
+/** A block's own text, or all of a table. */
+export interface Passage extends Span {
+  readonly block: Block;
+  /** The headings and the items that it stands under, and the sentence that introduces its list. */
+  readonly context: readonly string[];
+  /** Its statements. For a table those are its rows, and for a fence its lines. */
+  readonly sentences: readonly Statement[];
+}
+
+interface Parsed {
+  readonly outline: Outline;
+  readonly offsets: readonly number[];
+  readonly passages: readonly Passage[];
+}
+
+export type Doc = Parsed & {
+  readonly path: string;
+  readonly source: string;
+  readonly editable: boolean;
+  /** Whether it speaks of this project alone, so that this project's code can prove it wrong. */
+  readonly isAboutProject: boolean;
+} & (
+    | { readonly kind: 'topic'; readonly store: Store; readonly topic: Topic }
+    | { readonly kind: 'index'; readonly store: Store }
+    | { readonly kind: 'instruction'; readonly file: LoadedFile }
+  );
+
+/** Claude goes by a topic's description, so that is checked too. Like a heading, it can be corrected but not pruned. */
+function descriptionOf({ lines }: Outline, [first]: readonly Statement[]): Passage[] {
+  if (first?.kind !== 'description') return [];
+  const start = lines.findIndex((line) => line.startsWith('description:'));
+  const block: Block = { kind: 'section', start, end: start + 1, ownEnd: start + 1, level: 0, children: [] };
+  return [{ from: first.from, to: first.to, block, context: [], sentences: [first] }];
+}
+
+function parse(outline: Outline, isTopic = false): Parsed {
+  const { source, bodyLine } = outline;
+  const { statements } = structureOf(source, bodyLine);
+  const within = ({ from, to }: Span): Statement[] =>
+    statements.slice(firstEndingAfter(statements, from), firstEndingAfter(statements, to));
+  const passagesOf = (blocks: readonly Block[], above: readonly string[]): Passage[] => {
+    let intro: string[] = [];
+    return blocks.filter(isEntry).flatMap((block) => {
+      const text = ownText(outline, block);
+      const isTable = block.kind === 'table';
+      const { from, to } = spanOfBlock(outline, block, isTable ? block.end : block.ownEnd);
+      if (block.kind === 'paragraph' || block.kind === 'section') intro = [];
+      const more = [...intro, ...(isTable ? text.split('\n', 1) : [])];
+      const context = more.length > 0 ? above.concat(more) : above;
+      if (block.kind === 'paragraph' && isLeadIn(text)) intro = text.split(/\.\s/).slice(-1);
+      const own = { from, to, block, context, sentences: within({ from, to }) };
+      return block.children.length > 0 && !isTable ? [own, ...passagesOf(block.children, context.concat(text))] : own;
+    });
+  };
+  return {
+    outline,
+    offsets: lineOffsets(source),
+    passages: [...passagesOf(outline.blocks, []), ...(isTopic ? descriptionOf(outline, statements) : [])],
+  };
+}
+
+/** By the object that holds a file's text, which is the same until the file changes. */
+const parsed = memo<Parsed>();
+
+function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
+  const { index } = store;
+  const docs: Doc[] = [];
+  for (const topic of store.topics.values()) {
+    const { path, content } = topic;
+    if (!content) continue;
+    const { text: source, bodyLine, utf8: editable } = content;
+    const { outline, offsets, passages } = parsed(content, [], () => parse(outlineOf(source, bodyLine), true));
+    docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, passages });
+  }
+  if (!index) return docs;
+  const { outline, utf8: editable } = index;
+  return [
+    {
+      kind: 'index',
+      store,
+      path: store.indexPath,
+      source: outline.source,
+      editable,
+      isAboutProject,
+      ...parsed(outline, [], () => parse(outline)),
+    },
+    ...docs,
+  ];
+}
+
+/** The instruction files in load order, and then each store's index and topics. */
+export function docsOf(snapshot: Snapshot): Doc[] {
+  const { project, machine } = snapshot.setup;
+  const stored = snapshot.stores.flatMap(({ store, subagent }) =>
+    store ? storeDocs(store, subagent?.scope !== 'user') : [],
+  );
+  const seen = new Set(stored.map(({ path }) => path));
+  const files = instructionFilesOf(snapshot).filter(
+    (file) => hasEntries(file) && !seen.has(file.realPath) && seen.add(file.realPath),
+  );
+  const instructions = files.map((file): Doc => {
+    const isOwn = file.layer === 'project' || file.layer === 'local';
+    return {
+      kind: 'instruction',
+      file,
+      path: file.path,
+      source: file.source,
+      editable: file.utf8 && file.layer !== 'managed',
+      isAboutProject:
+        isOwn && project !== undefined && machine.paths.within(file.path, project.checkout ?? project.cwd),
+      ...parsed(file.origin, [], () => parse(outlineOf(file.source))),
+    };
+  });
+  return [...instructions, ...stored];
+}
+
+export const textAt = ({ source }: Pick<Doc, 'source'>, { from, to }: Span): string => source.slice(from, to);

@@ -1,0 +1,83 @@
+// Text that tells of a removal names what was removed, and is not stale for that.
+import { splice } from '../../base/text';
+import { codeSpans } from '../../markdown/links';
+import type { Claim } from './claims';
+import { textAt, type Doc } from './documents';
+
+export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
+
+const REMOVED = 'deleted|removed|renamed|replaced|superseded|retired|dropped|eliminated|deprecated|obsolete|gone';
+const MOVED = 'moved|migrated|split|merged|folded|inlined|extracted|ported|refactored|changed|consolidated';
+
+/** Past and perfect forms only, since the plain words also name features, such as deleting a user. */
+const OTHER_LANGUAGES = [
+  '삭제[돼되됐된됨했]|삭제[. ]*$|제거[돼되됐된됨했]|폐기|개명|대체[돼되됐된됨]|(?<!\\S)구 |더 이상',
+  '削除(?:され|した|済)|廃止|改名|置き換え[たら]|移動(?:した|され|済)|存在しない|旧',
+  '已(?:被|经)?(?:删|移除|退役)|废弃|重命名|改名|替换为|迁[入出至到]|并入|不存在|不再',
+  'больше не|удал[её]н|удалили|переименова|перенес[её]?[нл]',
+  'gelöscht|entfernt|umbenannt|supprimé|renommé|eliminad|renombrad|removid',
+];
+
+/** "Deleted users" and "sessions are removed by the job" say what the code does, and are none of these. */
+const IN_THE_SENTENCE = anyOf(
+  String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
+  String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during|entirely|completely|outright)\b|\W*$|[,;)]))`,
+  String.raw`^\W*(?:${REMOVED})\b|\([^\w(]*(?:${REMOVED}|was)\b|(?<!\b(?:is|are|be|gets?) )\b(?:${MOVED}) (?:from|into|out)\b`,
+  String.raw`\b(?:no longer|any ?more|used to (?:be|live|have|hold)|previously|formerly|was called|never existed|non-?existent|got rid of)\b`,
+  String.raw`\b(?:does|do|did)(?: not|n't) exist\b|^\W*no\b.*\bexists?\b|(?:\bnot|\bnever|n't) (?:re-?create|re-?add|restore|bring back|reintroduce)\b`,
+  ...OTHER_LANGUAGES,
+);
+const LINKING_WORD = String.raw`(?!(?:by|in|via|from|through|into|to|for|of|with|at|and|when)\b)\w+(?:['-]\w+){0,4}`;
+const JUST_BEFORE = anyOf(
+  String.raw`\b(?:${REMOVED}|old|legacy|former|stale|dead|remove|delete|renam\w+|replac\w+|supersedes|(?:removal|deletion|instead|rid) of|removing|deleting|there(?: is|'s| are) no|still (?:shows|says|lists|mentions|references))\b(?:[^\w.;]+(?:${LINKING_WORD}|and)){0,3}[^\w.;]*$`,
+  String.raw`(?:\bnot|\bno|(?:\bnot|n't|\bnever) (?:reference|mention|look for))(?: x(?:,| or| and|\/))*\W*$`,
+  '(?:原|删除?|自) ?$',
+);
+const JUST_AFTER = anyOf(
+  String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
+  '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除))',
+);
+const IN_A_HEADING = anyOf(
+  String.raw`^\W*(?:\w+ )?(?:${REMOVED})\b|\b(?:${REMOVED})\W*$|\b(?:removals|no longer|previously|formerly)\b`,
+  ...OTHER_LANGUAGES,
+);
+
+/** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
+export const words = (text: string): string =>
+  splice(
+    text,
+    codeSpans(text).map((span) => ({ ...span, text: 'x' })),
+  )
+    .replace(/(?<![\w.-])[\w.-]*\w[/_.][\w/.-]*[\w/]/g, (name) => (name === 'e.g' ? name : 'x'))
+    .replace(/\*+/g, '')
+    .replace(/\s+/g, ' ');
+
+/** A claim's sentence on each side of it, or of the code that it stands in. */
+function sidesOf(doc: Doc, { sentence, from, to }: Claim): [before: string, after: string] {
+  const text = textAt(doc, sentence);
+  const own = { from: from - sentence.from, to: to - sentence.from };
+  const span = codeSpans(text).find((code) => code.from < own.from && own.to < code.to) ?? own;
+  return [words(text.slice(0, span.from)), words(text.slice(span.to))];
+}
+
+/** Whether the text around a claim says itself that the thing is gone. `now` is its new name, if it has one. */
+export function isHindsight(doc: Doc, claim: Claim, now: string | undefined): boolean {
+  const { passage, sentence, from } = claim;
+  const isLines = passage.block.kind === 'table' || passage.block.kind === 'code';
+  const next = isLines ? undefined : passage.sentences.find((one) => one.from > from);
+  const [before, after] = sidesOf(doc, claim);
+  const [oldName, newName] = [textAt(doc, claim), now].map((path) => path?.replace(/^.*\/(?=.)/, ''));
+  const rest = textAt(doc, isLines ? sentence : passage).replace(textAt(doc, claim), '');
+  return (
+    doc.source.slice(passage.from, from).split('~~').length % 2 === 0 ||
+    (now !== undefined && rest.includes(newName === oldName ? now : (newName ?? now))) ||
+    JUST_BEFORE.test(before) ||
+    // An arrow to plain words explains a thing, and an arrow to a name replaces it.
+    JUST_AFTER.test(after.replace(/^(\W*)(?:→|->|=>)(?! ?x\b)/, '$1,')) ||
+    IN_THE_SENTENCE.test(words(textAt(doc, sentence))) ||
+    (next !== undefined &&
+      /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed)\b/.test(textAt(doc, next)) &&
+      IN_THE_SENTENCE.test(words(textAt(doc, next)))) ||
+    passage.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
+  );
+}

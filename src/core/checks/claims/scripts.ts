@@ -1,0 +1,56 @@
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
+import { readParsed, type TextFile } from '../../base/files';
+import { countBreaks, linesOf, withoutBom, type Place } from '../../base/text';
+import type { Setup } from '../../loading/setup';
+import type { Runner } from './claims';
+import { runnerOf, scriptsOnLine, type Codebase, type Verdict } from './evidence';
+
+type Defined = [name: string, line: number][];
+
+/** A dependency counts, since pnpm, yarn and bun run its program by name. */
+function parsePackage({ text: source }: TextFile): Defined {
+  const text = withoutBom(source);
+  const root = parseTree(text);
+  return ['scripts', 'dependencies', 'devDependencies'].flatMap((key) =>
+    ((root && findNodeAtLocation(root, [key]))?.children ?? []).map(({ children, offset }): Defined[number] => [
+      `${key === 'scripts' ? '' : ' '}${String(children?.[0]?.value)}`,
+      countBreaks(text.slice(0, offset)),
+    ]),
+  );
+}
+
+const parseLines =
+  (runner: Runner) =>
+  ({ text }: TextFile): Defined =>
+    linesOf(withoutBom(text)).flatMap((line, at) =>
+      [
+        ...scriptsOnLine(runner, line),
+        ...(/^[^\s#:%$]*[%$].*:|^-?include |^(?:import|mod)\b/.test(line) ? ['*'] : []),
+      ].map((name): Defined[number] => [name, at]),
+    );
+
+const PARSERS = { npm: parsePackage, make: parseLines('make'), just: parseLines('just') };
+
+/** A script counts as there if any manifest of the project has it, since a memory seldom says which package it means. */
+export function scriptJudge(
+  { machine }: Setup,
+  { top, files, history }: Codebase,
+): (name: string, isSure: boolean) => Verdict | undefined {
+  const defined = new Map<string, Place>();
+  const runners = new Set<string>();
+  for (const file of files.filter(runnerOf).sort((a, b) => b.length - a.length)) {
+    const [runner = 'npm', path] = [runnerOf(file), machine.paths.join(top, file)];
+    const read = readParsed(machine, path, PARSERS[runner]);
+    runners.add(runner);
+    for (const [name, line] of read.kind === 'read' ? read.value : []) defined.set(`${runner}:${name}`, { path, line });
+  }
+  return (name, isSure) => {
+    const runner = name.replace(/:.*/, '');
+    const place = defined.get(name) ?? (isSure ? undefined : defined.get(name.replace(':', ': ')));
+    if (place) return { status: 'confirmed', place };
+    const removal = history?.scripts.get(name);
+    if (removal) return { status: 'gone', removal };
+    // A pattern rule or an included file can define any target.
+    return defined.has(`${runner}:*`) || !runners.has(runner) ? undefined : { status: 'not found' };
+  };
+}

@@ -1,0 +1,29 @@
+// A kept finding is known by the text around it. How that is marked off is a stored format, so it must not change.
+import type { Span } from '../../base/text';
+import { linesAround } from '../../edits/excerpt';
+import { codeSpans } from '../../markdown/links';
+import { LIST_MARKER } from '../../markdown/outline';
+import { textAt, type Doc, type Passage } from '../claims/documents';
+
+/** A full stop before anything but a small letter, or a line break before a bold label. */
+const BOUNDARY =
+  /(?<!\b(?:e\.g|i\.e|vs|cf|etc))(?:[.!?][*_)"”]{0,20}\s+(?=[^\p{Ll}\s])|[。！？]\s*)|\r?\n\s{0,200}(?=\*\*[^*\n]{1,2000}(?::\*\*|\*\*:))/gu;
+
+/** The text that a finding at `span` is known by. It comes back once this changes. */
+export function keptText(doc: Doc, passage: Passage, span: Span): string {
+  const { kind, level } = passage.block;
+  if (kind === 'table' || kind === 'code') return textAt(doc, linesAround(doc.source, span)).trimEnd();
+  const text = textAt(doc, passage);
+  if (kind === 'section' && level === 0) return text;
+  const [code, offset] = [codeSpans(text), span.from - passage.from];
+  const first = LIST_MARKER.exec(text)?.[0].length ?? 0;
+  const starts = [...text.matchAll(BOUNDARY)]
+    .filter(({ index }) => index > first && !code.some(({ from, to }) => from < index && index < to))
+    .map(({ index, 0: boundary }) => index + boundary.length);
+  return text
+    .slice(
+      starts.findLast((start) => start <= offset) ?? first,
+      starts.find((start) => start > offset),
+    )
+    .trimEnd();
+}

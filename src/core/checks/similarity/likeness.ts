@@ -1,0 +1,134 @@
+// Finds pairs of statements that say nearly the same, for the rules on duplicates and conflicts.
+import { memo } from '../../base/memo';
+import { alikePairs, printOf, sharedBy, wordsOf, type Pair, type Print, type Words } from '../../model/alike';
+import { textAt, type Doc, type Passage } from '../claims/documents';
+import type { Material } from '../shared/finding';
+import { itemOf } from '../shared/pruning';
+
+/** A statement, or with none a whole topic. */
+export interface Saying extends Words {
+  readonly doc: Doc;
+  readonly passage: Passage | undefined;
+}
+
+/** All that is kept of a saying until it is found to be like another. */
+interface Gist {
+  /** Stands for its file's text. */
+  readonly passages: Doc['passages'];
+  readonly passage: Passage | undefined;
+  readonly print: Print;
+  readonly isInstruction: boolean;
+  /** Unless it is, it is only compared with instructions, and those all come earlier. */
+  readonly isFact: boolean;
+}
+
+/** A lone path or import, a line of a table of contents, a date stamp and a letterhead. */
+const NO_FACT =
+  /^(?:[!-~]+|\*\*(?:From|To|Author|Date|Status)\b[^]*|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d(?:-?\d)*[^\w\n]*(?:\n.{0,40})*)$/;
+
+const MIN_WORDS = 3;
+const MIN_LIKENESS = 0.75;
+
+const wordsIn = (doc: Doc, passage: Passage | undefined): Words =>
+  wordsOf(passage ? textAt(doc, passage) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
+
+/** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
+function gistsOf(doc: Doc): Gist[] {
+  const { passages, kind } = doc;
+  const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
+  const parts = prose.filter(
+    (one) =>
+      !/[:：]\**$/.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
+  );
+  return (kind === 'topic' ? [undefined, ...(prose.length > 1 ? parts : [])] : parts).flatMap((passage) => {
+    const { words, numbers, text } = wordsIn(doc, passage);
+    if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
+    const isFact = kind !== 'topic' || isLead({ doc, passage });
+    return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: printOf({ words }) }];
+  });
+}
+
+/** Whether a saying is a topic's fact, or all of it. */
+export const isLead = ({ doc, passage }: Pick<Saying, 'doc' | 'passage'>): boolean =>
+  doc.kind === 'topic' && (!passage || passage === doc.passages.find(({ block }) => block.kind !== 'section'));
+
+/** Only what Claude can get together can repeat or contradict. */
+function meet({ snapshot }: Material, a: Saying, b: Saying): boolean {
+  const [one, other] = [a.doc, b.doc];
+  // In one file, the same short line under two headings speaks of two things.
+  if (one === other) {
+    return one.kind !== 'topic' && (a.words.size > 7 || a.passage?.context.join() === b.passage?.context.join());
+  }
+  if (one.kind === 'instruction' && other.kind === 'instruction') {
+    return [one, other].some(({ file }) => snapshot.startup.includes(file));
+  }
+  if (one.kind === 'instruction' || other.kind === 'instruction') return true;
+  return one.store === other.store && [a, b].every((saying) => saying.doc.kind !== 'topic' || isLead(saying));
+}
+
+const mayMeet = (a: Gist, b: Gist): boolean => a.isInstruction || b.isInstruction || (a.isFact && b.isFact);
+
+/** Up to this many new gists are each compared with all others, which is quicker than indexing all again. */
+const MOST_ADDED = 150;
+
+interface Comparison {
+  /** Each file's gists. */
+  readonly files: ReadonlySet<readonly Gist[]>;
+  /** In no particular order, and some the wrong way round. */
+  readonly pairs: readonly Pair<Gist>[];
+}
+
+function compare(files: readonly (readonly Gist[])[], last: Comparison | undefined): Comparison {
+  const added = files.filter((gists) => !last?.files.has(gists)).flat();
+  if (!last || added.length > MOST_ADDED) {
+    return { files: new Set(files), pairs: alikePairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact) };
+  }
+  const kept = files.filter((gists) => last.files.has(gists));
+  const texts = new Set(kept.map(([gist]) => gist?.passages));
+  const pairs = last.pairs.filter(({ first, second }) => texts.has(first.passages) && texts.has(second.passages));
+  const addedInstructions = added.filter(({ isInstruction }) => isInstruction);
+  const addedFacts = added.filter(({ isFact }) => isFact);
+  for (const gists of kept) {
+    for (const first of gists) {
+      // A topic's facts come before its other gists.
+      if (!first.isFact && addedInstructions.length === 0) break;
+      for (const second of first.isInstruction ? added : first.isFact ? addedFacts : addedInstructions) {
+        const shared = sharedBy(first.print, second.print, MIN_LIKENESS);
+        if (shared !== undefined) pairs.push({ first, second, shared });
+      }
+    }
+  }
+  return {
+    files: new Set(files),
+    pairs: [...pairs, ...alikePairs(added, MIN_LIKENESS, mayMeet, ({ isFact }) => isFact)],
+  };
+}
+
+const [gists, comparisons, words, found] = [memo<Gist[]>(), memo<Comparison>(), memo<Words>(), memo<Pair<Saying>[]>()];
+
+function findPairs(material: Material): Pair<Saying>[] {
+  const { docs, snapshot } = material;
+  const files = docs.map((doc) => gists(doc.passages, [doc.kind === 'index' && doc.store.index], () => gistsOf(doc)));
+  const { pairs } = comparisons(snapshot.setup.machine.cache, files, (last) => compare(files, last));
+
+  const places = new Map(docs.map(({ passages }, at) => [passages, at]));
+  const placeOf = ({ passages }: Gist): number => places.get(passages) ?? 0;
+  const byPlace = (a: Gist, b: Gist): number =>
+    placeOf(a) - placeOf(b) || (a.passage?.from ?? -1) - (b.passage?.from ?? -1);
+  const sayings = memo<Saying | undefined>();
+  const sayingOf = (gist: Gist): Saying | undefined =>
+    sayings(gist, [], () => {
+      const [doc, { passage }] = [docs[placeOf(gist)], gist];
+      return doc && { doc, passage, ...words(gist, [], () => wordsIn(doc, passage)) };
+    });
+  return pairs
+    .map((pair) => (byPlace(pair.first, pair.second) < 0 ? pair : { ...pair, first: pair.second, second: pair.first }))
+    .sort((a, b) => byPlace(a.second, b.second) || byPlace(a.first, b.first))
+    .flatMap((pair) => {
+      const [first, second] = [sayingOf(pair.first), sayingOf(pair.second)];
+      return first && second && meet(material, first, second) ? [{ ...pair, first, second }] : [];
+    });
+}
+
+/** In the order of `docs`, so an instruction comes before a memory. */
+export const pairsOf = (material: Material): Pair<Saying>[] => found(material.docs, [], () => findPairs(material));

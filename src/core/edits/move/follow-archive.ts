@@ -1,0 +1,32 @@
+import { archiveEntries, type Origin } from '../../model/archived-entries';
+import { storeIn, type Snapshot } from '../../model/snapshot';
+import { contentAt, textContent, type Change } from '../../plan/plan';
+
+/** Has the archive's entries from a store that this project adopts, and from that store's project, return here. */
+export function followArchive(snapshot: Snapshot, from: string, to: string): Change[] {
+  const { machine, project } = snapshot.setup;
+  const { paths, disk } = machine;
+  // A project whose folder is still there keeps its own instructions.
+  const goneFolders = (storeIn(snapshot, from)?.guest?.projects ?? []).filter(
+    (one) => disk.stat(one).kind === 'missing',
+  );
+  const moves = [[from, to], ...(project ? goneFolders.map((folder) => [folder, project.root]) : [])];
+  function moved(path: string): string {
+    const [old, now] = moves.find(([folder = '']) => paths.within(path, folder)) ?? [];
+    return old === undefined || now === undefined ? path : paths.join(now, paths.relative(old, path));
+  }
+  return archiveEntries(machine)
+    .filter(({ origin }) => origin.path !== '' && moved(origin.path) !== origin.path)
+    .map(({ record, origin }): Change => {
+      const followed: Origin = {
+        ...origin,
+        path: moved(origin.path),
+        store: origin.store && moved(origin.store),
+        listedIn: origin.listedIn && moved(origin.listedIn),
+        links: origin.links?.map((link) => ({ ...link, path: moved(link.path) })),
+        project: project?.root,
+      };
+      const after = textContent(`${JSON.stringify(followed, null, 2)}\n`);
+      return { path: record, role: 'archive', before: contentAt(machine, record), after };
+    });
+}

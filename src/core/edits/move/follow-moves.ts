@@ -1,0 +1,78 @@
+import { markdownFiles, readBytes } from '../../base/files';
+import { count } from '../../base/words';
+import { obstacleTo, pagesOf } from '../../model/pages';
+import { relinkings, type Redirect } from '../../model/relink';
+import { storeIn, type Snapshot } from '../../model/snapshot';
+import { ABSENT, type Change, type Plan } from '../../plan/plan';
+import { snapshotAfter } from '../../plan/steps';
+import { validatePlan } from '../../plan/validate';
+import { pageChanges } from '../page-edits';
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The Markdown files that have moved, by their old paths. */
+function movedFiles({ setup: { machine } }: Snapshot, moves: readonly Move[]): Map<string, string> {
+  const { paths, disk } = machine;
+  const files = moves.flatMap(({ from, to }): [string, string][] => {
+    if (disk.stat(to).kind !== 'folder') return /\.md$/i.test(to) ? [[from, to]] : [];
+    return markdownFiles(machine, to).map((path) => [paths.join(from, paths.relative(to, path)), path]);
+  });
+  return new Map(files);
+}
+
+/** The model as it was before the files moved. Only there can it be told what a reference meant. */
+function snapshotBefore(snapshot: Snapshot, files: ReadonlyMap<string, string>): Snapshot {
+  const { machine } = snapshot.setup;
+  const movedBack = [...files].flatMap(([from, to]): Pick<Change, 'path' | 'after'>[] => {
+    const read = readBytes(machine, to);
+    if (read.kind !== 'read') return [];
+    const old = { path: machine.disk.realPath(from), after: { kind: 'file', bytes: read.value } } as const;
+    return [{ path: machine.disk.realPath(to), after: ABSENT }, old];
+  });
+  return snapshotAfter(snapshot, movedBack);
+}
+
+/** Repairs the references to and from Markdown files that someone else has renamed or moved. `snapshot` is from after that. */
+export function planFollowMoves(snapshot: Snapshot, moves: readonly Move[]): Plan {
+  const { setup } = snapshot;
+  const { paths, disk } = setup.machine;
+  const files = movedFiles(snapshot, moves);
+  const byRealPath = new Map([...files].map(([from, to]) => [disk.realPath(from), to]));
+  const newPathOf = (path: string): string | undefined => {
+    const moved = files.get(path) ?? (/\.md$/i.test(path) ? byRealPath.get(disk.realPath(path)) : undefined);
+    // A store that is reached through a link keeps that spelling.
+    const isRenamed = moved !== undefined && disk.realPath(paths.dirname(moved)) === disk.realPath(paths.dirname(path));
+    return isRenamed ? paths.join(paths.dirname(path), paths.basename(moved)) : moved;
+  };
+
+  const before = snapshotBefore(snapshot, files);
+  const edits = (files.size > 0 ? pagesOf(before) : []).flatMap((page) => {
+    const path = newPathOf(page.path) ?? page.path;
+    const store = page.store && storeIn(snapshot, page.store.dir)?.store;
+    const redirect: Redirect = ({ kind, target, path: old = '' }) => {
+      const next = newPathOf(old);
+      if (next === undefined || kind !== 'wiki') return next === undefined ? undefined : { path: next };
+      if (store?.resolve({ kind, target }, path) === next) return undefined;
+      return store?.topics.has(next) ? { path: next } : {};
+    };
+    const links = relinkings(before.setup, page, redirect, path);
+    const isEditable = links.length > 0 && !obstacleTo(setup, { ...page, path });
+    return isEditable ? { page: { ...page, path }, links, splices: links.flatMap(({ splices }) => splices) } : [];
+  });
+
+  const what = count(edits.flatMap(({ links }) => links).length, 'link');
+  const [first] = moves;
+  const name = first && moves.length === 1 ? paths.basename(first.to) : count(moves.length, 'file');
+  return validatePlan(snapshot, {
+    title: `Update the links of ${name}`,
+    summary: `Updated ${what} for ${name}.`,
+    changes: pageChanges(setup, edits),
+    intent: {
+      rewords: edits.flatMap(({ page: { path }, links }) => links.map(({ reference: span }) => ({ path, span }))),
+      switches: [...files.values()],
+    },
+  });
+}

@@ -1,0 +1,185 @@
+// Merging one store into another, as adopting and importing do. Nothing is overwritten, and what is there already is passed over.
+import type { Machine } from '../../base/machine';
+import { splice, withLf, withoutBom } from '../../base/text';
+import { count, listed } from '../../base/words';
+import type { Setup } from '../../loading/setup';
+import { readFrontmatter } from '../../markdown/frontmatter';
+import { outlineOf } from '../../markdown/outline';
+import { fieldSplices } from '../../markdown/set-field';
+import { indexPage, topicPage, type Page } from '../../model/page';
+import { referencesIn } from '../../model/references';
+import { relinkSplices, type Redirect } from '../../model/relink';
+import { foldName, linkResolver } from '../../model/stores/resolve-links';
+import type { Store, Topic } from '../../model/stores/store';
+import { Refusal, sameContent, textContent, type Change } from '../../plan/plan';
+import { endOf, insertion, lineFor, withIndex } from '../index-lines';
+import { freePath, slugOf } from '../new-topic';
+import { arrival, bytesToMove, renaming } from '../topic-file';
+import { mergedIndex } from './merge-index';
+
+export interface Intake {
+  readonly changes: readonly Change[];
+  readonly added: number;
+  /** For each topic, where it arrives or is already. */
+  readonly newPaths: ReadonlyMap<string, string>;
+  /** The topics that were there already, though not byte for byte. */
+  readonly nearCopies: readonly string[];
+  /** Sentences on what was passed over or renamed. */
+  readonly remarks: readonly string[];
+}
+
+type Side = readonly [Store, Page];
+
+/** Whether `theirs` and `ours` differ only as a merge makes them: in a numbered `name`, and in links that follow such names. */
+function isCopy(source: Machine, machine: Machine, [from, theirs]: Side, [to, ours]: Side): boolean {
+  const { paths } = machine;
+  const stem = (path: string): string => paths.basename(path, '.md');
+  const read = (reader: Machine, page: Page) => {
+    const links = referencesIn({ machine: reader, project: undefined }, page);
+    const blanks = [...fieldSplices(page.source, 'name', 'x'), ...links.map(({ at }) => ({ ...at, text: 'x' }))];
+    const name = readFrontmatter(page.source).fields.get('name') ?? '';
+    return { links, name, text: withLf(withoutBom(splice(page.source, blanks))).trim() };
+  };
+  const [a, b] = [read(source, theirs), read(machine, ours)];
+  const isArrivalOf = (old: string, now: string): boolean => {
+    const [wanted, origin] = [
+      paths.join(to.dir, paths.relative(from.dir, old)),
+      paths.join(from.dir, paths.relative(to.dir, now)),
+    ];
+    const isNumbered = [stem(now), stem(now).replace(/-\d+$/, '')].some((one) => slugOf(one) === slugOf(stem(old)));
+    return now === wanted || (isNumbered && paths.dirname(now) === paths.dirname(wanted) && !from.topics.has(origin));
+  };
+  return (
+    a.text === b.text &&
+    (a.name === b.name || (stem(theirs.path) !== b.name && stem(ours.path) === b.name && !/\s/.test(a.name))) &&
+    a.links.every(({ target, path = '' }, at) => {
+      const other = b.links[at];
+      return other?.target === target || (from.topics.has(path) && isArrivalOf(path, other?.path ?? ''));
+    })
+  );
+}
+
+/** Where each topic of `from` goes, or is already. */
+function placesFor(
+  setup: Setup,
+  source: Machine,
+  from: Store,
+  to: Store,
+): Map<string, { path: string; isNew: boolean }> {
+  const { machine } = setup;
+  const { paths, disk } = machine;
+  const isSame = (topic: Topic, other: Topic): boolean => {
+    const [page, otherPage] = [topicPage(from, topic), topicPage(to, other)];
+    if (page?.utf8 && otherPage?.utf8) {
+      return page.source === otherPage.source || isCopy(source, machine, [from, page], [to, otherPage]);
+    }
+    return sameContent(bytesToMove(source, setup, topic.path, 'read'), bytesToMove(machine, setup, other.path, 'read'));
+  };
+  const own = (topic: Topic): string => paths.join(to.dir, paths.relative(from.dir, topic.path));
+  const present = new Set([...to.topics.keys()].map((path) => path.normalize().toLowerCase()));
+  const isFree = (path: string): boolean =>
+    !present.has(path.normalize().toLowerCase()) && disk.stat(path).kind === 'missing';
+  const taken = new Set([...from.topics.keys()].map((path) => foldName(paths.basename(path))));
+  return new Map(
+    [...from.topics.values()].map((topic) => {
+      const wanted = own(topic);
+      if (isFree(wanted)) return [topic.path, { path: wanted, isNew: true }];
+      const [stem, folder] = [paths.basename(wanted).slice(0, -3), paths.dirname(wanted)];
+      const twin = [...to.topics.values()].find(
+        (other) =>
+          paths.dirname(other.path) === folder &&
+          slugOf(paths.basename(other.path)).startsWith(slugOf(stem, 50)) &&
+          isSame(topic, other),
+      );
+      return [topic.path, { path: twin?.path ?? freePath(setup, to, stem, taken, folder), isNew: !twin }];
+    }),
+  );
+}
+
+/** The topic that an absolute path means. It may be from another machine, where the store lay in another `memory` folder. */
+function ownTopic({ machine }: Setup, store: Store, path: string): string {
+  const { paths } = machine;
+  const inStore = /[/\\](?:memory|agent-memory(?:-local)?[/\\][^/\\]+)[/\\](.+)$/.exec(path)?.[1];
+  return store.topics.has(path) || inStore === undefined ? path : paths.join(store.dir, inStore);
+}
+
+/** The changes that give `to` what `from` has. `source` is the machine that `from` is read from. */
+export function intake(setup: Setup, source: Machine, from: Store, to: Store): Intake {
+  const { paths } = setup.machine;
+  const trouble = from.problems[0];
+  if (trouble) throw new Refusal(`Can't merge ${paths.basename(trouble.path)}. ${trouble.message}`);
+  const places = placesFor(setup, source, from, to);
+  const around = { machine: source, project: setup.project };
+
+  // Links are respelled within the old folder, and only where they would otherwise lead to another topic.
+  const redirect: Redirect = (reference) => {
+    const { kind, path = '', target } = reference;
+    const isAbsolute = kind !== 'wiki' && (paths.isAbsolute(target) || target.startsWith('~/'));
+    const there = places.get(isAbsolute ? ownTopic(setup, from, path) : path)?.path;
+    if (there === undefined) return undefined;
+    if (isAbsolute) return { path: there };
+    const here = paths.join(from.dir, paths.relative(to.dir, there));
+    const meansThere = kind === 'wiki' ? (to.resolve({ kind, target }, to.indexPath) ?? there) : there;
+    return here === path && meansThere === there ? undefined : { path: here };
+  };
+  const arrivals = [...from.topics.values()].flatMap((topic) => {
+    const { path = '', isNew } = places.get(topic.path) ?? {};
+    const page = topicPage(from, topic);
+    if (!isNew) return [];
+    const isRenamed = paths.basename(path) !== paths.basename(topic.path);
+    const content = page?.utf8
+      ? textContent(
+          splice(page.source, [
+            ...relinkSplices(around, page, redirect),
+            ...(isRenamed ? renaming(page.source, paths.basename(path, '.md')) : []),
+          ]),
+        )
+      : bytesToMove(source, setup, topic.path, 'read');
+    return { topic, path, isRenamed, change: arrival(source, topic.path, path, content) };
+  });
+
+  const page = indexPage(from);
+  const incoming = page
+    ? splice(page.source, relinkSplices(around, page, redirect))
+    : to.index
+      ? arrivals.map(({ topic, path }) => `${lineFor(setup, to, { ...topic, path })}\n`).join('')
+      : undefined;
+  // Claude Code would have listed the topics that are there, so a first index lists them too.
+  const own = to.index
+    ? []
+    : [...to.topics.values()].filter(({ path }) => ![...places.values()].some((one) => one.path === path));
+  const resolve = linkResolver(setup.machine, to.dir, [
+    ...to.topics.values(),
+    ...arrivals.map(({ topic, path }) => ({ ...topic, path })),
+  ]);
+  const merged = incoming === undefined ? undefined : outlineOf(mergedIndex(to, incoming, resolve));
+  const text =
+    merged &&
+    splice(
+      merged.source,
+      own.length > 0
+        ? [insertion(merged, endOf(merged), own.map((topic) => lineFor(setup, to, topic)).join('\n'))]
+        : [],
+    );
+
+  const [same, renamed] = [from.topics.size - arrivals.length, arrivals.filter(({ isRenamed }) => isRenamed)];
+  return {
+    changes: [
+      ...arrivals.map(({ change }) => change),
+      ...(text === undefined ? [] : [withIndex(setup, to, text, 'destination')]),
+    ],
+    added: arrivals.length,
+    newPaths: new Map([...places].map(([old, { path }]) => [old, path])),
+    nearCopies: [...places].flatMap(([old, { path, isNew }]) =>
+      !isNew && from.topics.get(old)?.content?.text !== to.topics.get(path)?.content?.text ? old : [],
+    ),
+    remarks: [
+      ...(same > 0 ? [`${count(same, 'topic was', 'topics were')} there already.`] : []),
+      ...(renamed.length > 0
+        ? [
+            `Where a name was taken by other text, the new topic is ${listed(renamed.map(({ path }) => paths.basename(path)))}.`,
+          ]
+        : []),
+    ],
+  };
+}

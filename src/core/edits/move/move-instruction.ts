@@ -1,0 +1,254 @@
+// Moving instructions to another instruction file, or into a skill.
+import { exists } from '../../base/files';
+import { lineOffsets, spliceWithin, type Splice } from '../../base/text';
+import { entriesNamed, listed } from '../../base/words';
+import { allBlocks, sectionAround, type Block } from '../../markdown/blocks';
+import {
+  dedented,
+  headingText,
+  LIST_MARKER,
+  ownText,
+  spanOfBlock,
+  tableOf,
+  titleOf,
+  type Outline,
+} from '../../markdown/outline';
+import { instructionPage } from '../../model/page';
+import { referencesIn } from '../../model/references';
+import { relinkSplices, targetFor } from '../../model/relink';
+import type { Snapshot } from '../../model/snapshot';
+import { fileToEdit, Refusal, rewrite, type Change, type Plan } from '../../plan/plan';
+import { inOneStep, snapshotAfter } from '../../plan/steps';
+import { validatePlan } from '../../plan/validate';
+import { chooseSection, sectionsFor, type ChosenSection, type SectionChoice } from '../choose-section';
+import { audienceOf, destinationFor, projectFolder, redirected, type Destination, type Target } from '../destinations';
+import { findEntry, type Entry, type EntryRef } from '../entry-ref';
+import { joinedBlocks } from '../index-texts';
+import { contextQuestions, leadOf } from '../lead-ins';
+import { pageChanges, partsOf } from '../page-edits';
+import { countedFromOne, insertionAt, movedWithin } from '../place-blocks';
+import { placed, withTrigger, type Placed } from '../placement';
+import { atLevel, tidy, withDefinitions } from '../promoted-text';
+import { requireNoSecret, sharingOf } from '../sharing';
+import { skillNameProblem, skillPath, skillText } from './skill';
+
+type Instruction = Extract<Entry, { kind: 'instruction' }>;
+
+/** Some instructions of one file, less those that others hold, and that file without them. */
+function takenOut(snapshot: Snapshot, refs: readonly EntryRef[]) {
+  const all = refs.map((ref) => findEntry(snapshot, ref)).filter((entry) => entry.kind === 'instruction');
+  const [first] = all;
+  if (!first || all.length < refs.length || all.some(({ file }) => file !== first.file)) {
+    throw new Refusal('Select instructions of one file to move together.');
+  }
+  const entries = all
+    .filter(({ block }) => !all.some((outer) => outer.block.start < block.start && block.end <= outer.block.end))
+    .sort((a, b) => a.block.start - b.block.start);
+  const { file, outline } = first;
+  const edit = { page: instructionPage(file), removed: entries.map(({ block }) => spanOfBlock(outline, block)) };
+  const [removal] = pageChanges(snapshot.setup, [edit]);
+  if (!removal) throw new Refusal('Select instructions of one file to move together.');
+  return { first: entries[0] ?? first, entries, removal, moves: partsOf([edit]) };
+}
+
+function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], withHeading = true): string {
+  const texts = entries.map(({ outline, block }) => {
+    const { source } = outline;
+    const table = block.kind === 'row' ? tableOf(outline, block) : undefined;
+    const offsets = lineOffsets(source);
+    const [from = 0, to = source.length] = [offsets[withHeading ? block.start : block.ownEnd], offsets[block.end]];
+    return (table ? `${ownText(outline, table)}\n` : '') + dedented(tidy(spliceWithin(source, { from, to }, splices)));
+  });
+  return withDefinitions(
+    joinedBlocks(texts),
+    spliceWithin(entries[0]?.file.source ?? '', { from: 0, to: Infinity }, splices),
+  );
+}
+
+/** A section, after the one around it unless that is the file's title. */
+function trailTo({ blocks }: Outline, section: Block): Block[] {
+  const parent = sectionAround(blocks, section.start);
+  return parent && parent.level > 1 ? [parent, section] : [section];
+}
+
+const headingFor = (outline: Outline, section: Block): string =>
+  trailTo(outline, section)
+    .map((one) => headingText(ownText(outline, one)))
+    .join(': ');
+
+/** The destination's section with the same heading under the same parent, or a new one that names that parent. */
+function sectionLike(
+  snapshot: Snapshot,
+  to: Destination,
+  { outline, file }: Instruction,
+  section: Block | undefined,
+): ChosenSection {
+  if (!section) return { path: to.path, title: undefined, existing: undefined };
+  const titles = trailTo(outline, section).map((one) => titleOf(outline, one));
+  const all = sectionsFor(snapshot, to).filter(
+    ({ path }) => snapshot.setup.machine.disk.realPath(path) !== file.realPath,
+  );
+  const trailOf = (one: (typeof all)[number]): string[] => [
+    ...all
+      .filter(({ path, block }) => path === one.path && block.level > 1 && block.children.includes(one.block))
+      .map(({ title }) => title),
+    one.title,
+  ];
+  const existing = all.find((one) => trailOf(one).join(': ').toLowerCase() === titles.join(': ').toLowerCase());
+  const heading = headingFor(outline, section);
+  return { path: existing?.path ?? to.path, title: titles.join(': '), heading, existing };
+}
+
+/** Moves instructions as they are written. Their imports and links go on leading to the same files. */
+export function planMoveInstructions(
+  snapshot: Snapshot,
+  refs: readonly EntryRef[],
+  to: Target,
+  wanted?: SectionChoice,
+): Plan & Placed {
+  const { setup } = snapshot;
+  const { machine, label } = setup;
+  const { first, entries, removal, moves } = takenOut(snapshot, refs);
+  const { outline, block, file } = first;
+  const chosen = destinationFor(snapshot, to);
+  const isWithin = machine.disk.realPath(chosen.path) === removal.path;
+  if (isWithin && !wanted) throw new Refusal(`It is in ${label(chosen.path)} already.`);
+  const now = isWithin ? snapshotAfter(snapshot, [removal]) : snapshot;
+  const named = isWithin ? { ...chosen, file: fileToEdit(now.setup, chosen.path) } : chosen;
+
+  const isOneSection = !wanted && entries.length === 1 && block.kind === 'section';
+  const around = isOneSection
+    ? block
+    : block.kind === 'section'
+      ? undefined
+      : sectionAround(outline.blocks, block.start);
+  const isNamed = around !== undefined && (isOneSection || around.level > 1);
+  const section = wanted
+    ? chooseSection(now, named, wanted, [])
+    : sectionLike(now, named, first, isNamed ? around : undefined);
+
+  const { path, audience } = redirected(now, named, section.path);
+  const splices = relinkSplices(setup, instructionPage(file), () => undefined, path);
+  const text = countedFromOne(textOfAll(entries, splices, !isOneSection));
+  const place = placed(now, { to, named, section }, ({ level, bullet }) =>
+    allBlocks(entries.map((entry) => entry.block)).some(({ kind }) => kind === 'section')
+      ? atLevel(text, level + 1)
+      : entries.length === 1
+        ? text.replace(LIST_MARKER, (marker) => marker.replace(/[-*+]/, bullet))
+        : text,
+  );
+  if (place.shared && !isWithin) requireNoSecret(snapshot, 'move', first, place.added);
+
+  const what = entriesNamed(entries);
+  const leavesTeam = audienceOf(setup, file) === 'team' && audience !== 'team';
+  const draft = {
+    title: `Move ${what}`,
+    summary: `Moved ${what} to ${isWithin ? `"${section.title ?? ''}"` : label(path)}.`,
+    changes: inOneStep([removal], place.changes),
+    intent: { moves, loads: place.loads },
+    questions: [...contextQuestions(entries), ...place.questions],
+    remarks: place.remarks,
+  };
+  const plan = withTrigger(validatePlan(snapshot, draft), path);
+  const imports = plan.trigger ? plan.report.after.startup.filter((one) => one.importers.at(-1) === path) : [];
+  const stillAtStart = listed(imports.map((one) => label(one.path)));
+  const remarks = [
+    ...plan.remarks,
+    ...(stillAtStart ? [`What it imports still loads at start: ${stillAtStart}.`] : []),
+    ...(!snapshot.startup.includes(file) && !plan.trigger ? ['It now loads at every start.'] : []),
+    ...(leavesTeam ? ['The team no longer gets it.'] : []),
+  ];
+  return { ...plan, remarks, destination: place.destination, added: place.added, shared: place.shared };
+}
+
+/** Moves instructions to where another instruction of their file stands. */
+export function planReorderInstructions(snapshot: Snapshot, refs: readonly EntryRef[], onto: EntryRef): Plan {
+  const { first, entries, moves } = takenOut(snapshot, refs);
+  const { outline, file } = first;
+  const target = findEntry(snapshot, onto);
+  if (target.kind !== 'instruction' || target.file !== file) throw new Refusal('Drop it within its own file.');
+  const blocks = entries.map(({ block }) => block);
+  if (blocks.some(({ start, end }) => start < target.block.start && target.block.start < end)) {
+    throw new Refusal("An entry can't move into itself.");
+  }
+  const added = insertionAt(outline, target.block, blocks, textOfAll(entries, []));
+  const text = movedWithin(
+    outline,
+    added,
+    moves.flatMap(({ span }) => span ?? []),
+  );
+  const isIdle = text.replace(/\s+/g, '') === file.source.replace(/\s+/g, '');
+  const leaving = entries.filter(({ block }) => leadOf(outline, block)?.start !== leadOf(outline, target.block)?.start);
+  const what = entriesNamed(entries);
+  return validatePlan(snapshot, {
+    title: `Move ${what}`,
+    summary: isIdle ? `${what} ${entries.length === 1 ? 'is' : 'are'} there already.` : `Moved ${what}.`,
+    changes: isIdle ? [] : [rewrite(snapshot.setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, text)],
+    intent: { moves },
+    questions: isIdle ? [] : contextQuestions(leaving),
+  });
+}
+
+/** Where instructions of this file become a skill: the config folder for global ones, and otherwise the project. */
+export function skillFor({ setup }: Snapshot, { file }: Pick<Instruction, 'file'>, name: string): string {
+  const folder = file.layer === 'global' ? setup.configDir : setup.machine.paths.join(projectFolder(setup), '.claude');
+  return skillPath(setup, folder, name);
+}
+
+/** Instructions as a file of their own, each under the heading that it had. */
+function underTheirHeadings(entries: readonly Instruction[], splices: readonly Splice[]): string {
+  const groups = new Map<string, Instruction[]>();
+  for (const entry of entries) {
+    const { outline, block } = entry;
+    const around = sectionAround(outline.blocks, block.start);
+    const heading = around && around.level > 1 ? headingFor(outline, around) : '';
+    groups.set(heading, [...(groups.get(heading) ?? []), entry]);
+  }
+  const parts = [...groups].map(([heading, own]) => {
+    const text = atLevel(countedFromOne(textOfAll(own, splices)), heading ? 2 : 1);
+    return heading ? `# ${heading}\n\n${text}` : text;
+  });
+  return parts.join('\n\n');
+}
+
+/** Moves instructions into a new skill. Claude is told its description at start, and gets the rest when it is used. */
+export function planMoveToSkill(
+  snapshot: Snapshot,
+  refs: readonly EntryRef[],
+  { name, description }: { readonly name: string; readonly description: string },
+): Plan & { readonly path: string } {
+  const { setup } = snapshot;
+  const { machine, label } = setup;
+  const { first, entries, removal, moves } = takenOut(snapshot, refs);
+  const path = skillFor(snapshot, first, name);
+  const problem = skillNameProblem(name) ?? (exists(machine, path) ? `${label(path)} exists already.` : undefined);
+  if (problem) throw new Refusal(problem);
+
+  // A skill's imports start from the folder that Claude is in, so they become links, which start from the file.
+  const page = instructionPage(first.file);
+  const imports = referencesIn(setup, page, (one) => one.kind === 'import');
+  const links = imports.flatMap((one): Splice[] => {
+    const { from, to, target, path: other = '' } = one;
+    const text = `[${target}](${targetFor(machine, { ...one, kind: 'markdown' }, path, other)})`;
+    return machine.disk.stat(other).kind === 'file' ? [{ from, to, text }] : [];
+  });
+  const others = relinkSplices(setup, page, () => undefined, path).filter(
+    ({ from }) => !imports.some(({ at }) => at.from === from),
+  );
+  const text = skillText({ name, description, body: underTheirHeadings(entries, [...links, ...others]) });
+  const change: Change = rewrite(setup, path, 'destination', undefined, text);
+  const audience = audienceOf(setup, first.file);
+  const sharing = sharingOf(setup, { path, audience, file: undefined, isRule: false, scope: undefined }, text);
+  if (sharing.shared) requireNoSecret(snapshot, 'move', first, text);
+
+  const what = entriesNamed(entries);
+  const plan = validatePlan(snapshot, {
+    title: `Move ${what}`,
+    summary: `Moved ${what} into the skill ${name}.`,
+    changes: [...sharing.changes, change, removal],
+    intent: { moves },
+    questions: [...contextQuestions(entries), ...sharing.questions],
+    remarks: ['Only its description loads at start.'],
+  });
+  return { ...plan, path };
+}

@@ -1,0 +1,103 @@
+import { withLf } from '../../base/text';
+import { entriesNamed } from '../../base/words';
+import type { Block } from '../../markdown/blocks';
+import { dedented, outlineOf, spanOfBlock, textOf } from '../../markdown/outline';
+import type { Snapshot } from '../../model/snapshot';
+import { allItems, outermost, type IndexItem } from '../../model/stores/index-items';
+import type { Store } from '../../model/stores/store';
+import { Refusal, type Plan } from '../../plan/plan';
+import { validatePlan } from '../../plan/validate';
+import { findEntry, type Entry, type EntryRef } from '../entry-ref';
+import { addToIndex, endOf, fittingLine, insertion, lineFor, lineInto, withIndex } from '../index-lines';
+import { awayFromTable, joinedBlocks } from '../index-texts';
+import { withoutListings } from '../listings';
+import { holderOf, insertionAt, movedWithin } from '../place-blocks';
+
+/** A place in an index. Entries that go `onto` a section join it, and take the place of any other entry. */
+export type IndexPlace = 'top' | 'end' | { readonly kind: 'before' | 'onto'; readonly ref: EntryRef };
+
+const itemOf = (entry: Entry): IndexItem | undefined =>
+  entry.kind === 'note'
+    ? entry.item
+    : entry.kind === 'topic'
+      ? allItems(entry.store.index?.items ?? []).find(({ listings }) => listings.some((one) => one === entry.listing))
+      : undefined;
+
+/** The line before which entries go. `moving` are those that stand in this index now. */
+export function lineAt(
+  snapshot: Snapshot,
+  { index }: Store,
+  place: IndexPlace,
+  moving: { readonly from?: number | undefined; readonly hasSection: boolean },
+): number | undefined {
+  if (!index || place === 'end') return undefined;
+  const all = allItems(index.items);
+  const isTitle = ({ block }: IndexItem): boolean => block.level === 1 && block === index.items[0]?.block;
+  const sections = all.filter((item) => item.block.kind === 'section' && !isTitle(item));
+  const isIntroduction = ({ block, listings }: IndexItem): boolean =>
+    ['paragraph', 'quote'].includes(block.kind) && listings.length === 0;
+  if (place === 'top') {
+    return (moving.hasSection ? sections[0] : all.find((item) => !isTitle(item) && !isIntroduction(item)))?.block.start;
+  }
+
+  const entry = findEntry(snapshot, place.ref);
+  const item = itemOf(entry) ?? (entry.kind === 'topic' ? entry.topic?.item : undefined);
+  if (!item || !all.includes(item)) return undefined;
+  const holds = ({ block }: IndexItem): boolean => block.start <= item.block.start && item.block.start < block.end;
+  if (place.kind === 'onto' && item.block.kind === 'section' && !moving.hasSection) return lineInto(index, item);
+  // A heading would take over whatever follows it, and an item put into a nested list would cut that in two.
+  const beside = moving.hasSection ? sections.findLast(holds) : (outermost(index.items).find(holds) ?? item);
+  if (!beside) return sections[0]?.block.start;
+  const isDownward = place.kind === 'onto' && moving.from !== undefined && moving.from < beside.block.start;
+  return Math.min(isDownward ? beside.block.end : beside.block.start, endOf(index.outline));
+}
+
+/** Moves entries within their index. A topic on a shared line, or on none, gets a line of its own. */
+export function planReorder(snapshot: Snapshot, store: Store, entries: readonly Entry[], place: IndexPlace): Plan {
+  const { setup } = snapshot;
+  const { index } = store;
+  const outline = index?.outline ?? outlineOf('');
+  const chosen = new Set(entries.map((entry) => (entry.kind === 'topic' ? entry.listing : undefined)));
+  const isWhole = ({ listings }: IndexItem): boolean => listings.every((listing) => chosen.has(listing));
+  const items = [...new Set(entries.flatMap((entry) => itemOf(entry) ?? []))];
+  const nested = new Set(allItems(items.filter(isWhole).flatMap(({ children }) => children)));
+  const own = items.filter((item) => !nested.has(item)).sort((a, b) => a.block.start - b.block.start);
+  const unlisted = entries.flatMap((entry) => (entry.kind === 'topic' && !entry.listing ? (entry.topic ?? []) : []));
+  const textOfItem = (item: IndexItem): string[] => {
+    if (!isWhole(item)) {
+      const shares = item.listings.filter((listing) => chosen.has(listing));
+      return shares.map(({ from, to }) => `- ${withLf(outline.source.slice(from, to))}`);
+    }
+    const text = dedented(textOf(outline, item.block));
+    return [item.block.kind === 'row' ? awayFromTable(outline, item, text) : text];
+  };
+  const text = joinedBlocks([...own.flatMap(textOfItem), ...unlisted.map((topic) => lineFor(setup, store, topic))]);
+
+  const hasSection = own.some(({ block }) => block.kind === 'section');
+  const line = lineAt(snapshot, store, place, { from: own[0]?.block.start, hasSection }) ?? endOf(outline);
+  const blocks = own.filter(isWhole).map(({ block }) => block);
+  const target = typeof place === 'object' ? itemOf(findEntry(snapshot, place.ref))?.block : undefined;
+  const isInto = ({ start, end }: Block): boolean =>
+    [line, target?.start ?? -1].some((other) => start < other && other < end);
+  if (blocks.some(isInto)) throw new Refusal("An entry can't move into itself.");
+
+  // Rows and nested items stay in their table or list when they move within it.
+  const holder = target && holderOf(outline, target);
+  const areSiblings =
+    holder && blocks.length === entries.length && blocks.every((block) => holderOf(outline, block) === holder);
+  const fitting = blocks.some(({ start }) => start === line) ? line : fittingLine(outline, line, text);
+  const added = areSiblings ? insertionAt(outline, target, blocks, text) : insertion(outline, fitting, text);
+  const removed = blocks.map((block) => spanOfBlock(outline, block));
+  const cuts = own.flatMap((item) => withoutListings(item.listings, (listing) => chosen.has(listing)));
+  const moved = movedWithin(outline, added, removed, cuts);
+  const isIdle = unlisted.length === 0 && moved.replace(/\s+/g, '') === outline.source.replace(/\s+/g, '');
+  const what = entriesNamed(entries);
+  const paths = unlisted.map(({ path }) => path);
+  const change = index ? withIndex(setup, store, moved) : addToIndex(setup, store, text, undefined, paths);
+  return validatePlan(snapshot, {
+    title: `Move ${what}`,
+    summary: isIdle ? `${what} ${entries.length === 1 ? 'is' : 'are'} there already.` : `Moved ${what}.`,
+    changes: isIdle ? [] : [change],
+    intent: { moves: [...removed, ...cuts].map((span) => ({ path: store.indexPath, span })) },
+  });
+}

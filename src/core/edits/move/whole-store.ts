@@ -1,0 +1,173 @@
+// Adopting, importing and archiving whole stores. Only their Markdown is touched, never the transcripts beside them.
+import { decode, filesIn } from '../../base/files';
+import { count, listed } from '../../base/words';
+import { INDEX_NAME } from '../../loading/places';
+import type { Redirect } from '../../model/relink';
+import { autoMemoryOf, storeIn, storeName, type Snapshot } from '../../model/snapshot';
+import { standingOf } from '../../model/stores/folder-standing';
+import { readStore, type Store } from '../../model/stores/store';
+import type { Part } from '../../plan/intent';
+import { overlaid } from '../../plan/overlay';
+import { ABSENT, contentAt, inWritingOrder, Refusal, type Change, type Plan } from '../../plan/plan';
+import type { Question } from '../../plan/questions';
+import { inOneStep, snapshotAfter } from '../../plan/steps';
+import { validatePlan } from '../../plan/validate';
+import { storeAt } from '../entry-ref';
+import { listsOf } from '../listings';
+import { pageChanges, relinkEverywhere } from '../page-edits';
+import { archiveChanges, linePlaces, removeTopic, type Archived } from '../prune/archive';
+import { storeSharing } from '../sharing';
+import { followArchive } from './follow-archive';
+import { intake } from './intake';
+
+function nameOf(snapshot: Snapshot, dir: string): string {
+  const one = storeIn(snapshot, dir);
+  return one ? storeName(one) : snapshot.setup.label(dir);
+}
+
+/** What empties a store, and its files as the archive would keep them. A link goes, and what it leads to stays. */
+function emptied(snapshot: Snapshot, store: Store): { changes: Change[]; topics: Archived[]; index: Archived[] } {
+  const { setup } = snapshot;
+  const { paths, disk } = setup.machine;
+  const placeOf = linePlaces(listsOf(store, new Set()));
+  const topics = [...store.topics.values()].map((topic) => removeTopic(setup, store, topic, placeOf(topic.path)));
+  const path = paths.join(disk.realPath(store.dir), INDEX_NAME);
+  const before = contentAt(setup.machine, path);
+  const origin = {
+    kind: 'index',
+    title: `Index of ${nameOf(snapshot, store.dir)}`,
+    path: store.indexPath,
+    store: store.dir,
+  } as const;
+  const hasIndex = before.kind !== 'absent';
+  return {
+    changes: [
+      ...topics.map(({ change }) => change),
+      ...(hasIndex ? [{ path, role: 'topic' as const, before, after: ABSENT }] : []),
+    ],
+    topics: topics.map(({ archived }) => archived),
+    index: hasIndex ? [{ origin, content: contentAt(setup.machine, disk.realPath(path)) }] : [],
+  };
+}
+
+const filesOf = ({ topics, indexPath }: Store): Part[] => [indexPath, ...topics.keys()].map((path) => ({ path }));
+
+/** Asks before a store is emptied whose project may only be on a drive that isn't mounted. */
+function outOfReach(snapshot: Snapshot, dir: string): Question[] {
+  const { machine, label } = snapshot.setup;
+  return (storeIn(snapshot, dir)?.guest?.projects ?? [])
+    .filter((folder) => standingOf(machine, folder) === 'unreachable')
+    .map((folder) => ({ kind: 'store-out-of-reach', folder: label(folder) }));
+}
+
+/** Redirects what points into some stores from outside them. A file without a new path leaves plain text. */
+function relinkInto(snapshot: Snapshot, stores: readonly Store[], newPaths: ReadonlyMap<string, string>): Change[] {
+  const files = new Set(stores.flatMap(filesOf).map(({ path }) => path));
+  const redirect: Redirect = ({ path = '' }) => (files.has(path) ? { path: newPaths.get(path) } : undefined);
+  return pageChanges(
+    snapshot.setup,
+    relinkEverywhere(snapshot, ({ path }) => (files.has(path) ? undefined : redirect)),
+  );
+}
+
+export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): Plan {
+  const stores = dirs.map((dir) => storeAt(snapshot, dir));
+  const parts = stores.map((store) => emptied(snapshot, store));
+  const what = dirs.length === 1 ? `the store of ${nameOf(snapshot, dirs[0] ?? '')}` : count(dirs.length, 'store');
+  return validatePlan(snapshot, {
+    title: `Archive ${what}`,
+    summary: `Archived ${what}, with ${count(parts.flatMap(({ topics }) => topics).length, 'topic')}.`,
+    changes: [
+      ...archiveChanges(
+        snapshot,
+        parts.flatMap(({ topics, index }) => [...index, ...topics]),
+      ),
+      ...parts.flatMap(({ changes }) => changes),
+      ...relinkInto(snapshot, stores, new Map()),
+    ],
+    intent: { removes: stores.flatMap(filesOf) },
+    questions: dirs.flatMap((dir) => outOfReach(snapshot, dir)),
+  });
+}
+
+/** Moves another store into this project's auto memory. Its index and its topics are archived, unless they arrive or are there unchanged. */
+export function planAdopt(snapshot: Snapshot, dir: string): Plan {
+  const { setup } = snapshot;
+  const [from, to] = [storeAt(snapshot, dir), autoMemoryOf(snapshot)?.store];
+  if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
+  if (from === to) throw new Refusal("That is this project's own store.");
+  const { changes, added, nearCopies, remarks, newPaths: topics } = intake(setup, setup.machine, from, to);
+  const newPaths = new Map([...topics, [from.indexPath, to.indexPath]]);
+  const relinked = relinkInto(snapshotAfter(snapshot, changes), [storeAt(snapshot, dir)], newPaths);
+  const old = emptied(snapshot, from);
+  const isWhole = changes.some(
+    ({ after }) => after.kind === 'file' && decode(after.bytes) === from.index?.outline.source,
+  );
+  const archived = [
+    ...(isWhole ? [] : old.index),
+    ...old.topics.filter(({ origin }) => nearCopies.includes(origin.path)),
+  ];
+  const others = filesIn(setup.machine, from.dir)
+    .map((path) => setup.machine.paths.slashed(setup.machine.paths.relative(from.dir, path)))
+    .filter((name) => !/\.md$|(?:^|\/)\./i.test(name));
+  const left = `Only Markdown moves. Left in ${setup.label(from.dir)}: ${listed(others)}.`;
+  return validatePlan(snapshot, {
+    title: `Adopt the store of ${nameOf(snapshot, dir)}`,
+    summary: `Adopted the store of ${nameOf(snapshot, dir)}, with ${count(added, 'topic')}.`,
+    changes: [
+      ...archiveChanges(snapshot, archived),
+      ...followArchive(snapshot, dir, to.dir),
+      ...inOneStep(changes, relinked),
+      ...old.changes,
+    ],
+    intent: { moves: filesOf(from), into: [...newPaths.values()], newPaths },
+    questions: outOfReach(snapshot, dir),
+    remarks: [...remarks, ...(others.length > 0 ? [left] : [])],
+  });
+}
+
+export interface Packed {
+  /** With forward slashes, from the store's folder. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  readonly modified: number;
+}
+
+export function planImport(
+  snapshot: Snapshot,
+  dir: string,
+  files: readonly Packed[],
+  skipped: readonly string[] = [],
+): Plan & { readonly added: number } {
+  const { setup } = snapshot;
+  const { paths, disk, stateDir } = setup.machine;
+  // The files are read as a store in a folder that exists only in this overlay.
+  const folder = disk.realPath(paths.join(stateDir, 'import'));
+  const source = overlaid(
+    { ...setup.machine, cache: new Map() },
+    files.map(({ name, bytes, modified }) => ({
+      path: paths.join(folder, name),
+      after: { kind: 'file', bytes },
+      stamp: { mode: 0o644, modified },
+    })),
+  );
+  const to = storeAt(snapshot, dir);
+  const merge = intake(setup, source, readStore(source, folder), to);
+  const changes = inWritingOrder(merge.changes);
+  const texts = changes.map(({ after }) => (after.kind === 'file' ? decode(after.bytes) : '')).join('\n');
+  const plan = validatePlan(snapshot, {
+    title: `Import into ${nameOf(snapshot, dir)}`,
+    summary:
+      changes.length > 0
+        ? `Imported ${merge.added > 0 ? count(merge.added, 'topic') : 'new text for the index'} into ${nameOf(snapshot, dir)}.`
+        : `${nameOf(snapshot, dir)} has all of it already.`,
+    changes,
+    intent: {},
+    questions: storeSharing(setup, to.indexPath, texts),
+    remarks: [
+      ...(changes.length > 0 ? merge.remarks : []),
+      ...(skipped.length > 0 ? [`Only Markdown is taken, so not ${listed(skipped)}.`] : []),
+    ],
+  });
+  return { ...plan, added: merge.added };
+}

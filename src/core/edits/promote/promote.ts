@@ -1,0 +1,121 @@
+import { count, quoted } from '../../base/words';
+import { instructionFilesOf } from '../../loading/context';
+import { loadedPart } from '../../markdown/loaded-text';
+import type { Snapshot } from '../../model/snapshot';
+import { Refusal, type Plan, type Promotion } from '../../plan/plan';
+import type { Question } from '../../plan/questions';
+import { inOneStep, snapshotAfter } from '../../plan/steps';
+import { chained, validatePlan } from '../../plan/validate';
+import { chooseSection, type SectionChoice } from '../choose-section';
+import { destinationFor, type Target } from '../destinations';
+import { blockOf, findEntry, type Entry, type EntryRef } from '../entry-ref';
+import { contextQuestions, headingQuestions, hookQuestions } from '../lead-ins';
+import { countedFromOne } from '../place-blocks';
+import { placed, withTrigger, type Placed } from '../placement';
+import { awayFromStore, shaped, tidy, withDefinitions, withNumberAsText } from '../promoted-text';
+import { planPrune } from '../prune/prune';
+import { requireNoSecret } from '../sharing';
+import { promotable } from './promotable';
+
+export interface PromoteRequest {
+  readonly ref: EntryRef;
+  readonly to: Target;
+  /** Created if there is none. By default, the last one used or a new one. */
+  readonly section?: SectionChoice | undefined;
+  readonly text?: string | undefined;
+  /** Whether topics go to the archive. By default they do unless some of their text is left out. */
+  readonly archive?: boolean | undefined;
+  /** Entries that say the same, which go to the archive in the same step. */
+  readonly copies?: readonly EntryRef[] | undefined;
+}
+
+export interface PromotePlan extends Plan, Placed {
+  readonly promotion: Promotion;
+}
+
+/** What gives an entry its meaning in the index, and doesn't come along with its text. */
+function contextLeftBehind(entry: Entry, text: string, section: string | undefined): Question[] {
+  if (entry.kind === 'topic') return hookQuestions(entry.listing?.hook ?? '', text);
+  const { outline, block } = blockOf(entry);
+  return [...headingQuestions(outline, block, section), ...contextQuestions([{ outline, block }])];
+}
+
+/** Moves an entry's text into an instruction file. `earlier` are past promotions, newest first. */
+export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier: readonly Promotion[]): PromotePlan {
+  const { setup } = snapshot;
+  const entry = findEntry(snapshot, request.ref);
+  const source = promotable(snapshot, entry);
+  const chosen = tidy(request.text ?? source.wordings[0]?.text ?? '');
+  if (!loadedPart(chosen)) {
+    throw new Refusal(`There is no text to promote in ${quoted(entry)} (${setup.label(source.path)}).`);
+  }
+
+  const wanted = request.section ?? (source.isSection ? { title: entry.title } : undefined);
+  const { taken, kept } = source.remove(chosen, request.archive);
+  // An instruction file may link to the topic, and then gets the text after it has lost that link.
+  const relinked = taken.changes.filter(({ path }) =>
+    instructionFilesOf(snapshot).some(({ realPath }) => realPath === path),
+  );
+  const now = snapshotAfter(snapshot, relinked);
+  const named = destinationFor(now, request.to);
+  const section = chooseSection(now, named, wanted, earlier);
+  const text = awayFromStore(
+    setup,
+    source.page,
+    withDefinitions(entry.kind === 'note' ? countedFromOne(chosen) : withNumberAsText(chosen), source.page.source),
+    section.path,
+  );
+  const title = (entry.kind === 'topic' || source.isSection) && entry.title !== section.title ? entry.title : undefined;
+  const place = placed(now, { to: request.to, named, section }, (spot) => shaped(text, { title, ...spot }));
+  requireNoSecret(snapshot, 'promote', entry, place.added);
+
+  const isAsWritten = source.wordings.some((wording) => wording.text === chosen);
+  const losesContext = isAsWritten && (entry.kind === 'note' || kept === undefined);
+  const { destination, added, shared } = place;
+  const { path } = destination;
+  const real = setup.machine.disk.realPath(path);
+  const plan = validatePlan(snapshot, {
+    title: `Promote ${quoted(entry)}`,
+    summary: `Promoted ${quoted(entry)} to ${setup.label(path)}.`,
+    changes: inOneStep(taken.changes, place.changes).map((one) =>
+      one.path === real ? { ...one, role: 'destination' } : one,
+    ),
+    intent: { ...taken.intent, loads: place.loads },
+    questions: [...(losesContext ? contextLeftBehind(entry, chosen, section.title) : []), ...place.questions],
+    remarks: [...place.remarks, ...(kept ? [kept] : [])],
+  });
+  const promotion = { from: source.path, path, section: section.title, kept: kept !== undefined };
+  const promoted = { ...withTrigger(plan, path), destination, added, shared, promotion };
+  if (!request.copies?.length) return promoted;
+  const summary = `${plan.summary} Pruned ${count(request.copies.length, 'copy', 'copies')}.`;
+  const pruned = planPrune(plan.report.after, request.copies);
+  return { ...promoted, ...chained(snapshot, [promoted, pruned], { title: plan.title, summary }), promotion };
+}
+
+/** Promotes several entries to one place with their default texts, as one step. */
+export function planPromoteAll(
+  snapshot: Snapshot,
+  refs: readonly EntryRef[],
+  request: Pick<PromoteRequest, 'to' | 'section'>,
+  earlier: readonly Promotion[],
+): PromotePlan {
+  // A topic can change the text of a note that links to it, so notes go first.
+  const plans: PromotePlan[] = [];
+  for (const ref of refs.toSorted((a, b) => Number(a.kind === 'topic') - Number(b.kind === 'topic'))) {
+    plans.push(planPromote(plans.at(-1)?.report.after ?? snapshot, { ...request, ref }, earlier));
+  }
+  const [[first, ...rest], last] = [plans, plans.at(-1)];
+  if (!first || !last) throw new Refusal('Select an entry to promote.');
+  if (plans.length === 1) return last;
+  const what = count(plans.length, 'entry', 'entries');
+  const summary = `Promoted ${what} to ${snapshot.setup.label(last.destination.path)}.`;
+  return {
+    ...chained(snapshot, [first, ...rest], { title: `Promote ${what}`, summary }),
+    destination: last.destination,
+    added: plans.map(({ added }) => added).join('\n'),
+    shared: last.shared,
+    trigger: last.trigger,
+    promotion: last.promotion,
+    alsoPromoted: plans.slice(0, -1).map(({ promotion }) => promotion),
+  };
+}

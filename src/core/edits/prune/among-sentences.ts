@@ -1,0 +1,93 @@
+// A sentence that is pruned from a paragraph returns to that paragraph, which is known by hashes of its other sentences.
+import { lineEndOf, numberOf, withLf, type Span, type Splice } from '../../base/text';
+import { isCovered } from '../../markdown/spans';
+import type { Origin } from '../../model/archived-entries';
+import { isLabelled, sharesLabel } from '../../model/removal';
+import type { Node, Statement, Structure } from '../../model/statements';
+import { linesAround } from '../excerpt';
+
+/** How many sentences on each side are recorded. Some of them may be pruned too. */
+const NEIGHBOURS = 8;
+
+type Sentences = NonNullable<Origin['sentences']>;
+
+const hashOfSentence = (source: string, { labelEnd, to }: Statement): number =>
+  numberOf(source.slice(labelEnd, to).replace(/\s+/g, ' '));
+
+/** The blocks that hold a span, the outermost first. */
+function nodesAround(nodes: readonly Node[], span: Span): Node[] {
+  const node = nodes.find(({ from, to }) => from <= span.from && span.to <= to);
+  return node ? [node, ...nodesAround(node.children, span)] : [];
+}
+
+/**
+ * What the archive keeps of some picked sentences. They take along a label, a list's marker or a quote's that goes with them.
+ * `sentences` says where in their paragraph they stood, unless they start one that goes whole with the other `picks`.
+ */
+export function pickedSentences(
+  { source, nodes }: Structure,
+  span: Span,
+  picks: readonly Span[],
+): { span: Span; sentences?: Sentences } {
+  const [paragraph, holder] = nodesAround(nodes, span).reverse();
+  const all = paragraph?.kind === 'paragraph' ? paragraph.statements : [];
+  const picked = all.filter(({ labelEnd, to }) => span.from <= labelEnd && to <= span.to);
+  const [first, last] = [picked[0], picked.at(-1)];
+  if (!first || !last) return { span };
+
+  const [before, after] = [all.slice(0, all.indexOf(first)).reverse(), all.slice(all.indexOf(last) + 1)];
+  const [[previous], [next]] = [before, after];
+  const isPicked = ({ labelEnd, to }: Statement): boolean => isCovered({ from: labelEnd, to }, picks);
+  if (!previous && after.every(isPicked)) {
+    const startsHolder = holder?.children[0] === paragraph;
+    return { span: { from: startsHolder ? linesAround(source, first).from : first.from, to: last.to } };
+  }
+  const heir = after.find((one) => !isPicked(one) || isLabelled(one));
+  const lastGone = heir && all[all.indexOf(heir) - 1];
+  const followsLabel = span.from > first.from && !!heir && !!lastGone && sharesLabel(source, first, lastGone, heir);
+  const hashes = (some: readonly Statement[]): number[] =>
+    some.slice(0, NEIGHBOURS).map((one) => hashOfSentence(source, one));
+  const sentences = {
+    before: hashes(before),
+    after: hashes(after),
+    spaceBefore: previous && withLf(source.slice(previous.to, first.from)),
+    spaceAfter: next && withLf(source.slice(last.to, next.from)),
+    followsLabel,
+  };
+  return { span: { from: followsLabel ? first.labelEnd : first.from, to: last.to }, sentences };
+}
+
+const paragraphsIn = (nodes: readonly Node[]): Node[] =>
+  nodes.flatMap((node) => (node.kind === 'paragraph' ? node : paragraphsIn(node.children)));
+
+/** Puts text back beside the nearest sentence that it stood with. Gives nothing if none of those is left. */
+export function amongSentences(
+  { source, nodes }: Structure,
+  { sentences, line = 1 }: Origin,
+  text: string,
+): Splice | undefined {
+  if (!sentences) return undefined;
+  const { before, after, spaceBefore = ' ', spaceAfter = ' ', followsLabel } = sentences;
+  const nearest = (paragraph: Node, hashes: readonly number[]): Statement | undefined =>
+    hashes.flatMap((hash) => paragraph.statements.find((one) => hashOfSentence(source, one) === hash) ?? [])[0];
+  const paragraph = paragraphsIn(nodes)
+    .toSorted((a, b) => Math.abs(a.start - line + 1) - Math.abs(b.start - line + 1))
+    .find((one) => nearest(one, [...before, ...after]));
+  if (!paragraph) return undefined;
+
+  const { statements } = paragraph;
+  const previous = nearest(paragraph, before);
+  const next = previous ? statements[statements.indexOf(previous) + 1] : nearest(paragraph, after);
+  const put = (from: number, to: number, added: string): Splice => ({
+    from,
+    to,
+    text: withLf(added).replaceAll('\n', lineEndOf(source)),
+  });
+  if (!next) return previous && put(previous.to, previous.to, spaceBefore + text);
+  if (followsLabel && isLabelled(next)) return put(next.labelEnd, next.labelEnd, text + spaceAfter);
+
+  const spaceAtStart = isLabelled(next) ? '\n' : ' ';
+  const spaceNow = previous ? source.slice(previous.to, next.from) : spaceAtStart;
+  const ended = text + (hashOfSentence(source, next) === after[0] ? spaceAfter : spaceNow);
+  return previous ? put(previous.to, next.from, spaceBefore + ended) : put(next.from, next.from, ended);
+}

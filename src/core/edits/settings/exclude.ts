@@ -1,0 +1,71 @@
+// Keeping an instruction file from loading with `claudeMdExcludes`, and letting it load again.
+import { instructionFilesOf } from '../../loading/context';
+import { excluder } from '../../loading/excludes';
+import type { Snapshot } from '../../model/snapshot';
+import { Refusal, type Plan } from '../../plan/plan';
+import { validatePlan } from '../../plan/validate';
+import { settingsChanges, settingsPath, type SettingsScope } from './settings-file';
+
+const KEY = 'claudeMdExcludes';
+
+/** Claude Code takes a backslash for a separator, so a character that means something in a pattern can only be `?`. */
+const literal = (path: string): string => path.replace(/[*[\]{}()!+@|\\]/g, '?');
+
+export function planExclude(snapshot: Snapshot, path: string, scope: SettingsScope): Plan {
+  const { setup } = snapshot;
+  const { paths } = setup.machine;
+  const name = setup.label(path);
+  const file = instructionFilesOf(snapshot).find((one) => one.path === path);
+  if (!file) throw new Refusal(`${name} doesn't load as it is.`);
+  if (file.layer === 'managed') throw new Refusal(`${name} can't be excluded: your organisation manages it.`);
+
+  // Patterns match absolute paths, and teammates have the checkout elsewhere.
+  const top = setup.project?.checkout ?? setup.project?.cwd;
+  const isPortable = scope === 'project' && top !== undefined && paths.within(path, top);
+  // A name this common would also match nested files, or everyone's global one.
+  const isAnchored = isPortable && [top, paths.join(top, '.claude')].includes(paths.dirname(path));
+  const pattern = isPortable
+    ? `**/${literal(paths.slashed(paths.relative(isAnchored ? paths.dirname(top) : top, path)))}`
+    : literal(paths.slashed(path));
+  const settings = settingsPath(setup, scope);
+  const changes = settingsChanges(setup, settings, [[[KEY, Infinity], pattern]]);
+  const plan = validatePlan(snapshot, {
+    title: `Exclude ${name}`,
+    summary: `Excluded ${name} in ${setup.label(settings)}.`,
+    changes,
+    intent: { switches: [path] },
+    questions: scope === 'project' && !isPortable ? [{ kind: 'own-path', pattern }] : [],
+    remarks: isAnchored ? [`The pattern ${pattern} works for teammates whose checkout has the same folder name.`] : [],
+  });
+  if (instructionFilesOf(plan.report.after).some((one) => one.path === path)) {
+    throw new Refusal(`${name} would load all the same, so ${setup.label(settings)} was left as it is.`);
+  }
+  return plan;
+}
+
+/** Removes every pattern that excludes a file. */
+export function planInclude(snapshot: Snapshot, path: string): Plan {
+  const { setup } = snapshot;
+  const { machine, label } = setup;
+  const changes = setup.settings.flatMap((file) => {
+    const patterns = (file.values[KEY] ?? []).flatMap((pattern, at) =>
+      excluder(machine, [{ ...file, values: { [KEY]: [pattern] } }])(path) ? { pattern, at } : [],
+    );
+    if (patterns[0] && file.scope === 'managed') {
+      throw new Refusal(
+        `Your organisation excludes ${label(path)}, with "${patterns[0].pattern}" in ${label(file.path)}.`,
+      );
+    }
+    const edits = patterns.reverse().map(({ at }) => [[KEY, at], undefined] as const);
+    return edits.length > 0 ? settingsChanges(setup, file.path, edits) : [];
+  });
+  if (changes.length === 0) throw new Refusal(`No setting excludes ${label(path)}.`);
+  const plan = validatePlan(snapshot, {
+    title: `Stop excluding ${label(path)}`,
+    summary: `${label(path)} is no longer excluded.`,
+    changes,
+    intent: { switches: [path] },
+  });
+  const still = plan.report.after.notLoaded.find((other) => other.path === path);
+  return { ...plan, remarks: still ? [`It still doesn't load. ${still.reason}`] : [] };
+}

@@ -1,0 +1,34 @@
+import { withValue, type JsonPath } from '../../base/json';
+import { problemWithSettings, type SettingsFile } from '../../loading/settings';
+import type { Setup } from '../../loading/setup';
+import { fileToEdit, Refusal, rewrite, type Change } from '../../plan/plan';
+import { ignoreInGit } from '../git-ignore';
+
+export type SettingsScope = Exclude<SettingsFile['scope'], 'managed'>;
+
+/** The file of a scope that has the last word. */
+export function settingsPath({ machine: { paths }, configDir, project }: Setup, scope: SettingsScope): string {
+  if (scope === 'user') return paths.join(configDir, 'settings.json');
+  if (!project) throw new Refusal('Open a folder first: project and local settings belong to one.');
+  return scope === 'project'
+    ? paths.join(project.cwd, '.claude', 'settings.json')
+    : paths.join(project.root, '.claude', 'settings.local.json');
+}
+
+/** Sets or removes values in a settings file, in place. A new local file is kept from git, as Claude Code keeps it. */
+export function settingsChanges(
+  setup: Setup,
+  path: string,
+  edits: readonly (readonly [key: JsonPath, value: unknown])[],
+): Change[] {
+  const file = fileToEdit(setup, path);
+  const problem = file && problemWithSettings(file.text);
+  if (problem) {
+    throw new Refusal(
+      `Claude Code ignores ${setup.label(path)}, since ${problem}. Repair it first, from the Review view.`,
+    );
+  }
+  const text = edits.reduce((all, [key, value]) => withValue(all, key, value), file?.text ?? '');
+  const change = rewrite(setup, path, 'source', file, text);
+  return [change, ...(!file && path.endsWith('.local.json') ? ignoreInGit(setup, change.path) : [])];
+}

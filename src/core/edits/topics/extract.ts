@@ -1,0 +1,42 @@
+import { quoted, quotedTitles } from '../../base/words';
+import type { Snapshot } from '../../model/snapshot';
+import { allItems, hasListings, plainParts, type IndexItem } from '../../model/stores/index-items';
+import type { Index } from '../../model/stores/store';
+import { Refusal, type Plan } from '../../plan/plan';
+import { validatePlan } from '../../plan/validate';
+import { findEntry, type EntryRef } from '../entry-ref';
+import { isLong, titleFor } from '../fit/candidates';
+import { mover } from '../fit/moves';
+import { oneLine, withIndex } from '../index-lines';
+
+/** A section keeps its heading, so that the new line doesn't fall under the one before, and its index lines. */
+const partsOf = (item: IndexItem): IndexItem[] =>
+  item.block.kind === 'section'
+    ? item.children.flatMap((child) => (child.block.kind === 'table' && hasListings(child) ? [] : plainParts(child)))
+    : plainParts(item).filter((part) => part === item);
+
+export const isExtractable = (index: Pick<Index, 'outline'>, item: IndexItem): boolean =>
+  item.block.kind !== 'row' && isLong(index, partsOf(item));
+
+/** Moves a note, or the notes of a section, into a new topic, and leaves one line that links to it. */
+export function planExtract(snapshot: Snapshot, ref: EntryRef, typed?: string): Plan & { readonly path: string } {
+  const { setup } = snapshot;
+  const entry = findEntry(snapshot, ref);
+  const items = entry.kind === 'note' ? partsOf(entry.item) : [];
+  if (entry.kind !== 'note' || items.length === 0) throw new Refusal(`${quoted(entry)} has no notes to extract.`);
+  const { store, index, item } = entry;
+  const title = oneLine(typed ?? '') || titleFor(index, item);
+  const outcome = mover(setup, store, index)([{ kind: 'extract', items, into: { title, type: 'project' } }]);
+  const topics = outcome.topics();
+  const path = topics[0]?.path ?? '';
+  const moved = new Set(allItems(items));
+  const mentioned = [...store.topics.values()].filter((topic) => topic.item && moved.has(topic.item));
+  const plan = validatePlan(snapshot, {
+    title: `Extract ${quoted(entry)}`,
+    summary: `Extracted ${quoted(entry)} into ${setup.machine.paths.basename(path)}.`,
+    changes: [...topics, withIndex(setup, store, outcome.index)],
+    intent: { moves: outcome.moved },
+    remarks: mentioned.length > 0 ? [`The links to ${quotedTitles(mentioned)} went with it.`] : [],
+  });
+  return { ...plan, path };
+}

@@ -1,0 +1,89 @@
+import { splice } from '../../base/text';
+import { count, quoted } from '../../base/words';
+import { fieldSplices } from '../../markdown/set-field';
+import type { Page } from '../../model/page';
+import type { Reference } from '../../model/references';
+import { relinkSplices, type Redirect } from '../../model/relink';
+import type { Snapshot } from '../../model/snapshot';
+import { allItems } from '../../model/stores/index-items';
+import { foldName } from '../../model/stores/resolve-links';
+import { Refusal, type Plan } from '../../plan/plan';
+import { validatePlan } from '../../plan/validate';
+import type { EntryRef } from '../entry-ref';
+import { correction } from '../excerpt';
+import { asLabel, oneLine } from '../index-lines';
+import { nameProblem, slugOf } from '../new-topic';
+import { pageChanges, relinkEverywhere } from '../page-edits';
+import { movedTopic, topicToEdit, type TopicPage } from '../topic-file';
+
+/** What a typed text stands for: a file's name if it ends in `.md`, and otherwise a title that the name is made from. */
+export function renaming(
+  { setup }: Snapshot,
+  { store, topic }: Pick<TopicPage, 'store' | 'topic'>,
+  typed: string,
+): { path: string; title: string | undefined; problem: string | undefined } {
+  const { paths } = setup.machine;
+  const text = oneLine(typed);
+  const title = /\.md$/i.test(text) ? undefined : text;
+  const [old, slug] = [paths.basename(topic.path).slice(0, -3), slugOf(text)];
+  // Some stores start each name with its type.
+  const prefix = /^(?:user|feedback|project|reference)[_-]/.exec(old)?.[0] ?? '';
+  const words = prefix.endsWith('_') ? slug.replaceAll('-', '_') : slug;
+  const made = words && (words.startsWith(prefix) ? words : prefix + words);
+  const name = title === undefined ? text.slice(0, -3) : title === topic.title ? old : made;
+  const wanted = paths.join(paths.dirname(topic.path), `${name.replace(/[/\\]/g, ' ')}.md`);
+  // Where case doesn't count, two spellings of a name are one file.
+  const path = paths.same(wanted, topic.path) ? topic.path : wanted;
+  if (!name) return { path, title, problem: 'Enter a title with a letter or a digit.' };
+  return { path, title, problem: path === topic.path ? undefined : nameProblem(setup, store, path, topic.path) };
+}
+
+/** Renames a topic's file and its `name`, and updates its index line and every link to it. */
+export function planRename(snapshot: Snapshot, ref: EntryRef, typed: string): Plan & { readonly path: string } {
+  const { setup } = snapshot;
+  const { paths } = setup.machine;
+  const page = topicToEdit(snapshot, ref, 'rename');
+  const { store, topic } = page;
+  const { path, title, problem } = renaming(snapshot, page, typed);
+  if (problem) throw new Refusal(`Can't rename ${quoted(topic)}. ${problem}`);
+  const name = paths.basename(path, paths.extname(path));
+
+  const titled = new Set(
+    allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.from)),
+  );
+  const oldNames = [paths.basename(topic.path), topic.name ?? ''].map(foldName);
+  /** A link's text changes where it only repeated what is being changed. */
+  function labelFor(other: Page, { from, label }: Reference): string | undefined {
+    const bare = label.replaceAll('`', '');
+    const isTitle = (other.path === store.indexPath && titled.has(from)) || label === topic.title;
+    if (isTitle && title !== undefined) return asLabel(title);
+    const isName =
+      !/\s/.test(bare) && oldNames.includes(foldName(bare)) && (!isTitle || /\.md$|[_-]|^[a-z]/.test(bare));
+    return isName ? label.replace(bare, () => name + (/\.md$/i.exec(bare)?.[0] ?? '')) : undefined;
+  }
+  const redirectIn =
+    (other: Page): Redirect =>
+    (reference) =>
+      reference.path === topic.path ? { path, label: labelFor(other, reference) } : undefined;
+
+  // An older topic has a title for its name, and is shown by it wherever the index doesn't list it.
+  const isProse = /\s|^\p{Lu}/u.test(topic.name ?? '');
+  const text = splice(page.source, [
+    ...fieldSplices(page.source, 'name', (isProse ? title : undefined) ?? name),
+    ...relinkSplices(setup, page, redirectIn(page)),
+  ]);
+  const relinked = relinkEverywhere(snapshot, (other) => (other.path === topic.path ? undefined : redirectIn(other)));
+  const links = relinked.flatMap((one) => one.links).length;
+  const own =
+    path === topic.path
+      ? [correction(snapshot, path, { text: page.source, utf8: true }, text)]
+      : movedTopic(setup, page, path, text);
+  const now = title === undefined ? `${name}.md` : quoted({ title });
+  const plan = validatePlan(snapshot, {
+    title: `Rename ${quoted(topic)}`,
+    summary: `Renamed ${quoted(topic)} to ${now}${links > 0 ? `, and updated ${count(links, 'link')}` : ''}.`,
+    changes: [...own, ...pageChanges(setup, relinked)],
+    intent: { moves: path === topic.path ? [] : [{ path: topic.path }], newPaths: new Map([[topic.path, path]]) },
+  });
+  return { ...plan, path };
+}

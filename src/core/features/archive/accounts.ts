@@ -1,0 +1,79 @@
+// All accounts on a machine share one archive, and each is shown its own part. An entry's paths say whose it is.
+import { listSorted } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { instructionFilesOf } from '../../loading/context';
+import { findProject, projectName } from '../../loading/project';
+import type { ArchiveEntry, Origin } from '../../model/archived-entries';
+import type { Snapshot } from '../../model/snapshot';
+
+const hasProjects = ({ disk, paths }: Machine, folder: string): boolean =>
+  disk.stat(paths.join(folder, 'projects')).kind === 'folder';
+
+/** The config folder that an entry lay in, if it looks like one. The folder may be gone by now. */
+function configDirOf(machine: Machine, { path, store, project }: Origin): string | undefined {
+  const { paths, home } = machine;
+  const isInProject = project !== undefined && paths.within(path, project) && !paths.within(home, project);
+  if (isInProject) return undefined;
+  const parent = /^(.+)[\\/](?:projects[\\/][^\\/]+[\\/]memory|agent-memory[\\/][^\\/]+)$/.exec(store ?? '')?.[1];
+  const isConfigDir = (folder: string): boolean =>
+    hasProjects(machine, folder) &&
+    (paths.basename(folder).startsWith('.claude') ||
+      machine.disk.stat(paths.join(folder, '.claude.json')).kind === 'file');
+  return (
+    parent ?? paths.chain(paths.dirname(path)).findLast((folder) => !paths.same(folder, home) && isConfigDir(folder))
+  );
+}
+
+/** The config folders that people keep beside the usual one, such as `~/.claude-work`. */
+const configDirsAtHome = (machine: Machine): string[] =>
+  listSorted(machine, machine.home)
+    .filter(({ name }) => name.startsWith('.claude'))
+    .map(({ name }) => machine.paths.join(machine.home, name))
+    .filter((folder) => hasProjects(machine, folder));
+
+/** Whether an entry came from a file that every account which works in its project gets. */
+function isProjectFile(machine: Machine, path: string, project: string): boolean {
+  const { paths, home } = machine;
+  if (paths.within(project, paths.dirname(path))) return true;
+  if (paths.within(home, project)) return false;
+  return paths.within(path, project) || paths.same(findProject(machine, paths.dirname(path)).root, project);
+}
+
+/** The same for all entries of one store or file, which are then judged once. */
+const placeOf = ({ store, path, project = '' }: Origin): string => `${store ?? path}\0${project}`;
+
+/** The entries of the account in use, and of those whose config folders are `otherConfigDirs`. */
+export function ownEntries(
+  snapshot: Snapshot,
+  otherConfigDirs: readonly string[],
+  entries: readonly ArchiveEntry[],
+): ArchiveEntry[] {
+  const { machine, configDir, project } = snapshot.setup;
+  const { paths, disk } = machine;
+  const configDirs = [configDir, ...otherConfigDirs].flatMap((folder) => [folder, disk.realPath(folder)]);
+  const isOwnConfig = (folder: string): boolean => configDirs.some((own) => paths.same(own, disk.realPath(folder)));
+  const places = [...new Map(entries.map(({ origin }) => [placeOf(origin), origin]))];
+  const seen = [...configDirsAtHome(machine), ...places.flatMap(([, origin]) => configDirOf(machine, origin) ?? [])];
+  if (seen.every(isOwnConfig)) return [...entries];
+
+  const inUse = [
+    ...configDirs,
+    ...snapshot.stores.flatMap(({ dir }) => [dir, disk.realPath(dir)]),
+    ...instructionFilesOf(snapshot).flatMap(({ path, realPath }) => [path, realPath]),
+  ];
+  const worksIn = (root: string): boolean =>
+    (project !== undefined && paths.same(root, project.root)) ||
+    configDirs.some((folder) => disk.stat(paths.join(folder, 'projects', projectName(root))).kind === 'folder');
+  function isOwn(origin: Origin): boolean {
+    const { path, store, project: root } = origin;
+    // Nothing says whose an entry without a record is.
+    if (!path) return false;
+    const config = configDirOf(machine, origin);
+    const realPath = store === undefined ? disk.realPath(path) : disk.realPath(store);
+    if (config !== undefined && isOwnConfig(config)) return true;
+    if (inUse.some((own) => paths.within(realPath, own))) return true;
+    return config === undefined && root !== undefined && worksIn(root) && isProjectFile(machine, path, root);
+  }
+  const own = new Set(places.flatMap(([place, origin]) => (isOwn(origin) ? place : [])));
+  return entries.filter(({ origin }) => own.has(placeOf(origin)));
+}

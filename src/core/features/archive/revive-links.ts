@@ -1,0 +1,55 @@
+// Making links again of the plain text that pruning their topic left.
+import type { Splice } from '../../base/text';
+import { pageChanges, type PageEdit } from '../../edits/page-edits';
+import type { UnlinkedText } from '../../edits/prune/archive';
+import { joinedSpans, spanFinder } from '../../markdown/spans';
+import type { Origin } from '../../model/archived-entries';
+import type { Page } from '../../model/page';
+import { obstacleTo, pageFinder } from '../../model/pages';
+import { writtenIn } from '../../model/references';
+import type { Snapshot } from '../../model/snapshot';
+import type { Part } from '../../plan/intent';
+import type { Change } from '../../plan/plan';
+
+/** The words on one side are enough to know a place by, if there are at least this many characters of them. */
+const MIN_CONTEXT = 10;
+
+function revival({ source }: Page, link: UnlinkedText, isTaken: (offset: number) => unknown): Splice | undefined {
+  const { before, text, after, written } = link;
+  const sides = [
+    [before, after],
+    [before, ''],
+    ['', after],
+  ].filter(([left = '', right = ''], at) => at === 0 || left.length + right.length >= MIN_CONTEXT);
+  for (const [left = '', right = ''] of text ? sides : []) {
+    const whole = left + text + right;
+    for (let at = source.indexOf(whole); at >= 0; at = source.indexOf(whole, at + 1)) {
+      const [from, to] = [at + left.length, at + left.length + text.length];
+      const isInWord = /\w/.test(left ? '' : source.charAt(from - 1)) || /\w/.test(right ? '' : source.charAt(to));
+      if (!isInWord && !isTaken(from)) return { from, to, text: written };
+    }
+  }
+  return undefined;
+}
+
+/** The changes that bring back the links to some topics. Where the text around one has changed since, it stays plain. */
+export function revivedLinks(snapshot: Snapshot, origins: readonly Origin[]): { changes: Change[]; rewords: Part[] } {
+  const { setup } = snapshot;
+  const links = origins.flatMap((origin) => origin.links ?? []);
+  const pageAt = pageFinder(snapshot);
+  const edits = [...new Set(links.map(({ path }) => path))].flatMap((path): PageEdit[] => {
+    const page = pageAt(setup.machine.disk.realPath(path));
+    if (!page || obstacleTo(setup, page)) return [];
+    const linkAround = spanFinder(joinedSpans(writtenIn(page)));
+    const splices: Splice[] = [];
+    const isTaken = (offset: number): unknown => linkAround(offset) ?? splices.some(({ from }) => from === offset);
+    for (const link of links.filter((one) => one.path === path)) {
+      splices.push(...[revival(page, link, isTaken) ?? []].flat());
+    }
+    return [{ page, splices }];
+  });
+  return {
+    changes: pageChanges(setup, edits),
+    rewords: edits.flatMap(({ page: { path }, splices = [] }) => splices.map((span) => ({ path, span }))),
+  };
+}

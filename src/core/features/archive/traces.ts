@@ -1,0 +1,198 @@
+import { readText } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { splice } from '../../base/text';
+import { INDEX_NAME } from '../../loading/places';
+import { readFrontmatter } from '../../markdown/frontmatter';
+import { dedented, outlineOf, ownText } from '../../markdown/outline';
+import { archiveEntries, archiveEntry, type ArchiveEntry, type Origin } from '../../model/archived-entries';
+import { allItems, indexItems } from '../../model/stores/index-items';
+import { linkResolver } from '../../model/stores/resolve-links';
+import { findSecrets, REDACTED } from '../../secrets/secrets';
+import { currentPath } from '../history/earlier-paths';
+import { journalMoves } from '../history/moves';
+import { namesOf, storeHistoryOf, type Removed } from '../history/renames';
+
+/** Something to delete for good. */
+export interface Traces {
+  /** The archive's entries that go whole. */
+  readonly files: readonly string[];
+  /** Files whose versions all go. */
+  readonly removed: readonly Removed[];
+  /** Whether the text is taken out of the versions of the file at `path`, or out of that file of the archive. */
+  readonly reaches: (path: string) => boolean;
+  /** A text without it. `of` is the file that the text is a version of. */
+  readonly scrub: (text: string, of?: Owner) => string;
+  /** Whether an edit whose record held the text can still be undone, without the text. */
+  readonly keepsSteps: boolean;
+}
+
+interface Owner {
+  readonly path: string;
+  /** Its text on the disk. What that still holds stays in its versions, or a revert would lose it. */
+  readonly now: () => string;
+}
+
+/** Shorter text is only taken for a copy where it has a line to itself. */
+const MIN_INSIDE_LINE = 20;
+
+/** Finds a text however it is indented and its lines end. A regular expression would be too large for a long one. */
+function withoutText(text: string, needle: string, replacement: string, anywhere: boolean): string {
+  const words = needle.trim().split(/\s+/);
+  const [first = ''] = words;
+  const space = /\s+/y;
+  let [result, done] = ['', 0];
+  for (let from = first ? text.indexOf(first) : -1; from >= 0; from = text.indexOf(first, Math.max(done, from + 1))) {
+    let to = from + first.length;
+    const isCopy = words.slice(1).every((word) => {
+      space.lastIndex = to;
+      to = space.test(text) && text.startsWith(word, space.lastIndex) ? space.lastIndex + word.length : -1;
+      return to >= 0;
+    });
+    const rest = isCopy ? /^[ \t]*(?:\r?\n|$)/.exec(text.slice(to, to + 200)) : null;
+    const hasLine = rest !== null && !text.slice(text.lastIndexOf('\n', from) + 1, from).trim();
+    if (!isCopy || !(hasLine || anywhere)) continue;
+    result += text.slice(done, from) + replacement;
+    done = to + (hasLine && !replacement ? rest[0].length : 0);
+  }
+  return result + text.slice(done);
+}
+
+function unlessHeld(text: string, of: Owner | undefined, remove: (text: string) => string): string {
+  const clean = remove(text);
+  const now = clean !== text && of ? of.now() : '';
+  return remove(now) === now ? clean : text;
+}
+
+/** A password such as `postgres` is an ordinary word elsewhere, so it is only replaced where it is a secret. */
+function withoutSecret(text: string, secret: string): string {
+  const isDistinct =
+    secret.length >= MIN_INSIDE_LINE || (secret.length >= 8 && /\d/.test(secret) && /[a-z]/i.test(secret));
+  if (isDistinct) return withoutText(text, secret, REDACTED, true);
+  if (!text.includes(secret)) return text;
+  const spans = findSecrets(text).filter(({ from, to }) => text.slice(from, to) === secret);
+  return splice(
+    text,
+    spans.map((span) => ({ ...span, text: REDACTED })),
+  );
+}
+
+export const tracesOfSecrets = (secrets: readonly string[]): Traces => ({
+  files: [],
+  removed: [],
+  reaches: () => true,
+  scrub: (text, of) => secrets.reduce((all, secret) => unlessHeld(all, of, (one) => withoutSecret(one, secret)), text),
+  keepsSteps: true,
+});
+
+/** A topic's own share of each line of an index that lists it, however the link is spelled. */
+function sharesOf(machine: Machine, index: string, { path, store = '' }: Origin, name: string | undefined): string[] {
+  const outline = outlineOf(index);
+  const resolve = linkResolver(machine, store, [{ path, name }]);
+  const items = allItems(indexItems(outline, (link) => resolve(link, machine.paths.join(store, INDEX_NAME)) ?? '.md'));
+  return items.flatMap(({ block, listings }) =>
+    listings
+      .filter(({ link }) => link.path === path)
+      .map(({ from, to }) => (listings.length > 1 ? index.slice(from, to) : ownText(outline, block))),
+  );
+}
+
+const archivedIndexes = ({ disk }: Machine, entries: readonly ArchiveEntry[], store: string): string[] =>
+  entries.flatMap(({ file, origin }) =>
+    origin.kind === 'index' && disk.realPath(origin.store ?? '') === store ? file : [],
+  );
+
+/**
+ * The text leaves the history of its own stores and project, and the archived indexes of those stores.
+ * Other projects and other archived entries, with their history, keep theirs.
+ */
+function reachOf(machine: Machine, others: readonly ArchiveEntry[], origins: readonly Origin[]): Traces['reaches'] {
+  const { paths, disk, home, stateDir } = machine;
+  const realPaths = (list: readonly (string | undefined)[]): string[] =>
+    [...new Set(list)].flatMap((path) => (path ? disk.realPath(path) : []));
+  const stores = realPaths(origins.map(({ store }) => store));
+  // A project in the home folder would hold every other project's store.
+  const projects = realPaths(origins.map(({ project }) => project)).filter((folder) => !paths.within(home, folder));
+  const own = new Set(realPaths(origins.map(({ path }) => path)));
+  const archivedTopics = new Set(
+    realPaths(others.map(({ origin }) => (origin.kind === 'topic' ? origin.path : undefined))),
+  );
+  const indexes = stores.flatMap((store) => archivedIndexes(machine, others, store));
+  const state = disk.realPath(stateDir);
+  return (path) => {
+    if (indexes.includes(path)) return true;
+    if (paths.within(path, state) || archivedTopics.has(path)) return false;
+    return own.has(path) || [...stores, ...projects].some((folder) => paths.within(path, folder));
+  };
+}
+
+/** A topic leaves traces by its body, its description and its index line, in any wording that the line has had. */
+export function tracesOfEntries(machine: Machine, files: readonly string[]): Traces {
+  const { paths, disk } = machine;
+  const entries = files.map((file) => {
+    const text = readText(machine, file) ?? '';
+    return { origin: archiveEntry(machine, file).origin, text, ...readFrontmatter(text) };
+  });
+  const removalOf = ({ path, archived = '' }: Origin): Removed => ({
+    path: currentPath(machine, path),
+    time: archived,
+  });
+  const moves = journalMoves(machine);
+  const others = archiveEntries(machine).filter(({ file }) => !files.includes(file));
+  const storeOf = (path: string, { store = '' }: Origin): string => {
+    const last = disk.realPath(store);
+    if (paths.within(path, last)) return last;
+    return storeHistoryOf(machine, path)?.files.get(path)?.[0]?.scope ?? paths.dirname(path);
+  };
+  // Each topic under its last name, and under each that it had before.
+  const topics = entries
+    .filter(({ origin }) => origin.kind === 'topic')
+    .flatMap(({ origin, fields }) =>
+      namesOf(machine, removalOf(origin), moves).map((removed) => ({
+        removed,
+        origin: { ...origin, path: removed.path, store: storeOf(removed.path, origin) },
+        name: fields.get('name'),
+      })),
+    );
+  const needles = entries.flatMap(({ origin, text, body, fields }) => {
+    const description = fields.get('description') ?? '';
+    const lines = (origin.indexLines ?? []).flatMap((line) =>
+      sharesOf(machine, dedented(line), origin, fields.get('name')),
+    );
+    return origin.kind === 'topic'
+      ? [body, ...lines, ...(description.length >= MIN_INSIDE_LINE ? [description] : [])]
+      : [text];
+  });
+  const listed = topics
+    .filter(({ origin }) => disk.stat(origin.path).kind === 'missing')
+    .map((topic) => {
+      const { store } = topic.origin;
+      return {
+        ...topic,
+        indexes: [disk.realPath(paths.join(store, INDEX_NAME)), ...archivedIndexes(machine, others, store)],
+      };
+    });
+  const linesIn = (text: string, of: Owner | undefined): string[] =>
+    listed.flatMap(({ origin, name, indexes }) =>
+      of && indexes.includes(of.path) ? sharesOf(machine, text, origin, name) : [],
+    );
+  const isLong = (needle: string): boolean =>
+    needle.trim().length >= MIN_INSIDE_LINE || /^[^\w[]*\[.*\][(\]]/.test(needle);
+  return {
+    files,
+    removed: [
+      ...topics.map(({ removed }) => removed),
+      ...entries.flatMap(({ origin }) => (origin.kind === 'index' ? removalOf(origin) : [])),
+    ],
+    reaches: reachOf(
+      machine,
+      others,
+      [...entries, ...topics].map(({ origin }) => origin),
+    ),
+    keepsSteps: false,
+    scrub: (text, of) =>
+      [...linesIn(text, of), ...needles].reduce(
+        (all, needle) => unlessHeld(all, of, (one) => withoutText(one, needle, '', isLong(needle))),
+        text,
+      ),
+  };
+}

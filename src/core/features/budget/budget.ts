@@ -1,0 +1,60 @@
+import { describeTrigger } from '../../loading/on-demand';
+import type { Reading } from '../../loading/reading';
+import type { Setup } from '../../loading/setup';
+import { ownStores, type ProjectStore, type Snapshot } from '../../model/snapshot';
+import type { Handles } from '../handles';
+import { fileCost, fileSummary, type FileCost } from './file-costs';
+import { indexBudget, type IndexBudget } from './index-budget';
+
+export interface ConditionalFile extends FileCost {
+  /** When it loads, or why it does or doesn't. */
+  readonly why: string;
+}
+
+/** What memory costs for one start folder, and how full its indexes are. */
+export interface Budget {
+  /** The name of the start folder. */
+  readonly folder: string | undefined;
+  readonly tokens: number;
+  readonly startup: readonly FileCost[];
+  readonly onDemand: readonly ConditionalFile[];
+  readonly indexes: readonly IndexBudget[];
+  /** The variable that keeps every file from loading. */
+  readonly allOff: string | undefined;
+}
+
+const hasNoMeters = ({ subagent, store }: ProjectStore): boolean => subagent !== undefined && !store?.index;
+
+/** `guest` is the folder of another project's store to show first. */
+export function budgetOf(snapshot: Snapshot, handles: Handles, guest?: string): Budget {
+  const { setup } = snapshot;
+  const startup = snapshot.startup.map((file) => fileCost(setup, file, handles));
+  const own = ownStores(snapshot).sort((a, b) => Number(hasNoMeters(a)) - Number(hasNoMeters(b)));
+  return {
+    folder: setup.project && setup.machine.paths.basename(setup.project.cwd),
+    tokens: startup.reduce((sum, { tokens }) => sum + tokens, 0),
+    startup,
+    onDemand: snapshot.onDemand.map(({ file, trigger }) => ({
+      ...fileSummary(setup, file, handles),
+      why: `when Claude reads ${describeTrigger(trigger, setup)}`,
+    })),
+    indexes: [...snapshot.stores.filter((one) => one.guest && one.dir === guest), ...own].map((one) =>
+      indexBudget(snapshot, one, handles),
+    ),
+    allOff: setup.allOff,
+  };
+}
+
+/** What reading one file would add. */
+export interface ReadingCost {
+  readonly name: string;
+  readonly outside: boolean;
+  readonly adds: readonly ConditionalFile[];
+  readonly misses: readonly ConditionalFile[];
+}
+
+export function readingCost(setup: Setup, { path, outside, adds, misses }: Reading, handles: Handles): ReadingCost {
+  const costs = (verdicts: Reading['adds']): ConditionalFile[] =>
+    verdicts.map(({ file, why }) => ({ ...fileSummary(setup, file, handles), why }));
+  return { name: setup.label(path), outside, adds: costs(adds), misses: costs(misses) };
+}

@@ -1,0 +1,83 @@
+import { diffArrays } from 'diff';
+import { idOf } from '../../base/ids';
+import { totalTokens } from '../../base/words';
+import { planPrune } from '../../edits/prune/prune';
+import type { IndexSize } from '../../loading/limits';
+import type { Snapshot } from '../../model/snapshot';
+import type { Store } from '../../model/stores/store';
+import { Refusal } from '../../plan/plan';
+import { describeQuestion } from '../../plan/questions';
+import { type Handles } from '../handles';
+import { indexEntries, type IndexEntry } from './index-budget';
+
+/** An index as it would be. */
+export interface IndexForecast extends IndexSize {
+  /** Its store's. */
+  readonly id: string;
+  /** The ids of the entries that would come back above the cut. */
+  readonly returning: readonly string[];
+  /** Those that aren't ticked, but go with a section or an item that is. */
+  readonly going: readonly string[];
+  readonly stillCut: number;
+}
+
+/** What pruning some entries would do. */
+export type Forecast =
+  | {
+      readonly kind: 'forecast';
+      /** At start. */
+      readonly tokens: number;
+      /** Only those that change. */
+      readonly indexes: readonly IndexForecast[];
+      /** What the prune will ask. */
+      readonly questions: readonly string[];
+    }
+  | { readonly kind: 'refused'; readonly message: string };
+
+/** Pruning keeps the order of what stays, but can change a note's text and so its id. */
+function movements(
+  before: readonly IndexEntry[],
+  after: readonly IndexEntry[],
+): Pick<IndexForecast, 'returning' | 'going'> {
+  const same = (a: IndexEntry, b: IndexEntry): boolean => a.id === b.id || (a.kind === b.kind && a.title === b.title);
+  const [rest, returning, going] = [[...before], [] as string[], [] as string[]];
+  for (const { added, removed, value } of diffArrays([...before], [...after], { comparator: same })) {
+    for (const [at, { id, reach }] of (added ? [] : rest.splice(0, value.length)).entries()) {
+      if (removed) going.push(id);
+      else if (reach !== 'loaded' && value[at]?.reach === 'loaded') returning.push(id);
+    }
+  }
+  return { returning, going };
+}
+
+/** Makes the real plan and loads the disk as it would leave it, so the figures are those that the prune will give. */
+export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handles: Handles): Forecast {
+  let plan;
+  try {
+    plan = planPrune(
+      snapshot,
+      ids.flatMap((id) => handles.get(id)?.prune ?? []),
+    );
+  } catch (error) {
+    if (error instanceof Refusal) return { kind: 'refused', message: error.message };
+    throw error;
+  }
+  const { after } = plan.report;
+  const entriesOf = (store: Store): IndexEntry[] => (store.index ? indexEntries(store, store.index, 0, new Map()) : []);
+
+  const indexes = snapshot.stores.flatMap(({ dir, store }): IndexForecast[] => {
+    const next = after.stores.find((one) => one.dir === dir)?.store;
+    if (!store || !next?.index || next.index.outline.source === store.index?.outline.source) return [];
+    const { lines, characters } = next.index.cut;
+    const left = entriesOf(next);
+    const staying = entriesOf(store).filter(({ id }) => !ids.includes(id));
+    const stillCut = left.filter(({ reach }) => reach !== 'loaded').length;
+    return [{ id: idOf(dir), lines, characters, stillCut, ...movements(staying, left) }];
+  });
+  return {
+    kind: 'forecast',
+    tokens: totalTokens(after.startup),
+    indexes,
+    questions: plan.questions.map(describeQuestion),
+  };
+}

@@ -1,0 +1,78 @@
+import { LAYER_NAMES } from '../../base/layers';
+import { countBreaks, withLf, type LineRange, type Place } from '../../base/text';
+import { approximately, clipped, estimateTokens, totalTokens } from '../../base/words';
+import type { Context } from '../../loading/context';
+import { cutIndex, describeCut } from '../../loading/cut';
+import type { LoadedFile } from '../../loading/instruction-file';
+import type { Reading } from '../../loading/reading';
+import { shownLayer, sourcePath } from '../../loading/shown-files';
+import { MANAGED_SETTINGS } from '../../loading/startup';
+import { loadedText, sourceLine } from '../../markdown/loaded-text';
+import { masked } from '../../secrets/secrets';
+
+/** Starts every line that is ours and not Claude's. */
+const MARK = '━━━';
+
+/** One file's share of the text. Its first line is the heading. */
+interface Passage extends LineRange {
+  readonly title: string;
+  /** Where the title stands in the heading. */
+  readonly column: number;
+  readonly path: string;
+  /** Where a line of the whole text comes from. */
+  sourceOf(line: number): Place;
+}
+
+export interface StartupText {
+  readonly text: string;
+  readonly passages: readonly Passage[];
+  /** The lines that are ours. */
+  readonly marks: readonly number[];
+  /** Where the text that reading a file adds begins. */
+  readonly readingLine?: number | undefined;
+}
+
+function lineInSource({ path, source }: LoadedFile, line: number): number {
+  if (path === MANAGED_SETTINGS) return 0;
+  const loaded = loadedText(source);
+  const trimmed = loaded.text.slice(0, loaded.text.length - loaded.text.trimStart().length);
+  return sourceLine(loaded, countBreaks(trimmed) + line);
+}
+
+/** The text of every file that loads at start, in order, each under a heading of ours. Then what `reading` adds. */
+export function startupText({ setup, startup }: Context, reading?: Reading): StartupText {
+  const lines: string[] = [];
+  const marks: number[] = [];
+  const mark = (text: string): number => marks.push(lines.push(`${MARK} ${text}`) - 1);
+  mark(
+    startup.length > 0
+      ? `What Claude gets at start: ${approximately(totalTokens(startup))} tokens. Lines like this one are not part of it.`
+      : 'Nothing loads at start here.',
+  );
+
+  function add(file: LoadedFile, at: number): Passage {
+    const path = sourcePath(setup, file);
+    const title = clipped(setup.label(path), 300);
+    const lead = `${at + 1} · ${LAYER_NAMES[shownLayer(setup, file)]} · `;
+    const start = lines.push('');
+    mark(`${lead}${title} · ${approximately(estimateTokens(file.text))} tokens`);
+    for (const line of withLf(masked(file.text)).split('\n')) lines.push(line);
+    const end = lines.length;
+    if (file.truncated) {
+      mark(`Cut here, at ${describeCut(cutIndex(file.source))}. Claude is told that more was left out.`);
+    }
+    const sourceOf = (line: number): Place => ({ path, line: line > start ? lineInSource(file, line - start - 1) : 0 });
+    return { title, path, start, end, sourceOf, column: MARK.length + 1 + lead.length };
+  }
+
+  const passages = startup.map(add);
+  const readingLine = reading && lines.length + 1;
+  if (reading) {
+    const files = reading.adds.map(({ file }) => file);
+    const amount = files.length > 0 ? `${approximately(totalTokens(files))} tokens` : 'nothing';
+    lines.push('');
+    mark(`Added when Claude reads ${clipped(setup.label(reading.path), 300)}: ${amount}.`);
+    passages.push(...files.map((file, at) => add(file, startup.length + at)));
+  }
+  return { text: `${lines.join('\n')}\n`, passages, marks, readingLine };
+}

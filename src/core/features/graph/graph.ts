@@ -1,0 +1,209 @@
+import { idOf } from '../../base/ids';
+import { LAYER_NAMES } from '../../base/layers';
+import { clipped, estimateTokens } from '../../base/words';
+import { instructionFilesOf } from '../../loading/context';
+import type { LoadedFile } from '../../loading/instruction-file';
+import { shownLayer, shownName, sourcePath } from '../../loading/shown-files';
+import type { Link } from '../../markdown/links';
+import { plainText } from '../../markdown/render';
+import { gatheredTopics } from '../../model/reach';
+import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../../model/snapshot';
+import { allItems } from '../../model/stores/index-items';
+import { foldName } from '../../model/stores/resolve-links';
+import { isPastCut, wikiLinks, type Store, type Topic } from '../../model/stores/store';
+import { type Handle } from '../handles';
+import { factsOf } from './topic-facts';
+
+export type Standing = 'index' | 'listed' | 'gathered' | 'cut' | 'unlisted' | 'dangling' | 'instruction';
+
+export interface GraphNode {
+  readonly id: string;
+  readonly label: string;
+  readonly standing: Standing;
+  /** A topic's, where `''` is none. */
+  readonly type: string | undefined;
+  /** What loading or opening it costs. */
+  readonly tokens: number;
+  /** Whether a check has found more in it than something to tidy. */
+  readonly isFlagged?: boolean;
+}
+
+export interface GraphEdge {
+  readonly from: string;
+  readonly to: string;
+  readonly kind: 'index' | 'link' | 'import';
+}
+
+export interface Graph {
+  /** Every store that could be shown. */
+  readonly stores: readonly { readonly id: string; readonly name: string; readonly topics: number }[];
+  /** The one that is. */
+  readonly store: string | undefined;
+  /** A sentence on why Claude doesn't get it as drawn. */
+  readonly remark: string | undefined;
+  readonly nodes: readonly GraphNode[];
+  readonly edges: readonly GraphEdge[];
+}
+
+/** What a node stands for. */
+export type Subject = Handle & { readonly node: GraphNode } & (
+    | { readonly kind: 'topic'; readonly store: Store; readonly topic: Topic }
+    | { readonly kind: 'index'; readonly store: Store }
+    | { readonly kind: 'file'; readonly file: LoadedFile }
+    | { readonly kind: 'dangling'; readonly missing: string }
+  );
+
+/** A graph with what only the extension may know of it. */
+export interface Drawing {
+  readonly graph: Graph;
+  readonly subjects: ReadonlyMap<string, Subject>;
+}
+
+const MAX_LABEL = 100;
+
+/** The node that a link in a store's file leads to, if the graph has it. */
+export const linkedId = (store: Store, link: Pick<Link, 'kind' | 'target'>, from: string): string =>
+  idOf(store.resolve(link, from) ?? `${link.kind} ${foldName(link.target)}`);
+
+function standingOf(store: Store, item: Topic['item'], list: Topic | undefined): Standing {
+  if (isPastCut(store, item ?? list?.item)) return 'cut';
+  if (item) return 'listed';
+  return list ? 'gathered' : 'unlisted';
+}
+
+function topicSubject(store: Store, topic: Topic, list: Topic | undefined): Subject {
+  const { path, item, type = '' } = topic;
+  const ref = { kind: 'topic', path, storeDir: store.dir } as const;
+  const standing = standingOf(store, item, list);
+  const label = clipped(topic.title, MAX_LABEL);
+  return {
+    kind: 'topic',
+    store,
+    topic,
+    node: { id: idOf(path), label, standing, type: clipped(type, 20), tokens: factsOf(topic).tokens },
+    place: { path, line: 0 },
+    prune: ref,
+    promote: topic.content?.utf8 ? ref : undefined,
+  };
+}
+
+const plainNode = (id: string, label: string, standing: Standing, text = ''): GraphNode => ({
+  id,
+  standing,
+  label: clipped(label, MAX_LABEL),
+  type: undefined,
+  tokens: estimateTokens(text),
+});
+
+interface Sketch {
+  readonly subjects: Map<string, Subject>;
+  readonly edges: GraphEdge[];
+}
+
+function addStore({ subjects, edges }: Sketch, { setup }: Snapshot, store: Store): void {
+  const { index, indexPath } = store;
+  const add = (subject: Subject): void => {
+    if (!subjects.has(subject.node.id)) subjects.set(subject.node.id, subject);
+  };
+  const follow = (link: Pick<Link, 'kind' | 'target'>, path: string, from: string, kind: GraphEdge['kind']): void => {
+    const to = linkedId(store, link, path);
+    const missing = `[[${link.target}]]`;
+    if (link.kind === 'wiki') add({ kind: 'dangling', missing, node: plainNode(to, link.target, 'dangling') });
+    edges.push({ from, to, kind });
+  };
+  const hub = idOf(indexPath);
+  if (index) {
+    const node = plainNode(hub, setup.machine.paths.basename(indexPath), 'index', index.cut.text);
+    add({ kind: 'index', store, node, place: { path: indexPath, line: 0 } });
+  }
+  const lists = gatheredTopics(store);
+  for (const topic of store.topics.values()) add(topicSubject(store, topic, lists.get(topic.path)));
+
+  for (const { block, listings, mentions } of allItems(index?.items ?? [])) {
+    for (const { link } of listings) {
+      if (store.topics.has(link.path) || setup.machine.disk.stat(link.path).kind === 'file') continue;
+      add({
+        kind: 'dangling',
+        missing: link.target,
+        node: plainNode(idOf(link.path), plainText(link.label) || link.target, 'dangling'),
+        place: { path: indexPath, line: block.start },
+        prune: { kind: 'topic', path: link.path, storeDir: store.dir },
+      });
+    }
+    for (const { path } of [...listings.map(({ link }) => link), ...mentions]) {
+      edges.push({ from: hub, to: idOf(path), kind: 'index' });
+    }
+  }
+  for (const { target } of wikiLinks(store, index?.outline.source ?? '')) {
+    follow({ kind: 'wiki', target }, indexPath, hub, 'index');
+  }
+  for (const topic of store.topics.values()) {
+    const { links } = factsOf(topic);
+    const from = links.length > 0 ? idOf(topic.path) : '';
+    for (const link of links) follow(link, topic.path, from, 'link');
+  }
+}
+
+function addInstructions({ subjects, edges }: Sketch, snapshot: Snapshot): void {
+  const { setup } = snapshot;
+  for (const file of instructionFilesOf(snapshot)) {
+    const id = idOf(file.path);
+    const layer = shownLayer(setup, file);
+    const name = shownName(setup, file);
+    const label = layer === 'managed' || layer === 'global' ? `${name} (${LAYER_NAMES[layer].toLowerCase()})` : name;
+    const place = { path: sourcePath(setup, file), line: 0 };
+    // An imported topic or index keeps its own node.
+    if (!subjects.has(id)) {
+      subjects.set(id, { kind: 'file', file, place, node: plainNode(id, label, 'instruction', file.text) });
+    }
+    const importer = file.importers.at(-1);
+    if (importer !== undefined) edges.push({ from: idOf(importer), to: id, kind: 'import' });
+  }
+}
+
+/** The store with this id, or else the first that has topics. */
+const chooseStore = ({ stores }: Snapshot, id: string | undefined): ProjectStore | undefined =>
+  stores.find(({ dir }) => idOf(dir) === id) ??
+  stores.find(({ store, guest }) => !guest && store?.topics.size) ??
+  stores.find(({ subagent }) => !subagent);
+
+export function drawGraph(snapshot: Snapshot, wanted: { store?: string | undefined; instructions: boolean }): Drawing {
+  const shown = chooseStore(snapshot, wanted.store);
+  const sketch: Sketch = { subjects: new Map(), edges: [] };
+  if (shown?.store) addStore(sketch, snapshot, shown.store);
+  if (wanted.instructions) addInstructions(sketch, snapshot);
+  const { subjects } = sketch;
+  const edges = sketch.edges.filter(({ from, to }) => from !== to && subjects.has(from) && subjects.has(to));
+  const graph: Graph = {
+    stores: snapshot.stores.map((one) => ({
+      id: idOf(one.dir),
+      name: storeName(one),
+      topics: one.store?.topics.size ?? 0,
+    })),
+    store: shown && idOf(shown.dir),
+    remark: shown && (whyUnlimited(snapshot, shown) ?? problemOf(snapshot, shown)),
+    nodes: [...subjects.values()].map(({ node }) => node),
+    edges: [...new Map(edges.map((edge) => [edge.from + edge.to, edge])).values()],
+  };
+  return { graph, subjects };
+}
+
+function problemOf({ setup }: Snapshot, { store }: ProjectStore): string | undefined {
+  const [problem] = store?.problems ?? [];
+  return problem && `${setup.label(problem.path)}: ${problem.message}`;
+}
+
+/** The node for a file or a missing topic, and the store that must be shown to see it. A store's folder has no node. */
+export function locate(snapshot: Snapshot, path: string): { store?: string; node?: string } | undefined {
+  const { paths, disk } = snapshot.setup.machine;
+  const real = disk.realPath(path);
+  for (const { dir, store } of snapshot.stores) {
+    if (path === dir) return { store: idOf(dir) };
+    const own = paths.within(path, dir) ? path : paths.join(dir, paths.relative(disk.realPath(dir), real));
+    if (!store || !paths.within(own, dir) || !/\.md$/i.test(own)) continue;
+    const known = [store.indexPath, ...store.topics.keys()].find((other) => paths.same(other, own));
+    return { store: idOf(dir), node: idOf(known ?? own) };
+  }
+  const file = instructionFilesOf(snapshot).find(({ realPath }) => paths.same(realPath, real));
+  return file && { node: idOf(file.path) };
+}

@@ -1,0 +1,45 @@
+// What the checks and the transcripts add to a graph.
+import { describeUse, type Provenance } from '../../checks/claims/provenance';
+import type { Finding } from '../../checks/shared/finding';
+import { RULES } from '../../checks/shared/rules';
+import type { Detail } from './detail';
+import type { Drawing, Graph, Subject } from './graph';
+
+const MOST_SHOWN = 5;
+
+const fileOf = (subject: Subject | undefined): string | undefined =>
+  subject?.kind === 'dangling' ? undefined : subject?.place?.path;
+
+export function flagged({ graph, subjects }: Drawing, findings: readonly Finding[]): Graph {
+  const paths = new Set<string | undefined>(
+    findings.filter(({ rule }) => RULES[rule].task !== 'tidy').map(({ path }) => path),
+  );
+  return {
+    ...graph,
+    nodes: graph.nodes.map((node) => (paths.has(fileOf(subjects.get(node.id))) ? { ...node, isFlagged: true } : node)),
+  };
+}
+
+export function withFindings(
+  detail: Detail,
+  { subjects }: Drawing,
+  findings: readonly Finding[],
+  provenance: Provenance | undefined,
+  now: number,
+): Detail {
+  const subject = subjects.get(detail.id);
+  const path = fileOf(subject);
+  const own = findings.filter((finding) => finding.path === path);
+  const isSaid = (warning: string): boolean =>
+    warning.includes('frontmatter') && own.some(({ rule }) => rule === 'bad-frontmatter');
+  return {
+    ...detail,
+    warnings: detail.warnings.filter((warning) => !isSaid(warning)),
+    findings: own.slice(0, MOST_SHOWN).map(({ message, severity }) => ({ message, isHint: severity === 'hint' })),
+    use:
+      subject?.kind === 'topic' && provenance?.since !== undefined
+        ? describeUse(provenance, subject.topic.path, now)
+        : undefined,
+    actions: path === undefined ? detail.actions : [...detail.actions, 'verify'],
+  };
+}

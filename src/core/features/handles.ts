@@ -1,0 +1,29 @@
+// A panel never gets or gives a path. It knows things by id, and a handle says what an id stands for.
+import { idOf, idSeries } from '../base/ids';
+import { memo } from '../base/memo';
+import type { Place } from '../base/text';
+import type { EntryRef } from '../edits/entry-ref';
+
+export interface Handle {
+  readonly place?: Place | undefined;
+  readonly prune?: EntryRef | undefined;
+  readonly promote?: EntryRef | undefined;
+}
+
+export type Handles = Map<string, Handle>;
+
+const series = memo<ReturnType<typeof idSeries>>();
+
+/** Gives an entry an id that lasts while its own text does. Entries with the same text are told apart by order. */
+export function entryId(handles: Handles, ref: EntryRef, place: Place, prunable = true): string {
+  const id =
+    ref.kind === 'topic' ? idOf(ref.storeDir, ref.path) : series(handles, [], idSeries)(idOf(ref.path, ref.text));
+  handles.set(id, { place, prune: prunable ? ref : undefined });
+  return id;
+}
+
+export function fileId(handles: Handles, path: string): string {
+  const id = idOf(path);
+  if (!handles.has(id)) handles.set(id, { place: { path, line: 0 } });
+  return id;
+}

@@ -1,0 +1,58 @@
+// What was empty or missing before set-up filled it, so that removal can leave it exactly so.
+import { exists, readText } from '../../base/files';
+import { textAt, withTextAt, type JsonPath } from '../../base/json';
+import type { Machine } from '../../base/machine';
+
+export const EVENTS = ['SessionEnd', 'SubagentStop'] as const;
+
+/** The settings that set-up adds to, the inner ones first. */
+const KEYS: readonly (readonly [name: string, path: JsonPath])[] = [
+  ...EVENTS.map((event) => [event, ['hooks', event]] as const),
+  ['hooks', ['hooks']],
+];
+
+/**
+ * By the name of a key, its text as it was written, such as `[ ]`. `settings` is the whole file, `no-settings` says that
+ * there was none, and `skills` is the folder. Version 0.4.0 kept only names, which have no text here.
+ */
+export type FoundEmpty = ReadonlyMap<string, string | undefined>;
+
+const isEmptyJson = (text: string): boolean => /^(?:\{\s*\}|\[\s*\])?$/.test(text.trim());
+
+export function findEmpty(machine: Machine, settings: string | undefined, skillsFolder: string): FoundEmpty {
+  const found = new Map<string, string | undefined>();
+  const skills = machine.disk.list(skillsFolder);
+  if (exists(machine, skillsFolder) && Array.isArray(skills) && skills.length === 0) found.set('skills', undefined);
+  if (settings === undefined) return found.set('no-settings', undefined);
+  if (isEmptyJson(settings)) return found.set('settings', settings);
+  for (const [name, path] of KEYS) {
+    const text = textAt(settings, path);
+    if (text !== undefined && isEmptyJson(text)) found.set(name, text);
+  }
+  return found;
+}
+
+/** A line for each: its name, and after an equals sign its text, encoded as in a URL. */
+export const foundEmptyText = (found: FoundEmpty): string =>
+  [...found].map(([name, text]) => `${name}${text === undefined ? '' : `=${encodeURIComponent(text)}`}\n`).join('');
+
+export function readFoundEmpty(machine: Machine, path: string): FoundEmpty {
+  const lines = (readText(machine, path) ?? '').split('\n').filter(Boolean);
+  return new Map(
+    lines.map((line) => {
+      const [name = '', text = ''] = [...new URLSearchParams(line)][0] ?? [];
+      return [name, line.includes('=') && isEmptyJson(text) ? text : undefined];
+    }),
+  );
+}
+
+/** Settings that have lost our hooks, with what is empty again as it was written. Nothing if there was no file. */
+export function asFound(settings: string, found: FoundEmpty): string | undefined {
+  if (isEmptyJson(settings)) {
+    return found.get('settings') ?? (found.has('no-settings') ? undefined : settings);
+  }
+  return KEYS.reduce((text, [name, path]) => {
+    const [was, now] = [found.get(name), textAt(text, path)];
+    return was && now && isEmptyJson(now) && was[0] === now[0] ? withTextAt(text, path, was) : text;
+  }, settings);
+}

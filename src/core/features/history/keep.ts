@@ -1,0 +1,52 @@
+// Keep hides a finding or a change. It writes a file in the state folder by a plan, so that Undo can take it back.
+import type { Machine } from '../../base/machine';
+import { count, quoted } from '../../base/words';
+import type { Finding } from '../../checks/shared/finding';
+import { keptFile } from '../../checks/shared/kept';
+import type { Snapshot } from '../../model/snapshot';
+import { ABSENT, contentAt, textContent, type Change, type Content, type Plan } from '../../plan/plan';
+import { validatePlan } from '../../plan/validate';
+import type { Changed } from './changes';
+import { keptChangesFile } from './records';
+
+/** The archive's role fits any file of the state folder: it is private, has no history and shows in no diff. */
+const stateChange = (machine: Machine, path: string, after: Content): Change => ({
+  path,
+  role: 'archive',
+  before: contentAt(machine, path),
+  after,
+});
+
+const jsonContent = (value: unknown): Content => textContent(`${JSON.stringify(value)}\n`);
+
+export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[], isKept: boolean): Plan {
+  const { machine } = snapshot.setup;
+  const kept = new Date(machine.now()).toISOString();
+  const changes = [...new Map(findings.map((finding) => [finding.id, finding])).values()].flatMap(
+    ({ id, rule, path }) => {
+      const change = stateChange(machine, keptFile(machine, id), isKept ? jsonContent({ rule, path, kept }) : ABSENT);
+      // A second click finds it kept, and makes no second step.
+      return isKept && change.before.kind === 'file' ? [] : change;
+    },
+  );
+  const [only, ...more] = findings;
+  const what =
+    only && more.length === 0 ? `the finding ${quoted({ title: only.subject })}` : count(findings.length, 'finding');
+  const wording = isKept
+    ? { title: `Keep ${what}`, summary: `Kept ${what}.` }
+    : { title: `Stop keeping ${what}`, summary: `Stopped keeping ${what}.` };
+  return validatePlan(snapshot, { ...wording, changes, intent: {} });
+}
+
+/** Takes these changes off the list of what has changed since the user last looked. */
+export function planKeepChanges(snapshot: Snapshot, changed: readonly Changed[]): Plan {
+  const { machine } = snapshot.setup;
+  const changes = [...new Set(changed.map(({ scope }) => scope))].map((scope) => {
+    const own = changed.filter((one) => one.scope === scope);
+    const seen = Object.fromEntries(own.map(({ path, versions }) => [path, (versions.at(-1) ?? versions[0]).id]));
+    return stateChange(machine, keptChangesFile(machine, scope, seen), jsonContent(seen));
+  });
+  const [only, ...more] = changed;
+  const what = only && more.length === 0 ? `the change to ${quoted(only)}` : count(changed.length, 'change');
+  return validatePlan(snapshot, { title: `Keep ${what}`, summary: `Kept ${what}.`, changes, intent: {} });
+}

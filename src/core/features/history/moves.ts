@@ -1,0 +1,77 @@
+// The topics that Memory Lens renamed, moved or adopted, as its journal shows them.
+import * as v from 'valibot';
+import { filesIn, readParsed } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { jsonParser } from '../../base/stored-json';
+import { INDEX_NAME } from '../../loading/places';
+import { currentPath } from './earlier-paths';
+import { journalPath, journalRecords, objectIn, objectsOf, type JournalRecord } from './journal-records';
+
+const moveSchema = v.object({ from: v.string(), to: v.string(), time: v.string() });
+export type Move = v.InferOutput<typeof moveSchema>;
+
+interface TopicFile {
+  readonly path: string;
+  readonly object: string;
+}
+
+/** A name without its punctuation and the number that it gets where it is taken. */
+const plainName = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/(?:-\d{1,4})?\.md$/, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/** Pairs the topics that an edit removed with those that it created. One that came from or went to the archive didn't move. */
+export function movesIn({ paths }: Machine, { changes, time }: JournalRecord): Move[] {
+  const archived = new Set(objectsOf({ changes: changes.filter(({ role }) => role === 'archive') }));
+  const topicsWith = (side: 'before' | 'after', other: 'before' | 'after'): Set<TopicFile> =>
+    new Set(
+      changes.flatMap((change) => {
+        const object = objectIn(change[side]);
+        const isTopic = change.role === 'topic' && paths.basename(change.path) !== INDEX_NAME;
+        return isTopic && object && !change[other] && !archived.has(object) ? { path: change.path, object } : [];
+      }),
+    );
+  const [gone, come] = [topicsWith('before', 'after'), topicsWith('after', 'before')];
+  const moves: Move[] = [];
+
+  const pairBy = (keyOf: (file: TopicFile) => string): void => {
+    const waiting = new Map<string, TopicFile[]>();
+    for (const file of gone) waiting.set(keyOf(file), [...(waiting.get(keyOf(file)) ?? []), file]);
+    for (const to of come) {
+      const from = waiting.get(keyOf(to))?.shift();
+      if (!from) continue;
+      moves.push({ from: from.path, to: to.path, time });
+      gone.delete(from);
+      come.delete(to);
+    }
+  };
+  // The surest sign first. Repaired links change a topic's text, and a taken name changes its name.
+  pairBy(({ path, object }) => `${object} ${paths.basename(path)}`);
+  pairBy(({ object }) => object);
+  pairBy(({ path }) => paths.basename(path));
+  pairBy(({ path }) => plainName(paths.basename(path)));
+  if (gone.size === come.size) pairBy(() => '');
+  return moves;
+}
+
+const parseMoves = jsonParser(v.array(moveSchema));
+
+/** What is left of the records that Delete for Good removed: the moves of other topics. */
+export const purgedRecords = (machine: Machine): { file: string; moves: Move[] }[] =>
+  filesIn(machine, journalPath(machine, ''))
+    .filter((file) => file.endsWith('.purged'))
+    .map((file) => {
+      const read = readParsed(machine, file, parseMoves, Infinity);
+      return { file, moves: (read.kind === 'read' && read.value) || [] };
+    });
+
+/** In all projects, the oldest first. */
+export const journalMoves = (machine: Machine): Move[] =>
+  [
+    ...journalRecords(machine).flatMap(({ record }) => (record ? movesIn(machine, record) : [])),
+    ...purgedRecords(machine).flatMap(({ moves }) => moves),
+  ]
+    .map(({ from, to, time }) => ({ from: currentPath(machine, from), to: currentPath(machine, to), time }))
+    .sort((a, b) => a.time.localeCompare(b.time));

@@ -1,0 +1,138 @@
+// History on disk: for each store, and each owner's instruction files, a folder of records that each tell of one look.
+import * as v from 'valibot';
+import { listSorted, readParsed } from '../../base/files';
+import { idOf } from '../../base/ids';
+import type { Machine } from '../../base/machine';
+import { jsonParser } from '../../base/stored-json';
+
+const object = v.pipe(v.string(), v.hexadecimal(), v.length(64));
+
+const recordSchema = v.object({
+  scope: v.string(),
+  time: v.string(),
+  /** `first` is how a file was found, `lens` an edit of ours, and `user` a save in the editor. */
+  by: v.picklist(['first', 'other', 'user', 'lens']),
+  /** The Claude Code session whose end it was taken at. */
+  session: v.optional(v.string()),
+  /** A save with this leaves the unseen changes of others on the list. One without it has accepted them. */
+  leavesUnseen: v.optional(v.boolean()),
+  files: v.array(
+    v.object({
+      path: v.string(),
+      /** Its content now and before, or `null` where there was no file. */
+      object: v.nullable(object),
+      was: v.nullable(object),
+      modified: v.optional(v.number()),
+      mode: v.optional(v.number()),
+      /** Spares reading a file that hasn't changed. */
+      stat: v.optional(v.string()),
+      /** For a topic that was deleted, the last index that listed it. */
+      listedIn: v.optional(object),
+    }),
+  ),
+});
+
+export type HistoryRecord = v.InferOutput<typeof recordSchema>;
+
+export type Version = HistoryRecord['files'][number] &
+  Pick<HistoryRecord, 'scope' | 'time' | 'by' | 'session' | 'leavesUnseen'> & {
+    /** Its record's name. Later ones sort later. */
+    readonly id: string;
+    /** Set by `versionsOf`: the name that a topic had then, and whether this version gave it another. */
+    readonly formerName?: string;
+    readonly isMove?: boolean;
+  };
+
+export interface History {
+  /** By real path, the oldest first. */
+  readonly files: ReadonlyMap<string, readonly Version[]>;
+  /** For each path, the last version that the user has kept or reverted. */
+  readonly seen: Readonly<Record<string, string>>;
+  readonly lastId: string | undefined;
+  /** The records that can't be read. */
+  readonly damaged: readonly string[];
+}
+
+export const historyFolder = ({ paths, stateDir }: Machine): string => paths.join(stateDir, 'history');
+export const scopeFolder = (machine: Machine, scope: string): string =>
+  machine.paths.join(historyFolder(machine), idOf(machine.paths.key(scope)));
+export const seenFile = ({ paths }: Machine, folder: string): string => paths.join(folder, 'seen.json');
+/** Each Keep has a file of its own beside `seen.json`, so that any of them can be undone. */
+export const keptChangesFile = (machine: Machine, scope: string, seen: History['seen']): string =>
+  machine.paths.join(scopeFolder(machine, scope), `seen-${idOf(JSON.stringify(seen))}.json`);
+export const offFile = (machine: Machine): string => machine.paths.join(historyFolder(machine), 'off');
+
+export const scopeFolders = (machine: Machine): string[] =>
+  listSorted(machine, historyFolder(machine)).flatMap(({ name, kind }) =>
+    kind === 'folder' ? machine.paths.join(historyFolder(machine), name) : [],
+  );
+
+const parseRecord = jsonParser(recordSchema);
+const parseSeen = jsonParser(v.record(v.string(), v.string()));
+
+/** The oldest first. `record` is missing for one that is damaged. */
+export const recordsIn = (
+  machine: Machine,
+  folder: string,
+): { id: string; file: string; record: HistoryRecord | undefined }[] =>
+  listSorted(machine, folder)
+    .filter(({ name }) => /^\d{13,}-[\da-f]+\.json$/.test(name))
+    .map(({ name }) => {
+      const file = machine.paths.join(folder, name);
+      const read = readParsed(machine, file, parseRecord, Infinity);
+      return { id: name.slice(0, -'.json'.length), file, record: read.kind === 'read' ? read.value : undefined };
+    });
+
+/** The files that say what the user has seen, with what each says. A damaged one says nothing. */
+export const seenFilesIn = (machine: Machine, folder: string): { file: string; seen: History['seen'] }[] =>
+  listSorted(machine, folder)
+    .filter(({ name }) => /^seen(?:-[\da-f]+)?\.json$/.test(name))
+    .map(({ name }) => {
+      const file = machine.paths.join(folder, name);
+      const read = readParsed(machine, file, parseSeen, Infinity);
+      return { file, seen: (read.kind === 'read' && read.value) || {} };
+    });
+
+function lastSeenIn(machine: Machine, folder: string): History['seen'] {
+  const marks = seenFilesIn(machine, folder).flatMap(({ seen }) => Object.entries(seen));
+  return Object.fromEntries(marks.sort(([, a], [, b]) => (a < b ? -1 : 1)));
+}
+
+/** A file that was made private comes back private, whichever version is restored. */
+function noWiderThanLast(versions: readonly Version[]): readonly Version[] {
+  const last = versions.findLast(({ mode }) => mode !== undefined)?.mode;
+  if (last === undefined) return versions;
+  return versions.map((one) => (one.mode === undefined || one.mode === last ? one : { ...one, mode: one.mode & last }));
+}
+
+export function historyIn(machine: Machine, folder: string): History {
+  const records = recordsIn(machine, folder);
+  const files = new Map<string, Version[]>();
+  for (const { id, record } of records) {
+    for (const file of record?.files ?? []) {
+      const { scope = '', time = '', by = 'other', session, leavesUnseen } = record ?? {};
+      const versions = files.get(file.path) ?? [];
+      const last = versions.at(-1);
+      files.set(file.path, versions);
+      // Two looks can find the same change. Whoever made it knows best who that was.
+      if (last?.object !== file.object) versions.push({ ...file, id, scope, time, by, session, leavesUnseen });
+      else {
+        versions[versions.length - 1] = {
+          ...last,
+          stat: file.stat,
+          session: last.session ?? session,
+          mode: file.mode ?? last.mode,
+          ...(last.by === 'other' && { by, leavesUnseen }),
+        };
+      }
+    }
+  }
+  return {
+    files: new Map([...files].map(([path, versions]) => [path, noWiderThanLast(versions)])),
+    seen: lastSeenIn(machine, folder),
+    lastId: records.at(-1)?.id,
+    damaged: records.flatMap(({ file, record }) => (record ? [] : file)),
+  };
+}
+
+export const historyOf = (machine: Machine, scope: string): History => historyIn(machine, scopeFolder(machine, scope));

@@ -1,0 +1,81 @@
+// History goes by path. This finds the paths that a topic had before, from our own moves and from others' renames.
+import { exists } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { readFrontmatter } from '../../markdown/frontmatter';
+import { textOfObject } from './changes';
+import { journalMoves, type Move } from './moves';
+import { historyOf, type History, type Version } from './records';
+
+/** A file up to its removal at that time. A later file of the same name is another. */
+export interface Removed {
+  readonly path: string;
+  readonly time: string;
+  /** When an earlier file of that name was moved away, whose versions belong to its new name. */
+  readonly since?: string | undefined;
+}
+
+/** The share of their words that two texts must have in common, for one to count as the other renamed and edited. */
+const MIN_LIKENESS = 0.6;
+
+const wordsIn = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+
+function likeness(first: string, second: string): number {
+  const [a, b] = [wordsIn(first), wordsIn(second)];
+  return [...a].filter((word) => b.has(word)).length / Math.max(a.size, b.size, 1);
+}
+
+/** The file that went when `arrival` came, with the same text or, if one look saw both, with most of it. */
+function renamedFrom(machine: Machine, history: History, arrival: Version): string | undefined {
+  // Renaming may change the `name` too.
+  const bodyOf = ({ object }: Version): string => readFrontmatter(textOfObject(machine, object)).body.trim();
+  const body = bodyOf(arrival);
+  const candidates = [...history.files].flatMap(([path, versions]) => {
+    const last = versions.findLast(({ id }) => id < arrival.id);
+    const next = versions.find(({ id }) => id >= arrival.id);
+    if (!body || !last?.object) return [];
+    if (next?.object === null && next.id === arrival.id) return { path, score: likeness(bodyOf(last), body) };
+    // A look before an edit takes only that edit's files, so the removal may be seen later, or not yet.
+    const isGone = next ? next.object === null && next.by !== 'lens' : !exists(machine, path);
+    return isGone && bodyOf(last) === body ? { path, score: 1 } : [];
+  });
+  return candidates.filter(({ score }) => score >= MIN_LIKENESS).sort((a, b) => b.score - a.score)[0]?.path;
+}
+
+/** The history of the store that has a file, however deep it lies. */
+export function storeHistoryOf(machine: Machine, path: string): History | undefined {
+  for (const folder of machine.paths.chain(machine.paths.dirname(path)).reverse()) {
+    const history = historyOf(machine, folder);
+    if (history.files.has(path)) return history;
+  }
+  return undefined;
+}
+
+/** The renames by the user or another program that led to this path. */
+function renamesTo(machine: Machine, history: History, path: string): Move[] {
+  return (history.files.get(path) ?? []).flatMap((version) => {
+    const isArrival = version.was === null && version.object !== null && version.by !== 'lens';
+    const from = isArrival ? renamedFrom(machine, history, version) : undefined;
+    return from === undefined ? [] : { from, to: path, time: version.time };
+  });
+}
+
+/** A topic under its last name, and then under each that it had before, in any store. */
+export function namesOf(machine: Machine, topic: Removed, moves = journalMoves(machine)): Removed[] {
+  const names: Removed[] = [];
+  const follow = ({ path, time }: Removed): void => {
+    if (names.some((name) => name.path === path && name.time === time)) return;
+    const since = moves.findLast((move) => move.from === path && move.time < time)?.time;
+    names.push({ path, time, since });
+    const history = storeHistoryOf(machine, path);
+    const arrivals = [...moves.filter(({ to }) => to === path), ...(history ? renamesTo(machine, history, path) : [])];
+    // The edit that removed it may have been the first to see it arrive.
+    const removal = history?.files.get(path)?.find((version) => version.object === null && version.time >= time);
+    for (const move of arrivals) {
+      if (move.time > (since ?? '') && move.time <= (removal?.time ?? time)) {
+        follow({ path: move.from, time: move.time });
+      }
+    }
+  };
+  follow(topic);
+  return names;
+}

@@ -1,0 +1,278 @@
+// Bringing back versions from history.
+import { diffArrays } from 'diff';
+import { exists } from '../../base/files';
+import { storedBytes } from '../../base/objects';
+import { lineEndOf, lineOffsets, splice, withoutLineEnd, type Splice } from '../../base/text';
+import { count, entriesNamed } from '../../base/words';
+import { addToIndex, withIndex } from '../../edits/index-lines';
+import { listingEdit, listsOf } from '../../edits/listings';
+import { pageChanges } from '../../edits/page-edits';
+import { planPrune } from '../../edits/prune/prune';
+import { INDEX_NAME } from '../../loading/places';
+import type { Setup } from '../../loading/setup';
+import { sectionAround } from '../../markdown/blocks';
+import { outlineOf } from '../../markdown/outline';
+import { topicsInIndex } from '../../model/reach';
+import { storeIn, type Snapshot } from '../../model/snapshot';
+import { allItems } from '../../model/stores/index-items';
+import { contentAsText } from '../../plan/diff';
+import { merged } from '../../plan/merge';
+import { ABSENT, contentAt, Refusal, sameContent, type Change, type Content, type Plan } from '../../plan/plan';
+import type { Question } from '../../plan/questions';
+import { inOneStep, snapshotAfter } from '../../plan/steps';
+import { chained, validatePlan } from '../../plan/validate';
+import { entriesOfIndex, lastListing, textOfObject, type Changed, type PastTopic } from './changes';
+import { historyOf, type Version } from './records';
+
+export function contentOf({ machine, label }: Setup, path: string, hash: string | null): Content {
+  const bytes = hash === null ? undefined : storedBytes(machine, hash);
+  if (hash !== null && !bytes) throw new Refusal(`That version of ${label(path)} is damaged or no longer kept.`);
+  return bytes ? { kind: 'file', bytes } : ABSENT;
+}
+
+const isTopic = ({ machine: { paths } }: Setup, { scope, path }: Pick<Version, 'scope' | 'path'>): boolean =>
+  paths.isAbsolute(scope) && path !== paths.join(scope, INDEX_NAME);
+
+/** A topic gets the age back that it had, since Claude goes by it. */
+function replacement(
+  setup: Setup,
+  file: Pick<Version, 'scope' | 'path'>,
+  after: Content,
+  from: Version | undefined,
+): Change {
+  const { modified, mode = 0o644 } = from ?? {};
+  const stamp = modified === undefined ? undefined : { mode, modified };
+  const before = contentAt(setup.machine, file.path);
+  if (before.kind === 'link') {
+    throw new Refusal(`${setup.label(file.path)} is a symbolic link now, and was left as it is.`);
+  }
+  return { path: file.path, role: isTopic(setup, file) ? 'topic' : 'source', before, after, stamp };
+}
+
+const isHeading = (line: string): boolean => /^#+ /.test(line);
+
+/** An index with the lines that an earlier one had for some topics, where they stood and under the heading that they had. */
+function withOldLines(setup: Setup, scope: string, old: string, now: string, gone: readonly PastTopic[]): string {
+  const topics = new Set(gone.map(({ path }) => path));
+  const before = entriesOfIndex(setup.machine, scope, old, gone);
+  const { outline, items } = entriesOfIndex(setup.machine, scope, now, gone);
+  const present = new Set(items.flatMap(({ listings }) => listings.map(({ link }) => link.path)));
+  const wanted = new Map<number, string>();
+  const keepLine = (line: number): unknown => wanted.set(line, before.outline.lines[line] ?? '');
+  for (const { block, listings } of before.items) {
+    const own = listings.filter(({ link }) => topics.has(link.path) && !present.has(link.path));
+    if (own.length === 0) continue;
+    if (own.length < listings.length) {
+      wanted.set(block.start, own.map(({ from, to }) => `- ${old.slice(from, to)}`).join('\n'));
+    } else for (let line = block.start; line < block.ownEnd; line++) keepLine(line);
+    const section = sectionAround(before.outline.blocks, block.start);
+    if (section) keepLine(section.start);
+  }
+
+  const [offsets, end] = [lineOffsets(now), lineEndOf(now || old)];
+  const splices: Splice[] = [];
+  let [inOld, inNew] = [0, 0];
+  for (const { added, removed, value } of diffArrays(
+    before.outline.lines.map(withoutLineEnd),
+    outline.lines.map(withoutLineEnd),
+  )) {
+    const lines = removed
+      ? value.flatMap(
+          (_, at) =>
+            wanted
+              .get(inOld + at)
+              ?.trimEnd()
+              .split(/\r?\n/) ?? [],
+        )
+      : [];
+    // A heading would take over the lines after it, so it only goes before another or at the end.
+    const next = outline.lines.findIndex((line, at) => at >= inNew && (isHeading(line) || !lines.some(isHeading)));
+    const at = offsets[next] ?? now.length;
+    const isUnended = at > 0 && !/[\r\n]/.test(now[at - 1] ?? '');
+    if (lines.length > 0) {
+      splices.push({ from: at, to: at, text: isUnended ? end + lines.join(end) : lines.join(end) + end });
+    }
+    if (!added) inOld += value.length;
+    if (!removed) inNew += value.length;
+  }
+  return splice(now, splices);
+}
+
+/** Adds to some changes the index lines of the deleted topics that they bring back. */
+function withIndexLines(
+  snapshot: Snapshot,
+  changes: readonly Change[],
+  deletions: readonly Pick<Version, 'scope' | 'path' | 'was' | 'listedIn'>[],
+): Change[] {
+  const { setup } = snapshot;
+  let all = [...changes];
+  for (const { scope, listedIn } of new Map(
+    deletions.filter((one) => one.listedIn).map((one) => [one.listedIn, one]),
+  ).values()) {
+    const store = storeIn(snapshotAfter(snapshot, all), scope)?.store;
+    const topics = deletions.filter((one) => one.listedIn === listedIn);
+    const now = store?.index?.outline ?? outlineOf('');
+    const text = withOldLines(setup, scope, textOfObject(setup.machine, listedIn), now.source, topics);
+    if (!store || text === now.source) continue;
+    const except = topics.map(({ path }) =>
+      setup.machine.paths.join(store.dir, setup.machine.paths.relative(scope, path)),
+    );
+    all = inOneStep(all, [
+      store.index ? withIndex(setup, store, text) : addToIndex(setup, store, text.trim(), undefined, except),
+    ]);
+  }
+  return all;
+}
+
+/** Gives files the content of one of their `versions`. A topic that was deleted gets its index line back too. */
+export function planRestoreVersions(
+  snapshot: Snapshot,
+  wanted: readonly { readonly versions: readonly Version[]; readonly version: Version }[],
+): Plan {
+  const { setup } = snapshot;
+  const changes = wanted.map(({ version }) =>
+    replacement(setup, version, contentOf(setup, version.path, version.object), version),
+  );
+  const deletions = wanted.flatMap(({ versions, version: { scope, path } }, at) => {
+    const { machine } = setup;
+    const was = versions.findLast(({ object }) => object)?.object ?? null;
+    const listedIn = (): string | undefined =>
+      versions.at(-1)?.listedIn ?? lastListing(machine, historyOf(machine, scope), scope, [{ path, was }])(path);
+    return changes[at]?.before.kind === 'absent' ? { scope, path, was, listedIn: listedIn() } : [];
+  });
+  const [only] = wanted;
+  const what =
+    only && wanted.length === 1
+      ? `version ${only.versions.indexOf(only.version) + 1} of ${setup.machine.paths.basename(only.version.path)}`
+      : count(wanted.length, 'topic');
+  const isIdle = changes.every(({ before, after }) => sameContent(before, after));
+  const files = changes.map(({ path }) => path);
+  return validatePlan(snapshot, {
+    title: `Restore ${what}`,
+    summary: isIdle ? `The disk has ${what} already.` : `Restored ${what}.`,
+    changes: withIndexLines(snapshot, changes, deletions),
+    intent: { rewords: files.map((path) => ({ path })), switches: files, names: files },
+  });
+}
+
+/** A file without some changes, or nothing where later edits changed the same lines. */
+function without(setup: Setup, { path, runs }: Changed, now: Content): Content | undefined {
+  return runs.reduceRight<Content | undefined>(
+    (text, { was, object }) =>
+      text && merged({ path, role: 'source' }, contentOf(setup, path, object), contentOf(setup, path, was), text),
+    now,
+  );
+}
+
+/**
+ * A change to a topic that isn't reverted keeps its part of the index: a new topic its line, and a deleted one no line.
+ * Gives what the reverted index needs for that.
+ */
+function keptInIndex(
+  snapshot: Snapshot,
+  reverted: Snapshot,
+  { scope, base }: Changed,
+  group: readonly Changed[],
+): Change[] {
+  const { setup } = snapshot;
+  const [old, store] = [storeIn(snapshot, scope)?.store, storeIn(reverted, scope)?.store];
+  const [list] = store ? listsOf(store, new Set()) : [];
+  if (!old?.index || !store || !list) return [];
+  const listedNow = new Set(allItems(old.index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
+  const { files } = historyOf(setup.machine, scope);
+  const inHistory = (path: string): string =>
+    setup.machine.paths.join(scope, setup.machine.paths.relative(store.dir, path));
+  const staysDeleted = (path: string): boolean =>
+    !listedNow.has(path) &&
+    !exists(reverted.setup.machine, path) &&
+    files.get(inHistory(path))?.some(({ object, id }) => object === null && id > (base?.id ?? '')) === true;
+  const [tidied] = pageChanges(setup, [listingEdit(store, list, ({ link }) => staysDeleted(link.path))]);
+
+  const stillListed = topicsInIndex(store, true);
+  const isNew = ({ was, by, id }: Version): boolean => was === null && by !== 'first' && id > (base?.id ?? '');
+  const added = [...store.topics.keys()]
+    .filter((path) => listedNow.has(path) && !stillListed.has(path))
+    .map((path) => ({
+      path: inHistory(path),
+      was: null,
+    }))
+    .filter(({ path }) => files.get(path)?.some(isNew) && !group.some((one) => one.path === path));
+  const text = withOldLines(
+    setup,
+    scope,
+    old.index.outline.source,
+    tidied ? contentAsText(tidied.after) : list.page.source,
+    added,
+  );
+  return [withIndex(setup, store, text)];
+}
+
+/** Takes back changes to files that stay or that come back. */
+function planRevertEdits(
+  snapshot: Snapshot,
+  changed: readonly Changed[],
+  group: readonly Changed[],
+  removesLater: readonly string[],
+): Plan {
+  const { setup } = snapshot;
+  const { machine, label } = setup;
+  const steps = changed.map((one) => ({ one, after: without(setup, one, contentAt(machine, one.path)) }));
+  const replaced = steps.map(({ one, after }) =>
+    replacement(setup, one, after ?? contentOf(setup, one.path, one.versions[0].was), one.base),
+  );
+  const deletions = changed
+    .filter((one) => one.kind === 'deleted' && isTopic(setup, one))
+    .flatMap(({ versions }) => versions.at(-1) ?? []);
+  const reverted = withIndexLines(snapshot, replaced, deletions);
+  const indexes = changed.filter(({ path, scope }) => path === machine.paths.join(scope, INDEX_NAME));
+  const kept = indexes.flatMap((one) => keptInIndex(snapshot, snapshotAfter(snapshot, reverted), one, group));
+
+  const overwritten = steps.filter(({ after }) => !after).map(({ one }) => one.path);
+  const removed = changed.filter((one) => group.length > 1 && one.kind === 'added' && !indexes.includes(one));
+  const files = changed.map(({ path }) => path);
+  return validatePlan(snapshot, {
+    title: '',
+    summary: '',
+    changes: inOneStep(reverted, kept),
+    intent: {
+      takesBack: changed.flatMap(({ path, runs }) =>
+        runs.map(({ was, object }) => ({
+          path,
+          older: textOfObject(machine, was),
+          newer: textOfObject(machine, object),
+        })),
+      ),
+      rewords: overwritten.map((path) => ({ path })),
+      removesLater,
+      switches: files,
+      names: files,
+    },
+    questions: [
+      ...overwritten.map((path): Question => ({ kind: 'overwrites-later-edit', file: label(path) })),
+      ...removed.map(({ path }): Question => ({ kind: 'removes-file', file: label(path) })),
+    ],
+  });
+}
+
+/** Takes back what others changed, and keeps our own edits since. A topic that they added goes to the archive. */
+export function planRevert(snapshot: Snapshot, changed: readonly Changed[]): Plan {
+  const { setup } = snapshot;
+  const { paths } = setup.machine;
+  const added = changed.filter((one) => one.kind === 'added' && isTopic(setup, one));
+  const others = changed.filter((one) => !added.includes(one));
+  const refs = added.flatMap(({ scope, path }) => {
+    const storeDir = storeIn(snapshot, scope)?.dir ?? scope;
+    return { kind: 'topic', storeDir, path: paths.join(storeDir, paths.relative(scope, path)) } as const;
+  });
+  const edits = planRevertEdits(
+    snapshot,
+    others,
+    changed,
+    refs.map(({ path }) => path),
+  );
+  const pruned = refs.length > 0 ? [planPrune(edits.report.after, refs)] : [];
+  const what = changed.length === 1 ? entriesNamed(changed) : count(changed.length, 'change');
+  const plan = chained(snapshot, [edits, ...pruned], { title: `Revert ${what}`, summary: `Reverted ${what}.` });
+  const archived = `${count(refs.length, 'added topic is', 'added topics are')} in the archive.`;
+  return { ...plan, remarks: refs.length > 0 ? [archived] : [] };
+}

@@ -1,0 +1,50 @@
+import { markdownFiles } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { instructionFilesOf, type Context } from '../../loading/context';
+import { hasEntries } from '../../loading/shown-files';
+import { openStores, ownStores, type Snapshot } from '../../model/snapshot';
+
+/** Files whose versions are kept together. */
+export interface Scope {
+  /** A store's real folder, or a name for the instruction files of a project or of the config folder. */
+  readonly name: string;
+  readonly isStore: boolean;
+  /** The store, project or config folder as Claude Code names it, and the scope's name if that had this real path. */
+  readonly folder: string;
+  readonly nameAt: (realFolder: string) => string;
+  /** The real paths of the files that it has now. */
+  readonly files: () => string[];
+}
+
+export function storeScope(machine: Machine, dir: string): Scope {
+  const name = machine.disk.realPath(dir);
+  // A link holds no text of its own, and may lead anywhere.
+  const files = (): string[] =>
+    markdownFiles(machine, name).filter((path) => machine.disk.linkTarget(path) === undefined);
+  return { name, isStore: true, folder: dir, nameAt: (realFolder) => realFolder, files };
+}
+
+/** Git keeps the versions of what it tracks, and an imported .env is no instruction file. */
+function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] {
+  const { machine, configDir, project } = context.setup;
+  const nameAt = (realFolder: string): string => `instructions of ${realFolder}`;
+  const scope = (owner: string, isGlobal: boolean): Scope => ({
+    name: nameAt(machine.disk.realPath(owner)),
+    isStore: false,
+    folder: owner,
+    nameAt,
+    files: () =>
+      instructionFilesOf(context)
+        .filter((file) => hasEntries(file) && file.layer !== 'managed' && (file.layer === 'global') === isGlobal)
+        .map(({ realPath }) => realPath)
+        .filter((path) => !stores.some(({ name }) => machine.paths.within(path, name)) && !machine.isTracked(path)),
+  });
+  return [scope(configDir, true), ...(project ? [scope(project.root, false)] : [])];
+}
+
+/** This project's stores and instruction files, and with `withGuests` the other stores that are open. */
+export function scopesOf(snapshot: Snapshot, withGuests = false): Scope[] {
+  const stores = withGuests ? openStores(snapshot) : ownStores(snapshot).flatMap(({ store }) => store ?? []);
+  const scopes = stores.map(({ dir }) => storeScope(snapshot.setup.machine, dir));
+  return [...scopes, ...instructionScopes(snapshot, scopes)];
+}

@@ -1,0 +1,87 @@
+import type { Machine } from '../../base/machine';
+import { shortPath } from '../../base/paths';
+import type { Snapshot } from '../../model/snapshot';
+import { currentPath, realPathsOf } from './earlier-paths';
+import { historyOf, type Version } from './records';
+import { namesOf, storeHistoryOf } from './renames';
+import { scopesOf } from './scopes';
+
+/** Sorts after every time that a record can have. */
+const END_OF_TIME = '9999';
+
+const byId = (a: Version, b: Version): number => a.id.localeCompare(b.id);
+
+/** The versions under any real path that a file has had, with a text that two of them recorded given once. */
+function recordedVersions(snapshot: Snapshot, file: string): Version[] {
+  const { machine } = snapshot.setup;
+  const instructions = scopesOf(snapshot)
+    .filter(({ isStore }) => !isStore)
+    .flatMap(({ folder, nameAt }) => realPathsOf(machine, folder).map((real) => historyOf(machine, nameAt(real))));
+  const versionsAt = (path: string): readonly Version[] =>
+    (storeHistoryOf(machine, path) ?? instructions.find(({ files }) => files.has(path)))?.files.get(path) ?? [];
+  return realPathsOf(machine, file)
+    .flatMap(versionsAt)
+    .sort(byId)
+    .filter((version, at, all) => version.object !== all[at - 1]?.object);
+}
+
+/** Adds the versions that a topic had under other names. A move is one version, not a deletion and an addition. */
+function withEarlierNames(machine: Machine, own: readonly Version[], path: string): Version[] {
+  const [, ...earlier] = namesOf(machine, { path, time: END_OF_TIME });
+  const all = new Set(own);
+  for (const { path: name, time, since = '' } of earlier) {
+    if (name === path) {
+      const departure = own.find((version) => version.object === null && version.time >= time);
+      if (departure) all.delete(departure);
+      continue;
+    }
+    const { paths } = machine;
+    const formerName = paths.dirname(name) === paths.dirname(path) ? paths.basename(name) : shortPath(machine, name);
+    for (const version of storeHistoryOf(machine, name)?.files.get(name) ?? []) {
+      if (version.object !== null && version.time > since && version.time <= time) all.add({ ...version, formerName });
+    }
+  }
+  return [...all].sort(byId).map((version, at, sorted) => {
+    const previous = sorted[at - 1];
+    const isMove = previous?.object && version.was === null && previous.formerName !== version.formerName;
+    return isMove ? { ...version, was: previous.object, isMove: true } : version;
+  });
+}
+
+/** A file's versions, the oldest first and all with the path that it has now. It may be gone, and may belong to any store. */
+export function versionsOf(snapshot: Snapshot, file: string): readonly Version[] {
+  const { machine } = snapshot.setup;
+  const own = recordedVersions(snapshot, file);
+  const last = own.at(-1);
+  if (!last) return [];
+  const isTopic = machine.paths.isAbsolute(last.scope);
+  const path = currentPath(machine, last.path);
+  const scope = isTopic ? machine.disk.realPath(last.scope) : last.scope;
+  return (isTopic ? withEarlierNames(machine, own, path) : own).map((version) => ({ ...version, path, scope }));
+}
+
+/** The version to restore if none is named: the last that differs from the disk, whose content has the hash `onDisk`. */
+export function defaultVersion(versions: readonly Version[], onDisk: string | null): Version | undefined {
+  // Restoring topics into a wiped store starts a new index. The one that was lost is wanted, not a step of the new one.
+  const lastByOthers = versions.findLastIndex(({ by }) => by !== 'lens');
+  const lost = versions[lastByOthers]?.object === null ? versions[lastByOthers - 1] : undefined;
+  const isBack = versions.slice(lastByOthers).some(({ object }) => object === lost?.object);
+  if (lost && !isBack && lost.object !== onDisk) return lost;
+  return versions.findLast(({ object }) => object !== null && object !== onDisk);
+}
+
+const AUTHORS = { first: 'as first seen', other: 'by another program', user: 'by you', lens: 'by Memory Lens' };
+
+export function actionOf({ object, was }: Pick<Version, 'object' | 'was'>): string {
+  if (object === null) return 'deleted';
+  return was === null ? 'added' : 'edited';
+}
+
+/** What happened in a version, and who did it. */
+export function describeVersion(version: Version): string {
+  const { by, session, isMove, formerName } = version;
+  const name = formerName === undefined ? '' : `, at ${formerName}`;
+  if (by === 'first') return AUTHORS.first + name;
+  const author = by === 'other' && session ? `by the end of session ${session.slice(0, 8)}` : AUTHORS[by];
+  return `${isMove ? 'moved' : actionOf(version)} ${author}${name}`;
+}

@@ -1,0 +1,46 @@
+import { count } from '../../base/words';
+import { pathsField } from '../../checks/shared/rule-frontmatter';
+import { matcherOf, scopeOf } from '../../loading/rule-scope';
+import { splitFrontmatter } from '../../markdown/loaded-text';
+import type { Page } from '../../model/page';
+import type { Snapshot } from '../../model/snapshot';
+
+/** A rule's patterns, each with the offset after it, and the folder that they start from. */
+export function patternsIn(
+  { setup, onDemand }: Snapshot,
+  page: Page,
+): { folder: string; patterns: { pattern: string; end: number }[] } | undefined {
+  const { source } = page;
+  const owner = /^(.*)[/\\]\.claude[/\\]rules[/\\]/.exec(page.path)?.[1];
+  const isGlobal = setup.machine.paths.within(page.path, setup.machine.paths.join(setup.configDir, 'rules'));
+  const folder =
+    onDemand.find(({ file, trigger }) => trigger.scope && file.path === page.path)?.trigger.folder ??
+    (isGlobal ? setup.project?.cwd : owner);
+  const scope = scopeOf(splitFrontmatter(source).frontmatter);
+  if (page.kind !== 'instruction' || folder === undefined || !scope) return undefined;
+  let from = pathsField(source, 'paths')?.from ?? 0;
+  const patterns = scope.patterns.flatMap((pattern) => {
+    const at = source.indexOf(pattern, from);
+    if (at < 0) return [];
+    from = at + pattern.length;
+    return { pattern, end: from + Number(/["']/.test(source[from] ?? '')) };
+  });
+  return { folder, patterns };
+}
+
+export interface Matches {
+  readonly label: string;
+  readonly examples: readonly string[];
+}
+
+/** What each pattern matches of `files`, which start from the rule's folder. One with `!` takes from those before it. */
+export function matchesOf(patterns: readonly string[], files: readonly string[]): Matches[] {
+  const included = new Set<string>();
+  return patterns.map((pattern) => {
+    const isNegated = pattern.startsWith('!');
+    const own = (isNegated ? [...included] : files).filter(matcherOf(isNegated ? pattern.slice(1) : pattern));
+    for (const file of own) included[isNegated ? 'delete' : 'add'](file);
+    const amount = own.length > 0 ? count(own.length, 'file') : 'no files';
+    return { label: isNegated ? `leaves out ${amount}` : amount, examples: own.slice(0, 8) };
+  });
+}

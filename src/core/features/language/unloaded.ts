@@ -1,0 +1,43 @@
+import { countBreaks, lineOffsets, type Span } from '../../base/text';
+import { count, figure } from '../../base/words';
+import { cutIndex } from '../../loading/cut';
+import { INDEX_LIMITS } from '../../loading/limits';
+import { loadedText, splitFrontmatter } from '../../markdown/loaded-text';
+import type { Page } from '../../model/page';
+import { whyUnlimited, type Snapshot } from '../../model/snapshot';
+
+export interface Unloaded {
+  /** Frontmatter and the comments that Claude Code removes. */
+  readonly hidden: readonly (Span & { readonly label: string })[];
+  /** From where Claude Code stops reading an index. */
+  readonly cut: (Span & { readonly label: string }) | undefined;
+}
+
+export const isCutAt = (snapshot: Snapshot, page: Page): boolean =>
+  page.kind === 'index' && snapshot.stores.some((one) => one.store === page.store && !whyUnlimited(snapshot, one));
+
+export function cutOf(source: string): Unloaded['cut'] {
+  const { line, by = 'lines', midLine, text } = cutIndex(source);
+  if (line === undefined) return undefined;
+  const from = midLine ? source.indexOf(text) + text.length : (lineOffsets(source)[line] ?? source.length);
+  const rest = count(countBreaks(source.slice(from).trim()) + 1, 'line');
+  const label = `Claude stops reading here, at ${figure(INDEX_LIMITS[by])} ${by} · ${rest} cut`;
+  return { from, to: source.length, label };
+}
+
+/** The text of a page that Claude doesn't get. A topic is opened whole. */
+export function unloadedIn(snapshot: Snapshot, page: Page): Unloaded {
+  const { source } = page;
+  if (page.kind === 'topic') return { hidden: [], cut: undefined };
+  const { frontmatter, body } = splitFrontmatter(source);
+  const head = { from: 0, to: source.slice(0, source.length - body.length).trimEnd().length };
+  const cut = isCutAt(snapshot, page) ? cutOf(source) : undefined;
+  const comments = loadedText(source).comments.filter(({ from }) => from < (cut?.from ?? Infinity));
+  return {
+    cut,
+    hidden: [
+      ...(frontmatter === undefined ? [] : [{ ...head, label: "frontmatter doesn't load" }]),
+      ...comments.map((span) => ({ ...span, label: "comment doesn't load" })),
+    ],
+  };
+}

@@ -1,0 +1,47 @@
+// The same fact in the stores of several projects.
+import type { Place } from '../../base/text';
+import type { EntryRef } from '../../edits/entry-ref';
+import { agree, alikePairs, printOf, wordsOf } from '../../model/alike';
+import type { Item } from '../search/items';
+
+/** Two projects word a lesson more freely than two copies in one do. */
+const MIN_LIKENESS = 0.6;
+const MIN_WORDS = 3;
+
+interface Copy extends Place {
+  readonly ref: EntryRef;
+  readonly store: string;
+  readonly project: string;
+  readonly title: string;
+  readonly text: string;
+}
+
+/** Its copies, of which the first says the most. */
+export type Lesson = readonly Copy[];
+
+/** Those that most projects have come first. */
+export function lessonsIn(items: readonly Item[]): Lesson[] {
+  const sayings = items.flatMap((item) => {
+    const { words, ...rest } = wordsOf(item.fact ?? '');
+    return words.size >= MIN_WORDS ? { ...rest, item, print: printOf({ words }) } : [];
+  });
+  const pairs = alikePairs(sayings, MIN_LIKENESS, (a, b) => a.item.store !== b.item.store).filter(({ first, second }) =>
+    agree(first, second),
+  );
+
+  // Each copy is like the first of its lesson, so that a chain of small differences can't join two facts.
+  const firstOf = new Map<Item, Item>();
+  for (const { first, second } of pairs) {
+    if (firstOf.has(second.item) || (firstOf.get(first.item) ?? first.item) !== first.item) continue;
+    firstOf.set(first.item, first.item).set(second.item, first.item);
+  }
+  const lessons = new Map<Item, Copy[]>();
+  for (const [{ ref, store = '', project, title, path, line, fact = '' }, first] of firstOf) {
+    if (ref) {
+      lessons.set(first, [...(lessons.get(first) ?? []), { ref, store, project, title, path, line, text: fact }]);
+    }
+  }
+  return [...lessons.values()]
+    .map((copies) => copies.sort((a, b) => b.text.length - a.text.length))
+    .sort((a, b) => b.length - a.length);
+}

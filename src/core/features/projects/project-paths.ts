@@ -1,0 +1,82 @@
+// Which folders a store's name stands for. A name can't be decoded, so every path is one that was seen to encode to it.
+import { decode, listSorted } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { projectName } from '../../loading/project';
+
+/** The first rows of a transcript can hold a pasted prompt, so a second try reads more. */
+const HEAD_BYTES = [8 * 1024, 512 * 1024];
+const MAX_TRANSCRIPTS = 20;
+const MAX_LISTINGS = 3000;
+
+/** Where a conversation started. That never changes, however the file grows. */
+function startOf(machine: Machine, path: string): string | undefined {
+  const known = machine.cache.get(startOf) ?? new Map<string, { version: string; value: unknown }>();
+  machine.cache.set(startOf, known);
+  for (const bytes of known.has(path) ? [] : HEAD_BYTES) {
+    const head = machine.disk.read(path, bytes);
+    if ('kind' in head) break;
+    const written = /"cwd": ?("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4}){1,4096}")/i.exec(decode(head))?.[1];
+    if (written && !/\p{Cc}/u.test(written)) known.set(path, { version: '', value: JSON.parse(written) });
+    if (known.has(path) || head.length < bytes) break;
+  }
+  return known.get(path)?.value as string | undefined;
+}
+
+/** The folders that the latest conversations in a project's folder started in, and when the last one was written. */
+export function conversationsIn(machine: Machine, folder: string): { starts: string[]; last: number | undefined } {
+  const transcripts = listSorted(machine, folder)
+    .filter(({ name }) => name.endsWith('.jsonl'))
+    .flatMap(({ name }) => {
+      const path = machine.paths.join(folder, name);
+      const stat = machine.disk.stat(path);
+      return stat.kind === 'file' ? { path, time: stat.modified } : [];
+    })
+    .sort((a, b) => b.time - a.time);
+  return {
+    starts: [...new Set(transcripts.slice(0, MAX_TRANSCRIPTS).flatMap(({ path }) => startOf(machine, path) ?? []))],
+    last: transcripts[0]?.time,
+  };
+}
+
+/** VS Code and Claude Code differ in the case of a Windows drive letter. */
+export const nameKey = ({ paths }: Machine, name: string): string => paths.key(name);
+
+/** Each name with those of `paths` and their parents that encode to it, since Claude may have started in a subfolder. */
+export function byName(machine: Machine, paths: readonly string[]): Map<string, string[]> {
+  const folders = paths
+    .filter((path) => machine.paths.isAbsolute(path))
+    .flatMap((path) => machine.paths.chain(machine.paths.resolve(path)));
+  const names = new Map<string, string[]>();
+  for (const folder of new Map(folders.map((one) => [machine.paths.key(one), one])).values()) {
+    const name = nameKey(machine, projectName(folder));
+    names.set(name, [...(names.get(name) ?? []), folder]);
+  }
+  return names;
+}
+
+/** Gives the folders on disk that encode to a name. It only enters folders whose own name begins that one. */
+export function folderFinder(machine: Machine): (name: string) => string[] {
+  const { paths } = machine;
+  const listings = new Map<string, string[]>();
+  const foldersIn = (folder: string): string[] => {
+    const items =
+      listings.get(folder) ??
+      (listings.size < MAX_LISTINGS ? listSorted(machine, folder) : []).flatMap(({ name, kind }) =>
+        kind === 'folder' ? paths.join(folder, name) : [],
+      );
+    listings.set(folder, items);
+    return items;
+  };
+  return (name) => {
+    const wanted = nameKey(machine, name);
+    const walk = (folder: string): string[] =>
+      foldersIn(folder).flatMap((path) => {
+        const own = nameKey(machine, projectName(path));
+        // Past 200 characters a name ends in a hash, which only the whole path can match.
+        const leadsThere = own.length < 200 ? wanted.startsWith(`${own}-`) : wanted.startsWith(own.slice(0, 200));
+        return own === wanted ? [path] : leadsThere ? walk(path) : [];
+      });
+    const drive = /^([a-z])--/i.exec(name)?.[1];
+    return paths.sep === '/' ? walk('/') : drive ? walk(`${drive.toUpperCase()}:\\`) : [];
+  };
+}

@@ -1,0 +1,84 @@
+import { exists, markdownFiles } from '../../base/files';
+import { count, listed } from '../../base/words';
+import { projectName, type Project } from '../../loading/project';
+import type { Setup } from '../../loading/setup';
+import { codeSpans } from '../../markdown/links';
+import { pagesIn } from '../../model/pages';
+import { readKnownStore, type KnownStore } from '../../model/stores/known-store';
+import { isStranded } from './catalog';
+
+/** A stranded store that the open project may have left behind. */
+export interface Predecessor {
+  readonly store: KnownStore;
+  /** If not, all that speaks for it may be that this project has no memory. */
+  readonly isLikely: boolean;
+  /** A few words each. */
+  readonly evidence: readonly string[];
+  /** Some of the paths that its memories name and this project has. */
+  readonly examples: string;
+}
+
+const MIN_PATHS = 2;
+const MIN_SHARE = 0.6;
+
+/** Any project of a kind has these, so they are no evidence. */
+const COMMON =
+  /^(?:\.claude|\.github|\.vscode|\.git|node_modules)\/|^(?:src|app|lib)\/(?:index|main|app|lib|page|layout)\.\w+$/i;
+
+function pathsNamedIn({ machine }: Setup, known: KnownStore): string[] {
+  const old = known.projects.map((root) => `${machine.paths.slashed(root)}/`);
+  const names = pagesIn(readKnownStore(machine, known)).flatMap(({ source }) =>
+    codeSpans(source).map(({ from, to }) => {
+      const name = source
+        .slice(from + 1, to - 1)
+        .replaceAll('\\', '/')
+        .replace(/^\.\/|(?<=\.\w{1,20}):.*/g, '');
+      return name.slice(old.find((root) => name.startsWith(root))?.length);
+    }),
+  );
+  return [...new Set(names)].filter(
+    (name) => /^[\w.][^\s*?{<:]*\/[^\s*?{<:/]+\.\w+$/.test(name) && !name.includes('..') && !COMMON.test(name),
+  );
+}
+
+function judged(setup: Setup, project: Project, store: KnownStore): Predecessor[] {
+  const { machine } = setup;
+  const { paths, disk } = machine;
+  const folderName = paths.basename(project.root);
+  const isInside =
+    store.projects.some((path) => paths.within(disk.realPath(path), project.root)) &&
+    !paths.same(project.root, machine.home);
+  // A folder that is still there has its own successor.
+  if (store.standing === 'superseded' && !isInside) return [];
+  const hasName =
+    store.standing === 'unknown'
+      ? /[A-Za-z\d]/.test(folderName) && store.name.endsWith(projectName(`/${folderName}`))
+      : store.projects.some((path) => paths.same(paths.basename(path), folderName));
+  const wasBeside = store.projects.some((path) => paths.same(paths.dirname(path), paths.dirname(project.root)));
+
+  const named = pathsNamedIn(setup, store);
+  const here = named.filter((name) => exists(machine, paths.join(project.checkout ?? project.cwd, name)));
+  const hasShare = here.length >= named.length * MIN_SHARE;
+  const isLikely = isInside || hasName || (hasShare && here.length >= (wasBeside ? 1 : MIN_PATHS));
+  const isRuledOut = store.standing === 'worktree' || (here.length === 0 && named.length >= MIN_PATHS);
+  const evidence = [
+    isInside && `${store.standing === 'worktree' ? 'a worktree' : 'a folder'} of this project`,
+    hasName && 'same folder name',
+    named.length > 0 &&
+      `${here.length} of the ${count(named.length, 'path')} that it names ${here.length === 1 ? 'is' : 'are'} here`,
+    wasBeside && here.length < MIN_PATHS && 'same parent folder',
+  ].filter((words) => words !== false);
+  return isLikely || !isRuledOut ? [{ store, isLikely, evidence, examples: listed(here) }] : [];
+}
+
+/** The likely ones. If there is none and the project has no memory, every one that could be its own. */
+export function predecessorsOf(setup: Setup, catalog: readonly KnownStore[]): Predecessor[] {
+  const { machine, project, autoMemory } = setup;
+  if (!project || !autoMemory) return [];
+  const possible = catalog
+    .filter((store) => isStranded(store) || store.standing === 'unknown')
+    .filter((store) => machine.disk.realPath(store.dir) !== machine.disk.realPath(autoMemory.dir))
+    .flatMap((store) => judged(setup, project, store));
+  const likely = possible.filter(({ isLikely }) => isLikely);
+  return likely.length > 0 || markdownFiles(machine, autoMemory.dir).length > 0 ? likely : possible;
+}

@@ -1,0 +1,131 @@
+// A store as the files of a zip, and back. Unpacked, it opens as an Obsidian vault.
+import { decode, encode, listSorted, readBytes, withText } from '../../base/files';
+import { splice } from '../../base/text';
+import type { Packed } from '../../edits/move/whole-store';
+import { INDEX_NAME } from '../../loading/places';
+import type { Setup } from '../../loading/setup';
+import { pagesIn } from '../../model/pages';
+import { referencesIn } from '../../model/references';
+import type { Store } from '../../model/stores/store';
+import { Refusal } from '../../plan/plan';
+import { findSecrets, REDACTED } from '../../secrets/secrets';
+
+export const IMPORT_LIMITS = { bytes: 64 * 1024 * 1024, files: 20_000 } as const;
+
+/** Obsidian follows a wiki link by file name alone, so each other name gets a note here that shows its topic. */
+const NAMES_FOLDER = 'Link names';
+const NAME_NOTE = /^!\[\[[^\n]+\]\]\n$/;
+
+/** What no path may hold on some system: certain characters, a device's name, or a folder that ends in a dot or a space. */
+const UNPORTABLE = /[\\:*?"<>|\p{Cc}]|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)|[^/][. ]\//iu;
+
+export function packStore({ machine, label }: Setup, store: Store): Packed[] {
+  const { paths } = machine;
+  const nameOf = (path: string): string => paths.slashed(paths.relative(store.dir, path));
+  const trouble = store.problems.find(({ path }) => path !== store.indexPath || !store.index);
+  if (trouble) throw new Refusal(`Can't export ${label(trouble.path)}. ${trouble.message}`);
+  const files = [...(store.index ? [store.indexPath] : []), ...store.topics.keys()].map((path) => {
+    const topic = store.topics.get(path);
+    const read = readBytes(machine, path);
+    if (read.kind !== 'read' || (topic && !topic.content)) {
+      throw new Refusal(`Can't export ${label(path)}. ${topic?.problem ?? ''}`);
+    }
+    if (UNPORTABLE.test(nameOf(path))) {
+      throw new Refusal(`"${nameOf(path)}" can't be a file's name on every system. Rename it, and export again.`);
+    }
+    return { name: nameOf(path), bytes: read.value, modified: read.modified };
+  });
+  const stems = new Set(files.map(({ name }) => paths.basename(name).slice(0, -3).toLowerCase()));
+  const notes = pagesIn(store)
+    .flatMap((page) =>
+      referencesIn({ machine, project: undefined }, page, ({ kind, path }) => kind === 'wiki' && path !== undefined),
+    )
+    .flatMap(({ target, path = '' }) => {
+      const stem = target.replace(/\.md$/i, '');
+      const isNeeded =
+        !stem.includes('/') &&
+        !UNPORTABLE.test(stem) &&
+        !stems.has(stem.toLowerCase()) &&
+        stems.add(stem.toLowerCase());
+      return isNeeded
+        ? {
+            name: `${NAMES_FOLDER}/${stem}.md`,
+            bytes: encode(`![[${nameOf(path).slice(0, -3)}]]\n`),
+            modified: machine.now(),
+          }
+        : [];
+    });
+  return [...files, ...notes];
+}
+
+/** What a store's folder holds beside `files`. A folder that has none of them is named whole. */
+export function leftOut({ machine }: Setup, store: Store, files: readonly Packed[]): string[] {
+  const names = files.map(({ name }) => name);
+  const packed = new Set(names);
+  const below = (prefix: string): string[] =>
+    listSorted(machine, machine.paths.join(store.dir, prefix)).flatMap((item) => {
+      const name = prefix + item.name;
+      if (item.kind !== 'folder') return packed.has(name) ? [] : name;
+      return names.some((one) => one.startsWith(`${name}/`)) ? below(`${name}/`) : `${name}/`;
+    });
+  return below('');
+}
+
+export const withSecrets = (files: readonly Packed[]): string[] =>
+  files.flatMap(({ name, bytes }) => (findSecrets(decode(bytes)).length > 0 ? name : []));
+
+export function redacted(file: Packed): Packed {
+  const redact = (text: string): string =>
+    splice(
+      text,
+      findSecrets(text).map((secret) => ({ ...secret, text: REDACTED })),
+    );
+  return { ...file, bytes: withText(file.bytes, redact) };
+}
+
+/** Whether a name in a zip is a memory, rather than something that an archiver or Obsidian added. Refuses a dangerous one. */
+export function isTaken(name: string): boolean {
+  const parts = name.split('/');
+  if (name.startsWith('/') || /^[a-z]:/i.test(name) || parts.includes('..')) {
+    throw new Refusal(`"${name}" in the zip leads out of the store, so nothing was imported.`);
+  }
+  if (!/\.md$/i.test(name) || parts.some((part) => /^\.(?!$)|^__MACOSX$/.test(part))) return false;
+  if (UNPORTABLE.test(name) || parts.some((part) => part === '' || Buffer.byteLength(part) > 250)) {
+    throw new Refusal(`"${name}" in the zip can't be a file's name on every system, so nothing was imported.`);
+  }
+  return true;
+}
+
+/** The files of a zip as a store has them: without a folder around them all, and without the notes for Obsidian. */
+export function unpackStore(all: readonly Packed[]): Packed[] {
+  const named = all.map((file) => ({ ...file, name: file.name.replace(/(?<=^|\/)\.\//g, '') }));
+  const tops = new Set(named.map(({ name }) => /^[^/]+\//.exec(name)?.[0]));
+  const [top] = tops;
+  if (tops.size === 1 && top !== undefined && named.some(({ name }) => name.endsWith(`/${INDEX_NAME}`))) {
+    return unpackStore(named.map((file) => ({ ...file, name: file.name.slice(top.length) })));
+  }
+  const files = named.filter(
+    ({ name, bytes }) => !(name.startsWith(`${NAMES_FOLDER}/`) && NAME_NOTE.test(decode(bytes))),
+  );
+  const seen = new Map<string, string>([[INDEX_NAME.toLowerCase(), INDEX_NAME]]);
+  const whole = new Set<string>();
+  for (const { name } of files) {
+    const folders = name
+      .split('/')
+      .slice(0, -1)
+      .map((_, at, parts) => parts.slice(0, at + 1).join('/'));
+    for (const path of [...folders, name]) {
+      const key = path.normalize().toLowerCase();
+      const other = seen.get(key) ?? path;
+      if (other !== path || whole.has(path) || (path === name && path !== INDEX_NAME && seen.has(key))) {
+        throw new Refusal(
+          `"${path}" and "${other}" in the zip would be one file on some systems, so nothing was imported.`,
+        );
+      }
+      seen.set(key, path);
+    }
+    whole.add(name);
+  }
+  if (files.length === 0) throw new Refusal('The zip holds no Markdown file.');
+  return files;
+}

@@ -1,0 +1,153 @@
+// Memory as search sees it: one item for each entry, with little more than its folded text.
+import { isBlank, linesOf, type Place } from '../../base/text';
+import { blockRef, type EntryRef } from '../../edits/entry-ref';
+import type { LoadedFile } from '../../loading/instruction-file';
+import { allBlocks, type Block } from '../../markdown/blocks';
+import { isEntry, outlineOf, ownText, titleOf, type Outline } from '../../markdown/outline';
+import type { ArchiveEntry } from '../../model/archived-entries';
+import { allItems } from '../../model/stores/index-items';
+import type { Store } from '../../model/stores/store';
+import { fold } from './fold';
+import { sieveOf } from './sieve';
+
+export interface Item extends Place {
+  readonly kind: 'topic' | 'note' | 'instruction';
+  readonly title: string;
+  readonly type: string | undefined;
+  /** The name of its project, subagent or layer. */
+  readonly project: string;
+  /** All that `project:` can match, folded. */
+  readonly where: string;
+  readonly store: string | undefined;
+  readonly archived: boolean;
+  /** Whether it belongs to the open project. */
+  readonly isHere: boolean;
+  /** Folded: its title and file name, its description and hook, and its own lines from `line` on. */
+  readonly head: string;
+  readonly about: string;
+  readonly text: string;
+  /** Of `text`, for a topic. */
+  readonly sieve?: Uint32Array;
+  /** Where what it says starts in `text`, after any frontmatter. */
+  readonly bodyStart: number;
+  /** A note, or a topic's first paragraph, and its name for an edit. Only for a project's own memories. */
+  readonly fact: string | undefined;
+  readonly ref?: EntryRef;
+}
+
+type Source = Pick<Item, 'project' | 'where' | 'isHere'>;
+
+const MAX_FACT = 1000;
+
+/** A slice keeps the whole of its text alive, which for ten thousand topics is most of the memory in use. */
+const copied = (text: string): string => Buffer.from(text).toString();
+
+/** A literal that starts with a spread gets a shape of its own, and reading thousands of those is several times slower. */
+function blockItem(
+  source: Source,
+  path: string,
+  outline: Outline,
+  block: Block,
+  heading: string,
+): Omit<Item, 'kind' | 'store'> {
+  const title = titleOf(outline, block);
+  const text = fold(ownText(outline, block));
+  const isNamed = block.kind === 'section' || /^\W*\*\*/.test(text);
+  const rest = { type: undefined, archived: false, bodyStart: 0, fact: undefined };
+  return { path, line: block.start, title, head: isNamed ? fold(title) : '', about: heading, text, ...rest, ...source };
+}
+
+function headingsOver(outline: Outline): Map<Block, string> {
+  return new Map(
+    allBlocks(outline.blocks).flatMap((block) => {
+      const title = block.kind === 'section' ? fold(titleOf(outline, block)) : '';
+      return block.children.map((child) => [child, title] as const);
+    }),
+  );
+}
+
+/** A topic's first paragraph or list, after any headings. */
+export function leadOf(body: string): string {
+  const lines = linesOf(body);
+  const start = lines.findIndex((line) => !isBlank(line) && !line.startsWith('#'));
+  const rest = start < 0 ? [] : lines.slice(start);
+  const end = rest.findIndex(isBlank);
+  return (end < 0 ? rest : rest.slice(0, end)).join('').trimEnd();
+}
+
+export function storeItems(store: Store, source: Source, isProject: boolean): Item[] {
+  const { dir, index, indexPath } = store;
+  const topics = [...store.topics.values()].map(({ path, title, name, type, description, listing, content }): Item => {
+    const { text = '', body = '' } = content ?? {};
+    const lead = leadOf(body.slice(0, MAX_FACT * 4));
+    const folded = fold(text);
+    return {
+      kind: 'topic',
+      path,
+      line: 0,
+      title: copied(title),
+      type: type && copied(type),
+      store: dir,
+      archived: false,
+      head: copied(fold(`${title}\n${name ?? ''}\n${path.slice(dir.length + 1, -3)}`)),
+      about: copied(fold(`${description ?? ''}\n${listing?.hook ?? ''}`)),
+      text: folded,
+      sieve: sieveOf(folded),
+      bodyStart: fold(text.slice(0, text.length - body.length)).length,
+      fact: isProject && lead.length < MAX_FACT ? copied(lead || (description ?? '')) : undefined,
+      ref: { kind: 'topic', path, storeDir: dir },
+      ...source,
+    };
+  });
+  if (!index) return topics;
+  const { outline } = index;
+  const headings = headingsOver(outline);
+  const notes = allItems(index.items)
+    .filter(({ listings }) => !listings.some(({ link }) => store.topics.has(link.path)))
+    .map(({ block, listings, children }): Item => {
+      const text = ownText(outline, block);
+      const isFact =
+        isProject &&
+        ['item', 'paragraph'].includes(block.kind) &&
+        listings.length + children.length === 0 &&
+        text.length < MAX_FACT;
+      return {
+        kind: 'note',
+        store: dir,
+        ...blockItem(source, indexPath, outline, block, headings.get(block) ?? ''),
+        ...(isFact && { fact: text, ref: blockRef(indexPath, outline, block) }),
+      };
+    });
+  return [...topics, ...notes];
+}
+
+export function instructionItems({ path, source: text }: LoadedFile, source: Source): Item[] {
+  const outline = outlineOf(text);
+  const headings = headingsOver(outline);
+  return allBlocks(outline.blocks)
+    .filter(isEntry)
+    .map((block) => ({
+      kind: 'instruction',
+      store: undefined,
+      ...blockItem(source, path, outline, block, headings.get(block) ?? ''),
+    }));
+}
+
+export function archivedItem({ file, origin, type }: ArchiveEntry, text: string, source: Source): Item {
+  const { title, kind, indexLines = [] } = origin;
+  return {
+    ...source,
+    kind: kind === 'index' ? 'note' : kind,
+    path: file,
+    line: 0,
+    title,
+    type,
+    store: undefined,
+    archived: true,
+    head: kind === 'topic' ? fold(title) : '',
+    about: fold(indexLines.join('\n')),
+    text: fold(text),
+    bodyStart: 0,
+    fact: undefined,
+  };
+}

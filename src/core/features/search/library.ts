@@ -1,0 +1,148 @@
+import { markdownFiles, readTextFile } from '../../base/files';
+import { hashOf } from '../../base/ids';
+import { LAYER_NAMES } from '../../base/layers';
+import type { Machine } from '../../base/machine';
+import { instructionFilesOf, loadContext, type Context } from '../../loading/context';
+import { hasEntries } from '../../loading/shown-files';
+import { archiveEntries } from '../../model/archived-entries';
+import { storeName, type Snapshot } from '../../model/snapshot';
+import { readKnownStore, type KnownStore } from '../../model/stores/known-store';
+import type { Store } from '../../model/stores/store';
+import { ownEntries } from '../archive/accounts';
+import { originName } from '../archive/origin-name';
+import { fold } from './fold';
+import { archivedItem, instructionItems, storeItems, type Item } from './items';
+
+/** A file or a folder that can't be searched, and a sentence on why. */
+export interface LeftOut {
+  readonly path: string;
+  readonly message: string;
+}
+
+interface Contents {
+  readonly items: readonly Item[];
+  readonly leftOut?: readonly LeftOut[];
+}
+
+/** What has been read, by store or file, with the version that it was read from. */
+export type Shelves = Map<string, Contents & { readonly version: string }>;
+
+const unreadIn = ({ problems, topics, index, indexPath }: Store): LeftOut[] => [
+  ...problems.filter(({ path }) => path !== indexPath || !index),
+  ...[...topics.values()].flatMap(({ path, content, problem = '' }) => (content ? [] : { path, message: problem })),
+];
+
+function versionOf({ disk }: Machine, paths: readonly string[]): string {
+  const versions = paths.map((path) => [path, disk.stat(path)] as const);
+  return hashOf(versions.map(([path, stat]) => `${path} ${'version' in stat ? stat.version : ''}`).join());
+}
+
+/**
+ * Brings `shelves` up to date with all memory on the machine, the open project's first. It pauses after each part, so
+ * that a caller can answer from what is there so far. What hasn't changed is not read again.
+ */
+export function* fillShelves(
+  snapshot: Snapshot,
+  catalog: readonly KnownStore[],
+  shelves: Shelves,
+  otherConfigDirs: readonly string[] = [],
+): Generator<void> {
+  const { setup } = snapshot;
+  const { paths, disk } = setup.machine;
+  const seen = new Set<string>();
+  // Search keeps its own, smaller copy of each text, so nothing is left in the machine's cache.
+  const fresh = (): Machine => ({ ...setup.machine, cache: new Map() });
+  function shelve(path: string, version: () => string, read: () => Contents): void {
+    const key = disk.realPath(path);
+    if (seen.has(key)) return;
+    seen.add(key);
+    const now = version();
+    if (shelves.get(key)?.version !== now) shelves.set(key, { version: now, ...read() });
+  }
+  const sourceOf = (project: string, places: readonly string[], isHere: boolean) => ({
+    project,
+    isHere,
+    where: fold([project, ...places.map((place) => paths.slashed(place))].join('\n')),
+  });
+  const shelveStore = (
+    store: Pick<KnownStore, 'dir' | 'name' | 'projects'>,
+    isHere: boolean,
+    isProject: boolean,
+  ): void =>
+    shelve(
+      store.dir,
+      () => `${store.name} ${String(isHere)} ${versionOf(setup.machine, markdownFiles(setup.machine, store.dir))}`,
+      () => {
+        const read = readKnownStore(fresh(), store);
+        return {
+          items: storeItems(read, sourceOf(store.name, store.projects, isHere), isProject),
+          leftOut: unreadIn(read),
+        };
+      },
+    );
+  function shelveFiles(context: Context, root: string | undefined, isHere: boolean): void {
+    for (const { path, reason } of context.notLoaded.filter(({ code }) => code === 'unreadable')) {
+      shelve(
+        path,
+        () => reason,
+        () => ({ items: [], leftOut: [{ path, message: reason }] }),
+      );
+    }
+    for (const file of instructionFilesOf(context).filter(hasEntries)) {
+      const isOwn = root !== undefined && (file.layer === 'project' || file.layer === 'local');
+      const source = sourceOf(isOwn ? paths.basename(root) : LAYER_NAMES[file.layer], isOwn ? [root] : [], isHere);
+      const isInStore = catalog.some(({ dir }) => paths.within(file.path, dir));
+      if (!isInStore) {
+        shelve(
+          file.path,
+          () => `${String(isHere)} ${file.source}`,
+          () => ({ items: instructionItems(file, source) }),
+        );
+      }
+    }
+  }
+
+  const root = setup.project?.root;
+  for (const one of snapshot.stores.filter(({ store, guest }) => store && !guest)) {
+    const name = one.subagent || root === undefined ? storeName(one) : paths.basename(root);
+    shelveStore(
+      { dir: one.dir, name, projects: root === undefined || one.subagent?.scope === 'user' ? [] : [root] },
+      true,
+      !one.subagent,
+    );
+  }
+  shelveFiles(snapshot, root, true);
+  for (const store of catalog) {
+    yield;
+    shelveStore(store, false, store.kind === 'project');
+    for (const folder of store.kind === 'project' && store.standing === 'present' ? store.projects : []) {
+      shelveFiles(loadContext(setup.machine, { folder, folders: [] }), folder, false);
+    }
+  }
+  for (const entry of ownEntries(snapshot, otherConfigDirs, archiveEntries(setup.machine))) {
+    const { store, project } = entry.origin;
+    const known = catalog.find(({ dir }) => dir === store);
+    const source = sourceOf(
+      originName(setup.machine, entry, catalog),
+      known?.projects ?? [project ?? []].flat(),
+      false,
+    );
+    shelve(
+      entry.file,
+      () => versionOf(setup.machine, [entry.file]),
+      () => {
+        const read = readTextFile(fresh(), entry.file);
+        return {
+          items: [archivedItem(entry, read.kind === 'read' ? read.value.text : '', source)],
+          leftOut: read.kind === 'failed' ? [{ path: entry.file, message: `It can't be read: ${read.cause}.` }] : [],
+        };
+      },
+    );
+  }
+  for (const key of shelves.keys()) if (!seen.has(key)) shelves.delete(key);
+}
+
+export const itemsOn = (shelves: Shelves): Item[] =>
+  ([] as Item[]).concat(...[...shelves.values()].map(({ items }) => items));
+
+export const leftOutOf = (shelves: Shelves): LeftOut[] => [...shelves.values()].flatMap(({ leftOut = [] }) => leftOut);

@@ -1,0 +1,149 @@
+// Finds texts that say nearly the same, by the words that they share.
+import { numberOf } from '../base/text';
+import { LIST_MARKER } from '../markdown/outline';
+import { differInOrder } from './word-order';
+
+export interface Words {
+  readonly text: string;
+  /** Its words, less those below and those that carry nothing. */
+  readonly words: ReadonlySet<string>;
+  /** What a contradiction would differ in, each in order. */
+  readonly negations: number;
+  readonly numbers: readonly string[];
+  readonly tools: readonly string[];
+}
+
+const TOOL_KINDS = [
+  'npm pnpm yarn bun',
+  'jest vitest mocha ava jasmine',
+  'pip uv poetry pipenv conda',
+  'eslint biome oxlint tslint',
+  'black ruff flake8 pylint',
+  'pytest unittest',
+  'webpack vite rollup esbuild parcel',
+  'playwright cypress puppeteer selenium',
+  'postgres postgresql mysql sqlite mariadb mongodb',
+  'docker podman',
+  'maven gradle',
+  'tabs spaces',
+  'rebase merge squash',
+];
+const TOOLS = new Map(TOOL_KINDS.flatMap((kind) => kind.split(' ').map((tool) => [tool, `tool:${kind}`])));
+const FILLER = new Set(
+  'a all also always an and any are as at be do does for in is it its must of on please should that the this to we when with you'.split(
+    ' ',
+  ),
+);
+const NEGATION =
+  /n['’]t\b|\b(?:not|never|no|avoid|without|cannot|nicht|nie|kein\w*|jamais|pas|nunca)\b|(?<!\p{L})(?:не|никогда)(?!\p{L})|ない|ません|禁止|不要|不|勿|않|금지|말 것/gu;
+/** Beside kanji, hiragana are endings and particles. */
+const PARTICLES = /(?<=[\p{sc=Han}\p{sc=Katakana}ー])\p{sc=Hiragana}+/gu;
+const TOKEN =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+|\d+(?:\.\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{L}\p{M}\p{N}_])+/gu;
+
+export function wordsOf(written: string): Words {
+  const text = written.replace(LIST_MARKER, '').trim();
+  const plain = text.normalize('NFKC').toLowerCase();
+  const [words, numbers, tools] = [new Set<string>(), [] as string[], [] as string[]];
+  for (const token of plain.replace(NEGATION, ' ').replace(PARTICLES, ' ').match(TOKEN) ?? []) {
+    const tool = TOOLS.get(token);
+    if (/^\d/.test(token)) numbers.push(token);
+    else if (tool) words.add(tool).add(`${tool}:${tools.push(token) > 1 ? 'again' : ''}`);
+    // Scripts without spaces between words are compared by pairs of characters.
+    else if (/^[\u0E00-\u0E7F\u3040-\uD7FF]./.test(token)) {
+      for (let at = 1; at < token.length; at++) words.add(token.slice(at - 1, at + 1));
+    } else if (!FILLER.has(token)) words.add(token.replace(/(?<=\p{L}{3})s$/u, ''));
+  }
+  return { text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
+}
+
+export interface Pair<T> {
+  /** The earlier of the two. */
+  readonly first: T;
+  readonly second: T;
+  /** How many words they share. */
+  readonly shared: number;
+}
+
+/** A text's words as numbers, in ascending order. It takes a tenth of the memory, and is quicker to compare. */
+export type Print = readonly number[];
+
+export const printOf = ({ words }: Pick<Words, 'words'>): Print => [...new Int32Array([...words].map(numberOf)).sort()];
+
+/** How many words two texts share, if that is at least this part of all their words. */
+export function sharedBy(ours: Print, theirs: Print, likeness: number): number | undefined {
+  const needed = Math.ceil(((ours.length + theirs.length) * likeness) / (1 + likeness) - 1e-9);
+  let [a, b, shared] = [0, 0, 0];
+  while (shared + Math.min(ours.length - a, theirs.length - b) >= needed) {
+    const [one, other] = [ours[a], theirs[b]];
+    if (one === undefined || other === undefined) return shared;
+    if (one === other) shared++;
+    if (one <= other) a++;
+    if (one >= other) b++;
+  }
+  return undefined;
+}
+
+/** Words are counted in this many buckets, which tells well enough which are rare. */
+const BUCKETS = 1 << 18;
+
+/** The pairs that share at least this part of their words and that `canMeet`. Only one that `leads` can be a pair's first. */
+export function alikePairs<T extends { readonly print: Print }>(
+  sayings: readonly T[],
+  likeness: number,
+  canMeet: (a: T, b: T) => boolean,
+  leads: (one: T) => boolean = () => true,
+): Pair<T>[] {
+  const uses = new Uint32Array(BUCKETS);
+  for (const { print } of sayings) {
+    for (const word of print) uses[word & (BUCKETS - 1)] = (uses[word & (BUCKETS - 1)] ?? 0) + 1;
+  }
+  const rankOf = (word: number): number => (uses[word & (BUCKETS - 1)] ?? 0) * 2 ** 32 + (word >>> 0);
+
+  // Two sets that are this alike share one of their rarest few words, so only those are indexed.
+  const index = new Map<number, { saying: T; metBy: T }[]>();
+  const pairs: Pair<T>[] = [];
+  for (const second of sayings) {
+    const { print } = second;
+    const own = leads(second) ? { saying: second, metBy: second } : undefined;
+    const rarest = new Float64Array(print.map(rankOf))
+      .sort()
+      .subarray(0, Math.floor(print.length * (1 - likeness)) + 1);
+    for (const rank of rarest) {
+      const holders = index.get(rank | 0) ?? [];
+      for (const holder of holders) {
+        if (holder.metBy === second) continue;
+        holder.metBy = second;
+        const shared = sharedBy(holder.saying.print, print, likeness);
+        if (shared !== undefined && canMeet(holder.saying, second)) {
+          pairs.push({ first: holder.saying, second, shared });
+        }
+      }
+      // Past this many, another copy has enough to be matched with.
+      if (own && holders.length < 50 && holders.push(own) === 1) index.set(rank | 0, holders);
+    }
+  }
+  return pairs;
+}
+
+/** What two like sayings disagree in. */
+export function differenceOf({
+  first,
+  second,
+}: Omit<Pair<Omit<Words, 'words'>>, 'shared'>): 'negation' | 'numbers' | 'tools' | undefined {
+  const differ = (key: 'numbers' | 'tools'): boolean => first[key].join() !== second[key].join();
+  return differ('tools')
+    ? 'tools'
+    : differ('numbers')
+      ? 'numbers'
+      : first.negations === second.negations
+        ? undefined
+        : 'negation';
+}
+
+/** Whether two texts with like words also have the same negations, numbers and tools, and their words in the same roles. */
+export function agree(first: Omit<Words, 'words'>, second: Omit<Words, 'words'>): boolean {
+  if (first.text === second.text) return true;
+  const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(NEGATION, ' not ');
+  return !differenceOf({ first, second }) && !differInOrder(plain(first.text), plain(second.text));
+}

@@ -1,0 +1,102 @@
+import * as v from 'valibot';
+import { listSorted, readParsed, type TextFile } from '../base/files';
+import type { Machine } from '../base/machine';
+import { jsonParser } from '../base/stored-json';
+import { readFrontmatter, wordField } from '../markdown/frontmatter';
+
+const text = v.optional(v.string());
+
+/** Where an archived entry came from. Stored as JSON beside its Markdown. */
+const originSchema = v.object({
+  /** An `index` is the whole of one, from a store that was archived or adopted. */
+  kind: v.picklist(['topic', 'note', 'instruction', 'index']),
+  title: v.string(),
+  /** The topic's file, or the file that held the note or instruction. */
+  path: v.string(),
+  store: text,
+  /** From 1. For a topic, of its index line. */
+  line: v.optional(v.number()),
+  /** The heading that it, or its index line, stood under. */
+  section: text,
+  /** That heading, after those that it stood under. */
+  headings: v.optional(v.array(v.object({ title: v.string(), level: v.number() }))),
+  indexLines: v.optional(v.array(v.string())),
+  /** The topic whose list had those lines, if it wasn't the index. */
+  listedIn: text,
+  /** The sentence that introduced it. */
+  leadIn: text,
+  /** The items that it was nested in, the outermost first. */
+  items: v.optional(v.array(v.object({ hash: v.number(), leadIn: text }))),
+  /** For a part of a paragraph: the hashes of the sentences on each side, the nearest first. */
+  sentences: v.optional(
+    v.object({
+      before: v.array(v.number()),
+      after: v.array(v.number()),
+      spaceBefore: text,
+      spaceAfter: text,
+      /** Whether it came right after a label, which stayed for the next sentence. */
+      followsLabel: v.boolean(),
+    }),
+  ),
+  /** The links to a topic that became plain text: each as it was `written`, as `text`, and the words around that. */
+  links: v.optional(
+    v.array(
+      v.object({ path: v.string(), written: v.string(), text: v.string(), before: v.string(), after: v.string() }),
+    ),
+  ),
+  modified: text,
+  mode: v.optional(v.number()),
+  /** For a topic that was a symbolic link. */
+  linkTarget: text,
+  /** The project that it belonged to, or that was open. */
+  project: text,
+  archived: text,
+});
+
+export type Origin = v.InferOutput<typeof originSchema>;
+
+export interface ArchiveEntry {
+  /** Its Markdown, and its record. */
+  readonly file: string;
+  readonly record: string;
+  /** Without a record that can be read, `path` is empty. */
+  readonly origin: Origin;
+  readonly type: string | undefined;
+}
+
+const parseOrigin = jsonParser(originSchema);
+
+function parseType({ text: source }: TextFile): string | undefined {
+  const frontmatter = readFrontmatter(source);
+  return wordField(frontmatter, 'metadata.type') ?? wordField(frontmatter, 'type');
+}
+
+export const archiveFolder = ({ paths, disk, stateDir }: Machine): string =>
+  disk.realPath(paths.join(stateDir, 'archive'));
+
+export function archiveEntry(machine: Machine, file: string): ArchiveEntry {
+  const record = file.replace(/\.md$/, '.json');
+  const read = readParsed(machine, record, parseOrigin);
+  const origin = (read.kind === 'read' && read.value) || {
+    kind: 'note',
+    title: machine.paths.basename(file, '.md'),
+    path: '',
+  };
+  const type = origin.kind === 'topic' ? readParsed(machine, file, parseType) : undefined;
+  return { file, record, origin, type: type?.kind === 'read' ? type.value : undefined };
+}
+
+export function archiveFiles(machine: Machine): string[] {
+  const folder = archiveFolder(machine);
+  return listSorted(machine, folder).flatMap(({ name }) =>
+    name.endsWith('.md') ? machine.paths.join(folder, name) : [],
+  );
+}
+
+export const latestFirst = ({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number =>
+  (b.archived ?? '').localeCompare(a.archived ?? '');
+
+export const archiveEntries = (machine: Machine): ArchiveEntry[] =>
+  archiveFiles(machine)
+    .map((file) => archiveEntry(machine, file))
+    .sort(latestFirst);

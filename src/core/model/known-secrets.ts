@@ -1,0 +1,27 @@
+// Credentials that one file gives away and that others may repeat without a word about them.
+import { memo } from '../base/memo';
+import { instructionFilesOf } from '../loading/context';
+import { isPlainWord, valuesIn, type KnownValues } from '../secrets/secrets';
+import { openStores, type Snapshot } from './snapshot';
+import type { Store } from './stores/store';
+
+const byFile = memo<KnownValues>();
+
+/** A plain word may mean something else in another file. */
+const ownValues = (file: object, text: string): KnownValues =>
+  byFile(file, [], () => new Map([...valuesIn([text])].filter(([value]) => !isPlainWord(value))));
+
+const together = (all: readonly KnownValues[]): KnownValues => new Map(all.flatMap((values) => [...values]));
+
+export const secretsInStore = ({ index, topics }: Store): KnownValues =>
+  together([
+    ...(index ? [ownValues(index.outline, index.outline.source)] : []),
+    ...[...topics.values()].flatMap(({ content }) => (content ? ownValues(content, content.text) : [])),
+  ]);
+
+/** Those of the open stores and of the instruction files. */
+export const secretsInProject = (snapshot: Snapshot): KnownValues =>
+  together([
+    ...openStores(snapshot).map(secretsInStore),
+    ...instructionFilesOf(snapshot).map(({ origin, source }) => ownValues(origin, source)),
+  ]);

@@ -1,0 +1,114 @@
+import { LAYER_NAMES } from '../base/layers';
+import type { Machine } from '../base/machine';
+import { hostOf } from '../base/shares';
+import { loadContext, type Context, type Guest, type Start } from '../loading/context';
+import { INDEX_NAME } from '../loading/places';
+import type { Setup } from '../loading/setup';
+import { findSkills, type Skill } from '../loading/skills';
+import { findSubagents, type Subagent } from '../loading/subagents';
+import { readKnownStore } from './stores/known-store';
+import { readStore, type Store } from './stores/store';
+
+/** One of a project's stores: its auto memory, or a subagent's. */
+export interface ProjectStore {
+  readonly dir: string;
+  readonly subagent: Subagent | undefined;
+  /** Set for one that isn't this project's, and is only open for browsing and editing. */
+  readonly guest?: Guest;
+  /** Where a repository's settings or links have put it, if that is outside the project and the config folder. */
+  readonly outside: string | undefined;
+  /** Missing while it is `outside` and the user hasn't agreed to open it. */
+  readonly store: Store | undefined;
+}
+
+/** Everything on disk that matters for one start folder, at one moment. */
+export interface Snapshot extends Context {
+  readonly stores: readonly ProjectStore[];
+  readonly skills: readonly Skill[];
+}
+
+/** Whether a real path lies in the project or the config folder. */
+export function isHomeGround({ machine: { paths, disk }, project, configDir }: Setup, realPath: string): boolean {
+  const folders = [disk.realPath(configDir), ...(project ? [project.root, project.checkout ?? project.cwd] : [])];
+  return folders.some((folder) => paths.within(realPath, folder));
+}
+
+export function takeSnapshot(machine: Machine, start: Start, consented: (realPath: string) => boolean): Snapshot {
+  const { paths, disk } = machine;
+  const context = loadContext(machine, start);
+  const { setup } = context;
+
+  const open = (dir: string, subagent: Subagent | undefined, placedByRepository: boolean): ProjectStore => {
+    // A link in a folder of the repository is the repository's doing, whoever chose the folder.
+    const inRepository = setup.project && paths.within(dir, setup.project.checkout ?? setup.project.cwd);
+    if (!placedByRepository && (!inRepository || paths.within(dir, setup.configDir))) {
+      return { dir, subagent, outside: undefined, store: readStore(machine, dir) };
+    }
+    const realDir = disk.realPath(dir);
+    const outside = [realDir, disk.realPath(paths.join(dir, INDEX_NAME))].find((path) => !isHomeGround(setup, path));
+    const mayRead = (path: string): boolean =>
+      paths.within(path, realDir) || (setup.project !== undefined && paths.within(path, setup.project.root));
+    if (outside !== undefined) {
+      if (!consented(outside)) return { dir, subagent, outside, store: undefined };
+      machine.shares.allow(outside);
+    }
+    return { dir, subagent, outside, store: readStore(machine, dir, mayRead) };
+  };
+  const own = [
+    ...(setup.autoMemory ? [open(setup.autoMemory.dir, undefined, setup.autoMemory.placedByRepository)] : []),
+    ...findSubagents(setup).map((subagent) => open(subagent.dir, subagent, false)),
+  ];
+  const guests = (start.guests ?? [])
+    .filter((guest) => !own.some(({ dir }) => paths.same(disk.realPath(dir), disk.realPath(guest.dir))))
+    .map((guest) => ({
+      dir: guest.dir,
+      guest,
+      subagent: undefined,
+      outside: undefined,
+      store: readKnownStore(machine, guest),
+    }));
+  // An index on a share only becomes readable with the consent above.
+  const isOnShare = own.some(({ store, outside = '' }) => store && hostOf(paths, outside) !== undefined);
+  return {
+    ...(isOnShare ? loadContext(machine, start) : context),
+    stores: [...own, ...guests],
+    skills: findSkills(setup),
+  };
+}
+
+/** The same start and consents on another machine, such as one with a plan laid over it. */
+export const resnap = ({ start, stores }: Snapshot, machine: Machine): Snapshot =>
+  takeSnapshot(machine, start, (path) => stores.some(({ store, outside }) => store && outside === path));
+
+export const openStores = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
+
+export const storeName = ({ subagent, guest }: ProjectStore): string =>
+  guest?.name ?? subagent?.name ?? LAYER_NAMES.auto;
+
+export const ownStores = ({ stores }: Snapshot): ProjectStore[] => stores.filter(({ guest }) => !guest);
+
+export const autoMemoryOf = (snapshot: Snapshot): ProjectStore | undefined =>
+  ownStores(snapshot).find(({ subagent }) => !subagent);
+
+/** The open store in a folder, by any of its names. */
+export const storeIn = ({ stores, setup: { machine } }: Snapshot, folder: string): ProjectStore | undefined =>
+  stores.find(({ dir }) => dir === folder) ??
+  stores.find(({ dir }) => machine.paths.same(machine.disk.realPath(dir), machine.disk.realPath(folder)));
+
+/** A sentence on why the cut doesn't decide what Claude gets of a store's index, if it doesn't. */
+export function whyUnlimited(
+  { setup, startup }: Snapshot,
+  { dir, store, outside, subagent, guest }: ProjectStore,
+): string | undefined {
+  if (guest) return guest.remark;
+  if (!store) {
+    return `The repository places this store at ${setup.label(outside ?? dir)}, outside the project. Open it in the Memory view first.`;
+  }
+  const importer = startup.find(({ path }) => path === store.indexPath)?.importers.at(-1);
+  if (importer !== undefined) return `${setup.label(importer)} imports this index, so all of it loads.`;
+  const offBy = setup.autoMemory?.offBy ?? (subagent ? undefined : setup.allOff);
+  if (offBy) return `Auto memory is turned off by ${offBy}, so none of this loads.`;
+  return subagent && !subagent.definition
+    ? `No subagent named ${subagent.name} has "memory: ${subagent.scope}", so this never loads.`
+    : undefined;
+}

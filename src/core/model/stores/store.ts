@@ -1,0 +1,154 @@
+import { markdownItems, readParsed, type TextFile } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { memo } from '../../base/memo';
+import { resumable, type Pausable, type Resumable } from '../../base/pausable';
+import { cutIndex, type Cut } from '../../loading/cut';
+import { INDEX_NAME } from '../../loading/places';
+import { findLinks, type Link } from '../../markdown/links';
+import { headingText, outlineInPieces, type Outline } from '../../markdown/outline';
+import { plainText } from '../../markdown/render';
+import { masked } from '../../secrets/secrets';
+import { allItems, indexItems, linksOfIndex, type IndexItem, type Listing } from './index-items';
+import { linkResolver, type LinkResolver } from './resolve-links';
+import { readTopic, unreadTopic, type TopicFile } from './topic';
+
+export interface Index {
+  readonly outline: Outline;
+  readonly utf8: boolean;
+  readonly cut: Cut;
+  readonly items: readonly IndexItem[];
+}
+
+export interface Topic extends TopicFile {
+  readonly title: string;
+  /** Its first index line, or else the first note that links to it. */
+  readonly item: IndexItem | undefined;
+  readonly listing: Listing | undefined;
+}
+
+interface Problem {
+  readonly path: string;
+  /** A whole sentence. */
+  readonly message: string;
+}
+
+export interface Store {
+  readonly dir: string;
+  readonly indexPath: string;
+  readonly index: Index | undefined;
+  /** By path, in the order of paths. */
+  readonly topics: ReadonlyMap<string, Topic>;
+  readonly resolve: LinkResolver;
+  /** What is wrong with its index or its folders. */
+  readonly problems: readonly Problem[];
+}
+
+/** What an index's text says by itself. */
+interface IndexFile extends Omit<Index, 'items'> {
+  readonly links: readonly Link[];
+}
+
+function* indexFileOf({ text, utf8 }: TextFile): Pausable<IndexFile> {
+  const outline = yield* outlineInPieces(text);
+  const cut = cutIndex(text);
+  yield;
+  return { outline, cut, utf8, links: linksOfIndex(outline) };
+}
+
+const parseIndex = (file: TextFile): Resumable<IndexFile> => resumable(indexFileOf(file));
+
+function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
+  const stem = paths.basename(file.path).replace(/\.md$/i, '');
+  const label = listing && plainText(listing.link.label, 300);
+  if (label && listing.link.kind !== 'name' && label !== stem && !/\.md$/i.test(label)) return label;
+  const heading = /^\s*(#+ .*)/.exec(file.content?.body ?? '')?.[1];
+  return (file.name && masked(file.name)) ?? (heading ? plainText(headingText(heading), 300) : stem);
+}
+
+interface Place {
+  readonly item: IndexItem;
+  readonly listing?: Listing;
+}
+
+/** What follows from a store's index and its topics' names. */
+interface Frame extends Pick<Store, 'index' | 'resolve'> {
+  readonly places: ReadonlyMap<string, Place>;
+}
+
+const [frames, topics] = [memo<Resumable<Frame>>(), memo<Topic>()];
+
+function* indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Pausable<Index> {
+  const targets = new Map(links.map((link) => [link, resolve(link)]));
+  yield;
+  return { ...file, items: indexItems(file.outline, (link) => targets.get(link), links) };
+}
+
+function* frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Pausable<Frame> {
+  const [resolve, indexPath] = [linkResolver(machine, dir, files), machine.paths.join(dir, INDEX_NAME)];
+  const index = parsed && (yield* indexOf(parsed, (link) => resolve(link, indexPath)));
+  yield;
+  // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
+  const items = allItems(index?.items ?? []).reverse();
+  const places = new Map<string, Place>([
+    ...items.flatMap((item) => item.mentions.map(({ path }) => [path, { item }] as const)),
+    ...items.flatMap((item) => item.listings.map((listing) => [listing.link.path, { item, listing }] as const)),
+  ]);
+  return { index, resolve, places };
+}
+
+function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
+  machine.beforeParsing?.();
+  const { item, listing } = place ?? {};
+  const description = file.description ?? (listing?.hook || undefined);
+  // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
+  return { item, listing, title: titleOf(machine, file, listing), ...file, description };
+}
+
+/**
+ * Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named.
+ * While only the text of topics changes, the index, the resolver and all other topics stay the same objects.
+ */
+export function readStore(machine: Machine, dir: string, mayRead: (realPath: string) => boolean = () => true): Store {
+  const { paths, disk } = machine;
+  const indexPath = paths.join(dir, INDEX_NAME);
+  const problems: Problem[] = [];
+  const unreadable = (path: string, cause: string): void => {
+    problems.push({ path, message: `It can't be read: ${cause}.` });
+  };
+  const read = readParsed(machine, indexPath, parseIndex);
+  const files = markdownItems(machine, dir, unreadable)
+    .filter(({ path }) => !paths.same(path, indexPath))
+    .map(({ path, isLink }) =>
+      !isLink || mayRead(disk.realPath(path))
+        ? readTopic(machine, path)
+        : unreadTopic(path, 'it links to a file outside the project'),
+    );
+  if (read.kind === 'failed') unreadable(indexPath, read.cause);
+  const parsed = read.kind === 'read' ? read.value(machine) : undefined;
+  if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
+
+  const { index, resolve, places } = frames(
+    parsed ?? files[0] ?? {},
+    [dir, ...files.map(({ path }) => path), ...files.map(({ name }) => name)],
+    () => resumable(frameOf(machine, dir, files, parsed)),
+  )(machine);
+  const all = new Map<string, Topic>();
+  for (const file of files) {
+    const place = places.get(file.path);
+    all.set(
+      file.path,
+      topics(file, [place], () => topicOf(machine, file, place)),
+    );
+  }
+  return { dir, indexPath, index, topics: all, resolve, problems };
+}
+
+export const isPastCut = ({ index }: Store, item: IndexItem | undefined): boolean =>
+  item !== undefined && item.block.start >= (index?.cut.line ?? Infinity);
+
+/** The wiki links in some text of a store, with `path` missing where one dangles. */
+export const wikiLinks = (store: Store, text: string): { target: string; path: string | undefined }[] =>
+  findLinks(text, 0, ({ kind }) => kind === 'wiki').map((link) => ({
+    target: link.target,
+    path: store.resolve(link, store.indexPath),
+  }));
