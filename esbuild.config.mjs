@@ -22,7 +22,7 @@ fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js' }),
   build({ ...common, entryPoints: ['src/editor/wiring.ts'], outfile: 'dist/editor.js', external: ['vscode'] }),
-  build({ ...common, entryPoints: ['src/host/worker.ts'], outfile: 'dist/worker.js' }),
+  build({ ...common, entryPoints: ['src/host/worker/worker.ts'], outfile: 'dist/worker.js' }),
   build({
     ...common,
     entryPoints: ['src/cli/main.ts'],

@@ -78,7 +78,7 @@ export default defineConfig(
   },
   {
     files: ['src/**/*.{ts,tsx}'],
-    ignores: ['src/host/writing/**'],
+    ignores: ['src/host/{state,writing}/**'],
     rules: {
       'no-restricted-syntax': [
         'error',

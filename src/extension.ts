@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { ExtensionContext } from 'vscode';
 import type { wire } from './editor/wiring';
-import { compiled } from './host/writing/compiled';
+import { compiled } from './host/state/compiled';
 
 /** By then, most of the code that a start needs has run. */
 const KEEP_AFTER_MS = 5000;

@@ -1,10 +1,10 @@
 import { count, listed } from '../core/base/words';
 import { RULE_NAMES, type Rule, type Severity } from '../core/checks/shared/rules';
 import { describeSkipped } from '../core/checks/shared/skipped';
-import { checkFolder } from '../host/check';
-import { thisMachine } from '../host/machine';
-import { cacheOn } from '../host/writing/cache';
-import { siteOn } from '../host/writing/site';
+import { thisMachine } from '../host/machine/machine';
+import { checkFolder } from '../host/review/check';
+import { cacheOn } from '../host/state/cache';
+import { siteOn } from '../host/state/site';
 import { print, printJson, warn } from './output';
 
 export async function check(options: { json?: boolean; yes?: boolean; disable?: Rule[] }): Promise<void> {

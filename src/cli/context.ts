@@ -4,8 +4,8 @@ import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeCut } from '../core/loading/cut';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
-import { thisMachine } from '../host/machine';
-import { findStart } from '../host/start';
+import { thisMachine } from '../host/machine/machine';
+import { findStart } from '../host/machine/start';
 import { print, printJson, table } from './output';
 
 export async function context(options: { json?: boolean; read?: string }): Promise<void> {

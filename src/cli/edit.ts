@@ -11,12 +11,12 @@ import { unifiedDiff, visibleChanges } from '../core/plan/diff';
 import { Refusal, type Change, type Plan } from '../core/plan/plan';
 import { describeQuestion } from '../core/plan/questions';
 import { UndoConflict } from '../core/plan/undo';
-import { thisMachine } from '../host/machine';
-import { findStart } from '../host/start';
+import { thisMachine } from '../host/machine/machine';
+import { findStart } from '../host/machine/start';
+import { siteOn, type Site } from '../host/state/site';
 import { applyPlan, planJournalUndo } from '../host/writing/apply';
 import { recentPromotions } from '../host/writing/journal';
 import { recoverInterrupted } from '../host/writing/recover';
-import { siteOn, type Site } from '../host/writing/site';
 import { diffLines, print, printJson, warn } from './output';
 
 export interface EditOptions {

@@ -11,7 +11,7 @@ import { listEntries, type ListedEntry } from '../core/model/stores/entries';
 import type { KnownStore } from '../core/model/stores/known-store';
 import { problemOf } from '../core/model/stores/topic';
 import { maskedWith, valuesIn, withoutSecrets } from '../core/secrets/secrets';
-import { thisMachine } from '../host/machine';
+import { thisMachine } from '../host/machine/machine';
 import { print, printJson, table, warn } from './output';
 
 const placeOf = (entry: ListedEntry): string =>

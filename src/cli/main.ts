@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import { RULE_NAMES, type Rule } from '../core/checks/shared/rules';
 import type { Target } from '../core/edits/destinations';
-import { causeOf, codeOf } from '../host/errors';
+import { causeOf, codeOf } from '../host/disk/errors';
 import { printable } from './printable';
 
 /** A command's modules are only run when it is. */

@@ -1,5 +1,5 @@
-import { causeOf } from '../host/errors';
-import { thisMachine } from '../host/machine';
+import { causeOf } from '../host/disk/errors';
+import { thisMachine } from '../host/machine/machine';
 import { dueReminders } from '../host/writing/reminders';
 
 /** Runs before every command, which goes on whatever happens here. Its modules only load if there is work. */
@@ -8,7 +8,7 @@ export async function forgetDueSecrets({ dryRun, hook }: { dryRun?: boolean; hoo
   if (dryRun || dueReminders(machine).length === 0) return;
   const [{ forgetRedacted }, { siteOn }, { warn }] = await Promise.all([
     import('../host/writing/redactions'),
-    import('../host/writing/site'),
+    import('../host/state/site'),
     import('./output'),
   ]);
   const say = hook ? () => undefined : warn;

@@ -4,8 +4,8 @@ import { catalogOf } from '../core/features/projects/catalog';
 import { fillShelves, itemsOn, leftOutOf, type Shelves } from '../core/features/search/library';
 import { search as find } from '../core/features/search/search';
 import { takeSnapshot } from '../core/model/snapshot';
-import { thisMachine } from '../host/machine';
-import { findStart } from '../host/start';
+import { thisMachine } from '../host/machine/machine';
+import { findStart } from '../host/machine/start';
 import { print, printJson, warn } from './output';
 
 interface Options {

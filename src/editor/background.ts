@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { Uri, workspace } from 'vscode';
 import type { Snapshot } from '../core/model/snapshot';
-import type { FromWorker, Job, News, ToWorker } from '../host/jobs';
+import type { FromWorker, Job, News, ToWorker } from '../host/worker/jobs';
 import { otherConfigDirs } from './settings';
 
 /** A worker thread, which starts with its first job. */

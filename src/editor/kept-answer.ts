@@ -1,5 +1,5 @@
 import { EventEmitter, type Event } from 'vscode';
-import { causeOf } from '../host/errors';
+import { causeOf } from '../host/disk/errors';
 import { oneAtATime } from './one-at-a-time';
 
 /** The latest answer to a question that takes a while. */

@@ -1,6 +1,6 @@
 import type { Uri } from 'vscode';
 import type { Snapshot } from '../core/model/snapshot';
-import type { Library } from '../host/library';
+import type { Library } from '../host/worker/library';
 import { createBackground, type Background } from './background';
 import type { Model } from './model';
 

@@ -1,7 +1,7 @@
 import { commands, window, type Disposable } from 'vscode';
 import { Refusal } from '../core/plan/plan';
 import { masked } from '../core/secrets/secrets';
-import { causeOf } from '../host/errors';
+import { causeOf } from '../host/disk/errors';
 import { log } from './log';
 import { asRunning } from './running';
 

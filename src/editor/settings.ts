@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import { workspace, type ConfigurationChangeEvent } from 'vscode';
 import type { Machine } from '../core/base/machine';
 import { RULE_NAMES, type Rule } from '../core/checks/shared/rules';
-import { thisMachine } from '../host/machine';
-import { GIT_VARIABLE } from '../host/programs';
+import { GIT_VARIABLE } from '../host/disk/programs';
+import { thisMachine } from '../host/machine/machine';
 
 const CONFIG_DIR = 'memoryLens.configDir';
 

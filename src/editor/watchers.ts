@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
 import type { Paths } from '../core/base/paths';
-import type { Footprint } from '../host/footprint';
+import type { Footprint } from '../host/disk/footprint';
 
 /** Events just after a watcher is made can be lost, so the disk is looked at once more this much later. */
 const WARM_UP_MS = 1000;

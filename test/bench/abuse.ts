@@ -11,11 +11,11 @@ import { planPrune } from '../../src/core/edits/prune/prune';
 import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { Refusal } from '../../src/core/plan/plan';
-import { thisMachine } from '../../src/host/machine';
+import { thisMachine } from '../../src/host/machine/machine';
+import { siteOn } from '../../src/host/state/site';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { undoable } from '../../src/host/writing/journal';
 import { recoverInterrupted } from '../../src/host/writing/recover';
-import { siteOn } from '../../src/host/writing/site';
 import { gitFolder, readFiles, writeFiles } from '../support/files';
 import { seeded } from '../support/seeded';
 

@@ -17,11 +17,11 @@ import { allItems } from '../../src/core/model/stores/index-items';
 import { contentAsText, unifiedDiff, visibleChanges } from '../../src/core/plan/diff';
 import { Refusal } from '../../src/core/plan/plan';
 import { describeQuestion } from '../../src/core/plan/questions';
-import { thisMachine } from '../../src/host/machine';
-import { review } from '../../src/host/review';
-import { findStart } from '../../src/host/start';
-import { cacheOn } from '../../src/host/writing/cache';
-import { siteOn } from '../../src/host/writing/site';
+import { thisMachine } from '../../src/host/machine/machine';
+import { findStart } from '../../src/host/machine/start';
+import { review } from '../../src/host/review/review';
+import { cacheOn } from '../../src/host/state/cache';
+import { siteOn } from '../../src/host/state/site';
 
 /** Without a list's numbers and a link's markup. */
 const wordsOf = (text: string) =>

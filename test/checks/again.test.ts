@@ -5,12 +5,12 @@ import { expect, test } from 'vitest';
 import { idOf } from '../../src/core/base/ids';
 import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { takeSnapshot } from '../../src/core/model/snapshot';
-import { checkFolder } from '../../src/host/check';
-import { listFiles } from '../../src/host/evidence/code';
-import { findNames } from '../../src/host/evidence/names';
-import { changedBetween, withFootprint } from '../../src/host/footprint';
-import { review } from '../../src/host/review';
-import { secondLook } from '../../src/host/second-look';
+import { changedBetween, withFootprint } from '../../src/host/disk/footprint';
+import { secondLook } from '../../src/host/disk/second-look';
+import { listFiles } from '../../src/host/git/code';
+import { findNames } from '../../src/host/git/names';
+import { checkFolder } from '../../src/host/review/check';
+import { review } from '../../src/host/review/review';
 import { topic } from '../support/world';
 import { project } from './support';
 

@@ -7,7 +7,7 @@ import { describeUse } from '../../src/core/checks/claims/provenance';
 import { pruneCandidates } from '../../src/core/checks/shared/candidates';
 import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { planPrune } from '../../src/core/edits/prune/prune';
-import { trace, verifyEntry } from '../../src/host/review';
+import { trace, verifyEntry } from '../../src/host/review/review';
 import { topic } from '../support/world';
 import { note, project } from './support';
 

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 import { isEdit } from '../../src/core/checks/shared/finding';
 import { planEdit } from '../../src/core/checks/shared/plan-fix';
 import { RULE_NAMES } from '../../src/core/checks/shared/rules';
-import { review } from '../../src/host/review';
-import { findStart } from '../../src/host/start';
-import { cacheOn } from '../../src/host/writing/cache';
+import { findStart } from '../../src/host/machine/start';
+import { review } from '../../src/host/review/review';
+import { cacheOn } from '../../src/host/state/cache';
 import type { Files } from '../support/files';
 import { world } from '../support/world';
 

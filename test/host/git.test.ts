@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { GitFailure, gitIn, piecesOf } from '../../src/host/evidence/git';
-import { thisMachine } from '../../src/host/machine';
-import { findGit } from '../../src/host/programs';
+import { findGit } from '../../src/host/disk/programs';
+import { GitFailure, gitIn, piecesOf } from '../../src/host/git/git';
+import { thisMachine } from '../../src/host/machine/machine';
 import { project } from '../checks/support';
 import { memoryMachine } from '../support/memory-machine';
 import { topic } from '../support/world';

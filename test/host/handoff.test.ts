@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { planRemoveHandoff, planSetUpHandoff } from '../../src/core/features/handoff/handoff';
 import { problemWithSettings } from '../../src/core/loading/settings';
-import { findNode, updateHandoff } from '../../src/host/handoff';
+import { findNode, updateHandoff } from '../../src/host/writing/handoff';
 import { BUNDLE, world } from '../support/world';
 
 const SETTINGS = '~/.claude/settings.json';

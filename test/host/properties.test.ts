@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { instructionFilesOf } from '../../src/core/loading/context';
 import { merged } from '../../src/core/plan/merge';
 import { Refusal, textContent } from '../../src/core/plan/plan';
-import { instructionFilesOf } from '../../src/core/loading/context';
-import { findStart } from '../../src/host/start';
+import { findStart } from '../../src/host/machine/start';
 import { entriesOf, forAllMachines, pick, refsOf, words } from '../support/generated';
 
 test('prune loses no word and kills no link, and undo restores every byte', async () => {

@@ -3,7 +3,7 @@ import { readText } from '../../src/core/base/files';
 import { outlineOf } from '../../src/core/markdown/outline';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { listEntries } from '../../src/core/model/stores/entries';
-import { inSlices } from '../../src/host/slices';
+import { inSlices } from '../../src/host/disk/slices';
 import { topic, world } from '../support/world';
 
 const topics = Object.fromEntries([...'abcdefgh'].map((name) => [`M/${name}.md`, topic(name, 'A fact.')]));

@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import fc from 'fast-check';
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { readTranscripts } from '../../src/host/evidence/transcripts';
-import { cacheOn } from '../../src/host/writing/cache';
+import { cacheOn } from '../../src/host/state/cache';
+import { readTranscripts } from '../../src/host/transcripts/transcripts';
 import { noise } from '../support/noise';
 import { world } from '../support/world';
 

@@ -5,7 +5,7 @@ import { ZipFile } from 'yazl';
 import { planImport } from '../../src/core/edits/move/whole-store';
 import { isTaken, leftOut, packStore, redacted, withSecrets } from '../../src/core/features/projects/vault';
 import { listEntries } from '../../src/core/model/stores/entries';
-import { unzipped, zipped } from '../../src/host/zip';
+import { unzipped, zipped } from '../../src/host/disk/zip';
 import { readFiles } from '../support/files';
 import { entriesOf, forAllMachines, pick, words } from '../support/generated';
 import { topic, world } from '../support/world';

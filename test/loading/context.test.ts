@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { loadContext, memoryDirOf } from '../../src/core/loading/context';
 import { describeTrigger, loadOnRead } from '../../src/core/loading/on-demand';
 import { takeSnapshot } from '../../src/core/model/snapshot';
-import { findStart } from '../../src/host/start';
+import { findStart } from '../../src/host/machine/start';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 import { world } from '../support/world';

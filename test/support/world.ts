@@ -12,12 +12,12 @@ import { scopesOf } from '../../src/core/features/history/scopes';
 import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { describeQuestion } from '../../src/core/plan/questions';
-import { thisMachine } from '../../src/host/machine';
-import { findStart } from '../../src/host/start';
+import { thisMachine } from '../../src/host/machine/machine';
+import { findStart } from '../../src/host/machine/start';
+import { siteOn } from '../../src/host/state/site';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { recentPromotions } from '../../src/host/writing/journal';
 import { planJournalRedo } from '../../src/host/writing/redo';
-import { siteOn } from '../../src/host/writing/site';
 import { gitFolder, readFiles, writeFiles, type Files } from './files';
 
 // Every write is flushed, which takes far less time in memory.

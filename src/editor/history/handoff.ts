@@ -3,8 +3,8 @@ import { handoffFiles, planRemoveHandoff, planSetUpHandoff } from '../../core/fe
 import type { Snapshot } from '../../core/model/snapshot';
 import { visibleChanges } from '../../core/plan/diff';
 import type { Plan } from '../../core/plan/plan';
-import { findNode, readScript, updateHandoff } from '../../host/handoff';
-import { bestEffort } from '../../host/writing/site';
+import { bestEffort } from '../../host/state/site';
+import { findNode, readScript, updateHandoff } from '../../host/writing/handoff';
 import type { Previews } from '../edits/previews';
 import { carryOut, requireTrust, siteOf } from '../edits/run-plan';
 import { confirmWithDiff } from '../edits/step';

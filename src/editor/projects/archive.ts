@@ -13,7 +13,7 @@ import { archiveEntry, archiveFiles, latestFirst, type ArchiveEntry } from '../.
 import type { Snapshot } from '../../core/model/snapshot';
 import type { KnownStore } from '../../core/model/stores/known-store';
 import { Refusal } from '../../core/plan/plan';
-import { inTurns } from '../../host/writing/site';
+import { inTurns } from '../../host/state/site';
 import { deleteForGood } from '../edits/delete-for-good';
 import { carryOut } from '../edits/run-plan';
 import { forPicker } from '../messages';

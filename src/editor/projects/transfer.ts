@@ -8,8 +8,8 @@ import { leftOut, packStore, redacted, withSecrets } from '../../core/features/p
 import { storeIn, storeName, type Snapshot } from '../../core/model/snapshot';
 import { visibleChanges } from '../../core/plan/diff';
 import { Refusal } from '../../core/plan/plan';
-import { writePrivate } from '../../host/writing/site';
-import { unzipped, zipped } from '../../host/zip';
+import { unzipped, zipped } from '../../host/disk/zip';
+import { writePrivate } from '../../host/state/site';
 import { pickStore } from '../edits/pick-store';
 import type { Previews } from '../edits/previews';
 import { carryOut, requireTrust, siteOf } from '../edits/run-plan';

@@ -6,7 +6,7 @@ import { lineCount } from '../../core/base/words';
 import { fixPrompt } from '../../core/checks/claims/fix-prompt';
 import { describeUse } from '../../core/checks/claims/provenance';
 import type { Verified } from '../../core/checks/claims/verify';
-import type { Verification } from '../../host/review';
+import type { Verification } from '../../host/review/review';
 import type { Background } from '../background';
 import { forNotice, forPicker, showFailure } from '../messages';
 import type { Model } from '../model';

@@ -4,13 +4,13 @@ import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal, sameContent, type Plan } from '../../core/plan/plan';
 import type { Question } from '../../core/plan/questions';
 import { planUndo } from '../../core/plan/undo';
+import { bestEffort, inTurns, type Site } from '../state/site';
+import { withLock } from '../state/state-folder';
 import { byScope, claimVersions, takeVersions } from './history';
 import { begin, discard, isStillPending, undoable, withContents } from './journal';
 import { abandon, finish, halfDone, recover, removeFolders, rollBack, writesFor } from './recover';
 import { remindIfRedaction } from './redactions';
 import { carryOut, MovedOn, read, settle, stage, type Write } from './replace-file';
-import { bestEffort, inTurns, type Site } from './site';
-import { withLock } from './state-folder';
 import { requireSteadyIndexes } from './steady-indexes';
 
 const MAX_PLANS = 8;

@@ -17,10 +17,10 @@ import {
 } from '../../core/features/history/records';
 import type { Scope } from '../../core/features/history/scopes';
 import { type Content } from '../../core/plan/plan';
+import { keepBytes } from '../state/objects';
+import { touching, writePrivate, type Site } from '../state/site';
+import { hasState, prepareState } from '../state/state-folder';
 import { followLinks } from './follow-links';
-import { keepBytes } from './objects';
-import { touching, writePrivate, type Site } from './site';
-import { hasState, prepareState } from './state-folder';
 
 type Entry = HistoryRecord['files'][number];
 

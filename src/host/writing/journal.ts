@@ -14,9 +14,9 @@ import {
 } from '../../core/features/history/journal-records';
 import { ABSENT, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
 import type { Applied } from '../../core/plan/undo';
-import { keepBytes } from './objects';
-import { inTurns, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from './site';
-import { hasState } from './state-folder';
+import { keepBytes } from '../state/objects';
+import { inTurns, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from '../state/site';
+import { hasState } from '../state/state-folder';
 
 /** How many of the newest plans are searched for the last-used section. */
 const RECENT = 50;

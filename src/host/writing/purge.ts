@@ -19,12 +19,12 @@ import { historyIn, scopeFolders, seenFilesIn } from '../../core/features/histor
 import { redactedBy } from '../../core/features/history/redactions';
 import { INDEX_NAME } from '../../core/loading/places';
 import { archiveEntries, archiveEntry, archiveFiles, archiveFolder } from '../../core/model/archived-entries';
+import { keepBytes } from '../state/objects';
+import { touching, writePrivate, type Site } from '../state/site';
+import { withLock } from '../state/state-folder';
 import { findCopies, type Copies } from './find-copies';
 import { writeRecord } from './journal';
-import { keepBytes } from './objects';
 import { recover } from './recover';
-import { touching, writePrivate, type Site } from './site';
-import { withLock } from './state-folder';
 import { rewriteRecords } from './trim-history';
 
 const remove = (site: Site, path: string): void =>

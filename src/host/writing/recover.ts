@@ -1,11 +1,11 @@
 // Ending a plan: filing it, taking it back, and dealing with one whose process died or stalled.
 import { readJournalRecord, type JournalRecord } from '../../core/features/history/journal-records';
 import { contentAt, Refusal, sameContent, type Change } from '../../core/plan/plan';
+import { bestEffort, setAside, touching, type Site } from '../state/site';
+import { withLock } from '../state/state-folder';
 import { mendTornWrite } from './hard-links';
 import { commit, discard, hasFiled, isPending, pendingPath, takenBackBy, withContents, writeRecord } from './journal';
 import { carryOut, rescue, scratchFor, type Write } from './replace-file';
-import { bestEffort, setAside, touching, type Site } from './site';
-import { withLock } from './state-folder';
 
 export const writesFor = ({ token }: JournalRecord, changes: readonly Change[]): Write[] =>
   changes.map((change, at) => ({ change, ...scratchFor(change.path, token, at) }));

@@ -3,12 +3,12 @@ import { decode } from '../../core/base/files';
 import type { JournalRecord } from '../../core/features/history/journal-records';
 import { redactedBetween, redactedBy } from '../../core/features/history/redactions';
 import type { Change } from '../../core/plan/plan';
+import { touching, writePrivate, type Site } from '../state/site';
+import { withLock } from '../state/state-folder';
 import { standingStep } from './journal';
 import { removeSecrets } from './purge';
 import { recover } from './recover';
 import { dueReminders, reminderFile } from './reminders';
-import { touching, writePrivate, type Site } from './site';
-import { withLock } from './state-folder';
 
 const redacts = ({ before, after }: Change): boolean =>
   before.kind === 'file' &&

@@ -5,11 +5,11 @@ import { hashOf } from '../../core/base/ids';
 import { shortPath } from '../../core/base/paths';
 import { merged } from '../../core/plan/merge';
 import { ABSENT, Refusal, sameContent, type Change, type Content } from '../../core/plan/plan';
-import { codeOf } from '../errors';
+import { codeOf } from '../disk/errors';
+import { keepBytes } from '../state/objects';
+import { bestEffort, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from '../state/site';
 import { hasOtherNames, writeInPlace } from './hard-links';
-import { keepBytes } from './objects';
 import { contentAtRest, inodeAt, isReplaced } from './other-save';
-import { bestEffort, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from './site';
 
 const MAX_ATTEMPTS = 50;
 

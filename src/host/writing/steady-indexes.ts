@@ -3,8 +3,8 @@
 import { dirname, join } from 'node:path';
 import { INDEX_NAME } from '../../core/loading/places';
 import type { Plan } from '../../core/plan/plan';
+import type { Site } from '../state/site';
 import { MovedOn, read } from './replace-file';
-import type { Site } from './site';
 
 /** A file's time can lag behind the clock. */
 const CLOCK_LAG_MS = 20;

@@ -13,9 +13,9 @@ import {
   type HistoryRecord,
   type Version,
 } from '../../core/features/history/records';
+import { touching, writePrivate, type Site } from '../state/site';
+import { withLock } from '../state/state-folder';
 import { markSeen } from './history';
-import { touching, writePrivate, type Site } from './site';
-import { withLock } from './state-folder';
 
 const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };
 

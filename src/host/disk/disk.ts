@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Disk, Failure, Stat } from '../core/base/machine';
+import type { Disk, Failure, Stat } from '../../core/base/machine';
 import { causeOf, codeOf } from './errors';
 
 const MAX_LINK_HOPS = 40;

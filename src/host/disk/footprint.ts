@@ -1,4 +1,4 @@
-import type { Disk, Machine } from '../core/base/machine';
+import type { Disk, Machine } from '../../core/base/machine';
 
 /** What in one folder a reading depended on. */
 interface Interest {

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Environment, Machine } from '../core/base/machine';
-import { pathsFor } from '../core/base/paths';
-import { withSharesGuarded } from '../core/base/shares';
-import { realDisk } from './disk';
-import { askIfTracked } from './evidence/tracked';
+import type { Environment, Machine } from '../../core/base/machine';
+import { pathsFor } from '../../core/base/paths';
+import { withSharesGuarded } from '../../core/base/shares';
+import { realDisk } from '../disk/disk';
+import { askIfTracked } from '../git/tracked';
 
 const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',

@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { decode, readBytes } from '../core/base/files';
-import type { Machine } from '../core/base/machine';
-import { handoffFiles } from '../core/features/handoff/handoff';
-import { Refusal } from '../core/plan/plan';
-import { onPath } from './programs';
-import { writePrivate, type Site } from './writing/site';
-import { hasState } from './writing/state-folder';
+import { decode, readBytes } from '../../core/base/files';
+import type { Machine } from '../../core/base/machine';
+import { handoffFiles } from '../../core/features/handoff/handoff';
+import { Refusal } from '../../core/plan/plan';
+import { onPath } from '../disk/programs';
+import { writePrivate, type Site } from '../state/site';
+import { hasState } from '../state/state-folder';
 
 const MIN_NODE = 20;
 

@@ -1,20 +1,20 @@
 // One review of a project's memory: the same steps for the command line and for the editor's worker.
-import { runChecks } from '../core/checks/checks';
-import { claimsOf, type Claim } from '../core/checks/claims/claims';
-import { docsOf, type Doc } from '../core/checks/claims/documents';
-import type { Codebase } from '../core/checks/claims/evidence';
-import { provenanceOf, type Provenance } from '../core/checks/claims/provenance';
-import { judgeBy, type Judge } from '../core/checks/claims/verdicts';
-import { verify, type Scope, type Verified } from '../core/checks/claims/verify';
-import type { Finding } from '../core/checks/shared/finding';
-import { keptIds } from '../core/checks/shared/kept';
-import type { Rule } from '../core/checks/shared/rules';
-import { NEED_HISTORY, type Skipped } from '../core/checks/shared/skipped';
-import type { Snapshot } from '../core/model/snapshot';
-import { readCodebase } from './evidence/codebase';
-import type { Means } from './evidence/means';
-import { readTranscripts } from './evidence/transcripts';
-import { keptAsDetail } from './writing/journal';
+import { runChecks } from '../../core/checks/checks';
+import { claimsOf, type Claim } from '../../core/checks/claims/claims';
+import { docsOf, type Doc } from '../../core/checks/claims/documents';
+import type { Codebase } from '../../core/checks/claims/evidence';
+import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
+import { judgeBy, type Judge } from '../../core/checks/claims/verdicts';
+import { verify, type Scope, type Verified } from '../../core/checks/claims/verify';
+import type { Finding } from '../../core/checks/shared/finding';
+import { keptIds } from '../../core/checks/shared/kept';
+import type { Rule } from '../../core/checks/shared/rules';
+import { NEED_HISTORY, type Skipped } from '../../core/checks/shared/skipped';
+import type { Snapshot } from '../../core/model/snapshot';
+import { readCodebase } from '../git/codebase';
+import type { Means } from '../state/means';
+import { readTranscripts } from '../transcripts/transcripts';
+import { keptAsDetail } from '../writing/journal';
 
 export interface Review {
   readonly findings: readonly Finding[];

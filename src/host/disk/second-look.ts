@@ -1,5 +1,5 @@
 // Asking the disk about thousands of files takes most of a snapshot's time, and one that follows another needn't.
-import type { Disk, Machine, Stat } from '../core/base/machine';
+import type { Disk, Machine, Stat } from '../../core/base/machine';
 
 /**
  * Gives a function that runs `read`, and takes each file to be as in its last run unless it is among `changed`.

@@ -5,7 +5,7 @@ import { listSorted } from '../../core/base/files';
 import { SESSION_ID, type Transcript } from '../../core/checks/claims/provenance';
 import { projectName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
-import type { Means } from './means';
+import type { Means } from '../state/means';
 
 const touch = v.object({
   opened: v.optional(v.number()),

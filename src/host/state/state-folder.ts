@@ -4,7 +4,7 @@ import { listSorted, readTextFile } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
 import { shortPath } from '../../core/base/paths';
 import { Refusal } from '../../core/plan/plan';
-import { causeOf, codeOf } from '../errors';
+import { causeOf, codeOf } from '../disk/errors';
 import { bestEffort, setAside, touching, writePrivate, type Site } from './site';
 
 const FORMAT = 1;

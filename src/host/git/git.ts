@@ -2,9 +2,9 @@ import { spawn, spawnSync } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
 import type { Environment, Machine } from '../../core/base/machine';
 import { gitDirsOf } from '../../core/loading/project';
-import { realDisk } from '../disk';
-import { codeOf } from '../errors';
-import { findGit, GIT_VARIABLE } from '../programs';
+import { realDisk } from '../disk/disk';
+import { codeOf } from '../disk/errors';
+import { findGit, GIT_VARIABLE } from '../disk/programs';
 
 /** Git couldn't answer. The message is words that can follow "since". */
 export class GitFailure extends Error {}

@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { openPromise } from 'yauzl';
 import { ZipFile } from 'yazl';
-import { figure } from '../core/base/words';
-import type { Packed } from '../core/edits/move/whole-store';
-import { IMPORT_LIMITS, isTaken, unpackStore } from '../core/features/projects/vault';
-import { Refusal } from '../core/plan/plan';
+import { figure } from '../../core/base/words';
+import type { Packed } from '../../core/edits/move/whole-store';
+import { IMPORT_LIMITS, isTaken, unpackStore } from '../../core/features/projects/vault';
+import { Refusal } from '../../core/plan/plan';
 import { causeOf } from './errors';
 
 const FILE_TYPE = 0o170000;

@@ -1,9 +1,9 @@
 // Everything that passes between the editor and its worker thread, all of it plain data.
-import type { Provenance } from '../core/checks/claims/provenance';
-import type { Scope } from '../core/checks/claims/verify';
-import type { Rule } from '../core/checks/shared/rules';
+import type { Provenance } from '../../core/checks/claims/provenance';
+import type { Scope } from '../../core/checks/claims/verify';
+import type { Rule } from '../../core/checks/shared/rules';
+import type { Review, Verification } from '../review/review';
 import type { Library, Situation } from './library';
-import type { Review, Verification } from './review';
 
 export type Job =
   | {

@@ -1,4 +1,4 @@
-import type { Cache } from '../writing/cache';
+import type { Cache } from './cache';
 
 export interface Means {
   readonly cache: Cache;

@@ -1,13 +1,13 @@
 // A review as the command line gives it. While nothing that it rests on has changed, the last one stands.
 import * as v from 'valibot';
-import type { Machine } from '../core/base/machine';
-import { HOUR } from '../core/base/words';
-import { RULE_NAMES, type Rule } from '../core/checks/shared/rules';
-import { openProject } from '../core/loading/project';
-import { gitIn } from './evidence/git';
-import { standingOf } from './evidence/standing';
+import type { Machine } from '../../core/base/machine';
+import { HOUR } from '../../core/base/words';
+import { RULE_NAMES, type Rule } from '../../core/checks/shared/rules';
+import { openProject } from '../../core/loading/project';
+import { gitIn } from '../git/git';
+import { standingOf } from '../git/standing';
+import type { Cache } from '../state/cache';
 import { recalled } from './recall';
-import type { Cache } from './writing/cache';
 
 /** It is stored, so it has no fix's action, which could hold a secret. */
 const outcome = v.object({
@@ -37,9 +37,9 @@ interface Request {
 
 async function checkAnew(machine: Machine, cache: Cache, { folder, rules, opensOutside }: Request): Promise<Outcome> {
   const [{ takeSnapshot }, { review }, { findStart }] = await Promise.all([
-    import('../core/model/snapshot'),
+    import('../../core/model/snapshot'),
     import('./review'),
-    import('./start'),
+    import('../machine/start'),
   ]);
   const snapshot = takeSnapshot(machine, await findStart(machine, folder), () => opensOutside);
   const means = { cache, signal: undefined, mayRunGit: true, progress: () => undefined };

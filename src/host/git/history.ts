@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { idOf } from '../../core/base/ids';
 import type { History, Removal } from '../../core/checks/claims/evidence';
 import { masked } from '../../core/secrets/secrets';
-import type { Cache } from '../writing/cache';
+import type { Cache } from '../state/cache';
 import { GitFailure, piecesOf, type Git } from './git';
 import { removedFiles, removedNames, removedScripts } from './log';
 import { HEAD, WORKTREES } from './standing';

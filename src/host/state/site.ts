@@ -6,7 +6,7 @@ import type { Machine } from '../../core/base/machine';
 import { shortPath } from '../../core/base/paths';
 import type { Scope } from '../../core/features/history/scopes';
 import { Refusal } from '../../core/plan/plan';
-import { causeOf } from '../errors';
+import { causeOf } from '../disk/errors';
 
 /** Where writing happens. Tests pass an `fs` that fails, or lets another writer in, at a chosen call. */
 export interface Site {

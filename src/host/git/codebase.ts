@@ -1,10 +1,10 @@
 import type { Machine } from '../../core/base/machine';
 import type { Codebase } from '../../core/checks/claims/evidence';
 import type { Project } from '../../core/loading/project';
+import type { Means } from '../state/means';
 import { listFiles } from './code';
 import { GitFailure, gitIn } from './git';
 import { readHistory } from './history';
-import type { Means } from './means';
 import { findNames } from './names';
 
 /**

@@ -1,6 +1,6 @@
 // Parsing thousands of files in one go would hold up every other extension.
 import { setImmediate } from 'node:timers/promises';
-import type { Machine } from '../core/base/machine';
+import type { Machine } from '../../core/base/machine';
 import { secondLook } from './second-look';
 
 /** Nothing is kept of a file that can't be read or changes all the time, so that could else go on for ever. */

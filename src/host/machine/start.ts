@@ -1,10 +1,10 @@
 import ignore from 'ignore';
 import { setImmediate } from 'node:timers/promises';
-import { readText } from '../core/base/files';
-import type { Machine } from '../core/base/machine';
-import type { Start } from '../core/loading/context';
-import { matchableLines } from '../core/loading/matchable';
-import { openProject } from '../core/loading/project';
+import { readText } from '../../core/base/files';
+import type { Machine } from '../../core/base/machine';
+import type { Start } from '../../core/loading/context';
+import { matchableLines } from '../../core/loading/matchable';
+import { openProject } from '../../core/loading/project';
 
 /** Keeps a start in a home folder from walking the whole disk. Folders are visited nearest first. */
 const MAX_FOLDERS = 20_000;

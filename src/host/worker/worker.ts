@@ -1,15 +1,15 @@
 // The threads in which the editor's checks, searches and history run, so that they never hold up the extension host.
 import { parentPort } from 'node:worker_threads';
-import type { Machine } from '../core/base/machine';
-import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
-import { causeOf } from './errors';
+import type { Machine } from '../../core/base/machine';
+import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
+import { causeOf } from '../disk/errors';
+import { secondLook } from '../disk/second-look';
+import { thisMachine } from '../machine/machine';
+import { review, trace, verifyEntry } from '../review/review';
+import { cacheOn } from '../state/cache';
+import { siteOn } from '../state/site';
 import type { FromWorker, Job, News, ToWorker } from './jobs';
 import { LIBRARY, type Situation } from './library';
-import { thisMachine } from './machine';
-import { review, trace, verifyEntry } from './review';
-import { secondLook } from './second-look';
-import { cacheOn } from './writing/cache';
-import { siteOn } from './writing/site';
 
 const parsed: Machine['cache'] = new Map();
 const lookAgain = secondLook();

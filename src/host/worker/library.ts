@@ -1,22 +1,22 @@
 // The jobs that look at the whole machine. They have a worker of their own, so that checks never hold up a search.
 import { setImmediate } from 'node:timers/promises';
-import type { Environment, Machine } from '../core/base/machine';
-import { changesOf, type Changed } from '../core/features/history/changes';
-import { scopesOf, storeScope } from '../core/features/history/scopes';
-import { matchesOf } from '../core/features/language/rule-patterns';
-import { catalogOf } from '../core/features/projects/catalog';
-import { lessonsIn } from '../core/features/projects/lessons';
-import { predecessorsOf } from '../core/features/projects/successor';
-import { fillShelves, itemsOn, type Shelves } from '../core/features/search/library';
-import { search } from '../core/features/search/search';
-import type { Start } from '../core/loading/context';
-import { readSetup } from '../core/loading/setup';
-import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
-import { filesBelow } from './evidence/code';
+import type { Environment, Machine } from '../../core/base/machine';
+import { changesOf, type Changed } from '../../core/features/history/changes';
+import { scopesOf, storeScope } from '../../core/features/history/scopes';
+import { matchesOf } from '../../core/features/language/rule-patterns';
+import { catalogOf } from '../../core/features/projects/catalog';
+import { lessonsIn } from '../../core/features/projects/lessons';
+import { predecessorsOf } from '../../core/features/projects/successor';
+import { fillShelves, itemsOn, type Shelves } from '../../core/features/search/library';
+import { search } from '../../core/features/search/search';
+import type { Start } from '../../core/loading/context';
+import { readSetup } from '../../core/loading/setup';
+import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
+import { filesBelow } from '../git/code';
 
-import { isHistoryOn, takeVersions } from './writing/history';
-import { siteOn } from './writing/site';
-import { trimHistory } from './writing/trim-history';
+import { siteOn } from '../state/site';
+import { isHistoryOn, takeVersions } from '../writing/history';
+import { trimHistory } from '../writing/trim-history';
 
 interface Place extends Situation {
   readonly machine: Machine;

@@ -1,5 +1,5 @@
 // Where programs are. They are only ever run by absolute path, since Windows would look in the working folder first.
-import type { Machine } from '../core/base/machine';
+import type { Machine } from '../../core/base/machine';
 
 type Surroundings = Pick<Machine, 'disk' | 'paths' | 'env'>;
 

@@ -7,7 +7,7 @@ import { idOf } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
 import { countBreaks, numberOf } from '../../core/base/text';
 import { NOT_CODE, type Codebase } from '../../core/checks/claims/evidence';
-import type { Cache } from '../writing/cache';
+import type { Cache } from '../state/cache';
 import { nameFinder } from './name-finder';
 
 const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;

@@ -1,8 +1,8 @@
 // Gives the result of an earlier run again, if the disk still answers every question of that run in the same way.
 import * as v from 'valibot';
-import { hashOf } from '../core/base/ids';
-import type { Disk, Machine } from '../core/base/machine';
-import type { Cache } from './writing/cache';
+import { hashOf } from '../../core/base/ids';
+import type { Disk, Machine } from '../../core/base/machine';
+import type { Cache } from '../state/cache';
 
 /** Where file times are coarse, a file this young can change again without its version changing. */
 const SETTLED_MS = 2000;
