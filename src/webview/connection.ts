@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { FromPanel, Protocol, ToPanel } from './protocol';
+import type { FromPanel, Protocol, ToPanel } from '../protocol/panels';
 
 const editor = acquireVsCodeApi<object>();
 

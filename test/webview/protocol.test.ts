@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { budgetMessages, graphMessages } from '../../src/webview/protocol';
+import { budgetMessages, graphMessages } from '../../src/protocol/panels';
 
 const id = '0123456789abcdef';
 const act = (action) => ({ kind: 'act', action });

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { FIT_SHARE, FIT_STEPS, isWithinBudget } from '../../core/loading/limits';
+import type { Proposal } from '../../protocol/panels';
 import { toggled } from '../connection';
 import { Button, Note } from '../controls';
-import type { Proposal } from '../protocol';
 import { usePanel } from './panel';
 
 /** All but the archive. */

@@ -11,8 +11,8 @@ import {
   type IndexSize,
   type Limit,
 } from '../../core/loading/limits';
+import type { Proposal } from '../../protocol/panels';
 import { Button, Note } from '../controls';
-import type { Proposal } from '../protocol';
 import { FitProposal, GENTLE_STEPS } from './fit';
 import { Meter } from './meter';
 import { usePanel, type Choices } from './panel';

@@ -1,10 +1,10 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { Budget } from '../../core/features/budget/budget';
+import type { BudgetProtocol } from '../../protocol/panels';
 import '../base.css';
 import { keep, kept, useChoices, useExtension } from '../connection';
 import { Button, Note } from '../controls';
-import type { BudgetProtocol } from '../protocol';
 import './budget.css';
 import { GENTLE_STEPS } from './fit';
 import { IndexCard } from './index-card';

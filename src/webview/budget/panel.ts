@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { BudgetProtocol } from '../../protocol/panels';
 import type { Change } from '../connection';
-import type { BudgetProtocol } from '../protocol';
 
 export interface Choices {
   readonly ticked: readonly string[];

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { approximately, count, listed, quotedTitles } from '../../core/base/words';
 import type { Budget } from '../../core/features/budget/budget';
 import type { Forecast } from '../../core/features/budget/forecast';
+import type { BudgetProtocol } from '../../protocol/panels';
 import { Button, Note } from '../controls';
-import type { BudgetProtocol } from '../protocol';
 import { usePanel } from './panel';
 
 function outlook(budget: Budget, { tokens, indexes }: Extract<Forecast, { kind: 'forecast' }>): string[] {

@@ -1,9 +1,9 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import type { GraphProtocol } from '../../protocol/panels';
 import '../base.css';
 import { useChoices, useExtension } from '../connection';
 import { Note } from '../controls';
-import type { GraphProtocol } from '../protocol';
 import { Canvas } from './canvas';
 import { Details } from './details';
 import './graph.css';

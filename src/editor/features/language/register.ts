@@ -1,0 +1,17 @@
+import { Disposable } from 'vscode';
+import type { Librarian } from '../../services/library';
+import type { Model } from '../../services/model';
+import type { Edits } from '../../ui/edits/edits';
+import { registerActions } from './actions';
+import { registerLinks } from './links';
+import { registerRuleCounts } from './rule-counts';
+import { registerUnloaded } from './unloaded';
+
+/** What the text editor does for memory and instruction files, and for no other. */
+export const registerLanguage = (model: Model, edits: Edits, librarian: Librarian): Disposable =>
+  Disposable.from(
+    registerUnloaded(model),
+    registerLinks(model),
+    registerActions(model, edits),
+    registerRuleCounts(model, librarian),
+  );

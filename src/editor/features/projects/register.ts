@@ -1,0 +1,25 @@
+import { Disposable } from 'vscode';
+import type { Librarian } from '../../services/library';
+import type { Model } from '../../services/model';
+import type { Edits } from '../../ui/edits/edits';
+import type { Rescue } from '../../ui/rows/rescue';
+import { registerRescue } from './rescue';
+import { registerSearch } from './search';
+import { registerTransfer } from './transfer';
+import { registerProjectsView } from './view';
+
+interface Services {
+  readonly model: Model;
+  readonly librarian: Librarian;
+  readonly edits: Edits;
+  readonly rescue: Rescue;
+}
+
+/** The All Projects view, search, and the commands that adopt, export or import a store. */
+export const registerProjects = ({ model, librarian, edits, rescue }: Services): Disposable =>
+  Disposable.from(
+    registerRescue(model, rescue),
+    registerProjectsView(model, librarian, edits),
+    registerSearch(model, librarian),
+    registerTransfer(model, edits.previews),
+  );

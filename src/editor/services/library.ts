@@ -1,0 +1,46 @@
+import type { Uri } from 'vscode';
+import type { Snapshot } from '../../core/model/snapshot';
+import type { Library } from '../../host/worker/library';
+import { createBackground, type Background } from './background';
+import type { Model } from './model';
+
+type Input<Question extends keyof Library> = Parameters<Library[Question]> extends [unknown, infer Own] ? [Own] : [];
+type Answer<Question extends keyof Library> = Promise<Awaited<ReturnType<Library[Question]>>>;
+
+/** Its thread ends after this long without a question, which gives its memory back. */
+const IDLE_MS = 10_000;
+
+/** The worker that answers questions about the whole machine. */
+export interface Librarian {
+  dispose(): void;
+  ask<Question extends keyof Library>(question: Question, ...input: Input<Question>): Answer<Question>;
+}
+
+export async function ask<Question extends keyof Library>(
+  background: Background,
+  snapshot: Snapshot,
+  question: Question,
+  ...[input]: Input<Question>
+): Answer<Question> {
+  let answer: unknown;
+  await background.run(snapshot, { kind: 'ask', question, input }, new AbortController().signal, (news) => {
+    if (news.kind === 'answer') answer = news.answer;
+  });
+  return answer as never;
+}
+
+export function createLibrarian(extension: Uri, model: Model): Librarian {
+  const background = createBackground(extension);
+  let holdsTexts = false;
+  let idle: NodeJS.Timeout | undefined;
+  return {
+    ask(question, ...input) {
+      if (question === 'fill' || question === 'forget') holdsTexts = question === 'fill';
+      return ask(background, model.snapshot, question, ...input).finally(() => {
+        clearTimeout(idle);
+        idle = setTimeout(() => holdsTexts || background.rest(), IDLE_MS).unref();
+      });
+    },
+    dispose: () => background.dispose(),
+  };
+}

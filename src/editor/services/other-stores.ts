@@ -1,0 +1,61 @@
+// The stores of other projects that are open. Each is watched and read at every change, so it closes once nothing shows it.
+import { Disposable, Uri, window } from 'vscode';
+import type { Machine } from '../../core/base/machine';
+import type { Guest } from '../../core/loading/context';
+import { isAnyRunning } from './running';
+
+const LOOK_MS = 2000;
+
+export interface OtherStores {
+  dispose(): void;
+  all(): Guest[];
+  readonly open: (stores: readonly Guest[]) => void;
+  readonly keepWhile: (isShown: (dir: string) => boolean) => Disposable;
+}
+
+function hasTabIn({ paths, disk }: Machine, dir: string): boolean {
+  return window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .map(({ input }) => (input as { uri?: unknown } | undefined)?.uri)
+    .some((uri) => uri instanceof Uri && paths.within(disk.realPath(uri.fsPath), disk.realPath(dir)));
+}
+
+function forgetParsed({ cache, paths }: Machine, dir: string): void {
+  for (const parsed of cache.values()) {
+    for (const path of parsed.keys()) if (paths.within(path, dir)) parsed.delete(path);
+  }
+}
+
+export function createOtherStores(machine: () => Machine, changed: () => void): OtherStores {
+  const stores = new Map<string, Guest>();
+  const keepers = new Set([(dir: string) => isAnyRunning() || hasTabIn(machine(), dir)]);
+  let unusedBefore: readonly string[] = [];
+
+  /** A store must be unused twice in a row, which gives what it was opened for the time to appear. */
+  function closeUnused(): void {
+    const unused = [...stores.keys()].filter((dir) => ![...keepers].some((isShown) => isShown(dir)));
+    const closing = unused.filter((dir) => unusedBefore.includes(dir));
+    unusedBefore = unused;
+    for (const dir of closing) {
+      stores.delete(dir);
+      forgetParsed(machine(), dir);
+    }
+    if (closing.length > 0) changed();
+  }
+
+  const timer = setInterval(closeUnused, LOOK_MS);
+  return {
+    all: () => [...stores.values()],
+    open(wanted) {
+      const before = JSON.stringify([...stores]);
+      for (const { dir, name, remark, projects } of wanted) stores.set(dir, { dir, name, remark, projects });
+      unusedBefore = unusedBefore.filter((dir) => !wanted.some((one) => one.dir === dir));
+      if (JSON.stringify([...stores]) !== before) changed();
+    },
+    keepWhile(isShown) {
+      keepers.add(isShown);
+      return new Disposable(() => keepers.delete(isShown));
+    },
+    dispose: () => clearInterval(timer),
+  };
+}
