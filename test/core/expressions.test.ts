@@ -34,6 +34,6 @@ test('no expression that is built from strings backtracks', async () => {
 });
 
 test.for(['--a ', '--filter=a ', '-f A=b ', '--filter '])('checks end on a command with many of "%s"', async (flag) => {
-  const { note, project } = await import('../checks/support');
+  const { note, project } = await import('./checks/support');
   expect(await project(note(`- Run \`npm ${flag.repeat(100)}!\``)).findings()).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { loadContext, memoryDirOf } from '../../src/core/loading/context';
 import { loadOnRead } from '../../src/core/loading/on-demand';
 import { memoryMachine } from './memory-machine';
 
-export const casesDir = path.join(__dirname, '../loading/cases');
+export const casesDir = path.join(__dirname, '../core/loading/cases');
 
 export const readCases = () =>
   fs.readdirSync(casesDir).map((name) => JSON.parse(fs.readFileSync(path.join(casesDir, name), 'utf8')));

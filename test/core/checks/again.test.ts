@@ -1,0 +1,217 @@
+// A review that builds on earlier ones must say what a first one would.
+import fc from 'fast-check';
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { idOf } from '../../../src/core/base/ids';
+import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
+import { takeSnapshot } from '../../../src/core/model/snapshot';
+import { changedBetween, withFootprint } from '../../../src/host/disk/footprint';
+import { secondLook } from '../../../src/host/disk/second-look';
+import { listFiles } from '../../../src/host/git/code';
+import { findNames } from '../../../src/host/git/names';
+import { checkFolder } from '../../../src/host/review/check';
+import { review } from '../../../src/host/review/review';
+import { topic } from '../../support/world';
+import { project } from './support';
+
+const COMMITS = [{ 'src/old.ts': 'a', 'src/kept.ts': 'b' }, { 'src/old.ts': undefined }];
+const FACTS = [
+  'Always run the whole test suite with pnpm before pushing to the main branch.',
+  'Always run the whole test suite with yarn before pushing to the main branch.',
+  'Never run the whole test suite with pnpm before pushing to the main branch.',
+  'The parser lives in `src/old.ts`.',
+  'The lexer lives in `src/kept.ts`.',
+  'The release freeze lasts until 2026-03-01.',
+  'Status: resolved.',
+  'See [[a]] and [[renamed]].',
+  `Deploy with ghp_${'Zq7Xw3'.repeat(6)}.`,
+];
+const NAMES = ['a', 'b', 'c'];
+const facts = fc.array(fc.constantFrom(...FACTS), { maxLength: 3 });
+const step = fc.oneof(
+  fc.tuple(fc.constantFrom(...NAMES), fc.constantFrom('renamed', undefined), facts).map(([file, name, body]) => ({
+    write: { [`M/${file}.md`]: topic(name ?? file, body.join('\n\n'), { type: 'project' }) },
+  })),
+  fc
+    .tuple(fc.shuffledSubarray(NAMES), fc.constantFrom('a hook', 'DONE'), facts, fc.boolean())
+    .map(([names, hook, notes, isCut]) => ({
+      write: {
+        'M/MEMORY.md': [
+          ...(isCut ? Array(199).fill('#') : []),
+          ...names.map((name) => `- [Of ${hook}](${name}.md) — ${hook}`),
+          ...notes.map((note) => `- ${note}`),
+        ].join('\n'),
+      },
+    })),
+  fc
+    .tuple(fc.constantFrom('CLAUDE.md', '.claude/rules/r.md'), fc.constantFrom('', '---\npaths: [lib/*]\n---\n'), facts)
+    .map(([file, head, lines]) => ({
+      write: { [file]: head + lines.map((line) => `- ${line}\n`).join('') },
+    })),
+  fc.constantFrom(...NAMES).map((name) => ({ remove: `M/${name}.md` })),
+  fc.constantFrom(
+    { write: { 'src/old.ts': 'a' }, isCode: true },
+    { write: { 'lib/a.ts': 'a' }, isCode: true },
+    { remove: 'src/old.ts', isCode: true },
+  ),
+  fc.constant({ days: 40 }),
+);
+
+test('after any changes, both answers of a review are those of a machine that has read nothing yet', async () => {
+  const rules = new Set();
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 12 }), async (steps) => {
+      const p = project({ 'M/first.md': topic('first', FACTS[0]) }, COMMITS);
+      let now = Date.UTC(2026, 1, 1);
+      const machine = { ...p.site.machine, now: () => now };
+      const look = (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false);
+      const check = (snapshot, early?) => review(snapshot, RULE_NAMES, p.means, early);
+      // As in the editor, where the extension host tells the worker what has changed.
+      const [host, lookAgain] = [{ ...machine, cache: new Map() }, secondLook()];
+      let [, footprint] = withFootprint(host, look);
+      await check(lookAgain(machine, undefined, look));
+      for (const { write = {}, remove, days = 0, isCode } of steps) {
+        p.write(write);
+        if (remove) fs.rmSync(p.at(remove), { force: true });
+        now += days * 86_400_000;
+        let first;
+        const changed = changedBetween(footprint, ([, footprint] = withFootprint(host, look))[1]);
+        const { findings } = await check(lookAgain(machine, changed, look), (early) => (first = early.findings));
+        expect(findings).toEqual((await check(look({ ...machine, cache: new Map() }))).findings);
+        if (!isCode) expect(first).toEqual(findings);
+        for (const { rule } of findings) rules.add(rule);
+      }
+    }),
+    { numRuns: 8, seed: Number(process.env.SEED ?? 1), endOnFailure: true },
+  );
+  expect(rules.size).toBeGreaterThan(8);
+});
+
+test('two readings differ in the files that were saved, added or removed', () => {
+  const p = project(Object.fromEntries(['same', 'saved', 'gone'].map((name) => [`M/${name}.md`, topic(name, 'a')])));
+  const read = () =>
+    withFootprint(p.site.machine, (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false))[1];
+  const before = read();
+  expect(changedBetween(before, read())).toEqual([]);
+  p.write({ 'M/saved.md': topic('saved', 'longer'), 'M/new.md': topic('new', 'a') });
+  fs.rmSync(p.at('M/gone.md'));
+  expect(changedBetween(before, read()).sort()).toEqual(['gone', 'new', 'saved'].map((name) => p.at(`M/${name}.md`)));
+});
+
+test('a second look takes files on trust only while it reads, and only when it is told what has changed', () => {
+  const p = project({ 'M/a.md': 'a' });
+  const [file, { machine }, lookAgain] = [p.at('M/a.md'), p.site, secondLook()];
+  const version = ({ disk }) => disk.stat(file).version;
+  const first = lookAgain(machine, undefined, version);
+  p.write({ 'M/a.md': 'ab' });
+  expect(lookAgain(machine, [], version)).toBe(first);
+  expect(version(lookAgain(machine, [], (own) => own))).not.toBe(first);
+  expect(lookAgain(machine, [file], version)).toBe(version(machine));
+  p.write({ 'M/a.md': 'abc' });
+  expect(lookAgain(machine, undefined, version)).toBe(version(machine));
+});
+
+/** `check` as the command line runs it, a minute after the files were written. It tells whether it read any memory. */
+function commandLine(files = {}) {
+  const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`), ...files }, COMMITS);
+  const { disk } = p.site.machine;
+  const now = Date.now() + 60_000;
+  const check = async ({ later = 0, env = {}, rules = RULE_NAMES } = {}) => {
+    let hasRead = false;
+    const read = (path, most) => ((hasRead ||= path.endsWith('.md')), disk.read(path, most));
+    const machine = {
+      ...p.site.machine,
+      env: { ...p.env, ...env },
+      cache: new Map(),
+      disk: { ...disk, read },
+      now: () => now + later,
+    };
+    const { findings } = await checkFolder(machine, p.means.cache, { folder: p.repo, rules, opensOutside: false });
+    return { hasRead, rules: findings.map(({ rule }) => rule).join() };
+  };
+  return { p, check };
+}
+
+test('a second check reads no memory, and what is stored for it holds no secret', async () => {
+  const { p, check } = commandLine();
+  expect(await check()).toEqual({ hasRead: true, rules: 'secret,stale-path' });
+  expect(await check()).toEqual({ hasRead: false, rules: 'secret,stale-path' });
+  const stored = fs
+    .readdirSync(p.at('/state/cache'))
+    .map((name) => p.read(`/state/cache/${name}`))
+    .join();
+  expect(stored).toContain('src/old.ts was deleted');
+  expect(stored).not.toContain('ghp_');
+});
+
+test.for([
+  ['a topic is saved', (p) => p.write({ 'M/a.md': topic('a', FACTS[3]) }), 'stale-path'],
+  [
+    'a topic is added',
+    (p) => p.write({ 'M/b.md': topic('b', FACTS[6], { type: 'project' }) }),
+    'secret,stale-path,finished',
+  ],
+  [
+    'a nested instruction file is added',
+    (p) => p.write({ 'src/CLAUDE.md': FACTS[3] }),
+    'secret,stale-path,stale-path,duplicate',
+  ],
+  ['the file is back', (p) => p.write({ 'src/old.ts': 'a' }), 'secret'],
+  ['another commit is checked out', (p) => p.git('checkout', '-q', 'HEAD~'), 'secret'],
+  [
+    'history is rewritten',
+    (p) => void (p.git('checkout', '--orphan', 'new'), p.git('commit', '-m', 'First')),
+    'secret',
+  ],
+  ['a finding is kept', async (p) => void (await p.keep((await p.findings('secret'))[0])), 'stale-path'],
+  ['the config folder is another', (p) => ({ env: { CLAUDE_CONFIG_DIR: p.at('/other') } }), ''],
+  ['a rule is turned off', () => ({ rules: ['secret'] }), 'secret'],
+])('a check is made anew once %s', async ([, change, rules]) => {
+  const { p, check } = commandLine();
+  await check();
+  expect((await check((await change(p)) || {})).rules).toBe(rules);
+});
+
+test('a check is made anew in the next hour, and every time that it could not check everything', async () => {
+  const { p, check } = commandLine();
+  await check();
+  expect((await check({ later: 3_600_000 })).hasRead).toBe(true);
+  p.write({ 'M/MEMORY.md/file': '' });
+  await check();
+  expect((await check()).hasRead).toBe(true);
+});
+
+test('after the code changes, few files are searched again, and a name that moved, came or went is known as it is now', async () => {
+  const filler = Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`src/f${at}.ts`, 'nothing']));
+  const p = project({}, [{ ...filler, 'src/a.ts': 'firstName', 'src/b.ts': 'secondName' }]);
+  const { disk } = p.site.machine;
+  const search = async () => {
+    let reads = 0;
+    const machine = { ...p.site.machine, disk: { ...disk, read: (path) => (reads++, disk.read(path)) } };
+    const files = await listFiles(machine, p.repo, undefined);
+    const found = await findNames(machine, p.repo, files, ['firstName', 'secondName', 'thirdName'], p.means);
+    return {
+      isAll: reads > 20,
+      ...Object.fromEntries([...found].map(([name, { path, line }]) => [name, `${path}:${line}`])),
+    };
+  };
+  expect(await search()).toEqual({ isAll: true, firstName: 'src/a.ts:0', secondName: 'src/b.ts:0' });
+  p.write({ 'src/a.ts': '\nfirstName', 'src/c.ts': 'thirdName' });
+  expect(await search()).toEqual({
+    isAll: false,
+    firstName: 'src/a.ts:1',
+    secondName: 'src/b.ts:0',
+    thirdName: 'src/c.ts:0',
+  });
+  p.write({ 'src/f7.ts': 'secondName' });
+  await search();
+  p.delete('src/b.ts');
+  p.write({ 'src/a.ts': '' });
+  expect(await search()).toEqual({ isAll: true, secondName: 'src/f7.ts:0', thirdName: 'src/c.ts:0' });
+});
+
+test('findings on equal lines keep the ids under which they may have been kept', async () => {
+  const p = project({ 'CLAUDE.md': `- ${FACTS[5].replace('2026', '2020')}\n`.repeat(3) });
+  const [first, ...rest] = (await p.findings('expired')).map(({ id }) => id);
+  expect(rest).toEqual([idOf(first), idOf(idOf(first))]);
+});

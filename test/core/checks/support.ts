@@ -1,0 +1,100 @@
+// A rule is tested by data: worlds in which it must find something, and look-alikes that it must leave alone.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { isEdit } from '../../../src/core/checks/shared/finding';
+import { planEdit } from '../../../src/core/checks/shared/plan-fix';
+import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
+import { findStart } from '../../../src/host/machine/start';
+import { review } from '../../../src/host/review/review';
+import { cacheOn } from '../../../src/host/state/cache';
+import type { Files } from '../../support/files';
+import { world } from '../../support/world';
+
+/** In a commit, `undefined` deletes a file. */
+type Commit = Record<string, string | undefined>;
+
+/** A world with a real repository that has these commits, and then these files on top. */
+export function project(files: Files = {}, commits: Commit[] = [], options = {}) {
+  const w = world({}, { ...options, env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', ...options.env } });
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: w.repo,
+      env: { ...w.env, PATH: process.env.PATH },
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
+  function commit(changes: Commit, subject = 'Change things') {
+    for (const [name, text] of Object.entries(changes)) {
+      if (text === undefined) git('rm', '-rq', '--', `:(literal)${name}`);
+      else w.write({ [name]: text });
+    }
+    git('add', '-A');
+    git('commit', '--allow-empty', '-m', subject);
+  }
+  git('init');
+  for (const changes of commits.length > 0 ? commits : [{}]) commit(changes);
+  w.write(files);
+
+  const means = { cache: cacheOn(w.site), signal: undefined, mayRunGit: true, progress: () => {} };
+  const snapshot = async () => w.look(await findStart(w.site.machine, w.at(options.cwd ?? '.')));
+  const check = async (rules = RULE_NAMES, more = {}) => review(await snapshot(), rules, { ...means, ...more });
+  return {
+    ...w,
+    git,
+    commit,
+    means,
+    snapshot,
+    check,
+    findings: async (rule?) => (await check(rule && [rule])).findings,
+    fix: ({ title, action }) => w.apply((now) => planEdit(now, title, action), { yes: true }),
+    delete: (name: string) => fs.rmSync(w.at(name), { recursive: true }),
+  };
+}
+
+const savedOnWindows = (files: Files) =>
+  Object.fromEntries(
+    Object.entries(files).map(([name, text]) => [
+      name,
+      name.endsWith('.md') && typeof text === 'string' ? `\uFEFF${text.replaceAll('\n', '\r\n')}` : text,
+    ]),
+  );
+
+/**
+ * Each case must give one finding that matches, also with a BOM and CRLF. Each of its edits must clear it, and be undone
+ * exactly. `after` is what the first edit leaves in some files.
+ */
+export function finds(rule, cases: [name: string, files: Files, expected: object][], commits: Commit[] = []) {
+  test.for(cases)(`${rule} finds %s`, async ([, files, { after = {}, says = '', ...expected }]) => {
+    for (const isPlain of [true, false]) {
+      const p = project(isPlain ? files : savedOnWindows(files), commits);
+      const findings = await p.findings(rule);
+      expect(findings).toMatchObject([{ rule, ...expected, message: expect.stringMatching(says) }]);
+      expect(findings[0].fixes.length).toBeGreaterThan(0);
+
+      const before = p.files();
+      const edits = findings[0].fixes.filter(({ action }) => isEdit(action));
+      expect(edits.length).toBeGreaterThanOrEqual(Math.min(1, Object.keys(after).length));
+      for (const fix of edits) {
+        await p.fix(fix);
+        expect(await p.findings(rule), fix.title).toEqual([]);
+        for (const [name, text] of fix === edits[0] ? Object.entries(after) : []) {
+          expect(p.read(name)?.replace(/^\uFEFF|\r(?=\n)/g, '')).toEqual(text);
+          if (!isPlain && name.endsWith('.md') && name in files) expect(p.read(name) ?? '').not.toMatch(/(?<!\r)\n/);
+        }
+        await p.undo();
+        expect(p.files()).toEqual(before);
+      }
+    }
+  });
+}
+
+export function leaves(rule, cases: [name: string, files: Files][], commits: Commit[] = []) {
+  test.for(cases)(`${rule} leaves alone %s`, async ([, files]) => {
+    const { findings, skipped } = await project(files, commits).check([rule]);
+    expect([findings.map(({ message }) => message), skipped]).toEqual([[], []]);
+  });
+}
+
+/** An index that is just this text. */
+export const note = (text: string): Files => ({ 'M/MEMORY.md': `${text}\n` });

@@ -1,0 +1,334 @@
+// Every operation, on generated stores: no word is lost, no link breaks, no other line changes, and undo is exact.
+import fc from 'fast-check';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { planFit } from '../../../src/core/edits/fit/fit';
+import { planMove } from '../../../src/core/edits/move/move';
+import { planMoveInstructions, planMoveToSkill } from '../../../src/core/edits/move/move-instruction';
+import { planAutoMemory } from '../../../src/core/edits/settings/auto-memory';
+import { planCreate } from '../../../src/core/edits/settings/create';
+import { planExclude } from '../../../src/core/edits/settings/exclude';
+import { planChangeType, planIndexText } from '../../../src/core/edits/topics/change-topic';
+import { planExtract } from '../../../src/core/edits/topics/extract';
+import { planMerge } from '../../../src/core/edits/topics/merge-topics';
+import { planNewMemory } from '../../../src/core/edits/topics/new-memory';
+import { planRename } from '../../../src/core/edits/topics/rename';
+import { instructionFilesOf } from '../../../src/core/loading/context';
+import { isWithinBudget } from '../../../src/core/loading/limits';
+import { allBlocks } from '../../../src/core/markdown/blocks';
+import { isEntry, outlineOf } from '../../../src/core/markdown/outline';
+import { pagesOf } from '../../../src/core/model/pages';
+import { referencesIn } from '../../../src/core/model/references';
+import { Refusal } from '../../../src/core/plan/plan';
+import { entriesOf, forAllMachines, pick, refsOf, words } from '../../support/generated';
+
+const RUNS = Number(process.env.RUNS ?? 40);
+const storeOf = (w) => w.look().stores[0].store;
+const choose = (items, at) => {
+  if (items.length === 0) throw new Refusal('Nothing to choose.');
+  return items[at % items.length];
+};
+
+/** Links that lead nowhere, by the name that they lead to. */
+const broken = (w) =>
+  pagesOf(w.look())
+    .flatMap((page) => referencesIn(w.site, page))
+    .filter((link) => link.kind !== 'import' && (!link.path || w.site.machine.disk.stat(link.path).kind !== 'file'))
+    .map((link) => path.basename(link.path ?? link.target));
+
+const linesOf = (text) =>
+  text
+    .replace(/^\uFEFF/, '')
+    .split(/\r?\n/)
+    .filter((line) => line.trim());
+
+/**
+ * Runs an edit. Every line that `mayChange` doesn't allow stays in its file and in its order, with the file's BOM and
+ * line ends. Every word that `mayGo` doesn't allow stays among the user's files.
+ */
+async function checked(w, refs, plan, { mayChange, mayGo = () => false }) {
+  const [before, brokenBefore] = [w.files(), broken(w)];
+  const outcome = await w.edit(refs, plan, { yes: true });
+  const after = w.files();
+  expect(brokenBefore).toEqual(expect.arrayContaining(broken(w)));
+  const kept = words(JSON.stringify(before)).filter((word) => !mayGo(word));
+  expect(words(JSON.stringify(after))).toEqual(expect.arrayContaining(kept));
+  for (const [name, text] of Object.entries(before)) {
+    if (typeof text !== 'string' || after[name] === text) continue;
+    const fixed = linesOf(text).filter((line) => !mayChange(line, path.basename(name)));
+    const rest = linesOf(after[name] ?? '');
+    for (const line of fixed) {
+      expect(rest, name).toContain(line);
+      rest.splice(0, rest.indexOf(line) + 1);
+    }
+    if (after[name] === undefined) continue;
+    expect(after[name].startsWith('\uFEFF'), name).toBe(text.startsWith('\uFEFF'));
+    if (text.includes('\n')) expect(after[name], name).not.toMatch(text.includes('\r') ? /(?<!\r)\n/ : /\r/);
+  }
+  return outcome.plan;
+}
+
+/** The lines of the index that an entry has to itself or shares, with all that is nested in them. */
+function linesOfEntry(w, ref) {
+  const { index } = storeOf(w);
+  const [, line] = /:(\d+)$/.exec(ref) ?? [];
+  const blocks = allBlocks(index.outline.blocks).filter((block) =>
+    line
+      ? block.start === line - 1
+      : block.kind !== 'section' &&
+        index.outline.lines.slice(block.start, block.ownEnd).join().includes(path.basename(ref)),
+  );
+  return linesOf(blocks.flatMap(({ start, end }) => index.outline.lines.slice(start, end)).join(''));
+}
+
+/** A generated table has one row, so its header goes where that row goes. */
+const isOwn = (own, line) => own.includes(line) || [line, own[0] ?? ''].every((one) => one.startsWith('|'));
+
+const linksTo = (...stems) => new RegExp(`(?:\\[\\[|[(/])(?:${stems.join('|')})(?:\\.md|\\]\\]|#)`);
+const topic = pick('a', 'b');
+
+test.concurrent('a new memory adds one topic and one line', () =>
+  forAllMachines(
+    pick('Use pnpm', '記録', 'a', '[x](y.md) <!-- `', '???'),
+    async (w, title) => {
+      const description = 'fixes #34: "so" <!-- there';
+      const memory = { storeDir: storeOf(w).dir, title, description, type: 'user' };
+      const plan = await checked(w, [], (now) => planNewMemory(now, memory), { mayChange: () => false });
+      expect(storeOf(w).topics.get(plan.path)).toMatchObject({
+        title,
+        description,
+        type: 'user',
+        problem: undefined,
+        listing: {},
+      });
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('a rename leaves every link leading to the same topic', () =>
+  forAllMachines(
+    fc.tuple(topic, pick('A new title', 'new_name.md', '新しい名前')),
+    async (w, [stem, name]) => {
+      const links = () => pagesOf(w.look()).flatMap((page) => referencesIn(w.site, page).map((link) => link.path));
+      const [before, labels] = [links(), [...w.read('M/MEMORY.md').matchAll(/\[(w\w+)\]\(/g)].map(([, word]) => word)];
+      const plan = await checked(w, `M/${stem}.md`, (now, [ref]) => planRename(now, ref, name), {
+        mayChange: (line, file) => file === `${stem}.md` || linksTo(stem).test(line),
+        mayGo: (word) => !name.endsWith('.md') && labels.includes(word),
+      });
+      expect(links().sort()).toEqual(before.map((one) => (one === w.at(`M/${stem}.md`) ? plan.path : one)).sort());
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('a change of type touches only that field', () =>
+  forAllMachines(
+    topic,
+    async (w, stem) => {
+      const was = storeOf(w).topics.get(w.at(`M/${stem}.md`));
+      await checked(w, `M/${stem}.md`, (now, refs) => planChangeType(now, refs, 'reference'), {
+        mayChange: (line) => line.includes('type: '),
+      });
+      expect(storeOf(w).topics.get(was.path)).toMatchObject({
+        type: 'reference',
+        name: was.name,
+        description: was.description,
+      });
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('a change of index text touches only that line', () =>
+  forAllMachines(
+    topic,
+    async (w, stem) => {
+      const own = linesOfEntry(w, `${stem}.md`);
+      await checked(w, `M/${stem}.md`, (now, [ref]) => planIndexText(now, ref, 'new\nhook'), {
+        mayChange: (line) => isOwn(own, line),
+        mayGo: (word) => words(own.join()).includes(word),
+      });
+      expect(storeOf(w).topics.get(w.at(`M/${stem}.md`)).listing.hook).toBe('new hook');
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('a merge keeps the words of all in one topic', () =>
+  forAllMachines(
+    fc.shuffledSubarray(['a', 'b'], { minLength: 2 }),
+    async (w, [into, from]) => {
+      const own = [...linesOfEntry(w, `${from}.md`), ...linesOfEntry(w, `${into}.md`)].map((line) => line.trim());
+      const text = words(w.read(`M/${from}.md`));
+      await checked(w, [`M/${into}.md`, `M/${from}.md`], planMerge, {
+        mayChange: (line, file) => file === `${from}.md` || linksTo(from).test(line) || own.includes(line.trim()),
+        mayGo: (word) => new RegExp(`\\[${word}\\]\\(`).test(own.join()),
+      });
+      expect(words(w.read(`M/${into}.md`))).toEqual(expect.arrayContaining(text));
+      expect(w.read(`M/${from}.md`)).toBeUndefined();
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('reordering keeps every entry, and every other line in its order', () =>
+  forAllMachines(
+    fc.tuple(fc.nat(), fc.nat(), pick('top', 'end', 'before', 'onto')),
+    async (w, [at, to, kind]) => {
+      const [ref, target] = [choose(refsOf(w), at), choose(refsOf(w), to)];
+      const own = linesOfEntry(w, ref);
+      const topics = () =>
+        entriesOf(w)
+          .filter((entry) => entry.kind === 'topic' && entry.indexed)
+          .map((entry) => entry.path);
+      const before = topics();
+      const place = (other) => (kind === 'top' || kind === 'end' ? kind : { kind, ref: other });
+      await checked(w, [ref, target], (now, [one, other]) => planMove(now, [one], storeOf(w).dir, place(other)), {
+        mayChange: (line) => isOwn(own, line),
+      });
+      expect(topics()).toEqual(expect.arrayContaining(before));
+    },
+    RUNS * 2,
+  ),
+);
+
+test.concurrent('a move to another store arrives listed', () =>
+  forAllMachines(
+    fc.nat(),
+    async (w, at) => {
+      const ref = choose(refsOf(w), at);
+      const own = linesOfEntry(w, ref).map((line) => line.trim());
+      const stem = path.basename(ref, '.md');
+      const other = () => w.look().stores[1].store;
+      const had = [...other().topics.keys()];
+      await checked(w, ref, (now, refs) => planMove(now, refs, other().dir), {
+        mayChange: (line, file) =>
+          isOwn(own, line.trim()) ||
+          file === `${stem}.md` ||
+          linksTo(stem).test(line) ||
+          (ref.includes(':') && /\]\(|\[\[/.test(own.join())),
+      });
+      for (const arrived of other().topics.values()) {
+        expect(had.includes(arrived.path) || arrived.item !== undefined).toBe(true);
+      }
+    },
+    RUNS * 2,
+    () => ({ '.claude/agent-memory/bot': null }),
+  ),
+);
+
+test.concurrent('extracting a note leaves one line that leads to all its words', () =>
+  forAllMachines(
+    fc.nat(),
+    async (w, at) => {
+      const ref = choose(
+        entriesOf(w)
+          .filter(({ kind, missing }) => kind === 'note' && !missing)
+          .map(({ line }) => `M/MEMORY.md:${line}`),
+        at,
+      );
+      const own = linesOfEntry(w, ref);
+      const plan = await checked(w, ref, (now, [one]) => planExtract(now, one), {
+        mayChange: (line) => isOwn(own, line),
+      });
+      const made = storeOf(w).topics.get(plan.path);
+      expect(made).toMatchObject({ problem: undefined, listing: {} });
+      expect(words(made.content.body)).toEqual(expect.arrayContaining(words(own.join())));
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('fitting brings any index within its budget, and takes nothing out of the store', () =>
+  forAllMachines(
+    pick(['index', 9], ['index', 40], ['notes', 200]),
+    async (w, [kind, times]) => {
+      await checked(w, [], (now) => planFit(now, storeOf(w).dir), { mayChange: (_, file) => file === 'MEMORY.md' });
+      expect([kind, times, isWithinBudget(storeOf(w).index.cut)]).toEqual([kind, times, true]);
+      expect(w.archive()).toEqual({});
+    },
+    RUNS,
+    ({ 'M/MEMORY.md': index }, [kind, times]) => {
+      const end = index.includes('\r') ? '\r\n' : '\n';
+      const more = Array.from({ length: 170 }, (_, n) =>
+        kind === 'notes' ? `- wn${n}w` : n % times ? `- [wm${n}w](a.md) — wn${n}w` : `## wm${n}w`,
+      );
+      return { 'M/MEMORY.md': index.replace(/^\uFEFF?/, (bom) => bom + more.join(end) + end + end) };
+    },
+  ),
+);
+
+const instructionsOf = (w) =>
+  instructionFilesOf(w.look()).flatMap(({ path: file, source }) => {
+    const { blocks, lines } = outlineOf(source);
+    return allBlocks(blocks)
+      .filter(isEntry)
+      .map(({ start, end }) => ({
+        ref: `${file.slice(w.root.length)}:${start + 1}`,
+        own: linesOf(lines.slice(start, end).join('')),
+        // A heading goes too if nothing is left under it.
+        headings: allBlocks(blocks)
+          .filter((one) => one.kind === 'section' && one.start < start && one.end >= end)
+          .filter((one) =>
+            linesOf([...lines.slice(one.start, start), ...lines.slice(end, one.end)].join('')).every((line) =>
+              /^[#|]/.test(line),
+            ),
+          )
+          .flatMap((one) => linesOf(lines[one.start])),
+      }));
+  });
+
+test.concurrent('a moved instruction loads where it arrives, and its imports go on loading', () =>
+  forAllMachines(
+    fc.tuple(fc.nat(), pick({ kind: 'local' }, { kind: 'global' }, { kind: 'rule', name: 'new', paths: ['src/**'] })),
+    async (w, [at, to]) => {
+      const { ref, own, headings } = choose(instructionsOf(w), at);
+      const loaded = () =>
+        words(
+          instructionFilesOf(w.look())
+            .map(({ text }) => text)
+            .join(),
+        );
+      const before = loaded();
+      const plan = await checked(w, ref, (now, refs) => planMoveInstructions(now, refs, to), {
+        mayChange: (line) => isOwn(own, line) || headings.includes(line),
+      });
+      if (plan.questions.length === 0) expect(loaded()).toEqual(expect.arrayContaining(before));
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('an instruction moves whole into a skill', () =>
+  forAllMachines(
+    fc.nat(),
+    async (w, at) => {
+      const { ref, own, headings } = choose(instructionsOf(w), at);
+      const plan = await checked(w, ref, (now, refs) => planMoveToSkill(now, refs, { name: 's', description: 'd' }), {
+        mayChange: (line) => isOwn(own, line) || headings.includes(line),
+      });
+      expect(words(w.read(plan.path.slice(w.root.length)))).toEqual(expect.arrayContaining(words(own.join())));
+    },
+    RUNS,
+  ),
+);
+
+test.concurrent('creating a rule and changing a setting touch no memory', () =>
+  forAllMachines(
+    fc.tuple(pick('rule', 'auto', 'exclude'), pick('user', 'project', 'local')),
+    async (w, [kind, scope]) => {
+      const loads = () => instructionFilesOf(w.look()).map((file) => file.path);
+      const before = loads();
+      const plans = {
+        rule: (now) => planCreate(now, { kind: 'rule', name: 'fresh' }),
+        auto: (now) => planAutoMemory(now, false, scope),
+        exclude: (now) => planExclude(now, choose(before, before.length - 1), scope),
+      };
+      await checked(w, [], plans[kind], { mayChange: () => false });
+      if (kind === 'exclude') expect(loads()).not.toContain(before.at(-1));
+      else expect(loads()).toEqual(expect.arrayContaining(before));
+    },
+    RUNS,
+  ),
+);
