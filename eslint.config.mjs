@@ -3,6 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import regexp from 'eslint-plugin-regexp';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { layers } from './eslint.layers.mjs';
 
 const forbid = (files, group, message) => ({
   files,
@@ -42,14 +43,11 @@ export default defineConfig(
       'regexp/no-super-linear-move': ['error', { report: 'potential' }],
     },
   },
-  forbid(
-    ['src/core/**'],
-    [vscode, machine, folders('host', 'editor', 'webview', 'cli')],
-    'The core gets the machine as an argument.',
-  ),
+  layers,
+  forbid(['src/core/**'], [vscode, machine], 'The core gets the machine as an argument.'),
   { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', 'process'] } },
-  forbid(['src/host/**'], [vscode, folders('editor', 'cli')], 'The host serves both faces and knows neither.'),
-  forbid(['src/cli/**'], [vscode, machine, folders('editor')], 'The command line reaches the disk through the host.'),
+  forbid(['src/host/**'], [vscode], 'The host also serves the command line.'),
+  forbid(['src/cli/**'], [vscode, machine], 'The command line reaches the disk through the host.'),
   forbid(
     ['src/editor/**', 'src/extension.ts'],
     [machine, folders('cli')],
@@ -67,7 +65,7 @@ export default defineConfig(
               message: 'A panel knows only the protocol.',
             },
             {
-              regex: '/core/(?!(words|layers|loading/limits)$)',
+              regex: '/core/(?!(base/words|base/layers|loading/limits)$)',
               allowTypeImports: true,
               message: 'The core runs in the extension. A panel shares only its wording and limits.',
             },

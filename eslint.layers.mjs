@@ -1,0 +1,40 @@
+// The order of the source's folders, as rules for the linter. A new folder can't be imported until it is listed here.
+import path from 'node:path';
+
+const within = (root, ...folders) => folders.map((folder) => path.posix.join(root, folder));
+
+/** Each folder may import from those before it, and from no other. */
+const CORE = [
+  ...within('core', 'base', 'secrets', 'markdown', 'loading', 'model/stores', 'model', 'plan'),
+  ...within('core/edits', '.', 'prune', 'promote', 'fit', 'move', 'topics', 'settings'),
+  ...within('core/checks', 'claims', 'shared', 'similarity', '.'),
+  ...within('core/features', '.', 'history', 'archive', 'search', 'projects', 'budget', 'graph', 'language', 'handoff'),
+];
+const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'review', 'worker');
+const EDITOR = within('editor', 'services', 'ui/tree', 'ui/rows', 'ui/edits', 'ui/panels', 'ui');
+
+/** A relative path that is neither in the folder itself nor directly in one of those that are `allowed`. */
+function otherThan(folder, allowed) {
+  const relative = allowed.map((other) => path.posix.relative(folder, other).replace(/^(?!\.)/, './'));
+  const escaped = ['.', ...relative].map((one) => one.replaceAll('.', '\\.'));
+  return `^(?=\\.)(?!(${escaped.join('|')})/[^/]+$)`;
+}
+
+function onlyFrom(folder, allowed, files = `src/${folder}/*.ts`) {
+  const message =
+    'A folder imports only from those before it in eslint.layers.mjs, and a feature from no other feature.';
+  const patterns = [{ regex: otherThan(folder, allowed), message }];
+  return { files: [files], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+}
+
+const inOrder = (folders, below) => folders.map((folder, at) => onlyFrom(folder, [...below, ...folders.slice(0, at)]));
+
+const BELOW_EDITOR = [...CORE, ...HOST, 'protocol'];
+
+export const layers = [
+  ...inOrder([...CORE, ...HOST], []),
+  onlyFrom('protocol', CORE),
+  onlyFrom('cli', [...CORE, ...HOST]),
+  ...inOrder(EDITOR, BELOW_EDITOR),
+  onlyFrom('editor/features/any', [...BELOW_EDITOR, ...EDITOR], 'src/editor/features/*/*.ts'),
+];
