@@ -4,12 +4,12 @@ import { describeSkipped } from '../core/checks/shared/skipped';
 import { thisMachine } from '../host/machine/machine';
 import { checkFolder } from '../host/review/check';
 import { cacheOn } from '../host/state/cache';
-import { siteOn } from '../host/state/site';
+import { writeContextOn } from '../host/state/site';
 import { print, printJson, warn } from './output';
 
 export async function check(options: { json?: boolean; yes?: boolean; disable?: Rule[] }): Promise<void> {
   const machine = thisMachine();
-  const { findings, skipped, kept, files } = await checkFolder(machine, cacheOn(siteOn(machine, warn)), {
+  const { findings, skipped, kept, files } = await checkFolder(machine, cacheOn(writeContextOn(machine, warn)), {
     folder: process.cwd(),
     rules: RULE_NAMES.filter((rule) => !options.disable?.includes(rule)),
     opensOutside: options.yes === true,

@@ -13,7 +13,7 @@ import { describeQuestion } from '../core/plan/questions';
 import { UndoConflict } from '../core/plan/undo';
 import { thisMachine } from '../host/machine/machine';
 import { findStart } from '../host/machine/start';
-import { siteOn, type Site } from '../host/state/site';
+import { writeContextOn, type WriteContext } from '../host/state/site';
 import { applyPlan, planJournalUndo } from '../host/writing/apply';
 import { recentPromotions } from '../host/writing/journal';
 import { recoverInterrupted } from '../host/writing/recover';
@@ -55,17 +55,17 @@ type Look = (start: Start) => Snapshot;
 /** Previews or applies a plan for the current folder. Where the editor would ask, this refuses without `--yes`. */
 export async function edit(
   options: EditOptions,
-  prepare: (site: Site, project: string) => Promise<(look: Look) => Plan> | ((look: Look) => Plan),
+  prepare: (context: WriteContext, project: string) => Promise<(look: Look) => Plan> | ((look: Look) => Plan),
 ): Promise<void> {
   const machine = thisMachine();
   let start: Start = { folder: process.cwd(), folders: [] };
   const look: Look = (own) => takeSnapshot(machine, (start = own), () => options.yes === true);
-  const site = { ...siteOn(machine, warn), scopes: () => scopesOf(look(start), true) };
+  const context = { ...writeContextOn(machine, warn), scopes: () => scopesOf(look(start), true) };
   const project = findProject(machine, process.cwd()).root;
-  const planWith = await prepare(site, project);
+  const planWith = await prepare(context, project);
   const makePlan = (): Plan => planWith(look);
   if (options.dryRun) return report(makePlan(), false, options);
-  const outcome = await applyPlan(site, project, makePlan, () => options.yes === true);
+  const outcome = await applyPlan(context, project, makePlan, () => options.yes === true);
   report(outcome.plan, outcome.kind === 'applied', options);
   if (outcome.kind === 'asks') {
     for (const question of outcome.questions) warn(describeQuestion(question));
@@ -75,7 +75,7 @@ export async function edit(
 
 /** Line numbers are turned into entries once, so that planning again finds the same ones after lines have moved. */
 async function planner<Picked>(
-  { machine }: Site,
+  { machine }: WriteContext,
   { yes }: EditOptions,
   parse: (snapshot: Snapshot) => Picked,
   plan: (snapshot: Snapshot, picked: Picked) => Plan,
@@ -86,9 +86,9 @@ async function planner<Picked>(
 }
 
 export const prune = (texts: string[], options: EditOptions): Promise<void> =>
-  edit(options, (site) =>
+  edit(options, (context) =>
     planner(
-      site,
+      context,
       options,
       (snapshot) => parsePicks(snapshot, texts),
       (snapshot, { refs, excerpts }) => planPrune(snapshot, refs, excerpts),
@@ -105,21 +105,21 @@ export function promote(
     text: options.text,
     archive: options.archive,
   };
-  return edit(options, (site, project) =>
+  return edit(options, (context, project) =>
     planner(
-      site,
+      context,
       options,
       (snapshot) => parseRef(snapshot, text),
-      (snapshot, ref) => planPromote(snapshot, { ...request, ref }, recentPromotions(site.machine, project)),
+      (snapshot, ref) => planPromote(snapshot, { ...request, ref }, recentPromotions(context.machine, project)),
     ),
   );
 }
 
 export async function undo(options: EditOptions & { skipConflicts?: boolean }): Promise<void> {
   try {
-    await edit(options, async (site, project) => {
-      if (!options.dryRun) await recoverInterrupted(site, project);
-      const start = await findStart(site.machine, process.cwd());
+    await edit(options, async (context, project) => {
+      if (!options.dryRun) await recoverInterrupted(context, project);
+      const start = await findStart(context.machine, process.cwd());
       return (look) => planJournalUndo(look(start), project, options);
     });
   } catch (error) {

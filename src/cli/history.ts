@@ -14,7 +14,7 @@ import { unifiedDiff } from '../core/plan/diff';
 import { contentAt, Refusal } from '../core/plan/plan';
 import { thisMachine } from '../host/machine/machine';
 import { findStart } from '../host/machine/start';
-import { siteOn } from '../host/state/site';
+import { writeContextOn } from '../host/state/site';
 import { hasState } from '../host/state/state-folder';
 import { isHistoryOn, takeVersions } from '../host/writing/history';
 import { planJournalRedo } from '../host/writing/redo';
@@ -30,10 +30,10 @@ const hookInput = v.object({ cwd: v.optional(v.string()), session_id: v.optional
 /** As a hook it says nothing and never fails, since Claude Code would show that to the user. */
 async function asHook(): Promise<void> {
   const { cwd, session_id: session } = v.parse(hookInput, await json(process.stdin).catch(() => ({})));
-  const site = siteOn(thisMachine(), () => undefined);
+  const context = writeContextOn(thisMachine(), () => undefined);
   const folder = process.env.CLAUDE_PROJECT_DIR || (cwd ?? process.cwd());
-  for (const scope of scopesOf(takeSnapshot(site.machine, { folder, folders: [] }, () => false))) {
-    takeVersions(site, scope, { session });
+  for (const scope of scopesOf(takeSnapshot(context.machine, { folder, folders: [] }, () => false))) {
+    takeVersions(context, scope, { session });
   }
 }
 
@@ -56,14 +56,18 @@ function leftOut({ setup: { machine, label }, stores }: Snapshot): string[] {
 
 export async function snapshot(options: { json?: boolean; hook?: boolean; yes?: boolean }): Promise<void> {
   if (options.hook) return asHook().catch(() => undefined);
-  const site = siteOn(thisMachine(), warn);
-  if (!isHistoryOn(site.machine)) throw new Refusal(OFF);
-  const now = takeSnapshot(site.machine, await findStart(site.machine, process.cwd()), () => options.yes === true);
+  const context = writeContextOn(thisMachine(), warn);
+  if (!isHistoryOn(context.machine)) throw new Refusal(OFF);
+  const now = takeSnapshot(
+    context.machine,
+    await findStart(context.machine, process.cwd()),
+    () => options.yes === true,
+  );
   for (const line of leftOut(now)) warn(line);
   const changes = scopesOf(now)
-    .flatMap((scope) => takeVersions(site, scope))
+    .flatMap((scope) => takeVersions(context, scope))
     .map((entry) => ({ path: entry.path, action: actionOf(entry) }));
-  await trimHistory(site);
+  await trimHistory(context);
   if (options.json) return printJson({ changes });
   print([
     changes.length > 0 ? `Recorded ${count(changes.length, 'change')}.` : 'History is up to date.',
@@ -163,11 +167,11 @@ export function restore(file: string, options: EditOptions & { version?: number 
     const known = isElsewhere
       ? catalogOf(first.setup).find(({ dir }) => machine.disk.realPath(dir) === scope)
       : undefined;
-    const guests = isElsewhere ? [known ?? { dir: scope, name: scope, remark: undefined, projects: [] }] : [];
+    const externalStores = isElsewhere ? [known ?? { dir: scope, name: scope, remark: undefined, projects: [] }] : [];
     // The archive also knows the links that a prune made plain.
     const archived = onDisk === null ? archivedCopy(machine, path, version.object) : undefined;
     return (now) => {
-      const snapshot = now({ ...first.start, guests });
+      const snapshot = now({ ...first.start, externalStores });
       return archived ? planRestore(snapshot, [archived]) : planRestoreVersions(snapshot, [{ versions, version }]);
     };
   });

@@ -53,12 +53,12 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
     : [];
   const snapshot = takeSnapshot(
     machine,
-    { folder: process.cwd(), folders: [], guests: catalog },
+    { folder: process.cwd(), folders: [], externalStores: catalog },
     () => options.yes === true,
   );
   const { setup, stores } = snapshot;
   const { label } = setup;
-  const listings = stores.flatMap(({ store, subagent, outside, guest }) => {
+  const listings = stores.flatMap(({ store, subagent, outside, external }) => {
     if (!store) {
       warn(`The repository places a store at ${label(outside ?? '')}, outside the project. Add --yes to open it.`);
       return [];
@@ -69,7 +69,7 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
       if (problem) warn(`${label(topic.path)}: ${problem}`);
     }
     const known = catalog.find(({ dir }) => storeIn(snapshot, dir)?.store === store);
-    const agent = subagent?.name ?? (guest && known?.kind === 'subagent' ? known.name : undefined);
+    const agent = subagent?.name ?? (external && known?.kind === 'subagent' ? known.name : undefined);
     return [{ store, agent, known, entries: listEntries(store) }];
   });
 

@@ -6,13 +6,13 @@ import { dueReminders } from '../host/writing/reminders';
 export async function forgetDueSecrets({ dryRun, hook }: { dryRun?: boolean; hook?: boolean }): Promise<void> {
   const machine = thisMachine();
   if (dryRun || dueReminders(machine).length === 0) return;
-  const [{ forgetRedacted }, { siteOn }, { warn }] = await Promise.all([
+  const [{ forgetRedacted }, { writeContextOn }, { warn }] = await Promise.all([
     import('../host/writing/redactions'),
     import('../host/state/site'),
     import('./output'),
   ]);
   const say = hook ? () => undefined : warn;
-  await forgetRedacted(siteOn(machine, say)).catch((error: unknown) =>
+  await forgetRedacted(writeContextOn(machine, say)).catch((error: unknown) =>
     say(`A redacted secret is still in the state folder. ${causeOf(error)}`),
   );
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { count, dotted } from '../core/base/words';
 import { catalogOf } from '../core/features/projects/catalog';
-import { fillShelves, itemsOn, leftOutOf, type Shelves } from '../core/features/search/library';
+import { fillSearchCache, itemsOn, leftOutOf, type SearchCache } from '../core/features/search/library';
 import { search as find } from '../core/features/search/search';
 import { takeSnapshot } from '../core/model/snapshot';
 import { thisMachine } from '../host/machine/machine';
@@ -22,20 +22,20 @@ const CLOSED = 'The repository places this store outside the project. Add --yes 
 export async function search(words: string[], options: Options): Promise<void> {
   const machine = thisMachine();
   const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
-  const shelves: Shelves = new Map();
+  const searchCache: SearchCache = new Map();
   const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
-  Array.from(fillShelves(snapshot, catalogOf(snapshot.setup, otherConfigDirs), shelves, otherConfigDirs));
+  Array.from(fillSearchCache(snapshot, catalogOf(snapshot.setup, otherConfigDirs), searchCache, otherConfigDirs));
   const closed = snapshot.stores.flatMap(({ store, outside = '' }) =>
     store ? [] : { path: outside, message: CLOSED },
   );
-  const skipped = [...closed, ...leftOutOf(shelves)];
+  const skipped = [...closed, ...leftOutOf(searchCache)];
   for (const { path, message } of skipped) warn(`Left out ${snapshot.setup.label(path)}. ${message}`);
   const filters = (['type', 'project'] as const).flatMap((key) =>
     options[key] ? `${key}:"${options[key].replaceAll('"', '')}"` : [],
   );
   const { results, total, isPartial } = find(
     machine,
-    itemsOn(shelves),
+    itemsOn(searchCache),
     [...filters, ...words].join(' '),
     options.limit,
   );

@@ -12,10 +12,10 @@ import { registerReview } from './features/review/register';
 import { registerStartFolder } from './features/start-folder/register';
 import { registerStartupDocument } from './features/startup-text/register';
 import { registerStatusBar } from './features/status-bar/register';
-import { createAttention } from './services/attention';
+import { createActiveFileTracker } from './services/attention';
 import { createBackground } from './services/background';
 import { keepAnswer } from './services/kept-answer';
-import { ask, createLibrarian } from './services/library';
+import { ask, createWorkerClient } from './services/library';
 import { log, stopwatch } from './services/log';
 import { createModel } from './services/model';
 import { createReviews } from './services/reviews';
@@ -33,38 +33,38 @@ export async function wire(
   await setTimeout();
   const model = await createModel(workspaceState);
   await setTimeout();
-  const attention = createAttention(model);
+  const activeFile = createActiveFileTracker(model);
   const edits = createEdits(model);
   const editCommands = registerEdits(model, edits);
   const { previews } = edits;
   const background = createBackground(extensionUri);
-  const librarian = createLibrarian(extensionUri, model);
+  const worker = createWorkerClient(extensionUri, model);
   const reviews = createReviews(model, background);
   // The worker of the checks has the project's memory read already.
   const changes = keepAnswer(() => model.searched().then(() => ask(background, model.snapshot, 'changes')));
-  const rescue = createRescue(model, librarian, workspaceState);
-  const memoryView = registerMemoryView(memoryTree, { model, attention, reviews, edits, rescue }, workspaceState);
+  const rescue = createRescue(model, worker, workspaceState);
+  const memoryView = registerMemoryView(memoryTree, { model, activeFile, reviews, edits, rescue }, workspaceState);
   await setTimeout();
   const verifier = createVerifier(model, reviews, background);
-  const graph = registerGraph(extensionUri, { model, attention, edits, reviews, verifier });
+  const graph = registerGraph(extensionUri, { model, activeFile, edits, reviews, verifier });
   subscriptions.push(
     log,
     model,
-    attention,
+    activeFile,
     edits,
     editCommands,
     reviews,
     changes,
     rescue,
     background,
-    librarian,
+    worker,
     memoryView,
     graph,
-    registerBudget(extensionUri, { model, attention, edits, showGraph: graph.show }),
+    registerBudget(extensionUri, { model, activeFile, edits, showGraph: graph.show }),
     registerReview({ model, reviews, changes, verifier }),
-    registerProjects({ model, librarian, edits, rescue }),
-    registerHistory(extensionUri, { model, librarian, changes, previews }),
-    registerLanguage(model, edits, librarian),
+    registerProjects({ model, worker, edits, rescue }),
+    registerHistory(extensionUri, { model, worker, changes, previews }),
+    registerLanguage(model, edits, worker),
     registerStartFolder(model),
     registerStartupDocument(model),
     registerStatusBar(model),

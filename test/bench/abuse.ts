@@ -12,7 +12,7 @@ import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { Refusal } from '../../src/core/plan/plan';
 import { thisMachine } from '../../src/host/machine/machine';
-import { siteOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/site';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { undoable } from '../../src/host/writing/journal';
 import { recoverInterrupted } from '../../src/host/writing/recover';
@@ -47,11 +47,11 @@ export function makeProject(prepare = (root: string): unknown => root) {
     MEMORY_LENS_MANAGED_DIR: path.join(root, 'managed'),
   };
   const notices = [];
-  const site = siteOn(thisMachine(env, home), (message) => notices.push(message));
+  const context = writeContextOn(thisMachine(env, home), (message) => notices.push(message));
   return {
     root,
     repo,
-    site,
+    context,
     notices,
     options: { cwd: repo, env },
     topic: path.join(store, 'a.md'),
@@ -69,7 +69,7 @@ export function makeProject(prepare = (root: string): unknown => root) {
         .match(MARK)
         .filter((mark) => !text.includes(mark));
     },
-    apply: (plan) => applyPlan(site, repo, plan, () => true),
+    apply: (plan) => applyPlan(context, repo, plan, () => true),
     remove: () => fs.rmSync(root, { recursive: true, force: true }),
   };
 }
@@ -103,7 +103,7 @@ function waitUntil(isSo, what) {
 async function during(project, command, sign, then) {
   const child = spawn(process.execPath, [CLI, ...command(project)], { ...project.options, stdio: 'ignore' });
   const ended = once(child, 'exit');
-  const filed = () => undoable(project.site.machine, project.repo)?.id;
+  const filed = () => undoable(project.context.machine, project.repo)?.id;
   const before = filed();
   waitUntil(() => fs.existsSync(project[sign]) || filed() !== before, `the ${sign} file`);
   then(child);
@@ -123,7 +123,7 @@ const lifeOf = (sign) =>
   });
 
 async function killOnce(project, command, sign, delay) {
-  const { site, repo, lock } = project;
+  const { context, repo, lock } = project;
   const where = `a kill ${delay.toFixed(1)} ms after the ${sign} file appeared`;
   const before = project.files();
   const signal = await during(project, command, sign, (child) => {
@@ -135,11 +135,11 @@ async function killOnce(project, command, sign, delay) {
   assert.deepEqual(project.lostMarks(), [], `Lines were lost by ${where}.`);
 
   if (fs.existsSync(lock)) fs.utimesSync(lock, 1, 1);
-  await recoverInterrupted(site);
+  await recoverInterrupted(context);
   assert.deepEqual(project.lostMarks(), [], `Lines were lost in recovering from ${where}.`);
   assert.ok(!fs.existsSync(project.pending), `A plan stayed pending after ${where}.`);
-  const look = () => takeSnapshot(site.machine, { folder: repo, folders: [] }, () => false);
-  if (undoable(site.machine, repo)) await project.apply(() => planJournalUndo(look(), repo, {}));
+  const look = () => takeSnapshot(context.machine, { folder: repo, folders: [] }, () => false);
+  if (undoable(context.machine, repo)) await project.apply(() => planJournalUndo(look(), repo, {}));
   assert.deepEqual(project.files(), before, `Undo didn't give back every byte after ${where}.`);
   return { wasInside, wasPending, wasTakenBack: project.notices.some((notice) => notice.includes('taken back')) };
 }
@@ -180,12 +180,12 @@ const WRITER = `
   });`;
 
 async function raceOnce(project, writer, job, delay) {
-  const { site, repo, index, topic } = project;
+  const { context, repo, index, topic } = project;
   const ask = async (message) => {
     writer.send(message);
     return (await once(writer, 'message'))[0];
   };
-  const look = () => takeSnapshot(site.machine, { folder: repo, folders: [] }, () => true);
+  const look = () => takeSnapshot(context.machine, { folder: repo, folders: [] }, () => true);
   const ref = parseRef(look(), topic);
   await ask({ ...job, index });
   await setTimeout(delay);

@@ -21,7 +21,7 @@ import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
 import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
-import { siteOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/site';
 
 /** Without a list's numbers and a link's markup. */
 const wordsOf = (text: string) =>
@@ -114,7 +114,12 @@ async function tryRepository(repo: string, home: string) {
   );
   const snapshot = takeSnapshot(machine, await findStart(machine, repo), () => true);
   const docs = docsOf(snapshot);
-  const options = { cache: cacheOn(siteOn(machine, () => {})), signal: undefined, mayRunGit: true, progress() {} };
+  const options = {
+    cache: cacheOn(writeContextOn(machine, () => {})),
+    signal: undefined,
+    mayRunGit: true,
+    progress() {},
+  };
   const { findings } = await review(snapshot, RULE_NAMES, options);
   const prunes = everyEntry(docs).map((ref) => ({ kind: 'prune', refs: [ref], excerpts: [] }));
   const fixes = findings.map(({ fixes: [first] }) => first?.action).filter((action) => action && isEdit(action));

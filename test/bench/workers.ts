@@ -3,15 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { takeSnapshot } from '../../src/core/model/snapshot';
-import { changedBetween, withFootprint } from '../../src/host/disk/footprint';
+import { changedBetween, withReadSet } from '../../src/host/disk/footprint';
 import { secondLook } from '../../src/host/disk/second-look';
 import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
 import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
-import { siteOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/site';
 import { readTranscripts } from '../../src/host/transcripts/transcripts';
-import { LIBRARY } from '../../src/host/worker/library';
+import { WORKER_QUERIES } from '../../src/host/worker/library';
 import { atBothSizes, median, timed } from './figures';
 import { benchMachine } from './machine';
 
@@ -27,16 +27,17 @@ const QUERIES = [
 ];
 
 async function benchLibrary(place, show) {
-  const list = () => LIBRARY.catalog({ ...place, machine: { ...place.machine, cache: new Map() } });
+  const list = () => WORKER_QUERIES.catalog({ ...place, machine: { ...place.machine, cache: new Map() } });
   show('listing all projects', await timed(5, list));
-  show('reading everything for search', await timed(1, () => LIBRARY.fill(place)));
+  show('reading everything for search', await timed(1, () => WORKER_QUERIES.fill(place)));
   const answers = [];
-  for (const text of QUERIES) answers.push(median(await timed(5, () => LIBRARY.search(place, { text, limit: 50 }))));
+  for (const text of QUERIES)
+    answers.push(median(await timed(5, () => WORKER_QUERIES.search(place, { text, limit: 50 }))));
   show(`a search, over ${QUERIES.length} queries`, answers);
-  LIBRARY.forget();
+  WORKER_QUERIES.forget();
 }
 
-async function benchTranscripts(setup, means, folder, show) {
+async function benchTranscripts(setup, checkOptions, folder, show) {
   const files = fs.readdirSync(folder).filter((name) => name.endsWith('.jsonl'));
   const stream = async () => {
     for (const name of files) {
@@ -44,8 +45,9 @@ async function benchTranscripts(setup, means, folder, show) {
     }
   };
   const streaming = show('streaming the transcripts', (await timed(4, stream)).slice(1));
-  const read = () => readTranscripts(setup, [], means);
-  const readAnew = () => readTranscripts(setup, [], { ...means, cache: { ...means.cache, read: () => undefined } });
+  const read = () => readTranscripts(setup, [], checkOptions);
+  const readAnew = () =>
+    readTranscripts(setup, [], { ...checkOptions, cache: { ...checkOptions.cache, read: () => undefined } });
   show('first read of transcripts', await timed(3, readAnew), 'ms', { streaming });
   show('later reads of transcripts', await timed(7, read));
 }
@@ -56,15 +58,20 @@ export const benchWorkers = () =>
     const machine = thisMachine(env, home);
     const start = await findStart(machine, repo);
     const look = (own = machine) => takeSnapshot(own, start, () => false);
-    const means = { cache: cacheOn(siteOn(machine, console.log)), mayRunGit: true, progress() {}, signal: undefined };
+    const checkOptions = {
+      cache: cacheOn(writeContextOn(machine, console.log)),
+      mayRunGit: true,
+      progress() {},
+      signal: undefined,
+    };
     await benchLibrary({ machine, env, start, consented: [], isTrusted: true, otherConfigDirs: [] }, show);
-    await benchTranscripts(look().setup, means, transcripts, show);
+    await benchTranscripts(look().setup, checkOptions, transcripts, show);
 
     // The extension host and the worker each take a snapshot.
     const host = thisMachine(env, home);
     const lookAgain = secondLook();
-    let [, footprint] = withFootprint(host, look);
-    await review(lookAgain(machine, undefined, look), RULE_NAMES, means);
+    let [, readSet] = withReadSet(host, look);
+    await review(lookAgain(machine, undefined, look), RULE_NAMES, checkOptions);
     for (const [what, name] of [
       ['one topic', fs.readdirSync(memory).at(-1)],
       ['the index', 'MEMORY.md'],
@@ -75,9 +82,9 @@ export const benchWorkers = () =>
       for (const more of [1, 2, 3, 4, 5, 6, 0]) {
         fs.writeFileSync(file, text + '\nOne more line of text, with `src/area1/part1/unit1.ts` in it.\n'.repeat(more));
         const began = performance.now();
-        const changed = changedBetween(footprint, ([, footprint] = withFootprint(host, look))[1]);
+        const changed = changedBetween(readSet, ([, readSet] = withReadSet(host, look))[1]);
         models.push(performance.now() - began);
-        await review(lookAgain(machine, changed, look), RULE_NAMES, means, () =>
+        await review(lookAgain(machine, changed, look), RULE_NAMES, checkOptions, () =>
           findings.push(performance.now() - began),
         );
         confirmed.push(performance.now() - began);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { approximately, estimateTokens, figure } from '../../src/core/base/words';
+import { approximately, estimateTokens, formatNumber } from '../../src/core/base/words';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();
@@ -26,7 +26,7 @@ async function expectFiguresOfTheCommandLine() {
   ).toEqual(startup.map(({ layer, text }) => [layer, estimateTokens(text)]));
   expect(await meter('Lines of Auto memory')).toBe(`${/(\d+) \/ 200 lines/.exec(printed)[1]} of 200 lines`);
   expect(await meter('Characters of Auto memory')).toBe(
-    `${figure(demo.read('M/MEMORY.md').trim().length)} of 25,000 characters`,
+    `${formatNumber(demo.read('M/MEMORY.md').trim().length)} of 25,000 characters`,
   );
   await expect.poll(() => status().textContent()).toContain(`${total} tokens`);
 }

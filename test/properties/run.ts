@@ -9,7 +9,11 @@ import { viewOf } from './checker';
 import { generate, HOME, OLD_MEMORY, REPO } from './generator';
 
 const SEED = Number(process.env.SEED ?? 1);
-const START = { folder: REPO, folders: [], guests: [{ dir: OLD_MEMORY, name: 'old', projects: [], remark: '' }] };
+const START = {
+  folder: REPO,
+  folders: [],
+  externalStores: [{ dir: OLD_MEMORY, name: 'old', projects: [], remark: '' }],
+};
 
 export const isUsers = (file) => file.endsWith('.md') && !file.startsWith(`${HOME}/.memory-lens/`);
 

@@ -69,7 +69,7 @@ test('the transcript that Claude Code writes tells which topic it opened, and in
     fs.cpSync(`${root}/home/dev/.claude`, copy.at('~/.claude'), { recursive: true });
   });
   const setup = { ...copy.look().setup, project: { cwd, root: cwd } };
-  expect(await readTranscripts(setup, [], { cache: cacheOn(copy.site) })).toMatchObject([
+  expect(await readTranscripts(setup, [], { cache: cacheOn(copy.context) })).toMatchObject([
     { cwd, isSubagent: false, since: expect.any(Number), files: { [machine.read]: { opened: expect.any(Number) } } },
   ]);
 });
@@ -123,7 +123,9 @@ test('after a folder is renamed and its store adopted, Claude Code loads that me
   const w = world({}, { within: '/var/tmp' });
   const old = `~/.claude/projects/${projectName(w.at('~/old'))}/memory`;
   w.write({ [`${old}/MEMORY.md`]: store[`${memory}/MEMORY.md`], [`${old}/pnpm.md`]: 'x' });
-  await w.apply(() => planAdopt(w.look({ folder: w.repo, folders: [], guests: catalogOf(w.look().setup) }), w.at(old)));
+  await w.apply(() =>
+    planAdopt(w.look({ folder: w.repo, folders: [], externalStores: catalogOf(w.look().setup) }), w.at(old)),
+  );
   // The sandbox has the same paths as the world, so Claude Code finds the store by itself.
   const machine = { cwd: w.repo, env: { HOME: w.at('~/') }, files: placedAt(w.root, w.files()) };
   expect(withRoot(machine, (root) => observe(installClaude(), root, machine)).startup).toEqual([

@@ -97,7 +97,7 @@ export async function forAllMachines(choices, check, runs = 120, more = undefine
     const before = w.files();
     try {
       await check(w, choice);
-      if (undoable(w.site.machine, w.repo)) await w.undo();
+      if (undoable(w.context.machine, w.repo)) await w.undo();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refused++;

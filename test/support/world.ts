@@ -14,7 +14,7 @@ import { takeSnapshot } from '../../src/core/model/snapshot';
 import { describeQuestion } from '../../src/core/plan/questions';
 import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
-import { siteOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/site';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { recentPromotions } from '../../src/host/writing/journal';
 import { planJournalRedo } from '../../src/host/writing/redo';
@@ -54,13 +54,13 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
     ...env,
   };
   const notices = [];
-  const site = siteOn(thisMachine(ownEnv, home), (message) => notices.push(message));
+  const context = writeContextOn(thisMachine(ownEnv, home), (message) => notices.push(message));
   const look = (start = { folder: at(cwd), folders: [] }, consent = false) =>
-    takeSnapshot(site.machine, start, () => consent);
+    takeSnapshot(context.machine, start, () => consent);
   const named = (ref: string) => (/^[~M]?\//.test(ref) ? at(ref) : ref);
 
-  async function edit(refs, plan, { yes = false, fs: ownFs = site.fs, between = () => {} }) {
-    const start = await findStart(site.machine, at(cwd));
+  async function edit(refs, plan, { yes = false, fs: ownFs = context.fs, between = () => {} }) {
+    const start = await findStart(context.machine, at(cwd));
     const parsed = refs.map((ref) => parseRef(look(start, yes), named(ref)));
     const makePlan = () => {
       const made = plan(look(start, yes), parsed);
@@ -68,7 +68,7 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
       return made;
     };
     const outcome = await applyPlan(
-      { ...site, fs: ownFs, ...(history && { scopes: () => scopesOf(look(start)) }) },
+      { ...context, fs: ownFs, ...(history && { scopes: () => scopesOf(look(start)) }) },
       repo,
       makePlan,
       () => yes,
@@ -80,7 +80,7 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
     root,
     repo,
     env: ownEnv,
-    site,
+    context,
     notices,
     at,
     write,
@@ -103,7 +103,7 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
               text,
               archive,
             },
-            recentPromotions(site.machine, repo),
+            recentPromotions(context.machine, repo),
           ),
         options,
       ),

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Disk, Failure, FolderItem, Machine, Stat } from './machine';
-import { figure } from './words';
+import { formatNumber } from './words';
 
 /** Claude Code skips anything larger, and so do we. */
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -115,7 +115,7 @@ export function markdownItems(
   };
   walk(top, 0);
   if (files.length > WALK_LIMITS.files) {
-    report?.(top, `it holds more than ${figure(WALK_LIMITS.files)} Markdown files, and the rest are left out`);
+    report?.(top, `it holds more than ${formatNumber(WALK_LIMITS.files)} Markdown files, and the rest are left out`);
   }
   return files.slice(0, WALK_LIMITS.files);
 }

@@ -68,7 +68,7 @@ export function positionAt(text: string, offset: number): [line: number, column:
 }
 
 /** A quick hash of 31 bits (FNV-1a), for where a rare clash does no harm. */
-export function numberOf(text: string): number {
+export function quickHash(text: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash >> 1;

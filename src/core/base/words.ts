@@ -6,10 +6,10 @@ export const HOUR = 3_600_000;
 export const DAY = 86_400_000;
 
 /** A whole number with its thousands set apart. `toLocaleString` would take 17 ms to load its data. */
-export const figure = (amount: number): string => String(amount).replace(/\B(?=(?:\d{3}){1,6}$)/g, ',');
+export const formatNumber = (amount: number): string => String(amount).replace(/\B(?=(?:\d{3}){1,6}$)/g, ',');
 
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
-  `${figure(amount)} ${amount === 1 ? noun : plural}`;
+  `${formatNumber(amount)} ${amount === 1 ? noun : plural}`;
 
 /** Names the first few and counts the rest. */
 export function listed(names: readonly string[], most = 3): string {

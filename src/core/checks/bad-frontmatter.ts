@@ -63,9 +63,9 @@ const inReadable = eachDoc((_, doc) =>
   doc.kind === 'topic' && doc.editable ? frontmatterReport(doc.path, doc.source, doc.topic.title) : [],
 );
 
-export const badFrontmatter: Check = (material) => [
-  ...inReadable(material),
-  ...openStores(material.snapshot).flatMap((store) =>
+export const badFrontmatter: Check = (input) => [
+  ...inReadable(input),
+  ...openStores(input.snapshot).flatMap((store) =>
     [...store.topics.values()]
       .filter(({ problem }) => problem !== undefined)
       .map((topic): Report => {

@@ -20,7 +20,7 @@ import { ruleAlwaysLoads } from './rule-always-loads';
 import { ruleNeverMatches } from './rule-never-matches';
 import { secret } from './secret';
 import { settingIgnored } from './setting-ignored';
-import type { Check, Finding, Material, Report } from './shared/finding';
+import type { Check, CheckInput, Finding, Report } from './shared/finding';
 import { RULES, type Rule } from './shared/rules';
 import { stalePath, staleScript, staleSymbol } from './stale';
 import { unlistedTopic } from './unlisted-topic';
@@ -84,10 +84,10 @@ const known = memo<Omit<Finding, 'isKept'>>();
 const SEVERITIES = ['error', 'warning', 'hint'];
 
 /** The worst first. `kept` are the ids that the user has chosen to keep. */
-export function runChecks(material: Material, rules: readonly Rule[], kept: ReadonlySet<string>): Finding[] {
+export function runChecks(input: CheckInput, rules: readonly Rule[], kept: ReadonlySet<string>): Finding[] {
   const nextId = idSeries();
   const findings = rules.flatMap((rule) =>
-    CHECKS[rule](material).map((report): Finding => {
+    CHECKS[rule](input).map((report): Finding => {
       const finding = known(report, [], () => findingOf(rule, report));
       const id = nextId(finding.id);
       return { ...finding, id, isKept: kept.has(id) };

@@ -1,14 +1,14 @@
 import { plainText } from '../markdown/render';
 import { differenceOf, type Pair } from '../model/alike';
 import { at, type Check, type Report } from './shared/finding';
-import { pairsOf, type Saying } from './similarity/likeness';
-import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './similarity/sayings';
+import { pairsOf, type ComparedText } from './similarity/likeness';
+import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/sayings';
 
 /** These number things rather than measure them, so two statements that differ in one are about two things. */
 const NUMBERING =
   /(?:\b(?:phase|step|stage|round|part|pr|issue|sprint|week|wave|task|level|option|line|row|zone|tier|v)s?[ -]?|#|\b[a-z]+[-_:])\d|20\d\d-\d\d/i;
 
-function contradicts(pair: Pair<Saying>): boolean {
+function contradicts(pair: Pair<ComparedText>): boolean {
   const { first, second, shared } = pair;
   const difference = differenceOf(pair);
   // Any other word that only one of them has could be the condition that reconciles them.
@@ -24,8 +24,8 @@ function contradicts(pair: Pair<Saying>): boolean {
 
 const DIFFERENCES = { negation: 'a negation', numbers: 'a number', tools: 'the tool or style that it names' };
 
-export const conflict: Check = (material) => {
-  const pairs = pairsOf(material).filter(contradicts);
+export const conflict: Check = (input) => {
+  const pairs = pairsOf(input).filter(contradicts);
   // Three or more that vary alike are a list, such as of ports or sizes.
   const uses = new Map<object, Set<string>>();
   for (const { first, second } of pairs) {
@@ -43,7 +43,7 @@ export const conflict: Check = (material) => {
         ...at(second.doc, spanOf(second)),
         subject: second.text,
         message:
-          `It differs only in ${DIFFERENCES[differenceOf(pair) ?? 'negation']} from ${nameOf(material, first)}, which says "${plainText(first.text, 120)}".`.replace(
+          `It differs only in ${DIFFERENCES[differenceOf(pair) ?? 'negation']} from ${nameOf(input, first)}, which says "${plainText(first.text, 120)}".`.replace(
             '.".',
             '."',
           ),
@@ -51,8 +51,8 @@ export const conflict: Check = (material) => {
         identity: `${second.text}\n${first.text}`,
         fixes: [
           showBoth(first),
-          ...pruneSaying(material, first, 'Keep this one, and prune the other'),
-          ...pruneSaying(material, second, 'Keep the other, and prune this one'),
+          ...pruneComparedText(input, first, 'Keep this one, and prune the other'),
+          ...pruneComparedText(input, second, 'Keep the other, and prune this one'),
         ],
       },
     ];

@@ -1,29 +1,29 @@
 import { agree } from '../model/alike';
 import { textAt } from './claims/documents';
 import { at, type Check, type Report } from './shared/finding';
-import { isLead, pairsOf, type Saying } from './similarity/likeness';
-import { nameOf, placeOf, pruneSaying, showBoth, spanOf } from './similarity/sayings';
+import { isLead, pairsOf, type ComparedText } from './similarity/likeness';
+import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/sayings';
 
 /** Of the words of the shorter, the share that the other must have. Less, and they are twins about two things. */
 const MIN_COVERED = 0.9;
 
 /** Names in backticks are what a statement is about. */
-const codeIn = ({ text }: Saying): string[] => text.match(/`[^`\n]+`/g)?.map((code) => code.slice(1, -1)) ?? [];
+const codeIn = ({ text }: ComparedText): string[] => text.match(/`[^`\n]+`/g)?.map((code) => code.slice(1, -1)) ?? [];
 
 /** Two procedures may share a step, and neither works without it. */
-const isStep = ({ doc, passage }: Saying): boolean =>
+const isStep = ({ doc, passage }: ComparedText): boolean =>
   passage !== undefined &&
   [...passage.context, textAt(doc, passage)].some((text) => /^\s*\d+[.)] |^#\W*step\b/i.test(text));
 
-const bare = ({ text }: Saying): string =>
+const bare = ({ text }: ComparedText): string =>
   text
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s*_`.,;:!。、"'-]+/g, '');
 
 /** The copy is the memory rather than the instruction, the narrower file rather than the wider, or the one that says less. */
-function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Saying] {
-  const isWhole = ({ doc, passage }: Saying): boolean => doc.kind !== 'topic' || !passage;
+function copyFirst(first: ComparedText, second: ComparedText): [copy: ComparedText, original: ComparedText] {
+  const isWhole = ({ doc, passage }: ComparedText): boolean => doc.kind !== 'topic' || !passage;
   const areMemories = first.doc.kind !== 'instruction';
   const saysLess = isWhole(first) === isWhole(second) ? first.words.size < second.words.size : isWhole(first);
   const isUnlisted =
@@ -38,11 +38,11 @@ function copyFirst(first: Saying, second: Saying): [copy: Saying, original: Sayi
 }
 
 /** Most lines take part of their meaning from their place, and a word that only one of two has may be the point. */
-function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
+function isPlainCopy(copy: ComparedText, original: ComparedText, shared: number): boolean {
   const { doc, passage, words } = copy;
   if (shared < Math.max(words.size, original.words.size) && !(isLead(copy) && shared === words.size)) return false;
   // The same names in another order make another rule.
-  const inCommon = (one: Saying, other: Saying): string => {
+  const inCommon = (one: ComparedText, other: ComparedText): string => {
     const names = new Set(codeIn(other));
     return codeIn(one)
       .filter((name) => names.has(name))
@@ -56,48 +56,49 @@ function isPlainCopy(copy: Saying, original: Saying, shared: number): boolean {
 }
 
 /** A topic's index line goes with it, and may say something of its own. */
-function hookAdds({ doc, text }: Saying): boolean {
+function hookAdds({ doc, text }: ComparedText): boolean {
   const [hook = '', own] = [doc.kind === 'topic' ? doc.topic.listing?.hook : '', text.toLowerCase()];
   return [...new Set(hook.toLowerCase().match(/\p{L}{4,}/gu))].some((word) => !own.includes(word));
 }
 
-export const duplicate: Check = (material) => {
+export const duplicate: Check = (input) => {
   const flagged = new Set<object>();
-  const keyOf = (saying: Saying): object => (isLead(saying) ? saying.doc : (saying.passage ?? saying.doc));
-  return pairsOf(material).flatMap((pair): Report[] => {
+  const keyOf = (compared: ComparedText): object =>
+    isLead(compared) ? compared.doc : (compared.passage ?? compared.doc);
+  return pairsOf(input).flatMap((pair): Report[] => {
     const [copy, original] = copyFirst(pair.first, pair.second);
     const [shorter, longer] = copy.words.size <= original.words.size ? [copy, original] : [original, copy];
     const isSame =
       agree(pair.first, pair.second) &&
       pair.shared / shorter.words.size >= MIN_COVERED &&
       [...new Set(codeIn(shorter))].every((code) => longer.text.includes(code));
-    const isDetail = original.doc.kind === 'instruction' && material.keptAsDetail.has(copy.doc.path);
+    const isDetail = original.doc.kind === 'instruction' && input.keptAsDetail.has(copy.doc.path);
     // With each copy pointing at one that stays, pruning them all leaves the fact.
     if (!isSame || isDetail || isStep(copy) || flagged.has(keyOf(copy)) || flagged.has(keyOf(original))) return [];
     flagged.add(keyOf(copy));
 
     const isExact = bare(copy) === bare(original);
-    const prune = pruneSaying(material, copy, isLead(copy) ? 'Prune this topic' : 'Prune this copy');
+    const prune = pruneComparedText(input, copy, isLead(copy) ? 'Prune this topic' : 'Prune this copy');
     const isPlain = isPlainCopy(copy, original, pair.shared);
     const hasMore = isLead(copy) && copy.passage !== undefined;
     // A teammate lacks your global file, a file for some paths isn't always there, and nor is what lies past the cut.
-    const alwaysThere = ({ doc }: Saying): boolean =>
+    const alwaysThere = ({ doc }: ComparedText): boolean =>
       doc === copy.doc ||
       (doc.kind === 'instruction'
-        ? copy.doc.kind !== 'instruction' && material.snapshot.startup.includes(doc.file)
+        ? copy.doc.kind !== 'instruction' && input.snapshot.startup.includes(doc.file)
         : doc.store.index?.cut.line === undefined && (doc.kind === 'index' || doc.topic.item !== undefined));
     return [
       {
         ...at(copy.doc, spanOf(copy)),
         subject: copy.doc.kind === 'topic' && isLead(copy) ? copy.doc.topic.title : copy.text,
-        message: `${hasMore ? 'Its first paragraph' : 'It'} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(material, original)}.`,
+        message: `${hasMore ? 'Its first paragraph' : 'It'} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(input, original)}.`,
         isHint: !isPlain,
         other: placeOf(original),
         isCertain: isExact && isPlain && !hasMore && !hookAdds(copy) && alwaysThere(original),
         identity: `${copy.text}\n${original.text}`,
         fixes: [
           ...(hasMore ? [showBoth(original), ...prune] : [...prune, showBoth(original)]),
-          ...pruneSaying(material, original, isLead(original) ? 'Prune the other topic' : 'Prune the other'),
+          ...pruneComparedText(input, original, isLead(original) ? 'Prune the other topic' : 'Prune the other'),
         ],
       },
     ];

@@ -18,8 +18,8 @@ const PAST =
   /\b(?:was|were|had|did(?:n't)?|used to|went|ran|stood|said|held|kept|took|meant|got|made|broke|since|from 20\d\d|(?<!\b(?:is|are|be|stays?|remains?) (?:\w+ )?)\w{3,}ed (?:\w+ )?(?:until|through|by))\b|でした|だった|ていた|었|았/i;
 
 export const expired = eachDoc(
-  (material, doc) => {
-    const now = material.snapshot.setup.machine.now();
+  (input, doc) => {
+    const now = input.snapshot.setup.machine.now();
     return (/20\d\d/.test(doc.source) ? doc.passages : [])
       .filter(({ block }) => block.kind !== 'code')
       .flatMap((passage) =>
@@ -31,7 +31,7 @@ export const expired = eachDoc(
           if (!match || ends.some((end) => !(end < now)) || PAST.test(text)) return [];
           const [from, ago] = [sentence.from + match.index, age(now - Math.max(...ends))];
           const span = { from, to: from + match[0].length };
-          const prune = pruning(material, doc, passage, { statement: sentence, span });
+          const prune = pruning(input, doc, passage, { statement: sentence, span });
           const identity = keptText(doc, passage, span);
           return [
             {
@@ -51,5 +51,5 @@ export const expired = eachDoc(
         }),
       );
   },
-  (material) => [hourOf(material)],
+  (input) => [hourOf(input)],
 );

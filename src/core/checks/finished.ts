@@ -104,5 +104,5 @@ export const finished = eachDoc(
       },
     ];
   },
-  (material, doc) => (doc.kind === 'topic' ? [hourOf(material), doc.topic.title, doc.topic.listing?.hook] : []),
+  (input, doc) => (doc.kind === 'topic' ? [hourOf(input), doc.topic.title, doc.topic.listing?.hook] : []),
 );

@@ -5,7 +5,7 @@ import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
 import { textAt, type Doc } from './claims/documents';
-import { at, editFix, replaceFix, type Check, type Fix, type Material, type Report } from './shared/finding';
+import { at, editFix, replaceFix, type Check, type CheckInput, type Fix, type Report } from './shared/finding';
 
 /** Most `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;
@@ -58,7 +58,7 @@ function gluedImports(snapshot: Snapshot, doc: InstructionDoc, resolve: (target:
     });
 }
 
-function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Report[] {
+function reportsIn({ snapshot, codebase }: CheckInput, doc: InstructionDoc): Report[] {
   const { machine, label, project } = snapshot.setup;
   const { paths, disk } = machine;
   const { source, file } = doc;
@@ -113,7 +113,5 @@ function reportsIn({ snapshot, codebase }: Material, doc: InstructionDoc): Repor
   return [...glued, ...failed];
 }
 
-export const importNotLoaded: Check = (material) =>
-  material.docs.flatMap((doc) =>
-    doc.kind === 'instruction' && doc.source.includes('@') ? reportsIn(material, doc) : [],
-  );
+export const importNotLoaded: Check = (input) =>
+  input.docs.flatMap((doc) => (doc.kind === 'instruction' && doc.source.includes('@') ? reportsIn(input, doc) : []));

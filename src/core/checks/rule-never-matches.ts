@@ -4,18 +4,18 @@ import { matcherOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { textAt, type Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, replaceFix, type Fix, type Material } from './shared/finding';
+import { at, editFix, replaceFix, type CheckInput, type Fix } from './shared/finding';
 import { pathsField } from './shared/rule-frontmatter';
 
-const triggerOf = ({ snapshot }: Material, doc: Doc) =>
+const triggerOf = ({ snapshot }: CheckInput, doc: Doc) =>
   doc.kind === 'instruction' ? snapshot.onDemand.find(({ file }) => file === doc.file)?.trigger : undefined;
 
 export const ruleNeverMatches = eachDoc(
-  (material, doc) => {
-    const { snapshot, codebase } = material;
+  (input, doc) => {
+    const { snapshot, codebase } = input;
     const { machine } = snapshot.setup;
     const { paths } = machine;
-    const { folder, scope } = triggerOf(material, doc) ?? {};
+    const { folder, scope } = triggerOf(input, doc) ?? {};
     if (!scope || folder === undefined) return [];
     const prefix = codebase ? paths.slashed(paths.relative(codebase.top, folder)).replace(/.$/, '$&/') : '';
     // A global rule is for other projects too, so only a pattern that can match nowhere counts against it.
@@ -79,5 +79,5 @@ export const ruleNeverMatches = eachDoc(
       },
     ];
   },
-  (material, doc) => [material.codebase, doc.isAboutProject, triggerOf(material, doc)?.folder],
+  (input, doc) => [input.codebase, doc.isAboutProject, triggerOf(input, doc)?.folder],
 );

@@ -73,15 +73,15 @@ function withRepeats(report: Report, docs: readonly Doc[]): Report {
 
 const inDocs = eachDoc((_, doc) => reportsIn(doc));
 
-export const secret: Check = (material) => {
-  const { setup } = material.snapshot;
+export const secret: Check = (input) => {
+  const { setup } = input.snapshot;
   // An imported .env is the program's own file: the cure is to stop importing it.
-  const imported = instructionFilesOf(material.snapshot).flatMap((file) => {
+  const imported = instructionFilesOf(input.snapshot).flatMap((file) => {
     const importer = file.importers.at(-1);
     return hasEntries(file) || importer === undefined
       ? []
       : reportsIn({ path: sourcePath(setup, file), source: file.source, editable: false }, setup.label(importer));
   });
-  const own = inDocs(material).map((report, at) => (at < MOST_FOLLOWED ? withRepeats(report, material.docs) : report));
+  const own = inDocs(input).map((report, at) => (at < MOST_FOLLOWED ? withRepeats(report, input.docs) : report));
   return [...own, ...imported];
 };

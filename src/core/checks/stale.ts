@@ -5,7 +5,7 @@ import { claimsOf, type Claim } from './claims/claims';
 import { textAt, type Doc } from './claims/documents';
 import { isDoubtful, isInLog } from './claims/doubt';
 import type { Verdict } from './claims/evidence';
-import { isHindsight, words } from './claims/hindsight';
+import { describesRemoval, words } from './claims/hindsight';
 import { describeRemoval } from './claims/verdicts';
 import { eachDoc } from './shared/each-doc';
 import {
@@ -14,8 +14,8 @@ import {
   MOST_IN_A_FILE,
   replaceFix,
   type Check,
+  type CheckInput,
   type Fix,
-  type Material,
   type Report,
 } from './shared/finding';
 import { keptText } from './shared/kept-text';
@@ -58,7 +58,7 @@ function wholeTopic(doc: Doc, { passage }: Claim): Fix[] {
 
 /** All that one sentence gets wrong by one rule is one finding. */
 function report(
-  material: Material,
+  input: CheckInput,
   doc: Doc,
   [first, ...more]: readonly [Stale, ...Stale[]],
   inFile: readonly Stale[],
@@ -78,16 +78,16 @@ function report(
   const rename = replaceFix(newPaths.length > 1 ? 'Use the new paths' : `Use ${newPaths[0] ?? ''}`, doc, renames, {
     summary: `Updated ${newPaths.length > 1 ? 'the paths' : 'the path'} to ${listed(newPaths)}.`,
     loads: written.startsWith('@')
-      ? material.snapshot.setup.machine.paths.resolve(
+      ? input.snapshot.setup.machine.paths.resolve(
           doc.path,
           '..',
           renames[0]?.text.slice(1).replaceAll('\\ ', ' ') ?? '',
         )
       : undefined,
   });
-  const prune = pruning(material, doc, claim.passage, { statement: claim.sentence, span: claim });
+  const prune = pruning(input, doc, claim.passage, { statement: claim.sentence, span: claim });
   const span = prune?.span;
-  const isLive = (other: Claim): boolean => material.judge?.(doc, other)?.status === 'confirmed';
+  const isLive = (other: Claim): boolean => input.judge?.(doc, other)?.status === 'confirmed';
   const takesLive =
     span && claimsOf(doc).some((other) => other.from >= span.from && other.to <= span.to && isLive(other));
   const staleNames = all.map((one) => one.claim);
@@ -127,7 +127,7 @@ function report(
   };
 }
 
-function staleIn({ judge, codebase }: Material, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
+function staleIn({ judge, codebase }: CheckInput, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
   let room = MOST_IN_A_FILE;
   const all = claimsOf(doc)
     .filter(isOwn)
@@ -139,7 +139,7 @@ function staleIn({ judge, codebase }: Material, doc: Doc, isOwn: (claim: Claim) 
       }
       const gone = verdict.status === 'gone' ? verdict : undefined;
       const thing = claim.kind === 'path' ? (gone?.removal.path ?? '') : claim.name;
-      const knows = isHindsight(doc, claim, gone?.replacement);
+      const knows = describesRemoval(doc, claim, gone?.replacement);
       if (!knows) room--;
       return [{ claim, verdict, thing, knows }];
     });
@@ -166,9 +166,9 @@ function sentencesIn(all: readonly Stale[]): [Stale, ...Stale[]][] {
 
 const staleCheck = (isOwn: (claim: Claim) => boolean): Check =>
   eachDoc(
-    (material, doc) => {
-      const all = doc.isAboutProject && material.judge ? staleIn(material, doc, isOwn) : [];
-      return sentencesIn(all).map((stale) => report(material, doc, stale, all));
+    (input, doc) => {
+      const all = doc.isAboutProject && input.judge ? staleIn(input, doc, isOwn) : [];
+      return sentencesIn(all).map((stale) => report(input, doc, stale, all));
     },
     ({ judge }, doc) => [judge, doc.isAboutProject],
   );

@@ -12,7 +12,7 @@ export interface Start {
   readonly folder: string | undefined;
   /** The real paths of the folders that hold instruction files, below it or elsewhere in its checkout, parents first. */
   readonly folders: readonly string[];
-  readonly guests?: readonly Guest[];
+  readonly externalStores?: readonly ExternalStore[];
 }
 
 /** What Claude Code loads for one start folder, what it may add, and what it leaves out. */
@@ -54,7 +54,7 @@ export const memoryDirOf = ({ autoMemory }: Setup): string | null =>
   autoMemory && !autoMemory.offBy ? autoMemory.dir : null;
 
 /** A store of another project, or of none, that the user has opened. */
-export interface Guest {
+export interface ExternalStore {
   readonly dir: string;
   readonly name: string;
   /** A sentence on why Claude Code doesn't load it, where that is known. */

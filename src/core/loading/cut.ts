@@ -1,5 +1,5 @@
 import { countBreaks } from '../base/text';
-import { figure } from '../base/words';
+import { formatNumber } from '../base/words';
 import { loadedText, sourceLine } from '../markdown/loaded-text';
 import { INDEX_LIMITS, nearerLimit, type IndexSize, type Limit } from './limits';
 
@@ -32,5 +32,5 @@ export function cutIndex(source: string): Cut {
 /** How full an index is, by the limit that cuts it or else the nearer one. */
 export function describeCut(cut: Cut): string {
   const limit = cut.by ?? nearerLimit(cut);
-  return `${figure(cut[limit])} / ${figure(INDEX_LIMITS[limit])} ${limit}`;
+  return `${formatNumber(cut[limit])} / ${formatNumber(INDEX_LIMITS[limit])} ${limit}`;
 }

@@ -1,7 +1,7 @@
 import matter from 'gray-matter';
 
 import { countBreaks, withLf, withoutBom } from '../base/text';
-import { figure } from '../base/words';
+import { formatNumber } from '../base/words';
 
 /** The frontmatter of a topic or a subagent's definition, read as its author meant it. */
 export interface Frontmatter {
@@ -20,7 +20,7 @@ const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*:(?:[ \t](.*))?$/;
 export const MAX_YAML_LENGTH = 50_000;
 
 function parseYaml(yaml: string): Data | string {
-  if (yaml.length > MAX_YAML_LENGTH) return `it is longer than ${figure(MAX_YAML_LENGTH)} characters`;
+  if (yaml.length > MAX_YAML_LENGTH) return `it is longer than ${formatNumber(MAX_YAML_LENGTH)} characters`;
   try {
     // Our own opener keeps `---js` from running as code, and any options keep gray-matter from caching.
     const data: unknown = matter(`---\n${yaml}\n---\n`, {}).data;

@@ -1,5 +1,5 @@
 // Finds texts that say nearly the same, by the words that they share.
-import { numberOf } from '../base/text';
+import { quickHash } from '../base/text';
 import { LIST_MARKER } from '../markdown/outline';
 import { differInOrder } from './word-order';
 
@@ -66,12 +66,14 @@ export interface Pair<T> {
 }
 
 /** A text's words as numbers, in ascending order. It takes a tenth of the memory, and is quicker to compare. */
-export type Print = readonly number[];
+export type Fingerprint = readonly number[];
 
-export const printOf = ({ words }: Pick<Words, 'words'>): Print => [...new Int32Array([...words].map(numberOf)).sort()];
+export const fingerprintOf = ({ words }: Pick<Words, 'words'>): Fingerprint => [
+  ...new Int32Array([...words].map(quickHash)).sort(),
+];
 
 /** How many words two texts share, if that is at least this part of all their words. */
-export function sharedBy(ours: Print, theirs: Print, likeness: number): number | undefined {
+export function sharedBy(ours: Fingerprint, theirs: Fingerprint, likeness: number): number | undefined {
   const needed = Math.ceil(((ours.length + theirs.length) * likeness) / (1 + likeness) - 1e-9);
   let [a, b, shared] = [0, 0, 0];
   while (shared + Math.min(ours.length - a, theirs.length - b) >= needed) {
@@ -88,24 +90,24 @@ export function sharedBy(ours: Print, theirs: Print, likeness: number): number |
 const BUCKETS = 1 << 18;
 
 /** The pairs that share at least this part of their words and that `canMeet`. Only one that `leads` can be a pair's first. */
-export function alikePairs<T extends { readonly print: Print }>(
-  sayings: readonly T[],
+export function alikePairs<T extends { readonly print: Fingerprint }>(
+  comparedTexts: readonly T[],
   likeness: number,
   canMeet: (a: T, b: T) => boolean,
   leads: (one: T) => boolean = () => true,
 ): Pair<T>[] {
   const uses = new Uint32Array(BUCKETS);
-  for (const { print } of sayings) {
+  for (const { print } of comparedTexts) {
     for (const word of print) uses[word & (BUCKETS - 1)] = (uses[word & (BUCKETS - 1)] ?? 0) + 1;
   }
   const rankOf = (word: number): number => (uses[word & (BUCKETS - 1)] ?? 0) * 2 ** 32 + (word >>> 0);
 
   // Two sets that are this alike share one of their rarest few words, so only those are indexed.
-  const index = new Map<number, { saying: T; metBy: T }[]>();
+  const index = new Map<number, { compared: T; metBy: T }[]>();
   const pairs: Pair<T>[] = [];
-  for (const second of sayings) {
+  for (const second of comparedTexts) {
     const { print } = second;
-    const own = leads(second) ? { saying: second, metBy: second } : undefined;
+    const own = leads(second) ? { compared: second, metBy: second } : undefined;
     const rarest = new Float64Array(print.map(rankOf))
       .sort()
       .subarray(0, Math.floor(print.length * (1 - likeness)) + 1);
@@ -114,9 +116,9 @@ export function alikePairs<T extends { readonly print: Print }>(
       for (const holder of holders) {
         if (holder.metBy === second) continue;
         holder.metBy = second;
-        const shared = sharedBy(holder.saying.print, print, likeness);
-        if (shared !== undefined && canMeet(holder.saying, second)) {
-          pairs.push({ first: holder.saying, second, shared });
+        const shared = sharedBy(holder.compared.print, print, likeness);
+        if (shared !== undefined && canMeet(holder.compared, second)) {
+          pairs.push({ first: holder.compared, second, shared });
         }
       }
       // Past this many, another copy has enough to be matched with.
@@ -126,7 +128,7 @@ export function alikePairs<T extends { readonly print: Print }>(
   return pairs;
 }
 
-/** What two like sayings disagree in. */
+/** What two similar texts disagree in. */
 export function differenceOf({
   first,
   second,

@@ -1,7 +1,7 @@
 import { LAYER_NAMES } from '../base/layers';
 import type { Machine } from '../base/machine';
 import { hostOf } from '../base/shares';
-import { loadContext, type Context, type Guest, type Start } from '../loading/context';
+import { loadContext, type Context, type ExternalStore, type Start } from '../loading/context';
 import { INDEX_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { findSkills, type Skill } from '../loading/skills';
@@ -14,7 +14,7 @@ export interface ProjectStore {
   readonly dir: string;
   readonly subagent: Subagent | undefined;
   /** Set for one that isn't this project's, and is only open for browsing and editing. */
-  readonly guest?: Guest;
+  readonly external?: ExternalStore;
   /** Where a repository's settings or links have put it, if that is outside the project and the config folder. */
   readonly outside: string | undefined;
   /** Missing while it is `outside` and the user hasn't agreed to open it. */
@@ -28,7 +28,10 @@ export interface Snapshot extends Context {
 }
 
 /** Whether a real path lies in the project or the config folder. */
-export function isHomeGround({ machine: { paths, disk }, project, configDir }: Setup, realPath: string): boolean {
+export function isInProjectOrConfig(
+  { machine: { paths, disk }, project, configDir }: Setup,
+  realPath: string,
+): boolean {
   const folders = [disk.realPath(configDir), ...(project ? [project.root, project.checkout ?? project.cwd] : [])];
   return folders.some((folder) => paths.within(realPath, folder));
 }
@@ -45,7 +48,9 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
       return { dir, subagent, outside: undefined, store: readStore(machine, dir) };
     }
     const realDir = disk.realPath(dir);
-    const outside = [realDir, disk.realPath(paths.join(dir, INDEX_NAME))].find((path) => !isHomeGround(setup, path));
+    const outside = [realDir, disk.realPath(paths.join(dir, INDEX_NAME))].find(
+      (path) => !isInProjectOrConfig(setup, path),
+    );
     const mayRead = (path: string): boolean =>
       paths.within(path, realDir) || (setup.project !== undefined && paths.within(path, setup.project.root));
     if (outside !== undefined) {
@@ -58,20 +63,20 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
     ...(setup.autoMemory ? [open(setup.autoMemory.dir, undefined, setup.autoMemory.placedByRepository)] : []),
     ...findSubagents(setup).map((subagent) => open(subagent.dir, subagent, false)),
   ];
-  const guests = (start.guests ?? [])
-    .filter((guest) => !own.some(({ dir }) => paths.same(disk.realPath(dir), disk.realPath(guest.dir))))
-    .map((guest) => ({
-      dir: guest.dir,
-      guest,
+  const externalStores = (start.externalStores ?? [])
+    .filter((external) => !own.some(({ dir }) => paths.same(disk.realPath(dir), disk.realPath(external.dir))))
+    .map((external) => ({
+      dir: external.dir,
+      external,
       subagent: undefined,
       outside: undefined,
-      store: readKnownStore(machine, guest),
+      store: readKnownStore(machine, external),
     }));
   // An index on a share only becomes readable with the consent above.
   const isOnShare = own.some(({ store, outside = '' }) => store && hostOf(paths, outside) !== undefined);
   return {
     ...(isOnShare ? loadContext(machine, start) : context),
-    stores: [...own, ...guests],
+    stores: [...own, ...externalStores],
     skills: findSkills(setup),
   };
 }
@@ -82,10 +87,10 @@ export const resnap = ({ start, stores }: Snapshot, machine: Machine): Snapshot 
 
 export const openStores = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
 
-export const storeName = ({ subagent, guest }: ProjectStore): string =>
-  guest?.name ?? subagent?.name ?? LAYER_NAMES.auto;
+export const storeName = ({ subagent, external }: ProjectStore): string =>
+  external?.name ?? subagent?.name ?? LAYER_NAMES.auto;
 
-export const ownStores = ({ stores }: Snapshot): ProjectStore[] => stores.filter(({ guest }) => !guest);
+export const ownStores = ({ stores }: Snapshot): ProjectStore[] => stores.filter(({ external }) => !external);
 
 export const autoMemoryOf = (snapshot: Snapshot): ProjectStore | undefined =>
   ownStores(snapshot).find(({ subagent }) => !subagent);
@@ -98,9 +103,9 @@ export const storeIn = ({ stores, setup: { machine } }: Snapshot, folder: string
 /** A sentence on why the cut doesn't decide what Claude gets of a store's index, if it doesn't. */
 export function whyUnlimited(
   { setup, startup }: Snapshot,
-  { dir, store, outside, subagent, guest }: ProjectStore,
+  { dir, store, outside, subagent, external }: ProjectStore,
 ): string | undefined {
-  if (guest) return guest.remark;
+  if (external) return external.remark;
   if (!store) {
     return `The repository places this store at ${setup.label(outside ?? dir)}, outside the project. Open it in the Memory view first.`;
   }

@@ -1,7 +1,7 @@
 import { instructionFilesOf } from '../loading/context';
 import { machinePlaces } from '../loading/places';
 import { excludeFile } from '../loading/project';
-import { isHomeGround, type Snapshot } from '../model/snapshot';
+import { isInProjectOrConfig, type Snapshot } from '../model/snapshot';
 import { Refusal, type Change } from './plan';
 import type { Question } from './questions';
 
@@ -12,7 +12,7 @@ function isUsersChoice(snapshot: Snapshot, path: string): boolean {
   const checkout = setup.project?.checkout;
   const inStore = snapshot.stores.some(({ dir, outside }) => !outside && paths.within(path, disk.realPath(dir)));
   return (
-    isHomeGround(setup, path) ||
+    isInProjectOrConfig(setup, path) ||
     inStore ||
     snapshot.stores.some(
       ({ store, outside }) => store && !outside && paths.same(path, disk.realPath(store.indexPath)),

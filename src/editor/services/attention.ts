@@ -4,7 +4,7 @@ import type { Snapshot } from '../../core/model/snapshot';
 import type { Model } from './model';
 
 /** What the user is looking at, for the views that follow it. */
-export interface Attention {
+export interface ActiveFileTracker {
   dispose(): void;
   /** The file of the active editor. While a panel is active, it is the last one that is still open. */
   readonly file: string | undefined;
@@ -27,7 +27,7 @@ function fileIn(tab: Tab | undefined): string | undefined {
   return uri instanceof Uri && uri.scheme === 'file' ? uri.fsPath : undefined;
 }
 
-export function createAttention(model: Model): Attention {
+export function createActiveFileTracker(model: Model): ActiveFileTracker {
   const changed = new EventEmitter<void>();
   const pointed = new EventEmitter<string>();
   let file: string | undefined;

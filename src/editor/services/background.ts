@@ -47,7 +47,7 @@ export function createBackground(extension: Uri): Background {
           id,
           work: {
             job,
-            situation: {
+            workerContext: {
               env: { ...setup.machine.env },
               start,
               consented,

@@ -1,22 +1,23 @@
 import type { Uri } from 'vscode';
 import type { Snapshot } from '../../core/model/snapshot';
-import type { Library } from '../../host/worker/library';
+import type { WorkerQueries } from '../../host/worker/library';
 import { createBackground, type Background } from './background';
 import type { Model } from './model';
 
-type Input<Question extends keyof Library> = Parameters<Library[Question]> extends [unknown, infer Own] ? [Own] : [];
-type Answer<Question extends keyof Library> = Promise<Awaited<ReturnType<Library[Question]>>>;
+type Input<Question extends keyof WorkerQueries> =
+  Parameters<WorkerQueries[Question]> extends [unknown, infer Own] ? [Own] : [];
+type Answer<Question extends keyof WorkerQueries> = Promise<Awaited<ReturnType<WorkerQueries[Question]>>>;
 
 /** Its thread ends after this long without a question, which gives its memory back. */
 const IDLE_MS = 10_000;
 
 /** The worker that answers questions about the whole machine. */
-export interface Librarian {
+export interface WorkerClient {
   dispose(): void;
-  ask<Question extends keyof Library>(question: Question, ...input: Input<Question>): Answer<Question>;
+  ask<Question extends keyof WorkerQueries>(question: Question, ...input: Input<Question>): Answer<Question>;
 }
 
-export async function ask<Question extends keyof Library>(
+export async function ask<Question extends keyof WorkerQueries>(
   background: Background,
   snapshot: Snapshot,
   question: Question,
@@ -29,7 +30,7 @@ export async function ask<Question extends keyof Library>(
   return answer as never;
 }
 
-export function createLibrarian(extension: Uri, model: Model): Librarian {
+export function createWorkerClient(extension: Uri, model: Model): WorkerClient {
   const background = createBackground(extension);
   let holdsTexts = false;
   let idle: NodeJS.Timeout | undefined;

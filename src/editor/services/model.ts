@@ -2,14 +2,14 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
 import type { Machine } from '../../core/base/machine';
 import { HOUR, totalTokens } from '../../core/base/words';
-import type { Guest, Start } from '../../core/loading/context';
+import type { ExternalStore, Start } from '../../core/loading/context';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
-import { changedBetween, withFootprint, type Footprint } from '../../host/disk/footprint';
+import { changedBetween, withReadSet, type ReadSet } from '../../host/disk/footprint';
 import { inSlices } from '../../host/disk/slices';
 import { findStart } from '../../host/machine/start';
 import { batched } from './batched';
 import { onDidReturn } from './focus';
-import { createOtherStores } from './other-stores';
+import { createExternalStores } from './other-stores';
 import { changesMachine, configuredMachine } from './settings';
 import { createWatchers, watchNested } from './watchers';
 
@@ -24,19 +24,19 @@ export interface Model {
   dispose(): void;
   readonly snapshot: Snapshot;
   /** What the snapshot rests on. */
-  readonly footprint: Footprint;
+  readonly readSet: ReadSet;
   /** What is wrong with our own settings. */
   readonly problem: string | undefined;
   readonly onDidChange: Event<void>;
   /** Reads the disk now. */
-  look(): Snapshot;
+  refresh(): Snapshot;
   /** Also searches the workspace for nested instruction files again. */
   search(): Promise<void>;
   /** Settles once the running search has. */
   searched(): Promise<void>;
   startIn(folder: string): Promise<void>;
   /** Opens stores of other projects, which stay in the snapshot while a tab, a command or a view uses them. */
-  visit(stores: readonly Guest[]): void;
+  openStores(stores: readonly ExternalStore[]): void;
   /** Says which of those stores a view or a panel shows. */
   keepOpenWhile(isShown: (dir: string) => boolean): Disposable;
   /** Agrees to open a store that the repository places outside the project. */
@@ -45,14 +45,14 @@ export interface Model {
 
 export async function createModel(state: Memento): Promise<Model> {
   const changed = new EventEmitter<void>();
-  const lookSoon = batched(() => void lookInSlices());
+  const refreshSoon = batched(() => void refreshInSlices());
   const searchSoon = batched(() => void search());
   let { machine, problem } = configuredMachine();
-  const watchers = createWatchers(machine.paths, lookSoon);
+  const watchers = createWatchers(machine.paths, refreshSoon);
   let start: Start = { folder: startFolder(), folders: [] };
-  const guests = createOtherStores(
+  const externalStores = createExternalStores(
     () => machine,
-    () => void look(),
+    () => void refresh(),
   );
   let searching = Promise.resolve();
 
@@ -65,20 +65,20 @@ export async function createModel(state: Memento): Promise<Model> {
 
   const agreed = (): string[] => state.get<string[]>(CONSENTED, []);
 
-  const read = (paced: Machine): [Snapshot, Footprint] =>
-    withFootprint(paced, (own) =>
-      takeSnapshot(own, { ...start, guests: guests.all() }, (path) => agreed().includes(path)),
+  const read = (paced: Machine): [Snapshot, ReadSet] =>
+    withReadSet(paced, (own) =>
+      takeSnapshot(own, { ...start, externalStores: externalStores.all() }, (path) => agreed().includes(path)),
     );
 
-  // Watching starts with the next look, which follows the first search.
-  let [snapshot, footprint] = await inSlices(machine, read);
+  // Watching starts with the next refresh, which follows the first search.
+  let [snapshot, readSet] = await inSlices(machine, read);
   let summary = summarize();
   // The estimates are kept, and a hundred rules' worth at once would hold up other extensions.
   for (const file of snapshot.startup) await setImmediate(totalTokens([file]));
 
-  const look = (): Snapshot => adopt(read(machine));
+  const refresh = (): Snapshot => adopt(read(machine));
 
-  async function lookInSlices(): Promise<void> {
+  async function refreshInSlices(): Promise<void> {
     const own = machine;
     const reading = await inSlices(own, read);
     if (own === machine) adopt(reading);
@@ -95,18 +95,18 @@ export async function createModel(state: Memento): Promise<Model> {
       autoMemory,
       allOff,
       used.folder,
-      used.guests,
+      used.externalStores,
       agreed(),
       problem,
       hour,
     ]);
   }
 
-  function adopt(reading: [Snapshot, Footprint]): Snapshot {
+  function adopt(reading: [Snapshot, ReadSet]): Snapshot {
     // Redrawing closes hovers, so views only hear of real changes. Claude Code rewrites .claude.json all the time.
-    const differs = changedBetween(footprint, reading[1]).some((path) => !path.endsWith('.claude.json'));
-    [snapshot, footprint] = reading;
-    watchers.follow(footprint.folders);
+    const differs = changedBetween(readSet, reading[1]).some((path) => !path.endsWith('.claude.json'));
+    [snapshot, readSet] = reading;
+    watchers.follow(readSet.folders);
     if (summary !== (summary = summarize()) || differs) changed.fire();
     return snapshot;
   }
@@ -114,7 +114,7 @@ export async function createModel(state: Memento): Promise<Model> {
   function search(): Promise<void> {
     const folder = startFolder();
     if (folder !== start.folder) start = { folder, folders: [] };
-    return searchAfter(lookInSlices());
+    return searchAfter(refreshInSlices());
   }
 
   function searchAfter(ready: Promise<unknown>): Promise<void> {
@@ -124,7 +124,7 @@ export async function createModel(state: Memento): Promise<Model> {
       .then((found) => {
         if (searching !== own) return searching;
         start = found;
-        return lookInSlices();
+        return refreshInSlices();
       });
     return (searching = own);
   }
@@ -132,42 +132,42 @@ export async function createModel(state: Memento): Promise<Model> {
   void searchAfter(setTimeout(FIRST_SEARCH_MS));
   const subscriptions = Disposable.from(
     changed,
-    lookSoon,
+    refreshSoon,
     searchSoon,
     watchers,
-    guests,
+    externalStores,
     watchNested(searchSoon),
     workspace.onDidChangeWorkspaceFolders(searchSoon),
     onDidReturn(searchSoon),
     workspace.onDidChangeConfiguration((event) => {
       if (!changesMachine(event)) return;
       ({ machine, problem } = configuredMachine());
-      lookSoon();
+      refreshSoon();
     }),
   );
   return {
     get snapshot() {
       return snapshot;
     },
-    get footprint() {
-      return footprint;
+    get readSet() {
+      return readSet;
     },
     get problem() {
       return problem;
     },
     onDidChange: changed.event,
-    look,
+    refresh,
     search,
     searched: () => searching,
     async startIn(folder) {
       await state.update(START_FOLDER, folder);
       await search();
     },
-    visit: guests.open,
-    keepOpenWhile: guests.keepWhile,
+    openStores: externalStores.open,
+    keepOpenWhile: externalStores.keepWhile,
     async consent(realPath) {
       await state.update(CONSENTED, [...state.get<string[]>(CONSENTED, []), realPath]);
-      look();
+      refresh();
     },
     dispose: () => void subscriptions.dispose(),
   };

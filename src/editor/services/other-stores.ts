@@ -1,15 +1,15 @@
 // The stores of other projects that are open. Each is watched and read at every change, so it closes once nothing shows it.
 import { Disposable, Uri, window } from 'vscode';
 import type { Machine } from '../../core/base/machine';
-import type { Guest } from '../../core/loading/context';
+import type { ExternalStore } from '../../core/loading/context';
 import { isAnyRunning } from './running';
 
 const LOOK_MS = 2000;
 
-export interface OtherStores {
+export interface ExternalStores {
   dispose(): void;
-  all(): Guest[];
-  readonly open: (stores: readonly Guest[]) => void;
+  all(): ExternalStore[];
+  readonly open: (stores: readonly ExternalStore[]) => void;
   readonly keepWhile: (isShown: (dir: string) => boolean) => Disposable;
 }
 
@@ -26,8 +26,8 @@ function forgetParsed({ cache, paths }: Machine, dir: string): void {
   }
 }
 
-export function createOtherStores(machine: () => Machine, changed: () => void): OtherStores {
-  const stores = new Map<string, Guest>();
+export function createExternalStores(machine: () => Machine, changed: () => void): ExternalStores {
+  const stores = new Map<string, ExternalStore>();
   const keepers = new Set([(dir: string) => isAnyRunning() || hasTabIn(machine(), dir)]);
   let unusedBefore: readonly string[] = [];
 

@@ -6,7 +6,7 @@ import type { Finding } from '../../core/checks/shared/finding';
 import { NEED_HISTORY } from '../../core/checks/shared/skipped';
 import { masked } from '../../core/secrets/secrets';
 import { causeOf } from '../../host/disk/errors';
-import { changedBetween, type Footprint } from '../../host/disk/footprint';
+import { changedBetween, type ReadSet } from '../../host/disk/footprint';
 import type { Review } from '../../host/review/review';
 import type { News } from '../../host/worker/jobs';
 import type { Background } from './background';
@@ -58,7 +58,7 @@ export function createReviews(model: Model, background: Background): Reviews {
   const runInTurn = oneAtATime(runOnce);
   let timer: NodeJS.Timeout | undefined;
   /** What the last run rested on, unless the user has asked for the next, which then takes nothing on trust. */
-  let last: Footprint | undefined;
+  let last: ReadSet | undefined;
 
   function set(change: Partial<ReviewState>): void {
     const news = Object.entries(change).filter(
@@ -79,8 +79,8 @@ export function createReviews(model: Model, background: Background): Reviews {
     const { isCancelled } = state;
     const rules = enabledRules().filter((rule) => !isCancelled || !NEED_HISTORY.includes(rule));
     const elapsed = stopwatch();
-    const since = last && changedBetween(last, model.footprint);
-    last = model.footprint;
+    const since = last && changedBetween(last, model.readSet);
+    last = model.readSet;
     let step = 'Checking';
     let isLong = false;
     const hear = (news: News): void => {

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
 import type { Paths } from '../../core/base/paths';
-import type { Footprint } from '../../host/disk/footprint';
+import type { ReadSet } from '../../host/disk/footprint';
 
 /** Events just after a watcher is made can be lost, so the disk is looked at once more this much later. */
 const WARM_UP_MS = 1000;
@@ -9,12 +9,12 @@ const WARM_UP_MS = 1000;
 export interface Watchers {
   dispose(): void;
   /** Watches what the last reading depended on, and nothing else. Transcripts, which grow all the time, never count. */
-  follow(folders: Footprint['folders']): void;
+  follow(folders: ReadSet['folders']): void;
 }
 
 export function createWatchers(paths: Paths, lookAgain: () => void): Watchers {
   const watchers = new Map<string, Disposable>();
-  let current: Footprint['folders'] = new Map();
+  let current: ReadSet['folders'] = new Map();
   let warmUp: NodeJS.Timeout | undefined;
 
   const stop = (folder: string): void => {

@@ -10,7 +10,7 @@ interface Interest {
   listed: boolean;
 }
 
-export interface Footprint {
+export interface ReadSet {
   /** By the real path of each existing folder. */
   readonly folders: ReadonlyMap<string, Interest>;
   /** What was found at each path that was looked at. */
@@ -18,7 +18,7 @@ export interface Footprint {
 }
 
 /** Runs `read`, and gives with its result everything that it looked at: exactly what needs watching. */
-export function withFootprint<T>(machine: Machine, read: (machine: Machine) => T): [T, Footprint] {
+export function withReadSet<T>(machine: Machine, read: (machine: Machine) => T): [T, ReadSet] {
   const { disk, paths } = machine;
   const findings = new Map<string, string>();
   const listed = new Set<string>();
@@ -74,7 +74,7 @@ export function withFootprint<T>(machine: Machine, read: (machine: Machine) => T
 }
 
 /** The paths that differ between two readings, or that only one of them looked at. */
-export function changedBetween({ findings: before }: Footprint, { findings: after }: Footprint): string[] {
+export function changedBetween({ findings: before }: ReadSet, { findings: after }: ReadSet): string[] {
   const changed: string[] = [];
   let common = 0;
   after.forEach((found, path) => {

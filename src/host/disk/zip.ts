@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { openPromise } from 'yauzl';
 import { ZipFile } from 'yazl';
-import { figure } from '../../core/base/words';
+import { formatNumber } from '../../core/base/words';
 import type { Packed } from '../../core/edits/move/whole-store';
 import { IMPORT_LIMITS, isTaken, unpackStore } from '../../core/features/projects/vault';
 import { Refusal } from '../../core/plan/plan';
@@ -25,7 +25,7 @@ async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: stri
   let size = 0;
   try {
     if (zip.entryCount > IMPORT_LIMITS.files) {
-      throw new Refusal(`The zip has more than ${figure(IMPORT_LIMITS.files)} files, so nothing was imported.`);
+      throw new Refusal(`The zip has more than ${formatNumber(IMPORT_LIMITS.files)} files, so nothing was imported.`);
     }
     for await (const entry of zip.eachEntry()) {
       const name = entry.fileNameRaw.toString().replaceAll('\\', '/');

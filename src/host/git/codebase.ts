@@ -1,7 +1,7 @@
 import type { Machine } from '../../core/base/machine';
 import type { Codebase } from '../../core/checks/claims/evidence';
 import type { Project } from '../../core/loading/project';
-import type { Means } from '../state/means';
+import type { CheckOptions } from '../state/means';
 import { listFiles } from './code';
 import { GitFailure, gitIn } from './git';
 import { readHistory } from './history';
@@ -15,17 +15,17 @@ export async function readCodebase(
   machine: Machine,
   project: Project,
   asked: readonly string[] | undefined,
-  means: Means,
+  checkOptions: CheckOptions,
 ): Promise<{ codebase: Codebase; gap: string | undefined }> {
   const names = asked ?? [];
   const top = project.checkout ?? project.cwd;
   let gap =
     project.checkout === undefined
       ? 'this folder is not in a git repository'
-      : means.mayRunGit
+      : checkOptions.mayRunGit
         ? undefined
         : "git doesn't run in Restricted Mode";
-  const git = gitIn(top, machine, means.signal);
+  const git = gitIn(top, machine, checkOptions.signal);
   const orGap = <T>(reading: Promise<T>): Promise<T | undefined> =>
     reading.catch((error: unknown) => {
       if (!(error instanceof GitFailure)) throw error;
@@ -33,11 +33,11 @@ export async function readCodebase(
       return undefined;
     });
 
-  means.progress('Reading the code');
+  checkOptions.progress('Reading the code');
   const listed = gap ? undefined : await orGap(listFiles(machine, top, git));
   const files = listed ?? (await listFiles(machine, top, undefined));
-  const found = await findNames(machine, top, files, names, means);
-  means.progress('Reading git history');
+  const found = await findNames(machine, top, files, names, checkOptions);
+  checkOptions.progress('Reading git history');
   // A file's name is traced by its path, not by the lines that held it.
   const past =
     listed &&
@@ -47,7 +47,7 @@ export async function readCodebase(
         git,
         top,
         names.filter((name) => !found.has(name) && !/\.[a-z]/i.test(name)),
-        means.cache,
+        checkOptions.cache,
       ),
     ));
   return {

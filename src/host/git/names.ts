@@ -5,7 +5,7 @@ import * as v from 'valibot';
 import { decode, readBytes } from '../../core/base/files';
 import { idOf } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
-import { countBreaks, numberOf } from '../../core/base/text';
+import { countBreaks, quickHash } from '../../core/base/text';
 import { NOT_CODE, type Codebase } from '../../core/checks/claims/evidence';
 import type { Cache } from '../state/cache';
 import { nameFinder } from './name-finder';
@@ -14,7 +14,7 @@ const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;
 
 /** Files are dealt into this many lots, and only the lots that changed are searched again. */
 const LOTS = 256;
-const lotOf = (path: string): number => numberOf(path) & (LOTS - 1);
+const lotOf = (path: string): number => quickHash(path) & (LOTS - 1);
 
 const place = v.object({ path: v.string(), line: v.number() });
 

@@ -42,8 +42,8 @@ async function checkAnew(machine: Machine, cache: Cache, { folder, rules, opensO
     import('../machine/start'),
   ]);
   const snapshot = takeSnapshot(machine, await findStart(machine, folder), () => opensOutside);
-  const means = { cache, signal: undefined, mayRunGit: true, progress: () => undefined };
-  const { findings, skipped, files } = await review(snapshot, rules, means);
+  const checkOptions = { cache, signal: undefined, mayRunGit: true, progress: () => undefined };
+  const { findings, skipped, files } = await review(snapshot, rules, checkOptions);
   const open = findings.filter(({ isKept }) => !isKept);
   return {
     findings: open.map(({ rule, severity, path, line, column, message, fixes }) => ({

@@ -12,7 +12,7 @@ import type { Rule } from '../../core/checks/shared/rules';
 import { NEED_HISTORY, type Skipped } from '../../core/checks/shared/skipped';
 import type { Snapshot } from '../../core/model/snapshot';
 import { readCodebase } from '../git/codebase';
-import type { Means } from '../state/means';
+import type { CheckOptions } from '../state/means';
 import { readTranscripts } from '../transcripts/transcripts';
 import { keptAsDetail } from '../writing/journal';
 
@@ -48,7 +48,7 @@ const namesIn = (docs: readonly Doc[]): string[] => [
 function reviewWith(snapshot: Snapshot, docs: readonly Doc[], rules: readonly Rule[], evidence?: Evidence): Review {
   const { setup } = snapshot;
   const { codebase, judge, gap } = evidence ?? {};
-  const material = {
+  const input = {
     snapshot,
     docs,
     codebase,
@@ -73,7 +73,7 @@ function reviewWith(snapshot: Snapshot, docs: readonly Doc[], rules: readonly Ru
     ),
   ].map(({ path }) => setup.label(path));
   return {
-    findings: runChecks(material, rules, keptIds(setup.machine)),
+    findings: runChecks(input, rules, keptIds(setup.machine)),
     skipped: [
       ...(gap && lacking.length > 0 ? [{ rules: lacking, reason: gap }] : []),
       ...(setup.project ? [] : [{ rules, reason: 'no folder is open' }]),
@@ -91,7 +91,7 @@ function reviewWith(snapshot: Snapshot, docs: readonly Doc[], rules: readonly Ru
 export async function review(
   snapshot: Snapshot,
   rules: readonly Rule[],
-  means: Means,
+  checkOptions: CheckOptions,
   early?: (review: Review, isPartial: boolean) => void,
 ): Promise<Review & { readonly worktrees: readonly string[] }> {
   const { setup } = snapshot;
@@ -101,26 +101,30 @@ export async function review(
   if (!project || own.length === 0) return { ...reviewWith(snapshot, docs, rules), worktrees: [] };
 
   const needsHistory = rules.some((rule) => NEED_HISTORY.includes(rule));
-  const asked = JSON.stringify([project, needsHistory, means.mayRunGit]);
+  const asked = JSON.stringify([project, needsHistory, checkOptions.mayRunGit]);
   if (latest.get(machine.cache)?.asked === asked) {
     early?.(reviewWith(snapshot, docs, rules, latest.get(machine.cache)), false);
   } else {
     const sure = rules.filter((rule) => rule !== 'local-not-ignored' && rule !== 'import-not-loaded');
     early?.(reviewWith(snapshot, docs, sure), true);
   }
-  const { codebase, gap } = await readCodebase(machine, project, needsHistory ? namesIn(own) : undefined, means);
+  const { codebase, gap } = await readCodebase(machine, project, needsHistory ? namesIn(own) : undefined, checkOptions);
   const evidence = { asked, codebase, gap, judge: judgeBy(setup, codebase) };
   latest.set(machine.cache, evidence);
   return { ...reviewWith(snapshot, docs, rules, evidence), worktrees: codebase.history?.worktrees ?? [] };
 }
 
-export async function trace(snapshot: Snapshot, worktrees: readonly string[], means: Means): Promise<Provenance> {
+export async function trace(
+  snapshot: Snapshot,
+  worktrees: readonly string[],
+  checkOptions: CheckOptions,
+): Promise<Provenance> {
   const docs = docsOf(snapshot);
-  means.progress('Reading transcripts');
+  checkOptions.progress('Reading transcripts');
   return provenanceOf(
     snapshot.setup,
     docs,
-    docs.length > 0 ? await readTranscripts(snapshot.setup, worktrees, means) : [],
+    docs.length > 0 ? await readTranscripts(snapshot.setup, worktrees, checkOptions) : [],
   );
 }
 
@@ -130,10 +134,14 @@ export interface Verification {
   readonly gap: string | undefined;
 }
 
-export async function verifyEntry(snapshot: Snapshot, scopes: readonly Scope[], means: Means): Promise<Verification> {
+export async function verifyEntry(
+  snapshot: Snapshot,
+  scopes: readonly Scope[],
+  checkOptions: CheckOptions,
+): Promise<Verification> {
   const { setup } = snapshot;
   if (!setup.project) return { claims: [], gap: 'no folder is open' };
   const docs = docsOf(snapshot).filter(({ path }) => scopes.some((scope) => scope.path === path));
-  const { codebase, gap } = await readCodebase(setup.machine, setup.project, namesIn(docs), means);
+  const { codebase, gap } = await readCodebase(setup.machine, setup.project, namesIn(docs), checkOptions);
   return { claims: verify(docs, judgeBy(setup, codebase), setup.label, scopes), gap };
 }

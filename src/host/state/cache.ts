@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { decode, readBytes } from '../../core/base/files';
 import { idOf } from '../../core/base/ids';
 import { jsonParser } from '../../core/base/stored-json';
-import { bestEffort, writePrivate, type Site } from './site';
+import { bestEffort, writePrivate, type WriteContext } from './site';
 import { prepareState } from './state-folder';
 
 /** Facts that took long to learn. Any of them can be deleted, and one that is damaged or can't be written is learned again. */
@@ -15,19 +15,19 @@ export interface Cache {
 /** Raise it whenever a cached fact would be worked out differently. */
 const VERSION = 1;
 
-export function cacheOn(site: Site): Cache {
+export function cacheOn(context: WriteContext): Cache {
   const pathOf = (kind: string, key: string): string =>
-    join(site.machine.stateDir, 'cache', `${kind}-${idOf(key)}.json`);
+    join(context.machine.stateDir, 'cache', `${kind}-${idOf(key)}.json`);
   return {
     read(kind, key, schema) {
-      const read = readBytes(site.machine, pathOf(kind, key), Infinity);
+      const read = readBytes(context.machine, pathOf(kind, key), Infinity);
       const parse = jsonParser(v.object({ version: v.literal(VERSION), value: schema }));
       return read.kind === 'read' ? parse({ text: decode(read.value) })?.value : undefined;
     },
     write: (kind, key, value) =>
       bestEffort(() => {
-        prepareState(site);
-        writePrivate(site, pathOf(kind, key), JSON.stringify({ version: VERSION, value }));
+        prepareState(context);
+        writePrivate(context, pathOf(kind, key), JSON.stringify({ version: VERSION, value }));
       }),
   };
 }

@@ -1,6 +1,6 @@
 import type { Cache } from './cache';
 
-export interface Means {
+export interface CheckOptions {
   readonly cache: Cache;
   readonly signal: AbortSignal | undefined;
   readonly mayRunGit: boolean;

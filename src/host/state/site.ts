@@ -9,7 +9,7 @@ import { Refusal } from '../../core/plan/plan';
 import { causeOf } from '../disk/errors';
 
 /** Where writing happens. Tests pass an `fs` that fails, or lets another writer in, at a chosen call. */
-export interface Site {
+export interface WriteContext {
   readonly machine: Machine;
   readonly fs: typeof nodeFs;
   /** Hears what was done about an interrupted edit or a damaged file. */
@@ -18,10 +18,14 @@ export interface Site {
   readonly scopes?: () => readonly Scope[];
 }
 
-export const siteOn = (machine: Machine, notify: Site['notify']): Site => ({ machine, notify, fs: nodeFs });
+export const writeContextOn = (machine: Machine, notify: WriteContext['notify']): WriteContext => ({
+  machine,
+  notify,
+  fs: nodeFs,
+});
 
 /** Runs a step that touches `path`, and words its failure for the user. */
-export function touching<T>({ machine }: Site, path: string, step: () => T): T {
+export function withWriteError<T>({ machine }: WriteContext, path: string, step: () => T): T {
   try {
     return step();
   } catch (error) {
@@ -48,7 +52,7 @@ export function bestEffort(step: () => void): void {
 }
 
 /** Makes a rename in this folder survive a power cut, where the platform can. */
-export function syncFolder({ fs }: Site, folder: string): void {
+export function syncFolder({ fs }: WriteContext, folder: string): void {
   bestEffort(() => {
     const handle = fs.openSync(folder, 'r');
     try {
@@ -60,16 +64,16 @@ export function syncFolder({ fs }: Site, folder: string): void {
 }
 
 /** Renames a damaged part of the state folder, so that it is out of the way and nothing is lost. `more` is a sentence. */
-export function setAside(site: Site, path: string, more = ''): void {
-  const { machine, fs } = site;
+export function setAside(context: WriteContext, path: string, more = ''): void {
+  const { machine, fs } = context;
   const aside = `${path}.damaged-${Date.now()}`;
-  touching(site, path, () => fs.renameSync(path, aside));
-  site.notify(`${shortPath(machine, path)} was damaged, and has been renamed to ${basename(aside)}. ${more}`.trim());
+  withWriteError(context, path, () => fs.renameSync(path, aside));
+  context.notify(`${shortPath(machine, path)} was damaged, and has been renamed to ${basename(aside)}. ${more}`.trim());
 }
 
 /** Makes a folder in the state folder. A file or a dead link that stands in its way is set aside. */
-export function makePrivateFolder(site: Site, folder: string): void {
-  const { paths, disk, stateDir } = site.machine;
+export function makePrivateFolder(context: WriteContext, folder: string): void {
+  const { paths, disk, stateDir } = context.machine;
   if (disk.stat(folder).kind === 'folder') return;
   const isInside = (path: string): boolean =>
     [stateDir, disk.realPath(stateDir)].some((top) => paths.within(dirname(path), top));
@@ -78,23 +82,23 @@ export function makePrivateFolder(site: Site, folder: string): void {
     return kind === 'failed' ? disk.linkTarget(path) !== undefined : kind === 'file' || kind === 'other';
   };
   const obstacle = paths.chain(folder).filter(isInside).find(isInTheWay);
-  if (obstacle !== undefined) setAside(site, obstacle);
-  site.fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (obstacle !== undefined) setAside(context, obstacle);
+  context.fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
 /** Writes one of our own files, whole or not at all, for the user's eyes only. */
-export function writePrivate(site: Site, path: string, data: Uint8Array | string, flush = true): void {
-  const { fs } = site;
+export function writePrivate(context: WriteContext, path: string, data: Uint8Array | string, flush = true): void {
+  const { fs } = context;
   const temporary = `${path}.${process.pid}-${threadId}.tmp`;
-  touching(site, path, () => {
+  withWriteError(context, path, () => {
     try {
-      makePrivateFolder(site, dirname(path));
-      if (site.machine.disk.stat(path).kind === 'folder') setAside(site, path);
+      makePrivateFolder(context, dirname(path));
+      if (context.machine.disk.stat(path).kind === 'folder') setAside(context, path);
       fs.writeFileSync(temporary, data, { mode: 0o600, flush });
       fs.renameSync(temporary, path);
     } finally {
       bestEffort(() => fs.rmSync(temporary, { force: true }));
     }
   });
-  if (flush) syncFolder(site, dirname(path));
+  if (flush) syncFolder(context, dirname(path));
 }

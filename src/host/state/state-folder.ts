@@ -5,7 +5,7 @@ import type { Machine } from '../../core/base/machine';
 import { shortPath } from '../../core/base/paths';
 import { Refusal } from '../../core/plan/plan';
 import { causeOf, codeOf } from '../disk/errors';
-import { bestEffort, setAside, touching, writePrivate, type Site } from './site';
+import { bestEffort, setAside, withWriteError, writePrivate, type WriteContext } from './site';
 
 const FORMAT = 1;
 
@@ -40,8 +40,8 @@ function formatOf(machine: Machine): 'missing' | 'damaged' | 'current' {
 export const hasState = (machine: Machine): boolean =>
   formatOf(machine) !== 'missing' || machine.disk.stat(machine.stateDir).kind === 'folder';
 
-export function prepareState(site: Site): void {
-  const { machine, fs } = site;
+export function prepareState(context: WriteContext): void {
+  const { machine, fs } = context;
   const { stateDir } = machine;
   const format = formatOf(machine);
   if (format === 'current') return;
@@ -50,11 +50,11 @@ export function prepareState(site: Site): void {
       `${shortPath(machine, stateDir)} is a file, where Memory Lens needs its folder. Move it away, or set MEMORY_LENS_HOME to another folder.`,
     );
   }
-  touching(site, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
+  withWriteError(context, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
   bestEffort(() => fs.readdirSync(stateDir).length === 0 && fs.chmodSync(stateDir, 0o700));
-  writePrivate(site, formatFile(machine), `${FORMAT}\n`);
+  writePrivate(context, formatFile(machine), `${FORMAT}\n`);
   if (format === 'damaged') {
-    site.notify(`${shortPath(machine, formatFile(machine))} was damaged, and has been written again.`);
+    context.notify(`${shortPath(machine, formatFile(machine))} was damaged, and has been written again.`);
   }
 }
 
@@ -68,10 +68,10 @@ function isLockDamaged(machine: Machine): boolean {
 }
 
 /** Runs `work` while no other window or command line edits. */
-export async function withLock<T>(site: Site, work: () => Promise<T> | T): Promise<T> {
-  prepareState(site);
-  if (isLockDamaged(site.machine)) setAside(site, lockFile(site.machine));
-  const release = await acquire(site.machine);
+export async function withLock<T>(context: WriteContext, work: () => Promise<T> | T): Promise<T> {
+  prepareState(context);
+  if (isLockDamaged(context.machine)) setAside(context, lockFile(context.machine));
+  const release = await acquire(context.machine);
   try {
     return await work();
   } finally {

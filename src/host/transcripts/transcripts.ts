@@ -5,7 +5,7 @@ import { listSorted } from '../../core/base/files';
 import { SESSION_ID, type Transcript } from '../../core/checks/claims/provenance';
 import { projectName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
-import type { Means } from '../state/means';
+import type { CheckOptions } from '../state/means';
 
 const touch = v.object({
   opened: v.optional(v.number()),
@@ -112,7 +112,7 @@ function transcriptFiles(
 export async function readTranscripts(
   setup: Setup,
   worktrees: readonly string[],
-  { cache, signal }: Means,
+  { cache, signal }: CheckOptions,
 ): Promise<Transcript[]> {
   const key = setup.project?.root ?? '';
   const known = cache.read('transcripts', key, v.record(v.string(), progress)) ?? {};

@@ -3,7 +3,7 @@ import type { Provenance } from '../../core/checks/claims/provenance';
 import type { Scope } from '../../core/checks/claims/verify';
 import type { Rule } from '../../core/checks/shared/rules';
 import type { Review, Verification } from '../review/review';
-import type { Library, Situation } from './library';
+import type { WorkerContext, WorkerQueries } from './library';
 
 export type Job =
   | {
@@ -14,13 +14,13 @@ export type Job =
       readonly wantsEarly: boolean;
       readonly wantsProvenance: boolean;
     }
-  | { readonly kind: 'ask'; readonly question: keyof Library; readonly input: unknown }
+  | { readonly kind: 'ask'; readonly question: keyof WorkerQueries; readonly input: unknown }
   | { readonly kind: 'verify'; readonly scopes: readonly Scope[] };
 
 /** Without a job, it cancels the one with that id. */
 export interface ToWorker {
   readonly id: number;
-  readonly work?: { readonly situation: Situation; readonly job: Job };
+  readonly work?: { readonly workerContext: WorkerContext; readonly job: Job };
 }
 
 export type News =

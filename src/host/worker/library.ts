@@ -7,22 +7,22 @@ import { matchesOf } from '../../core/features/language/rule-patterns';
 import { catalogOf } from '../../core/features/projects/catalog';
 import { lessonsIn } from '../../core/features/projects/lessons';
 import { predecessorsOf } from '../../core/features/projects/successor';
-import { fillShelves, itemsOn, type Shelves } from '../../core/features/search/library';
+import { fillSearchCache, itemsOn, type SearchCache } from '../../core/features/search/library';
 import { search } from '../../core/features/search/search';
 import type { Start } from '../../core/loading/context';
 import { readSetup } from '../../core/loading/setup';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
 import { filesBelow } from '../git/code';
 
-import { siteOn } from '../state/site';
+import { writeContextOn } from '../state/site';
 import { isHistoryOn, takeVersions } from '../writing/history';
 import { trimHistory } from '../writing/trim-history';
 
-interface Place extends Situation {
+interface Place extends WorkerContext {
   readonly machine: Machine;
 }
 
-const shelves: Shelves = new Map();
+const searchCache: SearchCache = new Map();
 let filling = Promise.resolve();
 
 const snapshotOf = ({ machine, start, consented }: Place): Snapshot =>
@@ -33,23 +33,23 @@ const catalogAt = ({ machine, start, otherConfigDirs }: Place) =>
 /** Searches go on between its steps, and are answered from what has been read. */
 function fill(place: Place): Promise<void> {
   const run = async (): Promise<void> => {
-    const steps = fillShelves(snapshotOf(place), catalogAt(place), shelves, place.otherConfigDirs);
+    const steps = fillSearchCache(snapshotOf(place), catalogAt(place), searchCache, place.otherConfigDirs);
     while (!steps.next().done) await setImmediate();
   };
   return (filling = filling.then(run, run));
 }
 
-export const LIBRARY = {
+export const WORKER_QUERIES = {
   match: async ({ machine, isTrusted }: Place, { folder, patterns }: { folder: string; patterns: readonly string[] }) =>
     matchesOf(patterns, await filesBelow(machine, folder, isTrusted)),
   catalog: catalogAt,
   predecessors: (place: Place) => predecessorsOf(readSetup(place.machine, place.start.folder), catalogAt(place)),
   fill,
   search: ({ machine }: Place, { text, limit }: { text: string; limit: number }) =>
-    search(machine, itemsOn(shelves), text, limit),
-  lessons: (place: Place) => fill(place).then(() => lessonsIn(itemsOn(shelves))),
+    search(machine, itemsOn(searchCache), text, limit),
+  lessons: (place: Place) => fill(place).then(() => lessonsIn(itemsOn(searchCache))),
   /** Lets go of the texts, which are many. */
-  forget: () => shelves.clear(),
+  forget: () => searchCache.clear(),
 
   /** Takes versions of the open stores and instruction files, and gives what the user hasn't seen. */
   changes(place: Place): Changed[] {
@@ -57,7 +57,7 @@ export const LIBRARY = {
     const snapshot = snapshotOf(place);
     for (const scope of scopesOf(snapshot, true)) {
       takeVersions(
-        siteOn(place.machine, () => undefined),
+        writeContextOn(place.machine, () => undefined),
         scope,
       );
     }
@@ -65,19 +65,19 @@ export const LIBRARY = {
   },
   /** Takes versions of every store on the machine, and drops those past the limits. */
   async keepAll(place: Place): Promise<void> {
-    const site = siteOn({ ...place.machine, cache: new Map() }, () => undefined);
-    for (const { dir } of isHistoryOn(site.machine) ? catalogAt(place) : []) {
-      takeVersions(site, storeScope(site.machine, dir));
+    const context = writeContextOn({ ...place.machine, cache: new Map() }, () => undefined);
+    for (const { dir } of isHistoryOn(context.machine) ? catalogAt(place) : []) {
+      takeVersions(context, storeScope(context.machine, dir));
       await setImmediate();
     }
-    await trimHistory(site);
+    await trimHistory(context);
   },
 };
 
-export type Library = typeof LIBRARY;
+export type WorkerQueries = typeof WORKER_QUERIES;
 
 /** Enough for the worker to take the snapshot that the editor has. */
-export interface Situation {
+export interface WorkerContext {
   readonly env: Environment;
   readonly start: Start;
   readonly consented: readonly string[];

@@ -7,38 +7,43 @@ import { secondLook } from '../disk/second-look';
 import { thisMachine } from '../machine/machine';
 import { review, trace, verifyEntry } from '../review/review';
 import { cacheOn } from '../state/cache';
-import { siteOn } from '../state/site';
+import { writeContextOn } from '../state/site';
 import type { FromWorker, Job, News, ToWorker } from './jobs';
-import { LIBRARY, type Situation } from './library';
+import { WORKER_QUERIES, type WorkerContext } from './library';
 
 const parsed: Machine['cache'] = new Map();
 const lookAgain = secondLook();
 const running = new Map<number, AbortController>();
 
-async function run(situation: Situation, job: Job, signal: AbortSignal, tell: (news: News) => void): Promise<void> {
-  const { env, start, consented, isTrusted } = situation;
+async function run(
+  workerContext: WorkerContext,
+  job: Job,
+  signal: AbortSignal,
+  tell: (news: News) => void,
+): Promise<void> {
+  const { env, start, consented, isTrusted } = workerContext;
   const machine = { ...thisMachine(env, undefined, () => isTrusted), cache: parsed };
   if (job.kind === 'ask') {
-    const answer = await LIBRARY[job.question]({ ...situation, machine }, job.input as never);
+    const answer = await WORKER_QUERIES[job.question]({ ...workerContext, machine }, job.input as never);
     return tell({ kind: 'answer', answer });
   }
   const look = (own: Machine): Snapshot =>
-    takeSnapshot(own, { ...start, guests: [] }, (path) => consented.includes(path));
+    takeSnapshot(own, { ...start, externalStores: [] }, (path) => consented.includes(path));
   const snapshot = job.kind === 'review' ? lookAgain(machine, job.changed, look) : look(machine);
   const progress = (step: string): void => tell({ kind: 'progress', step });
-  const means = { signal, progress, mayRunGit: isTrusted, cache: cacheOn(siteOn(machine, progress)) };
+  const checkOptions = { signal, progress, mayRunGit: isTrusted, cache: cacheOn(writeContextOn(machine, progress)) };
   if (job.kind === 'verify') {
-    return tell({ kind: 'verified', verification: await verifyEntry(snapshot, job.scopes, means) });
+    return tell({ kind: 'verified', verification: await verifyEntry(snapshot, job.scopes, checkOptions) });
   }
 
   const { worktrees, ...result } = await review(
     snapshot,
     job.rules,
-    means,
+    checkOptions,
     (early, isEarly) => (!isEarly || job.wantsEarly) && tell({ kind: 'review', review: early, isEarly }),
   );
   tell({ kind: 'review', review: result, isEarly: false });
-  if (job.wantsProvenance) tell({ kind: 'provenance', provenance: await trace(snapshot, worktrees, means) });
+  if (job.wantsProvenance) tell({ kind: 'provenance', provenance: await trace(snapshot, worktrees, checkOptions) });
 }
 
 parentPort?.on('message', ({ id, work }: ToWorker) => {
@@ -46,7 +51,7 @@ parentPort?.on('message', ({ id, work }: ToWorker) => {
   const post = (message: FromWorker): void => parentPort?.postMessage(message);
   const control = new AbortController();
   running.set(id, control);
-  run(work.situation, work.job, control.signal, (news) => post({ ...news, id }))
+  run(work.workerContext, work.job, control.signal, (news) => post({ ...news, id }))
     .then(() => post({ id, kind: 'done' }))
     .catch((error: unknown) => post({ id, kind: 'done', ...(!control.signal.aborted && { failure: causeOf(error) }) }))
     .finally(() => running.delete(id));

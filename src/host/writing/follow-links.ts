@@ -4,20 +4,20 @@ import { exists, readText } from '../../core/base/files';
 import { realPathsOf } from '../../core/features/history/earlier-paths';
 import { recordsIn, scopeFolder, seenFilesIn } from '../../core/features/history/records';
 import type { Scope } from '../../core/features/history/scopes';
-import { touching, writePrivate, type Site } from '../state/site';
+import { withWriteError, writePrivate, type WriteContext } from '../state/site';
 
 /** Stays behind and names the folder that the records went with, so that they can follow if it moves again. */
 const NOTE = 'moved';
 
 /** Each record is written before it is removed, so an interrupted move is finished by the next. Gives whether there were any. */
-function moveRecords(site: Site, scope: Scope, from: string, to: string): boolean {
-  const { machine, fs } = site;
+function moveRecords(context: WriteContext, scope: Scope, from: string, to: string): boolean {
+  const { machine, fs } = context;
   const { paths } = machine;
   const [source, target] = [scopeFolder(machine, scope.nameAt(from)), scopeFolder(machine, scope.name)];
   const moved = (path: string): string => (paths.within(path, from) ? join(to, paths.relative(from, path)) : path);
   const move = (file: string, name: string, value: unknown): void => {
-    writePrivate(site, join(target, name), `${JSON.stringify(value)}\n`);
-    touching(site, file, () => fs.rmSync(file, { force: true, recursive: true }));
+    writePrivate(context, join(target, name), `${JSON.stringify(value)}\n`);
+    withWriteError(context, file, () => fs.rmSync(file, { force: true, recursive: true }));
   };
 
   for (const { file, seen } of seenFilesIn(machine, source)) {
@@ -34,13 +34,13 @@ function moveRecords(site: Site, scope: Scope, from: string, to: string): boolea
 }
 
 /** Brings to a scope the history that it gathered under an earlier real path. */
-export function followLinks(site: Site, scope: Scope): void {
-  const { machine } = site;
+export function followLinks(context: WriteContext, scope: Scope): void {
+  const { machine } = context;
   const [now = scope.folder, ...earlier] = realPathsOf(machine, scope.folder);
   const noteAt = (folder: string): string => join(scopeFolder(machine, scope.nameAt(folder)), NOTE);
   const abandoned = [now, ...earlier]
     .flatMap((folder) => readText(machine, noteAt(folder)) ?? [])
     .filter((folder) => folder !== now && !exists(machine, folder));
-  const moved = [...earlier, ...abandoned].filter((folder) => moveRecords(site, scope, folder, now));
-  if (moved.length > 0) for (const folder of earlier) writePrivate(site, noteAt(folder), now);
+  const moved = [...earlier, ...abandoned].filter((folder) => moveRecords(context, scope, folder, now));
+  if (moved.length > 0) for (const folder of earlier) writePrivate(context, noteAt(folder), now);
 }

@@ -5,7 +5,7 @@ import type { Machine } from '../../core/base/machine';
 import { handoffFiles } from '../../core/features/handoff/handoff';
 import { Refusal } from '../../core/plan/plan';
 import { onPath } from '../disk/programs';
-import { writePrivate, type Site } from '../state/site';
+import { writePrivate, type WriteContext } from '../state/site';
 import { hasState } from '../state/state-folder';
 
 const MIN_NODE = 20;
@@ -44,8 +44,8 @@ function versionAt({ disk }: Machine, path: string): string | undefined {
 }
 
 /** After an update, gives the hooks this version's command line. An older editor leaves a newer one alone. */
-export function updateHandoff(site: Site, bundle: string): void {
-  const { machine } = site;
+export function updateHandoff(context: WriteContext, bundle: string): void {
+  const { machine } = context;
   const { script } = handoffFiles(machine);
   const installed = versionAt(machine, script);
   if (
@@ -54,5 +54,5 @@ export function updateHandoff(site: Site, bundle: string): void {
   ) {
     return;
   }
-  if (hasState(machine)) writePrivate(site, script, readScript(machine, bundle));
+  if (hasState(machine)) writePrivate(context, script, readScript(machine, bundle));
 }

@@ -1,7 +1,7 @@
 // A rename would part a file from its other names, so a file with hard links is written in place.
 // That is not atomic. The old and the new content lie beside it first, so that a write that broke off can be told and mended.
 import { contentAt } from '../../core/plan/plan';
-import { bestEffort, type Site } from '../state/site';
+import { bestEffort, type WriteContext } from '../state/site';
 
 interface Files {
   readonly path: string;
@@ -10,10 +10,10 @@ interface Files {
   readonly aside: string;
 }
 
-export const hasOtherNames = ({ fs }: Site, path: string): boolean => fs.lstatSync(path).nlink > 1;
+export const hasOtherNames = ({ fs }: WriteContext, path: string): boolean => fs.lstatSync(path).nlink > 1;
 
 /** Writes over the old bytes and then cuts off the rest, so that no reader finds the file empty. */
-function overwrite({ fs }: Site, path: string, bytes: Uint8Array, modified: number): void {
+function overwrite({ fs }: WriteContext, path: string, bytes: Uint8Array, modified: number): void {
   const handle = fs.openSync(path, 'r+');
   try {
     fs.writeFileSync(handle, bytes);
@@ -34,17 +34,17 @@ function isTorn(now: Uint8Array, old: Uint8Array, next: Uint8Array): boolean {
 }
 
 /** Gives a file its old content back, if our write to it broke off. */
-export function mendTornWrite(site: Site, { path, fresh, aside }: Files): void {
-  const [old, next] = [contentAt(site.machine, aside), contentAt(site.machine, fresh)];
+export function mendTornWrite(context: WriteContext, { path, fresh, aside }: Files): void {
+  const [old, next] = [contentAt(context.machine, aside), contentAt(context.machine, fresh)];
   if (old.kind !== 'file' || next.kind !== 'file') return;
-  const now = contentAt(site.machine, path);
+  const now = contentAt(context.machine, path);
   if (now.kind !== 'file' || !isTorn(now.bytes, old.bytes, next.bytes)) return;
-  overwrite(site, path, old.bytes, site.fs.statSync(aside).mtimeMs);
+  overwrite(context, path, old.bytes, context.fs.statSync(aside).mtimeMs);
 }
 
 /** Puts the staged content into a file that holds `old`. Gives false, having changed nothing, if it doesn't. */
-export function writeInPlace(site: Site, files: Files, old: Uint8Array, next: Uint8Array): boolean {
-  const { fs, machine } = site;
+export function writeInPlace(context: WriteContext, files: Files, old: Uint8Array, next: Uint8Array): boolean {
+  const { fs, machine } = context;
   const { path, fresh, aside } = files;
   const { atime, mtime } = fs.statSync(path);
   fs.writeFileSync(aside, old, { flag: 'wx', flush: true, mode: 0o600 });
@@ -52,9 +52,9 @@ export function writeInPlace(site: Site, files: Files, old: Uint8Array, next: Ui
   const now = contentAt(machine, path);
   if (now.kind !== 'file' || Buffer.compare(now.bytes, old) !== 0) return false;
   try {
-    overwrite(site, path, next, fs.statSync(fresh).mtimeMs);
+    overwrite(context, path, next, fs.statSync(fresh).mtimeMs);
   } catch (error) {
-    bestEffort(() => mendTornWrite(site, files));
+    bestEffort(() => mendTornWrite(context, files));
     throw error;
   }
   bestEffort(() => fs.rmSync(fresh));

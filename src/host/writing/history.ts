@@ -18,7 +18,7 @@ import {
 import type { Scope } from '../../core/features/history/scopes';
 import { type Content } from '../../core/plan/plan';
 import { keepBytes } from '../state/objects';
-import { touching, writePrivate, type Site } from '../state/site';
+import { withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { hasState, prepareState } from '../state/state-folder';
 import { followLinks } from './follow-links';
 
@@ -27,16 +27,16 @@ type Entry = HistoryRecord['files'][number];
 export const isHistoryOn = (machine: Machine): boolean => machine.disk.stat(offFile(machine)).kind !== 'file';
 
 /** The setting is kept as a file too, so that hooks and the command line follow it. */
-export function setHistoryOn(site: Site, on: boolean): void {
-  const file = offFile(site.machine);
-  if (on === isHistoryOn(site.machine)) return;
-  prepareState(site);
-  if (on) touching(site, file, () => site.fs.rmSync(file, { force: true }));
-  else writePrivate(site, file, '');
+export function setHistoryOn(context: WriteContext, on: boolean): void {
+  const file = offFile(context.machine);
+  if (on === isHistoryOn(context.machine)) return;
+  prepareState(context);
+  if (on) withWriteError(context, file, () => context.fs.rmSync(file, { force: true }));
+  else writePrivate(context, file, '');
 }
 
-function write(site: Site, history: History, record: Omit<HistoryRecord, 'time'>): void {
-  const { machine } = site;
+function write(context: WriteContext, history: History, record: Omit<HistoryRecord, 'time'>): void {
+  const { machine } = context;
   const { scope } = record;
   const listing = lastListing(
     machine,
@@ -48,12 +48,12 @@ function write(site: Site, history: History, record: Omit<HistoryRecord, 'time'>
   // The clock can be set back, and the order of records must hold.
   const id = `${Math.max(machine.now(), parseInt(history.lastId ?? '0') + 1)}-${randomBytes(4).toString('hex')}`;
   const json = JSON.stringify({ ...record, files, time: new Date(machine.now()).toISOString() });
-  writePrivate(site, join(scopeFolder(machine, scope), `${id}.json`), `${json}\n`, false);
+  writePrivate(context, join(scopeFolder(machine, scope), `${id}.json`), `${json}\n`, false);
 }
 
-function entryFor(site: Site, path: string, last: Version | undefined, content: Content): Entry {
-  const stat = site.machine.disk.stat(path);
-  const object = content.kind === 'file' ? keepBytes(site, content.bytes, false) : null;
+function entryFor(context: WriteContext, path: string, last: Version | undefined, content: Content): Entry {
+  const stat = context.machine.disk.stat(path);
+  const object = content.kind === 'file' ? keepBytes(context, content.bytes, false) : null;
   return {
     path,
     object,
@@ -63,42 +63,42 @@ function entryFor(site: Site, path: string, last: Version | undefined, content: 
 }
 
 /** What has changed at a path since its last version, if only its mode. A file that can't be read now is not taken for deleted. */
-function look(site: Site, path: string, last: Version | undefined): Entry | undefined {
-  const stat = site.machine.disk.stat(path);
-  if (stat.kind === 'missing') return last?.object ? entryFor(site, path, last, { kind: 'absent' }) : undefined;
+function look(context: WriteContext, path: string, last: Version | undefined): Entry | undefined {
+  const stat = context.machine.disk.stat(path);
+  if (stat.kind === 'missing') return last?.object ? entryFor(context, path, last, { kind: 'absent' }) : undefined;
   if (stat.kind !== 'file' || stat.version === last?.stat) return undefined;
-  const read = readBytes(site.machine, path);
+  const read = readBytes(context.machine, path);
   if (read.kind !== 'read' || (hashOf(read.value) === last?.object && stat.mode === last.mode)) return undefined;
-  return { ...entryFor(site, path, last, { kind: 'file', bytes: read.value }), stat: stat.version };
+  return { ...entryFor(context, path, last, { kind: 'file', bytes: read.value }), stat: stat.version };
 }
 
 /** Records what has changed in a scope, or in `only` these of its files, and gives it. The first look finds no change. */
 export function takeVersions(
-  site: Site,
+  context: WriteContext,
   scope: Scope,
   { session, only }: { session?: string | undefined; only?: readonly string[] } = {},
 ): Entry[] {
-  const { machine } = site;
+  const { machine } = context;
   if (!isHistoryOn(machine)) return [];
-  prepareState(site);
-  followLinks(site, scope);
+  prepareState(context);
+  followLinks(context, scope);
   const history = historyOf(machine, scope.name);
   const isFirst = history.lastId === undefined;
   const paths = only && !isFirst ? only : new Set([...scope.files(), ...history.files.keys()]);
-  const entries = [...paths].flatMap((path) => look(site, path, history.files.get(path)?.at(-1)) ?? []);
+  const entries = [...paths].flatMap((path) => look(context, path, history.files.get(path)?.at(-1)) ?? []);
   // A file that is only new to us is no change: a damaged record may have known it, or it has just started to load.
   const isFound = ({ path, modified = 0 }: Entry): boolean =>
     isFirst ||
     (!history.files.has(path) && (history.damaged.length > 0 || !scope.isStore) && modified < parseInt(history.lastId));
   const [found, changed] = [entries.filter(isFound), entries.filter((entry) => !isFound(entry))];
-  if (isFirst || found.length > 0) write(site, history, { scope: scope.name, by: 'first', files: found });
-  if (changed.length > 0) write(site, history, { scope: scope.name, by: 'other', session, files: changed });
+  if (isFirst || found.length > 0) write(context, history, { scope: scope.name, by: 'first', files: found });
+  if (changed.length > 0) write(context, history, { scope: scope.name, by: 'other', session, files: changed });
   return changed.filter(({ object, was }) => object !== was);
 }
 
 /** The scopes that some files belong to, each with those files. A file that is in none has no history. */
 export function byScope(
-  { machine }: Site,
+  { machine }: WriteContext,
   scopes: readonly Scope[],
   paths: readonly string[],
 ): { scope: Scope; paths: string[] }[] {
@@ -120,32 +120,34 @@ export function byScope(
 
 /** Records that we or the user gave files these contents, also if another look has seen them first. */
 export function claimVersions(
-  site: Site,
+  context: WriteContext,
   scopes: readonly Scope[],
   by: 'lens' | 'user',
   contents: ReadonlyMap<string, Content>,
 ): void {
-  if (!isHistoryOn(site.machine) || !hasState(site.machine)) return;
-  for (const { scope, paths } of byScope(site, scopes, [...contents.keys()])) {
-    const history = historyOf(site.machine, scope.name);
+  if (!isHistoryOn(context.machine) || !hasState(context.machine)) return;
+  for (const { scope, paths } of byScope(context, scopes, [...contents.keys()])) {
+    const history = historyOf(context.machine, scope.name);
     const files = paths.flatMap((path) => {
       const content = contents.get(path);
-      return content && content.kind !== 'link' ? entryFor(site, path, history.files.get(path)?.at(-1), content) : [];
+      return content && content.kind !== 'link'
+        ? entryFor(context, path, history.files.get(path)?.at(-1), content)
+        : [];
     });
-    if (history.lastId === undefined) takeVersions(site, scope);
-    else write(site, history, { scope: scope.name, by, files, ...(by === 'user' && { leavesUnseen: true }) });
+    if (history.lastId === undefined) takeVersions(context, scope);
+    else write(context, history, { scope: scope.name, by, files, ...(by === 'user' && { leavesUnseen: true }) });
   }
 }
 
 /** Takes these versions, and all before them, off the list of changes for good. Keep does it by a plan. */
-export function markSeen(site: Site, versions: readonly Pick<Version, 'scope' | 'path' | 'id'>[]): void {
-  const { machine } = site;
-  prepareState(site);
+export function markSeen(context: WriteContext, versions: readonly Pick<Version, 'scope' | 'path' | 'id'>[]): void {
+  const { machine } = context;
+  prepareState(context);
   for (const scope of new Set(versions.map((version) => version.scope))) {
     const own = versions.filter((version) => version.scope === scope).map(({ path, id }) => [path, id] as const);
     const folder = scopeFolder(machine, scope);
     const file = seenFile(machine, folder);
     const earlier = seenFilesIn(machine, folder).find((one) => one.file === file)?.seen;
-    writePrivate(site, file, `${JSON.stringify({ ...earlier, ...Object.fromEntries(own) })}\n`);
+    writePrivate(context, file, `${JSON.stringify({ ...earlier, ...Object.fromEntries(own) })}\n`);
   }
 }

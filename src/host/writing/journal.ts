@@ -15,7 +15,7 @@ import {
 import { ABSENT, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
 import type { Applied } from '../../core/plan/undo';
 import { keepBytes } from '../state/objects';
-import { inTurns, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from '../state/site';
+import { inTurns, makePrivateFolder, syncFolder, withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { hasState } from '../state/state-folder';
 
 /** How many of the newest plans are searched for the last-used section. */
@@ -163,8 +163,8 @@ export const standingStep = (machine: Machine, id: string): JournalRecord | unde
 export const hasFiled = (machine: Machine, { id, token }: JournalRecord): boolean =>
   standingStep(machine, id)?.token === token;
 
-export const writeRecord = (site: Site, file: string, record: JournalRecord): void =>
-  writePrivate(site, file, `${JSON.stringify(record, null, 1)}\n`);
+export const writeRecord = (context: WriteContext, file: string, record: JournalRecord): void =>
+  writePrivate(context, file, `${JSON.stringify(record, null, 1)}\n`);
 
 /** What a record says of its plan. A redo is filed as the edit that it makes again. */
 function describe(machine: Machine, project: string, plan: Plan) {
@@ -176,25 +176,32 @@ function describe(machine: Machine, project: string, plan: Plan) {
 }
 
 /** Records a plan and every byte that it replaces, before any of it is carried out. `added` gains the new objects. */
-export async function begin(site: Site, project: string, plan: Plan, added: string[]): Promise<JournalRecord> {
-  const { machine, fs } = site;
+export async function begin(
+  context: WriteContext,
+  project: string,
+  plan: Plan,
+  added: string[],
+): Promise<JournalRecord> {
+  const { machine, fs } = context;
   const key = projectKey(machine, project);
   const folder = journalPath(machine, key);
   // Filing the plan comes after its changes, when it is too late to fail.
-  touching(site, folder, () => {
-    makePrivateFolder(site, folder);
+  withWriteError(context, folder, () => {
+    makePrivateFolder(context, folder);
     fs.accessSync(folder, fs.constants.W_OK);
   });
   const keep = (content: Content): StoredContent => {
     if (content.kind !== 'file') return content.kind === 'link' ? { link: content.target } : null;
     const path = objectPath(machine, hashOf(content.bytes));
     if (!exists(machine, path)) added.push(path);
-    return { object: keepBytes(site, content.bytes) };
+    return { object: keepBytes(context, content.bytes) };
   };
   const changes: JournalRecord['changes'] = [];
   await inTurns(plan.changes, ({ path, role, before, after, keepsAge }) => {
     const stat =
-      before.kind === 'file' ? touching(site, path, () => fs.statSync(path, { throwIfNoEntry: false })) : undefined;
+      before.kind === 'file'
+        ? withWriteError(context, path, () => fs.statSync(path, { throwIfNoEntry: false }))
+        : undefined;
     const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
     changes.push({ path, role, before: keep(before), after: keep(after), stamp, keepsAge });
   });
@@ -216,28 +223,28 @@ export async function begin(site: Site, project: string, plan: Plan, added: stri
     added.length = 0;
     throw new Refusal(`${plan.title} stalled, and another Memory Lens is editing now. Nothing was changed. Try again.`);
   }
-  writeRecord(site, pendingPath(machine), record);
+  writeRecord(context, pendingPath(machine), record);
   return record;
 }
 
 /** Files the pending plan. One that is `whole` and takes back another also retires that one. */
-export function commit(site: Site, { id, undoes, redoes }: JournalRecord, whole: boolean): void {
-  const { machine, fs } = site;
+export function commit(context: WriteContext, { id, undoes, redoes }: JournalRecord, whole: boolean): void {
+  const { machine, fs } = context;
   const path = recordPath(machine, id, undoes ? 'undo' : 'edit');
   const retire = (other: string | undefined, from: Status, to: Status): void => {
     if (!whole || other === undefined || !isFiled(machine, other, from)) return;
     fs.renameSync(recordPath(machine, other, from), recordPath(machine, other, to));
   };
-  touching(site, path, () => {
+  withWriteError(context, path, () => {
     retire(undoes, 'edit', 'undone');
     retire(redoes, 'undo', 'redone');
-    makePrivateFolder(site, dirname(path));
+    makePrivateFolder(context, dirname(path));
     fs.renameSync(pendingPath(machine), path);
   });
-  syncFolder(site, dirname(path));
+  syncFolder(context, dirname(path));
 }
 
-export function discard(site: Site): void {
-  const path = pendingPath(site.machine);
-  touching(site, path, () => site.fs.rmSync(path, { force: true }));
+export function discard(context: WriteContext): void {
+  const path = pendingPath(context.machine);
+  withWriteError(context, path, () => context.fs.rmSync(path, { force: true }));
 }

@@ -1,7 +1,7 @@
 // Waiting for a save that another program is in the middle of, by a rename or in place.
 import { basename, dirname } from 'node:path';
 import { contentAt, type Content } from '../../core/plan/plan';
-import type { Site } from '../state/site';
+import type { WriteContext } from '../state/site';
 
 /** A temporary file that stays longer than this is taken for a leftover. */
 const MAX_WAIT_MS = 100;
@@ -11,9 +11,9 @@ const MAX_EMPTY_MS = 1000;
 
 const pause = (ms = 1): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
-export const inodeAt = ({ fs }: Site, path: string): bigint => fs.lstatSync(path, { bigint: true }).ino;
+export const inodeAt = ({ fs }: WriteContext, path: string): bigint => fs.lstatSync(path, { bigint: true }).ino;
 
-function hasTemporary({ machine }: Site, path: string): boolean {
+function hasTemporary({ machine }: WriteContext, path: string): boolean {
   const items = machine.disk.list(dirname(path));
   const start = `${basename(path)}.tmp`;
   return !('kind' in items) && items.some(({ name }) => name.startsWith(start));
@@ -23,27 +23,27 @@ function hasTemporary({ machine }: Site, path: string): boolean {
  * Whether `path` is another file than `inode`, once a save by way of `NAME.tmp…`, as Claude Code's are, has ended.
  * Our own rename couldn't say what it displaced.
  */
-export function isReplaced(site: Site, path: string, inode: bigint): boolean {
+export function isReplaced(context: WriteContext, path: string, inode: bigint): boolean {
   const deadline = performance.now() + MAX_WAIT_MS;
-  while (hasTemporary(site, path) && inodeAt(site, path) === inode && performance.now() < deadline) pause();
-  return inodeAt(site, path) !== inode;
+  while (hasTemporary(context, path) && inodeAt(context, path) === inode && performance.now() < deadline) pause();
+  return inodeAt(context, path) !== inode;
 }
 
 /**
  * Whether a file is empty and meant to be. A program that writes in place empties the file first, so one that was
  * emptied a moment ago isn't. One that was created empty has had nothing to lose.
  */
-function staysEmpty({ fs }: Site, path: string): boolean {
+function staysEmpty({ fs }: WriteContext, path: string): boolean {
   const stat = fs.statSync(path, { throwIfNoEntry: false });
   return stat?.size === 0 && (stat.mtimeMs <= stat.birthtimeMs || Math.abs(Date.now() - stat.mtimeMs) >= MAX_EMPTY_MS);
 }
 
 /** What a file holds, once a write in place has ended. Gives nothing if one follows another without a pause. */
-export function contentAtRest(site: Site, path: string): Content | undefined {
+export function contentAtRest(context: WriteContext, path: string): Content | undefined {
   const deadline = performance.now() + MAX_EMPTY_MS + MAX_WAIT_MS;
   for (; performance.now() < deadline; pause(0.1)) {
-    const content = contentAt(site.machine, path);
-    if (content.kind !== 'file' || content.bytes.length > 0 || staysEmpty(site, path)) return content;
+    const content = contentAt(context.machine, path);
+    if (content.kind !== 'file' || content.bytes.length > 0 || staysEmpty(context, path)) return content;
   }
   return undefined;
 }

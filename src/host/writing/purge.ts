@@ -20,15 +20,15 @@ import { redactedBy } from '../../core/features/history/redactions';
 import { INDEX_NAME } from '../../core/loading/places';
 import { archiveEntries, archiveEntry, archiveFiles, archiveFolder } from '../../core/model/archived-entries';
 import { keepBytes } from '../state/objects';
-import { touching, writePrivate, type Site } from '../state/site';
+import { withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { withLock } from '../state/state-folder';
 import { findCopies, type Copies } from './find-copies';
 import { writeRecord } from './journal';
 import { recover } from './recover';
 import { rewriteRecords } from './trim-history';
 
-const remove = (site: Site, path: string): void =>
-  touching(site, path, () => site.fs.rmSync(path, { force: true, recursive: true }));
+const remove = (context: WriteContext, path: string): void =>
+  withWriteError(context, path, () => context.fs.rmSync(path, { force: true, recursive: true }));
 
 /** A record with the text taken out of its copies. If that leaves nothing to take back, it is a permanent step. */
 function withoutText(record: JournalRecord, { cleaned }: Copies, { scrub }: Traces): JournalRecord {
@@ -77,27 +77,27 @@ export async function consequencesOf(machine: Machine, traces: Traces): Promise<
 }
 
 /** Removes records. Each number stays taken, so that an old Undo button can't come to mean another edit. */
-function endSteps(site: Site, { steps, isOwn }: Copies): void {
-  const { machine } = site;
+function endSteps(context: WriteContext, { steps, isOwn }: Copies): void {
+  const { machine } = context;
   // Other topics still need their moves to find their earlier versions.
   const keepMoves = (file: string, moves: readonly Move[]): void => {
     const others = moves.filter(({ from, to, time }) => !isOwn(from, time) && !isOwn(to, time));
-    writePrivate(site, file, others.length > 0 ? JSON.stringify(others) : '');
+    writePrivate(context, file, others.length > 0 ? JSON.stringify(others) : '');
   };
   for (const { file, moves } of purgedRecords(machine)) if (moves.length > 0) keepMoves(file, moves);
   for (const { file, record } of steps) {
     keepMoves(join(dirname(file), `${basename(record.id)}.purged`), movesIn(machine, record));
-    remove(site, file);
+    remove(context, file);
   }
 }
 
-function cleanHistory(site: Site, { isOwn, cleaned }: Copies): void {
-  const { machine } = site;
+function cleanHistory(context: WriteContext, { isOwn, cleaned }: Copies): void {
+  const { machine } = context;
   const clean = <Hash extends string | null | undefined>(hash: Hash, path: string): Hash | string => {
     const bytes = hash ? cleaned(hash, path) : undefined;
     return bytes ? hashOf(bytes) : hash;
   };
-  rewriteRecords(site, ({ files, time, scope }) =>
+  rewriteRecords(context, ({ files, time, scope }) =>
     files
       .filter(({ path }) => !isOwn(path, time))
       .map((file) => ({
@@ -112,7 +112,8 @@ function cleanHistory(site: Site, { isOwn, cleaned }: Copies): void {
     const { files } = historyIn(machine, folder);
     for (const { file, seen } of seenFilesIn(machine, folder)) {
       const known = Object.entries(seen).filter(([path]) => files.has(path));
-      if (known.length < Object.keys(seen).length) writePrivate(site, file, JSON.stringify(Object.fromEntries(known)));
+      if (known.length < Object.keys(seen).length)
+        writePrivate(context, file, JSON.stringify(Object.fromEntries(known)));
     }
   }
 }
@@ -134,47 +135,47 @@ function newArchiveNames(machine: Machine, { rewritten }: Copies, { scrub }: Tra
 }
 
 /** What tells us the text, an entry or a redaction's record, goes last. An interrupted run can be started again from it. */
-function removeCopies(site: Site, copies: Copies, traces: Traces): void {
-  const { machine, fs } = site;
-  const kept = new Set(copies.replacements.map((bytes) => objectPath(machine, keepBytes(site, bytes))));
-  cleanHistory(site, copies);
+function removeCopies(context: WriteContext, copies: Copies, traces: Traces): void {
+  const { machine, fs } = context;
+  const kept = new Set(copies.replacements.map((bytes) => objectPath(machine, keepBytes(context, bytes))));
+  cleanHistory(context, copies);
   const names = newArchiveNames(machine, copies, traces);
-  for (const [path, bytes] of copies.rewritten) writePrivate(site, path, bytes);
-  for (const [from, to] of names) touching(site, from, () => fs.renameSync(from, to));
+  for (const [path, bytes] of copies.rewritten) writePrivate(context, path, bytes);
+  for (const [from, to] of names) withWriteError(context, from, () => fs.renameSync(from, to));
 
-  if (!traces.keepsSteps) endSteps(site, copies);
+  if (!traces.keepsSteps) endSteps(context, copies);
   const steps = (traces.keepsSteps ? copies.steps : []).map(({ file, record }) => {
     const clean = withoutText(record, copies, traces);
     const changes = clean.changes.map((change) => ({ ...change, path: names.get(change.path) ?? change.path }));
     return { file, record, clean: { ...clean, changes } };
   });
   const redactions = steps.filter(({ clean }) => clean.isPermanent);
-  for (const { file, clean } of steps) if (!clean.isPermanent) writeRecord(site, file, clean);
+  for (const { file, clean } of steps) if (!clean.isPermanent) writeRecord(context, file, clean);
 
   const last = new Set(redactions.flatMap(({ record }) => objectsOf(record).map((hash) => objectPath(machine, hash))));
   const objects = copies.objects.filter((file) => !kept.has(file));
   objects.sort((a, b) => Number(last.has(a)) - Number(last.has(b)));
-  for (const path of [join(machine.stateDir, 'cache'), ...objects, ...copies.entries]) remove(site, path);
-  for (const { file, clean } of redactions) writeRecord(site, file, clean);
+  for (const path of [join(machine.stateDir, 'cache'), ...objects, ...copies.entries]) remove(context, path);
+  for (const { file, clean } of redactions) writeRecord(context, file, clean);
   machine.cache.clear();
 }
 
 /** For a caller that holds the lock. */
-export async function removeSecrets(site: Site, secrets: readonly string[]): Promise<void> {
+export async function removeSecrets(context: WriteContext, secrets: readonly string[]): Promise<void> {
   if (secrets.length === 0) return;
   const traces = tracesOfSecrets(secrets);
-  removeCopies(site, await findCopies(site.machine, traces), traces);
+  removeCopies(context, await findCopies(context.machine, traces), traces);
 }
 
 /** Removes every trace. The versions and entries that it reaches stay, without the text. */
-export function purge(site: Site, traces: Traces): Promise<void> {
-  const { machine } = site;
-  return withLock(site, async () => {
-    recover(site);
+export function purge(context: WriteContext, traces: Traces): Promise<void> {
+  const { machine } = context;
+  return withLock(context, async () => {
+    recover(context);
     const copies = await findCopies(machine, traces);
     // Only a redaction's record tells what its secret was, so the secret goes before the record does.
     const secrets = traces.keepsSteps ? [] : copies.steps.flatMap(({ record }) => redactedBy(machine, record));
-    await removeSecrets(site, secrets);
-    removeCopies(site, secrets.length > 0 ? await findCopies(machine, traces) : copies, traces);
+    await removeSecrets(context, secrets);
+    removeCopies(context, secrets.length > 0 ? await findCopies(machine, traces) : copies, traces);
   });
 }

@@ -1,7 +1,7 @@
 // Ending a plan: filing it, taking it back, and dealing with one whose process died or stalled.
 import { readJournalRecord, type JournalRecord } from '../../core/features/history/journal-records';
 import { contentAt, Refusal, sameContent, type Change } from '../../core/plan/plan';
-import { bestEffort, setAside, touching, type Site } from '../state/site';
+import { bestEffort, setAside, withWriteError, type WriteContext } from '../state/site';
 import { withLock } from '../state/state-folder';
 import { mendTornWrite } from './hard-links';
 import { commit, discard, hasFiled, isPending, pendingPath, takenBackBy, withContents, writeRecord } from './journal';
@@ -10,38 +10,38 @@ import { carryOut, rescue, scratchFor, type Write } from './replace-file';
 export const writesFor = ({ token }: JournalRecord, changes: readonly Change[]): Write[] =>
   changes.map((change, at) => ({ change, ...scratchFor(change.path, token, at) }));
 
-function removeScratch({ fs }: Site, { token, changes }: JournalRecord): void {
+function removeScratch({ fs }: WriteContext, { token, changes }: JournalRecord): void {
   for (const file of changes.flatMap(({ path }, at) => Object.values(scratchFor(path, token, at)))) {
     bestEffort(() => fs.rmSync(file, { force: true }));
   }
 }
 
 /** Only empty folders go. */
-export function removeFolders({ fs }: Site, folders: readonly string[] = []): void {
+export function removeFolders({ fs }: WriteContext, folders: readonly string[] = []): void {
   for (const folder of folders.toReversed()) bestEffort(() => fs.rmdirSync(folder));
 }
 
-export function finish(site: Site, record: JournalRecord, whole: boolean): void {
-  removeScratch(site, record);
-  if (whole) removeFolders(site, takenBackBy(site.machine, record)?.folders);
-  commit(site, record, whole);
+export function finish(context: WriteContext, record: JournalRecord, whole: boolean): void {
+  removeScratch(context, record);
+  if (whole) removeFolders(context, takenBackBy(context.machine, record)?.folders);
+  commit(context, record, whole);
 }
 
 /** Takes back the changes that were made, the last first, so that stopping halfway loses no text. Gives whether it got through. */
-export function rollBack(site: Site, record: JournalRecord, made: ReadonlySet<string>): boolean {
+export function rollBack(context: WriteContext, record: JournalRecord, made: ReadonlySet<string>): boolean {
   try {
-    removeScratch(site, record);
-    for (const { change, fresh, aside } of writesFor(record, withContents(site.machine, record).changes).reverse()) {
+    removeScratch(context, record);
+    for (const { change, fresh, aside } of writesFor(record, withContents(context.machine, record).changes).reverse()) {
       if (!made.has(change.path)) continue;
       const stamp = change.after.kind === 'absent' ? change.stamp : undefined;
-      carryOut(site, { change: { ...change, before: change.after, after: change.before, stamp }, fresh, aside });
+      carryOut(context, { change: { ...change, before: change.after, after: change.before, stamp }, fresh, aside });
     }
   } catch {
     return false;
   } finally {
-    removeScratch(site, record);
+    removeScratch(context, record);
   }
-  removeFolders(site, record.folders);
+  removeFolders(context, record.folders);
   return true;
 }
 
@@ -50,27 +50,27 @@ export function halfDone({ title, undoes }: JournalRecord): string {
 }
 
 /** Ends a plan that stalled until another process took it for dead, and gives what to tell the user. */
-export function abandon(site: Site, record: JournalRecord, made: ReadonlySet<string>): Refusal {
+export function abandon(context: WriteContext, record: JournalRecord, made: ReadonlySet<string>): Refusal {
   const stalled = `${record.title} stalled, and another Memory Lens took over.`;
-  if (hasFiled(site.machine, record)) {
-    removeScratch(site, record);
+  if (hasFiled(context.machine, record)) {
+    removeScratch(context, record);
     return new Refusal(`${stalled} What was done of it can be undone.`);
   }
-  const isTakenBack = rollBack(site, record, made);
+  const isTakenBack = rollBack(context, record, made);
   return new Refusal(
     `${stalled} ${isTakenBack ? 'Nothing was changed. Try again.' : 'Part of it is done, and no text is lost.'}`,
   );
 }
 
 /** How far a plan got: the changes that are made, and whether every other file is still as the plan found it. */
-function progressOf(site: Site, record: JournalRecord): { made: Set<string>; isIntact: boolean } {
-  const { machine } = site;
+function progressOf(context: WriteContext, record: JournalRecord): { made: Set<string>; isIntact: boolean } {
+  const { machine } = context;
   const { changes } = withContents(machine, record);
   for (const { change, fresh, aside } of writesFor(record, changes)) {
-    touching(site, change.path, () => mendTornWrite(site, { path: change.path, fresh, aside }));
+    withWriteError(context, change.path, () => mendTornWrite(context, { path: change.path, fresh, aside }));
     const displaced = contentAt(machine, aside);
     if (!sameContent(displaced, change.before) && !sameContent(displaced, change.after)) {
-      rescue(site, change.path, displaced);
+      rescue(context, change.path, displaced);
     }
   }
   const holding = (side: 'before' | 'after'): string[] =>
@@ -83,43 +83,43 @@ function progressOf(site: Site, record: JournalRecord): { made: Set<string>; isI
  * Deals with a plan whose process died. It touches only files that hold what the journal says they would.
  * An edit of the project `undoIn` stays a step even if it is taken back here, since the Undo that follows is meant for it.
  */
-export function recover(site: Site, undoIn?: string): void {
-  const { machine } = site;
+export function recover(context: WriteContext, undoIn?: string): void {
+  const { machine } = context;
   if (!isPending(machine)) return;
   const record = readJournalRecord(machine, pendingPath(machine));
   if (!record) {
     const advice = 'An edit may have stopped halfway. Check its files: the archive and history have their text.';
-    return setAside(site, pendingPath(machine), advice);
+    return setAside(context, pendingPath(machine), advice);
   }
   let progress;
   try {
-    progress = progressOf(site, record);
+    progress = progressOf(context, record);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     // Its temporary files may be the only copies of something, so they stay.
-    commit(site, record, false);
-    return site.notify(`${record.title} was interrupted, and may be partly done. ${error.message}`);
+    commit(context, record, false);
+    return context.notify(`${record.title} was interrupted, and may be partly done. ${error.message}`);
   }
 
   // An undo or a redo that didn't say it was done will be asked for again, which must not take a second step.
   const isWhole = progress.made.size === record.changes.length && !takenBackBy(machine, record);
   if (isWhole) {
-    finish(site, record, true);
-    site.notify(`${record.title} was interrupted, and is now finished.`);
-  } else if (!progress.isIntact || !rollBack(site, record, progress.made)) {
-    finish(site, record, false);
-    site.notify(`An edit was interrupted, and its files have changed since. ${halfDone(record)}`);
+    finish(context, record, true);
+    context.notify(`${record.title} was interrupted, and is now finished.`);
+  } else if (!progress.isIntact || !rollBack(context, record, progress.made)) {
+    finish(context, record, false);
+    context.notify(`An edit was interrupted, and its files have changed since. ${halfDone(record)}`);
   } else if (record.project === undoIn && !record.undoes) {
     const emptied = { ...record, changes: [] };
-    writeRecord(site, pendingPath(machine), emptied);
-    commit(site, emptied, false);
+    writeRecord(context, pendingPath(machine), emptied);
+    commit(context, emptied, false);
   } else {
-    discard(site);
-    site.notify(`${record.redoes ? 'Redo ' : ''}${record.title} was interrupted, and has been taken back.`);
+    discard(context);
+    context.notify(`${record.redoes ? 'Redo ' : ''}${record.title} was interrupted, and has been taken back.`);
   }
 }
 
 /** For the extension's start, and before an Undo in the project `undoIn`. Takes no lock unless a plan is pending. */
-export async function recoverInterrupted(site: Site, undoIn?: string): Promise<void> {
-  if (isPending(site.machine)) await withLock(site, () => recover(site, undoIn));
+export async function recoverInterrupted(context: WriteContext, undoIn?: string): Promise<void> {
+  if (isPending(context.machine)) await withLock(context, () => recover(context, undoIn));
 }

@@ -3,7 +3,7 @@ import { decode } from '../../core/base/files';
 import type { JournalRecord } from '../../core/features/history/journal-records';
 import { redactedBetween, redactedBy } from '../../core/features/history/redactions';
 import type { Change } from '../../core/plan/plan';
-import { touching, writePrivate, type Site } from '../state/site';
+import { withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { withLock } from '../state/state-folder';
 import { standingStep } from './journal';
 import { removeSecrets } from './purge';
@@ -15,23 +15,27 @@ const redacts = ({ before, after }: Change): boolean =>
   after.kind === 'file' &&
   redactedBetween(decode(before.bytes), decode(after.bytes)).length > 0;
 
-export function remindIfRedaction(site: Site, { id, time }: JournalRecord, changes: readonly Change[]): void {
-  if (changes.some(redacts)) writePrivate(site, reminderFile(site.machine, id), time);
+export function remindIfRedaction(
+  context: WriteContext,
+  { id, time }: JournalRecord,
+  changes: readonly Change[],
+): void {
+  if (changes.some(redacts)) writePrivate(context, reminderFile(context.machine, id), time);
 }
 
 /** Mostly nothing is due, which needs no lock. */
-export async function forgetRedacted(site: Site): Promise<void> {
-  const { machine, fs } = site;
+export async function forgetRedacted(context: WriteContext): Promise<void> {
+  const { machine, fs } = context;
   if (dueReminders(machine).length === 0) return;
-  await withLock(site, async () => {
-    recover(site);
+  await withLock(context, async () => {
+    recover(context);
     const reminders = dueReminders(machine);
     // A redaction that was undone has no standing step, and its secret is back in the user's file.
     const steps = reminders.flatMap(({ id }) => standingStep(machine, id) ?? []);
     await removeSecrets(
-      site,
+      context,
       steps.flatMap((step) => redactedBy(machine, step)),
     );
-    for (const { file } of reminders) touching(site, file, () => fs.rmSync(file, { force: true }));
+    for (const { file } of reminders) withWriteError(context, file, () => fs.rmSync(file, { force: true }));
   });
 }

@@ -7,15 +7,22 @@ import { merged } from '../../core/plan/merge';
 import { ABSENT, Refusal, sameContent, type Change, type Content } from '../../core/plan/plan';
 import { codeOf } from '../disk/errors';
 import { keepBytes } from '../state/objects';
-import { bestEffort, makePrivateFolder, syncFolder, touching, writePrivate, type Site } from '../state/site';
+import {
+  bestEffort,
+  makePrivateFolder,
+  syncFolder,
+  withWriteError,
+  writePrivate,
+  type WriteContext,
+} from '../state/site';
 import { hasOtherNames, writeInPlace } from './hard-links';
 import { contentAtRest, inodeAt, isReplaced } from './other-save';
 
 const MAX_ATTEMPTS = 50;
 
 /** A file no longer holds what a plan read. Planning again may succeed. */
-export class MovedOn extends Refusal {
-  constructor({ machine }: Site, path: string) {
+export class ConcurrentWriteError extends Refusal {
+  constructor({ machine }: WriteContext, path: string) {
     super(`${shortPath(machine, path)} changed while it was being edited, and was left as it is. Try again.`);
   }
 }
@@ -37,18 +44,18 @@ export interface Write {
   last?: { readonly written: Content; readonly displaced: Content };
 }
 
-export function read(site: Site, path: string): Content {
-  const content = contentAtRest(site, path);
-  if (!content) throw new MovedOn(site, path);
+export function read(context: WriteContext, path: string): Content {
+  const content = contentAtRest(context, path);
+  if (!content) throw new ConcurrentWriteError(context, path);
   return content;
 }
 
 /** Writes the new content beside its file, with that file's mode and owner. A full disk shows here. */
-export function stage(site: Site, write: Write, content: Content): void {
-  const { fs } = site;
+export function stage(context: WriteContext, write: Write, content: Content): void {
+  const { fs } = context;
   const { path, role, stamp, keepsAge } = write.change;
-  touching(site, path, () => {
-    if (role === 'archive') makePrivateFolder(site, dirname(path));
+  withWriteError(context, path, () => {
+    if (role === 'archive') makePrivateFolder(context, dirname(path));
     fs.rmSync(write.fresh, { force: true });
     write.staged = undefined;
     if (content.kind === 'absent') return fs.accessSync(dirname(path), fs.constants.W_OK);
@@ -73,7 +80,7 @@ export function stage(site: Site, write: Write, content: Content): void {
 }
 
 /** Whether a hard link could be made. Some file systems have none. */
-function linked({ fs }: Site, from: string, to: string): boolean {
+function linked({ fs }: WriteContext, from: string, to: string): boolean {
   try {
     fs.linkSync(from, to);
     return true;
@@ -85,27 +92,27 @@ function linked({ fs }: Site, from: string, to: string): boolean {
 
 /** Puts the staged content at the path, and gives what was really there. Gives nothing if it changed nothing. */
 function swap(
-  site: Site,
+  context: WriteContext,
   { change: { path }, fresh, aside }: Write,
   expected: Content,
   next: Content,
 ): Content | undefined {
-  const { fs } = site;
+  const { fs } = context;
   fs.rmSync(aside, { force: true });
-  if (!sameContent(read(site, path), expected)) return undefined;
+  if (!sameContent(read(context, path), expected)) return undefined;
   try {
     if (next.kind === 'absent') fs.renameSync(path, aside);
     else if (next.kind === 'link') fs.symlinkSync(next.target, path);
     else if (expected.kind === 'absent') {
       // Unlike a rename, a link fails if someone has just created the file.
-      if (linked(site, fresh, path)) fs.rmSync(fresh);
+      if (linked(context, fresh, path)) fs.rmSync(fresh);
       else fs.renameSync(fresh, path);
-    } else if (expected.kind === 'file' && hasOtherNames(site, path)) {
-      return writeInPlace(site, { path, fresh, aside }, expected.bytes, next.bytes) ? expected : undefined;
+    } else if (expected.kind === 'file' && hasOtherNames(context, path)) {
+      return writeInPlace(context, { path, fresh, aside }, expected.bytes, next.bytes) ? expected : undefined;
     } else {
-      const inode = inodeAt(site, path);
-      const held = linked(site, path, aside);
-      if (isReplaced(site, path, inode)) return undefined;
+      const inode = inodeAt(context, path);
+      const held = linked(context, path, aside);
+      if (isReplaced(context, path, inode)) return undefined;
       fs.renameSync(fresh, path);
       if (!held) return expected;
     }
@@ -113,64 +120,66 @@ function swap(
     if (codeOf(error) === 'EEXIST' || codeOf(error) === 'ENOENT') return undefined;
     throw error;
   }
-  return expected.kind === 'absent' ? ABSENT : (contentAtRest(site, aside) ?? expected);
+  return expected.kind === 'absent' ? ABSENT : (contentAtRest(context, aside) ?? expected);
 }
 
 /** Makes the change from `base` to `wanted` in whatever the file holds now. Gives false where the two overlap. */
-function change(site: Site, write: Write, base: Content, wanted: Content): boolean {
+function change(context: WriteContext, write: Write, base: Content, wanted: Content): boolean {
   const { path } = write.change;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const now = read(site, path);
+    const now = read(context, path);
     const next = merged(write.change, base, wanted, now);
     if (!next) return false;
     if (sameContent(next, now)) return true;
-    if (write.staged !== next) stage(site, write, next);
-    const displaced = touching(site, path, () => swap(site, write, now, next));
+    if (write.staged !== next) stage(context, write, next);
+    const displaced = withWriteError(context, path, () => swap(context, write, now, next));
     if (!displaced) continue;
     write.staged = undefined;
     write.last = { written: next, displaced };
-    syncFolder(site, dirname(path));
-    return sameContent(displaced, now) || giveWay(site, write, now, displaced);
+    syncFolder(context, dirname(path));
+    return sameContent(displaced, now) || giveWay(context, write, now, displaced);
   }
   return false;
 }
 
 /** Brings back what another writer put in the file that we displaced. Where it overlaps ours, theirs wins. */
-function giveWay(site: Site, write: Write, base: Content, theirs: Content): boolean {
+function giveWay(context: WriteContext, write: Write, base: Content, theirs: Content): boolean {
   const written = write.last?.written ?? ABSENT;
-  if (theirs.kind === 'file') keepBytes(site, theirs.bytes);
-  if (change(site, write, base, theirs)) return true;
-  if (!change(site, write, written, theirs)) rescue(site, write.change.path, theirs);
+  if (theirs.kind === 'file') keepBytes(context, theirs.bytes);
+  if (change(context, write, base, theirs)) return true;
+  if (!change(context, write, written, theirs)) rescue(context, write.change.path, theirs);
   return false;
 }
 
 /** Saves another writer's text that has no place any more, and says where. */
-export function rescue(site: Site, path: string, content: Content): void {
+export function rescue(context: WriteContext, path: string, content: Content): void {
   if (content.kind !== 'file') return;
-  const { machine } = site;
+  const { machine } = context;
   const copy = join(machine.stateDir, 'rescued', `${hashOf(content.bytes).slice(0, 12)}-${basename(path)}.txt`);
-  writePrivate(site, copy, content.bytes);
-  site.notify(
+  writePrivate(context, copy, content.bytes);
+  context.notify(
     `Another program wrote ${shortPath(machine, path)} during an edit. Its version is kept as ${shortPath(machine, copy)}.`,
   );
 }
 
-export function carryOut(site: Site, write: Write): void {
-  if (!change(site, write, write.change.before, write.change.after)) throw new MovedOn(site, write.change.path);
+export function carryOut(context: WriteContext, write: Write): void {
+  if (!change(context, write, write.change.before, write.change.after))
+    throw new ConcurrentWriteError(context, write.change.path);
 }
 
 /**
  * A moment later: takes in what reached the displaced file since, and redoes our change if it was overwritten.
  * What is redone can be overwritten again, and needs another look.
  */
-export function settle(site: Site, write: Write): 'holds' | 'redone' | 'lost' {
+export function settle(context: WriteContext, write: Write): 'holds' | 'redone' | 'lost' {
   const { last, aside } = write;
   const { path, role, before, after } = write.change;
-  const late = last && read(site, aside);
-  if (last && late?.kind === 'file' && !sameContent(late, last.displaced)) giveWay(site, write, last.displaced, late);
-  else if (after.kind === 'file' && !sameContent(read(site, path), last?.written ?? after)) {
+  const late = last && read(context, aside);
+  if (last && late?.kind === 'file' && !sameContent(late, last.displaced))
+    giveWay(context, write, last.displaced, late);
+  else if (after.kind === 'file' && !sameContent(read(context, path), last?.written ?? after)) {
     // Others may change text that we have added. Text that we have removed must stay away.
-    if (!change(site, write, before, after) && role === 'source') return 'lost';
+    if (!change(context, write, before, after) && role === 'source') return 'lost';
   }
   return write.last === last ? 'holds' : 'redone';
 }

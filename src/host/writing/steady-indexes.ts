@@ -3,14 +3,14 @@
 import { dirname, join } from 'node:path';
 import { INDEX_NAME } from '../../core/loading/places';
 import type { Plan } from '../../core/plan/plan';
-import type { Site } from '../state/site';
-import { MovedOn, read } from './replace-file';
+import type { WriteContext } from '../state/site';
+import { ConcurrentWriteError, read } from './replace-file';
 
 /** A file's time can lag behind the clock. */
 const CLOCK_LAG_MS = 20;
 
 /** The indexes above the topics that a plan removes, unless it changes them. */
-function untouchedIndexes({ machine: { paths, disk } }: Site, { changes }: Plan): string[] {
+function untouchedIndexes({ machine: { paths, disk } }: WriteContext, { changes }: Plan): string[] {
   const removed = changes.filter(({ role, after }) => role === 'topic' && after.kind === 'absent');
   const folders = new Set(
     [...new Set(removed.map(({ path }) => dirname(path)))].flatMap((folder) => paths.chain(folder)),
@@ -24,16 +24,21 @@ function untouchedIndexes({ machine: { paths, disk } }: Site, { changes }: Plan)
  * Has a plan made again if such an index was empty or written while the plan was made, from the time `began`.
  * `known` carries from one try to the next the version that each index had in between.
  */
-export function requireSteadyIndexes(site: Site, plan: Plan, began: number, known: Map<string, string>): void {
-  const { disk } = site.machine;
-  for (const index of untouchedIndexes(site, plan)) {
+export function requireSteadyIndexes(
+  context: WriteContext,
+  plan: Plan,
+  began: number,
+  known: Map<string, string>,
+): void {
+  const { disk } = context.machine;
+  for (const index of untouchedIndexes(context, plan)) {
     const stat = disk.stat(index);
     if (stat.kind !== 'file' || stat.version === known.get(index)) continue;
     if (stat.size > 0 && stat.modified < began - CLOCK_LAG_MS) continue;
-    const content = read(site, index);
+    const content = read(context, index);
     const rested = disk.stat(index);
     const isWhole = rested.kind === 'file' && content.kind === 'file' && rested.size === content.bytes.length;
     if (isWhole) known.set(index, rested.version);
-    throw new MovedOn(site, index);
+    throw new ConcurrentWriteError(context, index);
   }
 }

@@ -13,7 +13,7 @@ import {
   type HistoryRecord,
   type Version,
 } from '../../core/features/history/records';
-import { touching, writePrivate, type Site } from '../state/site';
+import { withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { withLock } from '../state/state-folder';
 import { markSeen } from './history';
 
@@ -21,16 +21,16 @@ const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };
 
 /** Rewrites every record whose files `change` gives others for. One that is left with none goes, unless it is the last. */
 export function rewriteRecords(
-  site: Site,
+  context: WriteContext,
   change: (record: HistoryRecord, id: string) => HistoryRecord['files'],
 ): void {
-  for (const records of scopeFolders(site.machine).map((folder) => recordsIn(site.machine, folder))) {
+  for (const records of scopeFolders(context.machine).map((folder) => recordsIn(context.machine, folder))) {
     for (const { id, file, record } of records) {
       const files = record && change(record, id);
       if (!record || JSON.stringify(files) === JSON.stringify(record.files)) continue;
       if (files?.length || id === records.at(-1)?.id) {
-        writePrivate(site, file, `${JSON.stringify({ ...record, files })}\n`);
-      } else touching(site, file, () => site.fs.rmSync(file, { force: true }));
+        writePrivate(context, file, `${JSON.stringify({ ...record, files })}\n`);
+      } else withWriteError(context, file, () => context.fs.rmSync(file, { force: true }));
     }
   }
 }
@@ -121,28 +121,28 @@ function expiredLeftovers(machine: Machine, days: number): string[] {
 }
 
 /** Drops the oldest versions until history is within its limits. Content that the journal needs stays. */
-export async function trimHistory(site: Site, limits = HISTORY_LIMITS): Promise<void> {
-  const { machine } = site;
+export async function trimHistory(context: WriteContext, limits = HISTORY_LIMITS): Promise<void> {
+  const { machine } = context;
   // Mostly there is nothing to drop, which needs no lock. The wait for one can be long, so what goes is decided after it.
   if (overLimits(machine, limits).dropped.length === 0 && expiredLeftovers(machine, limits.days).length === 0) return;
-  await withLock(site, () => {
+  await withLock(context, () => {
     const { dropped, stays, settled } = overLimits(machine, limits);
     const paths = new Set(dropped.map(({ path }) => path));
     markSeen(
-      site,
+      context,
       settled.filter(({ path }) => paths.has(path)),
     );
     const gone = new Set(dropped.map(({ id, path }) => `${id} ${path}`));
     const hashes = new Set(dropped.flatMap(({ object, listedIn }) => [object ?? [], listedIn ?? []].flat()));
     const isGone = (object: string | null): boolean => object !== null && hashes.has(object) && !stays.has(object);
-    rewriteRecords(site, ({ files }, id) =>
+    rewriteRecords(context, ({ files }, id) =>
       files.filter(({ path, object }) => !gone.has(`${id} ${path}`) && !isGone(object)),
     );
     const undoable = namedIn(machine, recordFiles(machine, journalPath(machine, '')));
     const unneeded = [...hashes].filter(isGone).map((hash) => objectPath(machine, hash));
     const files = undoable ? unneeded.filter((file) => !undoable.has(file)) : [];
     for (const file of [...files, ...expiredLeftovers(machine, limits.days)]) {
-      touching(site, file, () => site.fs.rmSync(file, { force: true, recursive: true }));
+      withWriteError(context, file, () => context.fs.rmSync(file, { force: true, recursive: true }));
     }
   });
 }

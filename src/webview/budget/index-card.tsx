@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { age, count, DAY, dotted, figure } from '../../core/base/words';
+import { age, count, DAY, dotted, formatNumber } from '../../core/base/words';
 import type { IndexForecast } from '../../core/features/budget/forecast';
 import type { IndexBudget, IndexEntry } from '../../core/features/budget/index-budget';
 import {
@@ -38,15 +38,15 @@ function LimitMeter({
 }): VNode {
   const [value, expected, most] = [index[limit], forecast?.[limit], INDEX_LIMITS[limit]];
   const binds = index.binds === limit && !isWithinBudget(index) && !index.remark;
-  const outlook = expected === undefined ? '' : `, ${figure(expected)} afterwards`;
+  const outlook = expected === undefined ? '' : `, ${formatNumber(expected)} afterwards`;
   return (
     <div class="limit-meter">
       <p aria-hidden="true">
         {LIMIT_NAMES[limit]}
         {binds && <span class="badge">{index.isCut ? 'cuts the index' : 'runs out first'}</span>}
         <span class="value">
-          {expected !== undefined && `${figure(value)} → `}
-          <b>{figure(expected ?? value)}</b> / {figure(most)}
+          {expected !== undefined && `${formatNumber(value)} → `}
+          <b>{formatNumber(expected ?? value)}</b> / {formatNumber(most)}
         </span>
       </p>
       <Meter
@@ -55,7 +55,7 @@ function LimitMeter({
         limit={most}
         expected={expected}
         tone={index.remark ? 'plain' : (expected ?? value) / most >= NEARLY_FULL ? 'warning' : 'fine'}
-        text={`${figure(value)} of ${figure(most)} ${limit}${outlook}`}
+        text={`${formatNumber(value)} of ${formatNumber(most)} ${limit}${outlook}`}
       />
     </div>
   );
@@ -64,7 +64,7 @@ function LimitMeter({
 function Verdict({ index }: { index: IndexBudget }): VNode {
   const { binds, room, isCut, remark } = index;
   if (remark) return <Note tone="info">{remark}</Note>;
-  const limit = `${figure(INDEX_LIMITS[binds])} ${binds}`;
+  const limit = `${formatNumber(INDEX_LIMITS[binds])} ${binds}`;
   if (isCut) return <Note tone="warning">Claude stops reading at {limit} and misses the rest.</Note>;
   return (
     <Note tone={shareOf(index, nearerLimit(index)) >= NEARLY_FULL ? 'warning' : 'check'}>
@@ -102,7 +102,7 @@ function Entries({ index, forecast }: Props): VNode {
     <>
       {cut.length > 0 && (
         <div class="cut">
-          <h3>Past the cut ({figure(cut.length)})</h3>
+          <h3>Past the cut ({formatNumber(cut.length)})</h3>
           <Folded id={`${index.id} cut`} items={cut} most={6} row={row} />
         </div>
       )}
@@ -110,7 +110,7 @@ function Entries({ index, forecast }: Props): VNode {
         <div class="loaded">
           <div class="heading">
             <h3>
-              {cut.length > 0 ? 'Above the cut' : 'Entries'} ({figure(loaded.length)})
+              {cut.length > 0 ? 'Above the cut' : 'Entries'} ({formatNumber(loaded.length)})
             </h3>
             {loaded.length > 3 && (
               <select

@@ -1,6 +1,6 @@
 // The pieces that the budget's lists are made of.
 import type { ComponentChildren, VNode } from 'preact';
-import { approximately, count, figure } from '../../core/base/words';
+import { approximately, count, formatNumber } from '../../core/base/words';
 import type { FileCost } from '../../core/features/budget/file-costs';
 import { ADVISED_LINES } from '../../core/loading/limits';
 import { toggled } from '../connection';
@@ -61,7 +61,7 @@ export const AdviceMeter = ({ file: { name, lines } }: { file: FileCost }): VNod
       text={`${count(lines, 'line')}, of an advised ${ADVISED_LINES}`}
     />
     <span aria-hidden="true">
-      {figure(lines)} / {ADVISED_LINES} lines
+      {formatNumber(lines)} / {ADVISED_LINES} lines
     </span>
   </span>
 );
@@ -90,7 +90,7 @@ export function Folded<T extends { readonly id: string }>({ id, label, items, mo
         <p class="more">
           <Button
             look="link"
-            label={isWhole ? 'Show fewer' : `Show all ${figure(items.length)}`}
+            label={isWhole ? 'Show fewer' : `Show all ${formatNumber(items.length)}`}
             onClick={() => choose(({ unfolded }) => ({ unfolded: toggled(unfolded, id) }))}
           />
         </p>

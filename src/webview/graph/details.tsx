@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { approximately, count, dotted, figure } from '../../core/base/words';
+import { approximately, count, dotted, formatNumber } from '../../core/base/words';
 import type { Detail } from '../../core/features/graph/detail';
 import type { GraphNode } from '../../core/features/graph/graph';
 import type { GraphProtocol } from '../../protocol/panels';
@@ -71,7 +71,7 @@ function Summary({ scene: { graph }, select }: Pick<Props, 'scene' | 'select'>):
         )}
       </p>
       <p>Select a node to read it.</p>
-      <Nodes title="Most linked" nodes={top(linked)} select={select} about={(node) => figure(linked(node))} />
+      <Nodes title="Most linked" nodes={top(linked)} select={select} about={(node) => formatNumber(linked(node))} />
       <Nodes
         title="Costliest to open"
         nodes={top(({ tokens }) => tokens)}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { figure } from '../../core/base/words';
+import { formatNumber } from '../../core/base/words';
 import type { GraphNode, Standing } from '../../core/features/graph/graph';
 import { toggled, type Change } from '../connection';
 import { Glyph } from './glyph';
@@ -26,7 +26,7 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
     (size > 0 || pressed) && (
       <button key={name} type="button" aria-pressed={pressed} title={`Filter by "${name}"`} onClick={onClick}>
         <Glyph node={look} />
-        {name} <span class="amount">{figure(size)}</span>
+        {name} <span class="amount">{formatNumber(size)}</span>
       </button>
     );
   const flagged = nodes.filter(({ isFlagged }) => isFlagged).length;
@@ -67,7 +67,7 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
           onClick={() => choose((old) => ({ onlyFlagged: !old.onlyFlagged }))}
         >
           <span class="flag" />
-          to review <span class="amount">{figure(flagged)}</span>
+          to review <span class="amount">{formatNumber(flagged)}</span>
         </button>
       )}
       <span class="quiet">Size shows tokens</span>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { figure } from '../../core/base/words';
+import { formatNumber } from '../../core/base/words';
 import type { Change } from '../connection';
 import { Button } from '../controls';
 import { bestMatch, type Choices, type Scene } from './scene';
@@ -40,7 +40,7 @@ export function Toolbar({ scene, matchedText, choices, choose }: Props): VNode {
           onChange={({ currentTarget }) => choose({ ...UNFILTERED, store: currentTarget.value, selected: undefined })}
         >
           {stores.map(({ id, name, topics }) => (
-            <option value={id}>{`${name} (${figure(topics)})`}</option>
+            <option value={id}>{`${name} (${formatNumber(topics)})`}</option>
           ))}
         </select>
       )}
@@ -60,7 +60,7 @@ export function Toolbar({ scene, matchedText, choices, choose }: Props): VNode {
       <span class="narrowed">
         <span role="status">
           {isNarrowed &&
-            `${figure(scene.lit.length)} of ${figure(nodes.length)}${focus ? `, around ${focus.label}` : ''}`}
+            `${formatNumber(scene.lit.length)} of ${formatNumber(nodes.length)}${focus ? `, around ${focus.label}` : ''}`}
         </span>
         {isNarrowed && (
           <Button

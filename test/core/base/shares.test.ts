@@ -32,8 +32,8 @@ function opened(files, { consent = false, folder = 'C:\\shop' } = {}) {
     );
   const machine = memoryMachine({ ...SHARE, ...files }, { platform: 'win32', home: HOME, watch });
   const snapshot = takeSnapshot(machine, { folder, folders: [] }, () => consent);
-  const material = { snapshot, docs: docsOf(snapshot), codebase: undefined, judge: undefined, keptAsDetail: new Set() };
-  runChecks(material, RULE_NAMES, new Set());
+  const input = { snapshot, docs: docsOf(snapshot), codebase: undefined, judge: undefined, keptAsDetail: new Set() };
+  runChecks(input, RULE_NAMES, new Set());
   visibleToGit(machine, paths.join(folder, 'CLAUDE.local.md'));
   const catalog = catalogOf(snapshot.setup);
   const texts = snapshot.startup.map(({ text }) => text);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { idOf } from '../../../src/core/base/ids';
 import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
-import { changedBetween, withFootprint } from '../../../src/host/disk/footprint';
+import { changedBetween, withReadSet } from '../../../src/host/disk/footprint';
 import { secondLook } from '../../../src/host/disk/second-look';
 import { listFiles } from '../../../src/host/git/code';
 import { findNames } from '../../../src/host/git/names';
@@ -63,19 +63,19 @@ test('after any changes, both answers of a review are those of a machine that ha
     fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 12 }), async (steps) => {
       const p = project({ 'M/first.md': topic('first', FACTS[0]) }, COMMITS);
       let now = Date.UTC(2026, 1, 1);
-      const machine = { ...p.site.machine, now: () => now };
+      const machine = { ...p.context.machine, now: () => now };
       const look = (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false);
-      const check = (snapshot, early?) => review(snapshot, RULE_NAMES, p.means, early);
+      const check = (snapshot, early?) => review(snapshot, RULE_NAMES, p.checkOptions, early);
       // As in the editor, where the extension host tells the worker what has changed.
       const [host, lookAgain] = [{ ...machine, cache: new Map() }, secondLook()];
-      let [, footprint] = withFootprint(host, look);
+      let [, readSet] = withReadSet(host, look);
       await check(lookAgain(machine, undefined, look));
       for (const { write = {}, remove, days = 0, isCode } of steps) {
         p.write(write);
         if (remove) fs.rmSync(p.at(remove), { force: true });
         now += days * 86_400_000;
         let first;
-        const changed = changedBetween(footprint, ([, footprint] = withFootprint(host, look))[1]);
+        const changed = changedBetween(readSet, ([, readSet] = withReadSet(host, look))[1]);
         const { findings } = await check(lookAgain(machine, changed, look), (early) => (first = early.findings));
         expect(findings).toEqual((await check(look({ ...machine, cache: new Map() }))).findings);
         if (!isCode) expect(first).toEqual(findings);
@@ -90,7 +90,7 @@ test('after any changes, both answers of a review are those of a machine that ha
 test('two readings differ in the files that were saved, added or removed', () => {
   const p = project(Object.fromEntries(['same', 'saved', 'gone'].map((name) => [`M/${name}.md`, topic(name, 'a')])));
   const read = () =>
-    withFootprint(p.site.machine, (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false))[1];
+    withReadSet(p.context.machine, (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false))[1];
   const before = read();
   expect(changedBetween(before, read())).toEqual([]);
   p.write({ 'M/saved.md': topic('saved', 'longer'), 'M/new.md': topic('new', 'a') });
@@ -100,7 +100,7 @@ test('two readings differ in the files that were saved, added or removed', () =>
 
 test('a second look takes files on trust only while it reads, and only when it is told what has changed', () => {
   const p = project({ 'M/a.md': 'a' });
-  const [file, { machine }, lookAgain] = [p.at('M/a.md'), p.site, secondLook()];
+  const [file, { machine }, lookAgain] = [p.at('M/a.md'), p.context, secondLook()];
   const version = ({ disk }) => disk.stat(file).version;
   const first = lookAgain(machine, undefined, version);
   p.write({ 'M/a.md': 'ab' });
@@ -114,19 +114,23 @@ test('a second look takes files on trust only while it reads, and only when it i
 /** `check` as the command line runs it, a minute after the files were written. It tells whether it read any memory. */
 function commandLine(files = {}) {
   const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`), ...files }, COMMITS);
-  const { disk } = p.site.machine;
+  const { disk } = p.context.machine;
   const now = Date.now() + 60_000;
   const check = async ({ later = 0, env = {}, rules = RULE_NAMES } = {}) => {
     let hasRead = false;
     const read = (path, most) => ((hasRead ||= path.endsWith('.md')), disk.read(path, most));
     const machine = {
-      ...p.site.machine,
+      ...p.context.machine,
       env: { ...p.env, ...env },
       cache: new Map(),
       disk: { ...disk, read },
       now: () => now + later,
     };
-    const { findings } = await checkFolder(machine, p.means.cache, { folder: p.repo, rules, opensOutside: false });
+    const { findings } = await checkFolder(machine, p.checkOptions.cache, {
+      folder: p.repo,
+      rules,
+      opensOutside: false,
+    });
     return { hasRead, rules: findings.map(({ rule }) => rule).join() };
   };
   return { p, check };
@@ -184,12 +188,12 @@ test('a check is made anew in the next hour, and every time that it could not ch
 test('after the code changes, few files are searched again, and a name that moved, came or went is known as it is now', async () => {
   const filler = Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`src/f${at}.ts`, 'nothing']));
   const p = project({}, [{ ...filler, 'src/a.ts': 'firstName', 'src/b.ts': 'secondName' }]);
-  const { disk } = p.site.machine;
+  const { disk } = p.context.machine;
   const search = async () => {
     let reads = 0;
-    const machine = { ...p.site.machine, disk: { ...disk, read: (path) => (reads++, disk.read(path)) } };
+    const machine = { ...p.context.machine, disk: { ...disk, read: (path) => (reads++, disk.read(path)) } };
     const files = await listFiles(machine, p.repo, undefined);
-    const found = await findNames(machine, p.repo, files, ['firstName', 'secondName', 'thirdName'], p.means);
+    const found = await findNames(machine, p.repo, files, ['firstName', 'secondName', 'thirdName'], p.checkOptions);
     return {
       isAll: reads > 20,
       ...Object.fromEntries([...found].map(([name, { path, line }]) => [name, `${path}:${line}`])),

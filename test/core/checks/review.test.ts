@@ -225,7 +225,7 @@ test('verify tells confirmed from gone and from not found', async () => {
   const { claims } = await verifyEntry(
     await p.snapshot(),
     [{ path: p.at('M/a.md'), start: 0, end: Infinity }],
-    p.means,
+    p.checkOptions,
   );
   expect(claims.map(({ text, status }) => `${text}: ${status}`)).toEqual([
     'sumCart: gone',
@@ -257,7 +257,7 @@ describe('provenance', () => {
         ],
       },
     })}\n`;
-  const traced = async (p) => trace(await p.snapshot(), [], p.means);
+  const traced = async (p) => trace(await p.snapshot(), [], p.checkOptions);
 
   test('says when a topic was opened and written, and where it came from while that conversation exists', async () => {
     const p = project({

@@ -36,14 +36,14 @@ export function project(files: Files = {}, commits: Commit[] = [], options = {})
   for (const changes of commits.length > 0 ? commits : [{}]) commit(changes);
   w.write(files);
 
-  const means = { cache: cacheOn(w.site), signal: undefined, mayRunGit: true, progress: () => {} };
-  const snapshot = async () => w.look(await findStart(w.site.machine, w.at(options.cwd ?? '.')));
-  const check = async (rules = RULE_NAMES, more = {}) => review(await snapshot(), rules, { ...means, ...more });
+  const checkOptions = { cache: cacheOn(w.context), signal: undefined, mayRunGit: true, progress: () => {} };
+  const snapshot = async () => w.look(await findStart(w.context.machine, w.at(options.cwd ?? '.')));
+  const check = async (rules = RULE_NAMES, more = {}) => review(await snapshot(), rules, { ...checkOptions, ...more });
   return {
     ...w,
     git,
     commit,
-    means,
+    checkOptions,
     snapshot,
     check,
     findings: async (rule?) => (await check(rule && [rule])).findings,

@@ -275,10 +275,10 @@ test('an import brings a hook that differs, and a link by absolute path', async 
 
 describe('adopting', () => {
   const adopt = (w, dir, folder) => {
-    const guests = [{ dir, name: 'old', projects: [folder] }];
+    const externalStores = [{ dir, name: 'old', projects: [folder] }];
     return w.apply(() =>
       planAdopt(
-        takeSnapshot(w.site.machine, { folder: w.repo, folders: [], guests }, () => false),
+        takeSnapshot(w.context.machine, { folder: w.repo, folders: [], externalStores }, () => false),
         dir,
       ),
     );

@@ -279,7 +279,7 @@ describe('move', () => {
     const request = { to: { kind: 'file', path: w.at('CLAUDE.md') }, section: { title: 'Rules' } };
     await w.edit(['M/d.md', 'M/c.md'], (now, refs) => planPromoteAll(now, refs, request, []));
     expect(w.read('CLAUDE.md')).toBe('## Rules\n- One\n- About d\n- c\n\n## Other\n');
-    expect([...keptAsDetail(w.site.machine, w.repo)]).toEqual([w.at('M/d.md')]);
+    expect([...keptAsDetail(w.context.machine, w.repo)]).toEqual([w.at('M/d.md')]);
     await w.undo();
     expect(w.files()).toEqual(before);
   });

@@ -188,7 +188,7 @@ describe('the forecast', () => {
           const { before, forecast, back, refs } = tick(w, titles);
           fc.pre(refs.length > 0);
           await applyPlan(
-            w.site,
+            w.context,
             w.repo,
             () => planPrune(w.look(), refs),
             () => true,

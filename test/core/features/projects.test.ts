@@ -8,7 +8,7 @@ import { catalogOf } from '../../../src/core/features/projects/catalog';
 import { lessonsIn } from '../../../src/core/features/projects/lessons';
 import { fullerCopies, planPromoteLesson, sharedText } from '../../../src/core/features/projects/promote-lesson';
 import { predecessorsOf } from '../../../src/core/features/projects/successor';
-import { fillShelves, itemsOn } from '../../../src/core/features/search/library';
+import { fillSearchCache, itemsOn } from '../../../src/core/features/search/library';
 import { projectName } from '../../../src/core/loading/project';
 import { readSetup } from '../../../src/core/loading/setup';
 import { archiveEntries, archiveFiles } from '../../../src/core/model/archived-entries';
@@ -157,7 +157,7 @@ function other(w, folder, files) {
   });
   return `${name}/memory`;
 }
-const withGuests = (w) => w.look({ folder: w.repo, folders: [], guests: catalogOf(w.look().setup) });
+const withExternalStores = (w) => w.look({ folder: w.repo, folders: [], externalStores: catalogOf(w.look().setup) });
 
 test.for([
   ['~/old/shop', 'x', ['same folder name']],
@@ -206,7 +206,7 @@ test('adopting merges files and lines, overwrites nothing, leaves transcripts, a
   });
   fs.utimesSync(w.at(`${old}/sub/b.md`), 1000, 1000);
   const before = w.files();
-  const { plan } = await w.apply(() => planAdopt(withGuests(w), w.at(old)));
+  const { plan } = await w.apply(() => planAdopt(withExternalStores(w), w.at(old)));
   expect([plan.summary, ...plan.remarks]).toEqual([
     'Adopted the store of old, with 3 topics.',
     '1 topic was there already.',
@@ -231,8 +231,10 @@ test('adopting merges files and lines, overwrites nothing, leaves transcripts, a
 });
 
 describe('the archive', () => {
-  const restoreAll = (w, guests = []) =>
-    w.apply(() => planRestore(w.look({ folder: w.repo, folders: [], guests }), archiveFiles(w.site.machine)));
+  const restoreAll = (w, externalStores = []) =>
+    w.apply(() =>
+      planRestore(w.look({ folder: w.repo, folders: [], externalStores }), archiveFiles(w.context.machine)),
+    );
 
   test.for(['M/MEMORY.md', 'CLAUDE.local.md'])(
     'a line of %s returns though another heading has it too',
@@ -283,7 +285,7 @@ describe('the archive', () => {
     const w = world(files);
     fs.utimesSync(w.at('M/c.md'), 1000, 1000);
     await w.prune('M/c.md');
-    expect(archiveEntries(w.site.machine)).toMatchObject([
+    expect(archiveEntries(w.context.machine)).toMatchObject([
       { type: 'feedback', origin: { title: 'C', section: 'One', project: w.repo } },
     ]);
     w.write({ 'M/MEMORY.md': '## New\n- x\n\n## One\n- [Other](c.md)\n', 'M/c.md': 'other' });
@@ -319,13 +321,13 @@ describe('the archive', () => {
     const dirs = ['~/x', '~/y'].map((folder) =>
       w.at(other(w, folder, { 'MEMORY.md': index, 'a.md': folder, 'sub/b.md': 'b' })),
     );
-    const [before, guests] = [w.files(), catalogOf(w.look().setup)];
-    await w.apply(() => planArchiveStores(withGuests(w), dirs));
+    const [before, externalStores] = [w.files(), catalogOf(w.look().setup)];
+    await w.apply(() => planArchiveStores(withExternalStores(w), dirs));
     expect(catalogOf(w.look().setup)).toEqual([]);
-    expect(new Set(archiveEntries(w.site.machine).map(({ origin }) => origin.project))).toEqual(
+    expect(new Set(archiveEntries(w.context.machine).map(({ origin }) => origin.project))).toEqual(
       new Set([w.at('~/x'), w.at('~/y')]),
     );
-    await restoreAll(w, guests);
+    await restoreAll(w, externalStores);
     expect(w.files()).toEqual(before);
   });
 });
@@ -333,15 +335,15 @@ describe('the archive', () => {
 describe('a fact that several projects have', () => {
   const FACT = 'Never add a co-author line to commit messages.';
   function lessonsOf(w) {
-    const [snapshot, shelves] = [withGuests(w), new Map()];
-    Array.from(fillShelves(snapshot, catalogOf(snapshot.setup), shelves));
-    return lessonsIn(itemsOn(shelves));
+    const [snapshot, searchCache] = [withExternalStores(w), new Map()];
+    Array.from(fillSearchCache(snapshot, catalogOf(snapshot.setup), searchCache));
+    return lessonsIn(itemsOn(searchCache));
   }
   function requestFor(w) {
     const [ref, ...copies] = lessonsOf(w)[0].map((copy) => copy.ref);
-    return { ref, copies, to: { kind: 'global' }, text: sharedText(withGuests(w), ref, copies) };
+    return { ref, copies, to: { kind: 'global' }, text: sharedText(withExternalStores(w), ref, copies) };
   }
-  const promote = (w, request) => w.apply(() => planPromoteLesson(withGuests(w), request, []));
+  const promote = (w, request) => w.apply(() => planPromoteLesson(withExternalStores(w), request, []));
 
   test('goes to the global instructions in one step', async () => {
     const w = world({ 'M/MEMORY.md': '- [Commits](a.md)\n', 'M/a.md': topic('a', FACT) });
@@ -377,7 +379,7 @@ describe('a fact that several projects have', () => {
         other(w, `~/${name}`, name === project ? withRule[where] : { 'a.md': topic('a', FACT) }),
       );
       const request = requestFor(w);
-      expect(fullerCopies(withGuests(w), request).map(({ extra }) => extra)).toEqual([RULE]);
+      expect(fullerCopies(withExternalStores(w), request).map(({ extra }) => extra)).toEqual([RULE]);
       await promote(w, request);
       expect(w.read('~/.claude/CLAUDE.md')).toMatch(/\n- Never add a co-author line to commit messages\.\n$/);
       expect(stores.flatMap((store) => w.read(`${store}/a.md`) ?? [])).toEqual([withRule[where]['a.md']]);
@@ -396,7 +398,7 @@ describe('a fact that several projects have', () => {
     const w = world({ 'M/a.md': topic('a', FACT) });
     const file = `${other(w, '~/x', withRule['a paragraph'])}/a.md`;
     const request = requestFor(w);
-    const givenUp = fullerCopies(withGuests(w), request);
+    const givenUp = fullerCopies(withExternalStores(w), request);
     await promote(w, { ...request, givenUp });
     expect(w.read(file)).toBeUndefined();
     await w.undo();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { catalogOf } from '../../../src/core/features/projects/catalog';
-import { fillShelves, itemsOn } from '../../../src/core/features/search/library';
+import { fillSearchCache, itemsOn } from '../../../src/core/features/search/library';
 import { search } from '../../../src/core/features/search/search';
 import { projectName } from '../../../src/core/loading/project';
 import { topic, world } from '../../support/world';
@@ -26,13 +26,13 @@ async function library() {
     [`~/.claude/projects/${projectName(w.at('~/blog'))}/memory/p.md`]: topic('p', 'Call get_user_name before a deploy'),
   });
   await w.prune('M/old.md');
-  const shelves = new Map();
+  const searchCache = new Map();
   const find = (text, limit = 10) => {
     const snapshot = w.look();
-    Array.from(fillShelves(snapshot, catalogOf(snapshot.setup), shelves));
-    return search(w.site.machine, itemsOn(shelves), text, limit);
+    Array.from(fillSearchCache(snapshot, catalogOf(snapshot.setup), searchCache));
+    return search(w.context.machine, itemsOn(searchCache), text, limit);
   };
-  return { w, find, shelves };
+  return { w, find, searchCache };
 }
 
 test.for([
@@ -90,10 +90,12 @@ test('a result masks a secret that only another file names', async () => {
 });
 
 test('only what changed is read again', async () => {
-  const { w, find, shelves } = await library();
+  const { w, find, searchCache } = await library();
   find('x');
-  const before = new Map(shelves);
+  const before = new Map(searchCache);
   w.write({ 'M/new.md': 'okapi' });
   expect(find('okapi').total).toBe(1);
-  expect([...shelves].filter(([key, shelf]) => shelf !== before.get(key)).map(([key]) => key)).toEqual([w.at('M/')]);
+  expect([...searchCache].filter(([key, shelf]) => shelf !== before.get(key)).map(([key]) => key)).toEqual([
+    w.at('M/'),
+  ]);
 });

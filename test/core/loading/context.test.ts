@@ -100,7 +100,7 @@ test('lists nested files and scoped rules with their triggers, but not dependenc
     'dist/CLAUDE.md': 'x',
     'node_modules/dep/CLAUDE.md': 'x',
   });
-  const { onDemand, setup } = w.look(await findStart(w.site.machine, w.repo));
+  const { onDemand, setup } = w.look(await findStart(w.context.machine, w.repo));
   expect(onDemand.map(({ file, trigger }) => [setup.label(file.path), describeTrigger(trigger, setup)])).toEqual([
     ['pkg/.claude/rules/deep/css.md', '*.css in pkg/'],
     ['web (old)/CLAUDE.md', 'a file in web (old)/'],

@@ -9,7 +9,7 @@ function validated(files, after, intentFor = () => ({})) {
   const changes = Object.entries(after).map(([name, text]) => ({
     path: w.at(name),
     role: 'source',
-    before: contentAt(w.site.machine, w.at(name)),
+    before: contentAt(w.context.machine, w.at(name)),
     after: text === undefined ? ABSENT : textContent(text),
   }));
   return validatePlan(w.look(), { title: 'Edit', summary: 'Edited.', changes, intent: intentFor(w) });

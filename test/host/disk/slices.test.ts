@@ -11,7 +11,7 @@ const read = (w) => (machine) => takeSnapshot(machine, { folder: w.repo, folders
 
 test('a snapshot taken in slices lets others run, keeps what it has parsed, and is of its last moment', async () => {
   const w = world({ ...topics, 'M/MEMORY.md': '- [A](a.md)\n' });
-  const { disk } = w.site.machine;
+  const { disk } = w.context.machine;
   const reads = [];
   const counting = (path) => {
     if (path.endsWith('e.md') && !reads.includes(path)) {
@@ -21,7 +21,7 @@ test('a snapshot taken in slices lets others run, keeps what it has parsed, and 
     return disk.read(path);
   };
   const snapshot = await inSlices(
-    { ...w.site.machine, cache: new Map(), disk: { ...disk, read: counting } },
+    { ...w.context.machine, cache: new Map(), disk: { ...disk, read: counting } },
     read(w),
     0,
   );
@@ -37,7 +37,11 @@ test('a long index is read in several slices, to the same entries', async () => 
   const attemptsAt = async (index) => {
     const w = world({ ...topics, 'M/MEMORY.md': index });
     let attempts = 0;
-    const { stores } = await inSlices({ ...w.site.machine, cache: new Map() }, (own) => (attempts++, read(w)(own)), 0);
+    const { stores } = await inSlices(
+      { ...w.context.machine, cache: new Map() },
+      (own) => (attempts++, read(w)(own)),
+      0,
+    );
     expect(listEntries(stores[0].store)).toEqual(listEntries(w.look().stores[0].store));
     expect(stores[0].store.index.outline).toEqual(outlineOf(index));
     return attempts;
@@ -47,8 +51,8 @@ test('a long index is read in several slices, to the same entries', async () => 
 
 test('it ends though no file can be read', async () => {
   const w = world(topics);
-  const disk = { ...w.site.machine.disk, read: () => ({ kind: 'failed', cause: 'it is locked' }) };
-  const { stores } = await inSlices({ ...w.site.machine, disk }, read(w), 0);
+  const disk = { ...w.context.machine.disk, read: () => ({ kind: 'failed', cause: 'it is locked' }) };
+  const { stores } = await inSlices({ ...w.context.machine, disk }, read(w), 0);
   expect([...stores[0].store.topics.values()].map(({ problem }) => problem)).toEqual(
     Array(8).fill("It can't be read: it is locked."),
   );

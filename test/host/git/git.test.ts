@@ -53,7 +53,7 @@ test("git isn't run where a .git file leads to a share", async () => {
 describe('whether a file is tracked', () => {
   const committed = { 'CLAUDE.l': 'x', 'CLAUDE.local.md': 'x', 'docs/é [1].md': 'x', NOTES: 'x' };
   const names = ['CLAUDE.local.md', 'docs/é [1].md', 'NOTES', 'new.md', '~/outside.md'];
-  const answers = (p, machine = p.site.machine) => names.map((name) => machine.isTracked(p.at(name)));
+  const answers = (p, machine = p.context.machine) => names.map((name) => machine.isTracked(p.at(name)));
 
   test.for([['--index-version', '2'], ['--index-version', '4'], ['--split-index']])(
     'is right after update-index %s %s',

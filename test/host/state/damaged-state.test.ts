@@ -48,8 +48,8 @@ test.for(Object.entries(DAMAGE))(
         await w.undo();
         await w.undo();
         expect([name, w.files()]).toEqual([name, before]);
-        for (const scope of scopesOf(w.look())) takeVersions(w.site, scope);
-        await trimHistory(w.site);
+        for (const scope of scopesOf(w.look())) takeVersions(w.context, scope);
+        await trimHistory(w.context);
 
         const refusal = await w.undo().then(
           () => undefined,

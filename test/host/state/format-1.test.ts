@@ -77,8 +77,8 @@ test('its history, unseen changes, archive and kept findings are read', () => {
   const w = oldWorld();
   expect(versionsOf(w.look(), w.at('M/c.md')).map(({ object }) => object)).toEqual(['b1', 'b2', 'b3', 'b3'].map(sha));
   expect(changesOf(w.look())).toMatchObject([{ path: w.at('M/e.md'), versions: [{ was: sha('saved') }] }]);
-  expect(archiveEntries(w.site.machine).map(({ origin }) => origin.title)).toEqual(['A']);
-  expect([...keptIds(w.site.machine)]).toEqual(['0123456789abcdef']);
+  expect(archiveEntries(w.context.machine).map(({ origin }) => origin.title)).toEqual(['A']);
+  expect([...keptIds(w.context.machine)]).toEqual(['0123456789abcdef']);
 });
 
 test('its edits are undone and redone', async () => {

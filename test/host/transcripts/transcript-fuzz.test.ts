@@ -27,7 +27,7 @@ const junk = fc.oneof(
 
 test('damaged rows of a transcript cost no whole one, wherever a read of it ends', async () => {
   const w = world({ [TRANSCRIPT]: '' });
-  const means = { cache: cacheOn(w.site), signal: undefined, mayRunGit: false, progress: () => {} };
+  const checkOptions = { cache: cacheOn(w.context), signal: undefined, mayRunGit: false, progress: () => {} };
   const rows = [
     ...fc.sample(junk, { seed: Number(process.env.SEED ?? 1), numRuns: 500 }),
     `${'['.repeat(1_000_000)}"tool_use", "x.md"`,
@@ -37,7 +37,7 @@ test('damaged rows of a transcript cost no whole one, wherever a read of it ends
   let transcripts;
   for (let from = 0; from < bytes.length; from = from * 2 + 7) {
     fs.appendFileSync(w.at(TRANSCRIPT), bytes.subarray(from, from * 2 + 7));
-    transcripts = await readTranscripts(w.look().setup, [], means);
+    transcripts = await readTranscripts(w.look().setup, [], checkOptions);
   }
   expect(transcripts[0].files).toEqual(
     Object.fromEntries(rows.map((_, at) => [`${at}.md`, { opened: Date.parse(TIME) }])),

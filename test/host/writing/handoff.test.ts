@@ -100,7 +100,7 @@ test("a skill of the user's own stays, and what keeps the hooks from running is 
 
 test('the hook records what a session changed, from a state folder with an awkward name', async () => {
   const w = world({ 'M/a.md': '1' });
-  w.env.MEMORY_LENS_HOME = w.site.machine.stateDir = w.at("/it's $my state");
+  w.env.MEMORY_LENS_HOME = w.context.machine.stateDir = w.at("/it's $my state");
   await setUp(w);
   expect(runHook(w)).toMatchObject({ status: 0, stdout: '', stderr: '' });
   await expect.poll(() => w.cli('history', 'a.md').status, { timeout: 20_000 }).toBe(0);
@@ -131,7 +131,7 @@ test.for([
 test('set-up says when node is missing or too old', async () => {
   const w = world({ '/old/node': '#!/bin/sh\necho v16.1.0\n' });
   fs.chmodSync(w.at('/old/node'), 0o755);
-  const find = (...folders) => findNode({ ...w.site.machine, env: { PATH: folders.join(path.delimiter) } });
+  const find = (...folders) => findNode({ ...w.context.machine, env: { PATH: folders.join(path.delimiter) } });
   await expect(find(w.at('/none'))).rejects.toThrow('need Node.js 20 or later, and node is not on the PATH');
   await expect(find(w.at('/old'))).rejects.toThrow('the PATH has only v16.1.0');
   expect(await find(w.at('/old'), path.dirname(process.execPath))).toBe(process.execPath);
@@ -143,6 +143,6 @@ test.for([
 ])('the copy of version %s is replaced by an update: %s', async ([version, isReplaced]) => {
   const w = world();
   await setUp(w, { script: Buffer.from(`#!\n// memory-lens ${version}\n`) });
-  updateHandoff(w.site, BUNDLE);
+  updateHandoff(w.context, BUNDLE);
   expect(w.read('/state/bin/memory-lens.cjs') === fs.readFileSync(BUNDLE, 'utf8')).toBe(isReplaced);
 });

@@ -27,12 +27,12 @@ const OTHER = '~/.claude/projects/-old/memory';
 /** A world with another project's store open beside its own. */
 function watched(files) {
   const w = world(files);
-  const guests = [{ dir: w.at(OTHER), name: 'old', remark: undefined, projects: [w.at('/old')] }];
-  const now = () => w.look({ folder: w.repo, folders: [], guests } as never);
-  const on = (days) => ({ ...w.site, machine: { ...w.site.machine, now: () => Date.now() + days * DAY } });
+  const externalStores = [{ dir: w.at(OTHER), name: 'old', remark: undefined, projects: [w.at('/old')] }];
+  const now = () => w.look({ folder: w.repo, folders: [], externalStores } as never);
+  const on = (days) => ({ ...w.context, machine: { ...w.context.machine, now: () => Date.now() + days * DAY } });
   const look = (days = 0) => scopesOf(now(), true).flatMap((scope) => takeVersions(on(days), scope));
   const versions = (name) => versionsOf(now(), w.at(name));
-  const site = { ...w.site, scopes: () => scopesOf(now(), true) };
+  const context = { ...w.context, scopes: () => scopesOf(now(), true) };
   return {
     ...w,
     now,
@@ -44,7 +44,7 @@ function watched(files) {
       versions(name).map(({ object }) => object && w.read(`/state/objects/${object.slice(0, 2)}/${object.slice(2)}`)),
     run: (plan, ...names) =>
       applyPlan(
-        site,
+        context,
         w.repo,
         () => plan(now(), ...names.map((name) => parseRef(now(), w.at(name)))),
         () => true,
@@ -57,7 +57,7 @@ const prune = (w, ...names) => w.run((now, ...refs) => planPrune(now, refs), ...
 test("a version's 90 days count from when it was replaced", async () => {
   const w = watched({});
   for (const days of [-120, -110, -100, 0]) w.save({ 'M/a.md': `day ${days}` }, days);
-  markSeen(w.site, w.versions('M/a.md').slice(-1));
+  markSeen(w.context, w.versions('M/a.md').slice(-1));
   await trimHistory(w.on(89));
   expect(w.texts('M/a.md')).toEqual(['day -100', 'day 0']);
   await trimHistory(w.on(91));
@@ -67,7 +67,7 @@ test("a version's 90 days count from when it was replaced", async () => {
 test('a copy that no record names expires, and those of the journal stay', async () => {
   const w = watched({ 'M/a.md': 'pruned' });
   await prune(w, 'M/a.md');
-  keepBytes(w.site, Buffer.from('left by a kill'));
+  keepBytes(w.context, Buffer.from('left by a kill'));
   await trimHistory(w.on(89));
   expect(w.state()).toContain('left by a kill');
   await trimHistory(w.on(91));
@@ -114,7 +114,7 @@ test("saving a file leaves Claude's unseen change on the list, and Revert keeps 
   w.save({ 'M/a.md': 'Claude\n\ntwo\n\nthree\n' });
   const saved = 'Claude\n\ntwo\n\nmine\n';
   w.save({ 'M/a.md': saved });
-  claimVersions(w.site, scopesOf(w.now()), 'user', new Map([[w.at('M/a.md'), textContent(saved)]]));
+  claimVersions(w.context, scopesOf(w.now()), 'user', new Map([[w.at('M/a.md'), textContent(saved)]]));
   await w.run((now) => planRevert(now, changesOf(now)));
   expect(w.read('M/a.md')).toBe('one\n\ntwo\n\nmine\n');
 });
@@ -221,8 +221,8 @@ describe.for(Object.entries(WAYS))('after %s', ([, { from, to, move, ...way }]) 
   test("Delete for Good removes them, and not its neighbour's", async () => {
     const w = await moved();
     await prune(w, to);
-    const own = archiveEntries(w.site.machine).filter(({ origin }) => origin.kind === 'topic');
-    await purge(w.site, tracesOfEntries(w.site.machine, [own[0].file]));
+    const own = archiveEntries(w.context.machine).filter(({ origin }) => origin.kind === 'topic');
+    await purge(w.context, tracesOfEntries(w.context.machine, [own[0].file]));
     expect(w.state()).not.toMatch(/walrus|narwhal/);
     expect(w.texts(w.read('M/b.md') ? 'M/b.md' : `${from}/b.md`)[0]).toBe(topic('b', 'First b'));
   });
@@ -235,7 +235,7 @@ test('Delete for Good leaves the versions of the topic that had the name before'
   await rename(w, 'M/a.md', 'c.md');
   w.save({ 'M/a.md': 'walrus' });
   await prune(w, 'M/a.md');
-  await purge(w.site, tracesOfEntries(w.site.machine, archiveFiles(w.site.machine)));
+  await purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
   expect(w.state()).not.toContain('walrus');
   expect(w.texts('M/c.md').slice(0, 2)).toEqual(['old one', 'old two']);
 });
@@ -246,12 +246,12 @@ test('Delete for Good of one archived copy leaves and names the other copies, wi
   const w = watched(Object.fromEntries(names.map((name) => [name, copy])));
   w.look();
   await prune(w, ...names);
-  const { machine } = w.site;
+  const { machine } = w.context;
   const { file } = archiveEntries(machine).find(({ origin }) => origin.path === w.at('M/a.md'));
   const traces = tracesOfEntries(machine, [file]);
   const { keepers, losers } = await consequencesOf(machine, traces);
   expect([losers, keepers.filter((name) => name.startsWith('the archived')).length]).toEqual([[], 2]);
-  await purge(w.site, traces);
+  await purge(w.context, traces);
   expect(archiveFiles(machine).map((one) => fs.readFileSync(one, 'utf8'))).toEqual([copy, copy]);
   expect(names.map(w.texts)).toEqual([[], [copy, null], [copy, null]]);
 });

@@ -27,7 +27,7 @@ const FILES = {
   'CLAUDE.local.md': 'local',
 };
 
-const look = (w, site = w.site) => scopesOf(w.look()).forEach((scope) => takeVersions(site, scope));
+const look = (w, context = w.context) => scopesOf(w.look()).forEach((scope) => takeVersions(context, scope));
 const changes = (w) => (look(w), changesOf(w.look()));
 const listed = (w) =>
   changes(w)
@@ -82,7 +82,7 @@ describe('changes since the user last looked', () => {
     await w.prune('M/c.md');
     w.write({ 'M/b.md': 'saved' });
     look(w);
-    claimVersions(w.site, scopesOf(w.look()), 'user', new Map([[w.at('M/b.md'), textContent('saved')]]));
+    claimVersions(w.context, scopesOf(w.look()), 'user', new Map([[w.at('M/b.md'), textContent('saved')]]));
     expect(listed(w)).toEqual([]);
     w.write({ 'M/new.md': 'new', 'CLAUDE.local.md': 'other', '~/.claude/CLAUDE.md': 'global' });
     fs.rmSync(w.at('M/a.md'));
@@ -104,7 +104,7 @@ describe('changes since the user last looked', () => {
     const [{ versions }] = changes(w);
     w.write({ 'M/b.md': '3' });
     look(w);
-    markSeen(w.site, versions);
+    markSeen(w.context, versions);
     expect(changes(w).map(({ base }) => base.object)).toEqual([versions[0].object]);
     w.write({ 'M/b.md': '2' });
     expect(listed(w)).toEqual([]);
@@ -190,7 +190,7 @@ test('any version can be restored, and that is undone like any edit', async () =
 
 test('with history off, nothing is recorded', async () => {
   const w = watched();
-  setHistoryOn(w.site, false);
+  setHistoryOn(w.context, false);
   w.write({ 'M/b.md': '2' });
   await w.prune('M/c.md');
   expect([listed(w), texts(w, 'M/c.md'), w.cli('snapshot').stderr]).toEqual([
@@ -211,11 +211,11 @@ describe('the limits', () => {
     w.write({ 'M/MEMORY.md': '- note\n' });
     await w.prune('M/c.md');
     markSeen(
-      w.site,
+      w.context,
       changes(w).flatMap(({ versions }) => versions.at(-1)),
     );
     await trimHistory(
-      { ...w.site, machine: { ...w.site.machine, now: () => Date.now() + limits.after * DAY } },
+      { ...w.context, machine: { ...w.context.machine, now: () => Date.now() + limits.after * DAY } },
       { days: 90, bytes: limits.bytes },
     );
     return w;
@@ -241,7 +241,7 @@ describe('the limits', () => {
       w.write({ 'M/b.md': text });
       look(w);
     }
-    await trimHistory(w.site, { days: -1, bytes: 0 });
+    await trimHistory(w.context, { days: -1, bytes: 0 });
     await revert(w);
     expect(w.read('M/b.md')).toBe('b');
   });
@@ -314,11 +314,11 @@ describe('Delete for Good', () => {
     await w.prune('M/b.md');
     await w.prune('M/a.md');
     const traces = tracesOfEntries(
-      w.site.machine,
-      archiveFiles(w.site.machine).filter((file) => file.includes('walrus')),
+      w.context.machine,
+      archiveFiles(w.context.machine).filter((file) => file.includes('walrus')),
     );
-    expect((await consequencesOf(w.site.machine, traces)).undos).toEqual(['Prune "Walrus"', 'Prune "B"']);
-    await purge(w.site, traces);
+    expect((await consequencesOf(w.context.machine, traces)).undos).toEqual(['Prune "Walrus"', 'Prune "B"']);
+    await purge(w.context, traces);
     expect(state(w)).not.toMatch(/walrus/i);
     expect([texts(w, 'M/MEMORY.md')[0], texts(w, 'M/b.md'), listed(w)]).toEqual(['- [B](b.md)\n', ['b', null], []]);
     expect((await w.undo()).plan.title).toBe('Undo Prune "x"');
@@ -332,7 +332,7 @@ describe('Delete for Good', () => {
       'M/b.md': { base64: Buffer.from(`é ${secret}`, 'latin1').toString('base64') },
     });
     await w.prune(['M/a.md', 'M/b.md']);
-    await purge(w.site, tracesOfSecrets([secret]));
+    await purge(w.context, tracesOfSecrets([secret]));
     const all = Object.values(readFiles(w.at('/state'))).map((one) =>
       one?.base64 ? Buffer.from(one.base64, 'base64').toString('latin1') : one,
     );
@@ -342,7 +342,7 @@ describe('Delete for Good', () => {
     expect([w.read('M/a.md'), w.archive()]).toEqual(['Café password: REDACTED', {}]);
   });
 
-  const forGood = (w) => purge(w.site, tracesOfEntries(w.site.machine, archiveFiles(w.site.machine)));
+  const forGood = (w) => purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
 
   test('leaves the versions of another file that still holds the text, so that Revert loses nothing', async () => {
     const body = 'Deploy only from main after staging.';
@@ -419,15 +419,15 @@ describe('Delete for Good', () => {
   test('removes a secret from the name of an archived entry, which stays', async () => {
     const w = watched({ 'M/MEMORY.md': '- the door is hT7qLm29xKd4\n' });
     await w.prune('M/MEMORY.md:1');
-    await purge(w.site, tracesOfSecrets(['hT7qLm29xKd4']));
+    await purge(w.context, tracesOfSecrets(['hT7qLm29xKd4']));
     expect(state(w)).not.toMatch(/hT7qLm29xKd4/i);
-    expect(archiveEntries(w.site.machine).map(({ origin }) => origin.title)).toEqual(['the door is REDACTED']);
+    expect(archiveEntries(w.context.machine).map(({ origin }) => origin.title)).toEqual(['the door is REDACTED']);
   });
 
   test('takes a short note for a copy only where it has a line to itself', async () => {
     const w = watched({ 'M/MEMORY.md': '- tabs\n- x\n', 'M/a.md': 'Use - tabs here' });
     await w.prune('M/MEMORY.md:1');
-    await purge(w.site, tracesOfEntries(w.site.machine, archiveFiles(w.site.machine)));
+    await purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
     expect([texts(w, 'M/MEMORY.md'), texts(w, 'M/a.md')]).toEqual([['- x\n'], ['Use - tabs here']]);
   });
 });

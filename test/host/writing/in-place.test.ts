@@ -58,7 +58,7 @@ describe('a file with hard links', () => {
     const w = linked();
     const before = w.files();
     await expect(EDITS[how](w, breaking(short, dies))).rejects.toThrow();
-    await recoverInterrupted(w.site);
+    await recoverInterrupted(w.context);
     expect(w.files()).toEqual(before);
   });
 });

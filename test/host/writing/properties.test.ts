@@ -33,7 +33,7 @@ test('promoted text loads, nothing else starts or stops loading, and undo restor
     { kind: 'rule', name: 'new' },
   );
   await forAllMachines(fc.tuple(fc.nat(), target), async (w, [at, to]) => {
-    const loads = async () => instructionFilesOf(w.look(await findStart(w.site.machine, w.repo)));
+    const loads = async () => instructionFilesOf(w.look(await findStart(w.context.machine, w.repo)));
     const refs = [...refsOf(w), ...refsOf(w), 'M/MEMORY.md:1'];
     const [before, wordsBefore] = [await loads(), words(JSON.stringify(w.files()))];
     const promote = (yes) => w.promote(refs[at % refs.length], { to, yes });

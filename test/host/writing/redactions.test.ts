@@ -24,7 +24,7 @@ function redact(w) {
 }
 
 const after = (w, minutes) =>
-  forgetRedacted({ ...w.site, machine: { ...w.site.machine, now: () => Date.now() + minutes * 60_000 } });
+  forgetRedacted({ ...w.context, machine: { ...w.context.machine, now: () => Date.now() + minutes * 60_000 } });
 const hasSecret = (w) => new RegExp(SECRET, 'i').test(JSON.stringify(readFiles(w.at('/state'))));
 
 test('a redacted secret leaves the state folder after ten minutes, and the edits before it can still be undone', async () => {
@@ -73,7 +73,7 @@ test("it goes at once if Delete for Good removes the redaction's record", async 
   const w = world({ ...files, 'M/a.md': 'a' }, { history: true });
   await redact(w);
   await w.prune('M/b.md');
-  await purge(w.site, tracesOfEntries(w.site.machine, archiveFiles(w.site.machine)));
+  await purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
   expect(hasSecret(w)).toBe(false);
 });
 

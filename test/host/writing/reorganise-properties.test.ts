@@ -32,8 +32,8 @@ const choose = (items, at) => {
 /** Links that lead nowhere, by the name that they lead to. */
 const broken = (w) =>
   pagesOf(w.look())
-    .flatMap((page) => referencesIn(w.site, page))
-    .filter((link) => link.kind !== 'import' && (!link.path || w.site.machine.disk.stat(link.path).kind !== 'file'))
+    .flatMap((page) => referencesIn(w.context, page))
+    .filter((link) => link.kind !== 'import' && (!link.path || w.context.machine.disk.stat(link.path).kind !== 'file'))
     .map((link) => path.basename(link.path ?? link.target));
 
 const linesOf = (text) =>
@@ -110,7 +110,7 @@ test.concurrent('a rename leaves every link leading to the same topic', () =>
   forAllMachines(
     fc.tuple(topic, pick('A new title', 'new_name.md', '新しい名前')),
     async (w, [stem, name]) => {
-      const links = () => pagesOf(w.look()).flatMap((page) => referencesIn(w.site, page).map((link) => link.path));
+      const links = () => pagesOf(w.look()).flatMap((page) => referencesIn(w.context, page).map((link) => link.path));
       const [before, labels] = [links(), [...w.read('M/MEMORY.md').matchAll(/\[(w\w+)\]\(/g)].map(([, word]) => word)];
       const plan = await checked(w, `M/${stem}.md`, (now, [ref]) => planRename(now, ref, name), {
         mayChange: (line, file) => file === `${stem}.md` || linksTo(stem).test(line),

@@ -38,7 +38,7 @@ describe('Redo', () => {
       }
       await expect(w.redo()).rejects.toThrow('nothing to redo');
     }
-    expect(recentPromotions(w.site.machine, w.repo)).toHaveLength(1);
+    expect(recentPromotions(w.context.machine, w.repo)).toHaveLength(1);
     expect(w.cli('undo').stdout).toMatch(/^Undone: Promote "B"/);
     expect(w.cli('redo').stdout).toMatch(/^Redone: Promote "B"/);
   });
@@ -84,7 +84,7 @@ describe('Keep is a step', () => {
   test('for a finding, as is taking it back', async () => {
     const w = world(files);
     const finding = { id: 'f1', rule: 'duplicate', path: w.at('M/b.md'), subject: 'Fact B' };
-    const kept = () => [...keptIds(w.site.machine)];
+    const kept = () => [...keptIds(w.context.machine)];
     await w.prune('M/a.md');
     await w.keep(finding);
     await w.keep(finding);
@@ -100,7 +100,7 @@ describe('Keep is a step', () => {
 
   test('for a change, and an older one can be undone alone', async () => {
     const w = world(files, { history: true });
-    const changes = () => (scopesOf(w.look()).forEach((scope) => takeVersions(w.site, scope)), changesOf(w.look()));
+    const changes = () => (scopesOf(w.look()).forEach((scope) => takeVersions(w.context, scope)), changesOf(w.look()));
     const keep = (title) =>
       w.apply((now) =>
         planKeepChanges(

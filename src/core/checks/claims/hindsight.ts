@@ -61,7 +61,7 @@ function sidesOf(doc: Doc, { sentence, from, to }: Claim): [before: string, afte
 }
 
 /** Whether the text around a claim says itself that the thing is gone. `now` is its new name, if it has one. */
-export function isHindsight(doc: Doc, claim: Claim, now: string | undefined): boolean {
+export function describesRemoval(doc: Doc, claim: Claim, now: string | undefined): boolean {
   const { passage, sentence, from } = claim;
   const isLines = passage.block.kind === 'table' || passage.block.kind === 'code';
   const next = isLines ? undefined : passage.sentences.find((one) => one.from > from);

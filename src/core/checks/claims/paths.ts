@@ -1,6 +1,6 @@
 // Judges a path that a memory names. Memories often give only a path's tail, or a file's bare name.
 import { exists, readText } from '../../base/files';
-import { numberOf } from '../../base/text';
+import { quickHash } from '../../base/text';
 import { visibleToGit } from '../../edits/git-ignore';
 import type { Setup } from '../../loading/setup';
 import type { Doc } from './documents';
@@ -9,21 +9,21 @@ import type { Codebase, Removal, Verdict } from './evidence';
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {
   // A list for each name would take ten times the memory.
-  const shelves = Array.from({ length: 4096 }, (): { path: string; item: T }[] => []);
-  const shelfOf = (name: string) => shelves[numberOf(name) & (shelves.length - 1)] ?? [];
+  const searchCache = Array.from({ length: 4096 }, (): { path: string; item: T }[] => []);
+  const cacheEntryOf = (name: string) => searchCache[quickHash(name) & (searchCache.length - 1)] ?? [];
   const seen = new Set<string>();
   for (const item of items) {
     const whole = pathOf(item);
     for (let end = whole.length; end > 0 && !seen.has(whole.slice(0, end));) {
       const [path, start] = [whole.slice(0, end), end > 1 ? whole.lastIndexOf('/', end - 2) + 1 : 0];
       seen.add(path);
-      shelfOf(path.slice(start).replace('/', '')).push({ path, item });
+      cacheEntryOf(path.slice(start).replace('/', '')).push({ path, item });
       end = start;
     }
   }
   return (tail) => {
     const bare = tail.replace(/\/$/, '');
-    return shelfOf(bare.replace(/^.*\//, '')).filter(
+    return cacheEntryOf(bare.replace(/^.*\//, '')).filter(
       ({ path }) => `/${path}`.endsWith(`/${bare}/`) || `/${path}`.endsWith(`/${tail}`),
     );
   };

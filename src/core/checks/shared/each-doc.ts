@@ -1,10 +1,10 @@
 import { sameItems } from '../../base/memo';
 import { HOUR } from '../../base/words';
 import type { Doc } from '../claims/documents';
-import type { Check, Material, Report } from './finding';
+import type { Check, CheckInput, Report } from './finding';
 
 /** What the wording and the fixes of a report rest on. An index's rest on all its topics. */
-const standingOf = ({ snapshot }: Material, doc: Doc): unknown =>
+const standingOf = ({ snapshot }: CheckInput, doc: Doc): unknown =>
   doc.kind === 'instruction'
     ? [doc.editable, snapshot.startup.includes(doc.file)].join()
     : doc.kind === 'index'
@@ -22,25 +22,25 @@ interface Result {
  * whether it finds something, besides the file's text.
  */
 export function eachDoc(
-  check: (material: Material, doc: Doc) => Report[],
-  inputs: (material: Material, doc: Doc) => readonly unknown[] = () => [],
+  check: (input: CheckInput, doc: Doc) => Report[],
+  inputs: (input: CheckInput, doc: Doc) => readonly unknown[] = () => [],
 ): Check {
   const known = new WeakMap<object, Result>();
-  return (material) => {
+  return (input) => {
     const all: Report[] = [];
     /** Most files have nothing to report, and sharing one result among them makes the next run quicker. */
     let clean: Result | undefined;
-    for (const doc of material.docs) {
-      const now = inputs(material, doc);
+    for (const doc of input.docs) {
+      const now = inputs(input, doc);
       let last = known.get(doc.passages);
       if (
         !last ||
         !sameItems(last.inputs, now) ||
-        (last.reports.length > 0 && last.standing !== standingOf(material, doc))
+        (last.reports.length > 0 && last.standing !== standingOf(input, doc))
       ) {
-        const reports = check(material, doc);
+        const reports = check(input, doc);
         if (reports.length > 0) {
-          last = { inputs: now, reports, standing: standingOf(material, doc) };
+          last = { inputs: now, reports, standing: standingOf(input, doc) };
         } else {
           if (!clean || !sameItems(clean.inputs, now)) clean = { inputs: now, reports, standing: false };
           last = clean;
@@ -54,4 +54,4 @@ export function eachDoc(
 }
 
 /** Deadlines pass, and the ages of dates grow, on the hour. */
-export const hourOf = ({ snapshot }: Material): number => Math.floor(snapshot.setup.machine.now() / HOUR);
+export const hourOf = ({ snapshot }: CheckInput): number => Math.floor(snapshot.setup.machine.now() / HOUR);

@@ -9,7 +9,7 @@ import type { Edit } from './plan-fix';
 import type { Rule, Severity } from './rules';
 
 /** A fix that takes the user to where they can decide. It changes nothing itself. */
-type Errand =
+type NavigationAction =
   | { readonly kind: 'open' }
   | { readonly kind: 'compare'; readonly other: Place }
   | { readonly kind: 'budget'; readonly storeDir?: string }
@@ -18,14 +18,20 @@ type Errand =
 
 export interface Fix {
   readonly title: string;
-  readonly action: Edit | Errand;
+  readonly action: Edit | NavigationAction;
   /** For a prune: what goes, and the tokens that this saves. */
   readonly removes?: { readonly text: string; readonly tokens: number; readonly atStart: boolean };
 }
 
-const ERRANDS: readonly string[] = ['open', 'compare', 'budget', 'fit', 'copy'] satisfies Errand['kind'][];
+const NAVIGATION_KINDS: readonly string[] = [
+  'open',
+  'compare',
+  'budget',
+  'fit',
+  'copy',
+] satisfies NavigationAction['kind'][];
 
-export const isEdit = (action: Fix['action']): action is Edit => !ERRANDS.includes(action.kind);
+export const isEdit = (action: Fix['action']): action is Edit => !NAVIGATION_KINDS.includes(action.kind);
 
 /** What a check says. */
 export interface Report {
@@ -62,7 +68,7 @@ export interface Finding extends Place, Pick<Report, 'subject' | 'message' | 'fi
 }
 
 /** What the checks work from. */
-export interface Material {
+export interface CheckInput {
   readonly snapshot: Snapshot;
   readonly docs: readonly Doc[];
   /** Missing while it is being read, or where there is no project. */
@@ -75,7 +81,7 @@ export interface Material {
 /** Past this many of one rule in one file, the rest show as the first are dealt with. */
 export const MOST_IN_A_FILE = 200;
 
-export type Check = (material: Material) => Report[];
+export type Check = (input: CheckInput) => Report[];
 
 type File = Pick<Doc, 'path' | 'source'>;
 

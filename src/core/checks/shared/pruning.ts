@@ -15,7 +15,7 @@ import { allItems, HOOK_DASH, type IndexItem, type Listing } from '../../model/s
 import type { Store, Topic } from '../../model/stores/store';
 import { excerpted } from '../../secrets/secrets';
 import { textAt, type Doc, type Passage } from '../claims/documents';
-import { pruneFix, type Fix, type Material } from './finding';
+import { pruneFix, type CheckInput, type Fix } from './finding';
 
 export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'): Fix =>
   pruneFix(title, [{ kind: 'topic', path: topic.path, storeDir: store.dir }], {
@@ -91,7 +91,7 @@ export function pruneFromList(doc: Doc, sentence: Span, names: readonly Span[], 
 const TITLES: Partial<Record<Statement['kind'], string>> = { row: 'Prune the row', code: 'Prune the line' };
 
 /** Prunes one statement of a passage, or without a `subject` all of its own text. Gives nothing where that can't go. */
-export function pruning({ snapshot }: Material, doc: Doc, passage: Passage, subject?: Subject): Pruning | undefined {
+export function pruning({ snapshot }: CheckInput, doc: Doc, passage: Passage, subject?: Subject): Pruning | undefined {
   const { sentences } = passage;
   const statement = subject?.statement;
   const block = passage.block.children[sentences.findIndex((one) => one === statement && one.kind === 'row') - 1];

@@ -1,22 +1,30 @@
 // Finds pairs of statements that say nearly the same, for the rules on duplicates and conflicts.
 import { memo } from '../../base/memo';
-import { alikePairs, printOf, sharedBy, wordsOf, type Pair, type Print, type Words } from '../../model/alike';
+import {
+  alikePairs,
+  fingerprintOf,
+  sharedBy,
+  wordsOf,
+  type Fingerprint,
+  type Pair,
+  type Words,
+} from '../../model/alike';
 import { textAt, type Doc, type Passage } from '../claims/documents';
-import type { Material } from '../shared/finding';
+import type { CheckInput } from '../shared/finding';
 import { itemOf } from '../shared/pruning';
 
 /** A statement, or with none a whole topic. */
-export interface Saying extends Words {
+export interface ComparedText extends Words {
   readonly doc: Doc;
   readonly passage: Passage | undefined;
 }
 
-/** All that is kept of a saying until it is found to be like another. */
-interface Gist {
+/** All that is kept of a text until it is found to be like another. */
+interface Candidate {
   /** Stands for its file's text. */
   readonly passages: Doc['passages'];
   readonly passage: Passage | undefined;
-  readonly print: Print;
+  readonly print: Fingerprint;
   readonly isInstruction: boolean;
   /** Unless it is, it is only compared with instructions, and those all come earlier. */
   readonly isFact: boolean;
@@ -33,7 +41,7 @@ const wordsIn = (doc: Doc, passage: Passage | undefined): Words =>
   wordsOf(passage ? textAt(doc, passage) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
-function gistsOf(doc: Doc): Gist[] {
+function candidatesOf(doc: Doc): Candidate[] {
   const { passages, kind } = doc;
   const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
   const parts = prose.filter(
@@ -44,16 +52,16 @@ function gistsOf(doc: Doc): Gist[] {
     const { words, numbers, text } = wordsIn(doc, passage);
     if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
     const isFact = kind !== 'topic' || isLead({ doc, passage });
-    return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: printOf({ words }) }];
+    return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: fingerprintOf({ words }) }];
   });
 }
 
-/** Whether a saying is a topic's fact, or all of it. */
-export const isLead = ({ doc, passage }: Pick<Saying, 'doc' | 'passage'>): boolean =>
+/** Whether a compared text is a topic's fact, or all of it. */
+export const isLead = ({ doc, passage }: Pick<ComparedText, 'doc' | 'passage'>): boolean =>
   doc.kind === 'topic' && (!passage || passage === doc.passages.find(({ block }) => block.kind !== 'section'));
 
 /** Only what Claude can get together can repeat or contradict. */
-function meet({ snapshot }: Material, a: Saying, b: Saying): boolean {
+function meet({ snapshot }: CheckInput, a: ComparedText, b: ComparedText): boolean {
   const [one, other] = [a.doc, b.doc];
   // In one file, the same short line under two headings speaks of two things.
   if (one === other) {
@@ -63,34 +71,34 @@ function meet({ snapshot }: Material, a: Saying, b: Saying): boolean {
     return [one, other].some(({ file }) => snapshot.startup.includes(file));
   }
   if (one.kind === 'instruction' || other.kind === 'instruction') return true;
-  return one.store === other.store && [a, b].every((saying) => saying.doc.kind !== 'topic' || isLead(saying));
+  return one.store === other.store && [a, b].every((compared) => compared.doc.kind !== 'topic' || isLead(compared));
 }
 
-const mayMeet = (a: Gist, b: Gist): boolean => a.isInstruction || b.isInstruction || (a.isFact && b.isFact);
+const mayMeet = (a: Candidate, b: Candidate): boolean => a.isInstruction || b.isInstruction || (a.isFact && b.isFact);
 
-/** Up to this many new gists are each compared with all others, which is quicker than indexing all again. */
+/** Up to this many new candidates are each compared with all others, which is quicker than indexing all again. */
 const MOST_ADDED = 150;
 
 interface Comparison {
-  /** Each file's gists. */
-  readonly files: ReadonlySet<readonly Gist[]>;
+  /** Each file's candidates. */
+  readonly files: ReadonlySet<readonly Candidate[]>;
   /** In no particular order, and some the wrong way round. */
-  readonly pairs: readonly Pair<Gist>[];
+  readonly pairs: readonly Pair<Candidate>[];
 }
 
-function compare(files: readonly (readonly Gist[])[], last: Comparison | undefined): Comparison {
-  const added = files.filter((gists) => !last?.files.has(gists)).flat();
+function compare(files: readonly (readonly Candidate[])[], last: Comparison | undefined): Comparison {
+  const added = files.filter((candidates) => !last?.files.has(candidates)).flat();
   if (!last || added.length > MOST_ADDED) {
     return { files: new Set(files), pairs: alikePairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact) };
   }
-  const kept = files.filter((gists) => last.files.has(gists));
-  const texts = new Set(kept.map(([gist]) => gist?.passages));
+  const kept = files.filter((candidates) => last.files.has(candidates));
+  const texts = new Set(kept.map(([candidate]) => candidate?.passages));
   const pairs = last.pairs.filter(({ first, second }) => texts.has(first.passages) && texts.has(second.passages));
   const addedInstructions = added.filter(({ isInstruction }) => isInstruction);
   const addedFacts = added.filter(({ isFact }) => isFact);
-  for (const gists of kept) {
-    for (const first of gists) {
-      // A topic's facts come before its other gists.
+  for (const candidates of kept) {
+    for (const first of candidates) {
+      // A topic's facts come before its other candidates.
       if (!first.isFact && addedInstructions.length === 0) break;
       for (const second of first.isInstruction ? added : first.isFact ? addedFacts : addedInstructions) {
         const shared = sharedBy(first.print, second.print, MIN_LIKENESS);
@@ -104,31 +112,38 @@ function compare(files: readonly (readonly Gist[])[], last: Comparison | undefin
   };
 }
 
-const [gists, comparisons, words, found] = [memo<Gist[]>(), memo<Comparison>(), memo<Words>(), memo<Pair<Saying>[]>()];
+const [candidates, comparisons, words, found] = [
+  memo<Candidate[]>(),
+  memo<Comparison>(),
+  memo<Words>(),
+  memo<Pair<ComparedText>[]>(),
+];
 
-function findPairs(material: Material): Pair<Saying>[] {
-  const { docs, snapshot } = material;
-  const files = docs.map((doc) => gists(doc.passages, [doc.kind === 'index' && doc.store.index], () => gistsOf(doc)));
+function findPairs(input: CheckInput): Pair<ComparedText>[] {
+  const { docs, snapshot } = input;
+  const files = docs.map((doc) =>
+    candidates(doc.passages, [doc.kind === 'index' && doc.store.index], () => candidatesOf(doc)),
+  );
   const { pairs } = comparisons(snapshot.setup.machine.cache, files, (last) => compare(files, last));
 
   const places = new Map(docs.map(({ passages }, at) => [passages, at]));
-  const placeOf = ({ passages }: Gist): number => places.get(passages) ?? 0;
-  const byPlace = (a: Gist, b: Gist): number =>
+  const placeOf = ({ passages }: Candidate): number => places.get(passages) ?? 0;
+  const byPlace = (a: Candidate, b: Candidate): number =>
     placeOf(a) - placeOf(b) || (a.passage?.from ?? -1) - (b.passage?.from ?? -1);
-  const sayings = memo<Saying | undefined>();
-  const sayingOf = (gist: Gist): Saying | undefined =>
-    sayings(gist, [], () => {
-      const [doc, { passage }] = [docs[placeOf(gist)], gist];
-      return doc && { doc, passage, ...words(gist, [], () => wordsIn(doc, passage)) };
+  const comparedTexts = memo<ComparedText | undefined>();
+  const comparedTextOf = (candidate: Candidate): ComparedText | undefined =>
+    comparedTexts(candidate, [], () => {
+      const [doc, { passage }] = [docs[placeOf(candidate)], candidate];
+      return doc && { doc, passage, ...words(candidate, [], () => wordsIn(doc, passage)) };
     });
   return pairs
     .map((pair) => (byPlace(pair.first, pair.second) < 0 ? pair : { ...pair, first: pair.second, second: pair.first }))
     .sort((a, b) => byPlace(a.second, b.second) || byPlace(a.first, b.first))
     .flatMap((pair) => {
-      const [first, second] = [sayingOf(pair.first), sayingOf(pair.second)];
-      return first && second && meet(material, first, second) ? [{ ...pair, first, second }] : [];
+      const [first, second] = [comparedTextOf(pair.first), comparedTextOf(pair.second)];
+      return first && second && meet(input, first, second) ? [{ ...pair, first, second }] : [];
     });
 }
 
 /** In the order of `docs`, so an instruction comes before a memory. */
-export const pairsOf = (material: Material): Pair<Saying>[] => found(material.docs, [], () => findPairs(material));
+export const pairsOf = (input: CheckInput): Pair<ComparedText>[] => found(input.docs, [], () => findPairs(input));

@@ -1,4 +1,4 @@
-import { count, figure, listed, quotedTitles } from '../../base/words';
+import { count, formatNumber, listed, quotedTitles } from '../../base/words';
 import { cutIndex } from '../../loading/cut';
 import { FIT_SHARE, FIT_STEPS, INDEX_LIMITS, isWithinBudget, type FitStep, type IndexSize } from '../../loading/limits';
 import { spanOfBlock, titleOf } from '../../markdown/outline';
@@ -131,7 +131,7 @@ export function planFit(snapshot: Snapshot, dir: string, chosen: readonly FitSte
   const sizeIn = ({ after }: Report): IndexSize => storeAt(after, dir).index?.cut ?? { lines: 0, characters: 0 };
   const summary = (report: Report): string => {
     const { lines, characters } = sizeIn(report);
-    return `The index now has ${listed([count(lines, 'line'), `${figure(characters)} characters`])}.`;
+    return `The index now has ${listed([count(lines, 'line'), `${formatNumber(characters)} characters`])}.`;
   };
   const moved = validatePlan(snapshot, {
     title,

@@ -7,7 +7,7 @@ export function followArchive(snapshot: Snapshot, from: string, to: string): Cha
   const { machine, project } = snapshot.setup;
   const { paths, disk } = machine;
   // A project whose folder is still there keeps its own instructions.
-  const goneFolders = (storeIn(snapshot, from)?.guest?.projects ?? []).filter(
+  const goneFolders = (storeIn(snapshot, from)?.external?.projects ?? []).filter(
     (one) => disk.stat(one).kind === 'missing',
   );
   const moves = [[from, to], ...(project ? goneFolders.map((folder) => [folder, project.root]) : [])];

@@ -17,7 +17,7 @@ import { freePath, slugOf } from '../new-topic';
 import { arrival, bytesToMove, renaming } from '../topic-file';
 import { mergedIndex } from './merge-index';
 
-export interface Intake {
+export interface StoreMerge {
   readonly changes: readonly Change[];
   readonly added: number;
   /** For each topic, where it arrives or is already. */
@@ -104,7 +104,7 @@ function ownTopic({ machine }: Setup, store: Store, path: string): string {
 }
 
 /** The changes that give `to` what `from` has. `source` is the machine that `from` is read from. */
-export function intake(setup: Setup, source: Machine, from: Store, to: Store): Intake {
+export function mergeStores(setup: Setup, source: Machine, from: Store, to: Store): StoreMerge {
   const { paths } = setup.machine;
   const trouble = from.problems[0];
   if (trouble) throw new Refusal(`Can't merge ${paths.basename(trouble.path)}. ${trouble.message}`);

@@ -18,7 +18,7 @@ import { pageChanges, relinkEverywhere } from '../page-edits';
 import { archiveChanges, linePlaces, removeTopic, type Archived } from '../prune/archive';
 import { storeSharing } from '../sharing';
 import { followArchive } from './follow-archive';
-import { intake } from './intake';
+import { mergeStores } from './intake';
 
 function nameOf(snapshot: Snapshot, dir: string): string {
   const one = storeIn(snapshot, dir);
@@ -55,7 +55,7 @@ const filesOf = ({ topics, indexPath }: Store): Part[] => [indexPath, ...topics.
 /** Asks before a store is emptied whose project may only be on a drive that isn't mounted. */
 function outOfReach(snapshot: Snapshot, dir: string): Question[] {
   const { machine, label } = snapshot.setup;
-  return (storeIn(snapshot, dir)?.guest?.projects ?? [])
+  return (storeIn(snapshot, dir)?.external?.projects ?? [])
     .filter((folder) => standingOf(machine, folder) === 'unreachable')
     .map((folder) => ({ kind: 'store-out-of-reach', folder: label(folder) }));
 }
@@ -96,7 +96,7 @@ export function planAdopt(snapshot: Snapshot, dir: string): Plan {
   const [from, to] = [storeAt(snapshot, dir), autoMemoryOf(snapshot)?.store];
   if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
   if (from === to) throw new Refusal("That is this project's own store.");
-  const { changes, added, nearCopies, remarks, newPaths: topics } = intake(setup, setup.machine, from, to);
+  const { changes, added, nearCopies, remarks, newPaths: topics } = mergeStores(setup, setup.machine, from, to);
   const newPaths = new Map([...topics, [from.indexPath, to.indexPath]]);
   const relinked = relinkInto(snapshotAfter(snapshot, changes), [storeAt(snapshot, dir)], newPaths);
   const old = emptied(snapshot, from);
@@ -152,7 +152,7 @@ export function planImport(
     })),
   );
   const to = storeAt(snapshot, dir);
-  const merge = intake(setup, source, readStore(source, folder), to);
+  const merge = mergeStores(setup, source, readStore(source, folder), to);
   const changes = inWritingOrder(merge.changes);
   const texts = changes.map(({ after }) => (after.kind === 'file' ? decode(after.bytes) : '')).join('\n');
   const plan = validatePlan(snapshot, {

@@ -1,5 +1,5 @@
 // A sentence that is pruned from a paragraph returns to that paragraph, which is known by hashes of its other sentences.
-import { lineEndOf, numberOf, withLf, type Span, type Splice } from '../../base/text';
+import { lineEndOf, quickHash, withLf, type Span, type Splice } from '../../base/text';
 import { isCovered } from '../../markdown/spans';
 import type { Origin } from '../../model/archived-entries';
 import { isLabelled, sharesLabel } from '../../model/removal';
@@ -12,7 +12,7 @@ const NEIGHBOURS = 8;
 type Sentences = NonNullable<Origin['sentences']>;
 
 const hashOfSentence = (source: string, { labelEnd, to }: Statement): number =>
-  numberOf(source.slice(labelEnd, to).replace(/\s+/g, ' '));
+  quickHash(source.slice(labelEnd, to).replace(/\s+/g, ' '));
 
 /** The blocks that hold a span, the outermost first. */
 function nodesAround(nodes: readonly Node[], span: Span): Node[] {

@@ -55,8 +55,8 @@ export function archiveChanges(
       stem = number > 1 ? `${base}-${number}` : base;
     } while (taken.has(stem) || isOccupied(machine, `${stem}.md`) || isOccupied(machine, `${stem}.json`));
     taken.add(stem);
-    const guest = stores.find(({ dir }) => dir === origin.store)?.guest;
-    const record = `${JSON.stringify({ ...origin, project: guest ? guest.projects[0] : project?.root, archived }, null, 2)}\n`;
+    const external = stores.find(({ dir }) => dir === origin.store)?.external;
+    const record = `${JSON.stringify({ ...origin, project: external ? external.projects[0] : project?.root, archived }, null, 2)}\n`;
     return [
       { path: `${stem}.md`, role: 'archive', before: ABSENT, after: content },
       { path: `${stem}.json`, role: 'archive', before: ABSENT, after: textContent(record) },

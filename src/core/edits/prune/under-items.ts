@@ -1,5 +1,5 @@
 // A nested item that is pruned returns under the item that held it.
-import { numberOf, withLf } from '../../base/text';
+import { quickHash, withLf } from '../../base/text';
 import { allBlocks, type Block } from '../../markdown/blocks';
 import { dedented, LIST_MARKER, ownText, type Outline } from '../../markdown/outline';
 import type { Origin } from '../../model/archived-entries';
@@ -19,7 +19,7 @@ export function itemsAround(outline: Outline, line: number): Origin['items'] {
   const items = blocksAround(outline.blocks, line)
     .filter(({ kind }) => kind === 'item')
     .map((item) => ({
-      hash: numberOf(wordsOf(outline, item)),
+      hash: quickHash(wordsOf(outline, item)),
       leadIn: isLeadIn(wordsOf(outline, item)) ? dedented(withLf(ownText(outline, item))) : undefined,
     }));
   return items.length > 0 ? items : undefined;
@@ -43,7 +43,7 @@ export function itemFor(
     .sort((a, b) => Math.abs(a.start - line + 1) - Math.abs(b.start - line + 1));
   let whole = text;
   for (const { hash, leadIn } of items.toReversed()) {
-    const item = present.find((one) => numberOf(wordsOf(outline, one)) === hash);
+    const item = present.find((one) => quickHash(wordsOf(outline, one)) === hash);
     if (item) return { item, text: whole };
     if (leadIn !== undefined) whole = `${leadIn}\n${indentedUnder(leadIn, whole)}`;
   }

@@ -25,8 +25,8 @@ export interface Budget {
 
 const hasNoMeters = ({ subagent, store }: ProjectStore): boolean => subagent !== undefined && !store?.index;
 
-/** `guest` is the folder of another project's store to show first. */
-export function budgetOf(snapshot: Snapshot, handles: Handles, guest?: string): Budget {
+/** `external` is the folder of another project's store to show first. */
+export function budgetOf(snapshot: Snapshot, handles: Handles, external?: string): Budget {
   const { setup } = snapshot;
   const startup = snapshot.startup.map((file) => fileCost(setup, file, handles));
   const own = ownStores(snapshot).sort((a, b) => Number(hasNoMeters(a)) - Number(hasNoMeters(b)));
@@ -38,7 +38,7 @@ export function budgetOf(snapshot: Snapshot, handles: Handles, guest?: string): 
       ...fileSummary(setup, file, handles),
       why: `when Claude reads ${describeTrigger(trigger, setup)}`,
     })),
-    indexes: [...snapshot.stores.filter((one) => one.guest && one.dir === guest), ...own].map((one) =>
+    indexes: [...snapshot.stores.filter((one) => one.external && one.dir === external), ...own].map((one) =>
       indexBudget(snapshot, one, handles),
     ),
     allOff: setup.allOff,

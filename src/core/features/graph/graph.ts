@@ -164,7 +164,7 @@ function addInstructions({ subjects, edges }: Sketch, snapshot: Snapshot): void 
 /** The store with this id, or else the first that has topics. */
 const chooseStore = ({ stores }: Snapshot, id: string | undefined): ProjectStore | undefined =>
   stores.find(({ dir }) => idOf(dir) === id) ??
-  stores.find(({ store, guest }) => !guest && store?.topics.size) ??
+  stores.find(({ store, external }) => !external && store?.topics.size) ??
   stores.find(({ subagent }) => !subagent);
 
 export function drawGraph(snapshot: Snapshot, wanted: { store?: string | undefined; instructions: boolean }): Drawing {

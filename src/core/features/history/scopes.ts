@@ -43,8 +43,8 @@ function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] 
 }
 
 /** This project's stores and instruction files, and with `withGuests` the other stores that are open. */
-export function scopesOf(snapshot: Snapshot, withGuests = false): Scope[] {
-  const stores = withGuests ? openStores(snapshot) : ownStores(snapshot).flatMap(({ store }) => store ?? []);
+export function scopesOf(snapshot: Snapshot, withExternalStores = false): Scope[] {
+  const stores = withExternalStores ? openStores(snapshot) : ownStores(snapshot).flatMap(({ store }) => store ?? []);
   const scopes = stores.map(({ dir }) => storeScope(snapshot.setup.machine, dir));
   return [...scopes, ...instructionScopes(snapshot, scopes)];
 }

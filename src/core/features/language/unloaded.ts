@@ -1,5 +1,5 @@
 import { countBreaks, lineOffsets, type Span } from '../../base/text';
-import { count, figure } from '../../base/words';
+import { count, formatNumber } from '../../base/words';
 import { cutIndex } from '../../loading/cut';
 import { INDEX_LIMITS } from '../../loading/limits';
 import { loadedText, splitFrontmatter } from '../../markdown/loaded-text';
@@ -21,7 +21,7 @@ export function cutOf(source: string): Unloaded['cut'] {
   if (line === undefined) return undefined;
   const from = midLine ? source.indexOf(text) + text.length : (lineOffsets(source)[line] ?? source.length);
   const rest = count(countBreaks(source.slice(from).trim()) + 1, 'line');
-  const label = `Claude stops reading here, at ${figure(INDEX_LIMITS[by])} ${by} · ${rest} cut`;
+  const label = `Claude stops reading here, at ${formatNumber(INDEX_LIMITS[by])} ${by} · ${rest} cut`;
   return { from, to: source.length, label };
 }
 

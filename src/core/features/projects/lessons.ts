@@ -1,7 +1,7 @@
 // The same fact in the stores of several projects.
 import type { Place } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
-import { agree, alikePairs, printOf, wordsOf } from '../../model/alike';
+import { agree, alikePairs, fingerprintOf, wordsOf } from '../../model/alike';
 import type { Item } from '../search/items';
 
 /** Two projects word a lesson more freely than two copies in one do. */
@@ -21,12 +21,12 @@ export type Lesson = readonly Copy[];
 
 /** Those that most projects have come first. */
 export function lessonsIn(items: readonly Item[]): Lesson[] {
-  const sayings = items.flatMap((item) => {
+  const comparedTexts = items.flatMap((item) => {
     const { words, ...rest } = wordsOf(item.fact ?? '');
-    return words.size >= MIN_WORDS ? { ...rest, item, print: printOf({ words }) } : [];
+    return words.size >= MIN_WORDS ? { ...rest, item, print: fingerprintOf({ words }) } : [];
   });
-  const pairs = alikePairs(sayings, MIN_LIKENESS, (a, b) => a.item.store !== b.item.store).filter(({ first, second }) =>
-    agree(first, second),
+  const pairs = alikePairs(comparedTexts, MIN_LIKENESS, (a, b) => a.item.store !== b.item.store).filter(
+    ({ first, second }) => agree(first, second),
   );
 
   // Each copy is like the first of its lesson, so that a chain of small differences can't join two facts.

@@ -68,7 +68,7 @@ function extraIn(snapshot: Snapshot, ref: EntryRef, text: string): FullerCopy {
     ...own.sentences.filter((sentence) => !said.some((whole) => hasAllOf(whole, wordsOf(sentence)))),
     ...labels.filter((label) => label && labelAdds(wordsOf(label), known)),
   ];
-  const project = 'store' in entry ? storeIn(snapshot, entry.store.dir)?.guest?.name : undefined;
+  const project = 'store' in entry ? storeIn(snapshot, entry.store.dir)?.external?.name : undefined;
   return { ref, project, title: entry.title, extra: [...new Set(extra)].join(' ') };
 }
 

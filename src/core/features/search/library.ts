@@ -25,7 +25,7 @@ interface Contents {
 }
 
 /** What has been read, by store or file, with the version that it was read from. */
-export type Shelves = Map<string, Contents & { readonly version: string }>;
+export type SearchCache = Map<string, Contents & { readonly version: string }>;
 
 const unreadIn = ({ problems, topics, index, indexPath }: Store): LeftOut[] => [
   ...problems.filter(({ path }) => path !== indexPath || !index),
@@ -38,13 +38,13 @@ function versionOf({ disk }: Machine, paths: readonly string[]): string {
 }
 
 /**
- * Brings `shelves` up to date with all memory on the machine, the open project's first. It pauses after each part, so
+ * Brings `searchCache` up to date with all memory on the machine, the open project's first. It pauses after each part, so
  * that a caller can answer from what is there so far. What hasn't changed is not read again.
  */
-export function* fillShelves(
+export function* fillSearchCache(
   snapshot: Snapshot,
   catalog: readonly KnownStore[],
-  shelves: Shelves,
+  searchCache: SearchCache,
   otherConfigDirs: readonly string[] = [],
 ): Generator<void> {
   const { setup } = snapshot;
@@ -52,24 +52,24 @@ export function* fillShelves(
   const seen = new Set<string>();
   // Search keeps its own, smaller copy of each text, so nothing is left in the machine's cache.
   const fresh = (): Machine => ({ ...setup.machine, cache: new Map() });
-  function shelve(path: string, version: () => string, read: () => Contents): void {
+  function update(path: string, version: () => string, read: () => Contents): void {
     const key = disk.realPath(path);
     if (seen.has(key)) return;
     seen.add(key);
     const now = version();
-    if (shelves.get(key)?.version !== now) shelves.set(key, { version: now, ...read() });
+    if (searchCache.get(key)?.version !== now) searchCache.set(key, { version: now, ...read() });
   }
   const sourceOf = (project: string, places: readonly string[], isHere: boolean) => ({
     project,
     isHere,
     where: fold([project, ...places.map((place) => paths.slashed(place))].join('\n')),
   });
-  const shelveStore = (
+  const updateStore = (
     store: Pick<KnownStore, 'dir' | 'name' | 'projects'>,
     isHere: boolean,
     isProject: boolean,
   ): void =>
-    shelve(
+    update(
       store.dir,
       () => `${store.name} ${String(isHere)} ${versionOf(setup.machine, markdownFiles(setup.machine, store.dir))}`,
       () => {
@@ -80,9 +80,9 @@ export function* fillShelves(
         };
       },
     );
-  function shelveFiles(context: Context, root: string | undefined, isHere: boolean): void {
+  function updateFiles(context: Context, root: string | undefined, isHere: boolean): void {
     for (const { path, reason } of context.notLoaded.filter(({ code }) => code === 'unreadable')) {
-      shelve(
+      update(
         path,
         () => reason,
         () => ({ items: [], leftOut: [{ path, message: reason }] }),
@@ -93,7 +93,7 @@ export function* fillShelves(
       const source = sourceOf(isOwn ? paths.basename(root) : LAYER_NAMES[file.layer], isOwn ? [root] : [], isHere);
       const isInStore = catalog.some(({ dir }) => paths.within(file.path, dir));
       if (!isInStore) {
-        shelve(
+        update(
           file.path,
           () => `${String(isHere)} ${file.source}`,
           () => ({ items: instructionItems(file, source) }),
@@ -103,20 +103,20 @@ export function* fillShelves(
   }
 
   const root = setup.project?.root;
-  for (const one of snapshot.stores.filter(({ store, guest }) => store && !guest)) {
+  for (const one of snapshot.stores.filter(({ store, external }) => store && !external)) {
     const name = one.subagent || root === undefined ? storeName(one) : paths.basename(root);
-    shelveStore(
+    updateStore(
       { dir: one.dir, name, projects: root === undefined || one.subagent?.scope === 'user' ? [] : [root] },
       true,
       !one.subagent,
     );
   }
-  shelveFiles(snapshot, root, true);
+  updateFiles(snapshot, root, true);
   for (const store of catalog) {
     yield;
-    shelveStore(store, false, store.kind === 'project');
+    updateStore(store, false, store.kind === 'project');
     for (const folder of store.kind === 'project' && store.standing === 'present' ? store.projects : []) {
-      shelveFiles(loadContext(setup.machine, { folder, folders: [] }), folder, false);
+      updateFiles(loadContext(setup.machine, { folder, folders: [] }), folder, false);
     }
   }
   for (const entry of ownEntries(snapshot, otherConfigDirs, archiveEntries(setup.machine))) {
@@ -127,7 +127,7 @@ export function* fillShelves(
       known?.projects ?? [project ?? []].flat(),
       false,
     );
-    shelve(
+    update(
       entry.file,
       () => versionOf(setup.machine, [entry.file]),
       () => {
@@ -139,10 +139,11 @@ export function* fillShelves(
       },
     );
   }
-  for (const key of shelves.keys()) if (!seen.has(key)) shelves.delete(key);
+  for (const key of searchCache.keys()) if (!seen.has(key)) searchCache.delete(key);
 }
 
-export const itemsOn = (shelves: Shelves): Item[] =>
-  ([] as Item[]).concat(...[...shelves.values()].map(({ items }) => items));
+export const itemsOn = (searchCache: SearchCache): Item[] =>
+  ([] as Item[]).concat(...[...searchCache.values()].map(({ items }) => items));
 
-export const leftOutOf = (shelves: Shelves): LeftOut[] => [...shelves.values()].flatMap(({ leftOut = [] }) => leftOut);
+export const leftOutOf = (searchCache: SearchCache): LeftOut[] =>
+  [...searchCache.values()].flatMap(({ leftOut = [] }) => leftOut);

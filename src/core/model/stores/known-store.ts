@@ -1,10 +1,10 @@
 import type { Machine } from '../../base/machine';
-import type { Guest } from '../../loading/context';
+import type { ExternalStore } from '../../loading/context';
 import { type Standing } from './folder-standing';
 import { readStore, type Store } from './store';
 
 /** In a store inside a repository, a topic that links out of that repository is only named. */
-export function readKnownStore(machine: Machine, { dir, projects }: Pick<Guest, 'dir' | 'projects'>): Store {
+export function readKnownStore(machine: Machine, { dir, projects }: Pick<ExternalStore, 'dir' | 'projects'>): Store {
   const { paths } = machine;
   const repository = projects.find(
     (root) => paths.within(dir, paths.join(root, '.claude')) && !paths.same(root, machine.home),
@@ -13,7 +13,7 @@ export function readKnownStore(machine: Machine, { dir, projects }: Pick<Guest, 
 }
 
 /** A store on this machine, as All Projects lists it. */
-export interface KnownStore extends Guest {
+export interface KnownStore extends ExternalStore {
   /** A look-alike holds memory where Claude Code never looks. */
   readonly kind: 'project' | 'subagent' | 'look-alike';
   readonly configDir: string;

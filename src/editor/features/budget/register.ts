@@ -7,7 +7,7 @@ import { nearerLimit, shareOf } from '../../../core/loading/limits';
 import { ownStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
 import { budgetMessages, type BudgetProtocol } from '../../../protocol/panels';
-import type { Attention } from '../../services/attention';
+import type { ActiveFileTracker } from '../../services/attention';
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
 import type { Edits } from '../../ui/edits/edits';
@@ -17,15 +17,15 @@ import { createFitter } from './fit';
 
 interface Sources {
   readonly model: Model;
-  readonly attention: Attention;
+  readonly activeFile: ActiveFileTracker;
   readonly edits: Edits;
   /** Opens the graph of a store. */
   readonly showGraph: (store: string) => void;
 }
 
-export function registerBudget(extension: Uri, { model, attention, edits, showGraph }: Sources): Disposable {
+export function registerBudget(extension: Uri, { model, activeFile, edits, showGraph }: Sources): Disposable {
   /** Another project's store that the panel was opened for. */
-  let guest: string | undefined;
+  let external: string | undefined;
   const fitter = createFitter(model, edits.previews);
   let last: { snapshot: Snapshot; budget: Budget; handles: Handles } | undefined;
 
@@ -34,7 +34,7 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     const handles: Handles = new Map();
     return last?.snapshot === snapshot
       ? last
-      : (last = { snapshot, handles, budget: budgetOf(snapshot, handles, guest) });
+      : (last = { snapshot, handles, budget: budgetOf(snapshot, handles, external) });
   }
 
   const panel: Panel<BudgetProtocol> = createPanel<BudgetProtocol>(extension, {
@@ -43,7 +43,7 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
     messages: budgetMessages,
     parts({ ticked, fit }) {
       const { snapshot, budget, handles } = current();
-      const reading = attention.reading();
+      const reading = activeFile.reading();
       return {
         budget,
         reading: reading ? readingCost(snapshot.setup, reading, handles) : null,
@@ -68,12 +68,12 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
 
   /** With what the panel says that the active file adds. */
   function showWhatClaudeSees(): Thenable<unknown> {
-    const reading = attention.reading();
+    const reading = activeFile.reading();
     return commands.executeCommand('memoryLens.showWhatClaudeSees', reading?.adds.length ? reading.path : undefined);
   }
 
   function show(kind: 'store' | 'fit', dir: string | undefined): void {
-    if (guest !== dir) [guest, last] = [dir, undefined];
+    if (external !== dir) [external, last] = [dir, undefined];
     panel.show();
     if (dir === undefined) panel.update();
     else panel.notify({ kind, id: idOf(dir) });
@@ -81,9 +81,9 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
 
   return Disposable.from(
     panel,
-    model.keepOpenWhile((dir) => panel.isOpen && dir === guest),
+    model.keepOpenWhile((dir) => panel.isOpen && dir === external),
     model.onDidChange(() => panel.update()),
-    attention.onDidChangeFile(() => panel.update()),
+    activeFile.onDidChangeFile(() => panel.update()),
     titleCommand('openBudget', (dir) => show('store', dir)),
     storeCommand('openStoreBudget', (dir) => show('store', dir)),
     storeCommand('fitToBudget', (given) => {
@@ -91,15 +91,15 @@ export function registerBudget(extension: Uri, { model, attention, edits, showGr
         store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;
       const dir =
         given ??
-        ownStores(model.look())
+        ownStores(model.refresh())
           .toSorted((a, b) => share(b) - share(a))
           .find(share)?.dir;
       if (dir === undefined) throw new Refusal('There is no index here to fit.');
       show('fit', dir);
     }),
     command('whatLoadsForFile', (uri?: unknown) => {
-      if (uri instanceof Uri && uri.scheme === 'file') attention.choose(uri);
-      if (attention.file === undefined) throw new Refusal('Open a file first, to see what Claude Code loads for it.');
+      if (uri instanceof Uri && uri.scheme === 'file') activeFile.choose(uri);
+      if (activeFile.file === undefined) throw new Refusal('Open a file first, to see what Claude Code loads for it.');
       panel.show(ViewColumn.Beside);
       panel.notify({ kind: 'reading' });
     }),

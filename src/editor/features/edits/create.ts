@@ -18,14 +18,14 @@ export async function create(model: Model, to: Creatable): Promise<void> {
 
 export async function createRule(model: Model, global: boolean): Promise<void> {
   requireTrust();
-  const to = await newRule(model.look(), global ? 'New global rule' : 'New rule', global, false);
+  const to = await newRule(model.refresh(), global ? 'New global rule' : 'New rule', global, false);
   if (to && to !== BACK) await create(model, to);
 }
 
 /** Offers the layers that have no file yet, and a rule. */
 export async function pickAndCreate(model: Model): Promise<void> {
   requireTrust();
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const layers = (['project', 'local', 'global'] as const).flatMap((kind) => {
     try {
       const description = forPicker(snapshot.setup.label(planCreate(snapshot, { kind }).path));

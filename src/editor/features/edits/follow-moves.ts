@@ -10,7 +10,7 @@ async function follow(model: Model, { files }: FileRenameEvent): Promise<void> {
   const moves = files
     .filter(({ oldUri, newUri }) => oldUri.scheme === 'file' && newUri.scheme === 'file')
     .map(({ oldUri, newUri }) => ({ from: oldUri.fsPath, to: newUri.fsPath }));
-  if (!workspace.isTrusted || planFollowMoves(model.look(), moves).changes.length === 0) return;
+  if (!workspace.isTrusted || planFollowMoves(model.refresh(), moves).changes.length === 0) return;
   await carryOut(model, (snapshot) => planFollowMoves(snapshot, moves));
 }
 

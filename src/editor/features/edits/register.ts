@@ -5,7 +5,7 @@ import { command, showFailure } from '../../services/messages';
 import type { Model } from '../../services/model';
 import type { Edits, EntryCommandName } from '../../ui/edits/edits';
 import { newMemory } from '../../ui/edits/new-memory';
-import { siteOf } from '../../ui/edits/run-plan';
+import { writeContextOf } from '../../ui/edits/run-plan';
 import { redo, undo } from '../../ui/edits/undo';
 import { pickRow, pickRows } from '../../ui/rows/pick-row';
 import { rowCommand } from '../../ui/tree/tree';
@@ -28,7 +28,7 @@ export function registerEdits(model: Model, edits: Edits): Disposable {
       );
     });
 
-  if (workspace.isTrusted) recoverInterrupted(siteOf(model)).catch(showFailure);
+  if (workspace.isTrusted) recoverInterrupted(writeContextOf(model)).catch(showFailure);
   return Disposable.from(
     ...(Object.keys(entryCommands) as EntryCommandName[]).map(entryCommand),
     rowCommand('newMemory', ([row]) =>

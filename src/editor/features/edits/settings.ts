@@ -29,7 +29,7 @@ async function inSettings(
   likeliest?: string,
 ): Promise<void> {
   requireTrust();
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const { setup } = snapshot;
   const obstacle = (scope: SettingsScope): string | undefined => {
     try {

@@ -7,7 +7,7 @@ import { flagged, withFindings } from '../../../core/features/graph/reviewed';
 import { type Handles } from '../../../core/features/handles';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { graphMessages, type GraphProtocol } from '../../../protocol/panels';
-import type { Attention } from '../../services/attention';
+import type { ActiveFileTracker } from '../../services/attention';
 import type { Model } from '../../services/model';
 import type { Reviews } from '../../services/reviews';
 import type { Edits } from '../../ui/edits/edits';
@@ -23,13 +23,13 @@ interface GraphPanel {
 
 interface Sources {
   readonly model: Model;
-  readonly attention: Attention;
+  readonly activeFile: ActiveFileTracker;
   readonly edits: Edits;
   readonly reviews: Reviews;
   readonly verifier: Verifier;
 }
 
-export function registerGraph(extension: Uri, { model, attention, edits, reviews, verifier }: Sources): GraphPanel {
+export function registerGraph(extension: Uri, { model, activeFile, edits, reviews, verifier }: Sources): GraphPanel {
   let last: { snapshot: Snapshot; key: string; drawing: Drawing } | undefined;
   /** The id of the store that the panel shows, or is about to. */
   let shownStore: string | undefined;
@@ -57,7 +57,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
         matches: text.trim() ? { text, ids: nodesWith(drawing, text) } : null,
       };
     },
-    onHide: () => follow(attention.pointedAt()),
+    onHide: () => follow(activeFile.pointedAt()),
     act({ kind, id }) {
       const handle = last?.drawing.subjects.get(id) ?? linked.get(id);
       if (kind === 'open') return panel.openBeside(stillThere(handle?.place));
@@ -81,7 +81,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
     shownStore = store ?? shownStore;
     panel.show();
     if (store !== undefined) panel.notify({ store });
-    else if (!wasOpen) follow(attention.file);
+    else if (!wasOpen) follow(activeFile.file);
     // Reading every body takes a while, and so does loading the page.
     if (!wasOpen) setTimeout(() => drawGraph(model.snapshot, { store, instructions: false }));
   }
@@ -91,7 +91,7 @@ export function registerGraph(extension: Uri, { model, attention, edits, reviews
     model.keepOpenWhile((dir) => panel.isOpen && idOf(dir) === shownStore),
     model.onDidChange(() => panel.update()),
     reviews.onDidChange(() => panel.update()),
-    attention.onDidPoint(follow),
+    activeFile.onDidPoint(follow),
     titleCommand('openGraph', () => show(undefined)),
     storeCommand('openStoreGraph', (dir) => show(dir === undefined ? undefined : idOf(dir))),
   );

@@ -6,19 +6,19 @@ import { contentOf, planRevert } from '../../../core/features/history/restore';
 import { contentAt } from '../../../core/plan/plan';
 import { markSeen } from '../../../host/writing/history';
 import type { KeptAnswer } from '../../services/kept-answer';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { runKeep } from '../../ui/edits/keep';
 import type { Previews } from '../../ui/edits/previews';
-import { carryOut, siteOf } from '../../ui/edits/run-plan';
+import { carryOut, writeContextOf } from '../../ui/edits/run-plan';
 import type { Row } from '../../ui/tree/row';
 import { rowCommand } from '../../ui/tree/tree';
 import { recordHistory } from './recording';
 
 export function registerChanges(
   model: Model,
-  librarian: Librarian,
+  worker: WorkerClient,
   changes: KeptAnswer<Changed[]>,
   previews: Previews,
 ): Disposable {
@@ -27,14 +27,14 @@ export function registerChanges(
   ];
   function settle(own: readonly Changed[]): Promise<void> {
     markSeen(
-      siteOf(model),
+      writeContextOf(model),
       own.flatMap(({ versions }) => versions.at(-1) ?? []),
     );
     return changes.refresh();
   }
 
   return Disposable.from(
-    recordHistory(model, librarian, changes),
+    recordHistory(model, worker, changes),
     command('showChange', (path: string) => {
       const { setup } = model.snapshot;
       const changed = changes.value?.find((one) => one.path === path);

@@ -8,14 +8,14 @@ import { findNode, readScript, updateHandoff } from '../../../host/writing/hando
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
 import type { Previews } from '../../ui/edits/previews';
-import { carryOut, requireTrust, siteOf } from '../../ui/edits/run-plan';
+import { carryOut, requireTrust, writeContextOf } from '../../ui/edits/run-plan';
 import { confirmWithDiff } from '../../ui/edits/step';
 
 export function registerHandoff(extension: Uri, model: Model, previews: Previews): Disposable {
   const bundle = Uri.joinPath(extension, 'dist', 'commands.js').fsPath;
 
   async function propose(label: string, detail: string, planFor: (snapshot: Snapshot) => Plan): Promise<void> {
-    const plan = planFor(model.look());
+    const plan = planFor(model.refresh());
     const { launcher } = handoffFiles(model.snapshot.setup.machine);
     const shown = [...visibleChanges(plan), ...plan.changes.filter(({ path }) => path === launcher)];
     if (
@@ -26,7 +26,7 @@ export function registerHandoff(extension: Uri, model: Model, previews: Previews
     }
   }
 
-  bestEffort(() => updateHandoff(siteOf(model), bundle));
+  bestEffort(() => updateHandoff(writeContextOf(model), bundle));
   return Disposable.from(
     command('setUpHandoff', async () => {
       requireTrust();

@@ -10,11 +10,11 @@ import { forgetRedacted } from '../../../host/writing/redactions';
 import { batched } from '../../services/batched';
 import { onDidReturn } from '../../services/focus';
 import type { KeptAnswer } from '../../services/kept-answer';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import { log } from '../../services/log';
 import type { Model } from '../../services/model';
 import { changesHistory, historySetting } from '../../services/settings';
-import { siteOf } from '../../ui/edits/run-plan';
+import { writeContextOf } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
 
 /** Lets the window's own start go first. */
@@ -23,7 +23,7 @@ const START_MS = 3000;
 /** How often the window looks for a redacted secret that is due to leave the state folder. */
 const FORGET_MS = 10_000;
 
-export function recordHistory(model: Model, librarian: Librarian, changes: KeptAnswer<unknown>): Disposable {
+export function recordHistory(model: Model, worker: WorkerClient, changes: KeptAnswer<unknown>): Disposable {
   const soon = batched(() => void changes.refresh(), 250);
   let keptAll = 0;
 
@@ -31,7 +31,7 @@ export function recordHistory(model: Model, librarian: Librarian, changes: KeptA
   const keepAllSoon = batched(() => {
     if (Date.now() - keptAll < HOUR) return;
     keptAll = Date.now();
-    librarian.ask('keepAll').catch(() => undefined);
+    worker.ask('keepAll').catch(() => undefined);
   }, START_MS);
 
   function look(): void {
@@ -41,7 +41,7 @@ export function recordHistory(model: Model, librarian: Librarian, changes: KeptA
 
   function followSetting(isChange: boolean): void {
     // Another editor may have turned it off, and one that never had the setting doesn't turn it on again.
-    if (isChange || !historySetting()) bestEffort(() => setHistoryOn(siteOf(model), historySetting()));
+    if (isChange || !historySetting()) bestEffort(() => setHistoryOn(writeContextOf(model), historySetting()));
     keptAll = 0;
     look();
   }
@@ -54,15 +54,16 @@ export function recordHistory(model: Model, librarian: Librarian, changes: KeptA
     );
     if (paths.length === 0) return;
     bestEffort(() => {
-      const [site, scopes] = [siteOf(model), scopesOf(model.snapshot, true)];
-      if (isDone) claimVersions(site, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
-      else for (const { scope, paths: only } of byScope(site, scopes, paths)) takeVersions(site, scope, { only });
+      const [context, scopes] = [writeContextOf(model), scopesOf(model.snapshot, true)];
+      if (isDone)
+        claimVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
+      else for (const { scope, paths: only } of byScope(context, scopes, paths)) takeVersions(context, scope, { only });
     });
     soon();
   }
 
   function forgetSecrets(): void {
-    forgetRedacted(siteOf(model)).catch((error: unknown) =>
+    forgetRedacted(writeContextOf(model)).catch((error: unknown) =>
       log.error(`A redacted secret is still in the state folder. ${causeOf(error)}`),
     );
   }

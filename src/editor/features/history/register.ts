@@ -1,7 +1,7 @@
 import { Disposable, type Uri } from 'vscode';
 import type { Changed } from '../../../core/features/history/changes';
 import type { KeptAnswer } from '../../services/kept-answer';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
 import type { Previews } from '../../ui/edits/previews';
 import { registerChanges } from './changes';
@@ -10,15 +10,15 @@ import { registerVersions } from './versions';
 
 interface Services {
   readonly model: Model;
-  readonly librarian: Librarian;
+  readonly worker: WorkerClient;
   readonly changes: KeptAnswer<Changed[]>;
   readonly previews: Previews;
 }
 
 /** Recording versions, the commands that show, keep or revert them, and the set-up of handoff. */
-export const registerHistory = (extension: Uri, { model, librarian, changes, previews }: Services): Disposable =>
+export const registerHistory = (extension: Uri, { model, worker, changes, previews }: Services): Disposable =>
   Disposable.from(
-    registerChanges(model, librarian, changes, previews),
+    registerChanges(model, worker, changes, previews),
     registerVersions(model, previews, changes),
     registerHandoff(extension, model, previews),
   );

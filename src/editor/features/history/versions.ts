@@ -140,7 +140,7 @@ export function registerVersions(model: Model, previews: Previews, changes: Kept
       if (file !== undefined) await showHistory(file);
     }),
     storeCommand('restoreDeleted', async (given) => {
-      const dir = given ?? (await pickStore(model.look(), 'Restore deleted topics'));
+      const dir = given ?? (await pickStore(model.refresh(), 'Restore deleted topics'));
       if (dir !== undefined) await restoreDeleted(dir);
     }),
   );

@@ -1,5 +1,5 @@
 import { Disposable } from 'vscode';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
 import type { Edits } from '../../ui/edits/edits';
 import { registerActions } from './actions';
@@ -8,10 +8,10 @@ import { registerRuleCounts } from './rule-counts';
 import { registerUnloaded } from './unloaded';
 
 /** What the text editor does for memory and instruction files, and for no other. */
-export const registerLanguage = (model: Model, edits: Edits, librarian: Librarian): Disposable =>
+export const registerLanguage = (model: Model, edits: Edits, worker: WorkerClient): Disposable =>
   Disposable.from(
     registerUnloaded(model),
     registerLinks(model),
     registerActions(model, edits),
-    registerRuleCounts(model, librarian),
+    registerRuleCounts(model, worker),
   );

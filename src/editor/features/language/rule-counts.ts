@@ -1,18 +1,18 @@
 import { InlayHint, languages, type Disposable } from 'vscode';
 import { patternsIn } from '../../../core/features/language/rule-patterns';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
 import { MARKDOWN, pageOf } from '../../ui/pages';
 
 /** After each of a rule's `paths`, how many files it matches. */
-export const registerRuleCounts = (model: Model, librarian: Librarian): Disposable =>
+export const registerRuleCounts = (model: Model, worker: WorkerClient): Disposable =>
   languages.registerInlayHintsProvider(MARKDOWN, {
     onDidChangeInlayHints: model.onDidChange,
     async provideInlayHints(document, range) {
       const page = pageOf(model, document);
       const found = page && range.start.line < page.bodyLine ? patternsIn(model.snapshot, page) : undefined;
       if (!found) return undefined;
-      const matches = await librarian.ask('match', {
+      const matches = await worker.ask('match', {
         folder: found.folder,
         patterns: found.patterns.map(({ pattern }) => pattern),
       });

@@ -1,7 +1,7 @@
 import { commands, Disposable, window, workspace, type Memento } from 'vscode';
 import { approximately, totalTokens } from '../../../core/base/words';
 import type { Snapshot } from '../../../core/model/snapshot';
-import type { Attention } from '../../services/attention';
+import type { ActiveFileTracker } from '../../services/attention';
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
 import type { Reviews } from '../../services/reviews';
@@ -19,18 +19,18 @@ const OPTIONS = 'viewOptions';
 
 interface Sources {
   readonly model: Model;
-  readonly attention: Attention;
+  readonly activeFile: ActiveFileTracker;
   readonly reviews: Reviews;
   readonly edits: Edits;
   readonly rescue: Rescue;
 }
 
 /** What the user should know before reading the rows. */
-function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snapshot): string[] {
+function noticesFor({ setup, start, startup, onDemand, notLoaded, stores }: Snapshot): string[] {
   const roots = workspace.workspaceFolders ?? [];
   const fatal = notLoaded.find(({ code }) => code === 'settings-fatal');
   const nothing =
-    startup.length + onDemand.length + notLoaded.length === 0 && stores.every((one) => one.guest ?? isEmpty(one));
+    startup.length + onDemand.length + notLoaded.length === 0 && stores.every((one) => one.external ?? isEmpty(one));
   const elsewhere = start.folder !== undefined && (roots.length > 1 || roots[0]?.uri.fsPath !== start.folder);
   const name =
     roots.find(({ uri }) => uri.fsPath === start.folder)?.name ?? workspace.asRelativePath(start.folder ?? '');
@@ -47,14 +47,14 @@ function situation({ setup, start, startup, onDemand, notLoaded, stores }: Snaps
 
 export function registerMemoryView(
   { tree, fill }: MemoryTree,
-  { model, attention, reviews, edits, rescue }: Sources,
+  { model, activeFile, reviews, edits, rescue }: Sources,
   state: Memento,
 ): Disposable {
   let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
   let [shownReading, shownFindings, shownProvenance] = ['', reviews.findings, reviews.state.provenance];
 
   function describe(): void {
-    tree.setMessage([...situation(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' '));
+    tree.setMessage([...noticesFor(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' '));
     void commands.executeCommand('setContext', 'memoryLens.filtered', options.types.length > 0);
     void commands.executeCommand(
       'setContext',
@@ -70,7 +70,7 @@ export function registerMemoryView(
 
   /** What the active file adds, which marks rows of On demand. */
   function describeReading(): string {
-    const { path, adds = [] } = attention.reading() ?? {};
+    const { path, adds = [] } = activeFile.reading() ?? {};
     return JSON.stringify(adds.map(({ file, why }) => [path, file.path, why]));
   }
 
@@ -84,7 +84,7 @@ export function registerMemoryView(
   fill({
     roots() {
       [shownReading, shownFindings, shownProvenance] = [describeReading(), reviews.findings, reviews.state.provenance];
-      const rows = rootRows(model.snapshot, options, attention.reading(), rescue.offers());
+      const rows = rootRows(model.snapshot, options, activeFile.reading(), rescue.offers());
       return rows.map((row) => withFindings(row, reviews, model.snapshot.setup.machine.now()));
     },
     drop: (refs, onto) => edits.drop(refs, onto),
@@ -94,7 +94,7 @@ export function registerMemoryView(
     model.keepOpenWhile(tree.showsStore),
     model.onDidChange(draw),
     rescue.onDidChange(draw),
-    attention.onDidChangeFile(() => {
+    activeFile.onDidChangeFile(() => {
       if (shownReading !== describeReading()) tree.redraw();
     }),
     reviews.onDidChange(() => {
@@ -102,7 +102,7 @@ export function registerMemoryView(
     }),
     tree.view.onDidChangeSelection(({ selection: [node, ...others] }) => {
       const path = node && (node.row.store ?? node.row.prune?.path ?? node.row.place?.path);
-      if (path !== undefined && others.length === 0) attention.point(path, node?.row.place?.path);
+      if (path !== undefined && others.length === 0) activeFile.point(path, node?.row.place?.path);
     }),
     command('refresh', () => model.search()),
     command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types })),

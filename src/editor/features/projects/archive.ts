@@ -100,15 +100,15 @@ export function registerArchive(model: Model, catalog: () => readonly KnownStore
     rowCommand('restore', async (rows) => {
       const entries = await chosen(rows, 'Select the entries to restore');
       const { machine } = model.snapshot.setup;
-      model.visit(
+      model.openStores(
         entries.flatMap((entry) => {
           const { store: dir, project } = entry.origin;
-          const guest = {
+          const external = {
             name: originName(machine, entry, []),
             remark: undefined,
             projects: project === undefined ? [] : [project],
           };
-          return dir === undefined ? [] : (catalog().find((known) => known.dir === dir) ?? { ...guest, dir });
+          return dir === undefined ? [] : (catalog().find((known) => known.dir === dir) ?? { ...external, dir });
         }),
       );
       const files = entries.map(({ file }) => file);

@@ -29,7 +29,7 @@ export async function promoteLessons(
     });
     const [ref, ...copies] = picked?.map(({ copy }) => copy.ref) ?? [];
     if (!ref) return;
-    model.visit(catalog.filter(({ dir }) => lesson.some(({ store }) => store === dir)));
+    model.openStores(catalog.filter(({ dir }) => lesson.some(({ store }) => store === dir)));
     if (!(await promote(model, previews, ref, copies))) return;
   }
 }

@@ -1,5 +1,5 @@
 import { Disposable } from 'vscode';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
 import type { Edits } from '../../ui/edits/edits';
 import type { Rescue } from '../../ui/rows/rescue';
@@ -10,16 +10,16 @@ import { registerProjectsView } from './view';
 
 interface Services {
   readonly model: Model;
-  readonly librarian: Librarian;
+  readonly worker: WorkerClient;
   readonly edits: Edits;
   readonly rescue: Rescue;
 }
 
 /** The All Projects view, search, and the commands that adopt, export or import a store. */
-export const registerProjects = ({ model, librarian, edits, rescue }: Services): Disposable =>
+export const registerProjects = ({ model, worker, edits, rescue }: Services): Disposable =>
   Disposable.from(
     registerRescue(model, rescue),
-    registerProjectsView(model, librarian, edits),
-    registerSearch(model, librarian),
+    registerProjectsView(model, worker, edits),
+    registerSearch(model, worker),
     registerTransfer(model, edits.previews),
   );

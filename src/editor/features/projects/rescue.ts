@@ -24,7 +24,7 @@ export const registerRescue = (model: Model, rescue: Rescue): Disposable =>
             .map((one) => [one.dir, one]),
         ).values(),
       ];
-      model.visit(stores);
+      model.openStores(stores);
       if (stores.length > 0) {
         await carryOut(model, (snapshot) =>
           planArchiveStores(

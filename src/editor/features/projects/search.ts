@@ -1,10 +1,10 @@
 import { Range, ThemeIcon, Uri, window, type Disposable, type QuickInputButton, type QuickPickItem } from 'vscode';
-import { count, dotted, figure } from '../../../core/base/words';
+import { count, dotted, formatNumber } from '../../../core/base/words';
 import { typesIn } from '../../../core/features/language/completions';
 import { fold } from '../../../core/features/search/fold';
 import type { Result } from '../../../core/features/search/search';
 import type { KnownStore } from '../../../core/model/stores/known-store';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import { command, forPicker, showFailure } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { oneAtATime } from '../../services/one-at-a-time';
@@ -34,7 +34,7 @@ const itemOf = (result: Result): Item => ({
   alwaysShow: true,
 });
 
-export function registerSearch(model: Model, librarian: Librarian): Disposable {
+export function registerSearch(model: Model, worker: WorkerClient): Disposable {
   let lastText = '';
   let forget: NodeJS.Timeout | undefined;
 
@@ -72,10 +72,10 @@ export function registerSearch(model: Model, librarian: Librarian): Disposable {
       if (!isOpen) return;
       const text = picker.value;
       const values = completions(text, catalog);
-      const found = values.length > 0 ? undefined : await librarian.ask('search', { text, limit: LIMIT });
+      const found = values.length > 0 ? undefined : await worker.ask('search', { text, limit: LIMIT });
       const { results = [], total = 0, isPartial } = found ?? {};
       const items = found ? results.map(itemOf) : values;
-      const amount = total > LIMIT ? `best ${LIMIT} of ${figure(total)}` : count(total, 'result');
+      const amount = total > LIMIT ? `best ${LIMIT} of ${formatNumber(total)}` : count(total, 'result');
       picker.title = dotted(TITLE, found && text.trim() && amount, isPartial && 'with only some of the words');
       if (JSON.stringify(items) !== JSON.stringify(picker.items)) picker.items = items;
     }
@@ -85,7 +85,7 @@ export function registerSearch(model: Model, librarian: Librarian): Disposable {
 
     clearTimeout(forget);
     const progress = setInterval(refresh, PROGRESS_MS);
-    Promise.all([librarian.ask('catalog').then((all) => (catalog = all)), librarian.ask('fill')])
+    Promise.all([worker.ask('catalog').then((all) => (catalog = all)), worker.ask('fill')])
       .catch(showFailure)
       .finally(() => {
         clearInterval(progress);
@@ -105,11 +105,11 @@ export function registerSearch(model: Model, librarian: Librarian): Disposable {
       // A store that is opened before its tab is there may be closed again.
       window
         .showTextDocument(Uri.file(result.path), { selection: new Range(result.line, 0, result.line, 0) })
-        .then(() => model.visit(catalog.filter(({ dir }) => dir === result.store)), showFailure);
+        .then(() => model.openStores(catalog.filter(({ dir }) => dir === result.store)), showFailure);
     });
     picker.onDidHide(() => {
       [isOpen, lastText] = [false, picker.value];
-      forget = setTimeout(() => void librarian.ask('forget').catch(showFailure), FORGET_MS).unref();
+      forget = setTimeout(() => void worker.ask('forget').catch(showFailure), FORGET_MS).unref();
       picker.dispose();
     });
     picker.show();

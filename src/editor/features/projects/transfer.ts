@@ -14,7 +14,7 @@ import { forNotice } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { pickStore } from '../../ui/edits/pick-store';
 import type { Previews } from '../../ui/edits/previews';
-import { carryOut, requireTrust, siteOf } from '../../ui/edits/run-plan';
+import { carryOut, requireTrust, writeContextOf } from '../../ui/edits/run-plan';
 import { confirmWithDiff } from '../../ui/edits/step';
 import { saveFirst } from '../../ui/edits/unsaved';
 import { storeCommand } from '../../ui/tree/tree';
@@ -23,9 +23,9 @@ const FILTERS = { 'Zip archive': ['zip'] };
 const REDACT = 'Export Redacted';
 
 async function exportStore(model: Model, dir: string): Promise<void> {
-  const { indexPath, topics } = storeAt(model.look(), dir);
+  const { indexPath, topics } = storeAt(model.refresh(), dir);
   if (!(await saveFirst(model.snapshot, [indexPath, ...topics.keys()]))) return;
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const { machine, project, label } = snapshot.setup;
   const [one, store] = [storeIn(snapshot, dir), storeAt(snapshot, dir)];
   let files = packStore(snapshot.setup, store);
@@ -42,12 +42,12 @@ async function exportStore(model: Model, dir: string): Promise<void> {
     if (!choice) return;
     if (choice === REDACT) files = files.map(redacted);
   }
-  const name = one && (one.guest || one.subagent) ? storeName(one) : machine.paths.basename(project?.root ?? '');
+  const name = one && (one.external || one.subagent) ? storeName(one) : machine.paths.basename(project?.root ?? '');
   const defaultUri = Uri.file(machine.paths.join(machine.home, `${slugOf(`${name} memory`)}.zip`));
   const target = await window.showSaveDialog({ defaultUri, filters: FILTERS, saveLabel: 'Export' });
   if (!target) return;
   if (target.scheme !== 'file') throw new Refusal('Choose a place on the machine that has the store.');
-  writePrivate(siteOf(model), target.fsPath, await zipped(files));
+  writePrivate(writeContextOf(model), target.fsPath, await zipped(files));
   const others = leftOut(snapshot.setup, store, files);
   const remark = others.length > 0 ? ` Only memories are exported, so not ${listed(others, 10)}.` : '';
   void window.showInformationMessage(
@@ -62,7 +62,7 @@ async function importStore(model: Model, previews: Previews, dir: string): Promi
   if (!source) return;
   const { files, skipped } = await unzipped(source.fsPath);
   const planFor = (snapshot: Snapshot) => planImport(snapshot, dir, files, skipped);
-  const plan = planFor(model.look());
+  const plan = planFor(model.refresh());
   const changes = visibleChanges(plan);
   const label = `Import ${count(plan.added, 'topic')}${changes.length > plan.added ? ' and merge the index' : ''}`;
   const detail = ['Nothing is overwritten.', ...plan.remarks].join(' ');
@@ -77,7 +77,7 @@ async function importStore(model: Model, previews: Previews, dir: string): Promi
 export function registerTransfer(model: Model, previews: Previews): Disposable {
   const onStore = (name: string, title: string, run: (dir: string) => Promise<void>): Disposable =>
     storeCommand(name, async (given) => {
-      const dir = given ?? (await pickStore(model.look(), title));
+      const dir = given ?? (await pickStore(model.refresh(), title));
       if (dir !== undefined) await run(dir);
     });
   return Disposable.from(

@@ -3,7 +3,7 @@ import { count } from '../../../core/base/words';
 import { batched } from '../../services/batched';
 import { onDidReturn } from '../../services/focus';
 import { keepAnswer } from '../../services/kept-answer';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { changesConfigDirs } from '../../services/settings';
@@ -17,9 +17,9 @@ import { promoteLessons } from './lessons';
 
 const VIEW = 'memoryLens.projects';
 
-export function registerProjectsView(model: Model, librarian: Librarian, edits: Edits): Disposable {
-  const catalog = keepAnswer(() => librarian.ask('catalog'));
-  const lessons = keepAnswer(() => librarian.ask('lessons'));
+export function registerProjectsView(model: Model, worker: WorkerClient, edits: Edits): Disposable {
+  const catalog = keepAnswer(() => worker.ask('catalog'));
+  const lessons = keepAnswer(() => worker.ask('lessons'));
   const archive = keepAnswer(() => readArchive(model.snapshot));
   /** Finding them takes reading every topic, so it waits until their group is opened. */
   let wantsLessons = false;

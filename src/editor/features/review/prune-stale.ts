@@ -105,7 +105,7 @@ function pick(model: Model, reviews: Reviews): Promise<readonly Candidate[]> {
 export const registerPruneStale = (model: Model, reviews: Reviews): Disposable =>
   command('pruneStale', async () => {
     requireTrust();
-    model.look();
+    model.refresh();
     const chosen = await pick(model, reviews);
     if (chosen.length > 0) await carryOut(model, (snapshot) => planFor(snapshot, chosen));
   });

@@ -1,5 +1,5 @@
 import { commands, Disposable } from 'vscode';
-import { count, dotted, figure, listed } from '../../../core/base/words';
+import { count, dotted, formatNumber, listed } from '../../../core/base/words';
 import { isEdit, type Finding } from '../../../core/checks/shared/finding';
 import { RULE_NAMES, RULES, TASKS } from '../../../core/checks/shared/rules';
 import { describeSkipped } from '../../../core/checks/shared/skipped';
@@ -61,7 +61,7 @@ function rowsOf(setup: Setup, findings: readonly Finding[]): Row[] {
             key,
             label,
             expanded,
-            description: figure(own.length),
+            description: formatNumber(own.length),
             children: () => own.map((one) => findingRow(setup, one)),
           },
         ]

@@ -9,14 +9,14 @@ import { masked } from '../../../core/secrets/secrets';
 import { consequencesOf, purge } from '../../../host/writing/purge';
 import { forNotice } from '../../services/messages';
 import type { Model } from '../../services/model';
-import { requireTrust, siteOf } from './run-plan';
+import { requireTrust, writeContextOf } from './run-plan';
 
 const DELETE = 'Delete for Good';
 
 /** Asks, and then removes every copy that Memory Lens has of something. */
 export async function deleteForGood(model: Model, what: string, traces: Traces): Promise<void> {
   requireTrust();
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const { machine, label } = snapshot.setup;
   const working = <T>(title: string, work: Promise<T>): Thenable<T> =>
     window.withProgress({ location: ProgressLocation.Window, title }, () => work);
@@ -40,6 +40,6 @@ export async function deleteForGood(model: Model, what: string, traces: Traces):
   ];
   const options = { modal: true, detail: masked(detail.filter(Boolean).join('\n\n')) };
   if ((await window.showWarningMessage(forNotice(`Delete ${what} for good?`), options, DELETE)) !== DELETE) return;
-  await working('Deleting', purge(siteOf(model), traces));
+  await working('Deleting', purge(writeContextOf(model), traces));
   void window.showInformationMessage(forNotice(`Deleted ${what} for good.`));
 }

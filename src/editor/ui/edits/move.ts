@@ -66,7 +66,7 @@ export async function drop(model: Model, refs: readonly EntryRef[], onto: Drop):
 export async function promoteAll(model: Model, refs: readonly EntryRef[]): Promise<void> {
   await model.searched();
   if (!(await saveFirst(model.snapshot, pathsOf(refs)))) return;
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const title = `Promote ${entriesNamed(refs.map((ref) => findEntry(snapshot, ref)))}`;
   const to = await pickDestination(snapshot, title, refs, (target) => planInto(model, snapshot, refs, target));
   if (to) await drop(model, refs, { kind: 'instructions', to });
@@ -168,7 +168,7 @@ async function moveToSkill(
 export async function move(model: Model, refs: readonly EntryRef[]): Promise<void> {
   requireTrust();
   await model.searched();
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const entries = refs.map((ref) => findEntry(snapshot, ref));
   const [first] = entries;
   const title = `Move ${entriesNamed(entries)}`;

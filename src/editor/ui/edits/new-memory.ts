@@ -18,7 +18,7 @@ async function pickStore(snapshot: Snapshot): Promise<Answer<string>> {
 /** Asks for what `given` lacks. Without a store, the text is the active editor's selection, if there is one. */
 export async function newMemory(model: Model, given: Partial<NewMemory>): Promise<void> {
   requireTrust();
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const stores = storeItems(snapshot);
   const storeDir = given.storeDir ?? (stores.length === 1 ? stores[0]?.dir : undefined);
   if (stores.length === 0) throw new Refusal('Open a folder first: auto memory belongs to one.');

@@ -49,7 +49,7 @@ export function ownerToName(snapshot: Snapshot, refs: readonly EntryRef[]): stri
   const { project, machine } = snapshot.setup;
   const isForeign = refs
     .map((ref) => findEntry(snapshot, ref))
-    .some((entry) => entry.kind !== 'instruction' && storeIn(snapshot, entry.store.dir)?.guest);
+    .some((entry) => entry.kind !== 'instruction' && storeIn(snapshot, entry.store.dir)?.external);
   return project && isForeign ? forPicker(machine.paths.basename(project.root)) : undefined;
 }
 

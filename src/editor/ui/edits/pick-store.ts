@@ -13,10 +13,10 @@ export async function pickStore(snapshot: Snapshot, title: string): Promise<stri
 
 export const storeItems = (snapshot: Snapshot) =>
   snapshot.stores.flatMap((one) =>
-    one.store && !one.guest?.remark
+    one.store && !one.external?.remark
       ? {
           dir: one.dir,
-          label: `$(${one.subagent ? 'hubot' : one.guest ? 'repo' : 'sparkle'}) ${forPicker(storeName(one))}`,
+          label: `$(${one.subagent ? 'hubot' : one.external ? 'repo' : 'sparkle'}) ${forPicker(storeName(one))}`,
           description: dotted(
             one.subagent && 'subagent',
             count(one.store.topics.size, 'topic'),

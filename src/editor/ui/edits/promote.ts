@@ -137,7 +137,7 @@ export async function promote(
   await model.searched();
   const files = [ref, ...(copies ?? [])].map(({ path }) => path);
   if (!(await saveFirst(model.snapshot, files))) return false;
-  const entry = findEntry(model.look(), ref);
+  const entry = findEntry(model.refresh(), ref);
   const source = promotable(model.snapshot, entry);
   const title = `Promote ${quoted(entry)}`;
   const earlier = recentPromotions(model.snapshot.setup.machine, projectOf(model));

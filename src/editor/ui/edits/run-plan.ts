@@ -5,7 +5,7 @@ import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
 import { describeQuestion, questionKey, type Question } from '../../../core/plan/questions';
 import { masked } from '../../../core/secrets/secrets';
-import { siteOn, type Site } from '../../../host/state/site';
+import { writeContextOn, type WriteContext } from '../../../host/state/site';
 import { applyPlan } from '../../../host/writing/apply';
 import { log } from '../../services/log';
 import { forNotice, showFailure } from '../../services/messages';
@@ -19,9 +19,9 @@ class Unsaved extends Error {
   }
 }
 
-export const siteOf = (model: Model): Site => ({
-  ...siteOn(model.snapshot.setup.machine, (message) => void window.showWarningMessage(forNotice(message))),
-  scopes: () => scopesOf(model.look(), true),
+export const writeContextOf = (model: Model): WriteContext => ({
+  ...writeContextOn(model.snapshot.setup.machine, (message) => void window.showWarningMessage(forNotice(message))),
+  scopes: () => scopesOf(model.refresh(), true),
 });
 
 /** Edits made with no folder open share one history. */
@@ -42,19 +42,19 @@ export async function runPlan<P extends Plan>(
   await model.searched();
   const agreed = new Set<string>();
   const planNow = (): P => {
-    const snapshot = model.look();
+    const snapshot = model.refresh();
     const plan = makePlan(snapshot);
     if (unsavedAmong(snapshot, pathsOf(plan)).length > 0) throw new Unsaved(pathsOf(plan));
     return plan;
   };
   const isAgreed = (question: Question): boolean => agreed.has(questionKey(question));
   for (;;) {
-    const outcome = await applyPlan(siteOf(model), projectOf(model), planNow, isAgreed)
+    const outcome = await applyPlan(writeContextOf(model), projectOf(model), planNow, isAgreed)
       .catch((error: unknown) => {
         if (error instanceof Unsaved) return error;
         throw error;
       })
-      .finally(() => model.look());
+      .finally(() => model.refresh());
     if (outcome instanceof Unsaved) {
       if (!(await saveFirst(model.snapshot, outcome.paths))) return undefined;
       continue;

@@ -53,7 +53,7 @@ async function follow(gone: readonly string[], path: string): Promise<void> {
 }
 
 export async function rename(model: Model, ref: EntryRef, given?: string): Promise<void> {
-  const snapshot = model.look();
+  const snapshot = model.refresh();
   const page = topicToEdit(snapshot, ref, 'rename');
   const typed =
     given ??
@@ -82,7 +82,7 @@ export async function changeType(model: Model, refs: readonly EntryRef[]): Promi
 export async function editIndexText(model: Model, ref: EntryRef): Promise<void> {
   if (ref.kind !== 'topic') return;
   if (!(await saveFirst(model.snapshot, [ref.path, storeAt(model.snapshot, ref.storeDir).indexPath]))) return;
-  const entry = findEntry(model.look(), ref);
+  const entry = findEntry(model.refresh(), ref);
   if (entry.kind !== 'topic') return;
   const value = entry.listing?.hook ?? entry.topic?.description ?? '';
   if (masked(value) !== value) throw new Refusal('That text holds what looks like a secret. Redact it first.');
@@ -144,7 +144,7 @@ export async function merge(model: Model, refs: readonly EntryRef[]): Promise<vo
 }
 
 export async function extract(model: Model, ref: EntryRef): Promise<void> {
-  const entry = findEntry(model.look(), ref);
+  const entry = findEntry(model.refresh(), ref);
   if (entry.kind !== 'note') return;
   const title = await firstText(`Extract ${quoted(entry)}`, {
     prompt: 'Enter a title for the new topic. One line stays in the index.',

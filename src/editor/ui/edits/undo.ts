@@ -5,7 +5,7 @@ import { recoverInterrupted } from '../../../host/writing/recover';
 import { planJournalRedo } from '../../../host/writing/redo';
 import type { Model } from '../../services/model';
 import type { Previews } from './previews';
-import { announce, projectOf, requireTrust, runPlan, siteOf } from './run-plan';
+import { announce, projectOf, requireTrust, runPlan, writeContextOf } from './run-plan';
 
 const SHOW_BOTH = 'Show Both';
 const UNDO_THE_REST = 'Undo the Rest';
@@ -31,7 +31,7 @@ export async function undo(
   skipConflicts = false,
 ): Promise<void> {
   requireTrust();
-  if (id === undefined) await recoverInterrupted(siteOf(model), projectOf(model));
+  if (id === undefined) await recoverInterrupted(writeContextOf(model), projectOf(model));
   try {
     const done = await runPlan(model, (now) => planJournalUndo(now, projectOf(model), { id, skipConflicts }));
     if (!done) return;

@@ -1,5 +1,5 @@
 // The rows of "Changed since you last looked".
-import { ago, count, dotted, figure, listed, moment, quotedTitles } from '../../../core/base/words';
+import { ago, count, dotted, formatNumber, listed, moment, quotedTitles } from '../../../core/base/words';
 import type { Changed } from '../../../core/features/history/changes';
 import { describeVersion } from '../../../core/features/history/versions';
 import type { Row } from '../tree/row';
@@ -43,7 +43,7 @@ export const changeRows = (changes: readonly Changed[], now: number): Row[] =>
         {
           key: 'changed',
           label: 'Changed since you last looked',
-          description: figure(changes.length),
+          description: formatNumber(changes.length),
           expanded: true,
           hover: () => ({
             facts: [`${count(changes.length, 'file')} that Claude or another program has added, edited or deleted.`],

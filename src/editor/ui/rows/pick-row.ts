@@ -16,7 +16,7 @@ function candidates(model: Model, has: (row: Row) => unknown): Item[] {
       const own = has(row) ? [{ row, label, description: forPicker(dotted(trail.join(' › '), row.description)) }] : [];
       return [...own, ...walk(row.children?.() ?? [], [...trail, row.label.replace(/^\d+\u2002/, '')])];
     });
-  const items = walk(rootRows(model.look(), { types: [], sort: 'order' }), []);
+  const items = walk(rootRows(model.refresh(), { types: [], sort: 'order' }), []);
   if (items.length === 0) throw new Refusal('There is no memory here that this applies to.');
   return items;
 }

@@ -33,11 +33,11 @@ export function knownRow(model: Model, known: KnownStore): Row {
   const { machine } = setup;
   const { dir, name, kind, projects, standing, remark, entries, share, fullness, lastUse } = known;
   const own = storeIn(model.snapshot, dir);
-  const isHere = own !== undefined && !own.guest;
+  const isHere = own !== undefined && !own.external;
   const isShared = kind === 'project' && projects.length > 1;
   const since = lastUse === undefined ? undefined : machine.now() - lastUse;
   const account = known.configDir === setup.configDir ? undefined : shortPath(machine, known.configDir);
-  const prepare = (): void => model.visit([known]);
+  const prepare = (): void => model.openStores([known]);
   return {
     key: dir,
     label: name,

@@ -3,7 +3,7 @@ import { Disposable, EventEmitter, type Event, type Memento } from 'vscode';
 import { count, dotted, listed } from '../../../core/base/words';
 import type { Predecessor } from '../../../core/features/projects/successor';
 import { keepAnswer } from '../../services/kept-answer';
-import type { Librarian } from '../../services/library';
+import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
 import { type Row } from '../tree/row';
 import { groupRow, knownRow, placesOf } from './project-rows';
@@ -54,9 +54,9 @@ const pointerRow = (offers: readonly Row[]): Row =>
     },
   );
 
-export function createRescue(model: Model, librarian: Librarian, state: Memento): Rescue {
+export function createRescue(model: Model, worker: WorkerClient, state: Memento): Rescue {
   const changed = new EventEmitter<void>();
-  const found = keepAnswer(() => librarian.ask('predecessors'));
+  const found = keepAnswer(() => worker.ask('predecessors'));
   const declined = (): string[] => state.get<string[]>(DECLINED, []);
   let asked = '';
 
@@ -66,7 +66,7 @@ export function createRescue(model: Model, librarian: Librarian, state: Memento)
     const now = JSON.stringify([
       setup.project,
       setup.configDir,
-      stores.map(({ guest, store }) => [guest ? store?.topics.size : store?.topics.size === 0, !store?.index]),
+      stores.map(({ external, store }) => [external ? store?.topics.size : store?.topics.size === 0, !store?.index]),
     ]);
     if (asked !== (asked = now)) void model.searched().then(() => found.refresh());
   }
