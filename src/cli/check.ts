@@ -4,7 +4,7 @@ import { describeSkipped } from '../core/checks/shared/skipped';
 import { thisMachine } from '../host/machine/machine';
 import { checkFolder } from '../host/review/check';
 import { cacheOn } from '../host/state/cache';
-import { writeContextOn } from '../host/state/site';
+import { writeContextOn } from '../host/state/write-context';
 import { print, printJson, warn } from './output';
 
 export async function check(options: { json?: boolean; yes?: boolean; disable?: Rule[] }): Promise<void> {

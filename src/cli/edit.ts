@@ -13,7 +13,7 @@ import { describeQuestion } from '../core/plan/questions';
 import { UndoConflict } from '../core/plan/undo';
 import { thisMachine } from '../host/machine/machine';
 import { findStart } from '../host/machine/start';
-import { writeContextOn, type WriteContext } from '../host/state/site';
+import { writeContextOn, type WriteContext } from '../host/state/write-context';
 import { applyPlan, planJournalUndo } from '../host/writing/apply';
 import { recentPromotions } from '../host/writing/journal';
 import { recoverInterrupted } from '../host/writing/recover';

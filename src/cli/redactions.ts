@@ -8,7 +8,7 @@ export async function forgetDueSecrets({ dryRun, hook }: { dryRun?: boolean; hoo
   if (dryRun || dueReminders(machine).length === 0) return;
   const [{ forgetRedacted }, { writeContextOn }, { warn }] = await Promise.all([
     import('../host/writing/redactions'),
-    import('../host/state/site'),
+    import('../host/state/write-context'),
     import('./output'),
   ]);
   const say = hook ? () => undefined : warn;

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { count, dotted } from '../core/base/words';
 import { catalogOf } from '../core/features/projects/catalog';
-import { fillSearchCache, itemsOn, leftOutOf, type SearchCache } from '../core/features/search/library';
 import { search as find } from '../core/features/search/search';
+import { fillSearchCache, itemsOn, leftOutOf, type SearchCache } from '../core/features/search/search-cache';
 import { takeSnapshot } from '../core/model/snapshot';
 import { thisMachine } from '../host/machine/machine';
 import { findStart } from '../host/machine/start';

@@ -12,7 +12,7 @@ import { projectName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { Refusal } from '../../src/core/plan/plan';
 import { thisMachine } from '../../src/host/machine/machine';
-import { writeContextOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/write-context';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { undoable } from '../../src/host/writing/journal';
 import { recoverInterrupted } from '../../src/host/writing/recover';

@@ -21,7 +21,7 @@ import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
 import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
-import { writeContextOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/write-context';
 
 /** Without a list's numbers and a link's markup. */
 const wordsOf = (text: string) =>

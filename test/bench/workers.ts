@@ -3,15 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { takeSnapshot } from '../../src/core/model/snapshot';
-import { changedBetween, withReadSet } from '../../src/host/disk/footprint';
+import { changedBetween, withReadSet } from '../../src/host/disk/read-set';
 import { secondLook } from '../../src/host/disk/second-look';
 import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
 import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
-import { writeContextOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/write-context';
 import { readTranscripts } from '../../src/host/transcripts/transcripts';
-import { WORKER_QUERIES } from '../../src/host/worker/library';
+import { WORKER_QUERIES } from '../../src/host/worker/queries';
 import { atBothSizes, median, timed } from './figures';
 import { benchMachine } from './machine';
 

@@ -14,7 +14,7 @@ import { takeSnapshot } from '../../src/core/model/snapshot';
 import { describeQuestion } from '../../src/core/plan/questions';
 import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
-import { writeContextOn } from '../../src/host/state/site';
+import { writeContextOn } from '../../src/host/state/write-context';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { recentPromotions } from '../../src/host/writing/journal';
 import { planJournalRedo } from '../../src/host/writing/redo';

@@ -2,7 +2,7 @@ import { plainText } from '../markdown/render';
 import { differenceOf, type Pair } from '../model/alike';
 import { at, type Check, type Report } from './shared/finding';
 import { pairsOf, type ComparedText } from './similarity/likeness';
-import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/sayings';
+import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 
 /** These number things rather than measure them, so two statements that differ in one are about two things. */
 const NUMBERING =

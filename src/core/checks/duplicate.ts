@@ -2,7 +2,7 @@ import { agree } from '../model/alike';
 import { textAt } from './claims/documents';
 import { at, type Check, type Report } from './shared/finding';
 import { isLead, pairsOf, type ComparedText } from './similarity/likeness';
-import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/sayings';
+import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 
 /** Of the words of the shorter, the share that the other must have. Less, and they are twins about two things. */
 const MIN_COVERED = 0.9;

@@ -5,7 +5,7 @@ import { claimsOf, type Claim } from './claims/claims';
 import { textAt, type Doc } from './claims/documents';
 import { isDoubtful, isInLog } from './claims/doubt';
 import type { Verdict } from './claims/evidence';
-import { describesRemoval, words } from './claims/hindsight';
+import { describesRemoval, words } from './claims/removal-wording';
 import { describeRemoval } from './claims/verdicts';
 import { eachDoc } from './shared/each-doc';
 import {

@@ -4,12 +4,12 @@ import type { Machine } from '../../core/base/machine';
 import { HOUR, totalTokens } from '../../core/base/words';
 import type { ExternalStore, Start } from '../../core/loading/context';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
-import { changedBetween, withReadSet, type ReadSet } from '../../host/disk/footprint';
+import { changedBetween, withReadSet, type ReadSet } from '../../host/disk/read-set';
 import { inSlices } from '../../host/disk/slices';
 import { findStart } from '../../host/machine/start';
 import { batched } from './batched';
+import { createExternalStores } from './external-stores';
 import { onDidReturn } from './focus';
-import { createExternalStores } from './other-stores';
 import { changesMachine, configuredMachine } from './settings';
 import { createWatchers, watchNested } from './watchers';
 

@@ -6,7 +6,7 @@ import type { Finding } from '../../core/checks/shared/finding';
 import { NEED_HISTORY } from '../../core/checks/shared/skipped';
 import { masked } from '../../core/secrets/secrets';
 import { causeOf } from '../../host/disk/errors';
-import { changedBetween, type ReadSet } from '../../host/disk/footprint';
+import { changedBetween, type ReadSet } from '../../host/disk/read-set';
 import type { Review } from '../../host/review/review';
 import type { News } from '../../host/worker/jobs';
 import type { Background } from './background';

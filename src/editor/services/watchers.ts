@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Disposable, RelativePattern, Uri, workspace } from 'vscode';
 import type { Paths } from '../../core/base/paths';
-import type { ReadSet } from '../../host/disk/footprint';
+import type { ReadSet } from '../../host/disk/read-set';
 
 /** Events just after a watcher is made can be lost, so the disk is looked at once more this much later. */
 const WARM_UP_MS = 1000;

@@ -1,7 +1,7 @@
 import type { Machine } from '../../core/base/machine';
 import type { Codebase } from '../../core/checks/claims/evidence';
 import type { Project } from '../../core/loading/project';
-import type { CheckOptions } from '../state/means';
+import type { CheckOptions } from '../state/check-options';
 import { listFiles } from './code';
 import { GitFailure, gitIn } from './git';
 import { readHistory } from './history';

@@ -12,7 +12,7 @@ import type { Rule } from '../../core/checks/shared/rules';
 import { NEED_HISTORY, type Skipped } from '../../core/checks/shared/skipped';
 import type { Snapshot } from '../../core/model/snapshot';
 import { readCodebase } from '../git/codebase';
-import type { CheckOptions } from '../state/means';
+import type { CheckOptions } from '../state/check-options';
 import { readTranscripts } from '../transcripts/transcripts';
 import { keptAsDetail } from '../writing/journal';
 

@@ -3,8 +3,8 @@ import * as v from 'valibot';
 import { decode, readBytes } from '../../core/base/files';
 import { idOf } from '../../core/base/ids';
 import { jsonParser } from '../../core/base/stored-json';
-import { bestEffort, writePrivate, type WriteContext } from './site';
 import { prepareState } from './state-folder';
+import { bestEffort, writePrivate, type WriteContext } from './write-context';
 
 /** Facts that took long to learn. Any of them can be deleted, and one that is damaged or can't be written is learned again. */
 export interface Cache {

@@ -5,7 +5,7 @@ import type { Machine } from '../../core/base/machine';
 import { shortPath } from '../../core/base/paths';
 import { Refusal } from '../../core/plan/plan';
 import { causeOf, codeOf } from '../disk/errors';
-import { bestEffort, setAside, withWriteError, writePrivate, type WriteContext } from './site';
+import { bestEffort, setAside, withWriteError, writePrivate, type WriteContext } from './write-context';
 
 const FORMAT = 1;
 

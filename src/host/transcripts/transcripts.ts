@@ -5,7 +5,7 @@ import { listSorted } from '../../core/base/files';
 import { SESSION_ID, type Transcript } from '../../core/checks/claims/provenance';
 import { projectName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
-import type { CheckOptions } from '../state/means';
+import type { CheckOptions } from '../state/check-options';
 
 const touch = v.object({
   opened: v.optional(v.number()),

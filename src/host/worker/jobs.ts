@@ -3,7 +3,7 @@ import type { Provenance } from '../../core/checks/claims/provenance';
 import type { Scope } from '../../core/checks/claims/verify';
 import type { Rule } from '../../core/checks/shared/rules';
 import type { Review, Verification } from '../review/review';
-import type { WorkerContext, WorkerQueries } from './library';
+import type { WorkerContext, WorkerQueries } from './queries';
 
 export type Job =
   | {

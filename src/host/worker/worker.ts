@@ -7,9 +7,9 @@ import { secondLook } from '../disk/second-look';
 import { thisMachine } from '../machine/machine';
 import { review, trace, verifyEntry } from '../review/review';
 import { cacheOn } from '../state/cache';
-import { writeContextOn } from '../state/site';
+import { writeContextOn } from '../state/write-context';
 import type { FromWorker, Job, News, ToWorker } from './jobs';
-import { WORKER_QUERIES, type WorkerContext } from './library';
+import { WORKER_QUERIES, type WorkerContext } from './queries';
 
 const parsed: Machine['cache'] = new Map();
 const lookAgain = secondLook();

@@ -10,7 +10,7 @@ import { recordsIn, scopeFolders } from '../../core/features/history/records';
 import type { Removed } from '../../core/features/history/renames';
 import { INDEX_NAME } from '../../core/loading/places';
 import { archiveFiles, archiveFolder } from '../../core/model/archived-entries';
-import { inTurns } from '../state/site';
+import { inTurns } from '../state/write-context';
 
 /** One time that history or the journal names some content of a file. */
 interface Use {

@@ -4,7 +4,7 @@ import { exists, readText } from '../../core/base/files';
 import { realPathsOf } from '../../core/features/history/earlier-paths';
 import { recordsIn, scopeFolder, seenFilesIn } from '../../core/features/history/records';
 import type { Scope } from '../../core/features/history/scopes';
-import { withWriteError, writePrivate, type WriteContext } from '../state/site';
+import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
 
 /** Stays behind and names the folder that the records went with, so that they can follow if it moves again. */
 const NOTE = 'moved';

@@ -5,8 +5,8 @@ import type { Machine } from '../../core/base/machine';
 import { handoffFiles } from '../../core/features/handoff/handoff';
 import { Refusal } from '../../core/plan/plan';
 import { onPath } from '../disk/programs';
-import { writePrivate, type WriteContext } from '../state/site';
 import { hasState } from '../state/state-folder';
+import { writePrivate, type WriteContext } from '../state/write-context';
 
 const MIN_NODE = 20;
 

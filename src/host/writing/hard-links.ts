@@ -1,7 +1,7 @@
 // A rename would part a file from its other names, so a file with hard links is written in place.
 // That is not atomic. The old and the new content lie beside it first, so that a write that broke off can be told and mended.
 import { contentAt } from '../../core/plan/plan';
-import { bestEffort, type WriteContext } from '../state/site';
+import { bestEffort, type WriteContext } from '../state/write-context';
 
 interface Files {
   readonly path: string;

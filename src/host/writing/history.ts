@@ -18,8 +18,8 @@ import {
 import type { Scope } from '../../core/features/history/scopes';
 import { type Content } from '../../core/plan/plan';
 import { keepBytes } from '../state/objects';
-import { withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { hasState, prepareState } from '../state/state-folder';
+import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
 import { followLinks } from './follow-links';
 
 type Entry = HistoryRecord['files'][number];

@@ -15,8 +15,15 @@ import {
 import { ABSENT, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
 import type { Applied } from '../../core/plan/undo';
 import { keepBytes } from '../state/objects';
-import { inTurns, makePrivateFolder, syncFolder, withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { hasState } from '../state/state-folder';
+import {
+  inTurns,
+  makePrivateFolder,
+  syncFolder,
+  withWriteError,
+  writePrivate,
+  type WriteContext,
+} from '../state/write-context';
 
 /** How many of the newest plans are searched for the last-used section. */
 const RECENT = 50;

@@ -1,7 +1,7 @@
 // Waiting for a save that another program is in the middle of, by a rename or in place.
 import { basename, dirname } from 'node:path';
 import { contentAt, type Content } from '../../core/plan/plan';
-import type { WriteContext } from '../state/site';
+import type { WriteContext } from '../state/write-context';
 
 /** A temporary file that stays longer than this is taken for a leftover. */
 const MAX_WAIT_MS = 100;

@@ -1,8 +1,8 @@
 // Ending a plan: filing it, taking it back, and dealing with one whose process died or stalled.
 import { readJournalRecord, type JournalRecord } from '../../core/features/history/journal-records';
 import { contentAt, Refusal, sameContent, type Change } from '../../core/plan/plan';
-import { bestEffort, setAside, withWriteError, type WriteContext } from '../state/site';
 import { withLock } from '../state/state-folder';
+import { bestEffort, setAside, withWriteError, type WriteContext } from '../state/write-context';
 import { mendTornWrite } from './hard-links';
 import { commit, discard, hasFiled, isPending, pendingPath, takenBackBy, withContents, writeRecord } from './journal';
 import { carryOut, rescue, scratchFor, type Write } from './replace-file';

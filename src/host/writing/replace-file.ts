@@ -14,7 +14,7 @@ import {
   withWriteError,
   writePrivate,
   type WriteContext,
-} from '../state/site';
+} from '../state/write-context';
 import { hasOtherNames, writeInPlace } from './hard-links';
 import { contentAtRest, inodeAt, isReplaced } from './other-save';
 

@@ -3,7 +3,7 @@
 import { dirname, join } from 'node:path';
 import { INDEX_NAME } from '../../core/loading/places';
 import type { Plan } from '../../core/plan/plan';
-import type { WriteContext } from '../state/site';
+import type { WriteContext } from '../state/write-context';
 import { ConcurrentWriteError, read } from './replace-file';
 
 /** A file's time can lag behind the clock. */

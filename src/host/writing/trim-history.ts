@@ -13,8 +13,8 @@ import {
   type HistoryRecord,
   type Version,
 } from '../../core/features/history/records';
-import { withWriteError, writePrivate, type WriteContext } from '../state/site';
 import { withLock } from '../state/state-folder';
+import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
 import { markSeen } from './history';
 
 const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { idOf } from '../../../src/core/base/ids';
 import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
-import { changedBetween, withReadSet } from '../../../src/host/disk/footprint';
+import { changedBetween, withReadSet } from '../../../src/host/disk/read-set';
 import { secondLook } from '../../../src/host/disk/second-look';
 import { listFiles } from '../../../src/host/git/code';
 import { findNames } from '../../../src/host/git/names';

@@ -8,7 +8,7 @@ import { catalogOf } from '../../../src/core/features/projects/catalog';
 import { lessonsIn } from '../../../src/core/features/projects/lessons';
 import { fullerCopies, planPromoteLesson, sharedText } from '../../../src/core/features/projects/promote-lesson';
 import { predecessorsOf } from '../../../src/core/features/projects/successor';
-import { fillSearchCache, itemsOn } from '../../../src/core/features/search/library';
+import { fillSearchCache, itemsOn } from '../../../src/core/features/search/search-cache';
 import { projectName } from '../../../src/core/loading/project';
 import { readSetup } from '../../../src/core/loading/setup';
 import { archiveEntries, archiveFiles } from '../../../src/core/model/archived-entries';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { catalogOf } from '../../../src/core/features/projects/catalog';
-import { fillSearchCache, itemsOn } from '../../../src/core/features/search/library';
 import { search } from '../../../src/core/features/search/search';
+import { fillSearchCache, itemsOn } from '../../../src/core/features/search/search-cache';
 import { projectName } from '../../../src/core/loading/project';
 import { topic, world } from '../../support/world';
 

@@ -3,7 +3,7 @@ import { memo } from '../../base/memo';
 import type { Claim } from './claims';
 import { textAt, type Doc } from './documents';
 import type { Codebase } from './evidence';
-import { anyOf, words } from './hindsight';
+import { anyOf, words } from './removal-wording';
 
 const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
 const LOG_LINE = /^\W*20\d\d-\d\d-\d\d/;

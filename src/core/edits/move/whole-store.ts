@@ -18,7 +18,7 @@ import { pageChanges, relinkEverywhere } from '../page-edits';
 import { archiveChanges, linePlaces, removeTopic, type Archived } from '../prune/archive';
 import { storeSharing } from '../sharing';
 import { followArchive } from './follow-archive';
-import { mergeStores } from './intake';
+import { mergeStores } from './merge-stores';
 
 function nameOf(snapshot: Snapshot, dir: string): string {
   const one = storeIn(snapshot, dir);

@@ -7,7 +7,7 @@ import { nearerLimit, shareOf } from '../../../core/loading/limits';
 import { ownStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
 import { budgetMessages, type BudgetProtocol } from '../../../protocol/panels';
-import type { ActiveFileTracker } from '../../services/attention';
+import type { ActiveFileTracker } from '../../services/active-file';
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
 import type { Edits } from '../../ui/edits/edits';

@@ -7,7 +7,7 @@ import { flagged, withFindings } from '../../../core/features/graph/reviewed';
 import { type Handles } from '../../../core/features/handles';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { graphMessages, type GraphProtocol } from '../../../protocol/panels';
-import type { ActiveFileTracker } from '../../services/attention';
+import type { ActiveFileTracker } from '../../services/active-file';
 import type { Model } from '../../services/model';
 import type { Reviews } from '../../services/reviews';
 import type { Edits } from '../../ui/edits/edits';

@@ -3,7 +3,7 @@ import { handoffFiles, planRemoveHandoff, planSetUpHandoff } from '../../../core
 import type { Snapshot } from '../../../core/model/snapshot';
 import { visibleChanges } from '../../../core/plan/diff';
 import type { Plan } from '../../../core/plan/plan';
-import { bestEffort } from '../../../host/state/site';
+import { bestEffort } from '../../../host/state/write-context';
 import { findNode, readScript, updateHandoff } from '../../../host/writing/handoff';
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';

@@ -4,16 +4,16 @@ import { HOUR } from '../../../core/base/words';
 import { scopesOf } from '../../../core/features/history/scopes';
 import { contentAt } from '../../../core/plan/plan';
 import { causeOf } from '../../../host/disk/errors';
-import { bestEffort } from '../../../host/state/site';
+import { bestEffort } from '../../../host/state/write-context';
 import { byScope, claimVersions, setHistoryOn, takeVersions } from '../../../host/writing/history';
 import { forgetRedacted } from '../../../host/writing/redactions';
 import { batched } from '../../services/batched';
 import { onDidReturn } from '../../services/focus';
 import type { KeptAnswer } from '../../services/kept-answer';
-import type { WorkerClient } from '../../services/library';
 import { log } from '../../services/log';
 import type { Model } from '../../services/model';
 import { changesHistory, historySetting } from '../../services/settings';
+import type { WorkerClient } from '../../services/worker-client';
 import { writeContextOf } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
 

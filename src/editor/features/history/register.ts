@@ -1,8 +1,8 @@
 import { Disposable, type Uri } from 'vscode';
 import type { Changed } from '../../../core/features/history/changes';
 import type { KeptAnswer } from '../../services/kept-answer';
-import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
+import type { WorkerClient } from '../../services/worker-client';
 import type { Previews } from '../../ui/edits/previews';
 import { registerChanges } from './changes';
 import { registerHandoff } from './handoff';

@@ -1,6 +1,6 @@
 import { Disposable } from 'vscode';
-import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
+import type { WorkerClient } from '../../services/worker-client';
 import type { Edits } from '../../ui/edits/edits';
 import { registerActions } from './actions';
 import { registerLinks } from './links';

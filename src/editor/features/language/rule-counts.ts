@@ -1,7 +1,7 @@
 import { InlayHint, languages, type Disposable } from 'vscode';
 import { patternsIn } from '../../../core/features/language/rule-patterns';
-import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
+import type { WorkerClient } from '../../services/worker-client';
 import { MARKDOWN, pageOf } from '../../ui/pages';
 
 /** After each of a rule's `paths`, how many files it matches. */

@@ -1,7 +1,7 @@
 import { commands, Disposable, window, workspace, type Memento } from 'vscode';
 import { approximately, totalTokens } from '../../../core/base/words';
 import type { Snapshot } from '../../../core/model/snapshot';
-import type { ActiveFileTracker } from '../../services/attention';
+import type { ActiveFileTracker } from '../../services/active-file';
 import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
 import type { Reviews } from '../../services/reviews';

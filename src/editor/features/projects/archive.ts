@@ -13,7 +13,7 @@ import { archiveEntry, archiveFiles, latestFirst, type ArchiveEntry } from '../.
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { KnownStore } from '../../../core/model/stores/known-store';
 import { Refusal } from '../../../core/plan/plan';
-import { inTurns } from '../../../host/state/site';
+import { inTurns } from '../../../host/state/write-context';
 import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { otherConfigDirs } from '../../services/settings';

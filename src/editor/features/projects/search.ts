@@ -4,10 +4,10 @@ import { typesIn } from '../../../core/features/language/completions';
 import { fold } from '../../../core/features/search/fold';
 import type { Result } from '../../../core/features/search/search';
 import type { KnownStore } from '../../../core/model/stores/known-store';
-import type { WorkerClient } from '../../services/library';
 import { command, forPicker, showFailure } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { oneAtATime } from '../../services/one-at-a-time';
+import type { WorkerClient } from '../../services/worker-client';
 
 const LIMIT = 50;
 const TITLE = 'Search all memory';

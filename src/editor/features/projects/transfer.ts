@@ -9,7 +9,7 @@ import { storeIn, storeName, type Snapshot } from '../../../core/model/snapshot'
 import { visibleChanges } from '../../../core/plan/diff';
 import { Refusal } from '../../../core/plan/plan';
 import { unzipped, zipped } from '../../../host/disk/zip';
-import { writePrivate } from '../../../host/state/site';
+import { writePrivate } from '../../../host/state/write-context';
 import { forNotice } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { pickStore } from '../../ui/edits/pick-store';

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
 import { describeQuestion, questionKey, type Question } from '../../../core/plan/questions';
 import { masked } from '../../../core/secrets/secrets';
-import { writeContextOn, type WriteContext } from '../../../host/state/site';
+import { writeContextOn, type WriteContext } from '../../../host/state/write-context';
 import { applyPlan } from '../../../host/writing/apply';
 import { log } from '../../services/log';
 import { forNotice, showFailure } from '../../services/messages';

@@ -3,8 +3,8 @@ import { Disposable, EventEmitter, type Event, type Memento } from 'vscode';
 import { count, dotted, listed } from '../../../core/base/words';
 import type { Predecessor } from '../../../core/features/projects/successor';
 import { keepAnswer } from '../../services/kept-answer';
-import type { WorkerClient } from '../../services/library';
 import type { Model } from '../../services/model';
+import type { WorkerClient } from '../../services/worker-client';
 import { type Row } from '../tree/row';
 import { groupRow, knownRow, placesOf } from './project-rows';
 

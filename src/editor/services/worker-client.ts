@@ -1,6 +1,6 @@
 import type { Uri } from 'vscode';
 import type { Snapshot } from '../../core/model/snapshot';
-import type { WorkerQueries } from '../../host/worker/library';
+import type { WorkerQueries } from '../../host/worker/queries';
 import { createBackground, type Background } from './background';
 import type { Model } from './model';
 

@@ -7,14 +7,14 @@ import { matchesOf } from '../../core/features/language/rule-patterns';
 import { catalogOf } from '../../core/features/projects/catalog';
 import { lessonsIn } from '../../core/features/projects/lessons';
 import { predecessorsOf } from '../../core/features/projects/successor';
-import { fillSearchCache, itemsOn, type SearchCache } from '../../core/features/search/library';
 import { search } from '../../core/features/search/search';
+import { fillSearchCache, itemsOn, type SearchCache } from '../../core/features/search/search-cache';
 import type { Start } from '../../core/loading/context';
 import { readSetup } from '../../core/loading/setup';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
 import { filesBelow } from '../git/code';
 
-import { writeContextOn } from '../state/site';
+import { writeContextOn } from '../state/write-context';
 import { isHistoryOn, takeVersions } from '../writing/history';
 import { trimHistory } from '../writing/trim-history';
 
