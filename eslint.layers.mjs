@@ -34,7 +34,8 @@ const BELOW_EDITOR = [...CORE, ...HOST, 'protocol'];
 export const layers = [
   ...inOrder([...CORE, ...HOST], []),
   onlyFrom('protocol', CORE),
-  onlyFrom('cli', [...CORE, ...HOST]),
+  // The command line also reads its version from package.json.
+  onlyFrom('cli', [...CORE, ...HOST, '..']),
   ...inOrder(EDITOR, BELOW_EDITOR),
   onlyFrom('editor/features/any', [...BELOW_EDITOR, ...EDITOR], 'src/editor/features/*/*.ts'),
 ];

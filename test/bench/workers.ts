@@ -31,8 +31,9 @@ async function benchLibrary(place, show) {
   show('listing all projects', await timed(5, list));
   show('reading everything for search', await timed(1, () => WORKER_QUERIES.fill(place)));
   const answers = [];
-  for (const text of QUERIES)
+  for (const text of QUERIES) {
     answers.push(median(await timed(5, () => WORKER_QUERIES.search(place, { text, limit: 50 }))));
+  }
   show(`a search, over ${QUERIES.length} queries`, answers);
   WORKER_QUERIES.forget();
 }

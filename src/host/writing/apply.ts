@@ -83,8 +83,9 @@ async function write(context: WriteContext, project: string, plan: Plan): Promis
     requireTurn();
   } catch (error) {
     // A file whose replacement failed halfway counts as changed, unless another writer's version won.
-    if (!(error instanceof ConcurrentWriteError))
+    if (!(error instanceof ConcurrentWriteError)) {
       for (const { last, change } of writes) if (last) made.add(change.path);
+    }
     if (!isStillPending(context.machine, record)) throw abandon(context, record, made);
     if (rollBack(context, record, made)) {
       discard(context);

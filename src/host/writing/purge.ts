@@ -112,8 +112,9 @@ function cleanHistory(context: WriteContext, { isOwn, cleaned }: Copies): void {
     const { files } = historyIn(machine, folder);
     for (const { file, seen } of seenFilesIn(machine, folder)) {
       const known = Object.entries(seen).filter(([path]) => files.has(path));
-      if (known.length < Object.keys(seen).length)
+      if (known.length < Object.keys(seen).length) {
         writePrivate(context, file, JSON.stringify(Object.fromEntries(known)));
+      }
     }
   }
 }

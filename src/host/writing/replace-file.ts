@@ -163,8 +163,9 @@ export function rescue(context: WriteContext, path: string, content: Content): v
 }
 
 export function carryOut(context: WriteContext, write: Write): void {
-  if (!change(context, write, write.change.before, write.change.after))
+  if (!change(context, write, write.change.before, write.change.after)) {
     throw new ConcurrentWriteError(context, write.change.path);
+  }
 }
 
 /**
@@ -175,9 +176,9 @@ export function settle(context: WriteContext, write: Write): 'holds' | 'redone' 
   const { last, aside } = write;
   const { path, role, before, after } = write.change;
   const late = last && read(context, aside);
-  if (last && late?.kind === 'file' && !sameContent(late, last.displaced))
+  if (last && late?.kind === 'file' && !sameContent(late, last.displaced)) {
     giveWay(context, write, last.displaced, late);
-  else if (after.kind === 'file' && !sameContent(read(context, path), last?.written ?? after)) {
+  } else if (after.kind === 'file' && !sameContent(read(context, path), last?.written ?? after)) {
     // Others may change text that we have added. Text that we have removed must stay away.
     if (!change(context, write, before, after) && role === 'source') return 'lost';
   }

@@ -55,9 +55,10 @@ export function recordHistory(model: Model, worker: WorkerClient, changes: KeptA
     if (paths.length === 0) return;
     bestEffort(() => {
       const [context, scopes] = [writeContextOf(model), scopesOf(model.snapshot, true)];
-      if (isDone)
+      if (isDone) {
         claimVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
-      else for (const { scope, paths: only } of byScope(context, scopes, paths)) takeVersions(context, scope, { only });
+      } else
+        for (const { scope, paths: only } of byScope(context, scopes, paths)) takeVersions(context, scope, { only });
     });
     soon();
   }

@@ -67,6 +67,6 @@ export function createEdits(model: Model): Edits {
     run,
     rename: (ref, name) => rename(model, ref, name),
     drop: (refs, onto) => asRunning(() => drop(model, refs, onto)),
-    dispose: () => void previews.dispose(),
+    dispose: () => previews.dispose(),
   };
 }
