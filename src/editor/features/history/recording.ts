@@ -57,8 +57,9 @@ export function recordHistory(model: Model, worker: WorkerClient, changes: KeptA
       const [context, scopes] = [writeContextOf(model), scopesOf(model.snapshot, true)];
       if (isDone) {
         claimVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
-      } else
+      } else {
         for (const { scope, paths: only } of byScope(context, scopes, paths)) takeVersions(context, scope, { only });
+      }
     });
     soon();
   }
