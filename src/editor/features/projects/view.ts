@@ -31,7 +31,9 @@ export function registerProjectsView(model: Model, worker: WorkerClient, edits: 
     return lessons.value?.length ? lessons.value.map(lessonRow) : [{ key: 'note', label: '', description: note }];
   }
 
-  function roots(): Row[] {
+  /** The first rows wait for the list, so that the view shows its progress bar and doesn't start empty. */
+  async function roots(): Promise<Row[]> {
+    if (!catalog.value && catalog.failure === undefined) await Promise.all([catalog.refresh(), archive.refresh()]);
     const { machine } = model.snapshot.setup;
     const known = catalog.value;
     const archived = archive.value ?? [];

@@ -7,7 +7,8 @@
 // `TreeView.reveal` makes the host ask the provider for the ancestors of what is to be revealed, without the window. So
 // each refresh is followed by reveals that teach the host its nodes again, before it reads its next message. What they
 // reveal is a probe that has no tree item, so they fail before anything scrolls or expands.
-import type { TreeView } from 'vscode';
+import { setImmediate } from 'node:timers/promises';
+import { commands, type TreeView } from 'vscode';
 import type { TreeNode } from './nodes';
 
 /** The host acts on a change of rows or of the message at once only if there was none for this long. */
@@ -26,6 +27,15 @@ async function revealProbe(view: View, parent: Promise<TreeNode | undefined>): P
 
 /** Settles once the window has drawn the last refresh, which every reveal waits for. */
 export const whenDrawn = (view: View): Promise<void> => revealProbe(view, Promise.resolve(undefined));
+
+/**
+ * Settles once the window has taken in all that was sent to it so far. It doesn't hold a refresh back for a view's first
+ * rows, so if both reach it together, those rows can overwrite the refresh. Any question to the window does for waiting.
+ */
+export async function whenReceived(): Promise<void> {
+  await setImmediate();
+  await commands.getCommands(true);
+}
 
 /**
  * Calls `fire`, and then has the host learn each of `nodes` again with its siblings. Parents must come before their

@@ -6,7 +6,7 @@ import { oneAtATime } from '../../services/one-at-a-time';
 import { hoverText } from './hover';
 import { itemOf } from './item';
 import { expandedBelow, firstChildren, hoverOf, nodesOf, reconcile, type Parent, type TreeNode } from './nodes';
-import { HOST_DEBOUNCE_MS, Probe, refreshKeeping, whenDrawn } from './refresh';
+import { HOST_DEBOUNCE_MS, Probe, refreshKeeping, whenDrawn, whenReceived } from './refresh';
 import type { Row } from './row';
 
 /** VS Code compares each refreshed node with every other, so beyond this many the whole view is quicker. */
@@ -60,6 +60,7 @@ export function createTree(
   const view = ownView as TreeView<TreeNode>;
   let message = '';
   let isOutdated = false;
+  let firstRowsReceived: Promise<void> | undefined;
 
   /** Gives whether any row had changed. A hidden view does no work. */
   async function drawRows(): Promise<boolean> {
@@ -67,6 +68,7 @@ export function createTree(
     await whenDrawn(ownView);
     isOutdated = false;
     if (!top.children) return false;
+    await (firstRowsReceived ??= whenReceived());
     const nodes = reconcile(top, nodesOf(await roots()));
     if (nodes === 'parent' || nodes.length > MOST_NODES_TO_REFRESH) {
       await refreshKeeping(ownView, firstChildren(top), () => changed.fire(undefined));
