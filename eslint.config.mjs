@@ -26,6 +26,21 @@ export default defineConfig(
     rules: { 'no-undef': 'error' },
   },
   {
+    // The window draws its parts one after another, so a test waits for each. Only that something is absent is read once.
+    files: ['test/editor/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "CallExpression[callee.object.callee.name='expect'][callee.property.name=/^to(Match|Contain)/]:has(AwaitExpression)," +
+            "CallExpression[callee.object.callee.name='expect'] AwaitExpression > CallExpression[callee.property.name=/^(textContent|getAttribute)$/]",
+          message: 'Wait for what the window shows, with expect.poll.',
+        },
+      ],
+    },
+  },
+  {
     files: ['src/**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -61,16 +61,16 @@ test('lists every layer in load order, down to single entries', async () => {
       'Subagents (2 stores)',
       'Not loaded (5 files)',
     ]);
-  expect(await ui.sidebar.locator('.message').first().textContent()).toMatch(/^≈[\d.]+k tokens at start/);
+  await expect.poll(() => ui.sidebar.locator('.message').first().textContent()).toMatch(/^≈[\d.]+k tokens at start/);
 });
 
 test('a click opens the file at that line, and a hover renders the text', async () => {
   const { ui } = demo;
   await ui.row('pnpm legacy:export writes the old CSV feed.').click();
   await expect.poll(() => ui.page.locator('.statusbar').textContent()).toContain('Ln 12, Col 1');
-  expect(await ui.activeTab()).toBe('CLAUDE.md');
+  await expect.poll(ui.activeTab).toBe('CLAUDE.md');
   const hover = await ui.hover('Release process', 'Step');
-  expect(await hover.locator('th').allTextContents()).toEqual(['Step', 'Takes', 'Can be undone']);
+  await expect.poll(() => hover.locator('th').allTextContents()).toEqual(['Step', 'Takes', 'Can be undone']);
   await ui.shot('browse');
 });
 
@@ -86,7 +86,9 @@ test('follows the disk, and keeps expansion and selection', async () => {
   await expect
     .poll(rows)
     .toEqual(expect.arrayContaining(['      A new first line.', '  Not in the index (3)', 'On demand (4 files)']));
-  expect(await ui.sidebar.getByRole('treeitem', { selected: true }).textContent()).toContain('legacy:export');
+  await expect
+    .poll(() => ui.sidebar.getByRole('treeitem', { selected: true }).textContent())
+    .toContain('legacy:export');
 });
 
 test('says what loads on demand, for subagents, and not at all', async () => {
@@ -177,6 +179,6 @@ test('starting in a package changes what loads', async () => {
   await expect
     .poll(withoutCosts)
     .toEqual(expect.arrayContaining(['  5 CLAUDE.md (3 lines)', '  ../../docs/api.md (outside the start folder)']));
-  expect(await ui.sidebar.locator('.message').first().textContent()).toContain('in packages/api');
+  await expect.poll(() => ui.sidebar.locator('.message').first().textContent()).toContain('in packages/api');
   await ui.shot('package');
 });

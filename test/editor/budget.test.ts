@@ -18,16 +18,20 @@ async function expectFiguresOfTheCommandLine() {
   await expect
     .poll(() => panel.locator('.file > .entry .tokens').allTextContents())
     .toEqual(startup.map(({ text }) => `${approximately(estimateTokens(text))} tokens`));
-  expect(await panel.getByRole('heading', { level: 1 }).textContent()).toBe(`${total} tokens at every start`);
-  expect(
-    await panel
-      .locator('.bar > span')
-      .evaluateAll((parts) => parts.map((part) => [part.className, Number(part.style.flexGrow)])),
-  ).toEqual(startup.map(({ layer, text }) => [layer, estimateTokens(text)]));
-  expect(await meter('Lines of Auto memory')).toBe(`${/(\d+) \/ 200 lines/.exec(printed)[1]} of 200 lines`);
-  expect(await meter('Characters of Auto memory')).toBe(
-    `${formatNumber(demo.read('M/MEMORY.md').trim().length)} of 25,000 characters`,
-  );
+  await expect
+    .poll(() => panel.getByRole('heading', { level: 1 }).textContent())
+    .toBe(`${total} tokens at every start`);
+  await expect
+    .poll(() =>
+      panel
+        .locator('.bar > span')
+        .evaluateAll((parts) => parts.map((part) => [part.className, Number(part.style.flexGrow)])),
+    )
+    .toEqual(startup.map(({ layer, text }) => [layer, estimateTokens(text)]));
+  await expect.poll(() => meter('Lines of Auto memory')).toBe(`${/(\d+) \/ 200 lines/.exec(printed)[1]} of 200 lines`);
+  await expect
+    .poll(() => meter('Characters of Auto memory'))
+    .toBe(`${formatNumber(demo.read('M/MEMORY.md').trim().length)} of 25,000 characters`);
   await expect.poll(() => status().textContent()).toContain(`${total} tokens`);
 }
 
@@ -36,14 +40,16 @@ test('the status bar item opens a budget with the figures of the command line', 
   await status().click();
   await expectFiguresOfTheCommandLine();
   const pastCut = JSON.parse(demo.cli('list', '--json')).entries.filter((entry) => entry.pastCut);
-  expect(await names((await section('Auto memory')).locator('.cut'))).toEqual(pastCut.map(({ title }) => title));
-  expect(await meter('Length of rules/style.md')).toBe('2 lines, of an advised 200');
-  expect(await (await section('reviewer')).textContent()).toContain('About 199 more entries fit within 200 lines.');
-  expect(await names(await section('On demand'))).toEqual([
-    'rules/shell.md',
-    'packages/api/CLAUDE.md',
-    'rules/database.md',
-  ]);
+  await expect
+    .poll(async () => names((await section('Auto memory')).locator('.cut')))
+    .toEqual(pastCut.map(({ title }) => title));
+  await expect.poll(() => meter('Length of rules/style.md')).toBe('2 lines, of an advised 200');
+  await expect
+    .poll(async () => (await section('reviewer')).textContent())
+    .toContain('About 199 more entries fit within 200 lines.');
+  await expect
+    .poll(async () => names(await section('On demand')))
+    .toEqual(['rules/shell.md', 'packages/api/CLAUDE.md', 'rules/database.md']);
 });
 
 test('ticks, made by keyboard, show what pruning frees and outlast a reload; then it is one step to undo', async () => {
@@ -56,14 +62,14 @@ test('ticks, made by keyboard, show what pruning frees and outlast a reload; the
   const expected =
     /^Frees 2 lines and 1\d\d characters of the index\. "Small commits" and "No emoji" come back above the cut\. 1 entry stays past the cut\. Every start costs ≈\d+ tokens less\.$/;
   await expect.poll(outlook).toMatch(expected);
-  expect(await meter('Lines of Auto memory')).toBe('203 of 200 lines, 201 afterwards');
+  await expect.poll(() => meter('Lines of Auto memory')).toBe('203 of 200 lines, 201 afterwards');
   await demo.ui.shot('budget-ticked');
 
   await demo.ui.openFile('hero.css');
   await demo.ui.reload();
   await status().click();
   await expect.poll(outlook).toMatch(expected);
-  expect(await demo.ui.page.getByRole('tab', { name: 'Memory Budget' }).count()).toBe(1);
+  await expect.poll(() => demo.ui.page.getByRole('tab', { name: 'Memory Budget' }).count()).toBe(1);
   await (await budget()).getByRole('checkbox', { name: 'Hero gradient' }).press('ArrowDown');
   await demo.ui.page.keyboard.press('Delete');
   await demo.ui.notice('Pruned 3 entries.').waitFor();
@@ -86,7 +92,7 @@ test('the meters and the status bar follow the disk, and warn from 90%', async (
   await expect.poll(() => status().textContent()).toMatch(/tokens$/);
   fs.appendFileSync(demo.at('M/MEMORY.md'), '- Note\n');
   await expect.poll(() => status().textContent()).toContain('index 90% full');
-  expect(await status().getAttribute('class')).toContain('warning-kind');
+  await expect.poll(() => status().getAttribute('class')).toContain('warning-kind');
   await expectFiguresOfTheCommandLine();
   fs.writeFileSync(demo.at('M/MEMORY.md'), index);
 });
@@ -133,9 +139,9 @@ test('for the active file, the budget and the tree say what loads and why', asyn
       expect.stringMatching(/^packages\/api\/CLAUDE\.md[^]*the file is in packages\/api\/$/),
       expect.stringMatching(/^rules\/database\.md[^]*matches packages\/api\/\*\*\/\*\.sql$/),
     ]);
-  expect(await verdicts('.misses')).toEqual([
-    expect.stringMatching(/^rules\/shell\.md[^]*doesn't match \*\*\/\*\.sh$/),
-  ]);
+  await expect
+    .poll(() => verdicts('.misses'))
+    .toEqual([expect.stringMatching(/^rules\/shell\.md[^]*doesn't match \*\*\/\*\.sh$/)]);
   await expect
     .poll(ui.rows)
     .toEqual(

@@ -22,9 +22,9 @@ test('prune, undo and promote to CLAUDE.md, by click', async () => {
   await expect.poll(labels).not.toContain('Hero gradient');
   expect(demo.read('M/hero-gradient.md')).toBeUndefined();
   expect(demo.read('M/MEMORY.md')).not.toContain('hero-gradient');
-  expect(await ui.rows()).toEqual(
-    expect.arrayContaining(['Auto memory (202 / 200 lines)', '    Small commits (feedback · 1 day)']),
-  );
+  await expect
+    .poll(ui.rows)
+    .toEqual(expect.arrayContaining(['Auto memory (202 / 200 lines)', '    Small commits (feedback · 1 day)']));
   await ui.notice('Pruned "Hero gradient".').waitFor();
   await ui.shot('pruned');
 

@@ -183,7 +183,7 @@ test('applying Fit closes its diff, and leaves nothing in the status bar', async
   await (await ui.panel('Memory Budget')).getByRole('button', { name: 'Apply' }).click();
   await ui.notice('The index now has').waitFor();
   await expect.poll(tabs).toEqual(['Memory Budget']);
-  expect(await ui.page.locator('.statusbar').textContent()).not.toContain('Close the diff');
+  await expect.poll(() => ui.page.locator('.statusbar').textContent()).not.toContain('Close the diff');
   await undoFromNotice('The index now has');
   await closeAll();
 });

@@ -40,14 +40,16 @@ test('opens from the view, and its list has the topics of the command line', asy
     .poll(async () => (await listed()).sort())
     .toEqual(['MEMORY.md', 'Old CSV export', 'design-tokens', ...topics.map((one) => one.title)].sort());
   const list = (await graph()).getByRole('listbox');
-  expect(await list.getByRole('option', { name: 'MEMORY.md' }).textContent()).toContain(
-    /MEMORY\.md +(≈\S+)/.exec(
-      demo
-        .cli('context')
-        .split('\n')
-        .find((line) => line.includes(' auto ')),
-    )[1],
-  );
+  await expect
+    .poll(() => list.getByRole('option', { name: 'MEMORY.md' }).textContent())
+    .toContain(
+      /MEMORY\.md +(≈\S+)/.exec(
+        demo
+          .cli('context')
+          .split('\n')
+          .find((line) => line.includes(' auto ')),
+      )[1],
+    );
   await list.press('End');
   await expect.poll(title).toBe('返答の言語');
   await demo.ui.shot('graph-list');
@@ -69,8 +71,8 @@ test('filters by type, place and text, and focuses on neighbours', async () => {
 
 test('shows the selected memory with working links and backlinks', async () => {
   const pane = await details();
-  expect(await pane.textContent()).toContain('project · 21 days old');
-  expect(await pane.locator('th').allTextContents()).toEqual(['Step', 'Takes', 'Can be undone']);
+  await expect.poll(pane.textContent).toContain('project · 21 days old');
+  await expect.poll(() => pane.locator('th').allTextContents()).toEqual(['Step', 'Takes', 'Can be undone']);
   await pane.getByRole('link', { name: 'staging' }).click();
   await expect.poll(title).toBe('Staging');
   await pane.getByRole('region', { name: 'Backlinks' }).getByRole('button', { name: 'Release process' }).click();
@@ -170,7 +172,9 @@ test('opens and promotes, and its selection follows the tree and the editor, int
   await expect.poll(title).toBe('Dashboards');
   await ui.openFile('money.md');
   await expect.poll(title).toBe('Money is in cents');
-  expect(await (await graph()).getByLabel('Store').locator(':checked').textContent()).toBe('reviewer (1)');
+  await expect
+    .poll(async () => (await graph()).getByLabel('Store').locator(':checked').textContent())
+    .toBe('reviewer (1)');
 
   await (await graph()).getByLabel('Instruction files').check();
   await ui.page.getByRole('tab', { name: 'money.md' }).click();

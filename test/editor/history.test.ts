@@ -45,14 +45,16 @@ async function showReview() {
 
 async function expectCleanUp() {
   await expect.poll(changes).toHaveLength(26);
-  expect((await changes()).map((row) => row.replace(/ · .*/, ''))).toEqual(
-    expect.arrayContaining([
-      `${GROUP} (25)`,
-      '  Use pnpm (edited',
-      '  MEMORY.md (edited',
-      ...NAMES.map((name) => `  ${name.toUpperCase()} (deleted`),
-    ]),
-  );
+  await expect
+    .poll(async () => (await changes()).map((row) => row.replace(/ · .*/, '')))
+    .toEqual(
+      expect.arrayContaining([
+        `${GROUP} (25)`,
+        '  Use pnpm (edited',
+        '  MEMORY.md (edited',
+        ...NAMES.map((name) => `  ${name.toUpperCase()} (deleted`),
+      ]),
+    );
 }
 
 test('with the editor open, Review lists a clean-up, and Revert brings back every byte', async () => {

@@ -59,7 +59,7 @@ test('the cut line follows typing, and what lies past it is dimmed', async () =>
   await ui.goTo(demo.at('M/MEMORY.md'), 198);
   await expect.poll(ruled).toEqual(['- The cart keeps items for 30 days.']);
   await expect.poll(lens).toContain('Claude stops reading here, at 200 lines · 3 lines cut | Fit to Budget');
-  expect([await opacity('Gift'), await opacity('cart')]).toEqual(['0.5', '1']);
+  await expect.poll(async () => [await opacity('Gift'), await opacity('cart')]).toEqual(['0.5', '1']);
   await ui.shot('cut-line');
   await typeSlowly('New\n');
   await expect.poll(ruled).toEqual(['- Feature flags live in `flags.json`.']);
@@ -90,7 +90,7 @@ test('text that does not load is marked, and a rule counts the files that its pa
   await expect
     .poll(editorText)
     .toMatch(/\*\.sql"\s*1 file[^]*\*\.json"\s*4 files|\*\.json"\s*4 files[^]*\*\.sql"\s*1 file/);
-  expect([await opacity(/4\sfiles/), await notes()]).toEqual(['1', []]);
+  await expect.poll(async () => [await opacity(/4\sfiles/), await notes()]).toEqual(['1', []]);
   await ui.shot('rule-paths');
 });
 
@@ -153,10 +153,9 @@ test('Find References gives the backlinks of a topic', async () => {
   await ui.goTo(demo.at('M/release-process.md'), 9);
   await keys('Shift+F12');
   await ui.page.locator('.peekview-title', { hasText: 'References (3)' }).waitFor();
-  expect((await ui.page.locator('.reference-file .label-name').allTextContents()).sort()).toEqual([
-    'MEMORY.md',
-    'checkout-bug.md',
-  ]);
+  await expect
+    .poll(async () => (await ui.page.locator('.reference-file .label-name').allTextContents()).sort())
+    .toEqual(['MEMORY.md', 'checkout-bug.md']);
   await ui.shot('backlinks');
 });
 

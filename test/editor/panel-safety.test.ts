@@ -73,7 +73,7 @@ test('a memory full of scripts, images and command links runs nothing and reques
   for (const name of ['Hostile <img', 'MEMORY.md']) {
     await graph.getByRole('complementary').getByRole('button', { name }).first().click();
     await expect.poll(() => graph.locator('.title').textContent()).toContain(name);
-    expect(await graph.locator('.memory').textContent()).toContain('<script>window.ran = 1</script>');
+    await expect.poll(() => graph.locator('.memory').textContent()).toContain('<script>window.ran = 1</script>');
     await graph.locator('.memory a', { hasText: 'new' }).first().click();
     await expectInert(graph);
   }

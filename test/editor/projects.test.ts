@@ -88,7 +88,7 @@ test('search answers as the user types, filters, and opens the line', async () =
         expect.stringMatching(/^Write commit subjects.*Global · instruction/),
       ]),
     );
-  expect((await results())[0]).toMatch(/^Small commitsshop · feedback/);
+  await expect.poll(async () => (await results())[0]).toMatch(/^Small commitsshop · feedback/);
   await ui.shot('search');
   await ui.picker.getByRole('button', { name: 'Filter by Project' }).click();
   await expect.poll(results).toContainEqual(expect.stringMatching(/^prototype/));

@@ -37,19 +37,21 @@ test('the view, its badge and the Problems panel show what the command line find
   await expect
     .poll(async () => (await review().rows()).filter((row) => row.startsWith(' ')).length)
     .toBe(findings.length);
-  expect((await review().rows()).filter((row) => !row.startsWith(' '))).toEqual([
-    "Repair what doesn't work (6)",
-    'Update or prune stale lines (4)',
-    'Prune finished work (3)',
-    'Tidy up (2)',
-  ]);
-  expect(await demo.ui.page.getByRole('tab', { name: 'Memory Lens' }).locator('.badge').textContent()).toBe(
-    String(findings.length - hints),
-  );
-  expect(await demo.ui.page.locator('[id="status.problems"]').getAttribute('aria-label')).toBe(
-    `Warnings: ${findings.length - hints}, Infos: ${hints}`,
-  );
-  expect(await review().sidebar.locator('.message').textContent()).toContain('No transcripts');
+  await expect
+    .poll(async () => (await review().rows()).filter((row) => !row.startsWith(' ')))
+    .toEqual([
+      "Repair what doesn't work (6)",
+      'Update or prune stale lines (4)',
+      'Prune finished work (3)',
+      'Tidy up (2)',
+    ]);
+  await expect
+    .poll(() => demo.ui.page.getByRole('tab', { name: 'Memory Lens' }).locator('.badge').textContent())
+    .toBe(String(findings.length - hints));
+  await expect
+    .poll(() => demo.ui.page.locator('[id="status.problems"]').getAttribute('aria-label'))
+    .toBe(`Warnings: ${findings.length - hints}, Infos: ${hints}`);
+  await expect.poll(() => review().sidebar.locator('.message').textContent()).toContain('No transcripts');
   await review().hover('writeFeed', 'Fix: Prune the line');
   await demo.ui.shot('review');
 });

@@ -38,7 +38,7 @@ async function open(trusted) {
 test('the views never wait for git, and cancelling ends it and says what is unchecked', async () => {
   const { ui, review, message } = await open(true);
   await expect.poll(message).toContain('Reading git history');
-  expect(await ui.rows()).toContain('Auto memory (1 / 200 lines)');
+  await expect.poll(ui.rows).toContain('Auto memory (1 / 200 lines)');
   await ui.shot('review-running');
   await review.sidebar.getByRole('button', { name: 'Cancel Checks' }).click();
   await expect.poll(message).toMatch(/^Cancelled, so stale paths/);

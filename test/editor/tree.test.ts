@@ -148,7 +148,7 @@ test('the commands of the title bar do the same whichever row has the focus, or 
   await ui.page.keyboard.press('Escape');
   await ui.sidebar.getByRole('button', { name: 'Open Graph' }).click();
   const graph = await ui.panel('Memory Graph');
-  expect(await graph.getByLabel('Store').locator(':checked').textContent()).toMatch(/^Auto memory/);
+  await expect.poll(() => graph.getByLabel('Store').locator(':checked').textContent()).toMatch(/^Auto memory/);
   await ui.closeEditors();
   await ui.toggle('Subagents');
 });
