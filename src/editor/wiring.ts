@@ -1,27 +1,27 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ExtensionContext } from 'vscode';
-import { registerBudget } from './features/budget/register';
-import { registerEdits } from './features/edits/register';
-import { registerGraph } from './features/graph/register';
-import { registerHistory } from './features/history/register';
+import { registerBudget } from '../worker/features/budget/register';
+import { registerEdits } from '../worker/features/edits/register';
+import { registerGraph } from '../worker/features/graph/register';
+import { registerHistory } from '../worker/features/history/register';
 import { registerLanguage } from './features/language/register';
-import { createMemoryTree } from './features/memory-view/memory-tree';
-import { registerMemoryView } from './features/memory-view/register';
-import { registerProjects } from './features/projects/register';
-import { registerReview } from './features/review/register';
+import { createMemoryTree } from './features/views/register';
+import { registerMemoryView } from '../worker/features/memory-view/register';
+import { registerProjects } from '../worker/features/projects/register';
+import { registerReview } from '../worker/features/review/register';
 import { registerStartFolder } from './features/start-folder/register';
 import { registerStartupDocument } from './features/startup-text/register';
-import { registerStatusBar } from './features/status-bar/register';
-import { createActiveFileTracker } from './services/active-file';
-import { createBackground } from './services/background';
-import { keepAnswer } from './services/kept-answer';
+import { registerStatusBar } from '../worker/features/status-bar/register';
+import { createActiveFileTracker } from '../worker/services/active-file';
+import { createBackground } from '../worker/services/thread';
+import { keepAnswer } from '../worker/services/kept-answer';
 import { log, stopwatch } from './services/log';
-import { createModel } from './services/model';
-import { createReviews } from './services/reviews';
-import { ask, createWorkerClient } from './services/worker-client';
-import { createEdits } from './ui/edits/edits';
-import { createRescue } from './ui/rows/rescue';
-import { createVerifier } from './ui/verify';
+import { createModel } from '../worker/services/model';
+import { createReviews } from '../worker/services/checker';
+import { ask, createWorkerClient } from '../worker/services/worker-client';
+import { createEdits } from '../worker/ui/edits/edits';
+import { createRescue } from '../worker/ui/rows/adoption-offers';
+import { createVerifier } from '../worker/ui/edits/verify';
 
 /** Creates the services, and registers each feature with those that it needs. */
 export async function wire(

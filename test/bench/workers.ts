@@ -11,7 +11,7 @@ import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
 import { writeContextOn } from '../../src/host/state/write-context';
 import { readTranscripts } from '../../src/host/transcripts/transcripts';
-import { WORKER_QUERIES } from '../../src/host/worker/queries';
+import { WORKER_QUERIES } from '../../src/host/jobs/machine-jobs';
 import { atBothSizes, median, timed } from './figures';
 import { benchMachine } from './machine';
 

@@ -22,11 +22,11 @@ import { cutOf, isCutAt } from '../../../core/features/language/unloaded';
 import { cutIndex } from '../../../core/loading/cut';
 import { isWithinBudget } from '../../../core/loading/limits';
 import { masked } from '../../../core/secrets/secrets';
-import { command, forPicker, showFailure } from '../../services/messages';
-import type { Model } from '../../services/model';
-import type { Edits } from '../../ui/edits/edits';
-import { saveFirst } from '../../ui/edits/unsaved';
-import { MARKDOWN, pageOf, rangeOf } from '../../ui/pages';
+import { command, forPicker, showFailure } from '../../../worker/services/messages';
+import type { Model } from '../../../worker/services/model';
+import type { Edits } from '../../../worker/ui/edits/edits';
+import { saveFirst } from '../../../worker/ui/edits/unsaved';
+import { MARKDOWN, pageOf, rangeOf } from './documents';
 
 const TITLES: Readonly<Record<Operation, (name: string) => string>> = {
   promote: (name) => `Promote ${name}…`,

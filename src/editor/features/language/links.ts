@@ -18,9 +18,9 @@ import { backlinksTo, placeOf, previewOf, referenceAt, topicPreview } from '../.
 import type { Page } from '../../../core/model/page';
 import { referencesIn } from '../../../core/model/references';
 import { masked } from '../../../core/secrets/secrets';
-import type { Model } from '../../services/model';
-import { MARKDOWN, pageOf, rangeOf } from '../../ui/pages';
-import { hoverText } from '../../ui/tree/hover';
+import type { Model } from '../../../worker/services/model';
+import { MARKDOWN, pageOf, rangeOf } from './documents';
+import { hoverText } from '../../../worker/ui/hover';
 
 const KINDS: Readonly<Record<Completion['kind'], CompletionItemKind>> = {
   topic: CompletionItemKind.Reference,

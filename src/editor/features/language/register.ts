@@ -1,7 +1,7 @@
 import { Disposable } from 'vscode';
-import type { Model } from '../../services/model';
-import type { WorkerClient } from '../../services/worker-client';
-import type { Edits } from '../../ui/edits/edits';
+import type { Model } from '../../../worker/services/model';
+import type { WorkerClient } from '../../../worker/services/worker-client';
+import type { Edits } from '../../../worker/ui/edits/edits';
 import { registerActions } from './actions';
 import { registerLinks } from './links';
 import { registerRuleCounts } from './rule-counts';

@@ -1,8 +1,8 @@
 import { InlayHint, languages, type Disposable } from 'vscode';
 import { patternsIn } from '../../../core/features/language/rule-patterns';
-import type { Model } from '../../services/model';
-import type { WorkerClient } from '../../services/worker-client';
-import { MARKDOWN, pageOf } from '../../ui/pages';
+import type { Model } from '../../../worker/services/model';
+import type { WorkerClient } from '../../../worker/services/worker-client';
+import { MARKDOWN, pageOf } from './documents';
 
 /** After each of a rule's `paths`, how many files it matches. */
 export const registerRuleCounts = (model: Model, worker: WorkerClient): Disposable =>

@@ -11,9 +11,9 @@ import {
 } from 'vscode';
 import { patternsIn } from '../../../core/features/language/rule-patterns';
 import { unloadedIn } from '../../../core/features/language/unloaded';
-import { batched } from '../../services/batched';
-import type { Model } from '../../services/model';
-import { pageOf, rangeOf } from '../../ui/pages';
+import { batched } from '../../../core/base/batched';
+import type { Model } from '../../../worker/services/model';
+import { pageOf, rangeOf } from './documents';
 
 function endOfLoaded(document: TextDocument, cut: number): Range {
   const at = document.positionAt(cut);

@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { QuickPickItemKind, Uri, window, workspace, type Disposable, type QuickPickItem } from 'vscode';
 import { Refusal } from '../../../core/plan/plan';
-import { command, forPicker } from '../../services/messages';
-import type { Model } from '../../services/model';
+import { command, forPicker } from '../../../worker/services/messages';
+import type { Model } from '../../../worker/services/model';
 
 type Choice = QuickPickItem & { readonly folder?: string };
 

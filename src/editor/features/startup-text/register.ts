@@ -24,8 +24,8 @@ import {
 import { encode } from '../../../core/base/files';
 import { startupText, type StartupText } from '../../../core/features/budget/startup-text';
 import { readingOf } from '../../../core/loading/reading';
-import { command } from '../../services/messages';
-import type { Model } from '../../services/model';
+import { command } from '../../../worker/services/messages';
+import type { Model } from '../../../worker/services/model';
 
 const SCHEME = 'memory-lens-context';
 

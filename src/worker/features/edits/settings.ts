@@ -1,0 +1,86 @@
+// The commands that edit Claude Code's settings files.
+import { Disposable } from 'vscode';
+import { planAutoMemory } from '../../../core/edits/settings/auto-memory';
+import { planExclude, planInclude } from '../../../core/edits/settings/exclude';
+import { settingsPath, type SettingsScope } from '../../../core/edits/settings/settings-file';
+import { strongest } from '../../../core/loading/settings';
+import type { Snapshot } from '../../../core/model/snapshot';
+import { Refusal, type Plan } from '../../../core/plan/plan';
+import { describeQuestion } from '../../../core/plan/questions';
+import { command, forPicker } from '../../services/messages';
+import type { Model } from '../../services/model';
+import { carryOut, requireTrust } from '../../ui/edits/run-plan';
+import { pickStep } from '../../ui/pickers';
+import { pickRow } from '../../ui/rows/pick-row';
+import { hasTrait } from '../../ui/row';
+import { rowCommand } from '../../../editor/features/views/tree';
+
+const SCOPES = [
+  { scope: 'local', label: '$(lock) For me, in this project' },
+  { scope: 'project', label: '$(repo) For the team, in this project' },
+  { scope: 'user', label: '$(globe) For me, in every project' },
+] as const;
+
+/** Asks which settings file to edit, and says beside each what would stand in its way. `likeliest` comes first. */
+async function inSettings(
+  model: Model,
+  title: string,
+  planFor: (snapshot: Snapshot, scope: SettingsScope) => Plan,
+  likeliest?: string,
+): Promise<void> {
+  requireTrust();
+  const snapshot = model.refresh();
+  const { setup } = snapshot;
+  const obstacle = (scope: SettingsScope): string | undefined => {
+    try {
+      return planFor(snapshot, scope).questions.map(describeQuestion)[0];
+    } catch (error) {
+      if (error instanceof Refusal) return error.message;
+      throw error;
+    }
+  };
+  const items = SCOPES.filter(({ scope }) => scope === 'user' || setup.project)
+    .map(({ scope, label }) => {
+      const warning = obstacle(scope);
+      return {
+        scope,
+        label,
+        description: forPicker(setup.label(settingsPath(setup, scope))),
+        detail: warning && `$(warning) ${forPicker(warning)}`,
+      };
+    })
+    .sort((a, b) => Number(b.scope === likeliest) - Number(a.scope === likeliest));
+  const picked = await pickStep(title, 'Select the settings to change', items, false);
+  if (typeof picked === 'object') {
+    await carryOut(
+      model,
+      (now) => planFor(now, picked.scope),
+      () => settingsPath(setup, picked.scope),
+    );
+  }
+}
+
+export function registerSettingsEdits(model: Model): Disposable {
+  const turn = (on: boolean) => () =>
+    inSettings(
+      model,
+      `Turn auto memory ${on ? 'on' : 'off'}`,
+      (snapshot, scope) => planAutoMemory(snapshot, on, scope),
+      strongest(model.snapshot.setup.settings, (values) => values.autoMemoryEnabled)?.file.scope,
+    );
+  const onFile = (name: string, trait: string, run: (path: string) => Promise<unknown>): Disposable =>
+    rowCommand(name, async ([row]) => {
+      const path = (row ?? (await pickRow(model, hasTrait(trait), 'Select the file')))?.place?.path;
+      if (path !== undefined) await run(path);
+    });
+  return Disposable.from(
+    command('turnAutoMemoryOn', turn(true)),
+    command('turnAutoMemoryOff', turn(false)),
+    onFile('exclude', 'excludable', (path) =>
+      inSettings(model, `Exclude ${model.snapshot.setup.label(path)}`, (snapshot, scope) =>
+        planExclude(snapshot, path, scope),
+      ),
+    ),
+    onFile('include', 'excluded', (path) => carryOut(model, (snapshot) => planInclude(snapshot, path))),
+  );
+}

@@ -1,0 +1,134 @@
+// The archive in All Projects: its rows, Restore, and Delete for Good.
+import { Disposable, window } from 'vscode';
+import { readText } from '../../../core/base/files';
+import type { Machine } from '../../../core/base/machine';
+import { shortPath } from '../../../core/base/paths';
+import { age, clipped, count, dotted, entriesNamed, moment } from '../../../core/base/words';
+import { ownEntries } from '../../../core/features/archive/accounts';
+import { originName } from '../../../core/features/archive/origin-name';
+import { planRestore } from '../../../core/features/archive/restore';
+import { tracesOfEntries } from '../../../core/features/archive/traces';
+import { readFrontmatter } from '../../../core/markdown/frontmatter';
+import { archiveEntry, archiveFiles, latestFirst, type ArchiveEntry } from '../../../core/model/archived-entries';
+import type { Snapshot } from '../../../core/model/snapshot';
+import type { KnownStore } from '../../../core/model/stores/known-store';
+import { Refusal } from '../../../core/plan/plan';
+import { inTurns } from '../../../host/state/write-context';
+import { forPicker } from '../../services/messages';
+import type { Model } from '../../services/model';
+import { otherConfigDirs } from '../../services/settings';
+import { deleteForGood } from '../../ui/edits/delete-for-good';
+import { carryOut } from '../../ui/edits/run-plan';
+import type { Row } from '../../ui/row';
+import { rowCommand } from '../../../editor/features/views/tree';
+
+const ICONS = { topic: 'file', note: 'note', instruction: 'law', index: 'list-unordered' };
+
+/** An entry at a time, so that a large archive doesn't hold up the extension host. */
+export async function readArchive(snapshot: Snapshot): Promise<ArchiveEntry[]> {
+  const { machine } = snapshot.setup;
+  const entries: ArchiveEntry[] = [];
+  await inTurns(archiveFiles(machine), (file) => entries.push(archiveEntry(machine, file)));
+  return ownEntries(snapshot, otherConfigDirs(machine), entries).sort(latestFirst);
+}
+
+function entryRow(machine: Machine, { file, origin, type }: ArchiveEntry): Row {
+  const { title, kind, path, section, archived = '' } = origin;
+  const time = Date.parse(archived);
+  return {
+    key: file,
+    label: clipped(title, 100),
+    description: dotted(type ?? kind, time > 0 && age(machine.now() - time)),
+    icon: ICONS[kind],
+    hover: () => ({
+      title,
+      facts: [
+        path && `From ${shortPath(machine, path)}${section ? `, under "${section}"` : ''}`,
+        time > 0 && `Archived on ${moment(time)}`,
+      ],
+      text: readFrontmatter(readText(machine, file) ?? '').body,
+    }),
+    place: { path: file, line: 0 },
+    archived: [file],
+  };
+}
+
+/** By where they came from, the latest first. */
+export function archiveRows(machine: Machine, archive: readonly ArchiveEntry[], catalog: readonly KnownStore[]): Row[] {
+  const groups = new Map<string, ArchiveEntry[]>();
+  for (const entry of archive) {
+    const key = entry.origin.store ?? entry.origin.path;
+    groups
+      .set(key, groups.get(key) ?? [])
+      .get(key)
+      ?.push(entry);
+  }
+  return [...groups].flatMap(([key, entries]) =>
+    entries.slice(0, 1).map((first) => ({
+      key,
+      label: originName(machine, first, catalog),
+      description: count(entries.length, 'entry', 'entries'),
+      icon: first.origin.store === undefined ? 'file' : 'repo',
+      hover: () => ({ facts: [key && `From ${shortPath(machine, key)}`] }),
+      expanded: groups.size === 1,
+      archived: entries.map(({ file }) => file),
+      children: () => entries.map((entry) => entryRow(machine, entry)),
+    })),
+  );
+}
+
+export function registerArchive(model: Model, catalog: () => readonly KnownStore[], changed: () => void): Disposable {
+  async function chosen(rows: readonly Row[], placeHolder: string): Promise<ArchiveEntry[]> {
+    const { machine } = model.snapshot.setup;
+    if (rows.length > 0) {
+      return [...new Set(rows.flatMap(({ archived = [] }) => archived))].map((file) => archiveEntry(machine, file));
+    }
+    const items = (await readArchive(model.snapshot)).map((entry) => ({
+      entry,
+      label: forPicker(entry.origin.title),
+      description: forPicker(dotted(originName(machine, entry, catalog()), entryRow(machine, entry).description)),
+    }));
+    if (items.length === 0) throw new Refusal('The archive is empty.');
+    return (
+      (await window.showQuickPick(items, { placeHolder, canPickMany: true, matchOnDescription: true }))?.map(
+        ({ entry }) => entry,
+      ) ?? []
+    );
+  }
+
+  return Disposable.from(
+    rowCommand('restore', async (rows) => {
+      const entries = await chosen(rows, 'Select the entries to restore');
+      const { machine } = model.snapshot.setup;
+      model.openStores(
+        entries.flatMap((entry) => {
+          const { store: dir, project } = entry.origin;
+          const external = {
+            name: originName(machine, entry, []),
+            remark: undefined,
+            projects: project === undefined ? [] : [project],
+          };
+          return dir === undefined ? [] : (catalog().find((known) => known.dir === dir) ?? { ...external, dir });
+        }),
+      );
+      const files = entries.map(({ file }) => file);
+      if (files.length > 0) {
+        await carryOut(
+          model,
+          (snapshot) => planRestore(snapshot, files),
+          files.length === 1 ? ({ path }) => path : undefined,
+        );
+      }
+      changed();
+    }),
+    rowCommand('deleteForGood', async (rows) => {
+      const entries = await chosen(rows, 'Select the entries to delete for good');
+      const traces = tracesOfEntries(
+        model.snapshot.setup.machine,
+        entries.map(({ file }) => file),
+      );
+      if (entries.length > 0) await deleteForGood(model, entriesNamed(entries.map(({ origin }) => origin)), traces);
+      changed();
+    }),
+  );
+}

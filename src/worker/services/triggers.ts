@@ -1,0 +1,48 @@
+import { Disposable, workspace } from 'vscode';
+import { excludeFile, ownGitDirOf } from '../../core/loading/project';
+import type { Setup } from '../../core/loading/setup';
+import { onDidReturn } from '../../editor/services/window-state';
+import type { Model } from './model';
+import { changesRules } from './settings';
+
+/** Git's few files are polled, since a watcher loses what happens while it starts, and that may take seconds. */
+const POLL_MS = 500;
+
+/** A commit, a checkout or a pull writes to the log of HEAD, or else to the list of ref tables. */
+function gitFilesOf({ machine, project }: Setup): string[] {
+  const checkout = project?.checkout;
+  const git = checkout && ownGitDirOf(machine, checkout);
+  if (!checkout || !git) return [];
+  return [
+    ...['HEAD', 'logs/HEAD', 'reftable/tables.list'].map((name) => machine.paths.join(git, name)),
+    excludeFile(machine, checkout),
+    machine.paths.join(checkout, '.gitignore'),
+  ];
+}
+
+/** Calls `again` when something other than memory itself may have changed what the checks would find. */
+export function watchEvidence(model: Model, dependsOnCode: () => boolean, again: () => void): Disposable {
+  let files = gitFilesOf(model.snapshot.setup);
+  const versionsNow = (): string =>
+    files
+      .map((file) => model.snapshot.setup.machine.disk.stat(file))
+      .map((stat) => (stat.kind === 'file' ? stat.version : ''))
+      .join();
+  let versions = versionsNow();
+  const poll = setInterval(() => {
+    const before = versions;
+    versions = versionsNow();
+    if (versions !== before) again();
+  }, POLL_MS);
+
+  const codeChanged = (): void => (dependsOnCode() ? again() : undefined);
+  return Disposable.from(
+    { dispose: () => clearInterval(poll) },
+    model.onDidChange(() => (files = gitFilesOf(model.snapshot.setup))),
+    workspace.onDidSaveTextDocument(codeChanged),
+    workspace.onDidCreateFiles(codeChanged),
+    workspace.onDidGrantWorkspaceTrust(again),
+    workspace.onDidChangeConfiguration((event) => changesRules(event) && again()),
+    onDidReturn(again),
+  );
+}

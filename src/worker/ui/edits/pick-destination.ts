@@ -1,0 +1,153 @@
+import { QuickPickItemKind, type QuickPickItem } from 'vscode';
+import { approximately, estimateTokens } from '../../../core/base/words';
+import {
+  destinationFor,
+  existingRules,
+  ruleNameProblem,
+  type Destination,
+  type Target,
+} from '../../../core/edits/destinations';
+import { findEntry, type EntryRef } from '../../../core/edits/entry-ref';
+import type { Placed } from '../../../core/edits/placement';
+import { splitPatterns } from '../../../core/loading/rule-scope';
+import { storeIn, type Snapshot } from '../../../core/model/snapshot';
+import { Refusal } from '../../../core/plan/plan';
+import { forPicker } from '../../services/messages';
+import { BACK, pickStep, textStep, type Answer } from '../pickers';
+
+type Choice = QuickPickItem & { readonly to?: Target };
+
+const AUDIENCES: Readonly<Record<Destination['audience'], string>> = {
+  team: 'The team sees it',
+  checkout: 'Only you, in this checkout and no other worktree',
+  everywhere: 'Only you, in every project',
+};
+
+const LAYERS = [
+  { kind: 'project', label: '$(repo) Project' },
+  { kind: 'local', label: '$(lock) Local' },
+  { kind: 'global', label: '$(globe) Global' },
+] as const;
+
+function effect(audience: string, text: string, trigger: string | undefined): string {
+  const tokens = `${approximately(estimateTokens(text))} tokens`;
+  return forPicker(`${audience} · adds ${tokens} ${trigger ? `when Claude reads ${trigger}` : 'to every start'}`);
+}
+
+/** Who will see the text, and what it costs. */
+export const effectOf = ({ destination, added, trigger, shared }: Placed): string =>
+  effect(
+    destination.audience === 'checkout' && shared
+      ? 'Meant for you, but git tracks it'
+      : AUDIENCES[destination.audience],
+    added,
+    trigger,
+  );
+
+/** The open project's name if any of the entries is another project's, where "Project" alone could mean either. */
+export function ownerToName(snapshot: Snapshot, refs: readonly EntryRef[]): string | undefined {
+  const { project, machine } = snapshot.setup;
+  const isForeign = refs
+    .map((ref) => findEntry(snapshot, ref))
+    .some((entry) => entry.kind !== 'instruction' && storeIn(snapshot, entry.store.dir)?.external);
+  return project && isForeign ? forPicker(machine.paths.basename(project.root)) : undefined;
+}
+
+export function fileOf({ setup }: Snapshot, { destination }: Placed, owner: string | undefined): string {
+  const whose = owner !== undefined && destination.audience !== 'everywhere' ? ` of ${owner}` : '';
+  return forPicker(setup.label(destination.path)) + whose + (destination.file ? '' : ' (new)');
+}
+
+function choices(
+  snapshot: Snapshot,
+  planFor: (to: Target) => Placed,
+  from: string | undefined,
+  owner: string | undefined,
+): Choice[] {
+  let text = '';
+  const whose = owner === undefined ? '' : ` (${owner}, the open project)`;
+  const offered = LAYERS.filter(({ kind }) => kind === 'global' || snapshot.setup.project);
+  // Another project's memory must not reach this project's team by pressing Enter twice.
+  const layers = (owner === undefined ? offered : offered.toReversed()).flatMap(({ kind, label: name }): Choice[] => {
+    const label = kind === 'global' ? name : name + whose;
+    try {
+      if (destinationFor(snapshot, { kind }).path === from) return [];
+      const plan = planFor({ kind });
+      text ||= plan.added;
+      return [{ label, to: { kind }, description: fileOf(snapshot, plan, undefined), detail: effectOf(plan) }];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return [{ label, to: { kind }, detail: `$(warning) ${forPicker(error.message)}` }];
+    }
+  });
+  const rules = existingRules(snapshot)
+    .filter((to) => destinationFor(snapshot, to).path !== from)
+    .map((to) => ({
+      to,
+      label: `$(law) ${forPicker(to.name)}`,
+      description: to.global ? 'global rule' : `project rule${whose}`,
+      detail: effect(AUDIENCES[to.global ? 'everywhere' : 'team'], text, to.paths?.join(', ')),
+    }));
+  const audience = AUDIENCES[snapshot.setup.project ? 'team' : 'everywhere'];
+  const fresh = {
+    label: `$(add) New rule…${whose}`,
+    detail: `${effect(audience, text, undefined)}, unless you give paths`,
+  };
+  return [...layers, { label: 'rules', kind: QuickPickItemKind.Separator }, fresh, ...rules];
+}
+
+export async function newRule(
+  snapshot: Snapshot,
+  title: string,
+  global: boolean,
+  canGoBack = true,
+): Promise<Answer<Extract<Target, { kind: 'rule' }>>> {
+  const taken = (name: string): string | undefined =>
+    existingRules(snapshot).some((rule) => rule.global === global && rule.name === name.replace(/\.md$/, ''))
+      ? 'That rule exists.'
+      : undefined;
+  for (let name: Answer<string> = ''; ;) {
+    name = await textStep(
+      title,
+      {
+        prompt: 'Name the rule, such as testing.',
+        value: name,
+        problemWith: (text) => ruleNameProblem(text) ?? taken(text),
+      },
+      canGoBack,
+    );
+    if (typeof name !== 'string') return name;
+    const paths = await textStep(title, {
+      prompt:
+        'Give the paths that it applies to, such as src/api/**, *.sql. Leave this empty to load it at every start.',
+      problemWith: (text) =>
+        splitPatterns(text).some((pattern) => pattern.startsWith('./'))
+          ? 'A pattern that starts with ./ matches nothing.'
+          : undefined,
+    });
+    if (paths !== BACK) {
+      return paths === undefined ? undefined : { kind: 'rule', name, global, paths: splitPatterns(paths) };
+    }
+  }
+}
+
+/** Asks where `refs` go. `extra` is one more choice, which gives its `other`. The file `from` is not offered. */
+export async function pickDestination<Other = never>(
+  snapshot: Snapshot,
+  title: string,
+  refs: readonly EntryRef[],
+  planFor: (to: Target) => Placed,
+  { extra, from }: { extra?: QuickPickItem & { other: Other }; from?: string } = {},
+): Promise<Target | Other | undefined> {
+  const items = [
+    ...choices(snapshot, planFor, from, ownerToName(snapshot, refs)),
+    ...(extra ? [{ label: '', kind: QuickPickItemKind.Separator }, extra] : []),
+  ];
+  for (;;) {
+    const picked = await pickStep<Choice>(title, 'Select where it goes', items, false);
+    if (picked === extra) return extra?.other;
+    const to =
+      typeof picked === 'object' ? (picked.to ?? (await newRule(snapshot, title, !snapshot.setup.project))) : undefined;
+    if (to !== BACK) return to;
+  }
+}

@@ -1,0 +1,27 @@
+import { count, dotted } from '../../../core/base/words';
+import { storeName, whyUnlimited, type Snapshot } from '../../../core/model/snapshot';
+import { Refusal } from '../../../core/plan/plan';
+import { forPicker } from '../../services/messages';
+import { pickStep } from '../pickers';
+
+export async function pickStore(snapshot: Snapshot, title: string): Promise<string | undefined> {
+  const items = storeItems(snapshot);
+  if (items.length === 0) throw new Refusal("Open a folder first, or start this from a store's row in All Projects.");
+  const picked = items.length === 1 ? items[0] : await pickStep(title, 'Select the store', items, false);
+  return typeof picked === 'object' ? picked.dir : undefined;
+}
+
+export const storeItems = (snapshot: Snapshot) =>
+  snapshot.stores.flatMap((one) =>
+    one.store && !one.external?.remark
+      ? {
+          dir: one.dir,
+          label: `$(${one.subagent ? 'hubot' : one.external ? 'repo' : 'sparkle'}) ${forPicker(storeName(one))}`,
+          description: dotted(
+            one.subagent && 'subagent',
+            count(one.store.topics.size, 'topic'),
+            whyUnlimited(snapshot, one) && "doesn't load as usual",
+          ),
+        }
+      : [],
+  );

@@ -1,0 +1,98 @@
+import { commands, Uri, window, workspace } from 'vscode';
+import { count } from '../../../core/base/words';
+import { scopesOf } from '../../../core/features/history/scopes';
+import type { Snapshot } from '../../../core/model/snapshot';
+import { Refusal, type Plan } from '../../../core/plan/plan';
+import { describeQuestion, questionKey, type Question } from '../../../core/plan/questions';
+import { masked } from '../../../core/secrets/secrets';
+import { writeContextOn, type WriteContext } from '../../../host/state/write-context';
+import { applyPlan } from '../../../host/writing/apply';
+import { log } from '../../../editor/services/log';
+import { forNotice, showFailure } from '../../services/messages';
+import type { Model } from '../../services/model';
+import { saveFirst, unsavedAmong } from './unsaved';
+
+/** Stops an edit before it writes a file that has unsaved changes. */
+class Unsaved extends Error {
+  constructor(readonly paths: readonly string[]) {
+    super('A file has unsaved changes.');
+  }
+}
+
+export const writeContextOf = (model: Model): WriteContext => ({
+  ...writeContextOn(model.snapshot.setup.machine, (message) => void window.showWarningMessage(forNotice(message))),
+  scopes: () => scopesOf(model.refresh(), true),
+});
+
+/** Edits made with no folder open share one history. */
+export const projectOf = ({ snapshot }: Model): string => snapshot.setup.project?.root ?? '';
+
+export function requireTrust(): void {
+  if (!workspace.isTrusted) throw new Refusal("Memory can't be edited in Restricted Mode. Trust this workspace first.");
+}
+
+const pathsOf = ({ changes }: Plan): string[] => changes.map(({ path }) => path);
+
+/** Carries out a plan, asking what it needs to ask. Gives nothing if the user declines. */
+export async function runPlan<P extends Plan>(
+  model: Model,
+  makePlan: (snapshot: Snapshot) => P,
+): Promise<{ plan: P; id: string | undefined } | undefined> {
+  requireTrust();
+  await model.searched();
+  const agreed = new Set<string>();
+  const planNow = (): P => {
+    const snapshot = model.refresh();
+    const plan = makePlan(snapshot);
+    if (unsavedAmong(snapshot, pathsOf(plan)).length > 0) throw new Unsaved(pathsOf(plan));
+    return plan;
+  };
+  const isAgreed = (question: Question): boolean => agreed.has(questionKey(question));
+  for (;;) {
+    const outcome = await applyPlan(writeContextOf(model), projectOf(model), planNow, isAgreed)
+      .catch((error: unknown) => {
+        if (error instanceof Unsaved) return error;
+        throw error;
+      })
+      .finally(() => model.refresh());
+    if (outcome instanceof Unsaved) {
+      if (!(await saveFirst(model.snapshot, outcome.paths))) return undefined;
+      continue;
+    }
+    if (outcome.kind === 'applied') {
+      log.info(`Edit ${outcome.id ?? 'with no change'}: ${count(outcome.plan.changes.length, 'file')}.`);
+      return outcome;
+    }
+    const { plan, questions } = outcome;
+    const options = { modal: true, detail: masked(questions.map(describeQuestion).join('\n\n')) };
+    if (!(await window.showWarningMessage(forNotice(`${plan.title}?`), options, 'Continue'))) return undefined;
+    for (const question of questions) agreed.add(questionKey(question));
+  }
+}
+
+/** Says what was done, with a way back and, if there is one, a way to the result. */
+export function announce(
+  { plan, id }: { plan: Plan; id: string | undefined },
+  result?: string,
+  more: Readonly<Record<string, () => Promise<void>>> = {},
+): void {
+  const actions = [...Object.keys(more), ...(id ? ['Undo'] : []), ...(result ? ['Open'] : [])];
+  void window
+    .showInformationMessage(forNotice([plan.summary, ...plan.remarks].join(' ')), ...actions)
+    .then((choice) => {
+      more[choice ?? '']?.().catch(showFailure);
+      if (choice === 'Undo') void commands.executeCommand('memoryLens.undo', id);
+      if (choice === 'Open' && result) void window.showTextDocument(Uri.file(result));
+    });
+}
+
+/** Carries out a plan and says so. `result` gives the file that the notice offers to open. */
+export async function carryOut<P extends Plan>(
+  model: Model,
+  makePlan: (snapshot: Snapshot) => P,
+  result?: (plan: P) => string,
+): Promise<P | undefined> {
+  const done = await runPlan(model, makePlan);
+  if (done) announce(done, result?.(done.plan));
+  return done?.plan;
+}

@@ -1,0 +1,120 @@
+import type { Place } from '../../core/base/text';
+import type { Finding } from '../../core/checks/shared/finding';
+import type { SectionChoice } from '../../core/edits/choose-section';
+import type { Target } from '../../core/edits/destinations';
+import type { EntryRef } from '../../core/edits/entry-ref';
+import type { IndexPlace } from '../../core/edits/move/reorder';
+import type { Handle } from '../../core/features/handles';
+import type { Changed } from '../../core/features/history/changes';
+import type { Preview } from '../../core/features/language/targets';
+import type { Lesson } from '../../core/features/projects/lessons';
+import type { Block } from '../../core/markdown/blocks';
+import type { KnownStore } from '../../core/model/stores/known-store';
+
+/** One row of a view, as plain data. A click opens its `place`. */
+export interface Row extends Handle {
+  /** Tells it from its siblings, and stays the same while the disk changes around it. */
+  readonly key: string;
+  readonly label: string;
+  readonly description?: string | undefined;
+  /** A codicon's name. */
+  readonly icon?: string;
+  readonly tone?: 'error' | 'warning' | 'quiet' | 'active' | undefined;
+  readonly hover?: () => Preview;
+  /** Missing for a row that has none. */
+  readonly children?: (() => Row[]) | undefined;
+  readonly expanded?: boolean;
+
+  // Like `prune` and `promote`, each of these gives the row an action.
+  /** The folder of the store that the row stands for. */
+  readonly store?: string | undefined;
+  readonly create?: 'project' | 'local' | 'global' | undefined;
+  readonly indexPlace?: Place | undefined;
+  /** The real path of a store that waits for consent. */
+  readonly consent?: string | undefined;
+  /** The text that it stands for. */
+  readonly covers?: readonly Cover[] | undefined;
+  readonly finding?: Finding;
+  readonly drop?: Drop | undefined;
+  /** Why nothing can be dropped on it or on the rows below it. */
+  readonly dropRefusal?: string | undefined;
+  readonly known?: readonly KnownStore[];
+  /** Files of the archive. */
+  readonly archived?: readonly string[];
+  readonly lesson?: Lesson;
+  readonly changed?: readonly Changed[];
+  /** Runs before any action on the row. */
+  readonly prepare?: () => void;
+  /** What a click does, where that isn't opening `place`. */
+  readonly click?: { readonly command: string; readonly arguments: unknown[] };
+  /** Further words for menus to go by. */
+  readonly traits?: readonly string[];
+}
+
+/** A whole file, or with `text` the lines from `line` on. */
+export interface Cover {
+  readonly path: string;
+  readonly line?: number;
+  readonly text?: string;
+}
+
+/** What it means to drop entries on a row. */
+export type Drop =
+  | { readonly kind: 'store'; readonly storeDir: string; readonly place?: IndexPlace }
+  | {
+      readonly kind: 'instructions';
+      readonly to: Target;
+      readonly section?: SectionChoice | undefined;
+      /** The instruction whose place is taken by others of the same file. */
+      readonly onto?: EntryRef | undefined;
+    };
+
+/** The fields that give a row an action. */
+const ACTIONS = [
+  'prune',
+  'promote',
+  'create',
+  'indexPlace',
+  'consent',
+  'store',
+  'covers',
+  'finding',
+  'archived',
+  'lesson',
+  'changed',
+] as const;
+
+/** What the menus of package.json go by, as `viewItem`. */
+export const menuWords = (row: Row): string =>
+  [...ACTIONS.filter((action) => row[action]), ...(row.traits ?? [])].join(' ');
+
+export const hasTrait =
+  (trait: string) =>
+  (row: Row): boolean =>
+    row.traits?.includes(trait) === true;
+
+/** The names of the traits that hold. */
+export const traitsOf = (traits: Readonly<Record<string, unknown>>): string[] =>
+  Object.keys(traits).filter((name) => traits[name]);
+
+export interface ViewOptions {
+  /** Show only topics of these types, where `''` is a topic without one. Empty for no filter. */
+  readonly types: readonly string[];
+  readonly sort: 'order' | 'age' | 'cost';
+}
+
+export const childrenIfAny = <T>(items: readonly T[], rows: (items: readonly T[]) => Row[]): Row['children'] =>
+  items.length > 0 ? () => rows(items) : undefined;
+
+export const BLOCK_ICONS: Readonly<Record<Block['kind'], string>> = {
+  section: 'list-tree',
+  item: 'note',
+  paragraph: 'note',
+  table: 'table',
+  row: 'note',
+  code: 'code',
+  quote: 'quote',
+  html: 'code',
+  comment: 'comment',
+  rule: 'dash',
+};

@@ -1,0 +1,94 @@
+// Offers a stranded store to the project that seems to have left it behind.
+import { Disposable, EventEmitter, type Event, type Memento } from 'vscode';
+import { count, dotted, listed } from '../../../core/base/words';
+import type { Predecessor } from '../../../core/features/projects/successor';
+import { keepAnswer } from '../../services/kept-answer';
+import type { Model } from '../../services/model';
+import type { WorkerClient } from '../../services/worker-client';
+import { type Row } from '../row';
+import { groupRow, knownRow, placesOf } from './project-rows';
+
+const DECLINED = 'declinedStores';
+
+export interface Rescue {
+  dispose(): void;
+  /** For the Memory view: the stranded stores that the open project seems to have left behind. */
+  offers(): Row[];
+  /** Stops offering the stores in these folders. */
+  decline(dirs: readonly string[]): Promise<void>;
+  readonly onDidChange: Event<void>;
+}
+
+function offerRow(model: Model, { store, evidence, examples }: Predecessor): Row {
+  const from = placesOf(model.snapshot.setup, store) || store.name;
+  return {
+    ...knownRow(model, store),
+    label: `Adopt the memory of ${store.name}?`,
+    description: dotted(...evidence, count(store.entries, 'entry', 'entries')),
+    icon: 'lightbulb',
+    tone: 'warning',
+    traits: ['adoptable', 'offered'],
+    hover: () => ({
+      title: `Is this project what became of ${from}?`,
+      facts: [
+        store.remark ?? 'No folder on this machine belongs to its store.',
+        evidence.length > 0 && `Evidence: ${listed(evidence)}${examples ? `, such as ${examples}` : ''}.`,
+        "Adopt merges it into this project's auto memory, and overwrites nothing.",
+      ],
+    }),
+  };
+}
+
+/** One quiet row for the stores that could be this project's, with too little to tell. */
+const pointerRow = (offers: readonly Row[]): Row =>
+  groupRow(
+    'stranded',
+    'Was this project renamed?',
+    'question',
+    'Claude has no auto memory here. These stores have lost their folders, and one may be from this project.',
+    {
+      description: count(offers.length, 'stranded store'),
+      known: offers.flatMap(({ known = [] }) => known),
+      traits: ['declinable'],
+      children: () => offers.map((offer) => ({ ...offer, tone: undefined })),
+    },
+  );
+
+export function createRescue(model: Model, worker: WorkerClient, state: Memento): Rescue {
+  const changed = new EventEmitter<void>();
+  const found = keepAnswer(() => worker.ask('predecessors'));
+  const declined = (): string[] => state.get<string[]>(DECLINED, []);
+  let asked = '';
+
+  /** A folder is not renamed under an open window, so only a new start folder, a first memory or a change to an offer is a reason to look. */
+  function follow(): void {
+    const { setup, stores } = model.snapshot;
+    const now = JSON.stringify([
+      setup.project,
+      setup.configDir,
+      stores.map(({ external, store }) => [external ? store?.topics.size : store?.topics.size === 0, !store?.index]),
+    ]);
+    if (asked !== (asked = now)) void model.searched().then(() => found.refresh());
+  }
+
+  follow();
+  const subscriptions = Disposable.from(
+    changed,
+    found,
+    model.onDidChange(follow),
+    found.onDidChange(() => changed.fire()),
+  );
+  return {
+    offers() {
+      const open = (found.value ?? []).filter(({ store }) => !declined().includes(store.dir));
+      const rows = open.map((one) => offerRow(model, one));
+      return open.every(({ isLikely }) => isLikely) ? rows : [pointerRow(rows)];
+    },
+    async decline(dirs) {
+      await state.update(DECLINED, [...declined(), ...dirs]);
+      changed.fire();
+    },
+    onDidChange: changed.event,
+    dispose: () => void subscriptions.dispose(),
+  };
+}

@@ -1,0 +1,166 @@
+import { LAYER_NAMES } from '../../../core/base/layers';
+import { approximately, count, dotted, totalTokens } from '../../../core/base/words';
+import { describeCut } from '../../../core/loading/cut';
+import type { LoadedFile } from '../../../core/loading/instruction-file';
+import { isWithinBudget } from '../../../core/loading/limits';
+import type { Reading } from '../../../core/loading/reading';
+import { shownLayer } from '../../../core/loading/shown-files';
+import { autoMemoryOf, ownStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
+import { childrenIfAny, traitsOf, type Row, type ViewOptions } from '../row';
+import { fileRows } from './file-rows';
+import { onDemandRow } from './on-demand-rows';
+import { storeRows } from './store-rows';
+
+const LAYERS = {
+  managed: {
+    icon: 'organization',
+    about: 'Set by your organisation for everyone on this machine. Read-only.',
+  },
+  global: { icon: 'globe', about: 'Your own instructions, for every project.' },
+  project: {
+    icon: 'repo',
+    about: "The team's instructions, from the start folder and the folders above it.",
+  },
+  local: { icon: 'lock', about: 'Your own instructions, for this checkout only.' },
+} as const;
+
+const MANAGED_IS_READ_ONLY = 'Managed instructions are read-only, so nothing was moved.';
+
+function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewOptions): Row {
+  const { setup, startup } = snapshot;
+  const { icon, about } = LAYERS[layer];
+  const label = LAYER_NAMES[layer];
+  const files = startup.filter((file) => shownLayer(setup, file) === layer);
+  const available = layer === 'managed' || layer === 'global' || setup.project !== undefined;
+  const placing = (file: LoadedFile) => ({ number: startup.indexOf(file) + 1, when: 'Loads at start.' });
+  return {
+    key: layer,
+    label,
+    icon,
+    description: files.length > 0 ? approximately(totalTokens(files)) : available ? 'none' : 'no folder open',
+    hover: () => ({
+      title: label,
+      facts: [about, files.length > 0 && `${approximately(totalTokens(files))} tokens at every start.`],
+    }),
+    children: childrenIfAny(files, (own) => fileRows(setup, own, placing, options)),
+    expanded: true,
+    create: files.length === 0 && available && layer !== 'managed' ? layer : undefined,
+    drop: available && layer !== 'managed' ? { kind: 'instructions', to: { kind: layer } } : undefined,
+    dropRefusal: layer === 'managed' ? MANAGED_IS_READ_ONLY : undefined,
+    traits: traitsOf({ takesRules: available && (layer === 'project' || layer === 'global') }),
+  };
+}
+
+export const isEmpty = ({ store }: ProjectStore): boolean =>
+  store !== undefined && store.topics.size === 0 && store.problems.length === 0 && !store.index?.items.length;
+
+/** What a store's row shows, whether it is the project's or a subagent's. */
+function storeParts(
+  { setup }: Snapshot,
+  one: ProjectStore,
+  about: string,
+  options: ViewOptions,
+): Omit<Row, 'key' | 'label'> {
+  const { store, outside, dir } = one;
+  if (!store) {
+    const place = setup.label(outside ?? dir);
+    return {
+      description: `outside the project, at ${place}`,
+      tone: 'warning',
+      hover: () => ({
+        facts: [`The repository's settings or links place this store at ${place}. It stays closed until you open it.`],
+      }),
+      consent: outside,
+    };
+  }
+  const { index } = store;
+  const offBy = setup.autoMemory?.offBy;
+  const rows = storeRows(setup, store, options);
+  const size = index ? describeCut(index.cut) : count(store.topics.size, 'topic');
+  return {
+    description: dotted(offBy && 'turned off', isEmpty(one) ? !offBy && 'none' : size),
+    tone: index?.cut.line === undefined ? undefined : 'warning',
+    hover: () => ({
+      title: setup.label(dir),
+      facts: [
+        about,
+        offBy && `Auto memory is turned off by ${offBy}, so none of this loads.`,
+        index &&
+          `Its index has ${count(index.cut.lines, 'line')} and ${count(index.cut.characters, 'character')}, of which ${approximately(totalTokens([index.cut]))} tokens load.`,
+      ],
+    }),
+    children: childrenIfAny(rows, (all) => [...all]),
+    store: dir,
+    drop: { kind: 'store', storeDir: dir },
+    traits: traitsOf({ overBudget: index && !isWithinBudget(index.cut), autoMemory: !one.subagent }),
+    indexPlace: index && { path: store.indexPath, line: 0 },
+  };
+}
+
+function autoMemoryRow(snapshot: Snapshot, options: ViewOptions): Row {
+  const own = autoMemoryOf(snapshot);
+  const about =
+    'What Claude has written down for this repository. The index loads last; topics load when Claude opens them.';
+  const parts = own ? storeParts(snapshot, own, about, options) : { description: 'no folder open' };
+  return { key: 'auto', label: LAYER_NAMES.auto, icon: 'sparkle', expanded: true, ...parts };
+}
+
+function subagentRows(snapshot: Snapshot, options: ViewOptions): Row[] {
+  return snapshot.stores.flatMap((one): Row[] => {
+    if (!one.subagent) return [];
+    const { name, scope, definition } = one.subagent;
+    const about = definition
+      ? `Loads for the subagent that ${snapshot.setup.label(definition)} defines.`
+      : `No subagent named ${name} has "memory: ${scope}", so this never loads.`;
+    const parts = storeParts(snapshot, one, about, options);
+    const description = dotted(definition ? scope : 'no such subagent', parts.description);
+    return [{ ...parts, key: one.dir, label: name, icon: 'hubot', description, expanded: options.types.length > 0 }];
+  });
+}
+
+const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
+  notLoaded.map(({ path, code, summary, reason }) => {
+    const broken = code === 'unreadable' || code.startsWith('settings');
+    return {
+      key: path,
+      label: setup.label(path),
+      description: summary,
+      icon: broken ? 'warning' : 'circle-slash',
+      tone: broken ? 'warning' : 'quiet',
+      hover: () => ({ title: setup.label(path), facts: [reason] }),
+      place: code === 'unreadable' ? undefined : { path, line: 0 },
+      traits: traitsOf({ excluded: code === 'excluded' }),
+    };
+  });
+
+/** The top of the tree: the five layers in load order, and then whichever of the other groups have something. */
+export function rootRows(
+  snapshot: Snapshot,
+  options: ViewOptions,
+  reading?: Reading,
+  offers: readonly Row[] = [],
+): Row[] {
+  const [{ notLoaded }, stores] = [snapshot, ownStores(snapshot)];
+  const subagents = stores.filter(({ subagent }) => subagent);
+  const group = (size: number, noun: string, about: string, row: Row): Row[] =>
+    size > 0 ? [{ ...row, description: count(size, noun), hover: () => ({ title: row.label, facts: [about] }) }] : [];
+  return [
+    ...(['managed', 'global', 'project', 'local'] as const).map((layer) => layerRow(snapshot, layer, options)),
+    ...offers,
+    autoMemoryRow(snapshot, options),
+    ...onDemandRow(snapshot, options, reading),
+    ...group(subagents.length, 'store', 'Each of these loads for one subagent.', {
+      key: 'subagents',
+      label: 'Subagents',
+      icon: 'hubot',
+      children: () => subagentRows(snapshot, options),
+      expanded: stores.every((one) => one.subagent !== undefined || isEmpty(one)),
+    }),
+    ...group(notLoaded.length, 'file', "These files exist, but Claude Code doesn't load them here.", {
+      key: 'not-loaded',
+      label: 'Not loaded',
+      icon: 'circle-slash',
+      children: () => notLoadedRows(snapshot),
+    }),
+  ];
+}

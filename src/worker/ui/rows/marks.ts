@@ -1,0 +1,46 @@
+// How findings show on the Memory view's rows.
+import { dotted } from '../../../core/base/words';
+import { describeUse } from '../../../core/checks/claims/provenance';
+import type { Finding } from '../../../core/checks/shared/finding';
+import { RULES } from '../../../core/checks/shared/rules';
+import { masked } from '../../../core/secrets/secrets';
+import type { Reviews } from '../../services/checker';
+import type { Cover, Row } from '../row';
+
+const MOST_IN_HOVER = 5;
+
+/** Findings are matched by their text, since lines can move before the checks have run again. */
+export const findingsOn = (findings: readonly Finding[], covers: readonly Cover[]): Finding[] =>
+  covers.flatMap(({ path, text }) => {
+    const own = findings.filter((finding) => finding.path === path);
+    const shown = own.length > 0 && text !== undefined ? masked(text) : undefined;
+    return own.filter((finding) => shown === undefined || (finding.text !== '' && shown.includes(finding.text)));
+  });
+
+/** The tree shows the cut and what is unlisted in its own way, and tidying is not worth a word on every row. */
+const worstOf = (findings: readonly Finding[]): Finding | undefined =>
+  findings.find(({ rule }) => RULES[rule].task !== 'tidy' && rule !== 'index-cut' && rule !== 'index-dead-link');
+
+const wordFor = ({ rule, severity }: Finding): string =>
+  RULES[rule].word + (severity === RULES[rule].severity ? '' : '?');
+
+/** Adds its findings to a row and its descendants. */
+export function withFindings(row: Row, reviews: Reviews, now: number): Row {
+  const { covers, children, hover } = row;
+  const own = { ...row, children: children && (() => children().map((child) => withFindings(child, reviews, now))) };
+  if (!covers) return own;
+  const worst = worstOf(findingsOn(reviews.findings, covers));
+  return {
+    ...own,
+    description: worst ? dotted(wordFor(worst), row.description) : row.description,
+    tone: worst && worst.severity !== 'hint' ? worst.severity : row.tone,
+    hover() {
+      const plain = hover?.() ?? { facts: [] };
+      const { provenance } = reviews.state;
+      const use =
+        row.prune?.kind === 'topic' && provenance?.since !== undefined && describeUse(provenance, row.prune.path, now);
+      const evidence = findingsOn(reviews.findings, covers).slice(0, MOST_IN_HOVER);
+      return { ...plain, facts: [...plain.facts, ...evidence.map(({ message }) => message), use] };
+    },
+  };
+}

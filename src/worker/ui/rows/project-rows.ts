@@ -1,0 +1,153 @@
+import { shortPath } from '../../../core/base/paths';
+import { age, ago, clipped, count, dotted, listed } from '../../../core/base/words';
+import { isStranded } from '../../../core/features/projects/catalog';
+import type { Lesson } from '../../../core/features/projects/lessons';
+import { FIT_SHARE } from '../../../core/loading/limits';
+import { INDEX_NAME } from '../../../core/loading/places';
+import type { Setup } from '../../../core/loading/setup';
+import { storeIn } from '../../../core/model/snapshot';
+import type { KnownStore } from '../../../core/model/stores/known-store';
+import type { Model } from '../../services/model';
+import { traitsOf, type Row } from '../row';
+import { storeRows } from './store-rows';
+
+const STANDINGS: Readonly<Record<KnownStore['standing'], { word?: string; about?: string }>> = {
+  present: {},
+  gone: { word: 'folder gone' },
+  worktree: { word: 'worktree removed' },
+  superseded: { word: 'no longer used' },
+  unreachable: { word: 'out of reach', about: "Its drive isn't mounted, or its folder belongs to another machine." },
+  unknown: {
+    word: 'path unknown',
+    about: 'No transcript or setting names its folder, and no folder on this machine has its name.',
+  },
+};
+
+const ICONS = { project: 'repo', subagent: 'hubot', 'look-alike': 'circle-slash' };
+
+export const placesOf = ({ machine }: Setup, { projects }: Pick<KnownStore, 'projects'>): string =>
+  listed(projects.map((path) => shortPath(machine, path)));
+
+export function knownRow(model: Model, known: KnownStore): Row {
+  const { setup } = model.snapshot;
+  const { machine } = setup;
+  const { dir, name, kind, projects, standing, remark, entries, share, fullness, lastUse } = known;
+  const own = storeIn(model.snapshot, dir);
+  const isHere = own !== undefined && !own.external;
+  const isShared = kind === 'project' && projects.length > 1;
+  const since = lastUse === undefined ? undefined : machine.now() - lastUse;
+  const account = known.configDir === setup.configDir ? undefined : shortPath(machine, known.configDir);
+  const prepare = (): void => model.openStores([known]);
+  return {
+    key: dir,
+    label: name,
+    description: dotted(
+      STANDINGS[standing].word ??
+        (isShared ? `shared by ${projects.length} folders` : isHere && kind === 'project' && 'this project'),
+      count(entries, 'entry', 'entries'),
+      fullness && `${Math.max(1, Math.round(share * 100))}%`,
+      since !== undefined && age(since),
+      placesOf(setup, known),
+      account,
+    ),
+    icon: standing === 'unknown' ? 'question' : standing === 'unreachable' ? 'debug-disconnect' : ICONS[kind],
+    tone: share > 1 && !remark ? 'warning' : remark ? 'quiet' : undefined,
+    hover: () => ({
+      title: placesOf(setup, known) || name,
+      facts: [
+        remark ?? STANDINGS[standing].about,
+        isShared && 'These folders have one store, so Claude brings what it learns in each to the others.',
+        dotted(
+          count(entries, 'entry', 'entries'),
+          fullness && `index at ${fullness}`,
+          since !== undefined && `last used ${ago(since)}`,
+        ),
+        `Stored in ${shortPath(machine, dir)}`,
+      ],
+    }),
+    children() {
+      prepare();
+      const store = storeIn(model.snapshot, dir)?.store;
+      return store ? storeRows(model.snapshot.setup, store, { types: [], sort: 'order' }) : [];
+    },
+    prepare,
+    store: own?.dir ?? dir,
+    known: [known],
+    indexPlace: fullness === undefined ? undefined : { path: machine.paths.join(dir, INDEX_NAME), line: 0 },
+    drop: { kind: 'store', storeDir: own?.dir ?? dir },
+    traits: traitsOf({
+      overBudget: share > FIT_SHARE && !remark,
+      stranded: isStranded(known),
+      abandoned: remark !== undefined || standing !== 'present',
+      adoptable: !isHere && setup.project && (remark !== undefined || standing !== 'present'),
+    }),
+  };
+}
+
+export const groupRow = (key: string, label: string, icon: string, about: string, more: Partial<Row>): Row => ({
+  key,
+  label,
+  icon,
+  hover: () => ({ title: label, facts: [about] }),
+  ...more,
+});
+
+/** The projects in use, the last used first, and then the groups that have something. */
+export function catalogRows(model: Model, catalog: readonly KnownStore[]): Row[] {
+  const group = (own: readonly KnownStore[], row: Row): Row[] =>
+    own.length > 0
+      ? [{ ...row, description: count(own.length, 'store'), children: () => own.map((one) => knownRow(model, one)) }]
+      : [];
+  const stranded = catalog.filter(isStranded);
+  const ofKind = (kind: KnownStore['kind']): KnownStore[] =>
+    catalog.filter((one) => one.kind === kind && !isStranded(one));
+  return [
+    ...group(
+      stranded,
+      groupRow(
+        'stranded',
+        'Stranded',
+        'warning',
+        'Claude no longer loads these. Adopt one into the open project, or archive it.',
+        { tone: 'warning', known: stranded, traits: ['stranded'], expanded: stranded.length < 6 },
+      ),
+    ),
+    ...ofKind('project').map((one) => knownRow(model, one)),
+    ...group(
+      ofKind('subagent'),
+      groupRow('subagents', 'Subagents', 'hubot', 'Each of these loads for one subagent.', {}),
+    ),
+    ...group(
+      ofKind('look-alike'),
+      groupRow(
+        'unread',
+        'Never read',
+        'circle-slash',
+        "These look like memory, but Claude Code doesn't read them.",
+        {},
+      ),
+    ),
+  ];
+}
+
+export function lessonRow(lesson: Lesson): Row {
+  const [first] = lesson;
+  const projects = [...new Set(lesson.map(({ project }) => project))].sort();
+  return {
+    key: JSON.stringify(first?.ref),
+    label: clipped(first?.title ?? '', 100),
+    description: listed(projects),
+    icon: 'mortar-board',
+    hover: () => ({ facts: [`Learned in ${listed(projects, 10)}.`], text: first?.text }),
+    lesson,
+    children: () =>
+      lesson.map(({ project, title, text, path, line }) => ({
+        key: `${path} ${line}`,
+        label: project,
+        description: clipped(text, 200),
+        icon: 'note',
+        hover: () => ({ title, facts: [], text }),
+        place: { path, line },
+      })),
+  };
+}

@@ -1,0 +1,284 @@
+import { memo } from '../../../core/base/memo';
+import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../../core/base/words';
+import { blockRef, type EntryRef } from '../../../core/edits/entry-ref';
+import { isExtractable } from '../../../core/edits/topics/extract';
+import type { Setup } from '../../../core/loading/setup';
+import { dedented, maskedIn, ownText, textOf, titleOf, withoutTitle } from '../../../core/markdown/outline';
+import { plainText } from '../../../core/markdown/render';
+import { secretsInStore } from '../../../core/model/known-secrets';
+import { gatheredTopics } from '../../../core/model/reach';
+import { startCost, topicStartCost } from '../../../core/model/stores/cost';
+import { topicsAt, unlistedTopics } from '../../../core/model/stores/entries';
+import { allItems, hasListings, type IndexItem, type Listing } from '../../../core/model/stores/index-items';
+import { isPastCut, type Index, type Store, type Topic } from '../../../core/model/stores/store';
+import { problemOf } from '../../../core/model/stores/topic';
+import { maskedWith } from '../../../core/secrets/secrets';
+import { BLOCK_ICONS, childrenIfAny, traitsOf, type Cover, type Drop, type Row, type ViewOptions } from '../row';
+
+const TYPE_ICONS = new Map([
+  ['user', 'account'],
+  ['feedback', 'comment'],
+  ['project', 'project'],
+  ['reference', 'bookmark'],
+]);
+
+const PAST_THE_CUT = 'It lies past the cut: Claude Code stops reading the index before this line.';
+
+interface View {
+  readonly setup: Setup;
+  readonly store: Store;
+  readonly options: ViewOptions;
+  /** For each topic that only a list leads to, that list. */
+  readonly lists: ReadonlyMap<string, Topic>;
+}
+
+/** A filter or a sort gives one flat list, where each row has to say for itself where it stands. */
+const isFlat = ({ types, sort }: ViewOptions): boolean => types.length > 0 || sort !== 'order';
+
+const indexCover = ({ indexPath }: Store, { outline }: Index, { block }: IndexItem): Cover => ({
+  path: indexPath,
+  line: block.start,
+  text: ownText(outline, block),
+});
+
+const dropOn = ({ dir }: Store, ref: EntryRef): Drop => ({
+  kind: 'store',
+  storeDir: dir,
+  place: { kind: 'onto', ref },
+});
+
+const byList = memo<Map<string, Topic[]>>();
+
+/** The topics that a list leads to stand under it. */
+function gatheredIn({ store, lists }: View, list: Topic): Topic[] {
+  const all = byList(lists, [], () => {
+    const groups = new Map<string, Topic[]>();
+    for (const [path, { path: own }] of lists) {
+      groups.set(own, [...(groups.get(own) ?? []), ...[store.topics.get(path) ?? []].flat()]);
+    }
+    return groups;
+  });
+  return all.get(list.path) ?? [];
+}
+
+function topicRow(view: View, topic: Topic): Row {
+  const { setup, store, options } = view;
+  const { path, item, content, modified } = topic;
+  const ref = { kind: 'topic', path, storeDir: store.dir } as const;
+  const old = modified === undefined ? undefined : age(setup.machine.now() - modified);
+  const pastCut = isPastCut(store, item);
+  const standing = pastCut ? 'past the cut' : item || view.lists.has(path) ? undefined : 'not in the index';
+  const broken = !content?.utf8;
+  return {
+    key: path,
+    label: clipped(topic.title, 100),
+    description: dotted(
+      options.sort === 'cost' && approximately(topicStartCost(store, topic)),
+      broken ? (content ? 'not UTF-8' : "can't be read") : topic.type && clipped(topic.type, 20),
+      old,
+      isFlat(options) && standing,
+    ),
+    icon: broken ? 'warning' : (TYPE_ICONS.get(topic.type ?? '') ?? 'file'),
+    tone: broken ? 'warning' : standing ? 'quiet' : undefined,
+    hover: () => ({
+      title: topic.title,
+      facts: [
+        topic.description && maskedWith(secretsInStore(store), topic.description),
+        dotted(
+          setup.machine.paths.relative(store.dir, path),
+          topic.type,
+          modified !== undefined && describeAge(setup.machine.now() - modified),
+          content &&
+            `${approximately(topicStartCost(store, topic))} tokens at start, ${approximately(estimateTokens(content.text))} when opened`,
+        ),
+        pastCut && PAST_THE_CUT,
+        problemOf(topic),
+      ],
+      text: content && maskedWith(secretsInStore(store), content.body),
+    }),
+    place: { path, line: 0 },
+    covers: [{ path }, ...(store.index && item?.listings.length === 1 ? [indexCover(store, store.index, item)] : [])],
+    indexPlace: item && { path: store.indexPath, line: item.block.start },
+    prune: ref,
+    promote: broken ? undefined : ref,
+    drop: item && dropOn(store, ref),
+    traits: traitsOf({ topic: !broken, movable: !broken }),
+    children: isFlat(options)
+      ? undefined
+      : childrenIfAny(gatheredIn(view, topic), (own) => own.map((one) => topicRow(view, one))),
+  };
+}
+
+/** An index line whose file is gone, or is no topic of this store. */
+function deadRow({ setup, store }: View, index: Index, item: IndexItem, { link }: Listing): Row {
+  const ref = { kind: 'topic', path: link.path, storeDir: store.dir } as const;
+  const outside = setup.machine.disk.stat(link.path).kind === 'file';
+  return {
+    key: link.path,
+    label: plainText(link.label) || link.target,
+    description: outside ? 'outside the store' : 'file missing',
+    icon: outside ? 'link-external' : 'warning',
+    tone: outside ? undefined : 'warning',
+    hover: () => ({
+      facts: [
+        `${setup.label(link.path)} ${outside ? 'is not in this store. Pruning removes only the line' : "doesn't exist"}.`,
+      ],
+      text: dedented(ownText(index.outline, item.block)),
+    }),
+    place: { path: store.indexPath, line: item.block.start },
+    covers: [indexCover(store, index, item)],
+    prune: ref,
+    promote: ref,
+    drop: dropOn(store, ref),
+    traits: ['movable'],
+  };
+}
+
+function noteRow(view: View, index: Index, item: IndexItem): Row {
+  const { store, options } = view;
+  const { block } = item;
+  const ref = blockRef(store.indexPath, index.outline, block);
+  const title = titleOf(index.outline, block);
+  const pastCut = isPastCut(store, item);
+  return {
+    key: `${block.kind}:${title}`,
+    label: title,
+    description: dotted(
+      options.sort === 'cost' && approximately(startCost(store, item)),
+      isFlat(options) && pastCut && 'past the cut',
+    ),
+    icon: BLOCK_ICONS[block.kind],
+    tone: pastCut ? 'quiet' : undefined,
+    hover: () => {
+      const text = dedented(textOf(index.outline, block));
+      return {
+        facts: [
+          dotted(`MEMORY.md, line ${block.start + 1}`, `${approximately(estimateTokens(text))} tokens`),
+          pastCut && PAST_THE_CUT,
+        ],
+        text: maskedWith(secretsInStore(store), maskedIn(index.outline, text)),
+      };
+    },
+    place: { path: store.indexPath, line: block.start },
+    covers: [{ path: store.indexPath, line: block.start, text: textOf(index.outline, block) }],
+    expanded: block.kind === 'section' || (block.kind === 'table' && hasListings(item)),
+    drop: dropOn(store, ref),
+    traits: traitsOf({
+      movable: true,
+      extractable: isExtractable(index, item),
+      indexSection: block.kind === 'section',
+    }),
+    prune: ref,
+    promote: ref,
+  };
+}
+
+/** The rows for an item's own line: its note, or one for each of its listings. */
+function ownRows(view: View, index: Index, item: IndexItem): Row[] {
+  if (item.listings.length === 0) return [noteRow(view, index, item)];
+  return item.listings.map((listing) => {
+    const topic = view.store.topics.get(listing.link.path);
+    return topic ? topicRow(view, { ...topic, item, listing }) : deadRow(view, index, item, listing);
+  });
+}
+
+/** The index as it is written, on one side of the cut. What the cut takes from a group stands alone past it. */
+function itemRows(view: View, index: Index, items: readonly IndexItem[], pastCut: boolean): Row[] {
+  return items.flatMap((item) => {
+    const nested = itemRows(view, index, item.children, pastCut);
+    if (isPastCut(view.store, item) !== pastCut) return nested;
+    const mentioned = topicsAt(view.store, item).filter(({ listing }) => !listing);
+    const children = childrenIfAny([...mentioned.map((topic) => topicRow(view, topic)), ...nested], (rows) => [
+      ...rows,
+    ]);
+    return ownRows(view, index, item).map((row, at, all) =>
+      at === all.length - 1 && children
+        ? { ...row, children: () => [...(row.children?.() ?? []), ...children()] }
+        : row,
+    );
+  });
+}
+
+function flatRows(view: View): Row[] {
+  const { store, options } = view;
+  const { index } = store;
+  const items = allItems(index?.items ?? []);
+  const topics = [...items.flatMap((item) => topicsAt(store, item)), ...unlistedTopics(store)]
+    .filter(({ type }) => options.types.length === 0 || options.types.includes(type ?? ''))
+    .map((topic) => ({ row: topicRow(view, topic), cost: topicStartCost(store, topic), modified: topic.modified }));
+  const notes = (options.types.length > 0 ? [] : items)
+    .filter(({ block }) => block.kind !== 'section')
+    .flatMap((item) =>
+      (index ? ownRows(view, index, item) : [])
+        .filter(({ key }) => !store.topics.has(key))
+        .map((row) => ({ row, cost: startCost(store, item), modified: undefined })),
+    );
+  const all = [...topics, ...notes];
+  if (options.sort === 'cost') all.sort((a, b) => b.cost - a.cost);
+  if (options.sort === 'age') all.sort((a, b) => (a.modified ?? Number.MAX_VALUE) - (b.modified ?? Number.MAX_VALUE));
+  return all.map(({ row }) => row);
+}
+
+function group(key: string, label: string, size: number, fact: string, rows: () => Row[], more: Partial<Row>): Row[] {
+  return size > 0
+    ? [{ key, label: `${label} (${size})`, hover: () => ({ facts: [fact] }), children: rows, ...more }]
+    : [];
+}
+
+export function storeRows(setup: Setup, store: Store, options: ViewOptions): Row[] {
+  const view = { setup, store, options, lists: gatheredTopics(store) };
+  const { index } = store;
+  const problems = store.problems.map(({ path, message }): Row => ({
+    key: `problem:${path}`,
+    label: setup.machine.paths.basename(path),
+    description: message,
+    icon: 'warning',
+    tone: 'warning',
+    hover: () => ({ title: setup.label(path), facts: [message] }),
+  }));
+  if (isFlat(options)) return [...problems, ...flatRows(view)];
+
+  const side = (pastCut: boolean): Row[] =>
+    index
+      ? itemRows(
+          view,
+          index,
+          withoutTitle(index.items, ({ block }) => block),
+          pastCut,
+        )
+      : [];
+  const cutOff = allItems(index?.items ?? []).filter(
+    (item) => isPastCut(store, item) && !['section', 'table'].includes(item.block.kind),
+  );
+  const unlisted = unlistedTopics(store).filter(({ path }) => !view.lists.has(path));
+  const unlistedRows = (): Row[] => unlisted.map((topic) => topicRow(view, topic));
+  return [
+    ...problems,
+    ...side(false),
+    ...group(
+      'cut',
+      'Past the cut',
+      cutOff.reduce((sum, { listings }) => sum + Math.max(1, listings.length), 0),
+      'Claude Code reads 200 lines or 25,000 characters of an index, and these entries come after that. Fit to Budget brings them back.',
+      () => side(true),
+      { icon: 'warning', tone: 'warning' },
+    ),
+    ...(index || problems.length > 0
+      ? group(
+          'unlisted',
+          'Not in the index',
+          unlisted.length,
+          "The index doesn't link to these topics, so Claude isn't told of them.",
+          unlistedRows,
+          { icon: 'eye-closed' },
+        )
+      : group(
+          'unlisted',
+          'Not yet indexed',
+          unlisted.length,
+          'There is no MEMORY.md. Claude Code writes one from these topics when it next starts.',
+          unlistedRows,
+          { icon: 'eye-closed', expanded: true },
+        )),
+  ];
+}
