@@ -1,6 +1,5 @@
 import { build } from 'esbuild';
 import assert from 'node:assert';
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -13,27 +12,21 @@ const common = {
   target: 'node20',
   metafile: true,
   logLevel: 'warning',
-  define: { BUILD: JSON.stringify(randomUUID().slice(0, 8)) },
   // jsonc-parser's CommonJS build loads its parts in a way that can't be bundled.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
 };
 
 fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js' }),
-  build({ ...common, entryPoints: ['src/editor/wiring.ts'], outfile: 'dist/editor.js', external: ['vscode'] }),
-  build({ ...common, entryPoints: ['src/host/worker/worker.ts'], outfile: 'dist/worker.js' }),
+  build({ ...common, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
+  build({ ...common, entryPoints: ['src/worker/main.ts'], outfile: 'dist/worker.js' }),
+  build({ ...common, entryPoints: ['src/worker/background.ts'], outfile: 'dist/background.js' }),
+  // One file, since Set Up Handoff copies it for the hooks. It tells by the second line whether that copy is old.
   build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
-    outfile: 'dist/commands.js',
-    banner: { js: `#!/usr/bin/env node\n// memory-lens ${version}` },
-  }),
-  build({
-    ...common,
-    entryPoints: ['src/cli/launch.ts'],
     outfile: 'dist/cli.js',
-    banner: { js: '#!/usr/bin/env node' },
+    banner: { js: `#!/usr/bin/env node\n// memory-lens ${version}` },
   }),
   build({
     ...common,
@@ -47,7 +40,7 @@ const results = await Promise.all([
 
 // Text that is all ASCII loads several times faster, and esbuild doesn't escape what stands in a pattern.
 const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-for (const file of ['dist/editor.js', 'dist/commands.js']) {
+for (const file of ['dist/worker.js', 'dist/cli.js']) {
   const source = fs.readFileSync(file, 'utf8');
   assert.doesNotMatch(source, /\\[\u0080-\uffff]/);
   fs.writeFileSync(file, source.replace(/[\u0080-\uffff]/g, escape));

@@ -17,6 +17,7 @@ export default defineConfig(
   globalIgnores(['dist']),
   js.configs.recommended,
   { rules: { curly: ['error', 'multi-line'] } },
+  { files: ['src/**/*.{ts,tsx}'], rules: { 'no-nested-ternary': 'error' } },
   { files: ['**/*.mjs'], languageOptions: { globals: { process: 'readonly' } } },
   {
     files: ['test/**/*.ts', '*.mts'],
@@ -62,11 +63,12 @@ export default defineConfig(
   forbid(['src/core/**'], [vscode, machine], 'The core gets the machine as an argument.'),
   { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', 'process'] } },
   forbid(['src/host/**'], [vscode], 'The host also serves the command line.'),
+  forbid(['src/worker/**'], [vscode, machine], 'The worker reaches the editor by messages, and the disk through the host.'),
   forbid(['src/cli/**'], [vscode, machine], 'The command line reaches the disk through the host.'),
   forbid(
     ['src/editor/**', 'src/extension.ts'],
     [machine, folders('cli')],
-    'The editor reaches the disk through the host.',
+    'The editor leaves the disk to the worker.',
   ),
   {
     files: ['src/webview/**'],
@@ -76,7 +78,7 @@ export default defineConfig(
         {
           patterns: [
             {
-              regex: [vscode, '^node:', folders('host', 'editor', 'cli')].join('|'),
+              regex: [vscode, '^node:', folders('host', 'worker', 'editor', 'cli')].join('|'),
               message: 'A panel knows only the protocol.',
             },
             {

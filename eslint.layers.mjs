@@ -10,8 +10,8 @@ const CORE = [
   ...within('core/checks', 'claims', 'shared', 'similarity', '.'),
   ...within('core/features', '.', 'history', 'archive', 'search', 'projects', 'budget', 'graph', 'language', 'handoff'),
 ];
-const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'review', 'worker');
-const EDITOR = within('editor', 'services', 'ui/tree', 'ui/rows', 'ui/edits', 'ui/panels', 'ui');
+const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'review', 'jobs');
+const WORKER = within('worker', 'services', 'ui', 'ui/rows', 'ui/edits');
 
 /** A relative path that is neither in the folder itself nor directly in one of those that are `allowed`. */
 function otherThan(folder, allowed) {
@@ -29,13 +29,17 @@ function onlyFrom(folder, allowed, files = `src/${folder}/*.ts`) {
 
 const inOrder = (folders, below) => folders.map((folder, at) => onlyFrom(folder, [...below, ...folders.slice(0, at)]));
 
-const BELOW_EDITOR = [...CORE, ...HOST, 'protocol'];
+const BELOW_WORKER = [...CORE, ...HOST, 'protocol'];
+/** The editor only draws, so it has no use for the code that reads, checks or plans. */
+const BELOW_EDITOR = ['core/base', 'protocol'];
 
 export const layers = [
   ...inOrder([...CORE, ...HOST], []),
   onlyFrom('protocol', CORE),
   // The command line also reads its version from package.json.
   onlyFrom('cli', [...CORE, ...HOST, '..']),
-  ...inOrder(EDITOR, BELOW_EDITOR),
-  onlyFrom('editor/features/any', [...BELOW_EDITOR, ...EDITOR], 'src/editor/features/*/*.ts'),
+  ...inOrder(WORKER, BELOW_WORKER),
+  onlyFrom('worker/features/any', [...BELOW_WORKER, ...WORKER], 'src/worker/features/*/*.ts'),
+  onlyFrom('editor/services', BELOW_EDITOR),
+  onlyFrom('editor/features/any', [...BELOW_EDITOR, 'editor/services'], 'src/editor/features/*/*.ts'),
 ];

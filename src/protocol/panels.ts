@@ -7,6 +7,12 @@ import type { Detail } from '../core/features/graph/detail';
 import type { Graph } from '../core/features/graph/graph';
 import { FIT_STEPS, type FitStep } from '../core/loading/limits';
 
+/** The last part of a panel's view type, and the name of its bundle and its icon. */
+export type PanelName = 'budget' | 'graph';
+
+/** A hidden panel still has its tab. */
+export type PanelState = 'visible' | 'hidden' | 'closed';
+
 const id = v.pipe(v.string(), v.regex(/^[\da-f]{16}$/));
 
 /** A panel says what it wants to see, first when it is `fresh` and knows nothing yet. Or it asks for an action. */
@@ -48,10 +54,12 @@ export interface Protocol {
   readonly notice: unknown;
 }
 
+/** What a panel's page sends. */
 export type FromPanel<P extends Protocol> =
   | { readonly kind: 'query'; readonly fresh: boolean; readonly query: P['query'] }
   | { readonly kind: 'act'; readonly action: P['action'] };
 
+/** What a panel's page is sent. */
 export type ToPanel<P extends Protocol> =
   /** Only the parts that differ from those last sent. */
   | { readonly kind: 'parts'; readonly parts: Partial<P['parts']> }
@@ -68,6 +76,7 @@ export type Proposal = { readonly store: string; readonly chosen: readonly FitSt
   | { readonly kind: 'refused'; readonly message: string }
 );
 
+/** The Budget panel's messages. */
 export interface BudgetProtocol extends Asks<typeof budgetMessages> {
   readonly parts: {
     readonly budget: Budget;
@@ -80,6 +89,7 @@ export interface BudgetProtocol extends Asks<typeof budgetMessages> {
     { readonly kind: 'pruned' | 'fitted' | 'reading' } | { readonly kind: 'store' | 'fit'; readonly id: string };
 }
 
+/** The Graph panel's messages. */
 export interface GraphProtocol extends Asks<typeof graphMessages> {
   readonly parts: {
     readonly graph: Graph;

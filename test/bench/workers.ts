@@ -1,17 +1,16 @@
-// What the editor's two worker threads do, called as they call it.
+// What the worker and its two background threads do, called as they call it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { changedBetween, withReadSet } from '../../src/host/disk/read-set';
-import { secondLook } from '../../src/host/disk/second-look';
+import { MACHINE_JOBS } from '../../src/host/jobs/machine-jobs';
 import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
 import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
 import { writeContextOn } from '../../src/host/state/write-context';
 import { readTranscripts } from '../../src/host/transcripts/transcripts';
-import { WORKER_QUERIES } from '../../src/host/jobs/machine-jobs';
 import { atBothSizes, median, timed } from './figures';
 import { benchMachine } from './machine';
 
@@ -26,16 +25,16 @@ const QUERIES = [
   'no such words anywhere',
 ];
 
-async function benchLibrary(place, show) {
-  const list = () => WORKER_QUERIES.catalog({ ...place, machine: { ...place.machine, cache: new Map() } });
+async function benchSearch(place, show) {
+  const list = () => MACHINE_JOBS.catalog({ ...place, machine: { ...place.machine, cache: new Map() } });
   show('listing all projects', await timed(5, list));
-  show('reading everything for search', await timed(1, () => WORKER_QUERIES.fill(place)));
+  show('reading everything for search', await timed(1, () => MACHINE_JOBS.fill(place)));
   const answers = [];
   for (const text of QUERIES) {
-    answers.push(median(await timed(5, () => WORKER_QUERIES.search(place, { text, limit: 50 }))));
+    answers.push(median(await timed(5, () => MACHINE_JOBS.search(place, { text, limit: 50 }))));
   }
   show(`a search, over ${QUERIES.length} queries`, answers);
-  WORKER_QUERIES.forget();
+  MACHINE_JOBS.forget();
 }
 
 async function benchTranscripts(setup, checkOptions, folder, show) {
@@ -65,14 +64,13 @@ export const benchWorkers = () =>
       progress() {},
       signal: undefined,
     };
-    await benchLibrary({ machine, env, start, consented: [], isTrusted: true, otherConfigDirs: [] }, show);
+    await benchSearch({ machine, env, start, consented: [], isTrusted: true, otherConfigDirs: [] }, show);
     await benchTranscripts(look().setup, checkOptions, transcripts, show);
 
-    // The extension host and the worker each take a snapshot.
+    // The worker and the thread of the checks each take a snapshot.
     const host = thisMachine(env, home);
-    const lookAgain = secondLook();
     let [, readSet] = withReadSet(host, look);
-    await review(lookAgain(machine, undefined, look), RULE_NAMES, checkOptions);
+    await review(look(), RULE_NAMES, checkOptions);
     for (const [what, name] of [
       ['one topic', fs.readdirSync(memory).at(-1)],
       ['the index', 'MEMORY.md'],
@@ -83,11 +81,9 @@ export const benchWorkers = () =>
       for (const more of [1, 2, 3, 4, 5, 6, 0]) {
         fs.writeFileSync(file, text + '\nOne more line of text, with `src/area1/part1/unit1.ts` in it.\n'.repeat(more));
         const began = performance.now();
-        const changed = changedBetween(readSet, ([, readSet] = withReadSet(host, look))[1]);
+        changedBetween(readSet, ([, readSet] = withReadSet(host, look))[1]);
         models.push(performance.now() - began);
-        await review(lookAgain(machine, changed, look), RULE_NAMES, checkOptions, () =>
-          findings.push(performance.now() - began),
-        );
+        await review(look(), RULE_NAMES, checkOptions, () => findings.push(performance.now() - began));
         confirmed.push(performance.now() - began);
       }
       show(`${what} saved, to the model`, models);

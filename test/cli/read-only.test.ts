@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { readFiles } from '../support/files';
-import { BUNDLE, topic, world } from '../support/world';
+import { CLI, topic, world } from '../support/world';
 
 const NOBODY = 65534;
 const isRoot = process.getuid() === 0;
@@ -30,7 +30,7 @@ function usedWorld() {
     // That user may not reach this checkout or Node itself, so root starts a copy and then steps down.
     '/user.cjs': isRoot ? `process.setgroups([]); process.setgid(${NOBODY}); process.setuid(${NOBODY});` : '',
   });
-  fs.copyFileSync(BUNDLE, w.at('/cli.cjs'));
+  fs.copyFileSync(CLI, w.at('/cli.cjs'));
   if (isRoot) execFileSync('chown', ['-R', `${NOBODY}:${NOBODY}`, w.root]);
   const options = { cwd: w.repo, env: w.env, encoding: 'utf8' as const, timeout: 60_000 };
   const cli = (args) => spawnSync(process.execPath, ['-r', w.at('/user.cjs'), w.at('/cli.cjs'), ...args], options);

@@ -217,6 +217,26 @@ test('a secret is masked in the views and redacted by click, and a conflict show
   fs.writeFileSync(demo.at('.claude/rules/style.md'), rules);
 });
 
+test('a password that one file names is masked where another only repeats it', async () => {
+  const { ui } = demo;
+  const value = 'Vq7-hazel-Tx42';
+  const [index, rules] = [demo.read('M/MEMORY.md'), demo.read('.claude/rules/style.md')];
+  fs.appendFileSync(demo.at('.claude/rules/style.md'), `- The staging password is ${value}\n`);
+  fs.writeFileSync(demo.at('M/MEMORY.md'), index.replace('## Project\n', `$&- Try ${value} twice.\n`));
+  await ui.expand('Memory', true);
+  await ui.expand('Review', false);
+  await ui.row('Try •••••••• twice.').waitFor();
+  await ui.run('Memory Lens: Open Budget');
+  const budget = await ui.panel('Memory Budget');
+  await budget.getByRole('region', { name: 'Auto memory' }).getByRole('button', { name: 'Show all' }).click();
+  await budget.getByRole('checkbox', { name: 'Try •••••••• twice.' }).waitFor();
+  expect(await budget.locator('body').innerText()).not.toContain(value);
+  await ui.closeEditors();
+  fs.writeFileSync(demo.at('M/MEMORY.md'), index);
+  fs.writeFileSync(demo.at('.claude/rules/style.md'), rules);
+  await ui.row('Try •••••••• twice.').waitFor({ state: 'detached' });
+});
+
 test('Verify lists what is confirmed and what is not found, with where the memory came from', async () => {
   const { ui } = demo;
   const input = { file_path: demo.at('M/hero-gradient.md') };

@@ -13,7 +13,7 @@ import { readTranscripts } from '../../src/host/transcripts/transcripts';
 import { comparable } from '../support/cases';
 import { gitFolder, readFiles } from '../support/files';
 import { longLines, manyLines, placedAt, sentencesOf } from '../support/full-stores';
-import { BUNDLE, topic, world } from '../support/world';
+import { CLI, topic, world } from '../support/world';
 import { converse, observe } from './observe';
 import { installClaude, runNode, withRoot } from './sandbox';
 
@@ -44,7 +44,7 @@ test.for([
   };
   const program = installClaude();
   withRoot(machine, (root) => {
-    const cli = (...args) => runNode(root, ['/opt/cli.js', ...args], { cwd, mounts: { '/opt/cli.js': BUNDLE } });
+    const cli = (...args) => runNode(root, ['/opt/cli.js', ...args], { cwd, mounts: { '/opt/cli.js': CLI } });
     const before = observe(program, root, machine);
     cli('promote', `${memory}/pnpm.md`, '--to', ...to);
     cli('prune', `${memory}/plan.md`);

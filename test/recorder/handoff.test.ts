@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { planSetUpHandoff } from '../../src/core/features/handoff/handoff';
 import { readFiles } from '../support/files';
 import { placedAt } from '../support/full-stores';
-import { BUNDLE, topic, world } from '../support/world';
+import { CLI, topic, world } from '../support/world';
 import { converse } from './observe';
 import { installClaude, withRoot } from './sandbox';
 
@@ -16,7 +16,7 @@ async function session(toolCalls, args = []) {
   };
   const w = world(files, { within: '/var/tmp', history: true });
   w.cli('snapshot');
-  await w.apply((now) => planSetUpHandoff(now, { node: '/opt/node', script: fs.readFileSync(BUNDLE) }));
+  await w.apply((now) => planSetUpHandoff(now, { node: '/opt/node', script: fs.readFileSync(CLI) }));
   const requests = withRoot({ cwd: w.repo, files: placedAt(w.root, readFiles(w.root)) }, (root) => {
     fs.chmodSync(`${root}${w.at('/state/bin/memory-lens')}`, 0o700);
     const env = { HOME: w.at('~/'), MEMORY_LENS_MANAGED_DIR: w.at('/managed') };

@@ -25,9 +25,6 @@ const TEMPORARY = fs.existsSync('/dev/shm') ? '/dev/shm' : os.tmpdir();
 
 export const CLI = path.join(__dirname, '../../dist/cli.js');
 
-/** The command line in one file, as handoff copies it. */
-export const BUNDLE = path.join(__dirname, '../../dist/commands.js');
-
 /** A topic as Claude Code writes it. */
 export const topic = (name, body, { description = `About ${name}`, type = 'feedback' } = {}) =>
   `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\nmetadata:\n  type: ${type}\n---\n\n${body}\n`;

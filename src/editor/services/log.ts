@@ -1,9 +1,29 @@
-import { window } from 'vscode';
+import { commands, window, type Disposable } from 'vscode';
+import { escapeLinks } from '../../protocol/dialogs';
 
 /** It gets paths, counts, times and failures, but no memory's text, which Delete for Good couldn't take back from it. */
 export const log = window.createOutputChannel('Memory Lens', { log: true });
 
-/** Gives the milliseconds since `start`. */
-export function stopwatch(start = performance.now()): () => string {
-  return () => `${Math.round(performance.now() - start)} ms`;
+/** Tells the user of a fault of Memory Lens itself, and offers the log. */
+export function reportFault(cause: string, stack: string): void {
+  log.error(stack);
+  void window
+    .showErrorMessage(escapeLinks(`Memory Lens failed: ${cause}`), 'Show Log')
+    .then((answer) => answer && log.show());
+}
+
+export function showFailure(error: unknown): void {
+  if (error instanceof Error) reportFault(error.message, error.stack ?? error.message);
+  else reportFault(String(error), String(error));
+}
+
+/** Registers `memoryLens.<name>`. Whatever it throws is shown as a message. */
+export function registerCommand(name: string, run: (...args: never[]) => unknown): Disposable {
+  return commands.registerCommand(`memoryLens.${name}`, async (...args: never[]) => {
+    try {
+      await run(...args);
+    } catch (error) {
+      showFailure(error);
+    }
+  });
 }

@@ -1,33 +1,56 @@
-// Everything that passes between the editor and its worker thread, all of it plain data.
-import type { Provenance } from '../../core/checks/claims/provenance';
+// The jobs that hold one project's memory against its code. Each gives nothing if it is cancelled.
 import type { Scope } from '../../core/checks/claims/verify';
 import type { Rule } from '../../core/checks/shared/rules';
-import type { Review, Verification } from '../review/review';
-import type { WorkerContext, WorkerQueries } from './machine-jobs';
+import type { Snapshot } from '../../core/model/snapshot';
+import { review, trace, verifyEntry, type Review } from '../review/review';
+import { cacheOn } from '../state/cache';
+import type { CheckOptions } from '../state/check-options';
+import { writeContextOn } from '../state/write-context';
+import { snapshotFor, type JobInput } from './context';
 
-export type Job =
-  | {
-      readonly kind: 'review';
-      readonly rules: readonly Rule[];
-      /** The paths that differ from the last review's, if nothing else can. */
-      readonly changed: readonly string[] | undefined;
-      readonly wantsEarly: boolean;
-      readonly wantsProvenance: boolean;
-    }
-  | { readonly kind: 'ask'; readonly question: keyof WorkerQueries; readonly input: unknown }
-  | { readonly kind: 'verify'; readonly scopes: readonly Scope[] };
-
-/** Without a job, it cancels the one with that id. */
-export interface ToWorker {
-  readonly id: number;
-  readonly work?: { readonly workerContext: WorkerContext; readonly job: Job };
+/** What a job reports before it ends. */
+export interface CheckEvents {
+  progress(jobId: number, step: string): unknown;
+  /** What can be said before git and the code have been read. It `isPartial` if they have never been. */
+  earlyResult(jobId: number, result: Review, isPartial: boolean): unknown;
 }
 
-export type News =
-  | { readonly kind: 'progress'; readonly step: string }
-  | { readonly kind: 'review'; readonly review: Review; readonly isEarly: boolean }
-  | { readonly kind: 'provenance'; readonly provenance: Provenance }
-  | { readonly kind: 'answer'; readonly answer: unknown }
-  | { readonly kind: 'verified'; readonly verification: Verification };
+export function checkJobs(events: CheckEvents) {
+  const running = new Map<number, AbortController>();
 
-export type FromWorker = { readonly id: number } & (News | { readonly kind: 'done'; readonly failure?: string });
+  async function cancellable<T>(
+    input: JobInput,
+    id: number,
+    work: (snapshot: Snapshot, options: CheckOptions) => Promise<T>,
+  ): Promise<T | undefined> {
+    const control = new AbortController();
+    const { signal } = control;
+    running.set(id, control);
+    const progress = (step: string): void => void events.progress(id, step);
+    const cache = cacheOn(writeContextOn(input.machine, progress));
+    try {
+      const snapshot = snapshotFor({ ...input, start: { ...input.start, externalStores: [] } });
+      const result = await work(snapshot, { signal, progress, cache, mayRunGit: input.isTrusted });
+      return signal.aborted ? undefined : result;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    } finally {
+      running.delete(id);
+    }
+  }
+
+  return {
+    check: (input: JobInput, id: number, checks: readonly Rule[], wantsPartial: boolean) =>
+      cancellable(input, id, (snapshot, options) =>
+        review(snapshot, checks, options, (result, isPartial) => {
+          if (!isPartial || wantsPartial) events.earlyResult(id, result, isPartial);
+        }),
+      ),
+    provenance: (input: JobInput, id: number, worktrees: readonly string[]) =>
+      cancellable(input, id, (snapshot, options) => trace(snapshot, worktrees, options)),
+    verify: (input: JobInput, id: number, scopes: readonly Scope[]) =>
+      cancellable(input, id, (snapshot, options) => verifyEntry(snapshot, scopes, options)),
+    cancel: (_: JobInput, id: number): void => running.get(id)?.abort(),
+  };
+}

@@ -1,18 +1,18 @@
-import { Disposable, EventEmitter, Uri, window, type Event, type Tab } from 'vscode';
 import { readingOf, type Reading } from '../../core/loading/reading';
 import type { Snapshot } from '../../core/model/snapshot';
+import { createEmitter, type Event } from './events';
 import type { Model } from './model';
+import { onDidChangeWindow, windowState } from './window';
 
 /** What the user is looking at, for the views that follow it. */
 export interface ActiveFileTracker {
-  dispose(): void;
   /** The file of the active editor. While a panel is active, it is the last one that is still open. */
   readonly file: string | undefined;
-  readonly onDidChangeFile: Event<void>;
+  readonly onDidChangeFile: Event;
   /** What loads for `file`. */
   reading(): Reading | undefined;
   /** Takes a file that was chosen some other way, such as from its tab's menu. */
-  choose(uri: Uri): void;
+  choose(path: string): void;
   /** The user has turned to a file or a store, in an editor or in the tree. */
   readonly onDidPoint: Event<string>;
   /** `opens` is the file that a row shows for it, which is then not taken for a choice of its own. */
@@ -21,46 +21,31 @@ export interface ActiveFileTracker {
   pointedAt(): string | undefined;
 }
 
-/** Text, images and notebooks all count, since Claude reads them all. */
-function fileIn(tab: Tab | undefined): string | undefined {
-  const uri = (tab?.input as { uri?: unknown } | undefined)?.uri;
-  return uri instanceof Uri && uri.scheme === 'file' ? uri.fsPath : undefined;
-}
-
 export function createActiveFileTracker(model: Model): ActiveFileTracker {
-  const changed = new EventEmitter<void>();
-  const pointed = new EventEmitter<string>();
-  let file: string | undefined;
+  const changed = createEmitter();
+  const pointed = createEmitter<string>();
+  let file = windowState().activeFile ?? windowState().openFiles[0];
   let row: { path: string; opens: string | undefined } | undefined;
-  let active: string | undefined;
   let last: { snapshot: Snapshot; file: string; reading: Reading } | undefined;
 
-  function set(path: string | undefined): void {
+  function setFile(path: string | undefined): void {
     if (path === file) return;
     file = path;
     changed.fire();
   }
 
-  function follow(closed: readonly Tab[] = []): void {
-    const { all, activeTabGroup } = window.tabGroups;
-    const before = active;
-    active = fileIn(activeTabGroup.activeTab);
-    if (active !== undefined && active !== before) {
-      set(active);
-      if (row?.opens !== active) row = undefined;
-      pointed.fire(row?.path ?? active);
-    } else if (file === undefined || closed.some((tab) => fileIn(tab) === file)) {
-      const open = [...all.map(({ activeTab }) => activeTab), ...all.flatMap(({ tabs }) => tabs)].map(fileIn);
-      set(file !== undefined && open.includes(file) ? file : open.find(Boolean));
-    }
-  }
-
-  follow();
-  const subscriptions = Disposable.from(
-    changed,
-    pointed,
-    window.tabGroups.onDidChangeTabGroups(() => follow()),
-    window.tabGroups.onDidChangeTabs(({ closed }) => follow(closed)),
+  onDidChangeWindow(
+    ({ activeFile, openFiles }) => [activeFile, openFiles],
+    (before) => {
+      const { activeFile, openFiles } = windowState();
+      if (activeFile !== undefined && activeFile !== before.activeFile) {
+        setFile(activeFile);
+        if (row?.opens !== activeFile) row = undefined;
+        pointed.fire(row?.path ?? activeFile);
+      } else if (file === undefined || (before.openFiles.includes(file) && !openFiles.includes(file))) {
+        setFile(openFiles[0]);
+      }
+    },
   );
   return {
     get file() {
@@ -75,13 +60,15 @@ export function createActiveFileTracker(model: Model): ActiveFileTracker {
       }
       return last.reading;
     },
-    choose: ({ fsPath }) => set(fsPath),
+    choose: setFile,
     onDidPoint: pointed.event,
     point(path, opens) {
       row = { path, opens };
       pointed.fire(path);
     },
-    pointedAt: () => (active !== undefined && row?.opens === active ? row.path : active),
-    dispose: () => void subscriptions.dispose(),
+    pointedAt() {
+      const { activeFile } = windowState();
+      return activeFile !== undefined && row?.opens === activeFile ? row.path : activeFile;
+    },
   };
 }

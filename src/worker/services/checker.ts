@@ -1,19 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Disposable, EventEmitter, window, type Event } from 'vscode';
+import { oneAtATime } from '../../core/base/one-at-a-time';
 import { count } from '../../core/base/words';
 import type { Provenance } from '../../core/checks/claims/provenance';
 import type { Finding } from '../../core/checks/shared/finding';
 import { NEED_HISTORY } from '../../core/checks/shared/skipped';
 import { masked } from '../../core/secrets/secrets';
 import { causeOf } from '../../host/disk/errors';
-import { changedBetween, type ReadSet } from '../../host/disk/read-set';
 import type { Review } from '../../host/review/review';
-import type { News } from '../../host/jobs/check-jobs';
-import type { Background } from './thread';
-import { log, stopwatch } from '../../editor/services/log';
+import { withProgress } from './callbacks';
+import { createEmitter, type Event } from './events';
+import { log } from './log';
 import type { Model } from './model';
-import { oneAtATime } from '../../core/base/one-at-a-time';
-import { enabledRules } from './settings';
+import { enabledChecks } from './settings';
+import { cancellableJobId, type Thread } from './thread';
 import { watchEvidence } from './triggers';
 
 /** For changes to the code, which come in bursts. The model has gathered those to memory already. */
@@ -22,11 +21,12 @@ const DEBOUNCE_MS = 150;
 /** A run that ends sooner than this shows no progress, so that the view doesn't flicker on every save. */
 const QUIET_MS = 400;
 
-export interface ReviewState {
-  /** Missing until the first result. */
-  readonly review?: Review | undefined;
-  /** Whether `review` lacks what takes the code and its history. */
-  readonly isEarly: boolean;
+/** How far the checks have got, and what they have found. */
+export interface CheckerState {
+  /** Missing until the first one has come. */
+  readonly result?: Review | undefined;
+  /** Whether `result` lacks the checks that need the code and its history. */
+  readonly isPartial: boolean;
   readonly provenance?: Provenance | undefined;
   /** What a long run is doing. */
   readonly step?: string | undefined;
@@ -35,40 +35,56 @@ export interface ReviewState {
   readonly failure?: string | undefined;
 }
 
-/** The window's findings, kept current in the background. */
-export interface Reviews {
-  dispose(): void;
-  readonly state: ReviewState;
+/** Keeps the window's findings current, in a background thread. */
+export interface Checker {
+  readonly state: CheckerState;
   /** Those that the user hasn't chosen to keep. It is the same array until they change. */
   readonly findings: readonly Finding[];
-  readonly onDidChange: Event<void>;
-  /** Settles once a review that started after this call has ended. */
+  readonly onDidChange: Event;
+  /** Settles once a run that started after this call has ended. */
   refresh(): Promise<void>;
   /** The same, also after a cancel. */
   resume(): Promise<void>;
   cancel(): void;
 }
 
-export function createReviews(model: Model, background: Background): Reviews {
-  const changed = new EventEmitter<void>();
-  let state: ReviewState = { isEarly: true, isCancelled: false };
+export function createChecker(model: Model, thread: Thread): Checker {
+  const changed = createEmitter();
+  let state: CheckerState = { isPartial: true, isCancelled: false };
   let findings: readonly Finding[] = [];
   let control = new AbortController();
   let folder = model.snapshot.start.folder;
   const runInTurn = oneAtATime(runOnce);
   let timer: NodeJS.Timeout | undefined;
-  /** What the last run rested on, unless the user has asked for the next, which then takes nothing on trust. */
-  let last: ReadSet | undefined;
 
-  function set(change: Partial<ReviewState>): void {
+  function set(change: Partial<CheckerState>): void {
     const news = Object.entries(change).filter(
-      ([key, value]) => !isDeepStrictEqual(value, state[key as keyof ReviewState]),
+      ([key, value]) => !isDeepStrictEqual(value, state[key as keyof CheckerState]),
     );
     if (news.length === 0) return;
-    const { review } = state;
+    const { result } = state;
     state = { ...state, ...Object.fromEntries(news) };
-    if (state.review !== review) findings = state.review?.findings.filter(({ isKept }) => !isKept) ?? [];
+    if (state.result !== result) findings = state.result?.findings.filter(({ isKept }) => !isKept) ?? [];
     changed.fire();
+  }
+
+  /** Runs the checks, and then reads the transcripts. */
+  async function check(signal: AbortSignal, onStep: (step: string) => void): Promise<void> {
+    const { isCancelled } = state;
+    const id = cancellableJobId(thread, signal);
+    const report = (jobId: number, change: Partial<CheckerState>): void => {
+      if (jobId === id && !signal.aborted) set(change);
+    };
+    thread.listen({
+      progress: (jobId, step) => jobId === id && onStep(step),
+      earlyResult: (jobId, result, isPartial) => report(jobId, { result, isPartial, failure: undefined }),
+    });
+    const checks = enabledChecks().filter((name) => !isCancelled || !NEED_HISTORY.includes(name));
+    const outcome = await thread.run('check', id, checks, state.isPartial);
+    if (!outcome || signal.aborted) return;
+    const { worktrees, ...result } = outcome;
+    report(id, { result, isPartial: false, failure: undefined });
+    if (!isCancelled) report(id, { provenance: await thread.run('provenance', id, worktrees) });
   }
 
   async function runOnce(): Promise<void> {
@@ -76,63 +92,43 @@ export function createReviews(model: Model, background: Background): Reviews {
     // This run sees all that has changed so far.
     clearTimeout(timer);
     control = new AbortController();
-    const { isCancelled } = state;
-    const rules = enabledRules().filter((rule) => !isCancelled || !NEED_HISTORY.includes(rule));
-    const elapsed = stopwatch();
-    const since = last && changedBetween(last, model.readSet);
-    last = model.readSet;
+    const began = performance.now();
     let step = 'Checking';
-    let isLong = false;
-    const hear = (news: News): void => {
-      if (news.kind === 'progress') step = news.step;
-      if (news.kind === 'review') set({ review: news.review, isEarly: news.isEarly, failure: undefined });
-      if (news.kind === 'provenance') set({ provenance: news.provenance });
-      if (isLong) set({ step });
-    };
-    const work = background
-      .run(
-        model.snapshot,
-        { kind: 'review', rules, changed: since, wantsEarly: state.isEarly, wantsProvenance: !isCancelled },
-        control.signal,
-        hear,
-      )
-      .catch((error: unknown) => set({ failure: causeOf(error) }));
+    const work = check(control.signal, (next) => {
+      step = next;
+      if (state.step !== undefined) set({ step });
+    }).catch((error: unknown) => set({ failure: causeOf(error) }));
     const slow = setTimeout(() => {
-      isLong = true;
       set({ step });
-      void window.withProgress({ location: { viewId: 'memoryLens.review' } }, () => work);
+      void withProgress({ view: 'review' }, work);
     }, QUIET_MS);
     await work;
     clearTimeout(slow);
     set({ step: undefined });
     if (state.failure) log.error(`The checks failed: ${masked(state.failure)}`);
-    else log.info(`Checked ${count(state.review?.files ?? 0, 'file')} in ${elapsed()}.`);
+    else log.info(`Checked ${count(state.result?.files ?? 0, 'file')} in ${Math.round(performance.now() - began)} ms.`);
   }
 
   /** A run is let finish, since it fills the caches that make the next one quick. */
   function refresh(): Promise<void> {
     clearTimeout(timer);
-    last = undefined;
     return runInTurn();
   }
 
-  function soon(delay: number): void {
+  function refreshAfter(delay: number): void {
     clearTimeout(timer);
     timer = setTimeout(() => void runInTurn(), delay);
     if (folder === model.snapshot.start.folder) return;
     folder = model.snapshot.start.folder;
     control.abort();
-    set({ review: undefined, provenance: undefined, isEarly: true });
+    set({ result: undefined, provenance: undefined, isPartial: true });
   }
 
-  soon(DEBOUNCE_MS);
   const dependsOnCode = (): boolean =>
     findings.some(({ rule }) => NEED_HISTORY.includes(rule) || rule === 'rule-never-matches');
-  const subscriptions = Disposable.from(
-    changed,
-    model.onDidChange(() => soon(0)),
-    watchEvidence(model, dependsOnCode, () => soon(DEBOUNCE_MS)),
-  );
+  refreshAfter(DEBOUNCE_MS);
+  model.onDidChange(() => refreshAfter(0));
+  watchEvidence(model, dependsOnCode, () => refreshAfter(DEBOUNCE_MS));
   return {
     get state() {
       return state;
@@ -150,11 +146,6 @@ export function createReviews(model: Model, background: Background): Reviews {
       control.abort();
       set({ isCancelled: true });
       void refresh();
-    },
-    dispose() {
-      clearTimeout(timer);
-      control.abort();
-      subscriptions.dispose();
     },
   };
 }

@@ -1,24 +1,21 @@
 // The stores of other projects that are open. Each is watched and read at every change, so it closes once nothing shows it.
-import { Disposable, Uri, window } from 'vscode';
 import type { Machine } from '../../core/base/machine';
 import type { ExternalStore } from '../../core/loading/context';
-import { isAnyRunning } from './running';
+import { isUserActionRunning } from './user-actions';
+import { windowState } from './window';
 
-const LOOK_MS = 2000;
+/** How often unused stores are closed. */
+const CLOSE_MS = 2000;
 
+/** The open stores of other projects. One stays open while any function given to `keepWhile` holds for it. */
 export interface ExternalStores {
-  dispose(): void;
   all(): ExternalStore[];
   readonly open: (stores: readonly ExternalStore[]) => void;
-  readonly keepWhile: (isShown: (dir: string) => boolean) => Disposable;
+  readonly keepWhile: (isShown: (dir: string) => boolean) => void;
 }
 
-function hasTabIn({ paths, disk }: Machine, dir: string): boolean {
-  return window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .map(({ input }) => (input as { uri?: unknown } | undefined)?.uri)
-    .some((uri) => uri instanceof Uri && paths.within(disk.realPath(uri.fsPath), disk.realPath(dir)));
-}
+const hasTabIn = ({ paths, disk }: Machine, dir: string): boolean =>
+  windowState().openFiles.some((path) => paths.within(disk.realPath(path), disk.realPath(dir)));
 
 function forgetParsed({ cache, paths }: Machine, dir: string): void {
   for (const parsed of cache.values()) {
@@ -28,7 +25,7 @@ function forgetParsed({ cache, paths }: Machine, dir: string): void {
 
 export function createExternalStores(machine: () => Machine, changed: () => void): ExternalStores {
   const stores = new Map<string, ExternalStore>();
-  const keepers = new Set([(dir: string) => isAnyRunning() || hasTabIn(machine(), dir)]);
+  const keepers = new Set([(dir: string) => isUserActionRunning() || hasTabIn(machine(), dir)]);
   let unusedBefore: readonly string[] = [];
 
   /** A store must be unused twice in a row, which gives what it was opened for the time to appear. */
@@ -43,7 +40,7 @@ export function createExternalStores(machine: () => Machine, changed: () => void
     if (closing.length > 0) changed();
   }
 
-  const timer = setInterval(closeUnused, LOOK_MS);
+  setInterval(closeUnused, CLOSE_MS);
   return {
     all: () => [...stores.values()],
     open(wanted) {
@@ -52,10 +49,6 @@ export function createExternalStores(machine: () => Machine, changed: () => void
       unusedBefore = unusedBefore.filter((dir) => !wanted.some((one) => one.dir === dir));
       if (JSON.stringify([...stores]) !== before) changed();
     },
-    keepWhile(isShown) {
-      keepers.add(isShown);
-      return new Disposable(() => keepers.delete(isShown));
-    },
-    dispose: () => clearInterval(timer),
+    keepWhile: (isShown) => void keepers.add(isShown),
   };
 }

@@ -1,20 +1,19 @@
-import { EventEmitter, type Event } from 'vscode';
-import { causeOf } from '../../host/disk/errors';
 import { oneAtATime } from '../../core/base/one-at-a-time';
+import { causeOf } from '../../host/disk/errors';
+import { createEmitter, type Event } from './events';
 
 /** The latest answer to a question that takes a while. */
 export interface KeptAnswer<T> {
-  dispose(): void;
   /** Missing until the first has come. */
   readonly value: T | undefined;
   readonly failure: string | undefined;
-  readonly onDidChange: Event<void>;
+  readonly onDidChange: Event;
   /** Settles once an answer that was asked for after this call has come. Calls during one run share the next. */
   refresh(): Promise<void>;
 }
 
 export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
-  const changed = new EventEmitter<void>();
+  const changed = createEmitter();
   let state: { value?: T | undefined; failure?: string } = {};
   let shown = '';
 
@@ -23,7 +22,9 @@ export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
       (value) => ({ value }),
       (error: unknown) => ({ failure: causeOf(error) }),
     );
-    if (shown !== (shown = JSON.stringify(state))) changed.fire();
+    const before = shown;
+    shown = JSON.stringify(state);
+    if (shown !== before) changed.fire();
   }
   return {
     get value() {
@@ -34,6 +35,5 @@ export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
     },
     onDidChange: changed.event,
     refresh: oneAtATime(run),
-    dispose: () => changed.dispose(),
   };
 }

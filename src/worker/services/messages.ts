@@ -1,31 +1,30 @@
-import { commands, window, type Disposable } from 'vscode';
+// Notifications and modal dialogs. Every text is masked here, before it leaves the worker.
 import { Refusal } from '../../core/plan/plan';
-import { masked } from '../../core/secrets/secrets';
 import { causeOf } from '../../host/disk/errors';
-import { log } from '../../editor/services/log';
-import { asRunning } from './running';
+import { escapeIcons } from '../../protocol/dialogs';
+import { editor } from './editor';
+import { forDisplay } from './masking';
 
-/** Notifications turn `[text](command:…)` into a link, and memory must not be able to make one. */
-export const forNotice = (text: string): string => masked(text).replaceAll('](', ']\u200B(');
+/** A user's text as a picker or a CodeLens can show it. */
+export const forPicker = (text: string): string => escapeIcons(forDisplay(text));
 
-/** Quick picks turn `$(name)` into an icon. */
-export const forPicker = (text: string): string => masked(text).replace(/\$\((?=[\w~-]+\))/g, '\\$&');
+/** Shows a notification, and gives the button that the user chose. */
+export const inform = (text: string, ...buttons: string[]): Promise<string | undefined> =>
+  editor.showMessage({ severity: 'info', text: forDisplay(text), buttons });
 
+export const warn = (text: string): void =>
+  void editor.showMessage({ severity: 'warning', text: forDisplay(text), buttons: [] });
+
+/** Asks in a modal dialog, and gives the button that the user chose. */
+export const confirm = (question: string, detail: string, ...buttons: string[]): Promise<string | undefined> =>
+  editor.showMessage({ severity: 'warning', text: forDisplay(question), detail: forDisplay(detail), buttons });
+
+/** Shows a `Refusal` as it is. Anything else is a fault of ours, which also goes to the log. */
 export function showFailure(error: unknown): void {
-  if (error instanceof Refusal) return void window.showErrorMessage(forNotice(error.message));
-  log.error(masked((error instanceof Error && error.stack) || causeOf(error)));
-  void window
-    .showErrorMessage(forNotice(`Memory Lens failed: ${causeOf(error)}`), 'Show Log')
-    .then((answer) => answer && log.show());
-}
-
-/** Registers `memoryLens.<name>`. Whatever it throws is shown as a message. */
-export function command(name: string, run: (...args: never[]) => unknown): Disposable {
-  return commands.registerCommand(`memoryLens.${name}`, async (...args: never[]) => {
-    try {
-      await asRunning(() => run(...args));
-    } catch (error) {
-      showFailure(error);
-    }
-  });
+  if (error instanceof Refusal) {
+    void editor.showMessage({ severity: 'error', text: forDisplay(error.message), buttons: [] });
+    return;
+  }
+  const stack = (error instanceof Error && error.stack) || causeOf(error);
+  void editor.reportFault(forDisplay(causeOf(error)), forDisplay(stack));
 }

@@ -1,17 +1,17 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
-import { Disposable, EventEmitter, Uri, workspace, type Event, type Memento } from 'vscode';
-import type { Machine } from '../../core/base/machine';
-import { HOUR, totalTokens } from '../../core/base/words';
+import { setTimeout } from 'node:timers/promises';
+import { batched } from '../../core/base/batched';
+import { HOUR } from '../../core/base/words';
 import type { ExternalStore, Start } from '../../core/loading/context';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
 import { changedBetween, withReadSet, type ReadSet } from '../../host/disk/read-set';
-import { inSlices } from '../../host/disk/slices';
 import { findStart } from '../../host/machine/start';
-import { batched } from '../../core/base/batched';
+import { editor, serve, workspaceState } from './editor';
+import { createEmitter, type Event } from './events';
 import { createExternalStores } from './external-stores';
-import { onDidReturn } from '../../editor/services/window-state';
-import { changesMachine, configuredMachine } from './settings';
-import { createWatchers, watchNested } from './watchers';
+import { maskSecretsOf } from './masking';
+import { configuredMachine, onDidChangeMachineSettings } from './settings';
+import { createWatchers } from './watchers';
+import { onDidChangeWindow, onDidFocusWindow, windowState } from './window';
 
 /** Lets the Memory view be filled before the workspace is searched, which the checks and history wait for in turn. */
 const FIRST_SEARCH_MS = 200;
@@ -21,136 +21,116 @@ const CONSENTED = 'consentedStores';
 
 /** The window's one snapshot of the disk, kept current. */
 export interface Model {
-  dispose(): void;
   readonly snapshot: Snapshot;
-  /** What the snapshot rests on. */
-  readonly readSet: ReadSet;
   /** What is wrong with our own settings. */
   readonly problem: string | undefined;
-  readonly onDidChange: Event<void>;
+  readonly onDidChange: Event;
   /** Reads the disk now. */
   refresh(): Snapshot;
   /** Also searches the workspace for nested instruction files again. */
   search(): Promise<void>;
   /** Settles once the running search has. */
   searched(): Promise<void>;
-  startIn(folder: string): Promise<void>;
   /** Opens stores of other projects, which stay in the snapshot while a tab, a command or a view uses them. */
   openStores(stores: readonly ExternalStore[]): void;
   /** Says which of those stores a view or a panel shows. */
-  keepOpenWhile(isShown: (dir: string) => boolean): Disposable;
+  keepOpenWhile(isShown: (dir: string) => boolean): void;
   /** Agrees to open a store that the repository places outside the project. */
   consent(realPath: string): Promise<void>;
 }
 
-export async function createModel(state: Memento): Promise<Model> {
-  const changed = new EventEmitter<void>();
-  const refreshSoon = batched(() => void refreshInSlices());
+const consented = (): string[] => workspaceState.get<string[]>(CONSENTED, []);
+
+export function createModel(): Model {
+  const changed = createEmitter();
+  const refreshSoon = batched(() => void refresh());
   const searchSoon = batched(() => void search());
   let { machine, problem } = configuredMachine();
-  const watchers = createWatchers(machine.paths, refreshSoon);
-  let start: Start = { folder: startFolder(), folders: [] };
+  const watch = createWatchers(machine.paths, refreshSoon);
   const externalStores = createExternalStores(
     () => machine,
     () => void refresh(),
   );
+  let start: Start = { folder: startFolder(), folders: [] };
   let searching = Promise.resolve();
+  // Watching starts with the next refresh, which follows the first search.
+  let [snapshot, readSet] = read();
+  let summary = summarize();
+  maskSecretsOf(snapshot);
 
   function startFolder(): string | undefined {
-    const chosen = state.get<string>(START_FOLDER);
-    const usable =
-      chosen && workspace.getWorkspaceFolder(Uri.file(chosen)) && machine.disk.stat(chosen).kind === 'folder';
-    return usable ? chosen : workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri.fsPath;
+    const { folders } = windowState();
+    const chosen = workspaceState.get(START_FOLDER, '');
+    const isInWorkspace = chosen !== '' && folders.some(({ path }) => machine.paths.within(chosen, path));
+    return isInWorkspace && machine.disk.stat(chosen).kind === 'folder' ? chosen : folders[0]?.path;
   }
 
-  const agreed = (): string[] => state.get<string[]>(CONSENTED, []);
-
-  const read = (paced: Machine): [Snapshot, ReadSet] =>
-    withReadSet(paced, (own) =>
-      takeSnapshot(own, { ...start, externalStores: externalStores.all() }, (path) => agreed().includes(path)),
+  function read(): [Snapshot, ReadSet] {
+    return withReadSet(machine, (recording) =>
+      takeSnapshot(recording, { ...start, externalStores: externalStores.all() }, (path) => consented().includes(path)),
     );
-
-  // Watching starts with the next refresh, which follows the first search.
-  let [snapshot, readSet] = await inSlices(machine, read);
-  let summary = summarize();
-  // The estimates are kept, and a hundred rules' worth at once would hold up other extensions.
-  for (const file of snapshot.startup) await setImmediate(totalTokens([file]));
-
-  const refresh = (): Snapshot => adopt(read(machine));
-
-  async function refreshInSlices(): Promise<void> {
-    const own = machine;
-    const reading = await inSlices(own, read);
-    if (own === machine) adopt(reading);
   }
 
   /** All that views go by, besides the files themselves. */
   function summarize(): string {
-    const { notLoaded, setup, start: used } = snapshot;
-    const { externalApproved, autoMemory, allOff } = setup;
+    const { externalApproved, autoMemory, allOff } = snapshot.setup;
+    const { folder, externalStores: external } = snapshot.start;
     const hour = Math.floor(machine.now() / HOUR);
-    return JSON.stringify([
-      notLoaded,
-      externalApproved,
-      autoMemory,
-      allOff,
-      used.folder,
-      used.externalStores,
-      agreed(),
-      problem,
-      hour,
-    ]);
+    const settings = [externalApproved, autoMemory, allOff, consented(), problem];
+    return JSON.stringify([snapshot.notLoaded, folder, external, settings, hour]);
   }
 
-  function adopt(reading: [Snapshot, ReadSet]): Snapshot {
+  function refresh(): Snapshot {
+    const before = { readSet, summary };
+    [snapshot, readSet] = read();
+    summary = summarize();
+    maskSecretsOf(snapshot);
+    watch(readSet.folders);
     // Redrawing closes hovers, so views only hear of real changes. Claude Code rewrites .claude.json all the time.
-    const differs = changedBetween(readSet, reading[1]).some((path) => !path.endsWith('.claude.json'));
-    [snapshot, readSet] = reading;
-    watchers.follow(readSet.folders);
-    if (summary !== (summary = summarize()) || differs) changed.fire();
+    const hasNewFiles = changedBetween(before.readSet, readSet).some((path) => !path.endsWith('.claude.json'));
+    if (hasNewFiles || summary !== before.summary) changed.fire();
     return snapshot;
   }
 
   function search(): Promise<void> {
     const folder = startFolder();
     if (folder !== start.folder) start = { folder, folders: [] };
-    return searchAfter(refreshInSlices());
+    refresh();
+    return searchAfter(Promise.resolve());
   }
 
-  function searchAfter(ready: Promise<unknown>): Promise<void> {
+  /** Only the latest search counts. One that is overtaken waits for it. */
+  function searchAfter(ready: Promise<void>): Promise<void> {
     const { folder } = start;
-    const own: Promise<void> = ready
-      .then(() => findStart(machine, folder))
-      .then((found) => {
-        if (searching !== own) return searching;
-        start = found;
-        return refreshInSlices();
-      });
-    return (searching = own);
+    const own: Promise<void> = ready.then(async () => {
+      const found = await findStart(machine, folder);
+      if (searching !== own) return searching;
+      start = found;
+      refresh();
+    });
+    searching = own;
+    return own;
   }
 
   void searchAfter(setTimeout(FIRST_SEARCH_MS));
-  const subscriptions = Disposable.from(
-    changed,
-    refreshSoon,
-    searchSoon,
-    watchers,
-    externalStores,
-    watchNested(searchSoon),
-    workspace.onDidChangeWorkspaceFolders(searchSoon),
-    onDidReturn(searchSoon),
-    workspace.onDidChangeConfiguration((event) => {
-      if (!changesMachine(event)) return;
-      ({ machine, problem } = configuredMachine());
-      refreshSoon();
-    }),
-  );
+  changed.event(() => editor.snapshotChanged());
+  onDidChangeWindow(({ folders }) => folders, searchSoon);
+  onDidFocusWindow(searchSoon);
+  onDidChangeMachineSettings(() => {
+    ({ machine, problem } = configuredMachine());
+    refreshSoon();
+  });
+  serve({
+    instructionFilesChanged: searchSoon,
+    startFolders: () => ({ current: start.folder, others: start.folders }),
+    async startIn(folder) {
+      await workspaceState.update(START_FOLDER, folder);
+      await search();
+    },
+  });
   return {
     get snapshot() {
       return snapshot;
-    },
-    get readSet() {
-      return readSet;
     },
     get problem() {
       return problem;
@@ -159,16 +139,11 @@ export async function createModel(state: Memento): Promise<Model> {
     refresh,
     search,
     searched: () => searching,
-    async startIn(folder) {
-      await state.update(START_FOLDER, folder);
-      await search();
-    },
     openStores: externalStores.open,
     keepOpenWhile: externalStores.keepWhile,
     async consent(realPath) {
-      await state.update(CONSENTED, [...state.get<string[]>(CONSENTED, []), realPath]);
+      await workspaceState.update(CONSENTED, [...consented(), realPath]);
       refresh();
     },
-    dispose: () => void subscriptions.dispose(),
   };
 }

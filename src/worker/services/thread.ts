@@ -1,67 +1,86 @@
+import { createBirpc } from 'birpc';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { Uri, workspace } from 'vscode';
-import type { Snapshot } from '../../core/model/snapshot';
-import type { FromWorker, Job, News, ToWorker } from '../../host/jobs/check-jobs';
+import type { CheckEvents } from '../../host/jobs/check-jobs';
+import type { JobContext } from '../../host/jobs/context';
+import type { Jobs } from '../../host/jobs/jobs';
+import type { Model } from './model';
 import { otherConfigDirs } from './settings';
+import { windowState } from './window';
 
-/** A worker thread, which starts with its first job. */
-export interface Background {
-  dispose(): void;
-  /** Settles when the job has ended or been cancelled. */
-  run(snapshot: Snapshot, job: Job, signal: AbortSignal, hear: (news: News) => void): Promise<void>;
-  /** Ends the thread unless it has a job. The next job starts another. */
-  rest(): void;
+type Input<Name extends keyof Jobs> = Parameters<Jobs[Name]> extends [unknown, ...infer Rest] ? Rest : [];
+type Result<Name extends keyof Jobs> = Promise<Awaited<ReturnType<Jobs[Name]>>>;
+
+/** A further thread for jobs that take seconds, so that they never hold up a click. It starts with its first job. */
+export interface Thread {
+  run<Name extends keyof Jobs>(job: Name, ...input: Input<Name>): Result<Name>;
+  /** Hears what a run of the checks reports before it ends. */
+  listen(events: CheckEvents): void;
 }
 
 /** By default V8 lets a thread's garbage grow to several times what it uses. */
 const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 };
 
-export function createBackground(extension: Uri): Background {
-  const listeners = new Map<number, (message: FromWorker) => void>();
-  let worker: Worker | undefined;
-  let serial = 0;
+const IDLE_MS = 10_000;
 
-  function post(message: ToWorker): void {
-    worker ??= new Worker(Uri.joinPath(extension, 'dist', 'worker.js').fsPath, { resourceLimits })
-      .on('message', (reply: FromWorker) => listeners.get(reply.id)?.(reply))
-      .on('error', ({ message: failure }: Error) => {
-        worker = undefined;
-        for (const [id, listener] of listeners) listener({ id, kind: 'done', failure });
-      });
-    worker.postMessage(message);
+function contextOf({ snapshot: { setup, start, stores } }: Model): JobContext {
+  return {
+    env: { ...setup.machine.env },
+    start,
+    consented: stores.flatMap(({ store, outside }) => (store && outside ? outside : [])),
+    isTrusted: windowState().isTrusted,
+    otherConfigDirs: otherConfigDirs(setup.machine),
+  };
+}
+
+/** If `mayEnd` agrees, the thread ends after a while without a job, which gives its memory back. */
+export function createThread(model: Model, mayEnd: () => boolean): Thread {
+  const events: Partial<CheckEvents> = {};
+  let current: ReturnType<typeof start> | undefined;
+  let running = 0;
+  let idle: NodeJS.Timeout | undefined;
+
+  function start() {
+    const thread = new Worker(join(__dirname, 'background.js'), { resourceLimits });
+    const jobs = createBirpc<Record<keyof Jobs, (...args: unknown[]) => unknown>, Partial<CheckEvents>>(events, {
+      post: (data) => thread.postMessage(data),
+      on: (listener) => void thread.on('message', listener),
+      timeout: -1,
+    });
+    thread.on('error', (error: Error) => {
+      current = undefined;
+      jobs.$close(error);
+    });
+    return { thread, jobs };
+  }
+
+  function endIfIdle(): void {
+    if (running > 0 || !mayEnd()) return;
+    void current?.thread.terminate();
+    current = undefined;
   }
 
   return {
-    run: ({ setup, start, stores }, job, signal, hear) =>
-      new Promise((resolve, reject) => {
-        const id = serial++;
-        const consented = stores.flatMap(({ store, outside }) => (store && outside ? outside : []));
-        listeners.set(id, (message) => {
-          if (message.kind !== 'done') return signal.aborted ? undefined : hear(message);
-          listeners.delete(id);
-          if (message.failure === undefined) resolve();
-          else reject(new Error(message.failure));
-        });
-        signal.addEventListener('abort', () => listeners.has(id) && post({ id }));
-        post({
-          id,
-          work: {
-            job,
-            workerContext: {
-              env: { ...setup.machine.env },
-              start,
-              consented,
-              isTrusted: workspace.isTrusted,
-              otherConfigDirs: otherConfigDirs(setup.machine),
-            },
-          },
-        });
-      }),
-    rest() {
-      if (listeners.size > 0) return;
-      void worker?.terminate();
-      worker = undefined;
+    async run(job, ...input) {
+      current ??= start();
+      running++;
+      try {
+        return (await current.jobs[job](contextOf(model), ...input)) as never;
+      } finally {
+        running--;
+        clearTimeout(idle);
+        idle = setTimeout(endIfIdle, IDLE_MS);
+      }
     },
-    dispose: () => void worker?.terminate(),
+    listen: (listeners) => void Object.assign(events, listeners),
   };
+}
+
+let lastJobId = 0;
+
+/** An id for a job in this thread, which is cancelled when `signal` aborts. */
+export function cancellableJobId(thread: Thread, signal: AbortSignal): number {
+  const id = ++lastJobId;
+  signal.addEventListener('abort', () => void thread.run('cancel', id));
+  return id;
 }

@@ -1,9 +1,7 @@
-import { Disposable, workspace } from 'vscode';
 import { excludeFile, ownGitDirOf } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
-import { onDidReturn } from '../../editor/services/window-state';
 import type { Model } from './model';
-import { changesRules } from './settings';
+import { onDidActOnFiles, onDidChangeWindow, onDidFocusWindow } from './window';
 
 /** Git's few files are polled, since a watcher loses what happens while it starts, and that may take seconds. */
 const POLL_MS = 500;
@@ -21,7 +19,7 @@ function gitFilesOf({ machine, project }: Setup): string[] {
 }
 
 /** Calls `again` when something other than memory itself may have changed what the checks would find. */
-export function watchEvidence(model: Model, dependsOnCode: () => boolean, again: () => void): Disposable {
+export function watchEvidence(model: Model, dependsOnCode: () => boolean, again: () => void): void {
   let files = gitFilesOf(model.snapshot.setup);
   const versionsNow = (): string =>
     files
@@ -29,20 +27,16 @@ export function watchEvidence(model: Model, dependsOnCode: () => boolean, again:
       .map((stat) => (stat.kind === 'file' ? stat.version : ''))
       .join();
   let versions = versionsNow();
-  const poll = setInterval(() => {
+  setInterval(() => {
     const before = versions;
     versions = versionsNow();
     if (versions !== before) again();
   }, POLL_MS);
 
-  const codeChanged = (): void => (dependsOnCode() ? again() : undefined);
-  return Disposable.from(
-    { dispose: () => clearInterval(poll) },
-    model.onDidChange(() => (files = gitFilesOf(model.snapshot.setup))),
-    workspace.onDidSaveTextDocument(codeChanged),
-    workspace.onDidCreateFiles(codeChanged),
-    workspace.onDidGrantWorkspaceTrust(again),
-    workspace.onDidChangeConfiguration((event) => changesRules(event) && again()),
-    onDidReturn(again),
-  );
+  model.onDidChange(() => (files = gitFilesOf(model.snapshot.setup)));
+  onDidActOnFiles(({ kind }) => {
+    if ((kind === 'saved' || kind === 'created') && dependsOnCode()) again();
+  });
+  onDidChangeWindow(({ isTrusted, settings }) => [isTrusted, settings.disabledRules], again);
+  onDidFocusWindow(again);
 }

@@ -1,41 +1,78 @@
-import { QuickInputButtons, window, type QuickInput, type QuickPickItem } from 'vscode';
-import { forNotice, forPicker } from '../services/messages';
+// Pickers and input boxes. They are shown by the editor, and their items stay here.
+import type { DialogResult, PickerContent, PickerOptions, PickItem, TextFeedback } from '../../protocol/dialogs';
+import { withCallbacks } from '../services/callbacks';
+import { editor } from '../services/editor';
+import { forDisplay } from '../services/masking';
+import { forPicker } from '../services/messages';
 
 /** What a step gives when the user goes back to the one before. Escape gives nothing, and ends them all. */
 export const BACK = Symbol('back');
 
+/** What one step of a dialog gives: its value, `BACK`, or nothing if the user cancelled. */
 export type Answer<T> = T | typeof BACK | undefined;
 
-function ask<T>(
-  input: QuickInput & { buttons: readonly unknown[]; onDidTriggerButton: (listener: () => void) => unknown },
-  title: string,
-  canGoBack: boolean,
-  listen: (answer: (value: T) => void) => void,
-): Promise<Answer<T>> {
-  input.title = title;
-  input.ignoreFocusOut = true;
-  input.buttons = canGoBack ? [QuickInputButtons.Back] : [];
-  return new Promise<Answer<T>>((resolve) => {
-    listen(resolve);
-    input.onDidTriggerButton(() => resolve(BACK));
-    input.onDidHide(() => resolve(undefined));
-    input.show();
-  }).finally(() => input.dispose());
+const answerOf = <T>(result: DialogResult<T>): Answer<T> => (result === 'back' ? BACK : result?.value);
+
+interface Picker<T> extends PickerContent<T>, PickerOptions {
+  /** Gives the real content, while the picker is already open. Nothing closes it. */
+  readonly load?: () => Promise<PickerContent<T> | undefined>;
+  /** Gives the title for the items that are ticked. */
+  readonly titleFor?: (ticked: readonly T[]) => string;
 }
 
-export function pickStep<T extends QuickPickItem>(
+/** Only what a picker draws, since an item may also hold functions and parts of the snapshot. */
+const plainItem = ({ label, description, detail, isSeparator, alwaysShow, picked }: PickItem): PickItem => ({
+  label,
+  description,
+  detail,
+  isSeparator,
+  alwaysShow,
+  picked,
+});
+
+/** Shows a picker, and gives the items that the user chose. */
+export async function showPicker<T extends PickItem>({ load, titleFor, ...picker }: Picker<T>): Promise<Answer<T[]>> {
+  let { items } = picker;
+  const itemsAt = (indexes: readonly number[]): T[] => indexes.flatMap((index) => items[index] ?? []);
+  async function loadContent(): Promise<PickerContent | undefined> {
+    const content = await load?.();
+    if (!content) return undefined;
+    items = content.items;
+    return { ...content, items: items.map(plainItem) };
+  }
+  const result = await withCallbacks((idOf) =>
+    editor.pick({
+      ...picker,
+      items: items.map(plainItem),
+      load: load && idOf(loadContent),
+      titleFor: titleFor && idOf((indexes: number[]) => titleFor(itemsAt(indexes))),
+    }),
+  );
+  const answer = answerOf(result);
+  return Array.isArray(answer) ? itemsAt(answer) : answer;
+}
+
+/** Gives the one item that the user chose, or nothing if they cancelled. */
+export async function pickOne<T extends PickItem>(picker: Picker<T>): Promise<T | undefined> {
+  const picked = await showPicker(picker);
+  return Array.isArray(picked) ? picked[0] : undefined;
+}
+
+/** Gives the items that the user ticked, or nothing if they cancelled. */
+export async function pickMany<T extends PickItem>(picker: Picker<T>): Promise<T[] | undefined> {
+  const picked = await showPicker({ ...picker, canPickMany: true });
+  return Array.isArray(picked) ? picked : undefined;
+}
+
+/** One step of an edit. It stays open while the user looks elsewhere. */
+export async function pickStep<T extends PickItem>(
   title: string,
   placeholder: string,
   items: readonly T[],
   canGoBack = true,
 ): Promise<Answer<T>> {
-  const picker = window.createQuickPick<T>();
-  picker.placeholder = placeholder;
-  picker.items = items;
-  picker.matchOnDescription = true;
-  return ask(picker, title, canGoBack, (answer) => {
-    picker.onDidAccept(() => picker.selectedItems[0] && answer(picker.selectedItems[0]));
-  });
+  const picked = await showPicker({ title, placeholder, items, canGoBack, staysOpen: true });
+  return Array.isArray(picked) ? picked[0] : picked;
 }
 
 interface TextQuestion {
@@ -46,46 +83,40 @@ interface TextQuestion {
   readonly hint?: (text: string) => string;
 }
 
-export const required = (text: string): string | undefined => (text ? undefined : 'Enter some text.');
+export const requireText = (text: string): string | undefined => (text ? undefined : 'Enter some text.');
 
-export function textStep(
+export async function textStep(
   title: string,
   { prompt, value = '', problemWith, hint }: TextQuestion,
   canGoBack = true,
 ): Promise<Answer<string>> {
-  const box = window.createInputBox();
-  box.prompt = prompt;
-  box.value = value;
-  return ask(box, title, canGoBack, (answer) => {
-    box.onDidChangeValue(() => {
-      const text = box.value.trim();
-      box.validationMessage = undefined;
-      box.prompt = hint && text !== value && !problemWith?.(text) ? forNotice(hint(text)) : prompt;
-    });
-    box.onDidAccept(() => {
-      const problem = problemWith?.(box.value.trim());
-      box.validationMessage = problem && forNotice(problem);
-      if (!problem) answer(box.value.trim());
-    });
-  });
+  function feedbackOn(text: string): TextFeedback {
+    const problem = problemWith?.(text);
+    if (problem) return { prompt, problem: forDisplay(problem) };
+    return { prompt: hint && text !== value ? forDisplay(hint(text)) : prompt, problem: undefined };
+  }
+  return answerOf(
+    await withCallbacks((idOf) => editor.askText({ title, prompt, value, canGoBack, check: idOf(feedbackOn) })),
+  );
 }
 
-/** A question with none before it. */
-export async function firstText(title: string, question: TextQuestion): Promise<string | undefined> {
+/** Asks for a text, with no step before it to go back to. */
+export async function askText(title: string, question: TextQuestion): Promise<string | undefined> {
   const answer = await textStep(title, question, false);
   return answer === BACK ? undefined : answer;
 }
 
 /** Fills in texts one after the other. Going back keeps what was entered. */
-export async function inSteps<Key extends string>(
+export async function askInSteps<Key extends string>(
   start: Record<Key, string>,
   steps: readonly (readonly [NoInfer<Key>, (answers: Record<Key, string>) => Promise<Answer<string>>])[],
 ): Promise<Record<Key, string> | undefined> {
   const answers = { ...start };
   for (let at = 0, step = steps[0]; step; step = steps[at]) {
-    const answer = await step[1](answers);
+    const [key, ask] = step;
+    const answer = await ask(answers);
     if (answer === undefined) return undefined;
-    if (answer !== BACK) answers[step[0]] = answer;
+    if (answer !== BACK) answers[key] = answer;
     at = answer === BACK ? Math.max(0, at - 1) : at + 1;
   }
   return answers;
@@ -98,14 +129,11 @@ export async function confirmWithDiff(
   showDiff: () => Promise<void>,
 ): Promise<boolean> {
   const accept = { label: `$(check) ${forPicker(label)}`, detail: forPicker(detail) };
+  const items: PickItem[] = [accept, { label: '$(diff) Show diff' }];
   for (;;) {
-    const picked = await pickStep<QuickPickItem>(
-      title,
-      'Go ahead, or see the changes first',
-      [accept, { label: '$(diff) Show diff' }],
-      false,
-    );
-    if (typeof picked !== 'object' || picked === accept) return picked === accept;
+    const picked = await pickStep(title, 'Go ahead, or see the changes first', items, false);
+    if (typeof picked !== 'object') return false;
+    if (picked === accept) return true;
     await showDiff();
   }
 }

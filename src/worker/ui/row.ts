@@ -10,8 +10,9 @@ import type { Preview } from '../../core/features/language/targets';
 import type { Lesson } from '../../core/features/projects/lessons';
 import type { Block } from '../../core/markdown/blocks';
 import type { KnownStore } from '../../core/model/stores/known-store';
+import type { RowAppearance } from '../../protocol/views';
 
-/** One row of a view, as plain data. A click opens its `place`. */
+/** One row of a view. A click opens its `place`. Its hover and its children are worked out when they are needed. */
 export interface Row extends Handle {
   /** Tells it from its siblings, and stays the same while the disk changes around it. */
   readonly key: string;
@@ -19,7 +20,7 @@ export interface Row extends Handle {
   readonly description?: string | undefined;
   /** A codicon's name. */
   readonly icon?: string;
-  readonly tone?: 'error' | 'warning' | 'quiet' | 'active' | undefined;
+  readonly tone?: RowAppearance['tone'];
   readonly hover?: () => Preview;
   /** Missing for a row that has none. */
   readonly children?: (() => Row[]) | undefined;
@@ -46,7 +47,7 @@ export interface Row extends Handle {
   /** Runs before any action on the row. */
   readonly prepare?: () => void;
   /** What a click does, where that isn't opening `place`. */
-  readonly click?: { readonly command: string; readonly arguments: unknown[] };
+  readonly click?: RowAppearance['click'];
   /** Further words for menus to go by. */
   readonly traits?: readonly string[];
 }
@@ -97,6 +98,7 @@ export const hasTrait =
 export const traitsOf = (traits: Readonly<Record<string, unknown>>): string[] =>
   Object.keys(traits).filter((name) => traits[name]);
 
+/** How the user has filtered and sorted the Memory view. */
 export interface ViewOptions {
   /** Show only topics of these types, where `''` is a topic without one. Empty for no filter. */
   readonly types: readonly string[];
@@ -105,6 +107,9 @@ export interface ViewOptions {
 
 export const childrenIfAny = <T>(items: readonly T[], rows: (items: readonly T[]) => Row[]): Row['children'] =>
   items.length > 0 ? () => rows(items) : undefined;
+
+/** The icon and the colour of a row that something is wrong with. */
+export const WARNING_STYLE = { icon: 'warning', tone: 'warning' } as const;
 
 export const BLOCK_ICONS: Readonly<Record<Block['kind'], string>> = {
   section: 'list-tree',

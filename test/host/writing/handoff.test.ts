@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 import { planRemoveHandoff, planSetUpHandoff } from '../../../src/core/features/handoff/handoff';
 import { problemWithSettings } from '../../../src/core/loading/settings';
 import { findNode, updateHandoff } from '../../../src/host/writing/handoff';
-import { BUNDLE, world } from '../../support/world';
+import { CLI, world } from '../../support/world';
 
 const SETTINGS = '~/.claude/settings.json';
-const setUp = (w, { node = process.execPath, script = fs.readFileSync(BUNDLE), ...options } = {}) =>
+const setUp = (w, { node = process.execPath, script = fs.readFileSync(CLI), ...options } = {}) =>
   w.apply((now) => planSetUpHandoff(now, { node, script }), options);
 
 function runHook(w, input = { session_id: 'abc', cwd: w.repo }) {
@@ -143,6 +143,6 @@ test.for([
 ])('the copy of version %s is replaced by an update: %s', async ([version, isReplaced]) => {
   const w = world();
   await setUp(w, { script: Buffer.from(`#!\n// memory-lens ${version}\n`) });
-  updateHandoff(w.context, BUNDLE);
-  expect(w.read('/state/bin/memory-lens.cjs') === fs.readFileSync(BUNDLE, 'utf8')).toBe(isReplaced);
+  updateHandoff(w.context, CLI);
+  expect(w.read('/state/bin/memory-lens.cjs') === fs.readFileSync(CLI, 'utf8')).toBe(isReplaced);
 });

@@ -6,23 +6,18 @@ import {
   Hover,
   languages,
   Location,
-  Position,
   Range,
   Uri,
   workspace,
   type TextDocument,
 } from 'vscode';
-import { positionAt } from '../../../core/base/text';
-import { completionsAt, type Completion } from '../../../core/features/language/completions';
-import { backlinksTo, placeOf, previewOf, referenceAt, topicPreview } from '../../../core/features/language/targets';
-import type { Page } from '../../../core/model/page';
-import { referencesIn } from '../../../core/model/references';
-import { masked } from '../../../core/secrets/secrets';
-import type { Model } from '../../../worker/services/model';
-import { MARKDOWN, pageOf, rangeOf } from './documents';
-import { hoverText } from '../../../worker/ui/hover';
+import type { Suggestion } from '../../../protocol/documents';
+import { hoverFromHtml } from '../../services/hover';
+import { startOfLine } from '../../services/open';
+import type { WorkerConnection } from '../../services/worker';
+import { documentText, isMarkdownFile, MARKDOWN_FILES, rangeOf } from './documents';
 
-const KINDS: Readonly<Record<Completion['kind'], CompletionItemKind>> = {
+const KINDS: Readonly<Record<Suggestion['kind'], CompletionItemKind>> = {
   topic: CompletionItemKind.Reference,
   heading: CompletionItemKind.Text,
   file: CompletionItemKind.File,
@@ -30,92 +25,67 @@ const KINDS: Readonly<Record<Completion['kind'], CompletionItemKind>> = {
   type: CompletionItemKind.EnumMember,
 };
 
-type Item = CompletionItem & Pick<Completion, 'topic'>;
+const TRIGGERS = ['[', '#', '@', '/', ' '];
 
-function itemOf(document: TextDocument, completion: Completion, at: number): Item {
-  const { kind, label, detail, text, topic } = completion;
-  const item = new CompletionItem({ label: masked(label), description: detail && masked(detail) }, KINDS[kind]);
-  return Object.assign(item, {
-    topic,
+type Item = CompletionItem & Pick<Suggestion, 'topicPath'>;
+
+function itemOf(document: TextDocument, suggestion: Suggestion, at: number): Item {
+  const { kind, label, detail, text, filterText, topicPath } = suggestion;
+  return Object.assign(new CompletionItem({ label, description: detail }, KINDS[kind]), {
+    topicPath,
+    filterText,
     insertText: text,
-    range: rangeOf(document, completion),
-    filterText: kind === 'topic' ? `${label} ${detail ?? ''}` : label,
+    range: rangeOf(document, suggestion),
     sortText: kind === 'topic' ? label : String(at).padStart(5, '0'),
     command: kind === 'folder' ? { command: 'editor.action.triggerSuggest', title: 'Suggest' } : undefined,
   });
 }
 
 /** Completion, navigation, previews and backlinks. VS Code itself opens Markdown links. */
-export function registerLinks(model: Model): Disposable {
-  function under(document: TextDocument, position: Position) {
-    const page = pageOf(model, document);
-    return { page, reference: page && referenceAt(model.snapshot, page, document.offsetAt(position)) };
-  }
-
-  function live(page: Page): Page {
-    const document = workspace.textDocuments.find(
-      ({ isDirty, uri }) => isDirty && uri.fsPath === Uri.file(page.path).fsPath,
-    );
-    return (document && pageOf(model, document)) ?? page;
-  }
-
-  return Disposable.from(
+export const registerLinks = ({ worker }: WorkerConnection): Disposable =>
+  Disposable.from(
     languages.registerCompletionItemProvider(
-      MARKDOWN,
+      MARKDOWN_FILES,
       {
-        provideCompletionItems(document, position) {
-          const page = pageOf(model, document);
-          const found = page && completionsAt(model.snapshot, page, document.offsetAt(position));
-          return found?.length ? found.map((completion, at) => itemOf(document, completion, at)) : undefined;
+        async provideCompletionItems(document, position) {
+          const found = await worker.suggestions(documentText(document), document.offsetAt(position));
+          return found.length > 0 ? found.map((suggestion, at) => itemOf(document, suggestion, at)) : undefined;
         },
-        resolveCompletionItem: (item: Item) =>
-          Object.assign(item, item.topic && { documentation: hoverText(topicPreview(model.snapshot, item.topic)) }),
+        async resolveCompletionItem(item: Item) {
+          const html = item.topicPath && (await worker.topicHover(item.topicPath));
+          if (html) item.documentation = hoverFromHtml(html);
+          return item;
+        },
       },
-      ...['[', '#', '@', '/', ' '],
+      ...TRIGGERS,
     ),
-    languages.registerDocumentLinkProvider(MARKDOWN, {
-      provideDocumentLinks(document) {
-        const page = pageOf(model, document);
-        const own =
-          page && referencesIn(model.snapshot.setup, page, ({ kind }) => ['wiki', 'name', 'import'].includes(kind));
-        return own?.flatMap((reference) => {
-          const place = placeOf(model.snapshot, reference);
-          const uri = place && Uri.file(place.path).with({ fragment: place.line > 0 ? `L${place.line + 1}` : '' });
-          return uri ? new DocumentLink(rangeOf(document, reference.at), uri) : [];
+    languages.registerDocumentLinkProvider(MARKDOWN_FILES, {
+      async provideDocumentLinks(document) {
+        return (await worker.links(documentText(document))).map(({ at, place: { path, line } }) => {
+          const uri = Uri.file(path).with({ fragment: line > 0 ? `L${line + 1}` : '' });
+          return new DocumentLink(rangeOf(document, at), uri);
         });
       },
     }),
-    languages.registerDefinitionProvider(MARKDOWN, {
-      provideDefinition(document, position) {
-        const { reference } = under(document, position);
-        const place = reference && placeOf(model.snapshot, reference);
-        const targetRange = place && new Range(place.line, 0, place.line, 0);
-        return (
-          targetRange && [
-            { originSelectionRange: rangeOf(document, reference.at), targetUri: Uri.file(place.path), targetRange },
-          ]
-        );
+    languages.registerDefinitionProvider(MARKDOWN_FILES, {
+      async provideDefinition(document, position) {
+        const link = await worker.definition(documentText(document), document.offsetAt(position));
+        if (!link) return undefined;
+        const target = { targetUri: Uri.file(link.place.path), targetRange: startOfLine(link.place.line) };
+        return [{ originSelectionRange: rangeOf(document, link.at), ...target }];
       },
     }),
-    languages.registerHoverProvider(MARKDOWN, {
-      provideHover(document, position) {
-        const { page, reference } = under(document, position);
-        const preview = page && reference && previewOf(model.snapshot, page, reference);
-        return preview && new Hover(hoverText(preview), rangeOf(document, reference));
+    languages.registerHoverProvider(MARKDOWN_FILES, {
+      async provideHover(document, position) {
+        const hover = await worker.linkHover(documentText(document), document.offsetAt(position));
+        return hover && new Hover(hoverFromHtml(hover.html), rangeOf(document, hover.at));
       },
     }),
-    languages.registerReferenceProvider(MARKDOWN, {
-      provideReferences(document, position) {
-        const { page, reference } = under(document, position);
-        const found = page && backlinksTo(model.snapshot, page, reference ?? { path: page.path, target: '' }, live);
-        return found?.map(({ page: { path, source }, reference: { at } }) => {
-          const range = new Range(
-            new Position(...positionAt(source, at.from)),
-            new Position(...positionAt(source, at.to)),
-          );
-          return new Location(Uri.file(path), range);
-        });
+    languages.registerReferenceProvider(MARKDOWN_FILES, {
+      async provideReferences(document, position) {
+        const unsaved = workspace.textDocuments.filter((one) => one.isDirty && isMarkdownFile(one)).map(documentText);
+        const found = await worker.backlinks(documentText(document), document.offsetAt(position), unsaved);
+        return found?.map(({ path, start, end }) => new Location(Uri.file(path), new Range(...start, ...end)));
       },
     }),
   );
-}

@@ -1,23 +1,15 @@
 import { InlayHint, languages, type Disposable } from 'vscode';
-import { patternsIn } from '../../../core/features/language/rule-patterns';
-import type { Model } from '../../../worker/services/model';
-import type { WorkerClient } from '../../../worker/services/worker-client';
-import { MARKDOWN, pageOf } from './documents';
+import type { WorkerConnection } from '../../services/worker';
+import { documentText, MARKDOWN_FILES } from './documents';
 
 /** After each of a rule's `paths`, how many files it matches. */
-export const registerRuleCounts = (model: Model, worker: WorkerClient): Disposable =>
-  languages.registerInlayHintsProvider(MARKDOWN, {
-    onDidChangeInlayHints: model.onDidChange,
+export const registerRuleCounts = ({ worker, onDidChangeSnapshot }: WorkerConnection): Disposable =>
+  languages.registerInlayHintsProvider(MARKDOWN_FILES, {
+    onDidChangeInlayHints: onDidChangeSnapshot,
     async provideInlayHints(document, range) {
-      const page = pageOf(model, document);
-      const found = page && range.start.line < page.bodyLine ? patternsIn(model.snapshot, page) : undefined;
-      if (!found) return undefined;
-      const matches = await worker.ask('match', {
-        folder: found.folder,
-        patterns: found.patterns.map(({ pattern }) => pattern),
-      });
-      return matches.map(({ label, examples }, at) =>
-        Object.assign(new InlayHint(document.positionAt(found.patterns[at]?.end ?? 0), label), {
+      const counts = await worker.patternCounts(documentText(document), range.start.line);
+      return counts.map(({ offset, label, examples }) =>
+        Object.assign(new InlayHint(document.positionAt(offset), label), {
           paddingLeft: true,
           tooltip: examples.length > 0 ? `Such as ${examples.join(', ')}` : undefined,
         }),

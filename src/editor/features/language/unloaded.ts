@@ -9,11 +9,10 @@ import {
   type TextDocument,
   type TextEditor,
 } from 'vscode';
-import { patternsIn } from '../../../core/features/language/rule-patterns';
-import { unloadedIn } from '../../../core/features/language/unloaded';
 import { batched } from '../../../core/base/batched';
-import type { Model } from '../../../worker/services/model';
-import { pageOf, rangeOf } from './documents';
+import { showFailure } from '../../services/log';
+import type { WorkerConnection } from '../../services/worker';
+import { documentText, isMarkdownFile, rangeOf } from './documents';
 
 function endOfLoaded(document: TextDocument, cut: number): Range {
   const at = document.positionAt(cut);
@@ -22,7 +21,7 @@ function endOfLoaded(document: TextDocument, cut: number): Range {
 }
 
 /** Draws the cut, and dims what Claude doesn't get. A CodeLens labels the cut. */
-export function registerUnloaded(model: Model): Disposable {
+export function registerUnloaded({ worker, onDidChangeSnapshot }: WorkerConnection): Disposable {
   const warning = new ThemeColor('editorWarning.foreground');
   const dim = window.createTextEditorDecorationType({ opacity: '0.5' });
   const labels = window.createTextEditorDecorationType({
@@ -42,39 +41,40 @@ export function registerUnloaded(model: Model): Disposable {
     },
   });
 
-  function draw(editor: TextEditor): void {
+  async function draw(editor: TextEditor): Promise<void> {
     const { document } = editor;
-    const page = pageOf(model, document);
-    const { hidden = [], cut } = page ? unloadedIn(model.snapshot, page) : {};
+    const { version } = document;
+    const { hidden, cut } = await worker.unloadedParts(documentText(document));
+    // Typing has already asked for another drawing.
+    if (document.version !== version || !window.visibleTextEditors.includes(editor)) return;
     const labelled = (offset: number, contentText: string): DecorationOptions => {
       const { end } = document.lineAt(document.positionAt(offset)).range;
       return { range: new Range(end, end), renderOptions: { after: { contentText } } };
     };
-    // Frontmatter with `paths` is at work, and dimming it would also dim the counts after its patterns.
-    const pattern = page && patternsIn(model.snapshot, page)?.patterns[0];
-    const dimmed = hidden.filter(({ from }) => !pattern || from > pattern.end);
     editor.setDecorations(
       dim,
-      [...dimmed, ...(cut ? [cut] : [])].map((span) => rangeOf(document, span)),
+      [...hidden, ...(cut ? [cut] : [])].map((span) => rangeOf(document, span)),
     );
     editor.setDecorations(
       labels,
-      dimmed.map(({ from, label }) => labelled(from, label)),
+      hidden.map(({ from, label }) => labelled(from, label)),
     );
     editor.setDecorations(line, cut ? [endOfLoaded(document, cut.from)] : []);
   }
 
-  const drawAll = batched(() =>
-    window.visibleTextEditors.filter(({ document }) => /\.md$/i.test(document.fileName)).forEach(draw),
-  );
+  const drawAll = batched(() => {
+    for (const editor of window.visibleTextEditors) {
+      if (isMarkdownFile(editor.document)) draw(editor).catch(showFailure);
+    }
+  });
   drawAll();
   return Disposable.from(
     dim,
     labels,
     line,
     drawAll,
-    model.onDidChange(drawAll),
+    onDidChangeSnapshot(drawAll),
     window.onDidChangeVisibleTextEditors(drawAll),
-    workspace.onDidChangeTextDocument(({ document }) => pageOf(model, document) && drawAll()),
+    workspace.onDidChangeTextDocument(({ document }) => isMarkdownFile(document) && drawAll()),
   );
 }

@@ -1,53 +1,11 @@
-import * as v from 'valibot';
-import {
-  commands,
-  Disposable,
-  Range,
-  TabInputWebview,
-  Uri,
-  ViewColumn,
-  window,
-  type Tab,
-  type WebviewPanel,
-} from 'vscode';
+import { commands, Disposable, TabInputWebview, Uri, ViewColumn, window, type Tab, type WebviewPanel } from 'vscode';
 import type { Place } from '../../../core/base/text';
-import { Refusal } from '../../../core/plan/plan';
-import { withoutSecrets } from '../../../core/secrets/secrets';
-import type { FromPanel, Protocol, ToPanel } from '../../../protocol/panels';
-import { showFailure } from '../../../worker/services/messages';
+import type { PanelName, PanelState } from '../../../protocol/panels';
+import { showFailure } from '../../services/log';
+import { startOfLine } from '../../services/open';
+import { allTabs } from '../../services/read-window';
+import type { WorkerConnection } from '../../services/worker';
 import { pageHtml } from './page';
-
-export interface PanelSpec<P extends Protocol> {
-  /** Of its view type, its bundle and its icon. */
-  readonly name: string;
-  readonly title: string;
-  readonly messages: v.GenericSchema<unknown, FromPanel<P>>;
-  parts(query: P['query']): P['parts'];
-  act(action: P['action']): unknown;
-  /** A notice that was on its way is lost with the page. */
-  onHide?(): void;
-}
-
-/** A panel of which a window has at most one. It does no work while it is hidden. */
-export interface Panel<P extends Protocol> {
-  dispose(): void;
-  readonly isOpen: boolean;
-  show(column?: ViewColumn): void;
-  /** Sends what has changed. */
-  update(): void;
-  /** A hidden panel gets the last notice when it is next shown. */
-  notify(notice: P['notice']): void;
-  /** Opens a file without covering the panel. */
-  openBeside(place: Place): Thenable<unknown>;
-}
-
-/** What a panel knows can be a moment behind the disk. */
-export function stillThere<T>(found: T | undefined): T {
-  if (found === undefined) {
-    throw new Refusal('That has changed on disk, so nothing was done. Look at it again and retry.');
-  }
-  return found;
-}
 
 const GROUPS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth'];
 
@@ -57,96 +15,76 @@ async function revealTab(tab: Tab): Promise<void> {
   await commands.executeCommand('workbench.action.openEditorAtIndex', tab.group.tabs.indexOf(tab));
 }
 
-export function createPanel<P extends Protocol>(extension: Uri, spec: PanelSpec<P>): Panel<P> {
-  const viewType = `memoryLens.${spec.name}`;
+/** A panel of which a window has at most one. */
+function createPanel({ worker }: WorkerConnection, extension: Uri, name: PanelName, title: string) {
+  const viewType = `memoryLens.${name}`;
   const folder = Uri.joinPath(extension, 'dist', 'webview');
   let panel: WebviewPanel | undefined;
-  /** Missing until the page has loaded, which it does anew each time that it is shown. */
-  let page: { query: P['query']; readonly sent: Map<string, string> } | undefined;
-  let waiting: P['notice'] | undefined;
-  let soon: NodeJS.Immediate | undefined;
-
-  const post = (message: ToPanel<P>): void => void panel?.webview.postMessage(message);
+  let reported: PanelState = 'closed';
 
   const ownTab = (): Tab | undefined =>
-    window.tabGroups.all
-      .flatMap(({ tabs }) => tabs)
-      .find(({ input }) => input instanceof TabInputWebview && input.viewType.endsWith(viewType));
+    allTabs().find(({ input }) => input instanceof TabInputWebview && input.viewType.endsWith(viewType));
 
-  function send(): void {
-    if (!page || !panel?.visible) return;
-    const { query, sent } = page;
-    const changed = Object.entries(withoutSecrets(spec.parts(query))).filter(([key, part]) => {
-      const before = sent.get(key);
-      return before !== sent.set(key, JSON.stringify(part)).get(key);
-    });
-    if (changed.length > 0) post({ kind: 'parts', parts: Object.fromEntries(changed) as Partial<P['parts']> });
-    if (waiting !== undefined) post({ kind: 'notice', notice: waiting });
-    waiting = undefined;
+  function report(state: PanelState): void {
+    if (state !== reported) void worker.panelChanged(name, state);
+    reported = state;
   }
 
-  /** Queries that pile up while one is answered get one answer. */
-  function update(): void {
-    clearImmediate(soon);
-    soon = setImmediate(() => {
-      try {
-        send();
-      } catch (error) {
-        showFailure(error);
-      }
-    });
-  }
-
-  async function receive(data: unknown): Promise<void> {
-    const { success, output } = v.safeParse(spec.messages, data);
-    if (!success) return;
-    if (output.kind === 'act') {
-      await spec.act(output.action);
-      return;
-    }
-    page = { query: output.query, sent: output.fresh || !page ? new Map<string, string>() : page.sent };
-    update();
+  /** A tab from before a reload has no panel until it is shown. */
+  function reportTab(): void {
+    if (!panel) report(ownTab() ? 'hidden' : 'closed');
   }
 
   function adopt(own: WebviewPanel): void {
     if (panel) return void own.dispose();
     panel = own;
-    own.iconPath = Uri.joinPath(extension, 'media', `${spec.name}.svg`);
+    own.iconPath = Uri.joinPath(extension, 'media', `${name}.svg`);
     own.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
-    own.webview.html = pageHtml(own.webview, folder, spec.name, spec.title);
-    own.webview.onDidReceiveMessage((data) => receive(data).catch(showFailure));
-    own.onDidChangeViewState(() => {
-      if (own.visible) return update();
-      page = undefined;
-      spec.onHide?.();
+    own.webview.html = pageHtml(own.webview, folder, name, title);
+    own.webview.onDidReceiveMessage((data) => worker.panelMessage(name, data));
+    const reportVisibility = (): void => report(own.visible ? 'visible' : 'hidden');
+    own.onDidChangeViewState(reportVisibility);
+    own.onDidDispose(() => {
+      panel = undefined;
+      report('closed');
     });
-    own.onDidDispose(() => (panel = page = waiting = undefined));
+    reportVisibility();
   }
 
-  const subscriptions = Disposable.from(
-    window.registerWebviewPanelSerializer(viewType, { deserializeWebviewPanel: (own) => Promise.resolve(adopt(own)) }),
-    { dispose: () => clearImmediate(soon) },
-  );
+  reportTab();
   return {
-    get isOpen() {
-      return (panel ?? ownTab()) !== undefined;
-    },
-    show(column) {
+    subscriptions: Disposable.from(
+      window.registerWebviewPanelSerializer(viewType, {
+        deserializeWebviewPanel: (own) => Promise.resolve(adopt(own)),
+      }),
+      window.tabGroups.onDidChangeTabs(reportTab),
+    ),
+    show(isBeside: boolean): void {
+      const column = isBeside ? ViewColumn.Beside : undefined;
       const tab = ownTab();
       if (panel) panel.reveal(panel.visible ? undefined : column);
       else if (tab) revealTab(tab).catch(showFailure);
-      else adopt(window.createWebviewPanel(viewType, spec.title, column ?? ViewColumn.Active));
+      else adopt(window.createWebviewPanel(viewType, title, column ?? ViewColumn.Active));
     },
-    update,
-    notify(notice) {
-      waiting = notice;
-      update();
-    },
-    openBeside({ path, line }) {
+    post: (message: unknown): void => void panel?.webview.postMessage(message),
+    async openBeside({ path, line }: Place): Promise<void> {
       const other = window.tabGroups.all.find(({ viewColumn }) => viewColumn !== panel?.viewColumn);
       const viewColumn = other?.viewColumn ?? ViewColumn.Beside;
-      return window.showTextDocument(Uri.file(path), { viewColumn, selection: new Range(line, 0, line, 0) });
+      await window.showTextDocument(Uri.file(path), { viewColumn, selection: startOfLine(line) });
     },
-    dispose: () => void subscriptions.dispose(),
   };
+}
+
+/** The Budget and Graph panels. The editor only passes messages between their pages and the worker. */
+export function registerPanels(connection: WorkerConnection, extension: Uri): Disposable {
+  const panels = {
+    budget: createPanel(connection, extension, 'budget', 'Memory Budget'),
+    graph: createPanel(connection, extension, 'graph', 'Memory Graph'),
+  };
+  connection.serve({
+    showPanel: (name, isBeside) => panels[name].show(isBeside),
+    postToPanel: (name, message) => panels[name].post(message),
+    openBesidePanel: (name, place) => panels[name].openBeside(place),
+  });
+  return Disposable.from(panels.budget.subscriptions, panels.graph.subscriptions);
 }

@@ -15,31 +15,13 @@ import {
   type FileSystemProvider,
   type Tab,
 } from 'vscode';
-import { decode, encode } from '../../../core/base/files';
-import { withoutBom } from '../../../core/base/text';
-import { contentAsText } from '../../../core/plan/diff';
-import type { Change, Content } from '../../../core/plan/plan';
-import { masked } from '../../../core/secrets/secrets';
-import { command } from '../../../worker/services/messages';
+import type { FileDiff } from '../../../protocol/dialogs';
+import { registerCommand } from '../../services/log';
+import { allTabs } from '../../services/read-window';
+import type { WorkerConnection } from '../../services/worker';
 
 const DIFF = 'memory-lens-diff';
 const DRAFT = 'memory-lens-draft';
-
-type Sides = Pick<Change, 'path' | 'before' | 'after'>;
-
-export interface Previews {
-  dispose(): void;
-  /** Shows changes side by side, and settles when the user closes them. */
-  diff(title: string, changes: readonly Sides[]): Promise<void>;
-  /** The same where nothing waits for it, so the user isn't asked to close it. */
-  show(title: string, changes: readonly Sides[]): Promise<void>;
-  /** Closes the diffs with this title. */
-  close(title: string): Thenable<unknown>;
-  /** Shows one change, and leaves it open. */
-  compare(title: string, change: Sides): Thenable<unknown>;
-  /** Opens text for editing, and gives what was saved when the user closes it. */
-  draft(name: string, text: string): Promise<string>;
-}
 
 function memoryFiles(files: Map<string, { bytes: Uint8Array; time: number }>): FileSystemProvider {
   const at = (uri: Uri) => {
@@ -63,8 +45,6 @@ function memoryFiles(files: Map<string, { bytes: Uint8Array; time: number }>): F
   };
 }
 
-const allTabs = (): Tab[] => window.tabGroups.all.flatMap(({ tabs }) => tabs);
-
 /** A reopened diff of several files doesn't say which they are, so its label must tell that it is ours. */
 const labelOf = (title: string): string => `Memory Lens: ${title}`;
 
@@ -74,18 +54,17 @@ function isPreview({ input, label }: Tab): boolean {
   return label.startsWith(labelOf(''));
 }
 
-export function createPreviews(): Previews {
+export function registerPreviews({ serve }: WorkerConnection): Disposable {
   const files = new Map<string, { bytes: Uint8Array; time: number }>();
   let serial = 0;
   let isCurrent: (tab: Tab) => boolean = () => false;
 
   const add = (scheme: string, path: string, text: string): Uri => {
     const uri = Uri.file(path).with({ scheme, query: String(serial++) });
-    files.set(uri.toString(), { bytes: encode(text), time: Date.now() });
+    files.set(uri.toString(), { bytes: Buffer.from(text), time: Date.now() });
     return uri;
   };
-  const sideOf = (path: string, content: Content): Uri => add(DIFF, path, masked(withoutBom(contentAsText(content))));
-  const side = (path: string, content: Content) => (content.kind === 'absent' ? undefined : sideOf(path, content));
+  const side = (path: string, text: string | undefined) => (text === undefined ? undefined : add(DIFF, path, text));
   const currentTabs = (): Tab[] => allTabs().filter(isCurrent);
   const markActive = (): void => {
     const tab = window.tabGroups.activeTabGroup.activeTab;
@@ -109,7 +88,7 @@ export function createPreviews(): Previews {
     await closed;
   }
 
-  function showChanges(title: string, changes: readonly Sides[], hint?: string): Promise<void> {
+  function showDiff(title: string, changes: readonly FileDiff[], hint?: string): Promise<void> {
     const resources = changes.map(({ path, before, after }) => [Uri.file(path), side(path, before), side(path, after)]);
     const label = labelOf(title);
     return untilClosed(label, hint, () => commands.executeCommand('vscode.changes', label, resources)).finally(() =>
@@ -122,32 +101,33 @@ export function createPreviews(): Previews {
     allTabs().filter((tab) => isPreview(tab) && !tab.isDirty),
     true,
   );
-  const subscriptions = Disposable.from(
+  serve({
+    showDiff,
+    async closeDiff(title) {
+      await window.tabGroups.close(allTabs().filter(({ label }) => label.startsWith(labelOf(title))));
+    },
+    async compare(title, { path, before = '', after = '' }) {
+      const sides = [add(DIFF, path, before), add(DIFF, path, after)];
+      await commands.executeCommand('vscode.diff', ...sides, title, { preserveFocus: true });
+    },
+    async editDraft(name, text) {
+      const uri = add(DRAFT, `/${name}`, text);
+      await untilClosed(basename(uri.path), 'Save and close the text to continue', () =>
+        window.showTextDocument(uri, { preview: false }),
+      );
+      const saved = files.get(uri.toString());
+      return saved ? Buffer.from(saved.bytes).toString() : text;
+    },
+  });
+  return Disposable.from(
     workspace.registerFileSystemProvider(DIFF, memoryFiles(files), { isReadonly: true, isCaseSensitive: true }),
     workspace.registerFileSystemProvider(DRAFT, memoryFiles(files), { isCaseSensitive: true }),
     window.tabGroups.onDidChangeTabGroups(markActive),
-    command('closePreview', async () => {
+    registerCommand('closePreview', async () => {
       for (const document of workspace.textDocuments) {
         if (document.uri.scheme === DRAFT && document.isDirty) await document.save();
       }
       await window.tabGroups.close(currentTabs());
     }),
   );
-  return {
-    dispose: () => void subscriptions.dispose(),
-    diff: (title, changes) => showChanges(title, changes, 'Close the diff to continue'),
-    show: showChanges,
-    close: (title) => window.tabGroups.close(allTabs().filter(({ label }) => label.startsWith(labelOf(title)))),
-    compare: (title, { path, before, after }) =>
-      commands.executeCommand('vscode.diff', sideOf(path, before), sideOf(path, after), masked(title), {
-        preserveFocus: true,
-      }),
-    async draft(name, text) {
-      const uri = add(DRAFT, `/${name}`, text);
-      await untilClosed(basename(uri.path), 'Save and close the text to continue', () =>
-        window.showTextDocument(uri, { preview: false }),
-      );
-      return decode(files.get(uri.toString())?.bytes ?? encode(text));
-    },
-  };
 }

@@ -10,11 +10,10 @@ import {
   Position,
   Range,
   Uri,
-  type TextLine,
+  type TextDocument,
 } from 'vscode';
-import type { Finding } from '../../../core/checks/shared/finding';
-import { masked } from '../../../core/secrets/secrets';
-import type { Reviews } from '../../../worker/services/checker';
+import type { Problem } from '../../../protocol/documents';
+import type { WorkerConnection } from '../../services/worker';
 
 const SOURCE = 'Memory Lens';
 
@@ -25,67 +24,59 @@ const SEVERITIES = {
   hint: DiagnosticSeverity.Information,
 };
 
-function diagnosticOf({ rule, severity, line, column, endColumn, message, other }: Finding): Diagnostic {
+function diagnosticOf({ check, severity, line, column, endColumn, message, other }: Problem): Diagnostic {
   const related = other && [
     new DiagnosticRelatedInformation(new Location(Uri.file(other.path), new Position(other.line, 0)), 'The other one'),
   ];
   return Object.assign(new Diagnostic(new Range(line, column, line, endColumn), message, SEVERITIES[severity]), {
     source: SOURCE,
-    code: rule,
+    code: check,
     relatedInformation: related,
   });
 }
 
-function actionsFor({ id, fixes }: Finding, diagnostic: Diagnostic): CodeAction[] {
-  const action = (title: string, which: number): CodeAction =>
-    Object.assign(new CodeAction(title, CodeActionKind.QuickFix), {
-      diagnostics: [diagnostic],
-      command: { title, command: 'memoryLens.runFix', arguments: [id, which] },
-    });
-  // The file is open at that line already.
-  return [
-    ...fixes.flatMap((fix, which) => (fix.action.kind === 'open' ? [] : [action(fix.title, which)])),
-    action('Keep it as it is', -1),
-  ];
-}
+const quickFixesOf = ({ fixes }: Problem, diagnostic: Diagnostic): CodeAction[] =>
+  fixes.map((command) =>
+    Object.assign(new CodeAction(command.title, CodeActionKind.QuickFix), { diagnostics: [diagnostic], command }),
+  );
 
-/** Unsaved changes move lines away from where the disk has them, so the line is known by its text, if that is unique. */
-function onLine(findings: readonly Finding[], { text }: TextLine): Finding[] {
-  const shown = masked(text).trim();
-  const own = findings.filter((finding) => finding.text !== '' && finding.text === shown);
-  return new Set(own.map(({ line }) => line)).size === 1 &&
-    new Set(own.map(({ message }) => message)).size === own.length
-    ? own
-    : [];
-}
-
-export function registerDiagnostics(reviews: Reviews): Disposable {
+/** The findings in the Problems panel, and their quick fixes. */
+export function registerProblems({ worker, serve }: WorkerConnection): Disposable {
   const collection = languages.createDiagnosticCollection('memoryLens');
-  let drawn = reviews.findings;
-  function draw(): void {
-    if (drawn === reviews.findings) return;
-    drawn = reviews.findings;
-    collection.clear();
-    collection.set(reviews.findings.map((finding) => [Uri.file(finding.path), [diagnosticOf(finding)]]));
+  let problems: readonly Problem[] = [];
+  serve({
+    setProblems(all) {
+      problems = all;
+      collection.clear();
+      collection.set(all.map((problem) => [Uri.file(problem.path), [diagnosticOf(problem)]]));
+    },
+  });
+
+  function problemBehind({ uri }: TextDocument, { source, message, range }: Diagnostic): Problem | undefined {
+    if (source !== SOURCE) return undefined;
+    return problems.find(
+      (one) =>
+        one.message === message &&
+        range.start.isEqual(new Position(one.line, one.column)) &&
+        Uri.file(one.path).fsPath === uri.fsPath,
+    );
   }
+
+  const hasProblems = ({ uri }: TextDocument): boolean => (collection.get(uri)?.length ?? 0) > 0;
+
   return Disposable.from(
     collection,
-    reviews.onDidChange(draw),
     languages.registerCodeActionsProvider(
       { scheme: 'file' },
       {
-        provideCodeActions(document, range, { diagnostics }) {
-          const own = reviews.findings.filter(({ path }) => Uri.file(path).fsPath === document.uri.fsPath);
-          if (document.isDirty) {
-            return onLine(own, document.lineAt(range.start)).flatMap((finding) =>
-              actionsFor(finding, diagnosticOf(finding)),
-            );
+        async provideCodeActions(document, range, { diagnostics }) {
+          if (document.isDirty && hasProblems(document)) {
+            const onLine = await worker.problemsOfLine(document.uri.fsPath, document.lineAt(range.start).text);
+            return onLine.flatMap((problem) => quickFixesOf(problem, diagnosticOf(problem)));
           }
           return diagnostics.flatMap((diagnostic) => {
-            const isIt = (one: Diagnostic): boolean =>
-              one.message === diagnostic.message && one.range.start.isEqual(diagnostic.range.start);
-            const finding = diagnostic.source === SOURCE ? own.find((one) => isIt(diagnosticOf(one))) : undefined;
-            return finding ? actionsFor(finding, diagnostic) : [];
+            const problem = problemBehind(document, diagnostic);
+            return problem ? quickFixesOf(problem, diagnostic) : [];
           });
         },
       },

@@ -1,27 +1,25 @@
 import { dirname } from 'node:path';
 import { QuickPickItemKind, Uri, window, workspace, type Disposable, type QuickPickItem } from 'vscode';
-import { Refusal } from '../../../core/plan/plan';
-import { command, forPicker } from '../../../worker/services/messages';
-import type { Model } from '../../../worker/services/model';
+import { escapeIcons, escapeLinks } from '../../../protocol/dialogs';
+import { registerCommand } from '../../services/log';
+import type { WorkerConnection } from '../../services/worker';
 
 type Choice = QuickPickItem & { readonly folder?: string };
 
 const MANIFESTS = '**/{package.json,pyproject.toml,Cargo.toml,go.mod,pom.xml,build.gradle,build.gradle.kts}';
 
-async function choices(model: Model): Promise<Choice[]> {
-  const { start } = model.snapshot;
+async function choices({ worker }: WorkerConnection): Promise<Choice[]> {
+  const { current, others } = await worker.startFolders();
   const roots = workspace.workspaceFolders ?? [];
   const manifests = await workspace.findFiles(MANIFESTS, '**/{node_modules,.claude,.venv,vendor,target}/**', 500);
-  const inner = [
-    ...new Set([...start.folders, ...manifests.map(({ fsPath }) => dirname(fsPath)), start.folder ?? []].flat()),
-  ]
+  const inner = [...new Set([...others, ...manifests.map(({ fsPath }) => dirname(fsPath)), current ?? []].flat())]
     .filter(
       (folder) => workspace.getWorkspaceFolder(Uri.file(folder)) && !roots.some(({ uri }) => uri.fsPath === folder),
     )
     .sort();
   const choice = (icon: string, name: string, folder: string): Choice => ({
-    label: `$(${icon}) ${forPicker(name)}`,
-    description: folder === start.folder ? 'current' : '',
+    label: `$(${icon}) ${escapeIcons(name)}`,
+    description: folder === current ? 'current' : '',
     folder,
   });
   return [
@@ -42,16 +40,18 @@ async function browse(): Promise<string | undefined> {
       openLabel: 'Start Here',
     })) ?? [];
   if (uri && !workspace.getWorkspaceFolder(uri)) {
-    throw new Refusal(`${uri.fsPath} is outside the workspace. Add it to the workspace first.`);
+    void window.showErrorMessage(escapeLinks(`${uri.fsPath} is outside the workspace. Add it to the workspace first.`));
+    return undefined;
   }
   return uri?.fsPath;
 }
 
-export const registerStartFolder = (model: Model): Disposable =>
-  command('chooseStartFolder', async () => {
-    const picked = await window.showQuickPick(choices(model), {
+/** Choose Start Folder, which offers the workspace's folders and its packages. */
+export const registerStartFolder = (connection: WorkerConnection): Disposable =>
+  registerCommand('chooseStartFolder', async () => {
+    const picked = await window.showQuickPick(choices(connection), {
       placeHolder: 'Select the folder that Claude Code starts in',
     });
     const folder = picked && (picked.folder ?? (await browse()));
-    if (folder) await model.startIn(folder);
+    if (folder) await connection.worker.startIn(folder);
   });

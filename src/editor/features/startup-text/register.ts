@@ -21,11 +21,9 @@ import {
   workspace,
   type FileChangeEvent,
 } from 'vscode';
-import { encode } from '../../../core/base/files';
-import { startupText, type StartupText } from '../../../core/features/budget/startup-text';
-import { readingOf } from '../../../core/loading/reading';
-import { command } from '../../../worker/services/messages';
-import type { Model } from '../../../worker/services/model';
+import type { StartupDocument } from '../../../protocol/documents';
+import { registerCommand } from '../../services/log';
+import type { WorkerConnection } from '../../services/worker';
 
 const SCHEME = 'memory-lens-context';
 
@@ -41,7 +39,7 @@ const refuse = (uri: Uri): never => {
   throw FileSystemError.NoPermissions(uri);
 };
 
-export function registerStartupDocument(model: Model): Disposable {
+export function registerStartupText({ worker, serve, onDidChangeSnapshot }: WorkerConnection): Disposable {
   const changed = new EventEmitter<FileChangeEvent[]>();
   const band = window.createTextEditorDecorationType({
     isWholeLine: true,
@@ -50,16 +48,15 @@ export function registerStartupDocument(model: Model): Disposable {
   });
   const selector = { scheme: SCHEME };
   /** By the query of each open document. */
-  const texts = new Map<string, StartupText>();
-  const textOf = ({ query }: Uri): StartupText => texts.get(query) ?? { text: '', passages: [], marks: [] };
+  const texts = new Map<string, StartupDocument>();
+  const textOf = ({ query }: Uri): StartupDocument => texts.get(query) ?? { text: '', passages: [], marks: [] };
   let mtime = Date.now();
 
-  function read(uri: Uri): Uint8Array {
-    const { snapshot } = model;
-    const now = startupText(snapshot, uri.query ? readingOf(snapshot, uri.query) : undefined);
+  async function read(uri: Uri): Promise<Uint8Array> {
+    const now = await worker.startupDocument(uri.query);
     if (now.text !== textOf(uri).text) mtime = Math.max(mtime + 1, Date.now());
     texts.set(uri.query, now);
-    return encode(now.text);
+    return Buffer.from(now.text);
   }
 
   /** Opens at what `file` adds, if there is a file. */
@@ -78,10 +75,11 @@ export function registerStartupDocument(model: Model): Disposable {
     }
   }
 
+  serve({ showStartupText: show });
   return Disposable.from(
     changed,
     band,
-    model.onDidChange(() =>
+    onDidChangeSnapshot(() =>
       changed.fire([...texts.keys()].map((query) => ({ type: FileChangeType.Changed, uri: URI.with({ query }) }))),
     ),
     workspace.onDidCloseTextDocument(
@@ -95,9 +93,9 @@ export function registerStartupDocument(model: Model): Disposable {
       {
         onDidChangeFile: changed.event,
         watch: () => Disposable.from(),
-        stat(uri) {
+        async stat(uri) {
           if (uri.path !== URI.path) throw FileSystemError.FileNotFound(uri);
-          return { type: FileType.File, size: read(uri).length, ctime: 0, mtime };
+          return { type: FileType.File, size: (await read(uri)).length, ctime: 0, mtime };
         },
         readFile: read,
         readDirectory: () => [],
@@ -116,10 +114,8 @@ export function registerStartupDocument(model: Model): Disposable {
         ),
     }),
     languages.registerDefinitionProvider(selector, {
-      provideDefinition({ uri }, { line }) {
-        const source = textOf(uri)
-          .passages.find(({ start, end }) => start <= line && line < end)
-          ?.sourceOf(line);
+      async provideDefinition({ uri }, { line }) {
+        const source = await worker.startupSource(uri.query, line);
         return source && new Location(Uri.file(source.path), new Position(source.line, 0));
       },
     }),
@@ -133,6 +129,6 @@ export function registerStartupDocument(model: Model): Disposable {
             new DocumentSymbol(title, '', SymbolKind.File, new Range(start, 0, end, 0), new Range(start, 0, start, 0)),
         ),
     }),
-    command('showWhatClaudeSees', (file?: unknown) => show(typeof file === 'string' ? file : '')),
+    registerCommand('showWhatClaudeSees', () => show('')),
   );
 }

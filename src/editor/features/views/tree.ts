@@ -1,60 +1,65 @@
 import { setTimeout } from 'node:timers/promises';
-import { Disposable, EventEmitter, window, type TreeDataProvider, type TreeView, type TreeViewOptions } from 'vscode';
-import { Refusal } from '../../../core/plan/plan';
-import { command, showFailure } from '../../../worker/services/messages';
+import { Disposable, EventEmitter, window, type TreeDataProvider, type TreeView } from 'vscode';
 import { oneAtATime } from '../../../core/base/one-at-a-time';
-import { hoverText } from '../../../worker/ui/hover';
-import { itemOf } from './item';
-import { expandedBelow, firstChildren, hoverOf, nodesOf, reconcile, type Parent, type TreeNode } from './nodes';
+import type { ViewHeader, ViewName } from '../../../protocol/views';
+import { hoverFromHtml } from '../../services/hover';
+import { showFailure } from '../../services/log';
+import type { WorkerConnection } from '../../services/worker';
+import { dragAndDrop } from './drag';
+import { treeItemOf } from './item';
+import { firstChildren, newNode, reconcile, rowIdOf, type Parent, type TreeNode } from './nodes';
 import { HOST_DEBOUNCE_MS, Probe, refreshKeeping, whenDrawn, whenReceived } from './refresh';
-import type { Row } from '../../../worker/ui/row';
 
 /** VS Code compares each refreshed node with every other, so beyond this many the whole view is quicker. */
 const MOST_NODES_TO_REFRESH = 200;
 
+/** One of the three views, which shows the rows that the worker gives it. */
 export interface Tree {
   dispose(): void;
-  readonly view: Omit<TreeView<TreeNode>, 'message' | 'reveal'>;
   /** Asks for the rows again, and redraws those that changed. */
   redraw(): void;
-  /** Whether the row of this store is expanded. */
-  readonly showsStore: (dir: string) => boolean;
   /** Sets the text above the rows. */
-  setMessage(text: string | undefined): void;
+  setMessage(text: string): void;
+  setHeader(header: ViewHeader): void;
 }
 
-function providerOf(top: Parent, roots: () => Row[] | Promise<Row[]>): TreeDataProvider<TreeNode | Probe> {
+function providerOf(
+  { worker }: WorkerConnection,
+  top: Parent,
+  onFirstRows: () => void,
+): TreeDataProvider<TreeNode | Probe> {
   return {
     getParent: (node) => node.parent,
     getTreeItem(node) {
       if (node instanceof Probe) throw new Error('A probe has no tree item.');
-      node.shownHover = undefined;
-      return itemOf(node);
+      return treeItemOf(node);
     },
     async getChildren(node?: TreeNode) {
-      if (!node) return (top.children ??= nodesOf(await roots()));
-      return (node.children ??= nodesOf(node.row.children?.() ?? [], node));
+      const parent = node ?? top;
+      if (parent.children) return parent.children;
+      const rows = await (node ? worker.childRows(rowIdOf(node)) : worker.rows(top.view));
+      if (!node) onFirstRows();
+      // A second request for the same rows may have been answered meanwhile.
+      return ((node ?? top).children ??= rows.map((row) => newNode(parent, row)));
     },
-    resolveTreeItem(item, node: TreeNode) {
-      node.shownHover = hoverOf(node.row);
-      item.tooltip = hoverText(node.shownHover);
+    async resolveTreeItem(item, node: TreeNode) {
+      const html = await worker.rowHover(rowIdOf(node));
+      item.tooltip = html && hoverFromHtml(html);
       return item;
     },
   };
 }
 
-export function createTree(
-  viewId: string,
-  roots: () => Row[] | Promise<Row[]>,
-  options: Pick<TreeViewOptions<TreeNode>, 'showCollapseAll' | 'dragAndDropController'> = {},
-): Tree {
+export function createTree(connection: WorkerConnection, name: ViewName, onFirstRows: () => void): Tree {
+  const { worker } = connection;
   const changed = new EventEmitter<TreeNode[] | undefined>();
-  const top: Parent = { id: '' };
-  const treeDataProvider = { ...providerOf(top, roots), onDidChangeTreeData: changed.event };
-  const ownView = window.createTreeView<TreeNode | Probe>(viewId, {
-    ...options,
-    treeDataProvider,
+  const top: Parent = { view: name };
+  const hasEntries = name !== 'review';
+  const ownView = window.createTreeView<TreeNode | Probe>(`memoryLens.${name}`, {
+    treeDataProvider: { ...providerOf(connection, top, onFirstRows), onDidChangeTreeData: changed.event },
     canSelectMany: true,
+    showCollapseAll: hasEntries,
+    dragAndDropController: hasEntries ? dragAndDrop(connection) : undefined,
   });
   // A probe is never drawn, so no event has one.
   const view = ownView as TreeView<TreeNode>;
@@ -69,7 +74,7 @@ export function createTree(
     isOutdated = false;
     if (!top.children) return false;
     await (firstRowsReceived ??= whenReceived());
-    const nodes = reconcile(top, nodesOf(await roots()));
+    const nodes = reconcile(top, await worker.rows(name));
     if (nodes === 'parent' || nodes.length > MOST_NODES_TO_REFRESH) {
       await refreshKeeping(ownView, firstChildren(top), () => changed.fire(undefined));
     } else if (nodes.length > 0) {
@@ -86,76 +91,33 @@ export function createTree(
   });
   const draw = (): void => void drawInTurn().catch(showFailure);
 
+  void worker.viewToggled(name, view.visible);
   const subscriptions = Disposable.from(
     view,
     changed,
-    view.onDidChangeVisibility(draw),
-    view.onDidCollapseElement(({ element }) => (element.isCollapsed = true)),
-    view.onDidExpandElement(({ element }) => (element.isCollapsed = false)),
+    view.onDidChangeVisibility(({ visible }) => {
+      void worker.viewToggled(name, visible);
+      draw();
+    }),
+    view.onDidCollapseElement(({ element }) => worker.rowToggled(rowIdOf(element), false)),
+    view.onDidExpandElement(({ element }) => worker.rowToggled(rowIdOf(element), true)),
+    view.onDidChangeSelection(({ selection: [node, ...others] }) => {
+      if (node && others.length === 0) void worker.rowSelected(rowIdOf(node));
+    }),
   );
   return {
-    view,
     redraw() {
       isOutdated = true;
       draw();
     },
-    showsStore: (dir) => expandedBelow(top).some(({ row }) => row.store === dir),
-    setMessage(text = '') {
+    setMessage(text) {
       message = text;
       draw();
+    },
+    setHeader({ description, badge }) {
+      view.description = description;
+      view.badge = badge;
     },
     dispose: () => void subscriptions.dispose(),
   };
 }
-
-/** The longest pause within a double click, by the default of most systems. */
-const DOUBLE_CLICK_MS = 500;
-/** The last part of that is counted from when the host is free, since the first click's work can hold up the second. */
-const CATCH_UP_MS = 100;
-
-/** The command that was just run on a row, in any view, while a double click may still end. */
-let firstClick: { name: string; node: TreeNode } | undefined;
-
-async function noteClick(name: string, node: TreeNode): Promise<void> {
-  const own = (firstClick = { name, node });
-  await setTimeout(DOUBLE_CLICK_MS - CATCH_UP_MS);
-  await setTimeout(CATCH_UP_MS);
-  if (firstClick === own) firstClick = undefined;
-}
-
-/** A second click meets the same button, or else the row that has taken the first one's place. */
-function isSecondClick(name: string, node: TreeNode | undefined): boolean {
-  if (!firstClick) return false;
-  return firstClick.node.isGone === true || (firstClick.name === name && firstClick.node === node);
-}
-
-type Clicked = [clicked?: TreeNode, selected?: readonly (TreeNode | undefined)[]];
-
-function runOnRows(name: string, args: Clicked, run: (rows: readonly Row[]) => unknown): unknown {
-  if (args.length === 0) return run([]);
-  const [node, selected = []] = args;
-  if (isSecondClick(name, node)) return;
-  // A context menu stays open when its row goes.
-  if (!node?.row) throw new Refusal('That row is no longer there, so nothing was done.');
-  const rows = [...new Set([node, ...selected])].flatMap((one) => one?.row ?? []);
-  void noteClick(name, node);
-  for (const row of rows) row.prepare?.();
-  return run(rows);
-}
-
-/**
- * Registers a command that gets the clicked row and then the others selected with it, or none from the Command Palette.
- * It is not for a view's title bar, which would pass it whichever row has the focus.
- */
-export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown): Disposable =>
-  command(name, (...args: Clicked) => runOnRows(name, args, run));
-
-/** Registers a command that gets the folder of a store, or of the store whose row it was run on. */
-export const storeCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
-  command(name, (...args: Clicked | [dir: string]) =>
-    typeof args[0] === 'string' ? run(args[0]) : runOnRows(name, args as Clicked, ([row]) => run(row?.store)),
-  );
-
-/** Registers a command of a title bar, which ignores the focused row. Code may give it the folder of a store. */
-export const titleCommand = (name: string, run: (dir: string | undefined) => unknown): Disposable =>
-  command(name, (given?: unknown) => run(typeof given === 'string' ? given : undefined));

@@ -6,10 +6,11 @@ import type { Snapshot } from '../../../core/model/snapshot';
 import { visibleChanges } from '../../../core/plan/diff';
 import { Refusal, sameContent } from '../../../core/plan/plan';
 import type { Proposal } from '../../../protocol/panels';
+import { editor } from '../../services/editor';
 import type { Model } from '../../services/model';
-import type { Previews } from '../../../editor/features/previews/register';
+import { showDiff } from '../../ui/diffs';
 import { carryOut } from '../../ui/edits/run-plan';
-import { stillThere } from '../../../editor/features/panels/register';
+import { requireStillThere } from '../../ui/panels';
 
 const TITLE = 'Fit to budget';
 
@@ -18,7 +19,7 @@ interface Wanted {
   readonly chosen: readonly FitStep[];
 }
 
-export function createFitter(model: Model, previews: Previews) {
+export function createFitter(model: Model) {
   let shown: { snapshot: Snapshot; key: string; dir: string; wanted: Wanted; plan: FitPlan } | undefined;
 
   function propose(wanted: Wanted): Proposal {
@@ -27,7 +28,7 @@ export function createFitter(model: Model, previews: Previews) {
     try {
       if (shown?.snapshot !== snapshot || shown.key !== key) {
         shown = undefined;
-        const { dir } = stillThere(snapshot.stores.find((one) => idOf(one.dir) === wanted.store));
+        const { dir } = requireStillThere(snapshot.stores.find((one) => idOf(one.dir) === wanted.store));
         shown = { snapshot, key, dir, wanted, plan: planFit(snapshot, dir, wanted.chosen) };
       }
     } catch (error) {
@@ -39,24 +40,24 @@ export function createFitter(model: Model, previews: Previews) {
   }
 
   async function apply(): Promise<boolean> {
-    const { dir, wanted, plan: seen } = stillThere(shown);
+    const { dir, wanted, plan: seen } = requireStillThere(shown);
     const asSeen = (plan: FitPlan): boolean =>
       plan.changes.length === seen.changes.length &&
-      plan.changes.every(({ before }, at) => sameContent(before, stillThere(seen.changes[at]).before));
+      plan.changes.every(({ before }, at) => sameContent(before, requireStillThere(seen.changes[at]).before));
     const done = await carryOut(model, (snapshot) => {
       const plan = planFit(snapshot, dir, wanted.chosen);
-      return stillThere(asSeen(plan) ? plan : undefined);
+      return requireStillThere(asSeen(plan) ? plan : undefined);
     });
-    if (done) await previews.close(TITLE);
+    if (done) await editor.closeDiff(TITLE);
     return done !== undefined;
   }
 
-  function showDiff(): Promise<void> {
-    const changes = visibleChanges(stillThere(shown).plan);
-    return previews.show(
+  function showFitDiff(): Promise<void> {
+    const changes = visibleChanges(requireStillThere(shown).plan);
+    return showDiff(
       TITLE,
       changes.sort((a, b) => Number(b.role === 'source') - Number(a.role === 'source')),
     );
   }
-  return { propose, apply, showDiff };
+  return { propose, apply, showDiff: showFitDiff };
 }

@@ -1,4 +1,3 @@
-import { commands, Disposable, Uri, ViewColumn } from 'vscode';
 import { idOf } from '../../../core/base/ids';
 import { budgetOf, readingCost, type Budget } from '../../../core/features/budget/budget';
 import { forecastPrune } from '../../../core/features/budget/forecast';
@@ -8,38 +7,37 @@ import { ownStores, type ProjectStore, type Snapshot } from '../../../core/model
 import { Refusal } from '../../../core/plan/plan';
 import { budgetMessages, type BudgetProtocol } from '../../../protocol/panels';
 import type { ActiveFileTracker } from '../../services/active-file';
-import { command } from '../../services/messages';
+import { editor } from '../../services/editor';
 import type { Model } from '../../services/model';
-import type { Edits } from '../../ui/edits/edits';
-import { createPanel, stillThere, type Panel } from '../../../editor/features/panels/register';
-import { storeCommand, titleCommand } from '../../../editor/features/views/tree';
+import { command, storeCommand } from '../../ui/commands';
+import { prune } from '../../ui/edits/edits';
+import { createPanel, requireStillThere, type Panel } from '../../ui/panels';
 import { createFitter } from './fit';
 
 interface Sources {
   readonly model: Model;
   readonly activeFile: ActiveFileTracker;
-  readonly edits: Edits;
   /** Opens the graph of a store. */
   readonly showGraph: (store: string) => void;
 }
 
-export function registerBudget(extension: Uri, { model, activeFile, edits, showGraph }: Sources): Disposable {
+/** The Budget panel's content and actions, and the commands that open it. */
+export function registerBudget({ model, activeFile, showGraph }: Sources): void {
   /** Another project's store that the panel was opened for. */
   let external: string | undefined;
-  const fitter = createFitter(model, edits.previews);
+  const fitter = createFitter(model);
   let last: { snapshot: Snapshot; budget: Budget; handles: Handles } | undefined;
 
   function current(): NonNullable<typeof last> {
     const { snapshot } = model;
+    if (last?.snapshot === snapshot) return last;
     const handles: Handles = new Map();
-    return last?.snapshot === snapshot
-      ? last
-      : (last = { snapshot, handles, budget: budgetOf(snapshot, handles, external) });
+    last = { snapshot, handles, budget: budgetOf(snapshot, handles, external) };
+    return last;
   }
 
-  const panel: Panel<BudgetProtocol> = createPanel<BudgetProtocol>(extension, {
+  const panel: Panel<BudgetProtocol> = createPanel<BudgetProtocol>({
     name: 'budget',
-    title: 'Memory Budget',
     messages: budgetMessages,
     parts({ ticked, fit }) {
       const { snapshot, budget, handles } = current();
@@ -59,49 +57,47 @@ export function registerBudget(extension: Uri, { model, activeFile, edits, showG
       else if (action.kind === 'fit') {
         if ((await fitter.apply()) && panel.isOpen) panel.notify({ kind: 'fitted' });
       } else if (action.kind === 'prune') {
-        const refs = action.ids.map((id) => stillThere(handleOf(id)?.prune));
-        if ((await edits.prune(refs)) && panel.isOpen) panel.notify({ kind: 'pruned' });
+        const refs = action.ids.map((id) => requireStillThere(handleOf(id)?.prune));
+        if ((await prune(model, refs)) && panel.isOpen) panel.notify({ kind: 'pruned' });
       } else if (action.kind === 'graph') showGraph(action.id);
-      else await panel.openBeside(stillThere(handleOf(action.id)?.place));
+      else await panel.openBeside(requireStillThere(handleOf(action.id)?.place));
     },
   });
 
   /** With what the panel says that the active file adds. */
-  function showWhatClaudeSees(): Thenable<unknown> {
+  function showWhatClaudeSees(): Promise<void> {
     const reading = activeFile.reading();
-    return commands.executeCommand('memoryLens.showWhatClaudeSees', reading?.adds.length ? reading.path : undefined);
+    return editor.showStartupText(reading?.adds.length ? reading.path : '');
   }
 
   function show(kind: 'store' | 'fit', dir: string | undefined): void {
-    if (external !== dir) [external, last] = [dir, undefined];
+    if (external !== dir) last = undefined;
+    external = dir;
     panel.show();
     if (dir === undefined) panel.update();
     else panel.notify({ kind, id: idOf(dir) });
   }
 
-  return Disposable.from(
-    panel,
-    model.keepOpenWhile((dir) => panel.isOpen && dir === external),
-    model.onDidChange(() => panel.update()),
-    activeFile.onDidChangeFile(() => panel.update()),
-    titleCommand('openBudget', (dir) => show('store', dir)),
-    storeCommand('openStoreBudget', (dir) => show('store', dir)),
-    storeCommand('fitToBudget', (given) => {
-      const share = ({ store }: ProjectStore): number =>
-        store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;
-      const dir =
-        given ??
-        ownStores(model.refresh())
-          .toSorted((a, b) => share(b) - share(a))
-          .find(share)?.dir;
-      if (dir === undefined) throw new Refusal('There is no index here to fit.');
-      show('fit', dir);
-    }),
-    command('whatLoadsForFile', (uri?: unknown) => {
-      if (uri instanceof Uri && uri.scheme === 'file') activeFile.choose(uri);
-      if (activeFile.file === undefined) throw new Refusal('Open a file first, to see what Claude Code loads for it.');
-      panel.show(ViewColumn.Beside);
-      panel.notify({ kind: 'reading' });
-    }),
-  );
+  model.keepOpenWhile((dir) => panel.isOpen && dir === external);
+  model.onDidChange(() => panel.update());
+  activeFile.onDidChangeFile(() => panel.update());
+  command('openBudget', (dir?: unknown) => show('store', typeof dir === 'string' ? dir : undefined));
+  storeCommand('openStoreBudget', (dir) => show('store', dir));
+  storeCommand('fitToBudget', (given) => {
+    const share = ({ store }: ProjectStore): number =>
+      store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;
+    const dir =
+      given ??
+      ownStores(model.refresh())
+        .toSorted((a, b) => share(b) - share(a))
+        .find(share)?.dir;
+    if (dir === undefined) throw new Refusal('There is no index here to fit.');
+    show('fit', dir);
+  });
+  command('whatLoadsForFile', (given?: { file?: string }) => {
+    if (given?.file !== undefined) activeFile.choose(given.file);
+    if (activeFile.file === undefined) throw new Refusal('Open a file first, to see what Claude Code loads for it.');
+    panel.show(true);
+    panel.notify({ kind: 'reading' });
+  });
 }

@@ -1,8 +1,8 @@
-import { Uri, window } from 'vscode';
 import { LAYER_NAMES } from '../../../core/base/layers';
 import type { Target } from '../../../core/edits/destinations';
 import { planCreate } from '../../../core/edits/settings/create';
 import { Refusal } from '../../../core/plan/plan';
+import { editor } from '../../services/editor';
 import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { newRule } from '../../ui/edits/pick-destination';
@@ -13,7 +13,7 @@ type Creatable = Exclude<Target, { kind: 'file' }>;
 
 export async function create(model: Model, to: Creatable): Promise<void> {
   const plan = await carryOut(model, (snapshot) => planCreate(snapshot, to));
-  if (plan) await window.showTextDocument(Uri.file(plan.path));
+  if (plan) await editor.openText(plan.path);
 }
 
 export async function createRule(model: Model, global: boolean): Promise<void> {

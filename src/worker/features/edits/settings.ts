@@ -1,5 +1,4 @@
 // The commands that edit Claude Code's settings files.
-import { Disposable } from 'vscode';
 import { planAutoMemory } from '../../../core/edits/settings/auto-memory';
 import { planExclude, planInclude } from '../../../core/edits/settings/exclude';
 import { settingsPath, type SettingsScope } from '../../../core/edits/settings/settings-file';
@@ -7,13 +6,11 @@ import { strongest } from '../../../core/loading/settings';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
 import { describeQuestion } from '../../../core/plan/questions';
-import { command, forPicker } from '../../services/messages';
+import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
+import { command, rowCommand } from '../../ui/commands';
 import { carryOut, requireTrust } from '../../ui/edits/run-plan';
 import { pickStep } from '../../ui/pickers';
-import { pickRow } from '../../ui/rows/pick-row';
-import { hasTrait } from '../../ui/row';
-import { rowCommand } from '../../../editor/features/views/tree';
 
 const SCOPES = [
   { scope: 'local', label: '$(lock) For me, in this project' },
@@ -60,7 +57,7 @@ async function inSettings(
   }
 }
 
-export function registerSettingsEdits(model: Model): Disposable {
+export function registerSettingsEdits(model: Model): void {
   const turn = (on: boolean) => () =>
     inSettings(
       model,
@@ -68,19 +65,14 @@ export function registerSettingsEdits(model: Model): Disposable {
       (snapshot, scope) => planAutoMemory(snapshot, on, scope),
       strongest(model.snapshot.setup.settings, (values) => values.autoMemoryEnabled)?.file.scope,
     );
-  const onFile = (name: string, trait: string, run: (path: string) => Promise<unknown>): Disposable =>
-    rowCommand(name, async ([row]) => {
-      const path = (row ?? (await pickRow(model, hasTrait(trait), 'Select the file')))?.place?.path;
-      if (path !== undefined) await run(path);
-    });
-  return Disposable.from(
-    command('turnAutoMemoryOn', turn(true)),
-    command('turnAutoMemoryOff', turn(false)),
-    onFile('exclude', 'excludable', (path) =>
-      inSettings(model, `Exclude ${model.snapshot.setup.label(path)}`, (snapshot, scope) =>
-        planExclude(snapshot, path, scope),
-      ),
+  const onFile = (name: string, run: (path: string) => Promise<unknown>): void =>
+    rowCommand(name, ([row]) => row?.place && run(row.place.path));
+  command('turnAutoMemoryOn', turn(true));
+  command('turnAutoMemoryOff', turn(false));
+  onFile('exclude', (path) =>
+    inSettings(model, `Exclude ${model.snapshot.setup.label(path)}`, (snapshot, scope) =>
+      planExclude(snapshot, path, scope),
     ),
-    onFile('include', 'excluded', (path) => carryOut(model, (snapshot) => planInclude(snapshot, path))),
   );
+  onFile('include', (path) => carryOut(model, (snapshot) => planInclude(snapshot, path)));
 }

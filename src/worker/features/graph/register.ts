@@ -1,4 +1,3 @@
-import { Disposable, type Uri } from 'vscode';
 import { idOf } from '../../../core/base/ids';
 import { detailOf } from '../../../core/features/graph/detail';
 import { nodesWith } from '../../../core/features/graph/filter';
@@ -8,37 +7,30 @@ import { type Handles } from '../../../core/features/handles';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { graphMessages, type GraphProtocol } from '../../../protocol/panels';
 import type { ActiveFileTracker } from '../../services/active-file';
+import type { Checker } from '../../services/checker';
 import type { Model } from '../../services/model';
-import type { Reviews } from '../../services/checker';
-import type { Edits } from '../../ui/edits/edits';
-import { createPanel, stillThere, type Panel } from '../../../editor/features/panels/register';
-import { storeCommand, titleCommand } from '../../../editor/features/views/tree';
+import { command, storeCommand } from '../../ui/commands';
+import { ENTRY_COMMANDS, runEntryCommand } from '../../ui/edits/edits';
 import type { Verifier } from '../../ui/edits/verify';
-
-interface GraphPanel {
-  dispose(): void;
-  /** Opens it on the store with this id. */
-  readonly show: (store: string) => void;
-}
+import { createPanel, requireStillThere, type Panel } from '../../ui/panels';
 
 interface Sources {
   readonly model: Model;
   readonly activeFile: ActiveFileTracker;
-  readonly edits: Edits;
-  readonly reviews: Reviews;
+  readonly checker: Checker;
   readonly verifier: Verifier;
 }
 
-export function registerGraph(extension: Uri, { model, activeFile, edits, reviews, verifier }: Sources): GraphPanel {
+/** The Graph panel's content and actions. Gives a function that opens it on the store with an id. */
+export function registerGraph({ model, activeFile, checker, verifier }: Sources): (store: string) => void {
   let last: { snapshot: Snapshot; key: string; drawing: Drawing } | undefined;
   /** The id of the store that the panel shows, or is about to. */
   let shownStore: string | undefined;
   /** The files that the shown text links to. */
   const linked: Handles = new Map();
 
-  const panel: Panel<GraphProtocol> = createPanel<GraphProtocol>(extension, {
+  const panel: Panel<GraphProtocol> = createPanel<GraphProtocol>({
     name: 'graph',
-    title: 'Memory Graph',
     messages: graphMessages,
     parts({ store, instructions, selected, text }) {
       const { snapshot } = model;
@@ -50,7 +42,7 @@ export function registerGraph(extension: Uri, { model, activeFile, edits, review
       const { drawing } = last;
       linked.clear();
       const detail = selected === undefined ? undefined : detailOf(snapshot, drawing, selected, linked);
-      const { findings, state } = reviews;
+      const { findings, state } = checker;
       return {
         graph: flagged(drawing, findings),
         detail: detail ? withFindings(detail, drawing, findings, state.provenance, snapshot.setup.machine.now()) : null,
@@ -60,14 +52,12 @@ export function registerGraph(extension: Uri, { model, activeFile, edits, review
     onHide: () => follow(activeFile.pointedAt()),
     act({ kind, id }) {
       const handle = last?.drawing.subjects.get(id) ?? linked.get(id);
-      if (kind === 'open') return panel.openBeside(stillThere(handle?.place));
+      if (kind === 'open') return panel.openBeside(requireStillThere(handle?.place));
       if (kind === 'verify') {
-        const { node, place } = stillThere(last?.drawing.subjects.get(id));
-        return verifier.verify({ title: node.label, covers: [{ path: stillThere(place).path }] });
+        const { node, place } = requireStillThere(last?.drawing.subjects.get(id));
+        return verifier.verify({ title: node.label, covers: [{ path: requireStillThere(place).path }] });
       }
-      return kind === 'prune'
-        ? edits.prune([stillThere(handle?.prune)])
-        : edits.run('promote', [stillThere(handle?.promote)]);
+      return runEntryCommand(model, ENTRY_COMMANDS[kind], [requireStillThere(handle?.[kind])]);
     },
   });
 
@@ -86,14 +76,11 @@ export function registerGraph(extension: Uri, { model, activeFile, edits, review
     if (!wasOpen) setTimeout(() => drawGraph(model.snapshot, { store, instructions: false }));
   }
 
-  const subscriptions = Disposable.from(
-    panel,
-    model.keepOpenWhile((dir) => panel.isOpen && idOf(dir) === shownStore),
-    model.onDidChange(() => panel.update()),
-    reviews.onDidChange(() => panel.update()),
-    activeFile.onDidPoint(follow),
-    titleCommand('openGraph', () => show(undefined)),
-    storeCommand('openStoreGraph', (dir) => show(dir === undefined ? undefined : idOf(dir))),
-  );
-  return { show, dispose: () => void subscriptions.dispose() };
+  model.keepOpenWhile((dir) => panel.isOpen && idOf(dir) === shownStore);
+  model.onDidChange(() => panel.update());
+  checker.onDidChange(() => panel.update());
+  activeFile.onDidPoint(follow);
+  command('openGraph', () => show(undefined));
+  storeCommand('openStoreGraph', (dir) => show(dir === undefined ? undefined : idOf(dir)));
+  return show;
 }

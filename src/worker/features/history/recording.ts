@@ -1,5 +1,5 @@
 // Keeping history current while a window is open.
-import { Disposable, workspace, type Uri } from 'vscode';
+import { batched } from '../../../core/base/batched';
 import { HOUR } from '../../../core/base/words';
 import { scopesOf } from '../../../core/features/history/scopes';
 import { contentAt } from '../../../core/plan/plan';
@@ -7,13 +7,13 @@ import { causeOf } from '../../../host/disk/errors';
 import { bestEffort } from '../../../host/state/write-context';
 import { byScope, claimVersions, setHistoryOn, takeVersions } from '../../../host/writing/history';
 import { forgetRedacted } from '../../../host/writing/redactions';
-import { batched } from '../../../core/base/batched';
-import { onDidReturn } from '../../../editor/services/window-state';
+import { serve } from '../../services/editor';
 import type { KeptAnswer } from '../../services/kept-answer';
-import { log } from '../../../editor/services/log';
+import { log } from '../../services/log';
 import type { Model } from '../../services/model';
-import { changesHistory, historySetting } from '../../services/settings';
-import type { WorkerClient } from '../../services/worker-client';
+import { historySetting } from '../../services/settings';
+import type { Thread } from '../../services/thread';
+import { onDidActOnFiles, onDidChangeWindow, onDidFocusWindow } from '../../services/window';
 import { writeContextOf } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
 
@@ -23,7 +23,7 @@ const START_MS = 3000;
 /** How often the window looks for a redacted secret that is due to leave the state folder. */
 const FORGET_MS = 10_000;
 
-export function recordHistory(model: Model, worker: WorkerClient, changes: KeptAnswer<unknown>): Disposable {
+export function recordHistory(model: Model, thread: Thread, changes: KeptAnswer<unknown>): void {
   const soon = batched(() => void changes.refresh(), 250);
   let keptAll = 0;
 
@@ -31,10 +31,10 @@ export function recordHistory(model: Model, worker: WorkerClient, changes: KeptA
   const keepAllSoon = batched(() => {
     if (Date.now() - keptAll < HOUR) return;
     keptAll = Date.now();
-    worker.ask('keepAll').catch(() => undefined);
+    thread.run('keepAll').catch(() => undefined);
   }, START_MS);
 
-  function look(): void {
+  function recordSoon(): void {
     soon();
     keepAllSoon();
   }
@@ -43,18 +43,17 @@ export function recordHistory(model: Model, worker: WorkerClient, changes: KeptA
     // Another editor may have turned it off, and one that never had the setting doesn't turn it on again.
     if (isChange || !historySetting()) bestEffort(() => setHistoryOn(writeContextOf(model), historySetting()));
     keptAll = 0;
-    look();
+    recordSoon();
   }
 
   /** Before a save, what others did to the file is recorded. After it, the new text is the user's. */
-  function onFiles(uris: readonly Uri[], isDone: boolean): void {
+  function onFiles(files: readonly string[], isDone: boolean): void {
     const { machine } = model.snapshot.setup;
-    const paths = uris.flatMap(({ scheme, fsPath }) =>
-      scheme === 'file' && /\.md$/i.test(fsPath) ? machine.disk.realPath(fsPath) : [],
-    );
+    const paths = files.filter((path) => /\.md$/i.test(path)).map((path) => machine.disk.realPath(path));
     if (paths.length === 0) return;
     bestEffort(() => {
-      const [context, scopes] = [writeContextOf(model), scopesOf(model.snapshot, true)];
+      const context = writeContextOf(model);
+      const scopes = scopesOf(model.snapshot, true);
       if (isDone) {
         claimVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
       } else {
@@ -72,26 +71,16 @@ export function recordHistory(model: Model, worker: WorkerClient, changes: KeptA
 
   followSetting(false);
   forgetSecrets();
-  const timer = setInterval(forgetSecrets, FORGET_MS);
-  return Disposable.from(
-    new Disposable(() => clearInterval(timer)),
-    soon,
-    keepAllSoon,
-    model.onDidChange(look),
-    workspace.onDidChangeConfiguration((event) => changesHistory(event) && followSetting(true)),
-    workspace.onWillSaveTextDocument(({ document }) => onFiles([document.uri], false)),
-    workspace.onDidSaveTextDocument(({ uri }) => onFiles([uri], true)),
-    workspace.onWillDeleteFiles(({ files }) => onFiles(files, false)),
-    ...[workspace.onDidCreateFiles, workspace.onDidDeleteFiles].map((listen) =>
-      listen(({ files }) => onFiles(files, true)),
-    ),
-    workspace.onDidRenameFiles(({ files }) =>
-      onFiles(
-        files.flatMap(({ oldUri, newUri }) => [oldUri, newUri]),
-        true,
-      ),
-    ),
-    onDidReturn(soon),
-    onDidUndoOrRedo(soon),
+  setInterval(forgetSecrets, FORGET_MS);
+  model.onDidChange(recordSoon);
+  onDidChangeWindow(
+    ({ settings }) => settings.history,
+    () => followSetting(true),
   );
+  serve({ beforeFileAction: (paths) => onFiles(paths, false) });
+  onDidActOnFiles((action) => {
+    onFiles(action.kind === 'renamed' ? action.moves.flatMap(({ from, to }) => [from, to]) : action.paths, true);
+  });
+  onDidFocusWindow(soon);
+  onDidUndoOrRedo(soon);
 }

@@ -1,24 +1,14 @@
-import { Disposable, type Uri } from 'vscode';
 import type { Changed } from '../../../core/features/history/changes';
 import type { KeptAnswer } from '../../services/kept-answer';
 import type { Model } from '../../services/model';
-import type { WorkerClient } from '../../services/worker-client';
-import type { Previews } from '../../../editor/features/previews/register';
+import type { Thread } from '../../services/thread';
 import { registerChanges } from './changes';
 import { registerHandoff } from './handoff';
 import { registerVersions } from './versions';
 
-interface Services {
-  readonly model: Model;
-  readonly worker: WorkerClient;
-  readonly changes: KeptAnswer<Changed[]>;
-  readonly previews: Previews;
-}
-
 /** Recording versions, the commands that show, keep or revert them, and the set-up of handoff. */
-export const registerHistory = (extension: Uri, { model, worker, changes, previews }: Services): Disposable =>
-  Disposable.from(
-    registerChanges(model, worker, changes, previews),
-    registerVersions(model, previews, changes),
-    registerHandoff(extension, model, previews),
-  );
+export function registerHistory(model: Model, thread: Thread, changes: KeptAnswer<Changed[]>): void {
+  registerChanges(model, thread, changes);
+  registerVersions(model, changes);
+  registerHandoff(model);
+}

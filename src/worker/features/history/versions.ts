@@ -1,30 +1,48 @@
 // Show History, and Restore Deleted Topics.
-import { Disposable, window } from 'vscode';
+import type { Machine } from '../../../core/base/machine';
 import { ago, dotted, moment } from '../../../core/base/words';
 import { titleOfDeleted } from '../../../core/features/history/changes';
 import { historyOf } from '../../../core/features/history/records';
 import { contentOf, planRestoreVersions } from '../../../core/features/history/restore';
 import { describeVersion, versionsOf } from '../../../core/features/history/versions';
+import { pageAt } from '../../../core/features/language/page-at';
 import { INDEX_NAME } from '../../../core/loading/places';
 import type { IndexItem } from '../../../core/model/stores/index-items';
 import { Refusal } from '../../../core/plan/plan';
 import { isHistoryOn } from '../../../host/writing/history';
+import { editor } from '../../services/editor';
 import type { KeptAnswer } from '../../services/kept-answer';
 import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
+import { rowCommand, storeCommand } from '../../ui/commands';
+import { showFileDiff } from '../../ui/diffs';
 import { pickStore } from '../../ui/edits/pick-store';
-import type { Previews } from '../../../editor/features/previews/register';
 import { carryOut } from '../../ui/edits/run-plan';
-import { BACK, pickStep } from '../../ui/pickers';
-import { pageOf } from '../../../editor/features/language/documents';
-import { pickRow } from '../../ui/rows/pick-row';
+import { BACK, pickMany, pickStep } from '../../ui/pickers';
 import type { Row } from '../../ui/row';
-import { rowCommand, storeCommand } from '../../../editor/features/views/tree';
+import { pickRows } from '../../ui/rows/pick-row';
 
 const fileOf = (row: Row | undefined): string | undefined =>
   row?.changed?.[0]?.path ?? row?.covers?.[0]?.path ?? row?.indexPlace?.path;
 
-export function registerVersions(model: Model, previews: Previews, changes: KeptAnswer<unknown>): Disposable {
+async function activeMemoryFile({ snapshot }: Model): Promise<string | undefined> {
+  const path = (await editor.activeText())?.path;
+  return path !== undefined && pageAt(snapshot, path, () => '') ? path : undefined;
+}
+
+async function pickFile(model: Model): Promise<string | undefined> {
+  const isWholeFile = ({ store, covers }: Row): unknown => store ?? (covers && covers[0]?.text === undefined);
+  const [row] = await pickRows(model, isWholeFile, { placeholder: 'Select the file' });
+  return fileOf(row);
+}
+
+function whyNoHistory(machine: Machine, file: string): string {
+  if (!isHistoryOn(machine)) return 'The setting memoryLens.history is off.';
+  if (machine.isTracked(file)) return 'Git tracks it, so see the Timeline in the Explorer.';
+  return 'Only stores and your own instruction files have one.';
+}
+
+export function registerVersions(model: Model, changes: KeptAnswer<unknown>): void {
   async function upToDate(): Promise<void> {
     await changes.refresh();
     if (changes.failure !== undefined) throw new Refusal(changes.failure);
@@ -36,14 +54,7 @@ export function registerVersions(model: Model, previews: Previews, changes: Kept
     const { machine } = setup;
     const versions = versionsOf(model.snapshot, file);
     const name = machine.paths.basename(file);
-    if (versions.length === 0) {
-      const why = !isHistoryOn(machine)
-        ? 'The setting memoryLens.history is off.'
-        : machine.isTracked(file)
-          ? 'Git tracks it, so see the Timeline in the Explorer.'
-          : 'Only stores and your own instruction files have one.';
-      throw new Refusal(`${name} has no history. ${why}`);
-    }
+    if (versions.length === 0) throw new Refusal(`${name} has no history. ${whyNoHistory(machine, file)}`);
     const items = versions
       .map((version, at) => ({
         version,
@@ -56,19 +67,13 @@ export function registerVersions(model: Model, previews: Previews, changes: Kept
         ),
       }))
       .reverse();
-    for (
-      let picked;
-      typeof (picked = await pickStep(
-        `History of ${name}`,
-        'Select a version to see what it changed',
-        items,
-        false,
-      )) === 'object';
-    ) {
+    for (;;) {
+      const picked = await pickStep(`History of ${name}`, 'Select a version to see what it changed', items, false);
+      if (typeof picked !== 'object') return;
       const { version, label } = picked;
       const { path, object } = version;
       const was = versions[versions.indexOf(version) - 1]?.object ?? null;
-      await previews.compare(`${name} (${label.toLowerCase()})`, {
+      await showFileDiff(`${name} (${label.toLowerCase()})`, {
         path,
         before: contentOf(setup, path, was),
         after: contentOf(setup, path, object),
@@ -97,7 +102,8 @@ export function registerVersions(model: Model, previews: Previews, changes: Kept
     const lines = new Map<string, IndexItem[]>();
     const items = [...historyOf(machine, machine.disk.realPath(dir)).files]
       .flatMap(([path, versions]) => {
-        const [last, version] = [versions.at(-1), versions.findLast(({ object }) => object !== null)];
+        const last = versions.at(-1);
+        const version = versions.findLast(({ object }) => object !== null);
         if (last?.object !== null || !version || machine.paths.basename(path) === INDEX_NAME) return [];
         const description = dotted(
           describeVersion(last),
@@ -114,34 +120,17 @@ export function registerVersions(model: Model, previews: Previews, changes: Kept
       })
       .sort((a, b) => b.time.localeCompare(a.time));
     if (items.length === 0) throw new Refusal('History knows of no topic that was deleted from this store.');
-    const picked = await window.showQuickPick(items, {
-      title: 'Restore deleted topics',
-      placeHolder: 'Select the topics to bring back, with their index lines',
-      canPickMany: true,
-      matchOnDescription: true,
-    });
+    const placeholder = 'Select the topics to bring back, with their index lines';
+    const picked = await pickMany({ title: 'Restore deleted topics', placeholder, items });
     if (picked?.length) await carryOut(model, (snapshot) => planRestoreVersions(snapshot, picked));
   }
 
-  return Disposable.from(
-    rowCommand('showHistory', async ([row]) => {
-      const document = window.activeTextEditor?.document;
-      const active = document && pageOf(model, document) ? document.uri : undefined;
-      const file =
-        fileOf(row) ??
-        active?.fsPath ??
-        fileOf(
-          await pickRow(
-            model,
-            (one) => one.store ?? (one.covers && one.covers[0]?.text === undefined),
-            'Select the file',
-          ),
-        );
-      if (file !== undefined) await showHistory(file);
-    }),
-    storeCommand('restoreDeleted', async (given) => {
-      const dir = given ?? (await pickStore(model.refresh(), 'Restore deleted topics'));
-      if (dir !== undefined) await restoreDeleted(dir);
-    }),
-  );
+  rowCommand('showHistory', async ([row]) => {
+    const file = fileOf(row) ?? (await activeMemoryFile(model)) ?? (await pickFile(model));
+    if (file !== undefined) await showHistory(file);
+  });
+  storeCommand('restoreDeleted', async (given) => {
+    const dir = given ?? (await pickStore(model.refresh(), 'Restore deleted topics'));
+    if (dir !== undefined) await restoreDeleted(dir);
+  });
 }

@@ -1,8 +1,8 @@
-import { window } from 'vscode';
 import { count, listed } from '../../../core/base/words';
 import { openStores, type Snapshot } from '../../../core/model/snapshot';
 import { TOPIC_TYPES } from '../../../core/model/stores/topic';
 import { forPicker } from '../../services/messages';
+import { pickMany, pickOne } from '../../ui/pickers';
 import type { ViewOptions } from '../../ui/row';
 
 const SORTS = [
@@ -19,16 +19,13 @@ export async function pickTypes(snapshot: Snapshot, { types }: ViewOptions): Pro
     description: count(found.filter((other) => other === type).length, 'topic'),
     picked: types.includes(type),
   }));
-  const picked = await window.showQuickPick(items, {
-    canPickMany: true,
-    placeHolder: 'Select the types of topic to show',
-  });
+  const picked = await pickMany({ placeholder: 'Select the types of topic to show', items });
   return picked?.map(({ type }) => type);
 }
 
 export async function pickSort(options: ViewOptions): Promise<ViewOptions['sort'] | undefined> {
   const items = SORTS.map((item) => ({ ...item, description: item.sort === options.sort ? 'current' : '' }));
-  return (await window.showQuickPick(items, { placeHolder: 'Select how to sort entries' }))?.sort;
+  return (await pickOne({ placeholder: 'Select how to sort entries', items }))?.sort;
 }
 
 /** Sentences on how the view differs from the files. */

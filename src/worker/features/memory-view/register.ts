@@ -1,18 +1,17 @@
-import { commands, Disposable, window, workspace, type Memento } from 'vscode';
 import { approximately, totalTokens } from '../../../core/base/words';
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { ActiveFileTracker } from '../../services/active-file';
-import { command } from '../../services/messages';
+import type { Checker } from '../../services/checker';
+import { editor, workspaceState } from '../../services/editor';
+import { confirm } from '../../services/messages';
 import type { Model } from '../../services/model';
-import type { Reviews } from '../../services/checker';
-import type { Edits } from '../../ui/edits/edits';
-import { isEmpty, rootRows } from '../../ui/rows/layer-rows';
-import { withFindings } from '../../ui/rows/marks';
-import type { Rescue } from '../../ui/rows/adoption-offers';
-import { openCommand } from '../../../editor/features/views/item';
+import { windowState } from '../../services/window';
+import { command, rowCommand } from '../../ui/commands';
 import type { ViewOptions } from '../../ui/row';
-import { rowCommand } from '../../../editor/features/views/tree';
-import type { MemoryTree } from '../../../editor/features/views/register';
+import type { AdoptionOffers } from '../../ui/rows/adoption-offers';
+import { isStoreEmpty, rootRows } from '../../ui/rows/layer-rows';
+import { withFindings } from '../../ui/rows/marks';
+import { createView } from '../../ui/views';
 import { describeOptions, pickSort, pickTypes } from './options';
 
 const OPTIONS = 'viewOptions';
@@ -20,23 +19,32 @@ const OPTIONS = 'viewOptions';
 interface Sources {
   readonly model: Model;
   readonly activeFile: ActiveFileTracker;
-  readonly reviews: Reviews;
-  readonly edits: Edits;
-  readonly rescue: Rescue;
+  readonly checker: Checker;
+  readonly offers: AdoptionOffers;
+}
+
+/** The start folder as the Explorer would name it, unless it is the workspace's only folder. */
+function nameOfStartFolder({ setup, start: { folder } }: Snapshot): string | undefined {
+  const { paths } = setup.machine;
+  const { folders } = windowState();
+  const roots = folders.filter(({ path }) => folder !== undefined && paths.within(folder, path));
+  const [root] = roots.sort((a, b) => b.path.length - a.path.length);
+  if (folder === undefined || !root) return folder;
+  const below = paths.relative(root.path, folder).split(paths.sep).filter(Boolean);
+  return (folders.length > 1 ? [root.name, ...below] : below).join('/') || undefined;
 }
 
 /** What the user should know before reading the rows. */
-function noticesFor({ setup, start, startup, onDemand, notLoaded, stores }: Snapshot): string[] {
-  const roots = workspace.workspaceFolders ?? [];
+function noticesFor(snapshot: Snapshot): string[] {
+  const { setup, startup, onDemand, notLoaded, stores } = snapshot;
   const fatal = notLoaded.find(({ code }) => code === 'settings-fatal');
   const nothing =
-    startup.length + onDemand.length + notLoaded.length === 0 && stores.every((one) => one.external ?? isEmpty(one));
-  const elsewhere = start.folder !== undefined && (roots.length > 1 || roots[0]?.uri.fsPath !== start.folder);
-  const name =
-    roots.find(({ uri }) => uri.fsPath === start.folder)?.name ?? workspace.asRelativePath(start.folder ?? '');
+    startup.length + onDemand.length + notLoaded.length === 0 &&
+    stores.every((one) => one.external ?? isStoreEmpty(one));
+  const name = nameOfStartFolder(snapshot);
   return [
-    startup.length > 0 && `${approximately(totalTokens(startup))} tokens at start${elsewhere ? `, in ${name}` : ''}.`,
-    startup.length === 0 && elsewhere && `Claude starts in ${name}.`,
+    startup.length > 0 && `${approximately(totalTokens(startup))} tokens at start${name ? `, in ${name}` : ''}.`,
+    startup.length === 0 && name && `Claude starts in ${name}.`,
     fatal && `${setup.label(fatal.path)}: ${fatal.reason}`,
     setup.allOff && `${setup.allOff} is set, so nothing loads.`,
     !setup.project && 'Open a folder to see its project, local and auto memory.',
@@ -45,27 +53,32 @@ function noticesFor({ setup, start, startup, onDemand, notLoaded, stores }: Snap
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-export function registerMemoryView(
-  { tree, fill }: MemoryTree,
-  { model, activeFile, reviews, edits, rescue }: Sources,
-  state: Memento,
-): Disposable {
-  let options = state.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
-  let [shownReading, shownFindings, shownProvenance] = ['', reviews.findings, reviews.state.provenance];
+async function openOutsideStore(model: Model, realPath: string): Promise<void> {
+  const detail =
+    "This repository's settings or links place a store there, outside the project. Opening it lists the Markdown files in that folder as memories.";
+  if (await confirm(`Open ${model.snapshot.setup.label(realPath)}?`, detail, 'Open')) await model.consent(realPath);
+}
+
+/** The rows of the Memory view, and the commands of its title bar. */
+export function registerMemoryView({ model, activeFile, checker, offers }: Sources): void {
+  let options = workspaceState.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
+  let shown = { reading: '', findings: checker.findings, provenance: checker.state.provenance };
+
+  const view = createView('memory', () => {
+    shown = { reading: describeReading(), findings: checker.findings, provenance: checker.state.provenance };
+    const rows = rootRows(model.snapshot, options, activeFile.reading(), offers.rows());
+    return rows.map((row) => withFindings(row, checker, model.snapshot.setup.machine.now()));
+  });
 
   function describe(): void {
-    tree.setMessage([...noticesFor(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' '));
-    void commands.executeCommand('setContext', 'memoryLens.filtered', options.types.length > 0);
-    void commands.executeCommand(
-      'setContext',
-      'memoryLens.autoMemoryOff',
-      model.snapshot.setup.autoMemory?.offBy !== undefined,
-    );
+    view.setMessage([...noticesFor(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' '));
+    void editor.setContext('filtered', options.types.length > 0);
+    void editor.setContext('autoMemoryOff', model.snapshot.setup.autoMemory?.offBy !== undefined);
   }
 
   function draw(): void {
     describe();
-    tree.redraw();
+    view.redraw();
   }
 
   /** What the active file adds, which marks rows of On demand. */
@@ -77,51 +90,27 @@ export function registerMemoryView(
   async function setOptions(change: Partial<ViewOptions>): Promise<void> {
     options = { ...options, ...change };
     draw();
-    await state.update(OPTIONS, options);
+    await workspaceState.update(OPTIONS, options);
   }
 
   describe();
-  fill({
-    roots() {
-      [shownReading, shownFindings, shownProvenance] = [describeReading(), reviews.findings, reviews.state.provenance];
-      const rows = rootRows(model.snapshot, options, activeFile.reading(), rescue.offers());
-      return rows.map((row) => withFindings(row, reviews, model.snapshot.setup.machine.now()));
-    },
-    drop: (refs, onto) => edits.drop(refs, onto),
+  model.keepOpenWhile(view.showsStore);
+  model.onDidChange(draw);
+  offers.onDidChange(draw);
+  activeFile.onDidChangeFile(() => {
+    if (shown.reading !== describeReading()) view.redraw();
   });
-  return Disposable.from(
-    tree,
-    model.keepOpenWhile(tree.showsStore),
-    model.onDidChange(draw),
-    rescue.onDidChange(draw),
-    activeFile.onDidChangeFile(() => {
-      if (shownReading !== describeReading()) tree.redraw();
-    }),
-    reviews.onDidChange(() => {
-      if (shownFindings !== reviews.findings || shownProvenance !== reviews.state.provenance) tree.redraw();
-    }),
-    tree.view.onDidChangeSelection(({ selection: [node, ...others] }) => {
-      const path = node && (node.row.store ?? node.row.prune?.path ?? node.row.place?.path);
-      if (path !== undefined && others.length === 0) activeFile.point(path, node?.row.place?.path);
-    }),
-    command('refresh', () => model.search()),
-    command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types })),
-    command('clearFilter', () => setOptions({ types: [] })),
-    command('sort', async () => setOptions({ sort: (await pickSort(options)) ?? options.sort })),
-    rowCommand('showInIndex', async ([row]) => {
-      const open = row?.indexPlace && openCommand(row.indexPlace);
-      if (open) await commands.executeCommand(open.command, ...open.arguments);
-    }),
-    rowCommand('openOutsideStore', async ([row]) => {
-      const path = row?.consent;
-      if (path === undefined) return;
-      const detail =
-        "This repository's settings or links place a store there, outside the project. Opening it lists the Markdown files in that folder as memories.";
-      if (
-        await window.showWarningMessage(`Open ${model.snapshot.setup.label(path)}?`, { modal: true, detail }, 'Open')
-      ) {
-        await model.consent(path);
-      }
-    }),
-  );
+  checker.onDidChange(() => {
+    if (shown.findings !== checker.findings || shown.provenance !== checker.state.provenance) view.redraw();
+  });
+  view.onDidSelect(({ store, prune, place }) => {
+    const path = store ?? prune?.path ?? place?.path;
+    if (path !== undefined) activeFile.point(path, place?.path);
+  });
+  command('refresh', () => model.search());
+  command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types }));
+  command('clearFilter', () => setOptions({ types: [] }));
+  command('sort', async () => setOptions({ sort: (await pickSort(options)) ?? options.sort }));
+  rowCommand('showInIndex', ([row]) => row?.indexPlace && editor.open(row.indexPlace, true));
+  rowCommand('openOutsideStore', ([row]) => row?.consent && openOutsideStore(model, row.consent));
 }

@@ -1,5 +1,4 @@
 // The archive in All Projects: its rows, Restore, and Delete for Good.
-import { Disposable, window } from 'vscode';
 import { readText } from '../../../core/base/files';
 import type { Machine } from '../../../core/base/machine';
 import { shortPath } from '../../../core/base/paths';
@@ -13,22 +12,21 @@ import { archiveEntry, archiveFiles, latestFirst, type ArchiveEntry } from '../.
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { KnownStore } from '../../../core/model/stores/known-store';
 import { Refusal } from '../../../core/plan/plan';
-import { inTurns } from '../../../host/state/write-context';
 import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
 import { otherConfigDirs } from '../../services/settings';
+import { rowCommand } from '../../ui/commands';
 import { deleteForGood } from '../../ui/edits/delete-for-good';
 import { carryOut } from '../../ui/edits/run-plan';
+import { pickMany } from '../../ui/pickers';
 import type { Row } from '../../ui/row';
-import { rowCommand } from '../../../editor/features/views/tree';
 
 const ICONS = { topic: 'file', note: 'note', instruction: 'law', index: 'list-unordered' };
 
-/** An entry at a time, so that a large archive doesn't hold up the extension host. */
-export async function readArchive(snapshot: Snapshot): Promise<ArchiveEntry[]> {
+/** The latest first. */
+export function readArchive(snapshot: Snapshot): ArchiveEntry[] {
   const { machine } = snapshot.setup;
-  const entries: ArchiveEntry[] = [];
-  await inTurns(archiveFiles(machine), (file) => entries.push(archiveEntry(machine, file)));
+  const entries = archiveFiles(machine).map((file) => archiveEntry(machine, file));
   return ownEntries(snapshot, otherConfigDirs(machine), entries).sort(latestFirst);
 }
 
@@ -58,10 +56,9 @@ export function archiveRows(machine: Machine, archive: readonly ArchiveEntry[], 
   const groups = new Map<string, ArchiveEntry[]>();
   for (const entry of archive) {
     const key = entry.origin.store ?? entry.origin.path;
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(entry);
+    const group = groups.get(key) ?? [];
+    group.push(entry);
+    groups.set(key, group);
   }
   return [...groups].flatMap(([key, entries]) =>
     entries.slice(0, 1).map((first) => ({
@@ -77,58 +74,55 @@ export function archiveRows(machine: Machine, archive: readonly ArchiveEntry[], 
   );
 }
 
-export function registerArchive(model: Model, catalog: () => readonly KnownStore[], changed: () => void): Disposable {
-  async function chosen(rows: readonly Row[], placeHolder: string): Promise<ArchiveEntry[]> {
+export function registerArchive(model: Model, catalog: () => readonly KnownStore[], changed: () => void): void {
+  function entriesOf(rows: readonly Row[]): ArchiveEntry[] {
+    const files = new Set(rows.flatMap(({ archived = [] }) => archived));
+    return [...files].map((file) => archiveEntry(model.snapshot.setup.machine, file));
+  }
+
+  async function pickToRestore(): Promise<ArchiveEntry[]> {
     const { machine } = model.snapshot.setup;
-    if (rows.length > 0) {
-      return [...new Set(rows.flatMap(({ archived = [] }) => archived))].map((file) => archiveEntry(machine, file));
-    }
-    const items = (await readArchive(model.snapshot)).map((entry) => ({
+    const items = readArchive(model.snapshot).map((entry) => ({
       entry,
       label: forPicker(entry.origin.title),
       description: forPicker(dotted(originName(machine, entry, catalog()), entryRow(machine, entry).description)),
     }));
     if (items.length === 0) throw new Refusal('The archive is empty.');
-    return (
-      (await window.showQuickPick(items, { placeHolder, canPickMany: true, matchOnDescription: true }))?.map(
-        ({ entry }) => entry,
-      ) ?? []
-    );
+    const picked = await pickMany({ placeholder: 'Select the entries to restore', items });
+    return picked?.map(({ entry }) => entry) ?? [];
   }
 
-  return Disposable.from(
-    rowCommand('restore', async (rows) => {
-      const entries = await chosen(rows, 'Select the entries to restore');
-      const { machine } = model.snapshot.setup;
-      model.openStores(
-        entries.flatMap((entry) => {
-          const { store: dir, project } = entry.origin;
-          const external = {
-            name: originName(machine, entry, []),
-            remark: undefined,
-            projects: project === undefined ? [] : [project],
-          };
-          return dir === undefined ? [] : (catalog().find((known) => known.dir === dir) ?? { ...external, dir });
-        }),
+  rowCommand('restore', async (rows) => {
+    const entries = rows.length > 0 ? entriesOf(rows) : await pickToRestore();
+    const { machine } = model.snapshot.setup;
+    model.openStores(
+      entries.flatMap((entry) => {
+        const { store: dir, project } = entry.origin;
+        const external = {
+          name: originName(machine, entry, []),
+          remark: undefined,
+          projects: project === undefined ? [] : [project],
+        };
+        return dir === undefined ? [] : (catalog().find((known) => known.dir === dir) ?? { ...external, dir });
+      }),
+    );
+    const files = entries.map(({ file }) => file);
+    if (files.length > 0) {
+      await carryOut(
+        model,
+        (snapshot) => planRestore(snapshot, files),
+        files.length === 1 ? ({ path }) => path : undefined,
       );
-      const files = entries.map(({ file }) => file);
-      if (files.length > 0) {
-        await carryOut(
-          model,
-          (snapshot) => planRestore(snapshot, files),
-          files.length === 1 ? ({ path }) => path : undefined,
-        );
-      }
-      changed();
-    }),
-    rowCommand('deleteForGood', async (rows) => {
-      const entries = await chosen(rows, 'Select the entries to delete for good');
-      const traces = tracesOfEntries(
-        model.snapshot.setup.machine,
-        entries.map(({ file }) => file),
-      );
-      if (entries.length > 0) await deleteForGood(model, entriesNamed(entries.map(({ origin }) => origin)), traces);
-      changed();
-    }),
-  );
+    }
+    changed();
+  });
+  rowCommand('deleteForGood', async (rows) => {
+    const entries = entriesOf(rows);
+    const traces = tracesOfEntries(
+      model.snapshot.setup.machine,
+      entries.map(({ file }) => file),
+    );
+    if (entries.length > 0) await deleteForGood(model, entriesNamed(entries.map(({ origin }) => origin)), traces);
+    changed();
+  });
 }

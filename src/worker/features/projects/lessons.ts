@@ -1,16 +1,14 @@
-import { window } from 'vscode';
 import { clipped } from '../../../core/base/words';
 import type { Lesson } from '../../../core/features/projects/lessons';
 import type { KnownStore } from '../../../core/model/stores/known-store';
 import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
-import type { Previews } from '../../../editor/features/previews/register';
 import { promote } from '../../ui/edits/promote';
+import { pickMany } from '../../ui/pickers';
 
 /** Promotes each lesson in turn, until the user cancels one. */
 export async function promoteLessons(
   model: Model,
-  previews: Previews,
   catalog: readonly KnownStore[],
   lessons: readonly Lesson[],
 ): Promise<void> {
@@ -22,14 +20,14 @@ export async function promoteLessons(
       detail: forPicker(clipped(copy.text, 200)),
       picked: true,
     }));
-    const picked = await window.showQuickPick(items, {
+    const picked = await pickMany({
       title: 'Promote to the global instructions',
-      placeHolder: 'Untick any that says something else',
-      canPickMany: true,
+      placeholder: 'Untick any that says something else',
+      items,
     });
     const [ref, ...copies] = picked?.map(({ copy }) => copy.ref) ?? [];
     if (!ref) return;
     model.openStores(catalog.filter(({ dir }) => lesson.some(({ store }) => store === dir)));
-    if (!(await promote(model, previews, ref, copies))) return;
+    if (!(await promote(model, ref, copies))) return;
   }
 }

@@ -1,31 +1,27 @@
-import { Disposable, window, workspace } from 'vscode';
-import { count } from '../../../core/base/words';
 import { batched } from '../../../core/base/batched';
-import { onDidReturn } from '../../../editor/services/window-state';
+import { count } from '../../../core/base/words';
+import { withProgress } from '../../services/callbacks';
 import { keepAnswer } from '../../services/kept-answer';
-import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
-import { changesConfigDirs } from '../../services/settings';
-import type { WorkerClient } from '../../services/worker-client';
-import type { Edits } from '../../ui/edits/edits';
-import { catalogRows, groupRow, lessonRow } from '../../ui/rows/project-rows';
-import { dragAndDrop } from '../../../editor/features/views/drag';
+import type { Thread } from '../../services/thread';
+import { onDidChangeWindow, onDidFocusWindow } from '../../services/window';
+import { command, rowCommand } from '../../ui/commands';
 import type { Row } from '../../ui/row';
-import { createTree, rowCommand } from '../../../editor/features/views/tree';
+import { catalogRows, groupRow, lessonRow } from '../../ui/rows/project-rows';
+import { createView } from '../../ui/views';
 import { archiveRows, readArchive, registerArchive } from './archive';
 import { promoteLessons } from './lessons';
 
-const VIEW = 'memoryLens.projects';
-
-export function registerProjectsView(model: Model, worker: WorkerClient, edits: Edits): Disposable {
-  const catalog = keepAnswer(() => worker.ask('catalog'));
-  const lessons = keepAnswer(() => worker.ask('lessons'));
-  const archive = keepAnswer(() => readArchive(model.snapshot));
+export function registerProjectsView(model: Model, thread: Thread): void {
+  const catalog = keepAnswer(() => thread.run('catalog'));
+  const lessons = keepAnswer(() => thread.run('lessons'));
+  const archive = keepAnswer(() => Promise.resolve(model.snapshot).then(readArchive));
   /** Finding them takes reading every topic, so it waits until their group is opened. */
   let wantsLessons = false;
+  let wasAskedForRows = false;
 
   function lessonRows(): Row[] {
-    if (!wantsLessons) void window.withProgress({ location: { viewId: VIEW } }, () => lessons.refresh());
+    if (!wantsLessons) void withProgress({ view: 'projects' }, lessons.refresh());
     wantsLessons = true;
     const note = lessons.failure ?? (lessons.value ? 'No two projects have the same fact.' : 'Reading every project…');
     return lessons.value?.length ? lessons.value.map(lessonRow) : [{ key: 'note', label: '', description: note }];
@@ -33,6 +29,7 @@ export function registerProjectsView(model: Model, worker: WorkerClient, edits: 
 
   /** The first rows wait for the list, so that the view shows its progress bar and doesn't start empty. */
   async function roots(): Promise<Row[]> {
+    wasAskedForRows = true;
     if (!catalog.value && catalog.failure === undefined) await Promise.all([catalog.refresh(), archive.refresh()]);
     const { machine } = model.snapshot.setup;
     const known = catalog.value;
@@ -63,62 +60,43 @@ export function registerProjectsView(model: Model, worker: WorkerClient, edits: 
     ];
   }
 
-  const tree = createTree(VIEW, roots, {
-    showCollapseAll: true,
-    dragAndDropController: dragAndDrop((refs, onto) => edits.drop(refs, onto)),
-  });
-  const { view } = tree;
+  const view = createView('projects', roots);
 
   function draw(): void {
-    const empty = catalog.value?.length === 0 ? 'No project on this machine has auto memory yet.' : undefined;
-    tree.setMessage(catalog.failure === undefined ? empty : `The projects can't be listed: ${catalog.failure}.`);
-    tree.redraw();
+    const empty = catalog.value?.length === 0 ? 'No project on this machine has auto memory yet.' : '';
+    view.setMessage(catalog.failure === undefined ? empty : `The projects can't be listed: ${catalog.failure}.`);
+    view.redraw();
   }
 
-  /** A hidden view does no work. */
-  function look(): void {
-    if (!view.visible) return;
+  /** A hidden view does no work, and the first rows ask for their own list. */
+  function refresh(): void {
+    if (!view.isVisible || !wasAskedForRows) return;
     void catalog.refresh();
     void archive.refresh();
     if (wantsLessons) void lessons.refresh();
   }
-  const lookSoon = batched(look, 300);
+  const refreshSoon = batched(refresh, 300);
 
-  look();
-  return Disposable.from(
-    tree,
-    model.keepOpenWhile(tree.showsStore),
-    catalog,
-    lessons,
-    archive,
-    lookSoon,
-    catalog.onDidChange(draw),
-    lessons.onDidChange(draw),
-    archive.onDidChange(draw),
-    view.onDidChangeVisibility(look),
-    view.onDidCollapseElement(({ element }) => element.row.key === 'lessons' && (wantsLessons = false)),
-    model.onDidChange(() => {
-      draw();
-      lookSoon();
-    }),
-    onDidReturn(lookSoon),
-    workspace.onDidChangeConfiguration((event) => changesConfigDirs(event) && lookSoon()),
-    registerArchive(
-      model,
-      () => catalog.value ?? [],
-      () => void archive.refresh(),
-    ),
-    command('refreshProjects', () => {
-      draw();
-      look();
-    }),
-    rowCommand('promoteLesson', (rows) =>
-      promoteLessons(
-        model,
-        edits.previews,
-        catalog.value ?? [],
-        rows.flatMap(({ lesson }) => (lesson ? [lesson] : [])),
-      ),
-    ),
+  model.keepOpenWhile(view.showsStore);
+  for (const { onDidChange } of [catalog, lessons, archive, model]) onDidChange(draw);
+  model.onDidChange(refreshSoon);
+  onDidFocusWindow(refreshSoon);
+  onDidChangeWindow(({ settings }) => settings.otherConfigDirs, refreshSoon);
+  view.onDidToggle(refresh);
+  view.onDidCollapse(({ key }) => {
+    if (key === 'lessons') wantsLessons = false;
+  });
+  registerArchive(
+    model,
+    () => catalog.value ?? [],
+    () => void archive.refresh(),
   );
+  command('refreshProjects', () => {
+    draw();
+    refresh();
+  });
+  rowCommand('promoteLesson', (rows) => {
+    const chosen = rows.flatMap(({ lesson }) => (lesson ? [lesson] : []));
+    return promoteLessons(model, catalog.value ?? [], chosen);
+  });
 }

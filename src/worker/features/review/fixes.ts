@@ -1,57 +1,48 @@
-import { commands, Disposable, env, Range, Uri, ViewColumn, window } from 'vscode';
 import { isEdit, type Finding, type Fix } from '../../../core/checks/shared/finding';
 import { planEdit } from '../../../core/checks/shared/plan-fix';
 import { tracesOfSecrets } from '../../../core/features/archive/traces';
 import { planKeepFindings } from '../../../core/features/history/keep';
 import { Refusal } from '../../../core/plan/plan';
-import { command, forNotice, forPicker } from '../../services/messages';
+import type { Checker } from '../../services/checker';
+import { editor } from '../../services/editor';
+import { forPicker, inform } from '../../services/messages';
 import type { Model } from '../../services/model';
-import type { Reviews } from '../../services/checker';
+import { command, rowCommand, runCommand } from '../../ui/commands';
 import { deleteForGood } from '../../ui/edits/delete-for-good';
 import { runKeep } from '../../ui/edits/keep';
 import { announce, runPlan } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
-import { rowCommand } from '../../../editor/features/views/tree';
+import { pickOne } from '../../ui/pickers';
 
 const ICONS = { open: 'edit', compare: 'diff', budget: 'dashboard', fit: 'fold', copy: 'copy' };
 
-const iconOf = ({ action }: Fix): string =>
-  isEdit(action) ? (action.kind === 'prune' ? 'trash' : 'wrench') : ICONS[action.kind];
+function iconOf({ action }: Fix): string {
+  if (!isEdit(action)) return ICONS[action.kind];
+  return action.kind === 'prune' ? 'trash' : 'wrench';
+}
 
-export function registerFixes(model: Model, reviews: Reviews): Disposable {
+/** The commands that apply a finding's fix, or keep the finding. */
+export function registerFixes(model: Model, checker: Checker): void {
   async function apply({ rule, path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
-    const selection = new Range(line, column, line, endColumn);
+    const selection = { line, column, endColumn };
     if (isEdit(action)) {
       const done = await runPlan(model, (snapshot) => planEdit(snapshot, title, action));
       const [redacted] = rule === 'secret' && action.kind === 'replace' ? action.replacements : [];
-      const purge =
-        redacted &&
-        (() =>
-          deleteForGood(
-            model,
-            'the redacted secret',
-            tracesOfSecrets([redacted.lines.slice(redacted.from, redacted.to)]),
-          ));
-      if (done) announce(done, undefined, purge && { 'Delete for Good…': purge });
-      await reviews.refresh();
-    } else if (action.kind === 'open') await window.showTextDocument(Uri.file(path), { selection });
-    else if (action.kind === 'compare') {
+      const secret = redacted?.lines.slice(redacted.from, redacted.to);
+      const purge = (text: string) => () => deleteForGood(model, 'the redacted secret', tracesOfSecrets([text]));
+      if (done) announce(done, undefined, secret === undefined ? {} : { 'Delete for Good…': purge(secret) });
+      await checker.refresh();
+    } else if (action.kind === 'open') {
+      await editor.openText(path, { selection });
+    } else if (action.kind === 'compare') {
       const { other } = action;
-      await window.showTextDocument(Uri.file(path), { selection, viewColumn: ViewColumn.One });
-      await window.showTextDocument(Uri.file(other.path), {
-        selection: new Range(other.line, 0, other.line, 10_000),
-        viewColumn: ViewColumn.Two,
-      });
+      await editor.openText(path, { selection, group: 1 });
+      await editor.openText(other.path, { selection: { line: other.line, column: 0, endColumn: 10_000 }, group: 2 });
     } else if (action.kind === 'budget' || action.kind === 'fit') {
-      await commands.executeCommand(
-        action.kind === 'fit' ? 'memoryLens.fitToBudget' : 'memoryLens.openBudget',
-        action.storeDir,
-      );
+      await runCommand(action.kind === 'fit' ? 'fitToBudget' : 'openBudget', action.storeDir);
     } else {
-      await env.clipboard.writeText(action.text);
-      void window.showInformationMessage(
-        forNotice(`Copied "${action.text}". Run it in the folder that Claude starts in.`),
-      );
+      await editor.copy(action.text);
+      void inform(`Copied "${action.text}". Run it in the folder that Claude starts in.`);
     }
   }
 
@@ -61,47 +52,42 @@ export function registerFixes(model: Model, reviews: Reviews): Disposable {
       label: `$(${iconOf(fix)}) ${forPicker(fix.title)}`,
       detail: fix.removes && forPicker(`Archives ${fix.removes.text}`),
     }));
-    return (await window.showQuickPick(items, { title: forPicker(finding.message), placeHolder: 'Select a fix' }))?.fix;
+    return (await pickOne({ title: forPicker(finding.message), placeholder: 'Select a fix', items }))?.fix;
   }
 
   async function keep(findings: readonly Finding[], isKept: boolean): Promise<void> {
     await runKeep(model, (snapshot) => planKeepFindings(snapshot, findings, isKept));
-    return reviews.refresh();
+    return checker.refresh();
   }
 
   /** A row's own button acts on that row alone, since the fixes of several differ. */
-  const onFinding = (
-    name: string,
-    pick: (finding: Finding) => Promise<Fix | undefined> | Fix | undefined,
-  ): Disposable =>
+  const onFinding = (name: string, pick: (finding: Finding) => Promise<Fix | undefined> | Fix | undefined): void =>
     rowCommand(name, async ([row]) => {
       const fix = row?.finding && (await pick(row.finding));
       if (row?.finding && fix) await apply(row.finding, fix);
     });
 
-  return Disposable.from(
-    onDidUndoOrRedo(() => reviews.refresh()),
-    onFinding('applyFix', ({ fixes }) => fixes[0]),
-    onFinding('pruneFinding', ({ fixes }) => fixes[0]),
-    onFinding('chooseFix', choose),
-    rowCommand('keep', (rows) =>
-      keep(
-        rows.flatMap(({ finding }) => finding ?? []),
-        true,
-      ),
+  onDidUndoOrRedo(() => checker.refresh());
+  onFinding('applyFix', ({ fixes }) => fixes[0]);
+  onFinding('pruneFinding', ({ fixes }) => fixes[0]);
+  onFinding('chooseFix', choose);
+  rowCommand('keep', (rows) =>
+    keep(
+      rows.flatMap(({ finding }) => finding ?? []),
+      true,
     ),
-    rowCommand('stopKeeping', (rows) =>
-      keep(
-        rows.flatMap(({ finding }) => finding ?? []),
-        false,
-      ),
-    ),
-    // For quick fixes, which name a finding by its id and a fix by its place.
-    command('runFix', (id: unknown, which: unknown) => {
-      const finding = reviews.findings.find((one) => one.id === id);
-      if (!finding) throw new Refusal('That finding is gone, so nothing was done.');
-      const fix = finding.fixes[Number(which)];
-      return fix ? apply(finding, fix) : keep([finding], true);
-    }),
   );
+  rowCommand('stopKeeping', (rows) =>
+    keep(
+      rows.flatMap(({ finding }) => finding ?? []),
+      false,
+    ),
+  );
+  // For quick fixes, which name a finding by its id and a fix by its place.
+  command('runFix', (id: unknown, which: unknown) => {
+    const finding = checker.findings.find((one) => one.id === id);
+    if (!finding) throw new Refusal('That finding is gone, so nothing was done.');
+    const fix = finding.fixes[Number(which)];
+    return fix ? apply(finding, fix) : keep([finding], true);
+  });
 }

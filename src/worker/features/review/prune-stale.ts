@@ -1,26 +1,29 @@
-import { QuickPickItemKind, window, type Disposable, type QuickPickItem } from 'vscode';
 import { approximately, count, dotted } from '../../../core/base/words';
 import { pruneCandidates, type Candidate } from '../../../core/checks/shared/candidates';
 import { planPrune } from '../../../core/edits/prune/prune';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
-import { command, forNotice, forPicker } from '../../services/messages';
+import type { PickerContent, PickItem } from '../../../protocol/dialogs';
+import type { Checker } from '../../services/checker';
+import { forPicker, inform } from '../../services/messages';
 import type { Model } from '../../services/model';
-import type { Reviews } from '../../services/checker';
+import { command } from '../../ui/commands';
 import { carryOut, requireTrust } from '../../ui/edits/run-plan';
+import { pickMany } from '../../ui/pickers';
 import { caveats } from './view';
 
 const TITLE = 'Prune stale entries';
 
-type Item = QuickPickItem & { readonly candidate?: Candidate };
+type Item = PickItem & { readonly candidate?: Candidate };
 
 function itemsOf({ snapshot: { setup } }: Model, candidates: readonly Candidate[]): Item[] {
   const group = (label: string, own: readonly Candidate[]): Item[] => [
-    ...(own.length > 0 ? [{ label, kind: QuickPickItemKind.Separator }] : []),
+    ...(own.length > 0 ? [{ label, isSeparator: true }] : []),
     ...own.map((candidate) => {
       const { finding, removes } = candidate;
       return {
         candidate,
+        picked: candidate.isTicked,
         label: forPicker(removes.text.replace(/^the /, 'The ')),
         description: forPicker(
           dotted(
@@ -47,7 +50,8 @@ function itemsOf({ snapshot: { setup } }: Model, candidates: readonly Candidate[
 const candidatesOf = (items: readonly Item[]): Candidate[] => items.flatMap(({ candidate }) => candidate ?? []);
 
 function planFor(snapshot: Snapshot, chosen: readonly Candidate[]): Plan {
-  const [refs, excerpts] = [chosen.flatMap((one) => one.refs), chosen.flatMap((one) => one.excerpts)];
+  const refs = chosen.flatMap((one) => one.refs);
+  const excerpts = chosen.flatMap((one) => one.excerpts);
   return planPrune(snapshot, refs, excerpts);
 }
 
@@ -65,47 +69,34 @@ function titleFor({ snapshot }: Model, chosen: readonly Item[]): string {
 }
 
 /** Opens at once, and fills when the checks have run on the disk as it is now. */
-function pick(model: Model, reviews: Reviews): Promise<readonly Candidate[]> {
-  const picker = window.createQuickPick<Item>();
-  Object.assign(picker, {
+async function pick(model: Model, checker: Checker): Promise<Candidate[]> {
+  async function load(): Promise<PickerContent<Item> | undefined> {
+    await checker.resume();
+    const items = itemsOf(model, pruneCandidates(checker.findings));
+    const notes = caveats({ ...checker.state, provenance: undefined });
+    if (items.length === 0) {
+      void inform(['The checks that ran found nothing to prune.', ...notes].join(' '));
+      return undefined;
+    }
+    const ticked = items.filter(({ picked }) => picked);
+    return { items, title: titleFor(model, ticked), placeholder: notes[0] ?? 'Tick what should go to the archive' };
+  }
+  const chosen = await pickMany<Item>({
     title: TITLE,
     placeholder: 'Checking…',
-    busy: true,
-    canSelectMany: true,
-    matchOnDescription: true,
+    items: [],
     matchOnDetail: true,
-    ignoreFocusOut: true,
+    staysOpen: true,
+    load,
+    titleFor: (ticked) => titleFor(model, ticked),
   });
-  return new Promise<readonly Candidate[]>((resolve) => {
-    picker.onDidHide(() => resolve([]));
-    picker.onDidAccept(() => picker.busy || resolve(candidatesOf(picker.selectedItems)));
-    picker.onDidChangeSelection((chosen) => (picker.title = titleFor(model, chosen)));
-    picker.show();
-    void reviews.resume().then(() => {
-      const items = itemsOf(model, pruneCandidates(reviews.findings));
-      const notes = caveats({ ...reviews.state, provenance: undefined });
-      if (items.length === 0) {
-        void window.showInformationMessage(
-          forNotice(['The checks that ran found nothing to prune.', ...notes].join(' ')),
-        );
-        return resolve([]);
-      }
-      const selectedItems = items.filter(({ candidate }) => candidate?.isTicked);
-      Object.assign(picker, {
-        items,
-        selectedItems,
-        busy: false,
-        title: titleFor(model, selectedItems),
-        placeholder: notes[0] ?? 'Tick what should go to the archive',
-      });
-    });
-  }).finally(() => picker.dispose());
+  return candidatesOf(chosen ?? []);
 }
 
-export const registerPruneStale = (model: Model, reviews: Reviews): Disposable =>
+export const registerPruneStale = (model: Model, checker: Checker): void =>
   command('pruneStale', async () => {
     requireTrust();
     model.refresh();
-    const chosen = await pick(model, reviews);
+    const chosen = await pick(model, checker);
     if (chosen.length > 0) await carryOut(model, (snapshot) => planFor(snapshot, chosen));
   });

@@ -1,22 +1,17 @@
-import { Disposable } from 'vscode';
 import { readText } from '../../../core/base/files';
 import { allBlocks } from '../../../core/markdown/blocks';
 import { outlineOf, textOf } from '../../../core/markdown/outline';
 import { Refusal } from '../../../core/plan/plan';
 import type { Model } from '../../services/model';
-import { pickRow } from '../../ui/rows/pick-row';
-import type { Row } from '../../ui/row';
-import { rowCommand } from '../../../editor/features/views/tree';
+import { rowCommand } from '../../ui/commands';
 import type { Verifiable, Verifier } from '../../ui/edits/verify';
+import type { Row } from '../../ui/row';
+import { withoutLoadNumber } from '../../ui/rows/file-rows';
+import { pickRows } from '../../ui/rows/pick-row';
 
 /** A finding stands for its topic, or for its line in a file of many entries. */
-async function entryOf(model: Model, row: Row | undefined, action: string): Promise<Verifiable | undefined> {
-  const {
-    finding,
-    covers,
-    label = '',
-  } = row ?? (await pickRow(model, (one) => one.covers, `Select the entry to ${action}`)) ?? {};
-  if (!finding) return covers && { title: label.replace(/^\d+\u2002/, ''), covers };
+function entryOf(model: Model, { finding, covers, label }: Row): Verifiable | undefined {
+  if (!finding) return covers && { title: withoutLoadNumber(label), covers };
   const { path, line, text, subject } = finding;
   const topic = model.snapshot.stores.flatMap(({ store }) => store?.topics.get(path) ?? [])[0];
   if (!topic && !/\.md$/i.test(path)) throw new Refusal('That finding is not about an entry.');
@@ -29,14 +24,15 @@ async function entryOf(model: Model, row: Row | undefined, action: string): Prom
   };
 }
 
-export const registerVerify = (model: Model, verifier: Verifier): Disposable =>
-  Disposable.from(
-    rowCommand('verify', async ([row]) => {
-      const entry = await entryOf(model, row, 'verify');
-      if (entry) await verifier.verify(entry);
-    }),
-    rowCommand('copyFixPrompt', async ([row]) => {
-      const entry = await entryOf(model, row, 'have Claude Code check');
-      if (entry) await verifier.copyFixPrompt(entry);
-    }),
-  );
+export function registerVerify(model: Model, verifier: Verifier): void {
+  rowCommand('verify', async (given) => {
+    const picker = { placeholder: 'Select the entry to verify' };
+    const [row] = given.length > 0 ? given : await pickRows(model, ({ covers }) => covers, picker);
+    const entry = row && entryOf(model, row);
+    if (entry) await verifier.verify(entry);
+  });
+  rowCommand('copyFixPrompt', async ([row]) => {
+    const entry = row && entryOf(model, row);
+    if (entry) await verifier.copyFixPrompt(entry);
+  });
+}

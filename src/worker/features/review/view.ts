@@ -1,23 +1,35 @@
-import { commands, Disposable } from 'vscode';
 import { count, dotted, formatNumber, listed } from '../../../core/base/words';
-import { isEdit, type Finding } from '../../../core/checks/shared/finding';
+import { isEdit, type Finding, type Fix } from '../../../core/checks/shared/finding';
 import { RULE_NAMES, RULES, TASKS } from '../../../core/checks/shared/rules';
 import { describeSkipped } from '../../../core/checks/shared/skipped';
 import type { Changed } from '../../../core/features/history/changes';
 import type { Setup } from '../../../core/loading/setup';
+import type { Checker, CheckerState } from '../../services/checker';
+import { editor } from '../../services/editor';
 import type { KeptAnswer } from '../../services/kept-answer';
-import { command } from '../../services/messages';
 import type { Model } from '../../services/model';
-import type { Reviews, ReviewState } from '../../services/checker';
-import { enabledRules } from '../../services/settings';
+import { enabledChecks } from '../../services/settings';
+import { command } from '../../ui/commands';
+import { traitsOf, type Row } from '../../ui/row';
 import { changeRows } from '../../ui/rows/change-rows';
-import type { Row } from '../../ui/row';
-import { createTree } from '../../../editor/features/views/tree';
+import { createView } from '../../ui/views';
 
 /** Changing a title bar's buttons closes the open menu of any view, so only a run that goes on gets Cancel Checks. */
 const CANCEL_AFTER_MS = 2000;
 
 const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
+
+/** The words that give a finding's row its buttons. A first fix that edits has a button of its own. */
+function buttonsFor(fixes: readonly Fix[]): string[] {
+  const action = fixes[0]?.action;
+  const isDirect = action !== undefined && (isEdit(action) || action.kind === 'fit');
+  return traitsOf({
+    prunesFinding: action?.kind === 'prune',
+    fixesFinding: isDirect && action.kind !== 'prune',
+    hasFixes: !isDirect || fixes.length > 1,
+    keepable: true,
+  });
+}
 
 function findingRow({ machine, label }: Setup, finding: Finding): Row {
   const { id, rule, severity, path, line, subject, message, text, fixes, isKept } = finding;
@@ -25,23 +37,16 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
   const { task, word } = RULES[rule];
   const name = machine.paths.basename(path);
   const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
-  const direct =
-    first && (isEdit(first.action) || first.action.kind === 'fit')
-      ? first.action.kind === 'prune'
-        ? 'prunesFinding'
-        : 'fixesFinding'
-      : undefined;
+  const tone = severity === 'hint' ? undefined : severity;
   return {
     key: id,
     label: subject,
     description: dotted(task !== 'stale' && !subject.includes(word) && word, evidence, !subject.endsWith(name) && name),
     icon: isKept ? 'check' : ICONS[severity],
-    tone: isKept ? 'quiet' : severity === 'hint' ? undefined : severity,
+    tone: isKept ? 'quiet' : tone,
     place: { path, line },
     finding,
-    traits: isKept
-      ? ['kept']
-      : [...(direct ? [direct] : []), ...(!direct || fixes.length > 1 ? ['hasFixes'] : []), 'keepable'],
+    traits: isKept ? ['kept'] : buttonsFor(fixes),
     hover: () => ({
       title: message,
       facts: [
@@ -86,45 +91,41 @@ function rowsOf(setup: Setup, findings: readonly Finding[]): Row[] {
 }
 
 /** What the list doesn't cover. It never says more than that the checks which ran found nothing. */
-export function caveats({ review, isEarly, isCancelled, failure, provenance }: ReviewState): string[] {
-  const off = RULE_NAMES.length - enabledRules().length;
+export function caveats({ result, isPartial, isCancelled, failure, provenance }: CheckerState): string[] {
+  const off = RULE_NAMES.length - enabledChecks().length;
   return [
     failure !== undefined && `The checks failed: ${failure}.`,
     isCancelled && 'Cancelled, so stale paths, scripts and symbols are not checked. Select Check Again to go on.',
-    ...(review?.skipped.map(describeSkipped) ?? []),
+    ...(result?.skipped.map(describeSkipped) ?? []),
     off > 0 && `${count(off, 'check is', 'checks are')} turned off.`,
-    !isEarly &&
-      Boolean(review?.files) &&
+    !isPartial &&
+      Boolean(result?.files) &&
       provenance !== undefined &&
       provenance.since === undefined &&
       'No transcripts tell when Claude last used a memory.',
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-function messageOf(state: ReviewState, findings: readonly Finding[]): string {
-  const { review, isEarly, step, failure } = state;
-  const isWaiting = (isEarly || !review) && failure === undefined;
-  const nothing =
-    review?.files === 0
-      ? 'There is no memory to check.'
-      : `The checks that ran found nothing in ${count(review?.files ?? 0, 'file')}.`;
-  const lead = isWaiting ? `${step ?? 'Checking'}…` : findings.length === 0 && failure === undefined ? nothing : '';
-  return [lead, ...caveats(state)].join(' ').trim();
+function summaryOf({ result, isPartial, step, failure }: CheckerState, findings: readonly Finding[]): string {
+  if (failure !== undefined) return '';
+  if (isPartial || !result) return `${step ?? 'Checking'}…`;
+  if (findings.length > 0) return '';
+  if (result.files === 0) return 'There is no memory to check.';
+  return `The checks that ran found nothing in ${count(result.files, 'file')}.`;
 }
 
-export function registerReviewView(model: Model, reviews: Reviews, changes: KeptAnswer<Changed[]>): Disposable {
-  const tree = createTree('memoryLens.review', () => {
+export function registerReviewView(model: Model, checker: Checker, changes: KeptAnswer<Changed[]>): void {
+  const view = createView('review', () => {
     const { setup } = model.snapshot;
     return [
       ...changeRows(changes.value ?? [], setup.machine.now()),
-      ...rowsOf(setup, reviews.state.review?.findings ?? []),
+      ...rowsOf(setup, checker.state.result?.findings ?? []),
     ];
   });
-  const { view } = tree;
   let cancelTimer: NodeJS.Timeout | undefined;
 
   function followRun(isRunning: boolean): void {
-    const offerCancel = (): void => void commands.executeCommand('setContext', 'memoryLens.reviewing', isRunning);
+    const offerCancel = (): void => void editor.setContext('checking', isRunning);
     if (isRunning) {
       cancelTimer ??= setTimeout(offerCancel, CANCEL_AFTER_MS);
       return;
@@ -135,27 +136,24 @@ export function registerReviewView(model: Model, reviews: Reviews, changes: Kept
   }
 
   function draw(): void {
-    const { state, findings } = reviews;
+    const { state, findings } = checker;
     const serious = findings.filter(({ severity }) => severity !== 'hint').length;
     const changed = changes.value?.length ?? 0;
     const parts = [
       ...(serious > 0 ? [count(serious, 'memory problem')] : []),
       ...(changed > 0 ? [count(changed, 'change')] : []),
     ];
-    view.badge = parts.length > 0 ? { value: serious + changed, tooltip: `${listed(parts)} to review` } : undefined;
-    view.description = state.step && `${state.step}…`;
+    const badge = parts.length > 0 ? { value: serious + changed, tooltip: `${listed(parts)} to review` } : undefined;
+    void editor.setViewHeader('review', { badge, description: state.step && `${state.step}…` });
     const historyFailure = changes.failure && `History isn't being kept. ${changes.failure}`;
-    tree.setMessage([messageOf(state, findings), historyFailure].join(' ').trim());
+    view.setMessage([summaryOf(state, findings), ...caveats(state), historyFailure].join(' ').trim());
     followRun(state.step !== undefined);
-    tree.redraw();
+    view.redraw();
   }
 
   draw();
-  return Disposable.from(
-    tree,
-    reviews.onDidChange(draw),
-    changes.onDidChange(draw),
-    command('checkAgain', () => model.search().then(() => reviews.resume())),
-    command('cancelChecks', () => reviews.cancel()),
-  );
+  checker.onDidChange(draw);
+  changes.onDidChange(draw);
+  command('checkAgain', () => model.search().then(() => checker.resume()));
+  command('cancelChecks', () => checker.cancel());
 }

@@ -1,39 +1,35 @@
-import { Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
 import { approximately, count, totalTokens } from '../../../core/base/words';
 import { fullIndexes } from '../../../core/features/budget/full-indexes';
 import { describeCut } from '../../../core/loading/cut';
+import type { Snapshot } from '../../../core/model/snapshot';
+import type { StatusBarContent } from '../../../protocol/views';
+import { editor } from '../../services/editor';
 import type { Model } from '../../services/model';
 
-export function registerStatusBar(model: Model): Disposable {
-  const item = window.createStatusBarItem('memoryLens.budget', StatusBarAlignment.Right);
-  item.name = 'Memory Lens Budget';
-  item.command = 'memoryLens.openBudget';
+function contentOf(snapshot: Snapshot): StatusBarContent | undefined {
+  const { startup } = snapshot;
+  const full = fullIndexes(snapshot);
+  const [fullest] = full;
+  // In a window that has nothing to do with Claude, there is nothing to say.
+  if (startup.length === 0 && !fullest) return undefined;
+  const tokens = `${approximately(totalTokens(startup))} tokens`;
+  const sentences = [
+    `Claude Code loads ${tokens} at start, from ${count(startup.length, 'file')}.`,
+    ...full.map(
+      ({ name, cut }) =>
+        `${name}: ${describeCut(cut)}. ${cut.line === undefined ? 'It is nearly full.' : "Its end doesn't load."}`,
+    ),
+    'Select to open the budget.',
+  ];
+  if (!fullest) return { text: `$(dashboard) ${tokens}`, sentences, isWarning: false };
+  const index = fullest.isSubagent ? 'subagent index' : 'index';
+  const state = fullest.cut.line === undefined ? `${Math.floor(fullest.share * 100 + 1e-9)}% full` : 'cut';
+  return { text: `$(warning) ${tokens} · ${index} ${state}`, sentences, isWarning: true };
+}
 
-  function draw(): void {
-    const { startup } = model.snapshot;
-    const full = fullIndexes(model.snapshot);
-    const [fullest] = full;
-    // In a window that has nothing to do with Claude, there is nothing to say.
-    if (startup.length === 0 && !fullest) return item.hide();
-    const tokens = `${approximately(totalTokens(startup))} tokens`;
-    const state = fullest?.cut.line === undefined ? `${Math.floor((fullest?.share ?? 0) * 100 + 1e-9)}% full` : 'cut';
-    const sentences = [
-      `Claude Code loads ${tokens} at start, from ${count(startup.length, 'file')}.`,
-      ...full.map(
-        ({ name, cut }) =>
-          `${name}: ${describeCut(cut)}. ${cut.line === undefined ? 'It is nearly full.' : "Its end doesn't load."}`,
-      ),
-      'Select to open the budget.',
-    ];
-    item.text = fullest
-      ? `$(warning) ${tokens} · ${fullest.isSubagent ? 'subagent ' : ''}index ${state}`
-      : `$(dashboard) ${tokens}`;
-    item.backgroundColor = fullest && new ThemeColor('statusBarItem.warningBackground');
-    item.tooltip = sentences.join('\n');
-    item.accessibilityInformation = { label: sentences.join(' '), role: 'button' };
-    item.show();
-  }
-
+/** Keeps the status bar item's text current: what a start costs, and whether an index is nearly full. */
+export function registerStatusBar(model: Model): void {
+  const draw = (): void => void editor.setStatusBar(contentOf(model.snapshot));
   draw();
-  return Disposable.from(item, model.onDidChange(draw));
+  model.onDidChange(draw);
 }

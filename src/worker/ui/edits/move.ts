@@ -1,5 +1,4 @@
 // Moving entries, by the menu or by a drop.
-import { QuickPickItemKind, type QuickPickItem } from 'vscode';
 import { exists } from '../../../core/base/files';
 import { entriesNamed } from '../../../core/base/words';
 import type { SectionChoice } from '../../../core/edits/choose-section';
@@ -22,16 +21,17 @@ import { allItems } from '../../../core/model/stores/index-items';
 import { isPastCut, type Store } from '../../../core/model/stores/store';
 import { Refusal } from '../../../core/plan/plan';
 import { recentPromotions } from '../../../host/writing/journal';
+import type { PickItem } from '../../../protocol/dialogs';
 import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
+import { askInSteps, BACK, pickStep, requireText, textStep } from '../pickers';
 import type { Drop } from '../row';
 import { pickDestination } from './pick-destination';
 import { storeItems } from './pick-store';
 import { carryOut, projectOf, requireTrust } from './run-plan';
-import { BACK, inSteps, pickStep, required, textStep } from '../pickers';
 import { saveFirst } from './unsaved';
 
-type Choice = QuickPickItem & { readonly drop?: Drop; readonly next?: 'before' | 'promote' };
+type Choice = PickItem & { readonly drop?: Drop; readonly next?: 'before' | 'promote' };
 
 const pathsOf = (refs: readonly EntryRef[]): string[] => refs.map(({ path }) => path);
 
@@ -42,7 +42,7 @@ function planInto(model: Model, snapshot: Snapshot, refs: readonly EntryRef[], t
     : planPromoteAll(snapshot, refs, { to, section }, recentPromotions(snapshot.setup.machine, projectOf(model)));
 }
 
-export async function drop(model: Model, refs: readonly EntryRef[], onto: Drop): Promise<void> {
+export async function moveTo(model: Model, refs: readonly EntryRef[], onto: Drop): Promise<void> {
   const beside = onto.kind === 'instructions' ? onto.onto : undefined;
   const isBeside = (ref: EntryRef): boolean =>
     ref.kind === 'block' && ref.path === beside?.path && !/^#+ /.test(ref.text);
@@ -69,7 +69,7 @@ export async function promoteAll(model: Model, refs: readonly EntryRef[]): Promi
   const snapshot = model.refresh();
   const title = `Promote ${entriesNamed(refs.map((ref) => findEntry(snapshot, ref)))}`;
   const to = await pickDestination(snapshot, title, refs, (target) => planInto(model, snapshot, refs, target));
-  if (to) await drop(model, refs, { kind: 'instructions', to });
+  if (to) await moveTo(model, refs, { kind: 'instructions', to });
 }
 
 /** The sections of an index, or its other entries, as places. */
@@ -96,7 +96,7 @@ async function moveMemory(model: Model, refs: readonly EntryRef[], store: Store,
   const { snapshot } = model;
   const at = (place: IndexPlace): Drop => ({ kind: 'store', storeDir: store.dir, place });
   const group = (label: string, items: readonly Choice[]): Choice[] =>
-    items.length > 0 ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
+    items.length > 0 ? [{ label, isSeparator: true }, ...items] : [];
   const choices = [
     ...group('in the index', [
       { label: '$(arrow-up) To the top', description: 'the cut takes from the end', drop: at('top') },
@@ -120,7 +120,7 @@ async function moveMemory(model: Model, refs: readonly EntryRef[], store: Store,
     if (typeof picked === 'object' && picked.next) {
       picked = await pickStep(title, 'Select the entry that it goes before', placesIn(store, 'before', refs));
     }
-    if (picked !== BACK) return picked?.drop && drop(model, refs, picked.drop);
+    if (picked !== BACK) return picked?.drop && moveTo(model, refs, picked.drop);
   }
 }
 
@@ -132,7 +132,7 @@ async function moveToSkill(
 ): Promise<void> {
   const { snapshot } = model;
   const isTaken = (name: string): boolean => exists(snapshot.setup.machine, skillFor(snapshot, first, name));
-  const skill = await inSteps({ name: slugOf(first.title.replace(/[^\w ]/g, ' '), 30), description: '' }, [
+  const skill = await askInSteps({ name: slugOf(first.title.replace(/[^\w ]/g, ' '), 30), description: '' }, [
     [
       'name',
       ({ name: value }) =>
@@ -152,7 +152,7 @@ async function moveToSkill(
         textStep(title, {
           prompt: 'Say when Claude should use it, such as "Use when releasing". Only this loads at start.',
           value,
-          problemWith: required,
+          problemWith: requireText,
         }),
     ],
   ]);
@@ -183,5 +183,5 @@ export async function move(model: Model, refs: readonly EntryRef[]): Promise<voi
     from: first.file.path,
   });
   if (to === 'skill') await moveToSkill(model, refs, first, title);
-  else if (to) await drop(model, refs, { kind: 'instructions', to });
+  else if (to) await moveTo(model, refs, { kind: 'instructions', to });
 }

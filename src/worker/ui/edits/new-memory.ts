@@ -1,11 +1,13 @@
-import { Selection, Uri, window } from 'vscode';
+import { readText } from '../../../core/base/files';
+import { withLf } from '../../../core/base/text';
 import { planNewMemory, suggestionsFor, type NewMemory } from '../../../core/edits/topics/new-memory';
 import { type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
+import { editor } from '../../services/editor';
 import type { Model } from '../../services/model';
+import { askInSteps, pickStep, requireText, textStep, type Answer } from '../pickers';
 import { storeItems } from './pick-store';
 import { carryOut, requireTrust } from './run-plan';
-import { inSteps, pickStep, required, textStep, type Answer } from '../pickers';
 import { pickType } from './topics';
 
 const TITLE = 'New memory';
@@ -15,6 +17,14 @@ async function pickStore(snapshot: Snapshot): Promise<Answer<string>> {
   return typeof picked === 'object' ? picked.dir : picked;
 }
 
+/** Opens a topic with the cursor at the end of its last line. */
+function openForWriting({ setup }: Snapshot, path: string): Promise<void> {
+  const lines = withLf(readText(setup.machine, path) ?? '').split('\n');
+  const line = Math.max(0, lines.length - 2);
+  const column = lines[line]?.length ?? 0;
+  return editor.openText(path, { preview: false, selection: { line, column, endColumn: column } });
+}
+
 /** Asks for what `given` lacks. Without a store, the text is the active editor's selection, if there is one. */
 export async function newMemory(model: Model, given: Partial<NewMemory>): Promise<void> {
   requireTrust();
@@ -22,17 +32,15 @@ export async function newMemory(model: Model, given: Partial<NewMemory>): Promis
   const stores = storeItems(snapshot);
   const storeDir = given.storeDir ?? (stores.length === 1 ? stores[0]?.dir : undefined);
   if (stores.length === 0) throw new Refusal('Open a folder first: auto memory belongs to one.');
-  const editor = given.storeDir === undefined ? window.activeTextEditor : undefined;
-  const body = editor?.document.getText(editor.selection).trim()
-    ? editor.document.getText(editor.selection)
-    : undefined;
+  const active = given.storeDir === undefined ? await editor.activeText() : undefined;
+  const body = active?.selection.trim() ? active.selection : undefined;
   const suggested =
     body === undefined ? { title: given.name?.replace(/[-_]+/g, ' ') ?? '', description: '' } : suggestionsFor(body);
 
-  const memory = await inSteps({ ...suggested, type: '', storeDir: storeDir ?? '' }, [
+  const memory = await askInSteps({ ...suggested, type: '', storeDir: storeDir ?? '' }, [
     [
       'title',
-      ({ title: value }) => textStep(TITLE, { prompt: 'Enter a short title.', value, problemWith: required }, false),
+      ({ title: value }) => textStep(TITLE, { prompt: 'Enter a short title.', value, problemWith: requireText }, false),
     ],
     [
       'description',
@@ -40,7 +48,7 @@ export async function newMemory(model: Model, given: Partial<NewMemory>): Promis
         textStep(TITLE, {
           prompt: 'Say it in one line. Claude reads this at every start.',
           value,
-          problemWith: required,
+          problemWith: requireText,
         }),
     ],
     ['type', () => pickType(snapshot, TITLE, undefined, true)],
@@ -53,8 +61,5 @@ export async function newMemory(model: Model, given: Partial<NewMemory>): Promis
       (now) => planNewMemory(now, { ...given, ...memory, body }),
       body === undefined ? undefined : ({ path }) => path,
     ));
-  if (!plan || body !== undefined) return;
-  const opened = await window.showTextDocument(Uri.file(plan.path), { preview: false });
-  const { end } = opened.document.lineAt(Math.max(0, opened.document.lineCount - 2)).range;
-  opened.selection = new Selection(end, end);
+  if (plan && body === undefined) await openForWriting(model.snapshot, plan.path);
 }

@@ -1,4 +1,3 @@
-import { QuickPickItemKind, type QuickPickItem } from 'vscode';
 import { approximately, estimateTokens } from '../../../core/base/words';
 import {
   destinationFor,
@@ -12,10 +11,11 @@ import type { Placed } from '../../../core/edits/placement';
 import { splitPatterns } from '../../../core/loading/rule-scope';
 import { storeIn, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
+import type { PickItem } from '../../../protocol/dialogs';
 import { forPicker } from '../../services/messages';
 import { BACK, pickStep, textStep, type Answer } from '../pickers';
 
-type Choice = QuickPickItem & { readonly to?: Target };
+type Choice = PickItem & { readonly to?: Target };
 
 const AUDIENCES: Readonly<Record<Destination['audience'], string>> = {
   team: 'The team sees it',
@@ -93,7 +93,7 @@ function choices(
     label: `$(add) New rule…${whose}`,
     detail: `${effect(audience, text, undefined)}, unless you give paths`,
   };
-  return [...layers, { label: 'rules', kind: QuickPickItemKind.Separator }, fresh, ...rules];
+  return [...layers, { label: 'rules', isSeparator: true }, fresh, ...rules];
 }
 
 export async function newRule(
@@ -137,11 +137,11 @@ export async function pickDestination<Other = never>(
   title: string,
   refs: readonly EntryRef[],
   planFor: (to: Target) => Placed,
-  { extra, from }: { extra?: QuickPickItem & { other: Other }; from?: string } = {},
+  { extra, from }: { extra?: PickItem & { other: Other }; from?: string } = {},
 ): Promise<Target | Other | undefined> {
   const items = [
     ...choices(snapshot, planFor, from, ownerToName(snapshot, refs)),
-    ...(extra ? [{ label: '', kind: QuickPickItemKind.Separator }, extra] : []),
+    ...(extra ? [{ label: '', isSeparator: true }, extra] : []),
   ];
   for (;;) {
     const picked = await pickStep<Choice>(title, 'Select where it goes', items, false);

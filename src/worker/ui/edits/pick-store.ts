@@ -1,5 +1,5 @@
 import { count, dotted } from '../../../core/base/words';
-import { storeName, whyUnlimited, type Snapshot } from '../../../core/model/snapshot';
+import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
 import { forPicker } from '../../services/messages';
 import { pickStep } from '../pickers';
@@ -11,12 +11,17 @@ export async function pickStore(snapshot: Snapshot, title: string): Promise<stri
   return typeof picked === 'object' ? picked.dir : undefined;
 }
 
+function iconOf({ subagent, external }: ProjectStore): string {
+  if (subagent) return 'hubot';
+  return external ? 'repo' : 'sparkle';
+}
+
 export const storeItems = (snapshot: Snapshot) =>
   snapshot.stores.flatMap((one) =>
     one.store && !one.external?.remark
       ? {
           dir: one.dir,
-          label: `$(${one.subagent ? 'hubot' : one.external ? 'repo' : 'sparkle'}) ${forPicker(storeName(one))}`,
+          label: `$(${iconOf(one)}) ${forPicker(storeName(one))}`,
           description: dotted(
             one.subagent && 'subagent',
             count(one.store.topics.size, 'topic'),

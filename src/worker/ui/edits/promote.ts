@@ -1,4 +1,3 @@
-import { QuickPickItemKind, type QuickPickItem } from 'vscode';
 import { approximately, count, dotted, estimateTokens, quoted } from '../../../core/base/words';
 import { sectionsFor, type SectionChoice } from '../../../core/edits/choose-section';
 import { destinationFor, type Target } from '../../../core/edits/destinations';
@@ -18,12 +17,14 @@ import { visibleChanges } from '../../../core/plan/diff';
 import { Refusal } from '../../../core/plan/plan';
 import { excerpted } from '../../../core/secrets/secrets';
 import { recentPromotions } from '../../../host/writing/journal';
+import type { PickItem } from '../../../protocol/dialogs';
+import { editor } from '../../services/editor';
 import { forPicker, showFailure } from '../../services/messages';
 import type { Model } from '../../services/model';
+import { pauseForDiff } from '../diffs';
+import { BACK, pickStep, requireText, textStep, type Answer } from '../pickers';
 import { effectOf, fileOf, ownerToName, pickDestination } from './pick-destination';
-import type { Previews } from '../../../editor/features/previews/register';
 import { carryOut, projectOf, requireTrust } from './run-plan';
-import { BACK, pickStep, required, textStep, type Answer } from '../pickers';
 import { saveFirst, unsavedAmong } from './unsaved';
 
 const WORDINGS = { description: 'Description', paragraph: 'First paragraph', body: 'Whole text' };
@@ -39,16 +40,12 @@ async function pickSection(snapshot: Snapshot, title: string, to: Target): Promi
   const fresh = { label: '$(add) New section…', alwaysShow: true, section: undefined };
   const picked = await pickStep(title, 'Select the section to add to', [...items, fresh]);
   if (typeof picked !== 'object') return picked;
-  const heading = picked.section ?? (await textStep(title, { prompt: 'Name the new section.', problemWith: required }));
+  const heading =
+    picked.section ?? (await textStep(title, { prompt: 'Name the new section.', problemWith: requireText }));
   return typeof heading === 'string' ? { title: heading } : heading;
 }
 
-async function pickText(
-  previews: Previews,
-  title: string,
-  source: Promotable,
-  current: string,
-): Promise<Answer<string>> {
+async function pickText(title: string, source: Promotable, current: string): Promise<Answer<string>> {
   const items = source.wordings.map(({ kind, text }) => ({
     label: WORDINGS[kind],
     description: `${approximately(estimateTokens(text))} tokens`,
@@ -62,12 +59,12 @@ async function pickText(
   if (typeof picked !== 'object') return picked;
   if (picked.text !== undefined) return picked.text;
   if (!current.includes('\n')) {
-    return textStep(title, { prompt: 'Reword the text.', value: current, problemWith: required });
+    return textStep(title, { prompt: 'Reword the text.', value: current, problemWith: requireText });
   }
-  return (await previews.draft('Text to promote.md', `${current}\n`)).trimEnd() || BACK;
+  return (await editor.editDraft('Text to promote.md', `${current}\n`)).trimEnd() || BACK;
 }
 
-type Option = QuickPickItem & {
+type Option = PickItem & {
   readonly action?: 'promote' | 'section' | 'text' | 'topic' | 'diff';
   /** The copy that selecting it archives or keeps. */
   readonly copy?: FullerCopy;
@@ -103,9 +100,9 @@ function summary(snapshot: Snapshot, source: Promotable, request: LessonRequest,
       label: `$(check) Promote to ${fileOf(snapshot, plan, ownerToName(snapshot, [ref]))}`,
       detail: dotted(effectOf(plan), pruned > 0 && `prunes ${count(pruned, 'copy', 'copies')}`),
     },
-    { label: 'says more', kind: QuickPickItemKind.Separator },
+    { label: 'says more', isSeparator: true },
     ...fuller.map((copy) => copyOption(request, copy)),
-    { label: 'options', kind: QuickPickItemKind.Separator },
+    { label: 'options', isSeparator: true },
     { action: 'section', label: '$(list-tree) Section', description: forPicker(section ?? 'end of the file') },
     {
       action: 'text',
@@ -127,12 +124,7 @@ function withToggled(request: LessonRequest, copy: FullerCopy): FullerCopy[] {
  * Asks where an entry goes and how, then promotes it. With the defaults that is two picks. One with `copies` in other
  * projects goes to the global instructions. Gives whether it was done.
  */
-export async function promote(
-  model: Model,
-  previews: Previews,
-  ref: EntryRef,
-  copies?: readonly EntryRef[],
-): Promise<boolean> {
+export async function promote(model: Model, ref: EntryRef, copies?: readonly EntryRef[]): Promise<boolean> {
   requireTrust();
   await model.searched();
   const files = [ref, ...(copies ?? [])].map(({ path }) => path);
@@ -145,7 +137,7 @@ export async function promote(
     (copies ? planPromoteLesson : planPromote)(snapshot, request, earlier);
 
   /** The choices on one destination. Gives the request once the user accepts it. */
-  async function review(first: LessonRequest): Promise<Answer<LessonRequest>> {
+  async function confirmOptions(first: LessonRequest): Promise<Answer<LessonRequest>> {
     for (let request = first, plan = planFor(request); ;) {
       const options = summary(model.snapshot, source, request, plan);
       const picked = await pickStep(title, 'Promote it, or change how first', options);
@@ -153,10 +145,11 @@ export async function promote(
       if (picked.action === 'promote') return request;
       let change: Answer<Partial<LessonRequest>> = {};
       if (picked.copy) change = { givenUp: withToggled(request, picked.copy) };
-      if (picked.action === 'diff') await previews.diff(title, visibleChanges(plan));
+      if (picked.action === 'diff') await pauseForDiff(title, visibleChanges(plan));
       if (picked.action === 'topic') change = { archive: plan.promotion.kept };
-      if (picked.action === 'section') change = as('section', await pickSection(model.snapshot, title, request.to));
-      if (picked.action === 'text') change = as('text', await pickText(previews, title, source, request.text));
+      if (picked.action === 'section')
+        change = changeOf('section', await pickSection(model.snapshot, title, request.to));
+      if (picked.action === 'text') change = changeOf('text', await pickText(title, source, request.text));
       if (change === undefined) return undefined;
       try {
         const next = { ...request, ...(change === BACK ? {} : change) };
@@ -173,16 +166,16 @@ export async function promote(
   // The text is fixed here, so that what goes in is what the user saw, even if Claude rewrites the topic meanwhile.
   const text = copies ? sharedText(model.snapshot, ref, copies) : (source.wordings[0]?.text ?? '');
   async function choose(): Promise<Answer<LessonRequest>> {
-    if (copies) return review({ ref, text, copies, to: { kind: 'global' } });
+    if (copies) return confirmOptions({ ref, text, copies, to: { kind: 'global' } });
     const to = await pickDestination(model.snapshot, title, [ref], (target) => planFor({ ref, text, to: target }));
-    const request = to && (await review({ ref, text, to }));
+    const request = to && (await confirmOptions({ ref, text, to }));
     return request === BACK ? choose() : request;
   }
 
   const request = await choose();
   if (typeof request !== 'object') return false;
   // The user has typed in it since its text was taken, so that must be saved and shown first.
-  if (unsavedAmong(model.snapshot, files).length > 0) return promote(model, previews, ref, copies);
+  if (unsavedAmong(model.snapshot, files).length > 0) return promote(model, ref, copies);
   const done = await carryOut(
     model,
     (snapshot) => planFor(request, snapshot),
@@ -191,5 +184,8 @@ export async function promote(
   return done !== undefined;
 }
 
-const as = <K extends string, T>(key: K, answer: Answer<T>): Answer<Partial<Record<K, T>>> =>
-  answer === undefined ? undefined : answer === BACK ? BACK : ({ [key]: answer } as Record<K, T>);
+/** A step's answer as a change to one field of the request. */
+function changeOf<K extends string, T>(field: K, answer: Answer<T>): Answer<Partial<Record<K, T>>> {
+  if (answer === undefined) return undefined;
+  return answer === BACK ? BACK : ({ [field]: answer } as Record<K, T>);
+}

@@ -1,15 +1,17 @@
-import { commands, Uri, window, workspace } from 'vscode';
 import { count } from '../../../core/base/words';
 import { scopesOf } from '../../../core/features/history/scopes';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
 import { describeQuestion, questionKey, type Question } from '../../../core/plan/questions';
-import { masked } from '../../../core/secrets/secrets';
 import { writeContextOn, type WriteContext } from '../../../host/state/write-context';
 import { applyPlan } from '../../../host/writing/apply';
-import { log } from '../../../editor/services/log';
-import { forNotice, showFailure } from '../../services/messages';
+import { editor } from '../../services/editor';
+import { log } from '../../services/log';
+import { confirm, inform, warn } from '../../services/messages';
 import type { Model } from '../../services/model';
+import { runUserAction } from '../../services/user-actions';
+import { windowState } from '../../services/window';
+import { runCommand } from '../commands';
 import { saveFirst, unsavedAmong } from './unsaved';
 
 /** Stops an edit before it writes a file that has unsaved changes. */
@@ -20,7 +22,7 @@ class Unsaved extends Error {
 }
 
 export const writeContextOf = (model: Model): WriteContext => ({
-  ...writeContextOn(model.snapshot.setup.machine, (message) => void window.showWarningMessage(forNotice(message))),
+  ...writeContextOn(model.snapshot.setup.machine, warn),
   scopes: () => scopesOf(model.refresh(), true),
 });
 
@@ -28,7 +30,8 @@ export const writeContextOf = (model: Model): WriteContext => ({
 export const projectOf = ({ snapshot }: Model): string => snapshot.setup.project?.root ?? '';
 
 export function requireTrust(): void {
-  if (!workspace.isTrusted) throw new Refusal("Memory can't be edited in Restricted Mode. Trust this workspace first.");
+  if (!windowState().isTrusted)
+    throw new Refusal("Memory can't be edited in Restricted Mode. Trust this workspace first.");
 }
 
 const pathsOf = ({ changes }: Plan): string[] => changes.map(({ path }) => path);
@@ -64,8 +67,8 @@ export async function runPlan<P extends Plan>(
       return outcome;
     }
     const { plan, questions } = outcome;
-    const options = { modal: true, detail: masked(questions.map(describeQuestion).join('\n\n')) };
-    if (!(await window.showWarningMessage(forNotice(`${plan.title}?`), options, 'Continue'))) return undefined;
+    const detail = questions.map(describeQuestion).join('\n\n');
+    if (!(await confirm(`${plan.title}?`, detail, 'Continue'))) return undefined;
     for (const question of questions) agreed.add(questionKey(question));
   }
 }
@@ -74,16 +77,14 @@ export async function runPlan<P extends Plan>(
 export function announce(
   { plan, id }: { plan: Plan; id: string | undefined },
   result?: string,
-  more: Readonly<Record<string, () => Promise<void>>> = {},
+  more: Readonly<Record<string, () => Promise<unknown>>> = {},
 ): void {
-  const actions = [...Object.keys(more), ...(id ? ['Undo'] : []), ...(result ? ['Open'] : [])];
-  void window
-    .showInformationMessage(forNotice([plan.summary, ...plan.remarks].join(' ')), ...actions)
-    .then((choice) => {
-      more[choice ?? '']?.().catch(showFailure);
-      if (choice === 'Undo') void commands.executeCommand('memoryLens.undo', id);
-      if (choice === 'Open' && result) void window.showTextDocument(Uri.file(result));
-    });
+  const buttons: Record<string, () => Promise<unknown>> = { ...more };
+  if (id) buttons.Undo = () => runCommand('undo', id);
+  if (result) buttons.Open = () => editor.openText(result);
+  void inform([plan.summary, ...plan.remarks].join(' '), ...Object.keys(buttons)).then((choice = '') =>
+    runUserAction(() => buttons[choice]?.()),
+  );
 }
 
 /** Carries out a plan and says so. `result` gives the file that the notice offers to open. */

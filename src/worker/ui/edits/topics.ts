@@ -1,5 +1,4 @@
 // The questions behind Rename, Change Type, Change Index Text, Merge and Extract.
-import { TabInputText, Uri, window, type Tab } from 'vscode';
 import { count, entriesNamed, quoted } from '../../../core/base/words';
 import { findEntry, storeAt, type EntryRef } from '../../../core/edits/entry-ref';
 import { titleFor } from '../../../core/edits/fit/candidates';
@@ -13,10 +12,11 @@ import type { Snapshot } from '../../../core/model/snapshot';
 import type { Topic } from '../../../core/model/stores/store';
 import { Refusal } from '../../../core/plan/plan';
 import { masked } from '../../../core/secrets/secrets';
+import { editor } from '../../services/editor';
 import { forPicker } from '../../services/messages';
 import type { Model } from '../../services/model';
+import { askText, pickMany, pickStep, requireText, type Answer } from '../pickers';
 import { carryOut } from './run-plan';
-import { firstText, pickStep, required, type Answer } from '../pickers';
 import { saveFirst } from './unsaved';
 
 export async function pickType(
@@ -34,30 +34,12 @@ export async function pickType(
   return typeof picked === 'object' ? picked.type : picked;
 }
 
-/** Editors on files that have gone show the one that took their place. */
-async function follow(gone: readonly string[], path: string): Promise<void> {
-  const old = gone.filter((one) => one !== path).map((one) => Uri.file(one).fsPath);
-  const oldTabs = (): Tab[] =>
-    window.tabGroups.all
-      .flatMap(({ tabs }) => tabs)
-      .filter(({ input, isDirty }) => !isDirty && input instanceof TabInputText && old.includes(input.uri.fsPath));
-  for (const { group } of oldTabs().filter(({ isActive }) => isActive)) {
-    await window.showTextDocument(Uri.file(path), {
-      viewColumn: group.viewColumn,
-      preserveFocus: true,
-      preview: false,
-    });
-  }
-  // Opening a file can replace a preview and renew every tab's object, so they are looked up again.
-  await window.tabGroups.close(oldTabs(), true);
-}
-
 export async function rename(model: Model, ref: EntryRef, given?: string): Promise<void> {
   const snapshot = model.refresh();
   const page = topicToEdit(snapshot, ref, 'rename');
   const typed =
     given ??
-    (await firstText(`Rename ${quoted(page.topic)}`, {
+    (await askText(`Rename ${quoted(page.topic)}`, {
       prompt: 'Enter a title, or a file name that ends in .md. Every link follows.',
       value: page.topic.title,
       problemWith: (text) => renaming(snapshot, page, text).problem,
@@ -66,7 +48,7 @@ export async function rename(model: Model, ref: EntryRef, given?: string): Promi
     }));
   const plan =
     typed !== undefined && typed !== page.topic.title && (await carryOut(model, (now) => planRename(now, ref, typed)));
-  if (plan) await follow([ref.path], plan.path);
+  if (plan) await editor.replaceTabs([ref.path], plan.path);
 }
 
 export async function changeType(model: Model, refs: readonly EntryRef[]): Promise<void> {
@@ -86,7 +68,7 @@ export async function editIndexText(model: Model, ref: EntryRef): Promise<void> 
   if (entry.kind !== 'topic') return;
   const value = entry.listing?.hook ?? entry.topic?.description ?? '';
   if (masked(value) !== value) throw new Refusal('That text holds what looks like a secret. Redact it first.');
-  const text = await firstText(`${entry.listing ? 'Change the index text of' : 'List'} ${quoted(entry)}`, {
+  const text = await askText(`${entry.listing ? 'Change the index text of' : 'List'} ${quoted(entry)}`, {
     prompt: 'Enter the text after its link. Claude reads it at every start, and goes by it to open the topic.',
     value,
     hint: (typed) => `${count(typed.length, 'character')}. Claude reads this at every start.`,
@@ -111,12 +93,8 @@ export async function merge(model: Model, refs: readonly EntryRef[]): Promise<vo
     const others = [...store.topics.values()]
       .filter((other) => other !== topic)
       .map((other) => topicItem(other, store.dir));
-    const options = {
-      title: forPicker(`Merge into ${quoted(topic)}`),
-      placeHolder: 'Select the topics to add to it',
-      matchOnDescription: true,
-    };
-    const picked = await window.showQuickPick(others, { ...options, canPickMany: true });
+    const title = forPicker(`Merge into ${quoted(topic)}`);
+    const picked = await pickMany({ title, placeholder: 'Select the topics to add to it', items: others });
     order = [...refs, ...(picked ?? []).map(({ ref }) => ref)];
   } else {
     const items = pages.map((page) => topicItem(page.topic, page.store.dir));
@@ -136,7 +114,7 @@ export async function merge(model: Model, refs: readonly EntryRef[]): Promise<vo
       ({ path }) => path,
     ));
   if (plan) {
-    await follow(
+    await editor.replaceTabs(
       order.map(({ path }) => path),
       plan.path,
     );
@@ -146,10 +124,10 @@ export async function merge(model: Model, refs: readonly EntryRef[]): Promise<vo
 export async function extract(model: Model, ref: EntryRef): Promise<void> {
   const entry = findEntry(model.refresh(), ref);
   if (entry.kind !== 'note') return;
-  const title = await firstText(`Extract ${quoted(entry)}`, {
+  const title = await askText(`Extract ${quoted(entry)}`, {
     prompt: 'Enter a title for the new topic. One line stays in the index.',
     value: titleFor(entry.index, entry.item),
-    problemWith: required,
+    problemWith: requireText,
   });
   if (title !== undefined) {
     await carryOut(

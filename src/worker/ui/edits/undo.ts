@@ -1,16 +1,17 @@
-import { commands, EventEmitter, window } from 'vscode';
 import { UndoConflict } from '../../../core/plan/undo';
 import { planJournalUndo } from '../../../host/writing/apply';
 import { recoverInterrupted } from '../../../host/writing/recover';
 import { planJournalRedo } from '../../../host/writing/redo';
+import { createEmitter } from '../../services/events';
+import { confirm } from '../../services/messages';
 import type { Model } from '../../services/model';
-import type { Previews } from '../../../editor/features/previews/register';
+import { pauseForDiff } from '../diffs';
 import { announce, projectOf, requireTrust, runPlan, writeContextOf } from './run-plan';
 
 const SHOW_BOTH = 'Show Both';
 const UNDO_THE_REST = 'Undo the Rest';
 
-const stepped = new EventEmitter<void>();
+const stepped = createEmitter();
 
 /** Undoing a Keep changes only the state folder, which no view watches. */
 export const onDidUndoOrRedo = stepped.event;
@@ -23,39 +24,29 @@ export async function redo(model: Model, id: string | undefined): Promise<void> 
   announce(done);
 }
 
+/** Lets the user compare the versions that stopped an undo. Gives whether they want the rest undone. */
+async function askAboutConflicts({ message, conflicts }: UndoConflict): Promise<boolean> {
+  const both = conflicts.map(({ path, ours, theirs }) => ({ path, before: ours, after: theirs }));
+  const detail = `${message}\n\nYou can compare the two versions, or undo the rest and leave that as it is now.`;
+  for (;;) {
+    const choice = await confirm('Undo stopped, and changed nothing', detail, SHOW_BOTH, UNDO_THE_REST);
+    if (choice !== SHOW_BOTH) return choice === UNDO_THE_REST;
+    await pauseForDiff('Before the edit ↔ Now', both);
+  }
+}
+
 /** Takes back the edit `id`, or else this project's latest. */
-export async function undo(
-  model: Model,
-  previews: Previews,
-  id: string | undefined,
-  skipConflicts = false,
-): Promise<void> {
+export async function undo(model: Model, id: string | undefined, skipConflicts = false): Promise<void> {
   requireTrust();
   if (id === undefined) await recoverInterrupted(writeContextOf(model), projectOf(model));
   try {
     const done = await runPlan(model, (now) => planJournalUndo(now, projectOf(model), { id, skipConflicts }));
     if (!done) return;
     stepped.fire();
-    const Redo = async (): Promise<void> => commands.executeCommand('memoryLens.redo', done.id);
-    announce({ plan: done.plan, id: undefined }, undefined, done.plan.changes.length > 0 ? { Redo } : {});
+    const buttons = { Redo: () => redo(model, done.id) };
+    announce({ plan: done.plan, id: undefined }, undefined, done.plan.changes.length > 0 ? buttons : {});
   } catch (error) {
     if (!(error instanceof UndoConflict)) throw error;
-    const both = error.conflicts.map(({ path, ours, theirs }) => ({ path, before: ours, after: theirs }));
-    const options = {
-      modal: true,
-      detail: `${error.message}\n\nYou can compare the two versions, or undo the rest and leave that as it is now.`,
-    };
-    let choice;
-    while (
-      (choice = await window.showWarningMessage(
-        'Undo stopped, and changed nothing',
-        options,
-        SHOW_BOTH,
-        UNDO_THE_REST,
-      )) === SHOW_BOTH
-    ) {
-      await previews.diff('Before the edit ↔ Now', both);
-    }
-    if (choice === UNDO_THE_REST) await undo(model, previews, error.id, true);
+    if (await askAboutConflicts(error)) await undo(model, error.id, true);
   }
 }

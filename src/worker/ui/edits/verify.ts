@@ -1,5 +1,4 @@
 // Verify, and the two ways to take an entry back to Claude Code.
-import { commands, env, QuickPickItemKind, Range, Uri, window, type QuickPickItem } from 'vscode';
 import { readText } from '../../../core/base/files';
 import type { Place } from '../../../core/base/text';
 import { lineCount } from '../../../core/base/words';
@@ -7,12 +6,16 @@ import { fixPrompt } from '../../../core/checks/claims/fix-prompt';
 import { describeUse } from '../../../core/checks/claims/provenance';
 import type { Verified } from '../../../core/checks/claims/verify';
 import type { Verification } from '../../../host/review/review';
-import type { Background } from '../../services/thread';
-import { forNotice, forPicker, showFailure } from '../../services/messages';
+import type { PickItem } from '../../../protocol/dialogs';
+import { withProgress } from '../../services/callbacks';
+import type { Checker } from '../../services/checker';
+import { editor } from '../../services/editor';
+import { forPicker, inform } from '../../services/messages';
 import type { Model } from '../../services/model';
-import type { Reviews } from '../../services/checker';
-import { findingsOn } from '../rows/marks';
+import { cancellableJobId, type Thread } from '../../services/thread';
+import { pickOne } from '../pickers';
 import type { Cover } from '../row';
+import { findingsOn } from '../rows/marks';
 
 /** What is verified: an entry's own text first, and then a topic's index line. */
 export interface Verifiable {
@@ -20,10 +23,16 @@ export interface Verifiable {
   readonly covers: readonly Cover[];
 }
 
-type Item = QuickPickItem & { readonly run?: () => unknown };
+type Item = PickItem & { readonly run?: () => unknown };
 
 const ICONS = { gone: 'error', 'not found': 'question', confirmed: 'pass' };
 
+function placeholderFor({ claims, gap }: Verification): string {
+  if (claims.length === 0) return 'It names no path, script, symbol or value to check';
+  return gap ? `What is not found may be gone, since ${gap}` : 'Select a claim to open its evidence';
+}
+
+/** Checks one entry against the code, when the user asks. */
 export interface Verifier {
   /** Lists what the entry says of the code, each with its evidence. */
   verify(entry: Verifiable): Promise<void>;
@@ -31,46 +40,35 @@ export interface Verifier {
   copyFixPrompt(entry: Verifiable): Promise<void>;
 }
 
-export function createVerifier(model: Model, reviews: Reviews, background: Background): Verifier {
-  async function claimsOf({ covers }: Verifiable, signal: AbortSignal): Promise<Verification> {
+export function createVerifier(model: Model, checker: Checker, thread: Thread): Verifier {
+  function claimsOf({ covers }: Verifiable, signal: AbortSignal): Promise<Verification | undefined> {
     const scopes = covers.map(({ path, line = 0, text }) => ({
       path,
       start: line,
       end: text === undefined ? Infinity : line + lineCount(text),
     }));
-    let result: Verification = { claims: [], gap: undefined };
-    await background.run(
-      model.snapshot,
-      { kind: 'verify', scopes },
-      signal,
-      (news) => news.kind === 'verified' && (result = news.verification),
-    );
-    return result;
+    return thread.run('verify', cancellableJobId(thread, signal), scopes);
   }
 
-  function open({ path, line }: Place): unknown {
-    const isFolder = model.snapshot.setup.machine.disk.stat(path).kind === 'folder';
-    return commands.executeCommand(isFolder ? 'revealInExplorer' : 'vscode.open', Uri.file(path), {
-      selection: new Range(line, 0, line, 0),
-    });
+  function open(place: Place): Promise<void> {
+    const isFolder = model.snapshot.setup.machine.disk.stat(place.path).kind === 'folder';
+    return isFolder ? editor.revealFolder(place.path) : editor.open(place, false);
   }
 
   async function copyPrompt({ covers }: Verifiable, claims: readonly Verified[]): Promise<void> {
     const [own] = covers;
     if (!own) return;
-    const found = findingsOn(reviews.findings, covers).map(({ message }) => message);
+    const found = findingsOn(checker.findings, covers).map(({ message }) => message);
     const checked = claims
       .map(({ text, evidence }) => `${text} ${evidence}`)
       .filter((words) => !found.some((message) => message.includes(words)));
     const text = own.text ?? readText(model.snapshot.setup.machine, own.path) ?? '';
-    await env.clipboard.writeText(
-      fixPrompt(own.path, own.line, text, [...found, ...checked.map((words) => `${words}.`)]),
-    );
-    void window.showInformationMessage('Copied a prompt with the entry and the evidence. Paste it into Claude Code.');
+    await editor.copy(fixPrompt(own.path, own.line, text, [...found, ...checked.map((words) => `${words}.`)]));
+    void inform('Copied a prompt with the entry and the evidence. Paste it into Claude Code.');
   }
 
   function originItems({ covers: [own] }: Verifiable): Item[] {
-    const { provenance } = reviews.state;
+    const { provenance } = checker.state;
     if (!own || own.text !== undefined) return [];
     const { machine, project, label } = model.snapshot.setup;
     const origin = provenance?.files[own.path]?.origin;
@@ -81,8 +79,8 @@ export function createVerifier(model: Model, reviews: Reviews, background: Backg
     const where =
       origin?.cwd === undefined || origin.cwd === project?.cwd ? 'the folder that Claude starts in' : label(origin.cwd);
     const copy = async (): Promise<void> => {
-      await env.clipboard.writeText(resume);
-      void window.showInformationMessage(forNotice(`Copied "${resume}". Run it in ${where}.`));
+      await editor.copy(resume);
+      void inform(`Copied "${resume}". Run it in ${where}.`);
     };
     return [
       { label: `$(history) ${forPicker(use)}`, run: () => open({ path: own.path, line: 0 }) },
@@ -95,14 +93,14 @@ export function createVerifier(model: Model, reviews: Reviews, background: Backg
   function itemsOf(entry: Verifiable, { claims }: Verification): Item[] {
     return [
       ...claims.flatMap(({ text, status, evidence, place }, at): Item[] => [
-        ...(claims[at - 1]?.status === status ? [] : [{ label: status, kind: QuickPickItemKind.Separator }]),
+        ...(claims[at - 1]?.status === status ? [] : [{ label: status, isSeparator: true }]),
         {
           label: `$(${ICONS[status]}) ${forPicker(text)}`,
           [status === 'gone' ? 'detail' : 'description']: forPicker(evidence),
           run: () => open(place),
         },
       ]),
-      { label: '', kind: QuickPickItemKind.Separator },
+      { label: '', isSeparator: true },
       ...originItems(entry),
       {
         label: '$(copy) Copy a fix prompt',
@@ -112,46 +110,24 @@ export function createVerifier(model: Model, reviews: Reviews, background: Backg
     ];
   }
 
-  function verify(entry: Verifiable): Promise<void> {
+  async function verify(entry: Verifiable): Promise<void> {
     const control = new AbortController();
-    const picker = window.createQuickPick<Item>();
-    Object.assign(picker, {
+    const picked = await pickOne<Item>({
       title: forPicker(`Verify "${entry.title}"`),
       placeholder: 'Reading the code and its history…',
-      busy: true,
-    });
-    picker.onDidHide(() => {
-      control.abort();
-      picker.dispose();
-    });
-    picker.onDidAccept(() => {
-      const run = picker.selectedItems[0]?.run;
-      picker.hide();
-      Promise.resolve(run?.()).catch(showFailure);
-    });
-    picker.show();
-    return claimsOf(entry, control.signal).then(
-      (verification) => {
-        const { claims, gap } = verification;
-        const placeholder =
-          claims.length === 0
-            ? 'It names no path, script, symbol or value to check'
-            : gap
-              ? `What is not found may be gone, since ${gap}`
-              : 'Select a claim to open its evidence';
-        Object.assign(picker, { items: itemsOf(entry, verification), busy: false, placeholder });
+      items: [],
+      async load() {
+        const verification = await claimsOf(entry, control.signal);
+        return verification && { placeholder: placeholderFor(verification), items: itemsOf(entry, verification) };
       },
-      (error: unknown) => {
-        picker.hide();
-        throw error;
-      },
-    );
+    });
+    control.abort();
+    await picked?.run?.();
   }
 
   async function copyFixPrompt(entry: Verifiable): Promise<void> {
-    const work = claimsOf(entry, new AbortController().signal);
-    const { claims } = await window.withProgress({ location: { viewId: 'memoryLens.review' } }, () => work);
-    await copyPrompt(entry, claims);
+    const verification = await withProgress({ view: 'review' }, claimsOf(entry, new AbortController().signal));
+    if (verification) await copyPrompt(entry, verification.claims);
   }
 
   return { verify, copyFixPrompt };

@@ -1,22 +1,23 @@
 // Offers a stranded store to the project that seems to have left it behind.
-import { Disposable, EventEmitter, type Event, type Memento } from 'vscode';
 import { count, dotted, listed } from '../../../core/base/words';
 import type { Predecessor } from '../../../core/features/projects/successor';
+import { workspaceState } from '../../services/editor';
+import { createEmitter, type Event } from '../../services/events';
 import { keepAnswer } from '../../services/kept-answer';
 import type { Model } from '../../services/model';
-import type { WorkerClient } from '../../services/worker-client';
+import type { Thread } from '../../services/thread';
 import { type Row } from '../row';
 import { groupRow, knownRow, placesOf } from './project-rows';
 
 const DECLINED = 'declinedStores';
 
-export interface Rescue {
-  dispose(): void;
+/** The rows that offer to adopt a stranded store. */
+export interface AdoptionOffers {
   /** For the Memory view: the stranded stores that the open project seems to have left behind. */
-  offers(): Row[];
+  rows(): Row[];
   /** Stops offering the stores in these folders. */
   decline(dirs: readonly string[]): Promise<void>;
-  readonly onDidChange: Event<void>;
+  readonly onDidChange: Event;
 }
 
 function offerRow(model: Model, { store, evidence, examples }: Predecessor): Row {
@@ -54,13 +55,13 @@ const pointerRow = (offers: readonly Row[]): Row =>
     },
   );
 
-export function createRescue(model: Model, worker: WorkerClient, state: Memento): Rescue {
-  const changed = new EventEmitter<void>();
-  const found = keepAnswer(() => worker.ask('predecessors'));
-  const declined = (): string[] => state.get<string[]>(DECLINED, []);
+export function createAdoptionOffers(model: Model, thread: Thread): AdoptionOffers {
+  const changed = createEmitter();
+  const found = keepAnswer(() => thread.run('predecessors'));
+  const declined = (): string[] => workspaceState.get<string[]>(DECLINED, []);
   let asked = '';
 
-  /** A folder is not renamed under an open window, so only a new start folder, a first memory or a change to an offer is a reason to look. */
+  /** A folder is not renamed under an open window, so only a new start folder, a first memory or a change to an offer is a reason to ask again. */
   function follow(): void {
     const { setup, stores } = model.snapshot;
     const now = JSON.stringify([
@@ -68,27 +69,24 @@ export function createRescue(model: Model, worker: WorkerClient, state: Memento)
       setup.configDir,
       stores.map(({ external, store }) => [external ? store?.topics.size : store?.topics.size === 0, !store?.index]),
     ]);
-    if (asked !== (asked = now)) void model.searched().then(() => found.refresh());
+    if (asked === now) return;
+    asked = now;
+    void model.searched().then(() => found.refresh());
   }
 
   follow();
-  const subscriptions = Disposable.from(
-    changed,
-    found,
-    model.onDidChange(follow),
-    found.onDidChange(() => changed.fire()),
-  );
+  model.onDidChange(follow);
+  found.onDidChange(changed.fire);
   return {
-    offers() {
+    rows() {
       const open = (found.value ?? []).filter(({ store }) => !declined().includes(store.dir));
       const rows = open.map((one) => offerRow(model, one));
       return open.every(({ isLikely }) => isLikely) ? rows : [pointerRow(rows)];
     },
     async decline(dirs) {
-      await state.update(DECLINED, [...declined(), ...dirs]);
+      await workspaceState.update(DECLINED, [...declined(), ...dirs]);
       changed.fire();
     },
     onDidChange: changed.event,
-    dispose: () => void subscriptions.dispose(),
   };
 }

@@ -14,7 +14,7 @@ import {
   withoutTitle,
   type Outline,
 } from '../../../core/markdown/outline';
-import { BLOCK_ICONS, childrenIfAny, type Drop, type Row, type ViewOptions } from '../row';
+import { BLOCK_ICONS, childrenIfAny, WARNING_STYLE, type Drop, type Row, type ViewOptions } from '../row';
 
 /** What a group says about each of its files. */
 export type Placing = (file: LoadedFile) => {
@@ -23,6 +23,11 @@ export type Placing = (file: LoadedFile) => {
   readonly note?: string;
   readonly marked?: boolean;
 };
+
+/** The number in the load order that a file's label starts with. */
+const LOAD_NUMBER = /^\d+\u2002/;
+
+export const withoutLoadNumber = (label: string): string => label.replace(LOAD_NUMBER, '');
 
 const dropIn = ({ path }: LoadedFile, outline?: Outline, section?: Block): Extract<Drop, { kind: 'instructions' }> => ({
   kind: 'instructions',
@@ -80,6 +85,7 @@ export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Pl
     const imports = files.filter(({ importers }) => importers.at(-1) === file.path);
     const hasBlocks = hasEntries(file);
     const size = dotted(count(lineCount(file.text), 'line'), approximately(totalTokens([file])));
+    const style: Partial<Row> = marked ? { icon: 'zap', tone: 'active' } : { icon: 'file' };
     const blocks = (): Row[] => {
       const outline = outlineOf(file.source);
       return blockRows(
@@ -94,8 +100,7 @@ export function fileRows(setup: Setup, files: readonly LoadedFile[], placing: Pl
       key: file.path,
       label: `${number === undefined ? '' : `${number}\u2002`}${shownName(setup, file)}`,
       description: note ?? dotted(!file.utf8 && 'not UTF-8', size),
-      icon: !file.utf8 ? 'warning' : marked ? 'zap' : 'file',
-      tone: !file.utf8 ? 'warning' : marked ? 'active' : undefined,
+      ...(file.utf8 ? style : WARNING_STYLE),
       hover: () => ({
         title: setup.label(path),
         facts: [

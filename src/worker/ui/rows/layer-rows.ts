@@ -32,12 +32,13 @@ function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewO
   const label = LAYER_NAMES[layer];
   const files = startup.filter((file) => shownLayer(setup, file) === layer);
   const available = layer === 'managed' || layer === 'global' || setup.project !== undefined;
+  const whyEmpty = available ? 'none' : 'no folder open';
   const placing = (file: LoadedFile) => ({ number: startup.indexOf(file) + 1, when: 'Loads at start.' });
   return {
     key: layer,
     label,
     icon,
-    description: files.length > 0 ? approximately(totalTokens(files)) : available ? 'none' : 'no folder open',
+    description: files.length > 0 ? approximately(totalTokens(files)) : whyEmpty,
     hover: () => ({
       title: label,
       facts: [about, files.length > 0 && `${approximately(totalTokens(files))} tokens at every start.`],
@@ -51,7 +52,7 @@ function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewO
   };
 }
 
-export const isEmpty = ({ store }: ProjectStore): boolean =>
+export const isStoreEmpty = ({ store }: ProjectStore): boolean =>
   store !== undefined && store.topics.size === 0 && store.problems.length === 0 && !store.index?.items.length;
 
 /** What a store's row shows, whether it is the project's or a subagent's. */
@@ -78,7 +79,7 @@ function storeParts(
   const rows = storeRows(setup, store, options);
   const size = index ? describeCut(index.cut) : count(store.topics.size, 'topic');
   return {
-    description: dotted(offBy && 'turned off', isEmpty(one) ? !offBy && 'none' : size),
+    description: dotted(offBy && 'turned off', isStoreEmpty(one) ? !offBy && 'none' : size),
     tone: index?.cut.line === undefined ? undefined : 'warning',
     hover: () => ({
       title: setup.label(dir),
@@ -140,7 +141,8 @@ export function rootRows(
   reading?: Reading,
   offers: readonly Row[] = [],
 ): Row[] {
-  const [{ notLoaded }, stores] = [snapshot, ownStores(snapshot)];
+  const { notLoaded } = snapshot;
+  const stores = ownStores(snapshot);
   const subagents = stores.filter(({ subagent }) => subagent);
   const group = (size: number, noun: string, about: string, row: Row): Row[] =>
     size > 0 ? [{ ...row, description: count(size, noun), hover: () => ({ title: row.label, facts: [about] }) }] : [];
@@ -154,7 +156,7 @@ export function rootRows(
       label: 'Subagents',
       icon: 'hubot',
       children: () => subagentRows(snapshot, options),
-      expanded: stores.every((one) => one.subagent !== undefined || isEmpty(one)),
+      expanded: stores.every((one) => one.subagent !== undefined || isStoreEmpty(one)),
     }),
     ...group(notLoaded.length, 'file', "These files exist, but Claude Code doesn't load them here.", {
       key: 'not-loaded',

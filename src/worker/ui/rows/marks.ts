@@ -4,7 +4,7 @@ import { describeUse } from '../../../core/checks/claims/provenance';
 import type { Finding } from '../../../core/checks/shared/finding';
 import { RULES } from '../../../core/checks/shared/rules';
 import { masked } from '../../../core/secrets/secrets';
-import type { Reviews } from '../../services/checker';
+import type { Checker } from '../../services/checker';
 import type { Cover, Row } from '../row';
 
 const MOST_IN_HOVER = 5;
@@ -25,21 +25,21 @@ const wordFor = ({ rule, severity }: Finding): string =>
   RULES[rule].word + (severity === RULES[rule].severity ? '' : '?');
 
 /** Adds its findings to a row and its descendants. */
-export function withFindings(row: Row, reviews: Reviews, now: number): Row {
+export function withFindings(row: Row, checker: Checker, now: number): Row {
   const { covers, children, hover } = row;
-  const own = { ...row, children: children && (() => children().map((child) => withFindings(child, reviews, now))) };
+  const own = { ...row, children: children && (() => children().map((child) => withFindings(child, checker, now))) };
   if (!covers) return own;
-  const worst = worstOf(findingsOn(reviews.findings, covers));
+  const worst = worstOf(findingsOn(checker.findings, covers));
   return {
     ...own,
     description: worst ? dotted(wordFor(worst), row.description) : row.description,
     tone: worst && worst.severity !== 'hint' ? worst.severity : row.tone,
     hover() {
       const plain = hover?.() ?? { facts: [] };
-      const { provenance } = reviews.state;
+      const { provenance } = checker.state;
       const use =
         row.prune?.kind === 'topic' && provenance?.since !== undefined && describeUse(provenance, row.prune.path, now);
-      const evidence = findingsOn(reviews.findings, covers).slice(0, MOST_IN_HOVER);
+      const evidence = findingsOn(checker.findings, covers).slice(0, MOST_IN_HOVER);
       return { ...plain, facts: [...plain.facts, ...evidence.map(({ message }) => message), use] };
     },
   };

@@ -11,14 +11,19 @@ import type { Model } from '../../services/model';
 import { traitsOf, type Row } from '../row';
 import { storeRows } from './store-rows';
 
-const STANDINGS: Readonly<Record<KnownStore['standing'], { word?: string; about?: string }>> = {
+const STANDINGS: Readonly<Record<KnownStore['standing'], { word?: string; about?: string; icon?: string }>> = {
   present: {},
   gone: { word: 'folder gone' },
   worktree: { word: 'worktree removed' },
   superseded: { word: 'no longer used' },
-  unreachable: { word: 'out of reach', about: "Its drive isn't mounted, or its folder belongs to another machine." },
+  unreachable: {
+    word: 'out of reach',
+    icon: 'debug-disconnect',
+    about: "Its drive isn't mounted, or its folder belongs to another machine.",
+  },
   unknown: {
     word: 'path unknown',
+    icon: 'question',
     about: 'No transcript or setting names its folder, and no folder on this machine has its name.',
   },
 };
@@ -37,6 +42,7 @@ export function knownRow(model: Model, known: KnownStore): Row {
   const isShared = kind === 'project' && projects.length > 1;
   const since = lastUse === undefined ? undefined : machine.now() - lastUse;
   const account = known.configDir === setup.configDir ? undefined : shortPath(machine, known.configDir);
+  const toneInUse = share > 1 ? 'warning' : undefined;
   const prepare = (): void => model.openStores([known]);
   return {
     key: dir,
@@ -50,8 +56,8 @@ export function knownRow(model: Model, known: KnownStore): Row {
       placesOf(setup, known),
       account,
     ),
-    icon: standing === 'unknown' ? 'question' : standing === 'unreachable' ? 'debug-disconnect' : ICONS[kind],
-    tone: share > 1 && !remark ? 'warning' : remark ? 'quiet' : undefined,
+    icon: STANDINGS[standing].icon ?? ICONS[kind],
+    tone: remark ? 'quiet' : toneInUse,
     hover: () => ({
       title: placesOf(setup, known) || name,
       facts: [

@@ -5,15 +5,22 @@ import { isExtractable } from '../../../core/edits/topics/extract';
 import type { Setup } from '../../../core/loading/setup';
 import { dedented, maskedIn, ownText, textOf, titleOf, withoutTitle } from '../../../core/markdown/outline';
 import { plainText } from '../../../core/markdown/render';
-import { secretsInStore } from '../../../core/model/known-secrets';
 import { gatheredTopics } from '../../../core/model/reach';
 import { startCost, topicStartCost } from '../../../core/model/stores/cost';
 import { topicsAt, unlistedTopics } from '../../../core/model/stores/entries';
 import { allItems, hasListings, type IndexItem, type Listing } from '../../../core/model/stores/index-items';
 import { isPastCut, type Index, type Store, type Topic } from '../../../core/model/stores/store';
 import { problemOf } from '../../../core/model/stores/topic';
-import { maskedWith } from '../../../core/secrets/secrets';
-import { BLOCK_ICONS, childrenIfAny, traitsOf, type Cover, type Drop, type Row, type ViewOptions } from '../row';
+import {
+  BLOCK_ICONS,
+  childrenIfAny,
+  traitsOf,
+  WARNING_STYLE,
+  type Cover,
+  type Drop,
+  type Row,
+  type ViewOptions,
+} from '../row';
 
 const TYPE_ICONS = new Map([
   ['user', 'account'],
@@ -67,23 +74,28 @@ function topicRow(view: View, topic: Topic): Row {
   const ref = { kind: 'topic', path, storeDir: store.dir } as const;
   const old = modified === undefined ? undefined : age(setup.machine.now() - modified);
   const pastCut = isPastCut(store, item);
-  const standing = pastCut ? 'past the cut' : item || view.lists.has(path) ? undefined : 'not in the index';
+  const isUnlisted = !item && !view.lists.has(path);
+  const whyHidden = (pastCut && 'past the cut') || (isUnlisted && 'not in the index');
   const broken = !content?.utf8;
+  const whyBroken = content ? 'not UTF-8' : "can't be read";
+  const style: Partial<Row> = {
+    icon: TYPE_ICONS.get(topic.type ?? '') ?? 'file',
+    tone: whyHidden ? 'quiet' : undefined,
+  };
   return {
     key: path,
     label: clipped(topic.title, 100),
     description: dotted(
       options.sort === 'cost' && approximately(topicStartCost(store, topic)),
-      broken ? (content ? 'not UTF-8' : "can't be read") : topic.type && clipped(topic.type, 20),
+      broken ? whyBroken : topic.type && clipped(topic.type, 20),
       old,
-      isFlat(options) && standing,
+      isFlat(options) && whyHidden,
     ),
-    icon: broken ? 'warning' : (TYPE_ICONS.get(topic.type ?? '') ?? 'file'),
-    tone: broken ? 'warning' : standing ? 'quiet' : undefined,
+    ...(broken ? WARNING_STYLE : style),
     hover: () => ({
       title: topic.title,
       facts: [
-        topic.description && maskedWith(secretsInStore(store), topic.description),
+        topic.description,
         dotted(
           setup.machine.paths.relative(store.dir, path),
           topic.type,
@@ -94,7 +106,7 @@ function topicRow(view: View, topic: Topic): Row {
         pastCut && PAST_THE_CUT,
         problemOf(topic),
       ],
-      text: content && maskedWith(secretsInStore(store), content.body),
+      text: content?.body,
     }),
     place: { path, line: 0 },
     covers: [{ path }, ...(store.index && item?.listings.length === 1 ? [indexCover(store, store.index, item)] : [])],
@@ -156,7 +168,7 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
           dotted(`MEMORY.md, line ${block.start + 1}`, `${approximately(estimateTokens(text))} tokens`),
           pastCut && PAST_THE_CUT,
         ],
-        text: maskedWith(secretsInStore(store), maskedIn(index.outline, text)),
+        text: maskedIn(index.outline, text),
       };
     },
     place: { path: store.indexPath, line: block.start },

@@ -1,0 +1,78 @@
+import { setTimeout } from 'node:timers/promises';
+import { commands, Disposable, Range, TabInputText, Uri, window, workspace, type Tab } from 'vscode';
+import type { OpenOptions } from '../../../protocol/editor-api';
+import { openCommand } from '../../services/open';
+import { allTabs, pathsOf, readWindowState } from '../../services/read-window';
+import type { WorkerConnection } from '../../services/worker';
+import { registerWatchers } from './watchers';
+
+/** VS Code stops telling an extension about saves if it holds them up for 1.5 seconds. */
+const MOST_DELAY_MS = 1000;
+
+async function openText(path: string, { selection, preview, group }: OpenOptions = {}): Promise<void> {
+  const range = selection && new Range(selection.line, selection.column, selection.line, selection.endColumn);
+  await window.showTextDocument(Uri.file(path), { selection: range, preview, viewColumn: group });
+}
+
+async function replaceTabs(gone: readonly string[], path: string): Promise<void> {
+  const old = gone.filter((one) => one !== path).map((one) => Uri.file(one).fsPath);
+  const oldTabs = (): Tab[] =>
+    allTabs().filter(
+      ({ input, isDirty }) => !isDirty && input instanceof TabInputText && old.includes(input.uri.fsPath),
+    );
+  for (const { group } of oldTabs().filter(({ isActive }) => isActive)) {
+    const options = { viewColumn: group.viewColumn, preserveFocus: true, preview: false };
+    await window.showTextDocument(Uri.file(path), options);
+  }
+  // Opening a file can replace a preview and renew every tab's object, so they are looked up again.
+  await window.tabGroups.close(oldTabs(), true);
+}
+
+/** Opens, saves and watches files for the worker, and tells it what the user does to them. */
+export function registerFiles(connection: WorkerConnection): Disposable {
+  const { worker, serve } = connection;
+  serve({
+    openText,
+    replaceTabs,
+    async open(place, preserveFocus) {
+      const open = openCommand(place, preserveFocus);
+      await commands.executeCommand(open.command, ...open.arguments);
+    },
+    async revealFolder(path) {
+      await commands.executeCommand('revealInExplorer', Uri.file(path));
+    },
+    async save(path) {
+      const document = workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === path);
+      const isSaved = !document?.isDirty || (await document.save());
+      await worker.windowChanged(readWindowState());
+      return isSaved;
+    },
+    activeText() {
+      const editor = window.activeTextEditor;
+      return (
+        editor && { path: pathsOf([editor.document.uri])[0], selection: editor.document.getText(editor.selection) }
+      );
+    },
+  });
+
+  /** Gives the worker time to record what others wrote in these files. */
+  async function beforeAction(uris: readonly Uri[]): Promise<void> {
+    const paths = pathsOf(uris).filter((path) => /\.md$/i.test(path));
+    if (paths.length > 0) await Promise.race([worker.beforeFileAction(paths), setTimeout(MOST_DELAY_MS)]);
+  }
+
+  return Disposable.from(
+    registerWatchers(connection),
+    workspace.onWillSaveTextDocument((event) => event.waitUntil(beforeAction([event.document.uri]))),
+    workspace.onWillDeleteFiles((event) => event.waitUntil(beforeAction(event.files))),
+    workspace.onDidSaveTextDocument(({ uri }) => worker.afterFileAction({ kind: 'saved', paths: pathsOf([uri]) })),
+    workspace.onDidCreateFiles(({ files }) => worker.afterFileAction({ kind: 'created', paths: pathsOf(files) })),
+    workspace.onDidDeleteFiles(({ files }) => worker.afterFileAction({ kind: 'deleted', paths: pathsOf(files) })),
+    workspace.onDidRenameFiles(({ files }) => {
+      const moves = files
+        .filter(({ oldUri, newUri }) => oldUri.scheme === 'file' && newUri.scheme === 'file')
+        .map(({ oldUri, newUri }) => ({ from: oldUri.fsPath, to: newUri.fsPath }));
+      return worker.afterFileAction({ kind: 'renamed', moves });
+    }),
+  );
+}

@@ -1,0 +1,21 @@
+import type { Environment, Machine } from '../../core/base/machine';
+import type { Start } from '../../core/loading/context';
+import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
+
+/** Enough for another thread to take the snapshot that the window has. */
+export interface JobContext {
+  readonly env: Environment;
+  readonly start: Start;
+  /** The real paths of the stores outside the project that the user has agreed to open. */
+  readonly consented: readonly string[];
+  readonly isTrusted: boolean;
+  readonly otherConfigDirs: readonly string[];
+}
+
+/** What every job gets as its first argument. */
+export interface JobInput extends JobContext {
+  readonly machine: Machine;
+}
+
+export const snapshotFor = ({ machine, start, consented }: JobInput): Snapshot =>
+  takeSnapshot(machine, start, (path) => consented.includes(path));

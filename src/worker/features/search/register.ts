@@ -1,0 +1,80 @@
+import { count, dotted, formatNumber } from '../../../core/base/words';
+import { typesIn } from '../../../core/features/language/completions';
+import { fold } from '../../../core/features/search/fold';
+import type { Result } from '../../../core/features/search/search';
+import type { Snapshot } from '../../../core/model/snapshot';
+import type { KnownStore } from '../../../core/model/stores/known-store';
+import type { SearchItem } from '../../../protocol/dialogs';
+import { serve } from '../../services/editor';
+import { forPicker } from '../../services/messages';
+import type { Model } from '../../services/model';
+import type { Thread } from '../../services/thread';
+
+const LIMIT = 50;
+
+/** How long the texts stay in memory after a search, for the next one. */
+const FORGET_MS = 5 * 60_000;
+
+/** A filter at the end of the text, with what has been typed of its value: `project:bl`. */
+const LAST_FILTER = /(?<!\S)(type|project):([^\s"]*)$/;
+
+const ICONS = { topic: 'file', note: 'note', instruction: 'law' };
+
+const itemOf = ({ path, line, store, title, snippet, project, kind, type, archived }: Result): SearchItem => ({
+  place: { path, line, store },
+  label: `$(${archived ? 'archive' : ICONS[kind]}) ${forPicker(title)}`,
+  description: forPicker(dotted(project, type ?? kind, archived && 'archived')),
+  detail: snippet === title ? undefined : forPicker(snippet),
+  alwaysShow: true,
+});
+
+/** While a filter is being typed, the values that it can take, unless it has one of them already. */
+function filterValues(snapshot: Snapshot, text: string, catalog: readonly KnownStore[]): SearchItem[] {
+  const match = LAST_FILTER.exec(text);
+  if (!match) return [];
+  const [, key = '', typed = ''] = match;
+  const types = [...typesIn(snapshot).map(([type]) => type), 'topic', 'note', 'instruction', 'archived'];
+  const values = new Set(key === 'type' ? types : [...catalog.map(({ name }) => name), 'Global']);
+  const fitting = [...values].filter((value) => fold(value).includes(fold(typed)));
+  if (fitting.some((value) => fold(value) === fold(typed))) return [];
+  return fitting.map((value) => ({
+    label: `$(filter) ${forPicker(value)}`,
+    alwaysShow: true,
+    value: `${text.slice(0, match.index)}${key}:${/\s/.test(value) ? `"${value}"` : value} `,
+  }));
+}
+
+/** Answers the search picker. While it `holdsTexts`, its thread must not end. */
+export function registerSearch(model: Model, thread: Thread): { readonly holdsTexts: boolean } {
+  const state = { holdsTexts: false };
+  let catalog: readonly KnownStore[] = [];
+  let forgetTimer: NodeJS.Timeout | undefined;
+
+  function forget(): void {
+    state.holdsTexts = false;
+    void thread.run('forget');
+  }
+
+  serve({
+    async startSearch() {
+      clearTimeout(forgetTimer);
+      state.holdsTexts = true;
+      await Promise.all([thread.run('catalog').then((stores) => (catalog = stores)), thread.run('fill')]);
+    },
+    async searchItems(text) {
+      const values = filterValues(model.snapshot, text, catalog);
+      if (values.length > 0) return { summary: '', items: values };
+      const { results, total, isPartial } = await thread.run('search', { text, limit: LIMIT });
+      const amount = total > LIMIT ? `best ${LIMIT} of ${formatNumber(total)}` : count(total, 'result');
+      return {
+        summary: dotted(text.trim() && amount, isPartial && 'with only some of the words'),
+        items: results.map(itemOf),
+      };
+    },
+    searchResultOpened: (store) => model.openStores(catalog.filter(({ dir }) => dir === store)),
+    endSearch() {
+      forgetTimer = setTimeout(forget, FORGET_MS);
+    },
+  });
+  return state;
+}
