@@ -152,7 +152,7 @@ describe('a second writer', () => {
         if (at !== n) return;
         reached = true;
         for (const file of Object.keys(files).map(w.at).filter(fs.existsSync)) {
-          // No system call can see a replacement between our hard link and our rename. docs/safety.md states this limit.
+          // No system call can see a replacement between our hard link and our rename. docs/reference/safety.md states this limit.
           if (how === 'replaces' && name === 'renameSync' && from.endsWith('.new') && to === file) continue;
           write(file);
           written.push(file);
