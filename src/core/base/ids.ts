@@ -3,10 +3,13 @@ import { createHash } from 'node:crypto';
 
 export const hashOf = (bytes: Uint8Array | string): string => createHash('sha256').update(bytes).digest('hex');
 
-/** The same for the same thing, in every window. */
+/** A short id made from `parts`. The same parts give the same id in every window and process. */
 export const idOf = (...parts: readonly (string | number)[]): string => hashOf(JSON.stringify(parts)).slice(0, 16);
 
-/** Gives an id the first time that it gets it, and then each time the next of a series that follows from it. */
+/**
+ * Gives a function that makes ids unique. It returns an id unchanged the first time that it sees it. For each repeat,
+ * it derives a new id from the one that it returned last.
+ */
 export function idSeries(): (id: string) => string {
   const latest = new Map<string, string>();
   return (id) => {

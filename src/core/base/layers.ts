@@ -1,4 +1,4 @@
-/** In load order. */
+/** The name that the user sees for each layer, in the order in which Claude Code loads them. */
 export const LAYER_NAMES = {
   managed: 'Managed',
   global: 'Global',

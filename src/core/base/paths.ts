@@ -35,7 +35,10 @@ export function pathsFor(platform: string): Paths {
   };
 }
 
-/** The short name that a person knows a path by: in the checkout relative to the start folder, or else to home. */
+/**
+ * A path as messages show it: relative to the start folder if it is in the project, from `~` if it is in the home
+ * folder, and otherwise whole.
+ */
 export function shortPath(
   { paths, home }: { paths: Paths; home: string },
   path: string,

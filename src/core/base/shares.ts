@@ -1,13 +1,13 @@
-// Windows signs in to any host whose share a program looks at. So a path from a repository must not lead to one, whether
-// it stands in an import, a setting, a link, a `.git` file or a memory. Every reading goes through the disk built here.
+// Windows signs in to any host whose share a program touches. So a path from a repository must not lead to one, whether
+// it is in an import, a setting, a link, a `.git` file or a memory. Every read goes through the disk built here.
 import type { Disk, Failure, Machine, Shares } from './machine';
 import type { Paths } from './paths';
 
-/** A folder's links are looked up again after this long. */
-const FRESH_MS = 1000;
+/** How long we remember where a folder's links lead. */
+const ROUTE_CACHE_MS = 1000;
 const MAX_LINK_HOPS = 64;
 
-/** A drive or a volume, spelled as a device. */
+/** A local drive or volume that is spelled as a device, such as `\\?\C:\`. */
 const LOCAL_DEVICE = /^\\\\[?.]\\(?:[a-z]:|volume\{[\da-f-]+\})(?:\\|$)/i;
 
 /** The host of `\\host\share` or `\\?\UNC\host\share`. Any other device could lead anywhere, and gives `?` or `.`. */
@@ -15,9 +15,12 @@ const HOST = /^\\\\(?:[?.]\\UNC\\)?([^\\]*)/i;
 
 const THIS_MACHINE = ['localhost', 'wsl$', 'wsl.localhost'];
 
+/** How every network or device path starts on Windows: `\\` or `//`. */
+const TWO_LEADING_SLASHES = /^[\\/]{2}/;
+
 /** The network host that a path names, if it names one. */
 export function hostOf(paths: Paths, path: string): string | undefined {
-  if (paths.sep === '/' || !/^[\\/]{2}/.test(path)) return undefined;
+  if (paths.sep === '/' || !TWO_LEADING_SLASHES.test(path)) return undefined;
   const whole = paths.resolve(path);
   return LOCAL_DEVICE.test(whole) ? undefined : HOST.exec(whole)?.[1]?.toLowerCase();
 }
@@ -62,7 +65,7 @@ export function withSharesGuarded(machine: Omit<Machine, 'shares'>): Machine {
   }
 
   function route(path: string): Route {
-    if (now() - recent.time > FRESH_MS) recent = { time: now(), folders: new Map() };
+    if (now() - recent.time > ROUTE_CACHE_MS) recent = { time: now(), folders: new Map() };
     return routeOf(paths.resolve(path));
   }
 

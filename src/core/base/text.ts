@@ -10,7 +10,7 @@ export interface Place {
   readonly line: number;
 }
 
-/** Replaces the characters from `from` up to `to`. */
+/** One edit to a text: it replaces the characters from `from` up to, but not including, `to`. */
 export interface Splice {
   readonly from: number;
   readonly to: number;
@@ -25,8 +25,11 @@ export const withLf = (text: string): string => text.replace(/\r\n?/g, '\n');
 export const isBlank = (line: string | undefined): boolean => !line?.trim();
 export const countBreaks = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0;
 
+/** A line with its line end, if it has one, or the line end of an empty line. */
+const LINE_WITH_END = /[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n/g;
+
 /** Each line with its own line end, so that joining them gives the text back. */
-export const linesOf = (text: string): string[] => text.match(/[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n/g) ?? [];
+export const linesOf = (text: string): string[] => text.match(LINE_WITH_END) ?? [];
 
 export const withoutLineEnd = (line: string): string => line.replace(/\r?\n$|\r$/, '');
 
@@ -36,23 +39,35 @@ export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ??
 /** Where each line starts, and last where the text ends. The first line starts after a BOM. */
 export function lineOffsets(text: string): number[] {
   let offset = bomOf(text).length;
-  return [offset, ...linesOf(withoutBom(text)).map((line) => (offset += line.length))];
+  const offsets = [offset];
+  for (const line of linesOf(withoutBom(text))) {
+    offset += line.length;
+    offsets.push(offset);
+  }
+  return offsets;
 }
 
-/** Applies splices that all refer to the original text. Insertions come first, and one that starts inside an earlier one only extends it. */
+const isInsertion = ({ from, to }: Splice): boolean => from === to;
+
+/** Orders splices by their start. Of those that start together, insertions come first, and then the longest. */
+const bySpliceOrder = (a: Splice, b: Splice): number =>
+  a.from - b.from || Number(isInsertion(b)) - Number(isInsertion(a)) || b.to - a.to;
+
+/**
+ * Applies splices whose offsets all refer to the original text. If a splice starts inside an earlier one, its own text
+ * is dropped, and it only extends what the earlier one removes.
+ */
 export function splice(text: string, splices: readonly Splice[]): string {
   let result = '';
   let done = 0;
-  for (const next of splices.toSorted(
-    (a, b) => a.from - b.from || Number(b.to === b.from) - Number(a.to === a.from) || b.to - a.to,
-  )) {
+  for (const next of splices.toSorted(bySpliceOrder)) {
     if (next.from >= done) result += text.slice(done, next.from) + next.text;
     done = Math.max(done, next.to);
   }
   return result + text.slice(done);
 }
 
-/** A piece of a text, with the splices that lie within it. */
+/** Cuts a span out of a text, and applies to it the splices that lie within that span. */
 export function spliceWithin(text: string, { from, to }: Omit<Splice, 'text'>, splices: readonly Splice[]): string {
   const inside = splices.filter((one) => one.from >= from && one.to <= to);
   return splice(
@@ -61,7 +76,7 @@ export function spliceWithin(text: string, { from, to }: Omit<Splice, 'text'>, s
   );
 }
 
-/** An offset as an editor counts it, which doesn't show a BOM. */
+/** The line and column of an offset, counted from 0 as an editor counts them. A BOM takes no column. */
 export function positionAt(text: string, offset: number): [line: number, column: number] {
   const before = withoutBom(text.slice(0, offset));
   return [countBreaks(before), before.length - Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) - 1];
@@ -78,6 +93,7 @@ export function quickHash(text: string): number {
 export const firstLines = (text: string, most: number): string =>
   text.length > most ? text.slice(0, most).replace(/\n.*$/, '') : text;
 
+/** The characters of a text from the offset `from` up to, but not including, `to`. */
 export interface Span {
   readonly from: number;
   readonly to: number;
