@@ -7,19 +7,22 @@ import { isCredential, isPlaceholder } from './values';
 /** What follows `://`, up to a space, a closing quote or the next address. */
 const ADDRESS = /:\/\/((?:(?!:\/\/)[^\s`"<>])+)/g;
 
-/** An address without a scheme, as Go's MySQL driver and Oracle's tools take it. */
+/** A login without a scheme, such as `user:password@tcp(host)` or `user/password@//host`. The group is the password. */
 const BARE_LOGIN =
   /(?:(?<![^\s`"'=])|(?<=:thin:))(?!jdbc:)[a-z][\w.-]{0,40}[:/](?!\/)([^\s`"']{6,100})@(?:tcp\(|\/\/|[a-z\d][\w.-]{0,100}[:/]\w)/dgi;
 
-/** The address of a webhook is all that it takes to post to it. */
+/** The address of a webhook, such as `hooks.slack.com/…` or `…/webhooks/…`. Whoever knows it can post to it. */
 const WEBHOOK = /^[^/]*hooks?\.|\/(?:incoming)?(?:web)?hooks?(?:b2)?\//i;
 
 /** A host on one's own machine, or in a local network of containers. */
 const LOCAL_HOST = /^(?:[\w-]+|127\.0\.0\.1)(?![\w.-])/;
 
+/** The start of a query, or of a path such as `/@scope`. An `@` from there on doesn't end a login. */
+const AFTER_HOST = /\?\w{1,40}=|\/@/;
+
 /** The `@` before the host. A password may hold one too, and so may a path or a query. */
-function hostMark(address: string): number {
-  const query = address.search(/\?\w{1,40}=|\/@/);
+function indexOfHostAtSign(address: string): number {
+  const query = address.search(AFTER_HOST);
   return address.lastIndexOf('@', query < 0 ? address.length : query);
 }
 
@@ -31,22 +34,25 @@ function isPasswordOf(host: string, password: string): boolean {
 }
 
 function loginIn(address: string): Span | undefined {
-  const at = hostMark(address);
+  const at = indexOfHostAtSign(address);
   const login = address.slice(0, Math.max(0, at));
   const colon = login.indexOf(':');
-  const [user, password] = colon < 0 ? [login, ''] : [login.slice(0, colon), login.slice(colon + 1)];
+  const user = colon < 0 ? login : login.slice(0, colon);
+  const password = colon < 0 ? '' : login.slice(colon + 1);
   const isPortAndPath = /^\d{1,5}\//.test(password);
   if (user.includes('/') || isPortAndPath) return undefined;
   if (password !== 'x-oauth-basic' && isPasswordOf(address.slice(at + 1), password)) return { from: colon + 1, to: at };
   return isCredential(user, 'key', 'stated') ? { from: 0, to: user.length } : undefined;
 }
 
+/** A part of a path that is long enough to be a token. */
+const LONG_PATH_SEGMENT = /(?<=\/)[\w-]{20,}/g;
+
 function webhookIn(address: string): Span | undefined {
   if (!WEBHOOK.test(address)) return undefined;
-  const parts = [...address.matchAll(/(?<=\/)[\w-]{20,}/g)].filter(
-    ([part]) => looksRandom(part) && !isPlaceholder(part),
-  );
-  const [first, last] = [parts[0], parts.at(-1)];
+  const parts = [...address.matchAll(LONG_PATH_SEGMENT)].filter(([part]) => looksRandom(part) && !isPlaceholder(part));
+  const first = parts[0];
+  const last = parts.at(-1);
   return first && last && { from: first.index, to: last.index + last[0].length };
 }
 

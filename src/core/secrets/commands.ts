@@ -4,7 +4,7 @@ import { matchesOf } from './matches';
 import { valueAt, wholeOf } from './read-value';
 import { isCredential } from './values';
 
-/** `-p`, as most programs spell it, its cousins, and the `-u name:` of curl and others. */
+/** A flag that may give a password: `-p`, `-P`, `-a`, `-w`, `-k`, or the `-u name:` of curl and others. */
 const FLAG = / -(?:[pP] ?|[awk] |(?:[uUa]|-(?:proxy-)?user|-auth)[ =]?["']?[\w.@\\-]{0,60}[:%])/g;
 
 /** After these programs the flag is sure to give a password. After `mkdir` or `git log` it gives something else. */

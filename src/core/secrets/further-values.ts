@@ -11,15 +11,17 @@ const BLOCK_START = /[|>][+-]?[ \t]{0,9}\r?\n([ \t]{1,40})$/;
 /** What stands between two members of a list: a comma or "and", or a new line with its marker. */
 const SEPARATOR = /[`"']?(?:,? (?:and|or) |[,;] ?| {1,9}|[ \t]{0,9}\r?\n[ \t>]{0,20}(?:(?:[-*+]|\d{1,3}[.)]) )?)/y;
 
+/** A word that ends its line. */
+const WORD_TO_LINE_END = /\S+(?=[\r\n]|$)/y;
+
 function restOfBlock(text: string, first: Span): Span[] {
   const indent = BLOCK_START.exec(text.slice(Math.max(0, first.from - 60), first.from))?.[1];
   if (indent === undefined) return [];
   const nextLine = new RegExp(`\\r?\\n${indent}[ \\t]{0,40}(?=\\S)`, 'y');
-  const wordToLineEnd = /\S+(?=[\r\n]|$)/y;
   let { to } = first;
   for (;;) {
     const gap = readAt(nextLine, text, to);
-    const word = gap && readAt(wordToLineEnd, text, to + gap.length);
+    const word = gap && readAt(WORD_TO_LINE_END, text, to + gap.length);
     if (!word || word.startsWith('```')) return to > first.to ? [{ from: first.from, to }] : [];
     to += gap.length + word.length;
   }
@@ -38,7 +40,7 @@ function restOfList(text: string, name: Name, first: Span): Span[] {
   }
 }
 
-/** All that a name stands for, given its first value. */
+/** Extends a name's first value to the rest of its YAML block or, if the name is a plural, to the rest of its list. */
 export function withFurtherValues(text: string, name: Name, first: Span): Span[] {
   const block = restOfBlock(text, first);
   if (block.length > 0) return block;

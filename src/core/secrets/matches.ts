@@ -1,4 +1,7 @@
-/** As `matchAll`, which would copy the expression first. On a short label that costs more than the search. */
+/**
+ * All matches of a global expression. `matchAll` would copy the expression first, which on a short text costs more than
+ * the search.
+ */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;

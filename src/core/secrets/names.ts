@@ -3,6 +3,7 @@ import type { Span } from '../base/text';
 import { matchesOf } from './matches';
 import type { Sort } from './values';
 
+/** A word in a text that may announce a credential, such as "password" or `API_KEY`. */
 export interface Name extends Span {
   readonly sort: Sort;
   /** Whether it is also an everyday word, as in "tests pass" or "the user". */
@@ -29,6 +30,7 @@ const KEY = [
 ];
 const PIN = ['pin|暗証番号'];
 
+/** Any of the words above. Each list has a group of its own, in the order of `SORTS`. */
 const NAME = new RegExp(
   [PASSWORD, VAGUE_PASSWORD, SECRET, KEY, PIN].map((words) => `(${words.join('|')})`).join('|'),
   'gi',
@@ -46,11 +48,23 @@ const ABOUT_ONE =
 const PUBLIC_KEY =
   /(?:public|pub|publishable|site|cache|primary|foreign|partition|sort|idempotency|host|object|s3|page|next|project|issue|gpg|pgp)[ _-]?$/i;
 
+/** What comes before a "pass" that is no password, as in "bypass" or "tests pass". */
 const OTHER_PASS = /\b(?:by|com|sur|(?:tests?|checks?|gates?|all|must|should|first|second|final|next|review) )$/i;
 
+/** Two letters that belong to one word: `yb` or `YB`, but not `yB`. */
+const WITHIN_WORD = /^(?:[A-Za-z][a-z]|[A-Z][A-Z])$/;
+
 /** Whether the letters at an offset go on from those before, as in "keyboard" but not in `keyBase`. */
-const joinsOn = (text: string, at: number): boolean =>
-  /^(?:[A-Za-z][a-z]|[A-Z][A-Z])$/.test(text.slice(Math.max(0, at - 1), at + 1));
+const continuesWord = (text: string, at: number): boolean => WITHIN_WORD.test(text.slice(Math.max(0, at - 1), at + 1));
+
+/** Ends in a character outside ASCII, as do the words of scripts that set no space after a word. */
+const ENDS_IN_NON_ASCII = /[^ -~]$/;
+
+/** Names so short that other words end in them, as "spin" ends in "pin". */
+const SHORT_KEYWORD = /^(?:p[ai][tn]|sig|mdp|api)$/i;
+
+/** What follows a name that is being given a value: `:`, `":`, ` =` or `**|`. */
+const ASSIGNMENT_AHEAD = /^["'*]{0,2} ?[:=|]/;
 
 function nameOf(text: string, match: RegExpExecArray): Name | undefined {
   const { index: from, 0: word } = match;
@@ -58,7 +72,8 @@ function nameOf(text: string, match: RegExpExecArray): Name | undefined {
   const after = text.slice(from + word.length, from + word.length + 50);
   const end = from + word.length + (/^s/i.test(after) ? 1 : 0);
   const isInsideWord =
-    (joinsOn(text, end) && !/[^ -~]$/.test(word)) || (/^(?:p[ai][tn]|sig|mdp|api)$/i.test(word) && joinsOn(text, from));
+    (continuesWord(text, end) && !ENDS_IN_NON_ASCII.test(word)) ||
+    (SHORT_KEYWORD.test(word) && continuesWord(text, from));
   if (isInsideWord || ABOUT_ONE.test(after)) return undefined;
   const sort = SORTS[group] ?? 'key';
   const before = text.slice(Math.max(0, from - 12), from);
@@ -68,18 +83,24 @@ function nameOf(text: string, match: RegExpExecArray): Name | undefined {
   const to = Math.max(end, from + word.length + ending.length);
   // `DB_PASS` and `pw:` name a password, and "tests pass" doesn't.
   const isShortForm = /^(?:pass|pw)$/i.test(word) && !OTHER_PASS.test(before);
-  const isSpelledAsName =
-    /[\w-]$/.test(before) || /^["'*]{0,2} ?[:=|]/.test(text.slice(to, to + 4)) || word.length === 2;
+  const isSpelledAsName = /[\w-]$/.test(before) || ASSIGNMENT_AHEAD.test(text.slice(to, to + 4)) || word.length === 2;
   return { from, to, sort, isVague: group === 1 && !(isShortForm && isSpelledAsName) };
 }
 
+/** The words in a text that may announce a credential, in order. */
 export const namesIn = (text: string): Name[] => matchesOf(NAME, text).flatMap((match) => nameOf(text, match) ?? []);
 
-/** Ids, hashes and public keys look as random as any credential. */
+/**
+ * Words that announce an id, a hash or a public key, such as "commit " or "sha256: ". Those look as random as any
+ * credential.
+ */
 const ID_OR_HASH =
   /(?:^|[^a-z])(?:commits?|sha\d*|hash|digest|checksum|integrity|fingerprint|thumbprint|md5|etag|rev(?:ision)?|nonce|cursor|zone|address|(?:pub(?:lic|lishable)?|site|host)[ _-]?key|(?:uu|gu|s)?ids?)(?: is)?\W{0,5}$/;
 
+/** The place where a new word starts in `commitId`. */
+const CAMEL_CASE_BOUNDARY = /([a-z])([A-Z])/g;
+
 export function followsIdOrHash(text: string, offset: number): boolean {
-  const words = text.slice(Math.max(0, offset - 28), offset).replace(/([a-z])([A-Z])/g, '$1 $2');
+  const words = text.slice(Math.max(0, offset - 28), offset).replace(CAMEL_CASE_BOUNDARY, '$1 $2');
   return ID_OR_HASH.test(words.toLowerCase());
 }

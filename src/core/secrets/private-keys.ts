@@ -8,8 +8,11 @@ const BEGIN =
 
 /** A line break as it is in a file, a quotation, a string, or strings that are joined. */
 const BREAK = /(?:[\s>"'+,](?<!\w\+)|\\[rn]|\\(?=\s)){0,80}/y;
+/** A header line within a key, such as `Proc-Type: 4,ENCRYPTED`. */
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment|Private-MAC): [^\r\n\\]*/y;
+/** The last line of a key, such as `-----END PRIVATE KEY-----`. */
 const END = /-{4,5} ?END [\w ]{1,50}-{4,5}/y;
+/** A line of base64, which an ellipsis may cut short or replace. */
 const BODY = /[\w+/=]+(?:\.\.\.|…)?|\.\.\.|…/y;
 
 /** A line of this length is key material. Only the last lines of a key are shorter. */
@@ -32,8 +35,8 @@ function endOfKey(text: string, start: number): number | undefined {
     const line = header || readAt(BODY, text, at);
     if (!line) break;
     at += line.length;
-    const isMaterial =
-      !header && (line.length >= FULL_LINE ? looksRandom(line) : end !== undefined && line.endsWith('='));
+    const isPaddedLastLine = end !== undefined && line.endsWith('=');
+    const isMaterial = !header && (line.length >= FULL_LINE ? looksRandom(line) : isPaddedLastLine);
     if (isMaterial) end = at;
     shortLines = isMaterial ? 0 : shortLines + 1;
   }
@@ -45,7 +48,8 @@ export function findPrivateKeys(text: string): Span[] {
   for (const pattern of [BEGIN, BARE_KEY]) {
     let done = 0;
     for (const { index, 0: first } of matchesOf(pattern, text)) {
-      const to = index < done ? undefined : endOfKey(text, pattern === BEGIN ? index + first.length : index);
+      if (index < done) continue;
+      const to = endOfKey(text, pattern === BEGIN ? index + first.length : index);
       if (to === undefined) continue;
       found.push({ from: index, to });
       done = to;

@@ -17,12 +17,15 @@ const COMMON_PAIRS = new Set(
 /** A long value is judged by its start. */
 const JUDGED_LENGTH = 200;
 
+/** A symbol with no space on either side, as in `k7#Qm`. */
+const SYMBOL_INSIDE_WORD = /[^\s*][!@#$%^&+~;|](?=\S)/g;
+
 /**
  * Counts the pairs of neighbouring letters and digits that words have, and those that they don't. Numbers count as
  * neither, and a symbol inside a word is odd.
  */
 function countPairs(text: string): { common: number; odd: number } {
-  const counts = { common: 0, odd: text.match(/[^\s*][!@#$%^&+~;|](?=\S)/g)?.length ?? 0 };
+  const counts = { common: 0, odd: text.match(SYMBOL_INSIDE_WORD)?.length ?? 0 };
   for (const run of text.match(/[a-z\d]+/gi) ?? []) {
     for (let at = 1; at < run.length; at++) {
       const pair = run.slice(at - 1, at + 1);
@@ -47,7 +50,7 @@ export function looksRandom(value: string): boolean {
   return isMostlyOdd(start, hasLongPart ? 4 : 8) || parts.some((part) => part.length >= 12 && isMostlyOdd(part, 7));
 }
 
-/** A lower bar, for what follows a known prefix: even a generated value reads like words now and then. */
+/** A more lenient test, for what follows a known prefix: even a generated value reads like words now and then. */
 export function mayBeRandom(value: string): boolean {
   const { common, odd } = countPairs(value.slice(0, JUDGED_LENGTH));
   return odd >= 4 && odd * 2.5 >= common;

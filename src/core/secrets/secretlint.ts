@@ -1,8 +1,11 @@
 // The tokens of the services that secretlint knows.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 
-/** These read the disk, let a comment in the text hide a secret, or find less than the files beside this one do. */
-const UNUSED = /-(?:gcp|filter-comments|basicauth|database-connection-string|privatekey)$/;
+/**
+ * The ids of the detectors that we don't run. They read the disk, let a comment in the text hide a secret, or find less
+ * than our own code does.
+ */
+const SKIPPED_DETECTORS = /-(?:gcp|filter-comments|basicauth|database-connection-string|privatekey)$/;
 
 const KINDS: Readonly<Record<string, string>> = {
   aws: 'an AWS key',
@@ -13,10 +16,13 @@ const KINDS: Readonly<Record<string, string>> = {
   anthropic: 'an Anthropic key',
 };
 
-/** The name of the service whose token this word is. Secretlint's engine is asynchronous, but its rules are not. */
+/**
+ * What kind of token secretlint takes a word for, such as "a GitHub token". Its detectors are called directly, since
+ * they are synchronous and its engine is not.
+ */
 export function serviceOf(word: string): string | undefined {
   const rule = rules.find((rule) => {
-    if (UNUSED.test(rule.meta.id)) return false;
+    if (SKIPPED_DETECTORS.test(rule.meta.id)) return false;
     const reports: unknown[] = [];
     const context = { createTranslator: () => () => undefined, report: (report: unknown) => reports.push(report) };
     void rule

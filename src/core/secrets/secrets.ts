@@ -13,16 +13,16 @@ import type { Secret } from './values';
 
 export { REDACTED } from './values';
 
-/** Credentials by their text, each with its kind. */
+/** Credentials that have been found: from the text of each to its kind, such as "a GitHub token". */
 export type KnownValues = ReadonlyMap<string, string>;
 
 /** The text is searched once for each value, so only this many are followed to where they are repeated. */
-const MOST_FOLLOWED = 200;
+const MAX_REPEATED_VALUES = 200;
 
 const ofKind = (kind: string, spans: readonly Span[]): Secret[] => spans.map(({ from, to }) => ({ from, to, kind }));
 
-/** In order, with those that overlap joined. Of two that start together, the earlier in the list gives the kind. */
-function joined(secrets: readonly Secret[]): Secret[] {
+/** Sorts secrets, and joins those that overlap. Of two that start together, the earlier in the list gives the kind. */
+function mergeOverlapping(secrets: readonly Secret[]): Secret[] {
   const result: Secret[] = [];
   for (const secret of secrets.toSorted((a, b) => a.from - b.from)) {
     const last = result.at(-1);
@@ -33,7 +33,7 @@ function joined(secrets: readonly Secret[]): Secret[] {
 }
 
 /** Those of `guesses` that touch nothing in `sure`. Both are in order. */
-function apartFrom(sure: readonly Span[], guesses: readonly Secret[]): Secret[] {
+function withoutOverlaps(sure: readonly Span[], guesses: readonly Secret[]): Secret[] {
   let next = 0;
   return guesses.filter(({ from, to }) => {
     while ((sure[next]?.to ?? Infinity) <= from) next++;
@@ -44,15 +44,17 @@ function apartFrom(sure: readonly Span[], guesses: readonly Secret[]): Secret[] 
 /** The credentials that their form or the words around them give away. */
 export function recognisedSecrets(text: string): Secret[] {
   const names = namesIn(text);
-  const sure = joined([
+  const sure = mergeOverlapping([
     ...ofKind('a private key', findPrivateKeys(text)),
     ...findTokens(text),
     ...ofKind('a credential in an address', findInAddresses(text)),
     ...ofKind('a password', findInCommands(text)),
     ...ofKind('a password or a key', names.length > 0 ? [...findNamedValues(text, names), ...findInColumns(text)] : []),
   ]);
-  const guesses = joined(ofKind('a password or a key', [...findNearbyValues(text, names), ...findUnnamed(text)]));
-  return joined([...sure, ...apartFrom(sure, guesses)]);
+  const guesses = mergeOverlapping(
+    ofKind('a password or a key', [...findNearbyValues(text, names), ...findUnnamed(text)]),
+  );
+  return mergeOverlapping([...sure, ...withoutOverlaps(sure, guesses)]);
 }
 
 /** The credentials in some texts. */
@@ -64,14 +66,20 @@ export function valuesIn(texts: Iterable<string>): KnownValues {
   return values;
 }
 
+/** Up to 15 letters, or up to 15 digits. */
+const SHORT_WORD_OR_NUMBER = /^(?:[a-z]{1,15}|\d{1,15})$/i;
+
 /** Whether a value could also be a word or a number that means something else. */
-export const isPlainWord = (value: string): boolean => value.length < 8 || /^(?:[a-z]{1,15}|\d{1,15})$/i.test(value);
+export const isPlainWord = (value: string): boolean => value.length < 8 || SHORT_WORD_OR_NUMBER.test(value);
+
+/** Text with nothing but the characters from the space to the tilde. */
+const PRINTABLE_ASCII = /^[ -~]*$/;
 
 /** Where a value stands, as it is or encoded for an address. A plain word only counts where it stands whole. */
 export function placesOf(text: string, value: string): Span[] {
   const places: Span[] = [];
   const isWord = isPlainWord(value);
-  const encoded = /^[ -~]*$/.test(value) ? encodeURIComponent(value) : value;
+  const encoded = PRINTABLE_ASCII.test(value) ? encodeURIComponent(value) : value;
   for (const spelling of new Set([value, encoded])) {
     for (let from = text.indexOf(spelling); from >= 0; from = text.indexOf(spelling, from + spelling.length)) {
       const to = from + spelling.length;
@@ -84,17 +92,21 @@ export function placesOf(text: string, value: string): Span[] {
 function repeatsOf(text: string, values: KnownValues): Secret[] {
   const repeats: Secret[][] = [];
   for (const [value, kind] of values) {
-    if (repeats.push(ofKind(kind, placesOf(text, value))) === MOST_FOLLOWED) break;
+    repeats.push(ofKind(kind, placesOf(text, value)));
+    if (repeats.length === MAX_REPEATED_VALUES) break;
   }
   return repeats.flat();
 }
 
-/** The credentials in a text, in order, and every place that repeats one of them or one that is `known`. */
+/**
+ * Finds the credentials in a text, and every place that repeats one of them or one that is `known`. The results are in
+ * order and don't overlap.
+ */
 export function findSecrets(text: string, known?: KnownValues): Secret[] {
   const found = recognisedSecrets(text);
   if (found.length === 0 && !known?.size) return found;
   const own = new Map(found.map(({ from, to, kind }) => [text.slice(from, to), kind]));
-  return joined([...found, ...repeatsOf(text, own), ...(known ? repeatsOf(text, known) : [])]);
+  return mergeOverlapping([...found, ...repeatsOf(text, own), ...(known ? repeatsOf(text, known) : [])]);
 }
 
 function maskedAt(text: string, secrets: readonly Span[]): string {
@@ -104,13 +116,15 @@ function maskedAt(text: string, secrets: readonly Span[]): string {
   );
 }
 
-/** A text as it may be shown. Its lines stay where they are. */
+/** Replaces each credential in a text with dots, so that the text can be shown. Its lines stay where they are. */
 export const masked = (text: string): string => maskedAt(text, findSecrets(text));
 
 /** Also masks the credentials that are known from other texts. */
 export const maskedWith = (known: KnownValues, text: string): string => maskedAt(text, findSecrets(text, known));
 
-/** Masks before it clips, since half a secret is no longer recognised. */
+/**
+ * The start of a text, on one line. It is masked before it is cut short, since half a secret is no longer recognised.
+ */
 export const excerpted = (text: string, limit: number): string =>
   clipped(masked(text.slice(0, limit * 8 + 12_000)), limit);
 

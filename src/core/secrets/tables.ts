@@ -5,7 +5,7 @@ import { valueAt, wholeOf } from './read-value';
 import { isCredential } from './values';
 
 /** The line of dashes under a table's headings. */
-const RULE = /^[ \t>|:]*-[- \t:]*\|[- \t|:\r]*$/;
+const DELIMITER_ROW = /^[ \t>|:]*-[- \t:]*\|[- \t|:\r]*$/;
 
 /** A cell's text, where `\|` is part of it. */
 const CELL = /(?:\\.|[^|\\])+/g;
@@ -13,32 +13,36 @@ const CELL = /(?:\\.|[^|\\])+/g;
 const cellsOf = (line: string): RegExpExecArray[] =>
   [...line.matchAll(CELL)].filter(({ index, 0: text }) => index > 0 || /[^\s>]/.test(text));
 
-/** A heading is read as a label. */
+/** The credential that a column's heading names. The heading is read as if it were a label with a colon. */
 function nameIn(heading: string): Name | undefined {
   const names = namesIn(`${heading.trim()}:`);
   return names.find(({ isVague }) => !isVague) ?? names[0];
 }
 
 /** The user's name in a cell such as `bob / value`. */
-const USER = /^\s*`?[\w.@+-]{2,60}`? \/ (?=\S+\s*$)/;
+const USER_PREFIX = /^\s*`?[\w.@+-]{2,60}`? \/ (?=\S+\s*$)/;
 
 /** Under a heading such as "Login", only what follows a user's name counts. */
 function valueIn(cell: string, { sort, isVague }: Name): Span | undefined {
-  const user = sort === 'key' ? undefined : USER.exec(cell)?.[0];
+  const user = sort === 'key' ? undefined : USER_PREFIX.exec(cell)?.[0];
   if (isVague && user === undefined) return undefined;
   const value = valueAt(cell, user?.length ?? cell.length - cell.trimStart().length);
   const isFound = !/\s/.test(value.text) && isCredential(value.text, user ? 'password' : sort, 'stated');
   return isFound ? wholeOf(cell, value) : undefined;
 }
 
+/** The end of a cell of dashes, such as `-|` or `-:|`. A text without one has no table. */
+const DELIMITER_HINT = /-[ :]?\|/;
+
 export function findInColumns(text: string): Span[] {
-  if (!/-[ :]?\|/.test(text)) return [];
+  if (!DELIMITER_HINT.test(text)) return [];
   const found: Span[] = [];
   let columns: (Name | undefined)[] = [];
-  let [offset, previous] = [0, ''];
+  let offset = 0;
+  let previous = '';
   for (const line of text.split('\n')) {
     if (!line.includes('|')) columns = [];
-    else if (RULE.test(line)) columns = cellsOf(previous).map(([heading]) => nameIn(heading));
+    else if (DELIMITER_ROW.test(line)) columns = cellsOf(previous).map(([heading]) => nameIn(heading));
     else if (columns.some(Boolean)) {
       for (const [column, { index, 0: cell }] of cellsOf(line).entries()) {
         const name = columns[column];

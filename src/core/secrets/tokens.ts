@@ -17,7 +17,8 @@ const PREFIXES = `sk- sk_ sk.eyJ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ gh
   shippo_ duffel_ pat-na pat-eu sl. AKCp cmVmd LTAI ABSK AGE-SECRET-KEY-1 ops_eyJ A3- sha256~ sgp_ squ_ sqp_ sqa_ phx_
   CCIPAT_ bkua_ tskey- dapi p8e- tk-us- rdme_ fio-u- APA91b eyJrIjoi`.split(/\s+/);
 
-const FORMS = [
+/** The tokens that a fixed prefix alone doesn't identify. */
+const TOKEN_FORMS = [
   // A JSON Web Token.
   /^eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{10}/,
   // Discord, Telegram after its number, Airtable, Terraform, Microsoft Entra, Mailchimp and Twilio.
@@ -40,31 +41,44 @@ const MIN_BODY = 16;
 const BASE64_REST = /(?:[+/][\w+/-]*)?={0,2}/y;
 
 /** Secretlint's rules are run on this many words of a text at most, since they only add names and rarer forms. */
-const MOST_LOOKED_UP = 500;
+const MAX_SECRETLINT_WORDS = 500;
+
+/** The id of an AWS access key: `AKIA` or `ASIA`, and 16 capitals or digits. */
+const AWS_KEY_ID = /^(?:AKIA|ASIA)[A-Z\d]{16}$/;
 
 function hasKnownForm(word: string): boolean {
-  if (/^(?:AKIA|ASIA)[A-Z\d]{16}$/.test(word)) return true;
+  if (AWS_KEY_ID.test(word)) return true;
   if (word.startsWith('pk_')) return false;
   const prefix = PREFIXES.find((start) => word.startsWith(start));
   const body = word.slice(prefix?.length);
   return (
-    (prefix !== undefined && body.length >= MIN_BODY && mayBeRandom(body)) || FORMS.some((form) => form.test(word))
+    (prefix !== undefined && body.length >= MIN_BODY && mayBeRandom(body)) ||
+    TOKEN_FORMS.some((form) => form.test(word))
   );
 }
 
+/** A slash and a readable name, such as `/getUpdates`. */
+const PATH_SEGMENT = /^\/[a-z]{3,}(?:[A-Z][a-z]+)*(?:\/|$)/;
+
+/** Eight hexadecimal digits, which some tokens have after their padding. */
+const CHECKSUM = /^[\dA-F]{8}\b/;
+
+/** Where a token ends whose first part ends at `offset`. A path that follows the token is no part of it. */
 function endOf(text: string, offset: number): number {
   const rest = readAt(BASE64_REST, text, offset);
-  const isPath = /^\/[a-z]{3,}(?:[A-Z][a-z]+)*(?:\/|$)/.test(rest.slice(0, 40)) && !looksRandom(rest);
+  const isPath = PATH_SEGMENT.test(rest.slice(0, 40)) && !looksRandom(rest);
   if (isPath) return offset;
-  // Some tokens end in a checksum after their padding.
-  const checksum = rest.endsWith('=')
-    ? /^[\dA-F]{8}\b/.exec(text.slice(offset + rest.length, offset + rest.length + 9))
-    : null;
-  return offset + rest.length + (checksum?.[0].length ?? 0);
+  const end = offset + rest.length;
+  if (!rest.endsWith('=')) return end;
+  const checksum = CHECKSUM.exec(text.slice(end, end + 9))?.[0] ?? '';
+  return end + checksum.length;
 }
 
-/** A short first part of a token in base64, up to a plus or a slash. */
+/** A token in base64 with a known prefix. A plus or a slash may come too early in it for `LONG_WORD` to match. */
 const BASE64_START = /\b(?:glc_|fm[12][ar]?_|sntrys_|ABSK|1\/\/0)[\w+/-]{30,}={0,2}/g;
+
+/** A single dot at the end, which is not part of an ellipsis. */
+const FINAL_FULL_STOP = /(?<!\.)\.$/;
 
 export function findTokens(text: string): Secret[] {
   const found: Secret[] = [];
@@ -72,10 +86,10 @@ export function findTokens(text: string): Secret[] {
   for (const { index, 0: run } of matchesOf(LONG_WORD, text)) {
     // Markdown's emphasis, and the dots of a sentence, are no part of it.
     const lead = /^_*/.exec(run)?.[0].length ?? 0;
-    const word = run.slice(lead).replace(/(?<!\.)\.$/, '');
+    const word = run.slice(lead).replace(FINAL_FULL_STOP, '');
     const from = index + lead;
     if (from < (found.at(-1)?.to ?? 0) || !mayBeRandom(word.slice(4)) || isPlaceholder(word)) continue;
-    const service = lookUps++ < MOST_LOOKED_UP ? serviceOf(word.slice(0, 2000)) : undefined;
+    const service = lookUps++ < MAX_SECRETLINT_WORDS ? serviceOf(word.slice(0, 2000)) : undefined;
     if (service === undefined && !hasKnownForm(word)) continue;
     found.push({ from, to: endOf(text, from + word.length), kind: service ?? 'a token' });
   }

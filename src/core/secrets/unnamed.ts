@@ -16,19 +16,29 @@ const PUBLIC_LEAD = /(?:(?:-----|[\w+/]{20})\s{1,20}|(?:ssh|ecdsa)-[\w-]{1,20} |
 /** A word with a symbol inside or at its end, in quotes or after a user's name and a slash. */
 const PASSWORD = /(?:[`"']|[a-z] ?\/ ?)([A-Za-z\d]\w{1,20}[!@#$%^&*][\w!@#$%^&*]{0,20})(?![^\s`"'),;])/g;
 
-/** Such as `Type#method2`, `Outer$Inner1`, `Sheet1!A10`, `Task@2` and `My%20File`. */
+/**
+ * Code that only looks like a password, such as `Type#method2`, `Outer$Inner1`, `Sheet1!A10`, `Task@2` and `My%20File`.
+ */
 const CODE = /^\w+[#$&*][A-Za-z_]{2}\w*$|![A-Z]{1,2}\d+$|[@#][vL]?\d{1,3}$|%[\dA-F]{2}|\*\*|_/;
 
-const hasEveryClass = (word: string): boolean => /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word);
+const hasBothCasesAndDigit = (word: string): boolean => /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word);
+
+/** Signs of a name rather than a key: seven small letters in a row, or a word between separators as in `-test-`. */
+const READABLE_PART = /[a-z]{7}|[-_/][a-z]{4,}[-_/]/;
 
 export function findUnnamed(text: string): Span[] {
   const keys = matchesOf(KEY, text).flatMap(({ index: from, 0: word }) => {
-    if (!hasEveryClass(word) || CONTENT_ID.test(word) || !isCredential(word, 'key', 'nearby')) return [];
+    if (!hasBothCasesAndDigit(word) || CONTENT_ID.test(word) || !isCredential(word, 'key', 'nearby')) return [];
     const isPublic = followsIdOrHash(text, from) || PUBLIC_LEAD.test(text.slice(Math.max(0, from - 50), from));
-    return isPublic || /[a-z]{7}|[-_/][a-z]{4,}[-_/]/.test(word.slice(0, 16)) ? [] : { from, to: from + word.length };
+    return isPublic || READABLE_PART.test(word.slice(0, 16)) ? [] : { from, to: from + word.length };
   });
   const passwords = matchesOf(PASSWORD, text).flatMap(({ index, 0: whole, 1: word = '' }) => {
-    if (word.length < 9 || !hasEveryClass(word) || CODE.test(word) || !isCredential(word, 'password', 'nearby')) {
+    if (
+      word.length < 9 ||
+      !hasBothCasesAndDigit(word) ||
+      CODE.test(word) ||
+      !isCredential(word, 'password', 'nearby')
+    ) {
       return [];
     }
     return { from: index + whole.length - word.length, to: index + whole.length };
