@@ -22,64 +22,83 @@ export interface Link extends Span {
   readonly isInCommand?: boolean;
 }
 
+/** Inline code between equal runs of backticks. It doesn't go on past a blank line, or into an item or a heading. */
 const CODE_SPAN = /(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?![ \t]*(?:\r?\n|[-*+] |#))){1,2000}?(?<!`)\1(?!`)/g;
+/** The text of a link, which may hold escapes and one level of brackets. */
 const LABEL = String.raw`(?:\\.|[^[\]\\]|\[[^[\]]{0,200}\]){0,1000}`;
+/** The destination of a link, which may hold one level of parentheses. */
 const DESTINATION = String.raw`(?:[^()\n]|\([^()\n]{0,200}\)){0,2000}`;
-// More lenient than CommonMark: Claude follows `[Title](my notes.md)` as readily as a well-formed link.
+/**
+ * `[label](destination)` or `[[name]]`, with a group for each of the three. It is more lenient than CommonMark, since
+ * Claude follows `[Title](my notes.md)` as readily as a well-formed link.
+ */
 const LINK = new RegExp(String.raw`(?<![!\\])\[(?:(${LABEL})\]\((${DESTINATION})\)|\[([^[\]\n]{1,300})\]\])`, 'g');
 
-/** Tells a link from `[[ -f x ]]` in a shell, `[[...slug]]` in a route, and with what precedes it from `list[[1]]`. */
+/** How the name in a wiki link starts. The shell's `[[ -f x ]]` and a route's `[[...slug]]` don't match. */
 const WIKI_NAME = /^(?:[^\s.:#$"'-]| +[\p{L}\p{N}_-]+ *$)/u;
 
 export const codeSpans = (text: string): Span[] =>
   [...text.matchAll(CODE_SPAN)].map(({ index, 0: span }) => ({ from: index, to: index + span.length }));
 
-const blanked = (text: string, spans: readonly Span[]): string =>
+const blankOut = (text: string, spans: readonly Span[]): string =>
   splice(
     text,
     spans.map((span) => ({ ...span, text: text.slice(span.from, span.to).replace(/[^\r\n]/g, '\0') })),
   );
 
+/** A fence, a comment or an indented line. A text without any has no block of code and no comment. */
+const CODE_OR_COMMENT_HINT = /```|~~~|<!--|^(?: {4}|\t)/m;
+
 /** The text with its code blocks and block comments overwritten, so that offsets stay the same. */
 function withoutBlocks(source: string, bodyLine: number): string {
   const offsets = lineOffsets(source);
-  const ranges = /```|~~~|<!--|^(?: {4}|\t)/m.test(source) ? verbatimRanges(source, bodyLine) : [];
+  const ranges = CODE_OR_COMMENT_HINT.test(source) ? verbatimRanges(source, bodyLine) : [];
   const blocks = [{ start: 0, end: bodyLine }, ...ranges].map(({ start, end }) => ({
     from: offsets[start] ?? 0,
     to: offsets[end] ?? source.length,
   }));
-  return blanked(source, blocks);
+  return blankOut(source, blocks);
 }
 
-/** The same, without its code spans too. */
-function prose(source: string, bodyLine: number): string {
+/** The text with its code blocks, block comments and code spans overwritten, so that offsets stay the same. */
+function withoutCode(source: string, bodyLine: number): string {
   const text = withoutBlocks(source, bodyLine);
-  return blanked(text, codeSpans(text));
+  return blankOut(text, codeSpans(text));
 }
 
 /** A path as a Markdown link's destination. */
 export const asDestination = (path: string): string =>
   path.replace(/[\s()<>%#]/g, (one) => encodeURIComponent(one).replace('(', '%28').replace(')', '%29'));
 
+/** The quoted title that ends the destination in `[text](file.md "Title")`. */
+const LINK_TITLE = /(?<!\s)\s+(?:"[^"]*"|'[^']*')$/;
+
+/** A backslash and the punctuation that it escapes, such as `\(`. */
+const ESCAPED_PUNCTUATION = /\\([^\w\s])/g;
+
 function destinationOf(written: string, offset: number): Pick<Link, 'target' | 'at' | 'anchor'> {
   const whole = written
     .trim()
-    .replace(/(?<!\s)\s+(?:"[^"]*"|'[^']*')$/, '')
+    .replace(LINK_TITLE, '')
     .replace(/^<(.*)>$/, '$1');
   const [path = '', anchor] = whole.split('#', 2);
   const from = offset + written.indexOf(whole);
-  return { target: unescape(path.replace(/\\([^\w\s])/g, '$1')), at: { from, to: from + path.length }, anchor };
+  return { target: unescape(path.replace(ESCAPED_PUNCTUATION, '$1')), at: { from, to: from + path.length }, anchor };
 }
 
-/** `match` may be of a blanked copy of the source. */
+/** The bar in `[[file|alias]]`, which is escaped inside a table. */
+const ALIAS_BAR = /\\?\|/;
+
+/** The link that a match of `LINK` stands for. The match may come from a copy of `source` whose code is overwritten. */
 function linkOf(match: RegExpExecArray, source: string): Link | undefined {
-  const [from, to] = [match.index, match.index + match[0].length];
+  const from = match.index;
+  const to = from + match[0].length;
   if (match[1] !== undefined) {
     const label = source.slice(from + 1, from + 1 + match[1].length);
     const start = from + label.length + 3;
     return { from, to, kind: 'markdown', label, ...destinationOf(source.slice(start, to - 1), start) };
   }
-  const [written = '', alias] = source.slice(from + 2, to - 2).split(/\\?\|/);
+  const [written = '', alias] = source.slice(from + 2, to - 2).split(ALIAS_BAR);
   if (!WIKI_NAME.test(written) || /\w/.test(source[from - 1] ?? '')) return undefined;
   const [name = '', anchor] = written.split('#', 2);
   const target = name.trim();
@@ -96,14 +115,19 @@ function* linksIn(text: string, source: string, wanted: (link: Link) => boolean)
 }
 
 /** The `wanted` links outside code, in order. Blocks are only parsed if the text may hold one. */
-export const findLinks = (source: string, bodyLine = 0, wanted: (link: Link) => boolean = () => true): Link[] =>
-  linksIn(source, source, wanted).next().done ? [] : [...linksIn(prose(source, bodyLine), source, wanted)];
+export function findLinks(source: string, bodyLine = 0, wanted: (link: Link) => boolean = () => true): Link[] {
+  const hasCandidate = !linksIn(source, source, wanted).next().done;
+  return hasCandidate ? [...linksIn(withoutCode(source, bodyLine), source, wanted)] : [];
+}
 
+/**
+ * A line such as `[label]: file.md`. The groups are all that precedes the destination, the label, and the destination.
+ */
 const DEFINITION = /^( {0,3}\[([^\]^\n][^\]\n]{0,300})\]:[ \t]+)(<[^>\n]+>|\S+)/gm;
 
 /** The lines that give labelled links their destinations. */
 export const findDefinitions = (source: string, bodyLine = 0): Link[] =>
-  [...(source.includes(']:') ? prose(source, bodyLine) : '').matchAll(DEFINITION)].map(
+  [...(source.includes(']:') ? withoutCode(source, bodyLine) : '').matchAll(DEFINITION)].map(
     ({ index: from, 0: whole, 1: lead = '', 2: label = '', 3: written = '' }) => ({
       kind: 'definition',
       from,
@@ -123,22 +147,22 @@ export function findLabelledLinks(source: string, bodyLine: number, definitions:
   if (definitions.length === 0) return [];
   const byLabel = new Map(definitions.toReversed().map((one) => [labelKey(one.label), one]));
   const starts = new Set(definitions.map(({ from }) => source.indexOf('[', from)));
-  return [...prose(source, bodyLine).matchAll(LABELLED)].flatMap(({ index: from, 0: whole, groups }): Link[] => {
+  return [...withoutCode(source, bodyLine).matchAll(LABELLED)].flatMap(({ index: from, 0: whole, groups }): Link[] => {
     const label = source.slice(from + 1, from + 1 + (groups?.text?.length ?? 0));
     const definition = byLabel.get(labelKey(groups?.label || label));
-    return definition && !starts.has(from)
-      ? [{ ...definition, kind: 'labelled', from, to: from + whole.length, label }]
-      : [];
+    if (!definition || starts.has(from)) return [];
+    return [{ ...definition, kind: 'labelled', from, to: from + whole.length, label }];
   });
 }
 
+/** The `.md` that ends a file's name, and not that of `.mdx` or `.md.bak`. */
 const NAME_END = /\.md(?![\w/-]|\.\w)/g;
 
 /** The word and the folders before a `.md`, read backwards from there. An import, an address or a pattern has none. */
 const NAME_START =
   /(?<=(?<![\p{L}\p{M}\p{N}_.~/\\@:${}<>%-]|[\w/]\*)(?<stem>[\p{L}\p{N}_.~/][\p{L}\p{M}\p{N}_.~/-]{0,300}))/uy;
 
-function* namePlaces(source: string): Generator<Span> {
+function* fileNameSpans(source: string): Generator<Span> {
   for (const { index, 0: end } of source.matchAll(NAME_END)) {
     NAME_START.lastIndex = index;
     const stem = NAME_START.exec(source)?.groups?.stem;
@@ -149,17 +173,20 @@ function* namePlaces(source: string): Generator<Span> {
 /** What may follow a name inside its backticks: a line number or a heading. */
 const PLACE_IN_FILE = /^(?::\d[\d-]*|#\S*)?$/;
 
+/** The `="` before the value of an HTML attribute. */
+const ATTRIBUTE_START = /=["']$/;
+
 function nameAt(source: string, at: Span, code: Span | undefined): Link {
   const target = source.slice(at.from, at.to);
   const isAlone = code?.from === at.from - 1 && PLACE_IN_FILE.test(source.slice(at.to, code.to - 1));
   const { from, to } = isAlone ? code : at;
-  const isInCommand = code ? !isAlone : /=["']$/.test(source.slice(Math.max(0, from - 2), from));
+  const isInCommand = code ? !isAlone : ATTRIBUTE_START.test(source.slice(Math.max(0, from - 2), from));
   return { kind: 'name', from, to, at, target, label: source.slice(from, to), isInCommand };
 }
 
 /** The `wanted` names of Markdown files that stand outside links and blocks of code. */
 export function findFileNames(source: string, bodyLine: number, wanted: (link: Link) => boolean): Link[] {
-  const named = [...namePlaces(source)].filter(({ from }) => !source.endsWith('](', from));
+  const named = [...fileNameSpans(source)].filter(({ from }) => !source.endsWith('](', from));
   const candidates = named.filter((at) => wanted(nameAt(source, at, undefined)));
   if (candidates.length === 0) return [];
   const linkAround = spanFinder(

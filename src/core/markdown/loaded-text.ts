@@ -1,7 +1,7 @@
 import { Lexer, Tokenizer, type Token, type TokensList } from 'marked';
 import { countBreaks, withLf, withoutBom } from '../base/text';
 
-/** A file as Claude Code passes it on. */
+/** What Claude Code gives the model of a file: its text without frontmatter and block comments. */
 export interface LoadedText {
   readonly frontmatter: string | undefined;
   /** Not trimmed. */
@@ -12,12 +12,16 @@ export interface LoadedText {
   readonly comments: readonly { readonly from: number; readonly to: number }[];
 }
 
+/** A `<!-- comment -->`, which may span several lines. */
 export const HTML_COMMENT = /<!--[\s\S]*?-->/g;
+
+/** A first line of three dashes. */
+const FRONTMATTER_OPENER = /^---[^\S\n]*\n/;
 
 /** Claude Code ends frontmatter at the next three dashes, wherever on a line they stand. */
 export function splitFrontmatter(source: string): { frontmatter?: string; body: string; bodyLine: number } {
   const text = withoutBom(source);
-  const opener = /^---[^\S\n]*\n/.exec(text)?.[0];
+  const opener = FRONTMATTER_OPENER.exec(text)?.[0];
   const close = opener ? text.indexOf('---', opener.length) : -1;
   if (!opener || close < 0) return { body: text, bodyLine: 0 };
   const body = text.slice(close + 3).trimStart();
@@ -41,12 +45,17 @@ function windowOf(source: string): string {
   return end < 0 ? source : source.slice(0, end + 1);
 }
 
-/** Each line without its `>` has the quote read again, so a new one starts after twenty of them. */
+/**
+ * A quote up to its twentieth line without a `>`. marked reads the quote again for each such line, so we end it there.
+ */
 const QUOTE_START = /^(?:(?: {0,3}>[^\n]*\n)*(?! {0,3}>)[^\n]*\n){20}/;
+
+/** A bullet or a digit, after at most three spaces. */
+const POSSIBLE_LIST_START = /^ {0,3}[-*+\d]/;
 
 class BoundedTokenizer extends Tokenizer {
   override list(source: string): ReturnType<Tokenizer['list']> {
-    return /^ {0,3}[-*+\d]/.test(source) ? super.list(windowOf(source)) : undefined;
+    return POSSIBLE_LIST_START.test(source) ? super.list(windowOf(source)) : undefined;
   }
 
   override blockquote(source: string): ReturnType<Tokenizer['blockquote']> {
@@ -110,6 +119,7 @@ export function claudeTokens(text: string): Token[] {
 export const isComment = (token: Token): boolean =>
   token.type === 'html' && token.raw.trimStart().startsWith('<!--') && token.raw.includes('-->');
 
+/** Removes frontmatter and block comments as Claude Code does, and records where they stood. */
 export function loadedText(source: string): LoadedText {
   const { frontmatter, body, bodyLine } = splitFrontmatter(source);
   const dropped = [{ at: 0, lines: bodyLine }];
@@ -141,7 +151,8 @@ export function loadedText(source: string): LoadedText {
     copied = cursor;
   }
   // The spans are in order, and each CRLF before one is a character more in the source.
-  let [inPlain, inBody] = [0, 0];
+  let inPlain = 0;
+  let inBody = 0;
   const inSource = (offset: number): number => {
     for (; inPlain < offset; inPlain++) inBody += body.startsWith('\r\n', inBody) ? 2 : 1;
     return source.length - body.length + inBody;

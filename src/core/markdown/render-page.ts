@@ -2,7 +2,7 @@ import { splice, withLf } from '../base/text';
 import { findLinks, type Link } from './links';
 import { safeMarkdown, webLink } from './render';
 
-/** Where a link leads, within the page's own world. */
+/** Where a link in a panel leads: the id that a click sends, and whether its target is missing. */
 export interface PageLink {
   readonly id: string;
   readonly dangles: boolean;
@@ -17,17 +17,23 @@ const { rules } = markdown.renderer;
 rules.link_open = (tokens, at, _, env) => {
   const href = String(tokens[at]?.attrGet('href') ?? '');
   const link = (env as { links: Map<string, PageLink> }).links.get(href);
-  return link ? `<a href="#" data-id="${link.id}"${link.dangles ? ' class="dangling"' : ''}>` : webLink(href);
+  if (!link) return webLink(href);
+  return `<a href="#" data-id="${link.id}"${link.dangles ? ' class="dangling"' : ''}>`;
 };
-rules.heading_open = rules.heading_close = (tokens, at) =>
-  `<${tokens[at]?.nesting === 1 ? '' : '/'}h${Math.min(6, Number(tokens[at]?.tag.slice(1)) + HEADING_SHIFT)}>`;
+rules.heading_open = rules.heading_close = (tokens, at) => {
+  const level = Math.min(6, Number(tokens[at]?.tag.slice(1)) + HEADING_SHIFT);
+  return tokens[at]?.nesting === 1 ? `<h${level}>` : `</h${level}>`;
+};
 // Alignment comes as a style attribute, which the page's policy forbids.
 rules.th_open = rules.td_open = (tokens, at) => {
   const side = /center|right/.exec(String(tokens[at]?.attrGet('style')))?.[0];
   return `<${tokens[at]?.tag ?? 'td'}${side ? ` class="${side}"` : ''}>`;
 };
 
-/** Like `renderHtml`, with the links that `follow` knows, wiki links among them. */
+/** The characters that must be escaped to stay plain text in a link's label. */
+const MARKDOWN_SYNTAX = /[\\`*_<&~|]/g;
+
+/** Renders Markdown as safe HTML for a panel. Each link that `follow` knows, wiki links included, can be clicked. */
 export function renderPage(source: string, follow: (link: Link) => PageLink | undefined): string {
   const text = withLf(source);
   const links = new Map<string, PageLink>();
@@ -35,7 +41,7 @@ export function renderPage(source: string, follow: (link: Link) => PageLink | un
     const found = follow(link);
     if (!found) return [];
     links.set(`#${found.id}`, found);
-    const label = link.kind === 'wiki' ? link.label.replace(/[\\`*_<&~|]/g, '\\$&') : link.label;
+    const label = link.kind === 'wiki' ? link.label.replace(MARKDOWN_SYNTAX, '\\$&') : link.label;
     return [{ from: link.from, to: link.to, text: `[${label || link.target}](#${found.id})` }];
   });
   return markdown.render(splice(text, splices), { links });

@@ -2,15 +2,18 @@ import MarkdownIt, { type Token } from 'markdown-it';
 import { clipped } from '../base/words';
 import { masked } from '../secrets/secrets';
 
-/** Memory is untrusted: raw HTML could do anything, and an image would make a request. */
+/**
+ * A renderer that allows no raw HTML and no images. Memory is untrusted: HTML could do anything, and an image would
+ * make a request.
+ */
 export function safeMarkdown(): InstanceType<typeof MarkdownIt> {
-  const own = new MarkdownIt({ html: false });
-  own.renderer.rules.image = (tokens, at) => textAsHtml(tokens[at]?.content ?? '');
-  own.renderer.rules.link_open = (tokens, at) => webLink(String(tokens[at]?.attrGet('href') ?? ''));
-  return own;
+  const parser = new MarkdownIt({ html: false });
+  parser.renderer.rules.image = (tokens, at) => textAsHtml(tokens[at]?.content ?? '');
+  parser.renderer.rules.link_open = (tokens, at) => webLink(String(tokens[at]?.attrGet('href') ?? ''));
+  return parser;
 }
 
-/** Any other scheme could run a command. */
+/** The opening tag of a link. Only a web address is kept, since any other scheme could run a command. */
 export const webLink = (href: string): string =>
   /^https?:\/\//i.test(href) ? `<a href="${textAsHtml(href)}">` : '<a>';
 
@@ -21,15 +24,23 @@ export const renderHtml = (text: string): string => markdown.render(masked(text)
 
 export const textAsHtml = (text: string): string => markdown.utils.escapeHtml(text);
 
-const visibleText = (token: Token): string =>
-  token.children ? token.children.map(visibleText).join('') : token.type.endsWith('break') ? ' ' : token.content;
+function visibleText(token: Token): string {
+  if (token.children) return token.children.map(visibleText).join('');
+  return token.type.endsWith('break') ? ' ' : token.content;
+}
 
 const LABEL_LENGTH = 60;
+
+/** `[[file]]` or `[[file|alias]]`. The group is the text that it shows. */
+const WIKI_LINK = /\[\[(?:[^[\]|]*\|)?([^[\]]+)\]\](?!\()/g;
+
+/** A character that can start inline markup. A text without one needs no parsing. */
+const INLINE_MARKUP = /[*_`[\\&~]/;
 
 /** Inline Markdown as the words that a reader sees, on one line. */
 export function plainText(inline: string, limit = LABEL_LENGTH): string {
   const text = masked(inline.slice(0, limit * 10 + 12_000))
     .slice(0, limit * 10)
-    .replace(/\[\[(?:[^[\]|]*\|)?([^[\]]+)\]\](?!\()/g, '$1');
-  return clipped(/[*_`[\\&~]/.test(text) ? markdown.parseInline(text, {}).map(visibleText).join('') : text, limit);
+    .replace(WIKI_LINK, '$1');
+  return clipped(INLINE_MARKUP.test(text) ? markdown.parseInline(text, {}).map(visibleText).join('') : text, limit);
 }

@@ -3,6 +3,7 @@ import type { Span } from '../base/text';
 import { codeSpans } from './links';
 import { joinedSpans, spanFinder } from './spans';
 
+/** A sentence or a `Key: value` line, by its place in the file. */
 export interface Sentence extends Span {
   /** Where its words start, after a label such as `**Why:**` or a checkbox. Without one, this is `from`. */
   readonly labelEnd: number;
@@ -18,7 +19,9 @@ const ABBREVIATION =
 /** After one of these, the sentence goes on unless a capital follows. */
 const MAY_GO_ON = /(?:\betc|\.\.|(?:^|[\s.])\p{L}|\b(?:no|min|max|sec|ver|al|inc))$/iu;
 
+/** A label such as `**Why:**` or `**Why**:`, perhaps after a checkbox or an emoji. */
 const BOLD_LABEL = /^(?:\[[ xX]\] )?[^\p{L}\p{N}*\n]{0,8}\*\*[^*\n]{1,200}(?:[:：]\*\*|\*\*[:：])/u;
+/** The `[ ]` or `[x]` of a task. */
 const CHECKBOX = /^\[[ xX]\](?= )/;
 
 /** Up to four words and a colon. */
@@ -30,9 +33,13 @@ const LINE_MARK = /^(?:\[|[•→✓✗]|\p{Extended_Pictographic}|\d{1,3}[.)] )
 /** Nobody wraps text this narrow, so a shorter line was ended on purpose. */
 const MIN_WRAP = 60;
 
-const widthOf = (text: string): number => text.length + (text.match(/[\u2E80-\uD7FF\uFF00-\uFF60]/g)?.length ?? 0);
+/** A Chinese, Japanese or Korean character, which takes two columns. */
+const WIDE_CHARACTER = /[\u2E80-\uD7FF\uFF00-\uFF60]/g;
 
-const PAIRS: Readonly<Record<string, string>> = { ')': '(', ']': '[', '）': '（', '」': '「', '”': '“' };
+const widthOf = (text: string): number => text.length + (text.match(WIDE_CHARACTER)?.length ?? 0);
+
+const OPENER_BY_CLOSER: Readonly<Record<string, string>> = { ')': '(', ']': '[', '）': '（', '」': '「', '”': '“' };
+/** A mark that opens or closes emphasis, a quotation or brackets. */
 const PAIR_MARK = /\*\*|~~|["()[\]（）「」“”]/g;
 
 /** Code, and text between brackets, quotes or emphasis. A mark without its partner encloses nothing. */
@@ -43,10 +50,14 @@ function enclosedSpans(text: string): Span[] {
   const spans = [...code];
   for (const { index, 0: mark } of text.matchAll(PAIR_MARK)) {
     if (codeAround(index)) continue;
-    const isOpener = Object.values(PAIRS).includes(mark);
-    const from = isOpener ? undefined : open.get(PAIRS[mark] ?? mark)?.pop();
+    const isOpener = Object.values(OPENER_BY_CLOSER).includes(mark);
+    const from = isOpener ? undefined : open.get(OPENER_BY_CLOSER[mark] ?? mark)?.pop();
     if (from !== undefined) spans.push({ from, to: index + mark.length });
-    else if (!(mark in PAIRS) && !open.get(mark)?.push(index)) open.set(mark, [index]);
+    else if (!(mark in OPENER_BY_CLOSER)) {
+      const offsets = open.get(mark) ?? [];
+      offsets.push(index);
+      open.set(mark, offsets);
+    }
   }
   return joinedSpans(spans.map(({ from, to }) => ({ from: from + 1, to })));
 }
@@ -59,30 +70,50 @@ function afterGap(text: string, offset: number): number {
   return offset + (GAP.exec(text)?.[0].length ?? 0);
 }
 
+/** A character that rarely starts a sentence: a small letter, a digit, a bracket, a comma or a semicolon. */
+const CONTINUATION = /[\p{Ll}\d(,;]/u;
+
 function endsAtFullStops(text: string): number[] {
   return [...text.matchAll(FULL_STOP)].flatMap(({ index, 0: stop }) => {
     const end = index + stop.length;
     const before = text.slice(Math.max(0, index - 12), index);
-    const isBeforeLowerCase = /[\p{Ll}\d(,;]/u.test(text.charAt(afterGap(text, end)));
+    const isBeforeLowerCase = CONTINUATION.test(text.charAt(afterGap(text, end)));
     if (!stop.startsWith('.')) return isBeforeLowerCase && stop.length > 1 ? [] : end;
     const isInQuote = /["”’)]/.test(stop);
     return ABBREVIATION.test(before) || (isBeforeLowerCase && (isInQuote || MAY_GO_ON.test(before))) ? [] : end;
   });
 }
 
+/** The end of a lead-in such as "Steps:" or "**Steps:**". */
+const ENDS_IN_COLON = /[:：]\**$/;
+
+/** A line that starts with a small letter, a bracket or a dash. */
+const STARTS_MID_SENTENCE = /^[\p{Ll}(—–]/u;
+
+/** A line that ends in a comma, a semicolon, an opening bracket or a dash. */
+const ENDS_MID_SENTENCE = /[,;(、，—–]$/;
+
+/** A line that ends in a word such as "the" or "of". */
+const ENDS_IN_SHORT_WORD = / \p{Ll}{1,3}$/u;
+
+/** Whether the author ended `line` on purpose, so that `next` starts a new statement, and didn't just wrap it. */
 function isLineOfItsOwn(line: string, next: string): boolean {
   if (BOLD_LABEL.test(next)) return true;
   if (KEY.test(next) && (KEY.test(line) || BOLD_LABEL.test(line)) && !/[,;(]$/.test(line)) {
     return !/^\p{Ll}/u.test(next) || /^[\p{Ll}`]/u.test(line);
   }
-  if (LINE_MARK.test(next) && (LINE_MARK.test(line) || /[:：]\**$/.test(line))) return true;
+  if (LINE_MARK.test(next) && (LINE_MARK.test(line) || ENDS_IN_COLON.test(line))) return true;
   const firstWord = next.split(' ', 1)[0] ?? '';
   const wouldHaveFitted = widthOf(line) + Math.min(widthOf(firstWord), 80) < MIN_WRAP;
-  return wouldHaveFitted && !/^[\p{Ll}(—–]/u.test(next) && !/[,;(、，—–]$/.test(line) && !/ \p{Ll}{1,3}$/u.test(line);
+  if (!wouldHaveFitted) return false;
+  return !STARTS_MID_SENTENCE.test(next) && !ENDS_MID_SENTENCE.test(line) && !ENDS_IN_SHORT_WORD.test(line);
 }
 
+/** A line without its indent and the marks of quotes. */
+const LINE_CONTENT = /[^\s>][^\r\n]*/g;
+
 function endsAtLineBreaks(text: string): number[] {
-  const lines = [...text.matchAll(/[^\s>][^\r\n]*/g)].map(({ index, 0: line }) => ({ index, line: line.trimEnd() }));
+  const lines = [...text.matchAll(LINE_CONTENT)].map(({ index, 0: line }) => ({ index, line: line.trimEnd() }));
   return lines.flatMap(({ index, line }, at) => {
     const next = lines[at + 1]?.line;
     return next !== undefined && isLineOfItsOwn(line, next) ? index + line.length : [];

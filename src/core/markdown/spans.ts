@@ -8,9 +8,12 @@ export function spanFinder<T extends Span>(spans: readonly T[]): (offset: number
   };
 }
 
-/** The place of the first of some ordered spans that ends after an offset, or their number if none does. */
+/**
+ * The index of the first span that ends after an offset, or the number of spans if none does. They must be in order.
+ */
 export function firstEndingAfter(spans: readonly Span[], offset: number): number {
-  let [low, high] = [0, spans.length];
+  let low = 0;
+  let high = spans.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((spans[middle]?.to ?? 0) > offset) high = middle;
@@ -34,7 +37,9 @@ export function joinedSpans(spans: readonly Span[]): Span[] {
 export function outside({ from, to }: Span, holes: readonly Span[]): Span[] {
   const parts: Span[] = [];
   let start = from;
-  for (let at = firstEndingAfter(holes, from), hole = holes[at]; hole && hole.from < to; hole = holes[++at]) {
+  for (let at = firstEndingAfter(holes, from); at < holes.length; at++) {
+    const hole = holes[at];
+    if (!hole || hole.from >= to) break;
     if (hole.from > start) parts.push({ from: start, to: hole.from });
     start = hole.to;
   }
