@@ -42,8 +42,11 @@ export function loadAgents(
   });
 }
 
-/** The folder that a file speaks for: the one above its last `.claude`, or else its own. An import speaks for its importer's. */
-function ownerOf({ machine: { paths } }: Setup, file: LoadedFile): string {
+/**
+ * The folder that a file's instructions apply to: the one above its last `.claude`, or else its own. An imported file
+ * applies to the same folder as its importer.
+ */
+function folderGovernedBy({ machine: { paths } }: Setup, file: LoadedFile): string {
   const path = file.importers[0] ?? file.path;
   const at = path.lastIndexOf(`${paths.sep}.claude${paths.sep}`);
   return at < 0 ? paths.dirname(path) : path.slice(0, at);
@@ -55,12 +58,12 @@ export function withAgents(walk: Walk, loaded: readonly LoadedFile[]): LoadedFil
   const { paths } = setup.machine;
   const folders = startFolders(setup);
   const off = agentsOff(setup, folders);
-  const own = { ...walk, seen: new Map<string, string>() };
+  const agentsWalk = { ...walk, seen: new Map<string, string>() };
   const files = [...loaded];
-  for (const file of folders.flatMap((folder) => loadAgents(own, folder, off, loaded))) {
-    const folder = ownerOf(setup, file);
+  for (const file of folders.flatMap((folder) => loadAgents(agentsWalk, folder, off, loaded))) {
+    const folder = folderGovernedBy(setup, file);
     const deeper = files.findIndex((other) => {
-      const owner = ownerOf(setup, other);
+      const owner = folderGovernedBy(setup, other);
       return ['project', 'local'].includes(other.layer) && paths.within(owner, folder) && !paths.same(owner, folder);
     });
     files.splice(deeper < 0 ? files.length : deeper, 0, file);

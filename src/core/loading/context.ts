@@ -7,10 +7,10 @@ import { loadOnDemand, type OnDemandFile } from './on-demand';
 import { readSetup, type Setup } from './setup';
 import { loadStartup } from './startup';
 
-/** Where Claude starts. */
+/** The folder that Claude starts in, and what else a snapshot of it should read. */
 export interface Start {
   readonly folder: string | undefined;
-  /** The real paths of the folders that hold instruction files, below it or elsewhere in its checkout, parents first. */
+  /** The real paths of the folders with instruction files, below it or elsewhere in its checkout, parents first. */
   readonly folders: readonly string[];
   readonly externalStores?: readonly ExternalStore[];
 }
@@ -25,13 +25,19 @@ export interface Context {
 }
 
 const brokenSettings = ({ settings }: Setup): Skipped[] =>
-  settings.flatMap(({ path, scope, problem: cause }) =>
-    cause ? [{ path, reason: { code: scope === 'managed' ? 'settings-fatal' : 'settings-ignored', cause } }] : [],
-  );
+  settings.flatMap(({ path, scope, problem: cause }) => {
+    if (!cause) return [];
+    const code = scope === 'managed' ? 'settings-fatal' : 'settings-ignored';
+    return [{ path, reason: { code, cause } }];
+  });
 
 export const instructionFilesOf = ({ startup, onDemand }: Pick<Context, 'startup' | 'onDemand'>): LoadedFile[] =>
   [...startup, ...onDemand.map(({ file }) => file)].filter(({ layer }) => layer !== 'auto');
 
+/**
+ * Works out what Claude Code loads when it starts in a folder. It never throws: a file that doesn't load comes with the
+ * reason.
+ */
 export function loadContext(machine: Machine, start: Start): Context {
   const { paths, disk } = machine;
   const setup = readSetup(machine, start.folder);
@@ -41,11 +47,15 @@ export function loadContext(machine: Machine, start: Start): Context {
   // A file can be refused on one route and still load by another, and its first reason is the one that counts.
   const loaded = [...startup.files, ...onDemand.files.map(({ file }) => file)];
   const settled = new Set(loaded.map(({ path }) => paths.key(path)));
-  const loadedReally = new Set(loaded.map(({ realPath }) => paths.key(realPath)));
-  const notLoaded = [...brokenSettings(setup), ...startup.skipped, ...onDemand.skipped, ...misplacedFiles(setup)]
-    .filter(({ path, reason }) => reason.code === 'same-file' || !loadedReally.has(paths.key(disk.realPath(path))))
-    .filter(({ path }) => !settled.has(paths.key(path)) && settled.add(paths.key(path)))
-    .map((skipped) => explain(skipped, setup));
+  const loadedRealPaths = new Set(loaded.map(({ realPath }) => paths.key(realPath)));
+  const notLoaded: NotLoaded[] = [];
+  for (const skipped of [...brokenSettings(setup), ...startup.skipped, ...onDemand.skipped, ...misplacedFiles(setup)]) {
+    const { path, reason } = skipped;
+    const loadsByAnotherName = reason.code !== 'same-file' && loadedRealPaths.has(paths.key(disk.realPath(path)));
+    if (loadsByAnotherName || settled.has(paths.key(path))) continue;
+    settled.add(paths.key(path));
+    notLoaded.push(explain(skipped, setup));
+  }
   return { setup, start, startup: startup.files, onDemand: onDemand.files, notLoaded };
 }
 

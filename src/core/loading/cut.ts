@@ -15,6 +15,7 @@ export interface Cut extends IndexSize {
   readonly midLine?: boolean;
 }
 
+/** Cuts the text of an index where Claude Code stops reading it. */
 export function cutIndex(source: string): Cut {
   const loaded = loadedText(source);
   const whole = loaded.text.trim();

@@ -3,21 +3,33 @@ import type { Machine } from '../base/machine';
 import { isMatchable } from './matchable';
 import type { SettingsFile } from './settings';
 
+/** A pattern of `claudeMdExcludes`, with the settings file that has it. */
 export interface Exclude {
   readonly pattern: string;
   readonly settingsPath: string;
 }
 
-/** Unlike in `.gitignore`, matching tries every way to share a path among single stars and groups too. */
+/** This matcher tries every way to divide a path among a pattern's stars and groups, so many of them take too long. */
 const MAX_CHOICES = 8;
 
+/** A run of stars, the start of a group, or a `+`: each gives the matcher a choice. */
+const WILDCARD_OR_GROUP = /\*+|[{(+]/g;
+
+/** A group with a `+` after it, such as `(a|b)+`. */
+const REPEATED_GROUP = /[)}]\+/;
+
 const isSafe = (pattern: string): boolean =>
-  isMatchable(pattern) && (pattern.match(/\*+|[{(+]/g)?.length ?? 0) <= MAX_CHOICES && !/[)}]\+/.test(pattern);
+  isMatchable(pattern) &&
+  (pattern.match(WILDCARD_OR_GROUP)?.length ?? 0) <= MAX_CHOICES &&
+  !REPEATED_GROUP.test(pattern);
+
+/** The folders that a pattern starts with, up to the last slash before its first wildcard. */
+const FIXED_FOLDERS = /^[^*?{[]*(?=\/)/;
 
 /** An absolute pattern also matches by the real path of its fixed leading folders. */
 function spellings({ paths, disk }: Machine, pattern: string): string[] {
   if (!paths.isAbsolute(pattern)) return [pattern];
-  const folder = /^[^*?{[]*(?=\/)/.exec(pattern)?.[0];
+  const folder = FIXED_FOLDERS.exec(pattern)?.[0];
   return folder ? [pattern, paths.slashed(disk.realPath(folder)) + pattern.slice(folder.length)] : [pattern];
 }
 

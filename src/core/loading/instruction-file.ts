@@ -6,8 +6,13 @@ import type { Reason, Skipped } from './not-loaded';
 import { scopeOf, type Scope } from './rule-scope';
 import type { Setup } from './setup';
 
+/**
+ * Where a loaded file comes from: the organisation, the user's config folder, the project, the user's own files in the
+ * project, or auto memory.
+ */
 export type Layer = 'managed' | 'global' | 'project' | 'local' | 'auto';
 
+/** An instruction file or an index that Claude Code loads. */
 export interface LoadedFile {
   /** As Claude Code reports it. */
   readonly path: string;
@@ -22,14 +27,14 @@ export interface LoadedFile {
   /** The files whose imports lead here, outermost first. */
   readonly importers: readonly string[];
   readonly truncated?: true;
-  /** The same object until the file changes, for facts about its text to be kept by. */
+  /** The same object until the file changes, so it can be the key of a cache. */
   readonly origin: object;
 }
 
 /** One pass over instruction files. Each file is considered once, even one that turns out not to load. */
 export interface Walk {
   readonly setup: Setup;
-  /** From each path already considered, and its real path, to the name that it went by. */
+  /** From each path already considered, and its real path, to the path under which it was first met. */
   readonly seen: Map<string, string>;
   readonly skipped: Skipped[];
   /** Whether files other than global ones may import from outside the start folder. */
@@ -85,6 +90,22 @@ export function isImportable({ paths }: Machine, path: string): boolean {
   return !extension || TEXT_EXTENSIONS.has(extension.slice(1));
 }
 
+/** Why a file is skipped before it is even read. The first reason that applies is the one that is given. */
+function reasonToSkip(
+  walk: Walk,
+  { path, realPath, layer, importers }: Pick<LoadedFile, 'path' | 'realPath' | 'layer' | 'importers'>,
+): Reason | undefined {
+  if (importers.length > MAX_IMPORT_HOPS) return { code: 'import-depth' };
+  if (importers.length > 0) {
+    const external = outOfBounds(walk, path, layer) ?? outOfBounds(walk, realPath, layer);
+    if (external) return external;
+  }
+  const excluded = exclusion(walk, path, layer);
+  if (excluded) return excluded;
+  const other = walk.seen.get(walk.setup.machine.paths.key(realPath));
+  return other === undefined ? undefined : { code: 'same-file', other };
+}
+
 /** A file and then its imports, depth first. `real` is its real path, where that is known. */
 export function loadFile(
   walk: Walk,
@@ -102,12 +123,7 @@ export function loadFile(
   if (kind === 'missing' || (imported && kind === 'folder') || walk.seen.has(paths.key(path))) return [];
 
   const realPath = real ?? disk.realPath(path);
-  const other = walk.seen.get(paths.key(realPath));
-  const refusal: Reason | undefined =
-    (importers.length > MAX_IMPORT_HOPS ? { code: 'import-depth' } : undefined) ??
-    (imported ? (outOfBounds(walk, path, layer) ?? outOfBounds(walk, realPath, layer)) : undefined) ??
-    exclusion(walk, path, layer) ??
-    (other === undefined ? undefined : { code: 'same-file', other });
+  const refusal = reasonToSkip(walk, { path, realPath, layer, importers });
   if (refusal) return skip(walk, path, refusal);
   walk.seen.set(paths.key(path), path).set(paths.key(realPath), path);
 
@@ -125,6 +141,9 @@ export function loadFile(
   ];
 }
 
+/** Extensions that suggest a file was meant as a rule, such as `.mdc`, `.MD` or `.txt`. */
+const RULE_LIKE_EXTENSION = /\.(?:md[cx]?|markdown|txt)$/i;
+
 /** Every rule below a folder, scoped or not, by real path and with its imports. */
 export function loadRules(walk: Walk, folder: string, layer: Layer, visited = new Set<string>()): LoadedFile[] {
   const { machine } = walk.setup;
@@ -139,7 +158,7 @@ export function loadRules(walk: Walk, folder: string, layer: Layer, visited = ne
     const path = paths.join(folder, name);
     if (kind !== 'file' && disk.stat(path).kind === 'folder') return loadRules(walk, path, layer, visited);
     if (!name.endsWith('.md')) {
-      const meantAsRule = /\.(?:md[cx]?|markdown|txt)$/i.test(name);
+      const meantAsRule = RULE_LIKE_EXTENSION.test(name);
       return meantAsRule ? skip(walk, path, { code: 'wrong-place', instead: 'rules whose names end in .md' }) : [];
     }
     const realPath = kind === 'file' ? paths.join(realFolder, name) : disk.realPath(path);

@@ -1,6 +1,7 @@
 /** Claude Code reads this much of an index. Characters are UTF-16 units, not bytes. */
 export const INDEX_LIMITS = { lines: 200, characters: 25_000 } as const;
 
+/** One of the two limits of an index: its lines or its characters. */
 export type Limit = keyof typeof INDEX_LIMITS;
 
 /** The size of an index, as the two limits count it. */
@@ -25,7 +26,8 @@ export const isWithinBudget = (size: IndexSize): boolean => shareOf(size, nearer
 /** The ways to make room in an index, the gentlest first. Only the last takes anything out of the store. */
 export const FIT_STEPS = ['detail', 'extract', 'gather', 'archive'] as const;
 
+/** One of the ways in which Fit to Budget makes room in an index. */
 export type FitStep = (typeof FIT_STEPS)[number];
 
-/** A longer pattern of paths can be more than a regular expression holds, and matches nothing. */
+/** A longer path pattern may be too large to compile into a regular expression, so it matches nothing. */
 export const MAX_PATTERN_LENGTH = 4096;

@@ -1,6 +1,6 @@
 import { MAX_PATTERN_LENGTH } from './limits';
 
-/** Matching tries every way to share a path's folders among them. */
+/** A matcher tries every way to divide a path's folders among the `**` of a pattern, so many of them take too long. */
 const MAX_GLOBSTARS = 5;
 
 /** Whether a `.gitignore` line is safe to match paths against. Any other matches nothing. */

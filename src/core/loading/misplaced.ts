@@ -9,7 +9,8 @@ const NAMES = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
 export function misplacedFiles(setup: Setup): Skipped[] {
   const { machine, project, configDir, autoMemory, label } = setup;
   const { paths, managedDir } = machine;
-  const instead = (what: string, candidates: readonly string[]): Skipped[] =>
+  /** Those of `candidates` that exist. `what` says what Claude Code reads instead. */
+  const misplaced = (what: string, candidates: readonly string[]): Skipped[] =>
     candidates
       .filter((path) => exists(machine, path))
       .map((path) => ({ path, reason: { code: 'wrong-place', instead: what } }));
@@ -19,7 +20,7 @@ export function misplacedFiles(setup: Setup): Skipped[] {
     (folder) =>
       listSorted(machine, folder).flatMap(({ name }) => {
         const proper = NAMES.find((known) => known !== name && known.toLowerCase() === name.toLowerCase());
-        return proper ? instead(`${proper}, spelled with those capitals`, [paths.join(folder, name)]) : [];
+        return proper ? misplaced(`${proper}, spelled with those capitals`, [paths.join(folder, name)]) : [];
       }),
   );
   const ownIndex = autoMemory && paths.join(autoMemory.dir, INDEX_NAME);
@@ -29,11 +30,11 @@ export function misplacedFiles(setup: Setup): Skipped[] {
   return [
     ...miscased,
     ...folders.flatMap((folder) => [
-      ...instead('CLAUDE.local.md beside .claude, not inside it', [paths.join(folder, '.claude', 'CLAUDE.local.md')]),
-      ...instead('CLAUDE.local.md, but no local AGENTS file', [paths.join(folder, 'AGENTS.local.md')]),
+      ...misplaced('CLAUDE.local.md beside .claude, not inside it', [paths.join(folder, '.claude', 'CLAUDE.local.md')]),
+      ...misplaced('CLAUDE.local.md, but no local AGENTS file', [paths.join(folder, 'AGENTS.local.md')]),
     ]),
-    ...instead('only CLAUDE.md and rules in the config folder', [paths.join(configDir, 'CLAUDE.local.md')]),
-    ...instead(ownIndex ? label(ownIndex) : "each project's own index", strayIndexes),
-    ...instead(label(machinePlaces(setup).managed.rules), markdownFiles(machine, paths.join(managedDir, 'rules'))),
+    ...misplaced('only CLAUDE.md and rules in the config folder', [paths.join(configDir, 'CLAUDE.local.md')]),
+    ...misplaced(ownIndex ? label(ownIndex) : "each project's own index", strayIndexes),
+    ...misplaced(label(machinePlaces(setup).managed.rules), markdownFiles(machine, paths.join(managedDir, 'rules'))),
   ];
 }

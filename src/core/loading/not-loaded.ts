@@ -11,11 +11,13 @@ export type Reason =
   | { readonly code: 'turned-off'; readonly by: string }
   | { readonly code: 'wrong-place'; readonly instead: string };
 
+/** A file that exists but doesn't load, with the reason as data. */
 export interface Skipped {
   readonly path: string;
   readonly reason: Reason;
 }
 
+/** A file that exists but doesn't load, with the reason in words for the user. */
 export interface NotLoaded {
   readonly path: string;
   readonly code: Reason['code'];

@@ -11,22 +11,25 @@ export interface OnDemandFile {
   readonly trigger: { readonly folder: string | undefined; readonly scope?: Scope };
 }
 
-const scoped = (folder: string | undefined, rules: readonly LoadedFile[]): OnDemandFile[] =>
+const triggeredByScope = (folder: string | undefined, rules: readonly LoadedFile[]): OnDemandFile[] =>
   rules.flatMap((file) => (file.scope ? [{ file, trigger: { folder, scope: file.scope } }] : []));
 
-const below = (folder: string, files: readonly LoadedFile[]): OnDemandFile[] =>
+const triggeredByFolder = (folder: string, files: readonly LoadedFile[]): OnDemandFile[] =>
   files.map((file) => ({ file, trigger: { folder } }));
 
 function nestedFiles(walk: Walk, folder: string): OnDemandFile[] {
   const { claude, local, rules } = placesIn(walk.setup, folder);
   const named = [...claude.flatMap((path) => loadFile(walk, path, 'project')), ...loadFile(walk, local, 'local')];
   const all = loadRules(walk, rules, 'project');
-  return [...below(folder, [...named, ...all.filter(({ scope }) => !scope)]), ...scoped(folder, all)];
+  return [
+    ...triggeredByFolder(folder, [...named, ...all.filter(({ scope }) => !scope)]),
+    ...triggeredByScope(folder, all),
+  ];
 }
 
 /**
  * What reading files can add to `startup`, in the order in which it would be added.
- * It looks in those of `folders` that lie below the start folder, which must come parents first.
+ * It reads those of `folders` that lie below the start folder, which must come parents first.
  */
 export function loadOnDemand(
   setup: Setup,
@@ -40,12 +43,12 @@ export function loadOnDemand(
   const { managed, global } = machinePlaces(setup);
   const above = startFolders(setup);
   const claudeFiles = [
-    ...scoped(cwd, loadRules(walk, managed.rules, 'managed')),
-    ...scoped(cwd, loadRules(walk, global.rules, 'global')),
+    ...triggeredByScope(cwd, loadRules(walk, managed.rules, 'managed')),
+    ...triggeredByScope(cwd, loadRules(walk, global.rules, 'global')),
     ...nested.flatMap((folder) => nestedFiles(walk, folder)),
     ...above.flatMap((folder) => {
       const { rules } = placesIn(setup, folder);
-      return passedOver(setup, folder, rules) ? [] : scoped(folder, loadRules(walk, rules, 'project'));
+      return passedOver(setup, folder, rules) ? [] : triggeredByScope(folder, loadRules(walk, rules, 'project'));
     }),
   ];
 
@@ -56,7 +59,7 @@ export function loadOnDemand(
       ({ trigger }) => !trigger.scope && paths.within(folder, trigger.folder ?? folder),
     );
     const loaded = [...startup, ...alongside.map(({ file }) => file)];
-    return below(folder, loadAgents(agentsWalk, folder, off ?? agentsOff(setup, [folder]), loaded));
+    return triggeredByFolder(folder, loadAgents(agentsWalk, folder, off ?? agentsOff(setup, [folder]), loaded));
   });
 
   // Compared by name only: a link to a file that loaded at start loads it again.

@@ -3,7 +3,10 @@ import type { Setup } from './setup';
 
 export const INDEX_NAME = 'MEMORY.md';
 
-/** Our file for local instructions beside AGENTS.md. A rule leaves that switched on, which CLAUDE.local.md doesn't. */
+/**
+ * The rule in which we put local instructions where a project uses AGENTS.md. A CLAUDE.local.md would keep AGENTS.md
+ * from loading, and a rule doesn't.
+ */
 export const PERSONAL_RULE = 'personal.local.md';
 
 /** Where Claude Code looks in one folder of a project. */

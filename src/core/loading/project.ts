@@ -14,7 +14,7 @@ export const checkoutOf = (machine: Machine, folder: string): string | undefined
   machine.paths.chain(folder).findLast((parent) => exists(machine, machine.paths.join(parent, '.git')));
 
 /** Follows one of git's one-line files that hold a path. */
-function pointedTo(machine: Machine, folder: string, name: string, prefix = ''): string | undefined {
+function readGitPointer(machine: Machine, folder: string, name: string, prefix = ''): string | undefined {
   const text = readText(machine, machine.paths.join(folder, name))?.trim();
   return text?.startsWith(prefix) ? machine.paths.resolve(folder, text.slice(prefix.length).trim()) : undefined;
 }
@@ -22,21 +22,21 @@ function pointedTo(machine: Machine, folder: string, name: string, prefix = ''):
 /** The repository that a worktree belongs to. It must point back, or any folder could claim another's memory. */
 function sharedGitDir(machine: Machine, checkout: string): string | undefined {
   const { paths, disk } = machine;
-  const own = pointedTo(machine, checkout, '.git', 'gitdir:');
-  const common = own && pointedTo(machine, own, 'commondir');
-  const back = own && pointedTo(machine, own, 'gitdir');
+  const own = readGitPointer(machine, checkout, '.git', 'gitdir:');
+  const common = own && readGitPointer(machine, own, 'commondir');
+  const back = own && readGitPointer(machine, own, 'gitdir');
   if (!common || !back || !paths.same(paths.dirname(own), paths.join(common, 'worktrees'))) return undefined;
   return paths.same(disk.realPath(back), paths.join(checkout, '.git')) ? disk.realPath(common) : undefined;
 }
 
 /** The folder that holds a checkout's index. */
 export const ownGitDirOf = (machine: Machine, checkout: string): string =>
-  pointedTo(machine, checkout, '.git', 'gitdir:') ?? machine.paths.join(checkout, '.git');
+  readGitPointer(machine, checkout, '.git', 'gitdir:') ?? machine.paths.join(checkout, '.git');
 
 /** The folders that git reads when it runs in a folder. */
 export function gitDirsOf(machine: Machine, folder: string): string[] {
   const own = ownGitDirOf(machine, checkoutOf(machine, folder) ?? folder);
-  return [own, pointedTo(machine, own, 'commondir') ?? own];
+  return [own, readGitPointer(machine, own, 'commondir') ?? own];
 }
 
 /** A checkout's own list of ignored files, which worktrees share. */

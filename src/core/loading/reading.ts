@@ -2,7 +2,7 @@ import type { Context } from './context';
 import { triggeredBy, type OnDemandFile } from './on-demand';
 import { decidingPattern } from './rule-scope';
 
-interface Verdict extends OnDemandFile {
+interface ExplainedFile extends OnDemandFile {
   /** A few words on why it loads or doesn't. */
   readonly why: string;
 }
@@ -13,8 +13,8 @@ export interface Reading {
   /** Reading a file outside the start folder adds nothing. */
   readonly outside: boolean;
   /** In load order. */
-  readonly adds: readonly Verdict[];
-  readonly misses: readonly Verdict[];
+  readonly adds: readonly ExplainedFile[];
+  readonly misses: readonly ExplainedFile[];
 }
 
 export function readingOf({ setup, startup, onDemand }: Context, opened: string): Reading {
@@ -24,7 +24,7 @@ export function readingOf({ setup, startup, onDemand }: Context, opened: string)
   const path = cwd === undefined || paths.within(opened, cwd) ? opened : disk.realPath(opened);
   if (cwd === undefined || !paths.within(path, cwd)) return { path: opened, outside: true, adds: [], misses: [] };
 
-  const explain = (found: OnDemandFile, loads: boolean): Verdict => {
+  const explain = (found: OnDemandFile, loads: boolean): ExplainedFile => {
     const { folder = cwd, scope } = found.trigger;
     const place = `${setup.label(folder)}/`;
     if (!scope) return { ...found, why: `the file is in ${place}` };

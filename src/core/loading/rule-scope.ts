@@ -19,23 +19,33 @@ function parse(yaml: string): unknown {
   }
 }
 
+/** A top-level `key: value` line. The groups are the key and the value. */
 const FIELD = /^([A-Za-z_-]+):[ \t]+((?![ \t]).+)$/gm;
 
-const needsQuotes = (value: string): boolean =>
-  /[{}[\]*&#!|>%@`]|: /.test(value) &&
-  !/^(["']).*\1\s*(?:#.*)?$/.test(value) &&
-  !(value.startsWith('[') && Array.isArray(parse(value)));
+/** A character that means something in YAML, or a colon and a space. */
+const YAML_PUNCTUATION = /[{}[\]*&#!|>%@`]|: /;
 
-/** A value that could be meant as YAML syntax: a comment, an alias, a tag, a half-quoted string and the like. */
-const isDoubtful = (value: string): boolean => / #|^["'!&>|]|^\*[\w-]+\s*$|^\{.*\}\s*$|^\[(?!.*\]\s*$)/.test(value);
+/** A value that is quoted as a whole, perhaps with a comment after it. */
+const QUOTED_VALUE = /^(["']).*\1\s*(?:#.*)?$/;
+
+const needsQuotes = (value: string): boolean =>
+  YAML_PUNCTUATION.test(value) && !QUOTED_VALUE.test(value) && !(value.startsWith('[') && Array.isArray(parse(value)));
+
+/**
+ * A comment, a leading quote, a tag, an anchor, a block, an alias, a `{…}` map, or a `[` that doesn't close at the end.
+ */
+const POSSIBLE_YAML_SYNTAX = / #|^["'!&>|]|^\*[\w-]+\s*$|^\{.*\}\s*$|^\[(?!.*\]\s*$)/;
+
+/** Whether the author could have meant a value as YAML syntax, and not as plain text. */
+const mayBeYamlSyntax = (value: string): boolean => POSSIBLE_YAML_SYNTAX.test(value);
 
 /**
  * Claude Code's second try: it quotes top-level values that hold YAML punctuation, and turns tabs into spaces.
- * In a CRLF file it quotes nothing once it meets any doubtful value.
+ * In a CRLF file it quotes nothing once it meets a value that may be YAML syntax.
  */
 function repaired(yaml: string): string {
   const values = [...yaml.matchAll(FIELD)].map((field) => field[2] ?? '');
-  const givesUp = yaml.includes('\r\n') && values.some((value) => needsQuotes(value) && isDoubtful(value));
+  const givesUp = yaml.includes('\r\n') && values.some((value) => needsQuotes(value) && mayBeYamlSyntax(value));
   return yaml
     .replace(FIELD, (line, key: string, value: string) =>
       !givesUp && needsQuotes(value) ? `${key}: ${JSON.stringify(value)}` : line,
@@ -48,19 +58,25 @@ export function splitPatterns(text: string): string[] {
   const parts = [''];
   let depth = 0;
   for (const character of text) {
-    depth += character === '{' ? 1 : character === '}' ? -1 : 0;
-    parts.push(character === ',' && depth === 0 ? '' : `${parts.pop() ?? ''}${character}`);
+    if (character === '{') depth++;
+    if (character === '}') depth--;
+    if (character === ',' && depth === 0) parts.push('');
+    else parts.push(`${parts.pop() ?? ''}${character}`);
   }
   return parts.map((part) => part.trim()).filter(Boolean);
 }
+
+/** Splits `src/*.{ts,js}` into what precedes the first braces, the choices in them, and what follows. */
+const FIRST_BRACE_GROUP = /^([^{]*)\{([^}]+)\}(.*)$/;
 
 /** Simpler than a shell's expansion: no ranges, and the first `}` closes. A pattern that explodes stays as written. */
 function expandBraces(pattern: string, budget: { left: number }): string[] {
   const done: string[] = [];
   const open = [pattern];
   for (let next = open.pop(); next !== undefined; next = open.pop()) {
-    if ((budget.left -= next.length) < 0 || next.length > MAX_PATTERN_LENGTH) return [pattern];
-    const [, before, choices, after] = /^([^{]*)\{([^}]+)\}(.*)$/.exec(next) ?? [];
+    budget.left -= next.length;
+    if (budget.left < 0 || next.length > MAX_PATTERN_LENGTH) return [pattern];
+    const [, before, choices, after] = FIRST_BRACE_GROUP.exec(next) ?? [];
     if (choices === undefined) done.push(next);
     else {
       open.push(
@@ -75,28 +91,32 @@ function expandBraces(pattern: string, budget: { left: number }): string[] {
   return done;
 }
 
-const written = (value: unknown, depth = 0): string[] =>
-  typeof value === 'string'
-    ? splitPatterns(value)
-    : Array.isArray(value) && depth < 10
-      ? value.flatMap((item) => written(item, depth + 1))
-      : [];
+/** The patterns in the value of `paths`, which is a text with commas, or a list that may hold more lists. */
+function patternsIn(value: unknown, depth = 0): string[] {
+  if (typeof value === 'string') return splitPatterns(value);
+  if (!Array.isArray(value) || depth >= 10) return [];
+  return value.flatMap((item) => patternsIn(item, depth + 1));
+}
+
+/** The slash and two stars that end a pattern for everything below a folder. */
+const TRAILING_GLOBSTAR = /\/\*\*$/;
 
 /** Each pattern as `.gitignore` lines. */
 function ignoreLines(patterns: readonly string[]): string[][] {
   const budget = { left: MAX_EXPANSION };
   return patterns.map((pattern) =>
     expandBraces(pattern, budget)
-      .map((line) => line.replace(/\/\*\*$/, ''))
+      .map((line) => line.replace(TRAILING_GLOBSTAR, ''))
       .filter(Boolean),
   );
 }
 
 function matcherOfLines(lines: readonly string[]): (relative: string) => boolean {
-  const rules = ignore().add(lines.filter(isMatchable));
-  return (relative) => ignore.isPathValid(relative) && rules.ignores(relative);
+  const matcher = ignore().add(lines.filter(isMatchable));
+  return (relative) => ignore.isPathValid(relative) && matcher.ignores(relative);
 }
 
+/** The patterns in a rule's `paths`. The rule loads when Claude reads a file that they match. */
 export interface Scope {
   /** As the author wrote them. */
   readonly patterns: readonly string[];
@@ -108,19 +128,21 @@ export interface Scope {
 export function scopeOf(frontmatter: string | undefined): Scope | undefined {
   if (!frontmatter?.includes('paths') || frontmatter.length > MAX_YAML_LENGTH) return undefined;
   const data = parse(frontmatter) ?? parse(repaired(frontmatter));
-  const patterns = written(typeof data === 'object' && data && 'paths' in data ? data.paths : undefined);
+  const patterns = patternsIn(typeof data === 'object' && data && 'paths' in data ? data.paths : undefined);
   const lines = ignoreLines(patterns).flat();
   return lines.every((line) => line === '**') ? undefined : { patterns, lines };
 }
 
-/** `relative` has forward slashes and starts at the folder that the rule belongs to. */
+/**
+ * Whether a rule applies to a file. `relative` has forward slashes and starts at the folder that the rule belongs to.
+ */
 export const inScope = ({ lines }: Pick<Scope, 'lines'>, relative: string): boolean => matcherOfLines(lines)(relative);
 
 /** The pattern, as written, that brings a file in; or for a file that isn't in, the `!` pattern that takes it out. */
 export function decidingPattern({ patterns }: Scope, relative: string, isIn: boolean): string | undefined {
-  const rules = ignore();
+  const matcher = ignore();
   const inAfter = ignoreLines(patterns).map(
-    (lines) => ignore.isPathValid(relative) && rules.add(lines.filter(isMatchable)).ignores(relative),
+    (lines) => ignore.isPathValid(relative) && matcher.add(lines.filter(isMatchable)).ignores(relative),
   );
   return patterns.findLast((_, at) => inAfter[at] === isIn && (inAfter[at - 1] ?? false) !== isIn);
 }

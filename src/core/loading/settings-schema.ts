@@ -3,7 +3,11 @@ import * as v from 'valibot';
 // One wrong value makes Claude Code ignore a whole settings file, so keys that have nothing to do with memory still
 // decide what loads. These are the keys that do so in the recorded version; others are checked leniently or not at all.
 
-const each = <S extends v.GenericSchema>(schema: S, keys: string): Record<string, v.OptionalSchema<S, undefined>> =>
+/** Gives each of some keys, which are separated by white space, the same optional schema. */
+const optionalKeys = <S extends v.GenericSchema>(
+  schema: S,
+  keys: string,
+): Record<string, v.OptionalSchema<S, undefined>> =>
   Object.fromEntries(keys.split(/\s+/).map((key) => [key, v.optional(schema)]));
 
 const oneOf = (values: string) => v.picklist(values.split(' '));
@@ -27,17 +31,18 @@ export const memorySettings = {
   ),
 };
 
+/** The values of a Claude Code settings file that bear on memory. */
 export type Settings = v.InferOutput<v.ObjectSchema<typeof memorySettings, undefined>>;
 
 export const settingsSchema = object({
-  ...each(
+  ...optionalKeys(
     v.string(),
     `$schema advisorModel agent apiKeyHelper attributionProject awsAuthRefresh awsCredentialExport customHeadersHelper
     downloadsMirrorUrl gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory
     pluginTrustMessage processWrapper proxyAuthHelper prUrlTemplate requiredMaximumVersion requiredMinimumVersion
     timeFormat timeZone`,
   ),
-  ...each(
+  ...optionalKeys(
     v.boolean(),
     `agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp
     allowManagedMcpServersOnly allowManagedPermissionRulesOnly allowNestedModelAccessUnderForceLogin
@@ -55,41 +60,44 @@ export const settingsSchema = object({
     todoFeatureEnabled useAutoModeDuringPlan verbose voiceEnabled wheelScrollAccelerationEnabled
     workflowKeywordTriggerEnabled wslInheritsWindowsSettings`,
   ),
-  ...each(
+  ...optionalKeys(
     v.number(),
     'desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction skillListingMaxDescChars',
   ),
-  ...each(
+  ...optionalKeys(
     strings,
     `allowedHttpHookUrls availableModels companyAnnouncements disabledMcpjsonServers enabledMcpjsonServers
     fallbackModel httpHookAllowedEnvVars pluginSuggestionMarketplaces`,
   ),
-  ...each(
+  ...optionalKeys(
     v.array(object({})),
     'allowedChannelPlugins allowedMarketplaces blockedMarketplaces sshConfigs strictKnownMarketplaces',
   ),
-  ...each(object({}), 'autoMode fileSuggestion modelOverrides remote skillOverrides spinnerVerbs voice'),
-  ...each(oneOf('disable'), 'disableAutoMode disableDeepLinkRegistration'),
-  ...each(oneOf('first-wins merge'), 'managedSourcesBehavior parentSettingsBehavior'),
-  ...each(oneOf('latest stable rc'), 'autoUpdatesChannel'),
-  ...each(oneOf('transient ask'), 'daemonColdStart'),
-  ...each(oneOf('bash powershell'), 'defaultShell'),
-  ...each(oneOf('chat transcript'), 'defaultView'),
-  ...each(oneOf('notify quiet off'), 'feedbackDrafts'),
-  ...each(oneOf('default fullscreen'), 'tui'),
-  ...each(oneOf('unrestricted small medium large'), 'workflowSizeGuideline'),
+  ...optionalKeys(object({}), 'autoMode fileSuggestion modelOverrides remote skillOverrides spinnerVerbs voice'),
+  ...optionalKeys(oneOf('disable'), 'disableAutoMode disableDeepLinkRegistration'),
+  ...optionalKeys(oneOf('first-wins merge'), 'managedSourcesBehavior parentSettingsBehavior'),
+  ...optionalKeys(oneOf('latest stable rc'), 'autoUpdatesChannel'),
+  ...optionalKeys(oneOf('transient ask'), 'daemonColdStart'),
+  ...optionalKeys(oneOf('bash powershell'), 'defaultShell'),
+  ...optionalKeys(oneOf('chat transcript'), 'defaultView'),
+  ...optionalKeys(oneOf('notify quiet off'), 'feedbackDrafts'),
+  ...optionalKeys(oneOf('default fullscreen'), 'tui'),
+  ...optionalKeys(oneOf('unrestricted small medium large'), 'workflowSizeGuideline'),
   cleanupPeriodDays: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
   forceLoginOrgUUID: v.optional(v.union([v.string(), strings])),
   attribution: v.optional(
-    v.union([v.boolean(), object({ ...each(v.string(), 'commit pr'), ...each(v.boolean(), 'sessionUrl') })]),
+    v.union([
+      v.boolean(),
+      object({ ...optionalKeys(v.string(), 'commit pr'), ...optionalKeys(v.boolean(), 'sessionUrl') }),
+    ]),
   ),
   permissions: v.optional(
     object({
-      ...each(v.array(v.unknown()), 'allow ask deny'),
-      ...each(strings, 'additionalDirectories'),
-      ...each(oneOf('acceptEdits auto bypassPermissions default dontAsk manual plan'), 'defaultMode'),
-      ...each(oneOf('disable'), 'disableAutoMode disableBypassPermissionsMode'),
-      ...each(
+      ...optionalKeys(v.array(v.unknown()), 'allow ask deny'),
+      ...optionalKeys(strings, 'additionalDirectories'),
+      ...optionalKeys(oneOf('acceptEdits auto bypassPermissions default dontAsk manual plan'), 'defaultMode'),
+      ...optionalKeys(oneOf('disable'), 'disableAutoMode disableBypassPermissionsMode'),
+      ...optionalKeys(
         v.boolean(),
         `blockReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories denyInsteadOfPrompting
         webFetchAllowRulesSkipAsk`,
@@ -98,9 +106,9 @@ export const settingsSchema = object({
   ),
   sandbox: v.optional(
     object({
-      ...each(object({}), 'credentials filesystem ignoreViolations network ripgrep'),
-      ...each(strings, 'excludedCommands'),
-      ...each(
+      ...optionalKeys(object({}), 'credentials filesystem ignoreViolations network ripgrep'),
+      ...optionalKeys(strings, 'excludedCommands'),
+      ...optionalKeys(
         v.boolean(),
         `allowAppleEvents allowManagedExcludedCommandsOnly allowNestedUserNamespaces allowNewRepositories
         allowUnsandboxedCommands autoAllowBashIfSandboxed enabled enableWeakerNestedSandbox
@@ -112,12 +120,15 @@ export const settingsSchema = object({
     object({
       type: v.literal('command'),
       command: v.string(),
-      ...each(v.number(), 'padding'),
-      ...each(v.boolean(), 'hideVimModeIndicator'),
+      ...optionalKeys(v.number(), 'padding'),
+      ...optionalKeys(v.boolean(), 'hideVimModeIndicator'),
     }),
   ),
   worktree: v.optional(
-    object({ ...each(strings, 'sparsePaths symlinkDirectories'), ...each(oneOf('fresh head'), 'baseRef') }),
+    object({
+      ...optionalKeys(strings, 'sparsePaths symlinkDirectories'),
+      ...optionalKeys(oneOf('fresh head'), 'baseRef'),
+    }),
   ),
   ...memorySettings,
 });

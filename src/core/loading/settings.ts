@@ -5,6 +5,7 @@ import { countBreaks, isBlank, withoutBom } from '../base/text';
 import type { Project } from './project';
 import { memorySettings, settingsSchema, type Settings } from './settings-schema';
 
+/** One of Claude Code's settings files that exists, with the values that Claude Code takes from it. */
 export interface SettingsFile {
   readonly path: string;
   readonly scope: 'user' | 'project' | 'local' | 'managed';
@@ -37,7 +38,7 @@ const parseStrictly = ({ text }: TextFile): Parsed =>
 
 export const problemWithSettings = (text: string): string | undefined => parseStrictly({ text, utf8: true }).problem;
 
-/** In managed settings a wrong value costs only its own key. */
+/** In managed settings, Claude Code ignores only the key that has a wrong value, and not the whole file. */
 const parseManaged = ({ text }: TextFile): Parsed =>
   parseJson(text, (json) => {
     if (typeof json !== 'object' || !json || Array.isArray(json)) {

@@ -43,28 +43,38 @@ export function describeVariable({ settings, label }: Pick<Setup, 'settings' | '
   return file ? `${name} in ${label(file.path)}` : `the environment variable ${name}`;
 }
 
-/** A settings file's `env` block beats the process's environment. */
+/**
+ * The value of an environment variable as Claude Code sees it. A settings file's `env` block beats the process's
+ * environment.
+ */
 export function variable(machine: Machine, files: readonly SettingsFile[], name: string): string | undefined {
   const value = strongest(files, ({ env }) => env?.[name])?.value;
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : machine.env[name];
 }
 
+/** The `~/` or `~\` that starts a path in the home folder. */
+const HOME_PREFIX = /^~[/\\]/;
+
+/** The folder that an `autoMemoryDirectory` setting names, or nothing if Claude Code would refuse that value. */
 export function customMemoryDir({ paths, home }: Machine, setting: string): string | undefined {
-  const inHome = /^~[/\\]/.test(setting);
+  const inHome = HOME_PREFIX.test(setting);
   if (!inHome && !paths.isAbsolute(setting)) return undefined;
   const dir = paths.resolve(inHome ? paths.join(home, setting.slice(2)) : setting);
-  const tooWide = inHome
-    ? paths.same(dir, home) || !paths.within(dir, home)
-    : dir.length < 3 || paths.dirname(dir) === dir;
+  const isHomeOrOutside = paths.same(dir, home) || !paths.within(dir, home);
+  const isNearRoot = dir.length < 3 || paths.dirname(dir) === dir;
+  const tooWide = inHome ? isHomeOrOutside : isNearRoot;
   return tooWide || dir.includes('\0') ? undefined : dir;
 }
+
+/** The values of CLAUDE_CODE_PROJECT_DIR_NAME that Claude Code accepts. */
+const VALID_PROJECT_DIR_NAME = /^[\w-]{1,64}$/;
 
 function autoMemoryOf(
   { machine, configDir, settings, label }: Pick<Setup, 'machine' | 'configDir' | 'settings' | 'label'>,
   project: Project,
 ): AutoMemory {
   const { CLAUDE_CONFIG_DIR: moved, CLAUDE_CODE_PROJECT_DIR_NAME: chosen = '' } = machine.env;
-  const name = moved && /^[\w-]{1,64}$/.test(chosen) ? chosen : projectName(project.root);
+  const name = moved && VALID_PROJECT_DIR_NAME.test(chosen) ? chosen : projectName(project.root);
   const directory = strongest(settings, (values) => values.autoMemoryDirectory);
   const custom = directory && customMemoryDir(machine, directory.value);
   if (custom && isOwn(directory.file)) machine.shares.allow(custom);
@@ -92,6 +102,13 @@ function agentsModeOf(settings: readonly SettingsFile[]): Setup['agentsMode'] {
   return AGENTS_MODES.find((known) => known === mode?.value) ?? 'fallback';
 }
 
+/** The environment variable that keeps every file from loading, if one does. */
+function variableDisablingAll(machine: Machine, settings: readonly SettingsFile[]): string | undefined {
+  if (isOn(variable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))) return 'CLAUDE_CODE_DISABLE_CLAUDE_MDS';
+  return isOn(machine.env.CLAUDE_CODE_SIMPLE) ? 'CLAUDE_CODE_SIMPLE' : undefined;
+}
+
+/** Reads the settings, the environment and the project that apply when Claude starts in `folder`. */
 export function readSetup(machine: Machine, folder: string | undefined): Setup {
   const { paths, home, env } = machine;
   const project = folder === undefined ? undefined : openProject(machine, folder);
@@ -109,11 +126,7 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
 
   const accountFile = paths.join(env.CLAUDE_CONFIG_DIR ? configAt(env.CLAUDE_CONFIG_DIR) : home, '.claude.json');
   machine.shares.allow(accountFile);
-  const allOff = isOn(variable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))
-    ? 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'
-    : isOn(env.CLAUDE_CODE_SIMPLE)
-      ? 'CLAUDE_CODE_SIMPLE'
-      : undefined;
+  const allOff = variableDisablingAll(machine, settings);
   return {
     machine,
     project,

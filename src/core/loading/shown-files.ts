@@ -8,22 +8,25 @@ import { managedText, MANAGED_SETTINGS } from './startup';
 export const shownLayer = ({ machine }: Setup, { layer, path, importers }: LoadedFile): Layer =>
   layer === 'project' && machine.paths.basename(importers[0] ?? path) === PERSONAL_RULE ? 'local' : layer;
 
+/** The `.claude/` that starts a rule's path. */
+const DOT_CLAUDE_BEFORE_RULES = /^\.claude\/(?=rules\/)/;
+
 /** A file's name within its layer, where the layer's own folder goes without saying. */
 export function shownName(setup: Setup, { path, layer, importers }: LoadedFile): string {
   const { paths } = setup.machine;
   if (path === MANAGED_SETTINGS) return 'claudeMd setting';
   if (layer === 'auto') return paths.basename(path);
-  const base =
-    layer === 'managed' || layer === 'global' ? paths.dirname(machinePlaces(setup)[layer].claude) : undefined;
+  const isMachineWide = layer === 'managed' || layer === 'global';
+  const base = isMachineWide ? paths.dirname(machinePlaces(setup)[layer].claude) : undefined;
   const name = base && paths.within(path, base) ? paths.slashed(paths.relative(base, path)) : setup.label(path);
-  return importers.length > 0 ? `@${name}` : name.replace(/^\.claude\/(?=rules\/)/, '');
+  return importers.length > 0 ? `@${name}` : name.replace(DOT_CLAUDE_BEFORE_RULES, '');
 }
 
 /** The file on disk that holds the text. */
 export const sourcePath = (setup: Setup, { path }: LoadedFile): string =>
   path === MANAGED_SETTINGS ? (managedText(setup)?.file.path ?? '') : path;
 
-/** Other imports, such as JSON or source code, load whole and have no entries. */
+/** Whether a loaded file is Markdown. Other imports, such as JSON or source code, load whole and have no entries. */
 export const isMarkdown = ({ path, importers }: LoadedFile): boolean => importers.length === 0 || /\.md$/i.test(path);
 
 export const hasEntries = (file: LoadedFile): boolean => isMarkdown(file) && file.path !== MANAGED_SETTINGS;

@@ -2,6 +2,7 @@ import { listSorted, readParsed, type TextFile } from '../base/files';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 import type { Setup } from './setup';
 
+/** A Claude Code skill, as its SKILL.md describes it. */
 export interface Skill {
   readonly name: string;
   readonly path: string;
@@ -33,7 +34,8 @@ export function findSkills({ machine, configDir, project }: Setup): Skill[] {
     listSorted(machine, folder).flatMap(({ name }): Skill[] => {
       const path = paths.join(folder, name, 'SKILL.md');
       const read = readParsed(machine, path, parseSkill);
-      return read.kind === 'read' ? [{ name, path, scope: folder === own ? 'user' : 'project', ...read.value }] : [];
+      if (read.kind !== 'read') return [];
+      return [{ name, path, scope: folder === own ? 'user' : 'project', ...read.value }];
     }),
   );
 }

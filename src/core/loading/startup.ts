@@ -17,7 +17,7 @@ export const managedText = ({ settings }: Setup) =>
     (values) => values.claudeMd,
   );
 
-function inlinePolicy(setup: Setup): LoadedFile[] {
+function managedSettingFile(setup: Setup): LoadedFile[] {
   const text = managedText(setup)?.value.trim();
   if (!text) return [];
   const path = MANAGED_SETTINGS;
@@ -28,7 +28,7 @@ const unscopedRules = (walk: Walk, folder: string, layer: Layer): LoadedFile[] =
   loadRules(walk, folder, layer).filter(({ scope }) => !scope);
 
 /** Runs `load` only to learn which files `reason` keeps out. */
-function withheld(walk: Walk, reason: Reason, load: (walk: Walk) => readonly LoadedFile[]): [] {
+function skipAllOf(walk: Walk, reason: Reason, load: (walk: Walk) => readonly LoadedFile[]): [] {
   for (const { path } of load({ ...walk, seen: new Map(walk.seen), skipped: [] })) skip(walk, path, reason);
   return [];
 }
@@ -37,7 +37,7 @@ function folderFiles(walk: Walk, folder: string): LoadedFile[] {
   const { claude, rules, local } = placesIn(walk.setup, folder);
   const unlessPassedOver = (path: string, load: (walk: Walk) => LoadedFile[]): LoadedFile[] => {
     const reason = passedOver(walk.setup, folder, path);
-    return reason ? withheld(walk, reason, load) : load(walk);
+    return reason ? skipAllOf(walk, reason, load) : load(walk);
   };
   return [
     ...claude.flatMap((path) => unlessPassedOver(path, (own) => loadFile(own, path, 'project'))),
@@ -51,7 +51,7 @@ function instructionFiles(walk: Walk): LoadedFile[] {
   const { managed, global } = machinePlaces(setup);
   const files = withAgents(walk, [
     ...loadFile(walk, managed.claude, 'managed'),
-    ...inlinePolicy(setup),
+    ...managedSettingFile(setup),
     ...unscopedRules(walk, managed.rules, 'managed'),
     ...loadFile(walk, global.claude, 'global'),
     ...unscopedRules(walk, global.rules, 'global'),
@@ -64,7 +64,7 @@ function instructionFiles(walk: Walk): LoadedFile[] {
 
 const parseIndex = ({ text: source, utf8 }: TextFile) => ({ source, utf8, cut: cutIndex(source) });
 
-function index(walk: Walk): LoadedFile[] {
+function loadIndex(walk: Walk): LoadedFile[] {
   const { machine, autoMemory } = walk.setup;
   if (!autoMemory) return [];
   const path = machine.paths.join(autoMemory.dir, INDEX_NAME);
@@ -81,7 +81,7 @@ function index(walk: Walk): LoadedFile[] {
 /** What Claude Code loads before the first prompt, in order. */
 export function loadStartup(setup: Setup): { files: LoadedFile[]; skipped: Skipped[] } {
   const walk = newWalk(setup);
-  const load = (own: Walk): LoadedFile[] => [...instructionFiles(own), ...index(own)];
-  const files = setup.allOff ? withheld(walk, { code: 'turned-off', by: setup.allOff }, load) : load(walk);
+  const load = (own: Walk): LoadedFile[] => [...instructionFiles(own), ...loadIndex(own)];
+  const files = setup.allOff ? skipAllOf(walk, { code: 'turned-off', by: setup.allOff }, load) : load(walk);
   return { files, skipped: walk.skipped };
 }

@@ -2,6 +2,7 @@ import { listSorted, markdownFiles, readParsed, type TextFile } from '../base/fi
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 import type { Setup } from './setup';
 
+/** A subagent that has memory of its own, or a subagent's store whose definition is missing. */
 export interface Subagent {
   readonly name: string;
   readonly scope: 'user' | 'project' | 'local';
@@ -31,9 +32,8 @@ export function findSubagents({
     project: project && paths.join(project.cwd, '.claude', 'agent-memory'),
     local: project && paths.join(project.cwd, '.claude', 'agent-memory-local'),
   };
-  const projectFolders = project
-    ? paths.chain(project.cwd).filter((folder) => paths.within(folder, project.checkout ?? machine.home))
-    : [];
+  const top = project?.checkout ?? machine.home;
+  const projectFolders = project ? paths.chain(project.cwd).filter((folder) => paths.within(folder, top)) : [];
   const weakestFirst = [
     paths.join(configDir, 'agents'),
     ...[...projectFolders, ...(project ? [project.cwd] : []), machine.managedDir].map((folder) =>
