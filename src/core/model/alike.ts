@@ -3,11 +3,12 @@ import { quickHash } from '../base/text';
 import { LIST_MARKER } from '../markdown/outline';
 import { differInOrder } from './word-order';
 
+/** A text, split into what is needed to compare it with others. */
 export interface Words {
   readonly text: string;
-  /** Its words, less those below and those that carry nothing. */
+  /** Its words, without numbers, negations and filler words. A tool stands for its kind, so npm equals pnpm. */
   readonly words: ReadonlySet<string>;
-  /** What a contradiction would differ in, each in order. */
+  /** Two texts with the same words contradict each other if they differ in one of these three. */
   readonly negations: number;
   readonly numbers: readonly string[];
   readonly tools: readonly string[];
@@ -34,29 +35,42 @@ const FILLER = new Set(
     ' ',
   ),
 );
+/** A negation in English, German, French, Spanish, Russian, Japanese, Chinese or Korean. */
 const NEGATION =
   /n['’]t\b|\b(?:not|never|no|avoid|without|cannot|nicht|nie|kein\w*|jamais|pas|nunca)\b|(?<!\p{L})(?:не|никогда)(?!\p{L})|ない|ません|禁止|不要|不|勿|않|금지|말 것/gu;
-/** Beside kanji, hiragana are endings and particles. */
+/** Hiragana after kanji or katakana. They are endings and particles, and say little. */
 const PARTICLES = /(?<=[\p{sc=Han}\p{sc=Katakana}ー])\p{sc=Hiragana}+/gu;
+/** A run of Chinese, Japanese, Korean or Thai characters, a number such as `1.2.3`, or a word. */
 const TOKEN =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+|\d+(?:\.\d+)*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{L}\p{M}\p{N}_])+/gu;
+
+/** Two or more characters that start in Thai, Japanese, Chinese or Korean. */
+const UNSPACED_SCRIPT = /^[\u0E00-\u0E7F\u3040-\uD7FF]./;
+
+/** The `s` that ends a word of four letters or more. */
+const PLURAL_S = /(?<=\p{L}{3})s$/u;
 
 export function wordsOf(written: string): Words {
   const text = written.replace(LIST_MARKER, '').trim();
   const plain = text.normalize('NFKC').toLowerCase();
-  const [words, numbers, tools] = [new Set<string>(), [] as string[], [] as string[]];
+  const words = new Set<string>();
+  const numbers: string[] = [];
+  const tools: string[] = [];
   for (const token of plain.replace(NEGATION, ' ').replace(PARTICLES, ' ').match(TOKEN) ?? []) {
     const tool = TOOLS.get(token);
     if (/^\d/.test(token)) numbers.push(token);
-    else if (tool) words.add(tool).add(`${tool}:${tools.push(token) > 1 ? 'again' : ''}`);
-    // Scripts without spaces between words are compared by pairs of characters.
-    else if (/^[\u0E00-\u0E7F\u3040-\uD7FF]./.test(token)) {
+    else if (tool) {
+      tools.push(token);
+      words.add(tool).add(`${tool}:${tools.length > 1 ? 'again' : ''}`);
+    } else if (UNSPACED_SCRIPT.test(token)) {
+      // Scripts without spaces between words are compared by pairs of characters.
       for (let at = 1; at < token.length; at++) words.add(token.slice(at - 1, at + 1));
-    } else if (!FILLER.has(token)) words.add(token.replace(/(?<=\p{L}{3})s$/u, ''));
+    } else if (!FILLER.has(token)) words.add(token.replace(PLURAL_S, ''));
   }
   return { text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
 }
 
+/** Two texts that are alike. */
 export interface Pair<T> {
   /** The earlier of the two. */
   readonly first: T;
@@ -65,23 +79,31 @@ export interface Pair<T> {
   readonly shared: number;
 }
 
-/** A text's words as numbers, in ascending order. It takes a tenth of the memory, and is quicker to compare. */
+/**
+ * The hashes of a text's words, in ascending order. They take a tenth of the words' memory, and are quicker to compare.
+ */
 export type Fingerprint = readonly number[];
 
 export const fingerprintOf = ({ words }: Pick<Words, 'words'>): Fingerprint => [
   ...new Int32Array([...words].map(quickHash)).sort(),
 ];
 
-/** How many words two texts share, if that is at least this part of all their words. */
+/**
+ * How many words two texts share. Gives nothing if that is less than the fraction `likeness` of all their distinct
+ * words.
+ */
 export function sharedBy(ours: Fingerprint, theirs: Fingerprint, likeness: number): number | undefined {
   const needed = Math.ceil(((ours.length + theirs.length) * likeness) / (1 + likeness) - 1e-9);
-  let [a, b, shared] = [0, 0, 0];
-  while (shared + Math.min(ours.length - a, theirs.length - b) >= needed) {
-    const [one, other] = [ours[a], theirs[b]];
+  let ourIndex = 0;
+  let theirIndex = 0;
+  let shared = 0;
+  while (shared + Math.min(ours.length - ourIndex, theirs.length - theirIndex) >= needed) {
+    const one = ours[ourIndex];
+    const other = theirs[theirIndex];
     if (one === undefined || other === undefined) return shared;
     if (one === other) shared++;
-    if (one <= other) a++;
-    if (one >= other) b++;
+    if (one <= other) ourIndex++;
+    if (one >= other) theirIndex++;
   }
   return undefined;
 }
@@ -89,7 +111,13 @@ export function sharedBy(ours: Fingerprint, theirs: Fingerprint, likeness: numbe
 /** Words are counted in this many buckets, which tells well enough which are rare. */
 const BUCKETS = 1 << 18;
 
-/** The pairs that share at least this part of their words and that `canMeet`. Only one that `leads` can be a pair's first. */
+/** At most this many texts are indexed under one word. A further copy has enough others to be paired with. */
+const MAX_TEXTS_PER_WORD = 50;
+
+/**
+ * Finds the pairs of texts that share at least the fraction `likeness` of their words, and that `canMeet` accepts. Only
+ * a text that `leads` accepts can be the first of a pair.
+ */
 export function alikePairs<T extends { readonly print: Fingerprint }>(
   comparedTexts: readonly T[],
   likeness: number,
@@ -121,8 +149,10 @@ export function alikePairs<T extends { readonly print: Fingerprint }>(
           pairs.push({ first: holder.compared, second, shared });
         }
       }
-      // Past this many, another copy has enough to be matched with.
-      if (own && holders.length < 50 && holders.push(own) === 1) index.set(rank | 0, holders);
+      if (own && holders.length < MAX_TEXTS_PER_WORD) {
+        holders.push(own);
+        if (holders.length === 1) index.set(rank | 0, holders);
+      }
     }
   }
   return pairs;
@@ -134,16 +164,14 @@ export function differenceOf({
   second,
 }: Omit<Pair<Omit<Words, 'words'>>, 'shared'>): 'negation' | 'numbers' | 'tools' | undefined {
   const differ = (key: 'numbers' | 'tools'): boolean => first[key].join() !== second[key].join();
-  return differ('tools')
-    ? 'tools'
-    : differ('numbers')
-      ? 'numbers'
-      : first.negations === second.negations
-        ? undefined
-        : 'negation';
+  if (differ('tools')) return 'tools';
+  if (differ('numbers')) return 'numbers';
+  return first.negations === second.negations ? undefined : 'negation';
 }
 
-/** Whether two texts with like words also have the same negations, numbers and tools, and their words in the same roles. */
+/**
+ * Whether two texts with like words also have the same negations, numbers and tools, and their words in the same roles.
+ */
 export function agree(first: Omit<Words, 'words'>, second: Omit<Words, 'words'>): boolean {
   if (first.text === second.text) return true;
   const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(NEGATION, ' not ');

@@ -4,7 +4,7 @@ import type { Machine } from '../base/machine';
 import { jsonParser } from '../base/stored-json';
 import { readFrontmatter, wordField } from '../markdown/frontmatter';
 
-const text = v.optional(v.string());
+const optionalText = v.optional(v.string());
 
 /** Where an archived entry came from. Stored as JSON beside its Markdown. */
 const originSchema = v.object({
@@ -13,27 +13,27 @@ const originSchema = v.object({
   title: v.string(),
   /** The topic's file, or the file that held the note or instruction. */
   path: v.string(),
-  store: text,
-  /** From 1. For a topic, of its index line. */
+  store: optionalText,
+  /** The line that it stood on, counted from 1. For a topic, this is its index line. */
   line: v.optional(v.number()),
   /** The heading that it, or its index line, stood under. */
-  section: text,
-  /** That heading, after those that it stood under. */
+  section: optionalText,
+  /** All the headings that it stood under, the outermost first. */
   headings: v.optional(v.array(v.object({ title: v.string(), level: v.number() }))),
   indexLines: v.optional(v.array(v.string())),
   /** The topic whose list had those lines, if it wasn't the index. */
-  listedIn: text,
+  listedIn: optionalText,
   /** The sentence that introduced it. */
-  leadIn: text,
+  leadIn: optionalText,
   /** The items that it was nested in, the outermost first. */
-  items: v.optional(v.array(v.object({ hash: v.number(), leadIn: text }))),
+  items: v.optional(v.array(v.object({ hash: v.number(), leadIn: optionalText }))),
   /** For a part of a paragraph: the hashes of the sentences on each side, the nearest first. */
   sentences: v.optional(
     v.object({
       before: v.array(v.number()),
       after: v.array(v.number()),
-      spaceBefore: text,
-      spaceAfter: text,
+      spaceBefore: optionalText,
+      spaceAfter: optionalText,
       /** Whether it came right after a label, which stayed for the next sentence. */
       followsLabel: v.boolean(),
     }),
@@ -44,19 +44,21 @@ const originSchema = v.object({
       v.object({ path: v.string(), written: v.string(), text: v.string(), before: v.string(), after: v.string() }),
     ),
   ),
-  modified: text,
+  modified: optionalText,
   mode: v.optional(v.number()),
   /** For a topic that was a symbolic link. */
-  linkTarget: text,
+  linkTarget: optionalText,
   /** The project that it belonged to, or that was open. */
-  project: text,
-  archived: text,
+  project: optionalText,
+  archived: optionalText,
 });
 
+/** Where an archived entry came from, with all that is needed to put it back there. */
 export type Origin = v.InferOutput<typeof originSchema>;
 
+/** An entry in the archive: a Markdown file, and a JSON record beside it that says where it came from. */
 export interface ArchiveEntry {
-  /** Its Markdown, and its record. */
+  /** The paths of its Markdown file and of its JSON record. */
   readonly file: string;
   readonly record: string;
   /** Without a record that can be read, `path` is empty. */

@@ -4,7 +4,10 @@ import { readFrontmatter } from '../markdown/frontmatter';
 import type { Page } from './page';
 import type { Snapshot } from './snapshot';
 
-/** The user's, and the project's from the top of the checkout down to the start folder. A skill's other files count too. */
+/**
+ * The Markdown files of skills, commands and subagents: the user's, and the project's from the top of the checkout down
+ * to the start folder. All Markdown files in a skill's folder count.
+ */
 export function definitionPages({ setup: { machine, configDir, project }, skills, stores }: Snapshot): Page[] {
   const { paths } = machine;
   const inProject = (project ? paths.chain(project.cwd) : [])

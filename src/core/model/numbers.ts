@@ -19,7 +19,7 @@ export const numberedLists = ({ source, nodes }: Structure): (readonly Node[])[]
 export const numbersFrom = (start: number, text: string, items: readonly Node[]): Splice[] =>
   items.map((item, at) => ({ from: item.from, to: item.from + digitsAt(text, item).length, text: String(start + at) }));
 
-/** What it takes for every numbered list to count on from its first item. */
+/** The splices that make every numbered list count upwards from its first item. */
 export const countingFixes = (file: Structure): Splice[] =>
   numberedLists(file)
     .flatMap((items) => numbersFrom(parseInt(file.source.slice(items[0]?.from, items[0]?.to)), file.source, items))

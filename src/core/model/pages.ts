@@ -10,7 +10,9 @@ import type { Store } from './stores/store';
 export const pagesIn = (store: Store): Page[] =>
   [indexPage(store), ...[...store.topics.values()].map((topic) => topicPage(store, topic))].filter((page) => !!page);
 
-/** The instruction files and the definitions, each once. A store's file that one of them imports counts as the store's. */
+/**
+ * The instruction files and the definitions, each once. A store's file that one of them imports counts as the store's.
+ */
 function pagesOutsideStores(snapshot: Snapshot): Map<string, Page> {
   const { disk } = snapshot.setup.machine;
   const isStored = (path: string): boolean =>
@@ -42,11 +44,12 @@ export function pageFinder(snapshot: Snapshot): (realPath: string) => Page | und
       const topic = paths.within(path, dir) && store.topics.get(paths.join(store.dir, paths.relative(dir, path)));
       if (topic) return topicPage(store, topic);
     }
-    return (others ??= pagesOutsideStores(snapshot)).get(path);
+    others ??= pagesOutsideStores(snapshot);
+    return others.get(path);
   };
 }
 
-/** Why a page can't be edited in passing, after "since". */
+/** Why an edit can't update the references in a page, as words that can follow "since". Gives nothing if it can. */
 export function obstacleTo({ machine }: Pick<Setup, 'machine'>, page: Page): string | undefined {
   if (!page.utf8) return NOT_UTF8;
   if (page.kind === 'instruction') return page.file?.layer === 'managed' ? 'your organisation manages it' : undefined;

@@ -8,9 +8,10 @@ import type { Page } from './page';
 import { referencesIn, type Reference, type Surroundings } from './references';
 import { lineRemovals } from './remove-lines';
 
-/** What should become of a reference. Nothing leaves it leading where it does. */
+/** Decides what becomes of a reference. If it returns nothing, the reference keeps leading to the same file. */
 export type Redirect = (reference: Reference) => Redirection | undefined;
 
+/** What becomes of a reference: it leads to another file, or it turns into plain text. */
 export type Redirection =
   /** It leads to this file from now on, and a link with a text of its own may get another. */
   | { readonly path: string; readonly label?: string | undefined }
@@ -20,7 +21,7 @@ export type Redirection =
 export const PLAIN: Redirection = {};
 
 /** A path from `folder`, spelled as `written` was: absolute, from home, or relative. */
-function spelled({ paths, home }: Machine, written: string, folder: string, path: string): string {
+function spelledLike({ paths, home }: Machine, written: string, folder: string, path: string): string {
   const fromHome = `~/${paths.slashed(paths.relative(home, path))}`;
   if (written.startsWith('~/') && paths.within(path, home)) return fromHome;
   if (written.startsWith('~/') || paths.isAbsolute(written)) return paths.slashed(path);
@@ -28,16 +29,19 @@ function spelled({ paths, home }: Machine, written: string, folder: string, path
   return written.startsWith('./') && !relative.startsWith('../') ? `./${relative}` : relative;
 }
 
+/** The characters that the path of an import can start with. */
+const IMPORTABLE_START = /^[\w./~-]/;
+
 /** The target that makes a reference in the file `from` lead to `path`. */
 export function targetFor(machine: Machine, reference: Reference, from: string, path: string): string {
   const { paths, disk } = machine;
   const { kind, target, base } = reference;
   if (kind === 'wiki') return paths.basename(path, /\.md$/i.test(target) ? '' : paths.extname(path));
   const folder = base ?? paths.dirname(kind === 'import' ? disk.realPath(from) : from);
-  const text = spelled(machine, target, folder, path);
+  const text = spelledLike(machine, target, folder, path);
   if (kind === 'name') return text;
   if (kind !== 'import') return asDestination(text);
-  return (/^[\w./~-]/.test(text) ? text : `./${text}`).replaceAll(' ', '\\ ');
+  return (IMPORTABLE_START.test(text) ? text : `./${text}`).replaceAll(' ', '\\ ');
 }
 
 /** A link's text that is only a file's name or path. */
@@ -57,7 +61,7 @@ export function plainTextOf(reference: Pick<Reference, 'kind' | 'label' | 'targe
 const canBePlain = (page: Page, { kind, isInCommand }: Reference): boolean =>
   kind !== 'import' && !isInCommand && (kind !== 'name' || page.store !== undefined);
 
-function unlinking(page: Page, reference: Reference, name: string | undefined): Splice[] {
+function unlinkSplices(page: Page, reference: Reference, name: string | undefined): Splice[] {
   const { source, bodyLine } = page;
   const { kind, from, to } = reference;
   if (!canBePlain(page, reference)) return [];
@@ -79,21 +83,25 @@ export interface Relinking {
   readonly splices: readonly Splice[];
 }
 
+/** The `][l` of `[text][label]`, which `[label][]` and `[label]` lack. */
+const EXPLICIT_LABEL = /\]\[[^\]]/;
+
 /** Redirects a page's references, and keeps its others working if its text moves to `newPath`. */
 export function relinkings(around: Surroundings, page: Page, redirect: Redirect, newPath = page.path): Relinking[] {
   const { machine } = around;
   const moves = machine.paths.dirname(newPath) !== machine.paths.dirname(page.path);
-  const kept = ({ kind, path, base }: Reference): Redirection | undefined =>
-    moves && kind !== 'wiki' && base === undefined && path !== undefined && exists(machine, path)
-      ? { path }
-      : undefined;
-  const wanted = (reference: Reference): Redirection | undefined => redirect(reference) ?? kept(reference);
+  function keepWorking({ kind, path, base }: Reference): Redirection | undefined {
+    const dependsOnFolder = kind !== 'wiki' && base === undefined;
+    if (!moves || !dependsOnFolder || path === undefined) return undefined;
+    return exists(machine, path) ? { path } : undefined;
+  }
+  const wanted = (reference: Reference): Redirection | undefined => redirect(reference) ?? keepWorking(reference);
 
   function splicesFor(reference: Reference, to: Redirection): Splice[] {
     const { kind, from, at, label } = reference;
-    if (to.path === undefined) return unlinking(page, reference, to.name);
+    if (to.path === undefined) return unlinkSplices(page, reference, to.name);
     const hasText =
-      kind === 'markdown' || (kind === 'labelled' && /\]\[[^\]]/.test(page.source.slice(from, reference.to)));
+      kind === 'markdown' || (kind === 'labelled' && EXPLICIT_LABEL.test(page.source.slice(from, reference.to)));
     return [
       ...(kind === 'labelled' ? [] : [{ ...at, text: targetFor(machine, reference, newPath, to.path) }]),
       ...(hasText && to.label !== undefined ? [{ from: from + 1, to: from + 1 + label.length, text: to.label }] : []),

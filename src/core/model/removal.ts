@@ -6,17 +6,21 @@ import { isCovered, joinedSpans } from '../markdown/spans';
 import { lineRemovals, withSameEnding } from './remove-lines';
 import { canBeIntroduced, isLeadIn, type Node, type Statement, type Structure } from './statements';
 
-/** A longer lead-in says something of its own, so it stays and ends in a full stop instead. */
+/**
+ * A lead-in that is longer than this says something of its own. When its list goes, it stays and ends in a full stop.
+ */
 const MAX_LEAD_IN = 100;
 
-/** So does one with a clause or a rule of its own, as in "Never use `any`; use one of these instead:". */
+/**
+ * A lead-in with a clause or an instruction of its own stays too, as in "Never use `any`; use one of these instead:".
+ */
 const SAYS_MORE = /[;；] ?\S|\b(?:never|always|must|don't|do not)\b[^`\n]{0,60}`/i;
 
-/** A heading or a lead-in with a link or an import may be all that leads to that file. */
+/** A link or an import. A heading or a lead-in that has one stays, since it may be all that leads to that file. */
 const LEADS_TO_A_FILE = /\]\(|\[\[|(?:^|\s)@\S/;
 
-/** What goes of a file. */
-interface Verdict {
+/** Everything that is taken out of a file, or changed because of that. */
+interface Removals {
   readonly statements: ReadonlySet<Statement>;
   readonly nodes: ReadonlySet<Node>;
   /** Long lead-ins that no longer introduce anything. */
@@ -30,8 +34,10 @@ function titleOf(nodes: readonly Node[]): Node | undefined {
 }
 
 /** The picked statements, and the lead-ins, headings, items and tables that they leave empty. */
-function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Verdict {
-  const [statements, nodes, ended] = [new Set<Statement>(), new Set<Node>(), [] as Statement[]];
+function findRemovals({ source, nodes: top }: Structure, picks: readonly Span[]): Removals {
+  const statements = new Set<Statement>();
+  const nodes = new Set<Node>();
+  const ended: Statement[] = [];
   const title = titleOf(top);
   const textOf = ({ from, to }: Span): string => source.slice(from, to);
 
@@ -49,13 +55,20 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
   function isEmptiedSection(heading: Node, siblings: readonly Node[], at: number): boolean {
     if (heading === title || LEADS_TO_A_FILE.test(textOf(heading))) return false;
     const content: Node[] = [];
-    for (let next = siblings[++at]; next && !(next.level > 0 && next.level <= heading.level); next = siblings[++at]) {
+    for (let index = at + 1; index < siblings.length; index++) {
+      const next = siblings[index];
+      if (!next || (next.level > 0 && next.level <= heading.level)) break;
       if (!nodes.has(next) && next.kind !== 'rule') return false;
       content.push(next);
     }
     if (!content.some((one) => nodes.has(one))) return false;
     for (const one of content) nodes.add(one);
     return true;
+  }
+
+  function isEmptiedNode(node: Node): boolean {
+    if (node.children.length > 0) return node.children.every((child) => nodes.has(child));
+    return node.statements.length > 0 && node.statements.every((one) => statements.has(one));
   }
 
   function visit(siblings: readonly Node[]): void {
@@ -67,11 +80,7 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
         if (isCovered({ from: one.labelEnd, to: one.to }, picks)) statements.add(one);
       }
       dropLeadIn(node, introduced);
-      const isEmptied =
-        node.children.length > 0
-          ? node.children.every((child) => nodes.has(child))
-          : node.statements.length > 0 && node.statements.every((one) => statements.has(one));
-      if (isEmptied || isCovered(node, picks) || (node.level > 0 && isEmptiedSection(node, siblings, at))) {
+      if (isEmptiedNode(node) || isCovered(node, picks) || (node.level > 0 && isEmptiedSection(node, siblings, at))) {
         nodes.add(node);
       }
 
@@ -89,7 +98,7 @@ function whatGoes({ source, nodes: top }: Structure, picks: readonly Span[]): Ve
 export const isLabelled = ({ from, labelEnd }: Statement): boolean => labelEnd > from;
 
 /** Cuts sentences out of a paragraph that stays. A label stays while a sentence that it speaks for does. */
-function sentenceCuts(source: string, all: readonly Statement[], gone: Verdict['statements'], picks: readonly Span[]) {
+function sentenceCuts(source: string, all: readonly Statement[], gone: Removals['statements'], picks: readonly Span[]) {
   const cuts: Splice[] = [];
   let run: Statement[] = [];
   for (const [at, next] of [...all, undefined].entries()) {
@@ -97,7 +106,9 @@ function sentenceCuts(source: string, all: readonly Statement[], gone: Verdict['
       run.push(next);
       continue;
     }
-    const [first, last, previous] = [run[0], run.at(-1), all[at - run.length - 1]];
+    const first = run[0];
+    const last = run.at(-1);
+    const previous = all[at - run.length - 1];
     const label = run.findLast(isLabelled);
     run = [];
     if (!first || !last) continue;
@@ -118,37 +129,43 @@ export function sharesLabel(source: string, label: Statement, last: Statement, n
   return !endsLine || /[.!?。！？]/.test(source.slice(last.to - 3, last.to));
 }
 
+/** The number or the bullet that starts a list item. */
 const MARKER = /^(?:\d{1,9}[.)]|[-*+])/;
 
 /**
- * The marker for each item that is left of a numbered list. They count on from its first number, if the list did.
- * Otherwise only the first, and those that have moved out into the list, get that number.
+ * The splices that renumber the items that are left of a numbered list. If the list counted upwards, they count on from
+ * its first number. Otherwise that number goes only to the first item, and to nested items that have moved into the
+ * list.
  */
 function renumbering(source: string, before: readonly Node[], left: readonly Node[]): (Splice & { item: Node })[] {
   const markerOf = ({ from }: Node): string => MARKER.exec(source.slice(from, from + 10))?.[0] ?? '';
   const [firstMarker = '', ...others] = before.map(markerOf);
   const first = parseInt(firstMarker);
   if (Number.isNaN(first)) return [];
-  const counts = others.every((marker, at) => parseInt(marker) === first + at + 1);
+  const countsUpwards = others.every((marker, at) => parseInt(marker) === first + at + 1);
   const own = new Set(before);
   return left.flatMap((item, at) => {
-    if (!counts && at > 0 && own.has(item)) return [];
-    const text = `${counts ? first + at : first}${firstMarker.slice(-1)}`;
+    if (!countsUpwards && at > 0 && own.has(item)) return [];
+    const text = `${countsUpwards ? first + at : first}${firstMarker.slice(-1)}`;
     return { item, from: item.from, to: item.from + markerOf(item).length, text };
   });
 }
 
 /** The lines of link definitions that only the removed text used, or that were picked and that nothing else uses. */
-function idleDefinitions({ source, bodyLine }: Structure, picks: readonly Span[], added: string): LineRange[] {
+function unusedDefinitions({ source, bodyLine }: Structure, picks: readonly Span[], added: string): LineRange[] {
   const definitions = findDefinitions(source, bodyLine).filter(({ label }) => !added.includes(`[${label}]`));
   const links = findLabelledLinks(source, bodyLine, definitions);
   return definitions.flatMap((definition) => {
     const uses = links.filter(({ at }) => at.from === definition.at.from);
-    const isIdle = uses.length > 0 ? uses.every((use) => isCovered(use, picks)) : isCovered(definition, picks);
-    const start = isIdle ? countBreaks(source.slice(0, definition.from)) : 0;
-    return isIdle ? [{ start, end: start + 1 }] : [];
+    const isUnused = uses.length > 0 ? uses.every((use) => isCovered(use, picks)) : isCovered(definition, picks);
+    if (!isUnused) return [];
+    const start = countBreaks(source.slice(0, definition.from));
+    return [{ start, end: start + 1 }];
   });
 }
+
+/** The colon that ends a lead-in, with any marks that close its emphasis. */
+const FINAL_COLON = /[:：][*_]{0,2}$/;
 
 /**
  * A file without the statements that `spans` cover, and with `others` applied to the rest. Items under one that goes
@@ -161,12 +178,14 @@ export function withoutStatements(
 ): string {
   const { source, bodyLine } = structure;
   const picks = joinedSpans(spans);
-  const gone = whatGoes(structure, picks);
-  const [lines, offsets] = [plainLines(source), lineOffsets(source)];
-  const ranges = idleDefinitions(structure, picks, others.map(({ text }) => text).join());
+  const gone = findRemovals(structure, picks);
+  const lines = plainLines(source);
+  const offsets = lineOffsets(source);
+  const ranges = unusedDefinitions(structure, picks, others.map(({ text }) => text).join());
   const splices: Splice[] = gone.ended.flatMap(({ from, to }) => {
-    const colon = from + source.slice(from, to).search(/[:：][*_]{0,2}$/);
-    return colon < from ? [] : [{ from: colon, to: colon + 1, text: source[colon] === ':' ? '.' : '。' }];
+    const colon = from + source.slice(from, to).search(FINAL_COLON);
+    if (colon < from) return [];
+    return [{ from: colon, to: colon + 1, text: source[colon] === ':' ? '.' : '。' }];
   });
   /** By line, how far it moves to the left (or, below 0, to the right), and from which column. */
   const shifts = new Map<number, { column: number; width: number }>();
@@ -182,7 +201,8 @@ export function withoutStatements(
   /** Gives the items that stand at this one's level afterwards. */
   function visitItem(item: Node): Node[] {
     const left = item.children.filter((child) => !gone.nodes.has(child));
-    const [[first], [next]] = [item.children, left];
+    const [first] = item.children;
+    const [next] = left;
     if (gone.nodes.has(item) || !first || !next || next === first) {
       visit(item);
       return gone.nodes.has(item) ? [] : [item];
@@ -198,29 +218,38 @@ export function withoutStatements(
     return next.children.flatMap(visitItem);
   }
 
+  function visitList({ children }: Node): void {
+    const left = children.flatMap(visitItem);
+    const isSame = left.length === children.length && left.every((item, at) => item === children[at]);
+    if (isSame) return;
+    for (const { item, ...marker } of renumbering(source, children, left)) {
+      splices.push(marker);
+      // What an item holds must stay to the right of its marker.
+      const growth = marker.text.length - (marker.to - marker.from);
+      if (growth > 0) shiftLines(item, item.start + 1, -growth);
+    }
+  }
+
+  /** In code and HTML, each line that isn't blank is a statement. */
+  function visitLines({ start, end, statements }: Node): void {
+    let at = 0;
+    for (let line = start; line < end; line++) {
+      const statement = statements[at];
+      if (!statement || statement.from >= (offsets[line + 1] ?? Infinity)) continue;
+      if (gone.statements.has(statement)) splices.push(wholeLine(line));
+      at++;
+    }
+  }
+
   function visit(node: Node): void {
     const { kind, statements, children } = node;
     if (gone.nodes.has(node)) {
       if (kind === 'row') splices.push(wholeLine(node.start));
       else ranges.push(node);
-    } else if (kind === 'list') {
-      const left = children.flatMap(visitItem);
-      const isSame = left.length === children.length && left.every((item, at) => item === children[at]);
-      for (const { item, ...marker } of isSame ? [] : renumbering(source, children, left)) {
-        splices.push(marker);
-        // What an item holds must stay to the right of its marker.
-        const growth = marker.text.length - (marker.to - marker.from);
-        if (growth > 0) shiftLines(item, item.start + 1, -growth);
-      }
-    } else if (kind === 'paragraph') splices.push(...sentenceCuts(source, statements, gone.statements, picks));
-    else if (kind === 'code' || kind === 'html') {
-      for (let line = node.start, at = 0; line < node.end; line++) {
-        const statement = statements[at];
-        if (!statement || statement.from >= (offsets[line + 1] ?? Infinity)) continue;
-        if (gone.statements.has(statement)) splices.push(wholeLine(line));
-        at++;
-      }
-    } else children.forEach(visit);
+    } else if (kind === 'list') visitList(node);
+    else if (kind === 'paragraph') splices.push(...sentenceCuts(source, statements, gone.statements, picks));
+    else if (kind === 'code' || kind === 'html') visitLines(node);
+    else children.forEach(visit);
   }
 
   /** A row or a line of code leaves no gap, where a whole block may need one. */

@@ -19,8 +19,11 @@ const quoteMarks = (line = ''): string => /^[\s>]*/.exec(line)?.[0].trimEnd() ??
 /** A blank line, also inside a quote. */
 const isGap = (line = ''): boolean => /^[\s>]*$/.test(line);
 
+/** A heading, or a line that is only a bold label such as `**Later:**`. */
+const HEADING_OR_BOLD_LINE = /^(?:#|\*\*[^*]+\*\*:?\s*$)/;
+
 /** Whether a line starts a block whatever stands above it: an item, a heading or a bold label. */
-const startsBlock = (line: string): boolean => LIST_MARKER.test(line) || /^(?:#|\*\*[^*]+\*\*:?\s*$)/.test(line);
+const startsBlock = (line: string): boolean => LIST_MARKER.test(line) || HEADING_OR_BOLD_LINE.test(line);
 
 /** The splices that remove whole lines, leaving neither a doubled gap nor two blocks run together. */
 export function lineRemovals(
@@ -29,10 +32,13 @@ export function lineRemovals(
 ): Splice[] {
   const offsets = lineOffsets(source);
   return joined(ranges, lines).map(({ start, end }): Splice => {
-    const [above, next] = [lines[start - 1], lines[end]];
+    const above = lines[start - 1];
+    const next = lines[end];
     const marks = quoteMarks(next) && quoteMarks(lines[start]);
     const hasGapAbove = start <= bodyLine || isGap(above) || (marks !== '' && !quoteMarks(above));
-    let [from, to] = [start, end];
+    // With a blank line on each side, one of the two goes too.
+    let from = start;
+    let to = end;
     if (hasGapAbove && next !== undefined && isGap(next) && (marks || !quoteMarks(above))) to++;
     else if (start > bodyLine && hasGapAbove && isGap(next)) from--;
     const needsGap = !hasGapAbove && !isGap(next) && !startsBlock(next?.slice(marks.length) ?? '');

@@ -36,13 +36,17 @@ export function isInProjectOrConfig(
   return folders.some((folder) => paths.within(realPath, folder));
 }
 
+/**
+ * Reads everything that matters for one start folder. It never throws. A store that a repository places outside the
+ * project is only read if `consented` accepts its real path.
+ */
 export function takeSnapshot(machine: Machine, start: Start, consented: (realPath: string) => boolean): Snapshot {
   const { paths, disk } = machine;
   const context = loadContext(machine, start);
   const { setup } = context;
 
   const open = (dir: string, subagent: Subagent | undefined, placedByRepository: boolean): ProjectStore => {
-    // A link in a folder of the repository is the repository's doing, whoever chose the folder.
+    // A repository controls the links in its own folders, so a store there is untrusted even if the user placed it.
     const inRepository = setup.project && paths.within(dir, setup.project.checkout ?? setup.project.cwd);
     if (!placedByRepository && (!inRepository || paths.within(dir, setup.configDir))) {
       return { dir, subagent, outside: undefined, store: readStore(machine, dir) };
@@ -81,7 +85,9 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
   };
 }
 
-/** The same start and consents on another machine, such as one with a plan laid over it. */
+/**
+ * Takes a snapshot again, with the same start and consents, on another machine such as one with a plan laid over it.
+ */
 export const resnap = ({ start, stores }: Snapshot, machine: Machine): Snapshot =>
   takeSnapshot(machine, start, (path) => stores.some(({ store, outside }) => store && outside === path));
 
@@ -100,7 +106,10 @@ export const storeIn = ({ stores, setup: { machine } }: Snapshot, folder: string
   stores.find(({ dir }) => dir === folder) ??
   stores.find(({ dir }) => machine.paths.same(machine.disk.realPath(dir), machine.disk.realPath(folder)));
 
-/** A sentence on why the cut doesn't decide what Claude gets of a store's index, if it doesn't. */
+/**
+ * A sentence on why the cut doesn't apply to a store, because all of its index loads or none does. Gives nothing if the
+ * cut applies.
+ */
 export function whyUnlimited(
   { setup, startup }: Snapshot,
   { dir, store, outside, subagent, external }: ProjectStore,
@@ -113,7 +122,6 @@ export function whyUnlimited(
   if (importer !== undefined) return `${setup.label(importer)} imports this index, so all of it loads.`;
   const offBy = setup.autoMemory?.offBy ?? (subagent ? undefined : setup.allOff);
   if (offBy) return `Auto memory is turned off by ${offBy}, so none of this loads.`;
-  return subagent && !subagent.definition
-    ? `No subagent named ${subagent.name} has "memory: ${subagent.scope}", so this never loads.`
-    : undefined;
+  if (!subagent || subagent.definition) return undefined;
+  return `No subagent named ${subagent.name} has "memory: ${subagent.scope}", so this never loads.`;
 }

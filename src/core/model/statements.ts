@@ -14,7 +14,10 @@ export interface Statement extends Sentence {
   readonly parents: readonly Parent[];
 }
 
-/** What gives the statements under it their meaning. `paths` is the frontmatter of a rule that has those. */
+/**
+ * Something that a statement stands under, and that gives it its meaning. `paths` is the frontmatter of a rule with
+ * that field.
+ */
 export interface Parent extends LineRange {
   readonly kind: 'paths' | 'heading' | 'lead-in' | 'item' | 'head';
   /** Its own text. */
@@ -32,6 +35,7 @@ export interface Node extends LineRange, Span {
   readonly children: readonly Node[];
 }
 
+/** A Markdown file as a tree of blocks, and as a flat list of the statements in them. */
 export interface Structure {
   readonly source: string;
   readonly bodyLine: number;
@@ -68,7 +72,8 @@ function parsedBlocks(lines: readonly string[], bodyLine: number): Parsed[] {
   const top: Parsed[] = [];
   const open: Parsed[] = [];
   for (const token of tokensOf(lines, bodyLine)) {
-    const [kind, around] = [KINDS[token.type], open.at(-1)];
+    const kind = KINDS[token.type];
+    const around = open.at(-1);
     if (around && token.type === 'inline') around.text = token.content;
     if (token.nesting < 0 && token.level === around?.token.level) open.pop();
     if (!kind || !token.map) continue;
@@ -82,8 +87,11 @@ function parsedBlocks(lines: readonly string[], bodyLine: number): Parsed[] {
   return top;
 }
 
+/** The colon that ends a lead-in, with any marks that close its emphasis. */
+const FINAL_COLON = /[:：][*_]{0,2}$/;
+
 /** Whether some text introduces what follows it: it ends in a colon, or is a bold label. */
-export const isLeadIn = (text: string): boolean => /[:：][*_]{0,2}$/.test(text.slice(-3)) || BOLD_LINE.test(text);
+export const isLeadIn = (text: string): boolean => FINAL_COLON.test(text.slice(-3)) || BOLD_LINE.test(text);
 
 /** What a lead-in can introduce. */
 export const canBeIntroduced = ({ kind }: Pick<Node, 'kind'>): boolean =>
@@ -91,13 +99,16 @@ export const canBeIntroduced = ({ kind }: Pick<Node, 'kind'>): boolean =>
 
 type Place = Pick<Statement, 'within' | 'parents'>;
 
+/** Parses a file into its blocks and statements. `bodyLine` is the first line after the frontmatter. */
 export function structureOf(source: string, bodyLine: number): Structure {
-  const [lines, offsets] = [plainLines(source), lineOffsets(source)];
+  const lines = plainLines(source);
+  const offsets = lineOffsets(source);
   const all: Statement[] = [];
 
   /** A line without its indentation and the marks of quotes. */
   function lineSpan(line: number): Span {
-    const [text = '', from = 0] = [lines[line], offsets[line]];
+    const text = lines[line] ?? '';
+    const from = offsets[line] ?? 0;
     const to = from + text.trimEnd().length;
     return { from: Math.min(to, from + (/^[\s>]*/.exec(text)?.[0].length ?? 0)), to };
   }
@@ -190,13 +201,14 @@ export function structureOf(source: string, bodyLine: number): Structure {
   }
 
   const fieldLine = (key: string): number => lines.slice(0, bodyLine).findIndex((line) => line.startsWith(`${key}:`));
-  const [description, paths] = [fieldLine('description'), fieldLine('paths')];
-  if (description >= 0) {
-    const { from, to } = lineSpan(description);
+  const descriptionLine = fieldLine('description');
+  const pathsLine = fieldLine('paths');
+  if (descriptionLine >= 0) {
+    const { from, to } = lineSpan(descriptionLine);
     add('description', [{ from: from + 'description:'.length, to }], { within: undefined, parents: [] });
   }
-  const patterns = lineSpans(Math.max(0, paths), bodyLine).map((span) => ({ ...span, labelEnd: span.from }));
+  const patterns = lineSpans(Math.max(0, pathsLine), bodyLine).map((span) => ({ ...span, labelEnd: span.from }));
   const scope: Parent = { kind: 'paths', start: 0, end: bodyLine, spans: patterns };
-  const nodes = nodesOf(parsedBlocks(lines, bodyLine), { within: undefined, parents: paths < 0 ? [] : [scope] });
+  const nodes = nodesOf(parsedBlocks(lines, bodyLine), { within: undefined, parents: pathsLine < 0 ? [] : [scope] });
   return { source, bodyLine, nodes, statements: all };
 }

@@ -13,15 +13,16 @@ const NEAR = 8;
 const wordsIn = (text: string): string[] => (text.match(WORD) ?? []).filter((word) => !UNORDERED.has(word));
 
 /** Where each word stands that is there only once. */
-function placesOf(words: readonly string[]): Map<string, number> {
+function positionsOfUniqueWords(words: readonly string[]): Map<string, number> {
   const first = new Map(words.map((word, at) => [word, at] as const).reverse());
   const last = new Map(words.map((word, at) => [word, at] as const));
   return new Map([...first].filter(([word, at]) => last.get(word) === at));
 }
 
 /** Whether two words have changed sides around a third. Moving a clause to the front doesn't do that. */
-function changeSides(ours: readonly string[], theirs: readonly string[]): boolean {
-  const [ourPlaces, theirPlaces] = [placesOf(ours), placesOf(theirs)];
+function haveSwappedWords(ours: readonly string[], theirs: readonly string[]): boolean {
+  const ourPlaces = positionsOfUniqueWords(ours);
+  const theirPlaces = positionsOfUniqueWords(theirs);
   const moved = ours.map((word) => (ourPlaces.has(word) ? theirPlaces.get(word) : undefined));
   const follows = (later: number | undefined, earlier: number | undefined): boolean =>
     later !== undefined && earlier !== undefined && later > earlier && later - earlier <= NEAR;
@@ -32,16 +33,21 @@ function changeSides(ours: readonly string[], theirs: readonly string[]): boolea
   );
 }
 
-/** Whether "not" stands before another of the words that both have. */
-function negateOthers(ours: readonly string[], theirs: readonly string[]): boolean {
+/** Whether each text puts "not" before a shared word that the other text doesn't negate. */
+function negateDifferentWords(ours: readonly string[], theirs: readonly string[]): boolean {
   const negated = (words: readonly string[], others: readonly string[]): string[] =>
     words.filter((word, at) => words[at - 1] === 'not' && others.includes(word));
-  const [one, other] = [negated(ours, theirs), negated(theirs, ours)];
+  const one = negated(ours, theirs);
+  const other = negated(theirs, ours);
   return one.some((word) => !other.includes(word)) && other.some((word) => !one.includes(word));
 }
 
-/** Takes texts in lower case, with every negation written as "not". */
+/**
+ * Whether two texts use their shared words in different roles. Both must be in lower case, with every negation written
+ * as "not".
+ */
 export function differInOrder(one: string, other: string): boolean {
-  const [ours, theirs] = [wordsIn(one), wordsIn(other)];
-  return changeSides(ours, theirs) || negateOthers(ours, theirs);
+  const ours = wordsIn(one);
+  const theirs = wordsIn(other);
+  return haveSwappedWords(ours, theirs) || negateDifferentWords(ours, theirs);
 }

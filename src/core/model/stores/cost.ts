@@ -6,10 +6,10 @@ import { allItems, type IndexItem, type Listing } from './index-items';
 import type { Index, Store, Topic } from './store';
 
 /** An entry's share of the index: its own lines, or on a shared line its link and its hook. */
-export const indexText = ({ outline }: Index, item: IndexItem, listing?: Listing): string =>
-  listing && item.listings.length > 1
-    ? outline.source.slice(listing.from, listing.to)
-    : loadedPart(ownText(outline, item.block));
+export function indexText({ outline }: Index, item: IndexItem, listing?: Listing): string {
+  if (listing && item.listings.length > 1) return outline.source.slice(listing.from, listing.to);
+  return loadedPart(ownText(outline, item.block));
+}
 
 /** How much of an item's own lines Claude Code reads. */
 export function reachOf({ cut }: Index, { block }: IndexItem): 'loaded' | 'partly' | 'cut' {
@@ -35,16 +35,19 @@ export function entryTitle({ topics }: Store, { outline }: Index, { block }: Ind
   return clipped(topics.get(path)?.title ?? (plainText(label) || target), 100);
 }
 
-/** The entries that Claude doesn't get whole. It knows of a topic with two index lines if the first loads. */
+/** The entries that lie partly or wholly past the cut. A topic with two index lines is judged by its first. */
 export function lostEntries(store: Store, index: Index): { title: string }[] {
   const seen = new Set<string>();
-  return allItems(index.items)
-    .filter(({ block }) => block.kind !== 'section')
-    .flatMap((item) =>
-      (item.listings.length > 0 ? item.listings : [undefined])
-        .filter((listing) => !listing || (!seen.has(listing.link.path) && seen.add(listing.link.path)))
-        .flatMap((listing) =>
-          reachOf(index, item) === 'loaded' ? [] : { title: entryTitle(store, index, item, listing) },
-        ),
-    );
+  const lost: { title: string }[] = [];
+  for (const item of allItems(index.items)) {
+    if (item.block.kind === 'section') continue;
+    const isLost = reachOf(index, item) !== 'loaded';
+    if (isLost && item.listings.length === 0) lost.push({ title: entryTitle(store, index, item) });
+    for (const listing of item.listings) {
+      if (seen.has(listing.link.path)) continue;
+      seen.add(listing.link.path);
+      if (isLost) lost.push({ title: entryTitle(store, index, item, listing) });
+    }
+  }
+  return lost;
 }

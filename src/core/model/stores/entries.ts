@@ -66,7 +66,10 @@ function noteEntry(store: Store, { outline }: Index, item: IndexItem, listing?: 
   };
 }
 
-/** The topics for which this item is the place in the index. */
+/**
+ * The topics that belong to an item: those for which it is the first index line or, lacking one, the first note that
+ * links to them.
+ */
 export const topicsAt = (store: Store, item: IndexItem): Topic[] =>
   [...new Set([...item.listings.map(({ link }) => link.path), ...item.mentions.map(({ path }) => path)])]
     .flatMap((path) => store.topics.get(path) ?? [])
@@ -74,16 +77,20 @@ export const topicsAt = (store: Store, item: IndexItem): Topic[] =>
 
 export const unlistedTopics = ({ topics }: Store): Topic[] => [...topics.values()].filter(({ item }) => !item);
 
+/** An item as notes: one if it is a note, and otherwise one for each of its links that leads to no topic. */
+function noteEntries(store: Store, index: Index, item: IndexItem): ListedEntry[] {
+  const isNote = item.listings.length === 0 && item.block.kind !== 'section';
+  if (isNote) return [noteEntry(store, index, item)];
+  const dead = item.listings.filter(({ link }) => !store.topics.has(link.path));
+  return dead.map((listing) => noteEntry(store, index, item, listing));
+}
+
 /** Every topic once and every note, in the order of the index, and then the topics that it doesn't mention. */
 export function listEntries(store: Store): ListedEntry[] {
   const { index } = store;
-  const inIndex = allItems(index?.items ?? []).flatMap((item) => {
-    const isNote = item.listings.length === 0 && item.block.kind !== 'section';
-    const dead = item.listings.filter(({ link }) => !store.topics.has(link.path));
-    return [
-      ...(index ? (isNote ? [undefined] : dead).map((listing) => noteEntry(store, index, item, listing)) : []),
-      ...topicsAt(store, item).map((topic) => topicEntry(store, topic)),
-    ];
-  });
+  const inIndex = allItems(index?.items ?? []).flatMap((item) => [
+    ...(index ? noteEntries(store, index, item) : []),
+    ...topicsAt(store, item).map((topic) => topicEntry(store, topic)),
+  ]);
   return [...inIndex, ...unlistedTopics(store).map((topic) => topicEntry(store, topic))];
 }

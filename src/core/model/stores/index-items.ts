@@ -27,18 +27,31 @@ export interface IndexItem {
 
 /** What may stand before an index line's link: symbols, a checkbox, or a bold label of up to three words. */
 const DECORATION = /^(?:\[[ xX]\])?[^\p{L}\p{N}]*(?:(\*\*|__)[^\s*_.]+(?: [^\s*_.]+){0,2}\1[^\p{L}\p{N}]*)?$/u;
+/** The emoji and the marks of emphasis that stand right before a link. */
 const OWN_DECORATION = /(?:\p{Extended_Pictographic}\uFE0F? ?){0,9}[*_~]{0,9}$/u;
+/** What ends the text between two links that share a line: a mark such as `·`, `|` or `,`, or the word "and". */
 const SEPARATOR = /(?<!\s)(?:\s*[·•|;,/+&、，；]|\s+and)\s*$/;
 
 /** The dash or the colon between a link and its hook. */
 export const HOOK_DASH = /^\s*(?:[—–:：]|--?\s)\s*/;
+/** The same dash or colon, after any marks that close the emphasis around the link. */
 const HOOK_START = /^[*_~]*\s*(?:[—–:：]|--?\s)\s*/;
 
+/** A block's text without its children's, and the links to Markdown files in it. */
 interface OwnText extends Span {
   readonly links: readonly IndexLink[];
   /** Whether it starts with the first of them. */
   readonly leads: boolean;
 }
+
+/** Text with nothing but white space and the marks of emphasis. */
+const ONLY_EMPHASIS = /^[*_~\s]*$/;
+
+/** Text that ends in a full stop or a line break. */
+const ENDS_SENTENCE_OR_LINE = /[.。\n]\s{0,200}$/;
+
+/** The marks after a link that close the emphasis around it. */
+const CLOSING_EMPHASIS = /^[*_~]+/;
 
 /** Splits an index line among its links. A link inside another topic's hook is only a mention. */
 function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string>): Listing[] {
@@ -48,8 +61,8 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
     const decoration = OWN_DECORATION.exec(before)?.[0] ?? '';
     const lead = before.slice(0, before.length - decoration.length);
     const gap = SEPARATOR.exec(lead)?.[0] ?? lead.slice(lead.trimEnd().length);
-    const separated = SEPARATOR.test(lead) || /^[*_~\s]*$/.test(lead);
-    const hooked = HOOK_START.test(source.slice(link.to, own.to)) && (separated || /[.。\n]\s{0,200}$/.test(lead));
+    const separated = SEPARATOR.test(lead) || ONLY_EMPHASIS.test(lead);
+    const hooked = HOOK_START.test(source.slice(link.to, own.to)) && (separated || ENDS_SENTENCE_OR_LINE.test(lead));
     const from = link.from - decoration.length;
     const isInList = separated && !hasOwnLine.has(link.path) && link.kind !== 'name';
     return at === 0 || hooked || isInList ? [{ link, from, gap }] : [];
@@ -58,10 +71,8 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
     const next = starts[at + 1];
     const to = next ? Math.max(link.to, next.from - next.gap.length) : own.to;
     const rest = source.slice(link.to, to);
-    const hook = (HOOK_START.test(rest) ? rest.replace(HOOK_START, '') : rest.replace(/^[*_~]+/, '')).replace(
-      /\s+/g,
-      ' ',
-    );
+    const written = rest.replace(HOOK_START.test(rest) ? HOOK_START : CLOSING_EMPHASIS, '');
+    const hook = written.replace(/\s+/g, ' ');
     const closers = /^[*_~]*/.exec(rest)?.[0] ?? '';
     return { link, from, to, hook: hook.trim(), hookAt: { from: link.to + closers.length, to } };
   });
@@ -69,9 +80,13 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
 
 /** The cell of a row that a link stands in, as the text before the link and the text after it. */
 function cellAround(source: string, row: Span, link: Span): [before: string, after: string] {
-  const [before, after] = [source.slice(row.from, link.from), source.slice(link.to, row.to)];
+  const before = source.slice(row.from, link.from);
+  const after = source.slice(link.to, row.to);
   return [before.slice(before.lastIndexOf('|') + 1), after.split('|', 1)[0] ?? ''];
 }
+
+/** The bar that ends a table's row, unless it is escaped. */
+const LAST_CELL_BAR = /(?<!\\)\|$/;
 
 /** A row lists one topic: the one in its first cell, or else one that has a cell to itself and no other line. */
 function rowListings(source: string, own: OwnText, hasOwnLine: ReadonlySet<string>): Listing[] {
@@ -79,13 +94,10 @@ function rowListings(source: string, own: OwnText, hasOwnLine: ReadonlySet<strin
   if (!link) return [];
   const hasCell = !/[\p{L}\p{N}]/u.test(cellAround(source, own, link).join(''));
   if (!own.leads && !(hasCell && others.length === 0 && !hasOwnLine.has(link.path))) return [];
-  const rest = source
-    .slice(link.to, own.to)
-    .replace(/(?<!\\)\|$/, '')
-    .trimEnd();
-  const cells = cellsOf(`|${rest.replace(/^[*_~]+/, '')}|`).filter(Boolean);
+  const rest = source.slice(link.to, own.to).replace(LAST_CELL_BAR, '').trimEnd();
+  const cells = cellsOf(`|${rest.replace(CLOSING_EMPHASIS, '')}|`).filter(Boolean);
   const to = link.to + rest.length;
-  const last = rest.includes('|') ? rest.slice(rest.lastIndexOf('|') + 1).trim() : rest.replace(/^[*_~]+/, '');
+  const last = rest.includes('|') ? rest.slice(rest.lastIndexOf('|') + 1).trim() : rest.replace(CLOSING_EMPHASIS, '');
   const hook = cells.join(' · ').replace(HOOK_START, '');
   return [{ link, from: link.from, to, hook, hookAt: { from: to - last.length, to } }];
 }
@@ -96,11 +108,17 @@ export const linksOfIndex = ({ source, bodyLine }: Pick<Outline, 'source' | 'bod
     ({ kind, from }) => kind !== 'definition' && source[from - 1] !== '!',
   );
 
+/** What follows a title: a dash, a colon, a bar, an opening bracket, or the end of the text. */
+const AFTER_TITLE = /^[*_~]{0,3} {0,9}(?:[—–:：|(]|--?\s|$)/;
+
 /** A file's name that starts a sentence is that sentence's subject. It only lists the file before a dash, or alone. */
 const isTitle = (source: string, link: Link | undefined, end: number): boolean =>
-  link?.kind !== 'name' ||
-  /^[*_~]{0,3} {0,9}(?:[—–:：|(]|--?\s|$)/.test(source.slice(link.to, Math.min(end, link.to + 20)));
+  link?.kind !== 'name' || AFTER_TITLE.test(source.slice(link.to, Math.min(end, link.to + 20)));
 
+/**
+ * Turns the blocks of an index into items, and finds the topics that each lists or mentions. `resolve` gives the file
+ * that a link leads to.
+ */
 export function indexItems(
   outline: Outline,
   resolve: (link: Link) => string | undefined,
@@ -145,6 +163,7 @@ export function indexItems(
   return itemsOf(blocks);
 }
 
+/** The items and all that are nested in them, in the order of the file. */
 export function allItems(items: readonly IndexItem[], all: IndexItem[] = []): IndexItem[] {
   for (const item of items) {
     all.push(item);
@@ -161,5 +180,7 @@ export const outermost = (items: readonly IndexItem[]): IndexItem[] =>
 export const hasListings = (item: IndexItem): boolean => item.listings.length > 0 || item.children.some(hasListings);
 
 /** The parts of a note that can go while every index line in it stays where it is. */
-export const plainParts = (item: IndexItem): IndexItem[] =>
-  hasListings(item) ? (item.listings.length > 0 ? [] : item.children.flatMap(plainParts)) : [item];
+export function plainParts(item: IndexItem): IndexItem[] {
+  if (!hasListings(item)) return [item];
+  return item.listings.length > 0 ? [] : item.children.flatMap(plainParts);
+}

@@ -3,7 +3,10 @@ import type { ExternalStore } from '../../loading/context';
 import { type Standing } from './folder-standing';
 import { readStore, type Store } from './store';
 
-/** In a store inside a repository, a topic that links out of that repository is only named. */
+/**
+ * Reads a store that isn't this project's. If the store is inside a repository, a topic that is a link out of that
+ * repository is listed but not read.
+ */
 export function readKnownStore(machine: Machine, { dir, projects }: Pick<ExternalStore, 'dir' | 'projects'>): Store {
   const { paths } = machine;
   const repository = projects.find(
@@ -18,9 +21,9 @@ export interface KnownStore extends ExternalStore {
   readonly kind: 'project' | 'subagent' | 'look-alike';
   readonly configDir: string;
   readonly standing: Standing | 'unknown';
-  /** Topics and notes. */
+  /** How many topics and notes it has. */
   readonly entries: number;
-  /** Of the nearer limit, where 1 is full. */
+  /** How much of the nearer limit its index uses, where 1 is full. */
   readonly share: number;
   readonly fullness: string | undefined;
   readonly lastUse: number | undefined;

@@ -2,18 +2,31 @@ import type { Machine } from '../../base/machine';
 import type { Link } from '../../markdown/links';
 import type { TopicFile } from './topic';
 
-/** The path that a link in the file `from` leads to. A wiki link or a file's name gives a topic's or nothing. */
+/**
+ * Gives the path that a link in the file `from` leads to. A wiki link or a bare file name resolves only to an existing
+ * topic.
+ */
 export type LinkResolver = (link: Pick<Link, 'kind' | 'target'>, from: string) => string | undefined;
 
-/** Equal for the spellings that people and Claude use for one name. */
+/** A topic's name in a form that ignores case, `.md`, and the difference between spaces, dashes and underscores. */
 export const foldName = (name: string): string =>
   name
     .normalize()
     .toLowerCase()
     .replace(/\.md$/, '')
     .replace(/[\s_-]+/g, '-');
-export const untyped = (name: string): string => foldName(name).replace(/^(?:user|feedback|project|reference)-/, '');
+/** The type that Claude puts at the start of a topic's name, as in `feedback-use-pnpm`. */
+const TYPE_PREFIX = /^(?:user|feedback|project|reference)-/;
 
+export const untyped = (name: string): string => foldName(name).replace(TYPE_PREFIX, '');
+
+/** A scheme such as `https:`. A Windows drive has only one letter, and doesn't match. */
+const URL_SCHEME = /^[a-z][a-z\d+.-]+:/i;
+
+/**
+ * Makes the resolver for the store in `dir`. A wiki link matches a topic by its path, its file's name or its `name`
+ * field.
+ */
 export function linkResolver(
   { paths, home }: Machine,
   dir: string,
@@ -44,15 +57,15 @@ export function linkResolver(
   return ({ kind, target }, from) => {
     if (kind === 'wiki') {
       for (const [at, key] of keys.entries()) {
-        const path = (tables[at] ??= table(key)).get(key(target));
+        tables[at] ??= table(key);
+        const path = tables[at].get(key(target));
         if (path !== undefined) return path;
       }
       return undefined;
     }
-    if (!target || /^[a-z][a-z\d+.-]+:/i.test(target)) return undefined;
-    const path = target.startsWith('~/')
-      ? paths.join(home, target.slice(2))
-      : paths.resolve(paths.dirname(from), target);
+    if (!target || URL_SCHEME.test(target)) return undefined;
+    const isInHome = target.startsWith('~/');
+    const path = isInHome ? paths.join(home, target.slice(2)) : paths.resolve(paths.dirname(from), target);
     const topicAt = (place: string): string | undefined => byPath.get(paths.key(place).normalize());
     return topicAt(path) ?? (kind === 'name' ? topicAt(paths.resolve(dir, target)) : path);
   };
