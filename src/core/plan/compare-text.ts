@@ -8,10 +8,11 @@ import { isLeadIn, type Parent, type Statement, type Structure } from '../model/
 export interface Picks {
   /** What may leave the file. */
   readonly removed: readonly Span[];
-  /** What may be written otherwise, where it stands. */
+  /** What may be reworded, but must stay in its place. */
   readonly reworded: readonly Span[];
 }
 
+/** What became of a file's statements in an edit. */
 export interface TextComparison {
   /** Statements that nobody picked and that are gone. */
   readonly lost: readonly Statement[];
@@ -23,15 +24,14 @@ export interface TextComparison {
   readonly added: readonly Statement[];
 }
 
-/** A text however it is wrapped, indented or quoted. */
-export const wordingOf = ({ source }: Pick<Structure, 'source'>, { from, to }: Span): string =>
-  source
-    .slice(from, to)
-    .replace(/[\r\n][\s>]*/g, ' ')
-    .replace(/\s+/g, ' ')
-    .trim();
+/** A line break, with the indent and the marks of quotes that follow it. */
+const LINE_BREAK_AND_INDENT = /[\r\n][\s>]*/g;
 
-/** A text whatever its markup is. */
+/** The text of a span on one line, so that it is the same however it is wrapped, indented or quoted. */
+export const wordingOf = ({ source }: Pick<Structure, 'source'>, { from, to }: Span): string =>
+  source.slice(from, to).replace(LINE_BREAK_AND_INDENT, ' ').replace(/\s+/g, ' ').trim();
+
+/** The letters and digits of a text in lower case, so that it is the same whatever its markup is. */
 export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
 export const parentText = (file: Structure, { kind, spans }: Parent): string =>
@@ -53,7 +53,9 @@ export function pool(statements: Iterable<Statement>, keyOf: (one: Statement) =>
   const byKey = new Map<string, Statement[]>();
   for (const one of [...statements].reverse()) {
     const key = keyOf(one);
-    if (!byKey.get(key)?.push(one)) byKey.set(key, [one]);
+    const sameKey = byKey.get(key);
+    if (sameKey) sameKey.push(one);
+    else byKey.set(key, [one]);
   }
   return (key: string): Statement | undefined => byKey.get(key)?.pop();
 }
@@ -91,7 +93,8 @@ function placesOf(text: string, piece: string, from: number): number[] {
 function pieceFinder(file: Structure, statements: readonly Statement[]) {
   const letters = statements.map(({ from, to }) => lettersOf(file.source.slice(from, to)));
   const owners = letters.flatMap((text, at) => Array<number>(text.length).fill(at));
-  let [text, cursor] = [letters.join(''), 0];
+  let text = letters.join('');
+  let cursor = 0;
   return (pieces: readonly string[], fits: (one: Statement) => boolean): Statement | undefined => {
     const [first = ''] = pieces;
     const ownerAt = (at: number): Statement | undefined => statements[owners[at] ?? -1];
@@ -99,7 +102,11 @@ function pieceFinder(file: Structure, statements: readonly Statement[]) {
     const starts = [...placesOf(text, first, cursor), ...placesOf(text, first, 0)].filter(
       (at) => endOfPieces(text, pieces, at) !== undefined,
     );
-    const start = starts.find((at) => [ownerAt(at)].some((one) => one && fits(one))) ?? starts[0];
+    const fitsAt = (at: number): boolean => {
+      const owner = ownerAt(at);
+      return owner !== undefined && fits(owner);
+    };
+    const start = starts.find(fitsAt) ?? starts[0];
     if (start === undefined) return undefined;
     cursor = start + first.length;
     text = text.slice(0, start) + ' '.repeat(first.length) + text.slice(cursor);
@@ -125,15 +132,20 @@ function emptiedBy(file: Structure, isPicked: (one: Statement) => boolean): Set<
   return emptied;
 }
 
-/** Holds a file's statements before an edit against those after it. */
+/**
+ * Matches a file's statements before an edit with those after it, and finds the ones that were lost, displaced or
+ * added.
+ */
 export function compareText(before: Structure, after: Structure, picks: Picks): TextComparison {
   const removed = joinedSpans(picks.removed);
   const holes = joinedSpans([...picks.removed, ...picks.reworded]);
   const isPicked = ({ labelEnd, to }: Sentence): boolean => isCovered({ from: labelEnd, to }, removed);
-  const [oldKey, newKey] = [identifier(before), identifier(after)];
+  const oldKey = identifier(before);
+  const newKey = identifier(after);
   const kept = new Map<Statement, Statement>();
   const unmatched = new Set(after.statements);
 
+  /** Records the partner of each statement that has one, and returns those that have none. */
   function pairUp(statements: readonly Statement[], partner: (one: Statement) => Statement | undefined): Statement[] {
     return statements.filter((one) => {
       const other = partner(one);
@@ -183,10 +195,14 @@ export function compareText(before: Structure, after: Structure, picks: Picks): 
     return pieces.length > 0 ? find(pieces, (now) => isInPlace(one, now)) : sameWording(wordingOf(before, one));
   });
   const isWhollyReworded = (one: Statement): boolean => isTouched(one) && piecesOf(before, one, holes).length === 0;
+  const isDisplaced = (one: Statement): boolean => {
+    const now = kept.get(one);
+    return now !== undefined && !isInPlace(one, now);
+  };
   return {
     kept,
     lost: missing.filter((one) => !isWhollyReworded(one)),
-    displaced: required.filter((one) => [kept.get(one)].some((now) => now && !isInPlace(one, now))),
+    displaced: required.filter(isDisplaced),
     added: [...unmatched],
   };
 }

@@ -18,11 +18,12 @@ export interface ChangedFile {
   readonly after: Page | undefined;
 }
 
+/** The snapshots before and after a plan, with its changes and its intent. Each part of the validation gets this. */
 export interface Comparison {
   readonly before: Snapshot;
   readonly after: Snapshot;
   readonly intent: Intent;
-  /** Without the archive's. */
+  /** The plan's changes, without those to the archive. */
   readonly changes: readonly Change[];
   readonly files: readonly ChangedFile[];
   /** Whether a loss is one that the user means, since it reverses an effect of the edit that is taken back. */
@@ -39,7 +40,8 @@ export interface Outcome {
 export function comparisonOf(before: Snapshot, all: readonly Change[], intent: Intent): Comparison {
   const changes = all.filter(({ role }) => role !== 'archive');
   const after = snapshotAfter(before, all);
-  const [oldPage, newPage] = [pageFinder(before), pageFinder(after)];
+  const oldPage = pageFinder(before);
+  const newPage = pageFinder(after);
   const files = changes
     .filter(({ path }) => /\.md$/i.test(path))
     .map((change) => ({
@@ -51,11 +53,12 @@ export function comparisonOf(before: Snapshot, all: readonly Change[], intent: I
   return { before, after, intent, changes, files, isMeant: (effect) => reversed.has(effect) };
 }
 
-/** A version of a changed file, read as that file is. */
+/** Parses `text` as a version of a changed file. The kind of file decides where its frontmatter ends. */
 export function versionOf({ before, after }: ChangedFile, text: string): Structure {
   const { kind } = before ?? after ?? {};
   const isLoaded = kind === 'index' || kind === 'instruction';
-  return structureOf(text, (isLoaded ? splitFrontmatter : readFrontmatter)(text).bodyLine);
+  const { bodyLine } = isLoaded ? splitFrontmatter(text) : readFrontmatter(text);
+  return structureOf(text, bodyLine);
 }
 
 export const sideOf = (file: ChangedFile, side: 'before' | 'after'): Structure =>

@@ -3,12 +3,10 @@ import { decode } from '../base/files';
 import { masked } from '../secrets/secrets';
 import type { Change, Content, Plan } from './plan';
 
-export const contentAsText = (content: Content): string =>
-  content.kind === 'file'
-    ? decode(content.bytes)
-    : content.kind === 'link'
-      ? `Symbolic link to ${content.target}\n`
-      : '';
+export function contentAsText(content: Content): string {
+  if (content.kind === 'file') return decode(content.bytes);
+  return content.kind === 'link' ? `Symbolic link to ${content.target}\n` : '';
+}
 
 /** The changes to the user's files, without the archive's copies. */
 export const visibleChanges = ({ changes }: Plan): Change[] => changes.filter(({ role }) => role !== 'archive');

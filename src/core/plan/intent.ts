@@ -12,16 +12,16 @@ export interface Intent {
   readonly removes?: readonly Part[];
   /** What goes with them, such as a topic's index line. */
   readonly alsoRemoves?: readonly Part[];
-  /** Text that may be written otherwise, where it stands. */
+  /** Text that may be reworded, but must stay in its place. */
   readonly rewords?: readonly Part[];
   /** Text that leaves its place, and must then stand in a file that the plan changes or in one of `into`. */
   readonly moves?: readonly Part[];
   readonly into?: readonly string[];
   /** Earlier changes that are taken back. What they wrote may go, and nothing that others wrote. */
   readonly takesBack?: readonly { readonly path: string; readonly older: string; readonly newer: string }[];
-  /** The `effects` of the edit that is taken back. Reversing those is the point. */
+  /** The `effects` of the edit that is taken back. The plan may reverse those without asking. */
   readonly reverses?: readonly string[] | undefined;
-  /** For each file that is renamed, moved or merged, where its references and its place in an index must follow it to. */
+  /** The new path of each file that is renamed, moved or merged. Its references and its index line must follow it. */
   readonly newPaths?: ReadonlyMap<string, string>;
   /** Text that must load from an instruction file afterwards. */
   readonly loads?: readonly { readonly path: string; readonly text: string }[];

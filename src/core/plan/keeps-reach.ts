@@ -1,4 +1,4 @@
-// The third rule: what loaded, or could be reached from an index, still does, and what was promised to load does.
+// Validates that what loaded, or could be reached from an index, still does, and that promised text loads.
 import { idOf } from '../base/ids';
 import { withLf } from '../base/text';
 import { clipped } from '../base/words';
@@ -28,24 +28,28 @@ export function requirePromisedText({ after, intent }: Comparison): void {
   }
 }
 
+/** Asks about each file that would start or stop loading, unless the intent expects that. */
 export function checkLoading({ before, after, changes, intent, isMeant }: Comparison): Outcome {
   const { machine, label } = before.setup;
   const meant = new Set(
     [...(intent.switches ?? []), ...[...(intent.newPaths ?? [])].flat()].map((path) => machine.disk.realPath(path)),
   );
   // It is no surprise that a destination starts loading, or that a file stops once its last entry is gone.
-  const isPlain = (path: string, loads: boolean): boolean =>
+  const isExpected = (path: string, loads: boolean): boolean =>
     changes.some((change) => change.path === path && change.role === (loads ? 'destination' : 'source'));
   const all = loadChanges(before, after, changes);
   return {
     effects: all.map(({ path }) => idOf('loading', path)),
     questions: all
-      .filter(({ path, loads }) => !meant.has(path) && !isPlain(path, loads) && !isMeant(idOf('loading', path)))
+      .filter(({ path, loads }) => !meant.has(path) && !isExpected(path, loads) && !isMeant(idOf('loading', path)))
       .map(({ path, loads, when }) => ({ kind: 'loading-changes', file: label(path), loads, when })),
   };
 }
 
-/** The topics of some stores that their indexes name above the cut, that those lead to, and that any line leads to. */
+/**
+ * Three sets of topics: those that an index names above the cut, those that can be reached from there by links, and
+ * those that can be reached from any line of an index.
+ */
 function topicsReached(stores: readonly Store[]): Record<'named' | 'loaded' | 'anywhere', Set<string>> {
   const union = (of: (store: Store) => Set<string>): Set<string> => new Set(stores.flatMap((store) => [...of(store)]));
   return {
@@ -55,11 +59,15 @@ function topicsReached(stores: readonly Store[]): Record<'named' | 'loaded' | 'a
   };
 }
 
-/** `isCutAsked` says that the text which falls past a cut has its own question already. */
+/**
+ * Asks about the topics that an index would no longer lead to. `isCutAsked` says that the user is already asked about
+ * text that falls past the cut.
+ */
 export function checkTopics({ before, after, files, intent, isMeant }: Comparison, isCutAsked: boolean): Outcome {
   const dirs = new Set(files.flatMap((file) => (file.before ?? file.after)?.store?.dir ?? []));
   const storesOf = (snapshot: Snapshot): Store[] => openStores(snapshot).filter(({ dir }) => dirs.has(dir));
-  const [was, now] = [topicsReached(storesOf(before)), topicsReached(storesOf(after))];
+  const was = topicsReached(storesOf(before));
+  const now = topicsReached(storesOf(after));
   const existing = new Set(storesOf(after).flatMap(({ topics }) => [...topics.keys()]));
   const oldTopics = storesOf(before).flatMap(({ topics }) => [...topics.values()]);
   const effectOf = (path: string): string => idOf('topic', path);

@@ -1,4 +1,4 @@
-// The second rule: whatever led to a file still does, or has become plain text.
+// Validates that whatever led to a file still does, or has become plain text.
 import { exists } from '../base/files';
 import { idOf } from '../base/ids';
 import type { Page } from '../model/page';
@@ -8,7 +8,10 @@ import { openStores, type Snapshot } from '../model/snapshot';
 import type { Comparison, Outcome } from './comparison';
 import type { Question } from './questions';
 
-/** The two sides of a change, in either order. */
+/**
+ * The two sides of a change. Swapping them finds the references that the change repairs, instead of those that it
+ * breaks.
+ */
 interface Sides {
   readonly from: Snapshot;
   readonly to: Snapshot;
@@ -20,7 +23,7 @@ interface Sides {
   readonly newPaths: ReadonlyMap<string, string>;
 }
 
-interface Broken {
+interface BrokenReference {
   readonly page: Page;
   readonly target: string;
 }
@@ -32,8 +35,11 @@ const leadsSomewhere = ({ setup }: Snapshot, path: string | undefined): path is 
 
 const nameOf = (page: Page | undefined): string | undefined => (page?.kind === 'topic' ? page.topic.name : undefined);
 
-/** In the files that change: what is still written but leads elsewhere, and what has moved in and leads nowhere. */
-function brokenInChanged({ from, to, files, newPaths }: Sides): Broken[] {
+/**
+ * Finds, in the files that change, the references that now lead elsewhere, and those that have moved in and lead
+ * nowhere.
+ */
+function brokenInChanged({ from, to, files, newPaths }: Sides): BrokenReference[] {
   const working = new Map(
     files.map(({ old }) => {
       const references = old ? referencesIn(from.setup, old, ({ path }) => leadsSomewhere(from, path)) : [];
@@ -45,7 +51,8 @@ function brokenInChanged({ from, to, files, newPaths }: Sides): Broken[] {
     const written = page ? writtenIn(page, (one) => workedAnywhere.has(keyOf(one))) : [];
     const wasHere = new Set(old && written.length > 0 ? writtenIn(old).map(keyOf) : []);
     const isBroken = (one: Written): boolean => {
-      const [was, path] = [working.get(old)?.get(keyOf(one)), page && destinationOf(to.setup, page, one)?.path];
+      const was = working.get(old)?.get(keyOf(one));
+      const path = page && destinationOf(to.setup, page, one)?.path;
       if (was !== undefined) return !leadsSomewhere(to, path) || (path !== was && path !== newPaths.get(was));
       return !wasHere.has(keyOf(one)) && one.kind !== 'name' && !leadsSomewhere(to, path);
     };
@@ -53,8 +60,10 @@ function brokenInChanged({ from, to, files, newPaths }: Sides): Broken[] {
   });
 }
 
-/** In all other files: references to a file that goes, and wiki links that come to mean another topic. */
-function brokenElsewhere({ from, to, files, newPaths }: Sides): Broken[] {
+/**
+ * Finds, in all other files, the references to a file that goes, and the wiki links that come to mean another topic.
+ */
+function brokenElsewhere({ from, to, files, newPaths }: Sides): BrokenReference[] {
   const gone = new Set(files.flatMap(({ old, isGone }) => (isGone ? (old?.path ?? []) : [])));
   if (files.every(({ old, now }) => !old === !now && nameOf(old) === nameOf(now))) return [];
   const changed = new Set(files.map(({ old }) => old?.path));
@@ -71,8 +80,9 @@ function brokenElsewhere({ from, to, files, newPaths }: Sides): Broken[] {
     });
 }
 
-const effectOf = ({ page, target }: Broken): string => idOf('reference', page.path, target);
+const effectOf = ({ page, target }: BrokenReference): string => idOf('reference', page.path, target);
 
+/** Asks about each file whose references the plan would break. The references that it repairs are its effects. */
 export function checkReferences({ before, after, files, intent, isMeant }: Comparison): Outcome {
   const forward: Sides = {
     from: before,
@@ -94,7 +104,7 @@ export function checkReferences({ before, after, files, intent, isMeant }: Compa
     })),
     newPaths: new Map(),
   };
-  const brokenBy = (sides: Sides): Broken[] => [...brokenInChanged(sides), ...brokenElsewhere(sides)];
+  const brokenBy = (sides: Sides): BrokenReference[] => [...brokenInChanged(sides), ...brokenElsewhere(sides)];
   const byPage = new Map<string, { page: Page; targets: Set<string> }>();
   for (const { page, target } of brokenBy(forward).filter((one) => !isMeant(effectOf(one)))) {
     const { targets = new Set<string>() } = byPage.get(page.path) ?? {};

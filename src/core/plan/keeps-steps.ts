@@ -3,6 +3,7 @@ import { digitsAt, numberedLists } from '../model/numbers';
 import type { Statement, Structure } from '../model/statements';
 import { wordingOf, type TextComparison } from './compare-text';
 
+/** A mention such as "step 3" or "item #12", but not "step 3.1" or "point 10:30". The group is the number. */
 const STEP_BY_NUMBER = /\b(?:step|item|point|rule)s? #?(\d{1,3})(?![\d:]|\.\d)/gi;
 
 const headingOver = ({ parents }: Statement): number | undefined =>
@@ -22,7 +23,8 @@ export function namingRenumberedSteps(before: Structure, after: Structure, { kep
     [...wordingOf(before, statement).matchAll(STEP_BY_NUMBER)].map(([, number]) => ({ statement, number })),
   );
   if (mentions.length === 0) return [];
-  const [oldNumbers, newNumbers] = [numbersOf(before), numbersOf(after)];
+  const oldNumbers = numbersOf(before);
+  const newNumbers = numbersOf(after);
   const changed = new Set(
     [...kept].flatMap(([old, now]) => {
       const numbers = [oldNumbers.get(old), newNumbers.get(now)];

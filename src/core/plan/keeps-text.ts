@@ -1,4 +1,4 @@
-// The first rule: every statement that wasn't picked is still there, in its place, and loads if it did.
+// Validates that every statement that wasn't picked is still there, in its place, and loads if it did.
 import { readText } from '../base/files';
 import { idOf } from '../base/ids';
 import { lineOffsets, type Span } from '../base/text';
@@ -16,30 +16,34 @@ import { namingRenumberedSteps } from './keeps-steps';
 import { ownText } from './own-text';
 import type { Question, Sample } from './questions';
 
-const WHOLE: Span = { from: 0, to: Infinity };
+const WHOLE_FILE: Span = { from: 0, to: Infinity };
 
-const shown = (file: Structure, one: Statement): string => plainText(wordingOf(file, one).replace(/^#+ /, ''), 50);
+const excerptOf = (file: Structure, one: Statement): string => plainText(wordingOf(file, one).replace(/^#+ /, ''), 50);
 
 function sampleOf(file: Structure, [first, ...more]: readonly Statement[]): Sample[] {
-  return first ? [{ text: shown(file, first), more: more.length }] : [];
+  return first ? [{ text: excerptOf(file, first), more: more.length }] : [];
 }
 
 /** Gives a function that finds the spans of some parts in a changed file. */
 function spansByFile({ before }: Comparison, parts: readonly Part[] = []): (file: ChangedFile) => Span[] {
   const byPath = new Map<string, Span[]>();
-  for (const { path, span = WHOLE } of parts) if (!byPath.get(path)?.push(span)) byPath.set(path, [span]);
+  for (const { path, span = WHOLE_FILE } of parts) {
+    const spans = byPath.get(path) ?? [];
+    spans.push(span);
+    byPath.set(path, spans);
+  }
   const { disk } = before.setup.machine;
   const byRealPath = new Map([...byPath].map(([path, spans]) => [disk.realPath(path), spans]));
   return ({ change, before: page }) => byPath.get(page?.path ?? change.path) ?? byRealPath.get(change.path) ?? [];
 }
 
-/** Where a page refers to a file that goes or gets another path. How such a reference is written is no statement. */
+/** A page's references to files that are removed or get another path. An edit may rewrite these without asking. */
 function referencesToChange({ before, intent }: Comparison, gone: ReadonlySet<string>, file: ChangedFile): Span[] {
   if (!file.before || (gone.size === 0 && !intent.newPaths?.size)) return [];
   return referencesIn(before.setup, file.before, ({ path = '' }) => gone.has(path) || !!intent.newPaths?.has(path));
 }
 
-/** Text that moves has the targets of its links spelled for its new place. */
+/** Where a page spells out the targets of its references. Those may change when the text moves to another file. */
 const targetsIn = ({ before: page }: ChangedFile): Span[] =>
   page ? writtenIn(page).flatMap((one) => (onlyNamesFile(one) ? one : addressOf(one))) : [];
 
@@ -73,13 +77,15 @@ function arrivalFinder({
 /** The offset from which Claude Code no longer reads an index. */
 const cutOffset = ({ source }: Structure): number => lineOffsets(source)[cutIndex(source).line ?? -1] ?? Infinity;
 
-function acrossTheCut(
+/** Asks about the statements of an index that would fall past the cut, or be added there. */
+function validateCut(
   { before: snapshot, intent, isMeant }: Comparison,
   file: ChangedFile,
   [before, after]: readonly [Structure, Structure],
   { kept, added }: TextComparison,
 ): Outcome {
-  const [oldCut, newCut] = [cutOffset(before), cutOffset(after)];
+  const oldCut = cutOffset(before);
+  const newCut = cutOffset(after);
   const effectOf = (one: Statement): string => idOf('cut', file.change.path, wordingOf(before, one));
   const crossing = [...kept].filter(([old, now]) => old.from < oldCut !== now.from < newCut).map(([old]) => old);
   const hidden = crossing.filter((one) => one.from < oldCut && !isMeant(effectOf(one)));
@@ -94,44 +100,49 @@ function acrossTheCut(
     effects: crossing.filter((one) => one.from >= oldCut).map(effectOf),
     questions: [
       ...sampleOf(before, hidden).map((sample): Question => ({ kind: 'text-hidden', file: name, ...sample })),
-      ...(arrival ? [{ kind: 'arrives-past-cut', text: shown(after, arrival) } as const] : []),
+      ...(arrival ? [{ kind: 'arrives-past-cut', text: excerptOf(after, arrival) } as const] : []),
     ],
   };
 }
 
+/** Asks about each statement that the user didn't pick and that would be lost, hidden or put under something else. */
 export function checkText(comparison: Comparison): Outcome {
   const { before: snapshot, files, intent } = comparison;
   const removedIn = spansByFile(comparison, [...(intent.removes ?? []), ...(intent.alsoRemoves ?? [])]);
-  const [rewordedIn, movedIn] = [spansByFile(comparison, intent.rewords), spansByFile(comparison, intent.moves)];
+  const rewordedIn = spansByFile(comparison, intent.rewords);
+  const movedIn = spansByFile(comparison, intent.moves);
   const gone = new Set(
     files.flatMap(({ change, before }) => (change.after.kind === 'absent' ? (before?.path ?? []) : [])),
   );
   const hasArrived = arrivalFinder(comparison);
 
+  /** The statements that were meant to move out of a file, and that no destination has. */
   function notArrived(file: ChangedFile, before: Structure, references: readonly Span[]): Statement[] {
     const moved = joinedSpans(movedIn(file));
     if (moved.length === 0) return [];
-    const holes = joinedSpans([...outside(WHOLE, moved), ...references, ...targetsIn(file), ...rewordedIn(file)]);
+    const holes = joinedSpans([...outside(WHOLE_FILE, moved), ...references, ...targetsIn(file), ...rewordedIn(file)]);
     const likeliest = intent.newPaths?.get(file.before?.path ?? '') ?? '';
     return before.statements
       .filter(({ kind }) => kind !== 'heading' && kind !== 'head')
-      .filter((one) =>
-        [piecesOf(before, one, holes)].some((pieces) => pieces.length > 0 && !hasArrived(pieces, likeliest)),
-      );
+      .filter((one) => {
+        const pieces = piecesOf(before, one, holes);
+        return pieces.length > 0 && !hasArrived(pieces, likeliest);
+      });
   }
 
   function checkFile(file: ChangedFile): Outcome[] {
     const { change } = file;
-    const isRemovedWhole = change.after.kind === 'absent' && removedIn(file).includes(WHOLE);
+    const isRemovedWhole = change.after.kind === 'absent' && removedIn(file).includes(WHOLE_FILE);
     if (change.before.kind !== 'file' || isRemovedWhole) return [];
-    const [before, after] = [sideOf(file, 'before'), sideOf(file, 'after')];
+    const before = sideOf(file, 'before');
+    const after = sideOf(file, 'after');
     const references = referencesToChange(comparison, gone, file);
-    const own = (intent.takesBack ?? [])
+    const undone = (intent.takesBack ?? [])
       .filter(({ path }) => path === change.path)
       .map(({ older, newer }) => ownText(versionOf(file, older), versionOf(file, newer), before));
     const result = compareText(before, after, {
-      removed: [...removedIn(file), ...movedIn(file), ...own.flatMap(({ removed }) => removed)],
-      reworded: [...rewordedIn(file), ...references, ...own.flatMap(({ reworded }) => reworded)],
+      removed: [...removedIn(file), ...movedIn(file), ...undone.flatMap(({ removed }) => removed)],
+      reworded: [...rewordedIn(file), ...references, ...undone.flatMap(({ reworded }) => reworded)],
     });
 
     // Text that is still in the file, but is no statement any more, has become frontmatter or a comment.
@@ -139,17 +150,17 @@ export function checkText(comparison: Comparison): Outcome {
       source.split(before.source.slice(one.from, one.to)).length;
     const isWritten = (one: Statement): boolean =>
       result.lost.length < 100 && timesIn(after, one) >= timesIn(before, one);
-    const findings = {
+    const statementsByKind = {
       'text-lost': [...result.lost.filter((one) => !isWritten(one)), ...notArrived(file, before, references)],
       'text-hidden': result.lost.filter(isWritten),
-      'text-displaced': rewordedIn(file).includes(WHOLE) ? [] : result.displaced,
+      'text-displaced': rewordedIn(file).includes(WHOLE_FILE) ? [] : result.displaced,
       'steps-renumbered': intent.takesBack ? [] : namingRenumberedSteps(before, after, result),
     };
     const name = snapshot.setup.label(change.path);
     const questions = (['text-lost', 'text-hidden', 'text-displaced', 'steps-renumbered'] as const).flatMap((kind) =>
-      sampleOf(before, findings[kind]).map((sample): Question => ({ kind, file: name, ...sample })),
+      sampleOf(before, statementsByKind[kind]).map((sample): Question => ({ kind, file: name, ...sample })),
     );
-    const cut = file.after?.kind === 'index' ? [acrossTheCut(comparison, file, [before, after], result)] : [];
+    const cut = file.after?.kind === 'index' ? [validateCut(comparison, file, [before, after], result)] : [];
     return [{ questions, effects: [] }, ...cut];
   }
 

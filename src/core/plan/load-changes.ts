@@ -11,11 +11,12 @@ import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
 import type { Change } from './plan';
 
+/** A file that starts or stops loading. */
 export interface LoadChange {
   /** The real path. */
   readonly path: string;
   readonly loads: boolean;
-  /** Words that follow "load". */
+  /** Words that can follow "load", such as "at start". */
   readonly when: string;
 }
 
@@ -33,8 +34,8 @@ function loadedFiles({ setup, startup, onDemand }: Context, elsewhere: readonly 
 }
 
 /**
- * The other start folders that are worth loading for, which in a monorepo is slow. A file bears on others through its
- * imports, or on AGENTS.md by having any text at all.
+ * The other start folders in which the change may affect what loads. Loading for all of them is slow in a monorepo, and
+ * a file affects others in only two ways: through its imports, or by hiding AGENTS.md once it has any text.
  */
 function affectedFolders({ setup, start }: Context, after: Machine, changed: readonly string[]): string[] {
   const { machine } = setup;
@@ -56,7 +57,8 @@ export function loadChanges(
 ): LoadChange[] {
   const texts = changes.filter(({ role }) => role === 'destination' || role === 'source').map(({ path }) => path);
   const elsewhere = affectedFolders(old, now.setup.machine, texts);
-  const [before, after] = [loadedFiles(old, elsewhere), loadedFiles(now, elsewhere)];
+  const before = loadedFiles(old, elsewhere);
+  const after = loadedFiles(now, elsewhere);
   const found = new Map<string, LoadChange>();
   for (const [when, loaded] of after) {
     const was = before.get(when) ?? new Set();

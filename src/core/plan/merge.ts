@@ -10,19 +10,28 @@ import { bareLines, hunksOf, mergeLines, type Hunk, type MergeChoice } from './m
 import { ownText, parentTexts, statementsOnlyIn } from './own-text';
 import { ABSENT, sameContent, textContent, type Change, type Content } from './plan';
 
-/** The likeliest first. */
+/** Every way to merge, in the order in which they are tried: the likeliest to succeed comes first. */
 const CHOICES: readonly MergeChoice[] = [true, false].flatMap((sharesLines) =>
   [false, true].flatMap((hasGap) => [false, true].map((isOursLast) => ({ sharesLines, hasGap, isOursLast }))),
 );
 
-const parsed = (text: string): Structure => structureOf(text, readFrontmatter(text).bodyLine);
+const parseText = (text: string): Structure => structureOf(text, readFrontmatter(text).bodyLine);
+
+/** A line's end, or the empty text at the end of a last line that has none. */
+const LINE_END_IF_ANY = /\r\n?|\n|$/;
 
 /** Merged lines as a text. Each of their lines keeps its own line end. */
-function textOf(lines: readonly string[], ours: string, theirs: string): string {
+function joinLines(lines: readonly string[], ours: string, theirs: string): string {
   const lineEnd = lineEndOf(/[\r\n]/.test(theirs) ? theirs : ours);
-  const ends = new Map(linesOf(withoutBom(theirs)).map((line) => [withoutLineEnd(line), /\r\n?|\n|$/.exec(line)?.[0]]));
-  const endOf = (line: string, at: number): string =>
-    (at === lines.length - 1 ? ends.get(line) : ends.get(line) || undefined) ?? lineEnd;
+  const ends = new Map(
+    linesOf(withoutBom(theirs)).map((line) => [withoutLineEnd(line), LINE_END_IF_ANY.exec(line)?.[0]]),
+  );
+  function endOf(line: string, at: number): string {
+    const own = ends.get(line);
+    // Only the last line may go without a line end.
+    if (own === '' && at !== lines.length - 1) return lineEnd;
+    return own ?? lineEnd;
+  }
   return bomOf(theirs) + lines.map((line, at) => line + endOf(line, at)).join('');
 }
 
@@ -36,17 +45,22 @@ function linesOfParents(lines: readonly string[], parents: readonly Parent[]): S
   ]);
 }
 
-/** Our hunks, with the headings, lead-ins and table heads that their lines stood under and that have gone since. */
+/**
+ * Adds to our hunks the headings, lead-ins and table heads that their lines stood under, if the other writer has
+ * removed those.
+ */
 function withLostParents(hunks: readonly Hunk[], ours: Structure, theirs: Structure, gone: readonly Hunk[]): Hunk[] {
-  const [lines, present] = [bareLines(ours.source), new Set(bareLines(theirs.source))];
+  const lines = bareLines(ours.source);
+  const present = new Set(bareLines(theirs.source));
   const brought = new Set<Parent>();
   let shift = 0;
   return hunks.map((hunk) => {
     const first = hunk.start + shift + hunk.lines.findIndex((line) => !isBlank(line));
     shift += hunk.lines.length - (hunk.end - hunk.start);
-    if (!gone.some(({ start, end, lines: added }) => start < hunk.start && hunk.start <= end && added.every(isBlank))) {
-      return hunk;
-    }
+    const isInRemovedText = gone.some(
+      ({ start, end, lines: added }) => start < hunk.start && hunk.start <= end && added.every(isBlank),
+    );
+    if (!isInRemovedText) return hunk;
     const offset = linesOf(ours.source).slice(0, first).join('').length;
     const parents = (ours.statements.find(({ from }) => from >= offset)?.parents ?? []).filter(
       (one) => one.kind !== 'item' && one.end <= first && !present.has(lines[one.start] ?? '') && !brought.has(one),
@@ -59,13 +73,16 @@ function withLostParents(hunks: readonly Hunk[], ours: Structure, theirs: Struct
 }
 
 /**
- * How well a result holds what we add: each where it stood, or at least under nothing that it didn't stand under. A
- * heading or an item that the other side has reworded counts as the same. A new lead-in or table head may say the opposite.
+ * How well a merged result keeps the statements that we add: `exactly` if each is where it stood, and `nearly` if none
+ * is under anything new. A heading or an item that the other writer has reworded counts as the same one. A new lead-in
+ * or table head doesn't, since it may say the opposite.
  */
-function holdsOurs(base: Structure, ours: Structure, result: Structure): 'exactly' | 'nearly' | undefined {
-  const [keyOf, inResult] = [identifier(ours), pool(result.statements, identifier(result))];
+function howOursIsKept(base: Structure, ours: Structure, result: Structure): 'exactly' | 'nearly' | undefined {
+  const keyOf = identifier(ours);
+  const inResult = pool(result.statements, identifier(result));
   const misplaced = statementsOnlyIn(ours, base).filter((one) => !inResult(keyOf(one)));
-  const [old, present] = [parentTexts(base), parentTexts(result)];
+  const old = parentTexts(base);
+  const present = parentTexts(result);
   const isNear = misplaced.every((one) => {
     const above = one.parents.map((parent) => parentText(ours, parent));
     const gone = one.parents.filter((parent) => !present.has(parentText(ours, parent)));
@@ -92,10 +109,13 @@ function isJson(text: string): boolean {
   }
 }
 
-/** Makes the change from `base` to `ours` in `theirs`. Gives nothing where that can't be done without harm to theirs. */
+/**
+ * Makes the change from `base` to `ours` in `theirs`. Gives nothing where that can't be done without harm to theirs.
+ */
 function mergeText(path: string, [base, ours, theirs]: Texts, earlier: readonly string[]): string | undefined {
   const lines = bareLines(theirs);
-  const [ourHunks, theirHunks] = [hunksOf(bareLines(base), bareLines(ours)), hunksOf(bareLines(base), lines)];
+  const ourHunks = hunksOf(bareLines(base), bareLines(ours));
+  const theirHunks = hunksOf(bareLines(base), lines);
   if (!ourHunks || !theirHunks) return undefined;
   const input = {
     ours: ourHunks,
@@ -106,29 +126,31 @@ function mergeText(path: string, [base, ours, theirs]: Texts, earlier: readonly 
   };
   if (!/\.md$/i.test(path)) {
     const merged = mergeLines(input, { sharesLines: true, hasGap: false, isOursLast: false });
-    const text = merged && textOf(merged, ours, theirs);
+    const text = merged && joinLines(merged, ours, theirs);
     return text !== undefined && path.endsWith('.json') && !isJson(text) ? undefined : text;
   }
 
-  const [before, wanted, now] = [parsed(base), parsed(ours), parsed(theirs)];
+  const before = parseText(base);
+  const wanted = parseText(ours);
+  const now = parseText(theirs);
   const own = ownText(wanted, before, now);
   input.needed = linesOfParents(lines, own.needed);
   input.ours = withLostParents(ourHunks, wanted, now, theirHunks);
-  // Where the lists of both sides count on, those of the result do too.
+  // If the numbered lists of both sides count upwards, those of the result are renumbered to do so too.
   const isCounted = [wanted, now].every((side) => countingFixes(side).length === 0);
-  let second: string | undefined;
+  let nextBest: string | undefined;
   for (const choice of CHOICES) {
     const merged = mergeLines(input, choice);
     if (!merged) continue;
-    const joined = parsed(textOf(merged, ours, theirs));
+    const joined = parseText(joinLines(merged, ours, theirs));
     const fixes = isCounted ? countingFixes(joined) : [];
-    const result = fixes.length > 0 ? parsed(splice(joined.source, fixes)) : joined;
+    const result = fixes.length > 0 ? parseText(splice(joined.source, fixes)) : joined;
     const { lost, displaced } = compareText(now, result, own);
-    const fit = lost.length + displaced.length === 0 ? holdsOurs(before, wanted, result) : undefined;
+    const fit = lost.length + displaced.length === 0 ? howOursIsKept(before, wanted, result) : undefined;
     if (fit === 'exactly') return result.source;
-    if (fit) second ??= result.source;
+    if (fit) nextBest ??= result.source;
   }
-  return second;
+  return nextBest;
 }
 
 type Texts = readonly [base: string, ours: string, theirs: string];

@@ -12,17 +12,17 @@ export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path'
     ]),
   );
   const written = changes.filter(({ after }) => after.kind === 'file').map(({ path }) => path);
-  const made = { modified: machine.now(), mode: 0o644 };
+  const newFileStat = { modified: machine.now(), mode: 0o644 };
 
-  const over: Disk = {
+  const overlayDisk: Disk = {
     ...disk,
     stat(path) {
       const real = disk.realPath(path);
       const { after, stamp, version = '' } = contents.get(paths.key(real)) ?? {};
-      if (after?.kind === 'file') return { kind: 'file', size: after.bytes.length, ...made, ...stamp, version };
+      if (after?.kind === 'file') return { kind: 'file', size: after.bytes.length, ...newFileStat, ...stamp, version };
       const stat = after ? ({ kind: 'missing' } as const) : disk.stat(path);
       const isNewFolder = stat.kind === 'missing' && written.some((file) => paths.within(file, real));
-      return isNewFolder ? { kind: 'folder', size: 0, ...made, version } : stat;
+      return isNewFolder ? { kind: 'folder', size: 0, ...newFileStat, version } : stat;
     },
     read(path, most) {
       const after = contents.get(paths.key(disk.realPath(path)))?.after;
@@ -42,5 +42,5 @@ export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path'
       return [...new Map([...added, ...kept].map((item) => [item.name, item])).values()];
     },
   };
-  return { ...machine, disk: over };
+  return { ...machine, disk: overlayDisk };
 }

@@ -6,7 +6,8 @@ import { identifier, parentText, pool, wordingOf, type Picks } from './compare-t
 
 /** The statements of `file` that `other` doesn't have in that place. */
 export function statementsOnlyIn(file: Structure, other: Structure): Statement[] {
-  const [keyOf, inOther] = [identifier(file), pool(other.statements, identifier(other))];
+  const keyOf = identifier(file);
+  const inOther = pool(other.statements, identifier(other));
   return file.statements.filter((one) => !inOther(keyOf(one)));
 }
 
@@ -15,41 +16,48 @@ export const parentTexts = (file: Structure): Set<string> =>
 
 /** Finds, in a later text, the statements that an edit from `older` to `newer` wrote. */
 function writtenByEdit(older: Structure, newer: Structure, now: Structure): Set<Statement> {
-  const [newerKey, nowKey] = [identifier(newer), identifier(now)];
-  // An equal statement that was there before the edit is spoken for.
+  const newerKey = identifier(newer);
+  const nowKey = identifier(now);
+  // An equal statement that was there before the edit can't be one that the edit wrote.
   const inOlder = pool(older.statements, identifier(older));
   const candidates = now.statements.filter((one) => !inOlder(nowKey(one)));
   const samePlace = pool(candidates, nowKey);
   const own = new Set<Statement>();
-  const elsewhere = statementsOnlyIn(newer, older).filter((one) => {
+  const elsewhere: Statement[] = [];
+  for (const one of statementsOnlyIn(newer, older)) {
     const found = samePlace(newerKey(one));
-    return !(found && own.add(found));
-  });
+    if (found) own.add(found);
+    else elsewhere.push(one);
+  }
 
   // Someone may have reworded what it stands under, or put a heading above it.
-  const [parentsThen, parentsNow] = [parentTexts(newer), parentTexts(now)];
-  const lasting = (file: Structure, others: ReadonlySet<string>, { parents }: Statement): string[] =>
+  const parentsThen = parentTexts(newer);
+  const parentsNow = parentTexts(now);
+  const parentsAlsoIn = (file: Structure, others: ReadonlySet<string>, { parents }: Statement): string[] =>
     parents.map((parent) => parentText(file, parent)).filter((text) => others.has(text));
   const inNewer = pool(newer.statements, newerKey);
-  const strangers = candidates.filter((one) => !inNewer(nowKey(one)));
+  const notInNewer = candidates.filter((one) => !inNewer(nowKey(one)));
   for (const one of elsewhere) {
-    const above = lasting(newer, parentsNow, one).join('\n');
-    const found = strangers.find(
+    const above = parentsAlsoIn(newer, parentsNow, one).join('\n');
+    const found = notInNewer.find(
       (other) =>
         !own.has(other) &&
         wordingOf(now, other) === wordingOf(newer, one) &&
-        lasting(now, parentsThen, other).join('\n') === above,
+        parentsAlsoIn(now, parentsThen, other).join('\n') === above,
     );
     if (found) own.add(found);
   }
   return own;
 }
 
+/** Whether two texts share at least half of the shorter one's words. */
 function isRewordingOf(text: string, other: string): boolean {
-  const [ours, theirs] = [wordsOf(text).words, wordsOf(other).words];
+  const ours = wordsOf(text).words;
+  const theirs = wordsOf(other).words;
   return [...ours].filter((word) => theirs.has(word)).length * 2 >= Math.max(1, Math.min(ours.size, theirs.size));
 }
 
+/** The text that an undo may remove or reword, because the edit wrote it. */
 export interface OwnText extends Picks {
   /** The headings, lead-ins and the like that the edit wrote, and that others' statements now stand under. */
   readonly needed: readonly Parent[];
@@ -64,7 +72,8 @@ export function ownText(older: Structure, newer: Structure, now: Structure): Own
     replaced.some(({ kind, text }) => kind === one.kind && isRewordingOf(wordingOf(now, one), text));
   const parentsBefore = parentTexts(older);
 
-  const [needed, reworded]: [Parent[], Span[]] = [[], []];
+  const needed: Parent[] = [];
+  const reworded: Span[] = [];
   for (const parent of inUse) {
     const written = now.statements.filter((one) => own.has(one) && parent.spans.includes(one));
     if (parent.kind === 'paths' && !parentsBefore.has(parentText(now, parent))) {

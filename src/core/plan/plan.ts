@@ -6,6 +6,7 @@ import type { Snapshot } from '../model/snapshot';
 import type { Intent } from './intent';
 import type { Question } from './questions';
 
+/** What is at a path: nothing, a file with its bytes, or a symbolic link. */
 export type Content =
   | { readonly kind: 'absent' }
   | { readonly kind: 'file'; readonly bytes: Uint8Array }
@@ -13,14 +14,18 @@ export type Content =
 
 export const ABSENT: Content = { kind: 'absent' };
 
-/** In the order of writing, so that text is in its new place before it leaves the old one. */
+/**
+ * The parts that a file can play in a plan. Files are written in this order, so that text is in its new place before it
+ * leaves the old one.
+ */
 export const ROLES = ['archive', 'ignore', 'destination', 'source', 'links', 'topic'] as const;
 
-interface Stamp {
+interface ModeAndTime {
   readonly mode: number;
   readonly modified: number;
 }
 
+/** One file's part in a plan: what it holds before, and what it should hold afterwards. */
 export interface Change {
   /** The real path. Where the content is a link, the link's own. */
   readonly path: string;
@@ -28,10 +33,10 @@ export interface Change {
   /** What the plan read. It is only applied to a file that still holds this. */
   readonly before: Content;
   readonly after: Content;
-  /** For a correction to a topic, which makes the rest of it no newer. */
+  /** Whether the file keeps its time. A correction to a topic doesn't make the rest of it any newer. */
   readonly keepsAge?: boolean | undefined;
-  /** For a topic that is moved or put back. */
-  readonly stamp?: Stamp | undefined;
+  /** The mode and the time to give a topic that is moved or put back. */
+  readonly stamp?: ModeAndTime | undefined;
 }
 
 /** Where a promotion put its text. */
@@ -39,15 +44,18 @@ export interface Promotion {
   readonly from: string;
   readonly path: string;
   readonly section?: string | undefined;
-  /** Whether the topic stayed, as the detail. */
+  /** Whether the topic stayed in its store, to hold the detail. */
   readonly kept: boolean;
 }
 
-/** What the comparison of the model before and after a plan gives. Forecasts and notices take their figures from here. */
+/**
+ * What a plan achieves, from comparing the snapshots before and after it. Previews and notices take their figures from
+ * here.
+ */
 export interface Report {
   /** How many entries are gone. */
   readonly entries: number;
-  /** At start. It is below zero where a start costs more afterwards. */
+  /** How many fewer tokens load at start. It is negative if more load afterwards. */
   readonly tokensSaved: number;
   /** The model as the plan leaves it. */
   readonly after: Snapshot;
@@ -55,7 +63,7 @@ export interface Report {
 
 declare const validated: unique symbol;
 
-/** An edit that `validatePlan` has held against its intent. Nothing else can be given to the writer. */
+/** An edit that has been validated against its intent. The writer accepts nothing else. */
 export interface Plan extends Pick<Draft, Carried> {
   readonly [validated]: true;
   readonly summary: string;
@@ -63,13 +71,13 @@ export interface Plan extends Pick<Draft, Carried> {
   readonly questions: readonly Question[];
   readonly remarks: readonly string[];
   readonly report: Report;
-  /** The ids of what the plan makes load, lead somewhere or be reached, which undoing it may take away without asking. */
+  /** The ids of what the plan makes load, lead somewhere or be reached. An undo may reverse these without asking. */
   readonly effects: readonly string[];
 }
 
 type Carried = Exclude<keyof Draft, 'summary' | 'intent' | 'questions' | 'remarks'>;
 
-/** An edit as an operation works it out. */
+/** An edit that has been worked out, but not yet validated. */
 export interface Draft {
   /** What it does, as a command: `Prune "Use pnpm"`. */
   readonly title: string;
@@ -77,7 +85,7 @@ export interface Draft {
   readonly summary: string | ((report: Report) => string);
   readonly changes: readonly Change[];
   readonly intent: Intent;
-  /** What only this operation knows to ask. */
+  /** The operation's own questions. The validation adds those that it finds. */
   readonly questions?: readonly Question[];
   /** Consequences that are only worth knowing. */
   readonly remarks?: readonly string[];
@@ -107,7 +115,10 @@ export function contentAt(machine: Machine, path: string): Content {
   return read.kind === 'read' ? { kind: 'file', bytes: read.value } : ABSENT;
 }
 
-/** Whether a new file needs another name. Refuses a folder that can't be looked into, where every name would. */
+/**
+ * Whether something is at a path already, so that a new file needs another name. Throws a `Refusal` if the folder can't
+ * be read, since every name would then seem taken.
+ */
 export function isOccupied(machine: Machine, path: string): boolean {
   const stat = machine.disk.stat(path);
   if (stat.kind === 'failed' && machine.disk.linkTarget(path) === undefined) {
@@ -125,7 +136,9 @@ export function fileToEdit(setup: Setup, path: string): TextFile | undefined {
   return read.kind === 'read' ? read.value : undefined;
 }
 
-/** Gives a file new text, through any links. `file` is what was read there, or nothing for a new file. */
+/**
+ * The change that gives a file new text, following any links. `file` is what was read there, or nothing for a new file.
+ */
 export function rewrite(
   setup: Setup,
   path: string,
@@ -139,10 +152,11 @@ export function rewrite(
 }
 
 /** A topic that arrives is written before any link to it, and the archive lets go of an entry last. */
-function turnOf({ role, before, after }: Change): number {
+function writingRank({ role, before, after }: Change): number {
   if (role === 'archive' && after.kind === 'absent') return ROLES.length;
   return role === 'topic' && before.kind === 'absent' ? ROLES.indexOf('destination') - 0.5 : ROLES.indexOf(role);
 }
 
+/** The changes that alter anything, in the order in which they must be written. */
 export const inWritingOrder = (changes: readonly Change[]): Change[] =>
-  changes.filter(({ before, after }) => !sameContent(before, after)).sort((a, b) => turnOf(a) - turnOf(b));
+  changes.filter(({ before, after }) => !sameContent(before, after)).sort((a, b) => writingRank(a) - writingRank(b));

@@ -9,6 +9,10 @@ export interface Sample {
 
 type Titles = readonly string[];
 
+/**
+ * A consequence of a plan that the user must agree to before it is applied. It is plain data, and is put into words
+ * when shown.
+ */
 export type Question =
   // What the validation finds.
   | ({
@@ -125,7 +129,7 @@ export function describeQuestion(question: Question): string {
   }
 }
 
-/** Equal for equal questions. */
+/** A key that two questions share only if they are the same. */
 export const questionKey = (question: Question): string => JSON.stringify(question);
 
 export const uniqueQuestions = (questions: readonly Question[]): Question[] => [

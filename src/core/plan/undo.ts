@@ -13,12 +13,13 @@ export interface Applied {
   readonly id: string;
   readonly title: string;
   readonly changes: readonly Change[];
-  /** The plan's own. A record of version 0.4.0 has none. */
+  /** The effects that the plan had. A record of version 0.4.0 has none. */
   readonly effects?: readonly string[] | undefined;
   /** What other edits found in a file, the latest first. It tells the order of lines that come back one by one. */
   readonly earlierTexts?: (path: string) => string[];
 }
 
+/** A file that an undo can't restore, because someone has since changed the same lines. */
 export interface Conflict {
   readonly path: string;
   /** What undo would have written, and what is there now. */
@@ -38,12 +39,12 @@ export class UndoConflict extends Refusal {
 }
 
 /** What a file should hold once a change to it is taken back, or nothing in a conflict. */
-function takenBack(change: Change, now: Content, earlier: readonly string[]): Content | undefined {
+function contentAfterUndo(change: Change, now: Content, earlier: readonly string[]): Content | undefined {
   const { role, before, after } = change;
   if (role === 'archive') return sameContent(now, after) ? before : now;
-  // Only a source holds text that would be missed if its file has gone since.
+  // A file that was deleted since stays deleted, unless the edit took text out of it that must come back.
   if (now.kind === 'absent' && after.kind !== 'absent' && role !== 'source') return now;
-  // A link that can't be put back is not worth keeping a topic in the archive for.
+  // A link or an ignore line that can't be put back is no conflict, since it shouldn't keep a topic in the archive.
   return merged(change, after, before, now, earlier) ?? (role === 'links' || role === 'ignore' ? now : undefined);
 }
 
@@ -52,7 +53,7 @@ function changesTakenBack(machine: Machine, applied: Applied): { changes: Change
   const steps = applied.changes.toReversed().map((change) => {
     const now = contentAt(machine, change.path);
     const earlier = sameContent(now, change.after) ? [] : (applied.earlierTexts?.(change.path) ?? []);
-    return { change, now, next: takenBack(change, now, earlier) };
+    return { change, now, next: contentAfterUndo(change, now, earlier) };
   });
   const conflicts = steps.flatMap(({ change, now, next }) =>
     next ? [] : [{ path: change.path, ours: change.before, theirs: now }],
@@ -63,16 +64,15 @@ function changesTakenBack(machine: Machine, applied: Applied): { changes: Change
   );
   const stays = ({ role, before }: Change): boolean =>
     (role === 'ignore' && outlives) || (role === 'archive' && before.kind === 'absent' && conflicts.length > 0);
-  const changes = steps.flatMap(({ change, now, next }) =>
-    next && !sameContent(now, next) && !stays(change)
-      ? [{ ...change, before: now, after: next, stamp: now.kind === 'absent' ? change.stamp : undefined }]
-      : [],
-  );
+  const changes = steps.flatMap(({ change, now, next }) => {
+    if (!next || sameContent(now, next) || stays(change)) return [];
+    return [{ ...change, before: now, after: next, stamp: now.kind === 'absent' ? change.stamp : undefined }];
+  });
   return { changes, conflicts };
 }
 
 /** Says what an undo leaves behind. */
-function leftBehind(machine: Machine, { changes }: Applied, conflicts: readonly Conflict[]): string[] {
+function remarksOnUndo(machine: Machine, { changes }: Applied, conflicts: readonly Conflict[]): string[] {
   const names = listed(conflicts.map(({ path }) => shortPath(machine, path)));
   const isArchived = changes.some(({ role, before }) => role === 'archive' && before.kind === 'absent');
   const returning = changes.filter(
@@ -81,10 +81,9 @@ function leftBehind(machine: Machine, { changes }: Applied, conflicts: readonly 
   );
   const isBeside = returning.length > 0 && !isArchived;
   const beside = isBeside ? `, beside ${listed(returning.map(({ path }) => machine.paths.basename(path)))}` : '';
+  const untouched = `${names} stayed untouched${isArchived ? ', and the archive keeps its copy' : beside}.`;
   return [
-    ...(conflicts.length > 0
-      ? [`${names} stayed untouched${isArchived ? ', and the archive keeps its copy' : beside}.`]
-      : []),
+    ...(conflicts.length > 0 ? [untouched] : []),
     ...changes
       .filter(({ path, role, after }) => role === 'destination' && after.kind !== 'absent' && !exists(machine, path))
       .map(({ path }) => `${shortPath(machine, path)} is gone, so nothing was taken out of it.`),
@@ -107,7 +106,7 @@ export function planUndo(snapshot: Snapshot, applied: Applied, skipConflicts = f
     summary: `Undone: ${applied.title}.`,
     undoes: applied.id,
     changes,
-    remarks: leftBehind(machine, applied, conflicts),
+    remarks: remarksOnUndo(machine, applied, conflicts),
     intent: {
       takesBack: own.map(({ path, before, after }) => ({
         path,

@@ -18,14 +18,15 @@ const reportOf = (before: Snapshot, after: Snapshot, entries: number): Report =>
 
 type Wording = Pick<Draft, 'title' | 'summary'>;
 
-const wordsOf = ({ title, summary }: Wording, report: Report): Pick<Plan, 'title' | 'summary'> => ({
+const titleAndSummary = ({ title, summary }: Wording, report: Report): Pick<Plan, 'title' | 'summary'> => ({
   title,
   summary: typeof summary === 'string' ? summary : summary(report),
 });
 
 /**
- * Holds the model before and after a draft against its intent. Whatever else would happen to the text, the references
- * or what Claude can reach becomes a question. It refuses where we never write, and text that wouldn't load.
+ * Turns a draft into a plan, by comparing the snapshots before and after it with its intent. Any other change to the
+ * text, the references or what Claude can reach becomes a question for the user. It throws a `Refusal` for a file that
+ * we never write, and for added text that wouldn't load.
  */
 export function validatePlan(snapshot: Snapshot, { intent, questions = [], remarks = [], ...draft }: Draft): Plan {
   const changes = inWritingOrder(draft.changes);
@@ -40,7 +41,7 @@ export function validatePlan(snapshot: Snapshot, { intent, questions = [], remar
   const report = reportOf(snapshot, comparison.after, entriesRemoved(comparison));
   const plan: Omit<Plan, symbol> = {
     ...draft,
-    ...wordsOf(draft, report),
+    ...titleAndSummary(draft, report),
     changes,
     remarks,
     report,
@@ -50,13 +51,13 @@ export function validatePlan(snapshot: Snapshot, { intent, questions = [], remar
   return plan as Plan;
 }
 
-/** Several plans as one step. Each was made on the snapshot that the one before it leaves. */
+/** Combines several plans into one. Each must have been made on the snapshot that the one before it leaves. */
 export function chained(snapshot: Snapshot, plans: readonly [Plan, ...Plan[]], wording: Wording): Plan {
   const entries = plans.reduce((sum, { report }) => sum + report.entries, 0);
   const report = reportOf(snapshot, (plans.at(-1) ?? plans[0]).report.after, entries);
   return {
     ...plans[0],
-    ...wordsOf(wording, report),
+    ...titleAndSummary(wording, report),
     report,
     changes: inWritingOrder(inOneStep(...plans.map(({ changes }) => changes))),
     questions: uniqueQuestions(plans.flatMap(({ questions }) => questions)),

@@ -25,26 +25,36 @@ function isUsersChoice(snapshot: Snapshot, path: string): boolean {
   );
 }
 
-/** A file that lies, unlinked and unimported, where Claude Code looks in a folder above the project. */
+/** The path of a CLAUDE file, an AGENTS.md or a rule. The group is the folder that it applies to. */
+const INSTRUCTION_FILE_PATH =
+  /^(.*?)[/\\](?:\.claude[/\\](?:rules[/\\].*|CLAUDE\.md|AGENTS\.md)|CLAUDE(?:\.local)?\.md|AGENTS\.md)$/;
+
+/** Whether a file lies where Claude Code looks in a folder above the project, and is reached by no link or import. */
 function isParentFolderFile({ setup }: Snapshot, file: Snapshot['startup'][number]): boolean {
   const { paths } = setup.machine;
-  const folder =
-    /^(.*?)[/\\](?:\.claude[/\\](?:rules[/\\].*|CLAUDE\.md|AGENTS\.md)|CLAUDE(?:\.local)?\.md|AGENTS\.md)$/.exec(
-      file.path,
-    )?.[1];
+  const folder = INSTRUCTION_FILE_PATH.exec(file.path)?.[1];
   const above = folder !== undefined && setup.project !== undefined && paths.within(setup.project.cwd, folder);
   return above && file.importers.length === 0 && file.path === file.realPath;
 }
 
-/** Refuses a change where we never write, and asks about one that a repository has led elsewhere. */
+/** A path that is, or leads through, a `.git`. */
+const INSIDE_DOT_GIT = /[/\\]\.git(?:[/\\]|$)/i;
+
+/** A path that ends in `info/exclude`, git's local list of ignored files. */
+const GIT_EXCLUDE_FILE = /[/\\]info[/\\]exclude$/;
+
+/**
+ * Refuses a change to a managed file or inside `.git`. Asks about one that a repository has redirected out of the
+ * project.
+ */
 export function placeQuestions(snapshot: Snapshot, { path, role }: Change): Question[] {
   const { label, machine } = snapshot.setup;
   if (role === 'archive') return [];
   if (machine.paths.within(path, machine.disk.realPath(machine.managedDir))) {
     throw new Refusal(`Can't edit ${label(path)}: your organisation manages it.`);
   }
-  const inGit = /[/\\]\.git(?:[/\\]|$)/i.test(path);
-  if (inGit && !(role === 'ignore' && /[/\\]info[/\\]exclude$/.test(path))) {
+  const inGit = INSIDE_DOT_GIT.test(path);
+  if (inGit && !(role === 'ignore' && GIT_EXCLUDE_FILE.test(path))) {
     throw new Refusal(`Can't edit ${label(path)}: it is inside .git.`);
   }
   return isUsersChoice(snapshot, path) ? [] : [{ kind: 'outside-project', file: label(path) }];
