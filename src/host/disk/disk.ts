@@ -8,8 +8,11 @@ const MAX_LINK_HOPS = 40;
 const failure = (error: unknown): Failure => ({ kind: 'failed', cause: causeOf(error) });
 const isAbsence = (error: unknown): boolean =>
   ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? '');
-const kindOf = (item: fs.Stats | fs.Dirent): Stat['kind'] =>
-  item.isFile() ? 'file' : item.isDirectory() ? 'folder' : 'other';
+
+function kindOf(item: fs.Stats | fs.Dirent): Stat['kind'] {
+  if (item.isFile()) return 'file';
+  return item.isDirectory() ? 'folder' : 'other';
+}
 
 function linkTarget(path: string): string | undefined {
   try {
@@ -26,7 +29,9 @@ function realPath(path: string, budget = { hops: MAX_LINK_HOPS }): string {
     if (dirname(path) === path) return path;
     const parent = realPath(dirname(path), budget);
     const target = linkTarget(path);
-    return target && budget.hops-- > 0 ? realPath(resolve(parent, target), budget) : join(parent, basename(path));
+    if (!target || budget.hops <= 0) return join(parent, basename(path));
+    budget.hops--;
+    return realPath(resolve(parent, target), budget);
   }
 }
 
@@ -40,6 +45,9 @@ function readStart(path: string, most: number): Uint8Array {
   }
 }
 
+/**
+ * This computer's file system, read-only. No method throws: an error is returned as a failure with its cause in words.
+ */
 export const realDisk: Disk = {
   linkTarget,
   realPath: (path) => realPath(path),

@@ -8,7 +8,9 @@ import { IMPORT_LIMITS, isTaken, unpackStore } from '../../core/features/project
 import { Refusal } from '../../core/plan/plan';
 import { causeOf } from './errors';
 
+/** The bits of a Unix mode that give the type of a file. */
 const FILE_TYPE = 0o170000;
+/** No type at all, a regular file, and a folder. */
 const PLAIN_TYPES = [0, 0o100000, 0o040000];
 
 export function zipped(files: readonly Packed[]): Promise<Uint8Array> {
@@ -18,10 +20,14 @@ export function zipped(files: readonly Packed[]): Promise<Uint8Array> {
   return buffer(zip.outputStream);
 }
 
+/** The name of a folder, a hidden file or macOS's metadata. The user isn't told that these are skipped. */
+const FOLDER_OR_HIDDEN = /\/$|(?:^|\/)(?:\.|__MACOSX)/;
+
 async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: string[] }> {
   // Names are decoded here, since the library's own refusal of a bad one isn't worded for a person.
   const zip = await openPromise(path, { decodeStrings: false, autoClose: false });
-  const [files, skipped]: [Packed[], string[]] = [[], []];
+  const files: Packed[] = [];
+  const skipped: string[] = [];
   let size = 0;
   try {
     if (zip.entryCount > IMPORT_LIMITS.files) {
@@ -33,10 +39,11 @@ async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: stri
       if (!PLAIN_TYPES.includes((entry.externalFileAttributes >>> 16) & FILE_TYPE)) {
         throw new Refusal(`"${name}" in the zip is a symbolic link or a device, so nothing was imported.`);
       }
-      if (!isMemory && !/\/$|(?:^|\/)(?:\.|__MACOSX)/.test(name)) skipped.push(name);
+      if (!isMemory && !FOLDER_OR_HIDDEN.test(name)) skipped.push(name);
       if (!isMemory) continue;
       // The library stops a file that inflates to more than it declares.
-      if ((size += entry.uncompressedSize) > IMPORT_LIMITS.bytes) {
+      size += entry.uncompressedSize;
+      if (size > IMPORT_LIMITS.bytes) {
         throw new Refusal(
           `The zip holds more than ${IMPORT_LIMITS.bytes / 1024 / 1024} MiB once unpacked, so nothing was imported.`,
         );
@@ -56,7 +63,6 @@ async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: stri
 /** The store in a zip, and the names of the files that are no part of one. */
 export const unzipped = (path: string): ReturnType<typeof entriesOf> =>
   entriesOf(path).catch((error: unknown) => {
-    throw error instanceof Refusal
-      ? error
-      : new Refusal(`Can't read ${basename(path)} as a zip: ${causeOf(error).replace(/\.$/, '')}.`);
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(`Can't read ${basename(path)} as a zip: ${causeOf(error).replace(/\.$/, '')}.`);
   });

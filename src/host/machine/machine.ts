@@ -11,6 +11,10 @@ const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 };
 
+/**
+ * The machine that we run on, with its real disk and clock. `MEMORY_LENS_HOME` and `MEMORY_LENS_MANAGED_DIR` move the
+ * state folder and the managed folder.
+ */
 export function thisMachine(
   env: Environment = process.env,
   home = homedir(),

@@ -15,8 +15,8 @@ const IN_DOT_CLAUDE = new Set(['CLAUDE.md', 'AGENTS.md', 'rules']);
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);
 
 /**
- * Dependencies and folders that `.gitignore` names are left out of this overview, though Claude Code loads from them
- * when it reads a file there.
+ * The folders at or below `top` that hold instruction files. Dependencies and folders that `.gitignore` names are left
+ * out, though Claude Code loads from them when it reads a file there.
  */
 async function instructionFolders(machine: Machine, top: string): Promise<string[]> {
   const { paths, disk } = machine;
@@ -26,9 +26,10 @@ async function instructionFolders(machine: Machine, top: string): Promise<string
     !ignored || !ignore.isPathValid(relative) || !ignored.ignores(relative);
   const found: string[] = [];
   const queue = [{ folder: top, relative: '' }];
-  for (let at = 0, next = queue[0]; next && at < MAX_FOLDERS; next = queue[++at]) {
+  // The loop also visits the folders that it adds to the queue.
+  for (const [at, { folder, relative }] of queue.entries()) {
+    if (at >= MAX_FOLDERS) break;
     if (at % FOLDERS_IN_A_TURN === 0) await setImmediate();
-    const { folder, relative } = next;
     const isDotClaude = relative.endsWith('/.claude/');
     const items = disk.list(folder);
     for (const { name, kind } of 'kind' in items ? [] : items) {
@@ -45,6 +46,7 @@ async function instructionFolders(machine: Machine, top: string): Promise<string
   return found;
 }
 
+/** Searches a start folder and its checkout for the folders that hold instruction files. */
 export async function findStart(machine: Machine, folder: string | undefined): Promise<Start> {
   if (folder === undefined) return { folder, folders: [] };
   const { cwd, checkout = cwd } = openProject(machine, folder);

@@ -6,7 +6,10 @@ import { jsonParser } from '../../core/base/stored-json';
 import { prepareState } from './state-folder';
 import { bestEffort, writePrivate, type WriteContext } from './write-context';
 
-/** Facts that took long to learn. Any of them can be deleted, and one that is damaged or can't be written is learned again. */
+/**
+ * Results that are slow to compute, kept as files in the state folder. One that is missing, damaged or can't be written
+ * is computed again.
+ */
 export interface Cache {
   read<T>(kind: string, key: string, schema: v.GenericSchema<unknown, T>): T | undefined;
   write(kind: string, key: string, value: unknown): void;

@@ -1,5 +1,6 @@
 import type { Cache } from './cache';
 
+/** What one run of the checks may use, and how it reports its progress and is cancelled. */
 export interface CheckOptions {
   readonly cache: Cache;
   readonly signal: AbortSignal | undefined;

@@ -2,7 +2,10 @@ import { hashOf } from '../../core/base/ids';
 import { objectPath, storedBytes } from '../../core/base/objects';
 import { syncFolder, writePrivate, type WriteContext } from './write-context';
 
-/** Keeps bytes in the object store, and gives their name. Unless `isUrgent`, flushing them is left to the system. */
+/**
+ * Saves bytes in the state folder under their hash, and returns the hash. With `isUrgent`, they are flushed to the disk
+ * at once.
+ */
 export function keepBytes(context: WriteContext, bytes: Uint8Array, isUrgent = true): string {
   const hash = hashOf(bytes);
   const path = objectPath(context.machine, hash);

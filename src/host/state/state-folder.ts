@@ -17,7 +17,9 @@ const LOCK_WAIT_MS = 30_000;
 const lockFile = ({ stateDir }: Machine): string => join(stateDir, 'lock');
 const formatFile = ({ stateDir }: Machine): string => join(stateDir, 'format');
 
-/** What the `format` file says of the state folder. Refuses one that can't be read, or that this version would misread. */
+/**
+ * What the `format` file says of the state folder. Refuses one that can't be read, or that this version would misread.
+ */
 function formatOf(machine: Machine): 'missing' | 'damaged' | 'current' {
   const file = formatFile(machine);
   const read = readTextFile(machine, file);
@@ -40,6 +42,10 @@ function formatOf(machine: Machine): 'missing' | 'damaged' | 'current' {
 export const hasState = (machine: Machine): boolean =>
   formatOf(machine) !== 'missing' || machine.disk.stat(machine.stateDir).kind === 'folder';
 
+/**
+ * Creates the state folder and its `format` file if they are missing. Throws a `Refusal` if a newer version of Memory
+ * Lens owns the folder.
+ */
 export function prepareState(context: WriteContext): void {
   const { machine, fs } = context;
   const { stateDir } = machine;
@@ -58,7 +64,10 @@ export function prepareState(context: WriteContext): void {
   }
 }
 
-/** A lock is an empty folder whose time its holder renews. Anything else there would never be taken over. */
+/**
+ * Whether something other than a lock is in the lock's place, where it would never expire. A lock is an empty folder
+ * whose time its holder renews.
+ */
 function isLockDamaged(machine: Machine): boolean {
   const file = lockFile(machine);
   const stat = machine.disk.stat(file);

@@ -8,13 +8,15 @@ import type { Scope } from '../../core/features/history/scopes';
 import { Refusal } from '../../core/plan/plan';
 import { causeOf } from '../disk/errors';
 
-/** Where writing happens. Tests pass an `fs` that fails, or lets another writer in, at a chosen call. */
+/**
+ * What every function that writes is given. Tests pass an `fs` that fails, or lets another writer in, at a chosen call.
+ */
 export interface WriteContext {
   readonly machine: Machine;
   readonly fs: typeof nodeFs;
-  /** Hears what was done about an interrupted edit or a damaged file. */
+  /** Tells the user what was done about an interrupted edit or a damaged file. */
   readonly notify: (message: string) => void;
-  /** What history is kept of, as the disk is now. Without it, an edit counts there as another program's. */
+  /** Gives the stores and files that history is kept for. Without it, history takes our edit for another program's. */
   readonly scopes?: () => readonly Scope[];
 }
 
@@ -34,7 +36,10 @@ export function withWriteError<T>({ machine }: WriteContext, path: string, step:
   }
 }
 
-/** Gives the event loop a turn after each step, so that a long plan neither freezes the editor nor lets its lock go stale. */
+/**
+ * Gives the event loop a turn after each step, so that a long plan neither freezes the editor nor lets its lock go
+ * stale.
+ */
 export async function inTurns<T>(items: readonly T[], step: (item: T) => void): Promise<void> {
   for (const item of items) {
     step(item);
@@ -63,7 +68,9 @@ export function syncFolder({ fs }: WriteContext, folder: string): void {
   });
 }
 
-/** Renames a damaged part of the state folder, so that it is out of the way and nothing is lost. `more` is a sentence. */
+/**
+ * Renames a damaged part of the state folder, so that it is out of the way and nothing is lost. `more` is a sentence.
+ */
 export function setAside(context: WriteContext, path: string, more = ''): void {
   const { machine, fs } = context;
   const aside = `${path}.damaged-${Date.now()}`;
@@ -86,7 +93,7 @@ export function makePrivateFolder(context: WriteContext, folder: string): void {
   context.fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
-/** Writes one of our own files, whole or not at all, for the user's eyes only. */
+/** Writes one of our own files atomically, with permissions that let only the user read it. */
 export function writePrivate(context: WriteContext, path: string, data: Uint8Array | string, flush = true): void {
   const { fs } = context;
   const temporary = `${path}.${process.pid}-${threadId}.tmp`;
