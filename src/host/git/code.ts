@@ -6,7 +6,10 @@ import { FILE_LISTS } from './standing';
 
 const MAX_FILES_WITHOUT_GIT = 20_000;
 
-/** Those that git tracks or would, if they are on disk, each with its version. */
+/**
+ * The files below `top`, each with its version. With `git`, these are the ones on disk that it tracks or doesn't
+ * ignore.
+ */
 export async function listFiles(
   { disk, paths }: Machine,
   top: string,
@@ -25,7 +28,10 @@ export async function listFiles(
       suppressErrors: true,
       ignore: ['**/{.git,node_modules,.venv}/**'],
     };
-    for await (const name of glob.stream('**', options)) if (names.push(String(name)) === MAX_FILES_WITHOUT_GIT) break;
+    for await (const name of glob.stream('**', options)) {
+      names.push(String(name));
+      if (names.length === MAX_FILES_WITHOUT_GIT) break;
+    }
   }
   const files = new Map<string, string>();
   for (const name of names) {
@@ -38,14 +44,15 @@ export async function listFiles(
 const FRESH_MS = 5000;
 let recent: { folder: string; time: number; files: Promise<string[]> } | undefined;
 
-/** The files below a folder. They are kept for a moment, since a pattern is counted anew on every key. */
+/**
+ * The files below a folder. The list is cached for a few seconds, since a pattern's matches are counted on every
+ * keystroke.
+ */
 export function filesBelow(machine: Machine, folder: string, mayRunGit: boolean): Promise<string[]> {
   if (recent?.folder === folder && machine.now() - recent.time < FRESH_MS) return recent.files;
   const walk = () => listFiles(machine, folder, undefined);
-  const listing =
-    mayRunGit && checkoutOf(machine, folder)
-      ? listFiles(machine, folder, gitIn(folder, machine, undefined)).catch(walk)
-      : walk();
+  const usesGit = mayRunGit && checkoutOf(machine, folder);
+  const listing = usesGit ? listFiles(machine, folder, gitIn(folder, machine, undefined)).catch(walk) : walk();
   recent = { folder, time: machine.now(), files: listing.then((files) => [...files.keys()]) };
   return recent.files;
 }

@@ -7,9 +7,18 @@ import { GitFailure, gitIn } from './git';
 import { readHistory } from './history';
 import { findNames } from './names';
 
+/** A dot and a letter, as in `config.json`. */
+const HAS_EXTENSION = /\.[a-z]/i;
+
+/** Why git isn't run, as words that can follow "since". */
+function whyNoGit(project: Project, { mayRunGit }: CheckOptions): string | undefined {
+  if (project.checkout === undefined) return 'this folder is not in a git repository';
+  return mayRunGit ? undefined : "git doesn't run in Restricted Mode";
+}
+
 /**
- * Reads what the code and its history say of the names that are `asked`; with none, history isn't read.
- * `gap` says why history is missing or incomplete, after "since".
+ * Lists the project's files, and finds the names that are `asked` in the code and in git's history. Without `asked`,
+ * history isn't read. `gap` says why history is missing or incomplete, as words that can follow "since".
  */
 export async function readCodebase(
   machine: Machine,
@@ -19,12 +28,7 @@ export async function readCodebase(
 ): Promise<{ codebase: Codebase; gap: string | undefined }> {
   const names = asked ?? [];
   const top = project.checkout ?? project.cwd;
-  let gap =
-    project.checkout === undefined
-      ? 'this folder is not in a git repository'
-      : checkOptions.mayRunGit
-        ? undefined
-        : "git doesn't run in Restricted Mode";
+  let gap = whyNoGit(project, checkOptions);
   const git = gitIn(top, machine, checkOptions.signal);
   const orGap = <T>(reading: Promise<T>): Promise<T | undefined> =>
     reading.catch((error: unknown) => {
@@ -34,24 +38,21 @@ export async function readCodebase(
     });
 
   checkOptions.progress('Reading the code');
-  const listed = gap ? undefined : await orGap(listFiles(machine, top, git));
-  const files = listed ?? (await listFiles(machine, top, undefined));
+  const filesFromGit = gap ? undefined : await orGap(listFiles(machine, top, git));
+  const files = filesFromGit ?? (await listFiles(machine, top, undefined));
   const found = await findNames(machine, top, files, names, checkOptions);
   checkOptions.progress('Reading git history');
   // A file's name is traced by its path, not by the lines that held it.
-  const past =
-    listed &&
-    asked &&
-    (await orGap(
-      readHistory(
-        git,
-        top,
-        names.filter((name) => !found.has(name) && !/\.[a-z]/i.test(name)),
-        checkOptions.cache,
-      ),
-    ));
+  const absent = names.filter((name) => !found.has(name) && !HAS_EXTENSION.test(name));
+  const past = filesFromGit && asked && (await orGap(readHistory(git, top, absent, checkOptions.cache)));
   return {
     gap: gap ?? past?.gap,
-    codebase: { top, files: [...files.keys()], isFromGit: listed !== undefined, names: found, history: past?.history },
+    codebase: {
+      top,
+      files: [...files.keys()],
+      isFromGit: filesFromGit !== undefined,
+      names: found,
+      history: past?.history,
+    },
   };
 }

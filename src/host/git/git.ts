@@ -9,8 +9,11 @@ import { findGit, GIT_VARIABLE } from '../disk/programs';
 /** Git couldn't answer. The message is words that can follow "since". */
 export class GitFailure extends Error {}
 
-/** A repository's configuration can name programs, and a partial clone would go to the network for what it lacks. */
-const SAFE = [
+/**
+ * Settings for every run. Without them a repository's configuration could start programs, and a partial clone would
+ * fetch what it lacks.
+ */
+const SAFE_CONFIG = [
   'core.fsmonitor=false',
   'protocol.allow=never',
   'log.showSignature=false',
@@ -23,22 +26,20 @@ export type Git = (args: readonly string[], separator: string, take: (piece: str
 /** What `take` returns to end the run early. */
 export const ENOUGH = Symbol('enough');
 
+/** The variables that point git at another repository, or change how it reads paths. */
+const REPOSITORY_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)$/;
+
+const withoutRelativeFolders = (list: string | undefined): string | undefined =>
+  list
+    ?.split(delimiter)
+    .filter((dir) => isAbsolute(dir))
+    .join(delimiter);
+
 function environmentFor(env: Environment): Environment {
-  // A hook's variables would point git at another repository, and a relative PATH at a program in this one.
+  // Inherited variables could point git at another repository, and a relative PATH at a program in this one.
   const own = Object.entries(env)
-    .filter(([name]) => !/^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)$/.test(name))
-    .map(
-      ([name, value]) =>
-        [
-          name,
-          /^path$/i.test(name)
-            ? value
-                ?.split(delimiter)
-                .filter((dir) => isAbsolute(dir))
-                .join(delimiter)
-            : value,
-        ] as const,
-    );
+    .filter(([name]) => !REPOSITORY_VARIABLE.test(name))
+    .map(([name, value]) => [name, /^path$/i.test(name) ? withoutRelativeFolders(value) : value] as const);
   return {
     ...Object.fromEntries(own),
     GIT_OPTIONAL_LOCKS: '0',
@@ -51,7 +52,7 @@ function environmentFor(env: Environment): Environment {
 
 const NOT_INSTALLED = "git isn't installed";
 
-/** By the variables that decide it. A git that is missing is looked for again. */
+/** Where git was found, by the values of the variables that decide it. A failed search isn't remembered. */
 const programs = new Map<string, string>();
 
 function programFor({ env, paths }: Machine): string | undefined {
@@ -62,7 +63,10 @@ function programFor({ env, paths }: Machine): string | undefined {
   return program;
 }
 
-/** How to start git in a folder. Throws where it can't be, or would follow a `.git` file to a host that the disk refuses. */
+/**
+ * How to start git in a folder. Throws where it can't be, or would follow a `.git` file to a host that the disk
+ * refuses.
+ */
 function commandFor(machine: Machine, top: string, args: readonly string[]) {
   const program = programFor(machine);
   if (program === undefined) throw new GitFailure(NOT_INSTALLED);
@@ -71,12 +75,15 @@ function commandFor(machine: Machine, top: string, args: readonly string[]) {
     if (stat.kind === 'failed') throw new GitFailure(`git's own folder can't be read: ${stat.cause}`);
   }
   const options = { env: environmentFor(machine.env), windowsHide: true };
-  return { program, argv: ['-C', top, '--no-pager', ...SAFE, ...args], options };
+  return { program, argv: ['-C', top, '--no-pager', ...SAFE_CONFIG, ...args], options };
 }
 
 const WAIT_MS = 10_000;
 
-/** Waits for git's whole output, which is missing if git fails. For the few questions that can't be asked ahead. */
+/**
+ * Runs git synchronously and gives its whole output, or nothing if it fails. Use it only where the caller can't wait
+ * for a promise.
+ */
 export function gitOutput(machine: Machine, top: string, args: readonly string[]): string | undefined {
   try {
     const { program, argv, options } = commandFor(machine, top, args);
@@ -93,13 +100,27 @@ export function gitOutput(machine: Machine, top: string, args: readonly string[]
   }
 }
 
+/** The line in which git says why it failed. The group is the reason. */
+const FATAL_MESSAGE = /^fatal: (.*)/m;
+
+const startFailure = (error: Error): GitFailure =>
+  new GitFailure(codeOf(error) === 'ENOENT' ? NOT_INSTALLED : `git didn't start (${error.message})`);
+
+function exitFailure(status: number | null, errors: string): GitFailure {
+  const reason = FATAL_MESSAGE.exec(errors)?.[1] ?? `status ${status ?? 'unknown'}`;
+  return new GitFailure(`git failed (${reason})`);
+}
+
+/** Gives a function that runs git in the folder `top`. A run rejects with a `GitFailure` if git is missing or fails. */
 export const gitIn =
   (top: string, machine: Machine, signal: AbortSignal | undefined): Git =>
   (args, separator, take) =>
     new Promise((resolve, reject) => {
       const { program, argv, options } = commandFor(machine, top, args);
       const child = spawn(program, argv, { ...options, signal, stdio: ['ignore', 'pipe', 'pipe'] });
-      let [rest, errors, hasEnough] = ['', '', false];
+      let rest = '';
+      let errors = '';
+      let hasEnough = false;
       child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
         const pieces = chunk.split(separator);
         pieces[0] = rest + (pieces[0] ?? '');
@@ -107,22 +128,14 @@ export const gitIn =
         hasEnough ||= pieces.some((piece) => take(piece) === ENOUGH);
         if (hasEnough) child.kill();
       });
-      child.stderr.setEncoding('utf8').on('data', (chunk: string) => (errors = (errors + chunk).slice(-2000)));
-      child.on('error', (error) =>
-        reject(
-          signal?.aborted
-            ? error
-            : new GitFailure(codeOf(error) === 'ENOENT' ? NOT_INSTALLED : `git didn't start (${error.message})`),
-        ),
-      );
+      child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+        errors = (errors + chunk).slice(-2000);
+      });
+      child.on('error', (error) => reject(signal?.aborted ? error : startFailure(error)));
       child.on('close', (status) => {
         if (rest && !hasEnough) take(rest);
         if (status === 0 || hasEnough) resolve();
-        else {
-          reject(
-            new GitFailure(`git failed (${/^fatal: (.*)/m.exec(errors)?.[1] ?? `status ${status ?? 'unknown'}`})`),
-          );
-        }
+        else reject(exitFailure(status, errors));
       });
     });
 

@@ -7,22 +7,25 @@ import { GitFailure, piecesOf, type Git } from './git';
 import { removedFiles, removedNames, removedScripts } from './log';
 import { HEAD, WORKTREES } from './standing';
 
-const hash = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
-const removal = v.object({
-  commit: v.object({ hash, date: v.string(), subject: v.string() }),
+/** A commit's full hash, in SHA-1 or SHA-256. */
+const commitHash = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
+const removalSchema = v.object({
+  commit: v.object({ hash: commitHash, date: v.string(), subject: v.string() }),
   path: v.string(),
   to: v.optional(v.string()),
 });
 
-/** What history says up to `head`. Names are kept by their hash, with `null` for one that was looked for in vain. */
-const knowledge = v.object({
-  head: hash,
-  files: v.array(removal),
-  scripts: v.record(v.string(), removal),
-  names: v.record(v.string(), v.nullable(removal)),
+/**
+ * What is cached of the history up to `head`. Names are kept by their hash, with `null` for one that no commit removed.
+ */
+const cacheSchema = v.object({
+  head: commitHash,
+  files: v.array(removalSchema),
+  scripts: v.record(v.string(), removalSchema),
+  names: v.record(v.string(), v.nullable(removalSchema)),
 });
 
-const discreet = (one: Removal): Removal => ({
+const withSubjectMasked = (one: Removal): Removal => ({
   ...one,
   commit: { ...one.commit, subject: masked(one.commit.subject) },
 });
@@ -32,7 +35,10 @@ async function otherWorktrees(git: Git, top: string): Promise<string[]> {
   return lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []).filter((folder) => folder !== top);
 }
 
-/** Reads only the commits that came since the cached ones, and all of them only for a name that is new. */
+/**
+ * Finds the files, the scripts and the `absent` names that commits have removed. Only commits newer than the cache are
+ * read, except for a name that the cache doesn't know. `gap` says why the result is incomplete, if it is.
+ */
 export async function readHistory(
   git: Git,
   top: string,
@@ -40,21 +46,19 @@ export async function readHistory(
   cache: Cache,
 ): Promise<{ history: History; gap: string | undefined }> {
   const [shallow, head] = await piecesOf(git, HEAD, '\n');
-  if (!v.is(hash, head)) throw new GitFailure('the repository has no commits yet');
+  if (!v.is(commitHash, head)) throw new GitFailure('the repository has no commits yet');
   const isAncestor = (commit: string): Promise<boolean> =>
     piecesOf(git, ['merge-base', '--is-ancestor', commit, head]).then(
       () => true,
       () => false,
     );
   // A shallow clone can be deepened without its head changing.
-  const cached = shallow === 'true' ? undefined : cache.read('history', top, knowledge);
+  const cached = shallow === 'true' ? undefined : cache.read('history', top, cacheSchema);
   const known = cached && (cached.head === head || (await isAncestor(cached.head))) ? cached : undefined;
   const range = known ? `${known.head}..${head}` : head;
   const isCurrent = known?.head === head;
-  let gap =
-    shallow === 'true'
-      ? 'this is a shallow clone, which lacks the older history (run git fetch --unshallow)'
-      : undefined;
+  let gap: string | undefined;
+  if (shallow === 'true') gap = 'this is a shallow clone, which lacks the older history (run git fetch --unshallow)';
   const orGap = (reading: Promise<Map<string, Removal>>): Promise<Map<string, Removal>> =>
     reading.catch((error: unknown) => {
       if (!(error instanceof GitFailure)) throw error;
@@ -63,17 +67,12 @@ export async function readHistory(
     });
 
   const isKnown = (name: string): boolean => known?.names[idOf(name)] !== undefined;
+  const newNames = absent.filter((name) => !isKnown(name));
   const [files, scripts, recent, fresh, worktrees] = await Promise.all([
     isCurrent ? [] : removedFiles(git, range),
     isCurrent ? new Map<string, Removal>() : orGap(removedScripts(git, range)),
     orGap(removedNames(git, range, isCurrent ? [] : absent.filter(isKnown))),
-    orGap(
-      removedNames(
-        git,
-        head,
-        absent.filter((name) => !isKnown(name)),
-      ),
-    ),
+    orGap(removedNames(git, head, newNames)),
     otherWorktrees(git, top),
   ]);
   const names = absent.map(
@@ -81,11 +80,14 @@ export async function readHistory(
   );
   const now = {
     head,
-    files: [...files.map(discreet), ...(known?.files ?? [])],
-    scripts: { ...known?.scripts, ...Object.fromEntries([...scripts].map(([name, one]) => [name, discreet(one)])) },
+    files: [...files.map(withSubjectMasked), ...(known?.files ?? [])],
+    scripts: {
+      ...known?.scripts,
+      ...Object.fromEntries([...scripts].map(([name, one]) => [name, withSubjectMasked(one)])),
+    },
     names: {
       ...(isCurrent && known.names),
-      ...Object.fromEntries(names.map(([name, one]) => [idOf(name), one && discreet(one)])),
+      ...Object.fromEntries(names.map(([name, one]) => [idOf(name), one && withSubjectMasked(one)])),
     },
   };
   if (!gap && (!isCurrent || !absent.every(isKnown))) cache.write('history', top, now);

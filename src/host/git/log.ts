@@ -41,13 +41,17 @@ export async function removedFiles(git: Git, range: string, similarity = '-M'): 
       },
     );
   } catch (error) {
-    // A partial clone lacks the contents that telling an edited file's rename takes.
+    // A partial clone lacks the contents that git needs to detect a rename with edits, so try exact renames only.
     if (error instanceof GitFailure && similarity === '-M') return removedFiles(git, range, '-M100%');
     throw error;
   }
   return removals;
 }
 
+/** What surrounds the path in a diff's `--- a/path` line, where git may quote it and add a tab. */
+const OLD_FILE_HEADER_MARKS = /^--- "?a\/|"?\t?$/g;
+
+/** Calls `take` for each line that a commit in `range` removed, the newest first, until it asks to stop. */
 function removedLines(
   git: Git,
   range: string,
@@ -76,13 +80,15 @@ function removedLines(
     if (line.startsWith('\x01')) commit = commitOf(line);
     else if (line.startsWith('diff ') || line.startsWith('@@')) inHeader = line.startsWith('diff ');
     else if (inHeader && commit && line.startsWith('--- ')) {
-      removal = { commit, path: line.replace(/^--- "?a\/|"?\t?$/g, '') };
+      removal = { commit, path: line.replace(OLD_FILE_HEADER_MARKS, '') };
     } else if (!inHeader && removal && line.startsWith('-') && line.length < 2000) return take(line.slice(1), removal);
     return undefined;
   });
 }
 
-/** The last removal of each script that a manifest once had. Many are still there, since a changed line is removed too. */
+/**
+ * The last removal of each script that a manifest once had. Many are still there, since a changed line is removed too.
+ */
 export async function removedScripts(git: Git, range: string): Promise<Map<string, Removal>> {
   const found = new Map<string, Removal>();
   const manifests = ['package.json', '*akefile*', '*.mk', '*ustfile', '*.just'].map((name) => `:(glob)**/${name}`);

@@ -12,21 +12,28 @@ import { nameFinder } from './name-finder';
 
 const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;
 
-/** Files are dealt into this many lots, and only the lots that changed are searched again. */
+/**
+ * Files are divided by their path's hash into this many lots. Only the lots in which a file has changed are searched
+ * again.
+ */
 const LOTS = 256;
 const lotOf = (path: string): number => quickHash(path) & (LOTS - 1);
 
-const place = v.object({ path: v.string(), line: v.number() });
+const placeSchema = v.object({ path: v.string(), line: v.number() });
 
-/** Each lot's version, and by its hash each name, with `null` for one that was looked for in vain. */
-const sightings = v.object({ lots: v.array(v.string()), names: v.record(v.string(), v.nullable(place)) });
+/**
+ * What is cached: each lot's version, and where each name was found, by the name's hash. `null` means that it wasn't
+ * found.
+ */
+const cacheSchema = v.object({ lots: v.array(v.string()), names: v.record(v.string(), v.nullable(placeSchema)) });
 
-function textOf(machine: Machine, path: string): string {
+/** A file's text, or an empty one for a link, a binary file or one that is too large. */
+function readSearchableText(machine: Machine, path: string): string {
   const read = machine.disk.linkTarget(path) === undefined ? readBytes(machine, path, MAX_SEARCHED_BYTES) : undefined;
   return read?.kind === 'read' && !read.value.subarray(0, 4000).includes(0) ? decode(read.value) : '';
 }
 
-/** `files` are the versions by path. */
+/** Finds one place in the code for each of `names` that occurs there. `files` gives each file's version by its path. */
 export async function findNames(
   machine: Machine,
   top: string,
@@ -38,28 +45,30 @@ export async function findNames(
   const members = Array.from({ length: LOTS }, (): string[] => []);
   for (const path of files.keys()) members[lotOf(path)]?.push(path);
   const lots = members.map((paths) => idOf(paths.map((path) => `${path} ${files.get(path) ?? ''}`).join()));
-  const cached = cache.read('names', top, sightings);
+  const cached = cache.read('names', top, cacheSchema);
   const changed = new Set(lots.flatMap((version, lot) => (version === cached?.lots[lot] ? [] : lot)));
 
-  const found = new Map<string, v.InferOutput<typeof place>>();
-  const [absent, unknown] = [new Set<string>(), new Set<string>()];
+  const found = new Map<string, v.InferOutput<typeof placeSchema>>();
+  const absent = new Set<string>();
+  const unknown = new Set<string>();
   for (const name of names) {
     const seen = cached?.names[idOf(name)];
     if (seen && !changed.has(lotOf(seen.path))) found.set(name, seen);
-    else (seen === null ? absent : unknown).add(name);
+    else if (seen === null) absent.add(name);
+    else unknown.add(name);
   }
   if (unknown.size + changed.size === 0) return found;
 
   const isProse = picomatch(NOT_CODE, { dot: true });
   async function search(paths: readonly string[], wanted: Set<string>): Promise<void> {
     const find = nameFinder(wanted);
-    // Tests name what the code has, so a link into the code itself is of more use.
+    // Tests are searched last, since a place in the code itself is of more use to the reader.
     const isTest = (path: string): boolean => /test|spec/i.test(path);
     for (const [at, path] of [...paths.filter((one) => !isTest(one)), ...paths.filter(isTest)].entries()) {
       if (wanted.size === 0) break;
       if (at % 100 === 0) await setImmediate(undefined, { signal });
       if (isProse(path)) continue;
-      const text = textOf(machine, machine.paths.join(top, path));
+      const text = readSearchableText(machine, machine.paths.join(top, path));
       // A file's own name counts too, and stands after its text.
       find(`${text}\n${path}`, (name, offset) => {
         if (wanted.delete(name)) {

@@ -3,14 +3,14 @@ import type { Machine } from '../../core/base/machine';
 import { checkoutOf, ownGitDirOf } from '../../core/loading/project';
 import { gitOutput } from './git';
 
-interface Listing {
+interface TrackedFiles {
   readonly indexVersion: string;
   /** Missing where git failed. */
   readonly files: ReadonlySet<string> | undefined;
 }
 
-/** By checkout and pathspec. It outlasts a machine, since a worker makes one for each job. */
-const listings = new Map<string, Listing>();
+/** Keyed by checkout and pathspec. It isn't kept on the machine, since a worker makes a new one for each job. */
+const trackedFilesCache = new Map<string, TrackedFiles>();
 
 function pathspecFor({ paths }: Machine, checkout: string, path: string): string {
   const extension = paths.extname(path);
@@ -18,6 +18,7 @@ function pathspecFor({ paths }: Machine, checkout: string, path: string): string
   return `:(icase,literal)${paths.slashed(paths.relative(checkout, path))}`;
 }
 
+/** Whether git tracks a file. Gives nothing if git would have to be asked, but fails or may not run. */
 export function askIfTracked(machine: Machine, path: string, mayRunGit: boolean): boolean | undefined {
   const { disk, paths } = machine;
   const checkout = checkoutOf(machine, paths.dirname(path));
@@ -28,12 +29,12 @@ export function askIfTracked(machine: Machine, path: string, mayRunGit: boolean)
 
   const pathspec = pathspecFor(machine, checkout, path);
   const key = `${checkout}\0${pathspec}`;
-  let listing = listings.get(key);
+  let listing = trackedFilesCache.get(key);
   if (listing?.indexVersion !== index.version) {
     const names = gitOutput(machine, checkout, ['ls-files', '-z', '--cached', '--', pathspec])?.split('\0');
     const files = names && new Set(names.map((name) => paths.key(paths.join(checkout, name))));
     listing = { indexVersion: index.version, files };
-    listings.set(key, listing);
+    trackedFilesCache.set(key, listing);
   }
   return listing.files?.has(paths.key(path));
 }

@@ -1,4 +1,4 @@
-// Claude Code's transcripts are private and can be huge. Only paths, ids and times are taken, and each byte is read once.
+// Claude Code's transcripts are private and can be huge. We take only paths, ids and times, and read each byte once.
 import { createReadStream } from 'node:fs';
 import * as v from 'valibot';
 import { listSorted } from '../../core/base/files';
@@ -7,33 +7,36 @@ import { projectName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
 import type { CheckOptions } from '../state/check-options';
 
-const touch = v.object({
+const fileUseSchema = v.object({
   opened: v.optional(v.number()),
   firstWritten: v.optional(v.number()),
   written: v.optional(v.number()),
 });
-const progress = v.object({
+/** How far one transcript has been read, and what it has said so far. */
+const progressSchema = v.object({
   /** Up to the end of the last whole row. */
   offset: v.number(),
   inode: v.string(),
   since: v.optional(v.number()),
   cwd: v.optional(v.string()),
-  files: v.record(v.string(), touch),
+  files: v.record(v.string(), fileUseSchema),
 });
-type Progress = v.InferOutput<typeof progress>;
+type Progress = v.InferOutput<typeof progressSchema>;
 
-const row = v.object({
+const rowSchema = v.object({
   timestamp: v.string(),
   cwd: v.optional(v.string()),
   type: v.optional(v.string()),
   message: v.optional(v.unknown()),
 });
-const message = v.object({ content: v.array(v.unknown()) });
-const toolUse = v.object({
+const messageSchema = v.object({ content: v.array(v.unknown()) });
+const toolUseSchema = v.object({
   type: v.literal('tool_use'),
   name: v.picklist(['Read', 'Write', 'Edit', 'MultiEdit']),
   input: v.object({ file_path: v.pipe(v.string(), v.regex(/\.md$/i)) }),
 });
+
+const NEWLINE = 10;
 
 function takeRow(state: Progress, line: Buffer): void {
   let json: unknown;
@@ -42,41 +45,47 @@ function takeRow(state: Progress, line: Buffer): void {
   } catch {
     return;
   }
-  const time = v.is(row, json) ? Date.parse(json.timestamp) : NaN;
-  if (!v.is(row, json) || Number.isNaN(time)) return;
+  const time = v.is(rowSchema, json) ? Date.parse(json.timestamp) : NaN;
+  if (!v.is(rowSchema, json) || Number.isNaN(time)) return;
   state.since ??= time;
   state.cwd ??= json.cwd;
-  for (const part of json.type === 'assistant' && v.is(message, json.message) ? json.message.content : []) {
-    if (!v.is(toolUse, part)) continue;
-    const known = (state.files[part.input.file_path] ??= {});
-    Object.assign(
-      known,
-      part.name === 'Read' ? { opened: time } : { written: time, firstWritten: known.firstWritten ?? time },
-    );
+  for (const part of json.type === 'assistant' && v.is(messageSchema, json.message) ? json.message.content : []) {
+    if (!v.is(toolUseSchema, part)) continue;
+    const known = state.files[part.input.file_path] ?? {};
+    state.files[part.input.file_path] = known;
+    if (part.name === 'Read') known.opened = time;
+    else {
+      known.written = time;
+      known.firstWritten ??= time;
+    }
   }
 }
 
-/** `rows` are whole lines. Once the folder is known, nearly all are about something else, and are never decoded. */
+/**
+ * Takes in some whole lines. Once the conversation's folder is known, only a line that may name a Markdown file in a
+ * tool call is decoded.
+ */
 function takeRows(state: Progress, rows: Buffer): void {
   for (let from = 0; from < rows.length;) {
     const at = state.cwd === undefined ? from : rows.indexOf('md"', from);
     if (at < 0) break;
-    const end = rows.indexOf(10, at);
-    const line = rows.subarray(at === from ? from : rows.lastIndexOf(10, at) + 1, end);
+    const end = rows.indexOf(NEWLINE, at);
+    const line = rows.subarray(at === from ? from : rows.lastIndexOf(NEWLINE, at) + 1, end);
     if (state.cwd === undefined || line.includes('"tool_use"')) takeRow(state, line);
     from = end + 1;
   }
   state.offset += rows.length;
 }
 
-async function readOn(path: string, state: Progress, signal: AbortSignal | undefined): Promise<void> {
+async function readNewRows(path: string, state: Progress, signal: AbortSignal | undefined): Promise<void> {
   let pending: Buffer[] = [];
   for await (const chunk of createReadStream(path, {
     start: state.offset,
     highWaterMark: 1 << 20,
     signal,
   }) as AsyncIterable<Buffer>) {
-    const [first, last] = [chunk.indexOf(10) + 1, chunk.lastIndexOf(10) + 1];
+    const first = chunk.indexOf(NEWLINE) + 1;
+    const last = chunk.lastIndexOf(NEWLINE) + 1;
     if (first > 0) {
       takeRows(state, Buffer.concat([...pending, chunk.subarray(0, first)]));
       takeRows(state, chunk.subarray(first, last));
@@ -100,42 +109,44 @@ function transcriptFiles(
     .flatMap(inside)
     .flatMap((path) => {
       const session = paths.basename(path, '.jsonl');
-      const files = !SESSION_ID.test(session)
-        ? []
-        : path.endsWith('.jsonl')
-          ? [path]
-          : inside(paths.join(path, 'subagents'));
+      if (!SESSION_ID.test(session)) return [];
+      const files = path.endsWith('.jsonl') ? [path] : inside(paths.join(path, 'subagents'));
       return files.filter((file) => file.endsWith('.jsonl')).map((file) => ({ path: file, session }));
     });
 }
 
+/**
+ * Finds when each of the project's conversations read or wrote Markdown files. Only what a transcript has gained since
+ * the last call is read.
+ */
 export async function readTranscripts(
   setup: Setup,
   worktrees: readonly string[],
   { cache, signal }: CheckOptions,
 ): Promise<Transcript[]> {
   const key = setup.project?.root ?? '';
-  const known = cache.read('transcripts', key, v.record(v.string(), progress)) ?? {};
+  const known = cache.read('transcripts', key, v.record(v.string(), progressSchema)) ?? {};
   const states: Record<string, Progress> = {};
   const transcripts: Transcript[] = [];
-  let isNews = false;
+  let hasNewRows = false;
   try {
     for (const { path, session } of transcriptFiles(setup, worktrees)) {
       const stat = setup.machine.disk.stat(path);
       if (stat.kind !== 'file') continue;
-      const [inode = '', old] = [stat.version.split(':')[0], known[path]];
-      const state = (states[path] =
-        old?.inode === inode && old.offset <= stat.size ? old : { inode, offset: 0, files: {} });
+      const [inode = ''] = stat.version.split(':');
+      const old = known[path];
+      const state = old?.inode === inode && old.offset <= stat.size ? old : { inode, offset: 0, files: {} };
+      states[path] = state;
       if (state.offset < stat.size) {
-        isNews = true;
+        hasNewRows = true;
         // One that is cleaned up or locked meanwhile is passed over.
-        await readOn(path, state, signal).catch(() => signal?.throwIfAborted());
+        await readNewRows(path, state, signal).catch(() => signal?.throwIfAborted());
       }
       transcripts.push({ ...state, session, isSubagent: !path.endsWith(`${session}.jsonl`) });
     }
   } finally {
     // What a cancelled run has read is not read again.
-    if (isNews || Object.keys(known).length > transcripts.length) {
+    if (hasNewRows || Object.keys(known).length > transcripts.length) {
       cache.write('transcripts', key, signal?.aborted ? { ...known, ...states } : states);
     }
   }
