@@ -13,26 +13,38 @@ import { remindIfRedaction } from './redactions';
 import { carryOut, ConcurrentWriteError, read, settle, stage, type Write } from './replace-file';
 import { requireSteadyIndexes } from './steady-indexes';
 
-const MAX_PLANS = 8;
+const MAX_PLANNING_ATTEMPTS = 8;
 
 /** Long enough for a writer that read a file before our change to have replaced it. */
 const SETTLE_MS = 40;
-const MAX_SETTLES = 10;
+const MAX_SETTLE_ROUNDS = 10;
 
-const TOO_LATE =
+const REDACTION_IS_PERMANENT =
   'That redaction can no longer be undone, since the secret has been deleted for good. The next Undo takes back the edit before it.';
 
+/**
+ * The result of applying a plan. Either it was applied, with the id of its journal record if it needed one, or nothing
+ * was written because it has questions for the user.
+ */
 export type Outcome<P extends Plan> =
   | { readonly kind: 'applied'; readonly plan: P; readonly id: string | undefined }
   | { readonly kind: 'asks'; readonly plan: P; readonly questions: readonly Question[] };
 
-/** Looks at the files until all changes have held for a moment. A change that another writer has overruled leaves `made`. */
-async function settleAll(context: WriteContext, writes: readonly Write[], made: Set<string>, requireTurn: () => void) {
+/**
+ * Reads the files again until every change has held for a moment. A change that another writer has overruled is removed
+ * from `made`.
+ */
+async function settleAll(
+  context: WriteContext,
+  writes: readonly Write[],
+  made: Set<string>,
+  assertStillPending: () => void,
+) {
   let unsettled = writes;
   for (let round = 1; unsettled[0]; round++) {
-    if (round > MAX_SETTLES) throw new ConcurrentWriteError(context, unsettled[0].change.path);
+    if (round > MAX_SETTLE_ROUNDS) throw new ConcurrentWriteError(context, unsettled[0].change.path);
     await setTimeout(SETTLE_MS);
-    requireTurn();
+    assertStillPending();
     unsettled = unsettled.filter((one) => {
       const outcome = settle(context, one);
       if (outcome !== 'lost') return outcome === 'redone';
@@ -42,24 +54,25 @@ async function settleAll(context: WriteContext, writes: readonly Write[], made: 
   }
 }
 
-async function write(context: WriteContext, project: string, plan: Plan): Promise<string> {
-  const moved = plan.changes.find(({ path, before }) => !sameContent(read(context, path), before));
-  if (moved) throw new ConcurrentWriteError(context, moved.path);
+/**
+ * Journals a plan and writes its files. If that fails, it takes back what it has written. Returns the id of the journal
+ * record.
+ */
+async function writePlan(context: WriteContext, project: string, plan: Plan): Promise<string> {
+  const outdated = plan.changes.find(({ path, before }) => !sameContent(read(context, path), before));
+  if (outdated) throw new ConcurrentWriteError(context, outdated.path);
 
-  // History tells what others did to these files from what we do now. An edit never fails for its sake.
+  // Record what others did to these files first, so that history can tell it from our edit. A failure here is ignored.
   const own = plan.changes.filter(({ role }) => role !== 'archive');
+  const ownPaths = own.map(({ path }) => path);
   bestEffort(() => {
-    for (const { scope, paths } of byScope(
-      context,
-      context.scopes?.() ?? [],
-      own.map(({ path }) => path),
-    )) {
+    for (const { scope, paths } of byScope(context, context.scopes?.() ?? [], ownPaths)) {
       takeVersions(context, scope, { only: paths });
     }
   });
 
   const added: string[] = [];
-  /** A plan that changed nothing leaves no copies, which nothing would name and which may have filled the disk. */
+  /** Deletes the copies saved for a plan that changed nothing. No record names them, and they may fill the disk. */
   const giveUp = (error: unknown): never => {
     for (const path of added) bestEffort(() => context.fs.rmSync(path, { force: true }));
     throw error;
@@ -67,7 +80,7 @@ async function write(context: WriteContext, project: string, plan: Plan): Promis
   const record = await begin(context, project, plan, added).catch(giveUp);
   const writes = writesFor(record, plan.changes);
   const made = new Set<string>();
-  const requireTurn = (): void => {
+  const assertStillPending = (): void => {
     if (!isStillPending(context.machine, record)) throw new Refusal('Another Memory Lens has taken over.');
   };
   try {
@@ -75,12 +88,12 @@ async function write(context: WriteContext, project: string, plan: Plan): Promis
     // With everything staged first, a full disk or a read-only folder stops the plan before it changes anything.
     await inTurns(writes, (one) => stage(context, one, one.change.after));
     await inTurns(writes, (one) => {
-      requireTurn();
+      assertStillPending();
       carryOut(context, one);
       made.add(one.change.path);
     });
-    await settleAll(context, writes, made, requireTurn);
-    requireTurn();
+    await settleAll(context, writes, made, assertStillPending);
+    assertStillPending();
   } catch (error) {
     // A file whose replacement failed halfway counts as changed, unless another writer's version won.
     if (!(error instanceof ConcurrentWriteError)) {
@@ -105,7 +118,7 @@ async function write(context: WriteContext, project: string, plan: Plan): Promis
 
 /**
  * Makes a plan and carries it out, unless it has questions that are not `agreed`.
- * `makePlan` must read the disk afresh: it runs under the lock, and again whenever a file moves on.
+ * `makePlan` must read the disk afresh: it runs under the lock, and again whenever another writer changes a file first.
  */
 export function applyPlan<P extends Plan>(
   context: WriteContext,
@@ -124,9 +137,9 @@ export function applyPlan<P extends Plan>(
       try {
         requireSteadyIndexes(context, plan, began, indexes);
         const idle = plan.changes.length === 0 && !plan.undoes;
-        return { kind: 'applied', plan, id: idle ? undefined : await write(context, project, plan) };
+        return { kind: 'applied', plan, id: idle ? undefined : await writePlan(context, project, plan) };
       } catch (error) {
-        if (!(error instanceof ConcurrentWriteError) || attempt === MAX_PLANS) throw error;
+        if (!(error instanceof ConcurrentWriteError) || attempt === MAX_PLANNING_ATTEMPTS) throw error;
         context.machine.cache.clear();
         await setImmediate();
       }
@@ -144,12 +157,9 @@ export function planJournalUndo(
   const record = undoable(machine, project, options.id);
   if (record) {
     const plan = planUndo(snapshot, withContents(machine, record), options.skipConflicts);
-    return record.isPermanent ? { ...plan, summary: TOO_LATE } : plan;
+    return record.isPermanent ? { ...plan, summary: REDACTION_IS_PERMANENT } : plan;
   }
+  if (options.id) throw new Refusal('That edit has been undone already, or its text was deleted for good.');
   const where = project ? ` in ${shortPath(machine, project)}` : '';
-  throw new Refusal(
-    options.id
-      ? 'That edit has been undone already, or its text was deleted for good.'
-      : `There is nothing to undo${where}.`,
-  );
+  throw new Refusal(`There is nothing to undo${where}.`);
 }

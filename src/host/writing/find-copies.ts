@@ -22,6 +22,7 @@ interface Use {
   readonly record?: JournalRecord;
 }
 
+/** Every copy of a text in the state folder, and what must become of each to delete the text for good. */
 export interface Copies {
   /** Whether a version belongs to what is deleted, and goes whole. */
   readonly isOwn: (path: string, time: string) => boolean;
@@ -41,9 +42,10 @@ export interface Copies {
   readonly keepers: readonly string[];
 }
 
+/** A string in JSON, with its quotes. */
 const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 
-/** What interrupted writes and repairs leave in the state folder, by the path from there. */
+/** The files that interrupted writes and repairs leave behind, by their path within the state folder. */
 const LEFTOVER = /^rescued[/\\]|\.damaged-\d|\.tmp$|\.memory-lens-/;
 
 function inJsonStrings(json: string, change: (text: string) => string): string {
@@ -57,8 +59,11 @@ function inJsonStrings(json: string, change: (text: string) => string): string {
   });
 }
 
-/** The bytes of `file` after a change to its text, if that changes any. It holds a version of the file at `path`. */
-function changed(machine: Machine, file: string, path: string, change: (text: string) => string) {
+/**
+ * The bytes of `file` after `change` is applied to its text, or nothing if they stay the same. `file` holds a version
+ * of the file at `path`.
+ */
+function changedBytes(machine: Machine, file: string, path: string, change: (text: string) => string) {
   const read = readBytes(machine, file, Infinity);
   if (read.kind !== 'read') return undefined;
   const bytes = withText(read.value, (text) => (path.endsWith('.json') ? inJsonStrings(text, change) : change(text)));
@@ -92,50 +97,60 @@ function usesIn(machine: Machine) {
   };
 }
 
-/** Of one path's uses, the time of the first that follows the removal at `time`, and so belongs to another file. */
+/** When a path was next used after its file was removed at `time`. From then on, the path belongs to another file. */
 function nextFileAfter(uses: readonly Use[], time: string): string | undefined {
   const later = uses.filter((use) => use.time >= time);
   const removal = later.findIndex(({ isRemoval }) => isRemoval);
   return later.slice(Math.max(0, removal)).find(({ isRemoval }) => !isRemoval)?.time;
 }
 
-function lifeOf(uses: readonly Use[], { path, time, since }: Removed) {
+/**
+ * The period in which a path belonged to the file that was removed, and not to an earlier or later one of the same
+ * name.
+ */
+function lifetimeOf(uses: readonly Use[], { path, time, since }: Removed) {
   const start = since === undefined ? '' : (nextFileAfter(uses, since) ?? since);
   return { path, start, end: nextFileAfter(uses, time) };
 }
 
+/** Searches history, the journal, the archive and leftover files for copies of a text. It changes nothing. */
 export async function findCopies(machine: Machine, traces: Traces): Promise<Copies> {
   const { journal, uses, damaged } = usesIn(machine);
   const withRecord = (file: string): string[] => [file, file.replace(/\.md$/, '.json')];
   const entries = traces.files.flatMap(withRecord);
-  const today = new Map([...new Set(uses.map(({ path }) => path))].map((path) => [path, currentPath(machine, path)]));
-  const todayOf = (path: string): string => today.get(path) ?? path;
-  const lives = traces.removed.map((removed) =>
-    lifeOf(
-      uses.filter(({ path }) => todayOf(path) === removed.path),
+  const currentPaths = new Map(
+    [...new Set(uses.map(({ path }) => path))].map((path) => [path, currentPath(machine, path)]),
+  );
+  const currentPathOf = (path: string): string => currentPaths.get(path) ?? path;
+  const lifetimes = traces.removed.map((removed) =>
+    lifetimeOf(
+      uses.filter(({ path }) => currentPathOf(path) === removed.path),
       removed,
     ),
   );
   const archive = archiveFolder(machine);
   const isOwn = (path: string, time: string): boolean =>
     entries.includes(path) ||
-    lives.some(({ start, end, ...life }) => life.path === todayOf(path) && time >= start && (!end || time < end));
+    lifetimes.some(
+      ({ start, end, ...life }) => life.path === currentPathOf(path) && time >= start && (!end || time < end),
+    );
 
-  const [losers, keepers] = [new Set<string>(), new Set<string>()];
+  const losers = new Set<string>();
+  const keepers = new Set<string>();
   /** The bytes of `file` without the text, unless the file at `path` keeps it. */
   const withoutText = (file: string, path: string): Uint8Array | undefined => {
     const owner = { path, now: () => (machine.paths.within(path, archive) ? '' : (readText(machine, path) ?? '')) };
     const reaches = traces.reaches(path);
-    const bytes = reaches ? changed(machine, file, path, (text) => traces.scrub(text, owner)) : undefined;
+    const bytes = reaches ? changedBytes(machine, file, path, (text) => traces.scrub(text, owner)) : undefined;
     if (bytes) losers.add(path);
-    else if (changed(machine, file, path, (text) => traces.scrub(text))) keepers.add(path);
+    else if (changedBytes(machine, file, path, (text) => traces.scrub(text))) keepers.add(path);
     return bytes;
   };
 
   const versions = new Map<string, Uint8Array | undefined>();
   const cleaned = (hash: string, path: string): Uint8Array | undefined => {
     const key = `${hash} ${path}`;
-    if (!versions.has(key)) versions.set(key, withoutText(objectPath(machine, hash), todayOf(path)));
+    if (!versions.has(key)) versions.set(key, withoutText(objectPath(machine, hash), currentPathOf(path)));
     return versions.get(key);
   };
   const going = new Set<string>();
@@ -157,7 +172,7 @@ export async function findCopies(machine: Machine, traces: Traces): Promise<Copi
   await inTurns(
     filesIn(machine, objectsFolder(machine)).filter((file) => !needed.has(file)),
     (file) => {
-      if (going.has(file) || changed(machine, file, file, (text) => traces.scrub(text))) objects.push(file);
+      if (going.has(file) || changedBytes(machine, file, file, (text) => traces.scrub(text))) objects.push(file);
     },
   );
 
@@ -171,7 +186,7 @@ export async function findCopies(machine: Machine, traces: Traces): Promise<Copi
     LEFTOVER.test(relative(machine.stateDir, file)),
   );
   for (const file of [...leftovers, ...damaged]) {
-    const bytes = changed(machine, file, file, (text) => traces.scrub(text));
+    const bytes = changedBytes(machine, file, file, (text) => traces.scrub(text));
     if (bytes && !objects.includes(file)) rewritten.set(file, bytes);
   }
 

@@ -1,4 +1,4 @@
-// A store that is moved and linked back has another real path, and history goes by real paths. Its records move with it.
+// History is kept by real path. When a store is moved and a link is left in its place, its records must move too.
 import { join } from 'node:path';
 import { exists, readText } from '../../core/base/files';
 import { realPathsOf } from '../../core/features/history/earlier-paths';
@@ -6,14 +6,21 @@ import { recordsIn, scopeFolder, seenFilesIn } from '../../core/features/history
 import type { Scope } from '../../core/features/history/scopes';
 import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
 
-/** Stays behind and names the folder that the records went with, so that they can follow if it moves again. */
-const NOTE = 'moved';
+/**
+ * A file that is left where the records were. It names the store's new folder, so that we find them if the store moves
+ * again.
+ */
+const FORWARDING_FILE = 'moved';
 
-/** Each record is written before it is removed, so an interrupted move is finished by the next. Gives whether there were any. */
+/**
+ * Moves a scope's records from its old folder to its new one, and returns whether there were any. Each is written
+ * before it is removed, so the next call finishes an interrupted move.
+ */
 function moveRecords(context: WriteContext, scope: Scope, from: string, to: string): boolean {
   const { machine, fs } = context;
   const { paths } = machine;
-  const [source, target] = [scopeFolder(machine, scope.nameAt(from)), scopeFolder(machine, scope.name)];
+  const source = scopeFolder(machine, scope.nameAt(from));
+  const target = scopeFolder(machine, scope.name);
   const moved = (path: string): string => (paths.within(path, from) ? join(to, paths.relative(from, path)) : path);
   const move = (file: string, name: string, value: unknown): void => {
     writePrivate(context, join(target, name), `${JSON.stringify(value)}\n`);
@@ -37,7 +44,7 @@ function moveRecords(context: WriteContext, scope: Scope, from: string, to: stri
 export function followLinks(context: WriteContext, scope: Scope): void {
   const { machine } = context;
   const [now = scope.folder, ...earlier] = realPathsOf(machine, scope.folder);
-  const noteAt = (folder: string): string => join(scopeFolder(machine, scope.nameAt(folder)), NOTE);
+  const noteAt = (folder: string): string => join(scopeFolder(machine, scope.nameAt(folder)), FORWARDING_FILE);
   const abandoned = [now, ...earlier]
     .flatMap((folder) => readText(machine, noteAt(folder)) ?? [])
     .filter((folder) => folder !== now && !exists(machine, folder));

@@ -37,10 +37,13 @@ export function readScript(machine: Machine, path: string): Uint8Array {
   return read.value;
 }
 
+/** The comment `// memory-lens 1.2.3`. The group is the version. */
+const VERSION_COMMENT = /^\/\/ memory-lens (\S+)/m;
+
 /** The bundle names its version on its second line. */
 function versionAt({ disk }: Machine, path: string): string | undefined {
   const start = disk.read(path, 100);
-  return 'kind' in start ? undefined : /^\/\/ memory-lens (\S+)/m.exec(decode(start))?.[1];
+  return 'kind' in start ? undefined : VERSION_COMMENT.exec(decode(start))?.[1];
 }
 
 /** After an update, gives the hooks this version's command line. An older editor leaves a newer one alone. */
@@ -48,11 +51,8 @@ export function updateHandoff(context: WriteContext, bundle: string): void {
   const { machine } = context;
   const { script } = handoffFiles(machine);
   const installed = versionAt(machine, script);
-  if (
-    installed === undefined ||
-    installed.localeCompare(versionAt(machine, bundle) ?? '', 'en', { numeric: true }) >= 0
-  ) {
-    return;
-  }
+  if (installed === undefined) return;
+  const isOlder = installed.localeCompare(versionAt(machine, bundle) ?? '', 'en', { numeric: true }) < 0;
+  if (!isOlder) return;
   if (hasState(machine)) writePrivate(context, script, readScript(machine, bundle));
 }

@@ -1,9 +1,10 @@
 // A rename would part a file from its other names, so a file with hard links is written in place.
-// That is not atomic. The old and the new content lie beside it first, so that a write that broke off can be told and mended.
+// That is not atomic, so we first save the old and the new content beside the file. With those we can recognise and
+// repair a write that broke off.
 import { contentAt } from '../../core/plan/plan';
 import { bestEffort, type WriteContext } from '../state/write-context';
 
-interface Files {
+interface WritePaths {
   readonly path: string;
   /** The new content, and a copy of the old. */
   readonly fresh: string;
@@ -34,8 +35,9 @@ function isTorn(now: Uint8Array, old: Uint8Array, next: Uint8Array): boolean {
 }
 
 /** Gives a file its old content back, if our write to it broke off. */
-export function mendTornWrite(context: WriteContext, { path, fresh, aside }: Files): void {
-  const [old, next] = [contentAt(context.machine, aside), contentAt(context.machine, fresh)];
+export function mendTornWrite(context: WriteContext, { path, fresh, aside }: WritePaths): void {
+  const old = contentAt(context.machine, aside);
+  const next = contentAt(context.machine, fresh);
   if (old.kind !== 'file' || next.kind !== 'file') return;
   const now = contentAt(context.machine, path);
   if (now.kind !== 'file' || !isTorn(now.bytes, old.bytes, next.bytes)) return;
@@ -43,7 +45,7 @@ export function mendTornWrite(context: WriteContext, { path, fresh, aside }: Fil
 }
 
 /** Puts the staged content into a file that holds `old`. Gives false, having changed nothing, if it doesn't. */
-export function writeInPlace(context: WriteContext, files: Files, old: Uint8Array, next: Uint8Array): boolean {
+export function writeInPlace(context: WriteContext, files: WritePaths, old: Uint8Array, next: Uint8Array): boolean {
   const { fs, machine } = context;
   const { path, fresh, aside } = files;
   const { atime, mtime } = fs.statSync(path);

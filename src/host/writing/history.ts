@@ -1,4 +1,4 @@
-// Taking versions. Each record is a file of its own, so a hook, a window and a command line need no lock.
+// Recording versions of files. Each record is a new file, so a hook, a window and a command line need no lock.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { readBytes } from '../../core/base/files';
@@ -22,7 +22,7 @@ import { hasState, prepareState } from '../state/state-folder';
 import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
 import { followLinks } from './follow-links';
 
-type Entry = HistoryRecord['files'][number];
+type VersionEntry = HistoryRecord['files'][number];
 
 export const isHistoryOn = (machine: Machine): boolean => machine.disk.stat(offFile(machine)).kind !== 'file';
 
@@ -35,7 +35,7 @@ export function setHistoryOn(context: WriteContext, on: boolean): void {
   else writePrivate(context, file, '');
 }
 
-function write(context: WriteContext, history: History, record: Omit<HistoryRecord, 'time'>): void {
+function writeHistoryRecord(context: WriteContext, history: History, record: Omit<HistoryRecord, 'time'>): void {
   const { machine } = context;
   const { scope } = record;
   const listing = lastListing(
@@ -51,7 +51,7 @@ function write(context: WriteContext, history: History, record: Omit<HistoryReco
   writePrivate(context, join(scopeFolder(machine, scope), `${id}.json`), `${json}\n`, false);
 }
 
-function entryFor(context: WriteContext, path: string, last: Version | undefined, content: Content): Entry {
+function entryFor(context: WriteContext, path: string, last: Version | undefined, content: Content): VersionEntry {
   const stat = context.machine.disk.stat(path);
   const object = content.kind === 'file' ? keepBytes(context, content.bytes, false) : null;
   return {
@@ -62,8 +62,11 @@ function entryFor(context: WriteContext, path: string, last: Version | undefined
   };
 }
 
-/** What has changed at a path since its last version, if only its mode. A file that can't be read now is not taken for deleted. */
-function look(context: WriteContext, path: string, last: Version | undefined): Entry | undefined {
+/**
+ * An entry for a file whose content or mode has changed since its last version. A file that can't be read now doesn't
+ * count as deleted.
+ */
+function changedEntry(context: WriteContext, path: string, last: Version | undefined): VersionEntry | undefined {
   const stat = context.machine.disk.stat(path);
   if (stat.kind === 'missing') return last?.object ? entryFor(context, path, last, { kind: 'absent' }) : undefined;
   if (stat.kind !== 'file' || stat.version === last?.stat) return undefined;
@@ -72,12 +75,15 @@ function look(context: WriteContext, path: string, last: Version | undefined): E
   return { ...entryFor(context, path, last, { kind: 'file', bytes: read.value }), stat: stat.version };
 }
 
-/** Records what has changed in a scope, or in `only` these of its files, and gives it. The first look finds no change. */
+/**
+ * Records a version of each file that has changed in a scope, or among `only` these, and returns those whose content
+ * changed. The first call for a scope records every file and returns none.
+ */
 export function takeVersions(
   context: WriteContext,
   scope: Scope,
   { session, only }: { session?: string | undefined; only?: readonly string[] } = {},
-): Entry[] {
+): VersionEntry[] {
   const { machine } = context;
   if (!isHistoryOn(machine)) return [];
   prepareState(context);
@@ -85,15 +91,26 @@ export function takeVersions(
   const history = historyOf(machine, scope.name);
   const isFirst = history.lastId === undefined;
   const paths = only && !isFirst ? only : new Set([...scope.files(), ...history.files.keys()]);
-  const entries = [...paths].flatMap((path) => look(context, path, history.files.get(path)?.at(-1)) ?? []);
+  const entries = [...paths].flatMap((path) => changedEntry(context, path, history.files.get(path)?.at(-1)) ?? []);
   // A file that is only new to us is no change: a damaged record may have known it, or it has just started to load.
-  const isFound = ({ path, modified = 0 }: Entry): boolean =>
+  const isFirstSighting = ({ path, modified = 0 }: VersionEntry): boolean =>
     isFirst ||
     (!history.files.has(path) && (history.damaged.length > 0 || !scope.isStore) && modified < parseInt(history.lastId));
-  const [found, changed] = [entries.filter(isFound), entries.filter((entry) => !isFound(entry))];
-  if (isFirst || found.length > 0) write(context, history, { scope: scope.name, by: 'first', files: found });
-  if (changed.length > 0) write(context, history, { scope: scope.name, by: 'other', session, files: changed });
+  const found = entries.filter(isFirstSighting);
+  const changed = entries.filter((entry) => !isFirstSighting(entry));
+  if (isFirst || found.length > 0) {
+    writeHistoryRecord(context, history, { scope: scope.name, by: 'first', files: found });
+  }
+  if (changed.length > 0) {
+    writeHistoryRecord(context, history, { scope: scope.name, by: 'other', session, files: changed });
+  }
   return changed.filter(({ object, was }) => object !== was);
+}
+
+function pathsInScope(machine: Machine, scope: Scope, paths: readonly string[]): string[] {
+  if (scope.isStore) return paths.filter((path) => machine.paths.within(path, scope.name) && /\.md$/i.test(path));
+  const known = new Set([...scope.files(), ...historyOf(machine, scope.name).files.keys()]);
+  return paths.filter((path) => known.has(path));
 }
 
 /** The scopes that some files belong to, each with those files. A file that is in none has no history. */
@@ -108,17 +125,15 @@ export function byScope(
   return scopes
     .filter(({ isStore }) => isStore || hasOthers)
     .flatMap((scope) => {
-      const known = scope.isStore
-        ? undefined
-        : new Set([...scope.files(), ...historyOf(machine, scope.name).files.keys()]);
-      const own = paths.filter(
-        (path) => known?.has(path) ?? (machine.paths.within(path, scope.name) && /\.md$/i.test(path)),
-      );
+      const own = pathsInScope(machine, scope, paths);
       return own.length > 0 ? { scope, paths: own } : [];
     });
 }
 
-/** Records that we or the user gave files these contents, also if another look has seen them first. */
+/**
+ * Records that we or the user gave files these contents, even if they were already recorded as another program's
+ * change.
+ */
 export function claimVersions(
   context: WriteContext,
   scopes: readonly Scope[],
@@ -130,16 +145,25 @@ export function claimVersions(
     const history = historyOf(context.machine, scope.name);
     const files = paths.flatMap((path) => {
       const content = contents.get(path);
-      return content && content.kind !== 'link'
-        ? entryFor(context, path, history.files.get(path)?.at(-1), content)
-        : [];
+      if (!content || content.kind === 'link') return [];
+      return entryFor(context, path, history.files.get(path)?.at(-1), content);
     });
     if (history.lastId === undefined) takeVersions(context, scope);
-    else write(context, history, { scope: scope.name, by, files, ...(by === 'user' && { leavesUnseen: true }) });
+    else {
+      writeHistoryRecord(context, history, {
+        scope: scope.name,
+        by,
+        files,
+        ...(by === 'user' && { leavesUnseen: true }),
+      });
+    }
   }
 }
 
-/** Takes these versions, and all before them, off the list of changes for good. Keep does it by a plan. */
+/**
+ * Takes these versions, and all before them, off the list of changes. This can't be undone, unlike Keep, which does the
+ * same through a plan.
+ */
 export function markSeen(context: WriteContext, versions: readonly Pick<Version, 'scope' | 'path' | 'id'>[]): void {
   const { machine } = context;
   prepareState(context);

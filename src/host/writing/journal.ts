@@ -25,8 +25,8 @@ import {
   type WriteContext,
 } from '../state/write-context';
 
-/** How many of the newest plans are searched for the last-used section. */
-const RECENT = 50;
+/** How many of the newest records are searched for recent promotions, and for a file's earlier texts. */
+const MAX_RECENT_RECORDS = 50;
 
 export const pendingPath = (machine: Machine): string => journalPath(machine, 'pending.json');
 const projectKey = ({ paths }: Machine, project: string): string => hashOf(paths.key(project)).slice(0, 16);
@@ -41,19 +41,24 @@ const recordPath = (machine: Machine, id: string, status: Status): string =>
 const isFiled = (machine: Machine, id: string, status: Status): boolean =>
   exists(machine, recordPath(machine, id, status));
 
-const wayPast = (machine: Machine, file: string): string =>
+const adviceToSkip = (machine: Machine, file: string): string =>
   `Delete ${shortPath(machine, file)} to pass over that step.`;
 
+/**
+ * Loads the contents that a journal record names, so that it can be undone. Throws a `Refusal` if one is missing or
+ * damaged.
+ */
 export function withContents(machine: Machine, record: JournalRecord): Applied {
   const { id, title, changes, undoes, effects } = record;
   const refusal = (path: string, state: string): Refusal => {
-    const wayOn = wayPast(machine, recordPath(machine, id, undoes ? 'undo' : 'edit'));
-    return new Refusal(`Can't take back ${title}: ${shortPath(machine, path)} is ${state}. ${wayOn}`);
+    const advice = adviceToSkip(machine, recordPath(machine, id, undoes ? 'undo' : 'edit'));
+    return new Refusal(`Can't take back ${title}: ${shortPath(machine, path)} is ${state}. ${advice}`);
   };
   const misshapen = changes.find(({ path }) => machine.disk.stat(path).kind === 'folder');
   if (misshapen && machine.disk.linkTarget(misshapen.path) === undefined) throw refusal(misshapen.path, 'a folder now');
-  const recall = (stored: StoredContent): Content => {
-    if (!stored || 'link' in stored) return stored ? { kind: 'link', target: stored.link } : ABSENT;
+  const contentOf = (stored: StoredContent): Content => {
+    if (!stored) return ABSENT;
+    if ('link' in stored) return { kind: 'link', target: stored.link };
     const bytes = storedBytes(machine, stored.object);
     if (bytes) return { kind: 'file', bytes };
     throw refusal(objectPath(machine, stored.object), 'missing or damaged');
@@ -61,7 +66,7 @@ export function withContents(machine: Machine, record: JournalRecord): Applied {
   return {
     id,
     title,
-    changes: changes.map((change) => ({ ...change, before: recall(change.before), after: recall(change.after) })),
+    changes: changes.map((change) => ({ ...change, before: contentOf(change.before), after: contentOf(change.after) })),
     effects,
     earlierTexts: (path) => textsBefore(machine, record.project, path),
   };
@@ -70,7 +75,7 @@ export function withContents(machine: Machine, record: JournalRecord): Applied {
 /** What the project's latest edits found in a file, the latest first. */
 const textsBefore = (machine: Machine, project: string, path: string): string[] =>
   stepsOf(machine, project)
-    .slice(0, RECENT)
+    .slice(0, MAX_RECENT_RECORDS)
     .flatMap(({ id, end }) => readJournalRecord(machine, journalPath(machine, id + end))?.changes ?? [])
     .flatMap(({ path: own, before }) => (own === path && before && 'object' in before ? before.object : []))
     .map((hash) => decode(storedBytes(machine, hash) ?? new Uint8Array()));
@@ -79,34 +84,40 @@ function readRecord(machine: Machine, id: string, status: Status): JournalRecord
   const file = recordPath(machine, id, status);
   const record = readJournalRecord(machine, file);
   if (record || !exists(machine, file)) return record;
-  throw new Refusal(`${shortPath(machine, file)} is damaged. ${wayPast(machine, file)}`);
+  throw new Refusal(`${shortPath(machine, file)} is damaged. ${adviceToSkip(machine, file)}`);
 }
+
+/** A name such as `00000012.undo.json`. The groups are the number and the rest. */
+const RECORD_FILE_NAME = /^(\d+)(\.[a-z.]+)$/;
 
 /** A project's records, newest first, each by its id and the rest of its file's name. */
 function stepsOf(machine: Machine, project: string): { id: string; end: string }[] {
   const key = projectKey(machine, project);
   return (hasState(machine) ? listSorted(machine, journalPath(machine, key)) : [])
     .flatMap(({ name }) => {
-      const [, number, end] = /^(\d+)(\.[a-z.]+)$/.exec(name) ?? [];
+      const [, number, end] = RECORD_FILE_NAME.exec(name) ?? [];
       return number && end ? { id: `${key}/${number}`, end } : [];
     })
     .reverse();
 }
 
 /** The ids of a project's edits that haven't been undone, newest first. */
-const standingIds = (machine: Machine, project: string): string[] =>
+const undoableIds = (machine: Machine, project: string): string[] =>
   stepsOf(machine, project).flatMap(({ id, end }) => (end === FILE_ENDS.edit ? id : []));
 
 /** The edit with this id, or else the project's latest, unless it has been undone. */
 export function undoable(
   machine: Machine,
   project: string,
-  id = standingIds(machine, project)[0],
+  id = undoableIds(machine, project)[0],
 ): JournalRecord | undefined {
   return id === undefined ? undefined : readRecord(machine, id, 'edit');
 }
 
-/** The undo with this id, or else the project's latest, with the edit that it took back. A new edit ends the chance. */
+/**
+ * The undo with this id, or else the project's latest, with the edit that it took back. Nothing can be redone after a
+ * new edit.
+ */
 export function redoable(
   machine: Machine,
   project: string,
@@ -131,9 +142,12 @@ export function takenBackBy(machine: Machine, { undoes, redoes }: JournalRecord)
   return redoes ? readJournalRecord(machine, recordPath(machine, redoes, 'undo')) : undefined;
 }
 
-/** Newest first. These only suggest a default, so a damaged record is passed over. */
-export const recentPromotions = (machine: Machine, project: string, most = RECENT): Promotion[] =>
-  standingIds(machine, project)
+/**
+ * Where the project's latest promotions put their text, newest first. They only suggest a default, so a damaged record
+ * is skipped.
+ */
+export const recentPromotions = (machine: Machine, project: string, most = MAX_RECENT_RECORDS): Promotion[] =>
+  undoableIds(machine, project)
     .slice(0, most)
     .flatMap((id) => {
       try {
@@ -174,7 +188,7 @@ export const writeRecord = (context: WriteContext, file: string, record: Journal
   writePrivate(context, file, `${JSON.stringify(record, null, 1)}\n`);
 
 /** What a record says of its plan. A redo is filed as the edit that it makes again. */
-function describe(machine: Machine, project: string, plan: Plan) {
+function recordFieldsOf(machine: Machine, project: string, plan: Plan) {
   const redone =
     plan.undoes && isFiled(machine, plan.undoes, 'undo') ? redoable(machine, project, plan.undoes) : undefined;
   const { title, promotion, alsoPromoted } = redone?.edit ?? plan;
@@ -182,7 +196,10 @@ function describe(machine: Machine, project: string, plan: Plan) {
   return { title, promotion, alsoPromoted: alsoPromoted?.slice(), effects: [...plan.effects], ...link };
 }
 
-/** Records a plan and every byte that it replaces, before any of it is carried out. `added` gains the new objects. */
+/**
+ * Saves a plan as the pending record, with every byte that it replaces, before any file is changed. The paths of the
+ * contents that it saves for the first time are pushed to `added`.
+ */
 export async function begin(
   context: WriteContext,
   project: string,
@@ -205,10 +222,8 @@ export async function begin(
   };
   const changes: JournalRecord['changes'] = [];
   await inTurns(plan.changes, ({ path, role, before, after, keepsAge }) => {
-    const stat =
-      before.kind === 'file'
-        ? withWriteError(context, path, () => fs.statSync(path, { throwIfNoEntry: false }))
-        : undefined;
+    const readStat = () => fs.statSync(path, { throwIfNoEntry: false });
+    const stat = before.kind === 'file' ? withWriteError(context, path, readStat) : undefined;
     const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
     changes.push({ path, role, before: keep(before), after: keep(after), stamp, keepsAge });
   });
@@ -218,7 +233,7 @@ export async function begin(
     id: `${key}/${String(last + 1).padStart(8, '0')}`,
     project,
     time: new Date(machine.now()).toISOString(),
-    ...describe(machine, project, plan),
+    ...recordFieldsOf(machine, project, plan),
     token: randomBytes(6).toString('hex'),
     folders: [...new Set(written.flatMap(({ path }) => machine.paths.chain(dirname(path))))].filter(
       (parent) => !exists(machine, parent),
@@ -234,7 +249,10 @@ export async function begin(
   return record;
 }
 
-/** Files the pending plan. One that is `whole` and takes back another also retires that one. */
+/**
+ * Moves the pending record into the journal. If the plan is a `whole` undo or redo, the record that it takes back is
+ * marked as undone or redone.
+ */
 export function commit(context: WriteContext, { id, undoes, redoes }: JournalRecord, whole: boolean): void {
   const { machine, fs } = context;
   const path = recordPath(machine, id, undoes ? 'undo' : 'edit');

@@ -9,6 +9,7 @@ const MAX_WAIT_MS = 100;
 /** A file that stays empty longer than this is meant to be empty. */
 const MAX_EMPTY_MS = 1000;
 
+/** Blocks this thread for a moment. */
 const pause = (ms = 1): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 export const inodeAt = ({ fs }: WriteContext, path: string): bigint => fs.lstatSync(path, { bigint: true }).ino;
@@ -20,8 +21,8 @@ function hasTemporary({ machine }: WriteContext, path: string): boolean {
 }
 
 /**
- * Whether `path` is another file than `inode`, once a save by way of `NAME.tmp…`, as Claude Code's are, has ended.
- * Our own rename couldn't say what it displaced.
+ * Waits for any save that goes through a `NAME.tmp…` file, as Claude Code's do. Then tells whether `path` has become
+ * another file than `inode`. We ask before our own rename, which couldn't tell us what it overwrote.
  */
 export function isReplaced(context: WriteContext, path: string, inode: bigint): boolean {
   const deadline = performance.now() + MAX_WAIT_MS;

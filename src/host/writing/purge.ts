@@ -1,4 +1,4 @@
-// Delete for Good: the one thing that no plan does, since a plan would keep what it removes.
+// Delete for Good. It is the one edit that isn't a plan, since the journal keeps a copy of whatever a plan removes.
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -56,6 +56,9 @@ export interface Consequences {
   readonly keepers: readonly string[];
 }
 
+/** The journal's file for an edit that can still be undone: `N.json`, as opposed to `N.undone.json` and the like. */
+const EDIT_RECORD_NAME = /\d\.json$/;
+
 export async function consequencesOf(machine: Machine, traces: Traces): Promise<Consequences> {
   const copies = await findCopies(machine, traces);
   const archived = new Set(archiveFiles(machine));
@@ -68,7 +71,7 @@ export async function consequencesOf(machine: Machine, traces: Traces): Promise<
   };
   const named = (paths: readonly string[]): string[] => [...new Set(paths.flatMap(nameOf))];
   const undos = copies.steps
-    .filter(({ file }) => /\d\.json$/.test(file))
+    .filter(({ file }) => EDIT_RECORD_NAME.test(file))
     .map(({ record }) => record)
     .filter((record) => !traces.keepsSteps || withoutText(record, copies, traces).isPermanent)
     .sort((a, b) => b.time.localeCompare(a.time))
@@ -77,7 +80,7 @@ export async function consequencesOf(machine: Machine, traces: Traces): Promise<
 }
 
 /** Removes records. Each number stays taken, so that an old Undo button can't come to mean another edit. */
-function endSteps(context: WriteContext, { steps, isOwn }: Copies): void {
+function removeJournalRecords(context: WriteContext, { steps, isOwn }: Copies): void {
   const { machine } = context;
   // Other topics still need their moves to find their earlier versions.
   const keepMoves = (file: string, moves: readonly Move[]): void => {
@@ -135,7 +138,10 @@ function newArchiveNames(machine: Machine, { rewritten }: Copies, { scrub }: Tra
   );
 }
 
-/** What tells us the text, an entry or a redaction's record, goes last. An interrupted run can be started again from it. */
+/**
+ * Deletes or rewrites every copy. The archived entry or the redaction's record that tells us the text goes last, so
+ * that an interrupted run can be started again from it.
+ */
 function removeCopies(context: WriteContext, copies: Copies, traces: Traces): void {
   const { machine, fs } = context;
   const kept = new Set(copies.replacements.map((bytes) => objectPath(machine, keepBytes(context, bytes))));
@@ -144,7 +150,7 @@ function removeCopies(context: WriteContext, copies: Copies, traces: Traces): vo
   for (const [path, bytes] of copies.rewritten) writePrivate(context, path, bytes);
   for (const [from, to] of names) withWriteError(context, from, () => fs.renameSync(from, to));
 
-  if (!traces.keepsSteps) endSteps(context, copies);
+  if (!traces.keepsSteps) removeJournalRecords(context, copies);
   const steps = (traces.keepsSteps ? copies.steps : []).map(({ file, record }) => {
     const clean = withoutText(record, copies, traces);
     const changes = clean.changes.map((change) => ({ ...change, path: names.get(change.path) ?? change.path }));
@@ -161,14 +167,17 @@ function removeCopies(context: WriteContext, copies: Copies, traces: Traces): vo
   machine.cache.clear();
 }
 
-/** For a caller that holds the lock. */
+/** Removes every copy of these secrets from the state folder. The caller must hold the lock. */
 export async function removeSecrets(context: WriteContext, secrets: readonly string[]): Promise<void> {
   if (secrets.length === 0) return;
   const traces = tracesOfSecrets(secrets);
   removeCopies(context, await findCopies(context.machine, traces), traces);
 }
 
-/** Removes every trace. The versions and entries that it reaches stay, without the text. */
+/**
+ * Removes every copy of a text from the state folder. Other versions and archived entries that hold the text stay,
+ * without it.
+ */
 export function purge(context: WriteContext, traces: Traces): Promise<void> {
   const { machine } = context;
   return withLock(context, async () => {

@@ -21,13 +21,17 @@ export function removeFolders({ fs }: WriteContext, folders: readonly string[] =
   for (const folder of folders.toReversed()) bestEffort(() => fs.rmdirSync(folder));
 }
 
+/** Removes a plan's temporary files, and files it in the journal. `whole` says whether all of its changes were made. */
 export function finish(context: WriteContext, record: JournalRecord, whole: boolean): void {
   removeScratch(context, record);
   if (whole) removeFolders(context, takenBackBy(context.machine, record)?.folders);
   commit(context, record, whole);
 }
 
-/** Takes back the changes that were made, the last first, so that stopping halfway loses no text. Gives whether it got through. */
+/**
+ * Takes back the changes that were made, the last first, so that stopping halfway loses no text. Gives whether it got
+ * through.
+ */
 export function rollBack(context: WriteContext, record: JournalRecord, made: ReadonlySet<string>): boolean {
   try {
     removeScratch(context, record);
@@ -80,8 +84,9 @@ function progressOf(context: WriteContext, record: JournalRecord): { made: Set<s
 }
 
 /**
- * Deals with a plan whose process died. It touches only files that hold what the journal says they would.
- * An edit of the project `undoIn` stays a step even if it is taken back here, since the Undo that follows is meant for it.
+ * Finishes or takes back a plan whose process died. It touches only files that hold what the journal expects. An edit
+ * of the project `undoIn` stays in the journal even if it is taken back here, since the Undo that follows is meant for
+ * it.
  */
 export function recover(context: WriteContext, undoIn?: string): void {
   const { machine } = context;
@@ -101,7 +106,7 @@ export function recover(context: WriteContext, undoIn?: string): void {
     return context.notify(`${record.title} was interrupted, and may be partly done. ${error.message}`);
   }
 
-  // An undo or a redo that didn't say it was done will be asked for again, which must not take a second step.
+  // The user will repeat an undo or a redo that never reported success. Taking it back keeps it from counting twice.
   const isWhole = progress.made.size === record.changes.length && !takenBackBy(machine, record);
   if (isWhole) {
     finish(context, record, true);

@@ -15,6 +15,7 @@ const redacts = ({ before, after }: Change): boolean =>
   after.kind === 'file' &&
   redactedBetween(decode(before.bytes), decode(after.bytes)).length > 0;
 
+/** If the changes redact a secret, leaves a reminder to delete its copies from the state folder later. */
 export function remindIfRedaction(
   context: WriteContext,
   { id, time }: JournalRecord,
@@ -23,7 +24,10 @@ export function remindIfRedaction(
   if (changes.some(redacts)) writePrivate(context, reminderFile(context.machine, id), time);
 }
 
-/** Mostly nothing is due, which needs no lock. */
+/**
+ * Deletes from the state folder the secrets whose redaction is too old to undo. It takes the lock only if there are
+ * any.
+ */
 export async function forgetRedacted(context: WriteContext): Promise<void> {
   const { machine, fs } = context;
   if (dueReminders(machine).length === 0) return;

@@ -7,7 +7,10 @@ import { contentAt, Refusal, sameContent, type Change, type Plan } from '../../c
 import { planUndo, UndoConflict } from '../../core/plan/undo';
 import { redoable, withContents } from './journal';
 
-/** Whether a file that the undo left is gone, or its place in the archive is taken, so that moved text would arrive nowhere. */
+/**
+ * Whether a file that the undo left is gone, or its place in the archive is taken, so that moved text would arrive
+ * nowhere.
+ */
 function blocksRedo(machine: Machine, { path, role, before, after }: Change): boolean {
   const now = contentAt(machine, path);
   if (role === 'archive') return !sameContent(now, after) && !sameContent(now, before) && before.kind === 'file';
@@ -19,12 +22,9 @@ export function planJournalRedo(snapshot: Snapshot, project: string, id?: string
   const { machine } = snapshot.setup;
   const step = redoable(machine, project, id);
   if (!step) {
+    if (id) throw new Refusal('That edit has been redone already, or another edit has been made since.');
     const where = project ? ` in ${shortPath(machine, project)}` : '';
-    throw new Refusal(
-      id
-        ? 'That edit has been redone already, or another edit has been made since.'
-        : `There is nothing to redo${where}.`,
-    );
+    throw new Refusal(`There is nothing to redo${where}.`);
   }
   const { title } = step.edit;
   const refusal = (changed: readonly { path: string }[]): Refusal => {

@@ -1,4 +1,5 @@
-// A redaction leaves a reminder to remove its secret. That holds only the step's id, as its name, and the time.
+// A redaction leaves a reminder to remove its secret. The reminder is a file, named after the journal
+// record, that holds only the time.
 import { basename, join } from 'node:path';
 import { filesIn, readText } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
@@ -11,7 +12,9 @@ const reminderFolder = ({ stateDir }: Machine): string => join(stateDir, 'redact
 export const reminderFile = (machine: Machine, id: string): string =>
   join(reminderFolder(machine), id.replace('/', '-'));
 
-/** One whose time is damaged, or far ahead because the clock was set back, is due too. */
+/**
+ * Whether a reminder's time is up. It is also due if its time is damaged, or far ahead because the clock was set back.
+ */
 function isDue(machine: Machine, file: string): boolean {
   const age = machine.now() - Date.parse(readText(machine, file) ?? '');
   return Number.isNaN(age) || Math.abs(age) >= UNDO_MS;

@@ -1,5 +1,5 @@
 // The only code that changes the user's files. Claude Code writes the same files at any moment and shares no lock,
-// so every replacement keeps hold of what it displaced and looks at it afterwards.
+// so every replacement keeps hold of what it displaced and reads it afterwards.
 import { basename, dirname, join } from 'node:path';
 import { hashOf } from '../../core/base/ids';
 import { shortPath } from '../../core/base/paths';
@@ -44,16 +44,25 @@ export interface Write {
   last?: { readonly written: Content; readonly displaced: Content };
 }
 
+/** What a path holds once any write in progress has ended. Throws if other writes never pause. */
 export function read(context: WriteContext, path: string): Content {
   const content = contentAtRest(context, path);
   if (!content) throw new ConcurrentWriteError(context, path);
   return content;
 }
 
+/**
+ * The time that a file should keep. Claude is told a memory's age, and neither a restore nor a repair makes it newer.
+ */
+function timeToKeep({ role, stamp, keepsAge }: Change, currentTime: number | undefined): number | undefined {
+  if (role === 'links' || keepsAge) return currentTime;
+  return role === 'topic' ? stamp?.modified : undefined;
+}
+
 /** Writes the new content beside its file, with that file's mode and owner. A full disk shows here. */
 export function stage(context: WriteContext, write: Write, content: Content): void {
   const { fs } = context;
-  const { path, role, stamp, keepsAge } = write.change;
+  const { path, role, stamp } = write.change;
   withWriteError(context, path, () => {
     if (role === 'archive') makePrivateFolder(context, dirname(path));
     fs.rmSync(write.fresh, { force: true });
@@ -72,15 +81,14 @@ export function stage(context: WriteContext, write: Write, content: Content): vo
     });
     if (old) bestEffort(() => fs.chownSync(write.fresh, old.uid, old.gid));
     if (mode !== undefined) bestEffort(() => fs.chmodSync(write.fresh, mode & 0o7777));
-    // Claude is told a memory's age from its time, and neither a restore nor a repair makes it newer.
-    const modified = role === 'links' || keepsAge ? old?.mtimeMs : role === 'topic' ? stamp?.modified : undefined;
+    const modified = timeToKeep(write.change, old?.mtimeMs);
     if (modified !== undefined) fs.utimesSync(write.fresh, Date.now() / 1000, modified / 1000);
   });
   write.staged = content;
 }
 
 /** Whether a hard link could be made. Some file systems have none. */
-function linked({ fs }: WriteContext, from: string, to: string): boolean {
+function tryHardLink({ fs }: WriteContext, from: string, to: string): boolean {
   try {
     fs.linkSync(from, to);
     return true;
@@ -105,13 +113,13 @@ function swap(
     else if (next.kind === 'link') fs.symlinkSync(next.target, path);
     else if (expected.kind === 'absent') {
       // Unlike a rename, a link fails if someone has just created the file.
-      if (linked(context, fresh, path)) fs.rmSync(fresh);
+      if (tryHardLink(context, fresh, path)) fs.rmSync(fresh);
       else fs.renameSync(fresh, path);
     } else if (expected.kind === 'file' && hasOtherNames(context, path)) {
       return writeInPlace(context, { path, fresh, aside }, expected.bytes, next.bytes) ? expected : undefined;
     } else {
       const inode = inodeAt(context, path);
-      const held = linked(context, path, aside);
+      const held = tryHardLink(context, path, aside);
       if (isReplaced(context, path, inode)) return undefined;
       fs.renameSync(fresh, path);
       if (!held) return expected;
@@ -124,7 +132,7 @@ function swap(
 }
 
 /** Makes the change from `base` to `wanted` in whatever the file holds now. Gives false where the two overlap. */
-function change(context: WriteContext, write: Write, base: Content, wanted: Content): boolean {
+function mergeAndWrite(context: WriteContext, write: Write, base: Content, wanted: Content): boolean {
   const { path } = write.change;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const now = read(context, path);
@@ -137,17 +145,17 @@ function change(context: WriteContext, write: Write, base: Content, wanted: Cont
     write.staged = undefined;
     write.last = { written: next, displaced };
     syncFolder(context, dirname(path));
-    return sameContent(displaced, now) || giveWay(context, write, now, displaced);
+    return sameContent(displaced, now) || restoreTheirChange(context, write, now, displaced);
   }
   return false;
 }
 
 /** Brings back what another writer put in the file that we displaced. Where it overlaps ours, theirs wins. */
-function giveWay(context: WriteContext, write: Write, base: Content, theirs: Content): boolean {
+function restoreTheirChange(context: WriteContext, write: Write, base: Content, theirs: Content): boolean {
   const written = write.last?.written ?? ABSENT;
   if (theirs.kind === 'file') keepBytes(context, theirs.bytes);
-  if (change(context, write, base, theirs)) return true;
-  if (!change(context, write, written, theirs)) rescue(context, write.change.path, theirs);
+  if (mergeAndWrite(context, write, base, theirs)) return true;
+  if (!mergeAndWrite(context, write, written, theirs)) rescue(context, write.change.path, theirs);
   return false;
 }
 
@@ -162,25 +170,27 @@ export function rescue(context: WriteContext, path: string, content: Content): v
   );
 }
 
+/** Makes one change, merged with whatever another writer has changed since. Throws if the two overlap. */
 export function carryOut(context: WriteContext, write: Write): void {
-  if (!change(context, write, write.change.before, write.change.after)) {
+  if (!mergeAndWrite(context, write, write.change.before, write.change.after)) {
     throw new ConcurrentWriteError(context, write.change.path);
   }
 }
 
 /**
- * A moment later: takes in what reached the displaced file since, and redoes our change if it was overwritten.
- * What is redone can be overwritten again, and needs another look.
+ * Checks a write a moment after it was made. If another writer has since written to the file that we displaced, their
+ * change is merged in. If they have overwritten ours, it is made again. After `redone`, the caller must check once
+ * more.
  */
 export function settle(context: WriteContext, write: Write): 'holds' | 'redone' | 'lost' {
   const { last, aside } = write;
   const { path, role, before, after } = write.change;
   const late = last && read(context, aside);
   if (last && late?.kind === 'file' && !sameContent(late, last.displaced)) {
-    giveWay(context, write, last.displaced, late);
+    restoreTheirChange(context, write, last.displaced, late);
   } else if (after.kind === 'file' && !sameContent(read(context, path), last?.written ?? after)) {
     // Others may change text that we have added. Text that we have removed must stay away.
-    if (!change(context, write, before, after) && role === 'source') return 'lost';
+    if (!mergeAndWrite(context, write, before, after) && role === 'source') return 'lost';
   }
   return write.last === last ? 'holds' : 'redone';
 }

@@ -21,8 +21,8 @@ function untouchedIndexes({ machine: { paths, disk } }: WriteContext, { changes 
 }
 
 /**
- * Has a plan made again if such an index was empty or written while the plan was made, from the time `began`.
- * `known` carries from one try to the next the version that each index had in between.
+ * Throws, so that the plan is made again, if such an index is empty or has been written since the planning `began`.
+ * `known` holds the version of each index that an earlier attempt read whole, and that can therefore be trusted.
  */
 export function requireSteadyIndexes(
   context: WriteContext,

@@ -19,7 +19,10 @@ import { markSeen } from './history';
 
 const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };
 
-/** Rewrites every record whose files `change` gives others for. One that is left with none goes, unless it is the last. */
+/**
+ * Replaces the files of each history record with what `change` returns. A record that is left with none is deleted,
+ * unless it is its scope's last.
+ */
 export function rewriteRecords(
   context: WriteContext,
   change: (record: HistoryRecord, id: string) => HistoryRecord['files'],
@@ -36,27 +39,38 @@ export function rewriteRecords(
 }
 
 /** A version's age counts from when the next one replaced it. */
-type Replaced = Version & { readonly replaced: string };
+type ReplacedVersion = Version & { readonly replaced: string };
+
+/**
+ * The versions of one file that always stay. The current one does. If there are unseen changes, so do the first two
+ * that Revert needs. Otherwise a deleted file also keeps the version before its deletion.
+ */
+function keptVersions(versions: readonly Version[], firstUnseen: Version | undefined): Version[] {
+  const last = versions.at(-1);
+  if (!firstUnseen) return versions.slice(last?.object ? -1 : -2);
+  const lastSeen = Math.max(0, versions.indexOf(firstUnseen) - 1);
+  return versions.slice(lastSeen).filter((one, at) => at < 2 || one === last);
+}
 
 /** The versions that may go, in the order in which they were replaced, and the objects that must stay whatever goes. */
-function survey(machine: Machine): { droppable: Replaced[]; needed: Set<string>; settled: Version[] } {
-  const [droppable, settled, needed] = [[] as Replaced[], [] as Version[], new Set<string | null | undefined>()];
+function classifyVersions(machine: Machine): { droppable: ReplacedVersion[]; needed: Set<string>; settled: Version[] } {
+  const droppable: ReplacedVersion[] = [];
+  const settled: Version[] = [];
+  const needed = new Set<string | null | undefined>();
   for (const history of scopeFolders(machine).map((folder) => historyIn(machine, folder))) {
     for (const versions of history.files.values()) {
-      const [last, [first]] = [versions.at(-1), unseen(history, versions)];
-      // The current version stays, as do a deleted file's last and what Revert needs.
-      const kept = versions
-        .slice(first ? Math.max(0, versions.indexOf(first) - 1) : 0)
-        .filter((one, at, all) => (first ? at < 2 || one === last : at >= all.length - (last?.object ? 1 : 2)));
+      const last = versions.at(-1);
+      const [firstUnseen] = unseen(history, versions);
+      const kept = keptVersions(versions, firstUnseen);
       const content = versions.findLast(({ object }) => object !== null);
       for (const { object, listedIn } of [...kept, ...(content ? [content] : [])]) needed.add(object).add(listedIn);
-      needed.add(first?.was);
+      needed.add(firstUnseen?.was);
       for (const [at, one] of versions.entries()) {
         if (!kept.includes(one) && one !== content) {
           droppable.push({ ...one, replaced: (versions[at + 1] ?? one).time });
         }
       }
-      const seen = first ? versions[versions.indexOf(first) - 1] : last;
+      const seen = firstUnseen ? versions[versions.indexOf(firstUnseen) - 1] : last;
       if (seen) settled.push(seen);
     }
   }
@@ -68,7 +82,7 @@ function survey(machine: Machine): { droppable: Replaced[]; needed: Set<string>;
 }
 
 function overLimits(machine: Machine, limits: typeof HISTORY_LIMITS) {
-  const { droppable, needed, settled } = survey(machine);
+  const { droppable, needed, settled } = classifyVersions(machine);
   const stays = new Set(needed);
   let size = 0;
   const dropped = droppable.toReversed().filter(({ object, replaced }) => {
@@ -81,20 +95,25 @@ function overLimits(machine: Machine, limits: typeof HISTORY_LIMITS) {
   return { dropped, stays, settled };
 }
 
-const HASH = /\b[\da-f]{64}\b/g;
+/** A SHA-256 hash in hexadecimal, which is how a record names a saved content. */
+const OBJECT_HASH = /\b[\da-f]{64}\b/g;
 
-/** The objects that these records name, even a damaged one. Gives nothing if one can't be read, since it may name any. */
+/**
+ * The objects that these records name, even a damaged one. Gives nothing if one can't be read, since it may name any.
+ */
 function namedIn(machine: Machine, records: readonly string[]): Set<string> | undefined {
   const named = new Set<string>();
   for (const file of records) {
     const read = readBytes(machine, file, Infinity);
     if (read.kind === 'failed') return undefined;
-    if (read.kind === 'read') for (const hash of decode(read.value).match(HASH) ?? []) named.add(hash);
+    if (read.kind === 'read') for (const hash of decode(read.value).match(OBJECT_HASH) ?? []) named.add(hash);
   }
   return new Set([...named].map((hash) => objectPath(machine, hash)));
 }
 
-/** A folder that can't be listed is given itself, so that reading it fails. */
+/**
+ * The JSON files below a folder. A folder that can't be listed is returned in their place, so that reading it fails.
+ */
 function recordFiles(machine: Machine, folder: string): string[] {
   const items = machine.disk.list(folder);
   if ('kind' in items) return [folder];
@@ -104,7 +123,9 @@ function recordFiles(machine: Machine, folder: string): string[] {
   });
 }
 
-/** What a process left when it was killed: copies that no record names, and temporary files. They expire like versions. */
+/**
+ * What a process left when it was killed: copies that no record names, and temporary files. They expire like versions.
+ */
 function expiredLeftovers(machine: Machine, days: number): string[] {
   const isOld = (file: string): boolean => {
     const stat = machine.disk.stat(file);
@@ -123,7 +144,7 @@ function expiredLeftovers(machine: Machine, days: number): string[] {
 /** Drops the oldest versions until history is within its limits. Content that the journal needs stays. */
 export async function trimHistory(context: WriteContext, limits = HISTORY_LIMITS): Promise<void> {
   const { machine } = context;
-  // Mostly there is nothing to drop, which needs no lock. The wait for one can be long, so what goes is decided after it.
+  // Usually there is nothing to drop, and we skip the lock. The wait for it can be long, so we then decide again.
   if (overLimits(machine, limits).dropped.length === 0 && expiredLeftovers(machine, limits.days).length === 0) return;
   await withLock(context, () => {
     const { dropped, stays, settled } = overLimits(machine, limits);
