@@ -4,6 +4,7 @@ import { Refusal, type Promotion } from '../plan/plan';
 import { importsOf, mainFileOf, type Destination } from './destinations';
 import { DEFAULT_SECTION, sectionsOf, type Section } from './sections';
 
+/** The section that the user asked to put text into. It need not exist yet. */
 export interface SectionChoice {
   readonly title: string;
   /** The destination or a file that it imports. By default, whichever has such a section. */
@@ -12,6 +13,7 @@ export interface SectionChoice {
   readonly line?: number;
 }
 
+/** The section that text will go into: one that is `existing`, or a new one with this title. */
 export interface ChosenSection {
   readonly path: string;
   /** Missing where text goes to the end of the file, under no heading of its own. */
@@ -27,7 +29,10 @@ export function sectionsFor(snapshot: Snapshot, destination: Destination): (Sect
   return files.flatMap(({ path, source }) => sectionsOf(outlineOf(source)).map((section) => ({ ...section, path })));
 }
 
-/** The section that is wanted, or else the last one used, or else a new one. */
+/** The `## ` that a user may type before a title. */
+const HEADING_MARKER = /^\s*#+ /;
+
+/** Chooses the section that the user asked for, or else the one that the last promotion used, or else a new one. */
 export function chooseSection(
   snapshot: Snapshot,
   destination: Destination,
@@ -50,12 +55,10 @@ export function chooseSection(
     .find((section) => section && !section.generated);
   // A rule is about one thing, and needs no heading unless it has some.
   const fallback = destination.isRule && sections.length === 0 ? undefined : { title: DEFAULT_SECTION, path: main };
-  const title = wanted?.title
-    .replace(/^\s*#+ /, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+  const title = wanted?.title.replace(HEADING_MARKER, '').replace(/\s+/g, ' ').trim();
   if (title === '') throw new Refusal('A section needs a title.');
-  const choice = title ? { ...wanted, title } : lastUsed ? { ...lastUsed, line: lastUsed.block.start } : fallback;
+  const unasked = lastUsed ? { ...lastUsed, line: lastUsed.block.start } : fallback;
+  const choice = title ? { ...wanted, title } : unasked;
   const existing = choice && find(choice);
   return { path: existing?.path ?? choice?.path ?? main, title: existing?.title ?? choice?.title, existing };
 }

@@ -11,6 +11,7 @@ import { loadChanges } from '../plan/load-changes';
 import { overlaid } from '../plan/overlay';
 import { fileToEdit, Refusal, textContent } from '../plan/plan';
 
+/** Where the user wants text to go: a layer, a particular instruction file, or a rule. */
 export type Target =
   | { readonly kind: 'project' | 'local' | 'global' }
   /** An instruction file that loads here. */
@@ -23,10 +24,12 @@ export type Target =
       readonly global?: boolean;
     };
 
+/** The instruction file that text will be written to. */
 export interface Destination {
   readonly path: string;
   /** Missing for a file that would be created. */
   readonly file: TextFile | undefined;
+  /** Who gets its text: everyone with the repository, only this checkout, or the user in every project. */
   readonly audience: 'team' | 'checkout' | 'everywhere';
   readonly isRule: boolean;
   readonly scope: Scope | undefined;
@@ -47,7 +50,7 @@ function destinationAt(setup: Setup, path: string, audience: Destination['audien
 }
 
 /** Whether text in this file would load at start without switching any other file on or off. */
-function isHarmless(snapshot: Snapshot, path: string): boolean {
+function loadsWithoutSideEffects(snapshot: Snapshot, path: string): boolean {
   const { machine } = snapshot.setup;
   const trial = [{ path: machine.disk.realPath(path), role: 'destination' as const, after: textContent('trial') }];
   const isTrial = (other: string): boolean => other === trial[0]?.path;
@@ -58,13 +61,16 @@ function isHarmless(snapshot: Snapshot, path: string): boolean {
   );
 }
 
-/** The file that is in use, or is broken and needs saying so; or else the first that can be started harmlessly. */
+/**
+ * The first of `existing` that loads, or that is unreadable and must be reported. Failing that, the first of `fresh`
+ * that can be created without switching another file on or off.
+ */
 function firstUsable(snapshot: Snapshot, existing: readonly string[], fresh: readonly [string, ...string[]]): string {
   const { disk } = snapshot.setup.machine;
   const inUse = (path: string): boolean =>
     snapshot.startup.some(({ realPath }) => realPath === disk.realPath(path)) ||
     snapshot.notLoaded.some((other) => other.path === path && other.code === 'unreadable');
-  return existing.find(inUse) ?? fresh.find((path) => isHarmless(snapshot, path)) ?? fresh[0];
+  return existing.find(inUse) ?? fresh.find((path) => loadsWithoutSideEffects(snapshot, path)) ?? fresh[0];
 }
 
 /** The Markdown files that a destination imports and that have the same audience. */
@@ -83,24 +89,33 @@ export function importsOf(
   );
 }
 
+/** A file name that suggests instructions, such as `AGENTS.md` or `conventions.md`. */
 const INSTRUCTIONS_NAME = /agents?\b|claude|instructions|rules|guidelines|conventions/i;
 
-/** A file that does nothing but import stands for the instructions that it imports, but not for a mere document. */
+/** A line that is empty, a heading, or only an import, such as `@AGENTS.md` or `- See @docs/rules.md`. */
+const HEADING_OR_IMPORT_LINE = /^(?:#.*|(?:[-*] )?(?:(?:See|Read) )?@\S+)?$/i;
+
+/**
+ * The file that gets new text. If CLAUDE.md only imports AGENTS.md, that is AGENTS.md. An imported file whose name
+ * doesn't suggest instructions, such as README.md, is never chosen.
+ */
 export function mainFileOf(snapshot: Snapshot, destination: Destination): string {
   const { paths } = snapshot.setup.machine;
   const own = snapshot.startup.find(({ path }) => path === destination.path);
-  const isThin = own?.text
-    .split('\n')
-    .every((line) => /^(?:#.*|(?:[-*] )?(?:(?:See|Read) )?@\S+)?$/i.test(line.trim()));
+  const onlyImports = own?.text.split('\n').every((line) => HEADING_OR_IMPORT_LINE.test(line.trim()));
   const direct = importsOf(snapshot, destination).filter(({ importers }) => importers.at(-1) === destination.path);
   const real = direct.find(({ path }) => INSTRUCTIONS_NAME.test(paths.basename(path)));
-  return (isThin ? real?.path : undefined) ?? destination.path;
+  return (onlyImports ? real?.path : undefined) ?? destination.path;
 }
+
+/**
+ * A folder or file name within a rule's name: letters, digits and `_`, and after the first also `.`, `-` and spaces.
+ */
+const RULE_NAME_PART = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]*$/u;
 
 /** Why this can't be a rule's name, if it can't. */
 export function ruleNameProblem(name: string): string | undefined {
-  const fits =
-    name.length <= 200 && name.split('/').every((part) => /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_. -]*$/u.test(part));
+  const fits = name.length <= 200 && name.split('/').every((part) => RULE_NAME_PART.test(part));
   return fits
     ? undefined
     : 'A rule is named with letters, digits, dots, dashes and underscores, and / for a subfolder.';
@@ -132,23 +147,33 @@ export function existingRules(snapshot: Snapshot): Extract<Target, { kind: 'rule
   );
 }
 
+/** Starts with `./`, `../`, `~/`, a drive such as `C:\`, or the `\\` of a network share. */
+const ROOTED_PATTERN = /^(?:\.\.?\/|~\/|[a-z]:[\\/]|\\\\)/i;
+
+/** A backslash between two parts of a path, as in `src\api`. */
+const BACKSLASH_SEPARATOR = /\w\\[\w*]/;
+
+/** Two patterns with only spaces between them, as in `*.ts *.tsx`. */
+const SPACE_SEPARATED_PATTERNS = /(?:\*|\.\w{1,9}|\/) +\S*[*/]/;
+
 /** Why a pattern of `paths` can match no file in any project, if it can't. */
 function patternProblem(pattern: string): string | undefined {
-  const isRooted = /^(?:\.\.?\/|~\/|[a-z]:[\\/]|\\\\)/i.test(pattern);
+  const isRooted = ROOTED_PATTERN.test(pattern);
   if (isRooted) return 'A pattern starts from the top of the project, as src/** does.';
-  if (/\w\\[\w*]/.test(pattern)) return 'A pattern separates folders with /.';
-  const hasSeveral = pattern
-    .split(/[,{}]/)
-    .some((part) => /(?:\*|\.\w{1,9}|\/) +\S*[*/]/.test(part.trim().slice(0, 500)));
+  if (BACKSLASH_SEPARATOR.test(pattern)) return 'A pattern separates folders with /.';
+  const hasSeveral = pattern.split(/[,{}]/).some((part) => SPACE_SEPARATED_PATTERNS.test(part.trim().slice(0, 500)));
   return hasSeveral ? 'Give each pattern by itself, or separate them with commas.' : undefined;
 }
+
+/** The first folder of a pattern that starts with a slash: `home` in `/home/me/app`. */
+const FIRST_FOLDER = /^\/([^/*]+)\//;
 
 /** Refuses `paths` with which a new rule would never load. */
 function requireMatchable({ machine, project }: Setup, patterns: readonly string[]): void {
   const { paths, disk } = machine;
   for (const pattern of patterns) {
     // One slash at the start stands for the top of the project, unless the folder after it is the machine's.
-    const [, first = ''] = /^\/([^/*]+)\//.exec(pattern) ?? [];
+    const [, first = ''] = FIRST_FOLDER.exec(pattern) ?? [];
     const isAbsolute =
       first !== '' &&
       disk.stat(`/${first}`).kind === 'folder' &&
@@ -162,10 +187,15 @@ function requireMatchable({ machine, project }: Setup, patterns: readonly string
 export const ruleHead = (paths: readonly string[]): string =>
   paths.length > 0 ? `---\npaths:\n${paths.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join('')}---\n` : '';
 
+/** Who gets the text of an instruction file, going by its layer. */
 export function audienceOf(setup: Setup, file: LoadedFile): Destination['audience'] {
   const layer = shownLayer(setup, file);
-  return layer === 'global' ? 'everywhere' : layer === 'local' ? 'checkout' : 'team';
+  if (layer === 'global') return 'everywhere';
+  return layer === 'local' ? 'checkout' : 'team';
 }
+
+/** A folder named `rules` anywhere in a path. */
+const RULES_FOLDER = /[/\\]rules[/\\]/;
 
 function fileDestination(snapshot: Snapshot, path: string): Destination {
   const { setup } = snapshot;
@@ -173,7 +203,7 @@ function fileDestination(snapshot: Snapshot, path: string): Destination {
   if (!file || !hasEntries(file)) {
     throw new Refusal(`${setup.label(path)} is not a Markdown instruction file that loads here.`);
   }
-  const isRule = file.importers.length === 0 && /[/\\]rules[/\\]/.test(path);
+  const isRule = file.importers.length === 0 && RULES_FOLDER.test(path);
   return destinationAt(setup, path, audienceOf(setup, file), isRule);
 }
 
@@ -198,15 +228,13 @@ export function destinationFor(snapshot: Snapshot, target: Target): Destination 
   const places = [top, placesIn(setup, setup.project?.cwd ?? '')];
   const rule = paths.join(top.rules, target.kind === 'local' ? PERSONAL_RULE : 'project.md');
   const global = machinePlaces(setup).global.claude;
-  const path =
-    target.kind === 'local'
-      ? firstUsable(snapshot, [...places.map(({ local }) => local), rule], [top.local, rule])
-      : firstUsable(
-          snapshot,
-          places.flatMap(({ claude, agents }) => [...claude, ...agents]).filter((other) => other !== global),
-          [top.claude[0], top.agents[0], rule],
-        );
-  return destinationAt(setup, path, target.kind === 'local' ? 'checkout' : 'team', path === rule);
+  if (target.kind === 'local') {
+    const path = firstUsable(snapshot, [...places.map(({ local }) => local), rule], [top.local, rule]);
+    return destinationAt(setup, path, 'checkout', path === rule);
+  }
+  const existing = places.flatMap(({ claude, agents }) => [...claude, ...agents]).filter((other) => other !== global);
+  const path = firstUsable(snapshot, existing, [top.claude[0], top.agents[0], rule]);
+  return destinationAt(setup, path, 'team', path === rule);
 }
 
 /** The same destination, but in one of the files that it imports. */

@@ -10,18 +10,22 @@ export interface Excerpt extends Span {
   /** The whole lines that hold it, and where they started. */
   readonly lines: string;
   readonly offset: number;
-  /** Whether it is less than a statement, as part of a hook is, and so is cut out exactly. */
+  /**
+   * Whether it is only part of a statement, such as a few words of an index line. Exactly that part is then cut out.
+   */
   readonly isPartOfLine?: boolean;
 }
 
 /** The whole lines around a span, without the last one's end. */
 export function linesAround(source: string, { from, to }: Span): Span {
-  let [start, end] = [from, to];
+  let start = from;
+  let end = to;
   while (start > bomOf(source).length && !/[\r\n]/.test(source[start - 1] ?? '')) start--;
   while (end < source.length && !/[\r\n]/.test(source[end] ?? '')) end++;
   return { from: start, to: end };
 }
 
+/** Records a span with the lines around it, so that it can be found again after the file has changed elsewhere. */
 export function excerptOf(path: string, source: string, span: Span): Excerpt {
   const { from, to } = linesAround(source, span);
   return { path, lines: source.slice(from, to), offset: from, from: span.from - from, to: span.to - from };
@@ -56,7 +60,9 @@ export function byFile<T extends Excerpt>(
   });
 }
 
-/** Gives a file text in which some excerpts have changed. */
+/**
+ * The change that gives a file new text. A topic keeps its modification time, since a correction doesn't make it newer.
+ */
 export const correction = (snapshot: Snapshot, path: string, file: TextFile, text: string): Change => ({
   ...rewrite(snapshot.setup, path, 'source', file, text),
   keepsAge: openStores(snapshot).some(({ topics }) => topics.has(path)),

@@ -26,18 +26,24 @@ export function visibleToGit(machine: Machine, path: string): boolean {
   return verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored !== true;
 }
 
+/** The characters that mean something in a gitignore pattern. */
+const GITIGNORE_SPECIAL = /[[\]*?\\]/g;
+
+/** Matches a text that is empty or ends with a line break. */
+const EMPTY_OR_ENDS_LINE = /(?:^|[\r\n])$/;
+
 function withPattern(setup: Setup, file: string, folder: string, path: string): Change {
   const { paths } = setup.machine;
   const before = fileToEdit(setup, file);
   const text = before?.text ?? '';
-  const pattern = `/${paths.slashed(paths.relative(folder, path)).replace(/[[\]*?\\]/g, '\\$&')}`;
+  const pattern = `/${paths.slashed(paths.relative(folder, path)).replace(GITIGNORE_SPECIAL, '\\$&')}`;
   const end = lineEndOf(text);
-  return rewrite(setup, file, 'ignore', before, `${text}${/(?:^|[\r\n])$/.test(text) ? '' : end}${pattern}${end}`);
+  return rewrite(setup, file, 'ignore', before, `${text}${EMPTY_OR_ENDS_LINE.test(text) ? '' : end}${pattern}${end}`);
 }
 
 /**
- * Has git ignore a personal file. The repository's own exclude list does that without a change for the team to review;
- * only a `.gitignore` that names the file as wanted beats it.
+ * The changes that make git ignore a personal file. They use the repository's own exclude list, which the team never
+ * sees. If a `.gitignore` overrides that list, they add to the `.gitignore` beside the file instead.
  */
 export function ignoreInGit(setup: Setup, path: string): Change[] {
   const { machine } = setup;

@@ -16,13 +16,46 @@ import { masked } from '../secrets/secrets';
 /** What Claude Code asks Claude to keep an index line under. */
 export const LINE_LENGTH = 150;
 
+/** The text with each run of whitespace and control characters replaced by one space. */
 export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
-/** Plain words as a link's text. */
-export const asLabel = (title: string): string => oneLine(title).replace(/[[\]\\`*<]|(?<!\w)_/g, '\\$&');
+/** The characters that would be read as Markdown in a link's text. An underscore within a word is not one. */
+const LABEL_MARKUP = /[[\]\\`*<]|(?<!\w)_/g;
 
-/** A comment would hide the rest of the index. */
+/** Escapes plain words for use as a link's text. */
+export const asLabel = (title: string): string => oneLine(title).replace(LABEL_MARKUP, '\\$&');
+
+/**
+ * Makes text fit for an index line's hook: one line, with `<!--` escaped, since a comment would hide the rest of the
+ * index.
+ */
 export const asHook = (text: string): string => oneLine(text).replaceAll('<!--', '<\\!--');
+
+/** The mark that ends a sentence or a clause, in Latin and in CJK text. */
+const SENTENCE_END = /[.;!?] |[。；！？]/g;
+
+/** A space, or the place after a Chinese or Japanese character, since those scripts have no spaces. */
+const WORD_BREAK = / |(?<=[\p{sc=Han}\p{sc=Hiragana}])/gu;
+
+/** The commas, colons and dashes that are left at the end of a cut text. */
+const TRAILING_PUNCTUATION = /[,:;—–-]{1,9}$/;
+
+/** The last `**` of a text. */
+const LAST_BOLD_MARKER = /\*\*(?!.*\*\*)/;
+
+/** The start of a text that is longer than `limit`. It ends with a sentence if it can, and otherwise with a word. */
+function cutAtBoundary(text: string, limit: number): string {
+  const code = codeSpans(text);
+  const lastOf = (pattern: RegExp): number =>
+    [...text.slice(0, limit + 1).matchAll(pattern)]
+      .map(({ index }) => index)
+      .findLast((at) => !code.some(({ from, to }) => from < at && at < to)) ?? 0;
+  const sentenceEnd = lastOf(SENTENCE_END);
+  if (sentenceEnd > limit / 3) return text.slice(0, sentenceEnd);
+  const wordEnd = lastOf(WORD_BREAK);
+  if (wordEnd > limit / 3) return `${text.slice(0, wordEnd).replace(TRAILING_PUNCTUATION, '')}…`;
+  return clipped(text.replaceAll('`', ''), limit);
+}
 
 /** The start of a text as a hook with no links: whole sentences if they fit, and never half a code span. */
 export function shortHook(markdown: string, limit: number): string {
@@ -30,27 +63,21 @@ export function shortHook(markdown: string, limit: number): string {
   const links = findLinks(whole).map((link) => ({ ...link, text: plainTextOf(link) }));
   const text = splice(whole, links);
   if (text.length <= limit) return asHook(text);
-  const code = codeSpans(text);
-  const lastOf = (pattern: RegExp): number =>
-    [...text.slice(0, limit + 1).matchAll(pattern)]
-      .map(({ index }) => index)
-      .findLast((at) => !code.some(({ from, to }) => from < at && at < to)) ?? 0;
-  const [sentence, word] = [lastOf(/[.;!?] |[。；！？]/g), lastOf(/ |(?<=[\p{sc=Han}\p{sc=Hiragana}])/gu)];
-  const start =
-    sentence > limit / 3
-      ? text.slice(0, sentence)
-      : word > limit / 3
-        ? `${text.slice(0, word).replace(/[,:;—–-]{1,9}$/, '')}…`
-        : clipped(text.replaceAll('`', ''), limit);
-  return asHook(start.split('**').length % 2 === 0 ? start.replace(/\*\*(?!.*\*\*)/, '') : start);
+  const start = cutAtBoundary(text, limit);
+  const leavesBoldOpen = start.split('**').length % 2 === 0;
+  return asHook(leavesBoldOpen ? start.replace(LAST_BOLD_MARKER, '') : start);
 }
 
+/**
+ * An index line, `- [Title](target) — hook`. The hook is shortened to fit the line, but keeps `leastHook` characters.
+ */
 export function indexLine(title: string, target: string, hook: string | undefined, leastHook = 60): string {
   const link = `- [${asLabel(clipped(title, 80))}](${asDestination(target)})`;
   const text = hook && shortHook(hook, Math.max(leastHook, LINE_LENGTH - link.length - 4));
   return text ? `${link} — ${text}` : link;
 }
 
+/** The index line for a topic of a store, with its description as the hook. */
 export const lineFor = (
   { machine: { paths } }: Setup,
   { dir }: Store,
@@ -61,15 +88,22 @@ export const lineFor = (
 export const endOf = ({ source, bodyLine, lines }: Outline): number =>
   unclosedBlock(source, bodyLine)?.start ?? lines.findLastIndex((line) => !isBlank(line)) + 1;
 
+/** The marker of a list item that isn't indented: `- ` or `12. `. */
+const TOP_LEVEL_ITEM = /^(?:[-*+]|\d{1,9}[.)]) /;
+
+/** A bullet or the number 1, with which a list can start. */
+const FIRST_ITEM = /^(?:[-*+]|1[.)]) /;
+
 /** Puts blocks before a line of an index, with a blank line only where they would otherwise run into a neighbour. */
 export function insertion({ source, lines, bodyLine }: Outline, line: number, text: string): Splice {
   const at = lineOffsets(source)[line] ?? source.length;
   const isUnended = line > 0 && !/[\r\n]/.test(source[at - 1] ?? '');
-  const isItem = (one: string | undefined): boolean => /^(?:[-*+]|\d{1,9}[.)]) /.test(one ?? '');
+  const isItem = (one: string | undefined): boolean => TOP_LEVEL_ITEM.test(one ?? '');
   const inList = (all: readonly string[]): boolean => isItem(all.findLast((one) => /^\S/.test(one)));
-  const [above, below] = [lines[line - 1], lines[line]];
+  const above = lines[line - 1];
+  const below = lines[line];
   // Only a list that starts at 1 or with a dash can follow a line of text directly.
-  const startsList = isItem(below) && /^(?:[-*+]|1[.)]) /.test(text);
+  const startsList = isItem(below) && FIRST_ITEM.test(text);
   const joinsList = isItem(text) && (startsList || inList(lines.slice(0, line)));
   const followsOn = /^#+ /.test(above ?? '') ? !text.startsWith('#') : joinsList;
   const leadsOn = LIST_MARKER.test(below ?? '') && inList(text.split('\n'));
@@ -78,16 +112,20 @@ export function insertion({ source, lines, bodyLine }: Outline, line: number, te
   return { from: at, to: at, text: (before + text + after).replaceAll('\n', lineEndOf(source)) };
 }
 
+/** The marker of a numbered item: `3. ` or `3) `. */
 const NUMBERED = /^\d{1,9}[.)] /;
 
-/** The nearest line to `line` before which text cuts no numbered list in two, and parts no lead-in from what it introduces. */
+/**
+ * The line nearest to `line` before which `text` can go without splitting a numbered list, or a lead-in from its list.
+ */
 export function fittingLine(outline: Outline, line: number, text: string): number {
   const { blocks, lines } = outline;
   const isNumbered = (block: Block | undefined): boolean =>
     block?.kind === 'item' && NUMBERED.test(lines[block.start] ?? '');
   const outer = allBlocks(blocks).filter(({ start, kind }) => kind !== 'row' && /^\S/.test(lines[start] ?? ''));
   const next = outer.findIndex(({ start }) => start >= line);
-  const [above, below] = [outer[next - 1], outer[next]];
+  const above = outer[next - 1];
+  const below = outer[next];
   if (!above || !below) return line;
 
   const joinsList = LIST_MARKER.test(text) && below.kind === 'item';
@@ -97,10 +135,16 @@ export function fittingLine(outline: Outline, line: number, text: string): numbe
   return outer.find((_, at) => at >= next && !isNumbered(outer[at + 1]))?.end ?? line;
 }
 
-/** In an index with sections, a new line joins the last of its type that loads. Otherwise it goes last, as Claude's do. */
+/** A heading below the title, from `## ` to `###### `. */
+const SUBHEADING = /^#{2,6} /;
+
+/**
+ * The line before which a new topic of this type is listed: after the last topic of that type that loads. Gives nothing
+ * in an index without sections, where new lines go last, as Claude's do.
+ */
 export function lineOfType(store: Store, type: string | undefined): number | undefined {
   const { index } = store;
-  if (!index?.outline.lines.some((line) => /^#{2,6} /.test(line))) return undefined;
+  if (!index?.outline.lines.some((line) => SUBHEADING.test(line))) return undefined;
   return outermost(index.items).findLast(
     (item) =>
       reachOf(index, item) === 'loaded' &&

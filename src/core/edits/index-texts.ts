@@ -5,17 +5,24 @@ import { allItems, hasListings, type IndexItem } from '../model/stores/index-ite
 import type { Index, Store } from '../model/stores/store';
 import { closed } from './promoted-text';
 
-/** Whole blocks as one text, in which items stay one list. */
+/** A table's header row and the `|---|` row under it. */
+const TABLE_HEAD = /^[^|\n]*\|.*\n[ |:-]{3,400}\n/;
+
+/** Joins blocks into one text. Neighbouring items stay one list, and rows of one table stay one table. */
 export const joinedBlocks = (texts: readonly string[]): string =>
   texts.reduce((all, text, at) => {
     const inList = LIST_MARKER.test(text) && LIST_MARKER.test(texts[at - 1] ?? '');
     // Rows of one table share its head.
-    const head = /^[^|\n]*\|.*\n[ |:-]{3,400}\n/.exec(text.slice(0, 2000))?.[0];
+    const head = TABLE_HEAD.exec(text.slice(0, 2000))?.[0];
     if (head && texts[at - 1]?.startsWith(head)) return `${all}\n${text.slice(head.length)}`;
-    return all + (at === 0 ? '' : inList ? '\n' : '\n\n') + closed(text);
+    if (at === 0) return all + closed(text);
+    return all + (inList ? '\n' : '\n\n') + closed(text);
   }, '');
 
-/** The index lines that list only these topics and have only notes under them, which go where those go. */
+/**
+ * The index lines that list only these topics and have notes, but no other topics, nested under them. Such notes move
+ * with their topic.
+ */
 export const linesWithNotes = ({ index }: Store, topics: ReadonlySet<string>): IndexItem[] =>
   allItems(index?.items ?? []).filter(
     ({ listings, children }) =>
@@ -47,14 +54,20 @@ export function indexTexts(
   });
 }
 
-/** A row that lists a topic becomes an index line. Any other needs its table's head to be understood. */
+/** A sign that a cell names a topic: an inline, wiki or reference link, or `.md`. */
+const LINK_OR_FILE_NAME = /\]\(|\[\[|\]\[|\.md/;
+
+/**
+ * A table row as text that can stand elsewhere. A row that lists a topic becomes an index line, and any other row takes
+ * its table's head along.
+ */
 export function awayFromTable(outline: Outline, { block, listings }: IndexItem, row: string): string {
   const table = tableOf(outline, block);
   if (listings.length === 0 && table) return `${ownText(outline, table)}\n${row}`;
   const cells = cellsOf(row).filter(Boolean);
   const first = Math.max(
     0,
-    cells.findIndex((cell) => /\]\(|\[\[|\]\[|\.md/.test(cell)),
+    cells.findIndex((cell) => LINK_OR_FILE_NAME.test(cell)),
   );
   const rest = cells.filter((_, at) => at !== first).join(' · ');
   return `- ${cells[first] ?? ''}${rest && ` — ${rest}`}`;

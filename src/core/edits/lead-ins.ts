@@ -6,7 +6,9 @@ import type { Question } from '../plan/questions';
 import { excerpted } from '../secrets/secrets';
 import { holderOf } from './place-blocks';
 
-/** An item can take its meaning from the one that it is nested in, or from the sentence that introduces its list. */
+/**
+ * The block that gives an item its meaning: the item that it is nested in, or the sentence that introduces its list.
+ */
 export function leadOf(outline: Outline, block: Block): Block | undefined {
   if (block.kind !== 'item') return undefined;
   const before = allBlocks(outline.blocks).findLast(({ kind, start }) => kind !== 'item' && start < block.start);
@@ -14,6 +16,7 @@ export function leadOf(outline: Outline, block: Block): Block | undefined {
   return holderOf(outline, block) ?? (isIntro ? before : undefined);
 }
 
+/** Asks before items move away from their parent item or lead-in, unless that moves too. */
 export function contextQuestions(entries: readonly { outline: Outline; block: Block }[]): Question[] {
   const leads = entries.flatMap(({ outline, block }) => {
     const lead = leadOf(outline, block);
@@ -22,7 +25,7 @@ export function contextQuestions(entries: readonly { outline: Outline; block: Bl
   return [...new Set(leads)].map((title) => ({ kind: 'leaves-parent', title }));
 }
 
-/** Words that limit or turn round what stands under a heading, as in "Windows only" and "What to avoid". */
+/** Words that limit or reverse what stands under a heading, as in "Windows only" and "What to avoid". */
 const LIMITING_HEADING =
   /\b(?:only|never|avoid|don['’]?ts?|do not|not to|if|when|unless|until|deprecated|obsolete|rejected|abandoned|planned|anti-?patterns?)\b/i;
 
@@ -35,6 +38,7 @@ export function headingQuestions(outline: Outline, block: Block, section: string
     .map((title) => ({ kind: 'leaves-parent', title }));
 }
 
+/** A word that limits where a statement holds. The `only` of "read-only" doesn't count. */
 const LIMITING_WORD = /(?<!-)\b(?:only|unless|except|until)\b/i;
 
 /** Asks before a topic's index line is archived, if it sets a limit that the promoted text seems to lack. */

@@ -13,7 +13,10 @@ export interface List extends Pick<Index, 'outline' | 'items'> {
   readonly page: Page;
 }
 
-/** The lines of a list that are all that lists a topic. Where the index has its own line, they only mention it. */
+/**
+ * A list's items with only those listings that are a topic's sole listing. If the index has its own line for a topic,
+ * the list merely mentions it.
+ */
 const gatheredIn = (store: Store, items: readonly IndexItem[]): IndexItem[] =>
   items.map((item) => ({
     ...item,
@@ -41,22 +44,27 @@ export function withoutListings<T extends Span>(listings: readonly T[], goes: (l
   const lastKept = listings.findLast((listing) => !goes(listing));
   return listings.flatMap((listing, at) => {
     if (!goes(listing) || !lastKept) return [];
-    const span =
-      listing.from < lastKept.from ? { from: listing.from, to: listings[at + 1]?.from } : { from: lastKept.to };
-    return [{ from: span.from, to: span.to ?? listing.to, text: '' }];
+    const hasKeptAfter = listing.from < lastKept.from;
+    if (hasKeptAfter) return [{ from: listing.from, to: listings[at + 1]?.from ?? listing.to, text: '' }];
+    return [{ from: lastKept.to, to: listing.to, text: '' }];
   });
 }
 
-/** Takes listings out of a list. A line never takes another entry with it: nested items and other topics' only links stay. */
+/**
+ * The edit that removes some listings from a list. Items nested under a removed line stay, and so does a link on it
+ * that is another topic's only link.
+ */
 export function listingEdit(store: Store, list: List, goes: (listing: Listing) => boolean): PageEdit {
   const { page, outline, items } = list;
-  const [removed, cuts]: [Span[], Splice[]] = [[], []];
+  const removed: Span[] = [];
+  const cuts: Splice[] = [];
   const going = new Set(allItems(items).flatMap(({ listings }) => listings.filter(goes).map(({ link }) => link.path)));
   const dependantsOf = (item: IndexItem) =>
     item.mentions.filter(({ path }) => !going.has(path) && store.topics.get(path)?.item === item);
   for (const item of allItems(items)) {
     const { block, listings } = item;
-    const [first, last] = [listings[0], listings.at(-1)];
+    const first = listings[0];
+    const last = listings.at(-1);
     if (!first || !last || !listings.every(goes)) cuts.push(...withoutListings(listings, goes));
     else if (dependantsOf(item).length === 0 || block.kind === 'row') {
       removed.push(spanOfBlock(outline, block, block.ownEnd));
@@ -88,16 +96,22 @@ export function topicsUnder(store: Store, items: ReadonlySet<IndexItem>): string
   return [...listedIn(true)].filter((path) => !elsewhere.has(path) && store.topics.has(path));
 }
 
-/** Text as it can stand in an item's hook or in a cell. */
-export const hookIn = ({ block }: IndexItem, text: string): string =>
-  block.kind === 'row' ? asHook(text).replace(/(?<!\\)\|/g, '\\|') : asHook(text);
+/** A `|` without a backslash before it, which would end a table cell. */
+const UNESCAPED_PIPE = /(?<!\\)\|/g;
 
-/** Adds to a listing's hook those of some others that say something more. */
+/** Escapes text for use as an item's hook, also where the item is a table row. */
+export const hookIn = ({ block }: IndexItem, text: string): string =>
+  block.kind === 'row' ? asHook(text).replace(UNESCAPED_PIPE, '\\|') : asHook(text);
+
+/** A mark that ends a sentence or a clause, at the end of a text. */
+const FINAL_PUNCTUATION = /[.!?;。]$/;
+
+/** The splices that append other hooks to a listing's hook. A hook that it already contains is skipped. */
 export function withHooks(item: IndexItem, listing: Listing, others: readonly string[]): Splice[] {
   const hooks = [...new Set(others)].filter((hook) => !listing.hook.includes(hook));
   const separatorAfter = (text: string): string => {
     if (!text) return ' — ';
-    return /[.!?;。]$/.test(text) ? ' ' : '; ';
+    return FINAL_PUNCTUATION.test(text) ? ' ' : '; ';
   };
   const joined = hooks.reduce((all, hook) => all + separatorAfter(all) + hookIn(item, hook), listing.hook);
   return hooks.length > 0 ? [{ from: listing.to, to: listing.to, text: joined.slice(listing.hook.length) }] : [];

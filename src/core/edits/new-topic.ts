@@ -10,24 +10,28 @@ import { lineFor } from './index-lines';
 
 const MAX_NAME = 60;
 
-/** Windows can't have files of these names, and the first is the index's. Claude Code would load the next two. */
+/**
+ * Names that a topic can't have: the index's, those that Claude Code loads as instructions, and Windows' device names.
+ */
 const RESERVED = /^(?:memory|claude(?:\.local)?|agents|con|prn|aux|nul|com\d|lpt\d)$/i;
 
-/** A title as a file's name. A mark goes with what it follows, as an emoji's variation selector does. */
+/**
+ * A run of anything but letters and digits. A combining mark goes with the character before it, so an accent stays and
+ * an emoji's variation selector doesn't.
+ */
+const NON_WORD_RUN = /(?:^\p{M}|[^\p{L}\p{M}\p{N}])[^\p{L}\p{N}]*/gu;
+
+/** A title as a file name: "Don't use npm" becomes `dont-use-npm`. */
 export const slugOf = (title: string, limit = MAX_NAME): string =>
-  Array.from(
-    title
-      .normalize()
-      .toLowerCase()
-      .replace(/['’]/g, '')
-      .replace(/(?:^\p{M}|[^\p{L}\p{M}\p{N}])[^\p{L}\p{N}]*/gu, '-'),
-  )
+  Array.from(title.normalize().toLowerCase().replace(/['’]/g, '').replace(NON_WORD_RUN, '-'))
     .slice(0, limit)
     .join('')
     .replace(/^-|-$/g, '');
 
-const isFileName = (name: string): boolean =>
-  /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u.test(name) && Buffer.byteLength(name) <= 240;
+/** Letters, digits and `_`, and after the first character also `.` and `-`. */
+const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
+
+const isFileName = (name: string): boolean => FILE_NAME.test(name) && Buffer.byteLength(name) <= 240;
 
 /** Why a topic can't take this name, if it can't. `own` is the topic that would get it. */
 export function nameProblem({ machine }: Setup, store: Store, path: string, own?: string): string | undefined {
@@ -41,7 +45,7 @@ export function nameProblem({ machine }: Setup, store: Store, path: string, own?
   return other && other.path !== own ? `[[${name}]] already means "${other.title}".` : undefined;
 }
 
-/** A path in a folder of a store that no file has and no link means. `taken` gains its name. */
+/** A path for a new topic that no file has and no link points to. Its name is added to `taken`. */
 export function freePath(setup: Setup, store: Store, name: string, taken: Set<string>, folder = store.dir): string {
   const { machine } = setup;
   const linked = new Set(
@@ -59,6 +63,7 @@ export function freePath(setup: Setup, store: Store, name: string, taken: Set<st
   }
 }
 
+/** What a new topic's file says. */
 export interface NewTopic {
   readonly title: string;
   readonly description: string;

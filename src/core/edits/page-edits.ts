@@ -10,6 +10,7 @@ import { structureOf } from '../model/statements';
 import type { Part } from '../plan/intent';
 import { rewrite, type Change } from '../plan/plan';
 
+/** What an edit removes from one page and rewrites in it. */
 export interface PageEdit {
   readonly page: Page;
   /** Statements that go, with whatever that leaves empty. */
@@ -29,9 +30,14 @@ export function editedText({ source, bodyLine }: Page, edits: readonly Omit<Page
     : splice(source, splices);
 }
 
+/** One change for each page, with all the edits to it. A topic keeps its modification time. */
 export function pageChanges(setup: Setup, edits: readonly PageEdit[]): Change[] {
   const byPath = new Map<string, [PageEdit, ...PageEdit[]]>();
-  for (const edit of edits) if (!byPath.get(edit.page.path)?.push(edit)) byPath.set(edit.page.path, [edit]);
+  for (const edit of edits) {
+    const earlier = byPath.get(edit.page.path);
+    if (earlier) earlier.push(edit);
+    else byPath.set(edit.page.path, [edit]);
+  }
   return [...byPath.values()].map((own) => {
     const [{ page }] = own;
     const isTopic = page.kind === 'topic';
@@ -60,4 +66,5 @@ export function relinkEverywhere(snapshot: Snapshot, redirectIn: (page: Page) =>
   });
 }
 
+/** A page, the references in it that are redirected, and the splices that do so. */
 export type Relinked = ReturnType<typeof relinkEverywhere>[number];

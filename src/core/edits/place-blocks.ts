@@ -7,14 +7,17 @@ import { withoutStatements } from '../model/removal';
 import { structureOf, type Node } from '../model/statements';
 import { endOf, fittingLine, insertion } from './index-lines';
 
-/** Blocks that have left their file. Numbered items at their start were part of a longer list, and now count from 1. */
+/** Renumbers from 1 the numbered items that a text starts with, since they were taken out of a longer list. */
 export function countedFromOne(text: string): string {
   const [list] = NUMBER.test(text) ? structureOf(text, 0).nodes : [];
   return list ? splice(text, numbersFrom(1, text, list.children)) : text;
 }
 
+/** A line that starts with a number from `2. ` to `9. `. */
+const ITEM_NUMBERED_ABOVE_ONE = /^[ \t]*[2-9][.)] /m;
+
 /**
- * A text in which the numbered list that has gained `added` counts on again. One that numbers every item alike stays so.
+ * Renumbers the list in `text` that has gained `added`. A list that gives every item the same number is left alone.
  * Where `added` is a list of its own, it keeps its numbers unless it `isMoved`.
  */
 export function renumbered(text: string, added: string, old: Pick<Outline, 'source'>, isMoved = false): string {
@@ -25,7 +28,7 @@ export function renumbered(text: string, added: string, old: Pick<Outline, 'sour
   const items = numberedLists(structureOf(text, outlineOf(text).bodyLine)).find((own) => own.some(isAdded));
   if (!items) return text;
   const others = items.length - added.split('\n').filter((line) => NUMBER.test(line)).length;
-  const numbersAlike = others !== 1 && !/^[ \t]*[2-9][.)] /m.test(old.source);
+  const numbersAlike = others !== 1 && !ITEM_NUMBERED_ABOVE_ONE.test(old.source);
   if (numbersAlike) return text;
   const start = isMoved && others <= 0 ? 1 : Math.min(...items.map((item) => Number(digitsAt(text, item))));
   return splice(text, numbersFrom(start, text, items));

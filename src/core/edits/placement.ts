@@ -15,6 +15,7 @@ import { withFreeLabels, withoutImports } from './promoted-text';
 import { inserted, spotAtEnd, spotIn } from './sections';
 import { sharingOf } from './sharing';
 
+/** Where text was put among the instruction files, and who gets it there. */
 export interface Placed {
   readonly destination: Destination;
   /** What the destination gains. */
@@ -25,11 +26,11 @@ export interface Placed {
   readonly trigger: string | undefined;
 }
 
-/** Gives the text for a place under a heading of `level`, in a list with this bullet. */
-type Shape = (place: { readonly level: number; readonly bullet: string }) => string;
+/** Formats the text for a place under a heading of `level`, in a list with this bullet. */
+type Formatter = (place: { readonly level: number; readonly bullet: string }) => string;
 
 /** A new rule's frontmatter, or what to ask before adding to a rule that only loads for some files. */
-function scoping(
+function ruleScopeFor(
   { setup }: Snapshot,
   { path, file, scope }: Destination,
   to: Target,
@@ -38,17 +39,11 @@ function scoping(
   if (!file) return { head: ruleHead(wanted), questions: [] };
   const has = scope?.patterns.join(', ');
   if (wanted.length > 0 && scopeOf(splitFrontmatter(ruleHead(wanted)).frontmatter)?.patterns.join(', ') !== has) {
-    throw new Refusal(
-      `${setup.label(path)} exists and ${has ? `has the paths ${has}` : 'has no paths'}. Choose another name for a rule with other paths.`,
-    );
+    const itsPaths = has ? `has the paths ${has}` : 'has no paths';
+    throw new Refusal(`${setup.label(path)} exists and ${itsPaths}. Choose another name for a rule with other paths.`);
   }
-  return {
-    head: '',
-    questions:
-      has && wanted.length === 0 && to.kind !== 'file'
-        ? [{ kind: 'scoped-rule', file: setup.label(path), patterns: has }]
-        : [],
-  };
+  if (!has || wanted.length > 0 || to.kind === 'file') return { head: '', questions: [] };
+  return { head: '', questions: [{ kind: 'scoped-rule', file: setup.label(path), patterns: has }] };
 }
 
 /** A plan that also says what must be read for a file to load, unless it loads at start. */
@@ -64,19 +59,22 @@ export function withTrigger(plan: Plan, path: string): Plan & Pick<Placed, 'trig
   };
 }
 
+/**
+ * The changes that add text to a section of an instruction file, with what to ask first and what must load afterwards.
+ */
 export function placed(
   snapshot: Snapshot,
   { to, named, section }: { to: Target; named: Destination; section: ChosenSection },
-  shape: Shape,
+  format: Formatter,
 ): Omit<Placed, 'trigger'> & Pick<Plan, 'changes' | 'questions' | 'remarks'> & Pick<Intent, 'loads'> {
   const { setup } = snapshot;
   const destination = redirected(snapshot, named, section.path);
-  const { head, questions } = scoping(snapshot, destination, to);
+  const { head, questions } = ruleScopeFor(snapshot, destination, to);
   const outline = outlineOf(destination.file?.text ?? head);
   const spotFor = (last: boolean) =>
     section.existing ? spotIn(outline, section.existing.block, last) : spotAtEnd(outline);
   const { level, afterBullet } = spotFor(false);
-  const text = shape({ level: section.title === undefined ? 1 : level, bullet: afterBullet ?? '-' });
+  const text = format({ level: section.title === undefined ? 1 : level, bullet: afterBullet ?? '-' });
   const body = withFreeLabels(text, outline.source);
   const spot = spotFor(body.startsWith('#'));
   const isNew = section.title !== undefined && !section.existing;

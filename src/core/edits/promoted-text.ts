@@ -10,6 +10,7 @@ import type { Topic } from '../model/stores/store';
 
 const MAX_DEFAULT_BODY = 600;
 
+/** One text that an entry can be promoted as, and the part of the topic that it comes from. */
 export interface Wording {
   readonly kind: 'description' | 'paragraph' | 'body';
   readonly text: string;
@@ -21,12 +22,15 @@ export const tidy = (text: string): string =>
     .replace(/^\s*\n/, '')
     .trimEnd();
 
+/** What would start a heading, a quote, a code fence or a comment. */
+const BLOCK_MARKER = /^(?:#+ |>|```|~~~|<!--)/;
+
 /** The texts that a topic can be promoted as, the default first. */
 export function wordingsOf(topic: Topic): Wording[] {
   const body = tidy(topic.content?.body ?? '');
   const paragraph = allBlocks(parseBlocks(body)).find(({ kind }) => kind === 'paragraph');
   const shorter: Wording[] = [
-    { kind: 'description', text: (topic.description ?? '').replace(/^(?:#+ |>|```|~~~|<!--)/, '\\$&') },
+    { kind: 'description', text: (topic.description ?? '').replace(BLOCK_MARKER, '\\$&') },
     { kind: 'paragraph', text: paragraph ? textOf({ lines: linesOf(body) }, paragraph) : '' },
   ];
   const whole: Wording = { kind: 'body', text: body };
@@ -34,9 +38,12 @@ export function wordingsOf(topic: Topic): Wording[] {
   return (body.length <= MAX_DEFAULT_BODY ? [whole, ...others] : [...others, whole]).filter(({ text }) => text);
 }
 
+/** A line such as `[docs]: https://example.com`. It captures the label with its brackets. */
+const LINK_DEFINITION = /^ {0,3}(\[[^\]\n]+\]): +\S.*/gm;
+
 /** Brings along the definitions of the reference links that a part of a file uses. */
 export function withDefinitions(text: string, fileText: string): string {
-  const needed = [...withLf(fileText).matchAll(/^ {0,3}(\[[^\]\n]+\]): +\S.*/gm)]
+  const needed = [...withLf(fileText).matchAll(LINK_DEFINITION)]
     .filter(([line, label = '']) => text.toLowerCase().includes(label.toLowerCase()) && !text.includes(line))
     .map(([line]) => line);
   return needed.length > 0 ? `${text}\n\n${needed.join('\n')}` : text;
@@ -63,9 +70,12 @@ export function withFreeLabels(text: string, fileText: string): string {
   return splice(text, splices);
 }
 
+/** A number of two or more digits with a full stop, such as `404. `. */
+const LEADING_NUMBER = /^(\d{2,9})\. /;
+
 /** Keeps the number in a text such as "404. That is what a private page gives" from being read as a list's. */
 export const withNumberAsText = (text: string): string =>
-  parseBlocks(text).length === 1 ? text.replace(/^(\d{2,9})\. /, '$1\\. ') : text;
+  parseBlocks(text).length === 1 ? text.replace(LEADING_NUMBER, '$1\\. ') : text;
 
 /** Some text of a store's page as it should stand in the file `path`. Links into the store become titles there. */
 export function awayFromStore(setup: Setup, page: Page, text: string, path: string): string {
@@ -107,17 +117,23 @@ export function atLevel(text: string, level: number): string {
   return splice(text, splices).trimEnd();
 }
 
+/** The backticks or tildes that open a code block. */
+const CODE_FENCE = /^\s*(`{3,}|~{3,})/;
+
 /** Ends a fence that the text leaves open, so that it can't swallow what follows it in its new file. */
 export function closed(text: string): string {
   const open = unclosedBlock(text);
   const first = open ? (linesOf(text)[open.start] ?? '') : '';
-  const fence = /^\s*(`{3,}|~{3,})/.exec(first)?.[1];
+  const fence = CODE_FENCE.exec(first)?.[1];
   if (fence) return `${text}\n${fence}`;
   // Raw HTML that never ends is turned into text.
   return open ? closed(splice(text, [escapeAt((lineOffsets(text)[open.start] ?? 0) + first.indexOf('<'))])) : text;
 }
 
 const escapeAt = (at: number): Splice => ({ from: at, to: at, text: '\\' });
+
+/** A line break that is followed by a line with text. */
+const LINE_BREAK_BEFORE_TEXT = /\n(?=.)/g;
 
 /**
  * Text as it should stand under a heading of `level`. One paragraph becomes a list item. Anything longer stays as it
@@ -130,7 +146,7 @@ export function shaped(
   const whole = closed(text);
   const [first, ...rest] = parseBlocks(whole);
   if (first?.kind === 'paragraph' && rest.length === 0) {
-    const item = `${bullet} ${whole.trim().replace(/\n(?=.)/g, '\n  ')}`;
+    const item = `${bullet} ${whole.trim().replace(LINE_BREAK_BEFORE_TEXT, '\n  ')}`;
     // Backticks protect an `@` in a paragraph but not in an item, and a command is better left whole.
     return withoutImports(importOffsets(item).length > importOffsets(whole).length ? whole : item);
   }
@@ -139,10 +155,8 @@ export function shaped(
     const old = whole.includes('\n') ? /[-*+]/ : /\S{1,10}/;
     return withoutImports(whole.replace(LIST_MARKER, (marker) => marker.replace(old, bullet)));
   }
-  const headed = title === undefined || (first?.kind === 'section' && rest.length === 0);
-  return withoutImports(
-    headed
-      ? atLevel(whole, level + 1)
-      : `${'#'.repeat(Math.min(6, level + 1))} ${title}\n\n${atLevel(whole, level + 2)}`,
-  );
+  const needsNoTitle = title === undefined || (first?.kind === 'section' && rest.length === 0);
+  if (needsNoTitle) return withoutImports(atLevel(whole, level + 1));
+  const heading = `${'#'.repeat(Math.min(6, level + 1))} ${title}`;
+  return withoutImports(`${heading}\n\n${atLevel(whole, level + 2)}`);
 }

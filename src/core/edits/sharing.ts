@@ -11,20 +11,19 @@ import { projectFolder, type Destination } from './destinations';
 import { ignoreInGit, visibleToGit } from './git-ignore';
 import { personalData } from './personal-data';
 
-/** Says so when text from a store, which the whole repository shares, will reach less of it. */
-function narrowing(setup: Setup, { path, audience }: Destination): string[] {
+/** Remarks for when text from a store, which the whole repository shares, will reach only one folder or worktree. */
+function narrowerReachRemarks(setup: Setup, { path, audience }: Destination): string[] {
   const { project, machine } = setup;
   if (!project || audience === 'everywhere') return [];
   const top = projectFolder(setup);
   const { paths } = machine;
-  return [
-    ...(project.cwd !== top && paths.within(path, project.cwd)
-      ? [`Only work in ${paths.slashed(paths.relative(top, project.cwd))} gets it.`]
-      : []),
-    ...(audience === 'checkout' && project.root !== (project.checkout ?? project.root)
-      ? ['Only this worktree has it.']
-      : []),
-  ];
+  const remarks: string[] = [];
+  if (project.cwd !== top && paths.within(path, project.cwd)) {
+    remarks.push(`Only work in ${paths.slashed(paths.relative(top, project.cwd))} gets it.`);
+  }
+  const isWorktree = project.root !== (project.checkout ?? project.root);
+  if (audience === 'checkout' && isWorktree) remarks.push('Only this worktree has it.');
+  return remarks;
 }
 
 function personalQuestions({ machine, label }: Setup, path: string, text: string): Question[] {
@@ -32,7 +31,10 @@ function personalQuestions({ machine, label }: Setup, path: string, text: string
   return personal.length > 0 ? [{ kind: 'personal-data', file: label(path), found: personal }] : [];
 }
 
-/** Who will get text that is added to a destination: keeps a local file from git, and asks before sharing too much. */
+/**
+ * Works out whether others may get, through git, text that is added to a destination. Gives the changes that keep a
+ * local file out of git, and what to ask before personal data is shared.
+ */
 export function sharingOf(
   setup: Setup,
   destination: Destination,
@@ -51,14 +53,15 @@ export function sharingOf(
     visibleToGit(overlaid(machine, changes), path) ||
     (audience === 'team' && !project?.checkout);
   const place = label(destination.path);
-  const notAlone: Question = { kind: isUnsure ? 'may-be-tracked' : 'tracked', file: place };
+  const trackedQuestion: Question = { kind: isUnsure ? 'may-be-tracked' : 'tracked', file: place };
   const questions = [
-    ...(shared && audience === 'checkout' ? [notAlone] : []),
+    ...(shared && audience === 'checkout' ? [trackedQuestion] : []),
     ...(shared ? personalQuestions(setup, destination.path, added) : []),
   ];
-  return { changes, shared, questions, remarks: narrowing(setup, destination) };
+  return { changes, shared, questions, remarks: narrowerReachRemarks(setup, destination) };
 }
 
+/** Refuses a text that holds what looks like a secret. `verb` names the edit in the message. */
 export function requireNoSecret(snapshot: Snapshot, verb: string, entry: { title: string }, text: string): void {
   const known = secretsInProject(snapshot);
   const [secret] = findSecrets(text, known);

@@ -10,9 +10,10 @@ import type { Store, Topic } from '../model/stores/store';
 import { ABSENT, Refusal, textContent, type Change, type Content } from '../plan/plan';
 import { findEntry, type EntryRef } from './entry-ref';
 
+/** A page that is a topic's file. */
 export type TopicPage = Extract<Page, { kind: 'topic' }>;
 
-/** A topic whose text can be edited. `verb` says what for. */
+/** A topic's page. Refuses a topic whose text can't be edited, and `verb` names the edit in that message. */
 export function editablePage({ label }: Setup, store: Store, topic: Topic, verb: string): TopicPage {
   const page = topicPage(store, topic);
   if (page?.kind !== 'topic') throw new Refusal(`Can't ${verb} ${label(topic.path)}. ${topic.problem ?? ''}`);
@@ -20,6 +21,7 @@ export function editablePage({ label }: Setup, store: Store, topic: Topic, verb:
   return page;
 }
 
+/** The page of the topic that a ref names. Refuses any other entry, and a topic whose text can't be edited. */
 export function topicToEdit(snapshot: Snapshot, ref: EntryRef, verb: string): TopicPage {
   const entry = findEntry(snapshot, ref);
   if (entry.kind !== 'topic' || !entry.topic) {
@@ -31,14 +33,14 @@ export function topicToEdit(snapshot: Snapshot, ref: EntryRef, verb: string): To
 /** A topic too large to read can still be moved out of the way. */
 const MAX_MOVED_BYTES = 64 * 1024 * 1024;
 
-/** A topic's bytes, whatever they are. `verb` says what for. */
+/** A topic's bytes, in any encoding. Refuses a file that can't be read, and `verb` names the edit in that message. */
 export function bytesToMove(machine: Machine, { label }: Setup, path: string, verb: string): Content {
   const read = readBytes(machine, path, MAX_MOVED_BYTES);
   if (read.kind === 'read') return { kind: 'file', bytes: read.value };
   throw new Refusal(`Can't ${verb} ${label(path)}: ${'cause' in read ? read.cause : 'it no longer exists'}.`);
 }
 
-/** A file that arrives with the mode and the age of the one at `from`. */
+/** The change that creates a topic at `path`, with the mode and the modification time of the file at `from`. */
 export function arrival({ disk }: Machine, from: string, path: string, after: Content): Change {
   const stat = disk.stat(from);
   const stamp = stat.kind === 'file' ? { mode: stat.mode, modified: stat.modified } : undefined;

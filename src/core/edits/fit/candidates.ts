@@ -1,7 +1,7 @@
-// What could leave an index, with what is missed least first.
+// Finds the entries that could leave an index, and orders them so that the least important go first.
 import { clipped } from '../../base/words';
 import type { Setup } from '../../loading/setup';
-import { sectionAround } from '../../markdown/blocks';
+import { sectionAround, type Block } from '../../markdown/blocks';
 import { ownText, textOf, titleOf, withoutTitle } from '../../markdown/outline';
 import { topicPage } from '../../model/page';
 import { obstacleTo } from '../../model/pages';
@@ -14,23 +14,28 @@ import { shortened, type Gathering, type Move } from './moves';
 const sizeOf = ({ outline }: Index, items: readonly IndexItem[]): number =>
   items.reduce((sum, { block }) => sum + textOf(outline, block).length + 125 * (block.end - block.start), 0);
 
-/** Whether it takes at least the room of a few index lines. */
+/** Whether the items take at least the room of a few index lines. */
 export const isLong = ({ outline }: Pick<Index, 'outline'>, items: readonly IndexItem[]): boolean =>
   items.reduce((sum, { block }) => sum + block.end - block.start, 0) > 2 ||
   items.reduce((sum, { block }) => sum + textOf(outline, block).length, 0) > 250;
 
+/** A move for each index line whose long hook or nested notes can go into its own topic, the largest first. */
 export function detailMoves(setup: Setup, store: Store, index: Index): Move[] {
   const moves = allItems(index.items).flatMap((item) => {
     const topic = item.listings.length === 1 ? store.topics.get(item.listings[0]?.link.path ?? '') : undefined;
     const page = topic && topicPage(store, topic);
-    const holdsPlace = allItems([item]).some((one) =>
+    const isOnlyLinkToOtherTopic = allItems([item]).some((one) =>
       one.mentions.some(({ path }) => store.topics.get(path)?.item === one),
     );
     const isFree =
-      page && !obstacleTo(setup, page) && topic.item === item && !holdsPlace && !item.children.some(hasListings);
-    return isFree && (item.children.length > 0 || shortened(index, item))
-      ? { kind: 'detail' as const, item, topic }
-      : [];
+      page &&
+      !obstacleTo(setup, page) &&
+      topic.item === item &&
+      !isOnlyLinkToOtherTopic &&
+      !item.children.some(hasListings);
+    if (!isFree) return [];
+    const hasDetail = item.children.length > 0 || shortened(index, item);
+    return hasDetail ? { kind: 'detail' as const, item, topic } : [];
   });
   return moves.sort((a, b) => sizeOf(index, [b.item]) - sizeOf(index, [a.item]));
 }
@@ -38,26 +43,33 @@ export function detailMoves(setup: Setup, store: Store, index: Index): Move[] {
 /** A reference-style link, `[text][label]`. */
 const LABELLED_LINK = /\[([^[\]]{1,200})\]\[([^[\]]{1,200})\]/g;
 
-/** A long one ends with its first clause, or else says that it is cut. */
+/** The spaces, full stops and colons at the end of a title. */
+const TRAILING_PUNCTUATION = /(?<![\s.:])[\s.:]+$/;
+
+/** The first 12 to 56 characters, up to a punctuation mark, a dash or an opening bracket. */
+const FIRST_CLAUSE = /^.{12,56}?(?=[.,:;] | [—–(]|[。，：])/u;
+
+/**
+ * The title for a topic that is made from an item. A long title ends after its first clause, or else with an ellipsis.
+ */
 export function titleFor({ outline }: Index, { block }: IndexItem): string {
   // A table's columns say less about it than the heading over it.
-  const heading =
-    block.kind === 'table'
-      ? sectionAround(
-          withoutTitle(outline.blocks, (one) => one),
-          block.start,
-        )
-      : undefined;
+  const sectionOver = (): Block | undefined =>
+    sectionAround(
+      withoutTitle(outline.blocks, (one) => one),
+      block.start,
+    );
+  const heading = block.kind === 'table' ? sectionOver() : undefined;
   const whole = titleOf(outline, heading ?? block)
     .replace(LABELLED_LINK, (link, text: string, label: string) =>
       outline.source.includes(`[${label}]:`) ? text : link,
     )
-    .replace(/(?<![\s.:])[\s.:]+$/, '');
-  const clause = /^.{12,56}?(?=[.,:;] | [—–(]|[。，：])/u.exec(whole)?.[0];
+    .replace(TRAILING_PUNCTUATION, '');
+  const clause = FIRST_CLAUSE.exec(whole)?.[0];
   return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? clipped(whole, 56));
 }
 
-/** A lead-in stays with the list under it. */
+/** Whether an item is a lead-in, which must stay with the list under it. */
 const introducesList = ({ outline }: Index, { block }: IndexItem): boolean =>
   block.kind === 'paragraph' && isLeadIn(ownText(outline, block));
 
@@ -70,7 +82,10 @@ export function separateEntries(index: Index, items = withoutTitle(index.items, 
   });
 }
 
-/** Sections without index lines go whole, and other long notes one by one. */
+/**
+ * The moves that turn notes into topics, the largest first. A section without index lines moves whole, and other long
+ * notes move one by one.
+ */
 export function extractMoves(index: Index): Move[] {
   const movesIn = (level: readonly IndexItem[]): Extract<Move, { items: unknown }>[] =>
     level.flatMap((item) => {
@@ -86,13 +101,16 @@ export function extractMoves(index: Index): Move[] {
   );
 }
 
-/** Standing guidance works through its index line, so it is the last to go behind another link. */
+/**
+ * A higher rank leaves the index later. Claude follows feedback and user topics from their index lines alone, so they
+ * go last.
+ */
 const RANKS: Readonly<Record<string, number>> = { note: 1, feedback: 2, user: 2 };
 
 const topicOf = (store: Store, item: IndexItem): Topic | undefined =>
   store.topics.get(item.listings[0]?.link.path ?? '');
 
-/** Facts of a project before notes before guidance, and the oldest first. */
+/** Sorts project facts before notes, and notes before guidance. Within each, the oldest comes first. */
 export function leastMissedFirst(store: Store, items: readonly IndexItem[]): IndexItem[] {
   const rank = (item: IndexItem): number =>
     RANKS[item.listings.length > 0 ? (topicOf(store, item)?.type ?? '') : 'note'] ?? 0;
@@ -100,14 +118,36 @@ export function leastMissedFirst(store: Store, items: readonly IndexItem[]): Ind
   return items.toSorted((a, b) => rank(a) - rank(b) || time(a) - time(b));
 }
 
+/** How many related lines must have file names that start with the same word, to get a topic named after that word. */
 const MIN_THEME = 4;
 
-/** Claude reads a gathering topic whole to find one line. */
+/** The most lines that go into one topic, since Claude reads all of it to find one line. */
 const MAX_GATHERED = 80;
 
-const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Lines are related by their section, their type, and the word that their files' names start with. */
+/** The word of three or more letters that a file name starts with. */
+const FIRST_WORD = /^\p{L}{3,}/u;
+
+/** An index line or a note, with what relates it to others. */
+interface GatherCandidate {
+  readonly item: IndexItem;
+  /** The section, table or item that holds it. */
+  readonly section: IndexItem | undefined;
+  /** Its topic's type, or `note`. */
+  readonly kind: string;
+  /** The word that its topic's file name starts with. */
+  readonly word: string;
+  /** A key for its section and kind. */
+  readonly place: string;
+  /** A key for its section, kind and word. */
+  readonly theme: string;
+}
+
+/**
+ * The moves that gather related lines into new topics. Lines are related by their section, their type, and the word
+ * that their file names start with.
+ */
 export function gatherMoves(
   { machine: { paths } }: Setup,
   store: Store,
@@ -116,41 +156,53 @@ export function gatherMoves(
 ): Move[] {
   const top = withoutTitle(index.items, ({ block }) => block);
   const sections = new Map(allItems(top).flatMap((item) => item.children.map((child) => [child, item] as const)));
-  const facts = leastMissedFirst(store, separateEntries(index))
+  const candidates = leastMissedFirst(store, separateEntries(index))
     .filter((item) => !taken.has(item))
-    .map((item) => {
-      const [section, topic] = [sections.get(item), topicOf(store, item)];
+    .map((item): GatherCandidate => {
+      const section = sections.get(item);
+      const topic = topicOf(store, item);
       const kind = item.listings.length === 0 ? 'note' : (topic?.type ?? '');
-      const word = (topic && /^\p{L}{3,}/u.exec(untyped(paths.basename(topic.path)))?.[0]) ?? '';
+      const word = (topic && FIRST_WORD.exec(untyped(paths.basename(topic.path)))?.[0]) ?? '';
       const place = `${section?.block.start ?? ''} ${kind}`;
       return { item, section, kind, word, place, theme: `${place} ${word}` };
     });
   const sizes = new Map<string, number>();
-  for (const key of facts.flatMap(({ place, theme }) => [place, theme])) sizes.set(key, (sizes.get(key) ?? 0) + 1);
+  for (const key of candidates.flatMap(({ place, theme }) => [place, theme])) sizes.set(key, (sizes.get(key) ?? 0) + 1);
+
+  /** The key of the group that a line joins, and the title of that group's topic. */
+  function groupOf({ item, section, kind, word, place, theme }: GatherCandidate): { key: string; title: string } {
+    const inPlace = sizes.get(place) ?? 0;
+    const inTheme = sizes.get(theme) ?? 0;
+    if (word && inTheme >= MIN_THEME && inTheme < inPlace) {
+      const spelledAsInTitle = new RegExp(`\\b${word}\\b`, 'i').exec(topicOf(store, item)?.title ?? '')?.[0];
+      return { key: theme, title: `${spelledAsInTitle ?? word} topics` };
+    }
+
+    const noun = kind === 'note' ? 'notes' : `${kind} topics`.trim();
+    const staysWithPlace = inPlace > 1 || (section && section.block.kind !== 'section');
+    if (!staysWithPlace) return { key: kind, title: `Other ${noun}` };
+    const hasTitle = section && (section.block.kind !== 'table' || sections.has(section));
+    if (!hasTitle) return { key: place, title: `More ${noun}` };
+
+    const kindName = kind === 'note' ? noun : kind;
+    const suffix = inPlace < section.children.length && kind ? ` (${kindName})` : '';
+    return { key: place, title: `More on ${titleFor(index, section)}${suffix}` };
+  }
 
   const groups = new Map<string, { into: Gathering; rank: number; items: IndexItem[] }>();
-  for (const { item, section, kind, word, place, theme } of facts) {
-    const [inPlace = 0, inTheme = 0] = [sizes.get(place), sizes.get(theme)];
-    const noun = kind === 'note' ? 'notes' : `${kind} topics`.trim();
-    const [key, title] =
-      word && inTheme >= MIN_THEME && inTheme < inPlace
-        ? [theme, `${new RegExp(`\\b${word}\\b`, 'i').exec(topicOf(store, item)?.title ?? '')?.[0] ?? word} topics`]
-        : inPlace > 1 || (section && section.block.kind !== 'section')
-          ? [
-              place,
-              section && (section.block.kind !== 'table' || sections.has(section))
-                ? `More on ${titleFor(index, section)}${inPlace < section.children.length && kind ? ` (${kind === 'note' ? noun : kind})` : ''}`
-                : `More ${noun}`,
-            ]
-          : [kind, `Other ${noun}`];
+  for (const candidate of candidates) {
+    const { item, kind, place } = candidate;
+    const { key, title } = groupOf(candidate);
+    const inPlace = sizes.get(place) ?? 0;
     // One line for a single line saves nothing, so lines without relatives come after all others.
     const rank = (RANKS[kind] ?? 0) + (inPlace > 1 ? 0 : 0.5);
     const group = groups.get(key) ?? {
-      into: { title: capital(title), type: kind === 'note' ? 'project' : 'reference' },
+      into: { title: capitalized(title), type: kind === 'note' ? 'project' : 'reference' },
       rank,
       items: [],
     };
-    groups.set(key, group).get(key)?.items.push(item);
+    group.items.push(item);
+    groups.set(key, group);
   }
   const uses = new Map<string, number>();
   return [...groups.values()]

@@ -15,7 +15,7 @@ import { planPrune } from '../prune/prune';
 import { detailMoves, extractMoves, gatherMoves, leastMissedFirst, separateEntries } from './candidates';
 import { mover, type Move } from './moves';
 
-/** One kind of change in a proposal. */
+/** One kind of change that Fit to Budget offers. */
 interface Step {
   readonly step: FitStep;
   readonly title: string;
@@ -24,15 +24,17 @@ interface Step {
   readonly isChosen: boolean;
 }
 
+/** A plan for Fit to Budget, with the steps that the user can switch on and off. */
 export interface FitPlan extends Plan {
-  /** Of the index afterwards. */
+  /** The size of the index afterwards. */
   readonly size: IndexSize;
   readonly steps: readonly Step[];
 }
 
-/** The fewest of the first `most` for which `isEnough` holds, or all. */
+/** The smallest amount up to `most` for which `isEnough` holds, found by bisection. Gives `most` if none is enough. */
 function fewest(most: number, isEnough: (amount: number) => boolean): number {
-  let [tooFew, enough] = [-1, most];
+  let tooFew = -1;
+  let enough = most;
   while (enough - tooFew > 1) {
     const middle = (tooFew + enough) >> 1;
     if (isEnough(middle)) enough = middle;
@@ -41,7 +43,7 @@ function fewest(most: number, isEnough: (amount: number) => boolean): number {
   return enough;
 }
 
-/** The least missed entries whose going would be enough. */
+/** The least important entries that must be archived to bring the index within its budget. */
 function toArchive(store: Store): { refs: EntryRef[]; titles: { title: string }[] } {
   const { index, indexPath, dir: storeDir } = store;
   const page = indexPage(store);
@@ -89,8 +91,8 @@ function describe(step: Move['kind'], moves: readonly Move[]): Pick<Step, 'title
 }
 
 /**
- * The least that brings an index within its budget, by the steps that are `chosen`. Each step is used only as far as
- * the gentler ones fall short, and nothing is archived unless that is chosen too.
+ * Plans the smallest change that brings an index within its budget, using the `chosen` steps. Each step is used only as
+ * far as the gentler ones fall short, and nothing is archived unless that step is chosen too.
  */
 export function planFit(snapshot: Snapshot, dir: string, chosen: readonly FitStep[] = FIT_STEPS.slice(0, -1)): FitPlan {
   const { setup } = snapshot;
@@ -110,7 +112,7 @@ export function planFit(snapshot: Snapshot, dir: string, chosen: readonly FitSte
     gather: chosen.includes('gather') ? gatherMoves(setup, store, index, extracted) : [],
   };
   const sizeWith = (own: typeof lists): IndexSize => cutIndex(carryOut(Object.values(own).flat()).index);
-  // Where all of it is not enough, only what helps with a limit that is passed is kept.
+  // If even all the moves are not enough, keep only those that help with a limit that is exceeded.
   const best = sizeWith(lists);
   const isEnough = (size: IndexSize): boolean =>
     (['lines', 'characters'] as const).every(

@@ -26,13 +26,16 @@ export interface Gathering {
   readonly type: string;
 }
 
+/** One way to make room in an index by moving text into a topic. */
 export type Move =
   /** An index line's long hook and the notes under it go into its own topic. */
   | { readonly kind: 'detail'; readonly item: IndexItem; readonly topic: Topic }
-  /** The items that share a `Gathering` go there, and one line takes the place of the first. */
+  /** Items with the same `into` go to that new topic, and one index line takes the place of the first. */
   | { readonly kind: 'extract' | 'gather'; readonly items: readonly IndexItem[]; readonly into: Gathering };
 
+/** What a choice of moves does to the store. */
 export interface Outcome {
+  /** The new text of the index. */
   readonly index: string;
   /** The text that leaves the index. */
   readonly moved: readonly Part[];
@@ -40,12 +43,15 @@ export interface Outcome {
   readonly topics: () => Change[];
 }
 
-/** Up to a word's end, since the name stands in the index line too. */
-const shortSlug = (title: string): string => /^.{12,36}(?=-|$)/.exec(slugOf(title))?.[0] ?? slugOf(title, 36);
+/** The first 12 to 36 characters of a slug, up to the end of a word. */
+const WHOLE_WORDS_OF_SLUG = /^.{12,36}(?=-|$)/;
+
+/** A short file name for a title, since the name takes room in the index line too. */
+const shortSlug = (title: string): string => WHOLE_WORDS_OF_SLUG.exec(slugOf(title))?.[0] ?? slugOf(title, 36);
 
 const SHORT_LINE = LINE_LENGTH - 20;
 
-/** What an index line's hook becomes, if that is worth a change. */
+/** The splice that shortens an index line's hook. Gives nothing if it would save too little. */
 export function shortened({ outline }: Index, item: IndexItem): Splice | undefined {
   const {
     block,
@@ -57,8 +63,19 @@ export function shortened({ outline }: Index, item: IndexItem): Splice | undefin
   const hasCell = block.kind === 'row' && outline.source.slice(listing.link.to, from).includes('|');
   const whole = hasCell ? outline.source.slice(from, to) : listing.hook;
   const hook = hookIn(item, shortHook(whole, Math.max(50, SHORT_LINE - (from - listing.from))));
-  return hook.length + 3 < to - from ? { from, to, text: hasCell ? hook : hook && ` — ${hook}` } : undefined;
+  const savesRoom = hook.length + 3 < to - from;
+  if (!savesRoom) return undefined;
+  return { from, to, text: hasCell ? hook : hook && ` — ${hook}` };
 }
+
+/** The dash or colon between an index line's link and its hook. */
+const HOOK_SEPARATOR = /^(?:[—–:：]|--?\s)\s*/;
+
+/** The `](` of an inline link, or the `[[` of a wiki link. */
+const LINK_SYNTAX = /\]\(|\[\[/;
+
+/** A line that starts with text: it is not blank, indented, a heading or a list item. */
+const PROSE_LINE = /^(?!\d+[.)] )[^\s#*+-]/;
 
 /** Gives a function that carries out any choice of moves. It is called many times while a choice is searched for. */
 export function mover(setup: Setup, store: Store, index: Index): (moves: readonly Move[]) => Outcome {
@@ -100,7 +117,7 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     const own = topicPage(store, topic);
     const cut = hooks.get(item);
     const whole = cut && textFor(topic.path, { start: 0, end: item.block.ownEnd }, cut.from);
-    const hook = oneLine(whole ?? '').replace(/^(?:[—–:：]|--?\s)\s*/, '');
+    const hook = oneLine(whole ?? '').replace(HOOK_SEPARATOR, '');
     const isKnown = oneLine(own?.source ?? '').includes(hook) || oneLine(cut?.text ?? '').includes(hook);
     const notes = dedented(
       textFor(topic.path, { start: item.block.ownEnd, end: item.block.end }).replace(/^\s*\n/, ''),
@@ -112,16 +129,18 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     return [{ ...change, keepsAge: true }];
   }
 
-  /** The lead-ins and outer items that give a block its meaning, less those that go with it or that link to a file. */
+  /**
+   * The lead-ins and parent items that give a block its meaning, except those that move with it or that link to a file.
+   */
   function leadsOf({ start }: Block, going: ReadonlySet<number>): string[] {
     const { parents = [] } = structure.statements.find(({ from }) => from >= (offsets[start] ?? 0)) ?? {};
     return parents
       .filter((one) => ['lead-in', 'item'].includes(one.kind) && one.start < start && !going.has(one.start))
       .map(({ spans }) => oneLine(source.slice(spans[0]?.from ?? 0, spans.at(-1)?.to ?? 0)))
-      .filter((text) => text && !/\]\(|\[\[/.test(text));
+      .filter((text) => text && !LINK_SYNTAX.test(text));
   }
 
-  /** Each run of items stands under the lead-ins that it had, and under its heading where they come from several. */
+  /** The body of a new topic. Items keep their lead-ins, and also their headings if they come from several sections. */
   function bodyOf(items: readonly IndexItem[]): string {
     const around = items.map((item) => sections.get(item));
     const going = new Set(items.map(({ block }) => block.start));
@@ -140,6 +159,33 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     return withDefinitions(joinedBlocks(texts), source);
   }
 
+  /** The description of the topic that is made from some items. */
+  function descriptionOf(items: readonly IndexItem[]): string {
+    const [first] = items;
+    if (!first) return contentsOf(items);
+    const { block, children, listings } = first;
+    const isAlone = items.length === 1;
+    // An item that only introduces others is described by those.
+    const isIntroduction = isAlone && block.kind === 'item' && isLeadIn(ownText(outline, block));
+    if (isIntroduction && children.length > 0) return contentsOf(children);
+    const startsWithProse = isAlone
+      ? !['section', 'table', 'row'].includes(block.kind)
+      : block.kind === 'paragraph' && listings.length === 0;
+    return startsWithProse ? textAfterBoldLead(ownText(outline, block), block) : contentsOf(items);
+  }
+
+  /** Puts an index line in the place of `first`. `rest` are the blocks that leave with it. */
+  function lineInPlaceOf(first: IndexItem, rest: readonly Block[], line: string): Splice {
+    const { kind, start, end } = first.block;
+    const from = offsets[start] ?? 0;
+    const to = from + source.slice(from, offsets[end]).trimEnd().length;
+    const firstLine = outline.lines[start] ?? '';
+    if (kind === 'row') return { from, to, text: asRow(first, cellsOf(firstLine).length, line.slice(2)) };
+    const marker = (kind === 'item' && LIST_MARKER.exec(firstLine)?.[0]) || '- ';
+    // Text that follows directly would become part of the new list item.
+    const needsBlankLine = PROSE_LINE.test(outline.lines[end] ?? '') && !rest.some((block) => block.start === end);
+    return { from, to, text: marker.replace(/\n$/, ' ') + line.slice(2) + (needsBlankLine ? lineEndOf(source) : '') };
+  }
   return (moves) => {
     const groups = new Map<Gathering, IndexItem[]>();
     for (const move of moves) {
@@ -147,10 +193,12 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     }
     const gone = new Set(allItems([...groups.values()].flat()));
     const details = moves.filter((move) => move.kind === 'detail').filter(({ item }) => !gone.has(item));
-    const [removed, splices]: [Span[], Splice[]] = [[], []];
+    const removed: Span[] = [];
+    const splices: Splice[] = [];
     for (const { item } of details) {
       if (!hooks.has(item)) hooks.set(item, shortened(index, item));
-      splices.push(...[hooks.get(item) ?? []].flat());
+      const hookSplice = hooks.get(item);
+      if (hookSplice) splices.push(hookSplice);
       if (item.children.length > 0) {
         removed.push(spanOfBlock(outline, { start: item.block.ownEnd, end: item.block.end }));
       }
@@ -160,33 +208,11 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     const made = [...groups].map(([{ title, type }, unsorted]) => {
       const items = unsorted.toSorted((a, b) => a.block.start - b.block.start);
       const path = freePath(setup, store, shortSlug(title), taken);
-      const [first, ...rest] = items.map(({ block }) => block);
-      const isLead =
-        items.length === 1
-          ? !['section', 'table', 'row'].includes(first?.kind ?? '')
-          : first?.kind === 'paragraph' && items[0]?.listings.length === 0;
-      // An item that only introduces others is described by those.
-      const isIntroduction = first?.kind === 'item' && items.length === 1 && isLeadIn(ownText(outline, first));
-      const contents = isIntroduction && items[0]?.children.length ? items[0].children : items;
-      const description =
-        first && isLead && contents === items ? leadOf(ownText(outline, first), first) : contentsOf(contents);
+      const [first] = items;
+      const rest = items.slice(1).map(({ block }) => block);
+      const description = descriptionOf(items);
       const line = indexLine(title, machine.paths.basename(path), description, 100);
-      if (first) {
-        const from = offsets[first.start] ?? 0;
-        const marker = (first.kind === 'item' && LIST_MARKER.exec(outline.lines[first.start] ?? '')?.[0]) || '- ';
-        const runsOn =
-          /^(?!\d+[.)] )[^\s#*+-]/.test(outline.lines[first.end] ?? '') &&
-          !rest.some(({ start }) => start === first.end);
-        const to = from + source.slice(from, offsets[first.end]).trimEnd().length;
-        splices.push({
-          from,
-          to,
-          text:
-            items[0] && first.kind === 'row'
-              ? asRow(items[0], cellsOf(outline.lines[first.start] ?? '').length, line.slice(2))
-              : marker.replace(/\n$/, ' ') + line.slice(2) + (runsOn ? lineEndOf(source) : ''),
-        });
-      }
+      if (first) splices.push(lineInPlaceOf(first, rest, line));
       for (const block of rest) removed.push(spanOfBlock(outline, block));
       return () => newTopic(setup, store, path, { title, type, description, body: bodyOf(items) }).change;
     });
@@ -199,7 +225,7 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
   };
 }
 
-/** Items are nested in their lead-ins, so that those after them in the list don't come to stand under these too. */
+/** Puts text under its lead-ins. A list is nested in them, so that later items don't come to stand under them too. */
 function underLeads(leads: readonly string[], text: string): string {
   if (!LIST_MARKER.test(text)) return [...leads, text].join('\n\n');
   return leads.reduceRight((inner, lead) => `- ${lead}\n${inner.replace(/^(?=.)/gm, '  ')}`, text);
@@ -216,9 +242,15 @@ function asRow(item: IndexItem, cells: number, line: string): string {
   return `| ${[link, ...Array<string>(cells - 2).fill(''), hook?.replace(/^— /, '')].join(' | ')} |`;
 }
 
+/** The `- `, `1. ` or `> ` that a block starts with. */
+const ITEM_OR_QUOTE_MARKER = /^\s*(?:[-*+>]|\d+[.)])\s+/;
+
+/** Bold words at the start of a note, with any emoji before them and the punctuation after them: `**Deploys:** `. */
+const BOLD_LEAD = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)[^]+?\1[\s—–:：.,-]*/u;
+
 /** What a note says after its bold lead, which is its title. */
-function leadOf(text: string, block: Block): string {
+function textAfterBoldLead(text: string, block: Block): string {
   if (block.kind === 'code') return 'A block of code';
-  const words = text.replace(/^\s*(?:[-*+>]|\d+[.)])\s+/, '');
-  return shortHook(words.replace(/^[^\p{L}\p{N}*_]{0,8}(\*\*|__)[^]+?\1[\s—–:：.,-]*/u, '') || words, 100);
+  const words = text.replace(ITEM_OR_QUOTE_MARKER, '');
+  return shortHook(words.replace(BOLD_LEAD, '') || words, 100);
 }

@@ -2,7 +2,10 @@ import { archiveEntries, type Origin } from '../../model/archived-entries';
 import { storeIn, type Snapshot } from '../../model/snapshot';
 import { contentAt, textContent, type Change } from '../../plan/plan';
 
-/** Has the archive's entries from a store that this project adopts, and from that store's project, return here. */
+/**
+ * When this project adopts the store `from`, rewrites the archive's records of that store and its project, so that
+ * restoring one of those entries puts it here.
+ */
 export function followArchive(snapshot: Snapshot, from: string, to: string): Change[] {
   const { machine, project } = snapshot.setup;
   const { paths, disk } = machine;

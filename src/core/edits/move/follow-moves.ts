@@ -8,6 +8,7 @@ import { snapshotAfter } from '../../plan/steps';
 import { validatePlan } from '../../plan/validate';
 import { pageChanges } from '../page-edits';
 
+/** A file or a folder that was renamed or moved, by its old and its new path. */
 export interface Move {
   readonly from: string;
   readonly to: string;
@@ -23,7 +24,7 @@ function movedFiles({ setup: { machine } }: Snapshot, moves: readonly Move[]): M
   return new Map(files);
 }
 
-/** The model as it was before the files moved. Only there can it be told what a reference meant. */
+/** The snapshot as it was before the files moved. Only that one can tell which file a reference meant. */
 function snapshotBefore(snapshot: Snapshot, files: ReadonlyMap<string, string>): Snapshot {
   const { machine } = snapshot.setup;
   const movedBack = [...files].flatMap(([from, to]): Pick<Change, 'path' | 'after'>[] => {
@@ -54,7 +55,8 @@ export function planFollowMoves(snapshot: Snapshot, moves: readonly Move[]): Pla
     const store = page.store && storeIn(snapshot, page.store.dir)?.store;
     const redirect: Redirect = ({ kind, target, path: old = '' }) => {
       const next = newPathOf(old);
-      if (next === undefined || kind !== 'wiki') return next === undefined ? undefined : { path: next };
+      if (next === undefined) return undefined;
+      if (kind !== 'wiki') return { path: next };
       if (store?.resolve({ kind, target }, path) === next) return undefined;
       return store?.topics.has(next) ? { path: next } : {};
     };

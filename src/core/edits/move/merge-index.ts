@@ -10,7 +10,7 @@ import { indexTexts, joinedBlocks } from '../index-texts';
 import { withHooks } from '../listings';
 import { tidy, withDefinitions } from '../promoted-text';
 
-/** The index's own title is no heading. */
+/** The title of the section that holds a block, or `''`. The index's own title doesn't count. */
 function headingOver(outline: Outline, { start }: Block): string {
   const section = sectionAround(
     withoutTitle(outline.blocks, (block) => block),
@@ -19,7 +19,10 @@ function headingOver(outline: Outline, { start }: Block): string {
   return section ? titleOf(outline, section) : '';
 }
 
-/** An index with those entries of another that it lacks, each under the heading that it had. */
+/**
+ * The text of the index of `to`, with the entries of the index `incoming` that it lacks, each under the heading that it
+ * had.
+ */
 export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve']): string {
   const { index, indexPath } = to;
   if (!index?.outline.source.trim()) return incoming;
@@ -30,7 +33,7 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
       .toReversed()
       .flatMap((item) => item.listings.map((listing) => [listing.link.path, { item, listing }] as const)),
   );
-  // A topic that is listed already keeps its line, which takes what their hook says besides.
+  // A topic that is listed already keeps its line. If the incoming hook says more, that is appended.
   const hooks = new Map<string, string[]>();
   for (const { link, hook } of allItems(theirs).flatMap(({ listings }) => listings)) {
     hooks.set(link.path, [...(hooks.get(link.path) ?? []), hook]);
@@ -62,17 +65,15 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
     items.flatMap((item) => {
       if (isKnown(item)) return textsOf(item.children);
       const fresh = new Set(item.listings.map(({ link }) => link.path).filter((path) => !present.has(path)));
-      const isPartly = fresh.size < item.listings.length;
-      return isPartly
-        ? [
-            ...indexTexts({ outline, items: [{ ...item, children: [] }] }, fresh, new Set(), []),
-            ...textsOf(item.children),
-          ]
-        : withoutKnown(item);
+      const isPartlyKnown = fresh.size < item.listings.length;
+      if (!isPartlyKnown) return withoutKnown(item);
+      const freshListings = indexTexts({ outline, items: [{ ...item, children: [] }] }, fresh, new Set(), []);
+      return [...freshListings, ...textsOf(item.children)];
     });
   const additions = new Map<number, string[]>();
-  const add = (line: number, texts: readonly string[]): unknown =>
-    texts.length > 0 && additions.set(line, [...(additions.get(line) ?? []), ...texts]);
+  const add = (line: number, texts: readonly string[]): void => {
+    if (texts.length > 0) additions.set(line, [...(additions.get(line) ?? []), ...texts]);
+  };
   const top = withoutTitle(index.items, ({ block }) => block);
   const isSection = ({ block }: IndexItem): boolean => block.kind === 'section';
   const notesOf = (items: readonly IndexItem[]): string[] => textsOf(items.filter((item) => !isSection(item)));
@@ -82,7 +83,7 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
     return parts.length > 0 ? [`${ownText(outline, block)}\n${parts.join('\n\n')}`] : [];
   };
   /** Adds what stands under one of their headings to our section of that name, or to the top of the index. */
-  const visit = (items: readonly IndexItem[], home: IndexItem | undefined): void => {
+  const mergeSection = (items: readonly IndexItem[], home: IndexItem | undefined): void => {
     const end = endOf(index.outline);
     const beforeSections = top.findLast((item) => !isSection(item))?.block.end ?? top[0]?.block.start;
     add(Math.min(end, home ? lineInto(index, home) : (beforeSections ?? end)), notesOf(items));
@@ -90,10 +91,10 @@ export function mergedIndex(to: Store, incoming: string, resolve: Store['resolve
     const twinOf = (section: IndexItem): IndexItem | undefined =>
       ours.find(({ block }) => titleOf(index.outline, block) === titleOf(outline, section.block));
     const sections = items.filter(isSection);
-    for (const section of sections.filter(twinOf)) visit(section.children, twinOf(section));
+    for (const section of sections.filter(twinOf)) mergeSection(section.children, twinOf(section));
     add(Math.min(end, home?.block.end ?? end), sections.filter((section) => !twinOf(section)).flatMap(newSection));
   };
-  visit(
+  mergeSection(
     withoutTitle(theirs, ({ block }) => block),
     undefined,
   );

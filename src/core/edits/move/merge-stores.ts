@@ -11,16 +11,18 @@ import { referencesIn } from '../../model/references';
 import { relinkSplices, type Redirect } from '../../model/relink';
 import { foldName, linkResolver } from '../../model/stores/resolve-links';
 import type { Store, Topic } from '../../model/stores/store';
-import { Refusal, sameContent, textContent, type Change } from '../../plan/plan';
+import { Refusal, sameContent, textContent, type Change, type Content } from '../../plan/plan';
 import { endOf, insertion, lineFor, withIndex } from '../index-lines';
 import { freePath, slugOf } from '../new-topic';
 import { arrival, bytesToMove, renaming } from '../topic-file';
 import { mergedIndex } from './merge-index';
 
+/** What merging one store into another would change. */
 export interface StoreMerge {
   readonly changes: readonly Change[];
+  /** How many topics are new to the store. */
   readonly added: number;
-  /** For each topic, where it arrives or is already. */
+  /** For each incoming topic, the path that it gets, or the path of the copy that is there already. */
   readonly newPaths: ReadonlyMap<string, string>;
   /** The topics that were there already, though not byte for byte. */
   readonly nearCopies: readonly string[];
@@ -28,10 +30,13 @@ export interface StoreMerge {
   readonly remarks: readonly string[];
 }
 
-type Side = readonly [Store, Page];
+type PageInStore = readonly [Store, Page];
+
+/** The `-2` that a file name gets when it is taken. */
+const NUMBER_SUFFIX = /-\d+$/;
 
 /** Whether `theirs` and `ours` differ only as a merge makes them: in a numbered `name`, and in links that follow such names. */
-function isCopy(source: Machine, machine: Machine, [from, theirs]: Side, [to, ours]: Side): boolean {
+function isCopy(source: Machine, machine: Machine, [from, theirs]: PageInStore, [to, ours]: PageInStore): boolean {
   const { paths } = machine;
   const stem = (path: string): string => paths.basename(path, '.md');
   const read = (reader: Machine, page: Page) => {
@@ -40,13 +45,14 @@ function isCopy(source: Machine, machine: Machine, [from, theirs]: Side, [to, ou
     const name = readFrontmatter(page.source).fields.get('name') ?? '';
     return { links, name, text: withLf(withoutBom(splice(page.source, blanks))).trim() };
   };
-  const [a, b] = [read(source, theirs), read(machine, ours)];
+  const a = read(source, theirs);
+  const b = read(machine, ours);
   const isArrivalOf = (old: string, now: string): boolean => {
-    const [wanted, origin] = [
-      paths.join(to.dir, paths.relative(from.dir, old)),
-      paths.join(from.dir, paths.relative(to.dir, now)),
-    ];
-    const isNumbered = [stem(now), stem(now).replace(/-\d+$/, '')].some((one) => slugOf(one) === slugOf(stem(old)));
+    const wanted = paths.join(to.dir, paths.relative(from.dir, old));
+    const origin = paths.join(from.dir, paths.relative(to.dir, now));
+    const isNumbered = [stem(now), stem(now).replace(NUMBER_SUFFIX, '')].some(
+      (one) => slugOf(one) === slugOf(stem(old)),
+    );
     return now === wanted || (isNumbered && paths.dirname(now) === paths.dirname(wanted) && !from.topics.has(origin));
   };
   return (
@@ -60,7 +66,7 @@ function isCopy(source: Machine, machine: Machine, [from, theirs]: Side, [to, ou
 }
 
 /** Where each topic of `from` goes, or is already. */
-function placesFor(
+function destinationPaths(
   setup: Setup,
   source: Machine,
   from: Store,
@@ -69,7 +75,8 @@ function placesFor(
   const { machine } = setup;
   const { paths, disk } = machine;
   const isSame = (topic: Topic, other: Topic): boolean => {
-    const [page, otherPage] = [topicPage(from, topic), topicPage(to, other)];
+    const page = topicPage(from, topic);
+    const otherPage = topicPage(to, other);
     if (page?.utf8 && otherPage?.utf8) {
       return page.source === otherPage.source || isCopy(source, machine, [from, page], [to, otherPage]);
     }
@@ -84,7 +91,8 @@ function placesFor(
     [...from.topics.values()].map((topic) => {
       const wanted = own(topic);
       if (isFree(wanted)) return [topic.path, { path: wanted, isNew: true }];
-      const [stem, folder] = [paths.basename(wanted).slice(0, -3), paths.dirname(wanted)];
+      const stem = paths.basename(wanted).slice(0, -3);
+      const folder = paths.dirname(wanted);
       const twin = [...to.topics.values()].find(
         (other) =>
           paths.dirname(other.path) === folder &&
@@ -96,10 +104,13 @@ function placesFor(
   );
 }
 
+/** Captures the part of a path after a store's folder, which is `memory` or `agent-memory/NAME`. */
+const PATH_WITHIN_STORE = /[/\\](?:memory|agent-memory(?:-local)?[/\\][^/\\]+)[/\\](.+)$/;
+
 /** The topic that an absolute path means. It may be from another machine, where the store lay in another `memory` folder. */
 function ownTopic({ machine }: Setup, store: Store, path: string): string {
   const { paths } = machine;
-  const inStore = /[/\\](?:memory|agent-memory(?:-local)?[/\\][^/\\]+)[/\\](.+)$/.exec(path)?.[1];
+  const inStore = PATH_WITHIN_STORE.exec(path)?.[1];
   return store.topics.has(path) || inStore === undefined ? path : paths.join(store.dir, inStore);
 }
 
@@ -108,7 +119,7 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
   const { paths } = setup.machine;
   const trouble = from.problems[0];
   if (trouble) throw new Refusal(`Can't merge ${paths.basename(trouble.path)}. ${trouble.message}`);
-  const places = placesFor(setup, source, from, to);
+  const places = destinationPaths(setup, source, from, to);
   const around = { machine: source, project: setup.project };
 
   // Links are respelled within the old folder, and only where they would otherwise lead to another topic.
@@ -122,28 +133,28 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
     const meansThere = kind === 'wiki' ? (to.resolve({ kind, target }, to.indexPath) ?? there) : there;
     return here === path && meansThere === there ? undefined : { path: here };
   };
+  /** A topic's content at its new path. Text that isn't UTF-8 is copied as it is. */
+  function contentFor(topic: Topic, path: string, isRenamed: boolean): Content {
+    const page = topicPage(from, topic);
+    if (!page?.utf8) return bytesToMove(source, setup, topic.path, 'read');
+    const links = relinkSplices(around, page, redirect);
+    const name = isRenamed ? renaming(page.source, paths.basename(path, '.md')) : [];
+    return textContent(splice(page.source, [...links, ...name]));
+  }
   const arrivals = [...from.topics.values()].flatMap((topic) => {
     const { path = '', isNew } = places.get(topic.path) ?? {};
-    const page = topicPage(from, topic);
     if (!isNew) return [];
     const isRenamed = paths.basename(path) !== paths.basename(topic.path);
-    const content = page?.utf8
-      ? textContent(
-          splice(page.source, [
-            ...relinkSplices(around, page, redirect),
-            ...(isRenamed ? renaming(page.source, paths.basename(path, '.md')) : []),
-          ]),
-        )
-      : bytesToMove(source, setup, topic.path, 'read');
-    return { topic, path, isRenamed, change: arrival(source, topic.path, path, content) };
+    return { topic, path, isRenamed, change: arrival(source, topic.path, path, contentFor(topic, path, isRenamed)) };
   });
 
-  const page = indexPage(from);
-  const incoming = page
-    ? splice(page.source, relinkSplices(around, page, redirect))
-    : to.index
-      ? arrivals.map(({ topic, path }) => `${lineFor(setup, to, { ...topic, path })}\n`).join('')
-      : undefined;
+  function incomingIndexText(): string | undefined {
+    const page = indexPage(from);
+    if (page) return splice(page.source, relinkSplices(around, page, redirect));
+    if (!to.index) return undefined;
+    return arrivals.map(({ topic, path }) => `${lineFor(setup, to, { ...topic, path })}\n`).join('');
+  }
+  const incoming = incomingIndexText();
   // Claude Code would have listed the topics that are there, so a first index lists them too.
   const own = to.index
     ? []
@@ -162,7 +173,14 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
         : [],
     );
 
-  const [same, renamed] = [from.topics.size - arrivals.length, arrivals.filter(({ isRenamed }) => isRenamed)];
+  const same = from.topics.size - arrivals.length;
+  const renamed = arrivals.filter(({ isRenamed }) => isRenamed);
+  const remarks: string[] = [];
+  if (same > 0) remarks.push(`${count(same, 'topic was', 'topics were')} there already.`);
+  if (renamed.length > 0) {
+    const names = listed(renamed.map(({ path }) => paths.basename(path)));
+    remarks.push(`Where a name was taken by other text, the new topic is ${names}.`);
+  }
   return {
     changes: [
       ...arrivals.map(({ change }) => change),
@@ -173,13 +191,6 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
     nearCopies: [...places].flatMap(([old, { path, isNew }]) =>
       !isNew && from.topics.get(old)?.content?.text !== to.topics.get(path)?.content?.text ? old : [],
     ),
-    remarks: [
-      ...(same > 0 ? [`${count(same, 'topic was', 'topics were')} there already.`] : []),
-      ...(renamed.length > 0
-        ? [
-            `Where a name was taken by other text, the new topic is ${listed(renamed.map(({ path }) => paths.basename(path)))}.`,
-          ]
-        : []),
-    ],
+    remarks,
   };
 }

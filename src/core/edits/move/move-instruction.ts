@@ -34,8 +34,11 @@ import { skillNameProblem, skillPath, skillText } from './skill';
 
 type Instruction = Extract<Entry, { kind: 'instruction' }>;
 
-/** Some instructions of one file, less those that others hold, and that file without them. */
-function takenOut(snapshot: Snapshot, refs: readonly EntryRef[]) {
+/**
+ * Finds the instructions to move, which must be of one file, and the change that removes them from it. One that is
+ * nested in another is not listed apart.
+ */
+function instructionsToMove(snapshot: Snapshot, refs: readonly EntryRef[]) {
   const all = refs.map((ref) => findEntry(snapshot, ref)).filter((entry) => entry.kind === 'instruction');
   const [first] = all;
   if (!first || all.length < refs.length || all.some(({ file }) => file !== first.file)) {
@@ -56,7 +59,8 @@ function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], 
     const { source } = outline;
     const table = block.kind === 'row' ? tableOf(outline, block) : undefined;
     const offsets = lineOffsets(source);
-    const [from = 0, to = source.length] = [offsets[withHeading ? block.start : block.ownEnd], offsets[block.end]];
+    const from = offsets[withHeading ? block.start : block.ownEnd] ?? 0;
+    const to = offsets[block.end] ?? source.length;
     return (table ? `${ownText(outline, table)}\n` : '') + dedented(tidy(spliceWithin(source, { from, to }, splices)));
   });
   return withDefinitions(
@@ -66,25 +70,25 @@ function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], 
 }
 
 /** A section, after the one around it unless that is the file's title. */
-function trailTo({ blocks }: Outline, section: Block): Block[] {
+function headingTrail({ blocks }: Outline, section: Block): Block[] {
   const parent = sectionAround(blocks, section.start);
   return parent && parent.level > 1 ? [parent, section] : [section];
 }
 
 const headingFor = (outline: Outline, section: Block): string =>
-  trailTo(outline, section)
+  headingTrail(outline, section)
     .map((one) => headingText(ownText(outline, one)))
     .join(': ');
 
 /** The destination's section with the same heading under the same parent, or a new one that names that parent. */
-function sectionLike(
+function matchingSection(
   snapshot: Snapshot,
   to: Destination,
   { outline, file }: Instruction,
   section: Block | undefined,
 ): ChosenSection {
   if (!section) return { path: to.path, title: undefined, existing: undefined };
-  const titles = trailTo(outline, section).map((one) => titleOf(outline, one));
+  const titles = headingTrail(outline, section).map((one) => titleOf(outline, one));
   const all = sectionsFor(snapshot, to).filter(
     ({ path }) => snapshot.setup.machine.disk.realPath(path) !== file.realPath,
   );
@@ -108,7 +112,7 @@ export function planMoveInstructions(
 ): Plan & Placed {
   const { setup } = snapshot;
   const { machine, label } = setup;
-  const { first, entries, removal, moves } = takenOut(snapshot, refs);
+  const { first, entries, removal, moves } = instructionsToMove(snapshot, refs);
   const { outline, block, file } = first;
   const chosen = destinationFor(snapshot, to);
   const isWithin = machine.disk.realPath(chosen.path) === removal.path;
@@ -117,26 +121,21 @@ export function planMoveInstructions(
   const named = isWithin ? { ...chosen, file: fileToEdit(now.setup, chosen.path) } : chosen;
 
   const isOneSection = !wanted && entries.length === 1 && block.kind === 'section';
-  const around = isOneSection
-    ? block
-    : block.kind === 'section'
-      ? undefined
-      : sectionAround(outline.blocks, block.start);
+  const enclosing = block.kind === 'section' ? undefined : sectionAround(outline.blocks, block.start);
+  const around = isOneSection ? block : enclosing;
   const isNamed = around !== undefined && (isOneSection || around.level > 1);
-  const section = wanted
-    ? chooseSection(now, named, wanted, [])
-    : sectionLike(now, named, first, isNamed ? around : undefined);
+  const ownSection = isNamed ? around : undefined;
+  const section = wanted ? chooseSection(now, named, wanted, []) : matchingSection(now, named, first, ownSection);
 
   const { path, audience } = redirected(now, named, section.path);
   const splices = relinkSplices(setup, instructionPage(file), () => undefined, path);
   const text = countedFromOne(textOfAll(entries, splices, !isOneSection));
-  const place = placed(now, { to, named, section }, ({ level, bullet }) =>
-    allBlocks(entries.map((entry) => entry.block)).some(({ kind }) => kind === 'section')
-      ? atLevel(text, level + 1)
-      : entries.length === 1
-        ? text.replace(LIST_MARKER, (marker) => marker.replace(/[-*+]/, bullet))
-        : text,
-  );
+  const hasHeadings = allBlocks(entries.map((entry) => entry.block)).some(({ kind }) => kind === 'section');
+  const place = placed(now, { to, named, section }, ({ level, bullet }) => {
+    if (hasHeadings) return atLevel(text, level + 1);
+    if (entries.length === 1) return text.replace(LIST_MARKER, (marker) => marker.replace(/[-*+]/, bullet));
+    return text;
+  });
   if (place.shared && !isWithin) requireNoSecret(snapshot, 'move', first, place.added);
 
   const what = entriesNamed(entries);
@@ -163,7 +162,7 @@ export function planMoveInstructions(
 
 /** Moves instructions to where another instruction of their file stands. */
 export function planReorderInstructions(snapshot: Snapshot, refs: readonly EntryRef[], onto: EntryRef): Plan {
-  const { first, entries, moves } = takenOut(snapshot, refs);
+  const { first, entries, moves } = instructionsToMove(snapshot, refs);
   const { outline, file } = first;
   const target = findEntry(snapshot, onto);
   if (target.kind !== 'instruction' || target.file !== file) throw new Refusal('Drop it within its own file.');
@@ -177,15 +176,18 @@ export function planReorderInstructions(snapshot: Snapshot, refs: readonly Entry
     added,
     moves.flatMap(({ span }) => span ?? []),
   );
-  const isIdle = text.replace(/\s+/g, '') === file.source.replace(/\s+/g, '');
+  const changesNothing = text.replace(/\s+/g, '') === file.source.replace(/\s+/g, '');
   const leaving = entries.filter(({ block }) => leadOf(outline, block)?.start !== leadOf(outline, target.block)?.start);
   const what = entriesNamed(entries);
+  const verb = entries.length === 1 ? 'is' : 'are';
   return validatePlan(snapshot, {
     title: `Move ${what}`,
-    summary: isIdle ? `${what} ${entries.length === 1 ? 'is' : 'are'} there already.` : `Moved ${what}.`,
-    changes: isIdle ? [] : [rewrite(snapshot.setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, text)],
+    summary: changesNothing ? `${what} ${verb} there already.` : `Moved ${what}.`,
+    changes: changesNothing
+      ? []
+      : [rewrite(snapshot.setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, text)],
     intent: { moves },
-    questions: isIdle ? [] : contextQuestions(leaving),
+    questions: changesNothing ? [] : contextQuestions(leaving),
   });
 }
 
@@ -219,7 +221,7 @@ export function planMoveToSkill(
 ): Plan & { readonly path: string } {
   const { setup } = snapshot;
   const { machine, label } = setup;
-  const { first, entries, removal, moves } = takenOut(snapshot, refs);
+  const { first, entries, removal, moves } = instructionsToMove(snapshot, refs);
   const path = skillFor(snapshot, first, name);
   const problem = skillNameProblem(name) ?? (exists(machine, path) ? `${label(path)} exists already.` : undefined);
   if (problem) throw new Refusal(problem);

@@ -22,7 +22,10 @@ import { requireNoSecret, storeSharing } from '../sharing';
 import { editablePage, movedTopic, renaming } from '../topic-file';
 import { lineAt, planReorder, type IndexPlace } from './reorder';
 
-/** Links between what moves and what stays become plain text, since each store is read alone. */
+/**
+ * Moves entries from one store to another. Links between what moves and what stays become plain text, since Claude
+ * reads each store alone.
+ */
 function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: readonly Entry[], place?: IndexPlace): Plan {
   const { setup } = snapshot;
   const { paths } = setup.machine;
@@ -82,12 +85,14 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
     if (leaving.has(own)) return undefined;
     return ({ path = '' }) => {
       const moved = moves.get(path);
-      return moved === undefined ? undefined : { path: store?.dir === from.dir ? undefined : moved };
+      if (moved === undefined) return undefined;
+      return { path: store?.dir === from.dir ? undefined : moved };
     };
   });
   const remaining = pageChanges(setup, [...edits, ...inward]);
 
-  // The index that they join may have linked to them, and gets their lines after that link has followed.
+  // The destination's index may link to the moved topics. Those links are updated first, and the new lines are added to
+  // the result.
   const now = inward.some(({ page }) => page.path === to.indexPath) ? snapshotAfter(snapshot, remaining) : snapshot;
   const hasSection = [...notes].some(({ block }) => block.kind === 'section');
   const usual = hasSection ? undefined : lineOfType(to, pages[0]?.topic.type);
@@ -101,7 +106,7 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
   const what = entriesNamed(entries);
   const everything = [lines, ...arrivals.map(({ text }) => text)].join('\n');
   const name = snapshot.stores.flatMap((one) => (one.store === to ? storeName(one) : [])).join();
-  const isCut = [...arrivals, ...inward].some(
+  const breaksLinks = [...arrivals, ...inward].some(
     ({ page, links }) => page.kind === 'topic' && links.some(({ isPlain }) => isPlain),
   );
   return validatePlan(snapshot, {
@@ -115,7 +120,7 @@ function planTransfer(snapshot: Snapshot, from: Store, to: Store, entries: reado
     questions: storeSharing(setup, to.indexPath, everything, (text) =>
       requireNoSecret(snapshot, 'move', only ?? { title: '' }, text),
     ),
-    remarks: isCut ? ['Links between the two stores are now plain text.'] : [],
+    remarks: breaksLinks ? ['Links between the two stores are now plain text.'] : [],
   });
 }
 

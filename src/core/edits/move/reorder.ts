@@ -13,17 +13,21 @@ import { awayFromTable, joinedBlocks } from '../index-texts';
 import { withoutListings } from '../listings';
 import { holderOf, insertionAt, movedWithin } from '../place-blocks';
 
-/** A place in an index. Entries that go `onto` a section join it, and take the place of any other entry. */
+/**
+ * A place in an index. Entries dropped `onto` a section join it. Dropped onto any other entry, they take its position.
+ */
 export type IndexPlace = 'top' | 'end' | { readonly kind: 'before' | 'onto'; readonly ref: EntryRef };
 
-const itemOf = (entry: Entry): IndexItem | undefined =>
-  entry.kind === 'note'
-    ? entry.item
-    : entry.kind === 'topic'
-      ? allItems(entry.store.index?.items ?? []).find(({ listings }) => listings.some((one) => one === entry.listing))
-      : undefined;
+function itemOf(entry: Entry): IndexItem | undefined {
+  if (entry.kind === 'note') return entry.item;
+  if (entry.kind !== 'topic') return undefined;
+  return allItems(entry.store.index?.items ?? []).find(({ listings }) => listings.some((one) => one === entry.listing));
+}
 
-/** The line before which entries go. `moving` are those that stand in this index now. */
+/**
+ * The line before which entries go, or nothing for the end. `moving.from` is their first line, if they stand in this
+ * index now.
+ */
 export function lineAt(
   snapshot: Snapshot,
   { index }: Store,
@@ -90,14 +94,15 @@ export function planReorder(snapshot: Snapshot, store: Store, entries: readonly 
   const removed = blocks.map((block) => spanOfBlock(outline, block));
   const cuts = own.flatMap((item) => withoutListings(item.listings, (listing) => chosen.has(listing)));
   const moved = movedWithin(outline, added, removed, cuts);
-  const isIdle = unlisted.length === 0 && moved.replace(/\s+/g, '') === outline.source.replace(/\s+/g, '');
+  const changesNothing = unlisted.length === 0 && moved.replace(/\s+/g, '') === outline.source.replace(/\s+/g, '');
   const what = entriesNamed(entries);
+  const verb = entries.length === 1 ? 'is' : 'are';
   const paths = unlisted.map(({ path }) => path);
   const change = index ? withIndex(setup, store, moved) : addToIndex(setup, store, text, undefined, paths);
   return validatePlan(snapshot, {
     title: `Move ${what}`,
-    summary: isIdle ? `${what} ${entries.length === 1 ? 'is' : 'are'} there already.` : `Moved ${what}.`,
-    changes: isIdle ? [] : [change],
+    summary: changesNothing ? `${what} ${verb} there already.` : `Moved ${what}.`,
+    changes: changesNothing ? [] : [change],
     intent: { moves: [...removed, ...cuts].map((span) => ({ path: store.indexPath, span })) },
   });
 }

@@ -25,8 +25,11 @@ function nameOf(snapshot: Snapshot, dir: string): string {
   return one ? storeName(one) : snapshot.setup.label(dir);
 }
 
-/** What empties a store, and its files as the archive would keep them. A link goes, and what it leads to stays. */
-function emptied(snapshot: Snapshot, store: Store): { changes: Change[]; topics: Archived[]; index: Archived[] } {
+/**
+ * The changes that empty a store, and its files as the archive would keep them. Of a symbolic link, only the link is
+ * removed.
+ */
+function emptyStore(snapshot: Snapshot, store: Store): { changes: Change[]; topics: Archived[]; index: Archived[] } {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
   const placeOf = linePlaces(listsOf(store, new Set()));
@@ -53,7 +56,7 @@ function emptied(snapshot: Snapshot, store: Store): { changes: Change[]; topics:
 const filesOf = ({ topics, indexPath }: Store): Part[] => [indexPath, ...topics.keys()].map((path) => ({ path }));
 
 /** Asks before a store is emptied whose project may only be on a drive that isn't mounted. */
-function outOfReach(snapshot: Snapshot, dir: string): Question[] {
+function unreachableProjectQuestions(snapshot: Snapshot, dir: string): Question[] {
   const { machine, label } = snapshot.setup;
   return (storeIn(snapshot, dir)?.external?.projects ?? [])
     .filter((folder) => standingOf(machine, folder) === 'unreachable')
@@ -70,9 +73,12 @@ function relinkInto(snapshot: Snapshot, stores: readonly Store[], newPaths: Read
   );
 }
 
+/**
+ * Moves the index and every topic of some stores to the archive. References to them from elsewhere become plain text.
+ */
 export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): Plan {
   const stores = dirs.map((dir) => storeAt(snapshot, dir));
-  const parts = stores.map((store) => emptied(snapshot, store));
+  const parts = stores.map((store) => emptyStore(snapshot, store));
   const what = dirs.length === 1 ? `the store of ${nameOf(snapshot, dirs[0] ?? '')}` : count(dirs.length, 'store');
   return validatePlan(snapshot, {
     title: `Archive ${what}`,
@@ -86,20 +92,27 @@ export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): 
       ...relinkInto(snapshot, stores, new Map()),
     ],
     intent: { removes: stores.flatMap(filesOf) },
-    questions: dirs.flatMap((dir) => outOfReach(snapshot, dir)),
+    questions: dirs.flatMap((dir) => unreachableProjectQuestions(snapshot, dir)),
   });
 }
 
-/** Moves another store into this project's auto memory. Its index and its topics are archived, unless they arrive or are there unchanged. */
+/** A Markdown file, or a path with a part that starts with a dot. */
+const MARKDOWN_OR_HIDDEN = /\.md$|(?:^|\/)\./i;
+
+/**
+ * Moves another store into this project's auto memory. A file that doesn't end up here unchanged, such as a merged
+ * index, is also kept in the archive.
+ */
 export function planAdopt(snapshot: Snapshot, dir: string): Plan {
   const { setup } = snapshot;
-  const [from, to] = [storeAt(snapshot, dir), autoMemoryOf(snapshot)?.store];
+  const from = storeAt(snapshot, dir);
+  const to = autoMemoryOf(snapshot)?.store;
   if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
   if (from === to) throw new Refusal("That is this project's own store.");
   const { changes, added, nearCopies, remarks, newPaths: topics } = mergeStores(setup, setup.machine, from, to);
   const newPaths = new Map([...topics, [from.indexPath, to.indexPath]]);
   const relinked = relinkInto(snapshotAfter(snapshot, changes), [storeAt(snapshot, dir)], newPaths);
-  const old = emptied(snapshot, from);
+  const old = emptyStore(snapshot, from);
   const isWhole = changes.some(
     ({ after }) => after.kind === 'file' && decode(after.bytes) === from.index?.outline.source,
   );
@@ -109,7 +122,7 @@ export function planAdopt(snapshot: Snapshot, dir: string): Plan {
   ];
   const others = filesIn(setup.machine, from.dir)
     .map((path) => setup.machine.paths.slashed(setup.machine.paths.relative(from.dir, path)))
-    .filter((name) => !/\.md$|(?:^|\/)\./i.test(name));
+    .filter((name) => !MARKDOWN_OR_HIDDEN.test(name));
   const left = `Only Markdown moves. Left in ${setup.label(from.dir)}: ${listed(others)}.`;
   return validatePlan(snapshot, {
     title: `Adopt the store of ${nameOf(snapshot, dir)}`,
@@ -121,11 +134,12 @@ export function planAdopt(snapshot: Snapshot, dir: string): Plan {
       ...old.changes,
     ],
     intent: { moves: filesOf(from), into: [...newPaths.values()], newPaths },
-    questions: outOfReach(snapshot, dir),
+    questions: unreachableProjectQuestions(snapshot, dir),
     remarks: [...remarks, ...(others.length > 0 ? [left] : [])],
   });
 }
 
+/** A file of a store as a zip holds it. */
 export interface Packed {
   /** With forward slashes, from the store's folder. */
   readonly name: string;
@@ -133,6 +147,10 @@ export interface Packed {
   readonly modified: number;
 }
 
+/**
+ * Merges the files of a zip into the store at `dir`, and overwrites nothing. `skipped` names the zip's other files, for
+ * the message.
+ */
 export function planImport(
   snapshot: Snapshot,
   dir: string,
@@ -155,11 +173,12 @@ export function planImport(
   const merge = mergeStores(setup, source, readStore(source, folder), to);
   const changes = inWritingOrder(merge.changes);
   const texts = changes.map(({ after }) => (after.kind === 'file' ? decode(after.bytes) : '')).join('\n');
+  const imported = merge.added > 0 ? count(merge.added, 'topic') : 'new text for the index';
   const plan = validatePlan(snapshot, {
     title: `Import into ${nameOf(snapshot, dir)}`,
     summary:
       changes.length > 0
-        ? `Imported ${merge.added > 0 ? count(merge.added, 'topic') : 'new text for the index'} into ${nameOf(snapshot, dir)}.`
+        ? `Imported ${imported} into ${nameOf(snapshot, dir)}.`
         : `${nameOf(snapshot, dir)} has all of it already.`,
     changes,
     intent: {},

@@ -10,13 +10,13 @@ import { topicsUnder } from '../listings';
 import { tidy, wordingsOf, type Wording } from '../promoted-text';
 import { NOTHING_TAKEN, takeOut, type TakenOut } from '../prune/take-out';
 
-/** The side of a promotion that an entry's store sees. */
+/** An entry as the source of a promotion: the texts that it offers, and what then leaves its store. */
 export interface Promotable {
   readonly path: string;
   /** The page that holds its text. */
   readonly page: Page;
   readonly isSection: boolean;
-  /** The default first. */
+  /** The texts that it can be promoted as, the default first. */
   readonly wordings: readonly Wording[];
   /** Whether it has topics that can either stay as the detail or be archived. */
   readonly hasTopics: boolean;
@@ -52,6 +52,7 @@ function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note'
   };
 }
 
+/** What promoting a topic or a note starts from. Refuses an instruction, and a file that isn't UTF-8. */
 export function promotable(snapshot: Snapshot, entry: Entry): Promotable {
   const { label } = snapshot.setup;
   if (entry.kind === 'instruction') {

@@ -17,11 +17,13 @@ import { planPrune } from '../prune/prune';
 import { requireNoSecret } from '../sharing';
 import { promotable } from './promotable';
 
+/** What the user chose when promoting an entry. */
 export interface PromoteRequest {
   readonly ref: EntryRef;
   readonly to: Target;
   /** Created if there is none. By default, the last one used or a new one. */
   readonly section?: SectionChoice | undefined;
+  /** By default, the first text that the entry offers. */
   readonly text?: string | undefined;
   /** Whether topics go to the archive. By default they do unless some of their text is left out. */
   readonly archive?: boolean | undefined;
@@ -29,6 +31,7 @@ export interface PromoteRequest {
   readonly copies?: readonly EntryRef[] | undefined;
 }
 
+/** A plan that promotes, with the record from which later promotions take their default section. */
 export interface PromotePlan extends Plan, Placed {
   readonly promotion: Promotion;
 }
@@ -104,7 +107,8 @@ export function planPromoteAll(
   for (const ref of refs.toSorted((a, b) => Number(a.kind === 'topic') - Number(b.kind === 'topic'))) {
     plans.push(planPromote(plans.at(-1)?.report.after ?? snapshot, { ...request, ref }, earlier));
   }
-  const [[first, ...rest], last] = [plans, plans.at(-1)];
+  const [first, ...rest] = plans;
+  const last = plans.at(-1);
   if (!first || !last) throw new Refusal('Select an entry to promote.');
   if (plans.length === 1) return last;
   const what = count(plans.length, 'entry', 'entries');

@@ -21,8 +21,9 @@ function nodesAround(nodes: readonly Node[], span: Span): Node[] {
 }
 
 /**
- * What the archive keeps of some picked sentences. They take along a label, a list's marker or a quote's that goes with them.
- * `sentences` says where in their paragraph they stood, unless they start one that goes whole with the other `picks`.
+ * The span that the archive keeps for some picked sentences, with any label, list marker or quote marker that goes with
+ * them. `sentences` says where in their paragraph they stood. It is missing if they start a paragraph that goes whole,
+ * with the other `picks`.
  */
 export function pickedSentences(
   { source, nodes }: Structure,
@@ -32,19 +33,23 @@ export function pickedSentences(
   const [paragraph, holder] = nodesAround(nodes, span).reverse();
   const all = paragraph?.kind === 'paragraph' ? paragraph.statements : [];
   const picked = all.filter(({ labelEnd, to }) => span.from <= labelEnd && to <= span.to);
-  const [first, last] = [picked[0], picked.at(-1)];
+  const first = picked[0];
+  const last = picked.at(-1);
   if (!first || !last) return { span };
 
-  const [before, after] = [all.slice(0, all.indexOf(first)).reverse(), all.slice(all.indexOf(last) + 1)];
-  const [[previous], [next]] = [before, after];
+  const before = all.slice(0, all.indexOf(first)).reverse();
+  const after = all.slice(all.indexOf(last) + 1);
+  const [previous] = before;
+  const [next] = after;
   const isPicked = ({ labelEnd, to }: Statement): boolean => isCovered({ from: labelEnd, to }, picks);
   if (!previous && after.every(isPicked)) {
     const startsHolder = holder?.children[0] === paragraph;
     return { span: { from: startsHolder ? linesAround(source, first).from : first.from, to: last.to } };
   }
-  const heir = after.find((one) => !isPicked(one) || isLabelled(one));
-  const lastGone = heir && all[all.indexOf(heir) - 1];
-  const followsLabel = span.from > first.from && !!heir && !!lastGone && sharesLabel(source, first, lastGone, heir);
+  const nextKept = after.find((one) => !isPicked(one) || isLabelled(one));
+  const lastGone = nextKept && all[all.indexOf(nextKept) - 1];
+  const followsLabel =
+    span.from > first.from && !!nextKept && !!lastGone && sharesLabel(source, first, lastGone, nextKept);
   const hashes = (some: readonly Statement[]): number[] =>
     some.slice(0, NEIGHBOURS).map((one) => hashOfSentence(source, one));
   const sentences = {

@@ -32,11 +32,15 @@ import { bytesToMove } from '../topic-file';
 import { pickedSentences } from './among-sentences';
 import { blocksAround, itemsAround } from './under-items';
 
+/** An entry on its way to the archive: its content, and the record of where it came from. */
 export interface Archived {
   readonly origin: Origin;
   readonly content: Content;
 }
 
+/**
+ * The changes that add entries to the archive. Each gets a `.md` file and a `.json` record, under a name that is free.
+ */
 export function archiveChanges(
   { setup: { machine, project }, stores }: Snapshot,
   entries: readonly Archived[],
@@ -86,7 +90,9 @@ export function linePlaces(lists: readonly List[]): (path: string) => Partial<Or
     for (const { block, listings } of allItems(list.items)) {
       for (const { link } of listings) {
         const place = places.get(link.path) ?? { list, blocks: [] };
-        if (place.list === list) places.set(link.path, place).get(link.path)?.blocks.push(block);
+        if (place.list !== list) continue;
+        place.blocks.push(block);
+        places.set(link.path, place);
       }
     }
   }
@@ -106,7 +112,10 @@ export function linePlaces(lists: readonly List[]): (path: string) => Partial<Or
   };
 }
 
-/** A topic that is a symbolic link loses only the link. `more` is what its record holds besides. */
+/**
+ * The change that removes a topic's file, and its entry for the archive. Of a symbolic link, only the link is removed.
+ * `more` holds further fields for its record.
+ */
 export function removeTopic(
   setup: Setup,
   store: Store,
@@ -153,15 +162,18 @@ export function unlinkedAt({ path, source }: Page, link: Reference, text: string
   };
 }
 
+/** The record of a link that became plain text when its topic was pruned. */
 export type UnlinkedText = NonNullable<Origin['links']>[number];
 
+/** The pipes, commas and dashes that are left around one listing of a shared line. */
+const LISTING_SEPARATORS = /^[\s|,—–-]+|, $/g;
+
+/** A title for some text of a page: its words without markup. */
 export const titleOfText = ({ source }: Page, { from, to }: Span): string =>
-  plainText(
-    source
-      .slice(from, to)
-      .replace(LIST_MARKER, '')
-      .replace(/^[\s|,—–-]+|, $/g, ''),
-  );
+  plainText(source.slice(from, to).replace(LIST_MARKER, '').replace(LISTING_SEPARATORS, ''));
+
+/** The dash that an index line's hook starts with. */
+const LEADING_DASH = /^\s*[—–] /;
 
 /** Notes, instructions and sentences as the archive keeps them. */
 export function archivedTexts(pieces: readonly { page: Page; span: Span; title?: string }[]): Archived[] {
@@ -178,7 +190,7 @@ export function archivedTexts(pieces: readonly { page: Page; span: Span; title?:
     const { span, sentences } = pickedSentences(structure, picked, picks);
     const parent = statementAt(structure, span)?.parents.at(-1);
     const head = parent?.kind === 'head' ? `${dedented(textOf(outline, parent))}\n` : '';
-    const text = dedented(withLf(source.slice(span.from, span.to)).replace(/^\s*[—–] /, ''));
+    const text = dedented(withLf(source.slice(span.from, span.to)).replace(LEADING_DASH, ''));
     return {
       origin: {
         kind: store ? 'note' : 'instruction',

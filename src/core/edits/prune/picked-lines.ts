@@ -8,12 +8,13 @@ import { excerptOf, type Excerpt } from '../excerpt';
 
 /** The statements on a line, unless one of them starts on an earlier line or goes on in the next. */
 function wholeStatements(statements: readonly Statement[], offsets: readonly number[], line: number): Statement[] {
-  const [start = 0, end = Infinity] = [offsets[line], offsets[line + 1]];
+  const start = offsets[line] ?? 0;
+  const end = offsets[line + 1] ?? Infinity;
   const own = statements.filter(({ from, to }) => from < end && start < to);
   return own.every(({ from, to }) => start <= from && to <= end) ? own : [];
 }
 
-/** Gives nothing where the line stands for its whole entry. */
+/** The excerpt for the statements on one line of an entry. Gives nothing where the line stands for the whole entry. */
 function lineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): Excerpt | undefined {
   const entry = findEntry(snapshot, ref);
   if (entry.kind === 'topic') return undefined;
@@ -23,10 +24,12 @@ function lineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): Excerpt |
   const all = structureOf(source, bodyLine).statements.filter(({ from }) => whole.from <= from && from < whole.to);
   const offsets = lineOffsets(source);
   const own = wholeStatements(all, offsets, line);
-  const [first, last] = [own[0], own.at(-1)];
+  const first = own[0];
+  const last = own.at(-1);
   if (!first || !last || own.length === all.length) return undefined;
 
-  // The first line is how `list` names an entry, so it is only less where the entry is a run of separate lines.
+  // `list` names an entry by its first line. So that line means the whole entry, unless the entry is a run of separate
+  // lines.
   const isWrapped = all.some(({ from, to }) => /[\r\n]/.test(source.slice(from, to)));
   if (line === block.start && (block.kind === 'item' || first.kind !== 'sentence' || isWrapped)) return undefined;
   return excerptOf(page.path, source, { from: first.from, to: last.to });

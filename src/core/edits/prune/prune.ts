@@ -17,9 +17,14 @@ import { topicsUnder } from '../listings';
 import { titleOfText } from './archive';
 import { takeOut, type Piece } from './take-out';
 
-/** An item that only introduces those under it is no entry without them. Any other item goes alone. */
+/** An item's marker, with the spaces around it. */
+const ITEM_MARKER = /^\s*\S+\s+/;
+
+/**
+ * Whether pruning a block also prunes what is nested in it. An item does so only if it merely introduces its children.
+ */
 const takesChildren = (outline: Outline, block: Block): boolean =>
-  block.kind !== 'item' || isLeadIn(ownText(outline, block).replace(/^\s*\S+\s+/, ''));
+  block.kind !== 'item' || isLeadIn(ownText(outline, block).replace(ITEM_MARKER, ''));
 
 function excerptPieces(snapshot: Snapshot, excerpts: readonly Excerpt[]): Piece[] {
   const { setup } = snapshot;
@@ -31,15 +36,20 @@ function excerptPieces(snapshot: Snapshot, excerpts: readonly Excerpt[]): Piece[
   });
 }
 
-const isEmptiedTopic = ({ keepsAge, before, after }: Change): boolean =>
-  keepsAge === true &&
-  [before, after].map((content) => isBlank(readFrontmatter(contentAsText(content)).body)).join() === 'false,true';
+const hasBlankBody = (content: Change['after']): boolean => isBlank(readFrontmatter(contentAsText(content)).body);
 
-/** The topics and the text that some entries stand for, and what more goes with them than was picked. */
+const isEmptiedTopic = ({ keepsAge, before, after }: Change): boolean =>
+  keepsAge === true && !hasBlankBody(before) && hasBlankBody(after);
+
+/**
+ * The topics and the text that some entries stand for. `carried` and `nested` are the titles of the topics and the
+ * items that go with them, though the user didn't pick those.
+ */
 function pickedBy(entries: readonly Entry[]) {
   const topics = new Map<Store, Set<string>>();
-  const add = (store: Store, path: string): unknown =>
+  const add = (store: Store, path: string): void => {
     topics.set(store, (topics.get(store) ?? new Set<string>()).add(path));
+  };
   for (const entry of entries) if (entry.kind === 'topic') add(entry.store, entry.path);
 
   const texts = entries.filter((entry) => entry.kind !== 'topic').map((entry) => ({ entry, ...blockOf(entry) }));
@@ -54,11 +64,15 @@ function pickedBy(entries: readonly Entry[]) {
   });
 
   const notes = whole.flatMap(({ entry }) => (entry.kind === 'note' ? entry : []));
-  const carried = [...new Set(notes.map(({ store }) => store))].flatMap((store) =>
-    topicsUnder(store, new Set(notes.filter((note) => note.store === store).map(({ item }) => item)))
-      .filter((path) => !topics.get(store)?.has(path) && add(store, path))
-      .map((path) => clipped(store.topics.get(path)?.title ?? '', 60)),
-  );
+  const carried: string[] = [];
+  for (const store of new Set(notes.map((note) => note.store))) {
+    const items = new Set(notes.filter((note) => note.store === store).map(({ item }) => item));
+    for (const path of topicsUnder(store, items)) {
+      if (topics.get(store)?.has(path)) continue;
+      add(store, path);
+      carried.push(clipped(store.topics.get(path)?.title ?? '', 60));
+    }
+  }
   const isPicked = (path: string, { start }: Block): boolean =>
     texts.some(({ page, block }) => page.path === path && block.start === start);
   const nested = whole

@@ -23,21 +23,23 @@ export interface Piece {
   readonly isPartOfLine?: boolean;
 }
 
+/** The topics and the pieces of text that are to be archived. */
 export interface Picked {
   /** By store. For an index line whose file is gone, the path is where its link leads. */
   readonly topics: ReadonlyMap<Store, ReadonlySet<string>>;
   readonly pieces: readonly Piece[];
 }
 
+/** The changes that archive a selection, and the intent that they are validated against. */
 export interface TakenOut {
-  /** The archive's too. */
+  /** Includes the new files in the archive. */
   readonly changes: readonly Change[];
   readonly intent: Required<Pick<Intent, 'removes' | 'alsoRemoves'>>;
 }
 
 export const NOTHING_TAKEN: TakenOut = { changes: [], intent: { removes: [], alsoRemoves: [] } };
 
-/** Lines that can't be read can't be told to be a topic's own. */
+/** Refuses a store whose index can't be read, since an edit couldn't tell which lines belong to a topic. */
 export function requireReadableIndex({ setup }: Snapshot, { index, indexPath, problems }: Store): void {
   if (index?.utf8 === false) throw new Refusal(`Can't edit ${setup.label(indexPath)}: ${NOT_UTF8}.`);
   const trouble = index ? undefined : problems.find(({ path }) => path === indexPath);
@@ -50,13 +52,20 @@ const editFor = ({ page, span, isPartOfLine }: Piece): PageEdit =>
 /** The pieces that no other holds, each once. */
 function outermostPieces(pieces: readonly Piece[]): Piece[] {
   const ends = new Map<string, number>();
-  return pieces
-    .toSorted((a, b) => a.span.from - b.span.from || b.span.to - a.span.to)
-    .filter(({ page, span }) => span.to > (ends.get(page.path) ?? -1) && ends.set(page.path, span.to));
+  const outermost: Piece[] = [];
+  for (const piece of pieces.toSorted((a, b) => a.span.from - b.span.from || b.span.to - a.span.to)) {
+    const { page, span } = piece;
+    if (span.to <= (ends.get(page.path) ?? -1)) continue;
+    ends.set(page.path, span.to);
+    outermost.push(piece);
+  }
+  return outermost;
 }
 
-/** An index line that leads to no topic is all there is of its entry. */
-function deadLines(store: Store, [list]: readonly List[], paths: ReadonlySet<string>): Piece[] {
+/**
+ * The index lines for those `paths` that have no topic file. Such a line is the whole entry, so it is archived as text.
+ */
+function danglingLines(store: Store, [list]: readonly List[], paths: ReadonlySet<string>): Piece[] {
   if (list?.page.kind !== 'index') return [];
   return allItems(list.items).flatMap(({ block, listings }) =>
     listings
@@ -69,7 +78,10 @@ function deadLines(store: Store, [list]: readonly List[], paths: ReadonlySet<str
 }
 
 /** For each topic, the links to it that became plain text and stayed, so that restoring it can bring them back. */
-function unlinked(relinked: readonly Relinked[], edits: readonly PageEdit[]): Map<string, Origin['links'] & object> {
+function removedLinksByTopic(
+  relinked: readonly Relinked[],
+  edits: readonly PageEdit[],
+): Map<string, Origin['links'] & object> {
   const byTopic = new Map<string, Origin['links'] & object>();
   for (const { page, links } of relinked) {
     const gone = joinedSpans(
@@ -79,7 +91,10 @@ function unlinked(relinked: readonly Relinked[], edits: readonly PageEdit[]): Ma
       if (reference.kind === 'definition' || isCovered(reference, gone)) continue;
       const between = { from: links[at - 1]?.reference.to ?? 0, to: links[at + 1]?.reference.from ?? Infinity };
       const record = unlinkedAt(page, reference, plainTextOf(reference), between);
-      if (!byTopic.get(reference.path ?? '')?.push(record)) byTopic.set(reference.path ?? '', [record]);
+      const topicPath = reference.path ?? '';
+      const records = byTopic.get(topicPath) ?? [];
+      records.push(record);
+      byTopic.set(topicPath, records);
     }
   }
   return byTopic;
@@ -101,7 +116,7 @@ export function takeOut(snapshot: Snapshot, picked: Picked): TakenOut {
     gone.size > 0 ? relinkEverywhere(snapshot, ({ path }) => (gone.has(path) ? undefined : toPlain)) : [];
   const changes = pageChanges(setup, [...edits, ...relinked]);
 
-  const links = unlinked(relinked, edits);
+  const links = removedLinksByTopic(relinked, edits);
   const topics = listed.flatMap(({ store, lists, paths }) => {
     const placeOf = linePlaces(lists);
     return [...paths]
@@ -112,7 +127,7 @@ export function takeOut(snapshot: Snapshot, picked: Picked): TakenOut {
   const lines = new Map(lineEdits.map(({ page, removed = [] }) => [page.path, joinedSpans(removed)]));
   const pieces = outermostPieces([
     ...picks.filter(({ page, span }) => !isCovered(span, lines.get(page.path) ?? [])),
-    ...listed.flatMap(({ store, lists, paths }) => deadLines(store, lists, paths)),
+    ...listed.flatMap(({ store, lists, paths }) => danglingLines(store, lists, paths)),
   ]);
   const archived: Archived[] = [...topics.map((one) => one.archived), ...archivedTexts(pieces)];
   return {

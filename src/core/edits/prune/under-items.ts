@@ -14,7 +14,10 @@ export function blocksAround(blocks: readonly Block[], line: number): Block[] {
   return block ? [block, ...blocksAround(block.children, line)] : [];
 }
 
-/** The items that a line is nested in. One that only leads up to others goes with the last, so its text is kept. */
+/**
+ * Records the items that a line is nested in. An item that only introduces others is pruned with the last of them, so
+ * its text is recorded too.
+ */
 export function itemsAround(outline: Outline, line: number): Origin['items'] {
   const items = blocksAround(outline.blocks, line)
     .filter(({ kind }) => kind === 'item')
@@ -25,13 +28,18 @@ export function itemsAround(outline: Outline, line: number): Origin['items'] {
   return items.length > 0 ? items : undefined;
 }
 
-/** Text as it stands under an item, of which `first` is the first line and `child` that of an item under it. */
+/**
+ * Indents text to stand under an item. `first` is the item's first line, and `child` that of an item already under it.
+ */
 export function indentedUnder(first: string, text: string, child?: string): string {
   const indent = child === undefined ? LIST_MARKER.exec(first)?.[0].replace(/\S/g, ' ') : /^[ \t]*/.exec(child)?.[0];
   return text.replace(/^(?=.)/gm, indent ?? '');
 }
 
-/** The innermost item among some blocks that still holds an entry's place, and its text with the lead-ins that have gone. */
+/**
+ * Finds the innermost of an archived entry's parent items that is still there. The text that it gives is nested in the
+ * lead-ins that have gone since.
+ */
 export function itemFor(
   outline: Outline,
   within: readonly Block[],

@@ -9,7 +9,7 @@ import { settingsChanges, settingsPath, type SettingsScope } from './settings-fi
 const DISABLE = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
 
 /** The variable or the setting that decides whether auto memory is on. */
-function decider(setup: Setup): string {
+function decidingSetting(setup: Setup): string {
   const { machine, settings, label } = setup;
   const value = variable(machine, settings, DISABLE);
   if (isOn(value) || isOff(value)) return describeVariable(setup, DISABLE);
@@ -23,7 +23,8 @@ export function planAutoMemory(snapshot: Snapshot, on: boolean, scope: SettingsS
   const path = settingsPath(setup, scope);
   const changes = settingsChanges(setup, path, [[['autoMemoryEnabled'], on]]);
   const after = readSetup(overlaid(setup.machine, changes), start.folder);
-  const [state, other] = on ? ['on', 'off'] : ['off', 'on'];
+  const state = on ? 'on' : 'off';
+  const other = on ? 'off' : 'on';
   const isOverridden = after.autoMemory !== undefined && (after.autoMemory.offBy === undefined) !== on;
   return validatePlan(snapshot, {
     title: `Turn auto memory ${state}`,
@@ -32,7 +33,7 @@ export function planAutoMemory(snapshot: Snapshot, on: boolean, scope: SettingsS
       : `Turned auto memory ${state} in ${setup.label(path)}.`,
     changes,
     intent: { switches: snapshot.stores.flatMap(({ store }) => store?.indexPath ?? []) },
-    questions: isOverridden ? [{ kind: 'overridden', stays: other, by: decider(after) }] : [],
+    questions: isOverridden ? [{ kind: 'overridden', stays: other, by: decidingSetting(after) }] : [],
     remarks: on || isOverridden ? [] : ['Its files stay where they are.'],
   });
 }

@@ -9,7 +9,7 @@ import { inserted, spotAtEnd } from '../sections';
 
 const HEADINGS = { project: 'Project instructions', local: 'Local instructions', global: 'Global instructions' };
 
-/** Starts a rule, or a layer's instructions in a file that leaves AGENTS.md switched on. */
+/** Creates a rule, or a layer's instruction file. It chooses a file that doesn't stop an AGENTS.md from loading. */
 export function planCreate(
   snapshot: Snapshot,
   to: Exclude<Target, { kind: 'file' }>,

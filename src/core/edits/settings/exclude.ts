@@ -8,9 +8,19 @@ import { settingsChanges, settingsPath, type SettingsScope } from './settings-fi
 
 const KEY = 'claudeMdExcludes';
 
-/** Claude Code takes a backslash for a separator, so a character that means something in a pattern can only be `?`. */
-const literal = (path: string): string => path.replace(/[*[\]{}()!+@|\\]/g, '?');
+/** The characters that mean something in a glob pattern. */
+const GLOB_SPECIAL = /[*[\]{}()!+@|\\]/g;
 
+/**
+ * A pattern that matches a path. Claude Code reads a backslash as a separator, so special characters can't be escaped
+ * and become `?`.
+ */
+const patternFor = (path: string): string => path.replace(GLOB_SPECIAL, '?');
+
+/**
+ * Adds a pattern for an instruction file to `claudeMdExcludes` in a scope's settings. Refuses if the file would still
+ * load.
+ */
 export function planExclude(snapshot: Snapshot, path: string, scope: SettingsScope): Plan {
   const { setup } = snapshot;
   const { paths } = setup.machine;
@@ -24,9 +34,12 @@ export function planExclude(snapshot: Snapshot, path: string, scope: SettingsSco
   const isPortable = scope === 'project' && top !== undefined && paths.within(path, top);
   // A name this common would also match nested files, or everyone's global one.
   const isAnchored = isPortable && [top, paths.join(top, '.claude')].includes(paths.dirname(path));
-  const pattern = isPortable
-    ? `**/${literal(paths.slashed(paths.relative(isAnchored ? paths.dirname(top) : top, path)))}`
-    : literal(paths.slashed(path));
+  function excludePattern(): string {
+    if (!isPortable) return patternFor(paths.slashed(path));
+    const base = isAnchored ? paths.dirname(top) : top;
+    return `**/${patternFor(paths.slashed(paths.relative(base, path)))}`;
+  }
+  const pattern = excludePattern();
   const settings = settingsPath(setup, scope);
   const changes = settingsChanges(setup, settings, [[[KEY, Infinity], pattern]]);
   const plan = validatePlan(snapshot, {

@@ -4,9 +4,10 @@ import type { Setup } from '../../loading/setup';
 import { fileToEdit, Refusal, rewrite, type Change } from '../../plan/plan';
 import { ignoreInGit } from '../git-ignore';
 
+/** The settings that the user can edit: their own, the project's, or the local ones. */
 export type SettingsScope = Exclude<SettingsFile['scope'], 'managed'>;
 
-/** The file of a scope that has the last word. */
+/** The settings file to edit for a scope. Where Claude Code reads several, it is the one that overrides the others. */
 export function settingsPath({ machine: { paths }, configDir, project }: Setup, scope: SettingsScope): string {
   if (scope === 'user') return paths.join(configDir, 'settings.json');
   if (!project) throw new Refusal('Open a folder first: project and local settings belong to one.');

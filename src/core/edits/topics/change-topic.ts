@@ -15,12 +15,16 @@ import { hookIn } from '../listings';
 import { requireNoSecret } from '../sharing';
 import { topicToEdit } from '../topic-file';
 
+/** A `---` line and the first key after it. */
+const FRONTMATTER_START = /^---\s*\n[\w-]+:/;
+
+/** Sets the `type` in the frontmatter of some topics. Refuses if one's frontmatter is broken. */
 export function planChangeType(snapshot: Snapshot, refs: readonly EntryRef[], type: string): Plan {
   const pages = refs.map((ref) => topicToEdit(snapshot, ref, 'change'));
   const changes = pages.map(({ path, source, bodyLine }) => {
     const text = withField(source, 'type', type);
     const { fields } = readFrontmatter(text);
-    const isUnclosed = bodyLine === 0 && /^---\s*\n[\w-]+:/.test(withoutBom(source));
+    const isUnclosed = bodyLine === 0 && FRONTMATTER_START.test(withoutBom(source));
     if (isUnclosed || !(fields.get('metadata.type') ?? fields.get('type'))?.startsWith(type)) {
       throw new Refusal(`Can't change the type of ${snapshot.setup.label(path)}. Repair its frontmatter first.`);
     }
@@ -43,7 +47,7 @@ export function planIndexText(snapshot: Snapshot, ref: EntryRef, typed: string):
   const { store, topic, listing } = entry;
   const hook = asHook(typed);
   requireNoSecret(snapshot, 'change', entry, hook);
-  const done = (summary: string, change: Change, rewords: Part[] = []): Plan =>
+  const planWith = (summary: string, change: Change, rewords: Part[] = []): Plan =>
     validatePlan(snapshot, {
       title: `Change the index text of ${quoted(entry)}`,
       summary,
@@ -53,7 +57,7 @@ export function planIndexText(snapshot: Snapshot, ref: EntryRef, typed: string):
 
   if (!listing && topic) {
     const line = lineFor(setup, store, { ...topic, description: undefined }) + (hook && ` — ${hook}`);
-    return done(
+    return planWith(
       `Listed ${quoted(entry)}.`,
       addToIndex(setup, store, line, lineOfType(store, topic.type), [topic.path]),
     );
@@ -67,5 +71,5 @@ export function planIndexText(snapshot: Snapshot, ref: EntryRef, typed: string):
   const text = hook && dash + hookIn(item, hook);
   const after = hook === listing.hook ? source : splice(source, [{ ...hookAt, text }]);
   const reworded = { path: store.indexPath, span: hookAt };
-  return done(`Changed the index text of ${quoted(entry)}.`, withIndex(setup, store, after), [reworded]);
+  return planWith(`Changed the index text of ${quoted(entry)}.`, withIndex(setup, store, after), [reworded]);
 }

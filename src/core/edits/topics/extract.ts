@@ -9,20 +9,26 @@ import { isLong, titleFor } from '../fit/candidates';
 import { mover } from '../fit/moves';
 import { oneLine, withIndex } from '../index-lines';
 
-/** A section keeps its heading, so that the new line doesn't fall under the one before, and its index lines. */
-const partsOf = (item: IndexItem): IndexItem[] =>
-  item.block.kind === 'section'
-    ? item.children.flatMap((child) => (child.block.kind === 'table' && hasListings(child) ? [] : plainParts(child)))
-    : plainParts(item).filter((part) => part === item);
+/**
+ * The notes that extracting an item moves. A section keeps its index lines, and also its heading, so that the new line
+ * doesn't fall under the section before.
+ */
+function extractedNotes(item: IndexItem): IndexItem[] {
+  if (item.block.kind !== 'section') return plainParts(item).filter((part) => part === item);
+  return item.children.flatMap((child) =>
+    child.block.kind === 'table' && hasListings(child) ? [] : plainParts(child),
+  );
+}
 
+/** Whether an item has enough notes to be worth extracting into a topic. */
 export const isExtractable = (index: Pick<Index, 'outline'>, item: IndexItem): boolean =>
-  item.block.kind !== 'row' && isLong(index, partsOf(item));
+  item.block.kind !== 'row' && isLong(index, extractedNotes(item));
 
 /** Moves a note, or the notes of a section, into a new topic, and leaves one line that links to it. */
 export function planExtract(snapshot: Snapshot, ref: EntryRef, typed?: string): Plan & { readonly path: string } {
   const { setup } = snapshot;
   const entry = findEntry(snapshot, ref);
-  const items = entry.kind === 'note' ? partsOf(entry.item) : [];
+  const items = entry.kind === 'note' ? extractedNotes(entry.item) : [];
   if (entry.kind !== 'note' || items.length === 0) throw new Refusal(`${quoted(entry)} has no notes to extract.`);
   const { store, index, item } = entry;
   const title = oneLine(typed ?? '') || titleFor(index, item);

@@ -30,10 +30,11 @@ export function planList(snapshot: Snapshot, dir: string, paths: readonly string
     throw new Refusal(`${setup.label(store.indexPath)} has no room for another line. Make room there first.`);
   }
   const what = count(topics.length, 'topic');
+  const changes = hub ? [hub.change, index] : [index];
   return validatePlan(snapshot, {
     title: `List ${what}`,
     summary: `Listed ${what}.`,
-    changes: topics.length === 0 ? [] : [...(hub ? [hub.change] : []), index],
+    changes: topics.length === 0 ? [] : changes,
     intent: {},
     remarks: hub ? ['The index had no room for them all, so it links to one topic that does.'] : [],
   });

@@ -20,6 +20,9 @@ import { archiveChanges, linePlaces, removeTopic } from '../prune/archive';
 import { requireReadableIndex } from '../prune/take-out';
 import { topicToEdit, type TopicPage } from '../topic-file';
 
+/** What would start a heading, a quote or a code fence. */
+const BLOCK_MARKER = /^(?:#|>|```|~~~)/;
+
 /** A topic as a section of another, with its description unless its text says that already. */
 function asSection({ topic }: TopicPage, body: string): string {
   const [first, ...rest] = parseBlocks(body);
@@ -27,8 +30,9 @@ function asSection({ topic }: TopicPage, body: string): string {
   const lead = oneLine(body).toLowerCase().includes(description.toLowerCase()) ? '' : asHook(description);
   const hasTitle = first?.kind === 'section' && rest.length === 0 && !lead;
   const hasHeadings = allBlocks(first ? [first, ...rest] : []).some(({ kind }) => kind === 'section');
-  const text = hasHeadings ? atLevel(closed(body), hasTitle ? 2 : 3) : closed(body);
-  const parts = hasTitle ? [text] : [`## ${asLabel(topic.title)}`, lead.replace(/^(?:#|>|```|~~~)/, '\\$&'), text];
+  const topLevel = hasTitle ? 2 : 3;
+  const text = hasHeadings ? atLevel(closed(body), topLevel) : closed(body);
+  const parts = hasTitle ? [text] : [`## ${asLabel(topic.title)}`, lead.replace(BLOCK_MARKER, '\\$&'), text];
   return parts.filter(Boolean).join('\n\n');
 }
 
@@ -50,24 +54,33 @@ function withOwnLabels(text: string, taken: Map<string, string>): string {
   return splice(text, splices);
 }
 
-interface Line {
+/** One listing of a topic, with the item and the list that hold it. */
+interface ListingLine {
   readonly list: List;
   readonly item: IndexItem;
   readonly listing: Listing;
 }
 
+/** Two letters in a row, which tell words from a mere emoji or number. */
+const TWO_LETTERS = /\p{L}{2}/u;
+
 /** What an index line says beside its link: a bold label or other cells before it, and its hook. */
-function hookOf({ list: { outline }, item: { block, listings }, listing }: Line): string {
+function hookOf({ list: { outline }, item: { block, listings }, listing }: ListingLine): string {
   const before = outline.source.slice(spanOfBlock(outline, block).from, listing.from);
   const lead = listings.length === 1 ? before.replace(LIST_MARKER, '').replace(/^\| */, '').replaceAll('|', '·') : '';
-  return asHook(`${/\p{L}{2}/u.test(lead) ? lead : ''}${listing.hook}`);
+  return asHook(`${TWO_LETTERS.test(lead) ? lead : ''}${listing.hook}`);
 }
 
-/** One line stays, the target's if it has one, and takes the others' hooks. The notes under the others go to the topic. */
+/**
+ * Merges the topics' index lines. One stays, the target's if it has one, and takes the hooks of the others. The notes
+ * under the others move into the topic.
+ */
 function mergedLines(lists: readonly List[], target: TopicPage, merged: ReadonlySet<string>) {
   const lines = lists.flatMap((list) =>
     allItems(list.items).flatMap((item) =>
-      item.listings.filter(({ link }) => merged.has(link.path)).map((listing): Line => ({ list, item, listing })),
+      item.listings
+        .filter(({ link }) => merged.has(link.path))
+        .map((listing): ListingLine => ({ list, item, listing })),
     ),
   );
   const stays = lines.find(({ listing }) => listing.link.path === target.path) ?? lines[0];
@@ -87,7 +100,9 @@ function mergedLines(lists: readonly List[], target: TopicPage, merged: Readonly
   return { stays, edits, notes };
 }
 
-/** Adds topics to the first, as sections. Their files go to the archive, and their links and hooks to it. */
+/**
+ * Merges topics into the first, as sections. Their files go to the archive, and links to them then lead to the first.
+ */
 export function planMerge(snapshot: Snapshot, refs: readonly EntryRef[]): Plan & { readonly path: string } {
   const { setup } = snapshot;
   const pages = new Map(refs.map((ref) => [ref.path, topicToEdit(snapshot, ref, 'merge')]));
@@ -126,8 +141,10 @@ export function planMerge(snapshot: Snapshot, refs: readonly EntryRef[]): Plan &
     if (pages.has(page.path)) return undefined;
     const isItsLine = (from: number): boolean =>
       page.path === stays?.list.page.path && from === stays.listing.link.from;
-    return ({ path: other, from }) =>
-      isGone(other) ? { path, label: isItsLine(from) ? asLabel(topic.title) : undefined } : undefined;
+    return ({ path: other, from }) => {
+      if (!isGone(other)) return undefined;
+      return { path, label: isItsLine(from) ? asLabel(topic.title) : undefined };
+    };
   });
 
   const placeOf = linePlaces(lists);

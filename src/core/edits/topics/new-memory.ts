@@ -12,6 +12,7 @@ import { freePath, nameProblem, newTopic, slugOf } from '../new-topic';
 import { tidy } from '../promoted-text';
 import { requireNoSecret, storeSharing } from '../sharing';
 
+/** What the user entered for a new topic. */
 export interface NewMemory {
   readonly storeDir: string;
   readonly title: string;
@@ -25,20 +26,26 @@ export interface NewMemory {
   readonly name?: string | undefined;
 }
 
-/** A title and a description to start from. */
+/** The punctuation that ends a clause, in Latin and in CJK text. */
+const CLAUSE_END = /[.,:;] |[。、]/;
+
+/** Suggests a title and a description for a new memory with this text. */
 export function suggestionsFor(text: string): { title: string; description: string } {
   const lines = linesOf(tidy(text));
   const blocks = allBlocks(parseBlocks(lines.join('')));
-  const [heading, first] = [blocks[0]?.kind === 'section' && blocks[0], blocks.find(({ kind }) => kind !== 'section')];
+  const heading = blocks[0]?.kind === 'section' && blocks[0];
+  const first = blocks.find(({ kind }) => kind !== 'section');
   const description = first ? shortHook(textOf({ lines }, first).replace(LIST_MARKER, ''), 110) : '';
   const title = heading ? headingText(textOf({ lines }, { ...heading, end: heading.ownEnd })) : description;
-  return { description, title: plainText(title.split(/[.,:;] |[。、]/)[0] ?? '', 40).replace(/[.…]$/, '') };
+  return { description, title: plainText(title.split(CLAUSE_END)[0] ?? '', 40).replace(/[.…]$/, '') };
 }
 
+/** Creates a topic and its index line. Refuses one without a title or a description, or with a secret. */
 export function planNewMemory(snapshot: Snapshot, memory: NewMemory): Plan & { readonly path: string } {
   const { setup } = snapshot;
   const store = storeAt(snapshot, memory.storeDir);
-  const [title, description] = [oneLine(memory.title), oneLine(memory.description)];
+  const title = oneLine(memory.title);
+  const description = oneLine(memory.description);
   if (!title || !description) throw new Refusal('A memory needs a title and a description.');
   const body = tidy(memory.body ?? '') || description;
   requireNoSecret(snapshot, 'save', { title }, `${title}\n${description}\n${body}`);

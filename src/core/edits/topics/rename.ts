@@ -16,6 +16,9 @@ import { nameProblem, slugOf } from '../new-topic';
 import { pageChanges, relinkEverywhere } from '../page-edits';
 import { movedTopic, topicToEdit, type TopicPage } from '../topic-file';
 
+/** A topic's type at the start of its file name, as in `feedback_testing`. */
+const TYPE_PREFIX = /^(?:user|feedback|project|reference)[_-]/;
+
 /** What a typed text stands for: a file's name if it ends in `.md`, and otherwise a title that the name is made from. */
 export function renaming(
   { setup }: Snapshot,
@@ -25,18 +28,26 @@ export function renaming(
   const { paths } = setup.machine;
   const text = oneLine(typed);
   const title = /\.md$/i.test(text) ? undefined : text;
-  const [old, slug] = [paths.basename(topic.path).slice(0, -3), slugOf(text)];
+  const old = paths.basename(topic.path).slice(0, -3);
+  const slug = slugOf(text);
   // Some stores start each name with its type.
-  const prefix = /^(?:user|feedback|project|reference)[_-]/.exec(old)?.[0] ?? '';
+  const prefix = TYPE_PREFIX.exec(old)?.[0] ?? '';
   const words = prefix.endsWith('_') ? slug.replaceAll('-', '_') : slug;
   const made = words && (words.startsWith(prefix) ? words : prefix + words);
-  const name = title === undefined ? text.slice(0, -3) : title === topic.title ? old : made;
+  const nameFromTitle = title === topic.title ? old : made;
+  const name = title === undefined ? text.slice(0, -3) : nameFromTitle;
   const wanted = paths.join(paths.dirname(topic.path), `${name.replace(/[/\\]/g, ' ')}.md`);
   // Where case doesn't count, two spellings of a name are one file.
   const path = paths.same(wanted, topic.path) ? topic.path : wanted;
   if (!name) return { path, title, problem: 'Enter a title with a letter or a digit.' };
   return { path, title, problem: path === topic.path ? undefined : nameProblem(setup, store, path, topic.path) };
 }
+
+/** Ends in `.md`, has a `_` or a `-`, or starts in lower case. */
+const LOOKS_LIKE_FILE_NAME = /\.md$|[_-]|^[a-z]/;
+
+/** Has a space, or starts with a capital. */
+const LOOKS_LIKE_TITLE = /\s|^\p{Lu}/u;
 
 /** Renames a topic's file and its `name`, and updates its index line and every link to it. */
 export function planRename(snapshot: Snapshot, ref: EntryRef, typed: string): Plan & { readonly path: string } {
@@ -52,13 +63,13 @@ export function planRename(snapshot: Snapshot, ref: EntryRef, typed: string): Pl
     allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.from)),
   );
   const oldNames = [paths.basename(topic.path), topic.name ?? ''].map(foldName);
-  /** A link's text changes where it only repeated what is being changed. */
+  /** A link's new text, if its old text only repeated the title or the file name that is changing. */
   function labelFor(other: Page, { from, label }: Reference): string | undefined {
     const bare = label.replaceAll('`', '');
     const isTitle = (other.path === store.indexPath && titled.has(from)) || label === topic.title;
     if (isTitle && title !== undefined) return asLabel(title);
     const isName =
-      !/\s/.test(bare) && oldNames.includes(foldName(bare)) && (!isTitle || /\.md$|[_-]|^[a-z]/.test(bare));
+      !/\s/.test(bare) && oldNames.includes(foldName(bare)) && (!isTitle || LOOKS_LIKE_FILE_NAME.test(bare));
     return isName ? label.replace(bare, () => name + (/\.md$/i.exec(bare)?.[0] ?? '')) : undefined;
   }
   const redirectIn =
@@ -67,7 +78,7 @@ export function planRename(snapshot: Snapshot, ref: EntryRef, typed: string): Pl
       reference.path === topic.path ? { path, label: labelFor(other, reference) } : undefined;
 
   // An older topic has a title for its name, and is shown by it wherever the index doesn't list it.
-  const isProse = /\s|^\p{Lu}/u.test(topic.name ?? '');
+  const isProse = LOOKS_LIKE_TITLE.test(topic.name ?? '');
   const text = splice(page.source, [
     ...fieldSplices(page.source, 'name', (isProse ? title : undefined) ?? name),
     ...relinkSplices(setup, page, redirectIn(page)),
