@@ -9,12 +9,15 @@ import type { Snapshot } from '../../model/snapshot';
 const hasProjects = ({ disk, paths }: Machine, folder: string): boolean =>
   disk.stat(paths.join(folder, 'projects')).kind === 'folder';
 
+/** Captures the config folder of a store: `CONFIG/projects/NAME/memory` or `CONFIG/agent-memory/NAME`. */
+const STORE_IN_CONFIG_DIR = /^(.+)[\\/](?:projects[\\/][^\\/]+[\\/]memory|agent-memory[\\/][^\\/]+)$/;
+
 /** The config folder that an entry lay in, if it looks like one. The folder may be gone by now. */
 function configDirOf(machine: Machine, { path, store, project }: Origin): string | undefined {
   const { paths, home } = machine;
   const isInProject = project !== undefined && paths.within(path, project) && !paths.within(home, project);
   if (isInProject) return undefined;
-  const parent = /^(.+)[\\/](?:projects[\\/][^\\/]+[\\/]memory|agent-memory[\\/][^\\/]+)$/.exec(store ?? '')?.[1];
+  const parent = STORE_IN_CONFIG_DIR.exec(store ?? '')?.[1];
   const isConfigDir = (folder: string): boolean =>
     hasProjects(machine, folder) &&
     (paths.basename(folder).startsWith('.claude') ||
@@ -39,8 +42,8 @@ function isProjectFile(machine: Machine, path: string, project: string): boolean
   return paths.within(path, project) || paths.same(findProject(machine, paths.dirname(path)).root, project);
 }
 
-/** The same for all entries of one store or file, which are then judged once. */
-const placeOf = ({ store, path, project = '' }: Origin): string => `${store ?? path}\0${project}`;
+/** A key that all entries of one store or file share, so that their owner is worked out once. */
+const originKey = ({ store, path, project = '' }: Origin): string => `${store ?? path}\0${project}`;
 
 /** The entries of the account in use, and of those whose config folders are `otherConfigDirs`. */
 export function ownEntries(
@@ -52,7 +55,7 @@ export function ownEntries(
   const { paths, disk } = machine;
   const configDirs = [configDir, ...otherConfigDirs].flatMap((folder) => [folder, disk.realPath(folder)]);
   const isOwnConfig = (folder: string): boolean => configDirs.some((own) => paths.same(own, disk.realPath(folder)));
-  const places = [...new Map(entries.map(({ origin }) => [placeOf(origin), origin]))];
+  const places = [...new Map(entries.map(({ origin }) => [originKey(origin), origin]))];
   const seen = [...configDirsAtHome(machine), ...places.flatMap(([, origin]) => configDirOf(machine, origin) ?? [])];
   if (seen.every(isOwnConfig)) return [...entries];
 
@@ -66,7 +69,7 @@ export function ownEntries(
     configDirs.some((folder) => disk.stat(paths.join(folder, 'projects', projectName(root))).kind === 'folder');
   function isOwn(origin: Origin): boolean {
     const { path, store, project: root } = origin;
-    // Nothing says whose an entry without a record is.
+    // An entry without a record has no known owner.
     if (!path) return false;
     const config = configDirOf(machine, origin);
     const realPath = store === undefined ? disk.realPath(path) : disk.realPath(store);
@@ -75,5 +78,5 @@ export function ownEntries(
     return config === undefined && root !== undefined && worksIn(root) && isProjectFile(machine, path, root);
   }
   const own = new Set(places.flatMap(([place, origin]) => (isOwn(origin) ? place : [])));
-  return entries.filter(({ origin }) => own.has(placeOf(origin)));
+  return entries.filter(({ origin }) => own.has(originKey(origin)));
 }

@@ -9,6 +9,7 @@ import { isEntry, LIST_MARKER, outlineOf, ownText, titleOf, type Outline } from 
 import type { Origin } from '../../model/archived-entries';
 import { isLeadIn, structureOf } from '../../model/statements';
 
+/** The marker of a numbered item: `3. ` or `3) `. */
 const NUMBERED = /^ {0,3}\d{1,9}[.)] /;
 
 const nearest = (blocks: readonly Block[], line: number): Block | undefined =>
@@ -52,7 +53,7 @@ function underItem(outline: Outline, { start, ownEnd, children }: Block, line: n
 }
 
 /** The innermost section that still holds an entry's place, and the headings within it that have gone. */
-function sectionFor(outline: Outline, { section, headings, line = Infinity }: Origin) {
+function formerSection(outline: Outline, { section, headings, line = Infinity }: Origin) {
   const sections = allBlocks(outline.blocks).filter(({ kind }) => kind === 'section');
   // The records of version 0.4.0 name only the nearest heading.
   const trail = headings ?? (section === undefined ? [] : [{ title: section, level: 2 }]);
@@ -64,14 +65,24 @@ function sectionFor(outline: Outline, { section, headings, line = Infinity }: Or
   return { home, lostHeadings: gone.map(({ title, level }) => `${'#'.repeat(level)} ${title}`) };
 }
 
-function withText(outline: Outline, origin: Origin, archived: string): string {
+/** Captures the `#` signs that a heading starts with. */
+const HEADING_MARKER = /^(#+) /;
+
+/** The colon and the emphasis marks that a lead-in ends with. */
+const LEAD_IN_ENDING = /[:：*_]{1,5}$/;
+
+/**
+ * The file with an archived text at the best place that is left: in its paragraph, under its item, in its table, after
+ * its lead-in, in its numbered list, or else in its section.
+ */
+function withTextAtOldPlace(outline: Outline, origin: Origin, archived: string): string {
   const inParagraph =
     origin.sentences && amongSentences(structureOf(outline.source, outline.bodyLine), origin, archived);
   if (inParagraph) return splice(outline.source, [inParagraph]);
 
   const done = (added: Splice): string => renumbered(splice(outline.source, [added]), archived, outline);
   const at = (place: number, whole: string): string => done(insertion(outline, Math.min(place, endOf(outline)), whole));
-  const { home, lostHeadings } = sectionFor(outline, origin);
+  const { home, lostHeadings } = formerSection(outline, origin);
   const inside = (home?.children ?? outline.blocks).filter(isEntry);
   const blocks = lostHeadings.length > 0 ? [] : inside.filter(({ kind }) => kind !== 'section');
   const { item, text } = itemFor(outline, blocks, origin, archived);
@@ -82,7 +93,7 @@ function withText(outline: Outline, origin: Origin, archived: string): string {
   const introduced = leadIn === undefined ? text : `${leadIn}\n\n${text}`;
   const headed = [...lostHeadings, introduced].join('\n\n');
   // A heading takes over whatever follows it, so it only goes before another or after all.
-  const level = /^(#+) /.exec(headed)?.[1]?.length;
+  const level = HEADING_MARKER.exec(headed)?.[1]?.length;
   if (level !== undefined) {
     const siblings = inside.filter((block) => block.kind === 'section' && block.level <= level);
     return at(lineAmong(siblings, line - 2 * lostHeadings.length, undefined) ?? home?.end ?? Infinity, headed);
@@ -90,7 +101,7 @@ function withText(outline: Outline, origin: Origin, archived: string): string {
 
   const rows = intoTable(outline, blocks, line, text);
   if (rows) return done(rows);
-  const words = oneLine(leadIn ?? '').replace(/[:：*_]{1,5}$/, '');
+  const words = oneLine(leadIn ?? '').replace(LEAD_IN_ENDING, '');
   const lead = blocks.find(
     (one) => words && one.kind === 'paragraph' && oneLine(ownText(outline, one)).includes(words),
   );
@@ -117,7 +128,7 @@ const LAST_DEFINITIONS = /\n(?:\n {0,3}\[[^\]\n]+\]: .*)+$/;
  */
 export function putBack(outline: Outline, origin: Origin, archived: string): string {
   const definitions = LAST_DEFINITIONS.exec(archived)?.[0] ?? '';
-  const text = withText(outline, origin, archived.slice(0, archived.length - definitions.length));
+  const text = withTextAtOldPlace(outline, origin, archived.slice(0, archived.length - definitions.length));
   const lost = definitions.split('\n').filter((line) => !text.includes(line));
   if (lost.length === 0) return text;
   const now = outlineOf(text, outline.bodyLine);

@@ -35,7 +35,7 @@ import { validatePlan } from '../../plan/validate';
 import { putBack } from './put-back';
 import { revivedLinks } from './revive-links';
 
-/** A topic's own share of the index lines that it had, linking to `path` from the file `list`. */
+/** A topic's own part of the first index line that it had, with its link leading from the file `list` to `path`. */
 function ownLines({ setup: { machine } }: Snapshot, origin: Origin, path: string, list: string): string | undefined {
   const { paths } = machine;
   const source = dedented(origin.indexLines?.[0] ?? '');
@@ -60,7 +60,7 @@ function ownLines({ setup: { machine } }: Snapshot, origin: Origin, path: string
 }
 
 /** Gives a topic its line back, in the list that had it or else in the index. */
-function relisted(snapshot: Snapshot, store: Store, origin: Origin, path: string): Change[] {
+function restoreIndexLine(snapshot: Snapshot, store: Store, origin: Origin, path: string): Change[] {
   const { setup } = snapshot;
   const list = store.topics.get(origin.listedIn ?? '');
   const items = list ? asIndex(store, list).items : (store.index?.items ?? []);
@@ -100,11 +100,14 @@ function restoreTopic(snapshot: Snapshot, origin: Origin, content: Content): Cha
   const modified = Date.parse(origin.modified ?? '');
   const stamp = Number.isNaN(modified) ? undefined : { mode: origin.mode ?? 0o644, modified };
   const change: Change = { path: own(path), role: 'topic', before: isTaken ? ABSENT : now, after, stamp };
-  return [change, ...relisted(snapshot, store, origin, path)];
+  return [change, ...restoreIndexLine(snapshot, store, origin, path)];
 }
 
-/** Whether a text stands in a file again. The same line under another heading speaks of something else. */
-function holds(outline: Outline, { section }: Origin, text: string): boolean {
+/**
+ * Whether a file has the text already, under the same heading. The same line under another heading means something
+ * else.
+ */
+function containsText(outline: Outline, { section }: Origin, text: string): boolean {
   const wanted = text.split('\n').map(oneLine);
   const lines = outline.lines.map(oneLine);
   return lines.some((_, start) => {
@@ -135,7 +138,7 @@ function restoreText(snapshot: Snapshot, origin: Origin, content: Content): Chan
     ? setup.machine.paths.join(store.dir, setup.machine.paths.relative(origin.store ?? '', origin.path))
     : origin.path;
   const file = fileToEdit(setup, path);
-  if (file && holds(outlineOf(file.text), origin, text)) return [];
+  if (file && containsText(outlineOf(file.text), origin, text)) return [];
   if (file && store?.topics.has(path)) {
     const restored = putBack(outlineOf(file.text, readFrontmatter(file.text).bodyLine), origin, text);
     return [{ ...rewrite(setup, path, 'destination', file, restored), keepsAge: true }];
@@ -145,13 +148,13 @@ function restoreText(snapshot: Snapshot, origin: Origin, content: Content): Chan
   return [rewrite(setup, path, 'destination', file, putBack(outlineOf(file?.text ?? ''), origin, text))];
 }
 
-const TURNS = ['index', 'note', 'instruction', 'topic'];
+const RESTORE_ORDER = ['index', 'note', 'instruction', 'topic'];
 
 /** Entries of one file return from its top down, so that each finds those that it stood after. */
-function inOrder({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number {
+function byRestoreOrder({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number {
   const sentencesBefore = ({ sentences }: Origin): number => sentences?.before.length ?? 0;
   return (
-    TURNS.indexOf(a.kind) - TURNS.indexOf(b.kind) ||
+    RESTORE_ORDER.indexOf(a.kind) - RESTORE_ORDER.indexOf(b.kind) ||
     (a.line ?? 0) - (b.line ?? 0) ||
     sentencesBefore(a) - sentencesBefore(b)
   );
@@ -160,8 +163,9 @@ function inOrder({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): numb
 /** Takes entries out of the archive and puts them back where they came from. A topic whose name is taken gets another. */
 export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan & { readonly path: string } {
   const { machine, label } = snapshot.setup;
-  const entries = files.map((file) => archiveEntry(machine, file)).sort(inOrder);
-  let [changes, now]: [Change[], Snapshot] = [[], snapshot];
+  const entries = files.map((file) => archiveEntry(machine, file)).sort(byRestoreOrder);
+  let changes: Change[] = [];
+  let now = snapshot;
   const remarks: string[] = [];
   const arrivals: Origin[] = [];
   for (const { file, record, origin } of entries) {
@@ -172,18 +176,19 @@ export function planRestore(snapshot: Snapshot, files: readonly string[]): Plan 
         `${label(record)} is missing or damaged, so its place is unknown. Open the entry and copy its text.`,
       );
     }
-    const own = (origin.kind === 'topic' ? restoreTopic : restoreText)(now, origin, content);
+    const restore = origin.kind === 'topic' ? restoreTopic : restoreText;
+    const own = restore(now, origin, content);
     if (origin.links && own[0] && machine.paths.basename(own[0].path) === machine.paths.basename(origin.path)) {
       arrivals.push(origin);
     }
     if (own.length === 0) remarks.push(`${entriesNamed([origin])} was there already.`);
-    const spent = [file, record].map((path): Change => ({
+    const leavingArchive = [file, record].map((path): Change => ({
       path,
       role: 'archive',
       before: contentAt(machine, path),
       after: ABSENT,
     }));
-    changes = inOneStep(changes, own, spent);
+    changes = inOneStep(changes, own, leavingArchive);
     // A topic that returns to its own name changes nothing that the next entry is placed by.
     const isTwin = entries.some((other) => other.file !== file && other.origin.path === origin.path);
     if (isTwin || own.some(({ role }) => role !== 'topic')) {

@@ -1,4 +1,4 @@
-// Making links again of the plain text that pruning their topic left.
+// Pruning a topic turns the links to it into plain text. Restoring it turns that text back into links.
 import type { Splice } from '../../base/text';
 import { pageChanges, type PageEdit } from '../../edits/page-edits';
 import type { UnlinkedText } from '../../edits/prune/archive';
@@ -14,7 +14,10 @@ import type { Change } from '../../plan/plan';
 /** The words on one side are enough to know a place by, if there are at least this many characters of them. */
 const MIN_CONTEXT = 10;
 
-function revival({ source }: Page, link: UnlinkedText, isTaken: (offset: number) => unknown): Splice | undefined {
+/**
+ * The splice that makes a link of its plain text again. It finds the text by the words on both sides, or else on one.
+ */
+function relinkSplice({ source }: Page, link: UnlinkedText, isTaken: (offset: number) => unknown): Splice | undefined {
   const { before, text, after, written } = link;
   const sides = [
     [before, after],
@@ -24,7 +27,8 @@ function revival({ source }: Page, link: UnlinkedText, isTaken: (offset: number)
   for (const [left = '', right = ''] of text ? sides : []) {
     const whole = left + text + right;
     for (let at = source.indexOf(whole); at >= 0; at = source.indexOf(whole, at + 1)) {
-      const [from, to] = [at + left.length, at + left.length + text.length];
+      const from = at + left.length;
+      const to = at + left.length + text.length;
       const isInWord = /\w/.test(left ? '' : source.charAt(from - 1)) || /\w/.test(right ? '' : source.charAt(to));
       if (!isInWord && !isTaken(from)) return { from, to, text: written };
     }
@@ -44,7 +48,8 @@ export function revivedLinks(snapshot: Snapshot, origins: readonly Origin[]): { 
     const splices: Splice[] = [];
     const isTaken = (offset: number): unknown => linkAround(offset) ?? splices.some(({ from }) => from === offset);
     for (const link of links.filter((one) => one.path === path)) {
-      splices.push(...[revival(page, link, isTaken) ?? []].flat());
+      const restored = relinkSplice(page, link, isTaken);
+      if (restored) splices.push(restored);
     }
     return [{ page, splices }];
   });

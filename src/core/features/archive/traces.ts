@@ -12,35 +12,42 @@ import { currentPath } from '../history/earlier-paths';
 import { journalMoves } from '../history/moves';
 import { namesOf, storeHistoryOf, type Removed } from '../history/renames';
 
-/** Something to delete for good. */
+/** Says what Delete for Good removes from the archive, the history and the journal. */
 export interface Traces {
   /** The archive's entries that go whole. */
   readonly files: readonly string[];
   /** Files whose versions all go. */
   readonly removed: readonly Removed[];
-  /** Whether the text is taken out of the versions of the file at `path`, or out of that file of the archive. */
+  /** Whether to remove the text from the versions of the file at `path`, or from the archive's file at `path`. */
   readonly reaches: (path: string) => boolean;
-  /** A text without it. `of` is the file that the text is a version of. */
-  readonly scrub: (text: string, of?: Owner) => string;
+  /** Gives `text` without what is being deleted. `of` is the file that the text is a version of. */
+  readonly scrub: (text: string, of?: VersionedFile) => string;
   /** Whether an edit whose record held the text can still be undone, without the text. */
   readonly keepsSteps: boolean;
 }
 
-interface Owner {
+interface VersionedFile {
   readonly path: string;
-  /** Its text on the disk. What that still holds stays in its versions, or a revert would lose it. */
+  /** Its text on the disk. Text that is still there stays in its versions too, or a revert would lose it. */
   readonly now: () => string;
 }
 
 /** Shorter text is only taken for a copy where it has a line to itself. */
 const MIN_INSIDE_LINE = 20;
 
-/** Finds a text however it is indented and its lines end. A regular expression would be too large for a long one. */
+/** Nothing but spaces up to the end of the line. */
+const BLANK_REST_OF_LINE = /^[ \t]*(?:\r?\n|$)/;
+
+/**
+ * Replaces each copy of `needle` that has its lines to itself, or with `anywhere` every copy. Whitespace may differ. It
+ * compares word by word, since a regular expression for a long text would be too large.
+ */
 function withoutText(text: string, needle: string, replacement: string, anywhere: boolean): string {
   const words = needle.trim().split(/\s+/);
   const [first = ''] = words;
   const space = /\s+/y;
-  let [result, done] = ['', 0];
+  let result = '';
+  let done = 0;
   for (let from = first ? text.indexOf(first) : -1; from >= 0; from = text.indexOf(first, Math.max(done, from + 1))) {
     let to = from + first.length;
     const isCopy = words.slice(1).every((word) => {
@@ -48,7 +55,7 @@ function withoutText(text: string, needle: string, replacement: string, anywhere
       to = space.test(text) && text.startsWith(word, space.lastIndex) ? space.lastIndex + word.length : -1;
       return to >= 0;
     });
-    const rest = isCopy ? /^[ \t]*(?:\r?\n|$)/.exec(text.slice(to, to + 200)) : null;
+    const rest = isCopy ? BLANK_REST_OF_LINE.exec(text.slice(to, to + 200)) : null;
     const hasLine = rest !== null && !text.slice(text.lastIndexOf('\n', from) + 1, from).trim();
     if (!isCopy || !(hasLine || anywhere)) continue;
     result += text.slice(done, from) + replacement;
@@ -57,7 +64,7 @@ function withoutText(text: string, needle: string, replacement: string, anywhere
   return result + text.slice(done);
 }
 
-function unlessHeld(text: string, of: Owner | undefined, remove: (text: string) => string): string {
+function removeUnlessOnDisk(text: string, of: VersionedFile | undefined, remove: (text: string) => string): string {
   const clean = remove(text);
   const now = clean !== text && of ? of.now() : '';
   return remove(now) === now ? clean : text;
@@ -76,16 +83,23 @@ function withoutSecret(text: string, secret: string): string {
   );
 }
 
+/** Deletes some secrets from every version and every archived entry, by redacting them. */
 export const tracesOfSecrets = (secrets: readonly string[]): Traces => ({
   files: [],
   removed: [],
   reaches: () => true,
-  scrub: (text, of) => secrets.reduce((all, secret) => unlessHeld(all, of, (one) => withoutSecret(one, secret)), text),
+  scrub: (text, of) =>
+    secrets.reduce((all, secret) => removeUnlessOnDisk(all, of, (one) => withoutSecret(one, secret)), text),
   keepsSteps: true,
 });
 
-/** A topic's own share of each line of an index that lists it, however the link is spelled. */
-function sharesOf(machine: Machine, index: string, { path, store = '' }: Origin, name: string | undefined): string[] {
+/** The part of each line of an index that lists a topic, however the link is spelled. */
+function listingTextsOf(
+  machine: Machine,
+  index: string,
+  { path, store = '' }: Origin,
+  name: string | undefined,
+): string[] {
   const outline = outlineOf(index);
   const resolve = linkResolver(machine, store, [{ path, name }]);
   const items = allItems(indexItems(outline, (link) => resolve(link, machine.paths.join(store, INDEX_NAME)) ?? '.md'));
@@ -105,7 +119,11 @@ const archivedIndexes = ({ disk }: Machine, entries: readonly ArchiveEntry[], st
  * The text leaves the history of its own stores and project, and the archived indexes of those stores.
  * Other projects and other archived entries, with their history, keep theirs.
  */
-function reachOf(machine: Machine, others: readonly ArchiveEntry[], origins: readonly Origin[]): Traces['reaches'] {
+function affectedPaths(
+  machine: Machine,
+  others: readonly ArchiveEntry[],
+  origins: readonly Origin[],
+): Traces['reaches'] {
   const { paths, disk, home, stateDir } = machine;
   const realPaths = (list: readonly (string | undefined)[]): string[] =>
     [...new Set(list)].flatMap((path) => (path ? disk.realPath(path) : []));
@@ -125,7 +143,13 @@ function reachOf(machine: Machine, others: readonly ArchiveEntry[], origins: rea
   };
 }
 
-/** A topic leaves traces by its body, its description and its index line, in any wording that the line has had. */
+/** A text that starts with a link, after any list marker: `- [Title](` or `[[name]]`. */
+const STARTS_WITH_LINK = /^[^\w[]*\[.*\][(\]]/;
+
+/**
+ * Deletes some archived entries. For a topic, that covers its body, its description, and every wording that its index
+ * line has had.
+ */
 export function tracesOfEntries(machine: Machine, files: readonly string[]): Traces {
   const { paths, disk } = machine;
   const entries = files.map((file) => {
@@ -156,11 +180,10 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
   const needles = entries.flatMap(({ origin, text, body, fields }) => {
     const description = fields.get('description') ?? '';
     const lines = (origin.indexLines ?? []).flatMap((line) =>
-      sharesOf(machine, dedented(line), origin, fields.get('name')),
+      listingTextsOf(machine, dedented(line), origin, fields.get('name')),
     );
-    return origin.kind === 'topic'
-      ? [body, ...lines, ...(description.length >= MIN_INSIDE_LINE ? [description] : [])]
-      : [text];
+    if (origin.kind !== 'topic') return [text];
+    return [body, ...lines, ...(description.length >= MIN_INSIDE_LINE ? [description] : [])];
   });
   const listed = topics
     .filter(({ origin }) => disk.stat(origin.path).kind === 'missing')
@@ -171,19 +194,19 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
         indexes: [disk.realPath(paths.join(store, INDEX_NAME)), ...archivedIndexes(machine, others, store)],
       };
     });
-  const linesIn = (text: string, of: Owner | undefined): string[] =>
+  const linesIn = (text: string, of: VersionedFile | undefined): string[] =>
     listed.flatMap(({ origin, name, indexes }) =>
-      of && indexes.includes(of.path) ? sharesOf(machine, text, origin, name) : [],
+      of && indexes.includes(of.path) ? listingTextsOf(machine, text, origin, name) : [],
     );
-  const isLong = (needle: string): boolean =>
-    needle.trim().length >= MIN_INSIDE_LINE || /^[^\w[]*\[.*\][(\]]/.test(needle);
+  const mayBeInsideLine = (needle: string): boolean =>
+    needle.trim().length >= MIN_INSIDE_LINE || STARTS_WITH_LINK.test(needle);
   return {
     files,
     removed: [
       ...topics.map(({ removed }) => removed),
       ...entries.flatMap(({ origin }) => (origin.kind === 'index' ? removalOf(origin) : [])),
     ],
-    reaches: reachOf(
+    reaches: affectedPaths(
       machine,
       others,
       [...entries, ...topics].map(({ origin }) => origin),
@@ -191,7 +214,7 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
     keepsSteps: false,
     scrub: (text, of) =>
       [...linesIn(text, of), ...needles].reduce(
-        (all, needle) => unlessHeld(all, of, (one) => withoutText(one, needle, '', isLong(needle))),
+        (all, needle) => removeUnlessOnDisk(all, of, (one) => withoutText(one, needle, '', mayBeInsideLine(needle))),
         text,
       ),
   };

@@ -6,6 +6,7 @@ import type { Handles } from '../handles';
 import { fileCost, fileSummary, type FileCost } from './file-costs';
 import { indexBudget, type IndexBudget } from './index-budget';
 
+/** The cost of a file that loads only when Claude reads certain files. */
 export interface ConditionalFile extends FileCost {
   /** When it loads, or why it does or doesn't. */
   readonly why: string;
@@ -25,7 +26,7 @@ export interface Budget {
 
 const hasNoMeters = ({ subagent, store }: ProjectStore): boolean => subagent !== undefined && !store?.index;
 
-/** `external` is the folder of another project's store to show first. */
+/** What the Budget panel shows. `external` is the folder of another project's store to show first. */
 export function budgetOf(snapshot: Snapshot, handles: Handles, external?: string): Budget {
   const { setup } = snapshot;
   const startup = snapshot.startup.map((file) => fileCost(setup, file, handles));
@@ -45,11 +46,13 @@ export function budgetOf(snapshot: Snapshot, handles: Handles, external?: string
   };
 }
 
-/** What reading one file would add. */
+/** What loads, and at what cost, when Claude reads one particular file. */
 export interface ReadingCost {
   readonly name: string;
+  /** Whether the file lies outside the folder that Claude starts in. */
   readonly outside: boolean;
   readonly adds: readonly ConditionalFile[];
+  /** The rules that don't apply to it. */
   readonly misses: readonly ConditionalFile[];
 }
 

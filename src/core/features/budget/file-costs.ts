@@ -10,6 +10,7 @@ import { entryId, fileId, type Handles } from '../handles';
 
 const MOST_SECTIONS = 100;
 
+/** What one section of a loaded file costs. */
 export interface SectionCost {
   readonly id: string;
   readonly title: string;
@@ -17,6 +18,7 @@ export interface SectionCost {
   readonly prunable: boolean;
 }
 
+/** What one loaded file costs. */
 export interface FileCost {
   readonly id: string;
   readonly name: string;
@@ -24,7 +26,7 @@ export interface FileCost {
   readonly location: string;
   readonly layer: Layer;
   readonly tokens: number;
-  /** Of what loads. */
+  /** How many of its lines load. */
   readonly lines: number;
   /** The costliest first. */
   readonly sections: readonly SectionCost[];
@@ -39,7 +41,7 @@ function costliestSections(file: LoadedFile, handles: Handles): SectionCost[] {
   // A section that is the whole file would only repeat the file's cost.
   const top =
     !isIndex && outer.length === 1 && outer[0]?.kind === 'section' ? outer[0].children.filter(isEntry) : outer;
-  // An index's other entries stand under its meters.
+  // Of an index, only sections are listed here. The index's own card lists its other entries.
   return top
     .filter(({ kind, start }) => start < stop && (isIndex ? kind === 'section' : top.length > 1))
     .map((block) => {

@@ -10,14 +10,15 @@ import { describeQuestion } from '../../plan/questions';
 import { type Handles } from '../handles';
 import { indexEntries, type IndexEntry } from './index-budget';
 
-/** An index as it would be. */
+/** An index as it would be after a prune. */
 export interface IndexForecast extends IndexSize {
-  /** Its store's. */
+  /** The id of its store. */
   readonly id: string;
   /** The ids of the entries that would come back above the cut. */
   readonly returning: readonly string[];
-  /** Those that aren't ticked, but go with a section or an item that is. */
+  /** The ids of the entries that aren't ticked, but go with a section or an item that is. */
   readonly going: readonly string[];
+  /** How many entries would still lie past the cut. */
   readonly stillCut: number;
 }
 
@@ -25,7 +26,7 @@ export interface IndexForecast extends IndexSize {
 export type Forecast =
   | {
       readonly kind: 'forecast';
-      /** At start. */
+      /** The tokens that would load at start. */
       readonly tokens: number;
       /** Only those that change. */
       readonly indexes: readonly IndexForecast[];
@@ -34,13 +35,18 @@ export type Forecast =
     }
   | { readonly kind: 'refused'; readonly message: string };
 
-/** Pruning keeps the order of what stays, but can change a note's text and so its id. */
+/**
+ * Finds the entries that come back above the cut, and those that go. It compares the two lists in order, since pruning
+ * can change a note's text and so its id.
+ */
 function movements(
   before: readonly IndexEntry[],
   after: readonly IndexEntry[],
 ): Pick<IndexForecast, 'returning' | 'going'> {
   const same = (a: IndexEntry, b: IndexEntry): boolean => a.id === b.id || (a.kind === b.kind && a.title === b.title);
-  const [rest, returning, going] = [[...before], [] as string[], [] as string[]];
+  const rest = [...before];
+  const returning: string[] = [];
+  const going: string[] = [];
   for (const { added, removed, value } of diffArrays([...before], [...after], { comparator: same })) {
     for (const [at, { id, reach }] of (added ? [] : rest.splice(0, value.length)).entries()) {
       if (removed) going.push(id);

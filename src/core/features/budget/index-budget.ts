@@ -9,25 +9,27 @@ import type { Index, Store } from '../../model/stores/store';
 import { excerpted } from '../../secrets/secrets';
 import { entryId, fileId, type Handles } from '../handles';
 
-/** For an index with no entry to go by. */
+/** The size assumed for an entry, where an index has none to measure. */
 const USUAL_ENTRY: IndexSize = { lines: 1, characters: 150 };
 
-/** A topic's share of an index, or a note. */
+/** The room that one topic's index line, or one note, takes in an index. */
 export interface IndexEntry extends IndexSize {
   readonly id: string;
   readonly title: string;
   /** The file of a `missing` topic is gone, or is not in the store. */
   readonly kind: 'topic' | 'missing' | 'note';
   readonly type: string | undefined;
+  /** How many days ago its topic was changed. */
   readonly days: number | undefined;
   readonly tokens: number;
   readonly reach: ReturnType<typeof reachOf>;
 }
 
+/** How full one store's index is, and what fills it. */
 export interface IndexBudget extends IndexSize {
-  /** Its store's. */
+  /** The id of its store. */
   readonly id: string;
-  /** Its file's, if there is one. */
+  /** The id of its file, if it has one. */
   readonly file: string | undefined;
   readonly name: string;
   readonly isSubagent: boolean;
@@ -36,11 +38,15 @@ export interface IndexBudget extends IndexSize {
   /** The limit that cuts it, or that more entries would reach first. */
   readonly binds: Limit;
   readonly isCut: boolean;
-  /** How many more entries fit, if each is as long as its median index line, or with none its median note. */
+  /**
+   * How many more entries fit, if each is as long as the median index line. Without index lines, the median note
+   * counts.
+   */
   readonly room: number;
   readonly entries: readonly IndexEntry[];
 }
 
+/** The cost of each entry of an index, in the index's order. Each entry's id is added to `handles`. */
 export function indexEntries(store: Store, index: Index, now: number, handles: Handles): IndexEntry[] {
   const entries = allItems(index.items)
     .filter(({ block }) => block.kind !== 'section')
@@ -52,10 +58,11 @@ export function indexEntries(store: Store, index: Index, now: number, handles: H
           : blockRef(store.indexPath, index.outline, item.block);
         const place = topic ? { path: topic.path, line: 0 } : { path: store.indexPath, line: item.block.start };
         const text = indexText(index, item, listing);
+        const kindWithoutTopic = listing ? 'missing' : 'note';
         return {
           id: entryId(handles, ref, place),
           title: entryTitle(store, index, item, listing),
-          kind: topic ? 'topic' : listing ? 'missing' : 'note',
+          kind: topic ? 'topic' : kindWithoutTopic,
           type: topic?.type && excerpted(topic.type, 20),
           days: topic?.modified === undefined ? undefined : Math.floor((now - topic.modified) / DAY),
           // A shared line only goes with the last of its topics.
@@ -92,6 +99,7 @@ function roomIn(size: IndexSize, entries: readonly IndexEntry[]): Pick<IndexBudg
   return { binds, room: Math.max(0, Math.floor(fits(binds))) };
 }
 
+/** How full a store's index is. A store without an index gets zeros and a remark. */
 export function indexBudget(snapshot: Snapshot, one: ProjectStore, handles: Handles): IndexBudget {
   const { store } = one;
   const index = store?.index;
@@ -104,7 +112,7 @@ export function indexBudget(snapshot: Snapshot, one: ProjectStore, handles: Hand
     file: index && fileId(handles, store.indexPath),
     name: storeName(one),
     isSubagent: one.subagent !== undefined,
-    remark: whyUnlimited(snapshot, one) ?? (store && !index ? withoutIndex(store) : undefined),
+    remark: whyUnlimited(snapshot, one) ?? (store && !index ? noIndexRemark(store) : undefined),
     binds: index?.cut.by ?? binds,
     isCut: index?.cut.line !== undefined,
     room,
@@ -112,7 +120,7 @@ export function indexBudget(snapshot: Snapshot, one: ProjectStore, handles: Hand
   };
 }
 
-const withoutIndex = ({ problems, topics }: Store): string =>
+const noIndexRemark = ({ problems, topics }: Store): string =>
   problems[0]?.message ??
   (topics.size > 0
     ? 'There is no MEMORY.md. Claude Code writes one from the topics when it next starts.'

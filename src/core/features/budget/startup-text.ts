@@ -23,6 +23,7 @@ interface Passage extends LineRange {
   sourceOf(line: number): Place;
 }
 
+/** The document that shows what Claude gets at start, and where each part of it comes from. */
 export interface StartupText {
   readonly text: string;
   readonly passages: readonly Passage[];
@@ -43,7 +44,10 @@ function lineInSource({ path, source }: LoadedFile, line: number): number {
 export function startupText({ setup, startup }: Context, reading?: Reading): StartupText {
   const lines: string[] = [];
   const marks: number[] = [];
-  const mark = (text: string): number => marks.push(lines.push(`${MARK} ${text}`) - 1);
+  const mark = (text: string): void => {
+    marks.push(lines.length);
+    lines.push(`${MARK} ${text}`);
+  };
   mark(
     startup.length > 0
       ? `What Claude gets at start: ${approximately(totalTokens(startup))} tokens. Lines like this one are not part of it.`
@@ -54,7 +58,8 @@ export function startupText({ setup, startup }: Context, reading?: Reading): Sta
     const path = sourcePath(setup, file);
     const title = clipped(setup.label(path), 300);
     const lead = `${at + 1} · ${LAYER_NAMES[shownLayer(setup, file)]} · `;
-    const start = lines.push('');
+    lines.push('');
+    const start = lines.length;
     mark(`${lead}${title} · ${approximately(estimateTokens(file.text))} tokens`);
     for (const line of withLf(masked(file.text)).split('\n')) lines.push(line);
     const end = lines.length;

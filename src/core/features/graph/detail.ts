@@ -36,7 +36,7 @@ export interface Detail {
   readonly use?: string | undefined;
 }
 
-const STANDINGS: Readonly<Record<string, string>> = {
+const STANDING_WARNINGS: Readonly<Record<string, string>> = {
   cut: "Its index line lies past the cut, so Claude isn't told of it.",
   unlisted: "The index doesn't link to it, so Claude isn't told of it.",
 };
@@ -62,7 +62,7 @@ function contentOf({ setup, onDemand }: Snapshot, subject: Subject): Content {
           topicStartCost(store, topic) > 0 ? `${approximately(topicStartCost(store, topic))} at start` : undefined,
           node.standing === 'gathered' ? 'reached through a list' : undefined,
         ],
-        warnings: [store.index && STANDINGS[node.standing], problemOf(topic)],
+        warnings: [store.index && STANDING_WARNINGS[node.standing], problemOf(topic)],
         text: topic.content?.body,
       };
     }
@@ -98,8 +98,14 @@ function contentOf({ setup, onDemand }: Snapshot, subject: Subject): Content {
   }
 }
 
-/** Where a link in `from` leads: to a node, or else to a file of the project, as memories often name them from its top. */
-function follower(
+/** The line or the range after a path, as in `app.ts:12` or `app.ts:12-20`. */
+const LINE_SUFFIX = /:\d[\d:-]*$/;
+
+/**
+ * Gives a function that finds where a link in the file `from` leads: to a node, or else to a file of the project.
+ * Memories often name such files from the project's top folder.
+ */
+function linkTargetFinder(
   { setup }: Snapshot,
   { subjects }: Drawing,
   store: Store | undefined,
@@ -114,7 +120,7 @@ function follower(
     const node = store && subjects.get(linkedId(store, link, from))?.node;
     if (node) return { id: node.id, dangles: node.standing === 'dangling' };
     if (top === undefined || link.kind === 'wiki') return undefined;
-    const bare = { ...link, target: link.target.replace(/:\d[\d:-]*$/, '') };
+    const bare = { ...link, target: link.target.replace(LINE_SUFFIX, '') };
     const path = [resolve(bare, from), resolve(bare, paths.join(top, 'file'))].find(
       (one) => one !== undefined && paths.within(one, top) && disk.stat(one).kind === 'file',
     );
@@ -122,7 +128,7 @@ function follower(
   };
 }
 
-/** Adds to `handles` the files that the text links to. */
+/** What the pane beside the graph shows for a node. The files that its text links to are added to `handles`. */
 export function detailOf(snapshot: Snapshot, drawing: Drawing, id: string, handles: Handles): Detail | undefined {
   const subject = drawing.subjects.get(id);
   if (!subject) return undefined;
@@ -137,7 +143,7 @@ export function detailOf(snapshot: Snapshot, drawing: Drawing, id: string, handl
     description,
     facts: facts.filter((fact) => fact !== undefined),
     warnings: warnings.filter((warning) => warning !== undefined),
-    html: renderPage(shown, follower(snapshot, drawing, store, subject.place?.path ?? '', handles)),
+    html: renderPage(shown, linkTargetFinder(snapshot, drawing, store, subject.place?.path ?? '', handles)),
     isShortened: shown !== text,
     actions: (['open', 'promote', 'prune'] as const).filter((action) => subject[action === 'open' ? 'place' : action]),
   };

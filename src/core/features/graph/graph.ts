@@ -14,13 +14,18 @@ import { isPastCut, wikiLinks, type Store, type Topic } from '../../model/stores
 import { type Handle } from '../handles';
 import { factsOf } from './topic-facts';
 
+/**
+ * What a node is, and for a topic how Claude learns of it: `listed` in the index, `gathered` in a topic that lists
+ * others, listed past the `cut`, or `unlisted`. A `dangling` node is a link's missing target.
+ */
 export type Standing = 'index' | 'listed' | 'gathered' | 'cut' | 'unlisted' | 'dangling' | 'instruction';
 
+/** A topic, an index, an instruction file or a missing link target, as the Graph panel gets it. */
 export interface GraphNode {
   readonly id: string;
   readonly label: string;
   readonly standing: Standing;
-  /** A topic's, where `''` is none. */
+  /** A topic's type, or `''` if it has none. Missing for other nodes. */
   readonly type: string | undefined;
   /** What loading or opening it costs. */
   readonly tokens: number;
@@ -28,16 +33,18 @@ export interface GraphNode {
   readonly isFlagged?: boolean;
 }
 
+/** An index line, a link or an import, between two nodes by their ids. */
 export interface GraphEdge {
   readonly from: string;
   readonly to: string;
   readonly kind: 'index' | 'link' | 'import';
 }
 
+/** The nodes and edges of one store, and of the instruction files if those were asked for. It holds no paths. */
 export interface Graph {
   /** Every store that could be shown. */
   readonly stores: readonly { readonly id: string; readonly name: string; readonly topics: number }[];
-  /** The one that is. */
+  /** The id of the store that is shown. */
   readonly store: string | undefined;
   /** A sentence on why Claude doesn't get it as drawn. */
   readonly remark: string | undefined;
@@ -45,7 +52,7 @@ export interface Graph {
   readonly edges: readonly GraphEdge[];
 }
 
-/** What a node stands for. */
+/** The topic, index, file or missing target that a node stands for. */
 export type Subject = Handle & { readonly node: GraphNode } & (
     | { readonly kind: 'topic'; readonly store: Store; readonly topic: Topic }
     | { readonly kind: 'index'; readonly store: Store }
@@ -53,7 +60,7 @@ export type Subject = Handle & { readonly node: GraphNode } & (
     | { readonly kind: 'dangling'; readonly missing: string }
   );
 
-/** A graph with what only the extension may know of it. */
+/** A graph, and by node id what each node stands for. Only `graph` is sent to the panel. */
 export interface Drawing {
   readonly graph: Graph;
   readonly subjects: ReadonlyMap<string, Subject>;
@@ -95,12 +102,12 @@ const plainNode = (id: string, label: string, standing: Standing, text = ''): Gr
   tokens: estimateTokens(text),
 });
 
-interface Sketch {
+interface GraphParts {
   readonly subjects: Map<string, Subject>;
   readonly edges: GraphEdge[];
 }
 
-function addStore({ subjects, edges }: Sketch, { setup }: Snapshot, store: Store): void {
+function addStore({ subjects, edges }: GraphParts, { setup }: Snapshot, store: Store): void {
   const { index, indexPath } = store;
   const add = (subject: Subject): void => {
     if (!subjects.has(subject.node.id)) subjects.set(subject.node.id, subject);
@@ -111,9 +118,9 @@ function addStore({ subjects, edges }: Sketch, { setup }: Snapshot, store: Store
     if (link.kind === 'wiki') add({ kind: 'dangling', missing, node: plainNode(to, link.target, 'dangling') });
     edges.push({ from, to, kind });
   };
-  const hub = idOf(indexPath);
+  const indexId = idOf(indexPath);
   if (index) {
-    const node = plainNode(hub, setup.machine.paths.basename(indexPath), 'index', index.cut.text);
+    const node = plainNode(indexId, setup.machine.paths.basename(indexPath), 'index', index.cut.text);
     add({ kind: 'index', store, node, place: { path: indexPath, line: 0 } });
   }
   const lists = gatheredTopics(store);
@@ -131,11 +138,11 @@ function addStore({ subjects, edges }: Sketch, { setup }: Snapshot, store: Store
       });
     }
     for (const { path } of [...listings.map(({ link }) => link), ...mentions]) {
-      edges.push({ from: hub, to: idOf(path), kind: 'index' });
+      edges.push({ from: indexId, to: idOf(path), kind: 'index' });
     }
   }
   for (const { target } of wikiLinks(store, index?.outline.source ?? '')) {
-    follow({ kind: 'wiki', target }, indexPath, hub, 'index');
+    follow({ kind: 'wiki', target }, indexPath, indexId, 'index');
   }
   for (const topic of store.topics.values()) {
     const { links } = factsOf(topic);
@@ -144,7 +151,7 @@ function addStore({ subjects, edges }: Sketch, { setup }: Snapshot, store: Store
   }
 }
 
-function addInstructions({ subjects, edges }: Sketch, snapshot: Snapshot): void {
+function addInstructions({ subjects, edges }: GraphParts, snapshot: Snapshot): void {
   const { setup } = snapshot;
   for (const file of instructionFilesOf(snapshot)) {
     const id = idOf(file.path);
@@ -167,13 +174,14 @@ const chooseStore = ({ stores }: Snapshot, id: string | undefined): ProjectStore
   stores.find(({ store, external }) => !external && store?.topics.size) ??
   stores.find(({ subagent }) => !subagent);
 
+/** Builds the graph of the store with the id `wanted.store`, or else of the first store that has topics. */
 export function drawGraph(snapshot: Snapshot, wanted: { store?: string | undefined; instructions: boolean }): Drawing {
   const shown = chooseStore(snapshot, wanted.store);
-  const sketch: Sketch = { subjects: new Map(), edges: [] };
-  if (shown?.store) addStore(sketch, snapshot, shown.store);
-  if (wanted.instructions) addInstructions(sketch, snapshot);
-  const { subjects } = sketch;
-  const edges = sketch.edges.filter(({ from, to }) => from !== to && subjects.has(from) && subjects.has(to));
+  const parts: GraphParts = { subjects: new Map(), edges: [] };
+  if (shown?.store) addStore(parts, snapshot, shown.store);
+  if (wanted.instructions) addInstructions(parts, snapshot);
+  const { subjects } = parts;
+  const edges = parts.edges.filter(({ from, to }) => from !== to && subjects.has(from) && subjects.has(to));
   const graph: Graph = {
     stores: snapshot.stores.map((one) => ({
       id: idOf(one.dir),

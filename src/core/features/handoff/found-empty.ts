@@ -3,6 +3,7 @@ import { exists, readText } from '../../base/files';
 import { textAt, withTextAt, type JsonPath } from '../../base/json';
 import type { Machine } from '../../base/machine';
 
+/** The events of Claude Code at which our hook records a version. */
 export const EVENTS = ['SessionEnd', 'SubagentStop'] as const;
 
 /** The settings that set-up adds to, the inner ones first. */
@@ -12,13 +13,18 @@ const KEYS: readonly (readonly [name: string, path: JsonPath])[] = [
 ];
 
 /**
- * By the name of a key, its text as it was written, such as `[ ]`. `settings` is the whole file, `no-settings` says that
- * there was none, and `skills` is the folder. Version 0.4.0 kept only names, which have no text here.
+ * What was empty before set-up, by name. A key of the settings has its text as it was written, such as `[ ]`.
+ * `settings` is the whole file, `no-settings` says that there was no file, and `skills` is the skills folder. Version
+ * 0.4.0 kept only the names, which have no text here.
  */
 export type FoundEmpty = ReadonlyMap<string, string | undefined>;
 
-const isEmptyJson = (text: string): boolean => /^(?:\{\s*\}|\[\s*\])?$/.test(text.trim());
+/** `{}`, `[]` or nothing at all. */
+const EMPTY_JSON = /^(?:\{\s*\}|\[\s*\])?$/;
 
+const isEmptyJson = (text: string): boolean => EMPTY_JSON.test(text.trim());
+
+/** Notes what is empty or missing now, before set-up adds to it. `settings` is the text of the user's settings. */
 export function findEmpty(machine: Machine, settings: string | undefined, skillsFolder: string): FoundEmpty {
   const found = new Map<string, string | undefined>();
   const skills = machine.disk.list(skillsFolder);
@@ -46,13 +52,17 @@ export function readFoundEmpty(machine: Machine, path: string): FoundEmpty {
   );
 }
 
-/** Settings that have lost our hooks, with what is empty again as it was written. Nothing if there was no file. */
+/**
+ * Takes settings from which our hooks are removed, and writes whatever is empty again as it was before set-up. Gives
+ * nothing if there was no settings file then.
+ */
 export function asFound(settings: string, found: FoundEmpty): string | undefined {
   if (isEmptyJson(settings)) {
     return found.get('settings') ?? (found.has('no-settings') ? undefined : settings);
   }
   return KEYS.reduce((text, [name, path]) => {
-    const [was, now] = [found.get(name), textAt(text, path)];
+    const was = found.get(name);
+    const now = textAt(text, path);
     return was && now && isEmptyJson(now) && was[0] === now[0] ? withTextAt(text, path, was) : text;
   }, settings);
 }

@@ -46,7 +46,7 @@ export function handoffFiles({ paths, disk, stateDir }: Machine): Record<'script
   };
 }
 
-/** Ours, from any state folder. One that the user wrote or added to is theirs. */
+/** The command of our hook, with any state folder. A command that the user wrote or extended doesn't match. */
 const OUR_COMMAND = /^(?:'(?:[^']|'\\'')*\/bin\/memory-lens'|[^\s';&|]*\/bin\/memory-lens) snapshot --hook \|\| true$/;
 
 const isOurs = ({ command }: { command?: unknown }): boolean =>
@@ -81,7 +81,7 @@ function editedSkills(setup: Setup): string[] {
     });
 }
 
-const ownFile = ({ machine }: Setup, path: string, after: Content): Change => ({
+const stateFileChange = ({ machine }: Setup, path: string, after: Content): Change => ({
   path,
   role: 'archive',
   before: contentAt(machine, path),
@@ -90,12 +90,12 @@ const ownFile = ({ machine }: Setup, path: string, after: Content): Change => ({
 });
 
 /** The skills are written and removed whole. One that the user has edited has a question of its own. */
-const ownFiles = (changes: readonly Change[]): Intent => ({
+const wholeFileIntent = (changes: readonly Change[]): Intent => ({
   rewords: changes.map(({ path }) => ({ path })),
   names: changes.map(({ path }) => path),
 });
 
-function obstacles(setup: Setup): Question[] {
+function obstacleQuestions(setup: Setup): Question[] {
   const { settings, label, machine, autoMemory } = setup;
   const switches = (['disableAllHooks', 'allowManagedHooksOnly'] as const).flatMap((key) => {
     const found = strongest(
@@ -151,9 +151,9 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
     ...findEmpty(machine, settings, skillsFolder(setup)),
   ]);
   const changes = [
-    ...(empty.size > 0 ? [ownFile(setup, files.foundEmpty, textContent(foundEmptyText(empty)))] : []),
-    ownFile(setup, files.script, { kind: 'file', bytes: script }),
-    ownFile(setup, files.launcher, textContent(launcher)),
+    ...(empty.size > 0 ? [stateFileChange(setup, files.foundEmpty, textContent(foundEmptyText(empty)))] : []),
+    stateFileChange(setup, files.script, { kind: 'file', bytes: script }),
+    stateFileChange(setup, files.launcher, textContent(launcher)),
     ...skills.flatMap(({ change }) => change ?? []),
     ...settingsChanges(setup, settingsPath(setup, 'user'), edits),
   ];
@@ -166,19 +166,18 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
     summary: 'Handoff is set up. In a new Claude Code session, run /pause-work before you stop.',
     remarks: [],
   };
-  const questions = [...foreign, ...edited, ...obstacles(setup)];
-  return validatePlan(snapshot, { ...wording, changes, questions, intent: ownFiles(changes) });
+  const questions = [...foreign, ...edited, ...obstacleQuestions(setup)];
+  return validatePlan(snapshot, { ...wording, changes, questions, intent: wholeFileIntent(changes) });
 }
 
 /** Takes our hooks out of the settings, and with them any key, or the file, that set-up made and that is left empty. */
 function withoutHooks(setup: Setup, foundEmpty: FoundEmpty): Change[] {
   const hooks = hooksOf(setup);
   const keys = EVENTS.flatMap((event): JsonPath[] => {
-    const own = hooks[event].flatMap((group, at): JsonPath[] =>
-      group.hooks.length > 0 && group.hooks.every(isOurs)
-        ? [['hooks', event, at]]
-        : group.hooks.flatMap((hook, inner) => (isOurs(hook) ? [['hooks', event, at, 'hooks', inner]] : [])),
-    );
+    const own = hooks[event].flatMap((group, at): JsonPath[] => {
+      if (group.hooks.length > 0 && group.hooks.every(isOurs)) return [['hooks', event, at]];
+      return group.hooks.flatMap((hook, inner) => (isOurs(hook) ? [['hooks', event, at, 'hooks', inner]] : []));
+    });
     const isAll = own.length > 0 && own.length === hooks[event].length && own.every((key) => key.length === 3);
     return isAll && !foundEmpty.has(event) ? [['hooks', event]] : own.reverse();
   });
@@ -208,7 +207,7 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
   const changes = [
     ...withoutHooks(setup, foundEmpty),
     ...skills,
-    ...Object.values(files).map((path) => ownFile(setup, path, ABSENT)),
+    ...Object.values(files).map((path) => stateFileChange(setup, path, ABSENT)),
   ];
   const wording = {
     title: 'Remove handoff',
@@ -216,7 +215,7 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
     questions: editedSkills(setup).map((path): Question => ({ kind: 'deletes-skill', file: label(path) })),
     remarks: [],
   };
-  const plan = validatePlan(snapshot, { ...wording, changes, intent: ownFiles(changes) });
+  const plan = validatePlan(snapshot, { ...wording, changes, intent: wholeFileIntent(changes) });
   if (plan.changes.length === 0) throw new Refusal('Handoff is not set up.');
   const folders = skillFiles.map((path) => machine.paths.dirname(path));
   return { ...plan, vacates: foundEmpty.has('skills') ? folders : [skillsFolder(setup), ...folders] };

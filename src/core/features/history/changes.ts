@@ -1,4 +1,4 @@
-// What others have changed since the user last looked.
+// What other programs have changed that the user hasn't seen yet.
 import { decode } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { storedBytes } from '../../base/objects';
@@ -15,16 +15,17 @@ import { masked } from '../../secrets/secrets';
 import { historyOf, type History, type Version } from './records';
 import { scopesOf } from './scopes';
 
+/** A file that other programs have changed since the user last kept or reverted its changes. */
 export interface Changed {
   readonly path: string;
   readonly scope: string;
   readonly kind: 'added' | 'edited' | 'deleted';
   readonly title: string;
-  /** Its subagent, or an instruction file's path. */
+  /** The name of its store's subagent, or the path of an instruction file. */
   readonly where: string | undefined;
   /** The changes by others, the oldest first. */
   readonly versions: readonly [Version, ...Version[]];
-  /** The same, with those joined that no edit of ours came between. */
+  /** The same changes, joined wherever none of our edits came between them. */
   readonly runs: readonly Pick<Version, 'was' | 'object'>[];
   /** The version before the first of them. */
   readonly base: Version | undefined;
@@ -32,7 +33,10 @@ export interface Changed {
   readonly pastCut: readonly string[];
 }
 
-/** The changes by others that the user hasn't seen. Creating or removing a file counts as seeing them, but editing it doesn't. */
+/**
+ * The versions by other programs that the user hasn't seen. When we create or remove the file, the earlier ones count
+ * as seen. When we only edit it, they don't.
+ */
 export function unseen({ seen }: Pick<History, 'seen'>, versions: readonly Version[]): Version[] {
   let pending: Version[] = [];
   for (const version of versions.filter(({ id, path }) => id > (seen[path] ?? ''))) {
@@ -44,6 +48,7 @@ export function unseen({ seen }: Pick<History, 'seen'>, versions: readonly Versi
   return pending;
 }
 
+/** The text that the state folder keeps under a hash, or `''` if it has none. */
 export function textOfObject(machine: Machine, hash: string | null | undefined): string {
   const bytes = hash ? storedBytes(machine, hash) : undefined;
   return bytes ? decode(bytes) : '';
@@ -52,10 +57,12 @@ export function textOfObject(machine: Machine, hash: string | null | undefined):
 /** How many versions of an index are searched for the line of a topic that has gone. */
 const LOOK_BACK = 20;
 
-/** A topic that may be gone, by its path and the version that says what its `name` was. */
+/** A topic that may be gone: its path, and the hash of a version from which its `name` can be read. */
 export type PastTopic = Pick<Version, 'path' | 'was'>;
 
-/** Gives the last version of a store's index that lists one of `topics`. */
+/**
+ * Gives a function that finds, for one of `topics`, the hash of the last version of the store's index that lists it.
+ */
 export function lastListing(
   machine: Machine,
   history: History,
@@ -129,7 +136,12 @@ function pushedPastCut(machine: Machine, dir: string, before: string, after: str
   return sides[1]?.flatMap(({ key, title }) => (wasCut.has(key) ? [] : title)) ?? [];
 }
 
-/** For this project's stores and instruction files, the latest first. */
+function changeKind(first: Version, now: Version['object'] | undefined): Changed['kind'] {
+  if (now === null) return 'deleted';
+  return first.was === null ? 'added' : 'edited';
+}
+
+/** The unseen changes to this project's stores and instruction files, the latest first. */
 export function changesOf(snapshot: Snapshot): Changed[] {
   const { machine, label } = snapshot.setup;
   const { paths } = machine;
@@ -140,17 +152,21 @@ export function changesOf(snapshot: Snapshot): Changed[] {
     return [...history.files].flatMap(([path, all]): Changed[] => {
       const [first, ...rest] = unseen(history, all);
       if (!first) return [];
-      const [last, now] = [rest.at(-1) ?? first, all.at(-1)?.object];
-      const kind = now === null ? 'deleted' : first.was === null ? 'added' : 'edited';
+      const last = rest.at(-1) ?? first;
+      const now = all.at(-1)?.object;
+      const kind = changeKind(first, now);
       const topic = one?.store?.topics.get(paths.join(one.dir, paths.relative(scope, path)));
       const isIndex = path === paths.join(scope, INDEX_NAME);
-      const title =
-        topic?.title ?? (isIndex ? INDEX_NAME : one ? titleOfDeleted(machine, last, lines) : paths.basename(path));
-      const pastCut = isIndex
-        ? pushedPastCut(machine, scope, textOfObject(machine, first.was), textOfObject(machine, now))
-        : one?.store && kind === 'added' && isPastCut(one.store, topic?.item)
-          ? [title]
-          : [];
+      const titleOfFile = (): string => {
+        if (isIndex) return INDEX_NAME;
+        return one ? titleOfDeleted(machine, last, lines) : paths.basename(path);
+      };
+      const title = topic?.title ?? titleOfFile();
+      const titlesPastCut = (): string[] => {
+        if (isIndex) return pushedPastCut(machine, scope, textOfObject(machine, first.was), textOfObject(machine, now));
+        return one?.store && kind === 'added' && isPastCut(one.store, topic?.item) ? [title] : [];
+      };
+      const pastCut = titlesPastCut();
       const where = one ? one.subagent?.name : label(path);
       const runs = [first, ...rest].reduce<Pick<Version, 'was' | 'object'>[]>((earlier, version, at, own) => {
         const run = all[all.indexOf(version) - 1] === own[at - 1] ? earlier.pop() : undefined;

@@ -6,7 +6,10 @@ import { jsonParser } from '../../base/stored-json';
 import { contentAt, ROLES } from '../../plan/plan';
 
 const hex = (length: number) => v.pipe(v.string(), v.hexadecimal(), v.length(length));
-const idSchema = v.pipe(v.string(), v.regex(/^[\da-f]{16}\/\d+$/));
+/** A record's id: its project's folder in the journal, a slash, and its number. */
+const RECORD_ID = /^[\da-f]{16}\/\d+$/;
+
+const idSchema = v.pipe(v.string(), v.regex(RECORD_ID));
 const storedContent = v.nullable(v.union([v.object({ object: hex(64) }), v.object({ link: v.string() })]));
 
 const promotion = v.object({ from: v.string(), path: v.string(), section: v.optional(v.string()), kept: v.boolean() });
@@ -42,7 +45,9 @@ const recordSchema = v.object({
   isPermanent: v.optional(v.boolean()),
 });
 
+/** One edit, undo or redo as the journal keeps it, with each file's content before and after. */
 export type JournalRecord = v.InferOutput<typeof recordSchema>;
+/** A file's content in a record: the hash of its bytes, a symbolic link's target, or `null` for no file. */
 export type StoredContent = v.InferOutput<typeof storedContent>;
 
 export const journalPath = ({ paths, stateDir }: Machine, name: string): string =>

@@ -19,6 +19,7 @@ const stateChange = (machine: Machine, path: string, after: Content): Change => 
 
 const jsonContent = (value: unknown): Content => textContent(`${JSON.stringify(value)}\n`);
 
+/** Keeps findings, which hides them, or with `isKept` false shows them again. */
 export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[], isKept: boolean): Plan {
   const { machine } = snapshot.setup;
   const kept = new Date(machine.now()).toISOString();
@@ -38,7 +39,7 @@ export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[
   return validatePlan(snapshot, { ...wording, changes, intent: {} });
 }
 
-/** Takes these changes off the list of what has changed since the user last looked. */
+/** Marks these changes as seen, which takes them off the list of unseen changes. */
 export function planKeepChanges(snapshot: Snapshot, changed: readonly Changed[]): Plan {
   const { machine } = snapshot.setup;
   const changes = [...new Set(changed.map(({ scope }) => scope))].map((scope) => {

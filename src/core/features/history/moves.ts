@@ -8,6 +8,7 @@ import { currentPath } from './earlier-paths';
 import { journalPath, journalRecords, objectIn, objectsOf, type JournalRecord } from './journal-records';
 
 const moveSchema = v.object({ from: v.string(), to: v.string(), time: v.string() });
+/** A topic that went from one path to another, and when. */
 export type Move = v.InferOutput<typeof moveSchema>;
 
 interface TopicFile {
@@ -15,11 +16,14 @@ interface TopicFile {
   readonly object: string;
 }
 
+/** The `.md` of a file name, with any `-2` before it. */
+const NUMBER_AND_EXTENSION = /(?:-\d{1,4})?\.md$/;
+
 /** A name without its punctuation and the number that it gets where it is taken. */
 const plainName = (name: string): string =>
   name
     .toLowerCase()
-    .replace(/(?:-\d{1,4})?\.md$/, '')
+    .replace(NUMBER_AND_EXTENSION, '')
     .replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Pairs the topics that an edit removed with those that it created. One that came from or went to the archive didn't move. */
@@ -33,18 +37,19 @@ export function movesIn({ paths }: Machine, { changes, time }: JournalRecord): M
         return isTopic && object && !change[other] && !archived.has(object) ? { path: change.path, object } : [];
       }),
     );
-  const [gone, come] = [topicsWith('before', 'after'), topicsWith('after', 'before')];
+  const gone = topicsWith('before', 'after');
+  const arrived = topicsWith('after', 'before');
   const moves: Move[] = [];
 
   const pairBy = (keyOf: (file: TopicFile) => string): void => {
     const waiting = new Map<string, TopicFile[]>();
     for (const file of gone) waiting.set(keyOf(file), [...(waiting.get(keyOf(file)) ?? []), file]);
-    for (const to of come) {
+    for (const to of arrived) {
       const from = waiting.get(keyOf(to))?.shift();
       if (!from) continue;
       moves.push({ from: from.path, to: to.path, time });
       gone.delete(from);
-      come.delete(to);
+      arrived.delete(to);
     }
   };
   // The surest sign first. Repaired links change a topic's text, and a taken name changes its name.
@@ -52,7 +57,7 @@ export function movesIn({ paths }: Machine, { changes, time }: JournalRecord): M
   pairBy(({ object }) => object);
   pairBy(({ path }) => paths.basename(path));
   pairBy(({ path }) => plainName(paths.basename(path)));
-  if (gone.size === come.size) pairBy(() => '');
+  if (gone.size === arrived.size) pairBy(() => '');
   return moves;
 }
 
@@ -67,7 +72,7 @@ export const purgedRecords = (machine: Machine): { file: string; moves: Move[] }
       return { file, moves: (read.kind === 'read' && read.value) || [] };
     });
 
-/** In all projects, the oldest first. */
+/** The topics that our edits moved, in all projects, the oldest first. */
 export const journalMoves = (machine: Machine): Move[] =>
   [
     ...journalRecords(machine).flatMap(({ record }) => (record ? movesIn(machine, record) : [])),

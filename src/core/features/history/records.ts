@@ -1,4 +1,5 @@
-// History on disk: for each store, and each owner's instruction files, a folder of records that each tell of one look.
+// History on disk. Each store has a folder of records, and so have the instruction files of each project and config
+// folder. A record holds the changes that one scan found.
 import * as v from 'valibot';
 import { listSorted, readParsed } from '../../base/files';
 import { idOf } from '../../base/ids';
@@ -12,9 +13,9 @@ const recordSchema = v.object({
   time: v.string(),
   /** `first` is how a file was found, `lens` an edit of ours, and `user` a save in the editor. */
   by: v.picklist(['first', 'other', 'user', 'lens']),
-  /** The Claude Code session whose end it was taken at. */
+  /** The Claude Code session at whose end it was recorded. */
   session: v.optional(v.string()),
-  /** A save with this leaves the unseen changes of others on the list. One without it has accepted them. */
+  /** Set on a save that leaves others' unseen changes on the list. A save without it has accepted them. */
   leavesUnseen: v.optional(v.boolean()),
   files: v.array(
     v.object({
@@ -32,8 +33,10 @@ const recordSchema = v.object({
   ),
 });
 
+/** The files that one scan of a scope found changed, and who changed them. */
 export type HistoryRecord = v.InferOutput<typeof recordSchema>;
 
+/** One version of one file, with when it was recorded and who made it. */
 export type Version = HistoryRecord['files'][number] &
   Pick<HistoryRecord, 'scope' | 'time' | 'by' | 'session' | 'leavesUnseen'> & {
     /** Its record's name. Later ones sort later. */
@@ -43,6 +46,7 @@ export type Version = HistoryRecord['files'][number] &
     readonly isMove?: boolean;
   };
 
+/** The recorded versions of all files in one scope. */
 export interface History {
   /** By real path, the oldest first. */
   readonly files: ReadonlyMap<string, readonly Version[]>;
@@ -60,6 +64,7 @@ export const seenFile = ({ paths }: Machine, folder: string): string => paths.jo
 /** Each Keep has a file of its own beside `seen.json`, so that any of them can be undone. */
 export const keptChangesFile = (machine: Machine, scope: string, seen: History['seen']): string =>
   machine.paths.join(scopeFolder(machine, scope), `seen-${idOf(JSON.stringify(seen))}.json`);
+/** The file whose presence turns history off. */
 export const offFile = (machine: Machine): string => machine.paths.join(historyFolder(machine), 'off');
 
 export const scopeFolders = (machine: Machine): string[] =>
@@ -70,23 +75,29 @@ export const scopeFolders = (machine: Machine): string[] =>
 const parseRecord = jsonParser(recordSchema);
 const parseSeen = jsonParser(v.record(v.string(), v.string()));
 
+/** A record's file name: the time in milliseconds, a dash and a hexadecimal suffix. */
+const RECORD_FILE = /^\d{13,}-[\da-f]+\.json$/;
+
 /** The oldest first. `record` is missing for one that is damaged. */
 export const recordsIn = (
   machine: Machine,
   folder: string,
 ): { id: string; file: string; record: HistoryRecord | undefined }[] =>
   listSorted(machine, folder)
-    .filter(({ name }) => /^\d{13,}-[\da-f]+\.json$/.test(name))
+    .filter(({ name }) => RECORD_FILE.test(name))
     .map(({ name }) => {
       const file = machine.paths.join(folder, name);
       const read = readParsed(machine, file, parseRecord, Infinity);
       return { id: name.slice(0, -'.json'.length), file, record: read.kind === 'read' ? read.value : undefined };
     });
 
+/** `seen.json`, or the `seen-ID.json` of one Keep. */
+const SEEN_FILE = /^seen(?:-[\da-f]+)?\.json$/;
+
 /** The files that say what the user has seen, with what each says. A damaged one says nothing. */
 export const seenFilesIn = (machine: Machine, folder: string): { file: string; seen: History['seen'] }[] =>
   listSorted(machine, folder)
-    .filter(({ name }) => /^seen(?:-[\da-f]+)?\.json$/.test(name))
+    .filter(({ name }) => SEEN_FILE.test(name))
     .map(({ name }) => {
       const file = machine.paths.join(folder, name);
       const read = readParsed(machine, file, parseSeen, Infinity);
@@ -105,6 +116,7 @@ function noWiderThanLast(versions: readonly Version[]): readonly Version[] {
   return versions.map((one) => (one.mode === undefined || one.mode === last ? one : { ...one, mode: one.mode & last }));
 }
 
+/** Reads the records in a scope's folder. A damaged record is listed in `damaged`, and adds no versions. */
 export function historyIn(machine: Machine, folder: string): History {
   const records = recordsIn(machine, folder);
   const files = new Map<string, Version[]>();
@@ -114,7 +126,7 @@ export function historyIn(machine: Machine, folder: string): History {
       const versions = files.get(file.path) ?? [];
       const last = versions.at(-1);
       files.set(file.path, versions);
-      // Two looks can find the same change. Whoever made it knows best who that was.
+      // Two scans can record the same change. If the first blamed another program, the second may know the real author.
       if (last?.object !== file.object) versions.push({ ...file, id, scope, time, by, session, leavesUnseen });
       else {
         versions[versions.length - 1] = {

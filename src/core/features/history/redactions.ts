@@ -13,6 +13,7 @@ export function redactedBetween(before: string, after: string): string[] {
   return [...secrets].filter((secret) => timesIn(after, secret) < timesIn(before, secret));
 }
 
+/** The secrets that the edit of a journal record redacted. */
 export const redactedBy = (machine: Machine, { changes }: JournalRecord): string[] =>
   changes.flatMap(({ before, after }) =>
     before && after

@@ -6,7 +6,7 @@ import { textOfObject } from './changes';
 import { journalMoves, type Move } from './moves';
 import { historyOf, type History, type Version } from './records';
 
-/** A file up to its removal at that time. A later file of the same name is another. */
+/** A file that was removed at `time`. A later file of the same name is another file. */
 export interface Removed {
   readonly path: string;
   readonly time: string;
@@ -20,11 +20,15 @@ const MIN_LIKENESS = 0.6;
 const wordsIn = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 
 function likeness(first: string, second: string): number {
-  const [a, b] = [wordsIn(first), wordsIn(second)];
+  const a = wordsIn(first);
+  const b = wordsIn(second);
   return [...a].filter((word) => b.has(word)).length / Math.max(a.size, b.size, 1);
 }
 
-/** The file that went when `arrival` came, with the same text or, if one look saw both, with most of it. */
+/**
+ * The file that disappeared when `arrival` appeared, and had the same text. If one scan saw both, most of the text is
+ * enough.
+ */
 function renamedFrom(machine: Machine, history: History, arrival: Version): string | undefined {
   // Renaming may change the `name` too.
   const bodyOf = ({ object }: Version): string => readFrontmatter(textOfObject(machine, object)).body.trim();
@@ -34,7 +38,7 @@ function renamedFrom(machine: Machine, history: History, arrival: Version): stri
     const next = versions.find(({ id }) => id >= arrival.id);
     if (!body || !last?.object) return [];
     if (next?.object === null && next.id === arrival.id) return { path, score: likeness(bodyOf(last), body) };
-    // A look before an edit takes only that edit's files, so the removal may be seen later, or not yet.
+    // The scan before an edit covers only that edit's files, so the removal may be recorded later, or not yet.
     const isGone = next ? next.object === null && next.by !== 'lens' : !exists(machine, path);
     return isGone && bodyOf(last) === body ? { path, score: 1 } : [];
   });

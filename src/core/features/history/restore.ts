@@ -24,6 +24,7 @@ import { chained, validatePlan } from '../../plan/validate';
 import { entriesOfIndex, lastListing, textOfObject, type Changed, type PastTopic } from './changes';
 import { historyOf, type Version } from './records';
 
+/** The content of a version, where `null` is no file. Refuses a version that is damaged or no longer kept. */
 export function contentOf({ machine, label }: Setup, path: string, hash: string | null): Content {
   const bytes = hash === null ? undefined : storedBytes(machine, hash);
   if (hash !== null && !bytes) throw new Refusal(`That version of ${label(path)} is damaged or no longer kept.`);
@@ -33,7 +34,10 @@ export function contentOf({ machine, label }: Setup, path: string, hash: string 
 const isTopic = ({ machine: { paths } }: Setup, { scope, path }: Pick<Version, 'scope' | 'path'>): boolean =>
   paths.isAbsolute(scope) && path !== paths.join(scope, INDEX_NAME);
 
-/** A topic gets the age back that it had, since Claude goes by it. */
+/**
+ * The change that gives a file an earlier content. It gets the modification time of that version too, since Claude
+ * judges a topic by its age.
+ */
 function replacement(
   setup: Setup,
   file: Pick<Version, 'scope' | 'path'>,
@@ -69,22 +73,17 @@ function withOldLines(setup: Setup, scope: string, old: string, now: string, gon
     if (section) keepLine(section.start);
   }
 
-  const [offsets, end] = [lineOffsets(now), lineEndOf(now || old)];
+  const offsets = lineOffsets(now);
+  const end = lineEndOf(now || old);
   const splices: Splice[] = [];
-  let [inOld, inNew] = [0, 0];
+  let inOld = 0;
+  let inNew = 0;
   for (const { added, removed, value } of diffArrays(
     before.outline.lines.map(withoutLineEnd),
     outline.lines.map(withoutLineEnd),
   )) {
-    const lines = removed
-      ? value.flatMap(
-          (_, at) =>
-            wanted
-              .get(inOld + at)
-              ?.trimEnd()
-              .split(/\r?\n/) ?? [],
-        )
-      : [];
+    const wantedAt = (line: number): string[] => wanted.get(line)?.trimEnd().split(/\r?\n/) ?? [];
+    const lines = removed ? value.flatMap((_, at) => wantedAt(inOld + at)) : [];
     // A heading would take over the lines after it, so it only goes before another or at the end.
     const next = outline.lines.findIndex((line, at) => at >= inNew && (isHeading(line) || !lines.some(isHeading)));
     const at = offsets[next] ?? now.length;
@@ -156,7 +155,7 @@ export function planRestoreVersions(
 }
 
 /** A file without some changes, or nothing where later edits changed the same lines. */
-function without(setup: Setup, { path, runs }: Changed, now: Content): Content | undefined {
+function contentWithoutChanges(setup: Setup, { path, runs }: Changed, now: Content): Content | undefined {
   return runs.reduceRight<Content | undefined>(
     (text, { was, object }) =>
       text && merged({ path, role: 'source' }, contentOf(setup, path, object), contentOf(setup, path, was), text),
@@ -165,17 +164,18 @@ function without(setup: Setup, { path, runs }: Changed, now: Content): Content |
 }
 
 /**
- * A change to a topic that isn't reverted keeps its part of the index: a new topic its line, and a deleted one no line.
- * Gives what the reverted index needs for that.
+ * Reverting an index must not undo the changes to topics that aren't reverted with it: a new topic keeps its line, and
+ * a deleted one stays without. Gives the changes that the reverted index needs for that.
  */
-function keptInIndex(
+function indexChangesForKeptTopics(
   snapshot: Snapshot,
   reverted: Snapshot,
   { scope, base }: Changed,
   group: readonly Changed[],
 ): Change[] {
   const { setup } = snapshot;
-  const [old, store] = [storeIn(snapshot, scope)?.store, storeIn(reverted, scope)?.store];
+  const old = storeIn(snapshot, scope)?.store;
+  const store = storeIn(reverted, scope)?.store;
   const [list] = store ? listsOf(store, new Set()) : [];
   if (!old?.index || !store || !list) return [];
   const listedNow = new Set(allItems(old.index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
@@ -216,7 +216,7 @@ function planRevertEdits(
 ): Plan {
   const { setup } = snapshot;
   const { machine, label } = setup;
-  const steps = changed.map((one) => ({ one, after: without(setup, one, contentAt(machine, one.path)) }));
+  const steps = changed.map((one) => ({ one, after: contentWithoutChanges(setup, one, contentAt(machine, one.path)) }));
   const replaced = steps.map(({ one, after }) =>
     replacement(setup, one, after ?? contentOf(setup, one.path, one.versions[0].was), one.base),
   );
@@ -225,7 +225,9 @@ function planRevertEdits(
     .flatMap(({ versions }) => versions.at(-1) ?? []);
   const reverted = withIndexLines(snapshot, replaced, deletions);
   const indexes = changed.filter(({ path, scope }) => path === machine.paths.join(scope, INDEX_NAME));
-  const kept = indexes.flatMap((one) => keptInIndex(snapshot, snapshotAfter(snapshot, reverted), one, group));
+  const kept = indexes.flatMap((one) =>
+    indexChangesForKeptTopics(snapshot, snapshotAfter(snapshot, reverted), one, group),
+  );
 
   const overwritten = steps.filter(({ after }) => !after).map(({ one }) => one.path);
   const removed = changed.filter((one) => group.length > 1 && one.kind === 'added' && !indexes.includes(one));

@@ -9,8 +9,9 @@ export interface Scope {
   /** A store's real folder, or a name for the instruction files of a project or of the config folder. */
   readonly name: string;
   readonly isStore: boolean;
-  /** The store, project or config folder as Claude Code names it, and the scope's name if that had this real path. */
+  /** The store, project or config folder, as Claude Code names it. */
   readonly folder: string;
+  /** The name that the scope would have if `folder` had this real path. */
   readonly nameAt: (realFolder: string) => string;
   /** The real paths of the files that it has now. */
   readonly files: () => string[];
@@ -42,7 +43,9 @@ function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] 
   return [scope(configDir, true), ...(project ? [scope(project.root, false)] : [])];
 }
 
-/** This project's stores and instruction files, and with `withGuests` the other stores that are open. */
+/**
+ * The scopes of this project's stores and instruction files. `withExternalStores` adds the other stores that are open.
+ */
 export function scopesOf(snapshot: Snapshot, withExternalStores = false): Scope[] {
   const stores = withExternalStores ? openStores(snapshot) : ownStores(snapshot).flatMap(({ store }) => store ?? []);
   const scopes = stores.map(({ dir }) => storeScope(snapshot.setup.machine, dir));

@@ -72,6 +72,7 @@ export function defaultVersion(versions: readonly Version[], onDisk: string | nu
 
 const AUTHORS = { first: 'as first seen', other: 'by another program', user: 'by you', lens: 'by Memory Lens' };
 
+/** Whether a version deleted, added or edited its file. */
 export function actionOf({ object, was }: Pick<Version, 'object' | 'was'>): string {
   if (object === null) return 'deleted';
   return was === null ? 'added' : 'edited';

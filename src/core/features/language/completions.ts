@@ -11,6 +11,7 @@ import type { Store, Topic } from '../../model/stores/store';
 import { TOPIC_TYPES } from '../../model/stores/topic';
 import { headingsOf } from './targets';
 
+/** One suggestion for the editor's completion list. */
 export interface Completion {
   readonly kind: 'topic' | 'heading' | 'file' | 'folder' | 'type';
   readonly label: string;
@@ -28,20 +29,25 @@ export function typesIn(snapshot: Snapshot): [type: string, about: string | unde
   return [...new Set([...TOPIC_TYPES.keys(), ...used.sort()])].map((type) => [type, TOPIC_TYPES.get(type)]);
 }
 
+/** A name without spaces or capitals, such as `deploy-steps`. */
+const LOWER_CASE_SLUG = /^[\p{Ll}\p{Lo}\p{N}_.-]+$/u;
+
 /** Claude links by `name`, so that is used wherever it is a slug that leads to this topic. */
 function wikiName({ setup: { machine } }: Snapshot, store: Store, { name, path }: Topic): string {
   const relative = machine.paths.slashed(machine.paths.relative(store.dir, path)).slice(0, -3);
   const leadsHere = (target: string): boolean => store.resolve({ kind: 'wiki', target }, path) === path;
-  const slug = name !== undefined && /^[\p{Ll}\p{Lo}\p{N}_.-]+$/u.test(name) ? [name] : [];
+  const slug = name !== undefined && LOWER_CASE_SLUG.test(name) ? [name] : [];
   return [...slug, machine.paths.basename(relative)].find(leadsHere) ?? relative;
 }
+
+/** The rest of a wiki link's target after the cursor, if the link is closed: `ploy` in `ploy]]` or `ploy#steps]]`. */
+const REST_OF_WIKI_TARGET = /^([^[\]\n|#]*)(?=\]\]|[|#][^[\n]*\]\])/;
 
 function wikiCompletions(snapshot: Snapshot, page: Page, store: Store, typed: string, offset: number): Completion[] {
   const start = offset - typed.length;
   const probe = `${page.source.slice(0, start)}x]]${page.source.slice(offset)}`;
   if (findLinks(probe, page.bodyLine, ({ from }) => from === start - 2).length === 0) return [];
-  const [rest = '', closed] =
-    /^([^[\]\n|#]*)(?=\]\]|[|#][^[\n]*\]\])/.exec(page.source.slice(offset, offset + 400)) ?? [];
+  const [rest = '', closed] = REST_OF_WIKI_TARGET.exec(page.source.slice(offset, offset + 400)) ?? [];
   const place = (from: number, text: string) => ({
     from,
     to: offset + rest.length,
@@ -83,14 +89,9 @@ function importCompletions({ setup: { machine } }: Snapshot, page: Page, typed: 
     const { kind } = machine.disk.stat(path);
     const isHidden =
       name === '.git' || name === 'node_modules' || (name.startsWith('.') && name !== '.claude' && !wantsHidden);
-    if (
-      isHidden ||
-      path === own ||
-      name.includes('#') ||
-      !(kind === 'folder' || (kind === 'file' && isImportable(machine, path)))
-    ) {
-      return [];
-    }
+    if (isHidden || path === own || name.includes('#')) return [];
+    const canImport = kind === 'folder' || (kind === 'file' && isImportable(machine, path));
+    if (!canImport) return [];
     const label = kind === 'folder' ? `${name}/` : name;
     // An import must start with an ASCII letter, a digit or a dot.
     const text = (written || /^[\w.-]/.test(name) ? '' : './') + label.replaceAll(' ', '\\ ');
@@ -98,16 +99,31 @@ function importCompletions({ setup: { machine } }: Snapshot, page: Page, typed: 
   });
 }
 
+/** An import up to the cursor. It captures the path after the `@`, in which a space is escaped. */
+const TYPED_IMPORT = /(?:^|\s)@((?:[^\s\\]|\\ )*)$/;
+
+/** A `type:` line up to the cursor. It captures the space after the colon, and the word so far. */
+const TYPED_TYPE_FIELD = /^\s*type:( ?)\s*([\w-]*)$/;
+
+/** An open wiki link up to the cursor. It captures what follows the `[[`. */
+const TYPED_WIKI_LINK = /\[\[([^[\]|]*)$/;
+
+/** The start of an index line up to the cursor. It captures what follows the `- [`. */
+const TYPED_INDEX_LINE = /^\s*[-*+] \[([^[\]]*)$/;
+
+/** The end of a line, with the `]` that the editor may have added before it. */
+const END_OF_TYPED_LINE = /^\]?(?=\r?$)/m;
+
 /** What can be written at an offset of a page. */
 export function completionsAt(snapshot: Snapshot, page: Page, offset: number): Completion[] {
   const { source, store } = page;
   const before = source.slice(Math.max(source.lastIndexOf('\n', offset - 1) + 1, offset - 400), offset);
   if (!store) {
-    const typed = /(?:^|\s)@((?:[^\s\\]|\\ )*)$/.exec(before)?.[1];
+    const typed = TYPED_IMPORT.exec(before)?.[1];
     return typed === undefined ? [] : importCompletions(snapshot, page, typed, offset);
   }
   if (countBreaks(source.slice(0, offset)) < page.bodyLine) {
-    const [, gap, typed = ''] = /^\s*type:( ?)\s*([\w-]*)$/.exec(before) ?? [];
+    const [, gap, typed = ''] = TYPED_TYPE_FIELD.exec(before) ?? [];
     const to = offset + (/^[\w-]*/.exec(source.slice(offset, offset + 100))?.[0].length ?? 0);
     return (gap === undefined || page.kind !== 'topic' ? [] : typesIn(snapshot)).map(([label, detail]) => ({
       kind: 'type',
@@ -118,10 +134,10 @@ export function completionsAt(snapshot: Snapshot, page: Page, offset: number): C
       to,
     }));
   }
-  const typed = /\[\[([^[\]|]*)$/.exec(before)?.[1];
+  const typed = TYPED_WIKI_LINK.exec(before)?.[1];
   if (typed !== undefined) return wikiCompletions(snapshot, page, store, typed, offset);
-  const title = page.kind === 'index' ? /^\s*[-*+] \[([^[\]]*)$/.exec(before)?.[1] : undefined;
-  const rest = /^\]?(?=\r?$)/m.exec(source.slice(offset, offset + 3));
+  const title = page.kind === 'index' ? TYPED_INDEX_LINE.exec(before)?.[1] : undefined;
+  const rest = END_OF_TYPED_LINE.exec(source.slice(offset, offset + 3));
   return (title === undefined || rest?.index !== 0 ? [] : unlistedTopics(store)).map((topic) => ({
     kind: 'topic',
     label: topic.title,

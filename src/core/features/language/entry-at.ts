@@ -6,6 +6,7 @@ import { plainText } from '../../markdown/render';
 import type { Page } from '../../model/page';
 import { allItems, indexItems } from '../../model/stores/index-items';
 
+/** An edit that the editor can offer for an entry. */
 export type Operation = 'promote' | 'prune' | 'move' | 'extract' | 'rename' | 'changeType' | 'editIndexText';
 
 const ON_TOPIC: readonly Operation[] = ['promote', 'prune', 'rename', 'move', 'changeType', 'editIndexText'];

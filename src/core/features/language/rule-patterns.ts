@@ -5,13 +5,16 @@ import { splitFrontmatter } from '../../markdown/loaded-text';
 import type { Page } from '../../model/page';
 import type { Snapshot } from '../../model/snapshot';
 
+/** Captures the folder whose `.claude/rules` holds a file. */
+const FOLDER_OF_RULE = /^(.*)[/\\]\.claude[/\\]rules[/\\]/;
+
 /** A rule's patterns, each with the offset after it, and the folder that they start from. */
 export function patternsIn(
   { setup, onDemand }: Snapshot,
   page: Page,
 ): { folder: string; patterns: { pattern: string; end: number }[] } | undefined {
   const { source } = page;
-  const owner = /^(.*)[/\\]\.claude[/\\]rules[/\\]/.exec(page.path)?.[1];
+  const owner = FOLDER_OF_RULE.exec(page.path)?.[1];
   const isGlobal = setup.machine.paths.within(page.path, setup.machine.paths.join(setup.configDir, 'rules'));
   const folder =
     onDemand.find(({ file, trigger }) => trigger.scope && file.path === page.path)?.trigger.folder ??
@@ -28,18 +31,25 @@ export function patternsIn(
   return { folder, patterns };
 }
 
+/** How many files one pattern of a rule matches, in words, and the first few of them. */
 export interface Matches {
   readonly label: string;
   readonly examples: readonly string[];
 }
 
-/** What each pattern matches of `files`, which start from the rule's folder. One with `!` takes from those before it. */
+/**
+ * What each pattern matches of `files`, whose paths start from the rule's folder. A pattern with `!` removes files that
+ * earlier patterns matched.
+ */
 export function matchesOf(patterns: readonly string[], files: readonly string[]): Matches[] {
   const included = new Set<string>();
   return patterns.map((pattern) => {
     const isNegated = pattern.startsWith('!');
     const own = (isNegated ? [...included] : files).filter(matcherOf(isNegated ? pattern.slice(1) : pattern));
-    for (const file of own) included[isNegated ? 'delete' : 'add'](file);
+    for (const file of own) {
+      if (isNegated) included.delete(file);
+      else included.add(file);
+    }
     const amount = own.length > 0 ? count(own.length, 'file') : 'no files';
     return { label: isNegated ? `leaves out ${amount}` : amount, examples: own.slice(0, 8) };
   });

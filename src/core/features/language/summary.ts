@@ -6,9 +6,19 @@ import type { Page } from '../../model/page';
 import { gatheredTopics } from '../../model/reach';
 import { whyUnlimited, type Snapshot } from '../../model/snapshot';
 import { topicStartCost } from '../../model/stores/cost';
-import { isPastCut } from '../../model/stores/store';
+import { isPastCut, type Store, type Topic } from '../../model/stores/store';
 
 const cost = (text: string): string => `${approximately(estimateTokens(text))} tokens`;
+
+/** How Claude learns of a topic. `start` says when the index loads. */
+function describeListing(store: Store, topic: Topic, start: string): string | undefined {
+  if (!topic.item) {
+    const list = gatheredTopics(store).get(topic.path);
+    return list ? `reached through ${quoted(list)}` : 'not in the index';
+  }
+  if (isPastCut(store, topic.item)) return 'its index line is past the cut';
+  return topic.listing && `its index line ${approximately(topicStartCost(store, topic))} ${start}`;
+}
 
 /** When a page loads and what it costs, in a few words. */
 export function summaryOf(snapshot: Snapshot, page: Page): string {
@@ -30,14 +40,6 @@ export function summaryOf(snapshot: Snapshot, page: Page): string {
     const cut = cutIndex(page.source);
     return remark ?? dotted(`Loads ${start}`, describeCut(cut), cost(cut.text));
   }
-  const { store, topic } = page;
-  const list = topic.item ? undefined : gatheredTopics(store).get(topic.path);
-  const standing = !topic.item
-    ? list
-      ? `reached through ${quoted(list)}`
-      : 'not in the index'
-    : isPastCut(store, topic.item)
-      ? 'its index line is past the cut'
-      : topic.listing && `its index line ${approximately(topicStartCost(store, topic))} ${start}`;
+  const standing = describeListing(page.store, page.topic, start);
   return dotted('Loads when Claude opens it', cost(page.source), remark ?? standing);
 }

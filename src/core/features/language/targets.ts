@@ -16,6 +16,7 @@ import type { Topic } from '../../model/stores/store';
 import { overlaid } from '../../plan/overlay';
 import { textContent } from '../../plan/plan';
 
+/** What a hover shows for a topic or for the target of a reference. */
 export interface Preview {
   readonly title?: string;
   /** Plain text, a paragraph each. */
@@ -58,11 +59,14 @@ export const topicPreview = ({ setup: { machine } }: Snapshot, topic: Topic): Pr
   text: topic.content?.body,
 });
 
+/** Starts with `.` or `~`, or has an extension. A name such as `@team` is not meant as an import. */
+const LOOKS_LIKE_PATH = /^[.~]|\.\w+$/;
+
 /** Goes by the page's text in the editor, so that an import is judged before it is saved. Only what would load is shown. */
 function importPreview({ setup, start }: Snapshot, page: Page, { path = '', target }: Reference): Preview | undefined {
   const { machine, label } = setup;
   if (machine.disk.stat(path).kind !== 'file') {
-    return /^[.~]|\.\w+$/.test(target)
+    return LOOKS_LIKE_PATH.test(target)
       ? { facts: [`${label(path)} doesn't exist, so this import loads nothing.`] }
       : undefined;
   }
@@ -79,6 +83,7 @@ function importPreview({ setup, start }: Snapshot, page: Page, { path = '', targ
   };
 }
 
+/** What to show when the pointer rests on a link or an import. */
 export function previewOf(snapshot: Snapshot, page: Page, reference: Reference): Preview | undefined {
   if (reference.kind === 'import') return importPreview(snapshot, page, reference);
   if (reference.path === undefined) {

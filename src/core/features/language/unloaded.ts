@@ -6,6 +6,7 @@ import { loadedText, splitFrontmatter } from '../../markdown/loaded-text';
 import type { Page } from '../../model/page';
 import { whyUnlimited, type Snapshot } from '../../model/snapshot';
 
+/** The parts of a page that Claude doesn't get, each with a label for the editor. */
 export interface Unloaded {
   /** Frontmatter and the comments that Claude Code removes. */
   readonly hidden: readonly (Span & { readonly label: string })[];
@@ -13,9 +14,11 @@ export interface Unloaded {
   readonly cut: (Span & { readonly label: string }) | undefined;
 }
 
+/** Whether a page is an index that Claude Code cuts when it grows past the limits. */
 export const isCutAt = (snapshot: Snapshot, page: Page): boolean =>
   page.kind === 'index' && snapshot.stores.some((one) => one.store === page.store && !whyUnlimited(snapshot, one));
 
+/** The part of an index that lies past the cut, with its label. Gives nothing if all of it loads. */
 export function cutOf(source: string): Unloaded['cut'] {
   const { line, by = 'lines', midLine, text } = cutIndex(source);
   if (line === undefined) return undefined;

@@ -17,8 +17,9 @@ import { allItems, indexItems } from '../../model/stores/index-items';
 import type { KnownStore } from '../../model/stores/known-store';
 import { byName, conversationsIn, folderFinder, nameKey } from './project-paths';
 
-type Found = Omit<KnownStore, 'entries' | 'share' | 'fullness'>;
+type UnmeasuredStore = Omit<KnownStore, 'entries' | 'share' | 'fullness'>;
 
+/** Whether a store no longer loads, because its project's folder is gone or now uses another store. */
 export const isStranded = ({ standing }: Pick<KnownStore, 'standing'>): boolean =>
   standing === 'gone' || standing === 'worktree' || standing === 'superseded';
 
@@ -35,7 +36,8 @@ function measureIndex({ text }: TextFile) {
   return { notes, share: shareOf(cut, nearerLimit(cut)), fullness: describeCut(cut) };
 }
 
-function measured(machine: Machine, found: Found): KnownStore[] {
+/** A store with the number of its entries and how full its index is. An empty store gives nothing. */
+function withSize(machine: Machine, found: UnmeasuredStore): KnownStore[] {
   const indexPath = machine.paths.join(found.dir, INDEX_NAME);
   const topics = markdownFiles(machine, found.dir).filter((path) => path !== indexPath).length;
   const index = readParsed(machine, indexPath, measureIndex);
@@ -44,7 +46,8 @@ function measured(machine: Machine, found: Found): KnownStore[] {
   return topics + share > 0 ? [{ ...found, entries: topics + notes, share, fullness, lastUse }] : [];
 }
 
-const LIKELIEST: readonly Standing[] = ['present', 'unreachable', 'superseded', 'worktree', 'gone'];
+/** Where several folders share a store's name, the store gets the first of these that any of them has. */
+const STANDINGS_BY_PRIORITY: readonly Standing[] = ['present', 'unreachable', 'superseded', 'worktree', 'gone'];
 
 function remarkOn(machine: Machine, standing: Standing | 'unknown', projects: readonly string[]): string | undefined {
   const names = listed(projects.map((path) => shortPath(machine, path)));
@@ -60,7 +63,7 @@ function projectStores(
   configDir: string,
   seen: readonly string[],
   find: (name: string) => string[],
-): Found[] {
+): UnmeasuredStore[] {
   const { paths, disk } = machine;
   machine.shares.allowLinksIn(configDir);
   const parent = paths.join(configDir, 'projects');
@@ -76,14 +79,14 @@ function projectStores(
   for (const path of used) if (hostOf(paths, path) !== undefined) machine.shares.allow(path);
   const recorded = byName(machine, used);
 
-  return folders.flatMap(({ name, last }): Found[] => {
+  return folders.flatMap(({ name, last }): UnmeasuredStore[] => {
     const dir = paths.join(parent, name, 'memory');
     if (disk.stat(dir).kind !== 'folder') return [];
     const known = recorded.get(nameKey(machine, name)) ?? [];
     // After `my_app` becomes `my-app`, the name is the same and the store is still in use.
     const all = known.some((path) => disk.stat(path).kind === 'folder') ? known : [...known, ...find(name)];
     const judged = all.map((path) => ({ path, standing: standingOf(machine, path) }));
-    const standing = LIKELIEST.find((one) => judged.some((other) => other.standing === one)) ?? 'unknown';
+    const standing = STANDINGS_BY_PRIORITY.find((one) => judged.some((other) => other.standing === one)) ?? 'unknown';
     const projects = judged.flatMap((one) => (one.standing === standing ? one.path : []));
     // Conversations in a subfolder or a worktree are filed under its name, but use this store.
     const inside = folders.filter(
@@ -110,7 +113,7 @@ function projectStores(
   });
 }
 
-function subagentStores(machine: Machine, configDir: string, roots: readonly string[]): Found[] {
+function subagentStores(machine: Machine, configDir: string, roots: readonly string[]): UnmeasuredStore[] {
   const { paths, disk } = machine;
   const inProjects = roots.flatMap((root) => {
     const project = { cwd: root, checkout: root, root };
@@ -118,7 +121,7 @@ function subagentStores(machine: Machine, configDir: string, roots: readonly str
       disk.stat(paths.join(root, '.claude')).kind === 'folder' ? findSubagents({ machine, configDir, project }) : [];
     return agents.map((agent) => ({ agent, root }));
   });
-  const found = ({ dir, name, scope, definition }: Subagent, projects: readonly string[]): Found => ({
+  const found = ({ dir, name, scope, definition }: Subagent, projects: readonly string[]): UnmeasuredStore => ({
     dir,
     name,
     configDir,
@@ -161,7 +164,7 @@ export function catalogOf(
 ): KnownStore[] {
   const { paths, disk } = machine;
   const find = folderFinder(machine);
-  const all = [...new Set([own, ...others])].flatMap((configDir): Found[] => {
+  const all = [...new Set([own, ...others])].flatMap((configDir): UnmeasuredStore[] => {
     const projects = projectStores(machine, configDir, project ? [project.root] : [], find);
     const roots = projects.flatMap((one) => (one.standing === 'present' ? one.projects : []));
     const dir = paths.join(configDir, 'memory');
@@ -183,8 +186,8 @@ export function catalogOf(
   });
 
   // A folder that any project loads is in use, whatever else links to it.
-  const isLive = (one: Found): number => Number(one.remark === undefined && one.standing === 'present');
-  const byFolder = new Map<string, Found>();
+  const isLive = (one: UnmeasuredStore): number => Number(one.remark === undefined && one.standing === 'present');
+  const byFolder = new Map<string, UnmeasuredStore>();
   for (const one of all.toSorted((a, b) => isLive(b) - isLive(a))) {
     const key = paths.key(disk.realPath(one.dir));
     const first = byFolder.get(key) ?? one;
@@ -193,6 +196,6 @@ export function catalogOf(
     byFolder.set(key, { ...first, projects, lastUse: Math.max(first.lastUse ?? 0, one.lastUse ?? 0) });
   }
   return [...byFolder.values()]
-    .flatMap((one) => measured(machine, one))
+    .flatMap((one) => withSize(machine, one))
     .sort((a, b) => (b.lastUse ?? 0) - (a.lastUse ?? 0));
 }

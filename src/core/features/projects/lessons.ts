@@ -4,7 +4,7 @@ import type { EntryRef } from '../../edits/entry-ref';
 import { agree, alikePairs, fingerprintOf, wordsOf } from '../../model/alike';
 import type { Item } from '../search/items';
 
-/** Two projects word a lesson more freely than two copies in one do. */
+/** The least likeness between two copies. Two projects word one fact more freely than two entries of one store do. */
 const MIN_LIKENESS = 0.6;
 const MIN_WORDS = 3;
 
@@ -16,10 +16,10 @@ interface Copy extends Place {
   readonly text: string;
 }
 
-/** Its copies, of which the first says the most. */
+/** A fact that several projects have, as its copies. The longest comes first. */
 export type Lesson = readonly Copy[];
 
-/** Those that most projects have come first. */
+/** Finds the facts that the stores of several projects share. Those with the most copies come first. */
 export function lessonsIn(items: readonly Item[]): Lesson[] {
   const comparedTexts = items.flatMap((item) => {
     const { words, ...rest } = wordsOf(item.fact ?? '');
@@ -29,7 +29,7 @@ export function lessonsIn(items: readonly Item[]): Lesson[] {
     ({ first, second }) => agree(first, second),
   );
 
-  // Each copy is like the first of its lesson, so that a chain of small differences can't join two facts.
+  // Each copy must be like the first of its group, so that a chain of small differences can't join two facts.
   const firstOf = new Map<Item, Item>();
   for (const { first, second } of pairs) {
     if (firstOf.has(second.item) || (firstOf.get(first.item) ?? first.item) !== first.item) continue;

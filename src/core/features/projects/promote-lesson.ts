@@ -25,13 +25,14 @@ export interface FullerCopy {
   readonly extra: string;
 }
 
+/** What the user chose when promoting a fact that several projects have. */
 export interface LessonRequest extends PromoteRequest {
   readonly text: string;
   /** The fuller copies that the user has seen, and chosen to archive as they were then. */
   readonly givenUp?: readonly FullerCopy[] | undefined;
 }
 
-function partsOf(text: string): { sentences: string[]; headings: string[] } {
+function sentencesAndHeadings(text: string): { sentences: string[]; headings: string[] } {
   const outline = outlineOf(text, 0);
   const blocks = allBlocks(outline.blocks).filter(isEntry);
   const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
@@ -60,9 +61,9 @@ function labelAdds(label: Words, known: Words): boolean {
 function extraIn(snapshot: Snapshot, ref: EntryRef, text: string): FullerCopy {
   const entry = findEntry(snapshot, ref);
   const body = entry.kind === 'topic' ? (entry.topic?.content?.body ?? '') : '';
-  const own = partsOf(entry.kind === 'note' ? textOf(entry.index.outline, entry.item.block) : body);
+  const own = sentencesAndHeadings(entry.kind === 'note' ? textOf(entry.index.outline, entry.item.block) : body);
   const labels = entry.kind === 'topic' ? [...own.headings, entry.topic?.description, entry.listing?.hook] : [];
-  const said = partsOf(text).sentences.map(wordsOf);
+  const said = sentencesAndHeadings(text).sentences.map(wordsOf);
   const known = wordsOf(`${text}\n${entry.title}`);
   const extra = [
     ...own.sentences.filter((sentence) => !said.some((whole) => hasAllOf(whole, wordsOf(sentence)))),
@@ -72,10 +73,11 @@ function extraIn(snapshot: Snapshot, ref: EntryRef, text: string): FullerCopy {
   return { ref, project, title: entry.title, extra: [...new Set(extra)].join(' ') };
 }
 
-/** Those of a lesson's entries, the promoted one too, that say more than the promoted text. */
+/** The copies of a fact that say more than the promoted text. The promoted entry counts as one. */
 export const fullerCopies = (snapshot: Snapshot, { ref, copies = [], text }: LessonRequest): FullerCopy[] =>
   [ref, ...copies].map((one) => extraIn(snapshot, one, text)).filter(({ extra }) => extra !== '');
 
+/** Whether the user has agreed to archive this copy, with exactly this extra text. */
 export const isGivenUp = ({ givenUp = [] }: LessonRequest, copy: FullerCopy): boolean =>
   givenUp.some(({ ref, extra }) => ref === copy.ref && extra === copy.extra);
 

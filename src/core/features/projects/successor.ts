@@ -7,12 +7,12 @@ import { pagesIn } from '../../model/pages';
 import { readKnownStore, type KnownStore } from '../../model/stores/known-store';
 import { isStranded } from './catalog';
 
-/** A stranded store that the open project may have left behind. */
+/** A store that no longer loads, and that may be the open project's from before a move or a rename. */
 export interface Predecessor {
   readonly store: KnownStore;
-  /** If not, all that speaks for it may be that this project has no memory. */
+  /** Whether the evidence is strong. Otherwise the store is only offered because this project has no memory. */
   readonly isLikely: boolean;
-  /** A few words each. */
+  /** The reasons to think so, a few words each. */
   readonly evidence: readonly string[];
   /** Some of the paths that its memories name and this project has. */
   readonly examples: string;
@@ -21,9 +21,15 @@ export interface Predecessor {
 const MIN_PATHS = 2;
 const MIN_SHARE = 0.6;
 
-/** Any project of a kind has these, so they are no evidence. */
-const COMMON =
+/** Paths that almost any project has, such as `.github/…` or `src/index.ts`. They are no evidence. */
+const COMMON_PATH =
   /^(?:\.claude|\.github|\.vscode|\.git|node_modules)\/|^(?:src|app|lib)\/(?:index|main|app|lib|page|layout)\.\w+$/i;
+
+/** What a path may have around it: a leading `./`, or a `:12` after its extension. */
+const DOT_SLASH_OR_LINE = /^\.\/|(?<=\.\w{1,20}):.*/g;
+
+/** A relative path with a folder and an extension, and without spaces or wildcards: `src/db/pool.ts`. */
+const RELATIVE_FILE_PATH = /^[\w.][^\s*?{<:]*\/[^\s*?{<:/]+\.\w+$/;
 
 function pathsNamedIn({ machine }: Setup, known: KnownStore): string[] {
   const old = known.projects.map((root) => `${machine.paths.slashed(root)}/`);
@@ -32,23 +38,23 @@ function pathsNamedIn({ machine }: Setup, known: KnownStore): string[] {
       const name = source
         .slice(from + 1, to - 1)
         .replaceAll('\\', '/')
-        .replace(/^\.\/|(?<=\.\w{1,20}):.*/g, '');
+        .replace(DOT_SLASH_OR_LINE, '');
       return name.slice(old.find((root) => name.startsWith(root))?.length);
     }),
   );
   return [...new Set(names)].filter(
-    (name) => /^[\w.][^\s*?{<:]*\/[^\s*?{<:/]+\.\w+$/.test(name) && !name.includes('..') && !COMMON.test(name),
+    (name) => RELATIVE_FILE_PATH.test(name) && !name.includes('..') && !COMMON_PATH.test(name),
   );
 }
 
-function judged(setup: Setup, project: Project, store: KnownStore): Predecessor[] {
+function asCandidate(setup: Setup, project: Project, store: KnownStore): Predecessor[] {
   const { machine } = setup;
   const { paths, disk } = machine;
   const folderName = paths.basename(project.root);
   const isInside =
     store.projects.some((path) => paths.within(disk.realPath(path), project.root)) &&
     !paths.same(project.root, machine.home);
-  // A folder that is still there has its own successor.
+  // A folder that still exists uses another project's store now.
   if (store.standing === 'superseded' && !isInside) return [];
   const hasName =
     store.standing === 'unknown'
@@ -71,14 +77,17 @@ function judged(setup: Setup, project: Project, store: KnownStore): Predecessor[
   return isLikely || !isRuledOut ? [{ store, isLikely, evidence, examples: listed(here) }] : [];
 }
 
-/** The likely ones. If there is none and the project has no memory, every one that could be its own. */
+/**
+ * The stores that the open project is likely to have left behind. If there is none and the project has no memory, gives
+ * every store that could be its own.
+ */
 export function predecessorsOf(setup: Setup, catalog: readonly KnownStore[]): Predecessor[] {
   const { machine, project, autoMemory } = setup;
   if (!project || !autoMemory) return [];
   const possible = catalog
     .filter((store) => isStranded(store) || store.standing === 'unknown')
     .filter((store) => machine.disk.realPath(store.dir) !== machine.disk.realPath(autoMemory.dir))
-    .flatMap((store) => judged(setup, project, store));
+    .flatMap((store) => asCandidate(setup, project, store));
   const likely = possible.filter(({ isLikely }) => isLikely);
   return likely.length > 0 || markdownFiles(machine, autoMemory.dir).length > 0 ? likely : possible;
 }

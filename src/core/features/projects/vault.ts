@@ -10,15 +10,21 @@ import type { Store } from '../../model/stores/store';
 import { Refusal } from '../../plan/plan';
 import { findSecrets, REDACTED } from '../../secrets/secrets';
 
+/** The most that one zip may hold, once unpacked. */
 export const IMPORT_LIMITS = { bytes: 64 * 1024 * 1024, files: 20_000 } as const;
 
 /** Obsidian follows a wiki link by file name alone, so each other name gets a note here that shows its topic. */
 const NAMES_FOLDER = 'Link names';
+/** The whole text of such a note: one embed, `![[topic]]`. */
 const NAME_NOTE = /^!\[\[[^\n]+\]\]\n$/;
 
 /** What no path may hold on some system: certain characters, a device's name, or a folder that ends in a dot or a space. */
 const UNPORTABLE = /[\\:*?"<>|\p{Cc}]|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)|[^/][. ]\//iu;
 
+/**
+ * A store's files for a zip, with the notes that Obsidian needs. Refuses a file that can't be read or whose name isn't
+ * portable.
+ */
 export function packStore({ machine, label }: Setup, store: Store): Packed[] {
   const { paths } = machine;
   const nameOf = (path: string): string => paths.slashed(paths.relative(store.dir, path));
@@ -42,18 +48,14 @@ export function packStore({ machine, label }: Setup, store: Store): Packed[] {
     )
     .flatMap(({ target, path = '' }) => {
       const stem = target.replace(/\.md$/i, '');
-      const isNeeded =
-        !stem.includes('/') &&
-        !UNPORTABLE.test(stem) &&
-        !stems.has(stem.toLowerCase()) &&
-        stems.add(stem.toLowerCase());
-      return isNeeded
-        ? {
-            name: `${NAMES_FOLDER}/${stem}.md`,
-            bytes: encode(`![[${nameOf(path).slice(0, -3)}]]\n`),
-            modified: machine.now(),
-          }
-        : [];
+      const isNeeded = !stem.includes('/') && !UNPORTABLE.test(stem) && !stems.has(stem.toLowerCase());
+      if (!isNeeded) return [];
+      stems.add(stem.toLowerCase());
+      return {
+        name: `${NAMES_FOLDER}/${stem}.md`,
+        bytes: encode(`![[${nameOf(path).slice(0, -3)}]]\n`),
+        modified: machine.now(),
+      };
     });
   return [...files, ...notes];
 }
@@ -83,23 +85,35 @@ export function redacted(file: Packed): Packed {
   return { ...file, bytes: withText(file.bytes, redact) };
 }
 
+/** The `C:` of an absolute path on Windows. */
+const DRIVE_LETTER = /^[a-z]:/i;
+
+/** A part of a path that starts with a dot, other than `.` itself, or the folder that macOS adds to a zip. */
+const HIDDEN_OR_ARCHIVER_PART = /^\.(?!$)|^__MACOSX$/;
+
 /** Whether a name in a zip is a memory, rather than something that an archiver or Obsidian added. Refuses a dangerous one. */
 export function isTaken(name: string): boolean {
   const parts = name.split('/');
-  if (name.startsWith('/') || /^[a-z]:/i.test(name) || parts.includes('..')) {
+  if (name.startsWith('/') || DRIVE_LETTER.test(name) || parts.includes('..')) {
     throw new Refusal(`"${name}" in the zip leads out of the store, so nothing was imported.`);
   }
-  if (!/\.md$/i.test(name) || parts.some((part) => /^\.(?!$)|^__MACOSX$/.test(part))) return false;
+  if (!/\.md$/i.test(name) || parts.some((part) => HIDDEN_OR_ARCHIVER_PART.test(part))) return false;
   if (UNPORTABLE.test(name) || parts.some((part) => part === '' || Buffer.byteLength(part) > 250)) {
     throw new Refusal(`"${name}" in the zip can't be a file's name on every system, so nothing was imported.`);
   }
   return true;
 }
 
+/** A `./` at the start or in the middle of a path. */
+const CURRENT_FOLDER_PART = /(?<=^|\/)\.\//g;
+
+/** The first folder of a path, with its slash. */
+const TOP_FOLDER = /^[^/]+\//;
+
 /** The files of a zip as a store has them: without a folder around them all, and without the notes for Obsidian. */
 export function unpackStore(all: readonly Packed[]): Packed[] {
-  const named = all.map((file) => ({ ...file, name: file.name.replace(/(?<=^|\/)\.\//g, '') }));
-  const tops = new Set(named.map(({ name }) => /^[^/]+\//.exec(name)?.[0]));
+  const named = all.map((file) => ({ ...file, name: file.name.replace(CURRENT_FOLDER_PART, '') }));
+  const tops = new Set(named.map(({ name }) => TOP_FOLDER.exec(name)?.[0]));
   const [top] = tops;
   if (tops.size === 1 && top !== undefined && named.some(({ name }) => name.endsWith(`/${INDEX_NAME}`))) {
     return unpackStore(named.map((file) => ({ ...file, name: file.name.slice(top.length) })));

@@ -1,4 +1,4 @@
-// Memory as search sees it: one item for each entry, with little more than its folded text.
+// Memory as search sees it: one item for each entry, with little more than its normalized text.
 import { isBlank, linesOf, type Place } from '../../base/text';
 import { blockRef, type EntryRef } from '../../edits/entry-ref';
 import type { LoadedFile } from '../../loading/instruction-file';
@@ -10,27 +10,32 @@ import type { Store } from '../../model/stores/store';
 import { fold } from './fold';
 import { sieveOf } from './sieve';
 
+/** A topic, a note or an instruction, prepared for searching. */
 export interface Item extends Place {
   readonly kind: 'topic' | 'note' | 'instruction';
   readonly title: string;
   readonly type: string | undefined;
   /** The name of its project, subagent or layer. */
   readonly project: string;
-  /** All that `project:` can match, folded. */
+  /** All that `project:` can match, normalized. */
   readonly where: string;
   readonly store: string | undefined;
   readonly archived: boolean;
   /** Whether it belongs to the open project. */
   readonly isHere: boolean;
-  /** Folded: its title and file name, its description and hook, and its own lines from `line` on. */
+  /** Its title and file name, normalized. */
   readonly head: string;
+  /** Its description and hook, or the heading over it, normalized. */
   readonly about: string;
+  /** Its own lines from `line` on, normalized. */
   readonly text: string;
-  /** Of `text`, for a topic. */
+  /** For a topic, the trigram filter of `text`. */
   readonly sieve?: Uint32Array;
   /** Where what it says starts in `text`, after any frontmatter. */
   readonly bodyStart: number;
-  /** A note, or a topic's first paragraph, and its name for an edit. Only for a project's own memories. */
+  /**
+   * What is compared across projects: a note's text, or a topic's first paragraph. Only a project's auto memory has it.
+   */
   readonly fact: string | undefined;
   readonly ref?: EntryRef;
 }
@@ -39,10 +44,19 @@ type Source = Pick<Item, 'project' | 'where' | 'isHere'>;
 
 const MAX_FACT = 1000;
 
-/** A slice keeps the whole of its text alive, which for ten thousand topics is most of the memory in use. */
+/**
+ * A copy of a string. A slice would keep its whole source alive, which for ten thousand topics is most of the memory in
+ * use.
+ */
 const copied = (text: string): string => Buffer.from(text).toString();
 
-/** A literal that starts with a spread gets a shape of its own, and reading thousands of those is several times slower. */
+/** A text whose first words are bold, and so act as its title. */
+const STARTS_BOLD = /^\W*\*\*/;
+
+/**
+ * The item for a block. Its spreads come last: V8 gives an object that starts with one a shape of its own, and reading
+ * thousands of those is several times slower.
+ */
 function blockItem(
   source: Source,
   path: string,
@@ -52,7 +66,7 @@ function blockItem(
 ): Omit<Item, 'kind' | 'store'> {
   const title = titleOf(outline, block);
   const text = fold(ownText(outline, block));
-  const isNamed = block.kind === 'section' || /^\W*\*\*/.test(text);
+  const isNamed = block.kind === 'section' || STARTS_BOLD.test(text);
   const rest = { type: undefined, archived: false, bodyStart: 0, fact: undefined };
   return { path, line: block.start, title, head: isNamed ? fold(title) : '', about: heading, text, ...rest, ...source };
 }
@@ -75,6 +89,7 @@ export function leadOf(body: string): string {
   return (end < 0 ? rest : rest.slice(0, end)).join('').trimEnd();
 }
 
+/** The items for a store's topics and notes. `isProject` says that it is a project's auto memory. */
 export function storeItems(store: Store, source: Source, isProject: boolean): Item[] {
   const { dir, index, indexPath } = store;
   const topics = [...store.topics.values()].map(({ path, title, name, type, description, listing, content }): Item => {

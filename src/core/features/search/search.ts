@@ -10,6 +10,7 @@ import type { Item } from './items';
 import { indexOfTerm, parseQuery, type Term } from './query';
 import { mayHold } from './sieve';
 
+/** One entry that a search found, with the line that matches best. Secrets in its title and snippet are masked. */
 export interface Result extends Pick<
   Item,
   'path' | 'line' | 'title' | 'kind' | 'type' | 'project' | 'store' | 'archived'
@@ -17,6 +18,7 @@ export interface Result extends Pick<
   readonly snippet: string;
 }
 
+/** The best hits of a search, and how many there are in all. */
 export interface Found {
   readonly results: readonly Result[];
   readonly total: number;
@@ -29,8 +31,10 @@ function isWordAt(text: string, at: number): boolean {
   return (character >= 'a' && character <= 'z') || (character >= '0' && character <= '9');
 }
 
-/** A whole word counts for more than its start, and that for more than its middle. */
-function quality(text: string, term: Term, from = 0): number {
+/**
+ * How well a text matches a term: 1 for a whole word, 0.7 for the start of one, 0.3 for its middle, and 0 for no match.
+ */
+function matchQuality(text: string, term: Term, from = 0): number {
   let best = 0;
   for (let at = indexOfTerm(text, term, from), tries = 1; at >= 0; at = indexOfTerm(text, term, at + 1), tries++) {
     if (isWordAt(text, at - 1) && isWordAt(text, at)) best = 0.3;
@@ -43,9 +47,11 @@ function quality(text: string, term: Term, from = 0): number {
 function scoreOf(item: Item, term: Term): number {
   const { head, about, text, bodyStart } = item;
   const mayHaveIt = term.parts?.every((part) => mayHold(item.sieve, part)) ?? mayHold(item.sieve, term.needle);
-  const inBody = mayHaveIt ? quality(text, term, bodyStart) : 0;
+  const inBody = mayHaveIt ? matchQuality(text, term, bodyStart) : 0;
   // A short text that has a word is more about it than a long one.
-  return 6 * quality(head, term) + 3 * quality(about, term) + inBody * (1 + 150 / (150 + text.length - bodyStart));
+  return (
+    6 * matchQuality(head, term) + 3 * matchQuality(about, term) + inBody * (1 + 150 / (150 + text.length - bodyStart))
+  );
 }
 
 interface Scored {
@@ -55,13 +61,16 @@ interface Scored {
 
 const longestFirst = (terms: readonly Term[]): Term[] => terms.toSorted((a, b) => b.needle.length - a.needle.length);
 
-const weighed = (item: Item, score: number): Scored => ({
+const withWeight = (item: Item, score: number): Scored => ({
   item,
   score: (score + 0.01) * (item.isHere ? 1.25 : 1) * (item.archived ? 0.5 : 1),
 });
 
-/** Each text is finished before the next, since fetching it from memory costs more than scanning it. */
-function withAll(items: readonly Item[], terms: readonly Term[]): Scored[] {
+/**
+ * The items that have every term. It tries all terms on one text before the next, since fetching a text from memory
+ * costs more than scanning it.
+ */
+function matchingAll(items: readonly Item[], terms: readonly Term[]): Scored[] {
   const ordered = longestFirst(terms);
   const found: Scored[] = [];
   for (const item of items) {
@@ -71,13 +80,13 @@ function withAll(items: readonly Item[], terms: readonly Term[]): Scored[] {
       sum += score;
       return score > 0;
     });
-    if (hasAll) found.push(weighed(item, sum));
+    if (hasAll) found.push(withWeight(item, sum));
   }
   return found;
 }
 
 /** Those with at least half of the terms. A rare one counts for more. */
-function withSome(items: readonly Item[], terms: readonly Term[]): Scored[] {
+function matchingHalf(items: readonly Item[], terms: readonly Term[]): Scored[] {
   let scored = items.map((item) => ({ item, score: 0, has: 0, last: 0 }));
   for (const [at, term] of longestFirst(terms).entries()) {
     for (const one of scored) one.last = scoreOf(one.item, term);
@@ -89,18 +98,18 @@ function withSome(items: readonly Item[], terms: readonly Term[]): Scored[] {
     }
     scored = scored.filter(({ has }) => has + terms.length - at - 1 >= terms.length / 2);
   }
-  return scored.map(({ item, score }) => weighed(item, score));
+  return scored.map(({ item, score }) => withWeight(item, score));
 }
 
-/** What the terms count for more where they stand together. */
-const TOGETHER = 1.5;
+/** The factor by which a score grows where the terms stand together, as a phrase. */
+const PHRASE_BONUS = 1.5;
 
-/** The phrase is only looked for in texts that it could bring among the first `limit`. */
-function best(found: readonly Scored[], terms: readonly Term[], limit: number): Item[] {
+/** The `limit` best items. The phrase is only searched for in those that its bonus could bring among them. */
+function topItems(found: readonly Scored[], terms: readonly Term[], limit: number): Item[] {
   const phrase = terms.map(({ whole }) => whole).join(' ');
   const hasPhrase = ({ head, about, sieve, text }: Item): boolean =>
     head.includes(phrase) || about.includes(phrase) || (mayHold(sieve, phrase) && text.includes(phrase));
-  const most = terms.length > 1 ? TOGETHER : 1;
+  const most = terms.length > 1 ? PHRASE_BONUS : 1;
   const floor =
     Float64Array.from(found.map(({ score }) => score))
       .sort()
@@ -129,17 +138,26 @@ function shownFile(machine: Machine, path: string): ShownFile {
 /** A word that could be a credential: it is long, and has letters and digits. */
 const MIXED_WORD = /(?<![\w!#$%^&+-])(?=[\w!#$%^&+-]{0,60}\d)(?=[\w!#$%^&+-]{0,60}[a-z])[\w!#$%^&+-]{8,}/gi;
 
-/** Only this many of a line's words are looked for in other files, and only this many files are read for each. */
+/** Only this many of a line's words are searched for in other files, and only this many files are read for each. */
 const MOST_FOLLOWED = 10;
 
-/** The credentials of the files that share such a word with a line. One of them may say what it is. */
-function secretsBehind(line: string, items: readonly Item[], fileAt: (path: string) => ShownFile): KnownValues {
+/**
+ * The secrets of the other files that share such a word with a line. One of those files may show that the word is a
+ * secret.
+ */
+function secretsInRelatedFiles(line: string, items: readonly Item[], fileAt: (path: string) => ShownFile): KnownValues {
   const words = (line.match(MIXED_WORD) ?? []).slice(0, MOST_FOLLOWED).map(fold);
   const holders = words.flatMap((word) =>
     items.filter(({ sieve, text }) => mayHold(sieve, word) && text.includes(word)).slice(0, MOST_FOLLOWED),
   );
   return new Map(holders.flatMap(({ path }) => [...fileAt(path).secrets].filter(([value]) => !isPlainWord(value))));
 }
+
+/** The start of the first line that is not blank, indented or a heading. */
+const FIRST_PROSE_LINE = /^[^#\s]/m;
+
+/** A heading's `#` signs, and every `**`. */
+const HEADING_OR_BOLD_MARKS = /^#+ |\*\*/g;
 
 /** The line with the most of the terms, or else the first that says something. Its file is read again for it. */
 function resultOf(
@@ -152,17 +170,16 @@ function resultOf(
   const starts = terms.map((term) => indexOfTerm(text, term, bodyStart)).filter((at) => at >= 0);
   const lineAround = (at: number): string => text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at) >>> 0);
   const hits = (at: number): number => terms.filter((term) => indexOfTerm(lineAround(at), term) >= 0).length;
-  const [at = bodyStart + Math.max(0, text.slice(bodyStart).search(/^[^#\s]/m))] = starts.sort(
-    (a, b) => hits(b) - hits(a),
-  );
+  const [bestStart] = starts.sort((a, b) => hits(b) - hits(a));
+  const at = bestStart ?? bodyStart + Math.max(0, text.slice(bodyStart).search(FIRST_PROSE_LINE));
   const line = item.line + countBreaks(text.slice(0, at));
 
   const { lines, secrets: own } = fileAt(path);
   const written = lines[line] ?? '';
-  const secrets = new Map([...own, ...secretsBehind(`${title} ${written}`, items, fileAt)]);
+  const secrets = new Map([...own, ...secretsInRelatedFiles(`${title} ${written}`, items, fileAt)]);
   const whole = (secrets.size > own.size ? maskedWith(secrets, written) : written)
     .replace(LIST_MARKER, '')
-    .replace(/^#+ |\*\*/g, '');
+    .replace(HEADING_OR_BOLD_MARKS, '');
   const first = Math.min(...terms.map((term) => indexOfTerm(fold(whole), term)).filter((offset) => offset >= 0));
   const from = first > 50 && first < Infinity ? whole.lastIndexOf(' ', first - 25) + 1 : 0;
   const start = first - from > 60 && first < Infinity ? first - 20 : from;
@@ -170,7 +187,10 @@ function resultOf(
   return { path, line, title: maskedWith(secrets, title), kind, type, project, store, archived, snippet };
 }
 
-/** The best `limit` of the items that a query finds. */
+/**
+ * Searches `items` for the query `text`, and gives the best `limit` hits. If no item has every word, those with at
+ * least half of the words count.
+ */
 export function search(machine: Machine, items: readonly Item[], text: string, limit: number): Found {
   const { terms, loose, types, projects } = parseQuery(text);
   const isOfType = ({ type, kind, archived }: Item): boolean =>
@@ -181,18 +201,19 @@ export function search(machine: Machine, items: readonly Item[], text: string, l
       (projects.length === 0 || projects.some((one) => item.where.includes(one))),
   );
   if (terms.length + types.length + projects.length === 0) return { results: [], total: 0, isPartial: false };
-  const exact = withAll(chosen, terms);
+  const exact = matchingAll(chosen, terms);
   const isPartial =
     exact.length === 0 &&
     loose.length > 0 &&
     (loose.length > 1 || loose[0]?.whole !== terms.map(({ whole }) => whole).join());
-  const [found, used] = isPartial ? [withSome(chosen, loose), loose] : [exact, terms];
+  const found = isPartial ? matchingHalf(chosen, loose) : exact;
+  const used = isPartial ? loose : terms;
   const files = new Map<string, ShownFile>();
   function fileAt(path: string): ShownFile {
     const file = files.get(path) ?? shownFile(machine, path);
     files.set(path, file);
     return file;
   }
-  const results = best(found, used, limit).map((item) => resultOf(item, used, items, fileAt));
+  const results = topItems(found, used, limit).map((item) => resultOf(item, used, items, fileAt));
   return { results, total: found.length, isPartial: isPartial && found.length > 0 };
 }

@@ -1,5 +1,6 @@
-// Rules a text out without reading it, by a bit for each run of three characters that it has.
-const WORDS = 256;
+// A Bloom filter that lets search skip a text without scanning it. Each run of three characters in the text sets one
+// bit.
+const FILTER_LENGTH = 256;
 
 function bitAt(text: string, at: number): number {
   const run = (text.charCodeAt(at) << 16) ^ (text.charCodeAt(at + 1) << 8) ^ text.charCodeAt(at + 2);
@@ -7,7 +8,7 @@ function bitAt(text: string, at: number): number {
 }
 
 export function sieveOf(text: string): Uint32Array {
-  const sieve = new Uint32Array(WORDS);
+  const sieve = new Uint32Array(FILTER_LENGTH);
   for (let at = 0; at < text.length - 2; at++) {
     const bit = bitAt(text, at);
     sieve[bit >>> 5] = (sieve[bit >>> 5] ?? 0) | (1 << (bit & 31));
