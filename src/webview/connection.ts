@@ -11,9 +11,13 @@ export const keep = (key: string, value: unknown): void => void editor.setState(
 
 export const kept = (key: string): unknown => (editor.getState() as Record<string, unknown> | undefined)?.[key];
 
+/** Changes some fields of a state. It takes those fields, or a function that gives them for the current state. */
 export type Change<State> = (change: Partial<State> | ((state: State) => Partial<State>)) => void;
 
-/** What the user has chosen in a panel. */
+/**
+ * Like `useState`, for what the user has chosen in a panel. The state outlasts hiding the page and reloading the
+ * window.
+ */
 export function useChoices<State extends object>(defaults: State): [State, Change<State>] {
   const [state, setState] = useState({ ...defaults, ...(kept('choices') as Partial<State> | undefined) });
   useLayoutEffect(() => keep('choices', state), [state]);
@@ -48,5 +52,6 @@ export function useExtension<P extends Protocol>(
   return { parts, act: (action) => post({ kind: 'act', action }) };
 }
 
+/** The list without `item` if it has it, and otherwise with it. */
 export const toggled = <T>(items: readonly T[], item: T): T[] =>
   items.includes(item) ? items.filter((other) => other !== item) : [...items, item];

@@ -53,6 +53,7 @@ interface ButtonProps {
   readonly onClick: () => void;
 }
 
+/** A button. Unless it is a tool, it ignores the second click of a double click. */
 export const Button = ({ label, icon, look = 'secondary', pressed, disabled, onClick }: ButtonProps): VNode => (
   <button
     type="button"

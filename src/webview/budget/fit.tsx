@@ -5,7 +5,7 @@ import { toggled } from '../connection';
 import { Button, Note } from '../controls';
 import { usePanel } from './panel';
 
-/** All but the archive. */
+/** Every step but archiving. */
 export const GENTLE_STEPS = FIT_STEPS.slice(0, -1);
 
 const TARGET = `${FIT_SHARE * 100}% of both limits`;
@@ -26,6 +26,7 @@ export function FitProposal({ proposal }: { proposal: Proposal }): VNode {
   const { steps, size, questions, isIdle } = proposal;
   const isCurrent = proposal.chosen.join() === chosen.join();
   const archives = steps.some(({ step, isChosen }) => step === 'archive' && isChosen);
+  const safety = archives ? 'Undo brings back what is archived.' : 'Every sentence stays in the store.';
   return (
     <div class="fit" role="group" aria-labelledby={`${store}-fit`} aria-busy={!isCurrent}>
       <h3 id={`${store}-fit`}>Fit to budget</h3>
@@ -49,8 +50,7 @@ export function FitProposal({ proposal }: { proposal: Proposal }): VNode {
       <div role="status">
         {isWithinBudget(size) ? (
           <Note tone="check">
-            The index ends within {TARGET}.{' '}
-            {archives ? 'Undo brings back what is archived.' : 'Every sentence stays in the store.'}
+            The index ends within {TARGET}. {safety}
           </Note>
         ) : (
           <Note tone="warning">These steps don't bring it within {TARGET}.</Note>

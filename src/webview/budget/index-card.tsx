@@ -36,9 +36,12 @@ function LimitMeter({
   forecast: IndexSize | undefined;
   limit: Limit;
 }): VNode {
-  const [value, expected, most] = [index[limit], forecast?.[limit], INDEX_LIMITS[limit]];
+  const value = index[limit];
+  const expected = forecast?.[limit];
+  const most = INDEX_LIMITS[limit];
   const binds = index.binds === limit && !isWithinBudget(index) && !index.remark;
   const outlook = expected === undefined ? '' : `, ${formatNumber(expected)} afterwards`;
+  const warningOrFine = (expected ?? value) / most >= NEARLY_FULL ? 'warning' : 'fine';
   return (
     <div class="limit-meter">
       <p aria-hidden="true">
@@ -54,14 +57,14 @@ function LimitMeter({
         value={value}
         limit={most}
         expected={expected}
-        tone={index.remark ? 'plain' : (expected ?? value) / most >= NEARLY_FULL ? 'warning' : 'fine'}
+        tone={index.remark ? 'plain' : warningOrFine}
         text={`${formatNumber(value)} of ${formatNumber(most)} ${limit}${outlook}`}
       />
     </div>
   );
 }
 
-function Verdict({ index }: { index: IndexBudget }): VNode {
+function RoomLeft({ index }: { index: IndexBudget }): VNode {
   const { binds, room, isCut, remark } = index;
   if (remark) return <Note tone="info">{remark}</Note>;
   const limit = `${formatNumber(INDEX_LIMITS[binds])} ${binds}`;
@@ -131,6 +134,7 @@ function Entries({ index, forecast }: Props): VNode {
   );
 }
 
+/** One store's index: its two meters, and below them its entries or the steps of Fit to Budget. */
 export function IndexCard({ index, forecast, proposal }: Props & { proposal: Proposal | undefined }): VNode {
   const { act, choose } = usePanel();
   const { id, file, name, isSubagent } = index;
@@ -165,7 +169,7 @@ export function IndexCard({ index, forecast, proposal }: Props & { proposal: Pro
         <FitProposal proposal={proposal} />
       ) : (
         <>
-          <Verdict index={index} />
+          <RoomLeft index={index} />
           {!isWithinBudget(index) && (
             <div class="actions">
               <Button

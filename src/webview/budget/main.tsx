@@ -13,13 +13,15 @@ import { PanelContext, type Choices } from './panel';
 import { Overview, StartupFiles } from './startup';
 import { TickBar } from './tick-bar';
 
-const tickable = ({ startup, indexes }: Budget): Set<string> =>
+const tickableIds = ({ startup, indexes }: Budget): Set<string> =>
   new Set(
     [...startup.flatMap(({ sections }) => sections), ...indexes.flatMap(({ entries }) => entries)].map(({ id }) => id),
   );
 
-/** From a checkbox, the arrow keys go to the next one, and Delete prunes what is ticked. */
-function steer({ key, target }: KeyboardEvent, prune: () => void): boolean {
+/**
+ * On a checkbox, the arrow keys go to the next one, and Delete prunes what is ticked. Gives whether the focus moved.
+ */
+function handleCheckboxKey({ key, target }: KeyboardEvent, prune: () => void): boolean {
   const boxes = [...document.querySelectorAll<HTMLInputElement>('.entry input:enabled')];
   const at = boxes.findIndex((box) => box === target);
   const next = at < 0 ? undefined : { ArrowDown: boxes[at + 1], ArrowUp: boxes[at - 1] }[key];
@@ -28,6 +30,7 @@ function steer({ key, target }: KeyboardEvent, prune: () => void): boolean {
   return next !== undefined;
 }
 
+/** The Budget panel's page. It sends the user's choices to the extension, and shows the answer. */
 function BudgetPanel(): VNode | null {
   const [choices, choose] = useChoices<Choices>({ ticked: [], unfolded: [], order: 'cost' });
   const [wanted, setWanted] = useState<{ id: string }>();
@@ -41,7 +44,7 @@ function BudgetPanel(): VNode | null {
 
   // An entry that has changed or gone is no longer the one that was ticked.
   useEffect(() => {
-    const known = budget && tickable(budget);
+    const known = budget && tickableIds(budget);
     if (known) choose(({ ticked }) => ({ ticked: ticked.filter((id) => known.has(id)) }));
   }, [budget]);
   useLayoutEffect(() => {
@@ -59,14 +62,16 @@ function BudgetPanel(): VNode | null {
 
   if (!budget) return null;
   const expected = choices.ticked.length > 0 && forecast?.kind === 'forecast' ? forecast.indexes : [];
+  const pruneTicked = (): void => {
+    if (choices.ticked.length > 0) act({ kind: 'prune', ids: [...choices.ticked] });
+  };
   return (
     <PanelContext.Provider value={{ choices, choose, act }}>
       <main
         tabIndex={-1}
-        onKeyDown={(event) =>
-          steer(event, () => choices.ticked.length > 0 && act({ kind: 'prune', ids: [...choices.ticked] })) &&
-          event.preventDefault()
-        }
+        onKeyDown={(event) => {
+          if (handleCheckboxKey(event, pruneTicked)) event.preventDefault();
+        }}
       >
         <Overview budget={budget} />
         {budget.indexes

@@ -37,7 +37,7 @@ export const OnDemand = ({ files }: { files: readonly ConditionalFile[] }): VNod
     </section>
   );
 
-function Verdicts({ reading: { name, outside, adds, misses } }: { reading: ReadingCost }): VNode {
+function AddedFiles({ reading: { name, outside, adds, misses } }: { reading: ReadingCost }): VNode {
   const { act } = usePanel();
   return (
     <>
@@ -61,11 +61,12 @@ function Verdicts({ reading: { name, outside, adds, misses } }: { reading: Readi
   );
 }
 
+/** What loads when Claude reads the file in the active editor. */
 export const Reading = ({ reading }: { reading: ReadingCost | null | undefined }): VNode => (
   <section id="reading" tabIndex={-1} aria-labelledby="reading-title">
     <h2 id="reading-title">What loads for this file</h2>
     {reading ? (
-      <Verdicts reading={reading} />
+      <AddedFiles reading={reading} />
     ) : (
       <p class="quiet">Open a file to see the nested files and rules that reading it adds.</p>
     )}

@@ -3,11 +3,14 @@ import { useContext } from 'preact/hooks';
 import type { BudgetProtocol } from '../../protocol/panels';
 import type { Change } from '../connection';
 
+/** What the user has chosen in the Budget panel. It outlasts a reload of the window. */
 export interface Choices {
+  /** The ids of the entries that are ticked for pruning. */
   readonly ticked: readonly string[];
   /** The lists that show all their rows. */
   readonly unfolded: readonly string[];
   readonly order: 'cost' | 'age' | 'index';
+  /** The store for which Fit to Budget is open, and the steps that are chosen. */
   readonly fit?: BudgetProtocol['query']['fit'];
 }
 

@@ -51,6 +51,7 @@ export function EntryRow({ entry: { id, title, tokens, prunable = true }, goes, 
   );
 }
 
+/** A file's length against the number of lines that Anthropic advises. */
 export const AdviceMeter = ({ file: { name, lines } }: { file: FileCost }): VNode => (
   <span class="advice">
     <Meter
@@ -78,7 +79,7 @@ interface FoldedProps<T> {
 /** A list that shows its first few rows, and any that are ticked, until asked for all. */
 export function Folded<T extends { readonly id: string }>({ id, label, items, most, row }: FoldedProps<T>): VNode {
   const { choices, choose } = usePanel();
-  // The link takes a row itself, so it never stands for just one.
+  // The "Show all" link takes a row itself, so it never hides just one.
   const isLong = items.length > most + 1;
   const isWhole = !isLong || choices.unfolded.includes(id);
   return (

@@ -39,6 +39,7 @@ function Bar({ files }: { files: readonly FileCost[] }): VNode {
   );
 }
 
+/** The panel's heading: the tokens at every start, and a bar with each file's share. */
 export function Overview({ budget: { tokens, startup, folder, allOff } }: { budget: Budget }): VNode {
   const { act } = usePanel();
   const isEmpty = startup.length === 0;

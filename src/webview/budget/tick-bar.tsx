@@ -6,7 +6,7 @@ import type { BudgetProtocol } from '../../protocol/panels';
 import { Button, Note } from '../controls';
 import { usePanel } from './panel';
 
-function outlook(budget: Budget, { tokens, indexes }: Extract<Forecast, { kind: 'forecast' }>): string[] {
+function forecastSentences(budget: Budget, { tokens, indexes }: Extract<Forecast, { kind: 'forecast' }>): string[] {
   const saved = budget.tokens - tokens;
   const sentences = indexes.flatMap((after) => {
     const before = budget.indexes.find(({ id }) => id === after.id);
@@ -17,21 +17,23 @@ function outlook(budget: Budget, { tokens, indexes }: Extract<Forecast, { kind: 
       count(before.characters - after.characters, 'character'),
     ];
     const back = before.entries.filter(({ id }) => after.returning.includes(id));
+    const verb = back.length === 1 ? 'comes' : 'come';
     return [
       `Frees ${listed(freed)} of ${before.isSubagent ? `the index of ${before.name}` : 'the index'}.`,
-      ...(back.length > 0 ? [`${quotedTitles(back)} ${back.length === 1 ? 'comes' : 'come'} back above the cut.`] : []),
+      ...(back.length > 0 ? [`${quotedTitles(back)} ${verb} back above the cut.`] : []),
       ...(after.stillCut > 0 ? [`${count(after.stillCut, 'entry stays', 'entries stay')} past the cut.`] : []),
     ];
   });
+  const direction = saved > 0 ? 'less' : 'more';
   const cost = `${approximately(Math.abs(saved))} tokens`;
-  return [
-    ...sentences,
-    saved === 0 ? 'Every start costs the same.' : `Every start costs ${cost} ${saved > 0 ? 'less' : 'more'}.`,
-  ];
+  return [...sentences, saved === 0 ? 'Every start costs the same.' : `Every start costs ${cost} ${direction}.`];
 }
 
-/** Both buttons go once they have done their work, and would take the keyboard's place with them. */
-function leave(work: () => void): void {
+/**
+ * Moves the focus to a ticked checkbox first. Both buttons disappear after a click, and the focus would be lost with
+ * them.
+ */
+function keepingFocus(work: () => void): void {
   document.querySelector<HTMLElement>('.ticked input')?.focus({ preventScroll: true });
   work();
 }
@@ -52,7 +54,7 @@ export function TickBar({ budget, forecast }: Props): VNode {
         {ids.length > 0 && forecast?.kind === 'refused' && <Note tone="warning">{forecast.message}</Note>}
         {ids.length > 0 && forecast?.kind === 'forecast' && (
           <>
-            <p>{outlook(budget, forecast).join(' ')}</p>
+            <p>{forecastSentences(budget, forecast).join(' ')}</p>
             {forecast.questions.map((question) => (
               <Note tone="warning">{question}</Note>
             ))}
@@ -66,9 +68,9 @@ export function TickBar({ budget, forecast }: Props): VNode {
             icon="prune"
             label={`Prune ${count(ids.length, 'Entry', 'Entries')}`}
             disabled={isCurrent && forecast.kind === 'refused'}
-            onClick={() => leave(() => act({ kind: 'prune', ids }))}
+            onClick={() => keepingFocus(() => act({ kind: 'prune', ids }))}
           />
-          <Button label="Clear" onClick={() => leave(() => choose({ ticked: [] }))} />
+          <Button label="Clear" onClick={() => keepingFocus(() => choose({ ticked: [] }))} />
         </div>
       )}
     </footer>

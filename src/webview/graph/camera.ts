@@ -6,6 +6,7 @@ import type { Point } from './seeds';
 const SCALES: [number, number] = [0.03, 6];
 const LARGEST_FIT = 1.5;
 
+/** Which part of the graph the canvas shows, and at what zoom. */
 export interface Camera {
   readonly transform: ZoomTransform;
   /** Whether the user has left it where `fit` put it. */
@@ -49,10 +50,12 @@ export function createCamera(canvas: HTMLCanvasElement, on: { move(): void; rest
     fit(bodies) {
       const { clientWidth: width, clientHeight: height } = canvas;
       if (bodies.length === 0 || width === 0) return;
-      const span = (values: number[]): Point => [Math.min(...values), Math.max(...values)];
-      const [[left, right], [top, bottom]] = [span(bodies.map(({ x }) => x)), span(bodies.map(({ y }) => y))];
+      const extent = (values: number[]): Point => [Math.min(...values), Math.max(...values)];
+      const [left, right] = extent(bodies.map(({ x }) => x));
+      const [top, bottom] = extent(bodies.map(({ y }) => y));
       // Labels need more room at the sides.
-      const [across, down] = [width - 2 * Math.min(90, width / 10), height - 2 * Math.min(44, height / 10)];
+      const across = width - 2 * Math.min(90, width / 10);
+      const down = height - 2 * Math.min(44, height / 10);
       const k = Math.max(SCALES[0], Math.min(LARGEST_FIT, across / (right - left), down / (bottom - top)));
       isFitting = true;
       restore({ k, x: (width - k * (left + right)) / 2, y: (height - k * (top + bottom)) / 2 });

@@ -8,6 +8,7 @@ import { DIRECTIONS } from './steer';
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;
 
+/** What the canvas and the list both take, since either can show the graph. */
 export interface ViewProps {
   readonly scene: Scene;
   readonly selected: string | undefined;
@@ -15,6 +16,7 @@ export interface ViewProps {
   readonly open: (id: string) => void;
 }
 
+/** Shows the graph on a canvas, with its zoom buttons and its keyboard handling. */
 export function Canvas(props: ViewProps & { readonly hidden: boolean }): VNode {
   const { scene, selected, select, open } = props;
   const canvas = useRef<HTMLCanvasElement>(null);

@@ -145,13 +145,14 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
   );
 }
 
+/** The pane beside the graph: the selected node's text and actions, or a summary while nothing is selected. */
 export function Details(props: Props): VNode {
   const { scene, detail } = props;
   const pane = useRef<HTMLElement>(null);
   const node = detail && scene.byId.get(detail.id);
   useLayoutEffect(() => pane.current?.scrollTo(0, 0), [detail?.id]);
 
-  // A link that is followed or a Prune button goes with its text, and would take the keyboard's place with it.
+  // A followed link and the Prune button disappear with their text, so the pane takes the focus first.
   const select = (id: string): void => {
     pane.current?.focus();
     props.select(id);

@@ -6,7 +6,8 @@ import { colourOf, LOOKS } from './looks';
 export function Glyph({ node }: { node: Pick<GraphNode, 'standing' | 'type'> }): VNode {
   const { shape, hollow, outline } = LOOKS[node.standing];
   const colour = `var(${colourOf(node)})`;
-  const style = { fill: hollow ? 'none' : colour, stroke: outline ? `var(${outline})` : hollow ? colour : 'none' };
+  const plainStroke = hollow ? colour : 'none';
+  const style = { fill: hollow ? 'none' : colour, stroke: outline ? `var(${outline})` : plainStroke };
   return (
     <svg class="glyph" viewBox="-1.35 -1.35 2.7 2.7" aria-hidden="true">
       <path d={shape} style={style} />

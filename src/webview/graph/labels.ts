@@ -10,7 +10,7 @@ export interface Mark {
   readonly x: number;
   readonly y: number;
   readonly radius: number;
-  /** Of its label, or 0 where it wants none. */
+  /** The width of its label, or 0 if it gets none. */
   readonly width: number;
   /** Whether its label may cover other nodes. */
   readonly urgent: boolean;
@@ -41,7 +41,8 @@ export function placeLabels(marks: readonly Mark[], taken: readonly BBox[] = [])
     const hidesLink = ([left, top]: Point): boolean =>
       links.some(([dx, dy]) =>
         [reach + 2, reach + 14].some((far) => {
-          const [across, down] = [x + dx * far - left, y + dy * far - top];
+          const across = x + dx * far - left;
+          const down = y + dy * far - top;
           return across > -2 && across < width + 2 && down > -2 && down < LABEL_HEIGHT + 2;
         }),
       );

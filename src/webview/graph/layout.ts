@@ -2,6 +2,7 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 import type { Graph, GraphNode } from '../../core/features/graph/graph';
 import { chance, seedsOf, type Point } from './seeds';
 
+/** A node with its position and its size in the layout, before any zoom. */
 export interface Body {
   readonly node: GraphNode;
   readonly radius: number;
@@ -12,6 +13,7 @@ export interface Body {
   fy?: number | undefined;
 }
 
+/** A force simulation that positions the nodes, run a little at a time. */
 export interface Layout {
   readonly bodies: ReadonlyMap<string, Body>;
   /** Works for about this long, and gives whether it has settled. The result doesn't depend on how it is sliced. */
@@ -22,8 +24,11 @@ export interface Layout {
 const ticksFor = (size: number): number => (size > 100 ? 90 : 220);
 
 /** A node's area grows with its cost, within what stays easy to see and to hit. */
-const radiusOf = ({ standing, tokens }: GraphNode): number =>
-  standing === 'dangling' ? 6 : Math.min(22, Math.max(standing === 'index' ? 12 : 5, 4.5 + 0.24 * Math.sqrt(tokens)));
+function radiusOf({ standing, tokens }: GraphNode): number {
+  if (standing === 'dangling') return 6;
+  const smallest = standing === 'index' ? 12 : 5;
+  return Math.min(22, Math.max(smallest, 4.5 + 0.24 * Math.sqrt(tokens)));
+}
 
 /** Nodes with a `known` position stay there. The others start from their ids, and settle around them. */
 export function startLayout(
@@ -68,15 +73,17 @@ export function startLayout(
       forceY<Particle>(({ home }) => home[1]).strength(({ pull }) => pull),
     );
 
-  let left = particles.some(({ fx }) => fx === undefined) ? ticksFor(nodes.length) : 0;
+  let ticksLeft = particles.some(({ fx }) => fx === undefined) ? ticksFor(nodes.length) : 0;
   return {
     bodies: new Map(particles.map((body) => [body.id, body])),
     advance(milliseconds) {
-      if (left === 0) return true;
+      if (ticksLeft === 0) return true;
       const end = performance.now() + milliseconds;
-      do simulation.tick();
-      while (--left > 0 && performance.now() < end);
-      return left === 0;
+      do {
+        simulation.tick();
+        ticksLeft--;
+      } while (ticksLeft > 0 && performance.now() < end);
+      return ticksLeft === 0;
     },
   };
 }

@@ -14,10 +14,17 @@ interface Props {
 
 const STANDINGS: readonly Standing[] = ['listed', 'gathered', 'cut', 'unlisted', 'dangling', 'instruction'];
 
+/** Sorts types by name, with "no type" last. */
+function byTypeName(a: string, b: string): number {
+  if (a === '') return 1;
+  if (b === '') return -1;
+  return a.localeCompare(b);
+}
+
 /** Says what colours and shapes mean, and filters by them. A chosen one stays even when nothing has it. */
 export function Legend({ nodes, choices, choose }: Props): VNode {
-  const key = (
-    look: Pick<GraphNode, 'standing' | 'type'>,
+  const filterButton = (
+    node: Pick<GraphNode, 'standing' | 'type'>,
     name: string,
     size: number,
     pressed: boolean,
@@ -25,20 +32,18 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
   ) =>
     (size > 0 || pressed) && (
       <button key={name} type="button" aria-pressed={pressed} title={`Filter by "${name}"`} onClick={onClick}>
-        <Glyph node={look} />
+        <Glyph node={node} />
         {name} <span class="amount">{formatNumber(size)}</span>
       </button>
     );
   const flagged = nodes.filter(({ isFlagged }) => isFlagged).length;
-  const types = [...new Set([...nodes.flatMap(({ type }) => type ?? []), ...choices.types])].sort((a, b) =>
-    a === '' ? 1 : b === '' ? -1 : a.localeCompare(b),
-  );
+  const types = [...new Set([...nodes.flatMap(({ type }) => type ?? []), ...choices.types])].sort(byTypeName);
   return (
     <div class="legend">
       {types.length > 0 && (
         <div role="group" aria-label="Filter by type, shown as colour">
           {types.map((type) =>
-            key(
+            filterButton(
               { standing: 'listed', type },
               typeName(type),
               nodes.filter((node) => node.type === type).length,
@@ -50,7 +55,7 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
       )}
       <div role="group" aria-label="Filter by place, shown as shape">
         {STANDINGS.map((standing) =>
-          key(
+          filterButton(
             { standing, type: '' },
             LOOKS[standing].name,
             nodes.filter((node) => node.standing === standing).length,

@@ -1,7 +1,7 @@
 // The shapes and colours that the canvas, the list and the legend share.
 import type { GraphNode, Standing } from '../../core/features/graph/graph';
 
-interface Look {
+interface NodeStyle {
   readonly name: string;
   /** An SVG path of about radius 1. */
   readonly shape: string;
@@ -13,7 +13,7 @@ interface Look {
 
 const CIRCLE = 'M-1 0A1 1 0 1 0 1 0A1 1 0 1 0-1 0Z';
 
-export const LOOKS: Readonly<Record<Standing, Look>> = {
+export const LOOKS: Readonly<Record<Standing, NodeStyle>> = {
   index: { name: 'index', shape: 'M0-1.1L.95-.55V.55L0 1.1L-.95.55V-.55Z', colour: '--vscode-foreground' },
   listed: { name: 'in the index', shape: CIRCLE },
   gathered: { name: 'reached through a list', shape: CIRCLE, hollow: true },
@@ -30,6 +30,7 @@ const TYPE_COLOURS = new Map([
   ['reference', '--green'],
 ]);
 
+/** The CSS custom property that holds a node's colour. */
 export const colourOf = ({ standing, type }: Pick<GraphNode, 'standing' | 'type'>): string =>
   LOOKS[standing].colour ?? TYPE_COLOURS.get(type ?? '') ?? '--grey';
 

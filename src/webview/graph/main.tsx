@@ -24,6 +24,7 @@ const Empty = ({ scene: { graph } }: { scene: Scene }): VNode => (
   </div>
 );
 
+/** The Graph panel's page. It sends the user's choices to the extension, and shows the answer. */
 function GraphPanel(): VNode | null {
   const [choices, choose] = useChoices<Choices>({
     ...UNFILTERED,

@@ -12,8 +12,10 @@ const SHAPES = new Map(Object.values(LOOKS).map(({ shape }) => [shape, new Path2
 function paintEdge(pen: CanvasRenderingContext2D, from: Mark, to: Mark, hasArrow: boolean): void {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   if (length <= from.radius + to.radius) return;
-  const [dx, dy] = [(to.x - from.x) / length, (to.y - from.y) / length];
-  const [x, y] = [to.x - dx * (to.radius + 2), to.y - dy * (to.radius + 2)];
+  const dx = (to.x - from.x) / length;
+  const dy = (to.y - from.y) / length;
+  const x = to.x - dx * (to.radius + 2);
+  const y = to.y - dy * (to.radius + 2);
   pen.beginPath();
   pen.moveTo(from.x + dx * from.radius, from.y + dy * from.radius);
   pen.lineTo(hasArrow ? x - dx * 5 : x, hasArrow ? y - dy * 5 : y);
@@ -24,6 +26,17 @@ function paintEdge(pen: CanvasRenderingContext2D, from: Mark, to: Mark, hasArrow
   pen.lineTo(x - dx * 7 + dy * 3, y - dy * 7 - dx * 3);
   pen.lineTo(x - dx * 7 - dy * 3, y - dy * 7 + dx * 3);
   pen.fill();
+}
+
+/** An edge's opacity. `spokeOpacity` is for the edges from the index, while they aren't highlighted. */
+function edgeOpacity(isSpoke: boolean, isHighlighted: boolean, spokeOpacity: number): number {
+  if (isHighlighted) return isSpoke ? 0.5 : 1;
+  return isSpoke ? spokeOpacity : 0.6;
+}
+
+function edgeColour({ kind }: GraphEdge, isHighlighted: boolean): string {
+  if (kind === 'import') return '--teal';
+  return isHighlighted ? '--vscode-textLink-foreground' : '--vscode-foreground';
 }
 
 function paintEdges(
@@ -37,16 +50,19 @@ function paintEdges(
   const isActive = ({ from, to, kind }: GraphEdge): boolean =>
     active.includes(to) || (kind !== 'index' && active.includes(from));
   for (const edge of [...edges.filter((one) => !isActive(one)), ...edges.filter(isActive)]) {
-    const [from, to] = [marks.get(edge.from), marks.get(edge.to)];
+    const from = marks.get(edge.from);
+    const to = marks.get(edge.to);
     if (!from || !to) continue;
-    const [stands, isSpoke] = [isActive(edge), edge.kind === 'index'];
-    const strength = stands ? (isSpoke ? 0.5 : 1) : isSpoke ? quiet : 0.6;
-    pen.globalAlpha = stands || (lit.has(edge.to) && (isSpoke || lit.has(edge.from))) ? strength : strength * FAINT;
-    pen.strokeStyle = pen.fillStyle = palette.colour(
-      edge.kind === 'import' ? '--teal' : stands ? '--vscode-textLink-foreground' : '--vscode-foreground',
-    );
-    pen.lineWidth = stands && !isSpoke ? 1.75 : 1;
-    paintEdge(pen, from, to, !isSpoke && (stands || scale > 0.6));
+    const isHighlighted = isActive(edge);
+    const isSpoke = edge.kind === 'index';
+    const strength = edgeOpacity(isSpoke, isHighlighted, quiet);
+    pen.globalAlpha =
+      isHighlighted || (lit.has(edge.to) && (isSpoke || lit.has(edge.from))) ? strength : strength * FAINT;
+    const colour = palette.colour(edgeColour(edge, isHighlighted));
+    pen.fillStyle = colour;
+    pen.strokeStyle = colour;
+    pen.lineWidth = isHighlighted && !isSpoke ? 1.75 : 1;
+    paintEdge(pen, from, to, !isSpoke && (isHighlighted || scale > 0.6));
   }
 }
 
@@ -81,7 +97,9 @@ function paintNode(pen: CanvasRenderingContext2D, { scene, lit }: Picture, mark:
   pen.restore();
 }
 
-/** `seen` is the part of the picture that the canvas shows. The pen is already moved there. */
+/**
+ * Paints the edges, nodes and labels. `seen` is the part that the canvas shows, and `pen` is already translated to it.
+ */
 export function paint(pen: CanvasRenderingContext2D, picture: Picture, palette: Palette, seen: BBox): void {
   const isSeen = (box: BBox): boolean =>
     box.maxX > seen.minX && box.minX < seen.maxX && box.maxY > seen.minY && box.minY < seen.maxY;

@@ -35,7 +35,8 @@ interface View {
 function linkDirections({ graph }: Scene, bodies: ReadonlyMap<string, Body>): Map<string, Point[]> {
   const directions = new Map<string, Point[]>(graph.nodes.map(({ id }) => [id, []]));
   for (const { from, to, kind } of graph.edges) {
-    const [a, b] = [bodies.get(from), bodies.get(to)];
+    const a = bodies.get(from);
+    const b = bodies.get(to);
     if (!a || !b || kind === 'index') continue;
     const length = Math.hypot(b.x - a.x, b.y - a.y);
     directions.get(from)?.push([(b.x - a.x) / length, (b.y - a.y) / length]);
@@ -44,6 +45,10 @@ function linkDirections({ graph }: Scene, bodies: ReadonlyMap<string, Body>): Ma
   return directions;
 }
 
+/**
+ * Works out where each node and label stands at one scale. The selected node, the index and the most linked nodes get
+ * their labels first.
+ */
 export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: View): Picture {
   const { scale, selected = '', hovered, taken, measure } = view;
   const lit = new Set(scene.lit.map(({ id }) => id));

@@ -1,5 +1,6 @@
 import type { Graph, GraphNode, Standing } from '../../core/features/graph/graph';
 
+/** What the user has chosen in the Graph panel. It outlasts a reload of the window. */
 export interface Choices {
   readonly store: string | undefined;
   readonly instructions: boolean;
@@ -14,19 +15,20 @@ export interface Choices {
   readonly asList: boolean;
 }
 
-/** The graph as the user's choices leave it. */
+/** The graph with the user's filters and focus applied. */
 export interface Scene {
   readonly graph: Graph;
   readonly byId: ReadonlyMap<string, GraphNode>;
   readonly neighbours: ReadonlyMap<string, ReadonlySet<string>>;
-  /** What is drawn at all. */
+  /** The ids of the nodes that are drawn: all of them, or the focused one and its neighbours. */
   readonly shown: ReadonlySet<string>;
-  /** What of that passes the filter, the most linked first. The rest is faint. */
+  /** The drawn nodes that pass the filters, the most linked first. The others are drawn faintly. */
   readonly lit: readonly GraphNode[];
   readonly isFiltered: boolean;
   readonly focus: string | undefined;
 }
 
+/** Applies the filters and the focus to a graph. `matches` are the ids of the nodes that have the typed text. */
 export function sceneOf(
   graph: Graph,
   { types, standings, onlyFlagged, focus: wanted }: Pick<Choices, 'types' | 'standings' | 'onlyFlagged' | 'focus'>,
@@ -61,15 +63,15 @@ export function sceneOf(
 
 /** A node with that very title, or else with those words in its title, or else in its text. */
 export function bestMatch({ lit, isFiltered }: Scene, text: string): GraphNode | undefined {
-  const fold = (words: string): string =>
+  const simplified = (words: string): string =>
     words
       .toLowerCase()
       .replace(/[\s_-]+/g, ' ')
       .trim();
-  const wanted = fold(text);
+  const wanted = simplified(text);
   return (
-    lit.find(({ label }) => fold(label) === wanted) ??
-    lit.find(({ label }) => fold(label).includes(wanted)) ??
+    lit.find(({ label }) => simplified(label) === wanted) ??
+    lit.find(({ label }) => simplified(label).includes(wanted)) ??
     (isFiltered ? lit[0] : undefined)
   );
 }

@@ -2,11 +2,13 @@
 import { hierarchy, packSiblings, tree } from 'd3-hierarchy';
 import type { GraphEdge, GraphNode } from '../../core/features/graph/graph';
 
+/** A position or a direction in two dimensions. */
 export type Point = readonly [x: number, y: number];
 
+/** Where a node stands when the layout starts. */
 export interface Seed {
   readonly start: Point;
-  /** What it is drawn towards, and how strongly. */
+  /** The point that it is drawn towards. `pull` says how strongly. */
   readonly home: Point;
   readonly pull: number;
 }
@@ -14,7 +16,7 @@ export interface Seed {
 /** The radius of the room that one node gets. */
 const ROOM = 38;
 
-/** One of two numbers from 0 to 1 that an id, being a hash, gives for free. */
+/** One of two numbers from 0 to 1, taken from the digits of an id. An id is a hash, so they are evenly spread. */
 export const chance = (id: string, which: 0 | 1): number =>
   parseInt(id.slice(which * 6, which * 6 + 6), 16) / 0x1000000;
 

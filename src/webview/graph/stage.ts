@@ -15,6 +15,7 @@ import { nextBody } from './steer';
 /** A small graph settles within its first slice, and is never seen moving. */
 const SLICE_MS = 70;
 
+/** Draws a graph on the canvas, and keeps its layout and its camera between draws. */
 export interface Stage {
   readonly camera: Camera;
   show(scene: Scene, selected: string | undefined): void;
@@ -49,9 +50,10 @@ function hiddenParts({ clientWidth }: HTMLElement, controls: HTMLElement, [x, y]
   ];
 }
 
-const lightSame = (a: Scene, b: Scene): boolean =>
+const haveSameLitNodes = (a: Scene, b: Scene): boolean =>
   a.lit.length === b.lit.length && a.lit.every((node, at) => node === b.lit[at]);
 
+/** Takes over a canvas. It reports clicks on nodes to `on`, and redraws when the canvas's size or the theme changes. */
 export function createStage({ canvas, ring, controls }: Elements, on: Handlers): Stage {
   const pen = canvas.getContext('2d', { alpha: false });
   const widths = new Map<string, number>();
@@ -69,7 +71,9 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
   const store = (): string => scene?.graph.store ?? '';
   const bodiesOf = (ids: Iterable<string>): Body[] => [...ids].flatMap((id) => layout.bodies.get(id) ?? []);
   const litBodies = (): Body[] => bodiesOf(scene?.lit.map(({ id }) => id) ?? []);
-  const repaint = (): void => void (frame ??= requestAnimationFrame(draw));
+  const repaint = (): void => {
+    frame ??= requestAnimationFrame(draw);
+  };
   const recompose = (): void => {
     picture = undefined;
     repaint();
@@ -80,7 +84,10 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
   };
 
   function measure(text: string): number {
-    if (pen && !widths.has(text)) widths.set(text, Object.assign(pen, { font: palette.font }).measureText(text).width);
+    if (pen && !widths.has(text)) {
+      pen.font = palette.font;
+      widths.set(text, pen.measureText(text).width);
+    }
     return widths.get(text) ?? 0;
   }
 
@@ -102,15 +109,13 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
       const taken = camera.isFitted ? hiddenParts(canvas, controls, [x, y]) : [];
       picture = compose(scene, layout.bodies, { scale, selected, hovered, taken, measure });
     }
-    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    const across = Math.round(width * devicePixelRatio);
+    const down = Math.round(height * devicePixelRatio);
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    Object.assign(pen, { globalAlpha: 1, fillStyle: palette.colour('--vscode-editor-background') }).fillRect(
-      0,
-      0,
-      width,
-      height,
-    );
+    pen.globalAlpha = 1;
+    pen.fillStyle = palette.colour('--vscode-editor-background');
+    pen.fillRect(0, 0, width, height);
     pen.translate(x, y);
     paint(pen, picture, palette, { minX: -x, minY: -y, maxX: width - x, maxY: height - y });
 
@@ -124,7 +129,7 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
     if (!wasSettled) performance.mark(isSettled ? 'settled' : 'painted');
   }
 
-  function lay(own: Scene, follow: boolean): void {
+  function startNewLayout(own: Scene, follow: boolean): void {
     follows = follow || (follows && !isSettled);
     layout = startLayout(own.graph, knownPositions(store()));
     isSettled = false;
@@ -150,8 +155,10 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
     select: (body) => on.select(body?.node.id),
     open: (body) => on.open(body.node.id),
     move(body, [dx, dy]) {
-      body.fx = body.x += dx / camera.transform.k;
-      body.fy = body.y += dy / camera.transform.k;
+      body.x += dx / camera.transform.k;
+      body.y += dy / camera.transform.k;
+      body.fx = body.x;
+      body.fy = body.y;
       recompose();
     },
     drop: () => isSettled && keepPositions(store(), layout.bodies),
@@ -178,21 +185,23 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
     camera,
     fit,
     show(next, id) {
-      const [old, oldSelected] = [scene, selected];
-      [scene, selected] = [next, id];
+      const old = scene;
+      const oldSelected = selected;
+      scene = next;
+      selected = id;
       const hasFiles = (one: Scene): boolean => one.graph.nodes.some(({ standing }) => standing === 'instruction');
-      const isOther =
+      const isDifferentView =
         old && (old.graph.store !== next.graph.store || old.focus !== next.focus || hasFiles(old) !== hasFiles(next));
-      if (old?.graph !== next.graph) lay(next, isOther ?? true);
-      const isRefiltered = old?.graph === next.graph && !lightSame(old, next);
-      if (isOther || (isRefiltered && (next.isFiltered ? next.lit.length > 0 : camera.isFitted))) fit();
+      if (old?.graph !== next.graph) startNewLayout(next, isDifferentView ?? true);
+      const isRefiltered = old?.graph === next.graph && !haveSameLitNodes(old, next);
+      if (isDifferentView || (isRefiltered && (next.isFiltered ? next.lit.length > 0 : camera.isFitted))) fit();
       const body = layout.bodies.get(id ?? '');
       if (old && id !== oldSelected && body && !camera.sees(body)) camera.centreOn(body);
       recompose();
     },
     reset() {
       forgetPositions(store());
-      if (scene) lay(scene, true);
+      if (scene) startNewLayout(scene, true);
       fit();
     },
     next(direction) {

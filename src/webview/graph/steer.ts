@@ -15,7 +15,8 @@ export const DIRECTIONS: Readonly<Record<string, Point>> = {
 export function nextBody(from: Body, bodies: readonly Body[], [dx, dy]: Point): Body | undefined {
   return bodies
     .map((body) => {
-      const [x, y] = [body.x - from.x, body.y - from.y];
+      const x = body.x - from.x;
+      const y = body.y - from.y;
       const ahead = x * dx + y * dy;
       const aside = Math.abs(x * dy - y * dx);
       return { body, ahead, strays: Number(aside > ahead), steps: ahead + aside };
