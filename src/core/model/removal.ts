@@ -151,6 +151,9 @@ function renumbering(source: string, before: readonly Node[], left: readonly Nod
   });
 }
 
+/** What follows a link definition's destination if its title has the next line to itself: `"Title"`, `'Title'` or `(Title)`. */
+const TITLE_ON_NEXT_LINE = /^[ \t]*\r?\n[ \t]*(?:"[^"\r\n]*"|'[^'\r\n]*'|\([^()\r\n]*\))[ \t]*(?:\r?\n|$)/;
+
 /** The lines of link definitions that only the removed text used, or that were picked and that nothing else uses. */
 function unusedDefinitions({ source, bodyLine }: Structure, picks: readonly Span[], added: string): LineRange[] {
   const definitions = findDefinitions(source, bodyLine).filter(({ label }) => !added.includes(`[${label}]`));
@@ -160,7 +163,8 @@ function unusedDefinitions({ source, bodyLine }: Structure, picks: readonly Span
     const isUnused = uses.length > 0 ? uses.every((use) => isCovered(use, picks)) : isCovered(definition, picks);
     if (!isUnused) return [];
     const start = countBreaks(source.slice(0, definition.from));
-    return [{ start, end: start + 1 }];
+    const hasTitleBelow = TITLE_ON_NEXT_LINE.test(source.slice(definition.to));
+    return [{ start, end: start + (hasTitleBelow ? 2 : 1) }];
   });
 }
 

@@ -62,6 +62,7 @@ describe.for([
     ['keeps a lead-in that still leads', 'Never:\n- OLD\n- b\n', 'Never:\n- b\n'],
     ['stays within its quote', '> A.\n>\n> OLD\n>\n> B.\n', '> A.\n>\n> B.\n'],
     ['takes a fence that it empties', 'Run:\n```\nOLD\n```\nB\n', 'B\n'],
+    ['takes a definition with its title', '- a\n- [OLD][r]\n\n[r]: https://a.example\n  "The title"\n', '- a\n'],
     ['takes a definition that only it used', '- a\n- [OLD][r]\n\n[r]: https://a.example\n', '- a\n'],
   ])('%s', ([, before, after]) => {
     const structure = structureOf(saved(before), 0);
