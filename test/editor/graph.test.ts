@@ -71,7 +71,7 @@ test('filters by type, place and text, and focuses on neighbours', async () => {
 
 test('shows the selected memory with working links and backlinks', async () => {
   const pane = await details();
-  await expect.poll(pane.textContent).toContain('project · 21 days old');
+  await expect.poll(() => pane.textContent()).toContain('project · 21 days old');
   await expect.poll(() => pane.locator('th').allTextContents()).toEqual(['Step', 'Takes', 'Can be undone']);
   await pane.getByRole('link', { name: 'staging' }).click();
   await expect.poll(title).toBe('Staging');
