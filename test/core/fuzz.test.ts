@@ -1,13 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { resumable } from '../../src/core/base/pausable';
 import { countBreaks, linesOf, withLf, withoutBom } from '../../src/core/base/text';
 import { claimsOf } from '../../src/core/checks/claims/claims';
 import { docsOf } from '../../src/core/checks/claims/documents';
 import { indexOfTerm, parseQuery } from '../../src/core/features/search/query';
 import { cutIndex } from '../../src/core/loading/cut';
 import { decidingPattern, inScope, matcherOf, scopeOf } from '../../src/core/loading/rule-scope';
-import { parseBlocks, parseInPieces, plainLines } from '../../src/core/markdown/blocks';
+import { parseBlocks } from '../../src/core/markdown/blocks';
 import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
 import { importSpans, importTargets } from '../../src/core/markdown/imports';
 import { findDefinitions, findFileNames, findLinks } from '../../src/core/markdown/links';
@@ -36,22 +35,6 @@ test('blocks lie in order inside their parents, and each has a title', () => {
     expect(outline.lines.join('')).toBe(withLf(withoutBom(text)));
     walk(outline.blocks, Math.min(outline.bodyLine, outline.lines.length), outline.lines.length);
   });
-});
-
-test('a text parsed in pieces has the blocks that it has whole', () => {
-  const lines = [
-    ...['- a', '- a', '* a', '+ ', '- a | b', '- a | b\n-|-', '  - a', '    - a', '1. a', '2. a', '- - -', '- # a'],
-    ...['', '', 'a', '   a', '**A**', '# a', '===', '---', '> a', '```', '<!--', '-->', '<div>'],
-    ...['[a]:', '[a]: b "c', 'd"'],
-  ];
-  const line = fc.oneof({ arbitrary: fc.constantFrom(...lines), weight: 8 }, noise);
-  const file = fc.array(line, { maxLength: 30, size: 'max' }).map((all) => all.join('\n'));
-  forAll(
-    fc.tuple(file, fc.nat(2), fc.integer({ min: 1, max: 6 })),
-    ([text, bodyLine, size]) =>
-      expect(resumable(parseInPieces(plainLines(text), bodyLine, size))({})).toEqual(parseBlocks(text, bodyLine)),
-    3000,
-  );
 });
 
 test("frontmatter leaves the file's end as the body, at the line that it names", () => {

@@ -67,7 +67,6 @@ export function readParsed<T>(
   if (hit?.version === stat.version) return { kind: 'read', value: hit.value as T, modified: stat.modified };
   const bytes = readFound(machine.disk, path, stat, limit);
   if (bytes.kind !== 'read') return bytes;
-  machine.beforeParsing?.();
   const value = parse({ text: decode(bytes.value), utf8: isUtf8(bytes.value) });
   known.set(path, { version: stat.version, value });
   return { ...bytes, value };

@@ -56,8 +56,6 @@ export interface Machine {
   /** Whether git tracks a file, whatever ignores it. Nothing where git is missing, fails or may not run. */
   readonly isTracked: (path: string) => boolean | undefined;
   readonly now: () => number;
-  /** Called before work whose result is kept. It may throw, to have the whole reading started again later. */
-  readonly beforeParsing?: () => void;
   /** Facts parsed from files, by parser and path. See `readParsed`. */
   readonly cache: Map<unknown, Map<string, { readonly version: string; readonly value: unknown }>>;
 }

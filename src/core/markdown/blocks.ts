@@ -1,5 +1,4 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import type { Pausable } from '../base/pausable';
 import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../base/text';
 import { HTML_COMMENT } from './loaded-text';
 
@@ -116,28 +115,6 @@ export const parseLines = (lines: readonly string[], bodyLine: number): Block[] 
   underHeadings(blocksAt(tokensOf(lines, bodyLine), lines, 0).reverse(), 0);
 
 export const parseBlocks = (source: string, bodyLine = 0): Block[] => parseLines(plainLines(source), bodyLine);
-
-/** An item that reads the same at the start of a text. With a `|` it could become the head of a table there. */
-const PLAIN_ITEM = /^[-*+] [^|]*$/;
-
-/**
- * The same as `parseLines`, for a long list: about `size` lines at a time. Each piece gives its blocks up to its last
- * plain item, where the next piece starts. A piece without one is tried again at twice the size.
- */
-export function* parseInPieces(lines: readonly string[], bodyLine: number, size = 250): Pausable<Block[]> {
-  const pieces: Block[][] = [];
-  for (let [from, length] = [bodyLine, size]; from < lines.length;) {
-    const to = from + length;
-    const blocks = blocksAt(tokensOf(lines, from, to), lines, 0);
-    const isStart = ({ kind, start }: Block): boolean =>
-      kind === 'item' && start > from && PLAIN_ITEM.test(lines[start] ?? '');
-    const next = to < lines.length ? (blocks.findLast(isStart)?.start ?? from) : lines.length;
-    pieces.push(blocks.filter(({ start }) => start < next));
-    [from, length] = [next, next > from ? size : 2 * length];
-    yield;
-  }
-  return underHeadings(pieces.flat().reverse(), 0);
-}
 
 export const allBlocks = (blocks: readonly Block[]): Block[] =>
   blocks.flatMap((block) => [block, ...allBlocks(block.children)]);

@@ -1,8 +1,7 @@
 import { memo } from '../base/memo';
-import type { Pausable } from '../base/pausable';
 import { isBlank, lineOffsets, type LineRange, type Span } from '../base/text';
 import { excerpted, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
-import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
+import { allBlocks, parseLines, plainLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
 
@@ -20,11 +19,6 @@ export const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 export function outlineOf(source: string, bodyLine = splitFrontmatter(source).bodyLine): Outline {
   const lines = plainLines(source);
   return { source, bodyLine, lines, blocks: parseLines(lines, bodyLine) };
-}
-
-export function* outlineInPieces(source: string): Pausable<Outline> {
-  const [{ bodyLine }, lines] = [splitFrontmatter(source), plainLines(source)];
-  return { source, bodyLine, lines, blocks: yield* parseInPieces(lines, bodyLine) };
 }
 
 export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>

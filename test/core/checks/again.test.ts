@@ -6,7 +6,6 @@ import { idOf } from '../../../src/core/base/ids';
 import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { changedBetween, withReadSet } from '../../../src/host/disk/read-set';
-import { secondLook } from '../../../src/host/disk/second-look';
 import { listFiles } from '../../../src/host/git/code';
 import { findNames } from '../../../src/host/git/names';
 import { checkFolder } from '../../../src/host/review/check';
@@ -66,17 +65,13 @@ test('after any changes, both answers of a review are those of a machine that ha
       const machine = { ...p.context.machine, now: () => now };
       const look = (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false);
       const check = (snapshot, early?) => review(snapshot, RULE_NAMES, p.checkOptions, early);
-      // As in the editor, where the extension host tells the worker what has changed.
-      const [host, lookAgain] = [{ ...machine, cache: new Map() }, secondLook()];
-      let [, readSet] = withReadSet(host, look);
-      await check(lookAgain(machine, undefined, look));
+      await check(look(machine));
       for (const { write = {}, remove, days = 0, isCode } of steps) {
         p.write(write);
         if (remove) fs.rmSync(p.at(remove), { force: true });
         now += days * 86_400_000;
         let first;
-        const changed = changedBetween(readSet, ([, readSet] = withReadSet(host, look))[1]);
-        const { findings } = await check(lookAgain(machine, changed, look), (early) => (first = early.findings));
+        const { findings } = await check(look(machine), (early) => (first = early.findings));
         expect(findings).toEqual((await check(look({ ...machine, cache: new Map() }))).findings);
         if (!isCode) expect(first).toEqual(findings);
         for (const { rule } of findings) rules.add(rule);
@@ -96,19 +91,6 @@ test('two readings differ in the files that were saved, added or removed', () =>
   p.write({ 'M/saved.md': topic('saved', 'longer'), 'M/new.md': topic('new', 'a') });
   fs.rmSync(p.at('M/gone.md'));
   expect(changedBetween(before, read()).sort()).toEqual(['gone', 'new', 'saved'].map((name) => p.at(`M/${name}.md`)));
-});
-
-test('a second look takes files on trust only while it reads, and only when it is told what has changed', () => {
-  const p = project({ 'M/a.md': 'a' });
-  const [file, { machine }, lookAgain] = [p.at('M/a.md'), p.context, secondLook()];
-  const version = ({ disk }) => disk.stat(file).version;
-  const first = lookAgain(machine, undefined, version);
-  p.write({ 'M/a.md': 'ab' });
-  expect(lookAgain(machine, [], version)).toBe(first);
-  expect(version(lookAgain(machine, [], (own) => own))).not.toBe(first);
-  expect(lookAgain(machine, [file], version)).toBe(version(machine));
-  p.write({ 'M/a.md': 'abc' });
-  expect(lookAgain(machine, undefined, version)).toBe(version(machine));
 });
 
 /** `check` as the command line runs it, a minute after the files were written. It tells whether it read any memory. */

@@ -1,11 +1,10 @@
 import { markdownItems, readParsed, type TextFile } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { memo } from '../../base/memo';
-import { resumable, type Pausable, type Resumable } from '../../base/pausable';
 import { cutIndex, type Cut } from '../../loading/cut';
 import { INDEX_NAME } from '../../loading/places';
 import { findLinks, type Link } from '../../markdown/links';
-import { headingText, outlineInPieces, type Outline } from '../../markdown/outline';
+import { headingText, outlineOf, type Outline } from '../../markdown/outline';
 import { plainText } from '../../markdown/render';
 import { masked } from '../../secrets/secrets';
 import { allItems, indexItems, linksOfIndex, type IndexItem, type Listing } from './index-items';
@@ -48,14 +47,10 @@ interface IndexFile extends Omit<Index, 'items'> {
   readonly links: readonly Link[];
 }
 
-function* indexFileOf({ text, utf8 }: TextFile): Pausable<IndexFile> {
-  const outline = yield* outlineInPieces(text);
-  const cut = cutIndex(text);
-  yield;
-  return { outline, cut, utf8, links: linksOfIndex(outline) };
+function parseIndex({ text, utf8 }: TextFile): IndexFile {
+  const outline = outlineOf(text);
+  return { outline, cut: cutIndex(text), utf8, links: linksOfIndex(outline) };
 }
-
-const parseIndex = (file: TextFile): Resumable<IndexFile> => resumable(indexFileOf(file));
 
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
@@ -75,18 +70,16 @@ interface Frame extends Pick<Store, 'index' | 'resolve'> {
   readonly places: ReadonlyMap<string, Place>;
 }
 
-const [frames, topics] = [memo<Resumable<Frame>>(), memo<Topic>()];
+const [frames, topics] = [memo<Frame>(), memo<Topic>()];
 
-function* indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Pausable<Index> {
+function indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Index {
   const targets = new Map(links.map((link) => [link, resolve(link)]));
-  yield;
   return { ...file, items: indexItems(file.outline, (link) => targets.get(link), links) };
 }
 
-function* frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Pausable<Frame> {
+function frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Frame {
   const [resolve, indexPath] = [linkResolver(machine, dir, files), machine.paths.join(dir, INDEX_NAME)];
-  const index = parsed && (yield* indexOf(parsed, (link) => resolve(link, indexPath)));
-  yield;
+  const index = parsed && indexOf(parsed, (link) => resolve(link, indexPath));
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
   const items = allItems(index?.items ?? []).reverse();
   const places = new Map<string, Place>([
@@ -97,7 +90,6 @@ function* frameOf(machine: Machine, dir: string, files: readonly TopicFile[], pa
 }
 
 function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
-  machine.beforeParsing?.();
   const { item, listing } = place ?? {};
   const description = file.description ?? (listing?.hook || undefined);
   // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
@@ -124,14 +116,14 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
         : unreadTopic(path, 'it links to a file outside the project'),
     );
   if (read.kind === 'failed') unreadable(indexPath, read.cause);
-  const parsed = read.kind === 'read' ? read.value(machine) : undefined;
+  const parsed = read.kind === 'read' ? read.value : undefined;
   if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
 
   const { index, resolve, places } = frames(
     parsed ?? files[0] ?? {},
     [dir, ...files.map(({ path }) => path), ...files.map(({ name }) => name)],
-    () => resumable(frameOf(machine, dir, files, parsed)),
-  )(machine);
+    () => frameOf(machine, dir, files, parsed),
+  );
   const all = new Map<string, Topic>();
   for (const file of files) {
     const place = places.get(file.path);
