@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import { filesParsedBy } from './cache';
+import { hashOf } from './ids';
 import type { Disk, Failure, FolderItem, Machine, Stat } from './machine';
 import { formatNumber } from './words';
 
@@ -49,7 +51,10 @@ export function readBytes({ disk }: Pick<Machine, 'disk'>, path: string, limit =
   return stat.kind === 'missing' || stat.kind === 'failed' ? stat : readFound(disk, path, stat, limit);
 }
 
-/** Parses a file, or recalls what the same `parse` function gave for this version of it. */
+/**
+ * Reads and parses a file. While the file has the same bytes, the same `parse` function gives the same object, even if
+ * the file was touched or saved again. A file whose `stat` is unchanged is not read at all.
+ */
 export function readParsed<T>(
   machine: Machine,
   path: string,
@@ -57,19 +62,22 @@ export function readParsed<T>(
   limit = MAX_FILE_BYTES,
 ): Read<T> {
   const stat = machine.disk.stat(path);
-  const known = machine.cache.get(parse) ?? new Map<string, { version: string; value: unknown }>();
-  machine.cache.set(parse, known);
+  const files = filesParsedBy(machine.cache, parse);
   if (stat.kind === 'missing' || stat.kind === 'failed') {
-    known.delete(path);
+    files.delete(path);
     return stat;
   }
-  const hit = known.get(path);
-  if (hit?.version === stat.version) return { kind: 'read', value: hit.value as T, modified: stat.modified };
-  const bytes = readFound(machine.disk, path, stat, limit);
-  if (bytes.kind !== 'read') return bytes;
-  const value = parse({ text: decode(bytes.value), utf8: isUtf8(bytes.value) });
-  known.set(path, { version: stat.version, value });
-  return { ...bytes, value };
+  const { version, modified } = stat;
+  const last = files.get(path);
+  if (last?.version === version) return { kind: 'read', value: last.value, modified };
+
+  const read = readFound(machine.disk, path, stat, limit);
+  if (read.kind !== 'read') return read;
+  const bytes = read.value;
+  const hash = hashOf(bytes);
+  const value = last?.hash === hash ? last.value : parse({ text: decode(bytes), utf8: isUtf8(bytes) });
+  files.set(path, { version, hash, value });
+  return { kind: 'read', value, modified };
 }
 
 const asIs = (file: TextFile): TextFile => file;

@@ -1,3 +1,4 @@
+import type { FileCache } from './cache';
 import type { Paths } from './paths';
 
 /** Why the disk gave no answer, as words that can follow a file's name and a colon. */
@@ -56,6 +57,6 @@ export interface Machine {
   /** Whether git tracks a file, whatever ignores it. Nothing where git is missing, fails or may not run. */
   readonly isTracked: (path: string) => boolean | undefined;
   readonly now: () => number;
-  /** Facts parsed from files, by parser and path. See `readParsed`. */
-  readonly cache: Map<unknown, Map<string, { readonly version: string; readonly value: unknown }>>;
+  /** What the files that were read say. See `readParsed`. */
+  readonly cache: FileCache;
 }

@@ -1,5 +1,5 @@
 import { estimateTokenCount } from 'tokenx';
-import { memo } from './memo';
+import { cached } from './cache';
 import { linesOf } from './text';
 
 export const HOUR = 3_600_000;
@@ -35,11 +35,20 @@ export const lineCount = (text: string): number => linesOf(text).length;
 
 export const estimateTokens = (text: string): number => estimateTokenCount(text);
 
-const estimates = memo<number>();
+/** A file's text, and the parsed object that it came from. */
+interface FileText {
+  readonly text: string;
+  readonly origin?: object;
+}
 
-/** The estimate for whole files, which is kept by their `origin`. */
-export const totalTokens = (files: readonly { readonly text: string; readonly origin?: object }[]): number =>
-  files.reduce((sum, file) => sum + estimates(file.origin ?? file, [file.text], () => estimateTokens(file.text)), 0);
+const tokensInFile = cached(
+  (file: FileText) => estimateTokens(file.text),
+  (file) => [file.origin ?? file, file.text],
+);
+
+/** The estimate for whole files. Each is only counted again once it has changed. */
+export const totalTokens = (files: readonly FileText[]): number =>
+  files.reduce((sum, file) => sum + tokensInFile(file), 0);
 
 /** A token estimate, rounded so that it doesn't look exact. */
 export function approximately(tokens: number): string {

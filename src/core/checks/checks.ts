@@ -1,5 +1,5 @@
 import { idOf, idSeries } from '../base/ids';
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { countBreaks, withLf } from '../base/text';
 import { linesAround } from '../edits/excerpt';
 import { plainText } from '../markdown/render';
@@ -53,7 +53,7 @@ const MAX_TEXT = 20_000;
 
 const PROSE_SUBJECTS: readonly Rule[] = ['duplicate', 'conflict', 'expired'];
 
-function findingOf(rule: Rule, report: Report): Omit<Finding, 'isKept'> {
+function buildFinding(report: Report, rule: Rule): Omit<Finding, 'isKept'> {
   const { path, source, span, subject, message, fixes, other, isHint, isCertain = false } = report;
   const lines = linesAround(source, span ?? { from: 0, to: 0 });
   const text = span ? source.slice(lines.from, lines.to) : '';
@@ -79,7 +79,7 @@ function findingOf(rule: Rule, report: Report): Omit<Finding, 'isKept'> {
   };
 }
 
-const known = memo<Omit<Finding, 'isKept'>>();
+const findingOf = cached(buildFinding);
 
 const SEVERITIES = ['error', 'warning', 'hint'];
 
@@ -88,7 +88,7 @@ export function runChecks(input: CheckInput, rules: readonly Rule[], kept: Reado
   const nextId = idSeries();
   const findings = rules.flatMap((rule) =>
     CHECKS[rule](input).map((report): Finding => {
-      const finding = known(report, [], () => findingOf(rule, report));
+      const finding = findingOf(report, rule);
       const id = nextId(finding.id);
       return { ...finding, id, isKept: kept.has(id) };
     }),

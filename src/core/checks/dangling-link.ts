@@ -1,18 +1,22 @@
-import { memo } from '../base/memo';
-import { findLinks, type Link } from '../markdown/links';
+import { cached } from '../base/cache';
+import { findLinks } from '../markdown/links';
 import { plainTextOf } from '../model/relink';
+import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
 import { at, editFix, replaceFix } from './shared/finding';
 
-const written = memo<Link[]>();
+const wikiLinksOf = cached(
+  (doc: Doc) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
+  (doc) => [doc.passages],
+);
 
 /** One finding for each name that a file links to in vain. */
 export const danglingLink = eachDoc(
   (_, doc) => {
     if (doc.kind === 'instruction') return [];
-    const links = written(doc.passages, [], () =>
-      findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
-    ).filter((link) => !doc.store.resolve(link, doc.path) && !/^memory(?:\.md)?$/i.test(link.target));
+    const links = wikiLinksOf(doc).filter(
+      (link) => !doc.store.resolve(link, doc.path) && !/^memory(?:\.md)?$/i.test(link.target),
+    );
     return [...new Set(links.map(({ target }) => target))].map((target) => {
       const own = links.filter((link) => link.target === target);
       const unlink = replaceFix(

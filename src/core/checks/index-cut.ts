@@ -1,4 +1,4 @@
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { lineOffsets } from '../base/text';
 import { quotedTitles } from '../base/words';
 import { describeCut } from '../loading/cut';
@@ -6,7 +6,10 @@ import { storeName, whyUnlimited } from '../model/snapshot';
 import { lostEntries } from '../model/stores/cost';
 import type { Check, Report } from './shared/finding';
 
-const known = memo<{ title: string }[]>();
+const lostEntriesOf = cached(lostEntries, ({ topics }, index) => [
+  index,
+  ...[...topics.values()].map(({ title }) => title),
+]);
 
 export const indexCut: Check = ({ snapshot }) =>
   snapshot.stores.flatMap((one): Report[] => {
@@ -14,9 +17,7 @@ export const indexCut: Check = ({ snapshot }) =>
     const line = store?.index?.cut.line;
     if (!store?.index || line === undefined || whyUnlimited(snapshot, one)) return [];
     const { cut, outline } = store.index;
-    const { index } = store;
-    const titles = [...store.topics.values()].map(({ title }) => title);
-    const lost = known(index, titles, () => lostEntries(store, index));
+    const lost = lostEntriesOf(store, store.index);
     const from = lineOffsets(outline.source)[cut.midLine ? line - 1 : line] ?? 0;
     return [
       {

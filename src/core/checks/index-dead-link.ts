@@ -1,5 +1,5 @@
 import { exists } from '../base/files';
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { splice } from '../base/text';
 import { estimateTokens } from '../base/words';
 import { cutIndex } from '../loading/cut';
@@ -10,17 +10,14 @@ import { allItems, type IndexItem } from '../model/stores/index-items';
 import type { Store } from '../model/stores/store';
 import { at, editFix, pruneFix, replaceFix, type Check, type Report } from './shared/finding';
 
-const suspects = memo<IndexItem[]>();
-
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
-const suspectsIn = ({ index, topics }: Store): IndexItem[] =>
-  index
-    ? suspects(index, [], () =>
-        allItems(index.items).filter(
-          ({ listings, mentions }) => mentions.length > 0 || listings.some(({ link }) => !topics.has(link.path)),
-        ),
-      )
-    : [];
+const suspectsIn = cached(
+  ({ index, topics }: Store): IndexItem[] =>
+    allItems(index?.items ?? []).filter(
+      ({ listings, mentions }) => mentions.length > 0 || listings.some(({ link }) => !topics.has(link.path)),
+    ),
+  (store) => [store.index ?? store],
+);
 
 export const indexDeadLink: Check = ({ docs, snapshot }) => {
   const { machine, project } = snapshot.setup;

@@ -1,5 +1,5 @@
 import { exists } from '../base/files';
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { isMarkdown } from '../loading/shown-files';
@@ -70,7 +70,10 @@ export function storeAt(snapshot: Snapshot, dir: string): Store {
   return store;
 }
 
-const outlines = memo<Outline>();
+const outlineOfFile = cached(
+  (file: LoadedFile) => outlineOf(file.source),
+  (file) => [file.origin],
+);
 
 function fileAt(
   snapshot: Snapshot,
@@ -82,7 +85,7 @@ function fileAt(
   const store = openStores(snapshot).find(({ indexPath }) => paths.same(disk.realPath(indexPath), real));
   if (store?.index) return { store, index: store.index };
   const file = instructionFilesOf(snapshot).find(({ realPath }) => paths.same(realPath, real));
-  if (file && isMarkdown(file)) return { file, outline: outlines(file.origin, [], () => outlineOf(file.source)) };
+  if (file && isMarkdown(file)) return { file, outline: outlineOfFile(file) };
 
   const why =
     store?.problems[0]?.message ??

@@ -1,6 +1,6 @@
 // A panel never gets or gives a path. It knows things by id, and a handle says what an id stands for.
 import { idOf, idSeries } from '../base/ids';
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import type { Place } from '../base/text';
 import type { EntryRef } from '../edits/entry-ref';
 
@@ -12,12 +12,12 @@ export interface Handle {
 
 export type Handles = Map<string, Handle>;
 
-const series = memo<ReturnType<typeof idSeries>>();
+/** Each set of handles numbers its equal entries by itself. */
+const idSeriesOf = cached<[Handles], ReturnType<typeof idSeries>>(idSeries);
 
 /** Gives an entry an id that lasts while its own text does. Entries with the same text are told apart by order. */
 export function entryId(handles: Handles, ref: EntryRef, place: Place, prunable = true): string {
-  const id =
-    ref.kind === 'topic' ? idOf(ref.storeDir, ref.path) : series(handles, [], idSeries)(idOf(ref.path, ref.text));
+  const id = ref.kind === 'topic' ? idOf(ref.storeDir, ref.path) : idSeriesOf(handles)(idOf(ref.path, ref.text));
   handles.set(id, { place, prune: prunable ? ref : undefined });
   return id;
 }

@@ -1,6 +1,6 @@
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { isBlank, lineOffsets, type LineRange, type Span } from '../base/text';
-import { excerpted, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
+import { excerpted, maskedWith, valuesIn } from '../secrets/secrets';
 import { allBlocks, parseLines, plainLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
@@ -24,12 +24,12 @@ export function outlineOf(source: string, bodyLine = splitFrontmatter(source).bo
 export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>
   lines.slice(start, end).join('').trimEnd();
 
-const offsetsOf = memo<number[]>();
+const offsetsOf = cached((outline: Outline) => lineOffsets(outline.source));
 
 /** Where a block's text stands in its file, up to its own end or to the line `end`. */
 export function spanOfBlock(outline: Outline, block: LineRange, end = block.end): Span {
   const { source } = outline;
-  const offsets = offsetsOf(outline, [], () => lineOffsets(source));
+  const offsets = offsetsOf(outline);
   const from = offsets[block.start] ?? 0;
   return { from, to: from + source.slice(from, offsets[end]).trimEnd().length };
 }
@@ -58,11 +58,11 @@ export function entryOnLine({ blocks, lines }: Outline, line: number): Block | u
 export const headingText = (heading: string): string =>
   heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n[ \t]*[=-]+[ \t]*$/g, '').replaceAll('\n', ' ');
 
-const secretsOf = memo<KnownValues>();
+const secretsOf = cached((lines: Outline['lines']) => valuesIn([lines.join('')]));
 
 /** Some of a file's text as it may be shown. A secret that only another line of the file names is masked too. */
 export function maskedIn({ lines }: Pick<Outline, 'lines'>, text: string): string {
-  const known = secretsOf(lines, [], () => valuesIn([lines.join('')]));
+  const known = secretsOf(lines);
   return known.size > 0 ? maskedWith(known, text) : text;
 }
 

@@ -1,15 +1,14 @@
 // Credentials that one file gives away and that others may repeat without a word about them.
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { instructionFilesOf } from '../loading/context';
 import { isPlainWord, valuesIn, type KnownValues } from '../secrets/secrets';
 import { openStores, type Snapshot } from './snapshot';
 import type { Store } from './stores/store';
 
-const byFile = memo<KnownValues>();
-
-/** A plain word may mean something else in another file. */
-const ownValues = (file: object, text: string): KnownValues =>
-  byFile(file, [], () => new Map([...valuesIn([text])].filter(([value]) => !isPlainWord(value))));
+/** The secrets of one file, without plain words, which may mean something else in another file. */
+const ownValues = cached(
+  (_file: object, text: string): KnownValues => new Map([...valuesIn([text])].filter(([value]) => !isPlainWord(value))),
+);
 
 const together = (all: readonly KnownValues[]): KnownValues => new Map(all.flatMap((values) => [...values]));
 

@@ -1,14 +1,14 @@
 // Which topics Claude can get to from an index.
-import { memo } from '../base/memo';
-import { findAllLinks, type Link } from '../markdown/links';
+import { cached } from '../base/cache';
+import { findAllLinks } from '../markdown/links';
 import { outlineOf } from '../markdown/outline';
 import { allItems, indexItems, type IndexItem } from './stores/index-items';
 import { isPastCut, type Index, type Store, type Topic } from './stores/store';
 
-const written = memo<Link[]>();
+const linksIn = cached(({ text, bodyLine }: NonNullable<Topic['content']>) => findAllLinks(text, bodyLine, () => true));
 
 function linkedFrom(store: Store, { path, content }: Topic): string[] {
-  const links = content ? written(content, [], () => findAllLinks(content.text, content.bodyLine, () => true)) : [];
+  const links = content ? linksIn(content) : [];
   return links.flatMap((link) => store.resolve(link, path) ?? []);
 }
 

@@ -1,6 +1,6 @@
 // Finding the ways in which a page points to other files. `relink.ts` rewrites them.
 import { exists } from '../base/files';
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { resolveImport } from '../loading/instruction-file';
 import type { Setup } from '../loading/setup';
 import { importSpans } from '../markdown/imports';
@@ -64,23 +64,23 @@ export function destinationOf(around: Surroundings, page: Page, written: Written
   return path === undefined ? undefined : { path };
 }
 
-const knownImports = memo<Written[]>();
+const findImports = (source: string): Written[] =>
+  importSpans(source).map(({ target, from, to }) => ({
+    kind: 'import',
+    from,
+    to,
+    at: { from: from + 1, to },
+    target,
+    label: target,
+  }));
+
+const importsOfFile = cached((_file: object, source: string) => findImports(source));
 
 /** A store's files import nothing. */
 function importsIn(page: Page): Written[] {
   if (page.kind !== 'instruction' && page.kind !== 'definition') return [];
-  const { source } = page;
   const file = page.kind === 'instruction' ? page.file?.origin : page.file;
-  return knownImports(file ?? page, [source], () =>
-    importSpans(source).map(({ target, from, to }) => ({
-      kind: 'import',
-      from,
-      to,
-      at: { from: from + 1, to },
-      target,
-      label: target,
-    })),
-  );
+  return importsOfFile(file ?? page, page.source);
 }
 
 /** In order. With `wanted`, a page that has none of those is not parsed for links. */

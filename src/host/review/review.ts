@@ -1,4 +1,5 @@
 // One review of a project's memory: the same steps for the command line and for the editor's worker.
+import { cached, type FileCache } from '../../core/base/cache';
 import { runChecks } from '../../core/checks/checks';
 import { claimsOf, type Claim } from '../../core/checks/claims/claims';
 import { docsOf, type Doc } from '../../core/checks/claims/documents';
@@ -30,8 +31,8 @@ interface Evidence {
   readonly gap: string | undefined;
 }
 
-/** By the machine's cache, which lasts as long as its thread does. */
-const latest = new WeakMap<object, Evidence & { readonly asked: string }>();
+/** Holds the evidence of the last run with this cache, and the request that it answers. */
+const evidenceIn = cached<[FileCache], { last?: Evidence & { readonly asked: string } }>(() => ({}));
 
 const isBareFile = ({ kind, name }: Claim): boolean => kind === 'path' && /^[\w.-]+$/.test(name);
 
@@ -102,15 +103,16 @@ export async function review(
 
   const needsHistory = rules.some((rule) => NEED_HISTORY.includes(rule));
   const asked = JSON.stringify([project, needsHistory, checkOptions.mayRunGit]);
-  if (latest.get(machine.cache)?.asked === asked) {
-    early?.(reviewWith(snapshot, docs, rules, latest.get(machine.cache)), false);
+  const known = evidenceIn(machine.cache);
+  if (known.last?.asked === asked) {
+    early?.(reviewWith(snapshot, docs, rules, known.last), false);
   } else {
     const sure = rules.filter((rule) => rule !== 'local-not-ignored' && rule !== 'import-not-loaded');
     early?.(reviewWith(snapshot, docs, sure), true);
   }
   const { codebase, gap } = await readCodebase(machine, project, needsHistory ? namesIn(own) : undefined, checkOptions);
   const evidence = { asked, codebase, gap, judge: judgeBy(setup, codebase) };
-  latest.set(machine.cache, evidence);
+  known.last = evidence;
   return { ...reviewWith(snapshot, docs, rules, evidence), worktrees: codebase.history?.worktrees ?? [] };
 }
 

@@ -1,5 +1,5 @@
 // What a memory says that the code could confirm: paths, scripts, names and values.
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { Statement } from '../../model/statements';
@@ -147,22 +147,24 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
 /** Longer than this, it is data and not a sentence. */
 const MAX_SENTENCE = 5000;
 
-const known = memo<Claim[]>();
+function claimsInSentence(doc: Doc, passage: Passage, sentence: Statement): Claim[] {
+  return foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code')
+    .sort((a, b) => a.from - b.from)
+    .map((found) => ({
+      inCode: false,
+      ...found,
+      passage,
+      sentence,
+      from: sentence.from + found.from,
+      to: sentence.from + found.to,
+    }));
+}
 
-export const claimsOf = (doc: Doc): Claim[] =>
-  known(doc.passages, [], () =>
+/** Every claim of a file, passage by passage. They are the same objects until the file changes. */
+export const claimsOf = cached(
+  (doc: Doc): Claim[] =>
     doc.passages.flatMap((passage) =>
-      passage.sentences.flatMap((sentence) =>
-        foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code')
-          .sort((a, b) => a.from - b.from)
-          .map((found) => ({
-            inCode: false,
-            ...found,
-            passage,
-            sentence,
-            from: sentence.from + found.from,
-            to: sentence.from + found.to,
-          })),
-      ),
+      passage.sentences.flatMap((sentence) => claimsInSentence(doc, passage, sentence)),
     ),
-  );
+  (doc) => [doc.passages],
+);

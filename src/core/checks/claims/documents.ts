@@ -1,5 +1,5 @@
 // Memory as the checks read it: files, their passages, and the statements in those.
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import { lineOffsets, type Span } from '../../base/text';
 import { instructionFilesOf } from '../../loading/context';
 import type { LoadedFile } from '../../loading/instruction-file';
@@ -72,8 +72,14 @@ function parse(outline: Outline, isTopic = false): Parsed {
   };
 }
 
-/** By the object that holds a file's text, which is the same until the file changes. */
-const parsed = memo<Parsed>();
+const parseTopic = cached(({ text, bodyLine }: NonNullable<Topic['content']>) =>
+  parse(outlineOf(text, bodyLine), true),
+);
+const parseIndex = cached((outline: Outline) => parse(outline));
+const parseInstructions = cached(
+  (file: LoadedFile) => parse(outlineOf(file.source)),
+  (file) => [file.origin],
+);
 
 function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
   const { index } = store;
@@ -81,8 +87,8 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
   for (const topic of store.topics.values()) {
     const { path, content } = topic;
     if (!content) continue;
-    const { text: source, bodyLine, utf8: editable } = content;
-    const { outline, offsets, passages } = parsed(content, [], () => parse(outlineOf(source, bodyLine), true));
+    const { text: source, utf8: editable } = content;
+    const { outline, offsets, passages } = parseTopic(content);
     docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, passages });
   }
   if (!index) return docs;
@@ -95,7 +101,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
       source: outline.source,
       editable,
       isAboutProject,
-      ...parsed(outline, [], () => parse(outline)),
+      ...parseIndex(outline),
     },
     ...docs,
   ];
@@ -121,7 +127,7 @@ export function docsOf(snapshot: Snapshot): Doc[] {
       editable: file.utf8 && file.layer !== 'managed',
       isAboutProject:
         isOwn && project !== undefined && machine.paths.within(file.path, project.checkout ?? project.cwd),
-      ...parsed(file.origin, [], () => parse(outlineOf(file.source))),
+      ...parseInstructions(file),
     };
   });
   return [...instructions, ...stored];

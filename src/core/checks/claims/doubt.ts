@@ -1,5 +1,5 @@
 // Where something is gone, but the text that names it may be right all the same. That is worth only a hint.
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import type { Claim } from './claims';
 import { textAt, type Doc } from './documents';
 import type { Codebase } from './evidence';
@@ -52,7 +52,8 @@ function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: st
   );
 }
 
-const listings = memo<string>();
+/** Every file as a line such as `/src/a.ts/`, so that one search finds any run of whole names. */
+const searchableList = cached((files: Codebase['files']) => `/${files.join('/\n/')}/`);
 
 function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
   const bare = name.replace(/\/$/, '');
@@ -62,7 +63,7 @@ function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
     // One word could be a folder anywhere, also one that the program makes.
     /^[^/]+\/$/.test(name) ||
     // It moved into a package, and may be written from there.
-    listings(files, [], () => `/${files.join('/\n/')}/`).includes(`/${bare}/`)
+    searchableList(files).includes(`/${bare}/`)
   );
 }
 

@@ -1,56 +1,46 @@
-import { sameItems } from '../../base/memo';
+import { cached, sameItems } from '../../base/cache';
 import { HOUR } from '../../base/words';
 import type { Doc } from '../claims/documents';
 import type { Check, CheckInput, Report } from './finding';
 
-/** What the wording and the fixes of a report rest on. An index's rest on all its topics. */
-const standingOf = ({ snapshot }: CheckInput, doc: Doc): unknown =>
-  doc.kind === 'instruction'
-    ? [doc.editable, snapshot.startup.includes(doc.file)].join()
-    : doc.kind === 'index'
-      ? doc.store
-      : doc.topic;
+/** What the wording and the fixes of a file's reports depend on. For an index, that is all of its store's topics. */
+function surroundingsOf({ snapshot }: CheckInput, doc: Doc): unknown {
+  if (doc.kind === 'topic') return doc.topic;
+  if (doc.kind === 'index') return doc.store;
+  return [doc.editable, snapshot.startup.includes(doc.file)].join();
+}
 
+/** What a check said of a file, and what that depended on. */
 interface Result {
   readonly inputs: readonly unknown[];
   readonly reports: readonly Report[];
-  readonly standing: unknown;
+  readonly surroundings: unknown;
 }
 
+/** The last results for one text of a file, by the function that gave each. */
+const resultsOf = cached<[Doc['passages']], Map<object, Result>>(() => new Map());
+
 /**
- * A check of one file at a time, which only runs again where its result could differ. `inputs` are all that decides
- * whether it finds something, besides the file's text.
+ * Makes a check's function from one that looks at one file at a time. It only runs again for a file whose result could
+ * differ. `inputsOf` lists everything besides the file's text that decides whether it finds something.
  */
 export function eachDoc(
-  check: (input: CheckInput, doc: Doc) => Report[],
-  inputs: (input: CheckInput, doc: Doc) => readonly unknown[] = () => [],
+  checkDoc: (input: CheckInput, doc: Doc) => Report[],
+  inputsOf: (input: CheckInput, doc: Doc) => readonly unknown[] = () => [],
 ): Check {
-  const known = new WeakMap<object, Result>();
-  return (input) => {
-    const all: Report[] = [];
-    /** Most files have nothing to report, and sharing one result among them makes the next run quicker. */
-    let clean: Result | undefined;
-    for (const doc of input.docs) {
-      const now = inputs(input, doc);
-      let last = known.get(doc.passages);
-      if (
-        !last ||
-        !sameItems(last.inputs, now) ||
-        (last.reports.length > 0 && last.standing !== standingOf(input, doc))
-      ) {
-        const reports = check(input, doc);
-        if (reports.length > 0) {
-          last = { inputs: now, reports, standing: standingOf(input, doc) };
-        } else {
-          if (!clean || !sameItems(clean.inputs, now)) clean = { inputs: now, reports, standing: false };
-          last = clean;
-        }
-        known.set(doc.passages, last);
-      }
-      for (const report of last.reports) all.push(report);
+  function reportsOf(input: CheckInput, doc: Doc): readonly Report[] {
+    const results = resultsOf(doc.passages);
+    const inputs = inputsOf(input, doc);
+    const last = results.get(checkDoc);
+    if (last && sameItems(last.inputs, inputs)) {
+      if (last.reports.length === 0 || last.surroundings === surroundingsOf(input, doc)) return last.reports;
     }
-    return all;
-  };
+    const reports = checkDoc(input, doc);
+    const surroundings = reports.length > 0 ? surroundingsOf(input, doc) : undefined;
+    results.set(checkDoc, { inputs, reports, surroundings });
+    return reports;
+  }
+  return (input) => input.docs.flatMap((doc) => reportsOf(input, doc));
 }
 
 /** Deadlines pass, and the ages of dates grow, on the hour. */

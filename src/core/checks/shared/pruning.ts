@@ -1,11 +1,10 @@
 // What "prune" means for a place in a file: the least that can go and leave the rest making sense.
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { estimateTokens } from '../../base/words';
 import { blockRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
 import { withoutListings } from '../../edits/listings';
-import type { Block } from '../../markdown/blocks';
 import { codeSpans } from '../../markdown/links';
 import { LIST_MARKER } from '../../markdown/outline';
 import { plainText } from '../../markdown/render';
@@ -24,11 +23,13 @@ export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'
     atStart: topicStartCost(store, topic) > 0,
   });
 
-const itemsByBlock = memo<Map<Block, IndexItem>>();
+const itemsByBlock = cached(
+  (items: readonly IndexItem[]) => new Map(allItems(items).map((item) => [item.block, item])),
+);
 
 export function itemOf(doc: Doc, { block }: Pick<Passage, 'block'>): IndexItem | undefined {
   const items = doc.kind === 'index' ? doc.store.index?.items : undefined;
-  return items && itemsByBlock(items, [], () => new Map(allItems(items).map((item) => [item.block, item]))).get(block);
+  return items && itemsByBlock(items).get(block);
 }
 
 export interface Pruning {

@@ -1,5 +1,5 @@
 // Finds pairs of statements that say nearly the same, for the rules on duplicates and conflicts.
-import { memo } from '../../base/memo';
+import { cached, type FileCache } from '../../base/cache';
 import {
   alikePairs,
   fingerprintOf,
@@ -41,7 +41,7 @@ const wordsIn = (doc: Doc, passage: Passage | undefined): Words =>
   wordsOf(passage ? textAt(doc, passage) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
-function candidatesOf(doc: Doc): Candidate[] {
+function findCandidates(doc: Doc): Candidate[] {
   const { passages, kind } = doc;
   const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
   const parts = prose.filter(
@@ -92,6 +92,7 @@ function compare(files: readonly (readonly Candidate[])[], last: Comparison | un
     return { files: new Set(files), pairs: alikePairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact) };
   }
   const kept = files.filter((candidates) => last.files.has(candidates));
+  if (kept.length === files.length && kept.length === last.files.size) return last;
   const texts = new Set(kept.map(([candidate]) => candidate?.passages));
   const pairs = last.pairs.filter(({ first, second }) => texts.has(first.passages) && texts.has(second.passages));
   const addedInstructions = added.filter(({ isInstruction }) => isInstruction);
@@ -112,30 +113,34 @@ function compare(files: readonly (readonly Candidate[])[], last: Comparison | un
   };
 }
 
-const [candidates, comparisons, words, found] = [
-  memo<Candidate[]>(),
-  memo<Comparison>(),
-  memo<Words>(),
-  memo<Pair<ComparedText>[]>(),
-];
+const candidatesOf = cached(findCandidates, (doc) => [doc.passages, doc.kind === 'index' && doc.store.index]);
+
+const wordsOfCandidate = cached(
+  (candidate: Candidate, doc: Doc) => wordsIn(doc, candidate.passage),
+  (candidate) => [candidate],
+);
+
+/** Holds the last comparison of the files in a cache, which the next one builds on. */
+const comparisonIn = cached<[FileCache], { last?: Comparison }>(() => ({}));
 
 function findPairs(input: CheckInput): Pair<ComparedText>[] {
   const { docs, snapshot } = input;
-  const files = docs.map((doc) =>
-    candidates(doc.passages, [doc.kind === 'index' && doc.store.index], () => candidatesOf(doc)),
+  const comparison = comparisonIn(snapshot.setup.machine.cache);
+  comparison.last = compare(
+    docs.map((doc) => candidatesOf(doc)),
+    comparison.last,
   );
-  const { pairs } = comparisons(snapshot.setup.machine.cache, files, (last) => compare(files, last));
+  const { pairs } = comparison.last;
 
   const places = new Map(docs.map(({ passages }, at) => [passages, at]));
   const placeOf = ({ passages }: Candidate): number => places.get(passages) ?? 0;
   const byPlace = (a: Candidate, b: Candidate): number =>
     placeOf(a) - placeOf(b) || (a.passage?.from ?? -1) - (b.passage?.from ?? -1);
-  const comparedTexts = memo<ComparedText | undefined>();
-  const comparedTextOf = (candidate: Candidate): ComparedText | undefined =>
-    comparedTexts(candidate, [], () => {
-      const [doc, { passage }] = [docs[placeOf(candidate)], candidate];
-      return doc && { doc, passage, ...words(candidate, [], () => wordsIn(doc, passage)) };
-    });
+  // The checks tell texts apart by identity, so a candidate gives one object in all of its pairs.
+  const comparedTextOf = cached((candidate: Candidate): ComparedText | undefined => {
+    const doc = docs[placeOf(candidate)];
+    return doc && { doc, passage: candidate.passage, ...wordsOfCandidate(candidate, doc) };
+  });
   return pairs
     .map((pair) => (byPlace(pair.first, pair.second) < 0 ? pair : { ...pair, first: pair.second, second: pair.first }))
     .sort((a, b) => byPlace(a.second, b.second) || byPlace(a.first, b.first))
@@ -146,4 +151,4 @@ function findPairs(input: CheckInput): Pair<ComparedText>[] {
 }
 
 /** In the order of `docs`, so an instruction comes before a memory. */
-export const pairsOf = (input: CheckInput): Pair<ComparedText>[] => found(input.docs, [], () => findPairs(input));
+export const pairsOf = cached(findPairs, (input) => [input.docs]);

@@ -1,4 +1,4 @@
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import { estimateTokens } from '../../base/words';
 import { findLinks, type Link } from '../../markdown/links';
 import type { Topic } from '../../model/stores/store';
@@ -10,11 +10,13 @@ interface Facts {
   readonly links: readonly Link[];
 }
 
-/** A topic's content is the same object until its file changes. */
-const known = memo<Facts>();
+const factsOfContent = cached(({ text, body }: NonNullable<Topic['content']>): Facts => ({
+  tokens: estimateTokens(text),
+  links: findLinks(body),
+}));
 
-/** What takes reading a topic's whole body. */
+/** The facts for which a topic's whole body has to be read. They are kept until its file changes. */
 export function factsOf({ content }: Topic): Facts {
   if (!content) return { tokens: 0, links: [] };
-  return known(content, [], () => ({ tokens: estimateTokens(content.text), links: findLinks(content.body) }));
+  return factsOfContent(content);
 }

@@ -1,3 +1,4 @@
+import { cached } from '../../base/cache';
 import { instructionFilesOf } from '../../loading/context';
 import { isMarkdown } from '../../loading/shown-files';
 import { readFrontmatter } from '../../markdown/frontmatter';
@@ -26,12 +27,12 @@ function find(snapshot: Snapshot, opened: string): Page | undefined {
   return idle && { kind: 'instruction', path: idle.path, file: undefined, source: '', utf8: true, bodyLine: 0 };
 }
 
-const known = new WeakMap<Snapshot, Map<string, Page | undefined>>();
+/** The paths that were looked up in a snapshot so far, with what was found. */
+const pagesOf = cached<[Snapshot], Map<string, Page | undefined>>(() => new Map());
 
 /** The page that an editor shows, with the text that it has there. An ordinary Markdown file gives nothing. */
 export function pageAt(snapshot: Snapshot, path: string, text: () => string): Page | undefined {
-  const pages = known.get(snapshot) ?? new Map<string, Page | undefined>();
-  known.set(snapshot, pages);
+  const pages = pagesOf(snapshot);
   if (!pages.has(path)) pages.set(path, /\.md$/i.test(path) ? find(snapshot, path) : undefined);
   const page = pages.get(path);
   if (!page) return undefined;

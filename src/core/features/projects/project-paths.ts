@@ -1,4 +1,5 @@
 // Which folders a store's name stands for. A name can't be decoded, so every path is one that was seen to encode to it.
+import { filesParsedBy } from '../../base/cache';
 import { decode, listSorted } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { projectName } from '../../loading/project';
@@ -8,18 +9,27 @@ const HEAD_BYTES = [8 * 1024, 512 * 1024];
 const MAX_TRANSCRIPTS = 20;
 const MAX_LISTINGS = 3000;
 
-/** Where a conversation started. That never changes, however the file grows. */
-function startOf(machine: Machine, path: string): string | undefined {
-  const known = machine.cache.get(startOf) ?? new Map<string, { version: string; value: unknown }>();
-  machine.cache.set(startOf, known);
-  for (const bytes of known.has(path) ? [] : HEAD_BYTES) {
-    const head = machine.disk.read(path, bytes);
-    if ('kind' in head) break;
-    const written = /"cwd": ?("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4}){1,4096}")/i.exec(decode(head))?.[1];
-    if (written && !/\p{Cc}/u.test(written)) known.set(path, { version: '', value: JSON.parse(written) });
-    if (known.has(path) || head.length < bytes) break;
+/** A transcript's `"cwd": "/home/me/shop"`. The group is the JSON string, with its quotes. */
+const CWD_FIELD = /"cwd": ?("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4}){1,4096}")/i;
+const CONTROL_CHARACTER = /\p{Cc}/u;
+
+function readStart({ disk }: Machine, path: string): string | undefined {
+  for (const bytes of HEAD_BYTES) {
+    const head = disk.read(path, bytes);
+    if ('kind' in head) return undefined;
+    const written = CWD_FIELD.exec(decode(head))?.[1];
+    if (written && !CONTROL_CHARACTER.test(written)) return JSON.parse(written) as string;
+    if (head.length < bytes) return undefined;
   }
-  return known.get(path)?.value as string | undefined;
+  return undefined;
+}
+
+/** The folder in which a conversation started. It never changes as the file grows, so it is cached by path alone. */
+function startOf(machine: Machine, path: string): string | undefined {
+  const starts = filesParsedBy(machine.cache, readStart);
+  const start = starts.get(path)?.value ?? readStart(machine, path);
+  if (start !== undefined) starts.set(path, { version: '', hash: '', value: start });
+  return start;
 }
 
 /** The folders that the latest conversations in a project's folder started in, and when the last one was written. */

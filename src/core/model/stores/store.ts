@@ -1,6 +1,6 @@
 import { markdownItems, readParsed, type TextFile } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import { cutIndex, type Cut } from '../../loading/cut';
 import { INDEX_NAME } from '../../loading/places';
 import { findLinks, type Link } from '../../markdown/links';
@@ -70,14 +70,12 @@ interface Frame extends Pick<Store, 'index' | 'resolve'> {
   readonly places: ReadonlyMap<string, Place>;
 }
 
-const [frames, topics] = [memo<Frame>(), memo<Topic>()];
-
 function indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Index {
   const targets = new Map(links.map((link) => [link, resolve(link)]));
   return { ...file, items: indexItems(file.outline, (link) => targets.get(link), links) };
 }
 
-function frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Frame {
+function buildFrame(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Frame {
   const [resolve, indexPath] = [linkResolver(machine, dir, files), machine.paths.join(dir, INDEX_NAME)];
   const index = parsed && indexOf(parsed, (link) => resolve(link, indexPath));
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
@@ -89,12 +87,21 @@ function frameOf(machine: Machine, dir: string, files: readonly TopicFile[], par
   return { index, resolve, places };
 }
 
-function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
+const frameOf = cached(buildFrame, (_, dir, files, parsed) => [
+  parsed ?? files[0] ?? {},
+  dir,
+  ...files.map(({ path }) => path),
+  ...files.map(({ name }) => name),
+]);
+
+function buildTopic(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
   const { item, listing } = place ?? {};
   const description = file.description ?? (listing?.hook || undefined);
   // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
   return { item, listing, title: titleOf(machine, file, listing), ...file, description };
 }
+
+const topicOf = cached(buildTopic, (_, file, place) => [file, place]);
 
 /**
  * Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named.
@@ -119,20 +126,10 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
   const parsed = read.kind === 'read' ? read.value : undefined;
   if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
 
-  const { index, resolve, places } = frames(
-    parsed ?? files[0] ?? {},
-    [dir, ...files.map(({ path }) => path), ...files.map(({ name }) => name)],
-    () => frameOf(machine, dir, files, parsed),
-  );
-  const all = new Map<string, Topic>();
-  for (const file of files) {
-    const place = places.get(file.path);
-    all.set(
-      file.path,
-      topics(file, [place], () => topicOf(machine, file, place)),
-    );
-  }
-  return { dir, indexPath, index, topics: all, resolve, problems };
+  const { index, resolve, places } = frameOf(machine, dir, files, parsed);
+  const topics = new Map<string, Topic>();
+  for (const file of files) topics.set(file.path, topicOf(machine, file, places.get(file.path)));
+  return { dir, indexPath, index, topics, resolve, problems };
 }
 
 export const isPastCut = ({ index }: Store, item: IndexItem | undefined): boolean =>

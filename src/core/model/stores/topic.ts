@@ -1,6 +1,6 @@
 import { readParsed, type TextFile } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import { readFrontmatter, wordField, yamlProblem } from '../../markdown/frontmatter';
 
 /** The types that Claude Code writes, and what each is for. */
@@ -52,14 +52,18 @@ export const unreadTopic = (path: string, cause: string): TopicFile => ({
   problem: `It can't be read: ${cause}.`,
 });
 
-const known = memo<TopicFile>();
+const topicFileOf = cached((parsed: ReturnType<typeof parseTopic>, path: string, modified: number): TopicFile => ({
+  path,
+  ...parsed,
+  modified,
+}));
 
-/** The same object until the file changes. */
+/** Gives the same object until the file or its time changes, and the same `content` until its bytes do. */
 export function readTopic(machine: Machine, path: string): TopicFile {
   const read = readParsed(machine, path, parseTopic);
   if (read.kind !== 'read') return unreadTopic(path, 'cause' in read ? read.cause : 'it no longer exists');
   const { value, modified } = read;
-  return known(value, [modified], () => ({ path, ...value, modified: value.modified ?? modified }));
+  return topicFileOf(value, path, value.modified ?? modified);
 }
 
 /** A whole sentence on what is wrong with a topic's file, its YAML included. */
