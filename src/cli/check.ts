@@ -1,46 +1,58 @@
 import { count, listed } from '../core/base/words';
-import { RULE_NAMES, type Rule, type Severity } from '../core/checks/shared/rules';
+import type { Finding } from '../core/checks/shared/finding';
+import { RULE_NAMES, SEVERITIES, type Rule } from '../core/checks/shared/rules';
 import { describeSkipped } from '../core/checks/shared/skipped';
+import { takeSnapshot } from '../core/model/snapshot';
 import { thisMachine } from '../host/machine/machine';
-import { checkFolder } from '../host/review/check';
+import { findStart } from '../host/machine/start';
+import { review, type Review } from '../host/review/review';
 import { cacheOn } from '../host/state/cache';
 import { writeContextOn } from '../host/state/write-context';
 import { print, printJson, warn } from './output';
 
-export async function check(options: { json?: boolean; yes?: boolean; disable?: Rule[] }): Promise<void> {
-  const machine = thisMachine();
-  const { findings, skipped, kept, files } = await checkFolder(machine, cacheOn(writeContextOn(machine, warn)), {
-    folder: process.cwd(),
-    rules: RULE_NAMES.filter((rule) => !options.disable?.includes(rule)),
-    opensOutside: options.yes === true,
-  });
-  if (findings.some(({ severity }) => severity !== 'hint')) process.exitCode = 1;
+/** A fix is given by its title alone, since its action could hold a secret. */
+const findingAsJson = ({ rule, severity, path, line, column, message, fixes }: Finding) => ({
+  rule,
+  severity,
+  path,
+  line: line + 1,
+  column: column + 1,
+  message,
+  fixes: fixes.map(({ title }) => title),
+});
 
-  if (options.json) {
-    return printJson({
-      findings: findings.map(({ rule, severity, path, line, column, message, fixes }) => ({
-        rule,
-        severity,
-        path,
-        line: line + 1,
-        column: column + 1,
-        message,
-        fixes,
-      })),
-      skipped,
-      kept,
-    });
-  }
-  const tally = (['error', 'warning', 'hint'] satisfies Severity[]).flatMap((severity) => {
+/** The last line, such as "1 warning and 2 hints in 9 files." */
+function summaryOf({ findings, skipped, files }: Review, kept: number): string {
+  const amounts = SEVERITIES.flatMap((severity) => {
     const amount = findings.filter((finding) => finding.severity === severity).length;
     return amount > 0 ? count(amount, severity) : [];
   });
-  const none = skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
-  print([
-    ...findings.map(
-      ({ label, line, severity, message, rule }) => `${label}:${line + 1}: ${severity}: ${message} [${rule}]`,
-    ),
-    `${tally.length > 0 ? listed(tally) : none} in ${count(files, 'file')}${kept > 0 ? `, apart from ${kept} that you keep` : ''}.`,
-  ]);
-  for (const one of skipped) warn(describeSkipped(one));
+  const nothing = skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
+  const apart = kept > 0 ? `, apart from ${kept} that you keep` : '';
+  return `${amounts.length > 0 ? listed(amounts) : nothing} in ${count(files, 'file')}${apart}.`;
+}
+
+/** Prints the findings that the user hasn't chosen to keep, and fails if any is worse than a hint. */
+export async function check(options: { json?: boolean; yes?: boolean; disable?: Rule[] }): Promise<void> {
+  const machine = thisMachine();
+  const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
+  const enabled = RULE_NAMES.filter((name) => !options.disable?.includes(name));
+  const result = await review(snapshot, enabled, {
+    cache: cacheOn(writeContextOn(machine, warn)),
+    signal: undefined,
+    mayRunGit: true,
+    progress: () => undefined,
+  });
+  const findings = result.findings.filter(({ isKept }) => !isKept);
+  const kept = result.findings.length - findings.length;
+  if (findings.some(({ severity }) => severity !== 'hint')) process.exitCode = 1;
+
+  if (options.json) {
+    const skipped = result.skipped;
+    return printJson({ findings: findings.map(findingAsJson), skipped, kept });
+  }
+  const lineOf = ({ path, line, severity, message, rule }: Finding): string =>
+    `${snapshot.setup.label(path)}:${line + 1}: ${severity}: ${message} [${rule}]`;
+  print([...findings.map(lineOf), summaryOf({ ...result, findings }, kept)]);
+  for (const skipped of result.skipped) warn(describeSkipped(skipped));
 }

@@ -1,6 +1,4 @@
-// The questions to git whose answers can change. All others name commits by their hash.
-import { hashOf } from '../../core/base/ids';
-import { piecesOf, type Git } from './git';
+// The arguments of the git commands that ask about a checkout as it is now.
 
 export const FILE_LISTS = [
   ['ls-files', '-z', '--cached', '--recurse-submodules'],
@@ -8,10 +6,3 @@ export const FILE_LISTS = [
 ];
 export const HEAD = ['rev-parse', '--is-shallow-repository', '--revs-only', 'HEAD'];
 export const WORKTREES = ['worktree', 'list', '--porcelain'];
-
-/** The same while all those answers are, and nothing where git fails. */
-export const standingOf = (git: Git): Promise<string | undefined> =>
-  Promise.all([...FILE_LISTS, HEAD, WORKTREES].map((args) => piecesOf(git, args, '\n'))).then(
-    (answers) => hashOf(JSON.stringify(answers)),
-    () => undefined,
-  );

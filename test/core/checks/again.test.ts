@@ -8,7 +8,7 @@ import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { changedBetween, withReadSet } from '../../../src/host/disk/read-set';
 import { listFiles } from '../../../src/host/git/code';
 import { findNames } from '../../../src/host/git/names';
-import { checkFolder } from '../../../src/host/review/check';
+import { findStart } from '../../../src/host/machine/start';
 import { review } from '../../../src/host/review/review';
 import { topic } from '../../support/world';
 import { project } from './support';
@@ -93,41 +93,27 @@ test('two readings differ in the files that were saved, added or removed', () =>
   expect(changedBetween(before, read()).sort()).toEqual(['gone', 'new', 'saved'].map((name) => p.at(`M/${name}.md`)));
 });
 
-/** `check` as the command line runs it, a minute after the files were written. It tells whether it read any memory. */
-function commandLine(files = {}) {
-  const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`), ...files }, COMMITS);
-  const { disk } = p.context.machine;
-  const now = Date.now() + 60_000;
-  const check = async ({ later = 0, env = {}, rules = RULE_NAMES } = {}) => {
-    let hasRead = false;
-    const read = (path, most) => ((hasRead ||= path.endsWith('.md')), disk.read(path, most));
-    const machine = {
-      ...p.context.machine,
-      env: { ...p.env, ...env },
-      cache: new Map(),
-      disk: { ...disk, read },
-      now: () => now + later,
-    };
-    const { findings } = await checkFolder(machine, p.checkOptions.cache, {
-      folder: p.repo,
-      rules,
-      opensOutside: false,
-    });
-    return { hasRead, rules: findings.map(({ rule }) => rule).join() };
+/** Runs the checks as the command line does: each time with nothing in memory, but with the caches on disk. */
+function commandLine() {
+  const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`) }, COMMITS);
+  const found = async ({ env = {}, rules = RULE_NAMES } = {}) => {
+    const machine = { ...p.context.machine, env: { ...p.env, ...env }, cache: new Map() };
+    const snapshot = takeSnapshot(machine, await findStart(machine, p.repo), () => false);
+    const { findings } = await review(snapshot, rules, p.checkOptions);
+    return findings.flatMap(({ rule, isKept }) => (isKept ? [] : rule)).join();
   };
-  return { p, check };
+  return { p, found };
 }
 
-test('a second check reads no memory, and what is stored for it holds no secret', async () => {
-  const { p, check } = commandLine();
-  expect(await check()).toEqual({ hasRead: true, rules: 'secret,stale-path' });
-  expect(await check()).toEqual({ hasRead: false, rules: 'secret,stale-path' });
+test('a second run finds the same, and the caches on disk hold neither a finding nor a secret', async () => {
+  const { p, found } = commandLine();
+  expect([await found(), await found()]).toEqual(['secret,stale-path', 'secret,stale-path']);
   const stored = fs
     .readdirSync(p.at('/state/cache'))
     .map((name) => p.read(`/state/cache/${name}`))
     .join();
-  expect(stored).toContain('src/old.ts was deleted');
-  expect(stored).not.toContain('ghp_');
+  expect(stored).toContain('src/old.ts');
+  expect(stored).not.toMatch(/was deleted|ghp_/);
 });
 
 test.for([
@@ -152,19 +138,10 @@ test.for([
   ['a finding is kept', async (p) => void (await p.keep((await p.findings('secret'))[0])), 'stale-path'],
   ['the config folder is another', (p) => ({ env: { CLAUDE_CONFIG_DIR: p.at('/other') } }), ''],
   ['a rule is turned off', () => ({ rules: ['secret'] }), 'secret'],
-])('a check is made anew once %s', async ([, change, rules]) => {
-  const { p, check } = commandLine();
-  await check();
-  expect((await check((await change(p)) || {})).rules).toBe(rules);
-});
-
-test('a check is made anew in the next hour, and every time that it could not check everything', async () => {
-  const { p, check } = commandLine();
-  await check();
-  expect((await check({ later: 3_600_000 })).hasRead).toBe(true);
-  p.write({ 'M/MEMORY.md/file': '' });
-  await check();
-  expect((await check()).hasRead).toBe(true);
+])('a second run notices that %s', async ([, change, expected]) => {
+  const { p, found } = commandLine();
+  await found();
+  expect(await found((await change(p)) || {})).toBe(expected);
 });
 
 test('after the code changes, few files are searched again, and a name that moved, came or went is known as it is now', async () => {

@@ -9,7 +9,10 @@ export const TASKS = {
   tidy: 'Tidy up',
 } as const;
 
-export type Severity = 'error' | 'warning' | 'hint';
+/** The worst first. */
+export const SEVERITIES = ['error', 'warning', 'hint'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
 
 interface RuleFacts {
   readonly task: keyof typeof TASKS;
