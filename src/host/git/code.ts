@@ -2,7 +2,7 @@
 import type { Machine } from '../../core/base/machine';
 import { checkoutOf } from '../../core/loading/project';
 import { gitIn, piecesOf, type Git } from './git';
-import { FILE_LISTS } from './standing';
+import { FILE_LISTS } from './commands';
 
 const MAX_FILES_WITHOUT_GIT = 20_000;
 

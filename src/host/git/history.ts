@@ -5,7 +5,7 @@ import { masked } from '../../core/secrets/secrets';
 import type { Cache } from '../state/cache';
 import { GitFailure, piecesOf, type Git } from './git';
 import { removedFiles, removedNames, removedScripts } from './log';
-import { HEAD, WORKTREES } from './standing';
+import { HEAD, WORKTREES } from './commands';
 
 const hash = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
 const removal = v.object({
