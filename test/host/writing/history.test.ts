@@ -309,7 +309,7 @@ describe('Delete for Good', () => {
       'M/a.md': topic('a', 'walrus one'),
       'CLAUDE.md': '- x\n- y\n',
     });
-    w.write({ 'M/a.md': topic('a', 'walrus two'), '/state/cache/x.json': 'walrus' });
+    w.write({ 'M/a.md': topic('a', 'walrus two'), '/state/cache/check-0123456789abcdef.json': 'walrus' });
     await w.prune('CLAUDE.md:1');
     await w.prune('M/b.md');
     await w.prune('M/a.md');

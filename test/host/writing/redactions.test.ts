@@ -31,7 +31,12 @@ test('a redacted secret leaves the state folder after ten minutes, and the edits
   const w = world(files, { history: true });
   await w.prune('M/a.md');
   await redact(w);
-  for (const name of ['rescued/x.txt', 'cache/x.json', 'journal/pending.json.damaged-1', 'objects/ab/x.1-0.tmp']) {
+  for (const name of [
+    'rescued/x.txt',
+    'cache/check-0123456789abcdef.json',
+    'journal/pending.json.damaged-1',
+    'objects/ab/x.1-0.tmp',
+  ]) {
     w.write({ [`/state/${name}`]: `"${SECRET}"` });
   }
   await after(w, 9);
