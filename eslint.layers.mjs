@@ -7,10 +7,10 @@ const within = (root, ...folders) => folders.map((folder) => path.posix.join(roo
 const CORE = [
   ...within('core', 'base', 'secrets', 'markdown', 'loading', 'model/stores', 'model', 'plan'),
   ...within('core/edits', '.', 'prune', 'promote', 'fit', 'move', 'topics', 'settings'),
-  ...within('core/checks', 'claims', 'shared', 'similarity', '.'),
+  ...within('core/checks', 'claims', 'shared', 'similarity', '.', 'findings'),
   ...within('core/features', '.', 'history', 'archive', 'search', 'projects', 'budget', 'graph', 'language', 'handoff'),
 ];
-const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'review', 'worker');
+const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'worker');
 const EDITOR = within('editor', 'services', 'ui/tree', 'ui/rows', 'ui/edits', 'ui/panels', 'ui');
 
 /** A relative path that is neither in the folder itself nor directly in one of those that are `allowed`. */

@@ -1,11 +1,11 @@
 import { count, listed } from '../core/base/words';
-import type { Finding } from '../core/checks/shared/finding';
-import { RULE_NAMES, SEVERITIES, type Rule } from '../core/checks/shared/rules';
-import { describeSkipped } from '../core/checks/shared/skipped';
+import type { Finding } from '../core/checks/shared/report';
+import { RULE_NAMES, SEVERITIES, type Rule } from '../core/checks/shared/check';
+import { describeSkipped } from '../core/checks/findings/skipped';
 import { takeSnapshot } from '../core/model/snapshot';
 import { thisMachine } from '../host/machine/machine';
 import { findStart } from '../host/machine/start';
-import { review, type Review } from '../host/review/review';
+import { review, type Review } from '../host/checks/check-project';
 import { cacheOn } from '../host/state/cache';
 import { writeContextOn } from '../host/state/write-context';
 import { print, printJson, warn } from './output';

@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
-import { RULE_NAMES, type Rule } from '../core/checks/shared/rules';
+import { RULE_NAMES, type Rule } from '../core/checks/shared/check';
 import type { Target } from '../core/edits/destinations';
 import { causeOf, codeOf } from '../host/disk/errors';
 import { printable } from './printable';

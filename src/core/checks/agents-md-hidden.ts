@@ -1,7 +1,7 @@
 import { readText } from '../base/files';
 import { instructionFilesOf } from '../loading/context';
 import { placesIn } from '../loading/places';
-import type { Check, Report } from './shared/finding';
+import type { Check, Report } from './shared/report';
 
 /** Other tools' folders, and copies of other people's work. */
 const NOT_ITS_OWN =

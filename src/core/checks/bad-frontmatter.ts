@@ -3,7 +3,7 @@ import { splice, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
 import { openStores } from '../model/snapshot';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, replaceFix, type Check, type Report } from './shared/finding';
+import { at, editFix, replaceFix, type Check, type Report } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
 const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S(?:.*\S)?)/gm;

@@ -20,9 +20,9 @@ import { ruleAlwaysLoads } from './rule-always-loads';
 import { ruleNeverMatches } from './rule-never-matches';
 import { secret } from './secret';
 import { settingIgnored } from './setting-ignored';
-import type { Check, CheckInput, Finding, Report } from './shared/finding';
-import { RULES, type Rule } from './shared/rules';
-import { stalePath, staleScript, staleSymbol } from './stale';
+import type { Check, CheckInput, Finding, Report } from './shared/report';
+import { RULES, type Rule } from './shared/check';
+import { stalePath, staleScript, staleSymbol } from './shared/stale';
 import { unlistedTopic } from './unlisted-topic';
 
 const CHECKS: Readonly<Record<Rule, Check>> = {

@@ -1,6 +1,6 @@
 import { plainText } from '../markdown/render';
 import { differenceOf, type Pair } from '../model/alike';
-import { at, type Check, type Report } from './shared/finding';
+import { at, type Check, type Report } from './shared/report';
 import { pairsOf, type ComparedText } from './similarity/likeness';
 import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 

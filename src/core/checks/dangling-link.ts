@@ -3,7 +3,7 @@ import { findLinks } from '../markdown/links';
 import { plainTextOf } from '../model/relink';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, replaceFix } from './shared/finding';
+import { at, editFix, replaceFix } from './shared/report';
 
 const wikiLinksOf = cached(
   (doc: Doc) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),

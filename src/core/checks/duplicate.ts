@@ -1,6 +1,6 @@
 import { agree } from '../model/alike';
 import { textAt } from './claims/documents';
-import { at, type Check, type Report } from './shared/finding';
+import { at, type Check, type Report } from './shared/report';
 import { isLead, pairsOf, type ComparedText } from './similarity/likeness';
 import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 

@@ -2,7 +2,7 @@ import { age } from '../base/words';
 import { textAt } from './claims/documents';
 import { DATE, endOf } from './shared/dates';
 import { eachDoc, hourOf } from './shared/each-doc';
-import { at, editFix, type Report } from './shared/finding';
+import { at, editFix, type Report } from './shared/report';
 import { keptText } from './shared/kept-text';
 import { pruneTopic, pruning } from './shared/pruning';
 

@@ -4,7 +4,7 @@ import { plainText } from '../markdown/render';
 import { textAt, type Doc } from './claims/documents';
 import { DATE, endOf } from './shared/dates';
 import { eachDoc, hourOf } from './shared/each-doc';
-import { at, editFix } from './shared/finding';
+import { at, editFix } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
 const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|closed|obsolete|abandoned';

@@ -5,7 +5,7 @@ import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
 import { textAt, type Doc } from './claims/documents';
-import { at, editFix, replaceFix, type Check, type CheckInput, type Fix, type Report } from './shared/finding';
+import { at, editFix, replaceFix, type Check, type CheckInput, type Fix, type Report } from './shared/report';
 
 /** Most `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;

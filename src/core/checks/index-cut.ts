@@ -4,7 +4,7 @@ import { quotedTitles } from '../base/words';
 import { describeCut } from '../loading/cut';
 import { storeName, whyUnlimited } from '../model/snapshot';
 import { lostEntries } from '../model/stores/cost';
-import type { Check, Report } from './shared/finding';
+import type { Check, Report } from './shared/report';
 
 const lostEntriesOf = cached(lostEntries, ({ topics }, index) => [
   index,

@@ -8,7 +8,7 @@ import { plainText } from '../markdown/render';
 import { plainTextOf } from '../model/relink';
 import { allItems, type IndexItem } from '../model/stores/index-items';
 import type { Store } from '../model/stores/store';
-import { at, editFix, pruneFix, replaceFix, type Check, type Report } from './shared/finding';
+import { at, editFix, pruneFix, replaceFix, type Check, type Report } from './shared/report';
 
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
 const suspectsIn = cached(

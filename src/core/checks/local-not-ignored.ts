@@ -1,7 +1,7 @@
 import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
 import { shownLayer } from '../loading/shown-files';
-import { editFix, type Check, type Fix, type Report } from './shared/finding';
+import { editFix, type Check, type Fix, type Report } from './shared/report';
 
 export const localNotIgnored: Check = ({ snapshot, codebase }) => {
   const { setup } = snapshot;

@@ -1,6 +1,6 @@
 import { approximately, count, estimateTokens, lineCount } from '../base/words';
 import { ADVISED_LINES } from '../loading/limits';
-import { at, editFix, type Check, type Report } from './shared/finding';
+import { at, editFix, type Check, type Report } from './shared/report';
 
 export const longInstructions: Check = ({ docs, snapshot }) =>
   docs.flatMap((doc): Report[] => {

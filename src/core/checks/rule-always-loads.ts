@@ -1,7 +1,7 @@
 import { bomOf, splice } from '../base/text';
 import { scopeOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { at, editFix, replaceFix, type Check, type Report } from './shared/finding';
+import { at, editFix, replaceFix, type Check, type Report } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
 export const ruleAlwaysLoads: Check = ({ snapshot, docs }) =>

@@ -4,7 +4,7 @@ import { matcherOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { textAt, type Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, replaceFix, type CheckInput, type Fix } from './shared/finding';
+import { at, editFix, replaceFix, type CheckInput, type Fix } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
 const triggerOf = ({ snapshot }: CheckInput, doc: Doc) =>

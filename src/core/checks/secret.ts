@@ -7,7 +7,7 @@ import { isPlainWord, placesOf, recognisedSecrets, REDACTED } from '../secrets/s
 import type { Secret } from '../secrets/values';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, MOST_IN_A_FILE, type Check, type Fix, type Report } from './shared/finding';
+import { at, editFix, MOST_IN_A_FILE, type Check, type Fix, type Report } from './shared/report';
 
 type File = Pick<Doc, 'path' | 'source' | 'editable'>;
 

@@ -5,7 +5,7 @@ import { bomOf, splice, withoutBom, type Splice } from '../base/text';
 import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
 import type { Question } from '../plan/questions';
-import { editFix, replaceFix, type Check, type Fix, type Report } from './shared/finding';
+import { editFix, replaceFix, type Check, type Fix, type Report } from './shared/report';
 
 const MEANT = [
   [/^(?:enable_?)?auto_?memory(?:_?enabled?)?$/i, 'autoMemoryEnabled'],

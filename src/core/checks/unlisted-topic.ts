@@ -3,7 +3,7 @@ import { codeSpans } from '../markdown/links';
 import { gatheredTopics } from '../model/reach';
 import { unlistedTopics } from '../model/stores/entries';
 import type { Store, Topic } from '../model/stores/store';
-import type { Check, Fix, Report } from './shared/finding';
+import type { Check, Fix, Report } from './shared/report';
 
 /** The topics that Claude can't learn of from the index. */
 function unreachable(store: Store, source: string): Topic[] {

@@ -3,7 +3,7 @@ import { pathsFor } from '../../../src/core/base/paths';
 import { hostOf } from '../../../src/core/base/shares';
 import { runChecks } from '../../../src/core/checks/checks';
 import { docsOf } from '../../../src/core/checks/claims/documents';
-import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
+import { RULE_NAMES } from '../../../src/core/checks/shared/check';
 import { visibleToGit } from '../../../src/core/edits/git-ignore';
 import { catalogOf } from '../../../src/core/features/projects/catalog';
 import { takeSnapshot } from '../../../src/core/model/snapshot';

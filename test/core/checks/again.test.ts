@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { idOf } from '../../../src/core/base/ids';
-import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
+import { RULE_NAMES } from '../../../src/core/checks/shared/check';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { changedBetween, withReadSet } from '../../../src/host/disk/read-set';
 import { listFiles } from '../../../src/host/git/code';
 import { findNames } from '../../../src/host/git/names';
 import { findStart } from '../../../src/host/machine/start';
-import { review } from '../../../src/host/review/review';
+import { review } from '../../../src/host/checks/check-project';
 import { topic } from '../../support/world';
 import { project } from './support';
 

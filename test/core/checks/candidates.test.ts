@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pruneCandidates } from '../../../src/core/checks/shared/candidates';
+import { pruneCandidates } from '../../../src/core/checks/findings/candidates';
 
 const finding = (rule, names) => {
   const refs = names.map((path) => ({ kind: 'topic', path, storeDir: '/store' }));

@@ -2,11 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { isEdit } from '../../../src/core/checks/shared/finding';
+import { isEdit } from '../../../src/core/checks/shared/report';
 import { planEdit } from '../../../src/core/checks/shared/plan-fix';
-import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
+import { RULE_NAMES } from '../../../src/core/checks/shared/check';
 import { findStart } from '../../../src/host/machine/start';
-import { review } from '../../../src/host/review/review';
+import { review } from '../../../src/host/checks/check-project';
 import { cacheOn } from '../../../src/host/state/cache';
 import type { Files } from '../../support/files';
 import { world } from '../../support/world';

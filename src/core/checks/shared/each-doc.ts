@@ -1,7 +1,7 @@
 import { cached, sameItems } from '../../base/cache';
 import { HOUR } from '../../base/words';
 import type { Doc } from '../claims/documents';
-import type { Check, CheckInput, Report } from './finding';
+import type { Check, CheckInput, Report } from './report';
 
 /** What the wording and the fixes of a file's reports depend on. For an index, that is all of its store's topics. */
 function surroundingsOf({ snapshot }: CheckInput, doc: Doc): unknown {

@@ -10,7 +10,7 @@ import {
   type Words,
 } from '../../model/alike';
 import { textAt, type Doc, type Passage } from '../claims/documents';
-import type { CheckInput } from '../shared/finding';
+import type { CheckInput } from '../shared/report';
 import { itemOf } from '../shared/pruning';
 
 /** A statement, or with none a whole topic. */

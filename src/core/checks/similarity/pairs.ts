@@ -1,6 +1,6 @@
 // How the rules on duplicates and conflicts name and prune one side of a pair.
 import type { Place, Span } from '../../base/text';
-import type { CheckInput, Fix } from '../shared/finding';
+import type { CheckInput, Fix } from '../shared/report';
 import { pruneTopic, pruning } from '../shared/pruning';
 import { isLead, type ComparedText } from './likeness';
 

@@ -1,7 +1,7 @@
 // What the checks and the transcripts add to a graph.
 import { describeUse, type Provenance } from '../../checks/claims/provenance';
-import type { Finding } from '../../checks/shared/finding';
-import { RULES } from '../../checks/shared/rules';
+import type { Finding } from '../../checks/shared/report';
+import { RULES } from '../../checks/shared/check';
 import type { Detail } from './detail';
 import type { Drawing, Graph, Subject } from './graph';
 

@@ -1,7 +1,7 @@
 // Keep hides a finding or a change. It writes a file in the state folder by a plan, so that Undo can take it back.
 import type { Machine } from '../../base/machine';
 import { count, quoted } from '../../base/words';
-import type { Finding } from '../../checks/shared/finding';
+import type { Finding } from '../../checks/shared/report';
 import { keptFile } from '../../checks/shared/kept';
 import type { Snapshot } from '../../model/snapshot';
 import { ABSENT, contentAt, textContent, type Change, type Content, type Plan } from '../../plan/plan';

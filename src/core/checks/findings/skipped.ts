@@ -1,5 +1,5 @@
 import { listed } from '../../base/words';
-import type { Rule } from './rules';
+import type { Rule } from '../shared/check';
 
 /** Checks that couldn't run, or not in full. */
 export interface Skipped {

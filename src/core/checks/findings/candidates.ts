@@ -1,6 +1,6 @@
-import type { Finding, Fix } from './finding';
-import type { Edit } from './plan-fix';
-import { RULES } from './rules';
+import type { Finding, Fix } from '../shared/report';
+import type { Edit } from '../shared/plan-fix';
+import { RULES } from '../shared/check';
 
 /** Something that Prune Stale Entries offers. */
 export interface Candidate extends Extract<Edit, { kind: 'prune' }> {

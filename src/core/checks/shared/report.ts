@@ -6,7 +6,7 @@ import type { Doc } from '../claims/documents';
 import type { Codebase } from '../claims/evidence';
 import type { Judge } from '../claims/verdicts';
 import type { Edit } from './plan-fix';
-import type { Rule, Severity } from './rules';
+import type { Rule, Severity } from './check';
 
 /** A fix that takes the user to where they can decide. It changes nothing itself. */
 type NavigationAction =

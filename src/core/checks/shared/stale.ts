@@ -1,25 +1,16 @@
 // The three rules whose evidence is the code's history.
-import { listed } from '../base/words';
-import { isLeadIn } from '../model/statements';
-import { claimsOf, type Claim } from './claims/claims';
-import { textAt, type Doc } from './claims/documents';
-import { isDoubtful, isInLog } from './claims/doubt';
-import type { Verdict } from './claims/evidence';
-import { describesRemoval, words } from './claims/removal-wording';
-import { describeRemoval } from './claims/verdicts';
-import { eachDoc } from './shared/each-doc';
-import {
-  at,
-  editFix,
-  MOST_IN_A_FILE,
-  replaceFix,
-  type Check,
-  type CheckInput,
-  type Fix,
-  type Report,
-} from './shared/finding';
-import { keptText } from './shared/kept-text';
-import { itemOf, pruneFromList, pruneTopic, pruning } from './shared/pruning';
+import { listed } from '../../base/words';
+import { isLeadIn } from '../../model/statements';
+import { claimsOf, type Claim } from '../claims/claims';
+import { textAt, type Doc } from '../claims/documents';
+import { isDoubtful, isInLog } from '../claims/doubt';
+import type { Verdict } from '../claims/evidence';
+import { describesRemoval, words } from '../claims/removal-wording';
+import { describeRemoval } from '../claims/verdicts';
+import { eachDoc } from './each-doc';
+import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type CheckInput, type Fix, type Report } from './report';
+import { keptText } from './kept-text';
+import { itemOf, pruneFromList, pruneTopic, pruning } from './pruning';
 
 const MAX_CERTAIN_LENGTH = 200;
 

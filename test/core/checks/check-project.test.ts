@@ -4,10 +4,10 @@ import { describe, expect, test } from 'vitest';
 import manifest from '../../../package.json';
 import { fixPrompt } from '../../../src/core/checks/claims/fix-prompt';
 import { describeUse } from '../../../src/core/checks/claims/provenance';
-import { pruneCandidates } from '../../../src/core/checks/shared/candidates';
-import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
+import { pruneCandidates } from '../../../src/core/checks/findings/candidates';
+import { RULE_NAMES } from '../../../src/core/checks/shared/check';
 import { planPrune } from '../../../src/core/edits/prune/prune';
-import { trace, verifyEntry } from '../../../src/host/review/review';
+import { trace, verifyEntry } from '../../../src/host/checks/check-project';
 import { topic } from '../../support/world';
 import { note, project } from './support';
 
