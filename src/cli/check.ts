@@ -1,18 +1,19 @@
 import { count, listed } from '../core/base/words';
-import type { Finding } from '../core/checks/shared/report';
-import { RULE_NAMES, SEVERITIES, type Rule } from '../core/checks/shared/check';
+import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
+import type { Finding } from '../core/checks/findings/finding';
 import { describeSkipped } from '../core/checks/findings/skipped';
+import { SEVERITIES } from '../core/checks/shared/check';
 import { takeSnapshot } from '../core/model/snapshot';
+import { checkProject, type CheckResult } from '../host/checks/check-project';
 import { thisMachine } from '../host/machine/machine';
 import { findStart } from '../host/machine/start';
-import { review, type Review } from '../host/checks/check-project';
 import { cacheOn } from '../host/state/cache';
 import { writeContextOn } from '../host/state/write-context';
 import { print, printJson, warn } from './output';
 
-/** A fix is given by its title alone, since its action could hold a secret. */
-const findingAsJson = ({ rule, severity, path, line, column, message, fixes }: Finding) => ({
-  rule,
+/** The released JSON calls a check a `rule`. A fix is given by its title alone, since its action could hold a secret. */
+const findingAsJson = ({ check, severity, path, line, column, message, fixes }: Finding) => ({
+  rule: check,
   severity,
   path,
   line: line + 1,
@@ -22,7 +23,7 @@ const findingAsJson = ({ rule, severity, path, line, column, message, fixes }: F
 });
 
 /** The last line, such as "1 warning and 2 hints in 9 files." */
-function summaryOf({ findings, skipped, files }: Review, kept: number): string {
+function summaryOf({ findings, skipped, files }: CheckResult, kept: number): string {
   const amounts = SEVERITIES.flatMap((severity) => {
     const amount = findings.filter((finding) => finding.severity === severity).length;
     return amount > 0 ? count(amount, severity) : [];
@@ -33,11 +34,11 @@ function summaryOf({ findings, skipped, files }: Review, kept: number): string {
 }
 
 /** Prints the findings that the user hasn't chosen to keep, and fails if any is worse than a hint. */
-export async function check(options: { json?: boolean; yes?: boolean; disable?: Rule[] }): Promise<void> {
+export async function check(options: { json?: boolean; yes?: boolean; disable?: CheckName[] }): Promise<void> {
   const machine = thisMachine();
   const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
-  const enabled = RULE_NAMES.filter((name) => !options.disable?.includes(name));
-  const result = await review(snapshot, enabled, {
+  const enabled = CHECK_NAMES.filter((name) => !options.disable?.includes(name));
+  const result = await checkProject(snapshot, enabled, {
     cache: cacheOn(writeContextOn(machine, warn)),
     signal: undefined,
     mayRunGit: true,
@@ -48,11 +49,11 @@ export async function check(options: { json?: boolean; yes?: boolean; disable?: 
   if (findings.some(({ severity }) => severity !== 'hint')) process.exitCode = 1;
 
   if (options.json) {
-    const skipped = result.skipped;
+    const skipped = result.skipped.map(({ checks, reason }) => ({ rules: checks, reason }));
     return printJson({ findings: findings.map(findingAsJson), skipped, kept });
   }
-  const lineOf = ({ path, line, severity, message, rule }: Finding): string =>
-    `${snapshot.setup.label(path)}:${line + 1}: ${severity}: ${message} [${rule}]`;
+  const lineOf = ({ path, line, severity, message, check }: Finding): string =>
+    `${snapshot.setup.label(path)}:${line + 1}: ${severity}: ${message} [${check}]`;
   print([...findings.map(lineOf), summaryOf({ ...result, findings }, kept)]);
   for (const skipped of result.skipped) warn(describeSkipped(skipped));
 }

@@ -1,6 +1,5 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { RULE_NAMES, type Rule } from '../core/checks/shared/check';
 import type { Target } from '../core/edits/destinations';
 import { causeOf, codeOf } from '../host/disk/errors';
 import { printable } from './printable';
@@ -18,12 +17,6 @@ function parseTarget(value: string): Target {
   if (value === 'project' || value === 'local' || value === 'global') return { kind: value };
   if (/^rule:./.test(value)) return { kind: 'rule', name: value.slice('rule:'.length) };
   throw new InvalidArgumentError('Give project, local, global or rule:NAME.');
-}
-
-function parseRules(value: string, earlier: Rule[] = []): Rule[] {
-  const rules = value.split(',').map((name) => RULE_NAMES.find((rule) => rule === name.trim()));
-  if (rules.includes(undefined)) throw new InvalidArgumentError(`The rules are ${RULE_NAMES.join(', ')}.`);
-  return [...earlier, ...rules.filter((rule) => rule !== undefined)];
 }
 
 function parseCount(value: string): number {
@@ -87,8 +80,10 @@ command('search', 'search all layers, projects, subagents and the archive')
   .option('--config-dir <folder>', OTHER_CONFIG, collect)
   .action(lazily(() => import('./search'), 'search'));
 
-command('check', 'find what is stale, repeated, secret or silently broken')
-  .option('--disable <rule...>', 'turn these rules off', parseRules)
+const disableOption = new Option('--disable <check...>', 'turn these checks off');
+
+const checkCommand = command('check', 'find what is stale, repeated, secret or silently broken')
+  .addOption(disableOption)
   .option('-y, --yes', 'also check stores that the repository places outside the project')
   .action(lazily(() => import('./check'), 'check'));
 
@@ -137,15 +132,35 @@ process.stdout.on('error', (error) => {
   process.exitCode = 1;
 });
 
-const framesOf = (error: unknown): string[] =>
-  error instanceof Error ? (error.stack?.slice(String(error).length).match(/^ {4}at .*/gm) ?? []) : [];
+/** The list of checks loads every check's module, so it is only read for `check` and `help check`. */
+async function completeCheckCommand(): Promise<void> {
+  const [first, second] = process.argv.slice(2).filter((argument) => argument !== '--');
+  if ((first === 'help' ? second : first) !== 'check') return;
+  const { describeChecks, parseCheckNames } = await import('./check-names');
+  disableOption.argParser(parseCheckNames);
+  checkCommand.addHelpText('after', describeChecks);
+}
 
-program.parseAsync().catch(async (error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    const [{ Refusal }, { warn }] = await Promise.all([import('../core/plan/plan'), import('./output')]);
-    if (error instanceof Refusal) warn(error.message);
-    else for (const line of [String(error), ...framesOf(error)]) warn(line);
-    process.exitCode = 1;
+/** A line of a stack trace, such as `    at main (cli.js:1:2)`. */
+const STACK_FRAME = /^ {4}at .*/gm;
+
+function framesOf(error: unknown): string[] {
+  if (!(error instanceof Error)) return [];
+  return error.stack?.slice(String(error).length).match(STACK_FRAME) ?? [];
+}
+
+/** Wrong usage ends with status 2, and any other failure with 1. Only an unexpected error shows its stack. */
+async function fail(error: unknown): Promise<void> {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
   }
-});
+  const [{ Refusal }, { warn }] = await Promise.all([import('../core/plan/plan'), import('./output')]);
+  const lines = error instanceof Refusal ? [error.message] : [String(error), ...framesOf(error)];
+  for (const line of lines) warn(line);
+  process.exitCode = 1;
+}
+
+completeCheckCommand()
+  .then(() => program.parseAsync())
+  .catch(fail);

@@ -1,7 +1,8 @@
 import { readText } from '../base/files';
 import { instructionFilesOf } from '../loading/context';
 import { placesIn } from '../loading/places';
-import type { Check, Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import type { Report } from './shared/report';
 
 /** Other tools' folders, and copies of other people's work. */
 const NOT_ITS_OWN =
@@ -13,7 +14,7 @@ const linesIn = (text: string): string[] =>
     .map((line) => line.trim())
     .filter((line) => /^[^#]/.test(line));
 
-export const agentsMdHidden: Check = ({ snapshot }) => {
+const findHiddenFiles: CheckFunction = ({ snapshot }) => {
   const hidden = snapshot.notLoaded.filter(({ code }) => code === 'agents-hidden');
   if (hidden.length === 0) return [];
   const { setup } = snapshot;
@@ -53,3 +54,12 @@ export const agentsMdHidden: Check = ({ snapshot }) => {
     ];
   });
 };
+
+export const agentsMdHidden = defineCheck({
+  name: 'agents-md-hidden',
+  help: 'An AGENTS.md that a CLAUDE file hides',
+  severity: 'warning',
+  group: 'repair',
+  word: 'hidden',
+  run: findHiddenFiles,
+});

@@ -3,7 +3,8 @@ import { splice, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
 import { openStores } from '../model/snapshot';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, replaceFix, type Check, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { at, editFix, replaceFix, type Report } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
 const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S(?:.*\S)?)/gm;
@@ -63,7 +64,7 @@ const inReadable = eachDoc((_, doc) =>
   doc.kind === 'topic' && doc.editable ? frontmatterReport(doc.path, doc.source, doc.topic.title) : [],
 );
 
-export const badFrontmatter: Check = (input) => [
+const findBadFrontmatter: CheckFunction = (input) => [
   ...inReadable(input),
   ...openStores(input.snapshot).flatMap((store) =>
     [...store.topics.values()]
@@ -81,3 +82,12 @@ export const badFrontmatter: Check = (input) => [
       }),
   ),
 ];
+
+export const badFrontmatter = defineCheck({
+  name: 'bad-frontmatter',
+  help: 'A topic with broken frontmatter',
+  severity: 'warning',
+  group: 'repair',
+  word: 'bad frontmatter',
+  run: findBadFrontmatter,
+});

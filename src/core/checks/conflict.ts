@@ -1,6 +1,7 @@
 import { plainText } from '../markdown/render';
 import { differenceOf, type Pair } from '../model/alike';
-import { at, type Check, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { at, type Report } from './shared/report';
 import { pairsOf, type ComparedText } from './similarity/likeness';
 import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 
@@ -24,7 +25,7 @@ function contradicts(pair: Pair<ComparedText>): boolean {
 
 const DIFFERENCES = { negation: 'a negation', numbers: 'a number', tools: 'the tool or style that it names' };
 
-export const conflict: Check = (input) => {
+const findConflicts: CheckFunction = (input) => {
   const pairs = pairsOf(input).filter(contradicts);
   // Three or more that vary alike are a list, such as of ports or sizes.
   const uses = new Map<object, Set<string>>();
@@ -58,3 +59,13 @@ export const conflict: Check = (input) => {
     ];
   });
 };
+
+export const conflict = defineCheck({
+  name: 'conflict',
+  help: 'Two statements that contradict each other',
+  severity: 'hint',
+  group: 'conflicts',
+  word: 'conflict',
+  hasProseSubject: true,
+  run: findConflicts,
+});

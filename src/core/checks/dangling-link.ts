@@ -3,6 +3,7 @@ import { findLinks } from '../markdown/links';
 import { plainTextOf } from '../model/relink';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
+import { defineCheck } from './shared/check';
 import { at, editFix, replaceFix } from './shared/report';
 
 const wikiLinksOf = cached(
@@ -11,7 +12,7 @@ const wikiLinksOf = cached(
 );
 
 /** One finding for each name that a file links to in vain. */
-export const danglingLink = eachDoc(
+const findDanglingLinks = eachDoc(
   (_, doc) => {
     if (doc.kind === 'instruction') return [];
     const links = wikiLinksOf(doc).filter(
@@ -38,3 +39,12 @@ export const danglingLink = eachDoc(
   },
   (_, doc) => ['store' in doc && doc.store.resolve],
 );
+
+export const danglingLink = defineCheck({
+  name: 'dangling-link',
+  help: 'A wiki link to no topic',
+  severity: 'hint',
+  group: 'tidy',
+  word: 'dangling link',
+  run: findDanglingLinks,
+});

@@ -1,6 +1,7 @@
 import { agree } from '../model/alike';
 import { textAt } from './claims/documents';
-import { at, type Check, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { at, type Report } from './shared/report';
 import { isLead, pairsOf, type ComparedText } from './similarity/likeness';
 import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 
@@ -61,7 +62,7 @@ function hookAdds({ doc, text }: ComparedText): boolean {
   return [...new Set(hook.toLowerCase().match(/\p{L}{4,}/gu))].some((word) => !own.includes(word));
 }
 
-export const duplicate: Check = (input) => {
+const findDuplicates: CheckFunction = (input) => {
   const flagged = new Set<object>();
   const keyOf = (compared: ComparedText): object =>
     isLead(compared) ? compared.doc : (compared.passage ?? compared.doc);
@@ -104,3 +105,14 @@ export const duplicate: Check = (input) => {
     ];
   });
 };
+
+export const duplicate = defineCheck({
+  name: 'duplicate',
+  help: 'The same fact twice',
+  severity: 'warning',
+  group: 'copies',
+  word: 'duplicate',
+  hasProseSubject: true,
+  isPrunable: true,
+  run: findDuplicates,
+});

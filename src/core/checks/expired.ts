@@ -2,6 +2,7 @@ import { age } from '../base/words';
 import { textAt } from './claims/documents';
 import { DATE, endOf } from './shared/dates';
 import { eachDoc, hourOf } from './shared/each-doc';
+import { defineCheck } from './shared/check';
 import { at, editFix, type Report } from './shared/report';
 import { keptText } from './shared/kept-text';
 import { pruneTopic, pruning } from './shared/pruning';
@@ -17,7 +18,7 @@ const DEADLINE = new RegExp(
 const PAST =
   /\b(?:was|were|had|did(?:n't)?|used to|went|ran|stood|said|held|kept|took|meant|got|made|broke|since|from 20\d\d|(?<!\b(?:is|are|be|stays?|remains?) (?:\w+ )?)\w{3,}ed (?:\w+ )?(?:until|through|by))\b|でした|だった|ていた|었|았/i;
 
-export const expired = eachDoc(
+const findPassedDeadlines = eachDoc(
   (input, doc) => {
     const now = input.snapshot.setup.machine.now();
     return (/20\d\d/.test(doc.source) ? doc.passages : [])
@@ -53,3 +54,14 @@ export const expired = eachDoc(
   },
   (input) => [hourOf(input)],
 );
+
+export const expired = defineCheck({
+  name: 'expired',
+  help: 'A deadline that has passed',
+  severity: 'hint',
+  group: 'finished',
+  word: 'expired',
+  hasProseSubject: true,
+  isPrunable: true,
+  run: findPassedDeadlines,
+});

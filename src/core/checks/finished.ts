@@ -4,6 +4,7 @@ import { plainText } from '../markdown/render';
 import { textAt, type Doc } from './claims/documents';
 import { DATE, endOf } from './shared/dates';
 import { eachDoc, hourOf } from './shared/each-doc';
+import { defineCheck } from './shared/check';
 import { at, editFix } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
@@ -89,7 +90,7 @@ function evidenceOf(doc: TopicDoc, now: number): { message: string; span?: Span 
   return isOld ? { message: `This ${kind} note is dated ${date}, ${age(now - endOf(date))} ago.` } : undefined;
 }
 
-export const finished = eachDoc(
+const findFinishedTopics = eachDoc(
   ({ snapshot }, doc) => {
     const evidence = doc.kind === 'topic' && evidenceOf(doc, snapshot.setup.machine.now());
     if (!evidence) return [];
@@ -106,3 +107,13 @@ export const finished = eachDoc(
   },
   (input, doc) => (doc.kind === 'topic' ? [hourOf(input), doc.topic.title, doc.topic.listing?.hook] : []),
 );
+
+export const finished = defineCheck({
+  name: 'finished',
+  help: 'A topic about work that is done',
+  severity: 'hint',
+  group: 'finished',
+  word: 'finished',
+  isPrunable: true,
+  run: findFinishedTopics,
+});

@@ -5,7 +5,8 @@ import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
 import { textAt, type Doc } from './claims/documents';
-import { at, editFix, replaceFix, type Check, type CheckInput, type Fix, type Report } from './shared/report';
+import { defineCheck, type CheckFunction, type CheckInput } from './shared/check';
+import { at, editFix, replaceFix, type Fix, type Report } from './shared/report';
 
 /** Most `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;
@@ -113,5 +114,15 @@ function reportsIn({ snapshot, codebase }: CheckInput, doc: InstructionDoc): Rep
   return [...glued, ...failed];
 }
 
-export const importNotLoaded: Check = (input) =>
+const findBrokenImports: CheckFunction = (input) =>
   input.docs.flatMap((doc) => (doc.kind === 'instruction' && doc.source.includes('@') ? reportsIn(input, doc) : []));
+
+export const importNotLoaded = defineCheck({
+  name: 'import-not-loaded',
+  help: "An @import that doesn't load",
+  severity: 'warning',
+  group: 'repair',
+  word: 'broken import',
+  waitsForCode: true,
+  run: findBrokenImports,
+});

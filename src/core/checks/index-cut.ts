@@ -4,14 +4,15 @@ import { quotedTitles } from '../base/words';
 import { describeCut } from '../loading/cut';
 import { storeName, whyUnlimited } from '../model/snapshot';
 import { lostEntries } from '../model/stores/cost';
-import type { Check, Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import type { Report } from './shared/report';
 
 const lostEntriesOf = cached(lostEntries, ({ topics }, index) => [
   index,
   ...[...topics.values()].map(({ title }) => title),
 ]);
 
-export const indexCut: Check = ({ snapshot }) =>
+const findCutIndexes: CheckFunction = ({ snapshot }) =>
   snapshot.stores.flatMap((one): Report[] => {
     const { store, dir: storeDir } = one;
     const line = store?.index?.cut.line;
@@ -34,3 +35,12 @@ export const indexCut: Check = ({ snapshot }) =>
       },
     ];
   });
+
+export const indexCut = defineCheck({
+  name: 'index-cut',
+  help: "An index that Claude doesn't get whole",
+  severity: 'warning',
+  group: 'repair',
+  word: 'cut',
+  run: findCutIndexes,
+});

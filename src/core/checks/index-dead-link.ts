@@ -8,7 +8,8 @@ import { plainText } from '../markdown/render';
 import { plainTextOf } from '../model/relink';
 import { allItems, type IndexItem } from '../model/stores/index-items';
 import type { Store } from '../model/stores/store';
-import { at, editFix, pruneFix, replaceFix, type Check, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { at, editFix, pruneFix, replaceFix, type Report } from './shared/report';
 
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
 const suspectsIn = cached(
@@ -19,7 +20,7 @@ const suspectsIn = cached(
   (store) => [store.index ?? store],
 );
 
-export const indexDeadLink: Check = ({ docs, snapshot }) => {
+const findDeadLinks: CheckFunction = ({ docs, snapshot }) => {
   const { machine, project } = snapshot.setup;
   const { paths } = machine;
   return docs
@@ -85,3 +86,13 @@ export const indexDeadLink: Check = ({ docs, snapshot }) => {
       ),
     );
 };
+
+export const indexDeadLink = defineCheck({
+  name: 'index-dead-link',
+  help: 'A link in an index to a missing file',
+  severity: 'warning',
+  group: 'repair',
+  word: 'dead link',
+  isPrunable: true,
+  run: findDeadLinks,
+});

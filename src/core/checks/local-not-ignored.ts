@@ -1,9 +1,10 @@
 import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
 import { shownLayer } from '../loading/shown-files';
-import { editFix, type Check, type Fix, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { editFix, type Fix, type Report } from './shared/report';
 
-export const localNotIgnored: Check = ({ snapshot, codebase }) => {
+const findFilesThatGitSees: CheckFunction = ({ snapshot, codebase }) => {
   const { setup } = snapshot;
   const { machine, project, label } = setup;
   const { paths } = machine;
@@ -47,3 +48,13 @@ export const localNotIgnored: Check = ({ snapshot, codebase }) => {
     ];
   });
 };
+
+export const localNotIgnored = defineCheck({
+  name: 'local-not-ignored',
+  help: 'A personal file that git can see',
+  severity: 'warning',
+  group: 'repair',
+  word: 'not ignored by git',
+  waitsForCode: true,
+  run: findFilesThatGitSees,
+});

@@ -1,8 +1,9 @@
 import { approximately, count, estimateTokens, lineCount } from '../base/words';
 import { ADVISED_LINES } from '../loading/limits';
-import { at, editFix, type Check, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { at, editFix, type Report } from './shared/report';
 
-export const longInstructions: Check = ({ docs, snapshot }) =>
+const findLongFiles: CheckFunction = ({ docs, snapshot }) =>
   docs.flatMap((doc): Report[] => {
     const lines = doc.kind === 'instruction' && doc.editable ? lineCount(doc.file.text) : 0;
     if (doc.kind !== 'instruction' || lines <= ADVISED_LINES) return [];
@@ -22,3 +23,12 @@ export const longInstructions: Check = ({ docs, snapshot }) =>
       },
     ];
   });
+
+export const longInstructions = defineCheck({
+  name: 'long-instructions',
+  help: `An instruction file of over ${ADVISED_LINES} lines`,
+  severity: 'hint',
+  group: 'tidy',
+  word: 'long',
+  run: findLongFiles,
+});

@@ -1,10 +1,11 @@
 import { bomOf, splice } from '../base/text';
 import { scopeOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { at, editFix, replaceFix, type Check, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { at, editFix, replaceFix, type Report } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
-export const ruleAlwaysLoads: Check = ({ snapshot, docs }) =>
+const findUnreadPaths: CheckFunction = ({ snapshot, docs }) =>
   docs.flatMap((doc): Report[] => {
     const { source } = doc;
     const isRule =
@@ -41,3 +42,12 @@ export const ruleAlwaysLoads: Check = ({ snapshot, docs }) =>
       },
     ];
   });
+
+export const ruleAlwaysLoads = defineCheck({
+  name: 'rule-always-loads',
+  help: "A rule whose paths Claude Code can't read",
+  severity: 'warning',
+  group: 'repair',
+  word: 'always loads',
+  run: findUnreadPaths,
+});

@@ -4,13 +4,14 @@ import { matcherOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { textAt, type Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, replaceFix, type CheckInput, type Fix } from './shared/report';
+import { defineCheck, type CheckInput } from './shared/check';
+import { at, editFix, replaceFix, type Fix } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
 const triggerOf = ({ snapshot }: CheckInput, doc: Doc) =>
   doc.kind === 'instruction' ? snapshot.onDemand.find(({ file }) => file === doc.file)?.trigger : undefined;
 
-export const ruleNeverMatches = eachDoc(
+const findIdlePatterns = eachDoc(
   (input, doc) => {
     const { snapshot, codebase } = input;
     const { machine } = snapshot.setup;
@@ -81,3 +82,12 @@ export const ruleNeverMatches = eachDoc(
   },
   (input, doc) => [input.codebase, doc.isAboutProject, triggerOf(input, doc)?.folder],
 );
+
+export const ruleNeverMatches = defineCheck({
+  name: 'rule-never-matches',
+  help: 'A rule whose paths match no file',
+  severity: 'warning',
+  group: 'repair',
+  word: 'matches nothing',
+  run: findIdlePatterns,
+});

@@ -7,7 +7,8 @@ import { isPlainWord, placesOf, recognisedSecrets, REDACTED } from '../secrets/s
 import type { Secret } from '../secrets/values';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, MOST_IN_A_FILE, type Check, type Fix, type Report } from './shared/report';
+import { defineCheck, MOST_IN_A_FILE, type CheckFunction } from './shared/check';
+import { at, editFix, type Fix, type Report } from './shared/report';
 
 type File = Pick<Doc, 'path' | 'source' | 'editable'>;
 
@@ -73,7 +74,7 @@ function withRepeats(report: Report, docs: readonly Doc[]): Report {
 
 const inDocs = eachDoc((_, doc) => reportsIn(doc));
 
-export const secret: Check = (input) => {
+const findSecrets: CheckFunction = (input) => {
   const { setup } = input.snapshot;
   // An imported .env is the program's own file: the cure is to stop importing it.
   const imported = instructionFilesOf(input.snapshot).flatMap((file) => {
@@ -85,3 +86,12 @@ export const secret: Check = (input) => {
   const own = inDocs(input).map((report, at) => (at < MOST_FOLLOWED ? withRepeats(report, input.docs) : report));
   return [...own, ...imported];
 };
+
+export const secret = defineCheck({
+  name: 'secret',
+  help: 'A credential, password, key or token',
+  severity: 'error',
+  group: 'secrets',
+  word: 'secret',
+  run: findSecrets,
+});

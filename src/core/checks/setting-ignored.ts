@@ -5,7 +5,8 @@ import { bomOf, splice, withoutBom, type Splice } from '../base/text';
 import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
 import type { Question } from '../plan/questions';
-import { editFix, replaceFix, type Check, type Fix, type Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import { editFix, replaceFix, type Fix, type Report } from './shared/report';
 
 const MEANT = [
   [/^(?:enable_?)?auto_?memory(?:_?enabled?)?$/i, 'autoMemoryEnabled'],
@@ -147,5 +148,14 @@ function reportsIn(setup: Setup, { path, scope, problem, values }: SettingsFile)
   ];
 }
 
-export const settingIgnored: Check = ({ snapshot: { setup } }) =>
+const findIgnoredSettings: CheckFunction = ({ snapshot: { setup } }) =>
   setup.settings.flatMap((file) => reportsIn(setup, file));
+
+export const settingIgnored = defineCheck({
+  name: 'setting-ignored',
+  help: 'A settings file or a memory setting that Claude Code ignores',
+  severity: 'warning',
+  group: 'repair',
+  word: 'ignored',
+  run: findIgnoredSettings,
+});

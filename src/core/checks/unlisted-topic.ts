@@ -3,7 +3,8 @@ import { codeSpans } from '../markdown/links';
 import { gatheredTopics } from '../model/reach';
 import { unlistedTopics } from '../model/stores/entries';
 import type { Store, Topic } from '../model/stores/store';
-import type { Check, Fix, Report } from './shared/report';
+import { defineCheck, type CheckFunction } from './shared/check';
+import type { Fix, Report } from './shared/report';
 
 /** The topics that Claude can't learn of from the index. */
 function unreachable(store: Store, source: string): Topic[] {
@@ -31,7 +32,7 @@ function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
   };
 }
 
-export const unlistedTopic: Check = ({ docs }) =>
+const findUnlistedTopics: CheckFunction = ({ docs }) =>
   docs.flatMap((doc): Report[] => {
     const topics = doc.kind === 'index' ? unreachable(doc.store, doc.source) : [];
     if (doc.kind !== 'index' || topics.length === 0) return [];
@@ -59,3 +60,13 @@ export const unlistedTopic: Check = ({ docs }) =>
       },
     ];
   });
+
+export const unlistedTopic = defineCheck({
+  name: 'unlisted-topic',
+  help: "Topics that the index doesn't lead to",
+  severity: 'hint',
+  group: 'tidy',
+  word: 'unlisted topics',
+  isPrunable: true,
+  run: findUnlistedTopics,
+});

@@ -1,23 +1,23 @@
-// One review of a project's memory: the same steps for the command line and for the editor's worker.
+// Checks a project's memory. The command line and the editor's worker take the same steps.
 import { cached, type FileCache } from '../../core/base/cache';
-import { runChecks } from '../../core/checks/checks';
+import { checkNamed, type CheckName } from '../../core/checks/checks';
 import { claimsOf, type Claim } from '../../core/checks/claims/claims';
 import { docsOf, type Doc } from '../../core/checks/claims/documents';
 import type { Codebase } from '../../core/checks/claims/evidence';
 import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
 import { judgeBy, type Judge } from '../../core/checks/claims/verdicts';
 import { verify, type Scope, type Verified } from '../../core/checks/claims/verify';
-import type { Finding } from '../../core/checks/shared/report';
+import { runChecks, type Finding } from '../../core/checks/findings/finding';
+import type { Skipped } from '../../core/checks/findings/skipped';
 import { keptIds } from '../../core/checks/shared/kept';
-import type { Rule } from '../../core/checks/shared/check';
-import { NEED_HISTORY, type Skipped } from '../../core/checks/findings/skipped';
 import type { Snapshot } from '../../core/model/snapshot';
 import { readCodebase } from '../git/codebase';
 import type { CheckOptions } from '../state/check-options';
 import { readTranscripts } from '../transcripts/transcripts';
 import { keptAsDetail } from '../writing/journal';
 
-export interface Review {
+/** What one run of the checks found, and what it had to leave out. It is plain data. */
+export interface CheckResult {
   readonly findings: readonly Finding[];
   readonly skipped: readonly Skipped[];
   /** How many files were checked. */
@@ -28,114 +28,113 @@ export interface Review {
 interface Evidence {
   readonly codebase: Codebase;
   readonly judge: Judge;
+  /** Why the history is missing or incomplete, as words that follow "since". */
   readonly gap: string | undefined;
 }
 
 /** Holds the evidence of the last run with this cache, and the request that it answers. */
-const evidenceIn = cached<[FileCache], { last?: Evidence & { readonly asked: string } }>(() => ({}));
+const evidenceIn = cached<[FileCache], { last?: Evidence & { readonly request: string } }>(() => ({}));
 
-const isBareFile = ({ kind, name }: Claim): boolean => kind === 'path' && /^[\w.-]+$/.test(name);
+/** A file's name without a folder, such as `config.json`. */
+const BARE_FILE_NAME = /^[\w.-]+$/;
 
-const namesIn = (docs: readonly Doc[]): string[] => [
-  ...new Set(
-    docs.flatMap((doc) =>
-      claimsOf(doc)
-        .filter((claim) => claim.kind === 'symbol' || claim.kind === 'value' || isBareFile(claim))
-        .map(({ name }) => name),
-    ),
-  ),
-];
+const isSearchedFor = ({ kind, name }: Claim): boolean =>
+  kind === 'symbol' || kind === 'value' || (kind === 'path' && BARE_FILE_NAME.test(name));
 
-function reviewWith(snapshot: Snapshot, docs: readonly Doc[], rules: readonly Rule[], evidence?: Evidence): Review {
-  const { setup } = snapshot;
-  const { codebase, judge, gap } = evidence ?? {};
-  const input = {
-    snapshot,
-    docs,
-    codebase,
-    judge,
-    keptAsDetail: keptAsDetail(setup.machine, setup.project?.root ?? ''),
-  };
-  const lacking = rules.filter((rule) => NEED_HISTORY.includes(rule));
-  const closed = snapshot.stores.flatMap(({ store, outside }) =>
-    store
-      ? []
-      : [
-          {
-            rules,
-            reason: `the store at ${setup.label(outside ?? '')} lies outside the project and hasn't been opened`,
-          },
-        ],
-  );
-  const unread = [
-    ...snapshot.notLoaded.filter(({ code }) => code === 'unreadable'),
-    ...snapshot.stores.flatMap(
-      ({ store }) => store?.problems.filter(({ path }) => !docs.some((doc) => doc.path === path)) ?? [],
-    ),
+/** The names that the code must be searched for, to judge the claims of these files. */
+function namesIn(docs: readonly Doc[]): string[] {
+  const claims = docs.flatMap((doc) => claimsOf(doc).filter(isSearchedFor));
+  return [...new Set(claims.map(({ name }) => name))];
+}
+
+/** Why some memory wasn't checked at all, each as words that follow "since". */
+function reasonsForMissingFiles({ setup, stores, notLoaded }: Snapshot, docs: readonly Doc[]): string[] {
+  const closedStores = stores.filter(({ store }) => !store).map(({ outside }) => setup.label(outside ?? ''));
+  const problems = stores.flatMap(({ store }) => store?.problems ?? []);
+  const unreadable = [
+    ...notLoaded.filter(({ code }) => code === 'unreadable'),
+    ...problems.filter(({ path }) => !docs.some((doc) => doc.path === path)),
   ].map(({ path }) => setup.label(path));
+  return [
+    ...(setup.project ? [] : ['no folder is open']),
+    ...closedStores.map((name) => `the store at ${name} lies outside the project and hasn't been opened`),
+    ...[...new Set(unreadable)].map((name) => `${name} can't be read`),
+  ];
+}
+
+function checkWith(
+  snapshot: Snapshot,
+  docs: readonly Doc[],
+  checks: readonly CheckName[],
+  evidence?: Evidence,
+): CheckResult {
+  const { machine, project } = snapshot.setup;
+  const { codebase, judge, gap } = evidence ?? {};
+  const input = { snapshot, docs, codebase, judge, keptAsDetail: keptAsDetail(machine, project?.root ?? '') };
+  const needingHistory = checks.filter((name) => checkNamed(name).needsHistory);
   return {
-    findings: runChecks(input, rules, keptIds(setup.machine)),
+    findings: runChecks(input, checks, keptIds(machine)),
     skipped: [
-      ...(gap && lacking.length > 0 ? [{ rules: lacking, reason: gap }] : []),
-      ...(setup.project ? [] : [{ rules, reason: 'no folder is open' }]),
-      ...closed,
-      ...[...new Set(unread)].map((name) => ({ rules, reason: `${name} can't be read` })),
+      ...(gap && needingHistory.length > 0 ? [{ checks: needingHistory, reason: gap }] : []),
+      ...reasonsForMissingFiles(snapshot, docs).map((reason) => ({ checks, reason })),
     ],
     files: docs.length,
   };
 }
 
 /**
- * `early` gets what can be said before the code and its history are read: by what they said in the last review, or
- * else without them. Then it `isPartial`.
+ * Runs these checks on a snapshot. Reading the code and its history takes a while, so `early` first gets a result
+ * without waiting for them. That result goes by what they said in the last run. If there was none, it `isPartial`.
  */
-export async function review(
+export async function checkProject(
   snapshot: Snapshot,
-  rules: readonly Rule[],
+  checks: readonly CheckName[],
   checkOptions: CheckOptions,
-  early?: (review: Review, isPartial: boolean) => void,
-): Promise<Review & { readonly worktrees: readonly string[] }> {
+  early?: (result: CheckResult, isPartial: boolean) => void,
+): Promise<CheckResult & { readonly worktrees: readonly string[] }> {
   const { setup } = snapshot;
   const { machine, project } = setup;
   const docs = docsOf(snapshot);
-  const own = docs.filter(({ isAboutProject }) => isAboutProject);
-  if (!project || own.length === 0) return { ...reviewWith(snapshot, docs, rules), worktrees: [] };
+  const aboutProject = docs.filter(({ isAboutProject }) => isAboutProject);
+  if (!project || aboutProject.length === 0) return { ...checkWith(snapshot, docs, checks), worktrees: [] };
 
-  const needsHistory = rules.some((rule) => NEED_HISTORY.includes(rule));
-  const asked = JSON.stringify([project, needsHistory, checkOptions.mayRunGit]);
+  const needsHistory = checks.some((name) => checkNamed(name).needsHistory);
+  const request = JSON.stringify([project, needsHistory, checkOptions.mayRunGit]);
   const known = evidenceIn(machine.cache);
-  if (known.last?.asked === asked) {
-    early?.(reviewWith(snapshot, docs, rules, known.last), false);
+  if (known.last?.request === request) {
+    early?.(checkWith(snapshot, docs, checks, known.last), false);
   } else {
-    const sure = rules.filter((rule) => rule !== 'local-not-ignored' && rule !== 'import-not-loaded');
-    early?.(reviewWith(snapshot, docs, sure), true);
+    const ready = checks.filter((name) => !checkNamed(name).waitsForCode);
+    early?.(checkWith(snapshot, docs, ready), true);
   }
-  const { codebase, gap } = await readCodebase(machine, project, needsHistory ? namesIn(own) : undefined, checkOptions);
-  const evidence = { asked, codebase, gap, judge: judgeBy(setup, codebase) };
+
+  const names = needsHistory ? namesIn(aboutProject) : undefined;
+  const { codebase, gap } = await readCodebase(machine, project, names, checkOptions);
+  const evidence = { request, codebase, gap, judge: judgeBy(setup, codebase) };
   known.last = evidence;
-  return { ...reviewWith(snapshot, docs, rules, evidence), worktrees: codebase.history?.worktrees ?? [] };
+  return { ...checkWith(snapshot, docs, checks, evidence), worktrees: codebase.history?.worktrees ?? [] };
 }
 
-export async function trace(
+/** Reads the transcripts, to learn which conversation each file came from and when Claude last used it. */
+export async function readProvenance(
   snapshot: Snapshot,
   worktrees: readonly string[],
   checkOptions: CheckOptions,
 ): Promise<Provenance> {
   const docs = docsOf(snapshot);
   checkOptions.progress('Reading transcripts');
-  return provenanceOf(
-    snapshot.setup,
-    docs,
-    docs.length > 0 ? await readTranscripts(snapshot.setup, worktrees, checkOptions) : [],
-  );
+  const transcripts = docs.length > 0 ? await readTranscripts(snapshot.setup, worktrees, checkOptions) : [];
+  return provenanceOf(snapshot.setup, docs, transcripts);
 }
 
+/** What the code says of each claim of an entry. */
 export interface Verification {
   readonly claims: readonly Verified[];
-  /** Why nothing can be shown to be gone, after "since". */
+  /** Why nothing can be shown to be gone, as words that follow "since". */
   readonly gap: string | undefined;
 }
 
+/** Compares each claim in these lines with the code and its history. */
 export async function verifyEntry(
   snapshot: Snapshot,
   scopes: readonly Scope[],

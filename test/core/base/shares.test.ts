@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { pathsFor } from '../../../src/core/base/paths';
 import { hostOf } from '../../../src/core/base/shares';
-import { runChecks } from '../../../src/core/checks/checks';
+import { runChecks } from '../../../src/core/checks/findings/finding';
 import { docsOf } from '../../../src/core/checks/claims/documents';
-import { RULE_NAMES } from '../../../src/core/checks/shared/check';
+import { CHECK_NAMES } from '../../../src/core/checks/checks';
 import { visibleToGit } from '../../../src/core/edits/git-ignore';
 import { catalogOf } from '../../../src/core/features/projects/catalog';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
@@ -33,7 +33,7 @@ function opened(files, { consent = false, folder = 'C:\\shop' } = {}) {
   const machine = memoryMachine({ ...SHARE, ...files }, { platform: 'win32', home: HOME, watch });
   const snapshot = takeSnapshot(machine, { folder, folders: [] }, () => consent);
   const input = { snapshot, docs: docsOf(snapshot), codebase: undefined, judge: undefined, keptAsDetail: new Set() };
-  runChecks(input, RULE_NAMES, new Set());
+  runChecks(input, CHECK_NAMES, new Set());
   visibleToGit(machine, paths.join(folder, 'CLAUDE.local.md'));
   const catalog = catalogOf(snapshot.setup);
   const texts = snapshot.startup.map(({ text }) => text);

@@ -1,15 +1,15 @@
-// A review that builds on earlier ones must say what a first one would.
+// A run of the checks that builds on earlier ones must say what a first one would.
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { idOf } from '../../../src/core/base/ids';
-import { RULE_NAMES } from '../../../src/core/checks/shared/check';
+import { CHECK_NAMES } from '../../../src/core/checks/checks';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { changedBetween, withReadSet } from '../../../src/host/disk/read-set';
 import { listFiles } from '../../../src/host/git/code';
 import { findNames } from '../../../src/host/git/names';
 import { findStart } from '../../../src/host/machine/start';
-import { review } from '../../../src/host/checks/check-project';
+import { checkProject } from '../../../src/host/checks/check-project';
 import { topic } from '../../support/world';
 import { project } from './support';
 
@@ -56,30 +56,30 @@ const step = fc.oneof(
   fc.constant({ days: 40 }),
 );
 
-test('after any changes, both answers of a review are those of a machine that has read nothing yet', async () => {
-  const rules = new Set();
+test('after any changes, both answers of the checks are those of a machine that has read nothing yet', async () => {
+  const checks = new Set();
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 12 }), async (steps) => {
       const p = project({ 'M/first.md': topic('first', FACTS[0]) }, COMMITS);
       let now = Date.UTC(2026, 1, 1);
       const machine = { ...p.context.machine, now: () => now };
       const look = (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false);
-      const check = (snapshot, early?) => review(snapshot, RULE_NAMES, p.checkOptions, early);
-      await check(look(machine));
+      const run = (snapshot, early?) => checkProject(snapshot, CHECK_NAMES, p.checkOptions, early);
+      await run(look(machine));
       for (const { write = {}, remove, days = 0, isCode } of steps) {
         p.write(write);
         if (remove) fs.rmSync(p.at(remove), { force: true });
         now += days * 86_400_000;
         let first;
-        const { findings } = await check(look(machine), (early) => (first = early.findings));
-        expect(findings).toEqual((await check(look({ ...machine, cache: new Map() }))).findings);
+        const { findings } = await run(look(machine), (early) => (first = early.findings));
+        expect(findings).toEqual((await run(look({ ...machine, cache: new Map() }))).findings);
         if (!isCode) expect(first).toEqual(findings);
-        for (const { rule } of findings) rules.add(rule);
+        for (const { check } of findings) checks.add(check);
       }
     }),
     { numRuns: 8, seed: Number(process.env.SEED ?? 1), endOnFailure: true },
   );
-  expect(rules.size).toBeGreaterThan(8);
+  expect(checks.size).toBeGreaterThan(8);
 });
 
 test('two readings differ in the files that were saved, added or removed', () => {
@@ -96,11 +96,11 @@ test('two readings differ in the files that were saved, added or removed', () =>
 /** Runs the checks as the command line does: each time with nothing in memory, but with the caches on disk. */
 function commandLine() {
   const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`) }, COMMITS);
-  const found = async ({ env = {}, rules = RULE_NAMES } = {}) => {
+  const found = async ({ env = {}, checks = CHECK_NAMES } = {}) => {
     const machine = { ...p.context.machine, env: { ...p.env, ...env }, cache: new Map() };
     const snapshot = takeSnapshot(machine, await findStart(machine, p.repo), () => false);
-    const { findings } = await review(snapshot, rules, p.checkOptions);
-    return findings.flatMap(({ rule, isKept }) => (isKept ? [] : rule)).join();
+    const { findings } = await checkProject(snapshot, checks, p.checkOptions);
+    return findings.flatMap(({ check, isKept }) => (isKept ? [] : check)).join();
   };
   return { p, found };
 }
@@ -137,7 +137,7 @@ test.for([
   ],
   ['a finding is kept', async (p) => void (await p.keep((await p.findings('secret'))[0])), 'stale-path'],
   ['the config folder is another', (p) => ({ env: { CLAUDE_CONFIG_DIR: p.at('/other') } }), ''],
-  ['a rule is turned off', () => ({ rules: ['secret'] }), 'secret'],
+  ['a check is turned off', () => ({ checks: ['secret'] }), 'secret'],
 ])('a second run notices that %s', async ([, change, expected]) => {
   const { p, found } = commandLine();
   await found();

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { pruneCandidates } from '../../../src/core/checks/findings/candidates';
 
-const finding = (rule, names) => {
+const finding = (check, names) => {
   const refs = names.map((path) => ({ kind: 'topic', path, storeDir: '/store' }));
-  return { rule, isCertain: false, fixes: [{ action: { kind: 'prune', refs, excerpts: [] }, removes: {} }] };
+  return { check, isCertain: false, fixes: [{ action: { kind: 'prune', refs, excerpts: [] }, removes: {} }] };
 };
 
 test.for([

@@ -1,13 +1,12 @@
-// A review as a whole: its evidence, its caches, what it can't check, and the command line.
+// A run of the checks as a whole: its evidence, its caches, what it can't check, and the command line.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import manifest from '../../../package.json';
 import { fixPrompt } from '../../../src/core/checks/claims/fix-prompt';
 import { describeUse } from '../../../src/core/checks/claims/provenance';
 import { pruneCandidates } from '../../../src/core/checks/findings/candidates';
-import { RULE_NAMES } from '../../../src/core/checks/shared/check';
+import { CHECK_NAMES, CHECKS } from '../../../src/core/checks/checks';
 import { planPrune } from '../../../src/core/edits/prune/prune';
-import { trace, verifyEntry } from '../../../src/host/checks/check-project';
+import { readProvenance, verifyEntry } from '../../../src/host/checks/check-project';
 import { topic } from '../../support/world';
 import { note, project } from './support';
 
@@ -80,9 +79,9 @@ describe('git', () => {
     expect([await subjects(p), p.read('/ran')]).toEqual([['a.ts', 'sumCart'], undefined]);
   });
 
-  test('is not run when it may not be, or when no rule needs history', async () => {
+  test('is not run when it may not be, or when no check needs history', async () => {
     const p = spied(note('- `a.ts`'), history);
-    expect(await p.check(RULE_NAMES, { mayRunGit: false })).toMatchObject({
+    expect(await p.check(CHECK_NAMES, { mayRunGit: false })).toMatchObject({
       findings: [],
       skipped: [{ reason: expect.stringContaining('Restricted Mode') }],
     });
@@ -95,7 +94,7 @@ describe('git', () => {
     const p = project(note('- `sumCart` is one'), history);
     const control = new AbortController();
     await expect(
-      p.check(RULE_NAMES, { signal: control.signal, progress: (step) => step.includes('git') && control.abort() }),
+      p.check(CHECK_NAMES, { signal: control.signal, progress: (step) => step.includes('git') && control.abort() }),
     ).rejects.toThrow(/abort/i);
     await p.check();
     for (const name of fs.readdirSync(p.at('/state/cache'))) {
@@ -154,8 +153,13 @@ describe('the command line', () => {
     expect([p.cli('check').status, p.files()]).toEqual([1, before]);
   });
 
-  test('has the rules that the setting offers', () => {
-    expect(manifest.contributes.configuration.properties['memoryLens.disabledRules'].items.enum).toEqual(RULE_NAMES);
+  test.for([
+    ['check', '--help'],
+    ['help', 'check'],
+  ])('%s %s says what each check finds', (args) => {
+    const { stdout, status } = project().cli(...args);
+    const lines = stdout.split('\n').map((line) => line.trim().replace(/ +/g, ' '));
+    expect([status, lines]).toEqual([0, expect.arrayContaining(CHECKS.map(({ name, help }) => `${name} ${help}`))]);
   });
 });
 
@@ -257,7 +261,7 @@ describe('provenance', () => {
         ],
       },
     })}\n`;
-  const traced = async (p) => trace(await p.snapshot(), [], p.checkOptions);
+  const traced = async (p) => readProvenance(await p.snapshot(), [], p.checkOptions);
 
   test('says when a topic was opened and written, and where it came from while that conversation exists', async () => {
     const p = project({

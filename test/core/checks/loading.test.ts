@@ -1,4 +1,4 @@
-// The rules on what silently doesn't do what its author meant.
+// The checks on what silently doesn't do what its author meant.
 import { expect, test } from 'vitest';
 import { finds, leaves, project } from './support';
 

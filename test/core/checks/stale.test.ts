@@ -269,7 +269,7 @@ describe('paths', () => {
       { 'docs/a.md': undefined, 'docs/b.md': 'Text' },
     ]);
     const findings = await p.findings();
-    expect(findings).toMatchObject([{ rule: 'stale-path' }]);
+    expect(findings).toMatchObject([{ check: 'stale-path' }]);
     expect((await p.fix(findings[0].fixes[0])).plan.questions).toEqual([]);
     expect(p.look().startup.at(-1).path).toBe(p.at('docs/b.md'));
   });

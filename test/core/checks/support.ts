@@ -1,12 +1,12 @@
-// A rule is tested by data: worlds in which it must find something, and look-alikes that it must leave alone.
+// A check is tested by data: worlds in which it must find something, and look-alikes that it must leave alone.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { isEdit } from '../../../src/core/checks/shared/report';
 import { planEdit } from '../../../src/core/checks/shared/plan-fix';
-import { RULE_NAMES } from '../../../src/core/checks/shared/check';
+import { CHECK_NAMES } from '../../../src/core/checks/checks';
 import { findStart } from '../../../src/host/machine/start';
-import { review } from '../../../src/host/checks/check-project';
+import { checkProject } from '../../../src/host/checks/check-project';
 import { cacheOn } from '../../../src/host/state/cache';
 import type { Files } from '../../support/files';
 import { world } from '../../support/world';
@@ -38,7 +38,8 @@ export function project(files: Files = {}, commits: Commit[] = [], options = {})
 
   const checkOptions = { cache: cacheOn(w.context), signal: undefined, mayRunGit: true, progress: () => {} };
   const snapshot = async () => w.look(await findStart(w.context.machine, w.at(options.cwd ?? '.')));
-  const check = async (rules = RULE_NAMES, more = {}) => review(await snapshot(), rules, { ...checkOptions, ...more });
+  const check = async (checks = CHECK_NAMES, more = {}) =>
+    checkProject(await snapshot(), checks, { ...checkOptions, ...more });
   return {
     ...w,
     git,
@@ -46,7 +47,7 @@ export function project(files: Files = {}, commits: Commit[] = [], options = {})
     checkOptions,
     snapshot,
     check,
-    findings: async (rule?) => (await check(rule && [rule])).findings,
+    findings: async (name?) => (await check(name && [name])).findings,
     fix: ({ title, action }) => w.apply((now) => planEdit(now, title, action), { yes: true }),
     delete: (name: string) => fs.rmSync(w.at(name), { recursive: true }),
   };
@@ -64,12 +65,12 @@ const savedOnWindows = (files: Files) =>
  * Each case must give one finding that matches, also with a BOM and CRLF. Each of its edits must clear it, and be undone
  * exactly. `after` is what the first edit leaves in some files.
  */
-export function finds(rule, cases: [name: string, files: Files, expected: object][], commits: Commit[] = []) {
-  test.for(cases)(`${rule} finds %s`, async ([, files, { after = {}, says = '', ...expected }]) => {
+export function finds(check, cases: [name: string, files: Files, expected: object][], commits: Commit[] = []) {
+  test.for(cases)(`${check} finds %s`, async ([, files, { after = {}, says = '', ...expected }]) => {
     for (const isPlain of [true, false]) {
       const p = project(isPlain ? files : savedOnWindows(files), commits);
-      const findings = await p.findings(rule);
-      expect(findings).toMatchObject([{ rule, ...expected, message: expect.stringMatching(says) }]);
+      const findings = await p.findings(check);
+      expect(findings).toMatchObject([{ check, ...expected, message: expect.stringMatching(says) }]);
       expect(findings[0].fixes.length).toBeGreaterThan(0);
 
       const before = p.files();
@@ -77,7 +78,7 @@ export function finds(rule, cases: [name: string, files: Files, expected: object
       expect(edits.length).toBeGreaterThanOrEqual(Math.min(1, Object.keys(after).length));
       for (const fix of edits) {
         await p.fix(fix);
-        expect(await p.findings(rule), fix.title).toEqual([]);
+        expect(await p.findings(check), fix.title).toEqual([]);
         for (const [name, text] of fix === edits[0] ? Object.entries(after) : []) {
           expect(p.read(name)?.replace(/^\uFEFF|\r(?=\n)/g, '')).toEqual(text);
           if (!isPlain && name.endsWith('.md') && name in files) expect(p.read(name) ?? '').not.toMatch(/(?<!\r)\n/);
@@ -89,9 +90,9 @@ export function finds(rule, cases: [name: string, files: Files, expected: object
   });
 }
 
-export function leaves(rule, cases: [name: string, files: Files][], commits: Commit[] = []) {
-  test.for(cases)(`${rule} leaves alone %s`, async ([, files]) => {
-    const { findings, skipped } = await project(files, commits).check([rule]);
+export function leaves(check, cases: [name: string, files: Files][], commits: Commit[] = []) {
+  test.for(cases)(`${check} leaves alone %s`, async ([, files]) => {
+    const { findings, skipped } = await project(files, commits).check([check]);
     expect([findings.map(({ message }) => message), skipped]).toEqual([[], []]);
   });
 }

@@ -1,4 +1,4 @@
-// The rules that go by a memory's own words.
+// The checks that go by a memory's own words.
 import { expect, test } from 'vitest';
 import { topic } from '../../support/world';
 import { finds, leaves, note, project } from './support';

@@ -12,7 +12,7 @@ const files = {
   'M/a.md': topic('a', 'Fact A'),
   'M/b.md': topic('b', 'Fact B'),
 };
-const finding = (id) => ({ id, rule: 'duplicate', path: '/a.md', subject: id });
+const finding = (id) => ({ id, check: 'duplicate', path: '/a.md', subject: id });
 
 /** Makes two steps, and gives one file or folder of each kind that the state folder then has or may have. */
 async function used(w) {

@@ -83,7 +83,7 @@ describe('Redo', () => {
 describe('Keep is a step', () => {
   test('for a finding, as is taking it back', async () => {
     const w = world(files);
-    const finding = { id: 'f1', rule: 'duplicate', path: w.at('M/b.md'), subject: 'Fact B' };
+    const finding = { id: 'f1', check: 'duplicate', path: w.at('M/b.md'), subject: 'Fact B' };
     const kept = () => [...keptIds(w.context.machine)];
     await w.prune('M/a.md');
     await w.keep(finding);

@@ -1,6 +1,7 @@
-import type { Finding, Fix } from '../shared/report';
+import { checkNamed } from '../checks';
 import type { Edit } from '../shared/plan-fix';
-import { RULES } from '../shared/check';
+import type { Fix } from '../shared/report';
+import type { Finding } from './finding';
 
 /** Something that Prune Stale Entries offers. */
 export interface Candidate extends Extract<Edit, { kind: 'prune' }> {
@@ -9,14 +10,10 @@ export interface Candidate extends Extract<Edit, { kind: 'prune' }> {
   readonly isTicked: boolean;
 }
 
-/** Which side of a conflict should go is no question for a list, and what can be repaired shouldn't go at all. */
-const isOffered = ({ rule }: Finding): boolean =>
-  ['stale', 'copies', 'finished'].includes(RULES[rule].task) || rule === 'index-dead-link' || rule === 'unlisted-topic';
-
-/** Each finding's least prune, once. */
+/** For each finding that can be pruned, its first prune, which takes the least. Equal prunes are offered once. */
 export function pruneCandidates(findings: readonly Finding[]): Candidate[] {
   const byAction = new Map<string, Candidate>();
-  for (const finding of findings.filter(isOffered)) {
+  for (const finding of findings.filter(({ check }) => checkNamed(check).isPrunable)) {
     const { action, removes } = finding.fixes.find((fix) => fix.action.kind === 'prune') ?? {};
     if (action?.kind !== 'prune' || !removes) continue;
     const key = JSON.stringify(action);

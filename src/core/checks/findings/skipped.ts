@@ -1,16 +1,16 @@
 import { listed } from '../../base/words';
-import type { Rule } from '../shared/check';
+import type { CheckName } from '../checks';
 
 /** Checks that couldn't run, or not in full. */
 export interface Skipped {
-  readonly rules: readonly Rule[];
+  readonly checks: readonly CheckName[];
   /** Words that follow "since". */
   readonly reason: string;
 }
 
-export const NEED_HISTORY: readonly Rule[] = ['stale-path', 'stale-script', 'stale-symbol'];
-
-export const describeSkipped = ({ rules, reason }: Skipped): string =>
-  rules.every((rule) => NEED_HISTORY.includes(rule))
-    ? `Stale ${listed(rules.map((rule) => `${rule.replace('stale-', '')}s`))} couldn't be fully checked, since ${reason}.`
-    : `Not everything was checked, since ${reason}.`;
+/** A sentence that says what wasn't checked, and why. */
+export function describeSkipped({ checks, reason }: Skipped): string {
+  if (!checks.every((name) => name.startsWith('stale-'))) return `Not everything was checked, since ${reason}.`;
+  const things = checks.map((name) => `${name.replace('stale-', '')}s`);
+  return `Stale ${listed(things)} couldn't be fully checked, since ${reason}.`;
+}

@@ -1,5 +1,12 @@
-/** What to do about a finding, the worst first. */
-export const TASKS = {
+// What a check is made of.
+import type { Snapshot } from '../../model/snapshot';
+import type { Doc } from '../claims/documents';
+import type { Codebase } from '../claims/evidence';
+import type { Judge } from '../claims/verdicts';
+import type { Report } from './report';
+
+/** The headings of the Review view, the most urgent first. Each says what to do about the findings under it. */
+export const CHECK_GROUPS = {
   secrets: 'Remove secrets',
   repair: "Repair what doesn't work",
   stale: 'Update or prune stale lines',
@@ -12,39 +19,50 @@ export const TASKS = {
 /** The worst first. */
 export const SEVERITIES = ['error', 'warning', 'hint'] as const;
 
+/** An error or a warning makes `memory-lens check` fail. A hint doesn't. */
 export type Severity = (typeof SEVERITIES)[number];
 
-interface RuleFacts {
-  readonly task: keyof typeof TASKS;
-  /** The worst that it gives. */
-  readonly severity: Severity;
-  /** Marks an entry in the tree. */
-  readonly word: string;
+/** What every check works from. */
+export interface CheckInput {
+  readonly snapshot: Snapshot;
+  /** The instruction files, the indexes and the topics, parsed. */
+  readonly docs: readonly Doc[];
+  /** The project's code. Missing while it is being read, or where there is no project. */
+  readonly codebase: Codebase | undefined;
+  /** Tells whether a claim about the code holds. Missing whenever `codebase` is. */
+  readonly judge: Judge | undefined;
+  /** The files that a promotion left as the detail of an instruction. */
+  readonly keptAsDetail: ReadonlySet<string>;
 }
 
-export const RULES = {
-  secret: { task: 'secrets', severity: 'error', word: 'secret' },
-  'index-cut': { task: 'repair', severity: 'warning', word: 'cut' },
-  'setting-ignored': { task: 'repair', severity: 'warning', word: 'ignored' },
-  'local-not-ignored': { task: 'repair', severity: 'warning', word: 'not ignored by git' },
-  'agents-md-hidden': { task: 'repair', severity: 'warning', word: 'hidden' },
-  'import-not-loaded': { task: 'repair', severity: 'warning', word: 'broken import' },
-  'rule-never-matches': { task: 'repair', severity: 'warning', word: 'matches nothing' },
-  'rule-always-loads': { task: 'repair', severity: 'warning', word: 'always loads' },
-  'index-dead-link': { task: 'repair', severity: 'warning', word: 'dead link' },
-  'bad-frontmatter': { task: 'repair', severity: 'warning', word: 'bad frontmatter' },
-  'stale-path': { task: 'stale', severity: 'warning', word: 'stale' },
-  'stale-script': { task: 'stale', severity: 'warning', word: 'stale' },
-  'stale-symbol': { task: 'stale', severity: 'warning', word: 'stale' },
-  duplicate: { task: 'copies', severity: 'warning', word: 'duplicate' },
-  conflict: { task: 'conflicts', severity: 'hint', word: 'conflict' },
-  expired: { task: 'finished', severity: 'hint', word: 'expired' },
-  finished: { task: 'finished', severity: 'hint', word: 'finished' },
-  'unlisted-topic': { task: 'tidy', severity: 'hint', word: 'unlisted topics' },
-  'dangling-link': { task: 'tidy', severity: 'hint', word: 'dangling link' },
-  'long-instructions': { task: 'tidy', severity: 'hint', word: 'long' },
-} as const satisfies Record<string, RuleFacts>;
+/** Gives one report for each problem that it finds. It changes nothing. */
+export type CheckFunction = (input: CheckInput) => Report[];
 
-export type Rule = keyof typeof RULES;
+/** One kind of problem, and how to find it. Each is a file in `checks`, and a line in the list in `checks.ts`. */
+export interface Check<Name extends string = string> {
+  /** What the setting and `--disable` call it. It is part of a kept finding's id, so it can never change. */
+  readonly name: Name;
+  /** What it finds, in a few words, for the setting and for `check --help`. */
+  readonly help: string;
+  /** The severity of its findings, unless a report says that it is only a hint. */
+  readonly severity: Severity;
+  /** The heading that its findings stand under in the Review view. */
+  readonly group: keyof typeof CHECK_GROUPS;
+  /** A word or two that mark an entry with such a finding in the tree. */
+  readonly word: string;
+  /** Whether it needs git's history. Where there is none, the user is told that it couldn't run in full. */
+  readonly needsHistory?: boolean;
+  /** Whether it could be wrong without `codebase`, so that it mustn't run before that is read. */
+  readonly waitsForCode?: boolean;
+  /** Whether the subjects of its reports are Markdown, which is then shown as plain text. */
+  readonly hasProseSubject?: boolean;
+  /** Whether Prune Stale Entries offers to prune what it finds. */
+  readonly isPrunable?: boolean;
+  readonly run: CheckFunction;
+}
 
-export const RULE_NAMES = Object.keys(RULES) as Rule[];
+/** Gives the definition back with its exact name as a type, from which `CheckName` is made. */
+export const defineCheck = <Name extends string>(check: Check<Name>): Check<Name> => check;
+
+/** A check reports at most this many problems in one file. The rest show once the first are dealt with. */
+export const MOST_IN_A_FILE = 200;

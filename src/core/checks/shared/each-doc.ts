@@ -1,7 +1,8 @@
 import { cached, sameItems } from '../../base/cache';
 import { HOUR } from '../../base/words';
 import type { Doc } from '../claims/documents';
-import type { Check, CheckInput, Report } from './report';
+import type { CheckFunction, CheckInput } from './check';
+import type { Report } from './report';
 
 /** What the wording and the fixes of a file's reports depend on. For an index, that is all of its store's topics. */
 function surroundingsOf({ snapshot }: CheckInput, doc: Doc): unknown {
@@ -27,7 +28,7 @@ const resultsOf = cached<[Doc['passages']], Map<object, Result>>(() => new Map()
 export function eachDoc(
   checkDoc: (input: CheckInput, doc: Doc) => Report[],
   inputsOf: (input: CheckInput, doc: Doc) => readonly unknown[] = () => [],
-): Check {
+): CheckFunction {
   function reportsOf(input: CheckInput, doc: Doc): readonly Report[] {
     const results = resultsOf(doc.passages);
     const inputs = inputsOf(input, doc);

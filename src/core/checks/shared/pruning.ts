@@ -14,7 +14,8 @@ import { allItems, HOOK_DASH, type IndexItem, type Listing } from '../../model/s
 import type { Store, Topic } from '../../model/stores/store';
 import { excerpted } from '../../secrets/secrets';
 import { textAt, type Doc, type Passage } from '../claims/documents';
-import { pruneFix, type CheckInput, type Fix } from './report';
+import type { CheckInput } from './check';
+import { pruneFix, type Fix } from './report';
 
 export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'): Fix =>
   pruneFix(title, [{ kind: 'topic', path: topic.path, storeDir: store.dir }], {

@@ -1,12 +1,8 @@
 import type { Place, Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
-import type { Snapshot } from '../../model/snapshot';
 import type { Doc } from '../claims/documents';
-import type { Codebase } from '../claims/evidence';
-import type { Judge } from '../claims/verdicts';
 import type { Edit } from './plan-fix';
-import type { Rule, Severity } from './check';
 
 /** A fix that takes the user to where they can decide. It changes nothing itself. */
 type NavigationAction =
@@ -45,7 +41,7 @@ export interface Report {
   readonly message: string;
   /** The likeliest first. */
   readonly fixes: readonly Fix[];
-  /** Where the evidence is weaker than the rule's usual. */
+  /** Where the evidence is weaker than usual for its check. */
   readonly isHint?: boolean;
   /** Whether there is proof, and its first prune takes nothing that is still of use. */
   readonly isCertain?: boolean;
@@ -53,35 +49,6 @@ export interface Report {
   /** A kept finding comes back once this changes. By default it is the text of its lines. */
   readonly identity?: string;
 }
-
-/** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
-export interface Finding extends Place, Pick<Report, 'subject' | 'message' | 'fixes' | 'other'> {
-  readonly id: string;
-  readonly rule: Rule;
-  readonly severity: Severity;
-  readonly column: number;
-  readonly endColumn: number;
-  /** Its first line, or nothing where it concerns the whole file. */
-  readonly text: string;
-  readonly isCertain: boolean;
-  readonly isKept: boolean;
-}
-
-/** What the checks work from. */
-export interface CheckInput {
-  readonly snapshot: Snapshot;
-  readonly docs: readonly Doc[];
-  /** Missing while it is being read, or where there is no project. */
-  readonly codebase: Codebase | undefined;
-  readonly judge: Judge | undefined;
-  /** The files that a promotion left as the detail of an instruction. */
-  readonly keptAsDetail: ReadonlySet<string>;
-}
-
-/** Past this many of one rule in one file, the rest show as the first are dealt with. */
-export const MOST_IN_A_FILE = 200;
-
-export type Check = (input: CheckInput) => Report[];
 
 type File = Pick<Doc, 'path' | 'source'>;
 

@@ -1,4 +1,4 @@
-// The three rules whose evidence is the code's history.
+// What the checks for stale paths, scripts and symbols share. Their evidence is the code's history.
 import { listed } from '../../base/words';
 import { isLeadIn } from '../../model/statements';
 import { claimsOf, type Claim } from '../claims/claims';
@@ -8,7 +8,8 @@ import type { Verdict } from '../claims/evidence';
 import { describesRemoval, words } from '../claims/removal-wording';
 import { describeRemoval } from '../claims/verdicts';
 import { eachDoc } from './each-doc';
-import { at, editFix, MOST_IN_A_FILE, replaceFix, type Check, type CheckInput, type Fix, type Report } from './report';
+import { MOST_IN_A_FILE, type CheckFunction, type CheckInput } from './check';
+import { at, editFix, replaceFix, type Fix, type Report } from './report';
 import { keptText } from './kept-text';
 import { itemOf, pruneFromList, pruneTopic, pruning } from './pruning';
 
@@ -47,7 +48,7 @@ function wholeTopic(doc: Doc, { passage }: Claim): Fix[] {
   return topic ? [pruneTopic(doc.store, topic)] : [];
 }
 
-/** All that one sentence gets wrong by one rule is one finding. */
+/** All that one sentence gets wrong by one check is one finding. */
 function report(
   input: CheckInput,
   doc: Doc,
@@ -155,7 +156,8 @@ function sentencesIn(all: readonly Stale[]): [Stale, ...Stale[]][] {
   return [...bySentence.values()];
 }
 
-const staleCheck = (isOwn: (claim: Claim) => boolean): Check =>
+/** Makes a check's function that reports the claims of which `isOwn` is true, where the code no longer bears them out. */
+export const findStale = (isOwn: (claim: Claim) => boolean): CheckFunction =>
   eachDoc(
     (input, doc) => {
       const all = doc.isAboutProject && input.judge ? staleIn(input, doc, isOwn) : [];
@@ -163,10 +165,3 @@ const staleCheck = (isOwn: (claim: Claim) => boolean): Check =>
     },
     ({ judge }, doc) => [judge, doc.isAboutProject],
   );
-
-export const stalePath = staleCheck(({ kind }) => kind === 'path');
-export const staleScript = staleCheck(({ kind }) => kind === 'script');
-/** A small length such as `9px` comes and goes all over a code base. */
-export const staleSymbol = staleCheck(
-  ({ kind, inCode, name }) => kind === 'symbol' || (kind === 'value' && inCode && /^#|\d{3}/.test(name)),
-);

@@ -1,4 +1,4 @@
-// Finds pairs of statements that say nearly the same, for the rules on duplicates and conflicts.
+// Finds pairs of statements that say nearly the same, for the checks on duplicates and conflicts.
 import { cached, type FileCache } from '../../base/cache';
 import {
   alikePairs,
@@ -10,7 +10,7 @@ import {
   type Words,
 } from '../../model/alike';
 import { textAt, type Doc, type Passage } from '../claims/documents';
-import type { CheckInput } from '../shared/report';
+import type { CheckInput } from '../shared/check';
 import { itemOf } from '../shared/pruning';
 
 /** A statement, or with none a whole topic. */

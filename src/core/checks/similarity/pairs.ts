@@ -1,6 +1,7 @@
-// How the rules on duplicates and conflicts name and prune one side of a pair.
+// How the checks on duplicates and conflicts name and prune one side of a pair.
 import type { Place, Span } from '../../base/text';
-import type { CheckInput, Fix } from '../shared/report';
+import type { CheckInput } from '../shared/check';
+import type { Fix } from '../shared/report';
 import { pruneTopic, pruning } from '../shared/pruning';
 import { isLead, type ComparedText } from './likeness';
 

@@ -1,7 +1,7 @@
 // What the checks and the transcripts add to a graph.
 import { describeUse, type Provenance } from '../../checks/claims/provenance';
-import type { Finding } from '../../checks/shared/report';
-import { RULES } from '../../checks/shared/check';
+import type { Finding } from '../../checks/findings/finding';
+import { checkNamed } from '../../checks/checks';
 import type { Detail } from './detail';
 import type { Drawing, Graph, Subject } from './graph';
 
@@ -12,7 +12,7 @@ const fileOf = (subject: Subject | undefined): string | undefined =>
 
 export function flagged({ graph, subjects }: Drawing, findings: readonly Finding[]): Graph {
   const paths = new Set<string | undefined>(
-    findings.filter(({ rule }) => RULES[rule].task !== 'tidy').map(({ path }) => path),
+    findings.filter(({ check }) => checkNamed(check).group !== 'tidy').map(({ path }) => path),
   );
   return {
     ...graph,
@@ -31,7 +31,7 @@ export function withFindings(
   const path = fileOf(subject);
   const own = findings.filter((finding) => finding.path === path);
   const isSaid = (warning: string): boolean =>
-    warning.includes('frontmatter') && own.some(({ rule }) => rule === 'bad-frontmatter');
+    warning.includes('frontmatter') && own.some(({ check }) => check === 'bad-frontmatter');
   return {
     ...detail,
     warnings: detail.warnings.filter((warning) => !isSaid(warning)),

@@ -1,7 +1,7 @@
 // Keep hides a finding or a change. It writes a file in the state folder by a plan, so that Undo can take it back.
 import type { Machine } from '../../base/machine';
 import { count, quoted } from '../../base/words';
-import type { Finding } from '../../checks/shared/report';
+import type { Finding } from '../../checks/findings/finding';
 import { keptFile } from '../../checks/shared/kept';
 import type { Snapshot } from '../../model/snapshot';
 import { ABSENT, contentAt, textContent, type Change, type Content, type Plan } from '../../plan/plan';
@@ -23,8 +23,12 @@ export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[
   const { machine } = snapshot.setup;
   const kept = new Date(machine.now()).toISOString();
   const changes = [...new Map(findings.map((finding) => [finding.id, finding])).values()].flatMap(
-    ({ id, rule, path }) => {
-      const change = stateChange(machine, keptFile(machine, id), isKept ? jsonContent({ rule, path, kept }) : ABSENT);
+    ({ id, check, path }) => {
+      const change = stateChange(
+        machine,
+        keptFile(machine, id),
+        isKept ? jsonContent({ rule: check, path, kept }) : ABSENT,
+      );
       // A second click finds it kept, and makes no second step.
       return isKept && change.before.kind === 'file' ? [] : change;
     },

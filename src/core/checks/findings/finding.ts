@@ -1,0 +1,77 @@
+// Runs checks, and turns their reports into findings that are safe to show.
+import { cached } from '../../base/cache';
+import { idOf, idSeries } from '../../base/ids';
+import { countBreaks, withLf, type Place } from '../../base/text';
+import { linesAround } from '../../edits/excerpt';
+import { plainText } from '../../markdown/render';
+import { excerpted, masked } from '../../secrets/secrets';
+import { checkNamed, type CheckName } from '../checks';
+import { SEVERITIES, type Check, type CheckInput, type Severity } from '../shared/check';
+import type { Report } from '../shared/report';
+
+/** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
+export interface Finding extends Place, Pick<Report, 'subject' | 'message' | 'fixes' | 'other'> {
+  /** Stays the same while the problem does, so that a kept finding can be known by it. */
+  readonly id: string;
+  readonly check: CheckName;
+  readonly severity: Severity;
+  readonly column: number;
+  readonly endColumn: number;
+  /** Its first line, or nothing where it concerns the whole file. */
+  readonly text: string;
+  readonly isCertain: boolean;
+  /** Whether the user has chosen to keep things as they are. */
+  readonly isKept: boolean;
+}
+
+/** Only this much of a finding's text is masked, which is ten times what is shown, so that no secret is cut in two. */
+const MOST_MASKED = 20_000;
+const MOST_SHOWN = 2000;
+
+const firstLine = (text: string): string => text.split(/\r|\n/, 1)[0] ?? '';
+
+function buildFinding(report: Report, check: Check<CheckName>): Omit<Finding, 'isKept'> {
+  const { path, source, span, subject, message, fixes, other, isHint, isCertain = false } = report;
+  const lines = linesAround(source, span ?? { from: 0, to: 0 });
+  const text = span ? source.slice(lines.from, lines.to) : '';
+  const column = span ? span.from - lines.from : 0;
+  const width = firstLine(source.slice(lines.from, lines.to)).length;
+  const maskedLine = firstLine(masked(text.slice(0, MOST_MASKED)));
+  return {
+    id: idOf(check.name, path, withLf(subject), withLf(report.identity ?? text)),
+    check: check.name,
+    path,
+    other,
+    column,
+    isCertain,
+    severity: isHint ? 'hint' : check.severity,
+    line: countBreaks(source.slice(0, lines.from)),
+    endColumn: span && span.to > span.from ? Math.min(width, span.to - lines.from) : width,
+    text: maskedLine.slice(0, MOST_SHOWN).trim(),
+    subject: check.hasProseSubject ? plainText(subject, 80) : excerpted(subject, 80),
+    message: excerpted(message, 600),
+    fixes: fixes.map((fix) => ({ ...fix, title: excerpted(fix.title, 100) })),
+  };
+}
+
+const findingOf = cached(buildFinding);
+
+/** An import of a file that git has moved or deleted is found twice. The stale path stays, since it names the commit. */
+function withoutStaleImports(findings: readonly Finding[]): Finding[] {
+  const placeOf = ({ path, line, column }: Finding): string => `${path} ${line} ${column}`;
+  const stale = new Set(findings.filter(({ check }) => check === 'stale-path').map(placeOf));
+  return findings.filter((finding) => finding.check !== 'import-not-loaded' || !stale.has(placeOf(finding)));
+}
+
+/** Runs the checks with these names, and gives their findings, the worst first. `keptIds` are those that the user keeps. */
+export function runChecks(input: CheckInput, names: readonly CheckName[], keptIds: ReadonlySet<string>): Finding[] {
+  const nextId = idSeries();
+  const findings = names.map(checkNamed).flatMap((check) =>
+    check.run(input).map((report): Finding => {
+      const finding = findingOf(report, check);
+      const id = nextId(finding.id);
+      return { ...finding, id, isKept: keptIds.has(id) };
+    }),
+  );
+  return withoutStaleImports(findings).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}

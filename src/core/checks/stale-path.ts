@@ -1,0 +1,13 @@
+import { defineCheck } from './shared/check';
+import { findStale } from './shared/stale';
+
+export const stalePath = defineCheck({
+  name: 'stale-path',
+  help: 'A path that was deleted or renamed',
+  severity: 'warning',
+  group: 'stale',
+  word: 'stale',
+  needsHistory: true,
+  isPrunable: true,
+  run: findStale(({ kind }) => kind === 'path'),
+});

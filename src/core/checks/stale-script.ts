@@ -1,0 +1,13 @@
+import { defineCheck } from './shared/check';
+import { findStale } from './shared/stale';
+
+export const staleScript = defineCheck({
+  name: 'stale-script',
+  help: 'A command whose script was removed',
+  severity: 'warning',
+  group: 'stale',
+  word: 'stale',
+  needsHistory: true,
+  isPrunable: true,
+  run: findStale(({ kind }) => kind === 'script'),
+});
