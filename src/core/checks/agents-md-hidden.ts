@@ -1,59 +1,71 @@
 import { readText } from '../base/files';
 import { instructionFilesOf } from '../loading/context';
 import { placesIn } from '../loading/places';
-import { defineCheck, type CheckFunction } from './shared/check';
-import type { Report } from './shared/report';
+import type { Snapshot } from '../model/snapshot';
+import { defineCheck, type CheckInput } from './shared/check';
+import type { Fix, Report } from './shared/report';
 
-/** Other tools' folders, and copies of other people's work. */
+/** A path in another tool's folder, such as `.cursor/`, or in a copy of other people's work, such as `vendor/`. */
 const NOT_ITS_OWN =
   /(?:^|\/)(?:\.(?!claude\/AGENTS)[^/]+|skills|vendor|third[_-]party|examples?|templates?|fixtures)\//;
 
+/** A `.claude` at the end of a folder's path. */
+const DOT_CLAUDE = /[/\\]\.claude$/;
+
+const MAX_POINTER_LINES = 10;
+/** A file counts as a copy if this share of its lines loads anyway. */
+const COPIED_SHARE = 0.8;
+
+/** The lines that say something: neither blank nor a heading. */
 const linesIn = (text: string): string[] =>
   text
     .split('\n')
     .map((line) => line.trim())
-    .filter((line) => /^[^#]/.test(line));
+    .filter((line) => line !== '' && !line.startsWith('#'));
 
-const findHiddenFiles: CheckFunction = ({ snapshot }) => {
-  const hidden = snapshot.notLoaded.filter(({ code }) => code === 'agents-hidden');
-  if (hidden.length === 0) return [];
+/** Nothing is lost of a file that only points to CLAUDE.md, or is a copy of it for other tools. */
+function addsNothing(source: string, loadedLines: ReadonlySet<string>): boolean {
+  const lines = linesIn(source);
+  const isPointer = lines.length <= MAX_POINTER_LINES && source.includes('CLAUDE.md');
+  return isPointer || lines.filter((line) => loadedLines.has(line)).length >= COPIED_SHARE * lines.length;
+}
+
+/** Imports a hidden file from the CLAUDE.md of its folder. */
+function importFix(snapshot: Snapshot, path: string): Fix {
   const { setup } = snapshot;
-  const { paths } = setup.machine;
+  const { paths, disk } = setup.machine;
+  const { claude } = placesIn(setup, paths.dirname(path).replace(DOT_CLAUDE, ''));
   const files = instructionFilesOf(snapshot);
-  const loaded = new Set(files.flatMap(({ text }) => linesIn(text)));
-  return hidden.flatMap(({ path, summary }): Report[] => {
-    const top = setup.project?.checkout ?? setup.project?.cwd;
-    if (top === undefined || !paths.within(path, top)) return [];
-    if (NOT_ITS_OWN.test(paths.slashed(paths.relative(top, path)))) return [];
-    const source = readText(setup.machine, path) ?? '';
-    const lines = linesIn(source);
-    // Nothing is lost of one that only points to CLAUDE.md, or is a copy of it for other tools.
-    const isPointer = lines.length <= 10 && source.includes('CLAUDE.md');
-    if (isPointer || lines.filter((line) => loaded.has(line)).length >= 0.8 * lines.length) return [];
-
-    const folder = paths.dirname(path).replace(/[/\\]\.claude$/, '');
-    const { claude } = placesIn(setup, folder);
-    const host = claude.find((one) => files.some((file) => file.path === one)) ?? claude[0];
-    const text = `@${paths.slashed(paths.relative(paths.dirname(setup.machine.disk.realPath(host)), path))}`;
-    const action = {
+  const importer = claude.find((one) => files.some((file) => file.path === one)) ?? claude[0];
+  const target = paths.slashed(paths.relative(paths.dirname(disk.realPath(importer)), path));
+  return {
+    title: `Import it from ${setup.label(importer)}`,
+    action: {
       kind: 'append',
-      path: host,
-      text,
+      path: importer,
+      text: `@${target}`,
       loads: path,
-      summary: `${setup.label(host)} now imports ${setup.label(path)}.`,
-    } as const;
-    return [
-      {
-        path,
-        source,
-        subject: setup.label(path),
-        message: `It is ${summary}, since Claude Code reads AGENTS.md only where no CLAUDE file loads.`,
-        identity: '',
-        fixes: [{ title: `Import it from ${setup.label(host)}`, action }],
-      },
-    ];
+      summary: `${setup.label(importer)} now imports ${setup.label(path)}.`,
+    },
+  };
+}
+
+function findHiddenFiles({ snapshot }: CheckInput): Report[] {
+  const { machine, project, label } = snapshot.setup;
+  const { paths } = machine;
+  const top = project?.checkout ?? project?.cwd;
+  const hidden = snapshot.notLoaded.filter(({ code }) => code === 'agents-hidden');
+  if (top === undefined || hidden.length === 0) return [];
+
+  const loadedLines = new Set(instructionFilesOf(snapshot).flatMap(({ text }) => linesIn(text)));
+  return hidden.flatMap(({ path, summary }): Report[] => {
+    if (!paths.within(path, top) || NOT_ITS_OWN.test(paths.slashed(paths.relative(top, path)))) return [];
+    const source = readText(machine, path) ?? '';
+    if (addsNothing(source, loadedLines)) return [];
+    const message = `It is ${summary}, since Claude Code reads AGENTS.md only where no CLAUDE file loads.`;
+    return [{ path, source, subject: label(path), message, identity: '', fixes: [importFix(snapshot, path)] }];
   });
-};
+}
 
 export const agentsMdHidden = defineCheck({
   name: 'agents-md-hidden',

@@ -1,87 +1,97 @@
 import { NOT_UTF8 } from '../base/files';
-import { splice, withoutBom, type Splice } from '../base/text';
+import { bomOf, splice, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
 import { openStores } from '../model/snapshot';
+import type { Store, Topic } from '../model/stores/store';
+import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
-import { defineCheck, type CheckFunction } from './shared/check';
+import { defineCheck, type CheckInput } from './shared/check';
 import { at, editFix, replaceFix, type Report } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
+/** A field with its value on the same line, such as `description: Use pnpm`. The key includes the colon and the space. */
 const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S(?:.*\S)?)/gm;
+
+/** The key of a field that holds free text. */
+const TEXT_KEY = /^\s*(?:name|description):/;
+/** An unquoted value such as `Fixes issue #12`, of which YAML drops the end as a comment. */
+const HASH_IN_VALUE = /^[^"'|>].* #\S/;
+/** An opening `---` and the fields under it. The group is the file's line break. */
+const OPENED_FRONTMATTER = /^---[ \t]*(\r?\n)[\w-]+:.*\r?\n(?:(?:[\w-]+:|[ \t]+\S).*\r?\n)*/;
 
 const isInvalid = (value: string): boolean => yamlProblem(`---\nkey: ${value}\n---\n`) !== undefined;
 
-/** The one-line values that YAML rejects, or cuts short at a `#`, each quoted whole. */
+/** Puts in quotes each one-line value that YAML rejects, or cuts short at a `#`. */
 function quotings(frontmatter: string, isBroken: boolean): Splice[] {
   return [...frontmatter.matchAll(FIELD)].flatMap(({ index, groups: { key = '', value = '' } = {} }) => {
-    const isCutShort = /^\s*(?:name|description):/.test(key) && /^[^"'|>].* #\S/.test(value);
+    const isCutShort = TEXT_KEY.test(key) && HASH_IN_VALUE.test(value);
+    const needsQuotes = isCutShort || (isBroken && isInvalid(value));
     const from = index + key.length;
-    return isCutShort || (isBroken && isInvalid(value))
-      ? [{ from, to: from + value.length, text: JSON.stringify(value) }]
-      : [];
+    return needsQuotes ? [{ from, to: from + value.length, text: JSON.stringify(value) }] : [];
   });
 }
 
-function frontmatterReport(path: string, source: string, title: string): Report[] {
-  const [{ body, bodyLine }, problem] = [readFrontmatter(source), yamlProblem(source)];
-  const file = { path, source };
-  const wording = { summary: `Repaired the frontmatter of "${title}".` };
-  const open =
-    bodyLine === 0 ? /^---[ \t]*(\r?\n)[\w-]+:.*\r?\n(?:(?:[\w-]+:|[ \t]+\S).*\r?\n)*/.exec(withoutBom(source)) : null;
-  if (open) {
-    const to = source.length - withoutBom(source).length + open[0].trimEnd().length;
-    const fix = replaceFix('Close it', file, [{ from: to, to, text: `${open[1] ?? '\n'}---` }], wording);
-    return [
-      {
-        ...at(file),
-        subject: title,
-        message: 'Its frontmatter is never closed, so its name, description and type are read as text.',
-        fixes: [fix],
-      },
-    ];
-  }
-  const splices = quotings(source.slice(0, source.length - body.length), problem !== undefined);
-  const [first] = splices;
-  if (problem === undefined && !first) return [];
-  const isRepaired = first && yamlProblem(splice(source, splices)) === undefined;
-  return [
-    {
-      ...at(file, first),
-      subject: title,
-      message:
-        problem === undefined
-          ? 'YAML takes the unquoted " #" in its frontmatter for a comment, and drops the rest of the line.'
-          : `Its frontmatter is not valid YAML${first ? ', since a value with ": " or a leading symbol needs quotes' : ` (${problem.replace(/;.*/, '')})`}.`,
-      fixes: [
-        ...(isRepaired ? [replaceFix('Put the value in quotes', file, splices, wording)] : []),
-        editFix('Edit the frontmatter'),
-      ],
-    },
-  ];
+/** Adds the closing `---`, in a file that starts like frontmatter but has none. */
+function closing(source: string): Splice | undefined {
+  const opened = OPENED_FRONTMATTER.exec(withoutBom(source));
+  if (!opened) return undefined;
+  const end = bomOf(source).length + opened[0].trimEnd().length;
+  return { from: end, to: end, text: `${opened[1] ?? '\n'}---` };
 }
 
-const inReadable = eachDoc((_, doc) =>
-  doc.kind === 'topic' && doc.editable ? frontmatterReport(doc.path, doc.source, doc.topic.title) : [],
+function describeProblem(problem: string | undefined, needsQuotes: boolean): string {
+  if (problem === undefined) {
+    return 'YAML takes the unquoted " #" in its frontmatter for a comment, and drops the rest of the line.';
+  }
+  if (needsQuotes)
+    return 'Its frontmatter is not valid YAML, since a value with ": " or a leading symbol needs quotes.';
+  return `Its frontmatter is not valid YAML (${problem.replace(/;.*/, '')}).`;
+}
+
+function reportsIn(doc: Doc, title: string): Report[] {
+  const { source } = doc;
+  const { body, bodyLine } = readFrontmatter(source);
+  const wording = { summary: `Repaired the frontmatter of "${title}".` };
+  const close = bodyLine === 0 ? closing(source) : undefined;
+  if (close) {
+    const message = 'Its frontmatter is never closed, so its name, description and type are read as text.';
+    return [{ ...at(doc), subject: title, message, fixes: [replaceFix('Close it', doc, [close], wording)] }];
+  }
+
+  const problem = yamlProblem(source);
+  const splices = quotings(source.slice(0, source.length - body.length), problem !== undefined);
+  const needsQuotes = splices.length > 0;
+  if (problem === undefined && !needsQuotes) return [];
+  const fixes = [editFix('Edit the frontmatter')];
+  if (needsQuotes && yamlProblem(splice(source, splices)) === undefined) {
+    fixes.unshift(replaceFix('Put the value in quotes', doc, splices, wording));
+  }
+  return [{ ...at(doc, splices[0]), subject: title, message: describeProblem(problem, needsQuotes), fixes }];
+}
+
+const findInReadableTopics = eachDoc((_, doc) =>
+  doc.kind === 'topic' && doc.editable ? reportsIn(doc, doc.topic.title) : [],
 );
 
-const findBadFrontmatter: CheckFunction = (input) => [
-  ...inReadable(input),
-  ...openStores(input.snapshot).flatMap((store) =>
+function reportUnreadable(store: Store, topic: Topic): Report {
+  const { path, content, title, problem = '' } = topic;
+  return {
+    path,
+    source: '',
+    subject: title,
+    message: content ? `Its frontmatter can't be checked, since ${NOT_UTF8}.` : problem,
+    fixes: [editFix('Open the topic'), pruneTopic(store, topic)],
+  };
+}
+
+function findBadFrontmatter(input: CheckInput): Report[] {
+  const unreadable = openStores(input.snapshot).flatMap((store) =>
     [...store.topics.values()]
       .filter(({ problem }) => problem !== undefined)
-      .map((topic): Report => {
-        const { path, content, title, problem = '' } = topic;
-        const message = content ? `Its frontmatter can't be checked, since ${NOT_UTF8}.` : problem;
-        return {
-          path,
-          source: '',
-          subject: title,
-          message,
-          fixes: [editFix('Open the topic'), pruneTopic(store, topic)],
-        };
-      }),
-  ),
-];
+      .map((topic) => reportUnreadable(store, topic)),
+  );
+  return [...findInReadableTopics(input), ...unreadable];
+}
 
 export const badFrontmatter = defineCheck({
   name: 'bad-frontmatter',

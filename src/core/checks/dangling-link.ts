@@ -1,41 +1,40 @@
 import { cached } from '../base/cache';
-import { findLinks } from '../markdown/links';
+import { findLinks, type Link } from '../markdown/links';
 import { plainTextOf } from '../model/relink';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
 import { defineCheck } from './shared/check';
-import { at, editFix, replaceFix } from './shared/report';
+import { at, editFix, replaceFix, type Report } from './shared/report';
 
 const wikiLinksOf = cached(
   (doc: Doc) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
   (doc) => [doc.passages],
 );
 
-/** One finding for each name that a file links to in vain. */
+/** `[[MEMORY]]` means the index, which is no topic. */
+const INDEX_NAME = /^memory(?:\.md)?$/i;
+
+function reportOf(doc: Doc, target: string, links: readonly Link[]): Report {
+  const splices = links.map((link) => ({ from: link.from, to: link.to, text: plainTextOf(link) }));
+  const unlink = replaceFix('Make it plain text', doc, splices, { summary: `Made [[${target}]] plain text.` });
+  return {
+    ...at(doc, links[0]),
+    subject: `[[${target}]]`,
+    message: `No topic of this store answers to [[${target}]], though Claude may mean to write one.`,
+    identity: target,
+    fixes: doc.editable ? [unlink, editFix()] : [editFix()],
+  };
+}
+
+/** One report for each name that a file links to in vain. */
 const findDanglingLinks = eachDoc(
   (_, doc) => {
     if (doc.kind === 'instruction') return [];
-    const links = wikiLinksOf(doc).filter(
-      (link) => !doc.store.resolve(link, doc.path) && !/^memory(?:\.md)?$/i.test(link.target),
+    const dangling = wikiLinksOf(doc).filter(
+      (link) => !doc.store.resolve(link, doc.path) && !INDEX_NAME.test(link.target),
     );
-    return [...new Set(links.map(({ target }) => target))].map((target) => {
-      const own = links.filter((link) => link.target === target);
-      const unlink = replaceFix(
-        'Make it plain text',
-        doc,
-        own.map((link) => ({ from: link.from, to: link.to, text: plainTextOf(link) })),
-        {
-          summary: `Made [[${target}]] plain text.`,
-        },
-      );
-      return {
-        ...at(doc, own[0]),
-        subject: `[[${target}]]`,
-        message: `No topic of this store answers to [[${target}]], though Claude may mean to write one.`,
-        identity: target,
-        fixes: [...(doc.editable ? [unlink] : []), editFix()],
-      };
-    });
+    const linksTo = (target: string): Link[] => dangling.filter((link) => link.target === target);
+    return [...new Set(dangling.map(({ target }) => target))].map((target) => reportOf(doc, target, linksTo(target)));
   },
   (_, doc) => ['store' in doc && doc.store.resolve],
 );

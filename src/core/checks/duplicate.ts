@@ -1,48 +1,56 @@
-import { agree } from '../model/alike';
+import { agree, type Pair } from '../model/alike';
 import { textAt } from './claims/documents';
-import { defineCheck, type CheckFunction } from './shared/check';
+import { defineCheck, type CheckInput } from './shared/check';
 import { at, type Report } from './shared/report';
 import { isLead, pairsOf, type ComparedText } from './similarity/likeness';
 import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 
-/** Of the words of the shorter, the share that the other must have. Less, and they are twins about two things. */
+/** The longer text must have this share of the shorter one's words. With less, they are about two things. */
 const MIN_COVERED = 0.9;
+
+/** A numbered item such as `2. Build`, or a heading such as `## Step 2`. */
+const STEP = /^\s*\d+[.)] |^#\W*step\b/i;
+
+/** A heading of the first or second level. */
+const TOP_HEADING = /^#{1,2} /;
+
+/** Spaces, emphasis and punctuation, in which two exact copies may differ. */
+const SPACE_AND_MARKS = /[\s*_`.,;:!。、"'-]+/g;
+
+/** A word of four letters or more, in any script. */
+const LONG_WORD = /\p{L}{4,}/gu;
 
 /** Names in backticks are what a statement is about. */
 const codeIn = ({ text }: ComparedText): string[] => text.match(/`[^`\n]+`/g)?.map((code) => code.slice(1, -1)) ?? [];
 
 /** Two procedures may share a step, and neither works without it. */
 const isStep = ({ doc, passage }: ComparedText): boolean =>
-  passage !== undefined &&
-  [...passage.context, textAt(doc, passage)].some((text) => /^\s*\d+[.)] |^#\W*step\b/i.test(text));
+  passage !== undefined && [...passage.context, textAt(doc, passage)].some((text) => STEP.test(text));
 
-const bare = ({ text }: ComparedText): string =>
-  text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s*_`.,;:!。、"'-]+/g, '');
+const bare = ({ text }: ComparedText): string => text.normalize('NFKC').toLowerCase().replace(SPACE_AND_MARKS, '');
 
-/** The copy is the memory rather than the instruction, the narrower file rather than the wider, or the one that says less. */
-function copyFirst(first: ComparedText, second: ComparedText): [copy: ComparedText, original: ComparedText] {
+/**
+ * Which of the two is the copy: a memory rather than an instruction, the narrower file rather than the wider, or the
+ * text that says less. The second comes later in load order, so it is the copy unless there is a reason against it.
+ */
+function isFirstTheCopy({ first, second }: Pair<ComparedText>): boolean {
+  if (first.doc.kind === 'instruction' && first.doc !== second.doc) return false;
   const isWhole = ({ doc, passage }: ComparedText): boolean => doc.kind !== 'topic' || !passage;
-  const areMemories = first.doc.kind !== 'instruction';
   const saysLess = isWhole(first) === isWhole(second) ? first.words.size < second.words.size : isWhole(first);
-  const isUnlisted =
-    first.doc.kind === 'topic' &&
-    !first.doc.topic.item &&
-    second.doc.kind === 'topic' &&
-    second.doc.topic.item !== undefined;
-  return (areMemories || first.doc === second.doc) &&
-    (saysLess || (isUnlisted && first.words.size === second.words.size))
-    ? [first, second]
-    : [second, first];
+  if (saysLess) return true;
+  if (first.doc.kind !== 'topic' || second.doc.kind !== 'topic') return false;
+  const isOnlySecondListed = !first.doc.topic.item && second.doc.topic.item !== undefined;
+  return isOnlySecondListed && first.words.size === second.words.size;
 }
 
-/** Most lines take part of their meaning from their place, and a word that only one of two has may be the point. */
+/**
+ * Whether the copy surely adds nothing. A word that only one of the two has may be the point, and a short line takes
+ * part of its meaning from where it stands.
+ */
 function isPlainCopy(copy: ComparedText, original: ComparedText, shared: number): boolean {
   const { doc, passage, words } = copy;
   if (shared < Math.max(words.size, original.words.size) && !(isLead(copy) && shared === words.size)) return false;
-  // The same names in another order make another rule.
+  // The same names in another order say something else.
   const inCommon = (one: ComparedText, other: ComparedText): string => {
     const names = new Set(codeIn(other));
     return codeIn(one)
@@ -51,60 +59,91 @@ function isPlainCopy(copy: ComparedText, original: ComparedText, shared: number)
   };
   if (inCommon(copy, original) !== inCommon(original, copy)) return false;
   if (doc === original.doc) return passage?.context.join() === original.passage?.context.join();
-  const isNested = passage?.context.some((text) => !/^#{1,2} /.test(text)) === true;
+  const isNested = passage?.context.some((text) => !TOP_HEADING.test(text)) === true;
   const isDetail = doc.kind === 'instruction' ? doc.file.importers.length > 0 : doc.kind === 'topic' && !isLead(copy);
   return words.size > 11 || !(isNested || isDetail);
 }
 
-/** A topic's index line goes with it, and may say something of its own. */
-function hookAdds({ doc, text }: ComparedText): boolean {
-  const [hook = '', own] = [doc.kind === 'topic' ? doc.topic.listing?.hook : '', text.toLowerCase()];
-  return [...new Set(hook.toLowerCase().match(/\p{L}{4,}/gu))].some((word) => !own.includes(word));
+/** Whether a topic's index line, which would be pruned with it, says something of its own. */
+function indexLineAdds({ doc, text }: ComparedText): boolean {
+  if (doc.kind !== 'topic') return false;
+  const summary = doc.topic.listing?.hook ?? '';
+  const own = text.toLowerCase();
+  return [...new Set(summary.toLowerCase().match(LONG_WORD))].some((word) => !own.includes(word));
 }
 
-const findDuplicates: CheckFunction = (input) => {
-  const flagged = new Set<object>();
-  const keyOf = (compared: ComparedText): object =>
-    isLead(compared) ? compared.doc : (compared.passage ?? compared.doc);
-  return pairsOf(input).flatMap((pair): Report[] => {
-    const [copy, original] = copyFirst(pair.first, pair.second);
-    const [shorter, longer] = copy.words.size <= original.words.size ? [copy, original] : [original, copy];
-    const isSame =
-      agree(pair.first, pair.second) &&
-      pair.shared / shorter.words.size >= MIN_COVERED &&
-      [...new Set(codeIn(shorter))].every((code) => longer.text.includes(code));
-    const isDetail = original.doc.kind === 'instruction' && input.keptAsDetail.has(copy.doc.path);
-    // With each copy pointing at one that stays, pruning them all leaves the fact.
-    if (!isSame || isDetail || isStep(copy) || flagged.has(keyOf(copy)) || flagged.has(keyOf(original))) return [];
-    flagged.add(keyOf(copy));
+/** A text, another that says the same, and how many words they share. */
+interface Copy {
+  readonly copy: ComparedText;
+  readonly original: ComparedText;
+  readonly shared: number;
+}
 
-    const isExact = bare(copy) === bare(original);
-    const prune = pruneComparedText(input, copy, isLead(copy) ? 'Prune this topic' : 'Prune this copy');
-    const isPlain = isPlainCopy(copy, original, pair.shared);
-    const hasMore = isLead(copy) && copy.passage !== undefined;
-    // A teammate lacks your global file, a file for some paths isn't always there, and nor is what lies past the cut.
-    const alwaysThere = ({ doc }: ComparedText): boolean =>
-      doc === copy.doc ||
-      (doc.kind === 'instruction'
-        ? copy.doc.kind !== 'instruction' && input.snapshot.startup.includes(doc.file)
-        : doc.store.index?.cut.line === undefined && (doc.kind === 'index' || doc.topic.item !== undefined));
-    return [
-      {
-        ...at(copy.doc, spanOf(copy)),
-        subject: copy.doc.kind === 'topic' && isLead(copy) ? copy.doc.topic.title : copy.text,
-        message: `${hasMore ? 'Its first paragraph' : 'It'} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(input, original)}.`,
-        isHint: !isPlain,
-        other: placeOf(original),
-        isCertain: isExact && isPlain && !hasMore && !hookAdds(copy) && alwaysThere(original),
-        identity: `${copy.text}\n${original.text}`,
-        fixes: [
-          ...(hasMore ? [showBoth(original), ...prune] : [...prune, showBoth(original)]),
-          ...pruneComparedText(input, original, isLead(original) ? 'Prune the other topic' : 'Prune the other'),
-        ],
-      },
-    ];
-  });
-};
+function copyIn(pair: Pair<ComparedText>): Copy {
+  const { first, second, shared } = pair;
+  return isFirstTheCopy(pair) ? { copy: first, original: second, shared } : { copy: second, original: first, shared };
+}
+
+function longerCoversShorter({ copy, original, shared }: Copy): boolean {
+  const [shorter, longer] = copy.words.size <= original.words.size ? [copy, original] : [original, copy];
+  if (shared / shorter.words.size < MIN_COVERED) return false;
+  return [...new Set(codeIn(shorter))].every((code) => longer.text.includes(code));
+}
+
+/**
+ * Whether Claude gets the original whenever it gets the copy. A teammate lacks your global file, a file for some paths
+ * doesn't always load, and what lies past the cut never does.
+ */
+function isAlwaysThere({ snapshot }: CheckInput, { copy, original: { doc } }: Copy): boolean {
+  if (doc === copy.doc) return true;
+  if (doc.kind === 'instruction') return copy.doc.kind !== 'instruction' && snapshot.startup.includes(doc.file);
+  const isCut = doc.store.index?.cut.line !== undefined;
+  return !isCut && (doc.kind === 'index' || doc.topic.item !== undefined);
+}
+
+function reportOf(input: CheckInput, found: Copy): Report {
+  const { copy, original, shared } = found;
+  const isExact = bare(copy) === bare(original);
+  const isPlain = isPlainCopy(copy, original, shared);
+  const topicSaysMore = isLead(copy) && copy.passage !== undefined;
+  const pruneCopy = pruneComparedText(input, copy, isLead(copy) ? 'Prune this topic' : 'Prune this copy');
+  const pruneOriginal = pruneComparedText(
+    input,
+    original,
+    isLead(original) ? 'Prune the other topic' : 'Prune the other',
+  );
+  const firstFixes = topicSaysMore ? [showBoth(original), ...pruneCopy] : [...pruneCopy, showBoth(original)];
+  const what = topicSaysMore ? 'Its first paragraph' : 'It';
+  return {
+    ...at(copy.doc, spanOf(copy)),
+    subject: copy.doc.kind === 'topic' && isLead(copy) ? copy.doc.topic.title : copy.text,
+    message: `${what} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(input, original)}.`,
+    isHint: !isPlain,
+    other: placeOf(original),
+    isCertain: isExact && isPlain && !topicSaysMore && !indexLineAdds(copy) && isAlwaysThere(input, found),
+    identity: `${copy.text}\n${original.text}`,
+    fixes: [...firstFixes, ...pruneOriginal],
+  };
+}
+
+/** What goes when a text is pruned: its whole topic, or its passage. */
+const prunedWith = (text: ComparedText): object => (isLead(text) ? text.doc : (text.passage ?? text.doc));
+
+function findDuplicates(input: CheckInput): Report[] {
+  const reports: Report[] = [];
+  const reported = new Set<object>();
+  for (const pair of pairsOf(input)) {
+    const found = copyIn(pair);
+    const { copy, original } = found;
+    if (!agree(pair.first, pair.second) || !longerCoversShorter(found) || isStep(copy)) continue;
+    if (original.doc.kind === 'instruction' && input.keptAsDetail.has(copy.doc.path)) continue;
+    // Each copy must point at a text that stays, so that pruning all copies leaves the fact.
+    if (reported.has(prunedWith(copy)) || reported.has(prunedWith(original))) continue;
+    reported.add(prunedWith(copy));
+    reports.push(reportOf(input, found));
+  }
+  return reports;
+}
 
 export const duplicate = defineCheck({
   name: 'duplicate',

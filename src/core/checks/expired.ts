@@ -1,56 +1,74 @@
 import { age } from '../base/words';
-import { textAt } from './claims/documents';
+import { textAt, type Doc, type Passage } from './claims/documents';
 import { DATE, endOf } from './shared/dates';
 import { eachDoc, hourOf } from './shared/each-doc';
-import { defineCheck } from './shared/check';
-import { at, editFix, type Report } from './shared/report';
+import { defineCheck, type CheckInput } from './shared/check';
+import { at, editFix, type Fix, type Report } from './shared/report';
 import { keptText } from './shared/kept-text';
-import { pruneTopic, pruning } from './shared/pruning';
+import { pruneTopic, pruning, type Pruning } from './shared/pruning';
 
+/** An optional weekday before a date, such as "Friday, ". */
 const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
+/** The words that make a date a deadline, such as "until" or "due by". */
 const LIMIT = String.raw`until|till|(?<!\d,? )through|(?<=\b(?:no|not|never|don't)\b[^.]{0,60})before|до|deadline(?: is)?|due(?: date| by| on)?|expires?(?: on)?|ends(?: on)?|by|no later than|期限|締め?切り?|截止(?:日期)?|마감`;
+/** "until the end of Q1 2026", or "2026-03-01まで". One of the two groups is the date. */
 const DEADLINE = new RegExp(
   String.raw`(?<![a-z-])(?:${LIMIT})[\s:：は*]*(?:the )?(?:end of )?${WEEKDAY}(${DATE})|(${DATE}) ?(?:まで|까지|之前)`,
   'gi',
 );
 
-/** "It was broken until May" tells a story, and stays true. */
+/** A verb in the past tense. "It was broken until May" tells a story, and stays true. */
 const PAST =
   /\b(?:was|were|had|did(?:n't)?|used to|went|ran|stood|said|held|kept|took|meant|got|made|broke|since|from 20\d\d|(?<!\b(?:is|are|be|stays?|remains?) (?:\w+ )?)\w{3,}ed (?:\w+ )?(?:until|through|by))\b|でした|だった|ていた|었|았/i;
 
+/** Every deadline has a year, and looking for one first is much quicker. */
+const YEAR = /20\d\d/;
+
+/** A sentence's first deadline and the time at which its last one ended, if all have passed. */
+function passedDeadlineIn(text: string, now: number): { match: RegExpExecArray; end: number } | undefined {
+  if (!YEAR.test(text) || text.includes('~~')) return undefined;
+  const matches = [...text.matchAll(DEADLINE)];
+  const ends = matches.map((match) => endOf(match[1] ?? match[2] ?? ''));
+  const [match] = matches;
+  if (!match || !ends.every((end) => end < now) || PAST.test(text)) return undefined;
+  return { match, end: Math.max(...ends) };
+}
+
+function fixesFor(doc: Doc, prune: Pruning | undefined): Fix[] {
+  if (!prune) return [editFix()];
+  if (doc.kind === 'topic' && prune.span) return [prune.fix, editFix(), pruneTopic(doc.store, doc.topic)];
+  // A date in an index line is too little reason for the first fix to take the whole topic.
+  const isIndexLine = doc.kind !== 'topic' && !prune.span;
+  return isIndexLine ? [editFix(), prune.fix] : [prune.fix, editFix()];
+}
+
+function reportsIn(input: CheckInput, doc: Doc, passage: Passage): Report[] {
+  const now = input.snapshot.setup.machine.now();
+  return passage.sentences.flatMap((sentence): Report[] => {
+    const deadline = passedDeadlineIn(textAt(doc, sentence), now);
+    if (!deadline) return [];
+    const { index, 0: written } = deadline.match;
+    const from = sentence.from + index;
+    const span = { from, to: from + written.length };
+    const ago = age(now - deadline.end);
+    const identity = keptText(doc, passage, span);
+    return [
+      {
+        ...at(doc, span),
+        subject: identity,
+        message: `It says "${written}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
+        identity,
+        fixes: fixesFor(doc, pruning(input, doc, passage, { statement: sentence, span })),
+      },
+    ];
+  });
+}
+
 const findPassedDeadlines = eachDoc(
   (input, doc) => {
-    const now = input.snapshot.setup.machine.now();
-    return (/20\d\d/.test(doc.source) ? doc.passages : [])
-      .filter(({ block }) => block.kind !== 'code')
-      .flatMap((passage) =>
-        passage.sentences.flatMap((sentence): Report[] => {
-          const text = textAt(doc, sentence);
-          const matches = /20\d\d/.test(text) && !text.includes('~~') ? [...text.matchAll(DEADLINE)] : [];
-          const ends = matches.map((match) => endOf(match[1] ?? match[2] ?? ''));
-          const [match] = matches;
-          if (!match || ends.some((end) => !(end < now)) || PAST.test(text)) return [];
-          const [from, ago] = [sentence.from + match.index, age(now - Math.max(...ends))];
-          const span = { from, to: from + match[0].length };
-          const prune = pruning(input, doc, passage, { statement: sentence, span });
-          const identity = keptText(doc, passage, span);
-          return [
-            {
-              ...at(doc, span),
-              subject: identity,
-              message: `It says "${match[0]}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
-              identity,
-              fixes: [
-                // A date in its index line is too little for one click to take a whole topic.
-                ...(prune && (prune.span ?? doc.kind === 'topic')
-                  ? [prune.fix, editFix()]
-                  : [editFix(), ...(prune ? [prune.fix] : [])]),
-                ...(prune?.span && doc.kind === 'topic' ? [pruneTopic(doc.store, doc.topic)] : []),
-              ],
-            },
-          ];
-        }),
-      );
+    if (!YEAR.test(doc.source)) return [];
+    const prose = doc.passages.filter(({ block }) => block.kind !== 'code');
+    return prose.flatMap((passage) => reportsIn(input, doc, passage));
   },
   (input) => [hourOf(input)],
 );

@@ -5,29 +5,41 @@ import { textAt, type Doc } from './claims/documents';
 import { DATE, endOf } from './shared/dates';
 import { eachDoc, hourOf } from './shared/each-doc';
 import { defineCheck } from './shared/check';
-import { at, editFix } from './shared/report';
+import { at, editFix, withOneFullStop } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
 const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|closed|obsolete|abandoned';
 
-/** A label, as opposed to the same word in a sentence such as "once it is merged". */
+/** The ways to label work as finished, as opposed to using the same word in a sentence such as "once it is merged". */
 const MARKERS = [
+  // In capitals: "RESOLVED", but not "NOT RESOLVED".
   new RegExp(
     String.raw`(?<!\b(?:NOT|[Nn]ot|until|once|when|if|PARTIALLY|[Pp]artially|partly) )\b(?:${OVER.toUpperCase()})\b(?! (?!in|on|to|by|as|via|and|with)[a-z])`,
   ),
+  // As a tag: "Status: done", "[fixed]", "superseded by".
   new RegExp(String.raw`\bstatus\W{1,6}(?:${OVER})\b|[[(](?:${OVER})[\])]|\bsuperseded by\b|✅ *(?:${OVER})`, 'i'),
+  // As a clause of its own: "Merged in #12."
   new RegExp(String.raw`(?:^|[.,;—–] )\W*(?:${OVER})(?:\W*$|[.:]| (?:in|as|via|to main|(?:on )?20\d\d)\b)`, 'i'),
+  // As an opening sentence: "This bug has been fixed."
   new RegExp(
     String.raw`^(?:This|The|PR) (?!.*\b(?:once|when|if|until|after)\b)[^.,]{0,40}?\b(?:(?:is now|was|has been) (?:${OVER})\b|is (?:complete|resolved|finished)\.|merged on\b)`,
     'i',
   ),
+  // The same labels in Japanese, Chinese, Korean and Russian.
   /(?:対応完了|(?:状态|ステータス)[:：] ?(?:已完成|已解决|完了)|Статус: (?:решено|завершено|готово))|[[(【（](?:完了|解決済み?|已完成|已解决|완료|해결됨)[\])】）]|^\W*(?:完了|解決済み?|已完成|已解决|완료)[。.:：]/,
 ];
+/** Words with which an index line says that the work goes on. */
 const STILL_OPEN =
   /\b(?:broken|still|open|todo|pending|in progress|in flight|blocked|wip|unresolved|fails|failing|not yet|remain(?:s|ing))\b/i;
+/** Words that say that a part of the work is left, as in "Done, except for the docs". */
 const LEFT_TO_DO =
   /\b(?:still (?:open|to|needs?)|remain(?:s|ing)|todo|pending|in progress|next(?: is| up|:)|left to|not yet|except|but)\b|\(open\)/i;
+/** A word in a topic's name that marks it as of passing interest, as in `sprint_recap.md`. */
 const PASSING = /(?:\b|_)(?:plan|recap|session|handoff|progress|summary|status|standup|sprint|review|audit)(?:\b|_)/i;
+/** A line such as `**Status:** done`. */
+const STATUS_LINE = /^\W*status\b/i;
+/** A label that says that the topic itself no longer applies. */
+const REPLACED = /^\W*(?:superseded|obsolete|resolved)\b|SUPERSEDED|OBSOLETE/i;
 
 /** A marker that comes later in its sentence is about a detail. */
 const MAX_LEAD = 50;
@@ -35,75 +47,76 @@ const OLD_AFTER_DAYS = 30;
 
 type TopicDoc = Extract<Doc, { kind: 'topic' }>;
 
-/** Only what heads a topic speaks for all of it. Further down, "fixed" is about one detail. */
-function markerOf(doc: TopicDoc): { text: string; span: Span | undefined } | undefined {
-  const { topic, passages, source } = doc;
-  const opening = passages.slice(0, passages.findIndex(({ block }) => block.kind !== 'section') + 1);
-  const status = passages.slice(0, 6).filter((one) => /^\W*status\b/i.test(textAt(doc, one)));
-  const head = [...opening, ...status].flatMap(({ sentences, block }) =>
-    block.kind === 'code' || block.kind === 'table'
-      ? []
-      : sentences.slice(0, doc.outline.blocks.length === 1 && passages[0]?.block.kind !== 'section' ? 3 : 1),
-  );
-  const fields = [topic.description, topic.name, topic.listing?.hook].flatMap((text) => {
-    const from = text ? source.indexOf(text.slice(0, 20)) : -1;
-    return text ? [{ text, span: from < 0 ? undefined : { from, to: from + text.length } }] : [];
-  });
-  const all = [...head.map((span) => ({ text: textAt(doc, span), span })), ...fields];
-  if (all.some(({ text }) => text !== topic.listing?.hook && LEFT_TO_DO.test(text))) return undefined;
-  // A lesson outlives the work that taught it, unless it is itself replaced.
-  const isLesson = topic.type === 'feedback' || topic.type === 'user' || topic.type === 'reference';
-  const words = (text: string): string => text.replace(/`[^`]*`/g, '…');
-  return all.find(
-    ({ text }) =>
-      MARKERS.some((marker) => (marker.exec(words(text))?.index ?? Infinity) < MAX_LEAD) &&
-      (!isLesson || /^\W*(?:superseded|obsolete|resolved)\b|SUPERSEDED|OBSOLETE/i.test(text)),
-  );
+/** A text that speaks for a whole topic. It has no span if it stands in the index. */
+interface Headline {
+  readonly text: string;
+  readonly span: Span | undefined;
 }
 
-function evidenceOf(doc: TopicDoc, now: number): { message: string; span?: Span | undefined } | undefined {
-  const { topic, store, path } = doc;
-  const marker = markerOf(doc);
-  const hook = topic.listing?.hook ?? '';
-  if (marker) {
-    const disagrees = marker.text !== hook && STILL_OPEN.test(hook) && !new RegExp(OVER, 'i').test(hook);
-    return {
-      span: marker.span,
-      message:
-        `It says "${plainText(marker.text, 80)}"${disagrees ? `, while its index line still says "${plainText(hook, 80)}"` : ''}.`.replace(
-          '.".',
-          '."',
-        ),
-    };
-  }
+/** The sentences that head a topic. Further down, "fixed" is about one detail. */
+function openingSentences(doc: TopicDoc): Headline[] {
+  const { passages, outline } = doc;
+  const opening = passages.slice(0, passages.findIndex(({ block }) => block.kind !== 'section') + 1);
+  const statusLines = passages.slice(0, 6).filter((one) => STATUS_LINE.test(textAt(doc, one)));
+  const isOneBlock = outline.blocks.length === 1 && passages[0]?.block.kind !== 'section';
+  return [...opening, ...statusLines]
+    .filter(({ block }) => block.kind !== 'code' && block.kind !== 'table')
+    .flatMap(({ sentences }) => sentences.slice(0, isOneBlock ? 3 : 1))
+    .map((span) => ({ text: textAt(doc, span), span }));
+}
+
+/** A topic's description, its name, and what its index line says of it. */
+function summariesOf({ topic, source }: TopicDoc): Headline[] {
+  return [topic.description, topic.name, topic.listing?.hook].flatMap((text) => {
+    if (!text) return [];
+    const from = source.indexOf(text.slice(0, 20));
+    return [{ text, span: from < 0 ? undefined : { from, to: from + text.length } }];
+  });
+}
+
+function hasMarker(text: string): boolean {
+  const withoutCode = text.replace(/`[^`]*`/g, '…');
+  return MARKERS.some((marker) => (marker.exec(withoutCode)?.index ?? Infinity) < MAX_LEAD);
+}
+
+/** The text that labels a topic as finished, if one does. */
+function markerOf(doc: TopicDoc): Headline | undefined {
+  const { topic } = doc;
+  const headlines = [...openingSentences(doc), ...summariesOf(doc)];
+  if (headlines.some(({ text }) => text !== topic.listing?.hook && LEFT_TO_DO.test(text))) return undefined;
+  // A lesson outlives the work that taught it, unless it is itself replaced.
+  const isLesson = topic.type === 'feedback' || topic.type === 'user' || topic.type === 'reference';
+  return headlines.find(({ text }) => hasMarker(text) && (!isLesson || REPLACED.test(text)));
+}
+
+function describeMarker({ topic }: TopicDoc, marker: Headline): string {
+  const inIndex = topic.listing?.hook ?? '';
+  const disagrees = marker.text !== inIndex && STILL_OPEN.test(inIndex) && !new RegExp(OVER, 'i').test(inIndex);
+  const contrast = disagrees ? `, while its index line still says "${plainText(inIndex, 80)}"` : '';
+  return withOneFullStop(`It says "${plainText(marker.text, 80)}"${contrast}.`);
+}
+
+/** A sentence on a plan, a recap or the like whose date is long past. Gives nothing for any other topic. */
+function describeOldNote({ topic, store, path }: TopicDoc, now: number): string | undefined {
+  if (topic.type === 'feedback' || topic.type === 'user') return undefined;
   const names = [topic.title, path.slice(store.dir.length)].filter((name) => PASSING.test(name));
-  const date = new RegExp(DATE).exec([...names, ...(names.length > 0 ? [topic.description] : [])].join(' '))?.[0];
-  const isOld =
-    date !== undefined &&
-    now - endOf(date) > OLD_AFTER_DAYS * DAY &&
-    topic.type !== 'feedback' &&
-    topic.type !== 'user';
-  const kind =
-    PASSING.exec(names[0] ?? '')?.[0]
-      .replaceAll('_', '')
-      .toLowerCase() ?? '';
-  return isOld ? { message: `This ${kind} note is dated ${date}, ${age(now - endOf(date))} ago.` } : undefined;
+  const kind = PASSING.exec(names[0] ?? '')?.[0];
+  if (kind === undefined) return undefined;
+  const date = new RegExp(DATE).exec([...names, topic.description].join(' '))?.[0];
+  const isOld = date !== undefined && now - endOf(date) > OLD_AFTER_DAYS * DAY;
+  if (!isOld) return undefined;
+  return `This ${kind.replaceAll('_', '').toLowerCase()} note is dated ${date}, ${age(now - endOf(date))} ago.`;
 }
 
 const findFinishedTopics = eachDoc(
   ({ snapshot }, doc) => {
-    const evidence = doc.kind === 'topic' && evidenceOf(doc, snapshot.setup.machine.now());
-    if (!evidence) return [];
-    const fixes = [pruneTopic(doc.store, doc.topic), editFix('Open the topic')];
-    return [
-      {
-        ...at(doc, evidence.span),
-        subject: doc.topic.title,
-        message: evidence.message,
-        identity: doc.topic.content?.body ?? '',
-        fixes,
-      },
-    ];
+    if (doc.kind !== 'topic') return [];
+    const marker = markerOf(doc);
+    const message = marker ? describeMarker(doc, marker) : describeOldNote(doc, snapshot.setup.machine.now());
+    if (message === undefined) return [];
+    const { store, topic } = doc;
+    const fixes = [pruneTopic(store, topic), editFix('Open the topic')];
+    return [{ ...at(doc, marker?.span), subject: topic.title, message, identity: topic.content?.body ?? '', fixes }];
   },
   (input, doc) => (doc.kind === 'topic' ? [hourOf(input), doc.topic.title, doc.topic.listing?.hook] : []),
 );

@@ -4,118 +4,137 @@ import { resolveImport } from '../loading/instruction-file';
 import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
-import { textAt, type Doc } from './claims/documents';
-import { defineCheck, type CheckFunction, type CheckInput } from './shared/check';
+import { textAt, type Doc, type Passage } from './claims/documents';
+import { defineCheck, type CheckInput } from './shared/check';
 import { at, editFix, replaceFix, type Fix, type Report } from './shared/report';
 
-/** Most `@words` are packages, people or decorators. */
+/** A target such as `./notes` or `docs/style.md`. Most other `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;
 
-/** These keep a file out on purpose, or change nothing. */
+/** Whatever looks like an import of a file with an extension, such as `(@docs/my notes.md)`. The group is its path. */
+const LOOSE_IMPORT = /(?<![\w\\[])@([^\n@`]{1,200}?\.\w+)(?![\w/]|\.\w)/g;
+/** A line that is one HTML tag, such as `<details>`. */
+const TAG_LINE = /^[ \t]*<\/?[\w-][^<>]*>[ \t]*$/m;
+/** The punctuation after a path, as at the end of "see @a.md)." */
+const TRAILING_PUNCTUATION = /(?<![.,;:!?)\]])[.,;:!?)\]]+$/;
+
+/** The reasons for not loading that keep a file out on purpose, or change nothing. */
 const HARMLESS = ['excluded', 'same-file', 'same-text', 'turned-off', 'empty'];
 
 type InstructionDoc = Extract<Doc, { kind: 'instruction' }>;
 
-/** An `@path` of a file that exists, but that a bracket, a full stop, other words or a space in it keeps from being seen. */
-function gluedImports(snapshot: Snapshot, doc: InstructionDoc, resolve: (target: string) => string): Report[] {
-  const { disk } = snapshot.setup.machine;
-  const settled = new Set(
+function whyUnseen(target: string, isInHtml: boolean): string {
+  if (isInHtml) return 'it follows an HTML tag with no blank line between them';
+  if (target.includes(' ')) return 'a space in a path must be written as "\\ "';
+  return 'an import needs a space on each side';
+}
+
+/** An import as Claude Code would see it: with its own spaces escaped, and a space on each side. */
+function spacedOut(text: string, index: number, written: string): string {
+  const gap = (neighbour = ''): string => (/\S/.test(neighbour) ? ' ' : '');
+  return `${gap(text[index - 1])}${written.replaceAll(' ', '\\ ')}${gap(text[index + written.length])}`;
+}
+
+/** Each `@path` of an existing file that Claude Code doesn't take for an import, because of the text in or around it. */
+function unseenImports(snapshot: Snapshot, doc: InstructionDoc): Report[] {
+  const { machine } = snapshot.setup;
+  const { disk } = machine;
+  const accountedFor = new Set(
     [...instructionFilesOf(snapshot), ...snapshot.notLoaded].map(({ path }) => disk.realPath(path)),
   );
-  return doc.passages
-    .filter(({ block }) => block.kind !== 'code')
-    .flatMap((passage) => {
-      const text = textAt(doc, passage);
-      const code = codeSpans(text);
-      return [...text.matchAll(/(?<![\w\\[])@([^\n@`]{1,200}?\.\w+)(?![\w/]|\.\w)/g)].flatMap(
-        ({ index, 0: whole, 1: target = '' }): Report[] => {
-          const path = resolve(target);
-          const isMeant = MEANT_AS_FILE.test(target) && !code.some(({ from, to }) => from < index && index < to);
-          if (!isMeant || disk.stat(path).kind !== 'file' || settled.has(disk.realPath(path))) return [];
-          const span = { from: passage.from + index, to: passage.from + index + whole.length };
-          const gap = (neighbour: string | undefined): string => (/\S/.test(neighbour ?? '') ? ' ' : '');
-          const spaced = `${gap(text[index - 1])}${whole.replaceAll(' ', '\\ ')}${gap(text[index + whole.length])}`;
-          const fix = replaceFix('Write it so that it loads', doc, [{ ...span, text: spaced }], {
-            summary: `${target} now loads.`,
-            loads: path,
-          });
-          const isInHtml = /^[ \t]*<\/?[\w-][^<>]*>[ \t]*$/m.test(text.slice(0, index));
-          const cause = isInHtml
-            ? 'it follows an HTML tag with no blank line between them'
-            : target.includes(' ')
-              ? 'a space in a path must be written as "\\ "'
-              : 'an import needs a space on each side';
-          if (spaced === whole && !isInHtml) return [];
-          return [
-            {
-              ...at(doc, span),
-              subject: whole,
-              message: `${whole} doesn't load, since ${cause}.`,
-              fixes: [...(doc.editable && !isInHtml ? [fix] : []), editFix()],
-            },
-          ];
+
+  function reportsIn(passage: Passage): Report[] {
+    const text = textAt(doc, passage);
+    const code = codeSpans(text);
+    return [...text.matchAll(LOOSE_IMPORT)].flatMap(({ index, 0: written, 1: target = '' }): Report[] => {
+      if (!MEANT_AS_FILE.test(target) || code.some(({ from, to }) => from < index && index < to)) return [];
+      const path = resolveImport(machine, doc.file.realPath, target);
+      if (disk.stat(path).kind !== 'file' || accountedFor.has(disk.realPath(path))) return [];
+      const spaced = spacedOut(text, index, written);
+      const isInHtml = TAG_LINE.test(text.slice(0, index));
+      if (spaced === written && !isInHtml) return [];
+
+      const span = { from: passage.from + index, to: passage.from + index + written.length };
+      const wording = { summary: `${target} now loads.`, loads: path };
+      const fix = replaceFix('Write it so that it loads', doc, [{ ...span, text: spaced }], wording);
+      return [
+        {
+          ...at(doc, span),
+          subject: written,
+          message: `${written} doesn't load, since ${whyUnseen(target, isInHtml)}.`,
+          fixes: doc.editable && !isInHtml ? [fix, editFix()] : [editFix()],
         },
-      );
+      ];
     });
+  }
+  return doc.passages.filter(({ block }) => block.kind !== 'code').flatMap(reportsIn);
 }
 
-function reportsIn({ snapshot, codebase }: CheckInput, doc: InstructionDoc): Report[] {
-  const { machine, label, project } = snapshot.setup;
+/** The file that a dead import probably means: that path from the project's folder, or the only file of that name. */
+function meantFile({ snapshot, codebase }: CheckInput, doc: InstructionDoc, target: string): string | undefined {
+  if (!doc.isAboutProject) return undefined;
+  const { machine, project } = snapshot.setup;
   const { paths, disk } = machine;
-  const { source, file } = doc;
-  const folder = paths.dirname(file.realPath);
-  const resolve = (target: string): string => resolveImport(machine, file.realPath, target);
-  const isFile = (path: string): boolean => disk.stat(path).kind === 'file';
+  const { realPath } = doc.file;
+  const candidates = [paths.resolve(project?.cwd ?? paths.dirname(realPath), target)];
+  const [namesake, ...others] =
+    codebase?.files.filter((path) => `/${path}`.endsWith(`/${paths.basename(target)}`)) ?? [];
+  if (codebase && namesake !== undefined && others.length === 0) candidates.push(paths.join(codebase.top, namesake));
+  return candidates.find((path) => disk.stat(path).kind === 'file' && path !== realPath);
+}
 
-  const glued = gluedImports(snapshot, doc, resolve);
-  const failed = importSpans(source).flatMap(({ target, ...span }): Report[] => {
-    const path = resolve(target);
-    const rewrite = (title: string, text: string, loads?: string): Fix[] =>
-      doc.editable
-        ? [replaceFix(title, doc, [{ ...span, text }], { summary: `Changed @${target} to ${text.trim()}.`, loads })]
-        : [];
-    const report = (message: string, fixes: readonly Fix[], isHint = false): Report[] => [
-      {
-        ...at(doc, span),
-        subject: `@${target}`,
-        message,
-        isHint,
-        fixes: [...fixes, ...rewrite('Make it a plain path', target), editFix()],
-      },
-    ];
+/** A team's file may import one that only some people have. */
+function isOptional({ snapshot, codebase }: CheckInput, doc: InstructionDoc, target: string, path: string): boolean {
+  if (!doc.isAboutProject) return false;
+  if (target.startsWith('~/') || target.includes('.local.')) return true;
+  return codebase?.isFromGit === true && !visibleToGit(snapshot.setup.machine, path);
+}
 
-    const refused = snapshot.notLoaded.find((other) => paths.same(other.path, path));
+/** Each import that Claude Code sees, but whose file is missing or refused. Those in `unseen` are reported already. */
+function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly Report[]): Report[] {
+  const { setup, notLoaded } = input.snapshot;
+  const { machine, label, project } = setup;
+  const { paths, disk } = machine;
+  const folder = paths.dirname(doc.file.realPath);
+
+  return importSpans(doc.source).flatMap(({ target, ...span }): Report[] => {
+    const rewrite = (title: string, text: string, loads?: string): Fix[] => {
+      const summary = `Changed @${target} to ${text.trim()}.`;
+      return doc.editable ? [replaceFix(title, doc, [{ ...span, text }], { summary, loads })] : [];
+    };
+    const report = (message: string, fixes: readonly Fix[], isHint = false): Report => ({
+      ...at(doc, span),
+      subject: `@${target}`,
+      message,
+      isHint,
+      fixes: [...fixes, ...rewrite('Make it a plain path', target), editFix()],
+    });
+
+    const path = resolveImport(machine, doc.file.realPath, target);
+    const refused = notLoaded.find((other) => paths.same(other.path, path));
     if (refused && !HARMLESS.includes(refused.code)) {
-      return report(`@${target} doesn't load: ${refused.reason.replace(/^It/, 'it')}`, []);
+      return [report(`@${target} doesn't load: ${refused.reason.replace(/^It/, 'it')}`, [])];
     }
     if (disk.stat(path).kind !== 'missing') return [];
-    const bare = target.replace(/(?<![.,;:!?)\]])[.,;:!?)\]]+$/, '');
-    if (!MEANT_AS_FILE.test(bare) || glued.some((one) => one.span?.from === span.from)) return [];
-    const namesakes =
-      codebase?.files
-        .filter((other) => `/${other}`.endsWith(`/${paths.basename(bare)}`))
-        .map((other) => paths.join(codebase.top, other)) ?? [];
-    const meant = [paths.resolve(project?.cwd ?? folder, bare), ...(namesakes.length === 1 ? namesakes : [])].find(
-      (other) => doc.isAboutProject && isFile(other) && other !== file.realPath,
-    );
-    const spelled = meant && `@${paths.slashed(paths.relative(folder, meant)).replaceAll(' ', '\\ ')}`;
-    // A team's file may import one that each person has or hasn't.
-    const isOptional =
-      doc.isAboutProject &&
-      (target.startsWith('~/') ||
-        /\.local\./.test(target) ||
-        (codebase?.isFromGit === true && !visibleToGit(machine, path)));
-    return report(
-      `${label(path)} doesn't exist${folder === project?.cwd ? '' : ' (an import starts from the folder of its own file)'}, so this import loads nothing.`,
-      spelled ? rewrite(`Import ${spelled.slice(1)}`, spelled, meant) : [],
-      isOptional,
-    );
+    const bare = target.replace(TRAILING_PUNCTUATION, '');
+    if (!MEANT_AS_FILE.test(bare) || unseen.some((one) => one.span?.from === span.from)) return [];
+
+    const meant = meantFile(input, doc, bare);
+    const better = meant && `@${paths.slashed(paths.relative(folder, meant)).replaceAll(' ', '\\ ')}`;
+    const fixes = better ? rewrite(`Import ${better.slice(1)}`, better, meant) : [];
+    const reminder = folder === project?.cwd ? '' : ' (an import starts from the folder of its own file)';
+    const message = `${label(path)} doesn't exist${reminder}, so this import loads nothing.`;
+    return [report(message, fixes, isOptional(input, doc, target, path))];
   });
-  return [...glued, ...failed];
 }
 
-const findBrokenImports: CheckFunction = (input) =>
-  input.docs.flatMap((doc) => (doc.kind === 'instruction' && doc.source.includes('@') ? reportsIn(input, doc) : []));
+function findBrokenImports(input: CheckInput): Report[] {
+  return input.docs.flatMap((doc) => {
+    if (doc.kind !== 'instruction' || !doc.source.includes('@')) return [];
+    const unseen = unseenImports(input.snapshot, doc);
+    return [...unseen, ...failedImports(input, doc, unseen)];
+  });
+}
 
 export const importNotLoaded = defineCheck({
   name: 'import-not-loaded',

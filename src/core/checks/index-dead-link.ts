@@ -3,13 +3,15 @@ import { cached } from '../base/cache';
 import { splice } from '../base/text';
 import { estimateTokens } from '../base/words';
 import { cutIndex } from '../loading/cut';
+import type { Setup } from '../loading/setup';
 import { asDestination } from '../markdown/links';
 import { plainText } from '../markdown/render';
 import { plainTextOf } from '../model/relink';
-import { allItems, type IndexItem } from '../model/stores/index-items';
+import { allItems, type IndexItem, type Listing } from '../model/stores/index-items';
 import type { Store } from '../model/stores/store';
-import { defineCheck, type CheckFunction } from './shared/check';
-import { at, editFix, pruneFix, replaceFix, type Report } from './shared/report';
+import type { Doc } from './claims/documents';
+import { defineCheck, type CheckInput } from './shared/check';
+import { at, editFix, pruneFix, replaceFix, type Fix, type Report } from './shared/report';
 
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
 const suspectsIn = cached(
@@ -20,72 +22,70 @@ const suspectsIn = cached(
   (store) => [store.index ?? store],
 );
 
-const findDeadLinks: CheckFunction = ({ docs, snapshot }) => {
-  const { machine, project } = snapshot.setup;
-  const { paths } = machine;
-  return docs
-    .filter((doc) => doc.kind === 'index')
-    .flatMap((doc) =>
-      suspectsIn(doc.store).flatMap(({ listings, mentions }) =>
-        [...listings.map(({ link }) => link), ...mentions].flatMap((link): Report[] => {
-          // Claude also follows a link that is written from the top of the project.
-          const places = [
-            link.path,
-            ...(project ? [project.cwd, project.root].map((top) => paths.resolve(top, link.target)) : []),
-          ];
-          if (places.some((path) => exists(machine, path))) return [];
-          const { store, source } = doc;
-          const listing = listings.find((one) => one.link === link);
-          const twin = store.topics.get(
-            store.resolve({ kind: 'wiki', target: paths.basename(link.path) }, doc.path) ?? '',
-          );
-          const target = twin && !twin.listing ? paths.slashed(paths.relative(store.dir, twin.path)) : undefined;
-          const relink = { from: link.from, to: link.to, text: `[${link.label}](${asDestination(target ?? '')})` };
-          const keepsRoom = (): boolean =>
-            (cutIndex(splice(source, [relink])).line ?? Infinity) >= (store.index?.cut.line ?? Infinity);
-          // It may be on another machine, or on a drive that isn't mounted.
-          const isElsewhere = ![store.dir, project?.root ?? store.dir].some((folder) =>
-            paths.within(link.path, folder),
-          );
-          const title = plainText(link.label) || link.target;
-          const line = listing && source.slice(listing.from, listing.to);
-          const removes = { text: `the index line "${title}"`, tokens: estimateTokens(line ?? ''), atStart: true };
-          const unlink = replaceFix(
-            listing ? 'Keep its text as a note' : 'Make it plain text',
-            doc,
-            [{ from: link.from, to: link.to, text: plainTextOf(link) }],
-            {
-              summary: `Removed the link to ${link.target}, and kept its text.`,
-            },
-          );
-          return [
-            {
-              ...at(doc, link),
-              subject: title,
-              message: `The index links to ${link.target}, which doesn't exist${target ? `, though ${target} does` : ''}.`,
-              isHint: isElsewhere,
-              isCertain: listing !== undefined && !target && !isElsewhere,
-              identity: line ?? link.target,
-              fixes: [
-                ...(target && keepsRoom()
-                  ? [
-                      replaceFix(`Link to ${target}`, doc, [relink], {
-                        summary: `Linked "${title}" to ${target}.`,
-                      }),
-                    ]
-                  : []),
-                ...(listing
-                  ? [pruneFix('Prune the line', [{ kind: 'topic', path: link.path, storeDir: store.dir }], removes)]
-                  : []),
-                unlink,
-                editFix(),
-              ],
-            },
-          ];
-        }),
-      ),
-    );
-};
+type IndexDoc = Extract<Doc, { kind: 'index' }>;
+type IndexLink = Listing['link'];
+
+function isDead({ machine, project }: Setup, link: IndexLink): boolean {
+  // Claude also follows a link that is written from the top of the project.
+  const tops = project ? [project.cwd, project.root] : [];
+  const places = [link.path, ...tops.map((top) => machine.paths.resolve(top, link.target))];
+  return !places.some((path) => exists(machine, path));
+}
+
+/** The path, from its store, of an unlisted topic that has the name of the missing file. */
+function namesakeOf({ machine: { paths } }: Setup, { store, path }: IndexDoc, link: IndexLink): string | undefined {
+  const topic = store.topics.get(store.resolve({ kind: 'wiki', target: paths.basename(link.path) }, path) ?? '');
+  return topic && !topic.listing ? paths.slashed(paths.relative(store.dir, topic.path)) : undefined;
+}
+
+/** Points the link at `target`. There is no such fix where the longer link would push a line past the cut. */
+function relinkFixes(doc: IndexDoc, link: IndexLink, title: string, target: string): Fix[] {
+  const relink = { from: link.from, to: link.to, text: `[${link.label}](${asDestination(target)})` };
+  const cutBefore = doc.store.index?.cut.line ?? Infinity;
+  const cutAfter = cutIndex(splice(doc.source, [relink])).line ?? Infinity;
+  if (cutAfter < cutBefore) return [];
+  return [replaceFix(`Link to ${target}`, doc, [relink], { summary: `Linked "${title}" to ${target}.` })];
+}
+
+/** `listing` is the link's index line. A link in a note has none. */
+function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: Listing | undefined): Report {
+  const { store, source } = doc;
+  const title = plainText(link.label) || link.target;
+  const line = listing && source.slice(listing.from, listing.to);
+  const namesake = namesakeOf(setup, doc, link);
+  // The file may be on another machine, or on a drive that isn't mounted.
+  const ownFolders = [store.dir, setup.project?.root ?? store.dir];
+  const isElsewhere = !ownFolders.some((folder) => setup.machine.paths.within(link.path, folder));
+
+  const fixes = namesake ? relinkFixes(doc, link, title, namesake) : [];
+  if (line !== undefined) {
+    const removes = { text: `the index line "${title}"`, tokens: estimateTokens(line), atStart: true };
+    fixes.push(pruneFix('Prune the line', [{ kind: 'topic', path: link.path, storeDir: store.dir }], removes));
+  }
+  const unlink = { from: link.from, to: link.to, text: plainTextOf(link) };
+  const wording = { summary: `Removed the link to ${link.target}, and kept its text.` };
+  fixes.push(replaceFix(listing ? 'Keep its text as a note' : 'Make it plain text', doc, [unlink], wording), editFix());
+  return {
+    ...at(doc, link),
+    subject: title,
+    message: `The index links to ${link.target}, which doesn't exist${namesake ? `, though ${namesake} does` : ''}.`,
+    isHint: isElsewhere,
+    isCertain: listing !== undefined && !namesake && !isElsewhere,
+    identity: line ?? link.target,
+    fixes,
+  };
+}
+
+function reportsIn(setup: Setup, doc: IndexDoc): Report[] {
+  return suspectsIn(doc.store).flatMap(({ listings, mentions }) => {
+    const listingOf = (link: IndexLink): Listing | undefined => listings.find((one) => one.link === link);
+    const links = [...listings.map(({ link }) => link), ...mentions];
+    return links.filter((link) => isDead(setup, link)).map((link) => reportOf(setup, doc, link, listingOf(link)));
+  });
+}
+
+const findDeadLinks = ({ docs, snapshot }: CheckInput): Report[] =>
+  docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(snapshot.setup, doc) : []));
 
 export const indexDeadLink = defineCheck({
   name: 'index-dead-link',

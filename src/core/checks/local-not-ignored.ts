@@ -1,53 +1,57 @@
 import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
 import { shownLayer } from '../loading/shown-files';
-import { defineCheck, type CheckFunction } from './shared/check';
+import type { Snapshot } from '../model/snapshot';
+import { defineCheck, type CheckInput } from './shared/check';
 import { editFix, type Fix, type Report } from './shared/report';
 
-const findFilesThatGitSees: CheckFunction = ({ snapshot, codebase }) => {
-  const { setup } = snapshot;
-  const { machine, project, label } = setup;
+/** A path that needs no quotes in any shell. */
+const SAFE_IN_A_SHELL = /^[\w./-]+$/;
+
+/** The files that are meant for one person. For a store's index, it is the `whole` folder that git should ignore. */
+function personalFiles(snapshot: Snapshot): { path: string; whole: string }[] {
+  const instructions = instructionFilesOf(snapshot)
+    .filter((file) => shownLayer(snapshot.setup, file) === 'local' && file.importers.length === 0)
+    .map(({ path }) => ({ path, whole: path }));
+  const indexes = snapshot.stores.flatMap(({ subagent, store }) =>
+    subagent?.scope === 'local' && store?.index ? [{ path: store.indexPath, whole: store.dir }] : [],
+  );
+  return [...instructions, ...indexes];
+}
+
+function untrackFix(name: string): Fix {
+  if (!SAFE_IN_A_SHELL.test(name)) return editFix('Open it');
+  return {
+    title: 'Copy the command that untracks it',
+    action: { kind: 'copy', text: `git rm -r --cached -- ${name}` },
+  };
+}
+
+function findFilesThatGitSees({ snapshot, codebase }: CheckInput): Report[] {
+  const { machine, project, label } = snapshot.setup;
   const { paths } = machine;
   const top = project?.checkout;
-  const personal = [
-    ...instructionFilesOf(snapshot)
-      .filter((file) => shownLayer(setup, file) === 'local' && file.importers.length === 0)
-      .map(({ path }) => ({ path, whole: path })),
-    ...snapshot.stores.flatMap(({ subagent, store }) =>
-      subagent?.scope === 'local' && store?.index ? [{ path: store.indexPath, whole: store.dir }] : [],
-    ),
-  ];
-  return personal.flatMap(({ path, whole }): Report[] => {
-    if (top === undefined || !paths.within(path, top)) return [];
-    const tracked = machine.isTracked(path) === true;
+  if (top === undefined) return [];
+
+  const isUnignored = (path: string): boolean => {
     // Git's own list also knows the user's global ignore file.
-    const isSeen = codebase?.isFromGit
-      ? codebase.files.includes(paths.slashed(paths.relative(top, path)))
-      : visibleToGit(machine, path);
-    if (!tracked && !isSeen) return [];
-    const name = label(whole);
-    const untrack: Fix[] = /^[\w./-]+$/.test(name)
-      ? [
-          {
-            title: 'Copy the command that untracks it',
-            action: { kind: 'copy', text: `git rm -r --cached -- ${name}` },
-          },
-        ]
-      : [editFix('Open it')];
-    return [
-      {
-        path,
-        source: '',
-        subject: name,
-        message: tracked
-          ? 'It is meant for you alone, but git tracks it.'
-          : "It is meant for you alone, but git doesn't ignore it, so it could be committed.",
-        identity: String(tracked),
-        fixes: tracked ? untrack : [{ title: 'Have git ignore it', action: { kind: 'ignore', path: whole } }],
-      },
-    ];
+    if (codebase?.isFromGit) return codebase.files.includes(paths.slashed(paths.relative(top, path)));
+    return visibleToGit(machine, path);
+  };
+  return personalFiles(snapshot).flatMap(({ path, whole }): Report[] => {
+    if (!paths.within(path, top)) return [];
+    const isTracked = machine.isTracked(path) === true;
+    const about = { path, source: '', subject: label(whole), identity: String(isTracked) };
+    if (isTracked) {
+      return [
+        { ...about, message: 'It is meant for you alone, but git tracks it.', fixes: [untrackFix(label(whole))] },
+      ];
+    }
+    if (!isUnignored(path)) return [];
+    const message = "It is meant for you alone, but git doesn't ignore it, so it could be committed.";
+    return [{ ...about, message, fixes: [{ title: 'Have git ignore it', action: { kind: 'ignore', path: whole } }] }];
   });
-};
+}
 
 export const localNotIgnored = defineCheck({
   name: 'local-not-ignored',

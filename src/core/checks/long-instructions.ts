@@ -1,28 +1,30 @@
 import { approximately, count, estimateTokens, lineCount } from '../base/words';
 import { ADVISED_LINES } from '../loading/limits';
-import { defineCheck, type CheckFunction } from './shared/check';
-import { at, editFix, type Report } from './shared/report';
+import { defineCheck, type CheckInput } from './shared/check';
+import { at, editFix, type Fix, type Report } from './shared/report';
 
-const findLongFiles: CheckFunction = ({ docs, snapshot }) =>
-  docs.flatMap((doc): Report[] => {
-    const lines = doc.kind === 'instruction' && doc.editable ? lineCount(doc.file.text) : 0;
-    if (doc.kind !== 'instruction' || lines <= ADVISED_LINES) return [];
+const CHOOSE_SECTIONS: Fix = { title: 'Choose sections to prune', action: { kind: 'budget' } };
+
+function findLongFiles({ docs, snapshot }: CheckInput): Report[] {
+  return docs.flatMap((doc): Report[] => {
+    if (doc.kind !== 'instruction' || !doc.editable) return [];
+    const lines = lineCount(doc.file.text);
+    if (lines <= ADVISED_LINES) return [];
+
+    const tokens = approximately(estimateTokens(doc.file.text));
+    const open = editFix('Open the file');
     return [
       {
         ...at(doc),
         subject: snapshot.setup.label(doc.path),
-        message: `It loads ${count(lines, 'line')} (${approximately(estimateTokens(doc.file.text))} tokens), and Claude follows files of up to ${ADVISED_LINES} better.`,
-        // Keeping it is not undone by every small edit.
+        message: `It loads ${count(lines, 'line')} (${tokens} tokens), and Claude follows files of up to ${ADVISED_LINES} better.`,
+        // If the user keeps this finding, it only comes back when the file crosses another hundred lines.
         identity: String(Math.floor(lines / 100)),
-        fixes: [
-          ...(snapshot.startup.includes(doc.file)
-            ? [{ title: 'Choose sections to prune', action: { kind: 'budget' } } as const]
-            : []),
-          editFix('Open the file'),
-        ],
+        fixes: snapshot.startup.includes(doc.file) ? [CHOOSE_SECTIONS, open] : [open],
       },
     ];
   });
+}
 
 export const longInstructions = defineCheck({
   name: 'long-instructions',

@@ -1,47 +1,54 @@
 import { bomOf, splice } from '../base/text';
 import { scopeOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { defineCheck, type CheckFunction } from './shared/check';
+import type { Doc } from './claims/documents';
+import { defineCheck, type CheckInput } from './shared/check';
 import { at, editFix, replaceFix, type Report } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
-const findUnreadPaths: CheckFunction = ({ snapshot, docs }) =>
-  docs.flatMap((doc): Report[] => {
-    const { source } = doc;
-    const isRule =
-      doc.kind === 'instruction' &&
-      !doc.file.scope &&
-      doc.file.importers.length === 0 &&
-      /[/\\]rules[/\\]/.test(doc.path);
-    // Other editors' keys for the same thing.
-    const field = isRule
-      ? (pathsField(source, 'paths') ?? pathsField(source, 'globs?|path|applyTo|include|fileMatchPattern'))
-      : undefined;
-    const meansAll = field?.patterns.every((pattern) => /^\*\*(?:\/\*\*?)?$|^\*$/.test(pattern));
-    if (!field || meansAll || /^alwaysApply: *true/m.test(source)) return [];
+/** The keys with which other editors say what `paths` says. */
+const OTHER_KEYS = 'globs?|path|applyTo|include|fileMatchPattern';
+const IN_RULES_FOLDER = /[/\\]rules[/\\]/;
+/** A pattern that matches every file, such as `*` or `**`. */
+const MATCHES_ALL = /^\*\*(?:\/\*\*?)?$|^\*$/;
+/** Cursor's way to say that a rule should always load. */
+const ALWAYS_APPLY = /^alwaysApply: *true/m;
 
-    const lead = { from: bomOf(source).length, to: source.indexOf('---'), text: '' };
-    const splices = [...(lead.to > lead.from ? [lead] : []), field.holding(field.patterns)];
-    const works = scopeOf(splitFrontmatter(splice(source, splices)).frontmatter) !== undefined;
-    const cause =
-      field.key !== 'paths'
-        ? `Claude Code reads "paths" and not "${field.key}"`
-        : lead.to > lead.from
-          ? "Its frontmatter doesn't start on the first line"
-          : "Claude Code can't parse its frontmatter";
-    const name = snapshot.setup.label(doc.path);
-    const fix = replaceFix('Write it as paths', doc, splices, {
-      summary: `${name} now loads only for ${field.patterns.join(', ')}.`,
-    });
-    return [
-      {
-        ...at(doc, field),
-        subject: `${field.key}: ${field.patterns.join(', ')}`,
-        message: `${cause}, so this rule loads at every start.`,
-        fixes: [...(works && doc.editable ? [fix] : []), editFix('Edit the frontmatter')],
-      },
-    ];
-  });
+const isRuleWithoutScope = (doc: Doc): boolean =>
+  doc.kind === 'instruction' && !doc.file.scope && doc.file.importers.length === 0 && IN_RULES_FOLDER.test(doc.path);
+
+function whyUnread(key: string, startsLate: boolean): string {
+  if (key !== 'paths') return `Claude Code reads "paths" and not "${key}"`;
+  if (startsLate) return "Its frontmatter doesn't start on the first line";
+  return "Claude Code can't parse its frontmatter";
+}
+
+function reportsIn({ snapshot }: CheckInput, doc: Doc): Report[] {
+  const { source } = doc;
+  const field = pathsField(source, 'paths') ?? pathsField(source, OTHER_KEYS);
+  if (!field || field.patterns.every((pattern) => MATCHES_ALL.test(pattern)) || ALWAYS_APPLY.test(source)) return [];
+
+  const removeLead = { from: bomOf(source).length, to: source.indexOf('---'), text: '' };
+  const startsLate = removeLead.to > removeLead.from;
+  const rewriteField = field.holding(field.patterns);
+  const splices = startsLate ? [removeLead, rewriteField] : [rewriteField];
+  const isRepaired = scopeOf(splitFrontmatter(splice(source, splices)).frontmatter) !== undefined;
+  const patterns = field.patterns.join(', ');
+  const summary = `${snapshot.setup.label(doc.path)} now loads only for ${patterns}.`;
+  const fixes = [editFix('Edit the frontmatter')];
+  if (isRepaired && doc.editable) fixes.unshift(replaceFix('Write it as paths', doc, splices, { summary }));
+  return [
+    {
+      ...at(doc, field),
+      subject: `${field.key}: ${patterns}`,
+      message: `${whyUnread(field.key, startsLate)}, so this rule loads at every start.`,
+      fixes,
+    },
+  ];
+}
+
+const findUnreadPaths = (input: CheckInput): Report[] =>
+  input.docs.filter(isRuleWithoutScope).flatMap((doc) => reportsIn(input, doc));
 
 export const ruleAlwaysLoads = defineCheck({
   name: 'rule-always-loads',

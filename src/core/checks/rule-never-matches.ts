@@ -1,87 +1,101 @@
 import { exists } from '../base/files';
+import type { Machine } from '../base/machine';
 import { listed } from '../base/words';
 import { matcherOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { textAt, type Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, replaceFix, type Fix } from './shared/report';
+import { at, editFix, replaceFix, type Fix, type Report } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
 const triggerOf = ({ snapshot }: CheckInput, doc: Doc) =>
   doc.kind === 'instruction' ? snapshot.onDemand.find(({ file }) => file === doc.file)?.trigger : undefined;
 
-const findIdlePatterns = eachDoc(
-  (input, doc) => {
-    const { snapshot, codebase } = input;
-    const { machine } = snapshot.setup;
-    const { paths } = machine;
-    const { folder, scope } = triggerOf(input, doc) ?? {};
-    if (!scope || folder === undefined) return [];
-    const prefix = codebase ? paths.slashed(paths.relative(codebase.top, folder)).replace(/.$/, '$&/') : '';
-    // A global rule is for other projects too, so only a pattern that can match nowhere counts against it.
-    const files =
-      codebase && doc.isAboutProject
-        ? prefix
-          ? codebase.files.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length))
-          : codebase.files
-        : undefined;
-    const matches = (pattern: string): boolean => {
-      const fixed = pattern.replace(/(?:^|\/)[^/*?{[]*[*?{[].*/, '');
-      const likeliest = files?.filter((path) => path.startsWith(fixed)) ?? [];
-      // Git lists nothing in an ignored folder, where Claude can still read.
-      const isUnlisted = fixed !== '' && exists(machine, paths.join(folder, fixed)) && likeliest.length === 0;
-      const isMatch = matcherOf(pattern);
-      return !pattern.startsWith('./') && (!files || isUnlisted || likeliest.some(isMatch) || files.some(isMatch));
-    };
-    const wanted = scope.patterns.filter((pattern) => !pattern.startsWith('!'));
-    const idle = wanted.filter((pattern) => !matches(pattern));
-    const [first] = idle;
-    if (first === undefined) return [];
+/** A pattern from its first name with a wildcard on. Without it, `src/api/*.ts` is `src/api`. */
+const FROM_FIRST_WILDCARD = /(?:^|\/)[^/*?{[]*[*?{[].*/;
+/** The `./` or `/` that a pattern starts with, or else its very start. */
+const ANCHOR = /^(?:\.?\/)?/;
+const YAML_COMMENT = /\s#/;
 
-    const better = (pattern: string): string | undefined =>
-      [pattern.replace(/^\.\//, ''), pattern.replace(/^(?:\.?\/)?/, '**/')].find((one) => matches(one));
-    const field = pathsField(doc.source, 'paths');
-    const rewrite = (title: string, patterns: readonly string[]): Fix[] =>
-      // Writing the list anew would drop its comments.
-      field && doc.editable && !/\s#/.test(textAt(doc, field))
-        ? [
-            replaceFix(title, doc, [field.holding(patterns)], {
-              summary: `Changed the paths of ${snapshot.setup.label(doc.path)}.`,
-              loads: doc.path,
-            }),
-          ]
-        : [];
-    const isDead = idle.length === wanted.length;
-    const from = doc.source.indexOf(first, doc.source.indexOf(splitFrontmatter(doc.source).frontmatter ?? ''));
-    const reason = first.startsWith('./')
-      ? 'A pattern that starts with ./ matches nothing'
-      : `No file matches ${listed(idle)}`;
-    return [
-      {
-        ...at(doc, from < 0 ? undefined : { from, to: from + first.length }),
-        subject: first,
-        message: `${reason}${isDead ? ', so this rule never loads' : ''}.`,
-        isHint: !isDead && !first.startsWith('./'),
-        identity: idle.join(),
-        fixes: [
-          ...(idle.every(better)
-            ? rewrite(
-                `Use ${listed(idle.flatMap((pattern) => better(pattern) ?? []))}`,
-                scope.patterns.map((pattern) => (idle.includes(pattern) ? (better(pattern) ?? pattern) : pattern)),
-              )
-            : []),
-          editFix('Edit the paths'),
-          ...rewrite(
-            isDead ? 'Load it at every start' : `Remove ${listed(idle)}`,
-            isDead ? [] : scope.patterns.filter((pattern) => !idle.includes(pattern)),
-          ),
-        ],
-      },
-    ];
-  },
-  (input, doc) => [input.codebase, doc.isAboutProject, triggerOf(input, doc)?.folder],
-);
+/** The project's files as paths from a rule's folder. Gives nothing for a global rule, which is for other projects too. */
+function filesBelow({ snapshot, codebase }: CheckInput, doc: Doc, folder: string): readonly string[] | undefined {
+  if (!codebase || !doc.isAboutProject) return undefined;
+  const { paths } = snapshot.setup.machine;
+  const prefix = paths.slashed(paths.relative(codebase.top, folder)).replace(/.$/, '$&/');
+  if (!prefix) return codebase.files;
+  return codebase.files.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+}
+
+/** Whether a pattern matches some file. Where the files aren't known, only one that can match nowhere doesn't. */
+function canMatch(machine: Machine, folder: string, files: readonly string[] | undefined, pattern: string): boolean {
+  if (pattern.startsWith('./')) return false;
+  if (!files) return true;
+  const fixedPart = pattern.replace(FROM_FIRST_WILDCARD, '');
+  const likeliest = files.filter((path) => path.startsWith(fixedPart));
+  // Git lists nothing in an ignored folder, where Claude can still read.
+  if (fixedPart !== '' && exists(machine, machine.paths.join(folder, fixedPart)) && likeliest.length === 0) return true;
+  const isMatch = matcherOf(pattern);
+  return likeliest.some(isMatch) || files.some(isMatch);
+}
+
+/** Gives a rule these patterns. There is no such fix for a list with comments, which writing it anew would drop. */
+function rewriteFixes({ snapshot }: CheckInput, doc: Doc, title: string, patterns: readonly string[]): Fix[] {
+  const field = pathsField(doc.source, 'paths');
+  if (!field || !doc.editable || YAML_COMMENT.test(textAt(doc, field))) return [];
+  const summary = `Changed the paths of ${snapshot.setup.label(doc.path)}.`;
+  return [replaceFix(title, doc, [field.holding(patterns)], { summary, loads: doc.path })];
+}
+
+function reportsIn(input: CheckInput, doc: Doc): Report[] {
+  const { folder, scope } = triggerOf(input, doc) ?? {};
+  if (!scope || folder === undefined) return [];
+  const files = filesBelow(input, doc, folder);
+  const matches = (pattern: string): boolean => canMatch(input.snapshot.setup.machine, folder, files, pattern);
+  const wanted = scope.patterns.filter((pattern) => !pattern.startsWith('!'));
+  const idle = wanted.filter((pattern) => !matches(pattern));
+  const [first] = idle;
+  if (first === undefined) return [];
+
+  const fixes: Fix[] = [];
+  const corrected = (pattern: string): string | undefined =>
+    [pattern.replace(/^\.\//, ''), pattern.replace(ANCHOR, '**/')].find(matches);
+  if (idle.every(corrected)) {
+    const title = `Use ${listed(idle.flatMap((pattern) => corrected(pattern) ?? []))}`;
+    const patterns = scope.patterns.map((pattern) =>
+      idle.includes(pattern) ? (corrected(pattern) ?? pattern) : pattern,
+    );
+    fixes.push(...rewriteFixes(input, doc, title, patterns));
+  }
+  fixes.push(editFix('Edit the paths'));
+  const neverLoads = idle.length === wanted.length;
+  if (neverLoads) {
+    fixes.push(...rewriteFixes(input, doc, 'Load it at every start', []));
+  } else {
+    const others = scope.patterns.filter((pattern) => !idle.includes(pattern));
+    fixes.push(...rewriteFixes(input, doc, `Remove ${listed(idle)}`, others));
+  }
+
+  const from = doc.source.indexOf(first, doc.source.indexOf(splitFrontmatter(doc.source).frontmatter ?? ''));
+  const startsWithDot = first.startsWith('./');
+  const reason = startsWithDot ? 'A pattern that starts with ./ matches nothing' : `No file matches ${listed(idle)}`;
+  return [
+    {
+      ...at(doc, from < 0 ? undefined : { from, to: from + first.length }),
+      subject: first,
+      message: `${reason}${neverLoads ? ', so this rule never loads' : ''}.`,
+      isHint: !neverLoads && !startsWithDot,
+      identity: idle.join(),
+      fixes,
+    },
+  ];
+}
+
+const findIdlePatterns = eachDoc(reportsIn, (input, doc) => [
+  input.codebase,
+  doc.isAboutProject,
+  triggerOf(input, doc)?.folder,
+]);
 
 export const ruleNeverMatches = defineCheck({
   name: 'rule-never-matches',

@@ -18,7 +18,10 @@ const MOST_FOLLOWED = 50;
 const SUMMARY =
   'Redacted it. You can undo this for 10 minutes, and then Memory Lens deletes its own copies. Replace the credential too: transcripts and git may still hold it.';
 
-/** Each credential once, with all its places. Of very many, the one that gives it away stays, and so does the finding. */
+/**
+ * Each credential once, with all its places. If there are too many to redact at once, the place that gives it away is
+ * left for later, so that the finding stays until the last one is gone.
+ */
 function credentialsIn({ source }: File): { secret: Secret; places: Span[] }[] {
   const byValue = new Map<string, { secret: Secret; places: Span[] }>();
   let total = 0;
@@ -37,10 +40,16 @@ function credentialsIn({ source }: File): { secret: Secret; places: Span[] }[] {
 const redactionsIn = ({ path, source }: File, places: readonly Span[]) =>
   places.map((place) => ({ ...excerptOf(path, source, place), text: REDACTED }));
 
+/** "a private key" becomes "Private key". npm keeps its small letter. */
+const titleOf = ({ kind }: Secret): string =>
+  kind.replace(/^an? (.)/, (_, first: string) => (kind.includes('npm') ? first : first.toUpperCase()));
+
+function describeExposure(importer: string | undefined): string {
+  if (importer) return `and ${importer} sends it to the model by importing it`;
+  return 'which is sent to the model whenever this text is';
+}
+
 function reportsIn(file: File, importer?: string): Report[] {
-  const sent = importer
-    ? `and ${importer} sends it to the model by importing it`
-    : 'which is sent to the model whenever this text is';
   return credentialsIn(file).map(({ secret, places }) => {
     const redact: Fix = {
       title: 'Redact it',
@@ -48,16 +57,14 @@ function reportsIn(file: File, importer?: string): Report[] {
     };
     return {
       ...at(file, secret),
-      subject: secret.kind.replace(/^an? (.)/, (_, first: string) =>
-        secret.kind.includes('npm') ? first : first.toUpperCase(),
-      ),
-      message: `It holds what looks like ${secret.kind}, ${sent}.`,
+      subject: titleOf(secret),
+      message: `It holds what looks like ${secret.kind}, ${describeExposure(importer)}.`,
       fixes: file.editable ? [redact, editFix()] : [editFix('Open the file')],
     };
   });
 }
 
-/** Has Redact take the value out of other files too, where nothing may give it away once this one is clean. */
+/** Makes Redact take the value out of other files too. Once this file is clean, nothing may show it to be a secret. */
 function withRepeats(report: Report, docs: readonly Doc[]): Report {
   const [redact, ...fixes] = report.fixes;
   const value = report.source.slice(report.span?.from, report.span?.to);
@@ -79,11 +86,10 @@ const findSecrets: CheckFunction = (input) => {
   // An imported .env is the program's own file: the cure is to stop importing it.
   const imported = instructionFilesOf(input.snapshot).flatMap((file) => {
     const importer = file.importers.at(-1);
-    return hasEntries(file) || importer === undefined
-      ? []
-      : reportsIn({ path: sourcePath(setup, file), source: file.source, editable: false }, setup.label(importer));
+    if (hasEntries(file) || importer === undefined) return [];
+    return reportsIn({ path: sourcePath(setup, file), source: file.source, editable: false }, setup.label(importer));
   });
-  const own = inDocs(input).map((report, at) => (at < MOST_FOLLOWED ? withRepeats(report, input.docs) : report));
+  const own = inDocs(input).map((report, index) => (index < MOST_FOLLOWED ? withRepeats(report, input.docs) : report));
   return [...own, ...imported];
 };
 

@@ -1,155 +1,168 @@
 import { findNodeAtLocation, parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
 import { readText } from '../base/files';
 import { withValue } from '../base/json';
+import type { Machine } from '../base/machine';
 import { bomOf, splice, withoutBom, type Splice } from '../base/text';
 import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
 import type { Question } from '../plan/questions';
-import { defineCheck, type CheckFunction } from './shared/check';
+import { defineCheck, type CheckInput } from './shared/check';
 import { editFix, replaceFix, type Fix, type Report } from './shared/report';
 
+/** Likely misspellings, such as `auto_memory` or `memoryDir`, each with the setting that is meant. */
 const MEANT = [
   [/^(?:enable_?)?auto_?memory(?:_?enabled?)?$/i, 'autoMemoryEnabled'],
   [/^(?:auto_?)?memory_?(?:dir|directory|path)$/i, 'autoMemoryDirectory'],
   [/^claude_?md_?excludes?$/i, 'claudeMdExcludes'],
 ] as const;
 
+/** The key that a problem names, as in `the value of "permissions.allow" is not a list`. */
+const KEY_IN_PROBLEM = /the value of "(.*)"/;
+/** A string that was probably meant without its quotes. */
+const QUOTED_LITERAL = /^(?:true|false|\d+)$/;
+/** How a pattern must start to match an absolute path: with `**`, `{`, `!`, a slash or a drive letter. */
+const ABSOLUTE_START = /^(?:\*\*|[{!/\\]|[A-Za-z]:)/;
+
 /** The text as strict JSON: without comments and trailing commas, and otherwise as it is. */
-function strict(text: string): string {
+function asStrictJson(text: string): string {
   const cuts: Splice[] = [];
   let comma: number | undefined;
-  const closes = (): void => {
+  const cutComma = (): void => {
     if (comma !== undefined) cuts.push({ from: comma, to: comma + 1, text: '' });
     comma = undefined;
   };
-  const goesOn = (): void => (comma = undefined);
+  const forgetComma = (): void => (comma = undefined);
   visit(
     text,
     {
       onComment: (from, length) =>
         cuts.push({ from: text.slice(0, from).trimEnd().length, to: from + length, text: '' }),
       onSeparator: (mark, offset) => (comma = mark === ',' ? offset : undefined),
-      onObjectEnd: closes,
-      onArrayEnd: closes,
-      onObjectBegin: goesOn,
-      onArrayBegin: goesOn,
-      onLiteralValue: goesOn,
+      onObjectEnd: cutComma,
+      onArrayEnd: cutComma,
+      onObjectBegin: forgetComma,
+      onArrayBegin: forgetComma,
+      onLiteralValue: forgetComma,
     },
     { allowTrailingComma: true },
   );
   return splice(text, cuts);
 }
 
-/** Ways to mend a file that is ignored whole, the least drastic first. */
-function mendings(
-  text: string,
-  key: readonly string[] | undefined,
-  node: Node | undefined,
-): [title: string, text: string][] {
-  if (!key) return [['Remove its comments and trailing commas', strict(text)]];
-  const value: unknown = node?.value;
-  const guesses =
-    typeof value === 'string' ? [/^(?:true|false|\d+)$/.test(value) ? (JSON.parse(value) as unknown) : [value]] : [];
-  return [
-    ...guesses.map((guess): [string, string] => [`Write it as ${JSON.stringify(guess)}`, withValue(text, key, guess)]),
-    [`Remove "${key.join('.')}"`, withValue(text, key, undefined)],
-  ];
+/** A settings file, parsed with positions. Those are offsets in `text`, which is `source` without its BOM. */
+interface ParsedSettings extends SettingsFile {
+  readonly name: string;
+  readonly source: string;
+  readonly text: string;
+  readonly root: Node | undefined;
+  readonly errors: readonly ParseError[];
 }
 
-function reportsIn(setup: Setup, { path, scope, problem, values }: SettingsFile): Report[] {
-  const source = readText(setup.machine, path) ?? '';
-  const [bom, text, name] = [bomOf(source).length, withoutBom(source), setup.label(path)];
+type Key = readonly (string | number)[];
+
+function parseSettings({ machine, label }: Setup, file: SettingsFile): ParsedSettings {
+  const source = readText(machine, file.path) ?? '';
+  const text = withoutBom(source);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });
-  const nodeAt = (key: readonly (string | number)[]) => root && findNodeAtLocation(root, [...key]);
-  const report = (
-    place: { offset: number; length: number } | undefined,
-    subject: string,
-    message: string,
-    fixes: readonly Fix[],
-  ): Report => ({
-    path,
-    source,
-    span: place && { from: bom + place.offset, to: bom + place.offset + place.length },
-    subject,
-    message,
-    fixes: [...(scope === 'managed' ? [] : fixes), editFix('Edit the settings')],
-  });
-  const rewrite = (title: string, after: string, question?: Question): Fix =>
-    replaceFix(title, { path, source }, [{ from: bom, to: source.length, text: after }], {
-      summary: `Repaired ${name}.`,
-      ...(question && { question }),
-    });
-
-  if (problem !== undefined) {
-    const key = /the value of "(.*)"/.exec(problem)?.[1]?.split('.');
-    const node = key && nodeAt(key);
-    const mended = mendings(text, key, node).filter(([, after]) => problemWithSettings(after) === undefined);
-    const question = { kind: 'enables-settings', file: name } as const;
-    const effect = scope === 'managed' ? "won't start" : 'ignores this whole file';
-    return [
-      report(
-        node ?? errors[0],
-        name,
-        `Claude Code ${effect}, since ${problem}.`,
-        mended.map(([title, after]) => rewrite(title, after, question)),
-      ),
-    ];
-  }
-
-  const { autoMemoryDirectory: dir, claudeMd, claudeMdExcludes = [] } = values;
-  const change = (key: readonly (string | number)[], message: string, value: string | undefined): Report =>
-    report(nodeAt(key), String(key[0]), message, [
-      rewrite(value === undefined ? 'Remove it' : `Use ${value}`, withValue(text, key, value)),
-    ]);
-  const { paths, home } = setup.machine;
-  return [
-    ...(dir && !customMemoryDir(setup.machine, dir)
-      ? [
-          change(
-            ['autoMemoryDirectory'],
-            'Claude Code ignores an autoMemoryDirectory that is neither absolute nor a folder under ~/.',
-            undefined,
-          ),
-        ]
-      : []),
-    ...(claudeMd !== undefined && scope !== 'managed'
-      ? [
-          report(
-            nodeAt(['claudeMd']),
-            'claudeMd',
-            'Claude Code reads claudeMd only from managed settings, so its text belongs in CLAUDE.md.',
-            [],
-          ),
-        ]
-      : []),
-    ...(root?.children ?? []).flatMap(({ children: [key] = [] }) => {
-      const written = String(key?.value);
-      const meant = MEANT.find(([pattern, right]) => pattern.test(written) && !(right in values))?.[1];
-      const renamed =
-        key && splice(text, [{ from: key.offset, to: key.offset + key.length, text: JSON.stringify(meant) }]);
-      const fixes =
-        renamed && problemWithSettings(renamed) === undefined ? [rewrite(`Use ${meant ?? ''}`, renamed)] : [];
-      return meant ? [report(key, written, `Claude Code has no setting ${written}; it reads ${meant}.`, fixes)] : [];
-    }),
-    ...claudeMdExcludes.flatMap((pattern, at) => {
-      if (/^(?:\*\*|[{!/\\]|[A-Za-z]:)/.test(pattern)) return [];
-      const better = pattern.startsWith('~/')
-        ? paths.slashed(home) + pattern.slice(1)
-        : `**/${pattern.replace(/^\.\//, '')}`;
-      return [
-        change(
-          ['claudeMdExcludes', at],
-          `Excludes are matched against absolute paths, so "${pattern}" excludes nothing.`,
-          better,
-        ),
-      ];
-    }),
-  ];
+  return { ...file, name: label(file.path), source, text, root, errors };
 }
 
-const findIgnoredSettings: CheckFunction = ({ snapshot: { setup } }) =>
-  setup.settings.flatMap((file) => reportsIn(setup, file));
+const nodeAt = ({ root }: ParsedSettings, key: Key): Node | undefined => root && findNodeAtLocation(root, [...key]);
+
+function reportAt(
+  { path, source, scope }: ParsedSettings,
+  place: Pick<Node, 'offset' | 'length'> | undefined,
+  { subject, message, fixes }: Pick<Report, 'subject' | 'message' | 'fixes'>,
+): Report {
+  const bom = bomOf(source).length;
+  const span = place && { from: bom + place.offset, to: bom + place.offset + place.length };
+  const edits = scope === 'managed' ? [] : fixes;
+  return { path, source, span, subject, message, fixes: [...edits, editFix('Edit the settings')] };
+}
+
+/** Replaces the file's whole text. */
+function rewriteFix(file: ParsedSettings, title: string, text: string, question?: Question): Fix {
+  const whole = { from: bomOf(file.source).length, to: file.source.length, text };
+  return replaceFix(title, file, [whole], { summary: `Repaired ${file.name}.`, ...(question && { question }) });
+}
+
+/** Ways to repair a file that is ignored whole, the least drastic first. `key` is that of the value at fault. */
+function repairsOf(file: ParsedSettings, key: readonly string[] | undefined): { title: string; text: string }[] {
+  if (!key) return [{ title: 'Remove its comments and trailing commas', text: asStrictJson(file.text) }];
+  const remove = { title: `Remove "${key.join('.')}"`, text: withValue(file.text, key, undefined) };
+  const value: unknown = nodeAt(file, key)?.value;
+  if (typeof value !== 'string') return [remove];
+  const meant: unknown = QUOTED_LITERAL.test(value) ? JSON.parse(value) : [value];
+  return [{ title: `Write it as ${JSON.stringify(meant)}`, text: withValue(file.text, key, meant) }, remove];
+}
+
+function ignoredFile(file: ParsedSettings, problem: string): Report {
+  const key = KEY_IN_PROBLEM.exec(problem)?.[1]?.split('.');
+  const fixes = repairsOf(file, key)
+    .filter(({ text }) => problemWithSettings(text) === undefined)
+    .map(({ title, text }) => rewriteFix(file, title, text, { kind: 'enables-settings', file: file.name }));
+  const effect = file.scope === 'managed' ? "won't start" : 'ignores this whole file';
+  const place = (key && nodeAt(file, key)) ?? file.errors[0];
+  return reportAt(file, place, { subject: file.name, message: `Claude Code ${effect}, since ${problem}.`, fixes });
+}
+
+/** Its fix puts `better` in the value's place, or without one removes the value. */
+function wrongValue(file: ParsedSettings, key: Key, message: string, better?: string): Report {
+  const fix = rewriteFix(file, better === undefined ? 'Remove it' : `Use ${better}`, withValue(file.text, key, better));
+  return reportAt(file, nodeAt(file, key), { subject: String(key[0]), message, fixes: [fix] });
+}
+
+function ignoredMemoryDir({ machine }: Setup, file: ParsedSettings): Report[] {
+  const dir = file.values.autoMemoryDirectory;
+  if (!dir || customMemoryDir(machine, dir)) return [];
+  const message = 'Claude Code ignores an autoMemoryDirectory that is neither absolute nor a folder under ~/.';
+  return [wrongValue(file, ['autoMemoryDirectory'], message)];
+}
+
+function ignoredClaudeMd(file: ParsedSettings): Report[] {
+  if (file.values.claudeMd === undefined || file.scope === 'managed') return [];
+  const message = 'Claude Code reads claudeMd only from managed settings, so its text belongs in CLAUDE.md.';
+  return [reportAt(file, nodeAt(file, ['claudeMd']), { subject: 'claudeMd', message, fixes: [] })];
+}
+
+function misspeltKeys(file: ParsedSettings): Report[] {
+  return (file.root?.children ?? []).flatMap(({ children: [key] = [] }) => {
+    const written = String(key?.value);
+    const meant = MEANT.find(([misspelling, setting]) => misspelling.test(written) && !(setting in file.values))?.[1];
+    if (!key || !meant) return [];
+    const renamed = splice(file.text, [{ from: key.offset, to: key.offset + key.length, text: JSON.stringify(meant) }]);
+    const fixes = problemWithSettings(renamed) === undefined ? [rewriteFix(file, `Use ${meant}`, renamed)] : [];
+    const message = `Claude Code has no setting ${written}; it reads ${meant}.`;
+    return [reportAt(file, key, { subject: written, message, fixes })];
+  });
+}
+
+function absolutePattern({ paths, home }: Machine, pattern: string): string {
+  if (pattern.startsWith('~/')) return paths.slashed(home) + pattern.slice(1);
+  return `**/${pattern.replace(/^\.\//, '')}`;
+}
+
+function relativeExcludes({ machine }: Setup, file: ParsedSettings): Report[] {
+  return (file.values.claudeMdExcludes ?? []).flatMap((pattern, index) => {
+    if (ABSOLUTE_START.test(pattern)) return [];
+    const message = `Excludes are matched against absolute paths, so "${pattern}" excludes nothing.`;
+    return [wrongValue(file, ['claudeMdExcludes', index], message, absolutePattern(machine, pattern))];
+  });
+}
+
+function findIgnoredSettings({ snapshot: { setup } }: CheckInput): Report[] {
+  return setup.settings.flatMap((settings) => {
+    const file = parseSettings(setup, settings);
+    if (file.problem !== undefined) return [ignoredFile(file, file.problem)];
+    return [
+      ...ignoredMemoryDir(setup, file),
+      ...ignoredClaudeMd(file),
+      ...misspeltKeys(file),
+      ...relativeExcludes(setup, file),
+    ];
+  });
+}
 
 export const settingIgnored = defineCheck({
   name: 'setting-ignored',

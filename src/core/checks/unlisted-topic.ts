@@ -3,7 +3,8 @@ import { codeSpans } from '../markdown/links';
 import { gatheredTopics } from '../model/reach';
 import { unlistedTopics } from '../model/stores/entries';
 import type { Store, Topic } from '../model/stores/store';
-import { defineCheck, type CheckFunction } from './shared/check';
+import type { Doc } from './claims/documents';
+import { defineCheck, type CheckInput } from './shared/check';
 import type { Fix, Report } from './shared/report';
 
 /** The topics that Claude can't learn of from the index. */
@@ -16,7 +17,7 @@ function unreachable(store: Store, source: string): Topic[] {
   return unlistedTopics(store).filter(({ path }) => !reached.has(path));
 }
 
-/** The finding's one row doesn't show all that would go, so archiving several is asked about. */
+/** The finding's one row doesn't show all that would go, so the user is asked before several are archived. */
 function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
   const titles = topics.map(({ title }) => clipped(title, 60));
   const tokens = totalTokens(topics.flatMap(({ content }) => content ?? []));
@@ -32,34 +33,28 @@ function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
   };
 }
 
-const findUnlistedTopics: CheckFunction = ({ docs }) =>
-  docs.flatMap((doc): Report[] => {
-    const topics = doc.kind === 'index' ? unreachable(doc.store, doc.source) : [];
-    if (doc.kind !== 'index' || topics.length === 0) return [];
-    const storeDir = doc.store.dir;
-    const them = topics.length === 1 ? 'it' : 'them';
-    const hasRoom = doc.store.index?.cut.line === undefined;
-    return [
-      {
-        path: doc.path,
-        source: doc.source,
-        subject: `${count(topics.length, 'topic')} not in the index`,
-        message: `The index doesn't mention ${quotedTitles(topics)}, so Claude isn't told of ${them}.`,
-        identity: topics.map(({ path }) => path).join(),
-        fixes: [
-          ...(hasRoom
-            ? [
-                {
-                  title: `List ${them}`,
-                  action: { kind: 'list', storeDir, topics: topics.map(({ path }) => path) },
-                } as const,
-              ]
-            : []),
-          archiveFix(doc.store, topics),
-        ],
-      },
-    ];
-  });
+function reportsIn(store: Store, { path, source }: Doc): Report[] {
+  const topics = unreachable(store, source);
+  if (topics.length === 0) return [];
+  const paths = topics.map((topic) => topic.path);
+  const them = topics.length === 1 ? 'it' : 'them';
+  const list: Fix = { title: `List ${them}`, action: { kind: 'list', storeDir: store.dir, topics: paths } };
+  const archive = archiveFix(store, topics);
+  const hasRoom = store.index?.cut.line === undefined;
+  return [
+    {
+      path,
+      source,
+      subject: `${count(topics.length, 'topic')} not in the index`,
+      message: `The index doesn't mention ${quotedTitles(topics)}, so Claude isn't told of ${them}.`,
+      identity: paths.join(),
+      fixes: hasRoom ? [list, archive] : [archive],
+    },
+  ];
+}
+
+const findUnlistedTopics = ({ docs }: CheckInput): Report[] =>
+  docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(doc.store, doc) : []));
 
 export const unlistedTopic = defineCheck({
   name: 'unlisted-topic',

@@ -44,5 +44,5 @@ export function eachDoc(
   return (input) => input.docs.flatMap((doc) => reportsOf(input, doc));
 }
 
-/** Deadlines pass, and the ages of dates grow, on the hour. */
+/** An input for a check that reads the clock. Deadlines pass, and the ages of dates grow, on the hour. */
 export const hourOf = ({ snapshot }: CheckInput): number => Math.floor(snapshot.setup.machine.now() / HOUR);

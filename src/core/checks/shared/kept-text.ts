@@ -15,15 +15,13 @@ export function keptText(doc: Doc, passage: Passage, span: Span): string {
   if (kind === 'table' || kind === 'code') return textAt(doc, linesAround(doc.source, span)).trimEnd();
   const text = textAt(doc, passage);
   if (kind === 'section' && level === 0) return text;
-  const [code, offset] = [codeSpans(text), span.from - passage.from];
+  const code = codeSpans(text);
+  const offset = span.from - passage.from;
   const first = LIST_MARKER.exec(text)?.[0].length ?? 0;
   const starts = [...text.matchAll(BOUNDARY)]
     .filter(({ index }) => index > first && !code.some(({ from, to }) => from < index && index < to))
     .map(({ index, 0: boundary }) => index + boundary.length);
-  return text
-    .slice(
-      starts.findLast((start) => start <= offset) ?? first,
-      starts.find((start) => start > offset),
-    )
-    .trimEnd();
+  const from = starts.findLast((start) => start <= offset) ?? first;
+  const to = starts.find((start) => start > offset);
+  return text.slice(from, to).trimEnd();
 }

@@ -5,6 +5,7 @@ import { estimateTokens } from '../../base/words';
 import { blockRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
 import { withoutListings } from '../../edits/listings';
+import type { Block } from '../../markdown/blocks';
 import { codeSpans } from '../../markdown/links';
 import { LIST_MARKER } from '../../markdown/outline';
 import { plainText } from '../../markdown/render';
@@ -17,6 +18,7 @@ import { textAt, type Doc, type Passage } from '../claims/documents';
 import type { CheckInput } from './check';
 import { pruneFix, type Fix } from './report';
 
+/** Moves a topic and its index line to the archive. */
 export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'): Fix =>
   pruneFix(title, [{ kind: 'topic', path: topic.path, storeDir: store.dir }], {
     text: `the topic "${excerpted(topic.title, 80)}"`,
@@ -28,11 +30,13 @@ const itemsByBlock = cached(
   (items: readonly IndexItem[]) => new Map(allItems(items).map((item) => [item.block, item])),
 );
 
+/** The item of an index that a passage is. Gives nothing in any other file. */
 export function itemOf(doc: Doc, { block }: Pick<Passage, 'block'>): IndexItem | undefined {
   const items = doc.kind === 'index' ? doc.store.index?.items : undefined;
   return items && itemsByBlock(items).get(block);
 }
 
+/** A fix that prunes, and how much it takes. */
 export interface Pruning {
   readonly fix: Fix;
   /** What it takes of the file. Missing where it takes a whole topic. */
@@ -45,16 +49,17 @@ export interface Subject {
   readonly span: Span;
 }
 
+/** The end of a line of code that the next line continues, such as a backslash, an open bracket or `then`. */
+const CONTINUES = /(?:[\\{([,:|&]|\bdo|\bthen)$/;
+
 /** A line of code that another continues, or that continues another, can't go alone. */
 function isContinued(doc: Doc, { sentences }: Passage, line: Statement): boolean {
   const above = sentences[sentences.indexOf(line) - 1];
-  return [line, above?.kind === 'code' ? above : line].some((one) =>
-    /(?:[\\{([,:|&]|\bdo|\bthen)$/.test(textAt(doc, one)),
-  );
+  return [line, above?.kind === 'code' ? above : line].some((one) => CONTINUES.test(textAt(doc, one)));
 }
 
-/** What a statement takes of a hook: itself and the space after it, or at the hook's end what stands before it. */
-function partOfHook({ source }: Doc, { hookAt }: Listing, { from, to }: Span): Span {
+/** What goes with a statement in an index line's summary: the space after it, or if it is the last, the space before it. */
+function partOfSummary({ source }: Doc, { hookAt }: Listing, { from, to }: Span): Span {
   const start = hookAt.from + (HOOK_DASH.exec(source.slice(hookAt.from, hookAt.to))?.[0].length ?? 0);
   if (to < hookAt.to) {
     return { from: Math.max(start, from), to: hookAt.to - source.slice(to, hookAt.to).trimStart().length };
@@ -90,60 +95,79 @@ export function pruneFromList(doc: Doc, sentence: Span, names: readonly Span[], 
   };
 }
 
-const TITLES: Partial<Record<Statement['kind'], string>> = { row: 'Prune the row', code: 'Prune the line' };
+/** The block that a statement would be pruned from. In a table, that is its row. */
+function blockAround({ block, sentences }: Passage, statement: Statement | undefined): Block {
+  if (block.kind !== 'table' || statement?.kind !== 'row') return block;
+  // The first statement of a table is its head, which is not one of its children.
+  return block.children[sentences.indexOf(statement) - 1] ?? block;
+}
+
+function loadsAtStart({ snapshot }: CheckInput, doc: Doc, block: Block): boolean {
+  if (doc.kind === 'instruction') return snapshot.startup.includes(doc.file);
+  return doc.kind === 'index' && block.start < (doc.store.index?.cut.line ?? Infinity);
+}
+
+/** Whether only headings and the heads of tables would be left of a file without this span. */
+function isAllContent({ passages }: Doc, span: Span): boolean {
+  const goes = ({ kind, from, to }: Statement): boolean => kind === 'head' || (span.from <= from && to <= span.to);
+  return passages.every(({ block, sentences }) => block.kind === 'section' || sentences.every(goes));
+}
+
+function titleForBlock({ kind, start, ownEnd }: Block): string {
+  if (ownEnd - start === 1) return 'Prune the line';
+  return `Prune the ${kind === 'code' ? 'code block' : kind}`;
+}
+
+/** Gives nothing for a statement that can't go alone. Nothing tells which lines of HTML belong together, for example. */
+function titleForStatement(doc: Doc, passage: Passage, statement: Statement): string | undefined {
+  if (statement.kind === 'sentence') return 'Prune the sentence';
+  if (statement.kind === 'row') return 'Prune the row';
+  return statement.kind === 'code' && !isContinued(doc, passage, statement) ? 'Prune the line' : undefined;
+}
+
+/** An index line goes with its topic. One that lists several topics can't go as a whole. */
+function pruningOfIndexLine(doc: Doc, listings: readonly Listing[]): Pruning | undefined {
+  if (doc.kind !== 'index' || listings.length !== 1) return undefined;
+  const topic = doc.store.topics.get(listings[0]?.link.path ?? '');
+  return topic && { fix: pruneTopic(doc.store, topic), span: undefined };
+}
 
 /** Prunes one statement of a passage, or without a `subject` all of its own text. Gives nothing where that can't go. */
-export function pruning({ snapshot }: CheckInput, doc: Doc, passage: Passage, subject?: Subject): Pruning | undefined {
-  const { sentences } = passage;
-  const statement = subject?.statement;
-  const block = passage.block.children[sentences.findIndex((one) => one === statement && one.kind === 'row') - 1];
-  const own = passage.block.kind === 'table' && block ? block : passage.block;
-  if (!doc.editable || own.kind === 'section') return undefined;
-  const atStart =
-    doc.kind === 'instruction'
-      ? snapshot.startup.includes(doc.file)
-      : doc.kind === 'index' && own.start < (doc.store.index?.cut.line ?? Infinity);
+export function pruning(input: CheckInput, doc: Doc, passage: Passage, subject?: Subject): Pruning | undefined {
+  const block = blockAround(passage, subject?.statement);
+  if (!doc.editable || block.kind === 'section') return undefined;
   const removes = (span: Span): Fix['removes'] => ({
     text: `"${plainText(textAt(doc, span).replace(LIST_MARKER, '').replace(HOOK_DASH, ''), 200)}"`,
     tokens: estimateTokens(textAt(doc, span)),
-    atStart,
+    atStart: loadsAtStart(input, doc, block),
   });
-  const part = (title: string, span: Span, isPartOfLine = false): Pruning => {
+  const pruneSpan = (title: string, span: Span, isPartOfLine = false): Pruning => {
     const excerpts = [{ ...excerptOf(doc.path, doc.source, span), isPartOfLine }];
     return { span, fix: { title, removes: removes(span), action: { kind: 'prune', refs: [], excerpts } } };
   };
 
-  const listings = itemOf(doc, { block: own })?.listings ?? [];
-  const hooked = listings.find(
-    ({ hookAt }) => subject && hookAt.from <= subject.span.from && subject.span.to <= hookAt.to,
-  );
-  if (hooked && statement) return part('Prune it from the index line', partOfHook(doc, hooked, statement), true);
-  if (listings.length > 0) {
-    const topic = doc.kind === 'index' && listings.length === 1 && doc.store.topics.get(listings[0]?.link.path ?? '');
-    return topic ? { fix: pruneTopic(doc.store, topic), span: undefined } : undefined;
+  const listings = itemOf(doc, { block })?.listings ?? [];
+  if (subject) {
+    const { span, statement } = subject;
+    const listing = listings.find(({ hookAt }) => hookAt.from <= span.from && span.to <= hookAt.to);
+    if (listing) return pruneSpan('Prune it from the index line', partOfSummary(doc, listing, statement), true);
+  }
+  if (listings.length > 0) return pruningOfIndexLine(doc, listings);
+
+  const takesBlock = !subject || (passage.sentences.length === 1 && block.kind !== 'table');
+  if (doc.kind === 'topic' && isAllContent(doc, takesBlock ? passage : subject.statement)) {
+    return { fix: pruneTopic(doc.store, doc.topic), span: undefined };
+  }
+  if (takesBlock) {
+    const title = titleForBlock(block);
+    const span = { from: passage.from, to: passage.to };
+    if (doc.kind === 'topic') return pruneSpan(title, span);
+    return { span, fix: pruneFix(title, [blockRef(doc.path, doc.outline, block)], removes(span)) };
   }
 
-  const isAllOfIt = !subject || (sentences.length === 1 && own.kind !== 'table');
-  const span = isAllOfIt ? passage : subject.statement;
-  const isAllOfTopic = doc.passages.every(({ block: { kind }, sentences: all }) => {
-    return (
-      kind === 'section' || all.every((one) => one.kind === 'head' || (span.from <= one.from && one.to <= span.to))
-    );
-  });
-  if (doc.kind === 'topic' && isAllOfTopic) return { fix: pruneTopic(doc.store, doc.topic), span: undefined };
-  if (isAllOfIt) {
-    const title =
-      own.ownEnd - own.start === 1 ? 'Prune the line' : `Prune the ${own.kind === 'code' ? 'code block' : own.kind}`;
-    const whole = { from: passage.from, to: passage.to };
-    if (doc.kind === 'topic') return part(title, whole);
-    return { span: whole, fix: pruneFix(title, [blockRef(doc.path, doc.outline, own)], removes(whole)) };
-  }
-
-  const { kind, from, labelEnd, to } = subject.statement;
-  // Nothing tells which lines of HTML belong together.
-  if (kind !== 'sentence' && kind !== 'row' && (kind !== 'code' || isContinued(doc, passage, subject.statement))) {
-    return undefined;
-  }
-  // A label speaks for the sentences after this one too, unless the finding is about the label.
-  return part(TITLES[kind] ?? 'Prune the sentence', { from: subject.span.from < labelEnd ? from : labelEnd, to });
+  const title = titleForStatement(doc, passage, subject.statement);
+  if (title === undefined) return undefined;
+  // A label speaks for the sentences after this one too, so it stays unless the finding is about the label.
+  const { from, labelEnd, to } = subject.statement;
+  return pruneSpan(title, { from: subject.span.from < labelEnd ? from : labelEnd, to });
 }

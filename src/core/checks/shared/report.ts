@@ -1,3 +1,4 @@
+// What a check says of one problem, and the fixes that it can offer.
 import type { Place, Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
@@ -12,6 +13,7 @@ type NavigationAction =
   | { readonly kind: 'fit'; readonly storeDir: string }
   | { readonly kind: 'copy'; readonly text: string };
 
+/** Something that the user can do about a finding. It is plain data, and is only planned once it is chosen. */
 export interface Fix {
   readonly title: string;
   readonly action: Edit | NavigationAction;
@@ -27,9 +29,10 @@ const NAVIGATION_KINDS: readonly string[] = [
   'copy',
 ] satisfies NavigationAction['kind'][];
 
+/** Whether a fix changes files. */
 export const isEdit = (action: Fix['action']): action is Edit => !NAVIGATION_KINDS.includes(action.kind);
 
-/** What a check says. */
+/** One problem as a check reports it. `runChecks` turns it into a finding, and masks its secrets. */
 export interface Report {
   readonly path: string;
   readonly source: string;
@@ -52,14 +55,17 @@ export interface Report {
 
 type File = Pick<Doc, 'path' | 'source'>;
 
+/** Where a report is: in this file, at this span or in all of it. */
 export const at = ({ path, source }: File, span?: Span): Pick<Report, 'path' | 'source' | 'span'> => ({
   path,
   source,
   span,
 });
 
+/** Opens the file at the finding. */
 export const editFix = (title = 'Edit the line'): Fix => ({ title, action: { kind: 'open' } });
 
+/** Moves these entries to the archive. */
 export const pruneFix = (title: string, refs: readonly EntryRef[], removes?: Fix['removes']): Fix => ({
   title,
   removes,
@@ -68,6 +74,7 @@ export const pruneFix = (title: string, refs: readonly EntryRef[], removes?: Fix
 
 type Replace = Extract<Edit, { kind: 'replace' }>;
 
+/** Replaces some spans of a file's text. */
 export const replaceFix = (
   title: string,
   { path, source }: File,
@@ -81,3 +88,6 @@ export const replaceFix = (
     replacements: splices.map((one) => ({ ...excerptOf(path, source, one), text: one.text })),
   },
 });
+
+/** A sentence that ends in a quotation needs no full stop of its own if the quotation has one. */
+export const withOneFullStop = (sentence: string): string => sentence.replace('.".', '."');

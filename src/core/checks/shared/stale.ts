@@ -1,4 +1,5 @@
 // What the checks for stale paths, scripts and symbols share. Their evidence is the code's history.
+import type { Span } from '../../base/text';
 import { listed } from '../../base/words';
 import { isLeadIn } from '../../model/statements';
 import { claimsOf, type Claim } from '../claims/claims';
@@ -14,12 +15,18 @@ import { keptText } from './kept-text';
 import { itemOf, pruneFromList, pruneTopic, pruning } from './pruning';
 
 const MAX_CERTAIN_LENGTH = 200;
+const NOT_DEFINED = 'is defined nowhere in this project, though no commit is known to have removed it';
 
-/** Whether some text probably says one thing, and no rule that holds without it. */
-const saysOneThing = (text: string): boolean =>
-  text.length <= MAX_CERTAIN_LENGTH &&
-  !/[;；]|[,、，].*[,、，]|\b(?:never|always|must|don't|do not)\b/i.test(words(text));
+/** A semicolon, two commas, or a word that gives an instruction, such as "never". */
+const SAYS_MORE = /[;；]|[,、，].*[,、，]|\b(?:never|always|must|don't|do not)\b/i;
 
+/** The start of a sentence that needs the one before it. */
+const REFERS_BACK = /^(?:Its?|They|This|That|These|Both)\b/;
+
+/** Whether some text probably says one thing, and gives no instruction that would still hold. */
+const saysOneThing = (text: string): boolean => text.length <= MAX_CERTAIN_LENGTH && !SAYS_MORE.test(words(text));
+
+/** A claim that the code doesn't confirm. */
 interface Stale {
   readonly claim: Claim;
   readonly verdict: Exclude<Verdict, { status: 'confirmed' }>;
@@ -28,13 +35,16 @@ interface Stale {
 }
 
 /** A space is written one way in an import, and another in a link. */
-const escaped = ({ source }: Doc, { from }: Claim, path: string): string =>
-  path.replaceAll(' ', path.startsWith('@') ? '\\ ' : source.endsWith('](', from) ? '%20' : ' ');
+function escaped({ source }: Doc, { from }: Claim, path: string): string {
+  if (path.startsWith('@')) return path.replaceAll(' ', '\\ ');
+  const isLink = source.endsWith('](', from);
+  return isLink ? path.replaceAll(' ', '%20') : path;
+}
 
 /** Whether nothing else needs a claim's statement: no code around it, no items under it, and no "It…" after it. */
 function standsAlone(doc: Doc, { passage: { block, sentences }, sentence }: Claim): boolean {
   const next = sentences[sentences.indexOf(sentence) + 1];
-  const isReferredTo = next?.kind === 'sentence' && /^(?:Its?|They|This|That|These|Both)\b/.test(textAt(doc, next));
+  const isReferredTo = next?.kind === 'sentence' && REFERS_BACK.test(textAt(doc, next));
   const hasItems = block.kind === 'item' && block.children.length > 0;
   return sentence.kind !== 'code' && !hasItems && !isReferredTo && !isLeadIn(textAt(doc, sentence));
 }
@@ -42,113 +52,139 @@ function standsAlone(doc: Doc, { passage: { block, sentences }, sentence }: Clai
 /** Prunes the topic that a claim stands in, or whose index line it stands in. */
 function wholeTopic(doc: Doc, { passage }: Claim): Fix[] {
   if (doc.kind === 'instruction') return [];
+  if (doc.kind === 'topic') return [pruneTopic(doc.store, doc.topic)];
   const [listing, ...others] = itemOf(doc, passage)?.listings ?? [];
-  const topic =
-    doc.kind === 'topic' ? doc.topic : doc.store.topics.get(others.length > 0 ? '' : (listing?.link.path ?? ''));
+  const topic = listing && others.length === 0 && doc.store.topics.get(listing.link.path);
   return topic ? [pruneTopic(doc.store, topic)] : [];
 }
 
-/** All that one sentence gets wrong by one check is one finding. */
-function report(
-  input: CheckInput,
-  doc: Doc,
-  [first, ...more]: readonly [Stale, ...Stale[]],
-  inFile: readonly Stale[],
-): Report {
-  const { claim, verdict } = first;
-  const all = [first, ...more];
-  const written = textAt(doc, claim);
-  // Once a passage has the new name, it seems to know of the rename. So its other mentions follow in the same step.
-  const names = new Set(all.map((one) => one.claim.name));
-  const mentions = inFile.filter((one) => one.claim.passage === claim.passage && names.has(one.claim.name));
-  const renames = mentions.flatMap((one) =>
-    one.verdict.status === 'gone' && one.verdict.replacement
-      ? [{ from: one.claim.from, to: one.claim.to, text: escaped(doc, one.claim, one.verdict.replacement) }]
-      : [],
-  );
-  const newPaths = [...new Set(renames.map(({ text }) => text))];
-  const rename = replaceFix(newPaths.length > 1 ? 'Use the new paths' : `Use ${newPaths[0] ?? ''}`, doc, renames, {
-    summary: `Updated ${newPaths.length > 1 ? 'the paths' : 'the path'} to ${listed(newPaths)}.`,
-    loads: written.startsWith('@')
-      ? input.snapshot.setup.machine.paths.resolve(
-          doc.path,
-          '..',
-          renames[0]?.text.slice(1).replaceAll('\\ ', ' ') ?? '',
-        )
-      : undefined,
+/** The stale claims of one sentence. */
+type Sentence = readonly [Stale, ...Stale[]];
+
+/**
+ * Writes the new paths in place of the old. Once a passage has a new name, it seems to know of the rename and is no
+ * longer reported. So the fix also changes the passage's other mentions of the same paths.
+ */
+function renameFixes({ snapshot }: CheckInput, doc: Doc, sentence: Sentence, inFile: readonly Stale[]): Fix[] {
+  const [{ claim: first }] = sentence;
+  const names = new Set(sentence.map(({ claim }) => claim.name));
+  const renames = inFile.flatMap(({ claim, verdict }) => {
+    const isMention = claim.passage === first.passage && names.has(claim.name);
+    if (!isMention || verdict.status !== 'gone' || !verdict.replacement) return [];
+    return [{ from: claim.from, to: claim.to, text: escaped(doc, claim, verdict.replacement) }];
   });
+  const newPaths = [...new Set(renames.map(({ text }) => text))];
+  const [newPath] = newPaths;
+  if (!doc.editable || newPath === undefined) return [];
+
+  const title = newPaths.length > 1 ? 'Use the new paths' : `Use ${newPath}`;
+  const summary = `Updated ${newPaths.length > 1 ? 'the paths' : 'the path'} to ${listed(newPaths)}.`;
+  const { paths } = snapshot.setup.machine;
+  const isImport = textAt(doc, first).startsWith('@');
+  const loads = isImport ? paths.resolve(doc.path, '..', newPath.slice(1).replaceAll('\\ ', ' ')) : undefined;
+  return [replaceFix(title, doc, renames, { summary, loads })];
+}
+
+function describeStale(doc: Doc, [{ claim, verdict }, ...more]: Sentence): string {
+  const written = textAt(doc, claim);
+  const subject = claim.kind === 'script' ? `${written} runs a script that` : written;
+  const evidence = verdict.status === 'gone' ? describeRemoval(claim, verdict) : NOT_DEFINED;
+  const others = [...new Set(more.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
+  if (others.length === 0) return `${subject} ${evidence}.`;
+  return `${subject} ${evidence}; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too.`;
+}
+
+const hasMoved = ({ verdict }: Stale): boolean =>
+  verdict.status === 'gone' && (verdict.removal.to ?? verdict.successor) !== undefined;
+
+/** Whether a span also names something that is still in the code. */
+function holdsLiveClaim({ judge }: CheckInput, doc: Doc, { from, to }: Span): boolean {
+  return claimsOf(doc).some(
+    (claim) => claim.from >= from && claim.to <= to && judge?.(doc, claim)?.status === 'confirmed',
+  );
+}
+
+/** Whether there is proof against a sentence, and nothing of use goes with `span`, which prunes it. */
+function isSafeToPrune(doc: Doc, sentence: Sentence, span: Span): boolean {
+  const [{ claim, isProven }] = sentence;
+  if (!isProven || sentence.some(hasMoved)) return false;
+  const isIndexLine = Boolean(itemOf(doc, claim.passage)?.listings.length);
+  return !isIndexLine && saysOneThing(textAt(doc, span)) && standsAlone(doc, claim);
+}
+
+/** All that one sentence gets wrong by one check is one report. */
+function reportOf(input: CheckInput, doc: Doc, sentence: Sentence, inFile: readonly Stale[]): Report {
+  const [{ claim }] = sentence;
   const prune = pruning(input, doc, claim.passage, { statement: claim.sentence, span: claim });
   const span = prune?.span;
-  const isLive = (other: Claim): boolean => input.judge?.(doc, other)?.status === 'confirmed';
-  const takesLive =
-    span && claimsOf(doc).some((other) => other.from >= span.from && other.to <= span.to && isLive(other));
-  const staleNames = all.map((one) => one.claim);
-  const fromList = takesLive ? pruneFromList(doc, claim.sentence, staleNames, prune.fix) : undefined;
-  const others = [...new Set(more.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
-  const evidence =
-    verdict.status === 'gone'
-      ? describeRemoval(claim, verdict)
-      : 'is defined nowhere in this project, though no commit is known to have removed it';
-  const isMoved = all.some(
-    (one) => one.verdict.status === 'gone' && (one.verdict.removal.to ?? one.verdict.successor) !== undefined,
-  );
-  const isCertain =
-    first.isProven &&
-    !isMoved &&
-    span !== undefined &&
-    !takesLive &&
-    saysOneThing(textAt(doc, span)) &&
-    !itemOf(doc, claim.passage)?.listings.length &&
-    standsAlone(doc, claim);
+  const takesLive = span !== undefined && holdsLiveClaim(input, doc, span);
+
+  const fixes = renameFixes(input, doc, sentence, inFile);
+  if (prune && span) {
+    const names = sentence.map((one) => one.claim);
+    const fromList = takesLive ? pruneFromList(doc, claim.sentence, names, prune.fix) : undefined;
+    fixes.push(fromList ?? prune.fix);
+  }
+  // Pruning a whole topic comes last.
+  fixes.push(editFix(), ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)));
+
+  const headings = claim.passage.context.filter((text) => text.startsWith('#'));
   return {
     ...at(doc, claim),
-    subject: written,
-    message: `${written} ${claim.kind === 'script' ? 'runs a script that ' : ''}${evidence}${others.length > 0 ? `; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too` : ''}.`,
-    isHint: !all.some(({ isProven }) => isProven),
-    isCertain,
-    identity: [
-      ...claim.passage.context.filter((text) => text.startsWith('#')),
-      keptText(doc, claim.passage, claim),
-    ].join('\n'),
-    fixes: [
-      ...(doc.editable && renames.length > 0 ? [rename] : []),
-      ...(prune && span ? [fromList ?? prune.fix] : []),
-      editFix(),
-      ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)),
-    ],
+    subject: textAt(doc, claim),
+    message: describeStale(doc, sentence),
+    isHint: !sentence.some(({ isProven }) => isProven),
+    isCertain: span !== undefined && !takesLive && isSafeToPrune(doc, sentence, span),
+    identity: [...headings, keptText(doc, claim.passage, claim)].join('\n'),
+    fixes,
   };
 }
 
-function staleIn({ judge, codebase }: CheckInput, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
+interface Unconfirmed extends Omit<Stale, 'isProven'> {
+  /** What is missing. It is the same however a path to it is written. */
+  readonly thing: string;
+  /** Whether the text itself says that it is gone. */
+  readonly isAcknowledged: boolean;
+}
+
+function unconfirmedIn({ judge }: CheckInput, doc: Doc, claims: readonly Claim[]): Unconfirmed[] {
+  const found: Unconfirmed[] = [];
   let room = MOST_IN_A_FILE;
-  const all = claimsOf(doc)
-    .filter(isOwn)
-    .flatMap((claim) => {
-      const verdict = room > 0 ? judge?.(doc, claim) : undefined;
-      // Scripts are all defined in a few known files, so there it is worth a hint that one is missing.
-      if (!verdict || verdict.status === 'confirmed' || (verdict.status === 'not found' && claim.kind !== 'script')) {
-        return [];
-      }
-      const gone = verdict.status === 'gone' ? verdict : undefined;
-      const thing = claim.kind === 'path' ? (gone?.removal.path ?? '') : claim.name;
-      const knows = describesRemoval(doc, claim, gone?.replacement);
-      if (!knows) room--;
-      return [{ claim, verdict, thing, knows }];
-    });
+  for (const claim of claims) {
+    if (room === 0) break;
+    const verdict = judge?.(doc, claim);
+    if (!verdict || verdict.status === 'confirmed') continue;
+    // Scripts are all defined in a few known files, so only there is it worth a hint that one isn't found.
+    if (verdict.status === 'not found' && claim.kind !== 'script') continue;
+    const gone = verdict.status === 'gone' ? verdict : undefined;
+    const thing = claim.kind === 'path' ? (gone?.removal.path ?? '') : claim.name;
+    const isAcknowledged = describesRemoval(doc, claim, gone?.replacement);
+    if (!isAcknowledged) room--;
+    found.push({ claim, verdict, thing, isAcknowledged });
+  }
+  return found;
+}
+
+function staleIn(input: CheckInput, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
+  const { codebase } = input;
+  const all = unconfirmedIn(input, doc, claimsOf(doc).filter(isOwn));
   // A topic is about one thing, so if it says once that something is gone, it probably knows that throughout.
-  const known = new Set(doc.kind === 'topic' ? all.flatMap(({ thing, knows }) => (knows ? thing : [])) : []);
+  const acknowledged = doc.kind === 'topic' ? all.filter(({ isAcknowledged }) => isAcknowledged) : [];
+  const known = new Set(acknowledged.map(({ thing }) => thing));
+  // A log may name a thing many times, and is reported for it once.
   const logged = new Set<string>();
-  return all.flatMap(({ claim, verdict, thing, knows }) => {
-    const inLog = !knows && isInLog(doc, claim);
-    if (knows || (inLog && logged.has(thing))) return [];
+  return all.flatMap(({ claim, verdict, thing, isAcknowledged }) => {
+    if (isAcknowledged) return [];
+    const inLog = isInLog(doc, claim);
+    if (inLog && logged.has(thing)) return [];
     if (inLog) logged.add(thing);
     const isWeak = inLog || known.has(thing) || (codebase !== undefined && isDoubtful(doc, claim, codebase));
     return [{ claim, verdict, isProven: verdict.status === 'gone' && !isWeak }];
   });
 }
 
-function sentencesIn(all: readonly Stale[]): [Stale, ...Stale[]][] {
-  const bySentence = new Map<object, [Stale, ...Stale[]]>();
+function sentencesIn(all: readonly Stale[]): Sentence[] {
+  const bySentence = new Map<object, Sentence>();
   for (const stale of all) {
     const others = bySentence.get(stale.claim.sentence);
     bySentence.set(stale.claim.sentence, others ? [...others, stale] : [stale]);
@@ -161,7 +197,7 @@ export const findStale = (isOwn: (claim: Claim) => boolean): CheckFunction =>
   eachDoc(
     (input, doc) => {
       const all = doc.isAboutProject && input.judge ? staleIn(input, doc, isOwn) : [];
-      return sentencesIn(all).map((stale) => report(input, doc, stale, all));
+      return sentencesIn(all).map((sentence) => reportOf(input, doc, sentence, all));
     },
     ({ judge }, doc) => [judge, doc.isAboutProject],
   );

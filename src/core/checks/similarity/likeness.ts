@@ -13,7 +13,7 @@ import { textAt, type Doc, type Passage } from '../claims/documents';
 import type { CheckInput } from '../shared/check';
 import { itemOf } from '../shared/pruning';
 
-/** A statement, or with none a whole topic. */
+/** A text that is compared with others: a passage, or without one a whole topic. */
 export interface ComparedText extends Words {
   readonly doc: Doc;
   readonly passage: Passage | undefined;
@@ -26,19 +26,24 @@ interface Candidate {
   readonly passage: Passage | undefined;
   readonly print: Fingerprint;
   readonly isInstruction: boolean;
-  /** Unless it is, it is only compared with instructions, and those all come earlier. */
+  /** False for the later paragraphs of a topic. Those are only compared with instructions, which all come earlier. */
   readonly isFact: boolean;
 }
 
-/** A lone path or import, a line of a table of contents, a date stamp and a letterhead. */
+/** Text that states no fact: a lone path or import, `**Author:** …`, a line of a table of contents, or a date stamp. */
 const NO_FACT =
   /^(?:[!-~]+|\*\*(?:From|To|Author|Date|Status)\b[^]*|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d(?:-?\d)*[^\w\n]*(?:\n.{0,40})*)$/;
+
+/** The end of a line that only introduces what follows, such as `**Steps:**`. */
+const ENDS_IN_COLON = /[:：]\**$/;
 
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
 
+const bodyOf = (doc: Doc): string => (doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
+
 const wordsIn = (doc: Doc, passage: Passage | undefined): Words =>
-  wordsOf(passage ? textAt(doc, passage) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
+  wordsOf(passage ? textAt(doc, passage) : bodyOf(doc));
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
 function findCandidates(doc: Doc): Candidate[] {
@@ -46,9 +51,11 @@ function findCandidates(doc: Doc): Candidate[] {
   const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
   const parts = prose.filter(
     (one) =>
-      !/[:：]\**$/.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
+      !ENDS_IN_COLON.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
   );
-  return (kind === 'topic' ? [undefined, ...(prose.length > 1 ? parts : [])] : parts).flatMap((passage) => {
+  // `undefined` stands for the whole topic. A topic with a single paragraph needs no second candidate for it.
+  const topicParts = prose.length > 1 ? [undefined, ...parts] : [undefined];
+  return (kind === 'topic' ? topicParts : parts).flatMap((passage) => {
     const { words, numbers, text } = wordsIn(doc, passage);
     if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
     const isFact = kind !== 'topic' || isLead({ doc, passage });
@@ -61,7 +68,7 @@ export const isLead = ({ doc, passage }: Pick<ComparedText, 'doc' | 'passage'>):
   doc.kind === 'topic' && (!passage || passage === doc.passages.find(({ block }) => block.kind !== 'section'));
 
 /** Only what Claude can get together can repeat or contradict. */
-function meet({ snapshot }: CheckInput, a: ComparedText, b: ComparedText): boolean {
+function loadTogether({ snapshot }: CheckInput, a: ComparedText, b: ComparedText): boolean {
   const [one, other] = [a.doc, b.doc];
   // In one file, the same short line under two headings speaks of two things.
   if (one === other) {
@@ -86,6 +93,7 @@ interface Comparison {
   readonly pairs: readonly Pair<Candidate>[];
 }
 
+/** Finds the pairs among these files' candidates. The pairs between files that `last` also had are taken from it. */
 function compare(files: readonly (readonly Candidate[])[], last: Comparison | undefined): Comparison {
   const added = files.filter((candidates) => !last?.files.has(candidates)).flat();
   if (!last || added.length > MOST_ADDED) {
@@ -97,11 +105,15 @@ function compare(files: readonly (readonly Candidate[])[], last: Comparison | un
   const pairs = last.pairs.filter(({ first, second }) => texts.has(first.passages) && texts.has(second.passages));
   const addedInstructions = added.filter(({ isInstruction }) => isInstruction);
   const addedFacts = added.filter(({ isFact }) => isFact);
+  const partnersOf = ({ isInstruction, isFact }: Candidate): Candidate[] => {
+    if (isInstruction) return added;
+    return isFact ? addedFacts : addedInstructions;
+  };
   for (const candidates of kept) {
     for (const first of candidates) {
       // A topic's facts come before its other candidates.
       if (!first.isFact && addedInstructions.length === 0) break;
-      for (const second of first.isInstruction ? added : first.isFact ? addedFacts : addedInstructions) {
+      for (const second of partnersOf(first)) {
         const shared = sharedBy(first.print, second.print, MIN_LIKENESS);
         if (shared !== undefined) pairs.push({ first, second, shared });
       }
@@ -146,9 +158,9 @@ function findPairs(input: CheckInput): Pair<ComparedText>[] {
     .sort((a, b) => byPlace(a.second, b.second) || byPlace(a.first, b.first))
     .flatMap((pair) => {
       const [first, second] = [comparedTextOf(pair.first), comparedTextOf(pair.second)];
-      return first && second && meet(input, first, second) ? [{ ...pair, first, second }] : [];
+      return first && second && loadTogether(input, first, second) ? [{ ...pair, first, second }] : [];
     });
 }
 
-/** In the order of `docs`, so an instruction comes before a memory. */
+/** The pairs of texts that say nearly the same. They are in the order of `docs`, so an instruction comes before a memory. */
 export const pairsOf = cached(findPairs, (input) => [input.docs]);

@@ -15,10 +15,12 @@ export const placeOf = (compared: ComparedText): Place => ({
   line: passageOf(compared)?.block.start ?? 0,
 });
 
+/** Names a text for a message, such as `line 4 of CLAUDE.md`. */
 export function nameOf({ snapshot: { setup } }: CheckInput, compared: ComparedText): string {
   const { doc } = compared;
   if (doc.kind === 'topic' && isLead(compared)) return `the topic "${doc.topic.title}"`;
-  return `line ${placeOf(compared).line + 1} of ${doc.kind === 'instruction' ? setup.label(doc.path) : setup.machine.paths.basename(doc.path)}`;
+  const file = doc.kind === 'instruction' ? setup.label(doc.path) : setup.machine.paths.basename(doc.path);
+  return `line ${placeOf(compared).line + 1} of ${file}`;
 }
 
 /** A topic without its fact makes no sense, so it goes whole. */
