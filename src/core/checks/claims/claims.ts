@@ -5,8 +5,10 @@ import { codeSpans } from '../../markdown/links';
 import type { Statement } from '../../model/statements';
 import { textAt, type Doc, type Passage } from './documents';
 
+/** What runs a script. `npm` also stands for pnpm, yarn and bun. */
 export type Runner = 'npm' | 'make' | 'just';
 
+/** One thing that a memory names and the code could confirm, with its place in the file. */
 export interface Claim extends Span {
   readonly kind: 'path' | 'script' | 'symbol' | 'value';
   /** What to look for. For a script it is `runner:name`. */
@@ -20,81 +22,130 @@ export interface Claim extends Span {
 
 type Found = Pick<Claim, 'kind' | 'name' | 'isSure' | 'from' | 'to'>;
 
+/** URLs, wiki links, the `](` of a link, and comments. */
 const NOT_CLAIMS = /\b[a-z][a-z\d+.-]*:\/\/\S+|\[\[[^[\]\n]*\]\]|\]\(|<!--.*?-->/gi;
+/** A run of the characters that a path, or the punctuation around it, may have. */
 const WORD = /[\w@.~/\\[\]()*{}<>$+#:-]{3,300}/g;
+/** The end of a name such as `app.ts`. */
 const EXTENSION = /[^./]\.[a-z][a-z\d]{0,7}$/i;
 
+/** A path that starts like `src/`, or has two slashes. */
 const USUAL_FOLDER = /^(?:src|lib|apps?|packages|crates|docs|tests?|scripts|internal|cmd)\/|\/.*\//;
 
-const opens = (text: string, bracket: string): number => text.split(bracket).length;
+/** An opening bracket, unless it starts a folder's name such as `(auth)/`. */
+const LEAD_IN_CODE = /^\((?![\w-]+\)\/)/;
+
+/** Emphasis and opening brackets, unless they start a path such as `~/`, `(auth)/` or `[id]/`. */
+const LEAD_IN_PROSE = /^(?:[*~<](?!\/)|\((?![\w-]+\)\/)|\[(?![\w.]+\]\/))+/;
+
+/** What follows a file's name in `a.ts:12`, `a.rs::main` or `a.md#setup`. */
+const LINE_OR_MEMBER = /(?<=\w\w|\])(?:::?|#).*/;
+
+/** One closing mark, or the stars that end emphasis. The star of a pattern stays. */
+const END_IN_PROSE = /(?:[.:~>]|(?<![/*])\*+)$/;
+
+/** A quick first test: a slash, a dot within the word, or a name such as `Makefile`. */
+const MAY_BE_PATH = /[/\\]|\.[^.]|file/;
+
+/** A path from its first name with a wildcard or a placeholder on, such as the `<name>.ts` of `src/<name>.ts`. */
+const FROM_PLACEHOLDER = /(?<![^/\\])[^/\\*{<$]*[*{<$].*/;
+
+/** A file that needs no extension, such as `.npmrc` or `Dockerfile`. */
+const SPECIAL_FILE_IN_CODE = /^\.[\w.-]{3,}$|^[A-Z][a-z]+file$/;
+
+/** A hidden file with two parts, such as `.env.local`. With one, it could be an extension. */
+const SPECIAL_FILE_IN_PROSE = /^\.[a-z]+[-.][\w.-]+$/;
+
+const endsUnopened = (text: string, open: string, close: string): boolean =>
+  text.endsWith(close) && text.split(close).length > text.split(open).length;
 
 /** A word without the punctuation around it, or a line number or a member after it. */
 function trimmed(word: string, inCode: boolean): { path: string; at: number } {
-  const lead =
-    (inCode ? /^\((?![\w-]+\)\/)/ : /^(?:[*~<](?!\/)|\((?![\w-]+\)\/)|\[(?![\w.]+\]\/))+/).exec(word)?.[0] ?? '';
-  let path = word.slice(lead.length).replace(/(?<=\w\w|\])(?:::?|#).*/, '');
+  const lead = (inCode ? LEAD_IN_CODE : LEAD_IN_PROSE).exec(word)?.[0] ?? '';
+  let path = word.slice(lead.length).replace(LINE_OR_MEMBER, '');
   for (let before; before !== path;) {
     before = path;
-    path = path.replace(inCode ? /[.:]$/ : /(?:[.:~>]|(?<![/*])\*+)$/, '');
-    if (path.endsWith(')') && opens(path, ')') > opens(path, '(')) path = path.slice(0, -1);
-    if (path.endsWith(']') && opens(path, ']') > opens(path, '[')) path = path.slice(0, -1);
+    path = path.replace(inCode ? /[.:]$/ : END_IN_PROSE, '');
+    if (endsUnopened(path, '(', ')')) path = path.slice(0, -1);
+    if (endsUnopened(path, '[', ']')) path = path.slice(0, -1);
   }
   return { path, at: lead.length };
 }
 
 function pathAt(word: string, from: number, inCode: boolean): Found[] {
-  if (!/[/\\]|\.[^.]|file/.test(word)) return [];
+  if (!MAY_BE_PATH.test(word)) return [];
   const { path: whole, at } = trimmed(word, inCode);
   // A pattern or a placeholder only claims the folder before it.
-  const path = /[*{<$]/.test(whole) ? whole.replace(/(?<![^/\\])[^/\\*{<$]*[*{<$].*/, '') : whole;
+  const path = whole.replace(FROM_PLACEHOLDER, '');
   const name = path.replaceAll('\\', '/').replace(/^\.\//, '');
-  const isDotFile = (inCode ? /^\.[\w.-]{3,}$|^[A-Z][a-z]+file$/ : /^\.[a-z]+[-.][\w.-]+$/).test(name);
-  if (!/[a-z]/i.test(name) || !(name.includes('/') || EXTENSION.test(name) || isDotFile)) return [];
+  const isSpecialFile = (inCode ? SPECIAL_FILE_IN_CODE : SPECIAL_FILE_IN_PROSE).test(name);
+  if (!/[a-z]/i.test(name) || !(name.includes('/') || EXTENSION.test(name) || isSpecialFile)) return [];
   // In prose, "terms/privacy" is more likely two words than a folder.
-  if (!inCode && !EXTENSION.test(name) && !isDotFile && !USUAL_FOLDER.test(name)) return [];
+  if (!inCode && !EXTENSION.test(name) && !isSpecialFile && !USUAL_FOLDER.test(name)) return [];
   const isSure = name.includes('/') && !/^[@/]/.test(name) && (EXTENSION.test(name) || (inCode && name.endsWith('/')));
   return [{ kind: 'path', name, isSure, from: from + at, to: from + at + path.length }];
 }
 
+/** Up to eight options or variables between a tool and its script, such as `--filter web` or `CI=1`. */
 const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--workspace|--prefix|--dir|--cwd|-C|-f|workspace) (?!-)\S+|-w (?=\S+ run)\S+|-[\w-]+(?:=\S+)?|[A-Z_]+=\S+)){0,8}`;
+/** A command such as `pnpm --filter web run build`. The groups are the tool, the `run` if there is one, and the script. */
 const COMMAND = new RegExp(
   String.raw`(?<![\w/.-])(npm|pnpm|yarn|bun|make|just)${FLAGS}( +run(?:-script)?${FLAGS})? +(\w[\w:.-]{0,100}\w|\w)(?![\w:./-]*[\w/*{<=$]|:(?!\s))`,
   'g',
 );
+/** The commands of pnpm, yarn and bun themselves, which are no scripts. */
 const BUILT_IN = new Set(
   `add approve-builds audit bin cache config create dedupe deploy dlx doctor env exec fetch global help i import info init
   install licenses link list ln login ls node npm outdated pack patch pm prune publish rb rebuild remove rm root run set setup
   store uninstall unlink up update upgrade version view why workspace workspaces x`.split(/\s+/),
 );
 
+/** The end of the text before a command: nothing, a backtick, a prompt, a shell operator or a variable such as `CI=1`. */
+const BEFORE_COMMAND = /(?:^|[`$;&|(]|\w=\S+)\s*$/;
+/** `bun app.ts` runs a file, and no script. */
+const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+
+/** Whether `tool name`, without `run`, is a command of the package manager itself. */
+function isBuiltIn(tool: string, name: string): boolean {
+  if (tool === 'npm') return !['test', 'start', 'stop'].includes(name);
+  return BUILT_IN.has(name) || (tool === 'bun' && ['test', 'build'].includes(name));
+}
+
 function scriptsIn(text: string, isCode: (at: number) => boolean): Found[] {
   return [...text.matchAll(COMMAND)].flatMap(({ index, 0: whole, 1: tool = '', 2: run, 3: name = '' }): Found[] => {
-    const isTask = tool === 'make' || tool === 'just';
-    const isOwnCommand =
-      tool === 'npm'
-        ? !/^(?:test|start|stop)$/.test(name)
-        : BUILT_IN.has(name) || (tool === 'bun' && /^(?:test|build)$/.test(name));
-    // "make sure" and "just run" are English, unless they start a command.
-    const isCommand = isCode(index) && /(?:^|[`$;&|(]|\w=\S+)\s*$/.test(text.slice(0, index));
-    if (isTask ? !isCommand : !run && isOwnCommand) return [];
-    if (/\.[cm]?[jt]sx?$/.test(name) || (!run && !isCode(index) && !name.includes(':'))) return [];
-    const isSure = isTask || Boolean(run) || name.includes(':');
-    return [
-      { kind: 'script', name: `${isTask ? tool : 'npm'}:${name}`, isSure, from: index, to: index + whole.length },
-    ];
+    if (SCRIPT_FILE.test(name)) return [];
+    const span = { from: index, to: index + whole.length };
+    if (tool === 'make' || tool === 'just') {
+      // "make sure" and "just run" are English, unless they start a command.
+      const isCommand = isCode(index) && BEFORE_COMMAND.test(text.slice(0, index));
+      return isCommand ? [{ kind: 'script', name: `${tool}:${name}`, isSure: true, ...span }] : [];
+    }
+    if (!run && isBuiltIn(tool, name)) return [];
+    const isSure = Boolean(run) || name.includes(':');
+    return isSure || isCode(index) ? [{ kind: 'script', name: `npm:${name}`, isSure, ...span }] : [];
   });
 }
 
+/** A colour such as `#1a2b3c`, or a length such as `960px`. */
 const VALUE =
   /(?<![\w#&.])(?:#(?=\d*[a-f]|\d{6}\b)(?:[\da-f]{8}|[\da-f]{6}|[\da-f]{3})|\d+(?:\.\d+)?(?:px|r?em|vh|vw))\b/gi;
+/** Code such as `cart.total(items)` or `Config::load`. The groups are the chain of names, and what follows it. */
 const NAME_CHAIN = /^(?:new |[@$])?([A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)(?:<.*>)?(\(.*\)|!|\??: .*| ?= ?.*)?$/;
+/** A CSS class or variable, such as `.nav-item` or `var(--brand-blue)`. */
 const DASHED_NAME = /^(?:var\()?(?:\.|(?=--))(-{0,2}[a-z][a-z\d]*(?:[-_]{1,2}[a-z\d]+)+)\)?$/;
+/** What sets a name apart from a plain word: camelCase, snake_case or a capital. */
 const DISTINCT = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]|^[A-Z][a-z]{3}/;
 
+/** A tag such as `<Button primary>`. The group is its name. */
+const COMPONENT_TAG = /^<([A-Z]\w+)\b.*>$/;
+
+/** One name of a chain, without the dash of an arrow after it. */
+const NAME_IN_CHAIN = /(?<![\w-])[\w-]+(?!>)/g;
+
 function symbolsIn(code: string, from: number): Found[] {
-  const tag = /^<([A-Z]\w+)\b.*>$/.exec(code)?.[1];
+  const tag = COMPONENT_TAG.exec(code)?.[1];
   const [, chain = DASHED_NAME.exec(code)?.[1] ?? tag ?? '', call] = NAME_CHAIN.exec(code) ?? [];
-  const parts = [...chain.matchAll(/(?<![\w-])[\w-]+(?!>)/g)];
+  const parts = [...chain.matchAll(NAME_IN_CHAIN)];
   return parts
     .filter(
       ({ 0: name }, at) =>
@@ -107,23 +158,38 @@ function symbolsIn(code: string, from: number): Found[] {
     });
 }
 
-/** A file's name has the form of a member of a class. */
+/** The extensions that show a name such as `config.json` to be a file, and not a member of a class. */
 const SOURCE_FILE =
   /\.(?:[cm]?[jt]sx?|json[cl]?|md|ya?ml|toml|xml|html?|s?css|py|rs|go|cs|kts?|java|rb|sh|ps1|sql|txt|[ch](?:pp)?|csproj|sln|proto|hbs|vue|exe|dll|log|lock|png|svg)$/i;
+
+/** The backticks around a code span, with the space that may pad it. */
+const BACKTICKS = /^`+ ?| ?(?<!`)`+$/g;
+
+/** Code that is no call, assignment, option, list or pipe. */
+const NO_EXPRESSION = /^[^\s=(-][^\n=(,|]*$/;
+/** A character outside ASCII, or a space in a path such as `docs/My Notes.md`. */
+const UNUSUAL_CHARACTER = /[^ -~]|^[^/]*\/[^ ]* .*\.\w+$/;
+/** A first word such as the `cat ` of a command. */
+const COMMAND_WORD = /^\w+ /;
+
+/** A path with spaces or other scripts is only told from the words around it by its backticks. */
+const isUnusualPath = (code: string): boolean =>
+  NO_EXPRESSION.test(code) && UNUSUAL_CHARACTER.test(code) && !COMMAND_WORD.test(code);
+
+/** The `:12`, `::main` or `#setup` after a name. */
+const SUFFIX = /(?:::?|#).*/;
+
+const isFileName = (code: string): boolean => SOURCE_FILE.test(code.replace(SUFFIX, ''));
 
 function foundIn(sentence: string, isFenced: boolean): Found[] {
   const text = sentence.replace(NOT_CLAIMS, (match) => ' '.repeat(match.length));
   const spans = isFenced ? [] : codeSpans(text);
   const isCode = (at: number): boolean => isFenced || spans.some(({ from, to }) => from < at && at < to);
   const codes = spans.map(({ from, to }) => {
-    const inner = text.slice(from, to).replace(/^`+ ?| ?(?<!`)`+$/g, '');
+    const inner = text.slice(from, to).replace(BACKTICKS, '');
     return { inner, from: text.indexOf(inner, from) };
   });
-  // A path with spaces or other scripts is only told from the words around it by its backticks.
-  const unusual = codes.filter(
-    ({ inner }) =>
-      /^[^\s=(-][^\n=(,|]*$/.test(inner) && /[^ -~]|^[^/]*\/[^ ]* .*\.\w+$/.test(inner) && !/^\w+ /.test(inner),
-  );
+  const unusual = codes.filter(({ inner }) => isUnusualPath(inner));
   const words = [...text.matchAll(WORD)].filter(
     ({ index }) => !unusual.some(({ from, inner }) => from <= index && index < from + inner.length),
   );
@@ -131,9 +197,7 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
     ...unusual.flatMap(({ inner, from }) => pathAt(inner, from, true)),
     ...words.flatMap(({ index, 0: word }) => pathAt(word, index, isCode(index))),
     ...scriptsIn(text, isCode),
-    ...codes.flatMap(({ inner, from }) =>
-      SOURCE_FILE.test(inner.replace(/(?:::?|#).*/, '')) ? [] : symbolsIn(inner, from),
-    ),
+    ...codes.flatMap(({ inner, from }) => (isFileName(inner) ? [] : symbolsIn(inner, from))),
     ...[...text.matchAll(VALUE)].map(({ index, 0: value }): Found => ({
       kind: 'value',
       name: value.toLowerCase(),

@@ -26,6 +26,7 @@ interface Parsed {
   readonly passages: readonly Passage[];
 }
 
+/** An instruction file, an index or a topic, as the checks read it. Its `passages` are the same array until it changes. */
 export type Doc = Parsed & {
   readonly path: string;
   readonly source: string;
@@ -58,7 +59,8 @@ function parse(outline: Outline, isTopic = false): Parsed {
       const isTable = block.kind === 'table';
       const { from, to } = spanOfBlock(outline, block, isTable ? block.end : block.ownEnd);
       if (block.kind === 'paragraph' || block.kind === 'section') intro = [];
-      const more = [...intro, ...(isTable ? text.split('\n', 1) : [])];
+      const tableHead = isTable ? text.split('\n', 1) : [];
+      const more = [...intro, ...tableHead];
       const context = more.length > 0 ? above.concat(more) : above;
       if (block.kind === 'paragraph' && isLeadIn(text)) intro = text.split(/\.\s/).slice(-1);
       const own = { from, to, block, context, sentences: within({ from, to }) };
@@ -133,4 +135,5 @@ export function docsOf(snapshot: Snapshot): Doc[] {
   return [...instructions, ...stored];
 }
 
+/** The text of a span, as it is in the file. */
 export const textAt = ({ source }: Pick<Doc, 'source'>, { from, to }: Span): string => source.slice(from, to);

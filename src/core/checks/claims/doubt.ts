@@ -5,7 +5,9 @@ import { textAt, type Doc } from './documents';
 import type { Codebase } from './evidence';
 import { anyOf, words } from './removal-wording';
 
+/** A heading such as `## 2026-03-01` or `## Round 2`. */
 const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
+/** A line that starts with a date. */
 const LOG_LINE = /^\W*20\d\d-\d\d-\d\d/;
 
 /** Whether a claim stands in one of the dated or numbered entries of a log, which say how things were then. */
@@ -17,10 +19,12 @@ export function isInLog(doc: Doc, { passage }: Claim): boolean {
 
 const DID =
   'built|wrote|added|created|fixed|found|checked|confirmed|verified|tested|ran|addressed|updated|reviewed|modified|changed|removed|deleted|emptied';
+/** A sentence that tells what happened or is planned, such as "We fixed x". Names in it have become `x`. */
 const STORY = anyOf(
   String.raw`\b(?:was|were|had|v\d(?= x)|commit (?:x|[\da-f]{7,})|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
   String.raw`(?:^|[:;—(]|\b(?:I|we|x|then|also|and))\W{0,20}(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
 );
+/** A heading over what is past or planned, such as `## Changelog` or `Files changed:`. */
 const PAST_HEADING = anyOf(
   String.raw`^#\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done|planned|future)\b)`,
   String.raw`^\W*(?:(?:files|tests|changes|what was) )?(?:${DID}|made)\W*$|\b(?:${DID}) (?:in|on|this|during)\b|已完成|历史|履歴`,
@@ -28,16 +32,36 @@ const PAST_HEADING = anyOf(
 /** The name of a topic that records one piece of work. */
 const RECORD =
   /(?:^|[\W_])(?:approved|closed|resolved|completed?|remediation|postmortem|recap|history|status|log|cleanup|(?:sprint|task|session|round)[\W_]?\d+|20\d\d[-_]\d\d[-_]\d\d)(?:[\W_]|$)/i;
+/** Words that say that git doesn't have a file. */
 const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|(?:is|are) generated|build output)\b/i;
+/** Words that introduce an example or a naming convention. */
 const EXAMPLE = anyOf(
   String.raw`\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|naming|conventions?)\b`,
   String.raw`\b(?:(?:camel|pascal|snake|kebab)[_-]?case|named? (?:\w+ )?(?:after|like))\b`,
 );
 /** "The example in" points at a real file. */
 const POINTER = /\b(?:in|at|from|see|of)\W*$/i;
+/** Words just before a name that forbid it, such as "don't use". */
 const BAN = /(?:(?:\bnot|n't|\bnever|\bavoid) (?:call|use|import|create|add|rename \w+ to)\b|\bnever)\W*$/i;
+/** Words such as "another repo". */
 const OTHER_PROJECT = /\b(?:separate|another|other|sibling|upstream) (?:repo(?:sitory)?|project|codebase)\b/i;
+/** An absolute path such as `/opt/tool/config`. */
 const OUTSIDE_PATH = /(?<![\w.~])\/(?:usr|opt|home|Users|srv|mnt)\/[\w./-]+/g;
+
+/** A word for a rename or a removal. */
+const CHANGE = /renam|remov|delet|migrat|→/i;
+
+/** A word with a slash in it. */
+const PATH_WORD = /(?<!\S)[^\s/]*\/\S*/g;
+
+/** The start of a code block that holds Markdown. */
+const MARKDOWN_FENCE = /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/;
+
+/** `.env`, but not `.env.example` or `process.env`. */
+const ENV_FILE = /(?<!\w)\.env\b(?!\.example)/;
+
+/** A single folder's name, such as `out/`. */
+const LONE_FOLDER = /^[^/]+\/$/;
 
 /** A topic as a whole may be a record, be about the very change, or describe another project's files. */
 function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: string): boolean {
@@ -46,7 +70,7 @@ function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: st
   return (
     RECORD.test(path.slice(doc.store.dir.length)) ||
     new RegExp(`^\\W*(?:${DID})\\b`, 'i').test(description) ||
-    (/renam|remov|delet|migrat|→/i.test(description) && description.includes(textAt(doc, claim))) ||
+    (CHANGE.test(description) && description.includes(textAt(doc, claim))) ||
     OTHER_PROJECT.test(doc.source.slice(0, 1500)) ||
     (isBare && (doc.source.match(OUTSIDE_PATH)?.some((one) => !one.startsWith(top)) ?? false))
   );
@@ -61,18 +85,18 @@ function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
     // The code still names the file, so it is probably data that lives outside git.
     names.has(name) ||
     // One word could be a folder anywhere, also one that the program makes.
-    /^[^/]+\/$/.test(name) ||
+    LONE_FOLDER.test(name) ||
     // It moved into a package, and may be written from there.
     searchableList(files).includes(`/${bare}/`)
   );
 }
 
+/** Whether a claim's text may be right although what it names is gone, as in a story, an example or a ban. */
 export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean {
   const { passage, sentence } = claim;
   const text = words(textAt(doc, sentence));
-  const lead = doc.source.slice(sentence.from, claim.from).replace(/(?<!\S)[^\s/]*\/\S*/g, '');
-  const isTemplate =
-    passage.block.kind === 'code' && /^\s*(?:`{3,}|~{3,}) *(?:md|markdown)\b/.test(textAt(doc, passage));
+  const lead = doc.source.slice(sentence.from, claim.from).replace(PATH_WORD, '');
+  const isTemplate = passage.block.kind === 'code' && MARKDOWN_FENCE.test(textAt(doc, passage));
   return (
     // Memories name old functions in too many ways to be told from stale ones nine times in ten.
     ((claim.kind === 'symbol' || claim.kind === 'value') && doc.kind !== 'instruction') ||
@@ -80,7 +104,7 @@ export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean 
     NOT_IN_GIT.test(text) ||
     BAN.test(lead) ||
     // Git can't see what a .env file holds.
-    (claim.kind === 'symbol' && /(?<!\w)\.env\b(?!\.example)/.test(textAt(doc, sentence))) ||
+    (claim.kind === 'symbol' && ENV_FILE.test(textAt(doc, sentence))) ||
     isTemplate ||
     [lead, ...passage.context.slice(-1)].some((before) => EXAMPLE.test(before) && !POINTER.test(before)) ||
     passage.context.some((heading) => PAST_HEADING.test(heading)) ||

@@ -2,6 +2,7 @@
 import type { Place } from '../../base/text';
 import type { Runner } from './claims';
 
+/** A commit, as a message names it. */
 export interface Commit {
   readonly hash: string;
   readonly date: string;
@@ -16,6 +17,7 @@ export interface Removal {
   readonly to?: string | undefined;
 }
 
+/** What commits have taken out of the project. */
 export interface History {
   /** Newest first. */
   readonly files: readonly Removal[];
@@ -26,6 +28,7 @@ export interface History {
   readonly worktrees: readonly string[];
 }
 
+/** A project's code as it is now, and its history where git could give one. */
 export interface Codebase {
   readonly top: string;
   /** Those on disk that git doesn't ignore. */
@@ -37,20 +40,31 @@ export interface Codebase {
   readonly history: History | undefined;
 }
 
+const PACKAGE_JSON = /(?:^|\/)package\.json$/;
+/** `Makefile`, `GNUmakefile`, `Makefile.am` or `rules.mk`. */
+const MAKEFILE = /(?:(?:^|\/)(?:GNUm|[Mm])akefile(?:\.\w+)?|\.mk)$/;
+/** `justfile`, `.justfile` or `ci.just`. */
+const JUSTFILE = /(?:(?:^|\/)\.?[Jj]ustfile|\.just)$/;
+
+/** The runner whose scripts a file defines, if it defines any. */
 export function runnerOf(path: string): Runner | undefined {
-  if (/(?:^|\/)package\.json$/.test(path)) return 'npm';
-  if (/(?:(?:^|\/)(?:GNUm|[Mm])akefile(?:\.\w+)?|\.mk)$/.test(path)) return 'make';
-  return /(?:(?:^|\/)\.?[Jj]ustfile|\.just)$/.test(path) ? 'just' : undefined;
+  if (PACKAGE_JSON.test(path)) return 'npm';
+  if (MAKEFILE.test(path)) return 'make';
+  return JUSTFILE.test(path) ? 'just' : undefined;
 }
+
+/** `build test: deps`. The group is the targets. */
+const MAKE_TARGETS = /^(?![.\t#])([\w./ -]+)::?(?!=)/;
+/** `alias b := build`, or `build target:`. One of the two groups is the name. */
+const JUST_RECIPE = /^(?:alias +([\w-]+) *:=|@?([\w-]+)(?: [^:]*)?:(?!=))/;
+/** `"build": "tsc"`, but no dependency, whose value is a version or an address. The group is the name. */
+const NPM_SCRIPT = /"([^"\s]+)"\s*:\s*"(?![\d^~<>*=]|latest"|\w+:)/g;
 
 /** The scripts that one line of a manifest defines, judged without the lines around it. */
 export function scriptsOnLine(runner: Runner, line: string): string[] {
-  if (runner === 'make') return /^(?![.\t#])([\w./ -]+)::?(?!=)/.exec(line)?.[1]?.match(/\S+/g) ?? [];
-  if (runner === 'just') {
-    return [/^(?:alias +([\w-]+) *:=|@?([\w-]+)(?: [^:]*)?:(?!=))/.exec(line)?.slice(1).find(Boolean) ?? []].flat();
-  }
-  // A dependency's value is a version or an address.
-  return [...line.matchAll(/"([^"\s]+)"\s*:\s*"(?![\d^~<>*=]|latest"|\w+:)/g)].map(({ 1: name = '' }) => name);
+  if (runner === 'make') return MAKE_TARGETS.exec(line)?.[1]?.match(/\S+/g) ?? [];
+  if (runner === 'just') return JUST_RECIPE.exec(line)?.slice(1).filter(Boolean) ?? [];
+  return [...line.matchAll(NPM_SCRIPT)].map(({ 1: name = '' }) => name);
 }
 
 /** Prose, lock files and Claude's own files name things without their being in the code. */
@@ -63,35 +77,69 @@ export const NOT_CODE = [
   '**/*-lock.yaml',
 ];
 
-/** Whether a line declares a name, rather than merely using one that may be another project's. */
-export function defines(line: string, name: string): boolean {
-  if (/^\s*(?:\/\/|\/?\*|#(?!define|[\w-]+ *\{)|--\s|<!--|import\b|from\b|using\b|use\b)|\brequire\(/.test(line)) {
-    return false;
-  }
-  if (/^[#\d]/.test(name)) return true;
-  const at = line.search(new RegExp(`(?<![\\w-])${name}(?![\\w-])`));
-  const [before, after] = [line.slice(Math.max(0, at - 200), at), line.slice(at + name.length, at + name.length + 400)];
-  // A local variable's name is too likely to be something else's as well.
-  const isLocal =
-    /^\s+(?:const|let|var|val) +(?:mut +)?$/.test(before) &&
-    /^[a-z]/.test(name) &&
-    !/^ *= *(?:async|function|\(|use[A-Z]\w*\(\()/.test(after);
-  return (
-    at >= 0 &&
-    !isLocal &&
-    (/\b(?:function\*?|class|interface|enum|struct|trait|record|object|type|def|fn|fun|func(?: \([^)]*\))?|const|let|var|val|define|module|namespace|message|[Tt][Aa][Bb][Ll][Ee]) +(?:mut +|<[^>]*> *)?$/.test(
-      before,
-    ) ||
-      (/^\s*(?:public|private|protected|internal|static|pub|export)\b[^=(]*[\s>*&]$/.test(before) &&
-        /^\s*[(<={;:]/.test(after) &&
-        !/:\s*$|\b(?:extends|implements|new) +$/.test(before)) ||
-      (/^\s*(?:async +|get +)?$/.test(before) && /^\([^()]*\)(?:: [^=;]+| *)\{\s*$/.test(after)) ||
-      (/^\s*$/.test(before) && /^[A-Z][A-Z\d_]+$|^--/.test(name) && /^\s*(?:=(?!=)|:)/.test(after)) ||
-      (/^[A-Z][A-Z\d_]+$/.test(name) && /\b(?:env|environ|[gG]etenv|ENV|var)(?:\.|(?:\.get)?[[(]["'])$/.test(before)) ||
-      (/(?:^|[\s,}])\.$/.test(before) && /^[^;()=]*\{/.test(after)))
-  );
+/** A comment, or a line that imports something. */
+const COMMENT_OR_IMPORT =
+  /^\s*(?:\/\/|\/?\*|#(?!define|[\w-]+ *\{)|--\s|<!--|import\b|from\b|using\b|use\b)|\brequire\(/;
+/** The start of a colour or a length. */
+const VALUE_START = /^[#\d]/;
+
+/** One way to declare a name: what stands before it on its line, and what the name and the rest must look like. */
+interface Declaration {
+  readonly before: RegExp;
+  readonly notBefore?: RegExp;
+  readonly name?: RegExp;
+  readonly after?: RegExp;
+  readonly notAfter?: RegExp;
 }
 
+const DECLARATIONS: readonly Declaration[] = [
+  // After a keyword: `class Cart`, `func (c *Cart) Total`, `CREATE TABLE carts`.
+  {
+    before:
+      /\b(?:function\*?|class|interface|enum|struct|trait|record|object|type|def|fn|fun|func(?: \([^)]*\))?|const|let|var|val|define|module|namespace|message|[Tt][Aa][Bb][Ll][Ee]) +(?:mut +|<[^>]*> *)?$/,
+  },
+  // After a modifier: `public int total(`, but not a type or a parent class that such a line names.
+  {
+    before: /^\s*(?:public|private|protected|internal|static|pub|export)\b[^=(]*[\s>*&]$/,
+    notBefore: /:\s*$|\b(?:extends|implements|new) +$/,
+    after: /^\s*[(<={;:]/,
+  },
+  // A method: `async total(items) {`.
+  { before: /^\s*(?:async +|get +)?$/, after: /^\([^()]*\)(?:: [^=;]+| *)\{\s*$/ },
+  // A constant or a CSS variable: `MAX_ITEMS = 9`, `--brand: red`.
+  { before: /^\s*$/, name: /^[A-Z][A-Z\d_]+$|^--/, after: /^\s*(?:=(?!=)|:)/ },
+  // An environment variable, which reading it declares: `process.env.API_URL`.
+  { before: /\b(?:env|environ|[gG]etenv|ENV|var)(?:\.|(?:\.get)?[[(]["'])$/, name: /^[A-Z][A-Z\d_]+$/ },
+  // A CSS class: `.nav-item {`.
+  { before: /(?:^|[\s,}])\.$/, after: /^[^;()=]*\{/ },
+];
+
+/** An indented `const total = 1`, unless its value is a function. Such a name is too likely to be another's as well. */
+const LOCAL_VARIABLE: Declaration = {
+  before: /^\s+(?:const|let|var|val) +(?:mut +)?$/,
+  name: /^[a-z]/,
+  notAfter: /^ *= *(?:async|function|\(|use[A-Z]\w*\(\()/,
+};
+
+/** Whether a line declares a name, rather than merely using one that may be another project's. */
+export function defines(line: string, name: string): boolean {
+  if (COMMENT_OR_IMPORT.test(line)) return false;
+  if (VALUE_START.test(name)) return true;
+  const start = line.search(new RegExp(`(?<![\\w-])${name}(?![\\w-])`));
+  if (start < 0) return false;
+  const end = start + name.length;
+  const before = line.slice(Math.max(0, start - 200), start);
+  const after = line.slice(end, end + 400);
+  const fits = (form: Declaration): boolean =>
+    (form.name?.test(name) ?? true) &&
+    form.before.test(before) &&
+    (form.after?.test(after) ?? true) &&
+    !form.notBefore?.test(before) &&
+    !form.notAfter?.test(after);
+  return !fits(LOCAL_VARIABLE) && DECLARATIONS.some(fits);
+}
+
+/** The verdict on something that a commit removed or renamed. */
 export interface Gone {
   readonly status: 'gone';
   readonly removal: Removal;

@@ -8,22 +8,23 @@ import type { Codebase, Removal, Verdict } from './evidence';
 
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {
-  // A list for each name would take ten times the memory.
-  const searchCache = Array.from({ length: 4096 }, (): { path: string; item: T }[] => []);
-  const cacheEntryOf = (name: string) => searchCache[quickHash(name) & (searchCache.length - 1)] ?? [];
+  // Names share buckets, since a list for each name would take ten times the memory.
+  const buckets = Array.from({ length: 4096 }, (): { path: string; item: T }[] => []);
+  const bucketOf = (name: string) => buckets[quickHash(name) & (buckets.length - 1)] ?? [];
   const seen = new Set<string>();
   for (const item of items) {
     const whole = pathOf(item);
     for (let end = whole.length; end > 0 && !seen.has(whole.slice(0, end));) {
-      const [path, start] = [whole.slice(0, end), end > 1 ? whole.lastIndexOf('/', end - 2) + 1 : 0];
+      const path = whole.slice(0, end);
+      const start = end > 1 ? whole.lastIndexOf('/', end - 2) + 1 : 0;
       seen.add(path);
-      cacheEntryOf(path.slice(start).replace('/', '')).push({ path, item });
+      bucketOf(path.slice(start).replace('/', '')).push({ path, item });
       end = start;
     }
   }
   return (tail) => {
     const bare = tail.replace(/\/$/, '');
-    return cacheEntryOf(bare.replace(/^.*\//, '')).filter(
+    return bucketOf(bare.replace(/^.*\//, '')).filter(
       ({ path }) => `/${path}`.endsWith(`/${bare}/`) || `/${path}`.endsWith(`/${tail}`),
     );
   };
@@ -42,13 +43,42 @@ function respelled(written: string, old: string, now: string): string {
   return written.endsWith('/') || !old.endsWith('/') ? text : text.replace(/\/$/, '');
 }
 
-/** A module that grew into a folder, or was rewritten in a sister language. */
-function successorsOf(path: string): string[] {
-  const [, stem, extension = ''] = /^(.*)\.(rs|py|[jt]sx?|ya?ml)$/.exec(path) ?? [];
-  const sisters = /^y/.test(extension) ? ['yml', 'yaml'] : /^[jt]s/.test(extension) ? ['ts', 'tsx'] : [];
-  return stem === undefined ? [] : [...sisters.map((other) => `${stem}.${other}`), `${stem}/`];
+/** A source file, as its path without the extension, and the extension. */
+const MODULE_FILE = /^(.*)\.(rs|py|[jt]sx?|ya?ml)$/;
+
+function sisterExtensions(extension: string): string[] {
+  if (['yml', 'yaml'].includes(extension)) return ['yml', 'yaml'];
+  return ['js', 'jsx', 'ts', 'tsx'].includes(extension) ? ['ts', 'tsx'] : [];
 }
 
+/** Where a module would be if it was rewritten in a sister language, or grew into a folder. */
+function successorsOf(path: string): string[] {
+  const [, stem, extension = ''] = MODULE_FILE.exec(path) ?? [];
+  if (stem === undefined) return [];
+  return [...sisterExtensions(extension).map((other) => `${stem}.${other}`), `${stem}/`];
+}
+
+/** What stands around a folder's path in a line of .gitignore: a slash before it, and a wildcard after it. */
+const AROUND_FOLDER = /^\/|(?<=\/)\*.*/gm;
+
+/** A path that starts with `../`, `~/`, a slash or a drive letter. */
+const STARTS_ELSEWHERE = /^(?:\.\.\/|~\/|\/|[A-Za-z]:\/)/;
+
+/** The `@` of an import such as `@docs/a.md`, but not that of a package such as `@acme/ui`. */
+const IMPORT_SIGN = /^@(?=.*\.\w+$)/;
+
+/** A path such as `/src/app.ts`. */
+const FILE_FROM_TOP = /^\/[^/]*\/.*\.\w+$/;
+
+/** A file that a commit removed, or a folder above it. A folder's path ends in a slash. */
+interface RemovedPath {
+  readonly path: string;
+  readonly item: Removal;
+}
+
+const confirmedAt = (path: string): Verdict => ({ status: 'confirmed', place: { path, line: 0 } });
+
+/** Gives a function that judges a path. That gives nothing for a path outside the project, or one that git ignores. */
 export function pathJudge(
   { machine, project }: Setup,
   { top, files, history }: Codebase,
@@ -57,10 +87,7 @@ export function pathJudge(
   const present = byTail(files, (path) => path);
   const removed = byTail(history?.files ?? [], ({ path }) => path);
   const latest = new Map(history?.files.toReversed().map((removal) => [removal.path, removal]));
-  const ignoreFile =
-    readText(machine, paths.join(top, '.gitignore'))
-      ?.replace(/^\/|(?<=\/)\*.*/gm, '')
-      .split(/\r?\n/) ?? [];
+  const ignoreFile = readText(machine, paths.join(top, '.gitignore'))?.replace(AROUND_FOLDER, '').split(/\r?\n/) ?? [];
   const isHere = (path: string): boolean => exists(machine, paths.join(top, path));
 
   /** Ignored, unless the ignore pattern also covers a folder above it in which git tracks files regardless. */
@@ -93,47 +120,49 @@ export function pathJudge(
 
   /** The path from the top, if it is written from somewhere else; `undefined` if it lies outside. */
   function fromTop(doc: Doc, name: string): string | undefined {
-    if (!/^(?:\.\.\/|~\/|\/|[A-Za-z]:\/)/.test(name)) return name.replace(/^@(?=.*\.\w+$)/, '');
-    const whole = name.startsWith('~/')
-      ? paths.join(machine.home, name.slice(2))
-      : paths.resolve(paths.dirname(doc.path), name);
+    if (!STARTS_ELSEWHERE.test(name)) return name.replace(IMPORT_SIGN, '');
+    const isInHome = name.startsWith('~/');
+    const whole = isInHome ? paths.join(machine.home, name.slice(2)) : paths.resolve(paths.dirname(doc.path), name);
     const base = [top, project?.root ?? top].find((folder) => paths.within(whole, folder));
     if (base !== undefined) return paths.slashed(paths.relative(base, whole)) + (name.endsWith('/') ? '/' : '');
     // People write a file from the top with a leading slash. Without an extension, that is more likely a route.
-    return /^\/[^/]*\/.*\.\w+$/.test(name) ? name.slice(1) : undefined;
+    return FILE_FROM_TOP.test(name) ? name.slice(1) : undefined;
   }
 
-  return (doc, name) => {
-    const path = fromTop(doc, name);
-    if (!path) return undefined;
-    const folders = [top, project?.cwd ?? top, paths.dirname(doc.path), ...('store' in doc ? [doc.store.dir] : [])];
-    const here = folders.map((folder) => paths.join(folder, path)).find((whole) => exists(machine, whole));
-    // A path from the top that has moved into a package is still the tail of its new one, but no longer leads there.
-    const moved =
-      here === undefined && /.\/./.test(path) ? removed(path).find((one) => isSame(one.path, path)) : undefined;
-    const isRehomed =
-      moved &&
-      (moved.path.endsWith('/') ? folderFate(moved.path, moved.item) : fate(moved.item)).to?.endsWith(`/${moved.path}`);
-    const found = here ?? (isRehomed ? undefined : present(path).map((one) => paths.join(top, one.path))[0]);
-    if (found !== undefined) return { status: 'confirmed', place: { path: found, line: 0 } };
+  const fateOf = ({ path, item }: RemovedPath): Removal => (path.endsWith('/') ? folderFate(path, item) : fate(item));
 
+  function firstExisting(folders: readonly string[], path: string): string | undefined {
+    return folders.map((folder) => paths.join(folder, path)).find((whole) => exists(machine, whole));
+  }
+
+  /** A path from the top that has moved into a package is still the tail of its new one, but no longer leads there. */
+  function hasMovedDeeper(path: string): boolean {
+    const hasFolder = /.\/./.test(path);
+    const moved = hasFolder ? removed(path).find((one) => isSame(one.path, path)) : undefined;
+    return moved !== undefined && fateOf(moved).to?.endsWith(`/${moved.path}`) === true;
+  }
+
+  /** Where a path leads now: from one of the folders that it may be written from, or as the tail of a longer one. */
+  function findPresent(doc: Doc, path: string): string | undefined {
+    const folders = [top, project?.cwd ?? top, paths.dirname(doc.path), ...('store' in doc ? [doc.store.dir] : [])];
+    const here = firstExisting(folders, path);
+    if (here !== undefined || hasMovedDeeper(path)) return here;
+    const [longer] = present(path);
+    return longer && paths.join(top, longer.path);
+  }
+
+  /** The removed files and folders that a path may mean. One with exactly that path rules out the others. */
+  function findRemoved(path: string): RemovedPath[] {
     const candidates = COMMON.test(path) ? [] : removed(path);
     const exact = candidates.filter((one) => isSame(one.path, path));
-    const matches = exact.length > 0 ? exact : candidates;
-    const others = doc.kind === 'instruction' ? [] : (history?.worktrees ?? []);
-    for (const { path: old } of matches) {
-      const kept = [top, ...others].map((folder) => paths.join(folder, old)).find((whole) => exists(machine, whole));
-      if (kept !== undefined) return { status: 'confirmed', place: { path: kept, line: 0 } };
-      if (old.endsWith('/') && ignoreFile.includes(old)) return undefined;
-      if (isGenerated(old)) return undefined;
-    }
-    const [match] = matches;
-    if (!match) return { status: 'not found' };
-    const { commit, to } = match.path.endsWith('/') ? folderFate(match.path, match.item) : fate(match.item);
-    const successor =
-      to === undefined
-        ? successorsOf(match.path).find((other) => present(other).some((one) => one.path === other))
-        : undefined;
+    return exact.length > 0 ? exact : candidates;
+  }
+
+  /** `name` is the path as it is written. There is a replacement only if all `matches` went to the same place. */
+  function goneVerdict(name: string, path: string, match: RemovedPath, matches: readonly RemovedPath[]): Verdict {
+    const { commit, to } = fateOf(match);
+    const isPresent = (other: string): boolean => present(other).some((one) => one.path === other);
+    const successor = to === undefined ? successorsOf(match.path).find(isPresent) : undefined;
     const now = to ?? successor;
     const isClear = matches.every((one) => one.path.endsWith('/') || fate(one.item).to === to);
     const spelled = now && (name.endsWith(path) ? name.slice(0, -path.length) + respelled(path, match.path, now) : now);
@@ -143,5 +172,24 @@ export function pathJudge(
       successor,
       replacement: isClear ? spelled : undefined,
     };
+  }
+
+  return (doc, name) => {
+    const path = fromTop(doc, name);
+    if (!path) return undefined;
+    const found = findPresent(doc, path);
+    if (found !== undefined) return confirmedAt(found);
+
+    const matches = findRemoved(path);
+    // All worktrees share one auto memory, so it may speak of a file that only another of them has.
+    const checkouts = doc.kind === 'instruction' ? [top] : [top, ...(history?.worktrees ?? [])];
+    for (const { path: old } of matches) {
+      const kept = firstExisting(checkouts, old);
+      if (kept !== undefined) return confirmedAt(kept);
+      if (old.endsWith('/') && ignoreFile.includes(old)) return undefined;
+      if (isGenerated(old)) return undefined;
+    }
+    const [match] = matches;
+    return match ? goneVerdict(name, path, match, matches) : { status: 'not found' };
   };
 }

@@ -2,9 +2,10 @@ import { age } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import type { Doc } from './documents';
 
-/** Only this ever goes into a command that the user will run. */
+/** A conversation's id, which is a UUID. Nothing else from a transcript goes into a command that the user will run. */
 export const SESSION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
+/** When Claude last opened and last wrote a file. */
 interface Touch {
   readonly opened?: number | undefined;
   readonly written?: number | undefined;
@@ -25,12 +26,14 @@ interface Trace extends Touch {
   readonly origin?: { readonly session: string; readonly cwd: string | undefined } | undefined;
 }
 
+/** Where the files came from and when Claude last used them, by path, as far as the transcripts tell. */
 export interface Provenance {
   /** How far back the transcripts go. Missing where there are none. */
   readonly since: number | undefined;
   readonly files: Readonly<Record<string, Trace>>;
 }
 
+/** Sums up what these transcripts say of each file. */
 export function provenanceOf(
   { machine: { paths, disk } }: Setup,
   docs: readonly Doc[],
@@ -51,11 +54,8 @@ export function provenanceOf(
   const traces = (transcripts.length > 0 ? docs : []).map((doc): [string, Trace] => {
     const own = [...new Set([doc.path, disk.realPath(doc.path)])].flatMap((path) => touches.get(paths.key(path)) ?? []);
     const [first] = sorted(own.map(({ firstWritten }) => firstWritten));
-    const writer =
-      doc.kind === 'topic' && first !== undefined
-        ? own.find(({ firstWritten }) => firstWritten === first)?.session
-        : undefined;
-    const session = (doc.kind === 'topic' ? doc.topic.session : undefined) ?? writer;
+    const firstWriter = first === undefined ? undefined : own.find(({ firstWritten }) => firstWritten === first);
+    const session = doc.kind === 'topic' ? (doc.topic.session ?? firstWriter?.session) : undefined;
     return [
       doc.path,
       {
@@ -78,7 +78,6 @@ export function describeUse({ since, files }: Provenance, path: string, now: num
     ...(written === undefined ? [] : [`wrote it ${ago(written)}`]),
   ];
   const reach = `transcripts go back ${age(now - since) === 'today' ? 'less than a day' : age(now - since)}`;
-  return uses.length > 0
-    ? `Claude last ${uses.join(' and ')}; ${reach}.`
-    : `Claude hasn't opened or written it, and ${reach}.`;
+  if (uses.length === 0) return `Claude hasn't opened or written it, and ${reach}.`;
+  return `Claude last ${uses.join(' and ')}; ${reach}.`;
 }

@@ -2,8 +2,9 @@
 import { splice } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { Claim } from './claims';
-import { textAt, type Doc } from './documents';
+import { textAt, type Doc, type Passage } from './documents';
 
+/** An expression that matches wherever one of the patterns does, whatever the case. */
 export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
 const REMOVED = 'deleted|removed|renamed|replaced|superseded|retired|dropped|eliminated|deprecated|obsolete|gone';
@@ -18,7 +19,10 @@ const OTHER_LANGUAGES = [
   'gelöscht|entfernt|umbenannt|supprimé|renommé|eliminad|renombrad|removid',
 ];
 
-/** "Deleted users" and "sessions are removed by the job" say what the code does, and are none of these. */
+/**
+ * A sentence that tells of a removal, such as "x was deleted" or "x no longer exists". "Deleted users" and "sessions
+ * are removed by the job" say what the code does, and don't match.
+ */
 const IN_THE_SENTENCE = anyOf(
   String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
   String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during|entirely|completely|outright)\b|\W*$|[,;)]))`,
@@ -27,20 +31,36 @@ const IN_THE_SENTENCE = anyOf(
   String.raw`\b(?:does|do|did)(?: not|n't) exist\b|^\W*no\b.*\bexists?\b|(?:\bnot|\bnever|n't) (?:re-?create|re-?add|restore|bring back|reintroduce)\b`,
   ...OTHER_LANGUAGES,
 );
+/** A word that may stand between "removed" and the name. A preposition may not: "removed from x" leaves x there. */
 const LINKING_WORD = String.raw`(?!(?:by|in|via|from|through|into|to|for|of|with|at|and|when)\b)\w+(?:['-]\w+){0,4}`;
+/** The words before a name that say that it is gone, such as "the old" or "instead of". */
 const JUST_BEFORE = anyOf(
   String.raw`\b(?:${REMOVED}|old|legacy|former|stale|dead|remove|delete|renam\w+|replac\w+|supersedes|(?:removal|deletion|instead|rid) of|removing|deleting|there(?: is|'s| are) no|still (?:shows|says|lists|mentions|references))\b(?:[^\w.;]+(?:${LINKING_WORD}|and)){0,3}[^\w.;]*$`,
   String.raw`(?:\bnot|\bno|(?:\bnot|n't|\bnever) (?:reference|mention|look for))(?: x(?:,| or| and|\/))*\W*$`,
   '(?:原|删除?|自) ?$',
 );
+/** The words after a name that say that it is gone, such as "is now x" or "→ x". */
 const JUST_AFTER = anyOf(
   String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
   '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除))',
 );
+/** A heading over things that are gone, such as "Removed files". */
 const IN_A_HEADING = anyOf(
   String.raw`^\W*(?:\w+ )?(?:${REMOVED})\b|\b(?:${REMOVED})\W*$|\b(?:removals|no longer|previously|formerly)\b`,
   ...OTHER_LANGUAGES,
 );
+
+/** A word with a slash, a dot or an underscore in it, such as `src/old.ts`. */
+const NAME_IN_PROSE = /(?<![\w.-])[\w.-]*\w[/_.][\w/.-]*[\w/]/g;
+
+/** An arrow at the start that points to plain words, and not to a name. */
+const ARROW_TO_WORDS = /^(\W*)(?:→|->|=>)(?! ?x\b)/;
+
+/** The start of a sentence that goes on about the one before it. */
+const GOES_ON = /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed)\b/;
+
+/** A path up to its last name. */
+const FOLDERS = /^.*\/(?=.)/;
 
 /** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
 export const words = (text: string): string =>
@@ -48,7 +68,7 @@ export const words = (text: string): string =>
     text,
     codeSpans(text).map((span) => ({ ...span, text: 'x' })),
   )
-    .replace(/(?<![\w.-])[\w.-]*\w[/_.][\w/.-]*[\w/]/g, (name) => (name === 'e.g' ? name : 'x'))
+    .replace(NAME_IN_PROSE, (name) => (name === 'e.g' ? name : 'x'))
     .replace(/\*+/g, '')
     .replace(/\s+/g, ' ');
 
@@ -60,24 +80,38 @@ function sidesOf(doc: Doc, { sentence, from, to }: Claim): [before: string, afte
   return [words(text.slice(0, span.from)), words(text.slice(span.to))];
 }
 
-/** Whether the text around a claim says itself that the thing is gone. `now` is its new name, if it has one. */
-export function describesRemoval(doc: Doc, claim: Claim, now: string | undefined): boolean {
-  const { passage, sentence, from } = claim;
-  const isLines = passage.block.kind === 'table' || passage.block.kind === 'code';
-  const next = isLines ? undefined : passage.sentences.find((one) => one.from > from);
+const isStruckThrough = (doc: Doc, { passage, from }: Claim): boolean =>
+  doc.source.slice(passage.from, from).split('~~').length % 2 === 0;
+
+/** In a table or in code, each line stands by itself. */
+const isByLine = ({ block }: Passage): boolean => block.kind === 'table' || block.kind === 'code';
+
+/** Whether the text around a claim also has the new name, or the whole new path if only the folder changed. */
+function mentionsNewPath(doc: Doc, claim: Claim, newPath: string): boolean {
+  const written = textAt(doc, claim);
+  const rest = textAt(doc, isByLine(claim.passage) ? claim.sentence : claim.passage).replace(written, '');
+  const newName = newPath.replace(FOLDERS, '');
+  return rest.includes(newName === written.replace(FOLDERS, '') ? newPath : newName);
+}
+
+function nextSentenceTells(doc: Doc, { passage, from }: Claim): boolean {
+  const next = isByLine(passage) ? undefined : passage.sentences.find((one) => one.from > from);
+  if (!next) return false;
+  const text = textAt(doc, next);
+  return GOES_ON.test(text) && IN_THE_SENTENCE.test(words(text));
+}
+
+/** Whether the text around a claim says itself that the thing is gone. `newPath` is where it is now, if it moved. */
+export function describesRemoval(doc: Doc, claim: Claim, newPath: string | undefined): boolean {
   const [before, after] = sidesOf(doc, claim);
-  const [oldName, newName] = [textAt(doc, claim), now].map((path) => path?.replace(/^.*\/(?=.)/, ''));
-  const rest = textAt(doc, isLines ? sentence : passage).replace(textAt(doc, claim), '');
   return (
-    doc.source.slice(passage.from, from).split('~~').length % 2 === 0 ||
-    (now !== undefined && rest.includes(newName === oldName ? now : (newName ?? now))) ||
+    isStruckThrough(doc, claim) ||
+    (newPath !== undefined && mentionsNewPath(doc, claim, newPath)) ||
     JUST_BEFORE.test(before) ||
     // An arrow to plain words explains a thing, and an arrow to a name replaces it.
-    JUST_AFTER.test(after.replace(/^(\W*)(?:→|->|=>)(?! ?x\b)/, '$1,')) ||
-    IN_THE_SENTENCE.test(words(textAt(doc, sentence))) ||
-    (next !== undefined &&
-      /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed)\b/.test(textAt(doc, next)) &&
-      IN_THE_SENTENCE.test(words(textAt(doc, next)))) ||
-    passage.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
+    JUST_AFTER.test(after.replace(ARROW_TO_WORDS, '$1,')) ||
+    IN_THE_SENTENCE.test(words(textAt(doc, claim.sentence))) ||
+    nextSentenceTells(doc, claim) ||
+    claim.passage.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
   );
 }

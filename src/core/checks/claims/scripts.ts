@@ -5,6 +5,7 @@ import type { Setup } from '../../loading/setup';
 import type { Runner } from './claims';
 import { runnerOf, scriptsOnLine, type Codebase, type Verdict } from './evidence';
 
+/** A manifest's scripts. A dependency's name has a space before it, and `*` means that any name may be defined. */
 type Defined = [name: string, line: number][];
 
 /** A dependency counts, since pnpm, yarn and bun run its program by name. */
@@ -19,14 +20,17 @@ function parsePackage({ text: source }: TextFile): Defined {
   );
 }
 
+/** A line that can define any target: a pattern such as `%.o:`, or one that includes another file. */
+const DEFINES_ANY = /^[^\s#:%$]*[%$].*:|^-?include |^(?:import|mod)\b/;
+
 const parseLines =
   (runner: Runner) =>
   ({ text }: TextFile): Defined =>
     linesOf(withoutBom(text)).flatMap((line, at) =>
-      [
-        ...scriptsOnLine(runner, line),
-        ...(/^[^\s#:%$]*[%$].*:|^-?include |^(?:import|mod)\b/.test(line) ? ['*'] : []),
-      ].map((name): Defined[number] => [name, at]),
+      [...scriptsOnLine(runner, line), ...(DEFINES_ANY.test(line) ? ['*'] : [])].map((name): Defined[number] => [
+        name,
+        at,
+      ]),
     );
 
 const PARSERS = { npm: parsePackage, make: parseLines('make'), just: parseLines('just') };
@@ -50,7 +54,7 @@ export function scriptJudge(
     if (place) return { status: 'confirmed', place };
     const removal = history?.scripts.get(name);
     if (removal) return { status: 'gone', removal };
-    // A pattern rule or an included file can define any target.
+    // A pattern or an included file can define any target.
     return defined.has(`${runner}:*`) || !runners.has(runner) ? undefined : { status: 'not found' };
   };
 }

@@ -1,6 +1,6 @@
 import { countBreaks, type Place } from '../../base/text';
 import { masked } from '../../secrets/secrets';
-import { claimsOf } from './claims';
+import { claimsOf, type Claim } from './claims';
 import { textAt, type Doc } from './documents';
 import type { Verdict } from './evidence';
 import { describeRemoval, type Judge } from './verdicts';
@@ -24,52 +24,45 @@ export interface Scope {
 
 const ORDER: readonly Verdict['status'][] = ['gone', 'not found', 'confirmed'];
 
-/** Each claim of some lines once, the gone ones first. */
-export function verify(
-  docs: readonly Doc[],
-  judge: Judge,
-  label: (path: string) => string,
-  scopes: readonly Scope[],
-): Verified[] {
-  const all = scopes.flatMap(({ path, start, end }) => {
-    const doc = docs.find((one) => one.path === path);
-    if (!doc) return [];
-    const shown = masked(doc.source);
-    return claimsOf(doc).flatMap((claim): Verified[] => {
-      const [text, { block }] = [textAt(doc, claim), claim.passage];
-      const verdict = block.start >= start && block.start < end && shown.includes(text) ? judge(doc, claim) : undefined;
-      if (!verdict) return [];
-      const { status } = verdict;
-      const place = { path, line: countBreaks(doc.source.slice(0, claim.from)) };
-      if (status === 'confirmed') {
-        // A link to another memory claims nothing about the code.
-        const isMemory = 'store' in doc && doc.store.topics.has(verdict.place.path);
-        const line = claim.kind === 'path' ? '' : `:${verdict.place.line + 1}`;
-        return isMemory
-          ? []
-          : [
-              {
-                text,
-                status,
-                place: verdict.place,
-                evidence:
-                  label(verdict.place.path) === text
-                    ? 'exists'
-                    : `is ${claim.kind === 'path' ? 'at' : 'in'} ${label(verdict.place.path)}${line}`,
-              },
-            ];
-      }
-      return [
-        {
-          text,
-          status,
-          place,
-          evidence: status === 'gone' ? describeRemoval(claim, verdict) : 'is not in the code',
-        },
-      ];
-    });
+type Label = (path: string) => string;
+
+function describePlace({ kind }: Claim, text: string, { path, line }: Place, label: Label): string {
+  const name = label(path);
+  if (name === text) return 'exists';
+  return kind === 'path' ? `is at ${name}` : `is in ${name}:${line + 1}`;
+}
+
+function verifyClaim(doc: Doc, claim: Claim, judge: Judge, label: Label): Verified | undefined {
+  const verdict = judge(doc, claim);
+  if (!verdict) return undefined;
+  const text = textAt(doc, claim);
+  const { status } = verdict;
+  if (status === 'confirmed') {
+    const { place } = verdict;
+    // A link to another memory claims nothing about the code.
+    if ('store' in doc && doc.store.topics.has(place.path)) return undefined;
+    return { text, status, place, evidence: describePlace(claim, text, place, label) };
+  }
+  const place = { path: doc.path, line: countBreaks(doc.source.slice(0, claim.from)) };
+  return { text, status, place, evidence: status === 'gone' ? describeRemoval(claim, verdict) : 'is not in the code' };
+}
+
+/** The claims in some lines, without any that is part of a secret. */
+function claimsIn(doc: Doc, { start, end }: Scope): Claim[] {
+  const shown = masked(doc.source);
+  return claimsOf(doc).filter((claim) => {
+    const line = claim.passage.block.start;
+    return line >= start && line < end && shown.includes(textAt(doc, claim));
+  });
+}
+
+/** Judges each claim of some lines once. Those that are gone come first. */
+export function verify(docs: readonly Doc[], judge: Judge, label: Label, scopes: readonly Scope[]): Verified[] {
+  const all = scopes.flatMap((scope) => {
+    const doc = docs.find(({ path }) => path === scope.path);
+    return doc ? claimsIn(doc, scope).flatMap((claim) => verifyClaim(doc, claim, judge, label) ?? []) : [];
   });
   return all
-    .filter((one, at) => all.findIndex(({ text }) => text === one.text) === at)
+    .filter((one, index) => all.findIndex(({ text }) => text === one.text) === index)
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
 }
