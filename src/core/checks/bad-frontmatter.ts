@@ -6,7 +6,7 @@ import type { Store, Topic } from '../model/stores/store';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, replaceFix, type Report } from './shared/report';
+import { locationOf, editFix, replaceFix, type Report } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
 /** A field with its value on the same line, such as `description: Use pnpm`. The key includes the colon and the space. */
@@ -55,7 +55,7 @@ function reportsIn(doc: Doc, title: string): Report[] {
   const close = bodyLine === 0 ? closing(source) : undefined;
   if (close) {
     const message = 'Its frontmatter is never closed, so its name, description and type are read as text.';
-    return [{ ...at(doc), subject: title, message, fixes: [replaceFix('Close it', doc, [close], wording)] }];
+    return [{ ...locationOf(doc), subject: title, message, fixes: [replaceFix('Close it', doc, [close], wording)] }];
   }
 
   const problem = yamlProblem(source);
@@ -66,7 +66,7 @@ function reportsIn(doc: Doc, title: string): Report[] {
   if (needsQuotes && yamlProblem(splice(source, splices)) === undefined) {
     fixes.unshift(replaceFix('Put the value in quotes', doc, splices, wording));
   }
-  return [{ ...at(doc, splices[0]), subject: title, message: describeProblem(problem, needsQuotes), fixes }];
+  return [{ ...locationOf(doc, splices[0]), subject: title, message: describeProblem(problem, needsQuotes), fixes }];
 }
 
 const findInReadableTopics = eachDoc((_, doc) =>

@@ -1,9 +1,9 @@
 import { plainText } from '../markdown/render';
 import { differenceOf, type Pair } from '../model/alike';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, withOneFullStop, type Report } from './shared/report';
-import { pairsOf, type ComparedText } from './similarity/likeness';
-import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
+import { locationOf, withOneFullStop, type Report } from './shared/report';
+import { similarPairsOf, type ComparedText } from './similarity/likeness';
+import { describeText, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 
 /** A number that names a thing, as in "phase 2" or "#14". Two statements that differ in one are about two things. */
 const NUMBERING =
@@ -37,9 +37,9 @@ function withoutLists(pairs: readonly Pair<ComparedText>[]): Pair<ComparedText>[
 function reportOf(input: CheckInput, pair: Pair<ComparedText>): Report {
   const { first, second } = pair;
   const difference = DIFFERENCES[differenceOf(pair) ?? 'negation'];
-  const message = `It differs only in ${difference} from ${nameOf(input, first)}, which says "${plainText(first.text, 120)}".`;
+  const message = `It differs only in ${difference} from ${describeText(input, first)}, which says "${plainText(first.text, 120)}".`;
   return {
-    ...at(second.doc, spanOf(second)),
+    ...locationOf(second.doc, spanOf(second)),
     subject: second.text,
     message: withOneFullStop(message),
     other: placeOf(first),
@@ -54,7 +54,7 @@ function reportOf(input: CheckInput, pair: Pair<ComparedText>): Report {
 
 function findConflicts(input: CheckInput): Report[] {
   const byPlace = new Map<string, Report>();
-  for (const pair of withoutLists(pairsOf(input).filter(contradicts))) {
+  for (const pair of withoutLists(similarPairsOf(input).filter(contradicts))) {
     const place = JSON.stringify(placeOf(pair.second));
     if (!byPlace.has(place)) byPlace.set(place, reportOf(input, pair));
   }

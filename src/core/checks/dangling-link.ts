@@ -4,7 +4,7 @@ import { plainTextOf } from '../model/relink';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
 import { defineCheck } from './shared/check';
-import { at, editFix, replaceFix, type Report } from './shared/report';
+import { locationOf, editFix, replaceFix, type Report } from './shared/report';
 
 const wikiLinksOf = cached(
   (doc: Doc) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
@@ -18,7 +18,7 @@ function reportOf(doc: Doc, target: string, links: readonly Link[]): Report {
   const splices = links.map((link) => ({ from: link.from, to: link.to, text: plainTextOf(link) }));
   const unlink = replaceFix('Make it plain text', doc, splices, { summary: `Made [[${target}]] plain text.` });
   return {
-    ...at(doc, links[0]),
+    ...locationOf(doc, links[0]),
     subject: `[[${target}]]`,
     message: `No topic of this store answers to [[${target}]], though Claude may mean to write one.`,
     identity: target,

@@ -1,9 +1,9 @@
 import { agree, type Pair } from '../model/alike';
 import { textAt } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, type Report } from './shared/report';
-import { isLead, pairsOf, type ComparedText } from './similarity/likeness';
-import { nameOf, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
+import { locationOf, type Report } from './shared/report';
+import { isTopicLead, similarPairsOf, type ComparedText } from './similarity/likeness';
+import { describeText, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
 
 /** The longer text must have this share of the shorter one's words. With less, they are about two things. */
 const MIN_COVERED = 0.9;
@@ -49,7 +49,7 @@ function isFirstTheCopy({ first, second }: Pair<ComparedText>): boolean {
  */
 function isPlainCopy(copy: ComparedText, original: ComparedText, shared: number): boolean {
   const { doc, passage, words } = copy;
-  if (shared < Math.max(words.size, original.words.size) && !(isLead(copy) && shared === words.size)) return false;
+  if (shared < Math.max(words.size, original.words.size) && !(isTopicLead(copy) && shared === words.size)) return false;
   // The same names in another order say something else.
   const inCommon = (one: ComparedText, other: ComparedText): string => {
     const names = new Set(codeIn(other));
@@ -60,7 +60,8 @@ function isPlainCopy(copy: ComparedText, original: ComparedText, shared: number)
   if (inCommon(copy, original) !== inCommon(original, copy)) return false;
   if (doc === original.doc) return passage?.context.join() === original.passage?.context.join();
   const isNested = passage?.context.some((text) => !TOP_HEADING.test(text)) === true;
-  const isDetail = doc.kind === 'instruction' ? doc.file.importers.length > 0 : doc.kind === 'topic' && !isLead(copy);
+  const isDetail =
+    doc.kind === 'instruction' ? doc.file.importers.length > 0 : doc.kind === 'topic' && !isTopicLead(copy);
   return words.size > 11 || !(isNested || isDetail);
 }
 
@@ -105,19 +106,19 @@ function reportOf(input: CheckInput, found: Copy): Report {
   const { copy, original, shared } = found;
   const isExact = bare(copy) === bare(original);
   const isPlain = isPlainCopy(copy, original, shared);
-  const topicSaysMore = isLead(copy) && copy.passage !== undefined;
-  const pruneCopy = pruneComparedText(input, copy, isLead(copy) ? 'Prune this topic' : 'Prune this copy');
+  const topicSaysMore = isTopicLead(copy) && copy.passage !== undefined;
+  const pruneCopy = pruneComparedText(input, copy, isTopicLead(copy) ? 'Prune this topic' : 'Prune this copy');
   const pruneOriginal = pruneComparedText(
     input,
     original,
-    isLead(original) ? 'Prune the other topic' : 'Prune the other',
+    isTopicLead(original) ? 'Prune the other topic' : 'Prune the other',
   );
   const firstFixes = topicSaysMore ? [showBoth(original), ...pruneCopy] : [...pruneCopy, showBoth(original)];
   const what = topicSaysMore ? 'Its first paragraph' : 'It';
   return {
-    ...at(copy.doc, spanOf(copy)),
-    subject: copy.doc.kind === 'topic' && isLead(copy) ? copy.doc.topic.title : copy.text,
-    message: `${what} says ${isExact ? 'the same' : 'nearly the same'} as ${nameOf(input, original)}.`,
+    ...locationOf(copy.doc, spanOf(copy)),
+    subject: copy.doc.kind === 'topic' && isTopicLead(copy) ? copy.doc.topic.title : copy.text,
+    message: `${what} says ${isExact ? 'the same' : 'nearly the same'} as ${describeText(input, original)}.`,
     isHint: !isPlain,
     other: placeOf(original),
     isCertain: isExact && isPlain && !topicSaysMore && !indexLineAdds(copy) && isAlwaysThere(input, found),
@@ -127,12 +128,12 @@ function reportOf(input: CheckInput, found: Copy): Report {
 }
 
 /** What goes when a text is pruned: its whole topic, or its passage. */
-const prunedWith = (text: ComparedText): object => (isLead(text) ? text.doc : (text.passage ?? text.doc));
+const prunedWith = (text: ComparedText): object => (isTopicLead(text) ? text.doc : (text.passage ?? text.doc));
 
 function findDuplicates(input: CheckInput): Report[] {
   const reports: Report[] = [];
   const reported = new Set<object>();
-  for (const pair of pairsOf(input)) {
+  for (const pair of similarPairsOf(input)) {
     const found = copyIn(pair);
     const { copy, original } = found;
     if (!agree(pair.first, pair.second) || !longerCoversShorter(found) || isStep(copy)) continue;

@@ -1,11 +1,11 @@
 import { age } from '../base/words';
 import { textAt, type Doc, type Passage } from './claims/documents';
-import { DATE, endOf } from './shared/dates';
-import { eachDoc, hourOf } from './shared/each-doc';
+import { DATE, endOfDate } from './shared/dates';
+import { eachDoc, currentHour } from './shared/each-doc';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, type Fix, type Report } from './shared/report';
+import { locationOf, editFix, type Fix, type Report } from './shared/report';
 import { keptText } from './shared/kept-text';
-import { pruneTopic, pruning, type Pruning } from './shared/pruning';
+import { pruneTopic, pruningFor, type Pruning } from './shared/pruning';
 
 /** An optional weekday before a date, such as "Friday, ". */
 const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
@@ -28,7 +28,7 @@ const YEAR = /20\d\d/;
 function passedDeadlineIn(text: string, now: number): { match: RegExpExecArray; end: number } | undefined {
   if (!YEAR.test(text) || text.includes('~~')) return undefined;
   const matches = [...text.matchAll(DEADLINE)];
-  const ends = matches.map((match) => endOf(match[1] ?? match[2] ?? ''));
+  const ends = matches.map((match) => endOfDate(match[1] ?? match[2] ?? ''));
   const [match] = matches;
   if (!match || !ends.every((end) => end < now) || PAST.test(text)) return undefined;
   return { match, end: Math.max(...ends) };
@@ -54,11 +54,11 @@ function reportsIn(input: CheckInput, doc: Doc, passage: Passage): Report[] {
     const identity = keptText(doc, passage, span);
     return [
       {
-        ...at(doc, span),
+        ...locationOf(doc, span),
         subject: identity,
         message: `It says "${written}", which ${ago === 'today' ? 'has just passed' : `was ${ago} ago`}.`,
         identity,
-        fixes: fixesFor(doc, pruning(input, doc, passage, { statement: sentence, span })),
+        fixes: fixesFor(doc, pruningFor(input, doc, passage, { statement: sentence, span })),
       },
     ];
   });
@@ -70,7 +70,7 @@ const findPassedDeadlines = eachDoc(
     const prose = doc.passages.filter(({ block }) => block.kind !== 'code');
     return prose.flatMap((passage) => reportsIn(input, doc, passage));
   },
-  (input) => [hourOf(input)],
+  (input) => [currentHour(input)],
 );
 
 export const expired = defineCheck({

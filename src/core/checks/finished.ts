@@ -2,10 +2,10 @@ import type { Span } from '../base/text';
 import { age, DAY } from '../base/words';
 import { plainText } from '../markdown/render';
 import { textAt, type Doc } from './claims/documents';
-import { DATE, endOf } from './shared/dates';
-import { eachDoc, hourOf } from './shared/each-doc';
+import { DATE, endOfDate } from './shared/dates';
+import { eachDoc, currentHour } from './shared/each-doc';
 import { defineCheck } from './shared/check';
-import { at, editFix, withOneFullStop } from './shared/report';
+import { locationOf, editFix, withOneFullStop } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
 const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|closed|obsolete|abandoned';
@@ -103,9 +103,9 @@ function describeOldNote({ topic, store, path }: TopicDoc, now: number): string 
   const kind = PASSING.exec(names[0] ?? '')?.[0];
   if (kind === undefined) return undefined;
   const date = new RegExp(DATE).exec([...names, topic.description].join(' '))?.[0];
-  const isOld = date !== undefined && now - endOf(date) > OLD_AFTER_DAYS * DAY;
+  const isOld = date !== undefined && now - endOfDate(date) > OLD_AFTER_DAYS * DAY;
   if (!isOld) return undefined;
-  return `This ${kind.replaceAll('_', '').toLowerCase()} note is dated ${date}, ${age(now - endOf(date))} ago.`;
+  return `This ${kind.replaceAll('_', '').toLowerCase()} note is dated ${date}, ${age(now - endOfDate(date))} ago.`;
 }
 
 const findFinishedTopics = eachDoc(
@@ -116,9 +116,11 @@ const findFinishedTopics = eachDoc(
     if (message === undefined) return [];
     const { store, topic } = doc;
     const fixes = [pruneTopic(store, topic), editFix('Open the topic')];
-    return [{ ...at(doc, marker?.span), subject: topic.title, message, identity: topic.content?.body ?? '', fixes }];
+    return [
+      { ...locationOf(doc, marker?.span), subject: topic.title, message, identity: topic.content?.body ?? '', fixes },
+    ];
   },
-  (input, doc) => (doc.kind === 'topic' ? [hourOf(input), doc.topic.title, doc.topic.listing?.hook] : []),
+  (input, doc) => (doc.kind === 'topic' ? [currentHour(input), doc.topic.title, doc.topic.listing?.hook] : []),
 );
 
 export const finished = defineCheck({

@@ -6,7 +6,7 @@ import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
 import { textAt, type Doc, type Passage } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, replaceFix, type Fix, type Report } from './shared/report';
+import { locationOf, editFix, replaceFix, type Fix, type Report } from './shared/report';
 
 /** A target such as `./notes` or `docs/style.md`. Most other `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;
@@ -59,7 +59,7 @@ function unseenImports(snapshot: Snapshot, doc: InstructionDoc): Report[] {
       const fix = replaceFix('Write it so that it loads', doc, [{ ...span, text: spaced }], wording);
       return [
         {
-          ...at(doc, span),
+          ...locationOf(doc, span),
           subject: written,
           message: `${written} doesn't load, since ${whyUnseen(target, isInHtml)}.`,
           fixes: doc.editable && !isInHtml ? [fix, editFix()] : [editFix()],
@@ -103,7 +103,7 @@ function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly 
       return doc.editable ? [replaceFix(title, doc, [{ ...span, text }], { summary, loads })] : [];
     };
     const report = (message: string, fixes: readonly Fix[], isHint = false): Report => ({
-      ...at(doc, span),
+      ...locationOf(doc, span),
       subject: `@${target}`,
       message,
       isHint,

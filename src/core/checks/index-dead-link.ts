@@ -11,7 +11,7 @@ import { allItems, type IndexItem, type Listing } from '../model/stores/index-it
 import type { Store } from '../model/stores/store';
 import type { Doc } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, pruneFix, replaceFix, type Fix, type Report } from './shared/report';
+import { locationOf, editFix, pruneFix, replaceFix, type Fix, type Report } from './shared/report';
 
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
 const suspectsIn = cached(
@@ -66,7 +66,7 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: Listing
   const wording = { summary: `Removed the link to ${link.target}, and kept its text.` };
   fixes.push(replaceFix(listing ? 'Keep its text as a note' : 'Make it plain text', doc, [unlink], wording), editFix());
   return {
-    ...at(doc, link),
+    ...locationOf(doc, link),
     subject: title,
     message: `The index links to ${link.target}, which doesn't exist${namesake ? `, though ${namesake} does` : ''}.`,
     isHint: isElsewhere,

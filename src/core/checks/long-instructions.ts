@@ -1,7 +1,7 @@
 import { approximately, count, estimateTokens, lineCount } from '../base/words';
 import { ADVISED_LINES } from '../loading/limits';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, type Fix, type Report } from './shared/report';
+import { locationOf, editFix, type Fix, type Report } from './shared/report';
 
 const CHOOSE_SECTIONS: Fix = { title: 'Choose sections to prune', action: { kind: 'budget' } };
 
@@ -15,7 +15,7 @@ function findLongFiles({ docs, snapshot }: CheckInput): Report[] {
     const open = editFix('Open the file');
     return [
       {
-        ...at(doc),
+        ...locationOf(doc),
         subject: snapshot.setup.label(doc.path),
         message: `It loads ${count(lines, 'line')} (${tokens} tokens), and Claude follows files of up to ${ADVISED_LINES} better.`,
         // If the user keeps this finding, it only comes back when the file crosses another hundred lines.

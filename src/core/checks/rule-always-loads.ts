@@ -3,7 +3,7 @@ import { scopeOf } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import type { Doc } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, replaceFix, type Report } from './shared/report';
+import { locationOf, editFix, replaceFix, type Report } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
 /** The keys with which other editors say what `paths` says. */
@@ -39,7 +39,7 @@ function reportsIn({ snapshot }: CheckInput, doc: Doc): Report[] {
   if (isRepaired && doc.editable) fixes.unshift(replaceFix('Write it as paths', doc, splices, { summary }));
   return [
     {
-      ...at(doc, field),
+      ...locationOf(doc, field),
       subject: `${field.key}: ${patterns}`,
       message: `${whyUnread(field.key, startsLate)}, so this rule loads at every start.`,
       fixes,

@@ -6,7 +6,7 @@ import { splitFrontmatter } from '../markdown/loaded-text';
 import { textAt, type Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
 import { defineCheck, type CheckInput } from './shared/check';
-import { at, editFix, replaceFix, type Fix, type Report } from './shared/report';
+import { locationOf, editFix, replaceFix, type Fix, type Report } from './shared/report';
 import { pathsField } from './shared/rule-frontmatter';
 
 const triggerOf = ({ snapshot }: CheckInput, doc: Doc) =>
@@ -81,7 +81,7 @@ function reportsIn(input: CheckInput, doc: Doc): Report[] {
   const reason = startsWithDot ? 'A pattern that starts with ./ matches nothing' : `No file matches ${listed(idle)}`;
   return [
     {
-      ...at(doc, from < 0 ? undefined : { from, to: from + first.length }),
+      ...locationOf(doc, from < 0 ? undefined : { from, to: from + first.length }),
       subject: first,
       message: `${reason}${neverLoads ? ', so this rule never loads' : ''}.`,
       isHint: !neverLoads && !startsWithDot,

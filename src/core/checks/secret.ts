@@ -8,7 +8,7 @@ import type { Secret } from '../secrets/values';
 import type { Doc } from './claims/documents';
 import { eachDoc } from './shared/each-doc';
 import { defineCheck, MOST_IN_A_FILE, type CheckFunction } from './shared/check';
-import { at, editFix, type Fix, type Report } from './shared/report';
+import { locationOf, editFix, type Fix, type Report } from './shared/report';
 
 type File = Pick<Doc, 'path' | 'source' | 'editable'>;
 
@@ -56,7 +56,7 @@ function reportsIn(file: File, importer?: string): Report[] {
       action: { kind: 'replace', summary: SUMMARY, replacements: redactionsIn(file, places) },
     };
     return {
-      ...at(file, secret),
+      ...locationOf(file, secret),
       subject: titleOf(secret),
       message: `It holds what looks like ${secret.kind}, ${describeExposure(importer)}.`,
       fixes: file.editable ? [redact, editFix()] : [editFix('Open the file')],

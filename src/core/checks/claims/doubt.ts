@@ -3,7 +3,7 @@ import { cached } from '../../base/cache';
 import type { Claim } from './claims';
 import { textAt, type Doc } from './documents';
 import type { Codebase } from './evidence';
-import { anyOf, words } from './removal-wording';
+import { anyOf, withoutNames } from './removal-wording';
 
 /** A heading such as `## 2026-03-01` or `## Round 2`. */
 const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
@@ -94,7 +94,7 @@ function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
 /** Whether a claim's text may be right although what it names is gone, as in a story, an example or a ban. */
 export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean {
   const { passage, sentence } = claim;
-  const text = words(textAt(doc, sentence));
+  const text = withoutNames(textAt(doc, sentence));
   const lead = doc.source.slice(sentence.from, claim.from).replace(PATH_WORD, '');
   const isTemplate = passage.block.kind === 'code' && MARKDOWN_FENCE.test(textAt(doc, passage));
   return (

@@ -63,7 +63,7 @@ const GOES_ON = /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed
 const FOLDERS = /^.*\/(?=.)/;
 
 /** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
-export const words = (text: string): string =>
+export const withoutNames = (text: string): string =>
   splice(
     text,
     codeSpans(text).map((span) => ({ ...span, text: 'x' })),
@@ -77,7 +77,7 @@ function sidesOf(doc: Doc, { sentence, from, to }: Claim): [before: string, afte
   const text = textAt(doc, sentence);
   const own = { from: from - sentence.from, to: to - sentence.from };
   const span = codeSpans(text).find((code) => code.from < own.from && own.to < code.to) ?? own;
-  return [words(text.slice(0, span.from)), words(text.slice(span.to))];
+  return [withoutNames(text.slice(0, span.from)), withoutNames(text.slice(span.to))];
 }
 
 const isStruckThrough = (doc: Doc, { passage, from }: Claim): boolean =>
@@ -98,7 +98,7 @@ function nextSentenceTells(doc: Doc, { passage, from }: Claim): boolean {
   const next = isByLine(passage) ? undefined : passage.sentences.find((one) => one.from > from);
   if (!next) return false;
   const text = textAt(doc, next);
-  return GOES_ON.test(text) && IN_THE_SENTENCE.test(words(text));
+  return GOES_ON.test(text) && IN_THE_SENTENCE.test(withoutNames(text));
 }
 
 /** Whether the text around a claim says itself that the thing is gone. `newPath` is where it is now, if it moved. */
@@ -110,8 +110,8 @@ export function describesRemoval(doc: Doc, claim: Claim, newPath: string | undef
     JUST_BEFORE.test(before) ||
     // An arrow to plain words explains a thing, and an arrow to a name replaces it.
     JUST_AFTER.test(after.replace(ARROW_TO_WORDS, '$1,')) ||
-    IN_THE_SENTENCE.test(words(textAt(doc, claim.sentence))) ||
+    IN_THE_SENTENCE.test(withoutNames(textAt(doc, claim.sentence))) ||
     nextSentenceTells(doc, claim) ||
-    claim.passage.context.some((text) => IN_A_HEADING.test(words(text.slice(0, 120))))
+    claim.passage.context.some((text) => IN_A_HEADING.test(withoutNames(text.slice(0, 120))))
   );
 }

@@ -14,7 +14,7 @@ function monthAndDay(date: string): number[] {
 }
 
 /** The moment at which a day, a month or a quarter has ended everywhere on earth. */
-export function endOf(date: string): number {
+export function endOfDate(date: string): number {
   const year = /20\d\d/.exec(date)?.[0] ?? '';
   const [month = 0, day] = monthAndDay(date.replace(year, ''));
   return day === undefined ? Date.UTC(Number(year), month, 1, 12) : Date.UTC(Number(year), month - 1, day + 1, 12);

@@ -45,4 +45,4 @@ export function eachDoc(
 }
 
 /** An input for a check that reads the clock. Deadlines pass, and the ages of dates grow, on the hour. */
-export const hourOf = ({ snapshot }: CheckInput): number => Math.floor(snapshot.setup.machine.now() / HOUR);
+export const currentHour = ({ snapshot }: CheckInput): number => Math.floor(snapshot.setup.machine.now() / HOUR);

@@ -31,7 +31,7 @@ const itemsByBlock = cached(
 );
 
 /** The item of an index that a passage is. Gives nothing in any other file. */
-export function itemOf(doc: Doc, { block }: Pick<Passage, 'block'>): IndexItem | undefined {
+export function indexItemOf(doc: Doc, { block }: Pick<Passage, 'block'>): IndexItem | undefined {
   const items = doc.kind === 'index' ? doc.store.index?.items : undefined;
   return items && itemsByBlock(items).get(block);
 }
@@ -44,7 +44,7 @@ export interface Pruning {
 }
 
 /** One statement of a passage, and the words in it that a finding is about. */
-export interface Subject {
+export interface PruneTarget {
   readonly statement: Statement;
   readonly span: Span;
 }
@@ -132,9 +132,9 @@ function pruningOfIndexLine(doc: Doc, listings: readonly Listing[]): Pruning | u
   return topic && { fix: pruneTopic(doc.store, topic), span: undefined };
 }
 
-/** Prunes one statement of a passage, or without a `subject` all of its own text. Gives nothing where that can't go. */
-export function pruning(input: CheckInput, doc: Doc, passage: Passage, subject?: Subject): Pruning | undefined {
-  const block = blockAround(passage, subject?.statement);
+/** Prunes one statement of a passage, or without a `target` all of its own text. Gives nothing where that can't go. */
+export function pruningFor(input: CheckInput, doc: Doc, passage: Passage, target?: PruneTarget): Pruning | undefined {
+  const block = blockAround(passage, target?.statement);
   if (!doc.editable || block.kind === 'section') return undefined;
   const removes = (span: Span): Fix['removes'] => ({
     text: `"${plainText(textAt(doc, span).replace(LIST_MARKER, '').replace(HOOK_DASH, ''), 200)}"`,
@@ -146,16 +146,16 @@ export function pruning(input: CheckInput, doc: Doc, passage: Passage, subject?:
     return { span, fix: { title, removes: removes(span), action: { kind: 'prune', refs: [], excerpts } } };
   };
 
-  const listings = itemOf(doc, { block })?.listings ?? [];
-  if (subject) {
-    const { span, statement } = subject;
+  const listings = indexItemOf(doc, { block })?.listings ?? [];
+  if (target) {
+    const { span, statement } = target;
     const listing = listings.find(({ hookAt }) => hookAt.from <= span.from && span.to <= hookAt.to);
     if (listing) return pruneSpan('Prune it from the index line', partOfSummary(doc, listing, statement), true);
   }
   if (listings.length > 0) return pruningOfIndexLine(doc, listings);
 
-  const takesBlock = !subject || (passage.sentences.length === 1 && block.kind !== 'table');
-  if (doc.kind === 'topic' && isAllContent(doc, takesBlock ? passage : subject.statement)) {
+  const takesBlock = !target || (passage.sentences.length === 1 && block.kind !== 'table');
+  if (doc.kind === 'topic' && isAllContent(doc, takesBlock ? passage : target.statement)) {
     return { fix: pruneTopic(doc.store, doc.topic), span: undefined };
   }
   if (takesBlock) {
@@ -165,9 +165,9 @@ export function pruning(input: CheckInput, doc: Doc, passage: Passage, subject?:
     return { span, fix: pruneFix(title, [blockRef(doc.path, doc.outline, block)], removes(span)) };
   }
 
-  const title = titleForStatement(doc, passage, subject.statement);
+  const title = titleForStatement(doc, passage, target.statement);
   if (title === undefined) return undefined;
   // A label speaks for the sentences after this one too, so it stays unless the finding is about the label.
-  const { from, labelEnd, to } = subject.statement;
-  return pruneSpan(title, { from: subject.span.from < labelEnd ? from : labelEnd, to });
+  const { from, labelEnd, to } = target.statement;
+  return pruneSpan(title, { from: target.span.from < labelEnd ? from : labelEnd, to });
 }

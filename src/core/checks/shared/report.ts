@@ -56,7 +56,7 @@ export interface Report {
 type File = Pick<Doc, 'path' | 'source'>;
 
 /** Where a report is: in this file, at this span or in all of it. */
-export const at = ({ path, source }: File, span?: Span): Pick<Report, 'path' | 'source' | 'span'> => ({
+export const locationOf = ({ path, source }: File, span?: Span): Pick<Report, 'path' | 'source' | 'span'> => ({
   path,
   source,
   span,

@@ -6,13 +6,13 @@ import { claimsOf, type Claim } from '../claims/claims';
 import { textAt, type Doc } from '../claims/documents';
 import { isDoubtful, isInLog } from '../claims/doubt';
 import type { Verdict } from '../claims/evidence';
-import { describesRemoval, words } from '../claims/removal-wording';
+import { describesRemoval, withoutNames } from '../claims/removal-wording';
 import { describeRemoval } from '../claims/verdicts';
 import { eachDoc } from './each-doc';
 import { MOST_IN_A_FILE, type CheckFunction, type CheckInput } from './check';
-import { at, editFix, replaceFix, type Fix, type Report } from './report';
+import { locationOf, editFix, replaceFix, type Fix, type Report } from './report';
 import { keptText } from './kept-text';
-import { itemOf, pruneFromList, pruneTopic, pruning } from './pruning';
+import { indexItemOf, pruneFromList, pruneTopic, pruningFor } from './pruning';
 
 const MAX_CERTAIN_LENGTH = 200;
 const NOT_DEFINED = 'is defined nowhere in this project, though no commit is known to have removed it';
@@ -24,7 +24,8 @@ const SAYS_MORE = /[;；]|[,、，].*[,、，]|\b(?:never|always|must|don't|do n
 const REFERS_BACK = /^(?:Its?|They|This|That|These|Both)\b/;
 
 /** Whether some text probably says one thing, and gives no instruction that would still hold. */
-const saysOneThing = (text: string): boolean => text.length <= MAX_CERTAIN_LENGTH && !SAYS_MORE.test(words(text));
+const saysOneThing = (text: string): boolean =>
+  text.length <= MAX_CERTAIN_LENGTH && !SAYS_MORE.test(withoutNames(text));
 
 /** A claim that the code doesn't confirm. */
 interface Stale {
@@ -53,7 +54,7 @@ function standsAlone(doc: Doc, { passage: { block, sentences }, sentence }: Clai
 function wholeTopic(doc: Doc, { passage }: Claim): Fix[] {
   if (doc.kind === 'instruction') return [];
   if (doc.kind === 'topic') return [pruneTopic(doc.store, doc.topic)];
-  const [listing, ...others] = itemOf(doc, passage)?.listings ?? [];
+  const [listing, ...others] = indexItemOf(doc, passage)?.listings ?? [];
   const topic = listing && others.length === 0 && doc.store.topics.get(listing.link.path);
   return topic ? [pruneTopic(doc.store, topic)] : [];
 }
@@ -108,14 +109,14 @@ function holdsLiveClaim({ judge }: CheckInput, doc: Doc, { from, to }: Span): bo
 function isSafeToPrune(doc: Doc, sentence: Sentence, span: Span): boolean {
   const [{ claim, isProven }] = sentence;
   if (!isProven || sentence.some(hasMoved)) return false;
-  const isIndexLine = Boolean(itemOf(doc, claim.passage)?.listings.length);
+  const isIndexLine = Boolean(indexItemOf(doc, claim.passage)?.listings.length);
   return !isIndexLine && saysOneThing(textAt(doc, span)) && standsAlone(doc, claim);
 }
 
 /** All that one sentence gets wrong by one check is one report. */
 function reportOf(input: CheckInput, doc: Doc, sentence: Sentence, inFile: readonly Stale[]): Report {
   const [{ claim }] = sentence;
-  const prune = pruning(input, doc, claim.passage, { statement: claim.sentence, span: claim });
+  const prune = pruningFor(input, doc, claim.passage, { statement: claim.sentence, span: claim });
   const span = prune?.span;
   const takesLive = span !== undefined && holdsLiveClaim(input, doc, span);
 
@@ -130,7 +131,7 @@ function reportOf(input: CheckInput, doc: Doc, sentence: Sentence, inFile: reado
 
   const headings = claim.passage.context.filter((text) => text.startsWith('#'));
   return {
-    ...at(doc, claim),
+    ...locationOf(doc, claim),
     subject: textAt(doc, claim),
     message: describeStale(doc, sentence),
     isHint: !sentence.some(({ isProven }) => isProven),

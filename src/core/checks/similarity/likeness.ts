@@ -11,7 +11,7 @@ import {
 } from '../../model/alike';
 import { textAt, type Doc, type Passage } from '../claims/documents';
 import type { CheckInput } from '../shared/check';
-import { itemOf } from '../shared/pruning';
+import { indexItemOf } from '../shared/pruning';
 
 /** A text that is compared with others: a passage, or without one a whole topic. */
 export interface ComparedText extends Words {
@@ -51,20 +51,22 @@ function findCandidates(doc: Doc): Candidate[] {
   const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
   const parts = prose.filter(
     (one) =>
-      !ENDS_IN_COLON.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
+      !ENDS_IN_COLON.test(textAt(doc, one)) &&
+      one.block.children.length === 0 &&
+      !indexItemOf(doc, one)?.listings.length,
   );
   // `undefined` stands for the whole topic. A topic with a single paragraph needs no second candidate for it.
   const topicParts = prose.length > 1 ? [undefined, ...parts] : [undefined];
   return (kind === 'topic' ? topicParts : parts).flatMap((passage) => {
     const { words, numbers, text } = wordsIn(doc, passage);
     if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
-    const isFact = kind !== 'topic' || isLead({ doc, passage });
+    const isFact = kind !== 'topic' || isTopicLead({ doc, passage });
     return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: fingerprintOf({ words }) }];
   });
 }
 
 /** Whether a compared text is a topic's fact, or all of it. */
-export const isLead = ({ doc, passage }: Pick<ComparedText, 'doc' | 'passage'>): boolean =>
+export const isTopicLead = ({ doc, passage }: Pick<ComparedText, 'doc' | 'passage'>): boolean =>
   doc.kind === 'topic' && (!passage || passage === doc.passages.find(({ block }) => block.kind !== 'section'));
 
 /** Only what Claude can get together can repeat or contradict. */
@@ -78,7 +80,9 @@ function loadTogether({ snapshot }: CheckInput, a: ComparedText, b: ComparedText
     return [one, other].some(({ file }) => snapshot.startup.includes(file));
   }
   if (one.kind === 'instruction' || other.kind === 'instruction') return true;
-  return one.store === other.store && [a, b].every((compared) => compared.doc.kind !== 'topic' || isLead(compared));
+  return (
+    one.store === other.store && [a, b].every((compared) => compared.doc.kind !== 'topic' || isTopicLead(compared))
+  );
 }
 
 const mayMeet = (a: Candidate, b: Candidate): boolean => a.isInstruction || b.isInstruction || (a.isFact && b.isFact);

@@ -2,8 +2,8 @@
 import type { Place, Span } from '../../base/text';
 import type { CheckInput } from '../shared/check';
 import type { Fix } from '../shared/report';
-import { pruneTopic, pruning } from '../shared/pruning';
-import { isLead, type ComparedText } from './likeness';
+import { pruneTopic, pruningFor } from '../shared/pruning';
+import { isTopicLead, type ComparedText } from './likeness';
 
 const passageOf = ({ doc, passage }: ComparedText) =>
   passage ?? doc.passages.find(({ block }) => block.kind !== 'section');
@@ -16,9 +16,9 @@ export const placeOf = (compared: ComparedText): Place => ({
 });
 
 /** Names a text for a message, such as `line 4 of CLAUDE.md`. */
-export function nameOf({ snapshot: { setup } }: CheckInput, compared: ComparedText): string {
+export function describeText({ snapshot: { setup } }: CheckInput, compared: ComparedText): string {
   const { doc } = compared;
-  if (doc.kind === 'topic' && isLead(compared)) return `the topic "${doc.topic.title}"`;
+  if (doc.kind === 'topic' && isTopicLead(compared)) return `the topic "${doc.topic.title}"`;
   const file = doc.kind === 'instruction' ? setup.label(doc.path) : setup.machine.paths.basename(doc.path);
   return `line ${placeOf(compared).line + 1} of ${file}`;
 }
@@ -26,8 +26,8 @@ export function nameOf({ snapshot: { setup } }: CheckInput, compared: ComparedTe
 /** A topic without its fact makes no sense, so it goes whole. */
 export function pruneComparedText(input: CheckInput, compared: ComparedText, title: string): Fix[] {
   const { doc, passage } = compared;
-  if (doc.kind === 'topic' && isLead(compared)) return [pruneTopic(doc.store, doc.topic, title)];
-  const fix = passage && pruning(input, doc, passage)?.fix;
+  if (doc.kind === 'topic' && isTopicLead(compared)) return [pruneTopic(doc.store, doc.topic, title)];
+  const fix = passage && pruningFor(input, doc, passage)?.fix;
   return fix ? [{ ...fix, title }] : [];
 }
 
