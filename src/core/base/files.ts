@@ -9,12 +9,14 @@ const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 export const NOT_UTF8 = 'it is not valid UTF-8; save it as UTF-8 first';
 
+/** A file's bytes as text. `utf8` says whether they were valid. */
 export interface TextFile {
   /** With its BOM, if it has one. Invalid bytes are replaced, as Claude Code replaces them. */
   readonly text: string;
   readonly utf8: boolean;
 }
 
+/** What came of reading a file: a value and the file's time, or the reason why there is none. */
 export type Read<T> =
   { readonly kind: 'read'; readonly value: T; readonly modified: number } | { readonly kind: 'missing' } | Failure;
 
@@ -24,7 +26,10 @@ const encoder = new TextEncoder();
 export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const encode = (text: string): Uint8Array => encoder.encode(text);
 
-/** Bytes with their text changed, or the same array if it isn't. As Latin-1, each byte of what isn't UTF-8 stays as it is. */
+/**
+ * Changes the text that some bytes hold, and gives the same array if nothing changed. What isn't UTF-8 is read as
+ * Latin-1, so that every other byte stays as it is.
+ */
 export function withText(bytes: Uint8Array, change: (text: string) => string): Uint8Array {
   const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
   const text = Buffer.from(bytes).toString(encoding);
@@ -32,14 +37,14 @@ export function withText(bytes: Uint8Array, change: (text: string) => string): U
   return changed === text ? bytes : Buffer.from(changed, encoding);
 }
 
-function refusal(stat: Stat, limit: number): string | undefined {
+function whyUnreadable(stat: Stat, limit: number): string | undefined {
   if (stat.kind === 'folder') return 'it is a folder';
   if (stat.kind === 'other') return 'it is not a regular file';
   return stat.size > limit ? `it is larger than ${limit / 1024 / 1024} MiB` : undefined;
 }
 
 function readFound(disk: Disk, path: string, stat: Stat, limit: number): Read<Uint8Array> {
-  const cause = refusal(stat, limit);
+  const cause = whyUnreadable(stat, limit);
   if (cause) return { kind: 'failed', cause };
   const bytes = disk.read(path);
   return 'kind' in bytes ? bytes : { kind: 'read', value: bytes, modified: stat.modified };

@@ -7,6 +7,7 @@ export interface Failure {
   readonly cause: string;
 }
 
+/** What the disk says of a file or a folder, without reading it. */
 export interface Stat {
   readonly kind: 'file' | 'folder' | 'other';
   readonly size: number;
@@ -16,6 +17,7 @@ export interface Stat {
   readonly version: string;
 }
 
+/** One name in a folder. A link is not followed. */
 export interface FolderItem {
   readonly name: string;
   readonly kind: Stat['kind'] | 'link';
@@ -42,6 +44,7 @@ export interface Shares {
   allowLinksIn(folder: string): void;
 }
 
+/** Environment variables, by name. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Everything that the core knows of the outside world. */

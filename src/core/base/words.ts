@@ -5,9 +5,13 @@ import { linesOf } from './text';
 export const HOUR = 3_600_000;
 export const DAY = 86_400_000;
 
-/** A whole number with its thousands set apart. `toLocaleString` would take 17 ms to load its data. */
-export const formatNumber = (amount: number): string => String(amount).replace(/\B(?=(?:\d{3}){1,6}$)/g, ',');
+/** Each place in a number that has a multiple of three digits after it. */
+const THOUSANDS = /\B(?=(?:\d{3}){1,6}$)/g;
 
+/** A whole number with its thousands set apart. `toLocaleString` would take 17 ms to load its data. */
+export const formatNumber = (amount: number): string => String(amount).replace(THOUSANDS, ',');
+
+/** An amount with its noun, such as "1 file" or "1,200 files". */
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
   `${formatNumber(amount)} ${amount === 1 ? noun : plural}`;
 
@@ -17,18 +21,22 @@ export function listed(names: readonly string[], most = 3): string {
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
 }
 
+/** A run of spaces, line breaks and control characters. */
+const SPACE_OR_CONTROL = /[\s\p{Cc}]+/gu;
+
+/** The last word of a text, unless it is so long that dropping it would leave too little. */
+const LAST_WORD = / \S{0,15}$/;
+
 /** One line of at most `limit` characters, cut at a word where there is one. */
 export function clipped(text: string, limit: number): string {
   const line = text
     .slice(0, limit * 8)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(SPACE_OR_CONTROL, ' ')
     .trim();
   const characters = line.length > limit ? Array.from(line) : [];
   if (characters.length <= limit) return line;
-  return `${characters
-    .slice(0, limit)
-    .join('')
-    .replace(/ \S{0,15}$/, '')}…`;
+  const kept = characters.slice(0, limit).join('');
+  return `${kept.replace(LAST_WORD, '')}…`;
 }
 
 export const lineCount = (text: string): number => linesOf(text).length;
@@ -57,6 +65,7 @@ export function approximately(tokens: number): string {
   return `≈${(tokens / 1000).toFixed(tokens < 99_950 ? 1 : 0)}k`;
 }
 
+/** A length of time in its largest unit, such as "3 months". Less than a day is "today". */
 export function age(milliseconds: number): string {
   const days = Math.floor(milliseconds / DAY);
   if (days < 1) return 'today';
@@ -67,6 +76,7 @@ export function age(milliseconds: number): string {
 export const describeAge = (milliseconds: number): string =>
   age(milliseconds) === 'today' ? 'changed today' : `${age(milliseconds)} old`;
 
+/** Joins the parts that there are with a middle dot. */
 export const dotted = (...parts: readonly (string | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
 
 export const quoted = ({ title }: { title: string }): string => `"${clipped(title, 60)}"`;
@@ -82,8 +92,11 @@ export function moment(time: string | number): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
+/** How long ago something was, such as "just now" or "5 minutes ago". */
 export function ago(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);
   if (minutes < 1) return 'just now';
-  return `${minutes < 60 ? count(minutes, 'minute') : milliseconds < DAY ? count(Math.floor(minutes / 60), 'hour') : age(milliseconds)} ago`;
+  if (minutes < 60) return `${count(minutes, 'minute')} ago`;
+  if (milliseconds < DAY) return `${count(Math.floor(minutes / 60), 'hour')} ago`;
+  return `${age(milliseconds)} ago`;
 }

@@ -22,6 +22,7 @@ export type EntryRef =
     }
   | { readonly kind: 'block'; readonly path: string; readonly line: number; readonly text: string };
 
+/** What an `EntryRef` names in one snapshot: a topic, a note or an instruction. */
 export type Entry =
   | {
       readonly kind: 'topic';
@@ -64,6 +65,7 @@ export function blockOf(entry: Exclude<Entry, { kind: 'topic' }>): { page: Page;
   return { page: { kind: 'index', store, path: store.indexPath, source, bodyLine, utf8 }, outline, block: item.block };
 }
 
+/** The open store in this folder. Throws a `Refusal` if there is none. */
 export function storeAt(snapshot: Snapshot, dir: string): Store {
   const store = storeIn(snapshot, dir)?.store;
   if (!store) throw new Refusal(`The store at ${snapshot.setup.label(dir)} is no longer open.`);
@@ -87,16 +89,16 @@ function fileAt(
   const file = instructionFilesOf(snapshot).find(({ realPath }) => paths.same(realPath, real));
   if (file && isMarkdown(file)) return { file, outline: outlineOfFile(file) };
 
+  const isMissing = disk.stat(path).kind === 'missing';
   const why =
     store?.problems[0]?.message ??
     snapshot.notLoaded.find((other) => paths.same(disk.realPath(other.path), real))?.reason ??
     withheldReason(snapshot, real) ??
-    (disk.stat(path).kind === 'missing'
-      ? "It doesn't exist."
-      : 'It is not an index or a Markdown instruction file that loads here.');
+    (isMissing ? "It doesn't exist." : 'It is not an index or a Markdown instruction file that loads here.');
   throw new Refusal(`${label(path)} has no entries to edit. ${why}`);
 }
 
+/** A sentence for a path in a store that the user hasn't agreed to open. */
 function withheldReason({ stores, setup: { machine, label } }: Snapshot, real: string): string | undefined {
   const { outside } =
     stores.find(({ store, outside }) => !store && outside && machine.paths.within(real, outside)) ?? {};
@@ -106,17 +108,19 @@ function withheldReason({ stores, setup: { machine, label } }: Snapshot, real: s
   );
 }
 
+/** The first index line that links to a path. */
+function listingOf(store: Store | undefined, path: string): Listing | undefined {
+  const listings = allItems(store?.index?.items ?? []).flatMap((item) => item.listings);
+  return listings.find(({ link }) => link.path === path);
+}
+
 /** The entry that a ref names now. One that was edited in the meantime is refused rather than guessed. */
 export function findEntry(snapshot: Snapshot, ref: EntryRef): Entry {
   const { label } = snapshot.setup;
   if (ref.kind === 'topic') {
     const store = openStores(snapshot).find(({ dir }) => dir === ref.storeDir);
     const topic = store?.topics.get(ref.path);
-    const listing = topic
-      ? topic.listing
-      : allItems(store?.index?.items ?? [])
-          .flatMap(({ listings }) => listings)
-          .find(({ link }) => link.path === ref.path);
+    const listing = topic ? topic.listing : listingOf(store, ref.path);
     const title = topic?.title ?? (listing && plainText(listing.link.label));
     if (!store || title === undefined) throw new Refusal(`${label(ref.path)} no longer exists.`);
     return { kind: 'topic', title, store, path: ref.path, topic, listing };
@@ -162,10 +166,12 @@ function refToLine(snapshot: Snapshot, path: string, line: number): EntryRef {
   if (!('index' in found)) return blockRef(path, outline, block);
   const [listing, ...others] = allItems(found.index.items).find((item) => item.block === block)?.listings ?? [];
   if (others.length > 0) throw new Refusal(`Several topics share ${place}. Name one by its file.`);
-  return listing
-    ? { kind: 'topic', path: listing.link.path, storeDir: found.store.dir }
-    : blockRef(path, outline, block);
+  if (listing) return { kind: 'topic', path: listing.link.path, storeDir: found.store.dir };
+  return blockRef(path, outline, block);
 }
+
+/** A file and a line, such as `CLAUDE.md:12`. */
+const FILE_AND_LINE = /^(.+):(\d+)$/;
 
 /** Reads the command line's way of naming an entry: a topic's path, or `FILE:LINE`, from here or from auto memory. */
 export function parseRef(snapshot: Snapshot, text: string): EntryRef {
@@ -179,8 +185,7 @@ export function parseRef(snapshot: Snapshot, text: string): EntryRef {
     const candidates = folders.map((folder) => paths.resolve(folder, path));
     return candidates.find((candidate) => exists(machine, candidate)) ?? candidates[0] ?? path;
   };
-  const [, file, line] = /^(.+):(\d+)$/.exec(text) ?? [];
-  return file && !exists(machine, resolve(text))
-    ? refToLine(snapshot, resolve(file), Number(line) - 1)
-    : refToTopic(snapshot, resolve(text));
+  const [, file, line] = FILE_AND_LINE.exec(text) ?? [];
+  if (file && !exists(machine, resolve(text))) return refToLine(snapshot, resolve(file), Number(line) - 1);
+  return refToTopic(snapshot, resolve(text));
 }

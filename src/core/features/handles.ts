@@ -4,12 +4,14 @@ import { cached } from '../base/cache';
 import type { Place } from '../base/text';
 import type { EntryRef } from '../edits/entry-ref';
 
+/** What an id stands for: a place to open, and the entries that Prune and Promote would act on. */
 export interface Handle {
   readonly place?: Place | undefined;
   readonly prune?: EntryRef | undefined;
   readonly promote?: EntryRef | undefined;
 }
 
+/** The handles of one answer to a panel, by id. */
 export type Handles = Map<string, Handle>;
 
 /** Each set of handles numbers its equal entries by itself. */
@@ -22,6 +24,7 @@ export function entryId(handles: Handles, ref: EntryRef, place: Place, prunable 
   return id;
 }
 
+/** Gives a file an id that lasts as long as its path does. */
 export function fileId(handles: Handles, path: string): string {
   const id = idOf(path);
   if (!handles.has(id)) handles.set(id, { place: { path, line: 0 } });

@@ -53,6 +53,10 @@ export function tokensOf(lines: readonly string[], from: number, to?: number): T
   return tokens;
 }
 
+const isComment = ({ type, content }: Token): boolean =>
+  type === 'html_block' && isBlank(content.replace(HTML_COMMENT, ''));
+
+/** The blocks that open at this depth of nesting, not yet grouped under their headings. */
 function blocksAt(tokens: readonly Token[], lines: readonly string[], level: number): Block[] {
   return tokens.flatMap((token, at): Block[] => {
     const kind = KINDS[token.type];
@@ -61,9 +65,8 @@ function blocksAt(tokens: readonly Token[], lines: readonly string[], level: num
     const end = trimmedEnd(lines, start, token.map[1]);
     if (kind === 'item') return [itemBlock(start, end, nestedItems(tokens, at, lines), lines)];
     if (kind === 'table') return [tableBlock(start, end)];
-    const comment = kind === 'html' && isBlank(token.content.replace(HTML_COMMENT, ''));
     const depth = kind === 'section' ? Number(token.tag.slice(1)) : 0;
-    return [{ kind: comment ? 'comment' : kind, start, end, ownEnd: end, level: depth, children: [] }];
+    return [{ kind: isComment(token) ? 'comment' : kind, start, end, ownEnd: end, level: depth, children: [] }];
   });
 }
 
@@ -92,6 +95,7 @@ function tableBlock(start: number, end: number): Block {
   return { kind: 'table', start, end, ownEnd, level: 0, children };
 }
 
+/** Where a range of lines ends without the blank ones at its end. It keeps at least one line. */
 export function trimmedEnd(lines: readonly string[], start: number, end: number): number {
   let last = Math.min(end, lines.length);
   while (last > start + 1 && isBlank(lines[last - 1])) last--;
@@ -111,11 +115,13 @@ function underHeadings(rest: Block[], level: number): Block[] {
   return blocks;
 }
 
+/** The blocks of a file's body, with each section's content as its children. */
 export const parseLines = (lines: readonly string[], bodyLine: number): Block[] =>
   underHeadings(blocksAt(tokensOf(lines, bodyLine), lines, 0).reverse(), 0);
 
 export const parseBlocks = (source: string, bodyLine = 0): Block[] => parseLines(plainLines(source), bodyLine);
 
+/** These blocks and all their descendants, in the order of the file. */
 export const allBlocks = (blocks: readonly Block[]): Block[] =>
   blocks.flatMap((block) => [block, ...allBlocks(block.children)]);
 
@@ -127,11 +133,9 @@ export function sectionAround(blocks: readonly Block[], line: number): Block | u
 
 /** The lines in which Markdown syntax means nothing: code and comments, at any depth. */
 export function verbatimRanges(source: string, bodyLine = 0): LineRange[] {
-  return tokensOf(plainLines(source), bodyLine).flatMap(({ type, map, content }) =>
-    map && (KINDS[type] === 'code' || (type === 'html_block' && isBlank(content.replace(HTML_COMMENT, ''))))
-      ? [{ start: map[0], end: map[1] }]
-      : [],
-  );
+  return tokensOf(plainLines(source), bodyLine)
+    .filter((token) => KINDS[token.type] === 'code' || isComment(token))
+    .flatMap(({ map }) => (map ? [{ start: map[0], end: map[1] }] : []));
 }
 
 /** The fence or raw HTML that runs to the end of the text and would swallow anything appended. */

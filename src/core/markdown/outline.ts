@@ -14,8 +14,10 @@ export interface Outline {
   readonly blocks: readonly Block[];
 }
 
+/** The start of a list item, such as `  - ` or `12. `. */
 export const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 
+/** Parses a file's body into blocks. `bodyLine` is the first line after its frontmatter. */
 export function outlineOf(source: string, bodyLine = splitFrontmatter(source).bodyLine): Outline {
   const lines = plainLines(source);
   return { source, bodyLine, lines, blocks: parseLines(lines, bodyLine) };
@@ -44,7 +46,7 @@ export function dedented(text: string): string {
   return LIST_MARKER.test(text) && indent > 0 ? text.replace(new RegExp(`^[ \\t]{1,${indent}}`, 'gm'), '') : text;
 }
 
-/** Comments don't load and a horizontal rule says nothing, so neither is an entry. */
+/** Comments don't load and a horizontal line says nothing, so neither is an entry. */
 export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'rule';
 
 /** The innermost entry on a line. Of a section, only the heading counts. */
@@ -55,8 +57,10 @@ export function entryOnLine({ blocks, lines }: Outline, line: number): Block | u
   return block && isEntry(block) && (block.kind === 'code' || !isBlank(lines[line])) ? block : undefined;
 }
 
-export const headingText = (heading: string): string =>
-  heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n[ \t]*[=-]+[ \t]*$/g, '').replaceAll('\n', ' ');
+/** The `#` marks before and after a heading, or the line of `=` or `-` under it. */
+const HEADING_MARKS = /^\s*#+\s*|(?<!\s)\s+#+\s*$|\n[ \t]*[=-]+[ \t]*$/g;
+
+export const headingText = (heading: string): string => heading.replace(HEADING_MARKS, '').replaceAll('\n', ' ');
 
 const secretsOf = cached((lines: Outline['lines']) => valuesIn([lines.join('')]));
 
@@ -66,12 +70,18 @@ export function maskedIn({ lines }: Pick<Outline, 'lines'>, text: string): strin
   return known.size > 0 ? maskedWith(known, text) : text;
 }
 
+/** The `|` at each end of a row. An escaped one belongs to its cell. */
+const OUTER_PIPES = /^\||(?<!\\)\|$/g;
+
+/** A `|` that isn't escaped. */
+const CELL_BORDER = /(?<!\\)\|/;
+
 /** The texts of a row's cells. */
 export const cellsOf = (row: string): string[] =>
   row
     .trim()
-    .replace(/^\||(?<!\\)\|$/g, '')
-    .split(/(?<!\\)\|/)
+    .replace(OUTER_PIPES, '')
+    .split(CELL_BORDER)
     .map((cell) => cell.trim());
 
 /** The table that a row is part of. */
@@ -84,6 +94,15 @@ export function standaloneText(outline: Outline, block: Block): string {
   return (table ? `${ownText(outline, table)}\n` : '') + dedented(textOf(outline, block));
 }
 
+/** The line that opens a fenced code block. */
+const FENCE = /^\s*(?:```|~~~)/;
+
+/** The `>` that starts each line of a quote. */
+const QUOTE_MARKS = /^[ \t]*> ?/gm;
+
+/** Bold words at the start, perhaps after a symbol, as in `→ **Tests:** run them`. The second group is the words. */
+const BOLD_LEAD = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u;
+
 /** A section's heading, or a block's bold lead, or else its first words. */
 export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
   const text = maskedIn(outline, ownText(outline, block));
@@ -95,10 +114,10 @@ export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
     case 'row':
       return plainText(cellsOf(first).filter(Boolean).join(' · ')) || 'Table';
     case 'code':
-      return excerpted(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
+      return excerpted(FENCE.test(first) ? second : first, 60) || 'Code';
     default: {
-      const words = text.replace(LIST_MARKER, '').replace(/^[ \t]*> ?/gm, '');
-      const lead = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u.exec(words)?.[2];
+      const words = text.replace(LIST_MARKER, '').replace(QUOTE_MARKS, '');
+      const lead = BOLD_LEAD.exec(words)?.[2];
       return (lead ? plainText(lead).replace(/[:：]$/, '') : plainText(words)) || 'Empty item';
     }
   }

@@ -35,14 +35,20 @@ export function reachedFrom(store: Store, first: ReadonlySet<string>): Set<strin
   return reached;
 }
 
+/** The `](` of a link, or the start of a wiki link. */
+const LINK = /\]\(|\[\[/;
+/** A line that is no heading, and doesn't continue the line above it. */
+const OWN_LINE = /^[^#\s]|^\s+[-*+] /;
+/** The line under a table's head, such as `|---|---|`. */
+const TABLE_DASHES = /^\|[\s:|-]+$/;
+
 /** Whether nearly every line of a topic, headings aside, has a link, as in those that Fit to Budget gathers lines in. */
 export function isList({ content }: Topic): boolean {
-  if (!content || !/\]\(|\[\[/.test(content.body)) return false;
-  const lines = content.body
-    .split('\n')
-    .filter((line) => /^[^#\s]|^\s+[-*+] /.test(line) && !/^\|[\s:|-]+$/.test(line));
-  const plain = lines.filter((line) => !/\]\(|\[\[/.test(line)).length;
-  return plain < lines.length && plain <= Math.max(lines.length > 1 ? 1 : 0, lines.length / 5);
+  if (!content || !LINK.test(content.body)) return false;
+  const lines = content.body.split('\n').filter((line) => OWN_LINE.test(line) && !TABLE_DASHES.test(line));
+  const withoutLink = lines.filter((line) => !LINK.test(line)).length;
+  // One line may introduce the list, and a long list may have one such line in five.
+  return withoutLink < lines.length && withoutLink <= Math.max(1, lines.length / 5);
 }
 
 /** The text of a topic that is a list, read as an index is. */

@@ -13,6 +13,7 @@ export interface Written extends Omit<Link, 'kind'> {
   readonly kind: Link['kind'] | 'import';
 }
 
+/** A link or an import, with where it leads. */
 export interface Reference extends Written {
   /** Where it leads, which need not exist. Missing for a wiki link that dangles. */
   readonly path: string | undefined;

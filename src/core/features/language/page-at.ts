@@ -9,7 +9,7 @@ import { openStores, type Snapshot } from '../../model/snapshot';
 /** These files are no instructions to Claude under any setting. */
 const NOT_MEMORY = ['wrong-place', 'file-type', 'settings-ignored', 'settings-fatal', 'unreadable'];
 
-function find(snapshot: Snapshot, opened: string): Page | undefined {
+function findPage(snapshot: Snapshot, opened: string): Page | undefined {
   const { paths, disk } = snapshot.setup.machine;
   const real = disk.realPath(opened);
   const own = paths.join(disk.realPath(paths.dirname(opened)), paths.basename(opened));
@@ -33,9 +33,10 @@ const pagesOf = cached<[Snapshot], Map<string, Page | undefined>>(() => new Map(
 /** The page that an editor shows, with the text that it has there. An ordinary Markdown file gives nothing. */
 export function pageAt(snapshot: Snapshot, path: string, text: () => string): Page | undefined {
   const pages = pagesOf(snapshot);
-  if (!pages.has(path)) pages.set(path, /\.md$/i.test(path) ? find(snapshot, path) : undefined);
+  if (!pages.has(path)) pages.set(path, /\.md$/i.test(path) ? findPage(snapshot, path) : undefined);
   const page = pages.get(path);
   if (!page) return undefined;
   const source = text();
-  return { ...page, source, bodyLine: (page.kind === 'topic' ? readFrontmatter : splitFrontmatter)(source).bodyLine };
+  const { bodyLine } = page.kind === 'topic' ? readFrontmatter(source) : splitFrontmatter(source);
+  return { ...page, source, bodyLine };
 }

@@ -64,6 +64,9 @@ export function byName(machine: Machine, paths: readonly string[]): Map<string, 
   return names;
 }
 
+/** The start of a name that encodes a Windows path, such as the `C--` of `C--code-shop`. */
+const ENCODED_DRIVE = /^([a-z])--/i;
+
 /** Gives the folders on disk that encode to a name. It only enters folders whose own name begins that one. */
 export function folderFinder(machine: Machine): (name: string) => string[] {
   const { paths } = machine;
@@ -82,11 +85,13 @@ export function folderFinder(machine: Machine): (name: string) => string[] {
     const walk = (folder: string): string[] =>
       foldersIn(folder).flatMap((path) => {
         const own = nameKey(machine, projectName(path));
+        if (own === wanted) return [path];
         // Past 200 characters a name ends in a hash, which only the whole path can match.
         const leadsThere = own.length < 200 ? wanted.startsWith(`${own}-`) : wanted.startsWith(own.slice(0, 200));
-        return own === wanted ? [path] : leadsThere ? walk(path) : [];
+        return leadsThere ? walk(path) : [];
       });
-    const drive = /^([a-z])--/i.exec(name)?.[1];
-    return paths.sep === '/' ? walk('/') : drive ? walk(`${drive.toUpperCase()}:\\`) : [];
+    if (paths.sep === '/') return walk('/');
+    const drive = ENCODED_DRIVE.exec(name)?.[1];
+    return drive ? walk(`${drive.toUpperCase()}:\\`) : [];
   };
 }

@@ -11,6 +11,7 @@ import { allItems, indexItems, linksOfIndex, type IndexItem, type Listing } from
 import { linkResolver, type LinkResolver } from './resolve-links';
 import { readTopic, unreadTopic, type TopicFile } from './topic';
 
+/** A store's MEMORY.md, parsed, with its links resolved. */
 export interface Index {
   readonly outline: Outline;
   readonly utf8: boolean;
@@ -18,6 +19,7 @@ export interface Index {
   readonly items: readonly IndexItem[];
 }
 
+/** A topic's file together with what the index says of it. */
 export interface Topic extends TopicFile {
   readonly title: string;
   /** Its first index line, or else the first note that links to it. */
@@ -31,6 +33,7 @@ interface Problem {
   readonly message: string;
 }
 
+/** A folder with an index and topic files, as it was when it was read. */
 export interface Store {
   readonly dir: string;
   readonly indexPath: string;
@@ -52,14 +55,20 @@ function parseIndex({ text, utf8 }: TextFile): IndexFile {
   return { outline, cut: cutIndex(text), utf8, links: linksOfIndex(outline) };
 }
 
+/** A heading that a text starts with. */
+const FIRST_HEADING = /^\s*(#+ .*)/;
+
+/** The label of a topic's index line, unless that is only a file name. Otherwise its name, its heading or its file's name. */
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
   const label = listing && plainText(listing.link.label, 300);
   if (label && listing.link.kind !== 'name' && label !== stem && !/\.md$/i.test(label)) return label;
-  const heading = /^\s*(#+ .*)/.exec(file.content?.body ?? '')?.[1];
-  return (file.name && masked(file.name)) ?? (heading ? plainText(headingText(heading), 300) : stem);
+  if (file.name !== undefined) return masked(file.name);
+  const heading = FIRST_HEADING.exec(file.content?.body ?? '')?.[1];
+  return heading ? plainText(headingText(heading), 300) : stem;
 }
 
+/** Where the index names a topic. A note that only links to it has no `listing`. */
 interface Place {
   readonly item: IndexItem;
   readonly listing?: Listing;
@@ -76,7 +85,8 @@ function indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string 
 }
 
 function buildFrame(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Frame {
-  const [resolve, indexPath] = [linkResolver(machine, dir, files), machine.paths.join(dir, INDEX_NAME)];
+  const resolve = linkResolver(machine, dir, files);
+  const indexPath = machine.paths.join(dir, INDEX_NAME);
   const index = parsed && indexOf(parsed, (link) => resolve(link, indexPath));
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
   const items = allItems(index?.items ?? []).reverse();
@@ -87,6 +97,7 @@ function buildFrame(machine: Machine, dir: string, files: readonly TopicFile[], 
   return { index, resolve, places };
 }
 
+/** It is built again only when the index changes, or a topic comes, goes or gets another name. */
 const frameOf = cached(buildFrame, (_, dir, files, parsed) => [
   parsed ?? files[0] ?? {},
   dir,
@@ -117,11 +128,10 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
   const read = readParsed(machine, indexPath, parseIndex);
   const files = markdownItems(machine, dir, unreadable)
     .filter(({ path }) => !paths.same(path, indexPath))
-    .map(({ path, isLink }) =>
-      !isLink || mayRead(disk.realPath(path))
-        ? readTopic(machine, path)
-        : unreadTopic(path, 'it links to a file outside the project'),
-    );
+    .map(({ path, isLink }) => {
+      if (isLink && !mayRead(disk.realPath(path))) return unreadTopic(path, 'it links to a file outside the project');
+      return readTopic(machine, path);
+    });
   if (read.kind === 'failed') unreadable(indexPath, read.cause);
   const parsed = read.kind === 'read' ? read.value : undefined;
   if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
