@@ -4,10 +4,17 @@ import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeCut } from '../core/loading/cut';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
+import type { Setup } from '../core/loading/setup';
 import { thisMachine } from '../host/machine/machine';
 import { findStart } from '../host/machine/start';
 import { print, printJson, table } from './output';
 
+function describeAutoMemory({ autoMemory, label }: Setup): string {
+  if (autoMemory?.offBy) return `Auto memory is turned off by ${autoMemory.offBy}.`;
+  return `Auto memory: ${label(autoMemory?.dir ?? '')}`;
+}
+
+/** Prints what Claude Code loads in the current folder, what waits for a file to be read, and what never loads. */
 export async function context(options: { json?: boolean; read?: string }): Promise<void> {
   const machine = thisMachine();
   const { setup, startup, onDemand, notLoaded } = loadContext(machine, await findStart(machine, process.cwd()));
@@ -35,7 +42,7 @@ export async function context(options: { json?: boolean; read?: string }): Promi
     });
   }
 
-  const { label, autoMemory } = setup;
+  const { label } = setup;
   const files = (loaded: readonly LoadedFile[]): string[] =>
     table(
       loaded.map((file, at) => [
@@ -63,8 +70,6 @@ export async function context(options: { json?: boolean; read?: string }): Promi
       refused.map(({ path, reason }) => [label(path), reason]),
     ),
     '',
-    autoMemory?.offBy
-      ? `Auto memory is turned off by ${autoMemory.offBy}.`
-      : `Auto memory: ${label(autoMemory?.dir ?? '')}`,
+    describeAutoMemory(setup),
   ]);
 }

@@ -19,14 +19,17 @@ import { recentPromotions } from '../host/writing/journal';
 import { recoverInterrupted } from '../host/writing/recover';
 import { diffLines, print, printJson, warn } from './output';
 
+/** The options of every command that changes files. */
 export interface EditOptions {
   readonly json?: boolean;
   readonly dryRun?: boolean;
   readonly yes?: boolean;
 }
 
-const actionOf = ({ before, after }: Change): string =>
-  before.kind === 'absent' ? 'create' : after.kind === 'absent' ? 'remove' : 'edit';
+function actionOf({ before, after }: Change): string {
+  if (before.kind === 'absent') return 'create';
+  return after.kind === 'absent' ? 'remove' : 'edit';
+}
 
 function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): void {
   const { title, remarks } = plan;
@@ -49,21 +52,27 @@ function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): vo
   }
 }
 
-/** Takes a snapshot, from now on for this start. */
-type Look = (start: Start) => Snapshot;
+/** Takes a snapshot. The start that it was last given also decides which files history records. */
+type SnapshotTaker = (start: Start) => Snapshot;
+
+/** Makes an edit's plan from a new snapshot. It is called again if another writer gets in between. */
+type Planner = (snapshotAt: SnapshotTaker) => Plan;
 
 /** Previews or applies a plan for the current folder. Where the editor would ask, this refuses without `--yes`. */
 export async function edit(
   options: EditOptions,
-  prepare: (context: WriteContext, project: string) => Promise<(look: Look) => Plan> | ((look: Look) => Plan),
+  prepare: (context: WriteContext, project: string) => Promise<Planner> | Planner,
 ): Promise<void> {
   const machine = thisMachine();
   let start: Start = { folder: process.cwd(), folders: [] };
-  const look: Look = (own) => takeSnapshot(machine, (start = own), () => options.yes === true);
-  const context = { ...writeContextOn(machine, warn), scopes: () => scopesOf(look(start), true) };
+  const snapshotAt: SnapshotTaker = (own) => {
+    start = own;
+    return takeSnapshot(machine, start, () => options.yes === true);
+  };
+  const context = { ...writeContextOn(machine, warn), scopes: () => scopesOf(snapshotAt(start), true) };
   const project = findProject(machine, process.cwd()).root;
   const planWith = await prepare(context, project);
-  const makePlan = (): Plan => planWith(look);
+  const makePlan = (): Plan => planWith(snapshotAt);
   if (options.dryRun) return report(makePlan(), false, options);
   const outcome = await applyPlan(context, project, makePlan, () => options.yes === true);
   report(outcome.plan, outcome.kind === 'applied', options);
@@ -79,10 +88,10 @@ async function planner<Picked>(
   { yes }: EditOptions,
   parse: (snapshot: Snapshot) => Picked,
   plan: (snapshot: Snapshot, picked: Picked) => Plan,
-): Promise<(look: Look) => Plan> {
+): Promise<Planner> {
   const start = await findStart(machine, process.cwd());
   const picked = parse(takeSnapshot(machine, start, () => yes === true));
-  return (look) => plan(look(start), picked);
+  return (snapshotAt) => plan(snapshotAt(start), picked);
 }
 
 export const prune = (texts: string[], options: EditOptions): Promise<void> =>
@@ -120,7 +129,7 @@ export async function undo(options: EditOptions & { skipConflicts?: boolean }): 
     await edit(options, async (context, project) => {
       if (!options.dryRun) await recoverInterrupted(context, project);
       const start = await findStart(context.machine, process.cwd());
-      return (look) => planJournalUndo(look(start), project, options);
+      return (snapshotAt) => planJournalUndo(snapshotAt(start), project, options);
     });
   } catch (error) {
     if (!(error instanceof UndoConflict)) throw error;

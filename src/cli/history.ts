@@ -9,6 +9,7 @@ import { contentOf, planRestoreVersions } from '../core/features/history/restore
 import { scopesOf } from '../core/features/history/scopes';
 import { actionOf, defaultVersion, describeVersion, versionsOf } from '../core/features/history/versions';
 import { catalogOf } from '../core/features/projects/catalog';
+import type { Start } from '../core/loading/context';
 import { autoMemoryOf, storeIn, takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { unifiedDiff } from '../core/plan/diff';
 import { contentAt, Refusal } from '../core/plan/plan';
@@ -24,6 +25,8 @@ import { diffLines, print, printJson, table, warn } from './output';
 
 const MOST_LISTED = 50;
 const OFF = 'History is turned off by the setting memoryLens.history.';
+const WHAT_IS_RECORDED =
+  "History has the files of stores, and the instruction files that git doesn't track, from the first snapshot on.";
 
 const hookInput = v.object({ cwd: v.optional(v.string()), session_id: v.optional(v.string()) });
 
@@ -54,6 +57,7 @@ function leftOut({ setup: { machine, label }, stores }: Snapshot): string[] {
   });
 }
 
+/** Records a version of each file that has changed since the last one. */
 export async function snapshot(options: { json?: boolean; hook?: boolean; yes?: boolean }): Promise<void> {
   if (options.hook) return asHook().catch(() => undefined);
   const context = writeContextOn(thisMachine(), warn);
@@ -81,30 +85,31 @@ function versionsNamed(now: Snapshot, name: string): readonly Version[] {
   const candidates = [process.cwd(), autoMemoryOf(now)?.dir ?? process.cwd()].map((folder) =>
     machine.paths.resolve(folder, name),
   );
-  const versions = hasState(machine)
-    ? candidates.map((path) => versionsOf(now, path)).find((found) => found.length > 0)
-    : undefined;
+  const histories = hasState(machine) ? candidates.map((path) => versionsOf(now, path)) : [];
+  const versions = histories.find((found) => found.length > 0);
   if (versions) return versions;
-  const why = isHistoryOn(machine)
-    ? "History has the files of stores, and the instruction files that git doesn't track, from the first snapshot on."
-    : OFF;
-  throw new Refusal(`${label(candidates[0] ?? name)} has no history. ${why}`);
+  throw new Refusal(`${label(candidates[0] ?? name)} has no history. ${isHistoryOn(machine) ? WHAT_IS_RECORDED : OFF}`);
 }
 
-const look = (machine = thisMachine()): Snapshot =>
+const snapshotHere = (machine = thisMachine()): Snapshot =>
   takeSnapshot(machine, { folder: process.cwd(), folders: [] }, () => false);
 
+/** The versions of each file of this project. It warns of each record that is damaged. */
+function projectVersions(now: Snapshot): (readonly Version[])[] {
+  const { machine, label } = now.setup;
+  if (!hasState(machine)) return [];
+  const histories = scopesOf(now).map(({ name }) => historyOf(machine, name));
+  for (const path of histories.flatMap(({ damaged }) => damaged))
+    warn(`${label(path)} is damaged, and was passed over.`);
+  return histories.flatMap(({ files }) => [...files.values()]);
+}
+
+/** Prints the versions of one file, or the latest of the whole project, the newest first. */
 export function history(file: string | undefined, options: { json?: boolean; diff?: boolean }): void {
-  const now = look();
+  const now = snapshotHere();
   const { setup } = now;
-  const histories =
-    file === undefined && hasState(setup.machine)
-      ? scopesOf(now).map(({ name }) => historyOf(setup.machine, name))
-      : [];
-  for (const path of histories.flatMap(({ damaged }) => damaged)) {
-    warn(`${setup.label(path)} is damaged, and was passed over.`);
-  }
-  const all = (file === undefined ? histories.flatMap(({ files }) => [...files.values()]) : [versionsNamed(now, file)])
+  const byFile = file === undefined ? projectVersions(now) : [versionsNamed(now, file)];
+  const all = byFile
     .flatMap((versions) => versions.map((one, at) => ({ ...one, number: at + 1 })))
     .sort((a, b) => b.id.localeCompare(a.id));
   if (options.json) {
@@ -119,6 +124,8 @@ export function history(file: string | undefined, options: { json?: boolean; dif
       })),
     });
   }
+  if (all.length === 0) return print(['There is no history yet. memory-lens snapshot starts it.']);
+
   const shown = file === undefined ? all.slice(0, MOST_LISTED) : all;
   const memory = autoMemoryOf(now)?.dir ?? '';
   const nameOf = (path: string): string =>
@@ -136,42 +143,44 @@ export function history(file: string | undefined, options: { json?: boolean; dif
       throw error;
     }
   };
-  print([
-    ...(all.length > 0
-      ? shown.flatMap((one, at) => [rows[at]?.trim() ?? '', ...(options.diff ? [...diffOf(one), ''] : [])])
-      : ['There is no history yet. memory-lens snapshot starts it.']),
-    ...(all.length > shown.length
-      ? [`${count(all.length - shown.length, 'earlier version')}. Name a file to see all of its own.`]
-      : []),
-  ]);
+  const lines = shown.flatMap((one, at) => [rows[at]?.trim() ?? '', ...(options.diff ? [...diffOf(one), ''] : [])]);
+  const hidden = all.length - shown.length;
+  if (hidden > 0) lines.push(`${count(hidden, 'earlier version')}. Name a file to see all of its own.`);
+  print(lines);
 }
 
+/** Why there is nothing to restore, as words that follow "has". `number` is the version that the user asked for. */
+function whyNoVersion(versions: readonly Version[], number: number | undefined): string {
+  if (number === undefined) return 'no version that differs from the disk';
+  if (number > versions.length) return `only ${count(versions.length, 'version')}`;
+  return `no text in version ${number}, which deleted it`;
+}
+
+/** The store to open for a file of another project. Gives none for a file that the snapshot has already. */
+function externalStoresFor(now: Snapshot, scope: string): Start['externalStores'] {
+  const { paths, disk } = now.setup.machine;
+  if (!paths.isAbsolute(scope) || storeIn(now, scope)) return [];
+  const known = catalogOf(now.setup).find(({ dir }) => disk.realPath(dir) === scope);
+  return [known ?? { dir: scope, name: scope, remark: undefined, projects: [] }];
+}
+
+/** Brings back a version of a file: by default, the last one that differs from the disk. */
 export function restore(file: string, options: EditOptions & { version?: number }): Promise<void> {
   return edit(options, ({ machine }) => {
-    const first = look(machine);
+    const first = snapshotHere(machine);
     const versions = versionsNamed(first, file);
     const { scope = '', path = '' } = versions[0] ?? {};
     const content = contentAt(machine, path);
     const onDisk = content.kind === 'file' ? hashOf(content.bytes) : null;
     const version = options.version === undefined ? defaultVersion(versions, onDisk) : versions[options.version - 1];
     if (!version?.object) {
-      const why =
-        options.version === undefined
-          ? 'no version that differs from the disk'
-          : version
-            ? `no text in version ${options.version}, which deleted it`
-            : `only ${count(versions.length, 'version')}`;
-      throw new Refusal(`${first.setup.label(path)} has ${why}.`);
+      throw new Refusal(`${first.setup.label(path)} has ${whyNoVersion(versions, options.version)}.`);
     }
-    const isElsewhere = machine.paths.isAbsolute(scope) && !storeIn(first, scope);
-    const known = isElsewhere
-      ? catalogOf(first.setup).find(({ dir }) => machine.disk.realPath(dir) === scope)
-      : undefined;
-    const externalStores = isElsewhere ? [known ?? { dir: scope, name: scope, remark: undefined, projects: [] }] : [];
+    const externalStores = externalStoresFor(first, scope);
     // The archive also knows the links that a prune made plain.
     const archived = onDisk === null ? archivedCopy(machine, path, version.object) : undefined;
-    return (now) => {
-      const snapshot = now({ ...first.start, externalStores });
+    return (snapshotAt) => {
+      const snapshot = snapshotAt({ ...first.start, externalStores });
       return archived ? planRestore(snapshot, [archived]) : planRestoreVersions(snapshot, [{ versions, version }]);
     };
   });
@@ -180,5 +189,5 @@ export function restore(file: string, options: EditOptions & { version?: number 
 export const redo = (options: EditOptions): Promise<void> =>
   edit(options, async ({ machine }, project) => {
     const start = await findStart(machine, process.cwd());
-    return (now) => planJournalRedo(now(start), project);
+    return (snapshotAt) => planJournalRedo(snapshotAt(start), project);
   });

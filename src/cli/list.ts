@@ -14,8 +14,11 @@ import { maskedWith, valuesIn, withoutSecrets } from '../core/secrets/secrets';
 import { thisMachine } from '../host/machine/machine';
 import { print, printJson, table, warn } from './output';
 
-const placeOf = (entry: ListedEntry): string =>
-  entry.missing ? 'file missing' : entry.pastCut ? 'past the cut' : entry.indexed ? '' : 'not in the index';
+function remarkOn({ missing, pastCut, indexed }: ListedEntry): string {
+  if (missing) return 'file missing';
+  if (pastCut) return 'past the cut';
+  return indexed ? '' : 'not in the index';
+}
 
 const describeStore = (
   path: string,
@@ -32,25 +35,22 @@ const describeStore = (
   lastUse: lastUse === undefined ? null : new Date(lastUse).toISOString(),
 });
 
-const headingOf = (machine: Machine, { kind, projects }: KnownStore): string =>
-  kind === 'look-alike'
-    ? 'Not read'
-    : projects.length > 0
-      ? listed(
-          projects.map((path) => shortPath(machine, path)),
-          9,
-        )
-      : 'Unknown project';
+/** Whose store it is. `known` is what the catalog says of it, with `--all`. */
+function ownerOf(machine: Machine, agent: string | undefined, known: KnownStore | undefined): string {
+  if (agent) return `Subagent ${agent}`;
+  if (!known) return 'Auto memory';
+  if (known.kind === 'look-alike') return 'Not read';
+  if (known.projects.length === 0) return 'Unknown project';
+  const projects = known.projects.map((path) => shortPath(machine, path));
+  return listed(projects, 9);
+}
 
+/** Prints the topics and notes of this project's stores, or with `all` those of every store on this machine. */
 export function list(options: { json?: boolean; yes?: boolean; all?: boolean; configDir?: string[] }): void {
   const machine = thisMachine();
   const { paths } = machine;
-  const catalog = options.all
-    ? catalogOf(
-        readSetup(machine, process.cwd()),
-        options.configDir?.map((dir) => resolve(dir)),
-      )
-    : [];
+  const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
+  const catalog = options.all ? catalogOf(readSetup(machine, process.cwd()), otherConfigDirs) : [];
   const snapshot = takeSnapshot(
     machine,
     { folder: process.cwd(), folders: [], externalStores: catalog },
@@ -89,7 +89,7 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
   }
   const lines = listings.flatMap(({ store, agent, known, entries }) => [
     '',
-    `${agent ? `Subagent ${agent}` : known ? headingOf(machine, known) : 'Auto memory'}: ${label(store.dir)}${store.index ? ` (${describeCut(store.index.cut)})` : ''}`,
+    `${ownerOf(machine, agent, known)}: ${label(store.dir)}${store.index ? ` (${describeCut(store.index.cut)})` : ''}`,
     ...(known?.remark ? [`  ${known.remark}`] : []),
     ...(entries.length > 0 ? [] : ['  Nothing yet.']),
     ...table(
@@ -97,7 +97,7 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
         paths.relative(store.dir, entry.path) + (entry.kind === 'note' ? `:${entry.line}` : ''),
         entry.type ?? entry.kind,
         clipped(maskedWith(secrets, entry.title), 60),
-        placeOf(entry),
+        remarkOn(entry),
       ]),
     ),
   ]);

@@ -4,7 +4,7 @@ import type { Target } from '../core/edits/destinations';
 import { causeOf, codeOf } from '../host/disk/errors';
 import { printable } from './printable';
 
-/** A command's modules are only run when it is. */
+/** Makes a command's action from a function that another module exports. That module loads only if the command runs. */
 const lazily =
   <Name extends string, Args extends unknown[]>(
     load: () => Promise<Record<NoInfer<Name>, (...args: Args) => Promise<void> | void>>,
@@ -24,6 +24,9 @@ function parseCount(value: string): number {
   return Number(value);
 }
 
+/** The line break before the "(Did you mean check?)" that may end an error. */
+const BEFORE_SUGGESTION = /\n(?=\(Did you mean [\w ,-]+\?\)$)/;
+
 const program = new Command('memory-lens')
   .description("Browse and edit Claude Code's memory for the current folder.")
   .version(version)
@@ -32,7 +35,7 @@ const program = new Command('memory-lens')
   // An error quotes the argument that it is about, and may end in a suggestion.
   .configureOutput({
     outputError(text, write) {
-      const lines = text.trimEnd().split(/\n(?=\(Did you mean [\w ,-]+\?\)$)/);
+      const lines = text.trimEnd().split(BEFORE_SUGGESTION);
       write(`${lines.map(printable).join('\n')}\n`);
     },
   })

@@ -19,6 +19,7 @@ interface Options {
 
 const CLOSED = 'The repository places this store outside the project. Add --yes to search it.';
 
+/** Prints the best matches in every layer, project, subagent and the archive. */
 export async function search(words: string[], options: Options): Promise<void> {
   const machine = thisMachine();
   const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
