@@ -4,7 +4,7 @@ import { HTML_COMMENT } from './loaded-text';
 
 /** A piece of a Markdown file that can be shown, moved or removed whole. It never ends in a blank line. */
 export interface Block extends LineRange {
-  readonly kind: 'section' | 'item' | 'paragraph' | 'table' | 'row' | 'code' | 'quote' | 'html' | 'comment' | 'rule';
+  readonly kind: 'section' | 'item' | 'paragraph' | 'table' | 'row' | 'code' | 'quote' | 'html' | 'comment' | 'divider';
   /** Where its own lines end and its children start. */
   readonly ownEnd: number;
   /** A section's heading level, and 0 for all else. */
@@ -40,7 +40,7 @@ const KINDS: Readonly<Record<string, Block['kind']>> = {
   code_block: 'code',
   blockquote_open: 'quote',
   html_block: 'html',
-  hr: 'rule',
+  hr: 'divider',
 };
 
 /** A file's lines, each ending in LF whatever the file uses. */

@@ -47,7 +47,7 @@ export function dedented(text: string): string {
 }
 
 /** Comments don't load and a horizontal line says nothing, so neither is an entry. */
-export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'rule';
+export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'divider';
 
 /** The innermost entry on a line. Of a section, only the heading counts. */
 export function entryOnLine({ blocks, lines }: Outline, line: number): Block | undefined {
