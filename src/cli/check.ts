@@ -11,7 +11,9 @@ import { cacheOn } from '../host/state/cache';
 import { writeContextOn } from '../host/state/write-context';
 import { print, printJson, warn } from './output';
 
-/** The released JSON calls a check a `rule`. A fix is given by its title alone, since its action could hold a secret. */
+/**
+ * The released JSON calls a check a `rule`. A fix is given by its title alone, since its action could hold a secret.
+ */
 const findingAsJson = ({ check, severity, path, line, column, message, fixes }: Finding) => ({
   rule: check,
   severity,

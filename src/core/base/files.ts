@@ -107,7 +107,10 @@ export function listSorted({ disk }: Machine, folder: string, report?: (cause: s
 /** Keeps a store that is set to a home folder, say, from being read whole. */
 const WALK_LIMITS = { files: 20_000, depth: 16 } as const;
 
-/** Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is reported. */
+/**
+ * Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is
+ * reported.
+ */
 export function markdownItems(
   machine: Machine,
   top: string,

@@ -9,7 +9,9 @@ import { defineCheck, type CheckInput } from './shared/check';
 import { locationOf, editFix, replaceFix, type Report } from './shared/report';
 import { pruneTopic } from './shared/pruning';
 
-/** A field with its value on the same line, such as `description: Use pnpm`. The key includes the colon and the space. */
+/**
+ * A field with its value on the same line, such as `description: Use pnpm`. The key includes the colon and the space.
+ */
 const FIELD = /^(?<key>(?:[\w-]+|[ \t]+(?:name|description|type)):[ \t]+)(?<value>\S(?:.*\S)?)/gm;
 
 /** The key of a field that holds free text. */

@@ -35,7 +35,9 @@ function spacedOut(text: string, index: number, written: string): string {
   return `${gap(text[index - 1])}${written.replaceAll(' ', '\\ ')}${gap(text[index + written.length])}`;
 }
 
-/** Each `@path` of an existing file that Claude Code doesn't take for an import, because of the text in or around it. */
+/**
+ * Each `@path` of an existing file that Claude Code doesn't take for an import, because of the text in or around it.
+ */
 function unseenImports(snapshot: Snapshot, doc: InstructionDoc): Report[] {
   const { machine } = snapshot.setup;
   const { disk } = machine;

@@ -18,7 +18,9 @@ const FROM_FIRST_WILDCARD = /(?:^|\/)[^/*?{[]*[*?{[].*/;
 const ANCHOR = /^(?:\.?\/)?/;
 const YAML_COMMENT = /\s#/;
 
-/** The project's files as paths from a rule's folder. Gives nothing for a global rule, which is for other projects too. */
+/**
+ * The project's files as paths from a rule's folder. Gives nothing for a global rule, which is for other projects too.
+ */
 function filesBelow({ snapshot, codebase }: CheckInput, doc: Doc, folder: string): readonly string[] | undefined {
   if (!codebase || !doc.isAboutProject) return undefined;
   const { paths } = snapshot.setup.machine;

@@ -2,7 +2,9 @@ import type { Claim } from './claims/claims';
 import { defineCheck } from './shared/check';
 import { findStale } from './shared/stale';
 
-/** A colour such as `#1a2b3c`, or a length such as `960px`. A small one such as `9px` comes and goes all over the code. */
+/**
+ * A colour such as `#1a2b3c`, or a length such as `960px`. A small one such as `9px` comes and goes all over the code.
+ */
 const DISTINCT_VALUE = /^#|\d{3}/;
 
 const isSymbolOrValue = ({ kind, inCode, name }: Claim): boolean =>

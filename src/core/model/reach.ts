@@ -42,7 +42,9 @@ const OWN_LINE = /^[^#\s]|^\s+[-*+] /;
 /** The line under a table's head, such as `|---|---|`. */
 const TABLE_DASHES = /^\|[\s:|-]+$/;
 
-/** Whether nearly every line of a topic, headings aside, has a link, as in those that Fit to Budget gathers lines in. */
+/**
+ * Whether nearly every line of a topic, headings aside, has a link, as in those that Fit to Budget gathers lines in.
+ */
 export function isList({ content }: Topic): boolean {
   if (!content || !LINK.test(content.body)) return false;
   const lines = content.body.split('\n').filter((line) => OWN_LINE.test(line) && !TABLE_DASHES.test(line));

@@ -88,7 +88,9 @@ function pathAt(word: string, from: number, inCode: boolean): Found[] {
 
 /** Up to eight options or variables between a tool and its script, such as `--filter web` or `CI=1`. */
 const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--workspace|--prefix|--dir|--cwd|-C|-f|workspace) (?!-)\S+|-w (?=\S+ run)\S+|-[\w-]+(?:=\S+)?|[A-Z_]+=\S+)){0,8}`;
-/** A command such as `pnpm --filter web run build`. The groups are the tool, the `run` if there is one, and the script. */
+/**
+ * A command such as `pnpm --filter web run build`. The groups are the tool, the `run` if there is one, and the script.
+ */
 const COMMAND = new RegExp(
   String.raw`(?<![\w/.-])(npm|pnpm|yarn|bun|make|just)${FLAGS}( +run(?:-script)?${FLAGS})? +(\w[\w:.-]{0,100}\w|\w)(?![\w:./-]*[\w/*{<=$]|:(?!\s))`,
   'g',
@@ -100,7 +102,9 @@ const BUILT_IN = new Set(
   store uninstall unlink up update upgrade version view why workspace workspaces x`.split(/\s+/),
 );
 
-/** The end of the text before a command: nothing, a backtick, a prompt, a shell operator or a variable such as `CI=1`. */
+/**
+ * The end of the text before a command: nothing, a backtick, a prompt, a shell operator or a variable such as `CI=1`.
+ */
 const BEFORE_COMMAND = /(?:^|[`$;&|(]|\w=\S+)\s*$/;
 /** `bun app.ts` runs a file, and no script. */
 const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;

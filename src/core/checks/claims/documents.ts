@@ -26,7 +26,9 @@ interface Parsed {
   readonly passages: readonly Passage[];
 }
 
-/** An instruction file, an index or a topic, as the checks read it. Its `passages` are the same array until it changes. */
+/**
+ * An instruction file, an index or a topic, as the checks read it. Its `passages` are the same array until it changes.
+ */
 export type Doc = Parsed & {
   readonly path: string;
   readonly source: string;

@@ -1,4 +1,5 @@
-// What the host finds out about a project's code, for claims to be judged by. Paths are from `top`, with forward slashes.
+// What the host finds out about a project's code, for claims to be judged by. Paths are from `top`, with forward
+// slashes.
 import type { Place } from '../../base/text';
 import type { Runner } from './claims';
 

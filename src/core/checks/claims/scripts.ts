@@ -35,7 +35,9 @@ const parseLines =
 
 const PARSERS = { npm: parsePackage, make: parseLines('make'), just: parseLines('just') };
 
-/** A script counts as there if any manifest of the project has it, since a memory seldom says which package it means. */
+/**
+ * A script counts as there if any manifest of the project has it, since a memory seldom says which package it means.
+ */
 export function scriptJudge(
   { machine }: Setup,
   { top, files, history }: Codebase,

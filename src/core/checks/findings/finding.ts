@@ -56,14 +56,18 @@ function buildFinding(report: Report, check: Check<CheckName>): Omit<Finding, 'i
 
 const findingOf = cached(buildFinding);
 
-/** An import of a file that git has moved or deleted is found twice. The stale path stays, since it names the commit. */
+/**
+ * An import of a file that git has moved or deleted is found twice. The stale path stays, since it names the commit.
+ */
 function withoutStaleImports(findings: readonly Finding[]): Finding[] {
   const placeOf = ({ path, line, column }: Finding): string => `${path} ${line} ${column}`;
   const stale = new Set(findings.filter(({ check }) => check === 'stale-path').map(placeOf));
   return findings.filter((finding) => finding.check !== 'import-not-loaded' || !stale.has(placeOf(finding)));
 }
 
-/** Runs the checks with these names, and gives their findings, the worst first. `keptIds` are those that the user keeps. */
+/**
+ * Runs the checks with these names, and gives their findings, the worst first. `keptIds` are those that the user keeps.
+ */
 export function runChecks(input: CheckInput, names: readonly CheckName[], keptIds: ReadonlySet<string>): Finding[] {
   const nextId = idSeries();
   const findings = names.map(checkNamed).flatMap((check) =>

@@ -44,7 +44,10 @@ function reworded(path: string, [before, after]: readonly [string, string], span
   return isRepair ? [{ path }] : spans.map((span) => ({ path, span }));
 }
 
-/** Makes the validated plan for a fix's edit, on the disk as it is in this snapshot. Throws a `Refusal` if it no longer fits. */
+/**
+ * Makes the validated plan for a fix's edit, on the disk as it is in this snapshot. Throws a `Refusal` if it no longer
+ * fits.
+ */
 export function planEdit(snapshot: Snapshot, title: string, edit: Edit): Plan {
   const { setup } = snapshot;
   const worded = ({ summary, question, loads }: Wording, changes: readonly Change[], intent: Intent = {}): Plan =>

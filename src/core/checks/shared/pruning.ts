@@ -58,7 +58,9 @@ function isContinued(doc: Doc, { sentences }: Passage, line: Statement): boolean
   return [line, above?.kind === 'code' ? above : line].some((one) => CONTINUES.test(textAt(doc, one)));
 }
 
-/** What goes with a statement in an index line's summary: the space after it, or if it is the last, the space before it. */
+/**
+ * What goes with a statement in an index line's summary: the space after it, or if it is the last, the space before it.
+ */
 function partOfSummary({ source }: Doc, { hookAt }: Listing, { from, to }: Span): Span {
   const start = hookAt.from + (HOOK_DASH.exec(source.slice(hookAt.from, hookAt.to))?.[0].length ?? 0);
   if (to < hookAt.to) {
@@ -118,7 +120,9 @@ function titleForBlock({ kind, start, ownEnd }: Block): string {
   return `Prune the ${kind === 'code' ? 'code block' : kind}`;
 }
 
-/** Gives nothing for a statement that can't go alone. Nothing tells which lines of HTML belong together, for example. */
+/**
+ * Gives nothing for a statement that can't go alone. Nothing tells which lines of HTML belong together, for example.
+ */
 function titleForStatement(doc: Doc, passage: Passage, statement: Statement): string | undefined {
   if (statement.kind === 'sentence') return 'Prune the sentence';
   if (statement.kind === 'row') return 'Prune the row';

@@ -37,7 +37,9 @@ function asYaml(patterns: readonly string[], lineEnd: string): string {
   return ['paths:', ...patterns.map((pattern) => `  - ${JSON.stringify(pattern)}`)].join(lineEnd);
 }
 
-/** The field of a rule's frontmatter whose key matches `keys`, such as `globs?|path`, with the lines that belong to it. */
+/**
+ * The field of a rule's frontmatter whose key matches `keys`, such as `globs?|path`, with the lines that belong to it.
+ */
 export function pathsField(source: string, keys: string): PathsField | undefined {
   const frontmatter = FRONTMATTER.exec(source)?.[0];
   if (frontmatter === undefined || frontmatter.length > MAX_YAML_LENGTH) return undefined;

@@ -193,7 +193,9 @@ function sentencesIn(all: readonly Stale[]): Sentence[] {
   return [...bySentence.values()];
 }
 
-/** Makes a check's function that reports the claims of which `isOwn` is true, where the code no longer bears them out. */
+/**
+ * Makes a check's function that reports the claims of which `isOwn` is true, where the code no longer bears them out.
+ */
 export const findStale = (isOwn: (claim: Claim) => boolean): CheckFunction =>
   eachDoc(
     (input, doc) => {

@@ -51,7 +51,9 @@ export function conversationsIn(machine: Machine, folder: string): { starts: str
 /** VS Code and Claude Code differ in the case of a Windows drive letter. */
 export const nameKey = ({ paths }: Machine, name: string): string => paths.key(name);
 
-/** Each name with those of `paths` and their parents that encode to it, since Claude may have started in a subfolder. */
+/**
+ * Each name with those of `paths` and their parents that encode to it, since Claude may have started in a subfolder.
+ */
 export function byName(machine: Machine, paths: readonly string[]): Map<string, string[]> {
   const folders = paths
     .filter((path) => machine.paths.isAbsolute(path))

@@ -58,7 +58,10 @@ function parseIndex({ text, utf8 }: TextFile): IndexFile {
 /** A heading that a text starts with. */
 const FIRST_HEADING = /^\s*(#+ .*)/;
 
-/** The label of a topic's index line, unless that is only a file name. Otherwise its name, its heading or its file's name. */
+/**
+ * The label of a topic's index line, unless that is only a file name. Otherwise its name, its heading or its file's
+ * name.
+ */
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
   const label = listing && plainText(listing.link.label, 300);
