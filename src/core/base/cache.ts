@@ -49,7 +49,7 @@ type Key = readonly [owner: object, ...inputs: unknown[]];
 export function cached<Args extends Key, T>(compute: (...args: Args) => T): (...args: Args) => T;
 export function cached<Args extends readonly unknown[], T>(
   compute: (...args: Args) => T,
-  keyOf: (...args: NoInfer<Args>) => Key,
+  keyOf: NoInfer<(...args: Args) => Key>,
 ): (...args: Args) => T;
 export function cached<T>(compute: (...args: Key) => T, keyOf?: (...args: Key) => Key): (...args: Key) => T {
   const results = new WeakMap<object, { key: Key; value: T }>();

@@ -170,4 +170,4 @@ function findPairs(input: CheckInput): Pair<ComparedText>[] {
  * The pairs of texts that say nearly the same. They are in the order of `docs`, so an instruction comes before a
  * memory.
  */
-export const pairsOf = cached(findPairs, (input) => [input.docs]);
+export const similarPairsOf = cached(findPairs, (input) => [input.docs]);
