@@ -99,8 +99,9 @@ function projectVersions(now: Snapshot): (readonly Version[])[] {
   const { machine, label } = now.setup;
   if (!hasState(machine)) return [];
   const histories = scopesOf(now).map(({ name }) => historyOf(machine, name));
-  for (const path of histories.flatMap(({ damaged }) => damaged))
+  for (const path of histories.flatMap(({ damaged }) => damaged)) {
     warn(`${label(path)} is damaged, and was passed over.`);
+  }
   return histories.flatMap(({ files }) => [...files.values()]);
 }
 

@@ -6,7 +6,6 @@ import { docsOf } from '../../src/core/checks/claims/documents';
 import { indexOfTerm, parseQuery } from '../../src/core/features/search/query';
 import { cutIndex } from '../../src/core/loading/cut';
 import { decidingPattern, inScope, matcherOf, scopeOf } from '../../src/core/loading/rule-scope';
-import { parseBlocks } from '../../src/core/markdown/blocks';
 import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
 import { importSpans, importTargets } from '../../src/core/markdown/imports';
 import { findDefinitions, findFileNames, findLinks } from '../../src/core/markdown/links';

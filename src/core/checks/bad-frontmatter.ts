@@ -45,8 +45,9 @@ function describeProblem(problem: string | undefined, needsQuotes: boolean): str
   if (problem === undefined) {
     return 'YAML takes the unquoted " #" in its frontmatter for a comment, and drops the rest of the line.';
   }
-  if (needsQuotes)
+  if (needsQuotes) {
     return 'Its frontmatter is not valid YAML, since a value with ": " or a leading symbol needs quotes.';
+  }
   return `Its frontmatter is not valid YAML (${problem.replace(/;.*/, '')}).`;
 }
 
