@@ -1,11 +1,10 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { RULE_NAMES, type Rule } from '../core/checks/shared/rules';
 import type { Target } from '../core/edits/destinations';
 import { causeOf, codeOf } from '../host/disk/errors';
 import { printable } from './printable';
 
-/** A command's modules are only run when it is. */
+/** Makes a command's action from a function that another module exports. That module loads only if the command runs. */
 const lazily =
   <Name extends string, Args extends unknown[]>(
     load: () => Promise<Record<NoInfer<Name>, (...args: Args) => Promise<void> | void>>,
@@ -20,16 +19,13 @@ function parseTarget(value: string): Target {
   throw new InvalidArgumentError('Give project, local, global or rule:NAME.');
 }
 
-function parseRules(value: string, earlier: Rule[] = []): Rule[] {
-  const rules = value.split(',').map((name) => RULE_NAMES.find((rule) => rule === name.trim()));
-  if (rules.includes(undefined)) throw new InvalidArgumentError(`The rules are ${RULE_NAMES.join(', ')}.`);
-  return [...earlier, ...rules.filter((rule) => rule !== undefined)];
-}
-
 function parseCount(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 on.');
   return Number(value);
 }
+
+/** The line break before the "(Did you mean check?)" that may end an error. */
+const BEFORE_SUGGESTION = /\n(?=\(Did you mean [\w ,-]+\?\)$)/;
 
 const program = new Command('memory-lens')
   .description("Browse and edit Claude Code's memory for the current folder.")
@@ -39,7 +35,7 @@ const program = new Command('memory-lens')
   // An error quotes the argument that it is about, and may end in a suggestion.
   .configureOutput({
     outputError(text, write) {
-      const lines = text.trimEnd().split(/\n(?=\(Did you mean [\w ,-]+\?\)$)/);
+      const lines = text.trimEnd().split(BEFORE_SUGGESTION);
       write(`${lines.map(printable).join('\n')}\n`);
     },
   })
@@ -87,8 +83,10 @@ command('search', 'search all layers, projects, subagents and the archive')
   .option('--config-dir <folder>', OTHER_CONFIG, collect)
   .action(lazily(() => import('./search'), 'search'));
 
-command('check', 'find what is stale, repeated, secret or silently broken')
-  .option('--disable <rule...>', 'turn these rules off', parseRules)
+const disableOption = new Option('--disable <check...>', 'turn these checks off');
+
+const checkCommand = command('check', 'find what is stale, repeated, secret or silently broken')
+  .addOption(disableOption)
   .option('-y, --yes', 'also check stores that the repository places outside the project')
   .action(lazily(() => import('./check'), 'check'));
 
@@ -137,15 +135,35 @@ process.stdout.on('error', (error) => {
   process.exitCode = 1;
 });
 
-const framesOf = (error: unknown): string[] =>
-  error instanceof Error ? (error.stack?.slice(String(error).length).match(/^ {4}at .*/gm) ?? []) : [];
+/** The list of checks loads every check's module, so it is only read for `check` and `help check`. */
+async function completeCheckCommand(): Promise<void> {
+  const [first, second] = process.argv.slice(2).filter((argument) => argument !== '--');
+  if ((first === 'help' ? second : first) !== 'check') return;
+  const { describeChecks, parseCheckNames } = await import('./check-names');
+  disableOption.argParser(parseCheckNames);
+  checkCommand.addHelpText('after', describeChecks);
+}
 
-program.parseAsync().catch(async (error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    const [{ Refusal }, { warn }] = await Promise.all([import('../core/plan/plan'), import('./output')]);
-    if (error instanceof Refusal) warn(error.message);
-    else for (const line of [String(error), ...framesOf(error)]) warn(line);
-    process.exitCode = 1;
+/** A line of a stack trace, such as `    at main (cli.js:1:2)`. */
+const STACK_FRAME = /^ {4}at .*/gm;
+
+function framesOf(error: unknown): string[] {
+  if (!(error instanceof Error)) return [];
+  return error.stack?.slice(String(error).length).match(STACK_FRAME) ?? [];
+}
+
+/** Wrong usage ends with status 2, and any other failure with 1. Only an unexpected error shows its stack. */
+async function fail(error: unknown): Promise<void> {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
   }
-});
+  const [{ Refusal }, { warn }] = await Promise.all([import('../core/plan/plan'), import('./output')]);
+  const lines = error instanceof Refusal ? [error.message] : [String(error), ...framesOf(error)];
+  for (const line of lines) warn(line);
+  process.exitCode = 1;
+}
+
+completeCheckCommand()
+  .then(() => program.parseAsync())
+  .catch(fail);

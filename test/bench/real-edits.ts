@@ -4,10 +4,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { CHECK_NAMES } from '../../src/core/checks/checks';
 import { docsOf } from '../../src/core/checks/claims/documents';
-import { isEdit } from '../../src/core/checks/shared/finding';
+import { isEdit } from '../../src/core/checks/shared/report';
 import { planEdit } from '../../src/core/checks/shared/plan-fix';
-import { RULE_NAMES } from '../../src/core/checks/shared/rules';
 import { blockRef } from '../../src/core/edits/entry-ref';
 import { projectName } from '../../src/core/loading/project';
 import { allBlocks } from '../../src/core/markdown/blocks';
@@ -17,9 +17,9 @@ import { allItems } from '../../src/core/model/stores/index-items';
 import { contentAsText, unifiedDiff, visibleChanges } from '../../src/core/plan/diff';
 import { Refusal } from '../../src/core/plan/plan';
 import { describeQuestion } from '../../src/core/plan/questions';
+import { checkProject } from '../../src/host/checks/check-project';
 import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
-import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
 import { writeContextOn } from '../../src/host/state/write-context';
 
@@ -120,7 +120,7 @@ async function tryRepository(repo: string, home: string) {
     mayRunGit: true,
     progress() {},
   };
-  const { findings } = await review(snapshot, RULE_NAMES, options);
+  const { findings } = await checkProject(snapshot, CHECK_NAMES, options);
   const prunes = everyEntry(docs).map((ref) => ({ kind: 'prune', refs: [ref], excerpts: [] }));
   const fixes = findings.map(({ fixes: [first] }) => first?.action).filter((action) => action && isEdit(action));
   const counts = { prunes: prunes.length, fixes: fixes.length, asked: 0, refused: 0, harmed: 0 };

@@ -1,13 +1,13 @@
 // What the worker and its two background threads do, called as they call it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { RULE_NAMES } from '../../src/core/checks/shared/rules';
+import { CHECK_NAMES } from '../../src/core/checks/checks';
 import { takeSnapshot } from '../../src/core/model/snapshot';
+import { checkProject } from '../../src/host/checks/check-project';
 import { changedBetween, withReadSet } from '../../src/host/disk/read-set';
 import { MACHINE_JOBS } from '../../src/host/jobs/machine-jobs';
 import { thisMachine } from '../../src/host/machine/machine';
 import { findStart } from '../../src/host/machine/start';
-import { review } from '../../src/host/review/review';
 import { cacheOn } from '../../src/host/state/cache';
 import { writeContextOn } from '../../src/host/state/write-context';
 import { readTranscripts } from '../../src/host/transcripts/transcripts';
@@ -70,7 +70,7 @@ export const benchWorkers = () =>
     // The worker and the thread of the checks each take a snapshot.
     const host = thisMachine(env, home);
     let [, readSet] = withReadSet(host, look);
-    await review(look(), RULE_NAMES, checkOptions);
+    await checkProject(look(), CHECK_NAMES, checkOptions);
     for (const [what, name] of [
       ['one topic', fs.readdirSync(memory).at(-1)],
       ['the index', 'MEMORY.md'],
@@ -83,7 +83,7 @@ export const benchWorkers = () =>
         const began = performance.now();
         changedBetween(readSet, ([, readSet] = withReadSet(host, look))[1]);
         models.push(performance.now() - began);
-        await review(look(), RULE_NAMES, checkOptions, () => findings.push(performance.now() - began));
+        await checkProject(look(), CHECK_NAMES, checkOptions, () => findings.push(performance.now() - began));
         confirmed.push(performance.now() - began);
       }
       show(`${what} saved, to the model`, models);

@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import { filesParsedBy } from './cache';
+import { hashOf } from './ids';
 import type { Disk, Failure, FolderItem, Machine, Stat } from './machine';
 import { formatNumber } from './words';
 
@@ -7,12 +9,14 @@ const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 export const NOT_UTF8 = 'it is not valid UTF-8; save it as UTF-8 first';
 
+/** A file's bytes as text. `utf8` says whether they were valid. */
 export interface TextFile {
   /** With its BOM, if it has one. Invalid bytes are replaced, as Claude Code replaces them. */
   readonly text: string;
   readonly utf8: boolean;
 }
 
+/** What came of reading a file: a value and the file's time, or the reason why there is none. */
 export type Read<T> =
   { readonly kind: 'read'; readonly value: T; readonly modified: number } | { readonly kind: 'missing' } | Failure;
 
@@ -22,7 +26,10 @@ const encoder = new TextEncoder();
 export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const encode = (text: string): Uint8Array => encoder.encode(text);
 
-/** Bytes with their text changed, or the same array if it isn't. As Latin-1, each byte of what isn't UTF-8 stays as it is. */
+/**
+ * Changes the text that some bytes hold, and gives the same array if nothing changed. What isn't UTF-8 is read as
+ * Latin-1, so that every other byte stays as it is.
+ */
 export function withText(bytes: Uint8Array, change: (text: string) => string): Uint8Array {
   const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
   const text = Buffer.from(bytes).toString(encoding);
@@ -30,14 +37,14 @@ export function withText(bytes: Uint8Array, change: (text: string) => string): U
   return changed === text ? bytes : Buffer.from(changed, encoding);
 }
 
-function refusal(stat: Stat, limit: number): string | undefined {
+function whyUnreadable(stat: Stat, limit: number): string | undefined {
   if (stat.kind === 'folder') return 'it is a folder';
   if (stat.kind === 'other') return 'it is not a regular file';
   return stat.size > limit ? `it is larger than ${limit / 1024 / 1024} MiB` : undefined;
 }
 
 function readFound(disk: Disk, path: string, stat: Stat, limit: number): Read<Uint8Array> {
-  const cause = refusal(stat, limit);
+  const cause = whyUnreadable(stat, limit);
   if (cause) return { kind: 'failed', cause };
   const bytes = disk.read(path);
   return 'kind' in bytes ? bytes : { kind: 'read', value: bytes, modified: stat.modified };
@@ -49,7 +56,10 @@ export function readBytes({ disk }: Pick<Machine, 'disk'>, path: string, limit =
   return stat.kind === 'missing' || stat.kind === 'failed' ? stat : readFound(disk, path, stat, limit);
 }
 
-/** Parses a file, or recalls what the same `parse` function gave for this version of it. */
+/**
+ * Reads and parses a file. While the file has the same bytes, the same `parse` function gives the same object, even if
+ * the file was touched or saved again. A file whose `stat` is unchanged is not read at all.
+ */
 export function readParsed<T>(
   machine: Machine,
   path: string,
@@ -57,20 +67,22 @@ export function readParsed<T>(
   limit = MAX_FILE_BYTES,
 ): Read<T> {
   const stat = machine.disk.stat(path);
-  const known = machine.cache.get(parse) ?? new Map<string, { version: string; value: unknown }>();
-  machine.cache.set(parse, known);
+  const files = filesParsedBy(machine.cache, parse);
   if (stat.kind === 'missing' || stat.kind === 'failed') {
-    known.delete(path);
+    files.delete(path);
     return stat;
   }
-  const hit = known.get(path);
-  if (hit?.version === stat.version) return { kind: 'read', value: hit.value as T, modified: stat.modified };
-  const bytes = readFound(machine.disk, path, stat, limit);
-  if (bytes.kind !== 'read') return bytes;
-  machine.beforeParsing?.();
-  const value = parse({ text: decode(bytes.value), utf8: isUtf8(bytes.value) });
-  known.set(path, { version: stat.version, value });
-  return { ...bytes, value };
+  const { version, modified } = stat;
+  const last = files.get(path);
+  if (last?.version === version) return { kind: 'read', value: last.value, modified };
+
+  const read = readFound(machine.disk, path, stat, limit);
+  if (read.kind !== 'read') return read;
+  const bytes = read.value;
+  const hash = hashOf(bytes);
+  const value = last?.hash === hash ? last.value : parse({ text: decode(bytes), utf8: isUtf8(bytes) });
+  files.set(path, { version, hash, value });
+  return { kind: 'read', value, modified };
 }
 
 const asIs = (file: TextFile): TextFile => file;
@@ -95,7 +107,10 @@ export function listSorted({ disk }: Machine, folder: string, report?: (cause: s
 /** Keeps a store that is set to a home folder, say, from being read whole. */
 const WALK_LIMITS = { files: 20_000, depth: 16 } as const;
 
-/** Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is reported. */
+/**
+ * Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is
+ * reported.
+ */
 export function markdownItems(
   machine: Machine,
   top: string,

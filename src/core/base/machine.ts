@@ -1,3 +1,4 @@
+import type { FileCache } from './cache';
 import type { Paths } from './paths';
 
 /** Why the disk gave no answer, as words that can follow a file's name and a colon. */
@@ -6,6 +7,7 @@ export interface Failure {
   readonly cause: string;
 }
 
+/** What the disk says of a file or a folder, without reading it. */
 export interface Stat {
   readonly kind: 'file' | 'folder' | 'other';
   readonly size: number;
@@ -15,6 +17,7 @@ export interface Stat {
   readonly version: string;
 }
 
+/** One name in a folder. A link is not followed. */
 export interface FolderItem {
   readonly name: string;
   readonly kind: Stat['kind'] | 'link';
@@ -41,6 +44,7 @@ export interface Shares {
   allowLinksIn(folder: string): void;
 }
 
+/** Environment variables, by name. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Everything that the core knows of the outside world. */
@@ -56,8 +60,6 @@ export interface Machine {
   /** Whether git tracks a file, whatever ignores it. Nothing where git is missing, fails or may not run. */
   readonly isTracked: (path: string) => boolean | undefined;
   readonly now: () => number;
-  /** Called before work whose result is kept. It may throw, to have the whole reading started again later. */
-  readonly beforeParsing?: () => void;
-  /** Facts parsed from files, by parser and path. See `readParsed`. */
-  readonly cache: Map<unknown, Map<string, { readonly version: string; readonly value: unknown }>>;
+  /** What the files that were read say. See `readParsed`. */
+  readonly cache: FileCache;
 }

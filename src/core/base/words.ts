@@ -1,13 +1,17 @@
 import { estimateTokenCount } from 'tokenx';
-import { memo } from './memo';
+import { cached } from './cache';
 import { linesOf } from './text';
 
 export const HOUR = 3_600_000;
 export const DAY = 86_400_000;
 
-/** A whole number with its thousands set apart. `toLocaleString` would take 17 ms to load its data. */
-export const formatNumber = (amount: number): string => String(amount).replace(/\B(?=(?:\d{3}){1,6}$)/g, ',');
+/** Each place in a number that has a multiple of three digits after it. */
+const THOUSANDS = /\B(?=(?:\d{3}){1,6}$)/g;
 
+/** A whole number with its thousands set apart. `toLocaleString` would take 17 ms to load its data. */
+export const formatNumber = (amount: number): string => String(amount).replace(THOUSANDS, ',');
+
+/** An amount with its noun, such as "1 file" or "1,200 files". */
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
   `${formatNumber(amount)} ${amount === 1 ? noun : plural}`;
 
@@ -17,29 +21,42 @@ export function listed(names: readonly string[], most = 3): string {
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
 }
 
+/** A run of spaces, line breaks and control characters. */
+const SPACE_OR_CONTROL = /[\s\p{Cc}]+/gu;
+
+/** The last word of a text, unless it is so long that dropping it would leave too little. */
+const LAST_WORD = / \S{0,15}$/;
+
 /** One line of at most `limit` characters, cut at a word where there is one. */
 export function clipped(text: string, limit: number): string {
   const line = text
     .slice(0, limit * 8)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(SPACE_OR_CONTROL, ' ')
     .trim();
   const characters = line.length > limit ? Array.from(line) : [];
   if (characters.length <= limit) return line;
-  return `${characters
-    .slice(0, limit)
-    .join('')
-    .replace(/ \S{0,15}$/, '')}…`;
+  const kept = characters.slice(0, limit).join('');
+  return `${kept.replace(LAST_WORD, '')}…`;
 }
 
 export const lineCount = (text: string): number => linesOf(text).length;
 
 export const estimateTokens = (text: string): number => estimateTokenCount(text);
 
-const estimates = memo<number>();
+/** A file's text, and the parsed object that it came from. */
+interface FileText {
+  readonly text: string;
+  readonly origin?: object;
+}
 
-/** The estimate for whole files, which is kept by their `origin`. */
-export const totalTokens = (files: readonly { readonly text: string; readonly origin?: object }[]): number =>
-  files.reduce((sum, file) => sum + estimates(file.origin ?? file, [file.text], () => estimateTokens(file.text)), 0);
+const tokensInFile = cached(
+  (file: FileText) => estimateTokens(file.text),
+  (file) => [file.origin ?? file, file.text],
+);
+
+/** The estimate for whole files. Each is only counted again once it has changed. */
+export const totalTokens = (files: readonly FileText[]): number =>
+  files.reduce((sum, file) => sum + tokensInFile(file), 0);
 
 /** A token estimate, rounded so that it doesn't look exact. */
 export function approximately(tokens: number): string {
@@ -48,6 +65,7 @@ export function approximately(tokens: number): string {
   return `≈${(tokens / 1000).toFixed(tokens < 99_950 ? 1 : 0)}k`;
 }
 
+/** A length of time in its largest unit, such as "3 months". Less than a day is "today". */
 export function age(milliseconds: number): string {
   const days = Math.floor(milliseconds / DAY);
   if (days < 1) return 'today';
@@ -58,6 +76,7 @@ export function age(milliseconds: number): string {
 export const describeAge = (milliseconds: number): string =>
   age(milliseconds) === 'today' ? 'changed today' : `${age(milliseconds)} old`;
 
+/** Joins the parts that there are with a middle dot. */
 export const dotted = (...parts: readonly (string | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
 
 export const quoted = ({ title }: { title: string }): string => `"${clipped(title, 60)}"`;
@@ -73,8 +92,11 @@ export function moment(time: string | number): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
+/** How long ago something was, such as "just now" or "5 minutes ago". */
 export function ago(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);
   if (minutes < 1) return 'just now';
-  return `${minutes < 60 ? count(minutes, 'minute') : milliseconds < DAY ? count(Math.floor(minutes / 60), 'hour') : age(milliseconds)} ago`;
+  if (minutes < 60) return `${count(minutes, 'minute')} ago`;
+  if (milliseconds < DAY) return `${count(Math.floor(minutes / 60), 'hour')} ago`;
+  return `${age(milliseconds)} ago`;
 }

@@ -1,36 +1,49 @@
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { findLinks, type Link } from '../markdown/links';
 import { plainTextOf } from '../model/relink';
+import type { Doc } from './claims/documents';
+import { defineCheck } from './shared/check';
 import { eachDoc } from './shared/each-doc';
-import { at, editFix, replaceFix } from './shared/finding';
+import { editFix, locationOf, replaceFix, type Report } from './shared/report';
 
-const written = memo<Link[]>();
+const wikiLinksOf = cached(
+  (doc: Doc) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
+  (doc) => [doc.passages],
+);
 
-/** One finding for each name that a file links to in vain. */
-export const danglingLink = eachDoc(
+/** `[[MEMORY]]` means the index, which is no topic. */
+const INDEX_NAME = /^memory(?:\.md)?$/i;
+
+function reportOf(doc: Doc, target: string, links: readonly Link[]): Report {
+  const splices = links.map((link) => ({ from: link.from, to: link.to, text: plainTextOf(link) }));
+  const unlink = replaceFix('Make it plain text', doc, splices, { summary: `Made [[${target}]] plain text.` });
+  return {
+    ...locationOf(doc, links[0]),
+    subject: `[[${target}]]`,
+    message: `No topic of this store answers to [[${target}]], though Claude may mean to write one.`,
+    identity: target,
+    fixes: doc.editable ? [unlink, editFix()] : [editFix()],
+  };
+}
+
+/** One report for each name that a file links to in vain. */
+const findDanglingLinks = eachDoc(
   (_, doc) => {
     if (doc.kind === 'instruction') return [];
-    const links = written(doc.passages, [], () =>
-      findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
-    ).filter((link) => !doc.store.resolve(link, doc.path) && !/^memory(?:\.md)?$/i.test(link.target));
-    return [...new Set(links.map(({ target }) => target))].map((target) => {
-      const own = links.filter((link) => link.target === target);
-      const unlink = replaceFix(
-        'Make it plain text',
-        doc,
-        own.map((link) => ({ from: link.from, to: link.to, text: plainTextOf(link) })),
-        {
-          summary: `Made [[${target}]] plain text.`,
-        },
-      );
-      return {
-        ...at(doc, own[0]),
-        subject: `[[${target}]]`,
-        message: `No topic of this store answers to [[${target}]], though Claude may mean to write one.`,
-        identity: target,
-        fixes: [...(doc.editable ? [unlink] : []), editFix()],
-      };
-    });
+    const dangling = wikiLinksOf(doc).filter(
+      (link) => !doc.store.resolve(link, doc.path) && !INDEX_NAME.test(link.target),
+    );
+    const linksTo = (target: string): Link[] => dangling.filter((link) => link.target === target);
+    return [...new Set(dangling.map(({ target }) => target))].map((target) => reportOf(doc, target, linksTo(target)));
   },
   (_, doc) => ['store' in doc && doc.store.resolve],
 );
+
+export const danglingLink = defineCheck({
+  name: 'dangling-link',
+  help: 'A wiki link to no topic',
+  severity: 'hint',
+  group: 'tidy',
+  word: 'dangling link',
+  run: findDanglingLinks,
+});

@@ -1,22 +1,24 @@
-import { memo } from '../base/memo';
+import { cached } from '../base/cache';
 import { lineOffsets } from '../base/text';
 import { quotedTitles } from '../base/words';
 import { describeCut } from '../loading/cut';
 import { storeName, whyUnlimited } from '../model/snapshot';
 import { lostEntries } from '../model/stores/cost';
-import type { Check, Report } from './shared/finding';
+import { defineCheck, type CheckFunction } from './shared/check';
+import type { Report } from './shared/report';
 
-const known = memo<{ title: string }[]>();
+const lostEntriesOf = cached(lostEntries, ({ topics }, index) => [
+  index,
+  ...[...topics.values()].map(({ title }) => title),
+]);
 
-export const indexCut: Check = ({ snapshot }) =>
+const findCutIndexes: CheckFunction = ({ snapshot }) =>
   snapshot.stores.flatMap((one): Report[] => {
     const { store, dir: storeDir } = one;
     const line = store?.index?.cut.line;
     if (!store?.index || line === undefined || whyUnlimited(snapshot, one)) return [];
     const { cut, outline } = store.index;
-    const { index } = store;
-    const titles = [...store.topics.values()].map(({ title }) => title);
-    const lost = known(index, titles, () => lostEntries(store, index));
+    const lost = lostEntriesOf(store, store.index);
     const from = lineOffsets(outline.source)[cut.midLine ? line - 1 : line] ?? 0;
     return [
       {
@@ -33,3 +35,12 @@ export const indexCut: Check = ({ snapshot }) =>
       },
     ];
   });
+
+export const indexCut = defineCheck({
+  name: 'index-cut',
+  help: "An index that Claude doesn't get whole",
+  severity: 'warning',
+  group: 'repair',
+  word: 'cut',
+  run: findCutIndexes,
+});

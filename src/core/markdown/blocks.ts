@@ -1,11 +1,10 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import type { Pausable } from '../base/pausable';
 import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../base/text';
 import { HTML_COMMENT } from './loaded-text';
 
 /** A piece of a Markdown file that can be shown, moved or removed whole. It never ends in a blank line. */
 export interface Block extends LineRange {
-  readonly kind: 'section' | 'item' | 'paragraph' | 'table' | 'row' | 'code' | 'quote' | 'html' | 'comment' | 'rule';
+  readonly kind: 'section' | 'item' | 'paragraph' | 'table' | 'row' | 'code' | 'quote' | 'html' | 'comment' | 'divider';
   /** Where its own lines end and its children start. */
   readonly ownEnd: number;
   /** A section's heading level, and 0 for all else. */
@@ -41,7 +40,7 @@ const KINDS: Readonly<Record<string, Block['kind']>> = {
   code_block: 'code',
   blockquote_open: 'quote',
   html_block: 'html',
-  hr: 'rule',
+  hr: 'divider',
 };
 
 /** A file's lines, each ending in LF whatever the file uses. */
@@ -54,6 +53,10 @@ export function tokensOf(lines: readonly string[], from: number, to?: number): T
   return tokens;
 }
 
+const isComment = ({ type, content }: Token): boolean =>
+  type === 'html_block' && isBlank(content.replace(HTML_COMMENT, ''));
+
+/** The blocks that open at this depth of nesting, not yet grouped under their headings. */
 function blocksAt(tokens: readonly Token[], lines: readonly string[], level: number): Block[] {
   return tokens.flatMap((token, at): Block[] => {
     const kind = KINDS[token.type];
@@ -62,9 +65,8 @@ function blocksAt(tokens: readonly Token[], lines: readonly string[], level: num
     const end = trimmedEnd(lines, start, token.map[1]);
     if (kind === 'item') return [itemBlock(start, end, nestedItems(tokens, at, lines), lines)];
     if (kind === 'table') return [tableBlock(start, end)];
-    const comment = kind === 'html' && isBlank(token.content.replace(HTML_COMMENT, ''));
     const depth = kind === 'section' ? Number(token.tag.slice(1)) : 0;
-    return [{ kind: comment ? 'comment' : kind, start, end, ownEnd: end, level: depth, children: [] }];
+    return [{ kind: isComment(token) ? 'comment' : kind, start, end, ownEnd: end, level: depth, children: [] }];
   });
 }
 
@@ -93,6 +95,7 @@ function tableBlock(start: number, end: number): Block {
   return { kind: 'table', start, end, ownEnd, level: 0, children };
 }
 
+/** Where a range of lines ends without the blank ones at its end. It keeps at least one line. */
 export function trimmedEnd(lines: readonly string[], start: number, end: number): number {
   let last = Math.min(end, lines.length);
   while (last > start + 1 && isBlank(lines[last - 1])) last--;
@@ -112,33 +115,13 @@ function underHeadings(rest: Block[], level: number): Block[] {
   return blocks;
 }
 
+/** The blocks of a file's body, with each section's content as its children. */
 export const parseLines = (lines: readonly string[], bodyLine: number): Block[] =>
   underHeadings(blocksAt(tokensOf(lines, bodyLine), lines, 0).reverse(), 0);
 
 export const parseBlocks = (source: string, bodyLine = 0): Block[] => parseLines(plainLines(source), bodyLine);
 
-/** An item that reads the same at the start of a text. With a `|` it could become the head of a table there. */
-const PLAIN_ITEM = /^[-*+] [^|]*$/;
-
-/**
- * The same as `parseLines`, for a long list: about `size` lines at a time. Each piece gives its blocks up to its last
- * plain item, where the next piece starts. A piece without one is tried again at twice the size.
- */
-export function* parseInPieces(lines: readonly string[], bodyLine: number, size = 250): Pausable<Block[]> {
-  const pieces: Block[][] = [];
-  for (let [from, length] = [bodyLine, size]; from < lines.length;) {
-    const to = from + length;
-    const blocks = blocksAt(tokensOf(lines, from, to), lines, 0);
-    const isStart = ({ kind, start }: Block): boolean =>
-      kind === 'item' && start > from && PLAIN_ITEM.test(lines[start] ?? '');
-    const next = to < lines.length ? (blocks.findLast(isStart)?.start ?? from) : lines.length;
-    pieces.push(blocks.filter(({ start }) => start < next));
-    [from, length] = [next, next > from ? size : 2 * length];
-    yield;
-  }
-  return underHeadings(pieces.flat().reverse(), 0);
-}
-
+/** These blocks and all their descendants, in the order of the file. */
 export const allBlocks = (blocks: readonly Block[]): Block[] =>
   blocks.flatMap((block) => [block, ...allBlocks(block.children)]);
 
@@ -150,11 +133,9 @@ export function sectionAround(blocks: readonly Block[], line: number): Block | u
 
 /** The lines in which Markdown syntax means nothing: code and comments, at any depth. */
 export function verbatimRanges(source: string, bodyLine = 0): LineRange[] {
-  return tokensOf(plainLines(source), bodyLine).flatMap(({ type, map, content }) =>
-    map && (KINDS[type] === 'code' || (type === 'html_block' && isBlank(content.replace(HTML_COMMENT, ''))))
-      ? [{ start: map[0], end: map[1] }]
-      : [],
-  );
+  return tokensOf(plainLines(source), bodyLine)
+    .filter((token) => KINDS[token.type] === 'code' || isComment(token))
+    .flatMap(({ map }) => (map ? [{ start: map[0], end: map[1] }] : []));
 }
 
 /** The fence or raw HTML that runs to the end of the text and would swallow anything appended. */

@@ -1,8 +1,7 @@
-import { memo } from '../base/memo';
-import type { Pausable } from '../base/pausable';
+import { cached } from '../base/cache';
 import { isBlank, lineOffsets, type LineRange, type Span } from '../base/text';
-import { excerpted, maskedWith, valuesIn, type KnownValues } from '../secrets/secrets';
-import { allBlocks, parseInPieces, parseLines, plainLines, type Block } from './blocks';
+import { excerpted, maskedWith, valuesIn } from '../secrets/secrets';
+import { allBlocks, parseLines, plainLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
 import { plainText } from './render';
 
@@ -15,27 +14,24 @@ export interface Outline {
   readonly blocks: readonly Block[];
 }
 
+/** The start of a list item, such as `  - ` or `12. `. */
 export const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 
+/** Parses a file's body into blocks. `bodyLine` is the first line after its frontmatter. */
 export function outlineOf(source: string, bodyLine = splitFrontmatter(source).bodyLine): Outline {
   const lines = plainLines(source);
   return { source, bodyLine, lines, blocks: parseLines(lines, bodyLine) };
 }
 
-export function* outlineInPieces(source: string): Pausable<Outline> {
-  const [{ bodyLine }, lines] = [splitFrontmatter(source), plainLines(source)];
-  return { source, bodyLine, lines, blocks: yield* parseInPieces(lines, bodyLine) };
-}
-
 export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>
   lines.slice(start, end).join('').trimEnd();
 
-const offsetsOf = memo<number[]>();
+const offsetsOf = cached((outline: Outline) => lineOffsets(outline.source));
 
 /** Where a block's text stands in its file, up to its own end or to the line `end`. */
 export function spanOfBlock(outline: Outline, block: LineRange, end = block.end): Span {
   const { source } = outline;
-  const offsets = offsetsOf(outline, [], () => lineOffsets(source));
+  const offsets = offsetsOf(outline);
   const from = offsets[block.start] ?? 0;
   return { from, to: from + source.slice(from, offsets[end]).trimEnd().length };
 }
@@ -50,8 +46,8 @@ export function dedented(text: string): string {
   return LIST_MARKER.test(text) && indent > 0 ? text.replace(new RegExp(`^[ \\t]{1,${indent}}`, 'gm'), '') : text;
 }
 
-/** Comments don't load and a horizontal rule says nothing, so neither is an entry. */
-export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'rule';
+/** Comments don't load and a horizontal line says nothing, so neither is an entry. */
+export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'divider';
 
 /** The innermost entry on a line. Of a section, only the heading counts. */
 export function entryOnLine({ blocks, lines }: Outline, line: number): Block | undefined {
@@ -61,23 +57,31 @@ export function entryOnLine({ blocks, lines }: Outline, line: number): Block | u
   return block && isEntry(block) && (block.kind === 'code' || !isBlank(lines[line])) ? block : undefined;
 }
 
-export const headingText = (heading: string): string =>
-  heading.replace(/^\s*#+\s*|(?<!\s)\s+#+\s*$|\n[ \t]*[=-]+[ \t]*$/g, '').replaceAll('\n', ' ');
+/** The `#` marks before and after a heading, or the line of `=` or `-` under it. */
+const HEADING_MARKS = /^\s*#+\s*|(?<!\s)\s+#+\s*$|\n[ \t]*[=-]+[ \t]*$/g;
 
-const secretsOf = memo<KnownValues>();
+export const headingText = (heading: string): string => heading.replace(HEADING_MARKS, '').replaceAll('\n', ' ');
+
+const secretsOf = cached((lines: Outline['lines']) => valuesIn([lines.join('')]));
 
 /** Some of a file's text as it may be shown. A secret that only another line of the file names is masked too. */
 export function maskedIn({ lines }: Pick<Outline, 'lines'>, text: string): string {
-  const known = secretsOf(lines, [], () => valuesIn([lines.join('')]));
+  const known = secretsOf(lines);
   return known.size > 0 ? maskedWith(known, text) : text;
 }
+
+/** The `|` at each end of a row. An escaped one belongs to its cell. */
+const OUTER_PIPES = /^\||(?<!\\)\|$/g;
+
+/** A `|` that isn't escaped. */
+const CELL_BORDER = /(?<!\\)\|/;
 
 /** The texts of a row's cells. */
 export const cellsOf = (row: string): string[] =>
   row
     .trim()
-    .replace(/^\||(?<!\\)\|$/g, '')
-    .split(/(?<!\\)\|/)
+    .replace(OUTER_PIPES, '')
+    .split(CELL_BORDER)
     .map((cell) => cell.trim());
 
 /** The table that a row is part of. */
@@ -90,6 +94,15 @@ export function standaloneText(outline: Outline, block: Block): string {
   return (table ? `${ownText(outline, table)}\n` : '') + dedented(textOf(outline, block));
 }
 
+/** The line that opens a fenced code block. */
+const FENCE = /^\s*(?:```|~~~)/;
+
+/** The `>` that starts each line of a quote. */
+const QUOTE_MARKS = /^[ \t]*> ?/gm;
+
+/** Bold words at the start, perhaps after a symbol, as in `→ **Tests:** run them`. The second group is the words. */
+const BOLD_LEAD = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u;
+
 /** A section's heading, or a block's bold lead, or else its first words. */
 export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
   const text = maskedIn(outline, ownText(outline, block));
@@ -101,10 +114,10 @@ export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
     case 'row':
       return plainText(cellsOf(first).filter(Boolean).join(' · ')) || 'Table';
     case 'code':
-      return excerpted(/^\s*(?:```|~~~)/.test(first) ? second : first, 60) || 'Code';
+      return excerpted(FENCE.test(first) ? second : first, 60) || 'Code';
     default: {
-      const words = text.replace(LIST_MARKER, '').replace(/^[ \t]*> ?/gm, '');
-      const lead = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u.exec(words)?.[2];
+      const words = text.replace(LIST_MARKER, '').replace(QUOTE_MARKS, '');
+      const lead = BOLD_LEAD.exec(words)?.[2];
       return (lead ? plainText(lead).replace(/[:：]$/, '') : plainText(words)) || 'Empty item';
     }
   }

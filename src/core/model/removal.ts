@@ -58,7 +58,7 @@ function findRemovals({ source, nodes: top }: Structure, picks: readonly Span[])
     for (let index = at + 1; index < siblings.length; index++) {
       const next = siblings[index];
       if (!next || (next.level > 0 && next.level <= heading.level)) break;
-      if (!nodes.has(next) && next.kind !== 'rule') return false;
+      if (!nodes.has(next) && next.kind !== 'divider') return false;
       content.push(next);
     }
     if (!content.some((one) => nodes.has(one))) return false;

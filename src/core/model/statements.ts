@@ -27,7 +27,7 @@ export interface Parent extends LineRange {
 /** A block at any depth. Its span runs from its marker or its first word to its last. */
 export interface Node extends LineRange, Span {
   readonly kind:
-    'heading' | 'paragraph' | 'list' | 'item' | 'quote' | 'table' | 'row' | 'code' | 'html' | 'comment' | 'rule';
+    'heading' | 'paragraph' | 'list' | 'item' | 'quote' | 'table' | 'row' | 'code' | 'html' | 'comment' | 'divider';
   /** A heading's level, and 0 for all else. */
   readonly level: number;
   /** Those of its own text. An item's are in its paragraphs. */
@@ -56,7 +56,7 @@ const KINDS: Readonly<Record<string, Node['kind']>> = {
   fence: 'code',
   code_block: 'code',
   html_block: 'html',
-  hr: 'rule',
+  hr: 'divider',
 };
 
 /** A block as the parser gives it, before its statements are known. */

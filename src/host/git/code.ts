@@ -1,8 +1,8 @@
 // The project's files as they are on disk.
 import type { Machine } from '../../core/base/machine';
 import { checkoutOf } from '../../core/loading/project';
+import { FILE_LISTS } from './commands';
 import { gitIn, piecesOf, type Git } from './git';
-import { FILE_LISTS } from './standing';
 
 const MAX_FILES_WITHOUT_GIT = 20_000;
 

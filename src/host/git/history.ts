@@ -3,9 +3,9 @@ import { idOf } from '../../core/base/ids';
 import type { History, Removal } from '../../core/checks/claims/evidence';
 import { masked } from '../../core/secrets/secrets';
 import type { Cache } from '../state/cache';
+import { HEAD, WORKTREES } from './commands';
 import { GitFailure, piecesOf, type Git } from './git';
 import { removedFiles, removedNames, removedScripts } from './log';
-import { HEAD, WORKTREES } from './standing';
 
 /** A commit's full hash, in SHA-1 or SHA-256. */
 const commitHash = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));

@@ -1,8 +1,8 @@
 // The jobs that hold one project's memory against its code. Each gives nothing if it is cancelled.
+import type { CheckName } from '../../core/checks/checks';
 import type { Scope } from '../../core/checks/claims/verify';
-import type { Rule } from '../../core/checks/shared/rules';
 import type { Snapshot } from '../../core/model/snapshot';
-import { review, trace, verifyEntry, type Review } from '../review/review';
+import { checkProject, readProvenance, verifyEntry, type CheckResult } from '../checks/check-project';
 import { cacheOn } from '../state/cache';
 import type { CheckOptions } from '../state/check-options';
 import { writeContextOn } from '../state/write-context';
@@ -12,7 +12,7 @@ import { snapshotFor, type JobInput } from './context';
 export interface CheckEvents {
   progress(jobId: number, step: string): unknown;
   /** What can be said before git and the code have been read. It `isPartial` if they have never been. */
-  earlyResult(jobId: number, result: Review, isPartial: boolean): unknown;
+  earlyResult(jobId: number, result: CheckResult, isPartial: boolean): unknown;
 }
 
 export function checkJobs(events: CheckEvents) {
@@ -41,14 +41,14 @@ export function checkJobs(events: CheckEvents) {
   }
 
   return {
-    check: (input: JobInput, id: number, checks: readonly Rule[], wantsPartial: boolean) =>
+    check: (input: JobInput, id: number, checks: readonly CheckName[], wantsPartial: boolean) =>
       cancellable(input, id, (snapshot, options) =>
-        review(snapshot, checks, options, (result, isPartial) => {
+        checkProject(snapshot, checks, options, (result, isPartial) => {
           if (!isPartial || wantsPartial) events.earlyResult(id, result, isPartial);
         }),
       ),
     provenance: (input: JobInput, id: number, worktrees: readonly string[]) =>
-      cancellable(input, id, (snapshot, options) => trace(snapshot, worktrees, options)),
+      cancellable(input, id, (snapshot, options) => readProvenance(snapshot, worktrees, options)),
     verify: (input: JobInput, id: number, scopes: readonly Scope[]) =>
       cancellable(input, id, (snapshot, options) => verifyEntry(snapshot, scopes, options)),
     cancel: (_: JobInput, id: number): void => running.get(id)?.abort(),

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { oneAtATime } from '../../core/base/one-at-a-time';
 import { count } from '../../core/base/words';
+import { checkNamed } from '../../core/checks/checks';
 import type { Provenance } from '../../core/checks/claims/provenance';
-import type { Finding } from '../../core/checks/shared/finding';
-import { NEED_HISTORY } from '../../core/checks/shared/skipped';
+import type { Finding } from '../../core/checks/findings/finding';
 import { masked } from '../../core/secrets/secrets';
+import type { CheckResult } from '../../host/checks/check-project';
 import { causeOf } from '../../host/disk/errors';
-import type { Review } from '../../host/review/review';
 import { withProgress } from './callbacks';
 import { createEmitter, type Event } from './events';
 import { log } from './log';
@@ -24,7 +24,7 @@ const QUIET_MS = 400;
 /** How far the checks have got, and what they have found. */
 export interface CheckerState {
   /** Missing until the first one has come. */
-  readonly result?: Review | undefined;
+  readonly result?: CheckResult | undefined;
   /** Whether `result` lacks the checks that need the code and its history. */
   readonly isPartial: boolean;
   readonly provenance?: Provenance | undefined;
@@ -79,7 +79,7 @@ export function createChecker(model: Model, thread: Thread): Checker {
       progress: (jobId, step) => jobId === id && onStep(step),
       earlyResult: (jobId, result, isPartial) => report(jobId, { result, isPartial, failure: undefined }),
     });
-    const checks = enabledChecks().filter((name) => !isCancelled || !NEED_HISTORY.includes(name));
+    const checks = enabledChecks().filter((name) => !isCancelled || !checkNamed(name).needsHistory);
     const outcome = await thread.run('check', id, checks, state.isPartial);
     if (!outcome || signal.aborted) return;
     const { worktrees, ...result } = outcome;
@@ -125,7 +125,7 @@ export function createChecker(model: Model, thread: Thread): Checker {
   }
 
   const dependsOnCode = (): boolean =>
-    findings.some(({ rule }) => NEED_HISTORY.includes(rule) || rule === 'rule-never-matches');
+    findings.some(({ check }) => checkNamed(check).needsHistory || check === 'rule-never-matches');
   refreshAfter(DEBOUNCE_MS);
   model.onDidChange(() => refreshAfter(0));
   watchEvidence(model, dependsOnCode, () => refreshAfter(DEBOUNCE_MS));

@@ -1,4 +1,5 @@
 // The stores of other projects that are open. Each is watched and read at every change, so it closes once nothing shows it.
+import { forgetFilesBelow } from '../../core/base/cache';
 import type { Machine } from '../../core/base/machine';
 import type { ExternalStore } from '../../core/loading/context';
 import { isUserActionRunning } from './user-actions';
@@ -17,12 +18,6 @@ export interface ExternalStores {
 const hasTabIn = ({ paths, disk }: Machine, dir: string): boolean =>
   windowState().openFiles.some((path) => paths.within(disk.realPath(path), disk.realPath(dir)));
 
-function forgetParsed({ cache, paths }: Machine, dir: string): void {
-  for (const parsed of cache.values()) {
-    for (const path of parsed.keys()) if (paths.within(path, dir)) parsed.delete(path);
-  }
-}
-
 export function createExternalStores(machine: () => Machine, changed: () => void): ExternalStores {
   const stores = new Map<string, ExternalStore>();
   const keepers = new Set([(dir: string) => isUserActionRunning() || hasTabIn(machine(), dir)]);
@@ -35,7 +30,7 @@ export function createExternalStores(machine: () => Machine, changed: () => void
     unusedBefore = unused;
     for (const dir of closing) {
       stores.delete(dir);
-      forgetParsed(machine(), dir);
+      forgetFilesBelow(machine(), dir);
     }
     if (closing.length > 0) changed();
   }

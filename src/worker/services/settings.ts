@@ -1,7 +1,7 @@
 // The editor's settings, checked. A value of the wrong type counts as not set.
 import * as v from 'valibot';
 import type { Machine } from '../../core/base/machine';
-import { RULE_NAMES, type Rule } from '../../core/checks/shared/rules';
+import { CHECK_NAMES, type CheckName } from '../../core/checks/checks';
 import { GIT_VARIABLE } from '../../host/disk/programs';
 import { thisMachine } from '../../host/machine/machine';
 import { onDidChangeWindow, windowState } from './window';
@@ -18,9 +18,9 @@ const HOME = /^~(?=$|[/\\])/;
 
 const fromHome = ({ home }: Machine, path: string): string => path.trim().replace(HOME, () => home);
 
-export function enabledChecks(): Rule[] {
+export function enabledChecks(): CheckName[] {
   const disabled = v.parse(texts, windowState().settings.disabledRules);
-  return RULE_NAMES.filter((name) => !disabled.includes(name));
+  return CHECK_NAMES.filter((name) => !disabled.includes(name));
 }
 
 export const historySetting = (): boolean => windowState().settings.history !== false;

@@ -1,5 +1,5 @@
 import type { Place } from '../../core/base/text';
-import type { Finding } from '../../core/checks/shared/finding';
+import type { Finding } from '../../core/checks/findings/finding';
 import type { SectionChoice } from '../../core/edits/choose-section';
 import type { Target } from '../../core/edits/destinations';
 import type { EntryRef } from '../../core/edits/entry-ref';
@@ -121,5 +121,5 @@ export const BLOCK_ICONS: Readonly<Record<Block['kind'], string>> = {
   quote: 'quote',
   html: 'code',
   comment: 'comment',
-  rule: 'dash',
+  divider: 'dash',
 };

@@ -1,16 +1,15 @@
-// A review that builds on earlier ones must say what a first one would.
+// A run of the checks that builds on earlier ones must say what a first one would.
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { idOf } from '../../../src/core/base/ids';
-import { RULE_NAMES } from '../../../src/core/checks/shared/rules';
+import { CHECK_NAMES } from '../../../src/core/checks/checks';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
+import { checkProject } from '../../../src/host/checks/check-project';
 import { changedBetween, withReadSet } from '../../../src/host/disk/read-set';
-import { secondLook } from '../../../src/host/disk/second-look';
 import { listFiles } from '../../../src/host/git/code';
 import { findNames } from '../../../src/host/git/names';
-import { checkFolder } from '../../../src/host/review/check';
-import { review } from '../../../src/host/review/review';
+import { findStart } from '../../../src/host/machine/start';
 import { topic } from '../../support/world';
 import { project } from './support';
 
@@ -57,34 +56,30 @@ const step = fc.oneof(
   fc.constant({ days: 40 }),
 );
 
-test('after any changes, both answers of a review are those of a machine that has read nothing yet', async () => {
-  const rules = new Set();
+test('after any changes, both answers of the checks are those of a machine that has read nothing yet', async () => {
+  const checks = new Set();
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 12 }), async (steps) => {
       const p = project({ 'M/first.md': topic('first', FACTS[0]) }, COMMITS);
       let now = Date.UTC(2026, 1, 1);
       const machine = { ...p.context.machine, now: () => now };
       const look = (own) => takeSnapshot(own, { folder: p.repo, folders: [] }, () => false);
-      const check = (snapshot, early?) => review(snapshot, RULE_NAMES, p.checkOptions, early);
-      // As in the editor, where the extension host tells the worker what has changed.
-      const [host, lookAgain] = [{ ...machine, cache: new Map() }, secondLook()];
-      let [, readSet] = withReadSet(host, look);
-      await check(lookAgain(machine, undefined, look));
+      const run = (snapshot, early?) => checkProject(snapshot, CHECK_NAMES, p.checkOptions, early);
+      await run(look(machine));
       for (const { write = {}, remove, days = 0, isCode } of steps) {
         p.write(write);
         if (remove) fs.rmSync(p.at(remove), { force: true });
         now += days * 86_400_000;
         let first;
-        const changed = changedBetween(readSet, ([, readSet] = withReadSet(host, look))[1]);
-        const { findings } = await check(lookAgain(machine, changed, look), (early) => (first = early.findings));
-        expect(findings).toEqual((await check(look({ ...machine, cache: new Map() }))).findings);
+        const { findings } = await run(look(machine), (early) => (first = early.findings));
+        expect(findings).toEqual((await run(look({ ...machine, cache: new Map() }))).findings);
         if (!isCode) expect(first).toEqual(findings);
-        for (const { rule } of findings) rules.add(rule);
+        for (const { check } of findings) checks.add(check);
       }
     }),
     { numRuns: 8, seed: Number(process.env.SEED ?? 1), endOnFailure: true },
   );
-  expect(rules.size).toBeGreaterThan(8);
+  expect(checks.size).toBeGreaterThan(8);
 });
 
 test('two readings differ in the files that were saved, added or removed', () => {
@@ -98,54 +93,27 @@ test('two readings differ in the files that were saved, added or removed', () =>
   expect(changedBetween(before, read()).sort()).toEqual(['gone', 'new', 'saved'].map((name) => p.at(`M/${name}.md`)));
 });
 
-test('a second look takes files on trust only while it reads, and only when it is told what has changed', () => {
-  const p = project({ 'M/a.md': 'a' });
-  const [file, { machine }, lookAgain] = [p.at('M/a.md'), p.context, secondLook()];
-  const version = ({ disk }) => disk.stat(file).version;
-  const first = lookAgain(machine, undefined, version);
-  p.write({ 'M/a.md': 'ab' });
-  expect(lookAgain(machine, [], version)).toBe(first);
-  expect(version(lookAgain(machine, [], (own) => own))).not.toBe(first);
-  expect(lookAgain(machine, [file], version)).toBe(version(machine));
-  p.write({ 'M/a.md': 'abc' });
-  expect(lookAgain(machine, undefined, version)).toBe(version(machine));
-});
-
-/** `check` as the command line runs it, a minute after the files were written. It tells whether it read any memory. */
-function commandLine(files = {}) {
-  const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`), ...files }, COMMITS);
-  const { disk } = p.context.machine;
-  const now = Date.now() + 60_000;
-  const check = async ({ later = 0, env = {}, rules = RULE_NAMES } = {}) => {
-    let hasRead = false;
-    const read = (path, most) => ((hasRead ||= path.endsWith('.md')), disk.read(path, most));
-    const machine = {
-      ...p.context.machine,
-      env: { ...p.env, ...env },
-      cache: new Map(),
-      disk: { ...disk, read },
-      now: () => now + later,
-    };
-    const { findings } = await checkFolder(machine, p.checkOptions.cache, {
-      folder: p.repo,
-      rules,
-      opensOutside: false,
-    });
-    return { hasRead, rules: findings.map(({ rule }) => rule).join() };
+/** Runs the checks as the command line does: each time with nothing in memory, but with the caches on disk. */
+function commandLine() {
+  const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`) }, COMMITS);
+  const found = async ({ env = {}, checks = CHECK_NAMES } = {}) => {
+    const machine = { ...p.context.machine, env: { ...p.env, ...env }, cache: new Map() };
+    const snapshot = takeSnapshot(machine, await findStart(machine, p.repo), () => false);
+    const { findings } = await checkProject(snapshot, checks, p.checkOptions);
+    return findings.flatMap(({ check, isKept }) => (isKept ? [] : check)).join();
   };
-  return { p, check };
+  return { p, found };
 }
 
-test('a second check reads no memory, and what is stored for it holds no secret', async () => {
-  const { p, check } = commandLine();
-  expect(await check()).toEqual({ hasRead: true, rules: 'secret,stale-path' });
-  expect(await check()).toEqual({ hasRead: false, rules: 'secret,stale-path' });
+test('a second run finds the same, and the caches on disk hold neither a finding nor a secret', async () => {
+  const { p, found } = commandLine();
+  expect([await found(), await found()]).toEqual(['secret,stale-path', 'secret,stale-path']);
   const stored = fs
     .readdirSync(p.at('/state/cache'))
     .map((name) => p.read(`/state/cache/${name}`))
     .join();
-  expect(stored).toContain('src/old.ts was deleted');
-  expect(stored).not.toContain('ghp_');
+  expect(stored).toContain('src/old.ts');
+  expect(stored).not.toMatch(/was deleted|ghp_/);
 });
 
 test.for([
@@ -169,20 +137,11 @@ test.for([
   ],
   ['a finding is kept', async (p) => void (await p.keep((await p.findings('secret'))[0])), 'stale-path'],
   ['the config folder is another', (p) => ({ env: { CLAUDE_CONFIG_DIR: p.at('/other') } }), ''],
-  ['a rule is turned off', () => ({ rules: ['secret'] }), 'secret'],
-])('a check is made anew once %s', async ([, change, rules]) => {
-  const { p, check } = commandLine();
-  await check();
-  expect((await check((await change(p)) || {})).rules).toBe(rules);
-});
-
-test('a check is made anew in the next hour, and every time that it could not check everything', async () => {
-  const { p, check } = commandLine();
-  await check();
-  expect((await check({ later: 3_600_000 })).hasRead).toBe(true);
-  p.write({ 'M/MEMORY.md/file': '' });
-  await check();
-  expect((await check()).hasRead).toBe(true);
+  ['a check is turned off', () => ({ checks: ['secret'] }), 'secret'],
+])('a second run notices that %s', async ([, change, expected]) => {
+  const { p, found } = commandLine();
+  await found();
+  expect(await found((await change(p)) || {})).toBe(expected);
 });
 
 test('after the code changes, few files are searched again, and a name that moved, came or went is known as it is now', async () => {

@@ -1,5 +1,5 @@
 // Memory as the checks read it: files, their passages, and the statements in those.
-import { memo } from '../../base/memo';
+import { cached } from '../../base/cache';
 import { lineOffsets, type Span } from '../../base/text';
 import { instructionFilesOf } from '../../loading/context';
 import type { LoadedFile } from '../../loading/instruction-file';
@@ -26,6 +26,9 @@ interface Parsed {
   readonly passages: readonly Passage[];
 }
 
+/**
+ * An instruction file, an index or a topic, as the checks read it. Its `passages` are the same array until it changes.
+ */
 export type Doc = Parsed & {
   readonly path: string;
   readonly source: string;
@@ -58,7 +61,8 @@ function parse(outline: Outline, isTopic = false): Parsed {
       const isTable = block.kind === 'table';
       const { from, to } = spanOfBlock(outline, block, isTable ? block.end : block.ownEnd);
       if (block.kind === 'paragraph' || block.kind === 'section') intro = [];
-      const more = [...intro, ...(isTable ? text.split('\n', 1) : [])];
+      const tableHead = isTable ? text.split('\n', 1) : [];
+      const more = [...intro, ...tableHead];
       const context = more.length > 0 ? above.concat(more) : above;
       if (block.kind === 'paragraph' && isLeadIn(text)) intro = text.split(/\.\s/).slice(-1);
       const own = { from, to, block, context, sentences: within({ from, to }) };
@@ -72,8 +76,14 @@ function parse(outline: Outline, isTopic = false): Parsed {
   };
 }
 
-/** By the object that holds a file's text, which is the same until the file changes. */
-const parsed = memo<Parsed>();
+const parseTopic = cached(({ text, bodyLine }: NonNullable<Topic['content']>) =>
+  parse(outlineOf(text, bodyLine), true),
+);
+const parseIndex = cached((outline: Outline) => parse(outline));
+const parseInstructions = cached(
+  (file: LoadedFile) => parse(outlineOf(file.source)),
+  (file) => [file.origin],
+);
 
 function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
   const { index } = store;
@@ -81,8 +91,8 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
   for (const topic of store.topics.values()) {
     const { path, content } = topic;
     if (!content) continue;
-    const { text: source, bodyLine, utf8: editable } = content;
-    const { outline, offsets, passages } = parsed(content, [], () => parse(outlineOf(source, bodyLine), true));
+    const { text: source, utf8: editable } = content;
+    const { outline, offsets, passages } = parseTopic(content);
     docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, passages });
   }
   if (!index) return docs;
@@ -95,7 +105,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
       source: outline.source,
       editable,
       isAboutProject,
-      ...parsed(outline, [], () => parse(outline)),
+      ...parseIndex(outline),
     },
     ...docs,
   ];
@@ -121,10 +131,11 @@ export function docsOf(snapshot: Snapshot): Doc[] {
       editable: file.utf8 && file.layer !== 'managed',
       isAboutProject:
         isOwn && project !== undefined && machine.paths.within(file.path, project.checkout ?? project.cwd),
-      ...parsed(file.origin, [], () => parse(outlineOf(file.source))),
+      ...parseInstructions(file),
     };
   });
   return [...instructions, ...stored];
 }
 
+/** The text of a span, as it is in the file. */
 export const textAt = ({ source }: Pick<Doc, 'source'>, { from, to }: Span): string => source.slice(from, to);

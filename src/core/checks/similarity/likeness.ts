@@ -1,5 +1,5 @@
-// Finds pairs of statements that say nearly the same, for the rules on duplicates and conflicts.
-import { memo } from '../../base/memo';
+// Finds pairs of statements that say nearly the same, for the checks on duplicates and conflicts.
+import { cached, type FileCache } from '../../base/cache';
 import {
   alikePairs,
   fingerprintOf,
@@ -10,10 +10,10 @@ import {
   type Words,
 } from '../../model/alike';
 import { textAt, type Doc, type Passage } from '../claims/documents';
-import type { CheckInput } from '../shared/finding';
-import { itemOf } from '../shared/pruning';
+import type { CheckInput } from '../shared/check';
+import { indexItemOf } from '../shared/pruning';
 
-/** A statement, or with none a whole topic. */
+/** A text that is compared with others: a passage, or without one a whole topic. */
 export interface ComparedText extends Words {
   readonly doc: Doc;
   readonly passage: Passage | undefined;
@@ -26,42 +26,51 @@ interface Candidate {
   readonly passage: Passage | undefined;
   readonly print: Fingerprint;
   readonly isInstruction: boolean;
-  /** Unless it is, it is only compared with instructions, and those all come earlier. */
+  /** False for the later paragraphs of a topic. Those are only compared with instructions, which all come earlier. */
   readonly isFact: boolean;
 }
 
-/** A lone path or import, a line of a table of contents, a date stamp and a letterhead. */
+/** Text that states no fact: a lone path or import, `**Author:** …`, a line of a table of contents, or a date stamp. */
 const NO_FACT =
   /^(?:[!-~]+|\*\*(?:From|To|Author|Date|Status)\b[^]*|\[.*\]\(#\S*\)|[\w *]+:.{0,15}20\d\d(?:-?\d)*[^\w\n]*(?:\n.{0,40})*)$/;
+
+/** The end of a line that only introduces what follows, such as `**Steps:**`. */
+const ENDS_IN_COLON = /[:：]\**$/;
 
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
 
+const bodyOf = (doc: Doc): string => (doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
+
 const wordsIn = (doc: Doc, passage: Passage | undefined): Words =>
-  wordsOf(passage ? textAt(doc, passage) : doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
+  wordsOf(passage ? textAt(doc, passage) : bodyOf(doc));
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
-function candidatesOf(doc: Doc): Candidate[] {
+function findCandidates(doc: Doc): Candidate[] {
   const { passages, kind } = doc;
   const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
   const parts = prose.filter(
     (one) =>
-      !/[:：]\**$/.test(textAt(doc, one)) && one.block.children.length === 0 && !itemOf(doc, one)?.listings.length,
+      !ENDS_IN_COLON.test(textAt(doc, one)) &&
+      one.block.children.length === 0 &&
+      !indexItemOf(doc, one)?.listings.length,
   );
-  return (kind === 'topic' ? [undefined, ...(prose.length > 1 ? parts : [])] : parts).flatMap((passage) => {
+  // `undefined` stands for the whole topic. A topic with a single paragraph needs no second candidate for it.
+  const topicParts = prose.length > 1 ? [undefined, ...parts] : [undefined];
+  return (kind === 'topic' ? topicParts : parts).flatMap((passage) => {
     const { words, numbers, text } = wordsIn(doc, passage);
     if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
-    const isFact = kind !== 'topic' || isLead({ doc, passage });
+    const isFact = kind !== 'topic' || isTopicLead({ doc, passage });
     return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: fingerprintOf({ words }) }];
   });
 }
 
 /** Whether a compared text is a topic's fact, or all of it. */
-export const isLead = ({ doc, passage }: Pick<ComparedText, 'doc' | 'passage'>): boolean =>
+export const isTopicLead = ({ doc, passage }: Pick<ComparedText, 'doc' | 'passage'>): boolean =>
   doc.kind === 'topic' && (!passage || passage === doc.passages.find(({ block }) => block.kind !== 'section'));
 
 /** Only what Claude can get together can repeat or contradict. */
-function meet({ snapshot }: CheckInput, a: ComparedText, b: ComparedText): boolean {
+function loadTogether({ snapshot }: CheckInput, a: ComparedText, b: ComparedText): boolean {
   const [one, other] = [a.doc, b.doc];
   // In one file, the same short line under two headings speaks of two things.
   if (one === other) {
@@ -71,7 +80,9 @@ function meet({ snapshot }: CheckInput, a: ComparedText, b: ComparedText): boole
     return [one, other].some(({ file }) => snapshot.startup.includes(file));
   }
   if (one.kind === 'instruction' || other.kind === 'instruction') return true;
-  return one.store === other.store && [a, b].every((compared) => compared.doc.kind !== 'topic' || isLead(compared));
+  return (
+    one.store === other.store && [a, b].every((compared) => compared.doc.kind !== 'topic' || isTopicLead(compared))
+  );
 }
 
 const mayMeet = (a: Candidate, b: Candidate): boolean => a.isInstruction || b.isInstruction || (a.isFact && b.isFact);
@@ -86,21 +97,27 @@ interface Comparison {
   readonly pairs: readonly Pair<Candidate>[];
 }
 
+/** Finds the pairs among these files' candidates. The pairs between files that `last` also had are taken from it. */
 function compare(files: readonly (readonly Candidate[])[], last: Comparison | undefined): Comparison {
   const added = files.filter((candidates) => !last?.files.has(candidates)).flat();
   if (!last || added.length > MOST_ADDED) {
     return { files: new Set(files), pairs: alikePairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact) };
   }
   const kept = files.filter((candidates) => last.files.has(candidates));
+  if (kept.length === files.length && kept.length === last.files.size) return last;
   const texts = new Set(kept.map(([candidate]) => candidate?.passages));
   const pairs = last.pairs.filter(({ first, second }) => texts.has(first.passages) && texts.has(second.passages));
   const addedInstructions = added.filter(({ isInstruction }) => isInstruction);
   const addedFacts = added.filter(({ isFact }) => isFact);
+  const partnersOf = ({ isInstruction, isFact }: Candidate): Candidate[] => {
+    if (isInstruction) return added;
+    return isFact ? addedFacts : addedInstructions;
+  };
   for (const candidates of kept) {
     for (const first of candidates) {
       // A topic's facts come before its other candidates.
       if (!first.isFact && addedInstructions.length === 0) break;
-      for (const second of first.isInstruction ? added : first.isFact ? addedFacts : addedInstructions) {
+      for (const second of partnersOf(first)) {
         const shared = sharedBy(first.print, second.print, MIN_LIKENESS);
         if (shared !== undefined) pairs.push({ first, second, shared });
       }
@@ -112,38 +129,45 @@ function compare(files: readonly (readonly Candidate[])[], last: Comparison | un
   };
 }
 
-const [candidates, comparisons, words, found] = [
-  memo<Candidate[]>(),
-  memo<Comparison>(),
-  memo<Words>(),
-  memo<Pair<ComparedText>[]>(),
-];
+const candidatesOf = cached(findCandidates, (doc) => [doc.passages, doc.kind === 'index' && doc.store.index]);
+
+const wordsOfCandidate = cached(
+  (candidate: Candidate, doc: Doc) => wordsIn(doc, candidate.passage),
+  (candidate) => [candidate],
+);
+
+/** Holds the last comparison of the files in a cache, which the next one builds on. */
+const comparisonIn = cached<[FileCache], { last?: Comparison }>(() => ({}));
 
 function findPairs(input: CheckInput): Pair<ComparedText>[] {
   const { docs, snapshot } = input;
-  const files = docs.map((doc) =>
-    candidates(doc.passages, [doc.kind === 'index' && doc.store.index], () => candidatesOf(doc)),
+  const comparison = comparisonIn(snapshot.setup.machine.cache);
+  comparison.last = compare(
+    docs.map((doc) => candidatesOf(doc)),
+    comparison.last,
   );
-  const { pairs } = comparisons(snapshot.setup.machine.cache, files, (last) => compare(files, last));
+  const { pairs } = comparison.last;
 
   const places = new Map(docs.map(({ passages }, at) => [passages, at]));
   const placeOf = ({ passages }: Candidate): number => places.get(passages) ?? 0;
   const byPlace = (a: Candidate, b: Candidate): number =>
     placeOf(a) - placeOf(b) || (a.passage?.from ?? -1) - (b.passage?.from ?? -1);
-  const comparedTexts = memo<ComparedText | undefined>();
-  const comparedTextOf = (candidate: Candidate): ComparedText | undefined =>
-    comparedTexts(candidate, [], () => {
-      const [doc, { passage }] = [docs[placeOf(candidate)], candidate];
-      return doc && { doc, passage, ...words(candidate, [], () => wordsIn(doc, passage)) };
-    });
+  // The checks tell texts apart by identity, so a candidate gives one object in all of its pairs.
+  const comparedTextOf = cached((candidate: Candidate): ComparedText | undefined => {
+    const doc = docs[placeOf(candidate)];
+    return doc && { doc, passage: candidate.passage, ...wordsOfCandidate(candidate, doc) };
+  });
   return pairs
     .map((pair) => (byPlace(pair.first, pair.second) < 0 ? pair : { ...pair, first: pair.second, second: pair.first }))
     .sort((a, b) => byPlace(a.second, b.second) || byPlace(a.first, b.first))
     .flatMap((pair) => {
       const [first, second] = [comparedTextOf(pair.first), comparedTextOf(pair.second)];
-      return first && second && meet(input, first, second) ? [{ ...pair, first, second }] : [];
+      return first && second && loadTogether(input, first, second) ? [{ ...pair, first, second }] : [];
     });
 }
 
-/** In the order of `docs`, so an instruction comes before a memory. */
-export const pairsOf = (input: CheckInput): Pair<ComparedText>[] => found(input.docs, [], () => findPairs(input));
+/**
+ * The pairs of texts that say nearly the same. They are in the order of `docs`, so an instruction comes before a
+ * memory.
+ */
+export const similarPairsOf = cached(findPairs, (input) => [input.docs]);

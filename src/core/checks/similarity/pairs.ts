@@ -1,8 +1,9 @@
-// How the rules on duplicates and conflicts name and prune one side of a pair.
+// How the checks on duplicates and conflicts name and prune one side of a pair.
 import type { Place, Span } from '../../base/text';
-import type { CheckInput, Fix } from '../shared/finding';
-import { pruneTopic, pruning } from '../shared/pruning';
-import { isLead, type ComparedText } from './likeness';
+import type { CheckInput } from '../shared/check';
+import { pruneTopic, pruningFor } from '../shared/pruning';
+import type { Fix } from '../shared/report';
+import { isTopicLead, type ComparedText } from './likeness';
 
 const passageOf = ({ doc, passage }: ComparedText) =>
   passage ?? doc.passages.find(({ block }) => block.kind !== 'section');
@@ -14,17 +15,19 @@ export const placeOf = (compared: ComparedText): Place => ({
   line: passageOf(compared)?.block.start ?? 0,
 });
 
-export function nameOf({ snapshot: { setup } }: CheckInput, compared: ComparedText): string {
+/** Names a text for a message, such as `line 4 of CLAUDE.md`. */
+export function describeText({ snapshot: { setup } }: CheckInput, compared: ComparedText): string {
   const { doc } = compared;
-  if (doc.kind === 'topic' && isLead(compared)) return `the topic "${doc.topic.title}"`;
-  return `line ${placeOf(compared).line + 1} of ${doc.kind === 'instruction' ? setup.label(doc.path) : setup.machine.paths.basename(doc.path)}`;
+  if (doc.kind === 'topic' && isTopicLead(compared)) return `the topic "${doc.topic.title}"`;
+  const file = doc.kind === 'instruction' ? setup.label(doc.path) : setup.machine.paths.basename(doc.path);
+  return `line ${placeOf(compared).line + 1} of ${file}`;
 }
 
 /** A topic without its fact makes no sense, so it goes whole. */
 export function pruneComparedText(input: CheckInput, compared: ComparedText, title: string): Fix[] {
   const { doc, passage } = compared;
-  if (doc.kind === 'topic' && isLead(compared)) return [pruneTopic(doc.store, doc.topic, title)];
-  const fix = passage && pruning(input, doc, passage)?.fix;
+  if (doc.kind === 'topic' && isTopicLead(compared)) return [pruneTopic(doc.store, doc.topic, title)];
+  const fix = passage && pruningFor(input, doc, passage)?.fix;
   return fix ? [{ ...fix, title }] : [];
 }
 

@@ -1,17 +1,17 @@
+import { cached } from '../../base/cache';
 import { markdownItems, readParsed, type TextFile } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { memo } from '../../base/memo';
-import { resumable, type Pausable, type Resumable } from '../../base/pausable';
 import { cutIndex, type Cut } from '../../loading/cut';
 import { INDEX_NAME } from '../../loading/places';
 import { findLinks, type Link } from '../../markdown/links';
-import { headingText, outlineInPieces, type Outline } from '../../markdown/outline';
+import { headingText, outlineOf, type Outline } from '../../markdown/outline';
 import { plainText } from '../../markdown/render';
 import { masked } from '../../secrets/secrets';
 import { allItems, indexItems, linksOfIndex, type IndexItem, type Listing } from './index-items';
 import { linkResolver, type LinkResolver } from './resolve-links';
 import { readTopic, unreadTopic, type TopicFile } from './topic';
 
+/** A store's MEMORY.md, parsed, with its links resolved. */
 export interface Index {
   readonly outline: Outline;
   readonly utf8: boolean;
@@ -19,6 +19,7 @@ export interface Index {
   readonly items: readonly IndexItem[];
 }
 
+/** A topic's file together with what the index says of it. */
 export interface Topic extends TopicFile {
   readonly title: string;
   /** Its first index line, or else the first note that links to it. */
@@ -32,6 +33,7 @@ interface Problem {
   readonly message: string;
 }
 
+/** A folder with an index and topic files, as it was when it was read. */
 export interface Store {
   readonly dir: string;
   readonly indexPath: string;
@@ -48,23 +50,28 @@ interface IndexFile extends Omit<Index, 'items'> {
   readonly links: readonly Link[];
 }
 
-function* indexFileOf({ text, utf8 }: TextFile): Pausable<IndexFile> {
-  const outline = yield* outlineInPieces(text);
-  const cut = cutIndex(text);
-  yield;
-  return { outline, cut, utf8, links: linksOfIndex(outline) };
+function parseIndex({ text, utf8 }: TextFile): IndexFile {
+  const outline = outlineOf(text);
+  return { outline, cut: cutIndex(text), utf8, links: linksOfIndex(outline) };
 }
 
-const parseIndex = (file: TextFile): Resumable<IndexFile> => resumable(indexFileOf(file));
+/** A heading that a text starts with. */
+const FIRST_HEADING = /^\s*(#+ .*)/;
 
+/**
+ * The label of a topic's index line, unless that is only a file name. Otherwise its name, its heading or its file's
+ * name.
+ */
 function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
   const label = listing && plainText(listing.link.label, 300);
   if (label && listing.link.kind !== 'name' && label !== stem && !/\.md$/i.test(label)) return label;
-  const heading = /^\s*(#+ .*)/.exec(file.content?.body ?? '')?.[1];
-  return (file.name && masked(file.name)) ?? (heading ? plainText(headingText(heading), 300) : stem);
+  if (file.name !== undefined) return masked(file.name);
+  const heading = FIRST_HEADING.exec(file.content?.body ?? '')?.[1];
+  return heading ? plainText(headingText(heading), 300) : stem;
 }
 
+/** Where the index names a topic. A note that only links to it has no `listing`. */
 interface Place {
   readonly item: IndexItem;
   readonly listing?: Listing;
@@ -75,18 +82,15 @@ interface Frame extends Pick<Store, 'index' | 'resolve'> {
   readonly places: ReadonlyMap<string, Place>;
 }
 
-const [frames, topics] = [memo<Resumable<Frame>>(), memo<Topic>()];
-
-function* indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Pausable<Index> {
+function indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Index {
   const targets = new Map(links.map((link) => [link, resolve(link)]));
-  yield;
   return { ...file, items: indexItems(file.outline, (link) => targets.get(link), links) };
 }
 
-function* frameOf(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Pausable<Frame> {
-  const [resolve, indexPath] = [linkResolver(machine, dir, files), machine.paths.join(dir, INDEX_NAME)];
-  const index = parsed && (yield* indexOf(parsed, (link) => resolve(link, indexPath)));
-  yield;
+function buildFrame(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Frame {
+  const resolve = linkResolver(machine, dir, files);
+  const indexPath = machine.paths.join(dir, INDEX_NAME);
+  const index = parsed && indexOf(parsed, (link) => resolve(link, indexPath));
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
   const items = allItems(index?.items ?? []).reverse();
   const places = new Map<string, Place>([
@@ -96,13 +100,22 @@ function* frameOf(machine: Machine, dir: string, files: readonly TopicFile[], pa
   return { index, resolve, places };
 }
 
-function topicOf(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
-  machine.beforeParsing?.();
+/** It is built again only when the index changes, or a topic comes, goes or gets another name. */
+const frameOf = cached(buildFrame, (_, dir, files, parsed) => [
+  parsed ?? files[0] ?? {},
+  dir,
+  ...files.map(({ path }) => path),
+  ...files.map(({ name }) => name),
+]);
+
+function buildTopic(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
   const { item, listing } = place ?? {};
   const description = file.description ?? (listing?.hook || undefined);
   // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
   return { item, listing, title: titleOf(machine, file, listing), ...file, description };
 }
+
+const topicOf = cached(buildTopic, (_, file, place) => [file, place]);
 
 /**
  * Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named.
@@ -118,29 +131,18 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
   const read = readParsed(machine, indexPath, parseIndex);
   const files = markdownItems(machine, dir, unreadable)
     .filter(({ path }) => !paths.same(path, indexPath))
-    .map(({ path, isLink }) =>
-      !isLink || mayRead(disk.realPath(path))
-        ? readTopic(machine, path)
-        : unreadTopic(path, 'it links to a file outside the project'),
-    );
+    .map(({ path, isLink }) => {
+      if (isLink && !mayRead(disk.realPath(path))) return unreadTopic(path, 'it links to a file outside the project');
+      return readTopic(machine, path);
+    });
   if (read.kind === 'failed') unreadable(indexPath, read.cause);
-  const parsed = read.kind === 'read' ? read.value(machine) : undefined;
+  const parsed = read.kind === 'read' ? read.value : undefined;
   if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
 
-  const { index, resolve, places } = frames(
-    parsed ?? files[0] ?? {},
-    [dir, ...files.map(({ path }) => path), ...files.map(({ name }) => name)],
-    () => resumable(frameOf(machine, dir, files, parsed)),
-  )(machine);
-  const all = new Map<string, Topic>();
-  for (const file of files) {
-    const place = places.get(file.path);
-    all.set(
-      file.path,
-      topics(file, [place], () => topicOf(machine, file, place)),
-    );
-  }
-  return { dir, indexPath, index, topics: all, resolve, problems };
+  const { index, resolve, places } = frameOf(machine, dir, files, parsed);
+  const topics = new Map<string, Topic>();
+  for (const file of files) topics.set(file.path, topicOf(machine, file, places.get(file.path)));
+  return { dir, indexPath, index, topics, resolve, problems };
 }
 
 export const isPastCut = ({ index }: Store, item: IndexItem | undefined): boolean =>

@@ -1,5 +1,6 @@
-import { isEdit, type Finding, type Fix } from '../../../core/checks/shared/finding';
+import type { Finding } from '../../../core/checks/findings/finding';
 import { planEdit } from '../../../core/checks/shared/plan-fix';
+import { isEdit, type Fix } from '../../../core/checks/shared/report';
 import { tracesOfSecrets } from '../../../core/features/archive/traces';
 import { planKeepFindings } from '../../../core/features/history/keep';
 import { Refusal } from '../../../core/plan/plan';
@@ -23,11 +24,11 @@ function iconOf({ action }: Fix): string {
 
 /** The commands that apply a finding's fix, or keep the finding. */
 export function registerFixes(model: Model, checker: Checker): void {
-  async function apply({ rule, path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
+  async function apply({ check, path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
     const selection = { line, column, endColumn };
     if (isEdit(action)) {
       const done = await runPlan(model, (snapshot) => planEdit(snapshot, title, action));
-      const [redacted] = rule === 'secret' && action.kind === 'replace' ? action.replacements : [];
+      const [redacted] = check === 'secret' && action.kind === 'replace' ? action.replacements : [];
       const secret = redacted?.lines.slice(redacted.from, redacted.to);
       const purge = (text: string) => () => deleteForGood(model, 'the redacted secret', tracesOfSecrets([text]));
       if (done) announce(done, undefined, secret === undefined ? {} : { 'Delete for Good…': purge(secret) });

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/checks/shared/finding';
+import type { Finding } from '../../../core/checks/findings/finding';
 import { masked } from '../../../core/secrets/secrets';
 import type { CommandLink, Problem } from '../../../protocol/documents';
 import type { Checker } from '../../services/checker';
@@ -17,7 +17,7 @@ function quickFixesOf({ id, fixes }: Finding): CommandLink[] {
 }
 
 function problemOf(finding: Finding): Problem {
-  const { rule: check, severity, path, line, column, endColumn, message, other } = finding;
+  const { check, severity, path, line, column, endColumn, message, other } = finding;
   return { check, severity, path, line, column, endColumn, message, other, fixes: quickFixesOf(finding) };
 }
 

@@ -1,5 +1,5 @@
 import { approximately, count, dotted } from '../../../core/base/words';
-import { pruneCandidates, type Candidate } from '../../../core/checks/shared/candidates';
+import { pruneCandidates, type Candidate } from '../../../core/checks/findings/candidates';
 import { planPrune } from '../../../core/edits/prune/prune';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';

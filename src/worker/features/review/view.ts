@@ -1,7 +1,9 @@
 import { count, dotted, formatNumber, listed } from '../../../core/base/words';
-import { isEdit, type Finding, type Fix } from '../../../core/checks/shared/finding';
-import { RULE_NAMES, RULES, TASKS } from '../../../core/checks/shared/rules';
-import { describeSkipped } from '../../../core/checks/shared/skipped';
+import { CHECK_NAMES, checkNamed } from '../../../core/checks/checks';
+import type { Finding } from '../../../core/checks/findings/finding';
+import { describeSkipped } from '../../../core/checks/findings/skipped';
+import { CHECK_GROUPS } from '../../../core/checks/shared/check';
+import { isEdit, type Fix } from '../../../core/checks/shared/report';
 import type { Changed } from '../../../core/features/history/changes';
 import type { Setup } from '../../../core/loading/setup';
 import type { Checker, CheckerState } from '../../services/checker';
@@ -32,16 +34,20 @@ function buttonsFor(fixes: readonly Fix[]): string[] {
 }
 
 function findingRow({ machine, label }: Setup, finding: Finding): Row {
-  const { id, rule, severity, path, line, subject, message, text, fixes, isKept } = finding;
+  const { id, check, severity, path, line, subject, message, text, fixes, isKept } = finding;
   const [first] = fixes;
-  const { task, word } = RULES[rule];
+  const { group, word } = checkNamed(check);
   const name = machine.paths.basename(path);
   const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
   const tone = severity === 'hint' ? undefined : severity;
   return {
     key: id,
     label: subject,
-    description: dotted(task !== 'stale' && !subject.includes(word) && word, evidence, !subject.endsWith(name) && name),
+    description: dotted(
+      group !== 'stale' && !subject.includes(word) && word,
+      evidence,
+      !subject.endsWith(name) && name,
+    ),
     icon: isKept ? 'check' : ICONS[severity],
     tone: isKept ? 'quiet' : tone,
     place: { path, line },
@@ -50,7 +56,7 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
     hover: () => ({
       title: message,
       facts: [
-        dotted(`${label(path)}, line ${line + 1}`, rule),
+        dotted(`${label(path)}, line ${line + 1}`, check),
         first && `Fix: ${first.title}${first.removes ? `. It archives ${first.removes.text}` : ''}`,
       ],
       text: text && `    ${text.slice(0, 400)}`,
@@ -73,11 +79,11 @@ function rowsOf(setup: Setup, findings: readonly Finding[]): Row[] {
       : [];
   const open = findings.filter(({ isKept }) => !isKept);
   return [
-    ...Object.entries(TASKS).flatMap(([task, label]) =>
+    ...Object.entries(CHECK_GROUPS).flatMap(([task, label]) =>
       group(
         task,
         label,
-        open.filter(({ rule }) => RULES[rule].task === task),
+        open.filter(({ check }) => checkNamed(check).group === task),
         true,
       ),
     ),
@@ -92,7 +98,7 @@ function rowsOf(setup: Setup, findings: readonly Finding[]): Row[] {
 
 /** What the list doesn't cover. It never says more than that the checks which ran found nothing. */
 export function caveats({ result, isPartial, isCancelled, failure, provenance }: CheckerState): string[] {
-  const off = RULE_NAMES.length - enabledChecks().length;
+  const off = CHECK_NAMES.length - enabledChecks().length;
   return [
     failure !== undefined && `The checks failed: ${failure}.`,
     isCancelled && 'Cancelled, so stale paths, scripts and symbols are not checked. Select Check Again to go on.',

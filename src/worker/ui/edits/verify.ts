@@ -5,7 +5,7 @@ import { lineCount } from '../../../core/base/words';
 import { fixPrompt } from '../../../core/checks/claims/fix-prompt';
 import { describeUse } from '../../../core/checks/claims/provenance';
 import type { Verified } from '../../../core/checks/claims/verify';
-import type { Verification } from '../../../host/review/review';
+import type { Verification } from '../../../host/checks/check-project';
 import type { PickItem } from '../../../protocol/dialogs';
 import { withProgress } from '../../services/callbacks';
 import type { Checker } from '../../services/checker';

@@ -1,8 +1,8 @@
 // How findings show on the Memory view's rows.
 import { dotted } from '../../../core/base/words';
+import { checkNamed } from '../../../core/checks/checks';
 import { describeUse } from '../../../core/checks/claims/provenance';
-import type { Finding } from '../../../core/checks/shared/finding';
-import { RULES } from '../../../core/checks/shared/rules';
+import type { Finding } from '../../../core/checks/findings/finding';
 import { masked } from '../../../core/secrets/secrets';
 import type { Checker } from '../../services/checker';
 import type { Cover, Row } from '../row';
@@ -19,10 +19,12 @@ export const findingsOn = (findings: readonly Finding[], covers: readonly Cover[
 
 /** The tree shows the cut and what is unlisted in its own way, and tidying is not worth a word on every row. */
 const worstOf = (findings: readonly Finding[]): Finding | undefined =>
-  findings.find(({ rule }) => RULES[rule].task !== 'tidy' && rule !== 'index-cut' && rule !== 'index-dead-link');
+  findings.find(
+    ({ check }) => checkNamed(check).group !== 'tidy' && check !== 'index-cut' && check !== 'index-dead-link',
+  );
 
-const wordFor = ({ rule, severity }: Finding): string =>
-  RULES[rule].word + (severity === RULES[rule].severity ? '' : '?');
+const wordFor = ({ check, severity }: Finding): string =>
+  checkNamed(check).word + (severity === checkNamed(check).severity ? '' : '?');
 
 /** Adds its findings to a row and its descendants. */
 export function withFindings(row: Row, checker: Checker, now: number): Row {

@@ -1,4 +1,4 @@
-import { memo } from '../../../core/base/memo';
+import { cached } from '../../../core/base/cache';
 import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../../core/base/words';
 import { blockRef, type EntryRef } from '../../../core/edits/entry-ref';
 import { isExtractable } from '../../../core/edits/topics/extract';
@@ -54,19 +54,18 @@ const dropOn = ({ dir }: Store, ref: EntryRef): Drop => ({
   place: { kind: 'onto', ref },
 });
 
-const byList = memo<Map<string, Topic[]>>();
-
-/** The topics that a list leads to stand under it. */
-function gatheredIn({ store, lists }: View, list: Topic): Topic[] {
-  const all = byList(lists, [], () => {
+/** The topics that each list leads to, by the list's path. They stand under it. */
+const topicsByList = cached(
+  ({ store, lists }: View): Map<string, Topic[]> => {
     const groups = new Map<string, Topic[]>();
-    for (const [path, { path: own }] of lists) {
-      groups.set(own, [...(groups.get(own) ?? []), ...[store.topics.get(path) ?? []].flat()]);
+    for (const [path, list] of lists) {
+      const topic = store.topics.get(path);
+      if (topic) groups.set(list.path, [...(groups.get(list.path) ?? []), topic]);
     }
     return groups;
-  });
-  return all.get(list.path) ?? [];
-}
+  },
+  ({ lists }) => [lists],
+);
 
 function topicRow(view: View, topic: Topic): Row {
   const { setup, store, options } = view;
@@ -117,7 +116,7 @@ function topicRow(view: View, topic: Topic): Row {
     traits: traitsOf({ topic: !broken, movable: !broken }),
     children: isFlat(options)
       ? undefined
-      : childrenIfAny(gatheredIn(view, topic), (own) => own.map((one) => topicRow(view, one))),
+      : childrenIfAny(topicsByList(view).get(path) ?? [], (own) => own.map((one) => topicRow(view, one))),
   };
 }
 

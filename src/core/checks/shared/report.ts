@@ -1,12 +1,9 @@
+// What a check says of one problem, and the fixes that it can offer.
 import type { Place, Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
-import type { Snapshot } from '../../model/snapshot';
 import type { Doc } from '../claims/documents';
-import type { Codebase } from '../claims/evidence';
-import type { Judge } from '../claims/verdicts';
 import type { Edit } from './plan-fix';
-import type { Rule, Severity } from './rules';
 
 /** A fix that takes the user to where they can decide. It changes nothing itself. */
 type NavigationAction =
@@ -16,6 +13,7 @@ type NavigationAction =
   | { readonly kind: 'fit'; readonly storeDir: string }
   | { readonly kind: 'copy'; readonly text: string };
 
+/** Something that the user can do about a finding. It is plain data, and is only planned once it is chosen. */
 export interface Fix {
   readonly title: string;
   readonly action: Edit | NavigationAction;
@@ -31,9 +29,10 @@ const NAVIGATION_KINDS: readonly string[] = [
   'copy',
 ] satisfies NavigationAction['kind'][];
 
+/** Whether a fix changes files. */
 export const isEdit = (action: Fix['action']): action is Edit => !NAVIGATION_KINDS.includes(action.kind);
 
-/** What a check says. */
+/** One problem as a check reports it. `runChecks` turns it into a finding, and masks its secrets. */
 export interface Report {
   readonly path: string;
   readonly source: string;
@@ -45,7 +44,7 @@ export interface Report {
   readonly message: string;
   /** The likeliest first. */
   readonly fixes: readonly Fix[];
-  /** Where the evidence is weaker than the rule's usual. */
+  /** Where the evidence is weaker than usual for its check. */
   readonly isHint?: boolean;
   /** Whether there is proof, and its first prune takes nothing that is still of use. */
   readonly isCertain?: boolean;
@@ -54,45 +53,19 @@ export interface Report {
   readonly identity?: string;
 }
 
-/** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
-export interface Finding extends Place, Pick<Report, 'subject' | 'message' | 'fixes' | 'other'> {
-  readonly id: string;
-  readonly rule: Rule;
-  readonly severity: Severity;
-  readonly column: number;
-  readonly endColumn: number;
-  /** Its first line, or nothing where it concerns the whole file. */
-  readonly text: string;
-  readonly isCertain: boolean;
-  readonly isKept: boolean;
-}
-
-/** What the checks work from. */
-export interface CheckInput {
-  readonly snapshot: Snapshot;
-  readonly docs: readonly Doc[];
-  /** Missing while it is being read, or where there is no project. */
-  readonly codebase: Codebase | undefined;
-  readonly judge: Judge | undefined;
-  /** The files that a promotion left as the detail of an instruction. */
-  readonly keptAsDetail: ReadonlySet<string>;
-}
-
-/** Past this many of one rule in one file, the rest show as the first are dealt with. */
-export const MOST_IN_A_FILE = 200;
-
-export type Check = (input: CheckInput) => Report[];
-
 type File = Pick<Doc, 'path' | 'source'>;
 
-export const at = ({ path, source }: File, span?: Span): Pick<Report, 'path' | 'source' | 'span'> => ({
+/** Where a report is: in this file, at this span or in all of it. */
+export const locationOf = ({ path, source }: File, span?: Span): Pick<Report, 'path' | 'source' | 'span'> => ({
   path,
   source,
   span,
 });
 
+/** Opens the file at the finding. */
 export const editFix = (title = 'Edit the line'): Fix => ({ title, action: { kind: 'open' } });
 
+/** Moves these entries to the archive. */
 export const pruneFix = (title: string, refs: readonly EntryRef[], removes?: Fix['removes']): Fix => ({
   title,
   removes,
@@ -101,6 +74,7 @@ export const pruneFix = (title: string, refs: readonly EntryRef[], removes?: Fix
 
 type Replace = Extract<Edit, { kind: 'replace' }>;
 
+/** Replaces some spans of a file's text. */
 export const replaceFix = (
   title: string,
   { path, source }: File,
@@ -114,3 +88,6 @@ export const replaceFix = (
     replacements: splices.map((one) => ({ ...excerptOf(path, source, one), text: one.text })),
   },
 });
+
+/** A sentence that ends in a quotation needs no full stop of its own if the quotation has one. */
+export const withOneFullStop = (sentence: string): string => sentence.replace('.".', '."');

@@ -1,0 +1,68 @@
+// What a check is made of.
+import type { Snapshot } from '../../model/snapshot';
+import type { Doc } from '../claims/documents';
+import type { Codebase } from '../claims/evidence';
+import type { Judge } from '../claims/verdicts';
+import type { Report } from './report';
+
+/** The headings of the Review view, the most urgent first. Each says what to do about the findings under it. */
+export const CHECK_GROUPS = {
+  secrets: 'Remove secrets',
+  repair: "Repair what doesn't work",
+  stale: 'Update or prune stale lines',
+  copies: 'Prune copies',
+  conflicts: 'Settle contradictions',
+  finished: 'Prune finished work',
+  tidy: 'Tidy up',
+} as const;
+
+/** The worst first. */
+export const SEVERITIES = ['error', 'warning', 'hint'] as const;
+
+/** An error or a warning makes `memory-lens check` fail. A hint doesn't. */
+export type Severity = (typeof SEVERITIES)[number];
+
+/** What every check works from. */
+export interface CheckInput {
+  readonly snapshot: Snapshot;
+  /** The instruction files, the indexes and the topics, parsed. */
+  readonly docs: readonly Doc[];
+  /** The project's code. Missing while it is being read, or where there is no project. */
+  readonly codebase: Codebase | undefined;
+  /** Tells whether a claim about the code holds. Missing whenever `codebase` is. */
+  readonly judge: Judge | undefined;
+  /** The files that a promotion left as the detail of an instruction. */
+  readonly keptAsDetail: ReadonlySet<string>;
+}
+
+/** Gives one report for each problem that it finds. It changes nothing. */
+export type CheckFunction = (input: CheckInput) => Report[];
+
+/** One kind of problem, and how to find it. Each is a file in `checks`, and a line in the list in `checks.ts`. */
+export interface Check<Name extends string = string> {
+  /** What the setting and `--disable` call it. It is part of a kept finding's id, so it can never change. */
+  readonly name: Name;
+  /** What it finds, in a few words, for the setting and for `check --help`. */
+  readonly help: string;
+  /** The severity of its findings, unless a report says that it is only a hint. */
+  readonly severity: Severity;
+  /** The heading that its findings stand under in the Review view. */
+  readonly group: keyof typeof CHECK_GROUPS;
+  /** A word or two that mark an entry with such a finding in the tree. */
+  readonly word: string;
+  /** Whether it needs git's history. Where there is none, the user is told that it couldn't run in full. */
+  readonly needsHistory?: boolean;
+  /** Whether it could be wrong without `codebase`, so that it mustn't run before that is read. */
+  readonly waitsForCode?: boolean;
+  /** Whether the subjects of its reports are Markdown, which is then shown as plain text. */
+  readonly hasProseSubject?: boolean;
+  /** Whether Prune Stale Entries offers to prune what it finds. */
+  readonly isPrunable?: boolean;
+  readonly run: CheckFunction;
+}
+
+/** Gives the definition back with its exact name as a type, from which `CheckName` is made. */
+export const defineCheck = <Name extends string>(check: Check<Name>): Check<Name> => check;
+
+/** A check reports at most this many problems in one file. The rest show once the first are dealt with. */
+export const MOST_IN_A_FILE = 200;
