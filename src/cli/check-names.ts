@@ -1,7 +1,7 @@
 // The parts of the `check` command's definition that come from the list of checks.
 import { InvalidArgumentError } from 'commander';
 import { CHECK_NAMES, CHECKS, type CheckName } from '../core/checks/checks';
-import { table } from './output';
+import { formatTable } from './output';
 
 /** Adds the checks that one value of `--disable` names, such as `secret,expired`, to those of earlier values. */
 export function parseCheckNames(value: string, earlier: CheckName[] = []): CheckName[] {
@@ -15,4 +15,4 @@ export function parseCheckNames(value: string, earlier: CheckName[] = []): Check
 
 /** The end of `check --help`. */
 export const describeChecks = (): string =>
-  ['', 'Checks:', ...table(CHECKS.map(({ name, help }) => [name, help]))].join('\n');
+  ['', 'Checks:', ...formatTable(CHECKS.map(({ name, help }) => [name, help]))].join('\n');

@@ -1,14 +1,14 @@
-import { count, listed } from '../core/base/words';
+import { count, formatList } from '../core/base/words';
 import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
 import type { Finding } from '../core/checks/findings/finding';
-import { describeSkipped } from '../core/checks/findings/skipped';
+import { describeSkippedChecks } from '../core/checks/findings/skipped';
 import { SEVERITIES } from '../core/checks/shared/check';
 import { takeSnapshot } from '../core/model/snapshot';
 import { checkProject, type CheckResult } from '../host/checks/check-project';
-import { thisMachine } from '../host/machine/machine';
-import { findStart } from '../host/machine/start';
-import { cacheOn } from '../host/state/cache';
-import { writeContextOn } from '../host/state/write-context';
+import { createRealMachine } from '../host/machine/machine';
+import { findStartLocation } from '../host/machine/start';
+import { createDiskCache } from '../host/state/cache';
+import { createWriteContext } from '../host/state/write-context';
 import { print, printJson, warn } from './output';
 
 /**
@@ -32,16 +32,16 @@ function summaryOf({ findings, skipped, files }: CheckResult, kept: number): str
   });
   const nothing = skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
   const apart = kept > 0 ? `, apart from ${kept} that you keep` : '';
-  return `${amounts.length > 0 ? listed(amounts) : nothing} in ${count(files, 'file')}${apart}.`;
+  return `${amounts.length > 0 ? formatList(amounts) : nothing} in ${count(files, 'file')}${apart}.`;
 }
 
 /** Prints the findings that the user hasn't chosen to keep, and fails if any is worse than a hint. */
 export async function check(options: { json?: boolean; yes?: boolean; disable?: CheckName[] }): Promise<void> {
-  const machine = thisMachine();
-  const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
+  const machine = createRealMachine();
+  const snapshot = takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => options.yes === true);
   const enabled = CHECK_NAMES.filter((name) => !options.disable?.includes(name));
   const result = await checkProject(snapshot, enabled, {
-    cache: cacheOn(writeContextOn(machine, warn)),
+    cache: createDiskCache(createWriteContext(machine, warn)),
     signal: undefined,
     mayRunGit: true,
     progress: () => undefined,
@@ -57,5 +57,5 @@ export async function check(options: { json?: boolean; yes?: boolean; disable?: 
   const lineOf = ({ path, line, severity, message, check }: Finding): string =>
     `${snapshot.setup.label(path)}:${line + 1}: ${severity}: ${message} [${check}]`;
   print([...findings.map(lineOf), summaryOf({ ...result, findings }, kept)]);
-  for (const skipped of result.skipped) warn(describeSkipped(skipped));
+  for (const skipped of result.skipped) warn(describeSkippedChecks(skipped));
 }

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
-import { approximately, count, lineCount, totalTokens } from '../core/base/words';
+import { count, formatTokenEstimate, lineCount, totalTokens } from '../core/base/words';
 import { loadContext, memoryDirOf } from '../core/loading/context';
-import { cutIndex, describeCut } from '../core/loading/cut';
+import { cutIndex, describeIndexUsage } from '../core/loading/cut';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
 import type { Setup } from '../core/loading/setup';
-import { thisMachine } from '../host/machine/machine';
-import { findStart } from '../host/machine/start';
-import { print, printJson, table } from './output';
+import { createRealMachine } from '../host/machine/machine';
+import { findStartLocation } from '../host/machine/start';
+import { formatTable, print, printJson } from './output';
 
 function describeAutoMemory({ autoMemory, label }: Setup): string {
   if (autoMemory?.offBy) return `Auto memory is turned off by ${autoMemory.offBy}.`;
@@ -16,8 +16,8 @@ function describeAutoMemory({ autoMemory, label }: Setup): string {
 
 /** Prints what Claude Code loads in the current folder, what waits for a file to be read, and what never loads. */
 export async function context(options: { json?: boolean; read?: string }): Promise<void> {
-  const machine = thisMachine();
-  const { setup, startup, onDemand, notLoaded } = loadContext(machine, await findStart(machine, process.cwd()));
+  const machine = createRealMachine();
+  const { setup, startup, onDemand, notLoaded } = loadContext(machine, await findStartLocation(machine, process.cwd()));
   const read = options.read === undefined ? undefined : resolve(options.read);
   const onRead = read === undefined ? [] : loadOnRead(setup, startup, read);
   const isLeftOut = ({ path }: { path: string }): boolean => !onRead.some((file) => file.path === path);
@@ -44,19 +44,20 @@ export async function context(options: { json?: boolean; read?: string }): Promi
 
   const { label } = setup;
   const files = (loaded: readonly LoadedFile[]): string[] =>
-    table(
+    formatTable(
       loaded.map((file, at) => [
         String(at + 1),
         file.layer,
         `${'  '.repeat(file.importers.length)}${file.importers.length > 0 ? '@' : ''}${label(file.path)}`,
-        approximately(totalTokens([file])),
-        file.layer === 'auto' ? describeCut(cutIndex(file.source)) : count(lineCount(file.text), 'line'),
+        formatTokenEstimate(totalTokens([file])),
+        file.layer === 'auto' ? describeIndexUsage(cutIndex(file.source)) : count(lineCount(file.text), 'line'),
         file.truncated ? '(cut)' : '',
       ]),
     );
   const cost = (loaded: readonly LoadedFile[]): string =>
-    loaded.length === 0 ? 'nothing' : `${approximately(totalTokens(loaded))} tokens`;
-  const group = (heading: string, rows: string[][]): string[] => (rows.length > 0 ? ['', heading, ...table(rows)] : []);
+    loaded.length === 0 ? 'nothing' : `${formatTokenEstimate(totalTokens(loaded))} tokens`;
+  const group = (heading: string, rows: string[][]): string[] =>
+    rows.length > 0 ? ['', heading, ...formatTable(rows)] : [];
   print([
     `At start: ${cost(startup)}`,
     ...files(startup),

@@ -1,22 +1,22 @@
-import type { Target } from '../core/edits/destinations';
-import { parseRef } from '../core/edits/entry-ref';
+import type { DestinationChoice } from '../core/edits/destinations';
+import { parseEntryRef } from '../core/edits/entry-ref';
 import { planPromote } from '../core/edits/promote/promote';
-import { parsePicks } from '../core/edits/prune/picked-lines';
+import { parsePruneArguments } from '../core/edits/prune/picked-lines';
 import { planPrune } from '../core/edits/prune/prune';
-import { scopesOf } from '../core/features/history/scopes';
-import type { Start } from '../core/loading/context';
+import { historyScopesOf } from '../core/features/history/scopes';
+import type { StartLocation } from '../core/loading/context';
 import { findProject } from '../core/loading/project';
 import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
-import { unifiedDiff, visibleChanges } from '../core/plan/diff';
-import { Refusal, type Change, type Plan } from '../core/plan/plan';
+import { changesToUserFiles, unifiedDiff } from '../core/plan/diff';
+import { Refusal, type FileChange, type Plan } from '../core/plan/plan';
 import { describeQuestion } from '../core/plan/questions';
-import { UndoConflict } from '../core/plan/undo';
-import { thisMachine } from '../host/machine/machine';
-import { findStart } from '../host/machine/start';
-import { writeContextOn, type WriteContext } from '../host/state/write-context';
+import { UndoConflictError } from '../core/plan/undo';
+import { createRealMachine } from '../host/machine/machine';
+import { findStartLocation } from '../host/machine/start';
+import { createWriteContext, type WriteContext } from '../host/state/write-context';
 import { applyPlan, planJournalUndo } from '../host/writing/apply';
 import { recentPromotions } from '../host/writing/journal';
-import { recoverInterrupted } from '../host/writing/recover';
+import { recoverPendingPlanWithLock } from '../host/writing/recover';
 import { diffLines, print, printJson, warn } from './output';
 
 /** The options of every command that changes files. */
@@ -26,7 +26,7 @@ export interface EditOptions {
   readonly yes?: boolean;
 }
 
-function actionOf({ before, after }: Change): string {
+function actionOf({ before, after }: FileChange): string {
   if (before.kind === 'absent') return 'create';
   return after.kind === 'absent' ? 'remove' : 'edit';
 }
@@ -35,7 +35,7 @@ function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): vo
   const { title, remarks } = plan;
   const questions = plan.questions.map(describeQuestion);
   if (json) {
-    const changes = visibleChanges(plan).map((change) => ({
+    const changes = changesToUserFiles(plan).map((change) => ({
       path: change.path,
       action: actionOf(change),
       diff: unifiedDiff(change),
@@ -47,13 +47,13 @@ function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): vo
   } else if (applied) {
     print([[plan.summary, ...remarks].join(' '), ...(plan.undoes ? [] : ['Take it back with: memory-lens undo'])]);
   } else if (dryRun) {
-    print(visibleChanges(plan).flatMap((change) => diffLines(unifiedDiff(change))));
+    print(changesToUserFiles(plan).flatMap((change) => diffLines(unifiedDiff(change))));
     for (const line of [...questions, ...remarks]) warn(line);
   }
 }
 
 /** Takes a snapshot. The start that it was last given also decides which files history records. */
-type SnapshotTaker = (start: Start) => Snapshot;
+type SnapshotTaker = (start: StartLocation) => Snapshot;
 
 /** Makes an edit's plan from a new snapshot. It is called again if another writer gets in between. */
 type Planner = (snapshotAt: SnapshotTaker) => Plan;
@@ -63,13 +63,13 @@ export async function edit(
   options: EditOptions,
   prepare: (context: WriteContext, project: string) => Promise<Planner> | Planner,
 ): Promise<void> {
-  const machine = thisMachine();
-  let start: Start = { folder: process.cwd(), folders: [] };
+  const machine = createRealMachine();
+  let start: StartLocation = { folder: process.cwd(), folders: [] };
   const snapshotAt: SnapshotTaker = (own) => {
     start = own;
     return takeSnapshot(machine, start, () => options.yes === true);
   };
-  const context = { ...writeContextOn(machine, warn), scopes: () => scopesOf(snapshotAt(start), true) };
+  const context = { ...createWriteContext(machine, warn), scopes: () => historyScopesOf(snapshotAt(start), true) };
   const project = findProject(machine, process.cwd()).root;
   const planWith = await prepare(context, project);
   const makePlan = (): Plan => planWith(snapshotAt);
@@ -89,7 +89,7 @@ async function planner<Picked>(
   parse: (snapshot: Snapshot) => Picked,
   plan: (snapshot: Snapshot, picked: Picked) => Plan,
 ): Promise<Planner> {
-  const start = await findStart(machine, process.cwd());
+  const start = await findStartLocation(machine, process.cwd());
   const picked = parse(takeSnapshot(machine, start, () => yes === true));
   return (snapshotAt) => plan(snapshotAt(start), picked);
 }
@@ -99,14 +99,20 @@ export const prune = (texts: string[], options: EditOptions): Promise<void> =>
     planner(
       context,
       options,
-      (snapshot) => parsePicks(snapshot, texts),
+      (snapshot) => parsePruneArguments(snapshot, texts),
       (snapshot, { refs, excerpts }) => planPrune(snapshot, refs, excerpts),
     ),
   );
 
 export function promote(
   text: string,
-  options: EditOptions & { to: Target; section?: string; text?: string; paths?: string[]; archive?: boolean },
+  options: EditOptions & {
+    to: DestinationChoice;
+    section?: string;
+    text?: string;
+    paths?: string[];
+    archive?: boolean;
+  },
 ): Promise<void> {
   const request = {
     to: options.to.kind === 'rule' ? { ...options.to, paths: options.paths } : options.to,
@@ -118,7 +124,7 @@ export function promote(
     planner(
       context,
       options,
-      (snapshot) => parseRef(snapshot, text),
+      (snapshot) => parseEntryRef(snapshot, text),
       (snapshot, ref) => planPromote(snapshot, { ...request, ref }, recentPromotions(context.machine, project)),
     ),
   );
@@ -127,12 +133,12 @@ export function promote(
 export async function undo(options: EditOptions & { skipConflicts?: boolean }): Promise<void> {
   try {
     await edit(options, async (context, project) => {
-      if (!options.dryRun) await recoverInterrupted(context, project);
-      const start = await findStart(context.machine, process.cwd());
+      if (!options.dryRun) await recoverPendingPlanWithLock(context, project);
+      const start = await findStartLocation(context.machine, process.cwd());
       return (snapshotAt) => planJournalUndo(snapshotAt(start), project, options);
     });
   } catch (error) {
-    if (!(error instanceof UndoConflict)) throw error;
+    if (!(error instanceof UndoConflictError)) throw error;
     const both = error.conflicts.map(({ path, ours, theirs }) => unifiedDiff({ path, before: theirs, after: ours }));
     const advice =
       'Lines with - are there now, and lines with + are from before the edit. Add --skip-conflicts to undo the rest.';

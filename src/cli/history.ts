@@ -1,27 +1,32 @@
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
 import { hashOf } from '../core/base/ids';
-import { count, moment } from '../core/base/words';
-import { archivedCopy } from '../core/features/archive/find-entry';
-import { planRestore } from '../core/features/archive/restore';
-import { historyOf, type Version } from '../core/features/history/records';
-import { contentOf, planRestoreVersions } from '../core/features/history/restore';
-import { scopesOf } from '../core/features/history/scopes';
-import { actionOf, defaultVersion, describeVersion, versionsOf } from '../core/features/history/versions';
-import { catalogOf } from '../core/features/projects/catalog';
-import type { Start } from '../core/loading/context';
-import { autoMemoryOf, storeIn, takeSnapshot, type Snapshot } from '../core/model/snapshot';
+import { count, formatDateTime } from '../core/base/words';
+import { findArchivedCopy } from '../core/features/archive/find-entry';
+import { planRestoreFromArchive } from '../core/features/archive/restore';
+import { historyOfScope, type FileVersion } from '../core/features/history/records';
+import { planRestoreVersions, requireVersionContent } from '../core/features/history/restore';
+import { historyScopesOf } from '../core/features/history/scopes';
+import {
+  defaultVersionToRestore,
+  describeVersion,
+  fileVersionsOf,
+  versionChangeKind,
+} from '../core/features/history/versions';
+import { listAllStores } from '../core/features/projects/catalog';
+import type { StartLocation } from '../core/loading/context';
+import { autoMemoryOf, findStoreByFolder, takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { unifiedDiff } from '../core/plan/diff';
 import { contentAt, Refusal } from '../core/plan/plan';
-import { thisMachine } from '../host/machine/machine';
-import { findStart } from '../host/machine/start';
-import { hasState } from '../host/state/state-folder';
-import { writeContextOn } from '../host/state/write-context';
-import { isHistoryOn, takeVersions } from '../host/writing/history';
+import { createRealMachine } from '../host/machine/machine';
+import { findStartLocation } from '../host/machine/start';
+import { hasStateFolder } from '../host/state/state-folder';
+import { createWriteContext } from '../host/state/write-context';
+import { isHistoryOn, recordChangedVersions } from '../host/writing/history';
 import { planJournalRedo } from '../host/writing/redo';
 import { trimHistory } from '../host/writing/trim-history';
 import { edit, type EditOptions } from './edit';
-import { diffLines, print, printJson, table, warn } from './output';
+import { diffLines, formatTable, print, printJson, warn } from './output';
 
 const MOST_LISTED = 50;
 const OFF = 'History is turned off by the setting memoryLens.history.';
@@ -33,10 +38,10 @@ const hookInput = v.object({ cwd: v.optional(v.string()), session_id: v.optional
 /** As a hook it says nothing and never fails, since Claude Code would show that to the user. */
 async function asHook(): Promise<void> {
   const { cwd, session_id: session } = v.parse(hookInput, await json(process.stdin).catch(() => ({})));
-  const context = writeContextOn(thisMachine(), () => undefined);
+  const context = createWriteContext(createRealMachine(), () => undefined);
   const folder = process.env.CLAUDE_PROJECT_DIR || (cwd ?? process.cwd());
-  for (const scope of scopesOf(takeSnapshot(context.machine, { folder, folders: [] }, () => false))) {
-    takeVersions(context, scope, { session });
+  for (const scope of historyScopesOf(takeSnapshot(context.machine, { folder, folders: [] }, () => false))) {
+    recordChangedVersions(context, scope, { session });
   }
 }
 
@@ -60,45 +65,45 @@ function leftOut({ setup: { machine, label }, stores }: Snapshot): string[] {
 /** Records a version of each file that has changed since the last one. */
 export async function snapshot(options: { json?: boolean; hook?: boolean; yes?: boolean }): Promise<void> {
   if (options.hook) return asHook().catch(() => undefined);
-  const context = writeContextOn(thisMachine(), warn);
+  const context = createWriteContext(createRealMachine(), warn);
   if (!isHistoryOn(context.machine)) throw new Refusal(OFF);
   const now = takeSnapshot(
     context.machine,
-    await findStart(context.machine, process.cwd()),
+    await findStartLocation(context.machine, process.cwd()),
     () => options.yes === true,
   );
   for (const line of leftOut(now)) warn(line);
-  const changes = scopesOf(now)
-    .flatMap((scope) => takeVersions(context, scope))
-    .map((entry) => ({ path: entry.path, action: actionOf(entry) }));
+  const changes = historyScopesOf(now)
+    .flatMap((scope) => recordChangedVersions(context, scope))
+    .map((entry) => ({ path: entry.path, action: versionChangeKind(entry) }));
   await trimHistory(context);
   if (options.json) return printJson({ changes });
   print([
     changes.length > 0 ? `Recorded ${count(changes.length, 'change')}.` : 'History is up to date.',
-    ...table(changes.map(({ path, action }) => [action, now.setup.label(path)])),
+    ...formatTable(changes.map(({ path, action }) => [action, now.setup.label(path)])),
   ]);
 }
 
 /** A name is looked for from the current folder, and then in auto memory. */
-function versionsNamed(now: Snapshot, name: string): readonly Version[] {
+function versionsNamed(now: Snapshot, name: string): readonly FileVersion[] {
   const { machine, label } = now.setup;
   const candidates = [process.cwd(), autoMemoryOf(now)?.dir ?? process.cwd()].map((folder) =>
     machine.paths.resolve(folder, name),
   );
-  const histories = hasState(machine) ? candidates.map((path) => versionsOf(now, path)) : [];
+  const histories = hasStateFolder(machine) ? candidates.map((path) => fileVersionsOf(now, path)) : [];
   const versions = histories.find((found) => found.length > 0);
   if (versions) return versions;
   throw new Refusal(`${label(candidates[0] ?? name)} has no history. ${isHistoryOn(machine) ? WHAT_IS_RECORDED : OFF}`);
 }
 
-const snapshotHere = (machine = thisMachine()): Snapshot =>
+const snapshotHere = (machine = createRealMachine()): Snapshot =>
   takeSnapshot(machine, { folder: process.cwd(), folders: [] }, () => false);
 
 /** The versions of each file of this project. It warns of each record that is damaged. */
-function projectVersions(now: Snapshot): (readonly Version[])[] {
+function projectVersions(now: Snapshot): (readonly FileVersion[])[] {
   const { machine, label } = now.setup;
-  if (!hasState(machine)) return [];
-  const histories = scopesOf(now).map(({ name }) => historyOf(machine, name));
+  if (!hasStateFolder(machine)) return [];
+  const histories = historyScopesOf(now).map(({ name }) => historyOfScope(machine, name));
   for (const path of histories.flatMap(({ damaged }) => damaged)) {
     warn(`${label(path)} is damaged, and was passed over.`);
   }
@@ -119,7 +124,7 @@ export function history(file: string | undefined, options: { json?: boolean; dif
         path: one.path,
         version: one.number,
         time: one.time,
-        action: actionOf(one),
+        action: versionChangeKind(one),
         by: one.by,
         session: one.session ?? null,
       })),
@@ -131,13 +136,17 @@ export function history(file: string | undefined, options: { json?: boolean; dif
   const memory = autoMemoryOf(now)?.dir ?? '';
   const nameOf = (path: string): string =>
     setup.machine.paths.within(path, memory) ? setup.machine.paths.relative(memory, path) : setup.label(path);
-  const rows = table(
-    shown.map((one) => [moment(one.time), nameOf(one.path), `version ${one.number}`, describeVersion(one)]),
+  const rows = formatTable(
+    shown.map((one) => [formatDateTime(one.time), nameOf(one.path), `version ${one.number}`, describeVersion(one)]),
   );
-  const diffOf = ({ path, was, object }: Version): string[] => {
+  const diffOf = ({ path, was, object }: FileVersion): string[] => {
     try {
       return diffLines(
-        unifiedDiff({ path, before: contentOf(setup, path, was), after: contentOf(setup, path, object) }),
+        unifiedDiff({
+          path,
+          before: requireVersionContent(setup, path, was),
+          after: requireVersionContent(setup, path, object),
+        }),
       );
     } catch (error) {
       if (error instanceof Refusal) return [error.message];
@@ -151,17 +160,17 @@ export function history(file: string | undefined, options: { json?: boolean; dif
 }
 
 /** Why there is nothing to restore, as words that follow "has". `number` is the version that the user asked for. */
-function whyNoVersion(versions: readonly Version[], number: number | undefined): string {
+function whyNoVersion(versions: readonly FileVersion[], number: number | undefined): string {
   if (number === undefined) return 'no version that differs from the disk';
   if (number > versions.length) return `only ${count(versions.length, 'version')}`;
   return `no text in version ${number}, which deleted it`;
 }
 
 /** The store to open for a file of another project. Gives none for a file that the snapshot has already. */
-function externalStoresFor(now: Snapshot, scope: string): Start['externalStores'] {
+function externalStoresFor(now: Snapshot, scope: string): StartLocation['externalStores'] {
   const { paths, disk } = now.setup.machine;
-  if (!paths.isAbsolute(scope) || storeIn(now, scope)) return [];
-  const known = catalogOf(now.setup).find(({ dir }) => disk.realPath(dir) === scope);
+  if (!paths.isAbsolute(scope) || findStoreByFolder(now, scope)) return [];
+  const known = listAllStores(now.setup).find(({ dir }) => disk.realPath(dir) === scope);
   return [known ?? { dir: scope, name: scope, remark: undefined, projects: [] }];
 }
 
@@ -173,22 +182,25 @@ export function restore(file: string, options: EditOptions & { version?: number 
     const { scope = '', path = '' } = versions[0] ?? {};
     const content = contentAt(machine, path);
     const onDisk = content.kind === 'file' ? hashOf(content.bytes) : null;
-    const version = options.version === undefined ? defaultVersion(versions, onDisk) : versions[options.version - 1];
+    const version =
+      options.version === undefined ? defaultVersionToRestore(versions, onDisk) : versions[options.version - 1];
     if (!version?.object) {
       throw new Refusal(`${first.setup.label(path)} has ${whyNoVersion(versions, options.version)}.`);
     }
     const externalStores = externalStoresFor(first, scope);
     // The archive also knows the links that a prune made plain.
-    const archived = onDisk === null ? archivedCopy(machine, path, version.object) : undefined;
+    const archived = onDisk === null ? findArchivedCopy(machine, path, version.object) : undefined;
     return (snapshotAt) => {
       const snapshot = snapshotAt({ ...first.start, externalStores });
-      return archived ? planRestore(snapshot, [archived]) : planRestoreVersions(snapshot, [{ versions, version }]);
+      return archived
+        ? planRestoreFromArchive(snapshot, [archived])
+        : planRestoreVersions(snapshot, [{ versions, version }]);
     };
   });
 }
 
 export const redo = (options: EditOptions): Promise<void> =>
   edit(options, async ({ machine }, project) => {
-    const start = await findStart(machine, process.cwd());
+    const start = await findStartLocation(machine, process.cwd());
     return (snapshotAt) => planJournalRedo(snapshotAt(start), project);
   });

@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
 import type { Machine } from '../core/base/machine';
 import { shortPath } from '../core/base/paths';
-import { clipped, listed } from '../core/base/words';
-import { catalogOf } from '../core/features/projects/catalog';
-import { describeCut } from '../core/loading/cut';
+import { formatList, truncateToLine } from '../core/base/words';
+import { listAllStores } from '../core/features/projects/catalog';
+import { describeIndexUsage } from '../core/loading/cut';
 import { readSetup } from '../core/loading/setup';
 import { secretsInProject } from '../core/model/known-secrets';
-import { storeIn, takeSnapshot } from '../core/model/snapshot';
+import { findStoreByFolder, takeSnapshot } from '../core/model/snapshot';
 import { listEntries, type ListedEntry } from '../core/model/stores/entries';
-import type { KnownStore } from '../core/model/stores/known-store';
-import { problemOf } from '../core/model/stores/topic';
-import { maskedWith, valuesIn, withoutSecrets } from '../core/secrets/secrets';
-import { thisMachine } from '../host/machine/machine';
-import { print, printJson, table, warn } from './output';
+import type { StoreOverview } from '../core/model/stores/known-store';
+import { topicFileProblem } from '../core/model/stores/topic';
+import { collectSecrets, maskSecretsDeep, maskWithKnownSecrets } from '../core/secrets/secrets';
+import { createRealMachine } from '../host/machine/machine';
+import { formatTable, print, printJson, warn } from './output';
 
 function remarkOn({ missing, pastCut, indexed }: ListedEntry): string {
   if (missing) return 'file missing';
@@ -22,7 +22,7 @@ function remarkOn({ missing, pastCut, indexed }: ListedEntry): string {
 
 const describeStore = (
   path: string,
-  { name, kind, projects, standing, remark, entries, share, lastUse }: KnownStore,
+  { name, kind, projects, standing, remark, entries, share, lastUse }: StoreOverview,
 ) => ({
   path,
   name,
@@ -36,21 +36,21 @@ const describeStore = (
 });
 
 /** Whose store it is. `known` is what the catalog says of it, with `--all`. */
-function ownerOf(machine: Machine, agent: string | undefined, known: KnownStore | undefined): string {
+function ownerOf(machine: Machine, agent: string | undefined, known: StoreOverview | undefined): string {
   if (agent) return `Subagent ${agent}`;
   if (!known) return 'Auto memory';
   if (known.kind === 'look-alike') return 'Not read';
   if (known.projects.length === 0) return 'Unknown project';
   const projects = known.projects.map((path) => shortPath(machine, path));
-  return listed(projects, 9);
+  return formatList(projects, 9);
 }
 
 /** Prints the topics and notes of this project's stores, or with `all` those of every store on this machine. */
 export function list(options: { json?: boolean; yes?: boolean; all?: boolean; configDir?: string[] }): void {
-  const machine = thisMachine();
+  const machine = createRealMachine();
   const { paths } = machine;
   const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
-  const catalog = options.all ? catalogOf(readSetup(machine, process.cwd()), otherConfigDirs) : [];
+  const catalog = options.all ? listAllStores(readSetup(machine, process.cwd()), otherConfigDirs) : [];
   const snapshot = takeSnapshot(
     machine,
     { folder: process.cwd(), folders: [], externalStores: catalog },
@@ -65,17 +65,17 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
     }
     for (const { path, message } of store.problems) warn(`${label(path)}: ${message}`);
     for (const topic of store.topics.values()) {
-      const problem = problemOf(topic);
+      const problem = topicFileProblem(topic);
       if (problem) warn(`${label(topic.path)}: ${problem}`);
     }
-    const known = catalog.find(({ dir }) => storeIn(snapshot, dir)?.store === store);
+    const known = catalog.find(({ dir }) => findStoreByFolder(snapshot, dir)?.store === store);
     const agent = subagent?.name ?? (external && known?.kind === 'subagent' ? known.name : undefined);
     return [{ store, agent, known, entries: listEntries(store) }];
   });
 
   // A note may repeat a password that only another note or a topic names.
   const indexes = listings.map(({ store }) => store.index?.outline.source ?? '');
-  const secrets = new Map([...valuesIn(indexes), ...secretsInProject(snapshot)]);
+  const secrets = new Map([...collectSecrets(indexes), ...secretsInProject(snapshot)]);
   if (options.json) {
     const data = {
       entries: listings.flatMap(({ store, agent, entries }) =>
@@ -85,18 +85,18 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
         stores: listings.flatMap(({ store, known }) => (known ? describeStore(store.dir, known) : [])),
       }),
     };
-    return printJson(withoutSecrets(data, secrets));
+    return printJson(maskSecretsDeep(data, secrets));
   }
   const lines = listings.flatMap(({ store, agent, known, entries }) => [
     '',
-    `${ownerOf(machine, agent, known)}: ${label(store.dir)}${store.index ? ` (${describeCut(store.index.cut)})` : ''}`,
+    `${ownerOf(machine, agent, known)}: ${label(store.dir)}${store.index ? ` (${describeIndexUsage(store.index.cut)})` : ''}`,
     ...(known?.remark ? [`  ${known.remark}`] : []),
     ...(entries.length > 0 ? [] : ['  Nothing yet.']),
-    ...table(
+    ...formatTable(
       entries.map((entry) => [
         paths.relative(store.dir, entry.path) + (entry.kind === 'note' ? `:${entry.line}` : ''),
         entry.type ?? entry.kind,
-        clipped(maskedWith(secrets, entry.title), 60),
+        truncateToLine(maskWithKnownSecrets(secrets, entry.title), 60),
         remarkOn(entry),
       ]),
     ),

@@ -1,8 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import type { Target } from '../core/edits/destinations';
-import { causeOf, codeOf } from '../host/disk/errors';
-import { printable } from './printable';
+import type { DestinationChoice } from '../core/edits/destinations';
+import { describeErrorCause, errorCodeOf } from '../host/disk/errors';
+import { escapeForTerminal } from './printable';
 
 /** Makes a command's action from a function that another module exports. That module loads only if the command runs. */
 const lazily =
@@ -13,7 +13,7 @@ const lazily =
   async (...args: Args): Promise<void> =>
     (await load())[name](...args);
 
-function parseTarget(value: string): Target {
+function parseTarget(value: string): DestinationChoice {
   if (value === 'project' || value === 'local' || value === 'global') return { kind: value };
   if (/^rule:./.test(value)) return { kind: 'rule', name: value.slice('rule:'.length) };
   throw new InvalidArgumentError('Give project, local, global or rule:NAME.');
@@ -36,7 +36,7 @@ const program = new Command('memory-lens')
   .configureOutput({
     outputError(text, write) {
       const lines = text.trimEnd().split(BEFORE_SUGGESTION);
-      write(`${lines.map(printable).join('\n')}\n`);
+      write(`${lines.map(escapeForTerminal).join('\n')}\n`);
     },
   })
   .showHelpAfterError('Run memory-lens --help for usage.')
@@ -45,7 +45,7 @@ const program = new Command('memory-lens')
       process.cwd();
     } catch (error) {
       const { Refusal } = await import('../core/plan/plan');
-      throw new Refusal(`Can't work in the current folder: ${causeOf(error)}.`);
+      throw new Refusal(`Can't work in the current folder: ${describeErrorCause(error)}.`);
     }
   })
   .hook('preAction', async (_, action) => (await import('./redactions')).forgetDueSecrets(action.opts()))
@@ -102,7 +102,7 @@ editCommand('promote', 'move an entry into an instruction file')
   .option('--paths <pattern...>', 'the files that a new rule applies to')
   .option('--archive', 'archive the topic even though some of its text is left out')
   .hook('preAction', (own) => {
-    const { to, paths } = own.opts<{ to: Target; paths?: string[] }>();
+    const { to, paths } = own.opts<{ to: DestinationChoice; paths?: string[] }>();
     if (paths && to.kind !== 'rule') own.error('error: --paths needs --to rule:NAME');
   })
   .action(lazily(() => import('./edit'), 'promote'));
@@ -130,8 +130,8 @@ editCommand('restore', 'bring back a version from history')
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error) => {
-  if (codeOf(error) === 'EPIPE') return;
-  process.stderr.write(`Can't write the output: ${causeOf(error)}.\n`);
+  if (errorCodeOf(error) === 'EPIPE') return;
+  process.stderr.write(`Can't write the output: ${describeErrorCause(error)}.\n`);
   process.exitCode = 1;
 });
 

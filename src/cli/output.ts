@@ -1,16 +1,19 @@
-import { maskedWith, valuesIn, withoutSecrets } from '../core/secrets/secrets';
-import { printable, printableJson } from './printable';
+import { collectSecrets, maskSecretsDeep, maskWithKnownSecrets } from '../core/secrets/secrets';
+import { escapeForTerminal, jsonForTerminal } from './printable';
 
 /** Each item is one line, whatever it holds. A secret that one of them gives away is masked in all. */
 function textOf(lines: readonly string[]): string {
-  const known = valuesIn(lines);
-  return lines.map((line) => `${printable(known.size > 0 ? maskedWith(known, line) : line)}\n`).join('') || '\n';
+  const known = collectSecrets(lines);
+  return (
+    lines.map((line) => `${escapeForTerminal(known.size > 0 ? maskWithKnownSecrets(known, line) : line)}\n`).join('') ||
+    '\n'
+  );
 }
 
 export const print = (lines: readonly string[]): void => void process.stdout.write(textOf(lines));
 
 export const printJson = (value: unknown): void =>
-  void process.stdout.write(`${printableJson(JSON.stringify(withoutSecrets(value), null, 2))}\n`);
+  void process.stdout.write(`${jsonForTerminal(JSON.stringify(maskSecretsDeep(value), null, 2))}\n`);
 
 export const warn = (message: string): void => void process.stderr.write(textOf([message]));
 
@@ -18,7 +21,7 @@ export const warn = (message: string): void => void process.stderr.write(textOf(
 export const diffLines = (diff: string): string[] => diff.trimEnd().split('\n');
 
 /** Indented rows whose columns line up. */
-export function table(rows: readonly (readonly string[])[]): string[] {
+export function formatTable(rows: readonly (readonly string[])[]): string[] {
   const widths = rows.reduce<number[]>((most, row) => row.map((cell, at) => Math.max(most[at] ?? 0, cell.length)), []);
   return rows.map((row) =>
     `  ${row.map((cell, at) => cell.padEnd(Math.min(widths[at] ?? 0, 60))).join('  ')}`.trimEnd(),

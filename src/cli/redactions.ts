@@ -1,11 +1,11 @@
-import { causeOf } from '../host/disk/errors';
-import { thisMachine } from '../host/machine/machine';
-import { dueReminders } from '../host/writing/reminders';
+import { describeErrorCause } from '../host/disk/errors';
+import { createRealMachine } from '../host/machine/machine';
+import { duePurgeReminders } from '../host/writing/reminders';
 
 /** Runs before every command, which goes on whatever happens here. Its modules only load if there is work. */
 export async function forgetDueSecrets({ dryRun, hook }: { dryRun?: boolean; hook?: boolean }): Promise<void> {
-  const machine = thisMachine();
-  if (dryRun || dueReminders(machine).length === 0) return;
+  const machine = createRealMachine();
+  if (dryRun || duePurgeReminders(machine).length === 0) return;
   const [{ forgetRedacted }, { writeContextOn }, { warn }] = await Promise.all([
     import('../host/writing/redactions'),
     import('../host/state/write-context'),
@@ -13,6 +13,6 @@ export async function forgetDueSecrets({ dryRun, hook }: { dryRun?: boolean; hoo
   ]);
   const say = hook ? () => undefined : warn;
   await forgetRedacted(writeContextOn(machine, say)).catch((error: unknown) =>
-    say(`A redacted secret is still in the state folder. ${causeOf(error)}`),
+    say(`A redacted secret is still in the state folder. ${describeErrorCause(error)}`),
   );
 }

@@ -1,11 +1,16 @@
 import { resolve } from 'node:path';
-import { count, dotted } from '../core/base/words';
-import { catalogOf } from '../core/features/projects/catalog';
+import { count, joinWithDots } from '../core/base/words';
+import { listAllStores } from '../core/features/projects/catalog';
 import { search as find } from '../core/features/search/search';
-import { fillSearchCache, itemsOn, leftOutOf, type SearchCache } from '../core/features/search/search-cache';
+import {
+  cachedSearchItems,
+  fillSearchCache,
+  unsearchablePathsIn,
+  type SearchCache,
+} from '../core/features/search/search-cache';
 import { takeSnapshot } from '../core/model/snapshot';
-import { thisMachine } from '../host/machine/machine';
-import { findStart } from '../host/machine/start';
+import { createRealMachine } from '../host/machine/machine';
+import { findStartLocation } from '../host/machine/start';
 import { print, printJson, warn } from './output';
 
 interface Options {
@@ -21,22 +26,22 @@ const CLOSED = 'The repository places this store outside the project. Add --yes 
 
 /** Prints the best matches in every layer, project, subagent and the archive. */
 export async function search(words: string[], options: Options): Promise<void> {
-  const machine = thisMachine();
-  const snapshot = takeSnapshot(machine, await findStart(machine, process.cwd()), () => options.yes === true);
+  const machine = createRealMachine();
+  const snapshot = takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => options.yes === true);
   const searchCache: SearchCache = new Map();
   const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
-  Array.from(fillSearchCache(snapshot, catalogOf(snapshot.setup, otherConfigDirs), searchCache, otherConfigDirs));
+  Array.from(fillSearchCache(snapshot, listAllStores(snapshot.setup, otherConfigDirs), searchCache, otherConfigDirs));
   const closed = snapshot.stores.flatMap(({ store, outside = '' }) =>
     store ? [] : { path: outside, message: CLOSED },
   );
-  const skipped = [...closed, ...leftOutOf(searchCache)];
+  const skipped = [...closed, ...unsearchablePathsIn(searchCache)];
   for (const { path, message } of skipped) warn(`Left out ${snapshot.setup.label(path)}. ${message}`);
   const filters = (['type', 'project'] as const).flatMap((key) =>
     options[key] ? `${key}:"${options[key].replaceAll('"', '')}"` : [],
   );
   const { results, total, isPartial } = find(
     machine,
-    itemsOn(searchCache),
+    cachedSearchItems(searchCache),
     [...filters, ...words].join(' '),
     options.limit,
   );
@@ -56,7 +61,7 @@ export async function search(words: string[], options: Options): Promise<void> {
   if (isPartial) warn('Nothing has all of these words. These have some.');
   print([
     ...results.flatMap(({ title, project, type, kind, archived, path, line, snippet }) => [
-      `${title} (${dotted(project, type ?? kind, archived && 'archived')})`,
+      `${title} (${joinWithDots(project, type ?? kind, archived && 'archived')})`,
       `  ${path}:${line + 1}`,
       `  ${snippet}`,
     ]),

@@ -73,7 +73,7 @@ export interface FileDiff {
 }
 
 /** One line of the search picker: a result with its `place`, or a `value` that completes a filter. */
-export interface SearchItem extends PickItem {
+export interface SearchPickItem extends PickItem {
   readonly place?: { readonly path: string; readonly line: number; readonly store: string | undefined };
   readonly value?: string;
 }

@@ -1,5 +1,5 @@
 // What the worker says about the text in an editor. Positions are offsets into the text that it was given.
-import type { Place, Span } from '../core/base/text';
+import type { FileLine, Span } from '../core/base/text';
 import type { Completion } from '../core/features/language/completions';
 
 /** A file with the text that it has in its editor, saved or not. */
@@ -26,7 +26,7 @@ export interface Suggestion extends Omit<Completion, 'topic'> {
 /** A link in a document, and where it leads. */
 export interface LinkTarget {
   readonly at: Span;
-  readonly place: Place;
+  readonly place: FileLine;
 }
 
 /** A stretch of a file, from one `[line, column]` to another. */
@@ -52,14 +52,14 @@ export interface PatternCount {
 }
 
 /** A finding as the Problems panel shows it. */
-export interface Problem extends Place {
+export interface Problem extends FileLine {
   readonly column: number;
   readonly endColumn: number;
   readonly severity: 'error' | 'warning' | 'hint';
   readonly message: string;
   readonly check: string;
   /** The other side of a duplicate or a conflict. */
-  readonly other: Place | undefined;
+  readonly other: FileLine | undefined;
   readonly fixes: readonly CommandLink[];
 }
 

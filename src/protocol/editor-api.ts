@@ -1,4 +1,4 @@
-import type { Place } from '../core/base/text';
+import type { FileLine } from '../core/base/text';
 import type { CallbackId, DialogResult, FileDiff, Message, PickerRequest, TextRequest } from './dialogs';
 import type { Problem } from './documents';
 import type { PanelName } from './panels';
@@ -38,7 +38,7 @@ export interface EditorApi {
 
   openText(path: string, options?: OpenOptions): Promise<void>;
   /** Opens a file in whichever editor suits it. */
-  open(place: Place, preserveFocus: boolean): Promise<void>;
+  open(place: FileLine, preserveFocus: boolean): Promise<void>;
   revealFolder(path: string): Promise<void>;
   /** Tabs on files that have gone show the file that took their place. */
   replaceTabs(gone: readonly string[], path: string): Promise<void>;
@@ -72,5 +72,5 @@ export interface EditorApi {
   showPanel(panel: PanelName, isBeside: boolean): void;
   postToPanel(panel: PanelName, message: unknown): void;
   /** Opens a file without covering the panel. */
-  openBesidePanel(panel: PanelName, place: Place): Promise<void>;
+  openBesidePanel(panel: PanelName, place: FileLine): Promise<void>;
 }

@@ -1,9 +1,9 @@
 // Everything that passes between the extension and its panels. A panel names things by id, never by path.
 import * as v from 'valibot';
-import type { FitPlan } from '../core/edits/fit/fit';
-import type { Budget, ReadingCost } from '../core/features/budget/budget';
-import type { Forecast } from '../core/features/budget/forecast';
-import type { Detail } from '../core/features/graph/detail';
+import type { FitToBudgetPlan } from '../core/edits/fit/fit';
+import type { Budget, FileReadCost } from '../core/features/budget/budget';
+import type { PruneForecast } from '../core/features/budget/forecast';
+import type { GraphNodeDetails } from '../core/features/graph/detail';
 import type { Graph } from '../core/features/graph/graph';
 import { FIT_STEPS, type FitStep } from '../core/loading/limits';
 
@@ -47,7 +47,7 @@ export const graphMessages = messagesOf(
 );
 
 /** One panel's share of the protocol. A part is `null` where there is nothing to show. */
-export interface Protocol {
+export interface PanelProtocol {
   readonly query: unknown;
   readonly action: unknown;
   readonly parts: object;
@@ -55,12 +55,12 @@ export interface Protocol {
 }
 
 /** What a panel's page sends. */
-export type FromPanel<P extends Protocol> =
+export type FromPanel<P extends PanelProtocol> =
   | { readonly kind: 'query'; readonly fresh: boolean; readonly query: P['query'] }
   | { readonly kind: 'act'; readonly action: P['action'] };
 
 /** What a panel's page is sent. */
-export type ToPanel<P extends Protocol> =
+export type ToPanel<P extends PanelProtocol> =
   /** Only the parts that differ from those last sent. */
   | { readonly kind: 'parts'; readonly parts: Partial<P['parts']> }
   | { readonly kind: 'notice'; readonly notice: P['notice'] };
@@ -71,8 +71,8 @@ interface Asks<Messages extends v.GenericSchema> {
 }
 
 /** What Fit to Budget would do to one store, by the steps that it was asked for. */
-export type Proposal = { readonly store: string; readonly chosen: readonly FitStep[] } & (
-  | ({ readonly kind: 'proposal'; readonly isIdle: boolean } & Pick<FitPlan, 'steps' | 'size' | 'questions'>)
+export type FitPreview = { readonly store: string; readonly chosen: readonly FitStep[] } & (
+  | ({ readonly kind: 'proposal'; readonly isIdle: boolean } & Pick<FitToBudgetPlan, 'steps' | 'size' | 'questions'>)
   | { readonly kind: 'refused'; readonly message: string }
 );
 
@@ -80,10 +80,10 @@ export type Proposal = { readonly store: string; readonly chosen: readonly FitSt
 export interface BudgetProtocol extends Asks<typeof budgetMessages> {
   readonly parts: {
     readonly budget: Budget;
-    readonly reading: ReadingCost | null;
+    readonly reading: FileReadCost | null;
     /** With the ticks that it is for. */
-    readonly forecast: (Forecast & { readonly ticked: readonly string[] }) | null;
-    readonly proposal: Proposal | null;
+    readonly forecast: (PruneForecast & { readonly ticked: readonly string[] }) | null;
+    readonly proposal: FitPreview | null;
   };
   readonly notice:
     { readonly kind: 'pruned' | 'fitted' | 'reading' } | { readonly kind: 'store' | 'fit'; readonly id: string };
@@ -93,7 +93,7 @@ export interface BudgetProtocol extends Asks<typeof budgetMessages> {
 export interface GraphProtocol extends Asks<typeof graphMessages> {
   readonly parts: {
     readonly graph: Graph;
-    readonly detail: Detail | null;
+    readonly detail: GraphNodeDetails | null;
     /** The nodes that have the filter's text, with the text that they are for. */
     readonly matches: { readonly text: string; readonly ids: readonly string[] } | null;
   };

@@ -1,5 +1,5 @@
 // The three views and the status bar item, as the worker describes them to the editor.
-import type { Place } from '../core/base/text';
+import type { FileLine } from '../core/base/text';
 
 /** The last part of a view's id. */
 export type ViewName = 'memory' | 'review' | 'projects';
@@ -12,7 +12,7 @@ export interface RowAppearance {
   readonly icon?: string | undefined;
   readonly tone?: 'error' | 'warning' | 'quiet' | 'active' | undefined;
   /** What a click opens. */
-  readonly place?: Place | undefined;
+  readonly place?: FileLine | undefined;
   /** The command that a click runs instead. */
   readonly click?: { readonly command: string; readonly arguments: unknown[] } | undefined;
   /** What the menus of package.json go by, as `viewItem`. */

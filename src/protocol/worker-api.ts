@@ -1,5 +1,5 @@
-import type { Place, Span } from '../core/base/text';
-import type { CallbackId, SearchItem } from './dialogs';
+import type { FileLine, Span } from '../core/base/text';
+import type { CallbackId, SearchPickItem } from './dialogs';
 import type {
   CommandLink,
   DocumentText,
@@ -73,7 +73,7 @@ export interface WorkerApi {
   /** With what reading `file` adds, if that is not empty. */
   startupDocument(file: string): StartupDocument;
   /** Where a line of that document comes from. */
-  startupSource(file: string, line: number): Place | undefined;
+  startupSource(file: string, line: number): FileLine | undefined;
 
   /** The start folder, and the folders that hold instruction files. */
   startFolders(): { current: string | undefined; others: readonly string[] };
@@ -81,7 +81,7 @@ export interface WorkerApi {
 
   /** Settles once all memory has been read. Until then a search is answered from what has been. */
   startSearch(): Promise<void>;
-  searchItems(text: string): Promise<{ summary: string; items: SearchItem[] }>;
+  searchItems(text: string): Promise<{ summary: string; items: SearchPickItem[] }>;
   /** Opens the store of a result whose file is now in a tab. */
   searchResultOpened(store: string | undefined): void;
   endSearch(): void;

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { FromPanel, Protocol, ToPanel } from '../protocol/panels';
+import type { FromPanel, PanelProtocol, ToPanel } from '../protocol/panels';
 
 const editor = acquireVsCodeApi<object>();
 
@@ -7,25 +7,27 @@ const editor = acquireVsCodeApi<object>();
 performance.mark('loaded');
 
 /** Keeps a value while the page is hidden or the window reloads. */
-export const keep = (key: string, value: unknown): void => void editor.setState({ ...editor.getState(), [key]: value });
+export const saveWebviewState = (key: string, value: unknown): void =>
+  void editor.setState({ ...editor.getState(), [key]: value });
 
-export const kept = (key: string): unknown => (editor.getState() as Record<string, unknown> | undefined)?.[key];
+export const readWebviewState = (key: string): unknown =>
+  (editor.getState() as Record<string, unknown> | undefined)?.[key];
 
 /** Changes some fields of a state. It takes those fields, or a function that gives them for the current state. */
-export type Change<State> = (change: Partial<State> | ((state: State) => Partial<State>)) => void;
+export type StateUpdater<State> = (change: Partial<State> | ((state: State) => Partial<State>)) => void;
 
 /**
  * Like `useState`, for what the user has chosen in a panel. The state outlasts hiding the page and reloading the
  * window.
  */
-export function useChoices<State extends object>(defaults: State): [State, Change<State>] {
-  const [state, setState] = useState({ ...defaults, ...(kept('choices') as Partial<State> | undefined) });
-  useLayoutEffect(() => keep('choices', state), [state]);
+export function usePersistedState<State extends object>(defaults: State): [State, StateUpdater<State>] {
+  const [state, setState] = useState({ ...defaults, ...(readWebviewState('choices') as Partial<State> | undefined) });
+  useLayoutEffect(() => saveWebviewState('choices', state), [state]);
   return [state, (change) => setState((old) => ({ ...old, ...(typeof change === 'function' ? change(old) : change) }))];
 }
 
 /** Asks the extension for what `query` describes, and gives its latest answer. */
-export function useExtension<P extends Protocol>(
+export function useExtensionQuery<P extends PanelProtocol>(
   query: P['query'],
   onNotice: (notice: P['notice']) => void,
 ): { parts: Partial<P['parts']>; act: (action: P['action']) => void } {
@@ -53,5 +55,5 @@ export function useExtension<P extends Protocol>(
 }
 
 /** The list without `item` if it has it, and otherwise with it. */
-export const toggled = <T>(items: readonly T[], item: T): T[] =>
+export const withItemToggled = <T>(items: readonly T[], item: T): T[] =>
   items.includes(item) ? items.filter((other) => other !== item) : [...items, item];

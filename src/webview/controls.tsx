@@ -1,20 +1,20 @@
 import promote from '@vscode/codicons/src/icons/arrow-circle-up.svg';
 import check from '@vscode/codicons/src/icons/check.svg';
+import verify from '@vscode/codicons/src/icons/checklist.svg';
 import close from '@vscode/codicons/src/icons/close.svg';
 import eye from '@vscode/codicons/src/icons/eye.svg';
 import fold from '@vscode/codicons/src/icons/fold.svg';
 import open from '@vscode/codicons/src/icons/go-to-file.svg';
 import info from '@vscode/codicons/src/icons/info.svg';
 import list from '@vscode/codicons/src/icons/list-flat.svg';
+import reset from '@vscode/codicons/src/icons/refresh.svg';
 import fit from '@vscode/codicons/src/icons/screen-full.svg';
 import focus from '@vscode/codicons/src/icons/target.svg';
 import prune from '@vscode/codicons/src/icons/trash.svg';
 import graph from '@vscode/codicons/src/icons/type-hierarchy.svg';
-import verify from '@vscode/codicons/src/icons/checklist.svg';
 import warning from '@vscode/codicons/src/icons/warning.svg';
 import zoomIn from '@vscode/codicons/src/icons/zoom-in.svg';
 import zoomOut from '@vscode/codicons/src/icons/zoom-out.svg';
-import reset from '@vscode/codicons/src/icons/refresh.svg';
 import type { ComponentChildren, VNode } from 'preact';
 
 const ICONS = {
@@ -68,7 +68,7 @@ export const Button = ({ label, icon, look = 'secondary', pressed, disabled, onC
   </button>
 );
 
-export const Note = ({
+export const InlineMessage = ({
   tone,
   children,
 }: {

@@ -5,14 +5,14 @@ import type { Machine } from '../core/base/machine';
 import type { CheckEvents } from '../host/jobs/check-jobs';
 import type { JobContext, JobInput } from '../host/jobs/context';
 import { createJobs } from '../host/jobs/jobs';
-import { thisMachine } from '../host/machine/machine';
+import { createRealMachine } from '../host/machine/machine';
 
 /** Every job uses the same cache, so a file is only parsed again when it has changed. */
 const cache: Machine['cache'] = new Map();
 
 function withMachine(job: (input: JobInput, ...rest: never[]) => unknown) {
   return (context: JobContext, ...rest: never[]): unknown => {
-    const machine = { ...thisMachine(context.env, undefined, () => context.isTrusted), cache };
+    const machine = { ...createRealMachine(context.env, undefined, () => context.isTrusted), cache };
     return job({ ...context, machine }, ...rest);
   };
 }

@@ -12,30 +12,30 @@ import { registerStartupText } from './features/startup-text/register';
 import { registerStatusBar } from './features/status-bar/register';
 import { createActiveFileTracker } from './services/active-file';
 import { createChecker } from './services/checker';
-import { serve } from './services/editor';
-import { keepAnswer } from './services/kept-answer';
+import { handleEditorCalls } from './services/editor';
+import { trackLatestResult } from './services/kept-answer';
 import { log } from './services/log';
 import { showFailure } from './services/messages';
-import { createModel } from './services/model';
-import { createThread } from './services/thread';
-import { createVerifier } from './ui/edits/verify';
+import { createSnapshotModel } from './services/model';
+import { createBackgroundThread } from './services/thread';
+import { createEntryVerifier } from './ui/edits/verify';
 import { createAdoptionOffers } from './ui/rows/adoption-offers';
 
 // Node would end the thread, and with it every view. A rejection that nothing handles comes here too.
 process.on('uncaughtException', showFailure);
-serve({ stop: () => process.exit() });
+handleEditorCalls({ stop: () => process.exit() });
 
-const model = createModel();
+const model = createSnapshotModel();
 const activeFile = createActiveFileTracker(model);
 
 // There are two background threads, so that the checks never hold up a search.
-const projectThread = createThread(model, () => false);
-const machineThread = createThread(model, () => !search.holdsTexts);
+const projectThread = createBackgroundThread(model, () => false);
+const machineThread = createBackgroundThread(model, () => !search.holdsTexts);
 const search = registerSearch(model, machineThread);
 
 const checker = createChecker(model, projectThread);
-const verifier = createVerifier(model, checker, projectThread);
-const changes = keepAnswer(() => model.searched().then(() => projectThread.run('changes')));
+const verifier = createEntryVerifier(model, checker, projectThread);
+const changes = trackLatestResult(() => model.searched().then(() => projectThread.run('changes')));
 const offers = createAdoptionOffers(model, machineThread);
 
 registerEdits(model);

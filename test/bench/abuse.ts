@@ -6,16 +6,16 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { parseRef } from '../../src/core/edits/entry-ref';
+import { parseEntryRef } from '../../src/core/edits/entry-ref';
 import { planPrune } from '../../src/core/edits/prune/prune';
-import { projectName } from '../../src/core/loading/project';
+import { projectFolderName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { Refusal } from '../../src/core/plan/plan';
-import { thisMachine } from '../../src/host/machine/machine';
-import { writeContextOn } from '../../src/host/state/write-context';
+import { createRealMachine } from '../../src/host/machine/machine';
+import { createWriteContext } from '../../src/host/state/write-context';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
-import { undoable } from '../../src/host/writing/journal';
-import { recoverInterrupted } from '../../src/host/writing/recover';
+import { findUndoableRecord } from '../../src/host/writing/journal';
+import { recoverPendingPlanWithLock } from '../../src/host/writing/recover';
 import { gitFolder, readFiles, writeFiles } from '../support/files';
 import { seeded } from '../support/seeded';
 
@@ -37,7 +37,7 @@ export function makeProject(prepare = (root: string): unknown => root) {
   prepare(root);
   const [home, state] = [path.join(root, 'home'), path.join(root, 'state')];
   const repo = path.join(home, 'shop');
-  const store = path.join(home, '.claude/projects', projectName(repo), 'memory');
+  const store = path.join(home, '.claude/projects', projectFolderName(repo), 'memory');
   writeFiles(repo, { ...gitFolder('.'), 'CLAUDE.md': INSTRUCTIONS });
   writeFiles(store, STORE);
   const env = {
@@ -47,7 +47,7 @@ export function makeProject(prepare = (root: string): unknown => root) {
     MEMORY_LENS_MANAGED_DIR: path.join(root, 'managed'),
   };
   const notices = [];
-  const context = writeContextOn(thisMachine(env, home), (message) => notices.push(message));
+  const context = createWriteContext(createRealMachine(env, home), (message) => notices.push(message));
   return {
     root,
     repo,
@@ -103,7 +103,7 @@ function waitUntil(isSo, what) {
 async function during(project, command, sign, then) {
   const child = spawn(process.execPath, [CLI, ...command(project)], { ...project.options, stdio: 'ignore' });
   const ended = once(child, 'exit');
-  const filed = () => undoable(project.context.machine, project.repo)?.id;
+  const filed = () => findUndoableRecord(project.context.machine, project.repo)?.id;
   const before = filed();
   waitUntil(() => fs.existsSync(project[sign]) || filed() !== before, `the ${sign} file`);
   then(child);
@@ -135,11 +135,11 @@ async function killOnce(project, command, sign, delay) {
   assert.deepEqual(project.lostMarks(), [], `Lines were lost by ${where}.`);
 
   if (fs.existsSync(lock)) fs.utimesSync(lock, 1, 1);
-  await recoverInterrupted(context);
+  await recoverPendingPlanWithLock(context);
   assert.deepEqual(project.lostMarks(), [], `Lines were lost in recovering from ${where}.`);
   assert.ok(!fs.existsSync(project.pending), `A plan stayed pending after ${where}.`);
   const look = () => takeSnapshot(context.machine, { folder: repo, folders: [] }, () => false);
-  if (undoable(context.machine, repo)) await project.apply(() => planJournalUndo(look(), repo, {}));
+  if (findUndoableRecord(context.machine, repo)) await project.apply(() => planJournalUndo(look(), repo, {}));
   assert.deepEqual(project.files(), before, `Undo didn't give back every byte after ${where}.`);
   return { wasInside, wasPending, wasTakenBack: project.notices.some((notice) => notice.includes('taken back')) };
 }
@@ -186,7 +186,7 @@ async function raceOnce(project, writer, job, delay) {
     return (await once(writer, 'message'))[0];
   };
   const look = () => takeSnapshot(context.machine, { folder: repo, folders: [] }, () => true);
-  const ref = parseRef(look(), topic);
+  const ref = parseEntryRef(look(), topic);
   await ask({ ...job, index });
   await setTimeout(delay);
   let refused = 0;

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { projectName } from '../../src/core/loading/project';
+import { projectFolderName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
 import { seeded } from '../support/seeded';
 
@@ -111,7 +111,7 @@ export function benchMachine(scale: number) {
   const root = path.join(fs.realpathSync(os.tmpdir()), `memory-lens-bench-${scale}`);
   const home = path.join(root, 'home');
   const repo = path.join(home, 'code/main');
-  const folderOf = (cwd: string) => path.join(home, '.claude/projects', projectName(cwd));
+  const folderOf = (cwd: string) => path.join(home, '.claude/projects', projectFolderName(cwd));
   const memory = path.join(folderOf(repo), 'memory');
   const env = {
     PATH: process.env.PATH,

@@ -5,23 +5,23 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { CHECK_NAMES } from '../../src/core/checks/checks';
-import { docsOf } from '../../src/core/checks/claims/documents';
+import { filesToCheck } from '../../src/core/checks/claims/documents';
+import { planFixEdit } from '../../src/core/checks/shared/plan-fix';
 import { isEdit } from '../../src/core/checks/shared/report';
-import { planEdit } from '../../src/core/checks/shared/plan-fix';
-import { blockRef } from '../../src/core/edits/entry-ref';
-import { projectName } from '../../src/core/loading/project';
+import { blockEntryRef } from '../../src/core/edits/entry-ref';
+import { projectFolderName } from '../../src/core/loading/project';
 import { allBlocks } from '../../src/core/markdown/blocks';
-import { isEntry, ownText, withoutTitle } from '../../src/core/markdown/outline';
+import { isEntryBlock, textWithoutChildren, unwrapTitleSection } from '../../src/core/markdown/outline';
 import { takeSnapshot } from '../../src/core/model/snapshot';
-import { allItems } from '../../src/core/model/stores/index-items';
-import { contentAsText, unifiedDiff, visibleChanges } from '../../src/core/plan/diff';
+import { flattenIndexItems } from '../../src/core/model/stores/index-items';
+import { changesToUserFiles, contentAsText, unifiedDiff } from '../../src/core/plan/diff';
 import { Refusal } from '../../src/core/plan/plan';
 import { describeQuestion } from '../../src/core/plan/questions';
 import { checkProject } from '../../src/host/checks/check-project';
-import { thisMachine } from '../../src/host/machine/machine';
-import { findStart } from '../../src/host/machine/start';
-import { cacheOn } from '../../src/host/state/cache';
-import { writeContextOn } from '../../src/host/state/write-context';
+import { createRealMachine } from '../../src/host/machine/machine';
+import { findStartLocation } from '../../src/host/machine/start';
+import { createDiskCache } from '../../src/host/state/cache';
+import { createWriteContext } from '../../src/host/state/write-context';
 
 /** Without a list's numbers and a link's markup. */
 const wordsOf = (text: string) =>
@@ -55,7 +55,7 @@ const countsOf = (keys: string[]) => keys.reduce((all, key) => all.set(key, (all
 /** The words that a plan takes from their heading although they aren't in the `picked` text. */
 function unpickedWords(plan, picked: string, pickedFiles: string[]) {
   const allowed = countsOf(wordsOf(picked));
-  return visibleChanges(plan)
+  return changesToUserFiles(plan)
     .filter((change) => change.path.endsWith('.md') && !pickedFiles.includes(change.path))
     .flatMap(({ before, after }) => {
       const left = countsOf(placedWords(contentAsText(after), () => true).map(String));
@@ -66,11 +66,13 @@ function unpickedWords(plan, picked: string, pickedFiles: string[]) {
 function pickedBy(snapshot, docs, edit) {
   const topics = (edit.refs ?? []).filter(({ kind }) => kind === 'topic').map((ref) => ref.path);
   const lines = snapshot.stores.flatMap(({ store }) =>
-    allItems(store?.index?.items ?? []).flatMap(({ block, listings }) =>
+    flattenIndexItems(store?.index?.items ?? []).flatMap(({ block, listings }) =>
       listings
         .filter(({ link }) => topics.includes(link.path))
         .map(({ from, to }) =>
-          listings.length > 1 ? store.index.outline.source.slice(from, to) : ownText(store.index.outline, block),
+          listings.length > 1
+            ? store.index.outline.source.slice(from, to)
+            : textWithoutChildren(store.index.outline, block),
         ),
     ),
   );
@@ -79,7 +81,7 @@ function pickedBy(snapshot, docs, edit) {
     .map((ref) => {
       const { outline } = docs.find((doc) => doc.path === ref.path);
       const block = allBlocks(outline.blocks).findLast(({ start }) => start === ref.line);
-      return block.kind === 'item' ? ownText(outline, block) : ref.text;
+      return block.kind === 'item' ? textWithoutChildren(outline, block) : ref.text;
     });
   const parts = [...(edit.excerpts ?? []), ...(edit.replacements ?? [])].map(({ lines: own, from, to }) =>
     // A label goes with the last sentence that it speaks for.
@@ -95,27 +97,29 @@ function everyEntry(docs) {
   return docs.flatMap((doc) => {
     if (doc.kind === 'topic') return [{ kind: 'topic', path: doc.path, storeDir: doc.store.dir }];
     const lines = new Set(
-      allItems(doc.store?.index?.items ?? []).flatMap(({ block, listings }) => (listings.length > 0 ? block : [])),
+      flattenIndexItems(doc.store?.index?.items ?? []).flatMap(({ block, listings }) =>
+        listings.length > 0 ? block : [],
+      ),
     );
-    return allBlocks(withoutTitle(doc.outline.blocks, (block) => block))
-      .filter((block) => isEntry(block) && !lines.has(block))
-      .map((block) => blockRef(doc.path, doc.outline, block));
+    return allBlocks(unwrapTitleSection(doc.outline.blocks, (block) => block))
+      .filter((block) => isEntryBlock(block) && !lines.has(block))
+      .map((block) => blockEntryRef(doc.path, doc.outline, block));
   });
 }
 
 async function tryRepository(repo: string, home: string) {
   const committed = path.join(repo, '.claude/memory');
   if (fs.existsSync(committed)) {
-    fs.cpSync(committed, path.join(home, '.claude/projects', projectName(repo), 'memory'), { recursive: true });
+    fs.cpSync(committed, path.join(home, '.claude/projects', projectFolderName(repo), 'memory'), { recursive: true });
   }
-  const machine = thisMachine(
+  const machine = createRealMachine(
     { PATH: process.env.PATH, HOME: home, MEMORY_LENS_MANAGED_DIR: path.join(home, 'managed') },
     home,
   );
-  const snapshot = takeSnapshot(machine, await findStart(machine, repo), () => true);
-  const docs = docsOf(snapshot);
+  const snapshot = takeSnapshot(machine, await findStartLocation(machine, repo), () => true);
+  const docs = filesToCheck(snapshot);
   const options = {
-    cache: cacheOn(writeContextOn(machine, () => {})),
+    cache: createDiskCache(createWriteContext(machine, () => {})),
     signal: undefined,
     mayRunGit: true,
     progress() {},
@@ -126,7 +130,7 @@ async function tryRepository(repo: string, home: string) {
   const counts = { prunes: prunes.length, fixes: fixes.length, asked: 0, refused: 0, harmed: 0 };
   for (const edit of [...prunes, ...fixes]) {
     try {
-      const plan = planEdit(snapshot, 'Fix', edit);
+      const plan = planFixEdit(snapshot, 'Fix', edit);
       const picked = pickedBy(snapshot, docs, edit);
       const words = plan.questions.length > 0 ? [] : unpickedWords(plan, picked.text, picked.files);
       counts.asked += Number(plan.questions.length > 0);
@@ -136,7 +140,7 @@ async function tryRepository(repo: string, home: string) {
       }
       if (words.length > 0) {
         console.error(
-          `harms ${plan.title}: ${words.join(' ')}\n${visibleChanges(plan).map(unifiedDiff).join('').slice(-1500)}`,
+          `harms ${plan.title}: ${words.join(' ')}\n${changesToUserFiles(plan).map(unifiedDiff).join('').slice(-1500)}`,
         );
       }
     } catch (error) {

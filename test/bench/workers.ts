@@ -6,10 +6,10 @@ import { takeSnapshot } from '../../src/core/model/snapshot';
 import { checkProject } from '../../src/host/checks/check-project';
 import { changedBetween, withReadSet } from '../../src/host/disk/read-set';
 import { MACHINE_JOBS } from '../../src/host/jobs/machine-jobs';
-import { thisMachine } from '../../src/host/machine/machine';
-import { findStart } from '../../src/host/machine/start';
-import { cacheOn } from '../../src/host/state/cache';
-import { writeContextOn } from '../../src/host/state/write-context';
+import { createRealMachine } from '../../src/host/machine/machine';
+import { findStartLocation } from '../../src/host/machine/start';
+import { createDiskCache } from '../../src/host/state/cache';
+import { createWriteContext } from '../../src/host/state/write-context';
 import { readTranscripts } from '../../src/host/transcripts/transcripts';
 import { atBothSizes, median, timed } from './figures';
 import { benchMachine } from './machine';
@@ -55,11 +55,11 @@ async function benchTranscripts(setup, checkOptions, folder, show) {
 export const benchWorkers = () =>
   atBothSizes(async (scale, show) => {
     const { home, repo, memory, transcripts, env } = benchMachine(scale);
-    const machine = thisMachine(env, home);
-    const start = await findStart(machine, repo);
+    const machine = createRealMachine(env, home);
+    const start = await findStartLocation(machine, repo);
     const look = (own = machine) => takeSnapshot(own, start, () => false);
     const checkOptions = {
-      cache: cacheOn(writeContextOn(machine, console.log)),
+      cache: createDiskCache(createWriteContext(machine, console.log)),
       mayRunGit: true,
       progress() {},
       signal: undefined,
@@ -68,7 +68,7 @@ export const benchWorkers = () =>
     await benchTranscripts(look().setup, checkOptions, transcripts, show);
 
     // The worker and the thread of the checks each take a snapshot.
-    const host = thisMachine(env, home);
+    const host = createRealMachine(env, home);
     let [, readSet] = withReadSet(host, look);
     await checkProject(look(), CHECK_NAMES, checkOptions);
     for (const [what, name] of [

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { projectName } from '../../src/core/loading/project';
+import { projectFolderName } from '../../src/core/loading/project';
 import { topic, world } from '../support/world';
 
 const json = (w, ...args) => JSON.parse(w.cli(...args, '--json').stdout);
 
 function machine() {
   const w = world({ 'M/MEMORY.md': '- [A](a.md) — hook\n- note\n', 'M/a.md': topic('a', 'A walrus.'), '~/blog/x': '' });
-  const blog = `~/.claude/projects/${projectName(w.at('~/blog'))}/memory`;
+  const blog = `~/.claude/projects/${projectFolderName(w.at('~/blog'))}/memory`;
   w.write({
     [`${blog}/b.md`]: topic('b', 'Another walrus.', { type: 'user' }),
     '~/.work/projects/-gone/memory/c.md': 'A third walrus.',

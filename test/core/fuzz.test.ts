@@ -1,19 +1,19 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { countBreaks, linesOf, withLf, withoutBom } from '../../src/core/base/text';
-import { claimsOf } from '../../src/core/checks/claims/claims';
-import { docsOf } from '../../src/core/checks/claims/documents';
-import { indexOfTerm, parseQuery } from '../../src/core/features/search/query';
+import { countLineBreaks, linesOf, withLf, withoutBom } from '../../src/core/base/text';
+import { codeClaimsOf } from '../../src/core/checks/claims/claims';
+import { filesToCheck } from '../../src/core/checks/claims/documents';
+import { indexOfTerm, parseSearchQuery } from '../../src/core/features/search/query';
 import { cutIndex } from '../../src/core/loading/cut';
-import { decidingPattern, inScope, matcherOf, scopeOf } from '../../src/core/loading/rule-scope';
+import { decidingPattern, isInRuleScope, parseRuleScope, rulePatternMatcher } from '../../src/core/loading/rule-scope';
 import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
 import { importSpans, importTargets } from '../../src/core/markdown/imports';
-import { findDefinitions, findFileNames, findLinks } from '../../src/core/markdown/links';
+import { findFileNames, findLinkDefinitions, findLinks } from '../../src/core/markdown/links';
 import { loadedText } from '../../src/core/markdown/loaded-text';
-import { outlineOf, titleOf } from '../../src/core/markdown/outline';
-import { renderPage } from '../../src/core/markdown/render-page';
+import { outlineOf, titleOfBlock } from '../../src/core/markdown/outline';
+import { renderHtmlWithLinks } from '../../src/core/markdown/render-page';
 import { takeSnapshot } from '../../src/core/model/snapshot';
-import { allItems, indexItems } from '../../src/core/model/stores/index-items';
+import { flattenIndexItems, parseIndexItems } from '../../src/core/model/stores/index-items';
 import { gitFolder } from '../support/files';
 import { memoryMachine } from '../support/memory-machine';
 import { forAll, noise, noisyFile } from '../support/noise';
@@ -27,7 +27,7 @@ test('blocks lie in order inside their parents, and each has a title', () => {
     const walk = (blocks, from, to) => {
       expectAscending(from, ...blocks.flatMap(({ start, ownEnd, end }) => [start, ownEnd, end]), to);
       for (const block of blocks) {
-        expect(titleOf(outline, block)).toMatch(/^[^\n]+$/);
+        expect(titleOfBlock(outline, block)).toMatch(/^[^\n]+$/);
         walk(block.children, block.ownEnd, block.end);
       }
     };
@@ -41,14 +41,14 @@ test("frontmatter leaves the file's end as the body, at the line that it names",
     const { body, bodyLine, fields } = readFrontmatter(text);
     expect(yamlProblem(text)).not.toBe('');
     expect(text.endsWith(body)).toBe(true);
-    expect(countBreaks(text.slice(0, text.length - body.length))).toBe(bodyLine);
+    expect(countLineBreaks(text.slice(0, text.length - body.length))).toBe(bodyLine);
     for (const value of fields.values()) expect(value).toBeTypeOf('string');
   });
 });
 
 test('links lie in order inside the text, each around its target', () => {
   forAll(noisyFile, (text) => {
-    for (const links of [findLinks(text), findDefinitions(text), findFileNames(text, 0, () => true)]) {
+    for (const links of [findLinks(text), findLinkDefinitions(text), findFileNames(text, 0, () => true)]) {
       expectAscending(0, ...links.flatMap(({ from, at, to }) => [from, at.from, at.to, to]), text.length);
     }
   });
@@ -56,7 +56,9 @@ test('links lie in order inside the text, each around its target', () => {
 
 test('a rendered page has no tag from its text, and links only to its own ids', () => {
   forAll(noise, (text) => {
-    expect(renderPage(text, () => ({ id: 'x', dangles: false }))).not.toMatch(/<(?:div|img|!--)|<a href="(?!#")/);
+    expect(renderHtmlWithLinks(text, () => ({ id: 'x', dangles: false }))).not.toMatch(
+      /<(?:div|img|!--)|<a href="(?!#")/,
+    );
   });
 });
 
@@ -79,7 +81,9 @@ test('only comments are taken out of the body that loads', () => {
 
 test("an index's listings lie in order around their links, and its cut is a start of it", () => {
   forAll(noisyFile, (text) => {
-    const listings = allItems(indexItems(outlineOf(text), ({ target }) => target)).flatMap((item) => item.listings);
+    const listings = flattenIndexItems(parseIndexItems(outlineOf(text), ({ target }) => target)).flatMap(
+      (item) => item.listings,
+    );
     expectAscending(0, ...listings.flatMap(({ from, link, to }) => [from, link.from, link.to, to]), text.length);
     const long = `${text}\n`.repeat(20);
     const cut = cutIndex(long);
@@ -91,10 +95,10 @@ test("an index's listings lie in order around their links, and its cut is a star
 test("a file is in a rule's scope only if one of its patterns brings it in", () => {
   const frontmatter = noise.chain((text) => fc.constantFrom(`paths: ${text}`, `paths: ${JSON.stringify(text)}`));
   forAll(frontmatter, (yaml) => {
-    const scope = scopeOf(yaml) ?? { patterns: [], lines: [] };
+    const scope = parseRuleScope(yaml) ?? { patterns: [], lines: [] };
     for (const file of ['a', 'src/a.ts', 'b.md']) {
-      if (inScope(scope, file)) expect(scope.patterns).toContain(decidingPattern(scope, file, true));
-      else if (!yaml.includes('!')) expect(scope.patterns.filter((one) => matcherOf(one)(file))).toEqual([]);
+      if (isInRuleScope(scope, file)) expect(scope.patterns).toContain(decidingPattern(scope, file, true));
+      else if (!yaml.includes('!')) expect(scope.patterns.filter((one) => rulePatternMatcher(one)(file))).toEqual([]);
     }
   });
 });
@@ -106,10 +110,10 @@ test('claims lie inside their sentences, and those inside the file', () => {
       const store = '/home/dev/.claude/projects/-shop/memory';
       const files = { '/shop/CLAUDE.md': text, [`${store}/MEMORY.md`]: text, [`${store}/a.md`]: text };
       const machine = memoryMachine({ ...gitFolder('/shop'), ...files });
-      const docs = docsOf(takeSnapshot(machine, { folder: '/shop', folders: [] }, () => false));
+      const docs = filesToCheck(takeSnapshot(machine, { folder: '/shop', folders: [] }, () => false));
       expect(docs.length).toBeGreaterThanOrEqual(2);
       for (const doc of docs) {
-        for (const { sentence, from, to } of claimsOf(doc)) {
+        for (const { sentence, from, to } of codeClaimsOf(doc)) {
           expectAscending(0, sentence.from, from, to, sentence.to, doc.source.length);
         }
       }
@@ -120,7 +124,7 @@ test('claims lie inside their sentences, and those inside the file', () => {
 
 test('each term of a query is found in its own text', () => {
   forAll(fc.oneof(noise, fc.string({ unit: 'binary' })), (text) => {
-    const { terms, loose } = parseQuery(text);
+    const { terms, loose } = parseSearchQuery(text);
     expect(terms.length).toBeLessThanOrEqual(16);
     for (const term of [...terms, ...loose]) expect(indexOfTerm(term.whole, term)).toBeGreaterThanOrEqual(0);
   });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { visibleToGit } from '../../src/core/edits/git-ignore';
 import { loadContext } from '../../src/core/loading/context';
-import { inScope, scopeOf } from '../../src/core/loading/rule-scope';
+import { isInRuleScope, parseRuleScope } from '../../src/core/loading/rule-scope';
 import { readFrontmatter, yamlProblem } from '../../src/core/markdown/frontmatter';
 import { importTargets } from '../../src/core/markdown/imports';
 import { loadedText } from '../../src/core/markdown/loaded-text';
@@ -63,9 +63,9 @@ test.for([
   ['a long pattern', 'a'.repeat(40_000)],
   ['many globstars', `${'**/a/'.repeat(20)}b`],
 ])("a rule's other patterns work beside %s", ([, pattern]) => {
-  const scope = scopeOf(`paths: ${JSON.stringify(['src/*.{ts,js}', pattern, 'docs/**'])}`);
+  const scope = parseRuleScope(`paths: ${JSON.stringify(['src/*.{ts,js}', pattern, 'docs/**'])}`);
   const files = ['src/a.js', 'docs/a.md', `${'a/'.repeat(40)}c`];
-  expect(files.map((file) => inScope(scope, file))).toEqual([true, true, false]);
+  expect(files.map((file) => isInRuleScope(scope, file))).toEqual([true, true, false]);
 });
 
 test('an overlong exclusion matches nothing, and the others work', () => {

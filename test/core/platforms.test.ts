@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { decode } from '../../src/core/base/files';
-import { pathsFor } from '../../src/core/base/paths';
-import { parseRef } from '../../src/core/edits/entry-ref';
+import { decodeUtf8 } from '../../src/core/base/files';
+import { pathUtilsFor } from '../../src/core/base/paths';
+import { parseEntryRef } from '../../src/core/edits/entry-ref';
 import { planPrune } from '../../src/core/edits/prune/prune';
 import { loadContext } from '../../src/core/loading/context';
 import { takeSnapshot } from '../../src/core/model/snapshot';
@@ -21,7 +21,7 @@ test.for([
   ['linux', `/home/${NFD}/a.md`, `/home/${NFC}`, false],
   ['linux', '/Shop/a.md', '/shop', false],
 ] as const)('on %s, that %s lies in %s is %s', ([platform, path, folder, isWithin]) => {
-  expect(pathsFor(platform).within(path, folder)).toBe(isWithin);
+  expect(pathUtilsFor(platform).within(path, folder)).toBe(isWithin);
 });
 
 describe.for([
@@ -29,7 +29,7 @@ describe.for([
   ['a Windows share', 'win32', 'C:\\Users\\dev', '\\\\nas\\share\\shop', '--nas-share-shop'],
   ['macOS', 'darwin', '/Users/dev', '/shop', '-shop'],
 ])('on %s', ([, platform, home, folder, name]) => {
-  const paths = pathsFor(platform);
+  const paths = pathUtilsFor(platform);
   const store = paths.join(home, '.claude/projects', name, 'memory');
   const start = { folder, folders: [] };
   const machineOf = (files) => memoryMachine({ ...gitFolder(folder), ...files }, { platform, home });
@@ -55,9 +55,9 @@ describe.for([
 
   test('a topic that is named in another spelling is pruned with its index line', () => {
     const snapshot = takeSnapshot(machineOf(topics), start, () => false);
-    const { changes } = planPrune(snapshot, [parseRef(snapshot, paths.join(store, `${NFC}.md`).toLowerCase())]);
+    const { changes } = planPrune(snapshot, [parseEntryRef(snapshot, paths.join(store, `${NFC}.md`).toLowerCase())]);
     const own = changes.filter(({ role }) => role !== 'archive');
-    expect(own.map(({ path, after }) => [paths.basename(path), 'bytes' in after && decode(after.bytes)])).toEqual([
+    expect(own.map(({ path, after }) => [paths.basename(path), 'bytes' in after && decodeUtf8(after.bytes)])).toEqual([
       ['MEMORY.md', '- [A](NOTES.md)\n'],
       [`${NFD}.md`, false],
     ]);

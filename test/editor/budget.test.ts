@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { approximately, estimateTokens, formatNumber } from '../../src/core/base/words';
+import { estimateTokens, formatNumber, formatTokenEstimate } from '../../src/core/base/words';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();
@@ -17,7 +17,7 @@ async function expectFiguresOfTheCommandLine() {
   const panel = await budget();
   await expect
     .poll(() => panel.locator('.file > .entry .tokens').allTextContents())
-    .toEqual(startup.map(({ text }) => `${approximately(estimateTokens(text))} tokens`));
+    .toEqual(startup.map(({ text }) => `${formatTokenEstimate(estimateTokens(text))} tokens`));
   await expect
     .poll(() => panel.getByRole('heading', { level: 1 }).textContent())
     .toBe(`${total} tokens at every start`);

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { approximately, estimateTokens } from '../../src/core/base/words';
-import { projectName } from '../../src/core/loading/project';
+import { estimateTokens, formatTokenEstimate } from '../../src/core/base/words';
+import { projectFolderName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
@@ -13,7 +13,7 @@ const { undoFromNotice } = demo;
 const PROJECT = /^\s*Project/;
 const all = () => demo.ui.in('All Projects');
 const storeOf = (name) =>
-  path.join(demo.home, '.claude/projects', projectName(path.join(demo.home, 'code', name)), 'memory');
+  path.join(demo.home, '.claude/projects', projectFolderName(path.join(demo.home, 'code', name)), 'memory');
 const tabs = () => demo.ui.page.locator('.tabs-container .tab .label-name').allTextContents();
 const options = () =>
   demo.ui.picker
@@ -59,7 +59,7 @@ test('Prune Stale Entries forecasts and reports one count, and the real saving',
   await ui.shot('prune-stale-all');
   await ui.picker.getByRole('button', { name: 'OK' }).click();
   await ui.notice('Pruned').waitFor();
-  const [entries, saved] = [archived().length, approximately(before - tokensAtStart())];
+  const [entries, saved] = [archived().length, formatTokenEstimate(before - tokensAtStart())];
   expect(forecast).toBe(`Prune ${entries} stale entries · saves ${saved} tokens at start`);
   await undoFromNotice(`Pruned ${entries} entries. That saves ${saved} tokens at start.`);
   // Rows move until the tree has the entries and their findings again.

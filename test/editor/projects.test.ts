@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { projectName } from '../../src/core/loading/project';
+import { projectFolderName } from '../../src/core/loading/project';
 import { readFiles, writeFiles } from '../support/files';
 import { demoWindow } from './demo-window';
 
 const demo = demoWindow();
 const { undoFromNotice } = demo;
 const storeOf = (folder) =>
-  path.join(demo.home, '.claude/projects', projectName(path.join(demo.home, folder)), 'memory');
+  path.join(demo.home, '.claude/projects', projectFolderName(path.join(demo.home, folder)), 'memory');
 const all = () => demo.ui.in('All Projects');
 const results = () =>
   demo.ui.picker

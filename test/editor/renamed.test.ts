@@ -3,13 +3,13 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { projectName } from '../../src/core/loading/project';
+import { projectFolderName } from '../../src/core/loading/project';
 import { makeWorld, topic } from '../support/world';
 import { startEditor } from './window';
 
 const w = makeWorld({ 'CLAUDE.md': '- Prices are rounded in `src/round.ts`.\n', 'src/round.ts': 'export {};\n' });
 const env = { ...w.env, PATH: `${w.at('/bin')}:${process.env.PATH}` };
-const old = `~/.claude/projects/${projectName(w.at('~/store'))}`;
+const old = `~/.claude/projects/${projectFolderName(w.at('~/store'))}`;
 w.write({
   [`${old}/1.jsonl`]: `${JSON.stringify({ cwd: w.at('~/store') })}\n`,
   [`${old}/memory/MEMORY.md`]: '- [Tone](tone.md) — be brief\n',

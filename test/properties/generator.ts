@@ -44,14 +44,14 @@ const FRONTMATTER = [
   () => '',
 ];
 
-const LONG_HOOK = `§ is the short part. ${'And § goes on about 長い説明 at some length. '.repeat(5).trim()}`;
+const LONG_INDEX_TEXT = `§ is the short part. ${'And § goes on about 長い説明 at some length. '.repeat(5).trim()}`;
 
 const INDEX_LINES = [
   (file) => `- [§](${file}) — §`,
   (file) => `- [§](${file}) — §`,
   (file) => `- 🔥 **[§](./${file})** -- §`,
   (file) => `- [§ [draft]](${file}) — §\n  and §`,
-  (file) => `- [§](${file}) — ${LONG_HOOK}`,
+  (file) => `- [§](${file}) — ${LONG_INDEX_TEXT}`,
   (file) => `- [§](${file}) — §\n  - Use § below.`,
   (file) => `- For §:\n  - [§](${file}) — §`,
   (file) => `## Part §\n- [§](${file}) — §`,

@@ -1,23 +1,23 @@
 // Each operation picks something as a user would, and gives its plan with what the checker should expect of it.
 import { posix as path } from 'node:path';
-import { parseRef } from '../../src/core/edits/entry-ref';
+import { parseEntryRef } from '../../src/core/edits/entry-ref';
 import { excerptOf } from '../../src/core/edits/excerpt';
-import { planFit } from '../../src/core/edits/fit/fit';
-import { planMove } from '../../src/core/edits/move/move';
+import { planFitToBudget } from '../../src/core/edits/fit/fit';
+import { planMoveEntries } from '../../src/core/edits/move/move';
 import {
   planMoveInstructions,
   planMoveToSkill,
   planReorderInstructions,
 } from '../../src/core/edits/move/move-instruction';
-import { planAdopt, planImport } from '../../src/core/edits/move/whole-store';
+import { planAdoptStore, planImportStore } from '../../src/core/edits/move/whole-store';
 import { planPromote } from '../../src/core/edits/promote/promote';
 import { planPrune } from '../../src/core/edits/prune/prune';
-import { planChangeType, planIndexText } from '../../src/core/edits/topics/change-topic';
-import { planExtract } from '../../src/core/edits/topics/extract';
-import { planList } from '../../src/core/edits/topics/list-topics';
-import { planMerge } from '../../src/core/edits/topics/merge-topics';
+import { planChangeTopicType, planEditIndexText } from '../../src/core/edits/topics/change-topic';
+import { planExtractToTopic } from '../../src/core/edits/topics/extract';
+import { planAddToIndex } from '../../src/core/edits/topics/list-topics';
+import { planMergeTopics } from '../../src/core/edits/topics/merge-topics';
 import { planNewMemory } from '../../src/core/edits/topics/new-memory';
-import { planRename } from '../../src/core/edits/topics/rename';
+import { planRenameTopic } from '../../src/core/edits/topics/rename';
 import { BOT_MEMORY, MEMORY, OLD_MEMORY, REPO, SENTENCE } from './generator';
 import { uniqueWords } from './reading';
 
@@ -39,7 +39,7 @@ function listingOf(state, file) {
   const links = references.filter((one) => isIndex(one.file) && one.kind === 'link');
   const isTitle = ({ owner, file: index }) => state.files[index].includes(`[${owner}`);
   const link = links.find((one) => one.to === file && isTitle(one));
-  if (!link) return { title: [], hook: [], all: [], nested: [] };
+  if (!link) return { title: [], indexText: [], all: [], nested: [] };
   const block = keysOf(
     blockOf(
       state,
@@ -48,13 +48,18 @@ function listingOf(state, file) {
   );
   const rest = block.slice(block.indexOf(link.owner) + 1);
   const next = rest.findIndex((key) => links.some(({ owner }) => owner === key));
-  const hook = next < 0 ? rest : rest.slice(0, next);
-  return { title: [link.owner], hook, all: [link.owner, ...hook], nested: keysOf(under(state, block)) };
+  const indexText = next < 0 ? rest : rest.slice(0, next);
+  return { title: [link.owner], indexText, all: [link.owner, ...indexText], nested: keysOf(under(state, block)) };
 }
 
 function chooseTopic(state, choose, dirs = [MEMORY, BOT_MEMORY], except = undefined) {
   const file = choose(topicsIn(state, ...dirs).filter((other) => other !== except));
-  return { file, ref: parseRef(state.snapshot, file), words: wordsIn(state, file), listing: listingOf(state, file) };
+  return {
+    file,
+    ref: parseEntryRef(state.snapshot, file),
+    words: wordsIn(state, file),
+    listing: listingOf(state, file),
+  };
 }
 
 /** A note or an instruction that holds no index line, with its `own` words and those `nested` under it. */
@@ -75,7 +80,7 @@ function chooseBlock(state, choose, files, fits = undefined) {
     // What a lead-in introduces is picked on its own.
     .filter((one) => (one.kind !== 'paragraph' || one.nested.length === 0) && (fits?.(one) ?? true));
   const entry = choose(entries, ({ key }) => key);
-  const ref = parseRef(state.snapshot, `${entry.file}:${entry.lines[0] + 1}`);
+  const ref = parseEntryRef(state.snapshot, `${entry.file}:${entry.lines[0] + 1}`);
   return { ...entry, ref, words: [...entry.own, ...entry.nested] };
 }
 
@@ -151,7 +156,7 @@ export const OPERATIONS = {
   'rename a topic'(state, choose) {
     const { ref, file, listing } = chooseTopic(state, choose);
     const name = choose(['A new title', 'new_name.md', '新しい名前']);
-    const plan = planRename(state.snapshot, ref, name);
+    const plan = planRenameTopic(state.snapshot, ref, name);
     const heading = uniqueWords(/^# Title.*/m.exec(state.files[file])?.[0] ?? '');
     return { plan, newPaths: [[file, plan.path]], mayGo: name.endsWith('.md') ? [] : [...listing.title, ...heading] };
   },
@@ -162,9 +167,9 @@ export const OPERATIONS = {
     const from = chooseTopic(state, choose, dirs, into.file);
     const fields = state.view.statements.filter(({ file, kind }) => file === from.file && kind === 'frontmatter');
     return {
-      plan: planMerge(state.snapshot, [into.ref, from.ref]),
-      moves: [...from.words, ...from.listing.hook, ...from.listing.nested],
-      reshapes: [...keysOf(fields), ...from.listing.hook],
+      plan: planMergeTopics(state.snapshot, [into.ref, from.ref]),
+      moves: [...from.words, ...from.listing.indexText, ...from.listing.nested],
+      reshapes: [...keysOf(fields), ...from.listing.indexText],
       unloads: from.listing.nested,
       mayGo: from.listing.title,
       newPaths: [[from.file, into.file]],
@@ -175,13 +180,13 @@ export const OPERATIONS = {
     const [one, other] = [chooseIndexEntry(state, choose), chooseIndexEntry(state, choose)];
     const kind = choose(['top', 'end', 'before', 'onto']);
     const place = kind === 'top' || kind === 'end' ? kind : { kind, ref: other.ref };
-    const plan = planMove(state.snapshot, [one.ref], MEMORY, place);
+    const plan = planMoveEntries(state.snapshot, [one.ref], MEMORY, place);
     return { plan, moves: one.words, reshapes: rowsAmong(state, one.words), about: [one.key, kind, other.key] };
   },
 
   'move to another store'(state, choose) {
     const { ref, words, file, isTopic, key } = chooseIndexEntry(state, choose);
-    const plan = planMove(state.snapshot, [ref], BOT_MEMORY);
+    const plan = planMoveEntries(state.snapshot, [ref], BOT_MEMORY);
     const newPaths = arrivals(state, plan, isTopic ? [file] : []);
     const reaches = newPaths.map(([, to]) => to);
     return { plan, moves: words, reshapes: rowsAmong(state, words), unloads: words, newPaths, reaches, about: key };
@@ -209,7 +214,7 @@ export const OPERATIONS = {
 
   'extract a note'(state, choose) {
     const { ref, words, kind, key, nested } = chooseBlock(state, choose, [INDEX], (one) => one.kind !== 'row');
-    const plan = planExtract(state.snapshot, ref);
+    const plan = planExtractToTopic(state.snapshot, ref);
     const moves = kind === 'heading' ? nested : words;
     return { plan, moves, unloads: moves, reaches: [plan.path], about: key };
   },
@@ -218,20 +223,25 @@ export const OPERATIONS = {
     const words = keysOf(state.view.statements.filter(({ file, kind }) => file === INDEX && kind !== 'heading'));
     // A hook and the notes under it may go into their own topic.
     const listings = topicsIn(state, MEMORY).map((file) => listingOf(state, file));
-    const hooks = listings.flatMap(({ all, nested }) => [...all, ...nested]);
+    const indexTexts = listings.flatMap(({ all, nested }) => [...all, ...nested]);
     const leadIns = state.view.statements
       .flatMap(({ parents }) => parents.filter(({ kind }) => kind === 'lead-in'))
       .flatMap(({ keys }) => keys);
-    return { plan: planFit(state.snapshot, MEMORY), moves: words, reshapes: [...hooks, ...leadIns], unloads: words };
+    return {
+      plan: planFitToBudget(state.snapshot, MEMORY),
+      moves: words,
+      reshapes: [...indexTexts, ...leadIns],
+      unloads: words,
+    };
   },
 
   'change index text'(state, choose) {
     const { ref, file, listing } = chooseTopic(state, choose);
-    return { plan: planIndexText(state.snapshot, ref, 'A new hook'), removes: listing.hook, reaches: [file] };
+    return { plan: planEditIndexText(state.snapshot, ref, 'A new hook'), removes: listing.indexText, reaches: [file] };
   },
 
   'change a type'(state, choose) {
-    return { plan: planChangeType(state.snapshot, [chooseTopic(state, choose).ref], choose(['user', 'project'])) };
+    return { plan: planChangeTopicType(state.snapshot, [chooseTopic(state, choose).ref], choose(['user', 'project'])) };
   },
 
   'add a memory'(state, choose) {
@@ -242,11 +252,11 @@ export const OPERATIONS = {
 
   'list a topic'({ snapshot }) {
     const file = `${MEMORY}/unlisted.md`;
-    return { plan: planList(snapshot, MEMORY, [file]), reaches: [file] };
+    return { plan: planAddToIndex(snapshot, MEMORY, [file]), reaches: [file] };
   },
 
   'adopt a store'(state) {
-    const plan = planAdopt(state.snapshot, OLD_MEMORY);
+    const plan = planAdoptStore(state.snapshot, OLD_MEMORY);
     const index = `${OLD_MEMORY}/MEMORY.md`;
     const newPaths = [...arrivals(state, plan, topicsIn(state, OLD_MEMORY)), [index, INDEX]];
     const title = uniqueWords(/^\uFEFF?# Memory.*/.exec(state.files[index])?.[0] ?? '');
@@ -259,7 +269,7 @@ export const OPERATIONS = {
       bytes: Buffer.from(state.files[file]),
       modified: 0,
     }));
-    const plan = planImport(state.snapshot, MEMORY, packed);
+    const plan = planImportStore(state.snapshot, MEMORY, packed);
     const loads = uniqueWords(state.files[`${OLD_MEMORY}/MEMORY.md`]?.replace(/^\uFEFF?# Memory.*/, '') ?? '');
     return { plan, loads };
   },

@@ -1,10 +1,10 @@
 // Restore, Revert and following a move, which start from what an earlier change left.
 import { test } from 'vitest';
 import { hashOf } from '../../src/core/base/ids';
-import { objectPath } from '../../src/core/base/objects';
-import { planFollowMoves } from '../../src/core/edits/move/follow-moves';
-import { planRestore } from '../../src/core/features/archive/restore';
-import { planRevert } from '../../src/core/features/history/restore';
+import { contentPathForHash } from '../../src/core/base/objects';
+import { planUpdateLinksAfterMoves } from '../../src/core/edits/move/follow-moves';
+import { planRestoreFromArchive } from '../../src/core/features/archive/restore';
+import { planRevertChanges } from '../../src/core/features/history/restore';
 import { archiveFiles } from '../../src/core/model/archived-entries';
 import { faultsOf, faultsOfTakingBack } from './checker';
 import { withForeignEdit } from './foreign-edits';
@@ -30,7 +30,7 @@ test('restoring brings back what was pruned, and leaves all else', () =>
       const { plan, removes } = OPERATIONS[choose(PRUNES)](start, choose);
       const pruned = applied(start, plan);
       const before = choose([true, false]) ? pruned : withForeignEdit(start, pruned, choose, 9000);
-      const restore = planRestore(before.snapshot, archiveFiles(before.snapshot.setup.machine));
+      const restore = planRestoreFromArchive(before.snapshot, archiveFiles(before.snapshot.setup.machine));
       return judged(restore, [start, before], (after) => {
         const present = new Set(after.view.statements.map(({ key }) => key));
         const loads = removes.filter((key) => start.view.loads.has(key) && before === pruned);
@@ -60,7 +60,7 @@ function recorded(older, newer) {
   const objects = {};
   const kept = (text) => {
     if (text === undefined) return null;
-    objects[objectPath(older.snapshot.setup.machine, hashOf(text))] = text;
+    objects[contentPathForHash(older.snapshot.setup.machine, hashOf(text))] = text;
     return hashOf(text);
   };
   const files = Object.keys({ ...older.files, ...newer.files }).filter(isUsers);
@@ -85,7 +85,7 @@ test('reverting a change keeps what was written after it', () =>
       // A topic that Revert finds added goes to the archive whole, so nothing is written into one.
       const later = withForeignEdit(start, changedState, choose, 9000, (file) => file in start.files);
       const before = stateOf({ ...later.files, ...objects });
-      const revert = planRevert(before.snapshot, changed);
+      const revert = planRevertChanges(before.snapshot, changed);
       const edit = { older: start.view, newer: changedState.view };
       return judged(revert, [start, changedState, before], (after) =>
         faultsOfTakingBack(edit, before.view, after.view, revert.report),
@@ -100,6 +100,6 @@ test('references follow a topic that was renamed or moved outside the product', 
     const to = `${storeOf(start.view.pages, from)}/${choose(['renamed.md', 'deep/er/moved.md', '移動.md'])}`;
     const { [from]: text, ...others } = start.files;
     const moved = stateOf({ ...others, [to]: text });
-    const plan = planFollowMoves(moved.snapshot, [{ from, to }]);
+    const plan = planUpdateLinksAfterMoves(moved.snapshot, [{ from, to }]);
     return judged(plan, [start, moved], (after) => faultsOf(start.view, after.view, { newPaths: [[from, to]] }));
   }));

@@ -1,14 +1,14 @@
 // The packaged command line and the real Claude Code, one after the other in the same sandbox.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planFit } from '../../src/core/edits/fit/fit';
+import { planFitToBudget } from '../../src/core/edits/fit/fit';
 import { planMoveToSkill } from '../../src/core/edits/move/move-instruction';
-import { planAdopt } from '../../src/core/edits/move/whole-store';
-import { planAutoMemory } from '../../src/core/edits/settings/auto-memory';
-import { planExclude } from '../../src/core/edits/settings/exclude';
-import { catalogOf } from '../../src/core/features/projects/catalog';
-import { projectName } from '../../src/core/loading/project';
-import { cacheOn } from '../../src/host/state/cache';
+import { planAdoptStore } from '../../src/core/edits/move/whole-store';
+import { planToggleAutoMemory } from '../../src/core/edits/settings/auto-memory';
+import { planExcludeFile } from '../../src/core/edits/settings/exclude';
+import { listAllStores } from '../../src/core/features/projects/catalog';
+import { projectFolderName } from '../../src/core/loading/project';
+import { createDiskCache } from '../../src/host/state/cache';
 import { readTranscripts } from '../../src/host/transcripts/transcripts';
 import { comparable } from '../support/cases';
 import { gitFolder, readFiles } from '../support/files';
@@ -69,7 +69,7 @@ test('the transcript that Claude Code writes tells which topic it opened, and in
     fs.cpSync(`${root}/home/dev/.claude`, copy.at('~/.claude'), { recursive: true });
   });
   const setup = { ...copy.look().setup, project: { cwd, root: cwd } };
-  expect(await readTranscripts(setup, [], { cache: cacheOn(copy.context) })).toMatchObject([
+  expect(await readTranscripts(setup, [], { cache: createDiskCache(copy.context) })).toMatchObject([
     { cwd, isSubagent: false, since: expect.any(Number), files: { [machine.read]: { opened: expect.any(Number) } } },
   ]);
 });
@@ -84,7 +84,7 @@ test.for([
     return withRoot(machine, (root) => observe(installClaude(), root, machine)).startup;
   };
   expect(loaded()).toMatchObject([{ truncated: true }]);
-  await w.apply((now) => planFit(now, now.stores[0].dir));
+  await w.apply((now) => planFitToBudget(now, now.stores[0].dir));
   expect(loaded()).toEqual([{ path: `${memory}/MEMORY.md`, layer: 'auto', text: w.read('M/MEMORY.md').trim() }]);
   const all = Object.values(readFiles(w.at('M/'))).join('\n');
   expect(sentencesOf(files).filter((sentence) => !all.includes(sentence))).toEqual([]);
@@ -110,8 +110,8 @@ test('Claude Code lists a skill that was made from an instruction, and runs and 
 
 test('Claude Code follows the settings that turn auto memory off and exclude a file', async () => {
   const w = world({ 'CLAUDE.md': 'Stays', '.claude/rules/[a] (b).md': 'Goes' });
-  await w.apply((now) => planAutoMemory(now, false, 'local'));
-  await w.apply((now) => planExclude(now, w.at('.claude/rules/[a] (b).md'), 'project'));
+  await w.apply((now) => planToggleAutoMemory(now, false, 'local'));
+  await w.apply((now) => planExcludeFile(now, w.at('.claude/rules/[a] (b).md'), 'project'));
   const machine = { cwd, files: { ...store, ...placedAt(cwd, readFiles(w.repo)) } };
   expect(withRoot(machine, (root) => observe(installClaude(), root, machine))).toMatchObject({
     memoryDir: null,
@@ -121,10 +121,10 @@ test('Claude Code follows the settings that turn auto memory off and exclude a f
 
 test('after a folder is renamed and its store adopted, Claude Code loads that memory at the new path', async () => {
   const w = world({}, { within: '/var/tmp' });
-  const old = `~/.claude/projects/${projectName(w.at('~/old'))}/memory`;
+  const old = `~/.claude/projects/${projectFolderName(w.at('~/old'))}/memory`;
   w.write({ [`${old}/MEMORY.md`]: store[`${memory}/MEMORY.md`], [`${old}/pnpm.md`]: 'x' });
   await w.apply(() =>
-    planAdopt(w.look({ folder: w.repo, folders: [], externalStores: catalogOf(w.look().setup) }), w.at(old)),
+    planAdoptStore(w.look({ folder: w.repo, folders: [], externalStores: listAllStores(w.look().setup) }), w.at(old)),
   );
   // The sandbox has the same paths as the world, so Claude Code finds the store by itself.
   const machine = { cwd: w.repo, env: { HOME: w.at('~/') }, files: placedAt(w.root, w.files()) };

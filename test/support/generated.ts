@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { listEntries } from '../../src/core/model/stores/entries';
 import { Refusal } from '../../src/core/plan/plan';
-import { undoable } from '../../src/host/writing/journal';
+import { findUndoableRecord } from '../../src/host/writing/journal';
 import { makeWorld } from './world';
 
 export const pick = fc.constantFrom;
@@ -97,7 +97,7 @@ export async function forAllMachines(choices, check, runs = 120, more = undefine
     const before = w.files();
     try {
       await check(w, choice);
-      if (undoable(w.context.machine, w.repo)) await w.undo();
+      if (findUndoableRecord(w.context.machine, w.repo)) await w.undo();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refused++;

@@ -1,7 +1,7 @@
 // The in-memory twin of the disk, with POSIX or Windows paths.
 import type { Disk, Machine } from '../../src/core/base/machine';
-import { pathsFor } from '../../src/core/base/paths';
-import { withSharesGuarded } from '../../src/core/base/shares';
+import { pathUtilsFor } from '../../src/core/base/paths';
+import { guardNetworkShares } from '../../src/core/base/shares';
 import { bytesOf, type Files } from './files';
 
 const linkOf = (node) => (typeof node?.content === 'object' ? node.content?.link : undefined);
@@ -51,8 +51,8 @@ export function memoryMachine(
   files: Files,
   { env = {}, platform = 'linux', home = '/home/dev', watch = (disk) => disk } = {},
 ): Machine {
-  const paths = pathsFor(platform);
-  return withSharesGuarded({
+  const paths = pathUtilsFor(platform);
+  return guardNetworkShares({
     disk: watch(memoryDisk(files, paths)),
     paths,
     home,

@@ -4,17 +4,17 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { parseRef } from '../../src/core/edits/entry-ref';
+import { parseEntryRef } from '../../src/core/edits/entry-ref';
 import { planPromote } from '../../src/core/edits/promote/promote';
 import { planPrune } from '../../src/core/edits/prune/prune';
 import { planKeepFindings } from '../../src/core/features/history/keep';
-import { scopesOf } from '../../src/core/features/history/scopes';
-import { projectName } from '../../src/core/loading/project';
+import { historyScopesOf } from '../../src/core/features/history/scopes';
+import { projectFolderName } from '../../src/core/loading/project';
 import { takeSnapshot } from '../../src/core/model/snapshot';
 import { describeQuestion } from '../../src/core/plan/questions';
-import { thisMachine } from '../../src/host/machine/machine';
-import { findStart } from '../../src/host/machine/start';
-import { writeContextOn } from '../../src/host/state/write-context';
+import { createRealMachine } from '../../src/host/machine/machine';
+import { findStartLocation } from '../../src/host/machine/start';
+import { createWriteContext } from '../../src/host/state/write-context';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { recentPromotions } from '../../src/host/writing/journal';
 import { planJournalRedo } from '../../src/host/writing/redo';
@@ -34,7 +34,7 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
   const root = fs.realpathSync(fs.mkdtempSync(path.join(within, 'memory-lens-')));
   const home = path.join(root, 'home');
   const repo = path.join(home, 'shop');
-  const memory = path.join(home, '.claude/projects', projectName(repo), 'memory');
+  const memory = path.join(home, '.claude/projects', projectFolderName(repo), 'memory');
   const at = (name: string) => {
     const [, prefix = '', rest] = /^(~\/|M\/|\/)?(.*)/s.exec(name);
     return path.join({ '~/': home, 'M/': memory, '/': root, '': repo }[prefix], rest);
@@ -51,21 +51,21 @@ export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = fa
     ...env,
   };
   const notices = [];
-  const context = writeContextOn(thisMachine(ownEnv, home), (message) => notices.push(message));
+  const context = createWriteContext(createRealMachine(ownEnv, home), (message) => notices.push(message));
   const look = (start = { folder: at(cwd), folders: [] }, consent = false) =>
     takeSnapshot(context.machine, start, () => consent);
   const named = (ref: string) => (/^[~M]?\//.test(ref) ? at(ref) : ref);
 
   async function edit(refs, plan, { yes = false, fs: ownFs = context.fs, between = () => {} }) {
-    const start = await findStart(context.machine, at(cwd));
-    const parsed = refs.map((ref) => parseRef(look(start, yes), named(ref)));
+    const start = await findStartLocation(context.machine, at(cwd));
+    const parsed = refs.map((ref) => parseEntryRef(look(start, yes), named(ref)));
     const makePlan = () => {
       const made = plan(look(start, yes), parsed);
       between();
       return made;
     };
     const outcome = await applyPlan(
-      { ...context, fs: ownFs, ...(history && { scopes: () => scopesOf(look(start)) }) },
+      { ...context, fs: ownFs, ...(history && { scopes: () => historyScopesOf(look(start)) }) },
       repo,
       makePlan,
       () => yes,

@@ -1,7 +1,7 @@
 // The rest of the demo's machine: other projects, and one that is gone.
 import fs from 'node:fs';
 import path from 'node:path';
-import { projectName } from '../../src/core/loading/project';
+import { projectFolderName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
 
 const topic = (name, type, body) =>
@@ -28,7 +28,7 @@ export function addProjects(home: string) {
     PROJECTS,
   )) {
     const cwd = path.join(home, folder);
-    const own = path.join(home, '.claude/projects', projectName(cwd));
+    const own = path.join(home, '.claude/projects', projectFolderName(cwd));
     if (!isGone) writeFiles(cwd, { 'README.md': 'A project.\n' });
     writeFiles(own, { 'first.jsonl': `${JSON.stringify({ cwd })}\n` });
     writeFiles(path.join(own, 'memory'), files);

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { projectName } from '../../src/core/loading/project';
+import { projectFolderName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
 import { INDEX, TOPICS } from './demo-memory';
 import { addProjects } from './demo-projects';
@@ -84,7 +84,7 @@ const SINCE_REMOVED = {
 export function buildDemo(root: string) {
   const home = path.join(root, 'home');
   const repo = path.join(home, 'code/shop');
-  const memory = path.join(home, '.claude/projects', projectName(repo), 'memory');
+  const memory = path.join(home, '.claude/projects', projectFolderName(repo), 'memory');
   const env = { HOME: home, USERPROFILE: home, MEMORY_LENS_MANAGED_DIR: path.join(root, 'managed') };
   writeFiles(env.MEMORY_LENS_MANAGED_DIR, { 'CLAUDE.md': '- Never paste customer data into a prompt.\n' });
   writeFiles(home, HOME);

@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { drawGraph } from '../../src/core/features/graph/graph';
+import { buildGraph } from '../../src/core/features/graph/graph';
 import { placeLabels } from '../../src/webview/graph/labels';
-import { startLayout, type Body } from '../../src/webview/graph/layout';
-import { sceneOf } from '../../src/webview/graph/scene';
-import { DIRECTIONS, nextBody } from '../../src/webview/graph/steer';
+import { startLayout, type LayoutNode } from '../../src/webview/graph/layout';
+import { filterGraph } from '../../src/webview/graph/scene';
+import { ARROW_KEY_DIRECTIONS, nearestNodeInDirection } from '../../src/webview/graph/steer';
 import { topic, world } from '../support/world';
 import { growStore } from '../tools/grown-store';
 
 function grown(size) {
   const w = world();
   growStore(w.at('M/'), size);
-  return { w, graph: () => drawGraph(w.look(), { instructions: true }).graph };
+  return { w, graph: () => buildGraph(w.look(), { instructions: true }).graph };
 }
 
 function settle(graph, known = new Map(), slice = Infinity) {
@@ -54,10 +54,11 @@ describe('the layout', () => {
       size: 'max',
     });
     const property = fc.property(points, (plain) => {
-      const bodies = plain as Body[];
+      const bodies = plain as LayoutNode[];
       const reached = new Set([bodies[0]]);
       for (const body of reached) {
-        for (const direction of Object.values(DIRECTIONS)) reached.add(nextBody(body, bodies, direction) ?? body);
+        for (const direction of Object.values(ARROW_KEY_DIRECTIONS))
+          reached.add(nearestNodeInDirection(body, bodies, direction) ?? body);
       }
       expect(reached.size).toBe(bodies.length);
     });
@@ -95,7 +96,7 @@ test('filters and the focus narrow a scene together, and a focus on a node that 
   const graph = grown(40).graph();
   const focus = graph.nodes.find(({ label }) => label === 'Checkout flow').id;
   const lit = (choices, matches = null) =>
-    sceneOf(graph, { types: [], standings: [], ...choices }, matches)
+    filterGraph(graph, { types: [], standings: [], ...choices }, matches)
       .lit.map(({ label }) => label)
       .sort();
   expect(lit({ focus })).toEqual([

@@ -1,5 +1,5 @@
 /** Runs `action` once for a burst of calls, and still in time while the burst goes on. */
-export function batched(action: () => void, delay = 60): { (): void; dispose(): void } {
+export function batchCalls(action: () => void, delay = 60): { (): void; dispose(): void } {
   let timer: NodeJS.Timeout | undefined;
   const schedule = (): void => {
     timer ??= setTimeout(() => {

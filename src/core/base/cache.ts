@@ -5,7 +5,7 @@
 // 2. Whatever is worked out from such an object is wrapped in `cached`, and is kept for as long as that object is.
 //
 // So nothing has to be invalidated: a changed file is a new object, and the results for the old one go with it.
-import type { Paths } from './paths';
+import type { PathUtils } from './paths';
 
 /** What one parser made of one file. */
 export interface CachedFile<T> {
@@ -27,7 +27,7 @@ export function filesParsedBy<T>(cache: FileCache, parser: (...args: never[]) =>
 }
 
 /** Frees the memory that the files below a folder take. They are read again when they are next needed. */
-export function forgetFilesBelow({ cache, paths }: { cache: FileCache; paths: Paths }, folder: string): void {
+export function forgetFilesBelow({ cache, paths }: { cache: FileCache; paths: PathUtils }, folder: string): void {
   for (const files of cache.values()) {
     for (const path of files.keys()) {
       if (paths.within(path, folder)) files.delete(path);

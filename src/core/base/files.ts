@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { filesParsedBy } from './cache';
 import { hashOf } from './ids';
-import type { Disk, Failure, FolderItem, Machine, Stat } from './machine';
+import type { Disk, DiskFailure, FileStat, FolderItem, Machine } from './machine';
 import { formatNumber } from './words';
 
 /** Claude Code skips anything larger, and so do we. */
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
-export const NOT_UTF8 = 'it is not valid UTF-8; save it as UTF-8 first';
+export const NOT_UTF8_MESSAGE = 'it is not valid UTF-8; save it as UTF-8 first';
 
 /** A file's bytes as text. `utf8` says whether they were valid. */
 export interface TextFile {
@@ -17,33 +17,33 @@ export interface TextFile {
 }
 
 /** What came of reading a file: a value and the file's time, or the reason why there is none. */
-export type Read<T> =
-  { readonly kind: 'read'; readonly value: T; readonly modified: number } | { readonly kind: 'missing' } | Failure;
+export type ReadResult<T> =
+  { readonly kind: 'read'; readonly value: T; readonly modified: number } | { readonly kind: 'missing' } | DiskFailure;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const encoder = new TextEncoder();
 
-export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
-export const encode = (text: string): Uint8Array => encoder.encode(text);
+export const decodeUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes);
+export const encodeUtf8 = (text: string): Uint8Array => encoder.encode(text);
 
 /**
  * Changes the text that some bytes hold, and gives the same array if nothing changed. What isn't UTF-8 is read as
  * Latin-1, so that every other byte stays as it is.
  */
-export function withText(bytes: Uint8Array, change: (text: string) => string): Uint8Array {
+export function editBytesAsText(bytes: Uint8Array, change: (text: string) => string): Uint8Array {
   const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
   const text = Buffer.from(bytes).toString(encoding);
   const changed = change(text);
   return changed === text ? bytes : Buffer.from(changed, encoding);
 }
 
-function whyUnreadable(stat: Stat, limit: number): string | undefined {
+function whyUnreadable(stat: FileStat, limit: number): string | undefined {
   if (stat.kind === 'folder') return 'it is a folder';
   if (stat.kind === 'other') return 'it is not a regular file';
   return stat.size > limit ? `it is larger than ${limit / 1024 / 1024} MiB` : undefined;
 }
 
-function readFound(disk: Disk, path: string, stat: Stat, limit: number): Read<Uint8Array> {
+function readFound(disk: Disk, path: string, stat: FileStat, limit: number): ReadResult<Uint8Array> {
   const cause = whyUnreadable(stat, limit);
   if (cause) return { kind: 'failed', cause };
   const bytes = disk.read(path);
@@ -51,7 +51,11 @@ function readFound(disk: Disk, path: string, stat: Stat, limit: number): Read<Ui
 }
 
 /** A regular file's bytes, fresh from the disk. Pipes and devices are never opened. */
-export function readBytes({ disk }: Pick<Machine, 'disk'>, path: string, limit = MAX_FILE_BYTES): Read<Uint8Array> {
+export function readBytes(
+  { disk }: Pick<Machine, 'disk'>,
+  path: string,
+  limit = MAX_FILE_BYTES,
+): ReadResult<Uint8Array> {
   const stat = disk.stat(path);
   return stat.kind === 'missing' || stat.kind === 'failed' ? stat : readFound(disk, path, stat, limit);
 }
@@ -65,7 +69,7 @@ export function readParsed<T>(
   path: string,
   parse: (file: TextFile) => T,
   limit = MAX_FILE_BYTES,
-): Read<T> {
+): ReadResult<T> {
   const stat = machine.disk.stat(path);
   const files = filesParsedBy(machine.cache, parse);
   if (stat.kind === 'missing' || stat.kind === 'failed') {
@@ -80,14 +84,14 @@ export function readParsed<T>(
   if (read.kind !== 'read') return read;
   const bytes = read.value;
   const hash = hashOf(bytes);
-  const value = last?.hash === hash ? last.value : parse({ text: decode(bytes), utf8: isUtf8(bytes) });
+  const value = last?.hash === hash ? last.value : parse({ text: decodeUtf8(bytes), utf8: isUtf8(bytes) });
   files.set(path, { version, hash, value });
   return { kind: 'read', value, modified };
 }
 
 const asIs = (file: TextFile): TextFile => file;
 
-export const readTextFile = (machine: Machine, path: string): Read<TextFile> => readParsed(machine, path, asIs);
+export const readTextFile = (machine: Machine, path: string): ReadResult<TextFile> => readParsed(machine, path, asIs);
 
 export function readText(machine: Machine, path: string): string | undefined {
   const read = readTextFile(machine, path);
@@ -97,7 +101,7 @@ export function readText(machine: Machine, path: string): string | undefined {
 export const exists = ({ disk }: Machine, path: string): boolean => disk.stat(path).kind !== 'missing';
 
 /** A folder's items in code-unit order. A folder that can't be listed is reported and counts as empty. */
-export function listSorted({ disk }: Machine, folder: string, report?: (cause: string) => void): FolderItem[] {
+export function listFolderSorted({ disk }: Machine, folder: string, report?: (cause: string) => void): FolderItem[] {
   const items = disk.list(folder);
   if (!('kind' in items)) return items.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   report?.(items.cause);
@@ -111,7 +115,7 @@ const WALK_LIMITS = { files: 20_000, depth: 16 } as const;
  * Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is
  * reported.
  */
-export function markdownItems(
+export function walkMarkdownFiles(
   machine: Machine,
   top: string,
   report?: (folder: string, cause: string) => void,
@@ -120,7 +124,7 @@ export function markdownItems(
   const walk = (folder: string, depth: number): void => {
     if (depth > WALK_LIMITS.depth) return report?.(folder, `it lies more than ${WALK_LIMITS.depth} folders deep`);
     const lead = machine.paths.join(folder, 'x').slice(0, -1);
-    for (const { name, kind } of listSorted(machine, folder, (cause) => report?.(folder, cause))) {
+    for (const { name, kind } of listFolderSorted(machine, folder, (cause) => report?.(folder, cause))) {
       if (files.length > WALK_LIMITS.files) return;
       if (name.startsWith('.')) continue;
       const path = lead + name;
@@ -136,10 +140,12 @@ export function markdownItems(
 }
 
 export const markdownFiles = (machine: Machine, top: string): string[] =>
-  markdownItems(machine, top).map(({ path }) => path);
+  walkMarkdownFiles(machine, top).map(({ path }) => path);
 
 /** Every file below a folder, hidden or not. */
-export const filesIn = (machine: Machine, folder: string): string[] =>
-  listSorted(machine, folder).flatMap(({ name, kind }) =>
-    kind === 'folder' ? filesIn(machine, machine.paths.join(folder, name)) : machine.paths.join(folder, name),
+export const listFilesRecursively = (machine: Machine, folder: string): string[] =>
+  listFolderSorted(machine, folder).flatMap(({ name, kind }) =>
+    kind === 'folder'
+      ? listFilesRecursively(machine, machine.paths.join(folder, name))
+      : machine.paths.join(folder, name),
   );

@@ -1,6 +1,6 @@
 // Edits to a JSON file that leave all its other bytes alone. jsonc-parser's own would lay out the neighbours anew.
 import { findNodeAtLocation, parseTree, type Node } from 'jsonc-parser';
-import { bomOf, isBlank, lineEndOf, splice, withoutBom, type Splice } from './text';
+import { applySplices, bomOf, isBlank, lineEndOf, withoutBom, type Splice } from './text';
 
 /** The keys and array indexes that lead to a value, such as `['permissions', 'allow', 0]`. */
 export type JsonPath = readonly (string | number)[];
@@ -38,14 +38,14 @@ function additionSplice(text: string, parent: Node, key: string | number, value:
 }
 
 /** Sets a value in JSON text, or removes it if `value` is `undefined`. An index that an array lacks adds to its end. */
-export function withValue(source: string, path: JsonPath, value: unknown): string {
+export function setJsonValue(source: string, path: JsonPath, value: unknown): string {
   const text = isBlank(withoutBom(source)) ? '{}\n' : withoutBom(source);
   const root = parseTree(text);
   const nodeAt = (depth: number): Node | undefined => root && findNodeAtLocation(root, path.slice(0, depth));
   const existing = nodeAt(path.length);
   if (existing) {
     const replacement = { from: existing.offset, to: endOf(existing), text: JSON.stringify(value) };
-    return bomOf(source) + splice(text, [value === undefined ? removalSplice(existing) : replacement]);
+    return bomOf(source) + applySplices(text, [value === undefined ? removalSplice(existing) : replacement]);
   }
   const depth = path.findLastIndex((_, at) => nodeAt(at));
   const parent = nodeAt(depth);
@@ -53,7 +53,7 @@ export function withValue(source: string, path: JsonPath, value: unknown): strin
   const nested = path
     .slice(depth + 1)
     .reduceRight((inner: unknown, key) => (typeof key === 'string' ? { [key]: inner } : [inner]), value);
-  return bomOf(source) + splice(text, [additionSplice(text, parent, path[depth] ?? 0, nested)]);
+  return bomOf(source) + applySplices(text, [additionSplice(text, parent, path[depth] ?? 0, nested)]);
 }
 
 function nodeIn(source: string, path: JsonPath): Node | undefined {
@@ -63,13 +63,13 @@ function nodeIn(source: string, path: JsonPath): Node | undefined {
 }
 
 /** The source text of a value, exactly as the file spells it. */
-export function textAt(source: string, path: JsonPath): string | undefined {
+export function rawJsonAt(source: string, path: JsonPath): string | undefined {
   const node = nodeIn(source, path);
   return node && source.slice(node.offset, endOf(node));
 }
 
 /** Replaces the source text of a value. If there is no value at `path`, the JSON stays as it is. */
-export function withTextAt(source: string, path: JsonPath, text: string): string {
+export function replaceRawJsonAt(source: string, path: JsonPath, text: string): string {
   const node = nodeIn(source, path);
-  return node ? splice(source, [{ from: node.offset, to: endOf(node), text }]) : source;
+  return node ? applySplices(source, [{ from: node.offset, to: endOf(node), text }]) : source;
 }

@@ -1,14 +1,14 @@
 import type { FileCache } from './cache';
-import type { Paths } from './paths';
+import type { PathUtils } from './paths';
 
 /** Why the disk gave no answer, as words that can follow a file's name and a colon. */
-export interface Failure {
+export interface DiskFailure {
   readonly kind: 'failed';
   readonly cause: string;
 }
 
 /** What the disk says of a file or a folder, without reading it. */
-export interface Stat {
+export interface FileStat {
   readonly kind: 'file' | 'folder' | 'other';
   readonly size: number;
   readonly modified: number;
@@ -20,24 +20,24 @@ export interface Stat {
 /** One name in a folder. A link is not followed. */
 export interface FolderItem {
   readonly name: string;
-  readonly kind: Stat['kind'] | 'link';
+  readonly kind: FileStat['kind'] | 'link';
 }
 
 /** The file system, read-only. No method throws. */
 export interface Disk {
   /** Follows links. A dead or looping link is a failure, not a missing file. */
-  stat(path: string): Stat | Failure | { readonly kind: 'missing' };
+  stat(path: string): FileStat | DiskFailure | { readonly kind: 'missing' };
   /** With `most`, only that many bytes from its start. */
-  read(path: string, most?: number): Uint8Array | Failure;
+  read(path: string, most?: number): Uint8Array | DiskFailure;
   /** In no particular order; empty where there is no folder. */
-  list(path: string): readonly FolderItem[] | Failure;
+  list(path: string): readonly FolderItem[] | DiskFailure;
   linkTarget(path: string): string | undefined;
   /** Resolves every link. For a missing file, this is where writing to `path` would create it. */
   realPath(path: string): string;
 }
 
 /** Says which network shares the user has chosen. On Windows the disk refuses all others. */
-export interface Shares {
+export interface NetworkShareAllowlist {
   /** For a path that the user gave or agreed to: allows the host that it is on, or that its links lead to. */
   allow(path: string): void;
   /** For a folder that no repository writes to: also allows wherever the links within it lead. */
@@ -50,8 +50,8 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** Everything that the core knows of the outside world. */
 export interface Machine {
   readonly disk: Disk;
-  readonly shares: Shares;
-  readonly paths: Paths;
+  readonly shares: NetworkShareAllowlist;
+  readonly paths: PathUtils;
   readonly home: string;
   readonly env: Environment;
   readonly managedDir: string;

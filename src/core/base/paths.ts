@@ -1,7 +1,7 @@
 import { posix, win32, type PlatformPath } from 'node:path';
 
 /** A platform's path rules, so that Windows and macOS paths can be handled on any machine. */
-export interface Paths extends Pick<
+export interface PathUtils extends Pick<
   PlatformPath,
   'basename' | 'delimiter' | 'dirname' | 'extname' | 'isAbsolute' | 'join' | 'relative' | 'resolve' | 'sep'
 > {
@@ -16,7 +16,7 @@ export interface Paths extends Pick<
   slashed(path: string): string;
 }
 
-export function pathsFor(platform: string): Paths {
+export function pathUtilsFor(platform: string): PathUtils {
   const native = platform === 'win32' ? win32 : posix;
   const foldsCase = platform === 'win32' || platform === 'darwin';
   const key = (path: string): string => (foldsCase ? native.normalize(path).normalize().toLowerCase() : path);
@@ -40,7 +40,7 @@ export function pathsFor(platform: string): Paths {
  * folder, and otherwise whole.
  */
 export function shortPath(
-  { paths, home }: { paths: Paths; home: string },
+  { paths, home }: { paths: PathUtils; home: string },
   path: string,
   project?: { readonly cwd: string; readonly checkout: string | undefined },
 ): string {

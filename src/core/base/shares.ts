@@ -1,7 +1,7 @@
 // Windows signs in to any host whose share a program touches. So a path from a repository must not lead to one, whether
 // it is in an import, a setting, a link, a `.git` file or a memory. Every read goes through the disk built here.
-import type { Disk, Failure, Machine, Shares } from './machine';
-import type { Paths } from './paths';
+import type { Disk, DiskFailure, Machine, NetworkShareAllowlist } from './machine';
+import type { PathUtils } from './paths';
 
 /** How long we remember where a folder's links lead. */
 const ROUTE_CACHE_MS = 1000;
@@ -19,7 +19,7 @@ const THIS_MACHINE = ['localhost', 'wsl$', 'wsl.localhost'];
 const TWO_LEADING_SLASHES = /^[\\/]{2}/;
 
 /** The network host that a path names, if it names one. */
-export function hostOf(paths: Paths, path: string): string | undefined {
+export function networkHostOf(paths: PathUtils, path: string): string | undefined {
   if (paths.sep === '/' || !TWO_LEADING_SLASHES.test(path)) return undefined;
   const whole = paths.resolve(path);
   return LOCAL_DEVICE.test(whole) ? undefined : HOST.exec(whole)?.[1]?.toLowerCase();
@@ -32,7 +32,7 @@ interface Route {
 }
 
 /** The machine with a disk that contacts only the hosts that the user has chosen. */
-export function withSharesGuarded(machine: Omit<Machine, 'shares'>): Machine {
+export function guardNetworkShares(machine: Omit<Machine, 'shares'>): Machine {
   const { disk, paths, now } = machine;
   if (paths.sep === '/') return { ...machine, shares: { allow: () => undefined, allowLinksIn: () => undefined } };
 
@@ -41,7 +41,7 @@ export function withSharesGuarded(machine: Omit<Machine, 'shares'>): Machine {
   let recent = { time: now(), folders: new Map<string, Route>() };
 
   function allowHostOf(path: string): void {
-    const host = hostOf(paths, path);
+    const host = networkHostOf(paths, path);
     if (host === undefined || hosts.has(host)) return;
     hosts.add(host);
     recent.folders.clear();
@@ -49,7 +49,7 @@ export function withSharesGuarded(machine: Omit<Machine, 'shares'>): Machine {
 
   /** Follows links one name at a time, since the system would follow them all the way. */
   function routeOf(path: string, budget = { hops: MAX_LINK_HOPS }): Route {
-    const host = hostOf(paths, path);
+    const host = networkHostOf(paths, path);
     if (host !== undefined && !hosts.has(host)) return { path, refusedHost: host };
     const folder = paths.dirname(path);
     const isOwn = [...ownFolders].some((own) => paths.within(path, own));
@@ -69,7 +69,7 @@ export function withSharesGuarded(machine: Omit<Machine, 'shares'>): Machine {
     return routeOf(paths.resolve(path));
   }
 
-  function refusal(path: string): Failure | undefined {
+  function refusal(path: string): DiskFailure | undefined {
     const host = route(path).refusedHost;
     if (host === undefined) return undefined;
     return { kind: 'failed', cause: `it is on the network host ${host}, which isn't contacted without your consent` };
@@ -89,7 +89,7 @@ export function withSharesGuarded(machine: Omit<Machine, 'shares'>): Machine {
       return real;
     },
   };
-  const shares: Shares = {
+  const shares: NetworkShareAllowlist = {
     allow(path) {
       // Through a link to one host, another link may lead to the next.
       for (let hops = 0; hops < MAX_LINK_HOPS && refusal(path); hops++) allowHostOf(route(path).path);

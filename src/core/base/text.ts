@@ -5,7 +5,7 @@ export interface LineRange {
 }
 
 /** A line of a file, counted from 0. */
-export interface Place {
+export interface FileLine {
   readonly path: string;
   readonly line: number;
 }
@@ -23,7 +23,7 @@ export const bomOf = (text: string): string => (text.startsWith(BOM) ? BOM : '')
 export const withoutBom = (text: string): string => text.slice(bomOf(text).length);
 export const withLf = (text: string): string => text.replace(/\r\n?/g, '\n');
 export const isBlank = (line: string | undefined): boolean => !line?.trim();
-export const countBreaks = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0;
+export const countLineBreaks = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0;
 
 /** A line with its line end, if it has one, or the line end of an empty line. */
 const LINE_WITH_END = /[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n/g;
@@ -57,7 +57,7 @@ const bySpliceOrder = (a: Splice, b: Splice): number =>
  * Applies splices whose offsets all refer to the original text. If a splice starts inside an earlier one, its own text
  * is dropped, and it only extends what the earlier one removes.
  */
-export function splice(text: string, splices: readonly Splice[]): string {
+export function applySplices(text: string, splices: readonly Splice[]): string {
   let result = '';
   let done = 0;
   for (const next of splices.toSorted(bySpliceOrder)) {
@@ -68,9 +68,9 @@ export function splice(text: string, splices: readonly Splice[]): string {
 }
 
 /** Cuts a span out of a text, and applies to it the splices that lie within that span. */
-export function spliceWithin(text: string, { from, to }: Omit<Splice, 'text'>, splices: readonly Splice[]): string {
+export function sliceWithSplices(text: string, { from, to }: Omit<Splice, 'text'>, splices: readonly Splice[]): string {
   const inside = splices.filter((one) => one.from >= from && one.to <= to);
-  return splice(
+  return applySplices(
     text.slice(from, to),
     inside.map((one) => ({ ...one, from: one.from - from, to: one.to - from })),
   );
@@ -79,7 +79,7 @@ export function spliceWithin(text: string, { from, to }: Omit<Splice, 'text'>, s
 /** The line and column of an offset, counted from 0 as an editor counts them. A BOM takes no column. */
 export function positionAt(text: string, offset: number): [line: number, column: number] {
   const before = withoutBom(text.slice(0, offset));
-  return [countBreaks(before), before.length - Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) - 1];
+  return [countLineBreaks(before), before.length - Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) - 1];
 }
 
 /** A quick hash of 31 bits (FNV-1a), for where a rare clash does no harm. */
@@ -90,7 +90,7 @@ export function quickHash(text: string): number {
 }
 
 /** The whole lines of a text that fit in `most` characters, or else the start of its first. */
-export const firstLines = (text: string, most: number): string =>
+export const truncateToWholeLines = (text: string, most: number): string =>
   text.length > most ? text.slice(0, most).replace(/\n.*$/, '') : text;
 
 /** The characters of a text from the offset `from` up to, but not including, `to`. */

@@ -2,8 +2,8 @@ import { estimateTokenCount } from 'tokenx';
 import { cached } from './cache';
 import { linesOf } from './text';
 
-export const HOUR = 3_600_000;
-export const DAY = 86_400_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 86_400_000;
 
 /** Each place in a number that has a multiple of three digits after it. */
 const THOUSANDS = /\B(?=(?:\d{3}){1,6}$)/g;
@@ -16,7 +16,7 @@ export const count = (amount: number, noun: string, plural = `${noun}s`): string
   `${formatNumber(amount)} ${amount === 1 ? noun : plural}`;
 
 /** Names the first few and counts the rest. */
-export function listed(names: readonly string[], most = 3): string {
+export function formatList(names: readonly string[], most = 3): string {
   const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
 }
@@ -28,7 +28,7 @@ const SPACE_OR_CONTROL = /[\s\p{Cc}]+/gu;
 const LAST_WORD = / \S{0,15}$/;
 
 /** One line of at most `limit` characters, cut at a word where there is one. */
-export function clipped(text: string, limit: number): string {
+export function truncateToLine(text: string, limit: number): string {
   const line = text
     .slice(0, limit * 8)
     .replace(SPACE_OR_CONTROL, ' ')
@@ -59,7 +59,7 @@ export const totalTokens = (files: readonly FileText[]): number =>
   files.reduce((sum, file) => sum + tokensInFile(file), 0);
 
 /** A token estimate, rounded so that it doesn't look exact. */
-export function approximately(tokens: number): string {
+export function formatTokenEstimate(tokens: number): string {
   if (tokens < 100) return `≈${tokens}`;
   if (tokens < 995) return `≈${Math.round(tokens / 10) * 10}`;
   return `≈${(tokens / 1000).toFixed(tokens < 99_950 ? 1 : 0)}k`;
@@ -67,7 +67,7 @@ export function approximately(tokens: number): string {
 
 /** A length of time in its largest unit, such as "3 months". Less than a day is "today". */
 export function age(milliseconds: number): string {
-  const days = Math.floor(milliseconds / DAY);
+  const days = Math.floor(milliseconds / DAY_MS);
   if (days < 1) return 'today';
   if (days < 60) return count(days, 'day');
   return days < 730 ? count(Math.floor(days / 30.4 + 0.05), 'month') : count(Math.floor(days / 365), 'year');
@@ -77,26 +77,27 @@ export const describeAge = (milliseconds: number): string =>
   age(milliseconds) === 'today' ? 'changed today' : `${age(milliseconds)} old`;
 
 /** Joins the parts that there are with a middle dot. */
-export const dotted = (...parts: readonly (string | undefined | false)[]): string => parts.filter(Boolean).join(' · ');
+export const joinWithDots = (...parts: readonly (string | undefined | false)[]): string =>
+  parts.filter(Boolean).join(' · ');
 
-export const quoted = ({ title }: { title: string }): string => `"${clipped(title, 60)}"`;
-export const quotedTitles = (entries: readonly { title: string }[]): string => listed(entries.map(quoted));
+export const quotedTitle = ({ title }: { title: string }): string => `"${truncateToLine(title, 60)}"`;
+export const quotedTitles = (entries: readonly { title: string }[]): string => formatList(entries.map(quotedTitle));
 
 /** One entry by its title, or several by their number. */
-export const entriesNamed = (entries: readonly { title: string }[]): string =>
-  entries[0] && entries.length === 1 ? quoted(entries[0]) : count(entries.length, 'entry', 'entries');
+export const titleOrEntryCount = (entries: readonly { title: string }[]): string =>
+  entries[0] && entries.length === 1 ? quotedTitle(entries[0]) : count(entries.length, 'entry', 'entries');
 
 /** A time in the local zone, to the minute. */
-export function moment(time: string | number): string {
+export function formatDateTime(time: string | number): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
 /** How long ago something was, such as "just now" or "5 minutes ago". */
-export function ago(milliseconds: number): string {
+export function formatTimeAgo(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);
   if (minutes < 1) return 'just now';
   if (minutes < 60) return `${count(minutes, 'minute')} ago`;
-  if (milliseconds < DAY) return `${count(Math.floor(minutes / 60), 'hour')} ago`;
+  if (milliseconds < DAY_MS) return `${count(Math.floor(minutes / 60), 'hour')} ago`;
   return `${age(milliseconds)} ago`;
 }

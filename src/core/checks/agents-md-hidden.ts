@@ -1,9 +1,9 @@
 import { readText } from '../base/files';
 import { instructionFilesOf } from '../loading/context';
-import { placesIn } from '../loading/places';
+import { instructionPathsIn } from '../loading/places';
 import type { Snapshot } from '../model/snapshot';
 import { defineCheck, type CheckInput } from './shared/check';
-import type { Fix, Report } from './shared/report';
+import type { CheckReport, Fix } from './shared/report';
 
 /** A path in another tool's folder, such as `.cursor/`, or in a copy of other people's work, such as `vendor/`. */
 const NOT_ITS_OWN =
@@ -34,7 +34,7 @@ function addsNothing(source: string, loadedLines: ReadonlySet<string>): boolean 
 function importFix(snapshot: Snapshot, path: string): Fix {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
-  const { claude } = placesIn(setup, paths.dirname(path).replace(DOT_CLAUDE, ''));
+  const { claude } = instructionPathsIn(setup, paths.dirname(path).replace(DOT_CLAUDE, ''));
   const files = instructionFilesOf(snapshot);
   const importer = claude.find((one) => files.some((file) => file.path === one)) ?? claude[0];
   const target = paths.slashed(paths.relative(paths.dirname(disk.realPath(importer)), path));
@@ -50,7 +50,7 @@ function importFix(snapshot: Snapshot, path: string): Fix {
   };
 }
 
-function findHiddenFiles({ snapshot }: CheckInput): Report[] {
+function findHiddenFiles({ snapshot }: CheckInput): CheckReport[] {
   const { machine, project, label } = snapshot.setup;
   const { paths } = machine;
   const top = project?.checkout ?? project?.cwd;
@@ -58,7 +58,7 @@ function findHiddenFiles({ snapshot }: CheckInput): Report[] {
   if (top === undefined || hidden.length === 0) return [];
 
   const loadedLines = new Set(instructionFilesOf(snapshot).flatMap(({ text }) => linesIn(text)));
-  return hidden.flatMap(({ path, summary }): Report[] => {
+  return hidden.flatMap(({ path, summary }): CheckReport[] => {
     if (!paths.within(path, top) || NOT_ITS_OWN.test(paths.slashed(paths.relative(top, path)))) return [];
     const source = readText(machine, path) ?? '';
     if (addsNothing(source, loadedLines)) return [];

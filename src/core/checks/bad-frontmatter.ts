@@ -1,13 +1,13 @@
-import { NOT_UTF8 } from '../base/files';
-import { bomOf, splice, withoutBom, type Splice } from '../base/text';
+import { NOT_UTF8_MESSAGE } from '../base/files';
+import { applySplices, bomOf, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
-import { openStores } from '../model/snapshot';
+import { storesThatAreOpen } from '../model/snapshot';
 import type { Store, Topic } from '../model/stores/store';
-import type { Doc } from './claims/documents';
+import type { FileToCheck } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { eachDoc } from './shared/each-doc';
+import { forEachFile } from './shared/each-doc';
 import { pruneTopic } from './shared/pruning';
-import { editFix, locationOf, replaceFix, type Report } from './shared/report';
+import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
 
 /**
  * A field with its value on the same line, such as `description: Use pnpm`. The key includes the colon and the space.
@@ -51,7 +51,7 @@ function describeProblem(problem: string | undefined, needsQuotes: boolean): str
   return `Its frontmatter is not valid YAML (${problem.replace(/;.*/, '')}).`;
 }
 
-function reportsIn(doc: Doc, title: string): Report[] {
+function reportsIn(doc: FileToCheck, title: string): CheckReport[] {
   const { source } = doc;
   const { body, bodyLine } = readFrontmatter(source);
   const wording = { summary: `Repaired the frontmatter of "${title}".` };
@@ -66,29 +66,29 @@ function reportsIn(doc: Doc, title: string): Report[] {
   const needsQuotes = splices.length > 0;
   if (problem === undefined && !needsQuotes) return [];
   const fixes = [editFix('Edit the frontmatter')];
-  if (needsQuotes && yamlProblem(splice(source, splices)) === undefined) {
+  if (needsQuotes && yamlProblem(applySplices(source, splices)) === undefined) {
     fixes.unshift(replaceFix('Put the value in quotes', doc, splices, wording));
   }
   return [{ ...locationOf(doc, splices[0]), subject: title, message: describeProblem(problem, needsQuotes), fixes }];
 }
 
-const findInReadableTopics = eachDoc((_, doc) =>
+const findInReadableTopics = forEachFile((_, doc) =>
   doc.kind === 'topic' && doc.editable ? reportsIn(doc, doc.topic.title) : [],
 );
 
-function reportUnreadable(store: Store, topic: Topic): Report {
+function reportUnreadable(store: Store, topic: Topic): CheckReport {
   const { path, content, title, problem = '' } = topic;
   return {
     path,
     source: '',
     subject: title,
-    message: content ? `Its frontmatter can't be checked, since ${NOT_UTF8}.` : problem,
+    message: content ? `Its frontmatter can't be checked, since ${NOT_UTF8_MESSAGE}.` : problem,
     fixes: [editFix('Open the topic'), pruneTopic(store, topic)],
   };
 }
 
-function findBadFrontmatter(input: CheckInput): Report[] {
-  const unreadable = openStores(input.snapshot).flatMap((store) =>
+function findBadFrontmatter(input: CheckInput): CheckReport[] {
+  const unreadable = storesThatAreOpen(input.snapshot).flatMap((store) =>
     [...store.topics.values()]
       .filter(({ problem }) => problem !== undefined)
       .map((topic) => reportUnreadable(store, topic)),

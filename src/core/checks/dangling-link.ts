@@ -1,21 +1,21 @@
 import { cached } from '../base/cache';
 import { findLinks, type Link } from '../markdown/links';
-import { plainTextOf } from '../model/relink';
-import type { Doc } from './claims/documents';
+import { referenceAsPlainText } from '../model/relink';
+import type { FileToCheck } from './claims/documents';
 import { defineCheck } from './shared/check';
-import { eachDoc } from './shared/each-doc';
-import { editFix, locationOf, replaceFix, type Report } from './shared/report';
+import { forEachFile } from './shared/each-doc';
+import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
 
 const wikiLinksOf = cached(
-  (doc: Doc) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
+  (doc: FileToCheck) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
   (doc) => [doc.passages],
 );
 
 /** `[[MEMORY]]` means the index, which is no topic. */
 const INDEX_NAME = /^memory(?:\.md)?$/i;
 
-function reportOf(doc: Doc, target: string, links: readonly Link[]): Report {
-  const splices = links.map((link) => ({ from: link.from, to: link.to, text: plainTextOf(link) }));
+function reportOf(doc: FileToCheck, target: string, links: readonly Link[]): CheckReport {
+  const splices = links.map((link) => ({ from: link.from, to: link.to, text: referenceAsPlainText(link) }));
   const unlink = replaceFix('Make it plain text', doc, splices, { summary: `Made [[${target}]] plain text.` });
   return {
     ...locationOf(doc, links[0]),
@@ -27,7 +27,7 @@ function reportOf(doc: Doc, target: string, links: readonly Link[]): Report {
 }
 
 /** One report for each name that a file links to in vain. */
-const findDanglingLinks = eachDoc(
+const findDanglingLinks = forEachFile(
   (_, doc) => {
     if (doc.kind === 'instruction') return [];
     const dangling = wikiLinksOf(doc).filter(

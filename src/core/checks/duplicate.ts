@@ -1,9 +1,9 @@
-import { agree, type Pair } from '../model/alike';
+import { textsAgree, type SimilarPair } from '../model/alike';
 import { textAt } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { locationOf, type Report } from './shared/report';
+import { locationOf, type CheckReport } from './shared/report';
 import { isTopicLead, similarPairsOf, type ComparedText } from './similarity/likeness';
-import { describeText, placeOf, pruneComparedText, showBoth, spanOf } from './similarity/pairs';
+import { describeText, placeOf, pruneComparedText, showBothFix, spanOf } from './similarity/pairs';
 
 /** The longer text must have this share of the shorter one's words. With less, they are about two things. */
 const MIN_COVERED = 0.9;
@@ -33,7 +33,7 @@ const bare = ({ text }: ComparedText): string => text.normalize('NFKC').toLowerC
  * Which of the two is the copy: a memory rather than an instruction, the narrower file rather than the wider, or the
  * text that says less. The second comes later in load order, so it is the copy unless there is a reason against it.
  */
-function isFirstTheCopy({ first, second }: Pair<ComparedText>): boolean {
+function isFirstTheCopy({ first, second }: SimilarPair<ComparedText>): boolean {
   if (first.doc.kind === 'instruction' && first.doc !== second.doc) return false;
   const isWhole = ({ doc, passage }: ComparedText): boolean => doc.kind !== 'topic' || !passage;
   const saysLess = isWhole(first) === isWhole(second) ? first.words.size < second.words.size : isWhole(first);
@@ -68,7 +68,7 @@ function isPlainCopy(copy: ComparedText, original: ComparedText, shared: number)
 /** Whether a topic's index line, which would be pruned with it, says something of its own. */
 function indexLineAdds({ doc, text }: ComparedText): boolean {
   if (doc.kind !== 'topic') return false;
-  const summary = doc.topic.listing?.hook ?? '';
+  const summary = doc.topic.listing?.indexText ?? '';
   const own = text.toLowerCase();
   return [...new Set(summary.toLowerCase().match(LONG_WORD))].some((word) => !own.includes(word));
 }
@@ -80,7 +80,7 @@ interface Copy {
   readonly shared: number;
 }
 
-function copyIn(pair: Pair<ComparedText>): Copy {
+function copyIn(pair: SimilarPair<ComparedText>): Copy {
   const { first, second, shared } = pair;
   return isFirstTheCopy(pair) ? { copy: first, original: second, shared } : { copy: second, original: first, shared };
 }
@@ -102,7 +102,7 @@ function isAlwaysThere({ snapshot }: CheckInput, { copy, original: { doc } }: Co
   return !isCut && (doc.kind === 'index' || doc.topic.item !== undefined);
 }
 
-function reportOf(input: CheckInput, found: Copy): Report {
+function reportOf(input: CheckInput, found: Copy): CheckReport {
   const { copy, original, shared } = found;
   const isExact = bare(copy) === bare(original);
   const isPlain = isPlainCopy(copy, original, shared);
@@ -113,7 +113,7 @@ function reportOf(input: CheckInput, found: Copy): Report {
     original,
     isTopicLead(original) ? 'Prune the other topic' : 'Prune the other',
   );
-  const firstFixes = topicSaysMore ? [showBoth(original), ...pruneCopy] : [...pruneCopy, showBoth(original)];
+  const firstFixes = topicSaysMore ? [showBothFix(original), ...pruneCopy] : [...pruneCopy, showBothFix(original)];
   const what = topicSaysMore ? 'Its first paragraph' : 'It';
   return {
     ...locationOf(copy.doc, spanOf(copy)),
@@ -130,13 +130,13 @@ function reportOf(input: CheckInput, found: Copy): Report {
 /** What goes when a text is pruned: its whole topic, or its passage. */
 const prunedWith = (text: ComparedText): object => (isTopicLead(text) ? text.doc : (text.passage ?? text.doc));
 
-function findDuplicates(input: CheckInput): Report[] {
-  const reports: Report[] = [];
+function findDuplicates(input: CheckInput): CheckReport[] {
+  const reports: CheckReport[] = [];
   const reported = new Set<object>();
   for (const pair of similarPairsOf(input)) {
     const found = copyIn(pair);
     const { copy, original } = found;
-    if (!agree(pair.first, pair.second) || !longerCoversShorter(found) || isStep(copy)) continue;
+    if (!textsAgree(pair.first, pair.second) || !longerCoversShorter(found) || isStep(copy)) continue;
     if (original.doc.kind === 'instruction' && input.keptAsDetail.has(copy.doc.path)) continue;
     // Each copy must point at a text that stays, so that pruning all copies leaves the fact.
     if (reported.has(prunedWith(copy)) || reported.has(prunedWith(original))) continue;

@@ -1,11 +1,11 @@
 import { age } from '../base/words';
-import { textAt, type Doc, type Passage } from './claims/documents';
+import { textAt, type FileToCheck, type Passage } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { DATE, endOfDate } from './shared/dates';
-import { currentHour, eachDoc } from './shared/each-doc';
+import { DATE_PATTERN, endOfDate } from './shared/dates';
+import { currentHour, forEachFile } from './shared/each-doc';
 import { keptText } from './shared/kept-text';
 import { pruneTopic, pruningFor, type Pruning } from './shared/pruning';
-import { editFix, locationOf, type Fix, type Report } from './shared/report';
+import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';
 
 /** An optional weekday before a date, such as "Friday, ". */
 const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
@@ -13,7 +13,7 @@ const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?
 const LIMIT = String.raw`until|till|(?<!\d,? )through|(?<=\b(?:no|not|never|don't)\b[^.]{0,60})before|до|deadline(?: is)?|due(?: date| by| on)?|expires?(?: on)?|ends(?: on)?|by|no later than|期限|締め?切り?|截止(?:日期)?|마감`;
 /** "until the end of Q1 2026", or "2026-03-01まで". One of the two groups is the date. */
 const DEADLINE = new RegExp(
-  String.raw`(?<![a-z-])(?:${LIMIT})[\s:：は*]*(?:the )?(?:end of )?${WEEKDAY}(${DATE})|(${DATE}) ?(?:まで|까지|之前)`,
+  String.raw`(?<![a-z-])(?:${LIMIT})[\s:：は*]*(?:the )?(?:end of )?${WEEKDAY}(${DATE_PATTERN})|(${DATE_PATTERN}) ?(?:まで|까지|之前)`,
   'gi',
 );
 
@@ -34,7 +34,7 @@ function passedDeadlineIn(text: string, now: number): { match: RegExpExecArray; 
   return { match, end: Math.max(...ends) };
 }
 
-function fixesFor(doc: Doc, prune: Pruning | undefined): Fix[] {
+function fixesFor(doc: FileToCheck, prune: Pruning | undefined): Fix[] {
   if (!prune) return [editFix()];
   if (doc.kind === 'topic' && prune.span) return [prune.fix, editFix(), pruneTopic(doc.store, doc.topic)];
   // A date in an index line is too little reason for the first fix to take the whole topic.
@@ -42,9 +42,9 @@ function fixesFor(doc: Doc, prune: Pruning | undefined): Fix[] {
   return isIndexLine ? [editFix(), prune.fix] : [prune.fix, editFix()];
 }
 
-function reportsIn(input: CheckInput, doc: Doc, passage: Passage): Report[] {
+function reportsIn(input: CheckInput, doc: FileToCheck, passage: Passage): CheckReport[] {
   const now = input.snapshot.setup.machine.now();
-  return passage.sentences.flatMap((sentence): Report[] => {
+  return passage.sentences.flatMap((sentence): CheckReport[] => {
     const deadline = passedDeadlineIn(textAt(doc, sentence), now);
     if (!deadline) return [];
     const { index, 0: written } = deadline.match;
@@ -64,7 +64,7 @@ function reportsIn(input: CheckInput, doc: Doc, passage: Passage): Report[] {
   });
 }
 
-const findPassedDeadlines = eachDoc(
+const findPassedDeadlines = forEachFile(
   (input, doc) => {
     if (!YEAR.test(doc.source)) return [];
     const prose = doc.passages.filter(({ block }) => block.kind !== 'code');

@@ -1,10 +1,10 @@
 import type { Span } from '../base/text';
-import { age, DAY } from '../base/words';
-import { plainText } from '../markdown/render';
-import { textAt, type Doc } from './claims/documents';
+import { age, DAY_MS } from '../base/words';
+import { markdownToPlainText } from '../markdown/render';
+import { textAt, type FileToCheck } from './claims/documents';
 import { defineCheck } from './shared/check';
-import { DATE, endOfDate } from './shared/dates';
-import { currentHour, eachDoc } from './shared/each-doc';
+import { DATE_PATTERN, endOfDate } from './shared/dates';
+import { currentHour, forEachFile } from './shared/each-doc';
 import { pruneTopic } from './shared/pruning';
 import { editFix, locationOf, withOneFullStop } from './shared/report';
 
@@ -45,7 +45,7 @@ const REPLACED = /^\W*(?:superseded|obsolete|resolved)\b|SUPERSEDED|OBSOLETE/i;
 const MAX_LEAD = 50;
 const OLD_AFTER_DAYS = 30;
 
-type TopicDoc = Extract<Doc, { kind: 'topic' }>;
+type TopicDoc = Extract<FileToCheck, { kind: 'topic' }>;
 
 /** A text that speaks for a whole topic. It has no span if it stands in the index. */
 interface Headline {
@@ -67,7 +67,7 @@ function openingSentences(doc: TopicDoc): Headline[] {
 
 /** A topic's description, its name, and what its index line says of it. */
 function summariesOf({ topic, source }: TopicDoc): Headline[] {
-  return [topic.description, topic.name, topic.listing?.hook].flatMap((text) => {
+  return [topic.description, topic.name, topic.listing?.indexText].flatMap((text) => {
     if (!text) return [];
     const from = source.indexOf(text.slice(0, 20));
     return [{ text, span: from < 0 ? undefined : { from, to: from + text.length } }];
@@ -83,17 +83,17 @@ function hasMarker(text: string): boolean {
 function markerOf(doc: TopicDoc): Headline | undefined {
   const { topic } = doc;
   const headlines = [...openingSentences(doc), ...summariesOf(doc)];
-  if (headlines.some(({ text }) => text !== topic.listing?.hook && LEFT_TO_DO.test(text))) return undefined;
+  if (headlines.some(({ text }) => text !== topic.listing?.indexText && LEFT_TO_DO.test(text))) return undefined;
   // A lesson outlives the work that taught it, unless it is itself replaced.
   const isLesson = topic.type === 'feedback' || topic.type === 'user' || topic.type === 'reference';
   return headlines.find(({ text }) => hasMarker(text) && (!isLesson || REPLACED.test(text)));
 }
 
 function describeMarker({ topic }: TopicDoc, marker: Headline): string {
-  const inIndex = topic.listing?.hook ?? '';
+  const inIndex = topic.listing?.indexText ?? '';
   const disagrees = marker.text !== inIndex && STILL_OPEN.test(inIndex) && !new RegExp(OVER, 'i').test(inIndex);
-  const contrast = disagrees ? `, while its index line still says "${plainText(inIndex, 80)}"` : '';
-  return withOneFullStop(`It says "${plainText(marker.text, 80)}"${contrast}.`);
+  const contrast = disagrees ? `, while its index line still says "${markdownToPlainText(inIndex, 80)}"` : '';
+  return withOneFullStop(`It says "${markdownToPlainText(marker.text, 80)}"${contrast}.`);
 }
 
 /** A sentence on a plan, a recap or the like whose date is long past. Gives nothing for any other topic. */
@@ -102,13 +102,13 @@ function describeOldNote({ topic, store, path }: TopicDoc, now: number): string 
   const names = [topic.title, path.slice(store.dir.length)].filter((name) => PASSING.test(name));
   const kind = PASSING.exec(names[0] ?? '')?.[0];
   if (kind === undefined) return undefined;
-  const date = new RegExp(DATE).exec([...names, topic.description].join(' '))?.[0];
-  const isOld = date !== undefined && now - endOfDate(date) > OLD_AFTER_DAYS * DAY;
+  const date = new RegExp(DATE_PATTERN).exec([...names, topic.description].join(' '))?.[0];
+  const isOld = date !== undefined && now - endOfDate(date) > OLD_AFTER_DAYS * DAY_MS;
   if (!isOld) return undefined;
   return `This ${kind.replaceAll('_', '').toLowerCase()} note is dated ${date}, ${age(now - endOfDate(date))} ago.`;
 }
 
-const findFinishedTopics = eachDoc(
+const findFinishedTopics = forEachFile(
   ({ snapshot }, doc) => {
     if (doc.kind !== 'topic') return [];
     const marker = markerOf(doc);
@@ -120,7 +120,7 @@ const findFinishedTopics = eachDoc(
       { ...locationOf(doc, marker?.span), subject: topic.title, message, identity: topic.content?.body ?? '', fixes },
     ];
   },
-  (input, doc) => (doc.kind === 'topic' ? [currentHour(input), doc.topic.title, doc.topic.listing?.hook] : []),
+  (input, doc) => (doc.kind === 'topic' ? [currentHour(input), doc.topic.title, doc.topic.listing?.indexText] : []),
 );
 
 export const finished = defineCheck({

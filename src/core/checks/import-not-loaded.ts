@@ -4,9 +4,9 @@ import { resolveImport } from '../loading/instruction-file';
 import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
-import { textAt, type Doc, type Passage } from './claims/documents';
+import { textAt, type FileToCheck, type Passage } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, replaceFix, type Fix, type Report } from './shared/report';
+import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './shared/report';
 
 /** A target such as `./notes` or `docs/style.md`. Most other `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;
@@ -21,7 +21,7 @@ const TRAILING_PUNCTUATION = /(?<![.,;:!?)\]])[.,;:!?)\]]+$/;
 /** The reasons for not loading that keep a file out on purpose, or change nothing. */
 const HARMLESS = ['excluded', 'same-file', 'same-text', 'turned-off', 'empty'];
 
-type InstructionDoc = Extract<Doc, { kind: 'instruction' }>;
+type InstructionDoc = Extract<FileToCheck, { kind: 'instruction' }>;
 
 function whyUnseen(target: string, isInHtml: boolean): string {
   if (isInHtml) return 'it follows an HTML tag with no blank line between them';
@@ -38,17 +38,17 @@ function spacedOut(text: string, index: number, written: string): string {
 /**
  * Each `@path` of an existing file that Claude Code doesn't take for an import, because of the text in or around it.
  */
-function unseenImports(snapshot: Snapshot, doc: InstructionDoc): Report[] {
+function unseenImports(snapshot: Snapshot, doc: InstructionDoc): CheckReport[] {
   const { machine } = snapshot.setup;
   const { disk } = machine;
   const accountedFor = new Set(
     [...instructionFilesOf(snapshot), ...snapshot.notLoaded].map(({ path }) => disk.realPath(path)),
   );
 
-  function reportsIn(passage: Passage): Report[] {
+  function reportsIn(passage: Passage): CheckReport[] {
     const text = textAt(doc, passage);
     const code = codeSpans(text);
-    return [...text.matchAll(LOOSE_IMPORT)].flatMap(({ index, 0: written, 1: target = '' }): Report[] => {
+    return [...text.matchAll(LOOSE_IMPORT)].flatMap(({ index, 0: written, 1: target = '' }): CheckReport[] => {
       if (!MEANT_AS_FILE.test(target) || code.some(({ from, to }) => from < index && index < to)) return [];
       const path = resolveImport(machine, doc.file.realPath, target);
       if (disk.stat(path).kind !== 'file' || accountedFor.has(disk.realPath(path))) return [];
@@ -93,18 +93,18 @@ function isOptional({ snapshot, codebase }: CheckInput, doc: InstructionDoc, tar
 }
 
 /** Each import that Claude Code sees, but whose file is missing or refused. Those in `unseen` are reported already. */
-function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly Report[]): Report[] {
+function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly CheckReport[]): CheckReport[] {
   const { setup, notLoaded } = input.snapshot;
   const { machine, label, project } = setup;
   const { paths, disk } = machine;
   const folder = paths.dirname(doc.file.realPath);
 
-  return importSpans(doc.source).flatMap(({ target, ...span }): Report[] => {
+  return importSpans(doc.source).flatMap(({ target, ...span }): CheckReport[] => {
     const rewrite = (title: string, text: string, loads?: string): Fix[] => {
       const summary = `Changed @${target} to ${text.trim()}.`;
       return doc.editable ? [replaceFix(title, doc, [{ ...span, text }], { summary, loads })] : [];
     };
-    const report = (message: string, fixes: readonly Fix[], isHint = false): Report => ({
+    const report = (message: string, fixes: readonly Fix[], isHint = false): CheckReport => ({
       ...locationOf(doc, span),
       subject: `@${target}`,
       message,
@@ -130,7 +130,7 @@ function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly 
   });
 }
 
-function findBrokenImports(input: CheckInput): Report[] {
+function findBrokenImports(input: CheckInput): CheckReport[] {
   return input.docs.flatMap((doc) => {
     if (doc.kind !== 'instruction' || !doc.source.includes('@')) return [];
     const unseen = unseenImports(input.snapshot, doc);

@@ -1,22 +1,22 @@
 import { cached } from '../base/cache';
 import { lineOffsets } from '../base/text';
 import { quotedTitles } from '../base/words';
-import { describeCut } from '../loading/cut';
-import { storeName, whyUnlimited } from '../model/snapshot';
-import { lostEntries } from '../model/stores/cost';
+import { describeIndexUsage } from '../loading/cut';
+import { storeName, whyCutDoesNotApply } from '../model/snapshot';
+import { entriesPastCut } from '../model/stores/cost';
 import { defineCheck, type CheckFunction } from './shared/check';
-import type { Report } from './shared/report';
+import type { CheckReport } from './shared/report';
 
-const lostEntriesOf = cached(lostEntries, ({ topics }, index) => [
+const lostEntriesOf = cached(entriesPastCut, ({ topics }, index) => [
   index,
   ...[...topics.values()].map(({ title }) => title),
 ]);
 
 const findCutIndexes: CheckFunction = ({ snapshot }) =>
-  snapshot.stores.flatMap((one): Report[] => {
+  snapshot.stores.flatMap((one): CheckReport[] => {
     const { store, dir: storeDir } = one;
     const line = store?.index?.cut.line;
-    if (!store?.index || line === undefined || whyUnlimited(snapshot, one)) return [];
+    if (!store?.index || line === undefined || whyCutDoesNotApply(snapshot, one)) return [];
     const { cut, outline } = store.index;
     const lost = lostEntriesOf(store, store.index);
     const from = lineOffsets(outline.source)[cut.midLine ? line - 1 : line] ?? 0;
@@ -26,7 +26,7 @@ const findCutIndexes: CheckFunction = ({ snapshot }) =>
         source: outline.source,
         span: { from, to: from },
         subject: `${storeName(one)} is cut`,
-        message: `The index has ${describeCut(cut)}, so Claude never gets ${lost.length > 0 ? quotedTitles(lost) : 'its end'}.`,
+        message: `The index has ${describeIndexUsage(cut)}, so Claude never gets ${lost.length > 0 ? quotedTitles(lost) : 'its end'}.`,
         identity: lost.map(({ title }) => title).join(),
         fixes: [
           { title: 'Fit it to the budget', action: { kind: 'fit', storeDir } },

@@ -1,29 +1,29 @@
 import { cached } from '../base/cache';
 import { exists } from '../base/files';
-import { splice } from '../base/text';
+import { applySplices } from '../base/text';
 import { estimateTokens } from '../base/words';
 import { cutIndex } from '../loading/cut';
 import type { Setup } from '../loading/setup';
-import { asDestination } from '../markdown/links';
-import { plainText } from '../markdown/render';
-import { plainTextOf } from '../model/relink';
-import { allItems, type IndexItem, type Listing } from '../model/stores/index-items';
+import { encodeLinkDestination } from '../markdown/links';
+import { markdownToPlainText } from '../markdown/render';
+import { referenceAsPlainText } from '../model/relink';
+import { flattenIndexItems, type IndexItem, type TopicListing } from '../model/stores/index-items';
 import type { Store } from '../model/stores/store';
-import type { Doc } from './claims/documents';
+import type { FileToCheck } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, pruneFix, replaceFix, type Fix, type Report } from './shared/report';
+import { editFix, locationOf, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
 const suspectsIn = cached(
   ({ index, topics }: Store): IndexItem[] =>
-    allItems(index?.items ?? []).filter(
+    flattenIndexItems(index?.items ?? []).filter(
       ({ listings, mentions }) => mentions.length > 0 || listings.some(({ link }) => !topics.has(link.path)),
     ),
   (store) => [store.index ?? store],
 );
 
-type IndexDoc = Extract<Doc, { kind: 'index' }>;
-type IndexLink = Listing['link'];
+type IndexDoc = Extract<FileToCheck, { kind: 'index' }>;
+type IndexLink = TopicListing['link'];
 
 function isDead({ machine, project }: Setup, link: IndexLink): boolean {
   // Claude also follows a link that is written from the top of the project.
@@ -40,17 +40,17 @@ function namesakeOf({ machine: { paths } }: Setup, { store, path }: IndexDoc, li
 
 /** Points the link at `target`. There is no such fix where the longer link would push a line past the cut. */
 function relinkFixes(doc: IndexDoc, link: IndexLink, title: string, target: string): Fix[] {
-  const relink = { from: link.from, to: link.to, text: `[${link.label}](${asDestination(target)})` };
+  const relink = { from: link.from, to: link.to, text: `[${link.label}](${encodeLinkDestination(target)})` };
   const cutBefore = doc.store.index?.cut.line ?? Infinity;
-  const cutAfter = cutIndex(splice(doc.source, [relink])).line ?? Infinity;
+  const cutAfter = cutIndex(applySplices(doc.source, [relink])).line ?? Infinity;
   if (cutAfter < cutBefore) return [];
   return [replaceFix(`Link to ${target}`, doc, [relink], { summary: `Linked "${title}" to ${target}.` })];
 }
 
 /** `listing` is the link's index line. A link in a note has none. */
-function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: Listing | undefined): Report {
+function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicListing | undefined): CheckReport {
   const { store, source } = doc;
-  const title = plainText(link.label) || link.target;
+  const title = markdownToPlainText(link.label) || link.target;
   const line = listing && source.slice(listing.from, listing.to);
   const namesake = namesakeOf(setup, doc, link);
   // The file may be on another machine, or on a drive that isn't mounted.
@@ -62,7 +62,7 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: Listing
     const removes = { text: `the index line "${title}"`, tokens: estimateTokens(line), atStart: true };
     fixes.push(pruneFix('Prune the line', [{ kind: 'topic', path: link.path, storeDir: store.dir }], removes));
   }
-  const unlink = { from: link.from, to: link.to, text: plainTextOf(link) };
+  const unlink = { from: link.from, to: link.to, text: referenceAsPlainText(link) };
   const wording = { summary: `Removed the link to ${link.target}, and kept its text.` };
   fixes.push(replaceFix(listing ? 'Keep its text as a note' : 'Make it plain text', doc, [unlink], wording), editFix());
   return {
@@ -76,15 +76,15 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: Listing
   };
 }
 
-function reportsIn(setup: Setup, doc: IndexDoc): Report[] {
+function reportsIn(setup: Setup, doc: IndexDoc): CheckReport[] {
   return suspectsIn(doc.store).flatMap(({ listings, mentions }) => {
-    const listingOf = (link: IndexLink): Listing | undefined => listings.find((one) => one.link === link);
+    const listingOf = (link: IndexLink): TopicListing | undefined => listings.find((one) => one.link === link);
     const links = [...listings.map(({ link }) => link), ...mentions];
     return links.filter((link) => isDead(setup, link)).map((link) => reportOf(setup, doc, link, listingOf(link)));
   });
 }
 
-const findDeadLinks = ({ docs, snapshot }: CheckInput): Report[] =>
+const findDeadLinks = ({ docs, snapshot }: CheckInput): CheckReport[] =>
   docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(snapshot.setup, doc) : []));
 
 export const indexDeadLink = defineCheck({

@@ -1,9 +1,9 @@
 import { visibleToGit } from '../edits/git-ignore';
 import { instructionFilesOf } from '../loading/context';
-import { shownLayer } from '../loading/shown-files';
+import { displayLayerOf } from '../loading/shown-files';
 import type { Snapshot } from '../model/snapshot';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, type Fix, type Report } from './shared/report';
+import { editFix, type CheckReport, type Fix } from './shared/report';
 
 /** A path that needs no quotes in any shell. */
 const SAFE_IN_A_SHELL = /^[\w./-]+$/;
@@ -11,7 +11,7 @@ const SAFE_IN_A_SHELL = /^[\w./-]+$/;
 /** The files that are meant for one person. For a store's index, it is the `whole` folder that git should ignore. */
 function personalFiles(snapshot: Snapshot): { path: string; whole: string }[] {
   const instructions = instructionFilesOf(snapshot)
-    .filter((file) => shownLayer(snapshot.setup, file) === 'local' && file.importers.length === 0)
+    .filter((file) => displayLayerOf(snapshot.setup, file) === 'local' && file.importers.length === 0)
     .map(({ path }) => ({ path, whole: path }));
   const indexes = snapshot.stores.flatMap(({ subagent, store }) =>
     subagent?.scope === 'local' && store?.index ? [{ path: store.indexPath, whole: store.dir }] : [],
@@ -27,7 +27,7 @@ function untrackFix(name: string): Fix {
   };
 }
 
-function findFilesThatGitSees({ snapshot, codebase }: CheckInput): Report[] {
+function findFilesThatGitSees({ snapshot, codebase }: CheckInput): CheckReport[] {
   const { machine, project, label } = snapshot.setup;
   const { paths } = machine;
   const top = project?.checkout;
@@ -38,7 +38,7 @@ function findFilesThatGitSees({ snapshot, codebase }: CheckInput): Report[] {
     if (codebase?.isFromGit) return codebase.files.includes(paths.slashed(paths.relative(top, path)));
     return visibleToGit(machine, path);
   };
-  return personalFiles(snapshot).flatMap(({ path, whole }): Report[] => {
+  return personalFiles(snapshot).flatMap(({ path, whole }): CheckReport[] => {
     if (!paths.within(path, top)) return [];
     const isTracked = machine.isTracked(path) === true;
     const about = { path, source: '', subject: label(whole), identity: String(isTracked) };

@@ -1,23 +1,23 @@
-import { approximately, count, estimateTokens, lineCount } from '../base/words';
-import { ADVISED_LINES } from '../loading/limits';
+import { count, estimateTokens, formatTokenEstimate, lineCount } from '../base/words';
+import { ADVISED_MAX_LINES } from '../loading/limits';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, type Fix, type Report } from './shared/report';
+import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';
 
 const CHOOSE_SECTIONS: Fix = { title: 'Choose sections to prune', action: { kind: 'budget' } };
 
-function findLongFiles({ docs, snapshot }: CheckInput): Report[] {
-  return docs.flatMap((doc): Report[] => {
+function findLongFiles({ docs, snapshot }: CheckInput): CheckReport[] {
+  return docs.flatMap((doc): CheckReport[] => {
     if (doc.kind !== 'instruction' || !doc.editable) return [];
     const lines = lineCount(doc.file.text);
-    if (lines <= ADVISED_LINES) return [];
+    if (lines <= ADVISED_MAX_LINES) return [];
 
-    const tokens = approximately(estimateTokens(doc.file.text));
+    const tokens = formatTokenEstimate(estimateTokens(doc.file.text));
     const open = editFix('Open the file');
     return [
       {
         ...locationOf(doc),
         subject: snapshot.setup.label(doc.path),
-        message: `It loads ${count(lines, 'line')} (${tokens} tokens), and Claude follows files of up to ${ADVISED_LINES} better.`,
+        message: `It loads ${count(lines, 'line')} (${tokens} tokens), and Claude follows files of up to ${ADVISED_MAX_LINES} better.`,
         // If the user keeps this finding, it only comes back when the file crosses another hundred lines.
         identity: String(Math.floor(lines / 100)),
         fixes: snapshot.startup.includes(doc.file) ? [CHOOSE_SECTIONS, open] : [open],
@@ -28,7 +28,7 @@ function findLongFiles({ docs, snapshot }: CheckInput): Report[] {
 
 export const longInstructions = defineCheck({
   name: 'long-instructions',
-  help: `An instruction file of over ${ADVISED_LINES} lines`,
+  help: `An instruction file of over ${ADVISED_MAX_LINES} lines`,
   severity: 'hint',
   group: 'tidy',
   word: 'long',

@@ -1,10 +1,10 @@
-import { bomOf, splice } from '../base/text';
-import { scopeOf } from '../loading/rule-scope';
+import { applySplices, bomOf } from '../base/text';
+import { parseRuleScope } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import type { Doc } from './claims/documents';
+import type { FileToCheck } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, replaceFix, type Report } from './shared/report';
-import { pathsField } from './shared/rule-frontmatter';
+import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
+import { rulePathsField } from './shared/rule-frontmatter';
 
 /** The keys with which other editors say what `paths` says. */
 const OTHER_KEYS = 'globs?|path|applyTo|include|fileMatchPattern';
@@ -14,7 +14,7 @@ const MATCHES_ALL = /^\*\*(?:\/\*\*?)?$|^\*$/;
 /** Cursor's way to say that a rule should always load. */
 const ALWAYS_APPLY = /^alwaysApply: *true/m;
 
-const isRuleWithoutScope = (doc: Doc): boolean =>
+const isRuleWithoutScope = (doc: FileToCheck): boolean =>
   doc.kind === 'instruction' && !doc.file.scope && doc.file.importers.length === 0 && IN_RULES_FOLDER.test(doc.path);
 
 function whyUnread(key: string, startsLate: boolean): string {
@@ -23,16 +23,16 @@ function whyUnread(key: string, startsLate: boolean): string {
   return "Claude Code can't parse its frontmatter";
 }
 
-function reportsIn({ snapshot }: CheckInput, doc: Doc): Report[] {
+function reportsIn({ snapshot }: CheckInput, doc: FileToCheck): CheckReport[] {
   const { source } = doc;
-  const field = pathsField(source, 'paths') ?? pathsField(source, OTHER_KEYS);
+  const field = rulePathsField(source, 'paths') ?? rulePathsField(source, OTHER_KEYS);
   if (!field || field.patterns.every((pattern) => MATCHES_ALL.test(pattern)) || ALWAYS_APPLY.test(source)) return [];
 
   const removeLead = { from: bomOf(source).length, to: source.indexOf('---'), text: '' };
   const startsLate = removeLead.to > removeLead.from;
   const rewriteField = field.holding(field.patterns);
   const splices = startsLate ? [removeLead, rewriteField] : [rewriteField];
-  const isRepaired = scopeOf(splitFrontmatter(splice(source, splices)).frontmatter) !== undefined;
+  const isRepaired = parseRuleScope(splitFrontmatter(applySplices(source, splices)).frontmatter) !== undefined;
   const patterns = field.patterns.join(', ');
   const summary = `${snapshot.setup.label(doc.path)} now loads only for ${patterns}.`;
   const fixes = [editFix('Edit the frontmatter')];
@@ -47,7 +47,7 @@ function reportsIn({ snapshot }: CheckInput, doc: Doc): Report[] {
   ];
 }
 
-const findUnreadPaths = (input: CheckInput): Report[] =>
+const findUnreadPaths = (input: CheckInput): CheckReport[] =>
   input.docs.filter(isRuleWithoutScope).flatMap((doc) => reportsIn(input, doc));
 
 export const ruleAlwaysLoads = defineCheck({

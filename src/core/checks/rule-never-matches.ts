@@ -1,15 +1,15 @@
 import { exists } from '../base/files';
 import type { Machine } from '../base/machine';
-import { listed } from '../base/words';
-import { matcherOf } from '../loading/rule-scope';
+import { formatList } from '../base/words';
+import { rulePatternMatcher } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { textAt, type Doc } from './claims/documents';
+import { textAt, type FileToCheck } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import { eachDoc } from './shared/each-doc';
-import { editFix, locationOf, replaceFix, type Fix, type Report } from './shared/report';
-import { pathsField } from './shared/rule-frontmatter';
+import { forEachFile } from './shared/each-doc';
+import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './shared/report';
+import { rulePathsField } from './shared/rule-frontmatter';
 
-const triggerOf = ({ snapshot }: CheckInput, doc: Doc) =>
+const triggerOf = ({ snapshot }: CheckInput, doc: FileToCheck) =>
   doc.kind === 'instruction' ? snapshot.onDemand.find(({ file }) => file === doc.file)?.trigger : undefined;
 
 /** A pattern from its first name with a wildcard on. Without it, `src/api/*.ts` is `src/api`. */
@@ -21,7 +21,11 @@ const YAML_COMMENT = /\s#/;
 /**
  * The project's files as paths from a rule's folder. Gives nothing for a global rule, which is for other projects too.
  */
-function filesBelow({ snapshot, codebase }: CheckInput, doc: Doc, folder: string): readonly string[] | undefined {
+function filesBelow(
+  { snapshot, codebase }: CheckInput,
+  doc: FileToCheck,
+  folder: string,
+): readonly string[] | undefined {
   if (!codebase || !doc.isAboutProject) return undefined;
   const { paths } = snapshot.setup.machine;
   const prefix = paths.slashed(paths.relative(codebase.top, folder)).replace(/.$/, '$&/');
@@ -37,19 +41,19 @@ function canMatch(machine: Machine, folder: string, files: readonly string[] | u
   const likeliest = files.filter((path) => path.startsWith(fixedPart));
   // Git lists nothing in an ignored folder, where Claude can still read.
   if (fixedPart !== '' && exists(machine, machine.paths.join(folder, fixedPart)) && likeliest.length === 0) return true;
-  const isMatch = matcherOf(pattern);
+  const isMatch = rulePatternMatcher(pattern);
   return likeliest.some(isMatch) || files.some(isMatch);
 }
 
 /** Gives a rule these patterns. There is no such fix for a list with comments, which writing it anew would drop. */
-function rewriteFixes({ snapshot }: CheckInput, doc: Doc, title: string, patterns: readonly string[]): Fix[] {
-  const field = pathsField(doc.source, 'paths');
+function rewriteFixes({ snapshot }: CheckInput, doc: FileToCheck, title: string, patterns: readonly string[]): Fix[] {
+  const field = rulePathsField(doc.source, 'paths');
   if (!field || !doc.editable || YAML_COMMENT.test(textAt(doc, field))) return [];
   const summary = `Changed the paths of ${snapshot.setup.label(doc.path)}.`;
   return [replaceFix(title, doc, [field.holding(patterns)], { summary, loads: doc.path })];
 }
 
-function reportsIn(input: CheckInput, doc: Doc): Report[] {
+function reportsIn(input: CheckInput, doc: FileToCheck): CheckReport[] {
   const { folder, scope } = triggerOf(input, doc) ?? {};
   if (!scope || folder === undefined) return [];
   const files = filesBelow(input, doc, folder);
@@ -63,7 +67,7 @@ function reportsIn(input: CheckInput, doc: Doc): Report[] {
   const corrected = (pattern: string): string | undefined =>
     [pattern.replace(/^\.\//, ''), pattern.replace(ANCHOR, '**/')].find(matches);
   if (idle.every(corrected)) {
-    const title = `Use ${listed(idle.flatMap((pattern) => corrected(pattern) ?? []))}`;
+    const title = `Use ${formatList(idle.flatMap((pattern) => corrected(pattern) ?? []))}`;
     const patterns = scope.patterns.map((pattern) =>
       idle.includes(pattern) ? (corrected(pattern) ?? pattern) : pattern,
     );
@@ -75,12 +79,14 @@ function reportsIn(input: CheckInput, doc: Doc): Report[] {
     fixes.push(...rewriteFixes(input, doc, 'Load it at every start', []));
   } else {
     const others = scope.patterns.filter((pattern) => !idle.includes(pattern));
-    fixes.push(...rewriteFixes(input, doc, `Remove ${listed(idle)}`, others));
+    fixes.push(...rewriteFixes(input, doc, `Remove ${formatList(idle)}`, others));
   }
 
   const from = doc.source.indexOf(first, doc.source.indexOf(splitFrontmatter(doc.source).frontmatter ?? ''));
   const startsWithDot = first.startsWith('./');
-  const reason = startsWithDot ? 'A pattern that starts with ./ matches nothing' : `No file matches ${listed(idle)}`;
+  const reason = startsWithDot
+    ? 'A pattern that starts with ./ matches nothing'
+    : `No file matches ${formatList(idle)}`;
   return [
     {
       ...locationOf(doc, from < 0 ? undefined : { from, to: from + first.length }),
@@ -93,7 +99,7 @@ function reportsIn(input: CheckInput, doc: Doc): Report[] {
   ];
 }
 
-const findIdlePatterns = eachDoc(reportsIn, (input, doc) => [
+const findIdlePatterns = forEachFile(reportsIn, (input, doc) => [
   input.codebase,
   doc.isAboutProject,
   triggerOf(input, doc)?.folder,

@@ -3,14 +3,14 @@ import { count } from '../base/words';
 import { excerptOf } from '../edits/excerpt';
 import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
-import { isPlainWord, placesOf, recognisedSecrets, REDACTED } from '../secrets/secrets';
+import { findOccurrences, isPlainWord, recognisedSecrets, REDACTED } from '../secrets/secrets';
 import type { Secret } from '../secrets/values';
-import type { Doc } from './claims/documents';
-import { defineCheck, MOST_IN_A_FILE, type CheckFunction } from './shared/check';
-import { eachDoc } from './shared/each-doc';
-import { editFix, locationOf, type Fix, type Report } from './shared/report';
+import type { FileToCheck } from './claims/documents';
+import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckFunction } from './shared/check';
+import { forEachFile } from './shared/each-doc';
+import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';
 
-type File = Pick<Doc, 'path' | 'source' | 'editable'>;
+type File = Pick<FileToCheck, 'path' | 'source' | 'editable'>;
 
 /** Every file is searched for each of these, so only the first are followed beyond their own file. */
 const MOST_FOLLOWED = 50;
@@ -28,11 +28,12 @@ function credentialsIn({ source }: File): { secret: Secret; places: Span[] }[] {
   for (const secret of recognisedSecrets(source)) {
     const value = source.slice(secret.from, secret.to);
     if (byValue.has(value)) continue;
-    const repeats = placesOf(source, value).filter(({ from }) => from !== secret.from);
-    const places = repeats.length < MOST_IN_A_FILE ? [secret, ...repeats] : repeats.slice(0, MOST_IN_A_FILE);
+    const repeats = findOccurrences(source, value).filter(({ from }) => from !== secret.from);
+    const places =
+      repeats.length < MAX_FINDINGS_PER_FILE ? [secret, ...repeats] : repeats.slice(0, MAX_FINDINGS_PER_FILE);
     byValue.set(value, { secret, places });
     total += repeats.length + 1;
-    if (total >= MOST_IN_A_FILE) break;
+    if (total >= MAX_FINDINGS_PER_FILE) break;
   }
   return [...byValue.values()];
 }
@@ -49,7 +50,7 @@ function describeExposure(importer: string | undefined): string {
   return 'which is sent to the model whenever this text is';
 }
 
-function reportsIn(file: File, importer?: string): Report[] {
+function reportsIn(file: File, importer?: string): CheckReport[] {
   return credentialsIn(file).map(({ secret, places }) => {
     const redact: Fix = {
       title: 'Redact it',
@@ -65,13 +66,13 @@ function reportsIn(file: File, importer?: string): Report[] {
 }
 
 /** Makes Redact take the value out of other files too. Once this file is clean, nothing may show it to be a secret. */
-function withRepeats(report: Report, docs: readonly Doc[]): Report {
+function withRepeats(report: CheckReport, docs: readonly FileToCheck[]): CheckReport {
   const [redact, ...fixes] = report.fixes;
   const value = report.source.slice(report.span?.from, report.span?.to);
   if (redact?.action.kind !== 'replace' || isPlainWord(value)) return report;
   const others = docs
     .filter(({ path, editable }) => editable && path !== report.path)
-    .map((doc) => redactionsIn(doc, placesOf(doc.source, value).slice(0, MOST_IN_A_FILE)))
+    .map((doc) => redactionsIn(doc, findOccurrences(doc.source, value).slice(0, MAX_FINDINGS_PER_FILE)))
     .filter((redactions) => redactions.length > 0);
   if (others.length === 0) return report;
   const title = `Redact it here and in ${count(others.length, 'other file')}`;
@@ -79,7 +80,7 @@ function withRepeats(report: Report, docs: readonly Doc[]): Report {
   return { ...report, fixes: [{ title, action: { ...redact.action, replacements } }, ...fixes] };
 }
 
-const inDocs = eachDoc((_, doc) => reportsIn(doc));
+const inDocs = forEachFile((_, doc) => reportsIn(doc));
 
 const findSecrets: CheckFunction = (input) => {
   const { setup } = input.snapshot;

@@ -1,13 +1,13 @@
 import { findNodeAtLocation, parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
 import { readText } from '../base/files';
-import { withValue } from '../base/json';
+import { setJsonValue } from '../base/json';
 import type { Machine } from '../base/machine';
-import { bomOf, splice, withoutBom, type Splice } from '../base/text';
+import { applySplices, bomOf, withoutBom, type Splice } from '../base/text';
 import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
-import type { Question } from '../plan/questions';
+import type { ConfirmationQuestion } from '../plan/questions';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, replaceFix, type Fix, type Report } from './shared/report';
+import { editFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
 /** Likely misspellings, such as `auto_memory` or `memoryDir`, each with the setting that is meant. */
 const MEANT = [
@@ -46,7 +46,7 @@ function asStrictJson(text: string): string {
     },
     { allowTrailingComma: true },
   );
-  return splice(text, cuts);
+  return applySplices(text, cuts);
 }
 
 /** A settings file, parsed with positions. Those are offsets in `text`, which is `source` without its BOM. */
@@ -73,8 +73,8 @@ const nodeAt = ({ root }: ParsedSettings, key: Key): Node | undefined => root &&
 function reportAt(
   { path, source, scope }: ParsedSettings,
   place: Pick<Node, 'offset' | 'length'> | undefined,
-  { subject, message, fixes }: Pick<Report, 'subject' | 'message' | 'fixes'>,
-): Report {
+  { subject, message, fixes }: Pick<CheckReport, 'subject' | 'message' | 'fixes'>,
+): CheckReport {
   const bom = bomOf(source).length;
   const span = place && { from: bom + place.offset, to: bom + place.offset + place.length };
   const edits = scope === 'managed' ? [] : fixes;
@@ -82,7 +82,7 @@ function reportAt(
 }
 
 /** Replaces the file's whole text. */
-function rewriteFix(file: ParsedSettings, title: string, text: string, question?: Question): Fix {
+function rewriteFix(file: ParsedSettings, title: string, text: string, question?: ConfirmationQuestion): Fix {
   const whole = { from: bomOf(file.source).length, to: file.source.length, text };
   return replaceFix(title, file, [whole], { summary: `Repaired ${file.name}.`, ...(question && { question }) });
 }
@@ -90,14 +90,14 @@ function rewriteFix(file: ParsedSettings, title: string, text: string, question?
 /** Ways to repair a file that is ignored whole, the least drastic first. `key` is that of the value at fault. */
 function repairsOf(file: ParsedSettings, key: readonly string[] | undefined): { title: string; text: string }[] {
   if (!key) return [{ title: 'Remove its comments and trailing commas', text: asStrictJson(file.text) }];
-  const remove = { title: `Remove "${key.join('.')}"`, text: withValue(file.text, key, undefined) };
+  const remove = { title: `Remove "${key.join('.')}"`, text: setJsonValue(file.text, key, undefined) };
   const value: unknown = nodeAt(file, key)?.value;
   if (typeof value !== 'string') return [remove];
   const meant: unknown = QUOTED_LITERAL.test(value) ? JSON.parse(value) : [value];
-  return [{ title: `Write it as ${JSON.stringify(meant)}`, text: withValue(file.text, key, meant) }, remove];
+  return [{ title: `Write it as ${JSON.stringify(meant)}`, text: setJsonValue(file.text, key, meant) }, remove];
 }
 
-function ignoredFile(file: ParsedSettings, problem: string): Report {
+function ignoredFile(file: ParsedSettings, problem: string): CheckReport {
   const key = KEY_IN_PROBLEM.exec(problem)?.[1]?.split('.');
   const fixes = repairsOf(file, key)
     .filter(({ text }) => problemWithSettings(text) === undefined)
@@ -108,30 +108,36 @@ function ignoredFile(file: ParsedSettings, problem: string): Report {
 }
 
 /** Its fix puts `better` in the value's place, or without one removes the value. */
-function wrongValue(file: ParsedSettings, key: Key, message: string, better?: string): Report {
-  const fix = rewriteFix(file, better === undefined ? 'Remove it' : `Use ${better}`, withValue(file.text, key, better));
+function wrongValue(file: ParsedSettings, key: Key, message: string, better?: string): CheckReport {
+  const fix = rewriteFix(
+    file,
+    better === undefined ? 'Remove it' : `Use ${better}`,
+    setJsonValue(file.text, key, better),
+  );
   return reportAt(file, nodeAt(file, key), { subject: String(key[0]), message, fixes: [fix] });
 }
 
-function ignoredMemoryDir({ machine }: Setup, file: ParsedSettings): Report[] {
+function ignoredMemoryDir({ machine }: Setup, file: ParsedSettings): CheckReport[] {
   const dir = file.values.autoMemoryDirectory;
   if (!dir || customMemoryDir(machine, dir)) return [];
   const message = 'Claude Code ignores an autoMemoryDirectory that is neither absolute nor a folder under ~/.';
   return [wrongValue(file, ['autoMemoryDirectory'], message)];
 }
 
-function ignoredClaudeMd(file: ParsedSettings): Report[] {
+function ignoredClaudeMd(file: ParsedSettings): CheckReport[] {
   if (file.values.claudeMd === undefined || file.scope === 'managed') return [];
   const message = 'Claude Code reads claudeMd only from managed settings, so its text belongs in CLAUDE.md.';
   return [reportAt(file, nodeAt(file, ['claudeMd']), { subject: 'claudeMd', message, fixes: [] })];
 }
 
-function misspeltKeys(file: ParsedSettings): Report[] {
+function misspeltKeys(file: ParsedSettings): CheckReport[] {
   return (file.root?.children ?? []).flatMap(({ children: [key] = [] }) => {
     const written = String(key?.value);
     const meant = MEANT.find(([misspelling, setting]) => misspelling.test(written) && !(setting in file.values))?.[1];
     if (!key || !meant) return [];
-    const renamed = splice(file.text, [{ from: key.offset, to: key.offset + key.length, text: JSON.stringify(meant) }]);
+    const renamed = applySplices(file.text, [
+      { from: key.offset, to: key.offset + key.length, text: JSON.stringify(meant) },
+    ]);
     const fixes = problemWithSettings(renamed) === undefined ? [rewriteFix(file, `Use ${meant}`, renamed)] : [];
     const message = `Claude Code has no setting ${written}; it reads ${meant}.`;
     return [reportAt(file, key, { subject: written, message, fixes })];
@@ -143,7 +149,7 @@ function absolutePattern({ paths, home }: Machine, pattern: string): string {
   return `**/${pattern.replace(/^\.\//, '')}`;
 }
 
-function relativeExcludes({ machine }: Setup, file: ParsedSettings): Report[] {
+function relativeExcludes({ machine }: Setup, file: ParsedSettings): CheckReport[] {
   return (file.values.claudeMdExcludes ?? []).flatMap((pattern, index) => {
     if (ABSOLUTE_START.test(pattern)) return [];
     const message = `Excludes are matched against absolute paths, so "${pattern}" excludes nothing.`;
@@ -151,7 +157,7 @@ function relativeExcludes({ machine }: Setup, file: ParsedSettings): Report[] {
   });
 }
 
-function findIgnoredSettings({ snapshot: { setup } }: CheckInput): Report[] {
+function findIgnoredSettings({ snapshot: { setup } }: CheckInput): CheckReport[] {
   return setup.settings.flatMap((settings) => {
     const file = parseSettings(setup, settings);
     if (file.problem !== undefined) return [ignoredFile(file, file.problem)];

@@ -1,4 +1,4 @@
-import type { Claim } from './claims/claims';
+import type { CodeClaim } from './claims/claims';
 import { defineCheck } from './shared/check';
 import { findStale } from './shared/stale';
 
@@ -7,7 +7,7 @@ import { findStale } from './shared/stale';
  */
 const DISTINCT_VALUE = /^#|\d{3}/;
 
-const isSymbolOrValue = ({ kind, inCode, name }: Claim): boolean =>
+const isSymbolOrValue = ({ kind, inCode, name }: CodeClaim): boolean =>
   kind === 'symbol' || (kind === 'value' && inCode && DISTINCT_VALUE.test(name));
 
 export const staleSymbol = defineCheck({

@@ -1,11 +1,11 @@
-import { clipped, count, quotedTitles, totalTokens } from '../base/words';
+import { count, quotedTitles, totalTokens, truncateToLine } from '../base/words';
 import { codeSpans } from '../markdown/links';
-import { gatheredTopics } from '../model/reach';
+import { listTopicByLinkedTopic } from '../model/reach';
 import { unlistedTopics } from '../model/stores/entries';
 import type { Store, Topic } from '../model/stores/store';
-import type { Doc } from './claims/documents';
+import type { FileToCheck } from './claims/documents';
 import { defineCheck, type CheckInput } from './shared/check';
-import type { Fix, Report } from './shared/report';
+import type { CheckReport, Fix } from './shared/report';
 
 /** The topics that Claude can't learn of from the index. */
 function unreachable(store: Store, source: string): Topic[] {
@@ -13,13 +13,13 @@ function unreachable(store: Store, source: string): Topic[] {
   const named = codeSpans(source).map(({ from, to }) =>
     store.resolve({ kind: 'wiki', target: source.slice(from, to).replaceAll('`', '') }, store.indexPath),
   );
-  const reached = new Set([...named, ...gatheredTopics(store).keys()]);
+  const reached = new Set([...named, ...listTopicByLinkedTopic(store).keys()]);
   return unlistedTopics(store).filter(({ path }) => !reached.has(path));
 }
 
 /** The finding's one row doesn't show all that would go, so the user is asked before several are archived. */
 function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
-  const titles = topics.map(({ title }) => clipped(title, 60));
+  const titles = topics.map(({ title }) => truncateToLine(title, 60));
   const tokens = totalTokens(topics.flatMap(({ content }) => content ?? []));
   return {
     title: `Archive ${topics.length === 1 ? 'it' : 'them'}`,
@@ -33,7 +33,7 @@ function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
   };
 }
 
-function reportsIn(store: Store, { path, source }: Doc): Report[] {
+function reportsIn(store: Store, { path, source }: FileToCheck): CheckReport[] {
   const topics = unreachable(store, source);
   if (topics.length === 0) return [];
   const paths = topics.map((topic) => topic.path);
@@ -53,7 +53,7 @@ function reportsIn(store: Store, { path, source }: Doc): Report[] {
   ];
 }
 
-const findUnlistedTopics = ({ docs }: CheckInput): Report[] =>
+const findUnlistedTopics = ({ docs }: CheckInput): CheckReport[] =>
   docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(doc.store, doc) : []));
 
 export const unlistedTopic = defineCheck({

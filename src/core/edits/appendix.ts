@@ -16,7 +16,7 @@ function closerFor(openingLine: string): string | undefined {
  * The text to append to a topic's `source` so that it ends with `text`. It first closes any block that `body` leaves
  * open.
  */
-export function appendix(source: string, body: string, text: string): string {
+export function textToAppend(source: string, body: string, text: string): string {
   const lines = linesOf(source);
   const open = unclosedBlock(body);
   const closer = closerFor((open && linesOf(body)[open.start]) ?? '');

@@ -1,8 +1,8 @@
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../model/snapshot';
 import { Refusal, type Promotion } from '../plan/plan';
-import { importsOf, mainFileOf, type Destination } from './destinations';
-import { DEFAULT_SECTION, sectionsOf, type Section } from './sections';
+import { importedDestinationFiles, mainInstructionFile, type Destination } from './destinations';
+import { DEFAULT_SECTION_TITLE, sectionsOf, type Section } from './sections';
 
 /** The section that the user asked to put text into. It need not exist yet. */
 export interface SectionChoice {
@@ -24,8 +24,11 @@ export interface ChosenSection {
 }
 
 /** The sections of a destination and of the files that it imports. */
-export function sectionsFor(snapshot: Snapshot, destination: Destination): (Section & { path: string })[] {
-  const files = [{ path: destination.path, source: destination.file?.text ?? '' }, ...importsOf(snapshot, destination)];
+export function destinationSections(snapshot: Snapshot, destination: Destination): (Section & { path: string })[] {
+  const files = [
+    { path: destination.path, source: destination.file?.text ?? '' },
+    ...importedDestinationFiles(snapshot, destination),
+  ];
   return files.flatMap(({ path, source }) => sectionsOf(outlineOf(source)).map((section) => ({ ...section, path })));
 }
 
@@ -39,8 +42,8 @@ export function chooseSection(
   wanted: SectionChoice | undefined,
   earlier: readonly Promotion[],
 ): ChosenSection {
-  const sections = sectionsFor(snapshot, destination);
-  const main = mainFileOf(snapshot, destination);
+  const sections = destinationSections(snapshot, destination);
+  const main = mainInstructionFile(snapshot, destination);
   const find = ({ title, path, line }: SectionChoice) =>
     sections
       .filter(
@@ -54,7 +57,8 @@ export function chooseSection(
     .map(({ path, section }) => (section === undefined ? undefined : find({ path, title: section })))
     .find((section) => section && !section.generated);
   // A rule is about one thing, and needs no heading unless it has some.
-  const fallback = destination.isRule && sections.length === 0 ? undefined : { title: DEFAULT_SECTION, path: main };
+  const fallback =
+    destination.isRule && sections.length === 0 ? undefined : { title: DEFAULT_SECTION_TITLE, path: main };
   const title = wanted?.title.replace(HEADING_MARKER, '').replace(/\s+/g, ' ').trim();
   if (title === '') throw new Refusal('A section needs a title.');
   const unasked = lastUsed ? { ...lastUsed, line: lastUsed.block.start } : fallback;

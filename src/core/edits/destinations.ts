@@ -1,18 +1,23 @@
 import { exists, type TextFile } from '../base/files';
 import { instructionFilesOf, loadContext } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
-import { machinePlaces, PERSONAL_RULE, placesIn, startFolders } from '../loading/places';
-import { scopeOf, type Scope } from '../loading/rule-scope';
+import {
+  instructionPathsIn,
+  managedAndGlobalPaths,
+  PERSONAL_RULE_FILE_NAME,
+  startFolderAndParents,
+} from '../loading/places';
+import { parseRuleScope, type RuleScope } from '../loading/rule-scope';
 import type { Setup } from '../loading/setup';
-import { hasEntries, isMarkdown, shownLayer } from '../loading/shown-files';
+import { displayLayerOf, hasEntries, isMarkdown } from '../loading/shown-files';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { openStores, type Snapshot } from '../model/snapshot';
-import { loadChanges } from '../plan/load-changes';
-import { overlaid } from '../plan/overlay';
-import { fileToEdit, Refusal, textContent } from '../plan/plan';
+import { storesThatAreOpen, type Snapshot } from '../model/snapshot';
+import { findLoadStatusChanges } from '../plan/load-changes';
+import { machineAfterChanges } from '../plan/overlay';
+import { readFileToEdit, Refusal, textContent } from '../plan/plan';
 
 /** Where the user wants text to go: a layer, a particular instruction file, or a rule. */
-export type Target =
+export type DestinationChoice =
   | { readonly kind: 'project' | 'local' | 'global' }
   /** An instruction file that loads here. */
   | { readonly kind: 'file'; readonly path: string }
@@ -32,11 +37,11 @@ export interface Destination {
   /** Who gets its text: everyone with the repository, only this checkout, or the user in every project. */
   readonly audience: 'team' | 'checkout' | 'everywhere';
   readonly isRule: boolean;
-  readonly scope: Scope | undefined;
+  readonly scope: RuleScope | undefined;
 }
 
 /** Auto memory serves the whole repository, so what comes from it goes to the top of the checkout. */
-export function projectFolder({ project, machine }: Setup): string {
+export function projectTopFolder({ project, machine }: Setup): string {
   if (!project) throw new Refusal('Open a folder first: project and local instructions belong to one.');
   return project.checkout === undefined || machine.paths.same(project.checkout, machine.home)
     ? project.cwd
@@ -44,8 +49,8 @@ export function projectFolder({ project, machine }: Setup): string {
 }
 
 function destinationAt(setup: Setup, path: string, audience: Destination['audience'], isRule: boolean): Destination {
-  const file = fileToEdit(setup, path);
-  const scope = isRule && file ? scopeOf(splitFrontmatter(file.text).frontmatter) : undefined;
+  const file = readFileToEdit(setup, path);
+  const scope = isRule && file ? parseRuleScope(splitFrontmatter(file.text).frontmatter) : undefined;
   return { path, file, audience, isRule, scope };
 }
 
@@ -54,10 +59,10 @@ function loadsWithoutSideEffects(snapshot: Snapshot, path: string): boolean {
   const { machine } = snapshot.setup;
   const trial = [{ path: machine.disk.realPath(path), role: 'destination' as const, after: textContent('trial') }];
   const isTrial = (other: string): boolean => other === trial[0]?.path;
-  const after = loadContext(overlaid(machine, trial), snapshot.start);
+  const after = loadContext(machineAfterChanges(machine, trial), snapshot.start);
   return (
     after.startup.some(({ realPath }) => isTrial(realPath)) &&
-    loadChanges(snapshot, after, trial).every((change) => isTrial(change.path))
+    findLoadStatusChanges(snapshot, after, trial).every((change) => isTrial(change.path))
   );
 }
 
@@ -74,7 +79,7 @@ function firstUsable(snapshot: Snapshot, existing: readonly string[], fresh: rea
 }
 
 /** The Markdown files that a destination imports and that have the same audience. */
-export function importsOf(
+export function importedDestinationFiles(
   snapshot: Snapshot,
   { path, audience }: Pick<Destination, 'path' | 'audience'>,
 ): LoadedFile[] {
@@ -84,8 +89,8 @@ export function importsOf(
     (file) =>
       file.importers.includes(path) &&
       isMarkdown(file) &&
-      !openStores(snapshot).some(({ dir }) => paths.within(file.path, dir)) &&
-      (audience === 'everywhere' || (audience === 'team' && paths.within(file.realPath, projectFolder(setup)))),
+      !storesThatAreOpen(snapshot).some(({ dir }) => paths.within(file.path, dir)) &&
+      (audience === 'everywhere' || (audience === 'team' && paths.within(file.realPath, projectTopFolder(setup)))),
   );
 }
 
@@ -99,11 +104,13 @@ const HEADING_OR_IMPORT_LINE = /^(?:#.*|(?:[-*] )?(?:(?:See|Read) )?@\S+)?$/i;
  * The file that gets new text. If CLAUDE.md only imports AGENTS.md, that is AGENTS.md. An imported file whose name
  * doesn't suggest instructions, such as README.md, is never chosen.
  */
-export function mainFileOf(snapshot: Snapshot, destination: Destination): string {
+export function mainInstructionFile(snapshot: Snapshot, destination: Destination): string {
   const { paths } = snapshot.setup.machine;
   const own = snapshot.startup.find(({ path }) => path === destination.path);
   const onlyImports = own?.text.split('\n').every((line) => HEADING_OR_IMPORT_LINE.test(line.trim()));
-  const direct = importsOf(snapshot, destination).filter(({ importers }) => importers.at(-1) === destination.path);
+  const direct = importedDestinationFiles(snapshot, destination).filter(
+    ({ importers }) => importers.at(-1) === destination.path,
+  );
   const real = direct.find(({ path }) => INSTRUCTIONS_NAME.test(paths.basename(path)));
   return (onlyImports ? real?.path : undefined) ?? destination.path;
 }
@@ -122,22 +129,24 @@ export function ruleNameProblem(name: string): string | undefined {
 }
 
 function ruleFolders(setup: Setup, global: boolean | undefined): string[] {
-  if (global) return [machinePlaces(setup).global.rules];
-  const top = projectFolder(setup);
-  return startFolders(setup)
+  if (global) return [managedAndGlobalPaths(setup).global.rules];
+  const top = projectTopFolder(setup);
+  return startFolderAndParents(setup)
     .filter((folder) => setup.machine.paths.within(folder, top))
-    .map((folder) => placesIn(setup, folder).rules);
+    .map((folder) => instructionPathsIn(setup, folder).rules);
 }
 
 /** The rules that load here and can be promoted into, as targets. */
-export function existingRules(snapshot: Snapshot): Extract<Target, { kind: 'rule' }>[] {
+export function existingRules(snapshot: Snapshot): Extract<DestinationChoice, { kind: 'rule' }>[] {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
   const files = instructionFilesOf(snapshot).filter(({ importers }) => importers.length === 0);
   return (setup.project ? [false, true] : [true]).flatMap((global) =>
     ruleFolders(setup, global).flatMap((folder) =>
       files
-        .filter(({ path }) => paths.within(path, disk.realPath(folder)) && paths.basename(path) !== PERSONAL_RULE)
+        .filter(
+          ({ path }) => paths.within(path, disk.realPath(folder)) && paths.basename(path) !== PERSONAL_RULE_FILE_NAME,
+        )
         .map(({ path, scope }) => {
           const name = paths.slashed(paths.relative(disk.realPath(folder), path)).replace(/\.md$/, '');
           return { kind: 'rule' as const, name, global, paths: scope?.patterns };
@@ -184,12 +193,12 @@ function requireMatchable({ machine, project }: Setup, patterns: readonly string
 }
 
 /** The frontmatter of a new rule. */
-export const ruleHead = (paths: readonly string[]): string =>
+export const ruleFrontmatterFor = (paths: readonly string[]): string =>
   paths.length > 0 ? `---\npaths:\n${paths.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join('')}---\n` : '';
 
 /** Who gets the text of an instruction file, going by its layer. */
-export function audienceOf(setup: Setup, file: LoadedFile): Destination['audience'] {
-  const layer = shownLayer(setup, file);
+export function fileAudience(setup: Setup, file: LoadedFile): Destination['audience'] {
+  const layer = displayLayerOf(setup, file);
   if (layer === 'global') return 'everywhere';
   return layer === 'local' ? 'checkout' : 'team';
 }
@@ -204,15 +213,16 @@ function fileDestination(snapshot: Snapshot, path: string): Destination {
     throw new Refusal(`${setup.label(path)} is not a Markdown instruction file that loads here.`);
   }
   const isRule = file.importers.length === 0 && RULES_FOLDER.test(path);
-  return destinationAt(setup, path, audienceOf(setup, file), isRule);
+  return destinationAt(setup, path, fileAudience(setup, file), isRule);
 }
 
 /** The file that a target stands for in this project. */
-export function destinationFor(snapshot: Snapshot, target: Target): Destination {
+export function destinationFor(snapshot: Snapshot, target: DestinationChoice): Destination {
   const { setup } = snapshot;
   const { paths } = setup.machine;
   if (target.kind === 'file') return fileDestination(snapshot, target.path);
-  if (target.kind === 'global') return destinationAt(setup, machinePlaces(setup).global.claude, 'everywhere', false);
+  if (target.kind === 'global')
+    return destinationAt(setup, managedAndGlobalPaths(setup).global.claude, 'everywhere', false);
   if (target.kind === 'rule') {
     const problem = ruleNameProblem(target.name);
     if (problem) throw new Refusal(`"${target.name}" can't be a rule's name. ${problem}`);
@@ -224,10 +234,10 @@ export function destinationFor(snapshot: Snapshot, target: Target): Destination 
     return destinationAt(setup, path, target.global ? 'everywhere' : 'team', true);
   }
 
-  const top = placesIn(setup, projectFolder(setup));
-  const places = [top, placesIn(setup, setup.project?.cwd ?? '')];
-  const rule = paths.join(top.rules, target.kind === 'local' ? PERSONAL_RULE : 'project.md');
-  const global = machinePlaces(setup).global.claude;
+  const top = instructionPathsIn(setup, projectTopFolder(setup));
+  const places = [top, instructionPathsIn(setup, setup.project?.cwd ?? '')];
+  const rule = paths.join(top.rules, target.kind === 'local' ? PERSONAL_RULE_FILE_NAME : 'project.md');
+  const global = managedAndGlobalPaths(setup).global.claude;
   if (target.kind === 'local') {
     const path = firstUsable(snapshot, [...places.map(({ local }) => local), rule], [top.local, rule]);
     return destinationAt(setup, path, 'checkout', path === rule);
@@ -238,5 +248,5 @@ export function destinationFor(snapshot: Snapshot, target: Target): Destination 
 }
 
 /** The same destination, but in one of the files that it imports. */
-export const redirected = (snapshot: Snapshot, destination: Destination, path: string): Destination =>
+export const destinationInImport = (snapshot: Snapshot, destination: Destination, path: string): Destination =>
   path === destination.path ? destination : destinationAt(snapshot.setup, path, destination.audience, false);

@@ -4,12 +4,12 @@ import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { isMarkdown } from '../loading/shown-files';
 import { allBlocks, type Block } from '../markdown/blocks';
-import { entryOnLine, isEntry, outlineOf, textOf, titleOf, type Outline } from '../markdown/outline';
-import { plainText } from '../markdown/render';
-import { instructionPage, type Page } from '../model/page';
-import { openStores, storeIn, type Snapshot } from '../model/snapshot';
-import { allItems, type IndexItem, type Listing } from '../model/stores/index-items';
-import type { Index, Store, Topic } from '../model/stores/store';
+import { entryOnLine, isEntryBlock, outlineOf, textOfLines, titleOfBlock, type Outline } from '../markdown/outline';
+import { markdownToPlainText } from '../markdown/render';
+import { instructionPage, type MemoryPage } from '../model/page';
+import { findStoreByFolder, storesThatAreOpen, type Snapshot } from '../model/snapshot';
+import { flattenIndexItems, type IndexItem, type TopicListing } from '../model/stores/index-items';
+import type { Store, StoreIndex, Topic } from '../model/stores/store';
 import { Refusal } from '../plan/plan';
 
 /** Names an entry in a way that outlasts other changes to its file. */
@@ -30,13 +30,13 @@ export type Entry =
       readonly store: Store;
       readonly path: string;
       readonly topic: Topic | undefined;
-      readonly listing: Listing | undefined;
+      readonly listing: TopicListing | undefined;
     }
   | {
       readonly kind: 'note';
       readonly title: string;
       readonly store: Store;
-      readonly index: Index;
+      readonly index: StoreIndex;
       readonly item: IndexItem;
     }
   | {
@@ -47,15 +47,19 @@ export type Entry =
       readonly block: Block;
     };
 
-export const blockRef = (path: string, outline: Outline, block: Block): EntryRef => ({
+export const blockEntryRef = (path: string, outline: Outline, block: Block): EntryRef => ({
   kind: 'block',
   path,
   line: block.start,
-  text: textOf(outline, block),
+  text: textOfLines(outline, block),
 });
 
 /** The page and the block that a note or an instruction is. */
-export function blockOf(entry: Exclude<Entry, { kind: 'topic' }>): { page: Page; outline: Outline; block: Block } {
+export function pageAndBlockOf(entry: Exclude<Entry, { kind: 'topic' }>): {
+  page: MemoryPage;
+  outline: Outline;
+  block: Block;
+} {
   if (entry.kind === 'instruction') {
     return { page: instructionPage(entry.file), outline: entry.outline, block: entry.block };
   }
@@ -66,8 +70,8 @@ export function blockOf(entry: Exclude<Entry, { kind: 'topic' }>): { page: Page;
 }
 
 /** The open store in this folder. Throws a `Refusal` if there is none. */
-export function storeAt(snapshot: Snapshot, dir: string): Store {
-  const store = storeIn(snapshot, dir)?.store;
+export function requireOpenStore(snapshot: Snapshot, dir: string): Store {
+  const store = findStoreByFolder(snapshot, dir)?.store;
   if (!store) throw new Refusal(`The store at ${snapshot.setup.label(dir)} is no longer open.`);
   return store;
 }
@@ -80,11 +84,11 @@ const outlineOfFile = cached(
 function fileAt(
   snapshot: Snapshot,
   path: string,
-): { store: Store; index: Index } | { file: LoadedFile; outline: Outline } {
+): { store: Store; index: StoreIndex } | { file: LoadedFile; outline: Outline } {
   const { label, machine } = snapshot.setup;
   const { paths, disk } = machine;
   const real = disk.realPath(path);
-  const store = openStores(snapshot).find(({ indexPath }) => paths.same(disk.realPath(indexPath), real));
+  const store = storesThatAreOpen(snapshot).find(({ indexPath }) => paths.same(disk.realPath(indexPath), real));
   if (store?.index) return { store, index: store.index };
   const file = instructionFilesOf(snapshot).find(({ realPath }) => paths.same(realPath, real));
   if (file && isMarkdown(file)) return { file, outline: outlineOfFile(file) };
@@ -109,8 +113,8 @@ function withheldReason({ stores, setup: { machine, label } }: Snapshot, real: s
 }
 
 /** The first index line that links to a path. */
-function listingOf(store: Store | undefined, path: string): Listing | undefined {
-  const listings = allItems(store?.index?.items ?? []).flatMap((item) => item.listings);
+function listingOf(store: Store | undefined, path: string): TopicListing | undefined {
+  const listings = flattenIndexItems(store?.index?.items ?? []).flatMap((item) => item.listings);
   return listings.find(({ link }) => link.path === path);
 }
 
@@ -118,10 +122,10 @@ function listingOf(store: Store | undefined, path: string): Listing | undefined 
 export function findEntry(snapshot: Snapshot, ref: EntryRef): Entry {
   const { label } = snapshot.setup;
   if (ref.kind === 'topic') {
-    const store = openStores(snapshot).find(({ dir }) => dir === ref.storeDir);
+    const store = storesThatAreOpen(snapshot).find(({ dir }) => dir === ref.storeDir);
     const topic = store?.topics.get(ref.path);
     const listing = topic ? topic.listing : listingOf(store, ref.path);
-    const title = topic?.title ?? (listing && plainText(listing.link.label));
+    const title = topic?.title ?? (listing && markdownToPlainText(listing.link.label));
     if (!store || title === undefined) throw new Refusal(`${label(ref.path)} no longer exists.`);
     return { kind: 'topic', title, store, path: ref.path, topic, listing };
   }
@@ -129,12 +133,12 @@ export function findEntry(snapshot: Snapshot, ref: EntryRef): Entry {
   const found = fileAt(snapshot, ref.path);
   const outline = 'index' in found ? found.index.outline : found.outline;
   const [block] = allBlocks(outline.blocks)
-    .filter((candidate) => isEntry(candidate) && textOf(outline, candidate) === ref.text)
+    .filter((candidate) => isEntryBlock(candidate) && textOfLines(outline, candidate) === ref.text)
     .sort((a, b) => Math.abs(a.start - ref.line) - Math.abs(b.start - ref.line));
   const item =
-    'index' in found ? allItems(found.index.items).find((candidate) => candidate.block === block) : undefined;
-  if (block && 'file' in found) return { kind: 'instruction', title: titleOf(outline, block), ...found, block };
-  if (item && 'index' in found) return { kind: 'note', title: titleOf(outline, item.block), ...found, item };
+    'index' in found ? flattenIndexItems(found.index.items).find((candidate) => candidate.block === block) : undefined;
+  if (block && 'file' in found) return { kind: 'instruction', title: titleOfBlock(outline, block), ...found, block };
+  if (item && 'index' in found) return { kind: 'note', title: titleOfBlock(outline, item.block), ...found, item };
   throw new Refusal(`The entry at line ${ref.line + 1} of ${label(ref.path)} has changed. Look at it again and retry.`);
 }
 
@@ -143,7 +147,7 @@ function refToTopic(snapshot: Snapshot, path: string): EntryRef {
   const { label, machine } = snapshot.setup;
   const { paths, disk } = machine;
   const own = paths.join(disk.realPath(paths.dirname(path)), paths.basename(path));
-  for (const { dir, topics } of openStores(snapshot)) {
+  for (const { dir, topics } of storesThatAreOpen(snapshot)) {
     const inStore = paths.join(dir, paths.relative(disk.realPath(dir), own));
     const found = topics.get(inStore)?.path ?? [...topics.keys()].find((topic) => paths.same(topic, inStore));
     if (found) return { kind: 'topic', path: found, storeDir: dir };
@@ -163,18 +167,19 @@ function refToLine(snapshot: Snapshot, path: string, line: number): EntryRef {
   const outline = 'index' in found ? found.index.outline : found.outline;
   const block = entryOnLine(outline, line);
   if (!block) throw new Refusal(`There is no entry at ${place}.`);
-  if (!('index' in found)) return blockRef(path, outline, block);
-  const [listing, ...others] = allItems(found.index.items).find((item) => item.block === block)?.listings ?? [];
+  if (!('index' in found)) return blockEntryRef(path, outline, block);
+  const [listing, ...others] =
+    flattenIndexItems(found.index.items).find((item) => item.block === block)?.listings ?? [];
   if (others.length > 0) throw new Refusal(`Several topics share ${place}. Name one by its file.`);
   if (listing) return { kind: 'topic', path: listing.link.path, storeDir: found.store.dir };
-  return blockRef(path, outline, block);
+  return blockEntryRef(path, outline, block);
 }
 
 /** A file and a line, such as `CLAUDE.md:12`. */
 const FILE_AND_LINE = /^(.+):(\d+)$/;
 
 /** Reads the command line's way of naming an entry: a topic's path, or `FILE:LINE`, from here or from auto memory. */
-export function parseRef(snapshot: Snapshot, text: string): EntryRef {
+export function parseEntryRef(snapshot: Snapshot, text: string): EntryRef {
   const { machine, project } = snapshot.setup;
   const { paths } = machine;
   const folders = [

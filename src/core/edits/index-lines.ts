@@ -1,20 +1,20 @@
 // Writing index lines, and finding their place.
-import { isBlank, lineEndOf, lineOffsets, splice, type Splice } from '../base/text';
-import { clipped } from '../base/words';
+import { applySplices, isBlank, lineEndOf, lineOffsets, type Splice } from '../base/text';
+import { truncateToLine } from '../base/words';
 import type { Setup } from '../loading/setup';
 import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
-import { asDestination, codeSpans, findLinks } from '../markdown/links';
-import { LIST_MARKER, outlineOf, ownText, type Outline } from '../markdown/outline';
-import { plainTextOf } from '../model/relink';
+import { codeSpans, encodeLinkDestination, findLinks } from '../markdown/links';
+import { LIST_MARKER, outlineOf, textWithoutChildren, type Outline } from '../markdown/outline';
+import { referenceAsPlainText } from '../model/relink';
 import { isLeadIn } from '../model/statements';
-import { reachOf } from '../model/stores/cost';
-import { outermost, type IndexItem } from '../model/stores/index-items';
-import type { Index, Store, Topic } from '../model/stores/store';
-import { Refusal, rewrite, type Change } from '../plan/plan';
-import { masked } from '../secrets/secrets';
+import { cutStatusOf } from '../model/stores/cost';
+import { topLevelItems, type IndexItem } from '../model/stores/index-items';
+import type { Store, StoreIndex, Topic } from '../model/stores/store';
+import { Refusal, textFileChange, type FileChange } from '../plan/plan';
+import { maskSecrets } from '../secrets/secrets';
 
 /** What Claude Code asks Claude to keep an index line under. */
-export const LINE_LENGTH = 150;
+export const ADVISED_INDEX_LINE_LENGTH = 150;
 
 /** The text with each run of whitespace and control characters replaced by one space. */
 export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
@@ -23,13 +23,13 @@ export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, '
 const LABEL_MARKUP = /[[\]\\`*<]|(?<!\w)_/g;
 
 /** Escapes plain words for use as a link's text. */
-export const asLabel = (title: string): string => oneLine(title).replace(LABEL_MARKUP, '\\$&');
+export const escapeLinkLabel = (title: string): string => oneLine(title).replace(LABEL_MARKUP, '\\$&');
 
 /**
- * Makes text fit for an index line's hook: one line, with `<!--` escaped, since a comment would hide the rest of the
+ * Makes text fit for an index text: one line, with `<!--` escaped, since a comment would hide the rest of the
  * index.
  */
-export const asHook = (text: string): string => oneLine(text).replaceAll('<!--', '<\\!--');
+export const escapeIndexText = (text: string): string => oneLine(text).replaceAll('<!--', '<\\!--');
 
 /** The mark that ends a sentence or a clause, in Latin and in CJK text. */
 const SENTENCE_END = /[.;!?] |[。；！？]/g;
@@ -54,38 +54,44 @@ function cutAtBoundary(text: string, limit: number): string {
   if (sentenceEnd > limit / 3) return text.slice(0, sentenceEnd);
   const wordEnd = lastOf(WORD_BREAK);
   if (wordEnd > limit / 3) return `${text.slice(0, wordEnd).replace(TRAILING_PUNCTUATION, '')}…`;
-  return clipped(text.replaceAll('`', ''), limit);
+  return truncateToLine(text.replaceAll('`', ''), limit);
 }
 
-/** The start of a text as a hook with no links: whole sentences if they fit, and never half a code span. */
-export function shortHook(markdown: string, limit: number): string {
-  const whole = oneLine(masked(markdown.slice(0, limit + 20_000)));
-  const links = findLinks(whole).map((link) => ({ ...link, text: plainTextOf(link) }));
-  const text = splice(whole, links);
-  if (text.length <= limit) return asHook(text);
+/** The start of a text as an index text with no links: whole sentences if they fit, and never half a code span. */
+export function shortenIndexText(markdown: string, limit: number): string {
+  const whole = oneLine(maskSecrets(markdown.slice(0, limit + 20_000)));
+  const links = findLinks(whole).map((link) => ({ ...link, text: referenceAsPlainText(link) }));
+  const text = applySplices(whole, links);
+  if (text.length <= limit) return escapeIndexText(text);
   const start = cutAtBoundary(text, limit);
   const leavesBoldOpen = start.split('**').length % 2 === 0;
-  return asHook(leavesBoldOpen ? start.replace(LAST_BOLD_MARKER, '') : start);
+  return escapeIndexText(leavesBoldOpen ? start.replace(LAST_BOLD_MARKER, '') : start);
 }
 
 /**
- * An index line, `- [Title](target) — hook`. The hook is shortened to fit the line, but keeps `leastHook` characters.
+ * An index line, `- [Title](target) — index text`. The index text is shortened to fit the line, but keeps `leastIndexText` characters.
  */
-export function indexLine(title: string, target: string, hook: string | undefined, leastHook = 60): string {
-  const link = `- [${asLabel(clipped(title, 80))}](${asDestination(target)})`;
-  const text = hook && shortHook(hook, Math.max(leastHook, LINE_LENGTH - link.length - 4));
+export function formatIndexLine(
+  title: string,
+  target: string,
+  indexText: string | undefined,
+  leastIndexText = 60,
+): string {
+  const link = `- [${escapeLinkLabel(truncateToLine(title, 80))}](${encodeLinkDestination(target)})`;
+  const text =
+    indexText && shortenIndexText(indexText, Math.max(leastIndexText, ADVISED_INDEX_LINE_LENGTH - link.length - 4));
   return text ? `${link} — ${text}` : link;
 }
 
-/** The index line for a topic of a store, with its description as the hook. */
-export const lineFor = (
+/** The index line for a topic of a store, with its description as the index text. */
+export const indexLineForTopic = (
   { machine: { paths } }: Setup,
   { dir }: Store,
   { title, path, description }: Pick<Topic, 'title' | 'path' | 'description'>,
-): string => indexLine(title, paths.slashed(paths.relative(dir, path)), description);
+): string => formatIndexLine(title, paths.slashed(paths.relative(dir, path)), description);
 
 /** The line after an index's last text, or where a fence starts that would swallow what follows. */
-export const endOf = ({ source, bodyLine, lines }: Outline): number =>
+export const lineAfterContent = ({ source, bodyLine, lines }: Outline): number =>
   unclosedBlock(source, bodyLine)?.start ?? lines.findLastIndex((line) => !isBlank(line)) + 1;
 
 /** The marker of a list item that isn't indented: `- ` or `12. `. */
@@ -95,7 +101,7 @@ const TOP_LEVEL_ITEM = /^(?:[-*+]|\d{1,9}[.)]) /;
 const FIRST_ITEM = /^(?:[-*+]|1[.)]) /;
 
 /** Puts blocks before a line of an index, with a blank line only where they would otherwise run into a neighbour. */
-export function insertion({ source, lines, bodyLine }: Outline, line: number, text: string): Splice {
+export function blockInsertionSplice({ source, lines, bodyLine }: Outline, line: number, text: string): Splice {
   const at = lineOffsets(source)[line] ?? source.length;
   const isUnended = line > 0 && !/[\r\n]/.test(source[at - 1] ?? '');
   const isItem = (one: string | undefined): boolean => TOP_LEVEL_ITEM.test(one ?? '');
@@ -118,7 +124,7 @@ const NUMBERED = /^\d{1,9}[.)] /;
 /**
  * The line nearest to `line` before which `text` can go without splitting a numbered list, or a lead-in from its list.
  */
-export function fittingLine(outline: Outline, line: number, text: string): number {
+export function nearestInsertionLine(outline: Outline, line: number, text: string): number {
   const { blocks, lines } = outline;
   const isNumbered = (block: Block | undefined): boolean =>
     block?.kind === 'item' && NUMBERED.test(lines[block.start] ?? '');
@@ -129,7 +135,7 @@ export function fittingLine(outline: Outline, line: number, text: string): numbe
   if (!above || !below) return line;
 
   const joinsList = LIST_MARKER.test(text) && below.kind === 'item';
-  const isIntroduced = above.kind === 'paragraph' && isLeadIn(ownText(outline, above));
+  const isIntroduced = above.kind === 'paragraph' && isLeadIn(textWithoutChildren(outline, above));
   if (isIntroduced && !joinsList && !['paragraph', 'section'].includes(below.kind)) return above.start;
   if (NUMBERED.test(text) || !isNumbered(above) || !isNumbered(below)) return line;
   return outer.find((_, at) => at >= next && !isNumbered(outer[at + 1]))?.end ?? line;
@@ -142,22 +148,27 @@ const SUBHEADING = /^#{2,6} /;
  * The line before which a new topic of this type is listed: after the last topic of that type that loads. Gives nothing
  * in an index without sections, where new lines go last, as Claude's do.
  */
-export function lineOfType(store: Store, type: string | undefined): number | undefined {
+export function insertionLineForType(store: Store, type: string | undefined): number | undefined {
   const { index } = store;
   if (!index?.outline.lines.some((line) => SUBHEADING.test(line))) return undefined;
-  return outermost(index.items).findLast(
+  return topLevelItems(index.items).findLast(
     (item) =>
-      reachOf(index, item) === 'loaded' &&
+      cutStatusOf(index, item) === 'loaded' &&
       item.listings.some(({ link }) => type !== undefined && store.topics.get(link.path)?.type === type),
   )?.block.end;
 }
 
 /** Gives a store's index new text. */
-export function withIndex(setup: Setup, store: Store, text: string, role: Change['role'] = 'source'): Change {
+export function rewriteIndex(
+  setup: Setup,
+  store: Store,
+  text: string,
+  role: FileChange['role'] = 'source',
+): FileChange {
   const { index, indexPath, problems } = store;
   const trouble = index ? undefined : problems.find(({ path }) => path === indexPath);
   if (trouble) throw new Refusal(`Can't edit ${setup.label(indexPath)}. ${trouble.message}`);
-  return rewrite(setup, indexPath, role, index && { text: index.outline.source, utf8: index.utf8 }, text);
+  return textFileChange(setup, indexPath, role, index && { text: index.outline.source, utf8: index.utf8 }, text);
 }
 
 /**
@@ -170,21 +181,25 @@ export function addToIndex(
   text: string,
   line?: number,
   except: readonly string[] = [],
-): Change {
+): FileChange {
   const others = (store.index ? [] : [...store.topics.values()])
     .filter(({ path }) => !except.includes(path))
     .sort((a, b) => (b.modified ?? 0) - (a.modified ?? 0))
-    .map((topic) => lineFor(setup, store, topic));
+    .map((topic) => indexLineForTopic(setup, store, topic));
   const outline = store.index?.outline ?? outlineOf(others.map((one) => `${one}\n`).join(''));
-  const added = insertion(outline, store.index ? fittingLine(outline, line ?? endOf(outline), text) : 0, text);
-  return withIndex(setup, store, splice(outline.source, [added]), 'destination');
+  const added = blockInsertionSplice(
+    outline,
+    store.index ? nearestInsertionLine(outline, line ?? lineAfterContent(outline), text) : 0,
+    text,
+  );
+  return rewriteIndex(setup, store, applySplices(outline.source, [added]), 'destination');
 }
 
 /** The line after a section's own entries. */
-export function lineInto({ outline }: Index, { block, children }: IndexItem): number {
+export function insertionLineInSection({ outline }: StoreIndex, { block, children }: IndexItem): number {
   const last = children.findLast((child) => child.block.kind !== 'section')?.block.end;
   return Math.min(
     last ?? block.ownEnd + Number(outline.lines[block.ownEnd] === '\n'),
-    Math.max(endOf(outline), block.ownEnd),
+    Math.max(lineAfterContent(outline), block.ownEnd),
   );
 }

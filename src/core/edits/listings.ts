@@ -1,16 +1,16 @@
 // The lines that list topics: in a store's index, and in the topics that are lists themselves.
 import type { Span, Splice } from '../base/text';
 import { spanOfBlock } from '../markdown/outline';
-import { indexPage, topicPage, type Page } from '../model/page';
-import { asIndex, isList } from '../model/reach';
-import { allItems, type IndexItem, type Listing } from '../model/stores/index-items';
-import type { Index, Store } from '../model/stores/store';
-import { asHook } from './index-lines';
+import { indexPage, topicPage, type MemoryPage } from '../model/page';
+import { isLinkListTopic, parseTopicAsIndex } from '../model/reach';
+import { flattenIndexItems, type IndexItem, type TopicListing } from '../model/stores/index-items';
+import type { Store, StoreIndex } from '../model/stores/store';
+import { escapeIndexText } from './index-lines';
 import type { PageEdit } from './page-edits';
 
 /** An index, or a topic that is read as one. */
-export interface List extends Pick<Index, 'outline' | 'items'> {
-  readonly page: Page;
+export interface TopicList extends Pick<StoreIndex, 'outline' | 'items'> {
+  readonly page: MemoryPage;
 }
 
 /**
@@ -27,20 +27,20 @@ const gatheredIn = (store: Store, items: readonly IndexItem[]): IndexItem[] =>
   }));
 
 /** The index, and then the other lists that may have a line for one of `topics`. */
-export function listsOf(store: Store, topics: ReadonlySet<string>): List[] {
+export function topicListsOf(store: Store, topics: ReadonlySet<string>): TopicList[] {
   const page = indexPage(store);
   const mayBeGathered = [...topics].some((path) => store.topics.has(path) && !store.topics.get(path)?.listing);
-  const lists = (mayBeGathered ? [...store.topics.values()] : []).flatMap((topic): List[] => {
+  const lists = (mayBeGathered ? [...store.topics.values()] : []).flatMap((topic): TopicList[] => {
     const own = topicPage(store, topic);
-    if (!own?.utf8 || topics.has(topic.path) || !isList(topic)) return [];
-    const { outline, items } = asIndex(store, topic);
+    if (!own?.utf8 || topics.has(topic.path) || !isLinkListTopic(topic)) return [];
+    const { outline, items } = parseTopicAsIndex(store, topic);
     return [{ page: own, outline, items: gatheredIn(store, items) }];
   });
   return [...(page && store.index ? [{ page, ...store.index }] : []), ...lists];
 }
 
 /** Takes each listing off a shared line with one separator: the one after it, or at the line's end the one before. */
-export function withoutListings<T extends Span>(listings: readonly T[], goes: (listing: T) => boolean): Splice[] {
+export function listingRemovalSplices<T extends Span>(listings: readonly T[], goes: (listing: T) => boolean): Splice[] {
   const lastKept = listings.findLast((listing) => !goes(listing));
   return listings.flatMap((listing, at) => {
     if (!goes(listing) || !lastKept) return [];
@@ -54,18 +54,20 @@ export function withoutListings<T extends Span>(listings: readonly T[], goes: (l
  * The edit that removes some listings from a list. Items nested under a removed line stay, and so does a link on it
  * that is another topic's only link.
  */
-export function listingEdit(store: Store, list: List, goes: (listing: Listing) => boolean): PageEdit {
+export function removeListingsEdit(store: Store, list: TopicList, goes: (listing: TopicListing) => boolean): PageEdit {
   const { page, outline, items } = list;
   const removed: Span[] = [];
   const cuts: Splice[] = [];
-  const going = new Set(allItems(items).flatMap(({ listings }) => listings.filter(goes).map(({ link }) => link.path)));
+  const going = new Set(
+    flattenIndexItems(items).flatMap(({ listings }) => listings.filter(goes).map(({ link }) => link.path)),
+  );
   const dependantsOf = (item: IndexItem) =>
     item.mentions.filter(({ path }) => !going.has(path) && store.topics.get(path)?.item === item);
-  for (const item of allItems(items)) {
+  for (const item of flattenIndexItems(items)) {
     const { block, listings } = item;
     const first = listings[0];
     const last = listings.at(-1);
-    if (!first || !last || !listings.every(goes)) cuts.push(...withoutListings(listings, goes));
+    if (!first || !last || !listings.every(goes)) cuts.push(...listingRemovalSplices(listings, goes));
     else if (dependantsOf(item).length === 0 || block.kind === 'row') {
       removed.push(spanOfBlock(outline, block, block.ownEnd));
     } else {
@@ -77,18 +79,18 @@ export function listingEdit(store: Store, list: List, goes: (listing: Listing) =
 }
 
 /** Takes the lines of some topics out of those lists that have any. */
-export const listingEdits = (store: Store, lists: readonly List[], topics: ReadonlySet<string>): PageEdit[] =>
+export const unlistTopicsEdits = (store: Store, lists: readonly TopicList[], topics: ReadonlySet<string>): PageEdit[] =>
   lists
-    .map((list) => listingEdit(store, list, ({ link }) => topics.has(link.path)))
+    .map((list) => removeListingsEdit(store, list, ({ link }) => topics.has(link.path)))
     .filter(({ removed, cuts }) => removed?.length || cuts?.length);
 
 /** The topics whose every index line lies within these items. They go where the items go. */
-export function topicsUnder(store: Store, items: ReadonlySet<IndexItem>): string[] {
+export function topicsListedOnlyUnder(store: Store, items: ReadonlySet<IndexItem>): string[] {
   if (items.size === 0) return [];
-  const inside = new Set(allItems([...items]));
+  const inside = new Set(flattenIndexItems([...items]));
   const listedIn = (within: boolean): Set<string> =>
     new Set(
-      allItems(store.index?.items ?? [])
+      flattenIndexItems(store.index?.items ?? [])
         .filter((item) => inside.has(item) === within)
         .flatMap(({ listings }) => listings.map(({ link }) => link.path)),
     );
@@ -99,20 +101,25 @@ export function topicsUnder(store: Store, items: ReadonlySet<IndexItem>): string
 /** A `|` without a backslash before it, which would end a table cell. */
 const UNESCAPED_PIPE = /(?<!\\)\|/g;
 
-/** Escapes text for use as an item's hook, also where the item is a table row. */
-export const hookIn = ({ block }: IndexItem, text: string): string =>
-  block.kind === 'row' ? asHook(text).replace(UNESCAPED_PIPE, '\\|') : asHook(text);
+/** Escapes text for use as an item's index text, also where the item is a table row. */
+export const escapeIndexTextForItem = ({ block }: IndexItem, text: string): string =>
+  block.kind === 'row' ? escapeIndexText(text).replace(UNESCAPED_PIPE, '\\|') : escapeIndexText(text);
 
 /** A mark that ends a sentence or a clause, at the end of a text. */
 const FINAL_PUNCTUATION = /[.!?;。]$/;
 
-/** The splices that append other hooks to a listing's hook. A hook that it already contains is skipped. */
-export function withHooks(item: IndexItem, listing: Listing, others: readonly string[]): Splice[] {
-  const hooks = [...new Set(others)].filter((hook) => !listing.hook.includes(hook));
+/** The splices that append other index texts to a listing's index text. An index text that it already contains is skipped. */
+export function appendIndexTextSplices(item: IndexItem, listing: TopicListing, others: readonly string[]): Splice[] {
+  const indexTexts = [...new Set(others)].filter((indexText) => !listing.indexText.includes(indexText));
   const separatorAfter = (text: string): string => {
     if (!text) return ' — ';
     return FINAL_PUNCTUATION.test(text) ? ' ' : '; ';
   };
-  const joined = hooks.reduce((all, hook) => all + separatorAfter(all) + hookIn(item, hook), listing.hook);
-  return hooks.length > 0 ? [{ from: listing.to, to: listing.to, text: joined.slice(listing.hook.length) }] : [];
+  const joined = indexTexts.reduce(
+    (all, indexText) => all + separatorAfter(all) + escapeIndexTextForItem(item, indexText),
+    listing.indexText,
+  );
+  return indexTexts.length > 0
+    ? [{ from: listing.to, to: listing.to, text: joined.slice(listing.indexText.length) }]
+    : [];
 }

@@ -1,12 +1,12 @@
 import { exists } from '../base/files';
 import { lineEndOf } from '../base/text';
 import type { Setup } from '../loading/setup';
-import { asYaml } from '../markdown/set-field';
-import { allItems } from '../model/stores/index-items';
-import { foldName } from '../model/stores/resolve-links';
+import { toYamlScalar } from '../markdown/set-field';
+import { flattenIndexItems } from '../model/stores/index-items';
+import { normalizeTopicName } from '../model/stores/resolve-links';
 import type { Store } from '../model/stores/store';
-import { isOccupied, rewrite, type Change } from '../plan/plan';
-import { lineFor } from './index-lines';
+import { isPathTaken, textFileChange, type FileChange } from '../plan/plan';
+import { indexLineForTopic } from './index-lines';
 
 const MAX_NAME = 60;
 
@@ -34,7 +34,7 @@ const FILE_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 const isFileName = (name: string): boolean => FILE_NAME.test(name) && Buffer.byteLength(name) <= 240;
 
 /** Why a topic can't take this name, if it can't. `own` is the topic that would get it. */
-export function nameProblem({ machine }: Setup, store: Store, path: string, own?: string): string | undefined {
+export function topicNameProblem({ machine }: Setup, store: Store, path: string, own?: string): string | undefined {
   const { paths } = machine;
   const name = paths.basename(path, '.md');
   if (!isFileName(name)) return 'A file name takes letters, digits, dots, dashes and underscores.';
@@ -46,25 +46,36 @@ export function nameProblem({ machine }: Setup, store: Store, path: string, own?
 }
 
 /** A path for a new topic that no file has and no link points to. Its name is added to `taken`. */
-export function freePath(setup: Setup, store: Store, name: string, taken: Set<string>, folder = store.dir): string {
+export function unusedTopicPath(
+  setup: Setup,
+  store: Store,
+  name: string,
+  taken: Set<string>,
+  folder = store.dir,
+): string {
   const { machine } = setup;
   const linked = new Set(
-    allItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.path)),
+    flattenIndexItems(store.index?.items ?? []).flatMap(({ listings }) => listings.map(({ link }) => link.path)),
   );
   for (let n = 1; ; n++) {
     const end = n > 1 ? `-${n}` : '';
     const next = ([name, slugOf(name)].find((base) => isFileName(base) && isFileName(base + end)) ?? 'note') + end;
     const path = machine.paths.join(folder, `${next}.md`);
-    if (taken.has(foldName(next)) || linked.has(path) || isOccupied(machine, path) || nameProblem(setup, store, path)) {
+    if (
+      taken.has(normalizeTopicName(next)) ||
+      linked.has(path) ||
+      isPathTaken(machine, path) ||
+      topicNameProblem(setup, store, path)
+    ) {
       continue;
     }
-    taken.add(foldName(next));
+    taken.add(normalizeTopicName(next));
     return path;
   }
 }
 
 /** What a new topic's file says. */
-export interface NewTopic {
+export interface NewTopicFields {
   readonly title: string;
   readonly description: string;
   readonly type: string;
@@ -72,21 +83,26 @@ export interface NewTopic {
 }
 
 /** A topic as Claude Code writes one today, and the line that lists it. */
-export function newTopic(setup: Setup, store: Store, path: string, topic: NewTopic): { change: Change; line: string } {
+export function createTopicFile(
+  setup: Setup,
+  store: Store,
+  path: string,
+  topic: NewTopicFields,
+): { change: FileChange; line: string } {
   const { paths, now } = setup.machine;
   const text = `---
-name: ${asYaml(paths.basename(path, '.md'))}
+name: ${toYamlScalar(paths.basename(path, '.md'))}
 description: ${JSON.stringify(topic.description)}
 metadata:
   node_type: memory
-  type: ${asYaml(topic.type)}
+  type: ${toYamlScalar(topic.type)}
   modified: ${new Date(now()).toISOString()}
 ---
 
 ${topic.body}
 `.replaceAll('\n', lineEndOf(store.index?.outline.source ?? ''));
   return {
-    change: rewrite(setup, path, 'topic', undefined, text),
-    line: lineFor(setup, store, { ...topic, path }),
+    change: textFileChange(setup, path, 'topic', undefined, text),
+    line: indexLineForTopic(setup, store, { ...topic, path }),
   };
 }

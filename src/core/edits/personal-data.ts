@@ -11,7 +11,7 @@ const HOME_PATH = /(?<![\w.])(?:\/home\/|\/Users\/|[A-Za-z]:[\\/]+Users[\\/]+)[\
 const LOCAL_ADDRESS = /^(?:127\.|0\.0\.0\.0)/;
 
 /** The email addresses, IP addresses and home folders that a text names. */
-export function personalData(text: string, home: string): string[] {
+export function findPersonalData(text: string, home: string): string[] {
   const addresses = (text.match(IP_ADDRESS) ?? []).filter((found) => isIP(found) && !LOCAL_ADDRESS.test(found));
   const homes = text.match(HOME_PATH) ?? (home.length > 1 && text.includes(home) ? [home] : []);
   return [...new Set([...(text.match(EMAIL) ?? []), ...addresses, ...homes])];

@@ -1,16 +1,16 @@
 // Putting blocks at another place of a file, so that lists and tables stay whole and numbered.
-import { lineEndOf, lineOffsets, splice, type Span, type Splice } from '../base/text';
+import { applySplices, lineEndOf, lineOffsets, type Span, type Splice } from '../base/text';
 import { allBlocks, type Block } from '../markdown/blocks';
-import { LIST_MARKER, outlineOf, textOf, type Outline } from '../markdown/outline';
-import { digitsAt, NUMBER, numberedLists, numbersFrom } from '../model/numbers';
+import { LIST_MARKER, outlineOf, textOfLines, type Outline } from '../markdown/outline';
+import { LIST_ITEM_NUMBER, listItemNumber, numberedLists, renumberItemsFrom } from '../model/numbers';
 import { withoutStatements } from '../model/removal';
-import { structureOf, type Node } from '../model/statements';
-import { endOf, fittingLine, insertion } from './index-lines';
+import { parseStatementTree, type MarkdownNode } from '../model/statements';
+import { blockInsertionSplice, lineAfterContent, nearestInsertionLine } from './index-lines';
 
 /** Renumbers from 1 the numbered items that a text starts with, since they were taken out of a longer list. */
-export function countedFromOne(text: string): string {
-  const [list] = NUMBER.test(text) ? structureOf(text, 0).nodes : [];
-  return list ? splice(text, numbersFrom(1, text, list.children)) : text;
+export function renumberFromOne(text: string): string {
+  const [list] = LIST_ITEM_NUMBER.test(text) ? parseStatementTree(text, 0).nodes : [];
+  return list ? applySplices(text, renumberItemsFrom(1, text, list.children)) : text;
 }
 
 /** A line that starts with a number from `2. ` to `9. `. */
@@ -20,29 +20,34 @@ const ITEM_NUMBERED_ABOVE_ONE = /^[ \t]*[2-9][.)] /m;
  * Renumbers the list in `text` that has gained `added`. A list that gives every item the same number is left alone.
  * Where `added` is a list of its own, it keeps its numbers unless it `isMoved`.
  */
-export function renumbered(text: string, added: string, old: Pick<Outline, 'source'>, isMoved = false): string {
+export function renumberListAfterInsert(
+  text: string,
+  added: string,
+  old: Pick<Outline, 'source'>,
+  isMoved = false,
+): string {
   const [first = ''] = added.trimStart().split('\n', 1);
-  if (!NUMBER.test(first)) return text;
-  const isAdded = ({ from, to }: Node): boolean =>
+  if (!LIST_ITEM_NUMBER.test(first)) return text;
+  const isAdded = ({ from, to }: MarkdownNode): boolean =>
     text.slice(from, to).replace(LIST_MARKER, '').startsWith(first.replace(LIST_MARKER, ''));
-  const items = numberedLists(structureOf(text, outlineOf(text).bodyLine)).find((own) => own.some(isAdded));
+  const items = numberedLists(parseStatementTree(text, outlineOf(text).bodyLine)).find((own) => own.some(isAdded));
   if (!items) return text;
-  const others = items.length - added.split('\n').filter((line) => NUMBER.test(line)).length;
+  const others = items.length - added.split('\n').filter((line) => LIST_ITEM_NUMBER.test(line)).length;
   const numbersAlike = others !== 1 && !ITEM_NUMBERED_ABOVE_ONE.test(old.source);
   if (numbersAlike) return text;
-  const start = isMoved && others <= 0 ? 1 : Math.min(...items.map((item) => Number(digitsAt(text, item))));
-  return splice(text, numbersFrom(start, text, items));
+  const start = isMoved && others <= 0 ? 1 : Math.min(...items.map((item) => Number(listItemNumber(text, item))));
+  return applySplices(text, renumberItemsFrom(start, text, items));
 }
 
 /** Puts lines before a line as they are, where a blank line would end the table or the nested list. */
-export function lineInsertion({ source }: Outline, line: number, text: string): Splice {
+export function rawLineInsertionSplice({ source }: Outline, line: number, text: string): Splice {
   const at = lineOffsets(source)[line] ?? source.length;
   const isUnended = line > 0 && !/[\r\n]/.test(source[at - 1] ?? '');
   return { from: at, to: at, text: (isUnended ? `\n${text}` : `${text}\n`).replaceAll('\n', lineEndOf(source)) };
 }
 
 /** The item or the table whose children a block is among. */
-export const holderOf = ({ blocks }: Outline, block: Block): Block | undefined =>
+export const parentItemOrTable = ({ blocks }: Outline, block: Block): Block | undefined =>
   allBlocks(blocks).find(
     ({ kind, children }) => kind !== 'section' && children.some(({ start }) => start === block.start),
   );
@@ -51,17 +56,23 @@ export const holderOf = ({ blocks }: Outline, block: Block): Block | undefined =
  * Puts blocks where another stands: after it if they come from above, and otherwise before it. They only join a nested
  * list or a table that they are part of already. Elsewhere they go beside it, as `text`.
  */
-export function insertionAt(outline: Outline, target: Block, moving: readonly Block[], text: string): Splice {
-  const holder = holderOf(outline, target);
-  const areSiblings = moving.length > 0 && moving.every((block) => holderOf(outline, block)?.start === holder?.start);
-  if (holder && !areSiblings) return insertionAt(outline, holder, moving, text);
+export function insertionAtBlock(outline: Outline, target: Block, moving: readonly Block[], text: string): Splice {
+  const holder = parentItemOrTable(outline, target);
+  const areSiblings =
+    moving.length > 0 && moving.every((block) => parentItemOrTable(outline, block)?.start === holder?.start);
+  if (holder && !areSiblings) return insertionAtBlock(outline, holder, moving, text);
   const line = (moving[0]?.start ?? Infinity) < target.start ? target.end : target.start;
-  if (holder) return lineInsertion(outline, line, moving.map((block) => textOf(outline, block)).join('\n'));
-  return insertion(outline, Math.min(fittingLine(outline, line, text), endOf(outline)), text);
+  if (holder)
+    return rawLineInsertionSplice(outline, line, moving.map((block) => textOfLines(outline, block)).join('\n'));
+  return blockInsertionSplice(
+    outline,
+    Math.min(nearestInsertionLine(outline, line, text), lineAfterContent(outline)),
+    text,
+  );
 }
 
 /** A file with text `added` at one place, and without the statements at `removed` and the parts that `cuts` take. */
-export function movedWithin(
+export function moveWithinFile(
   outline: Outline,
   added: Splice,
   removed: readonly Span[],
@@ -69,8 +80,8 @@ export function movedWithin(
 ): string {
   const shifted = <T extends Span>(span: T): T =>
     span.from >= added.from ? { ...span, from: span.from + added.text.length, to: span.to + added.text.length } : span;
-  const both = structureOf(splice(outline.source, [added]), outline.bodyLine);
-  return renumbered(
+  const both = parseStatementTree(applySplices(outline.source, [added]), outline.bodyLine);
+  return renumberListAfterInsert(
     withoutStatements(both, removed.map(shifted), cuts.map(shifted)),
     added.text.trimEnd().replaceAll('\r', ''),
     outline,

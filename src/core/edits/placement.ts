@@ -1,22 +1,22 @@
 // Putting text into an instruction file, where it must then load.
 import { withLf } from '../base/text';
 import { describeTrigger } from '../loading/on-demand';
-import { scopeOf } from '../loading/rule-scope';
+import { parseRuleScope } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { outlineOf } from '../markdown/outline';
 import type { Snapshot } from '../model/snapshot';
-import type { Intent } from '../plan/intent';
-import { Refusal, rewrite, type Plan } from '../plan/plan';
-import type { Question } from '../plan/questions';
+import type { EditIntent } from '../plan/intent';
+import { Refusal, textFileChange, type Plan } from '../plan/plan';
+import type { ConfirmationQuestion } from '../plan/questions';
 import type { ChosenSection } from './choose-section';
-import { redirected, ruleHead, type Destination, type Target } from './destinations';
-import { renumbered } from './place-blocks';
-import { withFreeLabels, withoutImports } from './promoted-text';
-import { inserted, spotAtEnd, spotIn } from './sections';
-import { sharingOf } from './sharing';
+import { destinationInImport, ruleFrontmatterFor, type Destination, type DestinationChoice } from './destinations';
+import { renumberListAfterInsert } from './place-blocks';
+import { escapeImports, withUnusedLinkLabels } from './promoted-text';
+import { insertionPointAtEnd, insertionPointInSection, insertTextAt } from './sections';
+import { assessGitSharing } from './sharing';
 
 /** Where text was put among the instruction files, and who gets it there. */
-export interface Placed {
+export interface InstructionPlacement {
   readonly destination: Destination;
   /** What the destination gains. */
   readonly added: string;
@@ -33,12 +33,15 @@ type Formatter = (place: { readonly level: number; readonly bullet: string }) =>
 function ruleScopeFor(
   { setup }: Snapshot,
   { path, file, scope }: Destination,
-  to: Target,
-): { head: string; questions: Question[] } {
+  to: DestinationChoice,
+): { head: string; questions: ConfirmationQuestion[] } {
   const wanted = to.kind === 'rule' ? (to.paths ?? []) : [];
-  if (!file) return { head: ruleHead(wanted), questions: [] };
+  if (!file) return { head: ruleFrontmatterFor(wanted), questions: [] };
   const has = scope?.patterns.join(', ');
-  if (wanted.length > 0 && scopeOf(splitFrontmatter(ruleHead(wanted)).frontmatter)?.patterns.join(', ') !== has) {
+  if (
+    wanted.length > 0 &&
+    parseRuleScope(splitFrontmatter(ruleFrontmatterFor(wanted)).frontmatter)?.patterns.join(', ') !== has
+  ) {
     const itsPaths = has ? `has the paths ${has}` : 'has no paths';
     throw new Refusal(`${setup.label(path)} exists and ${itsPaths}. Choose another name for a rule with other paths.`);
   }
@@ -47,7 +50,7 @@ function ruleScopeFor(
 }
 
 /** A plan that also says what must be read for a file to load, unless it loads at start. */
-export function withTrigger(plan: Plan, path: string): Plan & Pick<Placed, 'trigger'> {
+export function withLoadTrigger(plan: Plan, path: string): Plan & Pick<InstructionPlacement, 'trigger'> {
   const { setup, onDemand } = plan.report.after;
   const found = onDemand.find(({ file }) => file.realPath === setup.machine.disk.realPath(path));
   const isAtStart = plan.report.after.startup.some(({ realPath }) => realPath === found?.file.realPath);
@@ -62,35 +65,35 @@ export function withTrigger(plan: Plan, path: string): Plan & Pick<Placed, 'trig
 /**
  * The changes that add text to a section of an instruction file, with what to ask first and what must load afterwards.
  */
-export function placed(
+export function placeInInstructionFile(
   snapshot: Snapshot,
-  { to, named, section }: { to: Target; named: Destination; section: ChosenSection },
+  { to, named, section }: { to: DestinationChoice; named: Destination; section: ChosenSection },
   format: Formatter,
-): Omit<Placed, 'trigger'> & Pick<Plan, 'changes' | 'questions' | 'remarks'> & Pick<Intent, 'loads'> {
+): Omit<InstructionPlacement, 'trigger'> & Pick<Plan, 'changes' | 'questions' | 'remarks'> & Pick<EditIntent, 'loads'> {
   const { setup } = snapshot;
-  const destination = redirected(snapshot, named, section.path);
+  const destination = destinationInImport(snapshot, named, section.path);
   const { head, questions } = ruleScopeFor(snapshot, destination, to);
   const outline = outlineOf(destination.file?.text ?? head);
   const spotFor = (last: boolean) =>
-    section.existing ? spotIn(outline, section.existing.block, last) : spotAtEnd(outline);
+    section.existing ? insertionPointInSection(outline, section.existing.block, last) : insertionPointAtEnd(outline);
   const { level, afterBullet } = spotFor(false);
   const text = format({ level: section.title === undefined ? 1 : level, bullet: afterBullet ?? '-' });
-  const body = withFreeLabels(text, outline.source);
+  const body = withUnusedLinkLabels(text, outline.source);
   const spot = spotFor(body.startsWith('#'));
   const isNew = section.title !== undefined && !section.existing;
   const added = isNew
-    ? `${withoutImports(`${'#'.repeat(level)} ${section.heading ?? section.title}`)}\n\n${body}`.trimEnd()
+    ? `${escapeImports(`${'#'.repeat(level)} ${section.heading ?? section.title}`)}\n\n${body}`.trimEnd()
     : body;
-  const change = rewrite(
+  const change = textFileChange(
     setup,
     destination.path,
     'destination',
     destination.file,
-    renumbered(inserted(outline, spot, added), added, outline),
+    renumberListAfterInsert(insertTextAt(outline, spot, added), added, outline),
   );
 
   const place = setup.label(destination.path);
-  const sharing = sharingOf(setup, destination, added);
+  const sharing = assessGitSharing(setup, destination, added);
   questions.push(...sharing.questions);
   if (`\n${withLf(outline.source)}\n`.includes(`\n${body}\n`)) questions.push({ kind: 'has-text', file: place });
   if (spot.generated) questions.push({ kind: 'generated', file: place });

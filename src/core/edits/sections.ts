@@ -1,10 +1,10 @@
-import { isBlank, lineEndOf, lineOffsets, splice, type LineRange } from '../base/text';
+import { applySplices, isBlank, lineEndOf, lineOffsets, type LineRange } from '../base/text';
 import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
-import { isEntry, ownText, titleOf, type Outline } from '../markdown/outline';
+import { isEntryBlock, textWithoutChildren, titleOfBlock, type Outline } from '../markdown/outline';
 import { isLeadIn } from '../model/statements';
 
 /** The heading under which promoted text goes if the user chooses none. */
-export const DEFAULT_SECTION = 'Notes from memory';
+export const DEFAULT_SECTION_TITLE = 'Notes from memory';
 
 /** A section of an instruction file that text can be added to. */
 export interface Section {
@@ -28,7 +28,7 @@ const MANUAL_ADDITIONS = /\bmanual additions\b/i;
 /** The lines that a tool regenerates: between marker comments, or from a warning to the end of its section. */
 function generatedRanges(outline: Outline): LineRange[] {
   const blocks = allBlocks(outline.blocks);
-  const own = (block: Block): string => ownText(outline, block).replaceAll('_', ' ');
+  const own = (block: Block): string => textWithoutChildren(outline, block).replaceAll('_', ' ');
   const isEnd = (block: Block): boolean => block.kind === 'comment' && END_MARKER.test(own(block));
   return blocks.flatMap((block, at): LineRange[] => {
     if (block.kind === 'section') return GENERATED.test(own(block)) ? [block] : [];
@@ -49,13 +49,13 @@ export function sectionsOf(outline: Outline): Section[] {
     .filter(({ kind }) => kind === 'section')
     .map((block) => ({
       block,
-      title: titleOf(outline, block),
+      title: titleOfBlock(outline, block),
       generated: generated.some(({ start, end }) => start <= block.start && block.start < end),
     }));
 }
 
 /** Where text goes in a file, and what it stands under. */
-export interface Spot {
+export interface InsertionPoint {
   /** It is inserted before this line. */
   readonly line: number;
   /** The level of the heading above it. */
@@ -78,7 +78,7 @@ function spotAt(
   wanted: number,
   level: number,
   earliest: (range: LineRange) => number | undefined,
-): Spot {
+): InsertionPoint {
   const open = unclosedBlock(outline.source, outline.bodyLine);
   const generated = generatedRanges(outline);
   const closes = ({ end }: LineRange): boolean => END_MARKER.test((outline.lines[end - 1] ?? '').replaceAll('_', ' '));
@@ -102,14 +102,14 @@ function spotAt(
 function beforeLeadIns(outline: Outline, blocks: readonly Block[]): readonly Block[] {
   const at = blocks.findLastIndex(({ kind }) => kind !== 'item');
   const lead = blocks[at];
-  const introduces = lead?.kind === 'paragraph' && isLeadIn(ownText(outline, lead));
+  const introduces = lead?.kind === 'paragraph' && isLeadIn(textWithoutChildren(outline, lead));
   return introduces ? beforeLeadIns(outline, blocks.slice(0, at)) : blocks;
 }
 
 /** The end of a section's own text, or with `last` the end of its subsections too. */
-export function spotIn(outline: Outline, section: Block, last: boolean): Spot {
-  const own = section.children.filter((block) => block.kind !== 'section' && isEntry(block));
-  const content = last ? allBlocks(section.children).filter(isEntry) : beforeLeadIns(outline, own);
+export function insertionPointInSection(outline: Outline, section: Block, last: boolean): InsertionPoint {
+  const own = section.children.filter((block) => block.kind !== 'section' && isEntryBlock(block));
+  const content = last ? allBlocks(section.children).filter(isEntryBlock) : beforeLeadIns(outline, own);
   const end = content.reduce(
     (most, block) => Math.max(most, block.kind === 'section' ? block.ownEnd : block.end),
     section.ownEnd,
@@ -118,7 +118,7 @@ export function spotIn(outline: Outline, section: Block, last: boolean): Spot {
 }
 
 /** The place for a new section: the file's end, or before whatever would swallow it there. */
-export function spotAtEnd(outline: Outline): Spot {
+export function insertionPointAtEnd(outline: Outline): InsertionPoint {
   const level = outline.blocks.filter((block) => block.level === 1).length > 1 ? 1 : 2;
   return spotAt(outline, outline.lines.length, level, (range) => {
     const around = allBlocks(outline.blocks).find(
@@ -131,11 +131,15 @@ export function spotAtEnd(outline: Outline): Spot {
 }
 
 /** The file with `text` at a spot, set off by blank lines, in the file's own line ends. */
-export function inserted({ source, lines, bodyLine }: Outline, { line, afterBullet }: Spot, text: string): string {
+export function insertTextAt(
+  { source, lines, bodyLine }: Outline,
+  { line, afterBullet }: InsertionPoint,
+  text: string,
+): string {
   const at = lineOffsets(source)[line] ?? source.length;
   const unended = line > 0 && !/[\r\n]/.test(source[at - 1] ?? '');
   const joinsList = afterBullet !== undefined && text.startsWith(`${afterBullet} `);
   const above = (unended ? '\n' : '') + (line > bodyLine && !joinsList ? '\n' : '');
   const below = (unended ? '' : '\n') + (isBlank(lines[line]) ? '' : '\n');
-  return splice(source, [{ from: at, to: at, text: (above + text + below).replaceAll('\n', lineEndOf(source)) }]);
+  return applySplices(source, [{ from: at, to: at, text: (above + text + below).replaceAll('\n', lineEndOf(source)) }]);
 }

@@ -1,21 +1,21 @@
 import { exists } from '../base/files';
-import { quoted } from '../base/words';
+import { quotedTitle } from '../base/words';
 import type { Setup } from '../loading/setup';
 import { secretsInProject } from '../model/known-secrets';
 import type { Snapshot } from '../model/snapshot';
-import { overlaid } from '../plan/overlay';
+import { machineAfterChanges } from '../plan/overlay';
 import { Refusal, type Plan } from '../plan/plan';
-import type { Question } from '../plan/questions';
-import { findSecrets, maskedWith } from '../secrets/secrets';
-import { projectFolder, type Destination } from './destinations';
+import type { ConfirmationQuestion } from '../plan/questions';
+import { findSecrets, maskWithKnownSecrets } from '../secrets/secrets';
+import { projectTopFolder, type Destination } from './destinations';
 import { ignoreInGit, visibleToGit } from './git-ignore';
-import { personalData } from './personal-data';
+import { findPersonalData } from './personal-data';
 
 /** Remarks for when text from a store, which the whole repository shares, will reach only one folder or worktree. */
 function narrowerReachRemarks(setup: Setup, { path, audience }: Destination): string[] {
   const { project, machine } = setup;
   if (!project || audience === 'everywhere') return [];
-  const top = projectFolder(setup);
+  const top = projectTopFolder(setup);
   const { paths } = machine;
   const remarks: string[] = [];
   if (project.cwd !== top && paths.within(path, project.cwd)) {
@@ -26,8 +26,8 @@ function narrowerReachRemarks(setup: Setup, { path, audience }: Destination): st
   return remarks;
 }
 
-function personalQuestions({ machine, label }: Setup, path: string, text: string): Question[] {
-  const personal = personalData(text, machine.home);
+function personalQuestions({ machine, label }: Setup, path: string, text: string): ConfirmationQuestion[] {
+  const personal = findPersonalData(text, machine.home);
   return personal.length > 0 ? [{ kind: 'personal-data', file: label(path), found: personal }] : [];
 }
 
@@ -35,7 +35,7 @@ function personalQuestions({ machine, label }: Setup, path: string, text: string
  * Works out whether others may get, through git, text that is added to a destination. Gives the changes that keep a
  * local file out of git, and what to ask before personal data is shared.
  */
-export function sharingOf(
+export function assessGitSharing(
   setup: Setup,
   destination: Destination,
   added: string,
@@ -50,10 +50,10 @@ export function sharingOf(
   const shared =
     isTracked === true ||
     isUnsure ||
-    visibleToGit(overlaid(machine, changes), path) ||
+    visibleToGit(machineAfterChanges(machine, changes), path) ||
     (audience === 'team' && !project?.checkout);
   const place = label(destination.path);
-  const trackedQuestion: Question = { kind: isUnsure ? 'may-be-tracked' : 'tracked', file: place };
+  const trackedQuestion: ConfirmationQuestion = { kind: isUnsure ? 'may-be-tracked' : 'tracked', file: place };
   const questions = [
     ...(shared && audience === 'checkout' ? [trackedQuestion] : []),
     ...(shared ? personalQuestions(setup, destination.path, added) : []),
@@ -67,13 +67,18 @@ export function requireNoSecret(snapshot: Snapshot, verb: string, entry: { title
   const [secret] = findSecrets(text, known);
   if (secret) {
     throw new Refusal(
-      `Can't ${verb} ${maskedWith(known, quoted(entry))}: its text holds what looks like ${secret.kind}. Redact that first.`,
+      `Can't ${verb} ${maskWithKnownSecrets(known, quotedTitle(entry))}: its text holds what looks like ${secret.kind}. Redact that first.`,
     );
   }
 }
 
 /** What to ask before text goes into a store's file. `ifShared` gets the text if others may get that file through git. */
-export function storeSharing(setup: Setup, path: string, text: string, ifShared?: (text: string) => void): Question[] {
+export function storeSharingQuestions(
+  setup: Setup,
+  path: string,
+  text: string,
+  ifShared?: (text: string) => void,
+): ConfirmationQuestion[] {
   const { machine } = setup;
   if (!visibleToGit(machine, machine.disk.realPath(path))) return [];
   ifShared?.(text);

@@ -21,7 +21,7 @@ function parse({ text }: TextFile): { path: string; allowsExternal: boolean }[] 
 }
 
 /** The projects that a `.claude.json` knows. */
-export function accountProjects(machine: Machine, path: string): ReturnType<typeof parse> {
+export function projectsInClaudeJson(machine: Machine, path: string): ReturnType<typeof parse> {
   const read = readParsed(machine, path, parse, MAX_BYTES);
   return read.kind === 'read' ? read.value : [];
 }

@@ -1,21 +1,30 @@
-import { loadFile, newWalk, skip, type LoadedFile, type Walk } from './instruction-file';
-import type { Reason } from './not-loaded';
-import { machinePlaces, passedOver, placesIn, startFolders } from './places';
+import {
+  loadFileWithImports,
+  newLoadPass,
+  recordSkippedFile,
+  type LoadedFile,
+  type LoadPass,
+} from './instruction-file';
+import type { NotLoadedReason } from './not-loaded';
+import { instructionPathsIn, managedAndGlobalPaths, startFolderAndParents, whyProjectFileIsSkipped } from './places';
 import type { Setup } from './setup';
 
 /** The first CLAUDE file in these folders that has anything to load. */
 function claudeFileIn(setup: Setup, folders: readonly string[]): string | undefined {
-  const global = machinePlaces(setup).global.claude;
+  const global = managedAndGlobalPaths(setup).global.claude;
   return folders
     .flatMap((folder) => {
-      const { claude, local } = placesIn(setup, folder);
-      return [...claude.filter((path) => !passedOver(setup, folder, path)), local];
+      const { claude, local } = instructionPathsIn(setup, folder);
+      return [...claude.filter((path) => !whyProjectFileIsSkipped(setup, folder, path)), local];
     })
-    .find((path) => !setup.machine.paths.same(path, global) && loadFile(newWalk(setup), path, 'project').length > 0);
+    .find(
+      (path) =>
+        !setup.machine.paths.same(path, global) && loadFileWithImports(newLoadPass(setup), path, 'project').length > 0,
+    );
 }
 
 /** Why CLAUDE files in `folders`, or a setting, keep AGENTS.md from loading. */
-export function agentsOff(setup: Setup, folders: readonly string[]): Reason | undefined {
+export function whyAgentsMdIsOff(setup: Setup, folders: readonly string[]): NotLoadedReason | undefined {
   if (setup.agentsMode === 'claude-md-and-agents-md') return undefined;
   if (setup.agentsMode !== 'fallback') return { code: 'turned-off', by: "the agents-md plugin's settings" };
   const other = claudeFileIn(setup, folders);
@@ -23,21 +32,21 @@ export function agentsOff(setup: Setup, folders: readonly string[]): Reason | un
 }
 
 /** One folder's AGENTS.md files with their imports, less whatever is `loaded` already. */
-export function loadAgents(
-  walk: Walk,
+export function loadAgentsMd(
+  walk: LoadPass,
   folder: string,
-  off: Reason | undefined,
+  off: NotLoadedReason | undefined,
   loaded: readonly LoadedFile[],
 ): LoadedFile[] {
   const { setup } = walk;
   const projectFiles = loaded.filter(({ layer }) => layer === 'project' || layer === 'local');
-  return placesIn(setup, folder).agents.flatMap((path) => {
-    const refusal = passedOver(setup, folder, path) ?? off;
-    if (refusal) return skip(walk, path, refusal);
-    return loadFile(walk, path, 'project').flatMap((file) => {
+  return instructionPathsIn(setup, folder).agents.flatMap((path) => {
+    const refusal = whyProjectFileIsSkipped(setup, folder, path) ?? off;
+    if (refusal) return recordSkippedFile(walk, path, refusal);
+    return loadFileWithImports(walk, path, 'project').flatMap((file) => {
       if (loaded.some((other) => setup.machine.paths.same(other.path, file.path))) return [];
       const twin = projectFiles.find(({ text }) => text === file.text);
-      return twin ? skip(walk, file.path, { code: 'same-text', other: twin.path }) : [file];
+      return twin ? recordSkippedFile(walk, file.path, { code: 'same-text', other: twin.path }) : [file];
     });
   });
 }
@@ -53,14 +62,14 @@ function folderGovernedBy({ machine: { paths } }: Setup, file: LoadedFile): stri
 }
 
 /** Adds the AGENTS.md files at and above the start folder, each before the first file of a deeper folder. */
-export function withAgents(walk: Walk, loaded: readonly LoadedFile[]): LoadedFile[] {
+export function withAgentsMdFiles(walk: LoadPass, loaded: readonly LoadedFile[]): LoadedFile[] {
   const { setup } = walk;
   const { paths } = setup.machine;
-  const folders = startFolders(setup);
-  const off = agentsOff(setup, folders);
+  const folders = startFolderAndParents(setup);
+  const off = whyAgentsMdIsOff(setup, folders);
   const agentsWalk = { ...walk, seen: new Map<string, string>() };
   const files = [...loaded];
-  for (const file of folders.flatMap((folder) => loadAgents(agentsWalk, folder, off, loaded))) {
+  for (const file of folders.flatMap((folder) => loadAgentsMd(agentsWalk, folder, off, loaded))) {
     const folder = folderGovernedBy(setup, file);
     const deeper = files.findIndex((other) => {
       const owner = folderGovernedBy(setup, other);

@@ -2,13 +2,13 @@ import type { Machine } from '../base/machine';
 
 import type { LoadedFile } from './instruction-file';
 import { misplacedFiles } from './misplaced';
-import { explain, type NotLoaded, type Skipped } from './not-loaded';
+import { explainSkippedFile, type NotLoadedFile, type SkippedFile } from './not-loaded';
 import { loadOnDemand, type OnDemandFile } from './on-demand';
 import { readSetup, type Setup } from './setup';
 import { loadStartup } from './startup';
 
 /** The folder that Claude starts in, and what else a snapshot of it should read. */
-export interface Start {
+export interface StartLocation {
   readonly folder: string | undefined;
   /** The real paths of the folders with instruction files, below it or elsewhere in its checkout, parents first. */
   readonly folders: readonly string[];
@@ -16,29 +16,29 @@ export interface Start {
 }
 
 /** What Claude Code loads for one start folder, what it may add, and what it leaves out. */
-export interface Context {
+export interface LoadedContext {
   readonly setup: Setup;
-  readonly start: Start;
+  readonly start: StartLocation;
   readonly startup: readonly LoadedFile[];
   readonly onDemand: readonly OnDemandFile[];
-  readonly notLoaded: readonly NotLoaded[];
+  readonly notLoaded: readonly NotLoadedFile[];
 }
 
-const brokenSettings = ({ settings }: Setup): Skipped[] =>
+const brokenSettings = ({ settings }: Setup): SkippedFile[] =>
   settings.flatMap(({ path, scope, problem: cause }) => {
     if (!cause) return [];
     const code = scope === 'managed' ? 'settings-fatal' : 'settings-ignored';
     return [{ path, reason: { code, cause } }];
   });
 
-export const instructionFilesOf = ({ startup, onDemand }: Pick<Context, 'startup' | 'onDemand'>): LoadedFile[] =>
+export const instructionFilesOf = ({ startup, onDemand }: Pick<LoadedContext, 'startup' | 'onDemand'>): LoadedFile[] =>
   [...startup, ...onDemand.map(({ file }) => file)].filter(({ layer }) => layer !== 'auto');
 
 /**
  * Works out what Claude Code loads when it starts in a folder. It never throws: a file that doesn't load comes with the
  * reason.
  */
-export function loadContext(machine: Machine, start: Start): Context {
+export function loadContext(machine: Machine, start: StartLocation): LoadedContext {
   const { paths, disk } = machine;
   const setup = readSetup(machine, start.folder);
   const startup = loadStartup(setup);
@@ -48,13 +48,13 @@ export function loadContext(machine: Machine, start: Start): Context {
   const loaded = [...startup.files, ...onDemand.files.map(({ file }) => file)];
   const settled = new Set(loaded.map(({ path }) => paths.key(path)));
   const loadedRealPaths = new Set(loaded.map(({ realPath }) => paths.key(realPath)));
-  const notLoaded: NotLoaded[] = [];
+  const notLoaded: NotLoadedFile[] = [];
   for (const skipped of [...brokenSettings(setup), ...startup.skipped, ...onDemand.skipped, ...misplacedFiles(setup)]) {
     const { path, reason } = skipped;
     const loadsByAnotherName = reason.code !== 'same-file' && loadedRealPaths.has(paths.key(disk.realPath(path)));
     if (loadsByAnotherName || settled.has(paths.key(path))) continue;
     settled.add(paths.key(path));
-    notLoaded.push(explain(skipped, setup));
+    notLoaded.push(explainSkippedFile(skipped, setup));
   }
   return { setup, start, startup: startup.files, onDemand: onDemand.files, notLoaded };
 }

@@ -1,22 +1,22 @@
-import { countBreaks } from '../base/text';
+import { countLineBreaks } from '../base/text';
 import { formatNumber } from '../base/words';
-import { loadedText, sourceLine } from '../markdown/loaded-text';
-import { INDEX_LIMITS, nearerLimit, type IndexSize, type Limit } from './limits';
+import { loadedText, toSourceLine } from '../markdown/loaded-text';
+import { INDEX_LIMITS, nearerLimit, type IndexLimitKind, type IndexSize } from './limits';
 
 /** How much of an index Claude Code reads. The size is that of the whole index. */
-export interface Cut extends IndexSize {
+export interface IndexCut extends IndexSize {
   /** What loads. */
   readonly text: string;
   /** The first line of the file, from 0, that doesn't load at all. Missing when nothing is cut. */
   readonly line: number | undefined;
   /** The limit at which reading stops. */
-  readonly by?: Limit;
+  readonly by?: IndexLimitKind;
   /** Whether it stops inside the line before `line`. */
   readonly midLine?: boolean;
 }
 
 /** Cuts the text of an index where Claude Code stops reading it. */
-export function cutIndex(source: string): Cut {
+export function cutIndex(source: string): IndexCut {
   const loaded = loadedText(source);
   const whole = loaded.text.trim();
   const lines = whole ? whole.split('\n') : [];
@@ -27,11 +27,11 @@ export function cutIndex(source: string): Cut {
   const size = { text: text.trim(), lines: lines.length, characters: whole.length };
   if (text === whole) return { ...size, line: undefined };
   const leading = loaded.text.slice(0, loaded.text.length - loaded.text.trimStart().length);
-  return { ...size, by, midLine: lastBreak <= 0, line: sourceLine(loaded, countBreaks(leading + size.text) + 1) };
+  return { ...size, by, midLine: lastBreak <= 0, line: toSourceLine(loaded, countLineBreaks(leading + size.text) + 1) };
 }
 
 /** How full an index is, by the limit that cuts it or else the nearer one. */
-export function describeCut(cut: Cut): string {
+export function describeIndexUsage(cut: IndexCut): string {
   const limit = cut.by ?? nearerLimit(cut);
   return `${formatNumber(cut[limit])} / ${formatNumber(INDEX_LIMITS[limit])} ${limit}`;
 }

@@ -1,10 +1,10 @@
 import picomatch from 'picomatch';
 import type { Machine } from '../base/machine';
-import { isMatchable } from './matchable';
+import { isSafeIgnorePattern } from './matchable';
 import type { SettingsFile } from './settings';
 
 /** A pattern of `claudeMdExcludes`, with the settings file that has it. */
-export interface Exclude {
+export interface ExcludePattern {
   readonly pattern: string;
   readonly settingsPath: string;
 }
@@ -19,7 +19,7 @@ const WILDCARD_OR_GROUP = /\*+|[{(+]/g;
 const REPEATED_GROUP = /[)}]\+/;
 
 const isSafe = (pattern: string): boolean =>
-  isMatchable(pattern) &&
+  isSafeIgnorePattern(pattern) &&
   (pattern.match(WILDCARD_OR_GROUP)?.length ?? 0) <= MAX_CHOICES &&
   !REPEATED_GROUP.test(pattern);
 
@@ -42,7 +42,10 @@ function matcher(patterns: string[]): (path: string) => boolean {
 }
 
 /** Gives the `claudeMdExcludes` pattern that keeps a path from loading. */
-export function excluder(machine: Machine, files: readonly SettingsFile[]): (path: string) => Exclude | undefined {
+export function excludePatternFinder(
+  machine: Machine,
+  files: readonly SettingsFile[],
+): (path: string) => ExcludePattern | undefined {
   const excludes = files.flatMap(({ path, values }) =>
     (values.claudeMdExcludes ?? []).map((pattern) => ({
       pattern,

@@ -1,9 +1,9 @@
-import { exists, listSorted, readParsed, type TextFile } from '../base/files';
+import { exists, listFolderSorted, readParsed, type TextFile } from '../base/files';
 import type { Machine } from '../base/machine';
 import { importTargets } from '../markdown/imports';
 import { loadedText, splitFrontmatter } from '../markdown/loaded-text';
-import type { Reason, Skipped } from './not-loaded';
-import { scopeOf, type Scope } from './rule-scope';
+import type { NotLoadedReason, SkippedFile } from './not-loaded';
+import { parseRuleScope, type RuleScope } from './rule-scope';
 import type { Setup } from './setup';
 
 /**
@@ -23,7 +23,7 @@ export interface LoadedFile {
   /** The whole file. */
   readonly source: string;
   readonly utf8: boolean;
-  readonly scope?: Scope | undefined;
+  readonly scope?: RuleScope | undefined;
   /** The files whose imports lead here, outermost first. */
   readonly importers: readonly string[];
   readonly truncated?: true;
@@ -32,11 +32,11 @@ export interface LoadedFile {
 }
 
 /** One pass over instruction files. Each file is considered once, even one that turns out not to load. */
-export interface Walk {
+export interface LoadPass {
   readonly setup: Setup;
   /** From each path already considered, and its real path, to the path under which it was first met. */
   readonly seen: Map<string, string>;
-  readonly skipped: Skipped[];
+  readonly skipped: SkippedFile[];
   /** Whether files other than global ones may import from outside the start folder. */
   readonly external: 'approved' | 'unapproved' | 'never';
 }
@@ -51,7 +51,7 @@ const TEXT_EXTENSIONS = new Set(
   zsh`.split(/\s+/),
 );
 
-export const newWalk = (setup: Setup, external?: 'never'): Walk => ({
+export const newLoadPass = (setup: Setup, external?: 'never'): LoadPass => ({
   setup,
   seen: new Map(),
   skipped: [],
@@ -61,22 +61,22 @@ export const newWalk = (setup: Setup, external?: 'never'): Walk => ({
 function parseInstructions({ text: source, utf8 }: TextFile) {
   const { frontmatter, text } = loadedText(source);
   const imports = importTargets(splitFrontmatter(source).body);
-  return { source, utf8, text: text.trim(), scope: scopeOf(frontmatter), imports };
+  return { source, utf8, text: text.trim(), scope: parseRuleScope(frontmatter), imports };
 }
 
 /** Records why a file doesn't load, if there is such a file. */
-export function skip(walk: Walk, path: string, reason: Reason): [] {
+export function recordSkippedFile(walk: LoadPass, path: string, reason: NotLoadedReason): [] {
   if (exists(walk.setup.machine, path)) walk.skipped.push({ path, reason });
   return [];
 }
 
-function outOfBounds({ setup, external }: Walk, path: string, layer: Layer): Reason | undefined {
+function outOfBounds({ setup, external }: LoadPass, path: string, layer: Layer): NotLoadedReason | undefined {
   if (layer === 'global' || external === 'approved') return undefined;
   const inside = setup.project && setup.machine.paths.within(path, setup.project.cwd);
   return inside ? undefined : { code: 'external', approvable: external === 'unapproved' };
 }
 
-function exclusion({ setup }: Walk, path: string, layer: Layer): Reason | undefined {
+function exclusion({ setup }: LoadPass, path: string, layer: Layer): NotLoadedReason | undefined {
   const exclude = layer === 'managed' ? undefined : setup.excluded(path);
   return exclude && { code: 'excluded', exclude };
 }
@@ -92,9 +92,9 @@ export function isImportable({ paths }: Machine, path: string): boolean {
 
 /** Why a file is skipped before it is even read. The first reason that applies is the one that is given. */
 function reasonToSkip(
-  walk: Walk,
+  walk: LoadPass,
   { path, realPath, layer, importers }: Pick<LoadedFile, 'path' | 'realPath' | 'layer' | 'importers'>,
-): Reason | undefined {
+): NotLoadedReason | undefined {
   if (importers.length > MAX_IMPORT_HOPS) return { code: 'import-depth' };
   if (importers.length > 0) {
     const external = outOfBounds(walk, path, layer) ?? outOfBounds(walk, realPath, layer);
@@ -107,8 +107,8 @@ function reasonToSkip(
 }
 
 /** A file and then its imports, depth first. `real` is its real path, where that is known. */
-export function loadFile(
-  walk: Walk,
+export function loadFileWithImports(
+  walk: LoadPass,
   path: string,
   layer: Layer,
   importers: readonly string[] = [],
@@ -124,19 +124,20 @@ export function loadFile(
 
   const realPath = real ?? disk.realPath(path);
   const refusal = reasonToSkip(walk, { path, realPath, layer, importers });
-  if (refusal) return skip(walk, path, refusal);
+  if (refusal) return recordSkippedFile(walk, path, refusal);
   walk.seen.set(paths.key(path), path).set(paths.key(realPath), path);
 
-  if (!isImportable(machine, path)) return skip(walk, path, { code: 'file-type' });
+  if (!isImportable(machine, path)) return recordSkippedFile(walk, path, { code: 'file-type' });
   const read = readParsed(machine, path, parseInstructions);
-  if (read.kind !== 'read') return 'cause' in read ? skip(walk, path, { code: 'unreadable', cause: read.cause }) : [];
+  if (read.kind !== 'read')
+    return 'cause' in read ? recordSkippedFile(walk, path, { code: 'unreadable', cause: read.cause }) : [];
   const { imports, ...content } = read.value;
-  if (!content.text) return skip(walk, path, { code: 'empty' });
+  if (!content.text) return recordSkippedFile(walk, path, { code: 'empty' });
 
   return [
     { path, realPath, layer, importers, origin: read.value, ...content },
     ...imports.flatMap((target) =>
-      loadFile(walk, resolveImport(machine, realPath, target), layer, [...importers, path]),
+      loadFileWithImports(walk, resolveImport(machine, realPath, target), layer, [...importers, path]),
     ),
   ];
 }
@@ -145,7 +146,7 @@ export function loadFile(
 const RULE_LIKE_EXTENSION = /\.(?:md[cx]?|markdown|txt)$/i;
 
 /** Every rule below a folder, scoped or not, by real path and with its imports. */
-export function loadRules(walk: Walk, folder: string, layer: Layer, visited = new Set<string>()): LoadedFile[] {
+export function loadRules(walk: LoadPass, folder: string, layer: Layer, visited = new Set<string>()): LoadedFile[] {
   const { machine } = walk.setup;
   const { paths, disk } = machine;
   if (!exists(machine, folder)) return [];
@@ -153,19 +154,23 @@ export function loadRules(walk: Walk, folder: string, layer: Layer, visited = ne
   if (visited.has(realFolder)) return [];
   visited.add(realFolder);
 
-  const items = listSorted(machine, folder, (cause) => skip(walk, folder, { code: 'unreadable', cause }));
+  const items = listFolderSorted(machine, folder, (cause) =>
+    recordSkippedFile(walk, folder, { code: 'unreadable', cause }),
+  );
   return items.flatMap(({ name, kind }) => {
     const path = paths.join(folder, name);
     if (kind !== 'file' && disk.stat(path).kind === 'folder') return loadRules(walk, path, layer, visited);
     if (!name.endsWith('.md')) {
       const meantAsRule = RULE_LIKE_EXTENSION.test(name);
-      return meantAsRule ? skip(walk, path, { code: 'wrong-place', instead: 'rules whose names end in .md' }) : [];
+      return meantAsRule
+        ? recordSkippedFile(walk, path, { code: 'wrong-place', instead: 'rules whose names end in .md' })
+        : [];
     }
     const realPath = kind === 'file' ? paths.join(realFolder, name) : disk.realPath(path);
     if (paths.same(realPath, path) || disk.stat(path).kind === 'failed') {
-      return loadFile(walk, path, layer, [], realPath);
+      return loadFileWithImports(walk, path, layer, [], realPath);
     }
     const refusal = outOfBounds(walk, realPath, layer) ?? exclusion(walk, path, layer);
-    return refusal ? skip(walk, path, refusal) : loadFile(walk, realPath, layer);
+    return refusal ? recordSkippedFile(walk, path, refusal) : loadFileWithImports(walk, realPath, layer);
   });
 }

@@ -4,7 +4,7 @@ import { MAX_PATTERN_LENGTH } from './limits';
 const MAX_GLOBSTARS = 5;
 
 /** Whether a `.gitignore` line is safe to match paths against. Any other matches nothing. */
-export const isMatchable = (line: string): boolean =>
+export const isSafeIgnorePattern = (line: string): boolean =>
   line.length <= MAX_PATTERN_LENGTH && line.split('**').length - 1 <= MAX_GLOBSTARS;
 
-export const matchableLines = (ignoreFile = ''): string[] => ignoreFile.split(/\r?\n/).filter(isMatchable);
+export const safeIgnorePatterns = (ignoreFile = ''): string[] => ignoreFile.split(/\r?\n/).filter(isSafeIgnorePattern);

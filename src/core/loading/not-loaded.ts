@@ -1,33 +1,33 @@
-import type { Exclude } from './excludes';
+import type { ExcludePattern } from './excludes';
 import type { Setup } from './setup';
 
 /** Why a file that exists doesn't load. */
-export type Reason =
+export type NotLoadedReason =
   | { readonly code: 'empty' | 'import-depth' | 'file-type' | 'main-checkout' | 'other-config' }
   | { readonly code: 'unreadable' | 'settings-ignored' | 'settings-fatal'; readonly cause: string }
-  | { readonly code: 'excluded'; readonly exclude: Exclude }
+  | { readonly code: 'excluded'; readonly exclude: ExcludePattern }
   | { readonly code: 'external'; readonly approvable: boolean }
   | { readonly code: 'same-file' | 'same-text' | 'agents-hidden'; readonly other: string }
   | { readonly code: 'turned-off'; readonly by: string }
   | { readonly code: 'wrong-place'; readonly instead: string };
 
 /** A file that exists but doesn't load, with the reason as data. */
-export interface Skipped {
+export interface SkippedFile {
   readonly path: string;
-  readonly reason: Reason;
+  readonly reason: NotLoadedReason;
 }
 
 /** A file that exists but doesn't load, with the reason in words for the user. */
-export interface NotLoaded {
+export interface NotLoadedFile {
   readonly path: string;
-  readonly code: Reason['code'];
+  readonly code: NotLoadedReason['code'];
   /** A few words, for a row. */
   readonly summary: string;
   /** A whole sentence. */
   readonly reason: string;
 }
 
-function wording(reason: Reason, label: Setup['label']): [summary: string, sentence: string] {
+function wording(reason: NotLoadedReason, label: Setup['label']): [summary: string, sentence: string] {
   switch (reason.code) {
     case 'empty':
       return ['empty', 'It is empty once frontmatter and comments are removed.'];
@@ -85,7 +85,7 @@ function wording(reason: Reason, label: Setup['label']): [summary: string, sente
   }
 }
 
-export function explain({ path, reason }: Skipped, { label }: Setup): NotLoaded {
+export function explainSkippedFile({ path, reason }: SkippedFile, { label }: Setup): NotLoadedFile {
   const [summary, sentence] = wording(reason, label);
   return { path, code: reason.code, summary, reason: sentence };
 }

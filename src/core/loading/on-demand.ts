@@ -1,14 +1,21 @@
-import { agentsOff, loadAgents } from './agents-md';
-import { loadFile, loadRules, newWalk, skip, type LoadedFile, type Walk } from './instruction-file';
-import type { Skipped } from './not-loaded';
-import { machinePlaces, passedOver, placesIn, startFolders } from './places';
-import { inScope, type Scope } from './rule-scope';
+import { loadAgentsMd, whyAgentsMdIsOff } from './agents-md';
+import {
+  loadFileWithImports,
+  loadRules,
+  newLoadPass,
+  recordSkippedFile,
+  type LoadedFile,
+  type LoadPass,
+} from './instruction-file';
+import type { SkippedFile } from './not-loaded';
+import { instructionPathsIn, managedAndGlobalPaths, startFolderAndParents, whyProjectFileIsSkipped } from './places';
+import { isInRuleScope, type RuleScope } from './rule-scope';
 import type { Setup } from './setup';
 
 /** A file that loads when Claude reads something below `folder` that also matches `scope`, if there is one. */
 export interface OnDemandFile {
   readonly file: LoadedFile;
-  readonly trigger: { readonly folder: string | undefined; readonly scope?: Scope };
+  readonly trigger: { readonly folder: string | undefined; readonly scope?: RuleScope };
 }
 
 const triggeredByScope = (folder: string | undefined, rules: readonly LoadedFile[]): OnDemandFile[] =>
@@ -17,9 +24,12 @@ const triggeredByScope = (folder: string | undefined, rules: readonly LoadedFile
 const triggeredByFolder = (folder: string, files: readonly LoadedFile[]): OnDemandFile[] =>
   files.map((file) => ({ file, trigger: { folder } }));
 
-function nestedFiles(walk: Walk, folder: string): OnDemandFile[] {
-  const { claude, local, rules } = placesIn(walk.setup, folder);
-  const named = [...claude.flatMap((path) => loadFile(walk, path, 'project')), ...loadFile(walk, local, 'local')];
+function nestedFiles(walk: LoadPass, folder: string): OnDemandFile[] {
+  const { claude, local, rules } = instructionPathsIn(walk.setup, folder);
+  const named = [
+    ...claude.flatMap((path) => loadFileWithImports(walk, path, 'project')),
+    ...loadFileWithImports(walk, local, 'local'),
+  ];
   const all = loadRules(walk, rules, 'project');
   return [
     ...triggeredByFolder(folder, [...named, ...all.filter(({ scope }) => !scope)]),
@@ -35,56 +45,62 @@ export function loadOnDemand(
   setup: Setup,
   startup: readonly LoadedFile[],
   folders: readonly string[],
-): { files: OnDemandFile[]; skipped: Skipped[] } {
+): { files: OnDemandFile[]; skipped: SkippedFile[] } {
   const { paths } = setup.machine;
   const cwd = setup.project?.cwd;
   const nested = folders.filter((folder) => cwd !== undefined && paths.within(folder, cwd) && !paths.same(folder, cwd));
-  const walk = newWalk(setup, 'never');
-  const { managed, global } = machinePlaces(setup);
-  const above = startFolders(setup);
+  const walk = newLoadPass(setup, 'never');
+  const { managed, global } = managedAndGlobalPaths(setup);
+  const above = startFolderAndParents(setup);
   const claudeFiles = [
     ...triggeredByScope(cwd, loadRules(walk, managed.rules, 'managed')),
     ...triggeredByScope(cwd, loadRules(walk, global.rules, 'global')),
     ...nested.flatMap((folder) => nestedFiles(walk, folder)),
     ...above.flatMap((folder) => {
-      const { rules } = placesIn(setup, folder);
-      return passedOver(setup, folder, rules) ? [] : triggeredByScope(folder, loadRules(walk, rules, 'project'));
+      const { rules } = instructionPathsIn(setup, folder);
+      return whyProjectFileIsSkipped(setup, folder, rules)
+        ? []
+        : triggeredByScope(folder, loadRules(walk, rules, 'project'));
     }),
   ];
 
-  const off = nested.length > 0 ? agentsOff(setup, above) : undefined;
-  const agentsWalk = { ...newWalk(setup), skipped: walk.skipped };
+  const off = nested.length > 0 ? whyAgentsMdIsOff(setup, above) : undefined;
+  const agentsWalk = { ...newLoadPass(setup), skipped: walk.skipped };
   const agentsFiles = nested.flatMap((folder) => {
     const alongside = claudeFiles.filter(
       ({ trigger }) => !trigger.scope && paths.within(folder, trigger.folder ?? folder),
     );
     const loaded = [...startup, ...alongside.map(({ file }) => file)];
-    return triggeredByFolder(folder, loadAgents(agentsWalk, folder, off ?? agentsOff(setup, [folder]), loaded));
+    return triggeredByFolder(
+      folder,
+      loadAgentsMd(agentsWalk, folder, off ?? whyAgentsMdIsOff(setup, [folder]), loaded),
+    );
   });
 
   // Compared by name only: a link to a file that loaded at start loads it again.
   const atStart = new Set(startup.map(({ path }) => paths.key(path)));
   const files = [...claudeFiles, ...agentsFiles].flatMap((found) => {
-    if (setup.allOff) return skip(walk, found.file.path, { code: 'turned-off', by: setup.allOff });
+    if (setup.allOff) return recordSkippedFile(walk, found.file.path, { code: 'turned-off', by: setup.allOff });
     return atStart.has(paths.key(found.file.path)) ? [] : [found];
   });
   return { files, skipped: walk.skipped };
 }
 
 /** What Claude Code adds when Claude reads the file at `path`, in order. */
-export function triggeredBy(setup: Setup, startup: readonly LoadedFile[], path: string): OnDemandFile[] {
+export function filesTriggeredByRead(setup: Setup, startup: readonly LoadedFile[], path: string): OnDemandFile[] {
   const { paths } = setup.machine;
   const cwd = setup.project?.cwd;
   if (cwd === undefined || !paths.within(path, cwd)) return [];
   return loadOnDemand(setup, startup, paths.chain(paths.dirname(path)))
     .files.filter(
-      ({ trigger: { folder = cwd, scope } }) => !scope || inScope(scope, paths.slashed(paths.relative(folder, path))),
+      ({ trigger: { folder = cwd, scope } }) =>
+        !scope || isInRuleScope(scope, paths.slashed(paths.relative(folder, path))),
     )
     .filter(({ file }) => !paths.same(file.path, path));
 }
 
 export const loadOnRead = (setup: Setup, startup: readonly LoadedFile[], path: string): LoadedFile[] =>
-  triggeredBy(setup, startup, path).map(({ file }) => file);
+  filesTriggeredByRead(setup, startup, path).map(({ file }) => file);
 
 /** When an on-demand file loads, as words that follow "when Claude reads". */
 export function describeTrigger({ folder, scope }: OnDemandFile['trigger'], setup: Setup): string {

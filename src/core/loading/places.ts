@@ -1,16 +1,16 @@
-import type { Reason } from './not-loaded';
+import type { NotLoadedReason } from './not-loaded';
 import type { Setup } from './setup';
 
-export const INDEX_NAME = 'MEMORY.md';
+export const INDEX_FILE_NAME = 'MEMORY.md';
 
 /**
  * The rule in which we put local instructions where a project uses AGENTS.md. A CLAUDE.local.md would keep AGENTS.md
  * from loading, and a rule doesn't.
  */
-export const PERSONAL_RULE = 'personal.local.md';
+export const PERSONAL_RULE_FILE_NAME = 'personal.local.md';
 
 /** Where Claude Code looks in one folder of a project. */
-export function placesIn({ machine: { paths } }: Setup, folder: string) {
+export function instructionPathsIn({ machine: { paths } }: Setup, folder: string) {
   return {
     claude: [paths.join(folder, 'CLAUDE.md'), paths.join(folder, '.claude', 'CLAUDE.md')],
     rules: paths.join(folder, '.claude', 'rules'),
@@ -19,7 +19,7 @@ export function placesIn({ machine: { paths } }: Setup, folder: string) {
   } as const;
 }
 
-export function machinePlaces({ machine: { paths, managedDir }, configDir }: Setup) {
+export function managedAndGlobalPaths({ machine: { paths, managedDir }, configDir }: Setup) {
   return {
     managed: { claude: paths.join(managedDir, 'CLAUDE.md'), rules: paths.join(managedDir, '.claude', 'rules') },
     global: { claude: paths.join(configDir, 'CLAUDE.md'), rules: paths.join(configDir, 'rules') },
@@ -27,11 +27,15 @@ export function machinePlaces({ machine: { paths, managedDir }, configDir }: Set
 }
 
 /** The start folder and its parents, outermost first. */
-export const startFolders = ({ machine, project }: Setup): string[] =>
+export const startFolderAndParents = ({ machine, project }: Setup): string[] =>
   project ? machine.paths.chain(project.cwd) : [];
 
 /** Why Claude Code passes over the project files at `path`, in one of the start folders. Local files are exempt. */
-export function passedOver({ machine, project, configDir }: Setup, folder: string, path: string): Reason | undefined {
+export function whyProjectFileIsSkipped(
+  { machine, project, configDir }: Setup,
+  folder: string,
+  path: string,
+): NotLoadedReason | undefined {
   const { paths, home } = machine;
   if (!project) return undefined;
   const { cwd, checkout = cwd, root } = project;

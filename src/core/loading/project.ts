@@ -10,7 +10,7 @@ export interface Project {
   readonly root: string;
 }
 
-export const checkoutOf = (machine: Machine, folder: string): string | undefined =>
+export const findCheckoutRoot = (machine: Machine, folder: string): string | undefined =>
   machine.paths.chain(folder).findLast((parent) => exists(machine, machine.paths.join(parent, '.git')));
 
 /** Follows one of git's one-line files that hold a path. */
@@ -35,18 +35,18 @@ export const ownGitDirOf = (machine: Machine, checkout: string): string =>
 
 /** The folders that git reads when it runs in a folder. */
 export function gitDirsOf(machine: Machine, folder: string): string[] {
-  const own = ownGitDirOf(machine, checkoutOf(machine, folder) ?? folder);
+  const own = ownGitDirOf(machine, findCheckoutRoot(machine, folder) ?? folder);
   return [own, readGitPointer(machine, own, 'commondir') ?? own];
 }
 
 /** A checkout's own list of ignored files, which worktrees share. */
-export const excludeFile = (machine: Machine, checkout: string): string =>
+export const gitExcludeFile = (machine: Machine, checkout: string): string =>
   machine.paths.join(sharedGitDir(machine, checkout) ?? ownGitDirOf(machine, checkout), 'info', 'exclude');
 
 export function findProject(machine: Machine, folder: string): Project {
   const { paths, disk } = machine;
   const cwd = disk.realPath(folder);
-  const checkout = checkoutOf(machine, cwd);
+  const checkout = findCheckoutRoot(machine, cwd);
   const shared = checkout && sharedGitDir(machine, checkout);
   const main = shared && (paths.basename(shared) === '.git' ? paths.dirname(shared) : shared);
   return { cwd, checkout, root: main ?? checkout ?? cwd };
@@ -61,7 +61,7 @@ export function openProject(machine: Machine, folder: string): Project {
 const MAX_NAME_LENGTH = 200;
 
 /** A project's folder name under `<config>/projects`. Names collide and can't be decoded. */
-export function projectName(root: string): string {
+export function projectFolderName(root: string): string {
   const name = root.replace(/[^A-Za-z0-9]/g, '-');
   if (name.length <= MAX_NAME_LENGTH) return name;
   let hash = 0;

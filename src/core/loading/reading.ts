@@ -1,5 +1,5 @@
-import type { Context } from './context';
-import { triggeredBy, type OnDemandFile } from './on-demand';
+import type { LoadedContext } from './context';
+import { filesTriggeredByRead, type OnDemandFile } from './on-demand';
 import { decidingPattern } from './rule-scope';
 
 interface ExplainedFile extends OnDemandFile {
@@ -8,7 +8,7 @@ interface ExplainedFile extends OnDemandFile {
 }
 
 /** What Claude Code adds when Claude reads one file, and the rules that it leaves out. */
-export interface Reading {
+export interface OnReadExplanation {
   readonly path: string;
   /** Reading a file outside the start folder adds nothing. */
   readonly outside: boolean;
@@ -17,7 +17,7 @@ export interface Reading {
   readonly misses: readonly ExplainedFile[];
 }
 
-export function readingOf({ setup, startup, onDemand }: Context, opened: string): Reading {
+export function explainLoadsOnRead({ setup, startup, onDemand }: LoadedContext, opened: string): OnReadExplanation {
   const { paths, disk } = setup.machine;
   const cwd = setup.project?.cwd;
   // An editor may know the start folder through a link, and Claude Code knows it by its real path.
@@ -33,7 +33,7 @@ export function readingOf({ setup, startup, onDemand }: Context, opened: string)
     if (loads) return { ...found, why: `matches ${pattern ?? scope.patterns.join(', ')}` };
     return { ...found, why: pattern ? `left out by ${pattern}` : `doesn't match ${scope.patterns.join(', ')}` };
   };
-  const adds = triggeredBy(setup, startup, path);
+  const adds = filesTriggeredByRead(setup, startup, path);
   const settled = new Set([path, ...adds.map(({ file }) => file.path)].map((one) => paths.key(one)));
   return {
     path,

@@ -2,7 +2,7 @@ import ignore from 'ignore';
 import { parseDocument } from 'yaml';
 import { MAX_YAML_LENGTH } from '../markdown/frontmatter';
 import { MAX_PATTERN_LENGTH } from './limits';
-import { isMatchable } from './matchable';
+import { isSafeIgnorePattern } from './matchable';
 
 const MAX_PATTERNS = 1000;
 
@@ -112,12 +112,12 @@ function ignoreLines(patterns: readonly string[]): string[][] {
 }
 
 function matcherOfLines(lines: readonly string[]): (relative: string) => boolean {
-  const matcher = ignore().add(lines.filter(isMatchable));
+  const matcher = ignore().add(lines.filter(isSafeIgnorePattern));
   return (relative) => ignore.isPathValid(relative) && matcher.ignores(relative);
 }
 
 /** The patterns in a rule's `paths`. The rule loads when Claude reads a file that they match. */
-export interface Scope {
+export interface RuleScope {
   /** As the author wrote them. */
   readonly patterns: readonly string[];
   /** As `.gitignore` lines. */
@@ -125,7 +125,7 @@ export interface Scope {
 }
 
 /** The files that a rule applies to, or nothing when it always loads. */
-export function scopeOf(frontmatter: string | undefined): Scope | undefined {
+export function parseRuleScope(frontmatter: string | undefined): RuleScope | undefined {
   if (!frontmatter?.includes('paths') || frontmatter.length > MAX_YAML_LENGTH) return undefined;
   const data = parse(frontmatter) ?? parse(repaired(frontmatter));
   const patterns = patternsIn(typeof data === 'object' && data && 'paths' in data ? data.paths : undefined);
@@ -136,17 +136,18 @@ export function scopeOf(frontmatter: string | undefined): Scope | undefined {
 /**
  * Whether a rule applies to a file. `relative` has forward slashes and starts at the folder that the rule belongs to.
  */
-export const inScope = ({ lines }: Pick<Scope, 'lines'>, relative: string): boolean => matcherOfLines(lines)(relative);
+export const isInRuleScope = ({ lines }: Pick<RuleScope, 'lines'>, relative: string): boolean =>
+  matcherOfLines(lines)(relative);
 
 /** The pattern, as written, that brings a file in; or for a file that isn't in, the `!` pattern that takes it out. */
-export function decidingPattern({ patterns }: Scope, relative: string, isIn: boolean): string | undefined {
+export function decidingPattern({ patterns }: RuleScope, relative: string, isIn: boolean): string | undefined {
   const matcher = ignore();
   const inAfter = ignoreLines(patterns).map(
-    (lines) => ignore.isPathValid(relative) && matcher.add(lines.filter(isMatchable)).ignores(relative),
+    (lines) => ignore.isPathValid(relative) && matcher.add(lines.filter(isSafeIgnorePattern)).ignores(relative),
   );
   return patterns.findLast((_, at) => inAfter[at] === isIn && (inAfter[at - 1] ?? false) !== isIn);
 }
 
 /** Tests many paths against one pattern, as written. */
-export const matcherOf = (pattern: string): ((relative: string) => boolean) =>
+export const rulePatternMatcher = (pattern: string): ((relative: string) => boolean) =>
   matcherOfLines(ignoreLines([pattern]).flat());

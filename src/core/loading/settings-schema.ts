@@ -16,7 +16,7 @@ const object = <E extends v.ObjectEntries>(entries: E) => v.pipe(notArray, v.loo
 const record = <S extends v.GenericSchema>(value: S) => v.pipe(notArray, v.record(v.string(), value));
 const strings = v.array(v.string());
 
-export const memorySettings = {
+export const memorySettingSchemas = {
   autoMemoryEnabled: v.optional(v.boolean()),
   autoMemoryDirectory: v.optional(v.string()),
   claudeMd: v.optional(v.string()),
@@ -32,7 +32,7 @@ export const memorySettings = {
 };
 
 /** The values of a Claude Code settings file that bear on memory. */
-export type Settings = v.InferOutput<v.ObjectSchema<typeof memorySettings, undefined>>;
+export type ClaudeSettings = v.InferOutput<v.ObjectSchema<typeof memorySettingSchemas, undefined>>;
 
 export const settingsSchema = object({
   ...optionalKeys(
@@ -130,5 +130,5 @@ export const settingsSchema = object({
       ...optionalKeys(oneOf('fresh head'), 'baseRef'),
     }),
   ),
-  ...memorySettings,
+  ...memorySettingSchemas,
 });

@@ -1,15 +1,15 @@
 import * as v from 'valibot';
-import { listSorted, readParsed, type TextFile } from '../base/files';
+import { listFolderSorted, readParsed, type TextFile } from '../base/files';
 import type { Machine } from '../base/machine';
-import { countBreaks, isBlank, withoutBom } from '../base/text';
+import { countLineBreaks, isBlank, withoutBom } from '../base/text';
 import type { Project } from './project';
-import { memorySettings, settingsSchema, type Settings } from './settings-schema';
+import { memorySettingSchemas, settingsSchema, type ClaudeSettings } from './settings-schema';
 
 /** One of Claude Code's settings files that exists, with the values that Claude Code takes from it. */
 export interface SettingsFile {
   readonly path: string;
   readonly scope: 'user' | 'project' | 'local' | 'managed';
-  readonly values: Settings;
+  readonly values: ClaudeSettings;
   /** Why Claude Code doesn't use the file. Its `values` are then empty. */
   readonly problem?: string;
 }
@@ -23,7 +23,7 @@ function parseJson(source: string, check: (json: unknown) => Parsed): Parsed {
   } catch (error) {
     // The parser's own message quotes the file, which may hold credentials.
     const position = /position (\d+)/.exec(String(error))?.[1];
-    const place = position ? ` near line ${countBreaks(text.slice(0, Number(position))) + 1}` : '';
+    const place = position ? ` near line ${countLineBreaks(text.slice(0, Number(position))) + 1}` : '';
     return { values: {}, problem: `it is not valid JSON${place} (comments and trailing commas are not allowed)` };
   }
 }
@@ -45,7 +45,7 @@ const parseManaged = ({ text }: TextFile): Parsed =>
       return { values: {}, problem: 'it is not a JSON object' };
     }
     const valid = Object.entries(json as Record<string, unknown>).filter(([key, value]) =>
-      v.is(v.object(memorySettings), { [key]: value }),
+      v.is(v.object(memorySettingSchemas), { [key]: value }),
     );
     return { values: Object.fromEntries(valid) };
   });
@@ -68,19 +68,19 @@ export function settingsFiles(machine: Machine, configDir: string, project: Proj
     ...(shared && !paths.same(shared, user) ? readSettings(machine, shared, 'project') : []),
     ...locals.flatMap((folder) => readSettings(machine, paths.join(folder, '.claude', 'settings.local.json'), 'local')),
     ...readSettings(machine, paths.join(managedDir, 'managed-settings.json'), 'managed'),
-    ...listSorted(machine, dropIns)
+    ...listFolderSorted(machine, dropIns)
       .filter(({ name }) => name.endsWith('.json') && !name.startsWith('.'))
       .flatMap(({ name }) => readSettings(machine, paths.join(dropIns, name), 'managed')),
   ];
 }
 
 /** Whether the user or their organisation wrote the file, as opposed to a repository. */
-export const isOwn = ({ scope }: SettingsFile): boolean => scope === 'user' || scope === 'managed';
+export const isUserOrManagedSettings = ({ scope }: SettingsFile): boolean => scope === 'user' || scope === 'managed';
 
 /** The value that wins, with the file that gives it. */
-export function strongest<T>(
+export function effectiveSetting<T>(
   files: readonly SettingsFile[],
-  pick: (values: Settings) => T | undefined,
+  pick: (values: ClaudeSettings) => T | undefined,
 ): { value: T; file: SettingsFile } | undefined {
   for (const file of files.toReversed()) {
     const value = pick(file.values);

@@ -1,9 +1,9 @@
 import type { Machine } from '../base/machine';
 import { shortPath } from '../base/paths';
-import { accountProjects } from './account';
-import { excluder, type Exclude } from './excludes';
-import { openProject, projectName, type Project } from './project';
-import { isOwn, settingsFiles, strongest, type SettingsFile } from './settings';
+import { projectsInClaudeJson } from './account';
+import { excludePatternFinder, type ExcludePattern } from './excludes';
+import { openProject, projectFolderName, type Project } from './project';
+import { effectiveSetting, isUserOrManagedSettings, settingsFiles, type SettingsFile } from './settings';
 
 const AGENTS_MODES = ['claude-md', 'claude-md-and-agents-md', 'managed-only'] as const;
 const AGENTS_PLUGIN_IDS = ['cc-plugin-agents-md@builtin', 'agents-md@builtin'];
@@ -21,7 +21,7 @@ export interface Setup {
   readonly agentsMode: (typeof AGENTS_MODES)[number] | 'fallback';
   /** Whether the user let this project import from outside the start folder. */
   readonly externalApproved: boolean;
-  readonly excluded: (path: string) => Exclude | undefined;
+  readonly excluded: (path: string) => ExcludePattern | undefined;
   /** A path as messages name it. */
   readonly label: (path: string) => string;
 }
@@ -34,12 +34,12 @@ interface AutoMemory {
   readonly offBy: string | undefined;
 }
 
-export const isOn = (value: string | undefined): boolean => /^(?:1|true|yes|on)$/i.test(value?.trim() ?? '');
-export const isOff = (value: string | undefined): boolean => /^(?:0|false|no|off)$/i.test(value?.trim() ?? '');
+export const isEnvFlagOn = (value: string | undefined): boolean => /^(?:1|true|yes|on)$/i.test(value?.trim() ?? '');
+export const isEnvFlagOff = (value: string | undefined): boolean => /^(?:0|false|no|off)$/i.test(value?.trim() ?? '');
 
 /** A variable's name, with the settings file that sets it if one does. */
-export function describeVariable({ settings, label }: Pick<Setup, 'settings' | 'label'>, name: string): string {
-  const file = strongest(settings, ({ env }) => env?.[name])?.file;
+export function describeEnvVariable({ settings, label }: Pick<Setup, 'settings' | 'label'>, name: string): string {
+  const file = effectiveSetting(settings, ({ env }) => env?.[name])?.file;
   return file ? `${name} in ${label(file.path)}` : `the environment variable ${name}`;
 }
 
@@ -47,8 +47,12 @@ export function describeVariable({ settings, label }: Pick<Setup, 'settings' | '
  * The value of an environment variable as Claude Code sees it. A settings file's `env` block beats the process's
  * environment.
  */
-export function variable(machine: Machine, files: readonly SettingsFile[], name: string): string | undefined {
-  const value = strongest(files, ({ env }) => env?.[name])?.value;
+export function effectiveEnvVariable(
+  machine: Machine,
+  files: readonly SettingsFile[],
+  name: string,
+): string | undefined {
+  const value = effectiveSetting(files, ({ env }) => env?.[name])?.value;
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : machine.env[name];
 }
 
@@ -74,22 +78,22 @@ function autoMemoryOf(
   project: Project,
 ): AutoMemory {
   const { CLAUDE_CONFIG_DIR: moved, CLAUDE_CODE_PROJECT_DIR_NAME: chosen = '' } = machine.env;
-  const name = moved && VALID_PROJECT_DIR_NAME.test(chosen) ? chosen : projectName(project.root);
-  const directory = strongest(settings, (values) => values.autoMemoryDirectory);
+  const name = moved && VALID_PROJECT_DIR_NAME.test(chosen) ? chosen : projectFolderName(project.root);
+  const directory = effectiveSetting(settings, (values) => values.autoMemoryDirectory);
   const custom = directory && customMemoryDir(machine, directory.value);
-  if (custom && isOwn(directory.file)) machine.shares.allow(custom);
+  if (custom && isUserOrManagedSettings(directory.file)) machine.shares.allow(custom);
 
   const offBy = (): string | undefined => {
-    const disable = variable(machine, settings, 'CLAUDE_CODE_DISABLE_AUTO_MEMORY');
-    if (isOn(disable)) return 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
-    if (isOff(disable)) return undefined;
-    if (isOn(machine.env.CLAUDE_CODE_SIMPLE)) return 'CLAUDE_CODE_SIMPLE';
-    const enabled = strongest(settings, (values) => values.autoMemoryEnabled);
+    const disable = effectiveEnvVariable(machine, settings, 'CLAUDE_CODE_DISABLE_AUTO_MEMORY');
+    if (isEnvFlagOn(disable)) return 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+    if (isEnvFlagOff(disable)) return undefined;
+    if (isEnvFlagOn(machine.env.CLAUDE_CODE_SIMPLE)) return 'CLAUDE_CODE_SIMPLE';
+    const enabled = effectiveSetting(settings, (values) => values.autoMemoryEnabled);
     return enabled?.value === false ? `autoMemoryEnabled in ${label(enabled.file.path)}` : undefined;
   };
   return {
     dir: custom ?? machine.paths.join(configDir, 'projects', name, 'memory'),
-    placedByRepository: Boolean(directory && custom && !isOwn(directory.file)),
+    placedByRepository: Boolean(directory && custom && !isUserOrManagedSettings(directory.file)),
     offBy: offBy(),
   };
 }
@@ -97,15 +101,19 @@ function autoMemoryOf(
 function agentsModeOf(settings: readonly SettingsFile[]): Setup['agentsMode'] {
   const byId = <T>(values: Readonly<Record<string, T>> | undefined): T | undefined =>
     AGENTS_PLUGIN_IDS.map((id) => values?.[id]).find((value) => value !== undefined);
-  if (strongest(settings, (values) => byId(values.enabledPlugins))?.value === false) return 'claude-md';
-  const mode = strongest(settings.filter(isOwn), (values) => byId(values.pluginConfigs)?.options?.instructionFiles);
+  if (effectiveSetting(settings, (values) => byId(values.enabledPlugins))?.value === false) return 'claude-md';
+  const mode = effectiveSetting(
+    settings.filter(isUserOrManagedSettings),
+    (values) => byId(values.pluginConfigs)?.options?.instructionFiles,
+  );
   return AGENTS_MODES.find((known) => known === mode?.value) ?? 'fallback';
 }
 
 /** The environment variable that keeps every file from loading, if one does. */
 function variableDisablingAll(machine: Machine, settings: readonly SettingsFile[]): string | undefined {
-  if (isOn(variable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))) return 'CLAUDE_CODE_DISABLE_CLAUDE_MDS';
-  return isOn(machine.env.CLAUDE_CODE_SIMPLE) ? 'CLAUDE_CODE_SIMPLE' : undefined;
+  if (isEnvFlagOn(effectiveEnvVariable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS')))
+    return 'CLAUDE_CODE_DISABLE_CLAUDE_MDS';
+  return isEnvFlagOn(machine.env.CLAUDE_CODE_SIMPLE) ? 'CLAUDE_CODE_SIMPLE' : undefined;
 }
 
 /** Reads the settings, the environment and the project that apply when Claude starts in `folder`. */
@@ -120,7 +128,7 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
 
   // The user's own settings can move the config folder, and are then read again from the new one.
   const first = settingsFiles(machine, configAt(env.CLAUDE_CONFIG_DIR), undefined);
-  const configDir = configAt(variable(machine, first, 'CLAUDE_CONFIG_DIR'));
+  const configDir = configAt(effectiveEnvVariable(machine, first, 'CLAUDE_CONFIG_DIR'));
   const settings = settingsFiles(machine, configDir, project);
   const label = (path: string): string => shortPath(machine, path, project);
 
@@ -138,9 +146,9 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
     agentsMode: agentsModeOf(settings),
     externalApproved:
       project !== undefined &&
-      accountProjects(machine, accountFile).some(
+      projectsInClaudeJson(machine, accountFile).some(
         ({ path, allowsExternal }) => allowsExternal && paths.same(path, project.root),
       ),
-    excluded: excluder(machine, settings),
+    excluded: excludePatternFinder(machine, settings),
   };
 }

@@ -1,5 +1,5 @@
-import { listSorted, readParsed, type TextFile } from '../base/files';
-import { readFrontmatter, wordField } from '../markdown/frontmatter';
+import { listFolderSorted, readParsed, type TextFile } from '../base/files';
+import { readFrontmatter, singleWordField } from '../markdown/frontmatter';
 import type { Setup } from './setup';
 
 /** A Claude Code skill, as its SKILL.md describes it. */
@@ -19,7 +19,7 @@ function parseSkill({ text }: TextFile) {
   return {
     description: fields.get('description'),
     body,
-    isManual: wordField(frontmatter, 'disable-model-invocation') === 'true',
+    isManual: singleWordField(frontmatter, 'disable-model-invocation') === 'true',
   };
 }
 
@@ -31,7 +31,7 @@ export function findSkills({ machine, configDir, project }: Setup): Skill[] {
     .filter((folder) => paths.within(folder, project?.checkout ?? project?.cwd ?? ''))
     .map((folder) => paths.join(folder, '.claude', 'skills'));
   return [...new Set([own, ...inProject])].flatMap((folder) =>
-    listSorted(machine, folder).flatMap(({ name }): Skill[] => {
+    listFolderSorted(machine, folder).flatMap(({ name }): Skill[] => {
       const path = paths.join(folder, name, 'SKILL.md');
       const read = readParsed(machine, path, parseSkill);
       if (read.kind !== 'read') return [];

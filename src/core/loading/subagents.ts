@@ -1,5 +1,5 @@
-import { listSorted, markdownFiles, readParsed, type TextFile } from '../base/files';
-import { readFrontmatter, wordField } from '../markdown/frontmatter';
+import { listFolderSorted, markdownFiles, readParsed, type TextFile } from '../base/files';
+import { readFrontmatter, singleWordField } from '../markdown/frontmatter';
 import type { Setup } from './setup';
 
 /** A subagent that has memory of its own, or a subagent's store whose definition is missing. */
@@ -16,7 +16,7 @@ const SCOPES = ['user', 'project', 'local'] as const;
 
 function parseDefinition({ text }: TextFile) {
   const frontmatter = readFrontmatter(text);
-  const memory = wordField(frontmatter, 'memory');
+  const memory = singleWordField(frontmatter, 'memory');
   return { name: frontmatter.fields.get('name'), scope: SCOPES.find((scope) => scope === memory) };
 }
 
@@ -54,7 +54,7 @@ export function findSubagents({
   const unclaimed = (['project', 'local'] as const).flatMap((scope) => {
     const parent = parents[scope];
     if (!parent) return [];
-    return listSorted(machine, parent)
+    return listFolderSorted(machine, parent)
       .map(({ name }) => ({ name, scope, definition: undefined, dir: paths.join(parent, name) }))
       .filter(({ dir }) => machine.disk.stat(dir).kind === 'folder')
       .filter(({ dir }) => ![...defined.values()].some((agent) => paths.same(agent.dir, dir)));

@@ -44,10 +44,10 @@ const KINDS: Readonly<Record<string, Block['kind']>> = {
 };
 
 /** A file's lines, each ending in LF whatever the file uses. */
-export const plainLines = (source: string): string[] => linesOf(withLf(withoutBom(source)));
+export const linesWithLf = (source: string): string[] => linesOf(withLf(withoutBom(source)));
 
 /** Block tokens whose line numbers are the file's, though the lines before `from` are passed over. */
-export function tokensOf(lines: readonly string[], from: number, to?: number): Token[] {
+export function markdownItTokens(lines: readonly string[], from: number, to?: number): Token[] {
   const tokens = parser.parse(lines.slice(from, to).join(''), {});
   for (const token of tokens) token.map &&= [token.map[0] + from, token.map[1] + from];
   return tokens;
@@ -62,7 +62,7 @@ function blocksAt(tokens: readonly Token[], lines: readonly string[], level: num
     const kind = KINDS[token.type];
     if (!kind || !token.map || token.level !== (kind === 'item' ? level + 1 : level)) return [];
     const [start] = token.map;
-    const end = trimmedEnd(lines, start, token.map[1]);
+    const end = endWithoutBlankLines(lines, start, token.map[1]);
     if (kind === 'item') return [itemBlock(start, end, nestedItems(tokens, at, lines), lines)];
     if (kind === 'table') return [tableBlock(start, end)];
     const depth = kind === 'section' ? Number(token.tag.slice(1)) : 0;
@@ -81,7 +81,7 @@ function nestedItems(tokens: readonly Token[], at: number, lines: readonly strin
 }
 
 function itemBlock(start: number, end: number, children: readonly Block[], lines: readonly string[]): Block {
-  const ownEnd = trimmedEnd(lines, start, children[0]?.start ?? end);
+  const ownEnd = endWithoutBlankLines(lines, start, children[0]?.start ?? end);
   return { kind: 'item', start, end, ownEnd, level: 0, children };
 }
 
@@ -96,7 +96,7 @@ function tableBlock(start: number, end: number): Block {
 }
 
 /** Where a range of lines ends without the blank ones at its end. It keeps at least one line. */
-export function trimmedEnd(lines: readonly string[], start: number, end: number): number {
+export function endWithoutBlankLines(lines: readonly string[], start: number, end: number): number {
   let last = Math.min(end, lines.length);
   while (last > start + 1 && isBlank(lines[last - 1])) last--;
   return last;
@@ -116,10 +116,11 @@ function underHeadings(rest: Block[], level: number): Block[] {
 }
 
 /** The blocks of a file's body, with each section's content as its children. */
-export const parseLines = (lines: readonly string[], bodyLine: number): Block[] =>
-  underHeadings(blocksAt(tokensOf(lines, bodyLine), lines, 0).reverse(), 0);
+export const parseBlocksFromLines = (lines: readonly string[], bodyLine: number): Block[] =>
+  underHeadings(blocksAt(markdownItTokens(lines, bodyLine), lines, 0).reverse(), 0);
 
-export const parseBlocks = (source: string, bodyLine = 0): Block[] => parseLines(plainLines(source), bodyLine);
+export const parseBlocks = (source: string, bodyLine = 0): Block[] =>
+  parseBlocksFromLines(linesWithLf(source), bodyLine);
 
 /** These blocks and all their descendants, in the order of the file. */
 export const allBlocks = (blocks: readonly Block[]): Block[] =>
@@ -132,8 +133,8 @@ export function sectionAround(blocks: readonly Block[], line: number): Block | u
 }
 
 /** The lines in which Markdown syntax means nothing: code and comments, at any depth. */
-export function verbatimRanges(source: string, bodyLine = 0): LineRange[] {
-  return tokensOf(plainLines(source), bodyLine)
+export function codeAndCommentRanges(source: string, bodyLine = 0): LineRange[] {
+  return markdownItTokens(linesWithLf(source), bodyLine)
     .filter((token) => KINDS[token.type] === 'code' || isComment(token))
     .flatMap(({ map }) => (map ? [{ start: map[0], end: map[1] }] : []));
 }

@@ -1,6 +1,6 @@
 import matter from 'gray-matter';
 
-import { countBreaks, withLf, withoutBom } from '../base/text';
+import { countLineBreaks, withLf, withoutBom } from '../base/text';
 import { formatNumber } from '../base/words';
 
 /** The frontmatter of a topic or a subagent's definition, read as its author meant it. */
@@ -84,7 +84,7 @@ export function readFrontmatter(source: string): Frontmatter {
     if (typeof value === 'string') fields.set(`metadata.${key}`, value);
     if (value instanceof Date) fields.set(`metadata.${key}`, value.toISOString());
   }
-  return { fields, body: text.slice(block.length), bodyLine: countBreaks(block) };
+  return { fields, body: text.slice(block.length), bodyLine: countLineBreaks(block) };
 }
 
 /** Why a file's frontmatter isn't valid YAML. Its fields are read in full all the same. */
@@ -97,5 +97,5 @@ export function yamlProblem(source: string): string | undefined {
 const TRAILING_COMMENT = /(?<!\s)\s+#.*/;
 
 /** A field whose value is a single word, without a trailing comment. */
-export const wordField = ({ fields }: Frontmatter, key: string): string | undefined =>
+export const singleWordField = ({ fields }: Frontmatter, key: string): string | undefined =>
   fields.get(key)?.replace(TRAILING_COMMENT, '').toLowerCase() || undefined;

@@ -1,6 +1,6 @@
 import type { Token } from 'marked';
 import type { Span } from '../base/text';
-import { claudeTokens, HTML_COMMENT, isComment, splitFrontmatter } from './loaded-text';
+import { HTML_COMMENT, isCommentToken, lexLikeClaudeCode, splitFrontmatter } from './loaded-text';
 
 /** An `@` at the start of a word. The group is the path after it, in which a space is written `\ `. */
 const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;
@@ -9,7 +9,7 @@ const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;
 function searchedText(token: Token): string {
   // A list item's text token holds its raw source, which is why backticks protect nothing there.
   if (token.type === 'text') return String(token.text);
-  return isComment(token) ? token.raw.replace(HTML_COMMENT, '') : '';
+  return isCommentToken(token) ? token.raw.replace(HTML_COMMENT, '') : '';
 }
 
 /** The text after each `@` that Claude Code looks at, in the order in which it finds them. */
@@ -35,7 +35,7 @@ function targetOf(mention: string): string | undefined {
 /** The paths that a file's body imports, as written, in load order. */
 export function importTargets(body: string): string[] {
   if (!body.includes('@')) return [];
-  return [...new Set([...mentions(claudeTokens(body))].flatMap((mention) => targetOf(mention) ?? []))];
+  return [...new Set([...mentions(lexLikeClaudeCode(body))].flatMap((mention) => targetOf(mention) ?? []))];
 }
 
 /** An `@` that follows no letter or digit, unlike that of an email address. */
@@ -47,7 +47,7 @@ function importsAt(body: string): { offset: number; target: string }[] {
   // Tokens carry no positions, so we write each `@` with its offset, as `@12@`. That tag still ends in an `@`, so the
   // emphasis around it is parsed as before.
   const tagged = body.replace(AT_SIGN_OUTSIDE_WORD, (_, offset: number) => `@${offset}@`);
-  const found = [...mentions(claudeTokens(tagged))].flatMap((mention) => {
+  const found = [...mentions(lexLikeClaudeCode(tagged))].flatMap((mention) => {
     const [, offset, rest] = /^(\d+)@(.*)/.exec(mention) ?? [];
     const target = rest && targetOf(rest.replace(/@\d+@/g, '@'));
     return target ? [[Number(offset), target] as const] : [];

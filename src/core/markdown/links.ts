@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
-import { lineOffsets, splice, type Span } from '../base/text';
-import { verbatimRanges } from './blocks';
+import { applySplices, lineOffsets, type Span } from '../base/text';
+import { codeAndCommentRanges } from './blocks';
 import { spanFinder } from './spans';
 
 /** One way in which Markdown points to a file. */
@@ -41,7 +41,7 @@ export const codeSpans = (text: string): Span[] =>
   [...text.matchAll(CODE_SPAN)].map(({ index, 0: span }) => ({ from: index, to: index + span.length }));
 
 const blankOut = (text: string, spans: readonly Span[]): string =>
-  splice(
+  applySplices(
     text,
     spans.map((span) => ({ ...span, text: text.slice(span.from, span.to).replace(/[^\r\n]/g, '\0') })),
   );
@@ -52,7 +52,7 @@ const CODE_OR_COMMENT_HINT = /```|~~~|<!--|^(?: {4}|\t)/m;
 /** The text with its code blocks and block comments overwritten, so that offsets stay the same. */
 function withoutBlocks(source: string, bodyLine: number): string {
   const offsets = lineOffsets(source);
-  const ranges = CODE_OR_COMMENT_HINT.test(source) ? verbatimRanges(source, bodyLine) : [];
+  const ranges = CODE_OR_COMMENT_HINT.test(source) ? codeAndCommentRanges(source, bodyLine) : [];
   const blocks = [{ start: 0, end: bodyLine }, ...ranges].map(({ start, end }) => ({
     from: offsets[start] ?? 0,
     to: offsets[end] ?? source.length,
@@ -67,7 +67,7 @@ function withoutCode(source: string, bodyLine: number): string {
 }
 
 /** A path as a Markdown link's destination. */
-export const asDestination = (path: string): string =>
+export const encodeLinkDestination = (path: string): string =>
   path.replace(/[\s()<>%#]/g, (one) => encodeURIComponent(one).replace('(', '%28').replace(')', '%29'));
 
 /** The quoted title that ends the destination in `[text](file.md "Title")`. */
@@ -126,7 +126,7 @@ export function findLinks(source: string, bodyLine = 0, wanted: (link: Link) => 
 const DEFINITION = /^( {0,3}\[([^\]^\n][^\]\n]{0,300})\]:[ \t]+)(<[^>\n]+>|\S+)/gm;
 
 /** The lines that give labelled links their destinations. */
-export const findDefinitions = (source: string, bodyLine = 0): Link[] =>
+export const findLinkDefinitions = (source: string, bodyLine = 0): Link[] =>
   [...(source.includes(']:') ? withoutCode(source, bodyLine) : '').matchAll(DEFINITION)].map(
     ({ index: from, 0: whole, 1: lead = '', 2: label = '', 3: written = '' }) => ({
       kind: 'definition',
@@ -140,16 +140,16 @@ export const findDefinitions = (source: string, bodyLine = 0): Link[] =>
 /** `[text][label]`, `[label][]` or `[label]`. */
 const LABELLED = /(?<![\\[\]])\[(?<text>[^[\]\n]{1,300})\](?:\[(?<label>[^[\]\n]{0,300})\]|(?![([\]]))/g;
 
-export const labelKey = (label: string): string => label.trim().toLowerCase();
+export const normalizeLinkLabel = (label: string): string => label.trim().toLowerCase();
 
 /** The links that take their target from one of these definitions. */
-export function findLabelledLinks(source: string, bodyLine: number, definitions: readonly Link[]): Link[] {
+export function findReferenceStyleLinks(source: string, bodyLine: number, definitions: readonly Link[]): Link[] {
   if (definitions.length === 0) return [];
-  const byLabel = new Map(definitions.toReversed().map((one) => [labelKey(one.label), one]));
+  const byLabel = new Map(definitions.toReversed().map((one) => [normalizeLinkLabel(one.label), one]));
   const starts = new Set(definitions.map(({ from }) => source.indexOf('[', from)));
   return [...withoutCode(source, bodyLine).matchAll(LABELLED)].flatMap(({ index: from, 0: whole, groups }): Link[] => {
     const label = source.slice(from + 1, from + 1 + (groups?.text?.length ?? 0));
-    const definition = byLabel.get(labelKey(groups?.label || label));
+    const definition = byLabel.get(normalizeLinkLabel(groups?.label || label));
     if (!definition || starts.has(from)) return [];
     return [{ ...definition, kind: 'labelled', from, to: from + whole.length, label }];
   });
@@ -201,8 +201,8 @@ export function findFileNames(source: string, bodyLine: number, wanted: (link: L
 /** Every `wanted` link of any kind, in order. An image or an embedded note points to its file as a link does. */
 export function findAllLinks(source: string, bodyLine: number, wanted: (link: Link) => boolean): Link[] {
   const text = source.replaceAll('![', ' [');
-  const definitions = findDefinitions(text, bodyLine).filter(wanted);
-  const labelled = findLabelledLinks(text, bodyLine, definitions);
+  const definitions = findLinkDefinitions(text, bodyLine).filter(wanted);
+  const labelled = findReferenceStyleLinks(text, bodyLine, definitions);
   const labelledAround = spanFinder(labelled);
   const names = findFileNames(text, bodyLine, wanted).filter(({ from }) => !labelledAround(from));
   return [...findLinks(text, bodyLine, wanted), ...definitions, ...labelled, ...names].sort((a, b) => a.from - b.from);

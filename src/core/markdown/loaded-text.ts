@@ -1,5 +1,5 @@
 import { Lexer, Tokenizer, type Token, type TokensList } from 'marked';
-import { countBreaks, withLf, withoutBom } from '../base/text';
+import { countLineBreaks, withLf, withoutBom } from '../base/text';
 
 /** What Claude Code gives the model of a file: its text without frontmatter and block comments. */
 export interface LoadedText {
@@ -28,7 +28,7 @@ export function splitFrontmatter(source: string): { frontmatter?: string; body: 
   return {
     frontmatter: text.slice(opener.length, close),
     body,
-    bodyLine: countBreaks(text.slice(0, text.length - body.length)),
+    bodyLine: countLineBreaks(text.slice(0, text.length - body.length)),
   };
 }
 
@@ -108,7 +108,7 @@ class ImportLexer extends Lexer {
  * What loads depends on how Claude Code tokenizes Markdown. marked 15.0.6 without GFM reproduces the recorded
  * oddities, which neither markdown-it nor a later marked does. Text that it fails on gives no tokens.
  */
-export function claudeTokens(text: string): Token[] {
+export function lexLikeClaudeCode(text: string): Token[] {
   try {
     return new ImportLexer({ gfm: false, tokenizer: new BoundedTokenizer() }).lex(text);
   } catch {
@@ -116,16 +116,16 @@ export function claudeTokens(text: string): Token[] {
   }
 }
 
-export const isComment = (token: Token): boolean =>
+export const isCommentToken = (token: Token): boolean =>
   token.type === 'html' && token.raw.trimStart().startsWith('<!--') && token.raw.includes('-->');
 
 /** Removes frontmatter and block comments as Claude Code does, and records where they stood. */
 export function loadedText(source: string): LoadedText {
   const { frontmatter, body, bodyLine } = splitFrontmatter(source);
   const dropped = [{ at: 0, lines: bodyLine }];
-  const tokens = body.includes('<!--') ? claudeTokens(body) : [];
+  const tokens = body.includes('<!--') ? lexLikeClaudeCode(body) : [];
   // Line ends only become LF when a comment is removed, and they count towards the cut.
-  if (!tokens.some(isComment)) return { frontmatter, text: body, dropped, comments: [] };
+  if (!tokens.some(isCommentToken)) return { frontmatter, text: body, dropped, comments: [] };
 
   const plain = withLf(body);
   const spans: { from: number; to: number }[] = [];
@@ -138,15 +138,15 @@ export function loadedText(source: string): LoadedText {
     const first = token.raw.split('\n', 1)[0] ?? '';
     const start = Math.max(cursor, plain.indexOf(first, cursor));
     cursor = start + (plain.startsWith(token.raw, start) ? token.raw : first).length;
-    if (!isComment(token)) continue;
+    if (!isCommentToken(token)) continue;
     for (const { index, 0: comment } of token.raw.matchAll(HTML_COMMENT)) {
       spans.push({ from: start + index, to: start + index + comment.length });
     }
     const rest = token.raw.replace(HTML_COMMENT, '');
     const kept = rest.trim() ? rest : '';
-    line += countBreaks(plain.slice(copied, start));
-    dropped.push({ at: line, lines: countBreaks(token.raw) - countBreaks(kept) });
-    line += countBreaks(kept);
+    line += countLineBreaks(plain.slice(copied, start));
+    dropped.push({ at: line, lines: countLineBreaks(token.raw) - countLineBreaks(kept) });
+    line += countLineBreaks(kept);
     text += plain.slice(copied, start) + kept;
     copied = cursor;
   }
@@ -162,8 +162,8 @@ export function loadedText(source: string): LoadedText {
 }
 
 /** What loads of some whole blocks from the middle of a file. */
-export const loadedPart = (blocks: string): string => loadedText(`\n${blocks}`).text.trim();
+export const loadedTextOfBlocks = (blocks: string): string => loadedText(`\n${blocks}`).text.trim();
 
 /** The line of the file that became `line` of the loaded text. */
-export const sourceLine = ({ dropped }: LoadedText, line: number): number =>
+export const toSourceLine = ({ dropped }: LoadedText, line: number): number =>
   dropped.reduce((sum, gap) => (gap.at <= line ? sum + gap.lines : sum), line);

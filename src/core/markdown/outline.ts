@@ -1,9 +1,9 @@
 import { cached } from '../base/cache';
 import { isBlank, lineOffsets, type LineRange, type Span } from '../base/text';
-import { excerpted, maskedWith, valuesIn } from '../secrets/secrets';
-import { allBlocks, parseLines, plainLines, type Block } from './blocks';
+import { collectSecrets, maskedExcerpt, maskWithKnownSecrets } from '../secrets/secrets';
+import { allBlocks, linesWithLf, parseBlocksFromLines, type Block } from './blocks';
 import { splitFrontmatter } from './loaded-text';
-import { plainText } from './render';
+import { markdownToPlainText } from './render';
 
 /** An index or an instruction file, as blocks. */
 export interface Outline {
@@ -19,11 +19,11 @@ export const LIST_MARKER = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)/;
 
 /** Parses a file's body into blocks. `bodyLine` is the first line after its frontmatter. */
 export function outlineOf(source: string, bodyLine = splitFrontmatter(source).bodyLine): Outline {
-  const lines = plainLines(source);
-  return { source, bodyLine, lines, blocks: parseLines(lines, bodyLine) };
+  const lines = linesWithLf(source);
+  return { source, bodyLine, lines, blocks: parseBlocksFromLines(lines, bodyLine) };
 }
 
-export const textOf = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>
+export const textOfLines = ({ lines }: Pick<Outline, 'lines'>, { start, end }: LineRange): string =>
   lines.slice(start, end).join('').trimEnd();
 
 const offsetsOf = cached((outline: Outline) => lineOffsets(outline.source));
@@ -37,8 +37,8 @@ export function spanOfBlock(outline: Outline, block: LineRange, end = block.end)
 }
 
 /** A block's text without its children's. */
-export const ownText = (outline: Pick<Outline, 'lines'>, { start, ownEnd }: Block): string =>
-  textOf(outline, { start, end: ownEnd });
+export const textWithoutChildren = (outline: Pick<Outline, 'lines'>, { start, ownEnd }: Block): string =>
+  textOfLines(outline, { start, end: ownEnd });
 
 /** A block's text without the indentation that its place in a list gave it. */
 export function dedented(text: string): string {
@@ -47,14 +47,14 @@ export function dedented(text: string): string {
 }
 
 /** Comments don't load and a horizontal line says nothing, so neither is an entry. */
-export const isEntry = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'divider';
+export const isEntryBlock = ({ kind }: Block): boolean => kind !== 'comment' && kind !== 'divider';
 
 /** The innermost entry on a line. Of a section, only the heading counts. */
 export function entryOnLine({ blocks, lines }: Outline, line: number): Block | undefined {
   const block = allBlocks(blocks).findLast(
     ({ kind, start, end, ownEnd }) => start <= line && line < (kind === 'section' ? ownEnd : end),
   );
-  return block && isEntry(block) && (block.kind === 'code' || !isBlank(lines[line])) ? block : undefined;
+  return block && isEntryBlock(block) && (block.kind === 'code' || !isBlank(lines[line])) ? block : undefined;
 }
 
 /** The `#` marks before and after a heading, or the line of `=` or `-` under it. */
@@ -62,12 +62,12 @@ const HEADING_MARKS = /^\s*#+\s*|(?<!\s)\s+#+\s*$|\n[ \t]*[=-]+[ \t]*$/g;
 
 export const headingText = (heading: string): string => heading.replace(HEADING_MARKS, '').replaceAll('\n', ' ');
 
-const secretsOf = cached((lines: Outline['lines']) => valuesIn([lines.join('')]));
+const secretsOf = cached((lines: Outline['lines']) => collectSecrets([lines.join('')]));
 
 /** Some of a file's text as it may be shown. A secret that only another line of the file names is masked too. */
-export function maskedIn({ lines }: Pick<Outline, 'lines'>, text: string): string {
+export function maskWithFileSecrets({ lines }: Pick<Outline, 'lines'>, text: string): string {
   const known = secretsOf(lines);
-  return known.size > 0 ? maskedWith(known, text) : text;
+  return known.size > 0 ? maskWithKnownSecrets(known, text) : text;
 }
 
 /** The `|` at each end of a row. An escaped one belongs to its cell. */
@@ -77,7 +77,7 @@ const OUTER_PIPES = /^\||(?<!\\)\|$/g;
 const CELL_BORDER = /(?<!\\)\|/;
 
 /** The texts of a row's cells. */
-export const cellsOf = (row: string): string[] =>
+export const tableCellsOf = (row: string): string[] =>
   row
     .trim()
     .replace(OUTER_PIPES, '')
@@ -85,13 +85,13 @@ export const cellsOf = (row: string): string[] =>
     .map((cell) => cell.trim());
 
 /** The table that a row is part of. */
-export const tableOf = ({ blocks }: Pick<Outline, 'blocks'>, row: Block): Block | undefined =>
+export const tableOfRow = ({ blocks }: Pick<Outline, 'blocks'>, row: Block): Block | undefined =>
   allBlocks(blocks).find(({ kind, start, end }) => kind === 'table' && start < row.start && row.start < end);
 
 /** A block's text as it can stand by itself. A row comes with its table's head. */
 export function standaloneText(outline: Outline, block: Block): string {
-  const table = block.kind === 'row' ? tableOf(outline, block) : undefined;
-  return (table ? `${ownText(outline, table)}\n` : '') + dedented(textOf(outline, block));
+  const table = block.kind === 'row' ? tableOfRow(outline, block) : undefined;
+  return (table ? `${textWithoutChildren(outline, table)}\n` : '') + dedented(textOfLines(outline, block));
 }
 
 /** The line that opens a fenced code block. */
@@ -104,27 +104,27 @@ const QUOTE_MARKS = /^[ \t]*> ?/gm;
 const BOLD_LEAD = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)(.+?)\1/u;
 
 /** A section's heading, or a block's bold lead, or else its first words. */
-export function titleOf(outline: Pick<Outline, 'lines'>, block: Block): string {
-  const text = maskedIn(outline, ownText(outline, block));
+export function titleOfBlock(outline: Pick<Outline, 'lines'>, block: Block): string {
+  const text = maskWithFileSecrets(outline, textWithoutChildren(outline, block));
   const [first = '', second = ''] = text.split('\n', 2);
   switch (block.kind) {
     case 'section':
-      return plainText(headingText(text), 120) || 'Untitled';
+      return markdownToPlainText(headingText(text), 120) || 'Untitled';
     case 'table':
     case 'row':
-      return plainText(cellsOf(first).filter(Boolean).join(' · ')) || 'Table';
+      return markdownToPlainText(tableCellsOf(first).filter(Boolean).join(' · ')) || 'Table';
     case 'code':
-      return excerpted(FENCE.test(first) ? second : first, 60) || 'Code';
+      return maskedExcerpt(FENCE.test(first) ? second : first, 60) || 'Code';
     default: {
       const words = text.replace(LIST_MARKER, '').replace(QUOTE_MARKS, '');
       const lead = BOLD_LEAD.exec(words)?.[2];
-      return (lead ? plainText(lead).replace(/[:：]$/, '') : plainText(words)) || 'Empty item';
+      return (lead ? markdownToPlainText(lead).replace(/[:：]$/, '') : markdownToPlainText(words)) || 'Empty item';
     }
   }
 }
 
 /** The top level of a file, looking through a first-level heading that only names the whole file. */
-export function withoutTitle<T extends { readonly children: readonly T[] }>(
+export function unwrapTitleSection<T extends { readonly children: readonly T[] }>(
   top: readonly T[],
   blockOf: (one: T) => Block,
 ): readonly T[] {

@@ -1,9 +1,9 @@
-import { splice, withLf } from '../base/text';
+import { applySplices, withLf } from '../base/text';
 import { findLinks, type Link } from './links';
-import { safeMarkdown, webLink } from './render';
+import { createSafeMarkdownIt, safeAnchorTag } from './render';
 
 /** Where a link in a panel leads: the id that a click sends, and whether its target is missing. */
-export interface PageLink {
+export interface RenderedLinkTarget {
   readonly id: string;
   readonly dangles: boolean;
 }
@@ -11,13 +11,13 @@ export interface PageLink {
 /** The page has its own title and headings above the text. */
 const HEADING_SHIFT = 2;
 
-const markdown = safeMarkdown();
+const markdown = createSafeMarkdownIt();
 const { rules } = markdown.renderer;
 
 rules.link_open = (tokens, at, _, env) => {
   const href = String(tokens[at]?.attrGet('href') ?? '');
-  const link = (env as { links: Map<string, PageLink> }).links.get(href);
-  if (!link) return webLink(href);
+  const link = (env as { links: Map<string, RenderedLinkTarget> }).links.get(href);
+  if (!link) return safeAnchorTag(href);
   return `<a href="#" data-id="${link.id}"${link.dangles ? ' class="dangling"' : ''}>`;
 };
 rules.heading_open = rules.heading_close = (tokens, at) => {
@@ -34,9 +34,9 @@ rules.th_open = rules.td_open = (tokens, at) => {
 const MARKDOWN_SYNTAX = /[\\`*_<&~|]/g;
 
 /** Renders Markdown as safe HTML for a panel. Each link that `follow` knows, wiki links included, can be clicked. */
-export function renderPage(source: string, follow: (link: Link) => PageLink | undefined): string {
+export function renderHtmlWithLinks(source: string, follow: (link: Link) => RenderedLinkTarget | undefined): string {
   const text = withLf(source);
-  const links = new Map<string, PageLink>();
+  const links = new Map<string, RenderedLinkTarget>();
   const splices = findLinks(text).flatMap((link) => {
     const found = follow(link);
     if (!found) return [];
@@ -44,5 +44,5 @@ export function renderPage(source: string, follow: (link: Link) => PageLink | un
     const label = link.kind === 'wiki' ? link.label.replace(MARKDOWN_SYNTAX, '\\$&') : link.label;
     return [{ from: link.from, to: link.to, text: `[${label || link.target}](#${found.id})` }];
   });
-  return markdown.render(splice(text, splices), { links });
+  return markdown.render(applySplices(text, splices), { links });
 }

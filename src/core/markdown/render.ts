@@ -1,28 +1,28 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import { clipped } from '../base/words';
-import { masked } from '../secrets/secrets';
+import { truncateToLine } from '../base/words';
+import { maskSecrets } from '../secrets/secrets';
 
 /**
  * A renderer that allows no raw HTML and no images. Memory is untrusted: HTML could do anything, and an image would
  * make a request.
  */
-export function safeMarkdown(): InstanceType<typeof MarkdownIt> {
+export function createSafeMarkdownIt(): InstanceType<typeof MarkdownIt> {
   const parser = new MarkdownIt({ html: false });
-  parser.renderer.rules.image = (tokens, at) => textAsHtml(tokens[at]?.content ?? '');
-  parser.renderer.rules.link_open = (tokens, at) => webLink(String(tokens[at]?.attrGet('href') ?? ''));
+  parser.renderer.rules.image = (tokens, at) => escapeAsHtml(tokens[at]?.content ?? '');
+  parser.renderer.rules.link_open = (tokens, at) => safeAnchorTag(String(tokens[at]?.attrGet('href') ?? ''));
   return parser;
 }
 
 /** The opening tag of a link. Only a web address is kept, since any other scheme could run a command. */
-export const webLink = (href: string): string =>
-  /^https?:\/\//i.test(href) ? `<a href="${textAsHtml(href)}">` : '<a>';
+export const safeAnchorTag = (href: string): string =>
+  /^https?:\/\//i.test(href) ? `<a href="${escapeAsHtml(href)}">` : '<a>';
 
-const markdown = safeMarkdown();
+const markdown = createSafeMarkdownIt();
 
 /** HTML with no raw markup, no images and only web links. */
-export const renderHtml = (text: string): string => markdown.render(masked(text));
+export const renderHtml = (text: string): string => markdown.render(maskSecrets(text));
 
-export const textAsHtml = (text: string): string => markdown.utils.escapeHtml(text);
+export const escapeAsHtml = (text: string): string => markdown.utils.escapeHtml(text);
 
 function visibleText(token: Token): string {
   if (token.children) return token.children.map(visibleText).join('');
@@ -38,9 +38,12 @@ const WIKI_LINK = /\[\[(?:[^[\]|]*\|)?([^[\]]+)\]\](?!\()/g;
 const INLINE_MARKUP = /[*_`[\\&~]/;
 
 /** Inline Markdown as the words that a reader sees, on one line. */
-export function plainText(inline: string, limit = LABEL_LENGTH): string {
-  const text = masked(inline.slice(0, limit * 10 + 12_000))
+export function markdownToPlainText(inline: string, limit = LABEL_LENGTH): string {
+  const text = maskSecrets(inline.slice(0, limit * 10 + 12_000))
     .slice(0, limit * 10)
     .replace(WIKI_LINK, '$1');
-  return clipped(INLINE_MARKUP.test(text) ? markdown.parseInline(text, {}).map(visibleText).join('') : text, limit);
+  return truncateToLine(
+    INLINE_MARKUP.test(text) ? markdown.parseInline(text, {}).map(visibleText).join('') : text,
+    limit,
+  );
 }

@@ -1,7 +1,7 @@
 // Splitting a paragraph into its sentences and its `Key: value` lines.
 import type { Span } from '../base/text';
 import { codeSpans } from './links';
-import { joinedSpans, spanFinder } from './spans';
+import { mergeOverlappingSpans, spanFinder } from './spans';
 
 /** A sentence or a `Key: value` line, by its place in the file. */
 export interface Sentence extends Span {
@@ -59,7 +59,7 @@ function enclosedSpans(text: string): Span[] {
       open.set(mark, offsets);
     }
   }
-  return joinedSpans(spans.map(({ from, to }) => ({ from: from + 1, to })));
+  return mergeOverlappingSpans(spans.map(({ from, to }) => ({ from: from + 1, to })));
 }
 
 /** What stands between two sentences: white space, and in a quote the marks that start its lines. */

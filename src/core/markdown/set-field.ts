@@ -1,4 +1,4 @@
-import { bomOf, lineEndOf, lineOffsets, linesOf, splice, withoutBom, type Splice } from '../base/text';
+import { applySplices, bomOf, lineEndOf, lineOffsets, linesOf, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter } from './frontmatter';
 
 /** A single word that starts with a letter, such as `use-pnpm`. */
@@ -8,7 +8,7 @@ const PLAIN_WORD = /^\p{L}[\p{L}\p{M}\p{N}_.-]*$/u;
 const YAML_KEYWORD = /^(?:true|false|null|yes|no|on|off|y|n)$/i;
 
 /** A value as YAML, in quotes unless it is plainly a word. */
-export function asYaml(value: string): string {
+export function toYamlScalar(value: string): string {
   const isPlain = PLAIN_WORD.test(value) && !YAML_KEYWORD.test(value);
   return isPlain ? value : JSON.stringify(value);
 }
@@ -70,15 +70,15 @@ function addTypeSplice(source: string, bodyLine: number, value: string): Splice 
  * The splices that set a field of a topic's frontmatter, even if that isn't valid YAML. A missing `type` is added, and
  * a missing `name` is not.
  */
-export function fieldSplices(source: string, key: 'name' | 'type', value: string): Splice[] {
+export function frontmatterFieldSplices(source: string, key: 'name' | 'type', value: string): Splice[] {
   const { bodyLine } = readFrontmatter(source);
   // If the file ends right after the closing dashes, `bodyLine` doesn't count their line.
   const lacksFinalBreak = bodyLine > 0 && !linesOf(withoutBom(source))[bodyLine - 1]?.startsWith('---');
   const frontmatterEnd = lacksFinalBreak ? bodyLine + 1 : bodyLine;
-  const replacements = bodyLine > 0 ? replaceValueSplices(source, frontmatterEnd, key, asYaml(value)) : [];
+  const replacements = bodyLine > 0 ? replaceValueSplices(source, frontmatterEnd, key, toYamlScalar(value)) : [];
   if (replacements.length > 0 || key === 'name') return replacements;
-  return [addTypeSplice(source, frontmatterEnd, asYaml(value))];
+  return [addTypeSplice(source, frontmatterEnd, toYamlScalar(value))];
 }
 
-export const withField = (source: string, key: 'name' | 'type', value: string): string =>
-  splice(source, fieldSplices(source, key, value));
+export const setFrontmatterField = (source: string, key: 'name' | 'type', value: string): string =>
+  applySplices(source, frontmatterFieldSplices(source, key, value));

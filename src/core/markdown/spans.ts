@@ -3,7 +3,7 @@ import type { Span } from '../base/text';
 /** Gives a function that finds the span around an offset. The spans must be in order, and not overlap. */
 export function spanFinder<T extends Span>(spans: readonly T[]): (offset: number) => T | undefined {
   return (offset) => {
-    const span = spans[firstEndingAfter(spans, offset)];
+    const span = spans[indexOfSpanEndingAfter(spans, offset)];
     return span && span.from <= offset ? span : undefined;
   };
 }
@@ -11,7 +11,7 @@ export function spanFinder<T extends Span>(spans: readonly T[]): (offset: number
 /**
  * The index of the first span that ends after an offset, or the number of spans if none does. They must be in order.
  */
-export function firstEndingAfter(spans: readonly Span[], offset: number): number {
+export function indexOfSpanEndingAfter(spans: readonly Span[], offset: number): number {
   let low = 0;
   let high = spans.length;
   while (low < high) {
@@ -23,7 +23,7 @@ export function firstEndingAfter(spans: readonly Span[], offset: number): number
 }
 
 /** The same stretches of text, in order and with those that overlap joined. */
-export function joinedSpans(spans: readonly Span[]): Span[] {
+export function mergeOverlappingSpans(spans: readonly Span[]): Span[] {
   const joined: Span[] = [];
   for (const { from, to } of spans.toSorted((a, b) => a.from - b.from)) {
     const last = joined.at(-1);
@@ -34,10 +34,10 @@ export function joinedSpans(spans: readonly Span[]): Span[] {
 }
 
 /** The parts of a span that lie outside some ordered `holes`. */
-export function outside({ from, to }: Span, holes: readonly Span[]): Span[] {
+export function subtractSpans({ from, to }: Span, holes: readonly Span[]): Span[] {
   const parts: Span[] = [];
   let start = from;
-  for (let at = firstEndingAfter(holes, from); at < holes.length; at++) {
+  for (let at = indexOfSpanEndingAfter(holes, from); at < holes.length; at++) {
     const hole = holes[at];
     if (!hole || hole.from >= to) break;
     if (hole.from > start) parts.push({ from: start, to: hole.from });
@@ -47,7 +47,7 @@ export function outside({ from, to }: Span, holes: readonly Span[]): Span[] {
 }
 
 /** Whether one of some ordered spans holds all of `span`. */
-export function isCovered(span: Span, spans: readonly Span[]): boolean {
-  const around = spans[firstEndingAfter(spans, span.from)];
+export function isSpanCovered(span: Span, spans: readonly Span[]): boolean {
+  const around = spans[indexOfSpanEndingAfter(spans, span.from)];
   return around !== undefined && around.from <= span.from && span.to <= around.to;
 }

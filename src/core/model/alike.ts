@@ -1,10 +1,10 @@
 // Finds texts that say nearly the same, by the words that they share.
 import { quickHash } from '../base/text';
 import { LIST_MARKER } from '../markdown/outline';
-import { differInOrder } from './word-order';
+import { differInWordOrder } from './word-order';
 
 /** A text, split into what is needed to compare it with others. */
-export interface Words {
+export interface TokenizedText {
   readonly text: string;
   /** Its words, without numbers, negations and filler words. A tool stands for its kind, so npm equals pnpm. */
   readonly words: ReadonlySet<string>;
@@ -50,7 +50,7 @@ const UNSPACED_SCRIPT = /^[\u0E00-\u0E7F\u3040-\uD7FF]./;
 /** The `s` that ends a word of four letters or more. */
 const PLURAL_S = /(?<=\p{L}{3})s$/u;
 
-export function wordsOf(written: string): Words {
+export function tokenizeText(written: string): TokenizedText {
   const text = written.replace(LIST_MARKER, '').trim();
   const plain = text.normalize('NFKC').toLowerCase();
   const words = new Set<string>();
@@ -71,7 +71,7 @@ export function wordsOf(written: string): Words {
 }
 
 /** Two texts that are alike. */
-export interface Pair<T> {
+export interface SimilarPair<T> {
   /** The earlier of the two. */
   readonly first: T;
   readonly second: T;
@@ -82,9 +82,9 @@ export interface Pair<T> {
 /**
  * The hashes of a text's words, in ascending order. They take a tenth of the words' memory, and are quicker to compare.
  */
-export type Fingerprint = readonly number[];
+export type WordFingerprint = readonly number[];
 
-export const fingerprintOf = ({ words }: Pick<Words, 'words'>): Fingerprint => [
+export const wordFingerprintOf = ({ words }: Pick<TokenizedText, 'words'>): WordFingerprint => [
   ...new Int32Array([...words].map(quickHash)).sort(),
 ];
 
@@ -92,7 +92,7 @@ export const fingerprintOf = ({ words }: Pick<Words, 'words'>): Fingerprint => [
  * How many words two texts share. Gives nothing if that is less than the fraction `likeness` of all their distinct
  * words.
  */
-export function sharedBy(ours: Fingerprint, theirs: Fingerprint, likeness: number): number | undefined {
+export function sharedWordCount(ours: WordFingerprint, theirs: WordFingerprint, likeness: number): number | undefined {
   const needed = Math.ceil(((ours.length + theirs.length) * likeness) / (1 + likeness) - 1e-9);
   let ourIndex = 0;
   let theirIndex = 0;
@@ -118,12 +118,12 @@ const MAX_TEXTS_PER_WORD = 50;
  * Finds the pairs of texts that share at least the fraction `likeness` of their words, and that `canMeet` accepts. Only
  * a text that `leads` accepts can be the first of a pair.
  */
-export function alikePairs<T extends { readonly print: Fingerprint }>(
+export function findSimilarPairs<T extends { readonly print: WordFingerprint }>(
   comparedTexts: readonly T[],
   likeness: number,
   canMeet: (a: T, b: T) => boolean,
   leads: (one: T) => boolean = () => true,
-): Pair<T>[] {
+): SimilarPair<T>[] {
   const uses = new Uint32Array(BUCKETS);
   for (const { print } of comparedTexts) {
     for (const word of print) uses[word & (BUCKETS - 1)] = (uses[word & (BUCKETS - 1)] ?? 0) + 1;
@@ -132,7 +132,7 @@ export function alikePairs<T extends { readonly print: Fingerprint }>(
 
   // Two sets that are this alike share one of their rarest few words, so only those are indexed.
   const index = new Map<number, { compared: T; metBy: T }[]>();
-  const pairs: Pair<T>[] = [];
+  const pairs: SimilarPair<T>[] = [];
   for (const second of comparedTexts) {
     const { print } = second;
     const own = leads(second) ? { compared: second, metBy: second } : undefined;
@@ -144,7 +144,7 @@ export function alikePairs<T extends { readonly print: Fingerprint }>(
       for (const holder of holders) {
         if (holder.metBy === second) continue;
         holder.metBy = second;
-        const shared = sharedBy(holder.compared.print, print, likeness);
+        const shared = sharedWordCount(holder.compared.print, print, likeness);
         if (shared !== undefined && canMeet(holder.compared, second)) {
           pairs.push({ first: holder.compared, second, shared });
         }
@@ -159,10 +159,10 @@ export function alikePairs<T extends { readonly print: Fingerprint }>(
 }
 
 /** What two similar texts disagree in. */
-export function differenceOf({
+export function disagreementKind({
   first,
   second,
-}: Omit<Pair<Omit<Words, 'words'>>, 'shared'>): 'negation' | 'numbers' | 'tools' | undefined {
+}: Omit<SimilarPair<Omit<TokenizedText, 'words'>>, 'shared'>): 'negation' | 'numbers' | 'tools' | undefined {
   const differ = (key: 'numbers' | 'tools'): boolean => first[key].join() !== second[key].join();
   if (differ('tools')) return 'tools';
   if (differ('numbers')) return 'numbers';
@@ -172,8 +172,8 @@ export function differenceOf({
 /**
  * Whether two texts with like words also have the same negations, numbers and tools, and their words in the same roles.
  */
-export function agree(first: Omit<Words, 'words'>, second: Omit<Words, 'words'>): boolean {
+export function textsAgree(first: Omit<TokenizedText, 'words'>, second: Omit<TokenizedText, 'words'>): boolean {
   if (first.text === second.text) return true;
   const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(NEGATION, ' not ');
-  return !differenceOf({ first, second }) && !differInOrder(plain(first.text), plain(second.text));
+  return !disagreementKind({ first, second }) && !differInWordOrder(plain(first.text), plain(second.text));
 }

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { listSorted, readParsed, type TextFile } from '../base/files';
+import { listFolderSorted, readParsed, type TextFile } from '../base/files';
 import type { Machine } from '../base/machine';
 import { jsonParser } from '../base/stored-json';
-import { readFrontmatter, wordField } from '../markdown/frontmatter';
+import { readFrontmatter, singleWordField } from '../markdown/frontmatter';
 
 const optionalText = v.optional(v.string());
 
@@ -54,7 +54,7 @@ const originSchema = v.object({
 });
 
 /** Where an archived entry came from, with all that is needed to put it back there. */
-export type Origin = v.InferOutput<typeof originSchema>;
+export type ArchiveOrigin = v.InferOutput<typeof originSchema>;
 
 /** An entry in the archive: a Markdown file, and a JSON record beside it that says where it came from. */
 export interface ArchiveEntry {
@@ -62,7 +62,7 @@ export interface ArchiveEntry {
   readonly file: string;
   readonly record: string;
   /** Without a record that can be read, `path` is empty. */
-  readonly origin: Origin;
+  readonly origin: ArchiveOrigin;
   readonly type: string | undefined;
 }
 
@@ -70,13 +70,13 @@ const parseOrigin = jsonParser(originSchema);
 
 function parseType({ text: source }: TextFile): string | undefined {
   const frontmatter = readFrontmatter(source);
-  return wordField(frontmatter, 'metadata.type') ?? wordField(frontmatter, 'type');
+  return singleWordField(frontmatter, 'metadata.type') ?? singleWordField(frontmatter, 'type');
 }
 
 export const archiveFolder = ({ paths, disk, stateDir }: Machine): string =>
   disk.realPath(paths.join(stateDir, 'archive'));
 
-export function archiveEntry(machine: Machine, file: string): ArchiveEntry {
+export function readArchiveEntry(machine: Machine, file: string): ArchiveEntry {
   const record = file.replace(/\.md$/, '.json');
   const read = readParsed(machine, record, parseOrigin);
   const origin = (read.kind === 'read' && read.value) || {
@@ -90,15 +90,15 @@ export function archiveEntry(machine: Machine, file: string): ArchiveEntry {
 
 export function archiveFiles(machine: Machine): string[] {
   const folder = archiveFolder(machine);
-  return listSorted(machine, folder).flatMap(({ name }) =>
+  return listFolderSorted(machine, folder).flatMap(({ name }) =>
     name.endsWith('.md') ? machine.paths.join(folder, name) : [],
   );
 }
 
-export const latestFirst = ({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number =>
+export const byLatestArchived = ({ origin: a }: ArchiveEntry, { origin: b }: ArchiveEntry): number =>
   (b.archived ?? '').localeCompare(a.archived ?? '');
 
-export const archiveEntries = (machine: Machine): ArchiveEntry[] =>
+export const readArchiveEntries = (machine: Machine): ArchiveEntry[] =>
   archiveFiles(machine)
-    .map((file) => archiveEntry(machine, file))
-    .sort(latestFirst);
+    .map((file) => readArchiveEntry(machine, file))
+    .sort(byLatestArchived);

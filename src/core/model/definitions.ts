@@ -1,14 +1,18 @@
 // Skills, commands and subagents' definitions. They aren't memory, but they can point to it.
 import { markdownFiles, readTextFile } from '../base/files';
 import { readFrontmatter } from '../markdown/frontmatter';
-import type { Page } from './page';
+import type { MemoryPage } from './page';
 import type { Snapshot } from './snapshot';
 
 /**
  * The Markdown files of skills, commands and subagents: the user's, and the project's from the top of the checkout down
  * to the start folder. All Markdown files in a skill's folder count.
  */
-export function definitionPages({ setup: { machine, configDir, project }, skills, stores }: Snapshot): Page[] {
+export function skillCommandAndAgentPages({
+  setup: { machine, configDir, project },
+  skills,
+  stores,
+}: Snapshot): MemoryPage[] {
   const { paths } = machine;
   const inProject = (project ? paths.chain(project.cwd) : [])
     .filter((folder) => paths.within(folder, project?.checkout ?? project?.cwd ?? ''))
@@ -17,7 +21,7 @@ export function definitionPages({ setup: { machine, configDir, project }, skills
     ...skills.map(({ path }) => paths.dirname(path)),
     ...[configDir, ...inProject].flatMap((folder) => [paths.join(folder, 'commands'), paths.join(folder, 'agents')]),
   ];
-  return [...new Set(folders.flatMap((folder) => markdownFiles(machine, folder)))].flatMap((path): Page[] => {
+  return [...new Set(folders.flatMap((folder) => markdownFiles(machine, folder)))].flatMap((path): MemoryPage[] => {
     const read = readTextFile(machine, path);
     if (read.kind !== 'read') return [];
     const { text: source, utf8 } = read.value;

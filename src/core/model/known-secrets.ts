@@ -1,26 +1,27 @@
 // Credentials that one file gives away and that others may repeat without a word about them.
 import { cached } from '../base/cache';
 import { instructionFilesOf } from '../loading/context';
-import { isPlainWord, valuesIn, type KnownValues } from '../secrets/secrets';
-import { openStores, type Snapshot } from './snapshot';
+import { collectSecrets, isPlainWord, type KnownSecrets } from '../secrets/secrets';
+import { storesThatAreOpen, type Snapshot } from './snapshot';
 import type { Store } from './stores/store';
 
 /** The secrets of one file, without plain words, which may mean something else in another file. */
 const ownValues = cached(
-  (_file: object, text: string): KnownValues => new Map([...valuesIn([text])].filter(([value]) => !isPlainWord(value))),
+  (_file: object, text: string): KnownSecrets =>
+    new Map([...collectSecrets([text])].filter(([value]) => !isPlainWord(value))),
 );
 
-const together = (all: readonly KnownValues[]): KnownValues => new Map(all.flatMap((values) => [...values]));
+const together = (all: readonly KnownSecrets[]): KnownSecrets => new Map(all.flatMap((values) => [...values]));
 
-export const secretsInStore = ({ index, topics }: Store): KnownValues =>
+export const secretsInStore = ({ index, topics }: Store): KnownSecrets =>
   together([
     ...(index ? [ownValues(index.outline, index.outline.source)] : []),
     ...[...topics.values()].flatMap(({ content }) => (content ? ownValues(content, content.text) : [])),
   ]);
 
 /** Those of the open stores and of the instruction files. */
-export const secretsInProject = (snapshot: Snapshot): KnownValues =>
+export const secretsInProject = (snapshot: Snapshot): KnownSecrets =>
   together([
-    ...openStores(snapshot).map(secretsInStore),
+    ...storesThatAreOpen(snapshot).map(secretsInStore),
     ...instructionFilesOf(snapshot).map(({ origin, source }) => ownValues(origin, source)),
   ]);

@@ -4,7 +4,7 @@ import { splitFrontmatter } from '../markdown/loaded-text';
 import type { Store, Topic } from './stores/store';
 
 /** A Markdown file of memory, with no more parsed than its frontmatter. */
-export type Page = {
+export type MemoryPage = {
   readonly path: string;
   readonly source: string;
   readonly utf8: boolean;
@@ -23,19 +23,19 @@ export type Page = {
     }
 );
 
-export function indexPage(store: Store): Page | undefined {
+export function indexPage(store: Store): MemoryPage | undefined {
   const { index, indexPath: path } = store;
   const { source = '', bodyLine = 0 } = index?.outline ?? {};
   return index && { kind: 'index', store, path, source, bodyLine, utf8: index.utf8 };
 }
 
-export function topicPage(store: Store, topic: Topic): Page | undefined {
+export function topicPage(store: Store, topic: Topic): MemoryPage | undefined {
   const { path, content } = topic;
   const { text: source = '', bodyLine = 0 } = content ?? {};
   return content && { kind: 'topic', store, topic, path, source, bodyLine, utf8: content.utf8 };
 }
 
-export function instructionPage(file: LoadedFile): Page {
+export function instructionPage(file: LoadedFile): MemoryPage {
   const { path, source, utf8 } = file;
   return { kind: 'instruction', file, path, source, utf8, bodyLine: splitFrontmatter(source).bodyLine };
 }

@@ -2,8 +2,8 @@
 import { cached } from '../base/cache';
 import { findAllLinks } from '../markdown/links';
 import { outlineOf } from '../markdown/outline';
-import { allItems, indexItems, type IndexItem } from './stores/index-items';
-import { isPastCut, type Index, type Store, type Topic } from './stores/store';
+import { flattenIndexItems, parseIndexItems, type IndexItem } from './stores/index-items';
+import { isPastCut, type Store, type StoreIndex, type Topic } from './stores/store';
 
 const linksIn = cached(({ text, bodyLine }: NonNullable<Topic['content']>) => findAllLinks(text, bodyLine, () => true));
 
@@ -17,7 +17,7 @@ export function topicsInIndex(store: Store, anywhere = false): Set<string> {
   // Without an index, Claude Code writes one that lists every topic.
   if (!store.index) return new Set(store.topics.keys());
   return new Set(
-    allItems(store.index.items)
+    flattenIndexItems(store.index.items)
       .filter((item) => anywhere || !isPastCut(store, item))
       .flatMap(({ listings, mentions }) => [...listings.map(({ link }) => link), ...mentions])
       .flatMap(({ path }) => (store.topics.has(path) ? path : [])),
@@ -25,7 +25,7 @@ export function topicsInIndex(store: Store, anywhere = false): Set<string> {
 }
 
 /** These topics, and all that their links lead to in turn. */
-export function reachedFrom(store: Store, first: ReadonlySet<string>): Set<string> {
+export function topicsReachableFrom(store: Store, first: ReadonlySet<string>): Set<string> {
   const reached = new Set(first);
   for (const path of reached) {
     if (reached.size === store.topics.size) break;
@@ -45,7 +45,7 @@ const TABLE_DASHES = /^\|[\s:|-]+$/;
 /**
  * Whether nearly every line of a topic, headings aside, has a link, as in those that Fit to Budget gathers lines in.
  */
-export function isList({ content }: Topic): boolean {
+export function isLinkListTopic({ content }: Topic): boolean {
   if (!content || !LINK.test(content.body)) return false;
   const lines = content.body.split('\n').filter((line) => OWN_LINE.test(line) && !TABLE_DASHES.test(line));
   const withoutLink = lines.filter((line) => !LINK.test(line)).length;
@@ -54,20 +54,20 @@ export function isList({ content }: Topic): boolean {
 }
 
 /** The text of a topic that is a list, read as an index is. */
-export function asIndex(store: Store, topic: Topic): Pick<Index, 'outline' | 'items'> {
+export function parseTopicAsIndex(store: Store, topic: Topic): Pick<StoreIndex, 'outline' | 'items'> {
   const outline = outlineOf(topic.content?.text ?? '', topic.content?.bodyLine);
-  const items: IndexItem[] = indexItems(outline, (link) => store.resolve(link, topic.path));
+  const items: IndexItem[] = parseIndexItems(outline, (link) => store.resolve(link, topic.path));
   return { outline, items };
 }
 
 /** For each topic that only a list leads to, that list. The index leads to the list, or to another that does. */
-export function gatheredTopics(store: Store): Map<string, Topic> {
+export function listTopicByLinkedTopic(store: Store): Map<string, Topic> {
   const reached = topicsInIndex(store, true);
   const lists = new Map<string, Topic>();
   for (const path of reached) {
     if (reached.size === store.topics.size) break;
     const topic = store.topics.get(path);
-    if (!topic || !isList(topic)) continue;
+    if (!topic || !isLinkListTopic(topic)) continue;
     for (const next of linkedFrom(store, topic).filter((one) => store.topics.has(one) && !reached.has(one))) {
       reached.add(next);
       lists.set(next, topic);

@@ -5,16 +5,16 @@ import { resolveImport } from '../loading/instruction-file';
 import type { Setup } from '../loading/setup';
 import { importSpans } from '../markdown/imports';
 import { findAllLinks, type Link } from '../markdown/links';
-import type { Page } from './page';
+import type { MemoryPage } from './page';
 import { linkResolver } from './stores/resolve-links';
 
 /** A link or an import, as it is written. */
-export interface Written extends Omit<Link, 'kind'> {
+export interface UnresolvedReference extends Omit<Link, 'kind'> {
   readonly kind: Link['kind'] | 'import';
 }
 
 /** A link or an import, with where it leads. */
-export interface Reference extends Written {
+export interface Reference extends UnresolvedReference {
   /** Where it leads, which need not exist. Missing for a wiki link that dangles. */
   readonly path: string | undefined;
   /** The folder that its path starts from, if that is not the page's own. */
@@ -22,12 +22,16 @@ export interface Reference extends Written {
 }
 
 /** What is needed to tell where a reference leads. */
-export type Surroundings = Pick<Setup, 'machine' | 'project'>;
+export type ReferenceContext = Pick<Setup, 'machine' | 'project'>;
 
 type Destination = Pick<Reference, 'path' | 'base'>;
 
 /** A name without folders means a topic of the store at hand, unless the project has a file of that name too. */
-function bareName({ machine, project }: Surroundings, page: Page, { target, from }: Written): Destination | undefined {
+function bareName(
+  { machine, project }: ReferenceContext,
+  page: MemoryPage,
+  { target, from }: UnresolvedReference,
+): Destination | undefined {
   const store = page.kind === 'definition' ? page.memory : page.store;
   const path = store?.resolve({ kind: 'name', target }, page.store ? page.path : store.indexPath);
   if (!store || path === undefined) return undefined;
@@ -37,7 +41,11 @@ function bareName({ machine, project }: Surroundings, page: Page, { target, from
 }
 
 /** A path in prose or in code is mostly written from the top of the project. It counts if there is such a file. */
-function pathName({ machine, project }: Surroundings, page: Page, { target }: Written): Destination | undefined {
+function pathName(
+  { machine, project }: ReferenceContext,
+  page: MemoryPage,
+  { target }: UnresolvedReference,
+): Destination | undefined {
   const { paths, home, disk } = machine;
   const topic = page.store?.resolve({ kind: 'name', target }, page.path);
   if (topic !== undefined) return { path: topic };
@@ -50,7 +58,11 @@ function pathName({ machine, project }: Surroundings, page: Page, { target }: Wr
 }
 
 /** Where something that a page writes leads. Gives nothing where it is no reference, such as a web link. */
-export function destinationOf(around: Surroundings, page: Page, written: Written): Destination | undefined {
+export function resolveReference(
+  around: ReferenceContext,
+  page: MemoryPage,
+  written: UnresolvedReference,
+): Destination | undefined {
   const { machine, project } = around;
   const { kind, target } = written;
   if (kind === 'name') return (target.includes('/') ? pathName : bareName)(around, page, written);
@@ -65,7 +77,7 @@ export function destinationOf(around: Surroundings, page: Page, written: Written
   return path === undefined ? undefined : { path };
 }
 
-const findImports = (source: string): Written[] =>
+const findImports = (source: string): UnresolvedReference[] =>
   importSpans(source).map(({ target, from, to }) => ({
     kind: 'import',
     from,
@@ -78,31 +90,34 @@ const findImports = (source: string): Written[] =>
 const importsOfFile = cached((_file: object, source: string) => findImports(source));
 
 /** A store's files import nothing. */
-function importsIn(page: Page): Written[] {
+function importsIn(page: MemoryPage): UnresolvedReference[] {
   if (page.kind !== 'instruction' && page.kind !== 'definition') return [];
   const file = page.kind === 'instruction' ? page.file?.origin : page.file;
   return importsOfFile(file ?? page, page.source);
 }
 
 /** In order. With `wanted`, a page that has none of those is not parsed for links. */
-export function writtenIn(page: Page, wanted: (one: Written) => boolean = () => true): Written[] {
+export function unresolvedReferencesIn(
+  page: MemoryPage,
+  wanted: (one: UnresolvedReference) => boolean = () => true,
+): UnresolvedReference[] {
   const links = findAllLinks(page.source, page.bodyLine, wanted);
   return [...links, ...importsIn(page).filter(wanted)].sort((a, b) => a.from - b.from);
 }
 
 /** The `wanted` references of a page, in order. */
 export function referencesIn(
-  around: Surroundings,
-  page: Page,
+  around: ReferenceContext,
+  page: MemoryPage,
   wanted: (reference: Reference) => boolean = () => true,
 ): Reference[] {
-  const resolved = (written: Written): Reference | undefined => {
-    const destination = destinationOf(around, page, written);
+  const resolved = (written: UnresolvedReference): Reference | undefined => {
+    const destination = resolveReference(around, page, written);
     return destination && { ...written, ...destination };
   };
-  const isWanted = (written: Written): boolean => {
+  const isWanted = (written: UnresolvedReference): boolean => {
     const reference = resolved(written);
     return reference !== undefined && wanted(reference);
   };
-  return writtenIn(page, isWanted).flatMap((written) => resolved(written) ?? []);
+  return unresolvedReferencesIn(page, isWanted).flatMap((written) => resolved(written) ?? []);
 }

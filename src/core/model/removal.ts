@@ -1,10 +1,10 @@
 // Taking statements out of a file, so that what is left reads well.
-import { countBreaks, lineOffsets, splice, type LineRange, type Span, type Splice } from '../base/text';
-import { plainLines } from '../markdown/blocks';
-import { findDefinitions, findLabelledLinks } from '../markdown/links';
-import { isCovered, joinedSpans } from '../markdown/spans';
-import { lineRemovals, withSameEnding } from './remove-lines';
-import { canBeIntroduced, isLeadIn, type Node, type Statement, type Structure } from './statements';
+import { applySplices, countLineBreaks, lineOffsets, type LineRange, type Span, type Splice } from '../base/text';
+import { linesWithLf } from '../markdown/blocks';
+import { findLinkDefinitions, findReferenceStyleLinks } from '../markdown/links';
+import { isSpanCovered, mergeOverlappingSpans } from '../markdown/spans';
+import { lineRemovalSplices, matchFinalNewline } from './remove-lines';
+import { canFollowLeadIn, isLeadIn, type MarkdownNode, type Statement, type StatementTree } from './statements';
 
 /**
  * A lead-in that is longer than this says something of its own. When its list goes, it stays and ends in a full stop.
@@ -22,26 +22,26 @@ const LEADS_TO_A_FILE = /\]\(|\[\[|(?:^|\s)@\S/;
 /** Everything that is taken out of a file, or changed because of that. */
 interface Removals {
   readonly statements: ReadonlySet<Statement>;
-  readonly nodes: ReadonlySet<Node>;
+  readonly nodes: ReadonlySet<MarkdownNode>;
   /** Long lead-ins that no longer introduce anything. */
   readonly ended: readonly Statement[];
 }
 
 /** The file's title names the file, and so stays when its content goes. */
-function titleOf(nodes: readonly Node[]): Node | undefined {
+function titleOf(nodes: readonly MarkdownNode[]): MarkdownNode | undefined {
   const [first, ...others] = nodes.filter(({ kind }) => kind === 'heading');
   return first?.level === 1 && others.every(({ level }) => level > 1) ? first : undefined;
 }
 
 /** The picked statements, and the lead-ins, headings, items and tables that they leave empty. */
-function findRemovals({ source, nodes: top }: Structure, picks: readonly Span[]): Removals {
+function findRemovals({ source, nodes: top }: StatementTree, picks: readonly Span[]): Removals {
   const statements = new Set<Statement>();
-  const nodes = new Set<Node>();
+  const nodes = new Set<MarkdownNode>();
   const ended: Statement[] = [];
   const title = titleOf(top);
   const textOf = ({ from, to }: Span): string => source.slice(from, to);
 
-  function dropLeadIn(node: Node, following: readonly Node[]): void {
+  function dropLeadIn(node: MarkdownNode, following: readonly MarkdownNode[]): void {
     const last = node.statements.findLast((one) => !statements.has(one));
     if (node.kind !== 'paragraph' || !last || !isLeadIn(textOf(last))) return;
     const hasLostLines = last !== node.statements.at(-1);
@@ -52,9 +52,9 @@ function findRemovals({ source, nodes: top }: Structure, picks: readonly Span[])
     else statements.add(last);
   }
 
-  function isEmptiedSection(heading: Node, siblings: readonly Node[], at: number): boolean {
+  function isEmptiedSection(heading: MarkdownNode, siblings: readonly MarkdownNode[], at: number): boolean {
     if (heading === title || LEADS_TO_A_FILE.test(textOf(heading))) return false;
-    const content: Node[] = [];
+    const content: MarkdownNode[] = [];
     for (let index = at + 1; index < siblings.length; index++) {
       const next = siblings[index];
       if (!next || (next.level > 0 && next.level <= heading.level)) break;
@@ -66,25 +66,29 @@ function findRemovals({ source, nodes: top }: Structure, picks: readonly Span[])
     return true;
   }
 
-  function isEmptiedNode(node: Node): boolean {
+  function isEmptiedNode(node: MarkdownNode): boolean {
     if (node.children.length > 0) return node.children.every((child) => nodes.has(child));
     return node.statements.length > 0 && node.statements.every((one) => statements.has(one));
   }
 
-  function visit(siblings: readonly Node[]): void {
+  function visit(siblings: readonly MarkdownNode[]): void {
     // From the last to the first, since a heading or a lead-in depends on what follows it.
-    let introduced: Node[] = [];
+    let introduced: MarkdownNode[] = [];
     for (const [at, node] of [...siblings.entries()].reverse()) {
       visit(node.children);
       for (const one of node.statements) {
-        if (isCovered({ from: one.labelEnd, to: one.to }, picks)) statements.add(one);
+        if (isSpanCovered({ from: one.labelEnd, to: one.to }, picks)) statements.add(one);
       }
       dropLeadIn(node, introduced);
-      if (isEmptiedNode(node) || isCovered(node, picks) || (node.level > 0 && isEmptiedSection(node, siblings, at))) {
+      if (
+        isEmptiedNode(node) ||
+        isSpanCovered(node, picks) ||
+        (node.level > 0 && isEmptiedSection(node, siblings, at))
+      ) {
         nodes.add(node);
       }
 
-      if (canBeIntroduced(node)) {
+      if (canFollowLeadIn(node)) {
         introduced = [node, ...introduced.slice(0, introduced[0]?.kind === node.kind ? 20 : 0)];
       } else {
         introduced = node.kind === 'paragraph' && !isLeadIn(textOf(node)) ? [node] : [];
@@ -95,7 +99,7 @@ function findRemovals({ source, nodes: top }: Structure, picks: readonly Span[])
   return { statements, nodes, ended };
 }
 
-export const isLabelled = ({ from, labelEnd }: Statement): boolean => labelEnd > from;
+export const startsWithLabel = ({ from, labelEnd }: Statement): boolean => labelEnd > from;
 
 /** Cuts sentences out of a paragraph that stays. A label stays while a sentence that it speaks for does. */
 function sentenceCuts(source: string, all: readonly Statement[], gone: Removals['statements'], picks: readonly Span[]) {
@@ -109,12 +113,12 @@ function sentenceCuts(source: string, all: readonly Statement[], gone: Removals[
     const first = run[0];
     const last = run.at(-1);
     const previous = all[at - run.length - 1];
-    const label = run.findLast(isLabelled);
+    const label = run.findLast(startsWithLabel);
     run = [];
     if (!first || !last) continue;
-    if (label && next && !isCovered(label, picks) && sharesLabel(source, label, last, next)) {
+    if (label && next && !isSpanCovered(label, picks) && labelCoversNextSentence(source, label, last, next)) {
       cuts.push({ from: first.from, to: label.from, text: '' }, { from: label.labelEnd, to: next.from, text: '' });
-    } else if (previous && (!next || countBreaks(source.slice(last.to, next.from)) > 0)) {
+    } else if (previous && (!next || countLineBreaks(source.slice(last.to, next.from)) > 0)) {
       cuts.push({ from: previous.to, to: last.to, text: '' });
     } else cuts.push({ from: first.from, to: next?.from ?? last.to, text: '' });
   }
@@ -122,10 +126,10 @@ function sentenceCuts(source: string, all: readonly Statement[], gone: Removals[
 }
 
 /** Whether the label of a run of sentences, from `label` to `last`, also speaks for the sentence after them. */
-export function sharesLabel(source: string, label: Statement, last: Statement, next: Statement): boolean {
-  if (isLabelled(next)) return false;
+export function labelCoversNextSentence(source: string, label: Statement, last: Statement, next: Statement): boolean {
+  if (startsWithLabel(next)) return false;
   // A labelled line that ends without a full stop is complete, and the next line is no part of it.
-  const endsLine = label === last && countBreaks(source.slice(last.to, next.from)) > 0;
+  const endsLine = label === last && countLineBreaks(source.slice(last.to, next.from)) > 0;
   return !endsLine || /[.!?。！？]/.test(source.slice(last.to - 3, last.to));
 }
 
@@ -137,8 +141,12 @@ const MARKER = /^(?:\d{1,9}[.)]|[-*+])/;
  * its first number. Otherwise that number goes only to the first item, and to nested items that have moved into the
  * list.
  */
-function renumbering(source: string, before: readonly Node[], left: readonly Node[]): (Splice & { item: Node })[] {
-  const markerOf = ({ from }: Node): string => MARKER.exec(source.slice(from, from + 10))?.[0] ?? '';
+function renumbering(
+  source: string,
+  before: readonly MarkdownNode[],
+  left: readonly MarkdownNode[],
+): (Splice & { item: MarkdownNode })[] {
+  const markerOf = ({ from }: MarkdownNode): string => MARKER.exec(source.slice(from, from + 10))?.[0] ?? '';
   const [firstMarker = '', ...others] = before.map(markerOf);
   const first = parseInt(firstMarker);
   if (Number.isNaN(first)) return [];
@@ -155,14 +163,15 @@ function renumbering(source: string, before: readonly Node[], left: readonly Nod
 const TITLE_ON_NEXT_LINE = /^[ \t]*\r?\n[ \t]*(?:"[^"\r\n]*"|'[^'\r\n]*'|\([^()\r\n]*\))[ \t]*(?:\r?\n|$)/;
 
 /** The lines of link definitions that only the removed text used, or that were picked and that nothing else uses. */
-function unusedDefinitions({ source, bodyLine }: Structure, picks: readonly Span[], added: string): LineRange[] {
-  const definitions = findDefinitions(source, bodyLine).filter(({ label }) => !added.includes(`[${label}]`));
-  const links = findLabelledLinks(source, bodyLine, definitions);
+function unusedDefinitions({ source, bodyLine }: StatementTree, picks: readonly Span[], added: string): LineRange[] {
+  const definitions = findLinkDefinitions(source, bodyLine).filter(({ label }) => !added.includes(`[${label}]`));
+  const links = findReferenceStyleLinks(source, bodyLine, definitions);
   return definitions.flatMap((definition) => {
     const uses = links.filter(({ at }) => at.from === definition.at.from);
-    const isUnused = uses.length > 0 ? uses.every((use) => isCovered(use, picks)) : isCovered(definition, picks);
+    const isUnused =
+      uses.length > 0 ? uses.every((use) => isSpanCovered(use, picks)) : isSpanCovered(definition, picks);
     if (!isUnused) return [];
-    const start = countBreaks(source.slice(0, definition.from));
+    const start = countLineBreaks(source.slice(0, definition.from));
     const hasTitleBelow = TITLE_ON_NEXT_LINE.test(source.slice(definition.to));
     return [{ start, end: start + (hasTitleBelow ? 2 : 1) }];
   });
@@ -176,14 +185,14 @@ const FINAL_COLON = /[:：][*_]{0,2}$/;
  * move out to its place, a list is numbered anew, and a heading, a lead-in or a table that is left empty goes too.
  */
 export function withoutStatements(
-  structure: Structure,
+  structure: StatementTree,
   spans: readonly Span[],
   others: readonly Splice[] = [],
 ): string {
   const { source, bodyLine } = structure;
-  const picks = joinedSpans(spans);
+  const picks = mergeOverlappingSpans(spans);
   const gone = findRemovals(structure, picks);
-  const lines = plainLines(source);
+  const lines = linesWithLf(source);
   const offsets = lineOffsets(source);
   const ranges = unusedDefinitions(structure, picks, others.map(({ text }) => text).join());
   const splices: Splice[] = gone.ended.flatMap(({ from, to }) => {
@@ -193,9 +202,9 @@ export function withoutStatements(
   });
   /** By line, how far it moves to the left (or, below 0, to the right), and from which column. */
   const shifts = new Map<number, { column: number; width: number }>();
-  const columnOf = ({ from, start }: Node): number => from - (offsets[start] ?? 0);
+  const columnOf = ({ from, start }: MarkdownNode): number => from - (offsets[start] ?? 0);
 
-  function shiftLines(item: Node, start: number, by: number): void {
+  function shiftLines(item: MarkdownNode, start: number, by: number): void {
     for (let line = start; line < item.end; line++) {
       const { column = columnOf(item), width = 0 } = shifts.get(line) ?? {};
       shifts.set(line, { column, width: width + by });
@@ -203,7 +212,7 @@ export function withoutStatements(
   }
 
   /** Gives the items that stand at this one's level afterwards. */
-  function visitItem(item: Node): Node[] {
+  function visitItem(item: MarkdownNode): MarkdownNode[] {
     const left = item.children.filter((child) => !gone.nodes.has(child));
     const [first] = item.children;
     const [next] = left;
@@ -222,7 +231,7 @@ export function withoutStatements(
     return next.children.flatMap(visitItem);
   }
 
-  function visitList({ children }: Node): void {
+  function visitList({ children }: MarkdownNode): void {
     const left = children.flatMap(visitItem);
     const isSame = left.length === children.length && left.every((item, at) => item === children[at]);
     if (isSame) return;
@@ -235,7 +244,7 @@ export function withoutStatements(
   }
 
   /** In code and HTML, each line that isn't blank is a statement. */
-  function visitLines({ start, end, statements }: Node): void {
+  function visitLines({ start, end, statements }: MarkdownNode): void {
     let at = 0;
     for (let line = start; line < end; line++) {
       const statement = statements[at];
@@ -245,7 +254,7 @@ export function withoutStatements(
     }
   }
 
-  function visit(node: Node): void {
+  function visit(node: MarkdownNode): void {
     const { kind, statements, children } = node;
     if (gone.nodes.has(node)) {
       if (kind === 'row') splices.push(wholeLine(node.start));
@@ -267,6 +276,6 @@ export function withoutStatements(
       splices.push({ from, to: from + Math.min(Math.max(0, width), indent), text: ' '.repeat(Math.max(0, -width)) });
     }
   }
-  const removals = lineRemovals({ source, lines, bodyLine }, ranges);
-  return withSameEnding(source, splice(source, [...removals, ...splices, ...others]));
+  const removals = lineRemovalSplices({ source, lines, bodyLine }, ranges);
+  return matchFinalNewline(source, applySplices(source, [...removals, ...splices, ...others]));
 }

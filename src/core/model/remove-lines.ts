@@ -26,7 +26,7 @@ const HEADING_OR_BOLD_LINE = /^(?:#|\*\*[^*]+\*\*:?\s*$)/;
 const startsBlock = (line: string): boolean => LIST_MARKER.test(line) || HEADING_OR_BOLD_LINE.test(line);
 
 /** The splices that remove whole lines, leaving neither a doubled gap nor two blocks run together. */
-export function lineRemovals(
+export function lineRemovalSplices(
   { source, lines, bodyLine }: Omit<Outline, 'blocks'>,
   ranges: readonly LineRange[],
 ): Splice[] {
@@ -48,5 +48,5 @@ export function lineRemovals(
 }
 
 /** An edited text that ends without a line break if its source did. */
-export const withSameEnding = (source: string, text: string): string =>
+export const matchFinalNewline = (source: string, text: string): string =>
   /[\r\n]$/.test(source) ? text : withoutLineEnd(text);

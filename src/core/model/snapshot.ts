@@ -1,12 +1,12 @@
 import { LAYER_NAMES } from '../base/layers';
 import type { Machine } from '../base/machine';
-import { hostOf } from '../base/shares';
-import { loadContext, type Context, type ExternalStore, type Start } from '../loading/context';
-import { INDEX_NAME } from '../loading/places';
+import { networkHostOf } from '../base/shares';
+import { loadContext, type ExternalStore, type LoadedContext, type StartLocation } from '../loading/context';
+import { INDEX_FILE_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { findSkills, type Skill } from '../loading/skills';
 import { findSubagents, type Subagent } from '../loading/subagents';
-import { readKnownStore } from './stores/known-store';
+import { readExternalStore } from './stores/known-store';
 import { readStore, type Store } from './stores/store';
 
 /** One of a project's stores: its auto memory, or a subagent's. */
@@ -22,7 +22,7 @@ export interface ProjectStore {
 }
 
 /** Everything on disk that matters for one start folder, at one moment. */
-export interface Snapshot extends Context {
+export interface Snapshot extends LoadedContext {
   readonly stores: readonly ProjectStore[];
   readonly skills: readonly Skill[];
 }
@@ -40,7 +40,11 @@ export function isInProjectOrConfig(
  * Reads everything that matters for one start folder. It never throws. A store that a repository places outside the
  * project is only read if `consented` accepts its real path.
  */
-export function takeSnapshot(machine: Machine, start: Start, consented: (realPath: string) => boolean): Snapshot {
+export function takeSnapshot(
+  machine: Machine,
+  start: StartLocation,
+  consented: (realPath: string) => boolean,
+): Snapshot {
   const { paths, disk } = machine;
   const context = loadContext(machine, start);
   const { setup } = context;
@@ -52,7 +56,7 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
       return { dir, subagent, outside: undefined, store: readStore(machine, dir) };
     }
     const realDir = disk.realPath(dir);
-    const outside = [realDir, disk.realPath(paths.join(dir, INDEX_NAME))].find(
+    const outside = [realDir, disk.realPath(paths.join(dir, INDEX_FILE_NAME))].find(
       (path) => !isInProjectOrConfig(setup, path),
     );
     const mayRead = (path: string): boolean =>
@@ -74,10 +78,10 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
       external,
       subagent: undefined,
       outside: undefined,
-      store: readKnownStore(machine, external),
+      store: readExternalStore(machine, external),
     }));
   // An index on a share only becomes readable with the consent above.
-  const isOnShare = own.some(({ store, outside = '' }) => store && hostOf(paths, outside) !== undefined);
+  const isOnShare = own.some(({ store, outside = '' }) => store && networkHostOf(paths, outside) !== undefined);
   return {
     ...(isOnShare ? loadContext(machine, start) : context),
     stores: [...own, ...externalStores],
@@ -88,21 +92,22 @@ export function takeSnapshot(machine: Machine, start: Start, consented: (realPat
 /**
  * Takes a snapshot again, with the same start and consents, on another machine such as one with a plan laid over it.
  */
-export const resnap = ({ start, stores }: Snapshot, machine: Machine): Snapshot =>
+export const retakeSnapshot = ({ start, stores }: Snapshot, machine: Machine): Snapshot =>
   takeSnapshot(machine, start, (path) => stores.some(({ store, outside }) => store && outside === path));
 
-export const openStores = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
+export const storesThatAreOpen = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
 
 export const storeName = ({ subagent, external }: ProjectStore): string =>
   external?.name ?? subagent?.name ?? LAYER_NAMES.auto;
 
-export const ownStores = ({ stores }: Snapshot): ProjectStore[] => stores.filter(({ external }) => !external);
+export const currentProjectStores = ({ stores }: Snapshot): ProjectStore[] =>
+  stores.filter(({ external }) => !external);
 
 export const autoMemoryOf = (snapshot: Snapshot): ProjectStore | undefined =>
-  ownStores(snapshot).find(({ subagent }) => !subagent);
+  currentProjectStores(snapshot).find(({ subagent }) => !subagent);
 
 /** The open store in a folder, by any of its names. */
-export const storeIn = ({ stores, setup: { machine } }: Snapshot, folder: string): ProjectStore | undefined =>
+export const findStoreByFolder = ({ stores, setup: { machine } }: Snapshot, folder: string): ProjectStore | undefined =>
   stores.find(({ dir }) => dir === folder) ??
   stores.find(({ dir }) => machine.paths.same(machine.disk.realPath(dir), machine.disk.realPath(folder)));
 
@@ -110,7 +115,7 @@ export const storeIn = ({ stores, setup: { machine } }: Snapshot, folder: string
  * A sentence on why the cut doesn't apply to a store, because all of its index loads or none does. Gives nothing if the
  * cut applies.
  */
-export function whyUnlimited(
+export function whyCutDoesNotApply(
   { setup, startup }: Snapshot,
   { dir, store, outside, subagent, external }: ProjectStore,
 ): string | undefined {

@@ -1,7 +1,7 @@
 // The smallest things that can be removed from a Markdown file, and what each stands under.
 import type { Token } from 'markdown-it';
 import { isBlank, lineOffsets, type LineRange, type Span } from '../base/text';
-import { BOLD_LINE, plainLines, tokensOf, trimmedEnd } from '../markdown/blocks';
+import { BOLD_LINE, endWithoutBlankLines, linesWithLf, markdownItTokens } from '../markdown/blocks';
 import { HTML_COMMENT } from '../markdown/loaded-text';
 import { sentencesIn, type Sentence } from '../markdown/sentences';
 
@@ -11,41 +11,41 @@ export interface Statement extends Sentence {
   /** The innermost list item or quote that holds it. */
   readonly within: 'item' | 'quote' | undefined;
   /** The outermost first. */
-  readonly parents: readonly Parent[];
+  readonly parents: readonly StatementParent[];
 }
 
 /**
  * Something that a statement stands under, and that gives it its meaning. `paths` is the frontmatter of a rule with
  * that field.
  */
-export interface Parent extends LineRange {
+export interface StatementParent extends LineRange {
   readonly kind: 'paths' | 'heading' | 'lead-in' | 'item' | 'head';
   /** Its own text. */
   readonly spans: readonly Sentence[];
 }
 
 /** A block at any depth. Its span runs from its marker or its first word to its last. */
-export interface Node extends LineRange, Span {
+export interface MarkdownNode extends LineRange, Span {
   readonly kind:
     'heading' | 'paragraph' | 'list' | 'item' | 'quote' | 'table' | 'row' | 'code' | 'html' | 'comment' | 'divider';
   /** A heading's level, and 0 for all else. */
   readonly level: number;
   /** Those of its own text. An item's are in its paragraphs. */
   readonly statements: readonly Statement[];
-  readonly children: readonly Node[];
+  readonly children: readonly MarkdownNode[];
 }
 
 /** A Markdown file as a tree of blocks, and as a flat list of the statements in them. */
-export interface Structure {
+export interface StatementTree {
   readonly source: string;
   readonly bodyLine: number;
   /** The top level. A heading's content follows it there. */
-  readonly nodes: readonly Node[];
+  readonly nodes: readonly MarkdownNode[];
   /** In order. */
   readonly statements: readonly Statement[];
 }
 
-const KINDS: Readonly<Record<string, Node['kind']>> = {
+const KINDS: Readonly<Record<string, MarkdownNode['kind']>> = {
   heading_open: 'heading',
   paragraph_open: 'paragraph',
   bullet_list_open: 'list',
@@ -61,7 +61,7 @@ const KINDS: Readonly<Record<string, Node['kind']>> = {
 
 /** A block as the parser gives it, before its statements are known. */
 interface Parsed extends LineRange {
-  readonly kind: Node['kind'];
+  readonly kind: MarkdownNode['kind'];
   readonly token: Token;
   /** A paragraph's text, without the marks of the lists and quotes around it. */
   text: string;
@@ -71,7 +71,7 @@ interface Parsed extends LineRange {
 function parsedBlocks(lines: readonly string[], bodyLine: number): Parsed[] {
   const top: Parsed[] = [];
   const open: Parsed[] = [];
-  for (const token of tokensOf(lines, bodyLine)) {
+  for (const token of markdownItTokens(lines, bodyLine)) {
     const kind = KINDS[token.type];
     const around = open.at(-1);
     if (around && token.type === 'inline') around.text = token.content;
@@ -79,7 +79,7 @@ function parsedBlocks(lines: readonly string[], bodyLine: number): Parsed[] {
     if (!kind || !token.map) continue;
     const [start] = token.map;
     const isComment = kind === 'html' && isBlank(token.content.replace(HTML_COMMENT, ''));
-    const end = trimmedEnd(lines, start, token.map[1]);
+    const end = endWithoutBlankLines(lines, start, token.map[1]);
     const block: Parsed = { kind: isComment ? 'comment' : kind, token, start, end, text: '', children: [] };
     (around?.children ?? top).push(block);
     if (token.nesting > 0) open.push(block);
@@ -94,14 +94,14 @@ const FINAL_COLON = /[:：][*_]{0,2}$/;
 export const isLeadIn = (text: string): boolean => FINAL_COLON.test(text.slice(-3)) || BOLD_LINE.test(text);
 
 /** What a lead-in can introduce. */
-export const canBeIntroduced = ({ kind }: Pick<Node, 'kind'>): boolean =>
+export const canFollowLeadIn = ({ kind }: Pick<MarkdownNode, 'kind'>): boolean =>
   kind === 'list' || kind === 'table' || kind === 'code' || kind === 'quote';
 
 type Place = Pick<Statement, 'within' | 'parents'>;
 
 /** Parses a file into its blocks and statements. `bodyLine` is the first line after the frontmatter. */
-export function structureOf(source: string, bodyLine: number): Structure {
-  const lines = plainLines(source);
+export function parseStatementTree(source: string, bodyLine: number): StatementTree {
+  const lines = linesWithLf(source);
   const offsets = lineOffsets(source);
   const all: Statement[] = [];
 
@@ -130,11 +130,11 @@ export function structureOf(source: string, bodyLine: number): Structure {
     return lineSpans(start + 1, isClosed ? end - 1 : end);
   }
 
-  function nodeOf(block: Parsed, place: Place): Node {
+  function nodeOf(block: Parsed, place: Place): MarkdownNode {
     const { kind, start, end, token } = block;
     const shell = { kind, start, end, from: lineSpan(start).from, to: lineSpan(end - 1).to, level: 0 };
-    const leaf = (statements: Statement[]): Node => ({ ...shell, statements, children: [] });
-    const container = (children: Node[]): Node => ({ ...shell, statements: [], children });
+    const leaf = (statements: Statement[]): MarkdownNode => ({ ...shell, statements, children: [] });
+    const container = (children: MarkdownNode[]): MarkdownNode => ({ ...shell, statements: [], children });
     switch (kind) {
       case 'heading':
         return { ...leaf(add('heading', [lineSpan(start)], place)), level: Number(token.tag.slice(1)) };
@@ -149,7 +149,7 @@ export function structureOf(source: string, bodyLine: number): Structure {
       case 'table': {
         const statements = add('head', [lineSpan(start)], place);
         const parents = [...place.parents, { kind: 'head', start, end: start + 2, spans: statements } as const];
-        const children = lineSpans(start + 2, end).map((span, at): Node => {
+        const children = lineSpans(start + 2, end).map((span, at): MarkdownNode => {
           const row = { kind: 'row', start: start + 2 + at, end: start + 3 + at, level: 0, children: [] } as const;
           return { ...row, ...span, statements: add('row', [span], { ...place, parents }) };
         });
@@ -166,7 +166,7 @@ export function structureOf(source: string, bodyLine: number): Structure {
     }
   }
 
-  function itemContent({ start, end, children }: Parsed, place: Place): Node[] {
+  function itemContent({ start, end, children }: Parsed, place: Place): MarkdownNode[] {
     const spans: Sentence[] = [];
     const nested = { ...place, parents: [...place.parents, { kind: 'item', start, end, spans } as const] };
     return children.map((child) => {
@@ -177,15 +177,15 @@ export function structureOf(source: string, bodyLine: number): Structure {
   }
 
   /** Blocks that follow each other stand under the headings and the lead-in before them. */
-  function nodesOf(blocks: readonly Parsed[], { within, parents: outer }: Place): Node[] {
-    let headings: { level: number; parent: Parent }[] = [];
-    let leadIn: Parent | undefined;
+  function nodesOf(blocks: readonly Parsed[], { within, parents: outer }: Place): MarkdownNode[] {
+    let headings: { level: number; parent: StatementParent }[] = [];
+    let leadIn: StatementParent | undefined;
     // A lead-in introduces blocks of one kind: a table after its list is another matter.
-    let introduced: Node['kind'] | undefined;
+    let introduced: MarkdownNode['kind'] | undefined;
     return blocks.map((block) => {
       if (block.kind === 'heading') headings = headings.filter(({ level }) => level < Number(block.token.tag.slice(1)));
       if (block.kind !== 'comment') {
-        if (!canBeIntroduced(block) || block.kind !== (introduced ?? block.kind)) leadIn = undefined;
+        if (!canFollowLeadIn(block) || block.kind !== (introduced ?? block.kind)) leadIn = undefined;
         introduced = leadIn && block.kind;
       }
       const parents = [...outer, ...headings.map(({ parent }) => parent), ...(leadIn ? [leadIn] : [])];
@@ -208,7 +208,7 @@ export function structureOf(source: string, bodyLine: number): Structure {
     add('description', [{ from: from + 'description:'.length, to }], { within: undefined, parents: [] });
   }
   const patterns = lineSpans(Math.max(0, pathsLine), bodyLine).map((span) => ({ ...span, labelEnd: span.from }));
-  const scope: Parent = { kind: 'paths', start: 0, end: bodyLine, spans: patterns };
+  const scope: StatementParent = { kind: 'paths', start: 0, end: bodyLine, spans: patterns };
   const nodes = nodesOf(parsedBlocks(lines, bodyLine), { within: undefined, parents: pathsLine < 0 ? [] : [scope] });
   return { source, bodyLine, nodes, statements: all };
 }

@@ -46,7 +46,7 @@ function negateDifferentWords(ours: readonly string[], theirs: readonly string[]
  * Whether two texts use their shared words in different roles. Both must be in lower case, with every negation written
  * as "not".
  */
-export function differInOrder(one: string, other: string): boolean {
+export function differInWordOrder(one: string, other: string): boolean {
   const ours = wordsIn(one);
   const theirs = wordsIn(other);
   return haveSwappedWords(ours, theirs) || negateDifferentWords(ours, theirs);

@@ -1,11 +1,11 @@
 // Whether the statements of a file are still there after an edit, and under the same headings and items.
 import type { Span } from '../base/text';
 import type { Sentence } from '../markdown/sentences';
-import { isCovered, joinedSpans, outside } from '../markdown/spans';
-import { isLeadIn, type Parent, type Statement, type Structure } from '../model/statements';
+import { isSpanCovered, mergeOverlappingSpans, subtractSpans } from '../markdown/spans';
+import { isLeadIn, type Statement, type StatementParent, type StatementTree } from '../model/statements';
 
 /** What an edit may do to a file's text. */
-export interface Picks {
+export interface EditableSpans {
   /** What may leave the file. */
   readonly removed: readonly Span[];
   /** What may be reworded, but must stay in its place. */
@@ -28,28 +28,28 @@ export interface TextComparison {
 const LINE_BREAK_AND_INDENT = /[\r\n][\s>]*/g;
 
 /** The text of a span on one line, so that it is the same however it is wrapped, indented or quoted. */
-export const wordingOf = ({ source }: Pick<Structure, 'source'>, { from, to }: Span): string =>
+export const normalizedTextOf = ({ source }: Pick<StatementTree, 'source'>, { from, to }: Span): string =>
   source.slice(from, to).replace(LINE_BREAK_AND_INDENT, ' ').replace(/\s+/g, ' ').trim();
 
 /** The letters and digits of a text in lower case, so that it is the same whatever its markup is. */
-export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+export const lettersAndDigitsOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
-export const parentText = (file: Structure, { kind, spans }: Parent): string =>
-  `${kind} ${spans.map((span) => wordingOf(file, span)).join(' ')}`;
+export const parentText = (file: StatementTree, { kind, spans }: StatementParent): string =>
+  `${kind} ${spans.map((span) => normalizedTextOf(file, span)).join(' ')}`;
 
 /** Gives a function that says what a statement is and where it stands. Equal answers mean the same statement. */
-export function identifier(file: Structure): (statement: Statement) => string {
+export function statementKeyMaker(file: StatementTree): (statement: Statement) => string {
   const places = new Map<Statement['parents'], string>();
   return (statement) => {
     const { kind, within = '', parents } = statement;
     const place = places.get(parents) ?? parents.map((parent) => parentText(file, parent)).join('\n');
     places.set(parents, place);
-    return `${place}\n${kind} ${within} ${wordingOf(file, statement)}`;
+    return `${place}\n${kind} ${within} ${normalizedTextOf(file, statement)}`;
   };
 }
 
 /** Gives a function that hands out each of some statements once, by its key. */
-export function pool(statements: Iterable<Statement>, keyOf: (one: Statement) => string) {
+export function statementPool(statements: Iterable<Statement>, keyOf: (one: Statement) => string) {
   const byKey = new Map<string, Statement[]>();
   for (const one of [...statements].reverse()) {
     const key = keyOf(one);
@@ -61,13 +61,17 @@ export function pool(statements: Iterable<Statement>, keyOf: (one: Statement) =>
 }
 
 /** The letters of a span on each side of the `holes` in it. */
-export const piecesOf = ({ source }: Pick<Structure, 'source'>, span: Span, holes: readonly Span[]): string[] =>
-  outside(span, holes)
-    .map(({ from, to }) => lettersOf(source.slice(from, to)))
+export const textPiecesOutside = (
+  { source }: Pick<StatementTree, 'source'>,
+  span: Span,
+  holes: readonly Span[],
+): string[] =>
+  subtractSpans(span, holes)
+    .map(({ from, to }) => lettersAndDigitsOf(source.slice(from, to)))
     .filter(Boolean);
 
 /** Where the last of some pieces ends, if a text has them all in this order. */
-export function endOfPieces(text: string, pieces: readonly string[], from = 0): number | undefined {
+export function endOfPiecesInOrder(text: string, pieces: readonly string[], from = 0): number | undefined {
   let end = from;
   for (const piece of pieces) {
     const at = text.indexOf(piece, end);
@@ -90,8 +94,8 @@ function placesOf(text: string, piece: string, from: number): number[] {
  * Gives a function that finds the statement in which some pieces start. Rewording can split or join sentences, so the
  * pieces are looked for in all the statements as one text. No stretch of it is found twice.
  */
-function pieceFinder(file: Structure, statements: readonly Statement[]) {
-  const letters = statements.map(({ from, to }) => lettersOf(file.source.slice(from, to)));
+function pieceFinder(file: StatementTree, statements: readonly Statement[]) {
+  const letters = statements.map(({ from, to }) => lettersAndDigitsOf(file.source.slice(from, to)));
   const owners = letters.flatMap((text, at) => Array<number>(text.length).fill(at));
   let text = letters.join('');
   let cursor = 0;
@@ -100,7 +104,7 @@ function pieceFinder(file: Structure, statements: readonly Statement[]) {
     const ownerAt = (at: number): Statement | undefined => statements[owners[at] ?? -1];
     // Statements keep their order, so the place after the last one is tried first.
     const starts = [...placesOf(text, first, cursor), ...placesOf(text, first, 0)].filter(
-      (at) => endOfPieces(text, pieces, at) !== undefined,
+      (at) => endOfPiecesInOrder(text, pieces, at) !== undefined,
     );
     const fitsAt = (at: number): boolean => {
       const owner = ownerAt(at);
@@ -115,13 +119,13 @@ function pieceFinder(file: Structure, statements: readonly Statement[]) {
 }
 
 /** The headings, lead-ins and table heads that would have nothing left under them. Those aren't missed. */
-function emptiedBy(file: Structure, isPicked: (one: Statement) => boolean): Set<Span> {
+function emptiedBy(file: StatementTree, isPicked: (one: Statement) => boolean): Set<Span> {
   const emptied = new Set<Span>();
   /** For the last words of each parent, whether all that stands under it goes. */
   const isLeftEmpty = new Map<Span | undefined, boolean>();
   let isNextGone = false;
   for (const one of file.statements.toReversed()) {
-    const introduces = one.kind !== 'sentence' || isLeadIn(wordingOf(file, one));
+    const introduces = one.kind !== 'sentence' || isLeadIn(normalizedTextOf(file, one));
     const isEmptied: boolean = isLeftEmpty.get(one) ?? (one.kind === 'sentence' && isNextGone);
     if (introduces && isEmptied) emptied.add(one);
     isNextGone = isPicked(one) || emptied.has(one);
@@ -136,12 +140,12 @@ function emptiedBy(file: Structure, isPicked: (one: Statement) => boolean): Set<
  * Matches a file's statements before an edit with those after it, and finds the ones that were lost, displaced or
  * added.
  */
-export function compareText(before: Structure, after: Structure, picks: Picks): TextComparison {
-  const removed = joinedSpans(picks.removed);
-  const holes = joinedSpans([...picks.removed, ...picks.reworded]);
-  const isPicked = ({ labelEnd, to }: Sentence): boolean => isCovered({ from: labelEnd, to }, removed);
-  const oldKey = identifier(before);
-  const newKey = identifier(after);
+export function compareText(before: StatementTree, after: StatementTree, picks: EditableSpans): TextComparison {
+  const removed = mergeOverlappingSpans(picks.removed);
+  const holes = mergeOverlappingSpans([...picks.removed, ...picks.reworded]);
+  const isPicked = ({ labelEnd, to }: Sentence): boolean => isSpanCovered({ from: labelEnd, to }, removed);
+  const oldKey = statementKeyMaker(before);
+  const newKey = statementKeyMaker(after);
   const kept = new Map<Statement, Statement>();
   const unmatched = new Set(after.statements);
 
@@ -156,21 +160,24 @@ export function compareText(before: Structure, after: Structure, picks: Picks): 
     });
   }
 
-  const sameOne = pool(after.statements, newKey);
+  const sameOne = statementPool(after.statements, newKey);
   const changed = pairUp(
     before.statements.filter((one) => !isPicked(one)),
     (one) => sameOne(oldKey(one)),
   );
 
   const isTouched = (span: Span): boolean =>
-    !outside(span, holes).some(({ from, to }) => from === span.from && to === span.to);
-  const isRemoved = ({ spans }: Parent): boolean => spans.length > 0 && spans.every(isPicked);
-  function isSameParent(old: Parent, now: Parent | undefined): boolean {
+    !subtractSpans(span, holes).some(({ from, to }) => from === span.from && to === span.to);
+  const isRemoved = ({ spans }: StatementParent): boolean => spans.length > 0 && spans.every(isPicked);
+  function isSameParent(old: StatementParent, now: StatementParent | undefined): boolean {
     if (old.kind !== now?.kind) return false;
-    const letters = lettersOf(parentText(after, now));
-    if (old.kind !== 'item' && !old.spans.some(isTouched)) return letters === lettersOf(parentText(before, old));
-    const pieces = old.spans.filter((span) => !isPicked(span)).flatMap((span) => piecesOf(before, span, holes));
-    return endOfPieces(letters, pieces) !== undefined;
+    const letters = lettersAndDigitsOf(parentText(after, now));
+    if (old.kind !== 'item' && !old.spans.some(isTouched))
+      return letters === lettersAndDigitsOf(parentText(before, old));
+    const pieces = old.spans
+      .filter((span) => !isPicked(span))
+      .flatMap((span) => textPiecesOutside(before, span, holes));
+    return endOfPiecesInOrder(letters, pieces) !== undefined;
   }
   function isInPlace(old: Statement, now: Statement): boolean {
     const parents = old.parents.filter((parent) => !isRemoved(parent));
@@ -184,17 +191,18 @@ export function compareText(before: Structure, after: Structure, picks: Picks): 
 
   const emptied = changed.length > 0 ? emptiedBy(before, isPicked) : new Set();
   const find = pieceFinder(after, changed.length > 0 ? [...unmatched] : []);
-  const sameWording = pool(unmatched, (one) => wordingOf(after, one));
+  const sameWording = statementPool(unmatched, (one) => normalizedTextOf(after, one));
   const required = changed.filter((one) => !emptied.has(one));
   const missing = pairUp(required, (one) => {
     // A label speaks for all the sentences after it, so another may come between it and its first.
     const pieces = [
-      ...piecesOf(before, { from: one.from, to: one.labelEnd }, holes),
-      ...piecesOf(before, { from: one.labelEnd, to: one.to }, holes),
+      ...textPiecesOutside(before, { from: one.from, to: one.labelEnd }, holes),
+      ...textPiecesOutside(before, { from: one.labelEnd, to: one.to }, holes),
     ];
-    return pieces.length > 0 ? find(pieces, (now) => isInPlace(one, now)) : sameWording(wordingOf(before, one));
+    return pieces.length > 0 ? find(pieces, (now) => isInPlace(one, now)) : sameWording(normalizedTextOf(before, one));
   });
-  const isWhollyReworded = (one: Statement): boolean => isTouched(one) && piecesOf(before, one, holes).length === 0;
+  const isWhollyReworded = (one: Statement): boolean =>
+    isTouched(one) && textPiecesOutside(before, one, holes).length === 0;
   const isDisplaced = (one: Statement): boolean => {
     const now = kept.get(one);
     return now !== undefined && !isInPlace(one, now);

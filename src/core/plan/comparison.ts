@@ -1,43 +1,47 @@
 // The model before and after a plan, as the parts of the validation need it.
 import { readFrontmatter } from '../markdown/frontmatter';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import type { Page } from '../model/page';
+import type { MemoryPage } from '../model/page';
 import { pageFinder } from '../model/pages';
 import type { Snapshot } from '../model/snapshot';
-import { structureOf, type Structure } from '../model/statements';
+import { parseStatementTree, type StatementTree } from '../model/statements';
 import { contentAsText } from './diff';
-import type { Intent } from './intent';
-import type { Change } from './plan';
-import type { Question } from './questions';
+import type { EditIntent } from './intent';
+import type { FileChange } from './plan';
+import type { ConfirmationQuestion } from './questions';
 import { snapshotAfter } from './steps';
 
 /** A Markdown file that the plan changes. A page is missing where the file isn't there, or is no part of the model. */
 export interface ChangedFile {
-  readonly change: Change;
-  readonly before: Page | undefined;
-  readonly after: Page | undefined;
+  readonly change: FileChange;
+  readonly before: MemoryPage | undefined;
+  readonly after: MemoryPage | undefined;
 }
 
 /** The snapshots before and after a plan, with its changes and its intent. Each part of the validation gets this. */
-export interface Comparison {
+export interface PlanComparison {
   readonly before: Snapshot;
   readonly after: Snapshot;
-  readonly intent: Intent;
+  readonly intent: EditIntent;
   /** The plan's changes, without those to the archive. */
-  readonly changes: readonly Change[];
+  readonly changes: readonly FileChange[];
   readonly files: readonly ChangedFile[];
   /** Whether a loss is one that the user means, since it reverses an effect of the edit that is taken back. */
   readonly isMeant: (effect: string) => boolean;
 }
 
 /** What one part of the validation finds. */
-export interface Outcome {
-  readonly questions: readonly Question[];
+export interface ValidationResult {
+  readonly questions: readonly ConfirmationQuestion[];
   /** The ids of what starts to load, to lead somewhere or to be reached. Undo may take these away again. */
   readonly effects: readonly string[];
 }
 
-export function comparisonOf(before: Snapshot, all: readonly Change[], intent: Intent): Comparison {
+export function compareBeforeAndAfter(
+  before: Snapshot,
+  all: readonly FileChange[],
+  intent: EditIntent,
+): PlanComparison {
   const changes = all.filter(({ role }) => role !== 'archive');
   const after = snapshotAfter(before, all);
   const oldPage = pageFinder(before);
@@ -54,12 +58,12 @@ export function comparisonOf(before: Snapshot, all: readonly Change[], intent: I
 }
 
 /** Parses `text` as a version of a changed file. The kind of file decides where its frontmatter ends. */
-export function versionOf({ before, after }: ChangedFile, text: string): Structure {
+export function parseFileVersion({ before, after }: ChangedFile, text: string): StatementTree {
   const { kind } = before ?? after ?? {};
   const isLoaded = kind === 'index' || kind === 'instruction';
   const { bodyLine } = isLoaded ? splitFrontmatter(text) : readFrontmatter(text);
-  return structureOf(text, bodyLine);
+  return parseStatementTree(text, bodyLine);
 }
 
-export const sideOf = (file: ChangedFile, side: 'before' | 'after'): Structure =>
-  versionOf(file, file.change[side].kind === 'file' ? contentAsText(file.change[side]) : '');
+export const parseBeforeOrAfter = (file: ChangedFile, side: 'before' | 'after'): StatementTree =>
+  parseFileVersion(file, file.change[side].kind === 'file' ? contentAsText(file.change[side]) : '');

@@ -1,21 +1,21 @@
 import type { Span } from '../base/text';
 
 /** Some text of a file as it is before the edit. Without a span it is all of the file. */
-export interface Part {
+export interface FilePart {
   readonly path: string;
   readonly span?: Span | undefined;
 }
 
 /** What the user wants of an edit. The validation asks about everything else that would change. */
-export interface Intent {
+export interface EditIntent {
   /** The entries that the user picked to go. The report counts these. */
-  readonly removes?: readonly Part[];
+  readonly removes?: readonly FilePart[];
   /** What goes with them, such as a topic's index line. */
-  readonly alsoRemoves?: readonly Part[];
+  readonly alsoRemoves?: readonly FilePart[];
   /** Text that may be reworded, but must stay in its place. */
-  readonly rewords?: readonly Part[];
+  readonly rewords?: readonly FilePart[];
   /** Text that leaves its place, and must then stand in a file that the plan changes or in one of `into`. */
-  readonly moves?: readonly Part[];
+  readonly moves?: readonly FilePart[];
   readonly into?: readonly string[];
   /** Earlier changes that are taken back. What they wrote may go, and nothing that others wrote. */
   readonly takesBack?: readonly { readonly path: string; readonly older: string; readonly newer: string }[];

@@ -1,25 +1,25 @@
 // Validates that what loaded, or could be reached from an index, still does, and that promised text loads.
-import { idOf } from '../base/ids';
+import { stableId } from '../base/ids';
 import { withLf } from '../base/text';
-import { clipped } from '../base/words';
+import { truncateToLine } from '../base/words';
 import { instructionFilesOf } from '../loading/context';
-import { loadedPart } from '../markdown/loaded-text';
-import { reachedFrom, topicsInIndex } from '../model/reach';
-import { openStores, type Snapshot } from '../model/snapshot';
+import { loadedTextOfBlocks } from '../markdown/loaded-text';
+import { topicsInIndex, topicsReachableFrom } from '../model/reach';
+import { storesThatAreOpen, type Snapshot } from '../model/snapshot';
 import type { Store } from '../model/stores/store';
-import type { Comparison, Outcome } from './comparison';
-import { loadChanges } from './load-changes';
+import type { PlanComparison, ValidationResult } from './comparison';
+import { findLoadStatusChanges } from './load-changes';
 import { Refusal } from './plan';
-import type { Question } from './questions';
+import type { ConfirmationQuestion } from './questions';
 
 /** Refuses a plan whose text wouldn't load where it goes. Nothing that the user could agree to would mend that. */
-export function requirePromisedText({ after, intent }: Comparison): void {
+export function assertAddedTextLoads({ after, intent }: PlanComparison): void {
   const { machine, label } = after.setup;
   for (const { path, text } of intent.loads ?? []) {
     const real = machine.disk.realPath(path);
     const file = instructionFilesOf(after).find(({ realPath }) => realPath === real);
     const loaded = withLf(file?.text ?? '');
-    const lines = loadedPart(text).split('\n');
+    const lines = loadedTextOfBlocks(text).split('\n');
     if (file && lines.every((line) => loaded.includes(line.trim()))) continue;
     const why = after.notLoaded.find((other) => machine.disk.realPath(other.path) === real)?.reason;
     throw new Refusal(
@@ -29,7 +29,7 @@ export function requirePromisedText({ after, intent }: Comparison): void {
 }
 
 /** Asks about each file that would start or stop loading, unless the intent expects that. */
-export function checkLoading({ before, after, changes, intent, isMeant }: Comparison): Outcome {
+export function validateLoading({ before, after, changes, intent, isMeant }: PlanComparison): ValidationResult {
   const { machine, label } = before.setup;
   const meant = new Set(
     [...(intent.switches ?? []), ...[...(intent.newPaths ?? [])].flat()].map((path) => machine.disk.realPath(path)),
@@ -37,11 +37,11 @@ export function checkLoading({ before, after, changes, intent, isMeant }: Compar
   // It is no surprise that a destination starts loading, or that a file stops once its last entry is gone.
   const isExpected = (path: string, loads: boolean): boolean =>
     changes.some((change) => change.path === path && change.role === (loads ? 'destination' : 'source'));
-  const all = loadChanges(before, after, changes);
+  const all = findLoadStatusChanges(before, after, changes);
   return {
-    effects: all.map(({ path }) => idOf('loading', path)),
+    effects: all.map(({ path }) => stableId('loading', path)),
     questions: all
-      .filter(({ path, loads }) => !meant.has(path) && !isExpected(path, loads) && !isMeant(idOf('loading', path)))
+      .filter(({ path, loads }) => !meant.has(path) && !isExpected(path, loads) && !isMeant(stableId('loading', path)))
       .map(({ path, loads, when }) => ({ kind: 'loading-changes', file: label(path), loads, when })),
   };
 }
@@ -54,8 +54,8 @@ function topicsReached(stores: readonly Store[]): Record<'named' | 'loaded' | 'a
   const union = (of: (store: Store) => Set<string>): Set<string> => new Set(stores.flatMap((store) => [...of(store)]));
   return {
     named: union((store) => topicsInIndex(store)),
-    loaded: union((store) => reachedFrom(store, topicsInIndex(store))),
-    anywhere: union((store) => reachedFrom(store, topicsInIndex(store, true))),
+    loaded: union((store) => topicsReachableFrom(store, topicsInIndex(store))),
+    anywhere: union((store) => topicsReachableFrom(store, topicsInIndex(store, true))),
   };
 }
 
@@ -63,14 +63,17 @@ function topicsReached(stores: readonly Store[]): Record<'named' | 'loaded' | 'a
  * Asks about the topics that an index would no longer lead to. `isCutAsked` says that the user is already asked about
  * text that falls past the cut.
  */
-export function checkTopics({ before, after, files, intent, isMeant }: Comparison, isCutAsked: boolean): Outcome {
+export function validateTopicsReachable(
+  { before, after, files, intent, isMeant }: PlanComparison,
+  isCutAsked: boolean,
+): ValidationResult {
   const dirs = new Set(files.flatMap((file) => (file.before ?? file.after)?.store?.dir ?? []));
-  const storesOf = (snapshot: Snapshot): Store[] => openStores(snapshot).filter(({ dir }) => dirs.has(dir));
+  const storesOf = (snapshot: Snapshot): Store[] => storesThatAreOpen(snapshot).filter(({ dir }) => dirs.has(dir));
   const was = topicsReached(storesOf(before));
   const now = topicsReached(storesOf(after));
   const existing = new Set(storesOf(after).flatMap(({ topics }) => [...topics.keys()]));
   const oldTopics = storesOf(before).flatMap(({ topics }) => [...topics.values()]);
-  const effectOf = (path: string): string => idOf('topic', path);
+  const effectOf = (path: string): string => stableId('topic', path);
 
   const titles = { 'topics-unreached': [] as string[], 'topics-past-cut': [] as string[] };
   const effects: string[] = [];
@@ -80,13 +83,13 @@ export function checkTopics({ before, after, files, intent, isMeant }: Compariso
     const gains = (level: keyof typeof was): boolean => !was[level].has(path) && now[level].has(next);
     if (gains('loaded') || gains('anywhere')) effects.push(effectOf(next));
     if (!existing.has(next) || intent.removesLater?.includes(path) || isMeant(effectOf(path))) continue;
-    if (loses('anywhere')) titles['topics-unreached'].push(clipped(title, 60));
+    if (loses('anywhere')) titles['topics-unreached'].push(truncateToLine(title, 60));
     else if (!isCutAsked && (loses('loaded') || (next !== path && loses('named')))) {
-      titles['topics-past-cut'].push(clipped(title, 60));
+      titles['topics-past-cut'].push(truncateToLine(title, 60));
     }
   }
   const questions = (['topics-unreached', 'topics-past-cut'] as const)
     .filter((kind) => titles[kind].length > 0)
-    .map((kind): Question => ({ kind, titles: titles[kind] }));
+    .map((kind): ConfirmationQuestion => ({ kind, titles: titles[kind] }));
   return { questions, effects };
 }

@@ -1,12 +1,18 @@
 // Validates that whatever led to a file still does, or has become plain text.
 import { exists } from '../base/files';
-import { idOf } from '../base/ids';
-import type { Page } from '../model/page';
-import { obstacleTo, pagesOf } from '../model/pages';
-import { destinationOf, referencesIn, writtenIn, type Reference, type Written } from '../model/references';
-import { openStores, type Snapshot } from '../model/snapshot';
-import type { Comparison, Outcome } from './comparison';
-import type { Question } from './questions';
+import { stableId } from '../base/ids';
+import type { MemoryPage } from '../model/page';
+import { pagesInSnapshot, whyNotEditable } from '../model/pages';
+import {
+  referencesIn,
+  resolveReference,
+  unresolvedReferencesIn,
+  type Reference,
+  type UnresolvedReference,
+} from '../model/references';
+import { storesThatAreOpen, type Snapshot } from '../model/snapshot';
+import type { PlanComparison, ValidationResult } from './comparison';
+import type { ConfirmationQuestion } from './questions';
 
 /**
  * The two sides of a change. Swapping them finds the references that the change repairs, instead of those that it
@@ -16,24 +22,25 @@ interface Sides {
   readonly from: Snapshot;
   readonly to: Snapshot;
   readonly files: readonly {
-    readonly old: Page | undefined;
-    readonly now: Page | undefined;
+    readonly old: MemoryPage | undefined;
+    readonly now: MemoryPage | undefined;
     readonly isGone: boolean;
   }[];
   readonly newPaths: ReadonlyMap<string, string>;
 }
 
 interface BrokenReference {
-  readonly page: Page;
+  readonly page: MemoryPage;
   readonly target: string;
 }
 
-const keyOf = ({ kind, target }: Written): string => `${kind} ${target}`;
+const keyOf = ({ kind, target }: UnresolvedReference): string => `${kind} ${target}`;
 
 const leadsSomewhere = ({ setup }: Snapshot, path: string | undefined): path is string =>
   path !== undefined && exists(setup.machine, path);
 
-const nameOf = (page: Page | undefined): string | undefined => (page?.kind === 'topic' ? page.topic.name : undefined);
+const nameOf = (page: MemoryPage | undefined): string | undefined =>
+  page?.kind === 'topic' ? page.topic.name : undefined;
 
 /**
  * Finds, in the files that change, the references that now lead elsewhere, and those that have moved in and lead
@@ -48,11 +55,11 @@ function brokenInChanged({ from, to, files, newPaths }: Sides): BrokenReference[
   );
   const workedAnywhere = new Set([...working.values()].flatMap((own) => [...own.keys()]));
   return files.flatMap(({ old, now: page }) => {
-    const written = page ? writtenIn(page, (one) => workedAnywhere.has(keyOf(one))) : [];
-    const wasHere = new Set(old && written.length > 0 ? writtenIn(old).map(keyOf) : []);
-    const isBroken = (one: Written): boolean => {
+    const written = page ? unresolvedReferencesIn(page, (one) => workedAnywhere.has(keyOf(one))) : [];
+    const wasHere = new Set(old && written.length > 0 ? unresolvedReferencesIn(old).map(keyOf) : []);
+    const isBroken = (one: UnresolvedReference): boolean => {
       const was = working.get(old)?.get(keyOf(one));
-      const path = page && destinationOf(to.setup, page, one)?.path;
+      const path = page && resolveReference(to.setup, page, one)?.path;
       if (was !== undefined) return !leadsSomewhere(to, path) || (path !== was && path !== newPaths.get(was));
       return !wasHere.has(keyOf(one)) && one.kind !== 'name' && !leadsSomewhere(to, path);
     };
@@ -67,8 +74,8 @@ function brokenElsewhere({ from, to, files, newPaths }: Sides): BrokenReference[
   const gone = new Set(files.flatMap(({ old, isGone }) => (isGone ? (old?.path ?? []) : [])));
   if (files.every(({ old, now }) => !old === !now && nameOf(old) === nameOf(now))) return [];
   const changed = new Set(files.map(({ old }) => old?.path));
-  const stores = new Map(openStores(to).map((store) => [store.dir, store]));
-  return pagesOf(from)
+  const stores = new Map(storesThatAreOpen(to).map((store) => [store.dir, store]));
+  return pagesInSnapshot(from)
     .filter(({ path }) => !changed.has(path))
     .flatMap((page) => {
       const isBroken = ({ kind, target, path }: Reference): boolean => {
@@ -80,10 +87,10 @@ function brokenElsewhere({ from, to, files, newPaths }: Sides): BrokenReference[
     });
 }
 
-const effectOf = ({ page, target }: BrokenReference): string => idOf('reference', page.path, target);
+const effectOf = ({ page, target }: BrokenReference): string => stableId('reference', page.path, target);
 
 /** Asks about each file whose references the plan would break. The references that it repairs are its effects. */
-export function checkReferences({ before, after, files, intent, isMeant }: Comparison): Outcome {
+export function validateReferences({ before, after, files, intent, isMeant }: PlanComparison): ValidationResult {
   const forward: Sides = {
     from: before,
     to: after,
@@ -105,7 +112,7 @@ export function checkReferences({ before, after, files, intent, isMeant }: Compa
     newPaths: new Map(),
   };
   const brokenBy = (sides: Sides): BrokenReference[] => [...brokenInChanged(sides), ...brokenElsewhere(sides)];
-  const byPage = new Map<string, { page: Page; targets: Set<string> }>();
+  const byPage = new Map<string, { page: MemoryPage; targets: Set<string> }>();
   for (const { page, target } of brokenBy(forward).filter((one) => !isMeant(effectOf(one)))) {
     const { targets = new Set<string>() } = byPage.get(page.path) ?? {};
     byPage.set(page.path, { page, targets: targets.add(target) });
@@ -113,11 +120,11 @@ export function checkReferences({ before, after, files, intent, isMeant }: Compa
   const onlyRemoves = files.every(({ before: old, after: now }) => old && (!now || nameOf(old) === nameOf(now)));
   return {
     effects: (onlyRemoves ? brokenInChanged(backward) : brokenBy(backward)).map(effectOf),
-    questions: [...byPage.values()].map(({ page, targets }): Question => ({
+    questions: [...byPage.values()].map(({ page, targets }): ConfirmationQuestion => ({
       kind: 'reference-broken',
       file: before.setup.label(page.path),
       targets: [...targets],
-      cause: obstacleTo(before.setup, page),
+      cause: whyNotEditable(before.setup, page),
     })),
   };
 }

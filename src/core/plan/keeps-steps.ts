@@ -1,7 +1,7 @@
 // A statement such as "Repeat step 3" means something else once its list is numbered anew.
-import { digitsAt, numberedLists } from '../model/numbers';
-import type { Statement, Structure } from '../model/statements';
-import { wordingOf, type TextComparison } from './compare-text';
+import { listItemNumber, numberedLists } from '../model/numbers';
+import type { Statement, StatementTree } from '../model/statements';
+import { normalizedTextOf, type TextComparison } from './compare-text';
 
 /** A mention such as "step 3" or "item #12", but not "step 3.1" or "point 10:30". The group is the number. */
 const STEP_BY_NUMBER = /\b(?:step|item|point|rule)s? #?(\d{1,3})(?![\d:]|\.\d)/gi;
@@ -10,17 +10,21 @@ const headingOver = ({ parents }: Statement): number | undefined =>
   parents.findLast(({ kind }) => kind === 'heading')?.start;
 
 /** The number of each numbered item, by its first statement. */
-const numbersOf = (file: Structure): Map<Statement | undefined, string> =>
+const numbersOf = (file: StatementTree): Map<Statement | undefined, string> =>
   new Map(
     numberedLists(file)
       .flat()
-      .map((item) => [item.children[0]?.statements[0], digitsAt(file.source, item)]),
+      .map((item) => [item.children[0]?.statements[0], listItemNumber(file.source, item)]),
   );
 
 /** The statements that stay, and that name a number which an item under their own heading loses or gets. */
-export function namingRenumberedSteps(before: Structure, after: Structure, { kept }: TextComparison): Statement[] {
+export function mentionsOfRenumberedSteps(
+  before: StatementTree,
+  after: StatementTree,
+  { kept }: TextComparison,
+): Statement[] {
   const mentions = [...kept.keys()].flatMap((statement) =>
-    [...wordingOf(before, statement).matchAll(STEP_BY_NUMBER)].map(([, number]) => ({ statement, number })),
+    [...normalizedTextOf(before, statement).matchAll(STEP_BY_NUMBER)].map(([, number]) => ({ statement, number })),
   );
   if (mentions.length === 0) return [];
   const oldNumbers = numbersOf(before);

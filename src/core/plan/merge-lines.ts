@@ -10,10 +10,10 @@ export interface Hunk extends LineRange {
 
 const MAX_DIFFERENT_LINES = 5000;
 
-export const bareLines = (text: string): string[] => linesOf(withoutBom(text)).map(withoutLineEnd);
+export const linesWithoutEnds = (text: string): string[] => linesOf(withoutBom(text)).map(withoutLineEnd);
 
 /** The changes that turn the lines of `base` into those of `side`. Gives nothing if too many lines differ. */
-export function hunksOf(base: string[], side: string[]): Hunk[] | undefined {
+export function diffHunks(base: string[], side: string[]): Hunk[] | undefined {
   const parts = diffArrays(base, side, { maxEditLength: MAX_DIFFERENT_LINES });
   if (!parts) return undefined;
   const hunks: Hunk[] = [];
@@ -36,7 +36,7 @@ export function hunksOf(base: string[], side: string[]): Hunk[] | undefined {
 }
 
 /** One way to put together two changes at the same place. */
-export interface MergeChoice {
+export interface MergeStrategy {
   /** Whether lines that both sides add are written only once. */
   readonly sharesLines: boolean;
   readonly isOursLast: boolean;
@@ -88,7 +88,7 @@ function combineInsertions(
   ours: readonly string[],
   theirs: readonly string[],
   input: MergeInput,
-  choice: MergeChoice,
+  choice: MergeStrategy,
 ): string[] {
   // Their lines may be some of ours, which came back earlier.
   const written = nonBlank(theirs);
@@ -129,7 +129,7 @@ const lineInTheirs = (theirs: readonly Hunk[], line: number, withInsertions: boo
     .reduce((sum, { start, end, lines: added }) => sum + added.length - (end - start), line);
 
 /** Makes in `lines` one of our hunks that only adds lines. */
-function applyInsertion(lines: string[], hunk: Hunk, input: MergeInput, choice: MergeChoice): void {
+function applyInsertion(lines: string[], hunk: Hunk, input: MergeInput, choice: MergeStrategy): void {
   const { theirs } = input;
   // Our lines go after a passage that they rewrote around the place.
   const from = hunksCrossing(hunk, theirs)[0]?.end ?? hunk.start;
@@ -146,7 +146,7 @@ const isConflict = (hunk: Hunk, theirs: readonly Hunk[]): boolean =>
   hunksCrossing(hunk, theirs).some(({ start, end }) => start < end || nonBlank(hunk.lines).length > 0);
 
 /** Makes in `lines` one of our hunks that removes or replaces lines. What they inserted among those stays. */
-function applyReplacement(lines: string[], hunk: Hunk, { theirs, needed }: MergeInput, choice: MergeChoice): void {
+function applyReplacement(lines: string[], hunk: Hunk, { theirs, needed }: MergeInput, choice: MergeStrategy): void {
   for (let line = hunk.end - 1; line >= hunk.start; line--) {
     const at = lineInTheirs(theirs, line, true);
     if (!needed.has(at)) lines.splice(at, 1);
@@ -165,7 +165,7 @@ function applyReplacement(lines: string[], hunk: Hunk, { theirs, needed }: Merge
  * Their lines with our change made, or nothing where both changed the same ones. Unlike git's merge, it lets changes
  * touch: the usual one is a line appended right after ours.
  */
-export function mergeLines(input: MergeInput, choice: MergeChoice): string[] | undefined {
+export function mergeLines(input: MergeInput, choice: MergeStrategy): string[] | undefined {
   const { ours, theirs } = input;
   const lines = [...input.lines];
   // From the last to the first, so that the numbers of the lines above stay the same.

@@ -1,9 +1,12 @@
 import { hashOf } from '../base/ids';
 import type { Disk, FolderItem, Machine } from '../base/machine';
-import { type Change } from './plan';
+import { type FileChange } from './plan';
 
 /** The machine as it would be after these changes. Nothing is written. */
-export function overlaid(machine: Machine, changes: readonly Pick<Change, 'path' | 'after' | 'stamp'>[]): Machine {
+export function machineAfterChanges(
+  machine: Machine,
+  changes: readonly Pick<FileChange, 'path' | 'after' | 'stamp'>[],
+): Machine {
   const { paths, disk } = machine;
   const contents = new Map(
     changes.map(({ path, after, stamp }) => [

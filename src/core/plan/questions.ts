@@ -1,8 +1,8 @@
 // What a plan must ask before it is carried out. Files are named as the user knows them, and texts are masked.
-import { count, listed } from '../base/words';
+import { count, formatList } from '../base/words';
 
 /** The first of some statements, and how many follow it. */
-export interface Sample {
+export interface StatementSample {
   readonly text: string;
   readonly more: number;
 }
@@ -13,12 +13,12 @@ type Titles = readonly string[];
  * A consequence of a plan that the user must agree to before it is applied. It is plain data, and is put into words
  * when shown.
  */
-export type Question =
+export type ConfirmationQuestion =
   // What the validation finds.
   | ({
       readonly kind: 'text-lost' | 'text-hidden' | 'text-displaced' | 'steps-renumbered';
       readonly file: string;
-    } & Sample)
+    } & StatementSample)
   | { readonly kind: 'arrives-past-cut'; readonly text: string }
   | {
       readonly kind: 'reference-broken';
@@ -33,7 +33,7 @@ export type Question =
   | { readonly kind: 'takes-topics' | 'takes-items' | 'archives-topics'; readonly titles: Titles }
   | { readonly kind: 'empties-topic' | 'removes-file' | 'overwrites-later-edit'; readonly file: string }
   | { readonly kind: 'leaves-parent'; readonly title: string }
-  | { readonly kind: 'leaves-hook'; readonly hook: string }
+  | { readonly kind: 'leaves-index-text'; readonly indexText: string }
   | { readonly kind: 'store-out-of-reach' | 'folder-gone'; readonly folder: string }
   // Where text goes, and who gets it.
   | { readonly kind: 'has-text' | 'generated' | 'tracked' | 'may-be-tracked'; readonly file: string }
@@ -47,12 +47,13 @@ export type Question =
   | { readonly kind: 'history-off' }
   | { readonly kind: 'auto-memory-off'; readonly by: string };
 
-const sampleOf = ({ text, more }: Sample): string => `"${text}"${more > 0 ? ` and ${count(more, 'more line')}` : ''}`;
+const sampleOf = ({ text, more }: StatementSample): string =>
+  `"${text}"${more > 0 ? ` and ${count(more, 'more line')}` : ''}`;
 
-const quotedAll = (titles: Titles): string => listed(titles.map((title) => `"${title}"`));
+const quotedAll = (titles: Titles): string => formatList(titles.map((title) => `"${title}"`));
 
 /** A question as one or two sentences, for the editor's dialog and for the terminal. */
-export function describeQuestion(question: Question): string {
+export function describeQuestion(question: ConfirmationQuestion): string {
   switch (question.kind) {
     case 'text-lost':
       return `${sampleOf(question)} in ${question.file} would be lost too.`;
@@ -66,7 +67,7 @@ export function describeQuestion(question: Question): string {
       return `"${question.text}" would lie past the cut, where Claude doesn't read it. Fit to Budget makes room.`;
     case 'reference-broken': {
       const cause = question.cause ? ` It can't be updated, since ${question.cause}.` : '';
-      return `${question.file} points to ${listed(question.targets)}, which would no longer lead to the same file.${cause}`;
+      return `${question.file} points to ${formatList(question.targets)}, which would no longer lead to the same file.${cause}`;
     }
     case 'topics-unreached':
       return `The index would no longer lead to ${quotedAll(question.titles)}.`;
@@ -90,8 +91,8 @@ export function describeQuestion(question: Question): string {
       return `${question.file} has changed in the same place since, and that goes too. Its history keeps it.`;
     case 'leaves-parent':
       return `It stands under "${question.title}", which stays behind. Without that it may mean something else.`;
-    case 'leaves-hook':
-      return `Its index line says "${question.hook}". That line goes to the archive, and the promoted text may lack this limit.`;
+    case 'leaves-index-text':
+      return `Its index line says "${question.indexText}". That line goes to the archive, and the promoted text may lack this limit.`;
     case 'store-out-of-reach':
       return `${question.folder} is only out of reach, and may come back. That project would then have no memory.`;
     case 'folder-gone':
@@ -107,7 +108,7 @@ export function describeQuestion(question: Question): string {
     case 'scoped-rule':
       return `${question.file} only loads when Claude reads ${question.patterns}.`;
     case 'personal-data':
-      return `The text names ${listed(question.found)}, and others may get ${question.file} through git.`;
+      return `The text names ${formatList(question.found)}, and others may get ${question.file} through git.`;
     case 'overridden':
       return `Auto memory stays ${question.stays} here, since ${question.by} overrides this.`;
     case 'own-path':
@@ -130,8 +131,8 @@ export function describeQuestion(question: Question): string {
 }
 
 /** A key that two questions share only if they are the same. */
-export const questionKey = (question: Question): string => JSON.stringify(question);
+export const questionKey = (question: ConfirmationQuestion): string => JSON.stringify(question);
 
-export const uniqueQuestions = (questions: readonly Question[]): Question[] => [
+export const uniqueQuestions = (questions: readonly ConfirmationQuestion[]): ConfirmationQuestion[] => [
   ...new Map(questions.map((question) => [questionKey(question), question])).values(),
 ];

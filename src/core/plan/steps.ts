@@ -1,14 +1,14 @@
 // A plan of several steps, each planned on the disk as the ones before would leave it.
-import { resnap, type Snapshot } from '../model/snapshot';
-import { overlaid } from './overlay';
-import type { Change } from './plan';
+import { retakeSnapshot, type Snapshot } from '../model/snapshot';
+import { machineAfterChanges } from './overlay';
+import type { FileChange } from './plan';
 
-export const snapshotAfter = (snapshot: Snapshot, changes: readonly Pick<Change, 'path' | 'after'>[]): Snapshot =>
-  changes.length === 0 ? snapshot : resnap(snapshot, overlaid(snapshot.setup.machine, changes));
+export const snapshotAfter = (snapshot: Snapshot, changes: readonly Pick<FileChange, 'path' | 'after'>[]): Snapshot =>
+  changes.length === 0 ? snapshot : retakeSnapshot(snapshot, machineAfterChanges(snapshot.setup.machine, changes));
 
 /** One change for each file, from what the first step read to what the last one leaves. */
-export function inOneStep(...steps: readonly (readonly Change[])[]): Change[] {
-  const changes = new Map<string, Change>();
+export function squashChanges(...steps: readonly (readonly FileChange[])[]): FileChange[] {
+  const changes = new Map<string, FileChange>();
   for (const change of steps.flat()) {
     const first = changes.get(change.path) ?? change;
     const role = change.after.kind === 'absent' ? change.role : first.role;

@@ -1,24 +1,24 @@
 // The one validation: every edit is a draft that this turns into a plan, and the writer accepts nothing else.
 import { totalTokens } from '../base/words';
 import type { Snapshot } from '../model/snapshot';
-import { comparisonOf } from './comparison';
-import { checkLoading, checkTopics, requirePromisedText } from './keeps-reach';
-import { checkReferences } from './keeps-references';
-import { checkText, entriesRemoved } from './keeps-text';
-import { inWritingOrder, type Draft, type Plan, type Report } from './plan';
+import { compareBeforeAndAfter } from './comparison';
+import { assertAddedTextLoads, validateLoading, validateTopicsReachable } from './keeps-reach';
+import { validateReferences } from './keeps-references';
+import { countRemovedEntries, validateTextKept } from './keeps-text';
+import { inWritingOrder, type Plan, type PlanDraft, type PlanReport } from './plan';
 import { uniqueQuestions } from './questions';
-import { inOneStep } from './steps';
-import { placeQuestions } from './write-bounds';
+import { squashChanges } from './steps';
+import { validateWriteLocation } from './write-bounds';
 
-const reportOf = (before: Snapshot, after: Snapshot, entries: number): Report => ({
+const reportOf = (before: Snapshot, after: Snapshot, entries: number): PlanReport => ({
   entries,
   tokensSaved: totalTokens(before.startup) - totalTokens(after.startup),
   after,
 });
 
-type Wording = Pick<Draft, 'title' | 'summary'>;
+type Wording = Pick<PlanDraft, 'title' | 'summary'>;
 
-const titleAndSummary = ({ title, summary }: Wording, report: Report): Pick<Plan, 'title' | 'summary'> => ({
+const titleAndSummary = ({ title, summary }: Wording, report: PlanReport): Pick<Plan, 'title' | 'summary'> => ({
   title,
   summary: typeof summary === 'string' ? summary : summary(report),
 });
@@ -28,17 +28,24 @@ const titleAndSummary = ({ title, summary }: Wording, report: Report): Pick<Plan
  * text, the references or what Claude can reach becomes a question for the user. It throws a `Refusal` for a file that
  * we never write, and for added text that wouldn't load.
  */
-export function validatePlan(snapshot: Snapshot, { intent, questions = [], remarks = [], ...draft }: Draft): Plan {
+export function validatePlan(snapshot: Snapshot, { intent, questions = [], remarks = [], ...draft }: PlanDraft): Plan {
   const changes = inWritingOrder(draft.changes);
   const named = new Set(intent.names);
-  const places = changes.flatMap((change) => placeQuestions(snapshot, change).filter(() => !named.has(change.path)));
-  const comparison = comparisonOf(snapshot, changes, intent);
-  requirePromisedText(comparison);
+  const places = changes.flatMap((change) =>
+    validateWriteLocation(snapshot, change).filter(() => !named.has(change.path)),
+  );
+  const comparison = compareBeforeAndAfter(snapshot, changes, intent);
+  assertAddedTextLoads(comparison);
 
-  const text = checkText(comparison);
+  const text = validateTextKept(comparison);
   const isCutAsked = text.questions.some(({ kind }) => kind === 'text-hidden' || kind === 'arrives-past-cut');
-  const outcomes = [checkLoading(comparison), text, checkReferences(comparison), checkTopics(comparison, isCutAsked)];
-  const report = reportOf(snapshot, comparison.after, entriesRemoved(comparison));
+  const outcomes = [
+    validateLoading(comparison),
+    text,
+    validateReferences(comparison),
+    validateTopicsReachable(comparison, isCutAsked),
+  ];
+  const report = reportOf(snapshot, comparison.after, countRemovedEntries(comparison));
   const plan: Omit<Plan, symbol> = {
     ...draft,
     ...titleAndSummary(draft, report),
@@ -52,14 +59,14 @@ export function validatePlan(snapshot: Snapshot, { intent, questions = [], remar
 }
 
 /** Combines several plans into one. Each must have been made on the snapshot that the one before it leaves. */
-export function chained(snapshot: Snapshot, plans: readonly [Plan, ...Plan[]], wording: Wording): Plan {
+export function combinePlans(snapshot: Snapshot, plans: readonly [Plan, ...Plan[]], wording: Wording): Plan {
   const entries = plans.reduce((sum, { report }) => sum + report.entries, 0);
   const report = reportOf(snapshot, (plans.at(-1) ?? plans[0]).report.after, entries);
   return {
     ...plans[0],
     ...titleAndSummary(wording, report),
     report,
-    changes: inWritingOrder(inOneStep(...plans.map(({ changes }) => changes))),
+    changes: inWritingOrder(squashChanges(...plans.map(({ changes }) => changes))),
     questions: uniqueQuestions(plans.flatMap(({ questions }) => questions)),
     remarks: [...new Set(plans.flatMap(({ remarks }) => remarks))],
     effects: plans.flatMap(({ effects }) => effects),

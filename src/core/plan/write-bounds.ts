@@ -1,9 +1,9 @@
 import { instructionFilesOf } from '../loading/context';
-import { machinePlaces } from '../loading/places';
-import { excludeFile } from '../loading/project';
+import { managedAndGlobalPaths } from '../loading/places';
+import { gitExcludeFile } from '../loading/project';
 import { isInProjectOrConfig, type Snapshot } from '../model/snapshot';
-import { Refusal, type Change } from './plan';
-import type { Question } from './questions';
+import { Refusal, type FileChange } from './plan';
+import type { ConfirmationQuestion } from './questions';
 
 /** Whether the user, rather than a repository's links, imports or settings, decided that this file is written. */
 function isUsersChoice(snapshot: Snapshot, path: string): boolean {
@@ -17,8 +17,8 @@ function isUsersChoice(snapshot: Snapshot, path: string): boolean {
     snapshot.stores.some(
       ({ store, outside }) => store && !outside && paths.same(path, disk.realPath(store.indexPath)),
     ) ||
-    paths.same(path, disk.realPath(machinePlaces(setup).global.claude)) ||
-    (checkout !== undefined && paths.same(path, excludeFile(setup.machine, checkout))) ||
+    paths.same(path, disk.realPath(managedAndGlobalPaths(setup).global.claude)) ||
+    (checkout !== undefined && paths.same(path, gitExcludeFile(setup.machine, checkout))) ||
     instructionFilesOf(snapshot).some(
       (file) => paths.same(file.realPath, path) && (file.layer === 'global' || isParentFolderFile(snapshot, file)),
     )
@@ -47,7 +47,7 @@ const GIT_EXCLUDE_FILE = /[/\\]info[/\\]exclude$/;
  * Refuses a change to a managed file or inside `.git`. Asks about one that a repository has redirected out of the
  * project.
  */
-export function placeQuestions(snapshot: Snapshot, { path, role }: Change): Question[] {
+export function validateWriteLocation(snapshot: Snapshot, { path, role }: FileChange): ConfirmationQuestion[] {
   const { label, machine } = snapshot.setup;
   if (role === 'archive') return [];
   if (machine.paths.within(path, machine.disk.realPath(machine.managedDir))) {

@@ -1,6 +1,6 @@
 // Credentials within addresses.
 import type { Span } from '../base/text';
-import { matchesOf } from './matches';
+import { allMatches } from './matches';
 import { looksRandom } from './randomness';
 import { isCredential, isPlaceholder } from './values';
 
@@ -56,13 +56,13 @@ function webhookIn(address: string): Span | undefined {
   return first && last && { from: first.index, to: last.index + last[0].length };
 }
 
-export function findInAddresses(text: string): Span[] {
+export function findSecretsInUrls(text: string): Span[] {
   const found: Span[] = [];
-  for (const { index, 1: address = '' } of matchesOf(ADDRESS, text)) {
+  for (const { index, 1: address = '' } of allMatches(ADDRESS, text)) {
     const span = loginIn(address) ?? webhookIn(address);
     if (span) found.push({ from: index + 3 + span.from, to: index + 3 + span.to });
   }
-  for (const { indices, 1: password = '' } of text.includes('@') ? matchesOf(BARE_LOGIN, text) : []) {
+  for (const { indices, 1: password = '' } of text.includes('@') ? allMatches(BARE_LOGIN, text) : []) {
     const [from = 0, to = 0] = indices?.[1] ?? [];
     if (isCredential(password, 'password', text.endsWith('@//', to + 3) ? 'stated' : 'nearby')) {
       found.push({ from, to });

@@ -1,7 +1,7 @@
 // Passwords that a command takes without naming them.
 import type { Span } from '../base/text';
-import { matchesOf } from './matches';
-import { valueAt, wholeOf } from './read-value';
+import { allMatches } from './matches';
+import { fullSpanOfCandidate, secretCandidateAt } from './read-value';
 import { isCredential } from './values';
 
 /** A flag that may give a password: `-p`, `-P`, `-a`, `-w`, `-k`, or the `-u name:` of curl and others. */
@@ -11,13 +11,14 @@ const FLAG = / -(?:[pP] ?|[awk] |(?:[uUa]|-(?:proxy-)?user|-auth)[ =]?["']?[\w.@
 const TAKES_PASSWORD =
   /\b(?:mysql\w*|mariadb\w*|mongo\w*|sshpass|redis-cli|sqlcmd|bcp|ldap\w+|login|curl|http|smbclient|zip|unzip|7z|mosquitto_\w+|ipmitool|cqlsh)\b[^|;\n]*$/;
 
-export function findInCommands(text: string): Span[] {
+export function findPasswordsInCommands(text: string): Span[] {
   const found: Span[] = [];
-  for (const { index, 0: flag } of matchesOf(FLAG, text)) {
+  for (const { index, 0: flag } of allMatches(FLAG, text)) {
     if (index < (found.at(-1)?.to ?? 0)) continue;
-    const value = valueAt(text, index + flag.length);
+    const value = secretCandidateAt(text, index + flag.length);
     const isSure = TAKES_PASSWORD.test(text.slice(Math.max(0, index - 160), index));
-    if (isCredential(value.text, 'password', isSure ? 'stated' : 'nearby')) found.push(wholeOf(text, value));
+    if (isCredential(value.text, 'password', isSure ? 'stated' : 'nearby'))
+      found.push(fullSpanOfCandidate(text, value));
   }
   return found;
 }

@@ -1,8 +1,8 @@
 // What follows the first value of a name: the rest of a YAML block, and the other members of a list.
 import type { Span } from '../base/text';
-import { readAt } from './matches';
-import type { Name } from './names';
-import { valueAt, wholeOf } from './read-value';
+import { stickyMatchAt } from './matches';
+import type { CredentialKeyword } from './names';
+import { fullSpanOfCandidate, secretCandidateAt } from './read-value';
 import { isCredential } from './values';
 
 /** The end of the line that opens a YAML block, such as `: >-`, and the indent of the block's first line. */
@@ -20,28 +20,28 @@ function restOfBlock(text: string, first: Span): Span[] {
   const nextLine = new RegExp(`\\r?\\n${indent}[ \\t]{0,40}(?=\\S)`, 'y');
   let { to } = first;
   for (;;) {
-    const gap = readAt(nextLine, text, to);
-    const word = gap && readAt(WORD_TO_LINE_END, text, to + gap.length);
+    const gap = stickyMatchAt(nextLine, text, to);
+    const word = gap && stickyMatchAt(WORD_TO_LINE_END, text, to + gap.length);
     if (!word || word.startsWith('```')) return to > first.to ? [{ from: first.from, to }] : [];
     to += gap.length + word.length;
   }
 }
 
-function restOfList(text: string, name: Name, first: Span): Span[] {
+function restOfList(text: string, name: CredentialKeyword, first: Span): Span[] {
   const found: Span[] = [];
   for (let last = first; ;) {
-    const separator = readAt(SEPARATOR, text, last.to);
-    const value = valueAt(text, last.to + separator.length);
+    const separator = stickyMatchAt(SEPARATOR, text, last.to);
+    const value = secretCandidateAt(text, last.to + separator.length);
     const isLikeFirst = value.text.length === first.to - first.from;
     const link = isLikeFirst ? 'stated' : 'nearby';
     if (!separator || /\s/.test(value.text) || !isCredential(value.text, name.sort, link)) return found;
-    last = wholeOf(text, value);
+    last = fullSpanOfCandidate(text, value);
     found.push(last);
   }
 }
 
 /** Extends a name's first value to the rest of its YAML block or, if the name is a plural, to the rest of its list. */
-export function withFurtherValues(text: string, name: Name, first: Span): Span[] {
+export function withFollowingSecrets(text: string, name: CredentialKeyword, first: Span): Span[] {
   const block = restOfBlock(text, first);
   if (block.length > 0) return block;
   const isPlural = /s$/i.test(text.slice(name.from, name.to));

@@ -2,7 +2,7 @@
  * All matches of a global expression. `matchAll` would copy the expression first, which on a short text costs more than
  * the search.
  */
-export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+export function allMatches(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
@@ -13,7 +13,7 @@ export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
 }
 
 /** What a sticky expression matches at an offset. */
-export function readAt(pattern: RegExp, text: string, offset: number): string {
+export function stickyMatchAt(pattern: RegExp, text: string, offset: number): string {
   pattern.lastIndex = offset;
   return pattern.exec(text)?.[0] ?? '';
 }

@@ -1,10 +1,10 @@
 // Values that are known by a name before them, or near them.
 import type { Span } from '../base/text';
-import { withFurtherValues } from './further-values';
-import { matchesOf } from './matches';
-import { followsIdOrHash, type Name } from './names';
-import { valueAt, wholeOf, type Value } from './read-value';
-import { isCredential, type Link, type Sort } from './values';
+import { withFollowingSecrets } from './further-values';
+import { allMatches } from './matches';
+import { followsIdOrHash, type CredentialKeyword } from './names';
+import { fullSpanOfCandidate, secretCandidateAt, type SecretCandidate } from './read-value';
+import { isCredential, type CredentialType, type KeywordRelation } from './values';
 
 /** How many characters are searched: after a name on its line, below a heading or a lead-in, and before a name. */
 const SEARCH_LENGTH = { line: 160, below: 500, back: 80 } as const;
@@ -66,7 +66,7 @@ function itemUnder(lineStart: string, rest: string): number | undefined {
   return below && (below[1] ?? '').length > ownIndent ? below[0].length : undefined;
 }
 
-const isAccepted = (value: Value, sort: Sort, link: Link): boolean =>
+const isAccepted = (value: SecretCandidate, sort: CredentialType, link: KeywordRelation): boolean =>
   (link === 'literal' || !/\s/.test(value.text)) && isCredential(value.text, sort, link);
 
 /** An app password: four to six groups of four characters, such as `abcd efgh ijkl mnop`. */
@@ -95,12 +95,12 @@ function phraseAt(text: string, offset: number): Span | undefined {
 const VALUE_ON_NEXT_LINE = /^(?:[|>]-?)?\s*\n(?:[ \t]*```\w*\r?\n)?[ \t]*/;
 
 /** The places around a name where its value may start, the surest first. */
-function startsAround(text: string, name: Name): { from: number; link: Link }[] {
+function startsAround(text: string, name: CredentialKeyword): { from: number; link: KeywordRelation }[] {
   const line = text.slice(name.to, name.to + SEARCH_LENGTH.line);
   const nameEnd = NAME_END.exec(line)?.[0].length ?? 0;
   const rest = line.slice(nameEnd);
   const start = name.to + nameEnd;
-  const starts: { from: number; link: Link }[] = [];
+  const starts: { from: number; link: KeywordRelation }[] = [];
 
   const sign = ASSIGNMENT_SIGN.exec(rest)?.[0];
   if (sign !== undefined) {
@@ -121,7 +121,7 @@ function startsAround(text: string, name: Name): { from: number; link: Link }[] 
 
   const sentence = sign === undefined ? unwrapped(rest) : rest;
   const clause = sentence.slice(0, Math.min(70, SENTENCE_END.exec(sentence)?.index ?? sentence.length));
-  for (const { index, 0: verb } of matchesOf(VERB, clause)) {
+  for (const { index, 0: verb } of allMatches(VERB, clause)) {
     starts.push({ from: start + index + verb.length, link: 'stated' });
   }
 
@@ -134,7 +134,7 @@ function startsAround(text: string, name: Name): { from: number; link: Link }[] 
 const FEW_WORDS = /^[\p{L}\d][\p{L}\d!#@&]*(?: [\p{L}\d!#@&]+){1,9}$/u;
 
 /** Quotes set a passphrase apart from its sentence. A command or a message in quotes is none. */
-function isQuotedPhrase({ isQuoted, text }: Value, sort: Sort): boolean {
+function isQuotedPhrase({ isQuoted, text }: SecretCandidate, sort: CredentialType): boolean {
   const hasWords = sort === 'password' && FEW_WORDS.test(text);
   const isPhrase = hasWords && !FUNCTION_WORD.test(text) && (/[\d!#@]/.test(text) || text.split(' ').length > 2);
   return isQuoted && (isPhrase || /^[a-z-]+$/.test(text));
@@ -144,7 +144,7 @@ function isQuotedPhrase({ isQuoted, text }: Value, sort: Sort): boolean {
 const ENDS_IN_IS = /\bis\s[\s>]*$/;
 
 /** The credential that a name announces. `tried` holds the starts that earlier names have tried, which are skipped. */
-function valueOf(text: string, name: Name, tried: Set<string>): Span | undefined {
+function valueOf(text: string, name: CredentialKeyword, tried: Set<string>): Span | undefined {
   for (const { from, link } of startsAround(text, name)) {
     const attempt = `${from} ${link} ${name.sort}`;
     if (tried.has(attempt)) continue;
@@ -152,10 +152,10 @@ function valueOf(text: string, name: Name, tried: Set<string>): Span | undefined
     const phrase = name.sort === 'key' ? undefined : phraseAt(text, from);
     if (phrase) return phrase;
     const lead = name.sort === 'password' ? '' : (KEY_LEAD.exec(text.slice(from, from + 30))?.[0] ?? '');
-    const value = valueAt(text, from + lead.length);
+    const value = secretCandidateAt(text, from + lead.length);
     const isSetApart = isQuotedPhrase(value, name.sort) && ENDS_IN_IS.test(text.slice(Math.max(0, from - 16), from));
     if (!isAccepted(value, name.sort, isSetApart ? 'literal' : link)) continue;
-    if (link !== 'stated' || !followsIdOrHash(text, value.from)) return wholeOf(text, value);
+    if (link !== 'stated' || !followsIdOrHash(text, value.from)) return fullSpanOfCandidate(text, value);
   }
   return undefined;
 }
@@ -176,7 +176,7 @@ const SECTION_END = /\n\r?\n|\n#/;
 const WRAPPED_VALUE_START = /^\n[ \t]*[`"\w]/;
 
 /** The part of a name's line around it, with the lines that a heading or a lead-in introduces. */
-function surroundingsOf(text: string, { from, to }: Name): Span {
+function surroundingsOf(text: string, { from, to }: CredentialKeyword): Span {
   const before = text.slice(Math.max(0, from - SEARCH_LENGTH.back), from);
   const lead = before.slice(before.lastIndexOf('\n') + 1);
   const after = text.slice(to, to + SEARCH_LENGTH.below);
@@ -191,14 +191,14 @@ function surroundingsOf(text: string, { from, to }: Name): Span {
   return { from: from - lead.length, to: to + Math.min(SEARCH_LENGTH.line, line.length + wrapped.length) };
 }
 
-function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: Name): Span[] {
+function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: CredentialKeyword): Span[] {
   const found: Span[] = [];
-  const wordStarts = matchesOf(LONG_WORD, text.slice(from, to + 40)).filter(({ index }) => from + index <= to);
+  const wordStarts = allMatches(LONG_WORD, text.slice(from, to + 40)).filter(({ index }) => from + index <= to);
   for (const { index, 0: opening } of wordStarts) {
     const start = from + index + opening.length;
     if (index === 0 && /[!-~]/.test(text.charAt(from - 1))) continue;
     const owner = OWNER_PREFIX.exec(text.slice(start, start + 50))?.[0] ?? '';
-    const value = valueAt(text, start + owner.length);
+    const value = secretCandidateAt(text, start + owner.length);
     const followsUser = /[:/]$/.test(owner) || AFTER_USER.test(text.slice(Math.max(0, start - 50), start));
     // With a slash and no spaces, it is more likely a branch or a path.
     const isMixed = !owner.endsWith('/') && MIXED_CASE_AND_DIGITS.test(value.text);
@@ -206,7 +206,7 @@ function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: Name)
     const isQuotedPassword = sort === 'password' && !isVague && value.isQuoted && WORD_AND_NUMBER.test(value.text);
     const isFound =
       isLogin || isQuotedPassword ? isAccepted(value, 'password', 'stated') : isAccepted(value, sort, 'nearby');
-    if (isFound && !followsIdOrHash(text, value.from)) found.push(wholeOf(text, value));
+    if (isFound && !followsIdOrHash(text, value.from)) found.push(fullSpanOfCandidate(text, value));
   }
   return found;
 }
@@ -215,7 +215,7 @@ function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: Name)
  * Finds what looks like a credential anywhere near one of `names`. Names often stand close together, so each stretch of
  * the text is searched only once for each type of credential.
  */
-export function findNearbyValues(text: string, names: readonly Name[]): Span[] {
+export function findSecretsNearKeywords(text: string, names: readonly CredentialKeyword[]): Span[] {
   const searched = new Map<string, number>();
   return names.flatMap((name) => {
     const { from, to } = surroundingsOf(text, name);
@@ -228,14 +228,14 @@ export function findNearbyValues(text: string, names: readonly Name[]): Span[] {
 }
 
 /** Finds the credentials that `names` announce directly, as in `password: value` or "the token is value". */
-export function findNamedValues(text: string, names: readonly Name[]): Span[] {
+export function findSecretsAfterKeywords(text: string, names: readonly CredentialKeyword[]): Span[] {
   const found: Span[] = [];
   const tried = new Set<string>();
   const sure = names.filter(({ isVague }) => !isVague);
   for (const name of sure) {
     const isInsideValue = name.from < (found.at(-1)?.to ?? 0);
     const value = isInsideValue ? undefined : valueOf(text, name, tried);
-    for (const one of value ? withFurtherValues(text, name, value) : []) found.push(one);
+    for (const one of value ? withFollowingSecrets(text, name, value) : []) found.push(one);
   }
   return found;
 }

@@ -1,11 +1,11 @@
 // The words that name a credential.
 import type { Span } from '../base/text';
-import { matchesOf } from './matches';
-import type { Sort } from './values';
+import { allMatches } from './matches';
+import type { CredentialType } from './values';
 
 /** A word in a text that may announce a credential, such as "password" or `API_KEY`. */
-export interface Name extends Span {
-  readonly sort: Sort;
+export interface CredentialKeyword extends Span {
+  readonly sort: CredentialType;
   /** Whether it is also an everyday word, as in "tests pass" or "the user". */
   readonly isVague: boolean;
 }
@@ -66,7 +66,7 @@ const SHORT_KEYWORD = /^(?:p[ai][tn]|sig|mdp|api)$/i;
 /** What follows a name that is being given a value: `:`, `":`, ` =` or `**|`. */
 const ASSIGNMENT_AHEAD = /^["'*]{0,2} ?[:=|]/;
 
-function nameOf(text: string, match: RegExpExecArray): Name | undefined {
+function nameOf(text: string, match: RegExpExecArray): CredentialKeyword | undefined {
   const { index: from, 0: word } = match;
   const group = match.indexOf(word, 1) - 1;
   const after = text.slice(from + word.length, from + word.length + 50);
@@ -88,7 +88,8 @@ function nameOf(text: string, match: RegExpExecArray): Name | undefined {
 }
 
 /** The words in a text that may announce a credential, in order. */
-export const namesIn = (text: string): Name[] => matchesOf(NAME, text).flatMap((match) => nameOf(text, match) ?? []);
+export const findCredentialKeywords = (text: string): CredentialKeyword[] =>
+  allMatches(NAME, text).flatMap((match) => nameOf(text, match) ?? []);
 
 /**
  * Words that announce an id, a hash or a public key, such as "commit " or "sha256: ". Those look as random as any

@@ -1,5 +1,5 @@
 import type { Span } from '../base/text';
-import { matchesOf, readAt } from './matches';
+import { allMatches, stickyMatchAt } from './matches';
 import { looksRandom } from './randomness';
 
 /** The first line of a key in PEM, OpenSSH, PGP, SSH2 or OpenVPN form, or of the private part of a PuTTY file. */
@@ -27,12 +27,12 @@ function endOfKey(text: string, start: number): number | undefined {
   let end: number | undefined;
   let shortLines = 0;
   for (let at = start; shortLines < 4;) {
-    const gap = readAt(BREAK, text, at);
+    const gap = stickyMatchAt(BREAK, text, at);
     at += gap.length;
-    const lastLine = readAt(END, text, at);
+    const lastLine = stickyMatchAt(END, text, at);
     if (lastLine) return end === undefined ? undefined : at + lastLine.length;
-    const header = readAt(HEADER, text, at);
-    const line = header || readAt(BODY, text, at);
+    const header = stickyMatchAt(HEADER, text, at);
+    const line = header || stickyMatchAt(BODY, text, at);
     if (!line) break;
     at += line.length;
     const isPaddedLastLine = end !== undefined && line.endsWith('=');
@@ -47,7 +47,7 @@ export function findPrivateKeys(text: string): Span[] {
   const found: Span[] = [];
   for (const pattern of [BEGIN, BARE_KEY]) {
     let done = 0;
-    for (const { index, 0: first } of matchesOf(pattern, text)) {
+    for (const { index, 0: first } of allMatches(pattern, text)) {
       if (index < done) continue;
       const to = endOfKey(text, pattern === BEGIN ? index + first.length : index);
       if (to === undefined) continue;

@@ -1,10 +1,10 @@
 // Where a value starts and ends. A password may hold any punctuation, so only what clearly follows it is left out.
 import type { Span } from '../base/text';
-import { matchesOf, readAt } from './matches';
+import { allMatches, stickyMatchAt } from './matches';
 import { looksRandom } from './randomness';
 
 /** A piece of text that may be a credential, without the quotes around it. */
-export interface Value extends Span {
+export interface SecretCandidate extends Span {
   readonly text: string;
   readonly isQuoted: boolean;
 }
@@ -49,8 +49,8 @@ function withoutPunctuation(word: string): string {
 }
 
 function readUnquoted(rest: string): string {
-  const word = readAt(WORD, rest, 0);
-  const setting = matchesOf(NEXT_SETTING, rest.slice(0, word.length + 32)).find(
+  const word = stickyMatchAt(WORD, rest, 0);
+  const setting = allMatches(NEXT_SETTING, rest.slice(0, word.length + 32)).find(
     ({ 1: name = '' }) => !looksRandom(name),
   );
   const end = Math.min(VALUE_END.exec(word)?.index ?? word.length, setting?.index ?? word.length);
@@ -71,7 +71,7 @@ function readQuoted(rest: string): string | undefined {
 const OUTER_MARKS = /^(?:\*\*|\\(?=")|``?(?=["'`])|""(?=")|''(?='))?/;
 
 /** The value that starts at an offset, without its quotes. */
-export function valueAt(text: string, offset: number): Value {
+export function secretCandidateAt(text: string, offset: number): SecretCandidate {
   const opening = OUTER_MARKS.exec(text.slice(offset, offset + 3))?.[0] ?? '';
   const start = offset + opening.length;
   const rest = text.slice(start, start + READ_LENGTH);
@@ -86,8 +86,8 @@ export function valueAt(text: string, offset: number): Value {
 const REST_OF_TOKEN = /^[\w+/=.~%-]*[\w+/=]/;
 
 /** All of a value that may be longer than what was read of it. */
-export function wholeOf(text: string, { from, to, isQuoted }: Value): Span {
+export function fullSpanOfCandidate(text: string, { from, to, isQuoted }: SecretCandidate): Span {
   if (isQuoted || to - from < READ_LENGTH - 10) return { from, to };
-  const rest = readAt(WORD, text, to);
+  const rest = stickyMatchAt(WORD, text, to);
   return { from, to: to + (REST_OF_TOKEN.exec(rest)?.[0].length ?? 0) };
 }

@@ -20,7 +20,7 @@ const KINDS: Readonly<Record<string, string>> = {
  * What kind of token secretlint takes a word for, such as "a GitHub token". Its detectors are called directly, since
  * they are synchronous and its engine is not.
  */
-export function serviceOf(word: string): string | undefined {
+export function secretlintTokenKind(word: string): string | undefined {
   const rule = rules.find((rule) => {
     if (SKIPPED_DETECTORS.test(rule.meta.id)) return false;
     const reports: unknown[] = [];

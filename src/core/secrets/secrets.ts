@@ -1,20 +1,20 @@
 // Finds credentials in a text, and hides them. Every step takes linear time.
-import { splice, type Span } from '../base/text';
-import { clipped } from '../base/words';
-import { findInAddresses } from './addresses';
-import { findInCommands } from './commands';
-import { findNamedValues, findNearbyValues } from './named';
-import { namesIn } from './names';
+import { applySplices, type Span } from '../base/text';
+import { truncateToLine } from '../base/words';
+import { findSecretsInUrls } from './addresses';
+import { findPasswordsInCommands } from './commands';
+import { findSecretsAfterKeywords, findSecretsNearKeywords } from './named';
+import { findCredentialKeywords } from './names';
 import { findPrivateKeys } from './private-keys';
-import { findInColumns } from './tables';
-import { findTokens } from './tokens';
-import { findUnnamed } from './unnamed';
+import { findSecretsInTables } from './tables';
+import { findApiTokens } from './tokens';
+import { findUnlabelledSecrets } from './unnamed';
 import type { Secret } from './values';
 
 export { REDACTED } from './values';
 
 /** Credentials that have been found: from the text of each to its kind, such as "a GitHub token". */
-export type KnownValues = ReadonlyMap<string, string>;
+export type KnownSecrets = ReadonlyMap<string, string>;
 
 /** The text is searched once for each value, so only this many are followed to where they are repeated. */
 const MAX_REPEATED_VALUES = 200;
@@ -43,22 +43,25 @@ function withoutOverlaps(sure: readonly Span[], guesses: readonly Secret[]): Sec
 
 /** The credentials that their form or the words around them give away. */
 export function recognisedSecrets(text: string): Secret[] {
-  const names = namesIn(text);
+  const names = findCredentialKeywords(text);
   const sure = mergeOverlapping([
     ...ofKind('a private key', findPrivateKeys(text)),
-    ...findTokens(text),
-    ...ofKind('a credential in an address', findInAddresses(text)),
-    ...ofKind('a password', findInCommands(text)),
-    ...ofKind('a password or a key', names.length > 0 ? [...findNamedValues(text, names), ...findInColumns(text)] : []),
+    ...findApiTokens(text),
+    ...ofKind('a credential in an address', findSecretsInUrls(text)),
+    ...ofKind('a password', findPasswordsInCommands(text)),
+    ...ofKind(
+      'a password or a key',
+      names.length > 0 ? [...findSecretsAfterKeywords(text, names), ...findSecretsInTables(text)] : [],
+    ),
   ]);
   const guesses = mergeOverlapping(
-    ofKind('a password or a key', [...findNearbyValues(text, names), ...findUnnamed(text)]),
+    ofKind('a password or a key', [...findSecretsNearKeywords(text, names), ...findUnlabelledSecrets(text)]),
   );
   return mergeOverlapping([...sure, ...withoutOverlaps(sure, guesses)]);
 }
 
 /** The credentials in some texts. */
-export function valuesIn(texts: Iterable<string>): KnownValues {
+export function collectSecrets(texts: Iterable<string>): KnownSecrets {
   const values = new Map<string, string>();
   for (const text of texts) {
     for (const { from, to, kind } of recognisedSecrets(text)) values.set(text.slice(from, to), kind);
@@ -76,7 +79,7 @@ export const isPlainWord = (value: string): boolean => value.length < 8 || SHORT
 const PRINTABLE_ASCII = /^[ -~]*$/;
 
 /** Where a value stands, as it is or encoded for an address. A plain word only counts where it stands whole. */
-export function placesOf(text: string, value: string): Span[] {
+export function findOccurrences(text: string, value: string): Span[] {
   const places: Span[] = [];
   const isWord = isPlainWord(value);
   const encoded = PRINTABLE_ASCII.test(value) ? encodeURIComponent(value) : value;
@@ -89,10 +92,10 @@ export function placesOf(text: string, value: string): Span[] {
   return places;
 }
 
-function repeatsOf(text: string, values: KnownValues): Secret[] {
+function repeatsOf(text: string, values: KnownSecrets): Secret[] {
   const repeats: Secret[][] = [];
   for (const [value, kind] of values) {
-    repeats.push(ofKind(kind, placesOf(text, value)));
+    repeats.push(ofKind(kind, findOccurrences(text, value)));
     if (repeats.length === MAX_REPEATED_VALUES) break;
   }
   return repeats.flat();
@@ -102,7 +105,7 @@ function repeatsOf(text: string, values: KnownValues): Secret[] {
  * Finds the credentials in a text, and every place that repeats one of them or one that is `known`. The results are in
  * order and don't overlap.
  */
-export function findSecrets(text: string, known?: KnownValues): Secret[] {
+export function findSecrets(text: string, known?: KnownSecrets): Secret[] {
   const found = recognisedSecrets(text);
   if (found.length === 0 && !known?.size) return found;
   const own = new Map(found.map(({ from, to, kind }) => [text.slice(from, to), kind]));
@@ -110,32 +113,35 @@ export function findSecrets(text: string, known?: KnownValues): Secret[] {
 }
 
 function maskedAt(text: string, secrets: readonly Span[]): string {
-  return splice(
+  return applySplices(
     text,
     secrets.map(({ from, to }) => ({ from, to, text: text.slice(from, to).replace(/[^\r\n]+/g, '••••••••') })),
   );
 }
 
 /** Replaces each credential in a text with dots, so that the text can be shown. Its lines stay where they are. */
-export const masked = (text: string): string => maskedAt(text, findSecrets(text));
+export const maskSecrets = (text: string): string => maskedAt(text, findSecrets(text));
 
 /** Also masks the credentials that are known from other texts. */
-export const maskedWith = (known: KnownValues, text: string): string => maskedAt(text, findSecrets(text, known));
+export const maskWithKnownSecrets = (known: KnownSecrets, text: string): string =>
+  maskedAt(text, findSecrets(text, known));
 
 /**
  * The start of a text, on one line. It is masked before it is cut short, since half a secret is no longer recognised.
  */
-export const excerpted = (text: string, limit: number): string =>
-  clipped(masked(text.slice(0, limit * 8 + 12_000)), limit);
+export const maskedExcerpt = (text: string, limit: number): string =>
+  truncateToLine(maskSecrets(text.slice(0, limit * 8 + 12_000)), limit);
 
 /** Plain data with every text in it masked, also where one text repeats the credential of another. */
-export function withoutSecrets<T>(data: T, others: KnownValues = new Map()): T {
+export function maskSecretsDeep<T>(data: T, others: KnownSecrets = new Map()): T {
   const texts = new Set<string>();
   const json = JSON.stringify(data, (_, part: unknown) => {
     if (typeof part === 'string') texts.add(part);
     return part;
   });
-  const known = new Map([...valuesIn(texts), ...others]);
+  const known = new Map([...collectSecrets(texts), ...others]);
   if (known.size === 0) return JSON.parse(json) as T;
-  return JSON.parse(json, (_, part: unknown) => (typeof part === 'string' ? maskedWith(known, part) : part)) as T;
+  return JSON.parse(json, (_, part: unknown) =>
+    typeof part === 'string' ? maskWithKnownSecrets(known, part) : part,
+  ) as T;
 }

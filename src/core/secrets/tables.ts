@@ -1,7 +1,7 @@
 // Values in a table's column whose heading names a credential.
 import type { Span } from '../base/text';
-import { namesIn, type Name } from './names';
-import { valueAt, wholeOf } from './read-value';
+import { findCredentialKeywords, type CredentialKeyword } from './names';
+import { fullSpanOfCandidate, secretCandidateAt } from './read-value';
 import { isCredential } from './values';
 
 /** The line of dashes under a table's headings. */
@@ -14,8 +14,8 @@ const cellsOf = (line: string): RegExpExecArray[] =>
   [...line.matchAll(CELL)].filter(({ index, 0: text }) => index > 0 || /[^\s>]/.test(text));
 
 /** The credential that a column's heading names. The heading is read as if it were a label with a colon. */
-function nameIn(heading: string): Name | undefined {
-  const names = namesIn(`${heading.trim()}:`);
+function nameIn(heading: string): CredentialKeyword | undefined {
+  const names = findCredentialKeywords(`${heading.trim()}:`);
   return names.find(({ isVague }) => !isVague) ?? names[0];
 }
 
@@ -23,21 +23,21 @@ function nameIn(heading: string): Name | undefined {
 const USER_PREFIX = /^\s*`?[\w.@+-]{2,60}`? \/ (?=\S+\s*$)/;
 
 /** Under a heading such as "Login", only what follows a user's name counts. */
-function valueIn(cell: string, { sort, isVague }: Name): Span | undefined {
+function valueIn(cell: string, { sort, isVague }: CredentialKeyword): Span | undefined {
   const user = sort === 'key' ? undefined : USER_PREFIX.exec(cell)?.[0];
   if (isVague && user === undefined) return undefined;
-  const value = valueAt(cell, user?.length ?? cell.length - cell.trimStart().length);
+  const value = secretCandidateAt(cell, user?.length ?? cell.length - cell.trimStart().length);
   const isFound = !/\s/.test(value.text) && isCredential(value.text, user ? 'password' : sort, 'stated');
-  return isFound ? wholeOf(cell, value) : undefined;
+  return isFound ? fullSpanOfCandidate(cell, value) : undefined;
 }
 
 /** The end of a cell of dashes, such as `-|` or `-:|`. A text without one has no table. */
 const DELIMITER_HINT = /-[ :]?\|/;
 
-export function findInColumns(text: string): Span[] {
+export function findSecretsInTables(text: string): Span[] {
   if (!DELIMITER_HINT.test(text)) return [];
   const found: Span[] = [];
-  let columns: (Name | undefined)[] = [];
+  let columns: (CredentialKeyword | undefined)[] = [];
   let offset = 0;
   let previous = '';
   for (const line of text.split('\n')) {

@@ -1,7 +1,7 @@
 // Tokens that are known by their own form, wherever they stand.
-import { matchesOf, readAt } from './matches';
+import { allMatches, stickyMatchAt } from './matches';
 import { looksRandom, mayBeRandom } from './randomness';
-import { serviceOf } from './secretlint';
+import { secretlintTokenKind } from './secretlint';
 import { isPlaceholder, type Secret } from './values';
 
 /** A run of the characters that tokens are made of. Slashes are left out, since a token may be part of an address. */
@@ -65,7 +65,7 @@ const CHECKSUM = /^[\dA-F]{8}\b/;
 
 /** Where a token ends whose first part ends at `offset`. A path that follows the token is no part of it. */
 function endOf(text: string, offset: number): number {
-  const rest = readAt(BASE64_REST, text, offset);
+  const rest = stickyMatchAt(BASE64_REST, text, offset);
   const isPath = PATH_SEGMENT.test(rest.slice(0, 40)) && !looksRandom(rest);
   if (isPath) return offset;
   const end = offset + rest.length;
@@ -80,20 +80,20 @@ const BASE64_START = /\b(?:glc_|fm[12][ar]?_|sntrys_|ABSK|1\/\/0)[\w+/-]{30,}={0
 /** A single dot at the end, which is not part of an ellipsis. */
 const FINAL_FULL_STOP = /(?<!\.)\.$/;
 
-export function findTokens(text: string): Secret[] {
+export function findApiTokens(text: string): Secret[] {
   const found: Secret[] = [];
   let lookUps = 0;
-  for (const { index, 0: run } of matchesOf(LONG_WORD, text)) {
+  for (const { index, 0: run } of allMatches(LONG_WORD, text)) {
     // Markdown's emphasis, and the dots of a sentence, are no part of it.
     const lead = /^_*/.exec(run)?.[0].length ?? 0;
     const word = run.slice(lead).replace(FINAL_FULL_STOP, '');
     const from = index + lead;
     if (from < (found.at(-1)?.to ?? 0) || !mayBeRandom(word.slice(4)) || isPlaceholder(word)) continue;
-    const service = lookUps++ < MAX_SECRETLINT_WORDS ? serviceOf(word.slice(0, 2000)) : undefined;
+    const service = lookUps++ < MAX_SECRETLINT_WORDS ? secretlintTokenKind(word.slice(0, 2000)) : undefined;
     if (service === undefined && !hasKnownForm(word)) continue;
     found.push({ from, to: endOf(text, from + word.length), kind: service ?? 'a token' });
   }
-  for (const { index, 0: token } of matchesOf(BASE64_START, text)) {
+  for (const { index, 0: token } of allMatches(BASE64_START, text)) {
     if (looksRandom(token) && !isPlaceholder(token)) {
       found.push({ from: index, to: index + token.length, kind: 'a token' });
     }

@@ -1,6 +1,6 @@
 // Words that nothing names, but that could hardly be anything other than a credential.
 import type { Span } from '../base/text';
-import { matchesOf } from './matches';
+import { allMatches } from './matches';
 import { followsIdOrHash } from './names';
 import { isCredential } from './values';
 
@@ -26,13 +26,13 @@ const hasBothCasesAndDigit = (word: string): boolean => /[a-z]/.test(word) && /[
 /** Signs of a name rather than a key: seven small letters in a row, or a word between separators as in `-test-`. */
 const READABLE_PART = /[a-z]{7}|[-_/][a-z]{4,}[-_/]/;
 
-export function findUnnamed(text: string): Span[] {
-  const keys = matchesOf(KEY, text).flatMap(({ index: from, 0: word }) => {
+export function findUnlabelledSecrets(text: string): Span[] {
+  const keys = allMatches(KEY, text).flatMap(({ index: from, 0: word }) => {
     if (!hasBothCasesAndDigit(word) || CONTENT_ID.test(word) || !isCredential(word, 'key', 'nearby')) return [];
     const isPublic = followsIdOrHash(text, from) || PUBLIC_LEAD.test(text.slice(Math.max(0, from - 50), from));
     return isPublic || READABLE_PART.test(word.slice(0, 16)) ? [] : { from, to: from + word.length };
   });
-  const passwords = matchesOf(PASSWORD, text).flatMap(({ index, 0: whole, 1: word = '' }) => {
+  const passwords = allMatches(PASSWORD, text).flatMap(({ index, 0: whole, 1: word = '' }) => {
     if (
       word.length < 9 ||
       !hasBothCasesAndDigit(word) ||

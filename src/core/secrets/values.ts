@@ -9,7 +9,7 @@ export const REDACTED = 'REDACTED';
  * How a value is tied to the word that announces it. The looser the tie, the more the value must look like a
  * credential.
  */
-export type Link =
+export type KeywordRelation =
   /** `PASSWORD=value` or `password: "value"`, which can hardly be the start of a sentence. */
   | 'literal'
   /** `password: value`, or a cell of a table. */
@@ -20,7 +20,7 @@ export type Link =
   | 'nearby';
 
 /** The type of a credential. A person may choose a password, a key is generated, and a secret can be either. */
-export type Sort = 'password' | 'secret' | 'key' | 'pin';
+export type CredentialType = 'password' | 'secret' | 'key' | 'pin';
 
 const matchesAny = (patterns: readonly RegExp[], value: string): boolean =>
   patterns.some((pattern) => pattern.test(value));
@@ -142,7 +142,7 @@ function looksLikePassphrase(value: string, fewestWords: number): boolean {
 /** Words that are run together, as in `purplekettlemonday`. Few real words are so long, and most of those end alike. */
 const JOINED_WORDS = /^[a-z]{15,}(?<!ly|ion|ing|ed|ble|ive|ty|al|ent)$/;
 
-function isPassword(value: string, link: Link): boolean {
+function isPassword(value: string, link: KeywordRelation): boolean {
   if (link === 'nearby') return looksStrong(value);
   if (looksRandom(value) || looksStrong(value)) return !TERM.test(value) && value.length >= 6;
   if (looksChosen(value) || /^\d{6,}$/.test(value) || JOINED_WORDS.test(value)) return true;
@@ -158,7 +158,7 @@ const LONG_HEX = /^(?:0x)?[\da-f]{32,}$/i;
 /** Only characters that generated keys are made of. */
 const KEY_CHARACTERS = /^[\w+/=.:~|-]+$/;
 
-function isKey(value: string, link: Link): boolean {
+function isKey(value: string, link: KeywordRelation): boolean {
   if (link !== 'nearby' && link !== 'stated' && LONG_NUMBER.test(value)) return true;
   if (link !== 'nearby') return value.length >= (link === 'stated' ? 16 : 10) && looksRandom(value);
   // Commits and UUIDs are mentioned near any word.
@@ -181,7 +181,7 @@ const isReference = (value: string): boolean =>
 const SAMPLE_PIN_OR_YEAR = /^(?:1234|0000|20\d\d$)/;
 
 /** Whether a value could be a credential of this type, given how it is tied to the word that announces it. */
-export function isCredential(value: string, sort: Sort, link: Link): boolean {
+export function isCredential(value: string, sort: CredentialType, link: KeywordRelation): boolean {
   if (sort === 'pin') return /^\d{4,12}$/.test(value) && link !== 'nearby' && !SAMPLE_PIN_OR_YEAR.test(value);
   if (value.length < 6 || matchesAny(NOT_CREDENTIALS, value) || isPlaceholder(value) || isReference(value)) {
     return false;

@@ -1,33 +1,33 @@
 // Checks a project's memory. The command line and the editor's worker take the same steps.
 import { cached, type FileCache } from '../../core/base/cache';
 import { checkNamed, type CheckName } from '../../core/checks/checks';
-import { claimsOf, type Claim } from '../../core/checks/claims/claims';
-import { docsOf, type Doc } from '../../core/checks/claims/documents';
-import type { Codebase } from '../../core/checks/claims/evidence';
+import { codeClaimsOf, type CodeClaim } from '../../core/checks/claims/claims';
+import { filesToCheck, type FileToCheck } from '../../core/checks/claims/documents';
+import type { CodebaseFacts } from '../../core/checks/claims/evidence';
 import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
-import { judgeBy, type Judge } from '../../core/checks/claims/verdicts';
-import { verify, type Scope, type Verified } from '../../core/checks/claims/verify';
+import { createClaimJudge, type ClaimJudge } from '../../core/checks/claims/verdicts';
+import { verifyClaims, type LinesToVerify, type VerifiedClaim } from '../../core/checks/claims/verify';
 import { runChecks, type Finding } from '../../core/checks/findings/finding';
-import type { Skipped } from '../../core/checks/findings/skipped';
-import { keptIds } from '../../core/checks/shared/kept';
+import type { SkippedChecks } from '../../core/checks/findings/skipped';
+import { keptFindingIds } from '../../core/checks/shared/kept';
 import type { Snapshot } from '../../core/model/snapshot';
 import { readCodebase } from '../git/codebase';
 import type { CheckOptions } from '../state/check-options';
 import { readTranscripts } from '../transcripts/transcripts';
-import { keptAsDetail } from '../writing/journal';
+import { topicsKeptAfterPromotion } from '../writing/journal';
 
 /** What one run of the checks found, and what it had to leave out. It is plain data. */
 export interface CheckResult {
   readonly findings: readonly Finding[];
-  readonly skipped: readonly Skipped[];
+  readonly skipped: readonly SkippedChecks[];
   /** How many files were checked. */
   readonly files: number;
 }
 
 /** What the code and its history said at one time. */
 interface Evidence {
-  readonly codebase: Codebase;
-  readonly judge: Judge;
+  readonly codebase: CodebaseFacts;
+  readonly judge: ClaimJudge;
   /** Why the history is missing or incomplete, as words that follow "since". */
   readonly gap: string | undefined;
 }
@@ -38,17 +38,17 @@ const evidenceIn = cached<[FileCache], { last?: Evidence & { readonly request: s
 /** A file's name without a folder, such as `config.json`. */
 const BARE_FILE_NAME = /^[\w.-]+$/;
 
-const isSearchedFor = ({ kind, name }: Claim): boolean =>
+const isSearchedFor = ({ kind, name }: CodeClaim): boolean =>
   kind === 'symbol' || kind === 'value' || (kind === 'path' && BARE_FILE_NAME.test(name));
 
 /** The names that the code must be searched for, to judge the claims of these files. */
-function namesIn(docs: readonly Doc[]): string[] {
-  const claims = docs.flatMap((doc) => claimsOf(doc).filter(isSearchedFor));
+function namesIn(docs: readonly FileToCheck[]): string[] {
+  const claims = docs.flatMap((doc) => codeClaimsOf(doc).filter(isSearchedFor));
   return [...new Set(claims.map(({ name }) => name))];
 }
 
 /** Why some memory wasn't checked at all, each as words that follow "since". */
-function reasonsForMissingFiles({ setup, stores, notLoaded }: Snapshot, docs: readonly Doc[]): string[] {
+function reasonsForMissingFiles({ setup, stores, notLoaded }: Snapshot, docs: readonly FileToCheck[]): string[] {
   const closedStores = stores.filter(({ store }) => !store).map(({ outside }) => setup.label(outside ?? ''));
   const problems = stores.flatMap(({ store }) => store?.problems ?? []);
   const unreadable = [
@@ -64,16 +64,22 @@ function reasonsForMissingFiles({ setup, stores, notLoaded }: Snapshot, docs: re
 
 function checkWith(
   snapshot: Snapshot,
-  docs: readonly Doc[],
+  docs: readonly FileToCheck[],
   checks: readonly CheckName[],
   evidence?: Evidence,
 ): CheckResult {
   const { machine, project } = snapshot.setup;
   const { codebase, judge, gap } = evidence ?? {};
-  const input = { snapshot, docs, codebase, judge, keptAsDetail: keptAsDetail(machine, project?.root ?? '') };
+  const input = {
+    snapshot,
+    docs,
+    codebase,
+    judge,
+    keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
+  };
   const needingHistory = checks.filter((name) => checkNamed(name).needsHistory);
   return {
-    findings: runChecks(input, checks, keptIds(machine)),
+    findings: runChecks(input, checks, keptFindingIds(machine)),
     skipped: [
       ...(gap && needingHistory.length > 0 ? [{ checks: needingHistory, reason: gap }] : []),
       ...reasonsForMissingFiles(snapshot, docs).map((reason) => ({ checks, reason })),
@@ -94,7 +100,7 @@ export async function checkProject(
 ): Promise<CheckResult & { readonly worktrees: readonly string[] }> {
   const { setup } = snapshot;
   const { machine, project } = setup;
-  const docs = docsOf(snapshot);
+  const docs = filesToCheck(snapshot);
   const aboutProject = docs.filter(({ isAboutProject }) => isAboutProject);
   if (!project || aboutProject.length === 0) return { ...checkWith(snapshot, docs, checks), worktrees: [] };
 
@@ -110,7 +116,7 @@ export async function checkProject(
 
   const names = needsHistory ? namesIn(aboutProject) : undefined;
   const { codebase, gap } = await readCodebase(machine, project, names, checkOptions);
-  const evidence = { request, codebase, gap, judge: judgeBy(setup, codebase) };
+  const evidence = { request, codebase, gap, judge: createClaimJudge(setup, codebase) };
   known.last = evidence;
   return { ...checkWith(snapshot, docs, checks, evidence), worktrees: codebase.history?.worktrees ?? [] };
 }
@@ -121,7 +127,7 @@ export async function readProvenance(
   worktrees: readonly string[],
   checkOptions: CheckOptions,
 ): Promise<Provenance> {
-  const docs = docsOf(snapshot);
+  const docs = filesToCheck(snapshot);
   checkOptions.progress('Reading transcripts');
   const transcripts = docs.length > 0 ? await readTranscripts(snapshot.setup, worktrees, checkOptions) : [];
   return provenanceOf(snapshot.setup, docs, transcripts);
@@ -129,7 +135,7 @@ export async function readProvenance(
 
 /** What the code says of each claim of an entry. */
 export interface Verification {
-  readonly claims: readonly Verified[];
+  readonly claims: readonly VerifiedClaim[];
   /** Why nothing can be shown to be gone, as words that follow "since". */
   readonly gap: string | undefined;
 }
@@ -137,12 +143,12 @@ export interface Verification {
 /** Compares each claim in these lines with the code and its history. */
 export async function verifyEntry(
   snapshot: Snapshot,
-  scopes: readonly Scope[],
+  scopes: readonly LinesToVerify[],
   checkOptions: CheckOptions,
 ): Promise<Verification> {
   const { setup } = snapshot;
   if (!setup.project) return { claims: [], gap: 'no folder is open' };
-  const docs = docsOf(snapshot).filter(({ path }) => scopes.some((scope) => scope.path === path));
+  const docs = filesToCheck(snapshot).filter(({ path }) => scopes.some((scope) => scope.path === path));
   const { codebase, gap } = await readCodebase(setup.machine, setup.project, namesIn(docs), checkOptions);
-  return { claims: verify(docs, judgeBy(setup, codebase), setup.label, scopes), gap };
+  return { claims: verifyClaims(docs, createClaimJudge(setup, codebase), setup.label, scopes), gap };
 }

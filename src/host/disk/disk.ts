@@ -1,15 +1,15 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Disk, Failure, Stat } from '../../core/base/machine';
-import { causeOf, codeOf } from './errors';
+import type { Disk, DiskFailure, FileStat } from '../../core/base/machine';
+import { describeErrorCause, errorCodeOf } from './errors';
 
 const MAX_LINK_HOPS = 40;
 
-const failure = (error: unknown): Failure => ({ kind: 'failed', cause: causeOf(error) });
+const failure = (error: unknown): DiskFailure => ({ kind: 'failed', cause: describeErrorCause(error) });
 const isAbsence = (error: unknown): boolean =>
-  ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? '');
+  ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(errorCodeOf(error) ?? '');
 
-function kindOf(item: fs.Stats | fs.Dirent): Stat['kind'] {
+function kindOf(item: fs.Stats | fs.Dirent): FileStat['kind'] {
   if (item.isFile()) return 'file';
   return item.isDirectory() ? 'folder' : 'other';
 }

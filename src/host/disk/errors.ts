@@ -14,8 +14,8 @@ const CAUSES: Readonly<Record<string, string>> = {
   ENAMETOOLONG: 'its name is too long',
 };
 
-export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+export const errorCodeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
 /** An error as words that can follow a file's name and a colon. */
-export const causeOf = (error: unknown): string =>
-  CAUSES[codeOf(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
+export const describeErrorCause = (error: unknown): string =>
+  CAUSES[errorCodeOf(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));

@@ -7,7 +7,7 @@ type SearchContext = Pick<Machine, 'disk' | 'paths' | 'env'>;
  * The environment variable that lists where to try git before the PATH, in the PATH's format. The editor sets it from
  * `git.path`.
  */
-export const GIT_VARIABLE = 'MEMORY_LENS_GIT';
+export const GIT_PATH_ENV_VARIABLE = 'MEMORY_LENS_GIT';
 
 /** On macOS this only offers to install the developer tools, or else runs the git that is in one of these folders. */
 const MAC_STUB = '/usr/bin/git';
@@ -40,14 +40,14 @@ function placesOnPath(machine: SearchContext, name: string): string[] {
     .map((folder) => paths.join(folder, paths.sep === '/' ? name : `${name}.exe`));
 }
 
-export const onPath = (machine: SearchContext, name: string): string[] =>
+export const findProgramsOnPath = (machine: SearchContext, name: string): string[] =>
   placesOnPath(machine, name).filter((path) => isProgram(machine, path));
 
 export function findGit(machine: SearchContext, platform: string): string | undefined {
   const { env, paths } = machine;
   const developerFolders = [...absolutePathsIn(machine, env.DEVELOPER_DIR ?? ''), ...DEVELOPER_FOLDERS];
   const behindStub = developerFolders.map((folder) => paths.join(folder, MAC_STUB));
-  return [...absolutePathsIn(machine, env[GIT_VARIABLE] ?? ''), ...placesOnPath(machine, 'git')]
+  return [...absolutePathsIn(machine, env[GIT_PATH_ENV_VARIABLE] ?? ''), ...placesOnPath(machine, 'git')]
     .flatMap((path) => (platform === 'darwin' && path === MAC_STUB ? behindStub : path))
     .find((path) => isProgram(machine, path));
 }

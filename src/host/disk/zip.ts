@@ -3,17 +3,17 @@ import { buffer } from 'node:stream/consumers';
 import { openPromise } from 'yauzl';
 import { ZipFile } from 'yazl';
 import { formatNumber } from '../../core/base/words';
-import type { Packed } from '../../core/edits/move/whole-store';
-import { IMPORT_LIMITS, isTaken, unpackStore } from '../../core/features/projects/vault';
+import type { ZippedFile } from '../../core/edits/move/whole-store';
+import { IMPORT_LIMITS, isImportedFromZip, zipFilesToStore } from '../../core/features/projects/vault';
 import { Refusal } from '../../core/plan/plan';
-import { causeOf } from './errors';
+import { describeErrorCause } from './errors';
 
 /** The bits of a Unix mode that give the type of a file. */
 const FILE_TYPE = 0o170000;
 /** No type at all, a regular file, and a folder. */
 const PLAIN_TYPES = [0, 0o100000, 0o040000];
 
-export function zipped(files: readonly Packed[]): Promise<Uint8Array> {
+export function createZip(files: readonly ZippedFile[]): Promise<Uint8Array> {
   const zip = new ZipFile();
   for (const { name, bytes, modified } of files) zip.addBuffer(Buffer.from(bytes), name, { mtime: new Date(modified) });
   zip.end();
@@ -23,10 +23,10 @@ export function zipped(files: readonly Packed[]): Promise<Uint8Array> {
 /** The name of a folder, a hidden file or macOS's metadata. The user isn't told that these are skipped. */
 const FOLDER_OR_HIDDEN = /\/$|(?:^|\/)(?:\.|__MACOSX)/;
 
-async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: string[] }> {
+async function entriesOf(path: string): Promise<{ files: ZippedFile[]; skipped: string[] }> {
   // Names are decoded here, since the library's own refusal of a bad one isn't worded for a person.
   const zip = await openPromise(path, { decodeStrings: false, autoClose: false });
-  const files: Packed[] = [];
+  const files: ZippedFile[] = [];
   const skipped: string[] = [];
   let size = 0;
   try {
@@ -35,7 +35,7 @@ async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: stri
     }
     for await (const entry of zip.eachEntry()) {
       const name = entry.fileNameRaw.toString().replaceAll('\\', '/');
-      const isMemory = isTaken(name);
+      const isMemory = isImportedFromZip(name);
       if (!PLAIN_TYPES.includes((entry.externalFileAttributes >>> 16) & FILE_TYPE)) {
         throw new Refusal(`"${name}" in the zip is a symbolic link or a device, so nothing was imported.`);
       }
@@ -57,12 +57,12 @@ async function entriesOf(path: string): Promise<{ files: Packed[]; skipped: stri
   } finally {
     zip.close();
   }
-  return { files: unpackStore(files), skipped };
+  return { files: zipFilesToStore(files), skipped };
 }
 
 /** The store in a zip, and the names of the files that are no part of one. */
-export const unzipped = (path: string): ReturnType<typeof entriesOf> =>
+export const readStoreZip = (path: string): ReturnType<typeof entriesOf> =>
   entriesOf(path).catch((error: unknown) => {
     if (error instanceof Refusal) throw error;
-    throw new Refusal(`Can't read ${basename(path)} as a zip: ${causeOf(error).replace(/\.$/, '')}.`);
+    throw new Refusal(`Can't read ${basename(path)} as a zip: ${describeErrorCause(error).replace(/\.$/, '')}.`);
   });

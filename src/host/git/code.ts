@@ -1,8 +1,8 @@
 // The project's files as they are on disk.
 import type { Machine } from '../../core/base/machine';
-import { checkoutOf } from '../../core/loading/project';
+import { findCheckoutRoot } from '../../core/loading/project';
 import { FILE_LISTS } from './commands';
-import { gitIn, piecesOf, type Git } from './git';
+import { createGitRunner, splitGitOutput, type GitRunner } from './git';
 
 const MAX_FILES_WITHOUT_GIT = 20_000;
 
@@ -10,14 +10,14 @@ const MAX_FILES_WITHOUT_GIT = 20_000;
  * The files below `top`, each with its version. With `git`, these are the ones on disk that it tracks or doesn't
  * ignore.
  */
-export async function listFiles(
+export async function listProjectFiles(
   { disk, paths }: Machine,
   top: string,
-  git: Git | undefined,
+  git: GitRunner | undefined,
 ): Promise<Map<string, string>> {
   const names: string[] = [];
   if (git) {
-    const lists = FILE_LISTS.map((args) => piecesOf(git, args));
+    const lists = FILE_LISTS.map((args) => splitGitOutput(git, args));
     for (const list of await Promise.all(lists)) for (const name of list) names.push(name);
   } else {
     const { default: glob } = await import('fast-glob');
@@ -48,11 +48,13 @@ let recent: { folder: string; time: number; files: Promise<string[]> } | undefin
  * The files below a folder. The list is cached for a few seconds, since a pattern's matches are counted on every
  * keystroke.
  */
-export function filesBelow(machine: Machine, folder: string, mayRunGit: boolean): Promise<string[]> {
+export function cachedFilesBelow(machine: Machine, folder: string, mayRunGit: boolean): Promise<string[]> {
   if (recent?.folder === folder && machine.now() - recent.time < FRESH_MS) return recent.files;
-  const walk = () => listFiles(machine, folder, undefined);
-  const usesGit = mayRunGit && checkoutOf(machine, folder);
-  const listing = usesGit ? listFiles(machine, folder, gitIn(folder, machine, undefined)).catch(walk) : walk();
+  const walk = () => listProjectFiles(machine, folder, undefined);
+  const usesGit = mayRunGit && findCheckoutRoot(machine, folder);
+  const listing = usesGit
+    ? listProjectFiles(machine, folder, createGitRunner(folder, machine, undefined)).catch(walk)
+    : walk();
   recent = { folder, time: machine.now(), files: listing.then((files) => [...files.keys()]) };
   return recent.files;
 }

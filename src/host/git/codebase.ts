@@ -1,11 +1,11 @@
 import type { Machine } from '../../core/base/machine';
-import type { Codebase } from '../../core/checks/claims/evidence';
+import type { CodebaseFacts } from '../../core/checks/claims/evidence';
 import type { Project } from '../../core/loading/project';
 import type { CheckOptions } from '../state/check-options';
-import { listFiles } from './code';
-import { GitFailure, gitIn } from './git';
-import { readHistory } from './history';
-import { findNames } from './names';
+import { listProjectFiles } from './code';
+import { createGitRunner, GitFailure } from './git';
+import { readGitHistory } from './history';
+import { findNamesInCode } from './names';
 
 /** A dot and a letter, as in `config.json`. */
 const HAS_EXTENSION = /\.[a-z]/i;
@@ -25,11 +25,11 @@ export async function readCodebase(
   project: Project,
   asked: readonly string[] | undefined,
   checkOptions: CheckOptions,
-): Promise<{ codebase: Codebase; gap: string | undefined }> {
+): Promise<{ codebase: CodebaseFacts; gap: string | undefined }> {
   const names = asked ?? [];
   const top = project.checkout ?? project.cwd;
   let gap = whyNoGit(project, checkOptions);
-  const git = gitIn(top, machine, checkOptions.signal);
+  const git = createGitRunner(top, machine, checkOptions.signal);
   const orGap = <T>(reading: Promise<T>): Promise<T | undefined> =>
     reading.catch((error: unknown) => {
       if (!(error instanceof GitFailure)) throw error;
@@ -38,13 +38,13 @@ export async function readCodebase(
     });
 
   checkOptions.progress('Reading the code');
-  const filesFromGit = gap ? undefined : await orGap(listFiles(machine, top, git));
-  const files = filesFromGit ?? (await listFiles(machine, top, undefined));
-  const found = await findNames(machine, top, files, names, checkOptions);
+  const filesFromGit = gap ? undefined : await orGap(listProjectFiles(machine, top, git));
+  const files = filesFromGit ?? (await listProjectFiles(machine, top, undefined));
+  const found = await findNamesInCode(machine, top, files, names, checkOptions);
   checkOptions.progress('Reading git history');
   // A file's name is traced by its path, not by the lines that held it.
   const absent = names.filter((name) => !found.has(name) && !HAS_EXTENSION.test(name));
-  const past = filesFromGit && asked && (await orGap(readHistory(git, top, absent, checkOptions.cache)));
+  const past = filesFromGit && asked && (await orGap(readGitHistory(git, top, absent, checkOptions.cache)));
   return {
     gap: gap ?? past?.gap,
     codebase: {

@@ -3,8 +3,8 @@ import { delimiter, isAbsolute } from 'node:path';
 import type { Environment, Machine } from '../../core/base/machine';
 import { gitDirsOf } from '../../core/loading/project';
 import { realDisk } from '../disk/disk';
-import { codeOf } from '../disk/errors';
-import { findGit, GIT_VARIABLE } from '../disk/programs';
+import { errorCodeOf } from '../disk/errors';
+import { findGit, GIT_PATH_ENV_VARIABLE } from '../disk/programs';
 
 /** Git couldn't answer. The message is words that can follow "since". */
 export class GitFailure extends Error {}
@@ -21,10 +21,10 @@ const SAFE_CONFIG = [
 ].flatMap((setting) => ['-c', setting]);
 
 /** Runs git with fixed arguments and no shell, and hands over its output in pieces that end at `separator`. */
-export type Git = (args: readonly string[], separator: string, take: (piece: string) => unknown) => Promise<void>;
+export type GitRunner = (args: readonly string[], separator: string, take: (piece: string) => unknown) => Promise<void>;
 
 /** What `take` returns to end the run early. */
-export const ENOUGH = Symbol('enough');
+export const STOP_READING = Symbol('enough');
 
 /** The variables that point git at another repository, or change how it reads paths. */
 const REPOSITORY_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|\w+_PATHSPECS)$/;
@@ -56,7 +56,7 @@ const NOT_INSTALLED = "git isn't installed";
 const programs = new Map<string, string>();
 
 function programFor({ env, paths }: Machine): string | undefined {
-  const key = JSON.stringify([env[GIT_VARIABLE], env.PATH, env.Path]);
+  const key = JSON.stringify([env[GIT_PATH_ENV_VARIABLE], env.PATH, env.Path]);
   // The PATH is the user's own, and may name a share.
   const program = programs.get(key) ?? findGit({ disk: realDisk, env, paths }, process.platform);
   if (program !== undefined) programs.set(key, program);
@@ -84,7 +84,7 @@ const WAIT_MS = 10_000;
  * Runs git synchronously and gives its whole output, or nothing if it fails. Use it only where the caller can't wait
  * for a promise.
  */
-export function gitOutput(machine: Machine, top: string, args: readonly string[]): string | undefined {
+export function gitOutputSync(machine: Machine, top: string, args: readonly string[]): string | undefined {
   try {
     const { program, argv, options } = commandFor(machine, top, args);
     const { status, stdout } = spawnSync(program, argv, {
@@ -104,7 +104,7 @@ export function gitOutput(machine: Machine, top: string, args: readonly string[]
 const FATAL_MESSAGE = /^fatal: (.*)/m;
 
 const startFailure = (error: Error): GitFailure =>
-  new GitFailure(codeOf(error) === 'ENOENT' ? NOT_INSTALLED : `git didn't start (${error.message})`);
+  new GitFailure(errorCodeOf(error) === 'ENOENT' ? NOT_INSTALLED : `git didn't start (${error.message})`);
 
 function exitFailure(status: number | null, errors: string): GitFailure {
   const reason = FATAL_MESSAGE.exec(errors)?.[1] ?? `status ${status ?? 'unknown'}`;
@@ -112,8 +112,8 @@ function exitFailure(status: number | null, errors: string): GitFailure {
 }
 
 /** Gives a function that runs git in the folder `top`. A run rejects with a `GitFailure` if git is missing or fails. */
-export const gitIn =
-  (top: string, machine: Machine, signal: AbortSignal | undefined): Git =>
+export const createGitRunner =
+  (top: string, machine: Machine, signal: AbortSignal | undefined): GitRunner =>
   (args, separator, take) =>
     new Promise((resolve, reject) => {
       const { program, argv, options } = commandFor(machine, top, args);
@@ -125,7 +125,7 @@ export const gitIn =
         const pieces = chunk.split(separator);
         pieces[0] = rest + (pieces[0] ?? '');
         rest = pieces.pop() ?? '';
-        hasEnough ||= pieces.some((piece) => take(piece) === ENOUGH);
+        hasEnough ||= pieces.some((piece) => take(piece) === STOP_READING);
         if (hasEnough) child.kill();
       });
       child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
@@ -139,7 +139,7 @@ export const gitIn =
       });
     });
 
-export async function piecesOf(git: Git, args: readonly string[], separator = '\0'): Promise<string[]> {
+export async function splitGitOutput(git: GitRunner, args: readonly string[], separator = '\0'): Promise<string[]> {
   const pieces: string[] = [];
   await git(args, separator, (piece) => pieces.push(piece));
   return pieces;

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
-import { idOf } from '../../core/base/ids';
-import type { History, Removal } from '../../core/checks/claims/evidence';
-import { masked } from '../../core/secrets/secrets';
-import type { Cache } from '../state/cache';
+import { stableId } from '../../core/base/ids';
+import type { GitHistory, GitRemoval } from '../../core/checks/claims/evidence';
+import { maskSecrets } from '../../core/secrets/secrets';
+import type { DiskCache } from '../state/cache';
 import { HEAD, WORKTREES } from './commands';
-import { GitFailure, piecesOf, type Git } from './git';
+import { GitFailure, splitGitOutput, type GitRunner } from './git';
 import { removedFiles, removedNames, removedScripts } from './log';
 
 /** A commit's full hash, in SHA-1 or SHA-256. */
@@ -25,13 +25,13 @@ const cacheSchema = v.object({
   names: v.record(v.string(), v.nullable(removalSchema)),
 });
 
-const withSubjectMasked = (one: Removal): Removal => ({
+const withSubjectMasked = (one: GitRemoval): GitRemoval => ({
   ...one,
-  commit: { ...one.commit, subject: masked(one.commit.subject) },
+  commit: { ...one.commit, subject: maskSecrets(one.commit.subject) },
 });
 
-async function otherWorktrees(git: Git, top: string): Promise<string[]> {
-  const lines = await piecesOf(git, WORKTREES, '\n');
+async function otherWorktrees(git: GitRunner, top: string): Promise<string[]> {
+  const lines = await splitGitOutput(git, WORKTREES, '\n');
   return lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []).filter((folder) => folder !== top);
 }
 
@@ -39,16 +39,16 @@ async function otherWorktrees(git: Git, top: string): Promise<string[]> {
  * Finds the files, the scripts and the `absent` names that commits have removed. Only commits newer than the cache are
  * read, except for a name that the cache doesn't know. `gap` says why the result is incomplete, if it is.
  */
-export async function readHistory(
-  git: Git,
+export async function readGitHistory(
+  git: GitRunner,
   top: string,
   absent: readonly string[],
-  cache: Cache,
-): Promise<{ history: History; gap: string | undefined }> {
-  const [shallow, head] = await piecesOf(git, HEAD, '\n');
+  cache: DiskCache,
+): Promise<{ history: GitHistory; gap: string | undefined }> {
+  const [shallow, head] = await splitGitOutput(git, HEAD, '\n');
   if (!v.is(commitHash, head)) throw new GitFailure('the repository has no commits yet');
   const isAncestor = (commit: string): Promise<boolean> =>
-    piecesOf(git, ['merge-base', '--is-ancestor', commit, head]).then(
+    splitGitOutput(git, ['merge-base', '--is-ancestor', commit, head]).then(
       () => true,
       () => false,
     );
@@ -59,24 +59,24 @@ export async function readHistory(
   const isCurrent = known?.head === head;
   let gap: string | undefined;
   if (shallow === 'true') gap = 'this is a shallow clone, which lacks the older history (run git fetch --unshallow)';
-  const orGap = (reading: Promise<Map<string, Removal>>): Promise<Map<string, Removal>> =>
+  const orGap = (reading: Promise<Map<string, GitRemoval>>): Promise<Map<string, GitRemoval>> =>
     reading.catch((error: unknown) => {
       if (!(error instanceof GitFailure)) throw error;
       gap = `part of the history can't be read: ${error.message}`;
-      return new Map<string, Removal>();
+      return new Map<string, GitRemoval>();
     });
 
-  const isKnown = (name: string): boolean => known?.names[idOf(name)] !== undefined;
+  const isKnown = (name: string): boolean => known?.names[stableId(name)] !== undefined;
   const newNames = absent.filter((name) => !isKnown(name));
   const [files, scripts, recent, fresh, worktrees] = await Promise.all([
     isCurrent ? [] : removedFiles(git, range),
-    isCurrent ? new Map<string, Removal>() : orGap(removedScripts(git, range)),
+    isCurrent ? new Map<string, GitRemoval>() : orGap(removedScripts(git, range)),
     orGap(removedNames(git, range, isCurrent ? [] : absent.filter(isKnown))),
     orGap(removedNames(git, head, newNames)),
     otherWorktrees(git, top),
   ]);
   const names = absent.map(
-    (name) => [name, recent.get(name) ?? fresh.get(name) ?? known?.names[idOf(name)] ?? null] as const,
+    (name) => [name, recent.get(name) ?? fresh.get(name) ?? known?.names[stableId(name)] ?? null] as const,
   );
   const now = {
     head,
@@ -87,7 +87,7 @@ export async function readHistory(
     },
     names: {
       ...(isCurrent && known.names),
-      ...Object.fromEntries(names.map(([name, one]) => [idOf(name), one && withSubjectMasked(one)])),
+      ...Object.fromEntries(names.map(([name, one]) => [stableId(name), one && withSubjectMasked(one)])),
     },
   };
   if (!gap && (!isCurrent || !absent.every(isKnown))) cache.write('history', top, now);

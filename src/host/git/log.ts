@@ -1,13 +1,13 @@
 // Three questions to a repository's history, each answered by one process however many claims there are.
 import {
-  defines,
+  declaresName,
   NOT_CODE,
   runnerOf,
   scriptsOnLine,
   type Commit,
-  type Removal,
+  type GitRemoval,
 } from '../../core/checks/claims/evidence';
-import { ENOUGH, GitFailure, type Git } from './git';
+import { GitFailure, STOP_READING, type GitRunner } from './git';
 import { nameFinder } from './name-finder';
 
 const MAX_COMMITS = 50_000;
@@ -23,8 +23,8 @@ function commitOf(line: string): Commit {
 }
 
 /** The files that the commits in `range` deleted or renamed, newest first. */
-export async function removedFiles(git: Git, range: string, similarity = '-M'): Promise<Removal[]> {
-  const removals: Removal[] = [];
+export async function removedFiles(git: GitRunner, range: string, similarity = '-M'): Promise<GitRemoval[]> {
+  const removals: GitRemoval[] = [];
   let commit: Commit | undefined;
   let fields: string[] = [];
   try {
@@ -53,13 +53,13 @@ const OLD_FILE_HEADER_MARKS = /^--- "?a\/|"?\t?$/g;
 
 /** Calls `take` for each line that a commit in `range` removed, the newest first, until it asks to stop. */
 function removedLines(
-  git: Git,
+  git: GitRunner,
   range: string,
   pathspecs: readonly string[],
-  take: (line: string, removal: Removal) => unknown,
+  take: (line: string, removal: GitRemoval) => unknown,
 ): Promise<void> {
   let commit: Commit | undefined;
-  let removal: Removal | undefined;
+  let removal: GitRemoval | undefined;
   let inHeader = false;
   const args = [
     '-c',
@@ -89,8 +89,8 @@ function removedLines(
 /**
  * The last removal of each script that a manifest once had. Many are still there, since a changed line is removed too.
  */
-export async function removedScripts(git: Git, range: string): Promise<Map<string, Removal>> {
-  const found = new Map<string, Removal>();
+export async function removedScripts(git: GitRunner, range: string): Promise<Map<string, GitRemoval>> {
+  const found = new Map<string, GitRemoval>();
   const manifests = ['package.json', '*akefile*', '*.mk', '*ustfile', '*.just'].map((name) => `:(glob)**/${name}`);
   await removedLines(git, range, manifests, (line, removal) => {
     const runner = runnerOf(removal.path);
@@ -102,15 +102,19 @@ export async function removedScripts(git: Git, range: string): Promise<Map<strin
 }
 
 /** The last commit to remove a line of code that declared each name. */
-export async function removedNames(git: Git, range: string, names: readonly string[]): Promise<Map<string, Removal>> {
-  const found = new Map<string, Removal>();
+export async function removedNames(
+  git: GitRunner,
+  range: string,
+  names: readonly string[],
+): Promise<Map<string, GitRemoval>> {
+  const found = new Map<string, GitRemoval>();
   const find = nameFinder(names);
   if (names.length === 0) return found;
   await removedLines(git, range, ['.', ...NOT_CODE.map((pattern) => `:(exclude,glob)${pattern}`)], (line, removal) => {
     find(line, (name) => {
-      if (!found.has(name) && defines(line, name)) found.set(name, removal);
+      if (!found.has(name) && declaresName(line, name)) found.set(name, removal);
     });
-    return found.size === names.length ? ENOUGH : undefined;
+    return found.size === names.length ? STOP_READING : undefined;
   });
   return found;
 }

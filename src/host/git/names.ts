@@ -2,12 +2,12 @@
 import { setImmediate } from 'node:timers/promises';
 import picomatch from 'picomatch';
 import * as v from 'valibot';
-import { decode, readBytes } from '../../core/base/files';
-import { idOf } from '../../core/base/ids';
+import { decodeUtf8, readBytes } from '../../core/base/files';
+import { stableId } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
-import { countBreaks, quickHash } from '../../core/base/text';
-import { NOT_CODE, type Codebase } from '../../core/checks/claims/evidence';
-import type { Cache } from '../state/cache';
+import { countLineBreaks, quickHash } from '../../core/base/text';
+import { NOT_CODE, type CodebaseFacts } from '../../core/checks/claims/evidence';
+import type { DiskCache } from '../state/cache';
 import { nameFinder } from './name-finder';
 
 const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;
@@ -30,21 +30,21 @@ const cacheSchema = v.object({ lots: v.array(v.string()), names: v.record(v.stri
 /** A file's text, or an empty one for a link, a binary file or one that is too large. */
 function readSearchableText(machine: Machine, path: string): string {
   const read = machine.disk.linkTarget(path) === undefined ? readBytes(machine, path, MAX_SEARCHED_BYTES) : undefined;
-  return read?.kind === 'read' && !read.value.subarray(0, 4000).includes(0) ? decode(read.value) : '';
+  return read?.kind === 'read' && !read.value.subarray(0, 4000).includes(0) ? decodeUtf8(read.value) : '';
 }
 
 /** Finds one place in the code for each of `names` that occurs there. `files` gives each file's version by its path. */
-export async function findNames(
+export async function findNamesInCode(
   machine: Machine,
   top: string,
   files: ReadonlyMap<string, string>,
   names: readonly string[],
-  { cache, signal }: { cache: Cache; signal: AbortSignal | undefined },
-): Promise<Codebase['names']> {
+  { cache, signal }: { cache: DiskCache; signal: AbortSignal | undefined },
+): Promise<CodebaseFacts['names']> {
   if (names.length === 0) return new Map();
   const members = Array.from({ length: LOTS }, (): string[] => []);
   for (const path of files.keys()) members[lotOf(path)]?.push(path);
-  const lots = members.map((paths) => idOf(paths.map((path) => `${path} ${files.get(path) ?? ''}`).join()));
+  const lots = members.map((paths) => stableId(paths.map((path) => `${path} ${files.get(path) ?? ''}`).join()));
   const cached = cache.read('names', top, cacheSchema);
   const changed = new Set(lots.flatMap((version, lot) => (version === cached?.lots[lot] ? [] : lot)));
 
@@ -52,7 +52,7 @@ export async function findNames(
   const absent = new Set<string>();
   const unknown = new Set<string>();
   for (const name of names) {
-    const seen = cached?.names[idOf(name)];
+    const seen = cached?.names[stableId(name)];
     if (seen && !changed.has(lotOf(seen.path))) found.set(name, seen);
     else if (seen === null) absent.add(name);
     else unknown.add(name);
@@ -72,7 +72,7 @@ export async function findNames(
       // A file's own name counts too, and stands after its text.
       find(`${text}\n${path}`, (name, offset) => {
         if (wanted.delete(name)) {
-          found.set(name, { path, line: offset > text.length ? 0 : countBreaks(text.slice(0, offset)) });
+          found.set(name, { path, line: offset > text.length ? 0 : countLineBreaks(text.slice(0, offset)) });
         }
       });
     }
@@ -82,7 +82,7 @@ export async function findNames(
   await search(inLots(true), new Set([...absent, ...unknown]));
   await search(inLots(false), new Set([...unknown].filter((name) => !found.has(name))));
 
-  const now = Object.fromEntries(names.map((name) => [idOf(name), found.get(name) ?? null]));
+  const now = Object.fromEntries(names.map((name) => [stableId(name), found.get(name) ?? null]));
   cache.write('names', top, { lots, names: { ...(changed.size === 0 && cached?.names), ...now } });
   return found;
 }

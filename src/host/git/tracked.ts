@@ -1,7 +1,7 @@
 // Whether git tracks a file. One process answers for all files of a type, until the index changes.
 import type { Machine } from '../../core/base/machine';
-import { checkoutOf, ownGitDirOf } from '../../core/loading/project';
-import { gitOutput } from './git';
+import { findCheckoutRoot, ownGitDirOf } from '../../core/loading/project';
+import { gitOutputSync } from './git';
 
 interface TrackedFiles {
   readonly indexVersion: string;
@@ -19,9 +19,9 @@ function pathspecFor({ paths }: Machine, checkout: string, path: string): string
 }
 
 /** Whether git tracks a file. Gives nothing if git would have to be asked, but fails or may not run. */
-export function askIfTracked(machine: Machine, path: string, mayRunGit: boolean): boolean | undefined {
+export function isTrackedByGit(machine: Machine, path: string, mayRunGit: boolean): boolean | undefined {
   const { disk, paths } = machine;
-  const checkout = checkoutOf(machine, paths.dirname(path));
+  const checkout = findCheckoutRoot(machine, paths.dirname(path));
   if (checkout === undefined) return false;
   const index = disk.stat(paths.join(ownGitDirOf(machine, checkout), 'index'));
   if (index.kind === 'missing') return false;
@@ -31,7 +31,7 @@ export function askIfTracked(machine: Machine, path: string, mayRunGit: boolean)
   const key = `${checkout}\0${pathspec}`;
   let listing = trackedFilesCache.get(key);
   if (listing?.indexVersion !== index.version) {
-    const names = gitOutput(machine, checkout, ['ls-files', '-z', '--cached', '--', pathspec])?.split('\0');
+    const names = gitOutputSync(machine, checkout, ['ls-files', '-z', '--cached', '--', pathspec])?.split('\0');
     const files = names && new Set(names.map((name) => paths.key(paths.join(checkout, name))));
     listing = { indexVersion: index.version, files };
     trackedFilesCache.set(key, listing);

@@ -1,11 +1,11 @@
 // The jobs that hold one project's memory against its code. Each gives nothing if it is cancelled.
 import type { CheckName } from '../../core/checks/checks';
-import type { Scope } from '../../core/checks/claims/verify';
+import type { LinesToVerify } from '../../core/checks/claims/verify';
 import type { Snapshot } from '../../core/model/snapshot';
 import { checkProject, readProvenance, verifyEntry, type CheckResult } from '../checks/check-project';
-import { cacheOn } from '../state/cache';
+import { createDiskCache } from '../state/cache';
 import type { CheckOptions } from '../state/check-options';
-import { writeContextOn } from '../state/write-context';
+import { createWriteContext } from '../state/write-context';
 import { snapshotFor, type JobInput } from './context';
 
 /** What a job reports before it ends. */
@@ -27,7 +27,7 @@ export function checkJobs(events: CheckEvents) {
     const { signal } = control;
     running.set(id, control);
     const progress = (step: string): void => void events.progress(id, step);
-    const cache = cacheOn(writeContextOn(input.machine, progress));
+    const cache = createDiskCache(createWriteContext(input.machine, progress));
     try {
       const snapshot = snapshotFor({ ...input, start: { ...input.start, externalStores: [] } });
       const result = await work(snapshot, { signal, progress, cache, mayRunGit: input.isTrusted });
@@ -49,7 +49,7 @@ export function checkJobs(events: CheckEvents) {
       ),
     provenance: (input: JobInput, id: number, worktrees: readonly string[]) =>
       cancellable(input, id, (snapshot, options) => readProvenance(snapshot, worktrees, options)),
-    verify: (input: JobInput, id: number, scopes: readonly Scope[]) =>
+    verify: (input: JobInput, id: number, scopes: readonly LinesToVerify[]) =>
       cancellable(input, id, (snapshot, options) => verifyEntry(snapshot, scopes, options)),
     cancel: (_: JobInput, id: number): void => running.get(id)?.abort(),
   };

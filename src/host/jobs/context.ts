@@ -1,11 +1,11 @@
 import type { Environment, Machine } from '../../core/base/machine';
-import type { Start } from '../../core/loading/context';
+import type { StartLocation } from '../../core/loading/context';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
 
 /** Enough for another thread to take the snapshot that the window has. */
 export interface JobContext {
   readonly env: Environment;
-  readonly start: Start;
+  readonly start: StartLocation;
   /** The real paths of the stores outside the project that the user has agreed to open. */
   readonly consented: readonly string[];
   readonly isTrusted: boolean;

@@ -1,26 +1,26 @@
 // The jobs that list, search and record the memory of the whole machine.
 import { setImmediate } from 'node:timers/promises';
-import { changesOf, type Changed } from '../../core/features/history/changes';
-import { scopesOf, storeScope } from '../../core/features/history/scopes';
-import { matchesOf } from '../../core/features/language/rule-patterns';
-import { catalogOf } from '../../core/features/projects/catalog';
-import { lessonsIn } from '../../core/features/projects/lessons';
-import { predecessorsOf } from '../../core/features/projects/successor';
+import { unseenChangesOf, type UnseenFileChange } from '../../core/features/history/changes';
+import { historyScopesOf, storeHistoryScope } from '../../core/features/history/scopes';
+import { summarizePatternMatches } from '../../core/features/language/rule-patterns';
+import { listAllStores } from '../../core/features/projects/catalog';
+import { findCrossProjectFacts } from '../../core/features/projects/lessons';
+import { findAdoptionCandidates } from '../../core/features/projects/successor';
 import { search } from '../../core/features/search/search';
-import { fillSearchCache, itemsOn, type SearchCache } from '../../core/features/search/search-cache';
+import { cachedSearchItems, fillSearchCache, type SearchCache } from '../../core/features/search/search-cache';
 import { readSetup } from '../../core/loading/setup';
-import { filesBelow } from '../git/code';
+import { cachedFilesBelow } from '../git/code';
 import { snapshotFor, type JobInput } from './context';
 
-import { writeContextOn } from '../state/write-context';
-import { isHistoryOn, takeVersions } from '../writing/history';
+import { createWriteContext } from '../state/write-context';
+import { isHistoryOn, recordChangedVersions } from '../writing/history';
 import { trimHistory } from '../writing/trim-history';
 
 const searchCache: SearchCache = new Map();
 let filling = Promise.resolve();
 
 const catalogAt = ({ machine, start, otherConfigDirs }: JobInput) =>
-  catalogOf(readSetup(machine, start.folder), otherConfigDirs);
+  listAllStores(readSetup(machine, start.folder), otherConfigDirs);
 
 /** Searches go on between its steps, and are answered from what has been read. */
 function fill(input: JobInput): Promise<void> {
@@ -35,33 +35,34 @@ export const MACHINE_JOBS = {
   match: async (
     { machine, isTrusted }: JobInput,
     { folder, patterns }: { folder: string; patterns: readonly string[] },
-  ) => matchesOf(patterns, await filesBelow(machine, folder, isTrusted)),
+  ) => summarizePatternMatches(patterns, await cachedFilesBelow(machine, folder, isTrusted)),
   catalog: catalogAt,
-  predecessors: (input: JobInput) => predecessorsOf(readSetup(input.machine, input.start.folder), catalogAt(input)),
+  predecessors: (input: JobInput) =>
+    findAdoptionCandidates(readSetup(input.machine, input.start.folder), catalogAt(input)),
   fill,
   search: ({ machine }: JobInput, { text, limit }: { text: string; limit: number }) =>
-    search(machine, itemsOn(searchCache), text, limit),
-  lessons: (input: JobInput) => fill(input).then(() => lessonsIn(itemsOn(searchCache))),
+    search(machine, cachedSearchItems(searchCache), text, limit),
+  lessons: (input: JobInput) => fill(input).then(() => findCrossProjectFacts(cachedSearchItems(searchCache))),
   /** Lets go of the texts, which are many. */
   forget: () => searchCache.clear(),
 
   /** Takes versions of the open stores and instruction files, and gives what the user hasn't seen. */
-  changes(input: JobInput): Changed[] {
+  changes(input: JobInput): UnseenFileChange[] {
     if (!isHistoryOn(input.machine)) return [];
     const snapshot = snapshotFor(input);
-    for (const scope of scopesOf(snapshot, true)) {
-      takeVersions(
-        writeContextOn(input.machine, () => undefined),
+    for (const scope of historyScopesOf(snapshot, true)) {
+      recordChangedVersions(
+        createWriteContext(input.machine, () => undefined),
         scope,
       );
     }
-    return changesOf(snapshot);
+    return unseenChangesOf(snapshot);
   },
   /** Takes versions of every store on the machine, and drops those past the limits. */
   async keepAll(input: JobInput): Promise<void> {
-    const context = writeContextOn({ ...input.machine, cache: new Map() }, () => undefined);
+    const context = createWriteContext({ ...input.machine, cache: new Map() }, () => undefined);
     for (const { dir } of isHistoryOn(context.machine) ? catalogAt(input) : []) {
-      takeVersions(context, storeScope(context.machine, dir));
+      recordChangedVersions(context, storeHistoryScope(context.machine, dir));
       await setImmediate();
     }
     await trimHistory(context);

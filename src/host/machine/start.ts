@@ -2,8 +2,8 @@ import ignore from 'ignore';
 import { setImmediate } from 'node:timers/promises';
 import { readText } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
-import type { Start } from '../../core/loading/context';
-import { matchableLines } from '../../core/loading/matchable';
+import type { StartLocation } from '../../core/loading/context';
+import { safeIgnorePatterns } from '../../core/loading/matchable';
 import { openProject } from '../../core/loading/project';
 
 /** Keeps a start in a home folder from walking the whole disk. Folders are visited nearest first. */
@@ -21,7 +21,7 @@ const NEVER_ENTERED = new Set(['.git', 'node_modules']);
 async function instructionFolders(machine: Machine, top: string): Promise<string[]> {
   const { paths, disk } = machine;
   const ignoreFile = readText(machine, paths.join(top, '.gitignore'));
-  const ignored = ignoreFile === undefined ? undefined : ignore().add(matchableLines(ignoreFile));
+  const ignored = ignoreFile === undefined ? undefined : ignore().add(safeIgnorePatterns(ignoreFile));
   const isEntered = (relative: string): boolean =>
     !ignored || !ignore.isPathValid(relative) || !ignored.ignores(relative);
   const found: string[] = [];
@@ -47,7 +47,7 @@ async function instructionFolders(machine: Machine, top: string): Promise<string
 }
 
 /** Searches a start folder and its checkout for the folders that hold instruction files. */
-export async function findStart(machine: Machine, folder: string | undefined): Promise<Start> {
+export async function findStartLocation(machine: Machine, folder: string | undefined): Promise<StartLocation> {
   if (folder === undefined) return { folder, folders: [] };
   const { cwd, checkout = cwd } = openProject(machine, folder);
   const tops = new Set([cwd, machine.paths.same(checkout, machine.home) ? cwd : checkout]);

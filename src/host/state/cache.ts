@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { decode, readBytes } from '../../core/base/files';
-import { idOf } from '../../core/base/ids';
+import { decodeUtf8, readBytes } from '../../core/base/files';
+import { stableId } from '../../core/base/ids';
 import { jsonParser } from '../../core/base/stored-json';
-import { prepareState } from './state-folder';
-import { bestEffort, writePrivate, type WriteContext } from './write-context';
+import { prepareStateFolder } from './state-folder';
+import { bestEffort, writePrivateFile, type WriteContext } from './write-context';
 
 /**
  * Results that are slow to compute, kept as files in the state folder. One that is missing, damaged or can't be written
  * is computed again.
  */
-export interface Cache {
+export interface DiskCache {
   read<T>(kind: string, key: string, schema: v.GenericSchema<unknown, T>): T | undefined;
   write(kind: string, key: string, value: unknown): void;
 }
@@ -18,19 +18,19 @@ export interface Cache {
 /** Raise it whenever a cached fact would be worked out differently. */
 const VERSION = 1;
 
-export function cacheOn(context: WriteContext): Cache {
+export function createDiskCache(context: WriteContext): DiskCache {
   const pathOf = (kind: string, key: string): string =>
-    join(context.machine.stateDir, 'cache', `${kind}-${idOf(key)}.json`);
+    join(context.machine.stateDir, 'cache', `${kind}-${stableId(key)}.json`);
   return {
     read(kind, key, schema) {
       const read = readBytes(context.machine, pathOf(kind, key), Infinity);
       const parse = jsonParser(v.object({ version: v.literal(VERSION), value: schema }));
-      return read.kind === 'read' ? parse({ text: decode(read.value) })?.value : undefined;
+      return read.kind === 'read' ? parse({ text: decodeUtf8(read.value) })?.value : undefined;
     },
     write: (kind, key, value) =>
       bestEffort(() => {
-        prepareState(context);
-        writePrivate(context, pathOf(kind, key), JSON.stringify({ version: VERSION, value }));
+        prepareStateFolder(context);
+        writePrivateFile(context, pathOf(kind, key), JSON.stringify({ version: VERSION, value }));
       }),
   };
 }

@@ -1,8 +1,8 @@
-import type { Cache } from './cache';
+import type { DiskCache } from './cache';
 
 /** What one run of the checks may use, and how it reports its progress and is cancelled. */
 export interface CheckOptions {
-  readonly cache: Cache;
+  readonly cache: DiskCache;
   readonly signal: AbortSignal | undefined;
   readonly mayRunGit: boolean;
   readonly progress: (step: string) => void;

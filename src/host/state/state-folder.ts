@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { listSorted, readTextFile } from '../../core/base/files';
+import { listFolderSorted, readTextFile } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
 import { shortPath } from '../../core/base/paths';
 import { Refusal } from '../../core/plan/plan';
-import { causeOf, codeOf } from '../disk/errors';
-import { bestEffort, setAside, withWriteError, writePrivate, type WriteContext } from './write-context';
+import { describeErrorCause, errorCodeOf } from '../disk/errors';
+import { bestEffort, renameAsDamaged, withWriteError, writePrivateFile, type WriteContext } from './write-context';
 
 const FORMAT = 1;
 
@@ -39,14 +39,14 @@ function formatOf(machine: Machine): 'missing' | 'damaged' | 'current' {
 }
 
 /** Whether the state folder has been set up, even if its `format` file has been lost since. */
-export const hasState = (machine: Machine): boolean =>
+export const hasStateFolder = (machine: Machine): boolean =>
   formatOf(machine) !== 'missing' || machine.disk.stat(machine.stateDir).kind === 'folder';
 
 /**
  * Creates the state folder and its `format` file if they are missing. Throws a `Refusal` if a newer version of Memory
  * Lens owns the folder.
  */
-export function prepareState(context: WriteContext): void {
+export function prepareStateFolder(context: WriteContext): void {
   const { machine, fs } = context;
   const { stateDir } = machine;
   const format = formatOf(machine);
@@ -58,7 +58,7 @@ export function prepareState(context: WriteContext): void {
   }
   withWriteError(context, stateDir, () => fs.mkdirSync(stateDir, { recursive: true, mode: 0o700 }));
   bestEffort(() => fs.readdirSync(stateDir).length === 0 && fs.chmodSync(stateDir, 0o700));
-  writePrivate(context, formatFile(machine), `${FORMAT}\n`);
+  writePrivateFile(context, formatFile(machine), `${FORMAT}\n`);
   if (format === 'damaged') {
     context.notify(`${shortPath(machine, formatFile(machine))} was damaged, and has been written again.`);
   }
@@ -73,13 +73,15 @@ function isLockDamaged(machine: Machine): boolean {
   const stat = machine.disk.stat(file);
   if (machine.disk.linkTarget(file) !== undefined) return true;
   if (stat.kind === 'missing' || stat.kind === 'failed') return false;
-  return stat.kind !== 'folder' || listSorted(machine, file).length > 0 || stat.modified > Date.now() + LOCK_WAIT_MS;
+  return (
+    stat.kind !== 'folder' || listFolderSorted(machine, file).length > 0 || stat.modified > Date.now() + LOCK_WAIT_MS
+  );
 }
 
 /** Runs `work` while no other window or command line edits. */
 export async function withLock<T>(context: WriteContext, work: () => Promise<T> | T): Promise<T> {
-  prepareState(context);
-  if (isLockDamaged(context.machine)) setAside(context, lockFile(context.machine));
+  prepareStateFolder(context);
+  if (isLockDamaged(context.machine)) renameAsDamaged(context, lockFile(context.machine));
   const release = await acquire(context.machine);
   try {
     return await work();
@@ -100,9 +102,9 @@ async function acquire(machine: Machine, deadline = Date.now() + LOCK_WAIT_MS): 
       onCompromised: () => undefined,
     });
   } catch (error) {
-    const busy = codeOf(error) === 'ELOCKED';
+    const busy = errorCodeOf(error) === 'ELOCKED';
     if (busy && Date.now() < deadline) return setTimeout(50).then(() => acquire(machine, deadline));
-    const cause = busy ? 'another Memory Lens is still editing' : causeOf(error);
+    const cause = busy ? 'another Memory Lens is still editing' : describeErrorCause(error);
     throw new Refusal(`Can't lock ${shortPath(machine, machine.stateDir)}: ${cause}.`);
   }
 }

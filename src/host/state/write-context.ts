@@ -4,9 +4,9 @@ import { setImmediate } from 'node:timers/promises';
 import { threadId } from 'node:worker_threads';
 import type { Machine } from '../../core/base/machine';
 import { shortPath } from '../../core/base/paths';
-import type { Scope } from '../../core/features/history/scopes';
+import type { HistoryScope } from '../../core/features/history/scopes';
 import { Refusal } from '../../core/plan/plan';
-import { causeOf } from '../disk/errors';
+import { describeErrorCause } from '../disk/errors';
 
 /**
  * What every function that writes is given. Tests pass an `fs` that fails, or lets another writer in, at a chosen call.
@@ -17,10 +17,10 @@ export interface WriteContext {
   /** Tells the user what was done about an interrupted edit or a damaged file. */
   readonly notify: (message: string) => void;
   /** Gives the stores and files that history is kept for. Without it, history takes our edit for another program's. */
-  readonly scopes?: () => readonly Scope[];
+  readonly scopes?: () => readonly HistoryScope[];
 }
 
-export const writeContextOn = (machine: Machine, notify: WriteContext['notify']): WriteContext => ({
+export const createWriteContext = (machine: Machine, notify: WriteContext['notify']): WriteContext => ({
   machine,
   notify,
   fs: nodeFs,
@@ -32,7 +32,7 @@ export function withWriteError<T>({ machine }: WriteContext, path: string, step:
     return step();
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal(`Can't write ${shortPath(machine, path)}: ${causeOf(error)}.`, { cause: error });
+    throw new Refusal(`Can't write ${shortPath(machine, path)}: ${describeErrorCause(error)}.`, { cause: error });
   }
 }
 
@@ -40,7 +40,7 @@ export function withWriteError<T>({ machine }: WriteContext, path: string, step:
  * Gives the event loop a turn after each step, so that a long plan neither freezes the editor nor lets its lock go
  * stale.
  */
-export async function inTurns<T>(items: readonly T[], step: (item: T) => void): Promise<void> {
+export async function forEachYielding<T>(items: readonly T[], step: (item: T) => void): Promise<void> {
   for (const item of items) {
     step(item);
     await setImmediate();
@@ -57,7 +57,7 @@ export function bestEffort(step: () => void): void {
 }
 
 /** Makes a rename in this folder survive a power cut, where the platform can. */
-export function syncFolder({ fs }: WriteContext, folder: string): void {
+export function fsyncFolder({ fs }: WriteContext, folder: string): void {
   bestEffort(() => {
     const handle = fs.openSync(folder, 'r');
     try {
@@ -71,7 +71,7 @@ export function syncFolder({ fs }: WriteContext, folder: string): void {
 /**
  * Renames a damaged part of the state folder, so that it is out of the way and nothing is lost. `more` is a sentence.
  */
-export function setAside(context: WriteContext, path: string, more = ''): void {
+export function renameAsDamaged(context: WriteContext, path: string, more = ''): void {
   const { machine, fs } = context;
   const aside = `${path}.damaged-${Date.now()}`;
   withWriteError(context, path, () => fs.renameSync(path, aside));
@@ -89,23 +89,23 @@ export function makePrivateFolder(context: WriteContext, folder: string): void {
     return kind === 'failed' ? disk.linkTarget(path) !== undefined : kind === 'file' || kind === 'other';
   };
   const obstacle = paths.chain(folder).filter(isInside).find(isInTheWay);
-  if (obstacle !== undefined) setAside(context, obstacle);
+  if (obstacle !== undefined) renameAsDamaged(context, obstacle);
   context.fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
 /** Writes one of our own files atomically, with permissions that let only the user read it. */
-export function writePrivate(context: WriteContext, path: string, data: Uint8Array | string, flush = true): void {
+export function writePrivateFile(context: WriteContext, path: string, data: Uint8Array | string, flush = true): void {
   const { fs } = context;
   const temporary = `${path}.${process.pid}-${threadId}.tmp`;
   withWriteError(context, path, () => {
     try {
       makePrivateFolder(context, dirname(path));
-      if (context.machine.disk.stat(path).kind === 'folder') setAside(context, path);
+      if (context.machine.disk.stat(path).kind === 'folder') renameAsDamaged(context, path);
       fs.writeFileSync(temporary, data, { mode: 0o600, flush });
       fs.renameSync(temporary, path);
     } finally {
       bestEffort(() => fs.rmSync(temporary, { force: true }));
     }
   });
-  if (flush) syncFolder(context, dirname(path));
+  if (flush) fsyncFolder(context, dirname(path));
 }

@@ -1,9 +1,9 @@
 // Claude Code's transcripts are private and can be huge. We take only paths, ids and times, and read each byte once.
 import { createReadStream } from 'node:fs';
 import * as v from 'valibot';
-import { listSorted } from '../../core/base/files';
+import { listFolderSorted } from '../../core/base/files';
 import { SESSION_ID, type Transcript } from '../../core/checks/claims/provenance';
-import { projectName } from '../../core/loading/project';
+import { projectFolderName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
 import type { CheckOptions } from '../state/check-options';
 
@@ -102,8 +102,9 @@ function transcriptFiles(
 ): { path: string; session: string }[] {
   const { paths } = machine;
   const projects = paths.join(configDir, 'projects');
-  const own = (project ? [project.root, project.cwd, ...worktrees] : []).map(projectName);
-  const inside = (folder: string): string[] => listSorted(machine, folder).map(({ name }) => paths.join(folder, name));
+  const own = (project ? [project.root, project.cwd, ...worktrees] : []).map(projectFolderName);
+  const inside = (folder: string): string[] =>
+    listFolderSorted(machine, folder).map(({ name }) => paths.join(folder, name));
   return inside(projects)
     .filter((folder) => own.some((name) => `${paths.basename(folder)}-`.startsWith(`${name}-`)))
     .flatMap(inside)

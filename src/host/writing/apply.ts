@@ -2,16 +2,37 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { shortPath } from '../../core/base/paths';
 import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal, sameContent, type Plan } from '../../core/plan/plan';
-import type { Question } from '../../core/plan/questions';
+import type { ConfirmationQuestion } from '../../core/plan/questions';
 import { planUndo } from '../../core/plan/undo';
 import { withLock } from '../state/state-folder';
-import { bestEffort, inTurns, type WriteContext } from '../state/write-context';
-import { byScope, claimVersions, takeVersions } from './history';
-import { begin, discard, isStillPending, undoable, withContents } from './journal';
-import { abandon, finish, halfDone, recover, removeFolders, rollBack, writesFor } from './recover';
-import { remindIfRedaction } from './redactions';
-import { carryOut, ConcurrentWriteError, read, settle, stage, type Write } from './replace-file';
-import { requireSteadyIndexes } from './steady-indexes';
+import { bestEffort, forEachYielding, type WriteContext } from '../state/write-context';
+import { groupByHistoryScope, recordChangedVersions, recordOwnVersions } from './history';
+import {
+  beginJournalRecord,
+  discardPendingRecord,
+  findUndoableRecord,
+  isPlanStillPending,
+  readAppliedPlan,
+} from './journal';
+import {
+  abandonStalledPlan,
+  finishPlan,
+  partlyDoneMessage,
+  pendingWritesFor,
+  recoverPendingPlan,
+  removeEmptyFolders,
+  rollBack,
+} from './recover';
+import { scheduleSecretPurge } from './redactions';
+import {
+  ConcurrentWriteError,
+  performWrite,
+  readSettledContent,
+  recheckWrite,
+  stageWrite,
+  type PendingWrite,
+} from './replace-file';
+import { assertIndexesNotBeingWritten } from './steady-indexes';
 
 const MAX_PLANNING_ATTEMPTS = 8;
 
@@ -26,9 +47,9 @@ const REDACTION_IS_PERMANENT =
  * The result of applying a plan. Either it was applied, with the id of its journal record if it needed one, or nothing
  * was written because it has questions for the user.
  */
-export type Outcome<P extends Plan> =
+export type ApplyResult<P extends Plan> =
   | { readonly kind: 'applied'; readonly plan: P; readonly id: string | undefined }
-  | { readonly kind: 'asks'; readonly plan: P; readonly questions: readonly Question[] };
+  | { readonly kind: 'asks'; readonly plan: P; readonly questions: readonly ConfirmationQuestion[] };
 
 /**
  * Reads the files again until every change has held for a moment. A change that another writer has overruled is removed
@@ -36,7 +57,7 @@ export type Outcome<P extends Plan> =
  */
 async function settleAll(
   context: WriteContext,
-  writes: readonly Write[],
+  writes: readonly PendingWrite[],
   made: Set<string>,
   assertStillPending: () => void,
 ) {
@@ -46,7 +67,7 @@ async function settleAll(
     await setTimeout(SETTLE_MS);
     assertStillPending();
     unsettled = unsettled.filter((one) => {
-      const outcome = settle(context, one);
+      const outcome = recheckWrite(context, one);
       if (outcome !== 'lost') return outcome === 'redone';
       made.delete(one.change.path);
       throw new ConcurrentWriteError(context, one.change.path);
@@ -59,15 +80,15 @@ async function settleAll(
  * record.
  */
 async function writePlan(context: WriteContext, project: string, plan: Plan): Promise<string> {
-  const outdated = plan.changes.find(({ path, before }) => !sameContent(read(context, path), before));
+  const outdated = plan.changes.find(({ path, before }) => !sameContent(readSettledContent(context, path), before));
   if (outdated) throw new ConcurrentWriteError(context, outdated.path);
 
   // Record what others did to these files first, so that history can tell it from our edit. A failure here is ignored.
   const own = plan.changes.filter(({ role }) => role !== 'archive');
   const ownPaths = own.map(({ path }) => path);
   bestEffort(() => {
-    for (const { scope, paths } of byScope(context, context.scopes?.() ?? [], ownPaths)) {
-      takeVersions(context, scope, { only: paths });
+    for (const { scope, paths } of groupByHistoryScope(context, context.scopes?.() ?? [], ownPaths)) {
+      recordChangedVersions(context, scope, { only: paths });
     }
   });
 
@@ -77,19 +98,19 @@ async function writePlan(context: WriteContext, project: string, plan: Plan): Pr
     for (const path of added) bestEffort(() => context.fs.rmSync(path, { force: true }));
     throw error;
   };
-  const record = await begin(context, project, plan, added).catch(giveUp);
-  const writes = writesFor(record, plan.changes);
+  const record = await beginJournalRecord(context, project, plan, added).catch(giveUp);
+  const writes = pendingWritesFor(record, plan.changes);
   const made = new Set<string>();
   const assertStillPending = (): void => {
-    if (!isStillPending(context.machine, record)) throw new Refusal('Another Memory Lens has taken over.');
+    if (!isPlanStillPending(context.machine, record)) throw new Refusal('Another Memory Lens has taken over.');
   };
   try {
-    remindIfRedaction(context, record, plan.changes);
+    scheduleSecretPurge(context, record, plan.changes);
     // With everything staged first, a full disk or a read-only folder stops the plan before it changes anything.
-    await inTurns(writes, (one) => stage(context, one, one.change.after));
-    await inTurns(writes, (one) => {
+    await forEachYielding(writes, (one) => stageWrite(context, one, one.change.after));
+    await forEachYielding(writes, (one) => {
       assertStillPending();
-      carryOut(context, one);
+      performWrite(context, one);
       made.add(one.change.path);
     });
     await settleAll(context, writes, made, assertStillPending);
@@ -99,19 +120,19 @@ async function writePlan(context: WriteContext, project: string, plan: Plan): Pr
     if (!(error instanceof ConcurrentWriteError)) {
       for (const { last, change } of writes) if (last) made.add(change.path);
     }
-    if (!isStillPending(context.machine, record)) throw abandon(context, record, made);
+    if (!isPlanStillPending(context.machine, record)) throw abandonStalledPlan(context, record, made);
     if (rollBack(context, record, made)) {
-      discard(context);
+      discardPendingRecord(context);
       if (writes.some(({ last }) => last)) throw error;
       giveUp(error);
     }
-    finish(context, record, false);
-    throw new Refusal(`${error instanceof Error ? error.message : ''} ${halfDone(record)}`, { cause: error });
+    finishPlan(context, record, false);
+    throw new Refusal(`${error instanceof Error ? error.message : ''} ${partlyDoneMessage(record)}`, { cause: error });
   }
-  finish(context, record, true);
-  removeFolders(context, plan.vacates);
+  finishPlan(context, record, true);
+  removeEmptyFolders(context, plan.vacates);
   bestEffort(() =>
-    claimVersions(context, context.scopes?.() ?? [], 'lens', new Map(own.map(({ path, after }) => [path, after]))),
+    recordOwnVersions(context, context.scopes?.() ?? [], 'lens', new Map(own.map(({ path, after }) => [path, after]))),
   );
   return record.id;
 }
@@ -124,10 +145,10 @@ export function applyPlan<P extends Plan>(
   context: WriteContext,
   project: string,
   makePlan: () => P,
-  agreed: (question: Question) => boolean,
-): Promise<Outcome<P>> {
+  agreed: (question: ConfirmationQuestion) => boolean,
+): Promise<ApplyResult<P>> {
   return withLock(context, async () => {
-    recover(context);
+    recoverPendingPlan(context);
     const indexes = new Map<string, string>();
     for (let attempt = 1; ; attempt++) {
       const began = Date.now();
@@ -135,7 +156,7 @@ export function applyPlan<P extends Plan>(
       const questions = plan.questions.filter((question) => !agreed(question));
       if (questions.length > 0) return { kind: 'asks', plan, questions };
       try {
-        requireSteadyIndexes(context, plan, began, indexes);
+        assertIndexesNotBeingWritten(context, plan, began, indexes);
         const idle = plan.changes.length === 0 && !plan.undoes;
         return { kind: 'applied', plan, id: idle ? undefined : await writePlan(context, project, plan) };
       } catch (error) {
@@ -154,9 +175,9 @@ export function planJournalUndo(
   options: { id?: string | undefined; skipConflicts?: boolean | undefined },
 ): Plan {
   const { machine } = snapshot.setup;
-  const record = undoable(machine, project, options.id);
+  const record = findUndoableRecord(machine, project, options.id);
   if (record) {
-    const plan = planUndo(snapshot, withContents(machine, record), options.skipConflicts);
+    const plan = planUndo(snapshot, readAppliedPlan(machine, record), options.skipConflicts);
     return record.isPermanent ? { ...plan, summary: REDACTION_IS_PERMANENT } : plan;
   }
   if (options.id) throw new Refusal('That edit has been undone already, or its text was deleted for good.');

@@ -1,16 +1,16 @@
 // Finding every copy of a text in the state folder, and deciding which of them go.
 import { join, relative } from 'node:path';
-import { filesIn, readBytes, readText, withText } from '../../core/base/files';
+import { editBytesAsText, listFilesRecursively, readBytes, readText } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
-import { objectPath, objectsFolder } from '../../core/base/objects';
-import type { Traces } from '../../core/features/archive/traces';
-import { currentPath } from '../../core/features/history/earlier-paths';
-import { journalRecords, objectsOf, type JournalRecord } from '../../core/features/history/journal-records';
-import { recordsIn, scopeFolders } from '../../core/features/history/records';
-import type { Removed } from '../../core/features/history/renames';
-import { INDEX_NAME } from '../../core/loading/places';
+import { contentPathForHash, savedContentsFolder } from '../../core/base/objects';
+import type { PermanentDeletion } from '../../core/features/archive/traces';
+import { currentRealPath } from '../../core/features/history/earlier-paths';
+import { contentHashesOf, journalRecords, type JournalRecord } from '../../core/features/history/journal-records';
+import { historyRecordsIn, historyScopeFolders } from '../../core/features/history/records';
+import type { RemovedFile } from '../../core/features/history/renames';
+import { INDEX_FILE_NAME } from '../../core/loading/places';
 import { archiveFiles, archiveFolder } from '../../core/model/archived-entries';
-import { inTurns } from '../state/write-context';
+import { forEachYielding } from '../state/write-context';
 
 /** One time that history or the journal names some content of a file. */
 interface Use {
@@ -23,7 +23,7 @@ interface Use {
 }
 
 /** Every copy of a text in the state folder, and what must become of each to delete the text for good. */
-export interface Copies {
+export interface CopiesToPurge {
   /** Whether a version belongs to what is deleted, and goes whole. */
   readonly isOwn: (path: string, time: string) => boolean;
   /** The content of a version that stays without the text. Nothing for one that stays as it is. */
@@ -66,18 +66,20 @@ function inJsonStrings(json: string, change: (text: string) => string): string {
 function changedBytes(machine: Machine, file: string, path: string, change: (text: string) => string) {
   const read = readBytes(machine, file, Infinity);
   if (read.kind !== 'read') return undefined;
-  const bytes = withText(read.value, (text) => (path.endsWith('.json') ? inJsonStrings(text, change) : change(text)));
+  const bytes = editBytesAsText(read.value, (text) =>
+    path.endsWith('.json') ? inJsonStrings(text, change) : change(text),
+  );
   return bytes === read.value ? undefined : bytes;
 }
 
 function usesIn(machine: Machine) {
-  const history = scopeFolders(machine).flatMap((folder) => recordsIn(machine, folder));
+  const history = historyScopeFolders(machine).flatMap((folder) => historyRecordsIn(machine, folder));
   const journal = journalRecords(machine);
   const inHistory = history.flatMap(({ record }): Use[] => {
     const { scope = '', time = '', files = [] } = record ?? {};
     return files.flatMap(({ path, object, was, listedIn }) => [
       { path, time, hashes: [object ?? [], was ?? []].flat(), isRemoval: object === null },
-      ...(listedIn ? [{ path: join(scope, INDEX_NAME), time, hashes: [listedIn], isRemoval: false }] : []),
+      ...(listedIn ? [{ path: join(scope, INDEX_FILE_NAME), time, hashes: [listedIn], isRemoval: false }] : []),
     ]);
   });
   const inJournal = journal.flatMap(
@@ -85,7 +87,7 @@ function usesIn(machine: Machine) {
       record?.changes.map((change) => ({
         path: change.path,
         time: record.time,
-        hashes: objectsOf({ changes: [change] }),
+        hashes: contentHashesOf({ changes: [change] }),
         isRemoval: change.after === null,
         record,
       })) ?? [],
@@ -108,18 +110,18 @@ function nextFileAfter(uses: readonly Use[], time: string): string | undefined {
  * The period in which a path belonged to the file that was removed, and not to an earlier or later one of the same
  * name.
  */
-function lifetimeOf(uses: readonly Use[], { path, time, since }: Removed) {
+function lifetimeOf(uses: readonly Use[], { path, time, since }: RemovedFile) {
   const start = since === undefined ? '' : (nextFileAfter(uses, since) ?? since);
   return { path, start, end: nextFileAfter(uses, time) };
 }
 
 /** Searches history, the journal, the archive and leftover files for copies of a text. It changes nothing. */
-export async function findCopies(machine: Machine, traces: Traces): Promise<Copies> {
+export async function findCopiesToPurge(machine: Machine, traces: PermanentDeletion): Promise<CopiesToPurge> {
   const { journal, uses, damaged } = usesIn(machine);
   const withRecord = (file: string): string[] => [file, file.replace(/\.md$/, '.json')];
   const entries = traces.files.flatMap(withRecord);
   const currentPaths = new Map(
-    [...new Set(uses.map(({ path }) => path))].map((path) => [path, currentPath(machine, path)]),
+    [...new Set(uses.map(({ path }) => path))].map((path) => [path, currentRealPath(machine, path)]),
   );
   const currentPathOf = (path: string): string => currentPaths.get(path) ?? path;
   const lifetimes = traces.removed.map((removed) =>
@@ -150,16 +152,16 @@ export async function findCopies(machine: Machine, traces: Traces): Promise<Copi
   const versions = new Map<string, Uint8Array | undefined>();
   const cleaned = (hash: string, path: string): Uint8Array | undefined => {
     const key = `${hash} ${path}`;
-    if (!versions.has(key)) versions.set(key, withoutText(objectPath(machine, hash), currentPathOf(path)));
+    if (!versions.has(key)) versions.set(key, withoutText(contentPathForHash(machine, hash), currentPathOf(path)));
     return versions.get(key);
   };
   const going = new Set<string>();
   const staying: { hash: string; record: JournalRecord | undefined }[] = [];
   const affected = new Set<JournalRecord | undefined>();
-  await inTurns(uses, ({ path, time, hashes, record }) => {
+  await forEachYielding(uses, ({ path, time, hashes, record }) => {
     for (const hash of hashes) {
       if (isOwn(path, time) || cleaned(hash, path)) {
-        going.add(objectPath(machine, hash));
+        going.add(contentPathForHash(machine, hash));
         affected.add(record);
       } else staying.push({ hash, record });
     }
@@ -167,10 +169,12 @@ export async function findCopies(machine: Machine, traces: Traces): Promise<Copi
 
   const isEnded = (record: JournalRecord | undefined): boolean =>
     !traces.keepsSteps && !!record && affected.has(record);
-  const needed = new Set(staying.flatMap(({ hash, record }) => (isEnded(record) ? [] : objectPath(machine, hash))));
+  const needed = new Set(
+    staying.flatMap(({ hash, record }) => (isEnded(record) ? [] : contentPathForHash(machine, hash))),
+  );
   const objects: string[] = [];
-  await inTurns(
-    filesIn(machine, objectsFolder(machine)).filter((file) => !needed.has(file)),
+  await forEachYielding(
+    listFilesRecursively(machine, savedContentsFolder(machine)).filter((file) => !needed.has(file)),
     (file) => {
       if (going.has(file) || changedBytes(machine, file, file, (text) => traces.scrub(text))) objects.push(file);
     },
@@ -178,11 +182,11 @@ export async function findCopies(machine: Machine, traces: Traces): Promise<Copi
 
   const rewritten = new Map<string, Uint8Array>();
   const others = archiveFiles(machine).filter((file) => !entries.includes(file));
-  await inTurns(others.flatMap(withRecord), (file) => {
+  await forEachYielding(others.flatMap(withRecord), (file) => {
     const bytes = withoutText(file, file);
     if (bytes) rewritten.set(file, bytes);
   });
-  const leftovers = filesIn(machine, machine.stateDir).filter((file) =>
+  const leftovers = listFilesRecursively(machine, machine.stateDir).filter((file) =>
     LEFTOVER.test(relative(machine.stateDir, file)),
   );
   for (const file of [...leftovers, ...damaged]) {

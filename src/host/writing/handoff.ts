@@ -1,24 +1,24 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { decode, readBytes } from '../../core/base/files';
+import { decodeUtf8, readBytes } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
 import { handoffFiles } from '../../core/features/handoff/handoff';
 import { Refusal } from '../../core/plan/plan';
-import { onPath } from '../disk/programs';
-import { hasState } from '../state/state-folder';
-import { writePrivate, type WriteContext } from '../state/write-context';
+import { findProgramsOnPath } from '../disk/programs';
+import { hasStateFolder } from '../state/state-folder';
+import { writePrivateFile, type WriteContext } from '../state/write-context';
 
 const MIN_NODE = 20;
 
 /** The Node that hooks will run. Refuses, saying what to install, if they couldn't run. */
-export async function findNode(machine: Machine): Promise<string> {
-  if (machine.paths.sep !== '/' && onPath(machine, 'git').length === 0) {
+export async function findNodeExecutable(machine: Machine): Promise<string> {
+  if (machine.paths.sep !== '/' && findProgramsOnPath(machine, 'git').length === 0) {
     throw new Refusal(
       'The hooks need Git Bash, and Git for Windows is not on the PATH. Install it, restart the editor and try again.',
     );
   }
   const versions: string[] = [];
-  for (const node of onPath(machine, 'node')) {
+  for (const node of findProgramsOnPath(machine, 'node')) {
     const { stdout } = await promisify(execFile)(node, ['--version'], { env: machine.env, timeout: 5000 }).catch(
       () => ({ stdout: '' }),
     );
@@ -31,7 +31,7 @@ export async function findNode(machine: Machine): Promise<string> {
   );
 }
 
-export function readScript(machine: Machine, path: string): Uint8Array {
+export function readBundledScript(machine: Machine, path: string): Uint8Array {
   const read = readBytes(machine, path, Infinity);
   if (read.kind !== 'read') throw new Refusal(`Can't read ${path}. Install Memory Lens again.`);
   return read.value;
@@ -43,16 +43,16 @@ const VERSION_COMMENT = /^\/\/ memory-lens (\S+)/m;
 /** The bundle names its version on its second line. */
 function versionAt({ disk }: Machine, path: string): string | undefined {
   const start = disk.read(path, 100);
-  return 'kind' in start ? undefined : VERSION_COMMENT.exec(decode(start))?.[1];
+  return 'kind' in start ? undefined : VERSION_COMMENT.exec(decodeUtf8(start))?.[1];
 }
 
 /** After an update, gives the hooks this version's command line. An older editor leaves a newer one alone. */
-export function updateHandoff(context: WriteContext, bundle: string): void {
+export function updateHandoffScript(context: WriteContext, bundle: string): void {
   const { machine } = context;
   const { script } = handoffFiles(machine);
   const installed = versionAt(machine, script);
   if (installed === undefined) return;
   const isOlder = installed.localeCompare(versionAt(machine, bundle) ?? '', 'en', { numeric: true }) < 0;
   if (!isOlder) return;
-  if (hasState(machine)) writePrivate(context, script, readScript(machine, bundle));
+  if (hasStateFolder(machine)) writePrivateFile(context, script, readBundledScript(machine, bundle));
 }

@@ -11,7 +11,7 @@ interface WritePaths {
   readonly aside: string;
 }
 
-export const hasOtherNames = ({ fs }: WriteContext, path: string): boolean => fs.lstatSync(path).nlink > 1;
+export const hasHardLinks = ({ fs }: WriteContext, path: string): boolean => fs.lstatSync(path).nlink > 1;
 
 /** Writes over the old bytes and then cuts off the rest, so that no reader finds the file empty. */
 function overwrite({ fs }: WriteContext, path: string, bytes: Uint8Array, modified: number): void {
@@ -35,7 +35,7 @@ function isTorn(now: Uint8Array, old: Uint8Array, next: Uint8Array): boolean {
 }
 
 /** Gives a file its old content back, if our write to it broke off. */
-export function mendTornWrite(context: WriteContext, { path, fresh, aside }: WritePaths): void {
+export function repairPartialWrite(context: WriteContext, { path, fresh, aside }: WritePaths): void {
   const old = contentAt(context.machine, aside);
   const next = contentAt(context.machine, fresh);
   if (old.kind !== 'file' || next.kind !== 'file') return;
@@ -56,7 +56,7 @@ export function writeInPlace(context: WriteContext, files: WritePaths, old: Uint
   try {
     overwrite(context, path, next, fs.statSync(fresh).mtimeMs);
   } catch (error) {
-    bestEffort(() => mendTornWrite(context, files));
+    bestEffort(() => repairPartialWrite(context, files));
     throw error;
   }
   bestEffort(() => fs.rmSync(fresh));

@@ -4,41 +4,41 @@ import { join } from 'node:path';
 import { readBytes } from '../../core/base/files';
 import { hashOf } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
-import { lastListing } from '../../core/features/history/changes';
+import { lastListingIndexFinder } from '../../core/features/history/changes';
 import {
-  historyOf,
-  offFile,
-  scopeFolder,
-  seenFile,
-  seenFilesIn,
+  historyOffFile,
+  historyOfScope,
+  historyScopeFolder,
+  seenVersionsFile,
+  seenVersionsFilesIn,
+  type FileVersion,
   type History,
   type HistoryRecord,
-  type Version,
 } from '../../core/features/history/records';
-import type { Scope } from '../../core/features/history/scopes';
-import { type Content } from '../../core/plan/plan';
-import { keepBytes } from '../state/objects';
-import { hasState, prepareState } from '../state/state-folder';
-import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
-import { followLinks } from './follow-links';
+import type { HistoryScope } from '../../core/features/history/scopes';
+import { type FileContent } from '../../core/plan/plan';
+import { saveContentByHash } from '../state/objects';
+import { hasStateFolder, prepareStateFolder } from '../state/state-folder';
+import { withWriteError, writePrivateFile, type WriteContext } from '../state/write-context';
+import { migrateHistoryOfMovedFolder } from './follow-links';
 
 type VersionEntry = HistoryRecord['files'][number];
 
-export const isHistoryOn = (machine: Machine): boolean => machine.disk.stat(offFile(machine)).kind !== 'file';
+export const isHistoryOn = (machine: Machine): boolean => machine.disk.stat(historyOffFile(machine)).kind !== 'file';
 
 /** The setting is kept as a file too, so that hooks and the command line follow it. */
 export function setHistoryOn(context: WriteContext, on: boolean): void {
-  const file = offFile(context.machine);
+  const file = historyOffFile(context.machine);
   if (on === isHistoryOn(context.machine)) return;
-  prepareState(context);
+  prepareStateFolder(context);
   if (on) withWriteError(context, file, () => context.fs.rmSync(file, { force: true }));
-  else writePrivate(context, file, '');
+  else writePrivateFile(context, file, '');
 }
 
 function writeHistoryRecord(context: WriteContext, history: History, record: Omit<HistoryRecord, 'time'>): void {
   const { machine } = context;
   const { scope } = record;
-  const listing = lastListing(
+  const listing = lastListingIndexFinder(
     machine,
     history,
     scope,
@@ -48,12 +48,17 @@ function writeHistoryRecord(context: WriteContext, history: History, record: Omi
   // The clock can be set back, and the order of records must hold.
   const id = `${Math.max(machine.now(), parseInt(history.lastId ?? '0') + 1)}-${randomBytes(4).toString('hex')}`;
   const json = JSON.stringify({ ...record, files, time: new Date(machine.now()).toISOString() });
-  writePrivate(context, join(scopeFolder(machine, scope), `${id}.json`), `${json}\n`, false);
+  writePrivateFile(context, join(historyScopeFolder(machine, scope), `${id}.json`), `${json}\n`, false);
 }
 
-function entryFor(context: WriteContext, path: string, last: Version | undefined, content: Content): VersionEntry {
+function entryFor(
+  context: WriteContext,
+  path: string,
+  last: FileVersion | undefined,
+  content: FileContent,
+): VersionEntry {
   const stat = context.machine.disk.stat(path);
-  const object = content.kind === 'file' ? keepBytes(context, content.bytes, false) : null;
+  const object = content.kind === 'file' ? saveContentByHash(context, content.bytes, false) : null;
   return {
     path,
     object,
@@ -66,7 +71,7 @@ function entryFor(context: WriteContext, path: string, last: Version | undefined
  * An entry for a file whose content or mode has changed since its last version. A file that can't be read now doesn't
  * count as deleted.
  */
-function changedEntry(context: WriteContext, path: string, last: Version | undefined): VersionEntry | undefined {
+function changedEntry(context: WriteContext, path: string, last: FileVersion | undefined): VersionEntry | undefined {
   const stat = context.machine.disk.stat(path);
   if (stat.kind === 'missing') return last?.object ? entryFor(context, path, last, { kind: 'absent' }) : undefined;
   if (stat.kind !== 'file' || stat.version === last?.stat) return undefined;
@@ -79,16 +84,16 @@ function changedEntry(context: WriteContext, path: string, last: Version | undef
  * Records a version of each file that has changed in a scope, or among `only` these, and returns those whose content
  * changed. The first call for a scope records every file and returns none.
  */
-export function takeVersions(
+export function recordChangedVersions(
   context: WriteContext,
-  scope: Scope,
+  scope: HistoryScope,
   { session, only }: { session?: string | undefined; only?: readonly string[] } = {},
 ): VersionEntry[] {
   const { machine } = context;
   if (!isHistoryOn(machine)) return [];
-  prepareState(context);
-  followLinks(context, scope);
-  const history = historyOf(machine, scope.name);
+  prepareStateFolder(context);
+  migrateHistoryOfMovedFolder(context, scope);
+  const history = historyOfScope(machine, scope.name);
   const isFirst = history.lastId === undefined;
   const paths = only && !isFirst ? only : new Set([...scope.files(), ...history.files.keys()]);
   const entries = [...paths].flatMap((path) => changedEntry(context, path, history.files.get(path)?.at(-1)) ?? []);
@@ -107,18 +112,18 @@ export function takeVersions(
   return changed.filter(({ object, was }) => object !== was);
 }
 
-function pathsInScope(machine: Machine, scope: Scope, paths: readonly string[]): string[] {
+function pathsInScope(machine: Machine, scope: HistoryScope, paths: readonly string[]): string[] {
   if (scope.isStore) return paths.filter((path) => machine.paths.within(path, scope.name) && /\.md$/i.test(path));
-  const known = new Set([...scope.files(), ...historyOf(machine, scope.name).files.keys()]);
+  const known = new Set([...scope.files(), ...historyOfScope(machine, scope.name).files.keys()]);
   return paths.filter((path) => known.has(path));
 }
 
 /** The scopes that some files belong to, each with those files. A file that is in none has no history. */
-export function byScope(
+export function groupByHistoryScope(
   { machine }: WriteContext,
-  scopes: readonly Scope[],
+  scopes: readonly HistoryScope[],
   paths: readonly string[],
-): { scope: Scope; paths: string[] }[] {
+): { scope: HistoryScope; paths: string[] }[] {
   const hasOthers = paths.some(
     (path) => !scopes.some(({ name, isStore }) => isStore && machine.paths.within(path, name)),
   );
@@ -134,21 +139,21 @@ export function byScope(
  * Records that we or the user gave files these contents, even if they were already recorded as another program's
  * change.
  */
-export function claimVersions(
+export function recordOwnVersions(
   context: WriteContext,
-  scopes: readonly Scope[],
+  scopes: readonly HistoryScope[],
   by: 'lens' | 'user',
-  contents: ReadonlyMap<string, Content>,
+  contents: ReadonlyMap<string, FileContent>,
 ): void {
-  if (!isHistoryOn(context.machine) || !hasState(context.machine)) return;
-  for (const { scope, paths } of byScope(context, scopes, [...contents.keys()])) {
-    const history = historyOf(context.machine, scope.name);
+  if (!isHistoryOn(context.machine) || !hasStateFolder(context.machine)) return;
+  for (const { scope, paths } of groupByHistoryScope(context, scopes, [...contents.keys()])) {
+    const history = historyOfScope(context.machine, scope.name);
     const files = paths.flatMap((path) => {
       const content = contents.get(path);
       if (!content || content.kind === 'link') return [];
       return entryFor(context, path, history.files.get(path)?.at(-1), content);
     });
-    if (history.lastId === undefined) takeVersions(context, scope);
+    if (history.lastId === undefined) recordChangedVersions(context, scope);
     else {
       writeHistoryRecord(context, history, {
         scope: scope.name,
@@ -164,14 +169,17 @@ export function claimVersions(
  * Takes these versions, and all before them, off the list of changes. This can't be undone, unlike Keep, which does the
  * same through a plan.
  */
-export function markSeen(context: WriteContext, versions: readonly Pick<Version, 'scope' | 'path' | 'id'>[]): void {
+export function markVersionsSeen(
+  context: WriteContext,
+  versions: readonly Pick<FileVersion, 'scope' | 'path' | 'id'>[],
+): void {
   const { machine } = context;
-  prepareState(context);
+  prepareStateFolder(context);
   for (const scope of new Set(versions.map((version) => version.scope))) {
     const own = versions.filter((version) => version.scope === scope).map(({ path, id }) => [path, id] as const);
-    const folder = scopeFolder(machine, scope);
-    const file = seenFile(machine, folder);
-    const earlier = seenFilesIn(machine, folder).find((one) => one.file === file)?.seen;
-    writePrivate(context, file, `${JSON.stringify({ ...earlier, ...Object.fromEntries(own) })}\n`);
+    const folder = historyScopeFolder(machine, scope);
+    const file = seenVersionsFile(machine, folder);
+    const earlier = seenVersionsFilesIn(machine, folder).find((one) => one.file === file)?.seen;
+    writePrivateFile(context, file, `${JSON.stringify({ ...earlier, ...Object.fromEntries(own) })}\n`);
   }
 }

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { dirname } from 'node:path';
-import { decode, exists, listSorted, readParsed } from '../../core/base/files';
+import { decodeUtf8, exists, listFolderSorted, readParsed } from '../../core/base/files';
 import { hashOf } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
-import { objectPath, storedBytes } from '../../core/base/objects';
+import { contentPathForHash, readContentByHash } from '../../core/base/objects';
 import { shortPath } from '../../core/base/paths';
 import {
   journalPath,
@@ -12,23 +12,23 @@ import {
   type JournalRecord,
   type StoredContent,
 } from '../../core/features/history/journal-records';
-import { ABSENT, Refusal, type Content, type Plan, type Promotion } from '../../core/plan/plan';
-import type { Applied } from '../../core/plan/undo';
-import { keepBytes } from '../state/objects';
-import { hasState } from '../state/state-folder';
+import { NO_FILE, Refusal, type FileContent, type Plan, type Promotion } from '../../core/plan/plan';
+import type { AppliedPlan } from '../../core/plan/undo';
+import { saveContentByHash } from '../state/objects';
+import { hasStateFolder } from '../state/state-folder';
 import {
-  inTurns,
+  forEachYielding,
+  fsyncFolder,
   makePrivateFolder,
-  syncFolder,
   withWriteError,
-  writePrivate,
+  writePrivateFile,
   type WriteContext,
 } from '../state/write-context';
 
 /** How many of the newest records are searched for recent promotions, and for a file's earlier texts. */
 const MAX_RECENT_RECORDS = 50;
 
-export const pendingPath = (machine: Machine): string => journalPath(machine, 'pending.json');
+export const pendingRecordPath = (machine: Machine): string => journalPath(machine, 'pending.json');
 const projectKey = ({ paths }: Machine, project: string): string => hashOf(paths.key(project)).slice(0, 16);
 
 /** An edit is `N.json`, and `N.undone.json` once undone. An undo is `N.undo.json`, and `N.redone.json` once redone. */
@@ -48,7 +48,7 @@ const adviceToSkip = (machine: Machine, file: string): string =>
  * Loads the contents that a journal record names, so that it can be undone. Throws a `Refusal` if one is missing or
  * damaged.
  */
-export function withContents(machine: Machine, record: JournalRecord): Applied {
+export function readAppliedPlan(machine: Machine, record: JournalRecord): AppliedPlan {
   const { id, title, changes, undoes, effects } = record;
   const refusal = (path: string, state: string): Refusal => {
     const advice = adviceToSkip(machine, recordPath(machine, id, undoes ? 'undo' : 'edit'));
@@ -56,12 +56,12 @@ export function withContents(machine: Machine, record: JournalRecord): Applied {
   };
   const misshapen = changes.find(({ path }) => machine.disk.stat(path).kind === 'folder');
   if (misshapen && machine.disk.linkTarget(misshapen.path) === undefined) throw refusal(misshapen.path, 'a folder now');
-  const contentOf = (stored: StoredContent): Content => {
-    if (!stored) return ABSENT;
+  const contentOf = (stored: StoredContent): FileContent => {
+    if (!stored) return NO_FILE;
     if ('link' in stored) return { kind: 'link', target: stored.link };
-    const bytes = storedBytes(machine, stored.object);
+    const bytes = readContentByHash(machine, stored.object);
     if (bytes) return { kind: 'file', bytes };
-    throw refusal(objectPath(machine, stored.object), 'missing or damaged');
+    throw refusal(contentPathForHash(machine, stored.object), 'missing or damaged');
   };
   return {
     id,
@@ -78,7 +78,7 @@ const textsBefore = (machine: Machine, project: string, path: string): string[] 
     .slice(0, MAX_RECENT_RECORDS)
     .flatMap(({ id, end }) => readJournalRecord(machine, journalPath(machine, id + end))?.changes ?? [])
     .flatMap(({ path: own, before }) => (own === path && before && 'object' in before ? before.object : []))
-    .map((hash) => decode(storedBytes(machine, hash) ?? new Uint8Array()));
+    .map((hash) => decodeUtf8(readContentByHash(machine, hash) ?? new Uint8Array()));
 
 function readRecord(machine: Machine, id: string, status: Status): JournalRecord | undefined {
   const file = recordPath(machine, id, status);
@@ -93,7 +93,7 @@ const RECORD_FILE_NAME = /^(\d+)(\.[a-z.]+)$/;
 /** A project's records, newest first, each by its id and the rest of its file's name. */
 function stepsOf(machine: Machine, project: string): { id: string; end: string }[] {
   const key = projectKey(machine, project);
-  return (hasState(machine) ? listSorted(machine, journalPath(machine, key)) : [])
+  return (hasStateFolder(machine) ? listFolderSorted(machine, journalPath(machine, key)) : [])
     .flatMap(({ name }) => {
       const [, number, end] = RECORD_FILE_NAME.exec(name) ?? [];
       return number && end ? { id: `${key}/${number}`, end } : [];
@@ -106,7 +106,7 @@ const undoableIds = (machine: Machine, project: string): string[] =>
   stepsOf(machine, project).flatMap(({ id, end }) => (end === FILE_ENDS.edit ? id : []));
 
 /** The edit with this id, or else the project's latest, unless it has been undone. */
-export function undoable(
+export function findUndoableRecord(
   machine: Machine,
   project: string,
   id = undoableIds(machine, project)[0],
@@ -118,7 +118,7 @@ export function undoable(
  * The undo with this id, or else the project's latest, with the edit that it took back. Nothing can be redone after a
  * new edit.
  */
-export function redoable(
+export function findRedoableRecords(
   machine: Machine,
   project: string,
   wanted?: string,
@@ -137,7 +137,7 @@ export function redoable(
 }
 
 /** The record that an undo or a redo takes back, unless that is done. */
-export function takenBackBy(machine: Machine, { undoes, redoes }: JournalRecord): JournalRecord | undefined {
+export function recordReversedBy(machine: Machine, { undoes, redoes }: JournalRecord): JournalRecord | undefined {
   if (undoes) return readJournalRecord(machine, recordPath(machine, undoes, 'edit'));
   return redoes ? readJournalRecord(machine, recordPath(machine, redoes, 'undo')) : undefined;
 }
@@ -151,7 +151,7 @@ export const recentPromotions = (machine: Machine, project: string, most = MAX_R
     .slice(0, most)
     .flatMap((id) => {
       try {
-        const record = undoable(machine, project, id);
+        const record = findUndoableRecord(machine, project, id);
         return record?.promotion ? [record.promotion, ...(record.alsoPromoted ?? [])] : [];
       } catch {
         return [];
@@ -159,7 +159,7 @@ export const recentPromotions = (machine: Machine, project: string, most = MAX_R
     });
 
 /** The files whose text was promoted while they stayed as its detail. A state folder that can't be read knows none. */
-export function keptAsDetail(machine: Machine, project: string): Set<string> {
+export function topicsKeptAfterPromotion(machine: Machine, project: string): Set<string> {
   try {
     return new Set(recentPromotions(machine, project, Infinity).flatMap(({ from, kept }) => (kept ? from : [])));
   } catch {
@@ -167,30 +167,32 @@ export function keptAsDetail(machine: Machine, project: string): Set<string> {
   }
 }
 
-export const isPending = (machine: Machine): boolean => exists(machine, pendingPath(machine));
+export const hasPendingPlan = (machine: Machine): boolean => exists(machine, pendingRecordPath(machine));
 
 /** Whether this plan is still the pending one. It isn't once its process has stalled and another has taken over. */
-export function isStillPending(machine: Machine, { token }: JournalRecord): boolean {
-  const read = readParsed(machine, pendingPath(machine), parseJournalRecord, Infinity);
+export function isPlanStillPending(machine: Machine, { token }: JournalRecord): boolean {
+  const read = readParsed(machine, pendingRecordPath(machine), parseJournalRecord, Infinity);
   return read.kind === 'read' && read.value?.token === token;
 }
 
 /** An edit that hasn't been undone, or an undo that hasn't been redone. */
-export const standingStep = (machine: Machine, id: string): JournalRecord | undefined =>
+export const findRecordInEffect = (machine: Machine, id: string): JournalRecord | undefined =>
   readJournalRecord(machine, recordPath(machine, id, 'edit')) ??
   readJournalRecord(machine, recordPath(machine, id, 'undo'));
 
 /** Whether the journal has filed this very plan, and not another that got its number. */
-export const hasFiled = (machine: Machine, { id, token }: JournalRecord): boolean =>
-  standingStep(machine, id)?.token === token;
+export const isCommittedToJournal = (machine: Machine, { id, token }: JournalRecord): boolean =>
+  findRecordInEffect(machine, id)?.token === token;
 
-export const writeRecord = (context: WriteContext, file: string, record: JournalRecord): void =>
-  writePrivate(context, file, `${JSON.stringify(record, null, 1)}\n`);
+export const writeJournalRecord = (context: WriteContext, file: string, record: JournalRecord): void =>
+  writePrivateFile(context, file, `${JSON.stringify(record, null, 1)}\n`);
 
 /** What a record says of its plan. A redo is filed as the edit that it makes again. */
 function recordFieldsOf(machine: Machine, project: string, plan: Plan) {
   const redone =
-    plan.undoes && isFiled(machine, plan.undoes, 'undo') ? redoable(machine, project, plan.undoes) : undefined;
+    plan.undoes && isFiled(machine, plan.undoes, 'undo')
+      ? findRedoableRecords(machine, project, plan.undoes)
+      : undefined;
   const { title, promotion, alsoPromoted } = redone?.edit ?? plan;
   const link = redone ? { redoes: plan.undoes } : { undoes: plan.undoes };
   return { title, promotion, alsoPromoted: alsoPromoted?.slice(), effects: [...plan.effects], ...link };
@@ -200,7 +202,7 @@ function recordFieldsOf(machine: Machine, project: string, plan: Plan) {
  * Saves a plan as the pending record, with every byte that it replaces, before any file is changed. The paths of the
  * contents that it saves for the first time are pushed to `added`.
  */
-export async function begin(
+export async function beginJournalRecord(
   context: WriteContext,
   project: string,
   plan: Plan,
@@ -214,20 +216,20 @@ export async function begin(
     makePrivateFolder(context, folder);
     fs.accessSync(folder, fs.constants.W_OK);
   });
-  const keep = (content: Content): StoredContent => {
+  const keep = (content: FileContent): StoredContent => {
     if (content.kind !== 'file') return content.kind === 'link' ? { link: content.target } : null;
-    const path = objectPath(machine, hashOf(content.bytes));
+    const path = contentPathForHash(machine, hashOf(content.bytes));
     if (!exists(machine, path)) added.push(path);
-    return { object: keepBytes(context, content.bytes) };
+    return { object: saveContentByHash(context, content.bytes) };
   };
   const changes: JournalRecord['changes'] = [];
-  await inTurns(plan.changes, ({ path, role, before, after, keepsAge }) => {
+  await forEachYielding(plan.changes, ({ path, role, before, after, keepsAge }) => {
     const readStat = () => fs.statSync(path, { throwIfNoEntry: false });
     const stat = before.kind === 'file' ? withWriteError(context, path, readStat) : undefined;
     const stamp = stat && { mode: stat.mode & 0o7777, modified: stat.mtimeMs };
     changes.push({ path, role, before: keep(before), after: keep(after), stamp, keepsAge });
   });
-  const last = listSorted(machine, folder).reduce((most, { name }) => Math.max(most, parseInt(name) || 0), 0);
+  const last = listFolderSorted(machine, folder).reduce((most, { name }) => Math.max(most, parseInt(name) || 0), 0);
   const written = plan.changes.filter(({ after, role }) => after.kind !== 'absent' && role !== 'archive');
   const record: JournalRecord = {
     id: `${key}/${String(last + 1).padStart(8, '0')}`,
@@ -240,12 +242,12 @@ export async function begin(
     ),
     changes,
   };
-  if (isPending(machine)) {
+  if (hasPendingPlan(machine)) {
     // The other plan may name the same objects.
     added.length = 0;
     throw new Refusal(`${plan.title} stalled, and another Memory Lens is editing now. Nothing was changed. Try again.`);
   }
-  writeRecord(context, pendingPath(machine), record);
+  writeJournalRecord(context, pendingRecordPath(machine), record);
   return record;
 }
 
@@ -253,7 +255,11 @@ export async function begin(
  * Moves the pending record into the journal. If the plan is a `whole` undo or redo, the record that it takes back is
  * marked as undone or redone.
  */
-export function commit(context: WriteContext, { id, undoes, redoes }: JournalRecord, whole: boolean): void {
+export function commitJournalRecord(
+  context: WriteContext,
+  { id, undoes, redoes }: JournalRecord,
+  whole: boolean,
+): void {
   const { machine, fs } = context;
   const path = recordPath(machine, id, undoes ? 'undo' : 'edit');
   const retire = (other: string | undefined, from: Status, to: Status): void => {
@@ -264,12 +270,12 @@ export function commit(context: WriteContext, { id, undoes, redoes }: JournalRec
     retire(undoes, 'edit', 'undone');
     retire(redoes, 'undo', 'redone');
     makePrivateFolder(context, dirname(path));
-    fs.renameSync(pendingPath(machine), path);
+    fs.renameSync(pendingRecordPath(machine), path);
   });
-  syncFolder(context, dirname(path));
+  fsyncFolder(context, dirname(path));
 }
 
-export function discard(context: WriteContext): void {
-  const path = pendingPath(context.machine);
+export function discardPendingRecord(context: WriteContext): void {
+  const path = pendingRecordPath(context.machine);
   withWriteError(context, path, () => context.fs.rmSync(path, { force: true }));
 }

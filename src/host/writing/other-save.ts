@@ -1,6 +1,6 @@
 // Waiting for a save that another program is in the middle of, by a rename or in place.
 import { basename, dirname } from 'node:path';
-import { contentAt, type Content } from '../../core/plan/plan';
+import { contentAt, type FileContent } from '../../core/plan/plan';
 import type { WriteContext } from '../state/write-context';
 
 /** A temporary file that stays longer than this is taken for a leftover. */
@@ -24,7 +24,7 @@ function hasTemporary({ machine }: WriteContext, path: string): boolean {
  * Waits for any save that goes through a `NAME.tmp…` file, as Claude Code's do. Then tells whether `path` has become
  * another file than `inode`. We ask before our own rename, which couldn't tell us what it overwrote.
  */
-export function isReplaced(context: WriteContext, path: string, inode: bigint): boolean {
+export function wasReplacedByOtherSave(context: WriteContext, path: string, inode: bigint): boolean {
   const deadline = performance.now() + MAX_WAIT_MS;
   while (hasTemporary(context, path) && inodeAt(context, path) === inode && performance.now() < deadline) pause();
   return inodeAt(context, path) !== inode;
@@ -40,7 +40,7 @@ function staysEmpty({ fs }: WriteContext, path: string): boolean {
 }
 
 /** What a file holds, once a write in place has ended. Gives nothing if one follows another without a pause. */
-export function contentAtRest(context: WriteContext, path: string): Content | undefined {
+export function readOnceWriteEnds(context: WriteContext, path: string): FileContent | undefined {
   const deadline = performance.now() + MAX_EMPTY_MS + MAX_WAIT_MS;
   for (; performance.now() < deadline; pause(0.1)) {
     const content = contentAt(context.machine, path);

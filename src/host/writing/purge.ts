@@ -4,36 +4,36 @@ import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { hashOf } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
-import { objectPath } from '../../core/base/objects';
+import { contentPathForHash } from '../../core/base/objects';
 import { shortPath } from '../../core/base/paths';
-import { quoted } from '../../core/base/words';
-import { tracesOfSecrets, type Traces } from '../../core/features/archive/traces';
+import { quotedTitle } from '../../core/base/words';
+import { permanentDeletionOfSecrets, type PermanentDeletion } from '../../core/features/archive/traces';
 import {
-  objectIn,
-  objectsOf,
+  contentHashesOf,
+  storedContentHash,
   type JournalRecord,
   type StoredContent,
 } from '../../core/features/history/journal-records';
-import { movesIn, purgedRecords, type Move } from '../../core/features/history/moves';
-import { historyIn, scopeFolders, seenFilesIn } from '../../core/features/history/records';
-import { redactedBy } from '../../core/features/history/redactions';
-import { INDEX_NAME } from '../../core/loading/places';
-import { archiveEntries, archiveEntry, archiveFiles, archiveFolder } from '../../core/model/archived-entries';
-import { keepBytes } from '../state/objects';
+import { purgedJournalRecords, topicMovesInRecord, type TopicMove } from '../../core/features/history/moves';
+import { historyScopeFolders, readHistoryFolder, seenVersionsFilesIn } from '../../core/features/history/records';
+import { secretsRedactedBy } from '../../core/features/history/redactions';
+import { INDEX_FILE_NAME } from '../../core/loading/places';
+import { archiveFiles, archiveFolder, readArchiveEntries, readArchiveEntry } from '../../core/model/archived-entries';
+import { saveContentByHash } from '../state/objects';
 import { withLock } from '../state/state-folder';
-import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
-import { findCopies, type Copies } from './find-copies';
-import { writeRecord } from './journal';
-import { recover } from './recover';
-import { rewriteRecords } from './trim-history';
+import { withWriteError, writePrivateFile, type WriteContext } from '../state/write-context';
+import { findCopiesToPurge, type CopiesToPurge } from './find-copies';
+import { writeJournalRecord } from './journal';
+import { recoverPendingPlan } from './recover';
+import { rewriteHistoryRecords } from './trim-history';
 
 const remove = (context: WriteContext, path: string): void =>
   withWriteError(context, path, () => context.fs.rmSync(path, { force: true, recursive: true }));
 
 /** A record with the text taken out of its copies. If that leaves nothing to take back, it is a permanent step. */
-function withoutText(record: JournalRecord, { cleaned }: Copies, { scrub }: Traces): JournalRecord {
+function withoutText(record: JournalRecord, { cleaned }: CopiesToPurge, { scrub }: PermanentDeletion): JournalRecord {
   const clean = (stored: StoredContent, path: string): StoredContent => {
-    const hash = objectIn(stored);
+    const hash = storedContentHash(stored);
     const bytes = hash === undefined ? undefined : cleaned(hash, path);
     return bytes ? { object: hashOf(bytes) } : stored;
   };
@@ -48,7 +48,7 @@ function withoutText(record: JournalRecord, { cleaned }: Copies, { scrub }: Trac
 }
 
 /** What else deleting would do, in words for the user. */
-export interface Consequences {
+export interface PurgeConsequences {
   /** The titles of the edits that could no longer be undone, the latest first. */
   readonly undos: readonly string[];
   /** The other histories and archived entries that lose the text, and those that keep it. */
@@ -59,15 +59,15 @@ export interface Consequences {
 /** The journal's file for an edit that can still be undone: `N.json`, as opposed to `N.undone.json` and the like. */
 const EDIT_RECORD_NAME = /\d\.json$/;
 
-export async function consequencesOf(machine: Machine, traces: Traces): Promise<Consequences> {
-  const copies = await findCopies(machine, traces);
+export async function previewPurge(machine: Machine, traces: PermanentDeletion): Promise<PurgeConsequences> {
+  const copies = await findCopiesToPurge(machine, traces);
   const archived = new Set(archiveFiles(machine));
   const nameOf = (path: string): string[] => {
     if (!machine.paths.within(path, archiveFolder(machine))) return [`the history of ${shortPath(machine, path)}`];
     const file = path.replace(/\.json$/, '.md');
     if (!archived.has(file)) return [];
-    const { origin } = archiveEntry(machine, file);
-    return [`the archived ${quoted(origin)} of ${shortPath(machine, origin.project ?? origin.path)}`];
+    const { origin } = readArchiveEntry(machine, file);
+    return [`the archived ${quotedTitle(origin)} of ${shortPath(machine, origin.project ?? origin.path)}`];
   };
   const named = (paths: readonly string[]): string[] => [...new Set(paths.flatMap(nameOf))];
   const undos = copies.steps
@@ -80,51 +80,55 @@ export async function consequencesOf(machine: Machine, traces: Traces): Promise<
 }
 
 /** Removes records. Each number stays taken, so that an old Undo button can't come to mean another edit. */
-function removeJournalRecords(context: WriteContext, { steps, isOwn }: Copies): void {
+function removeJournalRecords(context: WriteContext, { steps, isOwn }: CopiesToPurge): void {
   const { machine } = context;
   // Other topics still need their moves to find their earlier versions.
-  const keepMoves = (file: string, moves: readonly Move[]): void => {
+  const keepMoves = (file: string, moves: readonly TopicMove[]): void => {
     const others = moves.filter(({ from, to, time }) => !isOwn(from, time) && !isOwn(to, time));
-    writePrivate(context, file, others.length > 0 ? JSON.stringify(others) : '');
+    writePrivateFile(context, file, others.length > 0 ? JSON.stringify(others) : '');
   };
-  for (const { file, moves } of purgedRecords(machine)) if (moves.length > 0) keepMoves(file, moves);
+  for (const { file, moves } of purgedJournalRecords(machine)) if (moves.length > 0) keepMoves(file, moves);
   for (const { file, record } of steps) {
-    keepMoves(join(dirname(file), `${basename(record.id)}.purged`), movesIn(machine, record));
+    keepMoves(join(dirname(file), `${basename(record.id)}.purged`), topicMovesInRecord(machine, record));
     remove(context, file);
   }
 }
 
-function cleanHistory(context: WriteContext, { isOwn, cleaned }: Copies): void {
+function cleanHistory(context: WriteContext, { isOwn, cleaned }: CopiesToPurge): void {
   const { machine } = context;
   const clean = <Hash extends string | null | undefined>(hash: Hash, path: string): Hash | string => {
     const bytes = hash ? cleaned(hash, path) : undefined;
     return bytes ? hashOf(bytes) : hash;
   };
-  rewriteRecords(context, ({ files, time, scope }) =>
+  rewriteHistoryRecords(context, ({ files, time, scope }) =>
     files
       .filter(({ path }) => !isOwn(path, time))
       .map((file) => ({
         ...file,
         object: clean(file.object, file.path),
         was: clean(file.was, file.path),
-        listedIn: clean(file.listedIn, join(scope, INDEX_NAME)),
+        listedIn: clean(file.listedIn, join(scope, INDEX_FILE_NAME)),
       })),
   );
   // A file's name can tell as much as its text.
-  for (const folder of scopeFolders(machine)) {
-    const { files } = historyIn(machine, folder);
-    for (const { file, seen } of seenFilesIn(machine, folder)) {
+  for (const folder of historyScopeFolders(machine)) {
+    const { files } = readHistoryFolder(machine, folder);
+    for (const { file, seen } of seenVersionsFilesIn(machine, folder)) {
       const known = Object.entries(seen).filter(([path]) => files.has(path));
       if (known.length < Object.keys(seen).length) {
-        writePrivate(context, file, JSON.stringify(Object.fromEntries(known)));
+        writePrivateFile(context, file, JSON.stringify(Object.fromEntries(known)));
       }
     }
   }
 }
 
 /** An entry's files are named after its title. Gives new names for those whose title holds the text. */
-function newArchiveNames(machine: Machine, { rewritten }: Copies, { scrub }: Traces): Map<string, string> {
-  const named = archiveEntries(machine).filter(
+function newArchiveNames(
+  machine: Machine,
+  { rewritten }: CopiesToPurge,
+  { scrub }: PermanentDeletion,
+): Map<string, string> {
+  const named = readArchiveEntries(machine).filter(
     ({ record, origin }) => rewritten.has(record) && scrub(origin.title) !== origin.title,
   );
   return new Map(
@@ -142,12 +146,14 @@ function newArchiveNames(machine: Machine, { rewritten }: Copies, { scrub }: Tra
  * Deletes or rewrites every copy. The archived entry or the redaction's record that tells us the text goes last, so
  * that an interrupted run can be started again from it.
  */
-function removeCopies(context: WriteContext, copies: Copies, traces: Traces): void {
+function removeCopies(context: WriteContext, copies: CopiesToPurge, traces: PermanentDeletion): void {
   const { machine, fs } = context;
-  const kept = new Set(copies.replacements.map((bytes) => objectPath(machine, keepBytes(context, bytes))));
+  const kept = new Set(
+    copies.replacements.map((bytes) => contentPathForHash(machine, saveContentByHash(context, bytes))),
+  );
   cleanHistory(context, copies);
   const names = newArchiveNames(machine, copies, traces);
-  for (const [path, bytes] of copies.rewritten) writePrivate(context, path, bytes);
+  for (const [path, bytes] of copies.rewritten) writePrivateFile(context, path, bytes);
   for (const [from, to] of names) withWriteError(context, from, () => fs.renameSync(from, to));
 
   if (!traces.keepsSteps) removeJournalRecords(context, copies);
@@ -157,35 +163,37 @@ function removeCopies(context: WriteContext, copies: Copies, traces: Traces): vo
     return { file, record, clean: { ...clean, changes } };
   });
   const redactions = steps.filter(({ clean }) => clean.isPermanent);
-  for (const { file, clean } of steps) if (!clean.isPermanent) writeRecord(context, file, clean);
+  for (const { file, clean } of steps) if (!clean.isPermanent) writeJournalRecord(context, file, clean);
 
-  const last = new Set(redactions.flatMap(({ record }) => objectsOf(record).map((hash) => objectPath(machine, hash))));
+  const last = new Set(
+    redactions.flatMap(({ record }) => contentHashesOf(record).map((hash) => contentPathForHash(machine, hash))),
+  );
   const objects = copies.objects.filter((file) => !kept.has(file));
   objects.sort((a, b) => Number(last.has(a)) - Number(last.has(b)));
   for (const path of [join(machine.stateDir, 'cache'), ...objects, ...copies.entries]) remove(context, path);
-  for (const { file, clean } of redactions) writeRecord(context, file, clean);
+  for (const { file, clean } of redactions) writeJournalRecord(context, file, clean);
   machine.cache.clear();
 }
 
 /** Removes every copy of these secrets from the state folder. The caller must hold the lock. */
-export async function removeSecrets(context: WriteContext, secrets: readonly string[]): Promise<void> {
+export async function purgeSecrets(context: WriteContext, secrets: readonly string[]): Promise<void> {
   if (secrets.length === 0) return;
-  const traces = tracesOfSecrets(secrets);
-  removeCopies(context, await findCopies(context.machine, traces), traces);
+  const traces = permanentDeletionOfSecrets(secrets);
+  removeCopies(context, await findCopiesToPurge(context.machine, traces), traces);
 }
 
 /**
  * Removes every copy of a text from the state folder. Other versions and archived entries that hold the text stay,
  * without it.
  */
-export function purge(context: WriteContext, traces: Traces): Promise<void> {
+export function purgeFromStateFolder(context: WriteContext, traces: PermanentDeletion): Promise<void> {
   const { machine } = context;
   return withLock(context, async () => {
-    recover(context);
-    const copies = await findCopies(machine, traces);
+    recoverPendingPlan(context);
+    const copies = await findCopiesToPurge(machine, traces);
     // Only a redaction's record tells what its secret was, so the secret goes before the record does.
-    const secrets = traces.keepsSteps ? [] : copies.steps.flatMap(({ record }) => redactedBy(machine, record));
-    await removeSecrets(context, secrets);
-    removeCopies(context, secrets.length > 0 ? await findCopies(machine, traces) : copies, traces);
+    const secrets = traces.keepsSteps ? [] : copies.steps.flatMap(({ record }) => secretsRedactedBy(machine, record));
+    await purgeSecrets(context, secrets);
+    removeCopies(context, secrets.length > 0 ? await findCopiesToPurge(machine, traces) : copies, traces);
   });
 }

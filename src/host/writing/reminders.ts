@@ -1,7 +1,7 @@
 // A redaction leaves a reminder to remove its secret. The reminder is a file, named after the journal
 // record, that holds only the time.
 import { basename, join } from 'node:path';
-import { filesIn, readText } from '../../core/base/files';
+import { listFilesRecursively, readText } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
 
 /** How long a redaction can be undone. The notice of a redaction says so too. */
@@ -9,7 +9,7 @@ const UNDO_MS = 10 * 60_000;
 
 const reminderFolder = ({ stateDir }: Machine): string => join(stateDir, 'redacted');
 
-export const reminderFile = (machine: Machine, id: string): string =>
+export const purgeReminderFile = (machine: Machine, id: string): string =>
   join(reminderFolder(machine), id.replace('/', '-'));
 
 /**
@@ -20,7 +20,7 @@ function isDue(machine: Machine, file: string): boolean {
   return Number.isNaN(age) || Math.abs(age) >= UNDO_MS;
 }
 
-export const dueReminders = (machine: Machine): { file: string; id: string }[] =>
-  filesIn(machine, reminderFolder(machine))
+export const duePurgeReminders = (machine: Machine): { file: string; id: string }[] =>
+  listFilesRecursively(machine, reminderFolder(machine))
     .filter((file) => isDue(machine, file))
     .map((file) => ({ file, id: basename(file).replace('-', '/') }));

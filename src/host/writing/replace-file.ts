@@ -3,20 +3,20 @@
 import { basename, dirname, join } from 'node:path';
 import { hashOf } from '../../core/base/ids';
 import { shortPath } from '../../core/base/paths';
-import { merged } from '../../core/plan/merge';
-import { ABSENT, Refusal, sameContent, type Change, type Content } from '../../core/plan/plan';
-import { codeOf } from '../disk/errors';
-import { keepBytes } from '../state/objects';
+import { threeWayMerge } from '../../core/plan/merge';
+import { NO_FILE, Refusal, sameContent, type FileChange, type FileContent } from '../../core/plan/plan';
+import { errorCodeOf } from '../disk/errors';
+import { saveContentByHash } from '../state/objects';
 import {
   bestEffort,
+  fsyncFolder,
   makePrivateFolder,
-  syncFolder,
   withWriteError,
-  writePrivate,
+  writePrivateFile,
   type WriteContext,
 } from '../state/write-context';
-import { hasOtherNames, writeInPlace } from './hard-links';
-import { contentAtRest, inodeAt, isReplaced } from './other-save';
+import { hasHardLinks, writeInPlace } from './hard-links';
+import { inodeAt, readOnceWriteEnds, wasReplacedByOtherSave } from './other-save';
 
 const MAX_ATTEMPTS = 50;
 
@@ -28,25 +28,25 @@ export class ConcurrentWriteError extends Refusal {
 }
 
 /** The files beside `path` that stand in for it for a moment. Neither ends in `.md`, which Claude Code would index. */
-export function scratchFor(path: string, token: string, at: number): { fresh: string; aside: string } {
+export function temporaryPathsFor(path: string, token: string, at: number): { fresh: string; aside: string } {
   const stem = join(dirname(path), `.memory-lens-${token}-${at}`);
   return { fresh: `${stem}.new`, aside: `${stem}.old` };
 }
 
 /** One change on its way to the disk. */
-export interface Write {
-  readonly change: Change;
+export interface PendingWrite {
+  readonly change: FileChange;
   readonly fresh: string;
   readonly aside: string;
   /** What `fresh` holds. */
-  staged?: Content | undefined;
+  staged?: FileContent | undefined;
   /** What we last put at the path, and what that displaced. */
-  last?: { readonly written: Content; readonly displaced: Content };
+  last?: { readonly written: FileContent; readonly displaced: FileContent };
 }
 
 /** What a path holds once any write in progress has ended. Throws if other writes never pause. */
-export function read(context: WriteContext, path: string): Content {
-  const content = contentAtRest(context, path);
+export function readSettledContent(context: WriteContext, path: string): FileContent {
+  const content = readOnceWriteEnds(context, path);
   if (!content) throw new ConcurrentWriteError(context, path);
   return content;
 }
@@ -54,13 +54,13 @@ export function read(context: WriteContext, path: string): Content {
 /**
  * The time that a file should keep. Claude is told a memory's age, and neither a restore nor a repair makes it newer.
  */
-function timeToKeep({ role, stamp, keepsAge }: Change, currentTime: number | undefined): number | undefined {
+function timeToKeep({ role, stamp, keepsAge }: FileChange, currentTime: number | undefined): number | undefined {
   if (role === 'links' || keepsAge) return currentTime;
   return role === 'topic' ? stamp?.modified : undefined;
 }
 
 /** Writes the new content beside its file, with that file's mode and owner. A full disk shows here. */
-export function stage(context: WriteContext, write: Write, content: Content): void {
+export function stageWrite(context: WriteContext, write: PendingWrite, content: FileContent): void {
   const { fs } = context;
   const { path, role, stamp } = write.change;
   withWriteError(context, path, () => {
@@ -93,7 +93,7 @@ function tryHardLink({ fs }: WriteContext, from: string, to: string): boolean {
     fs.linkSync(from, to);
     return true;
   } catch (error) {
-    if (codeOf(error) === 'EEXIST') throw error;
+    if (errorCodeOf(error) === 'EEXIST') throw error;
     return false;
   }
 }
@@ -101,13 +101,13 @@ function tryHardLink({ fs }: WriteContext, from: string, to: string): boolean {
 /** Puts the staged content at the path, and gives what was really there. Gives nothing if it changed nothing. */
 function swap(
   context: WriteContext,
-  { change: { path }, fresh, aside }: Write,
-  expected: Content,
-  next: Content,
-): Content | undefined {
+  { change: { path }, fresh, aside }: PendingWrite,
+  expected: FileContent,
+  next: FileContent,
+): FileContent | undefined {
   const { fs } = context;
   fs.rmSync(aside, { force: true });
-  if (!sameContent(read(context, path), expected)) return undefined;
+  if (!sameContent(readSettledContent(context, path), expected)) return undefined;
   try {
     if (next.kind === 'absent') fs.renameSync(path, aside);
     else if (next.kind === 'link') fs.symlinkSync(next.target, path);
@@ -115,63 +115,68 @@ function swap(
       // Unlike a rename, a link fails if someone has just created the file.
       if (tryHardLink(context, fresh, path)) fs.rmSync(fresh);
       else fs.renameSync(fresh, path);
-    } else if (expected.kind === 'file' && hasOtherNames(context, path)) {
+    } else if (expected.kind === 'file' && hasHardLinks(context, path)) {
       return writeInPlace(context, { path, fresh, aside }, expected.bytes, next.bytes) ? expected : undefined;
     } else {
       const inode = inodeAt(context, path);
       const held = tryHardLink(context, path, aside);
-      if (isReplaced(context, path, inode)) return undefined;
+      if (wasReplacedByOtherSave(context, path, inode)) return undefined;
       fs.renameSync(fresh, path);
       if (!held) return expected;
     }
   } catch (error) {
-    if (codeOf(error) === 'EEXIST' || codeOf(error) === 'ENOENT') return undefined;
+    if (errorCodeOf(error) === 'EEXIST' || errorCodeOf(error) === 'ENOENT') return undefined;
     throw error;
   }
-  return expected.kind === 'absent' ? ABSENT : (contentAtRest(context, aside) ?? expected);
+  return expected.kind === 'absent' ? NO_FILE : (readOnceWriteEnds(context, aside) ?? expected);
 }
 
 /** Makes the change from `base` to `wanted` in whatever the file holds now. Gives false where the two overlap. */
-function mergeAndWrite(context: WriteContext, write: Write, base: Content, wanted: Content): boolean {
+function mergeAndWrite(context: WriteContext, write: PendingWrite, base: FileContent, wanted: FileContent): boolean {
   const { path } = write.change;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const now = read(context, path);
-    const next = merged(write.change, base, wanted, now);
+    const now = readSettledContent(context, path);
+    const next = threeWayMerge(write.change, base, wanted, now);
     if (!next) return false;
     if (sameContent(next, now)) return true;
-    if (write.staged !== next) stage(context, write, next);
+    if (write.staged !== next) stageWrite(context, write, next);
     const displaced = withWriteError(context, path, () => swap(context, write, now, next));
     if (!displaced) continue;
     write.staged = undefined;
     write.last = { written: next, displaced };
-    syncFolder(context, dirname(path));
+    fsyncFolder(context, dirname(path));
     return sameContent(displaced, now) || restoreTheirChange(context, write, now, displaced);
   }
   return false;
 }
 
 /** Brings back what another writer put in the file that we displaced. Where it overlaps ours, theirs wins. */
-function restoreTheirChange(context: WriteContext, write: Write, base: Content, theirs: Content): boolean {
-  const written = write.last?.written ?? ABSENT;
-  if (theirs.kind === 'file') keepBytes(context, theirs.bytes);
+function restoreTheirChange(
+  context: WriteContext,
+  write: PendingWrite,
+  base: FileContent,
+  theirs: FileContent,
+): boolean {
+  const written = write.last?.written ?? NO_FILE;
+  if (theirs.kind === 'file') saveContentByHash(context, theirs.bytes);
   if (mergeAndWrite(context, write, base, theirs)) return true;
-  if (!mergeAndWrite(context, write, written, theirs)) rescue(context, write.change.path, theirs);
+  if (!mergeAndWrite(context, write, written, theirs)) saveDisplacedContent(context, write.change.path, theirs);
   return false;
 }
 
 /** Saves another writer's text that has no place any more, and says where. */
-export function rescue(context: WriteContext, path: string, content: Content): void {
+export function saveDisplacedContent(context: WriteContext, path: string, content: FileContent): void {
   if (content.kind !== 'file') return;
   const { machine } = context;
   const copy = join(machine.stateDir, 'rescued', `${hashOf(content.bytes).slice(0, 12)}-${basename(path)}.txt`);
-  writePrivate(context, copy, content.bytes);
+  writePrivateFile(context, copy, content.bytes);
   context.notify(
     `Another program wrote ${shortPath(machine, path)} during an edit. Its version is kept as ${shortPath(machine, copy)}.`,
   );
 }
 
 /** Makes one change, merged with whatever another writer has changed since. Throws if the two overlap. */
-export function carryOut(context: WriteContext, write: Write): void {
+export function performWrite(context: WriteContext, write: PendingWrite): void {
   if (!mergeAndWrite(context, write, write.change.before, write.change.after)) {
     throw new ConcurrentWriteError(context, write.change.path);
   }
@@ -182,13 +187,13 @@ export function carryOut(context: WriteContext, write: Write): void {
  * change is merged in. If they have overwritten ours, it is made again. After `redone`, the caller must check once
  * more.
  */
-export function settle(context: WriteContext, write: Write): 'holds' | 'redone' | 'lost' {
+export function recheckWrite(context: WriteContext, write: PendingWrite): 'holds' | 'redone' | 'lost' {
   const { last, aside } = write;
   const { path, role, before, after } = write.change;
-  const late = last && read(context, aside);
+  const late = last && readSettledContent(context, aside);
   if (last && late?.kind === 'file' && !sameContent(late, last.displaced)) {
     restoreTheirChange(context, write, last.displaced, late);
-  } else if (after.kind === 'file' && !sameContent(read(context, path), last?.written ?? after)) {
+  } else if (after.kind === 'file' && !sameContent(readSettledContent(context, path), last?.written ?? after)) {
     // Others may change text that we have added. Text that we have removed must stay away.
     if (!mergeAndWrite(context, write, before, after) && role === 'source') return 'lost';
   }

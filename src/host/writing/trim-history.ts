@@ -1,21 +1,21 @@
 import { join } from 'node:path';
-import { decode, filesIn, readBytes } from '../../core/base/files';
+import { decodeUtf8, listFilesRecursively, readBytes } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
-import { objectPath, objectsFolder } from '../../core/base/objects';
-import { DAY } from '../../core/base/words';
-import { unseen } from '../../core/features/history/changes';
+import { contentPathForHash, savedContentsFolder } from '../../core/base/objects';
+import { DAY_MS } from '../../core/base/words';
+import { unseenVersions } from '../../core/features/history/changes';
 import { journalPath } from '../../core/features/history/journal-records';
 import {
   historyFolder,
-  historyIn,
-  recordsIn,
-  scopeFolders,
+  historyRecordsIn,
+  historyScopeFolders,
+  readHistoryFolder,
+  type FileVersion,
   type HistoryRecord,
-  type Version,
 } from '../../core/features/history/records';
 import { withLock } from '../state/state-folder';
-import { withWriteError, writePrivate, type WriteContext } from '../state/write-context';
-import { markSeen } from './history';
+import { withWriteError, writePrivateFile, type WriteContext } from '../state/write-context';
+import { markVersionsSeen } from './history';
 
 const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };
 
@@ -23,29 +23,31 @@ const HISTORY_LIMITS = { days: 90, bytes: 100 * 1024 * 1024 };
  * Replaces the files of each history record with what `change` returns. A record that is left with none is deleted,
  * unless it is its scope's last.
  */
-export function rewriteRecords(
+export function rewriteHistoryRecords(
   context: WriteContext,
   change: (record: HistoryRecord, id: string) => HistoryRecord['files'],
 ): void {
-  for (const records of scopeFolders(context.machine).map((folder) => recordsIn(context.machine, folder))) {
+  for (const records of historyScopeFolders(context.machine).map((folder) =>
+    historyRecordsIn(context.machine, folder),
+  )) {
     for (const { id, file, record } of records) {
       const files = record && change(record, id);
       if (!record || JSON.stringify(files) === JSON.stringify(record.files)) continue;
       if (files?.length || id === records.at(-1)?.id) {
-        writePrivate(context, file, `${JSON.stringify({ ...record, files })}\n`);
+        writePrivateFile(context, file, `${JSON.stringify({ ...record, files })}\n`);
       } else withWriteError(context, file, () => context.fs.rmSync(file, { force: true }));
     }
   }
 }
 
 /** A version's age counts from when the next one replaced it. */
-type ReplacedVersion = Version & { readonly replaced: string };
+type ReplacedVersion = FileVersion & { readonly replaced: string };
 
 /**
  * The versions of one file that always stay. The current one does. If there are unseen changes, so do the first two
  * that Revert needs. Otherwise a deleted file also keeps the version before its deletion.
  */
-function keptVersions(versions: readonly Version[], firstUnseen: Version | undefined): Version[] {
+function keptVersions(versions: readonly FileVersion[], firstUnseen: FileVersion | undefined): FileVersion[] {
   const last = versions.at(-1);
   if (!firstUnseen) return versions.slice(last?.object ? -1 : -2);
   const lastSeen = Math.max(0, versions.indexOf(firstUnseen) - 1);
@@ -53,14 +55,18 @@ function keptVersions(versions: readonly Version[], firstUnseen: Version | undef
 }
 
 /** The versions that may go, in the order in which they were replaced, and the objects that must stay whatever goes. */
-function classifyVersions(machine: Machine): { droppable: ReplacedVersion[]; needed: Set<string>; settled: Version[] } {
+function classifyVersions(machine: Machine): {
+  droppable: ReplacedVersion[];
+  needed: Set<string>;
+  settled: FileVersion[];
+} {
   const droppable: ReplacedVersion[] = [];
-  const settled: Version[] = [];
+  const settled: FileVersion[] = [];
   const needed = new Set<string | null | undefined>();
-  for (const history of scopeFolders(machine).map((folder) => historyIn(machine, folder))) {
+  for (const history of historyScopeFolders(machine).map((folder) => readHistoryFolder(machine, folder))) {
     for (const versions of history.files.values()) {
       const last = versions.at(-1);
-      const [firstUnseen] = unseen(history, versions);
+      const [firstUnseen] = unseenVersions(history, versions);
       const kept = keptVersions(versions, firstUnseen);
       const content = versions.findLast(({ object }) => object !== null);
       for (const { object, listedIn } of [...kept, ...(content ? [content] : [])]) needed.add(object).add(listedIn);
@@ -86,9 +92,10 @@ function overLimits(machine: Machine, limits: typeof HISTORY_LIMITS) {
   const stays = new Set(needed);
   let size = 0;
   const dropped = droppable.toReversed().filter(({ object, replaced }) => {
-    const stat = object === null || stays.has(object) ? undefined : machine.disk.stat(objectPath(machine, object));
+    const stat =
+      object === null || stays.has(object) ? undefined : machine.disk.stat(contentPathForHash(machine, object));
     size += stat?.kind === 'file' ? stat.size : 0;
-    const goes = size > limits.bytes || machine.now() - Date.parse(replaced) > limits.days * DAY;
+    const goes = size > limits.bytes || machine.now() - Date.parse(replaced) > limits.days * DAY_MS;
     if (!goes && object) stays.add(object);
     return goes;
   });
@@ -106,9 +113,9 @@ function namedIn(machine: Machine, records: readonly string[]): Set<string> | un
   for (const file of records) {
     const read = readBytes(machine, file, Infinity);
     if (read.kind === 'failed') return undefined;
-    if (read.kind === 'read') for (const hash of decode(read.value).match(OBJECT_HASH) ?? []) named.add(hash);
+    if (read.kind === 'read') for (const hash of decodeUtf8(read.value).match(OBJECT_HASH) ?? []) named.add(hash);
   }
-  return new Set([...named].map((hash) => objectPath(machine, hash)));
+  return new Set([...named].map((hash) => contentPathForHash(machine, hash)));
 }
 
 /**
@@ -129,9 +136,9 @@ function recordFiles(machine: Machine, folder: string): string[] {
 function expiredLeftovers(machine: Machine, days: number): string[] {
   const isOld = (file: string): boolean => {
     const stat = machine.disk.stat(file);
-    return stat.kind === 'file' && machine.now() - stat.modified > days * DAY;
+    return stat.kind === 'file' && machine.now() - stat.modified > days * DAY_MS;
   };
-  const old = filesIn(machine, objectsFolder(machine)).filter(isOld);
+  const old = listFilesRecursively(machine, savedContentsFolder(machine)).filter(isOld);
   if (old.length === 0) return [];
   const folders = [journalPath(machine, ''), historyFolder(machine)];
   const named = namedIn(
@@ -149,18 +156,18 @@ export async function trimHistory(context: WriteContext, limits = HISTORY_LIMITS
   await withLock(context, () => {
     const { dropped, stays, settled } = overLimits(machine, limits);
     const paths = new Set(dropped.map(({ path }) => path));
-    markSeen(
+    markVersionsSeen(
       context,
       settled.filter(({ path }) => paths.has(path)),
     );
     const gone = new Set(dropped.map(({ id, path }) => `${id} ${path}`));
     const hashes = new Set(dropped.flatMap(({ object, listedIn }) => [object ?? [], listedIn ?? []].flat()));
     const isGone = (object: string | null): boolean => object !== null && hashes.has(object) && !stays.has(object);
-    rewriteRecords(context, ({ files }, id) =>
+    rewriteHistoryRecords(context, ({ files }, id) =>
       files.filter(({ path, object }) => !gone.has(`${id} ${path}`) && !isGone(object)),
     );
     const undoable = namedIn(machine, recordFiles(machine, journalPath(machine, '')));
-    const unneeded = [...hashes].filter(isGone).map((hash) => objectPath(machine, hash));
+    const unneeded = [...hashes].filter(isGone).map((hash) => contentPathForHash(machine, hash));
     const files = undoable ? unneeded.filter((file) => !undoable.has(file)) : [];
     for (const file of [...files, ...expiredLeftovers(machine, limits.days)]) {
       withWriteError(context, file, () => context.fs.rmSync(file, { force: true, recursive: true }));

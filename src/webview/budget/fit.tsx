@@ -1,24 +1,24 @@
 import type { VNode } from 'preact';
-import { FIT_SHARE, FIT_STEPS, isWithinBudget } from '../../core/loading/limits';
-import type { Proposal } from '../../protocol/panels';
-import { toggled } from '../connection';
-import { Button, Note } from '../controls';
-import { usePanel } from './panel';
+import { FIT_STEPS, FIT_TARGET_FRACTION, isWithinBudget } from '../../core/loading/limits';
+import type { FitPreview } from '../../protocol/panels';
+import { withItemToggled } from '../connection';
+import { Button, InlineMessage } from '../controls';
+import { useBudgetPanel } from './panel';
 
 /** Every step but archiving. */
-export const GENTLE_STEPS = FIT_STEPS.slice(0, -1);
+export const DEFAULT_FIT_STEPS = FIT_STEPS.slice(0, -1);
 
-const TARGET = `${FIT_SHARE * 100}% of both limits`;
+const TARGET = `${FIT_TARGET_FRACTION * 100}% of both limits`;
 
 /** The steps of Fit to Budget for one index. The meters above show their outcome. */
-export function FitProposal({ proposal }: { proposal: Proposal }): VNode {
-  const { choices, choose, act } = usePanel();
+export function FitToBudgetForm({ proposal }: { proposal: FitPreview }): VNode {
+  const { choices, choose, act } = useBudgetPanel();
   const { store, chosen = [] } = choices.fit ?? { store: proposal.store };
   const close = <Button label="Cancel" onClick={() => choose({ fit: undefined })} />;
   if (proposal.kind === 'refused') {
     return (
       <div class="fit">
-        <Note tone="info">{proposal.message}</Note>
+        <InlineMessage tone="info">{proposal.message}</InlineMessage>
         <div class="actions">{close}</div>
       </div>
     );
@@ -37,7 +37,7 @@ export function FitProposal({ proposal }: { proposal: Proposal }): VNode {
               <input
                 type="checkbox"
                 checked={chosen.includes(step)}
-                onChange={() => choose({ fit: { store, chosen: toggled(chosen, step) } })}
+                onChange={() => choose({ fit: { store, chosen: withItemToggled(chosen, step) } })}
               />
               <span>
                 {title}
@@ -49,14 +49,14 @@ export function FitProposal({ proposal }: { proposal: Proposal }): VNode {
       </ul>
       <div role="status">
         {isWithinBudget(size) ? (
-          <Note tone="check">
+          <InlineMessage tone="check">
             The index ends within {TARGET}. {safety}
-          </Note>
+          </InlineMessage>
         ) : (
-          <Note tone="warning">These steps don't bring it within {TARGET}.</Note>
+          <InlineMessage tone="warning">These steps don't bring it within {TARGET}.</InlineMessage>
         )}
         {questions.map((question) => (
-          <Note tone="warning">{question}</Note>
+          <InlineMessage tone="warning">{question}</InlineMessage>
         ))}
       </div>
       <div class="actions">

@@ -1,22 +1,22 @@
 import type { VNode } from 'preact';
-import { age, count, DAY, dotted, formatNumber } from '../../core/base/words';
+import { age, count, DAY_MS, formatNumber, joinWithDots } from '../../core/base/words';
 import type { IndexForecast } from '../../core/features/budget/forecast';
-import type { IndexBudget, IndexEntry } from '../../core/features/budget/index-budget';
+import type { IndexBudget, IndexEntryCost } from '../../core/features/budget/index-budget';
 import {
+  fractionOfLimit,
   INDEX_LIMITS,
   isWithinBudget,
   nearerLimit,
-  NEARLY_FULL,
-  shareOf,
+  NEARLY_FULL_FRACTION,
+  type IndexLimitKind,
   type IndexSize,
-  type Limit,
 } from '../../core/loading/limits';
-import type { Proposal } from '../../protocol/panels';
-import { Button, Note } from '../controls';
-import { FitProposal, GENTLE_STEPS } from './fit';
+import type { FitPreview } from '../../protocol/panels';
+import { Button, InlineMessage } from '../controls';
+import { DEFAULT_FIT_STEPS, FitToBudgetForm } from './fit';
 import { Meter } from './meter';
-import { usePanel, type Choices } from './panel';
-import { EntryRow, Folded } from './rows';
+import { useBudgetPanel, type BudgetViewState } from './panel';
+import { CollapsibleList, EntryRow } from './rows';
 
 interface Props {
   readonly index: IndexBudget;
@@ -34,14 +34,14 @@ function LimitMeter({
 }: {
   index: IndexBudget;
   forecast: IndexSize | undefined;
-  limit: Limit;
+  limit: IndexLimitKind;
 }): VNode {
   const value = index[limit];
   const expected = forecast?.[limit];
   const most = INDEX_LIMITS[limit];
   const binds = index.binds === limit && !isWithinBudget(index) && !index.remark;
   const outlook = expected === undefined ? '' : `, ${formatNumber(expected)} afterwards`;
-  const warningOrFine = (expected ?? value) / most >= NEARLY_FULL ? 'warning' : 'fine';
+  const warningOrFine = (expected ?? value) / most >= NEARLY_FULL_FRACTION ? 'warning' : 'fine';
   return (
     <div class="limit-meter">
       <p aria-hidden="true">
@@ -66,37 +66,37 @@ function LimitMeter({
 
 function RoomLeft({ index }: { index: IndexBudget }): VNode {
   const { binds, room, isCut, remark } = index;
-  if (remark) return <Note tone="info">{remark}</Note>;
+  if (remark) return <InlineMessage tone="info">{remark}</InlineMessage>;
   const limit = `${formatNumber(INDEX_LIMITS[binds])} ${binds}`;
-  if (isCut) return <Note tone="warning">Claude stops reading at {limit} and misses the rest.</Note>;
+  if (isCut) return <InlineMessage tone="warning">Claude stops reading at {limit} and misses the rest.</InlineMessage>;
   return (
-    <Note tone={shareOf(index, nearerLimit(index)) >= NEARLY_FULL ? 'warning' : 'check'}>
+    <InlineMessage tone={fractionOfLimit(index, nearerLimit(index)) >= NEARLY_FULL_FRACTION ? 'warning' : 'check'}>
       {room === 0
         ? `The next entry would pass ${limit}.`
         : `About ${count(room, 'more entry fits', 'more entries fit')} within ${limit}.`}
-    </Note>
+    </InlineMessage>
   );
 }
 
-function sorted(entries: readonly IndexEntry[], order: Choices['order']): readonly IndexEntry[] {
+function sorted(entries: readonly IndexEntryCost[], order: BudgetViewState['order']): readonly IndexEntryCost[] {
   if (order === 'age') return entries.toSorted((a, b) => (b.days ?? -1) - (a.days ?? -1));
   return order === 'cost' ? entries.toSorted((a, b) => b.tokens - a.tokens) : entries;
 }
 
 function Entries({ index, forecast }: Props): VNode {
-  const { choices, choose } = usePanel();
+  const { choices, choose } = useBudgetPanel();
   const cut = index.entries.filter(({ reach }) => reach !== 'loaded');
   const loaded = index.entries.filter(({ reach }) => reach === 'loaded');
-  const row = (entry: IndexEntry): VNode => (
+  const row = (entry: IndexEntryCost): VNode => (
     <EntryRow key={entry.id} entry={entry} goes={forecast?.going.includes(entry.id)}>
       {forecast?.returning.includes(entry.id) ? (
         <span class="badge returns">comes back</span>
       ) : (
-        dotted(
+        joinWithDots(
           entry.reach === 'partly' && 'partly cut',
           entry.lines > 1 && count(entry.lines, 'line'),
           entry.type ?? KINDS[entry.kind],
-          entry.days !== undefined && age(entry.days * DAY),
+          entry.days !== undefined && age(entry.days * DAY_MS),
         )
       )}
     </EntryRow>
@@ -106,7 +106,7 @@ function Entries({ index, forecast }: Props): VNode {
       {cut.length > 0 && (
         <div class="cut">
           <h3>Past the cut ({formatNumber(cut.length)})</h3>
-          <Folded id={`${index.id} cut`} items={cut} most={6} row={row} />
+          <CollapsibleList id={`${index.id} cut`} items={cut} most={6} row={row} />
         </div>
       )}
       {loaded.length > 0 && (
@@ -119,7 +119,7 @@ function Entries({ index, forecast }: Props): VNode {
               <select
                 aria-label={`Order of the entries of ${index.name}`}
                 value={choices.order}
-                onChange={({ currentTarget }) => choose({ order: currentTarget.value as Choices['order'] })}
+                onChange={({ currentTarget }) => choose({ order: currentTarget.value as BudgetViewState['order'] })}
               >
                 {Object.entries(ORDERS).map(([order, name]) => (
                   <option value={order}>{name}</option>
@@ -127,7 +127,12 @@ function Entries({ index, forecast }: Props): VNode {
               </select>
             )}
           </div>
-          <Folded id={index.id} items={sorted(loaded, choices.order)} most={index.isSubagent ? 3 : 8} row={row} />
+          <CollapsibleList
+            id={index.id}
+            items={sorted(loaded, choices.order)}
+            most={index.isSubagent ? 3 : 8}
+            row={row}
+          />
         </div>
       )}
     </>
@@ -135,8 +140,8 @@ function Entries({ index, forecast }: Props): VNode {
 }
 
 /** One store's index: its two meters, and below them its entries or the steps of Fit to Budget. */
-export function IndexCard({ index, forecast, proposal }: Props & { proposal: Proposal | undefined }): VNode {
-  const { act, choose } = usePanel();
+export function IndexBudgetCard({ index, forecast, proposal }: Props & { proposal: FitPreview | undefined }): VNode {
+  const { act, choose } = useBudgetPanel();
   const { id, file, name, isSubagent } = index;
   return (
     <section class="card" id={id} tabIndex={-1} aria-labelledby={`${id}-title`}>
@@ -166,7 +171,7 @@ export function IndexCard({ index, forecast, proposal }: Props & { proposal: Pro
           <LimitMeter index={index} forecast={proposal?.kind === 'proposal' ? proposal.size : forecast} limit={limit} />
         ))}
       {proposal ? (
-        <FitProposal proposal={proposal} />
+        <FitToBudgetForm proposal={proposal} />
       ) : (
         <>
           <RoomLeft index={index} />
@@ -175,7 +180,7 @@ export function IndexCard({ index, forecast, proposal }: Props & { proposal: Pro
               <Button
                 icon="fold"
                 label="Fit to Budget…"
-                onClick={() => choose({ ticked: [], fit: { store: id, chosen: GENTLE_STEPS } })}
+                onClick={() => choose({ ticked: [], fit: { store: id, chosen: DEFAULT_FIT_STEPS } })}
               />
             </div>
           )}

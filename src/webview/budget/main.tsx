@@ -3,15 +3,15 @@ import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { Budget } from '../../core/features/budget/budget';
 import type { BudgetProtocol } from '../../protocol/panels';
 import '../base.css';
-import { keep, kept, useChoices, useExtension } from '../connection';
-import { Button, Note } from '../controls';
+import { readWebviewState, saveWebviewState, useExtensionQuery, usePersistedState } from '../connection';
+import { Button, InlineMessage } from '../controls';
 import './budget.css';
-import { GENTLE_STEPS } from './fit';
-import { IndexCard } from './index-card';
-import { OnDemand, Reading } from './on-demand';
-import { PanelContext, type Choices } from './panel';
-import { Overview, StartupFiles } from './startup';
-import { TickBar } from './tick-bar';
+import { DEFAULT_FIT_STEPS } from './fit';
+import { IndexBudgetCard } from './index-card';
+import { ActiveFileCost, OnDemandFiles } from './on-demand';
+import { BudgetPanelContext, type BudgetViewState } from './panel';
+import { StartupCostHeader, StartupFiles } from './startup';
+import { PruneSelectionBar } from './tick-bar';
 
 const tickableIds = ({ startup, indexes }: Budget): Set<string> =>
   new Set(
@@ -32,14 +32,17 @@ function handleCheckboxKey({ key, target }: KeyboardEvent, prune: () => void): b
 
 /** The Budget panel's page. It sends the user's choices to the extension, and shows the answer. */
 function BudgetPanel(): VNode | null {
-  const [choices, choose] = useChoices<Choices>({ ticked: [], unfolded: [], order: 'cost' });
+  const [choices, choose] = usePersistedState<BudgetViewState>({ ticked: [], unfolded: [], order: 'cost' });
   const [wanted, setWanted] = useState<{ id: string }>();
-  const { parts, act } = useExtension<BudgetProtocol>({ ticked: [...choices.ticked], fit: choices.fit }, (notice) => {
-    if (notice.kind === 'pruned') choose({ ticked: [] });
-    else if (notice.kind === 'fitted') choose({ fit: undefined });
-    else setWanted({ id: 'id' in notice ? notice.id : 'reading' });
-    if (notice.kind === 'fit') choose({ ticked: [], fit: { store: notice.id, chosen: GENTLE_STEPS } });
-  });
+  const { parts, act } = useExtensionQuery<BudgetProtocol>(
+    { ticked: [...choices.ticked], fit: choices.fit },
+    (notice) => {
+      if (notice.kind === 'pruned') choose({ ticked: [] });
+      else if (notice.kind === 'fitted') choose({ fit: undefined });
+      else setWanted({ id: 'id' in notice ? notice.id : 'reading' });
+      if (notice.kind === 'fit') choose({ ticked: [], fit: { store: notice.id, chosen: DEFAULT_FIT_STEPS } });
+    },
+  );
   const { budget, reading, forecast, proposal } = parts;
 
   // An entry that has changed or gone is no longer the one that was ticked.
@@ -49,8 +52,8 @@ function BudgetPanel(): VNode | null {
   }, [budget]);
   useLayoutEffect(() => {
     if (!budget) return undefined;
-    const remember = (): void => keep('scroll', scrollY);
-    scrollTo(0, Number(kept('scroll') ?? 0));
+    const remember = (): void => saveWebviewState('scroll', scrollY);
+    scrollTo(0, Number(readWebviewState('scroll') ?? 0));
     addEventListener('scrollend', remember);
     return () => removeEventListener('scrollend', remember);
   }, [budget === undefined]);
@@ -66,29 +69,29 @@ function BudgetPanel(): VNode | null {
     if (choices.ticked.length > 0) act({ kind: 'prune', ids: [...choices.ticked] });
   };
   return (
-    <PanelContext.Provider value={{ choices, choose, act }}>
+    <BudgetPanelContext.Provider value={{ choices, choose, act }}>
       <main
         tabIndex={-1}
         onKeyDown={(event) => {
           if (handleCheckboxKey(event, pruneTicked)) event.preventDefault();
         }}
       >
-        <Overview budget={budget} />
+        <StartupCostHeader budget={budget} />
         {budget.indexes
           .filter(({ isCut, remark }) => isCut && !remark)
           .map(({ id, name }) => (
             <div class="shortcut">
-              <Note tone="warning">
+              <InlineMessage tone="warning">
                 The index of {name} is cut.{' '}
                 <Button look="link" label="See what is left out" onClick={() => setWanted({ id })} />
-              </Note>
+              </InlineMessage>
             </div>
           ))}
         <div class="columns">
           <StartupFiles files={budget.startup} />
           <div class="indexes">
             {budget.indexes.map((index) => (
-              <IndexCard
+              <IndexBudgetCard
                 key={index.id}
                 index={index}
                 forecast={expected.find(({ id }) => id === index.id)}
@@ -97,13 +100,13 @@ function BudgetPanel(): VNode | null {
             ))}
           </div>
           <div class="later">
-            <OnDemand files={budget.onDemand} />
-            <Reading reading={reading} />
+            <OnDemandFiles files={budget.onDemand} />
+            <ActiveFileCost reading={reading} />
           </div>
         </div>
       </main>
-      <TickBar budget={budget} forecast={forecast} />
-    </PanelContext.Provider>
+      <PruneSelectionBar budget={budget} forecast={forecast} />
+    </BudgetPanelContext.Provider>
   );
 }
 

@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
-import { approximately } from '../../core/base/words';
-import type { ConditionalFile, ReadingCost } from '../../core/features/budget/budget';
+import { formatTokenEstimate } from '../../core/base/words';
+import type { FileReadCost, OnDemandFileCost } from '../../core/features/budget/budget';
 import { Button } from '../controls';
-import { usePanel } from './panel';
-import { AdviceMeter, Folded, Name, Tokens } from './rows';
+import { useBudgetPanel } from './panel';
+import { CollapsibleList, FileLengthMeter, OpenFileButton, TokenCount } from './rows';
 
-const total = (files: readonly ConditionalFile[]): string =>
-  `${approximately(files.reduce((sum, { tokens }) => sum + tokens, 0))} tokens`;
+const total = (files: readonly OnDemandFileCost[]): string =>
+  `${formatTokenEstimate(files.reduce((sum, { tokens }) => sum + tokens, 0))} tokens`;
 
-const Files = ({ id, files, meters }: { id: string; files: readonly ConditionalFile[]; meters?: boolean }): VNode => (
-  <Folded
+const Files = ({ id, files, meters }: { id: string; files: readonly OnDemandFileCost[]; meters?: boolean }): VNode => (
+  <CollapsibleList
     id={id}
     items={files}
     most={6}
@@ -17,10 +17,10 @@ const Files = ({ id, files, meters }: { id: string; files: readonly ConditionalF
       <li key={file.id} class={`conditional ${file.layer}`}>
         <div class="entry">
           <span class="ring" />
-          <Name id={file.id} text={file.name} title={file.location} />
+          <OpenFileButton id={file.id} text={file.name} title={file.location} />
           <span class="about" />
-          {meters && <AdviceMeter file={file} />}
-          <Tokens tokens={file.tokens} />
+          {meters && <FileLengthMeter file={file} />}
+          <TokenCount tokens={file.tokens} />
         </div>
         <p class="quiet">{file.why}</p>
       </li>
@@ -28,7 +28,7 @@ const Files = ({ id, files, meters }: { id: string; files: readonly ConditionalF
   />
 );
 
-export const OnDemand = ({ files }: { files: readonly ConditionalFile[] }): VNode | null =>
+export const OnDemandFiles = ({ files }: { files: readonly OnDemandFileCost[] }): VNode | null =>
   files.length === 0 ? null : (
     <section aria-labelledby="on-demand-title">
       <h2 id="on-demand-title">On demand</h2>
@@ -37,8 +37,8 @@ export const OnDemand = ({ files }: { files: readonly ConditionalFile[] }): VNod
     </section>
   );
 
-function AddedFiles({ reading: { name, outside, adds, misses } }: { reading: ReadingCost }): VNode {
-  const { act } = usePanel();
+function AddedFiles({ reading: { name, outside, adds, misses } }: { reading: FileReadCost }): VNode {
+  const { act } = useBudgetPanel();
   return (
     <>
       <p>
@@ -62,7 +62,7 @@ function AddedFiles({ reading: { name, outside, adds, misses } }: { reading: Rea
 }
 
 /** What loads when Claude reads the file in the active editor. */
-export const Reading = ({ reading }: { reading: ReadingCost | null | undefined }): VNode => (
+export const ActiveFileCost = ({ reading }: { reading: FileReadCost | null | undefined }): VNode => (
   <section id="reading" tabIndex={-1} aria-labelledby="reading-title">
     <h2 id="reading-title">What loads for this file</h2>
     {reading ? (

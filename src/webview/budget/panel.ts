@@ -1,10 +1,10 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { BudgetProtocol } from '../../protocol/panels';
-import type { Change } from '../connection';
+import type { StateUpdater } from '../connection';
 
 /** What the user has chosen in the Budget panel. It outlasts a reload of the window. */
-export interface Choices {
+export interface BudgetViewState {
   /** The ids of the entries that are ticked for pruning. */
   readonly ticked: readonly string[];
   /** The lists that show all their rows. */
@@ -15,11 +15,11 @@ export interface Choices {
 }
 
 interface Panel {
-  readonly choices: Choices;
-  readonly choose: Change<Choices>;
+  readonly choices: BudgetViewState;
+  readonly choose: StateUpdater<BudgetViewState>;
   readonly act: (action: BudgetProtocol['action']) => void;
 }
 
-export const PanelContext = createContext(undefined as unknown as Panel);
+export const BudgetPanelContext = createContext(undefined as unknown as Panel);
 
-export const usePanel = (): Panel => useContext(PanelContext);
+export const useBudgetPanel = (): Panel => useContext(BudgetPanelContext);

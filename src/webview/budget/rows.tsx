@@ -1,15 +1,15 @@
 // The pieces that the budget's lists are made of.
 import type { ComponentChildren, VNode } from 'preact';
-import { approximately, count, formatNumber } from '../../core/base/words';
+import { count, formatNumber, formatTokenEstimate } from '../../core/base/words';
 import type { FileCost } from '../../core/features/budget/file-costs';
-import { ADVISED_LINES } from '../../core/loading/limits';
-import { toggled } from '../connection';
+import { ADVISED_MAX_LINES } from '../../core/loading/limits';
+import { withItemToggled } from '../connection';
 import { Button } from '../controls';
 import { Meter } from './meter';
-import { usePanel } from './panel';
+import { useBudgetPanel } from './panel';
 
-export function Name({ id, text, title = text }: { id: string; text: string; title?: string }): VNode {
-  const { act } = usePanel();
+export function OpenFileButton({ id, text, title = text }: { id: string; text: string; title?: string }): VNode {
+  const { act } = useBudgetPanel();
   return (
     <button type="button" class="name" title={title} onClick={() => act({ kind: 'open', id })}>
       {text}
@@ -17,9 +17,9 @@ export function Name({ id, text, title = text }: { id: string; text: string; tit
   );
 }
 
-export const Tokens = ({ tokens }: { tokens: number }): VNode => (
+export const TokenCount = ({ tokens }: { tokens: number }): VNode => (
   <span class="tokens">
-    {approximately(tokens)}
+    {formatTokenEstimate(tokens)}
     <span class="unseen"> tokens</span>
   </span>
 );
@@ -32,7 +32,7 @@ interface EntryProps {
 }
 
 export function EntryRow({ entry: { id, title, tokens, prunable = true }, goes, children }: EntryProps): VNode {
-  const { choices, choose } = usePanel();
+  const { choices, choose } = useBudgetPanel();
   const isTicked = choices.ticked.includes(id);
   return (
     <li class={`entry${isTicked || goes ? ' ticked' : ''}`}>
@@ -42,27 +42,27 @@ export function EntryRow({ entry: { id, title, tokens, prunable = true }, goes, 
         title={prunable ? 'Tick to see what pruning it would free' : 'Your organisation manages this file'}
         checked={isTicked}
         disabled={!prunable}
-        onChange={() => choose(({ ticked }) => ({ ticked: toggled(ticked, id) }))}
+        onChange={() => choose(({ ticked }) => ({ ticked: withItemToggled(ticked, id) }))}
       />
-      <Name id={id} text={title} />
+      <OpenFileButton id={id} text={title} />
       <span class="about">{children}</span>
-      <Tokens tokens={tokens} />
+      <TokenCount tokens={tokens} />
     </li>
   );
 }
 
 /** A file's length against the number of lines that Anthropic advises. */
-export const AdviceMeter = ({ file: { name, lines } }: { file: FileCost }): VNode => (
+export const FileLengthMeter = ({ file: { name, lines } }: { file: FileCost }): VNode => (
   <span class="advice">
     <Meter
       label={`Length of ${name}`}
       value={lines}
-      limit={ADVISED_LINES}
-      tone={lines > ADVISED_LINES ? 'advice' : 'plain'}
-      text={`${count(lines, 'line')}, of an advised ${ADVISED_LINES}`}
+      limit={ADVISED_MAX_LINES}
+      tone={lines > ADVISED_MAX_LINES ? 'advice' : 'plain'}
+      text={`${count(lines, 'line')}, of an advised ${ADVISED_MAX_LINES}`}
     />
     <span aria-hidden="true">
-      {formatNumber(lines)} / {ADVISED_LINES} lines
+      {formatNumber(lines)} / {ADVISED_MAX_LINES} lines
     </span>
   </span>
 );
@@ -77,8 +77,14 @@ interface FoldedProps<T> {
 }
 
 /** A list that shows its first few rows, and any that are ticked, until asked for all. */
-export function Folded<T extends { readonly id: string }>({ id, label, items, most, row }: FoldedProps<T>): VNode {
-  const { choices, choose } = usePanel();
+export function CollapsibleList<T extends { readonly id: string }>({
+  id,
+  label,
+  items,
+  most,
+  row,
+}: FoldedProps<T>): VNode {
+  const { choices, choose } = useBudgetPanel();
   // The "Show all" link takes a row itself, so it never hides just one.
   const isLong = items.length > most + 1;
   const isWhole = !isLong || choices.unfolded.includes(id);
@@ -92,7 +98,7 @@ export function Folded<T extends { readonly id: string }>({ id, label, items, mo
           <Button
             look="link"
             label={isWhole ? 'Show fewer' : `Show all ${formatNumber(items.length)}`}
-            onClick={() => choose(({ unfolded }) => ({ unfolded: toggled(unfolded, id) }))}
+            onClick={() => choose(({ unfolded }) => ({ unfolded: withItemToggled(unfolded, id) }))}
           />
         </p>
       )}

@@ -1,12 +1,15 @@
 import type { VNode } from 'preact';
-import { approximately, count, listed, quotedTitles } from '../../core/base/words';
+import { count, formatList, formatTokenEstimate, quotedTitles } from '../../core/base/words';
 import type { Budget } from '../../core/features/budget/budget';
-import type { Forecast } from '../../core/features/budget/forecast';
+import type { PruneForecast } from '../../core/features/budget/forecast';
 import type { BudgetProtocol } from '../../protocol/panels';
-import { Button, Note } from '../controls';
-import { usePanel } from './panel';
+import { Button, InlineMessage } from '../controls';
+import { useBudgetPanel } from './panel';
 
-function forecastSentences(budget: Budget, { tokens, indexes }: Extract<Forecast, { kind: 'forecast' }>): string[] {
+function forecastSentences(
+  budget: Budget,
+  { tokens, indexes }: Extract<PruneForecast, { kind: 'forecast' }>,
+): string[] {
   const saved = budget.tokens - tokens;
   const sentences = indexes.flatMap((after) => {
     const before = budget.indexes.find(({ id }) => id === after.id);
@@ -19,13 +22,13 @@ function forecastSentences(budget: Budget, { tokens, indexes }: Extract<Forecast
     const back = before.entries.filter(({ id }) => after.returning.includes(id));
     const verb = back.length === 1 ? 'comes' : 'come';
     return [
-      `Frees ${listed(freed)} of ${before.isSubagent ? `the index of ${before.name}` : 'the index'}.`,
+      `Frees ${formatList(freed)} of ${before.isSubagent ? `the index of ${before.name}` : 'the index'}.`,
       ...(back.length > 0 ? [`${quotedTitles(back)} ${verb} back above the cut.`] : []),
       ...(after.stillCut > 0 ? [`${count(after.stillCut, 'entry stays', 'entries stay')} past the cut.`] : []),
     ];
   });
   const direction = saved > 0 ? 'less' : 'more';
-  const cost = `${approximately(Math.abs(saved))} tokens`;
+  const cost = `${formatTokenEstimate(Math.abs(saved))} tokens`;
   return [...sentences, saved === 0 ? 'Every start costs the same.' : `Every start costs ${cost} ${direction}.`];
 }
 
@@ -44,19 +47,21 @@ interface Props {
 }
 
 /** What pruning the ticked entries would do. It is always in the page, so that screen readers hear it change. */
-export function TickBar({ budget, forecast }: Props): VNode {
-  const { choices, choose, act } = usePanel();
+export function PruneSelectionBar({ budget, forecast }: Props): VNode {
+  const { choices, choose, act } = useBudgetPanel();
   const ids = [...choices.ticked];
   const isCurrent = forecast?.ticked.join() === ids.join();
   return (
     <footer class={ids.length > 0 ? 'shown' : undefined}>
       <div role="status" aria-busy={ids.length > 0 && !isCurrent}>
-        {ids.length > 0 && forecast?.kind === 'refused' && <Note tone="warning">{forecast.message}</Note>}
+        {ids.length > 0 && forecast?.kind === 'refused' && (
+          <InlineMessage tone="warning">{forecast.message}</InlineMessage>
+        )}
         {ids.length > 0 && forecast?.kind === 'forecast' && (
           <>
             <p>{forecastSentences(budget, forecast).join(' ')}</p>
             {forecast.questions.map((question) => (
-              <Note tone="warning">{question}</Note>
+              <InlineMessage tone="warning">{question}</InlineMessage>
             ))}
           </>
         )}

@@ -1,6 +1,6 @@
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, zoomTransform, type ZoomTransform } from 'd3-zoom';
-import type { Body } from './layout';
+import type { LayoutNode } from './layout';
 import type { Point } from './seeds';
 
 const SCALES: [number, number] = [0.03, 6];
@@ -11,12 +11,12 @@ export interface Camera {
   readonly transform: ZoomTransform;
   /** Whether the user has left it where `fit` put it. */
   readonly isFitted: boolean;
-  fit(bodies: readonly Body[]): void;
+  fit(bodies: readonly LayoutNode[]): void;
   restore(transform: Pick<ZoomTransform, 'x' | 'y' | 'k'>): void;
   zoomBy(factor: number): void;
   panBy(pixels: Point): void;
-  sees(body: Body): boolean;
-  centreOn(body: Body): void;
+  sees(body: LayoutNode): boolean;
+  centreOn(body: LayoutNode): void;
   /** Keeps what was in the middle there, after the canvas has changed its size. */
   resized(): void;
 }

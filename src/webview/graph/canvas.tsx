@@ -1,34 +1,34 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from '../controls';
-import type { Scene } from './scene';
-import { createStage, type Stage } from './stage';
-import { DIRECTIONS } from './steer';
+import type { FilteredGraph } from './scene';
+import { createGraphRenderer, type GraphRenderer } from './stage';
+import { ARROW_KEY_DIRECTIONS } from './steer';
 
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;
 
 /** What the canvas and the list both take, since either can show the graph. */
-export interface ViewProps {
-  readonly scene: Scene;
+export interface GraphViewProps {
+  readonly scene: FilteredGraph;
   readonly selected: string | undefined;
   readonly select: (id: string | undefined) => void;
   readonly open: (id: string) => void;
 }
 
 /** Shows the graph on a canvas, with its zoom buttons and its keyboard handling. */
-export function Canvas(props: ViewProps & { readonly hidden: boolean }): VNode {
+export function GraphCanvas(props: GraphViewProps & { readonly hidden: boolean }): VNode {
   const { scene, selected, select, open } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const ring = useRef<HTMLDivElement>(null);
   const controls = useRef<HTMLDivElement>(null);
-  const stage = useRef<Stage>(undefined);
+  const stage = useRef<GraphRenderer>(undefined);
   const latest = useRef(props);
   latest.current = props;
 
   useLayoutEffect(() => {
     if (!canvas.current || !ring.current || !controls.current) return;
-    stage.current ??= createStage(
+    stage.current ??= createGraphRenderer(
       { canvas: canvas.current, ring: ring.current, controls: controls.current },
       {
         select: (id) => latest.current.select(id),
@@ -61,7 +61,7 @@ export function Canvas(props: ViewProps & { readonly hidden: boolean }): VNode {
   };
 
   function onKeyDown(event: KeyboardEvent): void {
-    const direction = DIRECTIONS[event.key];
+    const direction = ARROW_KEY_DIRECTIONS[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey || !(direction ?? keys[event.key])) return;
     event.preventDefault();
     if (!direction) keys[event.key]?.();

@@ -1,13 +1,13 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { approximately, count, dotted, formatNumber } from '../../core/base/words';
-import type { Detail } from '../../core/features/graph/detail';
+import { count, formatNumber, formatTokenEstimate, joinWithDots } from '../../core/base/words';
+import type { GraphNodeDetails } from '../../core/features/graph/detail';
 import type { GraphNode } from '../../core/features/graph/graph';
 import type { GraphProtocol } from '../../protocol/panels';
-import { Button, Note } from '../controls';
-import { Glyph } from './glyph';
-import { typeName } from './looks';
-import type { Scene } from './scene';
+import { Button, InlineMessage } from '../controls';
+import { NodeIcon } from './glyph';
+import { topicTypeLabel } from './looks';
+import type { FilteredGraph } from './scene';
 
 const ACTIONS = { open: 'Open', promote: 'Promote…', prune: 'Prune', verify: 'Verify' };
 
@@ -15,8 +15,8 @@ const ACTIONS = { open: 'Open', promote: 'Promote…', prune: 'Prune', verify: '
 const FEW_BACKLINKS = 4;
 
 interface Props {
-  readonly scene: Scene;
-  readonly detail: Detail | null | undefined;
+  readonly scene: FilteredGraph;
+  readonly detail: GraphNodeDetails | null | undefined;
   readonly select: (id: string) => void;
   readonly focusOn: (id: string | undefined) => void;
   readonly act: (action: GraphProtocol['action']) => void;
@@ -37,7 +37,7 @@ const Nodes = ({ title, nodes, select, about, children }: NodesProps): VNode | n
       <ul>
         {nodes.map((node) => (
           <li key={node.id}>
-            <Glyph node={node} />
+            <NodeIcon node={node} />
             <button type="button" class="name" title={node.label} onClick={() => select(node.id)}>
               {node.label}
             </button>
@@ -65,7 +65,7 @@ function Summary({ scene: { graph }, select }: Pick<Props, 'scene' | 'select'>):
     <>
       <h2 class="title">{graph.stores.find(({ id }) => id === graph.store)?.name ?? 'Instruction files'}</h2>
       <p class="quiet">
-        {dotted(
+        {joinWithDots(
           graph.store !== undefined && count(topics.length, 'topic'),
           links.length > 0 && count(links.length, 'link'),
         )}
@@ -76,13 +76,20 @@ function Summary({ scene: { graph }, select }: Pick<Props, 'scene' | 'select'>):
         title="Costliest to open"
         nodes={top(({ tokens }) => tokens)}
         select={select}
-        about={({ tokens }) => approximately(tokens)}
+        about={({ tokens }) => formatTokenEstimate(tokens)}
       />
     </>
   );
 }
 
-function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail: Detail; node: GraphNode }): VNode {
+function Memory({
+  scene,
+  detail,
+  node,
+  select,
+  focusOn,
+  act,
+}: Props & { detail: GraphNodeDetails; node: GraphNode }): VNode {
   const { id, title, location, description, facts, warnings, html, isShortened, actions } = detail;
   const { edges } = scene.graph;
   const ends = (own: 'from' | 'to', other: 'from' | 'to'): GraphNode[] =>
@@ -103,10 +110,10 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
   return (
     <>
       <h2 class="title">
-        <Glyph node={node} />
+        <NodeIcon node={node} />
         {title}
       </h2>
-      <p class="quiet">{dotted(typeName(node.type), ...facts)}</p>
+      <p class="quiet">{joinWithDots(topicTypeLabel(node.type), ...facts)}</p>
       <div class="actions">
         {actions.map((kind) => (
           <Button key={kind} icon={kind} label={ACTIONS[kind]} onClick={() => act({ kind, id })} />
@@ -119,10 +126,10 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
         />
       </div>
       {warnings.map((warning) => (
-        <Note tone="warning">{warning}</Note>
+        <InlineMessage tone="warning">{warning}</InlineMessage>
       ))}
       {detail.findings?.map(({ message, isHint }) => (
-        <Note tone={isHint ? 'info' : 'warning'}>{message}</Note>
+        <InlineMessage tone={isHint ? 'info' : 'warning'}>{message}</InlineMessage>
       ))}
       {detail.use && <p class="quiet">{detail.use}</p>}
       <div class="backlinks">
@@ -138,7 +145,7 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
       </div>
       {description && <p class="description">{description}</p>}
       {html && <div class="memory" onClick={follow} dangerouslySetInnerHTML={{ __html: html }} />}
-      {isShortened && <Note tone="info">Open it to read the rest.</Note>}
+      {isShortened && <InlineMessage tone="info">Open it to read the rest.</InlineMessage>}
       <Nodes title={isFile ? 'Imports' : 'Links to'} nodes={ends('from', 'to')} select={select} />
       {location && <p class="location quiet">{location}</p>}
     </>
@@ -146,7 +153,7 @@ function Memory({ scene, detail, node, select, focusOn, act }: Props & { detail:
 }
 
 /** The pane beside the graph: the selected node's text and actions, or a summary while nothing is selected. */
-export function Details(props: Props): VNode {
+export function NodeDetailsPane(props: Props): VNode {
   const { scene, detail } = props;
   const pane = useRef<HTMLElement>(null);
   const node = detail && scene.byId.get(detail.id);
@@ -164,7 +171,7 @@ export function Details(props: Props): VNode {
   return (
     <aside ref={pane} class={node ? undefined : 'summary'} tabIndex={0} aria-label="Details">
       <p class="unseen" role="status">
-        {node && dotted(node.label, typeName(node.type), ...detail.warnings)}
+        {node && joinWithDots(node.label, topicTypeLabel(node.type), ...detail.warnings)}
       </p>
       {node ? (
         <Memory {...props} detail={detail} node={node} select={select} act={act} />

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { GraphNode } from '../../core/features/graph/graph';
-import { colourOf, LOOKS } from './looks';
+import { NODE_STYLES, nodeColourProperty } from './looks';
 
 /** A node's shape and colour, at the size of text. */
-export function Glyph({ node }: { node: Pick<GraphNode, 'standing' | 'type'> }): VNode {
-  const { shape, hollow, outline } = LOOKS[node.standing];
-  const colour = `var(${colourOf(node)})`;
+export function NodeIcon({ node }: { node: Pick<GraphNode, 'standing' | 'type'> }): VNode {
+  const { shape, hollow, outline } = NODE_STYLES[node.standing];
+  const colour = `var(${nodeColourProperty(node)})`;
   const plainStroke = hollow ? colour : 'none';
   const style = { fill: hollow ? 'none' : colour, stroke: outline ? `var(${outline})` : plainStroke };
   return (

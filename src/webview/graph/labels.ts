@@ -5,7 +5,7 @@ export const LABEL_HEIGHT = 16;
 const GAP = 4;
 
 /** A node as it is on the screen. */
-export interface Mark {
+export interface ScreenNode {
   readonly id: string;
   readonly x: number;
   readonly y: number;
@@ -19,7 +19,7 @@ export interface Mark {
 }
 
 /** Gives each label, in order, the first place beside its node that covers no label, no node and nothing `taken`. */
-export function placeLabels(marks: readonly Mark[], taken: readonly BBox[] = []): Map<string, BBox> {
+export function placeLabels(marks: readonly ScreenNode[], taken: readonly BBox[] = []): Map<string, BBox> {
   const nodes = new RBush<BBox>().load(
     marks.map(({ x, y, radius }) => ({ minX: x - radius, minY: y - radius, maxX: x + radius, maxY: y + radius })),
   );

@@ -1,9 +1,9 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Graph, GraphNode } from '../../core/features/graph/graph';
-import { chance, seedsOf, type Point } from './seeds';
+import { initialPositionsOf, pseudoRandomFromId, type Point } from './seeds';
 
 /** A node with its position and its size in the layout, before any zoom. */
-export interface Body {
+export interface LayoutNode {
   readonly node: GraphNode;
   readonly radius: number;
   x: number;
@@ -14,8 +14,8 @@ export interface Body {
 }
 
 /** A force simulation that positions the nodes, run a little at a time. */
-export interface Layout {
-  readonly bodies: ReadonlyMap<string, Body>;
+export interface ForceLayout {
+  readonly bodies: ReadonlyMap<string, LayoutNode>;
   /** Works for about this long, and gives whether it has settled. The result doesn't depend on how it is sliced. */
   advance(milliseconds: number): boolean;
 }
@@ -34,9 +34,9 @@ function radiusOf({ standing, tokens }: GraphNode): number {
 export function startLayout(
   { nodes, edges }: Pick<Graph, 'nodes' | 'edges'>,
   known: ReadonlyMap<string, Point>,
-): Layout {
+): ForceLayout {
   const ties = edges.filter(({ kind }) => kind !== 'index').sort((a, b) => (a.from + a.to < b.from + b.to ? -1 : 1));
-  const seeds = seedsOf(nodes, ties);
+  const seeds = initialPositionsOf(nodes, ties);
   const partners = new Map(ties.flatMap(({ from, to }) => [[from, to] as const, [to, from] as const]));
   const particles = nodes
     .toSorted((a, b) => (a.id < b.id ? -1 : 1))
@@ -45,7 +45,9 @@ export function startLayout(
       const { start = [0, 0], home = start, pull = 0 } = seeds.get(id) ?? {};
       const fixed = known.get(id) ?? (standing === 'index' ? home : undefined);
       const near = known.get(partners.get(id) ?? '');
-      const [x, y] = fixed ?? (near ? [near[0] + 60 * chance(id, 0) - 30, near[1] + 60 * chance(id, 1) - 30] : start);
+      const [x, y] =
+        fixed ??
+        (near ? [near[0] + 60 * pseudoRandomFromId(id, 0) - 30, near[1] + 60 * pseudoRandomFromId(id, 1) - 30] : start);
       return { id, node, radius: radiusOf(node), x, y, fx: fixed?.[0], fy: fixed?.[1], pull, home: near ?? home };
     });
   type Particle = (typeof particles)[number];

@@ -1,18 +1,18 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../core/base/words';
-import type { GraphNode, Standing } from '../../core/features/graph/graph';
-import { toggled, type Change } from '../connection';
-import { Glyph } from './glyph';
-import { LOOKS, typeName } from './looks';
-import type { Choices } from './scene';
+import type { GraphNode, GraphNodeStatus } from '../../core/features/graph/graph';
+import { withItemToggled, type StateUpdater } from '../connection';
+import { NodeIcon } from './glyph';
+import { NODE_STYLES, topicTypeLabel } from './looks';
+import type { GraphViewState } from './scene';
 
 interface Props {
   readonly nodes: readonly GraphNode[];
-  readonly choices: Choices;
-  readonly choose: Change<Choices>;
+  readonly choices: GraphViewState;
+  readonly choose: StateUpdater<GraphViewState>;
 }
 
-const STANDINGS: readonly Standing[] = ['listed', 'gathered', 'cut', 'unlisted', 'dangling', 'instruction'];
+const STANDINGS: readonly GraphNodeStatus[] = ['listed', 'gathered', 'cut', 'unlisted', 'dangling', 'instruction'];
 
 /** Sorts types by name, with "no type" last. */
 function byTypeName(a: string, b: string): number {
@@ -32,7 +32,7 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
   ) =>
     (size > 0 || pressed) && (
       <button key={name} type="button" aria-pressed={pressed} title={`Filter by "${name}"`} onClick={onClick}>
-        <Glyph node={node} />
+        <NodeIcon node={node} />
         {name} <span class="amount">{formatNumber(size)}</span>
       </button>
     );
@@ -45,10 +45,10 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
           {types.map((type) =>
             filterButton(
               { standing: 'listed', type },
-              typeName(type),
+              topicTypeLabel(type),
               nodes.filter((node) => node.type === type).length,
               choices.types.includes(type),
-              () => choose((old) => ({ types: toggled(old.types, type) })),
+              () => choose((old) => ({ types: withItemToggled(old.types, type) })),
             ),
           )}
         </div>
@@ -57,10 +57,10 @@ export function Legend({ nodes, choices, choose }: Props): VNode {
         {STANDINGS.map((standing) =>
           filterButton(
             { standing, type: '' },
-            LOOKS[standing].name,
+            NODE_STYLES[standing].name,
             nodes.filter((node) => node.standing === standing).length,
             choices.standings.includes(standing),
-            () => choose((old) => ({ standings: toggled(old.standings, standing) })),
+            () => choose((old) => ({ standings: withItemToggled(old.standings, standing) })),
           ),
         )}
       </div>

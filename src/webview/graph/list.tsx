@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { approximately, count, dotted } from '../../core/base/words';
-import type { ViewProps } from './canvas';
-import { Glyph } from './glyph';
-import { LOOKS, typeName } from './looks';
+import { count, formatTokenEstimate, joinWithDots } from '../../core/base/words';
+import type { GraphViewProps } from './canvas';
+import { NodeIcon } from './glyph';
+import { NODE_STYLES, topicTypeLabel } from './looks';
 
 const STEPS: Readonly<Record<string, number>> = {
   ArrowDown: 1,
@@ -15,7 +15,7 @@ const STEPS: Readonly<Record<string, number>> = {
 };
 
 /** The graph's nodes as text. Their links are in the details beside it. */
-export function NodeList({ scene, selected, select, open }: ViewProps): VNode {
+export function NodeList({ scene, selected, select, open }: GraphViewProps): VNode {
   const list = useRef<HTMLUListElement>(null);
   const rows = useMemo(() => {
     const links = new Map<string, number>();
@@ -58,17 +58,17 @@ export function NodeList({ scene, selected, select, open }: ViewProps): VNode {
           onClick={() => select(node.id)}
           onDblClick={() => open(node.id)}
         >
-          <Glyph node={node} />
+          <NodeIcon node={node} />
           <span class="label">{node.label}</span>
           <span class="about">
-            {dotted(
-              typeName(node.type),
-              node.standing !== 'listed' && LOOKS[node.standing].name,
+            {joinWithDots(
+              topicTypeLabel(node.type),
+              node.standing !== 'listed' && NODE_STYLES[node.standing].name,
               node.isFlagged && 'to review',
               links > 0 && count(links, 'link'),
             )}
           </span>
-          <span class="tokens">{node.standing !== 'dangling' && `${approximately(node.tokens)} tokens`}</span>
+          <span class="tokens">{node.standing !== 'dangling' && `${formatTokenEstimate(node.tokens)} tokens`}</span>
         </li>
       ))}
     </ul>

@@ -1,5 +1,5 @@
 // The shapes and colours that the canvas, the list and the legend share.
-import type { GraphNode, Standing } from '../../core/features/graph/graph';
+import type { GraphNode, GraphNodeStatus } from '../../core/features/graph/graph';
 
 interface NodeStyle {
   readonly name: string;
@@ -13,7 +13,7 @@ interface NodeStyle {
 
 const CIRCLE = 'M-1 0A1 1 0 1 0 1 0A1 1 0 1 0-1 0Z';
 
-export const LOOKS: Readonly<Record<Standing, NodeStyle>> = {
+export const NODE_STYLES: Readonly<Record<GraphNodeStatus, NodeStyle>> = {
   index: { name: 'index', shape: 'M0-1.1L.95-.55V.55L0 1.1L-.95.55V-.55Z', colour: '--vscode-foreground' },
   listed: { name: 'in the index', shape: CIRCLE },
   gathered: { name: 'reached through a list', shape: CIRCLE, hollow: true },
@@ -31,7 +31,7 @@ const TYPE_COLOURS = new Map([
 ]);
 
 /** The CSS custom property that holds a node's colour. */
-export const colourOf = ({ standing, type }: Pick<GraphNode, 'standing' | 'type'>): string =>
-  LOOKS[standing].colour ?? TYPE_COLOURS.get(type ?? '') ?? '--grey';
+export const nodeColourProperty = ({ standing, type }: Pick<GraphNode, 'standing' | 'type'>): string =>
+  NODE_STYLES[standing].colour ?? TYPE_COLOURS.get(type ?? '') ?? '--grey';
 
-export const typeName = (type: string | undefined): string => (type === '' ? 'no type' : (type ?? ''));
+export const topicTypeLabel = (type: string | undefined): string => (type === '' ? 'no type' : (type ?? ''));

@@ -2,18 +2,18 @@ import { render, type VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import type { GraphProtocol } from '../../protocol/panels';
 import '../base.css';
-import { useChoices, useExtension } from '../connection';
-import { Note } from '../controls';
-import { Canvas } from './canvas';
-import { Details } from './details';
+import { useExtensionQuery, usePersistedState } from '../connection';
+import { InlineMessage } from '../controls';
+import { GraphCanvas } from './canvas';
+import { NodeDetailsPane } from './details';
 import './graph.css';
 import { Legend } from './legend';
 import { NodeList } from './list';
 import './memory.css';
-import { sceneOf, type Choices, type Scene } from './scene';
-import { Toolbar, UNFILTERED } from './toolbar';
+import { filterGraph, type FilteredGraph, type GraphViewState } from './scene';
+import { GraphToolbar, NO_FILTERS } from './toolbar';
 
-const Empty = ({ scene: { graph } }: { scene: Scene }): VNode => (
+const Empty = ({ scene: { graph } }: { scene: FilteredGraph }): VNode => (
   <div class="empty">
     <h2>{graph.store === undefined ? 'No folder is open' : 'No topics yet'}</h2>
     <p class="quiet">
@@ -26,26 +26,26 @@ const Empty = ({ scene: { graph } }: { scene: Scene }): VNode => (
 
 /** The Graph panel's page. It sends the user's choices to the extension, and shows the answer. */
 function GraphPanel(): VNode | null {
-  const [choices, choose] = useChoices<Choices>({
-    ...UNFILTERED,
+  const [choices, choose] = usePersistedState<GraphViewState>({
+    ...NO_FILTERS,
     store: undefined,
     instructions: false,
     selected: undefined,
     asList: false,
   });
   const { store, instructions, selected, text, types, standings, focus, asList } = choices;
-  const { parts, act } = useExtension<GraphProtocol>({ store, instructions, selected, text }, (wanted) =>
+  const { parts, act } = useExtensionQuery<GraphProtocol>({ store, instructions, selected, text }, (wanted) =>
     choose((old) => {
       if (wanted.store === undefined) return old.instructions ? { selected: wanted.node } : {};
       if (wanted.store !== (old.store ?? wanted.store)) {
-        return { ...UNFILTERED, store: wanted.store, selected: wanted.node };
+        return { ...NO_FILTERS, store: wanted.store, selected: wanted.node };
       }
       return { store: wanted.store, selected: wanted.node ?? old.selected };
     }),
   );
   const { graph, detail, matches } = parts;
   const scene = useMemo(
-    () => graph && sceneOf(graph, choices, matches?.ids),
+    () => graph && filterGraph(graph, choices, matches?.ids),
     [graph, types, standings, choices.onlyFlagged, focus, matches],
   );
 
@@ -65,16 +65,22 @@ function GraphPanel(): VNode | null {
   return (
     <main class={isEmpty ? 'blank' : undefined}>
       <h1 class="unseen">Memory Graph</h1>
-      <Toolbar scene={scene} matchedText={matches?.text ?? ''} choices={choices} choose={choose} />
+      <GraphToolbar scene={scene} matchedText={matches?.text ?? ''} choices={choices} choose={choose} />
       <div class="picture">
-        {scene.graph.remark && <Note tone="warning">{scene.graph.remark}</Note>}
+        {scene.graph.remark && <InlineMessage tone="warning">{scene.graph.remark}</InlineMessage>}
         {isEmpty && <Empty scene={scene} />}
         {asList && !isEmpty && <NodeList {...view} />}
-        <Canvas {...view} hidden={asList || isEmpty} />
+        <GraphCanvas {...view} hidden={asList || isEmpty} />
         {!isEmpty && <Legend nodes={scene.graph.nodes} choices={choices} choose={choose} />}
       </div>
       {!isEmpty && (
-        <Details scene={scene} detail={detail} select={select} focusOn={(id) => choose({ focus: id })} act={act} />
+        <NodeDetailsPane
+          scene={scene}
+          detail={detail}
+          select={select}
+          focusOn={(id) => choose({ focus: id })}
+          act={act}
+        />
       )}
     </main>
   );

@@ -1,15 +1,15 @@
 import type { BBox } from 'rbush';
 import type { GraphEdge } from '../../core/features/graph/graph';
-import { LABEL_HEIGHT, type Mark } from './labels';
-import { colourOf, LOOKS } from './looks';
+import { LABEL_HEIGHT, type ScreenNode } from './labels';
+import { NODE_STYLES, nodeColourProperty } from './looks';
 import type { Palette } from './palette';
-import { LABEL_PADDING, type Picture } from './picture';
+import { LABEL_PADDING, type ScaledGraph } from './picture';
 
 const FAINT = 0.14;
 
-const SHAPES = new Map(Object.values(LOOKS).map(({ shape }) => [shape, new Path2D(shape)]));
+const SHAPES = new Map(Object.values(NODE_STYLES).map(({ shape }) => [shape, new Path2D(shape)]));
 
-function paintEdge(pen: CanvasRenderingContext2D, from: Mark, to: Mark, hasArrow: boolean): void {
+function paintEdge(pen: CanvasRenderingContext2D, from: ScreenNode, to: ScreenNode, hasArrow: boolean): void {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   if (length <= from.radius + to.radius) return;
   const dx = (to.x - from.x) / length;
@@ -41,7 +41,7 @@ function edgeColour({ kind }: GraphEdge, isHighlighted: boolean): string {
 
 function paintEdges(
   pen: CanvasRenderingContext2D,
-  { scene, scale, marks, lit, active }: Picture,
+  { scene, scale, marks, lit, active }: ScaledGraph,
   palette: Palette,
 ): void {
   const { edges } = scene.graph;
@@ -66,12 +66,17 @@ function paintEdges(
   }
 }
 
-function paintNode(pen: CanvasRenderingContext2D, { scene, lit }: Picture, mark: Mark, palette: Palette): void {
+function paintNode(
+  pen: CanvasRenderingContext2D,
+  { scene, lit }: ScaledGraph,
+  mark: ScreenNode,
+  palette: Palette,
+): void {
   const node = scene.byId.get(mark.id);
-  const path = node && SHAPES.get(LOOKS[node.standing].shape);
+  const path = node && SHAPES.get(NODE_STYLES[node.standing].shape);
   if (!node || !path) return;
-  const { hollow, outline } = LOOKS[node.standing];
-  const colour = palette.colour(colourOf(node));
+  const { hollow, outline } = NODE_STYLES[node.standing];
+  const colour = palette.colour(nodeColourProperty(node));
   pen.save();
   pen.translate(mark.x, mark.y);
   pen.scale(mark.radius, mark.radius);
@@ -100,7 +105,7 @@ function paintNode(pen: CanvasRenderingContext2D, { scene, lit }: Picture, mark:
 /**
  * Paints the edges, nodes and labels. `seen` is the part that the canvas shows, and `pen` is already translated to it.
  */
-export function paint(pen: CanvasRenderingContext2D, picture: Picture, palette: Palette, seen: BBox): void {
+export function paintGraph(pen: CanvasRenderingContext2D, picture: ScaledGraph, palette: Palette, seen: BBox): void {
   const isSeen = (box: BBox): boolean =>
     box.maxX > seen.minX && box.minX < seen.maxX && box.maxY > seen.minY && box.minY < seen.maxY;
   pen.lineJoin = 'round';

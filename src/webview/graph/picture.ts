@@ -1,18 +1,18 @@
 import type { BBox } from 'rbush';
-import { clipped } from '../../core/base/words';
-import { placeLabels, type Mark } from './labels';
-import type { Body } from './layout';
-import type { Scene } from './scene';
+import { truncateToLine } from '../../core/base/words';
+import { placeLabels, type ScreenNode } from './labels';
+import type { LayoutNode } from './layout';
+import type { FilteredGraph } from './scene';
 import type { Point } from './seeds';
 
 const LABEL_WIDTH = 170;
 export const LABEL_PADDING = 2;
 
 /** The graph at one scale. Panning only moves it, so labels never jump. */
-export interface Picture {
-  readonly scene: Scene;
+export interface ScaledGraph {
+  readonly scene: FilteredGraph;
   readonly scale: number;
-  readonly marks: ReadonlyMap<string, Mark>;
+  readonly marks: ReadonlyMap<string, ScreenNode>;
   readonly labels: readonly { readonly id: string; readonly text: string; readonly box: BBox }[];
   readonly lit: ReadonlySet<string>;
   /** The nodes whose edges stand out. */
@@ -20,7 +20,7 @@ export interface Picture {
 }
 
 /** Nodes grow more slowly than the space between them, so zooming in makes room for labels. */
-export const screenRadius = ({ radius }: Body, scale: number): number =>
+export const screenRadius = ({ radius }: LayoutNode, scale: number): number =>
   Math.max(2.5, radius * Math.min(scale ** 0.8, scale ** 0.4));
 
 interface View {
@@ -32,7 +32,7 @@ interface View {
   readonly measure: (text: string) => number;
 }
 
-function linkDirections({ graph }: Scene, bodies: ReadonlyMap<string, Body>): Map<string, Point[]> {
+function linkDirections({ graph }: FilteredGraph, bodies: ReadonlyMap<string, LayoutNode>): Map<string, Point[]> {
   const directions = new Map<string, Point[]>(graph.nodes.map(({ id }) => [id, []]));
   for (const { from, to, kind } of graph.edges) {
     const a = bodies.get(from);
@@ -49,7 +49,7 @@ function linkDirections({ graph }: Scene, bodies: ReadonlyMap<string, Body>): Ma
  * Works out where each node and label stands at one scale. The selected node, the index and the most linked nodes get
  * their labels first.
  */
-export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: View): Picture {
+export function scaleGraph(scene: FilteredGraph, bodies: ReadonlyMap<string, LayoutNode>, view: View): ScaledGraph {
   const { scale, selected = '', hovered, taken, measure } = view;
   const lit = new Set(scene.lit.map(({ id }) => id));
   const isHub = scene.byId.get(selected)?.standing === 'index';
@@ -70,10 +70,10 @@ export function compose(scene: Scene, bodies: ReadonlyMap<string, Body>, view: V
   function textOf(id: string): string {
     const label = scene.byId.get(id)?.label ?? '';
     const room = (id === selected ? 2 : 1) * LABEL_WIDTH;
-    return clipped(label, Math.floor((label.length * room) / Math.max(room, measure(label))));
+    return truncateToLine(label, Math.floor((label.length * room) / Math.max(room, measure(label))));
   }
 
-  const markOf = (id: string): Mark[] => {
+  const markOf = (id: string): ScreenNode[] => {
     const body = scene.shown.has(id) ? bodies.get(id) : undefined;
     if (!body) return [];
     const radius = screenRadius(body, scale) + (id === selected ? 4 : 0);

@@ -1,24 +1,24 @@
 import { drag, type D3DragEvent } from 'd3-drag';
 import { pointer, select } from 'd3-selection';
-import type { Body } from './layout';
+import type { LayoutNode } from './layout';
 import type { Point } from './seeds';
 
 interface Handlers {
   /** The body at a point of the canvas. */
-  bodyAt(point: Point): Body | undefined;
-  hover(body: Body | undefined): void;
-  select(body: Body | undefined): void;
-  open(body: Body): void;
+  bodyAt(point: Point): LayoutNode | undefined;
+  hover(body: LayoutNode | undefined): void;
+  select(body: LayoutNode | undefined): void;
+  open(body: LayoutNode): void;
   /** By pixels. */
-  move(body: Body, by: Point): void;
+  move(body: LayoutNode, by: Point): void;
   drop(): void;
 }
 
 /** Hovering, clicking and dragging nodes. It must listen before the camera does, which takes all other drags. */
-export function followPointer(canvas: HTMLCanvasElement, on: Handlers): void {
-  type Drag = D3DragEvent<HTMLCanvasElement, unknown, { body: Body }>;
-  const under = (event: MouseEvent): Body | undefined => on.bodyAt(pointer(event, canvas));
-  const dragging = drag<HTMLCanvasElement, unknown, { body: Body } | undefined>()
+export function attachPointerHandlers(canvas: HTMLCanvasElement, on: Handlers): void {
+  type Drag = D3DragEvent<HTMLCanvasElement, unknown, { body: LayoutNode }>;
+  const under = (event: MouseEvent): LayoutNode | undefined => on.bodyAt(pointer(event, canvas));
+  const dragging = drag<HTMLCanvasElement, unknown, { body: LayoutNode } | undefined>()
     .container(canvas)
     .clickDistance(4)
     .subject(({ x, y }: Drag) => {

@@ -1,14 +1,14 @@
-import type { Graph, GraphNode, Standing } from '../../core/features/graph/graph';
+import type { Graph, GraphNode, GraphNodeStatus } from '../../core/features/graph/graph';
 
 /** What the user has chosen in the Graph panel. It outlasts a reload of the window. */
-export interface Choices {
+export interface GraphViewState {
   readonly store: string | undefined;
   readonly instructions: boolean;
   readonly selected: string | undefined;
   readonly text: string;
   /** With none chosen, every type passes. Likewise for standings. */
   readonly types: readonly string[];
-  readonly standings: readonly Standing[];
+  readonly standings: readonly GraphNodeStatus[];
   readonly onlyFlagged: boolean;
   /** The node whose neighbours alone are shown. */
   readonly focus: string | undefined;
@@ -16,7 +16,7 @@ export interface Choices {
 }
 
 /** The graph with the user's filters and focus applied. */
-export interface Scene {
+export interface FilteredGraph {
   readonly graph: Graph;
   readonly byId: ReadonlyMap<string, GraphNode>;
   readonly neighbours: ReadonlyMap<string, ReadonlySet<string>>;
@@ -29,11 +29,16 @@ export interface Scene {
 }
 
 /** Applies the filters and the focus to a graph. `matches` are the ids of the nodes that have the typed text. */
-export function sceneOf(
+export function filterGraph(
   graph: Graph,
-  { types, standings, onlyFlagged, focus: wanted }: Pick<Choices, 'types' | 'standings' | 'onlyFlagged' | 'focus'>,
+  {
+    types,
+    standings,
+    onlyFlagged,
+    focus: wanted,
+  }: Pick<GraphViewState, 'types' | 'standings' | 'onlyFlagged' | 'focus'>,
   matches: readonly string[] | null | undefined,
-): Scene {
+): FilteredGraph {
   const neighbours = new Map(graph.nodes.map(({ id }) => [id, new Set<string>()]));
   for (const { from, to } of graph.edges) {
     neighbours.get(from)?.add(to);
@@ -62,7 +67,7 @@ export function sceneOf(
 }
 
 /** A node with that very title, or else with those words in its title, or else in its text. */
-export function bestMatch({ lit, isFiltered }: Scene, text: string): GraphNode | undefined {
+export function bestMatchingNode({ lit, isFiltered }: FilteredGraph, text: string): GraphNode | undefined {
   const simplified = (words: string): string =>
     words
       .toLowerCase()

@@ -6,7 +6,7 @@ import type { GraphEdge, GraphNode } from '../../core/features/graph/graph';
 export type Point = readonly [x: number, y: number];
 
 /** Where a node stands when the layout starts. */
-export interface Seed {
+export interface InitialPosition {
   readonly start: Point;
   /** The point that it is drawn towards. `pull` says how strongly. */
   readonly home: Point;
@@ -17,7 +17,7 @@ export interface Seed {
 const ROOM = 38;
 
 /** One of two numbers from 0 to 1, taken from the digits of an id. An id is a hash, so they are evenly spread. */
-export const chance = (id: string, which: 0 | 1): number =>
+export const pseudoRandomFromId = (id: string, which: 0 | 1): number =>
   parseInt(id.slice(which * 6, which * 6 + 6), 16) / 0x1000000;
 
 const polar = (turn: number, distance: number, [x, y]: Point = [0, 0]): Point => [
@@ -59,8 +59,11 @@ function clustersOf(ids: readonly string[], ties: readonly GraphEdge[]): Branch[
 }
 
 /** The index in the middle, clusters of linked topics around it, the others outside by type, and instructions aside. */
-export function seedsOf(nodes: readonly GraphNode[], ties: readonly GraphEdge[]): Map<string, Seed> {
-  const seeds = new Map<string, Seed>();
+export function initialPositionsOf(
+  nodes: readonly GraphNode[],
+  ties: readonly GraphEdge[],
+): Map<string, InitialPosition> {
+  const seeds = new Map<string, InitialPosition>();
   const alone = (id: string, start: Point, pull: number): unknown => seeds.set(id, { start, home: start, pull });
   const topics = nodes.filter(({ standing }) => standing !== 'index' && standing !== 'instruction');
   const ids = topics.map(({ id }) => id).sort();
@@ -75,7 +78,7 @@ export function seedsOf(nodes: readonly GraphNode[], ties: readonly GraphEdge[])
     .sort((a, b) => b.r - a.r);
   for (const { root, r, x, y } of packSiblings(clusters)) {
     for (const branch of root) {
-      const start = polar(branch.x + chance(root.data.id, 1), r * Math.sqrt(branch.y), [x, y]);
+      const start = polar(branch.x + pseudoRandomFromId(root.data.id, 1), r * Math.sqrt(branch.y), [x, y]);
       seeds.set(branch.data.id, { start, home: [x, y], pull: (0.11 * ROOM) / r });
     }
   }
@@ -86,7 +89,11 @@ export function seedsOf(nodes: readonly GraphNode[], ties: readonly GraphEdge[])
     .filter(({ id }) => !seeds.has(id))
     .sort((a, b) => (`${a.type ?? ''} ${a.id}` < `${b.type ?? ''} ${b.id}` ? -1 : 1))
     .forEach(({ id }, order, all) => {
-      alone(id, polar((order + 0.5) / all.length, ROOM * Math.sqrt(inner + (all.length + 2) * chance(id, 0))), 0.14);
+      alone(
+        id,
+        polar((order + 0.5) / all.length, ROOM * Math.sqrt(inner + (all.length + 2) * pseudoRandomFromId(id, 0))),
+        0.14,
+      );
     });
 
   const files = nodes.filter(({ standing }) => standing === 'instruction');

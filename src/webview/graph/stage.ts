@@ -1,24 +1,24 @@
 // Joins the layout, the camera and the painter on one canvas. It paints only when something has changed.
 import type { BBox } from 'rbush';
-import { keep, kept } from '../connection';
+import { readWebviewState, saveWebviewState } from '../connection';
 import { createCamera, type Camera } from './camera';
-import { startLayout, type Body, type Layout } from './layout';
-import { paint } from './paint';
+import { startLayout, type ForceLayout, type LayoutNode } from './layout';
+import { paintGraph } from './paint';
 import { readPalette } from './palette';
-import { compose, screenRadius, type Picture } from './picture';
-import { followPointer } from './pointer';
-import { forgetPositions, keepPositions, knownPositions } from './positions';
-import type { Scene } from './scene';
+import { scaleGraph, screenRadius, type ScaledGraph } from './picture';
+import { attachPointerHandlers } from './pointer';
+import { clearNodePositions, savedNodePositions, saveNodePositions } from './positions';
+import type { FilteredGraph } from './scene';
 import type { Point } from './seeds';
-import { nextBody } from './steer';
+import { nearestNodeInDirection } from './steer';
 
 /** A small graph settles within its first slice, and is never seen moving. */
 const SLICE_MS = 70;
 
 /** Draws a graph on the canvas, and keeps its layout and its camera between draws. */
-export interface Stage {
+export interface GraphRenderer {
   readonly camera: Camera;
-  show(scene: Scene, selected: string | undefined): void;
+  show(scene: FilteredGraph, selected: string | undefined): void;
   fit(): void;
   /** Forgets every position, and lays the graph out anew. */
   reset(): void;
@@ -50,27 +50,27 @@ function hiddenParts({ clientWidth }: HTMLElement, controls: HTMLElement, [x, y]
   ];
 }
 
-const haveSameLitNodes = (a: Scene, b: Scene): boolean =>
+const haveSameLitNodes = (a: FilteredGraph, b: FilteredGraph): boolean =>
   a.lit.length === b.lit.length && a.lit.every((node, at) => node === b.lit[at]);
 
 /** Takes over a canvas. It reports clicks on nodes to `on`, and redraws when the canvas's size or the theme changes. */
-export function createStage({ canvas, ring, controls }: Elements, on: Handlers): Stage {
+export function createGraphRenderer({ canvas, ring, controls }: Elements, on: Handlers): GraphRenderer {
   const pen = canvas.getContext('2d', { alpha: false });
   const widths = new Map<string, number>();
   let palette = readPalette(canvas);
-  let scene: Scene | undefined;
-  let layout: Layout = startLayout({ nodes: [], edges: [] }, new Map());
+  let scene: FilteredGraph | undefined;
+  let layout: ForceLayout = startLayout({ nodes: [], edges: [] }, new Map());
   let isSettled = true;
   /** Whether the camera keeps up with the layout while that settles. */
   let follows = true;
   let selected: string | undefined;
   let hovered: string | undefined;
-  let picture: Picture | undefined;
+  let picture: ScaledGraph | undefined;
   let frame: number | undefined;
 
   const store = (): string => scene?.graph.store ?? '';
-  const bodiesOf = (ids: Iterable<string>): Body[] => [...ids].flatMap((id) => layout.bodies.get(id) ?? []);
-  const litBodies = (): Body[] => bodiesOf(scene?.lit.map(({ id }) => id) ?? []);
+  const bodiesOf = (ids: Iterable<string>): LayoutNode[] => [...ids].flatMap((id) => layout.bodies.get(id) ?? []);
+  const litBodies = (): LayoutNode[] => bodiesOf(scene?.lit.map(({ id }) => id) ?? []);
   const repaint = (): void => {
     frame ??= requestAnimationFrame(draw);
   };
@@ -94,7 +94,7 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
   function settle(): void {
     isSettled = layout.advance(SLICE_MS);
     if (camera.isFitted && (follows || !litBodies().every((body) => camera.sees(body)))) fit();
-    if (isSettled) keepPositions(store(), layout.bodies);
+    if (isSettled) saveNodePositions(store(), layout.bodies);
     picture = undefined;
   }
 
@@ -107,7 +107,7 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
     const { x, y, k: scale } = camera.transform;
     if (picture?.scale !== scale) {
       const taken = camera.isFitted ? hiddenParts(canvas, controls, [x, y]) : [];
-      picture = compose(scene, layout.bodies, { scale, selected, hovered, taken, measure });
+      picture = scaleGraph(scene, layout.bodies, { scale, selected, hovered, taken, measure });
     }
     const across = Math.round(width * devicePixelRatio);
     const down = Math.round(height * devicePixelRatio);
@@ -117,7 +117,7 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
     pen.fillStyle = palette.colour('--vscode-editor-background');
     pen.fillRect(0, 0, width, height);
     pen.translate(x, y);
-    paint(pen, picture, palette, { minX: -x, minY: -y, maxX: width - x, maxY: height - y });
+    paintGraph(pen, picture, palette, { minX: -x, minY: -y, maxX: width - x, maxY: height - y });
 
     const mark = picture.marks.get(selected ?? '');
     ring.hidden = !mark;
@@ -129,18 +129,18 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
     if (!wasSettled) performance.mark(isSettled ? 'settled' : 'painted');
   }
 
-  function startNewLayout(own: Scene, follow: boolean): void {
+  function startNewLayout(own: FilteredGraph, follow: boolean): void {
     follows = follow || (follows && !isSettled);
-    layout = startLayout(own.graph, knownPositions(store()));
+    layout = startLayout(own.graph, savedNodePositions(store()));
     isSettled = false;
     recompose();
   }
 
-  followPointer(canvas, {
+  attachPointerHandlers(canvas, {
     bodyAt(point) {
       const [x, y] = camera.transform.invert([...point]);
       const { k } = camera.transform;
-      const gap = (body: Body): number => Math.hypot(body.x - x, body.y - y) * k - screenRadius(body, k);
+      const gap = (body: LayoutNode): number => Math.hypot(body.x - x, body.y - y) * k - screenRadius(body, k);
       return bodiesOf(scene?.shown ?? [])
         .filter((body) => gap(body) < 5)
         .sort((a, b) => gap(a) - gap(b))[0];
@@ -161,13 +161,13 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
       body.fy = body.y;
       recompose();
     },
-    drop: () => isSettled && keepPositions(store(), layout.bodies),
+    drop: () => isSettled && saveNodePositions(store(), layout.bodies),
   });
   const camera: Camera = createCamera(canvas, {
     move: repaint,
-    rest: () => keep('camera', camera.isFitted ? undefined : { ...(camera.transform as object) }),
+    rest: () => saveWebviewState('camera', camera.isFitted ? undefined : { ...(camera.transform as object) }),
   });
-  const before = kept('camera') as Parameters<Camera['restore']>[0] | undefined;
+  const before = readWebviewState('camera') as Parameters<Camera['restore']>[0] | undefined;
   if (before) camera.restore(before);
 
   new ResizeObserver(() => {
@@ -189,7 +189,8 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
       const oldSelected = selected;
       scene = next;
       selected = id;
-      const hasFiles = (one: Scene): boolean => one.graph.nodes.some(({ standing }) => standing === 'instruction');
+      const hasFiles = (one: FilteredGraph): boolean =>
+        one.graph.nodes.some(({ standing }) => standing === 'instruction');
       const isDifferentView =
         old && (old.graph.store !== next.graph.store || old.focus !== next.focus || hasFiles(old) !== hasFiles(next));
       if (old?.graph !== next.graph) startNewLayout(next, isDifferentView ?? true);
@@ -200,13 +201,13 @@ export function createStage({ canvas, ring, controls }: Elements, on: Handlers):
       recompose();
     },
     reset() {
-      forgetPositions(store());
+      clearNodePositions(store());
       if (scene) startNewLayout(scene, true);
       fit();
     },
     next(direction) {
       const from = layout.bodies.get(selected ?? '');
-      return (from ? nextBody(from, litBodies(), direction) : litBodies()[0])?.node.id;
+      return (from ? nearestNodeInDirection(from, litBodies(), direction) : litBodies()[0])?.node.id;
     },
   };
 }

@@ -1,7 +1,7 @@
-import type { Body } from './layout';
+import type { LayoutNode } from './layout';
 import type { Point } from './seeds';
 
-export const DIRECTIONS: Readonly<Record<string, Point>> = {
+export const ARROW_KEY_DIRECTIONS: Readonly<Record<string, Point>> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],
@@ -12,7 +12,11 @@ export const DIRECTIONS: Readonly<Record<string, Point>> = {
  * The nearest body within 45° of a direction, or else the nearest on that side. With distance measured along the
  * axes, that step brings every other body within the angle closer, so steps can reach them all.
  */
-export function nextBody(from: Body, bodies: readonly Body[], [dx, dy]: Point): Body | undefined {
+export function nearestNodeInDirection(
+  from: LayoutNode,
+  bodies: readonly LayoutNode[],
+  [dx, dy]: Point,
+): LayoutNode | undefined {
   return bodies
     .map((body) => {
       const x = body.x - from.x;

@@ -1,23 +1,23 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatNumber } from '../../core/base/words';
-import type { Change } from '../connection';
+import type { StateUpdater } from '../connection';
 import { Button } from '../controls';
-import { bestMatch, type Choices, type Scene } from './scene';
+import { bestMatchingNode, type FilteredGraph, type GraphViewState } from './scene';
 
 interface Props {
-  readonly scene: Scene;
+  readonly scene: FilteredGraph;
   /** The text that `scene` is filtered by, which is a moment behind what is typed. */
   readonly matchedText: string;
-  readonly choices: Choices;
-  readonly choose: Change<Choices>;
+  readonly choices: GraphViewState;
+  readonly choose: StateUpdater<GraphViewState>;
 }
 
 const MAX_FILTER_LENGTH = 200;
 
-export const UNFILTERED = { text: '', types: [], standings: [], onlyFlagged: false, focus: undefined } as const;
+export const NO_FILTERS = { text: '', types: [], standings: [], onlyFlagged: false, focus: undefined } as const;
 
-export function Toolbar({ scene, matchedText, choices, choose }: Props): VNode {
+export function GraphToolbar({ scene, matchedText, choices, choose }: Props): VNode {
   const { stores, store, nodes } = scene.graph;
   const search = useRef<HTMLInputElement>(null);
   const focus = scene.byId.get(scene.focus ?? '');
@@ -28,7 +28,7 @@ export function Toolbar({ scene, matchedText, choices, choose }: Props): VNode {
   useLayoutEffect(() => {
     if (entered?.trim() !== matchedText.trim()) return;
     setEntered(undefined);
-    choose((old) => ({ selected: bestMatch(scene, entered)?.id ?? old.selected }));
+    choose((old) => ({ selected: bestMatchingNode(scene, entered)?.id ?? old.selected }));
   }, [entered, matchedText]);
 
   return (
@@ -37,7 +37,7 @@ export function Toolbar({ scene, matchedText, choices, choose }: Props): VNode {
         <select
           aria-label="Store"
           value={store}
-          onChange={({ currentTarget }) => choose({ ...UNFILTERED, store: currentTarget.value, selected: undefined })}
+          onChange={({ currentTarget }) => choose({ ...NO_FILTERS, store: currentTarget.value, selected: undefined })}
         >
           {stores.map(({ id, name, topics }) => (
             <option value={id}>{`${name} (${formatNumber(topics)})`}</option>
@@ -68,7 +68,7 @@ export function Toolbar({ scene, matchedText, choices, choose }: Props): VNode {
             label="Show all"
             onClick={() => {
               search.current?.focus();
-              choose(UNFILTERED);
+              choose(NO_FILTERS);
             }}
           />
         )}

@@ -1,7 +1,7 @@
-import { readingOf, type Reading } from '../../core/loading/reading';
+import { explainLoadsOnRead, type OnReadExplanation } from '../../core/loading/reading';
 import type { Snapshot } from '../../core/model/snapshot';
 import { createEmitter, type Event } from './events';
-import type { Model } from './model';
+import type { SnapshotModel } from './model';
 import { onDidChangeWindow, windowState } from './window';
 
 /** What the user is looking at, for the views that follow it. */
@@ -10,7 +10,7 @@ export interface ActiveFileTracker {
   readonly file: string | undefined;
   readonly onDidChangeFile: Event;
   /** What loads for `file`. */
-  reading(): Reading | undefined;
+  reading(): OnReadExplanation | undefined;
   /** Takes a file that was chosen some other way, such as from its tab's menu. */
   choose(path: string): void;
   /** The user has turned to a file or a store, in an editor or in the tree. */
@@ -21,12 +21,12 @@ export interface ActiveFileTracker {
   pointedAt(): string | undefined;
 }
 
-export function createActiveFileTracker(model: Model): ActiveFileTracker {
+export function createActiveFileTracker(model: SnapshotModel): ActiveFileTracker {
   const changed = createEmitter();
   const pointed = createEmitter<string>();
   let file = windowState().activeFile ?? windowState().openFiles[0];
   let row: { path: string; opens: string | undefined } | undefined;
-  let last: { snapshot: Snapshot; file: string; reading: Reading } | undefined;
+  let last: { snapshot: Snapshot; file: string; reading: OnReadExplanation } | undefined;
 
   function setFile(path: string | undefined): void {
     if (path === file) return;
@@ -56,7 +56,7 @@ export function createActiveFileTracker(model: Model): ActiveFileTracker {
       const { snapshot } = model;
       if (file === undefined) return undefined;
       if (last?.snapshot !== snapshot || last.file !== file) {
-        last = { snapshot, file, reading: readingOf(snapshot, file) };
+        last = { snapshot, file, reading: explainLoadsOnRead(snapshot, file) };
       }
       return last.reading;
     },

@@ -1,7 +1,7 @@
 // A function can't be sent to another thread, so a dialog gets an id for it and calls back.
 import type { CallbackId } from '../../protocol/dialogs';
 import type { EditorApi } from '../../protocol/editor-api';
-import { editor, serve } from './editor';
+import { editor, handleEditorCalls } from './editor';
 import { showFailure } from './messages';
 
 type Callback = (input: never) => unknown;
@@ -9,7 +9,7 @@ type Callback = (input: never) => unknown;
 const callbacks = new Map<CallbackId, Callback>();
 let lastId = 0;
 
-serve({
+handleEditorCalls({
   async callBack(id, input) {
     try {
       return await callbacks.get(id)?.(input as never);

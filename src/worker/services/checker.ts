@@ -4,16 +4,16 @@ import { count } from '../../core/base/words';
 import { checkNamed } from '../../core/checks/checks';
 import type { Provenance } from '../../core/checks/claims/provenance';
 import type { Finding } from '../../core/checks/findings/finding';
-import { masked } from '../../core/secrets/secrets';
+import { maskSecrets } from '../../core/secrets/secrets';
 import type { CheckResult } from '../../host/checks/check-project';
-import { causeOf } from '../../host/disk/errors';
+import { describeErrorCause } from '../../host/disk/errors';
 import { withProgress } from './callbacks';
 import { createEmitter, type Event } from './events';
 import { log } from './log';
-import type { Model } from './model';
+import type { SnapshotModel } from './model';
 import { enabledChecks } from './settings';
-import { cancellableJobId, type Thread } from './thread';
-import { watchEvidence } from './triggers';
+import { cancellableJobId, type BackgroundThread } from './thread';
+import { watchCheckInputs } from './triggers';
 
 /** For changes to the code, which come in bursts. The model has gathered those to memory already. */
 const DEBOUNCE_MS = 150;
@@ -48,7 +48,7 @@ export interface Checker {
   cancel(): void;
 }
 
-export function createChecker(model: Model, thread: Thread): Checker {
+export function createChecker(model: SnapshotModel, thread: BackgroundThread): Checker {
   const changed = createEmitter();
   let state: CheckerState = { isPartial: true, isCancelled: false };
   let findings: readonly Finding[] = [];
@@ -97,7 +97,7 @@ export function createChecker(model: Model, thread: Thread): Checker {
     const work = check(control.signal, (next) => {
       step = next;
       if (state.step !== undefined) set({ step });
-    }).catch((error: unknown) => set({ failure: causeOf(error) }));
+    }).catch((error: unknown) => set({ failure: describeErrorCause(error) }));
     const slow = setTimeout(() => {
       set({ step });
       void withProgress({ view: 'review' }, work);
@@ -105,7 +105,7 @@ export function createChecker(model: Model, thread: Thread): Checker {
     await work;
     clearTimeout(slow);
     set({ step: undefined });
-    if (state.failure) log.error(`The checks failed: ${masked(state.failure)}`);
+    if (state.failure) log.error(`The checks failed: ${maskSecrets(state.failure)}`);
     else log.info(`Checked ${count(state.result?.files ?? 0, 'file')} in ${Math.round(performance.now() - began)} ms.`);
   }
 
@@ -128,7 +128,7 @@ export function createChecker(model: Model, thread: Thread): Checker {
     findings.some(({ check }) => checkNamed(check).needsHistory || check === 'rule-never-matches');
   refreshAfter(DEBOUNCE_MS);
   model.onDidChange(() => refreshAfter(0));
-  watchEvidence(model, dependsOnCode, () => refreshAfter(DEBOUNCE_MS));
+  watchCheckInputs(model, dependsOnCode, () => refreshAfter(DEBOUNCE_MS));
   return {
     get state() {
       return state;

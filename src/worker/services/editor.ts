@@ -16,7 +16,7 @@ export const editor = createBirpc<EditorApi, Partial<WorkerApi>>(handlers, {
 });
 
 /** Answers these calls from the editor. */
-export const serve = (more: Partial<WorkerApi>): void => void Object.assign(handlers, more);
+export const handleEditorCalls = (more: Partial<WorkerApi>): void => void Object.assign(handlers, more);
 
 const remembered = new Map(Object.entries((workerData as WorkerStart).remembered));
 

@@ -1,9 +1,9 @@
 import { oneAtATime } from '../../core/base/one-at-a-time';
-import { causeOf } from '../../host/disk/errors';
+import { describeErrorCause } from '../../host/disk/errors';
 import { createEmitter, type Event } from './events';
 
 /** The latest answer to a question that takes a while. */
-export interface KeptAnswer<T> {
+export interface LatestResult<T> {
   /** Missing until the first has come. */
   readonly value: T | undefined;
   readonly failure: string | undefined;
@@ -12,7 +12,7 @@ export interface KeptAnswer<T> {
   refresh(): Promise<void>;
 }
 
-export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
+export function trackLatestResult<T>(ask: () => Promise<T>): LatestResult<T> {
   const changed = createEmitter();
   let state: { value?: T | undefined; failure?: string } = {};
   let shown = '';
@@ -20,7 +20,7 @@ export function keepAnswer<T>(ask: () => Promise<T>): KeptAnswer<T> {
   async function run(): Promise<void> {
     state = await ask().then(
       (value) => ({ value }),
-      (error: unknown) => ({ failure: causeOf(error) }),
+      (error: unknown) => ({ failure: describeErrorCause(error) }),
     );
     const before = shown;
     shown = JSON.stringify(state);

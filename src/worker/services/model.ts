@@ -1,14 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
-import { batched } from '../../core/base/batched';
-import { HOUR } from '../../core/base/words';
-import type { ExternalStore, Start } from '../../core/loading/context';
+import { batchCalls } from '../../core/base/batched';
+import { HOUR_MS } from '../../core/base/words';
+import type { ExternalStore, StartLocation } from '../../core/loading/context';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
 import { changedBetween, withReadSet, type ReadSet } from '../../host/disk/read-set';
-import { findStart } from '../../host/machine/start';
-import { editor, serve, workspaceState } from './editor';
+import { findStartLocation } from '../../host/machine/start';
+import { editor, handleEditorCalls, workspaceState } from './editor';
 import { createEmitter, type Event } from './events';
 import { createExternalStores } from './external-stores';
-import { maskSecretsOf } from './masking';
+import { setSnapshotForMasking } from './masking';
 import { configuredMachine, onDidChangeMachineSettings } from './settings';
 import { createWatchers } from './watchers';
 import { onDidChangeWindow, onDidFocusWindow, windowState } from './window';
@@ -20,7 +20,7 @@ const START_FOLDER = 'startFolder';
 const CONSENTED = 'consentedStores';
 
 /** The window's one snapshot of the disk, kept current. */
-export interface Model {
+export interface SnapshotModel {
   readonly snapshot: Snapshot;
   /** What is wrong with our own settings. */
   readonly problem: string | undefined;
@@ -41,22 +41,22 @@ export interface Model {
 
 const consented = (): string[] => workspaceState.get<string[]>(CONSENTED, []);
 
-export function createModel(): Model {
+export function createSnapshotModel(): SnapshotModel {
   const changed = createEmitter();
-  const refreshSoon = batched(() => void refresh());
-  const searchSoon = batched(() => void search());
+  const refreshSoon = batchCalls(() => void refresh());
+  const searchSoon = batchCalls(() => void search());
   let { machine, problem } = configuredMachine();
   const watch = createWatchers(machine.paths, refreshSoon);
   const externalStores = createExternalStores(
     () => machine,
     () => void refresh(),
   );
-  let start: Start = { folder: startFolder(), folders: [] };
+  let start: StartLocation = { folder: startFolder(), folders: [] };
   let searching = Promise.resolve();
   // Watching starts with the next refresh, which follows the first search.
   let [snapshot, readSet] = read();
   let summary = summarize();
-  maskSecretsOf(snapshot);
+  setSnapshotForMasking(snapshot);
 
   function startFolder(): string | undefined {
     const { folders } = windowState();
@@ -75,7 +75,7 @@ export function createModel(): Model {
   function summarize(): string {
     const { externalApproved, autoMemory, allOff } = snapshot.setup;
     const { folder, externalStores: external } = snapshot.start;
-    const hour = Math.floor(machine.now() / HOUR);
+    const hour = Math.floor(machine.now() / HOUR_MS);
     const settings = [externalApproved, autoMemory, allOff, consented(), problem];
     return JSON.stringify([snapshot.notLoaded, folder, external, settings, hour]);
   }
@@ -84,7 +84,7 @@ export function createModel(): Model {
     const before = { readSet, summary };
     [snapshot, readSet] = read();
     summary = summarize();
-    maskSecretsOf(snapshot);
+    setSnapshotForMasking(snapshot);
     watch(readSet.folders);
     // Redrawing closes hovers, so views only hear of real changes. Claude Code rewrites .claude.json all the time.
     const hasNewFiles = changedBetween(before.readSet, readSet).some((path) => !path.endsWith('.claude.json'));
@@ -103,7 +103,7 @@ export function createModel(): Model {
   function searchAfter(ready: Promise<void>): Promise<void> {
     const { folder } = start;
     const own: Promise<void> = ready.then(async () => {
-      const found = await findStart(machine, folder);
+      const found = await findStartLocation(machine, folder);
       if (searching !== own) return searching;
       start = found;
       refresh();
@@ -120,7 +120,7 @@ export function createModel(): Model {
     ({ machine, problem } = configuredMachine());
     refreshSoon();
   });
-  serve({
+  handleEditorCalls({
     instructionFilesChanged: searchSoon,
     startFolders: () => ({ current: start.folder, others: start.folders }),
     async startIn(folder) {

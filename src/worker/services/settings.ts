@@ -2,8 +2,8 @@
 import * as v from 'valibot';
 import type { Machine } from '../../core/base/machine';
 import { CHECK_NAMES, type CheckName } from '../../core/checks/checks';
-import { GIT_VARIABLE } from '../../host/disk/programs';
-import { thisMachine } from '../../host/machine/machine';
+import { GIT_PATH_ENV_VARIABLE } from '../../host/disk/programs';
+import { createRealMachine } from '../../host/machine/machine';
 import { onDidChangeWindow, windowState } from './window';
 
 const text = v.fallback(v.string(), '');
@@ -37,7 +37,7 @@ export const onDidChangeMachineSettings = (listener: () => void): void =>
 
 /** This machine as Claude Code would find it. A workspace's settings have no say in it. */
 export function configuredMachine(): { machine: Machine; problem: string | undefined } {
-  const machine = thisMachine();
+  const machine = createRealMachine();
   const { settings } = windowState();
   const passed = v.parse(variables, settings.claudeVariables);
   const written = v.parse(text, settings.configDir).trim();
@@ -48,11 +48,11 @@ export function configuredMachine(): { machine: Machine; problem: string | undef
     ...machine.env,
     ...Object.fromEntries(passed.map(({ name, value }) => [name, value])),
     ...(isUsable && { CLAUDE_CONFIG_DIR: configDir }),
-    ...(gits.length > 0 && { [GIT_VARIABLE]: gits.join(machine.paths.delimiter) }),
+    ...(gits.length > 0 && { [GIT_PATH_ENV_VARIABLE]: gits.join(machine.paths.delimiter) }),
   };
   const ignored = 'The setting memoryLens.configDir is ignored: give an absolute path, or one that starts with ~/.';
   return {
-    machine: thisMachine(env, machine.home, () => windowState().isTrusted),
+    machine: createRealMachine(env, machine.home, () => windowState().isTrusted),
     problem: written && !isUsable ? ignored : undefined,
   };
 }

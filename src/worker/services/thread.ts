@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import type { CheckEvents } from '../../host/jobs/check-jobs';
 import type { JobContext } from '../../host/jobs/context';
 import type { Jobs } from '../../host/jobs/jobs';
-import type { Model } from './model';
+import type { SnapshotModel } from './model';
 import { otherConfigDirs } from './settings';
 import { windowState } from './window';
 
@@ -12,7 +12,7 @@ type Input<Name extends keyof Jobs> = Parameters<Jobs[Name]> extends [unknown, .
 type Result<Name extends keyof Jobs> = Promise<Awaited<ReturnType<Jobs[Name]>>>;
 
 /** A further thread for jobs that take seconds, so that they never hold up a click. It starts with its first job. */
-export interface Thread {
+export interface BackgroundThread {
   run<Name extends keyof Jobs>(job: Name, ...input: Input<Name>): Result<Name>;
   /** Hears what a run of the checks reports before it ends. */
   listen(events: CheckEvents): void;
@@ -23,7 +23,7 @@ const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1
 
 const IDLE_MS = 10_000;
 
-function contextOf({ snapshot: { setup, start, stores } }: Model): JobContext {
+function contextOf({ snapshot: { setup, start, stores } }: SnapshotModel): JobContext {
   return {
     env: { ...setup.machine.env },
     start,
@@ -34,7 +34,7 @@ function contextOf({ snapshot: { setup, start, stores } }: Model): JobContext {
 }
 
 /** If `mayEnd` agrees, the thread ends after a while without a job, which gives its memory back. */
-export function createThread(model: Model, mayEnd: () => boolean): Thread {
+export function createBackgroundThread(model: SnapshotModel, mayEnd: () => boolean): BackgroundThread {
   const events: Partial<CheckEvents> = {};
   let current: ReturnType<typeof start> | undefined;
   let running = 0;
@@ -79,7 +79,7 @@ export function createThread(model: Model, mayEnd: () => boolean): Thread {
 let lastJobId = 0;
 
 /** An id for a job in this thread, which is cancelled when `signal` aborts. */
-export function cancellableJobId(thread: Thread, signal: AbortSignal): number {
+export function cancellableJobId(thread: BackgroundThread, signal: AbortSignal): number {
   const id = ++lastJobId;
   signal.addEventListener('abort', () => void thread.run('cancel', id));
   return id;

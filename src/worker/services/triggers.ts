@@ -1,6 +1,6 @@
-import { excludeFile, ownGitDirOf } from '../../core/loading/project';
+import { gitExcludeFile, ownGitDirOf } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
-import type { Model } from './model';
+import type { SnapshotModel } from './model';
 import { onDidActOnFiles, onDidChangeWindow, onDidFocusWindow } from './window';
 
 /** Git's few files are polled, since a watcher loses what happens while it starts, and that may take seconds. */
@@ -13,13 +13,13 @@ function gitFilesOf({ machine, project }: Setup): string[] {
   if (!checkout || !git) return [];
   return [
     ...['HEAD', 'logs/HEAD', 'reftable/tables.list'].map((name) => machine.paths.join(git, name)),
-    excludeFile(machine, checkout),
+    gitExcludeFile(machine, checkout),
     machine.paths.join(checkout, '.gitignore'),
   ];
 }
 
 /** Calls `again` when something other than memory itself may have changed what the checks would find. */
-export function watchEvidence(model: Model, dependsOnCode: () => boolean, again: () => void): void {
+export function watchCheckInputs(model: SnapshotModel, dependsOnCode: () => boolean, again: () => void): void {
   let files = gitFilesOf(model.snapshot.setup);
   const versionsNow = (): string =>
     files

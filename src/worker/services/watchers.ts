@@ -1,6 +1,6 @@
-import type { Paths } from '../../core/base/paths';
+import type { PathUtils } from '../../core/base/paths';
 import type { ReadSet } from '../../host/disk/read-set';
-import { editor, serve } from './editor';
+import { editor, handleEditorCalls } from './editor';
 
 /** Events just after a watcher is made can be lost, so the disk is read once more this much later. */
 const WARM_UP_MS = 1000;
@@ -12,7 +12,7 @@ const TEMPORARY = '.memory-lens-';
  * Gives a function that has the editor watch what the last snapshot depended on, and nothing else. Transcripts, which
  * grow all the time, never count.
  */
-export function createWatchers(paths: Paths, onChange: () => void): (folders: ReadSet['folders']) => void {
+export function createWatchers(paths: PathUtils, onChange: () => void): (folders: ReadSet['folders']) => void {
   const watched = new Set<string>();
   let current: ReadSet['folders'] = new Map();
   let warmUp: NodeJS.Timeout | undefined;
@@ -22,7 +22,7 @@ export function createWatchers(paths: Paths, onChange: () => void): (folders: Re
     void editor.unwatch(folder);
   }
 
-  serve({
+  handleEditorCalls({
     fileChanged(folder, path, cameOrWent) {
       const interest = current.get(folder);
       if (!interest) return;

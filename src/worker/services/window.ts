@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'node:worker_threads';
 import type { FileAction, WindowState, WorkerStart } from '../../protocol/window';
-import { serve } from './editor';
+import { handleEditorCalls } from './editor';
 import { createEmitter } from './events';
 
 let state = (workerData as WorkerStart).window;
@@ -10,7 +10,7 @@ const changed = createEmitter<WindowState>();
 const focused = createEmitter();
 const fileAction = createEmitter<FileAction>();
 
-serve({
+handleEditorCalls({
   windowChanged(next) {
     const before = state;
     state = next;

@@ -1,14 +1,14 @@
 // The table of the commands that run in the worker. The editor registers each as `memoryLens.<name>`.
 import { Refusal } from '../../core/plan/plan';
-import { serve } from '../services/editor';
+import { handleEditorCalls } from '../services/editor';
 import { runUserAction } from '../services/user-actions';
-import type { Row } from './row';
+import type { TreeRow } from './row';
 import { shownRow } from './views';
 
 interface Command {
   readonly run: (...args: never[]) => unknown;
   /** For a command in a row's menu. */
-  readonly runOnRows?: (rows: readonly Row[]) => unknown;
+  readonly runOnRows?: (rows: readonly TreeRow[]) => unknown;
 }
 
 const commands = new Map<string, Command>();
@@ -17,7 +17,7 @@ const commands = new Map<string, Command>();
 export const runCommand = (name: string, ...args: unknown[]): Promise<void> =>
   runUserAction(() => commands.get(name)?.run(...(args as never[])));
 
-serve({
+handleEditorCalls({
   commands: () => [...commands].map(([name, { runOnRows }]) => ({ name, takesRows: runOnRows !== undefined })),
   runCommand: (name, args) => runCommand(name, ...args),
   runOnRows: (name, ids) =>
@@ -31,12 +31,12 @@ serve({
 });
 
 /** Adds a command that doesn't work on rows. In a view's title bar it ignores the row that has the focus. */
-export const command = (name: string, run: Command['run']): void => void commands.set(name, { run });
+export const addCommand = (name: string, run: Command['run']): void => void commands.set(name, { run });
 
 /** Adds a command that gets the clicked row and then the others selected with it, or none from the Command Palette. */
-export const rowCommand = (name: string, run: (rows: readonly Row[]) => unknown): void =>
+export const addRowCommand = (name: string, run: (rows: readonly TreeRow[]) => unknown): void =>
   void commands.set(name, { run: () => run([]), runOnRows: run });
 
 /** Adds a command that gets the folder of a store, or of the store whose row it was run on. */
-export const storeCommand = (name: string, run: (dir: string | undefined) => unknown): void =>
+export const addStoreCommand = (name: string, run: (dir: string | undefined) => unknown): void =>
   void commands.set(name, { run, runOnRows: ([row]) => run(row?.store) });

@@ -1,15 +1,15 @@
 // Diffs of what an edit would change, with their secrets masked.
 import { withoutBom } from '../../core/base/text';
 import { contentAsText } from '../../core/plan/diff';
-import type { Change, Content } from '../../core/plan/plan';
+import type { FileChange, FileContent } from '../../core/plan/plan';
 import type { FileDiff } from '../../protocol/dialogs';
 import { editor } from '../services/editor';
-import { forDisplay } from '../services/masking';
+import { maskForDisplay } from '../services/masking';
 
-type Sides = Pick<Change, 'path' | 'before' | 'after'>;
+type Sides = Pick<FileChange, 'path' | 'before' | 'after'>;
 
-const sideOf = (content: Content): string | undefined =>
-  content.kind === 'absent' ? undefined : forDisplay(withoutBom(contentAsText(content)));
+const sideOf = (content: FileContent): string | undefined =>
+  content.kind === 'absent' ? undefined : maskForDisplay(withoutBom(contentAsText(content)));
 
 const diffOf = ({ path, before, after }: Sides): FileDiff => ({ path, before: sideOf(before), after: sideOf(after) });
 
@@ -23,4 +23,4 @@ export const pauseForDiff = (title: string, changes: readonly Sides[]): Promise<
 
 /** Shows the change to one file, and leaves it open. */
 export const showFileDiff = (title: string, change: Sides): Promise<void> =>
-  editor.compare(forDisplay(title), diffOf(change));
+  editor.compare(maskForDisplay(title), diffOf(change));

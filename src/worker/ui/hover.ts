@@ -1,8 +1,8 @@
-import { firstLines } from '../../core/base/text';
-import { clipped } from '../../core/base/words';
-import type { Preview } from '../../core/features/language/targets';
-import { renderHtml, textAsHtml } from '../../core/markdown/render';
-import { forDisplay } from '../services/masking';
+import { truncateToWholeLines } from '../../core/base/text';
+import { truncateToLine } from '../../core/base/words';
+import type { HoverPreview } from '../../core/features/language/targets';
+import { escapeAsHtml, renderHtml } from '../../core/markdown/render';
+import { maskForDisplay } from '../services/masking';
 
 const MAX_TEXT = 3000;
 
@@ -10,12 +10,12 @@ const MAX_TEXT = 3000;
  * A hover as one line of HTML. VS Code reads a hover as Markdown, and passes such a line through untouched; given the
  * memory's own Markdown, it would load remote images.
  */
-export function hoverHtml({ title, facts, text: whole = '' }: Preview): string {
-  const text = forDisplay(whole);
-  const shown = firstLines(text, MAX_TEXT);
+export function hoverHtml({ title, facts, text: whole = '' }: HoverPreview): string {
+  const text = maskForDisplay(whole);
+  const shown = truncateToWholeLines(text, MAX_TEXT);
   const parts = [
-    title && `<p><strong>${textAsHtml(clipped(forDisplay(title), 300))}</strong></p>`,
-    ...facts.map((fact) => fact && `<p>${textAsHtml(clipped(forDisplay(fact), 600))}</p>`),
+    title && `<p><strong>${escapeAsHtml(truncateToLine(maskForDisplay(title), 300))}</strong></p>`,
+    ...facts.map((fact) => fact && `<p>${escapeAsHtml(truncateToLine(maskForDisplay(fact), 600))}</p>`),
     shown.trim() && `<hr>${renderHtml(shown)}`,
     shown !== text && '<p><em>Open it to read the rest.</em></p>',
   ];

@@ -1,14 +1,14 @@
 // The worker's side of the Budget and Graph panels.
 import * as v from 'valibot';
-import type { Place } from '../../core/base/text';
+import type { FileLine } from '../../core/base/text';
 import { Refusal } from '../../core/plan/plan';
-import { withoutSecrets } from '../../core/secrets/secrets';
-import type { FromPanel, PanelName, PanelState, Protocol, ToPanel } from '../../protocol/panels';
-import { editor, serve } from '../services/editor';
+import { maskSecretsDeep } from '../../core/secrets/secrets';
+import type { FromPanel, PanelName, PanelProtocol, PanelState, ToPanel } from '../../protocol/panels';
+import { editor, handleEditorCalls } from '../services/editor';
 import { knownSecrets } from '../services/masking';
 import { showFailure } from '../services/messages';
 
-interface PanelSpec<P extends Protocol> {
+interface PanelSpec<P extends PanelProtocol> {
   readonly name: PanelName;
   readonly messages: v.GenericSchema<unknown, FromPanel<P>>;
   parts(query: P['query']): P['parts'];
@@ -18,7 +18,7 @@ interface PanelSpec<P extends Protocol> {
 }
 
 /** A panel of which a window has at most one. It does no work while it is hidden. */
-export interface Panel<P extends Protocol> {
+export interface Panel<P extends PanelProtocol> {
   readonly isOpen: boolean;
   show(isBeside?: boolean): void;
   /** Sends what has changed. */
@@ -26,7 +26,7 @@ export interface Panel<P extends Protocol> {
   /** A hidden panel gets the last notice when it is next shown. */
   notify(notice: P['notice']): void;
   /** Opens a file without covering the panel. */
-  openBeside(place: Place): Promise<void>;
+  openBeside(place: FileLine): Promise<void>;
 }
 
 /** What a panel knows can be a moment behind the disk, so what it names may be gone. */
@@ -39,12 +39,12 @@ export function requireStillThere<T>(found: T | undefined): T {
 
 const listeners = new Map<PanelName, { setState(state: PanelState): void; receive(data: unknown): Promise<void> }>();
 
-serve({
+handleEditorCalls({
   panelChanged: (name, state) => listeners.get(name)?.setState(state),
   panelMessage: async (name, data) => listeners.get(name)?.receive(data).catch(showFailure),
 });
 
-export function createPanel<P extends Protocol>(spec: PanelSpec<P>): Panel<P> {
+export function createPanel<P extends PanelProtocol>(spec: PanelSpec<P>): Panel<P> {
   const { name } = spec;
   let state: PanelState = 'closed';
   /** Missing until the page has loaded, which it does anew each time that it is shown. */
@@ -57,7 +57,7 @@ export function createPanel<P extends Protocol>(spec: PanelSpec<P>): Panel<P> {
   function send(): void {
     if (!page || state !== 'visible') return;
     const { query, sent } = page;
-    const changed = Object.entries(withoutSecrets(spec.parts(query), knownSecrets())).filter(([key, part]) => {
+    const changed = Object.entries(maskSecretsDeep(spec.parts(query), knownSecrets())).filter(([key, part]) => {
       const before = sent.get(key);
       sent.set(key, JSON.stringify(part));
       return before !== sent.get(key);

@@ -2,16 +2,16 @@
 import type { DialogResult, PickerContent, PickerOptions, PickItem, TextFeedback } from '../../protocol/dialogs';
 import { withCallbacks } from '../services/callbacks';
 import { editor } from '../services/editor';
-import { forDisplay } from '../services/masking';
-import { forPicker } from '../services/messages';
+import { maskForDisplay } from '../services/masking';
+import { maskForPicker } from '../services/messages';
 
 /** What a step gives when the user goes back to the one before. Escape gives nothing, and ends them all. */
 export const BACK = Symbol('back');
 
 /** What one step of a dialog gives: its value, `BACK`, or nothing if the user cancelled. */
-export type Answer<T> = T | typeof BACK | undefined;
+export type StepAnswer<T> = T | typeof BACK | undefined;
 
-const answerOf = <T>(result: DialogResult<T>): Answer<T> => (result === 'back' ? BACK : result?.value);
+const answerOf = <T>(result: DialogResult<T>): StepAnswer<T> => (result === 'back' ? BACK : result?.value);
 
 interface Picker<T> extends PickerContent<T>, PickerOptions {
   /** Gives the real content, while the picker is already open. Nothing closes it. */
@@ -31,7 +31,11 @@ const plainItem = ({ label, description, detail, isSeparator, alwaysShow, picked
 });
 
 /** Shows a picker, and gives the items that the user chose. */
-export async function showPicker<T extends PickItem>({ load, titleFor, ...picker }: Picker<T>): Promise<Answer<T[]>> {
+export async function showPicker<T extends PickItem>({
+  load,
+  titleFor,
+  ...picker
+}: Picker<T>): Promise<StepAnswer<T[]>> {
   let { items } = picker;
   const itemsAt = (indexes: readonly number[]): T[] => indexes.flatMap((index) => items[index] ?? []);
   async function loadContent(): Promise<PickerContent | undefined> {
@@ -70,7 +74,7 @@ export async function pickStep<T extends PickItem>(
   placeholder: string,
   items: readonly T[],
   canGoBack = true,
-): Promise<Answer<T>> {
+): Promise<StepAnswer<T>> {
   const picked = await showPicker({ title, placeholder, items, canGoBack, staysOpen: true });
   return Array.isArray(picked) ? picked[0] : picked;
 }
@@ -89,11 +93,11 @@ export async function textStep(
   title: string,
   { prompt, value = '', problemWith, hint }: TextQuestion,
   canGoBack = true,
-): Promise<Answer<string>> {
+): Promise<StepAnswer<string>> {
   function feedbackOn(text: string): TextFeedback {
     const problem = problemWith?.(text);
-    if (problem) return { prompt, problem: forDisplay(problem) };
-    return { prompt: hint && text !== value ? forDisplay(hint(text)) : prompt, problem: undefined };
+    if (problem) return { prompt, problem: maskForDisplay(problem) };
+    return { prompt: hint && text !== value ? maskForDisplay(hint(text)) : prompt, problem: undefined };
   }
   return answerOf(
     await withCallbacks((idOf) => editor.askText({ title, prompt, value, canGoBack, check: idOf(feedbackOn) })),
@@ -109,7 +113,7 @@ export async function askText(title: string, question: TextQuestion): Promise<st
 /** Fills in texts one after the other. Going back keeps what was entered. */
 export async function askInSteps<Key extends string>(
   start: Record<Key, string>,
-  steps: readonly (readonly [NoInfer<Key>, (answers: Record<Key, string>) => Promise<Answer<string>>])[],
+  steps: readonly (readonly [NoInfer<Key>, (answers: Record<Key, string>) => Promise<StepAnswer<string>>])[],
 ): Promise<Record<Key, string> | undefined> {
   const answers = { ...start };
   for (let at = 0, step = steps[0]; step; step = steps[at]) {
@@ -128,7 +132,7 @@ export async function confirmWithDiff(
   { label, detail }: { label: string; detail: string },
   showDiff: () => Promise<void>,
 ): Promise<boolean> {
-  const accept = { label: `$(check) ${forPicker(label)}`, detail: forPicker(detail) };
+  const accept = { label: `$(check) ${maskForPicker(label)}`, detail: maskForPicker(detail) };
   const items: PickItem[] = [accept, { label: '$(diff) Show diff' }];
   for (;;) {
     const picked = await pickStep(title, 'Go ahead, or see the changes first', items, false);

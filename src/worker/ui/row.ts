@@ -1,19 +1,19 @@
-import type { Place } from '../../core/base/text';
+import type { FileLine } from '../../core/base/text';
 import type { Finding } from '../../core/checks/findings/finding';
 import type { SectionChoice } from '../../core/edits/choose-section';
-import type { Target } from '../../core/edits/destinations';
+import type { DestinationChoice } from '../../core/edits/destinations';
 import type { EntryRef } from '../../core/edits/entry-ref';
-import type { IndexPlace } from '../../core/edits/move/reorder';
-import type { Handle } from '../../core/features/handles';
-import type { Changed } from '../../core/features/history/changes';
-import type { Preview } from '../../core/features/language/targets';
-import type { Lesson } from '../../core/features/projects/lessons';
+import type { IndexDropTarget } from '../../core/edits/move/reorder';
+import type { PanelTarget } from '../../core/features/handles';
+import type { UnseenFileChange } from '../../core/features/history/changes';
+import type { HoverPreview } from '../../core/features/language/targets';
+import type { CrossProjectFact } from '../../core/features/projects/lessons';
 import type { Block } from '../../core/markdown/blocks';
-import type { KnownStore } from '../../core/model/stores/known-store';
+import type { StoreOverview } from '../../core/model/stores/known-store';
 import type { RowAppearance } from '../../protocol/views';
 
 /** One row of a view. A click opens its `place`. Its hover and its children are worked out when they are needed. */
-export interface Row extends Handle {
+export interface TreeRow extends PanelTarget {
   /** Tells it from its siblings, and stays the same while the disk changes around it. */
   readonly key: string;
   readonly label: string;
@@ -21,29 +21,29 @@ export interface Row extends Handle {
   /** A codicon's name. */
   readonly icon?: string;
   readonly tone?: RowAppearance['tone'];
-  readonly hover?: () => Preview;
+  readonly hover?: () => HoverPreview;
   /** Missing for a row that has none. */
-  readonly children?: (() => Row[]) | undefined;
+  readonly children?: (() => TreeRow[]) | undefined;
   readonly expanded?: boolean;
 
   // Like `prune` and `promote`, each of these gives the row an action.
   /** The folder of the store that the row stands for. */
   readonly store?: string | undefined;
   readonly create?: 'project' | 'local' | 'global' | undefined;
-  readonly indexPlace?: Place | undefined;
+  readonly indexPlace?: FileLine | undefined;
   /** The real path of a store that waits for consent. */
   readonly consent?: string | undefined;
   /** The text that it stands for. */
-  readonly covers?: readonly Cover[] | undefined;
+  readonly covers?: readonly CoveredText[] | undefined;
   readonly finding?: Finding;
-  readonly drop?: Drop | undefined;
+  readonly drop?: DropTarget | undefined;
   /** Why nothing can be dropped on it or on the rows below it. */
   readonly dropRefusal?: string | undefined;
-  readonly known?: readonly KnownStore[];
+  readonly known?: readonly StoreOverview[];
   /** Files of the archive. */
   readonly archived?: readonly string[];
-  readonly lesson?: Lesson;
-  readonly changed?: readonly Changed[];
+  readonly lesson?: CrossProjectFact;
+  readonly changed?: readonly UnseenFileChange[];
   /** Runs before any action on the row. */
   readonly prepare?: () => void;
   /** What a click does, where that isn't opening `place`. */
@@ -53,18 +53,18 @@ export interface Row extends Handle {
 }
 
 /** A whole file, or with `text` the lines from `line` on. */
-export interface Cover {
+export interface CoveredText {
   readonly path: string;
   readonly line?: number;
   readonly text?: string;
 }
 
 /** What it means to drop entries on a row. */
-export type Drop =
-  | { readonly kind: 'store'; readonly storeDir: string; readonly place?: IndexPlace }
+export type DropTarget =
+  | { readonly kind: 'store'; readonly storeDir: string; readonly place?: IndexDropTarget }
   | {
       readonly kind: 'instructions';
-      readonly to: Target;
+      readonly to: DestinationChoice;
       readonly section?: SectionChoice | undefined;
       /** The instruction whose place is taken by others of the same file. */
       readonly onto?: EntryRef | undefined;
@@ -86,26 +86,26 @@ const ACTIONS = [
 ] as const;
 
 /** What the menus of package.json go by, as `viewItem`. */
-export const menuWords = (row: Row): string =>
+export const contextValueOf = (row: TreeRow): string =>
   [...ACTIONS.filter((action) => row[action]), ...(row.traits ?? [])].join(' ');
 
-export const hasTrait =
+export const hasMenuTrait =
   (trait: string) =>
-  (row: Row): boolean =>
+  (row: TreeRow): boolean =>
     row.traits?.includes(trait) === true;
 
 /** The names of the traits that hold. */
-export const traitsOf = (traits: Readonly<Record<string, unknown>>): string[] =>
+export const menuTraitsOf = (traits: Readonly<Record<string, unknown>>): string[] =>
   Object.keys(traits).filter((name) => traits[name]);
 
 /** How the user has filtered and sorted the Memory view. */
-export interface ViewOptions {
+export interface FilterAndSort {
   /** Show only topics of these types, where `''` is a topic without one. Empty for no filter. */
   readonly types: readonly string[];
   readonly sort: 'order' | 'age' | 'cost';
 }
 
-export const childrenIfAny = <T>(items: readonly T[], rows: (items: readonly T[]) => Row[]): Row['children'] =>
+export const childrenIfAny = <T>(items: readonly T[], rows: (items: readonly T[]) => TreeRow[]): TreeRow['children'] =>
   items.length > 0 ? () => rows(items) : undefined;
 
 /** The icon and the colour of a row that something is wrong with. */

@@ -1,14 +1,14 @@
 // The rows that the editor shows, by their ids. The editor gets only how each looks, and names it by its id.
 import type { RowAppearance, RowData, RowId, ViewName } from '../../protocol/views';
-import { editor, serve } from '../services/editor';
+import { editor, handleEditorCalls } from '../services/editor';
 import { createEmitter, type Event } from '../services/events';
-import { forDisplay } from '../services/masking';
+import { maskForDisplay } from '../services/masking';
 import { hoverHtml } from './hover';
-import { menuWords, type Row } from './row';
+import { contextValueOf, type TreeRow } from './row';
 
 /** A row that the editor has been given. */
 export interface ShownRow {
-  readonly row: Row;
+  readonly row: TreeRow;
   readonly parent: ShownRow | undefined;
   /** Whether the editor has its children. */
   hasGivenChildren: boolean;
@@ -21,9 +21,9 @@ export interface ShownRow {
 export interface View {
   readonly isVisible: boolean;
   readonly onDidToggle: Event;
-  readonly onDidCollapse: Event<Row>;
+  readonly onDidCollapse: Event<TreeRow>;
   /** The user has selected this row, and no other. */
-  readonly onDidSelect: Event<Row>;
+  readonly onDidSelect: Event<TreeRow>;
   /** Has the editor ask for the rows again, and redraw those that changed. */
   redraw(): void;
   /** Sets the text above the rows. */
@@ -34,9 +34,9 @@ export interface View {
 
 type RowsById = Map<string, ShownRow>;
 
-function newViewState(roots: () => Row[] | Promise<Row[]>) {
+function newViewState(roots: () => TreeRow[] | Promise<TreeRow[]>) {
   const shown: RowsById = new Map();
-  const events = { toggled: createEmitter(), collapsed: createEmitter<Row>(), selected: createEmitter<Row>() };
+  const events = { toggled: createEmitter(), collapsed: createEmitter<TreeRow>(), selected: createEmitter<TreeRow>() };
   return { roots, shown, isVisible: false, ...events };
 }
 
@@ -45,28 +45,28 @@ const views = new Map<ViewName, ReturnType<typeof newViewState>>();
 /** Nothing for a row that has left its view. */
 export const shownRow = ({ view, id }: RowId): ShownRow | undefined => views.get(view)?.shown.get(id);
 
-const hoverOf = (row: Row) => row.hover?.() ?? { facts: [row.label] };
+const hoverOf = (row: TreeRow) => row.hover?.() ?? { facts: [row.label] };
 
 const isExpanded = ({ hasGivenChildren, isCollapsed, parent }: ShownRow): boolean =>
   hasGivenChildren && !isCollapsed && (!parent || isExpanded(parent));
 
-function appearanceOf(row: Row): RowAppearance {
+function appearanceOf(row: TreeRow): RowAppearance {
   const { label, description, icon, tone, place, click, children, expanded } = row;
   const asParent = expanded ? 'expanded' : 'collapsed';
   return {
-    label: forDisplay(label),
-    description: description && forDisplay(description),
+    label: maskForDisplay(label),
+    description: description && maskForDisplay(description),
     icon,
     tone,
     place,
     click,
-    menuWords: menuWords(row),
+    menuWords: contextValueOf(row),
     startsAs: children ? asParent : 'leaf',
   };
 }
 
 /** Ids are built from ancestry, so that expansion and selection outlast a refresh. */
-function withIds(rows: readonly Row[], parentId: string): [id: string, row: Row][] {
+function withIds(rows: readonly TreeRow[], parentId: string): [id: string, row: TreeRow][] {
   const seen = new Map<string, number>();
   return rows.map((row) => {
     const twin = seen.get(row.key) ?? 0;
@@ -78,7 +78,7 @@ function withIds(rows: readonly Row[], parentId: string): [id: string, row: Row]
 }
 
 /** Adds rows to `shown`, with the children of those that were expanded `before`, and describes them for the editor. */
-function give(rows: [string, Row][], parent: ShownRow | undefined, shown: RowsById, before: RowsById): RowData[] {
+function give(rows: [string, TreeRow][], parent: ShownRow | undefined, shown: RowsById, before: RowsById): RowData[] {
   return rows.map(([id, row]) => {
     const { hasGivenChildren = false, isCollapsed = false, givenHover } = before.get(id) ?? {};
     const children = hasGivenChildren && !isCollapsed ? row.children?.() : undefined;
@@ -100,7 +100,7 @@ function give(rows: [string, Row][], parent: ShownRow | undefined, shown: RowsBy
   });
 }
 
-serve({
+handleEditorCalls({
   async rows(name) {
     const view = views.get(name);
     if (!view) return [];
@@ -144,7 +144,7 @@ serve({
 });
 
 /** `roots` gives the top rows whenever the editor asks for them. */
-export function createView(name: ViewName, roots: () => Row[] | Promise<Row[]>): View {
+export function createView(name: ViewName, roots: () => TreeRow[] | Promise<TreeRow[]>): View {
   const state = newViewState(roots);
   views.set(name, state);
   return {

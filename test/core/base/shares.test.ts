@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { pathsFor } from '../../../src/core/base/paths';
-import { hostOf } from '../../../src/core/base/shares';
+import { pathUtilsFor } from '../../../src/core/base/paths';
+import { networkHostOf } from '../../../src/core/base/shares';
 import { CHECK_NAMES } from '../../../src/core/checks/checks';
-import { docsOf } from '../../../src/core/checks/claims/documents';
+import { filesToCheck } from '../../../src/core/checks/claims/documents';
 import { runChecks } from '../../../src/core/checks/findings/finding';
 import { visibleToGit } from '../../../src/core/edits/git-ignore';
-import { catalogOf } from '../../../src/core/features/projects/catalog';
+import { listAllStores } from '../../../src/core/features/projects/catalog';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { gitFolder } from '../../support/files';
 import { memoryMachine } from '../../support/memory-machine';
 
-const paths = pathsFor('win32');
+const paths = pathUtilsFor('win32');
 const HOME = 'C:\\Users\\dev';
 const STORE = `${HOME}/.claude/projects/C--shop/memory`;
 const SHARE = { '//far/share/notes.md': 'Far', '//far/share/memory/MEMORY.md': 'Far' };
@@ -32,10 +32,16 @@ function opened(files, { consent = false, folder = 'C:\\shop' } = {}) {
     );
   const machine = memoryMachine({ ...SHARE, ...files }, { platform: 'win32', home: HOME, watch });
   const snapshot = takeSnapshot(machine, { folder, folders: [] }, () => consent);
-  const input = { snapshot, docs: docsOf(snapshot), codebase: undefined, judge: undefined, keptAsDetail: new Set() };
+  const input = {
+    snapshot,
+    docs: filesToCheck(snapshot),
+    codebase: undefined,
+    judge: undefined,
+    keptAsDetail: new Set(),
+  };
   runChecks(input, CHECK_NAMES, new Set());
   visibleToGit(machine, paths.join(folder, 'CLAUDE.local.md'));
-  const catalog = catalogOf(snapshot.setup);
+  const catalog = listAllStores(snapshot.setup);
   const texts = snapshot.startup.map(({ text }) => text);
   return { contacts, snapshot, catalog, texts };
 }
@@ -106,4 +112,4 @@ test.for([
   ['\\\\?\\GLOBALROOT\\Device\\Mup\\far\\share', '?'],
   ['\\\\?\\C:\\shop', undefined],
   ['C:\\shop', undefined],
-])('the host of %s is %s', ([path, host]) => expect(hostOf(paths, path)).toBe(host));
+])('the host of %s is %s', ([path, host]) => expect(networkHostOf(paths, path)).toBe(host));

@@ -2,14 +2,14 @@
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { idOf } from '../../../src/core/base/ids';
+import { stableId } from '../../../src/core/base/ids';
 import { CHECK_NAMES } from '../../../src/core/checks/checks';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { checkProject } from '../../../src/host/checks/check-project';
 import { changedBetween, withReadSet } from '../../../src/host/disk/read-set';
-import { listFiles } from '../../../src/host/git/code';
-import { findNames } from '../../../src/host/git/names';
-import { findStart } from '../../../src/host/machine/start';
+import { listProjectFiles } from '../../../src/host/git/code';
+import { findNamesInCode } from '../../../src/host/git/names';
+import { findStartLocation } from '../../../src/host/machine/start';
 import { topic } from '../../support/world';
 import { project } from './support';
 
@@ -33,11 +33,11 @@ const step = fc.oneof(
   })),
   fc
     .tuple(fc.shuffledSubarray(NAMES), fc.constantFrom('a hook', 'DONE'), facts, fc.boolean())
-    .map(([names, hook, notes, isCut]) => ({
+    .map(([names, indexText, notes, isCut]) => ({
       write: {
         'M/MEMORY.md': [
           ...(isCut ? Array(199).fill('#') : []),
-          ...names.map((name) => `- [Of ${hook}](${name}.md) — ${hook}`),
+          ...names.map((name) => `- [Of ${indexText}](${name}.md) — ${indexText}`),
           ...notes.map((note) => `- ${note}`),
         ].join('\n'),
       },
@@ -98,7 +98,7 @@ function commandLine() {
   const p = project({ 'M/a.md': topic('a', `${FACTS[3]}\n\n${FACTS[8]}`) }, COMMITS);
   const found = async ({ env = {}, checks = CHECK_NAMES } = {}) => {
     const machine = { ...p.context.machine, env: { ...p.env, ...env }, cache: new Map() };
-    const snapshot = takeSnapshot(machine, await findStart(machine, p.repo), () => false);
+    const snapshot = takeSnapshot(machine, await findStartLocation(machine, p.repo), () => false);
     const { findings } = await checkProject(snapshot, checks, p.checkOptions);
     return findings.flatMap(({ check, isKept }) => (isKept ? [] : check)).join();
   };
@@ -151,8 +151,14 @@ test('after the code changes, few files are searched again, and a name that move
   const search = async () => {
     let reads = 0;
     const machine = { ...p.context.machine, disk: { ...disk, read: (path) => (reads++, disk.read(path)) } };
-    const files = await listFiles(machine, p.repo, undefined);
-    const found = await findNames(machine, p.repo, files, ['firstName', 'secondName', 'thirdName'], p.checkOptions);
+    const files = await listProjectFiles(machine, p.repo, undefined);
+    const found = await findNamesInCode(
+      machine,
+      p.repo,
+      files,
+      ['firstName', 'secondName', 'thirdName'],
+      p.checkOptions,
+    );
     return {
       isAll: reads > 20,
       ...Object.fromEntries([...found].map(([name, { path, line }]) => [name, `${path}:${line}`])),
@@ -176,5 +182,5 @@ test('after the code changes, few files are searched again, and a name that move
 test('findings on equal lines keep the ids under which they may have been kept', async () => {
   const p = project({ 'CLAUDE.md': `- ${FACTS[5].replace('2026', '2020')}\n`.repeat(3) });
   const [first, ...rest] = (await p.findings('expired')).map(({ id }) => id);
-  expect(rest).toEqual([idOf(first), idOf(idOf(first))]);
+  expect(rest).toEqual([stableId(first), stableId(stableId(first))]);
 });

@@ -1,6 +1,6 @@
 // One click on a finding changes its own statement, and no other.
 import { expect, test } from 'vitest';
-import { planEdit } from '../../../src/core/checks/shared/plan-fix';
+import { planFixEdit } from '../../../src/core/checks/shared/plan-fix';
 import { project } from './support';
 
 const CODE = 'export const total = 1;\n'.repeat(20);
@@ -44,7 +44,7 @@ test('archiving the topics that a cut index lacks asks first', async () => {
   const index = Array.from({ length: 205 }, (_, n) => `- note ${n}\n`).join('');
   const p = project({ 'M/MEMORY.md': index, 'M/a.md': 'x', 'M/b.md': 'y' });
   const [{ title, action }] = (await p.findings('unlisted-topic'))[0].fixes;
-  expect(planEdit(await p.snapshot(), title, action).questions).toEqual([
+  expect(planFixEdit(await p.snapshot(), title, action).questions).toEqual([
     { kind: 'archives-topics', titles: ['a', 'b'] },
   ]);
 });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { fixPrompt } from '../../../src/core/checks/claims/fix-prompt';
+import { buildFixPrompt } from '../../../src/core/checks/claims/fix-prompt';
 import { startupText } from '../../../src/core/features/budget/startup-text';
-import { detailOf } from '../../../src/core/features/graph/detail';
-import { drawGraph } from '../../../src/core/features/graph/graph';
+import { graphNodeDetails } from '../../../src/core/features/graph/detail';
+import { buildGraph } from '../../../src/core/features/graph/graph';
 import { findSecrets } from '../../../src/core/secrets/secrets';
 import { seeded } from '../../support/seeded';
 import { topic } from '../../support/world';
@@ -98,7 +98,7 @@ test('no part of a secret is shown, even where a label is cut short in the middl
     'M/a.md': topic(GITHUB, `${line} [[${GITHUB}]]`, { description: line }),
   });
   const snapshot = p.look();
-  const drawing = drawGraph(snapshot, { instructions: true });
+  const drawing = buildGraph(snapshot, { instructions: true });
   const printed = [
     ['check'],
     ['list'],
@@ -112,9 +112,9 @@ test('no part of a secret is shown, even where a label is cut short in the middl
     printed,
     (await p.findings()).map(({ fixes, ...finding }) => [finding, fixes.map(({ title, removes }) => [title, removes])]),
     drawing.graph,
-    drawing.graph.nodes.map(({ id }) => detailOf(snapshot, drawing, id, new Map())),
+    drawing.graph.nodes.map(({ id }) => graphNodeDetails(snapshot, drawing, id, new Map())),
     startupText(snapshot).text,
-    fixPrompt('a.md', 0, line, [line]),
+    buildFixPrompt('a.md', 0, line, [line]),
   ]);
   expect(shown).toContain('••••••••');
   expect(shown.match(/.{40}ghp_.{8}/gi)).toBeNull();

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planFit } from '../../../src/core/edits/fit/fit';
+import { planFitToBudget } from '../../../src/core/edits/fit/fit';
 import { topic } from '../../support/world';
 import { finds, leaves, note, project } from './support';
 
@@ -29,7 +29,7 @@ test('fitting an index to its budget loses no line, and leaves nothing to find',
   const index = `${lines(150, listing)}\n${lines(110)}`;
   const p = project({ ...note(index), ...topics(150) });
   const [{ fixes }] = await p.findings('index-cut');
-  await p.apply((now) => planFit(now, fixes[0].action.storeDir));
+  await p.apply((now) => planFitToBudget(now, fixes[0].action.storeDir));
   const all = fs.readdirSync(p.at('M/')).flatMap((name) => p.read(`M/${name}`).split('\n'));
   expect(index.split('\n').filter((line) => !all.includes(line))).toEqual([]);
   expect(await p.findings()).toEqual([]);

@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { CHECK_NAMES } from '../../../src/core/checks/checks';
-import { planEdit } from '../../../src/core/checks/shared/plan-fix';
+import { planFixEdit } from '../../../src/core/checks/shared/plan-fix';
 import { isEdit } from '../../../src/core/checks/shared/report';
 import { checkProject } from '../../../src/host/checks/check-project';
-import { findStart } from '../../../src/host/machine/start';
-import { cacheOn } from '../../../src/host/state/cache';
+import { findStartLocation } from '../../../src/host/machine/start';
+import { createDiskCache } from '../../../src/host/state/cache';
 import type { Files } from '../../support/files';
 import { world } from '../../support/world';
 
@@ -36,8 +36,8 @@ export function project(files: Files = {}, commits: Commit[] = [], options = {})
   for (const changes of commits.length > 0 ? commits : [{}]) commit(changes);
   w.write(files);
 
-  const checkOptions = { cache: cacheOn(w.context), signal: undefined, mayRunGit: true, progress: () => {} };
-  const snapshot = async () => w.look(await findStart(w.context.machine, w.at(options.cwd ?? '.')));
+  const checkOptions = { cache: createDiskCache(w.context), signal: undefined, mayRunGit: true, progress: () => {} };
+  const snapshot = async () => w.look(await findStartLocation(w.context.machine, w.at(options.cwd ?? '.')));
   const check = async (checks = CHECK_NAMES, more = {}) =>
     checkProject(await snapshot(), checks, { ...checkOptions, ...more });
   return {
@@ -48,7 +48,7 @@ export function project(files: Files = {}, commits: Commit[] = [], options = {})
     snapshot,
     check,
     findings: async (name?) => (await check(name && [name])).findings,
-    fix: ({ title, action }) => w.apply((now) => planEdit(now, title, action), { yes: true }),
+    fix: ({ title, action }) => w.apply((now) => planFixEdit(now, title, action), { yes: true }),
     delete: (name: string) => fs.rmSync(w.at(name), { recursive: true }),
   };
 }

@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planFit } from '../../../src/core/edits/fit/fit';
-import { planExtract } from '../../../src/core/edits/topics/extract';
+import { planFitToBudget } from '../../../src/core/edits/fit/fit';
+import { planExtractToTopic } from '../../../src/core/edits/topics/extract';
 import { readFiles } from '../../support/files';
 import { longLines, manyLines, placedAt, sentencesOf } from '../../support/full-stores';
 import { topic, world } from '../../support/world';
 
 const storeOf = (w) => w.look().stores[0].store;
-const fit = async (w, chosen = undefined) => (await w.apply((now) => planFit(now, storeOf(w).dir, chosen))).plan;
+const fit = async (w, chosen = undefined) =>
+  (await w.apply((now) => planFitToBudget(now, storeOf(w).dir, chosen))).plan;
 const lost = (w, files) => {
   const all = Object.values(readFiles(w.at('M/'))).join('\n');
   return sentencesOf(files).filter((sentence) => !all.includes(sentence));
@@ -50,7 +51,7 @@ test('28,000 characters lose the detail of as few lines as will do, and topics k
 
 test('the archive is offered only when the chosen steps fall short, and used only when chosen', async () => {
   const w = world(placedAt('M', manyLines()));
-  const offer = planFit(w.look(), storeOf(w).dir, ['detail', 'extract']);
+  const offer = planFitToBudget(w.look(), storeOf(w).dir, ['detail', 'extract']);
   expect(offer.steps.map(({ step, isChosen }) => [step, isChosen])).toEqual([
     ['extract', true],
     ['gather', false],
@@ -87,7 +88,7 @@ test.for([
       '## A\n- **Deploy:** on Tuesdays, see [B](b.md)\n  - first\n- [B](b.md)\n\nText [r]\n\n[r]: https://example.com\n',
     'M/b.md': topic('b', 'x'),
   });
-  const { plan } = await w.edit(`M/MEMORY.md:${line}`, (now, [ref]) => planExtract(now, ref));
+  const { plan } = await w.edit(`M/MEMORY.md:${line}`, (now, [ref]) => planExtractToTopic(now, ref));
   expect(w.read('M/MEMORY.md')).toBe(index);
   expect(storeOf(w).topics.get(plan.path).content.body.trim()).toBe(body);
 });
@@ -97,7 +98,7 @@ test('an extracted step keeps its number, and its hook starts after its title', 
     'M/MEMORY.md':
       '1. one\n2. ⚠ **Committing is not publishing, as ten unpushed commits once showed us all.** Push after each one.\n3. three\n',
   });
-  await w.edit('M/MEMORY.md:2', (now, [ref]) => planExtract(now, ref));
+  await w.edit('M/MEMORY.md:2', (now, [ref]) => planExtractToTopic(now, ref));
   expect(w.read('M/MEMORY.md')).toBe(
     '1. one\n2. [Committing is not publishing](committing-is-not-publishing.md) — Push after each one.\n3. three\n',
   );

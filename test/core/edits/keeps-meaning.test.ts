@@ -1,6 +1,6 @@
 // Text that stays, moves or comes back still means what it did.
 import { describe, expect, test } from 'vitest';
-import { parsePicks } from '../../../src/core/edits/prune/picked-lines';
+import { parsePruneArguments } from '../../../src/core/edits/prune/picked-lines';
 import { planPrune } from '../../../src/core/edits/prune/prune';
 import { topic, world } from '../../support/world';
 
@@ -94,7 +94,7 @@ describe('pruning', () => {
     [WRAPPED, 3, ''],
   ])('in %j, line %i leaves %j', async ([before, line, after]) => {
     const w = world({ 'CLAUDE.md': before });
-    const { refs, excerpts } = parsePicks(w.look(), [`CLAUDE.md:${line}`]);
+    const { refs, excerpts } = parsePruneArguments(w.look(), [`CLAUDE.md:${line}`]);
     await w.apply((now) => planPrune(now, refs, excerpts));
     expect(w.read('CLAUDE.md')).toBe(after);
   });

@@ -2,32 +2,33 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { excerptOf } from '../../../src/core/edits/excerpt';
-import { planFit } from '../../../src/core/edits/fit/fit';
-import { planFollowMoves } from '../../../src/core/edits/move/follow-moves';
-import { planMove } from '../../../src/core/edits/move/move';
+import { planFitToBudget } from '../../../src/core/edits/fit/fit';
+import { planUpdateLinksAfterMoves } from '../../../src/core/edits/move/follow-moves';
+import { planMoveEntries } from '../../../src/core/edits/move/move';
 import { planMoveToSkill, planReorderInstructions } from '../../../src/core/edits/move/move-instruction';
-import { planAdopt, planImport } from '../../../src/core/edits/move/whole-store';
+import { planAdoptStore, planImportStore } from '../../../src/core/edits/move/whole-store';
 import { planPrune } from '../../../src/core/edits/prune/prune';
-import { planIndexText } from '../../../src/core/edits/topics/change-topic';
-import { planExtract } from '../../../src/core/edits/topics/extract';
-import { planMerge } from '../../../src/core/edits/topics/merge-topics';
-import { planRename } from '../../../src/core/edits/topics/rename';
-import { planRestore } from '../../../src/core/features/archive/restore';
-import { drawGraph } from '../../../src/core/features/graph/graph';
-import { projectName } from '../../../src/core/loading/project';
+import { planEditIndexText } from '../../../src/core/edits/topics/change-topic';
+import { planExtractToTopic } from '../../../src/core/edits/topics/extract';
+import { planMergeTopics } from '../../../src/core/edits/topics/merge-topics';
+import { planRenameTopic } from '../../../src/core/edits/topics/rename';
+import { planRestoreFromArchive } from '../../../src/core/features/archive/restore';
+import { buildGraph } from '../../../src/core/features/graph/graph';
+import { projectFolderName } from '../../../src/core/loading/project';
 import { archiveFiles } from '../../../src/core/model/archived-entries';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
-import { structureOf } from '../../../src/core/model/statements';
+import { parseStatementTree } from '../../../src/core/model/statements';
 import { topic, world } from '../../support/world';
 
 const range = (length) => Array.from({ length }, (_, at) => at);
-const restoreAll = (w, options = {}) => w.apply((now) => planRestore(now, archiveFiles(now.setup.machine)), options);
+const restoreAll = (w, options = {}) =>
+  w.apply((now) => planRestoreFromArchive(now, archiveFiles(now.setup.machine)), options);
 const many = (line) => ({
   ...Object.fromEntries(range(260).map((n) => [`M/t${n}.md`, `Fact ${n}`])),
   'M/MEMORY.md': line.head + range(260).map(line.of).join(''),
 });
 const LIST = { head: '', of: (n) => `- [T${n}](t${n}.md) — hook ${n}\n` };
-const fit = (w) => w.apply((now) => planFit(now, w.at('M/').replace(/\/$/, '')));
+const fit = (w) => w.apply((now) => planFitToBudget(now, w.at('M/').replace(/\/$/, '')));
 const storeOf = (w) => w.look().stores[0].store;
 
 describe('pruning a topic', () => {
@@ -121,7 +122,7 @@ describe.for([
     ['as the paragraph that they were', '## A\n\nOne.\n\nOLD.\n\nThree.\n\n## B\n\nText.\n'],
   ])('%s', async ([, text]) => {
     const [source, w] = [saved(text), world({ [name]: saved(text) })];
-    const excerpts = structureOf(source, 0)
+    const excerpts = parseStatementTree(source, 0)
       .statements.filter(({ from, to }) => source.slice(from, to).includes('OLD'))
       .map(({ labelEnd, to }) => excerptOf(w.at(name), source, { from: labelEnd, to }));
     await w.apply((now) => planPrune(now, [], excerpts));
@@ -138,7 +139,7 @@ describe('after Fit to Budget', () => {
   ])('an index that was %s keeps most of its lines, and every topic is reached', async ([, shape]) => {
     const w = world(many(shape));
     expect((await fit(w)).plan.size.lines).toBe(160);
-    const { nodes } = drawGraph(w.look(), { instructions: false }).graph;
+    const { nodes } = buildGraph(w.look(), { instructions: false }).graph;
     expect(new Set(nodes.map(({ standing }) => standing))).toEqual(new Set(['index', 'listed', 'gathered']));
   });
 
@@ -159,14 +160,14 @@ describe('after Fit to Budget', () => {
 
 test('merging a loaded topic into one past the cut asks', async () => {
   const w = world(many(LIST));
-  expect((await w.edit(['M/t259.md', 'M/t0.md'], planMerge)).questions).toEqual([
+  expect((await w.edit(['M/t259.md', 'M/t0.md'], planMergeTopics)).questions).toEqual([
     expect.stringContaining('"T0" would only be listed past the cut'),
   ]);
 });
 
 test('merging into an unlisted topic lists that under its own title', async () => {
   const w = world({ 'M/MEMORY.md': '- [Bee](b.md) — hook\n', 'M/a.md': '# Deploys\n\nx', 'M/b.md': 'y' });
-  await w.edit(['M/a.md', 'M/b.md'], planMerge);
+  await w.edit(['M/a.md', 'M/b.md'], planMergeTopics);
   expect(w.read('M/MEMORY.md')).toBe('- [Deploys](a.md) — hook\n');
 });
 
@@ -177,7 +178,7 @@ test("a rename doesn't repeat the type, and follows into a skill and a subagent'
     '.claude/agents/bot.md': '---\nname: bot\nmemory: project\n---\nRead user_background.md.',
     '.claude/skills/s/SKILL.md': `Run \`cat ${bot}/user_background.md\`.`,
   });
-  await w.edit(`${bot}/user_background.md`, (now, [ref]) => planRename(now, ref, 'User profile'));
+  await w.edit(`${bot}/user_background.md`, (now, [ref]) => planRenameTopic(now, ref, 'User profile'));
   expect([w.read(`${bot}/user_profile.md`), w.read('.claude/skills/s/SKILL.md')]).toEqual([
     'x',
     `Run \`cat ${bot}/user_profile.md\`.`,
@@ -187,7 +188,7 @@ test("a rename doesn't repeat the type, and follows into a skill and a subagent'
 
 test('links follow a file that someone else has moved, and its own links still lead where they did', async () => {
   const w = world({ 'M/MEMORY.md': '- [A](a.md)\n', 'M/sub/c.md': 'See [B](b.md).', 'M/b.md': '[[a]] and `a.md`' });
-  await w.apply((now) => planFollowMoves(now, [{ from: w.at('M/a.md'), to: w.at('M/sub/c.md') }]));
+  await w.apply((now) => planUpdateLinksAfterMoves(now, [{ from: w.at('M/a.md'), to: w.at('M/sub/c.md') }]));
   expect(['M/MEMORY.md', 'M/sub/c.md', 'M/b.md'].map(w.read)).toEqual([
     '- [A](sub/c.md)\n',
     'See [B](../b.md).',
@@ -206,20 +207,20 @@ test.for([
     planReorderInstructions(now, [ref], other),
   );
   await w.edit([`M/MEMORY.md:${from}`, `M/MEMORY.md:${onto}`], (now, [ref, other]) =>
-    planMove(now, [ref], storeOf(w).dir, { kind: 'onto', ref: other }),
+    planMoveEntries(now, [ref], storeOf(w).dir, { kind: 'onto', ref: other }),
   );
   expect([w.read('CLAUDE.md'), w.read('M/MEMORY.md')]).toEqual([after, after]);
 });
 
 test("a row's index text is its last cell", async () => {
   const w = world({ 'M/MEMORY.md': '|T|Type|About|\n|-|-|-|\n| [A](a.md) | user | old |\n', 'M/a.md': 'x' });
-  await w.edit('M/a.md', (now, [ref]) => planIndexText(now, ref, 'a | b'));
+  await w.edit('M/a.md', (now, [ref]) => planEditIndexText(now, ref, 'a | b'));
   expect(w.read('M/MEMORY.md')).toContain('| [A](a.md) | user | a \\| b |\n');
 });
 
 test('an extracted table is named after its heading and its rows', async () => {
   const w = world({ 'M/MEMORY.md': '# M\n## Ports\n| Part | Port |\n|-|-|\n| api | 80 |\n| web | 81 |\n' });
-  await w.edit('M/MEMORY.md:3', (now, [ref]) => planExtract(now, ref));
+  await w.edit('M/MEMORY.md:3', (now, [ref]) => planExtractToTopic(now, ref));
   expect(w.read('M/MEMORY.md')).toBe('# M\n## Ports\n- [Ports](ports.md) — api and web\n');
 });
 
@@ -267,17 +268,17 @@ test('an import brings a hook that differs, and a link by absolute path', async 
     bytes: Buffer.from(text),
     modified: 0,
   }));
-  await w.apply((now) => planImport(now, storeOf(w).dir, files));
+  await w.apply((now) => planImportStore(now, storeOf(w).dir, files));
   expect(w.read('M/MEMORY.md')).toContain('- [A](a.md) — ours; theirs\n');
-  expect(storeOf(w).topics.get(w.at('M/b.md')).listing.hook).toBe('bee');
-  expect(planImport(w.look(), storeOf(w).dir, files).changes).toEqual([]);
+  expect(storeOf(w).topics.get(w.at('M/b.md')).listing.indexText).toBe('bee');
+  expect(planImportStore(w.look(), storeOf(w).dir, files).changes).toEqual([]);
 });
 
 describe('adopting', () => {
   const adopt = (w, dir, folder) => {
     const externalStores = [{ dir, name: 'old', projects: [folder] }];
     return w.apply(() =>
-      planAdopt(
+      planAdoptStore(
         takeSnapshot(w.context.machine, { folder: w.repo, folders: [], externalStores }, () => false),
         dir,
       ),
@@ -286,7 +287,7 @@ describe('adopting', () => {
 
   test('has what was pruned before the folder was renamed return to the new place', async () => {
     const w = world({ '~/old/.git/HEAD': 'x', '~/old/CLAUDE.md': '- a\n- b\n' });
-    const [folder, dir] = [w.at('~/old'), w.at(`~/.claude/projects/${projectName(w.at('~/old'))}/memory`)];
+    const [folder, dir] = [w.at('~/old'), w.at(`~/.claude/projects/${projectFolderName(w.at('~/old'))}/memory`)];
     fs.mkdirSync(dir, { recursive: true });
     for (const name of ['a', 'b']) fs.writeFileSync(`${dir}/${name}.md`, topic(name, 'Fact'));
     const refs = [
@@ -353,7 +354,7 @@ describe('undo', () => {
 
   test('of a rename names the file that it leaves', async () => {
     const w = world({ 'M/a.md': 'x\n' });
-    await w.edit('M/a.md', (now, [ref]) => planRename(now, ref, 'b.md'));
+    await w.edit('M/a.md', (now, [ref]) => planRenameTopic(now, ref, 'b.md'));
     fs.appendFileSync(w.at('M/b.md'), 'more\n');
     expect((await w.undo({ skipConflicts: true })).plan.remarks).toEqual([
       expect.stringMatching(/b\.md stayed untouched, beside a\.md\.$/),

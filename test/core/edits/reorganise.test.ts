@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { planMove } from '../../../src/core/edits/move/move';
+import { planMoveEntries } from '../../../src/core/edits/move/move';
 import { planMoveInstructions, planMoveToSkill } from '../../../src/core/edits/move/move-instruction';
 import { planPromoteAll } from '../../../src/core/edits/promote/promote';
-import { planCreate } from '../../../src/core/edits/settings/create';
-import { planChangeType, planIndexText } from '../../../src/core/edits/topics/change-topic';
-import { planMerge } from '../../../src/core/edits/topics/merge-topics';
-import { planNewMemory, suggestionsFor } from '../../../src/core/edits/topics/new-memory';
-import { planRename } from '../../../src/core/edits/topics/rename';
-import { keptAsDetail } from '../../../src/host/writing/journal';
+import { planCreateInstructionFile } from '../../../src/core/edits/settings/create';
+import { planChangeTopicType, planEditIndexText } from '../../../src/core/edits/topics/change-topic';
+import { planMergeTopics } from '../../../src/core/edits/topics/merge-topics';
+import { planNewMemory, suggestTitleAndDescription } from '../../../src/core/edits/topics/new-memory';
+import { planRenameTopic } from '../../../src/core/edits/topics/rename';
+import { topicsKeptAfterPromotion } from '../../../src/host/writing/journal';
 import { topic, world } from '../../support/world';
 
 const BOT = '.claude/agent-memory/bot';
@@ -78,12 +78,12 @@ describe('a new memory', () => {
     ],
     ['## Deploys\n\nOn Tuesdays.', 'Deploys', 'On Tuesdays.'],
   ])('is titled from the selection %j', ([text, title, description]) => {
-    expect(suggestionsFor(text)).toEqual({ title, description });
+    expect(suggestTitleAndDescription(text)).toEqual({ title, description });
   });
 });
 
 describe('rename', () => {
-  const rename = (w, name, ref = 'M/old.md') => w.edit(ref, (now, [one]) => planRename(now, one, name));
+  const rename = (w, name, ref = 'M/old.md') => w.edit(ref, (now, [one]) => planRenameTopic(now, one, name));
   const store = {
     'M/MEMORY.md': '- **[Old](./old.md)** — hook\n- See [the plan](old.md#step "Title") and `old.md`\n',
     'M/old.md': topic('old-name', 'I am [[old]].'),
@@ -154,7 +154,7 @@ test.for([
   ['\uFEFFtype: text', '\uFEFF---\nmetadata:\n  type: project\n---\n\ntype: text'],
 ])('the type of %j is changed in place', async ([before, after]) => {
   const w = world({ 'M/a.md': before });
-  await w.edit('M/a.md', (now, refs) => planChangeType(now, refs, 'project'));
+  await w.edit('M/a.md', (now, refs) => planChangeTopicType(now, refs, 'project'));
   expect(w.read('M/a.md')).toBe(after);
 });
 
@@ -165,7 +165,7 @@ test.for([
   ['- x', 'new', '- x\n- [a](a.md) — new'],
 ])('the index text in %j becomes %j', async ([before, text, after]) => {
   const w = world({ 'M/MEMORY.md': before, 'M/a.md': 'x', 'M/b.md': 'x' });
-  await w.edit('M/a.md', (now, [ref]) => planIndexText(now, ref, text));
+  await w.edit('M/a.md', (now, [ref]) => planEditIndexText(now, ref, text));
   expect(w.read('M/MEMORY.md')).toBe(after);
 });
 
@@ -176,7 +176,7 @@ test('a merge adds the others as sections, takes their hooks and links, and arch
     'M/b.md': topic('b', 'Two.\n\n# More\nAs [[a]] and [[c]] say.'),
     'M/c.md': '[[b]]',
   });
-  await w.edit(['M/a.md', 'M/b.md'], planMerge);
+  await w.edit(['M/a.md', 'M/b.md'], planMergeTopics);
   expect(w.read('M/a.md')).toBe(
     topic('a', 'One, as b says.\n\n```\nopen\n```\n\n## B\n\nAbout b\n\nTwo.\n\n### More\nAs a and [[c]] say.'),
   );
@@ -223,7 +223,7 @@ describe('move', () => {
   ])('%s goes %s %s', async ([ref, kind, target, after]) => {
     const w = world(files);
     await w.edit([ref, target || ref], (now, [one, other]) =>
-      planMove(now, [one], dirOf(w), target ? { kind, ref: other } : kind),
+      planMoveEntries(now, [one], dirOf(w), target ? { kind, ref: other } : kind),
     );
     expect(w.read('M/MEMORY.md')).toBe(after);
   });
@@ -231,7 +231,7 @@ describe('move', () => {
   test('to another store keeps links among what moves, and overwrites nothing', async () => {
     const w = world({ ...files, [`${BOT}/MEMORY.md`]: '- [Own](c.md)\n', [`${BOT}/c.md`]: 'own' });
     aged(w, 'M/b.md');
-    const { plan } = await w.edit(['M/b.md', 'M/c.md'], (now, refs) => planMove(now, refs, w.at(BOT)));
+    const { plan } = await w.edit(['M/b.md', 'M/c.md'], (now, refs) => planMoveEntries(now, refs, w.at(BOT)));
     expect([plan.summary, ...plan.remarks]).toEqual([
       'Moved 2 entries to bot.',
       'Links between the two stores are now plain text.',
@@ -251,20 +251,20 @@ describe('move', () => {
     ['use-pnpm', 'use-pnpm-2'],
   ])('to a store that has its file name turns the `name` %j into %j', async ([name, after]) => {
     const w = world({ 'M/use-pnpm.md': topic(name, 'x'), [`${BOT}/use-pnpm.md`]: 'own' });
-    await w.edit('M/use-pnpm.md', (now, refs) => planMove(now, refs, w.at(BOT)));
+    await w.edit('M/use-pnpm.md', (now, refs) => planMoveEntries(now, refs, w.at(BOT)));
     expect(w.read(`${BOT}/use-pnpm-2.md`)).toBe(topic(after, 'x', { description: `About ${name}` }));
   });
 
   test('to a store that has its file name shortens one with no room for a number', async () => {
     const name = `${'x'.repeat(240)}.md`;
     const w = world({ [`M/${name}`]: 'ours', [`${BOT}/${name}`]: 'own' });
-    await w.edit(`M/${name}`, (now, refs) => planMove(now, refs, w.at(BOT)));
+    await w.edit(`M/${name}`, (now, refs) => planMoveEntries(now, refs, w.at(BOT)));
     expect([name, `${'x'.repeat(60)}-2.md`].map((file) => w.read(`${BOT}/${file}`))).toEqual(['own', 'ours']);
   });
 
   test('into a store that git sees asks about personal data', async () => {
     const w = world({ 'M/a.md': 'Ask ops@example.com', [`${BOT}/MEMORY.md`]: '' });
-    expect((await w.edit('M/a.md', (now, refs) => planMove(now, refs, w.at(BOT)))).questions).toEqual([
+    expect((await w.edit('M/a.md', (now, refs) => planMoveEntries(now, refs, w.at(BOT)))).questions).toEqual([
       expect.stringContaining('ops@example.com'),
     ]);
   });
@@ -279,7 +279,7 @@ describe('move', () => {
     const request = { to: { kind: 'file', path: w.at('CLAUDE.md') }, section: { title: 'Rules' } };
     await w.edit(['M/d.md', 'M/c.md'], (now, refs) => planPromoteAll(now, refs, request, []));
     expect(w.read('CLAUDE.md')).toBe('## Rules\n- One\n- About d\n- c\n\n## Other\n');
-    expect([...keptAsDetail(w.context.machine, w.repo)]).toEqual([w.at('M/d.md')]);
+    expect([...topicsKeptAfterPromotion(w.context.machine, w.repo)]).toEqual([w.at('M/d.md')]);
     await w.undo();
     expect(w.files()).toEqual(before);
   });
@@ -351,7 +351,9 @@ describe('an instruction', () => {
 
 test('a new rule leaves AGENTS.md on', async () => {
   const w = world({ 'AGENTS.md': 'x' });
-  const { plan } = await w.apply((now) => planCreate(now, { kind: 'rule', name: 'sql', paths: ['*.sql'] }));
+  const { plan } = await w.apply((now) =>
+    planCreateInstructionFile(now, { kind: 'rule', name: 'sql', paths: ['*.sql'] }),
+  );
   expect([w.read('.claude/rules/sql.md'), plan.remarks]).toEqual([
     '---\npaths:\n  - "*.sql"\n---\n# sql\n',
     ['It loads when Claude reads *.sql.'],
@@ -362,14 +364,14 @@ test('a new rule leaves AGENTS.md on', async () => {
 test.for([
   [
     'moved',
-    (w) => (now, refs) => planMove(now, refs.slice(1), w.at(BOT)),
+    (w) => (now, refs) => planMoveEntries(now, refs.slice(1), w.at(BOT)),
     `${BOT}/MEMORY.md`,
     '- **Never on Friday:** [A](a.md) — hook\n  - nested\n',
     '- [B](b.md) — Done.\n',
   ],
   [
     'merged',
-    () => planMerge,
+    () => planMergeTopics,
     'M/b.md',
     'b\n\n## A\n\nhook\n\na\n\n- nested\n',
     '- [B](b.md) — Done. **Never on Friday:** hook\n',
@@ -390,7 +392,7 @@ test('a merge keeps each reference link leading where it did', async () => {
     'M/a.md': '[x][1] [r]\n\n[1]: https://a.example\n[r]: b.md\n',
     'M/b.md': '[y][1] [1]\n\n[1]: https://b.example\n',
   });
-  await w.edit(['M/a.md', 'M/b.md'], planMerge);
+  await w.edit(['M/a.md', 'M/b.md'], planMergeTopics);
   expect(w.read('M/a.md')).toBe(
     '[x][1] r\n\n[1]: https://a.example\n\n## b\n\n[y][1-2] [1][1-2]\n\n[1-2]: https://b.example\n',
   );
@@ -403,7 +405,7 @@ test("a rename keeps a type prefix, follows a path in backticks, and leaves a na
     'feedback_x.md': 'x',
     'CLAUDE.md': `\`${BOT}/feedback_x.md\``,
   });
-  await w.edit(`${BOT}/feedback_x.md`, (now, [ref]) => planRename(now, ref, 'New name'));
+  await w.edit(`${BOT}/feedback_x.md`, (now, [ref]) => planRenameTopic(now, ref, 'New name'));
   expect([w.read('CLAUDE.md'), w.read(`${BOT}/o.md`)]).toEqual([`\`${BOT}/feedback_new_name.md\``, '`feedback_x.md`']);
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { withValue } from '../../../src/core/base/json';
-import { planAutoMemory } from '../../../src/core/edits/settings/auto-memory';
-import { planExclude, planInclude } from '../../../src/core/edits/settings/exclude';
+import { setJsonValue } from '../../../src/core/base/json';
+import { planToggleAutoMemory } from '../../../src/core/edits/settings/auto-memory';
+import { planExcludeFile, planStopExcludingFile } from '../../../src/core/edits/settings/exclude';
 import { world } from '../../support/world';
 
 test.for([
@@ -18,10 +18,10 @@ test.for([
   ['{\n  "x": 1,\n  "y": 2\n}', ['x'], undefined, '{\n  "y": 2\n}'],
   ['{"x": [\n  1\n]}', ['x', 0], undefined, '{"x": []}'],
 ])('in %j, setting %j to %j changes no other byte', ([before, key, value, after]) => {
-  expect(withValue(before, key, value)).toBe(after);
+  expect(setJsonValue(before, key, value)).toBe(after);
 });
 
-const turn = (w, on, scope, options = {}) => w.apply((now) => planAutoMemory(now, on, scope), options);
+const turn = (w, on, scope, options = {}) => w.apply((now) => planToggleAutoMemory(now, on, scope), options);
 
 test.for([
   ['local', '.claude/settings.local.json'],
@@ -69,10 +69,10 @@ test.for(['local', 'project', 'user'])('one file is excluded in the %s settings,
     [rule, ['global', 'top']],
     ['CLAUDE.md', ['global', 'rule']],
   ]) {
-    expect((await w.apply((now) => planExclude(now, w.at(name), scope))).kind).toBe('applied');
+    expect((await w.apply((now) => planExcludeFile(now, w.at(name), scope))).kind).toBe('applied');
     expect(texts()).toEqual(left);
     expect(w.read('.claude/settings.json') ?? '').not.toContain(w.root);
-    await w.apply((now) => planInclude(now, w.at(name)));
+    await w.apply((now) => planStopExcludingFile(now, w.at(name)));
     expect(texts()).toEqual(['global', 'top', 'rule']);
   }
 });
@@ -85,23 +85,23 @@ test('excluding asks about AGENTS.md, and including about what else the pattern 
     '.claude/rules/b.md': 'b',
     '.claude/settings.json': '{"claudeMdExcludes":["**/rules/**"]}',
   });
-  expect((await w.apply((now) => planExclude(now, w.at('CLAUDE.md'), 'local'))).questions).toEqual([
+  expect((await w.apply((now) => planExcludeFile(now, w.at('CLAUDE.md'), 'local'))).questions).toEqual([
     'AGENTS.md would start to load at start.',
   ]);
-  expect((await w.apply((now) => planInclude(now, w.at('.claude/rules/a.md')))).questions).toEqual([
+  expect((await w.apply((now) => planStopExcludingFile(now, w.at('.claude/rules/a.md')))).questions).toEqual([
     '.claude/rules/b.md would start to load at start.',
   ]);
 });
 
 test("the team's exclude of .claude/CLAUDE.md spares the global file", async () => {
   const w = world({ '.claude/CLAUDE.md': 'x', '~/.claude/CLAUDE.md': 'global' });
-  await w.apply((now) => planExclude(now, w.at('.claude/CLAUDE.md'), 'project'));
+  await w.apply((now) => planExcludeFile(now, w.at('.claude/CLAUDE.md'), 'project'));
   expect(w.look().startup.map(({ text }) => text)).toEqual(['global']);
 });
 
 test("an organisation's exclude is named", async () => {
   const w = world({ 'CLAUDE.md': 'x', '/managed/managed-settings.json': '{"claudeMdExcludes":["**/CLAUDE.md"]}' });
-  await expect(w.apply((now) => planInclude(now, w.at('CLAUDE.md')))).rejects.toThrow(
+  await expect(w.apply((now) => planStopExcludingFile(now, w.at('CLAUDE.md')))).rejects.toThrow(
     'Your organisation excludes CLAUDE.md',
   );
 });

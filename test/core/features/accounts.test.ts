@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ownEntries } from '../../../src/core/features/archive/accounts';
-import { archiveEntries } from '../../../src/core/model/archived-entries';
+import { archiveEntriesOfAccount } from '../../../src/core/features/archive/accounts';
+import { readArchiveEntries } from '../../../src/core/model/archived-entries';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { gitFolder } from '../../support/files';
 import { memoryMachine } from '../../support/memory-machine';
@@ -42,7 +42,7 @@ function shownTo(configDir, origins, others = []) {
   };
   const machine = memoryMachine(files, { env: { CLAUDE_CONFIG_DIR: configDir } });
   const snapshot = takeSnapshot(machine, { folder: '/shop', folders: [] }, () => false);
-  return ownEntries(snapshot, others, archiveEntries(machine))
+  return archiveEntriesOfAccount(snapshot, others, readArchiveEntries(machine))
     .map(({ origin }) => origin.title)
     .sort();
 }

@@ -4,9 +4,9 @@ import { estimateTokens } from '../../../src/core/base/words';
 import { planPrune } from '../../../src/core/edits/prune/prune';
 import { budgetOf } from '../../../src/core/features/budget/budget';
 import { forecastPrune } from '../../../src/core/features/budget/forecast';
-import { fullIndexes } from '../../../src/core/features/budget/full-indexes';
+import { nearlyFullIndexes } from '../../../src/core/features/budget/full-indexes';
 import { startupText } from '../../../src/core/features/budget/startup-text';
-import { readingOf } from '../../../src/core/loading/reading';
+import { explainLoadsOnRead } from '../../../src/core/loading/reading';
 import { applyPlan } from '../../../src/host/writing/apply';
 import { makeWorld, topic, world } from '../../support/world';
 
@@ -120,7 +120,7 @@ describe('an index', () => {
       [],
     ],
   ])('is nearly full or not: %s', ([, files, names]) => {
-    expect(fullIndexes(world(files).look()).map(({ name }) => name)).toEqual(names);
+    expect(nearlyFullIndexes(world(files).look()).map(({ name }) => name)).toEqual(names);
   });
 });
 
@@ -254,7 +254,7 @@ describe('reading a file', () => {
   function verdicts(name) {
     const w = world(files);
     const snapshot = w.look({ folder: w.repo, folders: [w.at('src'), w.at('web')] });
-    const { adds, misses, outside } = readingOf(snapshot, w.at(name));
+    const { adds, misses, outside } = explainLoadsOnRead(snapshot, w.at(name));
     const words = (list) => list.map(({ file, why }) => `${snapshot.setup.label(file.path)}: ${why}`);
     return { adds: words(adds), misses: words(misses), outside };
   }

@@ -1,14 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { idOf } from '../../../src/core/base/ids';
-import { detailOf } from '../../../src/core/features/graph/detail';
-import { nodesWith } from '../../../src/core/features/graph/filter';
-import { drawGraph, locate } from '../../../src/core/features/graph/graph';
+import { stableId } from '../../../src/core/base/ids';
+import { graphNodeDetails } from '../../../src/core/features/graph/detail';
+import { nodeIdsMatching } from '../../../src/core/features/graph/filter';
+import { buildGraph, findGraphNode } from '../../../src/core/features/graph/graph';
 import { topic, world } from '../../support/world';
 
 function draw(files, { instructions = false, store = undefined } = {}) {
   const w = world(files);
   const snapshot = w.look();
-  const drawing = drawGraph(snapshot, { instructions, store: store && idOf(w.at(store)) });
+  const drawing = buildGraph(snapshot, { instructions, store: store && stableId(w.at(store)) });
   const { nodes, edges } = drawing.graph;
   const label = (id) => nodes.find((node) => node.id === id)?.label;
   const handles = new Map();
@@ -20,7 +20,7 @@ function draw(files, { instructions = false, store = undefined } = {}) {
     label,
     nodes: nodes.map(({ label, standing }) => `${label}: ${standing}`),
     edges: edges.map(({ from, to, kind }) => `${label(from)} → ${label(to)}: ${kind}`),
-    detail: (name) => detailOf(snapshot, drawing, nodes.find((node) => node.label === name).id, handles),
+    detail: (name) => graphNodeDetails(snapshot, drawing, nodes.find((node) => node.label === name).id, handles),
   };
 }
 
@@ -99,7 +99,7 @@ describe('the graph', () => {
     const { w, snapshot, label } = draw({ ...store, 'CLAUDE.md': 'x' }, { instructions: true });
     w.write({ '~/alias': { link: w.at('M/') } });
     const found = ['M/deep/c.md', '~/alias/a.md', 'M/MEMORY.md', 'M/gone.md', 'CLAUDE.md', 'src/x.ts'].map((name) =>
-      label(locate(snapshot, w.at(name))?.node),
+      label(findGraphNode(snapshot, w.at(name))?.node),
     );
     expect(found).toEqual(['c', 'A', 'MEMORY.md', 'Gone', 'CLAUDE.md', undefined]);
   });
@@ -112,7 +112,7 @@ describe('the graph', () => {
     ['back absent', []],
   ])('filters by the words %j', ([text, expected]) => {
     const { drawing, label } = draw(store);
-    expect(nodesWith(drawing, text).map(label)).toEqual(expected);
+    expect(nodeIdsMatching(drawing, text).map(label)).toEqual(expected);
   });
 });
 

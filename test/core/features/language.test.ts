@@ -1,12 +1,17 @@
 import { expect, test } from 'vitest';
-import { splice } from '../../../src/core/base/text';
+import { applySplices } from '../../../src/core/base/text';
 import { completionsAt } from '../../../src/core/features/language/completions';
-import { entryAt } from '../../../src/core/features/language/entry-at';
-import { pageAt } from '../../../src/core/features/language/page-at';
-import { matchesOf, patternsIn } from '../../../src/core/features/language/rule-patterns';
-import { summaryOf } from '../../../src/core/features/language/summary';
-import { backlinksTo, placeOf, previewOf, referenceAt } from '../../../src/core/features/language/targets';
-import { unloadedIn } from '../../../src/core/features/language/unloaded';
+import { entryAtOffset } from '../../../src/core/features/language/entry-at';
+import { pageInEditor } from '../../../src/core/features/language/page-at';
+import { rulePathPatternsIn, summarizePatternMatches } from '../../../src/core/features/language/rule-patterns';
+import { pageLoadSummary } from '../../../src/core/features/language/summary';
+import {
+  backlinksTo,
+  referenceAt,
+  referencePreview,
+  referenceTargetPlace,
+} from '../../../src/core/features/language/targets';
+import { unloadedRangesIn } from '../../../src/core/features/language/unloaded';
 import { topic, world } from '../../support/world';
 
 const FILES = {
@@ -27,13 +32,13 @@ function typed(name, text, files = {}) {
   const w = world({ ...FILES, ...files });
   const snapshot = w.look();
   const source = text.replace('‸', '');
-  return { w, snapshot, source, offset: text.indexOf('‸'), page: pageAt(snapshot, w.at(name), () => source) };
+  return { w, snapshot, source, offset: text.indexOf('‸'), page: pageInEditor(snapshot, w.at(name), () => source) };
 }
 
 test('only memory is a page, also through a link', () => {
   const { w, snapshot } = typed('M/a.md', '', { 'linked.md': { link: 'CLAUDE.md' } });
   const kinds = ['M/MEMORY.md', 'M/a.md', 'linked.md', 'AGENTS.md', 'docs/my notes.md', 'README.md'].map(
-    (name) => pageAt(snapshot, w.at(name), () => '')?.kind,
+    (name) => pageInEditor(snapshot, w.at(name), () => '')?.kind,
   );
   expect(kinds).toEqual(['index', 'topic', 'instruction', 'instruction', 'instruction', undefined]);
 });
@@ -58,14 +63,14 @@ test.for([
   ['M/MEMORY.md', '@‸', []],
 ])('in %s, %j completes to %j', ([name, text, results]) => {
   const { snapshot, page, offset, source } = typed(name, text);
-  expect(completionsAt(snapshot, page, offset).map((one) => splice(source, [one]))).toEqual(results);
+  expect(completionsAt(snapshot, page, offset).map((one) => applySplices(source, [one]))).toEqual(results);
 });
 
 test('a link to a heading opens and previews that part', () => {
   const { w, snapshot, page, offset } = typed('M/b.md', '[[a‸#part-two]]');
   const reference = referenceAt(snapshot, page, offset);
-  expect(placeOf(snapshot, reference)).toEqual({ path: w.at('M/a.md'), line: 9 });
-  expect(previewOf(snapshot, page, reference)).toMatchObject({ title: 'A', text: '## Part two\nMore' });
+  expect(referenceTargetPlace(snapshot, reference)).toEqual({ path: w.at('M/a.md'), line: 9 });
+  expect(referencePreview(snapshot, page, reference)).toMatchObject({ title: 'A', text: '## Part two\nMore' });
 });
 
 test.for([
@@ -74,7 +79,7 @@ test.for([
   ['@go‸ne.md', /doesn't exist/, undefined],
 ])('the unsaved import %s is judged by the loader', ([text, fact, shown]) => {
   const { snapshot, page, offset } = typed('CLAUDE.md', text);
-  const preview = previewOf(snapshot, page, referenceAt(snapshot, page, offset));
+  const preview = referencePreview(snapshot, page, referenceAt(snapshot, page, offset));
   expect([preview.facts[0], preview.text]).toEqual([expect.stringMatching(fact), shown]);
 });
 
@@ -94,7 +99,7 @@ test('backlinks are found for a topic, an import and a name that dangles', () =>
 test.for(['\n', '\r\n'])('frontmatter, removed comments and the cut are found with line end %j', (end) => {
   const text = `---\na: 1\n---\n<!-- one\ntwo -->\n\n- x <!-- stays -->\n\n<!-- three --> rest\n\n${'- y\n'.repeat(196)}- last\n<!-- past -->\n`;
   const { snapshot, page, source } = typed('M/MEMORY.md', text.replaceAll('\n', end));
-  const { hidden, cut } = unloadedIn(snapshot, page);
+  const { hidden, cut } = unloadedRangesIn(snapshot, page);
   expect([...hidden, cut].map(({ from, to }) => source.slice(from, to).replaceAll(end, '\n'))).toEqual([
     '---\na: 1\n---',
     '<!-- one\ntwo -->',
@@ -105,7 +110,7 @@ test.for(['\n', '\r\n'])('frontmatter, removed comments and the cut are found wi
 
 test('an index is cut inside a line that is too long, and not at all where it is imported', () => {
   const { snapshot, page } = typed('M/MEMORY.md', 'x'.repeat(26_000));
-  expect(unloadedIn(snapshot, page).cut).toMatchObject({
+  expect(unloadedRangesIn(snapshot, page).cut).toMatchObject({
     from: 25_000,
     label: expect.stringContaining('25,000 characters'),
   });
@@ -113,7 +118,7 @@ test('an index is cut inside a line that is too long, and not at all where it is
     '.claude/agent-memory/a/MEMORY.md': '- x',
     'CLAUDE.md': '@.claude/agent-memory/a/MEMORY.md',
   });
-  expect(unloadedIn(imported.snapshot, imported.page).cut).toBeUndefined();
+  expect(unloadedRangesIn(imported.snapshot, imported.page).cut).toBeUndefined();
 });
 
 test.for([
@@ -122,7 +127,7 @@ test.for([
   ['docs/my notes.md', 'Loads at start, 2 of 3 · ≈1 tokens'],
 ])('the summary of %s is %s', ([name, summary]) => {
   const { snapshot, page } = typed(name, 'x');
-  expect(summaryOf(snapshot, page)).toBe(summary);
+  expect(pageLoadSummary(snapshot, page)).toBe(summary);
 });
 
 test('each pattern of a rule is counted as Claude Code matches it', () => {
@@ -131,9 +136,9 @@ test('each pattern of a rule is counted as Claude Code matches it', () => {
     '---\npaths: ["*.{ts,js}", "!test/**", ./src/**]\n---\nx',
     { '.claude/rules/r.md': 'x' },
   );
-  const { folder, patterns } = patternsIn(snapshot, page);
+  const { folder, patterns } = rulePathPatternsIn(snapshot, page);
   expect([folder, ...patterns.map(({ end }) => source[end])]).toEqual([w.repo, ',', ',', ']']);
-  const labels = matchesOf(
+  const labels = summarizePatternMatches(
     patterns.map(({ pattern }) => pattern),
     ['a.ts', 'src/B.JS', 'test/c.ts', 'test/d.md'],
   ).map(({ label }) => label);
@@ -146,5 +151,5 @@ test.for([
   ['- [Go‸ne](gone.md)', 'Gone', 'prune'],
 ])('the entry in %j is %s', ([text, title, operation]) => {
   const { page, offset } = typed('M/MEMORY.md', text);
-  expect(entryAt(page, offset)).toMatchObject({ title, operations: expect.arrayContaining([operation]) });
+  expect(entryAtOffset(page, offset)).toMatchObject({ title, operations: expect.arrayContaining([operation]) });
 });

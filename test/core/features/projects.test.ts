@@ -1,17 +1,21 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { excerptOf } from '../../../src/core/edits/excerpt';
-import { planAdopt, planArchiveStores } from '../../../src/core/edits/move/whole-store';
+import { planAdoptStore, planArchiveStores } from '../../../src/core/edits/move/whole-store';
 import { planPrune } from '../../../src/core/edits/prune/prune';
-import { planRestore } from '../../../src/core/features/archive/restore';
-import { catalogOf } from '../../../src/core/features/projects/catalog';
-import { lessonsIn } from '../../../src/core/features/projects/lessons';
-import { fullerCopies, planPromoteLesson, sharedText } from '../../../src/core/features/projects/promote-lesson';
-import { predecessorsOf } from '../../../src/core/features/projects/successor';
-import { fillSearchCache, itemsOn } from '../../../src/core/features/search/search-cache';
-import { projectName } from '../../../src/core/loading/project';
+import { planRestoreFromArchive } from '../../../src/core/features/archive/restore';
+import { listAllStores } from '../../../src/core/features/projects/catalog';
+import { findCrossProjectFacts } from '../../../src/core/features/projects/lessons';
+import {
+  copiesWithExtraText,
+  planPromoteCrossProjectFact,
+  textCommonToCopies,
+} from '../../../src/core/features/projects/promote-lesson';
+import { findAdoptionCandidates } from '../../../src/core/features/projects/successor';
+import { cachedSearchItems, fillSearchCache } from '../../../src/core/features/search/search-cache';
+import { projectFolderName } from '../../../src/core/loading/project';
 import { readSetup } from '../../../src/core/loading/setup';
-import { archiveEntries, archiveFiles } from '../../../src/core/model/archived-entries';
+import { archiveFiles, readArchiveEntries } from '../../../src/core/model/archived-entries';
 import { gitFolder } from '../../support/files';
 import { memoryMachine } from '../../support/memory-machine';
 import { topic, world } from '../../support/world';
@@ -21,12 +25,12 @@ const transcript = (cwd) =>
 
 describe('the catalog', () => {
   const store = (path, { recorded = true, config = '/home/dev/.claude' } = {}) => ({
-    [`${config}/projects/${projectName(path)}/memory/MEMORY.md`]: '# Title\n- [A](a.md)\n- A note\n',
-    [`${config}/projects/${projectName(path)}/memory/a.md`]: 'x',
-    ...(recorded && { [`${config}/projects/${projectName(path)}/1.jsonl`]: transcript(path) }),
+    [`${config}/projects/${projectFolderName(path)}/memory/MEMORY.md`]: '# Title\n- [A](a.md)\n- A note\n',
+    [`${config}/projects/${projectFolderName(path)}/memory/a.md`]: 'x',
+    ...(recorded && { [`${config}/projects/${projectFolderName(path)}/1.jsonl`]: transcript(path) }),
   });
   const list = (files, others = [], options = {}) =>
-    catalogOf(readSetup(memoryMachine(files, options), undefined), others);
+    listAllStores(readSetup(memoryMachine(files, options), undefined), others);
   const long = `/home/dev/${'deep/'.repeat(45)}end`;
 
   test.for([
@@ -138,7 +142,7 @@ describe('the catalog', () => {
   test('reads no topic', () => {
     const machine = memoryMachine(store('/home/dev/p'));
     const read = [];
-    catalogOf(
+    listAllStores(
       readSetup(
         { ...machine, disk: { ...machine.disk, read: (path) => (read.push(path), machine.disk.read(path)) } },
         undefined,
@@ -150,14 +154,15 @@ describe('the catalog', () => {
 
 /** Gives a world the store of another folder, and its name there. */
 function other(w, folder, files) {
-  const name = `~/.claude/projects/${projectName(w.at(folder))}`;
+  const name = `~/.claude/projects/${projectFolderName(w.at(folder))}`;
   w.write({
     [`${name}/1.jsonl`]: transcript(w.at(folder)),
     ...Object.fromEntries(Object.entries(files).map(([file, text]) => [`${name}/memory/${file}`, text])),
   });
   return `${name}/memory`;
 }
-const withExternalStores = (w) => w.look({ folder: w.repo, folders: [], externalStores: catalogOf(w.look().setup) });
+const withExternalStores = (w) =>
+  w.look({ folder: w.repo, folders: [], externalStores: listAllStores(w.look().setup) });
 
 test.for([
   ['~/old/shop', 'x', ['same folder name']],
@@ -175,7 +180,7 @@ test.for([
   w.write({ 'M/MEMORY.md': '- A note of its own\n' });
   other(w, folder, { 'a.md': text });
   const { setup } = w.look();
-  expect(predecessorsOf(setup, catalogOf(setup))[0]?.evidence).toEqual(evidence);
+  expect(findAdoptionCandidates(setup, listAllStores(setup))[0]?.evidence).toEqual(evidence);
 });
 
 test('a project with no memory is pointed to each stranded store that its paths do not rule out', () => {
@@ -184,7 +189,9 @@ test('a project with no memory is pointed to each stranded store that its paths 
   other(w, '~/old/one-path', { 'a.md': '`src/pay.ts`' });
   other(w, '~/other-paths', { 'a.md': '`src/a.ts` `src/b.ts`' });
   const found = () =>
-    predecessorsOf(w.look().setup, catalogOf(w.look().setup)).map(({ store, isLikely }) => `${store.name} ${isLikely}`);
+    findAdoptionCandidates(w.look().setup, listAllStores(w.look().setup)).map(
+      ({ store, isLikely }) => `${store.name} ${isLikely}`,
+    );
   expect(found().sort()).toEqual(['no-paths false', 'one-path false']);
   other(w, '~/old/shop', { 'a.md': 'x' });
   expect(found()).toEqual(['shop true']);
@@ -206,7 +213,7 @@ test('adopting merges files and lines, overwrites nothing, leaves transcripts, a
   });
   fs.utimesSync(w.at(`${old}/sub/b.md`), 1000, 1000);
   const before = w.files();
-  const { plan } = await w.apply(() => planAdopt(withExternalStores(w), w.at(old)));
+  const { plan } = await w.apply(() => planAdoptStore(withExternalStores(w), w.at(old)));
   expect([plan.summary, ...plan.remarks]).toEqual([
     'Adopted the store of old, with 3 topics.',
     '1 topic was there already.',
@@ -225,7 +232,7 @@ test('adopting merges files and lines, overwrites nothing, leaves transcripts, a
     1_000_000,
   ]);
   expect(w.read(`${old}/../1.jsonl`)).toBe(transcript(w.at('~/old')));
-  expect(catalogOf(w.look().setup).map(({ name }) => name)).toEqual(['shop']);
+  expect(listAllStores(w.look().setup).map(({ name }) => name)).toEqual(['shop']);
   await w.undo();
   expect(w.files()).toEqual(before);
 });
@@ -233,7 +240,7 @@ test('adopting merges files and lines, overwrites nothing, leaves transcripts, a
 describe('the archive', () => {
   const restoreAll = (w, externalStores = []) =>
     w.apply(() =>
-      planRestore(w.look({ folder: w.repo, folders: [], externalStores }), archiveFiles(w.context.machine)),
+      planRestoreFromArchive(w.look({ folder: w.repo, folders: [], externalStores }), archiveFiles(w.context.machine)),
     );
 
   test.for(['M/MEMORY.md', 'CLAUDE.local.md'])(
@@ -285,7 +292,7 @@ describe('the archive', () => {
     const w = world(files);
     fs.utimesSync(w.at('M/c.md'), 1000, 1000);
     await w.prune('M/c.md');
-    expect(archiveEntries(w.context.machine)).toMatchObject([
+    expect(readArchiveEntries(w.context.machine)).toMatchObject([
       { type: 'feedback', origin: { title: 'C', section: 'One', project: w.repo } },
     ]);
     w.write({ 'M/MEMORY.md': '## New\n- x\n\n## One\n- [Other](c.md)\n', 'M/c.md': 'other' });
@@ -321,10 +328,10 @@ describe('the archive', () => {
     const dirs = ['~/x', '~/y'].map((folder) =>
       w.at(other(w, folder, { 'MEMORY.md': index, 'a.md': folder, 'sub/b.md': 'b' })),
     );
-    const [before, externalStores] = [w.files(), catalogOf(w.look().setup)];
+    const [before, externalStores] = [w.files(), listAllStores(w.look().setup)];
     await w.apply(() => planArchiveStores(withExternalStores(w), dirs));
-    expect(catalogOf(w.look().setup)).toEqual([]);
-    expect(new Set(archiveEntries(w.context.machine).map(({ origin }) => origin.project))).toEqual(
+    expect(listAllStores(w.look().setup)).toEqual([]);
+    expect(new Set(readArchiveEntries(w.context.machine).map(({ origin }) => origin.project))).toEqual(
       new Set([w.at('~/x'), w.at('~/y')]),
     );
     await restoreAll(w, externalStores);
@@ -336,14 +343,14 @@ describe('a fact that several projects have', () => {
   const FACT = 'Never add a co-author line to commit messages.';
   function lessonsOf(w) {
     const [snapshot, searchCache] = [withExternalStores(w), new Map()];
-    Array.from(fillSearchCache(snapshot, catalogOf(snapshot.setup), searchCache));
-    return lessonsIn(itemsOn(searchCache));
+    Array.from(fillSearchCache(snapshot, listAllStores(snapshot.setup), searchCache));
+    return findCrossProjectFacts(cachedSearchItems(searchCache));
   }
   function requestFor(w) {
     const [ref, ...copies] = lessonsOf(w)[0].map((copy) => copy.ref);
-    return { ref, copies, to: { kind: 'global' }, text: sharedText(withExternalStores(w), ref, copies) };
+    return { ref, copies, to: { kind: 'global' }, text: textCommonToCopies(withExternalStores(w), ref, copies) };
   }
-  const promote = (w, request) => w.apply(() => planPromoteLesson(withExternalStores(w), request, []));
+  const promote = (w, request) => w.apply(() => planPromoteCrossProjectFact(withExternalStores(w), request, []));
 
   test('goes to the global instructions in one step', async () => {
     const w = world({ 'M/MEMORY.md': '- [Commits](a.md)\n', 'M/a.md': topic('a', FACT) });
@@ -379,7 +386,7 @@ describe('a fact that several projects have', () => {
         other(w, `~/${name}`, name === project ? withRule[where] : { 'a.md': topic('a', FACT) }),
       );
       const request = requestFor(w);
-      expect(fullerCopies(withExternalStores(w), request).map(({ extra }) => extra)).toEqual([RULE]);
+      expect(copiesWithExtraText(withExternalStores(w), request).map(({ extra }) => extra)).toEqual([RULE]);
       await promote(w, request);
       expect(w.read('~/.claude/CLAUDE.md')).toMatch(/\n- Never add a co-author line to commit messages\.\n$/);
       expect(stores.flatMap((store) => w.read(`${store}/a.md`) ?? [])).toEqual([withRule[where]['a.md']]);
@@ -391,14 +398,14 @@ describe('a fact that several projects have', () => {
     for (const name of ['x', 'y']) other(w, `~/${name}`, { 'a.md': topic('a', `${FACT}\n\n**Why:** it is noise.`) });
     await promote(w, requestFor(w));
     expect(w.read('~/.claude/CLAUDE.md')).toContain('**Why:** it is noise.');
-    expect(catalogOf(w.look().setup)).toEqual([]);
+    expect(listAllStores(w.look().setup)).toEqual([]);
   });
 
   test('a copy that says more is archived if the user gives it up, unless it has gained text since', async () => {
     const w = world({ 'M/a.md': topic('a', FACT) });
     const file = `${other(w, '~/x', withRule['a paragraph'])}/a.md`;
     const request = requestFor(w);
-    const givenUp = fullerCopies(withExternalStores(w), request);
+    const givenUp = copiesWithExtraText(withExternalStores(w), request);
     await promote(w, { ...request, givenUp });
     expect(w.read(file)).toBeUndefined();
     await w.undo();

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { catalogOf } from '../../../src/core/features/projects/catalog';
+import { listAllStores } from '../../../src/core/features/projects/catalog';
 import { search } from '../../../src/core/features/search/search';
-import { fillSearchCache, itemsOn } from '../../../src/core/features/search/search-cache';
-import { projectName } from '../../../src/core/loading/project';
+import { cachedSearchItems, fillSearchCache } from '../../../src/core/features/search/search-cache';
+import { projectFolderName } from '../../../src/core/loading/project';
 import { topic, world } from '../../support/world';
 
 async function library() {
@@ -23,14 +23,17 @@ async function library() {
     '~/blog/CLAUDE.md': '- Posts need a slug\n',
   });
   w.write({
-    [`~/.claude/projects/${projectName(w.at('~/blog'))}/memory/p.md`]: topic('p', 'Call get_user_name before a deploy'),
+    [`~/.claude/projects/${projectFolderName(w.at('~/blog'))}/memory/p.md`]: topic(
+      'p',
+      'Call get_user_name before a deploy',
+    ),
   });
   await w.prune('M/old.md');
   const searchCache = new Map();
   const find = (text, limit = 10) => {
     const snapshot = w.look();
-    Array.from(fillSearchCache(snapshot, catalogOf(snapshot.setup), searchCache));
-    return search(w.context.machine, itemsOn(searchCache), text, limit);
+    Array.from(fillSearchCache(snapshot, listAllStores(snapshot.setup), searchCache));
+    return search(w.context.machine, cachedSearchItems(searchCache), text, limit);
   };
   return { w, find, searchCache };
 }

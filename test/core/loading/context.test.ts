@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { loadContext, memoryDirOf } from '../../../src/core/loading/context';
 import { describeTrigger, loadOnRead } from '../../../src/core/loading/on-demand';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
-import { findStart } from '../../../src/host/machine/start';
+import { findStartLocation } from '../../../src/host/machine/start';
 import { gitFolder } from '../../support/files';
 import { memoryMachine } from '../../support/memory-machine';
 import { world } from '../../support/world';
@@ -100,7 +100,7 @@ test('lists nested files and scoped rules with their triggers, but not dependenc
     'dist/CLAUDE.md': 'x',
     'node_modules/dep/CLAUDE.md': 'x',
   });
-  const { onDemand, setup } = w.look(await findStart(w.context.machine, w.repo));
+  const { onDemand, setup } = w.look(await findStartLocation(w.context.machine, w.repo));
   expect(onDemand.map(({ file, trigger }) => [setup.label(file.path), describeTrigger(trigger, setup)])).toEqual([
     ['pkg/.claude/rules/deep/css.md', '*.css in pkg/'],
     ['web (old)/CLAUDE.md', 'a file in web (old)/'],

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { withoutStatements } from '../../../src/core/model/removal';
-import { structureOf } from '../../../src/core/model/statements';
+import { parseStatementTree } from '../../../src/core/model/statements';
 
-const textsOf = (source) => structureOf(source, 0).statements.map(({ from, to }) => source.slice(from, to));
+const textsOf = (source) => parseStatementTree(source, 0).statements.map(({ from, to }) => source.slice(from, to));
 
 test.for([
   ['One. Two! Three?', ['One.', 'Two!', 'Three?']],
@@ -65,7 +65,7 @@ describe.for([
     ['takes a definition with its title', '- a\n- [OLD][r]\n\n[r]: https://a.example\n  "The title"\n', '- a\n'],
     ['takes a definition that only it used', '- a\n- [OLD][r]\n\n[r]: https://a.example\n', '- a\n'],
   ])('%s', ([, before, after]) => {
-    const structure = structureOf(saved(before), 0);
+    const structure = parseStatementTree(saved(before), 0);
     const picked = structure.statements.filter(({ from, to }) => structure.source.slice(from, to).includes('OLD'));
     const spans = picked.map(({ labelEnd, to }) => ({ from: labelEnd, to }));
     expect(withoutStatements(structure, spans)).toBe(saved(after));

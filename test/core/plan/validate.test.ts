@@ -1,6 +1,6 @@
 // The validation by itself, with drafts that no operation would make.
 import { expect, test } from 'vitest';
-import { ABSENT, contentAt, textContent } from '../../../src/core/plan/plan';
+import { contentAt, NO_FILE, textContent } from '../../../src/core/plan/plan';
 import { validatePlan } from '../../../src/core/plan/validate';
 import { world } from '../../support/world';
 
@@ -10,7 +10,7 @@ function validated(files, after, intentFor = () => ({})) {
     path: w.at(name),
     role: 'source',
     before: contentAt(w.context.machine, w.at(name)),
-    after: text === undefined ? ABSENT : textContent(text),
+    after: text === undefined ? NO_FILE : textContent(text),
   }));
   return validatePlan(w.look(), { title: 'Edit', summary: 'Edited.', changes, intent: intentFor(w) });
 }

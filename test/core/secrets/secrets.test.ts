@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findSecrets, masked, withoutSecrets } from '../../../src/core/secrets/secrets';
+import { findSecrets, maskSecrets, maskSecretsDeep } from '../../../src/core/secrets/secrets';
 import { armoured, base64, base64Url, capitals, digits, drawn, hex, uuid } from '../../support/credentials';
 
 const foundIn = (text) => findSecrets(text).map(({ from, to }) => text.slice(from, to));
@@ -261,8 +261,8 @@ test('what only speaks of credentials, or looks like one, is left alone', () => 
 test('a value is masked wherever it is repeated, also encoded for an address', () => {
   const value = 'k7Qm/2xVb9+Lp';
   const text = `Try -x${value} first.\n\n\npassword: ${value}, so ${value}\n\n\n?q=${encodeURIComponent(value)}`;
-  expect(masked(text)).toBe('Try -x•••••••• first.\n\n\npassword: ••••••••, so ••••••••\n\n\n?q=••••••••');
-  expect(withoutSecrets([`Try ${value}`, { line: `password: ${value}` }])).toEqual([
+  expect(maskSecrets(text)).toBe('Try -x•••••••• first.\n\n\npassword: ••••••••, so ••••••••\n\n\n?q=••••••••');
+  expect(maskSecretsDeep([`Try ${value}`, { line: `password: ${value}` }])).toEqual([
     'Try ••••••••',
     { line: 'password: ••••••••' },
   ]);

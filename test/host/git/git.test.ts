@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findGit } from '../../../src/host/disk/programs';
-import { GitFailure, gitIn, piecesOf } from '../../../src/host/git/git';
-import { thisMachine } from '../../../src/host/machine/machine';
+import { createGitRunner, GitFailure, splitGitOutput } from '../../../src/host/git/git';
+import { createRealMachine } from '../../../src/host/machine/machine';
 import { project } from '../../core/checks/support';
 import { memoryMachine } from '../../support/memory-machine';
 import { topic } from '../../support/world';
@@ -45,7 +45,7 @@ test.for([
 test("git isn't run where a .git file leads to a share", async () => {
   const env = { MEMORY_LENS_GIT: process.execPath };
   const windows = memoryMachine({ 'C:/shop/.git': 'gitdir: //far/share/repo' }, { platform: 'win32', env });
-  const asked = piecesOf(gitIn('C:\\shop', windows, undefined), ['status']);
+  const asked = splitGitOutput(createGitRunner('C:\\shop', windows, undefined), ['status']);
   await expect(asked).rejects.toThrow(GitFailure);
   await expect(asked).rejects.toThrow('on the network host far');
 });
@@ -68,7 +68,7 @@ describe('whether a file is tracked', () => {
     const p = project({ 'new.md': 'x' }, [committed]);
     p.write({ '/bin/own-git': `#!/bin/sh\necho call >> '${p.at('/calls')}'\nexec git "$@"\n` });
     fs.chmodSync(p.at('/bin/own-git'), 0o755);
-    const machine = thisMachine({ ...p.env, MEMORY_LENS_GIT: p.at('/bin/own-git') }, p.env.HOME);
+    const machine = createRealMachine({ ...p.env, MEMORY_LENS_GIT: p.at('/bin/own-git') }, p.env.HOME);
     const ask = () => ['CLAUDE.local.md', 'new.md', 'a.md'].map((name) => machine.isTracked(p.at(name)));
     expect([ask(), p.read('/calls')]).toEqual([[true, false, false], 'call\n']);
     p.git('add', 'new.md');
@@ -80,7 +80,7 @@ describe('whether a file is tracked', () => {
     expect(
       answers(
         p,
-        thisMachine(p.env, p.env.HOME, () => false),
+        createRealMachine(p.env, p.env.HOME, () => false),
       ),
     ).toEqual([...Array(4).fill(undefined), false]);
   });

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { scopesOf } from '../../../src/core/features/history/scopes';
+import { historyScopesOf } from '../../../src/core/features/history/scopes';
 import { Refusal } from '../../../src/core/plan/plan';
-import { takeVersions } from '../../../src/host/writing/history';
+import { recordChangedVersions } from '../../../src/host/writing/history';
 import { trimHistory } from '../../../src/host/writing/trim-history';
 import { readFiles } from '../../support/files';
 import { makeWorld, topic, world } from '../../support/world';
@@ -48,7 +48,7 @@ test.for(Object.entries(DAMAGE))(
         await w.undo();
         await w.undo();
         expect([name, w.files()]).toEqual([name, before]);
-        for (const scope of scopesOf(w.look())) takeVersions(w.context, scope);
+        for (const scope of historyScopesOf(w.look())) recordChangedVersions(w.context, scope);
         await trimHistory(w.context);
 
         const refusal = await w.undo().then(

@@ -1,10 +1,10 @@
 // A state folder as version 0.4.0 wrote it, spelled out here so that no change to the writer can change it.
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { keptIds } from '../../../src/core/checks/shared/kept';
-import { changesOf } from '../../../src/core/features/history/changes';
-import { versionsOf } from '../../../src/core/features/history/versions';
-import { archiveEntries } from '../../../src/core/model/archived-entries';
+import { keptFindingIds } from '../../../src/core/checks/shared/kept';
+import { unseenChangesOf } from '../../../src/core/features/history/changes';
+import { fileVersionsOf } from '../../../src/core/features/history/versions';
+import { readArchiveEntries } from '../../../src/core/model/archived-entries';
 import { world } from '../../support/world';
 
 const sha = (text) => createHash('sha256').update(text).digest('hex');
@@ -75,10 +75,12 @@ function oldWorld() {
 
 test('its history, unseen changes, archive and kept findings are read', () => {
   const w = oldWorld();
-  expect(versionsOf(w.look(), w.at('M/c.md')).map(({ object }) => object)).toEqual(['b1', 'b2', 'b3', 'b3'].map(sha));
-  expect(changesOf(w.look())).toMatchObject([{ path: w.at('M/e.md'), versions: [{ was: sha('saved') }] }]);
-  expect(archiveEntries(w.context.machine).map(({ origin }) => origin.title)).toEqual(['A']);
-  expect([...keptIds(w.context.machine)]).toEqual(['0123456789abcdef']);
+  expect(fileVersionsOf(w.look(), w.at('M/c.md')).map(({ object }) => object)).toEqual(
+    ['b1', 'b2', 'b3', 'b3'].map(sha),
+  );
+  expect(unseenChangesOf(w.look())).toMatchObject([{ path: w.at('M/e.md'), versions: [{ was: sha('saved') }] }]);
+  expect(readArchiveEntries(w.context.machine).map(({ origin }) => origin.title)).toEqual(['A']);
+  expect([...keptFindingIds(w.context.machine)]).toEqual(['0123456789abcdef']);
 });
 
 test('its edits are undone and redone', async () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { cacheOn } from '../../../src/host/state/cache';
+import { createDiskCache } from '../../../src/host/state/cache';
 import { readTranscripts } from '../../../src/host/transcripts/transcripts';
 import { noise } from '../../support/noise';
 import { world } from '../../support/world';
@@ -27,7 +27,7 @@ const junk = fc.oneof(
 
 test('damaged rows of a transcript cost no whole one, wherever a read of it ends', async () => {
   const w = world({ [TRANSCRIPT]: '' });
-  const checkOptions = { cache: cacheOn(w.context), signal: undefined, mayRunGit: false, progress: () => {} };
+  const checkOptions = { cache: createDiskCache(w.context), signal: undefined, mayRunGit: false, progress: () => {} };
   const rows = [
     ...fc.sample(junk, { seed: Number(process.env.SEED ?? 1), numRuns: 500 }),
     `${'['.repeat(1_000_000)}"tool_use", "x.md"`,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { planRemoveHandoff, planSetUpHandoff } from '../../../src/core/features/handoff/handoff';
 import { problemWithSettings } from '../../../src/core/loading/settings';
-import { findNode, updateHandoff } from '../../../src/host/writing/handoff';
+import { findNodeExecutable, updateHandoffScript } from '../../../src/host/writing/handoff';
 import { CLI, world } from '../../support/world';
 
 const SETTINGS = '~/.claude/settings.json';
@@ -131,7 +131,8 @@ test.for([
 test('set-up says when node is missing or too old', async () => {
   const w = world({ '/old/node': '#!/bin/sh\necho v16.1.0\n' });
   fs.chmodSync(w.at('/old/node'), 0o755);
-  const find = (...folders) => findNode({ ...w.context.machine, env: { PATH: folders.join(path.delimiter) } });
+  const find = (...folders) =>
+    findNodeExecutable({ ...w.context.machine, env: { PATH: folders.join(path.delimiter) } });
   await expect(find(w.at('/none'))).rejects.toThrow('need Node.js 20 or later, and node is not on the PATH');
   await expect(find(w.at('/old'))).rejects.toThrow('the PATH has only v16.1.0');
   expect(await find(w.at('/old'), path.dirname(process.execPath))).toBe(process.execPath);
@@ -143,6 +144,6 @@ test.for([
 ])('the copy of version %s is replaced by an update: %s', async ([version, isReplaced]) => {
   const w = world();
   await setUp(w, { script: Buffer.from(`#!\n// memory-lens ${version}\n`) });
-  updateHandoff(w.context, CLI);
+  updateHandoffScript(w.context, CLI);
   expect(w.read('/state/bin/memory-lens.cjs') === fs.readFileSync(CLI, 'utf8')).toBe(isReplaced);
 });

@@ -1,23 +1,23 @@
 // A file's versions through time, links, renames and moves, and what Delete for Good does with them.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DAY } from '../../../src/core/base/words';
-import { parseRef } from '../../../src/core/edits/entry-ref';
-import { planMove } from '../../../src/core/edits/move/move';
-import { planAdopt } from '../../../src/core/edits/move/whole-store';
+import { DAY_MS } from '../../../src/core/base/words';
+import { parseEntryRef } from '../../../src/core/edits/entry-ref';
+import { planMoveEntries } from '../../../src/core/edits/move/move';
+import { planAdoptStore } from '../../../src/core/edits/move/whole-store';
 import { planPrune } from '../../../src/core/edits/prune/prune';
-import { planRename } from '../../../src/core/edits/topics/rename';
-import { tracesOfEntries } from '../../../src/core/features/archive/traces';
-import { changesOf } from '../../../src/core/features/history/changes';
-import { planRestoreVersions, planRevert } from '../../../src/core/features/history/restore';
-import { scopesOf } from '../../../src/core/features/history/scopes';
-import { describeVersion, versionsOf } from '../../../src/core/features/history/versions';
-import { archiveEntries, archiveFiles } from '../../../src/core/model/archived-entries';
+import { planRenameTopic } from '../../../src/core/edits/topics/rename';
+import { permanentDeletionOfEntries } from '../../../src/core/features/archive/traces';
+import { unseenChangesOf } from '../../../src/core/features/history/changes';
+import { planRestoreVersions, planRevertChanges } from '../../../src/core/features/history/restore';
+import { historyScopesOf } from '../../../src/core/features/history/scopes';
+import { describeVersion, fileVersionsOf } from '../../../src/core/features/history/versions';
+import { archiveFiles, readArchiveEntries } from '../../../src/core/model/archived-entries';
 import { textContent } from '../../../src/core/plan/plan';
-import { keepBytes } from '../../../src/host/state/objects';
+import { saveContentByHash } from '../../../src/host/state/objects';
 import { applyPlan, planJournalUndo } from '../../../src/host/writing/apply';
-import { claimVersions, markSeen, takeVersions } from '../../../src/host/writing/history';
-import { consequencesOf, purge } from '../../../src/host/writing/purge';
+import { markVersionsSeen, recordChangedVersions, recordOwnVersions } from '../../../src/host/writing/history';
+import { previewPurge, purgeFromStateFolder } from '../../../src/host/writing/purge';
 import { trimHistory } from '../../../src/host/writing/trim-history';
 import { readFiles } from '../../support/files';
 import { topic, world } from '../../support/world';
@@ -29,10 +29,10 @@ function watched(files) {
   const w = world(files);
   const externalStores = [{ dir: w.at(OTHER), name: 'old', remark: undefined, projects: [w.at('/old')] }];
   const now = () => w.look({ folder: w.repo, folders: [], externalStores } as never);
-  const on = (days) => ({ ...w.context, machine: { ...w.context.machine, now: () => Date.now() + days * DAY } });
-  const look = (days = 0) => scopesOf(now(), true).flatMap((scope) => takeVersions(on(days), scope));
-  const versions = (name) => versionsOf(now(), w.at(name));
-  const context = { ...w.context, scopes: () => scopesOf(now(), true) };
+  const on = (days) => ({ ...w.context, machine: { ...w.context.machine, now: () => Date.now() + days * DAY_MS } });
+  const look = (days = 0) => historyScopesOf(now(), true).flatMap((scope) => recordChangedVersions(on(days), scope));
+  const versions = (name) => fileVersionsOf(now(), w.at(name));
+  const context = { ...w.context, scopes: () => historyScopesOf(now(), true) };
   return {
     ...w,
     now,
@@ -46,7 +46,7 @@ function watched(files) {
       applyPlan(
         context,
         w.repo,
-        () => plan(now(), ...names.map((name) => parseRef(now(), w.at(name)))),
+        () => plan(now(), ...names.map((name) => parseEntryRef(now(), w.at(name)))),
         () => true,
       ),
     state: () => JSON.stringify(readFiles(w.at('/state'))),
@@ -57,7 +57,7 @@ const prune = (w, ...names) => w.run((now, ...refs) => planPrune(now, refs), ...
 test("a version's 90 days count from when it was replaced", async () => {
   const w = watched({});
   for (const days of [-120, -110, -100, 0]) w.save({ 'M/a.md': `day ${days}` }, days);
-  markSeen(w.context, w.versions('M/a.md').slice(-1));
+  markVersionsSeen(w.context, w.versions('M/a.md').slice(-1));
   await trimHistory(w.on(89));
   expect(w.texts('M/a.md')).toEqual(['day -100', 'day 0']);
   await trimHistory(w.on(91));
@@ -67,7 +67,7 @@ test("a version's 90 days count from when it was replaced", async () => {
 test('a copy that no record names expires, and those of the journal stay', async () => {
   const w = watched({ 'M/a.md': 'pruned' });
   await prune(w, 'M/a.md');
-  keepBytes(w.context, Buffer.from('left by a kill'));
+  saveContentByHash(w.context, Buffer.from('left by a kill'));
   await trimHistory(w.on(89));
   expect(w.state()).toContain('left by a kill');
   await trimHistory(w.on(91));
@@ -114,8 +114,8 @@ test("saving a file leaves Claude's unseen change on the list, and Revert keeps 
   w.save({ 'M/a.md': 'Claude\n\ntwo\n\nthree\n' });
   const saved = 'Claude\n\ntwo\n\nmine\n';
   w.save({ 'M/a.md': saved });
-  claimVersions(w.context, scopesOf(w.now()), 'user', new Map([[w.at('M/a.md'), textContent(saved)]]));
-  await w.run((now) => planRevert(now, changesOf(now)));
+  recordOwnVersions(w.context, historyScopesOf(w.now()), 'user', new Map([[w.at('M/a.md'), textContent(saved)]]));
+  await w.run((now) => planRevertChanges(now, unseenChangesOf(now)));
   expect(w.read('M/a.md')).toBe('one\n\ntwo\n\nmine\n');
 });
 
@@ -151,7 +151,7 @@ describe('history follows', () => {
     fs.unlinkSync(w.at('M/.'));
     fs.renameSync(w.at('/dotfiles'), w.at('M/.'));
     w.look();
-    expect([w.texts('M/a.md'), changesOf(w.now()).map(({ title }) => title)]).toEqual([
+    expect([w.texts('M/a.md'), unseenChangesOf(w.now()).map(({ title }) => title)]).toEqual([
       ['one', 'two'],
       ['a', 'b'],
     ]);
@@ -159,7 +159,7 @@ describe('history follows', () => {
 });
 
 const SECOND = 'The walrus deploys from main, after the tests and before lunch. See [[a]] and [[b]].';
-const rename = (w, from, to) => w.run((now, ref) => planRename(now, ref, to), from);
+const rename = (w, from, to) => w.run((now, ref) => planRenameTopic(now, ref, to), from);
 const WAYS = {
   'a rename that changes the body': { from: 'M', to: 'M/c.md', move: (w) => rename(w, 'M/a.md', 'c.md') },
   'two renames and an undo': {
@@ -182,13 +182,13 @@ const WAYS = {
   'a move between stores': {
     from: OTHER,
     to: 'M/a.md',
-    move: (w) => w.run((now, ref) => planMove(now, [ref], w.at('M/.')), `${OTHER}/a.md`),
+    move: (w) => w.run((now, ref) => planMoveEntries(now, [ref], w.at('M/.')), `${OTHER}/a.md`),
   },
   'an Adopt that finds its name taken': {
     from: OTHER,
     to: 'M/a-2.md',
     more: { 'M/a.md': topic('a', 'Another'), 'M/MEMORY.md': '- [Another](a.md)\n' },
-    move: (w) => w.run((now) => planAdopt(now, w.at(OTHER))),
+    move: (w) => w.run((now) => planAdoptStore(now, w.at(OTHER))),
   },
 };
 
@@ -221,8 +221,8 @@ describe.for(Object.entries(WAYS))('after %s', ([, { from, to, move, ...way }]) 
   test("Delete for Good removes them, and not its neighbour's", async () => {
     const w = await moved();
     await prune(w, to);
-    const own = archiveEntries(w.context.machine).filter(({ origin }) => origin.kind === 'topic');
-    await purge(w.context, tracesOfEntries(w.context.machine, [own[0].file]));
+    const own = readArchiveEntries(w.context.machine).filter(({ origin }) => origin.kind === 'topic');
+    await purgeFromStateFolder(w.context, permanentDeletionOfEntries(w.context.machine, [own[0].file]));
     expect(w.state()).not.toMatch(/walrus|narwhal/);
     expect(w.texts(w.read('M/b.md') ? 'M/b.md' : `${from}/b.md`)[0]).toBe(topic('b', 'First b'));
   });
@@ -235,7 +235,7 @@ test('Delete for Good leaves the versions of the topic that had the name before'
   await rename(w, 'M/a.md', 'c.md');
   w.save({ 'M/a.md': 'walrus' });
   await prune(w, 'M/a.md');
-  await purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
+  await purgeFromStateFolder(w.context, permanentDeletionOfEntries(w.context.machine, archiveFiles(w.context.machine)));
   expect(w.state()).not.toContain('walrus');
   expect(w.texts('M/c.md').slice(0, 2)).toEqual(['old one', 'old two']);
 });
@@ -247,11 +247,11 @@ test('Delete for Good of one archived copy leaves and names the other copies, wi
   w.look();
   await prune(w, ...names);
   const { machine } = w.context;
-  const { file } = archiveEntries(machine).find(({ origin }) => origin.path === w.at('M/a.md'));
-  const traces = tracesOfEntries(machine, [file]);
-  const { keepers, losers } = await consequencesOf(machine, traces);
+  const { file } = readArchiveEntries(machine).find(({ origin }) => origin.path === w.at('M/a.md'));
+  const traces = permanentDeletionOfEntries(machine, [file]);
+  const { keepers, losers } = await previewPurge(machine, traces);
   expect([losers, keepers.filter((name) => name.startsWith('the archived')).length]).toEqual([[], 2]);
-  await purge(w.context, traces);
+  await purgeFromStateFolder(w.context, traces);
   expect(archiveFiles(machine).map((one) => fs.readFileSync(one, 'utf8'))).toEqual([copy, copy]);
   expect(names.map(w.texts)).toEqual([[], [copy, null], [copy, null]]);
 });

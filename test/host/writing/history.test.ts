@@ -2,18 +2,23 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { DAY } from '../../../src/core/base/words';
-import { planIndexText } from '../../../src/core/edits/topics/change-topic';
-import { planRename } from '../../../src/core/edits/topics/rename';
-import { tracesOfEntries, tracesOfSecrets } from '../../../src/core/features/archive/traces';
-import { changesOf } from '../../../src/core/features/history/changes';
-import { planRestoreVersions, planRevert } from '../../../src/core/features/history/restore';
-import { scopesOf } from '../../../src/core/features/history/scopes';
-import { versionsOf } from '../../../src/core/features/history/versions';
-import { archiveEntries, archiveFiles } from '../../../src/core/model/archived-entries';
+import { DAY_MS } from '../../../src/core/base/words';
+import { planEditIndexText } from '../../../src/core/edits/topics/change-topic';
+import { planRenameTopic } from '../../../src/core/edits/topics/rename';
+import { permanentDeletionOfEntries, permanentDeletionOfSecrets } from '../../../src/core/features/archive/traces';
+import { unseenChangesOf } from '../../../src/core/features/history/changes';
+import { planRestoreVersions, planRevertChanges } from '../../../src/core/features/history/restore';
+import { historyScopesOf } from '../../../src/core/features/history/scopes';
+import { fileVersionsOf } from '../../../src/core/features/history/versions';
+import { archiveFiles, readArchiveEntries } from '../../../src/core/model/archived-entries';
 import { textContent } from '../../../src/core/plan/plan';
-import { claimVersions, markSeen, setHistoryOn, takeVersions } from '../../../src/host/writing/history';
-import { consequencesOf, purge } from '../../../src/host/writing/purge';
+import {
+  markVersionsSeen,
+  recordChangedVersions,
+  recordOwnVersions,
+  setHistoryOn,
+} from '../../../src/host/writing/history';
+import { previewPurge, purgeFromStateFolder } from '../../../src/host/writing/purge';
 import { trimHistory } from '../../../src/host/writing/trim-history';
 import { readFiles } from '../../support/files';
 import { forAllMachines, pick } from '../../support/generated';
@@ -27,8 +32,9 @@ const FILES = {
   'CLAUDE.local.md': 'local',
 };
 
-const look = (w, context = w.context) => scopesOf(w.look()).forEach((scope) => takeVersions(context, scope));
-const changes = (w) => (look(w), changesOf(w.look()));
+const look = (w, context = w.context) =>
+  historyScopesOf(w.look()).forEach((scope) => recordChangedVersions(context, scope));
+const changes = (w) => (look(w), unseenChangesOf(w.look()));
 const listed = (w) =>
   changes(w)
     .map(({ kind, title }) => `${kind} ${title}`)
@@ -36,14 +42,14 @@ const listed = (w) =>
 const revert = (w, ...titles) =>
   w.apply(
     (now) =>
-      planRevert(
+      planRevertChanges(
         now,
         changes(w).filter(({ title }) => titles.length === 0 || titles.includes(title)),
       ),
     { yes: true },
   );
 const texts = (w, name) =>
-  versionsOf(w.look(), w.at(name)).map(
+  fileVersionsOf(w.look(), w.at(name)).map(
     ({ object }) => object && w.read(`/state/objects/${object.slice(0, 2)}/${object.slice(2)}`),
   );
 
@@ -82,7 +88,7 @@ describe('changes since the user last looked', () => {
     await w.prune('M/c.md');
     w.write({ 'M/b.md': 'saved' });
     look(w);
-    claimVersions(w.context, scopesOf(w.look()), 'user', new Map([[w.at('M/b.md'), textContent('saved')]]));
+    recordOwnVersions(w.context, historyScopesOf(w.look()), 'user', new Map([[w.at('M/b.md'), textContent('saved')]]));
     expect(listed(w)).toEqual([]);
     w.write({ 'M/new.md': 'new', 'CLAUDE.local.md': 'other', '~/.claude/CLAUDE.md': 'global' });
     fs.rmSync(w.at('M/a.md'));
@@ -92,7 +98,7 @@ describe('changes since the user last looked', () => {
   test('outlast an edit of ours to the same file, which Revert then keeps', async () => {
     const w = watched();
     w.write({ 'M/MEMORY.md': FILES['M/MEMORY.md'].replace('- note\r\n', '') });
-    await w.edit('M/a.md', (now, [ref]) => planIndexText(now, ref, 'mine'));
+    await w.edit('M/a.md', (now, [ref]) => planEditIndexText(now, ref, 'mine'));
     expect(listed(w)).toEqual(['edited MEMORY.md']);
     await revert(w);
     expect(w.read('M/MEMORY.md')).toBe(FILES['M/MEMORY.md'].replace('— a', '— mine'));
@@ -104,7 +110,7 @@ describe('changes since the user last looked', () => {
     const [{ versions }] = changes(w);
     w.write({ 'M/b.md': '3' });
     look(w);
-    markSeen(w.context, versions);
+    markVersionsSeen(w.context, versions);
     expect(changes(w).map(({ base }) => base.object)).toEqual([versions[0].object]);
     w.write({ 'M/b.md': '2' });
     expect(listed(w)).toEqual([]);
@@ -181,7 +187,7 @@ test('any version can be restored, and that is undone like any edit', async () =
     w.write({ 'M/b.md': text });
     look(w);
   }
-  const versions = versionsOf(w.look(), w.at('M/b.md'));
+  const versions = fileVersionsOf(w.look(), w.at('M/b.md'));
   await w.apply((now) => planRestoreVersions(now, [{ versions, version: versions[0] }]));
   expect(texts(w, 'M/b.md')).toEqual(['b', '2', '3', 'b']);
   await w.undo();
@@ -210,12 +216,12 @@ describe('the limits', () => {
     fs.rmSync(w.at('M/a.md'));
     w.write({ 'M/MEMORY.md': '- note\n' });
     await w.prune('M/c.md');
-    markSeen(
+    markVersionsSeen(
       w.context,
       changes(w).flatMap(({ versions }) => versions.at(-1)),
     );
     await trimHistory(
-      { ...w.context, machine: { ...w.context.machine, now: () => Date.now() + limits.after * DAY } },
+      { ...w.context, machine: { ...w.context.machine, now: () => Date.now() + limits.after * DAY_MS } },
       { days: 90, bytes: limits.bytes },
     );
     return w;
@@ -226,7 +232,7 @@ describe('the limits', () => {
     expect([texts(w, 'M/b.md'), texts(w, 'M/a.md'), listed(w)]).toEqual([['4444'], [FILES['M/a.md'], null], []]);
     expect(JSON.stringify(readFiles(w.at('/state/objects')))).not.toContain('"333"');
     await w.undo();
-    const versions = versionsOf(w.look(), w.at('M/a.md'));
+    const versions = fileVersionsOf(w.look(), w.at('M/a.md'));
     await w.apply((now) => planRestoreVersions(now, [{ versions, version: versions[0] }]));
     expect([w.read('M/c.md'), w.read('M/MEMORY.md')]).toEqual(['c', expect.stringContaining('- [A](a.md) — a')]);
   });
@@ -269,7 +275,7 @@ describe('damage', () => {
 
   test('to one content is named, and the others come back', async () => {
     const w = watched();
-    const [{ object }] = versionsOf(w.look(), w.at('M/b.md'));
+    const [{ object }] = fileVersionsOf(w.look(), w.at('M/b.md'));
     w.write({ [`/state/objects/${object.slice(0, 2)}/${object.slice(2)}`]: '', 'M/b.md': '2', 'M/c.md': '2' });
     await expect(revert(w, 'B')).rejects.toThrow('b.md is damaged or no longer kept');
     await revert(w, 'C');
@@ -294,7 +300,7 @@ test.for([
   fs.rmSync(w.at(`M/${name}`));
   w.write({ 'M/MEMORY.md': '- note\n' });
   look(w);
-  const versions = versionsOf(w.look(), w.at(`M/${name}`));
+  const versions = fileVersionsOf(w.look(), w.at(`M/${name}`));
   await w.apply((now) => planRestoreVersions(now, [{ versions, version: versions[0] }]));
   expect(w.read('M/MEMORY.md')).toBe(`${line}- note\n`);
 });
@@ -313,12 +319,12 @@ describe('Delete for Good', () => {
     await w.prune('CLAUDE.md:1');
     await w.prune('M/b.md');
     await w.prune('M/a.md');
-    const traces = tracesOfEntries(
+    const traces = permanentDeletionOfEntries(
       w.context.machine,
       archiveFiles(w.context.machine).filter((file) => file.includes('walrus')),
     );
-    expect((await consequencesOf(w.context.machine, traces)).undos).toEqual(['Prune "Walrus"', 'Prune "B"']);
-    await purge(w.context, traces);
+    expect((await previewPurge(w.context.machine, traces)).undos).toEqual(['Prune "Walrus"', 'Prune "B"']);
+    await purgeFromStateFolder(w.context, traces);
     expect(state(w)).not.toMatch(/walrus/i);
     expect([texts(w, 'M/MEMORY.md')[0], texts(w, 'M/b.md'), listed(w)]).toEqual(['- [B](b.md)\n', ['b', null], []]);
     expect((await w.undo()).plan.title).toBe('Undo Prune "x"');
@@ -332,7 +338,7 @@ describe('Delete for Good', () => {
       'M/b.md': { base64: Buffer.from(`é ${secret}`, 'latin1').toString('base64') },
     });
     await w.prune(['M/a.md', 'M/b.md']);
-    await purge(w.context, tracesOfSecrets([secret]));
+    await purgeFromStateFolder(w.context, permanentDeletionOfSecrets([secret]));
     const all = Object.values(readFiles(w.at('/state'))).map((one) =>
       one?.base64 ? Buffer.from(one.base64, 'base64').toString('latin1') : one,
     );
@@ -342,7 +348,8 @@ describe('Delete for Good', () => {
     expect([w.read('M/a.md'), w.archive()]).toEqual(['Café password: REDACTED', {}]);
   });
 
-  const forGood = (w) => purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
+  const forGood = (w) =>
+    purgeFromStateFolder(w.context, permanentDeletionOfEntries(w.context.machine, archiveFiles(w.context.machine)));
 
   test('leaves the versions of another file that still holds the text, so that Revert loses nothing', async () => {
     const body = 'Deploy only from main after staging.';
@@ -390,7 +397,7 @@ describe('Delete for Good', () => {
   test.for([
     ['on disk', (w) => (onDisk(w), look(w))],
     ['on disk, unseen by history', onDisk],
-    ['by Rename', (w) => w.edit('M/a.md', (now, [ref]) => planRename(now, ref, 'b.md'))],
+    ['by Rename', (w) => w.edit('M/a.md', (now, [ref]) => planRenameTopic(now, ref, 'b.md'))],
   ] as const)('removes the versions and the line of a topic from before it was renamed %s', async ([, rename]) => {
     const w = watched({ 'M/MEMORY.md': '- [A](a.md) — narwhal\n- note\n', 'M/a.md': topic('a', 'walrus one') });
     w.write({ 'M/MEMORY.md': '- note\n', 'M/a.md': topic('a', 'walrus two') });
@@ -419,15 +426,18 @@ describe('Delete for Good', () => {
   test('removes a secret from the name of an archived entry, which stays', async () => {
     const w = watched({ 'M/MEMORY.md': '- the door is hT7qLm29xKd4\n' });
     await w.prune('M/MEMORY.md:1');
-    await purge(w.context, tracesOfSecrets(['hT7qLm29xKd4']));
+    await purgeFromStateFolder(w.context, permanentDeletionOfSecrets(['hT7qLm29xKd4']));
     expect(state(w)).not.toMatch(/hT7qLm29xKd4/i);
-    expect(archiveEntries(w.context.machine).map(({ origin }) => origin.title)).toEqual(['the door is REDACTED']);
+    expect(readArchiveEntries(w.context.machine).map(({ origin }) => origin.title)).toEqual(['the door is REDACTED']);
   });
 
   test('takes a short note for a copy only where it has a line to itself', async () => {
     const w = watched({ 'M/MEMORY.md': '- tabs\n- x\n', 'M/a.md': 'Use - tabs here' });
     await w.prune('M/MEMORY.md:1');
-    await purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
+    await purgeFromStateFolder(
+      w.context,
+      permanentDeletionOfEntries(w.context.machine, archiveFiles(w.context.machine)),
+    );
     expect([texts(w, 'M/MEMORY.md'), texts(w, 'M/a.md')]).toEqual([['- x\n'], ['Use - tabs here']]);
   });
 });

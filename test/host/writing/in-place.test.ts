@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { recoverInterrupted } from '../../../src/host/writing/recover';
+import { recoverPendingPlanWithLock } from '../../../src/host/writing/recover';
 import { topic, world } from '../../support/world';
 
 const INDEX = '- [A](a.md)\n- [B](b.md)\n';
@@ -58,7 +58,7 @@ describe('a file with hard links', () => {
     const w = linked();
     const before = w.files();
     await expect(EDITS[how](w, breaking(short, dies))).rejects.toThrow();
-    await recoverInterrupted(w.context);
+    await recoverPendingPlanWithLock(w.context);
     expect(w.files()).toEqual(before);
   });
 });

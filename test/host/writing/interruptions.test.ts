@@ -1,7 +1,7 @@
 // Each test runs a plan once for every write that it makes, with something going wrong at that write.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { recoverInterrupted } from '../../../src/host/writing/recover';
+import { recoverPendingPlanWithLock } from '../../../src/host/writing/recover';
 import { makeWorld, topic, world } from '../../support/world';
 
 const files = {
@@ -67,7 +67,7 @@ describe.for(Object.entries(edits))('%s', ([, { prepare, run }]) => {
       });
       await run(w, dying).catch(() => {});
       expect([w.read('M/a.md'), w.read('CLAUDE.local.md')].join()).toContain('Fact A');
-      await recoverInterrupted(w.context);
+      await recoverPendingPlanWithLock(w.context);
       expect(whole).toContainEqual(onlyFiles(texts(w)));
       if (w.read('M/a.md') === undefined) await w.undo();
       expect(Object.keys(files).map(w.read)).toEqual(Object.values(files));
@@ -104,7 +104,7 @@ describe.for(Object.entries(edits))('%s', ([, { prepare, run }]) => {
         if (name !== 'rmSync') throw failure('EACCES');
       });
       await run(w, failing).catch((error) => expect(error.message).toContain('permission is denied'));
-      await recoverInterrupted(w.context);
+      await recoverPendingPlanWithLock(w.context);
       expect(whole).toContainEqual(onlyFiles(texts(w)));
       return failed;
     });
@@ -189,7 +189,7 @@ describe('a second writer', () => {
     });
     await expect(w.prune('M/a.md', { fs: dying })).rejects.toThrow();
     fs.appendFileSync(w.at('M/MEMORY.md'), '- theirs\n');
-    await recoverInterrupted(w.context);
+    await recoverPendingPlanWithLock(w.context);
     expect([w.notices, w.read('M/MEMORY.md')]).toEqual([
       [expect.stringContaining('partly done')],
       '- [B](b.md)\n- theirs\n',

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { instructionFilesOf } from '../../../src/core/loading/context';
-import { merged } from '../../../src/core/plan/merge';
+import { threeWayMerge } from '../../../src/core/plan/merge';
 import { Refusal, textContent } from '../../../src/core/plan/plan';
-import { findStart } from '../../../src/host/machine/start';
+import { findStartLocation } from '../../../src/host/machine/start';
 import { entriesOf, forAllMachines, pick, refsOf, words } from '../../support/generated';
 
 test('prune loses no word and kills no link, and undo restores every byte', async () => {
@@ -33,7 +33,7 @@ test('promoted text loads, nothing else starts or stops loading, and undo restor
     { kind: 'rule', name: 'new' },
   );
   await forAllMachines(fc.tuple(fc.nat(), target), async (w, [at, to]) => {
-    const loads = async () => instructionFilesOf(w.look(await findStart(w.context.machine, w.repo)));
+    const loads = async () => instructionFilesOf(w.look(await findStartLocation(w.context.machine, w.repo)));
     const refs = [...refsOf(w), ...refsOf(w), 'M/MEMORY.md:1'];
     const [before, wordsBefore] = [await loads(), words(JSON.stringify(w.files()))];
     const promote = (yes) => w.promote(refs[at % refs.length], { to, yes });
@@ -69,7 +69,7 @@ test('a merge keeps every line that either side added, and none that either remo
   const content = (list) => textContent(list.map((line) => `- ${line}\n`).join(''));
   let clean = 0;
   const property = fc.property(side('ours'), side('theirs'), (ours, theirs) => {
-    const result = merged({ path: 'a.md', role: 'source' }, content(base), content(ours), content(theirs));
+    const result = threeWayMerge({ path: 'a.md', role: 'source' }, content(base), content(ours), content(theirs));
     if (!result) return;
     clean++;
     const wanted = [...new Set([...ours, ...theirs])].filter(

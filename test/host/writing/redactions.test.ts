@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planEdit } from '../../../src/core/checks/shared/plan-fix';
+import { planFixEdit } from '../../../src/core/checks/shared/plan-fix';
 import { excerptOf } from '../../../src/core/edits/excerpt';
-import { tracesOfEntries, tracesOfSecrets } from '../../../src/core/features/archive/traces';
+import { permanentDeletionOfEntries, permanentDeletionOfSecrets } from '../../../src/core/features/archive/traces';
 import { archiveFiles } from '../../../src/core/model/archived-entries';
-import { purge } from '../../../src/host/writing/purge';
-import { forgetRedacted } from '../../../src/host/writing/redactions';
+import { purgeFromStateFolder } from '../../../src/host/writing/purge';
+import { purgeRedactedSecrets } from '../../../src/host/writing/redactions';
 import { readFiles } from '../../support/files';
 import { topic, world } from '../../support/world';
 
@@ -20,11 +20,11 @@ function redact(w) {
   const [path, source] = [w.at('M/MEMORY.md'), w.read('M/MEMORY.md')];
   const from = source.indexOf(SECRET);
   const replacements = [{ ...excerptOf(path, source, { from, to: from + SECRET.length }), text: 'REDACTED' }];
-  return w.apply((now) => planEdit(now, 'Redact it', { kind: 'replace', replacements, summary: 'Redacted it.' }));
+  return w.apply((now) => planFixEdit(now, 'Redact it', { kind: 'replace', replacements, summary: 'Redacted it.' }));
 }
 
 const after = (w, minutes) =>
-  forgetRedacted({ ...w.context, machine: { ...w.context.machine, now: () => Date.now() + minutes * 60_000 } });
+  purgeRedactedSecrets({ ...w.context, machine: { ...w.context.machine, now: () => Date.now() + minutes * 60_000 } });
 const hasSecret = (w) => new RegExp(SECRET, 'i').test(JSON.stringify(readFiles(w.at('/state'))));
 
 test('a redacted secret leaves the state folder after ten minutes, and the edits before it can still be undone', async () => {
@@ -78,10 +78,10 @@ test("it goes at once if Delete for Good removes the redaction's record", async 
   const w = world({ ...files, 'M/a.md': 'a' }, { history: true });
   await redact(w);
   await w.prune('M/b.md');
-  await purge(w.context, tracesOfEntries(w.context.machine, archiveFiles(w.context.machine)));
+  await purgeFromStateFolder(w.context, permanentDeletionOfEntries(w.context.machine, archiveFiles(w.context.machine)));
   expect(hasSecret(w)).toBe(false);
 });
 
 test('a password that is an ordinary word stays where it is no secret', () => {
-  expect(tracesOfSecrets(['postgres']).scrub('We run postgres 16.')).toBe('We run postgres 16.');
+  expect(permanentDeletionOfSecrets(['postgres']).scrub('We run postgres 16.')).toBe('We run postgres 16.');
 });

@@ -2,22 +2,22 @@
 import fc from 'fast-check';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { planFit } from '../../../src/core/edits/fit/fit';
-import { planMove } from '../../../src/core/edits/move/move';
+import { planFitToBudget } from '../../../src/core/edits/fit/fit';
+import { planMoveEntries } from '../../../src/core/edits/move/move';
 import { planMoveInstructions, planMoveToSkill } from '../../../src/core/edits/move/move-instruction';
-import { planAutoMemory } from '../../../src/core/edits/settings/auto-memory';
-import { planCreate } from '../../../src/core/edits/settings/create';
-import { planExclude } from '../../../src/core/edits/settings/exclude';
-import { planChangeType, planIndexText } from '../../../src/core/edits/topics/change-topic';
-import { planExtract } from '../../../src/core/edits/topics/extract';
-import { planMerge } from '../../../src/core/edits/topics/merge-topics';
+import { planToggleAutoMemory } from '../../../src/core/edits/settings/auto-memory';
+import { planCreateInstructionFile } from '../../../src/core/edits/settings/create';
+import { planExcludeFile } from '../../../src/core/edits/settings/exclude';
+import { planChangeTopicType, planEditIndexText } from '../../../src/core/edits/topics/change-topic';
+import { planExtractToTopic } from '../../../src/core/edits/topics/extract';
+import { planMergeTopics } from '../../../src/core/edits/topics/merge-topics';
 import { planNewMemory } from '../../../src/core/edits/topics/new-memory';
-import { planRename } from '../../../src/core/edits/topics/rename';
+import { planRenameTopic } from '../../../src/core/edits/topics/rename';
 import { instructionFilesOf } from '../../../src/core/loading/context';
 import { isWithinBudget } from '../../../src/core/loading/limits';
 import { allBlocks } from '../../../src/core/markdown/blocks';
-import { isEntry, outlineOf } from '../../../src/core/markdown/outline';
-import { pagesOf } from '../../../src/core/model/pages';
+import { isEntryBlock, outlineOf } from '../../../src/core/markdown/outline';
+import { pagesInSnapshot } from '../../../src/core/model/pages';
 import { referencesIn } from '../../../src/core/model/references';
 import { Refusal } from '../../../src/core/plan/plan';
 import { entriesOf, forAllMachines, pick, refsOf, words } from '../../support/generated';
@@ -31,7 +31,7 @@ const choose = (items, at) => {
 
 /** Links that lead nowhere, by the name that they lead to. */
 const broken = (w) =>
-  pagesOf(w.look())
+  pagesInSnapshot(w.look())
     .flatMap((page) => referencesIn(w.context, page))
     .filter((link) => link.kind !== 'import' && (!link.path || w.context.machine.disk.stat(link.path).kind !== 'file'))
     .map((link) => path.basename(link.path ?? link.target));
@@ -110,9 +110,10 @@ test.concurrent('a rename leaves every link leading to the same topic', () =>
   forAllMachines(
     fc.tuple(topic, pick('A new title', 'new_name.md', '新しい名前')),
     async (w, [stem, name]) => {
-      const links = () => pagesOf(w.look()).flatMap((page) => referencesIn(w.context, page).map((link) => link.path));
+      const links = () =>
+        pagesInSnapshot(w.look()).flatMap((page) => referencesIn(w.context, page).map((link) => link.path));
       const [before, labels] = [links(), [...w.read('M/MEMORY.md').matchAll(/\[(w\w+)\]\(/g)].map(([, word]) => word)];
-      const plan = await checked(w, `M/${stem}.md`, (now, [ref]) => planRename(now, ref, name), {
+      const plan = await checked(w, `M/${stem}.md`, (now, [ref]) => planRenameTopic(now, ref, name), {
         mayChange: (line, file) => file === `${stem}.md` || linksTo(stem).test(line),
         mayGo: (word) => !name.endsWith('.md') && labels.includes(word),
       });
@@ -127,7 +128,7 @@ test.concurrent('a change of type touches only that field', () =>
     topic,
     async (w, stem) => {
       const was = storeOf(w).topics.get(w.at(`M/${stem}.md`));
-      await checked(w, `M/${stem}.md`, (now, refs) => planChangeType(now, refs, 'reference'), {
+      await checked(w, `M/${stem}.md`, (now, refs) => planChangeTopicType(now, refs, 'reference'), {
         mayChange: (line) => line.includes('type: '),
       });
       expect(storeOf(w).topics.get(was.path)).toMatchObject({
@@ -145,7 +146,7 @@ test.concurrent('a change of index text touches only that line', () =>
     topic,
     async (w, stem) => {
       const own = linesOfEntry(w, `${stem}.md`);
-      await checked(w, `M/${stem}.md`, (now, [ref]) => planIndexText(now, ref, 'new\nhook'), {
+      await checked(w, `M/${stem}.md`, (now, [ref]) => planEditIndexText(now, ref, 'new\nhook'), {
         mayChange: (line) => isOwn(own, line),
         mayGo: (word) => words(own.join()).includes(word),
       });
@@ -161,7 +162,7 @@ test.concurrent('a merge keeps the words of all in one topic', () =>
     async (w, [into, from]) => {
       const own = [...linesOfEntry(w, `${from}.md`), ...linesOfEntry(w, `${into}.md`)].map((line) => line.trim());
       const text = words(w.read(`M/${from}.md`));
-      await checked(w, [`M/${into}.md`, `M/${from}.md`], planMerge, {
+      await checked(w, [`M/${into}.md`, `M/${from}.md`], planMergeTopics, {
         mayChange: (line, file) => file === `${from}.md` || linksTo(from).test(line) || own.includes(line.trim()),
         mayGo: (word) => new RegExp(`\\[${word}\\]\\(`).test(own.join()),
       });
@@ -184,9 +185,14 @@ test.concurrent('reordering keeps every entry, and every other line in its order
           .map((entry) => entry.path);
       const before = topics();
       const place = (other) => (kind === 'top' || kind === 'end' ? kind : { kind, ref: other });
-      await checked(w, [ref, target], (now, [one, other]) => planMove(now, [one], storeOf(w).dir, place(other)), {
-        mayChange: (line) => isOwn(own, line),
-      });
+      await checked(
+        w,
+        [ref, target],
+        (now, [one, other]) => planMoveEntries(now, [one], storeOf(w).dir, place(other)),
+        {
+          mayChange: (line) => isOwn(own, line),
+        },
+      );
       expect(topics()).toEqual(expect.arrayContaining(before));
     },
     RUNS * 2,
@@ -202,7 +208,7 @@ test.concurrent('a move to another store arrives listed', () =>
       const stem = path.basename(ref, '.md');
       const other = () => w.look().stores[1].store;
       const had = [...other().topics.keys()];
-      await checked(w, ref, (now, refs) => planMove(now, refs, other().dir), {
+      await checked(w, ref, (now, refs) => planMoveEntries(now, refs, other().dir), {
         mayChange: (line, file) =>
           isOwn(own, line.trim()) ||
           file === `${stem}.md` ||
@@ -229,7 +235,7 @@ test.concurrent('extracting a note leaves one line that leads to all its words',
         at,
       );
       const own = linesOfEntry(w, ref);
-      const plan = await checked(w, ref, (now, [one]) => planExtract(now, one), {
+      const plan = await checked(w, ref, (now, [one]) => planExtractToTopic(now, one), {
         mayChange: (line) => isOwn(own, line),
       });
       const made = storeOf(w).topics.get(plan.path);
@@ -244,7 +250,9 @@ test.concurrent('fitting brings any index within its budget, and takes nothing o
   forAllMachines(
     pick(['index', 9], ['index', 40], ['notes', 200]),
     async (w, [kind, times]) => {
-      await checked(w, [], (now) => planFit(now, storeOf(w).dir), { mayChange: (_, file) => file === 'MEMORY.md' });
+      await checked(w, [], (now) => planFitToBudget(now, storeOf(w).dir), {
+        mayChange: (_, file) => file === 'MEMORY.md',
+      });
       expect([kind, times, isWithinBudget(storeOf(w).index.cut)]).toEqual([kind, times, true]);
       expect(w.archive()).toEqual({});
     },
@@ -263,7 +271,7 @@ const instructionsOf = (w) =>
   instructionFilesOf(w.look()).flatMap(({ path: file, source }) => {
     const { blocks, lines } = outlineOf(source);
     return allBlocks(blocks)
-      .filter(isEntry)
+      .filter(isEntryBlock)
       .map(({ start, end }) => ({
         ref: `${file.slice(w.root.length)}:${start + 1}`,
         own: linesOf(lines.slice(start, end).join('')),
@@ -321,9 +329,9 @@ test.concurrent('creating a rule and changing a setting touch no memory', () =>
       const loads = () => instructionFilesOf(w.look()).map((file) => file.path);
       const before = loads();
       const plans = {
-        rule: (now) => planCreate(now, { kind: 'rule', name: 'fresh' }),
-        auto: (now) => planAutoMemory(now, false, scope),
-        exclude: (now) => planExclude(now, choose(before, before.length - 1), scope),
+        rule: (now) => planCreateInstructionFile(now, { kind: 'rule', name: 'fresh' }),
+        auto: (now) => planToggleAutoMemory(now, false, scope),
+        exclude: (now) => planExcludeFile(now, choose(before, before.length - 1), scope),
       };
       await checked(w, [], plans[kind], { mayChange: () => false });
       if (kind === 'exclude') expect(loads()).not.toContain(before.at(-1));

@@ -2,11 +2,11 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { keptIds } from '../../../src/core/checks/shared/kept';
-import { changesOf } from '../../../src/core/features/history/changes';
+import { keptFindingIds } from '../../../src/core/checks/shared/kept';
+import { unseenChangesOf } from '../../../src/core/features/history/changes';
 import { planKeepChanges } from '../../../src/core/features/history/keep';
-import { scopesOf } from '../../../src/core/features/history/scopes';
-import { takeVersions } from '../../../src/host/writing/history';
+import { historyScopesOf } from '../../../src/core/features/history/scopes';
+import { recordChangedVersions } from '../../../src/host/writing/history';
 import { recentPromotions } from '../../../src/host/writing/journal';
 import { CLI, topic, world } from '../../support/world';
 
@@ -84,7 +84,7 @@ describe('Keep is a step', () => {
   test('for a finding, as is taking it back', async () => {
     const w = world(files);
     const finding = { id: 'f1', check: 'duplicate', path: w.at('M/b.md'), subject: 'Fact B' };
-    const kept = () => [...keptIds(w.context.machine)];
+    const kept = () => [...keptFindingIds(w.context.machine)];
     await w.prune('M/a.md');
     await w.keep(finding);
     await w.keep(finding);
@@ -100,7 +100,10 @@ describe('Keep is a step', () => {
 
   test('for a change, and an older one can be undone alone', async () => {
     const w = world(files, { history: true });
-    const changes = () => (scopesOf(w.look()).forEach((scope) => takeVersions(w.context, scope)), changesOf(w.look()));
+    const changes = () => (
+      historyScopesOf(w.look()).forEach((scope) => recordChangedVersions(w.context, scope)),
+      unseenChangesOf(w.look())
+    );
     const keep = (title) =>
       w.apply((now) =>
         planKeepChanges(

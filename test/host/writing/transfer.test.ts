@@ -2,20 +2,26 @@ import fs from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
-import { planImport } from '../../../src/core/edits/move/whole-store';
-import { isTaken, leftOut, packStore, redacted, withSecrets } from '../../../src/core/features/projects/vault';
+import { planImportStore } from '../../../src/core/edits/move/whole-store';
+import {
+  isImportedFromZip,
+  namesNotExported,
+  namesOfFilesWithSecrets,
+  redactZippedFile,
+  storeToZipFiles,
+} from '../../../src/core/features/projects/vault';
 import { listEntries } from '../../../src/core/model/stores/entries';
-import { unzipped, zipped } from '../../../src/host/disk/zip';
+import { createZip, readStoreZip } from '../../../src/host/disk/zip';
 import { readFiles } from '../../support/files';
 import { entriesOf, forAllMachines, pick, words } from '../../support/generated';
 import { topic, world } from '../../support/world';
 
-const pack = (w) => packStore(w.look().setup, w.look().stores[0].store);
+const pack = (w) => storeToZipFiles(w.look().setup, w.look().stores[0].store);
 
 async function importInto(w, bytes) {
   fs.writeFileSync(w.at('/state.zip'), bytes);
-  const { files, skipped } = await unzipped(w.at('/state.zip'));
-  return (await w.apply((now) => planImport(now, now.stores[0].dir, files, skipped), { yes: true })).plan;
+  const { files, skipped } = await readStoreZip(w.at('/state.zip'));
+  return (await w.apply((now) => planImportStore(now, now.stores[0].dir, files, skipped), { yes: true })).plan;
 }
 
 test('export and import under another home give the same entries and bytes, and a second import changes nothing', async () => {
@@ -32,7 +38,7 @@ test('export and import under another home give the same entries and bytes, and 
   expect(Buffer.from(files.find(({ name }) => name === 'Link names/alpha.md').bytes).toString()).toBe(
     '![[feedback_a]]\n',
   );
-  const [to, zip] = [world(), await zipped(files)];
+  const [to, zip] = [world(), await createZip(files)];
   await importInto(to, zip);
   const entries = (w) => JSON.stringify(listEntries(w.look().stores[0].store)).replaceAll(w.at('M/'), '');
   expect([entries(to), readFiles(to.at('M/'))]).toEqual([entries(from), readFiles(from.at('M/'))]);
@@ -46,7 +52,7 @@ test('importing into a store with the same names loses no word, and a second tim
     'M/b.md': 'wz6w [a](a.md)',
     'M/new.md': 'wz7w [[n]]',
   });
-  const zip = await zipped(pack(from));
+  const zip = await createZip(pack(from));
   await forAllMachines(
     pick(0),
     async (w) => {
@@ -72,7 +78,7 @@ test('the files of a store that an export leaves out are named', () => {
     'M/shared': { link: '..' },
   });
   const { setup, stores } = w.look();
-  expect(leftOut(setup, stores[0].store, pack(w))).toEqual([
+  expect(namesNotExported(setup, stores[0].store, pack(w))).toEqual([
     '.draft.md',
     'data.json',
     'plans/chart.png',
@@ -83,7 +89,7 @@ test('the files of a store that an export leaves out are named', () => {
 
 test('secrets are named, and can be left out', () => {
   const files = pack(world({ 'M/a.md': 'Café password: hT7qLm29xKd4', 'M/b.md': 'x' }));
-  expect([withSecrets(files), Buffer.from(redacted(files[0]).bytes).toString()]).toEqual([
+  expect([namesOfFilesWithSecrets(files), Buffer.from(redactZippedFile(files[0]).bytes).toString()]).toEqual([
     ['a.md'],
     'Café password: REDACTED',
   ]);
@@ -144,7 +150,7 @@ test.for([
   ['---\nname: now\n---\nx', '---\nname: Never deploy on Friday\n---\nx'],
 ])('a topic with %j is not taken for one with %j', async ([ours, theirs]) => {
   const targets = Object.fromEntries(['sprint-13', 'plan-2025', 'v2/api'].map((name) => [`M/${name}.md`, 'x']));
-  const [to, zip] = [world({ 'M/now.md': ours }), await zipped(pack(world({ 'M/now.md': theirs, ...targets })))];
+  const [to, zip] = [world({ 'M/now.md': ours }), await createZip(pack(world({ 'M/now.md': theirs, ...targets })))];
   await importInto(to, zip);
   expect([to.read('M/now.md'), to.read('M/now-2.md')]).toEqual([ours, theirs]);
   expect((await importInto(to, zip)).changes).toEqual([]);
@@ -152,11 +158,11 @@ test.for([
 
 test('a note is taken in under its own heading, though another heading has it', async () => {
   const to = world({ 'M/MEMORY.md': '## Dev\n- Migrate\n\n## Prod\n- Wait\n' });
-  await importInto(to, await zipped(pack(world({ 'M/MEMORY.md': '# T\n- Wait\n\n## Prod\n- Migrate\n' }))));
+  await importInto(to, await createZip(pack(world({ 'M/MEMORY.md': '# T\n- Wait\n\n## Prod\n- Migrate\n' }))));
   expect(to.read('M/MEMORY.md')).toBe('## Dev\n- Migrate\n\n## Prod\n- Wait\n- Migrate\n');
 });
 
 test.for(['why? 10:30.md', 'CON.md', 'dir./x.md'])('%s is refused by export as it is by import', (name) => {
   expect(() => pack(world({ [`M/${name}`]: 'x' }))).toThrow(`"${name}" can't be a file's name on every system`);
-  expect(() => isTaken(name)).toThrow("can't be a file's name on every system");
+  expect(() => isImportedFromZip(name)).toThrow("can't be a file's name on every system");
 });

@@ -3,13 +3,13 @@ import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { Statement } from '../../model/statements';
-import { textAt, type Doc, type Passage } from './documents';
+import { textAt, type FileToCheck, type Passage } from './documents';
 
 /** What runs a script. `npm` also stands for pnpm, yarn and bun. */
-export type Runner = 'npm' | 'make' | 'just';
+export type ScriptRunner = 'npm' | 'make' | 'just';
 
 /** One thing that a memory names and the code could confirm, with its place in the file. */
-export interface Claim extends Span {
+export interface CodeClaim extends Span {
   readonly kind: 'path' | 'script' | 'symbol' | 'value';
   /** What to look for. For a script it is `runner:name`. */
   readonly name: string;
@@ -20,7 +20,7 @@ export interface Claim extends Span {
   readonly sentence: Statement;
 }
 
-type Found = Pick<Claim, 'kind' | 'name' | 'isSure' | 'from' | 'to'>;
+type Found = Pick<CodeClaim, 'kind' | 'name' | 'isSure' | 'from' | 'to'>;
 
 /** URLs, wiki links, the `](` of a link, and comments. */
 const NOT_CLAIMS = /\b[a-z][a-z\d+.-]*:\/\/\S+|\[\[[^[\]\n]*\]\]|\]\(|<!--.*?-->/gi;
@@ -215,7 +215,7 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
 /** Longer than this, it is data and not a sentence. */
 const MAX_SENTENCE = 5000;
 
-function claimsInSentence(doc: Doc, passage: Passage, sentence: Statement): Claim[] {
+function claimsInSentence(doc: FileToCheck, passage: Passage, sentence: Statement): CodeClaim[] {
   return foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code')
     .sort((a, b) => a.from - b.from)
     .map((found) => ({
@@ -229,8 +229,8 @@ function claimsInSentence(doc: Doc, passage: Passage, sentence: Statement): Clai
 }
 
 /** Every claim of a file, passage by passage. They are the same objects until the file changes. */
-export const claimsOf = cached(
-  (doc: Doc): Claim[] =>
+export const codeClaimsOf = cached(
+  (doc: FileToCheck): CodeClaim[] =>
     doc.passages.flatMap((passage) =>
       passage.sentences.flatMap((sentence) => claimsInSentence(doc, passage, sentence)),
     ),

@@ -5,10 +5,10 @@ import { instructionFilesOf } from '../../loading/context';
 import type { LoadedFile } from '../../loading/instruction-file';
 import { hasEntries } from '../../loading/shown-files';
 import type { Block } from '../../markdown/blocks';
-import { isEntry, outlineOf, ownText, spanOfBlock, type Outline } from '../../markdown/outline';
-import { firstEndingAfter } from '../../markdown/spans';
+import { isEntryBlock, outlineOf, spanOfBlock, textWithoutChildren, type Outline } from '../../markdown/outline';
+import { indexOfSpanEndingAfter } from '../../markdown/spans';
 import type { Snapshot } from '../../model/snapshot';
-import { isLeadIn, structureOf, type Statement } from '../../model/statements';
+import { isLeadIn, parseStatementTree, type Statement } from '../../model/statements';
 import type { Store, Topic } from '../../model/stores/store';
 
 /** A block's own text, or all of a table. */
@@ -29,7 +29,7 @@ interface Parsed {
 /**
  * An instruction file, an index or a topic, as the checks read it. Its `passages` are the same array until it changes.
  */
-export type Doc = Parsed & {
+export type FileToCheck = Parsed & {
   readonly path: string;
   readonly source: string;
   readonly editable: boolean;
@@ -51,13 +51,13 @@ function descriptionOf({ lines }: Outline, [first]: readonly Statement[]): Passa
 
 function parse(outline: Outline, isTopic = false): Parsed {
   const { source, bodyLine } = outline;
-  const { statements } = structureOf(source, bodyLine);
+  const { statements } = parseStatementTree(source, bodyLine);
   const within = ({ from, to }: Span): Statement[] =>
-    statements.slice(firstEndingAfter(statements, from), firstEndingAfter(statements, to));
+    statements.slice(indexOfSpanEndingAfter(statements, from), indexOfSpanEndingAfter(statements, to));
   const passagesOf = (blocks: readonly Block[], above: readonly string[]): Passage[] => {
     let intro: string[] = [];
-    return blocks.filter(isEntry).flatMap((block) => {
-      const text = ownText(outline, block);
+    return blocks.filter(isEntryBlock).flatMap((block) => {
+      const text = textWithoutChildren(outline, block);
       const isTable = block.kind === 'table';
       const { from, to } = spanOfBlock(outline, block, isTable ? block.end : block.ownEnd);
       if (block.kind === 'paragraph' || block.kind === 'section') intro = [];
@@ -85,9 +85,9 @@ const parseInstructions = cached(
   (file) => [file.origin],
 );
 
-function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
+function storeDocs(store: Store, isAboutProject: boolean): FileToCheck[] {
   const { index } = store;
-  const docs: Doc[] = [];
+  const docs: FileToCheck[] = [];
   for (const topic of store.topics.values()) {
     const { path, content } = topic;
     if (!content) continue;
@@ -112,7 +112,7 @@ function storeDocs(store: Store, isAboutProject: boolean): Doc[] {
 }
 
 /** The instruction files in load order, and then each store's index and topics. */
-export function docsOf(snapshot: Snapshot): Doc[] {
+export function filesToCheck(snapshot: Snapshot): FileToCheck[] {
   const { project, machine } = snapshot.setup;
   const stored = snapshot.stores.flatMap(({ store, subagent }) =>
     store ? storeDocs(store, subagent?.scope !== 'user') : [],
@@ -121,7 +121,7 @@ export function docsOf(snapshot: Snapshot): Doc[] {
   const files = instructionFilesOf(snapshot).filter(
     (file) => hasEntries(file) && !seen.has(file.realPath) && seen.add(file.realPath),
   );
-  const instructions = files.map((file): Doc => {
+  const instructions = files.map((file): FileToCheck => {
     const isOwn = file.layer === 'project' || file.layer === 'local';
     return {
       kind: 'instruction',
@@ -138,4 +138,4 @@ export function docsOf(snapshot: Snapshot): Doc[] {
 }
 
 /** The text of a span, as it is in the file. */
-export const textAt = ({ source }: Pick<Doc, 'source'>, { from, to }: Span): string => source.slice(from, to);
+export const textAt = ({ source }: Pick<FileToCheck, 'source'>, { from, to }: Span): string => source.slice(from, to);

@@ -1,9 +1,9 @@
 // Where something is gone, but the text that names it may be right all the same. That is worth only a hint.
 import { cached } from '../../base/cache';
-import type { Claim } from './claims';
-import { textAt, type Doc } from './documents';
-import type { Codebase } from './evidence';
-import { anyOf, withoutNames } from './removal-wording';
+import type { CodeClaim } from './claims';
+import { textAt, type FileToCheck } from './documents';
+import type { CodebaseFacts } from './evidence';
+import { patternForAnyOf, withoutNames } from './removal-wording';
 
 /** A heading such as `## 2026-03-01` or `## Round 2`. */
 const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
@@ -11,7 +11,7 @@ const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
 const LOG_LINE = /^\W*20\d\d-\d\d-\d\d/;
 
 /** Whether a claim stands in one of the dated or numbered entries of a log, which say how things were then. */
-export function isInLog(doc: Doc, { passage }: Claim): boolean {
+export function isInLog(doc: FileToCheck, { passage }: CodeClaim): boolean {
   const count = (pattern: RegExp): number => doc.passages.filter((one) => pattern.test(textAt(doc, one))).length;
   const above = [...passage.context, textAt(doc, passage)];
   return [LOG_HEADING, LOG_LINE].some((pattern) => above.some((text) => pattern.test(text)) && count(pattern) > 2);
@@ -20,12 +20,12 @@ export function isInLog(doc: Doc, { passage }: Claim): boolean {
 const DID =
   'built|wrote|added|created|fixed|found|checked|confirmed|verified|tested|ran|addressed|updated|reviewed|modified|changed|removed|deleted|emptied';
 /** A sentence that tells what happened or is planned, such as "We fixed x". Names in it have become `x`. */
-const STORY = anyOf(
+const STORY = patternForAnyOf(
   String.raw`\b(?:was|were|had|v\d(?= x)|commit (?:x|[\da-f]{7,})|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
   String.raw`(?:^|[:;—(]|\b(?:I|we|x|then|also|and))\W{0,20}(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
 );
 /** A heading over what is past or planned, such as `## Changelog` or `Files changed:`. */
-const PAST_HEADING = anyOf(
+const PAST_HEADING = patternForAnyOf(
   String.raw`^#\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done|planned|future)\b)`,
   String.raw`^\W*(?:(?:files|tests|changes|what was) )?(?:${DID}|made)\W*$|\b(?:${DID}) (?:in|on|this|during)\b|已完成|历史|履歴`,
 );
@@ -35,7 +35,7 @@ const RECORD =
 /** Words that say that git doesn't have a file. */
 const NOT_IN_GIT = /\b(?:git-?ignored|untracked|not (?:committed|tracked)|(?:is|are) generated|build output)\b/i;
 /** Words that introduce an example or a naming convention. */
-const EXAMPLE = anyOf(
+const EXAMPLE = patternForAnyOf(
   String.raw`\b(?:e\.g|for (?:example|instance)|examples?|such as|sample|template|naming|conventions?)\b`,
   String.raw`\b(?:(?:camel|pascal|snake|kebab)[_-]?case|named? (?:\w+ )?(?:after|like))\b`,
 );
@@ -64,7 +64,7 @@ const ENV_FILE = /(?<!\w)\.env\b(?!\.example)/;
 const LONE_FOLDER = /^[^/]+\/$/;
 
 /** A topic as a whole may be a record, be about the very change, or describe another project's files. */
-function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: string): boolean {
+function doubtsTopic(doc: Extract<FileToCheck, { kind: 'topic' }>, claim: CodeClaim, top: string): boolean {
   const { description = '', path } = doc.topic;
   const isBare = claim.kind === 'path' && !claim.name.includes('/');
   return (
@@ -77,9 +77,9 @@ function doubtsTopic(doc: Extract<Doc, { kind: 'topic' }>, claim: Claim, top: st
 }
 
 /** Every file as a line such as `/src/a.ts/`, so that one search finds any run of whole names. */
-const searchableList = cached((files: Codebase['files']) => `/${files.join('/\n/')}/`);
+const searchableList = cached((files: CodebaseFacts['files']) => `/${files.join('/\n/')}/`);
 
-function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
+function doubtsPath({ name }: CodeClaim, { names, files }: CodebaseFacts): boolean {
   const bare = name.replace(/\/$/, '');
   return (
     // The code still names the file, so it is probably data that lives outside git.
@@ -92,7 +92,7 @@ function doubtsPath({ name }: Claim, { names, files }: Codebase): boolean {
 }
 
 /** Whether a claim's text may be right although what it names is gone, as in a story, an example or a ban. */
-export function isDoubtful(doc: Doc, claim: Claim, codebase: Codebase): boolean {
+export function isDoubtful(doc: FileToCheck, claim: CodeClaim, codebase: CodebaseFacts): boolean {
   const { passage, sentence } = claim;
   const text = withoutNames(textAt(doc, sentence));
   const lead = doc.source.slice(sentence.from, claim.from).replace(PATH_WORD, '');

@@ -1,7 +1,7 @@
 // What the host finds out about a project's code, for claims to be judged by. Paths are from `top`, with forward
 // slashes.
-import type { Place } from '../../base/text';
-import type { Runner } from './claims';
+import type { FileLine } from '../../base/text';
+import type { ScriptRunner } from './claims';
 
 /** A commit, as a message names it. */
 export interface Commit {
@@ -11,7 +11,7 @@ export interface Commit {
 }
 
 /** Something that a commit took out of the file at `path`, or that file itself. */
-export interface Removal {
+export interface GitRemoval {
   readonly commit: Commit;
   readonly path: string;
   /** Where a file was renamed to. */
@@ -19,18 +19,18 @@ export interface Removal {
 }
 
 /** What commits have taken out of the project. */
-export interface History {
+export interface GitHistory {
   /** Newest first. */
-  readonly files: readonly Removal[];
+  readonly files: readonly GitRemoval[];
   /** By a claim's name. */
-  readonly scripts: ReadonlyMap<string, Removal>;
-  readonly names: ReadonlyMap<string, Removal>;
+  readonly scripts: ReadonlyMap<string, GitRemoval>;
+  readonly names: ReadonlyMap<string, GitRemoval>;
   /** The tops of the repository's other checkouts. */
   readonly worktrees: readonly string[];
 }
 
 /** A project's code as it is now, and its history where git could give one. */
-export interface Codebase {
+export interface CodebaseFacts {
   readonly top: string;
   /** Those on disk that git doesn't ignore. */
   readonly files: readonly string[];
@@ -38,7 +38,7 @@ export interface Codebase {
   readonly isFromGit: boolean;
   /** Where each name or value that was asked about occurs now, if it does. Lines count from 0. */
   readonly names: ReadonlyMap<string, { readonly path: string; readonly line: number }>;
-  readonly history: History | undefined;
+  readonly history: GitHistory | undefined;
 }
 
 const PACKAGE_JSON = /(?:^|\/)package\.json$/;
@@ -48,7 +48,7 @@ const MAKEFILE = /(?:(?:^|\/)(?:GNUm|[Mm])akefile(?:\.\w+)?|\.mk)$/;
 const JUSTFILE = /(?:(?:^|\/)\.?[Jj]ustfile|\.just)$/;
 
 /** The runner whose scripts a file defines, if it defines any. */
-export function runnerOf(path: string): Runner | undefined {
+export function runnerOf(path: string): ScriptRunner | undefined {
   if (PACKAGE_JSON.test(path)) return 'npm';
   if (MAKEFILE.test(path)) return 'make';
   return JUSTFILE.test(path) ? 'just' : undefined;
@@ -62,7 +62,7 @@ const JUST_RECIPE = /^(?:alias +([\w-]+) *:=|@?([\w-]+)(?: [^:]*)?:(?!=))/;
 const NPM_SCRIPT = /"([^"\s]+)"\s*:\s*"(?![\d^~<>*=]|latest"|\w+:)/g;
 
 /** The scripts that one line of a manifest defines, judged without the lines around it. */
-export function scriptsOnLine(runner: Runner, line: string): string[] {
+export function scriptsOnLine(runner: ScriptRunner, line: string): string[] {
   if (runner === 'make') return MAKE_TARGETS.exec(line)?.[1]?.match(/\S+/g) ?? [];
   if (runner === 'just') return JUST_RECIPE.exec(line)?.slice(1).filter(Boolean) ?? [];
   return [...line.matchAll(NPM_SCRIPT)].map(({ 1: name = '' }) => name);
@@ -123,7 +123,7 @@ const LOCAL_VARIABLE: Declaration = {
 };
 
 /** Whether a line declares a name, rather than merely using one that may be another project's. */
-export function defines(line: string, name: string): boolean {
+export function declaresName(line: string, name: string): boolean {
   if (COMMENT_OR_IMPORT.test(line)) return false;
   if (VALUE_START.test(name)) return true;
   const start = line.search(new RegExp(`(?<![\\w-])${name}(?![\\w-])`));
@@ -143,7 +143,7 @@ export function defines(line: string, name: string): boolean {
 /** The verdict on something that a commit removed or renamed. */
 export interface Gone {
   readonly status: 'gone';
-  readonly removal: Removal;
+  readonly removal: GitRemoval;
   /** What stands in a deleted file's place under nearly its name, though git sees no rename. */
   readonly successor?: string | undefined;
   /** What to write instead. */
@@ -151,4 +151,5 @@ export interface Gone {
 }
 
 /** Only history can show that something is gone. What left no trace is merely not found. */
-export type Verdict = { readonly status: 'confirmed'; readonly place: Place } | Gone | { readonly status: 'not found' };
+export type ClaimVerdict =
+  { readonly status: 'confirmed'; readonly place: FileLine } | Gone | { readonly status: 'not found' };

@@ -3,8 +3,8 @@ import { exists, readText } from '../../base/files';
 import { quickHash } from '../../base/text';
 import { visibleToGit } from '../../edits/git-ignore';
 import type { Setup } from '../../loading/setup';
-import type { Doc } from './documents';
-import type { Codebase, Removal, Verdict } from './evidence';
+import type { FileToCheck } from './documents';
+import type { ClaimVerdict, CodebaseFacts, GitRemoval } from './evidence';
 
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {
@@ -73,16 +73,16 @@ const FILE_FROM_TOP = /^\/[^/]*\/.*\.\w+$/;
 /** A file that a commit removed, or a folder above it. A folder's path ends in a slash. */
 interface RemovedPath {
   readonly path: string;
-  readonly item: Removal;
+  readonly item: GitRemoval;
 }
 
-const confirmedAt = (path: string): Verdict => ({ status: 'confirmed', place: { path, line: 0 } });
+const confirmedAt = (path: string): ClaimVerdict => ({ status: 'confirmed', place: { path, line: 0 } });
 
 /** Gives a function that judges a path. That gives nothing for a path outside the project, or one that git ignores. */
-export function pathJudge(
+export function createPathJudge(
   { machine, project }: Setup,
-  { top, files, history }: Codebase,
-): (doc: Doc, name: string) => Verdict | undefined {
+  { top, files, history }: CodebaseFacts,
+): (doc: FileToCheck, name: string) => ClaimVerdict | undefined {
   const { paths } = machine;
   const present = byTail(files, (path) => path);
   const removed = byTail(history?.files ?? [], ({ path }) => path);
@@ -100,14 +100,14 @@ export function pathJudge(
   }
 
   /** Follows renames to where a file is now, or to the commit that deleted it. */
-  function fate(removal: Removal, hops = 0): Removal {
+  function fate(removal: GitRemoval, hops = 0): GitRemoval {
     if (removal.to === undefined || isHere(removal.to)) return removal;
     const next = hops < 20 ? latest.get(removal.to) : undefined;
     return next ? fate(next, hops + 1) : { ...removal, to: undefined };
   }
 
   /** A folder was renamed if most of the files that left it last went to one other folder. */
-  function folderFate(folder: string, last: Removal): Removal {
+  function folderFate(folder: string, last: GitRemoval): GitRemoval {
     const own =
       history?.files.filter(({ path, commit }) => commit.hash === last.commit.hash && path.startsWith(folder)) ?? [];
     const homes = own.map((removal) => {
@@ -119,7 +119,7 @@ export function pathJudge(
   }
 
   /** The path from the top, if it is written from somewhere else; `undefined` if it lies outside. */
-  function fromTop(doc: Doc, name: string): string | undefined {
+  function fromTop(doc: FileToCheck, name: string): string | undefined {
     if (!STARTS_ELSEWHERE.test(name)) return name.replace(IMPORT_SIGN, '');
     const isInHome = name.startsWith('~/');
     const whole = isInHome ? paths.join(machine.home, name.slice(2)) : paths.resolve(paths.dirname(doc.path), name);
@@ -129,7 +129,8 @@ export function pathJudge(
     return FILE_FROM_TOP.test(name) ? name.slice(1) : undefined;
   }
 
-  const fateOf = ({ path, item }: RemovedPath): Removal => (path.endsWith('/') ? folderFate(path, item) : fate(item));
+  const fateOf = ({ path, item }: RemovedPath): GitRemoval =>
+    path.endsWith('/') ? folderFate(path, item) : fate(item);
 
   function firstExisting(folders: readonly string[], path: string): string | undefined {
     return folders.map((folder) => paths.join(folder, path)).find((whole) => exists(machine, whole));
@@ -143,7 +144,7 @@ export function pathJudge(
   }
 
   /** Where a path leads now: from one of the folders that it may be written from, or as the tail of a longer one. */
-  function findPresent(doc: Doc, path: string): string | undefined {
+  function findPresent(doc: FileToCheck, path: string): string | undefined {
     const folders = [top, project?.cwd ?? top, paths.dirname(doc.path), ...('store' in doc ? [doc.store.dir] : [])];
     const here = firstExisting(folders, path);
     if (here !== undefined || hasMovedDeeper(path)) return here;
@@ -159,7 +160,7 @@ export function pathJudge(
   }
 
   /** `name` is the path as it is written. There is a replacement only if all `matches` went to the same place. */
-  function goneVerdict(name: string, path: string, match: RemovedPath, matches: readonly RemovedPath[]): Verdict {
+  function goneVerdict(name: string, path: string, match: RemovedPath, matches: readonly RemovedPath[]): ClaimVerdict {
     const { commit, to } = fateOf(match);
     const isPresent = (other: string): boolean => present(other).some((one) => one.path === other);
     const successor = to === undefined ? successorsOf(match.path).find(isPresent) : undefined;

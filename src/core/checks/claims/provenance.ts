@@ -1,6 +1,6 @@
 import { age } from '../../base/words';
 import type { Setup } from '../../loading/setup';
-import type { Doc } from './documents';
+import type { FileToCheck } from './documents';
 
 /** A conversation's id, which is a UUID. Nothing else from a transcript goes into a command that the user will run. */
 export const SESSION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -36,7 +36,7 @@ export interface Provenance {
 /** Sums up what these transcripts say of each file. */
 export function provenanceOf(
   { machine: { paths, disk } }: Setup,
-  docs: readonly Doc[],
+  docs: readonly FileToCheck[],
   transcripts: readonly Transcript[],
 ): Provenance {
   const touches = new Map<string, (Transcript['files'][string] & { session: string })[]>();
@@ -69,7 +69,7 @@ export function provenanceOf(
 }
 
 /** A sentence on when Claude last used a file. A topic that was never opened may still work through its index line. */
-export function describeUse({ since, files }: Provenance, path: string, now: number): string {
+export function describeLastUse({ since, files }: Provenance, path: string, now: number): string {
   if (since === undefined) return 'There are no transcripts to tell when Claude last used it.';
   const ago = (time: number): string => (age(now - time) === 'today' ? 'today' : `${age(now - time)} ago`);
   const { opened, written } = files[path] ?? {};

@@ -1,11 +1,11 @@
 // Text that tells of a removal names what was removed, and is not stale for that.
-import { splice } from '../../base/text';
+import { applySplices } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
-import type { Claim } from './claims';
-import { textAt, type Doc, type Passage } from './documents';
+import type { CodeClaim } from './claims';
+import { textAt, type FileToCheck, type Passage } from './documents';
 
 /** An expression that matches wherever one of the patterns does, whatever the case. */
-export const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
+export const patternForAnyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
 const REMOVED = 'deleted|removed|renamed|replaced|superseded|retired|dropped|eliminated|deprecated|obsolete|gone';
 const MOVED = 'moved|migrated|split|merged|folded|inlined|extracted|ported|refactored|changed|consolidated';
@@ -23,7 +23,7 @@ const OTHER_LANGUAGES = [
  * A sentence that tells of a removal, such as "x was deleted" or "x no longer exists". "Deleted users" and "sessions
  * are removed by the job" say what the code does, and don't match.
  */
-const IN_THE_SENTENCE = anyOf(
+const IN_THE_SENTENCE = patternForAnyOf(
   String.raw`\b(?:was|were|been|got|now|since|we|I|later) (?:\w+ly )?(?:${REMOVED}|${MOVED})\b`,
   String.raw`\b(?:is|are) (?:gone|obsolete|deprecated|dead)\b|(?<!\b(?:are|be|gets?) )\b(?:(?:replaced|superseded) by|(?:${REMOVED})(?: (?:in|on|to|with|during|entirely|completely|outright)\b|\W*$|[,;)]))`,
   String.raw`^\W*(?:${REMOVED})\b|\([^\w(]*(?:${REMOVED}|was)\b|(?<!\b(?:is|are|be|gets?) )\b(?:${MOVED}) (?:from|into|out)\b`,
@@ -34,18 +34,18 @@ const IN_THE_SENTENCE = anyOf(
 /** A word that may stand between "removed" and the name. A preposition may not: "removed from x" leaves x there. */
 const LINKING_WORD = String.raw`(?!(?:by|in|via|from|through|into|to|for|of|with|at|and|when)\b)\w+(?:['-]\w+){0,4}`;
 /** The words before a name that say that it is gone, such as "the old" or "instead of". */
-const JUST_BEFORE = anyOf(
+const JUST_BEFORE = patternForAnyOf(
   String.raw`\b(?:${REMOVED}|old|legacy|former|stale|dead|remove|delete|renam\w+|replac\w+|supersedes|(?:removal|deletion|instead|rid) of|removing|deleting|there(?: is|'s| are) no|still (?:shows|says|lists|mentions|references))\b(?:[^\w.;]+(?:${LINKING_WORD}|and)){0,3}[^\w.;]*$`,
   String.raw`(?:\bnot|\bno|(?:\bnot|n't|\bnever) (?:reference|mention|look for))(?: x(?:,| or| and|\/))*\W*$`,
   '(?:原|删除?|自) ?$',
 );
 /** The words after a name that say that it is gone, such as "is now x" or "→ x". */
-const JUST_AFTER = anyOf(
+const JUST_AFTER = patternForAnyOf(
   String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
   '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除))',
 );
 /** A heading over things that are gone, such as "Removed files". */
-const IN_A_HEADING = anyOf(
+const IN_A_HEADING = patternForAnyOf(
   String.raw`^\W*(?:\w+ )?(?:${REMOVED})\b|\b(?:${REMOVED})\W*$|\b(?:removals|no longer|previously|formerly)\b`,
   ...OTHER_LANGUAGES,
 );
@@ -64,7 +64,7 @@ const FOLDERS = /^.*\/(?=.)/;
 
 /** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
 export const withoutNames = (text: string): string =>
-  splice(
+  applySplices(
     text,
     codeSpans(text).map((span) => ({ ...span, text: 'x' })),
   )
@@ -73,28 +73,28 @@ export const withoutNames = (text: string): string =>
     .replace(/\s+/g, ' ');
 
 /** A claim's sentence on each side of it, or of the code that it stands in. */
-function sidesOf(doc: Doc, { sentence, from, to }: Claim): [before: string, after: string] {
+function sidesOf(doc: FileToCheck, { sentence, from, to }: CodeClaim): [before: string, after: string] {
   const text = textAt(doc, sentence);
   const own = { from: from - sentence.from, to: to - sentence.from };
   const span = codeSpans(text).find((code) => code.from < own.from && own.to < code.to) ?? own;
   return [withoutNames(text.slice(0, span.from)), withoutNames(text.slice(span.to))];
 }
 
-const isStruckThrough = (doc: Doc, { passage, from }: Claim): boolean =>
+const isStruckThrough = (doc: FileToCheck, { passage, from }: CodeClaim): boolean =>
   doc.source.slice(passage.from, from).split('~~').length % 2 === 0;
 
 /** In a table or in code, each line stands by itself. */
 const isByLine = ({ block }: Passage): boolean => block.kind === 'table' || block.kind === 'code';
 
 /** Whether the text around a claim also has the new name, or the whole new path if only the folder changed. */
-function mentionsNewPath(doc: Doc, claim: Claim, newPath: string): boolean {
+function mentionsNewPath(doc: FileToCheck, claim: CodeClaim, newPath: string): boolean {
   const written = textAt(doc, claim);
   const rest = textAt(doc, isByLine(claim.passage) ? claim.sentence : claim.passage).replace(written, '');
   const newName = newPath.replace(FOLDERS, '');
   return rest.includes(newName === written.replace(FOLDERS, '') ? newPath : newName);
 }
 
-function nextSentenceTells(doc: Doc, { passage, from }: Claim): boolean {
+function nextSentenceTells(doc: FileToCheck, { passage, from }: CodeClaim): boolean {
   const next = isByLine(passage) ? undefined : passage.sentences.find((one) => one.from > from);
   if (!next) return false;
   const text = textAt(doc, next);
@@ -102,7 +102,7 @@ function nextSentenceTells(doc: Doc, { passage, from }: Claim): boolean {
 }
 
 /** Whether the text around a claim says itself that the thing is gone. `newPath` is where it is now, if it moved. */
-export function describesRemoval(doc: Doc, claim: Claim, newPath: string | undefined): boolean {
+export function describesRemoval(doc: FileToCheck, claim: CodeClaim, newPath: string | undefined): boolean {
   const [before, after] = sidesOf(doc, claim);
   return (
     isStruckThrough(doc, claim) ||

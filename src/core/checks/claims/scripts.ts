@@ -1,9 +1,9 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { readParsed, type TextFile } from '../../base/files';
-import { countBreaks, linesOf, withoutBom, type Place } from '../../base/text';
+import { countLineBreaks, linesOf, withoutBom, type FileLine } from '../../base/text';
 import type { Setup } from '../../loading/setup';
-import type { Runner } from './claims';
-import { runnerOf, scriptsOnLine, type Codebase, type Verdict } from './evidence';
+import type { ScriptRunner } from './claims';
+import { runnerOf, scriptsOnLine, type ClaimVerdict, type CodebaseFacts } from './evidence';
 
 /** A manifest's scripts. A dependency's name has a space before it, and `*` means that any name may be defined. */
 type Defined = [name: string, line: number][];
@@ -15,7 +15,7 @@ function parsePackage({ text: source }: TextFile): Defined {
   return ['scripts', 'dependencies', 'devDependencies'].flatMap((key) =>
     ((root && findNodeAtLocation(root, [key]))?.children ?? []).map(({ children, offset }): Defined[number] => [
       `${key === 'scripts' ? '' : ' '}${String(children?.[0]?.value)}`,
-      countBreaks(text.slice(0, offset)),
+      countLineBreaks(text.slice(0, offset)),
     ]),
   );
 }
@@ -24,7 +24,7 @@ function parsePackage({ text: source }: TextFile): Defined {
 const DEFINES_ANY = /^[^\s#:%$]*[%$].*:|^-?include |^(?:import|mod)\b/;
 
 const parseLines =
-  (runner: Runner) =>
+  (runner: ScriptRunner) =>
   ({ text }: TextFile): Defined =>
     linesOf(withoutBom(text)).flatMap((line, at) =>
       [...scriptsOnLine(runner, line), ...(DEFINES_ANY.test(line) ? ['*'] : [])].map((name): Defined[number] => [
@@ -38,11 +38,11 @@ const PARSERS = { npm: parsePackage, make: parseLines('make'), just: parseLines(
 /**
  * A script counts as there if any manifest of the project has it, since a memory seldom says which package it means.
  */
-export function scriptJudge(
+export function createScriptJudge(
   { machine }: Setup,
-  { top, files, history }: Codebase,
-): (name: string, isSure: boolean) => Verdict | undefined {
-  const defined = new Map<string, Place>();
+  { top, files, history }: CodebaseFacts,
+): (name: string, isSure: boolean) => ClaimVerdict | undefined {
+  const defined = new Map<string, FileLine>();
   const runners = new Set<string>();
   for (const file of files.filter(runnerOf).sort((a, b) => b.length - a.length)) {
     const [runner = 'npm', path] = [runnerOf(file), machine.paths.join(top, file)];

@@ -1,20 +1,20 @@
 import type { Setup } from '../../loading/setup';
-import { excerpted } from '../../secrets/secrets';
-import type { Claim } from './claims';
-import type { Doc } from './documents';
-import type { Codebase, Gone, Verdict } from './evidence';
-import { pathJudge } from './paths';
-import { scriptJudge } from './scripts';
+import { maskedExcerpt } from '../../secrets/secrets';
+import type { CodeClaim } from './claims';
+import type { FileToCheck } from './documents';
+import type { ClaimVerdict, CodebaseFacts, Gone } from './evidence';
+import { createPathJudge } from './paths';
+import { createScriptJudge } from './scripts';
 
 /** Says whether the code confirms a claim. Gives nothing for what turns out not to be a claim about this code. */
-export type Judge = (doc: Doc, claim: Claim) => Verdict | undefined;
+export type ClaimJudge = (doc: FileToCheck, claim: CodeClaim) => ClaimVerdict | undefined;
 
 /** Makes the function that judges claims against this code and its history. */
-export function judgeBy(setup: Setup, codebase: Codebase): Judge {
-  const judgePath = pathJudge(setup, codebase);
-  const judgeScript = scriptJudge(setup, codebase);
+export function createClaimJudge(setup: Setup, codebase: CodebaseFacts): ClaimJudge {
+  const judgePath = createPathJudge(setup, codebase);
+  const judgeScript = createScriptJudge(setup, codebase);
 
-  function judgeName(name: string): Verdict {
+  function judgeName(name: string): ClaimVerdict {
     const found = codebase.names.get(name);
     if (found) {
       return { status: 'confirmed', place: { ...found, path: setup.machine.paths.join(codebase.top, found.path) } };
@@ -23,7 +23,7 @@ export function judgeBy(setup: Setup, codebase: Codebase): Judge {
     return removal ? { status: 'gone', removal } : { status: 'not found' };
   }
 
-  function judgeByKind(doc: Doc, { kind, name, isSure }: Claim): Verdict | undefined {
+  function judgeByKind(doc: FileToCheck, { kind, name, isSure }: CodeClaim): ClaimVerdict | undefined {
     if (kind === 'path') return judgePath(doc, name);
     if (kind === 'script') return judgeScript(name, isSure);
     return judgeName(name);
@@ -36,8 +36,8 @@ export function judgeBy(setup: Setup, codebase: Codebase): Judge {
 }
 
 /** The evidence that something is gone, as words that follow its name. */
-export function describeRemoval({ kind }: Claim, { removal: { commit, path, to }, successor }: Gone): string {
-  const when = `in ${commit.hash.slice(0, 7)} ("${excerpted(commit.subject, 50)}", ${commit.date})`;
+export function describeRemoval({ kind }: CodeClaim, { removal: { commit, path, to }, successor }: Gone): string {
+  const when = `in ${commit.hash.slice(0, 7)} ("${maskedExcerpt(commit.subject, 50)}", ${commit.date})`;
   if (kind === 'script') return `was removed from ${path} ${when}`;
   if (kind !== 'path') return `was removed from ${path} ${when}, and is nowhere in the code now`;
   if (to !== undefined) return `was renamed to ${to} ${when}`;

@@ -1,18 +1,18 @@
 import { checkNamed } from '../checks';
-import type { Edit } from '../shared/plan-fix';
+import type { FixEdit } from '../shared/plan-fix';
 import type { Fix } from '../shared/report';
 import type { Finding } from './finding';
 
 /** Something that Prune Stale Entries offers. */
-export interface Candidate extends Extract<Edit, { kind: 'prune' }> {
+export interface PruneCandidate extends Extract<FixEdit, { kind: 'prune' }> {
   readonly finding: Finding;
   readonly removes: NonNullable<Fix['removes']>;
   readonly isTicked: boolean;
 }
 
 /** For each finding that can be pruned, its first prune, which takes the least. Equal prunes are offered once. */
-export function pruneCandidates(findings: readonly Finding[]): Candidate[] {
-  const byAction = new Map<string, Candidate>();
+export function pruneCandidates(findings: readonly Finding[]): PruneCandidate[] {
+  const byAction = new Map<string, PruneCandidate>();
   for (const finding of findings.filter(({ check }) => checkNamed(check).isPrunable)) {
     const { action, removes } = finding.fixes.find((fix) => fix.action.kind === 'prune') ?? {};
     if (action?.kind !== 'prune' || !removes) continue;

@@ -1,16 +1,16 @@
 // Runs checks, and turns their reports into findings that are safe to show.
 import { cached } from '../../base/cache';
-import { idOf, idSeries } from '../../base/ids';
-import { countBreaks, withLf, type Place } from '../../base/text';
-import { linesAround } from '../../edits/excerpt';
-import { plainText } from '../../markdown/render';
-import { excerpted, masked } from '../../secrets/secrets';
+import { createIdDeduplicator, stableId } from '../../base/ids';
+import { countLineBreaks, withLf, type FileLine } from '../../base/text';
+import { wholeLinesAround } from '../../edits/excerpt';
+import { markdownToPlainText } from '../../markdown/render';
+import { maskedExcerpt, maskSecrets } from '../../secrets/secrets';
 import { checkNamed, type CheckName } from '../checks';
 import { SEVERITIES, type Check, type CheckInput, type Severity } from '../shared/check';
-import type { Report } from '../shared/report';
+import type { CheckReport } from '../shared/report';
 
 /** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
-export interface Finding extends Place, Pick<Report, 'subject' | 'message' | 'fixes' | 'other'> {
+export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other'> {
   /** Stays the same while the problem does, so that a kept finding can be known by it. */
   readonly id: string;
   readonly check: CheckName;
@@ -30,27 +30,27 @@ const MOST_SHOWN = 2000;
 
 const firstLine = (text: string): string => text.split(/\r|\n/, 1)[0] ?? '';
 
-function buildFinding(report: Report, check: Check<CheckName>): Omit<Finding, 'isKept'> {
+function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Finding, 'isKept'> {
   const { path, source, span, subject, message, fixes, other, isHint, isCertain = false } = report;
-  const lines = linesAround(source, span ?? { from: 0, to: 0 });
+  const lines = wholeLinesAround(source, span ?? { from: 0, to: 0 });
   const text = span ? source.slice(lines.from, lines.to) : '';
   const column = span ? span.from - lines.from : 0;
   const width = firstLine(source.slice(lines.from, lines.to)).length;
-  const maskedLine = firstLine(masked(text.slice(0, MOST_MASKED)));
+  const maskedLine = firstLine(maskSecrets(text.slice(0, MOST_MASKED)));
   return {
-    id: idOf(check.name, path, withLf(subject), withLf(report.identity ?? text)),
+    id: stableId(check.name, path, withLf(subject), withLf(report.identity ?? text)),
     check: check.name,
     path,
     other,
     column,
     isCertain,
     severity: isHint ? 'hint' : check.severity,
-    line: countBreaks(source.slice(0, lines.from)),
+    line: countLineBreaks(source.slice(0, lines.from)),
     endColumn: span && span.to > span.from ? Math.min(width, span.to - lines.from) : width,
     text: maskedLine.slice(0, MOST_SHOWN).trim(),
-    subject: check.hasProseSubject ? plainText(subject, 80) : excerpted(subject, 80),
-    message: excerpted(message, 600),
-    fixes: fixes.map((fix) => ({ ...fix, title: excerpted(fix.title, 100) })),
+    subject: check.hasProseSubject ? markdownToPlainText(subject, 80) : maskedExcerpt(subject, 80),
+    message: maskedExcerpt(message, 600),
+    fixes: fixes.map((fix) => ({ ...fix, title: maskedExcerpt(fix.title, 100) })),
   };
 }
 
@@ -69,7 +69,7 @@ function withoutStaleImports(findings: readonly Finding[]): Finding[] {
  * Runs the checks with these names, and gives their findings, the worst first. `keptIds` are those that the user keeps.
  */
 export function runChecks(input: CheckInput, names: readonly CheckName[], keptIds: ReadonlySet<string>): Finding[] {
-  const nextId = idSeries();
+  const nextId = createIdDeduplicator();
   const findings = names.map(checkNamed).flatMap((check) =>
     check.run(input).map((report): Finding => {
       const finding = findingOf(report, check);

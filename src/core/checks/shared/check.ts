@@ -1,9 +1,9 @@
 // What a check is made of.
 import type { Snapshot } from '../../model/snapshot';
-import type { Doc } from '../claims/documents';
-import type { Codebase } from '../claims/evidence';
-import type { Judge } from '../claims/verdicts';
-import type { Report } from './report';
+import type { FileToCheck } from '../claims/documents';
+import type { CodebaseFacts } from '../claims/evidence';
+import type { ClaimJudge } from '../claims/verdicts';
+import type { CheckReport } from './report';
 
 /** The headings of the Review view, the most urgent first. Each says what to do about the findings under it. */
 export const CHECK_GROUPS = {
@@ -26,17 +26,17 @@ export type Severity = (typeof SEVERITIES)[number];
 export interface CheckInput {
   readonly snapshot: Snapshot;
   /** The instruction files, the indexes and the topics, parsed. */
-  readonly docs: readonly Doc[];
+  readonly docs: readonly FileToCheck[];
   /** The project's code. Missing while it is being read, or where there is no project. */
-  readonly codebase: Codebase | undefined;
+  readonly codebase: CodebaseFacts | undefined;
   /** Tells whether a claim about the code holds. Missing whenever `codebase` is. */
-  readonly judge: Judge | undefined;
+  readonly judge: ClaimJudge | undefined;
   /** The files that a promotion left as the detail of an instruction. */
   readonly keptAsDetail: ReadonlySet<string>;
 }
 
 /** Gives one report for each problem that it finds. It changes nothing. */
-export type CheckFunction = (input: CheckInput) => Report[];
+export type CheckFunction = (input: CheckInput) => CheckReport[];
 
 /** One kind of problem, and how to find it. Each is a file in `checks`, and a line in the list in `checks.ts`. */
 export interface Check<Name extends string = string> {
@@ -65,4 +65,4 @@ export interface Check<Name extends string = string> {
 export const defineCheck = <Name extends string>(check: Check<Name>): Check<Name> => check;
 
 /** A check reports at most this many problems in one file. The rest show once the first are dealt with. */
-export const MOST_IN_A_FILE = 200;
+export const MAX_FINDINGS_PER_FILE = 200;

@@ -5,7 +5,7 @@ const DAY = String.raw`\d{1,2}(?:st|nd|rd|th)?`;
 /**
  * A date with a year, in a form that can't be read two ways: `2026-03-01`, `2026年3月`, `1st March 2026` or `Q1 2026`.
  */
-export const DATE = String.raw`(?:20\d\d(?:[-/._]\d\d?[-/._]\d\d?(?!\d)| ?[年년] ?\d\d? ?[月월](?: ?\d\d? ?[日일])?)|(?:${DAY} )?${MONTH}(?: ${DAY})?,? 20\d\d|Q[1-4],? 20\d\d)`;
+export const DATE_PATTERN = String.raw`(?:20\d\d(?:[-/._]\d\d?[-/._]\d\d?(?!\d)| ?[年년] ?\d\d? ?[月월](?: ?\d\d? ?[日일])?)|(?:${DAY} )?${MONTH}(?: ${DAY})?,? 20\d\d|Q[1-4],? 20\d\d)`;
 
 /** The month of a date without its year, from 1, and its day if it has one. A quarter gives its last month. */
 function monthAndDay(date: string): number[] {

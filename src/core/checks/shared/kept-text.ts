@@ -1,18 +1,18 @@
 // A kept finding is known by the text around it. How that is marked off is a stored format, so it must not change.
 import type { Span } from '../../base/text';
-import { linesAround } from '../../edits/excerpt';
+import { wholeLinesAround } from '../../edits/excerpt';
 import { codeSpans } from '../../markdown/links';
 import { LIST_MARKER } from '../../markdown/outline';
-import { textAt, type Doc, type Passage } from '../claims/documents';
+import { textAt, type FileToCheck, type Passage } from '../claims/documents';
 
 /** A full stop before anything but a small letter, or a line break before a bold label. */
 const BOUNDARY =
   /(?<!\b(?:e\.g|i\.e|vs|cf|etc))(?:[.!?][*_)"”]{0,20}\s+(?=[^\p{Ll}\s])|[。！？]\s*)|\r?\n\s{0,200}(?=\*\*[^*\n]{1,2000}(?::\*\*|\*\*:))/gu;
 
 /** The text that a finding at `span` is known by. It comes back once this changes. */
-export function keptText(doc: Doc, passage: Passage, span: Span): string {
+export function keptText(doc: FileToCheck, passage: Passage, span: Span): string {
   const { kind, level } = passage.block;
-  if (kind === 'table' || kind === 'code') return textAt(doc, linesAround(doc.source, span)).trimEnd();
+  if (kind === 'table' || kind === 'code') return textAt(doc, wholeLinesAround(doc.source, span)).trimEnd();
   const text = textAt(doc, passage);
   if (kind === 'section' && level === 0) return text;
   const code = codeSpans(text);

@@ -2,36 +2,41 @@
 import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { estimateTokens } from '../../base/words';
-import { blockRef } from '../../edits/entry-ref';
+import { blockEntryRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
-import { withoutListings } from '../../edits/listings';
+import { listingRemovalSplices } from '../../edits/listings';
 import type { Block } from '../../markdown/blocks';
 import { codeSpans } from '../../markdown/links';
 import { LIST_MARKER } from '../../markdown/outline';
-import { plainText } from '../../markdown/render';
+import { markdownToPlainText } from '../../markdown/render';
 import type { Statement } from '../../model/statements';
-import { topicStartCost } from '../../model/stores/cost';
-import { allItems, HOOK_DASH, type IndexItem, type Listing } from '../../model/stores/index-items';
+import { topicStartupTokens } from '../../model/stores/cost';
+import {
+  flattenIndexItems,
+  INDEX_TEXT_SEPARATOR,
+  type IndexItem,
+  type TopicListing,
+} from '../../model/stores/index-items';
 import type { Store, Topic } from '../../model/stores/store';
-import { excerpted } from '../../secrets/secrets';
-import { textAt, type Doc, type Passage } from '../claims/documents';
+import { maskedExcerpt } from '../../secrets/secrets';
+import { textAt, type FileToCheck, type Passage } from '../claims/documents';
 import type { CheckInput } from './check';
 import { pruneFix, type Fix } from './report';
 
 /** Moves a topic and its index line to the archive. */
 export const pruneTopic = (store: Store, topic: Topic, title = 'Prune the topic'): Fix =>
   pruneFix(title, [{ kind: 'topic', path: topic.path, storeDir: store.dir }], {
-    text: `the topic "${excerpted(topic.title, 80)}"`,
-    tokens: topicStartCost(store, topic) || estimateTokens(topic.content?.text ?? ''),
-    atStart: topicStartCost(store, topic) > 0,
+    text: `the topic "${maskedExcerpt(topic.title, 80)}"`,
+    tokens: topicStartupTokens(store, topic) || estimateTokens(topic.content?.text ?? ''),
+    atStart: topicStartupTokens(store, topic) > 0,
   });
 
 const itemsByBlock = cached(
-  (items: readonly IndexItem[]) => new Map(allItems(items).map((item) => [item.block, item])),
+  (items: readonly IndexItem[]) => new Map(flattenIndexItems(items).map((item) => [item.block, item])),
 );
 
 /** The item of an index that a passage is. Gives nothing in any other file. */
-export function indexItemOf(doc: Doc, { block }: Pick<Passage, 'block'>): IndexItem | undefined {
+export function indexItemOf(doc: FileToCheck, { block }: Pick<Passage, 'block'>): IndexItem | undefined {
   const items = doc.kind === 'index' ? doc.store.index?.items : undefined;
   return items && itemsByBlock(items).get(block);
 }
@@ -53,7 +58,7 @@ export interface PruneTarget {
 const CONTINUES = /(?:[\\{([,:|&]|\bdo|\bthen)$/;
 
 /** A line of code that another continues, or that continues another, can't go alone. */
-function isContinued(doc: Doc, { sentences }: Passage, line: Statement): boolean {
+function isContinued(doc: FileToCheck, { sentences }: Passage, line: Statement): boolean {
   const above = sentences[sentences.indexOf(line) - 1];
   return [line, above?.kind === 'code' ? above : line].some((one) => CONTINUES.test(textAt(doc, one)));
 }
@@ -61,14 +66,15 @@ function isContinued(doc: Doc, { sentences }: Passage, line: Statement): boolean
 /**
  * What goes with a statement in an index line's summary: the space after it, or if it is the last, the space before it.
  */
-function partOfSummary({ source }: Doc, { hookAt }: Listing, { from, to }: Span): Span {
-  const start = hookAt.from + (HOOK_DASH.exec(source.slice(hookAt.from, hookAt.to))?.[0].length ?? 0);
-  if (to < hookAt.to) {
-    return { from: Math.max(start, from), to: hookAt.to - source.slice(to, hookAt.to).trimStart().length };
+function partOfSummary({ source }: FileToCheck, { indexTextAt }: TopicListing, { from, to }: Span): Span {
+  const start =
+    indexTextAt.from + (INDEX_TEXT_SEPARATOR.exec(source.slice(indexTextAt.from, indexTextAt.to))?.[0].length ?? 0);
+  if (to < indexTextAt.to) {
+    return { from: Math.max(start, from), to: indexTextAt.to - source.slice(to, indexTextAt.to).trimStart().length };
   }
   return {
-    from: from <= start ? hookAt.from : hookAt.from + source.slice(hookAt.from, from).trimEnd().length,
-    to: hookAt.to,
+    from: from <= start ? indexTextAt.from : indexTextAt.from + source.slice(indexTextAt.from, from).trimEnd().length,
+    to: indexTextAt.to,
   };
 }
 
@@ -76,20 +82,20 @@ function partOfSummary({ source }: Doc, { hookAt }: Listing, { from, to }: Span)
 const LIST_OF_NAMES = /`[^`\n]{1,200}`(?:(?:,|,? and|,? or)\s{1,9}`[^`\n]{1,200}`){1,50}(?=[.;)]|$)/g;
 
 /** Takes some names out of a sentence that lists them among others, as in "Key files: `a`, `b`, `c`". */
-export function pruneFromList(doc: Doc, sentence: Span, names: readonly Span[], whole: Fix): Fix | undefined {
+export function pruneFromList(doc: FileToCheck, sentence: Span, names: readonly Span[], whole: Fix): Fix | undefined {
   const lists = [...textAt(doc, sentence).matchAll(LIST_OF_NAMES)].map(({ index, 0: list }) => {
     const start = sentence.from + index;
     return codeSpans(list).map(({ from, to }) => ({ from: start + from, to: start + to }));
   });
   const goes = (member: Span): boolean => names.some(({ from, to }) => member.from < from && to < member.to);
-  const cuts = lists.flatMap((members) => withoutListings(members, goes));
+  const cuts = lists.flatMap((members) => listingRemovalSplices(members, goes));
   if (cuts.length !== names.length) return undefined;
   const text = names.map((name) => textAt(doc, name)).join(', ');
   const excerpts = cuts.map((cut) => ({ ...excerptOf(doc.path, doc.source, cut), isPartOfLine: true }));
   return {
     title: `Prune ${names.length > 1 ? 'them' : 'it'} from the list`,
     removes: {
-      text: `"${plainText(text, 200)}"`,
+      text: `"${markdownToPlainText(text, 200)}"`,
       tokens: estimateTokens(text),
       atStart: whole.removes?.atStart ?? false,
     },
@@ -104,13 +110,13 @@ function blockAround({ block, sentences }: Passage, statement: Statement | undef
   return block.children[sentences.indexOf(statement) - 1] ?? block;
 }
 
-function loadsAtStart({ snapshot }: CheckInput, doc: Doc, block: Block): boolean {
+function loadsAtStart({ snapshot }: CheckInput, doc: FileToCheck, block: Block): boolean {
   if (doc.kind === 'instruction') return snapshot.startup.includes(doc.file);
   return doc.kind === 'index' && block.start < (doc.store.index?.cut.line ?? Infinity);
 }
 
 /** Whether only headings and the heads of tables would be left of a file without this span. */
-function isAllContent({ passages }: Doc, span: Span): boolean {
+function isAllContent({ passages }: FileToCheck, span: Span): boolean {
   const goes = ({ kind, from, to }: Statement): boolean => kind === 'head' || (span.from <= from && to <= span.to);
   return passages.every(({ block, sentences }) => block.kind === 'section' || sentences.every(goes));
 }
@@ -123,25 +129,30 @@ function titleForBlock({ kind, start, ownEnd }: Block): string {
 /**
  * Gives nothing for a statement that can't go alone. Nothing tells which lines of HTML belong together, for example.
  */
-function titleForStatement(doc: Doc, passage: Passage, statement: Statement): string | undefined {
+function titleForStatement(doc: FileToCheck, passage: Passage, statement: Statement): string | undefined {
   if (statement.kind === 'sentence') return 'Prune the sentence';
   if (statement.kind === 'row') return 'Prune the row';
   return statement.kind === 'code' && !isContinued(doc, passage, statement) ? 'Prune the line' : undefined;
 }
 
 /** An index line goes with its topic. One that lists several topics can't go as a whole. */
-function pruningOfIndexLine(doc: Doc, listings: readonly Listing[]): Pruning | undefined {
+function pruningOfIndexLine(doc: FileToCheck, listings: readonly TopicListing[]): Pruning | undefined {
   if (doc.kind !== 'index' || listings.length !== 1) return undefined;
   const topic = doc.store.topics.get(listings[0]?.link.path ?? '');
   return topic && { fix: pruneTopic(doc.store, topic), span: undefined };
 }
 
 /** Prunes one statement of a passage, or without a `target` all of its own text. Gives nothing where that can't go. */
-export function pruningFor(input: CheckInput, doc: Doc, passage: Passage, target?: PruneTarget): Pruning | undefined {
+export function pruningFor(
+  input: CheckInput,
+  doc: FileToCheck,
+  passage: Passage,
+  target?: PruneTarget,
+): Pruning | undefined {
   const block = blockAround(passage, target?.statement);
   if (!doc.editable || block.kind === 'section') return undefined;
   const removes = (span: Span): Fix['removes'] => ({
-    text: `"${plainText(textAt(doc, span).replace(LIST_MARKER, '').replace(HOOK_DASH, ''), 200)}"`,
+    text: `"${markdownToPlainText(textAt(doc, span).replace(LIST_MARKER, '').replace(INDEX_TEXT_SEPARATOR, ''), 200)}"`,
     tokens: estimateTokens(textAt(doc, span)),
     atStart: loadsAtStart(input, doc, block),
   });
@@ -153,7 +164,7 @@ export function pruningFor(input: CheckInput, doc: Doc, passage: Passage, target
   const listings = indexItemOf(doc, { block })?.listings ?? [];
   if (target) {
     const { span, statement } = target;
-    const listing = listings.find(({ hookAt }) => hookAt.from <= span.from && span.to <= hookAt.to);
+    const listing = listings.find(({ indexTextAt }) => indexTextAt.from <= span.from && span.to <= indexTextAt.to);
     if (listing) return pruneSpan('Prune it from the index line', partOfSummary(doc, listing, statement), true);
   }
   if (listings.length > 0) return pruningOfIndexLine(doc, listings);
@@ -166,7 +177,7 @@ export function pruningFor(input: CheckInput, doc: Doc, passage: Passage, target
     const title = titleForBlock(block);
     const span = { from: passage.from, to: passage.to };
     if (doc.kind === 'topic') return pruneSpan(title, span);
-    return { span, fix: pruneFix(title, [blockRef(doc.path, doc.outline, block)], removes(span)) };
+    return { span, fix: pruneFix(title, [blockEntryRef(doc.path, doc.outline, block)], removes(span)) };
   }
 
   const title = titleForStatement(doc, passage, target.statement);

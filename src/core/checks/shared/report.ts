@@ -1,14 +1,14 @@
 // What a check says of one problem, and the fixes that it can offer.
-import type { Place, Span } from '../../base/text';
+import type { FileLine, Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
-import type { Doc } from '../claims/documents';
-import type { Edit } from './plan-fix';
+import type { FileToCheck } from '../claims/documents';
+import type { FixEdit } from './plan-fix';
 
 /** A fix that takes the user to where they can decide. It changes nothing itself. */
 type NavigationAction =
   | { readonly kind: 'open' }
-  | { readonly kind: 'compare'; readonly other: Place }
+  | { readonly kind: 'compare'; readonly other: FileLine }
   | { readonly kind: 'budget'; readonly storeDir?: string }
   | { readonly kind: 'fit'; readonly storeDir: string }
   | { readonly kind: 'copy'; readonly text: string };
@@ -16,7 +16,7 @@ type NavigationAction =
 /** Something that the user can do about a finding. It is plain data, and is only planned once it is chosen. */
 export interface Fix {
   readonly title: string;
-  readonly action: Edit | NavigationAction;
+  readonly action: FixEdit | NavigationAction;
   /** For a prune: what goes, and the tokens that this saves. */
   readonly removes?: { readonly text: string; readonly tokens: number; readonly atStart: boolean };
 }
@@ -30,10 +30,10 @@ const NAVIGATION_KINDS: readonly string[] = [
 ] satisfies NavigationAction['kind'][];
 
 /** Whether a fix changes files. */
-export const isEdit = (action: Fix['action']): action is Edit => !NAVIGATION_KINDS.includes(action.kind);
+export const isEdit = (action: Fix['action']): action is FixEdit => !NAVIGATION_KINDS.includes(action.kind);
 
 /** One problem as a check reports it. `runChecks` turns it into a finding, and masks its secrets. */
-export interface Report {
+export interface CheckReport {
   readonly path: string;
   readonly source: string;
   /** Missing where it concerns the whole file. */
@@ -48,15 +48,15 @@ export interface Report {
   readonly isHint?: boolean;
   /** Whether there is proof, and its first prune takes nothing that is still of use. */
   readonly isCertain?: boolean;
-  readonly other?: Place;
+  readonly other?: FileLine;
   /** A kept finding comes back once this changes. By default it is the text of its lines. */
   readonly identity?: string;
 }
 
-type File = Pick<Doc, 'path' | 'source'>;
+type File = Pick<FileToCheck, 'path' | 'source'>;
 
 /** Where a report is: in this file, at this span or in all of it. */
-export const locationOf = ({ path, source }: File, span?: Span): Pick<Report, 'path' | 'source' | 'span'> => ({
+export const locationOf = ({ path, source }: File, span?: Span): Pick<CheckReport, 'path' | 'source' | 'span'> => ({
   path,
   source,
   span,
@@ -72,7 +72,7 @@ export const pruneFix = (title: string, refs: readonly EntryRef[], removes?: Fix
   action: { kind: 'prune', refs, excerpts: [] },
 });
 
-type Replace = Extract<Edit, { kind: 'replace' }>;
+type Replace = Extract<FixEdit, { kind: 'replace' }>;
 
 /** Replaces some spans of a file's text. */
 export const replaceFix = (

@@ -40,7 +40,7 @@ function asYaml(patterns: readonly string[], lineEnd: string): string {
 /**
  * The field of a rule's frontmatter whose key matches `keys`, such as `globs?|path`, with the lines that belong to it.
  */
-export function pathsField(source: string, keys: string): PathsField | undefined {
+export function rulePathsField(source: string, keys: string): PathsField | undefined {
   const frontmatter = FRONTMATTER.exec(source)?.[0];
   if (frontmatter === undefined || frontmatter.length > MAX_YAML_LENGTH) return undefined;
   const match = fieldNamed(keys).exec(frontmatter);

@@ -1,18 +1,18 @@
 // What the checks for stale paths, scripts and symbols share. Their evidence is the code's history.
 import type { Span } from '../../base/text';
-import { listed } from '../../base/words';
+import { formatList } from '../../base/words';
 import { isLeadIn } from '../../model/statements';
-import { claimsOf, type Claim } from '../claims/claims';
-import { textAt, type Doc } from '../claims/documents';
+import { codeClaimsOf, type CodeClaim } from '../claims/claims';
+import { textAt, type FileToCheck } from '../claims/documents';
 import { isDoubtful, isInLog } from '../claims/doubt';
-import type { Verdict } from '../claims/evidence';
+import type { ClaimVerdict } from '../claims/evidence';
 import { describesRemoval, withoutNames } from '../claims/removal-wording';
 import { describeRemoval } from '../claims/verdicts';
-import { MOST_IN_A_FILE, type CheckFunction, type CheckInput } from './check';
-import { eachDoc } from './each-doc';
+import { MAX_FINDINGS_PER_FILE, type CheckFunction, type CheckInput } from './check';
+import { forEachFile } from './each-doc';
 import { keptText } from './kept-text';
 import { indexItemOf, pruneFromList, pruneTopic, pruningFor } from './pruning';
-import { editFix, locationOf, replaceFix, type Fix, type Report } from './report';
+import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './report';
 
 const MAX_CERTAIN_LENGTH = 200;
 const NOT_DEFINED = 'is defined nowhere in this project, though no commit is known to have removed it';
@@ -29,21 +29,21 @@ const saysOneThing = (text: string): boolean =>
 
 /** A claim that the code doesn't confirm. */
 interface Stale {
-  readonly claim: Claim;
-  readonly verdict: Exclude<Verdict, { status: 'confirmed' }>;
+  readonly claim: CodeClaim;
+  readonly verdict: Exclude<ClaimVerdict, { status: 'confirmed' }>;
   /** Whether it is gone, and the text speaks as if it weren't. */
   readonly isProven: boolean;
 }
 
 /** A space is written one way in an import, and another in a link. */
-function escaped({ source }: Doc, { from }: Claim, path: string): string {
+function escaped({ source }: FileToCheck, { from }: CodeClaim, path: string): string {
   if (path.startsWith('@')) return path.replaceAll(' ', '\\ ');
   const isLink = source.endsWith('](', from);
   return isLink ? path.replaceAll(' ', '%20') : path;
 }
 
 /** Whether nothing else needs a claim's statement: no code around it, no items under it, and no "It…" after it. */
-function standsAlone(doc: Doc, { passage: { block, sentences }, sentence }: Claim): boolean {
+function standsAlone(doc: FileToCheck, { passage: { block, sentences }, sentence }: CodeClaim): boolean {
   const next = sentences[sentences.indexOf(sentence) + 1];
   const isReferredTo = next?.kind === 'sentence' && REFERS_BACK.test(textAt(doc, next));
   const hasItems = block.kind === 'item' && block.children.length > 0;
@@ -51,7 +51,7 @@ function standsAlone(doc: Doc, { passage: { block, sentences }, sentence }: Clai
 }
 
 /** Prunes the topic that a claim stands in, or whose index line it stands in. */
-function wholeTopic(doc: Doc, { passage }: Claim): Fix[] {
+function wholeTopic(doc: FileToCheck, { passage }: CodeClaim): Fix[] {
   if (doc.kind === 'instruction') return [];
   if (doc.kind === 'topic') return [pruneTopic(doc.store, doc.topic)];
   const [listing, ...others] = indexItemOf(doc, passage)?.listings ?? [];
@@ -66,7 +66,7 @@ type Sentence = readonly [Stale, ...Stale[]];
  * Writes the new paths in place of the old. Once a passage has a new name, it seems to know of the rename and is no
  * longer reported. So the fix also changes the passage's other mentions of the same paths.
  */
-function renameFixes({ snapshot }: CheckInput, doc: Doc, sentence: Sentence, inFile: readonly Stale[]): Fix[] {
+function renameFixes({ snapshot }: CheckInput, doc: FileToCheck, sentence: Sentence, inFile: readonly Stale[]): Fix[] {
   const [{ claim: first }] = sentence;
   const names = new Set(sentence.map(({ claim }) => claim.name));
   const renames = inFile.flatMap(({ claim, verdict }) => {
@@ -79,34 +79,34 @@ function renameFixes({ snapshot }: CheckInput, doc: Doc, sentence: Sentence, inF
   if (!doc.editable || newPath === undefined) return [];
 
   const title = newPaths.length > 1 ? 'Use the new paths' : `Use ${newPath}`;
-  const summary = `Updated ${newPaths.length > 1 ? 'the paths' : 'the path'} to ${listed(newPaths)}.`;
+  const summary = `Updated ${newPaths.length > 1 ? 'the paths' : 'the path'} to ${formatList(newPaths)}.`;
   const { paths } = snapshot.setup.machine;
   const isImport = textAt(doc, first).startsWith('@');
   const loads = isImport ? paths.resolve(doc.path, '..', newPath.slice(1).replaceAll('\\ ', ' ')) : undefined;
   return [replaceFix(title, doc, renames, { summary, loads })];
 }
 
-function describeStale(doc: Doc, [{ claim, verdict }, ...more]: Sentence): string {
+function describeStale(doc: FileToCheck, [{ claim, verdict }, ...more]: Sentence): string {
   const written = textAt(doc, claim);
   const subject = claim.kind === 'script' ? `${written} runs a script that` : written;
   const evidence = verdict.status === 'gone' ? describeRemoval(claim, verdict) : NOT_DEFINED;
   const others = [...new Set(more.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
   if (others.length === 0) return `${subject} ${evidence}.`;
-  return `${subject} ${evidence}; ${listed(others)} ${others.length > 1 ? 'are' : 'is'} gone too.`;
+  return `${subject} ${evidence}; ${formatList(others)} ${others.length > 1 ? 'are' : 'is'} gone too.`;
 }
 
 const hasMoved = ({ verdict }: Stale): boolean =>
   verdict.status === 'gone' && (verdict.removal.to ?? verdict.successor) !== undefined;
 
 /** Whether a span also names something that is still in the code. */
-function holdsLiveClaim({ judge }: CheckInput, doc: Doc, { from, to }: Span): boolean {
-  return claimsOf(doc).some(
+function holdsLiveClaim({ judge }: CheckInput, doc: FileToCheck, { from, to }: Span): boolean {
+  return codeClaimsOf(doc).some(
     (claim) => claim.from >= from && claim.to <= to && judge?.(doc, claim)?.status === 'confirmed',
   );
 }
 
 /** Whether there is proof against a sentence, and nothing of use goes with `span`, which prunes it. */
-function isSafeToPrune(doc: Doc, sentence: Sentence, span: Span): boolean {
+function isSafeToPrune(doc: FileToCheck, sentence: Sentence, span: Span): boolean {
   const [{ claim, isProven }] = sentence;
   if (!isProven || sentence.some(hasMoved)) return false;
   const isIndexLine = Boolean(indexItemOf(doc, claim.passage)?.listings.length);
@@ -114,7 +114,7 @@ function isSafeToPrune(doc: Doc, sentence: Sentence, span: Span): boolean {
 }
 
 /** All that one sentence gets wrong by one check is one report. */
-function reportOf(input: CheckInput, doc: Doc, sentence: Sentence, inFile: readonly Stale[]): Report {
+function reportOf(input: CheckInput, doc: FileToCheck, sentence: Sentence, inFile: readonly Stale[]): CheckReport {
   const [{ claim }] = sentence;
   const prune = pruningFor(input, doc, claim.passage, { statement: claim.sentence, span: claim });
   const span = prune?.span;
@@ -148,9 +148,9 @@ interface Unconfirmed extends Omit<Stale, 'isProven'> {
   readonly isAcknowledged: boolean;
 }
 
-function unconfirmedIn({ judge }: CheckInput, doc: Doc, claims: readonly Claim[]): Unconfirmed[] {
+function unconfirmedIn({ judge }: CheckInput, doc: FileToCheck, claims: readonly CodeClaim[]): Unconfirmed[] {
   const found: Unconfirmed[] = [];
-  let room = MOST_IN_A_FILE;
+  let room = MAX_FINDINGS_PER_FILE;
   for (const claim of claims) {
     if (room === 0) break;
     const verdict = judge?.(doc, claim);
@@ -166,9 +166,9 @@ function unconfirmedIn({ judge }: CheckInput, doc: Doc, claims: readonly Claim[]
   return found;
 }
 
-function staleIn(input: CheckInput, doc: Doc, isOwn: (claim: Claim) => boolean): Stale[] {
+function staleIn(input: CheckInput, doc: FileToCheck, isOwn: (claim: CodeClaim) => boolean): Stale[] {
   const { codebase } = input;
-  const all = unconfirmedIn(input, doc, claimsOf(doc).filter(isOwn));
+  const all = unconfirmedIn(input, doc, codeClaimsOf(doc).filter(isOwn));
   // A topic is about one thing, so if it says once that something is gone, it probably knows that throughout.
   const acknowledged = doc.kind === 'topic' ? all.filter(({ isAcknowledged }) => isAcknowledged) : [];
   const known = new Set(acknowledged.map(({ thing }) => thing));
@@ -196,8 +196,8 @@ function sentencesIn(all: readonly Stale[]): Sentence[] {
 /**
  * Makes a check's function that reports the claims of which `isOwn` is true, where the code no longer bears them out.
  */
-export const findStale = (isOwn: (claim: Claim) => boolean): CheckFunction =>
-  eachDoc(
+export const findStale = (isOwn: (claim: CodeClaim) => boolean): CheckFunction =>
+  forEachFile(
     (input, doc) => {
       const all = doc.isAboutProject && input.judge ? staleIn(input, doc, isOwn) : [];
       return sentencesIn(all).map((sentence) => reportOf(input, doc, sentence, all));

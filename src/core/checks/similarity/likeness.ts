@@ -1,30 +1,30 @@
 // Finds pairs of statements that say nearly the same, for the checks on duplicates and conflicts.
 import { cached, type FileCache } from '../../base/cache';
 import {
-  alikePairs,
-  fingerprintOf,
-  sharedBy,
-  wordsOf,
-  type Fingerprint,
-  type Pair,
-  type Words,
+  findSimilarPairs,
+  sharedWordCount,
+  tokenizeText,
+  wordFingerprintOf,
+  type SimilarPair,
+  type TokenizedText,
+  type WordFingerprint,
 } from '../../model/alike';
-import { textAt, type Doc, type Passage } from '../claims/documents';
+import { textAt, type FileToCheck, type Passage } from '../claims/documents';
 import type { CheckInput } from '../shared/check';
 import { indexItemOf } from '../shared/pruning';
 
 /** A text that is compared with others: a passage, or without one a whole topic. */
-export interface ComparedText extends Words {
-  readonly doc: Doc;
+export interface ComparedText extends TokenizedText {
+  readonly doc: FileToCheck;
   readonly passage: Passage | undefined;
 }
 
 /** All that is kept of a text until it is found to be like another. */
 interface Candidate {
   /** Stands for its file's text. */
-  readonly passages: Doc['passages'];
+  readonly passages: FileToCheck['passages'];
   readonly passage: Passage | undefined;
-  readonly print: Fingerprint;
+  readonly print: WordFingerprint;
   readonly isInstruction: boolean;
   /** False for the later paragraphs of a topic. Those are only compared with instructions, which all come earlier. */
   readonly isFact: boolean;
@@ -40,13 +40,13 @@ const ENDS_IN_COLON = /[:：]\**$/;
 const MIN_WORDS = 3;
 const MIN_LIKENESS = 0.75;
 
-const bodyOf = (doc: Doc): string => (doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
+const bodyOf = (doc: FileToCheck): string => (doc.kind === 'topic' ? (doc.topic.content?.body ?? '') : '');
 
-const wordsIn = (doc: Doc, passage: Passage | undefined): Words =>
-  wordsOf(passage ? textAt(doc, passage) : bodyOf(doc));
+const wordsIn = (doc: FileToCheck, passage: Passage | undefined): TokenizedText =>
+  tokenizeText(passage ? textAt(doc, passage) : bodyOf(doc));
 
 /** A topic counts whole and by its first paragraph, which is its fact. What follows often shares stock phrases. */
-function findCandidates(doc: Doc): Candidate[] {
+function findCandidates(doc: FileToCheck): Candidate[] {
   const { passages, kind } = doc;
   const prose = passages.filter(({ block }) => block.kind === 'item' || block.kind === 'paragraph');
   const parts = prose.filter(
@@ -61,7 +61,7 @@ function findCandidates(doc: Doc): Candidate[] {
     const { words, numbers, text } = wordsIn(doc, passage);
     if (words.size + Math.min(1, numbers.length) < MIN_WORDS || NO_FACT.test(text)) return [];
     const isFact = kind !== 'topic' || isTopicLead({ doc, passage });
-    return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: fingerprintOf({ words }) }];
+    return [{ passages, passage, isFact, isInstruction: kind === 'instruction', print: wordFingerprintOf({ words }) }];
   });
 }
 
@@ -94,14 +94,17 @@ interface Comparison {
   /** Each file's candidates. */
   readonly files: ReadonlySet<readonly Candidate[]>;
   /** In no particular order, and some the wrong way round. */
-  readonly pairs: readonly Pair<Candidate>[];
+  readonly pairs: readonly SimilarPair<Candidate>[];
 }
 
 /** Finds the pairs among these files' candidates. The pairs between files that `last` also had are taken from it. */
 function compare(files: readonly (readonly Candidate[])[], last: Comparison | undefined): Comparison {
   const added = files.filter((candidates) => !last?.files.has(candidates)).flat();
   if (!last || added.length > MOST_ADDED) {
-    return { files: new Set(files), pairs: alikePairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact) };
+    return {
+      files: new Set(files),
+      pairs: findSimilarPairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact),
+    };
   }
   const kept = files.filter((candidates) => last.files.has(candidates));
   if (kept.length === files.length && kept.length === last.files.size) return last;
@@ -118,28 +121,28 @@ function compare(files: readonly (readonly Candidate[])[], last: Comparison | un
       // A topic's facts come before its other candidates.
       if (!first.isFact && addedInstructions.length === 0) break;
       for (const second of partnersOf(first)) {
-        const shared = sharedBy(first.print, second.print, MIN_LIKENESS);
+        const shared = sharedWordCount(first.print, second.print, MIN_LIKENESS);
         if (shared !== undefined) pairs.push({ first, second, shared });
       }
     }
   }
   return {
     files: new Set(files),
-    pairs: [...pairs, ...alikePairs(added, MIN_LIKENESS, mayMeet, ({ isFact }) => isFact)],
+    pairs: [...pairs, ...findSimilarPairs(added, MIN_LIKENESS, mayMeet, ({ isFact }) => isFact)],
   };
 }
 
 const candidatesOf = cached(findCandidates, (doc) => [doc.passages, doc.kind === 'index' && doc.store.index]);
 
 const wordsOfCandidate = cached(
-  (candidate: Candidate, doc: Doc) => wordsIn(doc, candidate.passage),
+  (candidate: Candidate, doc: FileToCheck) => wordsIn(doc, candidate.passage),
   (candidate) => [candidate],
 );
 
 /** Holds the last comparison of the files in a cache, which the next one builds on. */
 const comparisonIn = cached<[FileCache], { last?: Comparison }>(() => ({}));
 
-function findPairs(input: CheckInput): Pair<ComparedText>[] {
+function findPairs(input: CheckInput): SimilarPair<ComparedText>[] {
   const { docs, snapshot } = input;
   const comparison = comparisonIn(snapshot.setup.machine.cache);
   comparison.last = compare(

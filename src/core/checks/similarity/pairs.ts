@@ -1,5 +1,5 @@
 // How the checks on duplicates and conflicts name and prune one side of a pair.
-import type { Place, Span } from '../../base/text';
+import type { FileLine, Span } from '../../base/text';
 import type { CheckInput } from '../shared/check';
 import { pruneTopic, pruningFor } from '../shared/pruning';
 import type { Fix } from '../shared/report';
@@ -10,7 +10,7 @@ const passageOf = ({ doc, passage }: ComparedText) =>
 
 export const spanOf = (compared: ComparedText): Span | undefined => passageOf(compared);
 
-export const placeOf = (compared: ComparedText): Place => ({
+export const placeOf = (compared: ComparedText): FileLine => ({
   path: compared.doc.path,
   line: passageOf(compared)?.block.start ?? 0,
 });
@@ -31,7 +31,7 @@ export function pruneComparedText(input: CheckInput, compared: ComparedText, tit
   return fix ? [{ ...fix, title }] : [];
 }
 
-export const showBoth = (other: ComparedText): Fix => ({
+export const showBothFix = (other: ComparedText): Fix => ({
   title: 'Show both',
   action: { kind: 'compare', other: placeOf(other) },
 });

@@ -1,40 +1,40 @@
 // Finds the entries that could leave an index, and orders them so that the least important go first.
-import { clipped } from '../../base/words';
+import { truncateToLine } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import { sectionAround, type Block } from '../../markdown/blocks';
-import { ownText, textOf, titleOf, withoutTitle } from '../../markdown/outline';
+import { textOfLines, textWithoutChildren, titleOfBlock, unwrapTitleSection } from '../../markdown/outline';
 import { topicPage } from '../../model/page';
-import { obstacleTo } from '../../model/pages';
+import { whyNotEditable } from '../../model/pages';
 import { isLeadIn } from '../../model/statements';
-import { allItems, hasListings, type IndexItem } from '../../model/stores/index-items';
-import { untyped } from '../../model/stores/resolve-links';
-import type { Index, Store, Topic } from '../../model/stores/store';
-import { shortened, type Gathering, type Move } from './moves';
+import { flattenIndexItems, hasTopicListings, type IndexItem } from '../../model/stores/index-items';
+import { nameWithoutTypePrefix } from '../../model/stores/resolve-links';
+import type { Store, StoreIndex, Topic } from '../../model/stores/store';
+import { indexTextShorteningSplice, type FitMove, type PlannedTopic } from './moves';
 
-const sizeOf = ({ outline }: Index, items: readonly IndexItem[]): number =>
-  items.reduce((sum, { block }) => sum + textOf(outline, block).length + 125 * (block.end - block.start), 0);
+const sizeOf = ({ outline }: StoreIndex, items: readonly IndexItem[]): number =>
+  items.reduce((sum, { block }) => sum + textOfLines(outline, block).length + 125 * (block.end - block.start), 0);
 
 /** Whether the items take at least the room of a few index lines. */
-export const isLong = ({ outline }: Pick<Index, 'outline'>, items: readonly IndexItem[]): boolean =>
+export const isWorthExtracting = ({ outline }: Pick<StoreIndex, 'outline'>, items: readonly IndexItem[]): boolean =>
   items.reduce((sum, { block }) => sum + block.end - block.start, 0) > 2 ||
-  items.reduce((sum, { block }) => sum + textOf(outline, block).length, 0) > 250;
+  items.reduce((sum, { block }) => sum + textOfLines(outline, block).length, 0) > 250;
 
-/** A move for each index line whose long hook or nested notes can go into its own topic, the largest first. */
-export function detailMoves(setup: Setup, store: Store, index: Index): Move[] {
-  const moves = allItems(index.items).flatMap((item) => {
+/** A move for each index line whose long index text or nested notes can go into its own topic, the largest first. */
+export function indexTextShorteningMoves(setup: Setup, store: Store, index: StoreIndex): FitMove[] {
+  const moves = flattenIndexItems(index.items).flatMap((item) => {
     const topic = item.listings.length === 1 ? store.topics.get(item.listings[0]?.link.path ?? '') : undefined;
     const page = topic && topicPage(store, topic);
-    const isOnlyLinkToOtherTopic = allItems([item]).some((one) =>
+    const isOnlyLinkToOtherTopic = flattenIndexItems([item]).some((one) =>
       one.mentions.some(({ path }) => store.topics.get(path)?.item === one),
     );
     const isFree =
       page &&
-      !obstacleTo(setup, page) &&
+      !whyNotEditable(setup, page) &&
       topic.item === item &&
       !isOnlyLinkToOtherTopic &&
-      !item.children.some(hasListings);
+      !item.children.some(hasTopicListings);
     if (!isFree) return [];
-    const hasDetail = item.children.length > 0 || shortened(index, item);
+    const hasDetail = item.children.length > 0 || indexTextShorteningSplice(index, item);
     return hasDetail ? { kind: 'detail' as const, item, topic } : [];
   });
   return moves.sort((a, b) => sizeOf(index, [b.item]) - sizeOf(index, [a.item]));
@@ -52,32 +52,35 @@ const FIRST_CLAUSE = /^.{12,56}?(?=[.,:;] | [—–(]|[。，：])/u;
 /**
  * The title for a topic that is made from an item. A long title ends after its first clause, or else with an ellipsis.
  */
-export function titleFor({ outline }: Index, { block }: IndexItem): string {
+export function titleForNewTopic({ outline }: StoreIndex, { block }: IndexItem): string {
   // A table's columns say less about it than the heading over it.
   const sectionOver = (): Block | undefined =>
     sectionAround(
-      withoutTitle(outline.blocks, (one) => one),
+      unwrapTitleSection(outline.blocks, (one) => one),
       block.start,
     );
   const heading = block.kind === 'table' ? sectionOver() : undefined;
-  const whole = titleOf(outline, heading ?? block)
+  const whole = titleOfBlock(outline, heading ?? block)
     .replace(LABELLED_LINK, (link, text: string, label: string) =>
       outline.source.includes(`[${label}]:`) ? text : link,
     )
     .replace(TRAILING_PUNCTUATION, '');
   const clause = FIRST_CLAUSE.exec(whole)?.[0];
-  return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? clipped(whole, 56));
+  return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? truncateToLine(whole, 56));
 }
 
 /** Whether an item is a lead-in, which must stay with the list under it. */
-const introducesList = ({ outline }: Index, { block }: IndexItem): boolean =>
-  block.kind === 'paragraph' && isLeadIn(ownText(outline, block));
+const introducesList = ({ outline }: StoreIndex, { block }: IndexItem): boolean =>
+  block.kind === 'paragraph' && isLeadIn(textWithoutChildren(outline, block));
 
 /** The entries that can leave an index one by one. In a table or under an item that lists topics, each line is one. */
-export function separateEntries(index: Index, items = withoutTitle(index.items, ({ block }) => block)): IndexItem[] {
+export function movableIndexItems(
+  index: StoreIndex,
+  items = unwrapTitleSection(index.items, ({ block }) => block),
+): IndexItem[] {
   return items.flatMap((item) => {
-    const isGroup = item.block.kind === 'section' || item.children.some(hasListings);
-    if (isGroup) return separateEntries(index, item.children);
+    const isGroup = item.block.kind === 'section' || item.children.some(hasTopicListings);
+    if (isGroup) return movableIndexItems(index, item.children);
     return introducesList(index, item) ? [] : [item];
   });
 }
@@ -86,17 +89,17 @@ export function separateEntries(index: Index, items = withoutTitle(index.items, 
  * The moves that turn notes into topics, the largest first. A section without index lines moves whole, and other long
  * notes move one by one.
  */
-export function extractMoves(index: Index): Move[] {
-  const movesIn = (level: readonly IndexItem[]): Extract<Move, { items: unknown }>[] =>
+export function noteExtractionMoves(index: StoreIndex): FitMove[] {
+  const movesIn = (level: readonly IndexItem[]): Extract<FitMove, { items: unknown }>[] =>
     level.flatMap((item) => {
       const isSection = item.block.kind === 'section';
-      if (hasListings(item)) return isSection ? movesIn(item.children) : [];
+      if (hasTopicListings(item)) return isSection ? movesIn(item.children) : [];
       const items = isSection ? item.children : [item];
-      return isLong(index, items) && !introducesList(index, item)
-        ? [{ kind: 'extract', items, into: { title: titleFor(index, item), type: 'project' } }]
+      return isWorthExtracting(index, items) && !introducesList(index, item)
+        ? [{ kind: 'extract', items, into: { title: titleForNewTopic(index, item), type: 'project' } }]
         : [];
     });
-  return movesIn(withoutTitle(index.items, ({ block }) => block)).sort(
+  return movesIn(unwrapTitleSection(index.items, ({ block }) => block)).sort(
     (a, b) => sizeOf(index, b.items) - sizeOf(index, a.items),
   );
 }
@@ -111,7 +114,7 @@ const topicOf = (store: Store, item: IndexItem): Topic | undefined =>
   store.topics.get(item.listings[0]?.link.path ?? '');
 
 /** Sorts project facts before notes, and notes before guidance. Within each, the oldest comes first. */
-export function leastMissedFirst(store: Store, items: readonly IndexItem[]): IndexItem[] {
+export function leastImportantFirst(store: Store, items: readonly IndexItem[]): IndexItem[] {
   const rank = (item: IndexItem): number =>
     RANKS[item.listings.length > 0 ? (topicOf(store, item)?.type ?? '') : 'note'] ?? 0;
   const time = (item: IndexItem): number => topicOf(store, item)?.modified ?? 0;
@@ -148,21 +151,23 @@ interface GatherCandidate {
  * The moves that gather related lines into new topics. Lines are related by their section, their type, and the word
  * that their file names start with.
  */
-export function gatherMoves(
+export function lineGroupingMoves(
   { machine: { paths } }: Setup,
   store: Store,
-  index: Index,
+  index: StoreIndex,
   taken: ReadonlySet<IndexItem>,
-): Move[] {
-  const top = withoutTitle(index.items, ({ block }) => block);
-  const sections = new Map(allItems(top).flatMap((item) => item.children.map((child) => [child, item] as const)));
-  const candidates = leastMissedFirst(store, separateEntries(index))
+): FitMove[] {
+  const top = unwrapTitleSection(index.items, ({ block }) => block);
+  const sections = new Map(
+    flattenIndexItems(top).flatMap((item) => item.children.map((child) => [child, item] as const)),
+  );
+  const candidates = leastImportantFirst(store, movableIndexItems(index))
     .filter((item) => !taken.has(item))
     .map((item): GatherCandidate => {
       const section = sections.get(item);
       const topic = topicOf(store, item);
       const kind = item.listings.length === 0 ? 'note' : (topic?.type ?? '');
-      const word = (topic && FIRST_WORD.exec(untyped(paths.basename(topic.path)))?.[0]) ?? '';
+      const word = (topic && FIRST_WORD.exec(nameWithoutTypePrefix(paths.basename(topic.path)))?.[0]) ?? '';
       const place = `${section?.block.start ?? ''} ${kind}`;
       return { item, section, kind, word, place, theme: `${place} ${word}` };
     });
@@ -186,10 +191,10 @@ export function gatherMoves(
 
     const kindName = kind === 'note' ? noun : kind;
     const suffix = inPlace < section.children.length && kind ? ` (${kindName})` : '';
-    return { key: place, title: `More on ${titleFor(index, section)}${suffix}` };
+    return { key: place, title: `More on ${titleForNewTopic(index, section)}${suffix}` };
   }
 
-  const groups = new Map<string, { into: Gathering; rank: number; items: IndexItem[] }>();
+  const groups = new Map<string, { into: PlannedTopic; rank: number; items: IndexItem[] }>();
   for (const candidate of candidates) {
     const { item, kind, place } = candidate;
     const { key, title } = groupOf(candidate);

@@ -1,19 +1,32 @@
-import { count, formatNumber, listed, quotedTitles } from '../../base/words';
+import { count, formatList, formatNumber, quotedTitles } from '../../base/words';
 import { cutIndex } from '../../loading/cut';
-import { FIT_SHARE, FIT_STEPS, INDEX_LIMITS, isWithinBudget, type FitStep, type IndexSize } from '../../loading/limits';
-import { spanOfBlock, titleOf } from '../../markdown/outline';
+import {
+  FIT_STEPS,
+  FIT_TARGET_FRACTION,
+  INDEX_LIMITS,
+  isWithinBudget,
+  type FitStep,
+  type IndexSize,
+} from '../../loading/limits';
+import { spanOfBlock, titleOfBlock } from '../../markdown/outline';
 import { indexPage } from '../../model/page';
 import type { Snapshot } from '../../model/snapshot';
-import { allItems } from '../../model/stores/index-items';
+import { flattenIndexItems } from '../../model/stores/index-items';
 import type { Store } from '../../model/stores/store';
-import { Refusal, type Plan, type Report } from '../../plan/plan';
-import { chained, validatePlan } from '../../plan/validate';
-import { blockRef, storeAt, type EntryRef } from '../entry-ref';
-import { withIndex } from '../index-lines';
-import { editedText } from '../page-edits';
+import { Refusal, type Plan, type PlanReport } from '../../plan/plan';
+import { combinePlans, validatePlan } from '../../plan/validate';
+import { blockEntryRef, requireOpenStore, type EntryRef } from '../entry-ref';
+import { rewriteIndex } from '../index-lines';
+import { applyPageEdits } from '../page-edits';
 import { planPrune } from '../prune/prune';
-import { detailMoves, extractMoves, gatherMoves, leastMissedFirst, separateEntries } from './candidates';
-import { mover, type Move } from './moves';
+import {
+  indexTextShorteningMoves,
+  leastImportantFirst,
+  lineGroupingMoves,
+  movableIndexItems,
+  noteExtractionMoves,
+} from './candidates';
+import { createFitMoveApplier, type FitMove } from './moves';
 
 /** One kind of change that Fit to Budget offers. */
 interface Step {
@@ -25,7 +38,7 @@ interface Step {
 }
 
 /** A plan for Fit to Budget, with the steps that the user can switch on and off. */
-export interface FitPlan extends Plan {
+export interface FitToBudgetPlan extends Plan {
   /** The size of the index afterwards. */
   readonly size: IndexSize;
   readonly steps: readonly Step[];
@@ -48,13 +61,13 @@ function toArchive(store: Store): { refs: EntryRef[]; titles: { title: string }[
   const { index, indexPath, dir: storeDir } = store;
   const page = indexPage(store);
   if (!index || !page || isWithinBudget(index.cut)) return { refs: [], titles: [] };
-  const items = leastMissedFirst(store, separateEntries(index));
+  const items = leastImportantFirst(store, movableIndexItems(index));
   const pathsOf = (own: typeof items): string[] => own.flatMap(({ listings }) => listings.map(({ link }) => link.path));
   const isEnough = (own: typeof items): boolean => {
     const removed = own.map(({ block }) =>
       spanOfBlock(index.outline, block, block.kind === 'item' ? block.ownEnd : block.end),
     );
-    return isWithinBudget(cutIndex(editedText(page, [{ removed }])));
+    return isWithinBudget(cutIndex(applyPageEdits(page, [{ removed }])));
   };
   const enough = items.slice(
     0,
@@ -67,15 +80,15 @@ function toArchive(store: Store): { refs: EntryRef[]; titles: { title: string }[
     refs: chosen.flatMap((item): EntryRef[] =>
       item.listings.length > 0
         ? pathsOf([item]).map((path) => ({ kind: 'topic', path, storeDir }))
-        : [blockRef(indexPath, index.outline, item.block)],
+        : [blockEntryRef(indexPath, index.outline, item.block)],
     ),
     titles: chosen.map(
-      (item) => store.topics.get(pathsOf([item])[0] ?? '') ?? { title: titleOf(index.outline, item.block) },
+      (item) => store.topics.get(pathsOf([item])[0] ?? '') ?? { title: titleOfBlock(index.outline, item.block) },
     ),
   };
 }
 
-function describe(step: Move['kind'], moves: readonly Move[]): Pick<Step, 'title' | 'about'> {
+function describe(step: FitMove['kind'], moves: readonly FitMove[]): Pick<Step, 'title' | 'about'> {
   const made = [...new Set(moves.flatMap((move) => (move.kind === 'detail' ? [] : move.into)))];
   const topics = count(made.length, 'new topic');
   const some = (noun: string): string => (moves.length > 0 ? count(moves.length, noun) : `${noun}s`);
@@ -94,29 +107,33 @@ function describe(step: Move['kind'], moves: readonly Move[]): Pick<Step, 'title
  * Plans the smallest change that brings an index within its budget, using the `chosen` steps. Each step is used only as
  * far as the gentler ones fall short, and nothing is archived unless that step is chosen too.
  */
-export function planFit(snapshot: Snapshot, dir: string, chosen: readonly FitStep[] = FIT_STEPS.slice(0, -1)): FitPlan {
+export function planFitToBudget(
+  snapshot: Snapshot,
+  dir: string,
+  chosen: readonly FitStep[] = FIT_STEPS.slice(0, -1),
+): FitToBudgetPlan {
   const { setup } = snapshot;
-  const store = storeAt(snapshot, dir);
+  const store = requireOpenStore(snapshot, dir);
   const { index } = store;
   if (!index) throw new Refusal(`${setup.label(dir)} has no index.`);
   if (isWithinBudget(index.cut)) {
-    throw new Refusal(`The index is within ${FIT_SHARE * 100}% of both limits, so there is nothing to move.`);
+    throw new Refusal(`The index is within ${FIT_TARGET_FRACTION * 100}% of both limits, so there is nothing to move.`);
   }
 
-  const carryOut = mover(setup, store, index);
-  const extracts = chosen.includes('extract') ? extractMoves(index) : [];
-  const extracted = new Set(allItems(extracts.flatMap((move) => ('items' in move ? move.items : []))));
-  const lists: Record<Move['kind'], Move[]> = {
-    detail: chosen.includes('detail') ? detailMoves(setup, store, index) : [],
+  const carryOut = createFitMoveApplier(setup, store, index);
+  const extracts = chosen.includes('extract') ? noteExtractionMoves(index) : [];
+  const extracted = new Set(flattenIndexItems(extracts.flatMap((move) => ('items' in move ? move.items : []))));
+  const lists: Record<FitMove['kind'], FitMove[]> = {
+    detail: chosen.includes('detail') ? indexTextShorteningMoves(setup, store, index) : [],
     extract: extracts,
-    gather: chosen.includes('gather') ? gatherMoves(setup, store, index, extracted) : [],
+    gather: chosen.includes('gather') ? lineGroupingMoves(setup, store, index, extracted) : [],
   };
   const sizeWith = (own: typeof lists): IndexSize => cutIndex(carryOut(Object.values(own).flat()).index);
   // If even all the moves are not enough, keep only those that help with a limit that is exceeded.
   const best = sizeWith(lists);
   const isEnough = (size: IndexSize): boolean =>
     (['lines', 'characters'] as const).every(
-      (limit) => size[limit] <= Math.max(best[limit], INDEX_LIMITS[limit] * FIT_SHARE),
+      (limit) => size[limit] <= Math.max(best[limit], INDEX_LIMITS[limit] * FIT_TARGET_FRACTION),
     );
   for (const step of ['gather', 'extract', 'detail'] as const) {
     const all = lists[step];
@@ -125,28 +142,29 @@ export function planFit(snapshot: Snapshot, dir: string, chosen: readonly FitSte
       fewest(all.length, (some) => isEnough(sizeWith({ ...lists, [step]: all.slice(0, some) }))),
     );
   }
-  const gathered = new Set(lists.gather.flatMap((move) => ('items' in move ? allItems(move.items) : [])));
+  const gathered = new Set(lists.gather.flatMap((move) => ('items' in move ? flattenIndexItems(move.items) : [])));
   lists.detail = lists.detail.filter((move) => move.kind === 'detail' && !gathered.has(move.item));
 
   const outcome = carryOut(Object.values(lists).flat());
   const title = 'Fit the index to its budget';
-  const sizeIn = ({ after }: Report): IndexSize => storeAt(after, dir).index?.cut ?? { lines: 0, characters: 0 };
-  const summary = (report: Report): string => {
+  const sizeIn = ({ after }: PlanReport): IndexSize =>
+    requireOpenStore(after, dir).index?.cut ?? { lines: 0, characters: 0 };
+  const summary = (report: PlanReport): string => {
     const { lines, characters } = sizeIn(report);
-    return `The index now has ${listed([count(lines, 'line'), `${formatNumber(characters)} characters`])}.`;
+    return `The index now has ${formatList([count(lines, 'line'), `${formatNumber(characters)} characters`])}.`;
   };
   const moved = validatePlan(snapshot, {
     title,
     summary,
-    changes: [...outcome.topics(), withIndex(setup, store, outcome.index)],
+    changes: [...outcome.topics(), rewriteIndex(setup, store, outcome.index)],
     intent: {
       moves: outcome.moved,
       into: lists.detail.flatMap((move) => (move.kind === 'detail' ? move.topic.path : [])),
     },
   });
-  const { refs, titles } = toArchive(storeAt(moved.report.after, dir));
+  const { refs, titles } = toArchive(requireOpenStore(moved.report.after, dir));
   const pruned = refs.length > 0 && chosen.includes('archive') ? [planPrune(moved.report.after, refs)] : [];
-  const plan = chained(snapshot, [moved, ...pruned], { title, summary });
+  const plan = combinePlans(snapshot, [moved, ...pruned], { title, summary });
 
   const steps = FIT_STEPS.flatMap((step): Step[] => {
     const isChosen = chosen.includes(step);

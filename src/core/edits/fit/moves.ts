@@ -1,46 +1,62 @@
 // The ways to make room in an index that lose nothing, and what a choice of them does to the store.
-import { lineEndOf, lineOffsets, spliceWithin, withLf, type LineRange, type Span, type Splice } from '../../base/text';
-import { clipped, listed } from '../../base/words';
+import {
+  lineEndOf,
+  lineOffsets,
+  sliceWithSplices,
+  withLf,
+  type LineRange,
+  type Span,
+  type Splice,
+} from '../../base/text';
+import { formatList, truncateToLine } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import type { Block } from '../../markdown/blocks';
-import { cellsOf, dedented, LIST_MARKER, ownText, spanOfBlock, standaloneText, titleOf } from '../../markdown/outline';
+import {
+  dedented,
+  LIST_MARKER,
+  spanOfBlock,
+  standaloneText,
+  tableCellsOf,
+  textWithoutChildren,
+  titleOfBlock,
+} from '../../markdown/outline';
 import { indexPage, topicPage } from '../../model/page';
 import { relinkSplices } from '../../model/relink';
 import { withoutStatements } from '../../model/removal';
-import { isLeadIn, structureOf } from '../../model/statements';
-import { allItems, type IndexItem } from '../../model/stores/index-items';
-import type { Index, Store, Topic } from '../../model/stores/store';
-import type { Part } from '../../plan/intent';
-import { rewrite, type Change } from '../../plan/plan';
-import { appendix } from '../appendix';
-import { indexLine, LINE_LENGTH, oneLine, shortHook } from '../index-lines';
-import { joinedBlocks } from '../index-texts';
-import { hookIn } from '../listings';
-import { freePath, newTopic, slugOf } from '../new-topic';
-import { countedFromOne } from '../place-blocks';
-import { atLevel, closed, withDefinitions } from '../promoted-text';
+import { isLeadIn, parseStatementTree } from '../../model/statements';
+import { flattenIndexItems, type IndexItem } from '../../model/stores/index-items';
+import type { Store, StoreIndex, Topic } from '../../model/stores/store';
+import type { FilePart } from '../../plan/intent';
+import { textFileChange, type FileChange } from '../../plan/plan';
+import { textToAppend } from '../appendix';
+import { ADVISED_INDEX_LINE_LENGTH, formatIndexLine, oneLine, shortenIndexText } from '../index-lines';
+import { joinMarkdownBlocks } from '../index-texts';
+import { escapeIndexTextForItem } from '../listings';
+import { createTopicFile, slugOf, unusedTopicPath } from '../new-topic';
+import { renumberFromOne } from '../place-blocks';
+import { closeOpenBlock, shiftHeadingsTo, withLinkDefinitions } from '../promoted-text';
 
 /** A topic that is to be made from items of the index. */
-export interface Gathering {
+export interface PlannedTopic {
   readonly title: string;
   readonly type: string;
 }
 
 /** One way to make room in an index by moving text into a topic. */
-export type Move =
-  /** An index line's long hook and the notes under it go into its own topic. */
+export type FitMove =
+  /** A long index text and the notes under it go into its own topic. */
   | { readonly kind: 'detail'; readonly item: IndexItem; readonly topic: Topic }
   /** Items with the same `into` go to that new topic, and one index line takes the place of the first. */
-  | { readonly kind: 'extract' | 'gather'; readonly items: readonly IndexItem[]; readonly into: Gathering };
+  | { readonly kind: 'extract' | 'gather'; readonly items: readonly IndexItem[]; readonly into: PlannedTopic };
 
 /** What a choice of moves does to the store. */
-export interface Outcome {
+export interface FitResult {
   /** The new text of the index. */
   readonly index: string;
   /** The text that leaves the index. */
-  readonly moved: readonly Part[];
+  readonly moved: readonly FilePart[];
   /** The changes to topics, which take longer to work out. */
-  readonly topics: () => Change[];
+  readonly topics: () => FileChange[];
 }
 
 /** The first 12 to 36 characters of a slug, up to the end of a word. */
@@ -49,27 +65,30 @@ const WHOLE_WORDS_OF_SLUG = /^.{12,36}(?=-|$)/;
 /** A short file name for a title, since the name takes room in the index line too. */
 const shortSlug = (title: string): string => WHOLE_WORDS_OF_SLUG.exec(slugOf(title))?.[0] ?? slugOf(title, 36);
 
-const SHORT_LINE = LINE_LENGTH - 20;
+const SHORT_LINE = ADVISED_INDEX_LINE_LENGTH - 20;
 
-/** The splice that shortens an index line's hook. Gives nothing if it would save too little. */
-export function shortened({ outline }: Index, item: IndexItem): Splice | undefined {
+/** The splice that shortens an index text. Gives nothing if it would save too little. */
+export function indexTextShorteningSplice({ outline }: StoreIndex, item: IndexItem): Splice | undefined {
   const {
     block,
     listings: [listing],
   } = item;
-  const text = ownText(outline, block);
-  if (!listing || (text.length <= LINE_LENGTH + 10 && !text.includes('\n'))) return undefined;
-  const { from, to } = listing.hookAt;
+  const text = textWithoutChildren(outline, block);
+  if (!listing || (text.length <= ADVISED_INDEX_LINE_LENGTH + 10 && !text.includes('\n'))) return undefined;
+  const { from, to } = listing.indexTextAt;
   const hasCell = block.kind === 'row' && outline.source.slice(listing.link.to, from).includes('|');
-  const whole = hasCell ? outline.source.slice(from, to) : listing.hook;
-  const hook = hookIn(item, shortHook(whole, Math.max(50, SHORT_LINE - (from - listing.from))));
-  const savesRoom = hook.length + 3 < to - from;
+  const whole = hasCell ? outline.source.slice(from, to) : listing.indexText;
+  const indexText = escapeIndexTextForItem(
+    item,
+    shortenIndexText(whole, Math.max(50, SHORT_LINE - (from - listing.from))),
+  );
+  const savesRoom = indexText.length + 3 < to - from;
   if (!savesRoom) return undefined;
-  return { from, to, text: hasCell ? hook : hook && ` — ${hook}` };
+  return { from, to, text: hasCell ? indexText : indexText && ` — ${indexText}` };
 }
 
-/** The dash or colon between an index line's link and its hook. */
-const HOOK_SEPARATOR = /^(?:[—–:：]|--?\s)\s*/;
+/** The dash or colon between an index line's link and its index text. */
+const INDEX_TEXT_SEPARATOR = /^(?:[—–:：]|--?\s)\s*/;
 
 /** The `](` of an inline link, or the `[[` of a wiki link. */
 const LINK_SYNTAX = /\]\(|\[\[/;
@@ -78,16 +97,20 @@ const LINK_SYNTAX = /\]\(|\[\[/;
 const PROSE_LINE = /^(?!\d+[.)] )[^\s#*+-]/;
 
 /** Gives a function that carries out any choice of moves. It is called many times while a choice is searched for. */
-export function mover(setup: Setup, store: Store, index: Index): (moves: readonly Move[]) => Outcome {
+export function createFitMoveApplier(
+  setup: Setup,
+  store: Store,
+  index: StoreIndex,
+): (moves: readonly FitMove[]) => FitResult {
   const { machine } = setup;
   const { outline } = index;
   const { source } = outline;
   const offsets = lineOffsets(source);
   const page = indexPage(store);
-  const structure = structureOf(source, outline.bodyLine);
-  const hooks = new Map<IndexItem, Splice | undefined>();
+  const structure = parseStatementTree(source, outline.bodyLine);
+  const indexTexts = new Map<IndexItem, Splice | undefined>();
   const sections = new Map(
-    allItems(index.items).flatMap(({ block, children }) => children.map((child) => [child, block])),
+    flattenIndexItems(index.items).flatMap(({ block, children }) => children.map((child) => [child, block])),
   );
 
   const namesOf = (items: readonly IndexItem[]): string[] =>
@@ -95,37 +118,37 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
       ['section', 'table'].includes(item.block.kind) && item.children.length > 0
         ? namesOf(item.children.slice(0, 8))
         : (store.topics.get(item.listings[0]?.link.path ?? '')?.title ??
-          firstCell(titleOf(outline, item.block), item.block)),
+          firstCell(titleOfBlock(outline, item.block), item.block)),
     );
 
   /** The first few titles, and how many entries follow them. */
   function contentsOf(items: readonly IndexItem[]): string {
-    const names = namesOf(items.slice(0, 5)).map((name) => clipped(name.replace(/[.:。：]$/, ''), 40));
+    const names = namesOf(items.slice(0, 5)).map((name) => truncateToLine(name.replace(/[.:。：]$/, ''), 40));
     const shown = names.filter((_, at) => at === 0 || names.slice(0, at + 1).join(', ').length < 75);
     const rest = Math.max(items.length, names.length) - shown.length;
-    return listed([...shown, ...(rest > 0 ? [`${rest} more`] : [])], 9);
+    return formatList([...shown, ...(rest > 0 ? [`${rest} more`] : [])], 9);
   }
 
   /** Some lines as they should stand in a file that may lie in another folder. */
   function textFor(path: string, { start, end }: LineRange, from = offsets[start] ?? 0): string {
     const isElsewhere = machine.paths.dirname(path) !== store.dir;
     const splices = page && isElsewhere ? relinkSplices(setup, page, () => undefined, path) : [];
-    return withLf(spliceWithin(source, { from, to: offsets[end] ?? source.length }, splices)).trimEnd();
+    return withLf(sliceWithSplices(source, { from, to: offsets[end] ?? source.length }, splices)).trimEnd();
   }
 
-  function detailChange({ item, topic }: Extract<Move, { kind: 'detail' }>): Change[] {
+  function detailChange({ item, topic }: Extract<FitMove, { kind: 'detail' }>): FileChange[] {
     const own = topicPage(store, topic);
-    const cut = hooks.get(item);
+    const cut = indexTexts.get(item);
     const whole = cut && textFor(topic.path, { start: 0, end: item.block.ownEnd }, cut.from);
-    const hook = oneLine(whole ?? '').replace(HOOK_SEPARATOR, '');
-    const isKnown = oneLine(own?.source ?? '').includes(hook) || oneLine(cut?.text ?? '').includes(hook);
+    const indexText = oneLine(whole ?? '').replace(INDEX_TEXT_SEPARATOR, '');
+    const isKnown = oneLine(own?.source ?? '').includes(indexText) || oneLine(cut?.text ?? '').includes(indexText);
     const notes = dedented(
       textFor(topic.path, { start: item.block.ownEnd, end: item.block.end }).replace(/^\s*\n/, ''),
     );
-    const parts = [...(isKnown ? [] : [`**From the index:** ${hook}`]), ...(notes ? [notes] : [])];
+    const parts = [...(isKnown ? [] : [`**From the index:** ${indexText}`]), ...(notes ? [notes] : [])];
     if (!own || parts.length === 0) return [];
-    const added = appendix(own.source, topic.content?.body ?? '', withDefinitions(parts.join('\n\n'), source));
-    const change = rewrite(setup, topic.path, 'destination', topic.content, own.source + added);
+    const added = textToAppend(own.source, topic.content?.body ?? '', withLinkDefinitions(parts.join('\n\n'), source));
+    const change = textFileChange(setup, topic.path, 'destination', topic.content, own.source + added);
     return [{ ...change, keepsAge: true }];
   }
 
@@ -148,15 +171,15 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     for (const [at, { block }] of items.entries()) {
       const section = around[at];
       if (section?.kind === 'section' && new Set(around).size > 1 && section !== around[at - 1]) {
-        runs.push({ leads: [], texts: [atLevel(ownText(outline, section), 2)] });
+        runs.push({ leads: [], texts: [shiftHeadingsTo(textWithoutChildren(outline, section), 2)] });
       }
       const leads = leadsOf(block, going);
       if (runs.at(-1)?.leads.join() !== leads.join()) runs.push({ leads, texts: [] });
       const text = standaloneText(outline, block);
-      runs.at(-1)?.texts.push(block.kind === 'section' ? atLevel(closed(text), 2) : text);
+      runs.at(-1)?.texts.push(block.kind === 'section' ? shiftHeadingsTo(closeOpenBlock(text), 2) : text);
     }
-    const texts = runs.map((run) => underLeads(run.leads, countedFromOne(joinedBlocks(run.texts))));
-    return withDefinitions(joinedBlocks(texts), source);
+    const texts = runs.map((run) => underLeads(run.leads, renumberFromOne(joinMarkdownBlocks(run.texts))));
+    return withLinkDefinitions(joinMarkdownBlocks(texts), source);
   }
 
   /** The description of the topic that is made from some items. */
@@ -166,12 +189,12 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     const { block, children, listings } = first;
     const isAlone = items.length === 1;
     // An item that only introduces others is described by those.
-    const isIntroduction = isAlone && block.kind === 'item' && isLeadIn(ownText(outline, block));
+    const isIntroduction = isAlone && block.kind === 'item' && isLeadIn(textWithoutChildren(outline, block));
     if (isIntroduction && children.length > 0) return contentsOf(children);
     const startsWithProse = isAlone
       ? !['section', 'table', 'row'].includes(block.kind)
       : block.kind === 'paragraph' && listings.length === 0;
-    return startsWithProse ? textAfterBoldLead(ownText(outline, block), block) : contentsOf(items);
+    return startsWithProse ? textAfterBoldLead(textWithoutChildren(outline, block), block) : contentsOf(items);
   }
 
   /** Puts an index line in the place of `first`. `rest` are the blocks that leave with it. */
@@ -180,25 +203,25 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     const from = offsets[start] ?? 0;
     const to = from + source.slice(from, offsets[end]).trimEnd().length;
     const firstLine = outline.lines[start] ?? '';
-    if (kind === 'row') return { from, to, text: asRow(first, cellsOf(firstLine).length, line.slice(2)) };
+    if (kind === 'row') return { from, to, text: asRow(first, tableCellsOf(firstLine).length, line.slice(2)) };
     const marker = (kind === 'item' && LIST_MARKER.exec(firstLine)?.[0]) || '- ';
     // Text that follows directly would become part of the new list item.
     const needsBlankLine = PROSE_LINE.test(outline.lines[end] ?? '') && !rest.some((block) => block.start === end);
     return { from, to, text: marker.replace(/\n$/, ' ') + line.slice(2) + (needsBlankLine ? lineEndOf(source) : '') };
   }
   return (moves) => {
-    const groups = new Map<Gathering, IndexItem[]>();
+    const groups = new Map<PlannedTopic, IndexItem[]>();
     for (const move of moves) {
       if (move.kind !== 'detail') groups.set(move.into, [...(groups.get(move.into) ?? []), ...move.items]);
     }
-    const gone = new Set(allItems([...groups.values()].flat()));
+    const gone = new Set(flattenIndexItems([...groups.values()].flat()));
     const details = moves.filter((move) => move.kind === 'detail').filter(({ item }) => !gone.has(item));
     const removed: Span[] = [];
     const splices: Splice[] = [];
     for (const { item } of details) {
-      if (!hooks.has(item)) hooks.set(item, shortened(index, item));
-      const hookSplice = hooks.get(item);
-      if (hookSplice) splices.push(hookSplice);
+      if (!indexTexts.has(item)) indexTexts.set(item, indexTextShorteningSplice(index, item));
+      const indexTextSplice = indexTexts.get(item);
+      if (indexTextSplice) splices.push(indexTextSplice);
       if (item.children.length > 0) {
         removed.push(spanOfBlock(outline, { start: item.block.ownEnd, end: item.block.end }));
       }
@@ -207,14 +230,14 @@ export function mover(setup: Setup, store: Store, index: Index): (moves: readonl
     const taken = new Set<string>();
     const made = [...groups].map(([{ title, type }, unsorted]) => {
       const items = unsorted.toSorted((a, b) => a.block.start - b.block.start);
-      const path = freePath(setup, store, shortSlug(title), taken);
+      const path = unusedTopicPath(setup, store, shortSlug(title), taken);
       const [first] = items;
       const rest = items.slice(1).map(({ block }) => block);
       const description = descriptionOf(items);
-      const line = indexLine(title, machine.paths.basename(path), description, 100);
+      const line = formatIndexLine(title, machine.paths.basename(path), description, 100);
       if (first) splices.push(lineInPlaceOf(first, rest, line));
       for (const block of rest) removed.push(spanOfBlock(outline, block));
-      return () => newTopic(setup, store, path, { title, type, description, body: bodyOf(items) }).change;
+      return () => createTopicFile(setup, store, path, { title, type, description, body: bodyOf(items) }).change;
     });
 
     return {
@@ -234,12 +257,12 @@ function underLeads(leads: readonly string[], text: string): string {
 const firstCell = (title: string, { kind }: Block): string =>
   kind === 'row' ? (title.split(' · ', 1)[0] ?? '') : title;
 
-/** An index line as a row with this many cells: its link in the first, and its hook in the last. */
+/** An index line as a row with this many cells: its link in the first, and its index text in the last. */
 function asRow(item: IndexItem, cells: number, line: string): string {
   const end = line.indexOf('.md)') + '.md)'.length;
-  const [link, hook] = [line.slice(0, end), line.slice(end)].map((text) => hookIn(item, text));
-  if (cells < 2) return `| ${link ?? ''} ${hook ?? ''} |`;
-  return `| ${[link, ...Array<string>(cells - 2).fill(''), hook?.replace(/^— /, '')].join(' | ')} |`;
+  const [link, indexText] = [line.slice(0, end), line.slice(end)].map((text) => escapeIndexTextForItem(item, text));
+  if (cells < 2) return `| ${link ?? ''} ${indexText ?? ''} |`;
+  return `| ${[link, ...Array<string>(cells - 2).fill(''), indexText?.replace(/^— /, '')].join(' | ')} |`;
 }
 
 /** The `- `, `1. ` or `> ` that a block starts with. */
@@ -252,5 +275,5 @@ const BOLD_LEAD = /^[^\p{L}\p{N}*_]{0,8}(\*\*|__)[^]+?\1[\s—–:：.,-]*/u;
 function textAfterBoldLead(text: string, block: Block): string {
   if (block.kind === 'code') return 'A block of code';
   const words = text.replace(ITEM_OR_QUOTE_MARKER, '');
-  return shortHook(words.replace(BOLD_LEAD, '') || words, 100);
+  return shortenIndexText(words.replace(BOLD_LEAD, '') || words, 100);
 }

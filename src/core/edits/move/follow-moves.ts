@@ -1,21 +1,21 @@
 import { markdownFiles, readBytes } from '../../base/files';
 import { count } from '../../base/words';
-import { obstacleTo, pagesOf } from '../../model/pages';
-import { relinkings, type Redirect } from '../../model/relink';
-import { storeIn, type Snapshot } from '../../model/snapshot';
-import { ABSENT, type Change, type Plan } from '../../plan/plan';
+import { pagesInSnapshot, whyNotEditable } from '../../model/pages';
+import { referenceEdits, type ReferenceRedirector } from '../../model/relink';
+import { findStoreByFolder, type Snapshot } from '../../model/snapshot';
+import { NO_FILE, type FileChange, type Plan } from '../../plan/plan';
 import { snapshotAfter } from '../../plan/steps';
 import { validatePlan } from '../../plan/validate';
-import { pageChanges } from '../page-edits';
+import { changesFromPageEdits } from '../page-edits';
 
 /** A file or a folder that was renamed or moved, by its old and its new path. */
-export interface Move {
+export interface FileMove {
   readonly from: string;
   readonly to: string;
 }
 
 /** The Markdown files that have moved, by their old paths. */
-function movedFiles({ setup: { machine } }: Snapshot, moves: readonly Move[]): Map<string, string> {
+function movedFiles({ setup: { machine } }: Snapshot, moves: readonly FileMove[]): Map<string, string> {
   const { paths, disk } = machine;
   const files = moves.flatMap(({ from, to }): [string, string][] => {
     if (disk.stat(to).kind !== 'folder') return /\.md$/i.test(to) ? [[from, to]] : [];
@@ -27,17 +27,17 @@ function movedFiles({ setup: { machine } }: Snapshot, moves: readonly Move[]): M
 /** The snapshot as it was before the files moved. Only that one can tell which file a reference meant. */
 function snapshotBefore(snapshot: Snapshot, files: ReadonlyMap<string, string>): Snapshot {
   const { machine } = snapshot.setup;
-  const movedBack = [...files].flatMap(([from, to]): Pick<Change, 'path' | 'after'>[] => {
+  const movedBack = [...files].flatMap(([from, to]): Pick<FileChange, 'path' | 'after'>[] => {
     const read = readBytes(machine, to);
     if (read.kind !== 'read') return [];
     const old = { path: machine.disk.realPath(from), after: { kind: 'file', bytes: read.value } } as const;
-    return [{ path: machine.disk.realPath(to), after: ABSENT }, old];
+    return [{ path: machine.disk.realPath(to), after: NO_FILE }, old];
   });
   return snapshotAfter(snapshot, movedBack);
 }
 
 /** Repairs the references to and from Markdown files that someone else has renamed or moved. `snapshot` is from after that. */
-export function planFollowMoves(snapshot: Snapshot, moves: readonly Move[]): Plan {
+export function planUpdateLinksAfterMoves(snapshot: Snapshot, moves: readonly FileMove[]): Plan {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
   const files = movedFiles(snapshot, moves);
@@ -50,18 +50,18 @@ export function planFollowMoves(snapshot: Snapshot, moves: readonly Move[]): Pla
   };
 
   const before = snapshotBefore(snapshot, files);
-  const edits = (files.size > 0 ? pagesOf(before) : []).flatMap((page) => {
+  const edits = (files.size > 0 ? pagesInSnapshot(before) : []).flatMap((page) => {
     const path = newPathOf(page.path) ?? page.path;
-    const store = page.store && storeIn(snapshot, page.store.dir)?.store;
-    const redirect: Redirect = ({ kind, target, path: old = '' }) => {
+    const store = page.store && findStoreByFolder(snapshot, page.store.dir)?.store;
+    const redirect: ReferenceRedirector = ({ kind, target, path: old = '' }) => {
       const next = newPathOf(old);
       if (next === undefined) return undefined;
       if (kind !== 'wiki') return { path: next };
       if (store?.resolve({ kind, target }, path) === next) return undefined;
       return store?.topics.has(next) ? { path: next } : {};
     };
-    const links = relinkings(before.setup, page, redirect, path);
-    const isEditable = links.length > 0 && !obstacleTo(setup, { ...page, path });
+    const links = referenceEdits(before.setup, page, redirect, path);
+    const isEditable = links.length > 0 && !whyNotEditable(setup, { ...page, path });
     return isEditable ? { page: { ...page, path }, links, splices: links.flatMap(({ splices }) => splices) } : [];
   });
 
@@ -71,7 +71,7 @@ export function planFollowMoves(snapshot: Snapshot, moves: readonly Move[]): Pla
   return validatePlan(snapshot, {
     title: `Update the links of ${name}`,
     summary: `Updated ${what} for ${name}.`,
-    changes: pageChanges(setup, edits),
+    changes: changesFromPageEdits(setup, edits),
     intent: {
       rewords: edits.flatMap(({ page: { path }, links }) => links.map(({ reference: span }) => ({ path, span }))),
       switches: [...files.values()],

@@ -1,25 +1,25 @@
 // Merging one store into another, as adopting and importing do. Nothing is overwritten, and what is there already is passed over.
 import type { Machine } from '../../base/machine';
-import { splice, withLf, withoutBom } from '../../base/text';
-import { count, listed } from '../../base/words';
+import { applySplices, withLf, withoutBom } from '../../base/text';
+import { count, formatList } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import { readFrontmatter } from '../../markdown/frontmatter';
 import { outlineOf } from '../../markdown/outline';
-import { fieldSplices } from '../../markdown/set-field';
-import { indexPage, topicPage, type Page } from '../../model/page';
+import { frontmatterFieldSplices } from '../../markdown/set-field';
+import { indexPage, topicPage, type MemoryPage } from '../../model/page';
 import { referencesIn } from '../../model/references';
-import { relinkSplices, type Redirect } from '../../model/relink';
-import { foldName, linkResolver } from '../../model/stores/resolve-links';
+import { relinkSplices, type ReferenceRedirector } from '../../model/relink';
+import { linkResolver, normalizeTopicName } from '../../model/stores/resolve-links';
 import type { Store, Topic } from '../../model/stores/store';
-import { Refusal, sameContent, textContent, type Change, type Content } from '../../plan/plan';
-import { endOf, insertion, lineFor, withIndex } from '../index-lines';
-import { freePath, slugOf } from '../new-topic';
-import { arrival, bytesToMove, renaming } from '../topic-file';
-import { mergedIndex } from './merge-index';
+import { Refusal, sameContent, textContent, type FileChange, type FileContent } from '../../plan/plan';
+import { blockInsertionSplice, indexLineForTopic, lineAfterContent, rewriteIndex } from '../index-lines';
+import { slugOf, unusedTopicPath } from '../new-topic';
+import { copiedTopicChange, nameFieldSplices, readTopicBytes } from '../topic-file';
+import { mergeIndexText } from './merge-index';
 
 /** What merging one store into another would change. */
 export interface StoreMerge {
-  readonly changes: readonly Change[];
+  readonly changes: readonly FileChange[];
   /** How many topics are new to the store. */
   readonly added: number;
   /** For each incoming topic, the path that it gets, or the path of the copy that is there already. */
@@ -30,7 +30,7 @@ export interface StoreMerge {
   readonly remarks: readonly string[];
 }
 
-type PageInStore = readonly [Store, Page];
+type PageInStore = readonly [Store, MemoryPage];
 
 /** The `-2` that a file name gets when it is taken. */
 const NUMBER_SUFFIX = /-\d+$/;
@@ -39,11 +39,14 @@ const NUMBER_SUFFIX = /-\d+$/;
 function isCopy(source: Machine, machine: Machine, [from, theirs]: PageInStore, [to, ours]: PageInStore): boolean {
   const { paths } = machine;
   const stem = (path: string): string => paths.basename(path, '.md');
-  const read = (reader: Machine, page: Page) => {
+  const read = (reader: Machine, page: MemoryPage) => {
     const links = referencesIn({ machine: reader, project: undefined }, page);
-    const blanks = [...fieldSplices(page.source, 'name', 'x'), ...links.map(({ at }) => ({ ...at, text: 'x' }))];
+    const blanks = [
+      ...frontmatterFieldSplices(page.source, 'name', 'x'),
+      ...links.map(({ at }) => ({ ...at, text: 'x' })),
+    ];
     const name = readFrontmatter(page.source).fields.get('name') ?? '';
-    return { links, name, text: withLf(withoutBom(splice(page.source, blanks))).trim() };
+    return { links, name, text: withLf(withoutBom(applySplices(page.source, blanks))).trim() };
   };
   const a = read(source, theirs);
   const b = read(machine, ours);
@@ -80,13 +83,16 @@ function destinationPaths(
     if (page?.utf8 && otherPage?.utf8) {
       return page.source === otherPage.source || isCopy(source, machine, [from, page], [to, otherPage]);
     }
-    return sameContent(bytesToMove(source, setup, topic.path, 'read'), bytesToMove(machine, setup, other.path, 'read'));
+    return sameContent(
+      readTopicBytes(source, setup, topic.path, 'read'),
+      readTopicBytes(machine, setup, other.path, 'read'),
+    );
   };
   const own = (topic: Topic): string => paths.join(to.dir, paths.relative(from.dir, topic.path));
   const present = new Set([...to.topics.keys()].map((path) => path.normalize().toLowerCase()));
   const isFree = (path: string): boolean =>
     !present.has(path.normalize().toLowerCase()) && disk.stat(path).kind === 'missing';
-  const taken = new Set([...from.topics.keys()].map((path) => foldName(paths.basename(path))));
+  const taken = new Set([...from.topics.keys()].map((path) => normalizeTopicName(paths.basename(path))));
   return new Map(
     [...from.topics.values()].map((topic) => {
       const wanted = own(topic);
@@ -99,7 +105,7 @@ function destinationPaths(
           slugOf(paths.basename(other.path)).startsWith(slugOf(stem, 50)) &&
           isSame(topic, other),
       );
-      return [topic.path, { path: twin?.path ?? freePath(setup, to, stem, taken, folder), isNew: !twin }];
+      return [topic.path, { path: twin?.path ?? unusedTopicPath(setup, to, stem, taken, folder), isNew: !twin }];
     }),
   );
 }
@@ -123,7 +129,7 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
   const around = { machine: source, project: setup.project };
 
   // Links are respelled within the old folder, and only where they would otherwise lead to another topic.
-  const redirect: Redirect = (reference) => {
+  const redirect: ReferenceRedirector = (reference) => {
     const { kind, path = '', target } = reference;
     const isAbsolute = kind !== 'wiki' && (paths.isAbsolute(target) || target.startsWith('~/'));
     const there = places.get(isAbsolute ? ownTopic(setup, from, path) : path)?.path;
@@ -134,25 +140,30 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
     return here === path && meansThere === there ? undefined : { path: here };
   };
   /** A topic's content at its new path. Text that isn't UTF-8 is copied as it is. */
-  function contentFor(topic: Topic, path: string, isRenamed: boolean): Content {
+  function contentFor(topic: Topic, path: string, isRenamed: boolean): FileContent {
     const page = topicPage(from, topic);
-    if (!page?.utf8) return bytesToMove(source, setup, topic.path, 'read');
+    if (!page?.utf8) return readTopicBytes(source, setup, topic.path, 'read');
     const links = relinkSplices(around, page, redirect);
-    const name = isRenamed ? renaming(page.source, paths.basename(path, '.md')) : [];
-    return textContent(splice(page.source, [...links, ...name]));
+    const name = isRenamed ? nameFieldSplices(page.source, paths.basename(path, '.md')) : [];
+    return textContent(applySplices(page.source, [...links, ...name]));
   }
   const arrivals = [...from.topics.values()].flatMap((topic) => {
     const { path = '', isNew } = places.get(topic.path) ?? {};
     if (!isNew) return [];
     const isRenamed = paths.basename(path) !== paths.basename(topic.path);
-    return { topic, path, isRenamed, change: arrival(source, topic.path, path, contentFor(topic, path, isRenamed)) };
+    return {
+      topic,
+      path,
+      isRenamed,
+      change: copiedTopicChange(source, topic.path, path, contentFor(topic, path, isRenamed)),
+    };
   });
 
   function incomingIndexText(): string | undefined {
     const page = indexPage(from);
-    if (page) return splice(page.source, relinkSplices(around, page, redirect));
+    if (page) return applySplices(page.source, relinkSplices(around, page, redirect));
     if (!to.index) return undefined;
-    return arrivals.map(({ topic, path }) => `${lineFor(setup, to, { ...topic, path })}\n`).join('');
+    return arrivals.map(({ topic, path }) => `${indexLineForTopic(setup, to, { ...topic, path })}\n`).join('');
   }
   const incoming = incomingIndexText();
   // Claude Code would have listed the topics that are there, so a first index lists them too.
@@ -163,13 +174,19 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
     ...to.topics.values(),
     ...arrivals.map(({ topic, path }) => ({ ...topic, path })),
   ]);
-  const merged = incoming === undefined ? undefined : outlineOf(mergedIndex(to, incoming, resolve));
+  const merged = incoming === undefined ? undefined : outlineOf(mergeIndexText(to, incoming, resolve));
   const text =
     merged &&
-    splice(
+    applySplices(
       merged.source,
       own.length > 0
-        ? [insertion(merged, endOf(merged), own.map((topic) => lineFor(setup, to, topic)).join('\n'))]
+        ? [
+            blockInsertionSplice(
+              merged,
+              lineAfterContent(merged),
+              own.map((topic) => indexLineForTopic(setup, to, topic)).join('\n'),
+            ),
+          ]
         : [],
     );
 
@@ -178,13 +195,13 @@ export function mergeStores(setup: Setup, source: Machine, from: Store, to: Stor
   const remarks: string[] = [];
   if (same > 0) remarks.push(`${count(same, 'topic was', 'topics were')} there already.`);
   if (renamed.length > 0) {
-    const names = listed(renamed.map(({ path }) => paths.basename(path)));
+    const names = formatList(renamed.map(({ path }) => paths.basename(path)));
     remarks.push(`Where a name was taken by other text, the new topic is ${names}.`);
   }
   return {
     changes: [
       ...arrivals.map(({ change }) => change),
-      ...(text === undefined ? [] : [withIndex(setup, to, text, 'destination')]),
+      ...(text === undefined ? [] : [rewriteIndex(setup, to, text, 'destination')]),
     ],
     added: arrivals.length,
     newPaths: new Map([...places].map(([old, { path }]) => [old, path])),

@@ -1,36 +1,43 @@
 // Moving instructions to another instruction file, or into a skill.
 import { exists } from '../../base/files';
-import { lineOffsets, spliceWithin, type Splice } from '../../base/text';
-import { entriesNamed, listed } from '../../base/words';
+import { lineOffsets, sliceWithSplices, type Splice } from '../../base/text';
+import { formatList, titleOrEntryCount } from '../../base/words';
 import { allBlocks, sectionAround, type Block } from '../../markdown/blocks';
 import {
   dedented,
   headingText,
   LIST_MARKER,
-  ownText,
   spanOfBlock,
-  tableOf,
-  titleOf,
+  tableOfRow,
+  textWithoutChildren,
+  titleOfBlock,
   type Outline,
 } from '../../markdown/outline';
 import { instructionPage } from '../../model/page';
 import { referencesIn } from '../../model/references';
-import { relinkSplices, targetFor } from '../../model/relink';
+import { formatReferenceTarget, relinkSplices } from '../../model/relink';
 import type { Snapshot } from '../../model/snapshot';
-import { fileToEdit, Refusal, rewrite, type Change, type Plan } from '../../plan/plan';
-import { inOneStep, snapshotAfter } from '../../plan/steps';
+import { readFileToEdit, Refusal, textFileChange, type FileChange, type Plan } from '../../plan/plan';
+import { snapshotAfter, squashChanges } from '../../plan/steps';
 import { validatePlan } from '../../plan/validate';
-import { chooseSection, sectionsFor, type ChosenSection, type SectionChoice } from '../choose-section';
-import { audienceOf, destinationFor, projectFolder, redirected, type Destination, type Target } from '../destinations';
+import { chooseSection, destinationSections, type ChosenSection, type SectionChoice } from '../choose-section';
+import {
+  destinationFor,
+  destinationInImport,
+  fileAudience,
+  projectTopFolder,
+  type Destination,
+  type DestinationChoice,
+} from '../destinations';
 import { findEntry, type Entry, type EntryRef } from '../entry-ref';
-import { joinedBlocks } from '../index-texts';
-import { contextQuestions, leadOf } from '../lead-ins';
-import { pageChanges, partsOf } from '../page-edits';
-import { countedFromOne, insertionAt, movedWithin } from '../place-blocks';
-import { placed, withTrigger, type Placed } from '../placement';
-import { atLevel, tidy, withDefinitions } from '../promoted-text';
-import { requireNoSecret, sharingOf } from '../sharing';
-import { skillNameProblem, skillPath, skillText } from './skill';
+import { joinMarkdownBlocks } from '../index-texts';
+import { leavesParentQuestions, parentOrLeadInOf } from '../lead-ins';
+import { changesFromPageEdits, partsRemovedBy } from '../page-edits';
+import { insertionAtBlock, moveWithinFile, renumberFromOne } from '../place-blocks';
+import { placeInInstructionFile, withLoadTrigger, type InstructionPlacement } from '../placement';
+import { shiftHeadingsTo, trimAndNormalizeText, withLinkDefinitions } from '../promoted-text';
+import { assessGitSharing, requireNoSecret } from '../sharing';
+import { skillFileText, skillNameProblem, skillPath } from './skill';
 
 type Instruction = Extract<Entry, { kind: 'instruction' }>;
 
@@ -49,23 +56,26 @@ function instructionsToMove(snapshot: Snapshot, refs: readonly EntryRef[]) {
     .sort((a, b) => a.block.start - b.block.start);
   const { file, outline } = first;
   const edit = { page: instructionPage(file), removed: entries.map(({ block }) => spanOfBlock(outline, block)) };
-  const [removal] = pageChanges(snapshot.setup, [edit]);
+  const [removal] = changesFromPageEdits(snapshot.setup, [edit]);
   if (!removal) throw new Refusal('Select instructions of one file to move together.');
-  return { first: entries[0] ?? first, entries, removal, moves: partsOf([edit]) };
+  return { first: entries[0] ?? first, entries, removal, moves: partsRemovedBy([edit]) };
 }
 
 function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], withHeading = true): string {
   const texts = entries.map(({ outline, block }) => {
     const { source } = outline;
-    const table = block.kind === 'row' ? tableOf(outline, block) : undefined;
+    const table = block.kind === 'row' ? tableOfRow(outline, block) : undefined;
     const offsets = lineOffsets(source);
     const from = offsets[withHeading ? block.start : block.ownEnd] ?? 0;
     const to = offsets[block.end] ?? source.length;
-    return (table ? `${ownText(outline, table)}\n` : '') + dedented(tidy(spliceWithin(source, { from, to }, splices)));
+    return (
+      (table ? `${textWithoutChildren(outline, table)}\n` : '') +
+      dedented(trimAndNormalizeText(sliceWithSplices(source, { from, to }, splices)))
+    );
   });
-  return withDefinitions(
-    joinedBlocks(texts),
-    spliceWithin(entries[0]?.file.source ?? '', { from: 0, to: Infinity }, splices),
+  return withLinkDefinitions(
+    joinMarkdownBlocks(texts),
+    sliceWithSplices(entries[0]?.file.source ?? '', { from: 0, to: Infinity }, splices),
   );
 }
 
@@ -77,7 +87,7 @@ function headingTrail({ blocks }: Outline, section: Block): Block[] {
 
 const headingFor = (outline: Outline, section: Block): string =>
   headingTrail(outline, section)
-    .map((one) => headingText(ownText(outline, one)))
+    .map((one) => headingText(textWithoutChildren(outline, one)))
     .join(': ');
 
 /** The destination's section with the same heading under the same parent, or a new one that names that parent. */
@@ -88,8 +98,8 @@ function matchingSection(
   section: Block | undefined,
 ): ChosenSection {
   if (!section) return { path: to.path, title: undefined, existing: undefined };
-  const titles = headingTrail(outline, section).map((one) => titleOf(outline, one));
-  const all = sectionsFor(snapshot, to).filter(
+  const titles = headingTrail(outline, section).map((one) => titleOfBlock(outline, one));
+  const all = destinationSections(snapshot, to).filter(
     ({ path }) => snapshot.setup.machine.disk.realPath(path) !== file.realPath,
   );
   const trailOf = (one: (typeof all)[number]): string[] => [
@@ -107,9 +117,9 @@ function matchingSection(
 export function planMoveInstructions(
   snapshot: Snapshot,
   refs: readonly EntryRef[],
-  to: Target,
+  to: DestinationChoice,
   wanted?: SectionChoice,
-): Plan & Placed {
+): Plan & InstructionPlacement {
   const { setup } = snapshot;
   const { machine, label } = setup;
   const { first, entries, removal, moves } = instructionsToMove(snapshot, refs);
@@ -118,7 +128,7 @@ export function planMoveInstructions(
   const isWithin = machine.disk.realPath(chosen.path) === removal.path;
   if (isWithin && !wanted) throw new Refusal(`It is in ${label(chosen.path)} already.`);
   const now = isWithin ? snapshotAfter(snapshot, [removal]) : snapshot;
-  const named = isWithin ? { ...chosen, file: fileToEdit(now.setup, chosen.path) } : chosen;
+  const named = isWithin ? { ...chosen, file: readFileToEdit(now.setup, chosen.path) } : chosen;
 
   const isOneSection = !wanted && entries.length === 1 && block.kind === 'section';
   const enclosing = block.kind === 'section' ? undefined : sectionAround(outline.blocks, block.start);
@@ -127,30 +137,30 @@ export function planMoveInstructions(
   const ownSection = isNamed ? around : undefined;
   const section = wanted ? chooseSection(now, named, wanted, []) : matchingSection(now, named, first, ownSection);
 
-  const { path, audience } = redirected(now, named, section.path);
+  const { path, audience } = destinationInImport(now, named, section.path);
   const splices = relinkSplices(setup, instructionPage(file), () => undefined, path);
-  const text = countedFromOne(textOfAll(entries, splices, !isOneSection));
+  const text = renumberFromOne(textOfAll(entries, splices, !isOneSection));
   const hasHeadings = allBlocks(entries.map((entry) => entry.block)).some(({ kind }) => kind === 'section');
-  const place = placed(now, { to, named, section }, ({ level, bullet }) => {
-    if (hasHeadings) return atLevel(text, level + 1);
+  const place = placeInInstructionFile(now, { to, named, section }, ({ level, bullet }) => {
+    if (hasHeadings) return shiftHeadingsTo(text, level + 1);
     if (entries.length === 1) return text.replace(LIST_MARKER, (marker) => marker.replace(/[-*+]/, bullet));
     return text;
   });
   if (place.shared && !isWithin) requireNoSecret(snapshot, 'move', first, place.added);
 
-  const what = entriesNamed(entries);
-  const leavesTeam = audienceOf(setup, file) === 'team' && audience !== 'team';
+  const what = titleOrEntryCount(entries);
+  const leavesTeam = fileAudience(setup, file) === 'team' && audience !== 'team';
   const draft = {
     title: `Move ${what}`,
     summary: `Moved ${what} to ${isWithin ? `"${section.title ?? ''}"` : label(path)}.`,
-    changes: inOneStep([removal], place.changes),
+    changes: squashChanges([removal], place.changes),
     intent: { moves, loads: place.loads },
-    questions: [...contextQuestions(entries), ...place.questions],
+    questions: [...leavesParentQuestions(entries), ...place.questions],
     remarks: place.remarks,
   };
-  const plan = withTrigger(validatePlan(snapshot, draft), path);
+  const plan = withLoadTrigger(validatePlan(snapshot, draft), path);
   const imports = plan.trigger ? plan.report.after.startup.filter((one) => one.importers.at(-1) === path) : [];
-  const stillAtStart = listed(imports.map((one) => label(one.path)));
+  const stillAtStart = formatList(imports.map((one) => label(one.path)));
   const remarks = [
     ...plan.remarks,
     ...(stillAtStart ? [`What it imports still loads at start: ${stillAtStart}.`] : []),
@@ -170,30 +180,37 @@ export function planReorderInstructions(snapshot: Snapshot, refs: readonly Entry
   if (blocks.some(({ start, end }) => start < target.block.start && target.block.start < end)) {
     throw new Refusal("An entry can't move into itself.");
   }
-  const added = insertionAt(outline, target.block, blocks, textOfAll(entries, []));
-  const text = movedWithin(
+  const added = insertionAtBlock(outline, target.block, blocks, textOfAll(entries, []));
+  const text = moveWithinFile(
     outline,
     added,
     moves.flatMap(({ span }) => span ?? []),
   );
   const changesNothing = text.replace(/\s+/g, '') === file.source.replace(/\s+/g, '');
-  const leaving = entries.filter(({ block }) => leadOf(outline, block)?.start !== leadOf(outline, target.block)?.start);
-  const what = entriesNamed(entries);
+  const leaving = entries.filter(
+    ({ block }) => parentOrLeadInOf(outline, block)?.start !== parentOrLeadInOf(outline, target.block)?.start,
+  );
+  const what = titleOrEntryCount(entries);
   const verb = entries.length === 1 ? 'is' : 'are';
   return validatePlan(snapshot, {
     title: `Move ${what}`,
     summary: changesNothing ? `${what} ${verb} there already.` : `Moved ${what}.`,
     changes: changesNothing
       ? []
-      : [rewrite(snapshot.setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, text)],
+      : [textFileChange(snapshot.setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, text)],
     intent: { moves },
-    questions: changesNothing ? [] : contextQuestions(leaving),
+    questions: changesNothing ? [] : leavesParentQuestions(leaving),
   });
 }
 
 /** Where instructions of this file become a skill: the config folder for global ones, and otherwise the project. */
-export function skillFor({ setup }: Snapshot, { file }: Pick<Instruction, 'file'>, name: string): string {
-  const folder = file.layer === 'global' ? setup.configDir : setup.machine.paths.join(projectFolder(setup), '.claude');
+export function skillPathForInstruction(
+  { setup }: Snapshot,
+  { file }: Pick<Instruction, 'file'>,
+  name: string,
+): string {
+  const folder =
+    file.layer === 'global' ? setup.configDir : setup.machine.paths.join(projectTopFolder(setup), '.claude');
   return skillPath(setup, folder, name);
 }
 
@@ -207,7 +224,7 @@ function underTheirHeadings(entries: readonly Instruction[], splices: readonly S
     groups.set(heading, [...(groups.get(heading) ?? []), entry]);
   }
   const parts = [...groups].map(([heading, own]) => {
-    const text = atLevel(countedFromOne(textOfAll(own, splices)), heading ? 2 : 1);
+    const text = shiftHeadingsTo(renumberFromOne(textOfAll(own, splices)), heading ? 2 : 1);
     return heading ? `# ${heading}\n\n${text}` : text;
   });
   return parts.join('\n\n');
@@ -222,7 +239,7 @@ export function planMoveToSkill(
   const { setup } = snapshot;
   const { machine, label } = setup;
   const { first, entries, removal, moves } = instructionsToMove(snapshot, refs);
-  const path = skillFor(snapshot, first, name);
+  const path = skillPathForInstruction(snapshot, first, name);
   const problem = skillNameProblem(name) ?? (exists(machine, path) ? `${label(path)} exists already.` : undefined);
   if (problem) throw new Refusal(problem);
 
@@ -231,25 +248,25 @@ export function planMoveToSkill(
   const imports = referencesIn(setup, page, (one) => one.kind === 'import');
   const links = imports.flatMap((one): Splice[] => {
     const { from, to, target, path: other = '' } = one;
-    const text = `[${target}](${targetFor(machine, { ...one, kind: 'markdown' }, path, other)})`;
+    const text = `[${target}](${formatReferenceTarget(machine, { ...one, kind: 'markdown' }, path, other)})`;
     return machine.disk.stat(other).kind === 'file' ? [{ from, to, text }] : [];
   });
   const others = relinkSplices(setup, page, () => undefined, path).filter(
     ({ from }) => !imports.some(({ at }) => at.from === from),
   );
-  const text = skillText({ name, description, body: underTheirHeadings(entries, [...links, ...others]) });
-  const change: Change = rewrite(setup, path, 'destination', undefined, text);
-  const audience = audienceOf(setup, first.file);
-  const sharing = sharingOf(setup, { path, audience, file: undefined, isRule: false, scope: undefined }, text);
+  const text = skillFileText({ name, description, body: underTheirHeadings(entries, [...links, ...others]) });
+  const change: FileChange = textFileChange(setup, path, 'destination', undefined, text);
+  const audience = fileAudience(setup, first.file);
+  const sharing = assessGitSharing(setup, { path, audience, file: undefined, isRule: false, scope: undefined }, text);
   if (sharing.shared) requireNoSecret(snapshot, 'move', first, text);
 
-  const what = entriesNamed(entries);
+  const what = titleOrEntryCount(entries);
   const plan = validatePlan(snapshot, {
     title: `Move ${what}`,
     summary: `Moved ${what} into the skill ${name}.`,
     changes: [...sharing.changes, change, removal],
     intent: { moves },
-    questions: [...contextQuestions(entries), ...sharing.questions],
+    questions: [...leavesParentQuestions(entries), ...sharing.questions],
     remarks: ['Only its description loads at start.'],
   });
   return { ...plan, path };

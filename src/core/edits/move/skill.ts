@@ -1,5 +1,5 @@
 import type { Setup } from '../../loading/setup';
-import { asYaml } from '../../markdown/set-field';
+import { toYamlScalar } from '../../markdown/set-field';
 import { oneLine } from '../index-lines';
 
 /** `folder` is a project's `.claude`, or the config folder. */
@@ -29,5 +29,5 @@ const escapeSkillSyntax = (text: string): string =>
   text.replace(INLINE_COMMAND, '\\!').replaceAll('```!', '``` !').replace(ARGUMENT_PLACEHOLDER, '\\$');
 
 /** The text of a SKILL.md. Nothing in `body` runs as a command or is filled in. */
-export const skillText = ({ name, description, body }: Record<'name' | 'description' | 'body', string>): string =>
-  `---\nname: ${asYaml(name)}\ndescription: ${JSON.stringify(oneLine(description))}\n---\n\n${escapeSkillSyntax(body)}\n`;
+export const skillFileText = ({ name, description, body }: Record<'name' | 'description' | 'body', string>): string =>
+  `---\nname: ${toYamlScalar(name)}\ndescription: ${JSON.stringify(oneLine(description))}\n---\n\n${escapeSkillSyntax(body)}\n`;

@@ -1,27 +1,27 @@
 // Adopting, importing and archiving whole stores. Only their Markdown is touched, never the transcripts beside them.
-import { decode, filesIn } from '../../base/files';
-import { count, listed } from '../../base/words';
-import { INDEX_NAME } from '../../loading/places';
-import type { Redirect } from '../../model/relink';
-import { autoMemoryOf, storeIn, storeName, type Snapshot } from '../../model/snapshot';
-import { standingOf } from '../../model/stores/folder-standing';
+import { decodeUtf8, listFilesRecursively } from '../../base/files';
+import { count, formatList } from '../../base/words';
+import { INDEX_FILE_NAME } from '../../loading/places';
+import type { ReferenceRedirector } from '../../model/relink';
+import { autoMemoryOf, findStoreByFolder, storeName, type Snapshot } from '../../model/snapshot';
+import { projectFolderStatusOf } from '../../model/stores/folder-standing';
 import { readStore, type Store } from '../../model/stores/store';
-import type { Part } from '../../plan/intent';
-import { overlaid } from '../../plan/overlay';
-import { ABSENT, contentAt, inWritingOrder, Refusal, type Change, type Plan } from '../../plan/plan';
-import type { Question } from '../../plan/questions';
-import { inOneStep, snapshotAfter } from '../../plan/steps';
+import type { FilePart } from '../../plan/intent';
+import { machineAfterChanges } from '../../plan/overlay';
+import { contentAt, inWritingOrder, NO_FILE, Refusal, type FileChange, type Plan } from '../../plan/plan';
+import type { ConfirmationQuestion } from '../../plan/questions';
+import { snapshotAfter, squashChanges } from '../../plan/steps';
 import { validatePlan } from '../../plan/validate';
-import { storeAt } from '../entry-ref';
-import { listsOf } from '../listings';
-import { pageChanges, relinkEverywhere } from '../page-edits';
-import { archiveChanges, linePlaces, removeTopic, type Archived } from '../prune/archive';
-import { storeSharing } from '../sharing';
-import { followArchive } from './follow-archive';
+import { requireOpenStore } from '../entry-ref';
+import { topicListsOf } from '../listings';
+import { changesFromPageEdits, relinkEverywhere } from '../page-edits';
+import { addToArchiveChanges, archiveTopicFile, indexLineOriginFinder, type EntryToArchive } from '../prune/archive';
+import { storeSharingQuestions } from '../sharing';
+import { redirectArchiveOrigins } from './follow-archive';
 import { mergeStores } from './merge-stores';
 
 function nameOf(snapshot: Snapshot, dir: string): string {
-  const one = storeIn(snapshot, dir);
+  const one = findStoreByFolder(snapshot, dir);
   return one ? storeName(one) : snapshot.setup.label(dir);
 }
 
@@ -29,12 +29,15 @@ function nameOf(snapshot: Snapshot, dir: string): string {
  * The changes that empty a store, and its files as the archive would keep them. Of a symbolic link, only the link is
  * removed.
  */
-function emptyStore(snapshot: Snapshot, store: Store): { changes: Change[]; topics: Archived[]; index: Archived[] } {
+function emptyStore(
+  snapshot: Snapshot,
+  store: Store,
+): { changes: FileChange[]; topics: EntryToArchive[]; index: EntryToArchive[] } {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
-  const placeOf = linePlaces(listsOf(store, new Set()));
-  const topics = [...store.topics.values()].map((topic) => removeTopic(setup, store, topic, placeOf(topic.path)));
-  const path = paths.join(disk.realPath(store.dir), INDEX_NAME);
+  const placeOf = indexLineOriginFinder(topicListsOf(store, new Set()));
+  const topics = [...store.topics.values()].map((topic) => archiveTopicFile(setup, store, topic, placeOf(topic.path)));
+  const path = paths.join(disk.realPath(store.dir), INDEX_FILE_NAME);
   const before = contentAt(setup.machine, path);
   const origin = {
     kind: 'index',
@@ -46,28 +49,28 @@ function emptyStore(snapshot: Snapshot, store: Store): { changes: Change[]; topi
   return {
     changes: [
       ...topics.map(({ change }) => change),
-      ...(hasIndex ? [{ path, role: 'topic' as const, before, after: ABSENT }] : []),
+      ...(hasIndex ? [{ path, role: 'topic' as const, before, after: NO_FILE }] : []),
     ],
     topics: topics.map(({ archived }) => archived),
     index: hasIndex ? [{ origin, content: contentAt(setup.machine, disk.realPath(path)) }] : [],
   };
 }
 
-const filesOf = ({ topics, indexPath }: Store): Part[] => [indexPath, ...topics.keys()].map((path) => ({ path }));
+const filesOf = ({ topics, indexPath }: Store): FilePart[] => [indexPath, ...topics.keys()].map((path) => ({ path }));
 
 /** Asks before a store is emptied whose project may only be on a drive that isn't mounted. */
-function unreachableProjectQuestions(snapshot: Snapshot, dir: string): Question[] {
+function unreachableProjectQuestions(snapshot: Snapshot, dir: string): ConfirmationQuestion[] {
   const { machine, label } = snapshot.setup;
-  return (storeIn(snapshot, dir)?.external?.projects ?? [])
-    .filter((folder) => standingOf(machine, folder) === 'unreachable')
+  return (findStoreByFolder(snapshot, dir)?.external?.projects ?? [])
+    .filter((folder) => projectFolderStatusOf(machine, folder) === 'unreachable')
     .map((folder) => ({ kind: 'store-out-of-reach', folder: label(folder) }));
 }
 
 /** Redirects what points into some stores from outside them. A file without a new path leaves plain text. */
-function relinkInto(snapshot: Snapshot, stores: readonly Store[], newPaths: ReadonlyMap<string, string>): Change[] {
+function relinkInto(snapshot: Snapshot, stores: readonly Store[], newPaths: ReadonlyMap<string, string>): FileChange[] {
   const files = new Set(stores.flatMap(filesOf).map(({ path }) => path));
-  const redirect: Redirect = ({ path = '' }) => (files.has(path) ? { path: newPaths.get(path) } : undefined);
-  return pageChanges(
+  const redirect: ReferenceRedirector = ({ path = '' }) => (files.has(path) ? { path: newPaths.get(path) } : undefined);
+  return changesFromPageEdits(
     snapshot.setup,
     relinkEverywhere(snapshot, ({ path }) => (files.has(path) ? undefined : redirect)),
   );
@@ -77,14 +80,14 @@ function relinkInto(snapshot: Snapshot, stores: readonly Store[], newPaths: Read
  * Moves the index and every topic of some stores to the archive. References to them from elsewhere become plain text.
  */
 export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): Plan {
-  const stores = dirs.map((dir) => storeAt(snapshot, dir));
+  const stores = dirs.map((dir) => requireOpenStore(snapshot, dir));
   const parts = stores.map((store) => emptyStore(snapshot, store));
   const what = dirs.length === 1 ? `the store of ${nameOf(snapshot, dirs[0] ?? '')}` : count(dirs.length, 'store');
   return validatePlan(snapshot, {
     title: `Archive ${what}`,
     summary: `Archived ${what}, with ${count(parts.flatMap(({ topics }) => topics).length, 'topic')}.`,
     changes: [
-      ...archiveChanges(
+      ...addToArchiveChanges(
         snapshot,
         parts.flatMap(({ topics, index }) => [...index, ...topics]),
       ),
@@ -103,34 +106,34 @@ const MARKDOWN_OR_HIDDEN = /\.md$|(?:^|\/)\./i;
  * Moves another store into this project's auto memory. A file that doesn't end up here unchanged, such as a merged
  * index, is also kept in the archive.
  */
-export function planAdopt(snapshot: Snapshot, dir: string): Plan {
+export function planAdoptStore(snapshot: Snapshot, dir: string): Plan {
   const { setup } = snapshot;
-  const from = storeAt(snapshot, dir);
+  const from = requireOpenStore(snapshot, dir);
   const to = autoMemoryOf(snapshot)?.store;
   if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
   if (from === to) throw new Refusal("That is this project's own store.");
   const { changes, added, nearCopies, remarks, newPaths: topics } = mergeStores(setup, setup.machine, from, to);
   const newPaths = new Map([...topics, [from.indexPath, to.indexPath]]);
-  const relinked = relinkInto(snapshotAfter(snapshot, changes), [storeAt(snapshot, dir)], newPaths);
+  const relinked = relinkInto(snapshotAfter(snapshot, changes), [requireOpenStore(snapshot, dir)], newPaths);
   const old = emptyStore(snapshot, from);
   const isWhole = changes.some(
-    ({ after }) => after.kind === 'file' && decode(after.bytes) === from.index?.outline.source,
+    ({ after }) => after.kind === 'file' && decodeUtf8(after.bytes) === from.index?.outline.source,
   );
   const archived = [
     ...(isWhole ? [] : old.index),
     ...old.topics.filter(({ origin }) => nearCopies.includes(origin.path)),
   ];
-  const others = filesIn(setup.machine, from.dir)
+  const others = listFilesRecursively(setup.machine, from.dir)
     .map((path) => setup.machine.paths.slashed(setup.machine.paths.relative(from.dir, path)))
     .filter((name) => !MARKDOWN_OR_HIDDEN.test(name));
-  const left = `Only Markdown moves. Left in ${setup.label(from.dir)}: ${listed(others)}.`;
+  const left = `Only Markdown moves. Left in ${setup.label(from.dir)}: ${formatList(others)}.`;
   return validatePlan(snapshot, {
     title: `Adopt the store of ${nameOf(snapshot, dir)}`,
     summary: `Adopted the store of ${nameOf(snapshot, dir)}, with ${count(added, 'topic')}.`,
     changes: [
-      ...archiveChanges(snapshot, archived),
-      ...followArchive(snapshot, dir, to.dir),
-      ...inOneStep(changes, relinked),
+      ...addToArchiveChanges(snapshot, archived),
+      ...redirectArchiveOrigins(snapshot, dir, to.dir),
+      ...squashChanges(changes, relinked),
       ...old.changes,
     ],
     intent: { moves: filesOf(from), into: [...newPaths.values()], newPaths },
@@ -140,7 +143,7 @@ export function planAdopt(snapshot: Snapshot, dir: string): Plan {
 }
 
 /** A file of a store as a zip holds it. */
-export interface Packed {
+export interface ZippedFile {
   /** With forward slashes, from the store's folder. */
   readonly name: string;
   readonly bytes: Uint8Array;
@@ -151,17 +154,17 @@ export interface Packed {
  * Merges the files of a zip into the store at `dir`, and overwrites nothing. `skipped` names the zip's other files, for
  * the message.
  */
-export function planImport(
+export function planImportStore(
   snapshot: Snapshot,
   dir: string,
-  files: readonly Packed[],
+  files: readonly ZippedFile[],
   skipped: readonly string[] = [],
 ): Plan & { readonly added: number } {
   const { setup } = snapshot;
   const { paths, disk, stateDir } = setup.machine;
   // The files are read as a store in a folder that exists only in this overlay.
   const folder = disk.realPath(paths.join(stateDir, 'import'));
-  const source = overlaid(
+  const source = machineAfterChanges(
     { ...setup.machine, cache: new Map() },
     files.map(({ name, bytes, modified }) => ({
       path: paths.join(folder, name),
@@ -169,10 +172,10 @@ export function planImport(
       stamp: { mode: 0o644, modified },
     })),
   );
-  const to = storeAt(snapshot, dir);
+  const to = requireOpenStore(snapshot, dir);
   const merge = mergeStores(setup, source, readStore(source, folder), to);
   const changes = inWritingOrder(merge.changes);
-  const texts = changes.map(({ after }) => (after.kind === 'file' ? decode(after.bytes) : '')).join('\n');
+  const texts = changes.map(({ after }) => (after.kind === 'file' ? decodeUtf8(after.bytes) : '')).join('\n');
   const imported = merge.added > 0 ? count(merge.added, 'topic') : 'new text for the index';
   const plan = validatePlan(snapshot, {
     title: `Import into ${nameOf(snapshot, dir)}`,
@@ -182,10 +185,10 @@ export function planImport(
         : `${nameOf(snapshot, dir)} has all of it already.`,
     changes,
     intent: {},
-    questions: storeSharing(setup, to.indexPath, texts),
+    questions: storeSharingQuestions(setup, to.indexPath, texts),
     remarks: [
       ...(changes.length > 0 ? merge.remarks : []),
-      ...(skipped.length > 0 ? [`Only Markdown is taken, so not ${listed(skipped)}.`] : []),
+      ...(skipped.length > 0 ? [`Only Markdown is taken, so not ${formatList(skipped)}.`] : []),
     ],
   });
   return { ...plan, added: merge.added };

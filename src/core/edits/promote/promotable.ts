@@ -1,43 +1,45 @@
-import { NOT_UTF8 } from '../../base/files';
+import { NOT_UTF8_MESSAGE } from '../../base/files';
 import { count } from '../../base/words';
-import { dedented, spanOfBlock, standaloneText, textOf, titleOf } from '../../markdown/outline';
-import { indexPage, topicPage, type Page } from '../../model/page';
+import { dedented, spanOfBlock, standaloneText, textOfLines, titleOfBlock } from '../../markdown/outline';
+import { indexPage, topicPage, type MemoryPage } from '../../model/page';
 import type { Snapshot } from '../../model/snapshot';
-import { plainParts, type IndexItem } from '../../model/stores/index-items';
+import { partsWithoutListings, type IndexItem } from '../../model/stores/index-items';
 import { Refusal } from '../../plan/plan';
-import { blockOf, type Entry } from '../entry-ref';
-import { topicsUnder } from '../listings';
-import { tidy, wordingsOf, type Wording } from '../promoted-text';
-import { NOTHING_TAKEN, takeOut, type TakenOut } from '../prune/take-out';
+import { pageAndBlockOf, type Entry } from '../entry-ref';
+import { topicsListedOnlyUnder } from '../listings';
+import { promotionTextsOf, trimAndNormalizeText, type PromotionText } from '../promoted-text';
+import { moveToArchive, NOTHING_ARCHIVED, type ArchiveResult } from '../prune/take-out';
 
 /** An entry as the source of a promotion: the texts that it offers, and what then leaves its store. */
-export interface Promotable {
+export interface PromotionSource {
   readonly path: string;
   /** The page that holds its text. */
-  readonly page: Page;
+  readonly page: MemoryPage;
   readonly isSection: boolean;
   /** The texts that it can be promoted as, the default first. */
-  readonly wordings: readonly Wording[];
+  readonly wordings: readonly PromotionText[];
   /** Whether it has topics that can either stay as the detail or be archived. */
   readonly hasTopics: boolean;
   /** What leaves the store once `text` is promoted, and a sentence on what stays, if anything does. */
-  remove(text: string, archive: boolean | undefined): { taken: TakenOut; kept?: string };
+  remove(text: string, archive: boolean | undefined): { taken: ArchiveResult; kept?: string };
 }
 
-function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note' }>): Promotable {
+function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note' }>): PromotionSource {
   const { item, store } = entry;
-  const { page, outline, block } = blockOf(entry);
-  if (!page.utf8) throw new Refusal(`Can't promote from ${snapshot.setup.label(page.path)}: ${NOT_UTF8}.`);
+  const { page, outline, block } = pageAndBlockOf(entry);
+  if (!page.utf8) throw new Refusal(`Can't promote from ${snapshot.setup.label(page.path)}: ${NOT_UTF8_MESSAGE}.`);
   const isSection = block.kind === 'section';
-  const content = isSection ? textOf(outline, { start: block.ownEnd, end: block.end }) : standaloneText(outline, block);
-  const topics = topicsUnder(store, new Set([item]));
-  const take = (paths: readonly string[], notes: readonly IndexItem[]): TakenOut =>
-    takeOut(snapshot, {
+  const content = isSection
+    ? textOfLines(outline, { start: block.ownEnd, end: block.end })
+    : standaloneText(outline, block);
+  const topics = topicsListedOnlyUnder(store, new Set([item]));
+  const take = (paths: readonly string[], notes: readonly IndexItem[]): ArchiveResult =>
+    moveToArchive(snapshot, {
       topics: new Map([[store, new Set(paths)]]),
       pieces: notes.map((note) => ({
         page,
         span: spanOfBlock(outline, note.block),
-        title: titleOf(outline, note.block),
+        title: titleOfBlock(outline, note.block),
       })),
     });
   const kept = `${count(topics.length, 'topic')} listed there ${topics.length === 1 ? 'stays' : 'stay'} as the detail.`;
@@ -45,15 +47,17 @@ function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note'
     page,
     path: page.path,
     isSection,
-    wordings: [{ kind: 'body', text: dedented(tidy(content)) }],
+    wordings: [{ kind: 'body', text: dedented(trimAndNormalizeText(content)) }],
     hasTopics: topics.length > 0,
     remove: (_, archive) =>
-      archive || topics.length === 0 ? { taken: take(topics, [item]) } : { taken: take([], plainParts(item)), kept },
+      archive || topics.length === 0
+        ? { taken: take(topics, [item]) }
+        : { taken: take([], partsWithoutListings(item)), kept },
   };
 }
 
 /** What promoting a topic or a note starts from. Refuses an instruction, and a file that isn't UTF-8. */
-export function promotable(snapshot: Snapshot, entry: Entry): Promotable {
+export function promotionSourceOf(snapshot: Snapshot, entry: Entry): PromotionSource {
   const { label } = snapshot.setup;
   if (entry.kind === 'instruction') {
     throw new Refusal(
@@ -65,19 +69,19 @@ export function promotable(snapshot: Snapshot, entry: Entry): Promotable {
   const { store, topic, path, listing, title } = entry;
   const page = topic ? topicPage(store, topic) : indexPage(store);
   if (!page) throw new Refusal(`Can't promote ${label(path)}. ${topic?.problem ?? ''}`);
-  if (!page.utf8) throw new Refusal(`Can't promote ${label(path)}: ${NOT_UTF8}.`);
-  const body = tidy(topic?.content?.body ?? '');
-  // A hook is written to follow its title.
-  const line = listing?.hook ? `${title}: ${listing.hook}` : title;
+  if (!page.utf8) throw new Refusal(`Can't promote ${label(path)}: ${NOT_UTF8_MESSAGE}.`);
+  const body = trimAndNormalizeText(topic?.content?.body ?? '');
+  // An index text is written to follow its title.
+  const line = listing?.indexText ? `${title}: ${listing.indexText}` : title;
   return {
     page,
     path,
     isSection: false,
-    wordings: topic ? wordingsOf(topic) : [{ kind: 'description', text: line }],
+    wordings: topic ? promotionTextsOf(topic) : [{ kind: 'description', text: line }],
     hasTopics: topic !== undefined,
     remove: (text, archive) =>
       (archive ?? text.includes(body))
-        ? { taken: takeOut(snapshot, { topics: new Map([[store, new Set([path])]]), pieces: [] }) }
-        : { taken: NOTHING_TAKEN, kept: 'The topic stays as the detail.' },
+        ? { taken: moveToArchive(snapshot, { topics: new Map([[store, new Set([path])]]), pieces: [] }) }
+        : { taken: NOTHING_ARCHIVED, kept: 'The topic stays as the detail.' },
   };
 }

@@ -1,26 +1,32 @@
-import { count, quoted } from '../../base/words';
+import { count, quotedTitle } from '../../base/words';
 import { instructionFilesOf } from '../../loading/context';
-import { loadedPart } from '../../markdown/loaded-text';
+import { loadedTextOfBlocks } from '../../markdown/loaded-text';
 import type { Snapshot } from '../../model/snapshot';
 import { Refusal, type Plan, type Promotion } from '../../plan/plan';
-import type { Question } from '../../plan/questions';
-import { inOneStep, snapshotAfter } from '../../plan/steps';
-import { chained, validatePlan } from '../../plan/validate';
+import type { ConfirmationQuestion } from '../../plan/questions';
+import { snapshotAfter, squashChanges } from '../../plan/steps';
+import { combinePlans, validatePlan } from '../../plan/validate';
 import { chooseSection, type SectionChoice } from '../choose-section';
-import { destinationFor, type Target } from '../destinations';
-import { blockOf, findEntry, type Entry, type EntryRef } from '../entry-ref';
-import { contextQuestions, headingQuestions, hookQuestions } from '../lead-ins';
-import { countedFromOne } from '../place-blocks';
-import { placed, withTrigger, type Placed } from '../placement';
-import { awayFromStore, shaped, tidy, withDefinitions, withNumberAsText } from '../promoted-text';
+import { destinationFor, type DestinationChoice } from '../destinations';
+import { findEntry, pageAndBlockOf, type Entry, type EntryRef } from '../entry-ref';
+import { leavesHeadingQuestions, leavesIndexTextQuestions, leavesParentQuestions } from '../lead-ins';
+import { renumberFromOne } from '../place-blocks';
+import { placeInInstructionFile, withLoadTrigger, type InstructionPlacement } from '../placement';
+import {
+  escapeLeadingNumber,
+  formatAsInstruction,
+  relinkForInstructionFile,
+  trimAndNormalizeText,
+  withLinkDefinitions,
+} from '../promoted-text';
 import { planPrune } from '../prune/prune';
 import { requireNoSecret } from '../sharing';
-import { promotable } from './promotable';
+import { promotionSourceOf } from './promotable';
 
 /** What the user chose when promoting an entry. */
 export interface PromoteRequest {
   readonly ref: EntryRef;
-  readonly to: Target;
+  readonly to: DestinationChoice;
   /** Created if there is none. By default, the last one used or a new one. */
   readonly section?: SectionChoice | undefined;
   /** By default, the first text that the entry offers. */
@@ -32,25 +38,25 @@ export interface PromoteRequest {
 }
 
 /** A plan that promotes, with the record from which later promotions take their default section. */
-export interface PromotePlan extends Plan, Placed {
+export interface PromotePlan extends Plan, InstructionPlacement {
   readonly promotion: Promotion;
 }
 
 /** What gives an entry its meaning in the index, and doesn't come along with its text. */
-function contextLeftBehind(entry: Entry, text: string, section: string | undefined): Question[] {
-  if (entry.kind === 'topic') return hookQuestions(entry.listing?.hook ?? '', text);
-  const { outline, block } = blockOf(entry);
-  return [...headingQuestions(outline, block, section), ...contextQuestions([{ outline, block }])];
+function contextLeftBehind(entry: Entry, text: string, section: string | undefined): ConfirmationQuestion[] {
+  if (entry.kind === 'topic') return leavesIndexTextQuestions(entry.listing?.indexText ?? '', text);
+  const { outline, block } = pageAndBlockOf(entry);
+  return [...leavesHeadingQuestions(outline, block, section), ...leavesParentQuestions([{ outline, block }])];
 }
 
 /** Moves an entry's text into an instruction file. `earlier` are past promotions, newest first. */
 export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier: readonly Promotion[]): PromotePlan {
   const { setup } = snapshot;
   const entry = findEntry(snapshot, request.ref);
-  const source = promotable(snapshot, entry);
-  const chosen = tidy(request.text ?? source.wordings[0]?.text ?? '');
-  if (!loadedPart(chosen)) {
-    throw new Refusal(`There is no text to promote in ${quoted(entry)} (${setup.label(source.path)}).`);
+  const source = promotionSourceOf(snapshot, entry);
+  const chosen = trimAndNormalizeText(request.text ?? source.wordings[0]?.text ?? '');
+  if (!loadedTextOfBlocks(chosen)) {
+    throw new Refusal(`There is no text to promote in ${quotedTitle(entry)} (${setup.label(source.path)}).`);
   }
 
   const wanted = request.section ?? (source.isSection ? { title: entry.title } : undefined);
@@ -62,14 +68,19 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const now = snapshotAfter(snapshot, relinked);
   const named = destinationFor(now, request.to);
   const section = chooseSection(now, named, wanted, earlier);
-  const text = awayFromStore(
+  const text = relinkForInstructionFile(
     setup,
     source.page,
-    withDefinitions(entry.kind === 'note' ? countedFromOne(chosen) : withNumberAsText(chosen), source.page.source),
+    withLinkDefinitions(
+      entry.kind === 'note' ? renumberFromOne(chosen) : escapeLeadingNumber(chosen),
+      source.page.source,
+    ),
     section.path,
   );
   const title = (entry.kind === 'topic' || source.isSection) && entry.title !== section.title ? entry.title : undefined;
-  const place = placed(now, { to: request.to, named, section }, (spot) => shaped(text, { title, ...spot }));
+  const place = placeInInstructionFile(now, { to: request.to, named, section }, (spot) =>
+    formatAsInstruction(text, { title, ...spot }),
+  );
   requireNoSecret(snapshot, 'promote', entry, place.added);
 
   const isAsWritten = source.wordings.some((wording) => wording.text === chosen);
@@ -78,9 +89,9 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const { path } = destination;
   const real = setup.machine.disk.realPath(path);
   const plan = validatePlan(snapshot, {
-    title: `Promote ${quoted(entry)}`,
-    summary: `Promoted ${quoted(entry)} to ${setup.label(path)}.`,
-    changes: inOneStep(taken.changes, place.changes).map((one) =>
+    title: `Promote ${quotedTitle(entry)}`,
+    summary: `Promoted ${quotedTitle(entry)} to ${setup.label(path)}.`,
+    changes: squashChanges(taken.changes, place.changes).map((one) =>
       one.path === real ? { ...one, role: 'destination' } : one,
     ),
     intent: { ...taken.intent, loads: place.loads },
@@ -88,11 +99,11 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
     remarks: [...place.remarks, ...(kept ? [kept] : [])],
   });
   const promotion = { from: source.path, path, section: section.title, kept: kept !== undefined };
-  const promoted = { ...withTrigger(plan, path), destination, added, shared, promotion };
+  const promoted = { ...withLoadTrigger(plan, path), destination, added, shared, promotion };
   if (!request.copies?.length) return promoted;
   const summary = `${plan.summary} Pruned ${count(request.copies.length, 'copy', 'copies')}.`;
   const pruned = planPrune(plan.report.after, request.copies);
-  return { ...promoted, ...chained(snapshot, [promoted, pruned], { title: plan.title, summary }), promotion };
+  return { ...promoted, ...combinePlans(snapshot, [promoted, pruned], { title: plan.title, summary }), promotion };
 }
 
 /** Promotes several entries to one place with their default texts, as one step. */
@@ -114,7 +125,7 @@ export function planPromoteAll(
   const what = count(plans.length, 'entry', 'entries');
   const summary = `Promoted ${what} to ${snapshot.setup.label(last.destination.path)}.`;
   return {
-    ...chained(snapshot, [first, ...rest], { title: `Promote ${what}`, summary }),
+    ...combinePlans(snapshot, [first, ...rest], { title: `Promote ${what}`, summary }),
     destination: last.destination,
     added: plans.map(({ added }) => added).join('\n'),
     shared: last.shared,

@@ -2,49 +2,49 @@
 import { lineOffsets, withLf, type Span } from '../../base/text';
 import type { Setup } from '../../loading/setup';
 import type { Block } from '../../markdown/blocks';
-import { asDestination } from '../../markdown/links';
+import { encodeLinkDestination } from '../../markdown/links';
 import {
   dedented,
   LIST_MARKER,
   outlineOf,
   spanOfBlock,
   standaloneText,
-  textOf,
-  titleOf,
+  textOfLines,
+  titleOfBlock,
   type Outline,
 } from '../../markdown/outline';
-import { plainText } from '../../markdown/render';
-import { firstEndingAfter, joinedSpans } from '../../markdown/spans';
-import { archiveFolder, type Origin } from '../../model/archived-entries';
-import type { Page } from '../../model/page';
+import { markdownToPlainText } from '../../markdown/render';
+import { indexOfSpanEndingAfter, mergeOverlappingSpans } from '../../markdown/spans';
+import { archiveFolder, type ArchiveOrigin } from '../../model/archived-entries';
+import type { MemoryPage } from '../../model/page';
 import type { Reference } from '../../model/references';
 import type { Snapshot } from '../../model/snapshot';
-import { structureOf, type Statement, type Structure } from '../../model/statements';
-import { allItems } from '../../model/stores/index-items';
+import { parseStatementTree, type Statement, type StatementTree } from '../../model/statements';
+import { flattenIndexItems } from '../../model/stores/index-items';
 import type { Store, Topic } from '../../model/stores/store';
-import { ABSENT, isOccupied, textContent, type Change, type Content } from '../../plan/plan';
+import { isPathTaken, NO_FILE, textContent, type FileChange, type FileContent } from '../../plan/plan';
 import { findSecrets } from '../../secrets/secrets';
-import { linesAround } from '../excerpt';
-import type { List } from '../listings';
+import { wholeLinesAround } from '../excerpt';
+import type { TopicList } from '../listings';
 import { slugOf } from '../new-topic';
-import { withDefinitions } from '../promoted-text';
-import { bytesToMove } from '../topic-file';
-import { pickedSentences } from './among-sentences';
-import { blocksAround, itemsAround } from './under-items';
+import { withLinkDefinitions } from '../promoted-text';
+import { readTopicBytes } from '../topic-file';
+import { sentencesToArchive } from './among-sentences';
+import { blocksEnclosingLine, parentItemRecords } from './under-items';
 
 /** An entry on its way to the archive: its content, and the record of where it came from. */
-export interface Archived {
-  readonly origin: Origin;
-  readonly content: Content;
+export interface EntryToArchive {
+  readonly origin: ArchiveOrigin;
+  readonly content: FileContent;
 }
 
 /**
  * The changes that add entries to the archive. Each gets a `.md` file and a `.json` record, under a name that is free.
  */
-export function archiveChanges(
+export function addToArchiveChanges(
   { setup: { machine, project }, stores }: Snapshot,
-  entries: readonly Archived[],
-): Change[] {
+  entries: readonly EntryToArchive[],
+): FileChange[] {
   const { paths } = machine;
   const archived = new Date(machine.now()).toISOString();
   const folder = archiveFolder(machine);
@@ -57,37 +57,37 @@ export function archiveChanges(
       const number = (uses.get(base) ?? 0) + 1;
       uses.set(base, number);
       stem = number > 1 ? `${base}-${number}` : base;
-    } while (taken.has(stem) || isOccupied(machine, `${stem}.md`) || isOccupied(machine, `${stem}.json`));
+    } while (taken.has(stem) || isPathTaken(machine, `${stem}.md`) || isPathTaken(machine, `${stem}.json`));
     taken.add(stem);
     const external = stores.find(({ dir }) => dir === origin.store)?.external;
     const record = `${JSON.stringify({ ...origin, project: external ? external.projects[0] : project?.root, archived }, null, 2)}\n`;
     return [
-      { path: `${stem}.md`, role: 'archive', before: ABSENT, after: content },
-      { path: `${stem}.json`, role: 'archive', before: ABSENT, after: textContent(record) },
+      { path: `${stem}.md`, role: 'archive', before: NO_FILE, after: content },
+      { path: `${stem}.json`, role: 'archive', before: NO_FILE, after: textContent(record) },
     ];
   });
 }
 
-function placeAt(outline: Outline, line: number): Pick<Origin, 'line' | 'section' | 'headings' | 'items'> {
-  const headings = blocksAround(outline.blocks, line)
+function placeAt(outline: Outline, line: number): Pick<ArchiveOrigin, 'line' | 'section' | 'headings' | 'items'> {
+  const headings = blocksEnclosingLine(outline.blocks, line)
     .filter(({ kind }) => kind === 'section')
-    .map((section) => ({ title: titleOf(outline, section), level: section.level }));
-  return { line: line + 1, section: headings.at(-1)?.title, headings, items: itemsAround(outline, line) };
+    .map((section) => ({ title: titleOfBlock(outline, section), level: section.level }));
+  return { line: line + 1, section: headings.at(-1)?.title, headings, items: parentItemRecords(outline, line) };
 }
 
-const statementAt = ({ statements }: Structure, { from }: Span): Statement | undefined =>
-  statements[firstEndingAfter(statements, from)];
+const statementAt = ({ statements }: StatementTree, { from }: Span): Statement | undefined =>
+  statements[indexOfSpanEndingAfter(statements, from)];
 
-function leadInOf(structure: Structure, span: Span): string | undefined {
+function leadInOf(structure: StatementTree, span: Span): string | undefined {
   const leadIn = statementAt(structure, span)?.parents.findLast(({ kind }) => kind === 'lead-in')?.spans[0];
   return leadIn && withLf(structure.source.slice(leadIn.from, leadIn.to));
 }
 
 /** Gives a function that finds the lines that list a topic, in the first of some lists that has any. */
-export function linePlaces(lists: readonly List[]): (path: string) => Partial<Origin> {
-  const places = new Map<string, { list: List; blocks: Block[] }>();
+export function indexLineOriginFinder(lists: readonly TopicList[]): (path: string) => Partial<ArchiveOrigin> {
+  const places = new Map<string, { list: TopicList; blocks: Block[] }>();
   for (const list of lists) {
-    for (const { block, listings } of allItems(list.items)) {
+    for (const { block, listings } of flattenIndexItems(list.items)) {
       for (const { link } of listings) {
         const place = places.get(link.path) ?? { list, blocks: [] };
         if (place.list !== list) continue;
@@ -96,17 +96,17 @@ export function linePlaces(lists: readonly List[]): (path: string) => Partial<Or
       }
     }
   }
-  const structures = new Map<List, Structure>();
+  const structures = new Map<TopicList, StatementTree>();
   return (path) => {
     const { list, blocks = [] } = places.get(path) ?? {};
     if (!list || !blocks[0]) return { indexLines: [] };
     const { page, outline } = list;
-    const structure = structures.get(list) ?? structureOf(outline.source, outline.bodyLine);
+    const structure = structures.get(list) ?? parseStatementTree(outline.source, outline.bodyLine);
     structures.set(list, structure);
     return {
       ...placeAt(outline, blocks[0].start),
       leadIn: leadInOf(structure, spanOfBlock(outline, blocks[0])),
-      indexLines: blocks.map((block) => (block.kind === 'row' ? standaloneText : textOf)(outline, block)),
+      indexLines: blocks.map((block) => (block.kind === 'row' ? standaloneText : textOfLines)(outline, block)),
       listedIn: page.kind === 'topic' ? page.path : undefined,
     };
   };
@@ -116,18 +116,18 @@ export function linePlaces(lists: readonly List[]): (path: string) => Partial<Or
  * The change that removes a topic's file, and its entry for the archive. Of a symbolic link, only the link is removed.
  * `more` holds further fields for its record.
  */
-export function removeTopic(
+export function archiveTopicFile(
   setup: Setup,
   store: Store,
   topic: Topic,
-  more: Partial<Origin>,
-): { change: Change; archived: Archived } {
+  more: Partial<ArchiveOrigin>,
+): { change: FileChange; archived: EntryToArchive } {
   const { paths, disk } = setup.machine;
   const target = disk.linkTarget(topic.path);
-  const before: Content =
-    target === undefined ? bytesToMove(setup.machine, setup, topic.path, 'prune') : { kind: 'link', target };
+  const before: FileContent =
+    target === undefined ? readTopicBytes(setup.machine, setup, topic.path, 'prune') : { kind: 'link', target };
   const stat = target === undefined ? disk.stat(topic.path) : undefined;
-  const origin: Origin = {
+  const origin: ArchiveOrigin = {
     kind: 'topic',
     title: topic.title,
     path: topic.path,
@@ -138,7 +138,7 @@ export function removeTopic(
   };
   const path = paths.join(disk.realPath(paths.dirname(topic.path)), paths.basename(topic.path));
   return {
-    change: { path, role: 'topic', before, after: ABSENT },
+    change: { path, role: 'topic', before, after: NO_FILE },
     archived: { origin, content: target === undefined ? before : textContent(topic.content?.text ?? '') },
   };
 }
@@ -147,8 +147,13 @@ export function removeTopic(
 const CONTEXT = 24;
 
 /** The record of a link that becomes `text`. The words around it are taken from its own line, within `bounds`. */
-export function unlinkedAt({ path, source }: Page, link: Reference, text: string, bounds: Span): UnlinkedText {
-  const line = linesAround(source, link);
+export function removedLinkRecord(
+  { path, source }: MemoryPage,
+  link: Reference,
+  text: string,
+  bounds: Span,
+): RemovedLink {
+  const line = wholeLinesAround(source, link);
   const hasSecret = findSecrets(source.slice(line.from, line.to)).length > 0;
   const reach = hasSecret ? 0 : CONTEXT;
   return {
@@ -156,40 +161,42 @@ export function unlinkedAt({ path, source }: Page, link: Reference, text: string
     text,
     // Its definition goes with the link.
     written:
-      link.kind === 'labelled' ? `[${link.label}](${asDestination(link.target)})` : source.slice(link.from, link.to),
+      link.kind === 'labelled'
+        ? `[${link.label}](${encodeLinkDestination(link.target)})`
+        : source.slice(link.from, link.to),
     before: source.slice(Math.max(line.from, bounds.from, link.from - reach), link.from),
     after: source.slice(link.to, Math.min(line.to, bounds.to, link.to + reach)),
   };
 }
 
 /** The record of a link that became plain text when its topic was pruned. */
-export type UnlinkedText = NonNullable<Origin['links']>[number];
+export type RemovedLink = NonNullable<ArchiveOrigin['links']>[number];
 
 /** The pipes, commas and dashes that are left around one listing of a shared line. */
 const LISTING_SEPARATORS = /^[\s|,—–-]+|, $/g;
 
 /** A title for some text of a page: its words without markup. */
-export const titleOfText = ({ source }: Page, { from, to }: Span): string =>
-  plainText(source.slice(from, to).replace(LIST_MARKER, '').replace(LISTING_SEPARATORS, ''));
+export const titleOfSpan = ({ source }: MemoryPage, { from, to }: Span): string =>
+  markdownToPlainText(source.slice(from, to).replace(LIST_MARKER, '').replace(LISTING_SEPARATORS, ''));
 
-/** The dash that an index line's hook starts with. */
+/** The dash that an index text starts with. */
 const LEADING_DASH = /^\s*[—–] /;
 
 /** Notes, instructions and sentences as the archive keeps them. */
-export function archivedTexts(pieces: readonly { page: Page; span: Span; title?: string }[]): Archived[] {
-  const parsed = new Map<string, { outline: Outline; structure: Structure; lines: Span[]; picks: Span[] }>();
-  return pieces.map(({ page, span: picked, title = titleOfText(page, picked) }) => {
+export function textsToArchive(pieces: readonly { page: MemoryPage; span: Span; title?: string }[]): EntryToArchive[] {
+  const parsed = new Map<string, { outline: Outline; structure: StatementTree; lines: Span[]; picks: Span[] }>();
+  return pieces.map(({ page, span: picked, title = titleOfSpan(page, picked) }) => {
     const { path, source, bodyLine, store } = page;
     const { outline, structure, lines, picks } = parsed.get(path) ?? {
       outline: outlineOf(source, bodyLine),
-      structure: structureOf(source, bodyLine),
+      structure: parseStatementTree(source, bodyLine),
       lines: lineOffsets(source).map((from, at, all) => ({ from, to: all[at + 1] ?? Infinity })),
-      picks: joinedSpans(pieces.filter((one) => one.page.path === path).map((one) => one.span)),
+      picks: mergeOverlappingSpans(pieces.filter((one) => one.page.path === path).map((one) => one.span)),
     };
     parsed.set(path, { outline, structure, lines, picks });
-    const { span, sentences } = pickedSentences(structure, picked, picks);
+    const { span, sentences } = sentencesToArchive(structure, picked, picks);
     const parent = statementAt(structure, span)?.parents.at(-1);
-    const head = parent?.kind === 'head' ? `${dedented(textOf(outline, parent))}\n` : '';
+    const head = parent?.kind === 'head' ? `${dedented(textOfLines(outline, parent))}\n` : '';
     const text = dedented(withLf(source.slice(span.from, span.to)).replace(LEADING_DASH, ''));
     return {
       origin: {
@@ -197,11 +204,11 @@ export function archivedTexts(pieces: readonly { page: Page; span: Span; title?:
         title,
         path,
         store: store?.dir,
-        ...placeAt(outline, firstEndingAfter(lines, span.from)),
+        ...placeAt(outline, indexOfSpanEndingAfter(lines, span.from)),
         leadIn: leadInOf(structure, span),
         sentences,
       },
-      content: textContent(`${withDefinitions(head + text, source)}\n`),
+      content: textContent(`${withLinkDefinitions(head + text, source)}\n`),
     };
   });
 }

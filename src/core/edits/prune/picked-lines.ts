@@ -2,9 +2,9 @@
 import { lineOffsets } from '../../base/text';
 import { spanOfBlock } from '../../markdown/outline';
 import type { Snapshot } from '../../model/snapshot';
-import { structureOf, type Statement } from '../../model/statements';
-import { blockOf, findEntry, parseRef, type EntryRef } from '../entry-ref';
-import { excerptOf, type Excerpt } from '../excerpt';
+import { parseStatementTree, type Statement } from '../../model/statements';
+import { findEntry, pageAndBlockOf, parseEntryRef, type EntryRef } from '../entry-ref';
+import { excerptOf, type TextExcerpt } from '../excerpt';
 
 /** The statements on a line, unless one of them starts on an earlier line or goes on in the next. */
 function wholeStatements(statements: readonly Statement[], offsets: readonly number[], line: number): Statement[] {
@@ -15,13 +15,15 @@ function wholeStatements(statements: readonly Statement[], offsets: readonly num
 }
 
 /** The excerpt for the statements on one line of an entry. Gives nothing where the line stands for the whole entry. */
-function lineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): Excerpt | undefined {
+function lineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): TextExcerpt | undefined {
   const entry = findEntry(snapshot, ref);
   if (entry.kind === 'topic') return undefined;
-  const { page, outline, block } = blockOf(entry);
+  const { page, outline, block } = pageAndBlockOf(entry);
   const { source, bodyLine } = outline;
   const whole = spanOfBlock(outline, block, block.ownEnd);
-  const all = structureOf(source, bodyLine).statements.filter(({ from }) => whole.from <= from && from < whole.to);
+  const all = parseStatementTree(source, bodyLine).statements.filter(
+    ({ from }) => whole.from <= from && from < whole.to,
+  );
   const offsets = lineOffsets(source);
   const own = wholeStatements(all, offsets, line);
   const first = own[0];
@@ -36,9 +38,12 @@ function lineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): Excerpt |
 }
 
 /** Reads the command line's names for what to prune. */
-export function parsePicks(snapshot: Snapshot, texts: readonly string[]): { refs: EntryRef[]; excerpts: Excerpt[] } {
+export function parsePruneArguments(
+  snapshot: Snapshot,
+  texts: readonly string[],
+): { refs: EntryRef[]; excerpts: TextExcerpt[] } {
   const picks = texts.map((text) => {
-    const ref = parseRef(snapshot, text);
+    const ref = parseEntryRef(snapshot, text);
     const line = Number(text.slice(text.lastIndexOf(':') + 1)) - 1;
     return { ref, excerpt: ref.kind === 'block' ? lineExcerpt(snapshot, ref, line) : undefined };
   });

@@ -1,21 +1,21 @@
 import { isBlank } from '../../base/text';
-import { approximately, clipped, count, entriesNamed } from '../../base/words';
+import { count, formatTokenEstimate, titleOrEntryCount, truncateToLine } from '../../base/words';
 import { allBlocks, type Block } from '../../markdown/blocks';
 import { readFrontmatter } from '../../markdown/frontmatter';
-import { ownText, spanOfBlock, titleOf, type Outline } from '../../markdown/outline';
+import { spanOfBlock, textWithoutChildren, titleOfBlock, type Outline } from '../../markdown/outline';
 import { pageFinder } from '../../model/pages';
 import type { Snapshot } from '../../model/snapshot';
 import { isLeadIn } from '../../model/statements';
 import type { Store } from '../../model/stores/store';
 import { contentAsText } from '../../plan/diff';
-import { Refusal, type Change, type Plan, type Report } from '../../plan/plan';
-import type { Question } from '../../plan/questions';
+import { Refusal, type FileChange, type Plan, type PlanReport } from '../../plan/plan';
+import type { ConfirmationQuestion } from '../../plan/questions';
 import { validatePlan } from '../../plan/validate';
-import { blockOf, findEntry, type Entry, type EntryRef } from '../entry-ref';
-import { byFile, type Excerpt } from '../excerpt';
-import { topicsUnder } from '../listings';
-import { titleOfText } from './archive';
-import { takeOut, type Piece } from './take-out';
+import { findEntry, pageAndBlockOf, type Entry, type EntryRef } from '../entry-ref';
+import { locateExcerpts, type TextExcerpt } from '../excerpt';
+import { topicsListedOnlyUnder } from '../listings';
+import { titleOfSpan } from './archive';
+import { moveToArchive, type PageSpan } from './take-out';
 
 /** An item's marker, with the spaces around it. */
 const ITEM_MARKER = /^\s*\S+\s+/;
@@ -24,21 +24,21 @@ const ITEM_MARKER = /^\s*\S+\s+/;
  * Whether pruning a block also prunes what is nested in it. An item does so only if it merely introduces its children.
  */
 const takesChildren = (outline: Outline, block: Block): boolean =>
-  block.kind !== 'item' || isLeadIn(ownText(outline, block).replace(ITEM_MARKER, ''));
+  block.kind !== 'item' || isLeadIn(textWithoutChildren(outline, block).replace(ITEM_MARKER, ''));
 
-function excerptPieces(snapshot: Snapshot, excerpts: readonly Excerpt[]): Piece[] {
+function excerptPieces(snapshot: Snapshot, excerpts: readonly TextExcerpt[]): PageSpan[] {
   const { setup } = snapshot;
   const pageAt = excerpts.length > 0 ? pageFinder(snapshot) : undefined;
-  return byFile(setup, excerpts).flatMap(({ path, found }) => {
+  return locateExcerpts(setup, excerpts).flatMap(({ path, found }) => {
     const page = pageAt?.(path) ?? pageAt?.(setup.machine.disk.realPath(path));
     if (!page) throw new Refusal(`${setup.label(path)} is no longer part of this project's memory.`);
     return found.map(({ from, to, isPartOfLine = false }) => ({ page, span: { from, to }, isPartOfLine }));
   });
 }
 
-const hasBlankBody = (content: Change['after']): boolean => isBlank(readFrontmatter(contentAsText(content)).body);
+const hasBlankBody = (content: FileChange['after']): boolean => isBlank(readFrontmatter(contentAsText(content)).body);
 
-const isEmptiedTopic = ({ keepsAge, before, after }: Change): boolean =>
+const isEmptiedTopic = ({ keepsAge, before, after }: FileChange): boolean =>
   keepsAge === true && !hasBlankBody(before) && hasBlankBody(after);
 
 /**
@@ -52,9 +52,9 @@ function pickedBy(entries: readonly Entry[]) {
   };
   for (const entry of entries) if (entry.kind === 'topic') add(entry.store, entry.path);
 
-  const texts = entries.filter((entry) => entry.kind !== 'topic').map((entry) => ({ entry, ...blockOf(entry) }));
+  const texts = entries.filter((entry) => entry.kind !== 'topic').map((entry) => ({ entry, ...pageAndBlockOf(entry) }));
   const whole = texts.filter(({ outline, block }) => takesChildren(outline, block));
-  const pieces = texts.map((one): Piece => {
+  const pieces = texts.map((one): PageSpan => {
     const { page, outline, block, entry } = one;
     return {
       page,
@@ -67,10 +67,10 @@ function pickedBy(entries: readonly Entry[]) {
   const carried: string[] = [];
   for (const store of new Set(notes.map((note) => note.store))) {
     const items = new Set(notes.filter((note) => note.store === store).map(({ item }) => item));
-    for (const path of topicsUnder(store, items)) {
+    for (const path of topicsListedOnlyUnder(store, items)) {
       if (topics.get(store)?.has(path)) continue;
       add(store, path);
-      carried.push(clipped(store.topics.get(path)?.title ?? '', 60));
+      carried.push(truncateToLine(store.topics.get(path)?.title ?? '', 60));
     }
   }
   const isPicked = (path: string, { start }: Block): boolean =>
@@ -80,21 +80,21 @@ function pickedBy(entries: readonly Entry[]) {
     .flatMap(({ page, outline, block }) =>
       allBlocks(block.children)
         .filter((child) => !isPicked(page.path, child))
-        .map((child) => titleOf(outline, child)),
+        .map((child) => titleOfBlock(outline, child)),
     );
   return { topics, pieces, carried, nested };
 }
 
 /** What a prune saves, as a sentence to follow another. */
-const savingOf = ({ tokensSaved }: Report): string =>
-  tokensSaved > 0 ? ` That saves ${approximately(tokensSaved)} tokens at start.` : '';
+const savingOf = ({ tokensSaved }: PlanReport): string =>
+  tokensSaved > 0 ? ` That saves ${formatTokenEstimate(tokensSaved)} tokens at start.` : '';
 
 /** Moves entries, and statements within entries, to the archive as one step. */
 export function planPrune(
   snapshot: Snapshot,
   refs: readonly EntryRef[],
-  excerpts: readonly Excerpt[] = [],
-  asked: readonly Question[] = [],
+  excerpts: readonly TextExcerpt[] = [],
+  asked: readonly ConfirmationQuestion[] = [],
 ): Plan {
   const { label } = snapshot.setup;
   const entries = [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()].map((ref) =>
@@ -102,13 +102,13 @@ export function planPrune(
   );
   const { topics, pieces, carried, nested } = pickedBy(entries);
   const parts = excerptPieces(snapshot, excerpts);
-  const { changes, intent } = takeOut(snapshot, { topics, pieces: [...pieces, ...parts] });
+  const { changes, intent } = moveToArchive(snapshot, { topics, pieces: [...pieces, ...parts] });
 
-  const named = [...entries, ...parts.map(({ page, span }) => ({ title: titleOfText(page, span) }))];
+  const named = [...entries, ...parts.map(({ page, span }) => ({ title: titleOfSpan(page, span) }))];
   const what = (amount: number): string =>
-    named.length === 1 ? entriesNamed(named) : count(amount, 'entry', 'entries');
+    named.length === 1 ? titleOrEntryCount(named) : count(amount, 'entry', 'entries');
   const also = carried.length > 0 && named.length === 1 ? ` and ${count(carried.length, 'topic')} listed there` : '';
-  const questions: Question[] = changes
+  const questions: ConfirmationQuestion[] = changes
     .filter(isEmptiedTopic)
     .map(({ path }) => ({ kind: 'empties-topic', file: label(path) }));
   if (carried.length > 0) questions.push({ kind: 'takes-topics', titles: carried });

@@ -1,7 +1,14 @@
-import { strongest } from '../../loading/settings';
-import { describeVariable, isOff, isOn, readSetup, variable, type Setup } from '../../loading/setup';
+import { effectiveSetting } from '../../loading/settings';
+import {
+  describeEnvVariable,
+  effectiveEnvVariable,
+  isEnvFlagOff,
+  isEnvFlagOn,
+  readSetup,
+  type Setup,
+} from '../../loading/setup';
 import type { Snapshot } from '../../model/snapshot';
-import { overlaid } from '../../plan/overlay';
+import { machineAfterChanges } from '../../plan/overlay';
 import type { Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
 import { settingsChanges, settingsPath, type SettingsScope } from './settings-file';
@@ -11,18 +18,18 @@ const DISABLE = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
 /** The variable or the setting that decides whether auto memory is on. */
 function decidingSetting(setup: Setup): string {
   const { machine, settings, label } = setup;
-  const value = variable(machine, settings, DISABLE);
-  if (isOn(value) || isOff(value)) return describeVariable(setup, DISABLE);
-  if (isOn(machine.env.CLAUDE_CODE_SIMPLE)) return 'the environment variable CLAUDE_CODE_SIMPLE';
-  return `autoMemoryEnabled in ${label(strongest(settings, (values) => values.autoMemoryEnabled)?.file.path ?? '')}`;
+  const value = effectiveEnvVariable(machine, settings, DISABLE);
+  if (isEnvFlagOn(value) || isEnvFlagOff(value)) return describeEnvVariable(setup, DISABLE);
+  if (isEnvFlagOn(machine.env.CLAUDE_CODE_SIMPLE)) return 'the environment variable CLAUDE_CODE_SIMPLE';
+  return `autoMemoryEnabled in ${label(effectiveSetting(settings, (values) => values.autoMemoryEnabled)?.file.path ?? '')}`;
 }
 
 /** Turns auto memory on or off in one settings file. Asks first if something stronger would keep it as it is here. */
-export function planAutoMemory(snapshot: Snapshot, on: boolean, scope: SettingsScope): Plan {
+export function planToggleAutoMemory(snapshot: Snapshot, on: boolean, scope: SettingsScope): Plan {
   const { setup, start } = snapshot;
   const path = settingsPath(setup, scope);
   const changes = settingsChanges(setup, path, [[['autoMemoryEnabled'], on]]);
-  const after = readSetup(overlaid(setup.machine, changes), start.folder);
+  const after = readSetup(machineAfterChanges(setup.machine, changes), start.folder);
   const state = on ? 'on' : 'off';
   const other = on ? 'off' : 'on';
   const isOverridden = after.autoMemory !== undefined && (after.autoMemory.offBy === undefined) !== on;

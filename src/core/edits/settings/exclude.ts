@@ -1,6 +1,6 @@
 // Keeping an instruction file from loading with `claudeMdExcludes`, and letting it load again.
 import { instructionFilesOf } from '../../loading/context';
-import { excluder } from '../../loading/excludes';
+import { excludePatternFinder } from '../../loading/excludes';
 import type { Snapshot } from '../../model/snapshot';
 import { Refusal, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
@@ -21,7 +21,7 @@ const patternFor = (path: string): string => path.replace(GLOB_SPECIAL, '?');
  * Adds a pattern for an instruction file to `claudeMdExcludes` in a scope's settings. Refuses if the file would still
  * load.
  */
-export function planExclude(snapshot: Snapshot, path: string, scope: SettingsScope): Plan {
+export function planExcludeFile(snapshot: Snapshot, path: string, scope: SettingsScope): Plan {
   const { setup } = snapshot;
   const { paths } = setup.machine;
   const name = setup.label(path);
@@ -57,12 +57,12 @@ export function planExclude(snapshot: Snapshot, path: string, scope: SettingsSco
 }
 
 /** Removes every pattern that excludes a file. */
-export function planInclude(snapshot: Snapshot, path: string): Plan {
+export function planStopExcludingFile(snapshot: Snapshot, path: string): Plan {
   const { setup } = snapshot;
   const { machine, label } = setup;
   const changes = setup.settings.flatMap((file) => {
     const patterns = (file.values[KEY] ?? []).flatMap((pattern, at) =>
-      excluder(machine, [{ ...file, values: { [KEY]: [pattern] } }])(path) ? { pattern, at } : [],
+      excludePatternFinder(machine, [{ ...file, values: { [KEY]: [pattern] } }])(path) ? { pattern, at } : [],
     );
     if (patterns[0] && file.scope === 'managed') {
       throw new Refusal(

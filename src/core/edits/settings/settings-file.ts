@@ -1,7 +1,7 @@
-import { withValue, type JsonPath } from '../../base/json';
+import { setJsonValue, type JsonPath } from '../../base/json';
 import { problemWithSettings, type SettingsFile } from '../../loading/settings';
 import type { Setup } from '../../loading/setup';
-import { fileToEdit, Refusal, rewrite, type Change } from '../../plan/plan';
+import { readFileToEdit, Refusal, textFileChange, type FileChange } from '../../plan/plan';
 import { ignoreInGit } from '../git-ignore';
 
 /** The settings that the user can edit: their own, the project's, or the local ones. */
@@ -21,15 +21,15 @@ export function settingsChanges(
   setup: Setup,
   path: string,
   edits: readonly (readonly [key: JsonPath, value: unknown])[],
-): Change[] {
-  const file = fileToEdit(setup, path);
+): FileChange[] {
+  const file = readFileToEdit(setup, path);
   const problem = file && problemWithSettings(file.text);
   if (problem) {
     throw new Refusal(
       `Claude Code ignores ${setup.label(path)}, since ${problem}. Repair it first, from the Review view.`,
     );
   }
-  const text = edits.reduce((all, [key, value]) => withValue(all, key, value), file?.text ?? '');
-  const change = rewrite(setup, path, 'source', file, text);
+  const text = edits.reduce((all, [key, value]) => setJsonValue(all, key, value), file?.text ?? '');
+  const change = textFileChange(setup, path, 'source', file, text);
   return [change, ...(!file && path.endsWith('.local.json') ? ignoreInGit(setup, change.path) : [])];
 }

@@ -1,27 +1,27 @@
-import { count, listed } from '../../base/words';
+import { count, formatList } from '../../base/words';
 import { cutIndex } from '../../loading/cut';
 import type { Snapshot } from '../../model/snapshot';
 import { contentAsText } from '../../plan/diff';
-import { Refusal, type Change, type Plan } from '../../plan/plan';
+import { Refusal, type FileChange, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
-import { storeAt } from '../entry-ref';
-import { addToIndex, lineFor } from '../index-lines';
-import { freePath, newTopic } from '../new-topic';
+import { requireOpenStore } from '../entry-ref';
+import { addToIndex, indexLineForTopic } from '../index-lines';
+import { createTopicFile, unusedTopicPath } from '../new-topic';
 
-const fits = ({ after }: Change): boolean => cutIndex(contentAsText(after)).line === undefined;
+const fits = ({ after }: FileChange): boolean => cutIndex(contentAsText(after)).line === undefined;
 
 /** Gives topics index lines. If those wouldn't fit, they go into one topic that only gathers links. */
-export function planList(snapshot: Snapshot, dir: string, paths: readonly string[]): Plan {
+export function planAddToIndex(snapshot: Snapshot, dir: string, paths: readonly string[]): Plan {
   const { setup } = snapshot;
-  const store = storeAt(snapshot, dir);
+  const store = requireOpenStore(snapshot, dir);
   const topics = paths.flatMap((path) => store.topics.get(path) ?? []).filter(({ item }) => !item);
-  const lines = topics.map((topic) => lineFor(setup, store, topic)).join('\n');
+  const lines = topics.map((topic) => indexLineForTopic(setup, store, topic)).join('\n');
   const direct = addToIndex(setup, store, lines, undefined, paths);
   const hub = fits(direct)
     ? undefined
-    : newTopic(setup, store, freePath(setup, store, 'more-topics', new Set()), {
+    : createTopicFile(setup, store, unusedTopicPath(setup, store, 'more-topics', new Set()), {
         title: 'More topics',
-        description: listed(topics.map(({ title }) => title)),
+        description: formatList(topics.map(({ title }) => title)),
         type: 'reference',
         body: lines,
       });

@@ -1,9 +1,9 @@
 // All accounts on a machine share one archive, and each is shown its own part. An entry's paths say whose it is.
-import { listSorted } from '../../base/files';
+import { listFolderSorted } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { instructionFilesOf } from '../../loading/context';
-import { findProject, projectName } from '../../loading/project';
-import type { ArchiveEntry, Origin } from '../../model/archived-entries';
+import { findProject, projectFolderName } from '../../loading/project';
+import type { ArchiveEntry, ArchiveOrigin } from '../../model/archived-entries';
 import type { Snapshot } from '../../model/snapshot';
 
 const hasProjects = ({ disk, paths }: Machine, folder: string): boolean =>
@@ -13,7 +13,7 @@ const hasProjects = ({ disk, paths }: Machine, folder: string): boolean =>
 const STORE_IN_CONFIG_DIR = /^(.+)[\\/](?:projects[\\/][^\\/]+[\\/]memory|agent-memory[\\/][^\\/]+)$/;
 
 /** The config folder that an entry lay in, if it looks like one. The folder may be gone by now. */
-function configDirOf(machine: Machine, { path, store, project }: Origin): string | undefined {
+function configDirOf(machine: Machine, { path, store, project }: ArchiveOrigin): string | undefined {
   const { paths, home } = machine;
   const isInProject = project !== undefined && paths.within(path, project) && !paths.within(home, project);
   if (isInProject) return undefined;
@@ -29,7 +29,7 @@ function configDirOf(machine: Machine, { path, store, project }: Origin): string
 
 /** The config folders that people keep beside the usual one, such as `~/.claude-work`. */
 const configDirsAtHome = (machine: Machine): string[] =>
-  listSorted(machine, machine.home)
+  listFolderSorted(machine, machine.home)
     .filter(({ name }) => name.startsWith('.claude'))
     .map(({ name }) => machine.paths.join(machine.home, name))
     .filter((folder) => hasProjects(machine, folder));
@@ -43,10 +43,10 @@ function isProjectFile(machine: Machine, path: string, project: string): boolean
 }
 
 /** A key that all entries of one store or file share, so that their owner is worked out once. */
-const originKey = ({ store, path, project = '' }: Origin): string => `${store ?? path}\0${project}`;
+const originKey = ({ store, path, project = '' }: ArchiveOrigin): string => `${store ?? path}\0${project}`;
 
 /** The entries of the account in use, and of those whose config folders are `otherConfigDirs`. */
-export function ownEntries(
+export function archiveEntriesOfAccount(
   snapshot: Snapshot,
   otherConfigDirs: readonly string[],
   entries: readonly ArchiveEntry[],
@@ -66,8 +66,8 @@ export function ownEntries(
   ];
   const worksIn = (root: string): boolean =>
     (project !== undefined && paths.same(root, project.root)) ||
-    configDirs.some((folder) => disk.stat(paths.join(folder, 'projects', projectName(root))).kind === 'folder');
-  function isOwn(origin: Origin): boolean {
+    configDirs.some((folder) => disk.stat(paths.join(folder, 'projects', projectFolderName(root))).kind === 'folder');
+  function isOwn(origin: ArchiveOrigin): boolean {
     const { path, store, project: root } = origin;
     // An entry without a record has no known owner.
     if (!path) return false;

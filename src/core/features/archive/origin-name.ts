@@ -1,10 +1,14 @@
 import type { Machine } from '../../base/machine';
 import { shortPath } from '../../base/paths';
 import type { ArchiveEntry } from '../../model/archived-entries';
-import type { KnownStore } from '../../model/stores/known-store';
+import type { StoreOverview } from '../../model/stores/known-store';
 
 /** The project, subagent or file that an entry came from. */
-export function originName(machine: Machine, { origin }: ArchiveEntry, catalog: readonly KnownStore[]): string {
+export function archiveOriginName(
+  machine: Machine,
+  { origin }: ArchiveEntry,
+  catalog: readonly StoreOverview[],
+): string {
   const { paths } = machine;
   const { store, path, project } = origin;
   if (!path) return 'Unknown origin';

@@ -1,13 +1,20 @@
 // Finding the place in a file that an archived entry had.
-import { countBreaks, splice, type Splice } from '../../base/text';
-import { endOf, insertion, oneLine } from '../../edits/index-lines';
-import { lineInsertion, renumbered } from '../../edits/place-blocks';
-import { amongSentences } from '../../edits/prune/among-sentences';
-import { indentedUnder, itemFor } from '../../edits/prune/under-items';
+import { applySplices, countLineBreaks, type Splice } from '../../base/text';
+import { blockInsertionSplice, lineAfterContent, oneLine } from '../../edits/index-lines';
+import { rawLineInsertionSplice, renumberListAfterInsert } from '../../edits/place-blocks';
+import { sentenceRestoreSplice } from '../../edits/prune/among-sentences';
+import { findFormerParentItem, indentUnderItem } from '../../edits/prune/under-items';
 import { allBlocks, type Block } from '../../markdown/blocks';
-import { isEntry, LIST_MARKER, outlineOf, ownText, titleOf, type Outline } from '../../markdown/outline';
-import type { Origin } from '../../model/archived-entries';
-import { isLeadIn, structureOf } from '../../model/statements';
+import {
+  isEntryBlock,
+  LIST_MARKER,
+  outlineOf,
+  textWithoutChildren,
+  titleOfBlock,
+  type Outline,
+} from '../../markdown/outline';
+import type { ArchiveOrigin } from '../../model/archived-entries';
+import { isLeadIn, parseStatementTree } from '../../model/statements';
 
 /** The marker of a numbered item: `3. ` or `3) `. */
 const NUMBERED = /^ {0,3}\d{1,9}[.)] /;
@@ -22,7 +29,7 @@ function intoTable(outline: Outline, within: readonly Block[], line: number, tex
     ({ kind, start }) => kind === 'table' && oneLine(outline.lines[start] ?? '') === oneLine(head),
   );
   const table = rows.length > 0 && rows.every((row) => row.includes('|')) ? nearest(tables, line) : undefined;
-  return table && lineInsertion(outline, Math.min(table.end, Math.max(table.ownEnd, line)), rows.join('\n'));
+  return table && rawLineInsertionSplice(outline, Math.min(table.end, Math.max(table.ownEnd, line)), rows.join('\n'));
 }
 
 /** The blocks that a lead-in introduces: those after it, up to the next paragraph or heading. */
@@ -43,21 +50,21 @@ function lineAmong(blocks: readonly Block[], wanted: number, start: number | und
 /** Whether text can go before a block without parting a list, or a block from its lead-in. */
 function standsAlone(outline: Outline, { kind }: Block, previous: Block | undefined): boolean {
   if (!previous || kind === 'paragraph') return true;
-  return previous.kind !== kind && !isLeadIn(ownText(outline, previous));
+  return previous.kind !== kind && !isLeadIn(textWithoutChildren(outline, previous));
 }
 
 function underItem(outline: Outline, { start, ownEnd, children }: Block, line: number, text: string): Splice {
   const items = children.filter(({ kind }) => kind === 'item');
-  const indented = indentedUnder(outline.lines[start] ?? '', text, items[0] && outline.lines[items[0].start]);
-  return lineInsertion(outline, lineAmong(items, line, ownEnd) ?? ownEnd, indented);
+  const indented = indentUnderItem(outline.lines[start] ?? '', text, items[0] && outline.lines[items[0].start]);
+  return rawLineInsertionSplice(outline, lineAmong(items, line, ownEnd) ?? ownEnd, indented);
 }
 
 /** The innermost section that still holds an entry's place, and the headings within it that have gone. */
-function formerSection(outline: Outline, { section, headings, line = Infinity }: Origin) {
+function formerSection(outline: Outline, { section, headings, line = Infinity }: ArchiveOrigin) {
   const sections = allBlocks(outline.blocks).filter(({ kind }) => kind === 'section');
   // The records of version 0.4.0 name only the nearest heading.
   const trail = headings ?? (section === undefined ? [] : [{ title: section, level: 2 }]);
-  const titled = (title: string): Block[] => sections.filter((block) => titleOf(outline, block) === title);
+  const titled = (title: string): Block[] => sections.filter((block) => titleOfBlock(outline, block) === title);
   const found = trail.findLastIndex(({ title }) => titled(title).length > 0);
   const home = nearest(titled(trail[found]?.title ?? ''), line - 1);
   // A file's title may have been changed, and isn't written again.
@@ -75,18 +82,20 @@ const LEAD_IN_ENDING = /[:：*_]{1,5}$/;
  * The file with an archived text at the best place that is left: in its paragraph, under its item, in its table, after
  * its lead-in, in its numbered list, or else in its section.
  */
-function withTextAtOldPlace(outline: Outline, origin: Origin, archived: string): string {
+function withTextAtOldPlace(outline: Outline, origin: ArchiveOrigin, archived: string): string {
   const inParagraph =
-    origin.sentences && amongSentences(structureOf(outline.source, outline.bodyLine), origin, archived);
-  if (inParagraph) return splice(outline.source, [inParagraph]);
+    origin.sentences && sentenceRestoreSplice(parseStatementTree(outline.source, outline.bodyLine), origin, archived);
+  if (inParagraph) return applySplices(outline.source, [inParagraph]);
 
-  const done = (added: Splice): string => renumbered(splice(outline.source, [added]), archived, outline);
-  const at = (place: number, whole: string): string => done(insertion(outline, Math.min(place, endOf(outline)), whole));
+  const done = (added: Splice): string =>
+    renumberListAfterInsert(applySplices(outline.source, [added]), archived, outline);
+  const at = (place: number, whole: string): string =>
+    done(blockInsertionSplice(outline, Math.min(place, lineAfterContent(outline)), whole));
   const { home, lostHeadings } = formerSection(outline, origin);
-  const inside = (home?.children ?? outline.blocks).filter(isEntry);
+  const inside = (home?.children ?? outline.blocks).filter(isEntryBlock);
   const blocks = lostHeadings.length > 0 ? [] : inside.filter(({ kind }) => kind !== 'section');
-  const { item, text } = itemFor(outline, blocks, origin, archived);
-  const line = (origin.line ?? Infinity) - 1 - (countBreaks(text) - countBreaks(archived));
+  const { item, text } = findFormerParentItem(outline, blocks, origin, archived);
+  const line = (origin.line ?? Infinity) - 1 - (countLineBreaks(text) - countLineBreaks(archived));
   if (item && LIST_MARKER.test(text)) return done(underItem(outline, item, line, text));
 
   const { leadIn } = origin;
@@ -103,7 +112,7 @@ function withTextAtOldPlace(outline: Outline, origin: Origin, archived: string):
   if (rows) return done(rows);
   const words = oneLine(leadIn ?? '').replace(LEAD_IN_ENDING, '');
   const lead = blocks.find(
-    (one) => words && one.kind === 'paragraph' && oneLine(ownText(outline, one)).includes(words),
+    (one) => words && one.kind === 'paragraph' && oneLine(textWithoutChildren(outline, one)).includes(words),
   );
   if (lead) return at(lineAmong(introducedBy(blocks, lead), line, lead.end) ?? lead.end, text);
   const steps = blocks.filter(({ start }) => NUMBERED.test(outline.lines[start] ?? ''));
@@ -126,11 +135,11 @@ const LAST_DEFINITIONS = /\n(?:\n {0,3}\[[^\]\n]+\]: .*)+$/;
  * A file with text put back into the paragraph, or under the heading, the lead-in and the item that it had, as near to
  * its old line as that allows. Definitions that the file has lost go to its end.
  */
-export function putBack(outline: Outline, origin: Origin, archived: string): string {
+export function reinsertArchivedText(outline: Outline, origin: ArchiveOrigin, archived: string): string {
   const definitions = LAST_DEFINITIONS.exec(archived)?.[0] ?? '';
   const text = withTextAtOldPlace(outline, origin, archived.slice(0, archived.length - definitions.length));
   const lost = definitions.split('\n').filter((line) => !text.includes(line));
   if (lost.length === 0) return text;
   const now = outlineOf(text, outline.bodyLine);
-  return splice(text, [insertion(now, endOf(now), lost.join('\n'))]);
+  return applySplices(text, [blockInsertionSplice(now, lineAfterContent(now), lost.join('\n'))]);
 }

@@ -1,15 +1,15 @@
 // Pruning a topic turns the links to it into plain text. Restoring it turns that text back into links.
 import type { Splice } from '../../base/text';
-import { pageChanges, type PageEdit } from '../../edits/page-edits';
-import type { UnlinkedText } from '../../edits/prune/archive';
-import { joinedSpans, spanFinder } from '../../markdown/spans';
-import type { Origin } from '../../model/archived-entries';
-import type { Page } from '../../model/page';
-import { obstacleTo, pageFinder } from '../../model/pages';
-import { writtenIn } from '../../model/references';
+import { changesFromPageEdits, type PageEdit } from '../../edits/page-edits';
+import type { RemovedLink } from '../../edits/prune/archive';
+import { mergeOverlappingSpans, spanFinder } from '../../markdown/spans';
+import type { ArchiveOrigin } from '../../model/archived-entries';
+import type { MemoryPage } from '../../model/page';
+import { pageFinder, whyNotEditable } from '../../model/pages';
+import { unresolvedReferencesIn } from '../../model/references';
 import type { Snapshot } from '../../model/snapshot';
-import type { Part } from '../../plan/intent';
-import type { Change } from '../../plan/plan';
+import type { FilePart } from '../../plan/intent';
+import type { FileChange } from '../../plan/plan';
 
 /** The words on one side are enough to know a place by, if there are at least this many characters of them. */
 const MIN_CONTEXT = 10;
@@ -17,7 +17,11 @@ const MIN_CONTEXT = 10;
 /**
  * The splice that makes a link of its plain text again. It finds the text by the words on both sides, or else on one.
  */
-function relinkSplice({ source }: Page, link: UnlinkedText, isTaken: (offset: number) => unknown): Splice | undefined {
+function relinkSplice(
+  { source }: MemoryPage,
+  link: RemovedLink,
+  isTaken: (offset: number) => unknown,
+): Splice | undefined {
   const { before, text, after, written } = link;
   const sides = [
     [before, after],
@@ -37,14 +41,17 @@ function relinkSplice({ source }: Page, link: UnlinkedText, isTaken: (offset: nu
 }
 
 /** The changes that bring back the links to some topics. Where the text around one has changed since, it stays plain. */
-export function revivedLinks(snapshot: Snapshot, origins: readonly Origin[]): { changes: Change[]; rewords: Part[] } {
+export function restoreRemovedLinks(
+  snapshot: Snapshot,
+  origins: readonly ArchiveOrigin[],
+): { changes: FileChange[]; rewords: FilePart[] } {
   const { setup } = snapshot;
   const links = origins.flatMap((origin) => origin.links ?? []);
   const pageAt = pageFinder(snapshot);
   const edits = [...new Set(links.map(({ path }) => path))].flatMap((path): PageEdit[] => {
     const page = pageAt(setup.machine.disk.realPath(path));
-    if (!page || obstacleTo(setup, page)) return [];
-    const linkAround = spanFinder(joinedSpans(writtenIn(page)));
+    if (!page || whyNotEditable(setup, page)) return [];
+    const linkAround = spanFinder(mergeOverlappingSpans(unresolvedReferencesIn(page)));
     const splices: Splice[] = [];
     const isTaken = (offset: number): unknown => linkAround(offset) ?? splices.some(({ from }) => from === offset);
     for (const link of links.filter((one) => one.path === path)) {
@@ -54,7 +61,7 @@ export function revivedLinks(snapshot: Snapshot, origins: readonly Origin[]): { 
     return [{ page, splices }];
   });
   return {
-    changes: pageChanges(setup, edits),
+    changes: changesFromPageEdits(setup, edits),
     rewords: edits.flatMap(({ page: { path }, splices = [] }) => splices.map((span) => ({ path, span }))),
   };
 }

@@ -1,23 +1,28 @@
 import { readText } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { splice } from '../../base/text';
-import { INDEX_NAME } from '../../loading/places';
+import { applySplices } from '../../base/text';
+import { INDEX_FILE_NAME } from '../../loading/places';
 import { readFrontmatter } from '../../markdown/frontmatter';
-import { dedented, outlineOf, ownText } from '../../markdown/outline';
-import { archiveEntries, archiveEntry, type ArchiveEntry, type Origin } from '../../model/archived-entries';
-import { allItems, indexItems } from '../../model/stores/index-items';
+import { dedented, outlineOf, textWithoutChildren } from '../../markdown/outline';
+import {
+  readArchiveEntries,
+  readArchiveEntry,
+  type ArchiveEntry,
+  type ArchiveOrigin,
+} from '../../model/archived-entries';
+import { flattenIndexItems, parseIndexItems } from '../../model/stores/index-items';
 import { linkResolver } from '../../model/stores/resolve-links';
 import { findSecrets, REDACTED } from '../../secrets/secrets';
-import { currentPath } from '../history/earlier-paths';
-import { journalMoves } from '../history/moves';
-import { namesOf, storeHistoryOf, type Removed } from '../history/renames';
+import { currentRealPath } from '../history/earlier-paths';
+import { topicMovesInJournal } from '../history/moves';
+import { storeHistoryOf, topicPathHistory, type RemovedFile } from '../history/renames';
 
 /** Says what Delete for Good removes from the archive, the history and the journal. */
-export interface Traces {
+export interface PermanentDeletion {
   /** The archive's entries that go whole. */
   readonly files: readonly string[];
   /** Files whose versions all go. */
-  readonly removed: readonly Removed[];
+  readonly removed: readonly RemovedFile[];
   /** Whether to remove the text from the versions of the file at `path`, or from the archive's file at `path`. */
   readonly reaches: (path: string) => boolean;
   /** Gives `text` without what is being deleted. `of` is the file that the text is a version of. */
@@ -77,14 +82,14 @@ function withoutSecret(text: string, secret: string): string {
   if (isDistinct) return withoutText(text, secret, REDACTED, true);
   if (!text.includes(secret)) return text;
   const spans = findSecrets(text).filter(({ from, to }) => text.slice(from, to) === secret);
-  return splice(
+  return applySplices(
     text,
     spans.map((span) => ({ ...span, text: REDACTED })),
   );
 }
 
 /** Deletes some secrets from every version and every archived entry, by redacting them. */
-export const tracesOfSecrets = (secrets: readonly string[]): Traces => ({
+export const permanentDeletionOfSecrets = (secrets: readonly string[]): PermanentDeletion => ({
   files: [],
   removed: [],
   reaches: () => true,
@@ -97,16 +102,18 @@ export const tracesOfSecrets = (secrets: readonly string[]): Traces => ({
 function listingTextsOf(
   machine: Machine,
   index: string,
-  { path, store = '' }: Origin,
+  { path, store = '' }: ArchiveOrigin,
   name: string | undefined,
 ): string[] {
   const outline = outlineOf(index);
   const resolve = linkResolver(machine, store, [{ path, name }]);
-  const items = allItems(indexItems(outline, (link) => resolve(link, machine.paths.join(store, INDEX_NAME)) ?? '.md'));
+  const items = flattenIndexItems(
+    parseIndexItems(outline, (link) => resolve(link, machine.paths.join(store, INDEX_FILE_NAME)) ?? '.md'),
+  );
   return items.flatMap(({ block, listings }) =>
     listings
       .filter(({ link }) => link.path === path)
-      .map(({ from, to }) => (listings.length > 1 ? index.slice(from, to) : ownText(outline, block))),
+      .map(({ from, to }) => (listings.length > 1 ? index.slice(from, to) : textWithoutChildren(outline, block))),
   );
 }
 
@@ -122,8 +129,8 @@ const archivedIndexes = ({ disk }: Machine, entries: readonly ArchiveEntry[], st
 function affectedPaths(
   machine: Machine,
   others: readonly ArchiveEntry[],
-  origins: readonly Origin[],
-): Traces['reaches'] {
+  origins: readonly ArchiveOrigin[],
+): PermanentDeletion['reaches'] {
   const { paths, disk, home, stateDir } = machine;
   const realPaths = (list: readonly (string | undefined)[]): string[] =>
     [...new Set(list)].flatMap((path) => (path ? disk.realPath(path) : []));
@@ -150,19 +157,19 @@ const STARTS_WITH_LINK = /^[^\w[]*\[.*\][(\]]/;
  * Deletes some archived entries. For a topic, that covers its body, its description, and every wording that its index
  * line has had.
  */
-export function tracesOfEntries(machine: Machine, files: readonly string[]): Traces {
+export function permanentDeletionOfEntries(machine: Machine, files: readonly string[]): PermanentDeletion {
   const { paths, disk } = machine;
   const entries = files.map((file) => {
     const text = readText(machine, file) ?? '';
-    return { origin: archiveEntry(machine, file).origin, text, ...readFrontmatter(text) };
+    return { origin: readArchiveEntry(machine, file).origin, text, ...readFrontmatter(text) };
   });
-  const removalOf = ({ path, archived = '' }: Origin): Removed => ({
-    path: currentPath(machine, path),
+  const removalOf = ({ path, archived = '' }: ArchiveOrigin): RemovedFile => ({
+    path: currentRealPath(machine, path),
     time: archived,
   });
-  const moves = journalMoves(machine);
-  const others = archiveEntries(machine).filter(({ file }) => !files.includes(file));
-  const storeOf = (path: string, { store = '' }: Origin): string => {
+  const moves = topicMovesInJournal(machine);
+  const others = readArchiveEntries(machine).filter(({ file }) => !files.includes(file));
+  const storeOf = (path: string, { store = '' }: ArchiveOrigin): string => {
     const last = disk.realPath(store);
     if (paths.within(path, last)) return last;
     return storeHistoryOf(machine, path)?.files.get(path)?.[0]?.scope ?? paths.dirname(path);
@@ -171,7 +178,7 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
   const topics = entries
     .filter(({ origin }) => origin.kind === 'topic')
     .flatMap(({ origin, fields }) =>
-      namesOf(machine, removalOf(origin), moves).map((removed) => ({
+      topicPathHistory(machine, removalOf(origin), moves).map((removed) => ({
         removed,
         origin: { ...origin, path: removed.path, store: storeOf(removed.path, origin) },
         name: fields.get('name'),
@@ -191,7 +198,7 @@ export function tracesOfEntries(machine: Machine, files: readonly string[]): Tra
       const { store } = topic.origin;
       return {
         ...topic,
-        indexes: [disk.realPath(paths.join(store, INDEX_NAME)), ...archivedIndexes(machine, others, store)],
+        indexes: [disk.realPath(paths.join(store, INDEX_FILE_NAME)), ...archivedIndexes(machine, others, store)],
       };
     });
   const linesIn = (text: string, of: VersionedFile | undefined): string[] =>

@@ -1,13 +1,13 @@
 import { describeTrigger } from '../../loading/on-demand';
-import type { Reading } from '../../loading/reading';
+import type { OnReadExplanation } from '../../loading/reading';
 import type { Setup } from '../../loading/setup';
-import { ownStores, type ProjectStore, type Snapshot } from '../../model/snapshot';
-import type { Handles } from '../handles';
-import { fileCost, fileSummary, type FileCost } from './file-costs';
+import { currentProjectStores, type ProjectStore, type Snapshot } from '../../model/snapshot';
+import type { PanelTargetsById } from '../handles';
+import { fileCost, fileCostWithoutSections, type FileCost } from './file-costs';
 import { indexBudget, type IndexBudget } from './index-budget';
 
 /** The cost of a file that loads only when Claude reads certain files. */
-export interface ConditionalFile extends FileCost {
+export interface OnDemandFileCost extends FileCost {
   /** When it loads, or why it does or doesn't. */
   readonly why: string;
 }
@@ -18,7 +18,7 @@ export interface Budget {
   readonly folder: string | undefined;
   readonly tokens: number;
   readonly startup: readonly FileCost[];
-  readonly onDemand: readonly ConditionalFile[];
+  readonly onDemand: readonly OnDemandFileCost[];
   readonly indexes: readonly IndexBudget[];
   /** The variable that keeps every file from loading. */
   readonly allOff: string | undefined;
@@ -27,16 +27,16 @@ export interface Budget {
 const hasNoMeters = ({ subagent, store }: ProjectStore): boolean => subagent !== undefined && !store?.index;
 
 /** What the Budget panel shows. `external` is the folder of another project's store to show first. */
-export function budgetOf(snapshot: Snapshot, handles: Handles, external?: string): Budget {
+export function budgetOf(snapshot: Snapshot, handles: PanelTargetsById, external?: string): Budget {
   const { setup } = snapshot;
   const startup = snapshot.startup.map((file) => fileCost(setup, file, handles));
-  const own = ownStores(snapshot).sort((a, b) => Number(hasNoMeters(a)) - Number(hasNoMeters(b)));
+  const own = currentProjectStores(snapshot).sort((a, b) => Number(hasNoMeters(a)) - Number(hasNoMeters(b)));
   return {
     folder: setup.project && setup.machine.paths.basename(setup.project.cwd),
     tokens: startup.reduce((sum, { tokens }) => sum + tokens, 0),
     startup,
     onDemand: snapshot.onDemand.map(({ file, trigger }) => ({
-      ...fileSummary(setup, file, handles),
+      ...fileCostWithoutSections(setup, file, handles),
       why: `when Claude reads ${describeTrigger(trigger, setup)}`,
     })),
     indexes: [...snapshot.stores.filter((one) => one.external && one.dir === external), ...own].map((one) =>
@@ -47,17 +47,21 @@ export function budgetOf(snapshot: Snapshot, handles: Handles, external?: string
 }
 
 /** What loads, and at what cost, when Claude reads one particular file. */
-export interface ReadingCost {
+export interface FileReadCost {
   readonly name: string;
   /** Whether the file lies outside the folder that Claude starts in. */
   readonly outside: boolean;
-  readonly adds: readonly ConditionalFile[];
+  readonly adds: readonly OnDemandFileCost[];
   /** The rules that don't apply to it. */
-  readonly misses: readonly ConditionalFile[];
+  readonly misses: readonly OnDemandFileCost[];
 }
 
-export function readingCost(setup: Setup, { path, outside, adds, misses }: Reading, handles: Handles): ReadingCost {
-  const costs = (verdicts: Reading['adds']): ConditionalFile[] =>
-    verdicts.map(({ file, why }) => ({ ...fileSummary(setup, file, handles), why }));
+export function costOfReadingFile(
+  setup: Setup,
+  { path, outside, adds, misses }: OnReadExplanation,
+  handles: PanelTargetsById,
+): FileReadCost {
+  const costs = (verdicts: OnReadExplanation['adds']): OnDemandFileCost[] =>
+    verdicts.map(({ file, why }) => ({ ...fileCostWithoutSections(setup, file, handles), why }));
   return { name: setup.label(path), outside, adds: costs(adds), misses: costs(misses) };
 }

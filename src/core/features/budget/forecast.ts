@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { idOf } from '../../base/ids';
+import { stableId } from '../../base/ids';
 import { totalTokens } from '../../base/words';
 import { planPrune } from '../../edits/prune/prune';
 import type { IndexSize } from '../../loading/limits';
@@ -7,8 +7,8 @@ import type { Snapshot } from '../../model/snapshot';
 import type { Store } from '../../model/stores/store';
 import { Refusal } from '../../plan/plan';
 import { describeQuestion } from '../../plan/questions';
-import { type Handles } from '../handles';
-import { indexEntries, type IndexEntry } from './index-budget';
+import { type PanelTargetsById } from '../handles';
+import { indexEntryCosts, type IndexEntryCost } from './index-budget';
 
 /** An index as it would be after a prune. */
 export interface IndexForecast extends IndexSize {
@@ -23,7 +23,7 @@ export interface IndexForecast extends IndexSize {
 }
 
 /** What pruning some entries would do. */
-export type Forecast =
+export type PruneForecast =
   | {
       readonly kind: 'forecast';
       /** The tokens that would load at start. */
@@ -40,10 +40,11 @@ export type Forecast =
  * can change a note's text and so its id.
  */
 function movements(
-  before: readonly IndexEntry[],
-  after: readonly IndexEntry[],
+  before: readonly IndexEntryCost[],
+  after: readonly IndexEntryCost[],
 ): Pick<IndexForecast, 'returning' | 'going'> {
-  const same = (a: IndexEntry, b: IndexEntry): boolean => a.id === b.id || (a.kind === b.kind && a.title === b.title);
+  const same = (a: IndexEntryCost, b: IndexEntryCost): boolean =>
+    a.id === b.id || (a.kind === b.kind && a.title === b.title);
   const rest = [...before];
   const returning: string[] = [];
   const going: string[] = [];
@@ -57,7 +58,7 @@ function movements(
 }
 
 /** Makes the real plan and loads the disk as it would leave it, so the figures are those that the prune will give. */
-export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handles: Handles): Forecast {
+export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handles: PanelTargetsById): PruneForecast {
   let plan;
   try {
     plan = planPrune(
@@ -69,7 +70,8 @@ export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handle
     throw error;
   }
   const { after } = plan.report;
-  const entriesOf = (store: Store): IndexEntry[] => (store.index ? indexEntries(store, store.index, 0, new Map()) : []);
+  const entriesOf = (store: Store): IndexEntryCost[] =>
+    store.index ? indexEntryCosts(store, store.index, 0, new Map()) : [];
 
   const indexes = snapshot.stores.flatMap(({ dir, store }): IndexForecast[] => {
     const next = after.stores.find((one) => one.dir === dir)?.store;
@@ -78,7 +80,7 @@ export function forecastPrune(snapshot: Snapshot, ids: readonly string[], handle
     const left = entriesOf(next);
     const staying = entriesOf(store).filter(({ id }) => !ids.includes(id));
     const stillCut = left.filter(({ reach }) => reach !== 'loaded').length;
-    return [{ id: idOf(dir), lines, characters, stillCut, ...movements(staying, left) }];
+    return [{ id: stableId(dir), lines, characters, stillCut, ...movements(staying, left) }];
   });
   return {
     kind: 'forecast',

@@ -1,15 +1,24 @@
-import type { Cut } from '../../loading/cut';
-import { nearerLimit, NEARLY_FULL, shareOf } from '../../loading/limits';
-import { ownStores, storeName, whyUnlimited, type Snapshot } from '../../model/snapshot';
+import type { IndexCut } from '../../loading/cut';
+import { fractionOfLimit, nearerLimit, NEARLY_FULL_FRACTION } from '../../loading/limits';
+import { currentProjectStores, storeName, whyCutDoesNotApply, type Snapshot } from '../../model/snapshot';
 
 /** The indexes that load and are near or over a limit, the fullest first. */
-export const fullIndexes = (snapshot: Snapshot): { name: string; isSubagent: boolean; cut: Cut; share: number }[] =>
-  ownStores(snapshot)
+export const nearlyFullIndexes = (
+  snapshot: Snapshot,
+): { name: string; isSubagent: boolean; cut: IndexCut; share: number }[] =>
+  currentProjectStores(snapshot)
     .flatMap((one) => {
       const cut = one.store?.index?.cut;
-      return cut && !whyUnlimited(snapshot, one)
-        ? [{ name: storeName(one), isSubagent: one.subagent !== undefined, cut, share: shareOf(cut, nearerLimit(cut)) }]
+      return cut && !whyCutDoesNotApply(snapshot, one)
+        ? [
+            {
+              name: storeName(one),
+              isSubagent: one.subagent !== undefined,
+              cut,
+              share: fractionOfLimit(cut, nearerLimit(cut)),
+            },
+          ]
         : [];
     })
-    .filter(({ share }) => share >= NEARLY_FULL)
+    .filter(({ share }) => share >= NEARLY_FULL_FRACTION)
     .sort((a, b) => b.share - a.share);

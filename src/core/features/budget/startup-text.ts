@@ -1,14 +1,14 @@
 import { LAYER_NAMES } from '../../base/layers';
-import { countBreaks, withLf, type LineRange, type Place } from '../../base/text';
-import { approximately, clipped, estimateTokens, totalTokens } from '../../base/words';
-import type { Context } from '../../loading/context';
-import { cutIndex, describeCut } from '../../loading/cut';
+import { countLineBreaks, withLf, type FileLine, type LineRange } from '../../base/text';
+import { estimateTokens, formatTokenEstimate, totalTokens, truncateToLine } from '../../base/words';
+import type { LoadedContext } from '../../loading/context';
+import { cutIndex, describeIndexUsage } from '../../loading/cut';
 import type { LoadedFile } from '../../loading/instruction-file';
-import type { Reading } from '../../loading/reading';
-import { shownLayer, sourcePath } from '../../loading/shown-files';
-import { MANAGED_SETTINGS } from '../../loading/startup';
-import { loadedText, sourceLine } from '../../markdown/loaded-text';
-import { masked } from '../../secrets/secrets';
+import type { OnReadExplanation } from '../../loading/reading';
+import { displayLayerOf, sourcePath } from '../../loading/shown-files';
+import { MANAGED_SETTINGS_PSEUDO_PATH } from '../../loading/startup';
+import { loadedText, toSourceLine } from '../../markdown/loaded-text';
+import { maskSecrets } from '../../secrets/secrets';
 
 /** Starts every line that is ours and not Claude's. */
 const MARK = '━━━';
@@ -20,7 +20,7 @@ interface Passage extends LineRange {
   readonly column: number;
   readonly path: string;
   /** Where a line of the whole text comes from. */
-  sourceOf(line: number): Place;
+  sourceOf(line: number): FileLine;
 }
 
 /** The document that shows what Claude gets at start, and where each part of it comes from. */
@@ -34,14 +34,14 @@ export interface StartupText {
 }
 
 function lineInSource({ path, source }: LoadedFile, line: number): number {
-  if (path === MANAGED_SETTINGS) return 0;
+  if (path === MANAGED_SETTINGS_PSEUDO_PATH) return 0;
   const loaded = loadedText(source);
   const trimmed = loaded.text.slice(0, loaded.text.length - loaded.text.trimStart().length);
-  return sourceLine(loaded, countBreaks(trimmed) + line);
+  return toSourceLine(loaded, countLineBreaks(trimmed) + line);
 }
 
 /** The text of every file that loads at start, in order, each under a heading of ours. Then what `reading` adds. */
-export function startupText({ setup, startup }: Context, reading?: Reading): StartupText {
+export function startupText({ setup, startup }: LoadedContext, reading?: OnReadExplanation): StartupText {
   const lines: string[] = [];
   const marks: number[] = [];
   const mark = (text: string): void => {
@@ -50,23 +50,26 @@ export function startupText({ setup, startup }: Context, reading?: Reading): Sta
   };
   mark(
     startup.length > 0
-      ? `What Claude gets at start: ${approximately(totalTokens(startup))} tokens. Lines like this one are not part of it.`
+      ? `What Claude gets at start: ${formatTokenEstimate(totalTokens(startup))} tokens. Lines like this one are not part of it.`
       : 'Nothing loads at start here.',
   );
 
   function add(file: LoadedFile, at: number): Passage {
     const path = sourcePath(setup, file);
-    const title = clipped(setup.label(path), 300);
-    const lead = `${at + 1} · ${LAYER_NAMES[shownLayer(setup, file)]} · `;
+    const title = truncateToLine(setup.label(path), 300);
+    const lead = `${at + 1} · ${LAYER_NAMES[displayLayerOf(setup, file)]} · `;
     lines.push('');
     const start = lines.length;
-    mark(`${lead}${title} · ${approximately(estimateTokens(file.text))} tokens`);
-    for (const line of withLf(masked(file.text)).split('\n')) lines.push(line);
+    mark(`${lead}${title} · ${formatTokenEstimate(estimateTokens(file.text))} tokens`);
+    for (const line of withLf(maskSecrets(file.text)).split('\n')) lines.push(line);
     const end = lines.length;
     if (file.truncated) {
-      mark(`Cut here, at ${describeCut(cutIndex(file.source))}. Claude is told that more was left out.`);
+      mark(`Cut here, at ${describeIndexUsage(cutIndex(file.source))}. Claude is told that more was left out.`);
     }
-    const sourceOf = (line: number): Place => ({ path, line: line > start ? lineInSource(file, line - start - 1) : 0 });
+    const sourceOf = (line: number): FileLine => ({
+      path,
+      line: line > start ? lineInSource(file, line - start - 1) : 0,
+    });
     return { title, path, start, end, sourceOf, column: MARK.length + 1 + lead.length };
   }
 
@@ -74,9 +77,9 @@ export function startupText({ setup, startup }: Context, reading?: Reading): Sta
   const readingLine = reading && lines.length + 1;
   if (reading) {
     const files = reading.adds.map(({ file }) => file);
-    const amount = files.length > 0 ? `${approximately(totalTokens(files))} tokens` : 'nothing';
+    const amount = files.length > 0 ? `${formatTokenEstimate(totalTokens(files))} tokens` : 'nothing';
     lines.push('');
-    mark(`Added when Claude reads ${clipped(setup.label(reading.path), 300)}: ${amount}.`);
+    mark(`Added when Claude reads ${truncateToLine(setup.label(reading.path), 300)}: ${amount}.`);
     passages.push(...files.map((file, at) => add(file, startup.length + at)));
   }
   return { text: `${lines.join('\n')}\n`, passages, marks, readingLine };

@@ -1,16 +1,16 @@
 // What the checks and the transcripts add to a graph.
 import { checkNamed } from '../../checks/checks';
-import { describeUse, type Provenance } from '../../checks/claims/provenance';
+import { describeLastUse, type Provenance } from '../../checks/claims/provenance';
 import type { Finding } from '../../checks/findings/finding';
-import type { Detail } from './detail';
-import type { Drawing, Graph, Subject } from './graph';
+import type { GraphNodeDetails } from './detail';
+import type { Graph, GraphNodeSource, GraphWithSources } from './graph';
 
 const MOST_SHOWN = 5;
 
-const fileOf = (subject: Subject | undefined): string | undefined =>
+const fileOf = (subject: GraphNodeSource | undefined): string | undefined =>
   subject?.kind === 'dangling' ? undefined : subject?.place?.path;
 
-export function flagged({ graph, subjects }: Drawing, findings: readonly Finding[]): Graph {
+export function withFlaggedNodes({ graph, subjects }: GraphWithSources, findings: readonly Finding[]): Graph {
   const paths = new Set<string | undefined>(
     findings.filter(({ check }) => checkNamed(check).group !== 'tidy').map(({ path }) => path),
   );
@@ -20,13 +20,13 @@ export function flagged({ graph, subjects }: Drawing, findings: readonly Finding
   };
 }
 
-export function withFindings(
-  detail: Detail,
-  { subjects }: Drawing,
+export function detailsWithFindings(
+  detail: GraphNodeDetails,
+  { subjects }: GraphWithSources,
   findings: readonly Finding[],
   provenance: Provenance | undefined,
   now: number,
-): Detail {
+): GraphNodeDetails {
   const subject = subjects.get(detail.id);
   const path = fileOf(subject);
   const own = findings.filter((finding) => finding.path === path);
@@ -38,7 +38,7 @@ export function withFindings(
     findings: own.slice(0, MOST_SHOWN).map(({ message, severity }) => ({ message, isHint: severity === 'hint' })),
     use:
       subject?.kind === 'topic' && provenance?.since !== undefined
-        ? describeUse(provenance, subject.topic.path, now)
+        ? describeLastUse(provenance, subject.topic.path, now)
         : undefined,
     actions: path === undefined ? detail.actions : [...detail.actions, 'verify'],
   };

@@ -16,7 +16,7 @@ const factsOfContent = cached(({ text, body }: NonNullable<Topic['content']>): F
 }));
 
 /** The facts for which a topic's whole body has to be read. They are kept until its file changes. */
-export function factsOf({ content }: Topic): Facts {
+export function topicTokensAndLinks({ content }: Topic): Facts {
   if (!content) return { tokens: 0, links: [] };
   return factsOfContent(content);
 }

@@ -1,14 +1,14 @@
 // What was empty or missing before set-up filled it, so that removal can leave it exactly so.
 import { exists, readText } from '../../base/files';
-import { textAt, withTextAt, type JsonPath } from '../../base/json';
+import { rawJsonAt, replaceRawJsonAt, type JsonPath } from '../../base/json';
 import type { Machine } from '../../base/machine';
 
 /** The events of Claude Code at which our hook records a version. */
-export const EVENTS = ['SessionEnd', 'SubagentStop'] as const;
+export const HANDOFF_HOOK_EVENTS = ['SessionEnd', 'SubagentStop'] as const;
 
 /** The settings that set-up adds to, the inner ones first. */
 const KEYS: readonly (readonly [name: string, path: JsonPath])[] = [
-  ...EVENTS.map((event) => [event, ['hooks', event]] as const),
+  ...HANDOFF_HOOK_EVENTS.map((event) => [event, ['hooks', event]] as const),
   ['hooks', ['hooks']],
 ];
 
@@ -17,7 +17,7 @@ const KEYS: readonly (readonly [name: string, path: JsonPath])[] = [
  * `settings` is the whole file, `no-settings` says that there was no file, and `skills` is the skills folder. Version
  * 0.4.0 kept only the names, which have no text here.
  */
-export type FoundEmpty = ReadonlyMap<string, string | undefined>;
+export type EmptyBeforeSetup = ReadonlyMap<string, string | undefined>;
 
 /** `{}`, `[]` or nothing at all. */
 const EMPTY_JSON = /^(?:\{\s*\}|\[\s*\])?$/;
@@ -25,24 +25,28 @@ const EMPTY_JSON = /^(?:\{\s*\}|\[\s*\])?$/;
 const isEmptyJson = (text: string): boolean => EMPTY_JSON.test(text.trim());
 
 /** Notes what is empty or missing now, before set-up adds to it. `settings` is the text of the user's settings. */
-export function findEmpty(machine: Machine, settings: string | undefined, skillsFolder: string): FoundEmpty {
+export function findEmptyBeforeSetup(
+  machine: Machine,
+  settings: string | undefined,
+  skillsFolder: string,
+): EmptyBeforeSetup {
   const found = new Map<string, string | undefined>();
   const skills = machine.disk.list(skillsFolder);
   if (exists(machine, skillsFolder) && Array.isArray(skills) && skills.length === 0) found.set('skills', undefined);
   if (settings === undefined) return found.set('no-settings', undefined);
   if (isEmptyJson(settings)) return found.set('settings', settings);
   for (const [name, path] of KEYS) {
-    const text = textAt(settings, path);
+    const text = rawJsonAt(settings, path);
     if (text !== undefined && isEmptyJson(text)) found.set(name, text);
   }
   return found;
 }
 
 /** A line for each: its name, and after an equals sign its text, encoded as in a URL. */
-export const foundEmptyText = (found: FoundEmpty): string =>
+export const serializeEmptyBeforeSetup = (found: EmptyBeforeSetup): string =>
   [...found].map(([name, text]) => `${name}${text === undefined ? '' : `=${encodeURIComponent(text)}`}\n`).join('');
 
-export function readFoundEmpty(machine: Machine, path: string): FoundEmpty {
+export function readEmptyBeforeSetup(machine: Machine, path: string): EmptyBeforeSetup {
   const lines = (readText(machine, path) ?? '').split('\n').filter(Boolean);
   return new Map(
     lines.map((line) => {
@@ -56,13 +60,13 @@ export function readFoundEmpty(machine: Machine, path: string): FoundEmpty {
  * Takes settings from which our hooks are removed, and writes whatever is empty again as it was before set-up. Gives
  * nothing if there was no settings file then.
  */
-export function asFound(settings: string, found: FoundEmpty): string | undefined {
+export function restoreEmptySettings(settings: string, found: EmptyBeforeSetup): string | undefined {
   if (isEmptyJson(settings)) {
     return found.get('settings') ?? (found.has('no-settings') ? undefined : settings);
   }
   return KEYS.reduce((text, [name, path]) => {
     const was = found.get(name);
-    const now = textAt(text, path);
-    return was && now && isEmptyJson(now) && was[0] === now[0] ? withTextAt(text, path, was) : text;
+    const now = rawJsonAt(text, path);
+    return was && now && isEmptyJson(now) && was[0] === now[0] ? replaceRawJsonAt(text, path, was) : text;
   }, settings);
 }

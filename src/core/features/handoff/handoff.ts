@@ -5,27 +5,34 @@ import type { Machine } from '../../base/machine';
 import { withLf, withoutBom } from '../../base/text';
 import { skillPath } from '../../edits/move/skill';
 import { settingsChanges, settingsPath } from '../../edits/settings/settings-file';
-import { strongest } from '../../loading/settings';
+import { effectiveSetting } from '../../loading/settings';
 import type { Setup } from '../../loading/setup';
 import type { Snapshot } from '../../model/snapshot';
 import { contentAsText } from '../../plan/diff';
-import type { Intent } from '../../plan/intent';
+import type { EditIntent } from '../../plan/intent';
 import {
-  ABSENT,
   contentAt,
-  fileToEdit,
+  NO_FILE,
+  readFileToEdit,
   Refusal,
-  rewrite,
   textContent,
-  type Change,
-  type Content,
+  textFileChange,
+  type FileChange,
+  type FileContent,
   type Plan,
 } from '../../plan/plan';
-import type { Question } from '../../plan/questions';
+import type { ConfirmationQuestion } from '../../plan/questions';
 import { validatePlan } from '../../plan/validate';
-import { offFile } from '../history/records';
-import { asFound, EVENTS, findEmpty, foundEmptyText, readFoundEmpty, type FoundEmpty } from './found-empty';
-import { launcherFor, MARK, shellWord, skillsFor } from './texts';
+import { historyOffFile } from '../history/records';
+import {
+  findEmptyBeforeSetup,
+  HANDOFF_HOOK_EVENTS,
+  readEmptyBeforeSetup,
+  restoreEmptySettings,
+  serializeEmptyBeforeSetup,
+  type EmptyBeforeSetup,
+} from './found-empty';
+import { handoffSkillTexts, INSTALLED_BY_MARKER, launcherScriptText, quoteForShell } from './texts';
 
 const groups = v.optional(
   v.array(v.looseObject({ hooks: v.optional(v.array(v.looseObject({ command: v.optional(v.unknown()) })), []) })),
@@ -65,23 +72,23 @@ function hooksOf(setup: Setup): v.InferOutput<typeof hooksSchema> {
 
 const HOOK_ARGUMENTS = ' snapshot --hook || true';
 
-const commandOf = (machine: Machine): string => shellWord(machine.paths.slashed(handoffFiles(machine).launcher));
+const commandOf = (machine: Machine): string => quoteForShell(machine.paths.slashed(handoffFiles(machine).launcher));
 
 /** Our skills that the user has edited since set-up wrote them, which may have been with another state folder. */
 function editedSkills(setup: Setup): string[] {
   const hooks = hooksOf(setup);
-  const installed = EVENTS.flatMap((event) => hooks[event].flatMap((group) => group.hooks.filter(isOurs)));
+  const installed = HANDOFF_HOOK_EVENTS.flatMap((event) => hooks[event].flatMap((group) => group.hooks.filter(isOurs)));
   const commands = installed.map(({ command }) => String(command).slice(0, -HOOK_ARGUMENTS.length));
-  const written = [commandOf(setup.machine), ...commands].flatMap(skillsFor).map(([, text]) => text);
-  return skillsFor('')
+  const written = [commandOf(setup.machine), ...commands].flatMap(handoffSkillTexts).map(([, text]) => text);
+  return handoffSkillTexts('')
     .map(([name]) => skillPath(setup, setup.configDir, name))
     .filter((path) => {
-      const text = fileToEdit(setup, path)?.text;
-      return text?.includes(MARK) && !written.includes(withLf(withoutBom(text)));
+      const text = readFileToEdit(setup, path)?.text;
+      return text?.includes(INSTALLED_BY_MARKER) && !written.includes(withLf(withoutBom(text)));
     });
 }
 
-const stateFileChange = ({ machine }: Setup, path: string, after: Content): Change => ({
+const stateFileChange = ({ machine }: Setup, path: string, after: FileContent): FileChange => ({
   path,
   role: 'archive',
   before: contentAt(machine, path),
@@ -90,15 +97,15 @@ const stateFileChange = ({ machine }: Setup, path: string, after: Content): Chan
 });
 
 /** The skills are written and removed whole. One that the user has edited has a question of its own. */
-const wholeFileIntent = (changes: readonly Change[]): Intent => ({
+const wholeFileIntent = (changes: readonly FileChange[]): EditIntent => ({
   rewords: changes.map(({ path }) => ({ path })),
   names: changes.map(({ path }) => path),
 });
 
-function obstacleQuestions(setup: Setup): Question[] {
+function obstacleQuestions(setup: Setup): ConfirmationQuestion[] {
   const { settings, label, machine, autoMemory } = setup;
   const switches = (['disableAllHooks', 'allowManagedHooksOnly'] as const).flatMap((key) => {
-    const found = strongest(
+    const found = effectiveSetting(
       settings.filter(({ scope }) => key === 'disableAllHooks' || scope === 'managed'),
       (values) => values[key],
     );
@@ -106,7 +113,7 @@ function obstacleQuestions(setup: Setup): Question[] {
   });
   return [
     ...switches,
-    ...(exists(machine, offFile(machine)) ? [{ kind: 'history-off' } as const] : []),
+    ...(exists(machine, historyOffFile(machine)) ? [{ kind: 'history-off' } as const] : []),
     ...(autoMemory?.offBy ? [{ kind: 'auto-memory-off', by: autoMemory.offBy } as const] : []),
   ];
 }
@@ -117,16 +124,19 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
   const { machine, label, configDir } = setup;
   const files = handoffFiles(machine);
   const command = commandOf(machine);
-  const skills = skillsFor(command).map(([name, text]) => {
+  const skills = handoffSkillTexts(command).map(([name, text]) => {
     const path = skillPath(setup, configDir, name);
-    const file = fileToEdit(setup, path);
+    const file = readFileToEdit(setup, path);
     return {
       path,
-      change: file && !file.text.includes(MARK) ? undefined : rewrite(setup, path, 'destination', file, text),
+      change:
+        file && !file.text.includes(INSTALLED_BY_MARKER)
+          ? undefined
+          : textFileChange(setup, path, 'destination', file, text),
     };
   });
   const hooks = hooksOf(setup);
-  const edits = EVENTS.flatMap((event): [JsonPath, unknown][] => {
+  const edits = HANDOFF_HOOK_EVENTS.flatMap((event): [JsonPath, unknown][] => {
     // Claude Code waits for a hook unless it is asynchronous, which at a session's end it can't be.
     const hook = {
       type: 'command',
@@ -141,17 +151,19 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
         : [['hooks', event, group, 'hooks', at, 'command'], hook.command],
     ];
   });
-  const launcher = launcherFor(
+  const launcher = launcherScriptText(
     machine.paths.slashed(node),
     machine.paths.slashed(machine.disk.realPath(machine.stateDir)),
   );
-  const settings = fileToEdit(setup, settingsPath(setup, 'user'))?.text;
+  const settings = readFileToEdit(setup, settingsPath(setup, 'user'))?.text;
   const empty = new Map([
-    ...readFoundEmpty(machine, files.foundEmpty),
-    ...findEmpty(machine, settings, skillsFolder(setup)),
+    ...readEmptyBeforeSetup(machine, files.foundEmpty),
+    ...findEmptyBeforeSetup(machine, settings, skillsFolder(setup)),
   ]);
   const changes = [
-    ...(empty.size > 0 ? [stateFileChange(setup, files.foundEmpty, textContent(foundEmptyText(empty)))] : []),
+    ...(empty.size > 0
+      ? [stateFileChange(setup, files.foundEmpty, textContent(serializeEmptyBeforeSetup(empty)))]
+      : []),
     stateFileChange(setup, files.script, { kind: 'file', bytes: script }),
     stateFileChange(setup, files.launcher, textContent(launcher)),
     ...skills.flatMap(({ change }) => change ?? []),
@@ -160,7 +172,10 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
   const foreign = skills.flatMap(({ path, change }) =>
     change ? [] : ({ kind: 'own-skill', file: label(path) } as const),
   );
-  const edited = editedSkills(setup).map((path): Question => ({ kind: 'replaces-skill', file: label(path) }));
+  const edited = editedSkills(setup).map((path): ConfirmationQuestion => ({
+    kind: 'replaces-skill',
+    file: label(path),
+  }));
   const wording = {
     title: 'Set up handoff',
     summary: 'Handoff is set up. In a new Claude Code session, run /pause-work before you stop.',
@@ -171,9 +186,9 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
 }
 
 /** Takes our hooks out of the settings, and with them any key, or the file, that set-up made and that is left empty. */
-function withoutHooks(setup: Setup, foundEmpty: FoundEmpty): Change[] {
+function withoutHooks(setup: Setup, foundEmpty: EmptyBeforeSetup): FileChange[] {
   const hooks = hooksOf(setup);
-  const keys = EVENTS.flatMap((event): JsonPath[] => {
+  const keys = HANDOFF_HOOK_EVENTS.flatMap((event): JsonPath[] => {
     const own = hooks[event].flatMap((group, at): JsonPath[] => {
       if (group.hooks.length > 0 && group.hooks.every(isOurs)) return [['hooks', event, at]];
       return group.hooks.flatMap((hook, inner) => (isOurs(hook) ? [['hooks', event, at, 'hooks', inner]] : []));
@@ -188,8 +203,8 @@ function withoutHooks(setup: Setup, foundEmpty: FoundEmpty): Change[] {
   );
   if (edits.length === 0) return [];
   return settingsChanges(setup, settingsPath(setup, 'user'), edits).map((change) => {
-    const text = asFound(contentAsText(change.after), foundEmpty);
-    return { ...change, after: text === undefined ? ABSENT : textContent(text) };
+    const text = restoreEmptySettings(contentAsText(change.after), foundEmpty);
+    return { ...change, after: text === undefined ? NO_FILE : textContent(text) };
   });
 }
 
@@ -198,21 +213,23 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
   const { setup } = snapshot;
   const { machine, configDir, label } = setup;
   const files = handoffFiles(machine);
-  const foundEmpty = readFoundEmpty(machine, files.foundEmpty);
-  const skillFiles = skillsFor('').map(([name]) => skillPath(setup, configDir, name));
-  const skills = skillFiles.flatMap((path): Change[] => {
-    const file = fileToEdit(setup, path);
-    return file?.text.includes(MARK) ? [{ ...rewrite(setup, path, 'source', file, ''), after: ABSENT }] : [];
+  const foundEmpty = readEmptyBeforeSetup(machine, files.foundEmpty);
+  const skillFiles = handoffSkillTexts('').map(([name]) => skillPath(setup, configDir, name));
+  const skills = skillFiles.flatMap((path): FileChange[] => {
+    const file = readFileToEdit(setup, path);
+    return file?.text.includes(INSTALLED_BY_MARKER)
+      ? [{ ...textFileChange(setup, path, 'source', file, ''), after: NO_FILE }]
+      : [];
   });
   const changes = [
     ...withoutHooks(setup, foundEmpty),
     ...skills,
-    ...Object.values(files).map((path) => stateFileChange(setup, path, ABSENT)),
+    ...Object.values(files).map((path) => stateFileChange(setup, path, NO_FILE)),
   ];
   const wording = {
     title: 'Remove handoff',
     summary: 'Removed the handoff skills and hooks. Handoffs and history stay.',
-    questions: editedSkills(setup).map((path): Question => ({ kind: 'deletes-skill', file: label(path) })),
+    questions: editedSkills(setup).map((path): ConfirmationQuestion => ({ kind: 'deletes-skill', file: label(path) })),
     remarks: [],
   };
   const plan = validatePlan(snapshot, { ...wording, changes, intent: wholeFileIntent(changes) });

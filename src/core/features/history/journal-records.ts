@@ -1,9 +1,9 @@
 // The journal on disk: for each project, a folder with one record for each edit, undo and redo.
 import * as v from 'valibot';
-import { decode, filesIn } from '../../base/files';
+import { decodeUtf8, listFilesRecursively } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { jsonParser } from '../../base/stored-json';
-import { contentAt, ROLES } from '../../plan/plan';
+import { CHANGE_ROLES, contentAt } from '../../plan/plan';
 
 const hex = (length: number) => v.pipe(v.string(), v.hexadecimal(), v.length(length));
 /** A record's id: its project's folder in the journal, a slash, and its number. */
@@ -26,7 +26,7 @@ const recordSchema = v.object({
   changes: v.array(
     v.object({
       path: v.string(),
-      role: v.picklist(ROLES),
+      role: v.picklist(CHANGE_ROLES),
       before: storedContent,
       after: storedContent,
       keepsAge: v.optional(v.boolean()),
@@ -60,12 +60,12 @@ export const parseJournalRecord = jsonParser(recordSchema);
 export function readJournalRecord(machine: Machine, file: string): JournalRecord | undefined {
   if (machine.disk.stat(file).kind === 'folder') return undefined;
   const content = contentAt(machine, file);
-  return content.kind === 'file' ? parseJournalRecord({ text: decode(content.bytes) }) : undefined;
+  return content.kind === 'file' ? parseJournalRecord({ text: decodeUtf8(content.bytes) }) : undefined;
 }
 
 /** Every plan of every project, also those that were undone. `record` is missing for one that can't be used. */
 export function journalRecords(machine: Machine): { file: string; record: JournalRecord | undefined }[] {
-  return filesIn(machine, journalPath(machine, ''))
+  return listFilesRecursively(machine, journalPath(machine, ''))
     .filter((file) => file.endsWith('.json'))
     .map((file) => {
       try {
@@ -76,8 +76,8 @@ export function journalRecords(machine: Machine): { file: string; record: Journa
     });
 }
 
-export const objectIn = (stored: StoredContent): string | undefined =>
+export const storedContentHash = (stored: StoredContent): string | undefined =>
   stored && 'object' in stored ? stored.object : undefined;
 
-export const objectsOf = ({ changes }: Pick<JournalRecord, 'changes'>): string[] =>
-  changes.flatMap(({ before, after }) => [before, after].flatMap((stored) => objectIn(stored) ?? []));
+export const contentHashesOf = ({ changes }: Pick<JournalRecord, 'changes'>): string[] =>
+  changes.flatMap(({ before, after }) => [before, after].flatMap((stored) => storedContentHash(stored) ?? []));

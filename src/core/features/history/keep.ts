@@ -1,23 +1,23 @@
 // Keep hides a finding or a change. It writes a file in the state folder by a plan, so that Undo can take it back.
 import type { Machine } from '../../base/machine';
-import { count, quoted } from '../../base/words';
+import { count, quotedTitle } from '../../base/words';
 import type { Finding } from '../../checks/findings/finding';
-import { keptFile } from '../../checks/shared/kept';
+import { keptFindingsFile } from '../../checks/shared/kept';
 import type { Snapshot } from '../../model/snapshot';
-import { ABSENT, contentAt, textContent, type Change, type Content, type Plan } from '../../plan/plan';
+import { contentAt, NO_FILE, textContent, type FileChange, type FileContent, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
-import type { Changed } from './changes';
+import type { UnseenFileChange } from './changes';
 import { keptChangesFile } from './records';
 
 /** The archive's role fits any file of the state folder: it is private, has no history and shows in no diff. */
-const stateChange = (machine: Machine, path: string, after: Content): Change => ({
+const stateChange = (machine: Machine, path: string, after: FileContent): FileChange => ({
   path,
   role: 'archive',
   before: contentAt(machine, path),
   after,
 });
 
-const jsonContent = (value: unknown): Content => textContent(`${JSON.stringify(value)}\n`);
+const jsonContent = (value: unknown): FileContent => textContent(`${JSON.stringify(value)}\n`);
 
 /** Keeps findings, which hides them, or with `isKept` false shows them again. */
 export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[], isKept: boolean): Plan {
@@ -27,8 +27,8 @@ export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[
     ({ id, check, path }) => {
       const change = stateChange(
         machine,
-        keptFile(machine, id),
-        isKept ? jsonContent({ rule: check, path, kept }) : ABSENT,
+        keptFindingsFile(machine, id),
+        isKept ? jsonContent({ rule: check, path, kept }) : NO_FILE,
       );
       // A second click finds it kept, and makes no second step.
       return isKept && change.before.kind === 'file' ? [] : change;
@@ -36,7 +36,9 @@ export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[
   );
   const [only, ...more] = findings;
   const what =
-    only && more.length === 0 ? `the finding ${quoted({ title: only.subject })}` : count(findings.length, 'finding');
+    only && more.length === 0
+      ? `the finding ${quotedTitle({ title: only.subject })}`
+      : count(findings.length, 'finding');
   const wording = isKept
     ? { title: `Keep ${what}`, summary: `Kept ${what}.` }
     : { title: `Stop keeping ${what}`, summary: `Stopped keeping ${what}.` };
@@ -44,7 +46,7 @@ export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[
 }
 
 /** Marks these changes as seen, which takes them off the list of unseen changes. */
-export function planKeepChanges(snapshot: Snapshot, changed: readonly Changed[]): Plan {
+export function planKeepChanges(snapshot: Snapshot, changed: readonly UnseenFileChange[]): Plan {
   const { machine } = snapshot.setup;
   const changes = [...new Set(changed.map(({ scope }) => scope))].map((scope) => {
     const own = changed.filter((one) => one.scope === scope);
@@ -52,6 +54,6 @@ export function planKeepChanges(snapshot: Snapshot, changed: readonly Changed[])
     return stateChange(machine, keptChangesFile(machine, scope, seen), jsonContent(seen));
   });
   const [only, ...more] = changed;
-  const what = only && more.length === 0 ? `the change to ${quoted(only)}` : count(changed.length, 'change');
+  const what = only && more.length === 0 ? `the change to ${quotedTitle(only)}` : count(changed.length, 'change');
   return validatePlan(snapshot, { title: `Keep ${what}`, summary: `Kept ${what}.`, changes, intent: {} });
 }

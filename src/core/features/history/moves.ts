@@ -1,15 +1,15 @@
 // The topics that Memory Lens renamed, moved or adopted, as its journal shows them.
 import * as v from 'valibot';
-import { filesIn, readParsed } from '../../base/files';
+import { listFilesRecursively, readParsed } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { jsonParser } from '../../base/stored-json';
-import { INDEX_NAME } from '../../loading/places';
-import { currentPath } from './earlier-paths';
-import { journalPath, journalRecords, objectIn, objectsOf, type JournalRecord } from './journal-records';
+import { INDEX_FILE_NAME } from '../../loading/places';
+import { currentRealPath } from './earlier-paths';
+import { contentHashesOf, journalPath, journalRecords, storedContentHash, type JournalRecord } from './journal-records';
 
 const moveSchema = v.object({ from: v.string(), to: v.string(), time: v.string() });
 /** A topic that went from one path to another, and when. */
-export type Move = v.InferOutput<typeof moveSchema>;
+export type TopicMove = v.InferOutput<typeof moveSchema>;
 
 interface TopicFile {
   readonly path: string;
@@ -27,19 +27,19 @@ const plainName = (name: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Pairs the topics that an edit removed with those that it created. One that came from or went to the archive didn't move. */
-export function movesIn({ paths }: Machine, { changes, time }: JournalRecord): Move[] {
-  const archived = new Set(objectsOf({ changes: changes.filter(({ role }) => role === 'archive') }));
+export function topicMovesInRecord({ paths }: Machine, { changes, time }: JournalRecord): TopicMove[] {
+  const archived = new Set(contentHashesOf({ changes: changes.filter(({ role }) => role === 'archive') }));
   const topicsWith = (side: 'before' | 'after', other: 'before' | 'after'): Set<TopicFile> =>
     new Set(
       changes.flatMap((change) => {
-        const object = objectIn(change[side]);
-        const isTopic = change.role === 'topic' && paths.basename(change.path) !== INDEX_NAME;
+        const object = storedContentHash(change[side]);
+        const isTopic = change.role === 'topic' && paths.basename(change.path) !== INDEX_FILE_NAME;
         return isTopic && object && !change[other] && !archived.has(object) ? { path: change.path, object } : [];
       }),
     );
   const gone = topicsWith('before', 'after');
   const arrived = topicsWith('after', 'before');
-  const moves: Move[] = [];
+  const moves: TopicMove[] = [];
 
   const pairBy = (keyOf: (file: TopicFile) => string): void => {
     const waiting = new Map<string, TopicFile[]>();
@@ -64,8 +64,8 @@ export function movesIn({ paths }: Machine, { changes, time }: JournalRecord): M
 const parseMoves = jsonParser(v.array(moveSchema));
 
 /** What is left of the records that Delete for Good removed: the moves of other topics. */
-export const purgedRecords = (machine: Machine): { file: string; moves: Move[] }[] =>
-  filesIn(machine, journalPath(machine, ''))
+export const purgedJournalRecords = (machine: Machine): { file: string; moves: TopicMove[] }[] =>
+  listFilesRecursively(machine, journalPath(machine, ''))
     .filter((file) => file.endsWith('.purged'))
     .map((file) => {
       const read = readParsed(machine, file, parseMoves, Infinity);
@@ -73,10 +73,10 @@ export const purgedRecords = (machine: Machine): { file: string; moves: Move[] }
     });
 
 /** The topics that our edits moved, in all projects, the oldest first. */
-export const journalMoves = (machine: Machine): Move[] =>
+export const topicMovesInJournal = (machine: Machine): TopicMove[] =>
   [
-    ...journalRecords(machine).flatMap(({ record }) => (record ? movesIn(machine, record) : [])),
-    ...purgedRecords(machine).flatMap(({ moves }) => moves),
+    ...journalRecords(machine).flatMap(({ record }) => (record ? topicMovesInRecord(machine, record) : [])),
+    ...purgedJournalRecords(machine).flatMap(({ moves }) => moves),
   ]
-    .map(({ from, to, time }) => ({ from: currentPath(machine, from), to: currentPath(machine, to), time }))
+    .map(({ from, to, time }) => ({ from: currentRealPath(machine, from), to: currentRealPath(machine, to), time }))
     .sort((a, b) => a.time.localeCompare(b.time));

@@ -1,8 +1,8 @@
 // History on disk. Each store has a folder of records, and so have the instruction files of each project and config
 // folder. A record holds the changes that one scan found.
 import * as v from 'valibot';
-import { listSorted, readParsed } from '../../base/files';
-import { idOf } from '../../base/ids';
+import { listFolderSorted, readParsed } from '../../base/files';
+import { stableId } from '../../base/ids';
 import type { Machine } from '../../base/machine';
 import { jsonParser } from '../../base/stored-json';
 
@@ -37,7 +37,7 @@ const recordSchema = v.object({
 export type HistoryRecord = v.InferOutput<typeof recordSchema>;
 
 /** One version of one file, with when it was recorded and who made it. */
-export type Version = HistoryRecord['files'][number] &
+export type FileVersion = HistoryRecord['files'][number] &
   Pick<HistoryRecord, 'scope' | 'time' | 'by' | 'session' | 'leavesUnseen'> & {
     /** Its record's name. Later ones sort later. */
     readonly id: string;
@@ -49,7 +49,7 @@ export type Version = HistoryRecord['files'][number] &
 /** The recorded versions of all files in one scope. */
 export interface History {
   /** By real path, the oldest first. */
-  readonly files: ReadonlyMap<string, readonly Version[]>;
+  readonly files: ReadonlyMap<string, readonly FileVersion[]>;
   /** For each path, the last version that the user has kept or reverted. */
   readonly seen: Readonly<Record<string, string>>;
   readonly lastId: string | undefined;
@@ -58,17 +58,17 @@ export interface History {
 }
 
 export const historyFolder = ({ paths, stateDir }: Machine): string => paths.join(stateDir, 'history');
-export const scopeFolder = (machine: Machine, scope: string): string =>
-  machine.paths.join(historyFolder(machine), idOf(machine.paths.key(scope)));
-export const seenFile = ({ paths }: Machine, folder: string): string => paths.join(folder, 'seen.json');
+export const historyScopeFolder = (machine: Machine, scope: string): string =>
+  machine.paths.join(historyFolder(machine), stableId(machine.paths.key(scope)));
+export const seenVersionsFile = ({ paths }: Machine, folder: string): string => paths.join(folder, 'seen.json');
 /** Each Keep has a file of its own beside `seen.json`, so that any of them can be undone. */
 export const keptChangesFile = (machine: Machine, scope: string, seen: History['seen']): string =>
-  machine.paths.join(scopeFolder(machine, scope), `seen-${idOf(JSON.stringify(seen))}.json`);
+  machine.paths.join(historyScopeFolder(machine, scope), `seen-${stableId(JSON.stringify(seen))}.json`);
 /** The file whose presence turns history off. */
-export const offFile = (machine: Machine): string => machine.paths.join(historyFolder(machine), 'off');
+export const historyOffFile = (machine: Machine): string => machine.paths.join(historyFolder(machine), 'off');
 
-export const scopeFolders = (machine: Machine): string[] =>
-  listSorted(machine, historyFolder(machine)).flatMap(({ name, kind }) =>
+export const historyScopeFolders = (machine: Machine): string[] =>
+  listFolderSorted(machine, historyFolder(machine)).flatMap(({ name, kind }) =>
     kind === 'folder' ? machine.paths.join(historyFolder(machine), name) : [],
   );
 
@@ -79,11 +79,11 @@ const parseSeen = jsonParser(v.record(v.string(), v.string()));
 const RECORD_FILE = /^\d{13,}-[\da-f]+\.json$/;
 
 /** The oldest first. `record` is missing for one that is damaged. */
-export const recordsIn = (
+export const historyRecordsIn = (
   machine: Machine,
   folder: string,
 ): { id: string; file: string; record: HistoryRecord | undefined }[] =>
-  listSorted(machine, folder)
+  listFolderSorted(machine, folder)
     .filter(({ name }) => RECORD_FILE.test(name))
     .map(({ name }) => {
       const file = machine.paths.join(folder, name);
@@ -95,8 +95,8 @@ export const recordsIn = (
 const SEEN_FILE = /^seen(?:-[\da-f]+)?\.json$/;
 
 /** The files that say what the user has seen, with what each says. A damaged one says nothing. */
-export const seenFilesIn = (machine: Machine, folder: string): { file: string; seen: History['seen'] }[] =>
-  listSorted(machine, folder)
+export const seenVersionsFilesIn = (machine: Machine, folder: string): { file: string; seen: History['seen'] }[] =>
+  listFolderSorted(machine, folder)
     .filter(({ name }) => SEEN_FILE.test(name))
     .map(({ name }) => {
       const file = machine.paths.join(folder, name);
@@ -105,21 +105,21 @@ export const seenFilesIn = (machine: Machine, folder: string): { file: string; s
     });
 
 function lastSeenIn(machine: Machine, folder: string): History['seen'] {
-  const marks = seenFilesIn(machine, folder).flatMap(({ seen }) => Object.entries(seen));
+  const marks = seenVersionsFilesIn(machine, folder).flatMap(({ seen }) => Object.entries(seen));
   return Object.fromEntries(marks.sort(([, a], [, b]) => (a < b ? -1 : 1)));
 }
 
 /** A file that was made private comes back private, whichever version is restored. */
-function noWiderThanLast(versions: readonly Version[]): readonly Version[] {
+function noWiderThanLast(versions: readonly FileVersion[]): readonly FileVersion[] {
   const last = versions.findLast(({ mode }) => mode !== undefined)?.mode;
   if (last === undefined) return versions;
   return versions.map((one) => (one.mode === undefined || one.mode === last ? one : { ...one, mode: one.mode & last }));
 }
 
 /** Reads the records in a scope's folder. A damaged record is listed in `damaged`, and adds no versions. */
-export function historyIn(machine: Machine, folder: string): History {
-  const records = recordsIn(machine, folder);
-  const files = new Map<string, Version[]>();
+export function readHistoryFolder(machine: Machine, folder: string): History {
+  const records = historyRecordsIn(machine, folder);
+  const files = new Map<string, FileVersion[]>();
   for (const { id, record } of records) {
     for (const file of record?.files ?? []) {
       const { scope = '', time = '', by = 'other', session, leavesUnseen } = record ?? {};
@@ -147,4 +147,5 @@ export function historyIn(machine: Machine, folder: string): History {
   };
 }
 
-export const historyOf = (machine: Machine, scope: string): History => historyIn(machine, scopeFolder(machine, scope));
+export const historyOfScope = (machine: Machine, scope: string): History =>
+  readHistoryFolder(machine, historyScopeFolder(machine, scope));

@@ -2,12 +2,12 @@
 import { exists } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { readFrontmatter } from '../../markdown/frontmatter';
-import { textOfObject } from './changes';
-import { journalMoves, type Move } from './moves';
-import { historyOf, type History, type Version } from './records';
+import { storedTextByHash } from './changes';
+import { topicMovesInJournal, type TopicMove } from './moves';
+import { historyOfScope, type FileVersion, type History } from './records';
 
 /** A file that was removed at `time`. A later file of the same name is another file. */
-export interface Removed {
+export interface RemovedFile {
   readonly path: string;
   readonly time: string;
   /** When an earlier file of that name was moved away, whose versions belong to its new name. */
@@ -29,9 +29,9 @@ function likeness(first: string, second: string): number {
  * The file that disappeared when `arrival` appeared, and had the same text. If one scan saw both, most of the text is
  * enough.
  */
-function renamedFrom(machine: Machine, history: History, arrival: Version): string | undefined {
+function renamedFrom(machine: Machine, history: History, arrival: FileVersion): string | undefined {
   // Renaming may change the `name` too.
-  const bodyOf = ({ object }: Version): string => readFrontmatter(textOfObject(machine, object)).body.trim();
+  const bodyOf = ({ object }: FileVersion): string => readFrontmatter(storedTextByHash(machine, object)).body.trim();
   const body = bodyOf(arrival);
   const candidates = [...history.files].flatMap(([path, versions]) => {
     const last = versions.findLast(({ id }) => id < arrival.id);
@@ -48,14 +48,14 @@ function renamedFrom(machine: Machine, history: History, arrival: Version): stri
 /** The history of the store that has a file, however deep it lies. */
 export function storeHistoryOf(machine: Machine, path: string): History | undefined {
   for (const folder of machine.paths.chain(machine.paths.dirname(path)).reverse()) {
-    const history = historyOf(machine, folder);
+    const history = historyOfScope(machine, folder);
     if (history.files.has(path)) return history;
   }
   return undefined;
 }
 
 /** The renames by the user or another program that led to this path. */
-function renamesTo(machine: Machine, history: History, path: string): Move[] {
+function renamesTo(machine: Machine, history: History, path: string): TopicMove[] {
   return (history.files.get(path) ?? []).flatMap((version) => {
     const isArrival = version.was === null && version.object !== null && version.by !== 'lens';
     const from = isArrival ? renamedFrom(machine, history, version) : undefined;
@@ -64,9 +64,13 @@ function renamesTo(machine: Machine, history: History, path: string): Move[] {
 }
 
 /** A topic under its last name, and then under each that it had before, in any store. */
-export function namesOf(machine: Machine, topic: Removed, moves = journalMoves(machine)): Removed[] {
-  const names: Removed[] = [];
-  const follow = ({ path, time }: Removed): void => {
+export function topicPathHistory(
+  machine: Machine,
+  topic: RemovedFile,
+  moves = topicMovesInJournal(machine),
+): RemovedFile[] {
+  const names: RemovedFile[] = [];
+  const follow = ({ path, time }: RemovedFile): void => {
     if (names.some((name) => name.path === path && name.time === time)) return;
     const since = moves.findLast((move) => move.from === path && move.time < time)?.time;
     names.push({ path, time, since });

@@ -1,38 +1,52 @@
 // Bringing back versions from history.
 import { diffArrays } from 'diff';
 import { exists } from '../../base/files';
-import { storedBytes } from '../../base/objects';
-import { lineEndOf, lineOffsets, splice, withoutLineEnd, type Splice } from '../../base/text';
-import { count, entriesNamed } from '../../base/words';
-import { addToIndex, withIndex } from '../../edits/index-lines';
-import { listingEdit, listsOf } from '../../edits/listings';
-import { pageChanges } from '../../edits/page-edits';
+import { readContentByHash } from '../../base/objects';
+import { applySplices, lineEndOf, lineOffsets, withoutLineEnd, type Splice } from '../../base/text';
+import { count, titleOrEntryCount } from '../../base/words';
+import { addToIndex, rewriteIndex } from '../../edits/index-lines';
+import { removeListingsEdit, topicListsOf } from '../../edits/listings';
+import { changesFromPageEdits } from '../../edits/page-edits';
 import { planPrune } from '../../edits/prune/prune';
-import { INDEX_NAME } from '../../loading/places';
+import { INDEX_FILE_NAME } from '../../loading/places';
 import type { Setup } from '../../loading/setup';
 import { sectionAround } from '../../markdown/blocks';
 import { outlineOf } from '../../markdown/outline';
 import { topicsInIndex } from '../../model/reach';
-import { storeIn, type Snapshot } from '../../model/snapshot';
-import { allItems } from '../../model/stores/index-items';
+import { findStoreByFolder, type Snapshot } from '../../model/snapshot';
+import { flattenIndexItems } from '../../model/stores/index-items';
 import { contentAsText } from '../../plan/diff';
-import { merged } from '../../plan/merge';
-import { ABSENT, contentAt, Refusal, sameContent, type Change, type Content, type Plan } from '../../plan/plan';
-import type { Question } from '../../plan/questions';
-import { inOneStep, snapshotAfter } from '../../plan/steps';
-import { chained, validatePlan } from '../../plan/validate';
-import { entriesOfIndex, lastListing, textOfObject, type Changed, type PastTopic } from './changes';
-import { historyOf, type Version } from './records';
+import { threeWayMerge } from '../../plan/merge';
+import {
+  contentAt,
+  NO_FILE,
+  Refusal,
+  sameContent,
+  type FileChange,
+  type FileContent,
+  type Plan,
+} from '../../plan/plan';
+import type { ConfirmationQuestion } from '../../plan/questions';
+import { snapshotAfter, squashChanges } from '../../plan/steps';
+import { combinePlans, validatePlan } from '../../plan/validate';
+import {
+  lastListingIndexFinder,
+  parseIndexVersion,
+  storedTextByHash,
+  type PastTopicRef,
+  type UnseenFileChange,
+} from './changes';
+import { historyOfScope, type FileVersion } from './records';
 
 /** The content of a version, where `null` is no file. Refuses a version that is damaged or no longer kept. */
-export function contentOf({ machine, label }: Setup, path: string, hash: string | null): Content {
-  const bytes = hash === null ? undefined : storedBytes(machine, hash);
+export function requireVersionContent({ machine, label }: Setup, path: string, hash: string | null): FileContent {
+  const bytes = hash === null ? undefined : readContentByHash(machine, hash);
   if (hash !== null && !bytes) throw new Refusal(`That version of ${label(path)} is damaged or no longer kept.`);
-  return bytes ? { kind: 'file', bytes } : ABSENT;
+  return bytes ? { kind: 'file', bytes } : NO_FILE;
 }
 
-const isTopic = ({ machine: { paths } }: Setup, { scope, path }: Pick<Version, 'scope' | 'path'>): boolean =>
-  paths.isAbsolute(scope) && path !== paths.join(scope, INDEX_NAME);
+const isTopic = ({ machine: { paths } }: Setup, { scope, path }: Pick<FileVersion, 'scope' | 'path'>): boolean =>
+  paths.isAbsolute(scope) && path !== paths.join(scope, INDEX_FILE_NAME);
 
 /**
  * The change that gives a file an earlier content. It gets the modification time of that version too, since Claude
@@ -40,10 +54,10 @@ const isTopic = ({ machine: { paths } }: Setup, { scope, path }: Pick<Version, '
  */
 function replacement(
   setup: Setup,
-  file: Pick<Version, 'scope' | 'path'>,
-  after: Content,
-  from: Version | undefined,
-): Change {
+  file: Pick<FileVersion, 'scope' | 'path'>,
+  after: FileContent,
+  from: FileVersion | undefined,
+): FileChange {
   const { modified, mode = 0o644 } = from ?? {};
   const stamp = modified === undefined ? undefined : { mode, modified };
   const before = contentAt(setup.machine, file.path);
@@ -56,10 +70,10 @@ function replacement(
 const isHeading = (line: string): boolean => /^#+ /.test(line);
 
 /** An index with the lines that an earlier one had for some topics, where they stood and under the heading that they had. */
-function withOldLines(setup: Setup, scope: string, old: string, now: string, gone: readonly PastTopic[]): string {
+function withOldLines(setup: Setup, scope: string, old: string, now: string, gone: readonly PastTopicRef[]): string {
   const topics = new Set(gone.map(({ path }) => path));
-  const before = entriesOfIndex(setup.machine, scope, old, gone);
-  const { outline, items } = entriesOfIndex(setup.machine, scope, now, gone);
+  const before = parseIndexVersion(setup.machine, scope, old, gone);
+  const { outline, items } = parseIndexVersion(setup.machine, scope, now, gone);
   const present = new Set(items.flatMap(({ listings }) => listings.map(({ link }) => link.path)));
   const wanted = new Map<number, string>();
   const keepLine = (line: number): unknown => wanted.set(line, before.outline.lines[line] ?? '');
@@ -94,30 +108,30 @@ function withOldLines(setup: Setup, scope: string, old: string, now: string, gon
     if (!added) inOld += value.length;
     if (!removed) inNew += value.length;
   }
-  return splice(now, splices);
+  return applySplices(now, splices);
 }
 
 /** Adds to some changes the index lines of the deleted topics that they bring back. */
 function withIndexLines(
   snapshot: Snapshot,
-  changes: readonly Change[],
-  deletions: readonly Pick<Version, 'scope' | 'path' | 'was' | 'listedIn'>[],
-): Change[] {
+  changes: readonly FileChange[],
+  deletions: readonly Pick<FileVersion, 'scope' | 'path' | 'was' | 'listedIn'>[],
+): FileChange[] {
   const { setup } = snapshot;
   let all = [...changes];
   for (const { scope, listedIn } of new Map(
     deletions.filter((one) => one.listedIn).map((one) => [one.listedIn, one]),
   ).values()) {
-    const store = storeIn(snapshotAfter(snapshot, all), scope)?.store;
+    const store = findStoreByFolder(snapshotAfter(snapshot, all), scope)?.store;
     const topics = deletions.filter((one) => one.listedIn === listedIn);
     const now = store?.index?.outline ?? outlineOf('');
-    const text = withOldLines(setup, scope, textOfObject(setup.machine, listedIn), now.source, topics);
+    const text = withOldLines(setup, scope, storedTextByHash(setup.machine, listedIn), now.source, topics);
     if (!store || text === now.source) continue;
     const except = topics.map(({ path }) =>
       setup.machine.paths.join(store.dir, setup.machine.paths.relative(scope, path)),
     );
-    all = inOneStep(all, [
-      store.index ? withIndex(setup, store, text) : addToIndex(setup, store, text.trim(), undefined, except),
+    all = squashChanges(all, [
+      store.index ? rewriteIndex(setup, store, text) : addToIndex(setup, store, text.trim(), undefined, except),
     ]);
   }
   return all;
@@ -126,17 +140,18 @@ function withIndexLines(
 /** Gives files the content of one of their `versions`. A topic that was deleted gets its index line back too. */
 export function planRestoreVersions(
   snapshot: Snapshot,
-  wanted: readonly { readonly versions: readonly Version[]; readonly version: Version }[],
+  wanted: readonly { readonly versions: readonly FileVersion[]; readonly version: FileVersion }[],
 ): Plan {
   const { setup } = snapshot;
   const changes = wanted.map(({ version }) =>
-    replacement(setup, version, contentOf(setup, version.path, version.object), version),
+    replacement(setup, version, requireVersionContent(setup, version.path, version.object), version),
   );
   const deletions = wanted.flatMap(({ versions, version: { scope, path } }, at) => {
     const { machine } = setup;
     const was = versions.findLast(({ object }) => object)?.object ?? null;
     const listedIn = (): string | undefined =>
-      versions.at(-1)?.listedIn ?? lastListing(machine, historyOf(machine, scope), scope, [{ path, was }])(path);
+      versions.at(-1)?.listedIn ??
+      lastListingIndexFinder(machine, historyOfScope(machine, scope), scope, [{ path, was }])(path);
     return changes[at]?.before.kind === 'absent' ? { scope, path, was, listedIn: listedIn() } : [];
   });
   const [only] = wanted;
@@ -155,10 +170,20 @@ export function planRestoreVersions(
 }
 
 /** A file without some changes, or nothing where later edits changed the same lines. */
-function contentWithoutChanges(setup: Setup, { path, runs }: Changed, now: Content): Content | undefined {
-  return runs.reduceRight<Content | undefined>(
+function contentWithoutChanges(
+  setup: Setup,
+  { path, runs }: UnseenFileChange,
+  now: FileContent,
+): FileContent | undefined {
+  return runs.reduceRight<FileContent | undefined>(
     (text, { was, object }) =>
-      text && merged({ path, role: 'source' }, contentOf(setup, path, object), contentOf(setup, path, was), text),
+      text &&
+      threeWayMerge(
+        { path, role: 'source' },
+        requireVersionContent(setup, path, object),
+        requireVersionContent(setup, path, was),
+        text,
+      ),
     now,
   );
 }
@@ -170,26 +195,30 @@ function contentWithoutChanges(setup: Setup, { path, runs }: Changed, now: Conte
 function indexChangesForKeptTopics(
   snapshot: Snapshot,
   reverted: Snapshot,
-  { scope, base }: Changed,
-  group: readonly Changed[],
-): Change[] {
+  { scope, base }: UnseenFileChange,
+  group: readonly UnseenFileChange[],
+): FileChange[] {
   const { setup } = snapshot;
-  const old = storeIn(snapshot, scope)?.store;
-  const store = storeIn(reverted, scope)?.store;
-  const [list] = store ? listsOf(store, new Set()) : [];
+  const old = findStoreByFolder(snapshot, scope)?.store;
+  const store = findStoreByFolder(reverted, scope)?.store;
+  const [list] = store ? topicListsOf(store, new Set()) : [];
   if (!old?.index || !store || !list) return [];
-  const listedNow = new Set(allItems(old.index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)));
-  const { files } = historyOf(setup.machine, scope);
+  const listedNow = new Set(
+    flattenIndexItems(old.index.items).flatMap(({ listings }) => listings.map(({ link }) => link.path)),
+  );
+  const { files } = historyOfScope(setup.machine, scope);
   const inHistory = (path: string): string =>
     setup.machine.paths.join(scope, setup.machine.paths.relative(store.dir, path));
   const staysDeleted = (path: string): boolean =>
     !listedNow.has(path) &&
     !exists(reverted.setup.machine, path) &&
     files.get(inHistory(path))?.some(({ object, id }) => object === null && id > (base?.id ?? '')) === true;
-  const [tidied] = pageChanges(setup, [listingEdit(store, list, ({ link }) => staysDeleted(link.path))]);
+  const [tidied] = changesFromPageEdits(setup, [
+    removeListingsEdit(store, list, ({ link }) => staysDeleted(link.path)),
+  ]);
 
   const stillListed = topicsInIndex(store, true);
-  const isNew = ({ was, by, id }: Version): boolean => was === null && by !== 'first' && id > (base?.id ?? '');
+  const isNew = ({ was, by, id }: FileVersion): boolean => was === null && by !== 'first' && id > (base?.id ?? '');
   const added = [...store.topics.keys()]
     .filter((path) => listedNow.has(path) && !stillListed.has(path))
     .map((path) => ({
@@ -204,27 +233,27 @@ function indexChangesForKeptTopics(
     tidied ? contentAsText(tidied.after) : list.page.source,
     added,
   );
-  return [withIndex(setup, store, text)];
+  return [rewriteIndex(setup, store, text)];
 }
 
 /** Takes back changes to files that stay or that come back. */
 function planRevertEdits(
   snapshot: Snapshot,
-  changed: readonly Changed[],
-  group: readonly Changed[],
+  changed: readonly UnseenFileChange[],
+  group: readonly UnseenFileChange[],
   removesLater: readonly string[],
 ): Plan {
   const { setup } = snapshot;
   const { machine, label } = setup;
   const steps = changed.map((one) => ({ one, after: contentWithoutChanges(setup, one, contentAt(machine, one.path)) }));
   const replaced = steps.map(({ one, after }) =>
-    replacement(setup, one, after ?? contentOf(setup, one.path, one.versions[0].was), one.base),
+    replacement(setup, one, after ?? requireVersionContent(setup, one.path, one.versions[0].was), one.base),
   );
   const deletions = changed
     .filter((one) => one.kind === 'deleted' && isTopic(setup, one))
     .flatMap(({ versions }) => versions.at(-1) ?? []);
   const reverted = withIndexLines(snapshot, replaced, deletions);
-  const indexes = changed.filter(({ path, scope }) => path === machine.paths.join(scope, INDEX_NAME));
+  const indexes = changed.filter(({ path, scope }) => path === machine.paths.join(scope, INDEX_FILE_NAME));
   const kept = indexes.flatMap((one) =>
     indexChangesForKeptTopics(snapshot, snapshotAfter(snapshot, reverted), one, group),
   );
@@ -235,13 +264,13 @@ function planRevertEdits(
   return validatePlan(snapshot, {
     title: '',
     summary: '',
-    changes: inOneStep(reverted, kept),
+    changes: squashChanges(reverted, kept),
     intent: {
       takesBack: changed.flatMap(({ path, runs }) =>
         runs.map(({ was, object }) => ({
           path,
-          older: textOfObject(machine, was),
-          newer: textOfObject(machine, object),
+          older: storedTextByHash(machine, was),
+          newer: storedTextByHash(machine, object),
         })),
       ),
       rewords: overwritten.map((path) => ({ path })),
@@ -250,20 +279,20 @@ function planRevertEdits(
       names: files,
     },
     questions: [
-      ...overwritten.map((path): Question => ({ kind: 'overwrites-later-edit', file: label(path) })),
-      ...removed.map(({ path }): Question => ({ kind: 'removes-file', file: label(path) })),
+      ...overwritten.map((path): ConfirmationQuestion => ({ kind: 'overwrites-later-edit', file: label(path) })),
+      ...removed.map(({ path }): ConfirmationQuestion => ({ kind: 'removes-file', file: label(path) })),
     ],
   });
 }
 
 /** Takes back what others changed, and keeps our own edits since. A topic that they added goes to the archive. */
-export function planRevert(snapshot: Snapshot, changed: readonly Changed[]): Plan {
+export function planRevertChanges(snapshot: Snapshot, changed: readonly UnseenFileChange[]): Plan {
   const { setup } = snapshot;
   const { paths } = setup.machine;
   const added = changed.filter((one) => one.kind === 'added' && isTopic(setup, one));
   const others = changed.filter((one) => !added.includes(one));
   const refs = added.flatMap(({ scope, path }) => {
-    const storeDir = storeIn(snapshot, scope)?.dir ?? scope;
+    const storeDir = findStoreByFolder(snapshot, scope)?.dir ?? scope;
     return { kind: 'topic', storeDir, path: paths.join(storeDir, paths.relative(scope, path)) } as const;
   });
   const edits = planRevertEdits(
@@ -273,8 +302,8 @@ export function planRevert(snapshot: Snapshot, changed: readonly Changed[]): Pla
     refs.map(({ path }) => path),
   );
   const pruned = refs.length > 0 ? [planPrune(edits.report.after, refs)] : [];
-  const what = changed.length === 1 ? entriesNamed(changed) : count(changed.length, 'change');
-  const plan = chained(snapshot, [edits, ...pruned], { title: `Revert ${what}`, summary: `Reverted ${what}.` });
+  const what = changed.length === 1 ? titleOrEntryCount(changed) : count(changed.length, 'change');
+  const plan = combinePlans(snapshot, [edits, ...pruned], { title: `Revert ${what}`, summary: `Reverted ${what}.` });
   const archived = `${count(refs.length, 'added topic is', 'added topics are')} in the archive.`;
   return { ...plan, remarks: refs.length > 0 ? [archived] : [] };
 }

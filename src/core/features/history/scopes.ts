@@ -1,11 +1,11 @@
 import { markdownFiles } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { instructionFilesOf, type Context } from '../../loading/context';
+import { instructionFilesOf, type LoadedContext } from '../../loading/context';
 import { hasEntries } from '../../loading/shown-files';
-import { openStores, ownStores, type Snapshot } from '../../model/snapshot';
+import { currentProjectStores, storesThatAreOpen, type Snapshot } from '../../model/snapshot';
 
 /** Files whose versions are kept together. */
-export interface Scope {
+export interface HistoryScope {
   /** A store's real folder, or a name for the instruction files of a project or of the config folder. */
   readonly name: string;
   readonly isStore: boolean;
@@ -17,7 +17,7 @@ export interface Scope {
   readonly files: () => string[];
 }
 
-export function storeScope(machine: Machine, dir: string): Scope {
+export function storeHistoryScope(machine: Machine, dir: string): HistoryScope {
   const name = machine.disk.realPath(dir);
   // A link holds no text of its own, and may lead anywhere.
   const files = (): string[] =>
@@ -26,10 +26,10 @@ export function storeScope(machine: Machine, dir: string): Scope {
 }
 
 /** Git keeps the versions of what it tracks, and an imported .env is no instruction file. */
-function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] {
+function instructionScopes(context: LoadedContext, stores: readonly HistoryScope[]): HistoryScope[] {
   const { machine, configDir, project } = context.setup;
   const nameAt = (realFolder: string): string => `instructions of ${realFolder}`;
-  const scope = (owner: string, isGlobal: boolean): Scope => ({
+  const scope = (owner: string, isGlobal: boolean): HistoryScope => ({
     name: nameAt(machine.disk.realPath(owner)),
     isStore: false,
     folder: owner,
@@ -46,8 +46,10 @@ function instructionScopes(context: Context, stores: readonly Scope[]): Scope[] 
 /**
  * The scopes of this project's stores and instruction files. `withExternalStores` adds the other stores that are open.
  */
-export function scopesOf(snapshot: Snapshot, withExternalStores = false): Scope[] {
-  const stores = withExternalStores ? openStores(snapshot) : ownStores(snapshot).flatMap(({ store }) => store ?? []);
-  const scopes = stores.map(({ dir }) => storeScope(snapshot.setup.machine, dir));
+export function historyScopesOf(snapshot: Snapshot, withExternalStores = false): HistoryScope[] {
+  const stores = withExternalStores
+    ? storesThatAreOpen(snapshot)
+    : currentProjectStores(snapshot).flatMap(({ store }) => store ?? []);
+  const scopes = stores.map(({ dir }) => storeHistoryScope(snapshot.setup.machine, dir));
   return [...scopes, ...instructionScopes(snapshot, scopes)];
 }

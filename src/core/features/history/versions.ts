@@ -1,33 +1,35 @@
 import type { Machine } from '../../base/machine';
 import { shortPath } from '../../base/paths';
 import type { Snapshot } from '../../model/snapshot';
-import { currentPath, realPathsOf } from './earlier-paths';
-import { historyOf, type Version } from './records';
-import { namesOf, storeHistoryOf } from './renames';
-import { scopesOf } from './scopes';
+import { currentRealPath, pastAndPresentRealPaths } from './earlier-paths';
+import { historyOfScope, type FileVersion } from './records';
+import { storeHistoryOf, topicPathHistory } from './renames';
+import { historyScopesOf } from './scopes';
 
 /** Sorts after every time that a record can have. */
 const END_OF_TIME = '9999';
 
-const byId = (a: Version, b: Version): number => a.id.localeCompare(b.id);
+const byId = (a: FileVersion, b: FileVersion): number => a.id.localeCompare(b.id);
 
 /** The versions under any real path that a file has had, with a text that two of them recorded given once. */
-function recordedVersions(snapshot: Snapshot, file: string): Version[] {
+function recordedVersions(snapshot: Snapshot, file: string): FileVersion[] {
   const { machine } = snapshot.setup;
-  const instructions = scopesOf(snapshot)
+  const instructions = historyScopesOf(snapshot)
     .filter(({ isStore }) => !isStore)
-    .flatMap(({ folder, nameAt }) => realPathsOf(machine, folder).map((real) => historyOf(machine, nameAt(real))));
-  const versionsAt = (path: string): readonly Version[] =>
+    .flatMap(({ folder, nameAt }) =>
+      pastAndPresentRealPaths(machine, folder).map((real) => historyOfScope(machine, nameAt(real))),
+    );
+  const versionsAt = (path: string): readonly FileVersion[] =>
     (storeHistoryOf(machine, path) ?? instructions.find(({ files }) => files.has(path)))?.files.get(path) ?? [];
-  return realPathsOf(machine, file)
+  return pastAndPresentRealPaths(machine, file)
     .flatMap(versionsAt)
     .sort(byId)
     .filter((version, at, all) => version.object !== all[at - 1]?.object);
 }
 
 /** Adds the versions that a topic had under other names. A move is one version, not a deletion and an addition. */
-function withEarlierNames(machine: Machine, own: readonly Version[], path: string): Version[] {
-  const [, ...earlier] = namesOf(machine, { path, time: END_OF_TIME });
+function withEarlierNames(machine: Machine, own: readonly FileVersion[], path: string): FileVersion[] {
+  const [, ...earlier] = topicPathHistory(machine, { path, time: END_OF_TIME });
   const all = new Set(own);
   for (const { path: name, time, since = '' } of earlier) {
     if (name === path) {
@@ -49,19 +51,22 @@ function withEarlierNames(machine: Machine, own: readonly Version[], path: strin
 }
 
 /** A file's versions, the oldest first and all with the path that it has now. It may be gone, and may belong to any store. */
-export function versionsOf(snapshot: Snapshot, file: string): readonly Version[] {
+export function fileVersionsOf(snapshot: Snapshot, file: string): readonly FileVersion[] {
   const { machine } = snapshot.setup;
   const own = recordedVersions(snapshot, file);
   const last = own.at(-1);
   if (!last) return [];
   const isTopic = machine.paths.isAbsolute(last.scope);
-  const path = currentPath(machine, last.path);
+  const path = currentRealPath(machine, last.path);
   const scope = isTopic ? machine.disk.realPath(last.scope) : last.scope;
   return (isTopic ? withEarlierNames(machine, own, path) : own).map((version) => ({ ...version, path, scope }));
 }
 
 /** The version to restore if none is named: the last that differs from the disk, whose content has the hash `onDisk`. */
-export function defaultVersion(versions: readonly Version[], onDisk: string | null): Version | undefined {
+export function defaultVersionToRestore(
+  versions: readonly FileVersion[],
+  onDisk: string | null,
+): FileVersion | undefined {
   // Restoring topics into a wiped store starts a new index. The one that was lost is wanted, not a step of the new one.
   const lastByOthers = versions.findLastIndex(({ by }) => by !== 'lens');
   const lost = versions[lastByOthers]?.object === null ? versions[lastByOthers - 1] : undefined;
@@ -73,16 +78,16 @@ export function defaultVersion(versions: readonly Version[], onDisk: string | nu
 const AUTHORS = { first: 'as first seen', other: 'by another program', user: 'by you', lens: 'by Memory Lens' };
 
 /** Whether a version deleted, added or edited its file. */
-export function actionOf({ object, was }: Pick<Version, 'object' | 'was'>): string {
+export function versionChangeKind({ object, was }: Pick<FileVersion, 'object' | 'was'>): string {
   if (object === null) return 'deleted';
   return was === null ? 'added' : 'edited';
 }
 
 /** What happened in a version, and who did it. */
-export function describeVersion(version: Version): string {
+export function describeVersion(version: FileVersion): string {
   const { by, session, isMove, formerName } = version;
   const name = formerName === undefined ? '' : `, at ${formerName}`;
   if (by === 'first') return AUTHORS.first + name;
   const author = by === 'other' && session ? `by the end of session ${session.slice(0, 8)}` : AUTHORS[by];
-  return `${isMove ? 'moved' : actionOf(version)} ${author}${name}`;
+  return `${isMove ? 'moved' : versionChangeKind(version)} ${author}${name}`;
 }

@@ -1,11 +1,11 @@
-import { listSorted } from '../../base/files';
-import { countBreaks } from '../../base/text';
-import { lineFor } from '../../edits/index-lines';
+import { listFolderSorted } from '../../base/files';
+import { countLineBreaks } from '../../base/text';
+import { indexLineForTopic } from '../../edits/index-lines';
 import { isImportable, resolveImport } from '../../loading/instruction-file';
 import { importSpans } from '../../markdown/imports';
 import { findLinks } from '../../markdown/links';
-import type { Page } from '../../model/page';
-import { openStores, type Snapshot } from '../../model/snapshot';
+import type { MemoryPage } from '../../model/page';
+import { storesThatAreOpen, type Snapshot } from '../../model/snapshot';
 import { unlistedTopics } from '../../model/stores/entries';
 import type { Store, Topic } from '../../model/stores/store';
 import { TOPIC_TYPES } from '../../model/stores/topic';
@@ -24,8 +24,10 @@ export interface Completion {
 }
 
 /** The types that Claude Code knows and then those that topics have, each with what it is for. */
-export function typesIn(snapshot: Snapshot): [type: string, about: string | undefined][] {
-  const used = openStores(snapshot).flatMap(({ topics }) => [...topics.values()].flatMap(({ type }) => type ?? []));
+export function topicTypesIn(snapshot: Snapshot): [type: string, about: string | undefined][] {
+  const used = storesThatAreOpen(snapshot).flatMap(({ topics }) =>
+    [...topics.values()].flatMap(({ type }) => type ?? []),
+  );
   return [...new Set([...TOPIC_TYPES.keys(), ...used.sort()])].map((type) => [type, TOPIC_TYPES.get(type)]);
 }
 
@@ -43,7 +45,13 @@ function wikiName({ setup: { machine } }: Snapshot, store: Store, { name, path }
 /** The rest of a wiki link's target after the cursor, if the link is closed: `ploy` in `ploy]]` or `ploy#steps]]`. */
 const REST_OF_WIKI_TARGET = /^([^[\]\n|#]*)(?=\]\]|[|#][^[\n]*\]\])/;
 
-function wikiCompletions(snapshot: Snapshot, page: Page, store: Store, typed: string, offset: number): Completion[] {
+function wikiCompletions(
+  snapshot: Snapshot,
+  page: MemoryPage,
+  store: Store,
+  typed: string,
+  offset: number,
+): Completion[] {
   const start = offset - typed.length;
   const probe = `${page.source.slice(0, start)}x]]${page.source.slice(offset)}`;
   if (findLinks(probe, page.bodyLine, ({ from }) => from === start - 2).length === 0) return [];
@@ -76,7 +84,12 @@ function wikiCompletions(snapshot: Snapshot, page: Page, store: Store, typed: st
     });
 }
 
-function importCompletions({ setup: { machine } }: Snapshot, page: Page, typed: string, offset: number): Completion[] {
+function importCompletions(
+  { setup: { machine } }: Snapshot,
+  page: MemoryPage,
+  typed: string,
+  offset: number,
+): Completion[] {
   const start = offset - typed.length;
   const probe = `${page.source.slice(0, start)}x ${page.source.slice(offset)}`;
   if (!importSpans(probe).some(({ from }) => from === start - 1)) return [];
@@ -84,7 +97,7 @@ function importCompletions({ setup: { machine } }: Snapshot, page: Page, typed: 
   const own = machine.disk.realPath(page.path);
   const folder = resolveImport(machine, own, written.replaceAll('\\ ', ' '));
   const wantsHidden = typed.slice(written.length).startsWith('.');
-  return listSorted(machine, folder).flatMap(({ name }): Completion[] => {
+  return listFolderSorted(machine, folder).flatMap(({ name }): Completion[] => {
     const path = machine.paths.join(folder, name);
     const { kind } = machine.disk.stat(path);
     const isHidden =
@@ -115,17 +128,17 @@ const TYPED_INDEX_LINE = /^\s*[-*+] \[([^[\]]*)$/;
 const END_OF_TYPED_LINE = /^\]?(?=\r?$)/m;
 
 /** What can be written at an offset of a page. */
-export function completionsAt(snapshot: Snapshot, page: Page, offset: number): Completion[] {
+export function completionsAt(snapshot: Snapshot, page: MemoryPage, offset: number): Completion[] {
   const { source, store } = page;
   const before = source.slice(Math.max(source.lastIndexOf('\n', offset - 1) + 1, offset - 400), offset);
   if (!store) {
     const typed = TYPED_IMPORT.exec(before)?.[1];
     return typed === undefined ? [] : importCompletions(snapshot, page, typed, offset);
   }
-  if (countBreaks(source.slice(0, offset)) < page.bodyLine) {
+  if (countLineBreaks(source.slice(0, offset)) < page.bodyLine) {
     const [, gap, typed = ''] = TYPED_TYPE_FIELD.exec(before) ?? [];
     const to = offset + (/^[\w-]*/.exec(source.slice(offset, offset + 100))?.[0].length ?? 0);
-    return (gap === undefined || page.kind !== 'topic' ? [] : typesIn(snapshot)).map(([label, detail]) => ({
+    return (gap === undefined || page.kind !== 'topic' ? [] : topicTypesIn(snapshot)).map(([label, detail]) => ({
       kind: 'type',
       label,
       detail,
@@ -143,7 +156,7 @@ export function completionsAt(snapshot: Snapshot, page: Page, offset: number): C
     label: topic.title,
     detail: 'not in the index',
     topic,
-    text: lineFor(snapshot.setup, store, topic).slice('- ['.length),
+    text: indexLineForTopic(snapshot.setup, store, topic).slice('- ['.length),
     from: offset - (title ?? '').length,
     to: offset + (rest?.[0].length ?? 0),
   }));

@@ -1,38 +1,38 @@
-import { countBreaks } from '../../base/text';
-import { blockRef, type EntryRef } from '../../edits/entry-ref';
+import { countLineBreaks } from '../../base/text';
+import { blockEntryRef, type EntryRef } from '../../edits/entry-ref';
 import { isExtractable } from '../../edits/topics/extract';
-import { entryOnLine, outlineOf, titleOf } from '../../markdown/outline';
-import { plainText } from '../../markdown/render';
-import type { Page } from '../../model/page';
-import { allItems, indexItems } from '../../model/stores/index-items';
+import { entryOnLine, outlineOf, titleOfBlock } from '../../markdown/outline';
+import { markdownToPlainText } from '../../markdown/render';
+import type { MemoryPage } from '../../model/page';
+import { flattenIndexItems, parseIndexItems } from '../../model/stores/index-items';
 
 /** An edit that the editor can offer for an entry. */
-export type Operation = 'promote' | 'prune' | 'move' | 'extract' | 'rename' | 'changeType' | 'editIndexText';
+export type EntryOperation = 'promote' | 'prune' | 'move' | 'extract' | 'rename' | 'changeType' | 'editIndexText';
 
-const ON_TOPIC: readonly Operation[] = ['promote', 'prune', 'rename', 'move', 'changeType', 'editIndexText'];
+const ON_TOPIC: readonly EntryOperation[] = ['promote', 'prune', 'rename', 'move', 'changeType', 'editIndexText'];
 
 /** The entry at an offset of a page as the editor has it, and what can be done with it. */
-export function entryAt(
-  page: Page,
+export function entryAtOffset(
+  page: MemoryPage,
   offset: number,
-): { ref: EntryRef; title: string; operations: readonly Operation[] } | undefined {
+): { ref: EntryRef; title: string; operations: readonly EntryOperation[] } | undefined {
   const { path, source } = page;
   if (page.kind === 'topic') {
     const ref = { kind: 'topic', path, storeDir: page.store.dir } as const;
     return { ref, title: page.topic.title, operations: page.utf8 ? ON_TOPIC : ['prune'] };
   }
   const outline = outlineOf(source);
-  const block = entryOnLine(outline, countBreaks(source.slice(0, offset)));
+  const block = entryOnLine(outline, countLineBreaks(source.slice(0, offset)));
   if (!page.utf8 || !block) return undefined;
-  const entry = { ref: blockRef(path, outline, block), title: titleOf(outline, block) };
+  const entry = { ref: blockEntryRef(path, outline, block), title: titleOfBlock(outline, block) };
   if (page.kind === 'definition') return undefined;
   if (page.kind === 'instruction') {
     return page.file && page.file.layer !== 'managed' ? { ...entry, operations: ['move', 'prune'] } : undefined;
   }
 
   const { store } = page;
-  const items = indexItems(outline, (link) => store.resolve(link, path));
-  const item = allItems(items).find((one) => one.block === block);
+  const items = parseIndexItems(outline, (link) => store.resolve(link, path));
+  const item = flattenIndexItems(items).find((one) => one.block === block);
   const link = (item?.listings.findLast(({ from }) => from <= offset) ?? item?.listings[0])?.link;
   if (!link) {
     const canExtract = item && isExtractable({ outline }, item);
@@ -41,7 +41,7 @@ export function entryAt(
   const topic = store.topics.get(link.path);
   return {
     ref: { kind: 'topic', path: link.path, storeDir: store.dir },
-    title: topic?.title ?? plainText(link.label),
+    title: topic?.title ?? markdownToPlainText(link.label),
     operations: topic?.content?.utf8 ? ON_TOPIC : ['prune'],
   };
 }

@@ -3,17 +3,17 @@ import { instructionFilesOf } from '../../loading/context';
 import { isMarkdown } from '../../loading/shown-files';
 import { readFrontmatter } from '../../markdown/frontmatter';
 import { splitFrontmatter } from '../../markdown/loaded-text';
-import { indexPage, instructionPage, topicPage, type Page } from '../../model/page';
-import { openStores, type Snapshot } from '../../model/snapshot';
+import { indexPage, instructionPage, topicPage, type MemoryPage } from '../../model/page';
+import { storesThatAreOpen, type Snapshot } from '../../model/snapshot';
 
 /** These files are no instructions to Claude under any setting. */
 const NOT_MEMORY = ['wrong-place', 'file-type', 'settings-ignored', 'settings-fatal', 'unreadable'];
 
-function findPage(snapshot: Snapshot, opened: string): Page | undefined {
+function findPage(snapshot: Snapshot, opened: string): MemoryPage | undefined {
   const { paths, disk } = snapshot.setup.machine;
   const real = disk.realPath(opened);
   const own = paths.join(disk.realPath(paths.dirname(opened)), paths.basename(opened));
-  for (const store of openStores(snapshot)) {
+  for (const store of storesThatAreOpen(snapshot)) {
     if (paths.same(disk.realPath(store.indexPath), real)) return indexPage(store);
     const inStore = paths.join(store.dir, paths.relative(disk.realPath(store.dir), own));
     const topic = [...store.topics.values()].find(({ path }) => paths.same(path, inStore));
@@ -28,10 +28,10 @@ function findPage(snapshot: Snapshot, opened: string): Page | undefined {
 }
 
 /** The paths that were looked up in a snapshot so far, with what was found. */
-const pagesOf = cached<[Snapshot], Map<string, Page | undefined>>(() => new Map());
+const pagesOf = cached<[Snapshot], Map<string, MemoryPage | undefined>>(() => new Map());
 
 /** The page that an editor shows, with the text that it has there. An ordinary Markdown file gives nothing. */
-export function pageAt(snapshot: Snapshot, path: string, text: () => string): Page | undefined {
+export function pageInEditor(snapshot: Snapshot, path: string, text: () => string): MemoryPage | undefined {
   const pages = pagesOf(snapshot);
   if (!pages.has(path)) pages.set(path, /\.md$/i.test(path) ? findPage(snapshot, path) : undefined);
   const page = pages.get(path);

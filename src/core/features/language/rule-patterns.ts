@@ -1,17 +1,17 @@
 import { count } from '../../base/words';
-import { pathsField } from '../../checks/shared/rule-frontmatter';
-import { matcherOf, scopeOf } from '../../loading/rule-scope';
+import { rulePathsField } from '../../checks/shared/rule-frontmatter';
+import { parseRuleScope, rulePatternMatcher } from '../../loading/rule-scope';
 import { splitFrontmatter } from '../../markdown/loaded-text';
-import type { Page } from '../../model/page';
+import type { MemoryPage } from '../../model/page';
 import type { Snapshot } from '../../model/snapshot';
 
 /** Captures the folder whose `.claude/rules` holds a file. */
 const FOLDER_OF_RULE = /^(.*)[/\\]\.claude[/\\]rules[/\\]/;
 
 /** A rule's patterns, each with the offset after it, and the folder that they start from. */
-export function patternsIn(
+export function rulePathPatternsIn(
   { setup, onDemand }: Snapshot,
-  page: Page,
+  page: MemoryPage,
 ): { folder: string; patterns: { pattern: string; end: number }[] } | undefined {
   const { source } = page;
   const owner = FOLDER_OF_RULE.exec(page.path)?.[1];
@@ -19,9 +19,9 @@ export function patternsIn(
   const folder =
     onDemand.find(({ file, trigger }) => trigger.scope && file.path === page.path)?.trigger.folder ??
     (isGlobal ? setup.project?.cwd : owner);
-  const scope = scopeOf(splitFrontmatter(source).frontmatter);
+  const scope = parseRuleScope(splitFrontmatter(source).frontmatter);
   if (page.kind !== 'instruction' || folder === undefined || !scope) return undefined;
-  let from = pathsField(source, 'paths')?.from ?? 0;
+  let from = rulePathsField(source, 'paths')?.from ?? 0;
   const patterns = scope.patterns.flatMap((pattern) => {
     const at = source.indexOf(pattern, from);
     if (at < 0) return [];
@@ -32,7 +32,7 @@ export function patternsIn(
 }
 
 /** How many files one pattern of a rule matches, in words, and the first few of them. */
-export interface Matches {
+export interface PatternMatchSummary {
   readonly label: string;
   readonly examples: readonly string[];
 }
@@ -41,11 +41,11 @@ export interface Matches {
  * What each pattern matches of `files`, whose paths start from the rule's folder. A pattern with `!` removes files that
  * earlier patterns matched.
  */
-export function matchesOf(patterns: readonly string[], files: readonly string[]): Matches[] {
+export function summarizePatternMatches(patterns: readonly string[], files: readonly string[]): PatternMatchSummary[] {
   const included = new Set<string>();
   return patterns.map((pattern) => {
     const isNegated = pattern.startsWith('!');
-    const own = (isNegated ? [...included] : files).filter(matcherOf(isNegated ? pattern.slice(1) : pattern));
+    const own = (isNegated ? [...included] : files).filter(rulePatternMatcher(isNegated ? pattern.slice(1) : pattern));
     for (const file of own) {
       if (isNegated) included.delete(file);
       else included.add(file);

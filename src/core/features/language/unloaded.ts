@@ -1,13 +1,13 @@
-import { countBreaks, lineOffsets, type Span } from '../../base/text';
+import { countLineBreaks, lineOffsets, type Span } from '../../base/text';
 import { count, formatNumber } from '../../base/words';
 import { cutIndex } from '../../loading/cut';
 import { INDEX_LIMITS } from '../../loading/limits';
 import { loadedText, splitFrontmatter } from '../../markdown/loaded-text';
-import type { Page } from '../../model/page';
-import { whyUnlimited, type Snapshot } from '../../model/snapshot';
+import type { MemoryPage } from '../../model/page';
+import { whyCutDoesNotApply, type Snapshot } from '../../model/snapshot';
 
 /** The parts of a page that Claude doesn't get, each with a label for the editor. */
-export interface Unloaded {
+export interface UnloadedRanges {
   /** Frontmatter and the comments that Claude Code removes. */
   readonly hidden: readonly (Span & { readonly label: string })[];
   /** From where Claude Code stops reading an index. */
@@ -15,26 +15,27 @@ export interface Unloaded {
 }
 
 /** Whether a page is an index that Claude Code cuts when it grows past the limits. */
-export const isCutAt = (snapshot: Snapshot, page: Page): boolean =>
-  page.kind === 'index' && snapshot.stores.some((one) => one.store === page.store && !whyUnlimited(snapshot, one));
+export const isSubjectToIndexLimits = (snapshot: Snapshot, page: MemoryPage): boolean =>
+  page.kind === 'index' &&
+  snapshot.stores.some((one) => one.store === page.store && !whyCutDoesNotApply(snapshot, one));
 
 /** The part of an index that lies past the cut, with its label. Gives nothing if all of it loads. */
-export function cutOf(source: string): Unloaded['cut'] {
+export function rangePastCut(source: string): UnloadedRanges['cut'] {
   const { line, by = 'lines', midLine, text } = cutIndex(source);
   if (line === undefined) return undefined;
   const from = midLine ? source.indexOf(text) + text.length : (lineOffsets(source)[line] ?? source.length);
-  const rest = count(countBreaks(source.slice(from).trim()) + 1, 'line');
+  const rest = count(countLineBreaks(source.slice(from).trim()) + 1, 'line');
   const label = `Claude stops reading here, at ${formatNumber(INDEX_LIMITS[by])} ${by} · ${rest} cut`;
   return { from, to: source.length, label };
 }
 
 /** The text of a page that Claude doesn't get. A topic is opened whole. */
-export function unloadedIn(snapshot: Snapshot, page: Page): Unloaded {
+export function unloadedRangesIn(snapshot: Snapshot, page: MemoryPage): UnloadedRanges {
   const { source } = page;
   if (page.kind === 'topic') return { hidden: [], cut: undefined };
   const { frontmatter, body } = splitFrontmatter(source);
   const head = { from: 0, to: source.slice(0, source.length - body.length).trimEnd().length };
-  const cut = isCutAt(snapshot, page) ? cutOf(source) : undefined;
+  const cut = isSubjectToIndexLimits(snapshot, page) ? rangePastCut(source) : undefined;
   const comments = loadedText(source).comments.filter(({ from }) => from < (cut?.from ?? Infinity));
   return {
     cut,

@@ -1,26 +1,26 @@
 // Every store on the machine, from its folder's listing and its index. No topic is read.
-import { listSorted, markdownFiles, readParsed, type TextFile } from '../../base/files';
+import { listFolderSorted, markdownFiles, readParsed, type TextFile } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { shortPath } from '../../base/paths';
-import { hostOf } from '../../base/shares';
-import { listed } from '../../base/words';
-import { accountProjects } from '../../loading/account';
-import { cutIndex, describeCut } from '../../loading/cut';
-import { nearerLimit, shareOf } from '../../loading/limits';
-import { INDEX_NAME } from '../../loading/places';
+import { networkHostOf } from '../../base/shares';
+import { formatList } from '../../base/words';
+import { projectsInClaudeJson } from '../../loading/account';
+import { cutIndex, describeIndexUsage } from '../../loading/cut';
+import { fractionOfLimit, nearerLimit } from '../../loading/limits';
+import { INDEX_FILE_NAME } from '../../loading/places';
 import { findProject } from '../../loading/project';
 import type { Setup } from '../../loading/setup';
 import { findSubagents, type Subagent } from '../../loading/subagents';
 import { outlineOf } from '../../markdown/outline';
-import { standingOf, type Standing } from '../../model/stores/folder-standing';
-import { allItems, indexItems } from '../../model/stores/index-items';
-import type { KnownStore } from '../../model/stores/known-store';
-import { byName, conversationsIn, folderFinder, nameKey } from './project-paths';
+import { projectFolderStatusOf, type ProjectFolderStatus } from '../../model/stores/folder-standing';
+import { flattenIndexItems, parseIndexItems } from '../../model/stores/index-items';
+import type { StoreOverview } from '../../model/stores/known-store';
+import { conversationStartFolders, foldersByProjectName, projectFolderFinder, projectNameKey } from './project-paths';
 
-type UnmeasuredStore = Omit<KnownStore, 'entries' | 'share' | 'fullness'>;
+type UnmeasuredStore = Omit<StoreOverview, 'entries' | 'share' | 'fullness'>;
 
 /** Whether a store no longer loads, because its project's folder is gone or now uses another store. */
-export const isStranded = ({ standing }: Pick<KnownStore, 'standing'>): boolean =>
+export const isStranded = ({ standing }: Pick<StoreOverview, 'standing'>): boolean =>
   standing === 'gone' || standing === 'worktree' || standing === 'superseded';
 
 /** Headings and plain index lines, in which there is no note to find. */
@@ -30,15 +30,17 @@ function measureIndex({ text }: TextFile) {
   const cut = cutIndex(text);
   const hasNotes = text.replace(PLAIN_LINES, '').trim() !== '';
   const items = hasNotes
-    ? allItems(indexItems(outlineOf(text), ({ kind, target }) => (kind === 'wiki' ? `${target}.md` : target)))
+    ? flattenIndexItems(
+        parseIndexItems(outlineOf(text), ({ kind, target }) => (kind === 'wiki' ? `${target}.md` : target)),
+      )
     : [];
   const notes = items.filter(({ block, listings }) => block.kind !== 'section' && listings.length === 0).length;
-  return { notes, share: shareOf(cut, nearerLimit(cut)), fullness: describeCut(cut) };
+  return { notes, share: fractionOfLimit(cut, nearerLimit(cut)), fullness: describeIndexUsage(cut) };
 }
 
 /** A store with the number of its entries and how full its index is. An empty store gives nothing. */
-function withSize(machine: Machine, found: UnmeasuredStore): KnownStore[] {
-  const indexPath = machine.paths.join(found.dir, INDEX_NAME);
+function withSize(machine: Machine, found: UnmeasuredStore): StoreOverview[] {
+  const indexPath = machine.paths.join(found.dir, INDEX_FILE_NAME);
   const topics = markdownFiles(machine, found.dir).filter((path) => path !== indexPath).length;
   const index = readParsed(machine, indexPath, measureIndex);
   const { notes = 0, share = 0, fullness } = index.kind === 'read' ? index.value : {};
@@ -47,10 +49,20 @@ function withSize(machine: Machine, found: UnmeasuredStore): KnownStore[] {
 }
 
 /** Where several folders share a store's name, the store gets the first of these that any of them has. */
-const STANDINGS_BY_PRIORITY: readonly Standing[] = ['present', 'unreachable', 'superseded', 'worktree', 'gone'];
+const STANDINGS_BY_PRIORITY: readonly ProjectFolderStatus[] = [
+  'present',
+  'unreachable',
+  'superseded',
+  'worktree',
+  'gone',
+];
 
-function remarkOn(machine: Machine, standing: Standing | 'unknown', projects: readonly string[]): string | undefined {
-  const names = listed(projects.map((path) => shortPath(machine, path)));
+function remarkOn(
+  machine: Machine,
+  standing: ProjectFolderStatus | 'unknown',
+  projects: readonly string[],
+): string | undefined {
+  const names = formatList(projects.map((path) => shortPath(machine, path)));
   if (standing === 'superseded') {
     const root = shortPath(machine, findProject(machine, projects[0] ?? '').root);
     return `Claude Code now uses the store of ${root} for ${names}, so this one never loads.`;
@@ -67,25 +79,25 @@ function projectStores(
   const { paths, disk } = machine;
   machine.shares.allowLinksIn(configDir);
   const parent = paths.join(configDir, 'projects');
-  const folders = listSorted(machine, parent).map(({ name }) => ({
+  const folders = listFolderSorted(machine, parent).map(({ name }) => ({
     name,
-    ...conversationsIn(machine, paths.join(parent, name)),
+    ...conversationStartFolders(machine, paths.join(parent, name)),
   }));
   const isUsual = paths.same(configDir, paths.join(machine.home, '.claude'));
   const accounts = [configDir, ...(isUsual ? [machine.home] : [])].flatMap((folder) =>
-    accountProjects(machine, paths.join(folder, '.claude.json')),
+    projectsInClaudeJson(machine, paths.join(folder, '.claude.json')),
   );
   const used = [...seen, ...accounts.map(({ path }) => path), ...folders.flatMap(({ starts }) => starts)];
-  for (const path of used) if (hostOf(paths, path) !== undefined) machine.shares.allow(path);
-  const recorded = byName(machine, used);
+  for (const path of used) if (networkHostOf(paths, path) !== undefined) machine.shares.allow(path);
+  const recorded = foldersByProjectName(machine, used);
 
   return folders.flatMap(({ name, last }): UnmeasuredStore[] => {
     const dir = paths.join(parent, name, 'memory');
     if (disk.stat(dir).kind !== 'folder') return [];
-    const known = recorded.get(nameKey(machine, name)) ?? [];
+    const known = recorded.get(projectNameKey(machine, name)) ?? [];
     // After `my_app` becomes `my-app`, the name is the same and the store is still in use.
     const all = known.some((path) => disk.stat(path).kind === 'folder') ? known : [...known, ...find(name)];
-    const judged = all.map((path) => ({ path, standing: standingOf(machine, path) }));
+    const judged = all.map((path) => ({ path, standing: projectFolderStatusOf(machine, path) }));
     const standing = STANDINGS_BY_PRIORITY.find((one) => judged.some((other) => other.standing === one)) ?? 'unknown';
     const projects = judged.flatMap((one) => (one.standing === standing ? one.path : []));
     // Conversations in a subfolder or a worktree are filed under its name, but use this store.
@@ -139,7 +151,7 @@ function subagentStores(machine: Machine, configDir: string, roots: readonly str
   ];
   const parent = paths.join(configDir, 'agent-memory');
   return [
-    ...listSorted(machine, parent).map(({ name }) => {
+    ...listFolderSorted(machine, parent).map(({ name }) => {
       const dir = paths.join(parent, name);
       return found(
         defined.find((agent) => paths.same(agent.dir, dir)) ?? { dir, name, scope: 'user', definition: undefined },
@@ -151,19 +163,19 @@ function subagentStores(machine: Machine, configDir: string, roots: readonly str
       .filter(
         ({ agent, root }) =>
           agent.scope !== 'user' &&
-          [agent.dir, paths.join(agent.dir, INDEX_NAME)].every((path) => paths.within(disk.realPath(path), root)),
+          [agent.dir, paths.join(agent.dir, INDEX_FILE_NAME)].every((path) => paths.within(disk.realPath(path), root)),
       )
       .map(({ agent, root }) => found(agent, [root])),
   ];
 }
 
 /** The stores of the config folder in use and of `others`, the last used first. Those that share a folder through links are one. */
-export function catalogOf(
+export function listAllStores(
   { machine, configDir: own, project }: Pick<Setup, 'machine' | 'configDir' | 'project'>,
   others: readonly string[] = [],
-): KnownStore[] {
+): StoreOverview[] {
   const { paths, disk } = machine;
-  const find = folderFinder(machine);
+  const find = projectFolderFinder(machine);
   const all = [...new Set([own, ...others])].flatMap((configDir): UnmeasuredStore[] => {
     const projects = projectStores(machine, configDir, project ? [project.root] : [], find);
     const roots = projects.flatMap((one) => (one.standing === 'present' ? one.projects : []));

@@ -1,8 +1,8 @@
 // Which folders a store's name stands for. A name can't be decoded, so every path is one that was seen to encode to it.
 import { filesParsedBy } from '../../base/cache';
-import { decode, listSorted } from '../../base/files';
+import { decodeUtf8, listFolderSorted } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { projectName } from '../../loading/project';
+import { projectFolderName } from '../../loading/project';
 
 /** The first rows of a transcript can hold a pasted prompt, so a second try reads more. */
 const HEAD_BYTES = [8 * 1024, 512 * 1024];
@@ -17,7 +17,7 @@ function readStart({ disk }: Machine, path: string): string | undefined {
   for (const bytes of HEAD_BYTES) {
     const head = disk.read(path, bytes);
     if ('kind' in head) return undefined;
-    const written = CWD_FIELD.exec(decode(head))?.[1];
+    const written = CWD_FIELD.exec(decodeUtf8(head))?.[1];
     if (written && !CONTROL_CHARACTER.test(written)) return JSON.parse(written) as string;
     if (head.length < bytes) return undefined;
   }
@@ -33,8 +33,11 @@ function startOf(machine: Machine, path: string): string | undefined {
 }
 
 /** The folders that the latest conversations in a project's folder started in, and when the last one was written. */
-export function conversationsIn(machine: Machine, folder: string): { starts: string[]; last: number | undefined } {
-  const transcripts = listSorted(machine, folder)
+export function conversationStartFolders(
+  machine: Machine,
+  folder: string,
+): { starts: string[]; last: number | undefined } {
+  const transcripts = listFolderSorted(machine, folder)
     .filter(({ name }) => name.endsWith('.jsonl'))
     .flatMap(({ name }) => {
       const path = machine.paths.join(folder, name);
@@ -49,18 +52,18 @@ export function conversationsIn(machine: Machine, folder: string): { starts: str
 }
 
 /** VS Code and Claude Code differ in the case of a Windows drive letter. */
-export const nameKey = ({ paths }: Machine, name: string): string => paths.key(name);
+export const projectNameKey = ({ paths }: Machine, name: string): string => paths.key(name);
 
 /**
  * Each name with those of `paths` and their parents that encode to it, since Claude may have started in a subfolder.
  */
-export function byName(machine: Machine, paths: readonly string[]): Map<string, string[]> {
+export function foldersByProjectName(machine: Machine, paths: readonly string[]): Map<string, string[]> {
   const folders = paths
     .filter((path) => machine.paths.isAbsolute(path))
     .flatMap((path) => machine.paths.chain(machine.paths.resolve(path)));
   const names = new Map<string, string[]>();
   for (const folder of new Map(folders.map((one) => [machine.paths.key(one), one])).values()) {
-    const name = nameKey(machine, projectName(folder));
+    const name = projectNameKey(machine, projectFolderName(folder));
     names.set(name, [...(names.get(name) ?? []), folder]);
   }
   return names;
@@ -70,23 +73,23 @@ export function byName(machine: Machine, paths: readonly string[]): Map<string, 
 const ENCODED_DRIVE = /^([a-z])--/i;
 
 /** Gives the folders on disk that encode to a name. It only enters folders whose own name begins that one. */
-export function folderFinder(machine: Machine): (name: string) => string[] {
+export function projectFolderFinder(machine: Machine): (name: string) => string[] {
   const { paths } = machine;
   const listings = new Map<string, string[]>();
   const foldersIn = (folder: string): string[] => {
     const items =
       listings.get(folder) ??
-      (listings.size < MAX_LISTINGS ? listSorted(machine, folder) : []).flatMap(({ name, kind }) =>
+      (listings.size < MAX_LISTINGS ? listFolderSorted(machine, folder) : []).flatMap(({ name, kind }) =>
         kind === 'folder' ? paths.join(folder, name) : [],
       );
     listings.set(folder, items);
     return items;
   };
   return (name) => {
-    const wanted = nameKey(machine, name);
+    const wanted = projectNameKey(machine, name);
     const walk = (folder: string): string[] =>
       foldersIn(folder).flatMap((path) => {
-        const own = nameKey(machine, projectName(path));
+        const own = projectNameKey(machine, projectFolderName(path));
         if (own === wanted) return [path];
         // Past 200 characters a name ends in a hash, which only the whole path can match.
         const leadsThere = own.length < 200 ? wanted.startsWith(`${own}-`) : wanted.startsWith(own.slice(0, 200));

@@ -1,15 +1,15 @@
 import { exists, markdownFiles } from '../../base/files';
-import { count, listed } from '../../base/words';
-import { projectName, type Project } from '../../loading/project';
+import { count, formatList } from '../../base/words';
+import { projectFolderName, type Project } from '../../loading/project';
 import type { Setup } from '../../loading/setup';
 import { codeSpans } from '../../markdown/links';
-import { pagesIn } from '../../model/pages';
-import { readKnownStore, type KnownStore } from '../../model/stores/known-store';
+import { pagesInStore } from '../../model/pages';
+import { readExternalStore, type StoreOverview } from '../../model/stores/known-store';
 import { isStranded } from './catalog';
 
 /** A store that no longer loads, and that may be the open project's from before a move or a rename. */
-export interface Predecessor {
-  readonly store: KnownStore;
+export interface AdoptionCandidate {
+  readonly store: StoreOverview;
   /** Whether the evidence is strong. Otherwise the store is only offered because this project has no memory. */
   readonly isLikely: boolean;
   /** The reasons to think so, a few words each. */
@@ -31,9 +31,9 @@ const DOT_SLASH_OR_LINE = /^\.\/|(?<=\.\w{1,20}):.*/g;
 /** A relative path with a folder and an extension, and without spaces or wildcards: `src/db/pool.ts`. */
 const RELATIVE_FILE_PATH = /^[\w.][^\s*?{<:]*\/[^\s*?{<:/]+\.\w+$/;
 
-function pathsNamedIn({ machine }: Setup, known: KnownStore): string[] {
+function pathsNamedIn({ machine }: Setup, known: StoreOverview): string[] {
   const old = known.projects.map((root) => `${machine.paths.slashed(root)}/`);
-  const names = pagesIn(readKnownStore(machine, known)).flatMap(({ source }) =>
+  const names = pagesInStore(readExternalStore(machine, known)).flatMap(({ source }) =>
     codeSpans(source).map(({ from, to }) => {
       const name = source
         .slice(from + 1, to - 1)
@@ -47,7 +47,7 @@ function pathsNamedIn({ machine }: Setup, known: KnownStore): string[] {
   );
 }
 
-function asCandidate(setup: Setup, project: Project, store: KnownStore): Predecessor[] {
+function asCandidate(setup: Setup, project: Project, store: StoreOverview): AdoptionCandidate[] {
   const { machine } = setup;
   const { paths, disk } = machine;
   const folderName = paths.basename(project.root);
@@ -58,7 +58,7 @@ function asCandidate(setup: Setup, project: Project, store: KnownStore): Predece
   if (store.standing === 'superseded' && !isInside) return [];
   const hasName =
     store.standing === 'unknown'
-      ? /[A-Za-z\d]/.test(folderName) && store.name.endsWith(projectName(`/${folderName}`))
+      ? /[A-Za-z\d]/.test(folderName) && store.name.endsWith(projectFolderName(`/${folderName}`))
       : store.projects.some((path) => paths.same(paths.basename(path), folderName));
   const wasBeside = store.projects.some((path) => paths.same(paths.dirname(path), paths.dirname(project.root)));
 
@@ -74,14 +74,14 @@ function asCandidate(setup: Setup, project: Project, store: KnownStore): Predece
       `${here.length} of the ${count(named.length, 'path')} that it names ${here.length === 1 ? 'is' : 'are'} here`,
     wasBeside && here.length < MIN_PATHS && 'same parent folder',
   ].filter((words) => words !== false);
-  return isLikely || !isRuledOut ? [{ store, isLikely, evidence, examples: listed(here) }] : [];
+  return isLikely || !isRuledOut ? [{ store, isLikely, evidence, examples: formatList(here) }] : [];
 }
 
 /**
  * The stores that the open project is likely to have left behind. If there is none and the project has no memory, gives
  * every store that could be its own.
  */
-export function predecessorsOf(setup: Setup, catalog: readonly KnownStore[]): Predecessor[] {
+export function findAdoptionCandidates(setup: Setup, catalog: readonly StoreOverview[]): AdoptionCandidate[] {
   const { machine, project, autoMemory } = setup;
   if (!project || !autoMemory) return [];
   const possible = catalog

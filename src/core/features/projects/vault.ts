@@ -1,10 +1,10 @@
 // A store as the files of a zip, and back. Unpacked, it opens as an Obsidian vault.
-import { decode, encode, listSorted, readBytes, withText } from '../../base/files';
-import { splice } from '../../base/text';
-import type { Packed } from '../../edits/move/whole-store';
-import { INDEX_NAME } from '../../loading/places';
+import { decodeUtf8, editBytesAsText, encodeUtf8, listFolderSorted, readBytes } from '../../base/files';
+import { applySplices } from '../../base/text';
+import type { ZippedFile } from '../../edits/move/whole-store';
+import { INDEX_FILE_NAME } from '../../loading/places';
 import type { Setup } from '../../loading/setup';
-import { pagesIn } from '../../model/pages';
+import { pagesInStore } from '../../model/pages';
 import { referencesIn } from '../../model/references';
 import type { Store } from '../../model/stores/store';
 import { Refusal } from '../../plan/plan';
@@ -25,7 +25,7 @@ const UNPORTABLE = /[\\:*?"<>|\p{Cc}]|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:
  * A store's files for a zip, with the notes that Obsidian needs. Refuses a file that can't be read or whose name isn't
  * portable.
  */
-export function packStore({ machine, label }: Setup, store: Store): Packed[] {
+export function storeToZipFiles({ machine, label }: Setup, store: Store): ZippedFile[] {
   const { paths } = machine;
   const nameOf = (path: string): string => paths.slashed(paths.relative(store.dir, path));
   const trouble = store.problems.find(({ path }) => path !== store.indexPath || !store.index);
@@ -42,7 +42,7 @@ export function packStore({ machine, label }: Setup, store: Store): Packed[] {
     return { name: nameOf(path), bytes: read.value, modified: read.modified };
   });
   const stems = new Set(files.map(({ name }) => paths.basename(name).slice(0, -3).toLowerCase()));
-  const notes = pagesIn(store)
+  const notes = pagesInStore(store)
     .flatMap((page) =>
       referencesIn({ machine, project: undefined }, page, ({ kind, path }) => kind === 'wiki' && path !== undefined),
     )
@@ -53,7 +53,7 @@ export function packStore({ machine, label }: Setup, store: Store): Packed[] {
       stems.add(stem.toLowerCase());
       return {
         name: `${NAMES_FOLDER}/${stem}.md`,
-        bytes: encode(`![[${nameOf(path).slice(0, -3)}]]\n`),
+        bytes: encodeUtf8(`![[${nameOf(path).slice(0, -3)}]]\n`),
         modified: machine.now(),
       };
     });
@@ -61,11 +61,11 @@ export function packStore({ machine, label }: Setup, store: Store): Packed[] {
 }
 
 /** What a store's folder holds beside `files`. A folder that has none of them is named whole. */
-export function leftOut({ machine }: Setup, store: Store, files: readonly Packed[]): string[] {
+export function namesNotExported({ machine }: Setup, store: Store, files: readonly ZippedFile[]): string[] {
   const names = files.map(({ name }) => name);
   const packed = new Set(names);
   const below = (prefix: string): string[] =>
-    listSorted(machine, machine.paths.join(store.dir, prefix)).flatMap((item) => {
+    listFolderSorted(machine, machine.paths.join(store.dir, prefix)).flatMap((item) => {
       const name = prefix + item.name;
       if (item.kind !== 'folder') return packed.has(name) ? [] : name;
       return names.some((one) => one.startsWith(`${name}/`)) ? below(`${name}/`) : `${name}/`;
@@ -73,16 +73,16 @@ export function leftOut({ machine }: Setup, store: Store, files: readonly Packed
   return below('');
 }
 
-export const withSecrets = (files: readonly Packed[]): string[] =>
-  files.flatMap(({ name, bytes }) => (findSecrets(decode(bytes)).length > 0 ? name : []));
+export const namesOfFilesWithSecrets = (files: readonly ZippedFile[]): string[] =>
+  files.flatMap(({ name, bytes }) => (findSecrets(decodeUtf8(bytes)).length > 0 ? name : []));
 
-export function redacted(file: Packed): Packed {
+export function redactZippedFile(file: ZippedFile): ZippedFile {
   const redact = (text: string): string =>
-    splice(
+    applySplices(
       text,
       findSecrets(text).map((secret) => ({ ...secret, text: REDACTED })),
     );
-  return { ...file, bytes: withText(file.bytes, redact) };
+  return { ...file, bytes: editBytesAsText(file.bytes, redact) };
 }
 
 /** The `C:` of an absolute path on Windows. */
@@ -92,7 +92,7 @@ const DRIVE_LETTER = /^[a-z]:/i;
 const HIDDEN_OR_ARCHIVER_PART = /^\.(?!$)|^__MACOSX$/;
 
 /** Whether a name in a zip is a memory, rather than something that an archiver or Obsidian added. Refuses a dangerous one. */
-export function isTaken(name: string): boolean {
+export function isImportedFromZip(name: string): boolean {
   const parts = name.split('/');
   if (name.startsWith('/') || DRIVE_LETTER.test(name) || parts.includes('..')) {
     throw new Refusal(`"${name}" in the zip leads out of the store, so nothing was imported.`);
@@ -111,17 +111,17 @@ const CURRENT_FOLDER_PART = /(?<=^|\/)\.\//g;
 const TOP_FOLDER = /^[^/]+\//;
 
 /** The files of a zip as a store has them: without a folder around them all, and without the notes for Obsidian. */
-export function unpackStore(all: readonly Packed[]): Packed[] {
+export function zipFilesToStore(all: readonly ZippedFile[]): ZippedFile[] {
   const named = all.map((file) => ({ ...file, name: file.name.replace(CURRENT_FOLDER_PART, '') }));
   const tops = new Set(named.map(({ name }) => TOP_FOLDER.exec(name)?.[0]));
   const [top] = tops;
-  if (tops.size === 1 && top !== undefined && named.some(({ name }) => name.endsWith(`/${INDEX_NAME}`))) {
-    return unpackStore(named.map((file) => ({ ...file, name: file.name.slice(top.length) })));
+  if (tops.size === 1 && top !== undefined && named.some(({ name }) => name.endsWith(`/${INDEX_FILE_NAME}`))) {
+    return zipFilesToStore(named.map((file) => ({ ...file, name: file.name.slice(top.length) })));
   }
   const files = named.filter(
-    ({ name, bytes }) => !(name.startsWith(`${NAMES_FOLDER}/`) && NAME_NOTE.test(decode(bytes))),
+    ({ name, bytes }) => !(name.startsWith(`${NAMES_FOLDER}/`) && NAME_NOTE.test(decodeUtf8(bytes))),
   );
-  const seen = new Map<string, string>([[INDEX_NAME.toLowerCase(), INDEX_NAME]]);
+  const seen = new Map<string, string>([[INDEX_FILE_NAME.toLowerCase(), INDEX_FILE_NAME]]);
   const whole = new Set<string>();
   for (const { name } of files) {
     const folders = name
@@ -131,7 +131,7 @@ export function unpackStore(all: readonly Packed[]): Packed[] {
     for (const path of [...folders, name]) {
       const key = path.normalize().toLowerCase();
       const other = seen.get(key) ?? path;
-      if (other !== path || whole.has(path) || (path === name && path !== INDEX_NAME && seen.has(key))) {
+      if (other !== path || whole.has(path) || (path === name && path !== INDEX_FILE_NAME && seen.has(key))) {
         throw new Refusal(
           `"${path}" and "${other}" in the zip would be one file on some systems, so nothing was imported.`,
         );

@@ -5,7 +5,7 @@ const NOT_PLAIN_ASCII = /[^\t\r\n -~]/;
 const LATIN_ACCENTS = /[\u0300-\u036f]/g;
 
 /** Makes spellings equal that differ only in case, width or Latin accents. The number of lines stays the same. */
-export function fold(text: string): string {
+export function normalizeForSearch(text: string): string {
   if (!NOT_PLAIN_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize('NFKD')

@@ -1,17 +1,17 @@
 // Memory as search sees it: one item for each entry, with little more than its normalized text.
-import { isBlank, linesOf, type Place } from '../../base/text';
-import { blockRef, type EntryRef } from '../../edits/entry-ref';
+import { isBlank, linesOf, type FileLine } from '../../base/text';
+import { blockEntryRef, type EntryRef } from '../../edits/entry-ref';
 import type { LoadedFile } from '../../loading/instruction-file';
 import { allBlocks, type Block } from '../../markdown/blocks';
-import { isEntry, outlineOf, ownText, titleOf, type Outline } from '../../markdown/outline';
+import { isEntryBlock, outlineOf, textWithoutChildren, titleOfBlock, type Outline } from '../../markdown/outline';
 import type { ArchiveEntry } from '../../model/archived-entries';
-import { allItems } from '../../model/stores/index-items';
+import { flattenIndexItems } from '../../model/stores/index-items';
 import type { Store } from '../../model/stores/store';
-import { fold } from './fold';
-import { sieveOf } from './sieve';
+import { normalizeForSearch } from './fold';
+import { trigramFilterOf } from './sieve';
 
 /** A topic, a note or an instruction, prepared for searching. */
-export interface Item extends Place {
+export interface SearchItem extends FileLine {
   readonly kind: 'topic' | 'note' | 'instruction';
   readonly title: string;
   readonly type: string | undefined;
@@ -25,7 +25,7 @@ export interface Item extends Place {
   readonly isHere: boolean;
   /** Its title and file name, normalized. */
   readonly head: string;
-  /** Its description and hook, or the heading over it, normalized. */
+  /** Its description and index text, or the heading over it, normalized. */
   readonly about: string;
   /** Its own lines from `line` on, normalized. */
   readonly text: string;
@@ -40,7 +40,7 @@ export interface Item extends Place {
   readonly ref?: EntryRef;
 }
 
-type Source = Pick<Item, 'project' | 'where' | 'isHere'>;
+type Source = Pick<SearchItem, 'project' | 'where' | 'isHere'>;
 
 const MAX_FACT = 1000;
 
@@ -63,25 +63,34 @@ function blockItem(
   outline: Outline,
   block: Block,
   heading: string,
-): Omit<Item, 'kind' | 'store'> {
-  const title = titleOf(outline, block);
-  const text = fold(ownText(outline, block));
+): Omit<SearchItem, 'kind' | 'store'> {
+  const title = titleOfBlock(outline, block);
+  const text = normalizeForSearch(textWithoutChildren(outline, block));
   const isNamed = block.kind === 'section' || STARTS_BOLD.test(text);
   const rest = { type: undefined, archived: false, bodyStart: 0, fact: undefined };
-  return { path, line: block.start, title, head: isNamed ? fold(title) : '', about: heading, text, ...rest, ...source };
+  return {
+    path,
+    line: block.start,
+    title,
+    head: isNamed ? normalizeForSearch(title) : '',
+    about: heading,
+    text,
+    ...rest,
+    ...source,
+  };
 }
 
 function headingsOver(outline: Outline): Map<Block, string> {
   return new Map(
     allBlocks(outline.blocks).flatMap((block) => {
-      const title = block.kind === 'section' ? fold(titleOf(outline, block)) : '';
+      const title = block.kind === 'section' ? normalizeForSearch(titleOfBlock(outline, block)) : '';
       return block.children.map((child) => [child, title] as const);
     }),
   );
 }
 
 /** A topic's first paragraph or list, after any headings. */
-export function leadOf(body: string): string {
+export function firstParagraphOf(body: string): string {
   const lines = linesOf(body);
   const start = lines.findIndex((line) => !isBlank(line) && !line.startsWith('#'));
   const rest = start < 0 ? [] : lines.slice(start);
@@ -90,37 +99,39 @@ export function leadOf(body: string): string {
 }
 
 /** The items for a store's topics and notes. `isProject` says that it is a project's auto memory. */
-export function storeItems(store: Store, source: Source, isProject: boolean): Item[] {
+export function storeSearchItems(store: Store, source: Source, isProject: boolean): SearchItem[] {
   const { dir, index, indexPath } = store;
-  const topics = [...store.topics.values()].map(({ path, title, name, type, description, listing, content }): Item => {
-    const { text = '', body = '' } = content ?? {};
-    const lead = leadOf(body.slice(0, MAX_FACT * 4));
-    const folded = fold(text);
-    return {
-      kind: 'topic',
-      path,
-      line: 0,
-      title: copied(title),
-      type: type && copied(type),
-      store: dir,
-      archived: false,
-      head: copied(fold(`${title}\n${name ?? ''}\n${path.slice(dir.length + 1, -3)}`)),
-      about: copied(fold(`${description ?? ''}\n${listing?.hook ?? ''}`)),
-      text: folded,
-      sieve: sieveOf(folded),
-      bodyStart: fold(text.slice(0, text.length - body.length)).length,
-      fact: isProject && lead.length < MAX_FACT ? copied(lead || (description ?? '')) : undefined,
-      ref: { kind: 'topic', path, storeDir: dir },
-      ...source,
-    };
-  });
+  const topics = [...store.topics.values()].map(
+    ({ path, title, name, type, description, listing, content }): SearchItem => {
+      const { text = '', body = '' } = content ?? {};
+      const lead = firstParagraphOf(body.slice(0, MAX_FACT * 4));
+      const folded = normalizeForSearch(text);
+      return {
+        kind: 'topic',
+        path,
+        line: 0,
+        title: copied(title),
+        type: type && copied(type),
+        store: dir,
+        archived: false,
+        head: copied(normalizeForSearch(`${title}\n${name ?? ''}\n${path.slice(dir.length + 1, -3)}`)),
+        about: copied(normalizeForSearch(`${description ?? ''}\n${listing?.indexText ?? ''}`)),
+        text: folded,
+        sieve: trigramFilterOf(folded),
+        bodyStart: normalizeForSearch(text.slice(0, text.length - body.length)).length,
+        fact: isProject && lead.length < MAX_FACT ? copied(lead || (description ?? '')) : undefined,
+        ref: { kind: 'topic', path, storeDir: dir },
+        ...source,
+      };
+    },
+  );
   if (!index) return topics;
   const { outline } = index;
   const headings = headingsOver(outline);
-  const notes = allItems(index.items)
+  const notes = flattenIndexItems(index.items)
     .filter(({ listings }) => !listings.some(({ link }) => store.topics.has(link.path)))
-    .map(({ block, listings, children }): Item => {
-      const text = ownText(outline, block);
+    .map(({ block, listings, children }): SearchItem => {
+      const text = textWithoutChildren(outline, block);
       const isFact =
         isProject &&
         ['item', 'paragraph'].includes(block.kind) &&
@@ -130,17 +141,17 @@ export function storeItems(store: Store, source: Source, isProject: boolean): It
         kind: 'note',
         store: dir,
         ...blockItem(source, indexPath, outline, block, headings.get(block) ?? ''),
-        ...(isFact && { fact: text, ref: blockRef(indexPath, outline, block) }),
+        ...(isFact && { fact: text, ref: blockEntryRef(indexPath, outline, block) }),
       };
     });
   return [...topics, ...notes];
 }
 
-export function instructionItems({ path, source: text }: LoadedFile, source: Source): Item[] {
+export function instructionSearchItems({ path, source: text }: LoadedFile, source: Source): SearchItem[] {
   const outline = outlineOf(text);
   const headings = headingsOver(outline);
   return allBlocks(outline.blocks)
-    .filter(isEntry)
+    .filter(isEntryBlock)
     .map((block) => ({
       kind: 'instruction',
       store: undefined,
@@ -148,7 +159,7 @@ export function instructionItems({ path, source: text }: LoadedFile, source: Sou
     }));
 }
 
-export function archivedItem({ file, origin, type }: ArchiveEntry, text: string, source: Source): Item {
+export function archivedSearchItem({ file, origin, type }: ArchiveEntry, text: string, source: Source): SearchItem {
   const { title, kind, indexLines = [] } = origin;
   return {
     ...source,
@@ -159,9 +170,9 @@ export function archivedItem({ file, origin, type }: ArchiveEntry, text: string,
     type,
     store: undefined,
     archived: true,
-    head: kind === 'topic' ? fold(title) : '',
-    about: fold(indexLines.join('\n')),
-    text: fold(text),
+    head: kind === 'topic' ? normalizeForSearch(title) : '',
+    about: normalizeForSearch(indexLines.join('\n')),
+    text: normalizeForSearch(text),
     bodyStart: 0,
     fact: undefined,
   };

@@ -1,7 +1,7 @@
-import { fold } from './fold';
+import { normalizeForSearch } from './fold';
 
 /** One word or phrase to search for. */
-export interface Term {
+export interface SearchTerm {
   /** A string that every match contains, by which other texts are quickly skipped. */
   readonly needle: string;
   /** For an identifier, its parts in any spelling: `getUser`, `get_user`, `get-user`. */
@@ -12,10 +12,10 @@ export interface Term {
 }
 
 /** What the user typed, as its terms and its `type:` and `project:` filters. */
-export interface Query {
-  readonly terms: readonly Term[];
+export interface SearchQuery {
+  readonly terms: readonly SearchTerm[];
   /** The same words with unspaced scripts taken apart, and without filler, for when nothing has all of `terms`. */
-  readonly loose: readonly Term[];
+  readonly loose: readonly SearchTerm[];
   readonly types: readonly string[];
   readonly projects: readonly string[];
 }
@@ -35,9 +35,9 @@ const CAMEL_CASE_BOUNDARY = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll
 /** The commonest English endings, after at least four letters. Without them, "migrations" finds "migration". */
 const ENGLISH_ENDING = /(?<=.{4})(?:ies|es|ing|ed|(?<!s)s)$/;
 
-function termOf(written: string): Term {
-  const whole = fold(written);
-  const parts = fold(written.replace(CAMEL_CASE_BOUNDARY, ' ')).split(/[ _-]/);
+function termOf(written: string): SearchTerm {
+  const whole = normalizeForSearch(written);
+  const parts = normalizeForSearch(written.replace(CAMEL_CASE_BOUNDARY, ' ')).split(/[ _-]/);
   if (parts.length > 1 && parts.every((part) => /^[\p{L}\d]+$/u.test(part))) {
     return {
       whole,
@@ -69,17 +69,18 @@ const QUERY_TOKEN = /(?:(type|project):)?(?:"([^"]*)"?|(\S*))/g;
 const PUNCTUATION_AROUND_WORD = /^[`'(]+|[`')?!,。？]{1,9}$|(?<=\w)\.$|\(\)?$/g;
 
 /** Words, "a phrase", `type:NAME` and `project:NAME`. */
-export function parseQuery(text: string): Query {
+export function parseSearchQuery(text: string): SearchQuery {
   const filters = { type: [] as string[], project: [] as string[] };
-  const terms: Term[] = [];
-  const loose: Term[] = [];
+  const terms: SearchTerm[] = [];
+  const loose: SearchTerm[] = [];
   for (const [, key, phrase, word = ''] of text.slice(0, 1000).matchAll(QUERY_TOKEN)) {
     const bare = word.replace(PUNCTUATION_AROUND_WORD, '') || word;
     if (key) {
-      const value = fold(phrase ?? word);
+      const value = normalizeForSearch(phrase ?? word);
       if (value) filters[key as keyof typeof filters].push(value);
     } else if (phrase) {
-      for (const list of [terms, loose]) list.push({ needle: fold(phrase), whole: fold(phrase) });
+      for (const list of [terms, loose])
+        list.push({ needle: normalizeForSearch(phrase), whole: normalizeForSearch(phrase) });
     } else if (bare) {
       terms.push(termOf(bare));
       loose.push(...looseWords(bare).map(termOf));
@@ -94,7 +95,7 @@ export function parseQuery(text: string): Query {
 }
 
 /** The offset of a term in a normalized text, at or after `from`, or -1. */
-export function indexOfTerm(text: string, { needle, pattern }: Term, from = 0): number {
+export function indexOfTerm(text: string, { needle, pattern }: SearchTerm, from = 0): number {
   const at = text.indexOf(needle, from);
   if (at < 0 || !pattern) return at;
   pattern.lastIndex = Math.max(from, at - pattern.source.length);

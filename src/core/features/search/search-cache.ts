@@ -2,32 +2,32 @@ import { markdownFiles, readTextFile } from '../../base/files';
 import { hashOf } from '../../base/ids';
 import { LAYER_NAMES } from '../../base/layers';
 import type { Machine } from '../../base/machine';
-import { instructionFilesOf, loadContext, type Context } from '../../loading/context';
+import { instructionFilesOf, loadContext, type LoadedContext } from '../../loading/context';
 import { hasEntries } from '../../loading/shown-files';
-import { archiveEntries } from '../../model/archived-entries';
+import { readArchiveEntries } from '../../model/archived-entries';
 import { storeName, type Snapshot } from '../../model/snapshot';
-import { readKnownStore, type KnownStore } from '../../model/stores/known-store';
+import { readExternalStore, type StoreOverview } from '../../model/stores/known-store';
 import type { Store } from '../../model/stores/store';
-import { ownEntries } from '../archive/accounts';
-import { originName } from '../archive/origin-name';
-import { fold } from './fold';
-import { archivedItem, instructionItems, storeItems, type Item } from './items';
+import { archiveEntriesOfAccount } from '../archive/accounts';
+import { archiveOriginName } from '../archive/origin-name';
+import { normalizeForSearch } from './fold';
+import { archivedSearchItem, instructionSearchItems, storeSearchItems, type SearchItem } from './items';
 
 /** A file or a folder that can't be searched, and a sentence on why. */
-export interface LeftOut {
+export interface UnsearchablePath {
   readonly path: string;
   readonly message: string;
 }
 
 interface Contents {
-  readonly items: readonly Item[];
-  readonly leftOut?: readonly LeftOut[];
+  readonly items: readonly SearchItem[];
+  readonly leftOut?: readonly UnsearchablePath[];
 }
 
 /** What has been read, by store or file, with the version that it was read from. */
 export type SearchCache = Map<string, Contents & { readonly version: string }>;
 
-const unreadIn = ({ problems, topics, index, indexPath }: Store): LeftOut[] => [
+const unreadIn = ({ problems, topics, index, indexPath }: Store): UnsearchablePath[] => [
   ...problems.filter(({ path }) => path !== indexPath || !index),
   ...[...topics.values()].flatMap(({ path, content, problem = '' }) => (content ? [] : { path, message: problem })),
 ];
@@ -43,7 +43,7 @@ function versionOf({ disk }: Machine, paths: readonly string[]): string {
  */
 export function* fillSearchCache(
   snapshot: Snapshot,
-  catalog: readonly KnownStore[],
+  catalog: readonly StoreOverview[],
   searchCache: SearchCache,
   otherConfigDirs: readonly string[] = [],
 ): Generator<void> {
@@ -62,10 +62,10 @@ export function* fillSearchCache(
   const sourceOf = (project: string, places: readonly string[], isHere: boolean) => ({
     project,
     isHere,
-    where: fold([project, ...places.map((place) => paths.slashed(place))].join('\n')),
+    where: normalizeForSearch([project, ...places.map((place) => paths.slashed(place))].join('\n')),
   });
   const updateStore = (
-    store: Pick<KnownStore, 'dir' | 'name' | 'projects'>,
+    store: Pick<StoreOverview, 'dir' | 'name' | 'projects'>,
     isHere: boolean,
     isProject: boolean,
   ): void =>
@@ -73,14 +73,14 @@ export function* fillSearchCache(
       store.dir,
       () => `${store.name} ${String(isHere)} ${versionOf(setup.machine, markdownFiles(setup.machine, store.dir))}`,
       () => {
-        const read = readKnownStore(fresh(), store);
+        const read = readExternalStore(fresh(), store);
         return {
-          items: storeItems(read, sourceOf(store.name, store.projects, isHere), isProject),
+          items: storeSearchItems(read, sourceOf(store.name, store.projects, isHere), isProject),
           leftOut: unreadIn(read),
         };
       },
     );
-  function updateFiles(context: Context, root: string | undefined, isHere: boolean): void {
+  function updateFiles(context: LoadedContext, root: string | undefined, isHere: boolean): void {
     for (const { path, reason } of context.notLoaded.filter(({ code }) => code === 'unreadable')) {
       update(
         path,
@@ -96,7 +96,7 @@ export function* fillSearchCache(
         update(
           file.path,
           () => `${String(isHere)} ${file.source}`,
-          () => ({ items: instructionItems(file, source) }),
+          () => ({ items: instructionSearchItems(file, source) }),
         );
       }
     }
@@ -119,11 +119,11 @@ export function* fillSearchCache(
       updateFiles(loadContext(setup.machine, { folder, folders: [] }), folder, false);
     }
   }
-  for (const entry of ownEntries(snapshot, otherConfigDirs, archiveEntries(setup.machine))) {
+  for (const entry of archiveEntriesOfAccount(snapshot, otherConfigDirs, readArchiveEntries(setup.machine))) {
     const { store, project } = entry.origin;
     const known = catalog.find(({ dir }) => dir === store);
     const source = sourceOf(
-      originName(setup.machine, entry, catalog),
+      archiveOriginName(setup.machine, entry, catalog),
       known?.projects ?? [project ?? []].flat(),
       false,
     );
@@ -133,7 +133,7 @@ export function* fillSearchCache(
       () => {
         const read = readTextFile(fresh(), entry.file);
         return {
-          items: [archivedItem(entry, read.kind === 'read' ? read.value.text : '', source)],
+          items: [archivedSearchItem(entry, read.kind === 'read' ? read.value.text : '', source)],
           leftOut: read.kind === 'failed' ? [{ path: entry.file, message: `It can't be read: ${read.cause}.` }] : [],
         };
       },
@@ -142,8 +142,8 @@ export function* fillSearchCache(
   for (const key of searchCache.keys()) if (!seen.has(key)) searchCache.delete(key);
 }
 
-export const itemsOn = (searchCache: SearchCache): Item[] =>
-  ([] as Item[]).concat(...[...searchCache.values()].map(({ items }) => items));
+export const cachedSearchItems = (searchCache: SearchCache): SearchItem[] =>
+  ([] as SearchItem[]).concat(...[...searchCache.values()].map(({ items }) => items));
 
-export const leftOutOf = (searchCache: SearchCache): LeftOut[] =>
+export const unsearchablePathsIn = (searchCache: SearchCache): UnsearchablePath[] =>
   [...searchCache.values()].flatMap(({ leftOut = [] }) => leftOut);

@@ -1,26 +1,32 @@
 // Search by scanning. An index of every body costs far more to build and to keep than a scan costs to run.
-import { decode, readBytes } from '../../base/files';
+import { decodeUtf8, readBytes } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { countBreaks, linesOf } from '../../base/text';
-import { clipped } from '../../base/words';
+import { countLineBreaks, linesOf } from '../../base/text';
+import { truncateToLine } from '../../base/words';
 import { LIST_MARKER } from '../../markdown/outline';
-import { isPlainWord, masked, maskedWith, valuesIn, type KnownValues } from '../../secrets/secrets';
-import { fold } from './fold';
-import type { Item } from './items';
-import { indexOfTerm, parseQuery, type Term } from './query';
-import { mayHold } from './sieve';
+import {
+  collectSecrets,
+  isPlainWord,
+  maskSecrets,
+  maskWithKnownSecrets,
+  type KnownSecrets,
+} from '../../secrets/secrets';
+import { normalizeForSearch } from './fold';
+import type { SearchItem } from './items';
+import { indexOfTerm, parseSearchQuery, type SearchTerm } from './query';
+import { filterMayContain } from './sieve';
 
 /** One entry that a search found, with the line that matches best. Secrets in its title and snippet are masked. */
-export interface Result extends Pick<
-  Item,
+export interface SearchHit extends Pick<
+  SearchItem,
   'path' | 'line' | 'title' | 'kind' | 'type' | 'project' | 'store' | 'archived'
 > {
   readonly snippet: string;
 }
 
 /** The best hits of a search, and how many there are in all. */
-export interface Found {
-  readonly results: readonly Result[];
+export interface SearchResults {
+  readonly results: readonly SearchHit[];
   readonly total: number;
   /** Whether nothing had all the words, so that these have only some. */
   readonly isPartial: boolean;
@@ -34,7 +40,7 @@ function isWordAt(text: string, at: number): boolean {
 /**
  * How well a text matches a term: 1 for a whole word, 0.7 for the start of one, 0.3 for its middle, and 0 for no match.
  */
-function matchQuality(text: string, term: Term, from = 0): number {
+function matchQuality(text: string, term: SearchTerm, from = 0): number {
   let best = 0;
   for (let at = indexOfTerm(text, term, from), tries = 1; at >= 0; at = indexOfTerm(text, term, at + 1), tries++) {
     if (isWordAt(text, at - 1) && isWordAt(text, at)) best = 0.3;
@@ -44,9 +50,10 @@ function matchQuality(text: string, term: Term, from = 0): number {
   return best;
 }
 
-function scoreOf(item: Item, term: Term): number {
+function scoreOf(item: SearchItem, term: SearchTerm): number {
   const { head, about, text, bodyStart } = item;
-  const mayHaveIt = term.parts?.every((part) => mayHold(item.sieve, part)) ?? mayHold(item.sieve, term.needle);
+  const mayHaveIt =
+    term.parts?.every((part) => filterMayContain(item.sieve, part)) ?? filterMayContain(item.sieve, term.needle);
   const inBody = mayHaveIt ? matchQuality(text, term, bodyStart) : 0;
   // A short text that has a word is more about it than a long one.
   return (
@@ -55,13 +62,14 @@ function scoreOf(item: Item, term: Term): number {
 }
 
 interface Scored {
-  readonly item: Item;
+  readonly item: SearchItem;
   readonly score: number;
 }
 
-const longestFirst = (terms: readonly Term[]): Term[] => terms.toSorted((a, b) => b.needle.length - a.needle.length);
+const longestFirst = (terms: readonly SearchTerm[]): SearchTerm[] =>
+  terms.toSorted((a, b) => b.needle.length - a.needle.length);
 
-const withWeight = (item: Item, score: number): Scored => ({
+const withWeight = (item: SearchItem, score: number): Scored => ({
   item,
   score: (score + 0.01) * (item.isHere ? 1.25 : 1) * (item.archived ? 0.5 : 1),
 });
@@ -70,7 +78,7 @@ const withWeight = (item: Item, score: number): Scored => ({
  * The items that have every term. It tries all terms on one text before the next, since fetching a text from memory
  * costs more than scanning it.
  */
-function matchingAll(items: readonly Item[], terms: readonly Term[]): Scored[] {
+function matchingAll(items: readonly SearchItem[], terms: readonly SearchTerm[]): Scored[] {
   const ordered = longestFirst(terms);
   const found: Scored[] = [];
   for (const item of items) {
@@ -86,7 +94,7 @@ function matchingAll(items: readonly Item[], terms: readonly Term[]): Scored[] {
 }
 
 /** Those with at least half of the terms. A rare one counts for more. */
-function matchingHalf(items: readonly Item[], terms: readonly Term[]): Scored[] {
+function matchingHalf(items: readonly SearchItem[], terms: readonly SearchTerm[]): Scored[] {
   let scored = items.map((item) => ({ item, score: 0, has: 0, last: 0 }));
   for (const [at, term] of longestFirst(terms).entries()) {
     for (const one of scored) one.last = scoreOf(one.item, term);
@@ -105,10 +113,10 @@ function matchingHalf(items: readonly Item[], terms: readonly Term[]): Scored[] 
 const PHRASE_BONUS = 1.5;
 
 /** The `limit` best items. The phrase is only searched for in those that its bonus could bring among them. */
-function topItems(found: readonly Scored[], terms: readonly Term[], limit: number): Item[] {
+function topItems(found: readonly Scored[], terms: readonly SearchTerm[], limit: number): SearchItem[] {
   const phrase = terms.map(({ whole }) => whole).join(' ');
-  const hasPhrase = ({ head, about, sieve, text }: Item): boolean =>
-    head.includes(phrase) || about.includes(phrase) || (mayHold(sieve, phrase) && text.includes(phrase));
+  const hasPhrase = ({ head, about, sieve, text }: SearchItem): boolean =>
+    head.includes(phrase) || about.includes(phrase) || (filterMayContain(sieve, phrase) && text.includes(phrase));
   const most = terms.length > 1 ? PHRASE_BONUS : 1;
   const floor =
     Float64Array.from(found.map(({ score }) => score))
@@ -125,14 +133,14 @@ function topItems(found: readonly Scored[], terms: readonly Term[], limit: numbe
 /** A file's lines as they may be shown, and its secrets, which a title may repeat. */
 interface ShownFile {
   readonly lines: readonly string[];
-  readonly secrets: KnownValues;
+  readonly secrets: KnownSecrets;
 }
 
 function shownFile(machine: Machine, path: string): ShownFile {
   const read = readBytes(machine, path);
-  const text = read.kind === 'read' ? decode(read.value) : '';
-  const secrets = valuesIn([text]);
-  return { secrets, lines: linesOf(secrets.size > 0 ? masked(text) : text) };
+  const text = read.kind === 'read' ? decodeUtf8(read.value) : '';
+  const secrets = collectSecrets([text]);
+  return { secrets, lines: linesOf(secrets.size > 0 ? maskSecrets(text) : text) };
 }
 
 /** A word that could be a credential: it is long, and has letters and digits. */
@@ -145,10 +153,14 @@ const MOST_FOLLOWED = 10;
  * The secrets of the other files that share such a word with a line. One of those files may show that the word is a
  * secret.
  */
-function secretsInRelatedFiles(line: string, items: readonly Item[], fileAt: (path: string) => ShownFile): KnownValues {
-  const words = (line.match(MIXED_WORD) ?? []).slice(0, MOST_FOLLOWED).map(fold);
+function secretsInRelatedFiles(
+  line: string,
+  items: readonly SearchItem[],
+  fileAt: (path: string) => ShownFile,
+): KnownSecrets {
+  const words = (line.match(MIXED_WORD) ?? []).slice(0, MOST_FOLLOWED).map(normalizeForSearch);
   const holders = words.flatMap((word) =>
-    items.filter(({ sieve, text }) => mayHold(sieve, word) && text.includes(word)).slice(0, MOST_FOLLOWED),
+    items.filter(({ sieve, text }) => filterMayContain(sieve, word) && text.includes(word)).slice(0, MOST_FOLLOWED),
   );
   return new Map(holders.flatMap(({ path }) => [...fileAt(path).secrets].filter(([value]) => !isPlainWord(value))));
 }
@@ -161,39 +173,41 @@ const HEADING_OR_BOLD_MARKS = /^#+ |\*\*/g;
 
 /** The line with the most of the terms, or else the first that says something. Its file is read again for it. */
 function resultOf(
-  item: Item,
-  terms: readonly Term[],
-  items: readonly Item[],
+  item: SearchItem,
+  terms: readonly SearchTerm[],
+  items: readonly SearchItem[],
   fileAt: (path: string) => ShownFile,
-): Result {
+): SearchHit {
   const { path, title, kind, type, project, store, archived, text, bodyStart } = item;
   const starts = terms.map((term) => indexOfTerm(text, term, bodyStart)).filter((at) => at >= 0);
   const lineAround = (at: number): string => text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at) >>> 0);
   const hits = (at: number): number => terms.filter((term) => indexOfTerm(lineAround(at), term) >= 0).length;
   const [bestStart] = starts.sort((a, b) => hits(b) - hits(a));
   const at = bestStart ?? bodyStart + Math.max(0, text.slice(bodyStart).search(FIRST_PROSE_LINE));
-  const line = item.line + countBreaks(text.slice(0, at));
+  const line = item.line + countLineBreaks(text.slice(0, at));
 
   const { lines, secrets: own } = fileAt(path);
   const written = lines[line] ?? '';
   const secrets = new Map([...own, ...secretsInRelatedFiles(`${title} ${written}`, items, fileAt)]);
-  const whole = (secrets.size > own.size ? maskedWith(secrets, written) : written)
+  const whole = (secrets.size > own.size ? maskWithKnownSecrets(secrets, written) : written)
     .replace(LIST_MARKER, '')
     .replace(HEADING_OR_BOLD_MARKS, '');
-  const first = Math.min(...terms.map((term) => indexOfTerm(fold(whole), term)).filter((offset) => offset >= 0));
+  const first = Math.min(
+    ...terms.map((term) => indexOfTerm(normalizeForSearch(whole), term)).filter((offset) => offset >= 0),
+  );
   const from = first > 50 && first < Infinity ? whole.lastIndexOf(' ', first - 25) + 1 : 0;
   const start = first - from > 60 && first < Infinity ? first - 20 : from;
-  const snippet = (start > 0 ? '…' : '') + clipped(whole.slice(start), 160);
-  return { path, line, title: maskedWith(secrets, title), kind, type, project, store, archived, snippet };
+  const snippet = (start > 0 ? '…' : '') + truncateToLine(whole.slice(start), 160);
+  return { path, line, title: maskWithKnownSecrets(secrets, title), kind, type, project, store, archived, snippet };
 }
 
 /**
  * Searches `items` for the query `text`, and gives the best `limit` hits. If no item has every word, those with at
  * least half of the words count.
  */
-export function search(machine: Machine, items: readonly Item[], text: string, limit: number): Found {
-  const { terms, loose, types, projects } = parseQuery(text);
-  const isOfType = ({ type, kind, archived }: Item): boolean =>
+export function search(machine: Machine, items: readonly SearchItem[], text: string, limit: number): SearchResults {
+  const { terms, loose, types, projects } = parseSearchQuery(text);
+  const isOfType = ({ type, kind, archived }: SearchItem): boolean =>
     types.some((one) => one === type || one === kind || (one === 'archived' && archived));
   const chosen = items.filter(
     (item) =>

@@ -7,7 +7,7 @@ function bitAt(text: string, at: number): number {
   return Math.imul(run, 0x9e3779b1) >>> 19;
 }
 
-export function sieveOf(text: string): Uint32Array {
+export function trigramFilterOf(text: string): Uint32Array {
   const sieve = new Uint32Array(FILTER_LENGTH);
   for (let at = 0; at < text.length - 2; at++) {
     const bit = bitAt(text, at);
@@ -17,7 +17,7 @@ export function sieveOf(text: string): Uint32Array {
 }
 
 /** False only where the text surely lacks `needle`. */
-export function mayHold(sieve: Uint32Array | undefined, needle: string): boolean {
+export function filterMayContain(sieve: Uint32Array | undefined, needle: string): boolean {
   for (let at = 0; sieve && at < needle.length - 2; at++) {
     const bit = bitAt(needle, at);
     if (!((sieve[bit >>> 5] ?? 0) & (1 << (bit & 31)))) return false;

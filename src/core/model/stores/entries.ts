@@ -1,8 +1,8 @@
-import { dedented, LIST_MARKER, ownText, titleOf } from '../../markdown/outline';
-import { plainText } from '../../markdown/render';
-import { allItems, type IndexItem, type Listing } from './index-items';
-import { isPastCut, wikiLinks, type Index, type Store, type Topic } from './store';
-import { problemOf } from './topic';
+import { dedented, LIST_MARKER, textWithoutChildren, titleOfBlock } from '../../markdown/outline';
+import { markdownToPlainText } from '../../markdown/render';
+import { flattenIndexItems, type IndexItem, type TopicListing } from './index-items';
+import { isPastCut, wikiLinks, type Store, type StoreIndex, type Topic } from './store';
+import { topicFileProblem } from './topic';
 
 /** An entry of a store as `list --json` gives it. Lines count from 1. */
 export interface ListedEntry {
@@ -43,20 +43,20 @@ const topicEntry = (store: Store, topic: Topic): ListedEntry => ({
   ...placeOf(store, topic.item),
   modified: topic.modified === undefined ? null : new Date(topic.modified).toISOString(),
   missing: null,
-  problem: problemOf(topic) ?? null,
+  problem: topicFileProblem(topic) ?? null,
   links: linksIn(store, topic.content?.body ?? ''),
 });
 
-function noteEntry(store: Store, { outline }: Index, item: IndexItem, listing?: Listing): ListedEntry {
+function noteEntry(store: Store, { outline }: StoreIndex, item: IndexItem, listing?: TopicListing): ListedEntry {
   const { block } = item;
-  const text = dedented(ownText(outline, block));
+  const text = dedented(textWithoutChildren(outline, block));
   return {
     kind: 'note',
     path: store.indexPath,
     line: block.start + 1,
-    title: listing ? plainText(listing.link.label) : titleOf(outline, block),
+    title: listing ? markdownToPlainText(listing.link.label) : titleOfBlock(outline, block),
     name: null,
-    description: listing ? listing.hook : text.replace(LIST_MARKER, ''),
+    description: listing ? listing.indexText : text.replace(LIST_MARKER, ''),
     type: null,
     ...placeOf(store, item),
     modified: null,
@@ -70,7 +70,7 @@ function noteEntry(store: Store, { outline }: Index, item: IndexItem, listing?: 
  * The topics that belong to an item: those for which it is the first index line or, lacking one, the first note that
  * links to them.
  */
-export const topicsAt = (store: Store, item: IndexItem): Topic[] =>
+export const topicsOfIndexItem = (store: Store, item: IndexItem): Topic[] =>
   [...new Set([...item.listings.map(({ link }) => link.path), ...item.mentions.map(({ path }) => path)])]
     .flatMap((path) => store.topics.get(path) ?? [])
     .filter((topic) => topic.item === item);
@@ -78,7 +78,7 @@ export const topicsAt = (store: Store, item: IndexItem): Topic[] =>
 export const unlistedTopics = ({ topics }: Store): Topic[] => [...topics.values()].filter(({ item }) => !item);
 
 /** An item as notes: one if it is a note, and otherwise one for each of its links that leads to no topic. */
-function noteEntries(store: Store, index: Index, item: IndexItem): ListedEntry[] {
+function noteEntries(store: Store, index: StoreIndex, item: IndexItem): ListedEntry[] {
   const isNote = item.listings.length === 0 && item.block.kind !== 'section';
   if (isNote) return [noteEntry(store, index, item)];
   const dead = item.listings.filter(({ link }) => !store.topics.has(link.path));
@@ -88,9 +88,9 @@ function noteEntries(store: Store, index: Index, item: IndexItem): ListedEntry[]
 /** Every topic once and every note, in the order of the index, and then the topics that it doesn't mention. */
 export function listEntries(store: Store): ListedEntry[] {
   const { index } = store;
-  const inIndex = allItems(index?.items ?? []).flatMap((item) => [
+  const inIndex = flattenIndexItems(index?.items ?? []).flatMap((item) => [
     ...(index ? noteEntries(store, index, item) : []),
-    ...topicsAt(store, item).map((topic) => topicEntry(store, topic)),
+    ...topicsOfIndexItem(store, item).map((topic) => topicEntry(store, topic)),
   ]);
   return [...inIndex, ...unlistedTopics(store).map((topic) => topicEntry(store, topic))];
 }

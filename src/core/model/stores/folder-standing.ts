@@ -1,9 +1,9 @@
-import { listSorted, readText } from '../../base/files';
+import { listFolderSorted, readText } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { findProject } from '../../loading/project';
 
 /** What has become of a project's folder. A `superseded` one is there, but Claude Code uses another store for it. */
-export type Standing = 'present' | 'superseded' | 'unreachable' | 'worktree' | 'gone';
+export type ProjectFolderStatus = 'present' | 'superseded' | 'unreachable' | 'worktree' | 'gone';
 
 /** Where drives are usually mounted, such as `/Volumes/Work`, `/media/me/usb` or `…/CloudStorage/Dropbox`. */
 const USUAL_MOUNT = /^\/(?:Volumes|mnt|net|(?:run\/)?media(?:\/[^/]+)?)\/[^/]+|^.*\/(?:CloudStorage|gvfs)\/[^/]+/;
@@ -26,7 +26,7 @@ function isOutOfReach(machine: Machine, path: string): boolean {
   const [top = path] = chain;
   const drive = paths.sep === '/' ? top : paths.dirname(top);
   if (disk.stat(drive).kind !== 'folder' || chain.some((folder) => disk.stat(folder).kind === 'failed')) return true;
-  const isEmpty = (folder: string): boolean => listSorted(machine, folder).length === 0;
+  const isEmpty = (folder: string): boolean => listFolderSorted(machine, folder).length === 0;
   const missing = chain.filter((folder) => disk.stat(folder).kind === 'missing');
   return (
     mountPointsOf(machine, path).some(isEmpty) || (missing.length > 1 && isEmpty(paths.dirname(missing[0] ?? path)))
@@ -36,7 +36,7 @@ function isOutOfReach(machine: Machine, path: string): boolean {
 /** A path through a folder such as `worktrees`, `.worktrees` or `app-worktrees`. */
 const IN_WORKTREES_FOLDER = /[/\\.-]worktrees[/\\]/;
 
-export function standingOf(machine: Machine, path: string): Standing {
+export function projectFolderStatusOf(machine: Machine, path: string): ProjectFolderStatus {
   if (machine.disk.stat(path).kind === 'folder') {
     return machine.paths.same(findProject(machine, path).root, path) ? 'present' : 'superseded';
   }

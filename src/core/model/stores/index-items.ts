@@ -1,25 +1,25 @@
 import { lineOffsets, type Span } from '../../base/text';
 import { allBlocks, type Block } from '../../markdown/blocks';
 import { findAllLinks, type Link } from '../../markdown/links';
-import { cellsOf, isEntry, LIST_MARKER, type Outline } from '../../markdown/outline';
+import { isEntryBlock, LIST_MARKER, tableCellsOf, type Outline } from '../../markdown/outline';
 
 interface IndexLink extends Link {
   /** The Markdown file that it leads to, which need not exist. */
   readonly path: string;
 }
 
-/** One topic's share of an index line: its link, with its decoration and its hook. */
-export interface Listing extends Span {
+/** One topic's share of an index line: its link, with its decoration and its index text. */
+export interface TopicListing extends Span {
   readonly link: IndexLink;
-  readonly hook: string;
-  /** Where its hook is written, with the dash before it. In a table this is the row's last cell. */
-  readonly hookAt: Span;
+  readonly indexText: string;
+  /** Where its index text is written, with the dash before it. In a table this is the row's last cell. */
+  readonly indexTextAt: Span;
 }
 
 /** A block of an index. With listings it is an index line, and without it is a note. */
 export interface IndexItem {
   readonly block: Block;
-  readonly listings: readonly Listing[];
+  readonly listings: readonly TopicListing[];
   /** The other links in its own lines. */
   readonly mentions: readonly IndexLink[];
   readonly children: readonly IndexItem[];
@@ -32,10 +32,10 @@ const OWN_DECORATION = /(?:\p{Extended_Pictographic}\uFE0F? ?){0,9}[*_~]{0,9}$/u
 /** What ends the text between two links that share a line: a mark such as `·`, `|` or `,`, or the word "and". */
 const SEPARATOR = /(?<!\s)(?:\s*[·•|;,/+&、，；]|\s+and)\s*$/;
 
-/** The dash or the colon between a link and its hook. */
-export const HOOK_DASH = /^\s*(?:[—–:：]|--?\s)\s*/;
+/** The dash or the colon between a link and its index text. */
+export const INDEX_TEXT_SEPARATOR = /^\s*(?:[—–:：]|--?\s)\s*/;
 /** The same dash or colon, after any marks that close the emphasis around the link. */
-const HOOK_START = /^[*_~]*\s*(?:[—–:：]|--?\s)\s*/;
+const INDEX_TEXT_START = /^[*_~]*\s*(?:[—–:：]|--?\s)\s*/;
 
 /** A block's text without its children's, and the links to Markdown files in it. */
 interface OwnText extends Span {
@@ -53,8 +53,8 @@ const ENDS_SENTENCE_OR_LINE = /[.。\n]\s{0,200}$/;
 /** The marks after a link that close the emphasis around it. */
 const CLOSING_EMPHASIS = /^[*_~]+/;
 
-/** Splits an index line among its links. A link inside another topic's hook is only a mention. */
-function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string>): Listing[] {
+/** Splits an index line among its links. A link inside another topic's index text is only a mention. */
+function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string>): TopicListing[] {
   const starts = own.links.flatMap((link, at) => {
     const previous = own.links[at - 1]?.to ?? own.from;
     const before = source.slice(previous, link.from).slice(-200);
@@ -62,19 +62,20 @@ function listingsOf(source: string, own: OwnText, hasOwnLine: ReadonlySet<string
     const lead = before.slice(0, before.length - decoration.length);
     const gap = SEPARATOR.exec(lead)?.[0] ?? lead.slice(lead.trimEnd().length);
     const separated = SEPARATOR.test(lead) || ONLY_EMPHASIS.test(lead);
-    const hooked = HOOK_START.test(source.slice(link.to, own.to)) && (separated || ENDS_SENTENCE_OR_LINE.test(lead));
+    const withIndexText =
+      INDEX_TEXT_START.test(source.slice(link.to, own.to)) && (separated || ENDS_SENTENCE_OR_LINE.test(lead));
     const from = link.from - decoration.length;
     const isInList = separated && !hasOwnLine.has(link.path) && link.kind !== 'name';
-    return at === 0 || hooked || isInList ? [{ link, from, gap }] : [];
+    return at === 0 || withIndexText || isInList ? [{ link, from, gap }] : [];
   });
   return starts.map(({ link, from }, at) => {
     const next = starts[at + 1];
     const to = next ? Math.max(link.to, next.from - next.gap.length) : own.to;
     const rest = source.slice(link.to, to);
-    const written = rest.replace(HOOK_START.test(rest) ? HOOK_START : CLOSING_EMPHASIS, '');
-    const hook = written.replace(/\s+/g, ' ');
+    const written = rest.replace(INDEX_TEXT_START.test(rest) ? INDEX_TEXT_START : CLOSING_EMPHASIS, '');
+    const indexText = written.replace(/\s+/g, ' ');
     const closers = /^[*_~]*/.exec(rest)?.[0] ?? '';
-    return { link, from, to, hook: hook.trim(), hookAt: { from: link.to + closers.length, to } };
+    return { link, from, to, indexText: indexText.trim(), indexTextAt: { from: link.to + closers.length, to } };
   });
 }
 
@@ -89,17 +90,17 @@ function cellAround(source: string, row: Span, link: Span): [before: string, aft
 const LAST_CELL_BAR = /(?<!\\)\|$/;
 
 /** A row lists one topic: the one in its first cell, or else one that has a cell to itself and no other line. */
-function rowListings(source: string, own: OwnText, hasOwnLine: ReadonlySet<string>): Listing[] {
+function rowListings(source: string, own: OwnText, hasOwnLine: ReadonlySet<string>): TopicListing[] {
   const [link, ...others] = own.links;
   if (!link) return [];
   const hasCell = !/[\p{L}\p{N}]/u.test(cellAround(source, own, link).join(''));
   if (!own.leads && !(hasCell && others.length === 0 && !hasOwnLine.has(link.path))) return [];
   const rest = source.slice(link.to, own.to).replace(LAST_CELL_BAR, '').trimEnd();
-  const cells = cellsOf(`|${rest.replace(CLOSING_EMPHASIS, '')}|`).filter(Boolean);
+  const cells = tableCellsOf(`|${rest.replace(CLOSING_EMPHASIS, '')}|`).filter(Boolean);
   const to = link.to + rest.length;
   const last = rest.includes('|') ? rest.slice(rest.lastIndexOf('|') + 1).trim() : rest.replace(CLOSING_EMPHASIS, '');
-  const hook = cells.join(' · ').replace(HOOK_START, '');
-  return [{ link, from: link.from, to, hook, hookAt: { from: to - last.length, to } }];
+  const indexText = cells.join(' · ').replace(INDEX_TEXT_START, '');
+  return [{ link, from: link.from, to, indexText, indexTextAt: { from: to - last.length, to } }];
 }
 
 /** The links of an index's text. The line that defines a labelled link is no part of an entry. */
@@ -119,7 +120,7 @@ const isTitle = (source: string, link: Link | undefined, end: number): boolean =
  * Turns the blocks of an index into items, and finds the topics that each lists or mentions. `resolve` gives the file
  * that a link leads to.
  */
-export function indexItems(
+export function parseIndexItems(
   outline: Outline,
   resolve: (link: Link) => string | undefined,
   written: readonly Link[] = linksOfIndex(outline),
@@ -148,12 +149,12 @@ export function indexItems(
     [...ownTexts.values()].flatMap(({ leads, links: [link] }) => (leads && link ? [link.path] : [])),
   );
 
-  function listingsIn({ kind }: Block, own: OwnText): Listing[] {
+  function listingsIn({ kind }: Block, own: OwnText): TopicListing[] {
     if (kind === 'row') return rowListings(source, own, hasOwnLine);
     return own.leads ? listingsOf(source, own, hasOwnLine) : [];
   }
   const itemsOf = (level: readonly Block[]): IndexItem[] =>
-    level.filter(isEntry).map((block) => {
+    level.filter(isEntryBlock).map((block) => {
       const own = ownTexts.get(block);
       const listings = own ? listingsIn(block, own) : [];
       const listed = new Set(listings.map(({ link }) => link));
@@ -164,23 +165,24 @@ export function indexItems(
 }
 
 /** The items and all that are nested in them, in the order of the file. */
-export function allItems(items: readonly IndexItem[], all: IndexItem[] = []): IndexItem[] {
+export function flattenIndexItems(items: readonly IndexItem[], all: IndexItem[] = []): IndexItem[] {
   for (const item of items) {
     all.push(item);
-    allItems(item.children, all);
+    flattenIndexItems(item.children, all);
   }
   return all;
 }
 
 /** The items that are neither sections nor nested in another item. */
-export const outermost = (items: readonly IndexItem[]): IndexItem[] =>
-  items.flatMap((item) => (item.block.kind === 'section' ? outermost(item.children) : [item]));
+export const topLevelItems = (items: readonly IndexItem[]): IndexItem[] =>
+  items.flatMap((item) => (item.block.kind === 'section' ? topLevelItems(item.children) : [item]));
 
 /** Whether an item is or holds an index line. */
-export const hasListings = (item: IndexItem): boolean => item.listings.length > 0 || item.children.some(hasListings);
+export const hasTopicListings = (item: IndexItem): boolean =>
+  item.listings.length > 0 || item.children.some(hasTopicListings);
 
 /** The parts of a note that can go while every index line in it stays where it is. */
-export function plainParts(item: IndexItem): IndexItem[] {
-  if (!hasListings(item)) return [item];
-  return item.listings.length > 0 ? [] : item.children.flatMap(plainParts);
+export function partsWithoutListings(item: IndexItem): IndexItem[] {
+  if (!hasTopicListings(item)) return [item];
+  return item.listings.length > 0 ? [] : item.children.flatMap(partsWithoutListings);
 }

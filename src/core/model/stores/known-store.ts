@@ -1,13 +1,13 @@
 import type { Machine } from '../../base/machine';
 import type { ExternalStore } from '../../loading/context';
-import { type Standing } from './folder-standing';
+import { type ProjectFolderStatus } from './folder-standing';
 import { readStore, type Store } from './store';
 
 /**
  * Reads a store that isn't this project's. If the store is inside a repository, a topic that is a link out of that
  * repository is listed but not read.
  */
-export function readKnownStore(machine: Machine, { dir, projects }: Pick<ExternalStore, 'dir' | 'projects'>): Store {
+export function readExternalStore(machine: Machine, { dir, projects }: Pick<ExternalStore, 'dir' | 'projects'>): Store {
   const { paths } = machine;
   const repository = projects.find(
     (root) => paths.within(dir, paths.join(root, '.claude')) && !paths.same(root, machine.home),
@@ -16,11 +16,11 @@ export function readKnownStore(machine: Machine, { dir, projects }: Pick<Externa
 }
 
 /** A store on this machine, as All Projects lists it. */
-export interface KnownStore extends ExternalStore {
+export interface StoreOverview extends ExternalStore {
   /** A look-alike holds memory where Claude Code never looks. */
   readonly kind: 'project' | 'subagent' | 'look-alike';
   readonly configDir: string;
-  readonly standing: Standing | 'unknown';
+  readonly standing: ProjectFolderStatus | 'unknown';
   /** How many topics and notes it has. */
   readonly entries: number;
   /** How much of the nearer limit its index uses, where 1 is full. */

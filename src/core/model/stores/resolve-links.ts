@@ -9,7 +9,7 @@ import type { TopicFile } from './topic';
 export type LinkResolver = (link: Pick<Link, 'kind' | 'target'>, from: string) => string | undefined;
 
 /** A topic's name in a form that ignores case, `.md`, and the difference between spaces, dashes and underscores. */
-export const foldName = (name: string): string =>
+export const normalizeTopicName = (name: string): string =>
   name
     .normalize()
     .toLowerCase()
@@ -18,7 +18,7 @@ export const foldName = (name: string): string =>
 /** The type that Claude puts at the start of a topic's name, as in `feedback-use-pnpm`. */
 const TYPE_PREFIX = /^(?:user|feedback|project|reference)-/;
 
-export const untyped = (name: string): string => foldName(name).replace(TYPE_PREFIX, '');
+export const nameWithoutTypePrefix = (name: string): string => normalizeTopicName(name).replace(TYPE_PREFIX, '');
 
 /** A scheme such as `https:`. A Windows drive has only one letter, and doesn't match. */
 const URL_SCHEME = /^[a-z][a-z\d+.-]+:/i;
@@ -50,7 +50,7 @@ export function linkResolver(
     return names;
   };
   // From the strictest match to the loosest. Each is built when a link first needs it.
-  const keys = [stem, foldName, untyped];
+  const keys = [stem, normalizeTopicName, nameWithoutTypePrefix];
   const tables: Map<string, string>[] = [];
   const byPath = new Map(topics.map(({ path }) => [paths.key(path).normalize(), path]));
 

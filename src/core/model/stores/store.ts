@@ -1,21 +1,21 @@
 import { cached } from '../../base/cache';
-import { markdownItems, readParsed, type TextFile } from '../../base/files';
+import { readParsed, walkMarkdownFiles, type TextFile } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { cutIndex, type Cut } from '../../loading/cut';
-import { INDEX_NAME } from '../../loading/places';
+import { cutIndex, type IndexCut } from '../../loading/cut';
+import { INDEX_FILE_NAME } from '../../loading/places';
 import { findLinks, type Link } from '../../markdown/links';
 import { headingText, outlineOf, type Outline } from '../../markdown/outline';
-import { plainText } from '../../markdown/render';
-import { masked } from '../../secrets/secrets';
-import { allItems, indexItems, linksOfIndex, type IndexItem, type Listing } from './index-items';
+import { markdownToPlainText } from '../../markdown/render';
+import { maskSecrets } from '../../secrets/secrets';
+import { flattenIndexItems, linksOfIndex, parseIndexItems, type IndexItem, type TopicListing } from './index-items';
 import { linkResolver, type LinkResolver } from './resolve-links';
-import { readTopic, unreadTopic, type TopicFile } from './topic';
+import { readTopic, unreadableTopic, type TopicFile } from './topic';
 
 /** A store's MEMORY.md, parsed, with its links resolved. */
-export interface Index {
+export interface StoreIndex {
   readonly outline: Outline;
   readonly utf8: boolean;
-  readonly cut: Cut;
+  readonly cut: IndexCut;
   readonly items: readonly IndexItem[];
 }
 
@@ -24,7 +24,7 @@ export interface Topic extends TopicFile {
   readonly title: string;
   /** Its first index line, or else the first note that links to it. */
   readonly item: IndexItem | undefined;
-  readonly listing: Listing | undefined;
+  readonly listing: TopicListing | undefined;
 }
 
 interface Problem {
@@ -37,7 +37,7 @@ interface Problem {
 export interface Store {
   readonly dir: string;
   readonly indexPath: string;
-  readonly index: Index | undefined;
+  readonly index: StoreIndex | undefined;
   /** By path, in the order of paths. */
   readonly topics: ReadonlyMap<string, Topic>;
   readonly resolve: LinkResolver;
@@ -46,7 +46,7 @@ export interface Store {
 }
 
 /** What an index's text says by itself. */
-interface IndexFile extends Omit<Index, 'items'> {
+interface IndexFile extends Omit<StoreIndex, 'items'> {
   readonly links: readonly Link[];
 }
 
@@ -62,19 +62,19 @@ const FIRST_HEADING = /^\s*(#+ .*)/;
  * The label of a topic's index line, unless that is only a file name. Otherwise its name, its heading or its file's
  * name.
  */
-function titleOf({ paths }: Machine, file: TopicFile, listing: Listing | undefined): string {
+function titleOf({ paths }: Machine, file: TopicFile, listing: TopicListing | undefined): string {
   const stem = paths.basename(file.path).replace(/\.md$/i, '');
-  const label = listing && plainText(listing.link.label, 300);
+  const label = listing && markdownToPlainText(listing.link.label, 300);
   if (label && listing.link.kind !== 'name' && label !== stem && !/\.md$/i.test(label)) return label;
-  if (file.name !== undefined) return masked(file.name);
+  if (file.name !== undefined) return maskSecrets(file.name);
   const heading = FIRST_HEADING.exec(file.content?.body ?? '')?.[1];
-  return heading ? plainText(headingText(heading), 300) : stem;
+  return heading ? markdownToPlainText(headingText(heading), 300) : stem;
 }
 
 /** Where the index names a topic. A note that only links to it has no `listing`. */
 interface Place {
   readonly item: IndexItem;
-  readonly listing?: Listing;
+  readonly listing?: TopicListing;
 }
 
 /** What follows from a store's index and its topics' names. */
@@ -82,17 +82,17 @@ interface Frame extends Pick<Store, 'index' | 'resolve'> {
   readonly places: ReadonlyMap<string, Place>;
 }
 
-function indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): Index {
+function indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string | undefined): StoreIndex {
   const targets = new Map(links.map((link) => [link, resolve(link)]));
-  return { ...file, items: indexItems(file.outline, (link) => targets.get(link), links) };
+  return { ...file, items: parseIndexItems(file.outline, (link) => targets.get(link), links) };
 }
 
 function buildFrame(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Frame {
   const resolve = linkResolver(machine, dir, files);
-  const indexPath = machine.paths.join(dir, INDEX_NAME);
+  const indexPath = machine.paths.join(dir, INDEX_FILE_NAME);
   const index = parsed && indexOf(parsed, (link) => resolve(link, indexPath));
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
-  const items = allItems(index?.items ?? []).reverse();
+  const items = flattenIndexItems(index?.items ?? []).reverse();
   const places = new Map<string, Place>([
     ...items.flatMap((item) => item.mentions.map(({ path }) => [path, { item }] as const)),
     ...items.flatMap((item) => item.listings.map((listing) => [listing.link.path, { item, listing }] as const)),
@@ -110,7 +110,7 @@ const frameOf = cached(buildFrame, (_, dir, files, parsed) => [
 
 function buildTopic(machine: Machine, file: TopicFile, place: Place | undefined): Topic {
   const { item, listing } = place ?? {};
-  const description = file.description ?? (listing?.hook || undefined);
+  const description = file.description ?? (listing?.indexText || undefined);
   // Node 20 gives each object that starts with a spread a shape of its own, which slows all code that reads it.
   return { item, listing, title: titleOf(machine, file, listing), ...file, description };
 }
@@ -123,16 +123,17 @@ const topicOf = cached(buildTopic, (_, file, place) => [file, place]);
  */
 export function readStore(machine: Machine, dir: string, mayRead: (realPath: string) => boolean = () => true): Store {
   const { paths, disk } = machine;
-  const indexPath = paths.join(dir, INDEX_NAME);
+  const indexPath = paths.join(dir, INDEX_FILE_NAME);
   const problems: Problem[] = [];
   const unreadable = (path: string, cause: string): void => {
     problems.push({ path, message: `It can't be read: ${cause}.` });
   };
   const read = readParsed(machine, indexPath, parseIndex);
-  const files = markdownItems(machine, dir, unreadable)
+  const files = walkMarkdownFiles(machine, dir, unreadable)
     .filter(({ path }) => !paths.same(path, indexPath))
     .map(({ path, isLink }) => {
-      if (isLink && !mayRead(disk.realPath(path))) return unreadTopic(path, 'it links to a file outside the project');
+      if (isLink && !mayRead(disk.realPath(path)))
+        return unreadableTopic(path, 'it links to a file outside the project');
       return readTopic(machine, path);
     });
   if (read.kind === 'failed') unreadable(indexPath, read.cause);

@@ -1,7 +1,7 @@
 import { cached } from '../../base/cache';
 import { readParsed, type TextFile } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { readFrontmatter, wordField, yamlProblem } from '../../markdown/frontmatter';
+import { readFrontmatter, singleWordField, yamlProblem } from '../../markdown/frontmatter';
 
 /** The types that Claude Code writes, and what each is for. */
 export const TOPIC_TYPES: ReadonlyMap<string, string> = new Map([
@@ -33,7 +33,7 @@ function parseTopic(file: TextFile) {
   return {
     name: fields.get('name') || undefined,
     description: fields.get('description') || undefined,
-    type: wordField(frontmatter, 'metadata.type') ?? wordField(frontmatter, 'type'),
+    type: singleWordField(frontmatter, 'metadata.type') ?? singleWordField(frontmatter, 'type'),
     modified: Date.parse(fields.get('metadata.modified') ?? fields.get('modified') ?? '') || undefined,
     session: fields.get('metadata.originSessionId') ?? fields.get('originSessionId'),
     content: { body, bodyLine, ...file },
@@ -41,7 +41,7 @@ function parseTopic(file: TextFile) {
   };
 }
 
-export const unreadTopic = (path: string, cause: string): TopicFile => ({
+export const unreadableTopic = (path: string, cause: string): TopicFile => ({
   path,
   name: undefined,
   description: undefined,
@@ -61,13 +61,13 @@ const topicFileOf = cached((parsed: ReturnType<typeof parseTopic>, path: string,
 /** Gives the same object until the file or its time changes, and the same `content` until its bytes do. */
 export function readTopic(machine: Machine, path: string): TopicFile {
   const read = readParsed(machine, path, parseTopic);
-  if (read.kind !== 'read') return unreadTopic(path, 'cause' in read ? read.cause : 'it no longer exists');
+  if (read.kind !== 'read') return unreadableTopic(path, 'cause' in read ? read.cause : 'it no longer exists');
   const { value, modified } = read;
   return topicFileOf(value, path, value.modified ?? modified);
 }
 
 /** A whole sentence on what is wrong with a topic's file, its YAML included. */
-export function problemOf({ problem, content }: TopicFile): string | undefined {
+export function topicFileProblem({ problem, content }: TopicFile): string | undefined {
   const cause = problem === undefined && content && yamlProblem(content.text);
   return cause ? `Its frontmatter is not valid YAML (${cause}), so it was read line by line.` : problem;
 }

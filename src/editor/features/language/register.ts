@@ -2,14 +2,14 @@ import { Disposable } from 'vscode';
 import type { WorkerConnection } from '../../services/worker';
 import { registerActions } from './actions';
 import { registerLinks } from './links';
-import { registerRuleCounts } from './rule-counts';
-import { registerUnloaded } from './unloaded';
+import { registerPatternCounts } from './rule-counts';
+import { registerUnloadedTextDimming } from './unloaded';
 
 /** What the text editor does for memory and instruction files, and for no other. */
 export const registerLanguage = (connection: WorkerConnection): Disposable =>
   Disposable.from(
-    registerUnloaded(connection),
+    registerUnloadedTextDimming(connection),
     registerLinks(connection),
     registerActions(connection),
-    registerRuleCounts(connection),
+    registerPatternCounts(connection),
   );

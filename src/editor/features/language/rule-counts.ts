@@ -3,7 +3,7 @@ import type { WorkerConnection } from '../../services/worker';
 import { documentText, MARKDOWN_FILES } from './documents';
 
 /** After each of a rule's `paths`, how many files it matches. */
-export const registerRuleCounts = ({ worker, onDidChangeSnapshot }: WorkerConnection): Disposable =>
+export const registerPatternCounts = ({ worker, onDidChangeSnapshot }: WorkerConnection): Disposable =>
   languages.registerInlayHintsProvider(MARKDOWN_FILES, {
     onDidChangeInlayHints: onDidChangeSnapshot,
     async provideInlayHints(document, range) {

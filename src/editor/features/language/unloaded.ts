@@ -9,7 +9,7 @@ import {
   type TextDocument,
   type TextEditor,
 } from 'vscode';
-import { batched } from '../../../core/base/batched';
+import { batchCalls } from '../../../core/base/batched';
 import { showFailure } from '../../services/log';
 import type { WorkerConnection } from '../../services/worker';
 import { documentText, isMarkdownFile, rangeOf } from './documents';
@@ -21,7 +21,7 @@ function endOfLoaded(document: TextDocument, cut: number): Range {
 }
 
 /** Draws the cut, and dims what Claude doesn't get. A CodeLens labels the cut. */
-export function registerUnloaded({ worker, onDidChangeSnapshot }: WorkerConnection): Disposable {
+export function registerUnloadedTextDimming({ worker, onDidChangeSnapshot }: WorkerConnection): Disposable {
   const warning = new ThemeColor('editorWarning.foreground');
   const dim = window.createTextEditorDecorationType({ opacity: '0.5' });
   const labels = window.createTextEditorDecorationType({
@@ -62,7 +62,7 @@ export function registerUnloaded({ worker, onDidChangeSnapshot }: WorkerConnecti
     editor.setDecorations(line, cut ? [endOfLoaded(document, cut.from)] : []);
   }
 
-  const drawAll = batched(() => {
+  const drawAll = batchCalls(() => {
     for (const editor of window.visibleTextEditors) {
       if (isMarkdownFile(editor.document)) draw(editor).catch(showFailure);
     }

@@ -1,5 +1,5 @@
 import { commands, Disposable, TabInputWebview, Uri, ViewColumn, window, type Tab, type WebviewPanel } from 'vscode';
-import type { Place } from '../../../core/base/text';
+import type { FileLine } from '../../../core/base/text';
 import type { PanelName, PanelState } from '../../../protocol/panels';
 import { showFailure } from '../../services/log';
 import { startOfLine } from '../../services/open';
@@ -67,7 +67,7 @@ function createPanel({ worker }: WorkerConnection, extension: Uri, name: PanelNa
       else adopt(window.createWebviewPanel(viewType, title, column ?? ViewColumn.Active));
     },
     post: (message: unknown): void => void panel?.webview.postMessage(message),
-    async openBeside({ path, line }: Place): Promise<void> {
+    async openBeside({ path, line }: FileLine): Promise<void> {
       const other = window.tabGroups.all.find(({ viewColumn }) => viewColumn !== panel?.viewColumn);
       const viewColumn = other?.viewColumn ?? ViewColumn.Beside;
       await window.showTextDocument(Uri.file(path), { viewColumn, selection: startOfLine(line) });

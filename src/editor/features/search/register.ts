@@ -1,6 +1,6 @@
 import { ThemeIcon, Uri, window, type Disposable, type QuickInputButton } from 'vscode';
 import { oneAtATime } from '../../../core/base/one-at-a-time';
-import type { SearchItem } from '../../../protocol/dialogs';
+import type { SearchPickItem } from '../../../protocol/dialogs';
 import { registerCommand, showFailure } from '../../services/log';
 import { startOfLine } from '../../services/open';
 import type { WorkerConnection } from '../../services/worker';
@@ -19,14 +19,14 @@ const FILTERS: readonly (QuickInputButton & { readonly key: string })[] = [
 export function registerSearch({ worker }: WorkerConnection): Disposable {
   let lastText = '';
 
-  async function openResult({ path, line, store }: NonNullable<SearchItem['place']>): Promise<void> {
+  async function openResult({ path, line, store }: NonNullable<SearchPickItem['place']>): Promise<void> {
     await window.showTextDocument(Uri.file(path), { selection: startOfLine(line) });
     // A store that is opened before its tab is there may be closed again.
     await worker.searchResultOpened(store);
   }
 
   return registerCommand('search', () => {
-    const picker = window.createQuickPick<SearchItem>();
+    const picker = window.createQuickPick<SearchPickItem>();
     // Without `sortByLabel`, which the API's types lack, the editor would put its own order over the ranking.
     Object.assign(picker, {
       title: TITLE,

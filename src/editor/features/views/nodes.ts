@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import type { RowAppearance, RowData, RowId, ViewName } from '../../../protocol/views';
 
 /** The top of a view, or a node. */
-export interface Parent {
+export interface NodeParent {
   readonly view: ViewName;
   /** Missing until VS Code has asked for them. */
   children?: TreeNode[] | undefined;
 }
 
 /** A row in its place in a view. Commands get these from VS Code. */
-export class TreeNode implements Parent {
+export class TreeNode implements NodeParent {
   readonly id: string;
   appearance: RowAppearance;
   children?: TreeNode[] | undefined;
@@ -29,7 +29,7 @@ export class TreeNode implements Parent {
 
 export const rowIdOf = ({ view, id }: TreeNode): RowId => ({ view, id });
 
-export const newNode = (parent: Parent, row: RowData): TreeNode =>
+export const newNode = (parent: NodeParent, row: RowData): TreeNode =>
   new TreeNode(parent.view, parent instanceof TreeNode ? parent : undefined, row);
 
 function markGone(node: TreeNode): void {
@@ -48,7 +48,7 @@ function update(node: TreeNode, row: RowData): TreeNode[] {
     node.children = undefined;
     return [node];
   }
-  const below = node.children && row.children ? reconcile(node, row.children) : [];
+  const below = node.children && row.children ? reconcileChildren(node, row.children) : [];
   return looksDifferent || row.hasNewHover || below === 'parent' ? [node] : below;
 }
 
@@ -56,7 +56,7 @@ function update(node: TreeNode, row: RowData): TreeNode[] {
  * Brings a parent's children in line with `rows`, keeping each node whose id is still there. Returns the topmost nodes
  * that changed, or `'parent'` if children came, went or moved, which only a refresh of the parent shows.
  */
-export function reconcile(parent: Parent, rows: readonly RowData[]): TreeNode[] | 'parent' {
+export function reconcileChildren(parent: NodeParent, rows: readonly RowData[]): TreeNode[] | 'parent' {
   const before = parent.children ?? [];
   const unclaimed = new Map(before.map((node) => [node.id, node]));
   const changed: TreeNode[][] = [];
@@ -74,6 +74,6 @@ export function reconcile(parent: Parent, rows: readonly RowData[]): TreeNode[] 
 }
 
 /** The first child of a parent and of each parent below it, from the top down. */
-export function firstChildren({ children = [] }: Parent): TreeNode[] {
+export function firstChildren({ children = [] }: NodeParent): TreeNode[] {
   return [...children.slice(0, 1), ...children.flatMap(firstChildren)];
 }

@@ -15,14 +15,14 @@ import type { TreeNode } from './nodes';
 export const HOST_DEBOUNCE_MS = 200;
 
 /** Stands below `parent`, once that is known. */
-export class Probe {
+export class RevealProbe {
   constructor(readonly parent: Promise<TreeNode | undefined>) {}
 }
 
-type View = Pick<TreeView<TreeNode | Probe>, 'reveal'>;
+type View = Pick<TreeView<TreeNode | RevealProbe>, 'reveal'>;
 
 async function revealProbe(view: View, parent: Promise<TreeNode | undefined>): Promise<void> {
-  await view.reveal(new Probe(parent), { select: false }).then(undefined, () => undefined);
+  await view.reveal(new RevealProbe(parent), { select: false }).then(undefined, () => undefined);
 }
 
 /** Settles once the window has drawn the last refresh, which every reveal waits for. */
@@ -41,7 +41,7 @@ export async function whenReceived(): Promise<void> {
  * Calls `fire`, and then has the host learn each of `nodes` again with its siblings. Parents must come before their
  * children. The last refresh must be drawn, and at least `HOST_DEBOUNCE_MS` old.
  */
-export async function refreshKeeping(view: View, nodes: readonly TreeNode[], fire: () => void): Promise<void> {
+export async function refreshKeepingNodes(view: View, nodes: readonly TreeNode[], fire: () => void): Promise<void> {
   // The host forgets in promise callbacks. The next tick comes after those, and before any message.
   let previous = Promise.resolve().then(() => new Promise<void>((resolve) => process.nextTick(resolve)));
   // A reveal that began after `fire` would wait for the window, so all begin now, and each is held until its turn.

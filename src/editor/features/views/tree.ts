@@ -7,8 +7,8 @@ import { showFailure } from '../../services/log';
 import type { WorkerConnection } from '../../services/worker';
 import { dragAndDrop } from './drag';
 import { treeItemOf } from './item';
-import { firstChildren, newNode, reconcile, rowIdOf, type Parent, type TreeNode } from './nodes';
-import { HOST_DEBOUNCE_MS, Probe, refreshKeeping, whenDrawn, whenReceived } from './refresh';
+import { firstChildren, newNode, reconcileChildren, rowIdOf, type NodeParent, type TreeNode } from './nodes';
+import { HOST_DEBOUNCE_MS, refreshKeepingNodes, RevealProbe, whenDrawn, whenReceived } from './refresh';
 
 /** VS Code compares each refreshed node with every other, so beyond this many the whole view is quicker. */
 const MOST_NODES_TO_REFRESH = 200;
@@ -25,13 +25,13 @@ export interface Tree {
 
 function providerOf(
   { worker }: WorkerConnection,
-  top: Parent,
+  top: NodeParent,
   onFirstRows: () => void,
-): TreeDataProvider<TreeNode | Probe> {
+): TreeDataProvider<TreeNode | RevealProbe> {
   return {
     getParent: (node) => node.parent,
     getTreeItem(node) {
-      if (node instanceof Probe) throw new Error('A probe has no tree item.');
+      if (node instanceof RevealProbe) throw new Error('A probe has no tree item.');
       return treeItemOf(node);
     },
     async getChildren(node?: TreeNode) {
@@ -53,9 +53,9 @@ function providerOf(
 export function createTree(connection: WorkerConnection, name: ViewName, onFirstRows: () => void): Tree {
   const { worker } = connection;
   const changed = new EventEmitter<TreeNode[] | undefined>();
-  const top: Parent = { view: name };
+  const top: NodeParent = { view: name };
   const hasEntries = name !== 'review';
-  const ownView = window.createTreeView<TreeNode | Probe>(`memoryLens.${name}`, {
+  const ownView = window.createTreeView<TreeNode | RevealProbe>(`memoryLens.${name}`, {
     treeDataProvider: { ...providerOf(connection, top, onFirstRows), onDidChangeTreeData: changed.event },
     canSelectMany: true,
     showCollapseAll: hasEntries,
@@ -74,11 +74,11 @@ export function createTree(connection: WorkerConnection, name: ViewName, onFirst
     isOutdated = false;
     if (!top.children) return false;
     await (firstRowsReceived ??= whenReceived());
-    const nodes = reconcile(top, await worker.rows(name));
+    const nodes = reconcileChildren(top, await worker.rows(name));
     if (nodes === 'parent' || nodes.length > MOST_NODES_TO_REFRESH) {
-      await refreshKeeping(ownView, firstChildren(top), () => changed.fire(undefined));
+      await refreshKeepingNodes(ownView, firstChildren(top), () => changed.fire(undefined));
     } else if (nodes.length > 0) {
-      await refreshKeeping(ownView, nodes.flatMap(firstChildren), () => changed.fire(nodes));
+      await refreshKeepingNodes(ownView, nodes.flatMap(firstChildren), () => changed.fire(nodes));
     }
     return nodes.length > 0;
   }

@@ -1,15 +1,15 @@
 // Fit to Budget as the Budget panel proposes it. What is applied is what the panel last showed.
-import { idOf } from '../../../core/base/ids';
-import { planFit, type FitPlan } from '../../../core/edits/fit/fit';
+import { stableId } from '../../../core/base/ids';
+import { planFitToBudget, type FitToBudgetPlan } from '../../../core/edits/fit/fit';
 import type { FitStep } from '../../../core/loading/limits';
 import type { Snapshot } from '../../../core/model/snapshot';
-import { visibleChanges } from '../../../core/plan/diff';
+import { changesToUserFiles } from '../../../core/plan/diff';
 import { Refusal, sameContent } from '../../../core/plan/plan';
-import type { Proposal } from '../../../protocol/panels';
+import type { FitPreview } from '../../../protocol/panels';
 import { editor } from '../../services/editor';
-import type { Model } from '../../services/model';
+import type { SnapshotModel } from '../../services/model';
 import { showDiff } from '../../ui/diffs';
-import { carryOut } from '../../ui/edits/run-plan';
+import { runPlanAndNotify } from '../../ui/edits/run-plan';
 import { requireStillThere } from '../../ui/panels';
 
 const TITLE = 'Fit to budget';
@@ -19,17 +19,17 @@ interface Wanted {
   readonly chosen: readonly FitStep[];
 }
 
-export function createFitter(model: Model) {
-  let shown: { snapshot: Snapshot; key: string; dir: string; wanted: Wanted; plan: FitPlan } | undefined;
+export function createFitToBudgetFlow(model: SnapshotModel) {
+  let shown: { snapshot: Snapshot; key: string; dir: string; wanted: Wanted; plan: FitToBudgetPlan } | undefined;
 
-  function propose(wanted: Wanted): Proposal {
+  function propose(wanted: Wanted): FitPreview {
     const { snapshot } = model;
     const key = JSON.stringify(wanted);
     try {
       if (shown?.snapshot !== snapshot || shown.key !== key) {
         shown = undefined;
-        const { dir } = requireStillThere(snapshot.stores.find((one) => idOf(one.dir) === wanted.store));
-        shown = { snapshot, key, dir, wanted, plan: planFit(snapshot, dir, wanted.chosen) };
+        const { dir } = requireStillThere(snapshot.stores.find((one) => stableId(one.dir) === wanted.store));
+        shown = { snapshot, key, dir, wanted, plan: planFitToBudget(snapshot, dir, wanted.chosen) };
       }
     } catch (error) {
       if (error instanceof Refusal) return { kind: 'refused', ...wanted, message: error.message };
@@ -41,11 +41,11 @@ export function createFitter(model: Model) {
 
   async function apply(): Promise<boolean> {
     const { dir, wanted, plan: seen } = requireStillThere(shown);
-    const asSeen = (plan: FitPlan): boolean =>
+    const asSeen = (plan: FitToBudgetPlan): boolean =>
       plan.changes.length === seen.changes.length &&
       plan.changes.every(({ before }, at) => sameContent(before, requireStillThere(seen.changes[at]).before));
-    const done = await carryOut(model, (snapshot) => {
-      const plan = planFit(snapshot, dir, wanted.chosen);
+    const done = await runPlanAndNotify(model, (snapshot) => {
+      const plan = planFitToBudget(snapshot, dir, wanted.chosen);
       return requireStillThere(asSeen(plan) ? plan : undefined);
     });
     if (done) await editor.closeDiff(TITLE);
@@ -53,7 +53,7 @@ export function createFitter(model: Model) {
   }
 
   function showFitDiff(): Promise<void> {
-    const changes = visibleChanges(requireStillThere(shown).plan);
+    const changes = changesToUserFiles(requireStillThere(shown).plan);
     return showDiff(
       TITLE,
       changes.sort((a, b) => Number(b.role === 'source') - Number(a.role === 'source')),

@@ -1,21 +1,21 @@
-import { idOf } from '../../../core/base/ids';
-import { budgetOf, readingCost, type Budget } from '../../../core/features/budget/budget';
+import { stableId } from '../../../core/base/ids';
+import { budgetOf, costOfReadingFile, type Budget } from '../../../core/features/budget/budget';
 import { forecastPrune } from '../../../core/features/budget/forecast';
-import { type Handles } from '../../../core/features/handles';
-import { nearerLimit, shareOf } from '../../../core/loading/limits';
-import { ownStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
+import { type PanelTargetsById } from '../../../core/features/handles';
+import { fractionOfLimit, nearerLimit } from '../../../core/loading/limits';
+import { currentProjectStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
 import { budgetMessages, type BudgetProtocol } from '../../../protocol/panels';
 import type { ActiveFileTracker } from '../../services/active-file';
 import { editor } from '../../services/editor';
-import type { Model } from '../../services/model';
-import { command, storeCommand } from '../../ui/commands';
-import { prune } from '../../ui/edits/edits';
+import type { SnapshotModel } from '../../services/model';
+import { addCommand, addStoreCommand } from '../../ui/commands';
+import { pruneEntries } from '../../ui/edits/edits';
 import { createPanel, requireStillThere, type Panel } from '../../ui/panels';
-import { createFitter } from './fit';
+import { createFitToBudgetFlow } from './fit';
 
 interface Sources {
-  readonly model: Model;
+  readonly model: SnapshotModel;
   readonly activeFile: ActiveFileTracker;
   /** Opens the graph of a store. */
   readonly showGraph: (store: string) => void;
@@ -25,13 +25,13 @@ interface Sources {
 export function registerBudget({ model, activeFile, showGraph }: Sources): void {
   /** Another project's store that the panel was opened for. */
   let external: string | undefined;
-  const fitter = createFitter(model);
-  let last: { snapshot: Snapshot; budget: Budget; handles: Handles } | undefined;
+  const fitter = createFitToBudgetFlow(model);
+  let last: { snapshot: Snapshot; budget: Budget; handles: PanelTargetsById } | undefined;
 
   function current(): NonNullable<typeof last> {
     const { snapshot } = model;
     if (last?.snapshot === snapshot) return last;
-    const handles: Handles = new Map();
+    const handles: PanelTargetsById = new Map();
     last = { snapshot, handles, budget: budgetOf(snapshot, handles, external) };
     return last;
   }
@@ -44,7 +44,7 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
       const reading = activeFile.reading();
       return {
         budget,
-        reading: reading ? readingCost(snapshot.setup, reading, handles) : null,
+        reading: reading ? costOfReadingFile(snapshot.setup, reading, handles) : null,
         forecast: ticked.length > 0 ? { ...forecastPrune(snapshot, ticked, handles), ticked } : null,
         proposal: fit ? fitter.propose(fit) : null,
       };
@@ -58,7 +58,7 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
         if ((await fitter.apply()) && panel.isOpen) panel.notify({ kind: 'fitted' });
       } else if (action.kind === 'prune') {
         const refs = action.ids.map((id) => requireStillThere(handleOf(id)?.prune));
-        if ((await prune(model, refs)) && panel.isOpen) panel.notify({ kind: 'pruned' });
+        if ((await pruneEntries(model, refs)) && panel.isOpen) panel.notify({ kind: 'pruned' });
       } else if (action.kind === 'graph') showGraph(action.id);
       else await panel.openBeside(requireStillThere(handleOf(action.id)?.place));
     },
@@ -75,26 +75,26 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
     external = dir;
     panel.show();
     if (dir === undefined) panel.update();
-    else panel.notify({ kind, id: idOf(dir) });
+    else panel.notify({ kind, id: stableId(dir) });
   }
 
   model.keepOpenWhile((dir) => panel.isOpen && dir === external);
   model.onDidChange(() => panel.update());
   activeFile.onDidChangeFile(() => panel.update());
-  command('openBudget', (dir?: unknown) => show('store', typeof dir === 'string' ? dir : undefined));
-  storeCommand('openStoreBudget', (dir) => show('store', dir));
-  storeCommand('fitToBudget', (given) => {
+  addCommand('openBudget', (dir?: unknown) => show('store', typeof dir === 'string' ? dir : undefined));
+  addStoreCommand('openStoreBudget', (dir) => show('store', dir));
+  addStoreCommand('fitToBudget', (given) => {
     const share = ({ store }: ProjectStore): number =>
-      store?.index ? shareOf(store.index.cut, nearerLimit(store.index.cut)) : 0;
+      store?.index ? fractionOfLimit(store.index.cut, nearerLimit(store.index.cut)) : 0;
     const dir =
       given ??
-      ownStores(model.refresh())
+      currentProjectStores(model.refresh())
         .toSorted((a, b) => share(b) - share(a))
         .find(share)?.dir;
     if (dir === undefined) throw new Refusal('There is no index here to fit.');
     show('fit', dir);
   });
-  command('whatLoadsForFile', (given?: { file?: string }) => {
+  addCommand('whatLoadsForFile', (given?: { file?: string }) => {
     if (given?.file !== undefined) activeFile.choose(given.file);
     if (activeFile.file === undefined) throw new Refusal('Open a file first, to see what Claude Code loads for it.');
     panel.show(true);

@@ -1,35 +1,39 @@
 import { LAYER_NAMES } from '../../../core/base/layers';
-import type { Target } from '../../../core/edits/destinations';
-import { planCreate } from '../../../core/edits/settings/create';
+import type { DestinationChoice } from '../../../core/edits/destinations';
+import { planCreateInstructionFile } from '../../../core/edits/settings/create';
 import { Refusal } from '../../../core/plan/plan';
 import { editor } from '../../services/editor';
-import { forPicker } from '../../services/messages';
-import type { Model } from '../../services/model';
-import { newRule } from '../../ui/edits/pick-destination';
-import { carryOut, requireTrust } from '../../ui/edits/run-plan';
+import { maskForPicker } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
+import { askForNewRule } from '../../ui/edits/pick-destination';
+import { requireTrust, runPlanAndNotify } from '../../ui/edits/run-plan';
 import { BACK, pickStep } from '../../ui/pickers';
 
-type Creatable = Exclude<Target, { kind: 'file' }>;
+type Creatable = Exclude<DestinationChoice, { kind: 'file' }>;
 
-export async function create(model: Model, to: Creatable): Promise<void> {
-  const plan = await carryOut(model, (snapshot) => planCreate(snapshot, to));
+export async function createInstructionFile(model: SnapshotModel, to: Creatable): Promise<void> {
+  const plan = await runPlanAndNotify(model, (snapshot) => planCreateInstructionFile(snapshot, to));
   if (plan) await editor.openText(plan.path);
 }
 
-export async function createRule(model: Model, global: boolean): Promise<void> {
+export async function createRule(model: SnapshotModel, global: boolean): Promise<void> {
   requireTrust();
-  const to = await newRule(model.refresh(), global ? 'New global rule' : 'New rule', global, false);
-  if (to && to !== BACK) await create(model, to);
+  const to = await askForNewRule(model.refresh(), global ? 'New global rule' : 'New rule', global, false);
+  if (to && to !== BACK) await createInstructionFile(model, to);
 }
 
 /** Offers the layers that have no file yet, and a rule. */
-export async function pickAndCreate(model: Model): Promise<void> {
+export async function pickAndCreate(model: SnapshotModel): Promise<void> {
   requireTrust();
   const snapshot = model.refresh();
   const layers = (['project', 'local', 'global'] as const).flatMap((kind) => {
     try {
-      const description = forPicker(snapshot.setup.label(planCreate(snapshot, { kind }).path));
-      return { label: `${LAYER_NAMES[kind]} instructions`, description, run: () => create(model, { kind }) };
+      const description = maskForPicker(snapshot.setup.label(planCreateInstructionFile(snapshot, { kind }).path));
+      return {
+        label: `${LAYER_NAMES[kind]} instructions`,
+        description,
+        run: () => createInstructionFile(model, { kind }),
+      };
     } catch (error) {
       if (error instanceof Refusal) return [];
       throw error;

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../../core/plan/plan';
 import type { RowId } from '../../../protocol/views';
-import { serve } from '../../services/editor';
-import type { Model } from '../../services/model';
+import { handleEditorCalls } from '../../services/editor';
+import type { SnapshotModel } from '../../services/model';
 import { runUserAction } from '../../services/user-actions';
-import { moveTo } from '../../ui/edits/move';
-import { hasTrait } from '../../ui/row';
+import { moveEntriesTo } from '../../ui/edits/move';
+import { hasMenuTrait } from '../../ui/row';
 import { shownRow, type ShownRow } from '../../ui/views';
 
 const NO_PLACE = 'Nothing was moved. Drop entries on a layer, an instruction file, a store or one of their entries.';
@@ -19,18 +19,18 @@ function requireShown(id: RowId): ShownRow {
   return shown;
 }
 
-async function dropRows(model: Model, dragged: readonly RowId[], onto: RowId): Promise<void> {
+async function dropRows(model: SnapshotModel, dragged: readonly RowId[], onto: RowId): Promise<void> {
   const rows = dragged.map((id) => requireShown(id).row);
-  const refs = rows.filter(hasTrait('movable')).flatMap((row) => row.prune ?? []);
+  const refs = rows.filter(hasMenuTrait('movable')).flatMap((row) => row.prune ?? []);
   const target = requireShown(onto);
   const { drop, prune: own, prepare } = target.row;
   // A drag that ends on the row where it began was given up.
   if (refs.length === 0 || refs.some((ref) => isDeepStrictEqual(ref, own))) return;
   if (!drop) throw new Refusal(refusalOf(target));
   prepare?.();
-  await moveTo(model, refs, drop);
+  await moveEntriesTo(model, refs, drop);
 }
 
 /** Moves or promotes the entries that the user drags onto a row. */
-export const registerDrop = (model: Model): void =>
-  serve({ rowsDropped: (dragged, onto) => runUserAction(() => dropRows(model, dragged, onto)) });
+export const registerDrop = (model: SnapshotModel): void =>
+  handleEditorCalls({ rowsDropped: (dragged, onto) => runUserAction(() => dropRows(model, dragged, onto)) });

@@ -1,15 +1,15 @@
 // The commands that edit Claude Code's settings files.
-import { planAutoMemory } from '../../../core/edits/settings/auto-memory';
-import { planExclude, planInclude } from '../../../core/edits/settings/exclude';
+import { planToggleAutoMemory } from '../../../core/edits/settings/auto-memory';
+import { planExcludeFile, planStopExcludingFile } from '../../../core/edits/settings/exclude';
 import { settingsPath, type SettingsScope } from '../../../core/edits/settings/settings-file';
-import { strongest } from '../../../core/loading/settings';
+import { effectiveSetting } from '../../../core/loading/settings';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
 import { describeQuestion } from '../../../core/plan/questions';
-import { forPicker } from '../../services/messages';
-import type { Model } from '../../services/model';
-import { command, rowCommand } from '../../ui/commands';
-import { carryOut, requireTrust } from '../../ui/edits/run-plan';
+import { maskForPicker } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
+import { addCommand, addRowCommand } from '../../ui/commands';
+import { requireTrust, runPlanAndNotify } from '../../ui/edits/run-plan';
 import { pickStep } from '../../ui/pickers';
 
 const SCOPES = [
@@ -20,7 +20,7 @@ const SCOPES = [
 
 /** Asks which settings file to edit, and says beside each what would stand in its way. `likeliest` comes first. */
 async function inSettings(
-  model: Model,
+  model: SnapshotModel,
   title: string,
   planFor: (snapshot: Snapshot, scope: SettingsScope) => Plan,
   likeliest?: string,
@@ -42,14 +42,14 @@ async function inSettings(
       return {
         scope,
         label,
-        description: forPicker(setup.label(settingsPath(setup, scope))),
-        detail: warning && `$(warning) ${forPicker(warning)}`,
+        description: maskForPicker(setup.label(settingsPath(setup, scope))),
+        detail: warning && `$(warning) ${maskForPicker(warning)}`,
       };
     })
     .sort((a, b) => Number(b.scope === likeliest) - Number(a.scope === likeliest));
   const picked = await pickStep(title, 'Select the settings to change', items, false);
   if (typeof picked === 'object') {
-    await carryOut(
+    await runPlanAndNotify(
       model,
       (now) => planFor(now, picked.scope),
       () => settingsPath(setup, picked.scope),
@@ -57,22 +57,22 @@ async function inSettings(
   }
 }
 
-export function registerSettingsEdits(model: Model): void {
+export function registerSettingsEdits(model: SnapshotModel): void {
   const turn = (on: boolean) => () =>
     inSettings(
       model,
       `Turn auto memory ${on ? 'on' : 'off'}`,
-      (snapshot, scope) => planAutoMemory(snapshot, on, scope),
-      strongest(model.snapshot.setup.settings, (values) => values.autoMemoryEnabled)?.file.scope,
+      (snapshot, scope) => planToggleAutoMemory(snapshot, on, scope),
+      effectiveSetting(model.snapshot.setup.settings, (values) => values.autoMemoryEnabled)?.file.scope,
     );
   const onFile = (name: string, run: (path: string) => Promise<unknown>): void =>
-    rowCommand(name, ([row]) => row?.place && run(row.place.path));
-  command('turnAutoMemoryOn', turn(true));
-  command('turnAutoMemoryOff', turn(false));
+    addRowCommand(name, ([row]) => row?.place && run(row.place.path));
+  addCommand('turnAutoMemoryOn', turn(true));
+  addCommand('turnAutoMemoryOff', turn(false));
   onFile('exclude', (path) =>
     inSettings(model, `Exclude ${model.snapshot.setup.label(path)}`, (snapshot, scope) =>
-      planExclude(snapshot, path, scope),
+      planExcludeFile(snapshot, path, scope),
     ),
   );
-  onFile('include', (path) => carryOut(model, (snapshot) => planInclude(snapshot, path)));
+  onFile('include', (path) => runPlanAndNotify(model, (snapshot) => planStopExcludingFile(snapshot, path)));
 }

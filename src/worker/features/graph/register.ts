@@ -1,33 +1,33 @@
-import { idOf } from '../../../core/base/ids';
-import { detailOf } from '../../../core/features/graph/detail';
-import { nodesWith } from '../../../core/features/graph/filter';
-import { drawGraph, locate, type Drawing } from '../../../core/features/graph/graph';
-import { flagged, withFindings } from '../../../core/features/graph/reviewed';
-import { type Handles } from '../../../core/features/handles';
+import { stableId } from '../../../core/base/ids';
+import { graphNodeDetails } from '../../../core/features/graph/detail';
+import { nodeIdsMatching } from '../../../core/features/graph/filter';
+import { buildGraph, findGraphNode, type GraphWithSources } from '../../../core/features/graph/graph';
+import { detailsWithFindings, withFlaggedNodes } from '../../../core/features/graph/reviewed';
+import { type PanelTargetsById } from '../../../core/features/handles';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { graphMessages, type GraphProtocol } from '../../../protocol/panels';
 import type { ActiveFileTracker } from '../../services/active-file';
 import type { Checker } from '../../services/checker';
-import type { Model } from '../../services/model';
-import { command, storeCommand } from '../../ui/commands';
+import type { SnapshotModel } from '../../services/model';
+import { addCommand, addStoreCommand } from '../../ui/commands';
 import { ENTRY_COMMANDS, runEntryCommand } from '../../ui/edits/edits';
-import type { Verifier } from '../../ui/edits/verify';
+import type { EntryVerifier } from '../../ui/edits/verify';
 import { createPanel, requireStillThere, type Panel } from '../../ui/panels';
 
 interface Sources {
-  readonly model: Model;
+  readonly model: SnapshotModel;
   readonly activeFile: ActiveFileTracker;
   readonly checker: Checker;
-  readonly verifier: Verifier;
+  readonly verifier: EntryVerifier;
 }
 
 /** The Graph panel's content and actions. Gives a function that opens it on the store with an id. */
 export function registerGraph({ model, activeFile, checker, verifier }: Sources): (store: string) => void {
-  let last: { snapshot: Snapshot; key: string; drawing: Drawing } | undefined;
+  let last: { snapshot: Snapshot; key: string; drawing: GraphWithSources } | undefined;
   /** The id of the store that the panel shows, or is about to. */
   let shownStore: string | undefined;
   /** The files that the shown text links to. */
-  const linked: Handles = new Map();
+  const linked: PanelTargetsById = new Map();
 
   const panel: Panel<GraphProtocol> = createPanel<GraphProtocol>({
     name: 'graph',
@@ -37,16 +37,18 @@ export function registerGraph({ model, activeFile, checker, verifier }: Sources)
       shownStore = store ?? shownStore;
       const key = JSON.stringify([store, instructions]);
       if (last?.snapshot !== snapshot || last.key !== key) {
-        last = { snapshot, key, drawing: drawGraph(snapshot, { store, instructions }) };
+        last = { snapshot, key, drawing: buildGraph(snapshot, { store, instructions }) };
       }
       const { drawing } = last;
       linked.clear();
-      const detail = selected === undefined ? undefined : detailOf(snapshot, drawing, selected, linked);
+      const detail = selected === undefined ? undefined : graphNodeDetails(snapshot, drawing, selected, linked);
       const { findings, state } = checker;
       return {
-        graph: flagged(drawing, findings),
-        detail: detail ? withFindings(detail, drawing, findings, state.provenance, snapshot.setup.machine.now()) : null,
-        matches: text.trim() ? { text, ids: nodesWith(drawing, text) } : null,
+        graph: withFlaggedNodes(drawing, findings),
+        detail: detail
+          ? detailsWithFindings(detail, drawing, findings, state.provenance, snapshot.setup.machine.now())
+          : null,
+        matches: text.trim() ? { text, ids: nodeIdsMatching(drawing, text) } : null,
       };
     },
     onHide: () => follow(activeFile.pointedAt()),
@@ -62,7 +64,7 @@ export function registerGraph({ model, activeFile, checker, verifier }: Sources)
   });
 
   function follow(path: string | undefined): void {
-    const found = panel.isOpen && path !== undefined && locate(model.snapshot, path);
+    const found = panel.isOpen && path !== undefined && findGraphNode(model.snapshot, path);
     if (found) panel.notify(found);
   }
 
@@ -73,14 +75,14 @@ export function registerGraph({ model, activeFile, checker, verifier }: Sources)
     if (store !== undefined) panel.notify({ store });
     else if (!wasOpen) follow(activeFile.file);
     // Reading every body takes a while, and so does loading the page.
-    if (!wasOpen) setTimeout(() => drawGraph(model.snapshot, { store, instructions: false }));
+    if (!wasOpen) setTimeout(() => buildGraph(model.snapshot, { store, instructions: false }));
   }
 
-  model.keepOpenWhile((dir) => panel.isOpen && idOf(dir) === shownStore);
+  model.keepOpenWhile((dir) => panel.isOpen && stableId(dir) === shownStore);
   model.onDidChange(() => panel.update());
   checker.onDidChange(() => panel.update());
   activeFile.onDidPoint(follow);
-  command('openGraph', () => show(undefined));
-  storeCommand('openStoreGraph', (dir) => show(dir === undefined ? undefined : idOf(dir)));
+  addCommand('openGraph', () => show(undefined));
+  addStoreCommand('openStoreGraph', (dir) => show(dir === undefined ? undefined : stableId(dir)));
   return show;
 }

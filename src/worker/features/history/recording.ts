@@ -1,18 +1,23 @@
 // Keeping history current while a window is open.
-import { batched } from '../../../core/base/batched';
-import { HOUR } from '../../../core/base/words';
-import { scopesOf } from '../../../core/features/history/scopes';
+import { batchCalls } from '../../../core/base/batched';
+import { HOUR_MS } from '../../../core/base/words';
+import { historyScopesOf } from '../../../core/features/history/scopes';
 import { contentAt } from '../../../core/plan/plan';
-import { causeOf } from '../../../host/disk/errors';
+import { describeErrorCause } from '../../../host/disk/errors';
 import { bestEffort } from '../../../host/state/write-context';
-import { byScope, claimVersions, setHistoryOn, takeVersions } from '../../../host/writing/history';
-import { forgetRedacted } from '../../../host/writing/redactions';
-import { serve } from '../../services/editor';
-import type { KeptAnswer } from '../../services/kept-answer';
+import {
+  groupByHistoryScope,
+  recordChangedVersions,
+  recordOwnVersions,
+  setHistoryOn,
+} from '../../../host/writing/history';
+import { purgeRedactedSecrets } from '../../../host/writing/redactions';
+import { handleEditorCalls } from '../../services/editor';
+import type { LatestResult } from '../../services/kept-answer';
 import { log } from '../../services/log';
-import type { Model } from '../../services/model';
+import type { SnapshotModel } from '../../services/model';
 import { historySetting } from '../../services/settings';
-import type { Thread } from '../../services/thread';
+import type { BackgroundThread } from '../../services/thread';
 import { onDidActOnFiles, onDidChangeWindow, onDidFocusWindow } from '../../services/window';
 import { writeContextOf } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
@@ -23,13 +28,13 @@ const START_MS = 3000;
 /** How often the window looks for a redacted secret that is due to leave the state folder. */
 const FORGET_MS = 10_000;
 
-export function recordHistory(model: Model, thread: Thread, changes: KeptAnswer<unknown>): void {
-  const soon = batched(() => void changes.refresh(), 250);
+export function recordHistory(model: SnapshotModel, thread: BackgroundThread, changes: LatestResult<unknown>): void {
+  const soon = batchCalls(() => void changes.refresh(), 250);
   let keptAll = 0;
 
   /** At start, and then at most hourly while memory changes. A failure shows in `changes`, which meets the same. */
-  const keepAllSoon = batched(() => {
-    if (Date.now() - keptAll < HOUR) return;
+  const keepAllSoon = batchCalls(() => {
+    if (Date.now() - keptAll < HOUR_MS) return;
     keptAll = Date.now();
     thread.run('keepAll').catch(() => undefined);
   }, START_MS);
@@ -53,19 +58,20 @@ export function recordHistory(model: Model, thread: Thread, changes: KeptAnswer<
     if (paths.length === 0) return;
     bestEffort(() => {
       const context = writeContextOf(model);
-      const scopes = scopesOf(model.snapshot, true);
+      const scopes = historyScopesOf(model.snapshot, true);
       if (isDone) {
-        claimVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
+        recordOwnVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
       } else {
-        for (const { scope, paths: only } of byScope(context, scopes, paths)) takeVersions(context, scope, { only });
+        for (const { scope, paths: only } of groupByHistoryScope(context, scopes, paths))
+          recordChangedVersions(context, scope, { only });
       }
     });
     soon();
   }
 
   function forgetSecrets(): void {
-    forgetRedacted(writeContextOf(model)).catch((error: unknown) =>
-      log.error(`A redacted secret is still in the state folder. ${causeOf(error)}`),
+    purgeRedactedSecrets(writeContextOf(model)).catch((error: unknown) =>
+      log.error(`A redacted secret is still in the state folder. ${describeErrorCause(error)}`),
     );
   }
 
@@ -77,7 +83,7 @@ export function recordHistory(model: Model, thread: Thread, changes: KeptAnswer<
     ({ settings }) => settings.history,
     () => followSetting(true),
   );
-  serve({ beforeFileAction: (paths) => onFiles(paths, false) });
+  handleEditorCalls({ beforeFileAction: (paths) => onFiles(paths, false) });
   onDidActOnFiles((action) => {
     onFiles(action.kind === 'renamed' ? action.moves.flatMap(({ from, to }) => [from, to]) : action.paths, true);
   });

@@ -1,37 +1,37 @@
 // Show History, and Restore Deleted Topics.
 import type { Machine } from '../../../core/base/machine';
-import { ago, dotted, moment } from '../../../core/base/words';
-import { titleOfDeleted } from '../../../core/features/history/changes';
-import { historyOf } from '../../../core/features/history/records';
-import { contentOf, planRestoreVersions } from '../../../core/features/history/restore';
-import { describeVersion, versionsOf } from '../../../core/features/history/versions';
-import { pageAt } from '../../../core/features/language/page-at';
-import { INDEX_NAME } from '../../../core/loading/places';
+import { formatDateTime, formatTimeAgo, joinWithDots } from '../../../core/base/words';
+import { titleOfDeletedTopic } from '../../../core/features/history/changes';
+import { historyOfScope } from '../../../core/features/history/records';
+import { planRestoreVersions, requireVersionContent } from '../../../core/features/history/restore';
+import { describeVersion, fileVersionsOf } from '../../../core/features/history/versions';
+import { pageInEditor } from '../../../core/features/language/page-at';
+import { INDEX_FILE_NAME } from '../../../core/loading/places';
 import type { IndexItem } from '../../../core/model/stores/index-items';
 import { Refusal } from '../../../core/plan/plan';
 import { isHistoryOn } from '../../../host/writing/history';
 import { editor } from '../../services/editor';
-import type { KeptAnswer } from '../../services/kept-answer';
-import { forPicker } from '../../services/messages';
-import type { Model } from '../../services/model';
-import { rowCommand, storeCommand } from '../../ui/commands';
+import type { LatestResult } from '../../services/kept-answer';
+import { maskForPicker } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
+import { addRowCommand, addStoreCommand } from '../../ui/commands';
 import { showFileDiff } from '../../ui/diffs';
 import { pickStore } from '../../ui/edits/pick-store';
-import { carryOut } from '../../ui/edits/run-plan';
+import { runPlanAndNotify } from '../../ui/edits/run-plan';
 import { BACK, pickMany, pickStep } from '../../ui/pickers';
-import type { Row } from '../../ui/row';
+import type { TreeRow } from '../../ui/row';
 import { pickRows } from '../../ui/rows/pick-row';
 
-const fileOf = (row: Row | undefined): string | undefined =>
+const fileOf = (row: TreeRow | undefined): string | undefined =>
   row?.changed?.[0]?.path ?? row?.covers?.[0]?.path ?? row?.indexPlace?.path;
 
-async function activeMemoryFile({ snapshot }: Model): Promise<string | undefined> {
+async function activeMemoryFile({ snapshot }: SnapshotModel): Promise<string | undefined> {
   const path = (await editor.activeText())?.path;
-  return path !== undefined && pageAt(snapshot, path, () => '') ? path : undefined;
+  return path !== undefined && pageInEditor(snapshot, path, () => '') ? path : undefined;
 }
 
-async function pickFile(model: Model): Promise<string | undefined> {
-  const isWholeFile = ({ store, covers }: Row): unknown => store ?? (covers && covers[0]?.text === undefined);
+async function pickFile(model: SnapshotModel): Promise<string | undefined> {
+  const isWholeFile = ({ store, covers }: TreeRow): unknown => store ?? (covers && covers[0]?.text === undefined);
   const [row] = await pickRows(model, isWholeFile, { placeholder: 'Select the file' });
   return fileOf(row);
 }
@@ -42,7 +42,7 @@ function whyNoHistory(machine: Machine, file: string): string {
   return 'Only stores and your own instruction files have one.';
 }
 
-export function registerVersions(model: Model, changes: KeptAnswer<unknown>): void {
+export function registerVersions(model: SnapshotModel, changes: LatestResult<unknown>): void {
   async function upToDate(): Promise<void> {
     await changes.refresh();
     if (changes.failure !== undefined) throw new Refusal(changes.failure);
@@ -52,17 +52,17 @@ export function registerVersions(model: Model, changes: KeptAnswer<unknown>): vo
     await upToDate();
     const { setup } = model.snapshot;
     const { machine } = setup;
-    const versions = versionsOf(model.snapshot, file);
+    const versions = fileVersionsOf(model.snapshot, file);
     const name = machine.paths.basename(file);
     if (versions.length === 0) throw new Refusal(`${name} has no history. ${whyNoHistory(machine, file)}`);
     const items = versions
       .map((version, at) => ({
         version,
         label: `Version ${at + 1}`,
-        description: dotted(
+        description: joinWithDots(
           describeVersion(version),
-          ago(machine.now() - Date.parse(version.time)),
-          moment(version.time),
+          formatTimeAgo(machine.now() - Date.parse(version.time)),
+          formatDateTime(version.time),
           at === versions.length - 1 && 'current',
         ),
       }))
@@ -75,8 +75,8 @@ export function registerVersions(model: Model, changes: KeptAnswer<unknown>): vo
       const was = versions[versions.indexOf(version) - 1]?.object ?? null;
       await showFileDiff(`${name} (${label.toLowerCase()})`, {
         path,
-        before: contentOf(setup, path, was),
-        after: contentOf(setup, path, object),
+        before: requireVersionContent(setup, path, was),
+        after: requireVersionContent(setup, path, object),
       });
       const canRestore = object !== null && version !== versions.at(-1);
       const choices = [
@@ -86,7 +86,7 @@ export function registerVersions(model: Model, changes: KeptAnswer<unknown>): vo
       const choice = await pickStep(`History of ${name}`, 'Press Escape to read the diff', choices);
       if (choice === undefined) return;
       if (choice !== BACK && choice.restores) {
-        await carryOut(
+        await runPlanAndNotify(
           model,
           (snapshot) => planRestoreVersions(snapshot, [{ versions, version }]),
           () => path,
@@ -100,36 +100,36 @@ export function registerVersions(model: Model, changes: KeptAnswer<unknown>): vo
     await upToDate();
     const { machine } = model.snapshot.setup;
     const lines = new Map<string, IndexItem[]>();
-    const items = [...historyOf(machine, machine.disk.realPath(dir)).files]
+    const items = [...historyOfScope(machine, machine.disk.realPath(dir)).files]
       .flatMap(([path, versions]) => {
         const last = versions.at(-1);
         const version = versions.findLast(({ object }) => object !== null);
-        if (last?.object !== null || !version || machine.paths.basename(path) === INDEX_NAME) return [];
-        const description = dotted(
+        if (last?.object !== null || !version || machine.paths.basename(path) === INDEX_FILE_NAME) return [];
+        const description = joinWithDots(
           describeVersion(last),
-          ago(machine.now() - Date.parse(last.time)),
+          formatTimeAgo(machine.now() - Date.parse(last.time)),
           machine.paths.basename(path),
         );
         return {
           versions,
           version,
           time: last.time,
-          label: forPicker(titleOfDeleted(machine, last, lines)),
-          description: forPicker(description),
+          label: maskForPicker(titleOfDeletedTopic(machine, last, lines)),
+          description: maskForPicker(description),
         };
       })
       .sort((a, b) => b.time.localeCompare(a.time));
     if (items.length === 0) throw new Refusal('History knows of no topic that was deleted from this store.');
     const placeholder = 'Select the topics to bring back, with their index lines';
     const picked = await pickMany({ title: 'Restore deleted topics', placeholder, items });
-    if (picked?.length) await carryOut(model, (snapshot) => planRestoreVersions(snapshot, picked));
+    if (picked?.length) await runPlanAndNotify(model, (snapshot) => planRestoreVersions(snapshot, picked));
   }
 
-  rowCommand('showHistory', async ([row]) => {
+  addRowCommand('showHistory', async ([row]) => {
     const file = fileOf(row) ?? (await activeMemoryFile(model)) ?? (await pickFile(model));
     if (file !== undefined) await showHistory(file);
   });
-  storeCommand('restoreDeleted', async (given) => {
+  addStoreCommand('restoreDeleted', async (given) => {
     const dir = given ?? (await pickStore(model.refresh(), 'Restore deleted topics'));
     if (dir !== undefined) await restoreDeleted(dir);
   });

@@ -1,29 +1,29 @@
 // The CodeLens, the code actions and F2. Each starts the same edit as the Memory view's menus.
 import { lineOffsets, positionAt, type Span } from '../../../core/base/text';
-import { clipped } from '../../../core/base/words';
+import { truncateToLine } from '../../../core/base/words';
 import type { EntryRef } from '../../../core/edits/entry-ref';
-import { entryAt, type Operation } from '../../../core/features/language/entry-at';
-import { summaryOf } from '../../../core/features/language/summary';
+import { entryAtOffset, type EntryOperation } from '../../../core/features/language/entry-at';
+import { pageLoadSummary } from '../../../core/features/language/summary';
 import { referenceAt } from '../../../core/features/language/targets';
-import { cutOf, isCutAt } from '../../../core/features/language/unloaded';
+import { isSubjectToIndexLimits, rangePastCut } from '../../../core/features/language/unloaded';
 import { cutIndex } from '../../../core/loading/cut';
 import { isWithinBudget } from '../../../core/loading/limits';
-import type { Page } from '../../../core/model/page';
+import type { MemoryPage } from '../../../core/model/page';
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { CommandLink, DocumentText } from '../../../protocol/documents';
-import { serve } from '../../services/editor';
-import { forDisplay } from '../../services/masking';
-import { forPicker } from '../../services/messages';
-import type { Model } from '../../services/model';
+import { handleEditorCalls } from '../../services/editor';
+import { maskForDisplay } from '../../services/masking';
+import { maskForPicker } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
 import { runUserAction } from '../../services/user-actions';
 import { windowState } from '../../services/window';
-import { command } from '../../ui/commands';
+import { addCommand } from '../../ui/commands';
 import { ENTRY_COMMANDS, runEntryCommand } from '../../ui/edits/edits';
-import { rename } from '../../ui/edits/topics';
-import { saveFirst } from '../../ui/edits/unsaved';
+import { renameTopic } from '../../ui/edits/topics';
+import { offerToSave } from '../../ui/edits/unsaved';
 import { pageOf } from './page-of';
 
-const TITLES: Readonly<Record<Operation, (name: string) => string>> = {
+const TITLES: Readonly<Record<EntryOperation, (name: string) => string>> = {
   promote: (name) => `Promote ${name}…`,
   prune: (name) => `Prune ${name}`,
   move: (name) => `Move ${name}…`,
@@ -36,26 +36,26 @@ const TITLES: Readonly<Record<Operation, (name: string) => string>> = {
 /** A title, which has a space, or a whole file name. Anything else typed after F2 is a file name without its `.md`. */
 const TITLE_OR_FILE_NAME = /\s|\.md$/i;
 
-const onEntry = (title: string, { path }: Page, operation: Operation, ref: EntryRef): CommandLink => ({
+const onEntry = (title: string, { path }: MemoryPage, operation: EntryOperation, ref: EntryRef): CommandLink => ({
   title,
   command: 'memoryLens.editEntry',
   arguments: [path, operation, ref],
 });
 
-function lensesOf(snapshot: Snapshot, page: Page): { offset: number; command: CommandLink }[] {
+function lensesOf(snapshot: Snapshot, page: MemoryPage): { offset: number; command: CommandLink }[] {
   const { isTrusted } = windowState();
   const store = page.store?.dir;
   const summary = {
-    title: forPicker(summaryOf(snapshot, page)),
+    title: maskForPicker(pageLoadSummary(snapshot, page)),
     tooltip: 'Open the budget',
     command: 'memoryLens.openBudget',
     arguments: [store],
   };
-  const entry = page.kind === 'topic' && isTrusted ? entryAt(page, 0) : undefined;
-  const isLimited = isCutAt(snapshot, page);
+  const entry = page.kind === 'topic' && isTrusted ? entryAtOffset(page, 0) : undefined;
+  const isLimited = isSubjectToIndexLimits(snapshot, page);
   const isFull = isTrusted && isLimited && !isWithinBudget(cutIndex(page.source));
   const fit = isFull ? [{ title: 'Fit to Budget', command: 'memoryLens.fitToBudget', arguments: [store] }] : [];
-  const cut = isLimited ? cutOf(page.source) : undefined;
+  const cut = isLimited ? rangePastCut(page.source) : undefined;
   const above = (offset: number, links: readonly CommandLink[]) => links.map((link) => ({ offset, command: link }));
   const top = [
     summary,
@@ -67,7 +67,7 @@ function lensesOf(snapshot: Snapshot, page: Page): { offset: number; command: Co
   return [...above(0, top), ...atCut];
 }
 
-function actionsAt(snapshot: Snapshot, page: Page, offset: number, hasSelection: boolean): CommandLink[] {
+function actionsAt(snapshot: Snapshot, page: MemoryPage, offset: number, hasSelection: boolean): CommandLink[] {
   const actions: CommandLink[] = [];
   const link = referenceAt(snapshot, page, offset);
   if (link && link.path === undefined) {
@@ -75,9 +75,9 @@ function actionsAt(snapshot: Snapshot, page: Page, offset: number, hasSelection:
     const title = `Write the topic [[${link.target}]]…`;
     actions.push({ title, command: 'memoryLens.newLinkedMemory', arguments: [memory] });
   }
-  const entry = entryAt(page, offset);
+  const entry = entryAtOffset(page, offset);
   if (entry) {
-    const name = `"${clipped(forDisplay(entry.title), 40)}"`;
+    const name = `"${truncateToLine(maskForDisplay(entry.title), 40)}"`;
     actions.push(...entry.operations.map((operation) => onEntry(TITLES[operation](name), page, operation, entry.ref)));
   }
   if (hasSelection) actions.push({ title: 'New memory from the selection…', command: 'memoryLens.newMemory' });
@@ -85,14 +85,14 @@ function actionsAt(snapshot: Snapshot, page: Page, offset: number, hasSelection:
 }
 
 /** The line with a topic's `name`, if the offset is on it. */
-function nameLineAt({ kind, source, bodyLine }: Page, offset: number): Span | undefined {
+function nameLineAt({ kind, source, bodyLine }: MemoryPage, offset: number): Span | undefined {
   const [line] = positionAt(source, offset);
   const from = lineOffsets(source)[line] ?? 0;
   const [text = ''] = source.slice(from).split(/[\r\n]/, 1);
   return kind === 'topic' && line < bodyLine && text.startsWith('name:') ? { from, to: from + text.length } : undefined;
 }
 
-export function registerActions(model: Model): void {
+export function registerActions(model: SnapshotModel): void {
   /** The topic that a link leads to, or whose `name` the cursor is on. */
   function topicToRename(document: DocumentText, offset: number): { ref: EntryRef; at: Span } | undefined {
     const page = pageOf(model, document);
@@ -105,7 +105,7 @@ export function registerActions(model: Model): void {
     return { ref: { kind: 'topic', path, storeDir: page.store.dir }, at: { from: at.from, to: at.to } };
   }
 
-  serve({
+  handleEditorCalls({
     lenses(document) {
       const page = pageOf(model, document);
       return page ? lensesOf(model.snapshot, page) : [];
@@ -121,11 +121,11 @@ export function registerActions(model: Model): void {
     rename(document, offset, typed) {
       const found = topicToRename(document, offset);
       const name = TITLE_OR_FILE_NAME.test(typed.trim()) ? typed : `${typed.trim()}.md`;
-      if (found) void runUserAction(() => rename(model, found.ref, name));
+      if (found) void runUserAction(() => renameTopic(model, found.ref, name));
       return found !== undefined;
     },
   });
-  command('editEntry', async (path: string, operation: Operation, ref: EntryRef) => {
-    if (await saveFirst(model.snapshot, [path])) await runEntryCommand(model, ENTRY_COMMANDS[operation], [ref]);
+  addCommand('editEntry', async (path: string, operation: EntryOperation, ref: EntryRef) => {
+    if (await offerToSave(model.snapshot, [path])) await runEntryCommand(model, ENTRY_COMMANDS[operation], [ref]);
   });
 }

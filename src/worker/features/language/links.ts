@@ -1,13 +1,19 @@
 import { positionAt } from '../../../core/base/text';
 import { completionsAt, type Completion } from '../../../core/features/language/completions';
-import { backlinksTo, placeOf, previewOf, referenceAt, topicPreview } from '../../../core/features/language/targets';
-import type { Page } from '../../../core/model/page';
+import {
+  backlinksTo,
+  referenceAt,
+  referencePreview,
+  referenceTargetPlace,
+  topicPreview,
+} from '../../../core/features/language/targets';
+import type { MemoryPage } from '../../../core/model/page';
 import { referencesIn, type Reference } from '../../../core/model/references';
-import { openStores } from '../../../core/model/snapshot';
+import { storesThatAreOpen } from '../../../core/model/snapshot';
 import type { DocumentText, LinkTarget, Suggestion } from '../../../protocol/documents';
-import { serve } from '../../services/editor';
-import { forDisplay } from '../../services/masking';
-import type { Model } from '../../services/model';
+import { handleEditorCalls } from '../../services/editor';
+import { maskForDisplay } from '../../services/masking';
+import type { SnapshotModel } from '../../services/model';
 import { hoverHtml } from '../../ui/hover';
 import { pageOf } from './page-of';
 
@@ -16,36 +22,36 @@ const OUR_LINKS = ['wiki', 'name', 'import'];
 
 const suggestionOf = ({ topic, label, detail, ...rest }: Completion): Suggestion => ({
   ...rest,
-  label: forDisplay(label),
-  detail: detail && forDisplay(detail),
+  label: maskForDisplay(label),
+  detail: detail && maskForDisplay(detail),
   filterText: rest.kind === 'topic' ? `${label} ${detail ?? ''}` : label,
   topicPath: topic?.path,
 });
 
 /** Completion, navigation, previews and backlinks. */
-export function registerLinks(model: Model): void {
+export function registerLinks(model: SnapshotModel): void {
   function under(document: DocumentText, offset: number) {
     const page = pageOf(model, document);
     return { page, reference: page && referenceAt(model.snapshot, page, offset) };
   }
 
   function targetOf(reference: Reference): LinkTarget | undefined {
-    const place = placeOf(model.snapshot, reference);
+    const place = referenceTargetPlace(model.snapshot, reference);
     return place && { at: reference.at, place };
   }
 
-  function asTyped(page: Page, unsaved: readonly DocumentText[]): Page {
+  function asTyped(page: MemoryPage, unsaved: readonly DocumentText[]): MemoryPage {
     const document = unsaved.find(({ path }) => model.snapshot.setup.machine.paths.same(path, page.path));
     return (document && pageOf(model, document)) ?? page;
   }
 
-  serve({
+  handleEditorCalls({
     suggestions(document, offset) {
       const page = pageOf(model, document);
       return page ? completionsAt(model.snapshot, page, offset).map(suggestionOf) : [];
     },
     topicHover(path) {
-      const [topic] = openStores(model.snapshot).flatMap(({ topics }) => topics.get(path) ?? []);
+      const [topic] = storesThatAreOpen(model.snapshot).flatMap(({ topics }) => topics.get(path) ?? []);
       return topic && hoverHtml(topicPreview(model.snapshot, topic));
     },
     links(document) {
@@ -60,7 +66,7 @@ export function registerLinks(model: Model): void {
     },
     linkHover(document, offset) {
       const { page, reference } = under(document, offset);
-      const preview = page && reference && previewOf(model.snapshot, page, reference);
+      const preview = page && reference && referencePreview(model.snapshot, page, reference);
       return preview && { at: { from: reference.from, to: reference.to }, html: hoverHtml(preview) };
     },
     backlinks(document, offset, unsaved) {

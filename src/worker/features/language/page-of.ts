@@ -1,8 +1,8 @@
-import { pageAt } from '../../../core/features/language/page-at';
-import type { Page } from '../../../core/model/page';
+import { pageInEditor } from '../../../core/features/language/page-at';
+import type { MemoryPage } from '../../../core/model/page';
 import type { DocumentText } from '../../../protocol/documents';
-import type { Model } from '../../services/model';
+import type { SnapshotModel } from '../../services/model';
 
 /** The memory or instruction file that a document shows. Nothing for any other Markdown. */
-export const pageOf = ({ snapshot }: Model, { path, text }: DocumentText): Page | undefined =>
-  pageAt(snapshot, path, () => text);
+export const pageOf = ({ snapshot }: SnapshotModel, { path, text }: DocumentText): MemoryPage | undefined =>
+  pageInEditor(snapshot, path, () => text);

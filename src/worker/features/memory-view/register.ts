@@ -1,23 +1,23 @@
-import { approximately, totalTokens } from '../../../core/base/words';
+import { formatTokenEstimate, totalTokens } from '../../../core/base/words';
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { ActiveFileTracker } from '../../services/active-file';
 import type { Checker } from '../../services/checker';
 import { editor, workspaceState } from '../../services/editor';
 import { confirm } from '../../services/messages';
-import type { Model } from '../../services/model';
+import type { SnapshotModel } from '../../services/model';
 import { windowState } from '../../services/window';
-import { command, rowCommand } from '../../ui/commands';
-import type { ViewOptions } from '../../ui/row';
+import { addCommand, addRowCommand } from '../../ui/commands';
+import type { FilterAndSort } from '../../ui/row';
 import type { AdoptionOffers } from '../../ui/rows/adoption-offers';
-import { isStoreEmpty, rootRows } from '../../ui/rows/layer-rows';
+import { isStoreEmpty, memoryViewRows } from '../../ui/rows/layer-rows';
 import { withFindings } from '../../ui/rows/marks';
 import { createView } from '../../ui/views';
-import { describeOptions, pickSort, pickTypes } from './options';
+import { describeFilterAndSort, pickSort, pickTypesToShow } from './options';
 
 const OPTIONS = 'viewOptions';
 
 interface Sources {
-  readonly model: Model;
+  readonly model: SnapshotModel;
   readonly activeFile: ActiveFileTracker;
   readonly checker: Checker;
   readonly offers: AdoptionOffers;
@@ -43,7 +43,7 @@ function noticesFor(snapshot: Snapshot): string[] {
     stores.every((one) => one.external ?? isStoreEmpty(one));
   const name = nameOfStartFolder(snapshot);
   return [
-    startup.length > 0 && `${approximately(totalTokens(startup))} tokens at start${name ? `, in ${name}` : ''}.`,
+    startup.length > 0 && `${formatTokenEstimate(totalTokens(startup))} tokens at start${name ? `, in ${name}` : ''}.`,
     startup.length === 0 && name && `Claude starts in ${name}.`,
     fatal && `${setup.label(fatal.path)}: ${fatal.reason}`,
     setup.allOff && `${setup.allOff} is set, so nothing loads.`,
@@ -53,7 +53,7 @@ function noticesFor(snapshot: Snapshot): string[] {
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-async function openOutsideStore(model: Model, realPath: string): Promise<void> {
+async function openOutsideStore(model: SnapshotModel, realPath: string): Promise<void> {
   const detail =
     "This repository's settings or links place a store there, outside the project. Opening it lists the Markdown files in that folder as memories.";
   if (await confirm(`Open ${model.snapshot.setup.label(realPath)}?`, detail, 'Open')) await model.consent(realPath);
@@ -61,17 +61,19 @@ async function openOutsideStore(model: Model, realPath: string): Promise<void> {
 
 /** The rows of the Memory view, and the commands of its title bar. */
 export function registerMemoryView({ model, activeFile, checker, offers }: Sources): void {
-  let options = workspaceState.get<ViewOptions>(OPTIONS, { types: [], sort: 'order' });
+  let options = workspaceState.get<FilterAndSort>(OPTIONS, { types: [], sort: 'order' });
   let shown = { reading: '', findings: checker.findings, provenance: checker.state.provenance };
 
   const view = createView('memory', () => {
     shown = { reading: describeReading(), findings: checker.findings, provenance: checker.state.provenance };
-    const rows = rootRows(model.snapshot, options, activeFile.reading(), offers.rows());
+    const rows = memoryViewRows(model.snapshot, options, activeFile.reading(), offers.rows());
     return rows.map((row) => withFindings(row, checker, model.snapshot.setup.machine.now()));
   });
 
   function describe(): void {
-    view.setMessage([...noticesFor(model.snapshot), ...describeOptions(options), model.problem ?? []].flat().join(' '));
+    view.setMessage(
+      [...noticesFor(model.snapshot), ...describeFilterAndSort(options), model.problem ?? []].flat().join(' '),
+    );
     void editor.setContext('filtered', options.types.length > 0);
     void editor.setContext('autoMemoryOff', model.snapshot.setup.autoMemory?.offBy !== undefined);
   }
@@ -87,7 +89,7 @@ export function registerMemoryView({ model, activeFile, checker, offers }: Sourc
     return JSON.stringify(adds.map(({ file, why }) => [path, file.path, why]));
   }
 
-  async function setOptions(change: Partial<ViewOptions>): Promise<void> {
+  async function setOptions(change: Partial<FilterAndSort>): Promise<void> {
     options = { ...options, ...change };
     draw();
     await workspaceState.update(OPTIONS, options);
@@ -107,10 +109,12 @@ export function registerMemoryView({ model, activeFile, checker, offers }: Sourc
     const path = store ?? prune?.path ?? place?.path;
     if (path !== undefined) activeFile.point(path, place?.path);
   });
-  command('refresh', () => model.search());
-  command('filter', async () => setOptions({ types: (await pickTypes(model.snapshot, options)) ?? options.types }));
-  command('clearFilter', () => setOptions({ types: [] }));
-  command('sort', async () => setOptions({ sort: (await pickSort(options)) ?? options.sort }));
-  rowCommand('showInIndex', ([row]) => row?.indexPlace && editor.open(row.indexPlace, true));
-  rowCommand('openOutsideStore', ([row]) => row?.consent && openOutsideStore(model, row.consent));
+  addCommand('refresh', () => model.search());
+  addCommand('filter', async () =>
+    setOptions({ types: (await pickTypesToShow(model.snapshot, options)) ?? options.types }),
+  );
+  addCommand('clearFilter', () => setOptions({ types: [] }));
+  addCommand('sort', async () => setOptions({ sort: (await pickSort(options)) ?? options.sort }));
+  addRowCommand('showInIndex', ([row]) => row?.indexPlace && editor.open(row.indexPlace, true));
+  addRowCommand('openOutsideStore', ([row]) => row?.consent && openOutsideStore(model, row.consent));
 }

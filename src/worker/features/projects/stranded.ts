@@ -1,18 +1,18 @@
 // Adopting a stranded store, archiving it, or declining the offer of it.
-import { planAdopt, planArchiveStores } from '../../../core/edits/move/whole-store';
-import type { Model } from '../../services/model';
-import { rowCommand } from '../../ui/commands';
-import { carryOut } from '../../ui/edits/run-plan';
-import { hasTrait } from '../../ui/row';
+import { planAdoptStore, planArchiveStores } from '../../../core/edits/move/whole-store';
+import type { SnapshotModel } from '../../services/model';
+import { addRowCommand } from '../../ui/commands';
+import { runPlanAndNotify } from '../../ui/edits/run-plan';
+import { hasMenuTrait } from '../../ui/row';
 import type { AdoptionOffers } from '../../ui/rows/adoption-offers';
 
-export function registerStrandedStores(model: Model, offers: AdoptionOffers): void {
-  rowCommand('adopt', async (rows) => {
-    for (const { dir } of rows.filter(hasTrait('adoptable')).flatMap(({ known = [] }) => known)) {
-      await carryOut(model, (snapshot) => planAdopt(snapshot, dir));
+export function registerStrandedStores(model: SnapshotModel, offers: AdoptionOffers): void {
+  addRowCommand('adopt', async (rows) => {
+    for (const { dir } of rows.filter(hasMenuTrait('adoptable')).flatMap(({ known = [] }) => known)) {
+      await runPlanAndNotify(model, (snapshot) => planAdoptStore(snapshot, dir));
     }
   });
-  rowCommand('archiveStore', async (rows) => {
+  addRowCommand('archiveStore', async (rows) => {
     const stores = [
       ...new Map(
         rows
@@ -24,7 +24,7 @@ export function registerStrandedStores(model: Model, offers: AdoptionOffers): vo
     ];
     model.openStores(stores);
     if (stores.length > 0) {
-      await carryOut(model, (snapshot) =>
+      await runPlanAndNotify(model, (snapshot) =>
         planArchiveStores(
           snapshot,
           stores.map(({ dir }) => dir),
@@ -32,5 +32,5 @@ export function registerStrandedStores(model: Model, offers: AdoptionOffers): vo
       );
     }
   });
-  rowCommand('decline', (rows) => offers.decline(rows.flatMap(({ known = [] }) => known).map(({ dir }) => dir)));
+  addRowCommand('decline', (rows) => offers.decline(rows.flatMap(({ known = [] }) => known).map(({ dir }) => dir)));
 }

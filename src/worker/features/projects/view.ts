@@ -1,34 +1,36 @@
-import { batched } from '../../../core/base/batched';
+import { batchCalls } from '../../../core/base/batched';
 import { count } from '../../../core/base/words';
 import { withProgress } from '../../services/callbacks';
-import { keepAnswer } from '../../services/kept-answer';
-import type { Model } from '../../services/model';
-import type { Thread } from '../../services/thread';
+import { trackLatestResult } from '../../services/kept-answer';
+import type { SnapshotModel } from '../../services/model';
+import type { BackgroundThread } from '../../services/thread';
 import { onDidChangeWindow, onDidFocusWindow } from '../../services/window';
-import { command, rowCommand } from '../../ui/commands';
-import type { Row } from '../../ui/row';
-import { catalogRows, groupRow, lessonRow } from '../../ui/rows/project-rows';
+import { addCommand, addRowCommand } from '../../ui/commands';
+import type { TreeRow } from '../../ui/row';
+import { allProjectsRows, crossProjectFactRow, groupRow } from '../../ui/rows/project-rows';
 import { createView } from '../../ui/views';
 import { archiveRows, readArchive, registerArchive } from './archive';
-import { promoteLessons } from './lessons';
+import { promoteCrossProjectFacts } from './lessons';
 
-export function registerProjectsView(model: Model, thread: Thread): void {
-  const catalog = keepAnswer(() => thread.run('catalog'));
-  const lessons = keepAnswer(() => thread.run('lessons'));
-  const archive = keepAnswer(() => Promise.resolve(model.snapshot).then(readArchive));
+export function registerProjectsView(model: SnapshotModel, thread: BackgroundThread): void {
+  const catalog = trackLatestResult(() => thread.run('catalog'));
+  const lessons = trackLatestResult(() => thread.run('lessons'));
+  const archive = trackLatestResult(() => Promise.resolve(model.snapshot).then(readArchive));
   /** Finding them takes reading every topic, so it waits until their group is opened. */
   let wantsLessons = false;
   let wasAskedForRows = false;
 
-  function lessonRows(): Row[] {
+  function lessonRows(): TreeRow[] {
     if (!wantsLessons) void withProgress({ view: 'projects' }, lessons.refresh());
     wantsLessons = true;
     const note = lessons.failure ?? (lessons.value ? 'No two projects have the same fact.' : 'Reading every project…');
-    return lessons.value?.length ? lessons.value.map(lessonRow) : [{ key: 'note', label: '', description: note }];
+    return lessons.value?.length
+      ? lessons.value.map(crossProjectFactRow)
+      : [{ key: 'note', label: '', description: note }];
   }
 
   /** The first rows wait for the list, so that the view shows its progress bar and doesn't start empty. */
-  async function roots(): Promise<Row[]> {
+  async function roots(): Promise<TreeRow[]> {
     wasAskedForRows = true;
     if (!catalog.value && catalog.failure === undefined) await Promise.all([catalog.refresh(), archive.refresh()]);
     const { machine } = model.snapshot.setup;
@@ -37,7 +39,7 @@ export function registerProjectsView(model: Model, thread: Thread): void {
     if (!known) return [];
     const hasSeveral = known.filter(({ kind }) => kind === 'project').length > 1;
     return [
-      ...catalogRows(model, known),
+      ...allProjectsRows(model, known),
       ...(hasSeveral
         ? [
             groupRow(
@@ -75,7 +77,7 @@ export function registerProjectsView(model: Model, thread: Thread): void {
     void archive.refresh();
     if (wantsLessons) void lessons.refresh();
   }
-  const refreshSoon = batched(refresh, 300);
+  const refreshSoon = batchCalls(refresh, 300);
 
   model.keepOpenWhile(view.showsStore);
   for (const { onDidChange } of [catalog, lessons, archive, model]) onDidChange(draw);
@@ -91,12 +93,12 @@ export function registerProjectsView(model: Model, thread: Thread): void {
     () => catalog.value ?? [],
     () => void archive.refresh(),
   );
-  command('refreshProjects', () => {
+  addCommand('refreshProjects', () => {
     draw();
     refresh();
   });
-  rowCommand('promoteLesson', (rows) => {
+  addRowCommand('promoteLesson', (rows) => {
     const chosen = rows.flatMap(({ lesson }) => (lesson ? [lesson] : []));
-    return promoteLessons(model, catalog.value ?? [], chosen);
+    return promoteCrossProjectFacts(model, catalog.value ?? [], chosen);
   });
 }

@@ -1,17 +1,17 @@
 import type { Finding } from '../../../core/checks/findings/finding';
-import { planEdit } from '../../../core/checks/shared/plan-fix';
+import { planFixEdit } from '../../../core/checks/shared/plan-fix';
 import { isEdit, type Fix } from '../../../core/checks/shared/report';
-import { tracesOfSecrets } from '../../../core/features/archive/traces';
+import { permanentDeletionOfSecrets } from '../../../core/features/archive/traces';
 import { planKeepFindings } from '../../../core/features/history/keep';
 import { Refusal } from '../../../core/plan/plan';
 import type { Checker } from '../../services/checker';
 import { editor } from '../../services/editor';
-import { forPicker, inform } from '../../services/messages';
-import type { Model } from '../../services/model';
-import { command, rowCommand, runCommand } from '../../ui/commands';
+import { maskForPicker, showInfo } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
+import { addCommand, addRowCommand, runCommand } from '../../ui/commands';
 import { deleteForGood } from '../../ui/edits/delete-for-good';
-import { runKeep } from '../../ui/edits/keep';
-import { announce, runPlan } from '../../ui/edits/run-plan';
+import { applyKeepPlan } from '../../ui/edits/keep';
+import { notifyEditDone, runPlan } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
 import { pickOne } from '../../ui/pickers';
 
@@ -23,15 +23,16 @@ function iconOf({ action }: Fix): string {
 }
 
 /** The commands that apply a finding's fix, or keep the finding. */
-export function registerFixes(model: Model, checker: Checker): void {
+export function registerFixes(model: SnapshotModel, checker: Checker): void {
   async function apply({ check, path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
     const selection = { line, column, endColumn };
     if (isEdit(action)) {
-      const done = await runPlan(model, (snapshot) => planEdit(snapshot, title, action));
+      const done = await runPlan(model, (snapshot) => planFixEdit(snapshot, title, action));
       const [redacted] = check === 'secret' && action.kind === 'replace' ? action.replacements : [];
       const secret = redacted?.lines.slice(redacted.from, redacted.to);
-      const purge = (text: string) => () => deleteForGood(model, 'the redacted secret', tracesOfSecrets([text]));
-      if (done) announce(done, undefined, secret === undefined ? {} : { 'Delete for Good…': purge(secret) });
+      const purge = (text: string) => () =>
+        deleteForGood(model, 'the redacted secret', permanentDeletionOfSecrets([text]));
+      if (done) notifyEditDone(done, undefined, secret === undefined ? {} : { 'Delete for Good…': purge(secret) });
       await checker.refresh();
     } else if (action.kind === 'open') {
       await editor.openText(path, { selection });
@@ -43,27 +44,27 @@ export function registerFixes(model: Model, checker: Checker): void {
       await runCommand(action.kind === 'fit' ? 'fitToBudget' : 'openBudget', action.storeDir);
     } else {
       await editor.copy(action.text);
-      void inform(`Copied "${action.text}". Run it in the folder that Claude starts in.`);
+      void showInfo(`Copied "${action.text}". Run it in the folder that Claude starts in.`);
     }
   }
 
   async function choose(finding: Finding): Promise<Fix | undefined> {
     const items = finding.fixes.map((fix) => ({
       fix,
-      label: `$(${iconOf(fix)}) ${forPicker(fix.title)}`,
-      detail: fix.removes && forPicker(`Archives ${fix.removes.text}`),
+      label: `$(${iconOf(fix)}) ${maskForPicker(fix.title)}`,
+      detail: fix.removes && maskForPicker(`Archives ${fix.removes.text}`),
     }));
-    return (await pickOne({ title: forPicker(finding.message), placeholder: 'Select a fix', items }))?.fix;
+    return (await pickOne({ title: maskForPicker(finding.message), placeholder: 'Select a fix', items }))?.fix;
   }
 
   async function keep(findings: readonly Finding[], isKept: boolean): Promise<void> {
-    await runKeep(model, (snapshot) => planKeepFindings(snapshot, findings, isKept));
+    await applyKeepPlan(model, (snapshot) => planKeepFindings(snapshot, findings, isKept));
     return checker.refresh();
   }
 
   /** A row's own button acts on that row alone, since the fixes of several differ. */
   const onFinding = (name: string, pick: (finding: Finding) => Promise<Fix | undefined> | Fix | undefined): void =>
-    rowCommand(name, async ([row]) => {
+    addRowCommand(name, async ([row]) => {
       const fix = row?.finding && (await pick(row.finding));
       if (row?.finding && fix) await apply(row.finding, fix);
     });
@@ -72,20 +73,20 @@ export function registerFixes(model: Model, checker: Checker): void {
   onFinding('applyFix', ({ fixes }) => fixes[0]);
   onFinding('pruneFinding', ({ fixes }) => fixes[0]);
   onFinding('chooseFix', choose);
-  rowCommand('keep', (rows) =>
+  addRowCommand('keep', (rows) =>
     keep(
       rows.flatMap(({ finding }) => finding ?? []),
       true,
     ),
   );
-  rowCommand('stopKeeping', (rows) =>
+  addRowCommand('stopKeeping', (rows) =>
     keep(
       rows.flatMap(({ finding }) => finding ?? []),
       false,
     ),
   );
   // For quick fixes, which name a finding by its id and a fix by its place.
-  command('runFix', (id: unknown, which: unknown) => {
+  addCommand('runFix', (id: unknown, which: unknown) => {
     const finding = checker.findings.find((one) => one.id === id);
     if (!finding) throw new Refusal('That finding is gone, so nothing was done.');
     const fix = finding.fixes[Number(which)];

@@ -1,9 +1,9 @@
 import type { Finding } from '../../../core/checks/findings/finding';
-import { masked } from '../../../core/secrets/secrets';
+import { maskSecrets } from '../../../core/secrets/secrets';
 import type { CommandLink, Problem } from '../../../protocol/documents';
 import type { Checker } from '../../services/checker';
-import { editor, serve } from '../../services/editor';
-import type { Model } from '../../services/model';
+import { editor, handleEditorCalls } from '../../services/editor';
+import type { SnapshotModel } from '../../services/model';
 
 function quickFixesOf({ id, fixes }: Finding): CommandLink[] {
   const link = (title: string, index: number): CommandLink => ({
@@ -23,21 +23,21 @@ function problemOf(finding: Finding): Problem {
 
 /** Unsaved changes move lines away from where the disk has them, so the line is known by its text, if that is unique. */
 function findingsWithText(findings: readonly Finding[], text: string): Finding[] {
-  const shown = masked(text).trim();
+  const shown = maskSecrets(text).trim();
   const own = findings.filter((finding) => finding.text !== '' && finding.text === shown);
   const isOneLine = new Set(own.map(({ line }) => line)).size === 1;
   return isOneLine && new Set(own.map(({ message }) => message)).size === own.length ? own : [];
 }
 
 /** Keeps the Problems panel current. */
-export function registerProblems(model: Model, checker: Checker): void {
+export function registerProblems(model: SnapshotModel, checker: Checker): void {
   let sent = checker.findings;
   checker.onDidChange(() => {
     if (sent === checker.findings) return;
     sent = checker.findings;
     void editor.setProblems(sent.map(problemOf));
   });
-  serve({
+  handleEditorCalls({
     problemsOfLine(path, text) {
       const { paths } = model.snapshot.setup.machine;
       const inFile = checker.findings.filter((finding) => paths.same(finding.path, path));

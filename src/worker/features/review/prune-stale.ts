@@ -1,37 +1,37 @@
-import { approximately, count, dotted } from '../../../core/base/words';
-import { pruneCandidates, type Candidate } from '../../../core/checks/findings/candidates';
+import { count, formatTokenEstimate, joinWithDots } from '../../../core/base/words';
+import { pruneCandidates, type PruneCandidate } from '../../../core/checks/findings/candidates';
 import { planPrune } from '../../../core/edits/prune/prune';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
 import type { PickerContent, PickItem } from '../../../protocol/dialogs';
 import type { Checker } from '../../services/checker';
-import { forPicker, inform } from '../../services/messages';
-import type { Model } from '../../services/model';
-import { command } from '../../ui/commands';
-import { carryOut, requireTrust } from '../../ui/edits/run-plan';
+import { maskForPicker, showInfo } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
+import { addCommand } from '../../ui/commands';
+import { requireTrust, runPlanAndNotify } from '../../ui/edits/run-plan';
 import { pickMany } from '../../ui/pickers';
-import { caveats } from './view';
+import { describeWhatWasNotChecked } from './view';
 
 const TITLE = 'Prune stale entries';
 
-type Item = PickItem & { readonly candidate?: Candidate };
+type Item = PickItem & { readonly candidate?: PruneCandidate };
 
-function itemsOf({ snapshot: { setup } }: Model, candidates: readonly Candidate[]): Item[] {
-  const group = (label: string, own: readonly Candidate[]): Item[] => [
+function itemsOf({ snapshot: { setup } }: SnapshotModel, candidates: readonly PruneCandidate[]): Item[] {
+  const group = (label: string, own: readonly PruneCandidate[]): Item[] => [
     ...(own.length > 0 ? [{ label, isSeparator: true }] : []),
     ...own.map((candidate) => {
       const { finding, removes } = candidate;
       return {
         candidate,
         picked: candidate.isTicked,
-        label: forPicker(removes.text.replace(/^the /, 'The ')),
-        description: forPicker(
-          dotted(
-            `${approximately(removes.tokens)} tokens, read ${removes.atStart ? 'at start' : 'when opened'}`,
+        label: maskForPicker(removes.text.replace(/^the /, 'The ')),
+        description: maskForPicker(
+          joinWithDots(
+            `${formatTokenEstimate(removes.tokens)} tokens, read ${removes.atStart ? 'at start' : 'when opened'}`,
             setup.machine.paths.basename(finding.path),
           ),
         ),
-        detail: forPicker(finding.message),
+        detail: maskForPicker(finding.message),
       };
     }),
   ];
@@ -47,35 +47,35 @@ function itemsOf({ snapshot: { setup } }: Model, candidates: readonly Candidate[
   ];
 }
 
-const candidatesOf = (items: readonly Item[]): Candidate[] => items.flatMap(({ candidate }) => candidate ?? []);
+const candidatesOf = (items: readonly Item[]): PruneCandidate[] => items.flatMap(({ candidate }) => candidate ?? []);
 
-function planFor(snapshot: Snapshot, chosen: readonly Candidate[]): Plan {
+function planFor(snapshot: Snapshot, chosen: readonly PruneCandidate[]): Plan {
   const refs = chosen.flatMap((one) => one.refs);
   const excerpts = chosen.flatMap((one) => one.excerpts);
   return planPrune(snapshot, refs, excerpts);
 }
 
 /** The figures are the plan's, since findings can overlap, and lines from past the cut take the place of those that go. */
-function titleFor({ snapshot }: Model, chosen: readonly Item[]): string {
+function titleFor({ snapshot }: SnapshotModel, chosen: readonly Item[]): string {
   if (chosen.length === 0) return TITLE;
   try {
     const { entries, tokensSaved } = planFor(snapshot, candidatesOf(chosen)).report;
-    const saving = tokensSaved > 0 && `saves ${approximately(tokensSaved)} tokens at start`;
-    return dotted(`Prune ${count(entries, 'stale entry', 'stale entries')}`, saving);
+    const saving = tokensSaved > 0 && `saves ${formatTokenEstimate(tokensSaved)} tokens at start`;
+    return joinWithDots(`Prune ${count(entries, 'stale entry', 'stale entries')}`, saving);
   } catch (error) {
-    if (error instanceof Refusal) return forPicker(error.message);
+    if (error instanceof Refusal) return maskForPicker(error.message);
     throw error;
   }
 }
 
 /** Opens at once, and fills when the checks have run on the disk as it is now. */
-async function pick(model: Model, checker: Checker): Promise<Candidate[]> {
+async function pick(model: SnapshotModel, checker: Checker): Promise<PruneCandidate[]> {
   async function load(): Promise<PickerContent<Item> | undefined> {
     await checker.resume();
     const items = itemsOf(model, pruneCandidates(checker.findings));
-    const notes = caveats({ ...checker.state, provenance: undefined });
+    const notes = describeWhatWasNotChecked({ ...checker.state, provenance: undefined });
     if (items.length === 0) {
-      void inform(['The checks that ran found nothing to prune.', ...notes].join(' '));
+      void showInfo(['The checks that ran found nothing to prune.', ...notes].join(' '));
       return undefined;
     }
     const ticked = items.filter(({ picked }) => picked);
@@ -93,10 +93,10 @@ async function pick(model: Model, checker: Checker): Promise<Candidate[]> {
   return candidatesOf(chosen ?? []);
 }
 
-export const registerPruneStale = (model: Model, checker: Checker): void =>
-  command('pruneStale', async () => {
+export const registerPruneStale = (model: SnapshotModel, checker: Checker): void =>
+  addCommand('pruneStale', async () => {
     requireTrust();
     model.refresh();
     const chosen = await pick(model, checker);
-    if (chosen.length > 0) await carryOut(model, (snapshot) => planFor(snapshot, chosen));
+    if (chosen.length > 0) await runPlanAndNotify(model, (snapshot) => planFor(snapshot, chosen));
   });

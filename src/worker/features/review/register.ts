@@ -1,8 +1,8 @@
-import type { Changed } from '../../../core/features/history/changes';
+import type { UnseenFileChange } from '../../../core/features/history/changes';
 import type { Checker } from '../../services/checker';
-import type { KeptAnswer } from '../../services/kept-answer';
-import type { Model } from '../../services/model';
-import type { Verifier } from '../../ui/edits/verify';
+import type { LatestResult } from '../../services/kept-answer';
+import type { SnapshotModel } from '../../services/model';
+import type { EntryVerifier } from '../../ui/edits/verify';
 import { registerFixes } from './fixes';
 import { registerProblems } from './problems';
 import { registerPruneStale } from './prune-stale';
@@ -10,10 +10,10 @@ import { registerVerify } from './verify';
 import { registerReviewView } from './view';
 
 interface Services {
-  readonly model: Model;
+  readonly model: SnapshotModel;
   readonly checker: Checker;
-  readonly changes: KeptAnswer<Changed[]>;
-  readonly verifier: Verifier;
+  readonly changes: LatestResult<UnseenFileChange[]>;
+  readonly verifier: EntryVerifier;
 }
 
 /** The Review view, the Problems panel's lines, and the commands that fix or verify a finding. */

@@ -1,18 +1,18 @@
-import { count, dotted, formatNumber, listed } from '../../../core/base/words';
+import { count, formatList, formatNumber, joinWithDots } from '../../../core/base/words';
 import { CHECK_NAMES, checkNamed } from '../../../core/checks/checks';
 import type { Finding } from '../../../core/checks/findings/finding';
-import { describeSkipped } from '../../../core/checks/findings/skipped';
+import { describeSkippedChecks } from '../../../core/checks/findings/skipped';
 import { CHECK_GROUPS } from '../../../core/checks/shared/check';
 import { isEdit, type Fix } from '../../../core/checks/shared/report';
-import type { Changed } from '../../../core/features/history/changes';
+import type { UnseenFileChange } from '../../../core/features/history/changes';
 import type { Setup } from '../../../core/loading/setup';
 import type { Checker, CheckerState } from '../../services/checker';
 import { editor } from '../../services/editor';
-import type { KeptAnswer } from '../../services/kept-answer';
-import type { Model } from '../../services/model';
+import type { LatestResult } from '../../services/kept-answer';
+import type { SnapshotModel } from '../../services/model';
 import { enabledChecks } from '../../services/settings';
-import { command } from '../../ui/commands';
-import { traitsOf, type Row } from '../../ui/row';
+import { addCommand } from '../../ui/commands';
+import { menuTraitsOf, type TreeRow } from '../../ui/row';
 import { changeRows } from '../../ui/rows/change-rows';
 import { createView } from '../../ui/views';
 
@@ -25,7 +25,7 @@ const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
 function buttonsFor(fixes: readonly Fix[]): string[] {
   const action = fixes[0]?.action;
   const isDirect = action !== undefined && (isEdit(action) || action.kind === 'fit');
-  return traitsOf({
+  return menuTraitsOf({
     prunesFinding: action?.kind === 'prune',
     fixesFinding: isDirect && action.kind !== 'prune',
     hasFixes: !isDirect || fixes.length > 1,
@@ -33,7 +33,7 @@ function buttonsFor(fixes: readonly Fix[]): string[] {
   });
 }
 
-function findingRow({ machine, label }: Setup, finding: Finding): Row {
+function findingRow({ machine, label }: Setup, finding: Finding): TreeRow {
   const { id, check, severity, path, line, subject, message, text, fixes, isKept } = finding;
   const [first] = fixes;
   const { group, word } = checkNamed(check);
@@ -43,7 +43,7 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
   return {
     key: id,
     label: subject,
-    description: dotted(
+    description: joinWithDots(
       group !== 'stale' && !subject.includes(word) && word,
       evidence,
       !subject.endsWith(name) && name,
@@ -56,7 +56,7 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
     hover: () => ({
       title: message,
       facts: [
-        dotted(`${label(path)}, line ${line + 1}`, check),
+        joinWithDots(`${label(path)}, line ${line + 1}`, check),
         first && `Fix: ${first.title}${first.removes ? `. It archives ${first.removes.text}` : ''}`,
       ],
       text: text && `    ${text.slice(0, 400)}`,
@@ -64,8 +64,8 @@ function findingRow({ machine, label }: Setup, finding: Finding): Row {
   };
 }
 
-function rowsOf(setup: Setup, findings: readonly Finding[]): Row[] {
-  const group = (key: string, label: string, own: readonly Finding[], expanded: boolean): Row[] =>
+function rowsOf(setup: Setup, findings: readonly Finding[]): TreeRow[] {
+  const group = (key: string, label: string, own: readonly Finding[], expanded: boolean): TreeRow[] =>
     own.length > 0
       ? [
           {
@@ -97,12 +97,18 @@ function rowsOf(setup: Setup, findings: readonly Finding[]): Row[] {
 }
 
 /** What the list doesn't cover. It never says more than that the checks which ran found nothing. */
-export function caveats({ result, isPartial, isCancelled, failure, provenance }: CheckerState): string[] {
+export function describeWhatWasNotChecked({
+  result,
+  isPartial,
+  isCancelled,
+  failure,
+  provenance,
+}: CheckerState): string[] {
   const off = CHECK_NAMES.length - enabledChecks().length;
   return [
     failure !== undefined && `The checks failed: ${failure}.`,
     isCancelled && 'Cancelled, so stale paths, scripts and symbols are not checked. Select Check Again to go on.',
-    ...(result?.skipped.map(describeSkipped) ?? []),
+    ...(result?.skipped.map(describeSkippedChecks) ?? []),
     off > 0 && `${count(off, 'check is', 'checks are')} turned off.`,
     !isPartial &&
       Boolean(result?.files) &&
@@ -120,7 +126,11 @@ function summaryOf({ result, isPartial, step, failure }: CheckerState, findings:
   return `The checks that ran found nothing in ${count(result.files, 'file')}.`;
 }
 
-export function registerReviewView(model: Model, checker: Checker, changes: KeptAnswer<Changed[]>): void {
+export function registerReviewView(
+  model: SnapshotModel,
+  checker: Checker,
+  changes: LatestResult<UnseenFileChange[]>,
+): void {
   const view = createView('review', () => {
     const { setup } = model.snapshot;
     return [
@@ -149,10 +159,11 @@ export function registerReviewView(model: Model, checker: Checker, changes: Kept
       ...(serious > 0 ? [count(serious, 'memory problem')] : []),
       ...(changed > 0 ? [count(changed, 'change')] : []),
     ];
-    const badge = parts.length > 0 ? { value: serious + changed, tooltip: `${listed(parts)} to review` } : undefined;
+    const badge =
+      parts.length > 0 ? { value: serious + changed, tooltip: `${formatList(parts)} to review` } : undefined;
     void editor.setViewHeader('review', { badge, description: state.step && `${state.step}…` });
     const historyFailure = changes.failure && `History isn't being kept. ${changes.failure}`;
-    view.setMessage([summaryOf(state, findings), ...caveats(state), historyFailure].join(' ').trim());
+    view.setMessage([summaryOf(state, findings), ...describeWhatWasNotChecked(state), historyFailure].join(' ').trim());
     followRun(state.step !== undefined);
     view.redraw();
   }
@@ -160,6 +171,6 @@ export function registerReviewView(model: Model, checker: Checker, changes: Kept
   draw();
   checker.onDidChange(draw);
   changes.onDidChange(draw);
-  command('checkAgain', () => model.search().then(() => checker.resume()));
-  command('cancelChecks', () => checker.cancel());
+  addCommand('checkAgain', () => model.search().then(() => checker.resume()));
+  addCommand('cancelChecks', () => checker.cancel());
 }

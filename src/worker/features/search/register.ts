@@ -1,14 +1,14 @@
-import { count, dotted, formatNumber } from '../../../core/base/words';
-import { typesIn } from '../../../core/features/language/completions';
-import { fold } from '../../../core/features/search/fold';
-import type { Result } from '../../../core/features/search/search';
+import { count, formatNumber, joinWithDots } from '../../../core/base/words';
+import { topicTypesIn } from '../../../core/features/language/completions';
+import { normalizeForSearch } from '../../../core/features/search/fold';
+import type { SearchHit } from '../../../core/features/search/search';
 import type { Snapshot } from '../../../core/model/snapshot';
-import type { KnownStore } from '../../../core/model/stores/known-store';
-import type { SearchItem } from '../../../protocol/dialogs';
-import { serve } from '../../services/editor';
-import { forPicker } from '../../services/messages';
-import type { Model } from '../../services/model';
-import type { Thread } from '../../services/thread';
+import type { StoreOverview } from '../../../core/model/stores/known-store';
+import type { SearchPickItem } from '../../../protocol/dialogs';
+import { handleEditorCalls } from '../../services/editor';
+import { maskForPicker } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
+import type { BackgroundThread } from '../../services/thread';
 
 const LIMIT = 50;
 
@@ -20,34 +20,34 @@ const LAST_FILTER = /(?<!\S)(type|project):([^\s"]*)$/;
 
 const ICONS = { topic: 'file', note: 'note', instruction: 'law' };
 
-const itemOf = ({ path, line, store, title, snippet, project, kind, type, archived }: Result): SearchItem => ({
+const itemOf = ({ path, line, store, title, snippet, project, kind, type, archived }: SearchHit): SearchPickItem => ({
   place: { path, line, store },
-  label: `$(${archived ? 'archive' : ICONS[kind]}) ${forPicker(title)}`,
-  description: forPicker(dotted(project, type ?? kind, archived && 'archived')),
-  detail: snippet === title ? undefined : forPicker(snippet),
+  label: `$(${archived ? 'archive' : ICONS[kind]}) ${maskForPicker(title)}`,
+  description: maskForPicker(joinWithDots(project, type ?? kind, archived && 'archived')),
+  detail: snippet === title ? undefined : maskForPicker(snippet),
   alwaysShow: true,
 });
 
 /** While a filter is being typed, the values that it can take, unless it has one of them already. */
-function filterValues(snapshot: Snapshot, text: string, catalog: readonly KnownStore[]): SearchItem[] {
+function filterValues(snapshot: Snapshot, text: string, catalog: readonly StoreOverview[]): SearchPickItem[] {
   const match = LAST_FILTER.exec(text);
   if (!match) return [];
   const [, key = '', typed = ''] = match;
-  const types = [...typesIn(snapshot).map(([type]) => type), 'topic', 'note', 'instruction', 'archived'];
+  const types = [...topicTypesIn(snapshot).map(([type]) => type), 'topic', 'note', 'instruction', 'archived'];
   const values = new Set(key === 'type' ? types : [...catalog.map(({ name }) => name), 'Global']);
-  const fitting = [...values].filter((value) => fold(value).includes(fold(typed)));
-  if (fitting.some((value) => fold(value) === fold(typed))) return [];
+  const fitting = [...values].filter((value) => normalizeForSearch(value).includes(normalizeForSearch(typed)));
+  if (fitting.some((value) => normalizeForSearch(value) === normalizeForSearch(typed))) return [];
   return fitting.map((value) => ({
-    label: `$(filter) ${forPicker(value)}`,
+    label: `$(filter) ${maskForPicker(value)}`,
     alwaysShow: true,
     value: `${text.slice(0, match.index)}${key}:${/\s/.test(value) ? `"${value}"` : value} `,
   }));
 }
 
 /** Answers the search picker. While it `holdsTexts`, its thread must not end. */
-export function registerSearch(model: Model, thread: Thread): { readonly holdsTexts: boolean } {
+export function registerSearch(model: SnapshotModel, thread: BackgroundThread): { readonly holdsTexts: boolean } {
   const state = { holdsTexts: false };
-  let catalog: readonly KnownStore[] = [];
+  let catalog: readonly StoreOverview[] = [];
   let forgetTimer: NodeJS.Timeout | undefined;
 
   function forget(): void {
@@ -55,7 +55,7 @@ export function registerSearch(model: Model, thread: Thread): { readonly holdsTe
     void thread.run('forget');
   }
 
-  serve({
+  handleEditorCalls({
     async startSearch() {
       clearTimeout(forgetTimer);
       state.holdsTexts = true;
@@ -67,7 +67,7 @@ export function registerSearch(model: Model, thread: Thread): { readonly holdsTe
       const { results, total, isPartial } = await thread.run('search', { text, limit: LIMIT });
       const amount = total > LIMIT ? `best ${LIMIT} of ${formatNumber(total)}` : count(total, 'result');
       return {
-        summary: dotted(text.trim() && amount, isPartial && 'with only some of the words'),
+        summary: joinWithDots(text.trim() && amount, isPartial && 'with only some of the words'),
         items: results.map(itemOf),
       };
     },

@@ -1,22 +1,22 @@
 import { startupText, type StartupText } from '../../../core/features/budget/startup-text';
-import { readingOf } from '../../../core/loading/reading';
-import { serve } from '../../services/editor';
-import { forDisplay } from '../../services/masking';
-import type { Model } from '../../services/model';
+import { explainLoadsOnRead } from '../../../core/loading/reading';
+import { handleEditorCalls } from '../../services/editor';
+import { maskForDisplay } from '../../services/masking';
+import type { SnapshotModel } from '../../services/model';
 
 /** The text of "What Claude sees", and the source of each of its lines. */
-export function registerStartupText(model: Model): void {
+export function registerStartupText(model: SnapshotModel): void {
   function textFor(file: string): StartupText {
     const { snapshot } = model;
-    return startupText(snapshot, file ? readingOf(snapshot, file) : undefined);
+    return startupText(snapshot, file ? explainLoadsOnRead(snapshot, file) : undefined);
   }
 
-  serve({
+  handleEditorCalls({
     startupDocument(file) {
       const { passages, ...rest } = textFor(file);
       return {
         ...rest,
-        text: forDisplay(rest.text),
+        text: maskForDisplay(rest.text),
         passages: passages.map(({ title, path, start, end, column }) => ({ title, path, start, end, column })),
       };
     },

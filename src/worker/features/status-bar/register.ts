@@ -1,23 +1,23 @@
-import { approximately, count, totalTokens } from '../../../core/base/words';
-import { fullIndexes } from '../../../core/features/budget/full-indexes';
-import { describeCut } from '../../../core/loading/cut';
+import { count, formatTokenEstimate, totalTokens } from '../../../core/base/words';
+import { nearlyFullIndexes } from '../../../core/features/budget/full-indexes';
+import { describeIndexUsage } from '../../../core/loading/cut';
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { StatusBarContent } from '../../../protocol/views';
 import { editor } from '../../services/editor';
-import type { Model } from '../../services/model';
+import type { SnapshotModel } from '../../services/model';
 
 function contentOf(snapshot: Snapshot): StatusBarContent | undefined {
   const { startup } = snapshot;
-  const full = fullIndexes(snapshot);
+  const full = nearlyFullIndexes(snapshot);
   const [fullest] = full;
   // In a window that has nothing to do with Claude, there is nothing to say.
   if (startup.length === 0 && !fullest) return undefined;
-  const tokens = `${approximately(totalTokens(startup))} tokens`;
+  const tokens = `${formatTokenEstimate(totalTokens(startup))} tokens`;
   const sentences = [
     `Claude Code loads ${tokens} at start, from ${count(startup.length, 'file')}.`,
     ...full.map(
       ({ name, cut }) =>
-        `${name}: ${describeCut(cut)}. ${cut.line === undefined ? 'It is nearly full.' : "Its end doesn't load."}`,
+        `${name}: ${describeIndexUsage(cut)}. ${cut.line === undefined ? 'It is nearly full.' : "Its end doesn't load."}`,
     ),
     'Select to open the budget.',
   ];
@@ -28,7 +28,7 @@ function contentOf(snapshot: Snapshot): StatusBarContent | undefined {
 }
 
 /** Keeps the status bar item's text current: what a start costs, and whether an index is nearly full. */
-export function registerStatusBar(model: Model): void {
+export function registerStatusBar(model: SnapshotModel): void {
   const draw = (): void => void editor.setStatusBar(contentOf(model.snapshot));
   draw();
   model.onDidChange(draw);

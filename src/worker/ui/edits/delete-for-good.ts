@@ -1,42 +1,39 @@
 import { shortPath } from '../../../core/base/paths';
-import { count, listed } from '../../../core/base/words';
-import type { Traces } from '../../../core/features/archive/traces';
-import { currentPath } from '../../../core/features/history/earlier-paths';
-import { archiveEntry } from '../../../core/model/archived-entries';
-import { pagesOf } from '../../../core/model/pages';
-import { consequencesOf, purge } from '../../../host/writing/purge';
+import { count, formatList } from '../../../core/base/words';
+import type { PermanentDeletion } from '../../../core/features/archive/traces';
+import { currentRealPath } from '../../../core/features/history/earlier-paths';
+import { readArchiveEntry } from '../../../core/model/archived-entries';
+import { pagesInSnapshot } from '../../../core/model/pages';
+import { previewPurge, purgeFromStateFolder } from '../../../host/writing/purge';
 import { withProgress } from '../../services/callbacks';
-import { confirm, inform } from '../../services/messages';
-import type { Model } from '../../services/model';
+import { confirm, showInfo } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
 import { requireTrust, writeContextOf } from './run-plan';
 
 /** Asks, and then removes every copy that Memory Lens has of something. */
-export async function deleteForGood(model: Model, what: string, traces: Traces): Promise<void> {
+export async function deleteForGood(model: SnapshotModel, what: string, traces: PermanentDeletion): Promise<void> {
   requireTrust();
   const snapshot = model.refresh();
   const { machine, label } = snapshot.setup;
-  const { undos, losers, keepers } = await withProgress(
-    { title: 'Looking for copies' },
-    consequencesOf(machine, traces),
-  );
-  const holding = pagesOf(snapshot).filter(({ source }) => traces.scrub(source) !== source);
+  const { undos, losers, keepers } = await withProgress({ title: 'Looking for copies' }, previewPurge(machine, traces));
+  const holding = pagesInSnapshot(snapshot).filter(({ source }) => traces.scrub(source) !== source);
   const holders = holding.map(({ path }) => label(path));
   // A file that holds the text is named once, for itself and its history.
   const stays = [
     ...holders,
     ...keepers.filter((name) => !holding.some(({ path }) => name.endsWith(shortPath(machine, path)))),
   ];
-  const lastNames = traces.files.map((file) => currentPath(machine, archiveEntry(machine, file).origin.path));
+  const lastNames = traces.files.map((file) => currentRealPath(machine, readArchiveEntry(machine, file).origin.path));
   const formerNames = [...new Set(traces.removed.flatMap(({ path }) => (lastNames.includes(path) ? [] : label(path))))];
   const detail = [
     "This can't be undone. It is removed from Memory Lens's archive, journal, history and caches.",
-    formerNames.length > 0 && `Earlier versions go too, also those at ${listed(formerNames, 6)}.`,
-    losers.length > 0 && `Its text is taken out of ${listed(losers, 6)}.`,
-    undos.length > 0 && `${count(undos.length, 'edit')} can then no longer be undone: ${listed(undos, 6)}.`,
-    stays.length > 0 && `The same text stays in ${listed(stays, 6)}.`,
+    formerNames.length > 0 && `Earlier versions go too, also those at ${formatList(formerNames, 6)}.`,
+    losers.length > 0 && `Its text is taken out of ${formatList(losers, 6)}.`,
+    undos.length > 0 && `${count(undos.length, 'edit')} can then no longer be undone: ${formatList(undos, 6)}.`,
+    stays.length > 0 && `The same text stays in ${formatList(stays, 6)}.`,
     "Claude Code's transcripts, git and the editor's own Local History may still hold the text.",
   ];
   if (!(await confirm(`Delete ${what} for good?`, detail.filter(Boolean).join('\n\n'), 'Delete for Good'))) return;
-  await withProgress({ title: 'Deleting' }, purge(writeContextOf(model), traces));
-  void inform(`Deleted ${what} for good.`);
+  await withProgress({ title: 'Deleting' }, purgeFromStateFolder(writeContextOf(model), traces));
+  void showInfo(`Deleted ${what} for good.`);
 }

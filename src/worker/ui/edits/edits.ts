@@ -1,25 +1,25 @@
 // The edits that work on entries, wherever they are started: in a view, a panel or the text editor.
 import type { EntryRef } from '../../../core/edits/entry-ref';
 import { planPrune } from '../../../core/edits/prune/prune';
-import type { Model } from '../../services/model';
-import { hasTrait, type Row } from '../row';
-import { move, promoteAll } from './move';
-import { promote } from './promote';
-import { carryOut, requireTrust } from './run-plan';
-import { changeType, editIndexText, extract, merge, rename } from './topics';
+import type { SnapshotModel } from '../../services/model';
+import { hasMenuTrait, type TreeRow } from '../row';
+import { askAndMoveEntries, promoteEntries } from './move';
+import { promoteEntry } from './promote';
+import { requireTrust, runPlanAndNotify } from './run-plan';
+import { changeTopicType, editIndexText, extractToTopic, mergeTopics, renameTopic } from './topics';
 
 /** A command that edits the selected entries. */
 export interface EntryCommand {
   /** Whether it applies to a row. */
-  readonly has: (row: Row) => unknown;
+  readonly has: (row: TreeRow) => unknown;
   /** For one in the Command Palette, which has no row and so asks for the entries. */
   readonly picker?: { readonly placeholder: string; readonly canPickMany: boolean };
-  readonly run: (model: Model, refs: readonly EntryRef[], first: EntryRef) => Promise<unknown>;
+  readonly run: (model: SnapshotModel, refs: readonly EntryRef[], first: EntryRef) => Promise<unknown>;
 }
 
 /** Gives whether it was done. */
-export async function prune(model: Model, refs: readonly EntryRef[]): Promise<boolean> {
-  return refs.length > 0 && (await carryOut(model, (snapshot) => planPrune(snapshot, refs))) !== undefined;
+export async function pruneEntries(model: SnapshotModel, refs: readonly EntryRef[]): Promise<boolean> {
+  return refs.length > 0 && (await runPlanAndNotify(model, (snapshot) => planPrune(snapshot, refs))) !== undefined;
 }
 
 /** By their ids in package.json, without `memoryLens.` */
@@ -27,22 +27,26 @@ export const ENTRY_COMMANDS = {
   prune: {
     has: (row) => row.prune,
     picker: { placeholder: 'Select the entries to prune', canPickMany: true },
-    run: prune,
+    run: pruneEntries,
   },
   promote: {
     has: (row) => row.promote,
     picker: { placeholder: 'Select the entry to promote', canPickMany: false },
-    run: (model, refs, first) => (refs.length > 1 ? promoteAll(model, refs) : promote(model, first)),
+    run: (model, refs, first) => (refs.length > 1 ? promoteEntries(model, refs) : promoteEntry(model, first)),
   },
-  move: { has: hasTrait('movable'), run: move },
-  rename: { has: hasTrait('topic'), run: (model, _, first) => rename(model, first) },
-  changeType: { has: hasTrait('topic'), run: changeType },
-  editIndexText: { has: hasTrait('topic'), run: (model, _, first) => editIndexText(model, first) },
-  merge: { has: hasTrait('topic'), run: merge },
-  extract: { has: hasTrait('extractable'), run: (model, _, first) => extract(model, first) },
+  move: { has: hasMenuTrait('movable'), run: askAndMoveEntries },
+  rename: { has: hasMenuTrait('topic'), run: (model, _, first) => renameTopic(model, first) },
+  changeType: { has: hasMenuTrait('topic'), run: changeTopicType },
+  editIndexText: { has: hasMenuTrait('topic'), run: (model, _, first) => editIndexText(model, first) },
+  merge: { has: hasMenuTrait('topic'), run: mergeTopics },
+  extract: { has: hasMenuTrait('extractable'), run: (model, _, first) => extractToTopic(model, first) },
 } satisfies Record<string, EntryCommand>;
 
-export async function runEntryCommand(model: Model, { run }: EntryCommand, refs: readonly EntryRef[]): Promise<void> {
+export async function runEntryCommand(
+  model: SnapshotModel,
+  { run }: EntryCommand,
+  refs: readonly EntryRef[],
+): Promise<void> {
   requireTrust();
   if (refs[0]) await run(model, refs, refs[0]);
 }

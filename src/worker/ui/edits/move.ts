@@ -1,56 +1,63 @@
 // Moving entries, by the menu or by a drop.
 import { exists } from '../../../core/base/files';
-import { entriesNamed } from '../../../core/base/words';
+import { titleOrEntryCount } from '../../../core/base/words';
 import type { SectionChoice } from '../../../core/edits/choose-section';
-import type { Target } from '../../../core/edits/destinations';
-import { blockRef, findEntry, type Entry, type EntryRef } from '../../../core/edits/entry-ref';
-import { planMove } from '../../../core/edits/move/move';
+import type { DestinationChoice } from '../../../core/edits/destinations';
+import { blockEntryRef, findEntry, type Entry, type EntryRef } from '../../../core/edits/entry-ref';
+import { planMoveEntries } from '../../../core/edits/move/move';
 import {
   planMoveInstructions,
   planMoveToSkill,
   planReorderInstructions,
-  skillFor,
+  skillPathForInstruction,
 } from '../../../core/edits/move/move-instruction';
-import type { IndexPlace } from '../../../core/edits/move/reorder';
+import type { IndexDropTarget } from '../../../core/edits/move/reorder';
 import { skillNameProblem } from '../../../core/edits/move/skill';
 import { slugOf } from '../../../core/edits/new-topic';
 import { planPromoteAll } from '../../../core/edits/promote/promote';
-import { titleOf, withoutTitle } from '../../../core/markdown/outline';
+import { titleOfBlock, unwrapTitleSection } from '../../../core/markdown/outline';
 import type { Snapshot } from '../../../core/model/snapshot';
-import { allItems } from '../../../core/model/stores/index-items';
+import { flattenIndexItems } from '../../../core/model/stores/index-items';
 import { isPastCut, type Store } from '../../../core/model/stores/store';
 import { Refusal } from '../../../core/plan/plan';
 import { recentPromotions } from '../../../host/writing/journal';
 import type { PickItem } from '../../../protocol/dialogs';
-import { forPicker } from '../../services/messages';
-import type { Model } from '../../services/model';
+import { maskForPicker } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
 import { askInSteps, BACK, pickStep, requireText, textStep } from '../pickers';
-import type { Drop } from '../row';
+import type { DropTarget } from '../row';
 import { pickDestination } from './pick-destination';
-import { storeItems } from './pick-store';
-import { carryOut, projectOf, requireTrust } from './run-plan';
-import { saveFirst } from './unsaved';
+import { storePickItems } from './pick-store';
+import { projectRootOf, requireTrust, runPlanAndNotify } from './run-plan';
+import { offerToSave } from './unsaved';
 
-type Choice = PickItem & { readonly drop?: Drop; readonly next?: 'before' | 'promote' };
+type Choice = PickItem & { readonly drop?: DropTarget; readonly next?: 'before' | 'promote' };
 
 const pathsOf = (refs: readonly EntryRef[]): string[] => refs.map(({ path }) => path);
 
 /** An instruction stays as it is written, and a memory is promoted. */
-function planInto(model: Model, snapshot: Snapshot, refs: readonly EntryRef[], to: Target, section?: SectionChoice) {
+function planInto(
+  model: SnapshotModel,
+  snapshot: Snapshot,
+  refs: readonly EntryRef[],
+  to: DestinationChoice,
+  section?: SectionChoice,
+) {
   return refs.some((ref) => findEntry(snapshot, ref).kind === 'instruction')
     ? planMoveInstructions(snapshot, refs, to, section)
-    : planPromoteAll(snapshot, refs, { to, section }, recentPromotions(snapshot.setup.machine, projectOf(model)));
+    : planPromoteAll(snapshot, refs, { to, section }, recentPromotions(snapshot.setup.machine, projectRootOf(model)));
 }
 
-export async function moveTo(model: Model, refs: readonly EntryRef[], onto: Drop): Promise<void> {
+export async function moveEntriesTo(model: SnapshotModel, refs: readonly EntryRef[], onto: DropTarget): Promise<void> {
   const beside = onto.kind === 'instructions' ? onto.onto : undefined;
   const isBeside = (ref: EntryRef): boolean =>
     ref.kind === 'block' && ref.path === beside?.path && !/^#+ /.test(ref.text);
-  if (beside && refs.every(isBeside)) await carryOut(model, (now) => planReorderInstructions(now, refs, beside));
+  if (beside && refs.every(isBeside))
+    await runPlanAndNotify(model, (now) => planReorderInstructions(now, refs, beside));
   else if (onto.kind === 'instructions') {
     // A topic that stays as the detail is read but not changed, so the plan alone wouldn't ask.
-    if (!(await saveFirst(model.snapshot, pathsOf(refs)))) return;
-    await carryOut(
+    if (!(await offerToSave(model.snapshot, pathsOf(refs)))) return;
+    await runPlanAndNotify(
       model,
       (now) => planInto(model, now, refs, onto.to, onto.section),
       ({ destination }) => destination.path,
@@ -59,42 +66,42 @@ export async function moveTo(model: Model, refs: readonly EntryRef[], onto: Drop
     throw new Refusal(
       'An instruction moves to another instruction file. To make a memory of its text, select that and run New Memory.',
     );
-  } else await carryOut(model, (now) => planMove(now, refs, onto.storeDir, onto.place));
+  } else await runPlanAndNotify(model, (now) => planMoveEntries(now, refs, onto.storeDir, onto.place));
 }
 
 /** Promotes entries to one place, each with its default text. */
-export async function promoteAll(model: Model, refs: readonly EntryRef[]): Promise<void> {
+export async function promoteEntries(model: SnapshotModel, refs: readonly EntryRef[]): Promise<void> {
   await model.searched();
-  if (!(await saveFirst(model.snapshot, pathsOf(refs)))) return;
+  if (!(await offerToSave(model.snapshot, pathsOf(refs)))) return;
   const snapshot = model.refresh();
-  const title = `Promote ${entriesNamed(refs.map((ref) => findEntry(snapshot, ref)))}`;
+  const title = `Promote ${titleOrEntryCount(refs.map((ref) => findEntry(snapshot, ref)))}`;
   const to = await pickDestination(snapshot, title, refs, (target) => planInto(model, snapshot, refs, target));
-  if (to) await moveTo(model, refs, { kind: 'instructions', to });
+  if (to) await moveEntriesTo(model, refs, { kind: 'instructions', to });
 }
 
 /** The sections of an index, or its other entries, as places. */
 function placesIn(store: Store, kind: 'onto' | 'before', moving: readonly EntryRef[]): Choice[] {
   const { index, indexPath, dir: storeDir } = store;
   if (!index) return [];
-  return allItems(withoutTitle(index.items, ({ block }) => block))
+  return flattenIndexItems(unwrapTitleSection(index.items, ({ block }) => block))
     .filter(({ block }) => (block.kind === 'section') === (kind === 'onto'))
     .flatMap((item) => {
       const topic = store.topics.get(item.listings[0]?.link.path ?? '');
       const ref: EntryRef = topic
         ? { kind: 'topic', path: topic.path, storeDir }
-        : blockRef(indexPath, index.outline, item.block);
+        : blockEntryRef(indexPath, index.outline, item.block);
       if (moving.some((one) => JSON.stringify(one) === JSON.stringify(ref))) return [];
       return {
-        label: `${kind === 'onto' ? '$(list-tree) ' : ''}${forPicker(topic?.title ?? titleOf(index.outline, item.block))}`,
+        label: `${kind === 'onto' ? '$(list-tree) ' : ''}${maskForPicker(topic?.title ?? titleOfBlock(index.outline, item.block))}`,
         description: isPastCut(store, item) ? 'past the cut' : '',
         drop: { kind: 'store' as const, storeDir, place: { kind, ref } },
       };
     });
 }
 
-async function moveMemory(model: Model, refs: readonly EntryRef[], store: Store, title: string): Promise<void> {
+async function moveMemory(model: SnapshotModel, refs: readonly EntryRef[], store: Store, title: string): Promise<void> {
   const { snapshot } = model;
-  const at = (place: IndexPlace): Drop => ({ kind: 'store', storeDir: store.dir, place });
+  const at = (place: IndexDropTarget): DropTarget => ({ kind: 'store', storeDir: store.dir, place });
   const group = (label: string, items: readonly Choice[]): Choice[] =>
     items.length > 0 ? [{ label, isSeparator: true }, ...items] : [];
   const choices = [
@@ -106,7 +113,7 @@ async function moveMemory(model: Model, refs: readonly EntryRef[], store: Store,
     ...group('sections', placesIn(store, 'onto', refs)),
     ...group(
       'stores',
-      storeItems(snapshot).flatMap((item) =>
+      storePickItems(snapshot).flatMap((item) =>
         item.dir === store.dir ? [] : { ...item, drop: { kind: 'store', storeDir: item.dir } },
       ),
     ),
@@ -116,22 +123,23 @@ async function moveMemory(model: Model, refs: readonly EntryRef[], store: Store,
   ];
   for (;;) {
     let picked = await pickStep(title, 'Select where it goes', choices, false);
-    if (typeof picked === 'object' && picked.next === 'promote') return promoteAll(model, refs);
+    if (typeof picked === 'object' && picked.next === 'promote') return promoteEntries(model, refs);
     if (typeof picked === 'object' && picked.next) {
       picked = await pickStep(title, 'Select the entry that it goes before', placesIn(store, 'before', refs));
     }
-    if (picked !== BACK) return picked?.drop && moveTo(model, refs, picked.drop);
+    if (picked !== BACK) return picked?.drop && moveEntriesTo(model, refs, picked.drop);
   }
 }
 
 async function moveToSkill(
-  model: Model,
+  model: SnapshotModel,
   refs: readonly EntryRef[],
   first: Extract<Entry, { kind: 'instruction' }>,
   title: string,
 ): Promise<void> {
   const { snapshot } = model;
-  const isTaken = (name: string): boolean => exists(snapshot.setup.machine, skillFor(snapshot, first, name));
+  const isTaken = (name: string): boolean =>
+    exists(snapshot.setup.machine, skillPathForInstruction(snapshot, first, name));
   const skill = await askInSteps({ name: slugOf(first.title.replace(/[^\w ]/g, ' '), 30), description: '' }, [
     [
       'name',
@@ -157,7 +165,7 @@ async function moveToSkill(
     ],
   ]);
   if (skill) {
-    await carryOut(
+    await runPlanAndNotify(
       model,
       (now) => planMoveToSkill(now, refs, skill),
       ({ path }) => path,
@@ -165,13 +173,13 @@ async function moveToSkill(
   }
 }
 
-export async function move(model: Model, refs: readonly EntryRef[]): Promise<void> {
+export async function askAndMoveEntries(model: SnapshotModel, refs: readonly EntryRef[]): Promise<void> {
   requireTrust();
   await model.searched();
   const snapshot = model.refresh();
   const entries = refs.map((ref) => findEntry(snapshot, ref));
   const [first] = entries;
-  const title = `Move ${entriesNamed(entries)}`;
+  const title = `Move ${titleOrEntryCount(entries)}`;
   if (first?.kind !== 'instruction') return first && moveMemory(model, refs, first.store, title);
   const skill = {
     label: '$(tools) New skill…',
@@ -183,5 +191,5 @@ export async function move(model: Model, refs: readonly EntryRef[]): Promise<voi
     from: first.file.path,
   });
   if (to === 'skill') await moveToSkill(model, refs, first, title);
-  else if (to) await moveTo(model, refs, { kind: 'instructions', to });
+  else if (to) await moveEntriesTo(model, refs, { kind: 'instructions', to });
 }

@@ -1,19 +1,23 @@
 import { readText } from '../../../core/base/files';
 import { withLf } from '../../../core/base/text';
-import { planNewMemory, suggestionsFor, type NewMemory } from '../../../core/edits/topics/new-memory';
+import {
+  planNewMemory,
+  suggestTitleAndDescription,
+  type NewMemoryRequest,
+} from '../../../core/edits/topics/new-memory';
 import { type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
 import { editor } from '../../services/editor';
-import type { Model } from '../../services/model';
-import { askInSteps, pickStep, requireText, textStep, type Answer } from '../pickers';
-import { storeItems } from './pick-store';
-import { carryOut, requireTrust } from './run-plan';
-import { pickType } from './topics';
+import type { SnapshotModel } from '../../services/model';
+import { askInSteps, pickStep, requireText, textStep, type StepAnswer } from '../pickers';
+import { storePickItems } from './pick-store';
+import { requireTrust, runPlanAndNotify } from './run-plan';
+import { pickTopicType } from './topics';
 
 const TITLE = 'New memory';
 
-async function pickStore(snapshot: Snapshot): Promise<Answer<string>> {
-  const picked = await pickStep(TITLE, 'Select whose memory it is', storeItems(snapshot));
+async function pickStore(snapshot: Snapshot): Promise<StepAnswer<string>> {
+  const picked = await pickStep(TITLE, 'Select whose memory it is', storePickItems(snapshot));
   return typeof picked === 'object' ? picked.dir : picked;
 }
 
@@ -26,16 +30,18 @@ function openForWriting({ setup }: Snapshot, path: string): Promise<void> {
 }
 
 /** Asks for what `given` lacks. Without a store, the text is the active editor's selection, if there is one. */
-export async function newMemory(model: Model, given: Partial<NewMemory>): Promise<void> {
+export async function createMemory(model: SnapshotModel, given: Partial<NewMemoryRequest>): Promise<void> {
   requireTrust();
   const snapshot = model.refresh();
-  const stores = storeItems(snapshot);
+  const stores = storePickItems(snapshot);
   const storeDir = given.storeDir ?? (stores.length === 1 ? stores[0]?.dir : undefined);
   if (stores.length === 0) throw new Refusal('Open a folder first: auto memory belongs to one.');
   const active = given.storeDir === undefined ? await editor.activeText() : undefined;
   const body = active?.selection.trim() ? active.selection : undefined;
   const suggested =
-    body === undefined ? { title: given.name?.replace(/[-_]+/g, ' ') ?? '', description: '' } : suggestionsFor(body);
+    body === undefined
+      ? { title: given.name?.replace(/[-_]+/g, ' ') ?? '', description: '' }
+      : suggestTitleAndDescription(body);
 
   const memory = await askInSteps({ ...suggested, type: '', storeDir: storeDir ?? '' }, [
     [
@@ -51,12 +57,12 @@ export async function newMemory(model: Model, given: Partial<NewMemory>): Promis
           problemWith: requireText,
         }),
     ],
-    ['type', () => pickType(snapshot, TITLE, undefined, true)],
+    ['type', () => pickTopicType(snapshot, TITLE, undefined, true)],
     ...(storeDir === undefined ? [['storeDir', () => pickStore(snapshot)] as const] : []),
   ]);
   const plan =
     memory &&
-    (await carryOut(
+    (await runPlanAndNotify(
       model,
       (now) => planNewMemory(now, { ...given, ...memory, body }),
       body === undefined ? undefined : ({ path }) => path,

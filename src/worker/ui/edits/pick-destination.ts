@@ -1,21 +1,21 @@
-import { approximately, estimateTokens } from '../../../core/base/words';
+import { estimateTokens, formatTokenEstimate } from '../../../core/base/words';
 import {
   destinationFor,
   existingRules,
   ruleNameProblem,
   type Destination,
-  type Target,
+  type DestinationChoice,
 } from '../../../core/edits/destinations';
 import { findEntry, type EntryRef } from '../../../core/edits/entry-ref';
-import type { Placed } from '../../../core/edits/placement';
+import type { InstructionPlacement } from '../../../core/edits/placement';
 import { splitPatterns } from '../../../core/loading/rule-scope';
-import { storeIn, type Snapshot } from '../../../core/model/snapshot';
+import { findStoreByFolder, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
 import type { PickItem } from '../../../protocol/dialogs';
-import { forPicker } from '../../services/messages';
-import { BACK, pickStep, textStep, type Answer } from '../pickers';
+import { maskForPicker } from '../../services/messages';
+import { BACK, pickStep, textStep, type StepAnswer } from '../pickers';
 
-type Choice = PickItem & { readonly to?: Target };
+type Choice = PickItem & { readonly to?: DestinationChoice };
 
 const AUDIENCES: Readonly<Record<Destination['audience'], string>> = {
   team: 'The team sees it',
@@ -30,12 +30,12 @@ const LAYERS = [
 ] as const;
 
 function effect(audience: string, text: string, trigger: string | undefined): string {
-  const tokens = `${approximately(estimateTokens(text))} tokens`;
-  return forPicker(`${audience} · adds ${tokens} ${trigger ? `when Claude reads ${trigger}` : 'to every start'}`);
+  const tokens = `${formatTokenEstimate(estimateTokens(text))} tokens`;
+  return maskForPicker(`${audience} · adds ${tokens} ${trigger ? `when Claude reads ${trigger}` : 'to every start'}`);
 }
 
 /** Who will see the text, and what it costs. */
-export const effectOf = ({ destination, added, trigger, shared }: Placed): string =>
+export const describeAudienceAndCost = ({ destination, added, trigger, shared }: InstructionPlacement): string =>
   effect(
     destination.audience === 'checkout' && shared
       ? 'Meant for you, but git tracks it'
@@ -45,22 +45,26 @@ export const effectOf = ({ destination, added, trigger, shared }: Placed): strin
   );
 
 /** The open project's name if any of the entries is another project's, where "Project" alone could mean either. */
-export function ownerToName(snapshot: Snapshot, refs: readonly EntryRef[]): string | undefined {
+export function projectNameIfAmbiguous(snapshot: Snapshot, refs: readonly EntryRef[]): string | undefined {
   const { project, machine } = snapshot.setup;
   const isForeign = refs
     .map((ref) => findEntry(snapshot, ref))
-    .some((entry) => entry.kind !== 'instruction' && storeIn(snapshot, entry.store.dir)?.external);
-  return project && isForeign ? forPicker(machine.paths.basename(project.root)) : undefined;
+    .some((entry) => entry.kind !== 'instruction' && findStoreByFolder(snapshot, entry.store.dir)?.external);
+  return project && isForeign ? maskForPicker(machine.paths.basename(project.root)) : undefined;
 }
 
-export function fileOf({ setup }: Snapshot, { destination }: Placed, owner: string | undefined): string {
+export function destinationFileLabel(
+  { setup }: Snapshot,
+  { destination }: InstructionPlacement,
+  owner: string | undefined,
+): string {
   const whose = owner !== undefined && destination.audience !== 'everywhere' ? ` of ${owner}` : '';
-  return forPicker(setup.label(destination.path)) + whose + (destination.file ? '' : ' (new)');
+  return maskForPicker(setup.label(destination.path)) + whose + (destination.file ? '' : ' (new)');
 }
 
 function choices(
   snapshot: Snapshot,
-  planFor: (to: Target) => Placed,
+  planFor: (to: DestinationChoice) => InstructionPlacement,
   from: string | undefined,
   owner: string | undefined,
 ): Choice[] {
@@ -74,17 +78,24 @@ function choices(
       if (destinationFor(snapshot, { kind }).path === from) return [];
       const plan = planFor({ kind });
       text ||= plan.added;
-      return [{ label, to: { kind }, description: fileOf(snapshot, plan, undefined), detail: effectOf(plan) }];
+      return [
+        {
+          label,
+          to: { kind },
+          description: destinationFileLabel(snapshot, plan, undefined),
+          detail: describeAudienceAndCost(plan),
+        },
+      ];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return [{ label, to: { kind }, detail: `$(warning) ${forPicker(error.message)}` }];
+      return [{ label, to: { kind }, detail: `$(warning) ${maskForPicker(error.message)}` }];
     }
   });
   const rules = existingRules(snapshot)
     .filter((to) => destinationFor(snapshot, to).path !== from)
     .map((to) => ({
       to,
-      label: `$(law) ${forPicker(to.name)}`,
+      label: `$(law) ${maskForPicker(to.name)}`,
       description: to.global ? 'global rule' : `project rule${whose}`,
       detail: effect(AUDIENCES[to.global ? 'everywhere' : 'team'], text, to.paths?.join(', ')),
     }));
@@ -96,17 +107,17 @@ function choices(
   return [...layers, { label: 'rules', isSeparator: true }, fresh, ...rules];
 }
 
-export async function newRule(
+export async function askForNewRule(
   snapshot: Snapshot,
   title: string,
   global: boolean,
   canGoBack = true,
-): Promise<Answer<Extract<Target, { kind: 'rule' }>>> {
+): Promise<StepAnswer<Extract<DestinationChoice, { kind: 'rule' }>>> {
   const taken = (name: string): string | undefined =>
     existingRules(snapshot).some((rule) => rule.global === global && rule.name === name.replace(/\.md$/, ''))
       ? 'That rule exists.'
       : undefined;
-  for (let name: Answer<string> = ''; ;) {
+  for (let name: StepAnswer<string> = ''; ;) {
     name = await textStep(
       title,
       {
@@ -136,18 +147,20 @@ export async function pickDestination<Other = never>(
   snapshot: Snapshot,
   title: string,
   refs: readonly EntryRef[],
-  planFor: (to: Target) => Placed,
+  planFor: (to: DestinationChoice) => InstructionPlacement,
   { extra, from }: { extra?: PickItem & { other: Other }; from?: string } = {},
-): Promise<Target | Other | undefined> {
+): Promise<DestinationChoice | Other | undefined> {
   const items = [
-    ...choices(snapshot, planFor, from, ownerToName(snapshot, refs)),
+    ...choices(snapshot, planFor, from, projectNameIfAmbiguous(snapshot, refs)),
     ...(extra ? [{ label: '', isSeparator: true }, extra] : []),
   ];
   for (;;) {
     const picked = await pickStep<Choice>(title, 'Select where it goes', items, false);
     if (picked === extra) return extra?.other;
     const to =
-      typeof picked === 'object' ? (picked.to ?? (await newRule(snapshot, title, !snapshot.setup.project))) : undefined;
+      typeof picked === 'object'
+        ? (picked.to ?? (await askForNewRule(snapshot, title, !snapshot.setup.project)))
+        : undefined;
     if (to !== BACK) return to;
   }
 }

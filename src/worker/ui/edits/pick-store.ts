@@ -1,11 +1,11 @@
-import { count, dotted } from '../../../core/base/words';
-import { storeName, whyUnlimited, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
+import { count, joinWithDots } from '../../../core/base/words';
+import { storeName, whyCutDoesNotApply, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
-import { forPicker } from '../../services/messages';
+import { maskForPicker } from '../../services/messages';
 import { pickStep } from '../pickers';
 
 export async function pickStore(snapshot: Snapshot, title: string): Promise<string | undefined> {
-  const items = storeItems(snapshot);
+  const items = storePickItems(snapshot);
   if (items.length === 0) throw new Refusal("Open a folder first, or start this from a store's row in All Projects.");
   const picked = items.length === 1 ? items[0] : await pickStep(title, 'Select the store', items, false);
   return typeof picked === 'object' ? picked.dir : undefined;
@@ -16,16 +16,16 @@ function iconOf({ subagent, external }: ProjectStore): string {
   return external ? 'repo' : 'sparkle';
 }
 
-export const storeItems = (snapshot: Snapshot) =>
+export const storePickItems = (snapshot: Snapshot) =>
   snapshot.stores.flatMap((one) =>
     one.store && !one.external?.remark
       ? {
           dir: one.dir,
-          label: `$(${iconOf(one)}) ${forPicker(storeName(one))}`,
-          description: dotted(
+          label: `$(${iconOf(one)}) ${maskForPicker(storeName(one))}`,
+          description: joinWithDots(
             one.subagent && 'subagent',
             count(one.store.topics.size, 'topic'),
-            whyUnlimited(snapshot, one) && "doesn't load as usual",
+            whyCutDoesNotApply(snapshot, one) && "doesn't load as usual",
           ),
         }
       : [],

@@ -1,18 +1,18 @@
 import { count } from '../../../core/base/words';
-import { scopesOf } from '../../../core/features/history/scopes';
+import { historyScopesOf } from '../../../core/features/history/scopes';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal, type Plan } from '../../../core/plan/plan';
-import { describeQuestion, questionKey, type Question } from '../../../core/plan/questions';
-import { writeContextOn, type WriteContext } from '../../../host/state/write-context';
+import { describeQuestion, questionKey, type ConfirmationQuestion } from '../../../core/plan/questions';
+import { createWriteContext, type WriteContext } from '../../../host/state/write-context';
 import { applyPlan } from '../../../host/writing/apply';
 import { editor } from '../../services/editor';
 import { log } from '../../services/log';
-import { confirm, inform, warn } from '../../services/messages';
-import type { Model } from '../../services/model';
+import { confirm, showInfo, showWarning } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
 import { runUserAction } from '../../services/user-actions';
 import { windowState } from '../../services/window';
 import { runCommand } from '../commands';
-import { saveFirst, unsavedAmong } from './unsaved';
+import { offerToSave, unsavedAmong } from './unsaved';
 
 /** Stops an edit before it writes a file that has unsaved changes. */
 class Unsaved extends Error {
@@ -21,13 +21,13 @@ class Unsaved extends Error {
   }
 }
 
-export const writeContextOf = (model: Model): WriteContext => ({
-  ...writeContextOn(model.snapshot.setup.machine, warn),
-  scopes: () => scopesOf(model.refresh(), true),
+export const writeContextOf = (model: SnapshotModel): WriteContext => ({
+  ...createWriteContext(model.snapshot.setup.machine, showWarning),
+  scopes: () => historyScopesOf(model.refresh(), true),
 });
 
 /** Edits made with no folder open share one history. */
-export const projectOf = ({ snapshot }: Model): string => snapshot.setup.project?.root ?? '';
+export const projectRootOf = ({ snapshot }: SnapshotModel): string => snapshot.setup.project?.root ?? '';
 
 export function requireTrust(): void {
   if (!windowState().isTrusted)
@@ -38,7 +38,7 @@ const pathsOf = ({ changes }: Plan): string[] => changes.map(({ path }) => path)
 
 /** Carries out a plan, asking what it needs to ask. Gives nothing if the user declines. */
 export async function runPlan<P extends Plan>(
-  model: Model,
+  model: SnapshotModel,
   makePlan: (snapshot: Snapshot) => P,
 ): Promise<{ plan: P; id: string | undefined } | undefined> {
   requireTrust();
@@ -50,16 +50,16 @@ export async function runPlan<P extends Plan>(
     if (unsavedAmong(snapshot, pathsOf(plan)).length > 0) throw new Unsaved(pathsOf(plan));
     return plan;
   };
-  const isAgreed = (question: Question): boolean => agreed.has(questionKey(question));
+  const isAgreed = (question: ConfirmationQuestion): boolean => agreed.has(questionKey(question));
   for (;;) {
-    const outcome = await applyPlan(writeContextOf(model), projectOf(model), planNow, isAgreed)
+    const outcome = await applyPlan(writeContextOf(model), projectRootOf(model), planNow, isAgreed)
       .catch((error: unknown) => {
         if (error instanceof Unsaved) return error;
         throw error;
       })
       .finally(() => model.refresh());
     if (outcome instanceof Unsaved) {
-      if (!(await saveFirst(model.snapshot, outcome.paths))) return undefined;
+      if (!(await offerToSave(model.snapshot, outcome.paths))) return undefined;
       continue;
     }
     if (outcome.kind === 'applied') {
@@ -74,7 +74,7 @@ export async function runPlan<P extends Plan>(
 }
 
 /** Says what was done, with a way back and, if there is one, a way to the result. */
-export function announce(
+export function notifyEditDone(
   { plan, id }: { plan: Plan; id: string | undefined },
   result?: string,
   more: Readonly<Record<string, () => Promise<unknown>>> = {},
@@ -82,18 +82,18 @@ export function announce(
   const buttons: Record<string, () => Promise<unknown>> = { ...more };
   if (id) buttons.Undo = () => runCommand('undo', id);
   if (result) buttons.Open = () => editor.openText(result);
-  void inform([plan.summary, ...plan.remarks].join(' '), ...Object.keys(buttons)).then((choice = '') =>
+  void showInfo([plan.summary, ...plan.remarks].join(' '), ...Object.keys(buttons)).then((choice = '') =>
     runUserAction(() => buttons[choice]?.()),
   );
 }
 
 /** Carries out a plan and says so. `result` gives the file that the notice offers to open. */
-export async function carryOut<P extends Plan>(
-  model: Model,
+export async function runPlanAndNotify<P extends Plan>(
+  model: SnapshotModel,
   makePlan: (snapshot: Snapshot) => P,
   result?: (plan: P) => string,
 ): Promise<P | undefined> {
   const done = await runPlan(model, makePlan);
-  if (done) announce(done, result?.(done.plan));
+  if (done) notifyEditDone(done, result?.(done.plan));
   return done?.plan;
 }

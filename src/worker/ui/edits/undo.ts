@@ -1,12 +1,12 @@
-import { UndoConflict } from '../../../core/plan/undo';
+import { UndoConflictError } from '../../../core/plan/undo';
 import { planJournalUndo } from '../../../host/writing/apply';
-import { recoverInterrupted } from '../../../host/writing/recover';
+import { recoverPendingPlanWithLock } from '../../../host/writing/recover';
 import { planJournalRedo } from '../../../host/writing/redo';
 import { createEmitter } from '../../services/events';
 import { confirm } from '../../services/messages';
-import type { Model } from '../../services/model';
+import type { SnapshotModel } from '../../services/model';
 import { pauseForDiff } from '../diffs';
-import { announce, projectOf, requireTrust, runPlan, writeContextOf } from './run-plan';
+import { notifyEditDone, projectRootOf, requireTrust, runPlan, writeContextOf } from './run-plan';
 
 const SHOW_BOTH = 'Show Both';
 const UNDO_THE_REST = 'Undo the Rest';
@@ -17,15 +17,15 @@ const stepped = createEmitter();
 export const onDidUndoOrRedo = stepped.event;
 
 /** Takes back the undo `id`, or else this project's latest. */
-export async function redo(model: Model, id: string | undefined): Promise<void> {
-  const done = await runPlan(model, (now) => planJournalRedo(now, projectOf(model), id));
+export async function redo(model: SnapshotModel, id: string | undefined): Promise<void> {
+  const done = await runPlan(model, (now) => planJournalRedo(now, projectRootOf(model), id));
   if (!done) return;
   stepped.fire();
-  announce(done);
+  notifyEditDone(done);
 }
 
 /** Lets the user compare the versions that stopped an undo. Gives whether they want the rest undone. */
-async function askAboutConflicts({ message, conflicts }: UndoConflict): Promise<boolean> {
+async function askAboutConflicts({ message, conflicts }: UndoConflictError): Promise<boolean> {
   const both = conflicts.map(({ path, ours, theirs }) => ({ path, before: ours, after: theirs }));
   const detail = `${message}\n\nYou can compare the two versions, or undo the rest and leave that as it is now.`;
   for (;;) {
@@ -36,17 +36,17 @@ async function askAboutConflicts({ message, conflicts }: UndoConflict): Promise<
 }
 
 /** Takes back the edit `id`, or else this project's latest. */
-export async function undo(model: Model, id: string | undefined, skipConflicts = false): Promise<void> {
+export async function undo(model: SnapshotModel, id: string | undefined, skipConflicts = false): Promise<void> {
   requireTrust();
-  if (id === undefined) await recoverInterrupted(writeContextOf(model), projectOf(model));
+  if (id === undefined) await recoverPendingPlanWithLock(writeContextOf(model), projectRootOf(model));
   try {
-    const done = await runPlan(model, (now) => planJournalUndo(now, projectOf(model), { id, skipConflicts }));
+    const done = await runPlan(model, (now) => planJournalUndo(now, projectRootOf(model), { id, skipConflicts }));
     if (!done) return;
     stepped.fire();
     const buttons = { Redo: () => redo(model, done.id) };
-    announce({ plan: done.plan, id: undefined }, undefined, done.plan.changes.length > 0 ? buttons : {});
+    notifyEditDone({ plan: done.plan, id: undefined }, undefined, done.plan.changes.length > 0 ? buttons : {});
   } catch (error) {
-    if (!(error instanceof UndoConflict)) throw error;
+    if (!(error instanceof UndoConflictError)) throw error;
     if (await askAboutConflicts(error)) await undo(model, error.id, true);
   }
 }

@@ -1,5 +1,5 @@
 // Edits and exports read the disk, so what the user has typed must be saved before they do.
-import { listed } from '../../../core/base/words';
+import { formatList } from '../../../core/base/words';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';
 import { editor } from '../../services/editor';
@@ -16,11 +16,11 @@ export function unsavedAmong({ setup: { machine } }: Snapshot, files: readonly s
 }
 
 /** Offers to save any of these files that has unsaved changes. Gives whether all are saved now. */
-export async function saveFirst(snapshot: Snapshot, files: readonly string[]): Promise<boolean> {
+export async function offerToSave(snapshot: Snapshot, files: readonly string[]): Promise<boolean> {
   const { machine, label } = snapshot.setup;
   const unsaved = unsavedAmong(snapshot, files);
   if (unsaved.length === 0) return true;
-  const names = listed(unsaved.map((path) => machine.paths.basename(path)));
+  const names = formatList(unsaved.map((path) => machine.paths.basename(path)));
   const detail = 'This works on the file on disk, so your unsaved changes must be saved first.';
   if (!(await confirm(`Save ${names}?`, detail, 'Save and Continue'))) return false;
   for (const path of unsaved) {

@@ -1,26 +1,26 @@
 // Verify, and the two ways to take an entry back to Claude Code.
 import { readText } from '../../../core/base/files';
-import type { Place } from '../../../core/base/text';
+import type { FileLine } from '../../../core/base/text';
 import { lineCount } from '../../../core/base/words';
-import { fixPrompt } from '../../../core/checks/claims/fix-prompt';
-import { describeUse } from '../../../core/checks/claims/provenance';
-import type { Verified } from '../../../core/checks/claims/verify';
+import { buildFixPrompt } from '../../../core/checks/claims/fix-prompt';
+import { describeLastUse } from '../../../core/checks/claims/provenance';
+import type { VerifiedClaim } from '../../../core/checks/claims/verify';
 import type { Verification } from '../../../host/checks/check-project';
 import type { PickItem } from '../../../protocol/dialogs';
 import { withProgress } from '../../services/callbacks';
 import type { Checker } from '../../services/checker';
 import { editor } from '../../services/editor';
-import { forPicker, inform } from '../../services/messages';
-import type { Model } from '../../services/model';
-import { cancellableJobId, type Thread } from '../../services/thread';
+import { maskForPicker, showInfo } from '../../services/messages';
+import type { SnapshotModel } from '../../services/model';
+import { cancellableJobId, type BackgroundThread } from '../../services/thread';
 import { pickOne } from '../pickers';
-import type { Cover } from '../row';
+import type { CoveredText } from '../row';
 import { findingsOn } from '../rows/marks';
 
 /** What is verified: an entry's own text first, and then a topic's index line. */
-export interface Verifiable {
+export interface EntryToVerify {
   readonly title: string;
-  readonly covers: readonly Cover[];
+  readonly covers: readonly CoveredText[];
 }
 
 type Item = PickItem & { readonly run?: () => unknown };
@@ -33,15 +33,15 @@ function placeholderFor({ claims, gap }: Verification): string {
 }
 
 /** Checks one entry against the code, when the user asks. */
-export interface Verifier {
+export interface EntryVerifier {
   /** Lists what the entry says of the code, each with its evidence. */
-  verify(entry: Verifiable): Promise<void>;
+  verify(entry: EntryToVerify): Promise<void>;
   /** Copies a prompt that asks Claude Code to check the entry. */
-  copyFixPrompt(entry: Verifiable): Promise<void>;
+  copyFixPrompt(entry: EntryToVerify): Promise<void>;
 }
 
-export function createVerifier(model: Model, checker: Checker, thread: Thread): Verifier {
-  function claimsOf({ covers }: Verifiable, signal: AbortSignal): Promise<Verification | undefined> {
+export function createEntryVerifier(model: SnapshotModel, checker: Checker, thread: BackgroundThread): EntryVerifier {
+  function claimsOf({ covers }: EntryToVerify, signal: AbortSignal): Promise<Verification | undefined> {
     const scopes = covers.map(({ path, line = 0, text }) => ({
       path,
       start: line,
@@ -50,12 +50,12 @@ export function createVerifier(model: Model, checker: Checker, thread: Thread): 
     return thread.run('verify', cancellableJobId(thread, signal), scopes);
   }
 
-  function open(place: Place): Promise<void> {
+  function open(place: FileLine): Promise<void> {
     const isFolder = model.snapshot.setup.machine.disk.stat(place.path).kind === 'folder';
     return isFolder ? editor.revealFolder(place.path) : editor.open(place, false);
   }
 
-  async function copyPrompt({ covers }: Verifiable, claims: readonly Verified[]): Promise<void> {
+  async function copyPrompt({ covers }: EntryToVerify, claims: readonly VerifiedClaim[]): Promise<void> {
     const [own] = covers;
     if (!own) return;
     const found = findingsOn(checker.findings, covers).map(({ message }) => message);
@@ -63,40 +63,40 @@ export function createVerifier(model: Model, checker: Checker, thread: Thread): 
       .map(({ text, evidence }) => `${text} ${evidence}`)
       .filter((words) => !found.some((message) => message.includes(words)));
     const text = own.text ?? readText(model.snapshot.setup.machine, own.path) ?? '';
-    await editor.copy(fixPrompt(own.path, own.line, text, [...found, ...checked.map((words) => `${words}.`)]));
-    void inform('Copied a prompt with the entry and the evidence. Paste it into Claude Code.');
+    await editor.copy(buildFixPrompt(own.path, own.line, text, [...found, ...checked.map((words) => `${words}.`)]));
+    void showInfo('Copied a prompt with the entry and the evidence. Paste it into Claude Code.');
   }
 
-  function originItems({ covers: [own] }: Verifiable): Item[] {
+  function originItems({ covers: [own] }: EntryToVerify): Item[] {
     const { provenance } = checker.state;
     if (!own || own.text !== undefined) return [];
     const { machine, project, label } = model.snapshot.setup;
     const origin = provenance?.files[own.path]?.origin;
     const use = provenance
-      ? describeUse(provenance, own.path, machine.now())
+      ? describeLastUse(provenance, own.path, machine.now())
       : "The transcripts haven't been read yet.";
     const resume = `claude --resume ${origin?.session ?? ''}`;
     const where =
       origin?.cwd === undefined || origin.cwd === project?.cwd ? 'the folder that Claude starts in' : label(origin.cwd);
     const copy = async (): Promise<void> => {
       await editor.copy(resume);
-      void inform(`Copied "${resume}". Run it in ${where}.`);
+      void showInfo(`Copied "${resume}". Run it in ${where}.`);
     };
     return [
-      { label: `$(history) ${forPicker(use)}`, run: () => open({ path: own.path, line: 0 }) },
+      { label: `$(history) ${maskForPicker(use)}`, run: () => open({ path: own.path, line: 0 }) },
       ...(origin
         ? [{ label: '$(terminal) Copy the command that resumes its conversation', detail: resume, run: copy }]
         : []),
     ];
   }
 
-  function itemsOf(entry: Verifiable, { claims }: Verification): Item[] {
+  function itemsOf(entry: EntryToVerify, { claims }: Verification): Item[] {
     return [
       ...claims.flatMap(({ text, status, evidence, place }, at): Item[] => [
         ...(claims[at - 1]?.status === status ? [] : [{ label: status, isSeparator: true }]),
         {
-          label: `$(${ICONS[status]}) ${forPicker(text)}`,
-          [status === 'gone' ? 'detail' : 'description']: forPicker(evidence),
+          label: `$(${ICONS[status]}) ${maskForPicker(text)}`,
+          [status === 'gone' ? 'detail' : 'description']: maskForPicker(evidence),
           run: () => open(place),
         },
       ]),
@@ -110,10 +110,10 @@ export function createVerifier(model: Model, checker: Checker, thread: Thread): 
     ];
   }
 
-  async function verify(entry: Verifiable): Promise<void> {
+  async function verify(entry: EntryToVerify): Promise<void> {
     const control = new AbortController();
     const picked = await pickOne<Item>({
-      title: forPicker(`Verify "${entry.title}"`),
+      title: maskForPicker(`Verify "${entry.title}"`),
       placeholder: 'Reading the code and its history…',
       items: [],
       async load() {
@@ -125,7 +125,7 @@ export function createVerifier(model: Model, checker: Checker, thread: Thread): 
     await picked?.run?.();
   }
 
-  async function copyFixPrompt(entry: Verifiable): Promise<void> {
+  async function copyFixPrompt(entry: EntryToVerify): Promise<void> {
     const verification = await withProgress({ view: 'review' }, claimsOf(entry, new AbortController().signal));
     if (verification) await copyPrompt(entry, verification.claims);
   }

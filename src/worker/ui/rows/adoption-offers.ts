@@ -1,31 +1,31 @@
 // Offers a stranded store to the project that seems to have left it behind.
-import { count, dotted, listed } from '../../../core/base/words';
-import type { Predecessor } from '../../../core/features/projects/successor';
+import { count, formatList, joinWithDots } from '../../../core/base/words';
+import type { AdoptionCandidate } from '../../../core/features/projects/successor';
 import { workspaceState } from '../../services/editor';
 import { createEmitter, type Event } from '../../services/events';
-import { keepAnswer } from '../../services/kept-answer';
-import type { Model } from '../../services/model';
-import type { Thread } from '../../services/thread';
-import { type Row } from '../row';
-import { groupRow, knownRow, placesOf } from './project-rows';
+import { trackLatestResult } from '../../services/kept-answer';
+import type { SnapshotModel } from '../../services/model';
+import type { BackgroundThread } from '../../services/thread';
+import { type TreeRow } from '../row';
+import { groupRow, projectPathsLabel, storeOverviewRow } from './project-rows';
 
 const DECLINED = 'declinedStores';
 
 /** The rows that offer to adopt a stranded store. */
 export interface AdoptionOffers {
   /** For the Memory view: the stranded stores that the open project seems to have left behind. */
-  rows(): Row[];
+  rows(): TreeRow[];
   /** Stops offering the stores in these folders. */
   decline(dirs: readonly string[]): Promise<void>;
   readonly onDidChange: Event;
 }
 
-function offerRow(model: Model, { store, evidence, examples }: Predecessor): Row {
-  const from = placesOf(model.snapshot.setup, store) || store.name;
+function offerRow(model: SnapshotModel, { store, evidence, examples }: AdoptionCandidate): TreeRow {
+  const from = projectPathsLabel(model.snapshot.setup, store) || store.name;
   return {
-    ...knownRow(model, store),
+    ...storeOverviewRow(model, store),
     label: `Adopt the memory of ${store.name}?`,
-    description: dotted(...evidence, count(store.entries, 'entry', 'entries')),
+    description: joinWithDots(...evidence, count(store.entries, 'entry', 'entries')),
     icon: 'lightbulb',
     tone: 'warning',
     traits: ['adoptable', 'offered'],
@@ -33,7 +33,7 @@ function offerRow(model: Model, { store, evidence, examples }: Predecessor): Row
       title: `Is this project what became of ${from}?`,
       facts: [
         store.remark ?? 'No folder on this machine belongs to its store.',
-        evidence.length > 0 && `Evidence: ${listed(evidence)}${examples ? `, such as ${examples}` : ''}.`,
+        evidence.length > 0 && `Evidence: ${formatList(evidence)}${examples ? `, such as ${examples}` : ''}.`,
         "Adopt merges it into this project's auto memory, and overwrites nothing.",
       ],
     }),
@@ -41,7 +41,7 @@ function offerRow(model: Model, { store, evidence, examples }: Predecessor): Row
 }
 
 /** One quiet row for the stores that could be this project's, with too little to tell. */
-const pointerRow = (offers: readonly Row[]): Row =>
+const pointerRow = (offers: readonly TreeRow[]): TreeRow =>
   groupRow(
     'stranded',
     'Was this project renamed?',
@@ -55,9 +55,9 @@ const pointerRow = (offers: readonly Row[]): Row =>
     },
   );
 
-export function createAdoptionOffers(model: Model, thread: Thread): AdoptionOffers {
+export function createAdoptionOffers(model: SnapshotModel, thread: BackgroundThread): AdoptionOffers {
   const changed = createEmitter();
-  const found = keepAnswer(() => thread.run('predecessors'));
+  const found = trackLatestResult(() => thread.run('predecessors'));
   const declined = (): string[] => workspaceState.get<string[]>(DECLINED, []);
   let asked = '';
 

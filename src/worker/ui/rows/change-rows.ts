@@ -1,12 +1,20 @@
 // The rows of "Changed since you last looked".
-import { ago, count, dotted, formatNumber, listed, moment, quotedTitles } from '../../../core/base/words';
-import type { Changed } from '../../../core/features/history/changes';
+import {
+  count,
+  formatDateTime,
+  formatList,
+  formatNumber,
+  formatTimeAgo,
+  joinWithDots,
+  quotedTitles,
+} from '../../../core/base/words';
+import type { UnseenFileChange } from '../../../core/features/history/changes';
 import { describeVersion } from '../../../core/features/history/versions';
-import type { Row } from '../row';
+import type { TreeRow } from '../row';
 
 const ICONS = { added: 'diff-added', edited: 'diff-modified', deleted: 'diff-removed' };
 
-function changeRow(changed: Changed, now: number): Row {
+function changeRow(changed: UnseenFileChange, now: number): TreeRow {
   const { path, kind, title, where, versions, pastCut } = changed;
   const last = versions.at(-1) ?? versions[0];
   const cut = pastCut.length > 0 ? quotedTitles(pastCut.map((one) => ({ title: one }))) : undefined;
@@ -14,10 +22,10 @@ function changeRow(changed: Changed, now: number): Row {
   return {
     key: path,
     label: title,
-    description: dotted(
+    description: joinWithDots(
       cut && (isOwn ? 'past the cut' : `pushed ${cut} past the cut`),
       kind,
-      ago(now - Date.parse(last.time)),
+      formatTimeAgo(now - Date.parse(last.time)),
       where !== title && where,
     ),
     icon: cut ? 'warning' : ICONS[kind],
@@ -28,8 +36,8 @@ function changeRow(changed: Changed, now: number): Row {
         cut &&
           (isOwn
             ? 'Its index line lies past the cut, so Claude is not told of it.'
-            : `Claude doesn't get ${listed(pastCut, 12)}, which now ${pastCut.length === 1 ? 'lies' : 'lie'} past the cut.`),
-        ...versions.slice(-5).map((version) => `${moment(version.time)}: ${describeVersion(version)}`),
+            : `Claude doesn't get ${formatList(pastCut, 12)}, which now ${pastCut.length === 1 ? 'lies' : 'lie'} past the cut.`),
+        ...versions.slice(-5).map((version) => `${formatDateTime(version.time)}: ${describeVersion(version)}`),
       ],
     }),
     click: { command: 'memoryLens.showChange', arguments: [path] },
@@ -37,7 +45,7 @@ function changeRow(changed: Changed, now: number): Row {
   };
 }
 
-export const changeRows = (changes: readonly Changed[], now: number): Row[] =>
+export const changeRows = (changes: readonly UnseenFileChange[], now: number): TreeRow[] =>
   changes.length > 0
     ? [
         {

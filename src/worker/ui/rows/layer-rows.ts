@@ -1,12 +1,12 @@
 import { LAYER_NAMES } from '../../../core/base/layers';
-import { approximately, count, dotted, totalTokens } from '../../../core/base/words';
-import { describeCut } from '../../../core/loading/cut';
+import { count, formatTokenEstimate, joinWithDots, totalTokens } from '../../../core/base/words';
+import { describeIndexUsage } from '../../../core/loading/cut';
 import type { LoadedFile } from '../../../core/loading/instruction-file';
 import { isWithinBudget } from '../../../core/loading/limits';
-import type { Reading } from '../../../core/loading/reading';
-import { shownLayer } from '../../../core/loading/shown-files';
-import { autoMemoryOf, ownStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
-import { childrenIfAny, traitsOf, type Row, type ViewOptions } from '../row';
+import type { OnReadExplanation } from '../../../core/loading/reading';
+import { displayLayerOf } from '../../../core/loading/shown-files';
+import { autoMemoryOf, currentProjectStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
+import { childrenIfAny, menuTraitsOf, type FilterAndSort, type TreeRow } from '../row';
 import { fileRows } from './file-rows';
 import { onDemandRow } from './on-demand-rows';
 import { storeRows } from './store-rows';
@@ -26,11 +26,11 @@ const LAYERS = {
 
 const MANAGED_IS_READ_ONLY = 'Managed instructions are read-only, so nothing was moved.';
 
-function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewOptions): Row {
+function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: FilterAndSort): TreeRow {
   const { setup, startup } = snapshot;
   const { icon, about } = LAYERS[layer];
   const label = LAYER_NAMES[layer];
-  const files = startup.filter((file) => shownLayer(setup, file) === layer);
+  const files = startup.filter((file) => displayLayerOf(setup, file) === layer);
   const available = layer === 'managed' || layer === 'global' || setup.project !== undefined;
   const whyEmpty = available ? 'none' : 'no folder open';
   const placing = (file: LoadedFile) => ({ number: startup.indexOf(file) + 1, when: 'Loads at start.' });
@@ -38,17 +38,17 @@ function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: ViewO
     key: layer,
     label,
     icon,
-    description: files.length > 0 ? approximately(totalTokens(files)) : whyEmpty,
+    description: files.length > 0 ? formatTokenEstimate(totalTokens(files)) : whyEmpty,
     hover: () => ({
       title: label,
-      facts: [about, files.length > 0 && `${approximately(totalTokens(files))} tokens at every start.`],
+      facts: [about, files.length > 0 && `${formatTokenEstimate(totalTokens(files))} tokens at every start.`],
     }),
     children: childrenIfAny(files, (own) => fileRows(setup, own, placing, options)),
     expanded: true,
     create: files.length === 0 && available && layer !== 'managed' ? layer : undefined,
     drop: available && layer !== 'managed' ? { kind: 'instructions', to: { kind: layer } } : undefined,
     dropRefusal: layer === 'managed' ? MANAGED_IS_READ_ONLY : undefined,
-    traits: traitsOf({ takesRules: available && (layer === 'project' || layer === 'global') }),
+    traits: menuTraitsOf({ takesRules: available && (layer === 'project' || layer === 'global') }),
   };
 }
 
@@ -60,8 +60,8 @@ function storeParts(
   { setup }: Snapshot,
   one: ProjectStore,
   about: string,
-  options: ViewOptions,
-): Omit<Row, 'key' | 'label'> {
+  options: FilterAndSort,
+): Omit<TreeRow, 'key' | 'label'> {
   const { store, outside, dir } = one;
   if (!store) {
     const place = setup.label(outside ?? dir);
@@ -77,9 +77,9 @@ function storeParts(
   const { index } = store;
   const offBy = setup.autoMemory?.offBy;
   const rows = storeRows(setup, store, options);
-  const size = index ? describeCut(index.cut) : count(store.topics.size, 'topic');
+  const size = index ? describeIndexUsage(index.cut) : count(store.topics.size, 'topic');
   return {
-    description: dotted(offBy && 'turned off', isStoreEmpty(one) ? !offBy && 'none' : size),
+    description: joinWithDots(offBy && 'turned off', isStoreEmpty(one) ? !offBy && 'none' : size),
     tone: index?.cut.line === undefined ? undefined : 'warning',
     hover: () => ({
       title: setup.label(dir),
@@ -87,18 +87,18 @@ function storeParts(
         about,
         offBy && `Auto memory is turned off by ${offBy}, so none of this loads.`,
         index &&
-          `Its index has ${count(index.cut.lines, 'line')} and ${count(index.cut.characters, 'character')}, of which ${approximately(totalTokens([index.cut]))} tokens load.`,
+          `Its index has ${count(index.cut.lines, 'line')} and ${count(index.cut.characters, 'character')}, of which ${formatTokenEstimate(totalTokens([index.cut]))} tokens load.`,
       ],
     }),
     children: childrenIfAny(rows, (all) => [...all]),
     store: dir,
     drop: { kind: 'store', storeDir: dir },
-    traits: traitsOf({ overBudget: index && !isWithinBudget(index.cut), autoMemory: !one.subagent }),
+    traits: menuTraitsOf({ overBudget: index && !isWithinBudget(index.cut), autoMemory: !one.subagent }),
     indexPlace: index && { path: store.indexPath, line: 0 },
   };
 }
 
-function autoMemoryRow(snapshot: Snapshot, options: ViewOptions): Row {
+function autoMemoryRow(snapshot: Snapshot, options: FilterAndSort): TreeRow {
   const own = autoMemoryOf(snapshot);
   const about =
     'What Claude has written down for this repository. The index loads last; topics load when Claude opens them.';
@@ -106,20 +106,20 @@ function autoMemoryRow(snapshot: Snapshot, options: ViewOptions): Row {
   return { key: 'auto', label: LAYER_NAMES.auto, icon: 'sparkle', expanded: true, ...parts };
 }
 
-function subagentRows(snapshot: Snapshot, options: ViewOptions): Row[] {
-  return snapshot.stores.flatMap((one): Row[] => {
+function subagentRows(snapshot: Snapshot, options: FilterAndSort): TreeRow[] {
+  return snapshot.stores.flatMap((one): TreeRow[] => {
     if (!one.subagent) return [];
     const { name, scope, definition } = one.subagent;
     const about = definition
       ? `Loads for the subagent that ${snapshot.setup.label(definition)} defines.`
       : `No subagent named ${name} has "memory: ${scope}", so this never loads.`;
     const parts = storeParts(snapshot, one, about, options);
-    const description = dotted(definition ? scope : 'no such subagent', parts.description);
+    const description = joinWithDots(definition ? scope : 'no such subagent', parts.description);
     return [{ ...parts, key: one.dir, label: name, icon: 'hubot', description, expanded: options.types.length > 0 }];
   });
 }
 
-const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
+const notLoadedRows = ({ setup, notLoaded }: Snapshot): TreeRow[] =>
   notLoaded.map(({ path, code, summary, reason }) => {
     const broken = code === 'unreadable' || code.startsWith('settings');
     return {
@@ -130,21 +130,21 @@ const notLoadedRows = ({ setup, notLoaded }: Snapshot): Row[] =>
       tone: broken ? 'warning' : 'quiet',
       hover: () => ({ title: setup.label(path), facts: [reason] }),
       place: code === 'unreadable' ? undefined : { path, line: 0 },
-      traits: traitsOf({ excluded: code === 'excluded' }),
+      traits: menuTraitsOf({ excluded: code === 'excluded' }),
     };
   });
 
 /** The top of the tree: the five layers in load order, and then whichever of the other groups have something. */
-export function rootRows(
+export function memoryViewRows(
   snapshot: Snapshot,
-  options: ViewOptions,
-  reading?: Reading,
-  offers: readonly Row[] = [],
-): Row[] {
+  options: FilterAndSort,
+  reading?: OnReadExplanation,
+  offers: readonly TreeRow[] = [],
+): TreeRow[] {
   const { notLoaded } = snapshot;
-  const stores = ownStores(snapshot);
+  const stores = currentProjectStores(snapshot);
   const subagents = stores.filter(({ subagent }) => subagent);
-  const group = (size: number, noun: string, about: string, row: Row): Row[] =>
+  const group = (size: number, noun: string, about: string, row: TreeRow): TreeRow[] =>
     size > 0 ? [{ ...row, description: count(size, noun), hover: () => ({ title: row.label, facts: [about] }) }] : [];
   return [
     ...(['managed', 'global', 'project', 'local'] as const).map((layer) => layerRow(snapshot, layer, options)),

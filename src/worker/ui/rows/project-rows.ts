@@ -1,17 +1,17 @@
 import { shortPath } from '../../../core/base/paths';
-import { age, ago, clipped, count, dotted, listed } from '../../../core/base/words';
+import { age, count, formatList, formatTimeAgo, joinWithDots, truncateToLine } from '../../../core/base/words';
 import { isStranded } from '../../../core/features/projects/catalog';
-import type { Lesson } from '../../../core/features/projects/lessons';
-import { FIT_SHARE } from '../../../core/loading/limits';
-import { INDEX_NAME } from '../../../core/loading/places';
+import type { CrossProjectFact } from '../../../core/features/projects/lessons';
+import { FIT_TARGET_FRACTION } from '../../../core/loading/limits';
+import { INDEX_FILE_NAME } from '../../../core/loading/places';
 import type { Setup } from '../../../core/loading/setup';
-import { storeIn } from '../../../core/model/snapshot';
-import type { KnownStore } from '../../../core/model/stores/known-store';
-import type { Model } from '../../services/model';
-import { traitsOf, type Row } from '../row';
+import { findStoreByFolder } from '../../../core/model/snapshot';
+import type { StoreOverview } from '../../../core/model/stores/known-store';
+import type { SnapshotModel } from '../../services/model';
+import { menuTraitsOf, type TreeRow } from '../row';
 import { storeRows } from './store-rows';
 
-const STANDINGS: Readonly<Record<KnownStore['standing'], { word?: string; about?: string; icon?: string }>> = {
+const STANDINGS: Readonly<Record<StoreOverview['standing'], { word?: string; about?: string; icon?: string }>> = {
   present: {},
   gone: { word: 'folder gone' },
   worktree: { word: 'worktree removed' },
@@ -30,14 +30,14 @@ const STANDINGS: Readonly<Record<KnownStore['standing'], { word?: string; about?
 
 const ICONS = { project: 'repo', subagent: 'hubot', 'look-alike': 'circle-slash' };
 
-export const placesOf = ({ machine }: Setup, { projects }: Pick<KnownStore, 'projects'>): string =>
-  listed(projects.map((path) => shortPath(machine, path)));
+export const projectPathsLabel = ({ machine }: Setup, { projects }: Pick<StoreOverview, 'projects'>): string =>
+  formatList(projects.map((path) => shortPath(machine, path)));
 
-export function knownRow(model: Model, known: KnownStore): Row {
+export function storeOverviewRow(model: SnapshotModel, known: StoreOverview): TreeRow {
   const { setup } = model.snapshot;
   const { machine } = setup;
   const { dir, name, kind, projects, standing, remark, entries, share, fullness, lastUse } = known;
-  const own = storeIn(model.snapshot, dir);
+  const own = findStoreByFolder(model.snapshot, dir);
   const isHere = own !== undefined && !own.external;
   const isShared = kind === 'project' && projects.length > 1;
   const since = lastUse === undefined ? undefined : machine.now() - lastUse;
@@ -47,42 +47,42 @@ export function knownRow(model: Model, known: KnownStore): Row {
   return {
     key: dir,
     label: name,
-    description: dotted(
+    description: joinWithDots(
       STANDINGS[standing].word ??
         (isShared ? `shared by ${projects.length} folders` : isHere && kind === 'project' && 'this project'),
       count(entries, 'entry', 'entries'),
       fullness && `${Math.max(1, Math.round(share * 100))}%`,
       since !== undefined && age(since),
-      placesOf(setup, known),
+      projectPathsLabel(setup, known),
       account,
     ),
     icon: STANDINGS[standing].icon ?? ICONS[kind],
     tone: remark ? 'quiet' : toneInUse,
     hover: () => ({
-      title: placesOf(setup, known) || name,
+      title: projectPathsLabel(setup, known) || name,
       facts: [
         remark ?? STANDINGS[standing].about,
         isShared && 'These folders have one store, so Claude brings what it learns in each to the others.',
-        dotted(
+        joinWithDots(
           count(entries, 'entry', 'entries'),
           fullness && `index at ${fullness}`,
-          since !== undefined && `last used ${ago(since)}`,
+          since !== undefined && `last used ${formatTimeAgo(since)}`,
         ),
         `Stored in ${shortPath(machine, dir)}`,
       ],
     }),
     children() {
       prepare();
-      const store = storeIn(model.snapshot, dir)?.store;
+      const store = findStoreByFolder(model.snapshot, dir)?.store;
       return store ? storeRows(model.snapshot.setup, store, { types: [], sort: 'order' }) : [];
     },
     prepare,
     store: own?.dir ?? dir,
     known: [known],
-    indexPlace: fullness === undefined ? undefined : { path: machine.paths.join(dir, INDEX_NAME), line: 0 },
+    indexPlace: fullness === undefined ? undefined : { path: machine.paths.join(dir, INDEX_FILE_NAME), line: 0 },
     drop: { kind: 'store', storeDir: own?.dir ?? dir },
-    traits: traitsOf({
-      overBudget: share > FIT_SHARE && !remark,
+    traits: menuTraitsOf({
+      overBudget: share > FIT_TARGET_FRACTION && !remark,
       stranded: isStranded(known),
       abandoned: remark !== undefined || standing !== 'present',
       adoptable: !isHere && setup.project && (remark !== undefined || standing !== 'present'),
@@ -90,7 +90,7 @@ export function knownRow(model: Model, known: KnownStore): Row {
   };
 }
 
-export const groupRow = (key: string, label: string, icon: string, about: string, more: Partial<Row>): Row => ({
+export const groupRow = (key: string, label: string, icon: string, about: string, more: Partial<TreeRow>): TreeRow => ({
   key,
   label,
   icon,
@@ -99,13 +99,19 @@ export const groupRow = (key: string, label: string, icon: string, about: string
 });
 
 /** The projects in use, the last used first, and then the groups that have something. */
-export function catalogRows(model: Model, catalog: readonly KnownStore[]): Row[] {
-  const group = (own: readonly KnownStore[], row: Row): Row[] =>
+export function allProjectsRows(model: SnapshotModel, catalog: readonly StoreOverview[]): TreeRow[] {
+  const group = (own: readonly StoreOverview[], row: TreeRow): TreeRow[] =>
     own.length > 0
-      ? [{ ...row, description: count(own.length, 'store'), children: () => own.map((one) => knownRow(model, one)) }]
+      ? [
+          {
+            ...row,
+            description: count(own.length, 'store'),
+            children: () => own.map((one) => storeOverviewRow(model, one)),
+          },
+        ]
       : [];
   const stranded = catalog.filter(isStranded);
-  const ofKind = (kind: KnownStore['kind']): KnownStore[] =>
+  const ofKind = (kind: StoreOverview['kind']): StoreOverview[] =>
     catalog.filter((one) => one.kind === kind && !isStranded(one));
   return [
     ...group(
@@ -118,7 +124,7 @@ export function catalogRows(model: Model, catalog: readonly KnownStore[]): Row[]
         { tone: 'warning', known: stranded, traits: ['stranded'], expanded: stranded.length < 6 },
       ),
     ),
-    ...ofKind('project').map((one) => knownRow(model, one)),
+    ...ofKind('project').map((one) => storeOverviewRow(model, one)),
     ...group(
       ofKind('subagent'),
       groupRow('subagents', 'Subagents', 'hubot', 'Each of these loads for one subagent.', {}),
@@ -136,21 +142,21 @@ export function catalogRows(model: Model, catalog: readonly KnownStore[]): Row[]
   ];
 }
 
-export function lessonRow(lesson: Lesson): Row {
+export function crossProjectFactRow(lesson: CrossProjectFact): TreeRow {
   const [first] = lesson;
   const projects = [...new Set(lesson.map(({ project }) => project))].sort();
   return {
     key: JSON.stringify(first?.ref),
-    label: clipped(first?.title ?? '', 100),
-    description: listed(projects),
+    label: truncateToLine(first?.title ?? '', 100),
+    description: formatList(projects),
     icon: 'mortar-board',
-    hover: () => ({ facts: [`Learned in ${listed(projects, 10)}.`], text: first?.text }),
+    hover: () => ({ facts: [`Learned in ${formatList(projects, 10)}.`], text: first?.text }),
     lesson,
     children: () =>
       lesson.map(({ project, title, text, path, line }) => ({
         key: `${path} ${line}`,
         label: project,
-        description: clipped(text, 200),
+        description: truncateToLine(text, 200),
         icon: 'note',
         hover: () => ({ title, facts: [], text }),
         place: { path, line },

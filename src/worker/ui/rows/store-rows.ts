@@ -1,25 +1,44 @@
 import { cached } from '../../../core/base/cache';
-import { age, approximately, clipped, describeAge, dotted, estimateTokens } from '../../../core/base/words';
-import { blockRef, type EntryRef } from '../../../core/edits/entry-ref';
+import {
+  age,
+  describeAge,
+  estimateTokens,
+  formatTokenEstimate,
+  joinWithDots,
+  truncateToLine,
+} from '../../../core/base/words';
+import { blockEntryRef, type EntryRef } from '../../../core/edits/entry-ref';
 import { isExtractable } from '../../../core/edits/topics/extract';
 import type { Setup } from '../../../core/loading/setup';
-import { dedented, maskedIn, ownText, textOf, titleOf, withoutTitle } from '../../../core/markdown/outline';
-import { plainText } from '../../../core/markdown/render';
-import { gatheredTopics } from '../../../core/model/reach';
-import { startCost, topicStartCost } from '../../../core/model/stores/cost';
-import { topicsAt, unlistedTopics } from '../../../core/model/stores/entries';
-import { allItems, hasListings, type IndexItem, type Listing } from '../../../core/model/stores/index-items';
-import { isPastCut, type Index, type Store, type Topic } from '../../../core/model/stores/store';
-import { problemOf } from '../../../core/model/stores/topic';
+import {
+  dedented,
+  maskWithFileSecrets,
+  textOfLines,
+  textWithoutChildren,
+  titleOfBlock,
+  unwrapTitleSection,
+} from '../../../core/markdown/outline';
+import { markdownToPlainText } from '../../../core/markdown/render';
+import { listTopicByLinkedTopic } from '../../../core/model/reach';
+import { entryStartupTokens, topicStartupTokens } from '../../../core/model/stores/cost';
+import { topicsOfIndexItem, unlistedTopics } from '../../../core/model/stores/entries';
+import {
+  flattenIndexItems,
+  hasTopicListings,
+  type IndexItem,
+  type TopicListing,
+} from '../../../core/model/stores/index-items';
+import { isPastCut, type Store, type StoreIndex, type Topic } from '../../../core/model/stores/store';
+import { topicFileProblem } from '../../../core/model/stores/topic';
 import {
   BLOCK_ICONS,
   childrenIfAny,
-  traitsOf,
+  menuTraitsOf,
   WARNING_STYLE,
-  type Cover,
-  type Drop,
-  type Row,
-  type ViewOptions,
+  type CoveredText,
+  type DropTarget,
+  type FilterAndSort,
+  type TreeRow,
 } from '../row';
 
 const TYPE_ICONS = new Map([
@@ -34,21 +53,21 @@ const PAST_THE_CUT = 'It lies past the cut: Claude Code stops reading the index 
 interface View {
   readonly setup: Setup;
   readonly store: Store;
-  readonly options: ViewOptions;
+  readonly options: FilterAndSort;
   /** For each topic that only a list leads to, that list. */
   readonly lists: ReadonlyMap<string, Topic>;
 }
 
 /** A filter or a sort gives one flat list, where each row has to say for itself where it stands. */
-const isFlat = ({ types, sort }: ViewOptions): boolean => types.length > 0 || sort !== 'order';
+const isFlat = ({ types, sort }: FilterAndSort): boolean => types.length > 0 || sort !== 'order';
 
-const indexCover = ({ indexPath }: Store, { outline }: Index, { block }: IndexItem): Cover => ({
+const indexCover = ({ indexPath }: Store, { outline }: StoreIndex, { block }: IndexItem): CoveredText => ({
   path: indexPath,
   line: block.start,
-  text: ownText(outline, block),
+  text: textWithoutChildren(outline, block),
 });
 
-const dropOn = ({ dir }: Store, ref: EntryRef): Drop => ({
+const dropOn = ({ dir }: Store, ref: EntryRef): DropTarget => ({
   kind: 'store',
   storeDir: dir,
   place: { kind: 'onto', ref },
@@ -67,7 +86,7 @@ const topicsByList = cached(
   ({ lists }) => [lists],
 );
 
-function topicRow(view: View, topic: Topic): Row {
+function topicRow(view: View, topic: Topic): TreeRow {
   const { setup, store, options } = view;
   const { path, item, content, modified } = topic;
   const ref = { kind: 'topic', path, storeDir: store.dir } as const;
@@ -77,16 +96,16 @@ function topicRow(view: View, topic: Topic): Row {
   const whyHidden = (pastCut && 'past the cut') || (isUnlisted && 'not in the index');
   const broken = !content?.utf8;
   const whyBroken = content ? 'not UTF-8' : "can't be read";
-  const style: Partial<Row> = {
+  const style: Partial<TreeRow> = {
     icon: TYPE_ICONS.get(topic.type ?? '') ?? 'file',
     tone: whyHidden ? 'quiet' : undefined,
   };
   return {
     key: path,
-    label: clipped(topic.title, 100),
-    description: dotted(
-      options.sort === 'cost' && approximately(topicStartCost(store, topic)),
-      broken ? whyBroken : topic.type && clipped(topic.type, 20),
+    label: truncateToLine(topic.title, 100),
+    description: joinWithDots(
+      options.sort === 'cost' && formatTokenEstimate(topicStartupTokens(store, topic)),
+      broken ? whyBroken : topic.type && truncateToLine(topic.type, 20),
       old,
       isFlat(options) && whyHidden,
     ),
@@ -95,15 +114,15 @@ function topicRow(view: View, topic: Topic): Row {
       title: topic.title,
       facts: [
         topic.description,
-        dotted(
+        joinWithDots(
           setup.machine.paths.relative(store.dir, path),
           topic.type,
           modified !== undefined && describeAge(setup.machine.now() - modified),
           content &&
-            `${approximately(topicStartCost(store, topic))} tokens at start, ${approximately(estimateTokens(content.text))} when opened`,
+            `${formatTokenEstimate(topicStartupTokens(store, topic))} tokens at start, ${formatTokenEstimate(estimateTokens(content.text))} when opened`,
         ),
         pastCut && PAST_THE_CUT,
-        problemOf(topic),
+        topicFileProblem(topic),
       ],
       text: content?.body,
     }),
@@ -113,7 +132,7 @@ function topicRow(view: View, topic: Topic): Row {
     prune: ref,
     promote: broken ? undefined : ref,
     drop: item && dropOn(store, ref),
-    traits: traitsOf({ topic: !broken, movable: !broken }),
+    traits: menuTraitsOf({ topic: !broken, movable: !broken }),
     children: isFlat(options)
       ? undefined
       : childrenIfAny(topicsByList(view).get(path) ?? [], (own) => own.map((one) => topicRow(view, one))),
@@ -121,12 +140,12 @@ function topicRow(view: View, topic: Topic): Row {
 }
 
 /** An index line whose file is gone, or is no topic of this store. */
-function deadRow({ setup, store }: View, index: Index, item: IndexItem, { link }: Listing): Row {
+function deadRow({ setup, store }: View, index: StoreIndex, item: IndexItem, { link }: TopicListing): TreeRow {
   const ref = { kind: 'topic', path: link.path, storeDir: store.dir } as const;
   const outside = setup.machine.disk.stat(link.path).kind === 'file';
   return {
     key: link.path,
-    label: plainText(link.label) || link.target,
+    label: markdownToPlainText(link.label) || link.target,
     description: outside ? 'outside the store' : 'file missing',
     icon: outside ? 'link-external' : 'warning',
     tone: outside ? undefined : 'warning',
@@ -134,7 +153,7 @@ function deadRow({ setup, store }: View, index: Index, item: IndexItem, { link }
       facts: [
         `${setup.label(link.path)} ${outside ? 'is not in this store. Pruning removes only the line' : "doesn't exist"}.`,
       ],
-      text: dedented(ownText(index.outline, item.block)),
+      text: dedented(textWithoutChildren(index.outline, item.block)),
     }),
     place: { path: store.indexPath, line: item.block.start },
     covers: [indexCover(store, index, item)],
@@ -145,36 +164,36 @@ function deadRow({ setup, store }: View, index: Index, item: IndexItem, { link }
   };
 }
 
-function noteRow(view: View, index: Index, item: IndexItem): Row {
+function noteRow(view: View, index: StoreIndex, item: IndexItem): TreeRow {
   const { store, options } = view;
   const { block } = item;
-  const ref = blockRef(store.indexPath, index.outline, block);
-  const title = titleOf(index.outline, block);
+  const ref = blockEntryRef(store.indexPath, index.outline, block);
+  const title = titleOfBlock(index.outline, block);
   const pastCut = isPastCut(store, item);
   return {
     key: `${block.kind}:${title}`,
     label: title,
-    description: dotted(
-      options.sort === 'cost' && approximately(startCost(store, item)),
+    description: joinWithDots(
+      options.sort === 'cost' && formatTokenEstimate(entryStartupTokens(store, item)),
       isFlat(options) && pastCut && 'past the cut',
     ),
     icon: BLOCK_ICONS[block.kind],
     tone: pastCut ? 'quiet' : undefined,
     hover: () => {
-      const text = dedented(textOf(index.outline, block));
+      const text = dedented(textOfLines(index.outline, block));
       return {
         facts: [
-          dotted(`MEMORY.md, line ${block.start + 1}`, `${approximately(estimateTokens(text))} tokens`),
+          joinWithDots(`MEMORY.md, line ${block.start + 1}`, `${formatTokenEstimate(estimateTokens(text))} tokens`),
           pastCut && PAST_THE_CUT,
         ],
-        text: maskedIn(index.outline, text),
+        text: maskWithFileSecrets(index.outline, text),
       };
     },
     place: { path: store.indexPath, line: block.start },
-    covers: [{ path: store.indexPath, line: block.start, text: textOf(index.outline, block) }],
-    expanded: block.kind === 'section' || (block.kind === 'table' && hasListings(item)),
+    covers: [{ path: store.indexPath, line: block.start, text: textOfLines(index.outline, block) }],
+    expanded: block.kind === 'section' || (block.kind === 'table' && hasTopicListings(item)),
     drop: dropOn(store, ref),
-    traits: traitsOf({
+    traits: menuTraitsOf({
       movable: true,
       extractable: isExtractable(index, item),
       indexSection: block.kind === 'section',
@@ -185,7 +204,7 @@ function noteRow(view: View, index: Index, item: IndexItem): Row {
 }
 
 /** The rows for an item's own line: its note, or one for each of its listings. */
-function ownRows(view: View, index: Index, item: IndexItem): Row[] {
+function ownRows(view: View, index: StoreIndex, item: IndexItem): TreeRow[] {
   if (item.listings.length === 0) return [noteRow(view, index, item)];
   return item.listings.map((listing) => {
     const topic = view.store.topics.get(listing.link.path);
@@ -194,11 +213,11 @@ function ownRows(view: View, index: Index, item: IndexItem): Row[] {
 }
 
 /** The index as it is written, on one side of the cut. What the cut takes from a group stands alone past it. */
-function itemRows(view: View, index: Index, items: readonly IndexItem[], pastCut: boolean): Row[] {
+function itemRows(view: View, index: StoreIndex, items: readonly IndexItem[], pastCut: boolean): TreeRow[] {
   return items.flatMap((item) => {
     const nested = itemRows(view, index, item.children, pastCut);
     if (isPastCut(view.store, item) !== pastCut) return nested;
-    const mentioned = topicsAt(view.store, item).filter(({ listing }) => !listing);
+    const mentioned = topicsOfIndexItem(view.store, item).filter(({ listing }) => !listing);
     const children = childrenIfAny([...mentioned.map((topic) => topicRow(view, topic)), ...nested], (rows) => [
       ...rows,
     ]);
@@ -210,19 +229,19 @@ function itemRows(view: View, index: Index, items: readonly IndexItem[], pastCut
   });
 }
 
-function flatRows(view: View): Row[] {
+function flatRows(view: View): TreeRow[] {
   const { store, options } = view;
   const { index } = store;
-  const items = allItems(index?.items ?? []);
-  const topics = [...items.flatMap((item) => topicsAt(store, item)), ...unlistedTopics(store)]
+  const items = flattenIndexItems(index?.items ?? []);
+  const topics = [...items.flatMap((item) => topicsOfIndexItem(store, item)), ...unlistedTopics(store)]
     .filter(({ type }) => options.types.length === 0 || options.types.includes(type ?? ''))
-    .map((topic) => ({ row: topicRow(view, topic), cost: topicStartCost(store, topic), modified: topic.modified }));
+    .map((topic) => ({ row: topicRow(view, topic), cost: topicStartupTokens(store, topic), modified: topic.modified }));
   const notes = (options.types.length > 0 ? [] : items)
     .filter(({ block }) => block.kind !== 'section')
     .flatMap((item) =>
       (index ? ownRows(view, index, item) : [])
         .filter(({ key }) => !store.topics.has(key))
-        .map((row) => ({ row, cost: startCost(store, item), modified: undefined })),
+        .map((row) => ({ row, cost: entryStartupTokens(store, item), modified: undefined })),
     );
   const all = [...topics, ...notes];
   if (options.sort === 'cost') all.sort((a, b) => b.cost - a.cost);
@@ -230,16 +249,23 @@ function flatRows(view: View): Row[] {
   return all.map(({ row }) => row);
 }
 
-function group(key: string, label: string, size: number, fact: string, rows: () => Row[], more: Partial<Row>): Row[] {
+function group(
+  key: string,
+  label: string,
+  size: number,
+  fact: string,
+  rows: () => TreeRow[],
+  more: Partial<TreeRow>,
+): TreeRow[] {
   return size > 0
     ? [{ key, label: `${label} (${size})`, hover: () => ({ facts: [fact] }), children: rows, ...more }]
     : [];
 }
 
-export function storeRows(setup: Setup, store: Store, options: ViewOptions): Row[] {
-  const view = { setup, store, options, lists: gatheredTopics(store) };
+export function storeRows(setup: Setup, store: Store, options: FilterAndSort): TreeRow[] {
+  const view = { setup, store, options, lists: listTopicByLinkedTopic(store) };
   const { index } = store;
-  const problems = store.problems.map(({ path, message }): Row => ({
+  const problems = store.problems.map(({ path, message }): TreeRow => ({
     key: `problem:${path}`,
     label: setup.machine.paths.basename(path),
     description: message,
@@ -249,20 +275,20 @@ export function storeRows(setup: Setup, store: Store, options: ViewOptions): Row
   }));
   if (isFlat(options)) return [...problems, ...flatRows(view)];
 
-  const side = (pastCut: boolean): Row[] =>
+  const side = (pastCut: boolean): TreeRow[] =>
     index
       ? itemRows(
           view,
           index,
-          withoutTitle(index.items, ({ block }) => block),
+          unwrapTitleSection(index.items, ({ block }) => block),
           pastCut,
         )
       : [];
-  const cutOff = allItems(index?.items ?? []).filter(
+  const cutOff = flattenIndexItems(index?.items ?? []).filter(
     (item) => isPastCut(store, item) && !['section', 'table'].includes(item.block.kind),
   );
   const unlisted = unlistedTopics(store).filter(({ path }) => !view.lists.has(path));
-  const unlistedRows = (): Row[] => unlisted.map((topic) => topicRow(view, topic));
+  const unlistedRows = (): TreeRow[] => unlisted.map((topic) => topicRow(view, topic));
   return [
     ...problems,
     ...side(false),
