@@ -1,8 +1,8 @@
 import type { DestinationChoice } from '../core/edits/destinations';
 import { parseEntryRef } from '../core/edits/entry-ref';
 import { planPromote } from '../core/edits/promote/promote';
-import { parsePruneArguments } from '../core/edits/prune/picked-lines';
 import { planPrune } from '../core/edits/prune/prune';
+import { parsePruneArguments } from '../core/edits/prune/prune-arguments';
 import { historyScopesOf } from '../core/features/history/scopes';
 import type { StartLocation } from '../core/loading/context';
 import { findProject } from '../core/loading/project';

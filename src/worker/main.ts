@@ -13,7 +13,7 @@ import { registerStatusBar } from './features/status-bar/register';
 import { createActiveFileTracker } from './services/active-file';
 import { createChecker } from './services/checker';
 import { handleEditorCalls } from './services/editor';
-import { trackLatestResult } from './services/kept-answer';
+import { trackLatestResult } from './services/latest-result';
 import { log } from './services/log';
 import { showFailure } from './services/messages';
 import { createSnapshotModel } from './services/model';

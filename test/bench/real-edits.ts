@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { CHECK_NAMES } from '../../src/core/checks/checks';
-import { filesToCheck } from '../../src/core/checks/claims/documents';
+import { filesToCheck } from '../../src/core/checks/claims/files-to-check';
 import { planFixEdit } from '../../src/core/checks/shared/plan-fix';
 import { isEdit } from '../../src/core/checks/shared/report';
 import { blockEntryRef } from '../../src/core/edits/entry-ref';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { countLineBreaks, linesOf, withLf, withoutBom } from '../../src/core/base/text';
 import { codeClaimsOf } from '../../src/core/checks/claims/claims';
-import { filesToCheck } from '../../src/core/checks/claims/documents';
+import { filesToCheck } from '../../src/core/checks/claims/files-to-check';
 import { indexOfTerm, parseSearchQuery } from '../../src/core/features/search/query';
 import { cutIndex } from '../../src/core/loading/cut';
 import { decidingPattern, isInRuleScope, parseRuleScope, rulePatternMatcher } from '../../src/core/loading/rule-scope';

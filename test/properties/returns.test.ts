@@ -2,7 +2,7 @@
 import { test } from 'vitest';
 import { hashOf } from '../../src/core/base/ids';
 import { contentPathForHash } from '../../src/core/base/objects';
-import { planUpdateLinksAfterMoves } from '../../src/core/edits/move/follow-moves';
+import { planUpdateLinksAfterMoves } from '../../src/core/edits/move/update-links';
 import { planRestoreFromArchive } from '../../src/core/features/archive/restore';
 import { planRevertChanges } from '../../src/core/features/history/restore';
 import { archiveFiles } from '../../src/core/model/archived-entries';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { buildGraph } from '../../src/core/features/graph/graph';
+import { ARROW_KEY_DIRECTIONS, nearestNodeInDirection } from '../../src/webview/graph/arrow-keys';
+import { filterGraph } from '../../src/webview/graph/filtered-graph';
 import { placeLabels } from '../../src/webview/graph/labels';
 import { startLayout, type LayoutNode } from '../../src/webview/graph/layout';
-import { filterGraph } from '../../src/webview/graph/scene';
-import { ARROW_KEY_DIRECTIONS, nearestNodeInDirection } from '../../src/webview/graph/steer';
 import { topic, world } from '../support/world';
 import { growStore } from '../tools/grown-store';
 

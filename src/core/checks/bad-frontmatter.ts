@@ -3,9 +3,9 @@ import { applySplices, bomOf, withoutBom, type Splice } from '../base/text';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
 import { storesThatAreOpen } from '../model/snapshot';
 import type { Store, Topic } from '../model/stores/store';
-import type { FileToCheck } from './claims/documents';
+import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
-import { forEachFile } from './shared/each-doc';
+import { forEachFile } from './shared/for-each-file';
 import { pruneTopic } from './shared/pruning';
 import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
 

@@ -1,9 +1,9 @@
 import { cached } from '../base/cache';
 import { findLinks, type Link } from '../markdown/links';
 import { referenceAsPlainText } from '../model/relink';
-import type { FileToCheck } from './claims/documents';
+import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck } from './shared/check';
-import { forEachFile } from './shared/each-doc';
+import { forEachFile } from './shared/for-each-file';
 import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
 
 const wikiLinksOf = cached(

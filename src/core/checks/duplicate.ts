@@ -1,5 +1,5 @@
 import { textsAgree, type SimilarPair } from '../model/alike';
-import { textAt } from './claims/documents';
+import { textAt } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { locationOf, type CheckReport } from './shared/report';
 import { isTopicLead, similarPairsOf, type ComparedText } from './similarity/likeness';

@@ -1,8 +1,8 @@
 import { age } from '../base/words';
-import { textAt, type FileToCheck, type Passage } from './claims/documents';
+import { textAt, type FileToCheck, type Passage } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { DATE_PATTERN, endOfDate } from './shared/dates';
-import { currentHour, forEachFile } from './shared/each-doc';
+import { currentHour, forEachFile } from './shared/for-each-file';
 import { keptText } from './shared/kept-text';
 import { pruneTopic, pruningFor, type Pruning } from './shared/pruning';
 import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';

@@ -1,10 +1,10 @@
 import type { Span } from '../base/text';
 import { age, DAY_MS } from '../base/words';
 import { markdownToPlainText } from '../markdown/render';
-import { textAt, type FileToCheck } from './claims/documents';
+import { textAt, type FileToCheck } from './claims/files-to-check';
 import { defineCheck } from './shared/check';
 import { DATE_PATTERN, endOfDate } from './shared/dates';
-import { currentHour, forEachFile } from './shared/each-doc';
+import { currentHour, forEachFile } from './shared/for-each-file';
 import { pruneTopic } from './shared/pruning';
 import { editFix, locationOf, withOneFullStop } from './shared/report';
 

@@ -4,7 +4,7 @@ import { resolveImport } from '../loading/instruction-file';
 import { importSpans } from '../markdown/imports';
 import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
-import { textAt, type FileToCheck, type Passage } from './claims/documents';
+import { textAt, type FileToCheck, type Passage } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './shared/report';
 

@@ -9,7 +9,7 @@ import { markdownToPlainText } from '../markdown/render';
 import { referenceAsPlainText } from '../model/relink';
 import { flattenIndexItems, type IndexItem, type TopicListing } from '../model/stores/index-items';
 import type { Store } from '../model/stores/store';
-import type { FileToCheck } from './claims/documents';
+import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { editFix, locationOf, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 

@@ -1,7 +1,7 @@
 import { applySplices, bomOf } from '../base/text';
 import { parseRuleScope } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import type { FileToCheck } from './claims/documents';
+import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
 import { rulePathsField } from './shared/rule-frontmatter';

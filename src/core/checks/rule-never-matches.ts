@@ -3,9 +3,9 @@ import type { Machine } from '../base/machine';
 import { formatList } from '../base/words';
 import { rulePatternMatcher } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
-import { textAt, type FileToCheck } from './claims/documents';
+import { textAt, type FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
-import { forEachFile } from './shared/each-doc';
+import { forEachFile } from './shared/for-each-file';
 import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './shared/report';
 import { rulePathsField } from './shared/rule-frontmatter';
 

@@ -5,9 +5,9 @@ import { instructionFilesOf } from '../loading/context';
 import { hasEntries, sourcePath } from '../loading/shown-files';
 import { findOccurrences, isPlainWord, recognisedSecrets, REDACTED } from '../secrets/secrets';
 import type { Secret } from '../secrets/values';
-import type { FileToCheck } from './claims/documents';
+import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckFunction } from './shared/check';
-import { forEachFile } from './shared/each-doc';
+import { forEachFile } from './shared/for-each-file';
 import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';
 
 type File = Pick<FileToCheck, 'path' | 'source' | 'editable'>;

@@ -3,7 +3,7 @@ import { codeSpans } from '../markdown/links';
 import { listTopicByLinkedTopic } from '../model/reach';
 import { unlistedTopics } from '../model/stores/entries';
 import type { Store, Topic } from '../model/stores/store';
-import type { FileToCheck } from './claims/documents';
+import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import type { CheckReport, Fix } from './shared/report';
 

@@ -2,8 +2,8 @@
 import { cached, type FileCache } from '../../core/base/cache';
 import { checkNamed, type CheckName } from '../../core/checks/checks';
 import { codeClaimsOf, type CodeClaim } from '../../core/checks/claims/claims';
-import { filesToCheck, type FileToCheck } from '../../core/checks/claims/documents';
 import type { CodebaseFacts } from '../../core/checks/claims/evidence';
+import { filesToCheck, type FileToCheck } from '../../core/checks/claims/files-to-check';
 import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
 import { createClaimJudge, type ClaimJudge } from '../../core/checks/claims/verdicts';
 import { verifyClaims, type LinesToVerify, type VerifiedClaim } from '../../core/checks/claims/verify';

@@ -4,7 +4,7 @@ import { openPromise } from 'yauzl';
 import { ZipFile } from 'yazl';
 import { formatNumber } from '../../core/base/words';
 import type { ZippedFile } from '../../core/edits/move/whole-store';
-import { IMPORT_LIMITS, isImportedFromZip, zipFilesToStore } from '../../core/features/projects/vault';
+import { IMPORT_LIMITS, isImportedFromZip, zipFilesToStore } from '../../core/features/projects/store-zip';
 import { Refusal } from '../../core/plan/plan';
 import { describeErrorCause } from './errors';
 

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { editBytesAsText, listFilesRecursively, readBytes, readText } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
 import { contentPathForHash, savedContentsFolder } from '../../core/base/objects';
-import type { PermanentDeletion } from '../../core/features/archive/traces';
+import type { PermanentDeletion } from '../../core/features/archive/permanent-deletion';
 import { currentRealPath } from '../../core/features/history/earlier-paths';
 import { contentHashesOf, journalRecords, type JournalRecord } from '../../core/features/history/journal-records';
 import { historyRecordsIn, historyScopeFolders } from '../../core/features/history/records';

@@ -7,7 +7,7 @@ import type { Machine } from '../../core/base/machine';
 import { contentPathForHash } from '../../core/base/objects';
 import { shortPath } from '../../core/base/paths';
 import { quotedTitle } from '../../core/base/words';
-import { permanentDeletionOfSecrets, type PermanentDeletion } from '../../core/features/archive/traces';
+import { permanentDeletionOfSecrets, type PermanentDeletion } from '../../core/features/archive/permanent-deletion';
 import {
   contentHashesOf,
   storedContentHash,

@@ -10,8 +10,8 @@ import { DEFAULT_FIT_STEPS } from './fit';
 import { IndexBudgetCard } from './index-card';
 import { ActiveFileCost, OnDemandFiles } from './on-demand';
 import { BudgetPanelContext, type BudgetViewState } from './panel';
+import { PruneSelectionBar } from './prune-selection-bar';
 import { StartupCostHeader, StartupFiles } from './startup';
-import { PruneSelectionBar } from './tick-bar';
 
 const tickableIds = ({ startup, indexes }: Budget): Set<string> =>
   new Set(

@@ -1,7 +1,7 @@
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, zoomTransform, type ZoomTransform } from 'd3-zoom';
+import type { Point } from './initial-positions';
 import type { LayoutNode } from './layout';
-import type { Point } from './seeds';
 
 const SCALES: [number, number] = [0.03, 6];
 const LARGEST_FIT = 1.5;

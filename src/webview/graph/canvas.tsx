@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Button } from '../controls';
-import type { FilteredGraph } from './scene';
-import { createGraphRenderer, type GraphRenderer } from './stage';
-import { ARROW_KEY_DIRECTIONS } from './steer';
+import { ARROW_KEY_DIRECTIONS } from './arrow-keys';
+import type { FilteredGraph } from './filtered-graph';
+import { createGraphRenderer, type GraphRenderer } from './renderer';
 
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;

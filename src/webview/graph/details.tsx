@@ -5,9 +5,9 @@ import type { GraphNodeDetails } from '../../core/features/graph/detail';
 import type { GraphNode } from '../../core/features/graph/graph';
 import type { GraphProtocol } from '../../protocol/panels';
 import { Button, InlineMessage } from '../controls';
-import { NodeIcon } from './glyph';
-import { topicTypeLabel } from './looks';
-import type { FilteredGraph } from './scene';
+import type { FilteredGraph } from './filtered-graph';
+import { NodeIcon } from './node-icon';
+import { topicTypeLabel } from './node-styles';
 
 const ACTIONS = { open: 'Open', promote: 'Promote…', prune: 'Prune', verify: 'Verify' };
 

@@ -1,5 +1,5 @@
 import RBush, { type BBox } from 'rbush';
-import type { Point } from './seeds';
+import type { Point } from './initial-positions';
 
 export const LABEL_HEIGHT = 16;
 const GAP = 4;

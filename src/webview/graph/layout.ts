@@ -1,6 +1,6 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Graph, GraphNode } from '../../core/features/graph/graph';
-import { initialPositionsOf, pseudoRandomFromId, type Point } from './seeds';
+import { initialPositionsOf, pseudoRandomFromId, type Point } from './initial-positions';
 
 /** A node with its position and its size in the layout, before any zoom. */
 export interface LayoutNode {

@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { formatNumber } from '../../core/base/words';
 import type { GraphNode, GraphNodeStatus } from '../../core/features/graph/graph';
 import { withItemToggled, type StateUpdater } from '../connection';
-import { NodeIcon } from './glyph';
-import { NODE_STYLES, topicTypeLabel } from './looks';
-import type { GraphViewState } from './scene';
+import type { GraphViewState } from './filtered-graph';
+import { NodeIcon } from './node-icon';
+import { NODE_STYLES, topicTypeLabel } from './node-styles';
 
 interface Props {
   readonly nodes: readonly GraphNode[];

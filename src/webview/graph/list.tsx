@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { count, formatTokenEstimate, joinWithDots } from '../../core/base/words';
 import type { GraphViewProps } from './canvas';
-import { NodeIcon } from './glyph';
-import { NODE_STYLES, topicTypeLabel } from './looks';
+import { NodeIcon } from './node-icon';
+import { NODE_STYLES, topicTypeLabel } from './node-styles';
 
 const STEPS: Readonly<Record<string, number>> = {
   ArrowDown: 1,

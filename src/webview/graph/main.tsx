@@ -6,11 +6,11 @@ import { useExtensionQuery, usePersistedState } from '../connection';
 import { InlineMessage } from '../controls';
 import { GraphCanvas } from './canvas';
 import { NodeDetailsPane } from './details';
+import { filterGraph, type FilteredGraph, type GraphViewState } from './filtered-graph';
 import './graph.css';
 import { Legend } from './legend';
 import { NodeList } from './list';
 import './memory.css';
-import { filterGraph, type FilteredGraph, type GraphViewState } from './scene';
 import { GraphToolbar, NO_FILTERS } from './toolbar';
 
 const Empty = ({ scene: { graph } }: { scene: FilteredGraph }): VNode => (

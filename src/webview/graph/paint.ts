@@ -1,9 +1,9 @@
 import type { BBox } from 'rbush';
 import type { GraphEdge } from '../../core/features/graph/graph';
 import { LABEL_HEIGHT, type ScreenNode } from './labels';
-import { NODE_STYLES, nodeColourProperty } from './looks';
+import { NODE_STYLES, nodeColourProperty } from './node-styles';
 import type { Palette } from './palette';
-import { LABEL_PADDING, type ScaledGraph } from './picture';
+import { LABEL_PADDING, type ScaledGraph } from './scaled-graph';
 
 const FAINT = 0.14;
 

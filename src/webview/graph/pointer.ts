@@ -1,7 +1,7 @@
 import { drag, type D3DragEvent } from 'd3-drag';
 import { pointer, select } from 'd3-selection';
+import type { Point } from './initial-positions';
 import type { LayoutNode } from './layout';
-import type { Point } from './seeds';
 
 interface Handlers {
   /** The body at a point of the canvas. */

@@ -1,7 +1,7 @@
 // Where the nodes of each store were last, so that the picture stays as the user knows it.
 import { readWebviewState, saveWebviewState } from '../connection';
+import type { Point } from './initial-positions';
 import type { LayoutNode } from './layout';
-import type { Point } from './seeds';
 
 /** A node that goes may come back, as after an undo. */
 const MOST_ABSENT = 300;

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatNumber } from '../../core/base/words';
 import type { StateUpdater } from '../connection';
 import { Button } from '../controls';
-import { bestMatchingNode, type FilteredGraph, type GraphViewState } from './scene';
+import { bestMatchingNode, type FilteredGraph, type GraphViewState } from './filtered-graph';
 
 interface Props {
   readonly scene: FilteredGraph;

@@ -8,12 +8,12 @@ import { maskSecrets } from '../../core/secrets/secrets';
 import type { CheckResult } from '../../host/checks/check-project';
 import { describeErrorCause } from '../../host/disk/errors';
 import { withProgress } from './callbacks';
+import { watchCheckInputs } from './check-triggers';
 import { createEmitter, type Event } from './events';
 import { log } from './log';
 import type { SnapshotModel } from './model';
 import { enabledChecks } from './settings';
 import { cancellableJobId, type BackgroundThread } from './thread';
-import { watchCheckInputs } from './triggers';
 
 /** For changes to the code, which come in bursts. The model has gathered those to memory already. */
 const DEBOUNCE_MS = 150;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pathUtilsFor } from '../../../src/core/base/paths';
 import { networkHostOf } from '../../../src/core/base/shares';
 import { CHECK_NAMES } from '../../../src/core/checks/checks';
-import { filesToCheck } from '../../../src/core/checks/claims/documents';
+import { filesToCheck } from '../../../src/core/checks/claims/files-to-check';
 import { runChecks } from '../../../src/core/checks/findings/finding';
 import { visibleToGit } from '../../../src/core/edits/git-ignore';
 import { listAllStores } from '../../../src/core/features/projects/catalog';

@@ -1,7 +1,7 @@
 // Text that stays, moves or comes back still means what it did.
 import { describe, expect, test } from 'vitest';
-import { parsePruneArguments } from '../../../src/core/edits/prune/picked-lines';
 import { planPrune } from '../../../src/core/edits/prune/prune';
+import { parsePruneArguments } from '../../../src/core/edits/prune/prune-arguments';
 import { topic, world } from '../../support/world';
 
 describe('promoting', () => {

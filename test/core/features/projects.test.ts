@@ -4,14 +4,14 @@ import { excerptOf } from '../../../src/core/edits/excerpt';
 import { planAdoptStore, planArchiveStores } from '../../../src/core/edits/move/whole-store';
 import { planPrune } from '../../../src/core/edits/prune/prune';
 import { planRestoreFromArchive } from '../../../src/core/features/archive/restore';
+import { findAdoptionCandidates } from '../../../src/core/features/projects/adoption-candidates';
 import { listAllStores } from '../../../src/core/features/projects/catalog';
-import { findCrossProjectFacts } from '../../../src/core/features/projects/lessons';
+import { findCrossProjectFacts } from '../../../src/core/features/projects/cross-project-facts';
 import {
   copiesWithExtraText,
   planPromoteCrossProjectFact,
   textCommonToCopies,
-} from '../../../src/core/features/projects/promote-lesson';
-import { findAdoptionCandidates } from '../../../src/core/features/projects/successor';
+} from '../../../src/core/features/projects/promote-fact';
 import { cachedSearchItems, fillSearchCache } from '../../../src/core/features/search/search-cache';
 import { projectFolderName } from '../../../src/core/loading/project';
 import { readSetup } from '../../../src/core/loading/setup';

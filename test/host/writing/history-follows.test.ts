@@ -7,7 +7,7 @@ import { planMoveEntries } from '../../../src/core/edits/move/move';
 import { planAdoptStore } from '../../../src/core/edits/move/whole-store';
 import { planPrune } from '../../../src/core/edits/prune/prune';
 import { planRenameTopic } from '../../../src/core/edits/topics/rename';
-import { permanentDeletionOfEntries } from '../../../src/core/features/archive/traces';
+import { permanentDeletionOfEntries } from '../../../src/core/features/archive/permanent-deletion';
 import { unseenChangesOf } from '../../../src/core/features/history/changes';
 import { planRestoreVersions, planRevertChanges } from '../../../src/core/features/history/restore';
 import { historyScopesOf } from '../../../src/core/features/history/scopes';

@@ -5,7 +5,10 @@ import { describe, expect, test } from 'vitest';
 import { DAY_MS } from '../../../src/core/base/words';
 import { planEditIndexText } from '../../../src/core/edits/topics/change-topic';
 import { planRenameTopic } from '../../../src/core/edits/topics/rename';
-import { permanentDeletionOfEntries, permanentDeletionOfSecrets } from '../../../src/core/features/archive/traces';
+import {
+  permanentDeletionOfEntries,
+  permanentDeletionOfSecrets,
+} from '../../../src/core/features/archive/permanent-deletion';
 import { unseenChangesOf } from '../../../src/core/features/history/changes';
 import { planRestoreVersions, planRevertChanges } from '../../../src/core/features/history/restore';
 import { historyScopesOf } from '../../../src/core/features/history/scopes';

@@ -2,7 +2,10 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { planFixEdit } from '../../../src/core/checks/shared/plan-fix';
 import { excerptOf } from '../../../src/core/edits/excerpt';
-import { permanentDeletionOfEntries, permanentDeletionOfSecrets } from '../../../src/core/features/archive/traces';
+import {
+  permanentDeletionOfEntries,
+  permanentDeletionOfSecrets,
+} from '../../../src/core/features/archive/permanent-deletion';
 import { archiveFiles } from '../../../src/core/model/archived-entries';
 import { purgeFromStateFolder } from '../../../src/host/writing/purge';
 import { purgeRedactedSecrets } from '../../../src/host/writing/redactions';

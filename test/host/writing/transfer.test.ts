@@ -9,7 +9,7 @@ import {
   namesOfFilesWithSecrets,
   redactZippedFile,
   storeToZipFiles,
-} from '../../../src/core/features/projects/vault';
+} from '../../../src/core/features/projects/store-zip';
 import { listEntries } from '../../../src/core/model/stores/entries';
 import { createZip, readStoreZip } from '../../../src/host/disk/zip';
 import { readFiles } from '../../support/files';

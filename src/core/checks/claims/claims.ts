@@ -3,7 +3,7 @@ import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { Statement } from '../../model/statements';
-import { textAt, type FileToCheck, type Passage } from './documents';
+import { textAt, type FileToCheck, type Passage } from './files-to-check';
 
 /** What runs a script. `npm` also stands for pnpm, yarn and bun. */
 export type ScriptRunner = 'npm' | 'make' | 'just';

@@ -1,8 +1,8 @@
 // Where something is gone, but the text that names it may be right all the same. That is worth only a hint.
 import { cached } from '../../base/cache';
 import type { CodeClaim } from './claims';
-import { textAt, type FileToCheck } from './documents';
 import type { CodebaseFacts } from './evidence';
+import { textAt, type FileToCheck } from './files-to-check';
 import { patternForAnyOf, withoutNames } from './removal-wording';
 
 /** A heading such as `## 2026-03-01` or `## Round 2`. */

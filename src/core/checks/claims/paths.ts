@@ -3,8 +3,8 @@ import { exists, readText } from '../../base/files';
 import { quickHash } from '../../base/text';
 import { visibleToGit } from '../../edits/git-ignore';
 import type { Setup } from '../../loading/setup';
-import type { FileToCheck } from './documents';
 import type { ClaimVerdict, CodebaseFacts, GitRemoval } from './evidence';
+import type { FileToCheck } from './files-to-check';
 
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {

@@ -1,6 +1,6 @@
 import { age } from '../../base/words';
 import type { Setup } from '../../loading/setup';
-import type { FileToCheck } from './documents';
+import type { FileToCheck } from './files-to-check';
 
 /** A conversation's id, which is a UUID. Nothing else from a transcript goes into a command that the user will run. */
 export const SESSION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;

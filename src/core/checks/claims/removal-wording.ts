@@ -2,7 +2,7 @@
 import { applySplices } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { CodeClaim } from './claims';
-import { textAt, type FileToCheck, type Passage } from './documents';
+import { textAt, type FileToCheck, type Passage } from './files-to-check';
 
 /** An expression that matches wherever one of the patterns does, whatever the case. */
 export const patternForAnyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');

@@ -1,8 +1,8 @@
 import type { Setup } from '../../loading/setup';
 import { maskedExcerpt } from '../../secrets/secrets';
 import type { CodeClaim } from './claims';
-import type { FileToCheck } from './documents';
 import type { ClaimVerdict, CodebaseFacts, Gone } from './evidence';
+import type { FileToCheck } from './files-to-check';
 import { createPathJudge } from './paths';
 import { createScriptJudge } from './scripts';
 

@@ -1,8 +1,8 @@
 import { countLineBreaks, type FileLine } from '../../base/text';
 import { maskSecrets } from '../../secrets/secrets';
 import { codeClaimsOf, type CodeClaim } from './claims';
-import { textAt, type FileToCheck } from './documents';
 import type { ClaimVerdict } from './evidence';
+import { textAt, type FileToCheck } from './files-to-check';
 import { describeRemoval, type ClaimJudge } from './verdicts';
 
 /** One claim with what the code says of it. */

@@ -1,7 +1,7 @@
 // What a check is made of.
 import type { Snapshot } from '../../model/snapshot';
-import type { FileToCheck } from '../claims/documents';
 import type { CodebaseFacts } from '../claims/evidence';
+import type { FileToCheck } from '../claims/files-to-check';
 import type { ClaimJudge } from '../claims/verdicts';
 import type { CheckReport } from './report';
 

@@ -3,7 +3,7 @@ import type { Span } from '../../base/text';
 import { wholeLinesAround } from '../../edits/excerpt';
 import { codeSpans } from '../../markdown/links';
 import { LIST_MARKER } from '../../markdown/outline';
-import { textAt, type FileToCheck, type Passage } from '../claims/documents';
+import { textAt, type FileToCheck, type Passage } from '../claims/files-to-check';
 
 /** A full stop before anything but a small letter, or a line break before a bold label. */
 const BOUNDARY =

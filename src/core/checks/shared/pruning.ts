@@ -19,7 +19,7 @@ import {
 } from '../../model/stores/index-items';
 import type { Store, Topic } from '../../model/stores/store';
 import { maskedExcerpt } from '../../secrets/secrets';
-import { textAt, type FileToCheck, type Passage } from '../claims/documents';
+import { textAt, type FileToCheck, type Passage } from '../claims/files-to-check';
 import type { CheckInput } from './check';
 import { pruneFix, type Fix } from './report';
 

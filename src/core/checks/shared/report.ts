@@ -2,7 +2,7 @@
 import type { FileLine, Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
-import type { FileToCheck } from '../claims/documents';
+import type { FileToCheck } from '../claims/files-to-check';
 import type { FixEdit } from './plan-fix';
 
 /** A fix that takes the user to where they can decide. It changes nothing itself. */

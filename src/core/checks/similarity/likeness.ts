@@ -9,7 +9,7 @@ import {
   type TokenizedText,
   type WordFingerprint,
 } from '../../model/alike';
-import { textAt, type FileToCheck, type Passage } from '../claims/documents';
+import { textAt, type FileToCheck, type Passage } from '../claims/files-to-check';
 import type { CheckInput } from '../shared/check';
 import { indexItemOf } from '../shared/pruning';
 

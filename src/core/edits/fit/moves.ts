@@ -28,7 +28,7 @@ import { flattenIndexItems, type IndexItem } from '../../model/stores/index-item
 import type { Store, StoreIndex, Topic } from '../../model/stores/store';
 import type { FilePart } from '../../plan/intent';
 import { textFileChange, type FileChange } from '../../plan/plan';
-import { textToAppend } from '../appendix';
+import { textToAppend } from '../append-text';
 import { ADVISED_INDEX_LINE_LENGTH, formatIndexLine, oneLine, shortenIndexText } from '../index-lines';
 import { joinMarkdownBlocks } from '../index-texts';
 import { escapeIndexTextForItem } from '../listings';

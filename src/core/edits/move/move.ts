@@ -17,7 +17,7 @@ import { unusedTopicPath } from '../new-topic';
 import { changesFromPageEdits, partsRemovedBy, relinkEverywhere, type PageEdit } from '../page-edits';
 import { renumberFromOne, renumberListAfterInsert } from '../place-blocks';
 import { withLinkDefinitions } from '../promoted-text';
-import { requireReadableIndex } from '../prune/take-out';
+import { requireReadableIndex } from '../prune/move-to-archive';
 import { requireNoSecret, storeSharingQuestions } from '../sharing';
 import { moveTopicChanges, nameFieldSplices, requireEditableTopicPage } from '../topic-file';
 import { lineForDropTarget, planReorderIndex, type IndexDropTarget } from './reorder';

@@ -17,8 +17,8 @@ import { topicListsOf } from '../listings';
 import { changesFromPageEdits, relinkEverywhere } from '../page-edits';
 import { addToArchiveChanges, archiveTopicFile, indexLineOriginFinder, type EntryToArchive } from '../prune/archive';
 import { storeSharingQuestions } from '../sharing';
-import { redirectArchiveOrigins } from './follow-archive';
 import { mergeStores } from './merge-stores';
+import { redirectArchiveOrigins } from './redirect-archive';
 
 function nameOf(snapshot: Snapshot, dir: string): string {
   const one = findStoreByFolder(snapshot, dir);

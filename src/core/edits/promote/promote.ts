@@ -21,7 +21,7 @@ import {
 } from '../promoted-text';
 import { planPrune } from '../prune/prune';
 import { requireNoSecret } from '../sharing';
-import { promotionSourceOf } from './promotable';
+import { promotionSourceOf } from './promotion-source';
 
 /** What the user chose when promoting an entry. */
 export interface PromoteRequest {

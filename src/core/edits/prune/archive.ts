@@ -29,8 +29,8 @@ import type { TopicList } from '../listings';
 import { slugOf } from '../new-topic';
 import { withLinkDefinitions } from '../promoted-text';
 import { readTopicBytes } from '../topic-file';
-import { sentencesToArchive } from './among-sentences';
-import { blocksEnclosingLine, parentItemRecords } from './under-items';
+import { blocksEnclosingLine, parentItemRecords } from './parent-items';
+import { sentencesToArchive } from './sentence-position';
 
 /** An entry on its way to the archive: its content, and the record of where it came from. */
 export interface EntryToArchive {

@@ -15,7 +15,7 @@ import { findEntry, pageAndBlockOf, type Entry, type EntryRef } from '../entry-r
 import { locateExcerpts, type TextExcerpt } from '../excerpt';
 import { topicsListedOnlyUnder } from '../listings';
 import { titleOfSpan } from './archive';
-import { moveToArchive, type PageSpan } from './take-out';
+import { moveToArchive, type PageSpan } from './move-to-archive';
 
 /** An item's marker, with the spaces around it. */
 const ITEM_MARKER = /^\s*\S+\s+/;

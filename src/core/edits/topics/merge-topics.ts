@@ -8,7 +8,7 @@ import type { Snapshot } from '../../model/snapshot';
 import { flattenIndexItems, type IndexItem, type TopicListing } from '../../model/stores/index-items';
 import { Refusal, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
-import { textToAppend } from '../appendix';
+import { textToAppend } from '../append-text';
 import type { EntryRef } from '../entry-ref';
 import { rewriteKeepingTopicAge } from '../excerpt';
 import { escapeIndexText, escapeLinkLabel, oneLine } from '../index-lines';
@@ -17,7 +17,7 @@ import { appendIndexTextSplices, removeListingsEdit, topicListsOf, type TopicLis
 import { changesFromPageEdits, partsRemovedBy, relinkEverywhere, type PageEdit } from '../page-edits';
 import { closeOpenBlock, shiftHeadingsTo, trimAndNormalizeText } from '../promoted-text';
 import { addToArchiveChanges, archiveTopicFile, indexLineOriginFinder } from '../prune/archive';
-import { requireReadableIndex } from '../prune/take-out';
+import { requireReadableIndex } from '../prune/move-to-archive';
 import { topicToEdit, type TopicPage } from '../topic-file';
 
 /** What would start a heading, a quote or a code fence. */

@@ -32,8 +32,8 @@ import {
 } from '../../plan/plan';
 import { snapshotAfter, squashChanges } from '../../plan/steps';
 import { validatePlan } from '../../plan/validate';
-import { reinsertArchivedText } from './put-back';
-import { restoreRemovedLinks } from './revive-links';
+import { reinsertArchivedText } from './reinsert-text';
+import { restoreRemovedLinks } from './restore-links';
 
 /** A topic's own part of the first index line that it had, with its link leading from the file `list` to `path`. */
 function ownLines(

@@ -2,7 +2,7 @@ import { describeTrigger } from '../../loading/on-demand';
 import type { OnReadExplanation } from '../../loading/reading';
 import type { Setup } from '../../loading/setup';
 import { currentProjectStores, type ProjectStore, type Snapshot } from '../../model/snapshot';
-import type { PanelTargetsById } from '../handles';
+import type { PanelTargetsById } from '../panel-targets';
 import { fileCost, fileCostWithoutSections, type FileCost } from './file-costs';
 import { indexBudget, type IndexBudget } from './index-budget';
 

@@ -6,7 +6,7 @@ import type { Setup } from '../../loading/setup';
 import { displayLayerOf, displayNameOf, hasEntries, sourcePath } from '../../loading/shown-files';
 import { loadedTextOfBlocks } from '../../markdown/loaded-text';
 import { isEntryBlock, outlineOf, textOfLines, titleOfBlock, unwrapTitleSection } from '../../markdown/outline';
-import { registerEntryId, registerFileId, type PanelTargetsById } from '../handles';
+import { registerEntryId, registerFileId, type PanelTargetsById } from '../panel-targets';
 
 const MOST_SECTIONS = 100;
 

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../model/snapshot';
 import type { Store } from '../../model/stores/store';
 import { Refusal } from '../../plan/plan';
 import { describeQuestion } from '../../plan/questions';
-import { type PanelTargetsById } from '../handles';
+import { type PanelTargetsById } from '../panel-targets';
 import { indexEntryCosts, type IndexEntryCost } from './index-budget';
 
 /** An index as it would be after a prune. */

@@ -7,7 +7,7 @@ import { cutStatusOf, entryTitle, indexLinesOfEntry } from '../../model/stores/c
 import { flattenIndexItems } from '../../model/stores/index-items';
 import type { Store, StoreIndex } from '../../model/stores/store';
 import { maskedExcerpt } from '../../secrets/secrets';
-import { registerEntryId, registerFileId, type PanelTargetsById } from '../handles';
+import { registerEntryId, registerFileId, type PanelTargetsById } from '../panel-targets';
 
 /** The size assumed for an entry, where an index has none to measure. */
 const USUAL_ENTRY: IndexSize = { lines: 1, characters: 150 };

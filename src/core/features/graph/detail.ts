@@ -12,7 +12,7 @@ import { linkResolver } from '../../model/stores/resolve-links';
 import type { Store } from '../../model/stores/store';
 import { topicFileProblem } from '../../model/stores/topic';
 import { maskedExcerpt, maskSecrets } from '../../secrets/secrets';
-import { registerFileId, type PanelTargetsById } from '../handles';
+import { registerFileId, type PanelTargetsById } from '../panel-targets';
 import { linkTargetNodeId, type GraphNodeSource, type GraphWithSources } from './graph';
 
 /** Of a longer text only the start is shown. */

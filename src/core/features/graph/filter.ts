@@ -1,4 +1,4 @@
-import { normalizeForSearch } from '../search/fold';
+import { normalizeForSearch } from '../search/normalize';
 import type { GraphNodeSource, GraphWithSources } from './graph';
 
 function textsOf(subject: GraphNodeSource): (string | undefined)[] {

@@ -11,7 +11,7 @@ import { storeName, whyCutDoesNotApply, type ProjectStore, type Snapshot } from 
 import { flattenIndexItems } from '../../model/stores/index-items';
 import { normalizeTopicName } from '../../model/stores/resolve-links';
 import { isPastCut, wikiLinks, type Store, type Topic } from '../../model/stores/store';
-import { type PanelTarget } from '../handles';
+import { type PanelTarget } from '../panel-targets';
 import { topicTokensAndLinks } from './topic-facts';
 
 /**

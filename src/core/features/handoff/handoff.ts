@@ -31,7 +31,7 @@ import {
   restoreEmptySettings,
   serializeEmptyBeforeSetup,
   type EmptyBeforeSetup,
-} from './found-empty';
+} from './empty-before-setup';
 import { handoffSkillTexts, INSTALLED_BY_MARKER, launcherScriptText, quoteForShell } from './texts';
 
 const groups = v.optional(

@@ -7,8 +7,8 @@ import { isEntryBlock, outlineOf, textWithoutChildren, titleOfBlock, type Outlin
 import type { ArchiveEntry } from '../../model/archived-entries';
 import { flattenIndexItems } from '../../model/stores/index-items';
 import type { Store } from '../../model/stores/store';
-import { normalizeForSearch } from './fold';
-import { trigramFilterOf } from './sieve';
+import { normalizeForSearch } from './normalize';
+import { trigramFilterOf } from './trigram-filter';
 
 /** A topic, a note or an instruction, prepared for searching. */
 export interface SearchItem extends FileLine {

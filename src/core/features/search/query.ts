@@ -1,4 +1,4 @@
-import { normalizeForSearch } from './fold';
+import { normalizeForSearch } from './normalize';
 
 /** One word or phrase to search for. */
 export interface SearchTerm {

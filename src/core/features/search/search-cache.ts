@@ -10,8 +10,8 @@ import { readExternalStore, type StoreOverview } from '../../model/stores/known-
 import type { Store } from '../../model/stores/store';
 import { archiveEntriesOfAccount } from '../archive/accounts';
 import { archiveOriginName } from '../archive/origin-name';
-import { normalizeForSearch } from './fold';
 import { archivedSearchItem, instructionSearchItems, storeSearchItems, type SearchItem } from './items';
+import { normalizeForSearch } from './normalize';
 
 /** A file or a folder that can't be searched, and a sentence on why. */
 export interface UnsearchablePath {

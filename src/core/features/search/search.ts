@@ -11,10 +11,10 @@ import {
   maskWithKnownSecrets,
   type KnownSecrets,
 } from '../../secrets/secrets';
-import { normalizeForSearch } from './fold';
 import type { SearchItem } from './items';
+import { normalizeForSearch } from './normalize';
 import { indexOfTerm, parseSearchQuery, type SearchTerm } from './query';
-import { filterMayContain } from './sieve';
+import { filterMayContain } from './trigram-filter';
 
 /** One entry that a search found, with the line that matches best. Secrets in its title and snippet are masked. */
 export interface SearchHit extends Pick<

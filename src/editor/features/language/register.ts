@@ -2,7 +2,7 @@ import { Disposable } from 'vscode';
 import type { WorkerConnection } from '../../services/worker';
 import { registerActions } from './actions';
 import { registerLinks } from './links';
-import { registerPatternCounts } from './rule-counts';
+import { registerPatternCounts } from './pattern-counts';
 import { registerUnloadedTextDimming } from './unloaded';
 
 /** What the text editor does for memory and instruction files, and for no other. */

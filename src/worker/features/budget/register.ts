@@ -1,7 +1,7 @@
 import { stableId } from '../../../core/base/ids';
 import { budgetOf, costOfReadingFile, type Budget } from '../../../core/features/budget/budget';
 import { forecastPrune } from '../../../core/features/budget/forecast';
-import { type PanelTargetsById } from '../../../core/features/handles';
+import { type PanelTargetsById } from '../../../core/features/panel-targets';
 import { fractionOfLimit, nearerLimit } from '../../../core/loading/limits';
 import { currentProjectStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
 import { Refusal } from '../../../core/plan/plan';

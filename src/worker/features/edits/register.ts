@@ -12,8 +12,8 @@ import type { TreeRow } from '../../ui/row';
 import { pickRows } from '../../ui/rows/pick-row';
 import { createInstructionFile, createRule, pickAndCreate } from './create';
 import { registerDrop } from './drop';
-import { registerLinkUpdates } from './follow-moves';
 import { registerSettingsEdits } from './settings';
+import { registerLinkUpdates } from './update-links';
 
 async function runOnRows(model: SnapshotModel, entryCommand: EntryCommand, given: readonly TreeRow[]): Promise<void> {
   const { has, picker } = entryCommand;

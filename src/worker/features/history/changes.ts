@@ -4,7 +4,7 @@ import { planKeepChanges } from '../../../core/features/history/keep';
 import { planRevertChanges, requireVersionContent } from '../../../core/features/history/restore';
 import { contentAt } from '../../../core/plan/plan';
 import { markVersionsSeen } from '../../../host/writing/history';
-import type { LatestResult } from '../../services/kept-answer';
+import type { LatestResult } from '../../services/latest-result';
 import type { SnapshotModel } from '../../services/model';
 import type { BackgroundThread } from '../../services/thread';
 import { addCommand, addRowCommand } from '../../ui/commands';

@@ -13,7 +13,7 @@ import {
 } from '../../../host/writing/history';
 import { purgeRedactedSecrets } from '../../../host/writing/redactions';
 import { handleEditorCalls } from '../../services/editor';
-import type { LatestResult } from '../../services/kept-answer';
+import type { LatestResult } from '../../services/latest-result';
 import { log } from '../../services/log';
 import type { SnapshotModel } from '../../services/model';
 import { historySetting } from '../../services/settings';

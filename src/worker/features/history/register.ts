@@ -1,5 +1,5 @@
 import type { UnseenFileChange } from '../../../core/features/history/changes';
-import type { LatestResult } from '../../services/kept-answer';
+import type { LatestResult } from '../../services/latest-result';
 import type { SnapshotModel } from '../../services/model';
 import type { BackgroundThread } from '../../services/thread';
 import { registerChanges } from './changes';

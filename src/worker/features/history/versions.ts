@@ -11,7 +11,7 @@ import type { IndexItem } from '../../../core/model/stores/index-items';
 import { Refusal } from '../../../core/plan/plan';
 import { isHistoryOn } from '../../../host/writing/history';
 import { editor } from '../../services/editor';
-import type { LatestResult } from '../../services/kept-answer';
+import type { LatestResult } from '../../services/latest-result';
 import { maskForPicker } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';
 import { addRowCommand, addStoreCommand } from '../../ui/commands';

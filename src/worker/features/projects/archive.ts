@@ -5,8 +5,8 @@ import { shortPath } from '../../../core/base/paths';
 import { age, count, formatDateTime, joinWithDots, titleOrEntryCount, truncateToLine } from '../../../core/base/words';
 import { archiveEntriesOfAccount } from '../../../core/features/archive/accounts';
 import { archiveOriginName } from '../../../core/features/archive/origin-name';
+import { permanentDeletionOfEntries } from '../../../core/features/archive/permanent-deletion';
 import { planRestoreFromArchive } from '../../../core/features/archive/restore';
-import { permanentDeletionOfEntries } from '../../../core/features/archive/traces';
 import { readFrontmatter } from '../../../core/markdown/frontmatter';
 import {
   archiveFiles,

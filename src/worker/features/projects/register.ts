@@ -1,8 +1,8 @@
 import type { SnapshotModel } from '../../services/model';
 import type { BackgroundThread } from '../../services/thread';
 import type { AdoptionOffers } from '../../ui/rows/adoption-offers';
+import { registerExportAndImport } from './export-import';
 import { registerStrandedStores } from './stranded';
-import { registerExportAndImport } from './transfer';
 import { registerProjectsView } from './view';
 
 /** The All Projects view, and the commands that adopt, export or import a store. */

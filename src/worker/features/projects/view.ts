@@ -1,7 +1,7 @@
 import { batchCalls } from '../../../core/base/batched';
 import { count } from '../../../core/base/words';
 import { withProgress } from '../../services/callbacks';
-import { trackLatestResult } from '../../services/kept-answer';
+import { trackLatestResult } from '../../services/latest-result';
 import type { SnapshotModel } from '../../services/model';
 import type { BackgroundThread } from '../../services/thread';
 import { onDidChangeWindow, onDidFocusWindow } from '../../services/window';
@@ -10,7 +10,7 @@ import type { TreeRow } from '../../ui/row';
 import { allProjectsRows, crossProjectFactRow, groupRow } from '../../ui/rows/project-rows';
 import { createView } from '../../ui/views';
 import { archiveRows, readArchive, registerArchive } from './archive';
-import { promoteCrossProjectFacts } from './lessons';
+import { promoteCrossProjectFacts } from './cross-project-facts';
 
 export function registerProjectsView(model: SnapshotModel, thread: BackgroundThread): void {
   const catalog = trackLatestResult(() => thread.run('catalog'));

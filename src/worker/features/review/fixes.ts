@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/checks/findings/finding';
 import { planFixEdit } from '../../../core/checks/shared/plan-fix';
 import { isEdit, type Fix } from '../../../core/checks/shared/report';
-import { permanentDeletionOfSecrets } from '../../../core/features/archive/traces';
+import { permanentDeletionOfSecrets } from '../../../core/features/archive/permanent-deletion';
 import { planKeepFindings } from '../../../core/features/history/keep';
 import { Refusal } from '../../../core/plan/plan';
 import type { Checker } from '../../services/checker';

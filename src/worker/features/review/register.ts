@@ -1,6 +1,6 @@
 import type { UnseenFileChange } from '../../../core/features/history/changes';
 import type { Checker } from '../../services/checker';
-import type { LatestResult } from '../../services/kept-answer';
+import type { LatestResult } from '../../services/latest-result';
 import type { SnapshotModel } from '../../services/model';
 import type { EntryVerifier } from '../../ui/edits/verify';
 import { registerFixes } from './fixes';

@@ -8,7 +8,7 @@ import type { UnseenFileChange } from '../../../core/features/history/changes';
 import type { Setup } from '../../../core/loading/setup';
 import type { Checker, CheckerState } from '../../services/checker';
 import { editor } from '../../services/editor';
-import type { LatestResult } from '../../services/kept-answer';
+import type { LatestResult } from '../../services/latest-result';
 import type { SnapshotModel } from '../../services/model';
 import { enabledChecks } from '../../services/settings';
 import { addCommand } from '../../ui/commands';

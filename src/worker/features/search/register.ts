@@ -1,6 +1,6 @@
 import { count, formatNumber, joinWithDots } from '../../../core/base/words';
 import { topicTypesIn } from '../../../core/features/language/completions';
-import { normalizeForSearch } from '../../../core/features/search/fold';
+import { normalizeForSearch } from '../../../core/features/search/normalize';
 import type { SearchHit } from '../../../core/features/search/search';
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { StoreOverview } from '../../../core/model/stores/known-store';

@@ -1,6 +1,6 @@
 import { shortPath } from '../../../core/base/paths';
 import { count, formatList } from '../../../core/base/words';
-import type { PermanentDeletion } from '../../../core/features/archive/traces';
+import type { PermanentDeletion } from '../../../core/features/archive/permanent-deletion';
 import { currentRealPath } from '../../../core/features/history/earlier-paths';
 import { readArchiveEntry } from '../../../core/model/archived-entries';
 import { pagesInSnapshot } from '../../../core/model/pages';

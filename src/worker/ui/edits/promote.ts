@@ -2,8 +2,8 @@ import { count, estimateTokens, formatTokenEstimate, joinWithDots, quotedTitle }
 import { destinationSections, type SectionChoice } from '../../../core/edits/choose-section';
 import { destinationFor, type DestinationChoice } from '../../../core/edits/destinations';
 import { findEntry, type EntryRef } from '../../../core/edits/entry-ref';
-import { promotionSourceOf, type PromotionSource } from '../../../core/edits/promote/promotable';
 import { planPromote, type PromotePlan } from '../../../core/edits/promote/promote';
+import { promotionSourceOf, type PromotionSource } from '../../../core/edits/promote/promotion-source';
 import {
   copiesWithExtraText,
   isApprovedForArchive,
@@ -11,7 +11,7 @@ import {
   textCommonToCopies,
   type CopyWithExtraText,
   type PromoteFactRequest,
-} from '../../../core/features/projects/promote-lesson';
+} from '../../../core/features/projects/promote-fact';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { changesToUserFiles } from '../../../core/plan/diff';
 import { Refusal } from '../../../core/plan/plan';

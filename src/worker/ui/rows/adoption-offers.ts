@@ -1,9 +1,9 @@
 // Offers a stranded store to the project that seems to have left it behind.
 import { count, formatList, joinWithDots } from '../../../core/base/words';
-import type { AdoptionCandidate } from '../../../core/features/projects/successor';
+import type { AdoptionCandidate } from '../../../core/features/projects/adoption-candidates';
 import { workspaceState } from '../../services/editor';
 import { createEmitter, type Event } from '../../services/events';
-import { trackLatestResult } from '../../services/kept-answer';
+import { trackLatestResult } from '../../services/latest-result';
 import type { SnapshotModel } from '../../services/model';
 import type { BackgroundThread } from '../../services/thread';
 import { type TreeRow } from '../row';

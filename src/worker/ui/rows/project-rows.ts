@@ -1,7 +1,7 @@
 import { shortPath } from '../../../core/base/paths';
 import { age, count, formatList, formatTimeAgo, joinWithDots, truncateToLine } from '../../../core/base/words';
 import { isStranded } from '../../../core/features/projects/catalog';
-import type { CrossProjectFact } from '../../../core/features/projects/lessons';
+import type { CrossProjectFact } from '../../../core/features/projects/cross-project-facts';
 import { FIT_TARGET_FRACTION } from '../../../core/loading/limits';
 import { INDEX_FILE_NAME } from '../../../core/loading/places';
 import type { Setup } from '../../../core/loading/setup';

@@ -1,8 +1,8 @@
 // Promoting a fact that several projects have, without losing what only one of them says.
 import { count } from '../../base/words';
 import { findEntry, type EntryRef } from '../../edits/entry-ref';
-import { promotionSourceOf } from '../../edits/promote/promotable';
 import { planPromote, type PromotePlan, type PromoteRequest } from '../../edits/promote/promote';
+import { promotionSourceOf } from '../../edits/promote/promotion-source';
 import { allBlocks } from '../../markdown/blocks';
 import { isEntryBlock, LIST_MARKER, outlineOf, textOfLines, textWithoutChildren } from '../../markdown/outline';
 import { textsAgree, tokenizeText, type TokenizedText } from '../../model/alike';

@@ -1,16 +1,16 @@
 // Joins the layout, the camera and the painter on one canvas. It paints only when something has changed.
 import type { BBox } from 'rbush';
 import { readWebviewState, saveWebviewState } from '../connection';
+import { nearestNodeInDirection } from './arrow-keys';
 import { createCamera, type Camera } from './camera';
+import type { FilteredGraph } from './filtered-graph';
+import type { Point } from './initial-positions';
 import { startLayout, type ForceLayout, type LayoutNode } from './layout';
 import { paintGraph } from './paint';
 import { readPalette } from './palette';
-import { scaleGraph, screenRadius, type ScaledGraph } from './picture';
 import { attachPointerHandlers } from './pointer';
 import { clearNodePositions, savedNodePositions, saveNodePositions } from './positions';
-import type { FilteredGraph } from './scene';
-import type { Point } from './seeds';
-import { nearestNodeInDirection } from './steer';
+import { scaleGraph, screenRadius, type ScaledGraph } from './scaled-graph';
 
 /** A small graph settles within its first slice, and is never seen moving. */
 const SLICE_MS = 70;

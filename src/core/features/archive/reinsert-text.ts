@@ -2,8 +2,8 @@
 import { applySplices, countLineBreaks, type Splice } from '../../base/text';
 import { blockInsertionSplice, lineAfterContent, oneLine } from '../../edits/index-lines';
 import { rawLineInsertionSplice, renumberListAfterInsert } from '../../edits/place-blocks';
-import { sentenceRestoreSplice } from '../../edits/prune/among-sentences';
-import { findFormerParentItem, indentUnderItem } from '../../edits/prune/under-items';
+import { findFormerParentItem, indentUnderItem } from '../../edits/prune/parent-items';
+import { sentenceRestoreSplice } from '../../edits/prune/sentence-position';
 import { allBlocks, type Block } from '../../markdown/blocks';
 import {
   isEntryBlock,

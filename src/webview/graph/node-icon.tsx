@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { GraphNode } from '../../core/features/graph/graph';
-import { NODE_STYLES, nodeColourProperty } from './looks';
+import { NODE_STYLES, nodeColourProperty } from './node-styles';
 
 /** A node's shape and colour, at the size of text. */
 export function NodeIcon({ node }: { node: Pick<GraphNode, 'standing' | 'type'> }): VNode {

@@ -1,5 +1,5 @@
+import type { Point } from './initial-positions';
 import type { LayoutNode } from './layout';
-import type { Point } from './seeds';
 
 export const ARROW_KEY_DIRECTIONS: Readonly<Record<string, Point>> = {
   ArrowLeft: [-1, 0],

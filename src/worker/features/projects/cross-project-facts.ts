@@ -1,5 +1,5 @@
 import { truncateToLine } from '../../../core/base/words';
-import type { CrossProjectFact } from '../../../core/features/projects/lessons';
+import type { CrossProjectFact } from '../../../core/features/projects/cross-project-facts';
 import type { StoreOverview } from '../../../core/model/stores/known-store';
 import { maskForPicker } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';

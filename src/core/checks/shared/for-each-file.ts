@@ -1,6 +1,6 @@
 import { cached, sameItems } from '../../base/cache';
 import { HOUR_MS } from '../../base/words';
-import type { FileToCheck } from '../claims/documents';
+import type { FileToCheck } from '../claims/files-to-check';
 import type { CheckFunction, CheckInput } from './check';
 import type { CheckReport } from './report';
 

@@ -1,9 +1,9 @@
 import type { BBox } from 'rbush';
 import { truncateToLine } from '../../core/base/words';
+import type { FilteredGraph } from './filtered-graph';
+import type { Point } from './initial-positions';
 import { placeLabels, type ScreenNode } from './labels';
 import type { LayoutNode } from './layout';
-import type { FilteredGraph } from './scene';
-import type { Point } from './seeds';
 
 const LABEL_WIDTH = 170;
 export const LABEL_PADDING = 2;

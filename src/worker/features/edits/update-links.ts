@@ -1,4 +1,4 @@
-import { planUpdateLinksAfterMoves } from '../../../core/edits/move/follow-moves';
+import { planUpdateLinksAfterMoves } from '../../../core/edits/move/update-links';
 import type { SnapshotModel } from '../../services/model';
 import { runUserAction } from '../../services/user-actions';
 import { onDidActOnFiles, windowState } from '../../services/window';

@@ -8,7 +8,7 @@ import { Refusal } from '../../plan/plan';
 import { pageAndBlockOf, type Entry } from '../entry-ref';
 import { topicsListedOnlyUnder } from '../listings';
 import { promotionTextsOf, trimAndNormalizeText, type PromotionText } from '../promoted-text';
-import { moveToArchive, NOTHING_ARCHIVED, type ArchiveResult } from '../prune/take-out';
+import { moveToArchive, NOTHING_ARCHIVED, type ArchiveResult } from '../prune/move-to-archive';
 
 /** An entry as the source of a promotion: the texts that it offers, and what then leaves its store. */
 export interface PromotionSource {

@@ -8,7 +8,7 @@ import {
   namesOfFilesWithSecrets,
   redactZippedFile,
   storeToZipFiles,
-} from '../../../core/features/projects/vault';
+} from '../../../core/features/projects/store-zip';
 import { findStoreByFolder, storeName, type Snapshot } from '../../../core/model/snapshot';
 import { changesToUserFiles } from '../../../core/plan/diff';
 import { Refusal } from '../../../core/plan/plan';
