@@ -63,13 +63,13 @@ export default defineConfig(
   forbid(['src/core/**'], [vscode, machine], 'The core gets the machine as an argument.'),
   { files: ['src/core/**'], rules: { 'no-restricted-globals': ['error', 'process'] } },
   forbid(['src/host/**'], [vscode], 'The host also serves the command line.'),
-  forbid(['src/worker/**'], [vscode, machine], 'The worker reaches the editor by messages, and the disk through the host.'),
-  forbid(['src/cli/**'], [vscode, machine], 'The command line reaches the disk through the host.'),
   forbid(
-    ['src/editor/**', 'src/extension.ts'],
-    [machine, folders('cli')],
-    'The editor leaves the disk to the worker.',
+    ['src/worker/**'],
+    [vscode, machine],
+    'The worker reaches the editor by messages, and the disk through the host.',
   ),
+  forbid(['src/cli/**'], [vscode, machine], 'The command line reaches the disk through the host.'),
+  forbid(['src/editor/**', 'src/extension.ts'], [machine, folders('cli')], 'The editor leaves the disk to the worker.'),
   {
     files: ['src/webview/**'],
     rules: {

@@ -6,13 +6,13 @@ import { duePurgeReminders } from '../host/writing/reminders';
 export async function forgetDueSecrets({ dryRun, hook }: { dryRun?: boolean; hook?: boolean }): Promise<void> {
   const machine = createRealMachine();
   if (dryRun || duePurgeReminders(machine).length === 0) return;
-  const [{ forgetRedacted }, { writeContextOn }, { warn }] = await Promise.all([
+  const [{ purgeRedactedSecrets }, { createWriteContext }, { warn }] = await Promise.all([
     import('../host/writing/redactions'),
     import('../host/state/write-context'),
     import('./output'),
   ]);
   const say = hook ? () => undefined : warn;
-  await forgetRedacted(writeContextOn(machine, say)).catch((error: unknown) =>
+  await purgeRedactedSecrets(createWriteContext(machine, say)).catch((error: unknown) =>
     say(`A redacted secret is still in the state folder. ${describeErrorCause(error)}`),
   );
 }

@@ -9,8 +9,8 @@ export interface OpenOptions {
   readonly selection?: { readonly line: number; readonly column: number; readonly endColumn: number };
   /** `false` gives it a tab that the next file doesn't replace. */
   readonly preview?: boolean;
-  /** The editor group, counted from 1. */
-  readonly group?: number;
+  /** The editor group, from the left. */
+  readonly group?: 'first' | 'second';
 }
 
 /** All that the worker can ask of the editor. Every call is answered with a promise. */

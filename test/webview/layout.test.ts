@@ -57,8 +57,9 @@ describe('the layout', () => {
       const bodies = plain as LayoutNode[];
       const reached = new Set([bodies[0]]);
       for (const body of reached) {
-        for (const direction of Object.values(ARROW_KEY_DIRECTIONS))
+        for (const direction of Object.values(ARROW_KEY_DIRECTIONS)) {
           reached.add(nearestNodeInDirection(body, bodies, direction) ?? body);
+        }
       }
       expect(reached.size).toBe(bodies.length);
     });

@@ -221,8 +221,9 @@ export function destinationFor(snapshot: Snapshot, target: DestinationChoice): D
   const { setup } = snapshot;
   const { paths } = setup.machine;
   if (target.kind === 'file') return fileDestination(snapshot, target.path);
-  if (target.kind === 'global')
+  if (target.kind === 'global') {
     return destinationAt(setup, managedAndGlobalPaths(setup).global.claude, 'everywhere', false);
+  }
   if (target.kind === 'rule') {
     const problem = ruleNameProblem(target.name);
     if (problem) throw new Refusal(`"${target.name}" can't be a rule's name. ${problem}`);

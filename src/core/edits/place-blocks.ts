@@ -62,8 +62,9 @@ export function insertionAtBlock(outline: Outline, target: Block, moving: readon
     moving.length > 0 && moving.every((block) => parentItemOrTable(outline, block)?.start === holder?.start);
   if (holder && !areSiblings) return insertionAtBlock(outline, holder, moving, text);
   const line = (moving[0]?.start ?? Infinity) < target.start ? target.end : target.start;
-  if (holder)
+  if (holder) {
     return rawLineInsertionSplice(outline, line, moving.map((block) => textOfLines(outline, block)).join('\n'));
+  }
   return blockInsertionSplice(
     outline,
     Math.min(nearestInsertionLine(outline, line, text), lineAfterContent(outline)),

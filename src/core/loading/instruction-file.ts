@@ -129,8 +129,9 @@ export function loadFileWithImports(
 
   if (!isImportable(machine, path)) return recordSkippedFile(walk, path, { code: 'file-type' });
   const read = readParsed(machine, path, parseInstructions);
-  if (read.kind !== 'read')
+  if (read.kind !== 'read') {
     return 'cause' in read ? recordSkippedFile(walk, path, { code: 'unreadable', cause: read.cause }) : [];
+  }
   const { imports, ...content } = read.value;
   if (!content.text) return recordSkippedFile(walk, path, { code: 'empty' });
 

@@ -111,8 +111,9 @@ function agentsModeOf(settings: readonly SettingsFile[]): Setup['agentsMode'] {
 
 /** The environment variable that keeps every file from loading, if one does. */
 function variableDisablingAll(machine: Machine, settings: readonly SettingsFile[]): string | undefined {
-  if (isEnvFlagOn(effectiveEnvVariable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS')))
+  if (isEnvFlagOn(effectiveEnvVariable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))) {
     return 'CLAUDE_CODE_DISABLE_CLAUDE_MDS';
+  }
   return isEnvFlagOn(machine.env.CLAUDE_CODE_SIMPLE) ? 'CLAUDE_CODE_SIMPLE' : undefined;
 }
 

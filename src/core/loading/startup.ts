@@ -43,8 +43,9 @@ const unscopedRules = (walk: LoadPass, folder: string, layer: Layer): LoadedFile
 
 /** Runs `load` only to learn which files `reason` keeps out. */
 function skipAllOf(walk: LoadPass, reason: NotLoadedReason, load: (walk: LoadPass) => readonly LoadedFile[]): [] {
-  for (const { path } of load({ ...walk, seen: new Map(walk.seen), skipped: [] }))
+  for (const { path } of load({ ...walk, seen: new Map(walk.seen), skipped: [] })) {
     recordSkippedFile(walk, path, reason);
+  }
   return [];
 }
 
@@ -86,8 +87,9 @@ function loadIndex(walk: LoadPass): LoadedFile[] {
   if (autoMemory.offBy) return recordSkippedFile(walk, path, { code: 'turned-off', by: autoMemory.offBy });
   if (walk.seen.has(machine.paths.key(path))) return [];
   const read = readParsed(machine, path, parseIndex);
-  if (read.kind !== 'read')
+  if (read.kind !== 'read') {
     return 'cause' in read ? recordSkippedFile(walk, path, { code: 'unreadable', cause: read.cause }) : [];
+  }
   const { cut, ...content } = read.value;
   if (!cut.text) return recordSkippedFile(walk, path, { code: 'empty' });
   const file = { path, realPath: machine.disk.realPath(path), layer: 'auto', text: cut.text, importers: [] } as const;

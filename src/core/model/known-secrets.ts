@@ -13,7 +13,7 @@ const ownValues = cached(
 
 const together = (all: readonly KnownSecrets[]): KnownSecrets => new Map(all.flatMap((values) => [...values]));
 
-export const secretsInStore = ({ index, topics }: Store): KnownSecrets =>
+const secretsInStore = ({ index, topics }: Store): KnownSecrets =>
   together([
     ...(index ? [ownValues(index.outline, index.outline.source)] : []),
     ...[...topics.values()].flatMap(({ content }) => (content ? ownValues(content, content.text) : [])),

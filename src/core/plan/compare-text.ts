@@ -172,8 +172,9 @@ export function compareText(before: StatementTree, after: StatementTree, picks: 
   function isSameParent(old: StatementParent, now: StatementParent | undefined): boolean {
     if (old.kind !== now?.kind) return false;
     const letters = lettersAndDigitsOf(parentText(after, now));
-    if (old.kind !== 'item' && !old.spans.some(isTouched))
+    if (old.kind !== 'item' && !old.spans.some(isTouched)) {
       return letters === lettersAndDigitsOf(parentText(before, old));
+    }
     const pieces = old.spans
       .filter((span) => !isPicked(span))
       .flatMap((span) => textPiecesOutside(before, span, holes));

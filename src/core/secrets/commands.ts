@@ -17,8 +17,9 @@ export function findPasswordsInCommands(text: string): Span[] {
     if (index < (found.at(-1)?.to ?? 0)) continue;
     const value = secretCandidateAt(text, index + flag.length);
     const isSure = TAKES_PASSWORD.test(text.slice(Math.max(0, index - 160), index));
-    if (isCredential(value.text, 'password', isSure ? 'stated' : 'nearby'))
+    if (isCredential(value.text, 'password', isSure ? 'stated' : 'nearby')) {
       found.push(fullSpanOfCandidate(text, value));
+    }
   }
   return found;
 }

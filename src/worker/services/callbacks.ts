@@ -37,7 +37,9 @@ export async function withCallbacks<T>(use: (idOf: (callback: Callback) => Callb
 
 /** Shows progress until `work` has settled, and gives its result. */
 export function withProgress<T>(where: Parameters<EditorApi['showProgress']>[0], work: Promise<T>): Promise<T> {
-  const untilSettled = async (): Promise<void> => void (await Promise.allSettled([work]));
+  async function untilSettled(): Promise<void> {
+    await Promise.allSettled([work]);
+  }
   void withCallbacks((idOf) => editor.showProgress(where, idOf(untilSettled)));
   return work;
 }

@@ -60,7 +60,7 @@ export function createSnapshotModel(): SnapshotModel {
 
   function startFolder(): string | undefined {
     const { folders } = windowState();
-    const chosen = workspaceState.get(START_FOLDER, '');
+    const chosen = workspaceState.get<string>(START_FOLDER, '');
     const isInWorkspace = chosen !== '' && folders.some(({ path }) => machine.paths.within(chosen, path));
     return isInWorkspace && machine.disk.stat(chosen).kind === 'folder' ? chosen : folders[0]?.path;
   }

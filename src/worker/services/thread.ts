@@ -21,6 +21,9 @@ export interface BackgroundThread {
 /** By default V8 lets a thread's garbage grow to several times what it uses. */
 const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 };
 
+/** The bundle of `worker/background.ts`, which lies beside this one. */
+const BUNDLE = join(__dirname, 'background.js');
+
 const IDLE_MS = 10_000;
 
 function contextOf({ snapshot: { setup, start, stores } }: SnapshotModel): JobContext {
@@ -41,7 +44,7 @@ export function createBackgroundThread(model: SnapshotModel, mayEnd: () => boole
   let idle: NodeJS.Timeout | undefined;
 
   function start() {
-    const thread = new Worker(join(__dirname, 'background.js'), { resourceLimits });
+    const thread = new Worker(BUNDLE, { resourceLimits });
     const jobs = createBirpc<Record<keyof Jobs, (...args: unknown[]) => unknown>, Partial<CheckEvents>>(events, {
       post: (data) => thread.postMessage(data),
       on: (listener) => void thread.on('message', listener),

@@ -150,7 +150,7 @@ test.concurrent('a change of index text touches only that line', () =>
         mayChange: (line) => isOwn(own, line),
         mayGo: (word) => words(own.join()).includes(word),
       });
-      expect(storeOf(w).topics.get(w.at(`M/${stem}.md`)).listing.hook).toBe('new hook');
+      expect(storeOf(w).topics.get(w.at(`M/${stem}.md`)).listing.indexText).toBe('new hook');
     },
     RUNS,
   ),

@@ -58,8 +58,9 @@ export function lineForDropTarget(
   const item = itemOf(entry) ?? (entry.kind === 'topic' ? entry.topic?.item : undefined);
   if (!item || !all.includes(item)) return undefined;
   const holds = ({ block }: IndexItem): boolean => block.start <= item.block.start && item.block.start < block.end;
-  if (place.kind === 'onto' && item.block.kind === 'section' && !moving.hasSection)
+  if (place.kind === 'onto' && item.block.kind === 'section' && !moving.hasSection) {
     return insertionLineInSection(index, item);
+  }
   // A heading would take over whatever follows it, and an item put into a nested list would cut that in two.
   const beside = moving.hasSection ? sections.findLast(holds) : (topLevelItems(index.items).find(holds) ?? item);
   if (!beside) return sections[0]?.block.start;

@@ -89,11 +89,12 @@ function mergedLines(lists: readonly TopicList[], target: TopicPage, merged: Rea
   const edits: PageEdit[] = [...new Set(going.map(({ list }) => list))].map((list) =>
     removeListingsEdit(target.store, list, (listing) => listings.has(listing)),
   );
-  if (stays)
+  if (stays) {
     edits.push({
       page: stays.list.page,
       splices: appendIndexTextSplices(stays.item, stays.listing, going.map(indexTextOf)),
     });
+  }
   const notes = indexLinesWithNotes(target.store, merged)
     .filter((item) => item.listings.every((listing) => listings.has(listing)))
     .flatMap(({ children }) => children);

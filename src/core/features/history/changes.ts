@@ -164,8 +164,9 @@ export function unseenChangesOf(snapshot: Snapshot): UnseenFileChange[] {
       };
       const title = topic?.title ?? titleOfFile();
       const titlesPastCut = (): string[] => {
-        if (isIndex)
+        if (isIndex) {
           return pushedPastCut(machine, scope, storedTextByHash(machine, first.was), storedTextByHash(machine, now));
+        }
         return one?.store && kind === 'added' && isPastCut(one.store, topic?.item) ? [title] : [];
       };
       const pastCut = titlesPastCut();

@@ -79,8 +79,9 @@ export function parseSearchQuery(text: string): SearchQuery {
       const value = normalizeForSearch(phrase ?? word);
       if (value) filters[key as keyof typeof filters].push(value);
     } else if (phrase) {
-      for (const list of [terms, loose])
+      for (const list of [terms, loose]) {
         list.push({ needle: normalizeForSearch(phrase), whole: normalizeForSearch(phrase) });
+      }
     } else if (bare) {
       terms.push(termOf(bare));
       loose.push(...looseWords(bare).map(termOf));

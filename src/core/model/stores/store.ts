@@ -132,8 +132,9 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
   const files = walkMarkdownFiles(machine, dir, unreadable)
     .filter(({ path }) => !paths.same(path, indexPath))
     .map(({ path, isLink }) => {
-      if (isLink && !mayRead(disk.realPath(path)))
+      if (isLink && !mayRead(disk.realPath(path))) {
         return unreadableTopic(path, 'it links to a file outside the project');
+      }
       return readTopic(machine, path);
     });
   if (read.kind === 'failed') unreadable(indexPath, read.cause);

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { commands, Disposable, Range, TabInputText, Uri, window, workspace, type Tab } from 'vscode';
+import { commands, Disposable, Range, TabInputText, Uri, ViewColumn, window, workspace, type Tab } from 'vscode';
 import type { OpenOptions } from '../../../protocol/editor-api';
 import { openCommand } from '../../services/open';
 import { allTabs, pathsOf, readWindowState } from '../../services/read-window';
@@ -9,9 +9,12 @@ import { registerWatchers } from './watchers';
 /** VS Code stops telling an extension about saves if it holds them up for 1.5 seconds. */
 const MOST_DELAY_MS = 1000;
 
+const GROUPS = { first: ViewColumn.One, second: ViewColumn.Two };
+
 async function openText(path: string, { selection, preview, group }: OpenOptions = {}): Promise<void> {
   const range = selection && new Range(selection.line, selection.column, selection.line, selection.endColumn);
-  await window.showTextDocument(Uri.file(path), { selection: range, preview, viewColumn: group });
+  const viewColumn = group && GROUPS[group];
+  await window.showTextDocument(Uri.file(path), { selection: range, preview, viewColumn });
 }
 
 async function replaceTabs(gone: readonly string[], path: string): Promise<void> {

@@ -1,8 +1,8 @@
-import { StatusBarAlignment, ThemeColor, window, type Disposable } from 'vscode';
+import { StatusBarAlignment, ThemeColor, window, type StatusBarItem } from 'vscode';
 import type { WorkerConnection } from '../../services/worker';
 
 /** The status bar item, which opens the Budget. */
-export function registerStatusBar({ serve }: WorkerConnection): Disposable {
+export function registerStatusBar({ serve }: WorkerConnection): StatusBarItem {
   const item = window.createStatusBarItem('memoryLens.budget', StatusBarAlignment.Right);
   item.name = 'Memory Lens Budget';
   item.command = 'memoryLens.openBudget';

@@ -47,7 +47,8 @@ export function registerChanges(
   });
   addRowCommand('revertChange', async (rows) => {
     const own = chosen(rows);
-    if (own.length > 0 && (await runPlanAndNotify(model, (snapshot) => planRevertChanges(snapshot, own))))
+    if (own.length > 0 && (await runPlanAndNotify(model, (snapshot) => planRevertChanges(snapshot, own)))) {
       await settle(own);
+    }
   });
 }

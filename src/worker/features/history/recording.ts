@@ -62,8 +62,9 @@ export function recordHistory(model: SnapshotModel, thread: BackgroundThread, ch
       if (isDone) {
         recordOwnVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
       } else {
-        for (const { scope, paths: only } of groupByHistoryScope(context, scopes, paths))
+        for (const { scope, paths: only } of groupByHistoryScope(context, scopes, paths)) {
           recordChangedVersions(context, scope, { only });
+        }
       }
     });
     soon();

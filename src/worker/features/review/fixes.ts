@@ -38,8 +38,11 @@ export function registerFixes(model: SnapshotModel, checker: Checker): void {
       await editor.openText(path, { selection });
     } else if (action.kind === 'compare') {
       const { other } = action;
-      await editor.openText(path, { selection, group: 1 });
-      await editor.openText(other.path, { selection: { line: other.line, column: 0, endColumn: 10_000 }, group: 2 });
+      await editor.openText(path, { selection, group: 'first' });
+      await editor.openText(other.path, {
+        selection: { line: other.line, column: 0, endColumn: 10_000 },
+        group: 'second',
+      });
     } else if (action.kind === 'budget' || action.kind === 'fit') {
       await runCommand(action.kind === 'fit' ? 'fitToBudget' : 'openBudget', action.storeDir);
     } else {

@@ -52,9 +52,9 @@ export async function moveEntriesTo(model: SnapshotModel, refs: readonly EntryRe
   const beside = onto.kind === 'instructions' ? onto.onto : undefined;
   const isBeside = (ref: EntryRef): boolean =>
     ref.kind === 'block' && ref.path === beside?.path && !/^#+ /.test(ref.text);
-  if (beside && refs.every(isBeside))
+  if (beside && refs.every(isBeside)) {
     await runPlanAndNotify(model, (now) => planReorderInstructions(now, refs, beside));
-  else if (onto.kind === 'instructions') {
+  } else if (onto.kind === 'instructions') {
     // A topic that stays as the detail is read but not changed, so the plan alone wouldn't ask.
     if (!(await offerToSave(model.snapshot, pathsOf(refs)))) return;
     await runPlanAndNotify(

@@ -165,8 +165,9 @@ export async function promoteEntry(
       if (picked.copy) change = { givenUp: withToggled(request, picked.copy) };
       if (picked.action === 'diff') await pauseForDiff(title, changesToUserFiles(plan));
       if (picked.action === 'topic') change = { archive: plan.promotion.kept };
-      if (picked.action === 'section')
+      if (picked.action === 'section') {
         change = changeOf('section', await pickSection(model.snapshot, title, request.to));
+      }
       if (picked.action === 'text') change = changeOf('text', await pickText(title, source, request.text));
       if (change === undefined) return undefined;
       try {

@@ -30,8 +30,9 @@ export const writeContextOf = (model: SnapshotModel): WriteContext => ({
 export const projectRootOf = ({ snapshot }: SnapshotModel): string => snapshot.setup.project?.root ?? '';
 
 export function requireTrust(): void {
-  if (!windowState().isTrusted)
+  if (!windowState().isTrusted) {
     throw new Refusal("Memory can't be edited in Restricted Mode. Trust this workspace first.");
+  }
 }
 
 const pathsOf = ({ changes }: Plan): string[] => changes.map(({ path }) => path);

@@ -65,8 +65,9 @@ export async function changeTopicType(model: SnapshotModel, refs: readonly Entry
 
 export async function editIndexText(model: SnapshotModel, ref: EntryRef): Promise<void> {
   if (ref.kind !== 'topic') return;
-  if (!(await offerToSave(model.snapshot, [ref.path, requireOpenStore(model.snapshot, ref.storeDir).indexPath])))
+  if (!(await offerToSave(model.snapshot, [ref.path, requireOpenStore(model.snapshot, ref.storeDir).indexPath]))) {
     return;
+  }
   const entry = findEntry(model.refresh(), ref);
   if (entry.kind !== 'topic') return;
   const value = entry.listing?.indexText ?? entry.topic?.description ?? '';
