@@ -30,6 +30,8 @@ export interface EditorApi {
   /** Gives the indexes of the items that the user chose. */
   pick(request: PickerRequest): Promise<DialogResult<number[]>>;
   askText(request: TextRequest): Promise<DialogResult<string>>;
+  /** A picker or an input box stays open after its answer, until this call or the next dialog. */
+  closeAnsweredInput(): void;
   /** Shows progress in a view, or with a title in the status bar, until the callback `done` returns. */
   showProgress(where: { view: ViewName } | { title: string }, done: CallbackId): Promise<void>;
   chooseZipToOpen(folder: string): Promise<string | undefined>;

@@ -1,5 +1,6 @@
 // The three views and the status bar item, as the worker describes them to the editor.
 import type { FileLine } from '../core/base/text';
+import type { EntryRef } from '../core/edits/entry-ref';
 
 /** The last part of a view's id. */
 export type ViewName = 'memory' | 'review' | 'projects';
@@ -36,6 +37,9 @@ export interface RowId {
   readonly view: ViewName;
   readonly id: string;
 }
+
+/** An entry with the text that it had when the drag began. The editor only hands it back. */
+export type DraggedEntry = EntryRef;
 
 /** What a view shows in its title bar, and on the icon in the Activity Bar. */
 export interface ViewHeader {

@@ -33,5 +33,7 @@ export interface WorkerStart {
 
 /** Something that the user has just done to files in the editor. */
 export type FileAction =
-  | { readonly kind: 'saved' | 'created' | 'deleted'; readonly paths: readonly string[] }
+  /** `text` is missing if the worker had no time to record the file before the save. */
+  | { readonly kind: 'saved'; readonly path: string; readonly text: string | undefined }
+  | { readonly kind: 'created' | 'deleted'; readonly paths: readonly string[] }
   | { readonly kind: 'renamed'; readonly moves: readonly { readonly from: string; readonly to: string }[] };

@@ -12,7 +12,7 @@ import type {
   UnloadedParts,
 } from './documents';
 import type { PanelName, PanelState } from './panels';
-import type { RowData, RowId, ViewName } from './views';
+import type { DraggedEntry, RowData, RowId, ViewName } from './views';
 import type { FileAction, WindowState } from './window';
 
 /** All that the editor can ask of the worker, or tell it. Every call is answered with a promise. Hovers are HTML. */
@@ -46,7 +46,9 @@ export interface WorkerApi {
   rowHover(row: RowId): string | undefined;
   rowToggled(row: RowId, isExpanded: boolean): void;
   rowSelected(row: RowId): void;
-  rowsDropped(rows: readonly RowId[], target: RowId): Promise<void>;
+  /** Those of these rows that can be moved. */
+  draggedEntries(rows: readonly RowId[]): DraggedEntry[];
+  entriesDropped(entries: readonly DraggedEntry[], target: RowId): Promise<void>;
   viewToggled(view: ViewName, isVisible: boolean): void;
 
   panelChanged(panel: PanelName, state: PanelState): void;

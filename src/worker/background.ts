@@ -2,6 +2,7 @@
 import { createBirpc } from 'birpc';
 import { parentPort } from 'node:worker_threads';
 import type { Machine } from '../core/base/machine';
+import { describeErrorCause } from '../host/disk/errors';
 import type { CheckEvents } from '../host/jobs/check-jobs';
 import type { JobContext, JobInput } from '../host/jobs/context';
 import { createJobs } from '../host/jobs/jobs';
@@ -22,5 +23,9 @@ const caller = createBirpc<CheckEvents>(handlers, {
   post: (data) => parentPort?.postMessage(data),
   on: (listener) => void parentPort?.on('message', listener),
   eventNames: ['progress', 'earlyResult'],
+  // An error's code doesn't reach the other thread, so it is put into words here.
+  onFunctionError(error) {
+    Object.defineProperty(error, 'message', { value: describeErrorCause(error) });
+  },
 });
 for (const [name, job] of Object.entries(createJobs(caller))) Object.assign(handlers, { [name]: withMachine(job) });

@@ -21,10 +21,6 @@ import { createBackgroundThread } from './services/thread';
 import { createEntryVerifier } from './ui/edits/verify';
 import { createAdoptionOffers } from './ui/rows/adoption-offers';
 
-// Node would end the thread, and with it every view. A rejection that nothing handles comes here too.
-process.on('uncaughtException', showFailure);
-handleEditorCalls({ stop: () => process.exit() });
-
 const model = createSnapshotModel();
 const activeFile = createActiveFileTracker(model);
 
@@ -51,3 +47,7 @@ registerStatusBar(model);
 
 const { start, setup } = model.snapshot;
 log.info(`Start folder: ${start.folder ?? 'none'}. Config folder: ${setup.configDir}.`);
+
+handleEditorCalls({ stop: () => process.exit() });
+// From here on a fault, or a rejection that nothing handles, is reported. Node would end the thread, and every view with it.
+process.on('uncaughtException', showFailure);

@@ -208,6 +208,21 @@ test("a menu whose row has gone says so, and doesn't take this project's store f
   expect(await ui.page.getByRole('tab', { name: 'Memory Budget' }).count()).toBe(0);
 });
 
+test('a drag moves the entry that it began on, although another with its title appears above it', async () => {
+  const { ui } = demo;
+  const index = demo.read('M/MEMORY.md');
+  const notes = (...words) => words.map((word) => `- **Note:** ${word}\n`).join('');
+  fs.writeFileSync(demo.at('M/MEMORY.md'), index + notes('one', 'two'));
+  await ui.row('Note').nth(1).waitFor();
+  await ui.drag(ui.row('Note').nth(1), ui.row('fact-3'), async () => {
+    fs.writeFileSync(demo.at('M/MEMORY.md'), index + notes('new', 'one', 'two'));
+    await ui.row('Note').nth(2).waitFor();
+    await ui.still();
+  });
+  await ui.notice('Moved').waitFor();
+  expect(demo.read('M/MEMORY.md')).toBe(index.replace('- [fact-3]', `${notes('two')}$&`) + notes('new', 'one'));
+});
+
 test('a topic that is dropped on Managed stays, and the notice says why', async () => {
   const { ui } = demo;
   const before = demo.files();

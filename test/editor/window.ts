@@ -220,6 +220,8 @@ function driver(page: Page, view = 'Memory') {
     await pointAt(item);
   }
   async function pick(text) {
+    // An answered picker stays, read-only, until the next one is ready.
+    await picker.locator('.quick-input-box input:not([readonly])').waitFor();
     await picker.locator('.monaco-list-row', { hasText: text }).first().click();
   }
   async function type(prompt, text: string) {
@@ -337,10 +339,14 @@ function driver(page: Page, view = 'Memory') {
       await pointAt(item);
       await page.keyboard.press('Enter');
     },
-    async drag(from: Locator, to: Locator) {
+    async drag(from: Locator, to: Locator, meanwhile?: () => Promise<void>) {
       await still();
       await from.locator('.label-name').hover();
       await page.mouse.down();
+      if (meanwhile) {
+        await to.locator('.label-name').hover();
+        await meanwhile();
+      }
       const { x, y, height } = await to.locator('.label-name').boundingBox();
       await page.mouse.move(x + 20, y + height / 2, { steps: 5 });
       // The first move over a row only enters it.

@@ -1,9 +1,11 @@
 // The worker's link to the editor.
 import { createBirpc } from 'birpc';
 import { parentPort, workerData } from 'node:worker_threads';
+import { describeErrorCause } from '../../host/disk/errors';
 import type { EditorApi } from '../../protocol/editor-api';
 import type { WorkerStart } from '../../protocol/window';
 import type { WorkerApi } from '../../protocol/worker-api';
+import { maskForDisplay } from './masking';
 
 const handlers: Partial<WorkerApi> = {};
 
@@ -13,6 +15,11 @@ export const editor = createBirpc<EditorApi, Partial<WorkerApi>>(handlers, {
   on: (listener) => void parentPort?.on('message', listener),
   // A call may wait for the user.
   timeout: -1,
+  // The editor shows and logs such an error, and can't mask it.
+  onFunctionError(error) {
+    Object.defineProperty(error, 'stack', { value: maskForDisplay(error.stack ?? '') });
+    Object.defineProperty(error, 'message', { value: maskForDisplay(describeErrorCause(error)) });
+  },
 });
 
 /** Answers these calls from the editor. */

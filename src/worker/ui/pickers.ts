@@ -11,7 +11,11 @@ export const BACK = Symbol('back');
 /** What one step of a dialog gives: its value, `BACK`, or nothing if the user cancelled. */
 export type StepAnswer<T> = T | typeof BACK | undefined;
 
-const answerOf = <T>(result: DialogResult<T>): StepAnswer<T> => (result === 'back' ? BACK : result?.value);
+/** The input is closed once the code that waits for the answer has run, which may show the next step in its place. */
+function takeAnswer<T>(result: DialogResult<T>): StepAnswer<T> {
+  setImmediate(() => void editor.closeAnsweredInput());
+  return result === 'back' ? BACK : result?.value;
+}
 
 interface Picker<T> extends PickerContent<T>, PickerOptions {
   /** Gives the real content, while the picker is already open. Nothing closes it. */
@@ -52,7 +56,7 @@ export async function showPicker<T extends PickItem>({
       titleFor: titleFor && idOf((indexes: number[]) => titleFor(itemsAt(indexes))),
     }),
   );
-  const answer = answerOf(result);
+  const answer = takeAnswer(result);
   return Array.isArray(answer) ? itemsAt(answer) : answer;
 }
 
@@ -99,7 +103,7 @@ export async function textStep(
     if (problem) return { prompt, problem: maskForDisplay(problem) };
     return { prompt: hint && text !== value ? maskForDisplay(hint(text)) : prompt, problem: undefined };
   }
-  return answerOf(
+  return takeAnswer(
     await withCallbacks((idOf) => editor.askText({ title, prompt, value, canGoBack, check: idOf(feedbackOn) })),
   );
 }

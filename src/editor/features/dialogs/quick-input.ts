@@ -3,6 +3,7 @@ import {
   QuickPickItemKind,
   window,
   type InputBox,
+  type QuickInput,
   type QuickPick,
   type QuickPickItem,
 } from 'vscode';
@@ -19,6 +20,14 @@ import type { WorkerConnection } from '../../services/worker';
 type Worker = WorkerConnection['worker'];
 type IndexedItem = QuickPickItem & { readonly index: number };
 
+/** An answered input keeps the focus until the next step is ready, so that no keystroke goes into the user's document. */
+let answered: QuickInput | undefined;
+
+export function closeAnsweredInput(): void {
+  answered?.dispose();
+  answered = undefined;
+}
+
 /** Shows an input until `listen` gives the answer, or the user goes back or cancels. */
 function untilAnswered<T>(
   input: InputBox | QuickPick<IndexedItem>,
@@ -31,7 +40,12 @@ function untilAnswered<T>(
     input.onDidTriggerButton(() => resolve('back'));
     input.onDidHide(() => resolve(undefined));
     input.show();
-  }).finally(() => input.dispose());
+    closeAnsweredInput();
+  }).finally(() => {
+    closeAnsweredInput();
+    input.enabled = false;
+    answered = input;
+  });
 }
 
 function fill(picker: QuickPick<IndexedItem>, { title, placeholder, items }: PickerContent): void {

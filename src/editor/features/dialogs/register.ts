@@ -1,11 +1,13 @@
 import { env, ProgressLocation, Uri, window } from 'vscode';
 import { escapeLinks, type Message } from '../../../protocol/dialogs';
 import type { WorkerConnection } from '../../services/worker';
-import { askText, pick } from './quick-input';
+import { askText, closeAnsweredInput, pick } from './quick-input';
 
 const ZIP_FILES = { 'Zip archive': ['zip'] };
 
 function showMessage({ severity, text, detail, buttons }: Message): Thenable<string | undefined> {
+  // A modal dialog gives the focus back to whatever had it.
+  closeAnsweredInput();
   const args = [escapeLinks(text), { modal: detail !== undefined, detail }, ...buttons] as const;
   if (severity === 'error') return window.showErrorMessage(...args);
   if (severity === 'warning') return window.showWarningMessage(...args);
@@ -18,6 +20,7 @@ export function registerDialogs({ worker, serve }: WorkerConnection): void {
     showMessage: async (message) => showMessage(message),
     pick: (request) => pick(worker, request),
     askText: (request) => askText(worker, request),
+    closeAnsweredInput,
     async showProgress(where, done) {
       const options =
         'view' in where

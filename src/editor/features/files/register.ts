@@ -1,5 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
-import { commands, Disposable, Range, TabInputText, Uri, ViewColumn, window, workspace, type Tab } from 'vscode';
+import {
+  commands,
+  Disposable,
+  Range,
+  TabInputText,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  type Tab,
+  type TextDocument,
+} from 'vscode';
 import type { OpenOptions } from '../../../protocol/editor-api';
 import { openCommand } from '../../services/open';
 import { allTabs, pathsOf, readWindowState } from '../../services/read-window';
@@ -8,6 +19,8 @@ import { registerWatchers } from './watchers';
 
 /** VS Code stops telling an extension about saves if it holds them up for 1.5 seconds. */
 const MOST_DELAY_MS = 1000;
+
+const isMarkdownPath = (path: string): boolean => /\.md$/i.test(path);
 
 const GROUPS = { first: ViewColumn.One, second: ViewColumn.Two };
 
@@ -58,17 +71,28 @@ export function registerFiles(connection: WorkerConnection): Disposable {
     },
   });
 
+  const unrecorded = new Set<string>();
+
   /** Gives the worker time to record what others wrote in these files. */
   async function beforeAction(uris: readonly Uri[]): Promise<void> {
-    const paths = pathsOf(uris).filter((path) => /\.md$/i.test(path));
-    if (paths.length > 0) await Promise.race([worker.beforeFileAction(paths), setTimeout(MOST_DELAY_MS)]);
+    const paths = pathsOf(uris).filter(isMarkdownPath);
+    if (paths.length === 0) return;
+    const isLate = await Promise.race([worker.beforeFileAction(paths), setTimeout(MOST_DELAY_MS, true)]);
+    if (isLate) for (const path of paths) unrecorded.add(path);
+  }
+
+  function afterSave(document: TextDocument): void {
+    const [path] = pathsOf([document.uri]);
+    if (path === undefined) return;
+    const wasRecorded = isMarkdownPath(path) && !unrecorded.delete(path);
+    void worker.afterFileAction({ kind: 'saved', path, text: wasRecorded ? document.getText() : undefined });
   }
 
   return Disposable.from(
     registerWatchers(connection),
     workspace.onWillSaveTextDocument((event) => event.waitUntil(beforeAction([event.document.uri]))),
     workspace.onWillDeleteFiles((event) => event.waitUntil(beforeAction(event.files))),
-    workspace.onDidSaveTextDocument(({ uri }) => worker.afterFileAction({ kind: 'saved', paths: pathsOf([uri]) })),
+    workspace.onDidSaveTextDocument(afterSave),
     workspace.onDidCreateFiles(({ files }) => worker.afterFileAction({ kind: 'created', paths: pathsOf(files) })),
     workspace.onDidDeleteFiles(({ files }) => worker.afterFileAction({ kind: 'deleted', paths: pathsOf(files) })),
     workspace.onDidRenameFiles(({ files }) => {

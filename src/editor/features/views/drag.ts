@@ -1,5 +1,5 @@
 import { DataTransferItem, type TreeDragAndDropController } from 'vscode';
-import type { RowId } from '../../../protocol/views';
+import type { DraggedEntry } from '../../../protocol/views';
 import type { WorkerConnection } from '../../services/worker';
 import { rowIdOf, type TreeNode } from './nodes';
 
@@ -9,10 +9,12 @@ const ENTRIES = 'application/vnd.memory-lens.entries';
 export const dragAndDrop = ({ worker }: WorkerConnection): TreeDragAndDropController<TreeNode> => ({
   dragMimeTypes: [ENTRIES],
   dropMimeTypes: [ENTRIES],
-  handleDrag: (nodes, transfer) => transfer.set(ENTRIES, new DataTransferItem(nodes.map(rowIdOf))),
+  async handleDrag(nodes, transfer) {
+    transfer.set(ENTRIES, new DataTransferItem(await worker.draggedEntries(nodes.map(rowIdOf))));
+  },
   handleDrop(target, transfer) {
     const dragged: unknown = transfer.get(ENTRIES)?.value;
     // A drag that ends below the rows was given up.
-    if (target && Array.isArray(dragged)) void worker.rowsDropped(dragged as RowId[], rowIdOf(target));
+    if (target && Array.isArray(dragged)) void worker.entriesDropped(dragged as DraggedEntry[], rowIdOf(target));
   },
 });

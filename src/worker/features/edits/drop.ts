@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { EntryRef } from '../../../core/edits/entry-ref';
 import { Refusal } from '../../../core/plan/plan';
 import type { RowId } from '../../../protocol/views';
 import { handleEditorCalls } from '../../services/editor';
@@ -13,16 +14,9 @@ const NO_PLACE = 'Nothing was moved. Drop entries on a layer, an instruction fil
 const refusalOf = (target: ShownRow | undefined): string =>
   target ? (target.row.dropRefusal ?? refusalOf(target.parent)) : NO_PLACE;
 
-function requireShown(id: RowId): ShownRow {
-  const shown = shownRow(id);
-  if (!shown) throw new Refusal('That row is no longer there, so nothing was moved.');
-  return shown;
-}
-
-async function dropRows(model: SnapshotModel, dragged: readonly RowId[], onto: RowId): Promise<void> {
-  const rows = dragged.map((id) => requireShown(id).row);
-  const refs = rows.filter(hasMenuTrait('movable')).flatMap((row) => row.prune ?? []);
-  const target = requireShown(onto);
+async function dropEntries(model: SnapshotModel, refs: readonly EntryRef[], onto: RowId): Promise<void> {
+  const target = shownRow(onto);
+  if (!target) throw new Refusal('That row is no longer there, so nothing was moved.');
   const { drop, prune: own, prepare } = target.row;
   // A drag that ends on the row where it began was given up.
   if (refs.length === 0 || refs.some((ref) => isDeepStrictEqual(ref, own))) return;
@@ -32,5 +26,12 @@ async function dropRows(model: SnapshotModel, dragged: readonly RowId[], onto: R
 }
 
 /** Moves or promotes the entries that the user drags onto a row. */
-export const registerDrop = (model: SnapshotModel): void =>
-  handleEditorCalls({ rowsDropped: (dragged, onto) => runUserAction(() => dropRows(model, dragged, onto)) });
+export function registerDrop(model: SnapshotModel): void {
+  handleEditorCalls({
+    draggedEntries(ids) {
+      const rows = ids.flatMap((id) => shownRow(id)?.row ?? []);
+      return rows.filter(hasMenuTrait('movable')).flatMap((row) => row.prune ?? []);
+    },
+    entriesDropped: (refs, onto) => runUserAction(() => dropEntries(model, refs, onto)),
+  });
+}

@@ -1,8 +1,11 @@
 // Keeping history current while a window is open.
+import { isUtf8 } from 'node:buffer';
 import { batchCalls } from '../../../core/base/batched';
+import { decodeUtf8 } from '../../../core/base/files';
+import { withoutBom } from '../../../core/base/text';
 import { HOUR_MS } from '../../../core/base/words';
 import { historyScopesOf } from '../../../core/features/history/scopes';
-import { contentAt } from '../../../core/plan/plan';
+import { contentAt, type FileContent } from '../../../core/plan/plan';
 import { describeErrorCause } from '../../../host/disk/errors';
 import { bestEffort } from '../../../host/state/write-context';
 import {
@@ -12,6 +15,7 @@ import {
   setHistoryOn,
 } from '../../../host/writing/history';
 import { purgeRedactedSecrets } from '../../../host/writing/redactions';
+import type { FileAction } from '../../../protocol/window';
 import { handleEditorCalls } from '../../services/editor';
 import type { LatestResult } from '../../services/latest-result';
 import { log } from '../../services/log';
@@ -27,6 +31,17 @@ const START_MS = 3000;
 
 /** How often the window looks for a redacted secret that is due to leave the state folder. */
 const FORGET_MS = 10_000;
+
+function pathsOf(action: FileAction): readonly string[] {
+  if (action.kind === 'saved') return [action.path];
+  return action.kind === 'renamed' ? action.moves.flatMap(({ from, to }) => [from, to]) : action.paths;
+}
+
+/** A file in another encoding can't be compared with the editor's text, and counts as the user's. */
+function isAsSaved(content: FileContent, text: string | undefined): boolean {
+  if (content.kind !== 'file' || text === undefined) return false;
+  return !isUtf8(content.bytes) || withoutBom(decodeUtf8(content.bytes)) === text;
+}
 
 export function recordHistory(model: SnapshotModel, thread: BackgroundThread, changes: LatestResult<unknown>): void {
   const soon = batchCalls(() => void changes.refresh(), 250);
@@ -51,21 +66,32 @@ export function recordHistory(model: SnapshotModel, thread: BackgroundThread, ch
     recordSoon();
   }
 
-  /** Before a save, what others did to the file is recorded. After it, the new text is the user's. */
-  function onFiles(files: readonly string[], isDone: boolean): void {
-    const { machine } = model.snapshot.setup;
-    const paths = files.filter((path) => /\.md$/i.test(path)).map((path) => machine.disk.realPath(path));
-    if (paths.length === 0) return;
+  function realMarkdownPaths(files: readonly string[]): string[] {
+    const { disk } = model.snapshot.setup.machine;
+    return files.filter((path) => /\.md$/i.test(path)).map((path) => disk.realPath(path));
+  }
+
+  /** Before the user saves or deletes files, what others did to them is recorded. */
+  function recordOthersChanges(files: readonly string[]): void {
     bestEffort(() => {
       const context = writeContextOf(model);
       const scopes = historyScopesOf(model.snapshot, true);
-      if (isDone) {
-        recordOwnVersions(context, scopes, 'user', new Map(paths.map((path) => [path, contentAt(machine, path)])));
-      } else {
-        for (const { scope, paths: only } of groupByHistoryScope(context, scopes, paths)) {
-          recordChangedVersions(context, scope, { only });
-        }
+      for (const { scope, paths: only } of groupByHistoryScope(context, scopes, realMarkdownPaths(files))) {
+        recordChangedVersions(context, scope, { only });
       }
+    });
+    soon();
+  }
+
+  /** Afterwards the files are recorded as the user's, unless another program has written to one since it was saved. */
+  function recordUsersChanges(action: FileAction): void {
+    const paths = realMarkdownPaths(pathsOf(action));
+    if (paths.length === 0) return;
+    bestEffort(() => {
+      const context = writeContextOf(model);
+      const contents = paths.map((path) => [path, contentAt(context.machine, path)] as const);
+      const own = contents.filter(([, content]) => action.kind !== 'saved' || isAsSaved(content, action.text));
+      recordOwnVersions(context, historyScopesOf(model.snapshot, true), 'user', new Map(own));
     });
     soon();
   }
@@ -84,10 +110,8 @@ export function recordHistory(model: SnapshotModel, thread: BackgroundThread, ch
     ({ settings }) => settings.history,
     () => followSetting(true),
   );
-  handleEditorCalls({ beforeFileAction: (paths) => onFiles(paths, false) });
-  onDidActOnFiles((action) => {
-    onFiles(action.kind === 'renamed' ? action.moves.flatMap(({ from, to }) => [from, to]) : action.paths, true);
-  });
+  handleEditorCalls({ beforeFileAction: recordOthersChanges });
+  onDidActOnFiles(recordUsersChanges);
   onDidFocusWindow(soon);
   onDidUndoOrRedo(soon);
 }
