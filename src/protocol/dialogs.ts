@@ -79,7 +79,7 @@ export interface SearchPickItem extends PickItem {
 }
 
 /** Notifications turn `[text](command:…)` into a link, and memory must not be able to make one. */
-export const escapeLinks = (text: string): string => text.replaceAll('](', ']\u200B(');
+export const escapeNotificationLinks = (text: string): string => text.replaceAll('](', ']\u200B(');
 
 /** The start of an icon, such as `$(zap)`. */
 const ICON_START = /\$\((?=[\w~-]+\))/g;

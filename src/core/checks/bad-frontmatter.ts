@@ -7,7 +7,7 @@ import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
 import { pruneTopic } from './shared/pruning';
-import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
+import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
 
 /**
  * A field with its value on the same line, such as `description: Use pnpm`. The key includes the colon and the space.
@@ -65,7 +65,7 @@ function reportsIn(doc: FileToCheck, title: string): CheckReport[] {
   const splices = quotings(source.slice(0, source.length - body.length), problem !== undefined);
   const needsQuotes = splices.length > 0;
   if (problem === undefined && !needsQuotes) return [];
-  const fixes = [editFix('Edit the frontmatter')];
+  const fixes = [openFileFix('Edit the frontmatter')];
   if (needsQuotes && yamlProblem(applySplices(source, splices)) === undefined) {
     fixes.unshift(replaceFix('Put the value in quotes', doc, splices, wording));
   }
@@ -83,7 +83,7 @@ function reportUnreadable(store: Store, topic: Topic): CheckReport {
     source: '',
     subject: title,
     message: content ? `Its frontmatter can't be checked, since ${NOT_UTF8_MESSAGE}.` : problem,
-    fixes: [editFix('Open the topic'), pruneTopic(store, topic)],
+    fixes: [openFileFix('Open the topic'), pruneTopic(store, topic)],
   };
 }
 

@@ -4,7 +4,7 @@ import { referenceAsPlainText } from '../model/relink';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
-import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
+import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
 
 const wikiLinksOf = cached(
   (doc: FileToCheck) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
@@ -22,7 +22,7 @@ function reportOf(doc: FileToCheck, target: string, links: readonly Link[]): Che
     subject: `[[${target}]]`,
     message: `No topic of this store answers to [[${target}]], though Claude may mean to write one.`,
     identity: target,
-    fixes: doc.editable ? [unlink, editFix()] : [editFix()],
+    fixes: doc.editable ? [unlink, openFileFix()] : [openFileFix()],
   };
 }
 

@@ -5,7 +5,7 @@ import { DATE_PATTERN, endOfDate } from './shared/dates';
 import { currentHour, forEachFile } from './shared/for-each-file';
 import { keptText } from './shared/kept-text';
 import { pruneTopic, pruningFor, type Pruning } from './shared/pruning';
-import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';
+import { locationOf, openFileFix, type CheckReport, type Fix } from './shared/report';
 
 /** An optional weekday before a date, such as "Friday, ". */
 const WEEKDAY = String.raw`(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,? \(?)?`;
@@ -35,11 +35,11 @@ function passedDeadlineIn(text: string, now: number): { match: RegExpExecArray; 
 }
 
 function fixesFor(doc: FileToCheck, prune: Pruning | undefined): Fix[] {
-  if (!prune) return [editFix()];
-  if (doc.kind === 'topic' && prune.span) return [prune.fix, editFix(), pruneTopic(doc.store, doc.topic)];
+  if (!prune) return [openFileFix()];
+  if (doc.kind === 'topic' && prune.span) return [prune.fix, openFileFix(), pruneTopic(doc.store, doc.topic)];
   // A date in an index line is too little reason for the first fix to take the whole topic.
   const isIndexLine = doc.kind !== 'topic' && !prune.span;
-  return isIndexLine ? [editFix(), prune.fix] : [prune.fix, editFix()];
+  return isIndexLine ? [openFileFix(), prune.fix] : [prune.fix, openFileFix()];
 }
 
 function reportsIn(input: CheckInput, doc: FileToCheck, passage: Passage): CheckReport[] {

@@ -6,7 +6,7 @@ import { defineCheck } from './shared/check';
 import { DATE_PATTERN, endOfDate } from './shared/dates';
 import { currentHour, forEachFile } from './shared/for-each-file';
 import { pruneTopic } from './shared/pruning';
-import { editFix, locationOf, withOneFullStop } from './shared/report';
+import { locationOf, openFileFix, withOneFullStop } from './shared/report';
 
 const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|closed|obsolete|abandoned';
 
@@ -115,7 +115,7 @@ const findFinishedTopics = forEachFile(
     const message = marker ? describeMarker(doc, marker) : describeOldNote(doc, snapshot.setup.machine.now());
     if (message === undefined) return [];
     const { store, topic } = doc;
-    const fixes = [pruneTopic(store, topic), editFix('Open the topic')];
+    const fixes = [pruneTopic(store, topic), openFileFix('Open the topic')];
     return [
       { ...locationOf(doc, marker?.span), subject: topic.title, message, identity: topic.content?.body ?? '', fixes },
     ];

@@ -6,7 +6,7 @@ import { codeSpans } from '../markdown/links';
 import type { Snapshot } from '../model/snapshot';
 import { textAt, type FileToCheck, type Passage } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './shared/report';
+import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
 /** A target such as `./notes` or `docs/style.md`. Most other `@words` are packages, people or decorators. */
 const MEANT_AS_FILE = /^(?:\.{1,2}|~)\/.|\.(?:md|mdc|mdx|txt|json|ya?ml|toml)$/i;
@@ -64,7 +64,7 @@ function unseenImports(snapshot: Snapshot, doc: InstructionDoc): CheckReport[] {
           ...locationOf(doc, span),
           subject: written,
           message: `${written} doesn't load, since ${whyUnseen(target, isInHtml)}.`,
-          fixes: doc.editable && !isInHtml ? [fix, editFix()] : [editFix()],
+          fixes: doc.editable && !isInHtml ? [fix, openFileFix()] : [openFileFix()],
         },
       ];
     });
@@ -109,7 +109,7 @@ function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly 
       subject: `@${target}`,
       message,
       isHint,
-      fixes: [...fixes, ...rewrite('Make it a plain path', target), editFix()],
+      fixes: [...fixes, ...rewrite('Make it a plain path', target), openFileFix()],
     });
 
     const path = resolveImport(machine, doc.file.realPath, target);

@@ -11,7 +11,7 @@ import { flattenIndexItems, type IndexItem, type TopicListing } from '../model/s
 import type { Store } from '../model/stores/store';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
+import { locationOf, openFileFix, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
 const suspectsIn = cached(
@@ -64,7 +64,10 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicLi
   }
   const unlink = { from: link.from, to: link.to, text: referenceAsPlainText(link) };
   const wording = { summary: `Removed the link to ${link.target}, and kept its text.` };
-  fixes.push(replaceFix(listing ? 'Keep its text as a note' : 'Make it plain text', doc, [unlink], wording), editFix());
+  fixes.push(
+    replaceFix(listing ? 'Keep its text as a note' : 'Make it plain text', doc, [unlink], wording),
+    openFileFix(),
+  );
   return {
     ...locationOf(doc, link),
     subject: title,

@@ -3,7 +3,7 @@ import { instructionFilesOf } from '../loading/context';
 import { displayLayerOf } from '../loading/shown-files';
 import type { Snapshot } from '../model/snapshot';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, type CheckReport, type Fix } from './shared/report';
+import { openFileFix, type CheckReport, type Fix } from './shared/report';
 
 /** A path that needs no quotes in any shell. */
 const SAFE_IN_A_SHELL = /^[\w./-]+$/;
@@ -20,7 +20,7 @@ function personalFiles(snapshot: Snapshot): { path: string; whole: string }[] {
 }
 
 function untrackFix(name: string): Fix {
-  if (!SAFE_IN_A_SHELL.test(name)) return editFix('Open it');
+  if (!SAFE_IN_A_SHELL.test(name)) return openFileFix('Open it');
   return {
     title: 'Copy the command that untracks it',
     action: { kind: 'copy', text: `git rm -r --cached -- ${name}` },

@@ -1,7 +1,7 @@
 import { count, estimateTokens, formatTokenEstimate, lineCount } from '../base/words';
 import { ADVISED_MAX_LINES } from '../loading/limits';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';
+import { locationOf, openFileFix, type CheckReport, type Fix } from './shared/report';
 
 const CHOOSE_SECTIONS: Fix = { title: 'Choose sections to prune', action: { kind: 'budget' } };
 
@@ -12,7 +12,7 @@ function findLongFiles({ docs, snapshot }: CheckInput): CheckReport[] {
     if (lines <= ADVISED_MAX_LINES) return [];
 
     const tokens = formatTokenEstimate(estimateTokens(doc.file.text));
-    const open = editFix('Open the file');
+    const open = openFileFix('Open the file');
     return [
       {
         ...locationOf(doc),

@@ -3,7 +3,7 @@ import { parseRuleScope } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, locationOf, replaceFix, type CheckReport } from './shared/report';
+import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
 import { rulePathsField } from './shared/rule-frontmatter';
 
 /** The keys with which other editors say what `paths` says. */
@@ -35,7 +35,7 @@ function reportsIn({ snapshot }: CheckInput, doc: FileToCheck): CheckReport[] {
   const isRepaired = parseRuleScope(splitFrontmatter(applySplices(source, splices)).frontmatter) !== undefined;
   const patterns = field.patterns.join(', ');
   const summary = `${snapshot.setup.label(doc.path)} now loads only for ${patterns}.`;
-  const fixes = [editFix('Edit the frontmatter')];
+  const fixes = [openFileFix('Edit the frontmatter')];
   if (isRepaired && doc.editable) fixes.unshift(replaceFix('Write it as paths', doc, splices, { summary }));
   return [
     {

@@ -6,7 +6,7 @@ import { splitFrontmatter } from '../markdown/loaded-text';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
-import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './shared/report';
+import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 import { rulePathsField } from './shared/rule-frontmatter';
 
 const triggerOf = ({ snapshot }: CheckInput, doc: FileToCheck) =>
@@ -73,7 +73,7 @@ function reportsIn(input: CheckInput, doc: FileToCheck): CheckReport[] {
     );
     fixes.push(...rewriteFixes(input, doc, title, patterns));
   }
-  fixes.push(editFix('Edit the paths'));
+  fixes.push(openFileFix('Edit the paths'));
   const neverLoads = idle.length === wanted.length;
   if (neverLoads) {
     fixes.push(...rewriteFixes(input, doc, 'Load it at every start', []));

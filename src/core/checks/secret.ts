@@ -8,7 +8,7 @@ import type { Secret } from '../secrets/values';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckFunction } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
-import { editFix, locationOf, type CheckReport, type Fix } from './shared/report';
+import { locationOf, openFileFix, type CheckReport, type Fix } from './shared/report';
 
 type File = Pick<FileToCheck, 'path' | 'source' | 'editable'>;
 
@@ -60,7 +60,7 @@ function reportsIn(file: File, importer?: string): CheckReport[] {
       ...locationOf(file, secret),
       subject: titleOf(secret),
       message: `It holds what looks like ${secret.kind}, ${describeExposure(importer)}.`,
-      fixes: file.editable ? [redact, editFix()] : [editFix('Open the file')],
+      fixes: file.editable ? [redact, openFileFix()] : [openFileFix('Open the file')],
     };
   });
 }

@@ -7,7 +7,7 @@ import { problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
 import type { ConfirmationQuestion } from '../plan/questions';
 import { defineCheck, type CheckInput } from './shared/check';
-import { editFix, replaceFix, type CheckReport, type Fix } from './shared/report';
+import { openFileFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
 /** Likely misspellings, such as `auto_memory` or `memoryDir`, each with the setting that is meant. */
 const MEANT = [
@@ -78,7 +78,7 @@ function reportAt(
   const bom = bomOf(source).length;
   const span = place && { from: bom + place.offset, to: bom + place.offset + place.length };
   const edits = scope === 'managed' ? [] : fixes;
-  return { path, source, span, subject, message, fixes: [...edits, editFix('Edit the settings')] };
+  return { path, source, span, subject, message, fixes: [...edits, openFileFix('Edit the settings')] };
 }
 
 /** Replaces the file's whole text. */

@@ -48,7 +48,7 @@ export function copiedTopicChange({ disk }: Machine, from: string, path: string,
 }
 
 /** Moves a topic's file, giving it this text. */
-export function moveTopicChanges(setup: Setup, page: TopicPage, path: string, text: string): FileChange[] {
+export function moveTopicFileChanges(setup: Setup, page: TopicPage, path: string, text: string): FileChange[] {
   const { disk } = setup.machine;
   if (disk.linkTarget(page.path) !== undefined) {
     throw new Refusal(`Can't move ${setup.label(page.path)}: it is a symbolic link. Move the file that it leads to.`);

@@ -65,5 +65,5 @@ export function parseFileVersion({ before, after }: ChangedFile, text: string): 
   return parseStatementTree(text, bodyLine);
 }
 
-export const parseBeforeOrAfter = (file: ChangedFile, side: 'before' | 'after'): StatementTree =>
+export const statementsBeforeOrAfterChange = (file: ChangedFile, side: 'before' | 'after'): StatementTree =>
   parseFileVersion(file, file.change[side].kind === 'file' ? contentAsText(file.change[side]) : '');

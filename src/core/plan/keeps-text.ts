@@ -17,8 +17,8 @@ import {
   type TextComparison,
 } from './compare-text';
 import {
-  parseBeforeOrAfter,
   parseFileVersion,
+  statementsBeforeOrAfterChange,
   type ChangedFile,
   type PlanComparison,
   type ValidationResult,
@@ -159,8 +159,8 @@ export function validateTextKept(comparison: PlanComparison): ValidationResult {
     const { change } = file;
     const isRemovedWhole = change.after.kind === 'absent' && removedIn(file).includes(WHOLE_FILE);
     if (change.before.kind !== 'file' || isRemovedWhole) return [];
-    const before = parseBeforeOrAfter(file, 'before');
-    const after = parseBeforeOrAfter(file, 'after');
+    const before = statementsBeforeOrAfterChange(file, 'before');
+    const after = statementsBeforeOrAfterChange(file, 'after');
     const references = referencesToChange(comparison, gone, file);
     const undone = (intent.takesBack ?? [])
       .filter(({ path }) => path === change.path)

@@ -1,5 +1,5 @@
 import { commands, window, type Disposable } from 'vscode';
-import { escapeLinks } from '../../protocol/dialogs';
+import { escapeNotificationLinks } from '../../protocol/dialogs';
 
 /** It gets paths, counts, times and failures, but no memory's text, which Delete for Good couldn't take back from it. */
 export const log = window.createOutputChannel('Memory Lens', { log: true });
@@ -8,7 +8,7 @@ export const log = window.createOutputChannel('Memory Lens', { log: true });
 export function reportFault(cause: string, stack: string): void {
   log.error(stack);
   void window
-    .showErrorMessage(escapeLinks(`Memory Lens failed: ${cause}`), 'Show Log')
+    .showErrorMessage(escapeNotificationLinks(`Memory Lens failed: ${cause}`), 'Show Log')
     .then((answer) => answer && log.show());
 }
 

@@ -18,7 +18,7 @@ interface PanelSpec<P extends PanelProtocol> {
 }
 
 /** A panel of which a window has at most one. It does no work while it is hidden. */
-export interface Panel<P extends PanelProtocol> {
+export interface PanelController<P extends PanelProtocol> {
   readonly isOpen: boolean;
   show(isBeside?: boolean): void;
   /** Sends what has changed. */
@@ -44,7 +44,7 @@ handleEditorCalls({
   panelMessage: async (name, data) => listeners.get(name)?.receive(data).catch(showFailure),
 });
 
-export function createPanel<P extends PanelProtocol>(spec: PanelSpec<P>): Panel<P> {
+export function createPanelController<P extends PanelProtocol>(spec: PanelSpec<P>): PanelController<P> {
   const { name } = spec;
   let state: PanelState = 'closed';
   /** Missing until the page has loaded, which it does anew each time that it is shown. */

@@ -48,7 +48,7 @@ export interface TreeRow extends PanelTarget {
   readonly prepare?: () => void;
   /** What a click does, where that isn't opening `place`. */
   readonly click?: RowAppearance['click'];
-  /** Further words for menus to go by. */
+  /** Further words for menus to go by, such as `topic` or `movable`. The function that makes the row sets them. */
   readonly traits?: readonly string[];
 }
 

@@ -63,7 +63,7 @@ export const locationOf = ({ path, source }: File, span?: Span): Pick<CheckRepor
 });
 
 /** Opens the file at the finding. */
-export const editFix = (title = 'Edit the line'): Fix => ({ title, action: { kind: 'open' } });
+export const openFileFix = (title = 'Edit the line'): Fix => ({ title, action: { kind: 'open' } });
 
 /** Moves these entries to the archive. */
 export const pruneFix = (title: string, refs: readonly EntryRef[], removes?: Fix['removes']): Fix => ({

@@ -12,7 +12,7 @@ import { MAX_FINDINGS_PER_FILE, type CheckFunction, type CheckInput } from './ch
 import { forEachFile } from './for-each-file';
 import { keptText } from './kept-text';
 import { indexItemOf, pruneFromList, pruneTopic, pruningFor } from './pruning';
-import { editFix, locationOf, replaceFix, type CheckReport, type Fix } from './report';
+import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './report';
 
 const MAX_CERTAIN_LENGTH = 200;
 const NOT_DEFINED = 'is defined nowhere in this project, though no commit is known to have removed it';
@@ -127,7 +127,7 @@ function reportOf(input: CheckInput, doc: FileToCheck, sentence: Sentence, inFil
     fixes.push(fromList ?? prune.fix);
   }
   // Pruning a whole topic comes last.
-  fixes.push(editFix(), ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)));
+  fixes.push(openFileFix(), ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)));
 
   const headings = claim.passage.context.filter((text) => text.startsWith('#'));
   return {

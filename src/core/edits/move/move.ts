@@ -19,7 +19,7 @@ import { renumberFromOne, renumberListAfterInsert } from '../place-blocks';
 import { withLinkDefinitions } from '../promoted-text';
 import { requireReadableIndex } from '../prune/move-to-archive';
 import { requireNoSecret, storeSharingQuestions } from '../sharing';
-import { moveTopicChanges, nameFieldSplices, requireEditableTopicPage } from '../topic-file';
+import { moveTopicFileChanges, nameFieldSplices, requireEditableTopicPage } from '../topic-file';
 import { lineForDropTarget, planReorderIndex, type IndexDropTarget } from './reorder';
 
 /**
@@ -123,7 +123,7 @@ function planTransfer(
     title: `Move ${what}`,
     summary: `Moved ${what} to ${name}.`,
     changes: [
-      ...arrivals.flatMap(({ page, path, text }) => moveTopicChanges(setup, page, path, text)),
+      ...arrivals.flatMap(({ page, path, text }) => moveTopicFileChanges(setup, page, path, text)),
       ...squashChanges(remaining, [added]),
     ],
     intent: { moves: [...pages.map(({ path }) => ({ path })), ...partsRemovedBy(edits)], newPaths: moves },

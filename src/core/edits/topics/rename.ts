@@ -14,7 +14,7 @@ import { rewriteKeepingTopicAge } from '../excerpt';
 import { escapeLinkLabel, oneLine } from '../index-lines';
 import { slugOf, topicNameProblem } from '../new-topic';
 import { changesFromPageEdits, relinkEverywhere } from '../page-edits';
-import { moveTopicChanges, topicToEdit, type TopicPage } from '../topic-file';
+import { moveTopicFileChanges, topicToEdit, type TopicPage } from '../topic-file';
 
 /** A topic's type at the start of its file name, as in `feedback_testing`. */
 const TYPE_PREFIX = /^(?:user|feedback|project|reference)[_-]/;
@@ -88,7 +88,7 @@ export function planRenameTopic(snapshot: Snapshot, ref: EntryRef, typed: string
   const own =
     path === topic.path
       ? [rewriteKeepingTopicAge(snapshot, path, { text: page.source, utf8: true }, text)]
-      : moveTopicChanges(setup, page, path, text);
+      : moveTopicFileChanges(setup, page, path, text);
   const now = title === undefined ? `${name}.md` : quotedTitle({ title });
   const plan = validatePlan(snapshot, {
     title: `Rename ${quotedTitle(topic)}`,

@@ -21,6 +21,8 @@ export interface StoreIndex {
 
 /** A topic's file together with what the index says of it. */
 export interface Topic extends TopicFile {
+  /** The description in its frontmatter, or else its index text. */
+  readonly description: string | undefined;
   readonly title: string;
   /** Its first index line, or else the first note that links to it. */
   readonly item: IndexItem | undefined;

@@ -8,7 +8,7 @@ import {
   type QuickPickItem,
 } from 'vscode';
 import {
-  escapeLinks,
+  escapeNotificationLinks,
   type DialogResult,
   type PickerContent,
   type PickerRequest,
@@ -99,12 +99,12 @@ export function askText(worker: Worker, request: TextRequest): Promise<DialogRes
     box.onDidChangeValue(async () => {
       box.validationMessage = undefined;
       const feedback = await feedbackOn(box.value.trim());
-      if (feedback) box.prompt = escapeLinks(feedback.prompt);
+      if (feedback) box.prompt = escapeNotificationLinks(feedback.prompt);
     });
     box.onDidAccept(async () => {
       const value = box.value.trim();
       const feedback = await feedbackOn(value);
-      if (feedback?.problem) box.validationMessage = escapeLinks(feedback.problem);
+      if (feedback?.problem) box.validationMessage = escapeNotificationLinks(feedback.problem);
       else if (feedback) answer({ value });
     });
   });

@@ -1,5 +1,5 @@
 import { env, ProgressLocation, Uri, window } from 'vscode';
-import { escapeLinks, type Message } from '../../../protocol/dialogs';
+import { escapeNotificationLinks, type Message } from '../../../protocol/dialogs';
 import type { WorkerConnection } from '../../services/worker';
 import { askText, closeAnsweredInput, pick } from './quick-input';
 
@@ -8,7 +8,7 @@ const ZIP_FILES = { 'Zip archive': ['zip'] };
 function showMessage({ severity, text, detail, buttons }: Message): Thenable<string | undefined> {
   // A modal dialog gives the focus back to whatever had it.
   closeAnsweredInput();
-  const args = [escapeLinks(text), { modal: detail !== undefined, detail }, ...buttons] as const;
+  const args = [escapeNotificationLinks(text), { modal: detail !== undefined, detail }, ...buttons] as const;
   if (severity === 'error') return window.showErrorMessage(...args);
   if (severity === 'warning') return window.showWarningMessage(...args);
   return window.showInformationMessage(...args);

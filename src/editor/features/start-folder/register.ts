@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { QuickPickItemKind, Uri, window, workspace, type Disposable, type QuickPickItem } from 'vscode';
-import { escapeIcons, escapeLinks } from '../../../protocol/dialogs';
+import { escapeIcons, escapeNotificationLinks } from '../../../protocol/dialogs';
 import { registerCommand } from '../../services/log';
 import type { WorkerConnection } from '../../services/worker';
 
@@ -40,7 +40,9 @@ async function browse(): Promise<string | undefined> {
       openLabel: 'Start Here',
     })) ?? [];
   if (uri && !workspace.getWorkspaceFolder(uri)) {
-    void window.showErrorMessage(escapeLinks(`${uri.fsPath} is outside the workspace. Add it to the workspace first.`));
+    void window.showErrorMessage(
+      escapeNotificationLinks(`${uri.fsPath} is outside the workspace. Add it to the workspace first.`),
+    );
     return undefined;
   }
   return uri?.fsPath;

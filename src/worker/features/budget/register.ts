@@ -11,7 +11,7 @@ import { editor } from '../../services/editor';
 import type { SnapshotModel } from '../../services/model';
 import { addCommand, addStoreCommand } from '../../ui/commands';
 import { pruneEntries } from '../../ui/edits/edits';
-import { createPanel, requireStillThere, type Panel } from '../../ui/panels';
+import { createPanelController, requireStillThere, type PanelController } from '../../ui/panels';
 import { createFitToBudgetFlow } from './fit';
 
 interface Sources {
@@ -36,7 +36,7 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
     return last;
   }
 
-  const panel: Panel<BudgetProtocol> = createPanel<BudgetProtocol>({
+  const panel: PanelController<BudgetProtocol> = createPanelController<BudgetProtocol>({
     name: 'budget',
     messages: budgetMessages,
     parts({ ticked, fit }) {

@@ -12,7 +12,7 @@ import type { SnapshotModel } from '../../services/model';
 import { addCommand, addStoreCommand } from '../../ui/commands';
 import { ENTRY_COMMANDS, runEntryCommand } from '../../ui/edits/edits';
 import type { EntryVerifier } from '../../ui/edits/verify';
-import { createPanel, requireStillThere, type Panel } from '../../ui/panels';
+import { createPanelController, requireStillThere, type PanelController } from '../../ui/panels';
 
 interface Sources {
   readonly model: SnapshotModel;
@@ -29,7 +29,7 @@ export function registerGraph({ model, activeFile, checker, verifier }: Sources)
   /** The files that the shown text links to. */
   const linked: PanelTargetsById = new Map();
 
-  const panel: Panel<GraphProtocol> = createPanel<GraphProtocol>({
+  const panel: PanelController<GraphProtocol> = createPanelController<GraphProtocol>({
     name: 'graph',
     messages: graphMessages,
     parts({ store, instructions, selected, text }) {

@@ -10,7 +10,7 @@ import { changeTopicType, editIndexText, extractToTopic, mergeTopics, renameTopi
 
 /** A command that edits the selected entries. */
 export interface EntryCommand {
-  /** Whether it applies to a row. */
+  /** Whether it applies to a row. It then gets the row's entry, which is the one that `row.prune` names. */
   readonly has: (row: TreeRow) => unknown;
   /** For one in the Command Palette, which has no row and so asks for the entries. */
   readonly picker?: { readonly placeholder: string; readonly canPickMany: boolean };
