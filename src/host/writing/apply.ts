@@ -2,7 +2,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { shortPath } from '../../core/base/paths';
 import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal, sameContent, type Plan } from '../../core/plan/plan';
-import type { ConfirmationQuestion } from '../../core/plan/questions';
+import { questionKey, type ConfirmationQuestion } from '../../core/plan/questions';
 import { planUndo } from '../../core/plan/undo';
 import { withLock } from '../state/state-folder';
 import { bestEffort, forEachYielding, type WriteContext } from '../state/write-context';
@@ -138,6 +138,24 @@ async function writePlan(context: WriteContext, project: string, plan: Plan): Pr
 }
 
 /**
+ * Makes a plan, and gives it with the questions that are not `agreed`. What another writer does during the planning
+ * looks like the plan's own effect, so a plan with questions is made again until it has the same ones twice in a row.
+ */
+function planWithLastingQuestions<P extends Plan>(
+  makePlan: () => P,
+  agreed: (question: ConfirmationQuestion) => boolean,
+): { plan: P; questions: ConfirmationQuestion[] } {
+  let earlier = '';
+  for (let attempt = 1; ; attempt++) {
+    const plan = makePlan();
+    const questions = plan.questions.filter((question) => !agreed(question));
+    const keys = questions.map(questionKey).join('\n');
+    if (questions.length === 0 || keys === earlier || attempt === MAX_PLANNING_ATTEMPTS) return { plan, questions };
+    earlier = keys;
+  }
+}
+
+/**
  * Makes a plan and carries it out, unless it has questions that are not `agreed`.
  * `makePlan` must read the disk afresh: it runs under the lock, and again whenever another writer changes a file first.
  */
@@ -152,8 +170,7 @@ export function applyPlan<P extends Plan>(
     const indexes = new Map<string, string>();
     for (let attempt = 1; ; attempt++) {
       const began = Date.now();
-      const plan = makePlan();
-      const questions = plan.questions.filter((question) => !agreed(question));
+      const { plan, questions } = planWithLastingQuestions(makePlan, agreed);
       if (questions.length > 0) return { kind: 'asks', plan, questions };
       try {
         assertIndexesNotBeingWritten(context, plan, began, indexes);

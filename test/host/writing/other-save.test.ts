@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { planPrune } from '../../../src/core/edits/prune/prune';
 import { world } from '../../support/world';
 
 const files = { 'M/MEMORY.md': '- keep\n- drop\n' };
@@ -39,4 +40,13 @@ test("another program's leftover temporary file stops no edit", async () => {
   const w = world({ ...files, 'M/MEMORY.md.tmp.1': 'left' });
   await w.prune('M/MEMORY.md:2');
   expect([w.read('M/MEMORY.md'), w.read('M/MEMORY.md.tmp.1')]).toEqual(['- keep\n', 'left']);
+});
+
+test('a file that another program creates during the planning is not taken for an effect of the edit', async () => {
+  const w = world(files);
+  const outcome = await w.edit('M/MEMORY.md:2', (snapshot, refs) => {
+    w.write({ 'CLAUDE.local.md': '- Mine\n' });
+    return planPrune(snapshot, refs);
+  });
+  expect([outcome.kind, w.read('M/MEMORY.md')]).toEqual(['applied', '- keep\n']);
 });
