@@ -1,4 +1,4 @@
-import { commands, window, type Disposable } from 'vscode';
+import { window } from 'vscode';
 import { escapeNotificationLinks } from '../../protocol/dialogs';
 
 /** It gets paths, counts, times and failures, but no memory's text, which Delete for Good couldn't take back from it. */
@@ -15,15 +15,4 @@ export function reportFault(cause: string, stack: string): void {
 export function showFailure(error: unknown): void {
   if (error instanceof Error) reportFault(error.message, error.stack ?? error.message);
   else reportFault(String(error), String(error));
-}
-
-/** Registers `memoryLens.<name>`. Whatever it throws is shown as a message. */
-export function registerCommand(name: string, run: (...args: never[]) => unknown): Disposable {
-  return commands.registerCommand(`memoryLens.${name}`, async (...args: never[]) => {
-    try {
-      await run(...args);
-    } catch (error) {
-      showFailure(error);
-    }
-  });
 }

@@ -10,6 +10,7 @@ interface Interest {
   listed: boolean;
 }
 
+/** Everything on the disk that one snapshot depends on. */
 export interface ReadSet {
   /** By the real path of each existing folder. */
   readonly folders: ReadonlyMap<string, Interest>;

@@ -16,7 +16,7 @@ import {
   type Tab,
 } from 'vscode';
 import type { FileDiff } from '../../../protocol/dialogs';
-import { registerCommand } from '../../services/log';
+import { registerCommand } from '../../services/commands';
 import { allTabs } from '../../services/read-window';
 import type { WorkerConnection } from '../../services/worker';
 
@@ -54,6 +54,7 @@ function isPreview({ input, label }: Tab): boolean {
   return label.startsWith(labelOf(''));
 }
 
+/** Shows the worker's diffs and drafts in tabs, and adds the command that closes them. */
 export function registerPreviews({ serve }: WorkerConnection): Disposable {
   const files = new Map<string, { bytes: Uint8Array; time: number }>();
   let serial = 0;

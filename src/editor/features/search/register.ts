@@ -1,7 +1,8 @@
 import { ThemeIcon, Uri, window, type Disposable, type QuickInputButton } from 'vscode';
 import { oneAtATime } from '../../../core/base/one-at-a-time';
 import type { SearchPickItem } from '../../../protocol/dialogs';
-import { registerCommand, showFailure } from '../../services/log';
+import { registerCommand } from '../../services/commands';
+import { showFailure } from '../../services/log';
 import { startOfLine } from '../../services/open';
 import type { WorkerConnection } from '../../services/worker';
 

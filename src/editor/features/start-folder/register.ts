@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { QuickPickItemKind, Uri, window, workspace, type Disposable, type QuickPickItem } from 'vscode';
 import { escapeIcons, escapeNotificationLinks } from '../../../protocol/dialogs';
-import { registerCommand } from '../../services/log';
+import { registerCommand } from '../../services/commands';
 import type { WorkerConnection } from '../../services/worker';
 
 type Choice = QuickPickItem & { readonly folder?: string };

@@ -22,7 +22,7 @@ import {
   type FileChangeEvent,
 } from 'vscode';
 import type { StartupDocument } from '../../../protocol/documents';
-import { registerCommand } from '../../services/log';
+import { registerCommand } from '../../services/commands';
 import type { WorkerConnection } from '../../services/worker';
 
 const SCHEME = 'memory-lens-context';
@@ -39,6 +39,7 @@ const refuse = (uri: Uri): never => {
   throw FileSystemError.NoPermissions(uri);
 };
 
+/** The document's file system, its links, folding and outline, and the command that opens it. */
 export function registerStartupText({ worker, serve, onDidChangeSnapshot }: WorkerConnection): Disposable {
   const changed = new EventEmitter<FileChangeEvent[]>();
   const band = window.createTextEditorDecorationType({

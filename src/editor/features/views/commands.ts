@@ -1,6 +1,6 @@
 // Passes commands on to the worker, with their rows and files as plain data.
 import { Disposable, Uri } from 'vscode';
-import { registerCommand } from '../../services/log';
+import { registerCommand } from '../../services/commands';
 import type { WorkerConnection } from '../../services/worker';
 import { rowIdOf, TreeNode } from './nodes';
 
