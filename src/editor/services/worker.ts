@@ -29,12 +29,18 @@ async function offerReload(error: Error): Promise<void> {
   }
 }
 
-export function startWorker({ extensionUri, workspaceState }: ExtensionContext): WorkerConnection {
+export function startWorker({ extensionUri, globalStorageUri, workspaceState }: ExtensionContext): WorkerConnection {
   const workerData: WorkerStart = {
     window: readWindowState(),
     remembered: Object.fromEntries(workspaceState.keys().map((key) => [key, workspaceState.get(key)])),
   };
-  const thread = new Worker(Uri.joinPath(extensionUri, 'dist', 'worker.js').fsPath, { workerData, resourceLimits });
+  // From version 22 on, Node keeps the compiled bundles in this folder, which makes the next start quicker.
+  const env = { ...process.env, NODE_COMPILE_CACHE: Uri.joinPath(globalStorageUri, 'compile-cache').fsPath };
+  const thread = new Worker(Uri.joinPath(extensionUri, 'dist', 'worker.js').fsPath, {
+    workerData,
+    env,
+    resourceLimits,
+  });
   const snapshotChanged = new EventEmitter<void>();
   const handlers: Partial<EditorApi> = {
     log: (level, text) => log[level](text),
