@@ -99,6 +99,22 @@ test('on the way to a promotion, one can pick a section, reword the text and see
   await undoFromNotice('Promoted');
 });
 
+test('a reworded text stays when one goes back to choose another destination', async () => {
+  const { ui } = demo;
+  await ui.act('Use pnpm', 'Promote');
+  await ui.pick('Local');
+  await ui.pick(/^\s*Text/);
+  await ui.pick('Reword');
+  await ui.type('Reword the text', 'Only pnpm.');
+  await ui.picker.getByText('reworded').waitFor();
+  await ui.picker.getByRole('button', { name: 'Back' }).click();
+  await ui.pick(/^\s*Project/);
+  await ui.pick('Promote to CLAUDE.md');
+  await ui.notice('Promoted').waitFor();
+  expect(demo.read('CLAUDE.md')).toMatch(/\n- Only pnpm\.\n$/);
+  await undoFromNotice('Promoted');
+});
+
 test('longer text is reworded in an editor, and can go to a new rule with paths', async () => {
   const { ui } = demo;
   await ui.act('Real database in tests', 'Promote');

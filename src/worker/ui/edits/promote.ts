@@ -154,6 +154,10 @@ export async function promoteEntry(
   const planFor = (request: PromoteFactRequest, snapshot = model.snapshot): PromotePlan =>
     (copies ? planPromoteCrossProjectFact : planPromote)(snapshot, request, earlier);
 
+  // The text is fixed here, so that what goes in is what the user saw, even if Claude rewrites the topic meanwhile.
+  // A rewording replaces it, and stays when the user goes back to choose another destination.
+  let text = copies ? textCommonToCopies(model.snapshot, ref, copies) : (source.wordings[0]?.text ?? '');
+
   /** The choices on one destination. Gives the request once the user accepts it. */
   async function confirmOptions(first: PromoteFactRequest): Promise<StepAnswer<PromoteFactRequest>> {
     for (let request = first, plan = planFor(request); ;) {
@@ -174,6 +178,7 @@ export async function promoteEntry(
         const next = { ...request, ...(change === BACK ? {} : change) };
         plan = planFor(next);
         request = next;
+        text = next.text;
       } catch (error) {
         // A choice that can't work is dropped, and the others are kept.
         if (!(error instanceof Refusal)) throw error;
@@ -182,8 +187,6 @@ export async function promoteEntry(
     }
   }
 
-  // The text is fixed here, so that what goes in is what the user saw, even if Claude rewrites the topic meanwhile.
-  const text = copies ? textCommonToCopies(model.snapshot, ref, copies) : (source.wordings[0]?.text ?? '');
   async function choose(): Promise<StepAnswer<PromoteFactRequest>> {
     if (copies) return confirmOptions({ ref, text, copies, to: { kind: 'global' } });
     const to = await pickDestination(model.snapshot, title, [ref], (target) => planFor({ ref, text, to: target }));
