@@ -41,7 +41,7 @@ export type FileVersion = HistoryRecord['files'][number] &
   Pick<HistoryRecord, 'scope' | 'time' | 'by' | 'session' | 'leavesUnseen'> & {
     /** Its record's name. Later ones sort later. */
     readonly id: string;
-    /** Set by `versionsOf`: the name that a topic had then, and whether this version gave it another. */
+    /** Set by `fileVersionsOf`: the name that a topic had then, and whether this version gave it another. */
     readonly formerName?: string;
     readonly isMove?: boolean;
   };
