@@ -80,6 +80,9 @@ const BASE64_START = /\b(?:glc_|fm[12][ar]?_|sntrys_|ABSK|1\/\/0)[\w+/-]{30,}={0
 /** A single dot at the end, which is not part of an ellipsis. */
 const FINAL_FULL_STOP = /(?<!\.)\.$/;
 
+/** A generated token has one or the other. A name such as `deploy-k8s-v2-notes.md` has neither. */
+const CAPITAL_OR_LONG_RUN = /[A-Z]|[a-z\d]{16}/;
+
 export function findApiTokens(text: string): Secret[] {
   const found: Secret[] = [];
   let lookUps = 0;
@@ -88,9 +91,11 @@ export function findApiTokens(text: string): Secret[] {
     const lead = /^_*/.exec(run)?.[0].length ?? 0;
     const word = run.slice(lead).replace(FINAL_FULL_STOP, '');
     const from = index + lead;
-    if (from < (found.at(-1)?.to ?? 0) || !mayBeRandom(word.slice(4)) || isPlaceholder(word)) continue;
+    if (from < (found.at(-1)?.to ?? 0) || !mayBeRandom(word.slice(4))) continue;
+    const isKnown = hasKnownForm(word);
+    if ((!isKnown && !CAPITAL_OR_LONG_RUN.test(word)) || isPlaceholder(word)) continue;
     const service = lookUps++ < MAX_SECRETLINT_WORDS ? secretlintTokenKind(word.slice(0, 2000)) : undefined;
-    if (service === undefined && !hasKnownForm(word)) continue;
+    if (service === undefined && !isKnown) continue;
     found.push({ from, to: endOf(text, from + word.length), kind: service ?? 'a token' });
   }
   for (const { index, 0: token } of allMatches(BASE64_START, text)) {

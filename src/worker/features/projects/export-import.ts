@@ -12,7 +12,6 @@ import {
 import { findStoreByFolder, storeName, type Snapshot } from '../../../core/model/snapshot';
 import { changesToUserFiles } from '../../../core/plan/diff';
 import { Refusal } from '../../../core/plan/plan';
-import { createZip, readStoreZip } from '../../../host/disk/zip';
 import { writePrivateFile } from '../../../host/state/write-context';
 import { editor } from '../../services/editor';
 import { confirm, showInfo } from '../../services/messages';
@@ -25,6 +24,9 @@ import { offerToSave } from '../../ui/edits/unsaved';
 import { confirmWithDiff } from '../../ui/pickers';
 
 const REDACT = 'Export Redacted';
+
+/** The zip libraries take a while to load, and few windows need them. */
+const loadZip = () => import('../../../host/disk/zip');
 
 async function exportStore(model: SnapshotModel, dir: string): Promise<void> {
   const { indexPath, topics } = requireOpenStore(model.refresh(), dir);
@@ -46,6 +48,7 @@ async function exportStore(model: SnapshotModel, dir: string): Promise<void> {
   const target = await editor.chooseZipToSave(machine.paths.join(machine.home, `${slugOf(`${name} memory`)}.zip`));
   if (!target) return;
   if (!target.isOnThisMachine) throw new Refusal('Choose a place on the machine that has the store.');
+  const { createZip } = await loadZip();
   writePrivateFile(writeContextOf(model), target.path, await createZip(files));
   const others = namesNotExported(snapshot.setup, store, files);
   const remark = others.length > 0 ? ` Only memories are exported, so not ${formatList(others, 10)}.` : '';
@@ -56,6 +59,7 @@ async function importStore(model: SnapshotModel, dir: string): Promise<void> {
   requireTrust();
   const source = await editor.chooseZipToOpen(model.snapshot.setup.machine.home);
   if (!source) return;
+  const { readStoreZip } = await loadZip();
   const { files, skipped } = await readStoreZip(source);
   const planFor = (snapshot: Snapshot) => planImportStore(snapshot, dir, files, skipped);
   const plan = planFor(model.refresh());
