@@ -7,7 +7,19 @@ const within = (root, ...folders) => folders.map((folder) => path.posix.join(roo
 const CORE = [
   ...within('core', 'base', 'secrets', 'markdown', 'loading', 'model/stores', 'model', 'plan'),
   ...within('core/edits', '.', 'prune', 'promote', 'fit', 'move', 'topics', 'settings'),
-  ...within('core/checks', 'claims', 'shared', 'similarity', '.', 'findings'),
+  ...within(
+    'core/checks',
+    'claims',
+    'shared',
+    'similarity',
+    'signals',
+    'costs',
+    'stores',
+    '.',
+    'findings',
+    'doubt',
+    'promotable',
+  ),
   ...within('core/features', '.', 'history', 'archive', 'search', 'projects', 'budget', 'graph', 'language', 'handoff'),
 ];
 const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'jobs');

@@ -71,7 +71,7 @@ export const agentsMdHidden = defineCheck({
   name: 'agents-md-hidden',
   help: 'An AGENTS.md that a CLAUDE file hides',
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'hidden',
   run: findHiddenFiles,
 });

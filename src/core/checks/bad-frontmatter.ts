@@ -100,7 +100,7 @@ export const badFrontmatter = defineCheck({
   name: 'bad-frontmatter',
   help: 'A topic with broken frontmatter',
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'bad frontmatter',
   run: findBadFrontmatter,
 });

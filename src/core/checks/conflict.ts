@@ -65,7 +65,7 @@ export const conflict = defineCheck({
   name: 'conflict',
   help: 'Two statements that contradict each other',
   severity: 'hint',
-  group: 'conflicts',
+  group: 'stale',
   word: 'conflict',
   hasProseSubject: true,
   run: findConflicts,

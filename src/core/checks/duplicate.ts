@@ -150,7 +150,7 @@ export const duplicate = defineCheck({
   name: 'duplicate',
   help: 'The same fact twice',
   severity: 'warning',
-  group: 'copies',
+  group: 'cost',
   word: 'duplicate',
   hasProseSubject: true,
   isPrunable: true,

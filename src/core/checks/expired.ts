@@ -77,7 +77,7 @@ export const expired = defineCheck({
   name: 'expired',
   help: 'A deadline that has passed',
   severity: 'hint',
-  group: 'finished',
+  group: 'stale',
   word: 'expired',
   hasProseSubject: true,
   isPrunable: true,

@@ -127,7 +127,7 @@ export const finished = defineCheck({
   name: 'finished',
   help: 'A topic about work that is done',
   severity: 'hint',
-  group: 'finished',
+  group: 'stale',
   word: 'finished',
   isPrunable: true,
   run: findFinishedTopics,

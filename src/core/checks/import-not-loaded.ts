@@ -142,7 +142,7 @@ export const importNotLoaded = defineCheck({
   name: 'import-not-loaded',
   help: "An @import that doesn't load",
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'broken import',
   waitsForCode: true,
   run: findBrokenImports,

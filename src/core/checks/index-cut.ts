@@ -40,7 +40,7 @@ export const indexCut = defineCheck({
   name: 'index-cut',
   help: "An index that Claude doesn't get whole",
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'cut',
   run: findCutIndexes,
 });

@@ -94,7 +94,7 @@ export const indexDeadLink = defineCheck({
   name: 'index-dead-link',
   help: 'A link in an index to a missing file',
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'dead link',
   isPrunable: true,
   run: findDeadLinks,

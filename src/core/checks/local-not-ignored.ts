@@ -57,7 +57,7 @@ export const localNotIgnored = defineCheck({
   name: 'local-not-ignored',
   help: 'A personal file that git can see',
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'not ignored by git',
   waitsForCode: true,
   run: findFilesThatGitSees,

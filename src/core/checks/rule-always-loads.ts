@@ -54,7 +54,7 @@ export const ruleAlwaysLoads = defineCheck({
   name: 'rule-always-loads',
   help: "A rule whose paths Claude Code can't read",
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'always loads',
   run: findUnreadPaths,
 });

@@ -109,7 +109,7 @@ export const ruleNeverMatches = defineCheck({
   name: 'rule-never-matches',
   help: 'A rule whose paths match no file',
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'matches nothing',
   run: findIdlePatterns,
 });

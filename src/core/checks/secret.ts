@@ -98,7 +98,7 @@ export const secret = defineCheck({
   name: 'secret',
   help: 'A credential, password, key or token',
   severity: 'error',
-  group: 'secrets',
+  group: 'fix',
   word: 'secret',
   run: findSecrets,
 });

@@ -174,7 +174,7 @@ export const settingIgnored = defineCheck({
   name: 'setting-ignored',
   help: 'A settings file or a memory setting that Claude Code ignores',
   severity: 'warning',
-  group: 'repair',
+  group: 'fix',
   word: 'ignored',
   run: findIgnoredSettings,
 });

@@ -10,7 +10,7 @@ import { SEVERITIES, type Check, type CheckInput, type Severity } from '../share
 import type { CheckReport } from '../shared/report';
 
 /** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
-export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other'> {
+export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other' | 'cause'> {
   /** Stays the same while the problem does, so that a kept finding can be known by it. */
   readonly id: string;
   readonly check: CheckName;
@@ -31,7 +31,7 @@ const MOST_SHOWN = 2000;
 const firstLine = (text: string): string => text.split(/\r|\n/, 1)[0] ?? '';
 
 function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Finding, 'isKept'> {
-  const { path, source, span, subject, message, fixes, other, isHint, isCertain = false } = report;
+  const { path, source, span, subject, message, fixes, other, cause, isHint, isCertain = false } = report;
   const lines = wholeLinesAround(source, span ?? { from: 0, to: 0 });
   const text = span ? source.slice(lines.from, lines.to) : '';
   const column = span ? span.from - lines.from : 0;
@@ -42,6 +42,7 @@ function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Findin
     check: check.name,
     path,
     other,
+    cause: cause && { ...cause, subject: maskedExcerpt(cause.subject, 100) },
     column,
     isCertain,
     severity: isHint ? 'hint' : check.severity,

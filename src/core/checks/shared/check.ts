@@ -5,14 +5,11 @@ import type { FileToCheck } from '../claims/files-to-check';
 import type { ClaimJudge } from '../claims/verdicts';
 import type { CheckReport } from './report';
 
-/** The headings of the Review view, the most urgent first. Each says what to do about the findings under it. */
+/** The headings of the Review view and of `check`, the most harmful first. */
 export const CHECK_GROUPS = {
-  secrets: 'Remove secrets',
-  repair: "Repair what doesn't work",
-  stale: 'Update or prune stale lines',
-  copies: 'Prune copies',
-  conflicts: 'Settle contradictions',
-  finished: 'Prune finished work',
+  fix: 'Fix now',
+  cost: 'Costs every start',
+  stale: 'No longer true',
   tidy: 'Tidy up',
 } as const;
 

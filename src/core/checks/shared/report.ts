@@ -17,6 +17,10 @@ type NavigationAction =
 export interface Fix {
   readonly title: string;
   readonly action: FixEdit | NavigationAction;
+  /** Whether it has only one right outcome, and neither prunes nor makes less load. `check --fix` applies these. */
+  readonly isMechanical?: boolean;
+  /** For a move: how many fewer tokens load at start afterwards. */
+  readonly saves?: number;
   /** For a prune: what goes, and the tokens that this saves. */
   readonly removes?: { readonly text: string; readonly tokens: number; readonly atStart: boolean };
 }
@@ -31,6 +35,18 @@ const NAVIGATION_KINDS: readonly string[] = [
 
 /** Whether a fix changes files. */
 export const isEdit = (action: Fix['action']): action is FixEdit => !NAVIGATION_KINDS.includes(action.kind);
+
+/** What several problems have in common, such as the commit that moved a folder. */
+export interface Cause {
+  /** Findings of one check with the same key are one decision, whose fix is the first fix of each. */
+  readonly key: string;
+  /** A few words for the decision's row, such as "lib/ moved to packages/core/". */
+  readonly subject: string;
+  /** What one of its findings is about, such as "path". */
+  readonly noun: string;
+  /** The title of the fix for all of them, such as "Use the new paths". Without one, each is fixed by itself. */
+  readonly fixTitle?: string | undefined;
+}
 
 /** One problem as a check reports it. `runChecks` turns it into a finding, and masks its secrets. */
 export interface CheckReport {
@@ -49,6 +65,7 @@ export interface CheckReport {
   /** Whether there is proof, and its first prune takes nothing that is still of use. */
   readonly isCertain?: boolean;
   readonly other?: FileLine;
+  readonly cause?: Cause | undefined;
   /** A kept finding comes back once this changes. By default it is the text of its lines. */
   readonly identity?: string;
 }
