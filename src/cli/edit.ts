@@ -9,7 +9,7 @@ import { findProject } from '../core/loading/project';
 import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { changesToUserFiles, unifiedDiff } from '../core/plan/diff';
 import { Refusal, type FileChange, type Plan } from '../core/plan/plan';
-import { describeQuestion } from '../core/plan/questions';
+import { describeQuestion, type ConfirmationQuestion } from '../core/plan/questions';
 import { UndoConflictError } from '../core/plan/undo';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
@@ -31,24 +31,41 @@ function actionOf({ before, after }: FileChange): string {
   return after.kind === 'absent' ? 'remove' : 'edit';
 }
 
-function report(plan: Plan, applied: boolean, { json, dryRun }: EditOptions): void {
-  const { title, remarks } = plan;
-  const questions = plan.questions.map(describeQuestion);
-  if (json) {
-    const changes = changesToUserFiles(plan).map((change) => ({
-      path: change.path,
-      action: actionOf(change),
-      diff: unifiedDiff(change),
-    }));
-    const archived = plan.changes.filter(
-      ({ role, path, after }) => role === 'archive' && after.kind === 'file' && path.endsWith('.md'),
-    );
-    printJson({ title, applied, changes, archived: archived.map(({ path }) => path), questions, remarks });
-  } else if (applied) {
-    print([[plan.summary, ...remarks].join(' '), ...(plan.undoes ? [] : ['Take it back with: memory-lens undo'])]);
+/** A plan, and whether it was carried out. */
+export interface EditOutcome {
+  readonly plan: Plan;
+  readonly isApplied: boolean;
+  /** What must be agreed to before it can be. */
+  readonly unanswered: readonly ConfirmationQuestion[];
+}
+
+export function outcomeAsJson({ plan, isApplied }: EditOutcome) {
+  const changes = changesToUserFiles(plan).map((change) => ({
+    path: change.path,
+    action: actionOf(change),
+    diff: unifiedDiff(change),
+  }));
+  const archived = plan.changes.filter(
+    ({ role, path, after }) => role === 'archive' && after.kind === 'file' && path.endsWith('.md'),
+  );
+  return {
+    title: plan.title,
+    applied: isApplied,
+    changes,
+    archived: archived.map(({ path }) => path),
+    questions: plan.questions.map(describeQuestion),
+    remarks: plan.remarks,
+  };
+}
+
+/** Says what was done, or with `--dry-run` prints the diff. */
+export function printOutcome({ plan, isApplied }: EditOutcome, { dryRun }: EditOptions): void {
+  const { summary, remarks, questions, undoes } = plan;
+  if (isApplied) {
+    print([[summary, ...remarks].join(' '), ...(undoes ? [] : ['Take it back with: memory-lens undo'])]);
   } else if (dryRun) {
     print(changesToUserFiles(plan).flatMap((change) => diffLines(unifiedDiff(change))));
-    for (const line of [...questions, ...remarks]) warn(line);
+    for (const line of [...questions.map(describeQuestion), ...remarks]) warn(line);
   }
 }
 
@@ -58,11 +75,11 @@ type SnapshotTaker = (start: StartLocation) => Snapshot;
 /** Makes an edit's plan from a new snapshot. It is called again if another writer gets in between. */
 type Planner = (snapshotAt: SnapshotTaker) => Plan;
 
-/** Previews or applies a plan for the current folder. Where the editor would ask, this refuses without `--yes`. */
-export async function edit(
-  options: EditOptions,
-  prepare: (context: WriteContext, project: string) => Promise<Planner> | Planner,
-): Promise<void> {
+/** Reads what the plan needs, before the lock is taken. */
+type Preparation = (context: WriteContext, project: string) => Promise<Planner> | Planner;
+
+/** Makes a plan for the current folder, and applies it unless it is a dry run or has a question without `--yes`. */
+export async function carryOut(options: EditOptions, prepare: Preparation): Promise<EditOutcome> {
   const machine = createRealMachine();
   let start: StartLocation = { folder: process.cwd(), folders: [] };
   const snapshotAt: SnapshotTaker = (own) => {
@@ -73,17 +90,23 @@ export async function edit(
   const project = findProject(machine, process.cwd()).root;
   const planWith = await prepare(context, project);
   const makePlan = (): Plan => planWith(snapshotAt);
-  if (options.dryRun) return report(makePlan(), false, options);
+  if (options.dryRun) return { plan: makePlan(), isApplied: false, unanswered: [] };
   const outcome = await applyPlan(context, project, makePlan, () => options.yes === true);
-  report(outcome.plan, outcome.kind === 'applied', options);
-  if (outcome.kind === 'asks') {
-    for (const question of outcome.questions) warn(describeQuestion(question));
-    throw new Refusal('Nothing was changed. Add --yes to go ahead.');
-  }
+  const unanswered = outcome.kind === 'asks' ? outcome.questions : [];
+  return { plan: outcome.plan, isApplied: outcome.kind === 'applied', unanswered };
+}
+
+/** Previews or applies a plan, and prints the outcome. Where the editor would ask, this refuses without `--yes`. */
+export async function edit(options: EditOptions, prepare: Preparation): Promise<void> {
+  const outcome = await carryOut(options, prepare);
+  if (options.json) printJson(outcomeAsJson(outcome));
+  else printOutcome(outcome, options);
+  for (const question of outcome.unanswered) warn(describeQuestion(question));
+  if (outcome.unanswered.length > 0) throw new Refusal('Nothing was changed. Add --yes to go ahead.');
 }
 
 /** Line numbers are turned into entries once, so that planning again finds the same ones after lines have moved. */
-async function planner<Picked>(
+export async function planner<Picked>(
   { machine }: WriteContext,
   { yes }: EditOptions,
   parse: (snapshot: Snapshot) => Picked,

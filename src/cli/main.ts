@@ -1,8 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import type { DestinationChoice } from '../core/edits/destinations';
 import { describeErrorCause, errorCodeOf } from '../host/disk/errors';
 import { escapeForTerminal } from './printable';
+import { parseMoveTarget, parsePromoteTarget, type MoveTarget } from './targets';
 
 /** Makes a command's action from a function that another module exports. That module loads only if the command runs. */
 const lazily =
@@ -12,12 +12,6 @@ const lazily =
   ) =>
   async (...args: Args): Promise<void> =>
     (await load())[name](...args);
-
-function parseTarget(value: string): DestinationChoice {
-  if (value === 'project' || value === 'local' || value === 'global') return { kind: value };
-  if (/^rule:./.test(value)) return { kind: 'rule', name: value.slice('rule:'.length) };
-  throw new InvalidArgumentError('Give project, local, global or rule:NAME.');
-}
 
 function parseCount(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 on.');
@@ -62,14 +56,22 @@ const editCommand = (name: string, description: string): Command =>
 const OTHER_CONFIG = 'also look in this config folder';
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-const REF = 'a topic file, or FILE:LINE for a note or an instruction';
+const REF = 'a topic file, or FILE:LINE for a note, an instruction or a line of a topic';
+const ID = 'as check prints it';
+const OUTSIDE = 'stores that the repository places outside the project';
+
+function requireFittingTarget(own: Command): void {
+  const { to, paths, description } = own.opts<{ to: MoveTarget; paths?: string[]; description?: string }>();
+  if (paths && to.kind !== 'rule') own.error('error: --paths needs --to rule:NAME');
+  if ((to.kind === 'skill') !== Boolean(description)) own.error('error: --to skill:NAME and --description need each other');
+}
 
 command('context', "show what Claude Code loads here, and why other files don't load")
   .option('--read <file>', 'also show what reading this file adds')
   .action(lazily(() => import('./context'), 'context'));
 
 command('list', "list the topics and notes of this project's stores")
-  .option('-y, --yes', 'also open stores that the repository places outside the project')
+  .option('-y, --yes', `also open ${OUTSIDE}`)
   .option('--all', 'list every store on this machine')
   .option('--config-dir <folder>', `with --all, ${OTHER_CONFIG}`, collect)
   .action(lazily(() => import('./list'), 'list'));
@@ -78,7 +80,7 @@ command('search', 'search all layers, projects, subagents and the archive')
   .argument('<words...>', 'words, an identifier, or "a phrase"')
   .option('--type <type>', 'only this type of topic, or topic, note, instruction or archived')
   .option('--project <name>', 'only projects with this in their name or path')
-  .option('-y, --yes', 'also search stores that the repository places outside the project')
+  .option('-y, --yes', `also search ${OUTSIDE}`)
   .option('--limit <count>', 'the most results to give', parseCount, 20)
   .option('--config-dir <folder>', OTHER_CONFIG, collect)
   .action(lazily(() => import('./search'), 'search'));
@@ -87,8 +89,24 @@ const disableOption = new Option('--disable <check...>', 'turn these checks off'
 
 const checkCommand = command('check', 'find what is stale, repeated, secret or silently broken')
   .addOption(disableOption)
-  .option('-y, --yes', 'also check stores that the repository places outside the project')
+  .option('--fix', 'first apply the mechanical repairs, such as following a rename')
+  .option('--dry-run', 'with --fix, print the diff and write nothing')
+  .option('-y, --yes', `also check ${OUTSIDE}`)
   .action(lazily(() => import('./check'), 'check'));
+
+editCommand('fix', "apply a finding's fix")
+  .argument('<id>', ID)
+  .option('--choice <number>', 'which of its fixes, as check --json lists them', parseCount, 1)
+  .action(lazily(() => import('./fix'), 'fix'));
+
+editCommand('keep', 'hide a finding, or mark a topic as still true')
+  .argument('<id>', ID)
+  .action(lazily(() => import('./fix'), 'keep'));
+
+command('verify', 'compare what an entry names with the code')
+  .argument('<ref>', REF)
+  .option('-y, --yes', `also open ${OUTSIDE}`)
+  .action(lazily(() => import('./verify'), 'verify'));
 
 editCommand('prune', 'move entries to the archive')
   .argument('<ref...>', REF)
@@ -96,16 +114,27 @@ editCommand('prune', 'move entries to the archive')
 
 editCommand('promote', 'move an entry into an instruction file')
   .argument('<ref>', REF)
-  .requiredOption('--to <destination>', 'project, local, global or rule:NAME', parseTarget)
+  .requiredOption('--to <destination>', 'project, local, global or rule:NAME', parsePromoteTarget)
   .option('--section <title>', 'the section to add to, created if there is none')
   .option('--text <text>', "text to use instead of the entry's own")
   .option('--paths <pattern...>', 'the files that a new rule applies to')
   .option('--archive', 'archive the topic even though some of its text is left out')
-  .hook('preAction', (own) => {
-    const { to, paths } = own.opts<{ to: DestinationChoice; paths?: string[] }>();
-    if (paths && to.kind !== 'rule') own.error('error: --paths needs --to rule:NAME');
-  })
+  .hook('preAction', requireFittingTarget)
   .action(lazily(() => import('./edit'), 'promote'));
+
+editCommand('move', 'move an instruction to another file or a skill, or a memory in its index or to another store')
+  .argument('<ref>', REF)
+  .requiredOption('--to <destination>', 'project, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME', parseMoveTarget)
+  .option('--section <title>', 'the section to add an instruction to, created if there is none')
+  .option('--paths <pattern...>', 'the files that a new rule applies to')
+  .option('--description <text>', 'when Claude should use the new skill')
+  .hook('preAction', requireFittingTarget)
+  .action(lazily(() => import('./move'), 'move'));
+
+editCommand('fit', 'shorten an index so that all of it loads')
+  .option('--agent <name>', "this subagent's index, instead of that of auto memory")
+  .option('--archive', 'archive entries where moving text into topics is not enough')
+  .action(lazily(() => import('./move'), 'fit'));
 
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
@@ -115,7 +144,7 @@ editCommand('redo', 'make the edit that was last undone again').action(lazily(()
 
 command('snapshot', "record this project's stores and untracked instruction files in history")
   .option('--hook', "take the session from a Claude Code hook's input, say nothing and never fail")
-  .option('-y, --yes', 'also record stores that the repository places outside the project')
+  .option('-y, --yes', `also record ${OUTSIDE}`)
   .action(lazily(() => import('./history'), 'snapshot'));
 
 command('history', "list the versions of a file, or this project's latest")

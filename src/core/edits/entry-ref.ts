@@ -1,5 +1,6 @@
 import { cached } from '../base/cache';
 import { exists } from '../base/files';
+import type { Machine } from '../base/machine';
 import { instructionFilesOf } from '../loading/context';
 import type { LoadedFile } from '../loading/instruction-file';
 import { isMarkdown } from '../loading/shown-files';
@@ -142,20 +143,30 @@ export function findEntry(snapshot: Snapshot, ref: EntryRef): Entry {
   throw new Refusal(`The entry at line ${ref.line + 1} of ${label(ref.path)} has changed. Look at it again and retry.`);
 }
 
-/** The topic in the file at `path`. */
-function refToTopic(snapshot: Snapshot, path: string): EntryRef {
-  const { label, machine } = snapshot.setup;
+/** A path with the links in its folders followed, but not a link that it is itself. */
+const inRealFolder = ({ paths, disk }: Machine, path: string): string =>
+  paths.join(disk.realPath(paths.dirname(path)), paths.basename(path));
+
+function findTopicRef(snapshot: Snapshot, path: string): EntryRef | undefined {
+  const { machine } = snapshot.setup;
   const { paths, disk } = machine;
-  const own = paths.join(disk.realPath(paths.dirname(path)), paths.basename(path));
   for (const { dir, topics } of storesThatAreOpen(snapshot)) {
-    const inStore = paths.join(dir, paths.relative(disk.realPath(dir), own));
+    const inStore = paths.join(dir, paths.relative(disk.realPath(dir), inRealFolder(machine, path)));
     const found = topics.get(inStore)?.path ?? [...topics.keys()].find((topic) => paths.same(topic, inStore));
     if (found) return { kind: 'topic', path: found, storeDir: dir };
   }
-  const stat = disk.stat(path);
+  return undefined;
+}
+
+/** The topic in the file at `path`. */
+function refToTopic(snapshot: Snapshot, path: string): EntryRef {
+  const { label, machine } = snapshot.setup;
+  const found = findTopicRef(snapshot, path);
+  if (found) return found;
+  const stat = machine.disk.stat(path);
   if (stat.kind === 'failed') throw new Refusal(`Can't read ${label(path)}: ${stat.cause}.`);
   const why =
-    withheldReason(snapshot, own) ??
+    withheldReason(snapshot, inRealFolder(machine, path)) ??
     (stat.kind === 'missing' ? "It doesn't exist." : 'To name a note or an instruction, give FILE:LINE.');
   throw new Refusal(`${label(path)} is not a topic in this project's stores. ${why}`);
 }
@@ -178,8 +189,15 @@ function refToLine(snapshot: Snapshot, path: string, line: number): EntryRef {
 /** A file and a line, such as `CLAUDE.md:12`. */
 const FILE_AND_LINE = /^(.+):(\d+)$/;
 
+/** The entry that a command line names. */
+export interface EntryPlace {
+  readonly ref: EntryRef;
+  /** The line, from 0, where it is named as `topic.md:LINE`. */
+  readonly lineInTopic?: number;
+}
+
 /** Reads the command line's way of naming an entry: a topic's path, or `FILE:LINE`, from here or from auto memory. */
-export function parseEntryRef(snapshot: Snapshot, text: string): EntryRef {
+export function parseEntryPlace(snapshot: Snapshot, text: string): EntryPlace {
   const { machine, project } = snapshot.setup;
   const { paths } = machine;
   const folders = [
@@ -191,6 +209,11 @@ export function parseEntryRef(snapshot: Snapshot, text: string): EntryRef {
     return candidates.find((candidate) => exists(machine, candidate)) ?? candidates[0] ?? path;
   };
   const [, file, line] = FILE_AND_LINE.exec(text) ?? [];
-  if (file && !exists(machine, resolve(text))) return refToLine(snapshot, resolve(file), Number(line) - 1);
-  return refToTopic(snapshot, resolve(text));
+  if (!file || exists(machine, resolve(text))) return { ref: refToTopic(snapshot, resolve(text)) };
+  const topic = findTopicRef(snapshot, resolve(file));
+  if (!topic) return { ref: refToLine(snapshot, resolve(file), Number(line) - 1) };
+  return { ref: topic, lineInTopic: Number(line) - 1 };
 }
+
+/** The same, for a command that takes a topic whole, whichever of its lines is named. */
+export const parseEntryRef = (snapshot: Snapshot, text: string): EntryRef => parseEntryPlace(snapshot, text).ref;

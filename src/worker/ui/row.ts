@@ -1,5 +1,8 @@
 import type { FileLine } from '../../core/base/text';
+import type { DoubtfulTopic } from '../../core/checks/doubt/doubtful-topics';
+import type { Decision } from '../../core/checks/findings/decisions';
 import type { Finding } from '../../core/checks/findings/finding';
+import type { PromotableTopic } from '../../core/checks/promotable/promotable';
 import type { SectionChoice } from '../../core/edits/choose-section';
 import type { DestinationChoice } from '../../core/edits/destinations';
 import type { EntryRef } from '../../core/edits/entry-ref';
@@ -36,6 +39,10 @@ export interface TreeRow extends PanelTarget {
   /** The text that it stands for. */
   readonly covers?: readonly CoveredText[] | undefined;
   readonly finding?: Finding;
+  /** Several findings with one cause. */
+  readonly decision?: Decision;
+  readonly doubtful?: DoubtfulTopic;
+  readonly promotable?: PromotableTopic;
   readonly drop?: DropTarget | undefined;
   /** Why nothing can be dropped on it or on the rows below it. */
   readonly dropRefusal?: string | undefined;
@@ -80,6 +87,7 @@ const ACTIONS = [
   'store',
   'covers',
   'finding',
+  'doubtful',
   'archived',
   'lesson',
   'changed',

@@ -6,8 +6,8 @@ import { wholeLinesAround } from '../../edits/excerpt';
 import { markdownToPlainText } from '../../markdown/render';
 import { maskedExcerpt, maskSecrets } from '../../secrets/secrets';
 import { checkNamed, type CheckName } from '../checks';
-import { SEVERITIES, type Check, type CheckInput, type Severity } from '../shared/check';
-import type { CheckReport } from '../shared/report';
+import { CHECK_GROUPS, SEVERITIES, type Check, type CheckInput, type Severity } from '../shared/check';
+import type { CheckReport, Fix } from '../shared/report';
 
 /** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
 export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other' | 'cause'> {
@@ -20,6 +20,8 @@ export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'messag
   /** Its first line, or nothing where it concerns the whole file. */
   readonly text: string;
   readonly isCertain: boolean;
+  /** How many fewer tokens load at start after its first fix. */
+  readonly saves: number;
   /** Whether the user has chosen to keep things as they are. */
   readonly isKept: boolean;
 }
@@ -29,6 +31,8 @@ const MOST_MASKED = 20_000;
 const MOST_SHOWN = 2000;
 
 const firstLine = (text: string): string => text.split(/\r|\n/, 1)[0] ?? '';
+
+const savingOf = ({ saves, removes }: Fix): number => saves ?? (removes?.atStart ? removes.tokens : 0);
 
 function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Finding, 'isKept'> {
   const { path, source, span, subject, message, fixes, other, cause, isHint, isCertain = false } = report;
@@ -45,6 +49,7 @@ function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Findin
     cause: cause && { ...cause, subject: maskedExcerpt(cause.subject, 100) },
     column,
     isCertain,
+    saves: fixes[0] ? savingOf(fixes[0]) : 0,
     severity: isHint ? 'hint' : check.severity,
     line: countLineBreaks(source.slice(0, lines.from)),
     endColumn: span && span.to > span.from ? Math.min(width, span.to - lines.from) : width,
@@ -66,8 +71,23 @@ function withoutStaleImports(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => finding.check !== 'import-not-loaded' || !stale.has(placeOf(finding)));
 }
 
+/** By harm, and then by cost: what is in a file that loads at start comes first, and the larger saving before the smaller. */
+function mostImportantFirst({ snapshot }: CheckInput, findings: readonly Finding[]): Finding[] {
+  const groups = Object.keys(CHECK_GROUPS);
+  const atStart = new Set(snapshot.startup.map(({ path }) => path));
+  const groupRank = ({ check }: Finding): number => groups.indexOf(checkNamed(check).group);
+  return findings.toSorted(
+    (a, b) =>
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      groupRank(a) - groupRank(b) ||
+      Number(atStart.has(b.path)) - Number(atStart.has(a.path)) ||
+      b.saves - a.saves,
+  );
+}
+
 /**
- * Runs the checks with these names, and gives their findings, the worst first. `keptIds` are those that the user keeps.
+ * Runs the checks with these names, and gives their findings, the most important first. `keptIds` are those that the
+ * user keeps.
  */
 export function runChecks(input: CheckInput, names: readonly CheckName[], keptIds: ReadonlySet<string>): Finding[] {
   const nextId = createIdDeduplicator();
@@ -78,5 +98,5 @@ export function runChecks(input: CheckInput, names: readonly CheckName[], keptId
       return { ...finding, id, isKept: keptIds.has(id) };
     }),
   );
-  return withoutStaleImports(findings).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return mostImportantFirst(input, withoutStaleImports(findings));
 }

@@ -13,6 +13,9 @@ export const CHECK_GROUPS = {
   tidy: 'Tidy up',
 } as const;
 
+/** The name of one of those headings. */
+export type CheckGroup = keyof typeof CHECK_GROUPS;
+
 /** The worst first. */
 export const SEVERITIES = ['error', 'warning', 'hint'] as const;
 
@@ -43,8 +46,8 @@ export interface Check<Name extends string = string> {
   readonly help: string;
   /** The severity of its findings, unless a report says that it is only a hint. */
   readonly severity: Severity;
-  /** The heading that its findings stand under in the Review view. */
-  readonly group: keyof typeof CHECK_GROUPS;
+  /** The heading that its findings stand under. Those that can wait go under "Tidy up" instead: see `groupOf`. */
+  readonly group: CheckGroup;
   /** A word or two that mark an entry with such a finding in the tree. */
   readonly word: string;
   /** Whether it needs git's history. Where there is none, the user is told that it couldn't run in full. */

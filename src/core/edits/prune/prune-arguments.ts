@@ -3,7 +3,8 @@ import { lineOffsets } from '../../base/text';
 import { spanOfBlock } from '../../markdown/outline';
 import type { Snapshot } from '../../model/snapshot';
 import { parseStatementTree, type Statement } from '../../model/statements';
-import { findEntry, pageAndBlockOf, parseEntryRef, type EntryRef } from '../entry-ref';
+import { Refusal } from '../../plan/plan';
+import { findEntry, pageAndBlockOf, parseEntryPlace, type EntryRef } from '../entry-ref';
 import { excerptOf, type TextExcerpt } from '../excerpt';
 
 /** The statements on a line, unless one of them starts on an earlier line or goes on in the next. */
@@ -37,13 +38,25 @@ function lineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): TextExcer
   return excerptOf(page.path, source, { from: first.from, to: last.to });
 }
 
+/** The excerpt for the statements that a line of a topic's body holds, also where one goes on in another line. */
+function topicLineExcerpt(snapshot: Snapshot, ref: EntryRef, line: number): TextExcerpt {
+  const entry = findEntry(snapshot, ref);
+  const { text = '', bodyLine = 0 } = (entry.kind === 'topic' && entry.topic?.content) || {};
+  const [start = Infinity, end = Infinity] = line < bodyLine ? [] : lineOffsets(text).slice(line);
+  const own = parseStatementTree(text, bodyLine).statements.filter(({ from, to }) => from < end && start < to);
+  const [first] = own;
+  if (!first) throw new Refusal(`There is no statement at line ${line + 1} of ${snapshot.setup.label(ref.path)}.`);
+  return excerptOf(ref.path, text, { from: first.from, to: (own.at(-1) ?? first).to });
+}
+
 /** Reads the command line's names for what to prune. */
 export function parsePruneArguments(
   snapshot: Snapshot,
   texts: readonly string[],
 ): { refs: EntryRef[]; excerpts: TextExcerpt[] } {
   const picks = texts.map((text) => {
-    const ref = parseEntryRef(snapshot, text);
+    const { ref, lineInTopic } = parseEntryPlace(snapshot, text);
+    if (lineInTopic !== undefined) return { ref, excerpt: topicLineExcerpt(snapshot, ref, lineInTopic) };
     const line = Number(text.slice(text.lastIndexOf(':') + 1)) - 1;
     return { ref, excerpt: ref.kind === 'block' ? lineExcerpt(snapshot, ref, line) : undefined };
   });

@@ -1,9 +1,12 @@
+import type { Decision } from '../../../core/checks/findings/decisions';
 import type { Finding } from '../../../core/checks/findings/finding';
+import { firstFixesOf, planFixes } from '../../../core/checks/findings/plan-fixes';
 import { planFixEdit } from '../../../core/checks/shared/plan-fix';
 import { isEdit, type Fix } from '../../../core/checks/shared/report';
 import { permanentDeletionOfSecrets } from '../../../core/features/archive/permanent-deletion';
-import { planKeepFindings } from '../../../core/features/history/keep';
-import { Refusal } from '../../../core/plan/plan';
+import { planKeepFindings, planKeepUnpromoted, planStillTrue } from '../../../core/features/history/keep';
+import type { Snapshot } from '../../../core/model/snapshot';
+import { Refusal, type Plan } from '../../../core/plan/plan';
 import type { Checker } from '../../services/checker';
 import { editor } from '../../services/editor';
 import { maskForPicker, showInfo } from '../../services/messages';
@@ -11,9 +14,10 @@ import type { SnapshotModel } from '../../services/model';
 import { addCommand, addRowCommand, runCommand } from '../../ui/commands';
 import { deleteForGood } from '../../ui/edits/delete-for-good';
 import { applyKeepPlan } from '../../ui/edits/keep';
-import { notifyEditDone, runPlan } from '../../ui/edits/run-plan';
+import { notifyEditDone, runPlan, runPlanAndNotify } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
 import { pickOne } from '../../ui/pickers';
+import type { TreeRow } from '../../ui/row';
 
 const ICONS = { open: 'edit', compare: 'diff', budget: 'dashboard', fit: 'fold', copy: 'copy' };
 
@@ -21,6 +25,9 @@ function iconOf({ action }: Fix): string {
   if (!isEdit(action)) return ICONS[action.kind];
   return action.kind === 'prune' ? 'trash' : 'wrench';
 }
+
+const findingsOf = (rows: readonly TreeRow[]): Finding[] =>
+  rows.flatMap(({ finding, decision }) => decision?.findings ?? finding ?? []);
 
 /** The commands that apply a finding's fix, or keep the finding. */
 export function registerFixes(model: SnapshotModel, checker: Checker): void {
@@ -60,34 +67,48 @@ export function registerFixes(model: SnapshotModel, checker: Checker): void {
     return (await pickOne({ title: maskForPicker(finding.message), placeholder: 'Select a fix', items }))?.fix;
   }
 
-  async function keep(findings: readonly Finding[], isKept: boolean): Promise<void> {
-    await applyKeepPlan(model, (snapshot) => planKeepFindings(snapshot, findings, isKept));
+  async function applyToAll({ findings, cause }: Decision): Promise<void> {
+    const title = cause?.fixTitle;
+    if (title === undefined) return;
+    await runPlanAndNotify(model, (snapshot) => planFixes(snapshot, title, firstFixesOf(findings)));
+    await checker.refresh();
+  }
+
+  async function hide(makePlan: (snapshot: Snapshot) => Plan): Promise<void> {
+    await applyKeepPlan(model, makePlan);
     return checker.refresh();
   }
 
+  const keep = (findings: readonly Finding[], isKept: boolean): Promise<void> =>
+    hide((snapshot) => planKeepFindings(snapshot, findings, isKept));
+
+  /** The findings among the rows are kept, or else the suggestions to promote. */
+  function keepRows(rows: readonly TreeRow[]): Promise<void> {
+    if (!rows[0]?.promotable) return keep(findingsOf(rows), true);
+    const topics = rows.flatMap(({ promotable }) => promotable ?? []);
+    return hide((snapshot) => planKeepUnpromoted(snapshot, topics));
+  }
+
   /** A row's own button acts on that row alone, since the fixes of several differ. */
-  const onFinding = (name: string, pick: (finding: Finding) => Promise<Fix | undefined> | Fix | undefined): void =>
-    addRowCommand(name, async ([row]) => {
-      const fix = row?.finding && (await pick(row.finding));
-      if (row?.finding && fix) await apply(row.finding, fix);
-    });
+  async function applyFirstFix([row]: readonly TreeRow[]): Promise<void> {
+    const fix = row?.finding?.fixes[0];
+    if (row?.decision) await applyToAll(row.decision);
+    else if (row?.finding && fix) await apply(row.finding, fix);
+  }
 
   onDidUndoOrRedo(() => checker.refresh());
-  onFinding('applyFix', ({ fixes }) => fixes[0]);
-  onFinding('pruneFinding', ({ fixes }) => fixes[0]);
-  onFinding('chooseFix', choose);
-  addRowCommand('keep', (rows) =>
-    keep(
-      rows.flatMap(({ finding }) => finding ?? []),
-      true,
-    ),
-  );
-  addRowCommand('stopKeeping', (rows) =>
-    keep(
-      rows.flatMap(({ finding }) => finding ?? []),
-      false,
-    ),
-  );
+  addRowCommand('applyFix', applyFirstFix);
+  addRowCommand('pruneFinding', applyFirstFix);
+  addRowCommand('chooseFix', async ([row]) => {
+    const fix = row?.finding && (await choose(row.finding));
+    if (row?.finding && fix) await apply(row.finding, fix);
+  });
+  addRowCommand('keep', keepRows);
+  addRowCommand('stopKeeping', (rows) => keep(findingsOf(rows), false));
+  addRowCommand('stillTrue', (rows) => {
+    const topics = rows.flatMap(({ doubtful }) => doubtful ?? []);
+    return hide((snapshot) => planStillTrue(snapshot, topics));
+  });
   // For quick fixes, which name a finding by its id and a fix by its place.
   addCommand('runFix', (id: unknown, which: unknown) => {
     const finding = checker.findings.find((one) => one.id === id);

@@ -1,100 +1,22 @@
-import { count, formatList, formatNumber, joinWithDots } from '../../../core/base/words';
-import { CHECK_NAMES, checkNamed } from '../../../core/checks/checks';
+import { count, formatList } from '../../../core/base/words';
+import { CHECK_NAMES } from '../../../core/checks/checks';
+import { describeStartCost, groupFindings } from '../../../core/checks/findings/decisions';
 import type { Finding } from '../../../core/checks/findings/finding';
 import { describeSkippedChecks } from '../../../core/checks/findings/skipped';
-import { CHECK_GROUPS } from '../../../core/checks/shared/check';
-import { isEdit, type Fix } from '../../../core/checks/shared/report';
 import type { UnseenFileChange } from '../../../core/features/history/changes';
-import type { Setup } from '../../../core/loading/setup';
 import type { Checker, CheckerState } from '../../services/checker';
 import { editor } from '../../services/editor';
 import type { LatestResult } from '../../services/latest-result';
 import type { SnapshotModel } from '../../services/model';
 import { enabledChecks } from '../../services/settings';
 import { addCommand } from '../../ui/commands';
-import { menuTraitsOf, type TreeRow } from '../../ui/row';
 import { changeRows } from '../../ui/rows/change-rows';
 import { createView } from '../../ui/views';
+import { decisionRows, keptRows } from './finding-rows';
+import { doubtfulRows, promotableRows } from './topic-rows';
 
 /** Changing a title bar's buttons closes the open menu of any view, so only a run that goes on gets Cancel Checks. */
 const CANCEL_AFTER_MS = 2000;
-
-const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
-
-/** The words that give a finding's row its buttons. A first fix that edits has a button of its own. */
-function buttonsFor(fixes: readonly Fix[]): string[] {
-  const action = fixes[0]?.action;
-  const isDirect = action !== undefined && (isEdit(action) || action.kind === 'fit');
-  return menuTraitsOf({
-    prunesFinding: action?.kind === 'prune',
-    fixesFinding: isDirect && action.kind !== 'prune',
-    hasFixes: !isDirect || fixes.length > 1,
-    keepable: true,
-  });
-}
-
-function findingRow({ machine, label }: Setup, finding: Finding): TreeRow {
-  const { id, check, severity, path, line, subject, message, text, fixes, isKept } = finding;
-  const [first] = fixes;
-  const { group, word } = checkNamed(check);
-  const name = machine.paths.basename(path);
-  const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
-  const tone = severity === 'hint' ? undefined : severity;
-  return {
-    key: id,
-    label: subject,
-    description: joinWithDots(
-      group !== 'stale' && !subject.includes(word) && word,
-      evidence,
-      !subject.endsWith(name) && name,
-    ),
-    icon: isKept ? 'check' : ICONS[severity],
-    tone: isKept ? 'quiet' : tone,
-    place: { path, line },
-    finding,
-    traits: isKept ? ['kept'] : buttonsFor(fixes),
-    hover: () => ({
-      title: message,
-      facts: [
-        joinWithDots(`${label(path)}, line ${line + 1}`, check),
-        first && `Fix: ${first.title}${first.removes ? `. It archives ${first.removes.text}` : ''}`,
-      ],
-      text: text && `    ${text.slice(0, 400)}`,
-    }),
-  };
-}
-
-function rowsOf(setup: Setup, findings: readonly Finding[]): TreeRow[] {
-  const group = (key: string, label: string, own: readonly Finding[], expanded: boolean): TreeRow[] =>
-    own.length > 0
-      ? [
-          {
-            key,
-            label,
-            expanded,
-            description: formatNumber(own.length),
-            children: () => own.map((one) => findingRow(setup, one)),
-          },
-        ]
-      : [];
-  const open = findings.filter(({ isKept }) => !isKept);
-  return [
-    ...Object.entries(CHECK_GROUPS).flatMap(([task, label]) =>
-      group(
-        task,
-        label,
-        open.filter(({ check }) => checkNamed(check).group === task),
-        true,
-      ),
-    ),
-    ...group(
-      'kept',
-      'Kept',
-      findings.filter(({ isKept }) => isKept),
-      false,
-    ),
-  ];
-}
 
 /** What the list doesn't cover. It never says more than that the checks which ran found nothing. */
 export function describeWhatWasNotChecked({
@@ -132,10 +54,14 @@ export function registerReviewView(
   changes: LatestResult<UnseenFileChange[]>,
 ): void {
   const view = createView('review', () => {
-    const { setup } = model.snapshot;
+    const { snapshot } = model;
+    const { findings = [], doubtful = [], promotable = [] } = checker.state.result ?? {};
     return [
-      ...changeRows(changes.value ?? [], setup.machine.now()),
-      ...rowsOf(setup, checker.state.result?.findings ?? []),
+      ...changeRows(changes.value ?? [], snapshot.setup.machine.now()),
+      ...decisionRows(snapshot.setup, checker.findings),
+      ...doubtfulRows(snapshot, doubtful),
+      ...promotableRows(snapshot, promotable),
+      ...keptRows(snapshot.setup, findings),
     ];
   });
   let cancelTimer: NodeJS.Timeout | undefined;
@@ -153,7 +79,8 @@ export function registerReviewView(
 
   function draw(): void {
     const { state, findings } = checker;
-    const serious = findings.filter(({ severity }) => severity !== 'hint').length;
+    const decisions = groupFindings(findings).flatMap((group) => (group.name === 'tidy' ? [] : group.decisions));
+    const serious = decisions.filter(({ findings: [{ severity }] }) => severity !== 'hint').length;
     const changed = changes.value?.length ?? 0;
     const parts = [
       ...(serious > 0 ? [count(serious, 'memory problem')] : []),
@@ -161,7 +88,8 @@ export function registerReviewView(
     ];
     const badge =
       parts.length > 0 ? { value: serious + changed, tooltip: `${formatList(parts)} to review` } : undefined;
-    void editor.setViewHeader('review', { badge, description: state.step && `${state.step}…` });
+    const description = state.step ? `${state.step}…` : describeStartCost(model.snapshot, findings);
+    void editor.setViewHeader('review', { badge, description });
     const historyFailure = changes.failure && `History isn't being kept. ${changes.failure}`;
     view.setMessage([summaryOf(state, findings), ...describeWhatWasNotChecked(state), historyFailure].join(' ').trim());
     followRun(state.step !== undefined);
@@ -171,6 +99,7 @@ export function registerReviewView(
   draw();
   checker.onDidChange(draw);
   changes.onDidChange(draw);
+  model.onDidChange(draw);
   addCommand('checkAgain', () => model.search().then(() => checker.resume()));
   addCommand('cancelChecks', () => checker.cancel());
 }

@@ -1,0 +1,115 @@
+// What `check` prints: groups like those of the Review view, or JSON.
+import { stableId } from '../core/base/ids';
+import { count, formatList, formatTokenEstimate, joinWithDots, truncateToLine } from '../core/base/words';
+import type { DoubtfulTopic } from '../core/checks/doubt/doubtful-topics';
+import {
+  describeExtent,
+  describeStartCost,
+  groupFindings,
+  groupOf,
+  totalSaving,
+  type Decision,
+} from '../core/checks/findings/decisions';
+import type { Finding } from '../core/checks/findings/finding';
+import { SEVERITIES } from '../core/checks/shared/check';
+import type { Snapshot } from '../core/model/snapshot';
+import type { CheckResult } from '../host/checks/check-project';
+
+/** How much of an id is printed. `fix` and `keep` take any start of one that is unique. */
+const SHOWN_ID_LENGTH = 8;
+
+/** The plain output names only this many of the topics that may be out of date, and of those worth promoting. */
+const MOST_TOPICS = 10;
+
+/** The id by which `keep` marks a topic as still true. */
+export const idOfDoubtfulTopic = ({ path }: DoubtfulTopic): string => stableId('doubt', path);
+
+export const openFindingsOf = ({ findings }: CheckResult): Finding[] => findings.filter(({ isKept }) => !isKept);
+
+/** The released JSON calls a check a `rule`. A fix is given by its title alone, since its action could hold a secret. */
+function findingAsJson(finding: Finding, decision: Decision | undefined) {
+  const { id, check, severity, path, line, endLine, column, message, fixes, saves } = finding;
+  return {
+    id,
+    rule: check,
+    severity,
+    group: groupOf(finding),
+    path,
+    line: line + 1,
+    endLine: endLine + 1,
+    column: column + 1,
+    message,
+    fixes: fixes.map(({ title }) => title),
+    saves,
+    cause: decision?.cause ? { id: decision.id, subject: decision.cause.subject } : null,
+  };
+}
+
+export function checkResultAsJson(result: CheckResult) {
+  const findings = openFindingsOf(result);
+  const decisions = groupFindings(findings).flatMap((group) => group.decisions);
+  const byFinding = new Map(decisions.flatMap((decision) => decision.findings.map((one) => [one, decision] as const)));
+  return {
+    findings: findings.map((finding) => findingAsJson(finding, byFinding.get(finding))),
+    doubtful: result.doubtful.map((topic) => ({
+      id: idOfDoubtfulTopic(topic),
+      path: topic.path,
+      reasons: topic.reasons.map(({ line, message }) => ({ line: line + 1, message })),
+    })),
+    promotable: result.promotable.map(({ id, path, text }) => ({ id, path, text })),
+    skipped: result.skipped.map(({ checks, reason }) => ({ rules: checks, reason })),
+    kept: result.findings.length - findings.length,
+  };
+}
+
+const withId = (id: string, text: string): string => `  ${id.slice(0, SHOWN_ID_LENGTH)}  ${text}`;
+
+function decisionLines({ setup }: Snapshot, decision: Decision): string[] {
+  const { id, findings, cause } = decision;
+  const lineOf = ({ id, path, line, severity, message, check }: Finding): string =>
+    withId(id, `${setup.label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);
+  if (!cause) return findings.map(lineOf);
+  const saving = groupOf(findings[0]) === 'cost' && `saves ${formatTokenEstimate(totalSaving(findings))} tokens`;
+  const heading = withId(id, joinWithDots(cause.subject, describeExtent(decision), saving));
+  return [heading, ...findings.map((finding) => `  ${lineOf(finding)}`)];
+}
+
+function topicGroup(title: string, lines: readonly string[]): string[] {
+  if (lines.length === 0) return [];
+  const more = lines.length > MOST_TOPICS ? [`  And ${lines.length - MOST_TOPICS} more, which --json lists.`] : [];
+  return [title, ...lines.slice(0, MOST_TOPICS), ...more, ''];
+}
+
+function topicGroups({ setup: { label } }: Snapshot, { doubtful, promotable }: CheckResult): string[] {
+  const doubts = doubtful.flatMap((topic) => {
+    const [first, ...others] = topic.reasons.filter(({ isFinding }) => !isFinding);
+    if (!first) return [];
+    const more = others.length > 0 ? ` (and ${count(others.length, 'more reason')})` : '';
+    return withId(idOfDoubtfulTopic(topic), `${label(topic.path)}:${first.line + 1}: ${first.message}${more}`);
+  });
+  const rules = promotable.map(({ id, path, text }) => withId(id, `${label(path)}: ${truncateToLine(text, 100)}`));
+  return [...topicGroup('May be out of date', doubts), ...topicGroup('Worth promoting', rules)];
+}
+
+/** The last line, such as "1 warning and 2 hints in 9 files." */
+function summaryOf(result: CheckResult): string {
+  const findings = openFindingsOf(result);
+  const amounts = SEVERITIES.flatMap((severity) => {
+    const amount = findings.filter((finding) => finding.severity === severity).length;
+    return amount > 0 ? count(amount, severity) : [];
+  });
+  const nothing = result.skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
+  const kept = result.findings.length - findings.length;
+  const apart = kept > 0 ? `, apart from ${kept} that you keep` : '';
+  return `${amounts.length > 0 ? formatList(amounts) : nothing} in ${count(result.files, 'file')}${apart}.`;
+}
+
+export function checkResultAsLines(snapshot: Snapshot, result: CheckResult): string[] {
+  const findings = openFindingsOf(result);
+  const groups = groupFindings(findings).flatMap(({ name, title, decisions }) => [
+    joinWithDots(title, name === 'cost' && describeStartCost(snapshot, findings)),
+    ...decisions.flatMap((decision) => decisionLines(snapshot, decision)),
+    '',
+  ]);
+  return [...groups, ...topicGroups(snapshot, result), summaryOf(result)];
+}

@@ -1,0 +1,32 @@
+import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
+import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
+import { checkProject, type CheckResult } from '../host/checks/check-project';
+import { createRealMachine } from '../host/machine/machine';
+import { findStartLocation } from '../host/machine/start';
+import { createDiskCache } from '../host/state/cache';
+import type { CheckOptions } from '../host/state/check-options';
+import { createWriteContext } from '../host/state/write-context';
+import { warn } from './output';
+
+/** Reads the current folder. With `yes`, stores that the repository places outside the project are opened too. */
+export async function snapshotHere({ yes }: { readonly yes?: boolean }): Promise<Snapshot> {
+  const machine = createRealMachine();
+  return takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => yes === true);
+}
+
+/** A command in a terminal may run git, shows no progress and can't be cancelled. */
+export const checkOptionsFor = ({ setup }: Snapshot): CheckOptions => ({
+  cache: createDiskCache(createWriteContext(setup.machine, warn)),
+  signal: undefined,
+  mayRunGit: true,
+  progress: () => undefined,
+});
+
+/** Runs these checks in the current folder. */
+export async function runChecksHere(
+  options: { readonly yes?: boolean },
+  checks: readonly CheckName[] = CHECK_NAMES,
+): Promise<{ snapshot: Snapshot; result: CheckResult }> {
+  const snapshot = await snapshotHere(options);
+  return { snapshot, result: await checkProject(snapshot, checks, checkOptionsFor(snapshot)) };
+}

@@ -1,0 +1,98 @@
+// Sorts findings into the groups of the Review view, with one decision for all findings that have the same cause.
+import { stableId } from '../../base/ids';
+import { count, formatTokenEstimate, totalTokens } from '../../base/words';
+import type { Snapshot } from '../../model/snapshot';
+import { checkNamed } from '../checks';
+import { CHECK_GROUPS, type CheckGroup } from '../shared/check';
+import { isEdit, type Cause } from '../shared/report';
+import type { Finding } from './finding';
+
+/** One row of the Review view: a single finding, or several with one cause. */
+export interface Decision {
+  /** That of its finding, if it has only one. */
+  readonly id: string;
+  readonly findings: readonly [Finding, ...Finding[]];
+  /** Missing for a single finding. It only has a `fixTitle` if the first fix of each finding is an edit. */
+  readonly cause: Cause | undefined;
+}
+
+/** A heading of the Review view, and the decisions under it, the most important first. */
+export interface DecisionGroup {
+  readonly name: CheckGroup;
+  readonly title: string;
+  readonly decisions: readonly Decision[];
+}
+
+/** Fewer repairs of one kind than this keep their own rows, which say more. */
+const FEWEST_SIMILAR_REPAIRS = 3;
+
+/** What saves nothing at start, and what is only a hint, can wait. */
+export function groupOf({ check, severity, saves }: Finding): CheckGroup {
+  const { group } = checkNamed(check);
+  if (group === 'cost') return saves > 0 ? 'cost' : 'tidy';
+  return severity === 'hint' ? 'tidy' : group;
+}
+
+/** The tokens at start that the first fixes of these findings save. A fix that several share counts once. */
+export function totalSaving(findings: readonly Finding[]): number {
+  const saving = findings.filter(({ saves }) => saves > 0);
+  const byFix = new Map(saving.map(({ fixes, saves }) => [JSON.stringify(fixes[0]?.action), saves]));
+  return [...byFix.values()].reduce((sum, saves) => sum + saves, 0);
+}
+
+const startsWithEdit = ({ fixes: [first] }: Finding): boolean => first !== undefined && isEdit(first.action);
+
+/** Repairs that need no judgement are one decision for each check, even without a common cause. */
+function causeOf(finding: Finding): Cause | undefined {
+  if (finding.cause || !finding.fixes[0]?.isMechanical) return finding.cause;
+  return { key: '', subject: checkNamed(finding.check).help, noun: 'finding', fixTitle: 'Repair them all' };
+}
+
+const alone = (finding: Finding): Decision => ({ id: finding.id, findings: [finding], cause: undefined });
+
+function decisionsOf(name: CheckGroup, findings: readonly Finding[]): Decision[] {
+  const byId = new Map<string, [Finding, ...Finding[]]>();
+  for (const finding of findings) {
+    const cause = causeOf(finding);
+    const id = cause ? stableId(name, finding.check, cause.key) : finding.id;
+    if (byId.has(id)) byId.get(id)?.push(finding);
+    else byId.set(id, [finding]);
+  }
+  return [...byId].flatMap(([id, own]): Decision[] => {
+    const cause = causeOf(own[0]);
+    const fewest = own[0].cause ? 2 : FEWEST_SIMILAR_REPAIRS;
+    if (!cause || own.length < fewest) return own.map(alone);
+    return [{ id, findings: own, cause: own.every(startsWithEdit) ? cause : { ...cause, fixTitle: undefined } }];
+  });
+}
+
+function largestSavingFirst(decisions: readonly Decision[]): Decision[] {
+  const savings = new Map(decisions.map((decision) => [decision, totalSaving(decision.findings)]));
+  return decisions.toSorted((a, b) => (savings.get(b) ?? 0) - (savings.get(a) ?? 0));
+}
+
+/** The groups that have findings. A decision stands where its first finding does, so `findings` must be in order. */
+export function groupFindings(findings: readonly Finding[]): DecisionGroup[] {
+  return (Object.keys(CHECK_GROUPS) as CheckGroup[]).flatMap((name) => {
+    const own = findings.filter((finding) => groupOf(finding) === name);
+    if (own.length === 0) return [];
+    const decisions = decisionsOf(name, own);
+    return { name, title: CHECK_GROUPS[name], decisions: name === 'cost' ? largestSavingFirst(decisions) : decisions };
+  });
+}
+
+/** How far a cause reaches, such as "84 paths in 31 files". */
+export function describeExtent({ findings, cause }: Decision): string {
+  const files = new Set(findings.map(({ path }) => path)).size;
+  const amount = count(findings.length, cause?.noun ?? 'finding');
+  return files > 1 ? `${amount} in ${count(files, 'file')}` : amount;
+}
+
+/** What a start costs now and after the first fixes, such as "≈21k tokens at start → ≈4.6k". Nothing if nothing loads. */
+export function describeStartCost({ startup }: Snapshot, findings: readonly Finding[]): string | undefined {
+  const tokens = totalTokens(startup);
+  if (tokens === 0) return undefined;
+  const now = formatTokenEstimate(tokens);
+  const after = formatTokenEstimate(Math.max(0, tokens - totalSaving(findings)));
+  return after === now ? `${now} tokens at start` : `${now} tokens at start → ${after}`;
+}

@@ -1,0 +1,84 @@
+// Plans the fixes of several findings as one edit, which is one step to undo.
+import { count, formatTokenEstimate } from '../../base/words';
+import type { TextExcerpt } from '../../edits/excerpt';
+import type { Snapshot } from '../../model/snapshot';
+import { Refusal, type Plan, type PlanReport } from '../../plan/plan';
+import { combinePlans } from '../../plan/validate';
+import { planFixEdit, type FixEdit } from '../shared/plan-fix';
+import { isEdit, type Fix } from '../shared/report';
+import type { Finding } from './finding';
+
+const withoutRepeats = <T>(items: readonly T[]): T[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];
+
+/** Of two replacements of the same text, the first counts. */
+function withoutOverlaps<T extends TextExcerpt>(excerpts: readonly T[]): T[] {
+  const byPath = new Map<string, T[]>();
+  for (const one of excerpts) {
+    const taken = byPath.get(one.path) ?? [];
+    const overlaps = (other: T): boolean =>
+      one.offset + one.from < other.offset + other.to && other.offset + other.from < one.offset + one.to;
+    if (!taken.some(overlaps)) taken.push(one);
+    byPath.set(one.path, taken);
+  }
+  return withoutRepeats([...byPath.values()].flat());
+}
+
+/** Joins all replacements into one edit and all prunes into another, since several may concern the same line. */
+function joinEdits(edits: readonly FixEdit[]): FixEdit[] {
+  const replaces = edits.filter((edit) => edit.kind === 'replace');
+  const prunes = edits.filter((edit) => edit.kind === 'prune');
+  const joined: FixEdit[] = [];
+  if (replaces[0]) {
+    const replacements = withoutOverlaps(replaces.flatMap((edit) => edit.replacements));
+    joined.push({ ...replaces[0], replacements, loads: replaces.flatMap(({ loads = [] }) => loads) });
+  }
+  if (prunes[0]) {
+    const refs = withoutRepeats(prunes.flatMap((edit) => edit.refs));
+    joined.push({ ...prunes[0], refs, excerpts: withoutRepeats(prunes.flatMap((edit) => edit.excerpts)) });
+  }
+  return [...joined, ...withoutRepeats(edits.filter(({ kind }) => kind !== 'replace' && kind !== 'prune'))];
+}
+
+/** Makes one validated plan of those fixes that edit. Throws a `Refusal` if any of them no longer fits. */
+export function planFixes(snapshot: Snapshot, title: string, fixes: readonly Fix[]): Plan {
+  const edits = fixes.map(({ action }) => action).filter(isEdit);
+  const plans: Plan[] = [];
+  for (const edit of joinEdits(edits)) plans.push(planFixEdit(plans.at(-1)?.report.after ?? snapshot, title, edit));
+  const [first, ...more] = plans;
+  if (!first) throw new Refusal('There is nothing to fix.');
+  if (edits.length === 1) return first;
+
+  const questions = withoutRepeats(edits.flatMap((edit) => ('question' in edit && edit.question) || []));
+  const summary = ({ tokensSaved }: PlanReport): string => {
+    const saving = tokensSaved > 0 ? `, which saves ${formatTokenEstimate(tokensSaved)} tokens at start` : '';
+    return `Fixed ${count(edits.length, 'finding')}${saving}.`;
+  };
+  const asking = { ...first, questions: [...first.questions, ...questions] };
+  return combinePlans(snapshot, [asking, ...more], { title, summary });
+}
+
+export const firstFixesOf = (findings: readonly Finding[]): Fix[] => findings.flatMap(({ fixes }) => fixes[0] ?? []);
+
+const REPAIR_TITLE = 'Apply the mechanical repairs';
+
+function needsNoQuestion(snapshot: Snapshot, fixes: readonly Fix[]): boolean {
+  try {
+    return planFixes(snapshot, REPAIR_TITLE, fixes).questions.length === 0;
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+/** The repairs of these findings that have only one right outcome, and that can be made without a question. */
+export function mechanicalFixesOf(snapshot: Snapshot, findings: readonly Finding[]): Fix[] {
+  // A hint may be wrong, so its fix takes a decision.
+  const proven = findings.filter(({ severity }) => severity !== 'hint');
+  const fixes = firstFixesOf(proven).filter(({ isMechanical }) => isMechanical);
+  return needsNoQuestion(snapshot, fixes) ? fixes : fixes.filter((fix) => needsNoQuestion(snapshot, [fix]));
+}
+
+export const planMechanicalFixes = (snapshot: Snapshot, fixes: readonly Fix[]): Plan =>
+  planFixes(snapshot, REPAIR_TITLE, fixes);

@@ -1,0 +1,115 @@
+// The Review view's rows for findings and their causes.
+import { formatNumber, formatTokenEstimate, joinWithDots } from '../../../core/base/words';
+import { checkNamed } from '../../../core/checks/checks';
+import {
+  describeExtent,
+  groupFindings,
+  groupOf,
+  totalSaving,
+  type Decision,
+} from '../../../core/checks/findings/decisions';
+import type { Finding } from '../../../core/checks/findings/finding';
+import { isEdit, type Fix } from '../../../core/checks/shared/report';
+import type { Setup } from '../../../core/loading/setup';
+import { menuTraitsOf, type TreeRow } from '../../ui/row';
+
+const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
+
+/** How many of a cause's findings its hover quotes. */
+const MOST_IN_HOVER = 3;
+
+/** The words that give a finding's row its buttons. A first fix that edits has a button of its own. */
+function buttonsFor(fixes: readonly Fix[]): string[] {
+  const action = fixes[0]?.action;
+  const isDirect = action !== undefined && (isEdit(action) || action.kind === 'fit');
+  return menuTraitsOf({
+    prunesFinding: action?.kind === 'prune',
+    fixesFinding: isDirect && action.kind !== 'prune',
+    hasFixes: !isDirect || fixes.length > 1,
+    keepable: true,
+  });
+}
+
+function iconAndTone(finding: Finding): Pick<TreeRow, 'icon' | 'tone'> {
+  const { severity, isKept } = finding;
+  if (isKept) return { icon: 'check', tone: 'quiet' };
+  if (severity !== 'hint') return { icon: ICONS[severity], tone: severity };
+  return { icon: groupOf(finding) === 'cost' ? 'dashboard' : ICONS.hint };
+}
+
+const describeSaving = (tokens: number): string | false => tokens > 0 && `saves ${formatTokenEstimate(tokens)}`;
+
+/** Under its cause, a finding is told from the others by its file. Elsewhere the evidence comes first. */
+function findingRow({ machine, label }: Setup, finding: Finding, isUnderCause = false): TreeRow {
+  const { id, check, path, line, subject, message, text, fixes, saves, isKept } = finding;
+  const [first] = fixes;
+  const { word } = checkNamed(check);
+  const group = groupOf(finding);
+  const name = machine.paths.basename(path);
+  const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
+  const kind = (group === 'fix' || group === 'tidy') && !subject.includes(word) && word;
+  const saving = group === 'cost' && describeSaving(saves);
+  return {
+    key: id,
+    label: subject,
+    description: isUnderCause
+      ? joinWithDots(saving, `${name}:${line + 1}`, evidence)
+      : joinWithDots(saving, kind, evidence, !subject.endsWith(name) && name),
+    ...iconAndTone(finding),
+    place: { path, line },
+    finding,
+    traits: isKept ? ['kept'] : buttonsFor(fixes),
+    hover: () => ({
+      title: message,
+      facts: [
+        joinWithDots(`${label(path)}, line ${line + 1}`, check),
+        first && `Fix: ${first.title}${first.removes ? `. It archives ${first.removes.text}` : ''}`,
+      ],
+      text: text && `    ${text.slice(0, 400)}`,
+    }),
+  };
+}
+
+function decisionRow(setup: Setup, decision: Decision): TreeRow {
+  const { id, findings, cause } = decision;
+  if (!cause) return findingRow(setup, findings[0]);
+  const prunes = findings.every(({ fixes }) => fixes[0]?.action.kind === 'prune');
+  const saving = groupOf(findings[0]) === 'cost' && describeSaving(totalSaving(findings));
+  return {
+    key: id,
+    label: cause.subject,
+    description: joinWithDots(saving, describeExtent(decision)),
+    ...iconAndTone(findings[0]),
+    decision,
+    traits: menuTraitsOf({
+      prunesFinding: cause.fixTitle && prunes,
+      fixesFinding: cause.fixTitle && !prunes,
+      keepable: true,
+    }),
+    children: () => findings.map((finding) => findingRow(setup, finding, true)),
+    hover: () => ({
+      title: `${cause.subject}: ${describeExtent(decision)}`,
+      facts: [
+        ...findings.slice(0, MOST_IN_HOVER).map(({ message }) => message),
+        cause.fixTitle && `Fix: ${cause.fixTitle}`,
+      ],
+    }),
+  };
+}
+
+/** The groups of the findings that the user hasn't kept. What can wait starts collapsed. */
+export const decisionRows = (setup: Setup, findings: readonly Finding[]): TreeRow[] =>
+  groupFindings(findings).map(({ name, title, decisions }) => ({
+    key: name,
+    label: title,
+    description: formatNumber(decisions.length),
+    expanded: name !== 'tidy',
+    children: () => decisions.map((decision) => decisionRow(setup, decision)),
+  }));
+
+export function keptRows(setup: Setup, findings: readonly Finding[]): TreeRow[] {
+  const kept = findings.filter(({ isKept }) => isKept);
+  if (kept.length === 0) return [];
+  const children = (): TreeRow[] => kept.map((finding) => findingRow(setup, finding));
+  return [{ key: 'kept', label: 'Kept', description: formatNumber(kept.length), children }];
+}

@@ -1,0 +1,88 @@
+// The Review view's rows for whole topics: those that may be out of date, and those that are worth promoting.
+import { count, formatNumber, joinWithDots, truncateToLine } from '../../../core/base/words';
+import type { DoubtfulTopic } from '../../../core/checks/doubt/doubtful-topics';
+import type { PromotableTopic } from '../../../core/checks/promotable/promotable';
+import type { EntryRef } from '../../../core/edits/entry-ref';
+import { currentProjectStores, type Snapshot } from '../../../core/model/snapshot';
+import type { TreeRow } from '../../ui/row';
+
+/** How many of a topic's reasons its hover lists. */
+const MOST_IN_HOVER = 5;
+
+function refTo({ stores }: Snapshot, path: string): EntryRef | undefined {
+  const store = stores.find((one) => one.store?.topics.has(path));
+  return store && { kind: 'topic', path, storeDir: store.dir };
+}
+
+function doubtfulRow(snapshot: Snapshot, topic: DoubtfulTopic): TreeRow {
+  const { path, title, reasons } = topic;
+  const [first] = reasons;
+  return {
+    key: path,
+    label: title,
+    description: joinWithDots(reasons.length > 1 && count(reasons.length, 'reason'), first?.message),
+    icon: 'question',
+    place: { path, line: first?.line ?? 0 },
+    doubtful: topic,
+    covers: [{ path }],
+    prune: refTo(snapshot, path),
+    hover: () => ({
+      title: snapshot.setup.label(path),
+      facts: reasons.slice(0, MOST_IN_HOVER).map(({ line, message }) => `Line ${line + 1}: ${message}`),
+    }),
+    children: () =>
+      reasons.map(({ id, line, message, isFinding }) => ({
+        key: id,
+        label: `Line ${line + 1}`,
+        description: message,
+        icon: isFinding ? 'warning' : 'question',
+        place: { path, line },
+        hover: () => ({ facts: [message] }),
+      })),
+  };
+}
+
+/** A topic whose reasons are all findings has its rows above, so it is left out here. */
+export function doubtfulRows(snapshot: Snapshot, all: readonly DoubtfulTopic[]): TreeRow[] {
+  const topics = all.filter(({ reasons }) => reasons.some(({ isFinding }) => !isFinding));
+  if (topics.length === 0) return [];
+  const total = currentProjectStores(snapshot).reduce((sum, { store }) => sum + (store?.topics.size ?? 0), 0);
+  return [
+    {
+      key: 'doubtful',
+      label: 'May be out of date',
+      description: `${formatNumber(topics.length)} of ${count(total, 'topic')}`,
+      hover: () => ({ facts: ['There are signs, but no proof, that these topics are out of date. The likeliest is first.'] }),
+      children: () => topics.map((topic) => doubtfulRow(snapshot, topic)),
+    },
+  ];
+}
+
+function promotableRow(snapshot: Snapshot, topic: PromotableTopic): TreeRow {
+  const { path, title, text } = topic;
+  const ref = refTo(snapshot, path);
+  return {
+    key: path,
+    label: title,
+    description: truncateToLine(text, 200),
+    icon: 'note',
+    place: { path, line: 0 },
+    promotable: topic,
+    promote: ref,
+    traits: ['keepable'],
+    hover: () => ({ title: snapshot.setup.label(path), facts: ['Promote offers this text:'], text }),
+  };
+}
+
+export function promotableRows(snapshot: Snapshot, topics: readonly PromotableTopic[]): TreeRow[] {
+  if (topics.length === 0) return [];
+  return [
+    {
+      key: 'promotable',
+      label: 'Worth promoting',
+      description: formatNumber(topics.length),
+      hover: () => ({ facts: ['These are standing rules that have held for a while, and that no instruction file has yet.'] }),
+      children: () => topics.map((topic) => promotableRow(snapshot, topic)),
+    },
+  ];
+}
