@@ -1,6 +1,8 @@
-import { estimateTokenCount } from 'tokenx';
 import { cached } from './cache';
 import { linesOf } from './text';
+import { estimateTokens } from './tokens';
+
+export { estimateTokens };
 
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
@@ -41,7 +43,8 @@ export function truncateToLine(text: string, limit: number): string {
 
 export const lineCount = (text: string): number => linesOf(text).length;
 
-export const estimateTokens = (text: string): number => estimateTokenCount(text);
+/** The models whose tokenizer the estimates are fitted to. */
+export const ESTIMATED_MODELS = 'Claude Opus 4.7 and later models';
 
 /** A file's text, and the parsed object that it came from. */
 interface FileText {
