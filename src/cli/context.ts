@@ -1,5 +1,13 @@
 import { resolve } from 'node:path';
-import { count, formatTokenEstimate, lineCount, totalTokens } from '../core/base/words';
+import {
+  count,
+  ESTIMATED_MODELS,
+  estimateTokens,
+  formatTokenEstimate,
+  lineCount,
+  totalTokens,
+} from '../core/base/words';
+import { costliestExtras, describeExtraKind } from '../core/features/budget/extra-costs';
 import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeIndexUsage } from '../core/loading/cut';
 import type { LoadedFile } from '../core/loading/instruction-file';
@@ -25,11 +33,19 @@ export async function context(options: { json?: boolean; read?: string }): Promi
     .map(({ file, trigger }) => ({ path: file.path, when: describeTrigger(trigger, setup) }))
     .filter(isLeftOut);
   const refused = notLoaded.filter(isLeftOut);
+  const extras = costliestExtras(setup);
 
   if (options.json) {
     return printJson({
       memoryDir: memoryDirOf(setup),
-      startup: startup.map(({ path, layer, text, truncated }) => ({ path, layer, text, truncated })),
+      startup: startup.map(({ path, layer, text, truncated }) => ({
+        path,
+        layer,
+        text,
+        truncated,
+        tokens: estimateTokens(text),
+      })),
+      extras: extras.map(({ kind, name, path, tokens }) => ({ kind, name, path, tokens })),
       onRead: onRead.map(({ path, text }) => ({ path, text })),
       notLoaded: [
         ...refused.map(({ path, reason, code }) => ({ path, reason, code })),
@@ -61,6 +77,15 @@ export async function context(options: { json?: boolean; read?: string }): Promi
   print([
     `At start: ${cost(startup)}`,
     ...files(startup),
+    ...group(
+      `Also at every start: ${formatTokenEstimate(extras.reduce((sum, { tokens }) => sum + tokens, 0))} tokens more, for these descriptions and any output style`,
+      extras.map(({ kind, name, tokens, path }) => [
+        describeExtraKind(kind),
+        name,
+        formatTokenEstimate(tokens),
+        label(path),
+      ]),
+    ),
     ...(read === undefined ? [] : ['', `Reading ${label(read)} adds: ${cost(onRead)}`, ...files(onRead)]),
     ...group(
       'On demand',
@@ -71,6 +96,7 @@ export async function context(options: { json?: boolean; read?: string }): Promi
       refused.map(({ path, reason }) => [label(path), reason]),
     ),
     '',
+    `Tokens are estimates for ${ESTIMATED_MODELS}. Claude Code's own prompt, tools and hooks are not counted.`,
     describeAutoMemory(setup),
   ]);
 }

@@ -26,6 +26,9 @@ export const memorySettingSchemas = {
   hooks: v.optional(v.unknown()),
   env: v.optional(record(v.unknown())),
   enabledPlugins: v.optional(record(v.union([v.boolean(), strings]))),
+  outputStyle: v.optional(v.string()),
+  skillListingMaxDescChars: v.optional(v.number()),
+  skillOverrides: v.optional(record(v.unknown())),
   pluginConfigs: v.optional(
     record(object({ options: v.optional(record(v.union([v.string(), v.number(), v.boolean(), strings]))) })),
   ),
@@ -38,7 +41,7 @@ export const settingsSchema = object({
   ...optionalKeys(
     v.string(),
     `$schema advisorModel agent apiKeyHelper attributionProject awsAuthRefresh awsCredentialExport customHeadersHelper
-    downloadsMirrorUrl gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory
+    downloadsMirrorUrl gcpAuthRefresh language minimumVersion model otelHeadersHelper plansDirectory
     pluginTrustMessage processWrapper proxyAuthHelper prUrlTemplate requiredMaximumVersion requiredMinimumVersion
     timeFormat timeZone`,
   ),
@@ -60,10 +63,7 @@ export const settingsSchema = object({
     todoFeatureEnabled useAutoModeDuringPlan verbose voiceEnabled wheelScrollAccelerationEnabled
     workflowKeywordTriggerEnabled wslInheritsWindowsSettings`,
   ),
-  ...optionalKeys(
-    v.number(),
-    'desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction skillListingMaxDescChars',
-  ),
+  ...optionalKeys(v.number(), 'desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction'),
   ...optionalKeys(
     strings,
     `allowedHttpHookUrls availableModels companyAnnouncements disabledMcpjsonServers enabledMcpjsonServers
@@ -73,7 +73,7 @@ export const settingsSchema = object({
     v.array(object({})),
     'allowedChannelPlugins allowedMarketplaces blockedMarketplaces sshConfigs strictKnownMarketplaces',
   ),
-  ...optionalKeys(object({}), 'autoMode fileSuggestion modelOverrides remote skillOverrides spinnerVerbs voice'),
+  ...optionalKeys(object({}), 'autoMode fileSuggestion modelOverrides remote spinnerVerbs voice'),
   ...optionalKeys(oneOf('disable'), 'disableAutoMode disableDeepLinkRegistration'),
   ...optionalKeys(oneOf('first-wins merge'), 'managedSourcesBehavior parentSettingsBehavior'),
   ...optionalKeys(oneOf('latest stable rc'), 'autoUpdatesChannel'),

@@ -23,13 +23,19 @@ function parseSkill({ text }: TextFile) {
   };
 }
 
+/** The `.claude` folders from the top of the checkout down to the start folder. */
+export function projectClaudeFolders({ machine: { paths }, project }: Setup): string[] {
+  return (project ? paths.chain(project.cwd) : [])
+    .filter((folder) => paths.within(folder, project?.checkout ?? project?.cwd ?? ''))
+    .map((folder) => paths.join(folder, '.claude'));
+}
+
 /** The user's skills, and those from the top of the checkout down to the start folder. */
-export function findSkills({ machine, configDir, project }: Setup): Skill[] {
+export function findSkills(setup: Setup): Skill[] {
+  const { machine, configDir } = setup;
   const { paths } = machine;
   const own = paths.join(configDir, 'skills');
-  const inProject = (project ? paths.chain(project.cwd) : [])
-    .filter((folder) => paths.within(folder, project?.checkout ?? project?.cwd ?? ''))
-    .map((folder) => paths.join(folder, '.claude', 'skills'));
+  const inProject = projectClaudeFolders(setup).map((folder) => paths.join(folder, 'skills'));
   return [...new Set([own, ...inProject])].flatMap((folder) =>
     listFolderSorted(machine, folder).flatMap(({ name }): Skill[] => {
       const path = paths.join(folder, name, 'SKILL.md');

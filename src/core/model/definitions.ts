@@ -1,5 +1,6 @@
 // Skills, commands and subagents' definitions. They aren't memory, but they can point to it.
 import { markdownFiles, readTextFile } from '../base/files';
+import { projectClaudeFolders } from '../loading/skills';
 import { readFrontmatter } from '../markdown/frontmatter';
 import type { MemoryPage } from './page';
 import type { Snapshot } from './snapshot';
@@ -8,15 +9,10 @@ import type { Snapshot } from './snapshot';
  * The Markdown files of skills, commands and subagents: the user's, and the project's from the top of the checkout down
  * to the start folder. All Markdown files in a skill's folder count.
  */
-export function skillCommandAndAgentPages({
-  setup: { machine, configDir, project },
-  skills,
-  stores,
-}: Snapshot): MemoryPage[] {
+export function skillCommandAndAgentPages({ setup, skills, stores }: Snapshot): MemoryPage[] {
+  const { machine, configDir } = setup;
   const { paths } = machine;
-  const inProject = (project ? paths.chain(project.cwd) : [])
-    .filter((folder) => paths.within(folder, project?.checkout ?? project?.cwd ?? ''))
-    .map((folder) => paths.join(folder, '.claude'));
+  const inProject = projectClaudeFolders(setup);
   const folders = [
     ...skills.map(({ path }) => paths.dirname(path)),
     ...[configDir, ...inProject].flatMap((folder) => [paths.join(folder, 'commands'), paths.join(folder, 'agents')]),

@@ -6,6 +6,7 @@ import '../base.css';
 import { readWebviewState, saveWebviewState, useExtensionQuery, usePersistedState } from '../connection';
 import { Button, InlineMessage } from '../controls';
 import './budget.css';
+import { StartupExtras } from './extras';
 import { DEFAULT_FIT_STEPS } from './fit';
 import { IndexBudgetCard } from './index-card';
 import { ActiveFileCost, OnDemandFiles } from './on-demand';
@@ -43,7 +44,7 @@ function BudgetPanel(): VNode | null {
       if (notice.kind === 'fit') choose({ ticked: [], fit: { store: notice.id, chosen: DEFAULT_FIT_STEPS } });
     },
   );
-  const { budget, reading, forecast, proposal } = parts;
+  const { budget, extras = [], reading, forecast, proposal } = parts;
 
   // An entry that has changed or gone is no longer the one that was ticked.
   useEffect(() => {
@@ -76,7 +77,7 @@ function BudgetPanel(): VNode | null {
           if (handleCheckboxKey(event, pruneTicked)) event.preventDefault();
         }}
       >
-        <StartupCostHeader budget={budget} />
+        <StartupCostHeader budget={budget} extras={extras} showExtras={() => setWanted({ id: 'extras' })} />
         {budget.indexes
           .filter(({ isCut, remark }) => isCut && !remark)
           .map(({ id, name }) => (
@@ -100,6 +101,7 @@ function BudgetPanel(): VNode | null {
             ))}
           </div>
           <div class="later">
+            <StartupExtras extras={extras} />
             <OnDemandFiles files={budget.onDemand} />
             <ActiveFileCost reading={reading} />
           </div>

@@ -1,12 +1,8 @@
 import type { VNode } from 'preact';
-import { formatTokenEstimate } from '../../core/base/words';
 import type { FileReadCost, OnDemandFileCost } from '../../core/features/budget/budget';
 import { Button } from '../controls';
 import { useBudgetPanel } from './panel';
-import { CollapsibleList, FileLengthMeter, OpenFileButton, TokenCount } from './rows';
-
-const total = (files: readonly OnDemandFileCost[]): string =>
-  `${formatTokenEstimate(files.reduce((sum, { tokens }) => sum + tokens, 0))} tokens`;
+import { CollapsibleList, FileLengthMeter, OpenFileButton, TokenCount, totalInWords } from './rows';
 
 const Files = ({ id, files, meters }: { id: string; files: readonly OnDemandFileCost[]; meters?: boolean }): VNode => (
   <CollapsibleList
@@ -32,7 +28,7 @@ export const OnDemandFiles = ({ files }: { files: readonly OnDemandFileCost[] })
   files.length === 0 ? null : (
     <section aria-labelledby="on-demand-title">
       <h2 id="on-demand-title">On demand</h2>
-      <p class="quiet">Not in the bar. Up to {total(files)} may be added as Claude reads files.</p>
+      <p class="quiet">Not in the bar. Up to {totalInWords(files)} may be added as Claude reads files.</p>
       <Files id="on-demand" files={files} meters />
     </section>
   );
@@ -42,7 +38,7 @@ function AddedFiles({ reading: { name, outside, adds, misses } }: { reading: Fil
   return (
     <>
       <p>
-        Reading <code>{name}</code> adds {adds.length > 0 ? total(adds) : 'nothing'}
+        Reading <code>{name}</code> adds {adds.length > 0 ? totalInWords(adds) : 'nothing'}
         {outside ? ', since it is outside the folder that Claude starts in.' : '.'}{' '}
         {adds.length > 0 && <Button look="link" label="Show the text" onClick={() => act({ kind: 'startupText' })} />}
       </p>

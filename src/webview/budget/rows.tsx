@@ -17,6 +17,9 @@ export function OpenFileButton({ id, text, title = text }: { id: string; text: s
   );
 }
 
+export const totalInWords = (costs: readonly { readonly tokens: number }[]): string =>
+  `${formatTokenEstimate(costs.reduce((sum, { tokens }) => sum + tokens, 0))} tokens`;
+
 export const TokenCount = ({ tokens }: { tokens: number }): VNode => (
   <span class="tokens">
     {formatTokenEstimate(tokens)}

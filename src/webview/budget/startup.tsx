@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { LAYER_NAMES } from '../../core/base/layers';
-import { count, formatTokenEstimate, joinWithDots } from '../../core/base/words';
+import { count, ESTIMATED_MODELS, formatTokenEstimate, joinWithDots } from '../../core/base/words';
 import type { Budget } from '../../core/features/budget/budget';
+import type { ExtraCost } from '../../core/features/budget/extra-costs';
 import type { FileCost } from '../../core/features/budget/file-costs';
 import { ADVISED_MAX_LINES } from '../../core/loading/limits';
 import { Button, InlineMessage } from '../controls';
 import { useBudgetPanel } from './panel';
-import { CollapsibleList, EntryRow, FileLengthMeter, OpenFileButton, TokenCount } from './rows';
+import { CollapsibleList, EntryRow, FileLengthMeter, OpenFileButton, TokenCount, totalInWords } from './rows';
 
 function Bar({ files }: { files: readonly FileCost[] }): VNode {
   const layers = Object.entries(LAYER_NAMES).flatMap(([layer, name]) => {
@@ -39,8 +40,18 @@ function Bar({ files }: { files: readonly FileCost[] }): VNode {
   );
 }
 
+interface HeaderProps {
+  readonly budget: Budget;
+  readonly extras: readonly ExtraCost[];
+  readonly showExtras: () => void;
+}
+
 /** The panel's heading: the tokens at every start, and a bar with each file's share. */
-export function StartupCostHeader({ budget: { tokens, startup, folder, allOff } }: { budget: Budget }): VNode {
+export function StartupCostHeader({
+  budget: { tokens, startup, folder, allOff },
+  extras,
+  showExtras,
+}: HeaderProps): VNode {
   const { act } = useBudgetPanel();
   const isEmpty = startup.length === 0;
   return (
@@ -48,18 +59,30 @@ export function StartupCostHeader({ budget: { tokens, startup, folder, allOff } 
       <div class="headline">
         <div>
           <h1>
-            {isEmpty ? <b>Nothing loads at start</b> : [<b>{formatTokenEstimate(tokens)}</b>, ' tokens at every start']}
+            {isEmpty ? (
+              <b>{extras.length > 0 ? 'No memory loads at start' : 'Nothing loads at start'}</b>
+            ) : (
+              [<b>{formatTokenEstimate(tokens)}</b>, ' tokens at every start']
+            )}
           </h1>
           <p class="quiet">
             {joinWithDots(
               folder ?? 'No folder is open',
-              !isEmpty && `${count(startup.length, 'file')}, in load order · tokens are estimates`,
+              !isEmpty &&
+                `${count(startup.length, 'file')}, in load order · tokens are estimates for ${ESTIMATED_MODELS}`,
             )}
           </p>
         </div>
         {!isEmpty && <Button icon="eye" label="Show What Claude Sees" onClick={() => act({ kind: 'startupText' })} />}
       </div>
       {!isEmpty && <Bar files={startup} />}
+      <p class="quiet scope">
+        {!isEmpty &&
+          "The total counts instruction files and the index, but not Claude Code's own prompt, tools or hooks. "}
+        {extras.length > 0 && (
+          <Button look="link" label={`Your set-up adds another ${totalInWords(extras)}`} onClick={showExtras} />
+        )}
+      </p>
       {allOff && <InlineMessage tone="warning">{allOff} is set, so Claude Code loads no memory.</InlineMessage>}
       {isEmpty && !allOff && (
         <InlineMessage tone="info">In Claude Code, run /init or ask it to remember something.</InlineMessage>

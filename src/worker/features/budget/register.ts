@@ -1,5 +1,6 @@
 import { stableId } from '../../../core/base/ids';
 import { budgetOf, costOfReadingFile, type Budget } from '../../../core/features/budget/budget';
+import { extraCosts } from '../../../core/features/budget/extra-costs';
 import { forecastPrune } from '../../../core/features/budget/forecast';
 import { type PanelTargetsById } from '../../../core/features/panel-targets';
 import { fractionOfLimit, nearerLimit } from '../../../core/loading/limits';
@@ -9,6 +10,7 @@ import { budgetMessages, type BudgetProtocol } from '../../../protocol/panels';
 import type { ActiveFileTracker } from '../../services/active-file';
 import { editor } from '../../services/editor';
 import type { SnapshotModel } from '../../services/model';
+import { onDidFocusWindow } from '../../services/window';
 import { addCommand, addStoreCommand } from '../../ui/commands';
 import { pruneEntries } from '../../ui/edits/edits';
 import { createPanelController, requireStillThere, type PanelController } from '../../ui/panels';
@@ -44,6 +46,8 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
       const reading = activeFile.reading();
       return {
         budget,
+        // The snapshot doesn't hold these files and nothing watches them, so they are looked at for each answer.
+        extras: extraCosts(snapshot.setup, handles),
         reading: reading ? costOfReadingFile(snapshot.setup, reading, handles) : null,
         forecast: ticked.length > 0 ? { ...forecastPrune(snapshot, ticked, handles), ticked } : null,
         proposal: fit ? fitter.propose(fit) : null,
@@ -81,6 +85,7 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
   model.keepOpenWhile((dir) => panel.isOpen && dir === external);
   model.onDidChange(() => panel.update());
   activeFile.onDidChangeFile(() => panel.update());
+  onDidFocusWindow(() => panel.update());
   addCommand('openBudget', (dir?: unknown) => show('store', typeof dir === 'string' ? dir : undefined));
   addStoreCommand('openStoreBudget', (dir) => show('store', dir));
   addStoreCommand('fitToBudget', (given) => {

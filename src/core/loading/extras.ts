@@ -1,0 +1,147 @@
+// What the user's set-up adds to every start besides memory. No snapshot holds this: it is read when someone asks.
+import { exists, listFolderSorted, markdownFiles, readParsed, type TextFile } from '../base/files';
+import type { Machine } from '../base/machine';
+import { linesOf } from '../base/text';
+import { readFrontmatter, singleWordField, type Frontmatter } from '../markdown/frontmatter';
+import { findEnabledPlugins, type Plugin } from './plugins';
+import { effectiveSetting } from './settings';
+import { isEnvFlagOn, type Setup } from './setup';
+import { projectClaudeFolders } from './skills';
+
+/** A skill, command or subagent that Claude is told of at every start, or the output style. */
+export interface Extra {
+  readonly kind: 'skill' | 'command' | 'subagent' | 'output-style';
+  /** That of a plugin's part starts with the plugin's name and a colon. */
+  readonly name: string;
+  readonly path: string;
+  /** What Claude gets: a line in the list of skills or of subagents, or the whole style. */
+  readonly text: string;
+}
+
+/** The Markdown file that defines an extra. */
+interface Definition extends Omit<Extra, 'text'> {
+  readonly plugin: string | undefined;
+  readonly frontmatter: Frontmatter;
+}
+
+/** Where Claude Code cuts a skill's description, unless a setting says otherwise. */
+const MAX_DESCRIPTION_LENGTH = 1536;
+/** Where it cuts the first line of the body, which stands in for a missing description. */
+const MAX_FIRST_LINE_LENGTH = 100;
+
+const MARKDOWN_ENDING = /\.md$/i;
+const HEADING_MARKS = /^#+\s+/;
+
+const parseDefinition = ({ text }: TextFile): Frontmatter => readFrontmatter(text);
+const isOn = ({ frontmatter }: Definition, key: string): boolean => singleWordField(frontmatter, key) === 'true';
+
+/** The files of one kind at a place, which is a folder of them or, in a plugin, may be a single one. */
+function filesAt(machine: Machine, kind: Extra['kind'], place: string): string[] {
+  const { paths } = machine;
+  if (kind !== 'skill') return MARKDOWN_ENDING.test(place) ? [place] : markdownFiles(machine, place);
+  const single = paths.join(place, 'SKILL.md');
+  const inFolders = listFolderSorted(machine, place).map(({ name }) => paths.join(place, name, 'SKILL.md'));
+  return exists(machine, single) ? [single, ...inFolders] : inFolders;
+}
+
+/** A skill is named by its folder, a command by its path, and the others by their frontmatter or else their file. */
+function nameOf({ paths }: Machine, { kind, path, frontmatter }: Omit<Definition, 'name'>, place: string): string {
+  if (kind === 'skill') return paths.basename(paths.dirname(path));
+  const stem = paths.basename(path).replace(MARKDOWN_ENDING, '');
+  if (kind !== 'command') return frontmatter.fields.get('name') || stem;
+  if (path === place) return stem;
+  return paths.relative(place, path).replace(MARKDOWN_ENDING, '').replaceAll(paths.sep, ':');
+}
+
+function definitionsAt(machine: Machine, kind: Extra['kind'], place: string, plugin?: string): Definition[] {
+  return filesAt(machine, kind, place).flatMap((path) => {
+    const read = readParsed(machine, path, parseDefinition);
+    if (read.kind !== 'read') return [];
+    const definition = { kind, path, plugin, frontmatter: read.value };
+    const name = nameOf(machine, definition, place);
+    return [{ ...definition, name: plugin === undefined ? name : `${plugin}:${name}` }];
+  });
+}
+
+/** For each kind: its folder in `.claude`, its part of a plugin, and whether the user's file beats the project's. */
+const PLACES = {
+  skill: { folder: 'skills', part: 'skills', userWins: true },
+  command: { folder: 'commands', part: 'commands', userWins: true },
+  subagent: { folder: 'agents', part: 'agents', userWins: false },
+  'output-style': { folder: 'output-styles', part: 'outputStyles', userWins: false },
+} as const;
+
+/** Every definition of one kind, weakest first. */
+function findDefinitions(setup: Setup, plugins: readonly Plugin[], kind: Extra['kind']): Definition[] {
+  const { machine, configDir } = setup;
+  const { folder, part, userWins } = PLACES[kind];
+  const inProject = projectClaudeFolders(setup);
+  const own = userWins ? [...inProject, configDir] : [configDir, ...inProject];
+  return [
+    ...plugins.flatMap((plugin) => plugin[part].flatMap((place) => definitionsAt(machine, kind, place, plugin.name))),
+    ...[...own, machine.paths.join(machine.managedDir, '.claude')].flatMap((parent) =>
+      definitionsAt(machine, kind, machine.paths.join(parent, folder)),
+    ),
+  ];
+}
+
+/** Of several definitions with one name, the last. */
+const strongest = (weakestFirst: readonly Definition[]): Definition[] => [
+  ...new Map(weakestFirst.map((definition) => [definition.name, definition])).values(),
+];
+
+function firstLineOf(body: string): string {
+  const line = linesOf(body.trim())[0] ?? '';
+  return line.trim().replace(HEADING_MARKS, '').slice(0, MAX_FIRST_LINE_LENGTH);
+}
+
+/** The line that lists a skill or a command, if Claude is told of it at the start. */
+function skillLine({ settings }: Setup, definition: Definition): string | undefined {
+  const { name, plugin, frontmatter } = definition;
+  const { fields, body } = frontmatter;
+  // One with `paths` is only listed once Claude reads a matching file.
+  if (isOn(definition, 'disable-model-invocation') || (definition.kind === 'skill' && fields.get('paths'))) {
+    return undefined;
+  }
+  const override = plugin ? undefined : effectiveSetting(settings, (values) => values.skillOverrides?.[name])?.value;
+  if (override === 'off' || override === 'user-invocable-only') return undefined;
+  if (override === 'name-only') return `- ${name}`;
+
+  const description = fields.get('description') || (plugin ? undefined : firstLineOf(body));
+  const whole = [description, fields.get('when_to_use')].filter(Boolean).join(' - ');
+  const limit = effectiveSetting(settings, (values) => values.skillListingMaxDescChars)?.value;
+  return whole ? `- ${name}: ${whole.slice(0, limit ?? MAX_DESCRIPTION_LENGTH)}` : undefined;
+}
+
+/** Outside a plugin, a file without a name or a description defines no subagent. */
+const isSubagent = ({ plugin, frontmatter: { fields } }: Definition): boolean =>
+  plugin !== undefined || Boolean(fields.get('name') && fields.get('description'));
+
+function subagentLine({ name, plugin = '', frontmatter: { fields } }: Definition): string {
+  const description = fields.get('description')?.replaceAll('\\n', '\n') || `Agent from ${plugin} plugin`;
+  return `- ${name}: ${description} (Tools: ${fields.get('tools') || 'All tools'})`;
+}
+
+/** A style that a plugin forces beats the setting. A built-in style has no file, and isn't found. */
+function chosenStyle({ settings }: Setup, styles: readonly Definition[]): Definition | undefined {
+  const chosen = effectiveSetting(settings, ({ outputStyle }) => outputStyle)?.value;
+  const forced = styles.find((style) => style.plugin !== undefined && isOn(style, 'force-for-plugin'));
+  return forced ?? styles.findLast(({ name }) => name === chosen);
+}
+
+const extraOf = ({ kind, name, path }: Definition, text: string | undefined): Extra[] =>
+  text ? [{ kind, name, path, text }] : [];
+
+/** Reads what the skills, commands, subagents and output style of the user, the project and the plugins add at start. */
+export function findExtras(setup: Setup): Extra[] {
+  if (isEnvFlagOn(setup.machine.env.CLAUDE_CODE_SIMPLE)) return [];
+  const plugins = findEnabledPlugins(setup);
+  const find = (kind: Extra['kind']): Definition[] => findDefinitions(setup, plugins, kind);
+  const style = chosenStyle(setup, find('output-style'));
+  return [
+    // Skills and commands share one list, in which a skill hides a command of its name.
+    ...strongest([...find('command'), ...find('skill')]).flatMap((one) => extraOf(one, skillLine(setup, one))),
+    ...strongest(find('subagent').filter(isSubagent)).flatMap((one) => extraOf(one, subagentLine(one))),
+    ...(style ? extraOf(style, style.frontmatter.body.trim()) : []),
+  ];
+}
