@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import type { FitToBudgetPlan } from '../core/edits/fit/fit';
 import type { Budget, FileReadCost } from '../core/features/budget/budget';
+import type { ExtraCost } from '../core/features/budget/extra-costs';
 import type { PruneForecast } from '../core/features/budget/forecast';
 import type { GraphNodeDetails } from '../core/features/graph/detail';
 import type { Graph } from '../core/features/graph/graph';
@@ -80,6 +81,7 @@ export type FitPreview = { readonly store: string; readonly chosen: readonly Fit
 export interface BudgetProtocol extends Asks<typeof budgetMessages> {
   readonly parts: {
     readonly budget: Budget;
+    readonly extras: readonly ExtraCost[];
     readonly reading: FileReadCost | null;
     /** With the ticks that it is for. */
     readonly forecast: (PruneForecast & { readonly ticked: readonly string[] }) | null;

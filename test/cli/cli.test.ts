@@ -2,6 +2,7 @@ import { execFile, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { estimateTokens } from '../../src/core/base/tokens';
 import { CLI, topic, world } from '../support/world';
 
 const files = {
@@ -21,9 +22,10 @@ test('context gives what loads, what a read adds and what is left out', () => {
   expect(json(w.cli('context', '--json', '--read', 'src/x.ts'))).toEqual({
     memoryDir: w.at('M/'),
     startup: [
-      { path: w.at('CLAUDE.md'), layer: 'project', text: '# Shop' },
-      { path: w.at('M/MEMORY.md'), layer: 'auto', text: files['M/MEMORY.md'].trim() },
+      { path: w.at('CLAUDE.md'), layer: 'project', text: '# Shop', tokens: estimateTokens('# Shop') },
+      { path: w.at('M/MEMORY.md'), layer: 'auto', text: files['M/MEMORY.md'].trim(), tokens: expect.any(Number) },
     ],
+    extras: [],
     onRead: [{ path: w.at('src/CLAUDE.md'), text: 'Nested' }],
     notLoaded: [{ path: w.at('AGENTS.md'), code: 'agents-hidden', reason: expect.stringContaining('CLAUDE.md') }],
   });

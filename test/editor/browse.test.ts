@@ -146,7 +146,7 @@ test('filters by type and sorts by age or cost', async () => {
   await ui.sidebar.getByRole('button', { name: 'Filter by Type' }).waitFor();
   await ui.more('Sort By');
   await ui.pick('Cost');
-  await expect.poll(async () => (await entries())[0]).toMatch(/^Real database in tests \(stale\? · ≈28/);
+  await expect.poll(async () => (await entries())[0]).toMatch(/^Real database in tests \(stale\? · ≈44/);
   await ui.more('Sort By');
   await ui.pick('Load order');
 });

@@ -1,5 +1,5 @@
 // Holds the files before and after an edit against the four rules: text, references, reach and report.
-import { estimateTokenCount } from 'tokenx';
+import { estimateTokens } from '../../src/core/base/tokens';
 import { readMarkdown, resolve, storeOf, uniqueWords } from './reading';
 
 /** Most files are the same before and after an edit. */
@@ -30,7 +30,7 @@ export function viewOf(files, context, keysOf = uniqueWords) {
     ),
     ...context.startup.flatMap((file) => loadedKeys(file).map((key) => [key, 'at start'])),
   ]);
-  const tokens = context.startup.reduce((sum, { text }) => sum + estimateTokenCount(text), 0);
+  const tokens = context.startup.reduce((sum, { text }) => sum + estimateTokens(text), 0);
   const loadedFiles = new Set(context.startup.map(({ path }) => path));
   return { files, pages, statements, references, loads, loadedFiles, tokens };
 }
