@@ -6,37 +6,12 @@ import { codeSpans, findLinkDefinitions, findReferenceStyleLinks, normalizeLinkL
 import { headingText, LIST_MARKER, textOfLines } from '../markdown/outline';
 import type { MemoryPage } from '../model/page';
 import { relinkSplices, type ReferenceRedirector } from '../model/relink';
-import type { Topic } from '../model/stores/store';
-
-const MAX_DEFAULT_BODY = 600;
-
-/** One text that an entry can be promoted as, and the part of the topic that it comes from. */
-export interface PromotionText {
-  readonly kind: 'description' | 'paragraph' | 'body';
-  readonly text: string;
-}
 
 /** With LF line ends and without blank lines around it. The first line keeps its indentation. */
 export const trimAndNormalizeText = (text: string): string =>
   withLf(withoutBom(text))
     .replace(/^\s*\n/, '')
     .trimEnd();
-
-/** What would start a heading, a quote, a code fence or a comment. */
-const BLOCK_MARKER = /^(?:#+ |>|```|~~~|<!--)/;
-
-/** The texts that a topic can be promoted as, the default first. */
-export function promotionTextsOf(topic: Topic): PromotionText[] {
-  const body = trimAndNormalizeText(topic.content?.body ?? '');
-  const paragraph = allBlocks(parseBlocks(body)).find(({ kind }) => kind === 'paragraph');
-  const shorter: PromotionText[] = [
-    { kind: 'description', text: (topic.description ?? '').replace(BLOCK_MARKER, '\\$&') },
-    { kind: 'paragraph', text: paragraph ? textOfLines({ lines: linesOf(body) }, paragraph) : '' },
-  ];
-  const whole: PromotionText = { kind: 'body', text: body };
-  const others = shorter.filter(({ text }) => text !== body);
-  return (body.length <= MAX_DEFAULT_BODY ? [whole, ...others] : [...others, whole]).filter(({ text }) => text);
-}
 
 /** A line such as `[docs]: https://example.com`. It captures the label with its brackets. */
 const LINK_DEFINITION = /^ {0,3}(\[[^\]\n]+\]): +\S.*/gm;

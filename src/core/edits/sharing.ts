@@ -9,7 +9,7 @@ import type { ConfirmationQuestion } from '../plan/questions';
 import { findSecrets, maskWithKnownSecrets } from '../secrets/secrets';
 import { projectTopFolder, type Destination } from './destinations';
 import { ignoreInGit, visibleToGit } from './git-ignore';
-import { findPersonalData } from './personal-data';
+import { findPersonalData, findPersonalWording } from './personal-data';
 
 /** Remarks for when text from a store, which the whole repository shares, will reach only one folder or worktree. */
 function narrowerReachRemarks(setup: Setup, { path, audience }: Destination): string[] {
@@ -29,6 +29,15 @@ function narrowerReachRemarks(setup: Setup, { path, audience }: Destination): st
 function personalQuestions({ machine, label }: Setup, path: string, text: string): ConfirmationQuestion[] {
   const personal = findPersonalData(text, machine.home);
   return personal.length > 0 ? [{ kind: 'personal-data', file: label(path), found: personal }] : [];
+}
+
+/** Asks before words such as "The user wants" go into a file that a team shares. */
+export function personalWordingQuestions(
+  { label }: Setup,
+  { destination, added, shared }: { destination: Destination; added: string; shared: boolean },
+): ConfirmationQuestion[] {
+  const found = shared && destination.audience === 'team' ? findPersonalWording(added) : [];
+  return found.length > 0 ? [{ kind: 'personal-wording', file: label(destination.path), found }] : [];
 }
 
 /**

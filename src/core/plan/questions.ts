@@ -1,5 +1,5 @@
 // What a plan must ask before it is carried out. Files are named as the user knows them, and texts are masked.
-import { count, formatList } from '../base/words';
+import { count, formatList, quotedTitle } from '../base/words';
 
 /** The first of some statements, and how many follow it. */
 export interface StatementSample {
@@ -38,7 +38,8 @@ export type ConfirmationQuestion =
   // Where text goes, and who gets it.
   | { readonly kind: 'has-text' | 'generated' | 'tracked' | 'may-be-tracked'; readonly file: string }
   | { readonly kind: 'scoped-rule'; readonly file: string; readonly patterns: string }
-  | { readonly kind: 'personal-data'; readonly file: string; readonly found: Titles }
+  | { readonly kind: 'personal-data' | 'personal-wording'; readonly file: string; readonly found: Titles }
+  | { readonly kind: 'has-finding'; readonly title: string; readonly message: string }
   // Settings and handoff.
   | { readonly kind: 'overridden'; readonly stays: string; readonly by: string }
   | { readonly kind: 'own-path'; readonly pattern: string }
@@ -109,6 +110,10 @@ export function describeQuestion(question: ConfirmationQuestion): string {
       return `${question.file} only loads when Claude reads ${question.patterns}.`;
     case 'personal-data':
       return `The text names ${formatList(question.found)}, and others may get ${question.file} through git.`;
+    case 'personal-wording':
+      return `The text says ${quotedAll(question.found)}, but ${question.file} speaks for the whole team. You could reword it, or promote it to your local or global file.`;
+    case 'has-finding':
+      return `${quotedTitle(question)} has a finding, which would go into your instructions with it. ${question.message}`;
     case 'overridden':
       return `Auto memory stays ${question.stays} here, since ${question.by} overrides this.`;
     case 'own-path':

@@ -28,11 +28,11 @@ describe('the text', () => {
   });
 
   test.for([
-    ['the description of a long body', {}, '- About a', true],
+    ['the rule without its reason', {}, '- Use pnpm.', true],
     ["the user's own", { text: 'Only pnpm' }, '- Only pnpm', true],
-    ['the description, with the topic archived on request', { archive: true }, '- About a', false],
+    ['the rule, with the topic archived on request', { archive: true }, '- Use pnpm.', false],
   ])('is %s', async ([, options, line, stays]) => {
-    const w = world(memory('x'.repeat(601)));
+    const w = world(memory('Use pnpm.\n\n**Why:** it is fast.'));
     await w.promote('M/a.md', options);
     expect(w.read('CLAUDE.md')).toBe(`## Notes from memory\n\n${line}\n`);
     expect([w.read('M/a.md') !== undefined, w.read('M/MEMORY.md') === INDEX]).toEqual([stays, stays]);
@@ -83,7 +83,7 @@ describe('the text', () => {
     const w = world({ ...memory(), 'M/MEMORY.md': '## Tools\n- [Use pnpm](a.md) — hook\n- Node 20\n' });
     await w.promote('M/MEMORY.md:1');
     expect(w.read('CLAUDE.md')).toBe('## Tools\n\n- Use pnpm — hook\n- Node 20\n');
-    expect(w.read('M/MEMORY.md')).toBe('## Tools\n- [Use pnpm](a.md) — hook\n');
+    expect(w.read('M/MEMORY.md')).toBe('## Tools\n- [Use pnpm](a.md)\n');
   });
 
   test.for(['dev@example.com', '10.1.2.3', '/home/dev', 'C:\\Users\\dev'])(

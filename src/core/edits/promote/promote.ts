@@ -20,7 +20,8 @@ import {
   withLinkDefinitions,
 } from '../promoted-text';
 import { planPrune } from '../prune/prune';
-import { requireNoSecret } from '../sharing';
+import { personalWordingQuestions, requireNoSecret } from '../sharing';
+import { findingQuestions, type FlaggedText } from './flagged-text';
 import { promotionSourceOf } from './promotion-source';
 
 /** What the user chose when promoting an entry. */
@@ -35,6 +36,8 @@ export interface PromoteRequest {
   readonly archive?: boolean | undefined;
   /** Entries that say the same, which go to the archive in the same step. */
   readonly copies?: readonly EntryRef[] | undefined;
+  /** What the checks have flagged. The plan asks about any of it that the text takes along. */
+  readonly flagged?: readonly FlaggedText[] | undefined;
 }
 
 /** A plan that promotes, with the record from which later promotions take their default section. */
@@ -60,7 +63,7 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   }
 
   const wanted = request.section ?? (source.isSection ? { title: entry.title } : undefined);
-  const { taken, kept } = source.remove(chosen, request.archive);
+  const { taken, kept } = source.remove(chosen, request.archive, destinationFor(snapshot, request.to));
   // An instruction file may link to the topic, and then gets the text after it has lost that link.
   const relinked = taken.changes.filter(({ path }) =>
     instructionFilesOf(snapshot).some(({ realPath }) => realPath === path),
@@ -95,7 +98,12 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
       one.path === real ? { ...one, role: 'destination' } : one,
     ),
     intent: { ...taken.intent, loads: place.loads },
-    questions: [...(losesContext ? contextLeftBehind(entry, chosen, section.title) : []), ...place.questions],
+    questions: [
+      ...findingQuestions(entry, chosen, request.flagged ?? []),
+      ...(losesContext ? contextLeftBehind(entry, chosen, section.title) : []),
+      ...personalWordingQuestions(setup, place),
+      ...place.questions,
+    ],
     remarks: [...place.remarks, ...(kept ? [kept] : [])],
   });
   const promotion = { from: source.path, path, section: section.title, kept: kept !== undefined };
@@ -104,33 +112,4 @@ export function planPromote(snapshot: Snapshot, request: PromoteRequest, earlier
   const summary = `${plan.summary} Pruned ${count(request.copies.length, 'copy', 'copies')}.`;
   const pruned = planPrune(plan.report.after, request.copies);
   return { ...promoted, ...combinePlans(snapshot, [promoted, pruned], { title: plan.title, summary }), promotion };
-}
-
-/** Promotes several entries to one place with their default texts, as one step. */
-export function planPromoteAll(
-  snapshot: Snapshot,
-  refs: readonly EntryRef[],
-  request: Pick<PromoteRequest, 'to' | 'section'>,
-  earlier: readonly Promotion[],
-): PromotePlan {
-  // A topic can change the text of a note that links to it, so notes go first.
-  const plans: PromotePlan[] = [];
-  for (const ref of refs.toSorted((a, b) => Number(a.kind === 'topic') - Number(b.kind === 'topic'))) {
-    plans.push(planPromote(plans.at(-1)?.report.after ?? snapshot, { ...request, ref }, earlier));
-  }
-  const [first, ...rest] = plans;
-  const last = plans.at(-1);
-  if (!first || !last) throw new Refusal('Select an entry to promote.');
-  if (plans.length === 1) return last;
-  const what = count(plans.length, 'entry', 'entries');
-  const summary = `Promoted ${what} to ${snapshot.setup.label(last.destination.path)}.`;
-  return {
-    ...combinePlans(snapshot, [first, ...rest], { title: `Promote ${what}`, summary }),
-    destination: last.destination,
-    added: plans.map(({ added }) => added).join('\n'),
-    shared: last.shared,
-    trigger: last.trigger,
-    promotion: last.promotion,
-    alsoPromoted: plans.slice(0, -1).map(({ promotion }) => promotion),
-  };
 }

@@ -2,13 +2,19 @@ import { NOT_UTF8_MESSAGE } from '../../base/files';
 import { count } from '../../base/words';
 import { dedented, spanOfBlock, standaloneText, textOfLines, titleOfBlock } from '../../markdown/outline';
 import { indexPage, topicPage, type MemoryPage } from '../../model/page';
-import type { Snapshot } from '../../model/snapshot';
+import { findStoreByFolder, type Snapshot } from '../../model/snapshot';
 import { partsWithoutListings, type IndexItem } from '../../model/stores/index-items';
+import type { Store } from '../../model/stores/store';
 import { Refusal } from '../../plan/plan';
+import type { Destination } from '../destinations';
 import { pageAndBlockOf, type Entry } from '../entry-ref';
 import { topicsListedOnlyUnder } from '../listings';
-import { promotionTextsOf, trimAndNormalizeText, type PromotionText } from '../promoted-text';
-import { moveToArchive, NOTHING_ARCHIVED, type ArchiveResult } from '../prune/move-to-archive';
+import { trimAndNormalizeText } from '../promoted-text';
+import { moveToArchive, type ArchiveResult, type PageSpan } from '../prune/move-to-archive';
+import { repeatedIndexText } from './repeated-index-text';
+import { promotionTextsOf, type PromotionText } from './topic-texts';
+
+export const TOPIC_STAYS = 'The topic stays as the detail.';
 
 /** An entry as the source of a promotion: the texts that it offers, and what then leaves its store. */
 export interface PromotionSource {
@@ -21,7 +27,25 @@ export interface PromotionSource {
   /** Whether it has topics that can either stay as the detail or be archived. */
   readonly hasTopics: boolean;
   /** What leaves the store once `text` is promoted, and a sentence on what stays, if anything does. */
-  remove(text: string, archive: boolean | undefined): { taken: ArchiveResult; kept?: string };
+  remove(text: string, archive: boolean | undefined, to: Destination): { taken: ArchiveResult; kept?: string };
+}
+
+/**
+ * What the index lines of the topics that stay would repeat. A store that other projects read keeps all of it, unless they
+ * get the instruction too.
+ */
+function repeatedIn(
+  snapshot: Snapshot,
+  store: Store,
+  paths: readonly string[],
+  text: string,
+  to: Destination,
+): PageSpan[] {
+  const { external, subagent } = findStoreByFolder(snapshot, store.dir) ?? {};
+  if ((external || subagent?.scope === 'user') && to.audience !== 'everywhere') return [];
+  return paths
+    .flatMap((path) => store.topics.get(path) ?? [])
+    .flatMap((topic) => repeatedIndexText(store, topic, text));
 }
 
 function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note' }>): PromotionSource {
@@ -33,14 +57,17 @@ function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note'
     ? textOfLines(outline, { start: block.ownEnd, end: block.end })
     : standaloneText(outline, block);
   const topics = topicsListedOnlyUnder(store, new Set([item]));
-  const take = (paths: readonly string[], notes: readonly IndexItem[]): ArchiveResult =>
+  const take = (paths: readonly string[], notes: readonly IndexItem[], more: readonly PageSpan[] = []): ArchiveResult =>
     moveToArchive(snapshot, {
       topics: new Map([[store, new Set(paths)]]),
-      pieces: notes.map((note) => ({
-        page,
-        span: spanOfBlock(outline, note.block),
-        title: titleOfBlock(outline, note.block),
-      })),
+      pieces: [
+        ...more,
+        ...notes.map((note) => ({
+          page,
+          span: spanOfBlock(outline, note.block),
+          title: titleOfBlock(outline, note.block),
+        })),
+      ],
     });
   const kept = `${count(topics.length, 'topic')} listed there ${topics.length === 1 ? 'stays' : 'stay'} as the detail.`;
   return {
@@ -49,10 +76,10 @@ function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note'
     isSection,
     wordings: [{ kind: 'body', text: dedented(trimAndNormalizeText(content)) }],
     hasTopics: topics.length > 0,
-    remove: (_, archive) =>
+    remove: (text, archive, to) =>
       archive || topics.length === 0
         ? { taken: take(topics, [item]) }
-        : { taken: take([], partsWithoutListings(item)), kept },
+        : { taken: take([], partsWithoutListings(item), repeatedIn(snapshot, store, topics, text, to)), kept },
   };
 }
 
@@ -79,9 +106,15 @@ export function promotionSourceOf(snapshot: Snapshot, entry: Entry): PromotionSo
     isSection: false,
     wordings: topic ? promotionTextsOf(topic) : [{ kind: 'description', text: line }],
     hasTopics: topic !== undefined,
-    remove: (text, archive) =>
+    remove: (text, archive, to) =>
       (archive ?? text.includes(body))
         ? { taken: moveToArchive(snapshot, { topics: new Map([[store, new Set([path])]]), pieces: [] }) }
-        : { taken: NOTHING_ARCHIVED, kept: 'The topic stays as the detail.' },
+        : {
+            taken: moveToArchive(snapshot, {
+              topics: new Map(),
+              pieces: repeatedIn(snapshot, store, [path], text, to),
+            }),
+            kept: TOPIC_STAYS,
+          },
   };
 }

@@ -29,12 +29,19 @@ import {
   pickDestination,
   projectNameIfAmbiguous,
 } from './pick-destination';
+import { currentFlaggedTexts } from './promotion-findings';
 import { projectRootOf, requireTrust, runPlanAndNotify } from './run-plan';
 import { offerToSave, unsavedAmong } from './unsaved';
 
-const WORDINGS = { description: 'Description', paragraph: 'First paragraph', body: 'Whole text' };
+const WORDINGS = {
+  description: 'Description',
+  opening: 'Opening',
+  advice: 'How to apply',
+  'opening-and-advice': 'Opening and how to apply',
+  body: 'Whole text',
+};
 
-async function pickSection(
+export async function pickSection(
   snapshot: Snapshot,
   title: string,
   to: DestinationChoice,
@@ -54,7 +61,7 @@ async function pickSection(
   return typeof heading === 'string' ? { title: heading } : heading;
 }
 
-async function pickText(title: string, source: PromotionSource, current: string): Promise<StepAnswer<string>> {
+export async function pickText(title: string, source: PromotionSource, current: string): Promise<StepAnswer<string>> {
   const items = source.wordings.map(({ kind, text }) => ({
     label: WORDINGS[kind],
     description: `${formatTokenEstimate(estimateTokens(text))} tokens`,
@@ -198,9 +205,10 @@ export async function promoteEntry(
   if (typeof request !== 'object') return false;
   // The user has typed in it since its text was taken, so that must be saved and shown first.
   if (unsavedAmong(model.snapshot, files).length > 0) return promoteEntry(model, ref, copies);
+  const flagged = await currentFlaggedTexts(model, [ref]);
   const done = await runPlanAndNotify(
     model,
-    (snapshot) => planFor(request, snapshot),
+    (snapshot) => planFor({ ...request, flagged }, snapshot),
     ({ destination }) => destination.path,
   );
   return done !== undefined;
