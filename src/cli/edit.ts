@@ -1,6 +1,3 @@
-import type { DestinationChoice } from '../core/edits/destinations';
-import { parseEntryRef } from '../core/edits/entry-ref';
-import { planPromote } from '../core/edits/promote/promote';
 import { planPrune } from '../core/edits/prune/prune';
 import { parsePruneArguments } from '../core/edits/prune/prune-arguments';
 import { historyScopesOf } from '../core/features/history/scopes';
@@ -15,7 +12,6 @@ import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
 import { createWriteContext, type WriteContext } from '../host/state/write-context';
 import { applyPlan, planJournalUndo } from '../host/writing/apply';
-import { recentPromotions } from '../host/writing/journal';
 import { recoverPendingPlanWithLock } from '../host/writing/recover';
 import { diffLines, print, printJson, warn } from './output';
 
@@ -103,32 +99,6 @@ export const prune = (texts: string[], options: EditOptions): Promise<void> =>
       (snapshot, { refs, excerpts }) => planPrune(snapshot, refs, excerpts),
     ),
   );
-
-export function promote(
-  text: string,
-  options: EditOptions & {
-    to: DestinationChoice;
-    section?: string;
-    text?: string;
-    paths?: string[];
-    archive?: boolean;
-  },
-): Promise<void> {
-  const request = {
-    to: options.to.kind === 'rule' ? { ...options.to, paths: options.paths } : options.to,
-    section: options.section === undefined ? undefined : { title: options.section },
-    text: options.text,
-    archive: options.archive,
-  };
-  return edit(options, (context, project) =>
-    planner(
-      context,
-      options,
-      (snapshot) => parseEntryRef(snapshot, text),
-      (snapshot, ref) => planPromote(snapshot, { ...request, ref }, recentPromotions(context.machine, project)),
-    ),
-  );
-}
 
 export async function undo(options: EditOptions & { skipConflicts?: boolean }): Promise<void> {
   try {

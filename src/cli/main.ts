@@ -94,18 +94,19 @@ editCommand('prune', 'move entries to the archive')
   .argument('<ref...>', REF)
   .action(lazily(() => import('./edit'), 'prune'));
 
-editCommand('promote', 'move an entry into an instruction file')
-  .argument('<ref>', REF)
+editCommand('promote', 'move entries into an instruction file')
+  .argument('<ref...>', REF)
   .requiredOption('--to <destination>', 'project, local, global or rule:NAME', parseTarget)
   .option('--section <title>', 'the section to add to, created if there is none')
   .option('--text <text>', "text to use instead of the entry's own")
   .option('--paths <pattern...>', 'the files that a new rule applies to')
   .option('--archive', 'archive the topic even though some of its text is left out')
   .hook('preAction', (own) => {
-    const { to, paths } = own.opts<{ to: DestinationChoice; paths?: string[] }>();
+    const { to, paths, text } = own.opts<{ to: DestinationChoice; paths?: string[]; text?: string }>();
+    if (text !== undefined && own.args.length > 1) own.error('error: --text needs a single entry');
     if (paths && to.kind !== 'rule') own.error('error: --paths needs --to rule:NAME');
   })
-  .action(lazily(() => import('./edit'), 'promote'));
+  .action(lazily(() => import('./promote'), 'promote'));
 
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')

@@ -18,6 +18,7 @@ import { log } from './services/log';
 import { showFailure } from './services/messages';
 import { createSnapshotModel } from './services/model';
 import { createBackgroundThread } from './services/thread';
+import { registerPromotionFindings } from './ui/edits/promotion-findings';
 import { createEntryVerifier } from './ui/edits/verify';
 import { createAdoptionOffers } from './ui/rows/adoption-offers';
 
@@ -35,6 +36,7 @@ const changes = trackLatestResult(() => model.searched().then(() => projectThrea
 const offers = createAdoptionOffers(model, machineThread);
 
 registerEdits(model);
+registerPromotionFindings(checker);
 registerMemoryView({ model, activeFile, checker, offers });
 registerReview({ model, checker, changes, verifier });
 registerProjects(model, machineThread, offers);

@@ -82,6 +82,8 @@ test('on the way to a promotion, one can pick a section, reword the text and see
   await ui.shot('promote-section');
   await ui.pick('Testing');
   await ui.pick(/^\s*Text/);
+  await ui.pick(/^\s*Description/);
+  await ui.pick(/^\s*Text/);
   await ui.picker.getByText('Reword').waitFor();
   await ui.shot('promote-text');
   await ui.pick('Reword');
@@ -122,6 +124,8 @@ test('longer text is reworded in an editor, and can go to a new rule with paths'
   await ui.type('Name the rule', 'testing');
   await ui.type('Give the paths', '**/*.test.{ts,js}, e2e/**');
   await ui.pick(/^\s*Text/);
+  await ui.pick('Whole text');
+  await ui.pick(/^\s*Text/);
   await ui.pick('Reword');
   await ui.page.locator('.view-line', { hasText: 'Integration' }).click();
   await ui.page.keyboard.press('End');
@@ -129,6 +133,8 @@ test('longer text is reworded in an editor, and can go to a new rule with paths'
   await ui.shot('promote-draft');
   await ui.page.getByRole('button', { name: 'Close and Continue' }).click();
   await ui.pick('Promote to .claude/rules/testing.md (new)');
+  await expect.poll(() => ui.dialog.textContent()).toContain('pnpm db:up runs a script that is defined nowhere');
+  await ui.answer('Continue');
   await ui.notice('The topic stays as the detail.').waitFor();
   expect(demo.read('.claude/rules/testing.md')).toMatch(
     /^---\npaths:\n {2}- "\*\*\/\*\.test\.\{ts,js\}"\n {2}- "e2e\/\*\*"\n---\n[^]*database\. Always\.[^]*\\@\.env[^]*See Use pnpm\./,

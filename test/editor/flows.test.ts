@@ -113,6 +113,8 @@ test('three selected topics are promoted as one step', async () => {
   await ui.picker.getByText('Promote 3 entries').waitFor();
   await ui.shot('promote-three');
   await ui.pick(PROJECT);
+  await ui.picker.getByText('Explain frontend ideas').waitFor();
+  await ui.pick('Promote to CLAUDE.md');
   await ui.notice('Promoted 3 entries to CLAUDE.md.').waitFor();
   for (const text of ['Use pnpm for every', 'Explain frontend ideas', 'Latency is on']) {
     expect(demo.read('CLAUDE.md')).toContain(text);

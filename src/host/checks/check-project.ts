@@ -9,6 +9,7 @@ import { createClaimJudge, type ClaimJudge } from '../../core/checks/claims/verd
 import { verifyClaims, type LinesToVerify, type VerifiedClaim } from '../../core/checks/claims/verify';
 import { runChecks, type Finding } from '../../core/checks/findings/finding';
 import type { SkippedChecks } from '../../core/checks/findings/skipped';
+import { findPromotableTopics, type PromotableTopic } from '../../core/checks/promotable/promotable';
 import { keptFindingIds } from '../../core/checks/shared/kept';
 import type { Snapshot } from '../../core/model/snapshot';
 import { readCodebase } from '../git/codebase';
@@ -19,6 +20,8 @@ import { topicsKeptAfterPromotion } from '../writing/journal';
 /** What one run of the checks found, and what it had to leave out. It is plain data. */
 export interface CheckResult {
   readonly findings: readonly Finding[];
+  /** The topics that are worth promoting, the best first. */
+  readonly promotable: readonly PromotableTopic[];
   readonly skipped: readonly SkippedChecks[];
   /** How many files were checked. */
   readonly files: number;
@@ -78,8 +81,12 @@ function checkWith(
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
   };
   const needingHistory = checks.filter((name) => checkNamed(name).needsHistory);
+  const keptIds = keptFindingIds(machine);
+  const findings = runChecks(input, checks, keptIds);
+  const unsound = new Set(findings.flatMap(({ path, isKept }) => (isKept ? [] : path)));
   return {
-    findings: runChecks(input, checks, keptFindingIds(machine)),
+    findings,
+    promotable: findPromotableTopics(input, unsound, keptIds),
     skipped: [
       ...(gap && needingHistory.length > 0 ? [{ checks: needingHistory, reason: gap }] : []),
       ...reasonsForMissingFiles(snapshot, docs).map((reason) => ({ checks, reason })),

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { planMoveEntries } from '../../../src/core/edits/move/move';
 import { planMoveInstructions, planMoveToSkill } from '../../../src/core/edits/move/move-instruction';
-import { planPromoteAll } from '../../../src/core/edits/promote/promote';
+import { planPromoteAll } from '../../../src/core/edits/promote/promote-all';
 import { planCreateInstructionFile } from '../../../src/core/edits/settings/create';
 import { planChangeTopicType, planEditIndexText } from '../../../src/core/edits/topics/change-topic';
 import { planMergeTopics } from '../../../src/core/edits/topics/merge-topics';
@@ -272,13 +272,13 @@ describe('move', () => {
   test('onto an instruction file promotes several entries as one step', async () => {
     const w = world({
       ...files,
-      'M/d.md': topic('d', 'long '.repeat(200)),
+      'M/d.md': topic('d', 'Two\n\n**Why:** a reason.'),
       'CLAUDE.md': '## Rules\n- One\n\n## Other\n',
     });
     const before = w.files();
     const request = { to: { kind: 'file', path: w.at('CLAUDE.md') }, section: { title: 'Rules' } };
     await w.edit(['M/d.md', 'M/c.md'], (now, refs) => planPromoteAll(now, refs, request, []));
-    expect(w.read('CLAUDE.md')).toBe('## Rules\n- One\n- About d\n- c\n\n## Other\n');
+    expect(w.read('CLAUDE.md')).toBe('## Rules\n- One\n- Two\n- c\n\n## Other\n');
     expect([...topicsKeptAfterPromotion(w.context.machine, w.repo)]).toEqual([w.at('M/d.md')]);
     await w.undo();
     expect(w.files()).toEqual(before);

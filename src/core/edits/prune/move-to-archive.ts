@@ -50,8 +50,6 @@ export interface ArchiveResult {
   readonly intent: Required<Pick<EditIntent, 'removes' | 'alsoRemoves'>>;
 }
 
-export const NOTHING_ARCHIVED: ArchiveResult = { changes: [], intent: { removes: [], alsoRemoves: [] } };
-
 /** Refuses a store whose index can't be read, since an edit couldn't tell which lines belong to a topic. */
 export function requireReadableIndex({ setup }: Snapshot, { index, indexPath, problems }: Store): void {
   if (index?.utf8 === false) throw new Refusal(`Can't edit ${setup.label(indexPath)}: ${NOT_UTF8_MESSAGE}.`);

@@ -3,8 +3,9 @@ import type { EntryRef } from '../../../core/edits/entry-ref';
 import { planPrune } from '../../../core/edits/prune/prune';
 import type { SnapshotModel } from '../../services/model';
 import { hasMenuTrait, type TreeRow } from '../row';
-import { askAndMoveEntries, promoteEntries } from './move';
+import { askAndMoveEntries } from './move';
 import { promoteEntry } from './promote';
+import { promoteEntries } from './promote-several';
 import { requireTrust, runPlanAndNotify } from './run-plan';
 import { changeTopicType, editIndexText, extractToTopic, mergeTopics, renameTopic } from './topics';
 

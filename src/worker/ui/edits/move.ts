@@ -14,7 +14,8 @@ import {
 import type { IndexDropTarget } from '../../../core/edits/move/reorder';
 import { skillNameProblem } from '../../../core/edits/move/skill';
 import { slugOf } from '../../../core/edits/new-topic';
-import { planPromoteAll } from '../../../core/edits/promote/promote';
+import type { FlaggedText } from '../../../core/edits/promote/flagged-text';
+import { planPromoteAll } from '../../../core/edits/promote/promote-all';
 import { titleOfBlock, unwrapTitleSection } from '../../../core/markdown/outline';
 import type { Snapshot } from '../../../core/model/snapshot';
 import { flattenIndexItems } from '../../../core/model/stores/index-items';
@@ -28,6 +29,8 @@ import { askInSteps, BACK, pickStep, requireText, textStep } from '../pickers';
 import type { DropTarget } from '../row';
 import { pickDestination } from './pick-destination';
 import { storePickItems } from './pick-store';
+import { promoteEntries } from './promote-several';
+import { currentFlaggedTexts } from './promotion-findings';
 import { projectRootOf, requireTrust, runPlanAndNotify } from './run-plan';
 import { offerToSave } from './unsaved';
 
@@ -42,10 +45,16 @@ function planInto(
   refs: readonly EntryRef[],
   to: DestinationChoice,
   section?: SectionChoice,
+  flagged?: readonly FlaggedText[],
 ) {
   return refs.some((ref) => findEntry(snapshot, ref).kind === 'instruction')
     ? planMoveInstructions(snapshot, refs, to, section)
-    : planPromoteAll(snapshot, refs, { to, section }, recentPromotions(snapshot.setup.machine, projectRootOf(model)));
+    : planPromoteAll(
+        snapshot,
+        refs,
+        { to, section, flagged },
+        recentPromotions(snapshot.setup.machine, projectRootOf(model)),
+      );
 }
 
 export async function moveEntriesTo(model: SnapshotModel, refs: readonly EntryRef[], onto: DropTarget): Promise<void> {
@@ -57,9 +66,11 @@ export async function moveEntriesTo(model: SnapshotModel, refs: readonly EntryRe
   } else if (onto.kind === 'instructions') {
     // A topic that stays as the detail is read but not changed, so the plan alone wouldn't ask.
     if (!(await offerToSave(model.snapshot, pathsOf(refs)))) return;
+    const isMemory = refs.some((ref) => findEntry(model.snapshot, ref).kind !== 'instruction');
+    const flagged = isMemory ? await currentFlaggedTexts(model, refs) : [];
     await runPlanAndNotify(
       model,
-      (now) => planInto(model, now, refs, onto.to, onto.section),
+      (now) => planInto(model, now, refs, onto.to, onto.section, flagged),
       ({ destination }) => destination.path,
     );
   } else if (refs.some((ref) => findEntry(model.snapshot, ref).kind === 'instruction')) {
@@ -67,16 +78,6 @@ export async function moveEntriesTo(model: SnapshotModel, refs: readonly EntryRe
       'An instruction moves to another instruction file. To make a memory of its text, select that and run New Memory.',
     );
   } else await runPlanAndNotify(model, (now) => planMoveEntries(now, refs, onto.storeDir, onto.place));
-}
-
-/** Promotes entries to one place, each with its default text. */
-export async function promoteEntries(model: SnapshotModel, refs: readonly EntryRef[]): Promise<void> {
-  await model.searched();
-  if (!(await offerToSave(model.snapshot, pathsOf(refs)))) return;
-  const snapshot = model.refresh();
-  const title = `Promote ${titleOrEntryCount(refs.map((ref) => findEntry(snapshot, ref)))}`;
-  const to = await pickDestination(snapshot, title, refs, (target) => planInto(model, snapshot, refs, target));
-  if (to) await moveEntriesTo(model, refs, { kind: 'instructions', to });
 }
 
 /** The sections of an index, or its other entries, as places. */
