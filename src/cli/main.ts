@@ -112,15 +112,18 @@ editCommand('prune', 'move entries to the archive')
   .argument('<ref...>', REF)
   .action(lazily(() => import('./edit'), 'prune'));
 
-editCommand('promote', 'move an entry into an instruction file')
-  .argument('<ref>', REF)
+editCommand('promote', 'move entries into an instruction file')
+  .argument('<ref...>', REF)
   .requiredOption('--to <destination>', 'project, local, global or rule:NAME', parsePromoteTarget)
   .option('--section <title>', 'the section to add to, created if there is none')
   .option('--text <text>', "text to use instead of the entry's own")
   .option('--paths <pattern...>', 'the files that a new rule applies to')
   .option('--archive', 'archive the topic even though some of its text is left out')
   .hook('preAction', requireFittingTarget)
-  .action(lazily(() => import('./edit'), 'promote'));
+  .hook('preAction', (own) => {
+    if (own.opts().text !== undefined && own.args.length > 1) own.error('error: --text needs a single entry');
+  })
+  .action(lazily(() => import('./promote'), 'promote'));
 
 editCommand('move', 'move an instruction to another file or a skill, or a memory in its index or to another store')
   .argument('<ref>', REF)

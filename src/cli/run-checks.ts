@@ -14,19 +14,22 @@ export async function snapshotHere({ yes }: { readonly yes?: boolean }): Promise
   return takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => yes === true);
 }
 
-/** A command in a terminal may run git, shows no progress and can't be cancelled. */
-export const checkOptionsFor = ({ setup }: Snapshot): CheckOptions => ({
-  cache: createDiskCache(createWriteContext(setup.machine, warn)),
-  signal: undefined,
-  mayRunGit: true,
-  progress: () => undefined,
-});
+/** A command in a terminal may run git, shows no progress and can't be cancelled. A dry run doesn't even write a cache. */
+export function checkOptionsFor({ setup }: Snapshot, { dryRun }: { readonly dryRun?: boolean } = {}): CheckOptions {
+  const cache = createDiskCache(createWriteContext(setup.machine, warn));
+  return {
+    cache: dryRun ? { ...cache, write: () => undefined } : cache,
+    signal: undefined,
+    mayRunGit: true,
+    progress: () => undefined,
+  };
+}
 
 /** Runs these checks in the current folder. */
 export async function runChecksHere(
-  options: { readonly yes?: boolean },
+  options: { readonly yes?: boolean; readonly dryRun?: boolean },
   checks: readonly CheckName[] = CHECK_NAMES,
 ): Promise<{ snapshot: Snapshot; result: CheckResult }> {
   const snapshot = await snapshotHere(options);
-  return { snapshot, result: await checkProject(snapshot, checks, checkOptionsFor(snapshot)) };
+  return { snapshot, result: await checkProject(snapshot, checks, checkOptionsFor(snapshot, options)) };
 }

@@ -1,9 +1,8 @@
 import { lineCount } from '../core/base/words';
 import type { LinesToVerify } from '../core/checks/claims/verify';
 import { parseEntryPlace } from '../core/edits/entry-ref';
-import { allBlocks } from '../core/markdown/blocks';
-import { outlineOf } from '../core/markdown/outline';
-import { storesThatAreOpen, type Snapshot } from '../core/model/snapshot';
+import { blockAtTopicLine } from '../core/edits/topic-line';
+import type { Snapshot } from '../core/model/snapshot';
 import { verifyEntry } from '../host/checks/check-project';
 import { formatTable, print, printJson, warn } from './output';
 import { checkOptionsFor, snapshotHere } from './run-checks';
@@ -14,9 +13,8 @@ function linesOf(snapshot: Snapshot, text: string): LinesToVerify {
   const { path } = ref;
   if (ref.kind === 'block') return { path, start: ref.line, end: ref.line + lineCount(ref.text) };
   if (lineInTopic === undefined) return { path, start: 0, end: Infinity };
-  const source = storesThatAreOpen(snapshot).flatMap(({ topics }) => topics.get(path)?.content?.text ?? [])[0] ?? '';
-  const block = allBlocks(outlineOf(source).blocks).findLast(({ start, end }) => start <= lineInTopic && lineInTopic < end);
-  return { path, start: block?.start ?? lineInTopic, end: block?.end ?? lineInTopic + 1 };
+  const { start, end } = blockAtTopicLine(snapshot, ref, lineInTopic);
+  return { path, start, end };
 }
 
 /** Prints what the code says of each path, script, symbol and value that an entry names. */
