@@ -12,7 +12,9 @@ import type { StoreOverview } from '../core/model/stores/known-store';
 import { topicFileProblem } from '../core/model/stores/topic';
 import { collectSecrets, maskSecretsDeep, maskWithKnownSecrets } from '../core/secrets/secrets';
 import { createRealMachine } from '../host/machine/machine';
+import { findStartLocation } from '../host/machine/start';
 import { formatTable, print, printJson, warn } from './output';
+import { storeRemarks } from './store-remarks';
 
 function remarkOn({ missing, pastCut, indexed }: ListedEntry): string {
   if (missing) return 'file missing';
@@ -46,14 +48,21 @@ function ownerOf(machine: Machine, agent: string | undefined, known: StoreOvervi
 }
 
 /** Prints the topics and notes of this project's stores, or with `all` those of every store on this machine. */
-export function list(options: { json?: boolean; yes?: boolean; all?: boolean; configDir?: string[] }): void {
+export async function list(options: {
+  json?: boolean;
+  yes?: boolean;
+  all?: boolean;
+  configDir?: string[];
+}): Promise<void> {
   const machine = createRealMachine();
   const { paths } = machine;
   const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
-  const catalog = options.all ? listAllStores(readSetup(machine, process.cwd()), otherConfigDirs) : [];
+  // Searching the project's folders takes a while, and only finds the stores of subagents that started in one.
+  const { folders } = await findStartLocation(machine, options.all ? process.cwd() : undefined);
+  const catalog = options.all ? listAllStores(readSetup(machine, process.cwd()), otherConfigDirs, folders) : [];
   const snapshot = takeSnapshot(
     machine,
-    { folder: process.cwd(), folders: [], externalStores: catalog },
+    { folder: process.cwd(), folders, externalStores: catalog },
     () => options.yes === true,
   );
   const { setup, stores } = snapshot;
@@ -76,11 +85,17 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
   // A note may repeat a password that only another note or a topic names.
   const indexes = listings.map(({ store }) => store.index?.outline.source ?? '');
   const secrets = new Map([...collectSecrets(indexes), ...secretsInProject(snapshot)]);
+  const offBy = setup.autoMemory?.offBy ?? setup.allOff;
+  const remarks = [
+    ...(offBy ? [`Auto memory is turned off by ${offBy}.`] : []),
+    ...(await storeRemarks(setup, { folder: process.cwd(), folders })),
+  ];
   if (options.json) {
     const data = {
       entries: listings.flatMap(({ store, agent, entries }) =>
         entries.map((entry) => ({ ...entry, store: store.dir, subagent: agent ?? null })),
       ),
+      ...(remarks.length > 0 && { remarks }),
       ...(options.all && {
         stores: listings.flatMap(({ store, known }) => (known ? describeStore(store.dir, known) : [])),
       }),
@@ -101,5 +116,5 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
       ]),
     ),
   ]);
-  print(lines.slice(1));
+  print([...lines, ...(remarks.length > 0 ? ['', ...remarks] : [])].slice(1));
 }

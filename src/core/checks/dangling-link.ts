@@ -5,6 +5,7 @@ import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
 import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
+import { inputsOfLinks, strandedTargetOf } from './stores/stranded-link';
 
 const wikiLinksOf = cached(
   (doc: FileToCheck) => findLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind === 'wiki'),
@@ -26,18 +27,16 @@ function reportOf(doc: FileToCheck, target: string, links: readonly Link[]): Che
   };
 }
 
-/** One report for each name that a file links to in vain. */
-const findDanglingLinks = forEachFile(
-  (_, doc) => {
-    if (doc.kind === 'instruction') return [];
-    const dangling = wikiLinksOf(doc).filter(
-      (link) => !doc.store.resolve(link, doc.path) && !INDEX_NAME.test(link.target),
-    );
-    const linksTo = (target: string): Link[] => dangling.filter((link) => link.target === target);
-    return [...new Set(dangling.map(({ target }) => target))].map((target) => reportOf(doc, target, linksTo(target)));
-  },
-  (_, doc) => ['store' in doc && doc.store.resolve],
-);
+/** One report for each name that a file links to in vain. A topic that is only left behind has a check of its own. */
+const findDanglingLinks = forEachFile(({ storeFacts }, doc) => {
+  if (doc.kind === 'instruction') return [];
+  const dangling = wikiLinksOf(doc).filter(
+    (link) =>
+      !doc.store.resolve(link, doc.path) && !INDEX_NAME.test(link.target) && !strandedTargetOf(storeFacts, doc, link),
+  );
+  const linksTo = (target: string): Link[] => dangling.filter((link) => link.target === target);
+  return [...new Set(dangling.map(({ target }) => target))].map((target) => reportOf(doc, target, linksTo(target)));
+}, inputsOfLinks);
 
 export const danglingLink = defineCheck({
   name: 'dangling-link',

@@ -58,7 +58,8 @@ export function openProject(machine: Machine, folder: string): Project {
   return findProject(machine, folder);
 }
 
-const MAX_NAME_LENGTH = 200;
+/** A longer name under `<config>/projects` is cut here, and gets a hash. */
+export const MAX_NAME_LENGTH = 200;
 
 /** A project's folder name under `<config>/projects`. Names collide and can't be decoded. */
 export function projectFolderName(root: string): string {

@@ -15,7 +15,7 @@ export interface Setup {
   readonly project: Project | undefined;
   readonly configDir: string;
   readonly settings: readonly SettingsFile[];
-  /** The variable that keeps every file from loading. */
+  /** The variable that keeps every file from loading, with the settings file that sets it if one does. */
   readonly allOff: string | undefined;
   readonly autoMemory: AutoMemory | undefined;
   readonly agentsMode: (typeof AGENTS_MODES)[number] | 'fallback';
@@ -30,8 +30,19 @@ interface AutoMemory {
   readonly dir: string;
   /** Whether a repository's settings chose `dir`. */
   readonly placedByRepository: boolean;
-  /** The setting or variable that turns it off. */
+  /** The setting or variable that puts it elsewhere than in `usualMemoryDir`. */
+  readonly movedBy: string | undefined;
+  /** The setting or variable that turns it off, with the settings file that holds it if one does. */
   readonly offBy: string | undefined;
+}
+
+/** A setting or a variable that turns memory off. */
+export interface OffSwitch {
+  readonly name: string;
+  /** Whether it is an environment variable, which a settings file sets in its `env` block. */
+  readonly isVariable: boolean;
+  /** Missing for a variable of the process's own environment. */
+  readonly file: SettingsFile | undefined;
 }
 
 export const isEnvFlagOn = (value: string | undefined): boolean => /^(?:1|true|yes|on)$/i.test(value?.trim() ?? '');
@@ -73,29 +84,55 @@ export function customMemoryDir({ paths, home }: Machine, setting: string): stri
 /** The values of CLAUDE_CODE_PROJECT_DIR_NAME that Claude Code accepts. */
 const VALID_PROJECT_DIR_NAME = /^[\w-]{1,64}$/;
 
+function variableSwitch(machine: Machine, settings: readonly SettingsFile[], name: string): OffSwitch | undefined {
+  if (!isEnvFlagOn(effectiveEnvVariable(machine, settings, name))) return undefined;
+  return { name, isVariable: true, file: effectiveSetting(settings, ({ env }) => env?.[name])?.file };
+}
+
+/** Claude Code reads this variable before any settings. */
+const simpleModeSwitch = (machine: Machine): OffSwitch | undefined => variableSwitch(machine, [], 'CLAUDE_CODE_SIMPLE');
+
+/** What turns auto memory off, if anything does. */
+export function autoMemorySwitch({ machine, settings }: Pick<Setup, 'machine' | 'settings'>): OffSwitch | undefined {
+  const name = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+  if (isEnvFlagOff(effectiveEnvVariable(machine, settings, name))) return undefined;
+  const variable = variableSwitch(machine, settings, name) ?? simpleModeSwitch(machine);
+  const enabled = effectiveSetting(settings, (values) => values.autoMemoryEnabled);
+  if (variable || enabled?.value !== false) return variable;
+  return { name: 'autoMemoryEnabled', isVariable: false, file: enabled.file };
+}
+
+/** What keeps every file from loading, if anything does. */
+export const allFilesSwitch = ({ machine, settings }: Pick<Setup, 'machine' | 'settings'>): OffSwitch | undefined =>
+  variableSwitch(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS') ?? simpleModeSwitch(machine);
+
+function describeSwitch(off: OffSwitch | undefined, label: Setup['label']): string | undefined {
+  return off?.file ? `${off.name} in ${label(off.file.path)}` : off?.name;
+}
+
+/** Where a project's auto memory is unless a setting or a variable moves it. */
+export const usualMemoryDir = ({ machine, configDir }: Pick<Setup, 'machine' | 'configDir'>, root: string): string =>
+  machine.paths.join(configDir, 'projects', projectFolderName(root), 'memory');
+
 function autoMemoryOf(
-  { machine, configDir, settings, label }: Pick<Setup, 'machine' | 'configDir' | 'settings' | 'label'>,
+  setup: Pick<Setup, 'machine' | 'configDir' | 'settings' | 'label'>,
   project: Project,
 ): AutoMemory {
-  const { CLAUDE_CONFIG_DIR: moved, CLAUDE_CODE_PROJECT_DIR_NAME: chosen = '' } = machine.env;
-  const name = moved && VALID_PROJECT_DIR_NAME.test(chosen) ? chosen : projectFolderName(project.root);
+  const { machine, configDir, settings, label } = setup;
+  const offBy = describeSwitch(autoMemorySwitch(setup), label);
   const directory = effectiveSetting(settings, (values) => values.autoMemoryDirectory);
   const custom = directory && customMemoryDir(machine, directory.value);
-  if (custom && isUserOrManagedSettings(directory.file)) machine.shares.allow(custom);
-
-  const offBy = (): string | undefined => {
-    const disable = effectiveEnvVariable(machine, settings, 'CLAUDE_CODE_DISABLE_AUTO_MEMORY');
-    if (isEnvFlagOn(disable)) return 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
-    if (isEnvFlagOff(disable)) return undefined;
-    if (isEnvFlagOn(machine.env.CLAUDE_CODE_SIMPLE)) return 'CLAUDE_CODE_SIMPLE';
-    const enabled = effectiveSetting(settings, (values) => values.autoMemoryEnabled);
-    return enabled?.value === false ? `autoMemoryEnabled in ${label(enabled.file.path)}` : undefined;
-  };
-  return {
-    dir: custom ?? machine.paths.join(configDir, 'projects', name, 'memory'),
-    placedByRepository: Boolean(directory && custom && !isUserOrManagedSettings(directory.file)),
-    offBy: offBy(),
-  };
+  if (custom) {
+    const placedByRepository = !isUserOrManagedSettings(directory.file);
+    if (!placedByRepository) machine.shares.allow(custom);
+    return { dir: custom, placedByRepository, movedBy: `autoMemoryDirectory in ${label(directory.file.path)}`, offBy };
+  }
+  const { CLAUDE_CONFIG_DIR: moved, CLAUDE_CODE_PROJECT_DIR_NAME: chosen = '' } = machine.env;
+  if (moved && VALID_PROJECT_DIR_NAME.test(chosen)) {
+    const dir = machine.paths.join(configDir, 'projects', chosen, 'memory');
+    return { dir, placedByRepository: false, movedBy: 'CLAUDE_CODE_PROJECT_DIR_NAME', offBy };
+  }
+  return { dir: usualMemoryDir(setup, project.root), placedByRepository: false, movedBy: undefined, offBy };
 }
 
 function agentsModeOf(settings: readonly SettingsFile[]): Setup['agentsMode'] {
@@ -107,14 +144,6 @@ function agentsModeOf(settings: readonly SettingsFile[]): Setup['agentsMode'] {
     (values) => byId(values.pluginConfigs)?.options?.instructionFiles,
   );
   return AGENTS_MODES.find((known) => known === mode?.value) ?? 'fallback';
-}
-
-/** The environment variable that keeps every file from loading, if one does. */
-function variableDisablingAll(machine: Machine, settings: readonly SettingsFile[]): string | undefined {
-  if (isEnvFlagOn(effectiveEnvVariable(machine, settings, 'CLAUDE_CODE_DISABLE_CLAUDE_MDS'))) {
-    return 'CLAUDE_CODE_DISABLE_CLAUDE_MDS';
-  }
-  return isEnvFlagOn(machine.env.CLAUDE_CODE_SIMPLE) ? 'CLAUDE_CODE_SIMPLE' : undefined;
 }
 
 /** Reads the settings, the environment and the project that apply when Claude starts in `folder`. */
@@ -135,7 +164,7 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
 
   const accountFile = paths.join(env.CLAUDE_CONFIG_DIR ? configAt(env.CLAUDE_CONFIG_DIR) : home, '.claude.json');
   machine.shares.allow(accountFile);
-  const allOff = variableDisablingAll(machine, settings);
+  const allOff = describeSwitch(allFilesSwitch({ machine, settings }), label);
   return {
     machine,
     project,

@@ -20,7 +20,7 @@ const searchCache: SearchCache = new Map();
 let filling = Promise.resolve();
 
 const catalogAt = ({ machine, start, otherConfigDirs }: JobInput) =>
-  listAllStores(readSetup(machine, start.folder), otherConfigDirs);
+  listAllStores(readSetup(machine, start.folder), otherConfigDirs, start.folders);
 
 /** Searches go on between its steps, and are answered from what has been read. */
 function fill(input: JobInput): Promise<void> {

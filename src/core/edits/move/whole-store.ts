@@ -1,9 +1,18 @@
 // Adopting, importing and archiving whole stores. Only their Markdown is touched, never the transcripts beside them.
 import { decodeUtf8, listFilesRecursively } from '../../base/files';
 import { count, formatList } from '../../base/words';
+import type { ExternalStore } from '../../loading/context';
 import { INDEX_FILE_NAME } from '../../loading/places';
 import type { ReferenceRedirector } from '../../model/relink';
-import { autoMemoryOf, findStoreByFolder, storeName, type Snapshot } from '../../model/snapshot';
+import {
+  autoMemoryOf,
+  currentProjectStores,
+  findStoreByFolder,
+  retakeSnapshot,
+  storeName,
+  type ProjectStore,
+  type Snapshot,
+} from '../../model/snapshot';
 import { projectFolderStatusOf } from '../../model/stores/folder-standing';
 import { readStore, type Store } from '../../model/stores/store';
 import type { FilePart } from '../../plan/intent';
@@ -58,12 +67,24 @@ function emptyStore(
 
 const filesOf = ({ topics, indexPath }: Store): FilePart[] => [indexPath, ...topics.keys()].map((path) => ({ path }));
 
+const textAfter = (changes: readonly FileChange[]): string =>
+  changes.map(({ after }) => (after.kind === 'file' ? decodeUtf8(after.bytes) : '')).join('\n');
+
 /** Asks before a store is emptied whose project may only be on a drive that isn't mounted. */
 function unreachableProjectQuestions(snapshot: Snapshot, dir: string): ConfirmationQuestion[] {
   const { machine, label } = snapshot.setup;
   return (findStoreByFolder(snapshot, dir)?.external?.projects ?? [])
     .filter((folder) => projectFolderStatusOf(machine, folder) === 'unreachable')
     .map((folder) => ({ kind: 'store-out-of-reach', folder: label(folder) }));
+}
+
+/** Asks before a store is taken from a project that still loads it. */
+function storeInUseQuestions(snapshot: Snapshot, dir: string): ConfirmationQuestion[] {
+  const { machine, label } = snapshot.setup;
+  const { remark, projects = [] } = findStoreByFolder(snapshot, dir)?.external ?? {};
+  return (remark === undefined ? projects : [])
+    .filter((folder) => projectFolderStatusOf(machine, folder) === 'present')
+    .map((folder) => ({ kind: 'store-in-use', folder: label(folder) }));
 }
 
 /** Redirects what points into some stores from outside them. A file without a new path leaves plain text. */
@@ -94,7 +115,7 @@ export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): 
       ...parts.flatMap(({ changes }) => changes),
       ...relinkInto(snapshot, stores, new Map()),
     ],
-    intent: { removes: stores.flatMap(filesOf) },
+    intent: { removes: stores.flatMap(filesOf), switches: stores.map(({ indexPath }) => indexPath) },
     questions: dirs.flatMap((dir) => unreachableProjectQuestions(snapshot, dir)),
   });
 }
@@ -102,16 +123,36 @@ export function planArchiveStores(snapshot: Snapshot, dirs: readonly string[]): 
 /** A Markdown file, or a path with a part that starts with a dot. */
 const MARKDOWN_OR_HIDDEN = /\.md$|(?:^|\/)\./i;
 
+/** The snapshot with another store open in it, so that a plan can change that store. */
+export function withStoreOpen(snapshot: Snapshot, external: ExternalStore): Snapshot {
+  if (findStoreByFolder(snapshot, external.dir)) return snapshot;
+  const externalStores = [...(snapshot.start.externalStores ?? []), external];
+  return retakeSnapshot({ ...snapshot, start: { ...snapshot.start, externalStores } }, snapshot.setup.machine);
+}
+
+/** The store that takes in the one at `dir`: that of the same subagent if this project has it, or else its auto memory. */
+export function adoptingStoreOf(snapshot: Snapshot, dir: string): ProjectStore | undefined {
+  const { paths } = snapshot.setup.machine;
+  const lastTwoNames = (path: string): string => paths.relative(paths.join(path, '..', '..'), path);
+  const sameSubagent = currentProjectStores(snapshot).find(
+    (one) => one.subagent && one.dir !== dir && paths.same(lastTwoNames(one.dir), lastTwoNames(dir)),
+  );
+  return sameSubagent ?? autoMemoryOf(snapshot);
+}
+
 /**
- * Moves another store into this project's auto memory. A file that doesn't end up here unchanged, such as a merged
- * index, is also kept in the archive.
+ * Moves another store into this project's. A file that doesn't end up here unchanged, such as a merged index, is also
+ * kept in the archive.
  */
 export function planAdoptStore(snapshot: Snapshot, dir: string): Plan {
   const { setup } = snapshot;
   const from = requireOpenStore(snapshot, dir);
-  const to = autoMemoryOf(snapshot)?.store;
+  const to = adoptingStoreOf(snapshot, dir)?.store;
   if (!to) throw new Refusal("Open the project that should adopt it, and that project's store, first.");
   if (from === to) throw new Refusal("That is this project's own store.");
+  if (!from.index && from.topics.size === 0 && from.problems.length === 0) {
+    throw new Refusal(`${setup.label(dir)} holds no memory.`);
+  }
   const { changes, added, nearCopies, remarks, newPaths: topics } = mergeStores(setup, setup.machine, from, to);
   const newPaths = new Map([...topics, [from.indexPath, to.indexPath]]);
   const relinked = relinkInto(snapshotAfter(snapshot, changes), [requireOpenStore(snapshot, dir)], newPaths);
@@ -137,7 +178,11 @@ export function planAdoptStore(snapshot: Snapshot, dir: string): Plan {
       ...old.changes,
     ],
     intent: { moves: filesOf(from), into: [...newPaths.values()], newPaths },
-    questions: unreachableProjectQuestions(snapshot, dir),
+    questions: [
+      ...unreachableProjectQuestions(snapshot, dir),
+      ...storeInUseQuestions(snapshot, dir),
+      ...storeSharingQuestions(setup, to.indexPath, textAfter(changes)),
+    ],
     remarks: [...remarks, ...(others.length > 0 ? [left] : [])],
   });
 }
@@ -175,7 +220,6 @@ export function planImportStore(
   const to = requireOpenStore(snapshot, dir);
   const merge = mergeStores(setup, source, readStore(source, folder), to);
   const changes = inWritingOrder(merge.changes);
-  const texts = changes.map(({ after }) => (after.kind === 'file' ? decodeUtf8(after.bytes) : '')).join('\n');
   const imported = merge.added > 0 ? count(merge.added, 'topic') : 'new text for the index';
   const plan = validatePlan(snapshot, {
     title: `Import into ${nameOf(snapshot, dir)}`,
@@ -185,7 +229,7 @@ export function planImportStore(
         : `${nameOf(snapshot, dir)} has all of it already.`,
     changes,
     intent: {},
-    questions: storeSharingQuestions(setup, to.indexPath, texts),
+    questions: storeSharingQuestions(setup, to.indexPath, textAfter(changes)),
     remarks: [
       ...(changes.length > 0 ? merge.remarks : []),
       ...(skipped.length > 0 ? [`Only Markdown is taken, so not ${formatList(skipped)}.`] : []),

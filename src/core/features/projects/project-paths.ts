@@ -2,7 +2,8 @@
 import { filesParsedBy } from '../../base/cache';
 import { decodeUtf8, listFolderSorted } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { projectFolderName } from '../../loading/project';
+import { projectsInClaudeJson } from '../../loading/account';
+import { MAX_NAME_LENGTH, projectFolderName } from '../../loading/project';
 
 /** The first rows of a transcript can hold a pasted prompt, so a second try reads more. */
 const HEAD_BYTES = [8 * 1024, 512 * 1024];
@@ -32,27 +33,60 @@ function startOf(machine: Machine, path: string): string | undefined {
   return start;
 }
 
-/** The folders that the latest conversations in a project's folder started in, and when the last one was written. */
-export function conversationStartFolders(
-  machine: Machine,
-  folder: string,
-): { starts: string[]; last: number | undefined } {
-  const transcripts = listFolderSorted(machine, folder)
+/** The latest conversations in a project's folder, the newest first: where each started, and when it was last written. */
+export function latestConversations(machine: Machine, folder: string): { start: string | undefined; time: number }[] {
+  return listFolderSorted(machine, folder)
     .filter(({ name }) => name.endsWith('.jsonl'))
     .flatMap(({ name }) => {
       const path = machine.paths.join(folder, name);
       const stat = machine.disk.stat(path);
       return stat.kind === 'file' ? { path, time: stat.modified } : [];
     })
-    .sort((a, b) => b.time - a.time);
-  return {
-    starts: [...new Set(transcripts.slice(0, MAX_TRANSCRIPTS).flatMap(({ path }) => startOf(machine, path) ?? []))],
-    last: transcripts[0]?.time,
-  };
+    .sort((a, b) => b.time - a.time)
+    .slice(0, MAX_TRANSCRIPTS)
+    .map(({ path, time }) => ({ start: startOf(machine, path), time }));
+}
+
+/** The folders that an account's `.claude.json` lists as projects. */
+export function foldersInClaudeJson(machine: Machine, configDir: string): string[] {
+  const { paths, home } = machine;
+  const isUsual = paths.same(configDir, paths.join(home, '.claude'));
+  return [configDir, ...(isUsual ? [home] : [])]
+    .flatMap((folder) => projectsInClaudeJson(machine, paths.join(folder, '.claude.json')))
+    .map(({ path }) => path);
 }
 
 /** VS Code and Claude Code differ in the case of a Windows drive letter. */
 export const projectNameKey = ({ paths }: Machine, name: string): string => paths.key(name);
+
+/** Whether `name` is that of the project named `project`, or could be that of a folder inside it. */
+export const isNameWithin = (machine: Machine, name: string, project: string): boolean =>
+  `${projectNameKey(machine, name)}-`.startsWith(`${projectNameKey(machine, project)}-`);
+
+/** ASCII, and the accents that stand by themselves in decomposed text. */
+const LATIN_ONLY = /^[ -~\p{M}]*$/u;
+
+/**
+ * Whether a store's name is one that Claude Code once gave this folder, and no longer does. Some versions kept
+ * underscores and other characters, an accent counts as one character or as two, and the hash of a long path has
+ * changed. The last two fit other folders as well, so they go by `starts`, where the store's conversations started.
+ */
+export function isOlderSpelling(machine: Machine, name: string, folder: string, starts: readonly string[]): boolean {
+  const { paths } = machine;
+  const current = projectFolderName(folder);
+  if (paths.same(name, current)) return false;
+  const isSpellingOf = (path: string): boolean =>
+    name.length === path.length &&
+    name.split('').every((unit, at) => {
+      const original = path.charAt(at);
+      return paths.same(unit, original) || unit === projectFolderName(original);
+    });
+  if (isSpellingOf(folder)) return true;
+  const wasStartedHere = starts.some((start) => paths.same(start.normalize(), folder.normalize()));
+  if (current.length > MAX_NAME_LENGTH) return wasStartedHere && name.startsWith(current.slice(0, MAX_NAME_LENGTH));
+  const canGoByName = starts.length === 0 && LATIN_ONLY.test(folder.normalize('NFD'));
+  return (wasStartedHere || canGoByName) && [folder.normalize('NFC'), folder.normalize('NFD')].some(isSpellingOf);
+}
 
 /**
  * Each name with those of `paths` and their parents that encode to it, since Claude may have started in a subfolder.
@@ -92,7 +126,7 @@ export function projectFolderFinder(machine: Machine): (name: string) => string[
         const own = projectNameKey(machine, projectFolderName(path));
         if (own === wanted) return [path];
         // Past 200 characters a name ends in a hash, which only the whole path can match.
-        const leadsThere = own.length < 200 ? wanted.startsWith(`${own}-`) : wanted.startsWith(own.slice(0, 200));
+        const leadsThere = wanted.startsWith(`${own}-`.slice(0, MAX_NAME_LENGTH));
         return leadsThere ? walk(path) : [];
       });
     if (paths.sep === '/') return walk('/');

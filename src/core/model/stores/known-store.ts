@@ -28,3 +28,6 @@ export interface StoreOverview extends ExternalStore {
   readonly fullness: string | undefined;
   readonly lastUse: number | undefined;
 }
+
+/** A store that has been found, and whose folder and index are still to be read. */
+export type UnmeasuredStore = Omit<StoreOverview, 'entries' | 'share' | 'fullness'>;

@@ -1,7 +1,9 @@
 // Adopting a stranded store, archiving it, or declining the offer of it.
 import { planAdoptStore, planArchiveStores } from '../../../core/edits/move/whole-store';
+import { planKeepFindings } from '../../../core/features/history/keep';
 import type { SnapshotModel } from '../../services/model';
 import { addRowCommand } from '../../ui/commands';
+import { applyKeepPlan } from '../../ui/edits/keep';
 import { runPlanAndNotify } from '../../ui/edits/run-plan';
 import { hasMenuTrait } from '../../ui/row';
 import type { AdoptionOffers } from '../../ui/rows/adoption-offers';
@@ -32,5 +34,10 @@ export function registerStrandedStores(model: SnapshotModel, offers: AdoptionOff
       );
     }
   });
-  addRowCommand('decline', (rows) => offers.decline(rows.flatMap(({ known = [] }) => known).map(({ dir }) => dir)));
+  addRowCommand('decline', (rows) =>
+    offers.decline(
+      rows.flatMap(({ known = [] }) => known).map(({ dir }) => dir),
+      (findings) => applyKeepPlan(model, (snapshot) => planKeepFindings(snapshot, findings, true)),
+    ),
+  );
 }

@@ -48,7 +48,7 @@ export function storeOverviewRow(model: SnapshotModel, known: StoreOverview): Tr
     key: dir,
     label: name,
     description: joinWithDots(
-      STANDINGS[standing].word ??
+      (kind === 'subagent' && standing === 'superseded' ? 'in a subfolder' : STANDINGS[standing].word) ??
         (isShared ? `shared by ${projects.length} folders` : isHere && kind === 'project' && 'this project'),
       count(entries, 'entry', 'entries'),
       fullness && `${Math.max(1, Math.round(share * 100))}%`,
