@@ -8,6 +8,7 @@ import type { Setup } from '../core/loading/setup';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
 import { formatTable, print, printJson } from './output';
+import { storeRemarks } from './store-remarks';
 
 function describeAutoMemory({ autoMemory, label }: Setup): string {
   if (autoMemory?.offBy) return `Auto memory is turned off by ${autoMemory.offBy}.`;
@@ -17,7 +18,9 @@ function describeAutoMemory({ autoMemory, label }: Setup): string {
 /** Prints what Claude Code loads in the current folder, what waits for a file to be read, and what never loads. */
 export async function context(options: { json?: boolean; read?: string }): Promise<void> {
   const machine = createRealMachine();
-  const { setup, startup, onDemand, notLoaded } = loadContext(machine, await findStartLocation(machine, process.cwd()));
+  const start = await findStartLocation(machine, process.cwd());
+  const { setup, startup, onDemand, notLoaded } = loadContext(machine, start);
+  const remarks = await storeRemarks(setup, start);
   const read = options.read === undefined ? undefined : resolve(options.read);
   const onRead = read === undefined ? [] : loadOnRead(setup, startup, read);
   const isLeftOut = ({ path }: { path: string }): boolean => !onRead.some((file) => file.path === path);
@@ -29,6 +32,7 @@ export async function context(options: { json?: boolean; read?: string }): Promi
   if (options.json) {
     return printJson({
       memoryDir: memoryDirOf(setup),
+      ...(remarks.length > 0 && { remarks }),
       startup: startup.map(({ path, layer, text, truncated }) => ({ path, layer, text, truncated })),
       onRead: onRead.map(({ path, text }) => ({ path, text })),
       notLoaded: [
@@ -72,5 +76,6 @@ export async function context(options: { json?: boolean; read?: string }): Promi
     ),
     '',
     describeAutoMemory(setup),
+    ...remarks,
   ]);
 }

@@ -107,6 +107,10 @@ editCommand('promote', 'move an entry into an instruction file')
   })
   .action(lazily(() => import('./edit'), 'promote'));
 
+editCommand('adopt', "merge a store that was left behind into this project's")
+  .argument('<dir>', "the store's folder, or the project's old folder")
+  .action(lazily(() => import('./adopt'), 'adopt'));
+
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
   .action(lazily(() => import('./edit'), 'undo'));

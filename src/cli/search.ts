@@ -30,7 +30,8 @@ export async function search(words: string[], options: Options): Promise<void> {
   const snapshot = takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => options.yes === true);
   const searchCache: SearchCache = new Map();
   const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
-  Array.from(fillSearchCache(snapshot, listAllStores(snapshot.setup, otherConfigDirs), searchCache, otherConfigDirs));
+  const catalog = listAllStores(snapshot.setup, otherConfigDirs, snapshot.start.folders);
+  Array.from(fillSearchCache(snapshot, catalog, searchCache, otherConfigDirs));
   const closed = snapshot.stores.flatMap(({ store, outside = '' }) =>
     store ? [] : { path: outside, message: CLOSED },
   );

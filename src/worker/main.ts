@@ -32,7 +32,7 @@ const search = registerSearch(model, machineThread);
 const checker = createChecker(model, projectThread);
 const verifier = createEntryVerifier(model, checker, projectThread);
 const changes = trackLatestResult(() => model.searched().then(() => projectThread.run('changes')));
-const offers = createAdoptionOffers(model, machineThread);
+const offers = createAdoptionOffers(model, machineThread, checker);
 
 registerEdits(model);
 registerMemoryView({ model, activeFile, checker, offers });

@@ -19,11 +19,21 @@ import type { Check } from './shared/check';
 import { stalePath } from './stale-path';
 import { staleScript } from './stale-script';
 import { staleSymbol } from './stale-symbol';
+import { inheritedStore } from './stores/inherited-store';
+import { memoryOff } from './stores/memory-off';
+import { sharedStore } from './stores/shared-store';
+import { strandedLink } from './stores/stranded-link';
+import { strandedStore } from './stores/stranded-store';
 import { unlistedTopic } from './unlisted-topic';
 
 /** Findings of the same severity come in this order. */
 export const CHECKS = [
   secret,
+  memoryOff,
+  strandedStore,
+  strandedLink,
+  sharedStore,
+  inheritedStore,
   indexCut,
   settingIgnored,
   localNotIgnored,

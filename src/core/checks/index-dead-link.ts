@@ -12,6 +12,7 @@ import type { Store } from '../model/stores/store';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { locationOf, openFileFix, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
+import { strandedTargetOf } from './stores/stranded-link';
 
 /** The items with a link that may lead to no topic. A store's index is another object once a topic comes or goes. */
 const suspectsIn = cached(
@@ -79,16 +80,18 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicLi
   };
 }
 
-function reportsIn(setup: Setup, doc: IndexDoc): CheckReport[] {
+function reportsIn({ snapshot: { setup }, storeFacts }: CheckInput, doc: IndexDoc): CheckReport[] {
   return suspectsIn(doc.store).flatMap(({ listings, mentions }) => {
     const listingOf = (link: IndexLink): TopicListing | undefined => listings.find((one) => one.link === link);
     const links = [...listings.map(({ link }) => link), ...mentions];
-    return links.filter((link) => isDead(setup, link)).map((link) => reportOf(setup, doc, link, listingOf(link)));
+    return links
+      .filter((link) => isDead(setup, link) && !strandedTargetOf(storeFacts, doc, link))
+      .map((link) => reportOf(setup, doc, link, listingOf(link)));
   });
 }
 
-const findDeadLinks = ({ docs, snapshot }: CheckInput): CheckReport[] =>
-  docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(snapshot.setup, doc) : []));
+const findDeadLinks = (input: CheckInput): CheckReport[] =>
+  input.docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(input, doc) : []));
 
 export const indexDeadLink = defineCheck({
   name: 'index-dead-link',

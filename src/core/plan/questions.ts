@@ -34,7 +34,7 @@ export type ConfirmationQuestion =
   | { readonly kind: 'empties-topic' | 'removes-file' | 'overwrites-later-edit'; readonly file: string }
   | { readonly kind: 'leaves-parent'; readonly title: string }
   | { readonly kind: 'leaves-index-text'; readonly indexText: string }
-  | { readonly kind: 'store-out-of-reach' | 'folder-gone'; readonly folder: string }
+  | { readonly kind: 'store-out-of-reach' | 'store-in-use' | 'folder-gone'; readonly folder: string }
   // Where text goes, and who gets it.
   | { readonly kind: 'has-text' | 'generated' | 'tracked' | 'may-be-tracked'; readonly file: string }
   | { readonly kind: 'scoped-rule'; readonly file: string; readonly patterns: string }
@@ -95,6 +95,8 @@ export function describeQuestion(question: ConfirmationQuestion): string {
       return `Its index line says "${question.indexText}". That line goes to the archive, and the promoted text may lack this limit.`;
     case 'store-out-of-reach':
       return `${question.folder} is only out of reach, and may come back. That project would then have no memory.`;
+    case 'store-in-use':
+      return `Claude still uses this store in ${question.folder}, and would then have none of it there.`;
     case 'folder-gone':
       return `It came from ${question.folder}, which no longer exists. Restoring it creates that folder again.`;
     case 'has-text':

@@ -15,6 +15,7 @@ import { readCodebase } from '../git/codebase';
 import type { CheckOptions } from '../state/check-options';
 import { readTranscripts } from '../transcripts/transcripts';
 import { topicsKeptAfterPromotion } from '../writing/journal';
+import { storeFactsOf } from './store-facts';
 
 /** What one run of the checks found, and what it had to leave out. It is plain data. */
 export interface CheckResult {
@@ -76,6 +77,7 @@ function checkWith(
     codebase,
     judge,
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
+    storeFacts: storeFactsOf(snapshot),
   };
   const needingHistory = checks.filter((name) => checkNamed(name).needsHistory);
   return {

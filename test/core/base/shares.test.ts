@@ -7,6 +7,7 @@ import { runChecks } from '../../../src/core/checks/findings/finding';
 import { visibleToGit } from '../../../src/core/edits/git-ignore';
 import { listAllStores } from '../../../src/core/features/projects/catalog';
 import { takeSnapshot } from '../../../src/core/model/snapshot';
+import { storeFactsOf } from '../../../src/host/checks/store-facts';
 import { gitFolder } from '../../support/files';
 import { memoryMachine } from '../../support/memory-machine';
 
@@ -37,6 +38,7 @@ function opened(files, { consent = false, folder = 'C:\\shop' } = {}) {
     docs: filesToCheck(snapshot),
     codebase: undefined,
     judge: undefined,
+    storeFacts: storeFactsOf(snapshot),
     keptAsDetail: new Set(),
   };
   runChecks(input, CHECK_NAMES, new Set());

@@ -4,6 +4,7 @@ import type { CodebaseFacts } from '../claims/evidence';
 import type { FileToCheck } from '../claims/files-to-check';
 import type { ClaimJudge } from '../claims/verdicts';
 import type { CheckReport } from './report';
+import type { StoreFacts } from './store-facts';
 
 /** The headings of the Review view and of `check`, the most harmful first. */
 export const CHECK_GROUPS = {
@@ -30,6 +31,8 @@ export interface CheckInput {
   readonly judge: ClaimJudge | undefined;
   /** The files that a promotion left as the detail of an instruction. */
   readonly keptAsDetail: ReadonlySet<string>;
+  /** The stores that the project left behind, and the other folders that use its own. */
+  readonly storeFacts: StoreFacts;
 }
 
 /** Gives one report for each problem that it finds. It changes nothing. */

@@ -2,9 +2,12 @@ import { applySplices, type Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { locateExcerpts, rewriteKeepingTopicAge, type TextExcerpt } from '../../edits/excerpt';
 import { ignoreInGit } from '../../edits/git-ignore';
+import { planAdoptStore, planArchiveStores, withStoreOpen } from '../../edits/move/whole-store';
 import { planPrune } from '../../edits/prune/prune';
 import { insertionPointAtEnd, insertTextAt } from '../../edits/sections';
+import { planOwnStore } from '../../edits/settings/own-store';
 import { planAddToIndex } from '../../edits/topics/list-topics';
+import type { ExternalStore } from '../../loading/context';
 import { readFrontmatter } from '../../markdown/frontmatter';
 import { outlineOf } from '../../markdown/outline';
 import type { Snapshot } from '../../model/snapshot';
@@ -34,6 +37,9 @@ export type FixEdit =
       readonly replacements: readonly (TextExcerpt & { readonly text: string })[];
     } & Wording)
   | ({ readonly kind: 'append'; readonly path: string; readonly text: string } & Wording)
+  | { readonly kind: 'adopt'; readonly store: ExternalStore }
+  | { readonly kind: 'archive-store'; readonly storeDir: string }
+  | { readonly kind: 'own-store'; readonly copies: boolean }
   | { readonly kind: 'ignore'; readonly path: string }
   | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] };
 
@@ -88,6 +94,12 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
         ),
       ]);
     }
+    case 'adopt':
+      return planAdoptStore(withStoreOpen(snapshot, edit.store), edit.store.dir);
+    case 'archive-store':
+      return planArchiveStores(snapshot, [edit.storeDir]);
+    case 'own-store':
+      return planOwnStore(snapshot, edit.copies);
     case 'ignore':
       return worded({ summary: `Git now ignores ${setup.label(edit.path)}.` }, ignoreInGit(setup, edit.path));
     case 'list':
