@@ -139,6 +139,10 @@ editCommand('fit', 'shorten an index so that all of it loads')
   .option('--archive', 'archive entries where moving text into topics is not enough')
   .action(lazily(() => import('./move'), 'fit'));
 
+editCommand('adopt', "merge a store that was left behind into this project's")
+  .argument('<dir>', "the store's folder, or the project's old folder")
+  .action(lazily(() => import('./adopt'), 'adopt'));
+
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
   .action(lazily(() => import('./edit'), 'undo'));
