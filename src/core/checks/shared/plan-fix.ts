@@ -1,9 +1,14 @@
 import { applySplices, type Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { locateExcerpts, rewriteKeepingTopicAge, type TextExcerpt } from '../../edits/excerpt';
+import { planShortenIndexLines } from '../../edits/fit/shorten';
 import { ignoreInGit } from '../../edits/git-ignore';
+import { planLinkImport } from '../../edits/move/link-import';
+import { planMoveInstructions, planMoveToSkill } from '../../edits/move/move-instruction';
+import { planMoveRule, planMoveToDocument } from '../../edits/move/move-to-document';
 import { planPrune } from '../../edits/prune/prune';
 import { insertionPointAtEnd, insertTextAt } from '../../edits/sections';
+import { planExtractToTopic } from '../../edits/topics/extract';
 import { planAddToIndex } from '../../edits/topics/list-topics';
 import { readFrontmatter } from '../../markdown/frontmatter';
 import { outlineOf } from '../../markdown/outline';
@@ -17,7 +22,7 @@ interface Wording {
   /** What was done, as a sentence. */
   readonly summary: string;
   readonly question?: ConfirmationQuestion;
-  /** A file that is meant to start loading, so that this needs no question. */
+  /** A file that is meant to start or stop loading, so that this needs no question. */
   readonly loads?: string | undefined;
 }
 
@@ -35,7 +40,16 @@ export type FixEdit =
     } & Wording)
   | ({ readonly kind: 'append'; readonly path: string; readonly text: string } & Wording)
   | { readonly kind: 'ignore'; readonly path: string }
-  | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] };
+  | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] }
+  | { readonly kind: 'shorten-index'; readonly storeDir: string; readonly topics: readonly string[] }
+  | { readonly kind: 'extract'; readonly ref: EntryRef }
+  | { readonly kind: 'link-import'; readonly path: string; readonly when: string }
+  | { readonly kind: 'move-rule'; readonly path: string; readonly to: string }
+  | ({ readonly refs: readonly EntryRef[] } & (
+      | { readonly kind: 'move-to-rule'; readonly name: string; readonly paths: readonly string[] }
+      | { readonly kind: 'move-to-skill'; readonly name: string; readonly description: string }
+      | { readonly kind: 'move-to-document'; readonly to: string; readonly when: string }
+    ));
 
 /** A repair of the frontmatter changes where the text starts or when it loads, and so bears on all of the file. */
 function reworded(path: string, [before, after]: readonly [string, string], spans: readonly Span[]): FilePart[] {
@@ -92,5 +106,19 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
       return worded({ summary: `Git now ignores ${setup.label(edit.path)}.` }, ignoreInGit(setup, edit.path));
     case 'list':
       return planAddToIndex(snapshot, edit.storeDir, edit.topics);
+    case 'shorten-index':
+      return planShortenIndexLines(snapshot, edit.storeDir, edit.topics);
+    case 'extract':
+      return planExtractToTopic(snapshot, edit.ref);
+    case 'link-import':
+      return planLinkImport(snapshot, edit.path, edit.when);
+    case 'move-rule':
+      return planMoveRule(snapshot, edit.path, edit.to);
+    case 'move-to-rule':
+      return planMoveInstructions(snapshot, edit.refs, { kind: 'rule', name: edit.name, paths: edit.paths });
+    case 'move-to-skill':
+      return planMoveToSkill(snapshot, edit.refs, edit);
+    case 'move-to-document':
+      return planMoveToDocument(snapshot, edit.refs, edit.to, edit.when);
   }
 }

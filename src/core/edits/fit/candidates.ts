@@ -9,7 +9,7 @@ import { isLeadIn } from '../../model/statements';
 import { flattenIndexItems, hasTopicListings, type IndexItem } from '../../model/stores/index-items';
 import { nameWithoutTypePrefix } from '../../model/stores/resolve-links';
 import type { Store, StoreIndex, Topic } from '../../model/stores/store';
-import { indexTextShorteningSplice, type FitMove, type PlannedTopic } from './moves';
+import { indexTextShorteningSplice, type DetailMove, type FitMove, type PlannedTopic } from './moves';
 
 const sizeOf = ({ outline }: StoreIndex, items: readonly IndexItem[]): number =>
   items.reduce((sum, { block }) => sum + textOfLines(outline, block).length + 125 * (block.end - block.start), 0);
@@ -20,7 +20,7 @@ export const isWorthExtracting = ({ outline }: Pick<StoreIndex, 'outline'>, item
   items.reduce((sum, { block }) => sum + textOfLines(outline, block).length, 0) > 250;
 
 /** A move for each index line whose long index text or nested notes can go into its own topic, the largest first. */
-export function indexTextShorteningMoves(setup: Setup, store: Store, index: StoreIndex): FitMove[] {
+export function indexTextShorteningMoves(setup: Setup, store: Store, index: StoreIndex): DetailMove[] {
   const moves = flattenIndexItems(index.items).flatMap((item) => {
     const topic = item.listings.length === 1 ? store.topics.get(item.listings[0]?.link.path ?? '') : undefined;
     const page = topic && topicPage(store, topic);

@@ -42,10 +42,16 @@ export interface PlannedTopic {
   readonly type: string;
 }
 
+/** A long index text and the notes under it go into its own topic. */
+export interface DetailMove {
+  readonly kind: 'detail';
+  readonly item: IndexItem;
+  readonly topic: Topic;
+}
+
 /** One way to make room in an index by moving text into a topic. */
 export type FitMove =
-  /** A long index text and the notes under it go into its own topic. */
-  | { readonly kind: 'detail'; readonly item: IndexItem; readonly topic: Topic }
+  | DetailMove
   /** Items with the same `into` go to that new topic, and one index line takes the place of the first. */
   | { readonly kind: 'extract' | 'gather'; readonly items: readonly IndexItem[]; readonly into: PlannedTopic };
 
@@ -136,7 +142,7 @@ export function createFitMoveApplier(
     return withLf(sliceWithSplices(source, { from, to: offsets[end] ?? source.length }, splices)).trimEnd();
   }
 
-  function detailChange({ item, topic }: Extract<FitMove, { kind: 'detail' }>): FileChange[] {
+  function detailChange({ item, topic }: DetailMove): FileChange[] {
     const own = topicPage(store, topic);
     const cut = indexTexts.get(item);
     const whole = cut && textFor(topic.path, { start: 0, end: item.block.ownEnd }, cut.from);

@@ -1,23 +1,16 @@
 // Moving instructions to another instruction file, or into a skill.
 import { exists } from '../../base/files';
-import { lineOffsets, sliceWithSplices, type Splice } from '../../base/text';
+import { isBlank, type Splice } from '../../base/text';
 import { formatList, titleOrEntryCount } from '../../base/words';
 import { allBlocks, sectionAround, type Block } from '../../markdown/blocks';
-import {
-  dedented,
-  headingText,
-  LIST_MARKER,
-  spanOfBlock,
-  tableOfRow,
-  textWithoutChildren,
-  titleOfBlock,
-  type Outline,
-} from '../../markdown/outline';
+import { LIST_MARKER, titleOfBlock } from '../../markdown/outline';
 import { instructionPage } from '../../model/page';
 import { referencesIn } from '../../model/references';
 import { formatReferenceTarget, relinkSplices } from '../../model/relink';
 import type { Snapshot } from '../../model/snapshot';
-import { readFileToEdit, Refusal, textFileChange, type FileChange, type Plan } from '../../plan/plan';
+import { contentAsText } from '../../plan/diff';
+import { NO_FILE, readFileToEdit, Refusal, textFileChange, type FileChange, type Plan } from '../../plan/plan';
+import type { ConfirmationQuestion } from '../../plan/questions';
 import { snapshotAfter, squashChanges } from '../../plan/steps';
 import { validatePlan } from '../../plan/validate';
 import { chooseSection, destinationSections, type ChosenSection, type SectionChoice } from '../choose-section';
@@ -29,66 +22,35 @@ import {
   type Destination,
   type DestinationChoice,
 } from '../destinations';
-import { findEntry, type Entry, type EntryRef } from '../entry-ref';
-import { joinMarkdownBlocks } from '../index-texts';
+import { findEntry, type EntryRef } from '../entry-ref';
+import { visibleToGit } from '../git-ignore';
 import { leavesParentQuestions, parentOrLeadInOf } from '../lead-ins';
-import { changesFromPageEdits, partsRemovedBy } from '../page-edits';
 import { insertionAtBlock, moveWithinFile, renumberFromOne } from '../place-blocks';
 import { placeInInstructionFile, withLoadTrigger, type InstructionPlacement } from '../placement';
-import { shiftHeadingsTo, trimAndNormalizeText, withLinkDefinitions } from '../promoted-text';
+import { shiftHeadingsTo } from '../promoted-text';
 import { assessGitSharing, requireNoSecret } from '../sharing';
+import {
+  headingFor,
+  headingTrail,
+  instructionsToMove,
+  textOfAll,
+  underTheirHeadings,
+  type Instruction,
+} from './instructions-to-move';
 import { skillFileText, skillNameProblem, skillPath } from './skill';
 
-type Instruction = Extract<Entry, { kind: 'instruction' }>;
+/** A path below a `.claude/rules` folder. */
+const IN_RULES_FOLDER = /[/\\]\.claude[/\\]rules[/\\]/;
 
-/**
- * Finds the instructions to move, which must be of one file, and the change that removes them from it. One that is
- * nested in another is not listed apart.
- */
-function instructionsToMove(snapshot: Snapshot, refs: readonly EntryRef[]) {
-  const all = refs.map((ref) => findEntry(snapshot, ref)).filter((entry) => entry.kind === 'instruction');
-  const [first] = all;
-  if (!first || all.length < refs.length || all.some(({ file }) => file !== first.file)) {
-    throw new Refusal('Select instructions of one file to move together.');
-  }
-  const entries = all
-    .filter(({ block }) => !all.some((outer) => outer.block.start < block.start && block.end <= outer.block.end))
-    .sort((a, b) => a.block.start - b.block.start);
-  const { file, outline } = first;
-  const edit = { page: instructionPage(file), removed: entries.map(({ block }) => spanOfBlock(outline, block)) };
-  const [removal] = changesFromPageEdits(snapshot.setup, [edit]);
-  if (!removal) throw new Refusal('Select instructions of one file to move together.');
-  return { first: entries[0] ?? first, entries, removal, moves: partsRemovedBy([edit]) };
+/** Leaves out the question about personal data where the team gets the text's file through git already. */
+function withoutKnownSharing(
+  { setup }: Snapshot,
+  { file }: Instruction,
+  questions: readonly ConfirmationQuestion[],
+): ConfirmationQuestion[] {
+  const isShared = fileAudience(setup, file) === 'team' && visibleToGit(setup.machine, file.realPath);
+  return questions.filter(({ kind }) => !isShared || kind !== 'personal-data');
 }
-
-function textOfAll(entries: readonly Instruction[], splices: readonly Splice[], withHeading = true): string {
-  const texts = entries.map(({ outline, block }) => {
-    const { source } = outline;
-    const table = block.kind === 'row' ? tableOfRow(outline, block) : undefined;
-    const offsets = lineOffsets(source);
-    const from = offsets[withHeading ? block.start : block.ownEnd] ?? 0;
-    const to = offsets[block.end] ?? source.length;
-    return (
-      (table ? `${textWithoutChildren(outline, table)}\n` : '') +
-      dedented(trimAndNormalizeText(sliceWithSplices(source, { from, to }, splices)))
-    );
-  });
-  return withLinkDefinitions(
-    joinMarkdownBlocks(texts),
-    sliceWithSplices(entries[0]?.file.source ?? '', { from: 0, to: Infinity }, splices),
-  );
-}
-
-/** A section, after the one around it unless that is the file's title. */
-function headingTrail({ blocks }: Outline, section: Block): Block[] {
-  const parent = sectionAround(blocks, section.start);
-  return parent && parent.level > 1 ? [parent, section] : [section];
-}
-
-const headingFor = (outline: Outline, section: Block): string =>
-  headingTrail(outline, section)
-    .map((one) => headingText(textWithoutChildren(outline, one)))
-    .join(': ');
 
 /** The destination's section with the same heading under the same parent, or a new one that names that parent. */
 function matchingSection(
@@ -155,7 +117,7 @@ export function planMoveInstructions(
     summary: `Moved ${what} to ${isWithin ? `"${section.title ?? ''}"` : label(path)}.`,
     changes: squashChanges([removal], place.changes),
     intent: { moves, loads: place.loads },
-    questions: [...leavesParentQuestions(entries), ...place.questions],
+    questions: [...leavesParentQuestions(entries), ...withoutKnownSharing(snapshot, first, place.questions)],
     remarks: place.remarks,
   };
   const plan = withLoadTrigger(validatePlan(snapshot, draft), path);
@@ -214,20 +176,10 @@ export function skillPathForInstruction(
   return skillPath(setup, folder, name);
 }
 
-/** Instructions as a file of their own, each under the heading that it had. */
-function underTheirHeadings(entries: readonly Instruction[], splices: readonly Splice[]): string {
-  const groups = new Map<string, Instruction[]>();
-  for (const entry of entries) {
-    const { outline, block } = entry;
-    const around = sectionAround(outline.blocks, block.start);
-    const heading = around && around.level > 1 ? headingFor(outline, around) : '';
-    groups.set(heading, [...(groups.get(heading) ?? []), entry]);
-  }
-  const parts = [...groups].map(([heading, own]) => {
-    const text = shiftHeadingsTo(renumberFromOne(textOfAll(own, splices)), heading ? 2 : 1);
-    return heading ? `# ${heading}\n\n${text}` : text;
-  });
-  return parts.join('\n\n');
+/** A rule with nothing left in it goes too. Another instruction file stays, since it is the place for new text. */
+function withoutEmptyRule({ file }: Instruction, removal: FileChange): FileChange {
+  const isRule = file.importers.length === 0 && file.path === file.realPath && IN_RULES_FOLDER.test(file.path);
+  return isRule && isBlank(contentAsText(removal.after)) ? { ...removal, after: NO_FILE } : removal;
 }
 
 /** Moves instructions into a new skill. Claude is told its description at start, and gets the rest when it is used. */
@@ -264,9 +216,9 @@ export function planMoveToSkill(
   const plan = validatePlan(snapshot, {
     title: `Move ${what}`,
     summary: `Moved ${what} into the skill ${name}.`,
-    changes: [...sharing.changes, change, removal],
+    changes: [...sharing.changes, change, withoutEmptyRule(first, removal)],
     intent: { moves },
-    questions: [...leavesParentQuestions(entries), ...sharing.questions],
+    questions: [...leavesParentQuestions(entries), ...withoutKnownSharing(snapshot, first, sharing.questions)],
     remarks: ['Only its description loads at start.'],
   });
   return { ...plan, path };
