@@ -1,9 +1,13 @@
 import { textsAgree, type SimilarPair } from '../model/alike';
 import { textAt } from './claims/files-to-check';
+import { reachesSameReaders } from './costs/copies';
+import { MIN_SAVING } from './costs/offer';
+import { offeredSpans, reportOffers } from './costs/offers';
 import { defineCheck, type CheckInput } from './shared/check';
 import { locationOf, type CheckReport } from './shared/report';
 import { isTopicLead, similarPairsOf, type ComparedText } from './similarity/likeness';
-import { describeText, placeOf, pruneComparedText, showBothFix, spanOf } from './similarity/pairs';
+import { causeOfPair, describeText, placeOf, pruneComparedText, showBothFix, spanOf } from './similarity/pairs';
+import { findCopiesOfSkills } from './similarity/skill-copies';
 
 /** The longer text must have this share of the shorter one's words. With less, they are about two things. */
 const MIN_COVERED = 0.9;
@@ -102,7 +106,31 @@ function isAlwaysThere({ snapshot }: CheckInput, { copy, original: { doc } }: Co
   return !isCut && (doc.kind === 'index' || doc.topic.item !== undefined);
 }
 
-function reportOf(input: CheckInput, found: Copy): CheckReport {
+/** Whether a text lies in a part of its file that some offer, or one of this kind, would take out of the start. */
+function isOffered(input: CheckInput, { doc, passage }: ComparedText, kind?: 'copy'): boolean {
+  if (doc.kind === 'topic' || !passage) return false;
+  return offeredSpans(input, doc.path, kind).some(({ from, to }) => from <= passage.from && passage.to <= to);
+}
+
+/** Whether both texts load at start for the same readers, and no other move counts on either. */
+function loadsTwice(input: CheckInput, { copy, original }: Copy): boolean {
+  if (copy.doc.kind === 'topic' || original.doc.kind === 'topic') return false;
+  const loads = ({ doc }: ComparedText): boolean => input.snapshot.startup.some(({ path }) => path === doc.path);
+  if (![copy, original].every((text) => loads(text) && !isOffered(input, text))) return false;
+  if (copy.doc.kind === 'index') return true;
+  return original.doc.kind === 'instruction' && reachesSameReaders(input, original.doc, copy.doc);
+}
+
+/** The tokens at start that pruning a copy surely saves. */
+function savingOf(input: CheckInput, found: Copy): number {
+  const { copy, original, shared } = found;
+  if (!loadsTwice(input, found) || !isPlainCopy(copy, original, shared)) return 0;
+  const { removes } = pruneComparedText(input, copy, '')[0] ?? {};
+  return removes?.atStart ? removes.tokens : 0;
+}
+
+/** `saves` is 0 unless the copy is offered as a way to load less. */
+function reportOf(input: CheckInput, found: Copy, saves: number): CheckReport {
   const { copy, original, shared } = found;
   const isExact = bare(copy) === bare(original);
   const isPlain = isPlainCopy(copy, original, shared);
@@ -113,7 +141,8 @@ function reportOf(input: CheckInput, found: Copy): CheckReport {
     original,
     isTopicLead(original) ? 'Prune the other topic' : 'Prune the other',
   );
-  const firstFixes = topicSaysMore ? [showBothFix(original), ...pruneCopy] : [...pruneCopy, showBothFix(original)];
+  const prunes = saves > 0 ? pruneCopy.map((fix) => ({ ...fix, saves })) : pruneCopy;
+  const firstFixes = topicSaysMore ? [showBothFix(original), ...prunes] : [...prunes, showBothFix(original)];
   const what = topicSaysMore ? 'Its first paragraph' : 'It';
   return {
     ...locationOf(copy.doc, spanOf(copy)),
@@ -121,6 +150,7 @@ function reportOf(input: CheckInput, found: Copy): CheckReport {
     message: `${what} says ${isExact ? 'the same' : 'nearly the same'} as ${describeText(input, original)}.`,
     isHint: !isPlain,
     other: placeOf(original),
+    cause: causeOfPair(input, copy.doc.path, original.doc.path, saves > 0),
     isCertain: isExact && isPlain && !topicSaysMore && !indexLineAdds(copy) && isAlwaysThere(input, found),
     identity: `${copy.text}\n${original.text}`,
     fixes: [...firstFixes, ...pruneOriginal],
@@ -130,20 +160,40 @@ function reportOf(input: CheckInput, found: Copy): CheckReport {
 /** What goes when a text is pruned: its whole topic, or its passage. */
 const prunedWith = (text: ComparedText): object => (isTopicLead(text) ? text.doc : (text.passage ?? text.doc));
 
-function findDuplicates(input: CheckInput): CheckReport[] {
-  const reports: CheckReport[] = [];
+function findCopies(input: CheckInput): Copy[] {
+  const copies: Copy[] = [];
   const reported = new Set<object>();
   for (const pair of similarPairsOf(input)) {
     const found = copyIn(pair);
     const { copy, original } = found;
     if (!textsAgree(pair.first, pair.second) || !longerCoversShorter(found) || isStep(copy)) continue;
+    if (isOffered(input, copy, 'copy')) continue;
     if (original.doc.kind === 'instruction' && input.keptAsDetail.has(copy.doc.path)) continue;
     // Each copy must point at a text that stays, so that pruning all copies leaves the fact.
     if (reported.has(prunedWith(copy)) || reported.has(prunedWith(original))) continue;
     reported.add(prunedWith(copy));
-    reports.push(reportOf(input, found));
+    copies.push(found);
   }
-  return reports;
+  return copies;
+}
+
+/** What one file repeats of another counts as a saving from this many tokens on. No link takes a copy's place. */
+const MIN_REPEATED = MIN_SAVING / 3;
+
+function findDuplicates(input: CheckInput): CheckReport[] {
+  const copies = findCopies(input).map((found) => ({
+    found,
+    files: `${found.copy.doc.path}\n${found.original.doc.path}`,
+    saves: savingOf(input, found),
+  }));
+  const totals = new Map<string, number>();
+  for (const { files, saves } of copies) totals.set(files, (totals.get(files) ?? 0) + saves);
+  const reports = copies.map(({ found, files, saves }) =>
+    reportOf(input, found, (totals.get(files) ?? 0) >= MIN_REPEATED ? saves : 0),
+  );
+  const hasReport = new Set(reports.map(({ path, span }) => `${path} ${span?.from}`));
+  const ofSkills = findCopiesOfSkills(input).filter(({ path, span }) => !hasReport.has(`${path} ${span?.from}`));
+  return [...reports, ...reportOffers('copy')(input), ...ofSkills];
 }
 
 export const duplicate = defineCheck({

@@ -2,7 +2,7 @@
 import type { FileLine, Span } from '../../base/text';
 import type { CheckInput } from '../shared/check';
 import { pruneTopic, pruningFor } from '../shared/pruning';
-import type { Fix } from '../shared/report';
+import type { Cause, Fix } from '../shared/report';
 import { isTopicLead, type ComparedText } from './likeness';
 
 const passageOf = ({ doc, passage }: ComparedText) =>
@@ -29,6 +29,21 @@ export function pruneComparedText(input: CheckInput, compared: ComparedText, tit
   if (doc.kind === 'topic' && isTopicLead(compared)) return [pruneTopic(doc.store, doc.topic, title)];
   const fix = passage && pruningFor(input, doc, passage)?.fix;
   return fix ? [{ ...fix, title }] : [];
+}
+
+/** All that one file repeats of another is one decision. Plain copies that load twice at start can go in one step. */
+export function causeOfPair({ snapshot }: CheckInput, copy: string, original: string, costsAtStart = false): Cause {
+  const { label, machine } = snapshot.setup;
+  const { paths } = machine;
+  // A store's path is long, and every skill's file has the same name.
+  const nameOf = (path: string): string =>
+    snapshot.stores.some(({ dir }) => paths.within(path, dir)) ? paths.basename(path) : label(path);
+  return {
+    key: [copy, original, costsAtStart].join('\n'),
+    subject: `${nameOf(copy)} repeats ${copy === original ? 'itself' : nameOf(original)}`,
+    noun: 'statement',
+    fixTitle: costsAtStart ? 'Prune the copies' : undefined,
+  };
 }
 
 export const showBothFix = (other: ComparedText): Fix => ({

@@ -1,0 +1,172 @@
+// Tells from the shape of some blocks whether they are a log, a procedure, facts to look up, or instructions.
+import { allBlocks, type Block } from '../../markdown/blocks';
+import { codeSpans } from '../../markdown/links';
+import { LIST_MARKER, tableCellsOf, textOfLines, textWithoutChildren, type Outline } from '../../markdown/outline';
+import {
+  ADVICE,
+  EVERY_TASK,
+  isSafetyRule,
+  LOG_HEADING,
+  OBLIGATION,
+  PROHIBITION,
+  REFERENCE_HEADING,
+  TASK_HEADING,
+} from './wording';
+
+/**
+ * What a block looks like. A `listing` is a folder tree or a list of names, `data` is any other table, labelled item or
+ * sample of code, and a `pointer` leads to another document.
+ */
+type Shape = 'log' | 'step' | 'commands' | 'listing' | 'data' | 'pointer' | 'prose';
+
+/** What some blocks consist of. */
+export interface Content {
+  /** The part of the text, from 0 to 1, that has one of these shapes. */
+  readonly share: (...shapes: Shape[]) => number;
+  readonly steps: number;
+  /** How many names in backticks it has for every hundred characters. */
+  readonly names: number;
+  /** How many of its sentences and items forbid or demand something, and how many give advice. */
+  readonly demands: number;
+  readonly advice: number;
+  /** How many paragraphs, items, rows and pieces of code it has. */
+  readonly blocks: number;
+  readonly forbids: boolean;
+  readonly hasSafetyRule: boolean;
+  readonly concernsEveryTask: boolean;
+}
+
+/** A date such as `2026-03-01`, `2026/3/1` or `2026年3月`. */
+const DATE = /\b20\d\d(?:[-/.]\d\d?[-/.]\d|年\d|년 ?\d)/;
+/** A ticked box, a tick, a commit's hash or a version at the start of an item or a heading. */
+const DONE_OR_VERSION = /^[#\s*[`]{0,9}(?:x\]|✅|✔|v?\d+\.\d+\.\d|(?=[a-f]{0,6}\d)[\da-f]{7}\b)/i;
+/** A name at the start: in backticks, a path, a file, an HTTP method or a constant. */
+const LEADING_NAME =
+  /^[^\p{L}\p{N}`]{0,8}(?:`|[\w.-]{1,60}(?:\/(?:\s|$|\*|[\w.-]+[/.])|\.[a-z]{1,5}\b)|(?:GET|POST|PUT|PATCH|DELETE) |[A-Z]+_[A-Z])/u;
+/** A bold label and then a name, as in **Cart** (`src/cart.ts`). */
+const LABEL_AND_NAME = /^\*\*[^*]{1,60}\*\*[\s:：(—–-]{1,5}`/;
+/** The end of a link to a Markdown file, or of its name in backticks. */
+const DOCUMENT_LINK = /\.md(?:#[^)\s]{0,80})?[)`]/;
+/** A folder or a file's ending. */
+const PATH_PART = /\w\/|\w\.[a-z]/;
+/** A line that sets an environment variable. */
+const VARIABLE_LINE = /^[A-Z][A-Z\d_]+=\S*(?:\s+#.*)?$/;
+/** A line of a drawn tree or diagram, or one that is a path with perhaps a comment. */
+const TREE_LINE = /[│├└┌┐─▼]|^\s*(?:[|+`]--|[\w.@[\]()/-]{1,80}(?:\/|\.\w{1,5})(?:\s{1,80}(?:#|\/\/|[-—←]).*)?$)/;
+/** The opening of a block of shell commands. */
+const SHELL_FENCE = /^\s*[`~]{3,9} ?(?:bash|sh|shell|zsh|console|powershell|pwsh|ps1|cmd|bat)\b/i;
+/** A line that starts with a prompt, a script or a common tool. */
+const COMMAND_LINE =
+  /^[ \t]{0,20}(?:\$ |\.\/|(?:npm|npx|pnpm|yarn|bun|make|just|git|go|cargo|docker|python3?|pip|uv|dotnet|cd) )/m;
+/** One of Claude Code's commands at the start, such as `/review`. */
+const SLASH_COMMAND = /^`\/[a-z][\w:-]{0,40}[` ]/;
+const NUMBERED = /^\s*\d+[.)] /;
+
+/** Only the start of a long text is searched for a date or a label. */
+const startOf = (text: string): string => text.replace(LIST_MARKER, '').slice(0, 100);
+
+const isLogEntry = (text: string): boolean => DATE.test(startOf(text)) || DONE_OR_VERSION.test(startOf(text));
+
+function shapeOfCode(text: string): Shape {
+  const lines = text.split('\n');
+  const shareOf = (pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length / lines.length;
+  if ((shareOf(TREE_LINE) > 0.5 && shareOf(PATH_PART) > 0.3) || shareOf(VARIABLE_LINE) > 0.4) return 'listing';
+  return SHELL_FENCE.test(text) || COMMAND_LINE.test(text) ? 'commands' : 'data';
+}
+
+function shapeOf({ kind }: Block, text: string): Shape {
+  if (kind === 'code') return shapeOfCode(text);
+  if (kind === 'table') return 'data';
+  const start = kind === 'row' ? (tableCellsOf(text)[0] ?? '') : startOf(text);
+  if (isLogEntry(text)) return 'log';
+  if (kind !== 'paragraph' && DOCUMENT_LINK.test(text)) return 'pointer';
+  if (kind === 'item' && NUMBERED.test(text)) return 'step';
+  if (COMMAND_LINE.test(start.replace(/^`/, '')) || SLASH_COMMAND.test(start)) return 'commands';
+  if (kind !== 'paragraph' && LEADING_NAME.test(start)) return 'listing';
+  if (kind === 'item' && LABEL_AND_NAME.test(start)) return 'listing';
+  return kind === 'row' || start.startsWith('**') ? 'data' : 'prose';
+}
+
+/** A bold label at the start of a line. */
+const LABEL = /^(?:[-*] +)?\*\*[^*\n]{1,40}\*\*/gm;
+
+/** Whether most of a section's subsections have a label in common, as the entries of a catalogue do. */
+export function isCatalogue(outline: Outline, { children }: Block): boolean {
+  const entries = children.filter(({ kind }) => kind === 'section');
+  const uses = new Map<string, number>();
+  for (const entry of entries) {
+    for (const label of new Set(textOfLines(outline, entry).match(LABEL))) uses.set(label, (uses.get(label) ?? 0) + 1);
+  }
+  return [...uses.values()].some((times) => times >= 4 && times >= entries.length * 0.75);
+}
+
+/** The shape that a block gives to all that stands under it. */
+function shapePassedOn(outline: Outline, block: Block, own: Shape): Shape | undefined {
+  if (block.kind !== 'section') return block.kind === 'item' && own !== 'prose' ? own : undefined;
+  if (own === 'log') return own;
+  return isCatalogue(outline, block) ? 'listing' : undefined;
+}
+
+/** Measures these blocks and all that stands under them. */
+export function contentOf(outline: Outline, top: readonly Block[]): Content {
+  const sizes = new Map<Shape, number>();
+  let total = 0;
+  function measure(block: Block, inherited: Shape | undefined): void {
+    const text = textWithoutChildren(outline, block);
+    const shape = inherited ?? shapeOf(block, text);
+    if (!['section', 'comment', 'divider'].includes(block.kind)) {
+      sizes.set(shape, (sizes.get(shape) ?? 0) + text.length);
+      total += text.length;
+    }
+    const passedOn = inherited ?? shapePassedOn(outline, block, shape);
+    for (const child of block.children) measure(child, passedOn);
+  }
+  for (const block of top) measure(block, undefined);
+
+  const blocks = allBlocks(top).filter(({ kind }) => kind !== 'comment' && kind !== 'divider');
+  const textOf = (block: Block): string => textWithoutChildren(outline, block);
+  const prose = blocks.filter(({ kind }) => kind !== 'code').map(textOf);
+  const lines = blocks.flatMap((block) => (block.kind === 'code' ? textOf(block).split('\n') : textOf(block)));
+  return {
+    share: (...shapes) => shapes.reduce((sum, shape) => sum + (sizes.get(shape) ?? 0), 0) / Math.max(1, total),
+    steps: prose.filter((text) => NUMBERED.test(text)).length,
+    names: (prose.flatMap((text) => codeSpans(text)).length * 100) / Math.max(1, total),
+    demands: prose.filter((text) => PROHIBITION.test(text) || OBLIGATION.test(text)).length,
+    advice: prose.filter((text) => ADVICE.test(text)).length,
+    blocks: blocks.length,
+    forbids: lines.some((line) => PROHIBITION.test(line)),
+    hasSafetyRule: lines.some(isSafetyRule),
+    concernsEveryTask: lines.some((line) => EVERY_TASK.test(line)),
+  };
+}
+
+/** Whether it only states facts, and tells Claude nothing about how to work. */
+const onlyDescribes = ({ demands, advice, blocks, forbids, hasSafetyRule }: Content): boolean =>
+  demands === 0 && !forbids && !hasSafetyRule && advice <= blocks / 10;
+
+/** Whether text under this title tells of past or planned work. */
+export function isLog(content: Content, title: string): boolean {
+  if (content.hasSafetyRule) return false;
+  // What is planned often "must" do something, which is no instruction for other work.
+  const demandsLittle = content.demands <= content.blocks / 20;
+  if (content.share('log') >= 0.6) return demandsLittle || LOG_HEADING.test(title);
+  return LOG_HEADING.test(title) && demandsLittle && !content.forbids && content.share('pointer', 'listing') < 0.5;
+}
+
+/** Whether text under this title holds facts to look up. A title that says so makes up for a weaker shape. */
+export function isReference(content: Content, title: string): boolean {
+  if (!onlyDescribes(content) || content.share('pointer') >= 0.35) return false;
+  if (content.share('listing', 'log') >= 0.5) return true;
+  if (REFERENCE_HEADING.test(title)) return content.share('commands') < 0.5;
+  return (
+    content.advice === 0 && content.share('listing') >= 0.2 && content.share('commands') < 0.2 && content.names >= 1
+  );
+}
+
+/** Whether text under this title gives the steps of a task that only comes up now and then. */
+export function isProcedure(content: Content, title: string): boolean {
+  if (content.hasSafetyRule || content.concernsEveryTask) return false;
+  if (TASK_HEADING.test(title)) return content.share('step', 'commands', 'data') >= 0.4;
+  // Numbered principles look like steps too, but steps name commands and files.
+  return content.steps >= 4 && content.share('step', 'commands') >= 0.7 && content.names >= 1 && onlyDescribes(content);
+}

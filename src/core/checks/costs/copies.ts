@@ -1,0 +1,41 @@
+// Finds a section that an earlier start-up file, or a skill, has word for word.
+import type { FileLine } from '../../base/text';
+import { fileAudience } from '../../edits/destinations';
+import type { Block } from '../../markdown/blocks';
+import type { CheckInput } from '../shared/check';
+import { blocksWithText, linesByWording, skillTextsOf, wordingOf } from '../similarity/same-text';
+import type { InstructionsToCheck } from './offer';
+
+/** Whether everyone who gets `copy` at start also gets `original`. A teammate lacks your own files. */
+export function reachesSameReaders(
+  { snapshot: { setup, startup } }: CheckInput,
+  original: InstructionsToCheck,
+  copy: InstructionsToCheck,
+): boolean {
+  const audience = fileAudience(setup, copy.file);
+  if (!startup.includes(original.file)) return false;
+  // Other agents read AGENTS.md, and none of Claude's files.
+  if (original !== copy && /AGENTS\.md$/i.test(copy.file.realPath)) return false;
+  return audience === 'checkout' || audience === fileAudience(setup, original.file);
+}
+
+/** Where all of a section's text stands already. Skills only count if the text needn't be known at start. */
+export function originalOf(
+  input: CheckInput,
+  doc: InstructionsToCheck,
+  section: Block,
+  earlier: readonly InstructionsToCheck[],
+  mayLoadLater: boolean,
+): FileLine | undefined {
+  const wordings = blocksWithText(section.children).map((block) => wordingOf(doc.outline, block));
+  const scope = doc.file.layer === 'global' ? 'user' : 'project';
+  const files = earlier
+    .filter((other) => reachesSameReaders(input, other, doc))
+    .map(({ path, outline }) => ({ path, lines: linesByWording(outline) }));
+  const skills = (mayLoadLater ? skillTextsOf(input.snapshot) : [])
+    .filter(({ skill }) => skill.scope === scope)
+    .map(({ skill: { path }, lines }) => ({ path, lines }));
+  const found = [...files, ...skills].find(({ lines }) => wordings.every((wording) => lines.has(wording)));
+  const line = found?.lines.get(wordings[0] ?? '');
+  return found && line !== undefined ? { path: found.path, line } : undefined;
+}
