@@ -6,11 +6,16 @@ import { danglingLink } from './dangling-link';
 import { duplicate } from './duplicate';
 import { expired } from './expired';
 import { finished } from './finished';
+import { folderInstructions } from './folder-instructions';
 import { importNotLoaded } from './import-not-loaded';
+import { importedReference } from './imported-reference';
 import { indexCut } from './index-cut';
 import { indexDeadLink } from './index-dead-link';
 import { localNotIgnored } from './local-not-ignored';
+import { longIndexLines } from './long-index-lines';
 import { longInstructions } from './long-instructions';
+import { procedure } from './procedure';
+import { referenceSection } from './reference-section';
 import { ruleAlwaysLoads } from './rule-always-loads';
 import { ruleNeverMatches } from './rule-never-matches';
 import { secret } from './secret';
@@ -19,6 +24,7 @@ import type { Check } from './shared/check';
 import { stalePath } from './stale-path';
 import { staleScript } from './stale-script';
 import { staleSymbol } from './stale-symbol';
+import { subagentRule } from './subagent-rule';
 import { unlistedTopic } from './unlisted-topic';
 
 /** Findings of the same severity come in this order. */
@@ -42,6 +48,12 @@ export const CHECKS = [
   finished,
   unlistedTopic,
   danglingLink,
+  importedReference,
+  folderInstructions,
+  procedure,
+  referenceSection,
+  subagentRule,
+  longIndexLines,
   longInstructions,
 ];
 

@@ -15,6 +15,8 @@ export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'messag
   readonly id: string;
   readonly check: CheckName;
   readonly severity: Severity;
+  /** The last line that it covers. */
+  readonly endLine: number;
   readonly column: number;
   readonly endColumn: number;
   /** Its first line, or nothing where it concerns the whole file. */
@@ -47,6 +49,7 @@ function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Findin
     isCertain,
     severity: isHint ? 'hint' : check.severity,
     line: countLineBreaks(source.slice(0, lines.from)),
+    endLine: countLineBreaks(source.slice(0, lines.to)),
     endColumn: span && span.to > span.from ? Math.min(width, span.to - lines.from) : width,
     text: maskedLine.slice(0, MOST_SHOWN).trim(),
     subject: check.hasProseSubject ? markdownToPlainText(subject, 80) : maskedExcerpt(subject, 80),
