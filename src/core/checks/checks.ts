@@ -6,11 +6,16 @@ import { danglingLink } from './dangling-link';
 import { duplicate } from './duplicate';
 import { expired } from './expired';
 import { finished } from './finished';
+import { folderInstructions } from './folder-instructions';
 import { importNotLoaded } from './import-not-loaded';
+import { importedReference } from './imported-reference';
 import { indexCut } from './index-cut';
 import { indexDeadLink } from './index-dead-link';
 import { localNotIgnored } from './local-not-ignored';
+import { longIndexLines } from './long-index-lines';
 import { longInstructions } from './long-instructions';
+import { procedure } from './procedure';
+import { referenceSection } from './reference-section';
 import { ruleAlwaysLoads } from './rule-always-loads';
 import { ruleNeverMatches } from './rule-never-matches';
 import { secret } from './secret';
@@ -24,6 +29,7 @@ import { memoryOff } from './stores/memory-off';
 import { sharedStore } from './stores/shared-store';
 import { strandedLink } from './stores/stranded-link';
 import { strandedStore } from './stores/stranded-store';
+import { subagentRule } from './subagent-rule';
 import { unlistedTopic } from './unlisted-topic';
 
 /** Findings of the same severity come in this order. */
@@ -52,6 +58,12 @@ export const CHECKS = [
   finished,
   unlistedTopic,
   danglingLink,
+  importedReference,
+  folderInstructions,
+  procedure,
+  referenceSection,
+  subagentRule,
+  longIndexLines,
   longInstructions,
 ];
 

@@ -1,11 +1,16 @@
 import { applySplices, type Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { locateExcerpts, rewriteKeepingTopicAge, type TextExcerpt } from '../../edits/excerpt';
+import { planShortenIndexLines } from '../../edits/fit/shorten';
 import { ignoreInGit } from '../../edits/git-ignore';
+import { planLinkImport } from '../../edits/move/link-import';
+import { planMoveInstructions, planMoveToSkill } from '../../edits/move/move-instruction';
+import { planMoveRule, planMoveToDocument } from '../../edits/move/move-to-document';
 import { planAdoptStore, planArchiveStores, withStoreOpen } from '../../edits/move/whole-store';
 import { planPrune } from '../../edits/prune/prune';
 import { insertionPointAtEnd, insertTextAt } from '../../edits/sections';
 import { planOwnStore } from '../../edits/settings/own-store';
+import { planExtractToTopic } from '../../edits/topics/extract';
 import { planAddToIndex } from '../../edits/topics/list-topics';
 import type { ExternalStore } from '../../loading/context';
 import { readFrontmatter } from '../../markdown/frontmatter';
@@ -20,7 +25,7 @@ interface Wording {
   /** What was done, as a sentence. */
   readonly summary: string;
   readonly question?: ConfirmationQuestion;
-  /** A file that is meant to start loading, so that this needs no question. */
+  /** A file that is meant to start or stop loading, so that this needs no question. */
   readonly loads?: string | undefined;
 }
 
@@ -41,7 +46,16 @@ export type FixEdit =
   | { readonly kind: 'archive-store'; readonly storeDir: string }
   | { readonly kind: 'own-store'; readonly copies: boolean }
   | { readonly kind: 'ignore'; readonly path: string }
-  | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] };
+  | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] }
+  | { readonly kind: 'shorten-index'; readonly storeDir: string; readonly topics: readonly string[] }
+  | { readonly kind: 'extract'; readonly ref: EntryRef }
+  | { readonly kind: 'link-import'; readonly path: string; readonly when: string }
+  | { readonly kind: 'move-rule'; readonly path: string; readonly to: string }
+  | ({ readonly refs: readonly EntryRef[] } & (
+      | { readonly kind: 'move-to-rule'; readonly name: string; readonly paths: readonly string[] }
+      | { readonly kind: 'move-to-skill'; readonly name: string; readonly description: string }
+      | { readonly kind: 'move-to-document'; readonly to: string; readonly when: string }
+    ));
 
 /** A repair of the frontmatter changes where the text starts or when it loads, and so bears on all of the file. */
 function reworded(path: string, [before, after]: readonly [string, string], spans: readonly Span[]): FilePart[] {
@@ -104,5 +118,19 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
       return worded({ summary: `Git now ignores ${setup.label(edit.path)}.` }, ignoreInGit(setup, edit.path));
     case 'list':
       return planAddToIndex(snapshot, edit.storeDir, edit.topics);
+    case 'shorten-index':
+      return planShortenIndexLines(snapshot, edit.storeDir, edit.topics);
+    case 'extract':
+      return planExtractToTopic(snapshot, edit.ref);
+    case 'link-import':
+      return planLinkImport(snapshot, edit.path, edit.when);
+    case 'move-rule':
+      return planMoveRule(snapshot, edit.path, edit.to);
+    case 'move-to-rule':
+      return planMoveInstructions(snapshot, edit.refs, { kind: 'rule', name: edit.name, paths: edit.paths });
+    case 'move-to-skill':
+      return planMoveToSkill(snapshot, edit.refs, edit);
+    case 'move-to-document':
+      return planMoveToDocument(snapshot, edit.refs, edit.to, edit.when);
   }
 }
