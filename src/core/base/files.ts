@@ -111,9 +111,15 @@ export function listFolderSorted({ disk }: Machine, folder: string, report?: (ca
 /** Keeps a store that is set to a home folder, say, from being read whole. */
 const WALK_LIMITS = { files: 20_000, depth: 16 } as const;
 
+const LINKED_FOLDER = "it is a link to a folder, which Memory Lens doesn't follow";
+
+/** Whether a link leads to a folder that a walk of `top` doesn't reach anyway. */
+const leadsToOtherFolder = ({ disk, paths }: Machine, link: string, top: string): boolean =>
+  disk.stat(link).kind === 'folder' && !paths.within(disk.realPath(link), disk.realPath(top));
+
 /**
- * Every Markdown file below a folder. Hidden names and linked folders are left out, and what is past a limit is
- * reported.
+ * Every Markdown file below a folder, apart from hidden names. A linked folder and what is past a limit are left out,
+ * and reported.
  */
 export function walkMarkdownFiles(
   machine: Machine,
@@ -130,6 +136,7 @@ export function walkMarkdownFiles(
       const path = lead + name;
       if (kind === 'folder') walk(path, depth + 1);
       else if (/\.md$/i.test(name)) files.push({ path, isLink: kind === 'link' });
+      else if (kind === 'link' && report && leadsToOtherFolder(machine, path, top)) report(path, LINKED_FOLDER);
     }
   };
   walk(top, 0);
