@@ -3,6 +3,7 @@ import { instructionFilesOf } from '../loading/context';
 import { instructionPathsIn } from '../loading/places';
 import type { Snapshot } from '../model/snapshot';
 import { defineCheck, type CheckInput } from './shared/check';
+import { importFix } from './shared/repair-fix';
 import type { CheckReport, Fix } from './shared/report';
 
 /** A path in another tool's folder, such as `.cursor/`, or in a copy of other people's work, such as `vendor/`. */
@@ -31,23 +32,13 @@ function addsNothing(source: string, loadedLines: ReadonlySet<string>): boolean 
 }
 
 /** Imports a hidden file from the CLAUDE.md of its folder. */
-function importFix(snapshot: Snapshot, path: string): Fix {
+function importFromClaudeMd(snapshot: Snapshot, path: string): Fix {
   const { setup } = snapshot;
-  const { paths, disk } = setup.machine;
+  const { paths } = setup.machine;
   const { claude } = instructionPathsIn(setup, paths.dirname(path).replace(DOT_CLAUDE, ''));
   const files = instructionFilesOf(snapshot);
   const importer = claude.find((one) => files.some((file) => file.path === one)) ?? claude[0];
-  const target = paths.slashed(paths.relative(paths.dirname(disk.realPath(importer)), path));
-  return {
-    title: `Import it from ${setup.label(importer)}`,
-    action: {
-      kind: 'append',
-      path: importer,
-      text: `@${target}`,
-      loads: path,
-      summary: `${setup.label(importer)} now imports ${setup.label(path)}.`,
-    },
-  };
+  return importFix(setup, importer, path);
 }
 
 function findHiddenFiles({ snapshot }: CheckInput): CheckReport[] {
@@ -63,7 +54,7 @@ function findHiddenFiles({ snapshot }: CheckInput): CheckReport[] {
     const source = readText(machine, path) ?? '';
     if (addsNothing(source, loadedLines)) return [];
     const message = `It is ${summary}, since Claude Code reads AGENTS.md only where no CLAUDE file loads.`;
-    return [{ path, source, subject: label(path), message, identity: '', fixes: [importFix(snapshot, path)] }];
+    return [{ path, source, subject: label(path), message, identity: '', fixes: [importFromClaudeMd(snapshot, path)] }];
   });
 }
 

@@ -5,6 +5,7 @@ import { unlistedTopics } from '../model/stores/entries';
 import type { Store, Topic } from '../model/stores/store';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
+import { conflictCopiesIn } from './shared/conflict-copies';
 import type { CheckReport, Fix } from './shared/report';
 
 /** The topics that Claude can't learn of from the index. */
@@ -33,8 +34,10 @@ function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
   };
 }
 
-function reportsIn(store: Store, { path, source }: FileToCheck): CheckReport[] {
-  const topics = unreachable(store, source);
+/** A sync tool's conflict copy is to be merged, not listed, and has a finding of its own. */
+function reportsIn(input: CheckInput, store: Store, { path, source }: FileToCheck): CheckReport[] {
+  const isCopy = (topic: Topic): boolean => conflictCopiesIn(input).has(topic.path);
+  const topics = unreachable(store, source).filter((topic) => !isCopy(topic));
   if (topics.length === 0) return [];
   const paths = topics.map((topic) => topic.path);
   const them = topics.length === 1 ? 'it' : 'them';
@@ -53,8 +56,8 @@ function reportsIn(store: Store, { path, source }: FileToCheck): CheckReport[] {
   ];
 }
 
-const findUnlistedTopics = ({ docs }: CheckInput): CheckReport[] =>
-  docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(doc.store, doc) : []));
+const findUnlistedTopics = (input: CheckInput): CheckReport[] =>
+  input.docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(input, doc.store, doc) : []));
 
 export const unlistedTopic = defineCheck({
   name: 'unlisted-topic',

@@ -1,43 +1,73 @@
 import { exists, listFolderSorted, markdownFiles } from '../base/files';
 import type { SkippedFile } from './not-loaded';
-import { INDEX_FILE_NAME, managedAndGlobalPaths } from './places';
+import { INDEX_FILE_NAME, instructionPathsIn, managedAndGlobalPaths } from './places';
 import type { Setup } from './setup';
 
-const NAMES = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
+/** Spellings such as `claude.md`, `.claude.md` or `CLAUDE.md.txt`. */
+const LIKE_CLAUDE = /^\.?claude\.(?:md|markdown|md\.(?:md|txt))$/i;
+/** Spellings such as `.claude.local.md`, `CLAUDE-local.md`, `CLAUDE.md.local` or `AGENTS.local.md`. */
+const LIKE_LOCAL = /^\.?(?:claude|agents)(?:[._-]local\.md(?:\.txt)?|\.md\.local)$/i;
+const LIKE_AGENTS = /^\.?agents\.md$/i;
+
+/** A file that Claude Code reads, and the words for it. */
+interface ProperFile {
+  readonly properPath: string;
+  readonly instead: string;
+}
+
+/** The file that one of this name was meant to be, in a folder of the project or in the `.claude` of that folder. */
+function properFileInProject(
+  setup: Setup,
+  folder: string,
+  isInDotClaude: boolean,
+  name: string,
+): ProperFile | undefined {
+  const { claude, local, agents } = instructionPathsIn(setup, folder);
+  const at = isInDotClaude ? 1 : 0;
+  if (LIKE_CLAUDE.test(name)) return { properPath: claude[at], instead: 'CLAUDE.md, spelled exactly so' };
+  if (LIKE_AGENTS.test(name)) return { properPath: agents[at], instead: 'AGENTS.md, spelled exactly so' };
+  if (!LIKE_LOCAL.test(name)) return undefined;
+  if (isInDotClaude) return { properPath: local, instead: 'CLAUDE.local.md beside .claude, not inside it' };
+  const detail = /agents/i.test(name) ? 'but no local AGENTS file' : 'spelled exactly so';
+  return { properPath: local, instead: `CLAUDE.local.md, ${detail}` };
+}
+
+function properFileInConfig(setup: Setup, name: string): ProperFile | undefined {
+  const properPath = managedAndGlobalPaths(setup).global.claude;
+  if (LIKE_CLAUDE.test(name)) return { properPath, instead: 'CLAUDE.md, spelled exactly so' };
+  return LIKE_LOCAL.test(name) ? { properPath, instead: 'only CLAUDE.md and rules in the config folder' } : undefined;
+}
 
 /** Files that look as if Claude Code should read them, in places or under names that it never tries. */
 export function misplacedFiles(setup: Setup): SkippedFile[] {
   const { machine, project, configDir, autoMemory, label } = setup;
   const { paths, managedDir } = machine;
-  /** Those of `candidates` that exist. `what` says what Claude Code reads instead. */
-  const misplaced = (what: string, candidates: readonly string[]): SkippedFile[] =>
-    candidates
-      .filter((path) => exists(machine, path))
-      .map((path) => ({ path, reason: { code: 'wrong-place', instead: what } }));
+  const misplaced = (path: string, proper: ProperFile | undefined): SkippedFile[] =>
+    proper && proper.properPath !== path && exists(machine, path)
+      ? [{ path, reason: { code: 'wrong-place', ...proper } }]
+      : [];
+  const misnamedIn = (folder: string, properFileOf: (name: string) => ProperFile | undefined): SkippedFile[] =>
+    listFolderSorted(machine, folder).flatMap(({ name }) => {
+      const proper = properFileOf(name);
+      return proper ? misplaced(paths.join(folder, name), proper) : [];
+    });
 
   const folders = [...new Set(project ? [project.checkout ?? project.cwd, project.cwd] : [])];
-  const miscased = [configDir, ...folders, ...folders.map((folder) => paths.join(folder, '.claude'))].flatMap(
-    (folder) =>
-      listFolderSorted(machine, folder).flatMap(({ name }) => {
-        const proper = NAMES.find((known) => known !== name && known.toLowerCase() === name.toLowerCase());
-        return proper ? misplaced(`${proper}, spelled with those capitals`, [paths.join(folder, name)]) : [];
-      }),
-  );
-  const ownIndex = autoMemory && paths.join(autoMemory.dir, INDEX_FILE_NAME);
+  const ownIndex = paths.join(autoMemory?.dir ?? '', INDEX_FILE_NAME);
+  const index = { properPath: ownIndex, instead: autoMemory ? label(ownIndex) : "each project's own index" };
   const strayIndexes = [configDir, ...folders.map((folder) => paths.join(folder, '.claude'))]
     .flatMap((folder) => [paths.join(folder, INDEX_FILE_NAME), paths.join(folder, 'memory', INDEX_FILE_NAME)])
     .concat(folders.map((folder) => paths.join(folder, INDEX_FILE_NAME)));
+  const managedRules = managedAndGlobalPaths(setup).managed.rules;
   return [
-    ...miscased,
+    ...misnamedIn(configDir, (name) => properFileInConfig(setup, name)),
     ...folders.flatMap((folder) => [
-      ...misplaced('CLAUDE.local.md beside .claude, not inside it', [paths.join(folder, '.claude', 'CLAUDE.local.md')]),
-      ...misplaced('CLAUDE.local.md, but no local AGENTS file', [paths.join(folder, 'AGENTS.local.md')]),
+      ...misnamedIn(folder, (name) => properFileInProject(setup, folder, false, name)),
+      ...misnamedIn(paths.join(folder, '.claude'), (name) => properFileInProject(setup, folder, true, name)),
     ]),
-    ...misplaced('only CLAUDE.md and rules in the config folder', [paths.join(configDir, 'CLAUDE.local.md')]),
-    ...misplaced(ownIndex ? label(ownIndex) : "each project's own index", strayIndexes),
-    ...misplaced(
-      label(managedAndGlobalPaths(setup).managed.rules),
-      markdownFiles(machine, paths.join(managedDir, 'rules')),
+    ...strayIndexes.flatMap((path) => misplaced(path, index)),
+    ...markdownFiles(machine, paths.join(managedDir, 'rules')).flatMap((path) =>
+      misplaced(path, { properPath: paths.join(managedRules, paths.basename(path)), instead: label(managedRules) }),
     ),
   ];
 }

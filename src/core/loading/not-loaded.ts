@@ -9,7 +9,7 @@ export type NotLoadedReason =
   | { readonly code: 'external'; readonly approvable: boolean }
   | { readonly code: 'same-file' | 'same-text' | 'agents-hidden'; readonly other: string }
   | { readonly code: 'turned-off'; readonly by: string }
-  | { readonly code: 'wrong-place'; readonly instead: string };
+  | { readonly code: 'wrong-place'; readonly instead: string; readonly properPath?: string };
 
 /** A file that exists but doesn't load, with the reason as data. */
 export interface SkippedFile {
@@ -25,6 +25,8 @@ export interface NotLoadedFile {
   readonly summary: string;
   /** A whole sentence. */
   readonly reason: string;
+  /** For a file with the wrong name or place, other than a rule's extension, the path that Claude Code reads. */
+  readonly properPath?: string | undefined;
 }
 
 function wording(reason: NotLoadedReason, label: Setup['label']): [summary: string, sentence: string] {
@@ -87,5 +89,6 @@ function wording(reason: NotLoadedReason, label: Setup['label']): [summary: stri
 
 export function explainSkippedFile({ path, reason }: SkippedFile, { label }: Setup): NotLoadedFile {
   const [summary, sentence] = wording(reason, label);
-  return { path, code: reason.code, summary, reason: sentence };
+  const properPath = reason.code === 'wrong-place' ? reason.properPath : undefined;
+  return { path, code: reason.code, summary, reason: sentence, properPath };
 }
