@@ -1,9 +1,11 @@
-import { NOT_UTF8_MESSAGE } from '../base/files';
-import { applySplices, bomOf, withoutBom, type Splice } from '../base/text';
+import { applySplices, bomOf, lineEndOf, withoutBom, type Splice } from '../base/text';
+import { formatList } from '../base/words';
 import { readFrontmatter, yamlProblem } from '../markdown/frontmatter';
+import { markdownToPlainText } from '../markdown/render';
+import { toYamlScalar } from '../markdown/set-field';
 import { storesThatAreOpen } from '../model/snapshot';
 import type { Store, Topic } from '../model/stores/store';
-import type { FileToCheck } from './claims/files-to-check';
+import { textAt, type FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
 import { pruneTopic } from './shared/pruning';
@@ -51,8 +53,48 @@ function describeProblem(problem: string | undefined, needsQuotes: boolean): str
   return `Its frontmatter is not valid YAML (${problem.replace(/;.*/, '')}).`;
 }
 
-function reportsIn(doc: FileToCheck, title: string): CheckReport[] {
+type TopicDoc = Extract<FileToCheck, { kind: 'topic' }>;
+
+/** A `name` or a `description` with nothing on its line but empty quotes. The group is the key. */
+const EMPTY_FIELD = /^(name|description):[ \t]*(?:(?:""|'')[ \t]*)?$/gm;
+
+/** What a topic is about, by its index line or else by its first sentence. */
+function descriptionFor(doc: TopicDoc): string {
+  const [first] = doc.passages.find(({ block }) => block.kind !== 'section')?.sentences ?? [];
+  return doc.topic.listing?.indexText || (first ? markdownToPlainText(textAt(doc, first), 150) : doc.topic.title);
+}
+
+/** A rewrite of the frontmatter can leave `name: ""`, and drop the description and the type. */
+function emptiedFields({ snapshot }: CheckInput, doc: TopicDoc, frontmatter: string): CheckReport[] {
+  const { topic, path, source } = doc;
+  const { fields } = readFrontmatter(source);
+  const empty = [...frontmatter.matchAll(EMPTY_FIELD)].filter(({ 1: key = '' }) => fields.get(key) === '');
+  if (empty.length === 0) return [];
+
+  const name = `name: ${toYamlScalar(snapshot.setup.machine.paths.basename(path).replace(/\.md$/i, ''))}`;
+  const description = `description: ${toYamlScalar(descriptionFor(doc))}`;
+  const forName = fields.has('description') ? name : name + lineEndOf(source) + description;
+  const splices = empty.map(({ index, 0: line, 1: key }) => ({
+    from: index,
+    to: index + line.length,
+    text: key === 'name' ? forName : description,
+  }));
+  const lacking = [...['name', 'description'].filter((key) => !fields.get(key)), ...(topic.type ? [] : ['type'])];
+  const summary = `Filled in the frontmatter of "${topic.title}".`;
+  return [
+    {
+      ...locationOf(doc, splices[0]),
+      subject: topic.title,
+      message: `Its frontmatter has lost its ${formatList(lacking)}, by which Claude tells what a topic is about.`,
+      cause: { key: doc.store.dir, subject: 'Emptied frontmatter', noun: 'topic', fixTitle: 'Fill them in' },
+      fixes: [replaceFix('Fill it in', doc, splices, { summary }), openFileFix('Edit the frontmatter')],
+    },
+  ];
+}
+
+function reportsIn(input: CheckInput, doc: TopicDoc): CheckReport[] {
   const { source } = doc;
+  const { title } = doc.topic;
   const { body, bodyLine } = readFrontmatter(source);
   const wording = { summary: `Repaired the frontmatter of "${title}".` };
   const close = bodyLine === 0 ? closing(source) : undefined;
@@ -62,36 +104,35 @@ function reportsIn(doc: FileToCheck, title: string): CheckReport[] {
   }
 
   const problem = yamlProblem(source);
-  const splices = quotings(source.slice(0, source.length - body.length), problem !== undefined);
+  const frontmatter = source.slice(0, source.length - body.length);
+  const splices = quotings(frontmatter, problem !== undefined);
   const needsQuotes = splices.length > 0;
-  if (problem === undefined && !needsQuotes) return [];
+  if (problem === undefined && !needsQuotes) return emptiedFields(input, doc, frontmatter);
   const fixes = [openFileFix('Edit the frontmatter')];
   if (needsQuotes && yamlProblem(applySplices(source, splices)) === undefined) {
-    fixes.unshift(replaceFix('Put the value in quotes', doc, splices, wording));
+    fixes.unshift({ ...replaceFix('Put the value in quotes', doc, splices, wording), isMechanical: true });
   }
   return [{ ...locationOf(doc, splices[0]), subject: title, message: describeProblem(problem, needsQuotes), fixes }];
 }
 
-const findInReadableTopics = forEachFile((_, doc) =>
-  doc.kind === 'topic' && doc.editable ? reportsIn(doc, doc.topic.title) : [],
+const findInReadableTopics = forEachFile((input, doc) =>
+  doc.kind === 'topic' && doc.editable ? reportsIn(input, doc) : [],
 );
 
 function reportUnreadable(store: Store, topic: Topic): CheckReport {
-  const { path, content, title, problem = '' } = topic;
+  const { path, title, problem = '' } = topic;
   return {
     path,
     source: '',
     subject: title,
-    message: content ? `Its frontmatter can't be checked, since ${NOT_UTF8_MESSAGE}.` : problem,
+    message: problem,
     fixes: [openFileFix('Open the topic'), pruneTopic(store, topic)],
   };
 }
 
 function findBadFrontmatter(input: CheckInput): CheckReport[] {
   const unreadable = storesThatAreOpen(input.snapshot).flatMap((store) =>
-    [...store.topics.values()]
-      .filter(({ problem }) => problem !== undefined)
-      .map((topic) => reportUnreadable(store, topic)),
+    [...store.topics.values()].filter(({ content }) => !content).map((topic) => reportUnreadable(store, topic)),
   );
   return [...findInReadableTopics(input), ...unreadable];
 }

@@ -64,7 +64,7 @@ function unseenImports(snapshot: Snapshot, doc: InstructionDoc): CheckReport[] {
           ...locationOf(doc, span),
           subject: written,
           message: `${written} doesn't load, since ${whyUnseen(target, isInHtml)}.`,
-          fixes: doc.editable && !isInHtml ? [fix, openFileFix()] : [openFileFix()],
+          fixes: doc.editable && !isInHtml ? [{ ...fix, isMechanical: true }, openFileFix()] : [openFileFix()],
         },
       ];
     });
@@ -123,7 +123,10 @@ function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly 
 
     const meant = meantFile(input, doc, bare);
     const better = meant && `@${paths.slashed(paths.relative(folder, meant)).replaceAll(' ', '\\ ')}`;
-    const fixes = better ? rewrite(`Import ${better.slice(1)}`, better, meant) : [];
+    // A file that only has the same name is a guess.
+    const isMechanical = meant !== undefined && meant === paths.resolve(project?.cwd ?? folder, bare);
+    const imports = better ? rewrite(`Import ${better.slice(1)}`, better, meant) : [];
+    const fixes = imports.map((fix) => ({ ...fix, isMechanical }));
     const reminder = folder === project?.cwd ? '' : ' (an import starts from the folder of its own file)';
     const message = `${label(path)} doesn't exist${reminder}, so this import loads nothing.`;
     return [report(message, fixes, isOptional(input, doc, target, path))];

@@ -8,6 +8,7 @@ import { encodeLinkDestination } from '../markdown/links';
 import { markdownToPlainText } from '../markdown/render';
 import { referenceAsPlainText } from '../model/relink';
 import { flattenIndexItems, type IndexItem, type TopicListing } from '../model/stores/index-items';
+import { nameWithoutTypePrefix } from '../model/stores/resolve-links';
 import type { Store } from '../model/stores/store';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
@@ -38,13 +39,25 @@ function namesakeOf({ machine: { paths } }: Setup, { store, path }: IndexDoc, li
   return topic && !topic.listing ? paths.slashed(paths.relative(store.dir, topic.path)) : undefined;
 }
 
+/** The folders before a file's name. */
+const FOLDERS = /^.*[/\\]/;
+
+/** Whether no other topic of the store has nearly the file name of the one at `target`. */
+function isOnlyNamesake({ topics }: Store, target: string): boolean {
+  const nameOf = (path: string): string => nameWithoutTypePrefix(path.replace(FOLDERS, ''));
+  const name = nameOf(target);
+  return [...topics.keys()].filter((path) => nameOf(path) === name).length === 1;
+}
+
 /** Points the link at `target`. There is no such fix where the longer link would push a line past the cut. */
 function relinkFixes(doc: IndexDoc, link: IndexLink, title: string, target: string): Fix[] {
-  const relink = { from: link.from, to: link.to, text: `[${link.label}](${encodeLinkDestination(target)})` };
+  const anchor = link.anchor === undefined ? '' : `#${link.anchor}`;
+  const relink = { from: link.from, to: link.to, text: `[${link.label}](${encodeLinkDestination(target)}${anchor})` };
   const cutBefore = doc.store.index?.cut.line ?? Infinity;
   const cutAfter = cutIndex(applySplices(doc.source, [relink])).line ?? Infinity;
   if (cutAfter < cutBefore) return [];
-  return [replaceFix(`Link to ${target}`, doc, [relink], { summary: `Linked "${title}" to ${target}.` })];
+  const fix = replaceFix(`Link to ${target}`, doc, [relink], { summary: `Linked "${title}" to ${target}.` });
+  return [{ ...fix, isMechanical: isOnlyNamesake(doc.store, target) }];
 }
 
 /** `listing` is the link's index line. A link in a note has none. */
@@ -75,6 +88,7 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicLi
     isHint: isElsewhere,
     isCertain: listing !== undefined && !namesake && !isElsewhere,
     identity: line ?? link.target,
+    cause: { key: doc.path, subject: `Dead links in ${setup.label(doc.path)}`, noun: 'link' },
     fixes,
   };
 }

@@ -49,7 +49,8 @@ function findFilesThatGitSees({ snapshot, codebase }: CheckInput): CheckReport[]
     }
     if (!isUnignored(path)) return [];
     const message = "It is meant for you alone, but git doesn't ignore it, so it could be committed.";
-    return [{ ...about, message, fixes: [{ title: 'Have git ignore it', action: { kind: 'ignore', path: whole } }] }];
+    const ignore: Fix = { title: 'Have git ignore it', action: { kind: 'ignore', path: whole }, isMechanical: true };
+    return [{ ...about, message, fixes: [ignore] }];
   });
 }
 
