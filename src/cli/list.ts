@@ -14,8 +14,8 @@ import { collectSecrets, maskSecretsDeep, maskWithKnownSecrets } from '../core/s
 import { createRealMachine } from '../host/machine/machine';
 import { formatTable, print, printJson, warn } from './output';
 
-function remarkOn({ missing, pastCut, indexed }: ListedEntry): string {
-  if (missing) return 'file missing';
+function remarkOn({ disk }: Machine, { missing, pastCut, indexed }: ListedEntry): string {
+  if (missing) return disk.stat(missing).kind === 'file' ? 'outside the store' : 'file missing';
   if (pastCut) return 'past the cut';
   return indexed ? '' : 'not in the index';
 }
@@ -97,7 +97,7 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
         paths.relative(store.dir, entry.path) + (entry.kind === 'note' ? `:${entry.line}` : ''),
         entry.type ?? entry.kind,
         truncateToLine(maskWithKnownSecrets(secrets, entry.title), 60),
-        remarkOn(entry),
+        remarkOn(machine, entry),
       ]),
     ),
   ]);

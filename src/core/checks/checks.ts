@@ -5,12 +5,18 @@ import { conflict } from './conflict';
 import { danglingLink } from './dangling-link';
 import { duplicate } from './duplicate';
 import { expired } from './expired';
+import { fileNotLoaded } from './file-not-loaded';
 import { finished } from './finished';
 import { importNotLoaded } from './import-not-loaded';
 import { indexCut } from './index-cut';
 import { indexDeadLink } from './index-dead-link';
+import { invisibleText } from './invisible-text';
+import { listedTwice } from './listed-twice';
 import { localNotIgnored } from './local-not-ignored';
 import { longInstructions } from './long-instructions';
+import { mergeConflict } from './merge-conflict';
+import { missingFile } from './missing-file';
+import { notUtf8 } from './not-utf8';
 import { ruleAlwaysLoads } from './rule-always-loads';
 import { ruleNeverMatches } from './rule-never-matches';
 import { secret } from './secret';
@@ -24,14 +30,20 @@ import { unlistedTopic } from './unlisted-topic';
 /** Findings of the same severity come in this order. */
 export const CHECKS = [
   secret,
+  invisibleText,
+  notUtf8,
+  mergeConflict,
   indexCut,
   settingIgnored,
   localNotIgnored,
   agentsMdHidden,
+  fileNotLoaded,
   importNotLoaded,
   ruleNeverMatches,
   ruleAlwaysLoads,
   indexDeadLink,
+  listedTwice,
+  missingFile,
   badFrontmatter,
   stalePath,
   staleScript,

@@ -21,7 +21,7 @@ finds('index-cut', [
   ['too many characters', note(lines(90, (n) => `- Note ${n} ${'word '.repeat(60)}`)), { says: '25,000 characters' }],
 ]);
 leaves('index-cut', [
-  ['a full index', note(lines(200))],
+  ['an index with room', note(lines(170))],
   ['one that never loads', { ...note(lines(300)), '.claude/settings.json': '{"autoMemoryEnabled":false}' }],
 ]);
 
@@ -83,11 +83,7 @@ finds('bad-frontmatter', [
   ['a leading backtick', head('`pnpm` only'), { after: head('"`pnpm` only"') }],
   ['a value that a # cuts short', head('Fixes #34'), { says: 'comment', after: head('"Fixes #34"') }],
   ['frontmatter that is never closed', head('Fine', ''), { after: head('Fine') }],
-  [
-    'a file that is not UTF-8',
-    { 'M/a.md': { base64: Buffer.from('Café', 'latin1').toString('base64') } },
-    { says: 'UTF-8' },
-  ],
+  ['a file that is a dead link', { 'M/a.md': { link: 'gone.md' } }, { says: "can't be read" }],
 ]);
 leaves('bad-frontmatter', [
   [

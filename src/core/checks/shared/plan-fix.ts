@@ -1,6 +1,7 @@
 import { applySplices, type Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { locateExcerpts, rewriteKeepingTopicAge, type TextExcerpt } from '../../edits/excerpt';
+import { planFileRepair, type FileRepair } from '../../edits/file-repairs';
 import { ignoreInGit } from '../../edits/git-ignore';
 import { planPrune } from '../../edits/prune/prune';
 import { insertionPointAtEnd, insertTextAt } from '../../edits/sections';
@@ -34,6 +35,7 @@ export type FixEdit =
       readonly replacements: readonly (TextExcerpt & { readonly text: string })[];
     } & Wording)
   | ({ readonly kind: 'append'; readonly path: string; readonly text: string } & Wording)
+  | { readonly kind: 'repair'; readonly repair: FileRepair }
   | { readonly kind: 'ignore'; readonly path: string }
   | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] };
 
@@ -88,6 +90,8 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
         ),
       ]);
     }
+    case 'repair':
+      return planFileRepair(snapshot, title, edit.repair);
     case 'ignore':
       return worded({ summary: `Git now ignores ${setup.label(edit.path)}.` }, ignoreInGit(setup, edit.path));
     case 'list':
