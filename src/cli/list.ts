@@ -16,8 +16,8 @@ import { findStartLocation } from '../host/machine/start';
 import { formatTable, print, printJson, warn } from './output';
 import { storeRemarks } from './store-remarks';
 
-function remarkOn({ missing, pastCut, indexed }: ListedEntry): string {
-  if (missing) return 'file missing';
+function remarkOn({ disk }: Machine, { missing, pastCut, indexed }: ListedEntry): string {
+  if (missing) return disk.stat(missing).kind === 'file' ? 'outside the store' : 'file missing';
   if (pastCut) return 'past the cut';
   return indexed ? '' : 'not in the index';
 }
@@ -112,7 +112,7 @@ export async function list(options: {
         paths.relative(store.dir, entry.path) + (entry.kind === 'note' ? `:${entry.line}` : ''),
         entry.type ?? entry.kind,
         truncateToLine(maskWithKnownSecrets(secrets, entry.title), 60),
-        remarkOn(entry),
+        remarkOn(machine, entry),
       ]),
     ),
   ]);

@@ -5,15 +5,21 @@ import { conflict } from './conflict';
 import { danglingLink } from './dangling-link';
 import { duplicate } from './duplicate';
 import { expired } from './expired';
+import { fileNotLoaded } from './file-not-loaded';
 import { finished } from './finished';
 import { folderInstructions } from './folder-instructions';
 import { importNotLoaded } from './import-not-loaded';
 import { importedReference } from './imported-reference';
 import { indexCut } from './index-cut';
 import { indexDeadLink } from './index-dead-link';
+import { invisibleText } from './invisible-text';
+import { listedTwice } from './listed-twice';
 import { localNotIgnored } from './local-not-ignored';
 import { longIndexLines } from './long-index-lines';
 import { longInstructions } from './long-instructions';
+import { mergeConflict } from './merge-conflict';
+import { missingFile } from './missing-file';
+import { notUtf8 } from './not-utf8';
 import { procedure } from './procedure';
 import { referenceSection } from './reference-section';
 import { ruleAlwaysLoads } from './rule-always-loads';
@@ -40,14 +46,20 @@ export const CHECKS = [
   strandedLink,
   sharedStore,
   inheritedStore,
+  invisibleText,
+  notUtf8,
+  mergeConflict,
   indexCut,
   settingIgnored,
   localNotIgnored,
   agentsMdHidden,
+  fileNotLoaded,
   importNotLoaded,
   ruleNeverMatches,
   ruleAlwaysLoads,
   indexDeadLink,
+  listedTwice,
+  missingFile,
   badFrontmatter,
   stalePath,
   staleScript,

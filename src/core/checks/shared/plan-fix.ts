@@ -1,6 +1,7 @@
 import { applySplices, type Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { locateExcerpts, rewriteKeepingTopicAge, type TextExcerpt } from '../../edits/excerpt';
+import { planFileRepair, type FileRepair } from '../../edits/file-repairs';
 import { planShortenIndexLines } from '../../edits/fit/shorten';
 import { ignoreInGit } from '../../edits/git-ignore';
 import { planLinkImport } from '../../edits/move/link-import';
@@ -45,6 +46,7 @@ export type FixEdit =
   | { readonly kind: 'adopt'; readonly store: ExternalStore }
   | { readonly kind: 'archive-store'; readonly storeDir: string }
   | { readonly kind: 'own-store'; readonly copies: boolean }
+  | { readonly kind: 'repair'; readonly repair: FileRepair }
   | { readonly kind: 'ignore'; readonly path: string }
   | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] }
   | { readonly kind: 'shorten-index'; readonly storeDir: string; readonly topics: readonly string[] }
@@ -114,6 +116,8 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
       return planArchiveStores(snapshot, [edit.storeDir]);
     case 'own-store':
       return planOwnStore(snapshot, edit.copies);
+    case 'repair':
+      return planFileRepair(snapshot, title, edit.repair);
     case 'ignore':
       return worded({ summary: `Git now ignores ${setup.label(edit.path)}.` }, ignoreInGit(setup, edit.path));
     case 'list':
