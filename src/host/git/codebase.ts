@@ -1,9 +1,12 @@
 import type { Machine } from '../../core/base/machine';
+import { isConstant, withAnyNumber } from '../../core/checks/claims/constants';
 import type { CodebaseFacts } from '../../core/checks/claims/evidence';
 import type { Project } from '../../core/loading/project';
 import type { CheckOptions } from '../state/check-options';
+import { readRecentChanges } from './changes';
 import { listProjectFiles } from './code';
 import { createGitRunner, GitFailure } from './git';
+import { readHead } from './head';
 import { readGitHistory } from './history';
 import { findNamesInCode } from './names';
 
@@ -18,14 +21,18 @@ function whyNoGit(project: Project, { mayRunGit }: CheckOptions): string | undef
 
 /**
  * Lists the project's files, and finds the names that are `asked` in the code and in git's history. Without `asked`,
- * history isn't read. `gap` says why history is missing or incomplete, as words that can follow "since".
+ * history isn't read. The latest changes are read only if there are `storeDirs`, whose topics they are compared with.
+ * `gap` says why history is missing or incomplete, and `limit` which of it is too old, as words that can follow "since".
  */
 export async function readCodebase(
   machine: Machine,
   project: Project,
   asked: readonly string[] | undefined,
   checkOptions: CheckOptions,
-): Promise<{ codebase: CodebaseFacts; gap: string | undefined }> {
+  storeDirs: readonly string[] = [],
+): Promise<{ codebase: CodebaseFacts; gap: string | undefined; limit: string | undefined }> {
+  const { disk, paths } = machine;
+  const { cache } = checkOptions;
   const names = asked ?? [];
   const top = project.checkout ?? project.cwd;
   let gap = whyNoGit(project, checkOptions);
@@ -40,19 +47,33 @@ export async function readCodebase(
   checkOptions.progress('Reading the code');
   const filesFromGit = gap ? undefined : await orGap(listProjectFiles(machine, top, git));
   const files = filesFromGit ?? (await listProjectFiles(machine, top, undefined));
-  const found = await findNamesInCode(machine, top, files, names, checkOptions);
+  const sought = new Set([...names, ...names.filter(isConstant).map(withAnyNumber)]);
+  const found = await findNamesInCode(machine, top, files, [...sought], checkOptions);
+
   checkOptions.progress('Reading git history');
-  // A file's name is traced by its path, not by the lines that held it.
-  const absent = names.filter((name) => !found.has(name) && !HAS_EXTENSION.test(name));
-  const past = filesFromGit && asked && (await orGap(readGitHistory(git, top, absent, checkOptions.cache)));
+  // A file's name is traced by its path, not by the lines that held it. A constant is traced if it has another number.
+  const isTraced = (name: string): boolean =>
+    isConstant(name) ? found.has(withAnyNumber(name)) : !HAS_EXTENSION.test(name);
+  const absent = names.filter((name) => found.get(name)?.isComment !== false && isTraced(name));
+  const stores = {
+    storeFolders: storeDirs.map((dir) => paths.slashed(paths.relative(top, disk.realPath(dir)))),
+    files: [...files.keys()],
+  };
+  const head = filesFromGit && asked && (await orGap(readHead(git)));
+  const [past, changes] = await Promise.all([
+    head && orGap(readGitHistory(git, top, head, absent, cache)),
+    head && storeDirs.length > 0 ? orGap(readRecentChanges(git, top, head, stores, cache)) : undefined,
+  ]);
   return {
-    gap: gap ?? past?.gap,
+    gap: past?.gap ?? gap,
+    limit: past?.limit,
     codebase: {
       top,
-      files: [...files.keys()],
+      files: stores.files,
       isFromGit: filesFromGit !== undefined,
       names: found,
       history: past?.history,
+      changes,
     },
   };
 }

@@ -1,29 +1,45 @@
-// Three questions to a repository's history, each answered by one process however many claims there are.
+// Questions to a repository's history, each answered by one process however many claims there are.
+import { withoutNumber } from '../../core/checks/claims/constants';
 import {
   declaresName,
   NOT_CODE,
   runnerOf,
   scriptsOnLine,
+  startsComment,
   type Commit,
   type GitRemoval,
 } from '../../core/checks/claims/evidence';
 import { GitFailure, STOP_READING, type GitRunner } from './git';
 import { nameFinder } from './name-finder';
 
-const MAX_COMMITS = 50_000;
+export const MAX_COMMITS = 50_000;
 
 /** Reading every removed line costs far more than reading names of files. */
-const MAX_DIFFED_COMMITS = 5000;
+export const MAX_DIFFED_COMMITS = 5000;
 
-const LOG = ['log', '--no-textconv', '--no-ext-diff', '--no-color', '--no-relative', '--format=%x01%H %cs %s'];
+/** Starts each commit with a line that `commitOf` reads. */
+export const LOG = [
+  'log',
+  '--no-textconv',
+  '--no-ext-diff',
+  '--no-color',
+  '--no-relative',
+  '--format=%x01%H %ct %cs %s',
+];
 
-function commitOf(line: string): Commit {
-  const [hash = '', date = '', ...subject] = line.slice(1).split(' ');
-  return { hash, date, subject: subject.join(' ').slice(0, 300) };
+export function commitOf(line: string): Commit {
+  const [hash = '', seconds = '', date = '', ...subject] = line.slice(1).split(' ');
+  return { hash, date, time: Number(seconds) * 1000, subject: subject.join(' ').slice(0, 300) };
+}
+
+/** What the commits said, and whether older ones were left unread because there were too many. */
+export interface Reading<T> {
+  readonly found: T;
+  readonly isCut: boolean;
 }
 
 /** The files that the commits in `range` deleted or renamed, newest first. */
-export async function removedFiles(git: GitRunner, range: string, similarity = '-M'): Promise<GitRemoval[]> {
+export async function removedFiles(git: GitRunner, range: string, similarity = '-M'): Promise<Reading<GitRemoval[]>> {
   const removals: GitRemoval[] = [];
   let commit: Commit | undefined;
   let fields: string[] = [];
@@ -45,19 +61,23 @@ export async function removedFiles(git: GitRunner, range: string, similarity = '
     if (error instanceof GitFailure && similarity === '-M') return removedFiles(git, range, '-M100%');
     throw error;
   }
-  return removals;
+  return { found: removals, isCut: new Set(removals.map((one) => one.commit)).size >= MAX_COMMITS };
 }
 
 /** What surrounds the path in a diff's `--- a/path` line, where git may quote it and add a tab. */
 const OLD_FILE_HEADER_MARKS = /^--- "?a\/|"?\t?$/g;
 
-/** Calls `take` for each line that a commit in `range` removed, the newest first, until it asks to stop. */
-function removedLines(
+/**
+ * Calls `take` for each line that a commit in `range` removed, the newest first, until it asks to stop. Gives whether
+ * it reached the limit on commits.
+ */
+async function removedLines(
   git: GitRunner,
   range: string,
   pathspecs: readonly string[],
   take: (line: string, removal: GitRemoval) => unknown,
-): Promise<void> {
+): Promise<boolean> {
+  let commits = 0;
   let commit: Commit | undefined;
   let removal: GitRemoval | undefined;
   let inHeader = false;
@@ -76,45 +96,59 @@ function removedLines(
     '--',
     ...pathspecs,
   ];
-  return git(args, '\n', (line) => {
-    if (line.startsWith('\x01')) commit = commitOf(line);
-    else if (line.startsWith('diff ') || line.startsWith('@@')) inHeader = line.startsWith('diff ');
+  await git(args, '\n', (line) => {
+    if (line.startsWith('\x01')) {
+      commit = commitOf(line);
+      commits++;
+    } else if (line.startsWith('diff ') || line.startsWith('@@')) inHeader = line.startsWith('diff ');
     else if (inHeader && commit && line.startsWith('--- ')) {
       removal = { commit, path: line.replace(OLD_FILE_HEADER_MARKS, '') };
     } else if (!inHeader && removal && line.startsWith('-') && line.length < 2000) return take(line.slice(1), removal);
     return undefined;
   });
+  return commits >= MAX_DIFFED_COMMITS;
 }
 
 /**
  * The last removal of each script that a manifest once had. Many are still there, since a changed line is removed too.
  */
-export async function removedScripts(git: GitRunner, range: string): Promise<Map<string, GitRemoval>> {
+export async function removedScripts(git: GitRunner, range: string): Promise<Reading<Map<string, GitRemoval>>> {
   const found = new Map<string, GitRemoval>();
   const manifests = ['package.json', '*akefile*', '*.mk', '*ustfile', '*.just'].map((name) => `:(glob)**/${name}`);
-  await removedLines(git, range, manifests, (line, removal) => {
+  const isCut = await removedLines(git, range, manifests, (line, removal) => {
     const runner = runnerOf(removal.path);
     for (const name of runner ? scriptsOnLine(runner, line) : []) {
       if (!found.has(`${runner ?? ''}:${name}`)) found.set(`${runner ?? ''}:${name}`, removal);
     }
   });
-  return found;
+  return { found, isCut };
 }
 
-/** The last commit to remove a line of code that declared each name. */
+/** The removal of a line of code that had a name. */
+export interface NameRemoval extends GitRemoval {
+  /** Whether the line only used the name. */
+  readonly isUse: boolean;
+}
+
+/** For each name, the last removal of a line of code that declared it, or else of one that used it. */
 export async function removedNames(
   git: GitRunner,
   range: string,
   names: readonly string[],
-): Promise<Map<string, GitRemoval>> {
-  const found = new Map<string, GitRemoval>();
+): Promise<Reading<Map<string, NameRemoval>>> {
+  const found = new Map<string, NameRemoval>();
+  if (names.length === 0) return { found, isCut: false };
   const find = nameFinder(names);
-  if (names.length === 0) return found;
-  await removedLines(git, range, ['.', ...NOT_CODE.map((pattern) => `:(exclude,glob)${pattern}`)], (line, removal) => {
-    find(line, (name) => {
-      if (!found.has(name) && declaresName(line, name)) found.set(name, removal);
+  const wanted = new Set(names);
+  const code = ['.', ...NOT_CODE.map((pattern) => `:(exclude,glob)${pattern}`)];
+  const isCut = await removedLines(git, range, code, (line, removal) => {
+    find(line, (name, offset) => {
+      if (!wanted.has(name) || startsComment(line.slice(0, offset))) return;
+      const isUse = !declaresName(line, withoutNumber(name));
+      if (!isUse) wanted.delete(name);
+      if (!isUse || !found.has(name)) found.set(name, { ...removal, isUse });
     });
-    return found.size === names.length ? STOP_READING : undefined;
+    return wanted.size === 0 ? STOP_READING : undefined;
   });
-  return found;
+  return { found, isCut };
 }

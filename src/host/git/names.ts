@@ -6,7 +6,7 @@ import { decodeUtf8, readBytes } from '../../core/base/files';
 import { stableId } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
 import { countLineBreaks, quickHash } from '../../core/base/text';
-import { NOT_CODE, type CodebaseFacts } from '../../core/checks/claims/evidence';
+import { NOT_CODE, startsComment, type CodebaseFacts } from '../../core/checks/claims/evidence';
 import type { DiskCache } from '../state/cache';
 import { nameFinder } from './name-finder';
 
@@ -19,7 +19,12 @@ const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;
 const LOTS = 256;
 const lotOf = (path: string): number => quickHash(path) & (LOTS - 1);
 
-const placeSchema = v.object({ path: v.string(), line: v.number() });
+const placeSchema = v.object({
+  path: v.string(),
+  line: v.number(),
+  isComment: v.optional(v.boolean()),
+  value: v.optional(v.number()),
+});
 
 /**
  * What is cached: each lot's version, and where each name was found, by the name's hash. `null` means that it wasn't
@@ -33,7 +38,16 @@ function readSearchableText(machine: Machine, path: string): string {
   return read?.kind === 'read' && !read.value.subarray(0, 4000).includes(0) ? decodeUtf8(read.value) : '';
 }
 
-/** Finds one place in the code for each of `names` that occurs there. `files` gives each file's version by its path. */
+/** Whether an offset is in a comment, as far as the last few hundred characters of its line tell. */
+function isInComment(text: string, offset: number): boolean {
+  const before = text.slice(Math.max(0, offset - 300), offset);
+  return startsComment(before.slice(before.lastIndexOf('\n') + 1));
+}
+
+/**
+ * Finds one place in the code for each of `names` that occurs there, which is in a comment only if all are. `files`
+ * gives each file's version by its path.
+ */
 export async function findNamesInCode(
   machine: Machine,
   top: string,
@@ -53,9 +67,10 @@ export async function findNamesInCode(
   const unknown = new Set<string>();
   for (const name of names) {
     const seen = cached?.names[stableId(name)];
-    if (seen && !changed.has(lotOf(seen.path))) found.set(name, seen);
-    else if (seen === null) absent.add(name);
-    else unknown.add(name);
+    const isCurrent = seen === null || (seen !== undefined && !changed.has(lotOf(seen.path)));
+    if (seen && isCurrent) found.set(name, seen);
+    if (!isCurrent) unknown.add(name);
+    else if (seen === null || seen.isComment) absent.add(name);
   }
   if (unknown.size + changed.size === 0) return found;
 
@@ -70,17 +85,20 @@ export async function findNamesInCode(
       if (isProse(path)) continue;
       const text = readSearchableText(machine, machine.paths.join(top, path));
       // A file's own name counts too, and stands after its text.
-      find(`${text}\n${path}`, (name, offset) => {
-        if (wanted.delete(name)) {
-          found.set(name, { path, line: offset > text.length ? 0 : countLineBreaks(text.slice(0, offset)) });
-        }
+      find(`${text}\n${path}`, (name, offset, value) => {
+        if (!wanted.has(name)) return;
+        const isComment = offset < text.length && isInComment(text, offset);
+        if (isComment && (found.has(name) || value !== undefined)) return;
+        if (!isComment) wanted.delete(name);
+        const line = offset > text.length ? 0 : countLineBreaks(text.slice(0, offset));
+        found.set(name, { path, line, isComment, value });
       });
     }
   }
   const inLots = (areChanged: boolean): string[] =>
     [...files.keys()].filter((path) => changed.has(lotOf(path)) === areChanged);
   await search(inLots(true), new Set([...absent, ...unknown]));
-  await search(inLots(false), new Set([...unknown].filter((name) => !found.has(name))));
+  await search(inLots(false), new Set([...unknown].filter((name) => found.get(name)?.isComment !== false)));
 
   const now = Object.fromEntries(names.map((name) => [stableId(name), found.get(name) ?? null]));
   cache.write('names', top, { lots, names: { ...(changed.size === 0 && cached?.names), ...now } });
