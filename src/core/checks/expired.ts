@@ -1,5 +1,6 @@
-import { age } from '../base/words';
+import { age, DAY_MS } from '../base/words';
 import { textAt, type FileToCheck, type Passage } from './claims/files-to-check';
+import { timeCommitted } from './claims/written';
 import { defineCheck, type CheckInput } from './shared/check';
 import { DATE_PATTERN, endOfDate } from './shared/dates';
 import { currentHour, forEachFile } from './shared/for-each-file';
@@ -50,6 +51,9 @@ function reportsIn(input: CheckInput, doc: FileToCheck, passage: Passage): Check
     const { index, 0: written } = deadline.match;
     const from = sentence.from + index;
     const span = { from, to: from + written.length };
+    // "Four cases by 1 May", written on that day, is a count so far.
+    const sinceWritten = deadline.end - (timeCommitted(input.codebase, doc, { passage, from }) ?? 0);
+    if (/^by\b/i.test(written) && sinceWritten > 0 && sinceWritten < 2 * DAY_MS) return [];
     const ago = age(now - deadline.end);
     const identity = keptText(doc, passage, span);
     return [
@@ -70,7 +74,7 @@ const findPassedDeadlines = forEachFile(
     const prose = doc.passages.filter(({ block }) => block.kind !== 'code');
     return prose.flatMap((passage) => reportsIn(input, doc, passage));
   },
-  (input) => [currentHour(input)],
+  (input) => [currentHour(input), input.codebase?.changes],
 );
 
 export const expired = defineCheck({

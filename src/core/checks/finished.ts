@@ -1,33 +1,14 @@
 import type { Span } from '../base/text';
 import { age, DAY_MS } from '../base/words';
 import { markdownToPlainText } from '../markdown/render';
-import { textAt, type FileToCheck } from './claims/files-to-check';
+import { textAt, type TopicToCheck } from './claims/files-to-check';
 import { defineCheck } from './shared/check';
 import { DATE_PATTERN, endOfDate } from './shared/dates';
 import { currentHour, forEachFile } from './shared/for-each-file';
 import { pruneTopic } from './shared/pruning';
 import { locationOf, openFileFix, withOneFullStop } from './shared/report';
+import { FINISHED_WORD, hasFinishedMarker, isLesson } from './claims/finished-wording';
 
-const OVER = 'resolved|fixed|merged|superseded|completed?|done|finished|shipped|closed|obsolete|abandoned';
-
-/** The ways to label work as finished, as opposed to using the same word in a sentence such as "once it is merged". */
-const MARKERS = [
-  // In capitals: "RESOLVED", but not "NOT RESOLVED".
-  new RegExp(
-    String.raw`(?<!\b(?:NOT|[Nn]ot|until|once|when|if|PARTIALLY|[Pp]artially|partly) )\b(?:${OVER.toUpperCase()})\b(?! (?!in|on|to|by|as|via|and|with)[a-z])`,
-  ),
-  // As a tag: "Status: done", "[fixed]", "superseded by".
-  new RegExp(String.raw`\bstatus\W{1,6}(?:${OVER})\b|[[(](?:${OVER})[\])]|\bsuperseded by\b|✅ *(?:${OVER})`, 'i'),
-  // As a clause of its own: "Merged in #12."
-  new RegExp(String.raw`(?:^|[.,;—–] )\W*(?:${OVER})(?:\W*$|[.:]| (?:in|as|via|to main|(?:on )?20\d\d)\b)`, 'i'),
-  // As an opening sentence: "This bug has been fixed."
-  new RegExp(
-    String.raw`^(?:This|The|PR) (?!.*\b(?:once|when|if|until|after)\b)[^.,]{0,40}?\b(?:(?:is now|was|has been) (?:${OVER})\b|is (?:complete|resolved|finished)\.|merged on\b)`,
-    'i',
-  ),
-  // The same labels in Japanese, Chinese, Korean and Russian.
-  /(?:対応完了|(?:状态|ステータス)[:：] ?(?:已完成|已解决|完了)|Статус: (?:решено|завершено|готово))|[[(【（](?:完了|解決済み?|已完成|已解决|완료|해결됨)[\])】）]|^\W*(?:完了|解決済み?|已完成|已解决|완료)[。.:：]/,
-];
 /** Words with which an index line says that the work goes on. */
 const STILL_OPEN =
   /\b(?:broken|still|open|todo|pending|in progress|in flight|blocked|wip|unresolved|fails|failing|not yet|remain(?:s|ing))\b/i;
@@ -41,11 +22,7 @@ const STATUS_LINE = /^\W*status\b/i;
 /** A label that says that the topic itself no longer applies. */
 const REPLACED = /^\W*(?:superseded|obsolete|resolved)\b|SUPERSEDED|OBSOLETE/i;
 
-/** A marker that comes later in its sentence is about a detail. */
-const MAX_LEAD = 50;
 const OLD_AFTER_DAYS = 30;
-
-type TopicDoc = Extract<FileToCheck, { kind: 'topic' }>;
 
 /** A text that speaks for a whole topic. It has no span if it stands in the index. */
 interface Headline {
@@ -54,7 +31,7 @@ interface Headline {
 }
 
 /** The sentences that head a topic. Further down, "fixed" is about one detail. */
-function openingSentences(doc: TopicDoc): Headline[] {
+function openingSentences(doc: TopicToCheck): Headline[] {
   const { passages, outline } = doc;
   const opening = passages.slice(0, passages.findIndex(({ block }) => block.kind !== 'section') + 1);
   const statusLines = passages.slice(0, 6).filter((one) => STATUS_LINE.test(textAt(doc, one)));
@@ -66,7 +43,7 @@ function openingSentences(doc: TopicDoc): Headline[] {
 }
 
 /** A topic's description, its name, and what its index line says of it. */
-function summariesOf({ topic, source }: TopicDoc): Headline[] {
+function summariesOf({ topic, source }: TopicToCheck): Headline[] {
   return [topic.description, topic.name, topic.listing?.indexText].flatMap((text) => {
     if (!text) return [];
     const from = source.indexOf(text.slice(0, 20));
@@ -74,30 +51,24 @@ function summariesOf({ topic, source }: TopicDoc): Headline[] {
   });
 }
 
-function hasMarker(text: string): boolean {
-  const withoutCode = text.replace(/`[^`]*`/g, '…');
-  return MARKERS.some((marker) => (marker.exec(withoutCode)?.index ?? Infinity) < MAX_LEAD);
-}
-
 /** The text that labels a topic as finished, if one does. */
-function markerOf(doc: TopicDoc): Headline | undefined {
+function markerOf(doc: TopicToCheck): Headline | undefined {
   const { topic } = doc;
   const headlines = [...openingSentences(doc), ...summariesOf(doc)];
   if (headlines.some(({ text }) => text !== topic.listing?.indexText && LEFT_TO_DO.test(text))) return undefined;
   // A lesson outlives the work that taught it, unless it is itself replaced.
-  const isLesson = topic.type === 'feedback' || topic.type === 'user' || topic.type === 'reference';
-  return headlines.find(({ text }) => hasMarker(text) && (!isLesson || REPLACED.test(text)));
+  return headlines.find(({ text }) => hasFinishedMarker(text) && (!isLesson(doc) || REPLACED.test(text)));
 }
 
-function describeMarker({ topic }: TopicDoc, marker: Headline): string {
+function describeMarker({ topic }: TopicToCheck, marker: Headline): string {
   const inIndex = topic.listing?.indexText ?? '';
-  const disagrees = marker.text !== inIndex && STILL_OPEN.test(inIndex) && !new RegExp(OVER, 'i').test(inIndex);
+  const disagrees = marker.text !== inIndex && STILL_OPEN.test(inIndex) && !FINISHED_WORD.test(inIndex);
   const contrast = disagrees ? `, while its index line still says "${markdownToPlainText(inIndex, 80)}"` : '';
   return withOneFullStop(`It says "${markdownToPlainText(marker.text, 80)}"${contrast}.`);
 }
 
 /** A sentence on a plan, a recap or the like whose date is long past. Gives nothing for any other topic. */
-function describeOldNote({ topic, store, path }: TopicDoc, now: number): string | undefined {
+function describeOldNote({ topic, store, path }: TopicToCheck, now: number): string | undefined {
   if (topic.type === 'feedback' || topic.type === 'user') return undefined;
   const names = [topic.title, path.slice(store.dir.length)].filter((name) => PASSING.test(name));
   const kind = PASSING.exec(names[0] ?? '')?.[0];

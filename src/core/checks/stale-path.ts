@@ -9,5 +9,5 @@ export const stalePath = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
-  run: findStale(({ kind }) => kind === 'path'),
+  run: findStale('path'),
 });

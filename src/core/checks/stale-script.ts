@@ -9,5 +9,5 @@ export const staleScript = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
-  run: findStale(({ kind }) => kind === 'script'),
+  run: findStale('script'),
 });

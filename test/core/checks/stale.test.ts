@@ -96,13 +96,13 @@ describe('paths', () => {
       ]),
       [
         'a module that became a folder',
-        note('- See `rules.rs`'),
-        { says: 'src/rules/ is there now', after: note('- See `rules/`') },
+        note('- See `rules.rs:40`'),
+        { says: 'src/rules/ is there now', after: note('- See `src/rules/`') },
       ],
       [
-        'a path that moved into a package',
+        'a path that moved deeper',
         note('- See `ui/hud.ts`'),
-        { severity: 'hint', after: note('- See `web/ui/hud.ts`') },
+        { severity: 'warning', after: note('- See `web/ui/hud.ts`') },
       ],
       ['a folder without backticks', note('- Sums are in src/cart, mostly'), { subject: 'src/cart' }],
       [
@@ -111,11 +111,6 @@ describe('paths', () => {
         { line: 2, after: { 'M/a.md': topic('a', 'x', { description: 'All about src/pay/invoice.ts' }) } },
       ],
       ['a data file that the code still names, as a hint', note('- We parse `cars.dat`'), { severity: 'hint' }],
-      [
-        'a record of work, as a hint',
-        { 'M/cart_review_approved.md': 'Fine.\n\n- `src/cart/total.ts` rounds last\n' },
-        { severity: 'hint' },
-      ],
       [
         'a file in a folder that is ignored but tracked',
         { ...note('- See `lib/a/one.js`'), '.gitignore': 'lib\n' },
@@ -142,14 +137,18 @@ describe('paths', () => {
         { after: { 'M/MEMORY.md': '- **Sums:** Round last.\n' } },
       ],
       ['a line of a change log, as a hint', note('- `total.ts` — emptied, then filled again'), { severity: 'hint' }],
-      ['an example, as a hint', note('- Name files by their job, e.g. `total.ts`'), { severity: 'hint' }],
+      [
+        'an example that was renamed, as a hint',
+        note('- Name files by their job, e.g. `charge.ts`'),
+        { severity: 'hint' },
+      ],
       [
         'a file renamed twice',
         note('- See `pay/charge.ts:12`.'),
         {
           says: 'renamed to src/pay/invoice.ts',
           isCertain: false,
-          after: { 'M/MEMORY.md': '- See `pay/invoice.ts:12`.\n' },
+          after: { 'M/MEMORY.md': '- See `src/pay/invoice.ts:12`.\n' },
         },
       ],
       [
@@ -223,6 +222,7 @@ describe('paths', () => {
       ['text that says "replaced by"', note('- `src/cart/total.ts`, replaced by the API')],
       ['text that says so next', note('- Totals are in `src/cart/total.ts`. It was removed in May.')],
       ['text that calls it old', note('- Unlike the old `src/cart/total.ts`, round last')],
+      ['a record of work', { 'M/cart_review_approved.md': 'Fine.\n\n- `src/cart/total.ts` rounds last\n' }],
       ['text that says so in Japanese', note('- `src/cart/total.ts` は削除された')],
       ...[
         'We got rid of %',
@@ -256,11 +256,12 @@ describe('paths', () => {
     expect(await p.findings('stale-path')).toEqual([]);
   });
 
-  test("a log's entries give one hint for each path", async () => {
+  test("a log's entries give one reason for doubt for each path", async () => {
     const entries = [1, 2, 3].map((day) => `## 2026-03-0${day}\n\n- Read \`total.ts\`\n`);
-    expect(await project({ 'M/log.md': entries.join('\n') }, history).findings('stale-path')).toMatchObject([
-      { severity: 'hint' },
-    ]);
+    expect(await project({ 'M/log.md': entries.join('\n') }, history).check(['stale-path'])).toMatchObject({
+      findings: [],
+      doubtful: [{ reasons: [{ line: 2 }] }],
+    });
   });
 
   test('an import of a renamed file is one finding, whose fix makes it load', async () => {

@@ -1,5 +1,7 @@
 // The checks that go by a memory's own words.
 import { expect, test } from 'vitest';
+import { takeSnapshot } from '../../../src/core/model/snapshot';
+import { checkProject } from '../../../src/host/checks/check-project';
 import { topic } from '../../support/world';
 import { finds, leaves, note, project } from './support';
 
@@ -36,6 +38,16 @@ leaves('expired', [
   ['code', note('```\ngit log --until 2020-03-05\n```')],
 ]);
 
+test('expired leaves alone a count up to the day on which it was committed', async () => {
+  const today = new Date().toISOString().slice(0, 10);
+  const p = project({}, [{ '.claude/agent-memory/a/a.md': `Four cases by ${today}.\n\nFrozen until ${today}.\n` }]);
+  const machine = { ...p.context.machine, now: () => Date.UTC(2099, 0) };
+  const snapshot = takeSnapshot(machine, { folder: p.repo, folders: [] }, () => false);
+  expect((await checkProject(snapshot, ['expired', 'stale-path'], p.checkOptions)).findings).toMatchObject([
+    { line: 2 },
+  ]);
+});
+
 finds('finished', [
   [
     'a resolved bug whose index line disagrees',
@@ -58,6 +70,7 @@ leaves('finished', [
     'the word as a value',
     { 'M/a.md': work('Tickets marked CLOSED are read-only.'), 'M/b.md': 'Fixed on scroll, 64px tall.' },
   ],
+  ['a decision that still holds', { 'M/a.md': work('Resolved: always round the total last.') }],
   ['a denial', { 'M/a.md': work('NOT RESOLVED yet.') }],
   ['work that is partly done', { 'M/a.md': work('Phase 1 DONE, but phase 2 is pending.') }],
   ['a detail far down', { 'M/a.md': work('Prices are cents.\n\nMore.\n\nFIXED a typo.') }],

@@ -3,6 +3,7 @@ import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { Statement } from '../../model/statements';
+import { constantsIn } from './constants';
 import { textAt, type FileToCheck, type Passage } from './files-to-check';
 
 /** What runs a script. `npm` also stands for pnpm, yarn and bun. */
@@ -11,7 +12,7 @@ export type ScriptRunner = 'npm' | 'make' | 'just';
 /** One thing that a memory names and the code could confirm, with its place in the file. */
 export interface CodeClaim extends Span {
   readonly kind: 'path' | 'script' | 'symbol' | 'value';
-  /** What to look for. For a script it is `runner:name`. */
+  /** What to look for. For a script it is `runner:name`, and for a constant's value `NAME=9`. */
   readonly name: string;
   /** Whether it is surely meant as one. Any other is a claim only if the code or its history knows it. */
   readonly isSure: boolean;
@@ -202,6 +203,7 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
     ...words.flatMap(({ index, 0: word }) => pathAt(word, index, isCode(index))),
     ...scriptsIn(text, isCode),
     ...codes.flatMap(({ inner, from }) => (isFileName(inner) ? [] : symbolsIn(inner, from))),
+    ...constantsIn(text).map((constant): Found => ({ kind: 'value', isSure: false, ...constant })),
     ...[...text.matchAll(VALUE)].map(({ index, 0: value }): Found => ({
       kind: 'value',
       name: value.toLowerCase(),

@@ -1,12 +1,14 @@
 // What the host finds out about a project's code, for claims to be judged by. Paths are from `top`, with forward
 // slashes.
-import type { FileLine } from '../../base/text';
+import { quickHash, type FileLine } from '../../base/text';
 import type { ScriptRunner } from './claims';
 
 /** A commit, as a message names it. */
 export interface Commit {
   readonly hash: string;
   readonly date: string;
+  /** In milliseconds. */
+  readonly time: number;
   readonly subject: string;
 }
 
@@ -25,8 +27,34 @@ export interface GitHistory {
   /** By a claim's name. */
   readonly scripts: ReadonlyMap<string, GitRemoval>;
   readonly names: ReadonlyMap<string, GitRemoval>;
+  /** For a name whose declaration no commit is known to have removed: the last removal of a line that used it. */
+  readonly uses: ReadonlyMap<string, GitRemoval>;
   /** The tops of the repository's other checkouts. */
   readonly worktrees: readonly string[];
+}
+
+/** A commit and the files that it changed. One that changes very many says little about each, and lists none. */
+export interface Change extends Commit {
+  readonly files: readonly string[];
+}
+
+/** What has happened in the project lately. */
+export interface RecentChanges {
+  /** Newest first, without those that changed only Claude's own files. */
+  readonly commits: readonly Change[];
+  /** When each line of the committed stores was first committed, by its `lineKey`. */
+  readonly lineTimes: ReadonlyMap<number, number>;
+}
+
+/** What a line of a store is known by in `lineTimes`. */
+export const lineKey = (line: string): number => quickHash(line.trim());
+
+/** Where the code has a name or a value. Lines count from 0. */
+interface Occurrence extends FileLine {
+  /** Whether this place and all the others are in comments. */
+  readonly isComment?: boolean | undefined;
+  /** The number that a constant is given there. */
+  readonly value?: number | undefined;
 }
 
 /** A project's code as it is now, and its history where git could give one. */
@@ -36,9 +64,11 @@ export interface CodebaseFacts {
   readonly files: readonly string[];
   /** Whether git gave `files`. */
   readonly isFromGit: boolean;
-  /** Where each name or value that was asked about occurs now, if it does. Lines count from 0. */
-  readonly names: ReadonlyMap<string, { readonly path: string; readonly line: number }>;
+  /** Where each name or value that was asked about occurs now, if it does. */
+  readonly names: ReadonlyMap<string, Occurrence>;
   readonly history: GitHistory | undefined;
+  /** Missing where there is no history, or no topic to compare with it. */
+  readonly changes?: RecentChanges | undefined;
 }
 
 const PACKAGE_JSON = /(?:^|\/)package\.json$/;
@@ -81,6 +111,12 @@ export const NOT_CODE = [
 /** A comment, or a line that imports something. */
 const COMMENT_OR_IMPORT =
   /^\s*(?:\/\/|\/?\*|#(?!define|[\w-]+ *\{)|--\s|<!--|import\b|from\b|using\b|use\b)|\brequire\(/;
+/** The start of a line that is a comment, or the start of a comment after some code. */
+const COMMENT_START = /^\s*(?:\/\/|\/\*|\* |#+ |-- |<!--)|[\s;]\/\/[/!]? /;
+
+/** Whether what follows this start of a line is in a comment. */
+export const startsComment = (before: string): boolean => COMMENT_START.test(before);
+
 /** The start of a colour or a length. */
 const VALUE_START = /^[#\d]/;
 
@@ -146,10 +182,19 @@ export interface Gone {
   readonly removal: GitRemoval;
   /** What stands in a deleted file's place under nearly its name, though git sees no rename. */
   readonly successor?: string | undefined;
-  /** What to write instead. */
-  readonly replacement?: string | undefined;
+  /** Where a path is now, from the top, if there is only one answer. */
+  readonly newPath?: string | undefined;
+  /** What is left of a name or a value: a comment that has the name, or the constant with its new number. */
+  readonly remains?: Occurrence | undefined;
+}
+
+/** The verdict on something that the code has. */
+interface Confirmed {
+  readonly status: 'confirmed';
+  readonly place: FileLine;
+  /** Whether a path is the tail of other paths too, so that `place` may not be the one that is meant. */
+  readonly isAmbiguous?: boolean;
 }
 
 /** Only history can show that something is gone. What left no trace is merely not found. */
-export type ClaimVerdict =
-  { readonly status: 'confirmed'; readonly place: FileLine } | Gone | { readonly status: 'not found' };
+export type ClaimVerdict = Confirmed | Gone | { readonly status: 'not found' };

@@ -41,6 +41,8 @@ export type FileToCheck = Parsed & {
     | { readonly kind: 'instruction'; readonly file: LoadedFile }
   );
 
+export type TopicToCheck = Extract<FileToCheck, { kind: 'topic' }>;
+
 /** Claude goes by a topic's description, so that is checked too. Like a heading, it can be corrected but not pruned. */
 function descriptionOf({ lines }: Outline, [first]: readonly Statement[]): Passage[] {
   if (first?.kind !== 'description') return [];

@@ -36,12 +36,9 @@ const COMMON =
 
 const isSame = (a: string, b: string): boolean => a.replace(/\/$/, '') === b.replace(/\/$/, '');
 
-/** How a renamed path is written in the same manner as `written` wrote the old one. */
-function respelled(written: string, old: string, now: string): string {
-  const hidden = old.slice(0, old.replace(/\/$/, '').length - written.replace(/\/$/, '').length);
-  const text = now.startsWith(hidden) ? now.slice(hidden.length) : now;
-  return written.endsWith('/') || !old.endsWith('/') ? text : text.replace(/\/$/, '');
-}
+/** A file that makes its folder the root of a package, from which people write paths. */
+const MANIFEST =
+  /(?<=\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|Gemfile|pubspec\.yaml|mix\.exs|Package\.swift|[^/]+\.csproj)$/;
 
 /** A source file, as its path without the extension, and the extension. */
 const MODULE_FILE = /^(.*)\.(rs|py|[jt]sx?|ya?ml)$/;
@@ -64,8 +61,8 @@ const AROUND_FOLDER = /^\/|(?<=\/)\*.*/gm;
 /** A path that starts with `../`, `~/`, a slash or a drive letter. */
 const STARTS_ELSEWHERE = /^(?:\.\.\/|~\/|\/|[A-Za-z]:\/)/;
 
-/** The `@` of an import such as `@docs/a.md`, but not that of a package such as `@acme/ui`. */
-const IMPORT_SIGN = /^@(?=.*\.\w+$)/;
+/** The `@` of an import such as `@docs/a.md`, but not that of a package such as `@acme/ui` or an alias such as `@/a.ts`. */
+const IMPORT_SIGN = /^@(?!\/)(?=.*\.\w+$)(?:\.\/)?/;
 
 /** A path such as `/src/app.ts`. */
 const FILE_FROM_TOP = /^\/[^/]*\/.*\.\w+$/;
@@ -76,7 +73,11 @@ interface RemovedPath {
   readonly item: GitRemoval;
 }
 
-const confirmedAt = (path: string): ClaimVerdict => ({ status: 'confirmed', place: { path, line: 0 } });
+const confirmedAt = (path: string, isAmbiguous = false): ClaimVerdict => ({
+  status: 'confirmed',
+  place: { path, line: 0 },
+  isAmbiguous,
+});
 
 /** Gives a function that judges a path. That gives nothing for a path outside the project, or one that git ignores. */
 export function createPathJudge(
@@ -88,6 +89,7 @@ export function createPathJudge(
   const removed = byTail(history?.files ?? [], ({ path }) => path);
   const latest = new Map(history?.files.toReversed().map((removal) => [removal.path, removal]));
   const ignoreFile = readText(machine, paths.join(top, '.gitignore'))?.replace(AROUND_FOLDER, '').split(/\r?\n/) ?? [];
+  const packageRoots = new Set(files.flatMap((path) => (MANIFEST.test(path) ? path.replace(MANIFEST, '') : [])));
   const isHere = (path: string): boolean => exists(machine, paths.join(top, path));
 
   /** Ignored, unless the ignore pattern also covers a folder above it in which git tracks files regardless. */
@@ -106,21 +108,26 @@ export function createPathJudge(
     return next ? fate(next, hops + 1) : { ...removal, to: undefined };
   }
 
-  /** A folder was renamed if most of the files that left it last went to one other folder. */
+  /**
+   * A folder was renamed if most of its files went to one other folder, in one commit or in several. Those that were
+   * deleted before its last commit don't count.
+   */
   function folderFate(folder: string, last: GitRemoval): GitRemoval {
-    const own =
-      history?.files.filter(({ path, commit }) => commit.hash === last.commit.hash && path.startsWith(folder)) ?? [];
-    const homes = own.map((removal) => {
+    const homes = [...latest.values()].flatMap((removal) => {
+      if (!removal.path.startsWith(folder)) return [];
       const [rest, { to }] = [removal.path.slice(folder.length), fate(removal)];
-      return to?.endsWith(`/${rest}`) ? to.slice(0, -rest.length) : undefined;
+      if (to?.endsWith(`/${rest}`)) return [to.slice(0, -rest.length)];
+      return removal.commit.hash === last.commit.hash ? [undefined] : [];
     });
-    const home = homes.find(Boolean);
-    return { ...last, to: homes.filter((one) => one === home).length * 2 > own.length ? home : undefined };
+    const counts = new Map<string | undefined, number>();
+    for (const home of homes) counts.set(home, (counts.get(home) ?? 0) + 1);
+    return { ...last, to: [...counts].find(([, files]) => files * 2 > homes.length)?.[0] };
   }
 
   /** The path from the top, if it is written from somewhere else; `undefined` if it lies outside. */
-  function fromTop(doc: FileToCheck, name: string): string | undefined {
-    if (!STARTS_ELSEWHERE.test(name)) return name.replace(IMPORT_SIGN, '');
+  function fromTop(doc: FileToCheck, written: string): string | undefined {
+    const name = written.replace(IMPORT_SIGN, '');
+    if (!STARTS_ELSEWHERE.test(name)) return name;
     const isInHome = name.startsWith('~/');
     const whole = isInHome ? paths.join(machine.home, name.slice(2)) : paths.resolve(paths.dirname(doc.path), name);
     const base = [top, project?.root ?? top].find((folder) => paths.within(whole, folder));
@@ -136,20 +143,24 @@ export function createPathJudge(
     return folders.map((folder) => paths.join(folder, path)).find((whole) => exists(machine, whole));
   }
 
-  /** A path from the top that has moved into a package is still the tail of its new one, but no longer leads there. */
+  /**
+   * A path from the top that has moved deeper is still the tail of its new one, but no longer leads there. It is
+   * right all the same if it leads there from a package's root.
+   */
   function hasMovedDeeper(path: string): boolean {
-    const hasFolder = /.\/./.test(path);
-    const moved = hasFolder ? removed(path).find((one) => isSame(one.path, path)) : undefined;
-    return moved !== undefined && fateOf(moved).to?.endsWith(`/${moved.path}`) === true;
+    const moved = /.\/./.test(path) ? removed(path).find((one) => isSame(one.path, path)) : undefined;
+    const to = moved && fateOf(moved).to;
+    if (!moved || !to?.endsWith(`/${moved.path}`)) return false;
+    return !packageRoots.has(to.slice(0, -moved.path.length));
   }
 
   /** Where a path leads now: from one of the folders that it may be written from, or as the tail of a longer one. */
-  function findPresent(doc: FileToCheck, path: string): string | undefined {
+  function findPresent(doc: FileToCheck, path: string): ClaimVerdict | undefined {
     const folders = [top, project?.cwd ?? top, paths.dirname(doc.path), ...('store' in doc ? [doc.store.dir] : [])];
     const here = firstExisting(folders, path);
-    if (here !== undefined || hasMovedDeeper(path)) return here;
-    const [longer] = present(path);
-    return longer && paths.join(top, longer.path);
+    if (here !== undefined) return confirmedAt(here);
+    const [longer, other] = hasMovedDeeper(path) ? [] : present(path);
+    return longer && confirmedAt(paths.join(top, longer.path), other !== undefined);
   }
 
   /** The removed files and folders that a path may mean. One with exactly that path rules out the others. */
@@ -159,27 +170,21 @@ export function createPathJudge(
     return exact.length > 0 ? exact : candidates;
   }
 
-  /** `name` is the path as it is written. There is a replacement only if all `matches` went to the same place. */
-  function goneVerdict(name: string, path: string, match: RemovedPath, matches: readonly RemovedPath[]): ClaimVerdict {
+  /** There is a new path only if all `matches` went to the same place. */
+  function goneVerdict(match: RemovedPath, matches: readonly RemovedPath[]): ClaimVerdict {
     const { commit, to } = fateOf(match);
     const isPresent = (other: string): boolean => present(other).some((one) => one.path === other);
     const successor = to === undefined ? successorsOf(match.path).find(isPresent) : undefined;
-    const now = to ?? successor;
-    const isClear = matches.every((one) => one.path.endsWith('/') || fate(one.item).to === to);
-    const spelled = now && (name.endsWith(path) ? name.slice(0, -path.length) + respelled(path, match.path, now) : now);
-    return {
-      status: 'gone',
-      removal: { commit, path: match.path, to },
-      successor,
-      replacement: isClear ? spelled : undefined,
-    };
+    const isClear = matches.every((one) => one === match || fateOf(one).to === to);
+    const newPath = isClear ? (to ?? successor) : undefined;
+    return { status: 'gone', removal: { commit, path: match.path, to }, successor, newPath };
   }
 
   return (doc, name) => {
     const path = fromTop(doc, name);
     if (!path) return undefined;
     const found = findPresent(doc, path);
-    if (found !== undefined) return confirmedAt(found);
+    if (found) return found;
 
     const matches = findRemoved(path);
     // All worktrees share one auto memory, so it may speak of a file that only another of them has.
@@ -191,6 +196,6 @@ export function createPathJudge(
       if (isGenerated(old)) return undefined;
     }
     const [match] = matches;
-    return match ? goneVerdict(name, path, match, matches) : { status: 'not found' };
+    return match ? goneVerdict(match, matches) : { status: 'not found' };
   };
 }

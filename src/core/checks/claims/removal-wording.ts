@@ -2,6 +2,7 @@
 import { applySplices } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { CodeClaim } from './claims';
+import type { Gone } from './evidence';
 import { textAt, type FileToCheck, type Passage } from './files-to-check';
 
 /** An expression that matches wherever one of the patterns does, whatever the case. */
@@ -14,7 +15,9 @@ const MOVED = 'moved|migrated|split|merged|folded|inlined|extracted|ported|refac
 const OTHER_LANGUAGES = [
   '삭제[돼되됐된됨했]|삭제[. ]*$|제거[돼되됐된됨했]|폐기|개명|대체[돼되됐된됨]|(?<!\\S)구 |더 이상',
   '削除(?:され|した|済)|廃止|改名|置き換え[たら]|移動(?:した|され|済)|存在しない|旧',
-  '已(?:被|经)?(?:删|移除|退役)|废弃|重命名|改名|替换为|迁[入出至到]|并入|不存在|不再',
+  '已(?:[被经經于於随从在][^，。；]{0,30}?|整体|全部|彻底|完全)?(?:[删刪]|移[除到至入动]|[迁遷]|退役|下[线線]|[废廢弃棄]|拆|合[并併]|清[理除]|去[掉除]|取消|停用|归档)',
+  '(?:[删刪]除|移除|[删刪]掉|去掉|拆分|合并|移动)了|[删刪][掉了]|被[^，。；]{0,40}?(?:取代|替代|替换|[删刪]除|移除)|[（(](?:[删刪]除|移除)',
+  '[废廢][弃棄除]|[弃棄]用|重命名|[改更]名|替[换換][为為成]|[迁遷]移?[入出至到自]|[并併]入|拆分?[为為成]|不存在|不再|不复存在|原[先来本名为]|曾经|此前|舊',
   'больше не|удал[её]н|удалили|переименова|перенес[её]?[нл]',
   'gelöscht|entfernt|umbenannt|supprimé|renommé|eliminad|renombrad|removid',
 ];
@@ -37,12 +40,12 @@ const LINKING_WORD = String.raw`(?!(?:by|in|via|from|through|into|to|for|of|with
 const JUST_BEFORE = patternForAnyOf(
   String.raw`\b(?:${REMOVED}|old|legacy|former|stale|dead|remove|delete|renam\w+|replac\w+|supersedes|(?:removal|deletion|instead|rid) of|removing|deleting|there(?: is|'s| are) no|still (?:shows|says|lists|mentions|references))\b(?:[^\w.;]+(?:${LINKING_WORD}|and)){0,3}[^\w.;]*$`,
   String.raw`(?:\bnot|\bno|(?:\bnot|n't|\bnever) (?:reference|mention|look for))(?: x(?:,| or| and|\/))*\W*$`,
-  '(?:原|删除?|自) ?$',
+  '(?:原|[删刪]除?|移除|自|取代|替代|没有|无)(?:的|文件|目录)? ?$',
 );
 /** The words after a name that say that it is gone, such as "is now x" or "→ x". */
 const JUST_AFTER = patternForAnyOf(
   String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
-  '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除))',
+  '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除)|(?:文件|目录)?(?:[删刪]除|移除)(?:[，。；）]|$))',
 );
 /** A heading over things that are gone, such as "Removed files". */
 const IN_A_HEADING = patternForAnyOf(
@@ -59,8 +62,8 @@ const ARROW_TO_WORDS = /^(\W*)(?:→|->|=>)(?! ?x\b)/;
 /** The start of a sentence that goes on about the one before it. */
 const GOES_ON = /^\W*(?:It|This|That|They|Both|Now|Since|Deleted|Removed|Renamed)\b/;
 
-/** A path up to its last name. */
-const FOLDERS = /^.*\/(?=.)/;
+/** The place before each name of a path. */
+const START_OF_NAME = /(?<=^|\/)(?=.)/g;
 
 /** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
 export const withoutNames = (text: string): string =>
@@ -86,12 +89,23 @@ const isStruckThrough = (doc: FileToCheck, { passage, from }: CodeClaim): boolea
 /** In a table or in code, each line stands by itself. */
 const isByLine = ({ block }: Passage): boolean => block.kind === 'table' || block.kind === 'code';
 
-/** Whether the text around a claim also has the new name, or the whole new path if only the folder changed. */
-function mentionsNewPath(doc: FileToCheck, claim: CodeClaim, newPath: string): boolean {
-  const written = textAt(doc, claim);
-  const rest = textAt(doc, isByLine(claim.passage) ? claim.sentence : claim.passage).replace(written, '');
-  const newName = newPath.replace(FOLDERS, '');
-  return rest.includes(newName === written.replace(FOLDERS, '') ? newPath : newName);
+/** The shortest end of a new path that tells it from the old one: its name, or as many folders as it takes. */
+function distinctTail(newPath: string, old: string): string {
+  const starts = [...newPath.matchAll(START_OF_NAME)].map(({ index }) => index);
+  const isShared = (tail: string): boolean => `/${old}/`.includes(`/${tail.replace(/\/$/, '')}/`);
+  return newPath.slice(starts.findLast((start) => !isShared(newPath.slice(start))) ?? 0);
+}
+
+/** Whether the text around a claim also has the new path or the new number. */
+function mentionsChange(doc: FileToCheck, claim: CodeClaim, { removal, newPath, remains }: Gone): boolean {
+  const around = isByLine(claim.passage) ? claim.sentence : claim.passage;
+  const rest = doc.source.slice(around.from, claim.from) + ' ' + doc.source.slice(claim.to, around.to);
+  const value = remains?.value;
+  if (value !== undefined) return (rest.match(/\d+(?:\.\d+)?/g) ?? []).some((one) => Number(one) === value);
+  if (newPath === undefined) return false;
+  // Another path in the new folder says nothing about this folder, and is what a fix of that path leaves behind.
+  const tail = distinctTail(newPath, removal.path);
+  return rest.split(tail).some((after, at) => at > 0 && !(tail.endsWith('/') && /^\w/.test(after)));
 }
 
 function nextSentenceTells(doc: FileToCheck, { passage, from }: CodeClaim): boolean {
@@ -101,12 +115,12 @@ function nextSentenceTells(doc: FileToCheck, { passage, from }: CodeClaim): bool
   return GOES_ON.test(text) && IN_THE_SENTENCE.test(withoutNames(text));
 }
 
-/** Whether the text around a claim says itself that the thing is gone. `newPath` is where it is now, if it moved. */
-export function describesRemoval(doc: FileToCheck, claim: CodeClaim, newPath: string | undefined): boolean {
+/** Whether the text around a claim says itself that the thing is gone. */
+export function describesRemoval(doc: FileToCheck, claim: CodeClaim, gone: Gone | undefined): boolean {
   const [before, after] = sidesOf(doc, claim);
   return (
     isStruckThrough(doc, claim) ||
-    (newPath !== undefined && mentionsNewPath(doc, claim, newPath)) ||
+    (gone !== undefined && mentionsChange(doc, claim, gone)) ||
     JUST_BEFORE.test(before) ||
     // An arrow to plain words explains a thing, and an arrow to a name replaces it.
     JUST_AFTER.test(after.replace(ARROW_TO_WORDS, '$1,')) ||

@@ -1,7 +1,8 @@
 import type { Setup } from '../../loading/setup';
 import { maskedExcerpt } from '../../secrets/secrets';
 import type { CodeClaim } from './claims';
-import type { ClaimVerdict, CodebaseFacts, Gone } from './evidence';
+import { isConstant, withAnyNumber } from './constants';
+import type { ClaimVerdict, CodebaseFacts, Commit, Gone } from './evidence';
 import type { FileToCheck } from './files-to-check';
 import { createPathJudge } from './paths';
 import { createScriptJudge } from './scripts';
@@ -11,16 +12,21 @@ export type ClaimJudge = (doc: FileToCheck, claim: CodeClaim) => ClaimVerdict | 
 
 /** Makes the function that judges claims against this code and its history. */
 export function createClaimJudge(setup: Setup, codebase: CodebaseFacts): ClaimJudge {
+  const { paths } = setup.machine;
   const judgePath = createPathJudge(setup, codebase);
   const judgeScript = createScriptJudge(setup, codebase);
 
   function judgeName(name: string): ClaimVerdict {
     const found = codebase.names.get(name);
-    if (found) {
-      return { status: 'confirmed', place: { ...found, path: setup.machine.paths.join(codebase.top, found.path) } };
-    }
     const removal = codebase.history?.names.get(name);
-    return removal ? { status: 'gone', removal } : { status: 'not found' };
+    if (found && !(found.isComment && removal)) {
+      return { status: 'confirmed', place: { path: paths.join(codebase.top, found.path), line: found.line } };
+    }
+    if (!removal) return { status: 'not found' };
+    if (!isConstant(name)) return { status: 'gone', removal, remains: found };
+    // A constant that is gone altogether is a claim of its own, and one whose number is now computed may be the same.
+    const remains = codebase.names.get(withAnyNumber(name));
+    return remains ? { status: 'gone', removal, remains } : { status: 'not found' };
   }
 
   function judgeByKind(doc: FileToCheck, { kind, name, isSure }: CodeClaim): ClaimVerdict | undefined {
@@ -29,16 +35,28 @@ export function createClaimJudge(setup: Setup, codebase: CodebaseFacts): ClaimJu
     return judgeName(name);
   }
 
+  // Many memories name the same things, and several checks ask about each.
+  const verdicts = new Map<string, ClaimVerdict | undefined>();
   return (doc, claim) => {
-    const verdict = judgeByKind(doc, claim);
-    return verdict?.status === 'not found' && !claim.isSure ? undefined : verdict;
+    const { kind, name, isSure } = claim;
+    const key = `${kind} ${kind === 'path' ? doc.kind + paths.dirname(doc.path) : isSure}\0${name}`;
+    if (!verdicts.has(key)) verdicts.set(key, judgeByKind(doc, claim));
+    const verdict = verdicts.get(key);
+    return verdict?.status === 'not found' && !isSure ? undefined : verdict;
   };
 }
 
+/** A commit as a message names it, such as `1a2b3c4 ("Fix the cart", 2026-03-01)`. */
+export const describeCommit = ({ hash, subject, date }: Commit): string =>
+  `${hash.slice(0, 7)} ("${maskedExcerpt(subject, 50)}", ${date})`;
+
 /** The evidence that something is gone, as words that follow its name. */
-export function describeRemoval({ kind }: CodeClaim, { removal: { commit, path, to }, successor }: Gone): string {
-  const when = `in ${commit.hash.slice(0, 7)} ("${maskedExcerpt(commit.subject, 50)}", ${commit.date})`;
+export function describeRemoval({ kind }: CodeClaim, { removal, successor, remains }: Gone): string {
+  const { commit, path, to } = removal;
+  const when = `in ${describeCommit(commit)}`;
   if (kind === 'script') return `was removed from ${path} ${when}`;
+  if (remains?.value !== undefined) return `was changed ${when}, and is ${remains.value} in ${remains.path} now`;
+  if (remains) return `was removed from ${path} ${when}, and is left only in comments, as in ${remains.path}`;
   if (kind !== 'path') return `was removed from ${path} ${when}, and is nowhere in the code now`;
   if (to !== undefined) return `was renamed to ${to} ${when}`;
   return successor ? `was deleted ${when}, and ${successor} is there now` : `was deleted ${when}`;

@@ -1,0 +1,50 @@
+// How a path that has moved is written in place of the old one.
+import type { Splice } from '../../base/text';
+import type { Setup } from '../../loading/setup';
+import type { CodeClaim } from './claims';
+import type { Gone } from './evidence';
+import { textAt, type FileToCheck } from './files-to-check';
+
+/** The `:12` or `:12-30` after a file's name. */
+const LINE_NUMBERS = /^:\d[\d,-]*/;
+
+/** The `]: ` before the target of a reference-style link, or the `](` or `](<` before that of an inline one. */
+const BEFORE_LINK_TARGET = /\](?:\(<?|: )$/;
+
+/** What stands before a path that starts from the top, such as `./` or `~/code/shop/`. */
+const ROOT_PREFIX = /^(?:\.?\/|~\/|[A-Za-z]:\/)/;
+
+/**
+ * The edit that puts the new path in a claim's place, if there is one. An import, a relative link and a path with `../`
+ * lead there from their own file. Any other leads there from the top, also where the old one was only a tail.
+ */
+export function newPathSplice(
+  { machine: { paths } }: Setup,
+  top: string,
+  doc: FileToCheck,
+  claim: CodeClaim,
+  { removal, newPath }: Gone,
+): Splice | undefined {
+  if (newPath === undefined) return undefined;
+  const written = textAt(doc, claim).replaceAll('\\', '/');
+  const isImport = written.startsWith('@');
+  const isLink = BEFORE_LINK_TARGET.test(doc.source.slice(Math.max(0, claim.from - 3), claim.from));
+  const old = written.slice(isImport ? 1 : 0).replace(/\/$/, '');
+  const oldFromTop = removal.path.replace(/\/$/, '');
+  const folder = paths.dirname(doc.path);
+
+  const leadsFromFile = paths.same(paths.resolve(folder, old), paths.join(top, oldFromTop));
+  const isRelative = old.startsWith('../') || ((isImport || isLink) && leadsFromFile && !paths.isAbsolute(old));
+  let path = newPath.replace(/\/$/, '');
+  if (isRelative) path = paths.slashed(paths.relative(folder, paths.join(top, path)));
+  if (isRelative && old.startsWith('./') && !path.startsWith('../')) path = `./${path}`;
+  if (!isRelative && ROOT_PREFIX.test(old) && old.endsWith(oldFromTop)) path = old.slice(0, -oldFromTop.length) + path;
+
+  const becameFolder = newPath.endsWith('/') && !removal.path.endsWith('/');
+  if (written.endsWith('/') || becameFolder) path += '/';
+  // A space is written one way in an import, and another in a link.
+  if (isImport) path = `@${path.replaceAll(' ', '\\ ')}`;
+  else if (isLink) path = path.replaceAll(' ', '%20');
+  const lineNumbers = becameFolder ? LINE_NUMBERS.exec(doc.source.slice(claim.to, claim.to + 40))?.[0] : undefined;
+  return { from: claim.from, to: claim.to + (lineNumbers?.length ?? 0), text: path };
+}

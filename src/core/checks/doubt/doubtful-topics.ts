@@ -1,0 +1,136 @@
+// The topics that may be out of date, the likeliest first. Doubt orders topics, and raises no alarm.
+import { cached } from '../../base/cache';
+import { createIdDeduplicator, stableId } from '../../base/ids';
+import { maskedExcerpt } from '../../secrets/secrets';
+import { checkNamed } from '../checks';
+import type { TopicToCheck } from '../claims/files-to-check';
+import { isHistorical, isRecord } from '../claims/may-be-right';
+import { lineOf } from '../claims/written';
+import type { Finding } from '../findings/finding';
+import type { CheckInput } from '../shared/check';
+import { currentHour } from '../shared/for-each-file';
+import { changedFiles, movedLines } from '../signals/cited-files';
+import { closedItems } from '../signals/closed-items';
+import { isLesson } from '../claims/finished-wording';
+import { otherValues, removedThings, unknownNames, unusedNames } from '../signals/gone-names';
+import { lateMarkers, oldCounts, passedDates } from '../signals/passing-time';
+import { sentenceAt, type Sign, type Signal } from '../signals/signal';
+
+/** Why one line of a topic may be out of date. */
+interface DoubtReason {
+  /** Stays the same while its statement does. A reason whose id is kept stays away. A finding's is the finding's own. */
+  readonly id: string;
+  /** From 0. */
+  readonly line: number;
+  readonly message: string;
+  /** Whether it is also a finding. */
+  readonly isFinding: boolean;
+}
+
+/** A topic with doubt or a proven false statement. It is plain data, and its secrets are masked. */
+export interface DoubtfulTopic {
+  readonly path: string;
+  readonly title: string;
+  /** In the order of their lines. */
+  readonly reasons: readonly DoubtReason[];
+}
+
+/** By kind. The kind is part of a kept reason's id, so it can never change. A sentence has one reason of each kind. */
+const SIGNALS: Readonly<Record<string, readonly Signal[]>> = {
+  'not-in-code': [removedThings, unusedNames, unknownNames],
+  'other-value': [otherValues],
+  'closed-item': [closedItems],
+  'moved-line': [movedLines],
+  'passed-date': [passedDates],
+  'old-count': [oldCounts],
+  'late-marker': [lateMarkers],
+  'changed-files': [changedFiles],
+};
+
+interface Weighed extends DoubtReason {
+  readonly kind: string;
+  readonly weight: number;
+}
+
+/** The first sign of each sentence, unless its line already has one that says the same. */
+function signsOf(input: CheckInput, doc: TopicToCheck, signals: readonly Signal[]): Sign[] {
+  const seen = new Set<unknown>();
+  const isFirst = (key: unknown): boolean => !seen.has(key) && Boolean(seen.add(key));
+  const signs = signals.flatMap((signal) => signal(input, doc));
+  return signs.filter(({ place, message }) => isFirst(place.sentence) && isFirst(`${lineOf(doc, place)} ${message}`));
+}
+
+/** A store that serves all projects says nothing about this one's code. */
+const withoutCode = cached((input: CheckInput): CheckInput => ({ ...input, codebase: undefined, judge: undefined }));
+
+/** The reasons for doubt in a topic. Those with the same identity have the same id here. */
+function findReasons(input: CheckInput, doc: TopicToCheck): Weighed[] {
+  if (isHistorical(doc)) return [];
+  return Object.entries(SIGNALS).flatMap(([kind, signals]) =>
+    signsOf(doc.isAboutProject ? input : withoutCode(input), doc, signals).map((sign) => {
+      const { place, message, weight, identity = sentenceAt(doc, place) } = sign;
+      const id = stableId('doubt', kind, doc.path, identity.replace(/\s+/g, ' '));
+      return { id, line: lineOf(doc, place), message: maskedExcerpt(message, 600), isFinding: false, kind, weight };
+    }),
+  );
+}
+
+/** After a save, the first result goes by the same code as before, and need only look at the saved topic again. */
+const reasonsOf = cached(findReasons, (input, doc) => [doc.passages, doc.topic, input.judge, currentHour(input)]);
+
+const weighedFinding = ({ id, line, message, check, severity }: Finding): Weighed => ({
+  id,
+  line,
+  message,
+  isFinding: true,
+  kind: check,
+  weight: severity === 'hint' ? 0.6 : 0.9,
+});
+
+/**
+ * How strongly some reasons say that a topic is out of date. Each further reason of one kind counts for less, since
+ * they tend to be right or wrong together. A record of past work and a lesson stay useful though their details age.
+ */
+function scoreOf(doc: TopicToCheck, reasons: readonly Weighed[]): number {
+  const seen = new Map<string, number>();
+  let score = 0;
+  for (const { kind, weight } of reasons.toSorted((a, b) => b.weight - a.weight)) {
+    const rank = (seen.get(kind) ?? 0) + 1;
+    seen.set(kind, rank);
+    score -= Math.log(1 - weight) / rank ** 1.5;
+  }
+  return score * (isRecord(doc) || isLesson(doc) ? 0.7 : 1);
+}
+
+/**
+ * Every topic with doubt, or with a finding that says that it is no longer true, the likeliest outdated first. Reasons
+ * whose ids are among `keptIds` are left out.
+ */
+export function findDoubtfulTopics(
+  input: CheckInput,
+  findings: readonly Finding[],
+  keptIds: ReadonlySet<string>,
+): DoubtfulTopic[] {
+  const findingsByPath = new Map<string, Finding[]>();
+  for (const finding of findings.filter(({ check }) => checkNamed(check).group === 'stale')) {
+    findingsByPath.set(finding.path, [...(findingsByPath.get(finding.path) ?? []), finding]);
+  }
+  const scored = input.docs.flatMap((doc) => {
+    if (doc.kind !== 'topic') return [];
+    const proven = (findingsByPath.get(doc.path) ?? []).map(weighedFinding);
+    // A line with a finding needs no weaker reason, also if the user keeps that finding. Changed files
+    // are about the whole topic, and could not be cleared while they were hidden.
+    const lines = new Set(proven.map(({ line }) => line));
+    const weaker = reasonsOf(input, doc).filter(({ line, kind }) => !lines.has(line) || kind === 'changed-files');
+    const reasons = [...proven, ...weaker].filter(({ id }) => !keptIds.has(id)).sort((a, b) => a.line - b.line);
+    return reasons.length > 0 ? [{ doc, reasons, score: scoreOf(doc, reasons) }] : [];
+  });
+  const nextId = createIdDeduplicator();
+  return scored
+    .sort((a, b) => b.score - a.score)
+    .map(({ doc, reasons }) => ({
+      path: doc.path,
+      title: maskedExcerpt(doc.topic.title, 300),
+      reasons: reasons.map(({ id, line, message, isFinding }) => ({ id: nextId(id), line, message, isFinding })),
+    }));
+}

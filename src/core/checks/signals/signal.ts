@@ -1,0 +1,40 @@
+// What a signal is made of. A signal finds signs that a topic is out of date, none of which is proof.
+import { cached } from '../../base/cache';
+import type { Statement } from '../../model/statements';
+import { textAt, type Passage, type TopicToCheck } from '../claims/files-to-check';
+import type { CheckInput } from '../shared/check';
+
+/** A sentence of a topic, and the offset in it that matters. A claim is one too. */
+export interface Place {
+  readonly passage: Passage;
+  readonly sentence: Statement;
+  readonly from: number;
+}
+
+/** One sign that a statement is no longer true. */
+export interface Sign {
+  readonly place: Place;
+  /** One sentence of evidence. */
+  readonly message: string;
+  /** Roughly how likely it is that the statement is false, from 0 to 1. */
+  readonly weight: number;
+  /** Signs with the same one are cleared together, and come back when it changes. By default it is its sentence. */
+  readonly identity?: string;
+}
+
+export type Signal = (input: CheckInput, doc: TopicToCheck) => Sign[];
+
+/** A topic's sentences, headings and rows, without its code blocks and what is struck through. */
+export const prosePlacesOf = cached(
+  (doc: TopicToCheck): Place[] =>
+    doc.passages
+      .flatMap((passage) => passage.sentences.map((sentence) => ({ passage, sentence, from: sentence.from })))
+      .filter(({ sentence }) => sentence.kind !== 'code' && !textAt(doc, sentence).includes('~~')),
+  (doc) => [doc.passages],
+);
+
+/** Longer than this, it is data and not a sentence. */
+const MAX_SENTENCE = 1500;
+
+export const sentenceAt = (doc: TopicToCheck, { sentence }: Place): string =>
+  textAt(doc, sentence).slice(0, MAX_SENTENCE);
