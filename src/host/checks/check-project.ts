@@ -7,6 +7,7 @@ import { filesToCheck, type FileToCheck } from '../../core/checks/claims/files-t
 import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
 import { createClaimJudge, type ClaimJudge } from '../../core/checks/claims/verdicts';
 import { verifyClaims, type LinesToVerify, type VerifiedClaim } from '../../core/checks/claims/verify';
+import { findDoubtfulTopics, type DoubtfulTopic } from '../../core/checks/doubt/doubtful-topics';
 import { runChecks, type Finding } from '../../core/checks/findings/finding';
 import type { SkippedChecks } from '../../core/checks/findings/skipped';
 import { keptFindingIds } from '../../core/checks/shared/kept';
@@ -19,6 +20,8 @@ import { topicsKeptAfterPromotion } from '../writing/journal';
 /** What one run of the checks found, and what it had to leave out. It is plain data. */
 export interface CheckResult {
   readonly findings: readonly Finding[];
+  /** The likeliest outdated first. */
+  readonly doubtful: readonly DoubtfulTopic[];
   readonly skipped: readonly SkippedChecks[];
   /** How many files were checked. */
   readonly files: number;
@@ -30,6 +33,8 @@ interface Evidence {
   readonly judge: ClaimJudge;
   /** Why the history is missing or incomplete, as words that follow "since". */
   readonly gap: string | undefined;
+  /** Which of the history is too old to be read, as words that follow "since". */
+  readonly limit: string | undefined;
 }
 
 /** Holds the evidence of the last run with this cache, and the request that it answers. */
@@ -69,7 +74,7 @@ function checkWith(
   evidence?: Evidence,
 ): CheckResult {
   const { machine, project } = snapshot.setup;
-  const { codebase, judge, gap } = evidence ?? {};
+  const { codebase, judge, gap, limit } = evidence ?? {};
   const input = {
     snapshot,
     docs,
@@ -78,10 +83,14 @@ function checkWith(
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
   };
   const needingHistory = checks.filter((name) => checkNamed(name).needsHistory);
+  const keptIds = keptFindingIds(machine);
+  const findings = runChecks(input, checks, keptIds);
   return {
-    findings: runChecks(input, checks, keptFindingIds(machine)),
+    findings,
+    doubtful: findDoubtfulTopics(input, findings, keptIds),
     skipped: [
       ...(gap && needingHistory.length > 0 ? [{ checks: needingHistory, reason: gap }] : []),
+      ...(limit ? [{ checks: needingHistory, reason: limit }] : []),
       ...reasonsForMissingFiles(snapshot, docs).map((reason) => ({ checks, reason })),
     ],
     files: docs.length,
@@ -115,8 +124,9 @@ export async function checkProject(
   }
 
   const names = needsHistory ? namesIn(aboutProject) : undefined;
-  const { codebase, gap } = await readCodebase(machine, project, names, checkOptions);
-  const evidence = { request, codebase, gap, judge: createClaimJudge(setup, codebase) };
+  const storeDirs = new Set(aboutProject.flatMap((doc) => (doc.kind === 'topic' ? doc.store.dir : [])));
+  const { codebase, gap, limit } = await readCodebase(machine, project, names, checkOptions, [...storeDirs]);
+  const evidence = { request, codebase, gap, limit, judge: createClaimJudge(setup, codebase) };
   known.last = evidence;
   return { ...checkWith(snapshot, docs, checks, evidence), worktrees: codebase.history?.worktrees ?? [] };
 }

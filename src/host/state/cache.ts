@@ -16,7 +16,7 @@ export interface DiskCache {
 }
 
 /** Raise it whenever a cached fact would be worked out differently. */
-const VERSION = 1;
+const VERSION = 2;
 
 export function createDiskCache(context: WriteContext): DiskCache {
   const pathOf = (kind: string, key: string): string =>
