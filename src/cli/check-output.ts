@@ -6,7 +6,6 @@ import {
   describeExtent,
   describeStartCost,
   groupFindings,
-  groupOf,
   totalSaving,
   type Decision,
 } from '../core/checks/findings/decisions';
@@ -33,7 +32,7 @@ function findingAsJson(finding: Finding, decision: Decision | undefined) {
     id,
     rule: check,
     severity,
-    group: groupOf(finding),
+    group: decision?.group,
     path,
     line: line + 1,
     endLine: endLine + 1,
@@ -69,7 +68,7 @@ function decisionLines({ setup }: Snapshot, decision: Decision): string[] {
   const lineOf = ({ id, path, line, severity, message, check }: Finding): string =>
     withId(id, `${setup.label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);
   if (!cause) return findings.map(lineOf);
-  const saving = groupOf(findings[0]) === 'cost' && `saves ${formatTokenEstimate(totalSaving(findings))} tokens`;
+  const saving = decision.group === 'cost' && `saves ${formatTokenEstimate(totalSaving(findings))} tokens`;
   const heading = withId(id, joinWithDots(cause.subject, describeExtent(decision), saving));
   return [heading, ...findings.map((finding) => `  ${lineOf(finding)}`)];
 }

@@ -1,5 +1,5 @@
 // `fix` and `keep`, which act on what `check` printed.
-import { groupFindings, type Decision } from '../core/checks/findings/decisions';
+import { decisionOfOne, groupFindings, type Decision } from '../core/checks/findings/decisions';
 import type { Finding } from '../core/checks/findings/finding';
 import { firstFixesOf, planFixes } from '../core/checks/findings/plan-fixes';
 import { isEdit, type Fix } from '../core/checks/shared/report';
@@ -19,7 +19,8 @@ function findById<T extends { readonly id: string }>(all: readonly T[], written:
   const matching = written.length >= SHORTEST_ID ? all.filter(({ id }) => id.startsWith(written)) : [];
   const [found, ...others] = matching;
   if (others.length > 0) throw new Refusal(`Several ids start with ${written}. Give more of it.`);
-  if (!found) throw new Refusal(`No finding has the id ${written}. Run memory-lens check to see the ids as they are now.`);
+  if (!found)
+    throw new Refusal(`No finding has the id ${written}. Run memory-lens check to see the ids as they are now.`);
   return found;
 }
 
@@ -27,7 +28,7 @@ function findById<T extends { readonly id: string }>(all: readonly T[], written:
 function decisionsIn(result: CheckResult): Decision[] {
   const findings = openFindingsOf(result);
   const causes = groupFindings(findings).flatMap(({ decisions }) => decisions.filter(({ cause }) => cause));
-  return [...causes, ...findings.map((one): Decision => ({ id: one.id, findings: [one], cause: undefined }))];
+  return [...causes, ...findings.map(decisionOfOne)];
 }
 
 type Planner = (snapshot: Snapshot) => Plan;

@@ -63,7 +63,8 @@ const OUTSIDE = 'stores that the repository places outside the project';
 function requireFittingTarget(own: Command): void {
   const { to, paths, description } = own.opts<{ to: MoveTarget; paths?: string[]; description?: string }>();
   if (paths && to.kind !== 'rule') own.error('error: --paths needs --to rule:NAME');
-  if ((to.kind === 'skill') !== Boolean(description)) own.error('error: --to skill:NAME and --description need each other');
+  if ((to.kind === 'skill') !== Boolean(description))
+    own.error('error: --to skill:NAME and --description need each other');
 }
 
 command('context', "show what Claude Code loads here, and why other files don't load")
@@ -127,7 +128,11 @@ editCommand('promote', 'move entries into an instruction file')
 
 editCommand('move', 'move an instruction to another file or a skill, or a memory in its index or to another store')
   .argument('<ref>', REF)
-  .requiredOption('--to <destination>', 'project, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME', parseMoveTarget)
+  .requiredOption(
+    '--to <destination>',
+    'project, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME',
+    parseMoveTarget,
+  )
   .option('--section <title>', 'the section to add an instruction to, created if there is none')
   .option('--paths <pattern...>', 'the files that a new rule applies to')
   .option('--description <text>', 'when Claude should use the new skill')

@@ -21,7 +21,10 @@ export function promote(names: string[], options: PromoteOptions): Promise<void>
   const { to, section, text, paths, archive } = options;
   return edit(options, async ({ machine }, project) => {
     // A promotion that is refused writes nothing at all.
-    const { snapshot, result } = await runChecksHere({ ...options, dryRun: true }, CHECK_NAMES.filter(bearsOnPromotion));
+    const { snapshot, result } = await runChecksHere(
+      { ...options, dryRun: true },
+      CHECK_NAMES.filter(bearsOnPromotion),
+    );
     const entries = names.map((name) => {
       const { ref, lineInTopic } = parseEntryPlace(snapshot, name);
       const named = lineInTopic === undefined ? undefined : blockAtTopicLine(snapshot, ref, lineInTopic).text;
@@ -33,6 +36,7 @@ export function promote(names: string[], options: PromoteOptions): Promise<void>
       section: section === undefined ? undefined : { title: section },
       flagged: flaggedTextsOf(snapshot, refs, result.findings),
     };
-    return (snapshotAt) => planPromoteAll(snapshotAt(snapshot.start), entries, request, recentPromotions(machine, project));
+    return (snapshotAt) =>
+      planPromoteAll(snapshotAt(snapshot.start), entries, request, recentPromotions(machine, project));
   });
 }

@@ -38,7 +38,8 @@ describe('a moved folder', () => {
     const w = moved();
     const { stdout, status } = run(w);
     expect([stdout.split('\n')[0], status]).toEqual(['Fixed 4 findings.', 0]);
-    for (const [name, text] of Object.entries(MEMORY)) expect(w.read(name)).toBe(text.replaceAll('lib/', 'packages/core/'));
+    for (const [name, text] of Object.entries(MEMORY))
+      expect(w.read(name)).toBe(text.replaceAll('lib/', 'packages/core/'));
     w.cli('undo');
     for (const [name, text] of Object.entries(MEMORY)) expect(w.read(name)).toBe(text);
   });
@@ -71,7 +72,9 @@ test('an id stays while lines move, and fix takes a choice or says what it takes
   const w = moved();
   const { id } = findingsOf(w)[0];
   w.write({ 'CLAUDE.md': MEMORY['CLAUDE.md'].replace('\n\n', '\n\n- Be brief.\n') });
-  expect(w.cli('fix', id, '--choice', '3').stderr).toMatch(/is done by hand, at CLAUDE\.md:4\. --choice 1 is "Use packages/);
+  expect(w.cli('fix', id, '--choice', '3').stderr).toMatch(
+    /is done by hand, at CLAUDE\.md:4\. --choice 1 is "Use packages/,
+  );
   expect(w.cli('fix', id, '--choice', '9').stderr).toContain('It has no fix 9.');
   expect(w.cli('fix', id, '--choice', '2').status).toBe(0);
   expect(w.read('CLAUDE.md')).toBe('# Shop\n\n- Be brief.\n- Use tabs.\n');
@@ -89,14 +92,19 @@ test('verify takes a topic, one of its lines or an instruction', () => {
 
 test('prune takes the statements on a line of a topic, and nothing of its frontmatter', () => {
   const w = world(MEMORY);
-  for (const line of [2, 9, 99]) expect(w.cli('prune', `stock.md:${line}`).stderr).toContain('There is no statement at line');
+  for (const line of [2, 9, 99])
+    expect(w.cli('prune', `stock.md:${line}`).stderr).toContain('There is no statement at line');
   expect(w.cli('prune', 'stock.md:8').status).toBe(0);
   expect(w.read('M/stock.md')).toBe(topic('stock', 'Count it nightly.', { type: 'project' }));
   expect(w.read('M/MEMORY.md')).toBe(MEMORY['M/MEMORY.md']);
 });
 
 test('move takes an instruction to a rule or a skill, and a topic up its index or to a subagent', () => {
-  const w = world({ ...MEMORY, 'lib/a.ts': '', '.claude/agents/tester.md': '---\nname: tester\nmemory: project\n---\n' });
+  const w = world({
+    ...MEMORY,
+    'lib/a.ts': '',
+    '.claude/agents/tester.md': '---\nname: tester\nmemory: project\n---\n',
+  });
   expect(w.cli('move', 'CLAUDE.md:3', '--to', 'rule:lib', '--paths', 'lib/**').status).toBe(0);
   expect(w.read('.claude/rules/lib.md')).toMatch(/paths:\n.*lib\/\*\*[^]*Totals come from/);
   expect(w.cli('move', 'CLAUDE.md:3', '--to', 'skill:tabs').status).toBe(2);

@@ -11,6 +11,7 @@ import type { Finding } from './finding';
 export interface Decision {
   /** That of its finding, if it has only one. */
   readonly id: string;
+  readonly group: CheckGroup;
   readonly findings: readonly [Finding, ...Finding[]];
   /** Missing for a single finding. It only has a `fixTitle` if the first fix of each finding is an edit. */
   readonly cause: Cause | undefined;
@@ -45,24 +46,36 @@ const startsWithEdit = ({ fixes: [first] }: Finding): boolean => first !== undef
 /** Repairs that need no judgement are one decision for each check, even without a common cause. */
 function causeOf(finding: Finding): Cause | undefined {
   if (finding.cause || !finding.fixes[0]?.isMechanical) return finding.cause;
-  return { key: '', subject: checkNamed(finding.check).help, noun: 'finding', fixTitle: 'Repair them all' };
+  return {
+    key: finding.severity,
+    subject: checkNamed(finding.check).help,
+    noun: 'finding',
+    fixTitle: 'Repair them all',
+  };
 }
 
-const alone = (finding: Finding): Decision => ({ id: finding.id, findings: [finding], cause: undefined });
+export const decisionOfOne = (finding: Finding): Decision => ({
+  id: finding.id,
+  group: groupOf(finding),
+  findings: [finding],
+  cause: undefined,
+});
 
-function decisionsOf(name: CheckGroup, findings: readonly Finding[]): Decision[] {
+/** A cause stands where its most important finding does, and takes its hints with it. */
+function decisionsOf(findings: readonly Finding[]): Decision[] {
   const byId = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findings) {
     const cause = causeOf(finding);
-    const id = cause ? stableId(name, finding.check, cause.key) : finding.id;
+    const id = cause ? stableId(finding.check, cause.key) : finding.id;
     if (byId.has(id)) byId.get(id)?.push(finding);
     else byId.set(id, [finding]);
   }
   return [...byId].flatMap(([id, own]): Decision[] => {
-    const cause = causeOf(own[0]);
-    const fewest = own[0].cause ? 2 : FEWEST_SIMILAR_REPAIRS;
-    if (!cause || own.length < fewest) return own.map(alone);
-    return [{ id, findings: own, cause: own.every(startsWithEdit) ? cause : { ...cause, fixTitle: undefined } }];
+    const [first] = own;
+    const cause = causeOf(first);
+    if (!cause || own.length < (first.cause ? 2 : FEWEST_SIMILAR_REPAIRS)) return own.map(decisionOfOne);
+    const hasOneFix = own.every((one) => startsWithEdit(one) && causeOf(one)?.fixTitle !== undefined);
+    return [{ id, group: groupOf(first), findings: own, cause: hasOneFix ? cause : { ...cause, fixTitle: undefined } }];
   });
 }
 
@@ -73,10 +86,10 @@ function largestSavingFirst(decisions: readonly Decision[]): Decision[] {
 
 /** The groups that have findings. A decision stands where its first finding does, so `findings` must be in order. */
 export function groupFindings(findings: readonly Finding[]): DecisionGroup[] {
+  const all = decisionsOf(findings);
   return (Object.keys(CHECK_GROUPS) as CheckGroup[]).flatMap((name) => {
-    const own = findings.filter((finding) => groupOf(finding) === name);
-    if (own.length === 0) return [];
-    const decisions = decisionsOf(name, own);
+    const decisions = all.filter(({ group }) => group === name);
+    if (decisions.length === 0) return [];
     return { name, title: CHECK_GROUPS[name], decisions: name === 'cost' ? largestSavingFirst(decisions) : decisions };
   });
 }

@@ -26,8 +26,8 @@ interface Wording {
   /** What was done, as a sentence. */
   readonly summary: string;
   readonly question?: ConfirmationQuestion;
-  /** A file that is meant to start or stop loading, so that this needs no question. */
-  readonly loads?: string | undefined;
+  /** One or more files that are meant to start or stop loading, so that this needs no question. */
+  readonly loads?: string | readonly string[] | undefined;
 }
 
 /** An edit as plain data, which a check can offer and another thread can plan. */
@@ -81,7 +81,7 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
       title,
       summary,
       changes,
-      intent: { ...intent, switches: loads ? [loads] : [] },
+      intent: { ...intent, switches: [loads ?? []].flat() },
       questions: question ? [question] : [],
     });
   switch (edit.kind) {

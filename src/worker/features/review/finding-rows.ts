@@ -74,7 +74,7 @@ function decisionRow(setup: Setup, decision: Decision): TreeRow {
   const { id, findings, cause } = decision;
   if (!cause) return findingRow(setup, findings[0]);
   const prunes = findings.every(({ fixes }) => fixes[0]?.action.kind === 'prune');
-  const saving = groupOf(findings[0]) === 'cost' && describeSaving(totalSaving(findings));
+  const saving = decision.group === 'cost' && describeSaving(totalSaving(findings));
   return {
     key: id,
     label: cause.subject,

@@ -52,7 +52,9 @@ export function doubtfulRows(snapshot: Snapshot, all: readonly DoubtfulTopic[]):
       key: 'doubtful',
       label: 'May be out of date',
       description: `${formatNumber(topics.length)} of ${count(total, 'topic')}`,
-      hover: () => ({ facts: ['There are signs, but no proof, that these topics are out of date. The likeliest is first.'] }),
+      hover: () => ({
+        facts: ['There are signs, but no proof, that these topics are out of date. The likeliest is first.'],
+      }),
       children: () => topics.map((topic) => doubtfulRow(snapshot, topic)),
     },
   ];
@@ -81,7 +83,9 @@ export function promotableRows(snapshot: Snapshot, topics: readonly PromotableTo
       key: 'promotable',
       label: 'Worth promoting',
       description: formatNumber(topics.length),
-      hover: () => ({ facts: ['These are standing rules that have held for a while, and that no instruction file has yet.'] }),
+      hover: () => ({
+        facts: ['These are standing rules that have held for a while, and that no instruction file has yet.'],
+      }),
       children: () => topics.map((topic) => promotableRow(snapshot, topic)),
     },
   ];
