@@ -4,8 +4,8 @@ import { encodeLinkDestination, findAllLinks, type Link } from '../markdown/link
 import { referenceAsPlainText } from '../model/relink';
 import { linkResolver } from '../model/stores/resolve-links';
 import { codeClaimsOf, type CodeClaim } from './claims/claims';
-import { isDoubtful } from './claims/doubt';
 import { textAt, type FileToCheck } from './claims/files-to-check';
+import { isAmongExamples, isExample, isInStory, isOnlyMentioned, isRecord } from './claims/may-be-right';
 import { describesRemoval, withoutNames } from './claims/removal-wording';
 import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckInput } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
@@ -35,7 +35,9 @@ function unfoundClaimOf({ judge, codebase }: CheckInput, doc: FileToCheck, link:
   const verdict = judge?.(doc, { ...claim, name: targetOf(link), isSure: true });
   if (verdict?.status !== 'not found' || describesRemoval(doc, claim, undefined)) return undefined;
   const isExplained = link.kind === 'name' && MAY_NOT_EXIST.test(withoutNames(textAt(doc, claim.sentence)));
-  return isExplained || isDoubtful(doc, claim, codebase) ? undefined : claim;
+  const isPast = isInStory(doc, claim) || (doc.kind === 'topic' && isRecord(doc));
+  const isNoPointer = isOnlyMentioned(doc, claim) || isExample(doc, claim) || isAmongExamples(claim);
+  return isExplained || isPast || isNoPointer || codebase.names.has(claim.name) ? undefined : claim;
 }
 
 function isNameOfMissingTopic(doc: IndexDoc, link: Link): boolean {

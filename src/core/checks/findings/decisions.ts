@@ -97,7 +97,9 @@ export function groupFindings(findings: readonly Finding[]): DecisionGroup[] {
 /** How far a cause reaches, such as "84 paths in 31 files". */
 export function describeExtent({ findings, cause }: Decision): string {
   const files = new Set(findings.map(({ path }) => path)).size;
-  const amount = count(findings.length, cause?.noun ?? 'finding');
+  const noun = cause?.noun ?? 'finding';
+  if (files === findings.length && (noun === 'finding' || noun === 'file')) return count(files, 'file');
+  const amount = count(findings.length, noun);
   return files > 1 ? `${amount} in ${count(files, 'file')}` : amount;
 }
 
