@@ -1,7 +1,8 @@
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
+import { gapSentences } from '../core/base/gaps';
 import { hashOf } from '../core/base/ids';
-import { count, formatDateTime } from '../core/base/words';
+import { count, formatDateTime, formatList } from '../core/base/words';
 import { findArchivedCopy } from '../core/features/archive/find-entry';
 import { planRestoreFromArchive } from '../core/features/archive/restore';
 import { historyOfScope, type FileVersion } from '../core/features/history/records';
@@ -11,11 +12,20 @@ import {
   defaultVersionToRestore,
   describeVersion,
   fileVersionsOf,
+  unrecordedChangeOf,
   versionChangeKind,
 } from '../core/features/history/versions';
 import { listAllStores } from '../core/features/projects/catalog';
 import type { StartLocation } from '../core/loading/context';
-import { autoMemoryOf, findStoreByFolder, takeSnapshot, type Snapshot } from '../core/model/snapshot';
+import { unreadableInstructions } from '../core/loading/gaps';
+import { closedStores, storeGaps } from '../core/model/gaps';
+import {
+  autoMemoryOf,
+  findStoreByFolder,
+  storesThatAreOpen,
+  takeSnapshot,
+  type Snapshot,
+} from '../core/model/snapshot';
 import { unifiedDiff } from '../core/plan/diff';
 import { contentAt, Refusal } from '../core/plan/plan';
 import { createRealMachine } from '../host/machine/machine';
@@ -45,21 +55,18 @@ async function asHook(): Promise<void> {
   }
 }
 
-/** A sentence for each store, folder and file that history leaves out. */
-function leftOut({ setup: { machine, label }, stores }: Snapshot): string[] {
-  return stores.flatMap(({ store, outside = '' }) => {
-    if (!store) {
-      return `Left out ${label(outside)}, a store that the repository places outside the project. Add --yes to record it.`;
-    }
-    const problems = [
-      ...store.problems.filter(({ path }) => path !== store.indexPath || !store.index),
-      ...[...store.topics.values()].flatMap(({ path, content, problem = '' }) => {
-        if (machine.disk.linkTarget(path) !== undefined) return { path, message: 'It is a symbolic link.' };
-        return content ? [] : { path, message: problem };
-      }),
-    ];
-    return problems.map(({ path, message }) => `Left out ${label(path)}. ${message}`);
-  });
+/** Warns of each store, folder and file that history leaves out, or only of those at or above `file`. */
+function warnOfGaps(now: Snapshot, file?: string): void {
+  const { machine, label } = now.setup;
+  const { paths, disk } = machine;
+  const links = storesThatAreOpen(now)
+    .flatMap(({ topics }) => [...topics.values()])
+    .filter(({ path, content }) => content && disk.linkTarget(path) !== undefined)
+    .map(({ path }) => ({ path, problem: 'is a symbolic link' }));
+  const gaps = [...storeGaps(now), ...links, ...unreadableInstructions(now), ...(now.start.gaps ?? [])].filter(
+    ({ path }) => file === undefined || paths.within(file, disk.realPath(path)),
+  );
+  for (const sentence of gapSentences('recorded', gaps, label)) warn(sentence);
 }
 
 /** Records a version of each file that has changed since the last one. */
@@ -72,7 +79,8 @@ export async function snapshot(options: { json?: boolean; hook?: boolean; yes?: 
     await findStartLocation(context.machine, process.cwd()),
     () => options.yes === true,
   );
-  for (const line of leftOut(now)) warn(line);
+  warnOfGaps(now);
+  if (closedStores(now).length > 0) warn('Add --yes to record the stores outside the project.');
   const changes = historyScopesOf(now)
     .flatMap((scope) => recordChangedVersions(context, scope))
     .map((entry) => ({ path: entry.path, action: versionChangeKind(entry) }));
@@ -99,25 +107,52 @@ function versionsNamed(now: Snapshot, name: string): readonly FileVersion[] {
 const snapshotHere = (machine = createRealMachine()): Snapshot =>
   takeSnapshot(machine, { folder: process.cwd(), folders: [] }, () => false);
 
-/** The versions of each file of this project. It warns of each record that is damaged. */
-function projectVersions(now: Snapshot): (readonly FileVersion[])[] {
+/** The versions of each file of this project, or of the one that is named. It warns of each record that is damaged. */
+function versionsToList(now: Snapshot, name: string | undefined): (readonly FileVersion[])[] {
   const { machine, label } = now.setup;
+  const named = name === undefined ? undefined : versionsNamed(now, name);
   if (!hasStateFolder(machine)) return [];
-  const histories = historyScopesOf(now).map(({ name }) => historyOfScope(machine, name));
+  const scopes = named ? named.map(({ scope }) => scope) : historyScopesOf(now).map((scope) => scope.name);
+  const histories = [...new Set(scopes)].map((scope) => historyOfScope(machine, scope));
   for (const path of histories.flatMap(({ damaged }) => damaged)) {
     warn(`${label(path)} is damaged, and was passed over.`);
   }
-  return histories.flatMap(({ files }) => [...files.values()]);
+  return named ? [named] : histories.flatMap(({ files }) => [...files.values()]);
+}
+
+/** Warns of the files that differ from their last version, among those of `byFile` and the `others`. */
+function warnOfUnrecordedChanges(
+  { setup: { machine } }: Snapshot,
+  byFile: readonly (readonly FileVersion[])[],
+  others: readonly string[],
+  nameOf: (path: string) => string,
+): void {
+  const lastVersions = new Map(byFile.flatMap((versions) => versions.slice(-1)).map((last) => [last.path, last]));
+  const changes = [...new Set([...lastVersions.keys(), ...others])].flatMap((path) => {
+    const change = unrecordedChangeOf(machine, path, lastVersions.get(path));
+    return change ? `${nameOf(path)} was ${change}` : [];
+  });
+  if (changes.length === 0) return;
+  const nextStep = isHistoryOn(machine) ? 'Run memory-lens snapshot to record this.' : OFF;
+  warn(`Not yet recorded: ${formatList(changes, 10)}. ${nextStep}`);
 }
 
 /** Prints the versions of one file, or the latest of the whole project, the newest first. */
 export function history(file: string | undefined, options: { json?: boolean; diff?: boolean }): void {
   const now = snapshotHere();
   const { setup } = now;
-  const byFile = file === undefined ? projectVersions(now) : [versionsNamed(now, file)];
+  const byFile = versionsToList(now, file);
   const all = byFile
     .flatMap((versions) => versions.map((one, at) => ({ ...one, number: at + 1 })))
     .sort((a, b) => b.id.localeCompare(a.id));
+  const memory = autoMemoryOf(now)?.dir ?? '';
+  const nameOf = (path: string): string =>
+    setup.machine.paths.within(path, memory) ? setup.machine.paths.relative(memory, path) : setup.label(path);
+  if (all.length > 0) {
+    warnOfGaps(now, file === undefined ? undefined : all[0]?.path);
+    const others = file === undefined ? historyScopesOf(now).flatMap(({ files }) => files()) : [];
+    warnOfUnrecordedChanges(now, byFile, others, nameOf);
+  }
   if (options.json) {
     return printJson({
       versions: all.map((one) => ({
@@ -133,9 +168,6 @@ export function history(file: string | undefined, options: { json?: boolean; dif
   if (all.length === 0) return print(['There is no history yet. memory-lens snapshot starts it.']);
 
   const shown = file === undefined ? all.slice(0, MOST_LISTED) : all;
-  const memory = autoMemoryOf(now)?.dir ?? '';
-  const nameOf = (path: string): string =>
-    setup.machine.paths.within(path, memory) ? setup.machine.paths.relative(memory, path) : setup.label(path);
   const rows = formatTable(
     shown.map((one) => [formatDateTime(one.time), nameOf(one.path), `version ${one.number}`, describeVersion(one)]),
   );

@@ -19,14 +19,15 @@ const ANCHOR = /^(?:\.?\/)?/;
 const YAML_COMMENT = /\s#/;
 
 /**
- * The project's files as paths from a rule's folder. Gives nothing for a global rule, which is for other projects too.
+ * The project's files as paths from a rule's folder. Gives nothing if they aren't all known, or for a global rule,
+ * which is for other projects too.
  */
 function filesBelow(
   { snapshot, codebase }: CheckInput,
   doc: FileToCheck,
   folder: string,
 ): readonly string[] | undefined {
-  if (!codebase || !doc.isAboutProject) return undefined;
+  if (!codebase || codebase.unread?.isCut || !doc.isAboutProject) return undefined;
   const { paths } = snapshot.setup.machine;
   const prefix = paths.slashed(paths.relative(codebase.top, folder)).replace(/.$/, '$&/');
   if (!prefix) return codebase.files;
@@ -59,7 +60,7 @@ function reportsIn(input: CheckInput, doc: FileToCheck): CheckReport[] {
   const files = filesBelow(input, doc, folder);
   const matches = (pattern: string): boolean => canMatch(input.snapshot.setup.machine, folder, files, pattern);
   const wanted = scope.patterns.filter((pattern) => !pattern.startsWith('!'));
-  const idle = wanted.filter((pattern) => !matches(pattern));
+  const idle = wanted.filter((pattern) => !scope.tooComplex.includes(pattern) && !matches(pattern));
   const [first] = idle;
   if (first === undefined) return [];
 

@@ -1,3 +1,4 @@
+import type { Gap } from '../base/gaps';
 import type { Machine } from '../base/machine';
 
 import type { LoadedFile } from './instruction-file';
@@ -12,6 +13,8 @@ export interface StartLocation {
   readonly folder: string | undefined;
   /** The real paths of the folders with instruction files, below it or elsewhere in its checkout, parents first. */
   readonly folders: readonly string[];
+  /** Where the search for `folders` had to give up. */
+  readonly gaps?: readonly Gap[];
   readonly externalStores?: readonly ExternalStore[];
 }
 

@@ -18,7 +18,8 @@ const WILDCARD_OR_GROUP = /\*+|[{(+]/g;
 /** A group with a `+` after it, such as `(a|b)+`. */
 const REPEATED_GROUP = /[)}]\+/;
 
-const isSafe = (pattern: string): boolean =>
+/** Whether a pattern of `claudeMdExcludes` is safe to match paths against. Any other matches nothing. */
+export const isSafeExcludePattern = (pattern: string): boolean =>
   isSafeIgnorePattern(pattern) &&
   (pattern.match(WILDCARD_OR_GROUP)?.length ?? 0) <= MAX_CHOICES &&
   !REPEATED_GROUP.test(pattern);
@@ -50,7 +51,7 @@ export function excludePatternFinder(
     (values.claudeMdExcludes ?? []).map((pattern) => ({
       pattern,
       settingsPath: path,
-      matches: matcher(isSafe(pattern) ? spellings(machine, pattern.replaceAll('\\', '/')) : []),
+      matches: matcher(isSafeExcludePattern(pattern) ? spellings(machine, pattern.replaceAll('\\', '/')) : []),
     })),
   );
   return (path) => excludes.find(({ matches }) => matches(machine.paths.slashed(path)));

@@ -30,5 +30,8 @@ export const FIT_STEPS = ['detail', 'extract', 'gather', 'archive'] as const;
 /** One of the ways in which Fit to Budget makes room in an index. */
 export type FitStep = (typeof FIT_STEPS)[number];
 
+/** The checks don't take a longer file apart into statements, since those would fill the memory. */
+export const MAX_CHECKED_LINES = 50_000;
+
 /** A longer path pattern may be too large to compile into a regular expression, so it matches nothing. */
 export const MAX_PATTERN_LENGTH = 4096;

@@ -116,12 +116,20 @@ function matcherOfLines(lines: readonly string[]): (relative: string) => boolean
   return (relative) => ignore.isPathValid(relative) && matcher.ignores(relative);
 }
 
+/** Whether a line can't be matched, or still has the braces that were too many to expand. */
+const isPastLimit = (line: string): boolean => !isSafeIgnorePattern(line) || FIRST_BRACE_GROUP.test(line);
+
+/** Whether one pattern, as written, is past a limit by itself. */
+export const isTooComplexPattern = (pattern: string): boolean => ignoreLines([pattern]).flat().some(isPastLimit);
+
 /** The patterns in a rule's `paths`. The rule loads when Claude reads a file that they match. */
 export interface RuleScope {
   /** As the author wrote them. */
   readonly patterns: readonly string[];
   /** As `.gitignore` lines. */
   readonly lines: readonly string[];
+  /** Those of `patterns` that are past a limit, so that we can't tell what they match. */
+  readonly tooComplex: readonly string[];
 }
 
 /** The files that a rule applies to, or nothing when it always loads. */
@@ -129,8 +137,10 @@ export function parseRuleScope(frontmatter: string | undefined): RuleScope | und
   if (!frontmatter?.includes('paths') || frontmatter.length > MAX_YAML_LENGTH) return undefined;
   const data = parse(frontmatter) ?? parse(repaired(frontmatter));
   const patterns = patternsIn(typeof data === 'object' && data && 'paths' in data ? data.paths : undefined);
-  const lines = ignoreLines(patterns).flat();
-  return lines.every((line) => line === '**') ? undefined : { patterns, lines };
+  const linesByPattern = ignoreLines(patterns);
+  const lines = linesByPattern.flat();
+  const tooComplex = patterns.filter((_, at) => linesByPattern[at]?.some(isPastLimit));
+  return lines.every((line) => line === '**') ? undefined : { patterns, lines, tooComplex };
 }
 
 /**

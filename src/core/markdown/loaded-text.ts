@@ -53,19 +53,36 @@ const QUOTE_START = /^(?:(?: {0,3}>[^\n]*\n)*(?! {0,3}>)[^\n]*\n){20}/;
 /** A bullet or a digit, after at most three spaces. */
 const POSSIBLE_LIST_START = /^ {0,3}[-*+\d]/;
 
+/** An `@` straight after a mark of emphasis. */
+const EMPHASISED_AT_SIGN = /[*_]@/;
+
 class BoundedTokenizer extends Tokenizer {
+  /** Whether a limit may have changed how some text was read. */
+  isPastLimit = false;
+
   override list(source: string): ReturnType<Tokenizer['list']> {
-    return POSSIBLE_LIST_START.test(source) ? super.list(windowOf(source)) : undefined;
+    if (!POSSIBLE_LIST_START.test(source)) return undefined;
+    const start = windowOf(source);
+    const token = super.list(start);
+    const cutsItem = /[ \t]/.test(source.charAt(start.length));
+    this.isPastLimit ||= cutsItem && token !== undefined && token.raw.length >= start.trimEnd().length;
+    return token;
   }
 
   override blockquote(source: string): ReturnType<Tokenizer['blockquote']> {
     if (!/^ {0,3}>/.test(source)) return undefined;
-    const start = windowOf(source);
-    return super.blockquote(QUOTE_START.exec(start)?.[0] ?? start);
+    const window = windowOf(source);
+    const start = QUOTE_START.exec(window)?.[0] ?? window;
+    const token = super.blockquote(start);
+    const goesOn = /\S/.test(source.charAt(start.length));
+    this.isPastLimit ||= goesOn && token !== undefined && token.raw.length >= start.length - 1;
+    return token;
   }
 
   override emStrong(source: string, paragraph: string, previous?: string): ReturnType<Tokenizer['emStrong']> {
-    return paragraph.length > MAX_EMPHASIS_LENGTH ? undefined : super.emStrong(source, paragraph, previous);
+    if (paragraph.length <= MAX_EMPHASIS_LENGTH) return super.emStrong(source, paragraph, previous);
+    this.isPastLimit ||= EMPHASISED_AT_SIGN.test(source.slice(0, 4));
+    return undefined;
   }
 }
 
@@ -75,20 +92,25 @@ const MAX_NESTING = 20;
 /** Links and code spans can take quadratic time, so the squared lengths of a file's paragraphs share a budget. */
 const MAX_INLINE_WORK = 20_000 ** 2;
 
-function asPlainText(source: string, tokens: Token[]): Token[] {
-  tokens.push({ type: 'text', raw: source, text: source });
-  return tokens;
-}
-
 /** What is past a limit is plain text, whose imports are still found. */
 class ImportLexer extends Lexer {
   private depth = 0;
   private work = 0;
 
+  constructor(readonly bounded = new BoundedTokenizer()) {
+    super({ gfm: false, tokenizer: bounded });
+  }
+
+  private asPlainText(source: string, tokens: Token[]): Token[] {
+    this.bounded.isPastLimit ||= source.includes('@');
+    tokens.push({ type: 'text', raw: source, text: source });
+    return tokens;
+  }
+
   override blockTokens(source: string, tokens?: Token[], isClipped?: boolean): Token[];
   override blockTokens(source: string, tokens?: TokensList, isClipped?: boolean): TokensList;
   override blockTokens(source: string, tokens: Token[] = [], isClipped?: boolean): Token[] {
-    if (this.depth > MAX_NESTING) return asPlainText(source, tokens);
+    if (this.depth > MAX_NESTING) return this.asPlainText(source, tokens);
     this.depth++;
     super.blockTokens(source, tokens, isClipped);
     this.depth--;
@@ -98,7 +120,7 @@ class ImportLexer extends Lexer {
   /** Inline tokens only matter for imports. */
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
     if (!source.includes('@')) return tokens;
-    if (this.work + source.length ** 2 > MAX_INLINE_WORK) return asPlainText(source, tokens);
+    if (this.work + source.length ** 2 > MAX_INLINE_WORK) return this.asPlainText(source, tokens);
     this.work += source.length ** 2;
     return super.inlineTokens(source, tokens);
   }
@@ -110,9 +132,21 @@ class ImportLexer extends Lexer {
  */
 export function lexLikeClaudeCode(text: string): Token[] {
   try {
-    return new ImportLexer({ gfm: false, tokenizer: new BoundedTokenizer() }).lex(text);
+    return new ImportLexer().lex(text);
   } catch {
     return [];
+  }
+}
+
+/** Whether a limit or an error may have changed which imports are found in a file's body. */
+export function isPastParsingLimit(body: string): boolean {
+  if (!body.includes('@')) return false;
+  try {
+    const lexer = new ImportLexer();
+    lexer.lex(body);
+    return lexer.bounded.isPastLimit;
+  } catch {
+    return true;
   }
 }
 

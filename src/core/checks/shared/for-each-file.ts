@@ -1,8 +1,34 @@
 import { cached, sameItems } from '../../base/cache';
+import type { Gap } from '../../base/gaps';
 import { HOUR_MS } from '../../base/words';
 import type { FileToCheck } from '../claims/files-to-check';
-import type { CheckFunction, CheckInput } from './check';
+import { MAX_FINDINGS_PER_FILE, type CheckFunction, type CheckInput } from './check';
 import type { CheckReport } from './report';
+
+const gapsOfRun = cached<[CheckInput], Gap[]>(() => []);
+
+/** A check calls this where a limit stops it. The gap is then named beside the findings. */
+export const noteGap = (input: CheckInput, gap: Gap): void => void gapsOfRun(input).push(gap);
+
+/** The gaps of the checks that have run on this input. */
+export const gapsNotedBy = (input: CheckInput): readonly Gap[] => gapsOfRun(input);
+
+/** The gap for a file in which a check stopped at `MAX_FINDINGS_PER_FILE`. */
+export const tooManyFindings = (path: string): Gap => ({
+  path,
+  problem: `has too many problems of one kind, so only the first ${MAX_FINDINGS_PER_FILE} were looked at`,
+});
+
+/** The first `MAX_FINDINGS_PER_FILE` reports of one check for each file. The files that have more are noted as gaps. */
+export function firstReportsOfEachFile(input: CheckInput, reports: readonly CheckReport[]): CheckReport[] {
+  const amounts = new Map<string, number>();
+  return reports.filter(({ path }) => {
+    const earlier = amounts.get(path) ?? 0;
+    amounts.set(path, earlier + 1);
+    if (earlier === MAX_FINDINGS_PER_FILE) noteGap(input, tooManyFindings(path));
+    return earlier < MAX_FINDINGS_PER_FILE;
+  });
+}
 
 /** What the wording and the fixes of a file's reports depend on. For an index, that is all of its store's topics. */
 function surroundingsOf({ snapshot }: CheckInput, doc: FileToCheck): unknown {
@@ -15,6 +41,7 @@ function surroundingsOf({ snapshot }: CheckInput, doc: FileToCheck): unknown {
 interface Result {
   readonly inputs: readonly unknown[];
   readonly reports: readonly CheckReport[];
+  readonly gaps: readonly Gap[];
   readonly surroundings: unknown;
 }
 
@@ -33,12 +60,16 @@ export function forEachFile(
     const results = resultsOf(doc.passages);
     const inputs = inputsOf(input, doc);
     const last = results.get(checkDoc);
-    if (last && sameItems(last.inputs, inputs)) {
-      if (last.reports.length === 0 || last.surroundings === surroundingsOf(input, doc)) return last.reports;
+    const noted = gapsOfRun(input);
+    const isCurrent = last && sameItems(last.inputs, inputs);
+    if (isCurrent && (last.reports.length === 0 || last.surroundings === surroundingsOf(input, doc))) {
+      noted.push(...last.gaps);
+      return last.reports;
     }
+    const notedBefore = noted.length;
     const reports = checkDoc(input, doc);
     const surroundings = reports.length > 0 ? surroundingsOf(input, doc) : undefined;
-    results.set(checkDoc, { inputs, reports, surroundings });
+    results.set(checkDoc, { inputs, reports, gaps: noted.slice(notedBefore), surroundings });
     return reports;
   }
   return (input) => input.docs.flatMap((doc) => reportsOf(input, doc));

@@ -1,3 +1,5 @@
+import { readBytes } from '../../base/files';
+import { hashOf } from '../../base/ids';
 import type { Machine } from '../../base/machine';
 import { shortPath } from '../../base/paths';
 import type { Snapshot } from '../../model/snapshot';
@@ -81,6 +83,20 @@ const AUTHORS = { first: 'as first seen', other: 'by another program', user: 'by
 export function versionChangeKind({ object, was }: Pick<FileVersion, 'object' | 'was'>): string {
   if (object === null) return 'deleted';
   return was === null ? 'added' : 'edited';
+}
+
+/**
+ * How a file has changed since its `last` version, or since history began if it has none. Gives nothing if it hasn't,
+ * or if it can't be read.
+ */
+export function unrecordedChangeOf(machine: Machine, path: string, last: FileVersion | undefined): string | undefined {
+  const stat = machine.disk.stat(path);
+  if (stat.kind === 'file' && stat.version === last?.stat) return undefined;
+  const read = readBytes(machine, path);
+  if (read.kind === 'failed') return undefined;
+  const object = read.kind === 'read' ? hashOf(read.value) : null;
+  const was = last?.object ?? null;
+  return object === was ? undefined : versionChangeKind({ object, was });
 }
 
 /** What happened in a version, and who did it. */
