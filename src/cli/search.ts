@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
+import { gapSentences } from '../core/base/gaps';
 import { count, joinWithDots } from '../core/base/words';
 import { listAllStores } from '../core/features/projects/catalog';
 import { search as find } from '../core/features/search/search';
 import {
   cachedSearchItems,
   fillSearchCache,
-  unsearchablePathsIn,
+  gapsInSearch,
   type SearchCache,
 } from '../core/features/search/search-cache';
+import { closedStores } from '../core/model/gaps';
 import { takeSnapshot } from '../core/model/snapshot';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
@@ -22,29 +24,25 @@ interface Options {
   readonly configDir?: string[];
 }
 
-const CLOSED = 'The repository places this store outside the project. Add --yes to search it.';
-
-/** Prints the best matches in every layer, project, subagent and the archive. */
+/** Prints the best matches in every layer, project, subagent, skill and command, and in the archive. */
 export async function search(words: string[], options: Options): Promise<void> {
   const machine = createRealMachine();
   const snapshot = takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => options.yes === true);
   const searchCache: SearchCache = new Map();
   const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
   Array.from(fillSearchCache(snapshot, listAllStores(snapshot.setup, otherConfigDirs), searchCache, otherConfigDirs));
-  const closed = snapshot.stores.flatMap(({ store, outside = '' }) =>
-    store ? [] : { path: outside, message: CLOSED },
-  );
-  const skipped = [...closed, ...unsearchablePathsIn(searchCache)];
-  for (const { path, message } of skipped) warn(`Left out ${snapshot.setup.label(path)}. ${message}`);
+  for (const sentence of gapSentences('searched', gapsInSearch(searchCache), snapshot.setup.label)) warn(sentence);
+  if (closedStores(snapshot).length > 0) warn('Add --yes to search the stores outside the project.');
   const filters = (['type', 'project'] as const).flatMap((key) =>
     options[key] ? `${key}:"${options[key].replaceAll('"', '')}"` : [],
   );
-  const { results, total, isPartial } = find(
+  const { results, total, isPartial, isCut } = find(
     machine,
     cachedSearchItems(searchCache),
     [...filters, ...words].join(' '),
     options.limit,
   );
+  if (isCut) warn('The query is too long, so its end was ignored.');
   if (options.json) {
     return printJson({
       results: results.map((result) => ({

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { listAllStores } from '../../../src/core/features/projects/catalog';
 import { search } from '../../../src/core/features/search/search';
-import { cachedSearchItems, fillSearchCache } from '../../../src/core/features/search/search-cache';
+import { cachedSearchItems, fillSearchCache, gapsInSearch } from '../../../src/core/features/search/search-cache';
 import { projectFolderName } from '../../../src/core/loading/project';
 import { topic, world } from '../../support/world';
 
@@ -76,6 +76,91 @@ test('words that stand together lift a text over shorter ones, whatever the limi
     const { results, total } = find('egret heron', limit);
     expect([total, results.map(({ title }) => title)]).toEqual([3, ['z', 'x', 'y'].slice(0, limit)]);
   }
+});
+
+test.for([
+  ['redis', 'Sessions live in Redis.', '# Redirects\n\nRedirects never loop.'],
+  ['R', 'Statistics are really rarely run, but then in R.', '# Rings\n\nRed.'],
+  ['log', 'Login, logic, logo and login again are in the log.', '# Login\n\nLogin first.'],
+  ['str', 'Wrap it in str().', '# String\n\nString.'],
+  ['cache', 'Fonts are cached.', '# Cachet\n\nCachet.'],
+  ['port proxy', 'The proxy is slow, whatever its port.', '# Port proxyman\n\nPort proxyman.'],
+  ['кот', 'Здесь живёт кот.', '# Котлета\n\nКотлета.'],
+  ['설정', '먼저 설정을 읽는다.', '# 설정값\n\n재설정 뒤의 설정값.'],
+])('%j ranks the whole word above a longer one in a title', async ([text, whole, longer]) => {
+  const { w, find } = await library();
+  w.write({ 'M/longer.md': longer, 'M/whole.md': `Intro.\n\n${whole}` });
+  const found = find(text, 50).results.filter(({ path }) => /(longer|whole)\.md$/.test(path));
+  expect(found).toMatchObject([{ path: w.at('M/whole.md'), line: 2 }, { path: w.at('M/longer.md') }]);
+});
+
+test.for([
+  ['"backup job"', 'Never stop the backup\njob.', true],
+  ['"backup job"', '- Never stop the backup  \r\n  job.', true],
+  ['"backup job"', '> Never stop the **backup**\n> _job_.', true],
+  ['"backup job"', 'Never stop the [backup](docs/backup.md) job.', true],
+  ['"make lint, then"', 'Run `make lint`, then push.', true],
+  ['"**/*.ts files"', 'All `**/*.ts` files.', true],
+  ['"로그를 먼저"', '**로그**를\n먼저 본다.', true],
+  ['"本番環境"', 'これは本番\n環境です。', true],
+  ['"backup job"', 'Check the backup\n\nJob done.', false],
+  ['"backup job"', '* The backup\n* Job done.', false],
+  ['"backup job"', 'The backupjob, and the backup of a job.', false],
+])('%s in %j is found: %s', async ([text, body, isFound]) => {
+  const { w, find } = await library();
+  w.write({ 'M/x.md': body });
+  expect(find(text).results.map(({ path }) => path)).toEqual(isFound ? [w.at('M/x.md')] : []);
+});
+
+test('the snippet of a phrase that wraps has all of it', async () => {
+  const { w, find } = await library();
+  w.write({ 'M/x.md': 'A backup.\nNever stop the backup\njob at night.\nThe end.' });
+  expect(find('"backup job"').results).toMatchObject([{ line: 1, snippet: 'Never stop the backup job at night.' }]);
+});
+
+test.for([
+  ['Wrocław', 'wroclaw'],
+  ['Đà Nẵng', '"da nang"'],
+  ['Tromsø', 'tromso'],
+  ['IŞIK', 'ışık'],
+  ['İzmir', 'izmir'],
+  ['Maße', 'MASSE'],
+  ['Cœur', 'coeur'],
+  ['ΟΔΟΣ', 'οδοσ'],
+  ['Ver\u00adtrag', 'vertrag'],
+])('%s is found by %s', async ([written, text]) => {
+  const { w, find } = await library();
+  w.write({ 'M/x.md': written });
+  expect(find(text)).toMatchObject({ results: [{ path: w.at('M/x.md') }], isPartial: false });
+});
+
+test("skills, commands and subagents' definitions are found at their line", async () => {
+  const { w, find } = await library();
+  w.write({
+    '.claude/skills/feed/SKILL.md': '---\ndescription: Mealtimes\n---\n\nFirst the okapi.',
+    '.claude/skills/feed/hay.md': 'Hay.\nAn okapi eats leaves.',
+    '.claude/agents/keeper.md': '---\nname: keeper\n---\nGuard the okapi.',
+    '~/.claude/commands/zoo/count.md': 'Count each okapi.',
+  });
+  const found = find('okapi').results.map(({ kind, title, project, line }) => `${kind} ${title} ${project} ${line}`);
+  expect(found.sort()).toEqual([
+    'command zoo/count Global 0',
+    'skill feed shop 4',
+    'skill feed/hay shop 1',
+    'subagent keeper shop 3',
+  ]);
+  expect([find('okapi type:skill').total, find('mealtimes').total]).toEqual([2, 1]);
+});
+
+test("what can't be read is named for as long as that lasts, and so is a query that is cut", async () => {
+  const { w, find, searchCache } = await library();
+  const broken = ['M/loop.md', '.claude/skills/a/SKILL.md', '~/.claude/projects/-gone/memory'];
+  w.write(Object.fromEntries(broken.map((name) => [name, { link: 'nowhere' }])));
+  expect([find('a').isCut, find('a '.repeat(17)).isCut]).toEqual([false, true]);
+  expect(new Set(gapsInSearch(searchCache).map(({ path }) => path))).toEqual(new Set(broken.map(w.at)));
+  w.write({ '.claude/skills/a/nowhere': 'x' });
+  find('a');
+  expect(gapsInSearch(searchCache).map(({ path }) => path)).not.toContain(w.at(broken[1]));
 });
 
 test('a result has its line and a snippet without secrets', async () => {

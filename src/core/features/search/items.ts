@@ -1,8 +1,11 @@
 // Memory as search sees it: one item for each entry, with little more than its normalized text.
+import type { PathUtils } from '../../base/paths';
 import { isBlank, linesOf, type FileLine } from '../../base/text';
 import { blockEntryRef, type EntryRef } from '../../edits/entry-ref';
+import type { DefinitionFile } from '../../loading/definition-files';
 import type { LoadedFile } from '../../loading/instruction-file';
 import { allBlocks, type Block } from '../../markdown/blocks';
+import { readFrontmatter } from '../../markdown/frontmatter';
 import { isEntryBlock, outlineOf, textWithoutChildren, titleOfBlock, type Outline } from '../../markdown/outline';
 import type { ArchiveEntry } from '../../model/archived-entries';
 import { flattenIndexItems } from '../../model/stores/index-items';
@@ -10,9 +13,9 @@ import type { Store } from '../../model/stores/store';
 import { normalizeForSearch } from './normalize';
 import { trigramFilterOf } from './trigram-filter';
 
-/** A topic, a note or an instruction, prepared for searching. */
+/** A topic, a note, an instruction or a file of a skill, command or subagent, prepared for searching. */
 export interface SearchItem extends FileLine {
-  readonly kind: 'topic' | 'note' | 'instruction';
+  readonly kind: 'topic' | 'note' | 'instruction' | DefinitionFile['kind'];
   readonly title: string;
   readonly type: string | undefined;
   /** The name of its project, subagent or layer. */
@@ -157,6 +160,36 @@ export function instructionSearchItems({ path, source: text }: LoadedFile, sourc
       store: undefined,
       ...blockItem(source, path, outline, block, headings.get(block) ?? ''),
     }));
+}
+
+/** What a definition's name leaves out of its path: `/SKILL.md`, or else `.md`. */
+const END_OF_DEFINITION_PATH = /(?:\/SKILL)?\.md$/i;
+
+/** The item for a file of a skill, a command or a subagent. Like a topic, it is found as a whole. */
+export function definitionSearchItem(
+  paths: PathUtils,
+  { kind, path, top, file: { text } }: DefinitionFile,
+  source: Source,
+): SearchItem {
+  const { fields, body } = readFrontmatter(text);
+  const title = paths.slashed(paths.relative(top, path)).replace(END_OF_DEFINITION_PATH, '');
+  const folded = normalizeForSearch(text);
+  return {
+    kind,
+    path,
+    line: 0,
+    title,
+    type: undefined,
+    store: undefined,
+    archived: false,
+    head: normalizeForSearch(`${title}\n${fields.get('name') ?? ''}`),
+    about: normalizeForSearch(fields.get('description') ?? ''),
+    text: folded,
+    sieve: trigramFilterOf(folded),
+    bodyStart: normalizeForSearch(text.slice(0, text.length - body.length)).length,
+    fact: undefined,
+    ...source,
+  };
 }
 
 export function archivedSearchItem({ file, origin, type }: ArchiveEntry, text: string, source: Source): SearchItem {

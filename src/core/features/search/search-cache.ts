@@ -1,36 +1,37 @@
 import { markdownFiles, readTextFile } from '../../base/files';
+import { unreadable, type Gap } from '../../base/gaps';
 import { hashOf } from '../../base/ids';
 import { LAYER_NAMES } from '../../base/layers';
 import type { Machine } from '../../base/machine';
 import { instructionFilesOf, loadContext, type LoadedContext } from '../../loading/context';
+import { readDefinitionFiles } from '../../loading/definition-files';
+import { unreadableInstructions } from '../../loading/gaps';
 import { hasEntries } from '../../loading/shown-files';
 import { readArchiveEntries } from '../../model/archived-entries';
+import { closedStores, gapsInStore, unlistedStores, unlistedSubagentStores } from '../../model/gaps';
 import { storeName, type Snapshot } from '../../model/snapshot';
 import { readExternalStore, type StoreOverview } from '../../model/stores/known-store';
-import type { Store } from '../../model/stores/store';
 import { archiveEntriesOfAccount } from '../archive/accounts';
 import { archiveOriginName } from '../archive/origin-name';
-import { archivedSearchItem, instructionSearchItems, storeSearchItems, type SearchItem } from './items';
+import {
+  archivedSearchItem,
+  definitionSearchItem,
+  instructionSearchItems,
+  storeSearchItems,
+  type SearchItem,
+} from './items';
 import { normalizeForSearch } from './normalize';
-
-/** A file or a folder that can't be searched, and a sentence on why. */
-export interface UnsearchablePath {
-  readonly path: string;
-  readonly message: string;
-}
 
 interface Contents {
   readonly items: readonly SearchItem[];
-  readonly leftOut?: readonly UnsearchablePath[];
+  readonly gaps?: readonly Gap[];
 }
 
 /** What has been read, by store or file, with the version that it was read from. */
 export type SearchCache = Map<string, Contents & { readonly version: string }>;
 
-const unreadIn = ({ problems, topics, index, indexPath }: Store): UnsearchablePath[] => [
-  ...problems.filter(({ path }) => path !== indexPath || !index),
-  ...[...topics.values()].flatMap(({ path, content, problem = '' }) => (content ? [] : { path, message: problem })),
-];
+/** The key of the gaps that belong to no store or file in the cache. No path equals it. */
+const OTHER_GAPS = '';
 
 function versionOf({ disk }: Machine, paths: readonly string[]): string {
   const versions = paths.map((path) => [path, disk.stat(path)] as const);
@@ -49,7 +50,8 @@ export function* fillSearchCache(
 ): Generator<void> {
   const { setup } = snapshot;
   const { paths, disk } = setup.machine;
-  const seen = new Set<string>();
+  const seen = new Set([OTHER_GAPS]);
+  const gaps = [...closedStores(snapshot), ...unlistedSubagentStores(setup), ...unlistedStores(setup, otherConfigDirs)];
   // Search keeps its own, smaller copy of each text, so nothing is left in the machine's cache.
   const fresh = (): Machine => ({ ...setup.machine, cache: new Map() });
   function update(path: string, version: () => string, read: () => Contents): void {
@@ -76,18 +78,12 @@ export function* fillSearchCache(
         const read = readExternalStore(fresh(), store);
         return {
           items: storeSearchItems(read, sourceOf(store.name, store.projects, isHere), isProject),
-          leftOut: unreadIn(read),
+          gaps: gapsInStore(read),
         };
       },
     );
   function updateFiles(context: LoadedContext, root: string | undefined, isHere: boolean): void {
-    for (const { path, reason } of context.notLoaded.filter(({ code }) => code === 'unreadable')) {
-      update(
-        path,
-        () => reason,
-        () => ({ items: [], leftOut: [{ path, message: reason }] }),
-      );
-    }
+    gaps.push(...(context.start.gaps ?? []), ...unreadableInstructions(context));
     for (const file of instructionFilesOf(context).filter(hasEntries)) {
       const isOwn = root !== undefined && (file.layer === 'project' || file.layer === 'local');
       const source = sourceOf(isOwn ? paths.basename(root) : LAYER_NAMES[file.layer], isOwn ? [root] : [], isHere);
@@ -112,6 +108,17 @@ export function* fillSearchCache(
     );
   }
   updateFiles(snapshot, root, true);
+  const definitions = readDefinitionFiles({ ...setup, machine: fresh() });
+  gaps.push(...definitions.gaps);
+  for (const definition of definitions.files) {
+    const isOwn = root !== undefined && !definition.isGlobal;
+    const source = sourceOf(isOwn ? paths.basename(root) : LAYER_NAMES.global, isOwn ? [root] : [], true);
+    update(
+      definition.path,
+      () => versionOf(setup.machine, [definition.path]),
+      () => ({ items: [definitionSearchItem(paths, definition, source)] }),
+    );
+  }
   for (const store of catalog) {
     yield;
     updateStore(store, false, store.kind === 'project');
@@ -134,16 +141,19 @@ export function* fillSearchCache(
         const read = readTextFile(fresh(), entry.file);
         return {
           items: [archivedSearchItem(entry, read.kind === 'read' ? read.value.text : '', source)],
-          leftOut: read.kind === 'failed' ? [{ path: entry.file, message: `It can't be read: ${read.cause}.` }] : [],
+          gaps: read.kind === 'failed' ? [unreadable(entry.file, read.cause)] : [],
         };
       },
     );
   }
+  const version = JSON.stringify(gaps);
+  if (searchCache.get(OTHER_GAPS)?.version !== version) searchCache.set(OTHER_GAPS, { version, items: [], gaps });
   for (const key of searchCache.keys()) if (!seen.has(key)) searchCache.delete(key);
 }
 
 export const cachedSearchItems = (searchCache: SearchCache): SearchItem[] =>
   ([] as SearchItem[]).concat(...[...searchCache.values()].map(({ items }) => items));
 
-export const unsearchablePathsIn = (searchCache: SearchCache): UnsearchablePath[] =>
-  [...searchCache.values()].flatMap(({ leftOut = [] }) => leftOut);
+/** What a limit or an error kept from being searched. */
+export const gapsInSearch = (searchCache: SearchCache): Gap[] =>
+  [...searchCache.values()].flatMap(({ gaps = [] }) => gaps);

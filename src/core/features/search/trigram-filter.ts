@@ -16,10 +16,14 @@ export function trigramFilterOf(text: string): Uint32Array {
   return sieve;
 }
 
-/** False only where the text surely lacks `needle`. */
-export function filterMayContain(sieve: Uint32Array | undefined, needle: string): boolean {
-  for (let at = 0; sieve && at < needle.length - 2; at++) {
-    const bit = bitAt(needle, at);
+/** The bits that a text which has all of these strings must have set. Names differ most at their ends, which come first. */
+export const bitsOf = (needles: readonly string[]): number[] =>
+  needles.flatMap((needle) => Array.from({ length: needle.length - 2 }, (_, at) => bitAt(needle, at))).reverse();
+
+/** False only where the text surely lacks one of the strings that `bits` were made from. */
+export function filterMayContain(sieve: Uint32Array | undefined, bits: readonly number[]): boolean {
+  if (!sieve) return true;
+  for (const bit of bits) {
     if (!((sieve[bit >>> 5] ?? 0) & (1 << (bit & 31)))) return false;
   }
   return true;

@@ -1,7 +1,8 @@
+import { describeGaps } from '../../../core/base/gaps';
 import { count, formatNumber, joinWithDots } from '../../../core/base/words';
 import { topicTypesIn } from '../../../core/features/language/completions';
+import type { SearchHit } from '../../../core/features/search/hit';
 import { normalizeForSearch } from '../../../core/features/search/normalize';
-import type { SearchHit } from '../../../core/features/search/search';
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { StoreOverview } from '../../../core/model/stores/known-store';
 import type { SearchPickItem } from '../../../protocol/dialogs';
@@ -18,7 +19,14 @@ const FORGET_MS = 5 * 60_000;
 /** A filter at the end of the text, with what has been typed of its value: `project:bl`. */
 const LAST_FILTER = /(?<!\S)(type|project):([^\s"]*)$/;
 
-const ICONS = { topic: 'file', note: 'note', instruction: 'law' };
+const ICONS = {
+  topic: 'file',
+  note: 'note',
+  instruction: 'law',
+  skill: 'tools',
+  command: 'terminal',
+  subagent: 'hubot',
+};
 
 const itemOf = ({ path, line, store, title, snippet, project, kind, type, archived }: SearchHit): SearchPickItem => ({
   place: { path, line, store },
@@ -28,12 +36,19 @@ const itemOf = ({ path, line, store, title, snippet, project, kind, type, archiv
   alwaysShow: true,
 });
 
+/** A row after the results that names something which wasn't searched. */
+const gapItemOf = (reason: string): SearchPickItem => ({
+  label: '$(warning) Not everything was searched',
+  detail: maskForPicker(`Since ${reason}.`),
+  alwaysShow: true,
+});
+
 /** While a filter is being typed, the values that it can take, unless it has one of them already. */
 function filterValues(snapshot: Snapshot, text: string, catalog: readonly StoreOverview[]): SearchPickItem[] {
   const match = LAST_FILTER.exec(text);
   if (!match) return [];
   const [, key = '', typed = ''] = match;
-  const types = [...topicTypesIn(snapshot).map(([type]) => type), 'topic', 'note', 'instruction', 'archived'];
+  const types = [...topicTypesIn(snapshot).map(([type]) => type), ...Object.keys(ICONS), 'archived'];
   const values = new Set(key === 'type' ? types : [...catalog.map(({ name }) => name), 'Global']);
   const fitting = [...values].filter((value) => normalizeForSearch(value).includes(normalizeForSearch(typed)));
   if (fitting.some((value) => normalizeForSearch(value) === normalizeForSearch(typed))) return [];
@@ -64,11 +79,16 @@ export function registerSearch(model: SnapshotModel, thread: BackgroundThread): 
     async searchItems(text) {
       const values = filterValues(model.snapshot, text, catalog);
       if (values.length > 0) return { summary: '', items: values };
-      const { results, total, isPartial } = await thread.run('search', { text, limit: LIMIT });
+      const { results, total, isPartial, isCut, gaps } = await thread.run('search', { text, limit: LIMIT });
       const amount = total > LIMIT ? `best ${LIMIT} of ${formatNumber(total)}` : count(total, 'result');
+      const reasons = text.trim() ? describeGaps(gaps, model.snapshot.setup.label) : [];
       return {
-        summary: joinWithDots(text.trim() && amount, isPartial && 'with only some of the words'),
-        items: results.map(itemOf),
+        summary: joinWithDots(
+          text.trim() && amount,
+          isPartial && 'with only some of the words',
+          isCut && 'without the end of the query',
+        ),
+        items: [...results.map(itemOf), ...reasons.map(gapItemOf)],
       };
     },
     searchResultOpened: (store) => model.openStores(catalog.filter(({ dir }) => dir === store)),
