@@ -61,9 +61,9 @@ function warnOfGaps(now: Snapshot, file?: string): void {
   const { paths, disk } = machine;
   const links = storesThatAreOpen(now)
     .flatMap(({ topics }) => [...topics.values()])
-    .filter(({ path, content }) => content && disk.linkTarget(path) !== undefined)
+    .filter(({ path }) => disk.linkTarget(path) !== undefined)
     .map(({ path }) => ({ path, problem: 'is a symbolic link' }));
-  const gaps = [...storeGaps(now), ...links, ...unreadableInstructions(now), ...(now.start.gaps ?? [])].filter(
+  const gaps = [...links, ...storeGaps(now), ...unreadableInstructions(now), ...(now.start.gaps ?? [])].filter(
     ({ path }) => file === undefined || paths.within(file, disk.realPath(path)),
   );
   for (const sentence of gapSentences('recorded', gaps, label)) warn(sentence);
