@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
+import { gapSentences } from '../core/base/gaps';
 import { count, formatTokenEstimate, lineCount, totalTokens } from '../core/base/words';
 import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeIndexUsage } from '../core/loading/cut';
+import { contextGaps } from '../core/loading/gaps';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
 import type { Setup } from '../core/loading/setup';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
-import { formatTable, print, printJson } from './output';
+import { formatTable, print, printJson, warn } from './output';
 
 function describeAutoMemory({ autoMemory, label }: Setup): string {
   if (autoMemory?.offBy) return `Auto memory is turned off by ${autoMemory.offBy}.`;
@@ -17,7 +19,9 @@ function describeAutoMemory({ autoMemory, label }: Setup): string {
 /** Prints what Claude Code loads in the current folder, what waits for a file to be read, and what never loads. */
 export async function context(options: { json?: boolean; read?: string }): Promise<void> {
   const machine = createRealMachine();
-  const { setup, startup, onDemand, notLoaded } = loadContext(machine, await findStartLocation(machine, process.cwd()));
+  const found = loadContext(machine, await findStartLocation(machine, process.cwd()));
+  const { setup, startup, onDemand, notLoaded } = found;
+  for (const sentence of gapSentences('read', contextGaps(found), setup.label)) warn(sentence);
   const read = options.read === undefined ? undefined : resolve(options.read);
   const onRead = read === undefined ? [] : loadOnRead(setup, startup, read);
   const isLeftOut = ({ path }: { path: string }): boolean => !onRead.some((file) => file.path === path);

@@ -1,10 +1,13 @@
 import { resolve } from 'node:path';
+import { gapSentences } from '../core/base/gaps';
 import type { Machine } from '../core/base/machine';
 import { shortPath } from '../core/base/paths';
 import { formatList, truncateToLine } from '../core/base/words';
 import { listAllStores } from '../core/features/projects/catalog';
 import { describeIndexUsage } from '../core/loading/cut';
+import { readDefinitionFiles } from '../core/loading/definition-files';
 import { readSetup } from '../core/loading/setup';
+import { unlistedStores, unlistedSubagentStores } from '../core/model/gaps';
 import { secretsInProject } from '../core/model/known-secrets';
 import { findStoreByFolder, takeSnapshot } from '../core/model/snapshot';
 import { listEntries, type ListedEntry } from '../core/model/stores/entries';
@@ -58,6 +61,13 @@ export function list(options: { json?: boolean; yes?: boolean; all?: boolean; co
   );
   const { setup, stores } = snapshot;
   const { label } = setup;
+  const gaps = [
+    ...unlistedSubagentStores(setup),
+    // A subagent's definition says where its store is.
+    ...readDefinitionFiles(setup, ['subagent']).gaps,
+    ...(options.all ? unlistedStores(setup, otherConfigDirs) : []),
+  ];
+  for (const sentence of gapSentences('listed', gaps, label)) warn(sentence);
   const listings = stores.flatMap(({ store, subagent, outside, external }) => {
     if (!store) {
       warn(`The repository places a store at ${label(outside ?? '')}, outside the project. Add --yes to open it.`);

@@ -76,7 +76,7 @@ command('list', "list the topics and notes of this project's stores")
 
 command('search', 'search all layers, projects, subagents and the archive')
   .argument('<words...>', 'words, an identifier, or "a phrase"')
-  .option('--type <type>', 'only this type of topic, or topic, note, instruction or archived')
+  .option('--type <type>', 'only this type of topic, or topic, note, instruction, skill, command, subagent or archived')
   .option('--project <name>', 'only projects with this in their name or path')
   .option('-y, --yes', 'also search stores that the repository places outside the project')
   .option('--limit <count>', 'the most results to give', parseCount, 20)

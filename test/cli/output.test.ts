@@ -48,10 +48,10 @@ test('search names what it leaves out, and opens a store outside the project wit
   const large = `zebra\n${'A line of a long log.\n'.repeat(200_000)}`;
   const w = world({ 'M/log.md': large, 'CLAUDE.md': large, '/notes/diary.md': topic('diary', 'zebra') });
   expect(w.cli('search', 'zebra').stderr.split('\n').filter(Boolean)).toEqual([
-    expect.stringMatching(/^Left out .*log\.md\. .*larger than 4 MiB/),
-    expect.stringMatching(/^Left out CLAUDE\.md\. .*larger than 4 MiB/),
+    expect.stringMatching(/^Not everything was searched, since .*log\.md .*larger than 4 MiB/),
+    expect.stringMatching(/^Not everything was searched, since CLAUDE\.md .*larger than 4 MiB/),
   ]);
   w.write({ '.claude/settings.json': JSON.stringify({ autoMemoryDirectory: w.at('/notes') }) });
-  expect(shown(w.cli('search', 'zebra'))).toMatch(/Nothing found[^]*Left out .*notes\. .*Add --yes/);
+  expect(shown(w.cli('search', 'zebra'))).toMatch(/Nothing found[^]*notes is a store outside[^]*Add --yes/);
   expect(w.cli('search', 'zebra', '--yes').stdout).toContain('diary.md');
 });

@@ -6,8 +6,8 @@ import { hasEntries, sourcePath } from '../loading/shown-files';
 import { findOccurrences, isPlainWord, recognisedSecrets, REDACTED } from '../secrets/secrets';
 import type { Secret } from '../secrets/values';
 import type { FileToCheck } from './claims/files-to-check';
-import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckFunction } from './shared/check';
-import { forEachFile } from './shared/for-each-file';
+import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckFunction, type CheckInput } from './shared/check';
+import { forEachFile, noteGap, tooManyFindings } from './shared/for-each-file';
 import { locationOf, openFileFix, type CheckReport, type Fix } from './shared/report';
 
 type File = Pick<FileToCheck, 'path' | 'source' | 'editable'>;
@@ -22,7 +22,7 @@ const SUMMARY =
  * Each credential once, with all its places. If there are too many to redact at once, the place that gives it away is
  * left for later, so that the finding stays until the last one is gone.
  */
-function credentialsIn({ source }: File): { secret: Secret; places: Span[] }[] {
+function credentialsIn(input: CheckInput, { path, source }: File): { secret: Secret; places: Span[] }[] {
   const byValue = new Map<string, { secret: Secret; places: Span[] }>();
   let total = 0;
   for (const secret of recognisedSecrets(source)) {
@@ -33,7 +33,9 @@ function credentialsIn({ source }: File): { secret: Secret; places: Span[] }[] {
       repeats.length < MAX_FINDINGS_PER_FILE ? [secret, ...repeats] : repeats.slice(0, MAX_FINDINGS_PER_FILE);
     byValue.set(value, { secret, places });
     total += repeats.length + 1;
-    if (total >= MAX_FINDINGS_PER_FILE) break;
+    if (total < MAX_FINDINGS_PER_FILE) continue;
+    noteGap(input, tooManyFindings(path));
+    break;
   }
   return [...byValue.values()];
 }
@@ -50,8 +52,8 @@ function describeExposure(importer: string | undefined): string {
   return 'which is sent to the model whenever this text is';
 }
 
-function reportsIn(file: File, importer?: string): CheckReport[] {
-  return credentialsIn(file).map(({ secret, places }) => {
+function reportsIn(input: CheckInput, file: File, importer?: string): CheckReport[] {
+  return credentialsIn(input, file).map(({ secret, places }) => {
     const redact: Fix = {
       title: 'Redact it',
       action: { kind: 'replace', summary: SUMMARY, replacements: redactionsIn(file, places) },
@@ -80,7 +82,7 @@ function withRepeats(report: CheckReport, docs: readonly FileToCheck[]): CheckRe
   return { ...report, fixes: [{ title, action: { ...redact.action, replacements } }, ...fixes] };
 }
 
-const inDocs = forEachFile((_, doc) => reportsIn(doc));
+const inDocs = forEachFile(reportsIn);
 
 const findSecrets: CheckFunction = (input) => {
   const { setup } = input.snapshot;
@@ -88,9 +90,19 @@ const findSecrets: CheckFunction = (input) => {
   const imported = instructionFilesOf(input.snapshot).flatMap((file) => {
     const importer = file.importers.at(-1);
     if (hasEntries(file) || importer === undefined) return [];
-    return reportsIn({ path: sourcePath(setup, file), source: file.source, editable: false }, setup.label(importer));
+    return reportsIn(
+      input,
+      { path: sourcePath(setup, file), source: file.source, editable: false },
+      setup.label(importer),
+    );
   });
   const own = inDocs(input).map((report, index) => (index < MOST_FOLLOWED ? withRepeats(report, input.docs) : report));
+  for (const { path } of own.slice(MOST_FOLLOWED)) {
+    noteGap(input, {
+      path,
+      problem: `has secrets past the first ${MOST_FOLLOWED}, which weren't looked for in other files`,
+    });
+  }
   return [...own, ...imported];
 };
 

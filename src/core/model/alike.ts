@@ -114,15 +114,20 @@ const BUCKETS = 1 << 18;
 /** At most this many texts are indexed under one word. A further copy has enough others to be paired with. */
 const MAX_TEXTS_PER_WORD = 50;
 
+/** Thousands of texts of one pattern would make millions of pairs, which don't fit in memory. */
+const MAX_PAIRS = 100_000;
+
 /**
  * Finds the pairs of texts that share at least the fraction `likeness` of their words, and that `canMeet` accepts. Only
- * a text that `leads` accepts can be the first of a pair.
+ * a text that `leads` accepts can be the first of a pair. `leaveOut` gets each text that a limit keeps from being
+ * compared with the later ones.
  */
 export function findSimilarPairs<T extends { readonly print: WordFingerprint }>(
   comparedTexts: readonly T[],
   likeness: number,
   canMeet: (a: T, b: T) => boolean,
   leads: (one: T) => boolean = () => true,
+  leaveOut: (one: T) => unknown = () => undefined,
 ): SimilarPair<T>[] {
   const uses = new Uint32Array(BUCKETS);
   for (const { print } of comparedTexts) {
@@ -134,7 +139,12 @@ export function findSimilarPairs<T extends { readonly print: WordFingerprint }>(
   const index = new Map<number, { compared: T; metBy: T }[]>();
   const pairs: SimilarPair<T>[] = [];
   for (const second of comparedTexts) {
+    if (pairs.length >= MAX_PAIRS) {
+      leaveOut(second);
+      continue;
+    }
     const { print } = second;
+    let isIndexed = false;
     const own = leads(second) ? { compared: second, metBy: second } : undefined;
     const rarest = new Float64Array(print.map(rankOf))
       .sort()
@@ -150,10 +160,12 @@ export function findSimilarPairs<T extends { readonly print: WordFingerprint }>(
         }
       }
       if (own && holders.length < MAX_TEXTS_PER_WORD) {
+        isIndexed = true;
         holders.push(own);
         if (holders.length === 1) index.set(rank | 0, holders);
       }
     }
+    if (own && !isIndexed) leaveOut(second);
   }
   return pairs;
 }

@@ -15,6 +15,7 @@ import { readCodebase } from '../git/codebase';
 import type { CheckOptions } from '../state/check-options';
 import { readTranscripts } from '../transcripts/transcripts';
 import { topicsKeptAfterPromotion } from '../writing/journal';
+import { skippedChecksOf } from './skipped';
 
 /** What one run of the checks found, and what it had to leave out. It is plain data. */
 export interface CheckResult {
@@ -47,21 +48,6 @@ function namesIn(docs: readonly FileToCheck[]): string[] {
   return [...new Set(claims.map(({ name }) => name))];
 }
 
-/** Why some memory wasn't checked at all, each as words that follow "since". */
-function reasonsForMissingFiles({ setup, stores, notLoaded }: Snapshot, docs: readonly FileToCheck[]): string[] {
-  const closedStores = stores.filter(({ store }) => !store).map(({ outside }) => setup.label(outside ?? ''));
-  const problems = stores.flatMap(({ store }) => store?.problems ?? []);
-  const unreadable = [
-    ...notLoaded.filter(({ code }) => code === 'unreadable'),
-    ...problems.filter(({ path }) => !docs.some((doc) => doc.path === path)),
-  ].map(({ path }) => setup.label(path));
-  return [
-    ...(setup.project ? [] : ['no folder is open']),
-    ...closedStores.map((name) => `the store at ${name} lies outside the project and hasn't been opened`),
-    ...[...new Set(unreadable)].map((name) => `${name} can't be read`),
-  ];
-}
-
 function checkWith(
   snapshot: Snapshot,
   docs: readonly FileToCheck[],
@@ -77,15 +63,8 @@ function checkWith(
     judge,
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
   };
-  const needingHistory = checks.filter((name) => checkNamed(name).needsHistory);
-  return {
-    findings: runChecks(input, checks, keptFindingIds(machine)),
-    skipped: [
-      ...(gap && needingHistory.length > 0 ? [{ checks: needingHistory, reason: gap }] : []),
-      ...reasonsForMissingFiles(snapshot, docs).map((reason) => ({ checks, reason })),
-    ],
-    files: docs.length,
-  };
+  const findings = runChecks(input, checks, keptFindingIds(machine));
+  return { findings, skipped: skippedChecksOf(input, checks, findings, gap), files: docs.length };
 }
 
 /**

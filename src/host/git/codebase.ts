@@ -50,6 +50,7 @@ export async function readCodebase(
     codebase: {
       top,
       files: [...files.keys()],
+      unread: files.unread,
       isFromGit: filesFromGit !== undefined,
       names: found,
       history: past?.history,

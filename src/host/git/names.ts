@@ -7,10 +7,9 @@ import { stableId } from '../../core/base/ids';
 import type { Machine } from '../../core/base/machine';
 import { countLineBreaks, quickHash } from '../../core/base/text';
 import { NOT_CODE, type CodebaseFacts } from '../../core/checks/claims/evidence';
+import { MAX_SEARCHED_BYTES } from '../../core/checks/claims/unread-code';
 import type { DiskCache } from '../state/cache';
 import { nameFinder } from './name-finder';
-
-const MAX_SEARCHED_BYTES = 2 * 1024 * 1024;
 
 /**
  * Files are divided by their path's hash into this many lots. Only the lots in which a file has changed are searched

@@ -7,7 +7,12 @@ import { findAdoptionCandidates } from '../../core/features/projects/adoption-ca
 import { listAllStores } from '../../core/features/projects/catalog';
 import { findCrossProjectFacts } from '../../core/features/projects/cross-project-facts';
 import { search } from '../../core/features/search/search';
-import { cachedSearchItems, fillSearchCache, type SearchCache } from '../../core/features/search/search-cache';
+import {
+  cachedSearchItems,
+  fillSearchCache,
+  gapsInSearch,
+  type SearchCache,
+} from '../../core/features/search/search-cache';
 import { readSetup } from '../../core/loading/setup';
 import { cachedFilesBelow } from '../git/code';
 import { snapshotFor, type JobInput } from './context';
@@ -40,8 +45,10 @@ export const MACHINE_JOBS = {
   predecessors: (input: JobInput) =>
     findAdoptionCandidates(readSetup(input.machine, input.start.folder), catalogAt(input)),
   fill,
-  search: ({ machine }: JobInput, { text, limit }: { text: string; limit: number }) =>
-    search(machine, cachedSearchItems(searchCache), text, limit),
+  search: ({ machine }: JobInput, { text, limit }: { text: string; limit: number }) => ({
+    ...search(machine, cachedSearchItems(searchCache), text, limit),
+    gaps: gapsInSearch(searchCache),
+  }),
   lessons: (input: JobInput) => fill(input).then(() => findCrossProjectFacts(cachedSearchItems(searchCache))),
   /** Lets go of the texts, which are many. */
   forget: () => searchCache.clear(),

@@ -74,10 +74,10 @@ export function createSnapshotModel(): SnapshotModel {
   /** All that views go by, besides the files themselves. */
   function summarize(): string {
     const { externalApproved, autoMemory, allOff } = snapshot.setup;
-    const { folder, externalStores: external } = snapshot.start;
+    const { folder, externalStores: external, gaps = [] } = snapshot.start;
     const hour = Math.floor(machine.now() / HOUR_MS);
     const settings = [externalApproved, autoMemory, allOff, consented(), problem];
-    return JSON.stringify([snapshot.notLoaded, folder, external, settings, hour]);
+    return JSON.stringify([snapshot.notLoaded, folder, external, gaps, settings, hour]);
   }
 
   function refresh(): Snapshot {

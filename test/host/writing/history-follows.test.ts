@@ -101,7 +101,7 @@ test('after a wipe, restoring the topics and then the index gives the index that
 
 test('snapshot names what it leaves out', () => {
   const w = world({ 'M/log.md': { repeat: 'A line.\n', times: 600_000 }, 'M/link.md': { link: 'log.md' } });
-  expect(w.cli('snapshot').stderr).toMatch(/link\.md\. It is a symbolic link\.\n.*log\.md.*4 MiB/);
+  expect(w.cli('snapshot').stderr).toMatch(/link\.md is a symbolic link\.\n[^]*log\.md.*4 MiB/);
   w.write({ '/notes/a.md': 'a', '.claude/settings.json': JSON.stringify({ autoMemoryDirectory: w.at('/notes') }) });
   expect(w.cli('snapshot').stderr).toContain('Add --yes');
   w.cli('snapshot', '--yes');

@@ -213,7 +213,7 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
 }
 
 /** Longer than this, it is data and not a sentence. */
-const MAX_SENTENCE = 5000;
+export const MAX_SENTENCE = 5000;
 
 function claimsInSentence(doc: FileToCheck, passage: Passage, sentence: Statement): CodeClaim[] {
   return foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code')

@@ -2,6 +2,7 @@
 // slashes.
 import type { FileLine } from '../../base/text';
 import type { ScriptRunner } from './claims';
+import type { UnreadCode } from './unread-code';
 
 /** A commit, as a message names it. */
 export interface Commit {
@@ -34,6 +35,7 @@ export interface CodebaseFacts {
   readonly top: string;
   /** Those on disk that git doesn't ignore. */
   readonly files: readonly string[];
+  readonly unread?: UnreadCode;
   /** Whether git gave `files`. */
   readonly isFromGit: boolean;
   /** Where each name or value that was asked about occurs now, if it does. Lines count from 0. */

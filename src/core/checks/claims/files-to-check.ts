@@ -3,6 +3,7 @@ import { cached } from '../../base/cache';
 import { lineOffsets, type Span } from '../../base/text';
 import { instructionFilesOf } from '../../loading/context';
 import type { LoadedFile } from '../../loading/instruction-file';
+import { MAX_CHECKED_LINES } from '../../loading/limits';
 import { hasEntries } from '../../loading/shown-files';
 import type { Block } from '../../markdown/blocks';
 import { isEntryBlock, outlineOf, spanOfBlock, textWithoutChildren, type Outline } from '../../markdown/outline';
@@ -51,6 +52,7 @@ function descriptionOf({ lines }: Outline, [first]: readonly Statement[]): Passa
 
 function parse(outline: Outline, isTopic = false): Parsed {
   const { source, bodyLine } = outline;
+  if (outline.lines.length > MAX_CHECKED_LINES) return { outline, offsets: lineOffsets(source), passages: [] };
   const { statements } = parseStatementTree(source, bodyLine);
   const within = ({ from, to }: Span): Statement[] =>
     statements.slice(indexOfSpanEndingAfter(statements, from), indexOfSpanEndingAfter(statements, to));

@@ -31,6 +31,10 @@ export function createClaimJudge(setup: Setup, codebase: CodebaseFacts): ClaimJu
 
   return (doc, claim) => {
     const verdict = judgeByKind(doc, claim);
+    // A name or a script may stand in a file that a sparse checkout leaves out.
+    if (claim.kind !== 'path' && verdict?.status !== 'confirmed' && codebase.unread?.notCheckedOut.length) {
+      return undefined;
+    }
     return verdict?.status === 'not found' && !claim.isSure ? undefined : verdict;
   };
 }

@@ -7,6 +7,7 @@ import { markdownToPlainText } from '../../markdown/render';
 import { maskedExcerpt, maskSecrets } from '../../secrets/secrets';
 import { checkNamed, type CheckName } from '../checks';
 import { SEVERITIES, type Check, type CheckInput, type Severity } from '../shared/check';
+import { firstReportsOfEachFile } from '../shared/for-each-file';
 import type { CheckReport } from '../shared/report';
 
 /** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
@@ -72,7 +73,7 @@ function withoutStaleImports(findings: readonly Finding[]): Finding[] {
 export function runChecks(input: CheckInput, names: readonly CheckName[], keptIds: ReadonlySet<string>): Finding[] {
   const nextId = createIdDeduplicator();
   const findings = names.map(checkNamed).flatMap((check) =>
-    check.run(input).map((report): Finding => {
+    firstReportsOfEachFile(input, check.run(input)).map((report): Finding => {
       const finding = findingOf(report, check);
       const id = nextId(finding.id);
       return { ...finding, id, isKept: keptIds.has(id) };

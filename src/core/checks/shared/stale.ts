@@ -9,7 +9,7 @@ import { textAt, type FileToCheck } from '../claims/files-to-check';
 import { describesRemoval, withoutNames } from '../claims/removal-wording';
 import { describeRemoval } from '../claims/verdicts';
 import { MAX_FINDINGS_PER_FILE, type CheckFunction, type CheckInput } from './check';
-import { forEachFile } from './for-each-file';
+import { forEachFile, noteGap, tooManyFindings } from './for-each-file';
 import { keptText } from './kept-text';
 import { indexItemOf, pruneFromList, pruneTopic, pruningFor } from './pruning';
 import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './report';
@@ -148,12 +148,15 @@ interface Unconfirmed extends Omit<Stale, 'isProven'> {
   readonly isAcknowledged: boolean;
 }
 
-function unconfirmedIn({ judge }: CheckInput, doc: FileToCheck, claims: readonly CodeClaim[]): Unconfirmed[] {
+function unconfirmedIn(input: CheckInput, doc: FileToCheck, claims: readonly CodeClaim[]): Unconfirmed[] {
   const found: Unconfirmed[] = [];
   let room = MAX_FINDINGS_PER_FILE;
   for (const claim of claims) {
-    if (room === 0) break;
-    const verdict = judge?.(doc, claim);
+    if (room === 0) {
+      noteGap(input, tooManyFindings(doc.path));
+      break;
+    }
+    const verdict = input.judge?.(doc, claim);
     if (!verdict || verdict.status === 'confirmed') continue;
     // Scripts are all defined in a few known files, so only there is it worth a hint that one isn't found.
     if (verdict.status === 'not found' && claim.kind !== 'script') continue;

@@ -1,5 +1,6 @@
 // Finds pairs of statements that say nearly the same, for the checks on duplicates and conflicts.
 import { cached, type FileCache } from '../../base/cache';
+import { count } from '../../base/words';
 import {
   findSimilarPairs,
   sharedWordCount,
@@ -11,6 +12,7 @@ import {
 } from '../../model/alike';
 import { textAt, type FileToCheck, type Passage } from '../claims/files-to-check';
 import type { CheckInput } from '../shared/check';
+import { noteGap } from '../shared/for-each-file';
 import { indexItemOf } from '../shared/pruning';
 
 /** A text that is compared with others: a passage, or without one a whole topic. */
@@ -95,17 +97,24 @@ interface Comparison {
   readonly files: ReadonlySet<readonly Candidate[]>;
   /** In no particular order, and some the wrong way round. */
   readonly pairs: readonly SimilarPair<Candidate>[];
+  /** The texts of the files in which a limit kept something from being compared. */
+  readonly leftOut: WeakSet<Candidate['passages']>;
 }
 
 /** Finds the pairs among these files' candidates. The pairs between files that `last` also had are taken from it. */
 function compare(files: readonly (readonly Candidate[])[], last: Comparison | undefined): Comparison {
   const added = files.filter((candidates) => !last?.files.has(candidates)).flat();
-  if (!last || added.length > MOST_ADDED) {
-    return {
-      files: new Set(files),
-      pairs: findSimilarPairs(files.flat(), MIN_LIKENESS, mayMeet, ({ isFact }) => isFact),
-    };
-  }
+  const startsAnew = !last || added.length > MOST_ADDED;
+  const leftOut = startsAnew ? new WeakSet() : last.leftOut;
+  const pairsAmong = (candidates: readonly Candidate[]): SimilarPair<Candidate>[] =>
+    findSimilarPairs(
+      candidates,
+      MIN_LIKENESS,
+      mayMeet,
+      ({ isFact }) => isFact,
+      ({ passages }) => leftOut.add(passages),
+    );
+  if (startsAnew) return { files: new Set(files), pairs: pairsAmong(files.flat()), leftOut };
   const kept = files.filter((candidates) => last.files.has(candidates));
   if (kept.length === files.length && kept.length === last.files.size) return last;
   const texts = new Set(kept.map(([candidate]) => candidate?.passages));
@@ -126,10 +135,7 @@ function compare(files: readonly (readonly Candidate[])[], last: Comparison | un
       }
     }
   }
-  return {
-    files: new Set(files),
-    pairs: [...pairs, ...findSimilarPairs(added, MIN_LIKENESS, mayMeet, ({ isFact }) => isFact)],
-  };
+  return { files: new Set(files), pairs: [...pairs, ...pairsAmong(added)], leftOut };
 }
 
 const candidatesOf = cached(findCandidates, (doc) => [doc.passages, doc.kind === 'index' && doc.store.index]);
@@ -169,8 +175,17 @@ function findPairs(input: CheckInput): SimilarPair<ComparedText>[] {
     });
 }
 
+const cachedPairs = cached(findPairs, (input) => [input.docs]);
+
 /**
  * The pairs of texts that say nearly the same. They are in the order of `docs`, so an instruction comes before a
  * memory.
  */
-export const similarPairsOf = cached(findPairs, (input) => [input.docs]);
+export function similarPairsOf(input: CheckInput): SimilarPair<ComparedText>[] {
+  const pairs = cachedPairs(input);
+  const { last } = comparisonIn(input.snapshot.setup.machine.cache);
+  const [first, ...others] = input.docs.filter(({ passages }) => last?.leftOut.has(passages));
+  const more = others.length > 0 ? `and ${count(others.length, 'other file')} have` : 'has';
+  if (first) noteGap(input, { path: first.path, problem: `${more} too many similar statements to compare them all` });
+  return pairs;
+}

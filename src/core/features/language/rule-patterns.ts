@@ -1,6 +1,6 @@
 import { count } from '../../base/words';
 import { rulePathsField } from '../../checks/shared/rule-frontmatter';
-import { parseRuleScope, rulePatternMatcher } from '../../loading/rule-scope';
+import { isTooComplexPattern, parseRuleScope, rulePatternMatcher } from '../../loading/rule-scope';
 import { splitFrontmatter } from '../../markdown/loaded-text';
 import type { MemoryPage } from '../../model/page';
 import type { Snapshot } from '../../model/snapshot';
@@ -44,6 +44,7 @@ export interface PatternMatchSummary {
 export function summarizePatternMatches(patterns: readonly string[], files: readonly string[]): PatternMatchSummary[] {
   const included = new Set<string>();
   return patterns.map((pattern) => {
+    if (isTooComplexPattern(pattern)) return { label: 'too complex to match', examples: [] };
     const isNegated = pattern.startsWith('!');
     const own = (isNegated ? [...included] : files).filter(rulePatternMatcher(isNegated ? pattern.slice(1) : pattern));
     for (const file of own) {

@@ -1,4 +1,6 @@
+import { gapSentences } from '../../../core/base/gaps';
 import { formatTokenEstimate, totalTokens } from '../../../core/base/words';
+import { folderAndPatternGaps } from '../../../core/loading/gaps';
 import type { Snapshot } from '../../../core/model/snapshot';
 import type { ActiveFileTracker } from '../../services/active-file';
 import type { Checker } from '../../services/checker';
@@ -47,6 +49,7 @@ function noticesFor(snapshot: Snapshot): string[] {
     startup.length === 0 && name && `Claude starts in ${name}.`,
     fatal && `${setup.label(fatal.path)}: ${fatal.reason}`,
     setup.allOff && `${setup.allOff} is set, so nothing loads.`,
+    ...gapSentences('read', folderAndPatternGaps(snapshot), setup.label),
     !setup.project && 'Open a folder to see its project, local and auto memory.',
     nothing &&
       'Claude has no memory here yet. In Claude Code, run /init or ask it to remember something, or create a file from a row below.',
