@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { gapSentences } from '../core/base/gaps';
 import {
   count,
   ESTIMATED_MODELS,
@@ -10,12 +11,13 @@ import {
 import { costliestExtras, describeExtraKind } from '../core/features/budget/extra-costs';
 import { loadContext, memoryDirOf } from '../core/loading/context';
 import { cutIndex, describeIndexUsage } from '../core/loading/cut';
+import { contextGaps } from '../core/loading/gaps';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
 import type { Setup } from '../core/loading/setup';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
-import { formatTable, print, printJson } from './output';
+import { formatTable, print, printJson, warn } from './output';
 import { storeRemarks } from './store-remarks';
 
 function describeAutoMemory({ autoMemory, label }: Setup): string {
@@ -27,7 +29,9 @@ function describeAutoMemory({ autoMemory, label }: Setup): string {
 export async function context(options: { json?: boolean; read?: string }): Promise<void> {
   const machine = createRealMachine();
   const start = await findStartLocation(machine, process.cwd());
-  const { setup, startup, onDemand, notLoaded } = loadContext(machine, start);
+  const found = loadContext(machine, start);
+  const { setup, startup, onDemand, notLoaded } = found;
+  for (const sentence of gapSentences('read', contextGaps(found), setup.label)) warn(sentence);
   const remarks = await storeRemarks(setup, start);
   const read = options.read === undefined ? undefined : resolve(options.read);
   const onRead = read === undefined ? [] : loadOnRead(setup, startup, read);

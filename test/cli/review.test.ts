@@ -62,7 +62,7 @@ test('check --fix never prunes and never makes less load, and a dry run writes n
   expect(w.read('CLAUDE.md')).toBe(MEMORY['CLAUDE.md']);
 
   const run = w.cli('check', '--fix', '--json');
-  expect(json(run).findings.map(({ rule }) => rule)).toEqual(['rule-always-loads', 'index-dead-link']);
+  expect(json(run).findings.map(({ rule }) => rule)).toEqual(['index-dead-link', 'rule-always-loads']);
   expect(run.status).toBe(1);
   for (const [name, text] of Object.entries(more)) expect(w.read(name)).toBe(text);
   expect(json(w.cli('check', '--fix', '--json')).fixed).toBeNull();

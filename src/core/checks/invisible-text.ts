@@ -4,8 +4,8 @@ import { count, formatList } from '../base/words';
 import { wholeLinesAround } from '../edits/excerpt';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { isGarbled } from './not-utf8';
-import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckInput } from './shared/check';
-import { forEachFile } from './shared/for-each-file';
+import { defineCheck, type CheckInput } from './shared/check';
+import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
 
 /** The two characters that show the text after them in the opposite order. */
@@ -75,7 +75,7 @@ function reportOf({ snapshot }: CheckInput, doc: FileToCheck, { runs, ...span }:
 
 const findInvisibleText = forEachFile((input, doc) => {
   const lines = isGarbled(doc) ? [] : linesWithInvisibleRuns(doc.source);
-  return lines.slice(0, MAX_FINDINGS_PER_FILE).map((line) => reportOf(input, doc, line));
+  return firstProblemsOf(input, doc, lines).map((line) => reportOf(input, doc, line));
 });
 
 export const invisibleText = defineCheck({

@@ -2,8 +2,8 @@ import { blockEntryRef } from '../edits/entry-ref';
 import { markdownToPlainText } from '../markdown/render';
 import type { IndexItem, TopicListing } from '../model/stores/index-items';
 import type { FileToCheck } from './claims/files-to-check';
-import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckInput } from './shared/check';
-import { forEachFile } from './shared/for-each-file';
+import { defineCheck, type CheckInput } from './shared/check';
+import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { locationOf, openFileFix, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
 /** An index line that lists one topic, and the item that it stands under. */
@@ -75,7 +75,7 @@ const findRepeatedLines = forEachFile(
       if (!first) firstLines.set(key, later);
       return first && isRepeat(first.listing, later.listing) && doc.store.topics.has(path) ? [{ first, later }] : [];
     });
-    return repeats.slice(0, MAX_FINDINGS_PER_FILE).map(({ first, later }) => reportOf(input, doc, first, later));
+    return firstProblemsOf(input, doc, repeats).map(({ first, later }) => reportOf(input, doc, first, later));
   },
   (_, doc) => [doc.kind === 'index' && doc.store.index],
 );

@@ -13,9 +13,9 @@ import { codeAndCommentRanges } from '../markdown/blocks';
 import { markdownToPlainText } from '../markdown/render';
 import type { ConfirmationQuestion } from '../plan/questions';
 import { textAt, type FileToCheck } from './claims/files-to-check';
-import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckInput } from './shared/check';
+import { defineCheck, type CheckInput } from './shared/check';
 import { conflictCopiesIn, type ConflictCopy } from './shared/conflict-copies';
-import { forEachFile } from './shared/for-each-file';
+import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { repairFix } from './shared/repair-fix';
 import { locationOf, openFileFix, type CheckReport, type Fix } from './shared/report';
 
@@ -71,7 +71,7 @@ function reportConflict({ snapshot }: CheckInput, doc: FileToCheck, conflict: Co
 const SPEAKS_OF_CONFLICTS = /[ck]onfli|merg|marker|rebas|example|冲突|競合|コンフリクト|충돌|конфликт/i;
 
 const findMarkers = forEachFile((input, doc) => {
-  const conflicts = findConflicts(doc.source).slice(0, MAX_FINDINGS_PER_FILE);
+  const conflicts = firstProblemsOf(input, doc, findConflicts(doc.source));
   if (conflicts.length === 0) return [];
   const code = codeAndCommentRanges(doc.source, doc.outline.bodyLine);
   const mayHaveExamples = SPEAKS_OF_CONFLICTS.test(doc.source);

@@ -7,8 +7,8 @@ import { codeClaimsOf, type CodeClaim } from './claims/claims';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { isAmongExamples, isExample, isInStory, isOnlyMentioned, isRecord } from './claims/may-be-right';
 import { describesRemoval, withoutNames } from './claims/removal-wording';
-import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckInput } from './shared/check';
-import { forEachFile } from './shared/for-each-file';
+import { defineCheck, type CheckInput } from './shared/check';
+import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { indexItemOf, pruningFor } from './shared/pruning';
 import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
@@ -99,10 +99,10 @@ const findMissingFiles = forEachFile(
     if (doc.kind === 'topic' || !doc.isAboutProject || !input.judge) return [];
     const isSuspect = (link: Link): boolean =>
       doc.kind === 'index' ? isNameOfMissingTopic(doc, link) : isLinkToNothing(input, doc, link);
-    return findAllLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind !== 'wiki')
-      .filter((link) => !PLACEHOLDER.test(link.target) && doc.source[link.from - 1] !== '!' && isSuspect(link))
-      .slice(0, MAX_FINDINGS_PER_FILE)
-      .flatMap((link) => reportsOf(input, doc, link));
+    const suspects = findAllLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind !== 'wiki').filter(
+      (link) => !PLACEHOLDER.test(link.target) && doc.source[link.from - 1] !== '!' && isSuspect(link),
+    );
+    return firstProblemsOf(input, doc, suspects).flatMap((link) => reportsOf(input, doc, link));
   },
   ({ judge }, doc) => [doc.kind !== 'topic' && judge, doc.isAboutProject, doc.kind === 'index' && doc.store.resolve],
 );

@@ -70,6 +70,7 @@ export async function readCodebase(
     codebase: {
       top,
       files: stores.files,
+      unread: files.unread,
       isFromGit: filesFromGit !== undefined,
       names: found,
       history: past?.history,

@@ -126,7 +126,7 @@ test.for([
   [
     'a nested instruction file is added',
     (p) => p.write({ 'src/CLAUDE.md': FACTS[3] }),
-    'secret,stale-path,stale-path,duplicate',
+    'secret,duplicate,stale-path,stale-path',
   ],
   ['the file is back', (p) => p.write({ 'src/old.ts': 'a' }), 'secret'],
   ['another commit is checked out', (p) => p.git('checkout', '-q', 'HEAD~'), 'secret'],

@@ -135,7 +135,7 @@ describe('the command line', () => {
       },
     ]);
     expect(p.cli('check').stdout).toMatch(
-      /MEMORY\.md:2: warning: a\.ts was deleted in .* \[stale-path\]\n.*\n1 warning and 1 hint in 1 file\.\n$/,
+      /MEMORY\.md:2: warning: a\.ts was deleted in .* \[stale-path\]\n\nTidy up\n.*\n\n1 warning and 1 hint in 1 file\.\n$/,
     );
     expect(p.cli('check', '--disable', 'stale-path,secret', 'expired')).toMatchObject({
       status: 0,

@@ -42,6 +42,8 @@ export function createClaimJudge(setup: Setup, codebase: CodebaseFacts): ClaimJu
     const key = `${kind} ${kind === 'path' ? doc.kind + paths.dirname(doc.path) : isSure}\0${name}`;
     if (!verdicts.has(key)) verdicts.set(key, judgeByKind(doc, claim));
     const verdict = verdicts.get(key);
+    // A name or a script may stand in a file that a sparse checkout leaves out.
+    if (kind !== 'path' && verdict?.status !== 'confirmed' && codebase.unread?.notCheckedOut.length) return undefined;
     return verdict?.status === 'not found' && !isSure ? undefined : verdict;
   };
 }

@@ -10,6 +10,7 @@ import { newPathSplice } from '../claims/new-path';
 import { describesRemoval } from '../claims/removal-wording';
 import { describeRemoval } from '../claims/verdicts';
 import { MAX_FINDINGS_PER_FILE, type CheckInput } from './check';
+import { noteGap, tooManyFindings } from './for-each-file';
 
 interface Unconfirmed {
   readonly claim: CodeClaim;
@@ -37,12 +38,12 @@ const DISTINCT_VALUE = /^#|\d{3}/;
 const isWorthJudging = ({ kind, inCode, name }: CodeClaim): boolean =>
   kind !== 'value' || isConstant(name) || (inCode && DISTINCT_VALUE.test(name));
 
-function unconfirmedIn({ judge }: CheckInput, doc: FileToCheck): Unconfirmed[] {
+function unconfirmedIn(input: CheckInput, doc: FileToCheck): Unconfirmed[] {
   const found: Unconfirmed[] = [];
   const room = { path: MAX_FINDINGS_PER_FILE, script: MAX_FINDINGS_PER_FILE, name: MAX_FINDINGS_PER_FILE };
   for (const claim of codeClaimsOf(doc)) {
     const check = claim.kind === 'path' || claim.kind === 'script' ? claim.kind : 'name';
-    const verdict = room[check] > 0 && isWorthJudging(claim) ? judge?.(doc, claim) : undefined;
+    const verdict = room[check] > 0 && isWorthJudging(claim) ? input.judge?.(doc, claim) : undefined;
     if (!verdict || verdict.status === 'confirmed') continue;
     // Scripts are all defined in a few known files, so only there is it worth a hint that one isn't found.
     if (verdict.status === 'not found' && claim.kind !== 'script') continue;
@@ -52,6 +53,7 @@ function unconfirmedIn({ judge }: CheckInput, doc: FileToCheck): Unconfirmed[] {
     if (!isAcknowledged) room[check]--;
     found.push({ claim, gone, thing, isAcknowledged });
   }
+  if (Object.values(room).includes(0)) noteGap(input, tooManyFindings(doc.path));
   return found;
 }
 
