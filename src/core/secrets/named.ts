@@ -38,6 +38,9 @@ const LONG_WORD = /(?<![!-~])[([*]{0,2}(?=[!-~]{8})(?=[!-~]{0,40}\d|[\w+/`-]{20}
 /** What may stand before a credential in the same word: `admin:`, `dev@example.com/` or `NAME=`. */
 const OWNER_PREFIX = /^[`"']?(?:[a-z][a-z_.@-]{1,40}\d{0,2}[:/]|[A-Za-z_-]{2,40}=)(?!\/)/;
 
+/** The start of a git branch's name, which only looks like a user's name. */
+const BRANCH_PREFIX = /^[`"']?(?:feat(?:ure)?|(?:bug|hot)?fix|release|chore|refactor|origin)\/$/;
+
 /** What a header sets before a key: its scheme, or the name of a cookie or a user. */
 const KEY_LEAD = /^[`"']?(?:(?:Basic|Bot|Digest|SSWS) |[a-z_.]{4,20}[:=](?![/=]))/;
 
@@ -198,6 +201,7 @@ function valuesWithin(text: string, { from, to }: Span, { sort, isVague }: Crede
     const start = from + index + opening.length;
     if (index === 0 && /[!-~]/.test(text.charAt(from - 1))) continue;
     const owner = OWNER_PREFIX.exec(text.slice(start, start + 50))?.[0] ?? '';
+    if (BRANCH_PREFIX.test(owner)) continue;
     const value = secretCandidateAt(text, start + owner.length);
     const followsUser = /[:/]$/.test(owner) || AFTER_USER.test(text.slice(Math.max(0, start - 50), start));
     // With a slash and no spaces, it is more likely a branch or a path.

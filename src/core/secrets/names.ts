@@ -48,8 +48,8 @@ const ABOUT_ONE =
 const PUBLIC_KEY =
   /(?:public|pub|publishable|site|cache|primary|foreign|partition|sort|idempotency|host|object|s3|page|next|project|issue|gpg|pgp)[ _-]?$/i;
 
-/** What comes before a "pass" that is no password, as in "bypass" or "tests pass". */
-const OTHER_PASS = /\b(?:by|com|sur|(?:tests?|checks?|gates?|all|must|should|first|second|final|next|review) )$/i;
+/** What comes before a "pass" that is no password, as in "bypass", "tests pass" or "first-pass". */
+const OTHER_PASS = /\b(?:by|com|sur|(?:tests?|checks?|gates?|all|must|should|first|second|final|next|review) |(?:first|second|single|two|multi)-)$/i;
 
 /** Two letters that belong to one word: `yb` or `YB`, but not `yB`. */
 const WITHIN_WORD = /^(?:[A-Za-z][a-z]|[A-Z][A-Z])$/;

@@ -53,8 +53,10 @@ const NAMING_WORDS = new Set(
 const REFERENCES = [
   // A variable or a command's output: `$TOKEN`, `%TOKEN%`, `$(cat file)`.
   /^[$%@:]\{?[\w:.]+[%}]?$|^\$\(/,
-  // A call or a lookup: `getToken(`, `env[`.
-  /^[\w.:?!>-]+[([<{]/,
+  // A call or a lookup: `getToken(`, `env[`, `$args[`.
+  /^\$?[\w.:?!>-]+[([<{]/,
+  // A negated name: `!isV2Draft`.
+  /^!(?:is|has|can|should)[A-Z]\w*$/,
   // A member: `config.token`, `Config::token`, `config->token`.
   /^[a-z_$][\w$]*(?:(?:[?!]?\.|::|->)[a-z_$][\w$]*)+[!?]?$/i,
   // A path.
@@ -73,6 +75,8 @@ const NOT_CREDENTIALS = [
   /^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$/,
   // An absolute path in a well-known folder.
   /^\/(?:etc|var|run|opt|home|Users|usr|tmp|mnt|srv|api)\//,
+  // A folder's name in small letters.
+  /^[a-z][a-z\d_.-]*\/$/,
   // The name of a file or a host, perhaps with a line number or a port.
   /\.(?:md|json|ya?ml|toml|txt|pem|key|env|[jt]sx?|py|cs|rs|go|sh|html|sql|png|com|org|net|io)(?::[\d,-]+)?$/,
   // A version or a date.
