@@ -37,7 +37,7 @@ test('lists every layer in load order, down to single entries', async () => {
       'Auto memory (203 / 200 lines)',
       '  Ways of working',
       '    Use pnpm (feedback · 3 days)',
-      '    Real database in tests (stale? · feedback · 12 days)',
+      '    Real database in tests (feedback · 12 days)',
       '    Background (user · 3 months)',
       '    返答の言語 (user · 40 days)',
       '  Project',
@@ -135,7 +135,7 @@ test('filters by type and sorts by age or cost', async () => {
     .toEqual([
       'Background (user · 3 months)',
       '返答の言語 (user · 40 days)',
-      'Real database in tests (stale? · feedback · 12 days)',
+      'Real database in tests (feedback · 12 days)',
       'Use pnpm (feedback · 3 days)',
       'Small commits (feedback · 1 day · past the cut)',
       'No emoji (feedback · today · past the cut)',
@@ -146,7 +146,7 @@ test('filters by type and sorts by age or cost', async () => {
   await ui.sidebar.getByRole('button', { name: 'Filter by Type' }).waitFor();
   await ui.more('Sort By');
   await ui.pick('Cost');
-  await expect.poll(async () => (await entries())[0]).toMatch(/^Real database in tests \(stale\? · ≈44/);
+  await expect.poll(async () => (await entries())[0]).toMatch(/^Real database in tests \(≈44/);
   await ui.more('Sort By');
   await ui.pick('Load order');
 });

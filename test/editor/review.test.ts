@@ -34,17 +34,18 @@ beforeEach(async () => {
 test('the view, its badge and the Problems panel show what the command line finds, the worst first', async () => {
   const { findings } = JSON.parse(demo.cli('check', '--json'));
   const hints = findings.filter(({ severity }) => severity === 'hint').length;
-  await expect
-    .poll(async () => (await review().rows()).filter((row) => row.startsWith(' ')).length)
-    .toBe(findings.length);
+  const findingRows = async () => (await review().rows()).filter((row) => row.startsWith(' ')).length;
   await expect
     .poll(async () => (await review().rows()).filter((row) => !row.startsWith(' ')))
     .toEqual([
-      "Repair what doesn't work (6)",
-      'Update or prune stale lines (4)',
-      'Prune finished work (3)',
-      'Tidy up (2)',
+      'Fix now (7)',
+      'No longer true (2)',
+      'Tidy up (6)',
+      expect.stringMatching(/^May be out of date \(\d+ of 14 topics/),
     ]);
+  await expect.poll(findingRows).toBe(findings.length - hints);
+  await review().toggle('Tidy up');
+  await expect.poll(findingRows).toBe(findings.length);
   await expect
     .poll(() => demo.ui.page.getByRole('tab', { name: 'Memory Lens' }).locator('.badge').textContent())
     .toBe(String(findings.length - hints));
@@ -52,7 +53,7 @@ test('the view, its badge and the Problems panel show what the command line find
     .poll(() => demo.ui.page.locator('[id="status.problems"]').getAttribute('aria-label'))
     .toBe(`Warnings: ${findings.length - hints}, Infos: ${hints}`);
   await expect.poll(() => review().sidebar.locator('.message').textContent()).toContain('No transcripts');
-  await review().hover('writeFeed', 'Fix: Prune the line');
+  await review().hover('pnpm legacy:export', 'Fix: Prune the line');
   await demo.ui.shot('review');
 });
 
@@ -117,19 +118,22 @@ test('with unsaved changes above it, a quick fix still takes the line under the 
   const text = demo.read('M/release-process.md');
   await expect.poll(labels).toContain('packages/api/charge.ts');
   await review().still();
-  await review().row('writeFeed').locator('.label-name').click();
+  await review().row('packages/api/charge.ts').locator('.label-name').click();
   await ui.page.locator('.view-line', { hasText: /Releases\sgo/ }).click();
   await ui.page.keyboard.press('Home');
   await ui.page.keyboard.press('Home');
   await ui.page.keyboard.press('Enter');
-  await ui.page.locator('.view-line', { hasText: 'writeFeed' }).getByText('writeFeed').click();
-  await showQuickFixes('Prune the line');
+  await ui.page.locator('.view-line', { hasText: 'charge.ts' }).getByText('charge.ts').click();
+  await showQuickFixes('Use packages/api/payments.ts');
   await ui.page.keyboard.press('Enter');
   await ui.answer('Save and Continue');
-  await ui.notice('Pruned "Call writeFeed() for the supplier."').waitFor();
+  await ui.notice('Updated the path').waitFor();
+  expect(demo.read('M/release-process.md')).toBe(
+    text.replace('Releases go', '\n$&').replace('charge.ts', 'payments.ts'),
+  );
   await ui.closeEditors();
   fs.writeFileSync(demo.at('M/release-process.md'), text);
-  await expect.poll(labels).toContain('writeFeed');
+  await expect.poll(labels).toContain('packages/api/charge.ts');
 });
 
 test('a cut index is fitted in the Budget, and other fixes can be chosen', async () => {
@@ -159,24 +163,24 @@ test('Prune Stale Entries ticks only hard evidence, and is one step to undo', as
   await expect
     .poll(() => ui.picker.locator('.quick-input-title').textContent())
     .toMatch(/^Prune 2 stale entries · saves ≈\d+ tokens at start/);
-  await ui.pick('Call writeFeed()');
+  await ui.pick('Watch the log');
   await ui.pick('The topic "[BUG] Double charge"');
   await ui.shot('prune-stale');
   await ui.picker.getByRole('button', { name: 'OK' }).click();
   await ui.notice('Pruned 4 entries.').waitFor();
   expect(demo.read('CLAUDE.md')).not.toContain('legacy:export');
-  expect(demo.read('M/release-process.md')).toMatch(/tag it\.\n4\. Watch[^]*See checkout-bug and/);
+  expect(demo.read('M/release-process.md')).toMatch(/for the supplier\.\n\n\| Step[^]*See checkout-bug and/);
   await undo('Pruned');
   expect(demo.files()).toEqual(before);
-  await expect.poll(labels).toContain('writeFeed');
+  await expect.poll(labels).toContain('packages/api/charge.ts');
 });
 
 test('a kept finding stays away, also for the command line, until it is no longer kept', async () => {
   const view = review();
-  const keep = (action) => view.press('writeFeed', action);
+  const keep = (action) => view.press('pnpm legacy:export', action);
   await keep('Keep');
-  await expect.poll(labels).not.toContain('writeFeed');
-  expect(demo.cli('check')).toMatch(/^(?![^]*writeFeed)[^]*apart from 1 that you keep/);
+  await expect.poll(labels).not.toContain('pnpm legacy:export');
+  expect(demo.cli('check')).toMatch(/^(?![^]*legacy:export)[^]*apart from 1 that you keep/);
   await view.toggle('Kept');
   await keep('Stop Keeping');
   await expect.poll(labels).not.toContain('Kept');
@@ -190,7 +194,7 @@ test('a secret is masked in the views and redacted by click, and a conflict show
   // Above every other finding, and below only what has changed.
   await expect
     .poll(async () => (await review().rows()).join('\n'))
-    .toMatch(/^Changed since you last looked.*\n(?: .*\n)+Remove secrets \(1\)\n {2}GitHub token/);
+    .toMatch(/^Changed since you last looked.*\n(?: .*\n)+Fix now \(8\)\n {2}GitHub token/);
   await ui.expand('Memory', true);
   await ui.toggle('rules/style.md');
   await ui.row('Deploy with ••••••••').getByText('secret').waitFor();

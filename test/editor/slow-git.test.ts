@@ -31,7 +31,7 @@ async function open(trusted) {
   const ui = await editor.open(w.repo);
   await ui.expand('Review', true);
   const review = ui.in('Review');
-  await expect.poll(review.rows).toContainEqual(expect.stringContaining('[[idea]]'));
+  await expect.poll(review.rows).toContain('Tidy up (1)');
   return { ui, review, message: () => review.sidebar.locator('.message').textContent() };
 }
 

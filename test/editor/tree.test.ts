@@ -159,7 +159,7 @@ test('no click is lost in Review while findings come and go', async () => {
   writeFiles(demo.at('M/'), { 'fact-6.md': topic('fact-6', 'Payments go through `packages/api/charge.ts`.') });
   writeFiles(demo.at('M/'), { 'fact-9.md': topic('fact-9', 'The feed is in `packages/api/export.ts`. It is small.') });
   for (const name of ['charge', 'export']) await review.row(`packages/api/${name}.ts`).waitFor();
-  keepChanging(review, 'M/fact-5.md', [`${text}\nCall \`writeFeed()\` first.\n`, text]);
+  keepChanging(review, 'M/fact-5.md', [`${text}\nRun \`pnpm legacy:export\` first.\n`, text]);
   await expectEveryClickToOpen(review, 'Choose a Fix', {
     'packages/api/charge.ts': 'payments.ts',
     'packages/api/export.ts': 'Prune',

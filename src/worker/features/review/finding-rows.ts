@@ -37,7 +37,7 @@ function iconAndTone(finding: Finding): Pick<TreeRow, 'icon' | 'tone'> {
   return { icon: groupOf(finding) === 'cost' ? 'dashboard' : ICONS.hint };
 }
 
-const describeSaving = (tokens: number): string | false => tokens > 0 && `saves ${formatTokenEstimate(tokens)}`;
+const describeSaving = (tokens: number): string | false => tokens > 0 && `${formatTokenEstimate(tokens)} tokens`;
 
 /** Under its cause, a finding is told from the others by its file. Elsewhere the evidence comes first. */
 function findingRow({ machine, label }: Setup, finding: Finding, isUnderCause = false): TreeRow {
