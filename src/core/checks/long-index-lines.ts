@@ -6,7 +6,7 @@ import { spanOfBlock, textOfLines } from '../markdown/outline';
 import type { StoreIndex } from '../model/stores/store';
 import type { FileToCheck } from './claims/files-to-check';
 import { describeSaving, MIN_SAVING } from './costs/offer';
-import { isSafetyRule, OBLIGATION, PROHIBITION } from './costs/wording';
+import { demands, isSafetyRule } from './costs/wording';
 import { defineCheck, type CheckInput } from './shared/check';
 import { locationOf, type Cause, type CheckReport } from './shared/report';
 
@@ -17,7 +17,7 @@ function keepsWhatClaudeMustKnow(index: StoreIndex, { item, topic }: DetailMove)
   const notes = textOfLines(index.outline, { start: item.block.ownEnd, end: item.block.end });
   const lines = `${cutOff}\n${notes}`.split('\n');
   const isGuidance = topic.type === 'feedback' || topic.type === 'user';
-  return !lines.some((line) => isSafetyRule(line) || (isGuidance && (PROHIBITION.test(line) || OBLIGATION.test(line))));
+  return !lines.some((line) => isSafetyRule(line) || (isGuidance && demands(line)));
 }
 
 const SUBAGENTS_INDEXES: Cause = {

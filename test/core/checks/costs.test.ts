@@ -30,6 +30,10 @@ const STEPS = each(
 const ADVICE = each(
   (fruit) => `- Use the ${fruit} colours of the theme on every screen that shows a ${fruit} tree or crate`,
 );
+const DETAILS = each(
+  (fruit) =>
+    `- **The ${fruit} list** (\`apps/mobile/screen.ts\`) must be sorted first. ${'It is drawn again when a crate arrives. '.repeat(6)}Done.`,
+);
 const SAFETY = '\nNever deploy to production on a Friday.\n';
 
 const CODE = {
@@ -74,12 +78,25 @@ finds('imported-reference', [
     { ...claude('@api.md\n'), 'api.md': `${ROUTES}\n@tree.md\n`, 'tree.md': TREE },
     { subject: '@api.md is reference material' },
   ],
+  [
+    'a reference with a safety rule, which is quoted',
+    { ...claude('@api.md\n'), 'api.md': ROUTES + SAFETY },
+    {
+      after: claude(
+        'Read [api.md](api.md) when you need details of "api". It says: "Never deploy to production on a Friday".\n',
+      ),
+    },
+  ],
 ]);
 leaves('imported-reference', [
   ['a short log', { ...claude('@work.md\n'), 'work.md': '- 2026-03-10: prices\n' }],
   ['advice', { ...claude('@design.md\n'), 'design.md': ADVICE }],
   ['AGENTS.md', { ...claude('@AGENTS.md\n'), 'AGENTS.md': ROUTES }],
-  ['a reference with a safety rule', { ...claude('@api.md\n'), 'api.md': ROUTES + SAFETY }],
+  ['a reference with many safety rules', { ...claude('@api.md\n'), 'api.md': ROUTES + SAFETY.repeat(4) }],
+  [
+    'a reference with a section of conventions',
+    { ...claude('@api.md\n'), 'api.md': `${ROUTES}\n## Conventions\n\nUse plural names.\n` },
+  ],
   ['a reference that imports advice', { ...claude('@api.md\n'), 'api.md': `${ROUTES}\n@a.md\n`, 'a.md': ADVICE }],
 ]);
 
@@ -92,7 +109,7 @@ finds('folder-instructions', [
       line: 4,
       endLine: 19,
       after: {
-        '.claude/rules/apps-mobile.md': expect.stringMatching(/^---\npaths:\n {2}- "apps\/mobile\/\*\*"\n---\n/),
+        '.claude/rules/mobile.md': expect.stringMatching(/^---\npaths:\n {2}- "apps\/mobile\/\*\*"\n---\n/),
       },
     },
   ],
@@ -106,14 +123,49 @@ finds('folder-instructions', [
     { ...CODE, '.claude/rules/testing.md': `---\ntitle: A\n---\n${ADVICE}` },
     { after: { '.claude/rules/testing.md': `---\npaths:\n  - "**/*.test.*"\ntitle: A\n---\n${ADVICE}` } },
   ],
+  [
+    'all but a safety rule',
+    claude(`## Mobile\n\n${ADVICE}${SAFETY}`),
+    { subject: 'Part of "Mobile" only concerns apps/mobile/', after: claude(`## Mobile\n${SAFETY}`) },
+  ],
+  [
+    'all but how to run the tests',
+    claude(`## Testing\n\n${ADVICE}\nStart them with \`npm test\`.\n`),
+    { after: claude('## Testing\n\nStart them with `npm test`.\n') },
+  ],
+  [
+    'a section on a kind of file',
+    { ...claude(`## CSS conventions\n\n${ADVICE}`), 'apps/web/page.css': 'x' },
+    { after: { '.claude/rules/css-conventions.md': expect.stringContaining('paths:\n  - "**/*.css"\n---') } },
+  ],
+  [
+    'long items on the files that their labels name',
+    claude(`## Conventions\n\n${DETAILS}- Use tabs.\n`),
+    { says: 'only concerns apps/mobile/', after: claude('## Conventions\n\n- Use tabs.\n') },
+  ],
+  [
+    'a section of a file that other agents read',
+    { ...CODE, 'AGENTS.md': `## Mobile\n\n${ADVICE}` },
+    {
+      after: {
+        'AGENTS.md':
+          '## Mobile\n\nRead [mobile.md](.claude/docs/mobile.md) before you write or change `apps/mobile/**`.\n',
+      },
+    },
+  ],
 ]);
 leaves('folder-instructions', [
   ['a folder that is not there', claude(`## Desktop\n\n${ADVICE}`)],
   ['the folder that holds all the code', claude(`## Screens (apps/)\n\n${ADVICE}`)],
-  ['a safety rule', claude(`## Mobile\n\n${ADVICE}${SAFETY}`)],
-  ['how to run the tests', claude(`## Testing\n\n${ADVICE}\nStart them with \`npm test\`.\n`)],
+  ['a whole rule with a safety rule', { ...CODE, '.claude/rules/mobile.md': ADVICE.slice(0, 600) + SAFETY.repeat(9) }],
+  ['a way of working that names a folder', claude(`## Mobile process\n\n${ADVICE}`)],
+  [
+    'short conventions that name a file',
+    claude(
+      `## Conventions\n\n${each((fruit) => `- **${fruit}** (\`apps/mobile/screen.ts\`): use it wherever a ${fruit} is shown`)}`,
+    ),
+  ],
   ['a rule that asks to load always', { ...CODE, '.claude/rules/mobile.md': `---\nalwaysApply: true\n---\n${ADVICE}` }],
-  ['a file that other agents read', { ...CODE, 'AGENTS.md': `## Mobile\n\n${ADVICE}` }],
   ['your own file', { ...CODE, 'CLAUDE.local.md': `## Mobile\n\n${ADVICE}` }],
 ]);
 
@@ -144,9 +196,14 @@ finds('procedure', [
     { ...claude(`## Release\n\n${STEPS}`), '.gitignore': '.claude/\n' },
     { says: 'In docs/release.md' },
   ],
+  [
+    'steps beside a safety rule, which stays',
+    claude(`## Release\n\n${STEPS}${SAFETY}`),
+    { after: claude(`## Release\n${SAFETY}`) },
+  ],
 ]);
 leaves('procedure', [
-  ['steps with a safety rule', claude(`## Release\n\n${STEPS}${SAFETY}`)],
+  ['steps of which one is a safety rule', claude(`## Release\n\n${STEPS}15. ${SAFETY.trim()}\n`)],
   ['the daily way of working', claude(`## Workflow\n\n${STEPS}`)],
   ['numbered advice', claude(`## Colours\n\n${ADVICE.replaceAll('- ', '1. ')}`)],
 ]);
@@ -169,11 +226,34 @@ finds('reference-section', [
     claude(`## Barn\n\n${TREE}${SAFETY}`),
     { after: claude(`## Barn\n\nRead [barn.md](.claude/docs/barn.md) when you need details of "Barn".\n${SAFETY}`) },
   ],
+  [
+    'a table with a prohibition, which is quoted',
+    claude(`## Barn\n\n${ROUTES}| \`GET /all\` | Do not call it twice |\n`),
+    { after: { 'CLAUDE.md': expect.stringMatching(/"Barn"\. It says: "`GET \/all` Do not call it twice"\.\n$/) } },
+  ],
+  [
+    'short subsections that describe, around one that gives orders',
+    claude(
+      `## Barn\n\n### Doors\n\nReturn the key.\n\n${each((fruit) => `### ${fruit}\n\nThe \`${fruit}Scale\` never rounds, and sends each weight to the ledger.\n`).trimEnd()}\n`,
+    ),
+    {
+      after: {
+        'CLAUDE.md': expect.stringMatching(/## Barn\n\nRead .+\n\n### Doors\n\nReturn the key\.\n$/),
+        '.claude/docs/barn.md': expect.stringMatching(/^# Barn\n\n## apple\n/),
+      },
+    },
+  ],
   ['a log', claude(`## Saison\n\n${LOG}`), { subject: '"Saison" is a log' }],
   ['a log in the index', { 'M/MEMORY.md': `# Memory\n\n## Season\n\n${LOG}` }, { says: 'As a topic' }],
 ]);
 leaves('reference-section', [
   ['advice', claude(`## Components\n\n${ADVICE}`)],
+  [
+    'conventions without a verb',
+    claude(
+      `## Errors\n\n${each((fruit) => `- One \`${fruit}Error\` for each ${fruit} crate that is too light or too heavy for the lorry`)}`,
+    ),
+  ],
   ['a table of conventions', claude(`## Naming conventions\n\n${ROUTES}`)],
   [
     'the daily commands',
@@ -269,14 +349,14 @@ test('all offers can be taken in turn, with no question, and each saves about wh
   ];
   const p = project({ ...claude(sections.join('\n')), ...longIndex(), 'work.md': LOG, 'api.md': ROUTES });
   const offers = (await p.check(COSTS)).findings.filter(({ fixes }) => fixes[0].saves);
-  expect(offers.map(({ check }) => check)).toEqual([
-    'imported-reference',
-    'imported-reference',
+  expect(offers.map(({ check }) => check).sort()).toEqual([
     'folder-instructions',
+    'imported-reference',
+    'imported-reference',
+    'long-index-lines',
     'procedure',
     'reference-section',
     'reference-section',
-    'long-index-lines',
   ]);
 
   for (const { subject, fixes } of offers) {

@@ -1,15 +1,24 @@
 // Tells from the shape of some blocks whether they are a log, a procedure, facts to look up, or instructions.
-import { allBlocks, type Block } from '../../markdown/blocks';
+import type { Block } from '../../markdown/blocks';
 import { codeSpans } from '../../markdown/links';
-import { LIST_MARKER, tableCellsOf, textOfLines, textWithoutChildren, type Outline } from '../../markdown/outline';
 import {
-  ADVICE,
+  isEntryBlock,
+  LIST_MARKER,
+  tableCellsOf,
+  textOfLines,
+  textWithoutChildren,
+  type Outline,
+} from '../../markdown/outline';
+import {
+  demands,
   EVERY_TASK,
+  forbids,
+  givesAdvice,
+  givesOrders,
   isSafetyRule,
   LOG_HEADING,
-  OBLIGATION,
-  PROHIBITION,
   REFERENCE_HEADING,
+  safetyRulesIn,
   TASK_HEADING,
 } from './wording';
 
@@ -26,20 +35,22 @@ export interface Content {
   readonly steps: number;
   /** How many names in backticks it has for every hundred characters. */
   readonly names: number;
-  /** How many of its sentences and items forbid or demand something, and how many give advice. */
-  readonly demands: number;
+  /** The part of the text, from 0 to 1, that is in paragraphs, items and rows that tell Claude how to work. */
+  readonly orders: number;
+  /** The same, without the orders that could be steps of one task. */
   readonly advice: number;
-  /** How many paragraphs, items, rows and pieces of code it has. */
-  readonly blocks: number;
-  readonly forbids: boolean;
-  readonly hasSafetyRule: boolean;
+  /** The part that is in short items of plain words. Conventions are written so, often without a verb. */
+  readonly notes: number;
+  readonly safetyRules: readonly string[];
+  /** The rows and the lines of code that forbid something or guard against harm. */
+  readonly warnings: readonly string[];
   readonly concernsEveryTask: boolean;
 }
 
 /** A date such as `2026-03-01`, `2026/3/1` or `2026年3月`. */
 const DATE = /\b20\d\d(?:[-/.]\d\d?[-/.]\d|年\d|년 ?\d)/;
-/** A ticked box, a tick, a commit's hash or a version at the start of an item or a heading. */
-const DONE_OR_VERSION = /^[#\s*[`]{0,9}(?:x\]|✅|✔|v?\d+\.\d+\.\d|(?=[a-f]{0,6}\d)[\da-f]{7}\b)/i;
+/** A ticked box, a tick, struck-out text, a commit's hash or a version at the start of an item or a heading. */
+const DONE_OR_VERSION = /^[#\s*[`]{0,9}(?:x\]|✅|✔|~~|v?\d+\.\d+\.\d|(?=[a-f]{0,6}\d)[\da-f]{7}\b)/i;
 /** A name at the start: in backticks, a path, a file, an HTTP method or a constant. */
 const LEADING_NAME =
   /^[^\p{L}\p{N}`]{0,8}(?:`|[\w.-]{1,60}(?:\/(?:\s|$|\*|[\w.-]+[/.])|\.[a-z]{1,5}\b)|(?:GET|POST|PUT|PATCH|DELETE) |[A-Z]+_[A-Z])/u;
@@ -60,7 +71,7 @@ const COMMAND_LINE =
   /^[ \t]{0,20}(?:\$ |\.\/|(?:npm|npx|pnpm|yarn|bun|make|just|git|go|cargo|docker|python3?|pip|uv|dotnet|cd) )/m;
 /** One of Claude Code's commands at the start, such as `/review`. */
 const SLASH_COMMAND = /^`\/[a-z][\w:-]{0,40}[` ]/;
-const NUMBERED = /^\s*\d+[.)] /;
+export const NUMBERED = /^\s*\d+[.)] /;
 
 /** Only the start of a long text is searched for a date or a label. */
 const startOf = (text: string): string => text.replace(LIST_MARKER, '').slice(0, 100);
@@ -91,7 +102,7 @@ function shapeOf({ kind }: Block, text: string): Shape {
 const LABEL = /^(?:[-*] +)?\*\*[^*\n]{1,40}\*\*/gm;
 
 /** Whether most of a section's subsections have a label in common, as the entries of a catalogue do. */
-export function isCatalogue(outline: Outline, { children }: Block): boolean {
+export function isCatalogue(outline: Outline, { children }: Pick<Block, 'children'>): boolean {
   const entries = children.filter(({ kind }) => kind === 'section');
   const uses = new Map<string, number>();
   for (const entry of entries) {
@@ -103,70 +114,69 @@ export function isCatalogue(outline: Outline, { children }: Block): boolean {
 /** The shape that a block gives to all that stands under it. */
 function shapePassedOn(outline: Outline, block: Block, own: Shape): Shape | undefined {
   if (block.kind !== 'section') return block.kind === 'item' && own !== 'prose' ? own : undefined;
-  if (own === 'log') return own;
+  // A date further on in a heading only says when its text was written.
+  if (isLogEntry(textWithoutChildren(outline, block).slice(0, 20))) return 'log';
   return isCatalogue(outline, block) ? 'listing' : undefined;
 }
 
 /** Measures these blocks and all that stands under them. */
 export function contentOf(outline: Outline, top: readonly Block[]): Content {
-  const sizes = new Map<Shape, number>();
-  let total = 0;
-  function measure(block: Block, inherited: Shape | undefined): void {
-    const text = textWithoutChildren(outline, block);
-    const shape = inherited ?? shapeOf(block, text);
-    if (!['section', 'comment', 'divider'].includes(block.kind)) {
-      sizes.set(shape, (sizes.get(shape) ?? 0) + text.length);
-      total += text.length;
-    }
+  const pieces: { kind: Block['kind']; shape: Shape; text: string }[] = [];
+  function collect(block: Block, inherited: Shape | undefined): void {
+    const { kind } = block;
+    const whole = textWithoutChildren(outline, block);
+    const shape = inherited ?? shapeOf(block, whole);
+    const texts = kind === 'code' ? whole.split('\n') : [whole];
+    if (isEntryBlock(block)) for (const text of texts) pieces.push({ kind, shape, text });
     const passedOn = inherited ?? shapePassedOn(outline, block, shape);
-    for (const child of block.children) measure(child, passedOn);
+    for (const child of block.children) collect(child, passedOn);
   }
-  for (const block of top) measure(block, undefined);
+  for (const block of top) collect(block, undefined);
 
-  const blocks = allBlocks(top).filter(({ kind }) => kind !== 'comment' && kind !== 'divider');
-  const textOf = (block: Block): string => textWithoutChildren(outline, block);
-  const prose = blocks.filter(({ kind }) => kind !== 'code').map(textOf);
-  const lines = blocks.flatMap((block) => (block.kind === 'code' ? textOf(block).split('\n') : textOf(block)));
+  const body = pieces.filter(({ kind }) => kind !== 'section');
+  const sizeOf = (some: typeof pieces): number => some.reduce((sum, { text }) => sum + text.length, 0);
+  const total = Math.max(1, sizeOf(body));
+  const partOf = (test: (piece: (typeof pieces)[number]) => boolean): number => sizeOf(body.filter(test)) / total;
+  const prose = body.filter(({ kind }) => kind !== 'code').map(({ text }) => text);
+  const lines = body.filter(({ kind }) => kind === 'code' || kind === 'row').map(({ text }) => text);
   return {
-    share: (...shapes) => shapes.reduce((sum, shape) => sum + (sizes.get(shape) ?? 0), 0) / Math.max(1, total),
+    share: (...shapes) => partOf(({ shape }) => shapes.includes(shape)),
     steps: prose.filter((text) => NUMBERED.test(text)).length,
-    names: (prose.flatMap((text) => codeSpans(text)).length * 100) / Math.max(1, total),
-    demands: prose.filter((text) => PROHIBITION.test(text) || OBLIGATION.test(text)).length,
-    advice: prose.filter((text) => ADVICE.test(text)).length,
-    blocks: blocks.length,
-    forbids: lines.some((line) => PROHIBITION.test(line)),
-    hasSafetyRule: lines.some(isSafetyRule),
-    concernsEveryTask: lines.some((line) => EVERY_TASK.test(line)),
+    names: (prose.flatMap((text) => codeSpans(text)).length * 100) / total,
+    orders: partOf(({ kind, text }) => (kind === 'code' ? demands(text) : givesOrders(text))),
+    advice: partOf(({ kind, text }) => (kind === 'code' ? demands(text) : givesAdvice(text))),
+    notes: partOf(
+      ({ kind, shape, text }) => kind === 'item' && text.length < 160 && !['listing', 'log'].includes(shape),
+    ),
+    safetyRules: pieces.flatMap(({ text }) => safetyRulesIn(text)),
+    warnings: lines.filter((text) => forbids(text) || isSafetyRule(text)),
+    concernsEveryTask: pieces.some(({ text }) => EVERY_TASK.test(text)),
   };
 }
 
-/** Whether it only states facts, and tells Claude nothing about how to work. */
-const onlyDescribes = ({ demands, advice, blocks, forbids, hasSafetyRule }: Content): boolean =>
-  demands === 0 && !forbids && !hasSafetyRule && advice <= blocks / 10;
-
 /** Whether text under this title tells of past or planned work. */
 export function isLog(content: Content, title: string): boolean {
-  if (content.hasSafetyRule) return false;
   // What is planned often "must" do something, which is no instruction for other work.
-  const demandsLittle = content.demands <= content.blocks / 20;
-  if (content.share('log') >= 0.6) return demandsLittle || LOG_HEADING.test(title);
-  return LOG_HEADING.test(title) && demandsLittle && !content.forbids && content.share('pointer', 'listing') < 0.5;
+  if (content.share('log') >= 0.6) return content.orders <= 0.1 || LOG_HEADING.test(title);
+  return LOG_HEADING.test(title) && content.orders <= 0.1 && content.share('pointer') < 0.5;
 }
 
 /** Whether text under this title holds facts to look up. A title that says so makes up for a weaker shape. */
 export function isReference(content: Content, title: string): boolean {
-  if (!onlyDescribes(content) || content.share('pointer') >= 0.35) return false;
+  if (content.orders > 0.2 || content.share('pointer') >= 0.35) return false;
   if (content.share('listing', 'log') >= 0.5) return true;
-  if (REFERENCE_HEADING.test(title)) return content.share('commands') < 0.5;
-  return (
-    content.advice === 0 && content.share('listing') >= 0.2 && content.share('commands') < 0.2 && content.names >= 1
-  );
+  if (content.share('commands') >= 0.4) return false;
+  if (REFERENCE_HEADING.test(title)) return true;
+  return content.notes < 0.4 && (content.names >= 0.6 || content.share('listing', 'data') >= 0.7);
 }
 
 /** Whether text under this title gives the steps of a task that only comes up now and then. */
 export function isProcedure(content: Content, title: string): boolean {
-  if (content.hasSafetyRule || content.concernsEveryTask) return false;
-  if (TASK_HEADING.test(title)) return content.share('step', 'commands', 'data') >= 0.4;
+  if (TASK_HEADING.test(title)) return content.share('step', 'commands', 'data', 'listing') >= 0.4;
   // Numbered principles look like steps too, but steps name commands and files.
-  return content.steps >= 4 && content.share('step', 'commands') >= 0.7 && content.names >= 1 && onlyDescribes(content);
+  return content.steps >= 4 && content.share('step', 'commands') >= 0.7 && content.names >= 1 && content.advice <= 0.1;
 }
+
+/** Whether Claude must know some text at every start, whatever else it is. */
+export const isAlwaysNeeded = (content: Content): boolean =>
+  content.safetyRules.length > 0 || content.concernsEveryTask;

@@ -26,7 +26,8 @@ export function noteOffers({ snapshot: { setup, startup } }: CheckInput, doc: Fi
     const title = titleOfBlock(outline, block);
     const content = contentOf(outline, [block]);
     if (SAFETY_HEADING.test(title) || CONVENTION_HEADING.test(title) || isDailyHeading(title)) return [];
-    if (!isLog(content, title) && !isReference(content, title)) return [];
+    const isLookedUp = isLog(content, title) || (content.orders === 0 && isReference(content, title));
+    if (content.safetyRules.length > 0 || !isLookedUp) return [];
 
     const into = { title: titleForNewTopic(index, item), type: 'project' };
     const left = createFitMoveApplier(setup, doc.store, index)([{ kind: 'extract', items: children, into }]).index;

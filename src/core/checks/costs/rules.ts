@@ -10,8 +10,8 @@ import { referencesIn } from '../../model/references';
 import type { Snapshot } from '../../model/snapshot';
 import type { CheckInput } from '../shared/check';
 import { locationOf, replaceFix } from '../shared/report';
-import { contentOf, isProcedure, isReference } from './content';
-import { scopeOf } from './folders';
+import { contentOf, isAlwaysNeeded, isProcedure, isReference } from './content';
+import { mayLoadWithFiles, scopeOfTitle } from './folders';
 import { nameAsWords } from './imports';
 import { describeSaving, MIN_SAVING, type InstructionsToCheck, type Offer } from './offer';
 import type { Namer, Places } from './places';
@@ -46,8 +46,8 @@ function scopeOffer(input: CheckInput, doc: InstructionsToCheck, folder: string)
   const { snapshot, codebase } = input;
   const { source, outline } = doc;
   const content = contentOf(outline, outline.blocks);
-  const scope = codebase && scopeOf(codebase.files, titleOf(input, doc), doc.file.text, content);
-  if (!scope) return undefined;
+  const scope = codebase && scopeOfTitle(codebase.files, titleOf(input, doc), doc.file.text);
+  if (!scope || !mayLoadWithFiles(scope, doc.file.text, content)) return undefined;
 
   const name = snapshot.setup.label(doc.path);
   const saves = totalTokens([doc.file]);
@@ -97,7 +97,7 @@ function subagentOffer(input: CheckInput, doc: InstructionsToCheck, newPath: () 
 
   const title = titleOf(input, doc);
   const content = contentOf(doc.outline, doc.outline.blocks);
-  if (content.hasSafetyRule || content.concernsEveryTask) return undefined;
+  if (isAlwaysNeeded(content)) return undefined;
   // A reviewer also names the conventions that it checks, and whoever writes the code needs those.
   const namesOneOfThem = names.some((name) => doc.source.includes(name) || sharesStem(title, name));
   const isForAll = CONVENTION_HEADING.test(title) && !names.some((name) => sharesStem(title, name));

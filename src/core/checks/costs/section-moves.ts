@@ -8,28 +8,36 @@ import type { Block } from '../../markdown/blocks';
 import { loadedTextOfBlocks } from '../../markdown/loaded-text';
 import { spanOfBlock, textOfLines, titleOfBlock } from '../../markdown/outline';
 import { locationOf, pruneFix, type Cause, type CheckReport, type Fix } from '../shared/report';
+import { contentOf } from './content';
 import type { Scope } from './folders';
 import { describeSaving, type InstructionsToCheck, type Offer } from './offer';
 import { asTopic, PURPOSES, whenToRead, type Purpose } from './purpose';
+import { withQuotes } from './quotes';
 
-/** A section, or some neighbouring blocks of one. */
+/** A section, or some of the blocks and subsections directly under its heading. */
 export interface Part {
   readonly setup: Setup;
   readonly doc: InstructionsToCheck;
   readonly blocks: readonly [Block, ...Block[]];
   readonly title: string;
+  /** Whether other text stays under the heading. */
+  readonly isPartial: boolean;
 }
 
-const linesOf = ({ blocks }: Part) => ({ start: blocks[0].start, end: (blocks.at(-1) ?? blocks[0]).end });
+export const textOfBlocks = ({ outline }: InstructionsToCheck, blocks: readonly Block[]): string =>
+  blocks.map((block) => textOfLines(outline, block)).join('\n');
 
-export const textOfPart = (part: Part): string => textOfLines(part.doc.outline, linesOf(part));
+export const tokensOfBlocks = (doc: InstructionsToCheck, blocks: readonly Block[]): number =>
+  estimateTokens(loadedTextOfBlocks(textOfBlocks(doc, blocks)));
 
-export const tokensOfPart = (part: Part): number => estimateTokens(loadedTextOfBlocks(textOfPart(part)));
+const tokensOfPart = ({ doc, blocks }: Part): number => tokensOfBlocks(doc, blocks);
 
 const refsOf = ({ doc, blocks }: Part): EntryRef[] => blocks.map((one) => blockEntryRef(doc.path, doc.outline, one));
 
-const subheadingsOf = ({ doc, blocks }: Part): string[] =>
-  blocks[0].children.filter(({ kind }) => kind === 'section').map((one) => titleOfBlock(doc.outline, one));
+const subheadingsOf = ({ doc, blocks, isPartial }: Part): string[] =>
+  (isPartial ? blocks : blocks[0].children)
+    .filter(({ kind }) => kind === 'section')
+    .map((one) => titleOfBlock(doc.outline, one));
 
 interface Wording extends Pick<CheckReport, 'other' | 'isHint'> {
   /** Words that follow the part's title, such as "is a log". */
@@ -41,14 +49,14 @@ interface Wording extends Pick<CheckReport, 'other' | 'isHint'> {
 }
 
 function offerOf(kind: Offer['kind'], part: Part, fix: Fix, { says, how, several, ...rest }: Wording): Offer {
-  const { doc, setup } = part;
-  const span = spanOfBlock(doc.outline, linesOf(part));
-  const subject = `"${asTopic(part.title)}" ${says}`;
+  const { doc, setup, blocks, isPartial } = part;
+  const span = spanOfBlock(doc.outline, blocks[0], blocks.at(-1)?.end);
+  const subject = `${isPartial ? 'Part of ' : ''}"${asTopic(part.title)}" ${says}`;
   const [what, fixTitle] = several;
   const cause: Cause = { key: doc.path, subject: `${setup.label(doc.path)} has ${what}`, noun: 'section', fixTitle };
   const message = `${subject}. ${describeSaving(how, fix.saves ?? 0)}`;
   const report = { ...locationOf(doc, span), ...rest, subject, message, cause, identity: part.title, fixes: [fix] };
-  return { kind, report, takes: [{ path: doc.path, span }] };
+  return { kind, report, takes: blocks.map((block) => ({ path: doc.path, span: spanOfBlock(doc.outline, block) })) };
 }
 
 /** Prunes a section whose text stands at `other` too. */
@@ -61,12 +69,17 @@ export function copyOffer(part: Part, other: FileLine): Offer {
   return offerOf('copy', part, fix, { says, how: 'Pruned', several, other, isHint: true });
 }
 
+const SEVERAL_SCOPED = ['sections that only concern some files', 'Load them with those files'] as const;
+
 /** Moves a section to a new rule with this name. */
 export function ruleMoveOffer(part: Part, { patterns, label }: Scope, name: string): Offer {
   const action = { kind: 'move-to-rule', refs: refsOf(part), name, paths: patterns } as const;
   const fix = { title: 'Move it to a rule', saves: tokensOfPart(part), action };
-  const several = ['sections that only concern some files', 'Move them to rules'] as const;
-  return offerOf('folders', part, fix, { says: `only concerns ${label}`, how: 'In a rule with paths', several });
+  return offerOf('folders', part, fix, {
+    says: `only concerns ${label}`,
+    how: 'In a rule with paths',
+    several: SEVERAL_SCOPED,
+  });
 }
 
 const SEVERAL_PROCEDURES = ['procedures', 'Load them when needed'] as const;
@@ -80,22 +93,29 @@ export function skillOffer(part: Part, name: string): Offer {
   return offerOf('procedure', part, { title: 'Move it to a skill', saves, action }, wording);
 }
 
-/** Moves a part to a new file at `to`. A section's heading stays, with a sentence that says when to read the file. */
-export function documentOffer(part: Part, purpose: Purpose, to: string, trigger?: string): Offer {
-  const { setup, doc, blocks, title } = part;
-  const when = trigger ?? whenToRead(purpose, title, subheadingsOf(part));
-  const heading = blocks[0].kind === 'section' ? title : '';
-  const saves = tokensOfPart(part) - estimateTokens(`${heading}\n${pointerTo(setup, doc.path, to, when)}`);
+/** Moves a part to a new file at `to`. Its heading stays, with a sentence that says `when` to read the file. */
+function documentFix(part: Part, to: string, when: string): { fix: Fix; how: string } {
+  const { setup, doc, title, isPartial } = part;
+  const saves =
+    tokensOfPart(part) - estimateTokens(`${isPartial ? '' : title}\n${pointerTo(setup, doc.path, to, when)}`);
   const action = { kind: 'move-to-document', refs: refsOf(part), to, when } as const;
-  const isProcedure = purpose === 'procedure';
-  return offerOf(
-    isProcedure ? 'procedure' : 'reference',
-    part,
-    { title: 'Move it to a linked file', saves, action },
-    {
-      says: `is ${PURPOSES[purpose]}`,
-      how: `In ${setup.label(to)}, with a link that says when to read it`,
-      several: isProcedure ? SEVERAL_PROCEDURES : ['sections that Claude can look up', 'Move them to linked files'],
-    },
-  );
+  const how = `In ${setup.label(to)}, with a link that says when to read it`;
+  return { fix: { title: 'Move it to a linked file', saves, action }, how };
+}
+
+export function documentOffer(part: Part, purpose: Purpose, to: string, trigger?: string): Offer {
+  const { warnings } = contentOf(part.doc.outline, part.blocks);
+  const when = whenToRead(purpose, part.title, subheadingsOf(part));
+  const { fix, how } = documentFix(part, to, trigger ?? withQuotes(when, purpose === 'procedure' ? [] : warnings));
+  const says = `is ${PURPOSES[purpose]}`;
+  if (purpose === 'procedure') return offerOf('procedure', part, fix, { says, how, several: SEVERAL_PROCEDURES });
+  const several = ['sections that Claude can look up', 'Move them to linked files'] as const;
+  return offerOf('reference', part, fix, { says, how, several });
+}
+
+/** For text on some files that can't go to a rule. */
+export function scopedDocumentOffer(part: Part, { patterns, label }: Scope, to: string): Offer {
+  const files = patterns.map((pattern) => `\`${pattern}\``).join(', ');
+  const { fix, how } = documentFix(part, to, `before you write or change ${files}`);
+  return offerOf('folders', part, fix, { says: `only concerns ${label}`, how, several: SEVERAL_SCOPED });
 }

@@ -5,31 +5,25 @@ import { importTargets } from '../../markdown/imports';
 import { textWithoutChildren, titleOfBlock } from '../../markdown/outline';
 import { findSecrets } from '../../secrets/secrets';
 import type { CheckInput } from '../shared/check';
-import { contentOf, isCatalogue, isLog, isProcedure, isReference, type Content } from './content';
+import { isCatalogue } from './content';
 import { originalOf } from './copies';
-import { scopeOf } from './folders';
 import { nameAsWords } from './imports';
 import { MIN_SAVING, type InstructionsToCheck, type Offer } from './offer';
 import type { Namer, Places } from './places';
-import { statedTrigger, type Purpose } from './purpose';
+import { statedTrigger } from './purpose';
 import { isRule, pagesThatName } from './rules';
 import {
   copyOffer,
   documentOffer,
   ruleMoveOffer,
+  scopedDocumentOffer,
   skillOffer,
-  textOfPart,
-  tokensOfPart,
+  textOfBlocks,
+  tokensOfBlocks,
   type Part,
 } from './section-moves';
-import {
-  COMMANDS_HEADING,
-  CONVENTION_HEADING,
-  isDailyHeading,
-  LOG_HEADING,
-  SAFETY_HEADING,
-  TASK_HEADING,
-} from './wording';
+import { blocksOf, groupsOf, procedureIn, referenceIn, scopedIn, type Candidates, type Group } from './selection';
+import { CONVENTION_HEADING, SAFETY_HEADING } from './wording';
 
 /** One file, and what is needed to make offers for it. */
 export interface FileToShorten {
@@ -44,118 +38,133 @@ export interface FileToShorten {
 /** A heading such as `Step 2` or `Option B`, which can't leave the others around it. */
 const STEP_HEADING = /^\W{0,4}(?:step|phase|case|option|strategy) (?:\d|[A-Z]\b)/i;
 
-/** What a section is, if it is only needed now and then. `titles` are its own and those above it, the innermost first. */
-function purposeOf(content: Content, titles: readonly string[]): Purpose | undefined {
+/** A short description is part of the overview that every task needs, so it has to be longer than other text to move. */
+const MIN_DESCRIPTION = 280;
+
+/** Splitting a section makes it harder to read, which a small saving doesn't make up for. */
+const MIN_PARTIAL_SAVING = 250;
+
+/** Some text that could load later. Making the offer uses up a name, so that waits until the move is chosen. */
+interface Move {
+  readonly going: readonly Group[];
+  readonly offer: (part: Part) => Offer;
+  /** Whether the text needn't be known until it is looked up or used. */
+  readonly isOccasional: boolean;
+}
+
+/** The moves for the text under one heading, the most fitting first. */
+function movesFor({ input, doc, places, namer }: FileToShorten, candidates: Candidates, isWholeRule: boolean): Move[] {
+  const { rules, skills, documents } = places;
+  const { paths } = input.snapshot.setup.machine;
+  const { groups, titles } = candidates;
   const [title = ''] = titles;
-  const isDaily = isDailyHeading(title);
-  const isConvention = titles.some((one) => CONVENTION_HEADING.test(one));
-  const isTask = TASK_HEADING.test(title) ? !CONVENTION_HEADING.test(title) : !isDaily && !isConvention;
-  if (!isConvention && (!isDaily || LOG_HEADING.test(title)) && isLog(content, title)) return 'log';
-  if (isTask && isProcedure(content, title)) return 'procedure';
-  return !isConvention && !isDaily && isReference(content, titles.slice(0, 2).join(', ')) ? 'reference' : undefined;
-}
-
-/** Whether one of the headings under a section matches. Those of a catalogue's entries are only names. */
-function hasHeading(doc: InstructionsToCheck, section: Block, heading: RegExp): boolean {
-  if (isCatalogue(doc.outline, section)) return false;
-  return section.children
-    .filter(({ kind }) => kind === 'section')
-    .some((child) => heading.test(titleOfBlock(doc.outline, child)) || hasHeading(doc, child, heading));
-}
-
-function offerForSection(file: FileToShorten, part: Part, titles: readonly string[]): Offer | undefined {
-  const { input, doc, earlier, places, namer } = file;
-  const { paths } = part.setup.machine;
-  const [section] = part.blocks;
-  const { title } = part;
-  const content = contentOf(doc.outline, [section]);
-  const guards = titles.some((one) => SAFETY_HEADING.test(one)) || hasHeading(doc, section, SAFETY_HEADING);
-  const hasConventions = hasHeading(doc, section, CONVENTION_HEADING) || hasHeading(doc, section, COMMANDS_HEADING);
-  const purpose = guards || hasConventions ? undefined : purposeOf(content, titles);
-
-  const original = originalOf(input, doc, section, earlier, purpose !== undefined);
-  if (original) return copyOffer(part, original);
-  if (guards) return undefined;
-
-  const trigger = section.children[0] && statedTrigger(textWithoutChildren(doc.outline, section.children[0]));
-  if (trigger && places.documents && !content.hasSafetyRule) {
-    return documentOffer(part, 'procedure', namer.file(places.documents, title), trigger);
+  const moves: Move[] = [];
+  function add(going: readonly Group[], offer: Move['offer'], isOccasional = true, least = MIN_SAVING): void {
+    if (tokensOfBlocks(doc, blocksOf(going)) >= least) moves.push({ going, offer, isOccasional });
   }
+
+  const trigger = groups[0] && statedTrigger(textWithoutChildren(doc.outline, groups[0].blocks[0]));
+  if (trigger && documents && !groups.some(({ content }) => content.safetyRules.length > 0)) {
+    add(groups, (part) => documentOffer(part, 'procedure', namer.file(documents, title), trigger));
+  }
+
+  const steps = procedureIn(candidates);
   // A rule that loses all of its text is removed, so nothing may point to it.
-  const isWholeRule = isRule(doc) && doc.outline.blocks.length === 1 && doc.outline.blocks[0] === section;
-  if (purpose === 'procedure' && places.skills && !(isWholeRule && pagesThatName(input, doc).length > 0)) {
-    return skillOffer(part, namer.skill(places.skills, title));
+  if (skills && !(isWholeRule && pagesThatName(input, doc).length > 0)) {
+    add(steps, (part) => skillOffer(part, namer.skill(skills, title)));
+  } else if (documents) add(steps, (part) => documentOffer(part, 'procedure', namer.file(documents, title)));
+
+  const scoped = input.codebase && scopedIn(candidates, input.codebase.files);
+  if (scoped && rules && !(isWholeRule && scoped.going.length === groups.length)) {
+    const name = (): string => paths.basename(namer.file(rules, title), '.md');
+    add(scoped.going, (part) => ruleMoveOffer(part, scoped.scope, name()), false);
+  } else if (scoped && documents) {
+    add(scoped.going, (part) => scopedDocumentOffer(part, scoped.scope, namer.file(documents, title)), false);
   }
-  const mayBeScoped = !isWholeRule && !TASK_HEADING.test(title) && purpose !== 'log';
-  const scope = mayBeScoped && input.codebase && scopeOf(input.codebase.files, title, textOfPart(part), content);
-  if (scope && places.rules) {
-    return ruleMoveOffer(part, scope, paths.basename(namer.file(places.rules, scope.label), '.md'));
+
+  const facts = referenceIn(candidates);
+  if (facts && documents) {
+    const least = facts.purpose === 'log' ? MIN_SAVING : MIN_DESCRIPTION;
+    add(facts.going, (part) => documentOffer(part, facts.purpose, namer.file(documents, title)), true, least);
   }
-  return purpose && places.documents ? documentOffer(part, purpose, namer.file(places.documents, title)) : undefined;
+  return moves;
 }
 
-/** The lists, tables and blocks of code among a section's blocks. */
-function listsAndTables(blocks: readonly Block[]): [Block, ...Block[]][] {
-  const groups: [Block, ...Block[]][] = [];
-  for (const [at, block] of blocks.entries()) {
-    if (block.kind === 'item' && blocks[at - 1]?.kind === 'item') groups.at(-1)?.push(block);
-    else if (['item', 'table', 'code'].includes(block.kind)) groups.push([block]);
-  }
-  return groups;
-}
+const savingOf = ({ report }: Offer): number => report.fixes[0]?.saves ?? 0;
 
-/** A folder tree, a list of names, a table of facts or a log can leave a section that has to stay. */
-function offerForListing({ doc, places, namer }: FileToShorten, part: Part): Offer | undefined {
-  const content = contentOf(doc.outline, part.blocks);
-  const isTable = part.blocks[0].kind === 'table' && !isDailyHeading(part.title);
-  const isListing = content.share('listing', 'log') >= 0.7;
-  if (!places.documents || !(isListing || isTable) || !isReference(content, part.title)) return undefined;
-  return documentOffer(part, isLog(content, '') ? 'log' : 'reference', namer.file(places.documents, part.title));
-}
-
-/** The offers for the parts of one file. No two of them overlap. */
+/** The offers for the parts of one file. No text is in two of them. */
 export function sectionOffers(file: FileToShorten): Offer[] {
-  const { input, doc } = file;
-  const { setup } = input.snapshot;
+  const { input, doc, earlier } = file;
+  const { setup, startup } = input.snapshot;
   const { outline } = doc;
   const generated = sectionsOf(outline).filter((section) => section.generated);
+  const imports = startup.some(({ importers }) => importers.includes(doc.path));
 
   /** An import would go on loading, a secret can't be copied, and a tool would write its text back. */
-  function canMove(part: Part): boolean {
-    const [{ start, end }] = part.blocks;
-    const text = textOfPart(part);
-    const isGenerated = generated.some(({ block }) => block.start < end && start < block.end);
-    const imports = input.snapshot.startup.some(({ importers }) => importers.includes(doc.path));
+  function canMove(blocks: readonly Block[]): boolean {
+    const text = textOfBlocks(doc, blocks);
+    const isGenerated = generated.some(({ block }) =>
+      blocks.some((one) => block.start < one.end && one.start < block.end),
+    );
     return !isGenerated && !(imports && importTargets(text).length > 0) && findSecrets(text).length === 0;
   }
 
-  function worthwhile(part: Part, find: () => Offer | undefined): Offer[] {
-    const offer = canMove(part) ? find() : undefined;
-    return offer && (offer.report.fixes[0]?.saves ?? 0) >= MIN_SAVING ? [offer] : [];
+  const isGuarded = (titles: readonly string[]): boolean => titles.some((title) => SAFETY_HEADING.test(title));
+
+  /** The offer for all of a section. */
+  function wholeOffer(section: Block, titles: readonly string[]): Offer | undefined {
+    if (!canMove([section])) return undefined;
+    const part: Part = { setup, doc, blocks: [section], title: titles[0] ?? '', isPartial: false };
+    const groups = groupsOf(doc, section.children);
+    const isWholeRule = isRule(doc) && outline.blocks.length === 1 && outline.blocks[0] === section;
+    const moves = isGuarded(titles) ? [] : movesFor(file, { doc, groups, titles }, isWholeRule);
+    const move = moves.find(({ going }) => going.length === groups.length);
+    const original = originalOf(input, doc, section, earlier, move?.isOccasional ?? false);
+    return original ? copyOffer(part, original) : move?.offer(part);
   }
 
-  function offersIn(blocks: readonly Block[], above: readonly string[]): Offer[] {
-    const [around = nameAsWords(input, doc.path)] = above;
-    const isStanding = above.some((title) => SAFETY_HEADING.test(title) || CONVENTION_HEADING.test(title));
-    const listings = (isStanding ? [] : listsAndTables(blocks))
-      .map((group): Part => ({ setup, doc, blocks: group, title: around }))
-      .filter((part) => tokensOfPart(part) >= MIN_SAVING)
-      .flatMap((part) => worthwhile(part, () => offerForListing(file, part)));
-
-    const sections = blocks.flatMap((section): Offer[] => {
-      if (section.kind !== 'section') return [];
-      const part: Part = { setup, doc, blocks: [section], title: titleOfBlock(outline, section) };
-      if (tokensOfPart(part) < MIN_SAVING || STEP_HEADING.test(part.title)) return [];
-      const titles = [part.title, ...above];
-      const whole = worthwhile(part, () => offerForSection(file, part, titles));
-      return whole.length > 0 ? whole : offersIn(section.children, titles);
-    });
-    return [...listings, ...sections];
+  /** The offers for the subsections, and one for as much as can go of what they leave. */
+  function offersIn(blocks: readonly Block[], titles: readonly [string, ...string[]], isTop = false): Offer[] {
+    // The entries of a catalogue go to one file, and not each to its own.
+    const apart = !isTop && isCatalogue(outline, { children: blocks }) ? [] : blocks;
+    const inner = new Map(apart.map((block) => [block, offersForSection(block, isTop ? [] : titles)]));
+    // A step can't leave the others, and sections at the top have no heading to move under.
+    const mayJoin = (block: Block): boolean => block.kind !== 'section' || (!isTop && !isStep(block));
+    const left = blocks.filter((block) => !inner.get(block)?.length && mayJoin(block));
+    const groups = groupsOf(doc, left).filter((group) => canMove(group.blocks));
+    const moves = isGuarded(titles)
+      ? []
+      : movesFor(file, { doc, groups, titles }, isRule(doc) && blocks === outline.blocks);
+    const [move] = moves.toSorted(
+      (a, b) => tokensOfBlocks(doc, blocksOf(b.going)) - tokensOfBlocks(doc, blocksOf(a.going)),
+    );
+    // The opening paragraph says what the rest is, and often what the project is, so it stays beside a link.
+    const isOpening = ({ blocks: [only, next] }: Group): boolean =>
+      only === blocks[0] && only.kind === 'paragraph' && !next;
+    const [first, ...others] = blocksOf(move?.going.filter((group) => !(move.isOccasional && isOpening(group))) ?? []);
+    // A subsection on its own has been looked at already.
+    const isNew = first && (first.kind !== 'section' || others.length > 0);
+    const offer = isNew
+      ? move?.offer({ setup, doc, blocks: [first, ...others], title: titles[0], isPartial: true })
+      : undefined;
+    return [...(offer && savingOf(offer) >= MIN_PARTIAL_SAVING ? [offer] : []), ...[...inner.values()].flat()];
   }
 
-  // A rule's title says what its text is. That of a CLAUDE.md only names the project.
-  if (isRule(doc)) return offersIn(outline.blocks, [nameAsWords(input, doc.path)]);
+  const isStep = (section: Block): boolean => STEP_HEADING.test(titleOfBlock(outline, section));
+
+  function offersForSection(section: Block, above: readonly string[]): Offer[] {
+    if (section.kind !== 'section' || isStep(section) || tokensOfBlocks(doc, [section]) < MIN_SAVING) return [];
+    const titles = [titleOfBlock(outline, section), ...above] as const;
+    const whole = wholeOffer(section, titles);
+    return whole && savingOf(whole) >= MIN_SAVING ? [whole] : offersIn(section.children, titles);
+  }
+
+  // The title of a rule, or of imported conventions, says what its text is. That of a CLAUDE.md only names the project.
+  const name = nameAsWords(input, doc.path);
+  if (isRule(doc) || (doc.file.importers.length > 0 && CONVENTION_HEADING.test(name))) {
+    return offersIn(outline.blocks, [name]);
+  }
   const title = outline.blocks.find(({ kind }) => kind === 'section');
   const top = outline.blocks.flatMap((block) => (block === title && block.level === 1 ? block.children : block));
-  return offersIn(top, []);
+  return offersIn(top, ['Overview'], true);
 }

@@ -11,22 +11,48 @@ function anyOf(whole: string, anywhere = ''): RegExp {
 }
 
 /** Something is forbidden. */
-export const PROHIBITION = anyOf(
+const PROHIBITION = anyOf(
   `never do_not don['’]t must_not mustn['’]t should_not shouldn['’]t forbidden banned prohibited not_allowed
   nie niemals verboten jamais interdit* nunca jamás prohibid* proibid* vietato никогда нельзя запрещ*`,
   '禁止 严禁 不要 不得 不能 切勿 しないこと しない。 はいけ ないで 絶対 금지 절대 하지.마 말.것 🚫 ⛔',
 );
 
 /** Something has to be done. */
-export const OBLIGATION = anyOf(
+const OBLIGATION = anyOf(
   `always must shall mandatory immer muss müssen toujours doit doivent siempre debe* sempre deve devem
   всегда обязательно должн*`,
   '必须 务必 始终 一律 必ず 必須 常に すること ください 반드시 항상 필수 해야',
 );
 
-/** A line that says "should", or starts with a verb that gives advice, perhaps after a label: `- **Dates:** use UTC`. */
-export const ADVICE =
-  /^[\s>*+\d.)-]{0,12}(?:[^*\n]{1,60}\*\*[\s:—–-]{0,4})?(?:use|prefer|keep|avoid|follow|ensure|make sure|only|no|all|every|write|ask|wrap|put|place|call|check|run|name)\s|\bshould\b|⚠/i;
+/** A sentence that starts with a verb that gives advice, or with a condition, perhaps after a label: `- **Dates:** use UTC`. */
+const ADVICE =
+  /^[\s>*+\d.)-]{0,12}(?:[^*\n]{1,60}\*\*[\s:—–-]{0,4})?(?:use|prefer|keep|avoid|follow|ensure|make sure|only|no|write|ask|wrap|put|place|call|check|run|name|read|update|treat|stop|when \w+ing|before|after \w+ing)\s/i;
+
+/** Any other order: a first word that ends like no plural, participle or adverb, and then an object, as in "Return a list". */
+const VERB_AND_OBJECT =
+  /^[\s>*+\d.)-]{0,12}(?!In |On |For |At |With |From |See )[A-Z][a-z]{1,12}(?<!s|ed|ing|ly) (?:an?|the|all|every|each|new) /;
+
+/** Words that speak to Claude, or that warn it. */
+const TO_THE_READER = /\b(?:should|you)\b|⚠/i;
+
+/** "Never" or "always" before a verb that has a subject, as in "the parser never throws". */
+const HABIT_OF_THE_CODE = /(?<=\S\s)(?:never|always)\s[a-z]{1,20}[^su\W]s\b/g;
+
+/** The space after a sentence, or the end of one in Chinese or Japanese. */
+const SENTENCE_END = /(?<=[.!?])\s|[。；]/;
+
+export const forbids = (text: string): boolean => PROHIBITION.test(text.replace(HABIT_OF_THE_CODE, ''));
+
+/** Whether a text forbids or demands something. */
+export const demands = (text: string): boolean => forbids(text) || OBLIGATION.test(text.replace(HABIT_OF_THE_CODE, ''));
+
+/** Whether a text says what to do or to avoid in general, as a step of one task doesn't. */
+export const givesAdvice = (text: string): boolean =>
+  demands(text) || TO_THE_READER.test(text) || text.split(SENTENCE_END).some((one) => ADVICE.test(one));
+
+/** Whether a text tells Claude to do anything, and doesn't only describe. */
+export const givesOrders = (text: string): boolean =>
+  givesAdvice(text) || text.split(SENTENCE_END).some((one) => VERB_AND_OBJECT.test(one));
 
 /** What can do harm that is hard to take back. */
 const DANGER = anyOf(
@@ -39,18 +65,17 @@ const DANGER = anyOf(
 /** Words with which a line asks for the user's consent. */
 const CONSENT = anyOf('ask_before ask_first ask_the_user without_asking explicit_approval explicit_permission');
 
-/** The space after a sentence, or the end of one in Chinese or Japanese. */
-const SENTENCE_END = /(?<=[.!?])\s|。/;
+/** The sentences of a text that guard against harm. Claude must know them before it does anything. */
+export const safetyRulesIn = (text: string): string[] =>
+  text.split(SENTENCE_END).filter((one) => CONSENT.test(one) || (demands(one) && DANGER.test(one)));
 
-/** Whether a text guards against harm. Claude must know such a text before it does anything. */
-export const isSafetyRule = (text: string): boolean =>
-  CONSENT.test(text) ||
-  text.split(SENTENCE_END).some((one) => (PROHIBITION.test(one) || OBLIGATION.test(one)) && DANGER.test(one));
+export const isSafetyRule = (text: string): boolean => safetyRulesIn(text).length > 0;
 
 /** Words for what holds in every task, such as "before each commit". */
 export const EVERY_TASK = anyOf(
   `tdd test-driven every_session every_task every_change each_session each_task before_commit* before_every before_each
-  before_any after_every after_each after_any session_start everywhere project-wide all_code`,
+  before_any after_every after_each after_any session_start everywhere project-wide all_code all_new every_new any_new
+  going_forward from_now_on`,
   '每次 毎回 매번',
 );
 
@@ -64,20 +89,21 @@ export const SAFETY_HEADING = anyOf(
 /** A heading over the way in which all work is done. */
 export const CONVENTION_HEADING = anyOf(
   `rules? convention* style* standard* guideline* principle* polic* constraint* practices philosophy gotcha* pitfall*
-  anti-pattern* naming checklist* preference* instructions behaviou?r roles? quality boundaries
+  pattern* anti-pattern* naming checklist* preference* instructions behaviou?r roles? quality boundaries
   regeln konvention* richtlinie* règles reglas convenci* regras convenç* правил* соглашени* стил*`,
   '规范 规则 约定 原则 注意 風格 风格 規約 規則 ルール 方針 原則 스타일 규칙 컨벤션 원칙 주의',
 );
 
 /** A heading over the daily commands, or over the way of working. */
 export const COMMANDS_HEADING = anyOf(
-  'commands? scripts workflow* verification commit* git befehle commandes comandos команды',
+  `commands? scripts quick_reference workflow* process methodology verification commit* git sub-?agents? delegat* skills mcp
+  befehle commandes comandos команды`,
   '命令 工作流 コマンド ワークフロー 명령 워크플로',
 );
 
 /** A heading over what the project is, and what it is built with. */
 const OVERVIEW_HEADING = anyOf(
-  'overview purpose summary context stack überblick übersicht aperçu resumen visão обзор',
+  'overview about what_this what_is purpose summary context stack überblick übersicht aperçu resumen visão обзор',
   '概述 概要 简介 技术栈 スタック 개요 스택',
 );
 
@@ -104,7 +130,8 @@ export const TASK_HEADING = new RegExp(`${OCCASIONAL_WORK.source}|${TROUBLE_HEAD
 /** A heading, or a file's name, for an account of past or planned work. */
 export const LOG_HEADING = anyOf(
   `changelog change_log changes history progress roadmap backlog milestones? completed todos? remaining status release_notes
-  recent future journal verlauf historique historial histórico истори* статус`,
+  recent future journal current_state bugs known_issues debt deferred
+  verlauf historique historial histórico истори* статус`,
   '更新日志 变更 历史 进度 路线图 履歴 進捗 ロードマップ 이력 진행 현황 로드맵',
 );
 
@@ -118,3 +145,12 @@ export const REFERENCE_HEADING = anyOf(
 
 /** A heading, or a file's name, that is about tests. */
 export const TESTS_HEADING = anyOf('tests? testing e2e pruebas testes тест*', '测试 テスト 테스트');
+
+/** A heading, or a file's name, that is about what the user sees. */
+export const INTERFACE_HEADING = anyOf(
+  'css styling tailwind* react vue svelte ui frontend front-end design_system design_tokens component theming accessibility',
+  '样式 前端 组件 フロントエンド コンポーネント 프론트엔드 컴포넌트',
+);
+
+/** A heading, or a file's name, that is about continuous integration. */
+export const CI_HEADING = anyOf('ci github_actions');

@@ -1,15 +1,18 @@
 // Moving instructions, or a whole rule, to a Markdown file that only loads when Claude reads it.
-import { applySplices, lineEndOf } from '../../base/text';
-import { titleOrEntryCount } from '../../base/words';
-import { spanOfBlock } from '../../markdown/outline';
+import { applySplices, isBlank, lineEndOf } from '../../base/text';
+import { quotedTitle, titleOrEntryCount } from '../../base/words';
+import { sectionAround, type Block } from '../../markdown/blocks';
+import { outlineOf, spanOfBlock, titleOfBlock } from '../../markdown/outline';
 import { instructionPage } from '../../model/page';
 import { relinkSplices } from '../../model/relink';
 import type { Snapshot } from '../../model/snapshot';
+import { contentAsText } from '../../plan/diff';
 import { isPathTaken, NO_FILE, Refusal, textFileChange, type FileChange, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
 import type { EntryRef } from '../entry-ref';
 import { changesFromPageEdits, relinkEverywhere } from '../page-edits';
-import { instructionsToMove, underTheirHeadings } from './instructions-to-move';
+import { insertTextAt } from '../sections';
+import { instructionsToMove, underTheirHeadings, type Instruction } from './instructions-to-move';
 import { pointerTo } from './link-import';
 
 function newFile({ setup }: Snapshot, path: string, text: string): FileChange {
@@ -17,35 +20,59 @@ function newFile({ setup }: Snapshot, path: string, text: string): FileChange {
   return textFileChange(setup, path, 'destination', undefined, text);
 }
 
+/** The file's text with `pointer` in place of all that stands under a heading, up to the line `end`. */
+function withSectionReplaced({ outline }: Instruction, section: Block, end: number, pointer: string): string {
+  const { source, lines } = outline;
+  const first = section.children[0] ?? section;
+  const gapAt = (line: number): string => (isBlank(lines[line]) ? '' : lineEndOf(source));
+  const text = gapAt(first.start - 1) + pointer + gapAt(end);
+  return applySplices(source, [{ ...spanOfBlock(outline, first, end), text }]);
+}
+
+/** What is left of the file, with `pointer` under the heading that the moved blocks had, or else in their place. */
+function withPointerAdded({ block }: Instruction, left: string, around: Block | undefined, pointer: string) {
+  const after = outlineOf(left);
+  let line = Math.min(around?.ownEnd ?? block.start, after.lines.length);
+  while (line > after.bodyLine && isBlank(after.lines[line - 1])) line--;
+  return insertTextAt(after, { line, level: 0, afterBullet: undefined, generated: false }, pointer);
+}
+
 /**
- * Moves one section, or neighbouring blocks, to a new file at `path`. A sentence that says `when` to read the file takes
- * their place, under the section's heading.
+ * Moves one section, or some of what stands directly under one heading, to a new file at `path`. The heading stays, with
+ * a sentence that says `when` to read the file.
  */
 export function planMoveToDocument(snapshot: Snapshot, refs: readonly EntryRef[], path: string, when: string): Plan {
   const { setup } = snapshot;
-  const { first, entries } = instructionsToMove(snapshot, refs);
+  const { first, entries, removal, moves } = instructionsToMove(snapshot, refs);
   const { file, outline, block } = first;
-  const page = instructionPage(file);
-  const blocks = block.kind === 'section' ? block.children : entries.map((entry) => entry.block);
+  const pointer = pointerTo(setup, file.path, path, when);
+  const isOneSection = block.kind === 'section' && entries.length === 1;
+  const section = isOneSection ? block : sectionAround(outline.blocks, block.start);
   // A horizontal line at the end sets the section apart from the next one, and stays.
-  const last = blocks.findLast(({ kind }) => kind !== 'divider') ?? block;
-  const span = spanOfBlock(outline, blocks[0] ?? block, last.end);
+  const content = section?.children.filter(({ kind }) => kind !== 'divider') ?? [];
+  const { end } = content.at(-1) ?? block;
+  const isEmptied = section !== undefined && (isOneSection || content.length === entries.length);
+  const left = isEmptied
+    ? withSectionReplaced(first, section, end, pointer)
+    : withPointerAdded(first, contentAsText(removal.after), section?.level === 1 ? undefined : section, pointer);
 
-  const lineEnd = lineEndOf(file.source);
-  const gapBefore = outline.lines[(blocks[0] ?? block).start - 1]?.trim() ? lineEnd : '';
-  const gapAfter = outline.lines[last.end]?.trim() ? lineEnd : '';
-  const pointer = { ...span, text: gapBefore + pointerTo(setup, file.path, path, when) + gapAfter };
-  const moved = block.kind === 'section' ? [{ ...first, block: { ...block, end: last.end } }] : entries;
+  const moved = isEmptied ? [{ ...first, block: { ...section, end } }] : entries;
   const text = underTheirHeadings(
     moved,
-    relinkSplices(setup, page, () => undefined, path),
+    relinkSplices(setup, instructionPage(file), () => undefined, path),
   );
-  const what = titleOrEntryCount(entries);
+  const isPart = section !== undefined && !isOneSection;
+  const what = isPart
+    ? `part of ${quotedTitle({ title: titleOfBlock(outline, section) })}`
+    : titleOrEntryCount(entries);
   return validatePlan(snapshot, {
     title: `Move ${what}`,
     summary: `Moved ${what} to ${setup.label(path)}.`,
-    changes: [newFile(snapshot, path, `${text}\n`), ...changesFromPageEdits(setup, [{ page, cuts: [pointer] }])],
-    intent: { moves: [{ path: file.path, span }] },
+    changes: [
+      newFile(snapshot, path, `${text}\n`),
+      textFileChange(setup, file.path, 'source', { text: file.source, utf8: file.utf8 }, left),
+    ],
+    intent: { moves: isEmptied ? [{ path: file.path, span: spanOfBlock(outline, content[0] ?? block, end) }] : moves },
     remarks: ['Only a link to it loads at start.'],
   });
 }
