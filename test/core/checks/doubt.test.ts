@@ -34,7 +34,7 @@ function after(topics: Record<string, string>, code: Record<string, string>, com
   const doubtful = async () => (await p.check()).doubtful;
   const reasons = async () => (await doubtful()).flatMap((one) => one.reasons);
   async function confirm() {
-    for (const { id } of await reasons()) {
+    for (const id of (await doubtful()).flatMap((one) => [one.textId, ...one.reasons.map(({ id }) => id)])) {
       const file = keptFindingsFile(p.context.machine, id);
       fs.mkdirSync(dirname(file), { recursive: true });
       fs.writeFileSync(file, '{}');
@@ -94,7 +94,19 @@ describe('a reason names its line', () => {
     ['an item in Chinese', '待办：退款丢失优惠券。', [['修复退款的优惠券', { 'src/x.ts': '' }]], /still open/],
     ['a day that was awaited', 'The audit happens on 2020-06-01.', [], /looks ahead to 2020-06-01/],
     ['a marker below the opening', '**Update:** fixed in the May release.', [], /Below its opening/],
-    ['a count', 'The suite has 412 tests.', edits('src/x.ts', 10), /a count from 10 commits ago/],
+    ['a count', 'The suite has 412 tests.', edits('src/x.ts', 3), /a count, and the project has had 3 commits in/],
+    ["a line's number alone", 'The guard is at line 184.', edits('src/x.ts', 3), /a line's number/],
+    ['a state of affairs', 'The export still runs by hand.', edits('src/x.ts', 3), /how things stood/],
+    ['an old recommendation', 'Recommend a retry.', edits('src/x.ts', 3), /still open, but the project has had/],
+    [
+      'a file that is there now',
+      '`src/pay.ts` does not exist yet.',
+      [],
+      /is missing, but the project has src\/pay\.ts/,
+    ],
+    ['a name that is there now', 'There is no `sumCart()` yet.', [], /sumCart is missing, but src\/cart\.ts has/],
+    ['a signature', 'Use `sumCart(items) -> number`.', [['Drop', { 'src/cart.ts': '' }]], /sumCart was removed/],
+    ['a constant without backticks', 'Mind MAX_ITEMS.', [['Drop', { 'src/cart.ts': '' }]], /MAX_ITEMS was removed/],
     ['a file that keeps changing', 'Cards go through `src/pay.ts`.', edits('src/pay.ts', 2), /changed in 2 commits/],
   ])('%s', async ([, statement, commits, message]) => {
     const text = work(`Prices are cents.\n\n${statement}`);
@@ -113,10 +125,73 @@ test('sound topics raise no doubt', async () => {
     'Prefer `useMemo` to `useEffect`.',
     'With React 19.1, use `useActionState`, `useFormStatus` and `useOptimistic`.',
     'Historical record of the first design.\n\n`chargeCard` calls `loadRates`, `RateTable` and `saveRates`.',
+    'No `src/cart.ts` changes are needed.',
+    'The export still runs by hand.',
     'Rounding.\n\nResolved: always round last.',
   ];
   const topics = Object.fromEntries(bodies.map((body, at) => [`M/t${at}.md`, work(body)]));
   expect(await after(topics, CODE, [['Tidy the payments', { 'src/pay.ts': '' }]]).doubtful()).toEqual([]);
+});
+
+const linesOf = async (p: ReturnType<typeof after>) => (await p.reasons()).map(({ line }) => line - BODY);
+
+test.for<[string, string, number[]]>([
+  ['a review lists its findings by rank', '## Findings\n\n### Low\n\n- Totals overflow\n- Logs leak', [4, 5]],
+  ['they were refuted', '## Refuted findings\n\n- Totals overflow', []],
+  ['it is only an idea', '## Backlog\n\n- Gift wrapping', []],
+  ['its words are on a later line of the sentence', 'The total of a large cart\noverflows, which is not\nfixed.', [1]],
+])('an old item where %s', async ([, body, lines]) => {
+  expect(await linesOf(after({ 'M/a.md': work(body) }, CODE, edits('src/x.ts', 3)))).toEqual(lines);
+});
+
+test('an idea is in doubt once a commit seems to be about it', async () => {
+  const body = '## Backlog\n\n- Gift wrapping\n- Dark mode';
+  expect(await linesOf(after({ 'M/a.md': work(body) }, CODE, [['Add dark mode', { 'src/x.ts': '' }]]))).toEqual([3]);
+});
+
+test("a statement's own date gives its age, though its file was saved later", async () => {
+  const p = after({}, CODE, edits('src/x.ts', 3));
+  p.write({ 'M/a.md': work('TODO: add coupons.\n\n## Review of 2020-02-01\n\nTODO: add refunds.') });
+  expect(await linesOf(p)).toEqual([4]);
+});
+
+test('a commit to a cited file is named once, at the sentence that has most of its words', async () => {
+  const body = 'Cards go through `src/pay.ts`.\n\nA declined card fails.\n\nA declined card gets one retry.';
+  const p = after({ 'M/a.md': work(body) }, CODE, [['Retry a declined card twice', { 'src/pay.ts': '// Empty' }]]);
+  expect(await p.reasons()).toMatchObject([{ line: BODY + 4, message: expect.stringContaining('changed src/pay.ts') }]);
+});
+
+test('changes to the code that several statements name are one reason for the whole topic', async () => {
+  const p = after({ 'M/a.md': work('`sumCart` adds.\n\n`chargeCard` pays.') }, CODE, edits('src/pay.ts', 1));
+  expect(await p.reasons()).toEqual([]);
+  p.commit(edits('src/cart.ts', 1)[0][1]);
+  expect(await p.reasons()).toMatchObject([{ line: 2, message: expect.stringMatching(/^2 statements of this topic/) }]);
+});
+
+test('more commits raise no first reason in a topic that is still true, but a removal does', async () => {
+  const body = 'TODO: refunds lose their coupon.\n\nTODO: add gifts.\n\nIt has 412 tests.\n\nUse `chargeCard`.';
+  const p = after({ 'M/a.md': work(body) }, CODE, [['Keep the coupon of a refund', { 'src/x.ts': '' }]]);
+  expect(await linesOf(p)).toEqual([0]);
+  await p.confirm();
+  for (const [subject, changes] of edits('src/x.ts', 3)) p.commit(changes, subject);
+  expect(await linesOf(p)).toEqual([]);
+  p.commit({ 'src/pay.ts': '' });
+  expect(await linesOf(p)).toEqual([6]);
+});
+
+test.for(['5. `MAX_ITEMS = 9` caps a cart.', '- `MAX_ITEMS` — `9` for each cart'])(
+  'a changed number is found in %s',
+  async (body) => {
+    const p = after({ 'M/a.md': work(body) }, CODE, [['Lower', { 'src/cart.ts': 'export const MAX_ITEMS = 5;\n' }]]);
+    expect(await p.reasons()).toMatchObject([{ line: BODY, isFinding: true }]);
+  },
+);
+
+test('an index line about the deletion of files is not stale', async () => {
+  const index = '- [Clean-up (src/pay.ts, src/cart.ts deletion)](a.md)\n';
+  const gone = { 'src/pay.ts': undefined, 'src/cart.ts': undefined };
+  const p = after({ 'M/a.md': work('Notes.'), 'M/MEMORY.md': index }, CODE, [['Drop', gone]]);
+  expect((await p.check(['stale-path'])).findings).toEqual([]);
 });
 
 test('a later topic closes an item', async () => {

@@ -135,7 +135,8 @@ function scriptsIn(text: string, isCode: (at: number) => boolean): Found[] {
 const VALUE =
   /(?<![\w#&.])(?:#(?=\d*[a-f]|\d{6}\b)(?:[\da-f]{8}|[\da-f]{6}|[\da-f]{3})|\d+(?:\.\d+)?(?:px|r?em|vh|vw))\b/gi;
 /** Code such as `cart.total(items)` or `Config::load`. The groups are the chain of names, and what follows it. */
-const NAME_CHAIN = /^(?:new |[@$])?([A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)(?:<.*>)?(\(.*\)|!|\??: .*| ?= ?.*)?$/;
+const NAME_CHAIN =
+  /^(?:new |[@$])?([A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*)(?:<.*>)?(\(.*\)|!|\??: .*| ?= ?.*| \{.*\})?$/;
 /** A CSS class or variable, such as `.nav-item` or `var(--brand-blue)`. */
 const DASHED_NAME = /^(?:var\()?(?:\.|(?=--))(-{0,2}[a-z][a-z\d]*(?:[-_]{1,2}[a-z\d]+)+)\)?$/;
 /** What sets a name apart from a plain word: camelCase, snake_case or a capital. */
@@ -147,9 +148,13 @@ const COMPONENT_TAG = /^<([A-Z]\w+)\b.*>$/;
 /** One name of a chain, without the dash of an arrow after it. */
 const NAME_IN_CHAIN = /(?<![\w-])[\w-]+(?!>)/g;
 
+/** What follows the brackets of a signature, such as the ` -> u32` of `total(items) -> u32`. */
+const RETURN_TYPE = /(?<=\))(?: ->|:) .*/;
+
 function symbolsIn(code: string, from: number): Found[] {
   const tag = COMPONENT_TAG.exec(code)?.[1];
-  const [, chain = DASHED_NAME.exec(code)?.[1] ?? tag ?? '', call] = NAME_CHAIN.exec(code) ?? [];
+  const [, chain = DASHED_NAME.exec(code)?.[1] ?? tag ?? '', call] =
+    NAME_CHAIN.exec(code.replace(RETURN_TYPE, '')) ?? [];
   const parts = [...chain.matchAll(NAME_IN_CHAIN)];
   return parts
     .filter(
@@ -186,7 +191,18 @@ const SUFFIX = /(?:::?|#).*/;
 
 const isFileName = (code: string): boolean => SOURCE_FILE.test(code.replace(SUFFIX, ''));
 
-function foundIn(sentence: string, isFenced: boolean): Found[] {
+/** A name such as `API_URL`, which is known for one without backticks. A file such as `API_NOTES.md` is none. */
+const NAME_IN_CAPITALS = /(?<![\w/-])[A-Z][A-Z\d]{1,40}(?:_[A-Z\d]{1,40}){1,8}(?![\w*/-]|\.\w)/g;
+
+/** The names in capitals that stand in prose or within a longer piece of code. */
+const looseNamesIn = (text: string, found: readonly Found[]): Found[] =>
+  [...text.matchAll(NAME_IN_CAPITALS)].flatMap(({ index: from, 0: name }): Found[] =>
+    found.some((one) => one.kind === 'symbol' && one.from === from)
+      ? []
+      : [{ kind: 'symbol', name, isSure: false, from, to: from + name.length }],
+  );
+
+function foundIn(sentence: string, isFenced: boolean, isTopic: boolean): Found[] {
   const text = sentence.replace(NOT_CLAIMS, (match) => ' '.repeat(match.length));
   const spans = isFenced ? [] : codeSpans(text);
   const isCode = (at: number): boolean => isFenced || spans.some(({ from, to }) => from < at && at < to);
@@ -198,11 +214,14 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
   const words = [...text.matchAll(WORD)].filter(
     ({ index }) => !unusual.some(({ from, inner }) => from <= index && index < from + inner.length),
   );
+  const symbols = codes.flatMap(({ inner, from }) => (isFileName(inner) ? [] : symbolsIn(inner, from)));
   return [
     ...unusual.flatMap(({ inner, from }) => pathAt(inner, from, true)),
     ...words.flatMap(({ index, 0: word }) => pathAt(word, index, isCode(index))),
     ...scriptsIn(text, isCode),
-    ...codes.flatMap(({ inner, from }) => (isFileName(inner) ? [] : symbolsIn(inner, from))),
+    ...symbols,
+    // In a topic a name can only raise doubt, so a less certain one will do.
+    ...(isTopic && !isFenced ? looseNamesIn(text, symbols) : []),
     ...constantsIn(text).map((constant): Found => ({ kind: 'value', isSure: false, ...constant })),
     ...[...text.matchAll(VALUE)].map(({ index, 0: value }): Found => ({
       kind: 'value',
@@ -218,7 +237,7 @@ function foundIn(sentence: string, isFenced: boolean): Found[] {
 const MAX_SENTENCE = 5000;
 
 function claimsInSentence(doc: FileToCheck, passage: Passage, sentence: Statement): CodeClaim[] {
-  return foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code')
+  return foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code', doc.kind === 'topic')
     .sort((a, b) => a.from - b.from)
     .map((found) => ({
       inCode: false,

@@ -8,8 +8,8 @@ const NUMBER = String.raw`0x[\da-fA-F]{1,12}|-?\d[\d_]{0,20}(?:\.\d{1,12})?`;
 /** A name of several words, such as `MAX_ITEMS` or `maxItems`, or a long one in capitals. */
 const NAME = String.raw`[A-Za-z][A-Za-z\d]{0,40}(?:_[A-Za-z\d]{1,40}){1,8}|[a-z]{1,40}[A-Z][A-Za-z\d]{1,60}|[A-Z]{5,40}`;
 
-/** What stands between a name and its number in a memory: `=`, a colon, a bracket or a few words such as "is set to". */
-const LINK = String.raw`[*\x60]{0,3} ?(?:[=:(|]|is(?: set to)?|defaults to|of) ?(?:(?:default|currently) )?[*\x60]{0,3}`;
+/** What stands between a name and its number in a memory: `=`, a colon, a bracket, a dash or words such as "is set to". */
+const LINK = String.raw`[*\x60]{0,3} ?(?:[=:(|]|[—–](?= \x60)|is(?: set to)?|defaults to|of) ?(?:(?:default|currently) )?[*\x60]{0,3}`;
 
 /** What makes a number a part of something larger, as in `1.2.3`, `1,000`, `5 * 60` or `3-5`. */
 const GOES_ON = String.raw`[\d_]|[.,:-]\d| ?[*/+<×] ?\d`;

@@ -1,6 +1,7 @@
 // Text that tells of a removal names what was removed, and is not stale for that.
 import { applySplices } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
+import { LIST_MARKER } from '../../markdown/outline';
 import type { CodeClaim } from './claims';
 import type { Gone } from './evidence';
 import { textAt, type FileToCheck, type Passage } from './files-to-check';
@@ -45,6 +46,7 @@ const JUST_BEFORE = patternForAnyOf(
 /** The words after a name that say that it is gone, such as "is now x" or "→ x". */
 const JUST_AFTER = patternForAnyOf(
   String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
+  String.raw`^(?:(?:,| and) x){0,8} (?:deletion|removal) ?(?:[).;—]|$)`,
   '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除)|(?:文件|目录)?(?:[删刪]除|移除)(?:[，。；）]|$))',
 );
 /** A heading over things that are gone, such as "Removed files". */
@@ -101,7 +103,10 @@ function mentionsChange(doc: FileToCheck, claim: CodeClaim, { removal, newPath, 
   const around = isByLine(claim.passage) ? claim.sentence : claim.passage;
   const rest = doc.source.slice(around.from, claim.from) + ' ' + doc.source.slice(claim.to, around.to);
   const value = remains?.value;
-  if (value !== undefined) return (rest.match(/\d+(?:\.\d+)?/g) ?? []).some((one) => Number(one) === value);
+  if (value !== undefined) {
+    const numbers = rest.replace(LIST_MARKER, '').match(/\d+(?:\.\d+)?/g) ?? [];
+    return numbers.some((one) => Number(one) === value);
+  }
   if (newPath === undefined) return false;
   // Another path in the new folder says nothing about this folder, and is what a fix of that path leaves behind.
   const tail = distinctTail(newPath, removal.path);

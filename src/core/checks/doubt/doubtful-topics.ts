@@ -5,7 +5,7 @@ import { maskedExcerpt } from '../../secrets/secrets';
 import { checkNamed } from '../checks';
 import type { TopicToCheck } from '../claims/files-to-check';
 import { isLesson } from '../claims/finished-wording';
-import { isHistorical, isRecord } from '../claims/may-be-right';
+import { isHistorical } from '../claims/may-be-right';
 import { lineOf } from '../claims/written';
 import type { Finding } from '../findings/finding';
 import type { CheckInput } from '../shared/check';
@@ -13,7 +13,9 @@ import { currentHour } from '../shared/for-each-file';
 import { changedFiles, movedLines } from '../signals/cited-files';
 import { closedItems } from '../signals/closed-items';
 import { otherValues, removedThings, unknownNames, unusedNames } from '../signals/gone-names';
-import { lateMarkers, oldCounts, passedDates } from '../signals/passing-time';
+import { lateMarkers, passedDates } from '../signals/passing-time';
+import { nowThere } from '../signals/now-there';
+import { oldStates } from '../signals/old-states';
 import { sentenceAt, type Sign, type Signal } from '../signals/signal';
 
 /** Why one line of a topic may be out of date. */
@@ -31,6 +33,8 @@ interface DoubtReason {
 export interface DoubtfulTopic {
   readonly path: string;
   readonly title: string;
+  /** Stays the same while the topic's text does. While it is kept, further commits raise no doubt by themselves. */
+  readonly textId: string;
   /** In the order of their lines. */
   readonly reasons: readonly DoubtReason[];
 }
@@ -38,14 +42,23 @@ export interface DoubtfulTopic {
 /** By kind. The kind is part of a kept reason's id, so it can never change. A sentence has one reason of each kind. */
 const SIGNALS: Readonly<Record<string, readonly Signal[]>> = {
   'not-in-code': [removedThings, unusedNames, unknownNames],
+  'now-there': [nowThere],
   'other-value': [otherValues],
   'closed-item': [closedItems],
   'moved-line': [movedLines],
   'passed-date': [passedDates],
-  'old-count': [oldCounts],
+  'old-count': [oldStates],
   'late-marker': [lateMarkers],
   'changed-files': [changedFiles],
 };
+
+/** The kinds that later commits can raise without having taken anything away that the topic names. */
+const FROM_LATER_WORK = new Set(['closed-item', 'moved-line', 'old-count', 'changed-files']);
+
+const textIdOf = cached(
+  (doc: TopicToCheck) => stableId('doubt', 'text', doc.path, (doc.topic.content?.body ?? '').replace(/\s+/g, ' ')),
+  (doc) => [doc.passages, doc.path],
+);
 
 interface Weighed extends DoubtReason {
   readonly kind: string;
@@ -89,7 +102,7 @@ const weighedFinding = ({ id, line, message, check, severity }: Finding): Weighe
 
 /**
  * How strongly some reasons say that a topic is out of date. Each further reason of one kind counts for less, since
- * they tend to be right or wrong together. A record of past work and a lesson stay useful though their details age.
+ * they tend to be right or wrong together. A lesson stays useful though its details age.
  */
 function scoreOf(doc: TopicToCheck, reasons: readonly Weighed[]): number {
   const seen = new Map<string, number>();
@@ -99,7 +112,7 @@ function scoreOf(doc: TopicToCheck, reasons: readonly Weighed[]): number {
     seen.set(kind, rank);
     score -= Math.log(1 - weight) / rank ** 1.5;
   }
-  return score * (isRecord(doc) || isLesson(doc) ? 0.7 : 1);
+  return score * (isLesson(doc) ? 0.5 : 1);
 }
 
 /**
@@ -121,7 +134,10 @@ export function findDoubtfulTopics(
     // A line with a finding needs no weaker reason, also if the user keeps that finding. Changed files
     // are about the whole topic, and could not be cleared while they were hidden.
     const lines = new Set(proven.map(({ line }) => line));
-    const weaker = reasonsOf(input, doc).filter(({ line, kind }) => !lines.has(line) || kind === 'changed-files');
+    const weaker = reasonsOf(input, doc).filter(({ line, kind }) => {
+      if (FROM_LATER_WORK.has(kind) && keptIds.has(textIdOf(doc))) return false;
+      return !lines.has(line) || kind === 'changed-files';
+    });
     const reasons = [...proven, ...weaker].filter(({ id }) => !keptIds.has(id)).sort((a, b) => a.line - b.line);
     return reasons.length > 0 ? [{ doc, reasons, score: scoreOf(doc, reasons) }] : [];
   });
@@ -131,6 +147,7 @@ export function findDoubtfulTopics(
     .map(({ doc, reasons }) => ({
       path: doc.path,
       title: maskedExcerpt(doc.topic.title, 300),
+      textId: textIdOf(doc),
       reasons: reasons.map(({ id, line, message, isFinding }) => ({ id: nextId(id), line, message, isFinding })),
     }));
 }

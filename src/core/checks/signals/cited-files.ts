@@ -3,79 +3,125 @@ import { cached } from '../../base/cache';
 import { decodeUtf8, readBytes } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { linesOf } from '../../base/text';
-import { count, HOUR_MS } from '../../base/words';
+import { count } from '../../base/words';
 import { codeClaimsOf, type CodeClaim } from '../claims/claims';
 import type { Change, CodebaseFacts, RecentChanges } from '../claims/evidence';
-import { textAt, type TopicToCheck } from '../claims/files-to-check';
+import type { TopicToCheck } from '../claims/files-to-check';
+import { isLesson } from '../claims/finished-wording';
 import { isInLog, isInStory } from '../claims/may-be-right';
 import { describeCommit } from '../claims/verdicts';
 import { timeWritten } from '../claims/written';
 import { MAX_FINDINGS_PER_FILE, type CheckInput } from '../shared/check';
-import { citedFile, commitsAfter } from './later-commits';
-import { bestMatch, commitsByTerm, termsOf } from './shared-words';
-import { sentenceAt, type Sign, type Signal } from './signal';
-
-/** Work is often committed just after the memory of it is saved. */
-const SAME_WORK_MS = HOUR_MS;
+import { commitsAfter, fileOf, SAME_WORK_MS } from './later-commits';
+import { bestMatch, commitsByTerm, enoughFor, termsOf } from './shared-words';
+import { prosePlacesOf, sentenceAt, type Sign, type Signal } from './signal';
 
 /** Files that change all the time, without making anything false: prose, manifests and settings. */
-const NO_SOURCE = /\.(?:mdx?|txt|jsonl?|lock|ya?ml|toml|mod)$|(?:^|\/)\.[^/]*$/i;
+const NO_SOURCE = /\.(?:mdx?|txt|jsonl?|lock|ya?ml|toml|mod|csv)$|(?:^|\/)\.[^/]*$/i;
+
+/** A file of tests, which uses many names that it says nothing about. */
+const TEST_FILE = /test|spec/i;
 
 const pathClaimsOf = (doc: TopicToCheck): CodeClaim[] =>
   codeClaimsOf(doc)
     .filter(({ kind }) => kind === 'path')
     .slice(0, MAX_FINDINGS_PER_FILE);
 
-/** A source file that a topic cites, with the commits that changed it after that line was written. */
+/** A source file that a statement cites, or that has a name which it cites, with the commits that changed it since. */
 interface Citation {
   readonly claim: CodeClaim;
   readonly file: string;
   readonly commits: readonly Change[];
 }
 
+/** The paths and names in what a topic says of the code as it is, and not of past work. */
+const presentClaimsOf = cached(
+  (doc: TopicToCheck): CodeClaim[] =>
+    codeClaimsOf(doc)
+      .filter(({ kind, isSure }) => kind === 'path' || (kind === 'symbol' && isSure))
+      .slice(0, MAX_FINDINGS_PER_FILE)
+      .filter((claim) => !isInLog(doc, claim.passage) && !isInStory(doc, claim)),
+  (doc) => [doc.passages],
+);
+
+/** The words of the sentences that tell of no past work. */
+const presentTermsOf = cached(
+  (doc: TopicToCheck) =>
+    prosePlacesOf(doc)
+      .slice(0, MAX_FINDINGS_PER_FILE)
+      .filter((place) => !isInLog(doc, place.passage) && !isInStory(doc, place))
+      .map((place) => ({ place, terms: termsOf(sentenceAt(doc, place)) })),
+  (doc) => [doc.passages],
+);
+
+/** The citations whose files have changed, the most changed first. */
+function changedCitationsIn(input: CheckInput, doc: TopicToCheck): Citation[] {
+  const citations = presentClaimsOf(doc).flatMap((claim) => {
+    const file = fileOf(input, doc, claim);
+    if (file === undefined || NO_SOURCE.test(file) || (claim.kind !== 'path' && TEST_FILE.test(file))) return [];
+    const commits = commitsAfter(input, file, timeWritten(input.codebase, doc, claim) + SAME_WORK_MS);
+    return commits.length > 0 ? { claim, file, commits } : [];
+  });
+  return citations.sort((a, b) => b.commits.length - a.commits.length);
+}
+
 type Evidence = Omit<Sign, 'identity'>;
 
-/** A later commit to a cited file also has the words of the sentence that cites it. */
-function relatedCommit(changes: RecentChanges, doc: TopicToCheck, { claim, file, commits }: Citation): Evidence[] {
-  if (commits.length === 0 || isInLog(doc, claim.passage) || isInStory(doc, claim)) return [];
-  const terms = termsOf(sentenceAt(doc, claim).replace(textAt(doc, claim), ' '));
-  const commit = bestMatch(commitsByTerm(changes), terms, 2, (one) => commits.includes(one));
-  if (!commit) return [];
-  const message = `${describeCommit(commit)} changed ${file} after this was written, and seems to be about it.`;
-  return [{ place: claim, message, weight: 0.35 }];
+/** A later commit to one of the topic's files has the rare words of a sentence. Each commit is named once. */
+function relatedCommits(input: CheckInput, doc: TopicToCheck, changes: RecentChanges, citations: readonly Citation[]) {
+  const files = new Map(citations.flatMap(({ file, commits }) => commits.map((commit) => [commit, file] as const)));
+  const index = commitsByTerm(changes);
+  const matches = presentTermsOf(doc).flatMap(({ place, terms }) => {
+    const time = timeWritten(input.codebase, doc, place) + SAME_WORK_MS;
+    const commit = bestMatch(index, terms, enoughFor(terms), (one) => one.time > time && files.has(one));
+    return commit ? { place, commit, shared: [...terms].filter((term) => index.get(term)?.includes(commit)) } : [];
+  });
+  // Of the sentences that match one commit, the one that shares the most comes last, and is kept.
+  const best = new Map(matches.sort((a, b) => a.shared.length - b.shared.length).map((one) => [one.commit, one.place]));
+  return [...best].map(([commit, place]): Evidence => {
+    const message = `${describeCommit(commit)} changed ${files.get(commit) ?? ''} after this was written, and seems to be about it.`;
+    return { place, message, weight: 0.25 };
+  });
 }
 
-/** Two or more later commits changed the cited files. That is one sign, at the most changed file. */
-function severalCommits(citations: readonly Citation[]): Evidence[] {
-  const all = new Set(citations.flatMap(({ commits }) => commits));
-  const [most] = citations.toSorted((a, b) => b.commits.length - a.commits.length);
+/**
+ * One sign for all the code that changed. It stands at the most changed of the cited files, if several commits changed
+ * that. Otherwise no line is more in doubt than another, and it stands at the top of the topic.
+ */
+function changedCode(doc: TopicToCheck, citations: readonly Citation[]): Evidence[] {
+  const paths = citations.filter(({ claim }) => claim.kind === 'path');
+  const [most] = [...paths, ...citations];
   const [last] = most?.commits ?? [];
-  if (!most || !last || all.size < 2) return [];
-  const own = `${most.file} has changed in ${count(most.commits.length, 'commit')} since this was written, last in ${describeCommit(last)}.`;
-  const others =
-    all.size > most.commits.length ? ` In all, ${all.size} commits changed the files that the topic cites.` : '';
-  return [{ place: most.claim, message: own + others, weight: Math.min(0.6, 0.15 * Math.log2(1 + all.size)) }];
+  if (!most || !last) return [];
+  const { claim, file, commits } = most;
+  const statements = new Set(citations.map((one) => one.claim.sentence)).size;
+  const weight = Math.min(0.6, 0.2 * Math.log2(1 + statements));
+  const changed = `has changed in ${count(commits.length, 'commit')}`;
+  if (claim.kind === 'path' && commits.length > 1) {
+    const message = `${file} ${changed} since this was written, last in ${describeCommit(last)}.`;
+    return [{ place: claim, message, weight }];
+  }
+  const places = prosePlacesOf(doc);
+  const top = places.find(({ sentence }) => sentence.kind === 'description') ?? places[0];
+  if (!top || statements < (isLesson(doc) ? 3 : 2)) return [];
+  const example = claim.kind === 'path' ? file : `${file}, which has ${claim.name},`;
+  const message = `${statements} statements of this topic name code whose files have changed since. ${example} ${changed}, last in ${describeCommit(last)}.`;
+  return [{ place: top, message, weight }];
 }
 
-/** Later commits changed the source files that a topic cites. */
+/** Later commits changed the code that a topic describes. */
 export const changedFiles: Signal = (input, doc) => {
   const changes = input.codebase?.changes;
-  if (!changes) return [];
-  const paths = pathClaimsOf(doc);
-  const citations = paths.flatMap((claim) => {
-    const file = citedFile(input, doc, claim);
-    if (file === undefined || NO_SOURCE.test(file)) return [];
-    return { claim, file, commits: commitsAfter(input, file, timeWritten(input.codebase, doc, claim) + SAME_WORK_MS) };
-  });
-  const signs = [...severalCommits(citations), ...citations.flatMap((one) => relatedCommit(changes, doc, one))];
+  const citations = changes ? changedCitationsIn(input, doc) : [];
+  if (!changes || citations.length === 0) return [];
+  const signs = [...changedCode(doc, citations), ...relatedCommits(input, doc, changes, citations)];
   // More commits lead to other lines, so these signs are cleared together.
-  const identity =
-    signs.length > 0
-      ? paths
-          .map((claim) => sentenceAt(doc, claim))
-          .sort()
-          .join('\n')
-      : '';
+  const paths = pathClaimsOf(doc);
+  const cited = paths.length > 0 ? paths : presentClaimsOf(doc);
+  const identity = cited
+    .map((claim) => sentenceAt(doc, claim))
+    .sort()
+    .join('\n');
   return signs.map((sign) => ({ ...sign, identity }));
 };
 
@@ -115,7 +161,7 @@ const linesWith = (name: string, lines: readonly string[]): number[] =>
 function describeMove(input: CheckInput, doc: TopicToCheck, claim: CodeClaim): string | undefined {
   const { codebase, snapshot } = input;
   const [, first, last = first] = CITED_LINES.exec(doc.source.slice(claim.to, claim.to + 30)) ?? [];
-  const file = first === undefined || isInLog(doc, claim.passage) ? undefined : citedFile(input, doc, claim);
+  const file = first === undefined || isInLog(doc, claim.passage) ? undefined : fileOf(input, doc, claim);
   if (!codebase || file === undefined) return undefined;
   const lines = linesOfFile(snapshot.setup.machine, codebase, file);
   const [start, end] = [Number(first), Number(last)];

@@ -1,6 +1,5 @@
 // An open item that later work seems to have closed: a commit, or a topic that calls the same work finished.
 import { cached } from '../../base/cache';
-import { count } from '../../base/words';
 import { markdownToPlainText } from '../../markdown/render';
 import { codeClaimsOf } from '../claims/claims';
 import type { TopicToCheck } from '../claims/files-to-check';
@@ -8,10 +7,10 @@ import { hasFinishedMarker } from '../claims/finished-wording';
 import { describeCommit } from '../claims/verdicts';
 import { timeWritten } from '../claims/written';
 import type { CheckInput } from '../shared/check';
-import { citedFile, commitsAfter, countAfter } from './later-commits';
+import { commitsAfter, describeWorkSince, fileOf, timeSpokenOf } from './later-commits';
 import { openItemsOf, type OpenItem } from './open-wording';
 import { lateMarkerOf } from './passing-time';
-import { bestMatch, commitsByTerm, indexByRareTerms, termsOf } from './shared-words';
+import { bestMatch, commitsByTerm, enoughFor, indexByRareTerms, termsOf } from './shared-words';
 import { prosePlacesOf, sentenceAt, type Signal } from './signal';
 
 /** Only the start of a sentence such as "P18 merged, and P19 is next" says what is finished. */
@@ -49,13 +48,9 @@ interface Question {
   readonly time: number;
 }
 
-/** Two shared words are enough for an item of up to this many. A longer one needs three. */
-const SHORT_ITEM = 12;
-
 function commitWithItsWords({ input, item: { terms }, time }: Question): string | undefined {
   const changes = input.codebase?.changes;
-  const least = terms.size <= SHORT_ITEM ? 2 : 3;
-  const commit = changes && bestMatch(commitsByTerm(changes), terms, least, (one) => one.time > time);
+  const commit = changes && bestMatch(commitsByTerm(changes), terms, enoughFor(terms), (one) => one.time > time);
   return commit && `${describeCommit(commit)} seems to be about it`;
 }
 
@@ -68,8 +63,8 @@ function topicWithItsWords({ input, doc, item, time }: Question): string | undef
 
 function commitToItsFile({ input, doc, item, time }: Question): string | undefined {
   const unit = item.passage.block.kind === 'table' ? 'sentence' : 'passage';
-  for (const claim of codeClaimsOf(doc).filter((one) => one[unit] === item[unit])) {
-    const file = citedFile(input, doc, claim) ?? '';
+  for (const claim of codeClaimsOf(doc).filter((one) => one.kind === 'path' && one[unit] === item[unit])) {
+    const file = fileOf(input, doc, claim) ?? '';
     const commit = commitsAfter(input, file, time).at(-1);
     if (commit) return `${describeCommit(commit)} has changed ${file} since`;
   }
@@ -82,12 +77,9 @@ function markerBelow({ doc, item }: Question): string | undefined {
   return `a line below says "${markdownToPlainText(sentenceAt(doc, marker), 60)}"`;
 }
 
-/** After this many commits, an open item is likely to have been done or dropped. */
-const MANY_COMMITS = 20;
-
-function manyCommits({ input, time }: Question): string | undefined {
-  const later = countAfter(input.codebase?.changes?.commits ?? [], time);
-  return later < MANY_COMMITS ? undefined : `the project has had ${count(later, 'commit')} since`;
+/** An idea may wait for ever. */
+function manyCommits({ input, item, time }: Question): string | undefined {
+  return item.isWish ? undefined : describeWorkSince(input, time);
 }
 
 /** The kinds of evidence, the strongest first. */
@@ -96,12 +88,12 @@ const EVIDENCE = [
   { describe: topicWithItsWords, weight: 0.5 },
   { describe: commitToItsFile, weight: 0.45 },
   { describe: markerBelow, weight: 0.4 },
-  { describe: manyCommits, weight: 0.3 },
+  { describe: manyCommits, weight: 0.4 },
 ];
 
 export const closedItems: Signal = (input, doc) =>
   openItemsOf(doc).flatMap((item) => {
-    const question = { input, doc, item, time: timeWritten(input.codebase, doc, item) };
+    const question = { input, doc, item, time: timeSpokenOf(input, doc, item) };
     for (const { describe, weight } of EVIDENCE) {
       const evidence = describe(question);
       if (evidence !== undefined) return [{ place: item, message: `It reads as still open, but ${evidence}.`, weight }];

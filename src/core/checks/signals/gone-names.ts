@@ -79,7 +79,8 @@ export const unknownNames: Signal = (input, doc) => {
   const share = names.size / new Set([...all].map(({ name }) => name)).size;
   const isEnough = names.size >= MIN_UNKNOWN + Number(isLesson(doc)) && share >= MIN_UNKNOWN_SHARE;
   if (!isEnough || ABOUT_A_LIBRARY.test(doc.source.slice(0, doc.passages[0]?.to))) return [];
-  return unknown.map((claim): Sign => {
+  // A lesson's names are still more likely a library's, so one reason will do.
+  return unknown.slice(0, isLesson(doc) ? 1 : undefined).map((claim): Sign => {
     const own = unknown.filter(({ sentence }) => sentence === claim.sentence).map((one) => textAt(doc, one));
     const message = `The code and its history don't have ${formatList([...new Set(own)])}. The topic has ${count(names.size, 'such name')}.`;
     return { place: claim, message, weight: 0.2 };

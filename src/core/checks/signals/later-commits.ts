@@ -1,9 +1,16 @@
 // The commits that came after a statement was written.
 import { cached } from '../../base/cache';
+import { age, count, DAY_MS, HOUR_MS } from '../../base/words';
 import type { CodeClaim } from '../claims/claims';
 import type { Change, RecentChanges } from '../claims/evidence';
 import type { TopicToCheck } from '../claims/files-to-check';
+import { timeWritten } from '../claims/written';
 import type { CheckInput } from '../shared/check';
+import { DATE_PATTERN, endOfDate } from '../shared/dates';
+import { sentenceAt, type Place } from './signal';
+
+/** Work is often committed just after the memory of it is saved. */
+export const SAME_WORK_MS = HOUR_MS;
 
 const commitsByFile = cached(({ commits }: RecentChanges) => {
   const byFile = new Map<string, Change[]>();
@@ -18,7 +25,7 @@ const commitsByFile = cached(({ commits }: RecentChanges) => {
 });
 
 /** How many of some commits, which are newest first, came after a time. */
-export function countAfter(commits: readonly Change[], time: number): number {
+function countAfter(commits: readonly Change[], time: number): number {
   const older = commits.findIndex((commit) => commit.time <= time);
   return older < 0 ? commits.length : older;
 }
@@ -29,13 +36,39 @@ export function commitsAfter({ codebase }: CheckInput, file: string, time: numbe
   return commits.slice(0, countAfter(commits, time));
 }
 
-/** What a path claim leads to now, from the top, if there is only one answer. */
-export function citedFile(
+const DATE = new RegExp(DATE_PATTERN, 'g');
+
+/**
+ * The time that a statement speaks of. A store may be copied or committed long after it was written, so a date in the
+ * statement, in a heading above it or in its file's name counts if that is earlier.
+ */
+export function timeSpokenOf({ codebase }: CheckInput, doc: TopicToCheck, place: Place): number {
+  const texts = [sentenceAt(doc, place), ...place.passage.context, doc.path.slice(doc.store.dir.length)];
+  const dates = texts.flatMap((text) => text.match(DATE) ?? []).map(endOfDate);
+  return Math.min(timeWritten(codebase, doc, place), dates.length > 0 ? Math.max(...dates) : Infinity);
+}
+
+/** What was so at one moment seldom outlasts this many commits, or a few commits and a month. */
+const MANY_COMMITS = 10;
+const FEW_COMMITS = 3;
+const MONTH_MS = 30 * DAY_MS;
+
+/** Words such as "the project has had 12 commits since", if so much has happened since a time. */
+export function describeWorkSince({ codebase, snapshot }: CheckInput, time: number): string | undefined {
+  const commits = countAfter(codebase?.changes?.commits ?? [], time);
+  const passed = snapshot.setup.machine.now() - time;
+  const start = `the project has had ${count(commits, 'commit')}`;
+  if (commits >= FEW_COMMITS && passed >= MONTH_MS) return `${start} in the ${age(passed)} since`;
+  return commits >= MANY_COMMITS ? `${start} since` : undefined;
+}
+
+/** The file that a path leads to now, if there is only one, or a file that has a name. It is from the top. */
+export function fileOf(
   { codebase, judge, snapshot }: CheckInput,
   doc: TopicToCheck,
   claim: CodeClaim,
 ): string | undefined {
-  const verdict = claim.kind === 'path' ? judge?.(doc, claim) : undefined;
+  const verdict = claim.kind === 'path' || claim.kind === 'symbol' ? judge?.(doc, claim) : undefined;
   if (!codebase || verdict?.status !== 'confirmed' || verdict.isAmbiguous) return undefined;
   const { path } = verdict.place;
   const { paths } = snapshot.setup.machine;

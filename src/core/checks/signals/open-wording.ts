@@ -2,11 +2,10 @@
 import { cached } from '../../base/cache';
 import { textAt, type TopicToCheck } from '../claims/files-to-check';
 import { hasFinishedMarker, isLesson } from '../claims/finished-wording';
-import { isInLog } from '../claims/may-be-right';
 import { patternForAnyOf, withoutNames } from '../claims/removal-wording';
 import { MAX_FINDINGS_PER_FILE } from '../shared/check';
 import { termsOf } from './shared-words';
-import { prosePlacesOf, sentenceAt, type Place } from './signal';
+import { placeOfWords, prosePlacesOf, wordsAt, type Place } from './signal';
 
 const STATES = 'open|pending|todo|next(?: steps?| up)?|remaining|deferred|blocked|in progress|follow-?ups?|outstanding';
 
@@ -18,17 +17,19 @@ const LABEL = patternForAnyOf(
 );
 /** A label that is only one in capitals, such as "TODO", or the rank of a review's finding, such as "HIGH:". */
 const LABEL_IN_CAPITALS =
-  /\b(?:TODO|FIXME|TBD|WIP|DEFERRED|UNFIXED|(?:OPEN|PENDING|NEXT|BUG)(?! [a-z]{3}))\b(?![-_])|^\W*(?:\d+\W+)?(?:HIGH|MEDIUM|LOW)\b/;
+  /\b(?:TODO|FIXME|TBD|WIP|DEFERRED|UNFIXED|(?:OPEN|PENDING|NEXT|BUG)(?! [a-z]{3}))\b(?![-_])|^\W*(?:\d+\W+)?(?:CRITICAL(?=-\d)|HIGH|MEDIUM|LOW)\b/;
 
-const BUILT = 'implemented|built|wired|merged|fixed|added|written|supported|covered|tested|started|done|addressed';
+const BUILT =
+  'implemented|built|wired|merged|fixed|added|written|supported|covered|tested|started|done|addressed|documented';
 
 /** Words that tell of work to come, or of something that the code lacks for now. */
 const IN_WORDS = patternForAnyOf(
   String.raw`\bnot yet\b|(?:\bnot?|n't)\b[^.;]{0,60}\byet\b|\byet to\b|\b(?:is|are|stays?|remains?) (?:still )?(?:open|pending|deferred|unfixed|unresolved|broken|next)\b`,
-  String.raw`\bstill (?:open|to|needs?|missing|lacks?|broken|fails|pending|has no|uses|says|a stub)\b|\b(?:awaiting|pending (?:since|\w+ (?:approval|confirmation|review))|deferred (?:to|until)|decision needed)\b`,
+  String.raw`\bstill (?:open|to|needs?|missing|lacks?|broken|fails|pending|has no|uses|says|a stub)\b|\b(?:awaiting|awaits|pending (?:since|\w+ (?:approval|confirmation|review))|deferred (?:to|until)|decision needed)\b`,
   String.raw`\bneeds? to be (?:${BUILT}|updated|removed|replaced)\b|\bwill (?:be (?:${BUILT}|replaced|removed)|add|replace|need|land)\b`,
   String.raw`\bnot (?:${BUILT})\b|\b(?:unimplemented|untested|for now|planned for|missing from|has no tests?|no tests? (?:for|covers?))\b`,
   String.raw`\bcurrently (?:no|not|only|has no|lacks|does not|doesn't|hard-?coded)\b|\b(?:is|are) (?:an? |only an? )?(?:stub|placeholder)s?\b|\bnext (?:task|is)\b`,
+  String.raw`(?:^|[:—])\W*(?:I |we )?(?:recommend|consider)\b|\b(?:recommended|suggested|proposed|proper|long-term) fix\b|\bshould be (?:${BUILT}|updated|removed|replaced|moved|split)\b`,
 );
 
 /** Those words in the past tense, which tell a story. */
@@ -39,31 +40,39 @@ const WORK =
 
 /** A heading, a lead-in or a file's name over work to be done: "Pending", "Open design questions" or "Bugs (open)". */
 const HEADING = patternForAnyOf(
-  String.raw`^\W*(?:\d+\W+)?(?:\w+ )?(?:${STATES}|planned|unresolved|missing|gaps|to do|tech(?:nical)? debt|blockers) ?(?:[:(—/]|\W*$)`,
-  String.raw`\b(?:${STATES}|known|active|current|unresolved|action|pre-existing) (?:\w+ )?(?:${WORK})\b|^\W*not yet\b|\b(?:still|left) open\W*$`,
+  String.raw`^\W*(?:\d+\W+)?(?:\w+ )?(?:${STATES}|planned|unresolved|missing|gaps|to do|findings|warnings|tech(?:nical)? debt|blockers) ?(?:[:(—–/]|- |--|\W*$)`,
+  String.raw`^\W*(?:critical|high|medium|low|major|minor)(?:[ -](?:priority|severity|risk))?(?: (?:${WORK}))? ?(?:\(|\W*$)`,
+  String.raw`\b(?:${STATES}|known|active|current|unresolved|action|pre-existing) (?:\w+ )?(?:${WORK})\b|^\W*(?:not yet|what(?:'s| is) (?:left|next))\b|\b(?:still|left|stays?) open\b`,
   String.raw`[[(—] ?(?:${STATES})\W*$|\bbug\w* (?:\w+ )?open\W*$|待办|未完成|遗留|残タスク|남은`,
 );
 
+/** A heading or a file's name over work that may be done some day. Most of it never is. */
+const WISHES = /\b(?:backlog|roadmap|ideas|wish ?list|future|someday)\b|路线图|规划|今後/i;
+
 /** A sentence that gives a reason, points elsewhere or says what happens in some case, and not what is to be done. */
-const CONDITION = /^\W*(?:if|when|whenever|unless|never|always|why|how to apply|see)\b/i;
+const CONDITION = /^\W*(?:if|when|whenever|unless|never|always|why|see)\b/i;
 
 /** A ticked checkbox at the start of a text, or a tick anywhere in it. */
 const TICKED = /^\W*\[x\]|✅/i;
 
-const isClosed = (text: string): boolean => TICKED.test(text) || hasFinishedMarker(text);
+/** The start of a heading over findings that turned out to need no work. */
+const DISMISSED = /^\W*(?:refuted|dismissed|rejected|accepted|fixed|resolved)\b/i;
+
+const isClosed = (text: string): boolean => TICKED.test(text) || DISMISSED.test(text) || hasFinishedMarker(text);
 
 /** What stands between the words of a file's name, and what stands before and after that name. */
 const BETWEEN_WORDS = /^.*[\\/]|\.md$|[-_]/g;
 
 /** Whether a sentence starts one of the things that stand under a heading such as "Next steps" or "Known bugs". */
-function isListedAsOpen(doc: TopicToCheck, { passage, sentence }: Place): boolean {
+function isListedUnder(heading: RegExp, doc: TopicToCheck, { passage, sentence }: Place): boolean {
   const { block, context, sentences } = passage;
   const isStart = block.kind === 'table' ? sentence.kind === 'row' : sentences[0] === sentence;
   if (!isStart || sentence.kind === 'description') return false;
-  const above = [doc.path.replace(BETWEEN_WORDS, ' '), ...context].map((text) => text.slice(0, 200));
+  const fileName = doc.path.replace(BETWEEN_WORDS, ' ');
+  const above = context.map((text) => text.slice(0, 200));
   // An item may have a heading of its own under that one.
-  const isUnderHeading = above.slice(block.kind === 'item' ? -1 : -2).some((text) => HEADING.test(text));
-  return isUnderHeading && ![...above, textAt(doc, sentence)].some(isClosed);
+  const nearest = [fileName, ...above].slice(block.kind === 'item' && heading === HEADING ? -1 : -2);
+  return nearest.some((text) => heading.test(text)) && ![fileName, ...above, textAt(doc, sentence)].some(isClosed);
 }
 
 /** Words in quotation marks, which are someone else's. */
@@ -75,24 +84,27 @@ function saysOpen(doc: TopicToCheck, text: string): boolean {
   return !isLesson(doc) && IN_WORDS.test(text) && !IN_THE_PAST.test(text);
 }
 
-function isOpen(doc: TopicToCheck, place: Place): boolean {
-  const text = sentenceAt(doc, place);
-  const isSaid = saysOpen(doc, text) && saysOpen(doc, withoutNames(text).replace(QUOTED, 'x'));
-  if (!isSaid && !isListedAsOpen(doc, place)) return false;
-  const isOverItems = place.sentence.kind === 'heading' && HEADING.test(text) && text.length < 50;
-  return !isOverItems && !CONDITION.test(text) && !TICKED.test(text) && !isInLog(doc, place.passage);
-}
-
 /** A statement that something is still to be done. */
 export interface OpenItem extends Place {
   readonly terms: ReadonlySet<string>;
+  /** Whether it is only among ideas for some day, so that its age says little. */
+  readonly isWish: boolean;
+}
+
+function openItemAt(doc: TopicToCheck, place: Place): OpenItem[] {
+  const text = wordsAt(doc, place);
+  const isSaid = saysOpen(doc, text) && saysOpen(doc, withoutNames(text).replace(QUOTED, 'x'));
+  const isWish = !isSaid && isListedUnder(WISHES, doc, place);
+  if (!isSaid && !isWish && !isListedUnder(HEADING, doc, place)) return [];
+  const isOverItems = place.sentence.kind === 'heading' && (isWish || (HEADING.test(text) && text.length < 50));
+  if (isOverItems || CONDITION.test(text) || TICKED.test(text)) return [];
+  return [{ ...(placeOfWords(doc, place, IN_WORDS) ?? place), terms: termsOf(text), isWish }];
 }
 
 export const openItemsOf = cached(
   (doc: TopicToCheck): OpenItem[] =>
     prosePlacesOf(doc)
-      .filter((place) => isOpen(doc, place))
-      .slice(0, MAX_FINDINGS_PER_FILE)
-      .map((place) => ({ ...place, terms: termsOf(sentenceAt(doc, place)) })),
+      .flatMap((place) => openItemAt(doc, place))
+      .slice(0, MAX_FINDINGS_PER_FILE),
   (doc) => [doc.passages],
 );

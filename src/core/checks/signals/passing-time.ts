@@ -1,15 +1,14 @@
-// What a topic's own words show: a day that it waited for, a count of the moment, or a later note that its work is over.
+// What a topic's own words show: a day that it waited for, or a later note that its work is over.
 import { cached } from '../../base/cache';
-import { age, count, DAY_MS } from '../../base/words';
+import { age, DAY_MS } from '../../base/words';
 import { markdownToPlainText } from '../../markdown/render';
 import type { TopicToCheck } from '../claims/files-to-check';
 import { hasFinishedMarker, isLesson } from '../claims/finished-wording';
-import { isInLog, isInStory } from '../claims/may-be-right';
+import { isInLog } from '../claims/may-be-right';
 import { patternForAnyOf } from '../claims/removal-wording';
-import { timeCommitted, timeWritten } from '../claims/written';
+import { timeCommitted } from '../claims/written';
 import { DATE_PATTERN, endOfDate } from '../shared/dates';
 import { withOneFullStop } from '../shared/report';
-import { countAfter } from './later-commits';
 import { prosePlacesOf, sentenceAt, type Place, type Signal } from './signal';
 
 const DATE = new RegExp(DATE_PATTERN, 'g');
@@ -47,32 +46,6 @@ export const passedDates: Signal = ({ snapshot, codebase }, doc) =>
     if (since < 0 || !(isAnnounced || wasAhead) || isInLog(doc, place.passage)) return [];
     const message = `It looks ahead to ${date}, which ${since < DAY_MS ? 'has just passed' : `was ${age(since)} ago`}.`;
     return [{ place, message, weight: 0.45 }];
-  });
-
-/** A count that most commits can change, such as "412 tests" or "68% coverage", or a number that is called current. */
-const COUNT_OF_THE_MOMENT = patternForAnyOf(
-  String.raw`(?<![\w.#-])\d[\d,]{1,6}\+? (?:\w+ )?(?:tests|specs|assertions)\b|\b\d\d(?:\.\d+)?% (?:\w+ )?coverage\b`,
-  String.raw`\b(?:currently|current (?:count|total|version|baseline)|latest (?:version|release|migration))\W{1,6}(?:(?:is|at|has) )?\W{0,3}v?\d`,
-);
-
-const countsOf = cached(
-  (doc: TopicToCheck) =>
-    prosePlacesOf(doc).flatMap((place) => {
-      const written = COUNT_OF_THE_MOMENT.exec(sentenceAt(doc, place))?.[0];
-      return written === undefined || isInLog(doc, place.passage) || isInStory(doc, place) ? [] : [place];
-    }),
-  (doc) => [doc.passages],
-);
-
-/** Such a count seldom lasts this many commits. */
-const COMMITS_PER_COUNT = 10;
-
-/** A count that was right at one moment, with many commits since. */
-export const oldCounts: Signal = ({ codebase }, doc) =>
-  countsOf(doc).flatMap((place) => {
-    const later = countAfter(codebase?.changes?.commits ?? [], timeWritten(codebase, doc, place));
-    if (later < COMMITS_PER_COUNT) return [];
-    return [{ place, message: `It gives a count from ${count(later, 'commit')} ago.`, weight: 0.3 }];
   });
 
 /** What may stand before a marker that is about the whole topic: nothing, a date, or a word such as "Update". */

@@ -55,6 +55,9 @@ export const commitsByTerm = cached(({ commits }: RecentChanges) =>
 /** A short name of work such as "Q5" is used again and again, so it counts as one word. Any other counts as three. */
 const worthOf = (term: string): number => (term.startsWith('#') && term.length > 3 ? 3 : 1);
 
+/** How many rare words show that a text is about the same as a sentence. A long one shares two by chance. */
+export const enoughFor = (terms: ReadonlySet<string>): number => (terms.size <= 12 ? 2 : 3);
+
 /** Of the things that `isCandidate` allows, the earliest one that shares the most terms, if that is at least `least`. */
 export function bestMatch<T extends { readonly time: number }>(
   index: TermIndex<T>,

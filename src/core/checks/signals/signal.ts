@@ -36,5 +36,21 @@ export const prosePlacesOf = cached(
 /** Longer than this, it is data and not a sentence. */
 const MAX_SENTENCE = 1500;
 
+/** The text of a place's sentence. Its line breaks are spaces, and its offsets stay as they are. */
 export const sentenceAt = (doc: TopicToCheck, { sentence }: Place): string =>
-  textAt(doc, sentence).slice(0, MAX_SENTENCE);
+  textAt(doc, sentence)
+    .slice(0, MAX_SENTENCE)
+    .replace(/[\r\n]/g, ' ');
+
+/** The same with single spaces, so that a phrase is found across a line break. */
+export const wordsAt = (doc: TopicToCheck, place: Place): string => sentenceAt(doc, place).replace(/\s\s+/g, ' ');
+
+/** The place at which a sentence has some words, which may be on a later line than its start. */
+export function placeOfWords(doc: TopicToCheck, place: Place, pattern: RegExp): Place | undefined {
+  const text = wordsAt(doc, place);
+  const index = text.search(pattern);
+  if (index < 0) return undefined;
+  const wordsBefore = text.slice(0, index).match(/\S\s/g)?.length ?? 0;
+  const word = [...sentenceAt(doc, place).matchAll(/\S+/g)][wordsBefore];
+  return { ...place, from: place.sentence.from + (word?.index ?? 0) };
+}
