@@ -38,12 +38,13 @@ const DISTINCT_VALUE = /^#|\d{3}/;
 const isWorthJudging = ({ kind, inCode, name }: CodeClaim): boolean =>
   kind !== 'value' || isConstant(name) || (inCode && DISTINCT_VALUE.test(name));
 
-function unconfirmedIn(input: CheckInput, doc: FileToCheck): Unconfirmed[] {
+/** `isCut` says that a file has more than are looked at. */
+function unconfirmedIn({ judge }: CheckInput, doc: FileToCheck): { found: Unconfirmed[]; isCut: boolean } {
   const found: Unconfirmed[] = [];
   const room = { path: MAX_FINDINGS_PER_FILE, script: MAX_FINDINGS_PER_FILE, name: MAX_FINDINGS_PER_FILE };
   for (const claim of codeClaimsOf(doc)) {
     const check = claim.kind === 'path' || claim.kind === 'script' ? claim.kind : 'name';
-    const verdict = room[check] > 0 && isWorthJudging(claim) ? input.judge?.(doc, claim) : undefined;
+    const verdict = room[check] > 0 && isWorthJudging(claim) ? judge?.(doc, claim) : undefined;
     if (!verdict || verdict.status === 'confirmed') continue;
     // Scripts are all defined in a few known files, so only there is it worth a hint that one isn't found.
     if (verdict.status === 'not found' && claim.kind !== 'script') continue;
@@ -53,20 +54,19 @@ function unconfirmedIn(input: CheckInput, doc: FileToCheck): Unconfirmed[] {
     if (!isAcknowledged) room[check]--;
     found.push({ claim, gone, thing, isAcknowledged });
   }
-  if (Object.values(room).includes(0)) noteGap(input, tooManyFindings(doc.path));
-  return found;
+  return { found, isCut: Object.values(room).includes(0) };
 }
 
-function findStaleClaims(input: CheckInput, doc: FileToCheck): Stale[] {
+function findStaleClaims(input: CheckInput, doc: FileToCheck): { claims: Stale[]; isCut: boolean } {
   const { codebase, snapshot } = input;
-  if (!codebase || !doc.isAboutProject) return [];
-  const all = unconfirmedIn(input, doc);
+  if (!codebase || !doc.isAboutProject) return { claims: [], isCut: false };
+  const { found: all, isCut } = unconfirmedIn(input, doc);
   // A topic is about one thing, so if it says once that something is gone, it probably knows that throughout.
   const acknowledged = doc.kind === 'topic' ? all.filter(({ isAcknowledged }) => isAcknowledged) : [];
   const known = new Set(acknowledged.map(({ thing }) => thing));
   // A log may name a thing many times, and is reported for it once.
   const logged = new Set<string>();
-  return all.flatMap(({ claim, gone, thing, isAcknowledged }) => {
+  const claims = all.flatMap(({ claim, gone, thing, isAcknowledged }) => {
     if (isAcknowledged) return [];
     const inLog = isInLog(doc, claim.passage);
     if (inLog && logged.has(thing)) return [];
@@ -80,15 +80,22 @@ function findStaleClaims(input: CheckInput, doc: FileToCheck): Stale[] {
     const rewrite = gone && doc.editable ? newPathSplice(snapshot.setup, codebase.top, doc, claim, gone) : undefined;
     return [{ claim, gone, thing, isProven, isWorded, rewrite }];
   });
+  return { claims, isCut };
 }
 
-/** A file's stale claims, in order. They are worked out once for all checks. */
-export const staleClaimsOf = cached(findStaleClaims, ({ judge }, doc) => [
+const staleClaimsIn = cached(findStaleClaims, ({ judge }, doc) => [
   doc.passages,
   judge,
   doc.isAboutProject,
   doc.kind === 'topic' ? doc.topic.description : doc.editable,
 ]);
+
+/** A file's stale claims, in order. They are worked out once for all checks. */
+export function staleClaimsOf(input: CheckInput, doc: FileToCheck): Stale[] {
+  const { claims, isCut } = staleClaimsIn(input, doc);
+  if (isCut) noteGap(input, tooManyFindings(doc.path));
+  return claims;
+}
 
 const NOT_DEFINED = 'is defined nowhere in this project, though no commit is known to have removed it';
 

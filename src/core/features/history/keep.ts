@@ -54,13 +54,10 @@ export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[
 
 /** Clears the reasons for doubt that these topics have now. Their findings stay. */
 export function planStillTrue(snapshot: Snapshot, topics: readonly DoubtfulTopic[]): Plan {
-  const reasons = topics.flatMap(({ path, textId, reasons }) =>
-    [textId, ...reasons.flatMap(({ id, isFinding }) => (isFinding ? [] : id))].map((id) => ({
-      id,
-      path,
-      check: 'doubt',
-    })),
-  );
+  const reasons = topics.flatMap(({ path, textId, reasons }) => {
+    const ids = reasons.filter(({ isFinding }) => !isFinding).map(({ id }) => id);
+    return [textId, ...ids].map((id) => ({ id, path, check: 'doubt' }));
+  });
   const what = titleOrEntryCount(topics);
   return validatePlan(snapshot, {
     title: `Mark ${what} as still true`,
