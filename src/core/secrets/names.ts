@@ -96,7 +96,7 @@ export const findCredentialKeywords = (text: string): CredentialKeyword[] =>
  * credential.
  */
 const ID_OR_HASH =
-  /(?:^|[^a-z])(?:commits?|sha\d*|hash|digest|checksum|integrity|fingerprint|thumbprint|md5|etag|rev(?:ision)?|nonce|cursor|zone|address|(?:pub(?:lic|lishable)?|site|host)[ _-]?key|(?:uu|gu|s)?ids?)(?: is)?\W{0,5}$/;
+  /(?:^|[^a-z])(?:commits?|branch|sha\d*|hash|digest|checksum|integrity|fingerprint|thumbprint|md5|etag|rev(?:ision)?|nonce|cursor|zone|address|(?:pub(?:lic|lishable)?|site|host)[ _-]?key|(?:uu|gu|s)?ids?)(?: is)?\W{0,5}$/;
 
 /** The place where a new word starts in `commitId`. */
 const CAMEL_CASE_BOUNDARY = /([a-z])([A-Z])/g;

@@ -167,6 +167,8 @@ function isKey(value: string, link: KeywordRelation): boolean {
   if (link !== 'nearby') return value.length >= (link === 'stated' ? 16 : 10) && looksRandom(value);
   // Commits and UUIDs are mentioned near any word.
   if (isHex(value)) return LONG_HEX.test(value) && value.length !== 40 && looksRandom(value);
+  // Small letters alone are the id of a hosted project far more often than a key.
+  if (/^[a-z]+$/.test(value)) return false;
   const hasRandomPart = value.split(/[-_./:=]/).some((part) => part.length >= 12 && looksRandom(part));
   return value.length >= 20 && hasRandomPart && KEY_CHARACTERS.test(value) && !RESOURCE_ID.test(value);
 }
