@@ -1,6 +1,7 @@
 import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
 import { mechanicalFixesOf, planMechanicalFixes } from '../core/checks/findings/plan-fixes';
 import { describeSkippedChecks } from '../core/checks/findings/skipped';
+import { closedStores } from '../core/model/gaps';
 import { checkResultAsJson, checkResultAsLines, openFindingsOf } from './check-output';
 import { carryOut, outcomeAsJson, printOutcome, type EditOptions, type EditOutcome } from './edit';
 import { print, printJson, warn } from './output';
@@ -37,4 +38,5 @@ export async function check(options: Options): Promise<void> {
   if (options.fix) print(['']);
   print(checkResultAsLines(snapshot, result));
   for (const skipped of result.skipped) warn(describeSkippedChecks(skipped));
+  if (closedStores(snapshot).length > 0) warn('Add --yes to check the stores outside the project.');
 }

@@ -20,7 +20,9 @@ function findById<T extends { readonly id: string }>(all: readonly T[], written:
   const [found, ...others] = matching;
   if (others.length > 0) throw new Refusal(`Several ids start with ${written}. Give more of it.`);
   if (!found)
-    throw new Refusal(`No finding has the id ${written}. Run memory-lens check to see the ids as they are now.`);
+    throw new Refusal(
+      `No finding has the id ${written}. Run memory-lens check to see the ids as they are now. If you gave that --yes, give it here too.`,
+    );
   return found;
 }
 
@@ -54,7 +56,9 @@ function plannerOfChoice({ setup }: Snapshot, { path, line, fixes }: Finding, ch
 function plannerOfCause({ findings, cause }: Decision, choice: number): Planner {
   const title = cause?.fixTitle;
   if (title === undefined || choice > 1) {
-    throw new Refusal('Nothing was changed. These findings have no such fix in common, so give the id of one of them.');
+    throw new Refusal(
+      'Nothing was changed. Each of these findings takes a decision of its own, so give the id of one.',
+    );
   }
   return (snapshot) => planFixes(snapshot, title, firstFixesOf(findings));
 }
@@ -62,6 +66,13 @@ function plannerOfCause({ findings, cause }: Decision, choice: number): Planner 
 /** Applies a finding's first or chosen fix, or the first fix of each finding of a cause. */
 export async function fix(id: string, options: EditOptions & { choice: number }): Promise<void> {
   const { snapshot, result } = await runChecksHere(options);
+  const isMeant = (one: string): boolean => id.length >= SHORTEST_ID && one.startsWith(id);
+  if (result.doubtful.map(idOfDoubtfulTopic).some(isMeant)) {
+    throw new Refusal('Doubt has no fix. Edit or prune the topic, or mark it as still true with memory-lens keep.');
+  }
+  if (result.promotable.some((topic) => isMeant(topic.id))) {
+    throw new Refusal('That is a suggestion. Give its file to memory-lens promote, or hide it with memory-lens keep.');
+  }
   const decision = findById(decisionsIn(result), id);
   const plan = decision.cause
     ? plannerOfCause(decision, options.choice)

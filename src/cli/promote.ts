@@ -4,6 +4,7 @@ import type { DestinationChoice } from '../core/edits/destinations';
 import { parseEntryPlace } from '../core/edits/entry-ref';
 import { planPromoteAll } from '../core/edits/promote/promote-all';
 import { blockAtTopicLine } from '../core/edits/topic-line';
+import { withQuestions } from '../core/plan/validate';
 import { recentPromotions } from '../host/writing/journal';
 import { edit, type EditOptions } from './edit';
 import { runChecksHere } from './run-checks';
@@ -27,9 +28,13 @@ export function promote(names: string[], options: PromoteOptions): Promise<void>
     );
     const entries = names.map((name) => {
       const { ref, lineInTopic } = parseEntryPlace(snapshot, name);
-      const named = lineInTopic === undefined ? undefined : blockAtTopicLine(snapshot, ref, lineInTopic).text;
-      return { ref, text: text ?? named, archive };
+      const isLine = lineInTopic !== undefined && text === undefined;
+      const block = isLine ? blockAtTopicLine(snapshot, ref, lineInTopic) : undefined;
+      return { ref, text: text ?? block?.text, archive, parents: block?.parents ?? [] };
     });
+    const questions = entries.flatMap(({ parents }) =>
+      parents.map((title) => ({ kind: 'leaves-parent', title }) as const),
+    );
     const refs = entries.map(({ ref }) => ref);
     const request = {
       to: to.kind === 'rule' ? { ...to, paths } : to,
@@ -37,6 +42,9 @@ export function promote(names: string[], options: PromoteOptions): Promise<void>
       flagged: flaggedTextsOf(snapshot, refs, result.findings),
     };
     return (snapshotAt) =>
-      planPromoteAll(snapshotAt(snapshot.start), entries, request, recentPromotions(machine, project));
+      withQuestions(
+        planPromoteAll(snapshotAt(snapshot.start), entries, request, recentPromotions(machine, project)),
+        questions,
+      );
   });
 }

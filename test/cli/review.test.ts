@@ -134,3 +134,33 @@ test('fit, and the fix for a cut index, bring all of an index within its limits'
     w.cli('undo');
   }
 });
+
+test.for([
+  ['a lead-in', 'Never do these:\n- push to main\n- skip tests', 'Never do these:'],
+  ['an item that leads in', "- Don't:\n  - force push\n- Be brief.", "Don't:"],
+  ['a heading', '## Only on Windows\nUse PowerShell.', 'Only on Windows'],
+])('a line of a topic is not parted from %s without a question', ([, body, parent]) => {
+  const w = world({ 'M/MEMORY.md': '- [Rules](rules.md) — rules\n', 'M/rules.md': topic('rules', body) });
+  const before = w.files();
+  expect(w.cli('promote', 'rules.md:9', '--to', 'project').stderr).toContain(`It stands under "${parent}"`);
+  expect(w.cli('prune', 'rules.md:8').stderr).toContain('may then mean something else');
+  expect(w.files()).toEqual(before);
+});
+
+test('promote takes the paragraph at a line of a topic', () => {
+  const w = world(MEMORY);
+  expect(w.cli('promote', 'stock.md:10', '--to', 'project').status).toBe(0);
+  expect(w.read('CLAUDE.md')).toMatch(/- Use tabs\.\n[^]*Count it nightly\./);
+  expect(w.read('CLAUDE.md')).not.toContain('Stock is counted');
+});
+
+test('a password in a UTF-16 file is masked wherever its garbled text is printed', () => {
+  const w = world({
+    'CLAUDE.md': { base64: Buffer.from('\uFEFF- db password: Xk9fP2qLm7Zt4Rw8\n', 'utf16le').toString('base64') },
+  });
+  const { id } = findingsOf(w).find(({ rule }) => rule === 'not-utf8');
+  const printed = w.cli('fix', id, '--dry-run').stdout + w.cli('context', '--json').stdout;
+  const readable = printed.replaceAll(/\\u0000|�/g, '');
+  expect(readable).toContain('db password');
+  expect(readable).not.toContain('Lm7Zt4');
+});

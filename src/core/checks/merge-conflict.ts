@@ -62,7 +62,7 @@ function reportConflict({ snapshot }: CheckInput, doc: FileToCheck, conflict: Co
       ? 'A merge conflict was never resolved, so Claude reads both sides and their markers.'
       : 'A marker is left over from a merge conflict.',
     isHint,
-    cause: isResolvedByFirstFix ? cause : undefined,
+    cause: isResolvedByFirstFix && !isHint ? cause : undefined,
     fixes: [...(doc.editable ? resolutionsOf(doc, conflict, name) : []), openFileFix('Resolve it by hand')],
   };
 }

@@ -43,6 +43,9 @@ const TRAILING_PUNCTUATION = /[,:;—–-]{1,9}$/;
 /** The last `**` of a text. */
 const LAST_BOLD_MARKER = /\*\*(?!.*\*\*)/;
 
+/** An opening bracket that nothing closes, and the rest of the text. */
+const OPEN_BRACKET = /\([^()]*$/;
+
 /** The start of a text that is longer than `limit`. It ends with a sentence if it can, and otherwise with a word. */
 function cutAtBoundary(text: string, limit: number): string {
   const code = codeSpans(text);
@@ -51,7 +54,8 @@ function cutAtBoundary(text: string, limit: number): string {
       .map(({ index }) => index)
       .findLast((at) => !code.some(({ from, to }) => from < at && at < to)) ?? 0;
   const sentenceEnd = lastOf(SENTENCE_END);
-  if (sentenceEnd > limit / 3) return text.slice(0, sentenceEnd);
+  const sentences = text.slice(0, sentenceEnd);
+  if (sentenceEnd > limit / 3 && !OPEN_BRACKET.test(sentences)) return sentences;
   const wordEnd = lastOf(WORD_BREAK);
   if (wordEnd > limit / 3) return `${text.slice(0, wordEnd).replace(TRAILING_PUNCTUATION, '')}…`;
   return truncateToLine(text.replaceAll('`', ''), limit);

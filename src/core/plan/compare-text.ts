@@ -168,7 +168,12 @@ export function compareText(before: StatementTree, after: StatementTree, picks: 
 
   const isTouched = (span: Span): boolean =>
     !subtractSpans(span, holes).some(({ from, to }) => from === span.from && to === span.to);
-  const isRemoved = ({ spans }: StatementParent): boolean => spans.length > 0 && spans.every(isPicked);
+  /** An item's children can do without it. What stands under "Never:" or under a heading can't. */
+  function isDispensable({ kind, spans }: StatementParent): boolean {
+    const last = spans.at(-1);
+    if (!last || !spans.every(isPicked) || kind === 'heading') return false;
+    return !isLeadIn(normalizedTextOf(before, last));
+  }
   function isSameParent(old: StatementParent, now: StatementParent | undefined): boolean {
     if (old.kind !== now?.kind) return false;
     const letters = lettersAndDigitsOf(parentText(after, now));
@@ -181,7 +186,7 @@ export function compareText(before: StatementTree, after: StatementTree, picks: 
     return endOfPiecesInOrder(letters, pieces) !== undefined;
   }
   function isInPlace(old: Statement, now: Statement): boolean {
-    const parents = old.parents.filter((parent) => !isRemoved(parent));
+    const parents = old.parents.filter((parent) => !isDispensable(parent));
     return (
       old.kind === now.kind &&
       old.within === now.within &&

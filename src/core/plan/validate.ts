@@ -6,7 +6,7 @@ import { assertAddedTextLoads, validateLoading, validateTopicsReachable } from '
 import { validateReferences } from './keeps-references';
 import { countRemovedEntries, validateTextKept } from './keeps-text';
 import { inWritingOrder, type Plan, type PlanDraft, type PlanReport } from './plan';
-import { uniqueQuestions } from './questions';
+import { uniqueQuestions, type ConfirmationQuestion } from './questions';
 import { squashChanges } from './steps';
 import { validateWriteLocation } from './write-bounds';
 
@@ -57,6 +57,12 @@ export function validatePlan(snapshot: Snapshot, { intent, questions = [], remar
   };
   return plan as Plan;
 }
+
+/** The same plan, which also asks these questions first. */
+export const withQuestions = (plan: Plan, more: readonly ConfirmationQuestion[]): Plan => ({
+  ...plan,
+  questions: uniqueQuestions([...more, ...plan.questions]),
+});
 
 /** Combines several plans into one. Each must have been made on the snapshot that the one before it leaves. */
 export function combinePlans(snapshot: Snapshot, plans: readonly [Plan, ...Plan[]], wording: Wording): Plan {

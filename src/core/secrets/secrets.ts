@@ -41,8 +41,20 @@ function withoutOverlaps(sure: readonly Span[], guesses: readonly Secret[]): Sec
   });
 }
 
+/** A UTF-16 file that is read as UTF-8 has a NUL after each letter, and a person can still read its secrets. */
+function secretsBetweenNuls(text: string): Secret[] {
+  const offsets: number[] = [];
+  for (let at = 0; at < text.length; at++) if (text[at] !== '\0') offsets.push(at);
+  return recognisedSecrets(text.replaceAll('\0', '')).map(({ from, to, kind }) => ({
+    from: offsets[from] ?? 0,
+    to: (offsets[to - 1] ?? 0) + 1,
+    kind,
+  }));
+}
+
 /** The credentials that their form or the words around them give away. */
 export function recognisedSecrets(text: string): Secret[] {
+  if (text.includes('\0')) return secretsBetweenNuls(text);
   const names = findCredentialKeywords(text);
   const sure = mergeOverlapping([
     ...ofKind('a private key', findPrivateKeys(text)),

@@ -3,7 +3,7 @@ import { count, formatTokenEstimate } from '../../base/words';
 import type { TextExcerpt } from '../../edits/excerpt';
 import type { Snapshot } from '../../model/snapshot';
 import { Refusal, type Plan, type PlanReport } from '../../plan/plan';
-import { combinePlans } from '../../plan/validate';
+import { combinePlans, withQuestions } from '../../plan/validate';
 import { planFixEdit, type FixEdit } from '../shared/plan-fix';
 import { isEdit, type Fix } from '../shared/report';
 import type { Finding } from './finding';
@@ -50,13 +50,14 @@ export function planFixes(snapshot: Snapshot, title: string, fixes: readonly Fix
   if (!first) throw new Refusal('There is nothing to fix.');
   if (edits.length === 1) return first;
 
-  const questions = withoutRepeats(edits.flatMap((edit) => ('question' in edit && edit.question) || []));
+  const questions = edits.flatMap((edit) => ('question' in edit && edit.question) || []);
   const summary = ({ tokensSaved }: PlanReport): string => {
     const saving = tokensSaved > 0 ? `, which saves ${formatTokenEstimate(tokensSaved)} tokens at start` : '';
     return `Fixed ${count(edits.length, 'finding')}${saving}.`;
   };
-  const asking = { ...first, questions: [...first.questions, ...questions] };
-  return combinePlans(snapshot, [asking, ...more], { title, summary });
+  const plan = combinePlans(snapshot, [first, ...more], { title, summary });
+  // What each of several moves remarks would make the notice too long to read.
+  return withQuestions(more.length > 0 ? { ...plan, remarks: [] } : plan, questions);
 }
 
 export const firstFixesOf = (findings: readonly Finding[]): Fix[] => findings.flatMap(({ fixes }) => fixes[0] ?? []);
