@@ -129,3 +129,16 @@ test('a store that was left behind is adopted from its row', async () => {
   await expect.poll(() => demo.read('M/fonts.md')).toContain('self-hosted');
   await expect.poll(rows).not.toContain('Memory left behind');
 });
+
+test('promoting a statement that has a finding asks first', async () => {
+  const { ui } = demo;
+  const before = demo.files();
+  await ui.expand('Review', false);
+  await ui.expand('Memory', true);
+  await ui.act('cart', 'Promote');
+  await ui.pick(/^\s*Project/);
+  await ui.pick('Promote to CLAUDE.md');
+  await expect.poll(() => ui.dialog.textContent()).toMatch(/has a finding.*was renamed to packages\/core/);
+  await ui.answer('Cancel');
+  expect(demo.files()).toEqual(before);
+});
