@@ -39,7 +39,7 @@ const NOT_GENERAL = String.raw`(?<!\b(?:if|when|whenever|unless|until|once|what|
 /** What one person wants or said: "The user wants", "She prefers", and the same in some other languages. */
 const PERSONS_WISH = new RegExp(
   [
-    String.raw`${NOT_GENERAL}\b(?:(?:the |this )?(?:user|operator)|he|she) ${ADVERB}(?:${WISHES}(?<=s|want|like)|${SAID}|is (?:not )?an?)\b`,
+    String.raw`${NOT_GENERAL}\b(?:(?:the |this )?(?:user|operator|owner(?= wants| prefers))|he|she) ${ADVERB}(?:${WISHES}(?<=s|want|like)|${SAID}|is (?:not )?an?)\b`,
     String.raw`(?<!\b(?:si|se|cuando|quando|que|wenn|quand|el|o|un|um) )\b(?:(?:el |o )?usu[aá]rio|l['’]utilisateur|der (?:be)?nutzer) (?:prefiere|quiere|pidió|prefere|quer|pediu|préfère|veut|souhaite|möchte|will|bevorzugt)`,
     '(?<!(?:если|когда) )пользователь (?:хочет|предпочитает|просил|попросил)',
     '(?<![当當果若非])(?:用[户戶]|使用者)(?:明[确確])?(?:希望|偏好|不?喜[欢歡]|要求)(?![时時的])',

@@ -7,10 +7,10 @@ const RULE = 'Always keep prices in whole cents.';
 const listed = (text) => ({ 'M/MEMORY.md': '- [A](a.md)\n', 'M/a.md': text });
 const promotable = async (p) => (await p.check()).promotable;
 
-test('old feedback that states a rule is suggested with its default text, and a personal one last', async () => {
+test('old feedback that states a rule is suggested with its default text, the shortest first', async () => {
   const p = project({
     'M/MEMORY.md': '- [A](a.md)\n- [B](b.md)\n',
-    'M/a.md': old('Never interrupt my work.'),
+    'M/a.md': old('Never interrupt a migration that is still running.'),
     'M/b.md': old(`${RULE}\n\n**Why:** floats drift.`),
   });
   expect(await promotable(p)).toEqual([
@@ -23,6 +23,15 @@ test.for([
   ['is new', listed(topic('a', RULE))],
   ['is no feedback', listed(old(RULE, { type: 'project' }))],
   ['states no rule', listed(old('The cache was slow.'))],
+  ['is personal', listed(old('Never interrupt my work.'))],
+  ['starts with a story', listed(old(`Both builds were red.\n\n**How to apply:** ${RULE}`))],
+  [
+    'has a shorter order in an instruction',
+    {
+      ...listed(old('Always announce planned downtime to customers, partners and support staff.')),
+      'CLAUDE.md': '- Always announce planned downtime. The status page is in the wiki.\n',
+    },
+  ],
   ['is temporary', listed(old('Skip the slow tests for now.'))],
   ['has a finding', listed(old('Always start from `src/gone.ts`.'))],
   ['is said already', { ...listed(old(RULE)), 'CLAUDE.md': '- Money: a price is whole cents, and never a float.\n' }],

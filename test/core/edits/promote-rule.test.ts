@@ -13,7 +13,63 @@ describe('the default text', () => {
   test.for([
     ['the opening, not a label', 'How to convert prices', `Keep prices in cents.${WHY}`, 'Keep prices in cents.'],
     ['the opening without a reason on its line', 'Prices', 'Keep cents. **Why:** floats drift.', 'Keep cents.'],
-    ['the text under a heading', 'Prices', `# Prices\n\n**Money:**\n\nKeep cents.${WHY}`, 'Keep cents.'],
+    [
+      'the text under a title',
+      'Prices',
+      `# Prices\n\n**In Europe:**\n\nKeep cents.${WHY}`,
+      '**In Europe:**\n\nKeep cents.',
+    ],
+    [
+      'every rule of the opening',
+      'Git',
+      `**1:** Squash it.\n\n**2:** No tags.${WHY}\n- It is slow.`,
+      '**1:** Squash it.\n\n**2:** No tags.',
+    ],
+    [
+      'a rule with the conditions in its advice',
+      'Keys',
+      `Don't rewrite history.${WHY}\n**How to apply:**\n1. Private repositories only.\n2. Rotate the key.`,
+      "Don't rewrite history.\n\n1. Private repositories only.\n2. Rotate the key.",
+    ],
+    [
+      'a label that sets a limit',
+      'Paths',
+      `Use slashes.${WHY}\n\n**How to apply on Windows:** quote them.`,
+      'Use slashes. **How to apply on Windows:** quote them.',
+    ],
+    [
+      'a second rule after the reason',
+      'Prices',
+      `Keep cents.${WHY}\n\nTax is added last.${WHY}`,
+      'Keep cents. Tax is added last.',
+    ],
+    ['a ban among the reasons', 'Prices', `Keep cents.${WHY} Never round twice.`, 'Keep cents. Never round twice.'],
+    [
+      'a ban after a story',
+      'Prices',
+      `Keep cents. ${STORY} It is a pity. Never use floats.${WHY}`,
+      'Keep cents. Never use floats.',
+    ],
+    [
+      'a rule without its remarks',
+      'Prices',
+      `Keep cents (agreed 2026-03-02) — floats caused a refund.${WHY}`,
+      'Keep cents.',
+    ],
+    ['a rule after its date', 'Prices', `Sovittu 2026-03-02: hinnat ovat senttejä.${WHY}`, 'Hinnat ovat senttejä.'],
+    [
+      'a condition in the past tense',
+      'Prices',
+      `Keep cents. A price is void if it was rounded.${WHY}`,
+      'Keep cents. A price is void if it was rounded.',
+    ],
+    ['a date that is a limit', 'Prices', `Keep cents (until 2030-01-01).${WHY}`, 'Keep cents (until 2030-01-01).'],
+    [
+      'general advice without its one case',
+      'Tax',
+      'In `cart.ts` tax is rounded twice.' + `${WHY}\n\n**How to apply:** every total must be rounded once.`,
+      'Every total must be rounded once.',
+    ],
     [
       'an opening with its list',
       'Checks',
@@ -21,6 +77,12 @@ describe('the default text', () => {
       'Before a push:\n\n- lint\n- test',
     ],
     ['an opening up to its story', 'Prices', `Round once. ${STORY}${WHY}`, 'Round once.'],
+    [
+      'a rule that goes on after its story',
+      'Prices',
+      `Round once. ${STORY} Tax comes last.${WHY}`,
+      'Round once. Tax comes last.',
+    ],
     ['an opening without its pointers', 'Prices', `Keep cents. Related: [[tax]].${WHY}`, 'Keep cents.'],
     ['the description after a story', 'Never round twice', STORY + WHY, 'Never round twice'],
     ['the description after a wish', 'Keep replies short', `The user wants short replies.${WHY}`, 'Keep replies short'],
@@ -51,6 +113,7 @@ describe('the default text', () => {
     ['When it fails, retry the job.', true],
     ['Revisar los cambios antes.', true],
     ['Test data is kept in S3.', false],
+    ['The user is tired.', false],
     ['After the merge it runs `never run`.', false],
   ])('knows whether %j is a rule', ([text, expected]) => expect(isRule(text)).toBe(expected));
 });

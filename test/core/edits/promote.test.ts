@@ -246,7 +246,7 @@ describe('sharing', () => {
 });
 
 test('a description stays a sentence, and promoting it again asks first', async () => {
-  const w = world({ 'M/a.md': topic('a', 'x'.repeat(601), { description: '# of retries is 3' }) });
+  const w = world({ 'M/a.md': topic('a', 'x'.repeat(6001), { description: '# of retries is 3' }) });
   await w.promote('a.md');
   expect(renderHtml(w.read('CLAUDE.md'))).toContain('<li># of retries is 3</li>');
   expect((await w.promote('a.md')).questions).toEqual(['CLAUDE.md already has this text.']);

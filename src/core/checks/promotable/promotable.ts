@@ -2,9 +2,8 @@
 import { cached } from '../../base/cache';
 import { stableId } from '../../base/ids';
 import { DAY_MS } from '../../base/words';
-import { findPersonalWording, withoutCodeAndQuotes } from '../../edits/personal-data';
-import { promotionTextsOf } from '../../edits/promote/topic-texts';
-import { isAccountOfPast, isRule } from '../../edits/promote/wording';
+import { withoutCodeAndQuotes } from '../../edits/personal-data';
+import { sureRuleOf } from '../../edits/promote/topic-texts';
 import { secretsInProject } from '../../model/known-secrets';
 import type { Topic } from '../../model/stores/store';
 import { maskWithKnownSecrets, type KnownSecrets } from '../../secrets/secrets';
@@ -32,14 +31,12 @@ const TEMPORARY =
 interface StandingRule {
   readonly id: string;
   readonly text: string;
-  readonly isPersonal: boolean;
 }
 
 const standingRuleOf = cached((topic: Topic): StandingRule | undefined => {
-  const text = promotionTextsOf(topic)[0]?.text ?? '';
+  const text = sureRuleOf(topic) ?? '';
   const isTemporary = TEMPORARY.test(withoutCodeAndQuotes(`${text}\n${topic.description ?? ''}`));
-  if (!isRule(text) || isAccountOfPast(text) || isTemporary) return undefined;
-  return { id: stableId('promotable', topic.path, text), text, isPersonal: findPersonalWording(text).length > 0 };
+  return text && !isTemporary ? { id: stableId('promotable', topic.path, text), text } : undefined;
 });
 
 const suggestionFor = cached(
@@ -53,7 +50,7 @@ const suggestionFor = cached(
 );
 
 /**
- * The topics that are worth promoting, the best first. `unsound` has the paths of those with a finding or doubt. Only the
+ * The topics that are worth promoting, the shortest first. `unsound` has the paths of those with a finding or doubt. Only the
  * project's own auto memory counts: a subagent's feedback is about its one job, and every session loads an instruction.
  */
 export function findPromotableTopics(
@@ -77,9 +74,8 @@ export function findPromotableTopics(
 
   const instructions = instructionWordsOf(input);
   const secrets = secretsInProject(snapshot);
-  // Rules that can go into a team's file as they are come first, and of those the short ones.
   return rules
     .filter(({ topic }) => !isSaidAlready(topic, instructions))
-    .sort((a, b) => Number(a.rule.isPersonal) - Number(b.rule.isPersonal) || a.rule.text.length - b.rule.text.length)
+    .sort((a, b) => a.rule.text.length - b.rule.text.length)
     .map(({ topic, rule }) => suggestionFor(topic, rule, secrets));
 }

@@ -2,7 +2,8 @@
 import { cached, type FileCache } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { stemsOf } from '../../edits/promote/repeated-index-text';
-import { firstSentenceOf, promotionTextsOf } from '../../edits/promote/topic-texts';
+import { firstSentenceOf } from '../../edits/promote/topic-passages';
+import { promotionTextsOf } from '../../edits/promote/topic-texts';
 import { isRule } from '../../edits/promote/wording';
 import type { Topic } from '../../model/stores/store';
 import { textAt, type FileToCheck } from '../claims/files-to-check';
@@ -11,23 +12,28 @@ import type { CheckInput } from '../shared/check';
 /** One passage must have this share of the rule's words. It is low, since a needless suggestion costs more than a missed one. */
 const MIN_SHARED = 0.6;
 
-/** For each word of the instruction files, the numbers of the passages that have it. */
-type PassagesByWord = ReadonlyMap<string, readonly number[]>;
+/** An order with fewer words than this is too short to be recognised in a longer text. */
+const MIN_ORDER_WORDS = 3;
+
+/** For each word of the instruction files, the passages and sentences that have it. Only an order has a finite `size`. */
+type PassagesByWord = ReadonlyMap<string, readonly { readonly size: number }[]>;
 
 function indexWords(docs: readonly FileToCheck[]): PassagesByWord {
   const texts = docs.flatMap((doc) =>
     doc.passages
       .flatMap((one): readonly Span[] =>
-        one.block.kind === 'table' || one.block.kind === 'code' ? one.sentences : [one],
+        one.block.kind === 'table' || one.block.kind === 'code' ? one.sentences : [one, ...one.sentences],
       )
       .map((span) => textAt(doc, span)),
   );
-  const passages = new Map<string, number[]>();
-  for (const [number, text] of texts.entries()) {
-    for (const stem of stemsOf(text)) {
-      const numbers = passages.get(stem) ?? [];
-      numbers.push(number);
-      passages.set(stem, numbers);
+  const passages = new Map<string, { size: number }[]>();
+  for (const text of new Set(texts)) {
+    const stems = stemsOf(text);
+    const passage = { size: stems.size >= MIN_ORDER_WORDS && isRule(text) ? stems.size : Infinity };
+    for (const stem of stems) {
+      const others = passages.get(stem) ?? [];
+      others.push(passage);
+      passages.set(stem, others);
     }
   }
   return passages;
@@ -47,19 +53,19 @@ export const instructionWordsOf = ({ snapshot, docs }: CheckInput): PassagesByWo
 
 function isInOnePassage(text: string, words: PassagesByWord): boolean {
   const stems = stemsOf(text);
-  const shared = new Map<number, number>();
+  const shared = new Map<{ readonly size: number }, number>();
   for (const stem of stems) {
-    for (const number of words.get(stem) ?? []) shared.set(number, (shared.get(number) ?? 0) + 1);
+    for (const passage of words.get(stem) ?? []) shared.set(passage, (shared.get(passage) ?? 0) + 1);
   }
-  const needed = Math.max(MIN_SHARED * stems.size, Math.min(2, stems.size));
-  return [...shared.values()].some((amount) => amount >= needed);
+  const least = Math.min(2, stems.size);
+  return [...shared].some(([{ size }, amount]) => amount >= Math.max(least, MIN_SHARED * Math.min(size, stems.size)));
 }
 
-/** Whether one passage has most of the words of a topic's rule, as its first sentence or its description states it. */
+/**
+ * Whether one passage has most of the words of a topic's rule, as its first sentence, its description or its title states
+ * it. It is also enough that the rule has most of the words of a shorter order.
+ */
 export const isSaidAlready = cached((topic: Topic, words: PassagesByWord): boolean => {
-  const rule = promotionTextsOf(topic)[0]?.text ?? '';
-  const { description = '' } = topic;
-  return [firstSentenceOf(rule), ...(isRule(description) ? [description] : [])].some((text) =>
-    isInOnePassage(text, words),
-  );
+  const rule = firstSentenceOf(promotionTextsOf(topic)[0]?.text ?? '');
+  return [rule, ...[topic.description ?? '', topic.title].filter(isRule)].some((text) => isInOnePassage(text, words));
 });

@@ -6,12 +6,12 @@ const anyOf = (flags: string, ...patterns: string[]): RegExp => new RegExp(patte
 /** Words of obligation and prohibition, a line for each language or two. */
 const OBLIGATION = anyOf(
   'iu',
-  String.raw`\b(?:must|should(?:n['’]t)?|ha(?:s|ve) to|needs? to|forbidden|mandatory)\b`,
+  String.raw`\b(?:must|should(?:n['’]t)?|ha(?:s|ve) to|needs? to|forbidden|mandatory|prohibited|banned|not allowed)\b`,
   String.raw`(?<!\p{L})(?:immer|nie(?:mals)?|muss|müssen|soll(?:te|en)?|toujours|jamais|doit|doivent|faut|éviter|utiliser)(?!\p{L})`,
-  String.raw`(?<!\p{L})(?:siempre|sempre|nunca|de[bv]e[mn]?|evit(?:ar|e)|us[ae]r|preferir|obrigatório|obligatorio|mai)(?!\p{L})`,
+  String.raw`(?<!\p{L})(?:siempre|sempre|nunca|de[bv]e[mn]?|evit(?:ar|e)|usar|preferir|obrigatóri[oa]|obligatori[oa]|proh?ibid[oa]s?|mai)(?!\p{L})`,
   String.raw`(?<!\p{L})(?:всегда|никогда|нельзя|долж(?:ен|н[аоы])|нужно|завжди|ніколи|zawsze|nigdy|vždy|nikdy|mus[ií])(?!\p{L})`,
   '必[须須]|[务務]必|禁止|不要|不得|不能|不可|[始总總][终終是]|一律|避免|[应應][该該当當]|[优優]先|勿',
-  '必ず|常に|べき|ないで|ください|こと(?:。|$)',
+  '必ず|常に|べき|ないで|ください|(?:こと|[すえ]る|使う|しない)(?:。|$)',
   '항상|반드시|절대|금지|[아어여해]야 |[을할말] 것|[는한린둔본쓴낸준]다',
 );
 
@@ -59,16 +59,50 @@ export function isRule(text: string): boolean {
   return ORDER.test(plain) || OBLIGATION.test(plain);
 }
 
-/** A day's date, "I found" or "we were", a time such as "this session", or a reference to a commit or a pull request. */
-const ACCOUNT = anyOf(
+/** Words that set a condition or make an exception. */
+const LIMIT = anyOf(
   'iu',
-  String.raw`\b20\d\d[-/.]\d\d?[-/.]\d\d?|20\d\d ?[年년]`,
-  String.raw`\b(?:I|we) (?:was|were|had|did|got|ran|found|made|saw|wrote|broke|hit|spent|\w{2,20}(?<!e)ed)\b`,
-  String.raw`\b(?:(?:this|that|one|last) session|yesterday|last (?:week|time)|(?:in|during) (?:PR|round|sprint|commit) #?\d)`,
+  String.raw`\b(?:if|when(?:ever)?|unless|until|only|except|never|cannot)\b|^\W{0,4}not?\b`,
+  String.raw`(?<!\p{L})(?:s[ie]|solo|só|apenas|salvo|exceto|sauf|nur|wenn|außer|если|только|кроме|якщо|лише)(?!\p{L})`,
+  '如果|除非|[仅僅只]|場合|のみ|以外|경우|때만',
 );
 
+/** Whether a text limits a rule, so that leaving it out could make the rule wrong. */
+export const hasLimit = (text: string): boolean => LIMIT.test(withoutCodeAndQuotes(text));
+
+/** A day's date, a time such as "this session", or a reference to a commit or a pull request. */
+const OCCASION = anyOf(
+  'iu',
+  String.raw`\b20\d\d[-/.]\d\d?[-/.]\d\d?|20\d\d ?[年년]|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6} 20\d\d`,
+  String.raw`\b(?:(?:this|that|last) session|yesterday|last (?:week|time)|(?:in|during|as of) (?:PR|round|sprint|commit)[ -]#?\d)`,
+);
+
+const IRREGULAR_PAST = 'got|ran|found|made|saw|wrote|broke|spent|said|told|took|went|came|gave|caught|lost|became|sent';
+
+/** A verb in the past tense. One in "-ed" shows by its subject or its object, since "the cached file" is no such verb. */
+const PAST_TENSE = anyOf(
+  'iu',
+  String.raw`\b(?:was|were|had|did)(?:n['’]t)?\b|\bha(?:s|ve) been (?:found|\w{2,20}ed)\b|(?<!\b(?:is|are|be) )\bused to (?:be|have)\b`,
+  String.raw`\b(?:I|we|he|she|they|user|operator|both|previously)(?: \w{2,20}ly)? (?:${IRREGULAR_PAST}|\w{2,20}(?<!e)ed)\b`,
+  String.raw`(?<!\b(?:is|are|be|been|being|has|have|gets?|not|and|or)(?: \w{2,20}ly)? )\b(?:${IRREGULAR_PAST}|[a-z]{2,20}(?<!e)ed) (?:an?|the|me|us|\d{1,9}) `,
+  // A note of where a fact comes from has no subject, as in "Verified on staging".
+  String.raw`^\W{0,4}(?:confirmed|verified|found|discovered|observed|learned|recorded|surfaced|proved|fixed)(?::| (?:\w{1,20} )?(?:by|via|at|in|on|as|during|while)\b)`,
+  String.raw`\b(?:ran|wrote|broke|took|went|gave|became|caused|resulted in|led to|turned out|happened)\b(?! by)`,
+  '(?:[しれっいん][ただ]|済み?)(?:。|$)|で(?:発見|確認|指摘)(?:され|済|。)|[았었했였됐]다',
+  String.raw`(?<!\p{L})(?:foi|foram|pediu|fue|fueron|pidió|wurden?|был[аои]?|бул[аои]|попроси[лв])(?!\p{L})`,
+);
+
+/** A clause that says when a rule holds or what it is about. Its past tense, as in "if the build failed", tells no story. */
+const SUBORDINATE_CLAUSE =
+  /\b(?:if|when(?:ever)?|unless|until|once|after|before|whether|what(?:ever)?|that|which|who|how|why|where|than)\b[^,;:—.]{0,200}/gi;
+
+/** Whether a text says what happened, which a date alone doesn't. */
+export const isInPastTense = (text: string): boolean =>
+  PAST_TENSE.test(withoutCodeAndQuotes(text).replace(/\s+/g, ' ').replace(SUBORDINATE_CLAUSE, ''));
+
 /** Whether a text tells of something that once happened. */
-export const isAccountOfPast = (text: string): boolean => ACCOUNT.test(withoutCodeAndQuotes(text));
+export const isAccountOfPast = (text: string): boolean =>
+  OCCASION.test(withoutCodeAndQuotes(text)) || isInPastTense(text);
 
 /** Nouns for a kind of text, which name what a topic holds without saying it. */
 const KINDS_OF_TEXT =
