@@ -21,7 +21,7 @@ const labelOf = (words: string, rest: string): string =>
   String.raw`^(?:\*\*(?:${words})${rest}[:：.]?\*\*(?:[:：]| —)?|(?:${words})[:：]|#{1,6} (?:${words})${rest}$)`;
 
 const WHY = labelOf(
-  String.raw`why\b|related\b|(?:reason|rationale|history|background|incident|evidence|origin)s?(?= \(|[:*]|$)`,
+  String.raw`why\b|related\b|(?:rationale|history|background|incident|evidence|origin)s?(?= \(|[:*]|$)`,
   '[^*\n]{0,60}',
 );
 const WHY_LABEL = new RegExp(WHY, 'i');
