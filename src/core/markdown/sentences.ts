@@ -43,7 +43,7 @@ const OPENER_BY_CLOSER: Readonly<Record<string, string>> = { ')': '(', ']': '[',
 const PAIR_MARK = /\*\*|~~|["()[\]（）「」“”]/g;
 
 /** Code, and text between brackets, quotes or emphasis. A mark without its partner encloses nothing. */
-function enclosedSpans(text: string): Span[] {
+export function enclosedSpans(text: string): Span[] {
   const code = codeSpans(text);
   const codeAround = spanFinder(code);
   const open = new Map<string, number[]>();

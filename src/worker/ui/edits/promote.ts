@@ -36,8 +36,7 @@ import { offerToSave, unsavedAmong } from './unsaved';
 const WORDINGS = {
   description: 'Description',
   opening: 'Opening',
-  advice: 'How to apply',
-  'opening-and-advice': 'Opening and how to apply',
+  rule: 'Without reasons and history',
   body: 'Whole text',
 };
 
