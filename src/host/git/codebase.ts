@@ -1,6 +1,8 @@
 import type { Machine } from '../../core/base/machine';
 import { isConstant, withAnyNumber } from '../../core/checks/claims/constants';
 import type { CodebaseFacts } from '../../core/checks/claims/evidence';
+import type { TopicToCheck } from '../../core/checks/claims/files-to-check';
+import { namesToFollow } from '../../core/checks/signals/changed-names';
 import type { Project } from '../../core/loading/project';
 import type { CheckOptions } from '../state/check-options';
 import { readRecentChanges } from './changes';
@@ -8,6 +10,7 @@ import { listProjectFiles } from './code';
 import { createGitRunner, GitFailure } from './git';
 import { readHead } from './head';
 import { readGitHistory } from './history';
+import { readNameEdits } from './name-edits';
 import { findNamesInCode } from './names';
 
 /** A dot and a letter, as in `config.json`. */
@@ -21,7 +24,7 @@ function whyNoGit(project: Project, { mayRunGit }: CheckOptions): string | undef
 
 /**
  * Lists the project's files, and finds the names that are `asked` in the code and in git's history. Without `asked`,
- * history isn't read. The latest changes are read only if there are `storeDirs`, whose topics they are compared with.
+ * history isn't read. The latest changes are read only if there are `topics` to compare them with.
  * `gap` says why history is missing or incomplete, and `limit` which of it is too old, as words that can follow "since".
  */
 export async function readCodebase(
@@ -29,7 +32,7 @@ export async function readCodebase(
   project: Project,
   asked: readonly string[] | undefined,
   checkOptions: CheckOptions,
-  storeDirs: readonly string[] = [],
+  topics: readonly TopicToCheck[] = [],
 ): Promise<{ codebase: CodebaseFacts; gap: string | undefined; limit: string | undefined }> {
   const { disk, paths } = machine;
   const { cache } = checkOptions;
@@ -55,14 +58,20 @@ export async function readCodebase(
   const isTraced = (name: string): boolean =>
     isConstant(name) ? found.has(withAnyNumber(name)) : !HAS_EXTENSION.test(name);
   const absent = names.filter((name) => found.get(name)?.isComment !== false && isTraced(name));
+  const storeDirs = [...new Set(topics.map(({ store }) => store.dir))];
   const stores = {
     storeFolders: storeDirs.map((dir) => paths.slashed(paths.relative(top, disk.realPath(dir)))),
     files: [...files.keys()],
   };
   const head = filesFromGit && asked && (await orGap(readHead(git)));
-  const [past, changes] = await Promise.all([
+  const reading = head && topics.length > 0 ? orGap(readRecentChanges(git, top, head, stores, cache)) : undefined;
+  const [past, changes, nameEdits] = await Promise.all([
     head && orGap(readGitHistory(git, top, head, absent, cache)),
-    head && storeDirs.length > 0 ? orGap(readRecentChanges(git, top, head, stores, cache)) : undefined,
+    reading,
+    reading?.then((recent) => {
+      const followed = recent && { names: namesToFollow(topics, recent), commits: recent.commits };
+      return head && followed && orGap(readNameEdits(git, top, head, followed, cache));
+    }),
   ]);
   return {
     gap: past?.gap ?? gap,
@@ -75,6 +84,7 @@ export async function readCodebase(
       names: found,
       history: past?.history,
       changes,
+      nameEdits,
     },
   };
 }

@@ -67,13 +67,19 @@ export async function removedFiles(git: GitRunner, range: string, similarity = '
 /** What surrounds the path in a diff's `--- a/path` line, where git may quote it and add a tab. */
 const OLD_FILE_HEADER_MARKS = /^--- "?a\/|"?\t?$/g;
 
+/** The files that hold code. */
+export const CODE_PATHS = ['.', ...NOT_CODE.map((pattern) => `:(exclude,glob)${pattern}`)];
+
+/** An added file removes nothing. */
+const REMOVING = '--diff-filter=DMR';
+
 /**
- * Calls `take` for each line that a commit in `range` removed, the newest first, until it asks to stop. Gives whether
- * it reached the limit on commits.
+ * Calls `take` for each line that the `selected` commits added or removed, with its `+` or `-`, the newest first, until
+ * it asks to stop. Gives whether it reached the limit on commits.
  */
-async function removedLines(
+export async function changedLines(
   git: GitRunner,
-  range: string,
+  selected: readonly string[],
   pathspecs: readonly string[],
   take: (line: string, removal: GitRemoval) => unknown,
 ): Promise<boolean> {
@@ -81,21 +87,8 @@ async function removedLines(
   let commit: Commit | undefined;
   let removal: GitRemoval | undefined;
   let inHeader = false;
-  const args = [
-    '-c',
-    'core.bigFileThreshold=2m',
-    ...LOG,
-    `-n${MAX_DIFFED_COMMITS}`,
-    '-p',
-    '-U0',
-    '-M',
-    '--diff-filter=DMR',
-    '--src-prefix=a/',
-    '--submodule=short',
-    range,
-    '--',
-    ...pathspecs,
-  ];
+  const diff = ['-p', '-U0', '-M', '--src-prefix=a/', '--submodule=short', ...selected, '--', ...pathspecs];
+  const args = ['-c', 'core.bigFileThreshold=2m', ...LOG, `-n${MAX_DIFFED_COMMITS}`, ...diff];
   await git(args, '\n', (line) => {
     if (line.startsWith('\x01')) {
       commit = commitOf(line);
@@ -103,7 +96,7 @@ async function removedLines(
     } else if (line.startsWith('diff ') || line.startsWith('@@')) inHeader = line.startsWith('diff ');
     else if (inHeader && commit && line.startsWith('--- ')) {
       removal = { commit, path: line.replace(OLD_FILE_HEADER_MARKS, '') };
-    } else if (!inHeader && removal && line.startsWith('-') && line.length < 2000) return take(line.slice(1), removal);
+    } else if (!inHeader && removal && /^[-+]/.test(line) && line.length < 2000) return take(line, removal);
     return undefined;
   });
   return commits >= MAX_DIFFED_COMMITS;
@@ -115,9 +108,9 @@ async function removedLines(
 export async function removedScripts(git: GitRunner, range: string): Promise<Reading<Map<string, GitRemoval>>> {
   const found = new Map<string, GitRemoval>();
   const manifests = ['package.json', '*akefile*', '*.mk', '*ustfile', '*.just'].map((name) => `:(glob)**/${name}`);
-  const isCut = await removedLines(git, range, manifests, (line, removal) => {
-    const runner = runnerOf(removal.path);
-    for (const name of runner ? scriptsOnLine(runner, line) : []) {
+  const isCut = await changedLines(git, [REMOVING, range], manifests, (line, removal) => {
+    const runner = line.startsWith('-') ? runnerOf(removal.path) : undefined;
+    for (const name of runner ? scriptsOnLine(runner, line.slice(1)) : []) {
       if (!found.has(`${runner ?? ''}:${name}`)) found.set(`${runner ?? ''}:${name}`, removal);
     }
   });
@@ -140,8 +133,8 @@ export async function removedNames(
   if (names.length === 0) return { found, isCut: false };
   const find = nameFinder(names);
   const wanted = new Set(names);
-  const code = ['.', ...NOT_CODE.map((pattern) => `:(exclude,glob)${pattern}`)];
-  const isCut = await removedLines(git, range, code, (line, removal) => {
+  const isCut = await changedLines(git, [REMOVING, range], CODE_PATHS, (signed, removal) => {
+    const line = signed.startsWith('-') ? signed.slice(1) : '';
     find(line, (name, offset) => {
       if (!wanted.has(name) || startsComment(line.slice(0, offset))) return;
       const isUse = !declaresName(line, withoutNumber(name));

@@ -65,12 +65,6 @@ describe('a reason names its line', () => {
       /left only in comments/,
     ],
     ['a local name', 'Check `isGift` first.', [['Drop it', { 'src/cart.ts': '' }]], /isGift is nowhere in the code/],
-    [
-      'names that the code never had',
-      'Use `loadRates`, `RateTable` and `src/rates.ts`.',
-      [],
-      /don't have loadRates, RateTable and src\/rates\.ts/,
-    ],
     ['another number', '`MAX_ITEMS` is 12.', [], /MAX_ITEMS is 9 in src\/cart\.ts:4, and not 12/],
     [
       'a line that moved',
@@ -96,17 +90,15 @@ describe('a reason names its line', () => {
     ['a marker below the opening', '**Update:** fixed in the May release.', [], /Below its opening/],
     ['a count', 'The suite has 412 tests.', edits('src/x.ts', 3), /a count, and the project has had 3 commits in/],
     ["a line's number alone", 'The guard is at line 184.', edits('src/x.ts', 3), /a line's number/],
-    ['a state of affairs', 'The export still runs by hand.', edits('src/x.ts', 3), /how things stood/],
     ['an old recommendation', 'Recommend a retry.', edits('src/x.ts', 3), /still open, but the project has had/],
-    [
-      'a file that is there now',
-      '`src/pay.ts` does not exist yet.',
-      [],
-      /is missing, but the project has src\/pay\.ts/,
-    ],
-    ['a name that is there now', 'There is no `sumCart()` yet.', [], /sumCart is missing, but src\/cart\.ts has/],
     ['a signature', 'Use `sumCart(items) -> number`.', [['Drop', { 'src/cart.ts': '' }]], /sumCart was removed/],
     ['a constant without backticks', 'Mind MAX_ITEMS.', [['Drop', { 'src/cart.ts': '' }]], /MAX_ITEMS was removed/],
+    [
+      'a name whose line changed',
+      'Cards go through chargeCard.',
+      [['Add a fee', { 'src/pay.ts': 'export function chargeCard(fee) {}\n' }]],
+      /"Add a fee".* changed 1 line of code with chargeCard/,
+    ],
     ['a file that keeps changing', 'Cards go through `src/pay.ts`.', edits('src/pay.ts', 2), /changed in 2 commits/],
   ])('%s', async ([, statement, commits, message]) => {
     const text = work(`Prices are cents.\n\n${statement}`);
@@ -141,7 +133,8 @@ test.for<[string, string, number[]]>([
   ['it is only an idea', '## Backlog\n\n- Gift wrapping', []],
   ['its words are on a later line of the sentence', 'The total of a large cart\noverflows, which is not\nfixed.', [1]],
 ])('an old item where %s', async ([, body, lines]) => {
-  expect(await linesOf(after({ 'M/a.md': work(body) }, CODE, edits('src/x.ts', 3)))).toEqual(lines);
+  const reasons = await after({ 'M/a.md': work(body) }, CODE, edits('src/x.ts', 3)).reasons();
+  expect(reasons.flatMap(({ line, message }) => (message.includes('still open') ? line - BODY : []))).toEqual(lines);
 });
 
 test('an idea is in doubt once a commit seems to be about it', async () => {
@@ -161,11 +154,68 @@ test('a commit to a cited file is named once, at the sentence that has most of i
   expect(await p.reasons()).toMatchObject([{ line: BODY + 4, message: expect.stringContaining('changed src/pay.ts') }]);
 });
 
-test('changes to the code that several statements name are one reason for the whole topic', async () => {
-  const p = after({ 'M/a.md': work('`sumCart` adds.\n\n`chargeCard` pays.') }, CODE, edits('src/pay.ts', 1));
-  expect(await p.reasons()).toEqual([]);
-  p.commit(edits('src/cart.ts', 1)[0][1]);
-  expect(await p.reasons()).toMatchObject([{ line: 2, message: expect.stringMatching(/^2 statements of this topic/) }]);
+describe('a name that the code is losing', () => {
+  const uses = (amount: number) => ({ 'src/pay.ts': 'send(PayPal);\n'.repeat(amount) });
+  const body = 'Оплата йде через PayPal.\n\nWe no longer refund through PayPal.';
+
+  test('is in doubt where the text counts on it, and its lines are counted over all later commits', async () => {
+    const p = after({ 'M/a.md': work(body) }, uses(12), [['Use cards', uses(5)]]);
+    const lost = (lines: number) => [
+      { line: BODY, message: expect.stringMatching(`^${lines} fewer lines of code have PayPal .*"Use cards"`) },
+    ];
+    expect(await p.reasons()).toMatchObject(lost(7));
+    p.commit(uses(3));
+    expect(await p.reasons()).toMatchObject(lost(9));
+  });
+
+  test('is not one that only moved, or that was written down afterwards', async () => {
+    const moved = { ...uses(1), 'src/send.ts': 'post(PayPal);\n'.repeat(11) };
+    const advice = topic('a', body, { type: 'feedback' });
+    expect(await after({ 'M/a.md': advice }, uses(12), [['Move', moved]]).reasons()).toEqual([]);
+    const p = after({}, uses(12), [['Use cards', uses(1)]]);
+    p.write({ 'M/a.md': advice });
+    expect(await p.reasons()).toEqual([]);
+    p.save({ 'M/a.md': advice });
+    expect(await linesOf(p)).toEqual([0]);
+  });
+
+  test('is never a password', async () => {
+    const code = { 'src/db.ts': 'connect("xK9mQ2vLp7Zt");\n'.repeat(8) };
+    const p = after({ 'M/a.md': work('Set DB_PASSWORD=xK9mQ2vLp7Zt') }, code, [['Drop', { 'src/db.ts': '' }]]);
+    expect(await p.reasons()).toEqual([]);
+  });
+});
+
+test('an old topic about the project comes last with one weak reason, until it is called still true', async () => {
+  const topics = {
+    'M/a.md': work('Exports run by hand.\n\nPrices are cents.'),
+    'M/b.md': work('Prices are cents.\n\nTODO: add gifts.'),
+    'M/c.md': topic('c', 'Answer briefly.', { type: 'feedback' }),
+  };
+  const p = after(topics, CODE, edits('src/x.ts', 3));
+  expect(await p.doubtful()).toMatchObject([
+    { path: p.at('M/b.md'), reasons: [{ line: BODY + 2 }] },
+    { path: p.at('M/a.md'), reasons: [{ line: BODY, message: expect.stringContaining('Nothing in this topic') }] },
+  ]);
+  await p.confirm();
+  p.commit({ 'src/x.ts': '' });
+  expect(await p.doubtful()).toEqual([]);
+});
+
+test.for([
+  '- **PAY-12:** маршрути у `src/pay.ts`',
+  '## Оплата ✅\n\nМаршрути у `src/pay.ts`',
+  'First seen in `src/pay.ts`.',
+  'It landed: `src/pay.ts` and `src/cart.ts` are deleted, and the new list is in.',
+])('an account of past work is no finding: %s', async (body) => {
+  const gone = { 'src/pay.ts': undefined, 'src/cart.ts': undefined };
+  const p = after({ 'M/a.md': work(body), 'M/b.md': work('Маршрути у `src/pay.ts`') }, CODE, [['Drop', gone]]);
+  expect((await p.check(['stale-path'])).findings).toMatchObject([{ path: p.at('M/b.md') }]);
+});
+
+test('a line that was committed with a deletion raises only doubt', async () => {
+  const change = { 'src/pay.ts': undefined, '.claude/agent-memory/helper/a.md': work('Прибрали `src/pay.ts`.') };
+  expect(await after({}, CODE, [['Drop', change]]).reasons()).toMatchObject([{ line: BODY, isFinding: false }]);
 });
 
 test('more commits raise no first reason in a topic that is still true, but a removal does', async () => {
@@ -194,12 +244,6 @@ test('an index line about the deletion of files is not stale', async () => {
   expect((await p.check(['stale-path'])).findings).toEqual([]);
 });
 
-test('a later topic closes an item', async () => {
-  const p = after({ 'M/a.md': work('## Next steps\n\n- Ship PAY-12') }, CODE);
-  p.write({ 'M/b.md': topic('b', 'Notes.\n\nPAY-12 is MERGED.') });
-  expect(await p.reasons()).toMatchObject([{ line: BODY + 2, message: expect.stringContaining('later topic "b"') }]);
-});
-
 test("in a committed store, git gives each line's age, whatever the file's time", async () => {
   const path = '.claude/agent-memory/helper/a.md';
   const old = work('TODO: refunds lose their coupon.');
@@ -223,7 +267,7 @@ test('kept reasons stay away after more commits and moved lines, and a changed s
   const body =
     'Cards go through `src/pay.ts`.\n\nSums are in `src/cart.ts`.\n\nUse `chargeCard`.\n\n`MAX_ITEMS` is 12.';
   const p = after({ 'M/a.md': work(body) }, CODE, edits('src/pay.ts', 2));
-  expect(await p.reasons()).toHaveLength(2);
+  expect(await p.reasons()).toHaveLength(1);
   await p.confirm();
   for (const [subject, changes] of edits('src/cart.ts', 4)) p.commit(changes, subject);
   p.save({ 'M/a.md': work(`Prices are cents.\n\n${body}`) });

@@ -47,6 +47,13 @@ export interface RecentChanges {
   readonly lineTimes: ReadonlyMap<number, number>;
 }
 
+/** How many lines of code with some name a commit added and removed. A changed line counts as both. */
+export interface NameEdit {
+  readonly commit: Change;
+  readonly added: number;
+  readonly removed: number;
+}
+
 /** What a line of a store is known by in `lineTimes`. */
 export const lineKey = (line: string): number => quickHash(line.trim());
 
@@ -71,6 +78,8 @@ export interface CodebaseFacts {
   readonly history: GitHistory | undefined;
   /** Missing where there is no history, or no topic to compare with it. */
   readonly changes?: RecentChanges | undefined;
+  /** By each name of the topics, at least from when it was written. */
+  readonly nameEdits?: ReadonlyMap<string, readonly NameEdit[]> | undefined;
 }
 
 const PACKAGE_JSON = /(?:^|\/)package\.json$/;

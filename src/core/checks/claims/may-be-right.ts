@@ -5,7 +5,8 @@ import { isConstant, isInCapitals } from './constants';
 import type { CodebaseFacts, Gone } from './evidence';
 import { textAt, type FileToCheck, type Passage, type TopicToCheck } from './files-to-check';
 import { hasFinishedMarker } from './finished-wording';
-import { patternForAnyOf, withoutNames } from './removal-wording';
+import { describesRemoval, patternForAnyOf, withoutNames } from './removal-wording';
+import { timeCommitted } from './written';
 
 /** A heading such as `## 2026-03-01` or `## Round 2`. */
 const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
@@ -29,18 +30,20 @@ const DID =
   'built|wrote|added|created|fixed|found|checked|confirmed|verified|tested|ran|addressed|updated|reviewed|modified|changed|removed|deleted|emptied';
 /** A sentence that tells what happened or is planned, such as "We fixed x". Names in it have become `x`. */
 const STORY = patternForAnyOf(
-  String.raw`\b(?:was|were|had|v\d(?= x)|commit (?:x|[\da-f]{7,})|reported|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
+  String.raw`\b(?:was|were|had|v\d(?= x)|commit (?:x|[\da-f]{7,})|reported|first (?:seen|observed|noticed)|before (?:this|that|deletion|removal)|legacy(?= x)|successfully|round \d|got|this session|re-enable)\b(?![.-]\w)`,
   String.raw`(?:^|[:;—(]|\b(?:I|we|x|then|also|and))\W{0,20}(?:${DID})\b|\b20\d\d-\d\d-\d\d|\((?:new|planned|future|todo|phase \d)`,
   '(?:修复|修改|新增|添加|实现|完成|创建)了|已(?:修复|完成)|当时|当初|당시|当時',
 );
 /** A heading over what is past or planned, such as `## Changelog` or `Files changed:`. */
 const PAST_HEADING = patternForAnyOf(
   String.raw`^#\W*(?:(?:\w+ )?(?:history|changelog|archive)\W*$|(?:historical|archived|legacy|completed|resolved|done|planned|future)\b)`,
-  String.raw`^\W*(?:(?:files|tests|changes|what was) )?(?:${DID}|made)\W*$|\b(?:${DID}) (?:in|on|this|during)\b|已完成|历史|履歴`,
+  String.raw`^\W*(?:(?:files|tests|changes|what was) )?(?:${DID}|made)\W*$|\b(?:${DID}) (?:in|on|this|during)\b|^#.*✅|已完成|历史|履歴`,
 );
 /** The name of a topic that records one piece of work. */
 const RECORD =
-  /(?:^|[\W_])(?:approved|closed|resolved|completed?|remediation|postmortem|recap|history|status|log|cleanup|(?:sprint|task|session|round)[\W_]?\d+|20\d\d[-_]\d\d[-_]\d\d)(?:[\W_]|$)/i;
+  /(?:^|[\W_])(?:approved|done|closed|resolved|completed?|remediation|postmortem|recap|history|status|log|cleanup|(?:sprint|task|session|round)[\W_]?\d+|20\d\d[-_]\d\d[-_]\d\d)(?:[\W_]|$)/i;
+/** A line that starts with the number of a piece of work, such as "PAY-12:" or "Phase 6". */
+const WORK_ENTRY = /^\W*(?:(?!UTF|SHA|ISO|RFC|ADR)[A-Z]{2,6}-\d+|Phase \d+)\b/;
 /** Words that say that git doesn't have a file. */
 const NOT_IN_GIT = patternForAnyOf(
   String.raw`\b(?:git-?ignored|untracked|(?:not|never) (?:committed|tracked|checked in)|build (?:output|artifact)s?)\b`,
@@ -105,6 +108,7 @@ function topicMayBeRight(doc: TopicToCheck, claim: CodeClaim, top: string): bool
   const isBare = claim.kind === 'path' && !claim.name.includes('/');
   return (
     isRecord(doc) ||
+    WORK_ENTRY.test(textAt(doc, claim.passage)) ||
     (CHANGE.test(description) && description.includes(textAt(doc, claim))) ||
     OTHER_PROJECT.test(doc.source.slice(0, 1500)) ||
     (isBare && (doc.source.match(OUTSIDE_PATH)?.some((one) => !one.startsWith(top)) ?? false))
@@ -153,10 +157,21 @@ const introducesExample = (text: string): boolean =>
 /** Whether a claim's own sentence gives it as an example. */
 export const isExample = (doc: FileToCheck, claim: CodeClaim): boolean => introducesExample(wordsBefore(doc, claim));
 
+/** Whether a text speaks of something as being in the code today. */
+export const isSaidOfToday = (doc: FileToCheck, claim: CodeClaim): boolean =>
+  !isInLog(doc, claim.passage) &&
+  !describesRemoval(doc, claim, undefined) &&
+  ![isInStory, isOnlyMentioned, isExample].some((isSo) => isSo(doc, claim));
+
 /** Whether a claim stands right under a heading such as "Examples" or "Naming". */
 export const isAmongExamples = ({ passage }: CodeClaim): boolean => passage.context.slice(-1).some(introducesExample);
+
+/** A line that came with the very commit that deleted a thing probably tells of that, in whatever language. */
+const cameWithDeletion = (doc: FileToCheck, claim: CodeClaim, { removal, successor }: Gone, code: CodebaseFacts) =>
+  (removal.to ?? successor) === undefined && timeCommitted(code, doc, claim) === removal.commit.time;
 
 /** Whether something other than its own sentence leaves room for a claim to be right although it is `gone`. */
 export const mayBeRight = (doc: FileToCheck, claim: CodeClaim, gone: Gone, codebase: CodebaseFacts): boolean =>
   mayMeanSomethingElse(doc, claim, gone, codebase) ||
+  cameWithDeletion(doc, claim, gone, codebase) ||
   (doc.kind === 'topic' && topicMayBeRight(doc, claim, codebase.top));

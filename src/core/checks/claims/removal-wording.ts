@@ -46,7 +46,7 @@ const JUST_BEFORE = patternForAnyOf(
 /** The words after a name that say that it is gone, such as "is now x" or "→ x". */
 const JUST_AFTER = patternForAnyOf(
   String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
-  String.raw`^(?:(?:,| and) x){0,8} (?:deletion|removal) ?(?:[).;—]|$)`,
+  String.raw`^(?:(?:,| and) x){0,8} (?:deletion|removal|(?:is|are) (?:deleted|removed)) ?(?:[),.;—]|$)`,
   '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除)|(?:文件|目录)?(?:[删刪]除|移除)(?:[，。；）]|$))',
 );
 /** A heading over things that are gone, such as "Removed files". */

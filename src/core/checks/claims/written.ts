@@ -8,6 +8,8 @@ interface Place {
   readonly from: number;
 }
 
+type Facts = Pick<CodebaseFacts, 'changes'> | undefined;
+
 /** The line of a place, from 0. */
 export function lineOf({ offsets }: FileToCheck, { passage, from }: Place): number {
   let line = passage.block.start;
@@ -16,13 +18,13 @@ export function lineOf({ offsets }: FileToCheck, { passage, from }: Place): numb
 }
 
 /** When the line of a place was first committed, if it is in a committed store. */
-export function timeCommitted(codebase: CodebaseFacts | undefined, doc: FileToCheck, place: Place): number | undefined {
+export function timeCommitted(codebase: Facts, doc: FileToCheck, place: Place): number | undefined {
   const line = lineOf(doc, place);
   return codebase?.changes?.lineTimes.get(lineKey(doc.source.slice(doc.offsets[line], doc.offsets[line + 1])));
 }
 
 /** The latest time at which the line of a place can have been written. In a fresh clone, only git knows better than today. */
-export function timeWritten(codebase: CodebaseFacts | undefined, doc: FileToCheck, place: Place): number {
+export function timeWritten(codebase: Facts, doc: FileToCheck, place: Place): number {
   const modified = doc.kind === 'topic' ? doc.topic.modified : undefined;
   return Math.min(timeCommitted(codebase, doc, place) ?? Infinity, modified ?? Infinity);
 }

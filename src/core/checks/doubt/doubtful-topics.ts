@@ -4,19 +4,18 @@ import { createIdDeduplicator, stableId } from '../../base/ids';
 import { maskedExcerpt } from '../../secrets/secrets';
 import { checkNamed } from '../checks';
 import type { TopicToCheck } from '../claims/files-to-check';
-import { isLesson } from '../claims/finished-wording';
 import { isHistorical } from '../claims/may-be-right';
 import { lineOf } from '../claims/written';
 import type { Finding } from '../findings/finding';
 import type { CheckInput } from '../shared/check';
 import { currentHour } from '../shared/for-each-file';
-import { changedFiles, movedLines } from '../signals/cited-files';
+import { fadingNames, rewrittenNames } from '../signals/changed-names';
+import { busyFiles, movedLines, relatedCommits } from '../signals/cited-files';
 import { closedItems } from '../signals/closed-items';
-import { otherValues, removedThings, unknownNames, unusedNames } from '../signals/gone-names';
+import { otherValues, removedThings, unusedNames } from '../signals/gone-names';
 import { lateMarkers, passedDates } from '../signals/passing-time';
-import { nowThere } from '../signals/now-there';
-import { oldStates } from '../signals/old-states';
-import { sentenceAt, type Sign, type Signal } from '../signals/signal';
+import { oldStates, oldTopics } from '../signals/old-states';
+import { prosePlacesOf, sentenceAt, type Sign, type Signal } from '../signals/signal';
 
 /** Why one line of a topic may be out of date. */
 interface DoubtReason {
@@ -41,19 +40,21 @@ export interface DoubtfulTopic {
 
 /** By kind. The kind is part of a kept reason's id, so it can never change. A sentence has one reason of each kind. */
 const SIGNALS: Readonly<Record<string, readonly Signal[]>> = {
-  'not-in-code': [removedThings, unusedNames, unknownNames],
-  'now-there': [nowThere],
+  'not-in-code': [removedThings, unusedNames, fadingNames],
   'other-value': [otherValues],
   'closed-item': [closedItems],
   'moved-line': [movedLines],
   'passed-date': [passedDates],
   'old-count': [oldStates],
   'late-marker': [lateMarkers],
-  'changed-files': [changedFiles],
+  'changed-files': [relatedCommits],
 };
 
+/** Signs that say little about their own line. A topic gets the first of them, and only if it has no other reason. */
+const WEAK_SIGNALS = [busyFiles, rewrittenNames, oldTopics];
+
 /** The kinds that later commits can raise without having taken anything away that the topic names. */
-const FROM_LATER_WORK = new Set(['closed-item', 'moved-line', 'old-count', 'changed-files']);
+const FROM_LATER_WORK = new Set(['closed-item', 'moved-line', 'old-count', 'changed-files', 'weak']);
 
 const textIdOf = cached(
   (doc: TopicToCheck) => stableId('doubt', 'text', doc.path, (doc.topic.content?.body ?? '').replace(/\s+/g, ' ')),
@@ -76,16 +77,23 @@ function signsOf(input: CheckInput, doc: TopicToCheck, signals: readonly Signal[
 /** A store that serves all projects says nothing about this one's code. */
 const withoutCode = cached((input: CheckInput): CheckInput => ({ ...input, codebase: undefined, judge: undefined }));
 
-/** The reasons for doubt in a topic. Those with the same identity have the same id here. */
-function findReasons(input: CheckInput, doc: TopicToCheck): Weighed[] {
+/** Whether a topic says how to work or who the user is, which commits seldom change. */
+const isAboutPeople = ({ topic: { type } }: TopicToCheck): boolean => type === 'feedback' || type === 'user';
+
+/** The reasons for doubt in a topic. Those of one kind in equal sentences have the same id here. */
+function findReasons(all: CheckInput, doc: TopicToCheck): Weighed[] {
   if (isHistorical(doc)) return [];
-  return Object.entries(SIGNALS).flatMap(([kind, signals]) =>
-    signsOf(doc.isAboutProject ? input : withoutCode(input), doc, signals).map((sign) => {
-      const { place, message, weight, identity = sentenceAt(doc, place) } = sign;
-      const id = stableId('doubt', kind, doc.path, identity.replace(/\s+/g, ' '));
-      return { id, line: lineOf(doc, place), message: maskedExcerpt(message, 600), isFinding: false, kind, weight };
-    }),
+  const input = doc.isAboutProject ? all : withoutCode(all);
+  const reasonOf = (kind: string, { place, message, weight }: Sign): Weighed => {
+    const id = stableId('doubt', kind, doc.path, sentenceAt(doc, place).replace(/\s+/g, ' '));
+    return { id, line: lineOf(doc, place), message: maskedExcerpt(message, 600), isFinding: false, kind, weight };
+  };
+  const reasons = Object.entries(SIGNALS).flatMap(([kind, signals]) =>
+    signsOf(input, doc, signals).map((sign) => reasonOf(kind, sign)),
   );
+  if (reasons.length > 0) return reasons;
+  const [weak] = signsOf(input, doc, isAboutPeople(doc) ? [busyFiles] : WEAK_SIGNALS);
+  return weak ? [reasonOf('weak', weak)] : [];
 }
 
 /** After a save, the first result goes by the same code as before, and need only look at the saved topic again. */
@@ -102,17 +110,18 @@ const weighedFinding = ({ id, line, message, check, severity }: Finding): Weighe
 
 /**
  * How strongly some reasons say that a topic is out of date. Each further reason of one kind counts for less, since
- * they tend to be right or wrong together. A lesson stays useful though its details age.
+ * they tend to be right or wrong together. Each statement is one more chance to be wrong, and advice
+ * stays useful though its details age.
  */
 function scoreOf(doc: TopicToCheck, reasons: readonly Weighed[]): number {
   const seen = new Map<string, number>();
-  let score = 0;
+  let score = 0.1 * Math.log(1 + prosePlacesOf(doc).length);
   for (const { kind, weight } of reasons.toSorted((a, b) => b.weight - a.weight)) {
     const rank = (seen.get(kind) ?? 0) + 1;
     seen.set(kind, rank);
     score -= Math.log(1 - weight) / rank ** 1.5;
   }
-  return score * (isLesson(doc) ? 0.5 : 1);
+  return score * (isAboutPeople(doc) ? 0.25 : 1);
 }
 
 /**
@@ -131,12 +140,11 @@ export function findDoubtfulTopics(
   const scored = input.docs.flatMap((doc) => {
     if (doc.kind !== 'topic') return [];
     const proven = (findingsByPath.get(doc.path) ?? []).map(weighedFinding);
-    // A line with a finding needs no weaker reason, also if the user keeps that finding. Changed files
-    // are about the whole topic, and could not be cleared while they were hidden.
+    // A line with a finding needs no weaker reason, also if the user keeps that finding.
     const lines = new Set(proven.map(({ line }) => line));
     const weaker = reasonsOf(input, doc).filter(({ line, kind }) => {
       if (FROM_LATER_WORK.has(kind) && keptIds.has(textIdOf(doc))) return false;
-      return !lines.has(line) || kind === 'changed-files';
+      return kind === 'weak' ? lines.size === 0 : !lines.has(line);
     });
     const reasons = [...proven, ...weaker].filter(({ id }) => !keptIds.has(id)).sort((a, b) => a.line - b.line);
     return reasons.length > 0 ? [{ doc, reasons, score: scoreOf(doc, reasons) }] : [];

@@ -5,34 +5,21 @@ import type { Machine } from '../../base/machine';
 import { linesOf } from '../../base/text';
 import { count } from '../../base/words';
 import { codeClaimsOf, type CodeClaim } from '../claims/claims';
-import type { Change, CodebaseFacts, RecentChanges } from '../claims/evidence';
+import type { CodebaseFacts } from '../claims/evidence';
 import type { TopicToCheck } from '../claims/files-to-check';
-import { isLesson } from '../claims/finished-wording';
 import { isInLog, isInStory } from '../claims/may-be-right';
 import { describeCommit } from '../claims/verdicts';
 import { timeWritten } from '../claims/written';
 import { MAX_FINDINGS_PER_FILE, type CheckInput } from '../shared/check';
 import { commitsAfter, fileOf, SAME_WORK_MS } from './later-commits';
-import { bestMatch, commitsByTerm, enoughFor, termsOf } from './shared-words';
-import { prosePlacesOf, sentenceAt, type Sign, type Signal } from './signal';
+import { bestMatch, termsOf } from './shared-words';
+import { prosePlacesOf, sentenceAt, type Signal } from './signal';
 
 /** Files that change all the time, without making anything false: prose, manifests and settings. */
 const NO_SOURCE = /\.(?:mdx?|txt|jsonl?|lock|ya?ml|toml|mod|csv)$|(?:^|\/)\.[^/]*$/i;
 
 /** A file of tests, which uses many names that it says nothing about. */
 const TEST_FILE = /test|spec/i;
-
-const pathClaimsOf = (doc: TopicToCheck): CodeClaim[] =>
-  codeClaimsOf(doc)
-    .filter(({ kind }) => kind === 'path')
-    .slice(0, MAX_FINDINGS_PER_FILE);
-
-/** A source file that a statement cites, or that has a name which it cites, with the commits that changed it since. */
-interface Citation {
-  readonly claim: CodeClaim;
-  readonly file: string;
-  readonly commits: readonly Change[];
-}
 
 /** The paths and names in what a topic says of the code as it is, and not of past work. */
 const presentClaimsOf = cached(
@@ -54,8 +41,8 @@ const presentTermsOf = cached(
   (doc) => [doc.passages],
 );
 
-/** The citations whose files have changed, the most changed first. */
-function changedCitationsIn(input: CheckInput, doc: TopicToCheck): Citation[] {
+/** The changed source files that a topic cites, or that have a name which it cites. The most changed comes first. */
+function changedCitationsIn(input: CheckInput, doc: TopicToCheck) {
   const citations = presentClaimsOf(doc).flatMap((claim) => {
     const file = fileOf(input, doc, claim);
     if (file === undefined || NO_SOURCE.test(file) || (claim.kind !== 'path' && TEST_FILE.test(file))) return [];
@@ -65,65 +52,33 @@ function changedCitationsIn(input: CheckInput, doc: TopicToCheck): Citation[] {
   return citations.sort((a, b) => b.commits.length - a.commits.length);
 }
 
-type Evidence = Omit<Sign, 'identity'>;
-
 /** A later commit to one of the topic's files has the rare words of a sentence. Each commit is named once. */
-function relatedCommits(input: CheckInput, doc: TopicToCheck, changes: RecentChanges, citations: readonly Citation[]) {
-  const files = new Map(citations.flatMap(({ file, commits }) => commits.map((commit) => [commit, file] as const)));
-  const index = commitsByTerm(changes);
-  const matches = presentTermsOf(doc).flatMap(({ place, terms }) => {
-    const time = timeWritten(input.codebase, doc, place) + SAME_WORK_MS;
-    const commit = bestMatch(index, terms, enoughFor(terms), (one) => one.time > time && files.has(one));
-    return commit ? { place, commit, shared: [...terms].filter((term) => index.get(term)?.includes(commit)) } : [];
-  });
-  // Of the sentences that match one commit, the one that shares the most comes last, and is kept.
-  const best = new Map(matches.sort((a, b) => a.shared.length - b.shared.length).map((one) => [one.commit, one.place]));
-  return [...best].map(([commit, place]): Evidence => {
-    const message = `${describeCommit(commit)} changed ${files.get(commit) ?? ''} after this was written, and seems to be about it.`;
-    return { place, message, weight: 0.25 };
-  });
-}
-
-/**
- * One sign for all the code that changed. It stands at the most changed of the cited files, if several commits changed
- * that. Otherwise no line is more in doubt than another, and it stands at the top of the topic.
- */
-function changedCode(doc: TopicToCheck, citations: readonly Citation[]): Evidence[] {
-  const paths = citations.filter(({ claim }) => claim.kind === 'path');
-  const [most] = [...paths, ...citations];
-  const [last] = most?.commits ?? [];
-  if (!most || !last) return [];
-  const { claim, file, commits } = most;
-  const statements = new Set(citations.map((one) => one.claim.sentence)).size;
-  const weight = Math.min(0.6, 0.2 * Math.log2(1 + statements));
-  const changed = `has changed in ${count(commits.length, 'commit')}`;
-  if (claim.kind === 'path' && commits.length > 1) {
-    const message = `${file} ${changed} since this was written, last in ${describeCommit(last)}.`;
-    return [{ place: claim, message, weight }];
-  }
-  const places = prosePlacesOf(doc);
-  const top = places.find(({ sentence }) => sentence.kind === 'description') ?? places[0];
-  if (!top || statements < (isLesson(doc) ? 3 : 2)) return [];
-  const example = claim.kind === 'path' ? file : `${file}, which has ${claim.name},`;
-  const message = `${statements} statements of this topic name code whose files have changed since. ${example} ${changed}, last in ${describeCommit(last)}.`;
-  return [{ place: top, message, weight }];
-}
-
-/** Later commits changed the code that a topic describes. */
-export const changedFiles: Signal = (input, doc) => {
+export const relatedCommits: Signal = (input, doc) => {
   const changes = input.codebase?.changes;
   const citations = changes ? changedCitationsIn(input, doc) : [];
   if (!changes || citations.length === 0) return [];
-  const signs = [...changedCode(doc, citations), ...relatedCommits(input, doc, changes, citations)];
-  // More commits lead to other lines, so these signs are cleared together.
-  const paths = pathClaimsOf(doc);
-  const cited = paths.length > 0 ? paths : presentClaimsOf(doc);
-  const identity = cited
-    .map((claim) => sentenceAt(doc, claim))
-    .sort()
-    .join('\n');
-  return signs.map((sign) => ({ ...sign, identity }));
+  const files = new Map(citations.flatMap(({ file, commits }) => commits.map((commit) => [commit, file] as const)));
+  const matches = presentTermsOf(doc).flatMap(({ place, terms }) => {
+    const time = timeWritten(input.codebase, doc, place) + SAME_WORK_MS;
+    const match = bestMatch(changes, terms, (one) => one.time > time && files.has(one));
+    return match ? { place, ...match } : [];
+  });
+  // Of the sentences that match one commit, the one that shares the most comes last, and is kept.
+  const best = new Map(matches.sort((a, b) => a.worth - b.worth).map((one) => [one.commit, one.place]));
+  return [...best].map(([commit, place]) => {
+    const message = `${describeCommit(commit)} changed ${files.get(commit) ?? ''} after this was written, and seems to be about it.`;
+    return { place, message, weight: 0.25 };
+  });
 };
+
+/** Several commits changed a cited file. The most changed comes first. */
+export const busyFiles: Signal = (input, doc) =>
+  changedCitationsIn(input, doc).flatMap(({ claim, file, commits }) => {
+    const [last, another] = commits;
+    if (claim.kind !== 'path' || !last || !another) return [];
+    const message = `${file} has changed in ${commits.length} commits since this was written, last in ${describeCommit(last)}.`;
+    return [{ place: claim, message, weight: 0.15 }];
+  });
 
 /** What follows a file's name in `a.ts:12`, `a.ts:12-30`, `a.ts#L12` or "`a.ts` line 12". The groups are the lines. */
 const CITED_LINES = /^`?(?::~?|#L|,? \(?(?:at )?(?:lines? ~?|L))(\d{1,6})(?:[-–]L?(\d{1,6}))?/;
@@ -180,7 +135,10 @@ function describeMove(input: CheckInput, doc: TopicToCheck, claim: CodeClaim): s
 
 /** A cited line is past the end of its file, or what the sentence names is now elsewhere in that file. */
 export const movedLines: Signal = (input, doc) =>
-  pathClaimsOf(doc).flatMap((claim) => {
-    const message = describeMove(input, doc, claim);
-    return message === undefined ? [] : [{ place: claim, message, weight: 0.45 }];
-  });
+  codeClaimsOf(doc)
+    .filter(({ kind }) => kind === 'path')
+    .slice(0, MAX_FINDINGS_PER_FILE)
+    .flatMap((claim) => {
+      const message = describeMove(input, doc, claim);
+      return message === undefined ? [] : [{ place: claim, message, weight: 0.45 }];
+    });

@@ -1,44 +1,12 @@
-// An open item that later work seems to have closed: a commit, or a topic that calls the same work finished.
-import { cached } from '../../base/cache';
-import { markdownToPlainText } from '../../markdown/render';
+// An open item that later work seems to have closed: by a commit's words, its files, or the time that has passed.
 import { codeClaimsOf } from '../claims/claims';
 import type { TopicToCheck } from '../claims/files-to-check';
-import { hasFinishedMarker } from '../claims/finished-wording';
 import { describeCommit } from '../claims/verdicts';
-import { timeWritten } from '../claims/written';
 import type { CheckInput } from '../shared/check';
 import { commitsAfter, describeWorkSince, fileOf, timeSpokenOf } from './later-commits';
 import { openItemsOf, type OpenItem } from './open-wording';
-import { lateMarkerOf } from './passing-time';
-import { bestMatch, commitsByTerm, enoughFor, indexByRareTerms, termsOf } from './shared-words';
-import { prosePlacesOf, sentenceAt, type Signal } from './signal';
-
-/** Only the start of a sentence such as "P18 merged, and P19 is next" says what is finished. */
-const FINISHED_PART = 90;
-
-/** The sentences of a topic that call some work finished. */
-const finishedWorkOf = cached(
-  (doc: TopicToCheck) =>
-    prosePlacesOf(doc).flatMap((place) => {
-      const text = sentenceAt(doc, place);
-      const start = text.slice(0, FINISHED_PART);
-      return hasFinishedMarker(text) ? [{ place, text: start, terms: termsOf(start) }] : [];
-    }),
-  (doc) => [doc.passages],
-);
-
-const finishedWorkByTerm = cached(({ docs, codebase }: CheckInput) => {
-  const topics = docs.flatMap((doc) => (doc.kind === 'topic' && doc.isAboutProject ? doc : []));
-  const all = topics.flatMap((doc) =>
-    finishedWorkOf(doc).map(({ place, text, terms }) => ({
-      doc,
-      text,
-      terms,
-      time: timeWritten(codebase, doc, place),
-    })),
-  );
-  return indexByRareTerms(all, ({ terms }) => terms);
-});
+import { bestMatch } from './shared-words';
+import type { Signal } from './signal';
 
 /** An open item with what is needed to look for its end. */
 interface Question {
@@ -50,15 +18,8 @@ interface Question {
 
 function commitWithItsWords({ input, item: { terms }, time }: Question): string | undefined {
   const changes = input.codebase?.changes;
-  const commit = changes && bestMatch(commitsByTerm(changes), terms, enoughFor(terms), (one) => one.time > time);
+  const commit = changes && bestMatch(changes, terms, (one) => one.time > time)?.commit;
   return commit && `${describeCommit(commit)} seems to be about it`;
-}
-
-function topicWithItsWords({ input, doc, item, time }: Question): string | undefined {
-  const work = bestMatch(finishedWorkByTerm(input), item.terms, 3, (one) => one.time > time);
-  if (!work) return undefined;
-  const where = work.doc.path === doc.path ? 'a later line' : `the later topic "${work.doc.topic.title}"`;
-  return `${where} says "${markdownToPlainText(work.text, 60)}"`;
 }
 
 function commitToItsFile({ input, doc, item, time }: Question): string | undefined {
@@ -71,12 +32,6 @@ function commitToItsFile({ input, doc, item, time }: Question): string | undefin
   return undefined;
 }
 
-function markerBelow({ doc, item }: Question): string | undefined {
-  const marker = lateMarkerOf(doc);
-  if (!marker || marker.from <= item.from || marker.passage.block.kind === 'section') return undefined;
-  return `a line below says "${markdownToPlainText(sentenceAt(doc, marker), 60)}"`;
-}
-
 /** An idea may wait for ever. */
 function manyCommits({ input, item, time }: Question): string | undefined {
   return item.isWish ? undefined : describeWorkSince(input, time);
@@ -85,9 +40,7 @@ function manyCommits({ input, item, time }: Question): string | undefined {
 /** The kinds of evidence, the strongest first. */
 const EVIDENCE = [
   { describe: commitWithItsWords, weight: 0.55 },
-  { describe: topicWithItsWords, weight: 0.5 },
   { describe: commitToItsFile, weight: 0.45 },
-  { describe: markerBelow, weight: 0.4 },
   { describe: manyCommits, weight: 0.4 },
 ];
 

@@ -1,9 +1,9 @@
 // Statements that only say how things were at one moment, with much work done since.
 import { cached } from '../../base/cache';
 import type { TopicToCheck } from '../claims/files-to-check';
-import { isLesson } from '../claims/finished-wording';
 import { isInLog, isInStory } from '../claims/may-be-right';
 import { patternForAnyOf } from '../claims/removal-wording';
+import { timeWritten } from '../claims/written';
 import { MAX_FINDINGS_PER_FILE } from '../shared/check';
 import { describeWorkSince, timeSpokenOf } from './later-commits';
 import { openItemsOf } from './open-wording';
@@ -19,28 +19,19 @@ const COUNT = patternForAnyOf(
 /** A line's number without its file, such as "at line 184" or "(lines 12-30)". */
 const LINE_NUMBER = /(?<![\w.]\.\w{1,4}\W{1,3}(?:at )?)\b[Ll]ines? ~?\d{2,5}\b|`:\d{2,5}\b/;
 
-/** Words that tie a statement to the day on which it was written. */
-const FOR_NOW = patternForAnyOf(
-  String.raw`\b(?:still|currently|at present|at the moment|right now|so far|current (?:state|status|focus|branch|phase))\b`,
-  String.raw`\b(?:uncommitted|unpushed|unmerged|not (?:committed|pushed)|in flight|in progress|ongoing|pre-?existing)\b|^\W*current\W{0,3}[(:]|目前|暂时|現時点|현재는`,
-);
-
-/** A lesson says "still" of what can happen at any time, so only its numbers age. */
 const STATES = [
-  { pattern: COUNT, says: 'It gives a count', isInLessons: true },
-  { pattern: LINE_NUMBER, says: "It gives a line's number", isInLessons: true },
-  { pattern: FOR_NOW, says: 'It says how things stood at the time', isInLessons: false },
+  { pattern: COUNT, says: 'It gives a count' },
+  { pattern: LINE_NUMBER, says: "It gives a line's number" },
 ];
 
 const statesOf = cached(
   (doc: TopicToCheck) => {
-    const kinds = STATES.filter(({ isInLessons }) => isInLessons || !isLesson(doc));
     const open = new Set(openItemsOf(doc).map(({ sentence }) => sentence));
     const states = prosePlacesOf(doc).flatMap((sentence) =>
-      kinds.flatMap(({ pattern, says }) => {
+      STATES.flatMap(({ pattern, says }) => {
         const place = placeOfWords(doc, sentence, pattern);
         if (!place || open.has(place.sentence) || isInLog(doc, place.passage)) return [];
-        return pattern !== FOR_NOW && isInStory(doc, place) ? [] : { place, says };
+        return isInStory(doc, place) ? [] : { place, says };
       }),
     );
     return states.slice(0, MAX_FINDINGS_PER_FILE);
@@ -48,9 +39,20 @@ const statesOf = cached(
   (doc) => [doc.passages],
 );
 
-/** A count, a line's number or a state of affairs that was right at one moment, with many commits since. */
+/** A count or a line's number that was right at one moment, with many commits since. */
 export const oldStates: Signal = (input, doc) =>
   statesOf(doc).flatMap(({ place, says }) => {
     const since = describeWorkSince(input, timeSpokenOf(input, doc, place));
     return since === undefined ? [] : [{ place, message: `${says}, and ${since}.`, weight: 0.3 }];
   });
+
+/** The project has moved far past all of a topic. The sign stands where the topic starts. */
+export const oldTopics: Signal = (input, doc) => {
+  const places = prosePlacesOf(doc);
+  const time = places.reduce((latest, place) => Math.max(latest, timeWritten(input.codebase, doc, place)), 0);
+  const [place] = places;
+  const since = describeWorkSince(input, time);
+  if (!place || since === undefined) return [];
+  const message = `Nothing in this topic is newer than ${new Date(time).toISOString().slice(0, 10)}, and ${since}.`;
+  return [{ place, message, weight: 0.1 }];
+};

@@ -55,7 +55,7 @@ const ABOUT_THE_WHOLE = new RegExp(
 );
 
 /** The sentence below a topic's opening paragraph that says that its work is finished, if there is one. */
-export const lateMarkerOf = cached(
+const lateMarkerOf = cached(
   (doc: TopicToCheck): Place | undefined => {
     const starts = prosePlacesOf(doc).filter(({ passage, sentence }) => {
       const { kind } = passage.block;

@@ -1,7 +1,7 @@
-// Finds the later commit or statement that is about the same thing as a sentence, by the rare words that both have.
+// Finds the later commit that is about the same thing as a sentence, by the rare words that both have.
 import { cached } from '../../base/cache';
 import { tokenizeText } from '../../model/alike';
-import type { RecentChanges } from '../claims/evidence';
+import type { Change, RecentChanges } from '../claims/evidence';
 
 /** The name of a piece of work, such as `#147`, `AC-043`, `P18b` or "phase 3". */
 const WORK_ID =
@@ -25,50 +25,41 @@ export function termsOf(text: string): Set<string> {
   return new Set([...ids, ...stems]);
 }
 
-/** Some things, by the terms of their texts. */
-export type TermIndex<T> = ReadonlyMap<string, readonly T[]>;
-
-/** A word that more than this share of the texts have says little. */
+/** A word that more than this share of the commits have says little. */
 const RARE = 0.03;
-
-/** Leaves out the terms that too many of the things have. */
-export function indexByRareTerms<T>(things: readonly T[], termsOfThing: (thing: T) => Iterable<string>): TermIndex<T> {
-  const byTerm = new Map<string, T[]>();
-  for (const thing of things) {
-    for (const term of termsOfThing(thing)) {
-      const list = byTerm.get(term) ?? [];
-      list.push(thing);
-      byTerm.set(term, list);
-    }
-  }
-  const most = Math.max(4, things.length * RARE);
-  return new Map([...byTerm].filter(([term, list]) => list.length <= (term.startsWith('#') ? 3 * most : most)));
-}
 
 /** The start of a subject such as `fix(cart): `, whose first word is no part of what was done. */
 const COMMIT_TYPE = /^\w+(?=(?:\([^)]*\))?!?:)/;
 
-export const commitsByTerm = cached(({ commits }: RecentChanges) =>
-  indexByRareTerms(commits, ({ subject }) => termsOf(subject.replace(COMMIT_TYPE, ''))),
-);
+/** The commits by the terms of their subjects, without the terms that too many of them have. */
+const commitsByTerm = cached(({ commits }: RecentChanges) => {
+  const byTerm = new Map<string, Change[]>();
+  for (const commit of commits) {
+    for (const term of termsOf(commit.subject.replace(COMMIT_TYPE, ''))) {
+      const list = byTerm.get(term) ?? [];
+      list.push(commit);
+      byTerm.set(term, list);
+    }
+  }
+  const most = Math.max(4, commits.length * RARE);
+  return new Map([...byTerm].filter(([term, list]) => list.length <= (term.startsWith('#') ? 3 * most : most)));
+});
 
 /** A short name of work such as "Q5" is used again and again, so it counts as one word. Any other counts as three. */
 const worthOf = (term: string): number => (term.startsWith('#') && term.length > 3 ? 3 : 1);
 
 /** How many rare words show that a text is about the same as a sentence. A long one shares two by chance. */
-export const enoughFor = (terms: ReadonlySet<string>): number => (terms.size <= 12 ? 2 : 3);
+const enoughFor = (terms: ReadonlySet<string>): number => (terms.size <= 12 ? 2 : 3);
 
-/** Of the things that `isCandidate` allows, the earliest one that shares the most terms, if that is at least `least`. */
-export function bestMatch<T extends { readonly time: number }>(
-  index: TermIndex<T>,
-  terms: ReadonlySet<string>,
-  least: number,
-  isCandidate: (thing: T) => boolean,
-): T | undefined {
-  const shared = new Map<T, number>();
+/** Of the commits that `isCandidate` allows, the earliest one that shares the most terms, if that is enough. */
+export function bestMatch(changes: RecentChanges, terms: ReadonlySet<string>, isCandidate: (one: Change) => boolean) {
+  const index = commitsByTerm(changes);
+  const shared = new Map<Change, number>();
   for (const term of terms) {
-    for (const thing of index.get(term) ?? []) shared.set(thing, (shared.get(thing) ?? 0) + worthOf(term));
+    for (const commit of index.get(term) ?? []) shared.set(commit, (shared.get(commit) ?? 0) + worthOf(term));
   }
-  const matches = [...shared].filter(([thing, worth]) => worth >= least && isCandidate(thing));
-  return matches.sort(([a, ofA], [b, ofB]) => ofB - ofA || a.time - b.time)[0]?.[0];
+  const matches = [...shared].flatMap(([commit, worth]) =>
+    worth >= enoughFor(terms) && isCandidate(commit) ? { commit, worth } : [],
+  );
+  return matches.sort((a, b) => b.worth - a.worth || a.commit.time - b.commit.time)[0];
 }

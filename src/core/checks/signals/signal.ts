@@ -18,8 +18,6 @@ export interface Sign {
   readonly message: string;
   /** Roughly how likely it is that the statement is false, from 0 to 1. */
   readonly weight: number;
-  /** Signs with the same one are cleared together, and come back when it changes. By default it is its sentence. */
-  readonly identity?: string;
 }
 
 export type Signal = (input: CheckInput, doc: TopicToCheck) => Sign[];
