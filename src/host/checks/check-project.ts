@@ -113,8 +113,8 @@ export async function checkProject(
   }
 
   const names = needsHistory ? namesIn(aboutProject) : undefined;
-  const storeDirs = new Set(aboutProject.flatMap((doc) => (doc.kind === 'topic' ? doc.store.dir : [])));
-  const { codebase, gap, limit } = await readCodebase(machine, project, names, checkOptions, [...storeDirs]);
+  const topics = aboutProject.filter((doc) => doc.kind === 'topic');
+  const { codebase, gap, limit } = await readCodebase(machine, project, names, checkOptions, topics);
   const evidence = { request, codebase, gap, limit, judge: createClaimJudge(setup, codebase) };
   known.last = evidence;
   return { ...checkWith(snapshot, docs, checks, evidence), worktrees: codebase.history?.worktrees ?? [] };
