@@ -34,6 +34,7 @@ const DETAILS = each(
   (fruit) =>
     `- **The ${fruit} list** (\`apps/mobile/screen.ts\`) must be sorted first. ${'It is drawn again when a crate arrives. '.repeat(6)}Done.`,
 );
+const STORY = 'The list is drawn again when a crate arrives at the gate, and the old one is thrown away. '.repeat(12);
 const SAFETY = '\nNever deploy to production on a Friday.\n';
 
 const CODE = {
@@ -43,6 +44,18 @@ const CODE = {
   'apps/web/page.ts': 'x',
   'apps/web/page.test.ts': 'x',
 };
+const APP = Object.fromEntries(
+  [
+    ...FRUITS.map((fruit) => `src/server/${fruit}.ts`),
+    ...['crate-list.ts', 'crate_scale.ts', 'labels/print.ts'].map((name) => `src/crates/${name}`),
+    ...['Button', 'Card', 'Menu'].map((name) => `src/widgets/${name}.tsx`),
+    'src/errors/index.ts',
+    'src/theme/colours.ts',
+  ].map((path) => [path, 'x']),
+);
+const app = (text: string) => ({ ...APP, 'CLAUDE.md': text });
+const rulePaths = (...patterns: string[]) =>
+  expect.stringContaining(`paths:\n${patterns.map((pattern) => `  - "${pattern}"\n`).join('')}---`);
 const claude = (text: string) => ({ ...CODE, 'CLAUDE.md': `# Orchard\n\nSells fruit.\n\n${text}` });
 const subagent = (name: string, body: string) => ({
   [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: Helps\n---\n\n${body}\n`,
@@ -144,6 +157,24 @@ finds('folder-instructions', [
     { says: 'only concerns apps/mobile/', after: claude('## Conventions\n\n- Use tabs.\n') },
   ],
   [
+    'detail on code that is named by a class, a file and the end of a path',
+    app(
+      `## Wiegen\n\n\`CrateList.add\` calls \`crate_scale.ts\`, \`labels/print.ts\`, \`a\`, \`b\` and \`c\`. ${STORY}\n`,
+    ),
+    { after: { '.claude/rules/wiegen.md': rulePaths('src/crates/**') } },
+  ],
+  [
+    'a folder that the heading names, with the other places that the text names',
+    app(`## Crate rules\n\nSee \`crates/labels/\`, \`CrateList\` and \`colours.ts\`.\n\n${ADVICE}`),
+    { after: { '.claude/rules/crate-rules.md': rulePaths('src/crates/**', 'src/theme/**') } },
+  ],
+  [
+    'advice whose files are all of one kind, which also holds outside their folder',
+    app(`## Aussehen\n\nSee \`Button.tsx\`, \`Card.tsx\` and \`Menu.tsx\`.\n\n${ADVICE}`),
+    { after: { '.claude/rules/aussehen.md': rulePaths('**/*.tsx') } },
+  ],
+  ['one package under a heading with emphasis', claude(`## Mobile (mandatory)\n\n${ADVICE}`), { says: 'apps/mobile/' }],
+  [
     'a section of a file that other agents read',
     { ...CODE, 'AGENTS.md': `## Mobile\n\n${ADVICE}` },
     {
@@ -165,6 +196,9 @@ leaves('folder-instructions', [
       `## Conventions\n\n${each((fruit) => `- **${fruit}** (\`apps/mobile/screen.ts\`): use it wherever a ${fruit} is shown`)}`,
     ),
   ],
+  ['advice to use one helper', app(`## Error handling\n\nUse \`src/errors/index.ts\`.\n\n${ADVICE}`)],
+  ['conventions with examples', app(`## Conventions\n\nSee Button.tsx, Card.tsx and Menu.tsx.\n\n${ADVICE}`)],
+  ['one package under a heading on security', claude(`## Mobile security\n\n${ADVICE}`)],
   ['a rule that asks to load always', { ...CODE, '.claude/rules/mobile.md': `---\nalwaysApply: true\n---\n${ADVICE}` }],
   ['your own file', { ...CODE, 'CLAUDE.local.md': `## Mobile\n\n${ADVICE}` }],
 ]);
@@ -186,11 +220,6 @@ finds('procedure', [
     { after: { '.claude/rules/release.md': undefined } },
   ],
   ['steps in the global file', { '~/.claude/CLAUDE.md': `## Release\n\n${STEPS}` }, { says: 'As a skill' }],
-  [
-    'a rule that says when to read it',
-    { '.claude/rules/screens.md': `# Screens\n\nRead this before you draw a screen.\n\n${ADVICE}` },
-    { says: 'with a link' },
-  ],
   [
     'steps whose skill git would ignore',
     { ...claude(`## Release\n\n${STEPS}`), '.gitignore': '.claude/\n' },
@@ -242,6 +271,11 @@ finds('reference-section', [
         '.claude/docs/barn.md': expect.stringMatching(/^# Barn\n\n## apple\n/),
       },
     },
+  ],
+  [
+    'a long description with one order, which is quoted',
+    claude(`## Architecture\n\n### Lists\n\n${STORY}Never sort it twice.\n`),
+    { after: { 'CLAUDE.md': expect.stringMatching(/It says: "Never sort it twice"\.\n$/) } },
   ],
   ['a log', claude(`## Saison\n\n${LOG}`), { subject: '"Saison" is a log' }],
   ['a log in the index', { 'M/MEMORY.md': `# Memory\n\n## Season\n\n${LOG}` }, { says: 'As a topic' }],

@@ -1,14 +1,7 @@
 // Tells from the shape of some blocks whether they are a log, a procedure, facts to look up, or instructions.
 import type { Block } from '../../markdown/blocks';
 import { codeSpans } from '../../markdown/links';
-import {
-  isEntryBlock,
-  LIST_MARKER,
-  tableCellsOf,
-  textOfLines,
-  textWithoutChildren,
-  type Outline,
-} from '../../markdown/outline';
+import { isEntryBlock, LIST_MARKER, tableCellsOf, textWithoutChildren, type Outline } from '../../markdown/outline';
 import {
   demands,
   EVERY_TASK,
@@ -17,6 +10,8 @@ import {
   givesOrders,
   isSafetyRule,
   LOG_HEADING,
+  mostlyDescribes,
+  ordersIn,
   REFERENCE_HEADING,
   safetyRulesIn,
   TASK_HEADING,
@@ -42,7 +37,7 @@ export interface Content {
   /** The part that is in short items of plain words. Conventions are written so, often without a verb. */
   readonly notes: number;
   readonly safetyRules: readonly string[];
-  /** The rows and the lines of code that forbid something or guard against harm. */
+  /** The rows and the lines of code that forbid something or guard against harm, and the orders in long descriptions. */
   readonly warnings: readonly string[];
   readonly concernsEveryTask: boolean;
 }
@@ -90,7 +85,7 @@ function shapeOf({ kind }: Block, text: string): Shape {
   if (kind === 'table') return 'data';
   const start = kind === 'row' ? (tableCellsOf(text)[0] ?? '') : startOf(text);
   if (isLogEntry(text)) return 'log';
-  if (kind !== 'paragraph' && DOCUMENT_LINK.test(text)) return 'pointer';
+  if (kind !== 'paragraph' && text.length < 400 && DOCUMENT_LINK.test(text)) return 'pointer';
   if (kind === 'item' && NUMBERED.test(text)) return 'step';
   if (COMMAND_LINE.test(start.replace(/^`/, '')) || SLASH_COMMAND.test(start)) return 'commands';
   if (kind !== 'paragraph' && LEADING_NAME.test(start)) return 'listing';
@@ -98,25 +93,11 @@ function shapeOf({ kind }: Block, text: string): Shape {
   return kind === 'row' || start.startsWith('**') ? 'data' : 'prose';
 }
 
-/** A bold label at the start of a line. */
-const LABEL = /^(?:[-*] +)?\*\*[^*\n]{1,40}\*\*/gm;
-
-/** Whether most of a section's subsections have a label in common, as the entries of a catalogue do. */
-export function isCatalogue(outline: Outline, { children }: Pick<Block, 'children'>): boolean {
-  const entries = children.filter(({ kind }) => kind === 'section');
-  const uses = new Map<string, number>();
-  for (const entry of entries) {
-    for (const label of new Set(textOfLines(outline, entry).match(LABEL))) uses.set(label, (uses.get(label) ?? 0) + 1);
-  }
-  return [...uses.values()].some((times) => times >= 4 && times >= entries.length * 0.75);
-}
-
 /** The shape that a block gives to all that stands under it. */
 function shapePassedOn(outline: Outline, block: Block, own: Shape): Shape | undefined {
   if (block.kind !== 'section') return block.kind === 'item' && own !== 'prose' ? own : undefined;
   // A date further on in a heading only says when its text was written.
-  if (isLogEntry(textWithoutChildren(outline, block).slice(0, 20))) return 'log';
-  return isCatalogue(outline, block) ? 'listing' : undefined;
+  return isLogEntry(textWithoutChildren(outline, block).slice(0, 20)) ? 'log' : undefined;
 }
 
 /** Measures these blocks and all that stands under them. */
@@ -138,18 +119,19 @@ export function contentOf(outline: Outline, top: readonly Block[]): Content {
   const total = Math.max(1, sizeOf(body));
   const partOf = (test: (piece: (typeof pieces)[number]) => boolean): number => sizeOf(body.filter(test)) / total;
   const prose = body.filter(({ kind }) => kind !== 'code').map(({ text }) => text);
-  const lines = body.filter(({ kind }) => kind === 'code' || kind === 'row').map(({ text }) => text);
+  const warningIn = (kind: Block['kind'], text: string): string[] =>
+    (kind === 'code' || kind === 'row') && (forbids(text) || isSafetyRule(text)) ? [text] : [];
   return {
     share: (...shapes) => partOf(({ shape }) => shapes.includes(shape)),
     steps: prose.filter((text) => NUMBERED.test(text)).length,
     names: (prose.flatMap((text) => codeSpans(text)).length * 100) / total,
-    orders: partOf(({ kind, text }) => (kind === 'code' ? demands(text) : givesOrders(text))),
+    orders: partOf(({ kind, text }) => (kind === 'code' ? demands(text) : givesOrders(text) && !mostlyDescribes(text))),
     advice: partOf(({ kind, text }) => (kind === 'code' ? demands(text) : givesAdvice(text))),
     notes: partOf(
       ({ kind, shape, text }) => kind === 'item' && text.length < 160 && !['listing', 'log'].includes(shape),
     ),
     safetyRules: pieces.flatMap(({ text }) => safetyRulesIn(text)),
-    warnings: lines.filter((text) => forbids(text) || isSafetyRule(text)),
+    warnings: body.flatMap(({ kind, text }) => (mostlyDescribes(text) ? ordersIn(text) : warningIn(kind, text))),
     concernsEveryTask: pieces.some(({ text }) => EVERY_TASK.test(text)),
   };
 }

@@ -77,7 +77,7 @@ function purposeOf(input: CheckInput, file: LoadedFile): Document | undefined {
   const isNamedSo = REFERENCE_HEADING.test(names) || LOG_HEADING.test(names);
   const isLookedUp = isLong || isNamedSo || content.share('listing', 'data', 'log') >= 0.6;
   // A long document says "must" now and then of the code that it describes.
-  const describes = content.orders <= 0.25 && !hasConventions(outline);
+  const describes = Math.max(content.orders, content.advice) <= 0.25 && !hasConventions(outline);
   return isLookedUp && describes ? { purpose: 'reference', title, rules } : undefined;
 }
 

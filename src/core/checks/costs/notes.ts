@@ -26,7 +26,7 @@ export function noteOffers({ snapshot: { setup, startup } }: CheckInput, doc: Fi
     const title = titleOfBlock(outline, block);
     const content = contentOf(outline, [block]);
     if (SAFETY_HEADING.test(title) || CONVENTION_HEADING.test(title) || isDailyHeading(title)) return [];
-    const isLookedUp = isLog(content, title) || (content.orders === 0 && isReference(content, title));
+    const isLookedUp = isLog(content, title) || (content.orders + content.advice === 0 && isReference(content, title));
     if (content.safetyRules.length > 0 || !isLookedUp) return [];
 
     const into = { title: titleForNewTopic(index, item), type: 'project' };

@@ -22,15 +22,6 @@ function describeTopic(title: string, parts: readonly string[] = []): string {
   return `"${asTopic(title)}"${covers && ` (${covers})`}`;
 }
 
-/** The start of a text that says itself when it is needed. The group is those words: "before you write a spec". */
-const READ_THIS = /^Read this (?:file |rule |section )?((?:when|before|if) [^.\n]{5,120})\.(?:\s|$)/;
-
-/** When to read a text, in its author's words, unless they mean at every task. */
-export function statedTrigger(firstParagraph: string): string | undefined {
-  const when = READ_THIS.exec(firstParagraph)?.[1]?.replace(MARKUP, '');
-  return when === undefined || /\b(?:any|anything|every|start\w*|first)\b/i.test(when) ? undefined : when;
-}
-
 /** Words that follow "Read this file" or "Use this skill". */
 export function whenToRead(purpose: Purpose, title: string, parts: readonly string[] = []): string {
   const topic = describeTopic(title, parts);

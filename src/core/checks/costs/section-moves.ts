@@ -103,10 +103,10 @@ function documentFix(part: Part, to: string, when: string): { fix: Fix; how: str
   return { fix: { title: 'Move it to a linked file', saves, action }, how };
 }
 
-export function documentOffer(part: Part, purpose: Purpose, to: string, trigger?: string): Offer {
+export function documentOffer(part: Part, purpose: Purpose, to: string): Offer {
   const { warnings } = contentOf(part.doc.outline, part.blocks);
   const when = whenToRead(purpose, part.title, subheadingsOf(part));
-  const { fix, how } = documentFix(part, to, trigger ?? withQuotes(when, purpose === 'procedure' ? [] : warnings));
+  const { fix, how } = documentFix(part, to, withQuotes(when, purpose === 'procedure' ? [] : warnings));
   const says = `is ${PURPOSES[purpose]}`;
   if (purpose === 'procedure') return offerOf('procedure', part, fix, { says, how, several: SEVERAL_PROCEDURES });
   const several = ['sections that Claude can look up', 'Move them to linked files'] as const;

@@ -2,15 +2,13 @@
 import { sectionsOf } from '../../edits/sections';
 import type { Block } from '../../markdown/blocks';
 import { importTargets } from '../../markdown/imports';
-import { textWithoutChildren, titleOfBlock } from '../../markdown/outline';
+import { titleOfBlock } from '../../markdown/outline';
 import { findSecrets } from '../../secrets/secrets';
 import type { CheckInput } from '../shared/check';
-import { isCatalogue } from './content';
 import { originalOf } from './copies';
 import { nameAsWords } from './imports';
 import { MIN_SAVING, type InstructionsToCheck, type Offer } from './offer';
 import type { Namer, Places } from './places';
-import { statedTrigger } from './purpose';
 import { isRule, pagesThatName } from './rules';
 import {
   copyOffer,
@@ -23,7 +21,7 @@ import {
   type Part,
 } from './section-moves';
 import { blocksOf, groupsOf, procedureIn, referenceIn, scopedIn, type Candidates, type Group } from './selection';
-import { CONVENTION_HEADING, SAFETY_HEADING } from './wording';
+import { CONVENTION_HEADING, EMPHASIS, SAFETY_HEADING } from './wording';
 
 /** One file, and what is needed to make offers for it. */
 export interface FileToShorten {
@@ -63,10 +61,9 @@ function movesFor({ input, doc, places, namer }: FileToShorten, candidates: Cand
     if (tokensOfBlocks(doc, blocksOf(going)) >= least) moves.push({ going, offer, isOccasional });
   }
 
-  const trigger = groups[0] && statedTrigger(textWithoutChildren(doc.outline, groups[0].blocks[0]));
-  if (trigger && documents && !groups.some(({ content }) => content.safetyRules.length > 0)) {
-    add(groups, (part) => documentOffer(part, 'procedure', namer.file(documents, title), trigger));
-  }
+  // "Styling rules (mandatory)" are still rules for some files, which "Mandatory rules" are not.
+  const guards = titles.filter((one) => SAFETY_HEADING.test(one));
+  if (guards.some((one) => one !== title || SAFETY_HEADING.test(one.replace(EMPHASIS, '')))) return [];
 
   const steps = procedureIn(candidates);
   // A rule that loses all of its text is removed, so nothing may point to it.
@@ -87,7 +84,7 @@ function movesFor({ input, doc, places, namer }: FileToShorten, candidates: Cand
     const least = facts.purpose === 'log' ? MIN_SAVING : MIN_DESCRIPTION;
     add(facts.going, (part) => documentOffer(part, facts.purpose, namer.file(documents, title)), true, least);
   }
-  return moves;
+  return guards.length > 0 ? moves.filter(({ isOccasional }) => !isOccasional) : moves;
 }
 
 const savingOf = ({ report }: Offer): number => report.fixes[0]?.saves ?? 0;
@@ -109,15 +106,13 @@ export function sectionOffers(file: FileToShorten): Offer[] {
     return !isGenerated && !(imports && importTargets(text).length > 0) && findSecrets(text).length === 0;
   }
 
-  const isGuarded = (titles: readonly string[]): boolean => titles.some((title) => SAFETY_HEADING.test(title));
-
   /** The offer for all of a section. */
   function wholeOffer(section: Block, titles: readonly string[]): Offer | undefined {
     if (!canMove([section])) return undefined;
     const part: Part = { setup, doc, blocks: [section], title: titles[0] ?? '', isPartial: false };
     const groups = groupsOf(doc, section.children);
     const isWholeRule = isRule(doc) && outline.blocks.length === 1 && outline.blocks[0] === section;
-    const moves = isGuarded(titles) ? [] : movesFor(file, { doc, groups, titles }, isWholeRule);
+    const moves = movesFor(file, { doc, groups, titles }, isWholeRule);
     const move = moves.find(({ going }) => going.length === groups.length);
     const original = originalOf(input, doc, section, earlier, move?.isOccasional ?? false);
     return original ? copyOffer(part, original) : move?.offer(part);
@@ -125,16 +120,12 @@ export function sectionOffers(file: FileToShorten): Offer[] {
 
   /** The offers for the subsections, and one for as much as can go of what they leave. */
   function offersIn(blocks: readonly Block[], titles: readonly [string, ...string[]], isTop = false): Offer[] {
-    // The entries of a catalogue go to one file, and not each to its own.
-    const apart = !isTop && isCatalogue(outline, { children: blocks }) ? [] : blocks;
-    const inner = new Map(apart.map((block) => [block, offersForSection(block, isTop ? [] : titles)]));
+    const inner = new Map(blocks.map((block) => [block, offersForSection(block, isTop ? [] : titles)]));
     // A step can't leave the others, and sections at the top have no heading to move under.
     const mayJoin = (block: Block): boolean => block.kind !== 'section' || (!isTop && !isStep(block));
     const left = blocks.filter((block) => !inner.get(block)?.length && mayJoin(block));
     const groups = groupsOf(doc, left).filter((group) => canMove(group.blocks));
-    const moves = isGuarded(titles)
-      ? []
-      : movesFor(file, { doc, groups, titles }, isRule(doc) && blocks === outline.blocks);
+    const moves = movesFor(file, { doc, groups, titles }, isRule(doc) && blocks === outline.blocks);
     const [move] = moves.toSorted(
       (a, b) => tokensOfBlocks(doc, blocksOf(b.going)) - tokensOfBlocks(doc, blocksOf(a.going)),
     );

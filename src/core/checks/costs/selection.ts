@@ -1,18 +1,9 @@
 // Chooses which of the blocks under one heading could load later, and why. The orders among them stay behind.
-import type { Block } from '../../markdown/blocks';
+import { allBlocks, type Block } from '../../markdown/blocks';
 import { isEntryBlock, textWithoutChildren, titleOfBlock } from '../../markdown/outline';
 import { isLeadIn } from '../../model/statements';
-import {
-  contentOf,
-  isAlwaysNeeded,
-  isCatalogue,
-  isLog,
-  isProcedure,
-  isReference,
-  NUMBERED,
-  type Content,
-} from './content';
-import { labelOfDetail, mayLoadWithFiles, scopeOfLabels, scopeOfTitle, type Scope } from './folders';
+import { contentOf, isAlwaysNeeded, isLog, isProcedure, isReference, NUMBERED, type Content } from './content';
+import { mayLoadWithFiles, scopeOfDetails, scopeOfTitle, type Scope } from './folders';
 import type { InstructionsToCheck } from './offer';
 import type { Purpose } from './purpose';
 import { areQuotable } from './quotes';
@@ -20,11 +11,11 @@ import { textOfBlocks } from './section-moves';
 import {
   COMMANDS_HEADING,
   CONVENTION_HEADING,
-  demands,
   isDailyHeading,
   LOG_HEADING,
   REFERENCE_HEADING,
   SAFETY_HEADING,
+  mostlyDescribes,
   TASK_HEADING,
 } from './wording';
 
@@ -66,16 +57,9 @@ export function groupsOf(doc: InstructionsToCheck, blocks: readonly Block[]): Gr
   return runs.map((run) => ({ blocks: run, text: textOfBlocks(doc, run), content: contentOf(doc.outline, run) }));
 }
 
-/** Whether one of some blocks' headings matches, at any depth. Those of a catalogue's entries are only names. */
-function hasHeading(doc: InstructionsToCheck, blocks: readonly Block[], heading: RegExp): boolean {
-  return blocks
-    .filter(({ kind }) => kind === 'section')
-    .some(
-      (section) =>
-        heading.test(titleOfBlock(doc.outline, section)) ||
-        (!isCatalogue(doc.outline, section) && hasHeading(doc, section.children, heading)),
-    );
-}
+/** Whether one of some blocks' headings matches, at any depth. */
+const hasHeading = ({ outline }: InstructionsToCheck, blocks: readonly Block[], heading: RegExp): boolean =>
+  allBlocks(blocks).some((block) => block.kind === 'section' && heading.test(titleOfBlock(outline, block)));
 
 /** Leaves out the subsections that have one of these headings. */
 const withoutHeadings = ({ doc, groups }: Candidates, ...headings: RegExp[]): Group[] =>
@@ -99,7 +83,23 @@ export function procedureIn(candidates: Candidates): Group[] {
   return isMost && !leavesSteps && isProcedure(contentOfAll(candidates, going), title) ? going : [];
 }
 
-/** What only concerns some files, as the heading says or the labels of the items do. */
+/** A bold label that has a name in backticks, in it or right after it, as in **Cart** (`src/cart.ts`). */
+const LABEL_WITH_NAME = /^(?:[-*+] +)?(?:\*\*[^*]{1,250}\*\*(?:[\s:：—–-]{0,4}[(（][^)）]{1,200})?|`[^`]{1,200}`)/;
+
+/**
+ * Whether a group goes into the detail of some code. A short one, such as "`src/log.ts`: use it for all output", is more
+ * likely meant for those who work elsewhere. Among conventions, only a label tells what one of them is about.
+ */
+function isDetail({ blocks, text, content }: Group, titles: readonly string[]): boolean {
+  // A table or a tree helps Claude to find the files, so it is too late once one of them is read.
+  const isProse = blocks.every(({ kind }) => kind === 'item' || kind === 'paragraph');
+  if (text.length < 250 || !isProse || isAlwaysNeeded(content)) return false;
+  if (LABEL_WITH_NAME.exec(text)?.[0].includes('`')) return true;
+  const isStanding = titles.some((title) => CONVENTION_HEADING.test(title) || isDailyHeading(title));
+  return !isStanding && !REFERENCE_HEADING.test(titles[0] ?? '') && content.names >= 0.5 && mostlyDescribes(text);
+}
+
+/** What only concerns some files, as the heading says or the names in the text do. */
 export function scopedIn(
   candidates: Candidates,
   files: readonly string[],
@@ -113,18 +113,16 @@ export function scopedIn(
     return { scope: titled, going: free.filter(({ text, content }) => mayLoadWithFiles(titled, text, content)) };
   }
 
-  const details = free.filter(({ text, content }) => labelOfDetail(text) !== undefined && !isAlwaysNeeded(content));
-  const scope = scopeOfLabels(
-    files,
-    details.flatMap(({ text }) => labelOfDetail(text) ?? []),
-  );
+  if (SAFETY_HEADING.test(title) || groups.some(({ content }) => content.share('commands') >= 0.6)) return undefined;
+  const details = free.filter((group) => isDetail(group, titles));
+  const texts = details.map(({ text }) => text);
+  const labels = texts.flatMap((text) => LABEL_WITH_NAME.exec(text)?.[0] ?? []);
+  const scope = scopeOfDetails(files, texts, labels);
   // The paragraph that introduces the details would be left with nothing to introduce.
-  const isIntroduction = (group: Group): boolean =>
-    group === groups[0] &&
-    group.blocks.every(({ kind }) => kind === 'paragraph') &&
-    group.content.advice === 0 &&
-    !isAlwaysNeeded(group.content);
-  return scope && { scope, going: free.filter((group) => details.includes(group) || isIntroduction(group)) };
+  const [first] = groups;
+  const introduces =
+    first?.blocks.at(-1)?.kind === 'paragraph' && !first.content.advice && !isAlwaysNeeded(first.content);
+  return scope && { scope, going: free.filter((group) => details.includes(group) || (introduces && group === first)) };
 }
 
 /** Whether a group only describes. A row, a line of a tree or an entry of a log says "must" of the thing that it lists. */
@@ -139,14 +137,6 @@ function describes({ doc, titles }: Candidates, { blocks, content }: Group): boo
   return isEntry || (prose.orders === 0 && content.orders <= 0.2);
 }
 
-/** Whether the subsections are entries of one form that demand nothing. Those stay together. */
-function isPlainCatalogue(candidates: Candidates): boolean {
-  const { doc, groups } = candidates;
-  if (!isCatalogue(doc.outline, { children: blocksOf(groups) })) return false;
-  const content = contentOfAll(candidates, groups);
-  return content.advice <= 0.1 && !isAlwaysNeeded(content) && !groups.some(({ text }) => demands(text));
-}
-
 /** A log, or facts to look up. Where most of the text gives orders, only the trees, lists of names and tables go. */
 export function referenceIn(candidates: Candidates): { going: Group[]; purpose: Purpose } | undefined {
   const { groups, titles } = candidates;
@@ -156,7 +146,6 @@ export function referenceIn(candidates: Candidates): { going: Group[]; purpose: 
     CONVENTION_HEADING.test(one) || (COMMANDS_HEADING.test(one) && !LOG_HEADING.test(one));
   if ((saysWhatItIs ? [title] : titles).some(isStanding)) return undefined;
   const isDaily = !LOG_HEADING.test(title) && isDailyHeading(title);
-  if (!isDaily && isPlainCatalogue(candidates)) return { going: [...groups], purpose: 'reference' };
 
   const facts = withoutHeadings(candidates, SAFETY_HEADING, CONVENTION_HEADING, COMMANDS_HEADING).filter((group) =>
     describes(candidates, group),

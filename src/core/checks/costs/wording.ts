@@ -54,6 +54,14 @@ export const givesAdvice = (text: string): boolean =>
 export const givesOrders = (text: string): boolean =>
   givesAdvice(text) || text.split(SENTENCE_END).some((one) => VERB_AND_OBJECT.test(one));
 
+/** The sentences of a text that give orders. */
+export const ordersIn = (text: string): string[] =>
+  text.split(SENTENCE_END).filter((one) => givesOrders(one) || CONSENT.test(one));
+
+/** Whether a long text describes, but for an order here and there. */
+export const mostlyDescribes = (text: string): boolean =>
+  text.length >= 300 && ordersIn(text).join(' ').length <= text.length * 0.3;
+
 /** What can do harm that is hard to take back. */
 const DANGER = anyOf(
   `secret* password* credential* api_key* env prod production force* push* commit* merg* delet* drop* destr* wipe* rm
@@ -79,12 +87,17 @@ export const EVERY_TASK = anyOf(
   '每次 毎回 매번',
 );
 
-/** A heading over text that guards against harm. */
-export const SAFETY_HEADING = anyOf(
-  `security safety important critical mandatory never always must do_not don['’]ts? warning* invariant* non-negotiable*
-  hard_rule* hard_constraint* sicherheit wichtig* sécurité seguridad segurança безопасност* важн*`,
-  '安全 重要 禁止 必须 必須 セキュリティ 보안 중요 금지 필수 ⚠ 🚨',
+/** A word that only gives a heading weight. */
+export const EMPHASIS = anyOf('important critical mandatory invariant* wichtig* важн*', '重要 必须 必須 중요 필수');
+
+const HARM = anyOf(
+  `security safety never always must do_not don['’]ts? warning* non-negotiable* hard_rule* hard_constraint*
+  sicherheit sécurité seguridad segurança безопасност*`,
+  '安全 禁止 セキュリティ 보안 금지 ⚠ 🚨',
 );
+
+/** A heading over text that guards against harm. */
+export const SAFETY_HEADING = new RegExp(`${HARM.source}|${EMPHASIS.source}`, 'iu');
 
 /** A heading over the way in which all work is done. */
 export const CONVENTION_HEADING = anyOf(
