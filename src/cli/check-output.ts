@@ -1,7 +1,7 @@
 // What `check` prints: groups like those of the Review view, or JSON.
 import { stableId } from '../core/base/ids';
 import { count, formatList, formatTokenEstimate, joinWithDots, truncateToLine } from '../core/base/words';
-import type { DoubtfulTopic } from '../core/checks/doubt/doubtful-topics';
+import { topicsToLookAt, type DoubtfulTopic } from '../core/checks/doubt/doubtful-topics';
 import {
   describeExtent,
   describeStartCost,
@@ -80,7 +80,7 @@ function topicGroup(title: string, lines: readonly string[]): string[] {
 }
 
 function topicGroups({ setup: { label } }: Snapshot, { doubtful, promotable }: CheckResult): string[] {
-  const doubts = doubtful.flatMap((topic) => {
+  const doubts = topicsToLookAt(doubtful).flatMap((topic) => {
     const [first, ...others] = topic.reasons.filter(({ isFinding }) => !isFinding);
     if (!first) return [];
     const more = others.length > 0 ? ` (and ${count(others.length, 'more reason')})` : '';

@@ -1,3 +1,4 @@
+import { findLinks } from '../markdown/links';
 import { textsAgree, type SimilarPair } from '../model/alike';
 import { textAt } from './claims/files-to-check';
 import { reachesSameReaders } from './costs/copies';
@@ -160,6 +161,17 @@ function reportOf(input: CheckInput, found: Copy, saves: number): CheckReport {
 /** What goes when a text is pruned: its whole topic, or its passage. */
 const prunedWith = (text: ComparedText): object => (isTopicLead(text) ? text.doc : (text.passage ?? text.doc));
 
+const linkTargetsOf = (text: ComparedText): string[] =>
+  findLinks(textAt(text.doc, spanOf(text) ?? { from: 0, to: 0 }), 0, ({ kind }) => kind === 'markdown').map(
+    ({ target }) => target.split('/').at(-1) ?? target,
+  );
+
+/** Two sentences that each point to another file are no copies, however alike their words are. */
+function linksElsewhere({ copy, original }: Copy): boolean {
+  const kept = linkTargetsOf(original);
+  return kept.length > 0 && linkTargetsOf(copy).some((target) => !kept.includes(target));
+}
+
 function findCopies(input: CheckInput): Copy[] {
   const copies: Copy[] = [];
   const reported = new Set<object>();
@@ -167,6 +179,7 @@ function findCopies(input: CheckInput): Copy[] {
     const found = copyIn(pair);
     const { copy, original } = found;
     if (!textsAgree(pair.first, pair.second) || !longerCoversShorter(found) || isStep(copy)) continue;
+    if (linksElsewhere(found)) continue;
     if (isOffered(input, copy, 'copy')) continue;
     if (original.doc.kind === 'instruction' && input.keptAsDetail.has(copy.doc.path)) continue;
     // Each copy must point at a text that stays, so that pruning all copies leaves the fact.

@@ -7,7 +7,7 @@ import { filesToCheck, type FileToCheck } from '../../core/checks/claims/files-t
 import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
 import { createClaimJudge, type ClaimJudge } from '../../core/checks/claims/verdicts';
 import { verifyClaims, type LinesToVerify, type VerifiedClaim } from '../../core/checks/claims/verify';
-import { findDoubtfulTopics, type DoubtfulTopic } from '../../core/checks/doubt/doubtful-topics';
+import { findDoubtfulTopics, topicsToLookAt, type DoubtfulTopic } from '../../core/checks/doubt/doubtful-topics';
 import { runChecks, type Finding } from '../../core/checks/findings/finding';
 import type { SkippedChecks } from '../../core/checks/findings/skipped';
 import { findPromotableTopics, type PromotableTopic } from '../../core/checks/promotable/promotable';
@@ -76,7 +76,9 @@ function checkWith(
   const keptIds = keptFindingIds(machine);
   const findings = runChecks(input, checks, keptIds);
   const doubtful = findDoubtfulTopics(input, findings, keptIds);
-  const unsound = new Set([...findings.filter(({ isKept }) => !isKept), ...doubtful].map(({ path }) => path));
+  const unsound = new Set(
+    [...findings.filter(({ isKept }) => !isKept), ...topicsToLookAt(doubtful)].map(({ path }) => path),
+  );
   return {
     findings,
     doubtful,

@@ -65,6 +65,12 @@ describe('a reason names its line', () => {
       /left only in comments/,
     ],
     ['a local name', 'Check `isGift` first.', [['Drop it', { 'src/cart.ts': '' }]], /isGift is nowhere in the code/],
+    [
+      'finished work with advice',
+      'RESOLVED.\n\n**How to apply:** send a key.',
+      [],
+      /Only its advice may still be of use/,
+    ],
     ['another number', '`MAX_ITEMS` is 12.', [], /MAX_ITEMS is 9 in src\/cart\.ts:4, and not 12/],
     [
       'a line that moved',

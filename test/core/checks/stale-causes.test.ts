@@ -100,3 +100,13 @@ test('a history that is too long to search is named, also from the cache', async
     expect(skipped).toMatchObject([{ reason: expect.stringContaining('only the latest 5,000 commits') }]);
   }
 });
+
+test('a number is left to the user where others follow from it, and a PIN is never compared', async () => {
+  const p = project({ 'CLAUDE.md': '- `TIMEOUT_MS` = 5000 (5 seconds)\n- `ADMIN_PIN` = 48291736\n' }, [
+    { 'a.ts': 'export const TIMEOUT_MS = 5000;\nexport const ADMIN_PIN = 48291736;\n' },
+    { 'a.ts': 'export const TIMEOUT_MS = 9000;\nexport const ADMIN_PIN = 77120394;\n' },
+  ]);
+  const findings = await p.findings('stale-symbol');
+  expect(findings.map(({ line, fixes }) => [line, fixes[0].title])).toEqual([[0, 'Edit the line']]);
+  expect(JSON.stringify(await p.check())).not.toContain('77120394');
+});

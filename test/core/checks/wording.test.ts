@@ -71,6 +71,7 @@ leaves('finished', [
     { 'M/a.md': work('Tickets marked CLOSED are read-only.'), 'M/b.md': 'Fixed on scroll, 64px tall.' },
   ],
   ['a decision that still holds', { 'M/a.md': work('Resolved: always round the total last.') }],
+  ['finished work with advice', { 'M/a.md': work('RESOLVED.\n\n**How to apply:** send an idempotency key.') }],
   ['a denial', { 'M/a.md': work('NOT RESOLVED yet.') }],
   ['work that is partly done', { 'M/a.md': work('Phase 1 DONE, but phase 2 is pending.') }],
   ['a detail far down', { 'M/a.md': work('Prices are cents.\n\nMore.\n\nFIXED a typo.') }],
@@ -121,6 +122,16 @@ finds('duplicate', [
   ],
 ]);
 leaves('duplicate', [
+  [
+    'like sentences that link to other files',
+    {
+      'CLAUDE.md': ['open-bugs', 'roadmap']
+        .map(
+          (name) => `## ${name}\n\nRead [this](docs/${name}.md) when you need the history of a change or its reason.\n`,
+        )
+        .join('\n'),
+    },
+  ],
   [
     'twins about two things',
     note(

@@ -1,6 +1,7 @@
 // Named numbers, as a memory states them and as code assigns them. `MAX_ITEMS=9` stands for that name with that number,
 // and `MAX_ITEMS=` for that name with any number.
 import type { Span } from '../../base/text';
+import { findSecrets } from '../../secrets/secrets';
 
 /** `9`, `-0.5`, `10_000` or `0x1F`. */
 const NUMBER = String.raw`0x[\da-fA-F]{1,12}|-?\d[\d_]{0,20}(?:\.\d{1,12})?`;
@@ -24,13 +25,18 @@ const ASSIGNED = new RegExp(
 
 const numberOf = (written: string): number => Number(written.replaceAll('_', ''));
 
-/** The named numbers that a text states. Each one's `name` is like `MAX_ITEMS=9`. */
+/**
+ * The named numbers that a text states. Each one's `name` is like `MAX_ITEMS=9`. A PIN or the like is left out, since
+ * its finding would give away the number that the code has now.
+ */
 export const constantsIn = (text: string): (Span & { readonly name: string })[] =>
-  [...text.matchAll(STATED)].map(({ index, 0: whole, 1: name = '', 2: number = '' }) => ({
-    name: `${name}=${numberOf(number)}`,
-    from: index,
-    to: index + whole.length,
-  }));
+  [...text.matchAll(STATED)]
+    .map(({ index, 0: whole, 1: name = '', 2: number = '' }) => ({
+      name: `${name}=${numberOf(number)}`,
+      from: index,
+      to: index + whole.length,
+    }))
+    .filter(({ name }) => findSecrets(name).length === 0);
 
 /** The number that code gives to a name, from the text that follows the name. */
 export function assignedNumber(after: string): number | undefined {

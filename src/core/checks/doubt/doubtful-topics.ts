@@ -12,9 +12,10 @@ import { currentHour } from '../shared/for-each-file';
 import { fadingNames, rewrittenNames } from '../signals/changed-names';
 import { busyFiles, movedLines, relatedCommits } from '../signals/cited-files';
 import { closedItems } from '../signals/closed-items';
+import { finishedWithAdvice } from '../signals/finished-work';
 import { otherValues, removedThings, unusedNames } from '../signals/gone-names';
-import { lateMarkers, passedDates } from '../signals/passing-time';
 import { oldStates, oldTopics } from '../signals/old-states';
+import { lateMarkers, passedDates } from '../signals/passing-time';
 import { prosePlacesOf, sentenceAt, type Sign, type Signal } from '../signals/signal';
 
 /** Why one line of a topic may be out of date. */
@@ -34,6 +35,8 @@ export interface DoubtfulTopic {
   readonly title: string;
   /** Stays the same while the topic's text does. While it is kept, further commits raise no doubt by themselves. */
   readonly textId: string;
+  /** Whether its only reason says little, such as that a file it cites has changed. */
+  readonly isWeak: boolean;
   /** In the order of their lines. */
   readonly reasons: readonly DoubtReason[];
 }
@@ -47,6 +50,7 @@ const SIGNALS: Readonly<Record<string, readonly Signal[]>> = {
   'passed-date': [passedDates],
   'old-count': [oldStates],
   'late-marker': [lateMarkers],
+  finished: [finishedWithAdvice],
   'changed-files': [relatedCommits],
 };
 
@@ -156,6 +160,11 @@ export function findDoubtfulTopics(
       path: doc.path,
       title: maskedExcerpt(doc.topic.title, 300),
       textId: textIdOf(doc),
+      isWeak: reasons.every(({ kind }) => kind === 'weak'),
       reasons: reasons.map(({ id, line, message, isFinding }) => ({ id: nextId(id), line, message, isFinding })),
     }));
 }
+
+/** The topics that are worth a look. One whose reasons are all findings is shown with those. */
+export const topicsToLookAt = (all: readonly DoubtfulTopic[]): DoubtfulTopic[] =>
+  all.filter(({ isWeak, reasons }) => !isWeak && reasons.some(({ isFinding }) => !isFinding));

@@ -1,6 +1,7 @@
 // What the checks for stale paths, scripts and symbols share. Their evidence is the code's history.
 import type { Span } from '../../base/text';
 import { formatList } from '../../base/words';
+import { subtractSpans } from '../../markdown/spans';
 import { isLeadIn } from '../../model/statements';
 import { codeClaimsOf, type CodeClaim } from '../claims/claims';
 import { textAt, type FileToCheck } from '../claims/files-to-check';
@@ -71,14 +72,19 @@ function renameFixes({ snapshot }: CheckInput, doc: FileToCheck, sentence: Sente
 /** The number at the end of "MAX_ITEMS = 9". */
 const LAST_NUMBER = /(?<![\w.-])[\w.-]+$/;
 
-/** Writes each constant's new number in place of the old. */
+/** Writes each constant's new number in place of the old, unless the sentence has other numbers that may follow from it. */
 function renumberFixes(doc: FileToCheck, sentence: Sentence): Fix[] {
   const numbers = sentence.flatMap(({ claim, gone }) => {
     const value = gone?.remains?.value;
     const from = claim.from + textAt(doc, claim).search(LAST_NUMBER);
     return value === undefined ? [] : [{ from, to: claim.to, text: String(value) }];
   });
-  if (!doc.editable || numbers.length === 0) return [];
+  const rest = subtractSpans(
+    sentence[0].claim.sentence,
+    sentence.map(({ claim }) => claim),
+  );
+  const hasOtherNumber = rest.some((span) => /\b\d/.test(textAt(doc, span)));
+  if (!doc.editable || numbers.length === 0 || hasOtherNumber) return [];
   const list = formatList(numbers.map(({ text }) => text));
   return [replaceFix(`Use ${list}`, doc, numbers, { summary: `Updated the value to ${list}.` })];
 }
@@ -89,6 +95,8 @@ function describeSentence(doc: FileToCheck, [first, ...more]: Sentence): string 
   if (others.length === 0) return `${describeStale(doc, first)}.`;
   return `${describeStale(doc, first)}; ${formatList(others)} ${others.length > 1 ? 'are' : 'is'} gone too.`;
 }
+
+const hasNewNumber = ({ gone }: Stale): boolean => gone?.remains?.value !== undefined;
 
 const hasChanged = ({ gone }: Stale): boolean =>
   (gone?.removal.to ?? gone?.successor ?? gone?.remains?.value) !== undefined;
@@ -122,17 +130,21 @@ function reportOf(input: CheckInput, doc: FileToCheck, sentence: Sentence, inFil
     fixes.push(fromList ?? prune.fix);
   }
   // Pruning a whole topic comes last.
-  fixes.push(openFileFix(), ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)));
+  const edit = openFileFix();
+  fixes.push(edit, ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)));
 
+  const isHint = !sentence.some(({ isProven }) => isProven);
+  // The text may be right as it stands, or right but for a number. So the bin is not offered first.
+  const needsReading = fixes[0]?.action.kind === 'prune' && (isHint || sentence.some(hasNewNumber));
   const headings = claim.passage.context.filter((text) => text.startsWith('#'));
   return {
     ...locationOf(doc, claim),
     subject: textAt(doc, claim),
     message: describeSentence(doc, sentence),
-    isHint: !sentence.some(({ isProven }) => isProven),
+    isHint,
     isCertain: span !== undefined && !takesLive && isSafeToPrune(doc, sentence, span),
     identity: [...headings, keptText(doc, claim.passage, claim)].join('\n'),
-    fixes,
+    fixes: needsReading ? [edit, ...fixes.filter((fix) => fix !== edit)] : fixes,
     cause: causeOf(sentence),
   };
 }

@@ -1,6 +1,6 @@
 // The Review view's rows for whole topics: those that may be out of date, and those that are worth promoting.
 import { count, formatNumber, joinWithDots, truncateToLine } from '../../../core/base/words';
-import type { DoubtfulTopic } from '../../../core/checks/doubt/doubtful-topics';
+import { topicsToLookAt, type DoubtfulTopic } from '../../../core/checks/doubt/doubtful-topics';
 import type { PromotableTopic } from '../../../core/checks/promotable/promotable';
 import type { EntryRef } from '../../../core/edits/entry-ref';
 import { currentProjectStores, type Snapshot } from '../../../core/model/snapshot';
@@ -42,9 +42,8 @@ function doubtfulRow(snapshot: Snapshot, topic: DoubtfulTopic): TreeRow {
   };
 }
 
-/** A topic whose reasons are all findings has its rows above, so it is left out here. */
 export function doubtfulRows(snapshot: Snapshot, all: readonly DoubtfulTopic[]): TreeRow[] {
-  const topics = all.filter(({ reasons }) => reasons.some(({ isFinding }) => !isFinding));
+  const topics = topicsToLookAt(all);
   if (topics.length === 0) return [];
   const total = currentProjectStores(snapshot).reduce((sum, { store }) => sum + (store?.topics.size ?? 0), 0);
   return [
