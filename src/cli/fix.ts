@@ -21,7 +21,7 @@ function findById<T extends { readonly id: string }>(all: readonly T[], written:
   if (others.length > 0) throw new Refusal(`Several ids start with ${written}. Give more of it.`);
   if (!found)
     throw new Refusal(
-      `No finding has the id ${written}. Run memory-lens check to see the ids as they are now. If you gave that --yes, give it here too.`,
+      `No finding has the id ${written}. Run memory-lens check to see the ids as they are now. If you gave it --yes or --all-hints, give that here too.`,
     );
   return found;
 }

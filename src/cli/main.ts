@@ -90,6 +90,7 @@ const disableOption = new Option('--disable <check...>', 'turn these checks off'
 
 const checkCommand = command('check', 'find what is stale, repeated, secret or silently broken')
   .addOption(disableOption)
+  .option('--all-hints', 'also give the hints that are often wrong')
   .option('--fix', 'first apply the mechanical repairs, such as following a rename')
   .option('--dry-run', 'with --fix, print the diff and write nothing')
   .option('-y, --yes', `also check ${OUTSIDE}`)
@@ -97,11 +98,13 @@ const checkCommand = command('check', 'find what is stale, repeated, secret or s
 
 editCommand('fix', "apply a finding's fix")
   .argument('<id>', ID)
+  .option('--all-hints', 'if check was given it')
   .option('--choice <number>', 'which of its fixes, as check --json lists them', parseCount, 1)
   .action(lazily(() => import('./fix'), 'fix'));
 
 editCommand('keep', 'hide a finding, or mark a topic as still true')
   .argument('<id>', ID)
+  .option('--all-hints', 'if check was given it')
   .action(lazily(() => import('./fix'), 'keep'));
 
 command('verify', 'compare what an entry names with the code')

@@ -8,26 +8,33 @@ import type { CheckOptions } from '../host/state/check-options';
 import { createWriteContext } from '../host/state/write-context';
 import { warn } from './output';
 
+interface RunOptions {
+  readonly yes?: boolean;
+  readonly dryRun?: boolean;
+  readonly allHints?: boolean;
+}
+
 /** Reads the current folder. With `yes`, stores that the repository places outside the project are opened too. */
-export async function snapshotHere({ yes }: { readonly yes?: boolean }): Promise<Snapshot> {
+export async function snapshotHere({ yes }: RunOptions): Promise<Snapshot> {
   const machine = createRealMachine();
   return takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => yes === true);
 }
 
 /** A command in a terminal may run git, shows no progress and can't be cancelled. A dry run doesn't even write a cache. */
-export function checkOptionsFor({ setup }: Snapshot, { dryRun }: { readonly dryRun?: boolean } = {}): CheckOptions {
+export function checkOptionsFor({ setup }: Snapshot, { dryRun, allHints }: RunOptions = {}): CheckOptions {
   const cache = createDiskCache(createWriteContext(setup.machine, warn));
   return {
     cache: dryRun ? { ...cache, write: () => undefined } : cache,
     signal: undefined,
     mayRunGit: true,
+    wantsAllHints: allHints,
     progress: () => undefined,
   };
 }
 
 /** Runs these checks in the current folder. */
 export async function runChecksHere(
-  options: { readonly yes?: boolean; readonly dryRun?: boolean },
+  options: RunOptions,
   checks: readonly CheckName[] = CHECK_NAMES,
 ): Promise<{ snapshot: Snapshot; result: CheckResult }> {
   const snapshot = await snapshotHere(options);

@@ -4,6 +4,7 @@
 export interface RawSettings {
   readonly configDir?: unknown;
   readonly disabledRules?: unknown;
+  readonly allHints?: unknown;
   readonly otherConfigDirs?: unknown;
   readonly history?: unknown;
   /** What Anthropic's extension adds to the environment of the Claude Code that it starts. */

@@ -64,7 +64,10 @@ export const benchWorkers = () =>
       progress() {},
       signal: undefined,
     };
-    await benchSearch({ machine, env, start, consented: [], isTrusted: true, otherConfigDirs: [] }, show);
+    await benchSearch(
+      { machine, env, start, consented: [], isTrusted: true, wantsAllHints: false, otherConfigDirs: [] },
+      show,
+    );
     await benchTranscripts(look().setup, checkOptions, transcripts, show);
 
     // The worker and the thread of the checks each take a snapshot.

@@ -164,3 +164,12 @@ test('a password in a UTF-16 file is masked wherever its garbled text is printed
   expect(readable).toContain('db password');
   expect(readable).not.toContain('Lm7Zt4');
 });
+
+test('hints that are often wrong are only given on request', () => {
+  const w = project({ 'CLAUDE.md': '- Start it with `npm run serve`.\n' }, [{ 'package.json': '{ "scripts": {} }' }]);
+  expect(findingsOf(w)).toEqual([]);
+  const [{ id, rule, severity }] = json(w.cli('check', '--all-hints', '--json')).findings;
+  expect([rule, severity]).toEqual(['stale-script', 'hint']);
+  expect(w.cli('keep', id).stderr).toContain('--all-hints');
+  expect(w.cli('keep', id, '--all-hints').status).toBe(0);
+});

@@ -13,6 +13,9 @@ const NOT_ITS_OWN =
 /** A `.claude` at the end of a folder's path. */
 const DOT_CLAUDE = /[/\\]\.claude$/;
 
+/** An instruction such as "Read the nearest AGENTS.md first". Whoever wrote it knows that such files don't load. */
+const ORDER_TO_READ = /\b(?:read|consult|follow)\b[^.\n]{0,60}AGENTS\.md/i;
+
 const MAX_POINTER_LINES = 10;
 /** A file counts as a copy if this share of its lines loads anyway. */
 const COPIED_SHARE = 0.8;
@@ -47,6 +50,7 @@ function findHiddenFiles({ snapshot }: CheckInput): CheckReport[] {
   const top = project?.checkout ?? project?.cwd;
   const hidden = snapshot.notLoaded.filter(({ code }) => code === 'agents-hidden');
   if (top === undefined || hidden.length === 0) return [];
+  if (snapshot.startup.some(({ text }) => ORDER_TO_READ.test(text))) return [];
 
   const loadedLines = new Set(instructionFilesOf(snapshot).flatMap(({ text }) => linesIn(text)));
   return hidden.flatMap(({ path, summary }): CheckReport[] => {

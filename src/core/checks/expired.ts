@@ -85,5 +85,6 @@ export const expired = defineCheck({
   word: 'expired',
   hasProseSubject: true,
   isPrunable: true,
+  hasUnsureHints: true,
   run: findPassedDeadlines,
 });

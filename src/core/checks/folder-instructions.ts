@@ -8,5 +8,6 @@ export const folderInstructions = defineCheck({
   group: 'cost',
   word: 'for some files',
   waitsForCode: true,
+  hasUnsureHints: true,
   run: reportOffers('folders'),
 });

@@ -8,5 +8,6 @@ export const procedure = defineCheck({
   group: 'cost',
   word: 'procedure',
   waitsForCode: true,
+  hasUnsureHints: true,
   run: reportOffers('procedure'),
 });

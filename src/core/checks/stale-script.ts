@@ -9,5 +9,6 @@ export const staleScript = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
+  hasUnsureHints: true,
   run: findStale('script'),
 });

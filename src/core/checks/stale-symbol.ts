@@ -9,5 +9,6 @@ export const staleSymbol = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
+  hasUnsureHints: true,
   run: findStale('symbol', 'value'),
 });

@@ -49,7 +49,8 @@ const PUBLIC_KEY =
   /(?:public|pub|publishable|site|cache|primary|foreign|partition|sort|idempotency|host|object|s3|page|next|project|issue|gpg|pgp)[ _-]?$/i;
 
 /** What comes before a "pass" that is no password, as in "bypass", "tests pass" or "first-pass". */
-const OTHER_PASS = /\b(?:by|com|sur|(?:tests?|checks?|gates?|all|must|should|first|second|final|next|review) |(?:first|second|single|two|multi)-)$/i;
+const OTHER_PASS =
+  /(?<![a-z])(?:by|com|sur|(?:tests?|checks?|gates?|all|must|should|first|second|final|next|review) |(?:first|second|single|two|multi)-)$/i;
 
 /** Two letters that belong to one word: `yb` or `YB`, but not `yB`. */
 const WITHIN_WORD = /^(?:[A-Za-z][a-z]|[A-Z][A-Z])$/;

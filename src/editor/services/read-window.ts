@@ -18,6 +18,7 @@ function readSettings(): RawSettings {
   const values: RawSettings = {
     configDir: settings.get('memoryLens.configDir'),
     disabledRules: settings.get('memoryLens.disabledRules'),
+    allHints: settings.get('memoryLens.allHints'),
     otherConfigDirs: settings.get('memoryLens.otherConfigDirs'),
     history: settings.get('memoryLens.history'),
     // A workspace's settings have no say in these.

@@ -61,6 +61,7 @@ function checkWith(
   snapshot: Snapshot,
   docs: readonly FileToCheck[],
   checks: readonly CheckName[],
+  { wantsAllHints = false }: CheckOptions,
   evidence?: Evidence,
 ): CheckResult {
   const { machine, project } = snapshot.setup;
@@ -70,6 +71,7 @@ function checkWith(
     docs,
     codebase,
     judge,
+    wantsAllHints,
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
     storeFacts: storeFactsOf(snapshot),
   };
@@ -102,16 +104,17 @@ export async function checkProject(
   const { machine, project } = setup;
   const docs = filesToCheck(snapshot);
   const aboutProject = docs.filter(({ isAboutProject }) => isAboutProject);
-  if (!project || aboutProject.length === 0) return { ...checkWith(snapshot, docs, checks), worktrees: [] };
+  if (!project || aboutProject.length === 0)
+    return { ...checkWith(snapshot, docs, checks, checkOptions), worktrees: [] };
 
   const needsHistory = checks.some((name) => checkNamed(name).needsHistory);
   const request = JSON.stringify([project, needsHistory, checkOptions.mayRunGit]);
   const known = evidenceIn(machine.cache);
   if (known.last?.request === request) {
-    early?.(checkWith(snapshot, docs, checks, known.last), false);
+    early?.(checkWith(snapshot, docs, checks, checkOptions, known.last), false);
   } else {
     const ready = checks.filter((name) => !checkNamed(name).waitsForCode);
-    early?.(checkWith(snapshot, docs, ready), true);
+    early?.(checkWith(snapshot, docs, ready, checkOptions), true);
   }
 
   const names = needsHistory ? namesIn(aboutProject) : undefined;
@@ -119,7 +122,7 @@ export async function checkProject(
   const { codebase, gap, limit } = await readCodebase(machine, project, names, checkOptions, topics);
   const evidence = { request, codebase, gap, limit, judge: createClaimJudge(setup, codebase) };
   known.last = evidence;
-  return { ...checkWith(snapshot, docs, checks, evidence), worktrees: codebase.history?.worktrees ?? [] };
+  return { ...checkWith(snapshot, docs, checks, checkOptions, evidence), worktrees: codebase.history?.worktrees ?? [] };
 }
 
 /** Reads the transcripts, to learn which conversation each file came from and when Claude last used it. */

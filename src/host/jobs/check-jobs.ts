@@ -30,7 +30,13 @@ export function checkJobs(events: CheckEvents) {
     const cache = createDiskCache(createWriteContext(input.machine, progress));
     try {
       const snapshot = snapshotFor({ ...input, start: { ...input.start, externalStores: [] } });
-      const result = await work(snapshot, { signal, progress, cache, mayRunGit: input.isTrusted });
+      const result = await work(snapshot, {
+        signal,
+        progress,
+        cache,
+        mayRunGit: input.isTrusted,
+        wantsAllHints: input.wantsAllHints,
+      });
       return signal.aborted ? undefined : result;
     } catch (error) {
       if (signal.aborted) return undefined;

@@ -9,6 +9,7 @@ export interface JobContext {
   /** The real paths of the stores outside the project that the user has agreed to open. */
   readonly consented: readonly string[];
   readonly isTrusted: boolean;
+  readonly wantsAllHints: boolean;
   readonly otherConfigDirs: readonly string[];
 }
 

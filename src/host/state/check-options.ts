@@ -5,5 +5,7 @@ export interface CheckOptions {
   readonly cache: DiskCache;
   readonly signal: AbortSignal | undefined;
   readonly mayRunGit: boolean;
+  /** Whether to give the hints that are often wrong too. */
+  readonly wantsAllHints?: boolean | undefined;
   readonly progress: (step: string) => void;
 }

@@ -37,6 +37,6 @@ export function watchCheckInputs(model: SnapshotModel, dependsOnCode: () => bool
   onDidActOnFiles(({ kind }) => {
     if ((kind === 'saved' || kind === 'created') && dependsOnCode()) again();
   });
-  onDidChangeWindow(({ isTrusted, settings }) => [isTrusted, settings.disabledRules], again);
+  onDidChangeWindow(({ isTrusted, settings }) => [isTrusted, settings.disabledRules, settings.allHints], again);
   onDidFocusWindow(again);
 }

@@ -32,6 +32,7 @@ function contextOf({ snapshot: { setup, start, stores } }: SnapshotModel): JobCo
     start,
     consented: stores.flatMap(({ store, outside }) => (store && outside ? outside : [])),
     isTrusted: windowState().isTrusted,
+    wantsAllHints: windowState().settings.allHints === true,
     otherConfigDirs: otherConfigDirs(setup.machine),
   };
 }

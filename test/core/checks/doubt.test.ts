@@ -65,12 +65,6 @@ describe('a reason names its line', () => {
       /left only in comments/,
     ],
     ['a local name', 'Check `isGift` first.', [['Drop it', { 'src/cart.ts': '' }]], /isGift is nowhere in the code/],
-    [
-      'finished work with advice',
-      'RESOLVED.\n\n**How to apply:** send a key.',
-      [],
-      /Only its advice may still be of use/,
-    ],
     ['another number', '`MAX_ITEMS` is 12.', [], /MAX_ITEMS is 9 in src\/cart\.ts:4, and not 12/],
     [
       'a line that moved',
@@ -289,4 +283,11 @@ test('a reason shows no secret', async () => {
   const p = after({ 'M/a.md': work(`Login fails.\n\nFixed: ${token}`) }, CODE);
   expect(await p.reasons()).toHaveLength(1);
   expect(JSON.stringify(await p.doubtful())).not.toContain('Zq7Xw3');
+});
+
+test('finished work that also gives advice raises doubt at its marker', async () => {
+  const p = after({ 'M/a.md': work('RESOLVED.\n\n**How to apply:** send an idempotency key.') }, CODE);
+  expect(await p.reasons()).toMatchObject([
+    { line: BODY, isFinding: false, message: 'It says "RESOLVED." Only its advice may still be of use.' },
+  ]);
 });

@@ -98,6 +98,10 @@ finds('agents-md-hidden', [
   ],
 ]);
 leaves('agents-md-hidden', [
+  [
+    'one that Claude is told to read',
+    { 'CLAUDE.md': 'Read the nearest `AGENTS.md` first.\n', 'AGENTS.md': 'Use tabs.\n' },
+  ],
   ['an imported one', { ...claude('@AGENTS.md'), 'AGENTS.md': 'x' }],
   ["another tool's", { ...claude('Mine'), '.cursor/skills/x/AGENTS.md': 'Theirs' }],
   ['a pointer', { ...claude('Mine'), 'AGENTS.md': 'Read CLAUDE.md.' }],

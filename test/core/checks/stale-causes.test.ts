@@ -110,3 +110,14 @@ test('a number is left to the user where others follow from it, and a PIN is nev
   expect(findings.map(({ line, fixes }) => [line, fixes[0].title])).toEqual([[0, 'Edit the line']]);
   expect(JSON.stringify(await p.check())).not.toContain('77120394');
 });
+
+leaves(
+  'stale-path',
+  [
+    [
+      'a bare name that the memory places where git never had it',
+      { 'CLAUDE.md': '- Keep `queue.json` current.\n', '.claude/rules/a.md': '- Agents write `.work/queue.json`.\n' },
+    ],
+  ],
+  [{ 'team/queue.json': '{}' }, { team: undefined }],
+);

@@ -36,7 +36,13 @@ export function project(files: Files = {}, commits: Commit[] = [], options = {})
   for (const changes of commits.length > 0 ? commits : [{}]) commit(changes);
   w.write(files);
 
-  const checkOptions = { cache: createDiskCache(w.context), signal: undefined, mayRunGit: true, progress: () => {} };
+  const checkOptions = {
+    cache: createDiskCache(w.context),
+    signal: undefined,
+    mayRunGit: true,
+    wantsAllHints: true,
+    progress: () => {},
+  };
   const snapshot = async () => w.look(await findStartLocation(w.context.machine, w.at(options.cwd ?? '.')));
   const check = async (checks = CHECK_NAMES, more = {}) =>
     checkProject(await snapshot(), checks, { ...checkOptions, ...more });

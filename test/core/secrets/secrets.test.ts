@@ -254,6 +254,7 @@ test('what only speaks of credentials, or looks like one, is left alone', () => 
     'mkdir -p build2/output && docker run -p 8080:80 -u 1000:1000 app',
     'http://localhost:3000/@scope/name, git@github.com:acme/shop2.git',
     'password: REDACTED, token: ••••••••',
+    '`MODE=dev_bypass` defaults to `user-1`.',
     'The project qzxwvkjhgfdpqzxwvkjh has its keys in the dashboard.',
     `The auth work is on branch \`worktree-agent-${hex(17)}\`.`,
     'It failed in two first-pass case-1 trials. PASS on feature/cart-totals-08.',

@@ -75,6 +75,13 @@ function withoutStaleImports(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => finding.check !== 'import-not-loaded' || !stale.has(placeOf(finding)));
 }
 
+/** An unsure hint is left out, unless it only puts a new path or number in place of the old. */
+function wantedReportsOf(input: CheckInput, check: Check): CheckReport[] {
+  if (!check.hasUnsureHints || input.wantsAllHints) return check.run(input);
+  if (check.severity === 'hint') return [];
+  return check.run(input).filter(({ isHint, fixes }) => !isHint || fixes[0]?.action.kind === 'replace');
+}
+
 /** By harm, and then by cost: what is in a file that loads at start comes first, and the larger saving before the smaller. */
 function mostImportantFirst({ snapshot }: CheckInput, findings: readonly Finding[]): Finding[] {
   const groups = Object.keys(CHECK_GROUPS);
@@ -96,7 +103,7 @@ function mostImportantFirst({ snapshot }: CheckInput, findings: readonly Finding
 export function runChecks(input: CheckInput, names: readonly CheckName[], keptIds: ReadonlySet<string>): Finding[] {
   const nextId = createIdDeduplicator();
   const findings = names.map(checkNamed).flatMap((check) =>
-    firstReportsOfEachFile(input, check.run(input)).map((report): Finding => {
+    firstReportsOfEachFile(input, wantedReportsOf(input, check)).map((report): Finding => {
       const finding = findingOf(report, check);
       const id = nextId(finding.id);
       return { ...finding, id, isKept: keptIds.has(id) };

@@ -32,6 +32,8 @@ export interface CheckInput {
   readonly codebase: CodebaseFacts | undefined;
   /** Tells whether a claim about the code holds. Missing whenever `codebase` is. */
   readonly judge: ClaimJudge | undefined;
+  /** Whether the user has asked for the hints that are often wrong too. */
+  readonly wantsAllHints: boolean;
   /** The files that a promotion left as the detail of an instruction. */
   readonly keptAsDetail: ReadonlySet<string>;
   /** The stores that the project left behind, and the other folders that use its own. */
@@ -59,6 +61,8 @@ export interface Check<Name extends string = string> {
   readonly waitsForCode?: boolean;
   /** Whether the subjects of its reports are Markdown, which is then shown as plain text. */
   readonly hasProseSubject?: boolean;
+  /** Whether its hints were right less than 70% of the time, so that they are only given on request. */
+  readonly hasUnsureHints?: boolean;
   /** Whether Prune Stale Entries offers to prune what it finds. */
   readonly isPrunable?: boolean;
   readonly run: CheckFunction;

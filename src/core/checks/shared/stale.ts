@@ -162,6 +162,23 @@ function sentencesIn(all: readonly Stale[]): Sentence[] {
 const isReported = (doc: FileToCheck, { claim, isProven, isWorded, rewrite }: Stale): boolean =>
   isProven || doc.kind !== 'topic' || (rewrite !== undefined && !isWorded && claim.name.includes('/'));
 
+/**
+ * A bare `state.json` means no deleted file of that name if the memory elsewhere gives it a folder in which git never had
+ * one, as it does for a file that a program makes.
+ */
+function withoutNamesOfUntrackedFiles({ docs, judge }: CheckInput, reports: CheckReport[]): CheckReport[] {
+  const bareNames = new Set(reports.map(({ subject }) => subject).filter((name) => !name.includes('/')));
+  if (bareNames.size === 0) return reports;
+  const untracked = new Set<string>();
+  for (const doc of docs) {
+    for (const claim of codeClaimsOf(doc).filter(({ kind, name }) => kind === 'path' && name.includes('/'))) {
+      const name = claim.name.slice(claim.name.lastIndexOf('/') + 1);
+      if (bareNames.has(name) && judge?.(doc, claim)?.status !== 'gone') untracked.add(name);
+    }
+  }
+  return reports.filter(({ subject }) => !untracked.has(subject));
+}
+
 /** Makes a check's function that reports the claims of these kinds, where the code no longer bears them out. */
 export function findStale(...kinds: CodeClaim['kind'][]): CheckFunction {
   const findAll = forEachFile(
@@ -172,7 +189,7 @@ export function findStale(...kinds: CodeClaim['kind'][]): CheckFunction {
     ({ judge }, doc) => [judge, doc.isAboutProject],
   );
   return (input) => {
-    const reports = findAll(input);
+    const reports = withoutNamesOfUntrackedFiles(input, findAll(input));
     // A move that is proven elsewhere also takes a topic's less certain mentions along, so that its fix leaves none.
     const moves = new Set(reports.flatMap(({ isHint, cause }) => (!isHint && isMove(cause) ? cause.key : [])));
     const topics = new Set(input.docs.flatMap(({ kind, path }) => (kind === 'topic' ? path : [])));

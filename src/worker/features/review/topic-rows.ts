@@ -69,6 +69,7 @@ function promotableRow(snapshot: Snapshot, topic: PromotableTopic): TreeRow {
     icon: 'note',
     place: { path, line: 0 },
     promotable: topic,
+    prune: ref,
     promote: ref,
     traits: ['keepable'],
     hover: () => ({ title: snapshot.setup.label(path), facts: ['Promote offers this text:'], text }),
