@@ -19,10 +19,11 @@ function findById<T extends { readonly id: string }>(all: readonly T[], written:
   const matching = written.length >= SHORTEST_ID ? all.filter(({ id }) => id.startsWith(written)) : [];
   const [found, ...others] = matching;
   if (others.length > 0) throw new Refusal(`Several ids start with ${written}. Give more of it.`);
-  if (!found)
+  if (!found) {
     throw new Refusal(
       `No finding has the id ${written}. Run memory-lens check to see the ids as they are now. If you gave it --yes or --all-hints, give that here too.`,
     );
+  }
   return found;
 }
 

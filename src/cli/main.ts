@@ -63,8 +63,9 @@ const OUTSIDE = 'stores that the repository places outside the project';
 function requireFittingTarget(own: Command): void {
   const { to, paths, description } = own.opts<{ to: MoveTarget; paths?: string[]; description?: string }>();
   if (paths && to.kind !== 'rule') own.error('error: --paths needs --to rule:NAME');
-  if ((to.kind === 'skill') !== Boolean(description))
+  if ((to.kind === 'skill') !== Boolean(description)) {
     own.error('error: --to skill:NAME and --description need each other');
+  }
 }
 
 command('context', "show what Claude Code loads here, and why other files don't load")

@@ -38,8 +38,9 @@ describe('a moved folder', () => {
     const w = moved();
     const { stdout, status } = run(w);
     expect([stdout.split('\n')[0], status]).toEqual(['Fixed 4 findings.', 0]);
-    for (const [name, text] of Object.entries(MEMORY))
+    for (const [name, text] of Object.entries(MEMORY)) {
       expect(w.read(name)).toBe(text.replaceAll('lib/', 'packages/core/'));
+    }
     w.cli('undo');
     for (const [name, text] of Object.entries(MEMORY)) expect(w.read(name)).toBe(text);
   });
@@ -92,8 +93,9 @@ test('verify takes a topic, one of its lines or an instruction', () => {
 
 test('prune takes the statements on a line of a topic, and nothing of its frontmatter', () => {
   const w = world(MEMORY);
-  for (const line of [2, 9, 99])
+  for (const line of [2, 9, 99]) {
     expect(w.cli('prune', `stock.md:${line}`).stderr).toContain('There is no statement at line');
+  }
   expect(w.cli('prune', 'stock.md:8').status).toBe(0);
   expect(w.read('M/stock.md')).toBe(topic('stock', 'Count it nightly.', { type: 'project' }));
   expect(w.read('M/MEMORY.md')).toBe(MEMORY['M/MEMORY.md']);

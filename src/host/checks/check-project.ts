@@ -104,8 +104,9 @@ export async function checkProject(
   const { machine, project } = setup;
   const docs = filesToCheck(snapshot);
   const aboutProject = docs.filter(({ isAboutProject }) => isAboutProject);
-  if (!project || aboutProject.length === 0)
+  if (!project || aboutProject.length === 0) {
     return { ...checkWith(snapshot, docs, checks, checkOptions), worktrees: [] };
+  }
 
   const needsHistory = checks.some((name) => checkNamed(name).needsHistory);
   const request = JSON.stringify([project, needsHistory, checkOptions.mayRunGit]);
