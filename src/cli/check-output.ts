@@ -106,7 +106,7 @@ function summaryOf(result: CheckResult): string {
 export function checkResultAsLines(snapshot: Snapshot, result: CheckResult): string[] {
   const findings = openFindingsOf(result);
   const groups = groupFindings(findings).flatMap(({ name, title, decisions }) => [
-    joinWithDots(title, name === 'cost' && describeStartCost(snapshot, findings)),
+    joinWithDots(title, name === 'cost' && describeStartCost(result.tokensAtStart, findings)),
     ...decisions.flatMap((decision) => decisionLines(snapshot, decision)),
     '',
   ]);

@@ -1,7 +1,7 @@
 // The Review view's rows for a cause, a saving, doubt and a rule that is worth promoting.
 import fs from 'node:fs';
 import path from 'node:path';
-import { beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { projectFolderName } from '../../src/core/loading/project';
 import { writeFiles } from '../support/files';
 import { topic } from '../support/world';
@@ -70,14 +70,14 @@ test('a moved folder is one row, whose fix follows every mention as one step', a
 });
 
 test('the header says what a start would cost, and one click makes it so', async () => {
-  await expect.poll(header).toMatch(/^≈[\d.]+k tokens at start → ≈/);
   await expect.poll(rows).toMatch(/Costs every start \(1\)\n {2}.*docs\/changes\.md.* \(≈/);
-  const tokensAfter = async () => Number(/(\d+)\D*$/.exec(await header())[1]);
-  const promised = await tokensAfter();
+  const tokensAfter = async () => Number(/→ ≈(\d+)$/.exec(await header())?.[1]);
+  const promised = await vi.waitUntil(tokensAfter, { timeout: 45_000 });
+  await expect.poll(header).toMatch(/^≈[\d.]+k tokens at start → ≈/);
   await review().act('@docs/changes.md is a log', 'Apply Fix');
-  await expect.poll(header).toMatch(/^≈\d+ tokens at start/);
-  expect(demo.read('CLAUDE.md')).toContain('(docs/changes.md)');
-  expect(Math.abs((await tokensAfter()) - promised)).toBeLessThanOrEqual(20);
+  await expect.poll(() => demo.read('CLAUDE.md')).toContain('(docs/changes.md)');
+  await expect.poll(header).toMatch(/^≈\d+ tokens at start → ≈/);
+  await expect.poll(async () => Math.abs((await tokensAfter()) - promised)).toBeLessThanOrEqual(20);
   await expect.poll(rows).not.toContain('Costs every start');
 });
 

@@ -1,5 +1,6 @@
 // Checks a project's memory. The command line and the editor's worker take the same steps.
 import { cached, type FileCache } from '../../core/base/cache';
+import { totalTokens } from '../../core/base/words';
 import { checkNamed, type CheckName } from '../../core/checks/checks';
 import { codeClaimsOf, type CodeClaim } from '../../core/checks/claims/claims';
 import type { CodebaseFacts } from '../../core/checks/claims/evidence';
@@ -28,6 +29,8 @@ export interface CheckResult {
   /** The likeliest outdated first. */
   readonly doubtful: readonly DoubtfulTopic[];
   readonly skipped: readonly SkippedChecks[];
+  /** What a start cost in the snapshot that the findings' savings refer to. */
+  readonly tokensAtStart: number;
   /** How many files were checked. */
   readonly files: number;
 }
@@ -86,6 +89,7 @@ function checkWith(
     doubtful,
     promotable: findPromotableTopics(input, unsound, keptIds),
     skipped: skippedChecksOf(input, checks, findings, [gap, limit]),
+    tokensAtStart: totalTokens(snapshot.startup),
     files: docs.length,
   };
 }

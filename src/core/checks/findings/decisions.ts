@@ -1,7 +1,6 @@
 // Sorts findings into the groups of the Review view, with one decision for all findings that have the same cause.
 import { stableId } from '../../base/ids';
-import { count, formatTokenEstimate, totalTokens } from '../../base/words';
-import type { Snapshot } from '../../model/snapshot';
+import { count, formatTokenEstimate } from '../../base/words';
 import { checkNamed } from '../checks';
 import { CHECK_GROUPS, type CheckGroup } from '../shared/check';
 import { isEdit, type Cause } from '../shared/report';
@@ -104,8 +103,7 @@ export function describeExtent({ findings, cause }: Decision): string {
 }
 
 /** What a start costs now and after the first fixes, such as "≈21k tokens at start → ≈4.6k". Nothing if nothing loads. */
-export function describeStartCost({ startup }: Snapshot, findings: readonly Finding[]): string | undefined {
-  const tokens = totalTokens(startup);
+export function describeStartCost(tokens: number, findings: readonly Finding[]): string | undefined {
   if (tokens === 0) return undefined;
   const now = formatTokenEstimate(tokens);
   const after = formatTokenEstimate(Math.max(0, tokens - totalSaving(findings)));

@@ -28,7 +28,11 @@ const UNPORTABLE = /[\\:*?"<>|\p{Cc}]|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:
 export function storeToZipFiles({ machine, label }: Setup, store: Store): ZippedFile[] {
   const { paths } = machine;
   const nameOf = (path: string): string => paths.slashed(paths.relative(store.dir, path));
-  const trouble = store.problems.find(({ path }) => path !== store.indexPath || !store.index);
+  // A linked folder is no part of the store, and is only named as left out.
+  const problems = store.problems.filter(
+    ({ path }) => path === store.indexPath || machine.disk.linkTarget(path) === undefined,
+  );
+  const trouble = problems.find(({ path }) => path !== store.indexPath || !store.index);
   if (trouble) throw new Refusal(`Can't export ${label(trouble.path)}. ${trouble.message}`);
   const files = [...(store.index ? [store.indexPath] : []), ...store.topics.keys()].map((path) => {
     const topic = store.topics.get(path);

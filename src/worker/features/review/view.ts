@@ -88,7 +88,7 @@ export function registerReviewView(
     ];
     const badge =
       parts.length > 0 ? { value: serious + changed, tooltip: `${formatList(parts)} to review` } : undefined;
-    const description = state.step ? `${state.step}…` : describeStartCost(model.snapshot, findings);
+    const description = state.step ? `${state.step}…` : describeStartCost(state.result?.tokensAtStart ?? 0, findings);
     void editor.setViewHeader('review', { badge, description });
     const historyFailure = changes.failure && `History isn't being kept. ${changes.failure}`;
     view.setMessage([summaryOf(state, findings), ...describeWhatWasNotChecked(state), historyFailure].join(' ').trim());
@@ -99,7 +99,6 @@ export function registerReviewView(
   draw();
   checker.onDidChange(draw);
   changes.onDidChange(draw);
-  model.onDidChange(draw);
   addCommand('checkAgain', () => model.search().then(() => checker.resume()));
   addCommand('cancelChecks', () => checker.cancel());
 }
