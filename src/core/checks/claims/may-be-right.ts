@@ -129,7 +129,9 @@ function mayMeanSomethingElse(doc: FileToCheck, claim: CodeClaim, gone: Gone, { 
 }
 
 /** Whether a claim stands in a story of past or planned work, or in a paragraph that opens with "Done". */
-export function isInStory(doc: FileToCheck, { passage, sentence }: Pick<CodeClaim, 'passage' | 'sentence'>): boolean {
+export const isInStory = cached(tellsOfWork, (_, { sentence }) => [sentence]);
+
+function tellsOfWork(doc: FileToCheck, { passage, sentence }: Pick<CodeClaim, 'passage' | 'sentence'>): boolean {
   const [opening = sentence] = passage.sentences;
   return (
     STORY.test(withoutNames(textAt(doc, sentence))) ||

@@ -29,7 +29,7 @@ const IN_WORDS = patternForAnyOf(
   String.raw`\bneeds? to be (?:${BUILT}|updated|removed|replaced)\b|\bwill (?:be (?:${BUILT}|replaced|removed)|add|replace|need|land)\b`,
   String.raw`\bnot (?:${BUILT})\b|\b(?:unimplemented|untested|for now|planned for|missing from|has no tests?|no tests? (?:for|covers?))\b`,
   String.raw`\bcurrently (?:no|not|only|has no|lacks|does not|doesn't|hard-?coded)\b|\b(?:is|are) (?:an? |only an? )?(?:stub|placeholder)s?\b|\bnext (?:task|is)\b`,
-  String.raw`(?:^|[:—])\W*(?:I |we )?(?:recommend|consider)\b|\b(?:recommended|suggested|proposed|proper|long-term) fix\b|\bshould be (?:${BUILT}|updated|removed|replaced|moved|split)\b`,
+  String.raw`(?:^|[:—])\W{0,12}(?:I |we )?(?:recommend|consider)\b|\b(?:recommended|suggested|proposed|proper|long-term) fix\b|\bshould be (?:${BUILT}|updated|removed|replaced|moved|split)\b`,
 );
 
 /** Those words in the past tense, which tell a story. */

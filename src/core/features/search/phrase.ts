@@ -46,8 +46,12 @@ export function endOfPhrase(text: string, phrase: string, start: number): number
   return at;
 }
 
-/** One character of an unspaced script, a word of any other, or one other character that is no space. */
-const UNBROKEN_PIECE = new RegExp(`${UNSPACED.source}|(?:(?!${UNSPACED.source})[\\p{L}\\p{N}])+|\\S`, 'gu');
+/** Splits a text so that each character of an unspaced script is a part of its own. */
+const AROUND_UNSPACED = new RegExp(`(${UNSPACED.source})`, 'u');
+
+/** A word, or one other character that is no space. */
+const WORD_OR_SIGN = /[\p{L}\p{N}]+|\S/gu;
 
 /** The pieces of a phrase that every match has just as they are, in order. */
-export const piecesOfPhrase = (phrase: string): string[] => phrase.match(UNBROKEN_PIECE) ?? [];
+export const piecesOfPhrase = (phrase: string): string[] =>
+  phrase.split(AROUND_UNSPACED).flatMap((part) => part.match(WORD_OR_SIGN) ?? []);
