@@ -63,6 +63,20 @@ function unpickedWords(plan, picked: string, pickedFiles: string[]) {
     });
 }
 
+/** A fix that moves text between files must leave every word in one of them. */
+function wordsLostInMove(plan) {
+  const wordsIn = (side) => changesToUserFiles(plan).flatMap((change) => placedWords(contentAsText(change[side])));
+  const left = new Map<string, number>();
+  for (const [, word] of wordsIn('after')) left.set(word, (left.get(word) ?? 0) + 1);
+  return wordsIn('before').filter(([, word]) => !take(left, word));
+}
+
+function harmedWords(snapshot, docs, edit, plan) {
+  if (edit.kind !== 'prune' && edit.kind !== 'replace') return wordsLostInMove(plan);
+  const picked = pickedBy(snapshot, docs, edit);
+  return unpickedWords(plan, picked.text, picked.files);
+}
+
 function pickedBy(snapshot, docs, edit) {
   const topics = (edit.refs ?? []).filter(({ kind }) => kind === 'topic').map((ref) => ref.path);
   const lines = snapshot.stores.flatMap(({ store }) =>
@@ -122,6 +136,7 @@ async function tryRepository(repo: string, home: string) {
     cache: createDiskCache(createWriteContext(machine, () => {})),
     signal: undefined,
     mayRunGit: true,
+    wantsAllHints: true,
     progress() {},
   };
   const { findings } = await checkProject(snapshot, CHECK_NAMES, options);
@@ -131,8 +146,7 @@ async function tryRepository(repo: string, home: string) {
   for (const edit of [...prunes, ...fixes]) {
     try {
       const plan = planFixEdit(snapshot, 'Fix', edit);
-      const picked = pickedBy(snapshot, docs, edit);
-      const words = plan.questions.length > 0 ? [] : unpickedWords(plan, picked.text, picked.files);
+      const words = plan.questions.length > 0 ? [] : harmedWords(snapshot, docs, edit, plan);
       counts.asked += Number(plan.questions.length > 0);
       counts.harmed += Number(words.length > 0);
       for (const question of plan.questions) {

@@ -1,7 +1,7 @@
 // Asking before an item leaves the text that gives it its meaning.
 import { allBlocks, type Block } from '../markdown/blocks';
 import { textWithoutChildren, titleOfBlock, type Outline } from '../markdown/outline';
-import { isLeadIn } from '../model/statements';
+import { isLeadIn, LIMITING_HEADING } from '../model/statements';
 import type { ConfirmationQuestion } from '../plan/questions';
 import { maskedExcerpt } from '../secrets/secrets';
 import { parentItemOrTable } from './place-blocks';
@@ -24,10 +24,6 @@ export function leavesParentQuestions(entries: readonly { outline: Outline; bloc
   });
   return [...new Set(leads)].map((title) => ({ kind: 'leaves-parent', title }));
 }
-
-/** Words that limit or reverse what stands under a heading, as in "Windows only" and "What to avoid". */
-const LIMITING_HEADING =
-  /\b(?:only|never|avoid|don['’]?ts?|do not|not to|if|when|unless|until|deprecated|obsolete|rejected|abandoned|planned|anti-?patterns?)\b/i;
 
 /** Asks before a note leaves such a heading for a section of another name. */
 export function leavesHeadingQuestions(

@@ -93,6 +93,10 @@ const FINAL_COLON = /[:：][*_]{0,2}$/;
 /** Whether some text introduces what follows it: it ends in a colon, or is a bold label. */
 export const isLeadIn = (text: string): boolean => FINAL_COLON.test(text.slice(-3)) || BOLD_LINE.test(text);
 
+/** Words that limit or reverse what stands under a heading or a lead-in, as in "Windows only" and "What to avoid". */
+export const LIMITING_HEADING =
+  /\b(?:only|never|avoid|don['’]?ts?|do not|not to|if|when|unless|until|deprecated|obsolete|rejected|abandoned|planned|anti-?patterns?)\b/i;
+
 /** What a lead-in can introduce. */
 export const canFollowLeadIn = ({ kind }: Pick<MarkdownNode, 'kind'>): boolean =>
   kind === 'list' || kind === 'table' || kind === 'code' || kind === 'quote';

@@ -2,7 +2,13 @@
 import type { Span } from '../base/text';
 import type { Sentence } from '../markdown/sentences';
 import { isSpanCovered, mergeOverlappingSpans, subtractSpans } from '../markdown/spans';
-import { isLeadIn, type Statement, type StatementParent, type StatementTree } from '../model/statements';
+import {
+  isLeadIn,
+  LIMITING_HEADING,
+  type Statement,
+  type StatementParent,
+  type StatementTree,
+} from '../model/statements';
 
 /** What an edit may do to a file's text. */
 export interface EditableSpans {
@@ -26,6 +32,9 @@ export interface TextComparison {
 
 /** A line break, with the indent and the marks of quotes that follow it. */
 const LINE_BREAK_AND_INDENT = /[\r\n][\s>]*/g;
+
+/** A letter outside ASCII. We can't tell whether such words limit what stands under them. */
+const OTHER_LANGUAGE = /[^\P{L}a-zA-Z]/u;
 
 /** The text of a span on one line, so that it is the same however it is wrapped, indented or quoted. */
 export const normalizedTextOf = ({ source }: Pick<StatementTree, 'source'>, { from, to }: Span): string =>
@@ -168,11 +177,13 @@ export function compareText(before: StatementTree, after: StatementTree, picks: 
 
   const isTouched = (span: Span): boolean =>
     !subtractSpans(span, holes).some(({ from, to }) => from === span.from && to === span.to);
-  /** An item's children can do without it. What stands under "Never:" or under a heading can't. */
+  /** What stands under "Key files:" can do without that line. What stands under "Never:" can't. */
   function isDispensable({ kind, spans }: StatementParent): boolean {
     const last = spans.at(-1);
-    if (!last || !spans.every(isPicked) || kind === 'heading') return false;
-    return !isLeadIn(normalizedTextOf(before, last));
+    if (!last || !spans.every(isPicked)) return false;
+    const text = normalizedTextOf(before, last);
+    const mayLimit = LIMITING_HEADING.test(text) || OTHER_LANGUAGE.test(text);
+    return !mayLimit || (kind !== 'heading' && !isLeadIn(text));
   }
   function isSameParent(old: StatementParent, now: StatementParent | undefined): boolean {
     if (old.kind !== now?.kind) return false;
