@@ -4,7 +4,7 @@ import { hashOf } from '../../src/core/base/ids';
 import { contentPathForHash } from '../../src/core/base/objects';
 import { planUpdateLinksAfterMoves } from '../../src/core/edits/move/update-links';
 import { planRestoreFromArchive } from '../../src/core/features/archive/restore';
-import { planRevertChanges } from '../../src/core/features/history/restore';
+import { planRevertChanges } from '../../src/core/features/history/revert';
 import { archiveFiles } from '../../src/core/model/archived-entries';
 import { faultsOf, faultsOfTakingBack } from './checker';
 import { withForeignEdit } from './foreign-edits';

@@ -10,7 +10,8 @@ import {
   permanentDeletionOfSecrets,
 } from '../../../src/core/features/archive/permanent-deletion';
 import { unseenChangesOf } from '../../../src/core/features/history/changes';
-import { planRestoreVersions, planRevertChanges } from '../../../src/core/features/history/restore';
+import { planRestoreVersions } from '../../../src/core/features/history/restore';
+import { planRevertChanges } from '../../../src/core/features/history/revert';
 import { historyScopesOf } from '../../../src/core/features/history/scopes';
 import { fileVersionsOf } from '../../../src/core/features/history/versions';
 import { archiveFiles, readArchiveEntries } from '../../../src/core/model/archived-entries';

@@ -1,7 +1,8 @@
 // Keep and Revert, for what has changed since the user last looked.
 import type { UnseenFileChange } from '../../../core/features/history/changes';
 import { planKeepChanges } from '../../../core/features/history/keep';
-import { planRevertChanges, requireVersionContent } from '../../../core/features/history/restore';
+import { requireVersionContent } from '../../../core/features/history/restore';
+import { planRevertChanges } from '../../../core/features/history/revert';
 import { contentAt } from '../../../core/plan/plan';
 import { markVersionsSeen } from '../../../host/writing/history';
 import type { LatestResult } from '../../services/latest-result';
