@@ -14,10 +14,11 @@ import { runChecksHere } from './run-checks';
 
 const SHORTEST_ID = 4;
 
+const isStartOf = (written: string, id: string): boolean => written.length >= SHORTEST_ID && id.startsWith(written);
+
 /** The one of `all` whose id starts with what the user wrote. */
 function findById<T extends { readonly id: string }>(all: readonly T[], written: string): T {
-  const matching = written.length >= SHORTEST_ID ? all.filter(({ id }) => id.startsWith(written)) : [];
-  const [found, ...others] = matching;
+  const [found, ...others] = all.filter(({ id }) => isStartOf(written, id));
   if (others.length > 0) throw new Refusal(`Several ids start with ${written}. Give more of it.`);
   if (!found) {
     throw new Refusal(
@@ -67,11 +68,10 @@ function plannerOfCause({ findings, cause }: Decision, choice: number): Planner 
 /** Applies a finding's first or chosen fix, or the first fix of each finding of a cause. */
 export async function fix(id: string, options: EditOptions & { choice: number }): Promise<void> {
   const { snapshot, result } = await runChecksHere(options);
-  const isMeant = (one: string): boolean => id.length >= SHORTEST_ID && one.startsWith(id);
-  if (result.doubtful.map(idOfDoubtfulTopic).some(isMeant)) {
+  if (result.doubtful.some((topic) => isStartOf(id, idOfDoubtfulTopic(topic)))) {
     throw new Refusal('Doubt has no fix. Edit or prune the topic, or mark it as still true with memory-lens keep.');
   }
-  if (result.promotable.some((topic) => isMeant(topic.id))) {
+  if (result.promotable.some((topic) => isStartOf(id, topic.id))) {
     throw new Refusal('That is a suggestion. Give its file to memory-lens promote, or hide it with memory-lens keep.');
   }
   const decision = findById(decisionsIn(result), id);

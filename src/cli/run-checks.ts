@@ -1,23 +1,16 @@
 import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
-import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
+import type { Snapshot } from '../core/model/snapshot';
 import { checkProject, type CheckResult } from '../host/checks/check-project';
-import { createRealMachine } from '../host/machine/machine';
-import { findStartLocation } from '../host/machine/start';
 import { createDiskCache } from '../host/state/cache';
 import type { CheckOptions } from '../host/state/check-options';
 import { createWriteContext } from '../host/state/write-context';
 import { warn } from './output';
+import { snapshotHere } from './snapshot-here';
 
 interface RunOptions {
   readonly yes?: boolean;
   readonly dryRun?: boolean;
   readonly allHints?: boolean;
-}
-
-/** Reads the current folder. With `yes`, stores that the repository places outside the project are opened too. */
-export async function snapshotHere({ yes }: RunOptions): Promise<Snapshot> {
-  const machine = createRealMachine();
-  return takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => yes === true);
 }
 
 /** A command in a terminal may run git, shows no progress and can't be cancelled. A dry run doesn't even write a cache. */

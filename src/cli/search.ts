@@ -10,10 +10,8 @@ import {
   type SearchCache,
 } from '../core/features/search/search-cache';
 import { closedStores } from '../core/model/gaps';
-import { takeSnapshot } from '../core/model/snapshot';
-import { createRealMachine } from '../host/machine/machine';
-import { findStartLocation } from '../host/machine/start';
 import { print, printJson, warn } from './output';
+import { snapshotHere } from './snapshot-here';
 
 interface Options {
   readonly json?: boolean;
@@ -26,8 +24,7 @@ interface Options {
 
 /** Prints the best matches in every layer, project, subagent, skill and command, and in the archive. */
 export async function search(words: string[], options: Options): Promise<void> {
-  const machine = createRealMachine();
-  const snapshot = takeSnapshot(machine, await findStartLocation(machine, process.cwd()), () => options.yes === true);
+  const snapshot = await snapshotHere(options);
   const searchCache: SearchCache = new Map();
   const otherConfigDirs = options.configDir?.map((dir) => resolve(dir));
   const catalog = listAllStores(snapshot.setup, otherConfigDirs, snapshot.start.folders);
@@ -38,7 +35,7 @@ export async function search(words: string[], options: Options): Promise<void> {
     options[key] ? `${key}:"${options[key].replaceAll('"', '')}"` : [],
   );
   const { results, total, isPartial, isCut } = find(
-    machine,
+    snapshot.setup.machine,
     cachedSearchItems(searchCache),
     [...filters, ...words].join(' '),
     options.limit,

@@ -5,7 +5,8 @@ import { blockAtTopicLine } from '../core/edits/topic-line';
 import type { Snapshot } from '../core/model/snapshot';
 import { verifyEntry } from '../host/checks/check-project';
 import { formatTable, print, printJson, warn } from './output';
-import { checkOptionsFor, snapshotHere } from './run-checks';
+import { checkOptionsFor } from './run-checks';
+import { snapshotHere } from './snapshot-here';
 
 /** All of an entry, or the block at the line of a topic that `text` names. */
 function linesOf(snapshot: Snapshot, text: string): LinesToVerify {
