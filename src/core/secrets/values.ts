@@ -179,9 +179,14 @@ const CHOSEN_WITH_DOTS = /^[A-Z][a-z]*\d[a-z]{2}[\w.]*!?$|^(?:[A-Z][a-z]+\.)+[A-
 /** A readable folder or member at the start: `builds/`, `config.token` or `fetch(token`. */
 const READABLE_START = /^\/?[a-z][a-z._-]{3,}\/|^[a-z]{3,}[.(][a-z]{3,}\b/;
 
-/** A path with one generated part, such as `builds/9f2c7be05a8d/output`, is still a path. */
-const isReference = (value: string): boolean =>
-  matchesAny(REFERENCES, value) && !CHOSEN_WITH_DOTS.test(value) && (!looksRandom(value) || READABLE_START.test(value));
+/** Two readable folders in a row, such as `/state/journal/`. */
+const READABLE_FOLDERS = /\/[a-z][a-z._-]{2,40}\/[a-z][a-z._-]{2,40}\//;
+
+/** A path with generated parts, such as `builds/9f2c7be05a8d/output`, is still a path. */
+function isReference(value: string): boolean {
+  if (!matchesAny(REFERENCES, value) || CHOSEN_WITH_DOTS.test(value)) return false;
+  return !looksRandom(value) || READABLE_START.test(value) || READABLE_FOLDERS.test(value);
+}
 
 /** Digits that start with `1234` or `0000`, or that are a year. */
 const SAMPLE_PIN_OR_YEAR = /^(?:1234|0000|20\d\d$)/;

@@ -264,6 +264,15 @@ test('what only speaks of credentials, or looks like one, is left alone', () => 
   expect(texts.flatMap(foundIn)).toEqual([]);
 });
 
+test('a path with generated parts is left alone, even where one of them spells a word for a credential', () => {
+  const names = ['xsR9PW', 'N9KpwF', 'NyPatC', 'a7KEY2', 'Q3Auth'];
+  const paths = names.flatMap((name) => [
+    `/dev/shm/work-${name}/state/journal/${hex(16)}`,
+    `/w/${name}/cache/objects/shop-${hex(16)}/${hex(12)}`,
+  ]);
+  expect(paths.filter((path) => foundIn(`Can't write ${path}: permission is denied.`).length > 0)).toEqual([]);
+});
+
 test('a value is masked wherever it is repeated, also encoded for an address', () => {
   const value = 'k7Qm/2xVb9+Lp';
   const text = `Try -x${value} first.\n\n\npassword: ${value}, so ${value}\n\n\n?q=${encodeURIComponent(value)}`;
