@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, vi } from 'vitest';
-import { readFiles } from '../support/files';
+import { newFolderIn, readFiles } from '../support/files';
 import { CLI } from '../support/world';
 import { buildDemo } from '../tools/demo';
 import { cleanEnv } from '../tools/editor';
@@ -11,7 +11,7 @@ import { startEditor } from './window';
 
 /** One window on the demo, with the extension's default settings, for a whole test file, since a window is slow to open. */
 export function demoWindow({ prepare = undefined } = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-')));
+  const root = newFolderIn(os.tmpdir());
   const { repo, memory, env, git } = buildDemo(root);
   const at = (name: string) => (name.startsWith('M/') ? path.join(memory, name.slice(2)) : path.join(repo, name));
   let editor;

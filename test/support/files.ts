@@ -5,6 +5,14 @@ import path from 'node:path';
 type Content = string | null | { link: string } | { base64: string } | { repeat: string; times: number };
 export type Files = Record<string, Content>;
 
+let foldersMade = 0;
+
+/** A new, empty folder within another. Its name has no random letters, which could spell a word that a check reads. */
+export function newFolderIn(parent: string) {
+  const folder = path.join(fs.realpathSync(parent), `memory-lens-${process.pid}-${++foldersMade}`);
+  return fs.mkdirSync(folder, { recursive: true, mode: 0o700 }) ? folder : newFolderIn(parent);
+}
+
 export function bytesOf(content) {
   if (typeof content === 'string') return Buffer.from(content);
   return 'base64' in content

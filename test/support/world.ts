@@ -18,7 +18,7 @@ import { createWriteContext } from '../../src/host/state/write-context';
 import { applyPlan, planJournalUndo } from '../../src/host/writing/apply';
 import { recentPromotions } from '../../src/host/writing/journal';
 import { planJournalRedo } from '../../src/host/writing/redo';
-import { gitFolder, readFiles, writeFiles, type Files } from './files';
+import { gitFolder, newFolderIn, readFiles, writeFiles, type Files } from './files';
 
 // Every write is flushed, which takes far less time in memory.
 const TEMPORARY = fs.existsSync('/dev/shm') ? '/dev/shm' : os.tmpdir();
@@ -31,7 +31,7 @@ export const topic = (name, body, { description = `About ${name}`, type = 'feedb
 
 /** Names are relative to the repository, or start with `~/` (home), `M/` (its auto memory) or `/` (the world). */
 export function makeWorld(files: Files = {}, { cwd = '.', env = {}, history = false, within = TEMPORARY } = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync(path.join(within, 'memory-lens-')));
+  const root = newFolderIn(within);
   const home = path.join(root, 'home');
   const repo = path.join(home, 'shop');
   const memory = path.join(home, '.claude/projects', projectFolderName(repo), 'memory');
