@@ -15,15 +15,16 @@ const MAX_FILES = 150;
 /** Where people commit stores, or copies of them. */
 const USUAL_STORES = ['.claude/memory', '.claude/agent-memory'];
 
-/** What is cached up to `head`. `lines` has each line's key and time, for the stores in `folders`. */
+/** What is cached up to `head`. `lines` has the keys of the lines that each commit added to the stores in `folders`. */
 const cacheSchema = v.object({
   head: commitHash,
   folders: v.string(),
   commits: v.array(v.object({ ...commitSchema.entries, files: v.array(v.string()) })),
-  lines: v.array(v.tuple([v.number(), v.number()])),
+  lines: v.array(v.object({ hash: commitHash, time: v.number(), keys: v.array(v.number()) })),
 });
 
 type Commits = v.InferOutput<typeof cacheSchema>['commits'];
+type AddedLines = v.InferOutput<typeof cacheSchema>['lines'];
 
 /** The commits that changed something outside `.claude` and the stores, newest first. */
 async function commitsIn(git: GitRunner, range: string, stores: readonly string[]): Promise<Commits> {
@@ -47,17 +48,27 @@ async function commitsIn(git: GitRunner, range: string, stores: readonly string[
     }));
 }
 
-/** The key of each line that a commit added to the stores, with the time of the first such commit. */
-async function linesAddedIn(git: GitRunner, range: string, stores: readonly string[]): Promise<Map<number, number>> {
-  const times = new Map<number, number>();
-  if (stores.length === 0) return times;
-  let time = 0;
+/** The lines that each commit added to the stores, the newest commit first. */
+async function linesAddedIn(git: GitRunner, range: string, stores: readonly string[]): Promise<AddedLines> {
+  const added: AddedLines = [];
+  if (stores.length === 0) return added;
   const diff = ['-p', '-U0', '--no-renames', range, '--', ...stores.map((folder) => `:(literal)${folder}`)];
   await git(['-c', 'core.bigFileThreshold=2m', ...LOG, `-n${MAX_COMMITS}`, ...diff], '\n', (line) => {
-    if (line.startsWith('\x01')) time = commitOf(line).time;
-    else if (line.startsWith('+')) times.set(lineKey(line.slice(1)), time);
+    if (line.startsWith('+')) added.at(-1)?.keys.push(lineKey(line.slice(1)));
+    if (!line.startsWith('\x01')) return;
+    const { hash, time } = commitOf(line);
+    added.push({ hash, time, keys: [] });
   });
-  return times;
+  return added;
+}
+
+/** The oldest commit that added each line. */
+function byLine(added: AddedLines): RecentChanges['lineCommits'] {
+  const commits = new Map<number, AddedLines[number]>();
+  for (const commit of added) {
+    for (const key of commit.keys) commits.set(key, commit);
+  }
+  return commits;
 }
 
 /**
@@ -76,12 +87,12 @@ export async function readRecentChanges(
   const folders = stores.join('\n');
   const cached = cache.read('changes', top, cacheSchema);
   const known = await ifContinued(git, head, cached?.folders === folders ? cached : undefined);
-  if (known?.head === head.hash) return { commits: known.commits, lineTimes: new Map(known.lines) };
+  if (known?.head === head.hash) return { commits: known.commits, lineCommits: byLine(known.lines) };
 
   const range = known ? `${known.head}..${head.hash}` : head.hash;
   const [newer, added] = await Promise.all([commitsIn(git, range, stores), linesAddedIn(git, range, stores)]);
   const commits = [...newer, ...(known?.commits ?? [])].slice(0, MAX_COMMITS).sort((a, b) => b.time - a.time);
-  const lineTimes = new Map([...added, ...(known?.lines ?? [])]);
-  if (!head.isShallow) cache.write('changes', top, { head: head.hash, folders, commits, lines: [...lineTimes] });
-  return { commits, lineTimes };
+  const lines = [...added, ...(known?.lines ?? [])];
+  if (!head.isShallow) cache.write('changes', top, { head: head.hash, folders, commits, lines });
+  return { commits, lineCommits: byLine(lines) };
 }

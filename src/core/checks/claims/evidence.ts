@@ -13,6 +13,9 @@ export interface Commit {
   readonly subject: string;
 }
 
+/** The subject of the commit that stands for what is staged, and what messages call it. */
+export const STAGED_CHANGE = 'the staged change';
+
 /** Something that a commit took out of the file at `path`, or that file itself. */
 export interface GitRemoval {
   readonly commit: Commit;
@@ -43,8 +46,8 @@ export interface Change extends Commit {
 export interface RecentChanges {
   /** Newest first, without those that changed only Claude's own files. */
   readonly commits: readonly Change[];
-  /** When each line of the committed stores was first committed, by its `lineKey`. */
-  readonly lineTimes: ReadonlyMap<number, number>;
+  /** The commit that first had each line of the committed stores, by the line's `lineKey`. */
+  readonly lineCommits: ReadonlyMap<number, Pick<Commit, 'hash' | 'time'>>;
 }
 
 /** How many lines of code with some name a commit added and removed. A changed line counts as both. */
@@ -54,7 +57,7 @@ export interface NameEdit {
   readonly removed: number;
 }
 
-/** What a line of a store is known by in `lineTimes`. */
+/** What a line of a store is known by in `lineCommits`. */
 export const lineKey = (line: string): number => quickHash(line.trim());
 
 /** Where the code has a name or a value. Lines count from 0. */

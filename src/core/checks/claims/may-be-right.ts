@@ -6,7 +6,7 @@ import type { CodebaseFacts, Gone } from './evidence';
 import { textAt, type FileToCheck, type Passage, type TopicToCheck } from './files-to-check';
 import { hasFinishedMarker } from './finished-wording';
 import { describesRemoval, patternForAnyOf, withoutNames } from './removal-wording';
-import { timeCommitted } from './written';
+import { commitOfLine } from './written';
 
 /** A heading such as `## 2026-03-01` or `## Round 2`. */
 const LOG_HEADING = /^#\W*(?:20\d\d-\d\d-\d\d|(?:round|pass|session|day) \d)/i;
@@ -170,7 +170,7 @@ export const isAmongExamples = ({ passage }: CodeClaim): boolean => passage.cont
 
 /** A line that came with the very commit that deleted a thing probably tells of that, in whatever language. */
 const cameWithDeletion = (doc: FileToCheck, claim: CodeClaim, { removal, successor }: Gone, code: CodebaseFacts) =>
-  (removal.to ?? successor) === undefined && timeCommitted(code, doc, claim) === removal.commit.time;
+  (removal.to ?? successor) === undefined && commitOfLine(code, doc, claim)?.hash === removal.commit.hash;
 
 /** Whether something other than its own sentence leaves room for a claim to be right although it is `gone`. */
 export const mayBeRight = (doc: FileToCheck, claim: CodeClaim, gone: Gone, codebase: CodebaseFacts): boolean =>

@@ -2,7 +2,7 @@ import type { Setup } from '../../loading/setup';
 import { maskedExcerpt } from '../../secrets/secrets';
 import type { CodeClaim } from './claims';
 import { isConstant, withAnyNumber } from './constants';
-import type { ClaimVerdict, CodebaseFacts, Commit, Gone } from './evidence';
+import { STAGED_CHANGE, type ClaimVerdict, type CodebaseFacts, type Commit, type Gone } from './evidence';
 import type { FileToCheck } from './files-to-check';
 import { createPathJudge } from './paths';
 import { createScriptJudge } from './scripts';
@@ -50,7 +50,7 @@ export function createClaimJudge(setup: Setup, codebase: CodebaseFacts): ClaimJu
 
 /** A commit as a message names it, such as `1a2b3c4 ("Fix the cart", 2026-03-01)`. */
 export const describeCommit = ({ hash, subject, date }: Commit): string =>
-  `${hash.slice(0, 7)} ("${maskedExcerpt(subject, 50)}", ${date})`;
+  subject === STAGED_CHANGE ? subject : `${hash.slice(0, 7)} ("${maskedExcerpt(subject, 50)}", ${date})`;
 
 /** The evidence that something is gone, as words that follow its name. */
 export function describeRemoval({ kind }: CodeClaim, { removal, successor, remains }: Gone): string {

@@ -17,11 +17,14 @@ export function lineOf({ offsets }: FileToCheck, { passage, from }: Place): numb
   return line;
 }
 
-/** When the line of a place was first committed, if it is in a committed store. */
-export function timeCommitted(codebase: Facts, doc: FileToCheck, place: Place): number | undefined {
+/** The commit that first had the line of a place, if it is in a committed store. */
+export function commitOfLine(codebase: Facts, doc: FileToCheck, place: Place) {
   const line = lineOf(doc, place);
-  return codebase?.changes?.lineTimes.get(lineKey(doc.source.slice(doc.offsets[line], doc.offsets[line + 1])));
+  return codebase?.changes?.lineCommits.get(lineKey(doc.source.slice(doc.offsets[line], doc.offsets[line + 1])));
 }
+
+export const timeCommitted = (codebase: Facts, doc: FileToCheck, place: Place): number | undefined =>
+  commitOfLine(codebase, doc, place)?.time;
 
 /** The latest time at which the line of a place can have been written. In a fresh clone, only git knows better than today. */
 export function timeWritten(codebase: Facts, doc: FileToCheck, place: Place): number {
