@@ -1,6 +1,7 @@
 import { LAYER_NAMES } from '../base/layers';
 import type { Machine } from '../base/machine';
 import { networkHostOf } from '../base/shares';
+import { findCommittedStores } from '../loading/committed-stores';
 import { loadContext, type ExternalStore, type LoadedContext, type StartLocation } from '../loading/context';
 import { INDEX_FILE_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
@@ -9,17 +10,25 @@ import { findSubagents, type Subagent } from '../loading/subagents';
 import { readExternalStore } from './stores/known-store';
 import { readStore, type Store } from './stores/store';
 
-/** One of a project's stores: its auto memory, or a subagent's. */
-export interface ProjectStore {
+/**
+ * Whose a store is. A `committed` one is a repository's `.claude/memory`, unless that is the auto memory. An `external`
+ * one isn't this project's, and is only open for browsing and editing.
+ */
+type StoreOwner =
+  | { readonly kind: 'auto' | 'committed'; readonly subagent?: undefined; readonly external?: undefined }
+  | { readonly kind: 'subagent'; readonly subagent: Subagent; readonly external?: undefined }
+  | { readonly kind: 'external'; readonly subagent?: undefined; readonly external: ExternalStore };
+
+/** One of the stores of a snapshot. */
+export type ProjectStore = StoreOwner & {
   readonly dir: string;
-  readonly subagent: Subagent | undefined;
-  /** Set for one that isn't this project's, and is only open for browsing and editing. */
-  readonly external?: ExternalStore;
+  /** What rows and messages call it. */
+  readonly name: string;
   /** Where a repository's settings or links have put it, if that is outside the project and the config folder. */
   readonly outside: string | undefined;
   /** Missing while it is `outside` and the user hasn't agreed to open it. */
   readonly store: Store | undefined;
-}
+};
 
 /** Everything on disk that matters for one start folder, at one moment. */
 export interface Snapshot extends LoadedContext {
@@ -49,11 +58,11 @@ export function takeSnapshot(
   const context = loadContext(machine, start);
   const { setup } = context;
 
-  const open = (dir: string, subagent: Subagent | undefined, placedByRepository: boolean): ProjectStore => {
+  const open = (dir: string, placedByRepository: boolean): Pick<ProjectStore, 'dir' | 'outside' | 'store'> => {
     // A repository controls the links in its own folders, so a store there is untrusted even if the user placed it.
     const inRepository = setup.project && paths.within(dir, setup.project.checkout ?? setup.project.cwd);
     if (!placedByRepository && (!inRepository || paths.within(dir, setup.configDir))) {
-      return { dir, subagent, outside: undefined, store: readStore(machine, dir) };
+      return { dir, outside: undefined, store: readStore(machine, dir) };
     }
     const realDir = disk.realPath(dir);
     const outside = [realDir, disk.realPath(paths.join(dir, INDEX_FILE_NAME))].find(
@@ -62,24 +71,29 @@ export function takeSnapshot(
     const mayRead = (path: string): boolean =>
       paths.within(path, realDir) || (setup.project !== undefined && paths.within(path, setup.project.root));
     if (outside !== undefined) {
-      if (!consented(outside)) return { dir, subagent, outside, store: undefined };
+      if (!consented(outside)) return { dir, outside, store: undefined };
       machine.shares.allow(outside);
     }
-    return { dir, subagent, outside, store: readStore(machine, dir, mayRead) };
+    return { dir, outside, store: readStore(machine, dir, mayRead) };
   };
-  const own = [
-    ...(setup.autoMemory ? [open(setup.autoMemory.dir, undefined, setup.autoMemory.placedByRepository)] : []),
-    ...findSubagents(setup).map((subagent) => open(subagent.dir, subagent, false)),
-  ];
+  const own: ProjectStore[] = [];
+  const isNew = (dir: string): boolean => !own.some((one) => paths.same(disk.realPath(one.dir), disk.realPath(dir)));
+  if (setup.autoMemory) {
+    const { dir, placedByRepository } = setup.autoMemory;
+    own.push({ kind: 'auto', name: LAYER_NAMES.auto, ...open(dir, placedByRepository) });
+  }
+  for (const subagent of findSubagents(setup)) {
+    own.push({ kind: 'subagent', name: subagent.name, subagent, ...open(subagent.dir, false) });
+  }
+  for (const dir of findCommittedStores(setup)) {
+    if (isNew(dir)) own.push({ kind: 'committed', name: setup.label(dir), ...open(dir, true) });
+  }
   const externalStores = (start.externalStores ?? [])
-    .filter((external) => !own.some(({ dir }) => paths.same(disk.realPath(dir), disk.realPath(external.dir))))
-    .map((external) => ({
-      dir: external.dir,
-      external,
-      subagent: undefined,
-      outside: undefined,
-      store: readExternalStore(machine, external),
-    }));
+    .filter(({ dir }) => isNew(dir))
+    .map((external): ProjectStore => {
+      const { dir, name } = external;
+      return { kind: 'external', name, external, dir, outside: undefined, store: readExternalStore(machine, external) };
+    });
   // An index on a share only becomes readable with the consent above.
   const isOnShare = own.some(({ store, outside = '' }) => store && networkHostOf(paths, outside) !== undefined);
   return {
@@ -97,14 +111,13 @@ export const retakeSnapshot = ({ start, stores }: Snapshot, machine: Machine): S
 
 export const storesThatAreOpen = ({ stores }: Snapshot): Store[] => stores.flatMap(({ store }) => store ?? []);
 
-export const storeName = ({ subagent, external }: ProjectStore): string =>
-  external?.name ?? subagent?.name ?? LAYER_NAMES.auto;
+export const storeName = ({ name }: ProjectStore): string => name;
 
 export const currentProjectStores = ({ stores }: Snapshot): ProjectStore[] =>
-  stores.filter(({ external }) => !external);
+  stores.filter(({ kind }) => kind !== 'external');
 
-export const autoMemoryOf = (snapshot: Snapshot): ProjectStore | undefined =>
-  currentProjectStores(snapshot).find(({ subagent }) => !subagent);
+export const autoMemoryOf = ({ stores }: Snapshot): ProjectStore | undefined =>
+  stores.find(({ kind }) => kind === 'auto');
 
 /** The open store in a folder, by any of its names. */
 export const findStoreByFolder = ({ stores, setup: { machine } }: Snapshot, folder: string): ProjectStore | undefined =>
@@ -117,7 +130,7 @@ export const findStoreByFolder = ({ stores, setup: { machine } }: Snapshot, fold
  */
 export function whyCutDoesNotApply(
   { setup, startup }: Snapshot,
-  { dir, store, outside, subagent, external }: ProjectStore,
+  { kind, dir, store, outside, subagent, external }: ProjectStore,
 ): string | undefined {
   if (external) return external.remark;
   if (!store) {
@@ -125,6 +138,7 @@ export function whyCutDoesNotApply(
   }
   const importer = startup.find(({ path }) => path === store.indexPath)?.importers.at(-1);
   if (importer !== undefined) return `${setup.label(importer)} imports this index, so all of it loads.`;
+  if (kind === 'committed') return "Claude Code doesn't load this folder by itself.";
   const offBy = setup.autoMemory?.offBy ?? (subagent ? undefined : setup.allOff);
   if (offBy) return `Auto memory is turned off by ${offBy}, so none of this loads.`;
   if (!subagent || subagent.definition) return undefined;
