@@ -11,8 +11,8 @@ import {
 } from '../core/checks/findings/decisions';
 import type { Finding } from '../core/checks/findings/finding';
 import { SEVERITIES } from '../core/checks/shared/check';
-import type { Snapshot } from '../core/model/snapshot';
 import type { CheckResult } from '../host/checks/check-project';
+import type { RepositoryScope } from '../host/checks/check-repository';
 
 /** How much of an id is printed. `fix` and `keep` take any start of one that is unique. */
 const SHOWN_ID_LENGTH = 8;
@@ -61,15 +61,21 @@ export function checkResultAsJson(result: CheckResult) {
   };
 }
 
+/** A path as messages name it. */
+type Label = (path: string) => string;
+
 const withId = (id: string, text: string): string => `  ${id.slice(0, SHOWN_ID_LENGTH)}  ${text}`;
 
-function decisionLines({ setup }: Snapshot, decision: Decision): string[] {
+/** `fix` and `keep` work on the disk, so the findings of a commit are printed without ids. */
+const withoutId: typeof withId = (_, text) => `  ${text}`;
+
+function decisionLines(decision: Decision, label: Label, row: typeof withId): string[] {
   const { id, findings, cause } = decision;
   const lineOf = ({ id, path, line, severity, message, check }: Finding): string =>
-    withId(id, `${setup.label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);
+    row(id, `${label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);
   if (!cause) return findings.map(lineOf);
   const saving = decision.group === 'cost' && `saves ${formatTokenEstimate(totalSaving(findings))} tokens`;
-  const heading = withId(id, joinWithDots(cause.subject, describeExtent(decision), saving));
+  const heading = row(id, joinWithDots(cause.subject, describeExtent(decision), saving));
   return [heading, ...findings.map((finding) => `  ${lineOf(finding)}`)];
 }
 
@@ -79,7 +85,7 @@ function topicGroup(title: string, lines: readonly string[]): string[] {
   return [title, ...lines.slice(0, MOST_TOPICS), ...more, ''];
 }
 
-function topicGroups({ setup: { label } }: Snapshot, { doubtful, promotable }: CheckResult): string[] {
+function topicGroups({ doubtful, promotable }: CheckResult, label: Label): string[] {
   const doubts = topicsToLookAt(doubtful).flatMap((topic) => {
     const [first, ...others] = topic.reasons.filter(({ isFinding }) => !isFinding);
     if (!first) return [];
@@ -91,24 +97,27 @@ function topicGroups({ setup: { label } }: Snapshot, { doubtful, promotable }: C
 }
 
 /** The last line, such as "1 warning and 2 hints in 9 files." */
-function summaryOf(result: CheckResult): string {
+export function summaryOf(result: CheckResult, scope: RepositoryScope | undefined): string {
   const findings = openFindingsOf(result);
   const amounts = SEVERITIES.flatMap((severity) => {
     const amount = findings.filter((finding) => finding.severity === severity).length;
     return amount > 0 ? count(amount, severity) : [];
   });
   const nothing = result.skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
+  const found = amounts.length > 0 ? formatList(amounts) : nothing;
+  if (scope?.kind === 'staged') return `${found} in the staged change.`;
+  if (scope?.kind === 'since') return `${found} in the changes since ${scope.ref}.`;
   const kept = result.findings.length - findings.length;
   const apart = kept > 0 ? `, apart from ${kept} that you keep` : '';
-  return `${amounts.length > 0 ? formatList(amounts) : nothing} in ${count(result.files, 'file')}${apart}.`;
+  return `${found} in ${count(result.checked.length, scope ? 'committed file' : 'file')}${apart}.`;
 }
 
-export function checkResultAsLines(snapshot: Snapshot, result: CheckResult): string[] {
+export function checkResultAsLines(result: CheckResult, label: Label, scope: RepositoryScope | undefined): string[] {
   const findings = openFindingsOf(result);
   const groups = groupFindings(findings).flatMap(({ name, title, decisions }) => [
     joinWithDots(title, name === 'cost' && describeStartCost(result.tokensAtStart, findings)),
-    ...decisions.flatMap((decision) => decisionLines(snapshot, decision)),
+    ...decisions.flatMap((decision) => decisionLines(decision, label, scope ? withoutId : withId)),
     '',
   ]);
-  return [...groups, ...topicGroups(snapshot, result), summaryOf(result)];
+  return [...groups, ...topicGroups(result, label), summaryOf(result, scope)];
 }

@@ -1,34 +1,92 @@
+import type { Machine } from '../core/base/machine';
+import { shortPath } from '../core/base/paths';
 import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
 import { mechanicalFixesOf, planMechanicalFixes } from '../core/checks/findings/plan-fixes';
 import { describeSkippedChecks } from '../core/checks/findings/skipped';
+import { findProject } from '../core/loading/project';
 import { closedStores } from '../core/model/gaps';
-import { checkResultAsJson, checkResultAsLines, openFindingsOf } from './check-output';
+import type { Snapshot } from '../core/model/snapshot';
+import type { CheckResult } from '../host/checks/check-project';
+import { checkRepository, type RepositoryScope } from '../host/checks/check-repository';
+import { createRealMachine } from '../host/machine/machine';
+import { limitedTo } from './check-files';
+import { asGitHubCommands, asSarif, type RepositoryPath } from './check-formats';
+import { checkResultAsJson, checkResultAsLines, openFindingsOf, summaryOf } from './check-output';
 import { carryOut, outcomeAsJson, printOutcome, type EditOptions, type EditOutcome } from './edit';
 import { print, printJson, warn } from './output';
-import { runChecksHere } from './run-checks';
+import { checkOptionsFor, runChecksHere } from './run-checks';
+import { snapshotHere } from './snapshot-here';
 
 interface Options extends EditOptions {
   readonly disable?: CheckName[];
   readonly fix?: boolean;
+  readonly repo?: boolean;
+  readonly since?: string;
+  readonly staged?: boolean;
+  readonly format?: 'github' | 'sarif';
 }
 
-type Run = Awaited<ReturnType<typeof runChecksHere>>;
+/** What was found, what `--fix` repaired, and what else the user should know. */
+interface Run {
+  readonly result: CheckResult;
+  readonly repaired: EditOutcome | undefined;
+  readonly advice: readonly string[];
+}
+
+/** The checks to run, and a function that limits their result to the files that were named. */
+interface Request {
+  readonly checks: readonly CheckName[];
+  readonly limit: (result: CheckResult) => CheckResult;
+}
+
+function scopeOf({ repo, since, staged }: Options): RepositoryScope | undefined {
+  if (staged) return { kind: 'staged' };
+  if (since !== undefined) return { kind: 'since', ref: since };
+  return repo ? { kind: 'repo' } : undefined;
+}
 
 /** Gives nothing where there is nothing to repair. */
-async function repair({ snapshot, result }: Run, options: Options): Promise<EditOutcome | undefined> {
+async function repair(snapshot: Snapshot, result: CheckResult, options: Options): Promise<EditOutcome | undefined> {
   const fixes = mechanicalFixesOf(snapshot, openFindingsOf(result));
   if (fixes.length === 0) return undefined;
   return carryOut(options, () => (snapshotAt) => planMechanicalFixes(snapshotAt(snapshot.start), fixes));
 }
 
-/** Prints the findings that the user hasn't chosen to keep, and fails if any is worse than a hint. */
-export async function check(options: Options): Promise<void> {
-  const checks = CHECK_NAMES.filter((name) => !options.disable?.includes(name));
+async function runOnDisk({ checks, limit }: Request, options: Options): Promise<Run> {
   const first = await runChecksHere(options, checks);
-  const repaired = options.fix ? await repair(first, options) : undefined;
+  const repaired = options.fix ? await repair(first.snapshot, limit(first.result), options) : undefined;
   const { snapshot, result } = repaired?.isApplied ? await runChecksHere(options, checks) : first;
-  if (openFindingsOf(result).some(({ severity }) => severity !== 'hint')) process.exitCode = 1;
+  const advice = closedStores(snapshot).length > 0 ? ['Add --yes to check the stores outside the project.'] : [];
+  return { result: limit(result), repaired, advice };
+}
 
+/** `--fix` repairs the files on disk, so the findings stay until those are staged or committed. */
+async function runOnCommit(machine: Machine, scope: RepositoryScope, request: Request, options: Options): Promise<Run> {
+  const checkOptions = checkOptionsFor(machine, options);
+  const result = request.limit(await checkRepository(machine, process.cwd(), scope, request.checks, checkOptions));
+  const repaired = options.fix ? await repair(await snapshotHere(options), result, options) : undefined;
+  const isStaged = scope.kind === 'staged';
+  const failures = result.findings.filter(({ severity }) => severity !== 'hint');
+  const canRepair = !options.fix && failures.some(({ fixes }) => fixes[0]?.isMechanical);
+  const advice = [
+    ...(canRepair ? ['Add --fix to make the repairs that take no decision, such as following a rename.'] : []),
+    `Only what is ${isStaged ? 'staged' : 'committed'} is checked, so ${isStaged ? 'stage' : 'commit'} your corrections.`,
+    `If a line is right as it is, put <!-- memory-lens-ignore ${failures[0]?.check ?? ''} --> above it.`,
+  ];
+  return { result, repaired, advice: failures.length > 0 ? advice : [] };
+}
+
+function printRun(machine: Machine, { result, repaired }: Run, options: Options): void {
+  const { paths } = machine;
+  const project = findProject(machine, process.cwd());
+  const top = project.checkout ?? project.cwd;
+  const pathOf: RepositoryPath = (path) =>
+    paths.within(path, top) ? paths.slashed(paths.relative(top, path)) : undefined;
+  const findings = openFindingsOf(result);
+  const scope = scopeOf(options);
+
+  if (options.format === 'sarif') return printJson(asSarif(findings, result.skipped, pathOf));
+  if (options.format === 'github') return print([...asGitHubCommands(findings, pathOf), summaryOf(result, scope)]);
   if (options.json) {
     const fixed = repaired ? outcomeAsJson(repaired) : null;
     return printJson({ ...checkResultAsJson(result), ...(options.fix && { fixed }) });
@@ -36,7 +94,21 @@ export async function check(options: Options): Promise<void> {
   if (repaired) printOutcome(repaired, options);
   else if (options.fix) print(['No finding has a mechanical repair.']);
   if (options.fix) print(['']);
-  print(checkResultAsLines(snapshot, result));
-  for (const skipped of result.skipped) warn(describeSkippedChecks(skipped));
-  if (closedStores(snapshot).length > 0) warn('Add --yes to check the stores outside the project.');
+  print(checkResultAsLines(result, (path) => shortPath(machine, path, project), scope));
+}
+
+/** Prints the findings that the user hasn't chosen to keep, and fails if any is worse than a hint. */
+export async function check(files: string[], options: Options): Promise<void> {
+  const machine = createRealMachine();
+  const request: Request = {
+    checks: CHECK_NAMES.filter((name) => !options.disable?.includes(name)),
+    limit: (result) => limitedTo(machine, files, result),
+  };
+  const scope = scopeOf(options);
+  const run = await (scope ? runOnCommit(machine, scope, request, options) : runOnDisk(request, options));
+  if (openFindingsOf(run.result).some(({ severity }) => severity !== 'hint')) process.exitCode = 1;
+
+  printRun(machine, run, options);
+  if (options.json || options.format === 'sarif') return;
+  for (const line of [...run.result.skipped.map(describeSkippedChecks), ...run.advice]) warn(line);
 }

@@ -88,8 +88,16 @@ command('search', 'search all layers, projects, subagents and the archive')
   .action(lazily(() => import('./search'), 'search'));
 
 const disableOption = new Option('--disable <check...>', 'turn these checks off');
+const formatOption = new Option('--format <format>', 'print annotations for GitHub, or SARIF')
+  .choices(['github', 'sarif'])
+  .conflicts(['json', 'fix']);
 
 const checkCommand = command('check', 'find what is stale, repeated, secret or silently broken')
+  .argument('[file...]', 'report only on these files or folders')
+  .option('--repo', 'check only what the repository commits')
+  .option('--since <ref>', 'the same, but only what is new since the merge base with this branch')
+  .addOption(new Option('--staged', 'the same, but only what the staged change would add').conflicts('since'))
+  .addOption(formatOption)
   .addOption(disableOption)
   .option('--all-hints', 'also give the hints that are often wrong')
   .option('--fix', 'first apply the mechanical repairs, such as following a rename')

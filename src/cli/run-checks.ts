@@ -1,3 +1,4 @@
+import type { Machine } from '../core/base/machine';
 import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
 import type { Snapshot } from '../core/model/snapshot';
 import { checkProject, type CheckResult } from '../host/checks/check-project';
@@ -14,8 +15,8 @@ interface RunOptions {
 }
 
 /** A command in a terminal may run git, shows no progress and can't be cancelled. A dry run doesn't even write a cache. */
-export function checkOptionsFor({ setup }: Snapshot, { dryRun, allHints }: RunOptions = {}): CheckOptions {
-  const cache = createDiskCache(createWriteContext(setup.machine, warn));
+export function checkOptionsFor(machine: Machine, { dryRun, allHints }: RunOptions = {}): CheckOptions {
+  const cache = createDiskCache(createWriteContext(machine, warn));
   return {
     cache: dryRun ? { ...cache, write: () => undefined } : cache,
     signal: undefined,
@@ -31,5 +32,5 @@ export async function runChecksHere(
   checks: readonly CheckName[] = CHECK_NAMES,
 ): Promise<{ snapshot: Snapshot; result: CheckResult }> {
   const snapshot = await snapshotHere(options);
-  return { snapshot, result: await checkProject(snapshot, checks, checkOptionsFor(snapshot, options)) };
+  return { snapshot, result: await checkProject(snapshot, checks, checkOptionsFor(snapshot.setup.machine, options)) };
 }

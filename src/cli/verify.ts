@@ -21,7 +21,11 @@ function linesOf(snapshot: Snapshot, text: string): LinesToVerify {
 /** Prints what the code says of each path, script, symbol and value that an entry names. */
 export async function verify(text: string, options: { json?: boolean; yes?: boolean }): Promise<void> {
   const snapshot = await snapshotHere(options);
-  const { claims, gap } = await verifyEntry(snapshot, [linesOf(snapshot, text)], checkOptionsFor(snapshot));
+  const { claims, gap } = await verifyEntry(
+    snapshot,
+    [linesOf(snapshot, text)],
+    checkOptionsFor(snapshot.setup.machine),
+  );
   if (options.json) {
     const listed = claims.map(({ place, ...claim }) => ({ ...claim, path: place.path, line: place.line + 1 }));
     return printJson({ claims: listed, skipped: gap ?? null });

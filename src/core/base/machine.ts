@@ -29,6 +29,8 @@ export interface Disk {
   stat(path: string): FileStat | DiskFailure | { readonly kind: 'missing' };
   /** With `most`, only that many bytes from its start. */
   read(path: string, most?: number): Uint8Array | DiskFailure;
+  /** Says that these files will be read next, to a disk that is quicker at reading many at once. */
+  readAhead?(paths: readonly string[]): void;
   /** In no particular order; empty where there is no folder. */
   list(path: string): readonly FolderItem[] | DiskFailure;
   linkTarget(path: string): string | undefined;

@@ -36,6 +36,7 @@ import { sharedStore } from './stores/shared-store';
 import { strandedLink } from './stores/stranded-link';
 import { strandedStore } from './stores/stranded-store';
 import { subagentRule } from './subagent-rule';
+import { unknownPath } from './unknown-path';
 import { unlistedTopic } from './unlisted-topic';
 
 /** Findings of the same severity come in this order. */
@@ -62,6 +63,7 @@ export const CHECKS = [
   missingFile,
   badFrontmatter,
   stalePath,
+  unknownPath,
   staleScript,
   staleSymbol,
   duplicate,

@@ -85,6 +85,7 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicLi
   return {
     ...locationOf(doc, link),
     subject: title,
+    about: [setup.machine.paths.basename(link.path)],
     message: `The index links to ${link.target}, which doesn't exist${namesake ? `, though ${namesake} does` : ''}.`,
     isHint: isElsewhere,
     isCertain: listing !== undefined && !namesake && !isElsewhere,

@@ -17,11 +17,11 @@ type IndexDoc = Extract<FileToCheck, { kind: 'index' }>;
 /** A file's name with an extension. A link without one may be a route, or stand for an address as in `[text](url)`. */
 const HAS_EXTENSION = /[^/]\.[a-z][a-z\d]{0,7}$/i;
 /** A target such as `docs/<name>.md`, `NNN-title.md` or `path/to/file.md`. */
-const PLACEHOLDER = /[<>{}$*]|\.{3}|…|XX|NN|YYYY|path\/to\//;
+export const PLACEHOLDER = /[<>{}$*]|\.{3}|…|XX|NN|YYYY|path\/to\//;
 /** A name such as `README.md`, which is a kind of file more often than one file. */
 const CAPITAL_NAME = /^[A-Z][A-Z_.-]*(?:\.local)?\.md$/;
 /** A sentence about a file that is yet to be made, or that needn't be there. */
-const MAY_NOT_EXIST = /\b(?:creat|writ|sav|generat|produc|output|nam(?:e|ing))\w*|\bif\b/i;
+export const MAY_NOT_EXIST = /\b(?:creat|writ|sav|generat|produc|output|nam(?:e|ing))\w*|\bif\b/i;
 
 /** A link's target with forward slashes, and without a leading `./` or a line number. */
 const targetOf = ({ target }: Link): string => target.replaceAll('\\', '/').replace(/^\.\/|:\d[\d:-]*$/g, '');

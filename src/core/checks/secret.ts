@@ -61,6 +61,7 @@ function reportsIn(input: CheckInput, file: File, importer?: string): CheckRepor
     return {
       ...locationOf(file, secret),
       subject: titleOf(secret),
+      about: [file.source.slice(secret.from, secret.to)],
       message: `It holds what looks like ${secret.kind}, ${describeExposure(importer)}.`,
       fixes: file.editable ? [redact, openFileFix()] : [openFileFix('Open the file')],
     };

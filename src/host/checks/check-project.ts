@@ -14,7 +14,7 @@ import type { SkippedChecks } from '../../core/checks/findings/skipped';
 import { findPromotableTopics, type PromotableTopic } from '../../core/checks/promotable/promotable';
 import { keptFindingIds } from '../../core/checks/shared/kept';
 import type { Snapshot } from '../../core/model/snapshot';
-import { readCodebase } from '../git/codebase';
+import { readCodebase, type CodeOptions } from '../git/codebase';
 import type { CheckOptions } from '../state/check-options';
 import { readTranscripts } from '../transcripts/transcripts';
 import { topicsKeptAfterPromotion } from '../writing/journal';
@@ -31,8 +31,8 @@ export interface CheckResult {
   readonly skipped: readonly SkippedChecks[];
   /** What a start cost in the snapshot that the findings' savings refer to. */
   readonly tokensAtStart: number;
-  /** How many files were checked. */
-  readonly files: number;
+  /** The paths of the files that were checked. */
+  readonly checked: readonly string[];
 }
 
 /** What the code and its history said at one time. */
@@ -55,8 +55,11 @@ const isSearchedFor = ({ kind, name }: CodeClaim): boolean =>
   kind === 'symbol' || kind === 'value' || (kind === 'path' && BARE_FILE_NAME.test(name));
 
 /** The names that the code must be searched for, to judge the claims of these files. */
-function namesIn(docs: readonly FileToCheck[]): string[] {
-  const claims = docs.flatMap((doc) => codeClaimsOf(doc).filter(isSearchedFor));
+function namesIn(docs: readonly FileToCheck[], { wantsOnlyFindings }: CheckOptions): string[] {
+  // A name in a topic can only be a reason for doubt.
+  const isWanted = (doc: FileToCheck, { kind }: CodeClaim): boolean =>
+    !wantsOnlyFindings || doc.kind !== 'topic' || kind !== 'symbol';
+  const claims = docs.flatMap((doc) => codeClaimsOf(doc).filter((one) => isSearchedFor(one) && isWanted(doc, one)));
   return [...new Set(claims.map(({ name }) => name))];
 }
 
@@ -64,7 +67,7 @@ function checkWith(
   snapshot: Snapshot,
   docs: readonly FileToCheck[],
   checks: readonly CheckName[],
-  { wantsAllHints = false }: CheckOptions,
+  { wantsAllHints = false, wantsOnlyFindings, isAffected }: CheckOptions,
   evidence?: Evidence,
 ): CheckResult {
   const { machine, project } = snapshot.setup;
@@ -75,22 +78,23 @@ function checkWith(
     codebase,
     judge,
     wantsAllHints,
+    isCompared: isAffected !== undefined,
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
     storeFacts: storeFactsOf(snapshot),
   };
   const keptIds = keptFindingIds(machine);
   const findings = runChecks(input, checks, keptIds);
-  const doubtful = findDoubtfulTopics(input, findings, keptIds);
+  const doubtful = wantsOnlyFindings ? [] : findDoubtfulTopics(input, findings, keptIds);
   const unsound = new Set(
     [...findings.filter(({ isKept }) => !isKept), ...topicsToLookAt(doubtful)].map(({ path }) => path),
   );
   return {
     findings,
     doubtful,
-    promotable: findPromotableTopics(input, unsound, keptIds),
+    promotable: wantsOnlyFindings ? [] : findPromotableTopics(input, unsound, keptIds),
     skipped: skippedChecksOf(input, checks, findings, [gap, limit]),
     tokensAtStart: totalTokens(snapshot.startup),
-    files: docs.length,
+    checked: docs.map(({ path }) => path),
   };
 }
 
@@ -101,12 +105,12 @@ function checkWith(
 export async function checkProject(
   snapshot: Snapshot,
   checks: readonly CheckName[],
-  checkOptions: CheckOptions,
+  checkOptions: CodeOptions,
   early?: (result: CheckResult, isPartial: boolean) => void,
-): Promise<CheckResult & { readonly worktrees: readonly string[] }> {
+): Promise<CheckResult & { readonly worktrees: readonly string[]; readonly historyGap?: string | undefined }> {
   const { setup } = snapshot;
   const { machine, project } = setup;
-  const docs = filesToCheck(snapshot);
+  const docs = filesToCheck(snapshot, checkOptions.isAffected);
   const aboutProject = docs.filter(({ isAboutProject }) => isAboutProject);
   if (!project || aboutProject.length === 0) {
     return { ...checkWith(snapshot, docs, checks, checkOptions), worktrees: [] };
@@ -122,12 +126,13 @@ export async function checkProject(
     early?.(checkWith(snapshot, docs, ready, checkOptions), true);
   }
 
-  const names = needsHistory ? namesIn(aboutProject) : undefined;
+  const names = needsHistory ? namesIn(aboutProject, checkOptions) : undefined;
   const topics = aboutProject.filter((doc) => doc.kind === 'topic');
   const { codebase, gap, limit } = await readCodebase(machine, project, names, checkOptions, topics);
   const evidence = { request, codebase, gap, limit, judge: createClaimJudge(setup, codebase) };
   known.last = evidence;
-  return { ...checkWith(snapshot, docs, checks, checkOptions, evidence), worktrees: codebase.history?.worktrees ?? [] };
+  const worktrees = codebase.history?.worktrees ?? [];
+  return { ...checkWith(snapshot, docs, checks, checkOptions, evidence), worktrees, historyGap: gap };
 }
 
 /** Reads the transcripts, to learn which conversation each file came from and when Claude last used it. */
@@ -158,6 +163,6 @@ export async function verifyEntry(
   const { setup } = snapshot;
   if (!setup.project) return { claims: [], gap: 'no folder is open' };
   const docs = filesToCheck(snapshot).filter(({ path }) => scopes.some((scope) => scope.path === path));
-  const { codebase, gap } = await readCodebase(setup.machine, setup.project, namesIn(docs), checkOptions);
+  const { codebase, gap } = await readCodebase(setup.machine, setup.project, namesIn(docs, checkOptions), checkOptions);
   return { claims: verifyClaims(docs, createClaimJudge(setup, codebase), setup.label, scopes), gap };
 }

@@ -4,6 +4,10 @@ import { MAX_FILES_WITHOUT_GIT, MAX_SEARCHED_BYTES, type UnreadCode } from '../.
 import { findCheckoutRoot } from '../../core/loading/project';
 import { FILE_LISTS } from './commands';
 import { createGitRunner, splitGitOutput, type GitRunner } from './git';
+import type { Tree } from './tree';
+
+/** Each file's version by its path from the top, and what of the code can't be searched. */
+type ProjectFiles = Map<string, string> & { readonly unread: UnreadCode };
 
 /** Lists each tracked file after a tag and a space. The tag `S` marks one that git doesn't expect on disk. */
 const TAGGED_FILES = ['ls-files', '-z', '-t', '--cached'];
@@ -41,7 +45,7 @@ export async function listProjectFiles(
   { disk, paths }: Machine,
   top: string,
   git: GitRunner | undefined,
-): Promise<Map<string, string> & { readonly unread: UnreadCode }> {
+): Promise<ProjectFiles> {
   const names = git
     ? (await Promise.all(FILE_LISTS.map((args) => splitGitOutput(git, args)))).flat()
     : await namesWithoutGit(top);
@@ -59,6 +63,16 @@ export async function listProjectFiles(
   const notCheckedOut = git ? await leftOutOfCheckout(git, missing) : [];
   for (const name of notCheckedOut) files.set(name, 'not checked out');
   return Object.assign(files, { unread: { isCut, notCheckedOut, tooLarge } });
+}
+
+export function filesOfCommit(tree: Tree): ProjectFiles {
+  const files = new Map<string, string>();
+  const tooLarge: string[] = [];
+  for (const [name, { kind, hash, size }] of tree) {
+    if (kind !== 'submodule') files.set(name, hash);
+    if (size > MAX_SEARCHED_BYTES) tooLarge.push(name);
+  }
+  return Object.assign(files, { unread: { isCut: false, notCheckedOut: [], tooLarge } });
 }
 
 const FRESH_MS = 5000;

@@ -6,12 +6,18 @@ import { namesToFollow } from '../../core/checks/signals/changed-names';
 import type { Project } from '../../core/loading/project';
 import type { CheckOptions } from '../state/check-options';
 import { readRecentChanges } from './changes';
-import { listProjectFiles } from './code';
-import { createGitRunner, GitFailure } from './git';
+import { filesOfCommit, listProjectFiles } from './code';
+import { createGitRunner, GitFailure, type GitRunner } from './git';
 import { readHead } from './head';
 import { readGitHistory } from './history';
 import { readNameEdits } from './name-edits';
 import { findNamesInCode } from './names';
+import type { Tree } from './tree';
+
+/** How to read the code. With a `commit`, the machine's disk holds that commit, and `git` runs in its clone. */
+export interface CodeOptions extends CheckOptions {
+  readonly commit?: { readonly hash: string; readonly files: Tree; readonly git: GitRunner };
+}
 
 /** A dot and a letter, as in `config.json`. */
 const HAS_EXTENSION = /\.[a-z]/i;
@@ -31,15 +37,15 @@ export async function readCodebase(
   machine: Machine,
   project: Project,
   asked: readonly string[] | undefined,
-  checkOptions: CheckOptions,
+  checkOptions: CodeOptions,
   topics: readonly TopicToCheck[] = [],
 ): Promise<{ codebase: CodebaseFacts; gap: string | undefined; limit: string | undefined }> {
   const { disk, paths } = machine;
-  const { cache } = checkOptions;
+  const { cache, commit } = checkOptions;
   const names = asked ?? [];
   const top = project.checkout ?? project.cwd;
   let gap = whyNoGit(project, checkOptions);
-  const git = createGitRunner(top, machine, checkOptions.signal);
+  const git = commit?.git ?? createGitRunner(top, machine, checkOptions.signal);
   const orGap = <T>(reading: Promise<T>): Promise<T | undefined> =>
     reading.catch((error: unknown) => {
       if (!(error instanceof GitFailure)) throw error;
@@ -48,7 +54,8 @@ export async function readCodebase(
     });
 
   checkOptions.progress('Reading the code');
-  const filesFromGit = gap ? undefined : await orGap(listProjectFiles(machine, top, git));
+  const listWithGit = async () => (commit ? filesOfCommit(commit.files) : listProjectFiles(machine, top, git));
+  const filesFromGit = gap ? undefined : await orGap(listWithGit());
   const files = filesFromGit ?? (await listProjectFiles(machine, top, undefined));
   const sought = new Set([...names, ...names.filter(isConstant).map(withAnyNumber)]);
   const found = await findNamesInCode(machine, top, files, [...sought], checkOptions);
@@ -63,14 +70,16 @@ export async function readCodebase(
     storeFolders: storeDirs.map((dir) => paths.slashed(paths.relative(top, disk.realPath(dir)))),
     files: [...files.keys()],
   };
-  const head = filesFromGit && asked && (await orGap(readHead(git)));
+  const findHead = async () => (commit ? { hash: commit.hash, isShallow: false } : readHead(git));
+  const head = filesFromGit && asked && (await orGap(findHead()));
   const reading = head && topics.length > 0 ? orGap(readRecentChanges(git, top, head, stores, cache)) : undefined;
   const [past, changes, nameEdits] = await Promise.all([
     head && orGap(readGitHistory(git, top, head, absent, cache)),
     reading,
     reading?.then((recent) => {
-      const followed = recent && { names: namesToFollow(topics, recent), commits: recent.commits };
-      return head && followed && orGap(readNameEdits(git, top, head, followed, cache));
+      const followed = recent &&
+        !checkOptions.wantsOnlyFindings && { names: namesToFollow(topics, recent), commits: recent.commits };
+      return head && followed ? orGap(readNameEdits(git, top, head, followed, cache)) : undefined;
     }),
   ]);
   return {

@@ -67,14 +67,14 @@ function programFor({ env, paths }: Machine): string | undefined {
  * How to start git in a folder. Throws where it can't be, or would follow a `.git` file to a host that the disk
  * refuses.
  */
-function commandFor(machine: Machine, top: string, args: readonly string[]) {
+function commandFor(machine: Machine, top: string, args: readonly string[], ownEnv: Environment = {}) {
   const program = programFor(machine);
   if (program === undefined) throw new GitFailure(NOT_INSTALLED);
   for (const folder of gitDirsOf(machine, top)) {
     const stat = machine.disk.stat(folder);
     if (stat.kind === 'failed') throw new GitFailure(`git's own folder can't be read: ${stat.cause}`);
   }
-  const options = { env: environmentFor(machine.env), windowsHide: true };
+  const options = { env: { ...environmentFor(machine.env), ...ownEnv }, windowsHide: true };
   return { program, argv: ['-C', top, '--no-pager', ...SAFE_CONFIG, ...args], options };
 }
 
@@ -111,12 +111,24 @@ function exitFailure(status: number | null, errors: string): GitFailure {
   return new GitFailure(`git failed (${reason})`);
 }
 
-/** Gives a function that runs git in the folder `top`. A run rejects with a `GitFailure` if git is missing or fails. */
+/** Runs git synchronously on some input, and gives the bytes of its output. Throws a `GitFailure` if it fails. */
+export function gitBytesSync(machine: Machine, top: string, args: readonly string[], input: string): Buffer {
+  const { program, argv, options } = commandFor(machine, top, args);
+  const { error, status, stdout, stderr } = spawnSync(program, argv, { ...options, input, maxBuffer: Infinity });
+  if (error) throw startFailure(error);
+  if (status !== 0) throw exitFailure(status, stderr.toString());
+  return stdout;
+}
+
+/**
+ * Gives a function that runs git in the folder `top`, with the variables of `ownEnv` added. A run rejects with a
+ * `GitFailure` if git is missing or fails.
+ */
 export const createGitRunner =
-  (top: string, machine: Machine, signal: AbortSignal | undefined): GitRunner =>
+  (top: string, machine: Machine, signal: AbortSignal | undefined, ownEnv?: Environment): GitRunner =>
   (args, separator, take) =>
     new Promise((resolve, reject) => {
-      const { program, argv, options } = commandFor(machine, top, args);
+      const { program, argv, options } = commandFor(machine, top, args, ownEnv);
       const child = spawn(program, argv, { ...options, signal, stdio: ['ignore', 'pipe', 'pipe'] });
       let rest = '';
       let errors = '';

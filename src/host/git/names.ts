@@ -18,6 +18,8 @@ import { nameFinder } from './name-finder';
 const LOTS = 256;
 const lotOf = (path: string): number => quickHash(path) & (LOTS - 1);
 
+const FILES_IN_A_TURN = 200;
+
 const placeSchema = v.object({
   path: v.string(),
   line: v.number(),
@@ -74,15 +76,20 @@ export async function findNamesInCode(
   if (unknown.size + changed.size === 0) return found;
 
   const isProse = picomatch(NOT_CODE, { dot: true });
+  const wholePath = (path: string): string => machine.paths.join(top, path);
   async function search(paths: readonly string[], wanted: Set<string>): Promise<void> {
     const find = nameFinder(wanted);
     // Tests are searched last, since a place in the code itself is of more use to the reader.
     const isTest = (path: string): boolean => /test|spec/i.test(path);
-    for (const [at, path] of [...paths.filter((one) => !isTest(one)), ...paths.filter(isTest)].entries()) {
+    const code = wanted.size > 0 ? paths.filter((path) => !isProse(path)) : [];
+    const inOrder = [...code.filter((path) => !isTest(path)), ...code.filter(isTest)];
+    for (const [at, path] of inOrder.entries()) {
       if (wanted.size === 0) break;
-      if (at % 100 === 0) await setImmediate(undefined, { signal });
-      if (isProse(path)) continue;
-      const text = readSearchableText(machine, machine.paths.join(top, path));
+      if (at % FILES_IN_A_TURN === 0) {
+        await setImmediate(undefined, { signal });
+        machine.disk.readAhead?.(inOrder.slice(at, at + FILES_IN_A_TURN).map(wholePath));
+      }
+      const text = readSearchableText(machine, wholePath(path));
       // A file's own name counts too, and stands after its text.
       find(`${text}\n${path}`, (name, offset, value) => {
         if (!wanted.has(name)) return;

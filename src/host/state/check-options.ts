@@ -1,3 +1,4 @@
+import type { Topic } from '../../core/model/stores/store';
 import type { DiskCache } from './cache';
 
 /** What one run of the checks may use, and how it reports its progress and is cancelled. */
@@ -7,5 +8,9 @@ export interface CheckOptions {
   readonly mayRunGit: boolean;
   /** Whether to give the hints that are often wrong too. */
   readonly wantsAllHints?: boolean | undefined;
+  /** Whether to leave out doubt and suggestions. */
+  readonly wantsOnlyFindings?: boolean;
+  /** Set where the findings of two commits are compared. It says which topics can differ in theirs. */
+  readonly isAffected?: (topic: Topic) => boolean;
   readonly progress: (step: string) => void;
 }

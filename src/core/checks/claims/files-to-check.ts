@@ -89,12 +89,12 @@ const parseInstructions = cached(
   (file) => [file.origin],
 );
 
-function storeDocs(store: Store, isAboutProject: boolean): FileToCheck[] {
+function storeDocs(store: Store, isAboutProject: boolean, isWanted: (topic: Topic) => boolean): FileToCheck[] {
   const { index } = store;
   const docs: FileToCheck[] = [];
   for (const topic of store.topics.values()) {
     const { path, content } = topic;
-    if (!content) continue;
+    if (!content || !isWanted(topic)) continue;
     const { text: source, utf8: editable } = content;
     const { outline, offsets, passages } = parseTopic(content);
     docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, passages });
@@ -115,11 +115,11 @@ function storeDocs(store: Store, isAboutProject: boolean): FileToCheck[] {
   ];
 }
 
-/** The instruction files in load order, and then each store's index and topics. */
-export function filesToCheck(snapshot: Snapshot): FileToCheck[] {
+/** The instruction files in load order, and then each store's index and those of its topics that are wanted. */
+export function filesToCheck(snapshot: Snapshot, isWanted: (topic: Topic) => boolean = () => true): FileToCheck[] {
   const { project, machine } = snapshot.setup;
   const stored = snapshot.stores.flatMap(({ store, subagent }) =>
-    store ? storeDocs(store, subagent?.scope !== 'user') : [],
+    store ? storeDocs(store, subagent?.scope !== 'user', isWanted) : [],
   );
   const seen = new Set(stored.map(({ path }) => path));
   const files = instructionFilesOf(snapshot).filter(

@@ -22,6 +22,8 @@ export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'messag
   readonly endColumn: number;
   /** Its first line, or nothing where it concerns the whole file. */
   readonly text: string;
+  /** Hashes of what its report is `about`. */
+  readonly about: readonly string[];
   readonly isCertain: boolean;
   /** How many fewer tokens load at start after its first fix. */
   readonly saves: number;
@@ -51,6 +53,7 @@ function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Findin
     other,
     cause: cause && { ...cause, subject: maskedExcerpt(cause.subject, 100) },
     column,
+    about: [...new Set(report.about ?? [subject])].map((one) => stableId(withLf(one))),
     isCertain,
     saves: fixes[0] ? savingOf(fixes[0]) : 0,
     severity: isHint ? 'hint' : check.severity,

@@ -34,6 +34,8 @@ export interface CheckInput {
   readonly judge: ClaimJudge | undefined;
   /** Whether the user has asked for the hints that are often wrong too. */
   readonly wantsAllHints: boolean;
+  /** Whether the findings will be compared with those of an earlier commit, so that only new ones are shown. */
+  readonly isCompared?: boolean;
   /** The files that a promotion left as the detail of an instruction. */
   readonly keptAsDetail: ReadonlySet<string>;
   /** The stores that the project left behind, and the other folders that use its own. */

@@ -66,6 +66,11 @@ export interface CheckReport {
   readonly isCertain?: boolean;
   readonly other?: FileLine;
   readonly cause?: Cause | undefined;
+  /**
+   * What is wrong, such as each missing path of a sentence. By these a finding is known in another commit, however its
+   * line was moved or reworded. By default it is the subject.
+   */
+  readonly about?: readonly string[];
   /** A kept finding comes back once this changes. By default it is the text of its lines. */
   readonly identity?: string;
 }

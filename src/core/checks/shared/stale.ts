@@ -141,6 +141,7 @@ function reportOf(input: CheckInput, doc: FileToCheck, sentence: Sentence, inFil
     ...locationOf(doc, claim),
     subject: textAt(doc, claim),
     message: describeSentence(doc, sentence),
+    about: sentence.map(({ thing }) => thing),
     isHint,
     isCertain: span !== undefined && !takesLive && isSafeToPrune(doc, sentence, span),
     identity: [...headings, keptText(doc, claim.passage, claim)].join('\n'),

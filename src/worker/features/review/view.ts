@@ -33,7 +33,7 @@ export function describeWhatWasNotChecked({
     ...(result?.skipped.map(describeSkippedChecks) ?? []),
     off > 0 && `${count(off, 'check is', 'checks are')} turned off.`,
     !isPartial &&
-      Boolean(result?.files) &&
+      Boolean(result?.checked.length) &&
       provenance !== undefined &&
       provenance.since === undefined &&
       'No transcripts tell when Claude last used a memory.',
@@ -44,8 +44,8 @@ function summaryOf({ result, isPartial, step, failure }: CheckerState, findings:
   if (failure !== undefined) return '';
   if (isPartial || !result) return `${step ?? 'Checking'}…`;
   if (findings.length > 0) return '';
-  if (result.files === 0) return 'There is no memory to check.';
-  return `The checks that ran found nothing in ${count(result.files, 'file')}.`;
+  if (result.checked.length === 0) return 'There is no memory to check.';
+  return `The checks that ran found nothing in ${count(result.checked.length, 'file')}.`;
 }
 
 export function registerReviewView(

@@ -1,0 +1,45 @@
+// A path that the repository never had is often an example, or is in another project. But whoever has just written one
+// can tell at a glance, so this check runs only on a change.
+import { visibleToGit } from '../edits/git-ignore';
+import { codeClaimsOf, type CodeClaim } from './claims/claims';
+import { textAt, type FileToCheck } from './claims/files-to-check';
+import { isAmongExamples, isRecord, isSaidOfToday } from './claims/may-be-right';
+import { withoutNames } from './claims/removal-wording';
+import { MAY_NOT_EXIST, PLACEHOLDER } from './missing-file';
+import { defineCheck, type CheckInput } from './shared/check';
+import { firstProblemsOf } from './shared/for-each-file';
+import { locationOf, openFileFix, type CheckReport } from './shared/report';
+
+function isSaidToExist(doc: FileToCheck, claim: CodeClaim): boolean {
+  if (claim.sentence.kind === 'code' || PLACEHOLDER.test(claim.name)) return false;
+  if (MAY_NOT_EXIST.test(withoutNames(textAt(doc, claim.sentence)))) return false;
+  return isSaidOfToday(doc, claim) && !isAmongExamples(claim);
+}
+
+function isUnknown({ snapshot, codebase, judge }: CheckInput, doc: FileToCheck, claim: CodeClaim): boolean {
+  if (!codebase || claim.kind !== 'path' || judge?.(doc, claim)?.status !== 'not found') return false;
+  const { machine } = snapshot.setup;
+  const path = machine.paths.join(codebase.top, claim.name, claim.name.endsWith('/') ? 'file' : '');
+  return isSaidToExist(doc, claim) && visibleToGit(machine, path);
+}
+
+function reportsIn(input: CheckInput, doc: FileToCheck): CheckReport[] {
+  if (!doc.isAboutProject || (doc.kind === 'topic' && isRecord(doc))) return [];
+  const unknown = codeClaimsOf(doc).filter((claim) => isUnknown(input, doc, claim));
+  return firstProblemsOf(input, doc, unknown).map((claim) => ({
+    ...locationOf(doc, claim),
+    subject: claim.name,
+    message: `${textAt(doc, claim)} doesn't exist in the repository.`,
+    fixes: [openFileFix()],
+  }));
+}
+
+export const unknownPath = defineCheck({
+  name: 'unknown-path',
+  help: "A path that a change adds, and that doesn't exist (only with --since and --staged)",
+  severity: 'warning',
+  group: 'stale',
+  word: 'unknown path',
+  waitsForCode: true,
+  run: (input) => (input.isCompared ? input.docs.flatMap((doc) => reportsIn(input, doc)) : []),
+});

@@ -1,0 +1,58 @@
+// Runs the checks on one commit, with nothing of this machine but git.
+import type { Machine } from '../../core/base/machine';
+import type { CheckName } from '../../core/checks/checks';
+import { takeSnapshot } from '../../core/model/snapshot';
+import type { BlobReader } from '../git/blobs';
+import { createGitRunner, GitFailure } from '../git/git';
+import type { Tree } from '../git/tree';
+import { commitFolderOn, createCommitMachine } from '../machine/commit-machine';
+import { findStartLocation } from '../machine/start';
+import type { CheckOptions } from '../state/check-options';
+import { checkProject, type CheckResult } from './check-project';
+
+/** A clone, and the way to its contents. */
+export interface Clone {
+  readonly machine: Machine;
+  readonly top: string;
+  readonly blobs: BlobReader;
+}
+
+/** A commit with its files. */
+export interface CommitToCheck {
+  readonly hash: string;
+  readonly tree: Tree;
+}
+
+/** The same data, with each path in the folder `from` moved to the folder `to`. */
+function withPathsMoved<T>({ paths }: Machine, data: T, from: string, to: string): T {
+  const move = (_: string, part: unknown): unknown =>
+    typeof part === 'string' && paths.within(part, from) ? to + part.slice(from.length) : part;
+  return JSON.parse(JSON.stringify(data), move) as T;
+}
+
+/**
+ * Gives a commit's findings, with the paths that their files have in the clone. Throws a `GitFailure` rather than give a
+ * result for which git couldn't be asked.
+ */
+export async function checkCommit(
+  { machine: real, top, blobs }: Clone,
+  { hash, tree }: CommitToCheck,
+  checks: readonly CheckName[],
+  options: CheckOptions,
+): Promise<CheckResult> {
+  const machine = createCommitMachine(real, tree, blobs);
+  const folder = commitFolderOn(real);
+  const snapshot = takeSnapshot(machine, await findStartLocation(machine, folder), () => true);
+  const { historyGap, ...result } = await checkProject(snapshot, checks, {
+    ...options,
+    wantsOnlyFindings: true,
+    commit: { hash, files: tree, git: createGitRunner(top, real, options.signal) },
+    // Every commit is in the same folder of its machine, so the cache must tell them apart by their clones.
+    cache: {
+      read: (kind, _, schema) => options.cache.read(kind, `commits of ${top}`, schema),
+      write: (kind, _, value) => options.cache.write(kind, `commits of ${top}`, value),
+    },
+  });
+  if (historyGap !== undefined) throw new GitFailure(historyGap);
+  return withPathsMoved(real, result, folder, top);
+}

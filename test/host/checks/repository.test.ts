@@ -1,0 +1,255 @@
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CHECK_NAMES } from '../../../src/core/checks/checks';
+import { checkRepository } from '../../../src/host/checks/check-repository';
+import { project } from '../../core/checks/support';
+import { drawn } from '../../support/credentials';
+import { readFiles } from '../../support/files';
+import { topic } from '../../support/world';
+
+const CODE = {
+  'src/cart.ts': 'export function totalOfCart() {}\nexport const MAX_ITEMS = 9;\n',
+  'src/tax.ts': 'export const rate = 0.2;\n',
+  'src/old/report.ts': 'export const report = [];\n',
+  'package.json': '{\n  "scripts": {\n    "seed": "node seed.js",\n    "test": "vitest"\n  }\n}\n',
+};
+const CART = '- The cart is in `src/cart.ts`.\n';
+const TAX = '- Tax is in `src/tax.ts`.\n';
+const token = () => `ghp_${drawn(36)}`;
+const inStore = (body) => ({
+  '.claude/memory/MEMORY.md': '- [Shop](shop.md) — how the shop works\n',
+  '.claude/memory/shop.md': topic('shop', body),
+});
+
+function repository(...commits) {
+  const p = project({}, commits);
+  const check = (scope, folder = p.repo) =>
+    checkRepository(p.context.machine, folder, scope, CHECK_NAMES, { ...p.checkOptions, wantsAllHints: false });
+  const failures = async (scope, folder = p.repo) =>
+    (await check(scope, folder)).findings
+      .filter(({ severity }) => severity !== 'hint')
+      .map(({ check, path, line }) => `${check} ${path.slice(folder.length + 1)}:${line + 1}`);
+  function stage(changes) {
+    for (const [name, text] of Object.entries(changes)) {
+      if (text === undefined) p.delete(name);
+      else p.write({ [name]: text });
+    }
+    p.git('add', '-A');
+  }
+  return { ...p, check, failures, stage };
+}
+
+const REPO = { kind: 'repo' };
+const STAGED = { kind: 'staged' };
+const since = (ref) => ({ kind: 'since', ref });
+
+/** The change must give the same failures while it is staged and once it is committed, and none to the next commit. */
+async function failuresOfChange(commits, change) {
+  const r = repository(...commits);
+  r.stage(change);
+  const staged = await r.failures(STAGED);
+  r.git('commit', '-m', 'The change');
+  expect(await r.failures(since('HEAD~1'))).toEqual(staged);
+  r.stage({ 'notes.txt': 'Unrelated\n' });
+  expect(await r.failures(STAGED)).toEqual([]);
+  return staged;
+}
+
+describe('a change fails', () => {
+  test.for([
+    ['that deletes a cited file', { 'CLAUDE.md': CART + TAX }, { 'src/tax.ts': undefined }, 'stale-path CLAUDE.md:2'],
+    [
+      'that renames a cited file',
+      { 'CLAUDE.md': TAX },
+      { 'src/tax.ts': undefined, 'src/vat.ts': CODE['src/tax.ts'] },
+      'stale-path CLAUDE.md:1',
+    ],
+    [
+      'that removes a cited script',
+      { 'CLAUDE.md': '- Fill the database with `npm run seed`.\n' },
+      { 'package.json': '{\n  "scripts": {\n    "test": "vitest"\n  }\n}\n' },
+      'stale-script CLAUDE.md:1',
+    ],
+    [
+      'that removes a cited function',
+      { 'CLAUDE.md': '- Add prices with `totalOfCart()`.\n' },
+      { 'src/cart.ts': 'export const MAX_ITEMS = 9;\n' },
+      'stale-symbol CLAUDE.md:1',
+    ],
+    [
+      'that empties the folder of a rule',
+      { '.claude/rules/old.md': '---\npaths: ["src/old/**"]\n---\n- Keep reports small.\n' },
+      { 'src/old': undefined },
+      'rule-never-matches .claude/rules/old.md:2',
+    ],
+    [
+      'that deletes a file that a committed topic cites',
+      inStore('Tax is in `src/tax.ts`.'),
+      { 'src/tax.ts': undefined },
+      'stale-path .claude/memory/shop.md:8',
+    ],
+    [
+      'that deletes a folder that a committed topic cites',
+      inStore('Reports are in `src/old/`.'),
+      { 'src/old': undefined },
+      'stale-path .claude/memory/shop.md:8',
+    ],
+    [
+      'that removes a script that a committed topic cites',
+      inStore('Fill the database with `npm run seed`.'),
+      { 'package.json': '{}\n' },
+      'stale-script .claude/memory/shop.md:8',
+    ],
+    [
+      'that changes a constant that a committed topic gives',
+      inStore('`MAX_ITEMS` is 9.'),
+      { 'src/cart.ts': CODE['src/cart.ts'].replace('9', '12') },
+      'stale-symbol .claude/memory/shop.md:8',
+    ],
+    [
+      'that adds a path that never existed',
+      { 'CLAUDE.md': CART },
+      { 'CLAUDE.md': `${CART}- Tax is in \`src/taxes.ts\`.\n` },
+      'unknown-path CLAUDE.md:2',
+    ],
+    ['that adds a secret', {}, { 'CLAUDE.md': `- Push with ${token()}.\n` }, 'secret CLAUDE.md:1'],
+    [
+      'that puts another secret in place of one',
+      { 'CLAUDE.md': `- Push with ${token()}.\n` },
+      { 'CLAUDE.md': `- Push with ${token()}.\n` },
+      'secret CLAUDE.md:1',
+    ],
+  ])('%s', async ([, before, change, expected]) => {
+    expect(await failuresOfChange([{ ...CODE, ...before }], change)).toEqual([expected]);
+  });
+
+  test('that deletes the second file of a sentence whose first is gone already', async () => {
+    const commits = [{ ...CODE, 'CLAUDE.md': '- See `src/tax.ts` and `src/cart.ts`.\n' }, { 'src/tax.ts': undefined }];
+    expect(await failuresOfChange(commits, { 'src/cart.ts': undefined })).toEqual(['stale-path CLAUDE.md:1']);
+  });
+
+  test('for its own mention of a file that is gone, and not for the older one', async () => {
+    const commits = [{ ...CODE, 'CLAUDE.md': TAX }, { 'src/tax.ts': undefined }];
+    const change = { 'CLAUDE.md': `- Rates live in \`src/tax.ts\`.\n${TAX}` };
+    expect(await failuresOfChange(commits, change)).toEqual(['stale-path CLAUDE.md:1']);
+  });
+});
+
+describe('a change passes', () => {
+  const never = '- The till is in `src/till.ts`.\n';
+  const old = [{ ...CODE, 'CLAUDE.md': CART + TAX + never }, { 'src/tax.ts': undefined }];
+  test.for([
+    ['that moves old findings down', { 'CLAUDE.md': `# Shop\n\n## Code\n\n${never}${CART}${TAX}` }],
+    ['that moves them to another file', { 'CLAUDE.md': CART, '.claude/rules/tax.md': TAX + never }],
+    ['that renames their file', { 'CLAUDE.md': undefined, '.claude/CLAUDE.md': CART + TAX + never }],
+    ['that rewords one', { 'CLAUDE.md': `${CART}- All tax code is in \`src/tax.ts\`.\n${never}` }],
+    ['that saves them with a BOM and CRLF', { 'CLAUDE.md': `\uFEFF${(CART + TAX + never).replaceAll('\n', '\r\n')}` }],
+    ['that deletes a file and its line', { 'src/cart.ts': undefined, 'CLAUDE.md': TAX + never }],
+    ['that adds a file and its line', { 'src/a.ts': 'a\n', '.claude/rules/a.md': '- A is in `src/a.ts`.\n' }],
+    ['that names an ignored file', { '.gitignore': '*.log\n', '.claude/rules/a.md': '- Logs are in `src/a.log`.\n' }],
+    ['that gives an example', { '.claude/rules/a.md': '- One file for each page, such as `src/home.ts`.\n' }],
+  ])('%s', async ([, change]) => {
+    expect(await failuresOfChange(old, change)).toEqual([]);
+  });
+
+  test('that renames a file which has a finding as a whole', async () => {
+    const rule = '- Keep reports small.\n';
+    const change = { '.claude/rules/a.txt': undefined, '.claude/rules/b.txt': rule };
+    const r = repository({ '.claude/rules/a.txt': rule, '.claude/rules/c.mdc': rule + CART });
+    r.stage({ ...change, '.claude/rules/c.mdc': undefined, '.claude/rules/d.mdc': rule + CART });
+    expect([(await r.failures(REPO)).length > 0, await r.failures(STAGED)]).toEqual([true, []]);
+  });
+});
+
+test('only what is committed counts: not the disk, the home folder, or a finding that the user keeps', async () => {
+  const r = repository({ ...CODE, 'CLAUDE.md': CART + TAX }, { 'src/tax.ts': undefined });
+  const clean = await r.check(REPO);
+  await r.keep((await r.findings('stale-path'))[0]);
+  r.delete('src/cart.ts');
+  r.write({
+    'CLAUDE.md': '# Shop\n',
+    'src/tax.ts': 'Not committed\n',
+    '.claude/rules/mine.md': `- Push with ${token()}.\n`,
+    '.claude/settings.local.json': '{ "claudeMdExcludes": ["**/CLAUDE.md"] }',
+    '~/.claude/CLAUDE.md': `- Push with ${token()}.\n`,
+    'M/MEMORY.md': '- [Gone](gone.md)\n',
+  });
+  expect(await r.check(REPO, r.at('src'))).toEqual(clean);
+  expect([await r.failures(REPO), await r.failures(STAGED)]).toEqual([['stale-path CLAUDE.md:2'], []]);
+});
+
+test("every clone has the same findings and ids, even where a line names one clone's folder", async () => {
+  const r = repository(CODE);
+  r.commit({ 'CLAUDE.md': `${TAX}- Reports are in \`${r.repo}/src/old/report.ts\`.\n` });
+  r.commit({ 'src/tax.ts': undefined, 'src/old': undefined });
+  r.git('clone', '.', r.at('/other'));
+  const [here, there] = [await r.check(REPO), await r.check(REPO, r.at('/other'))];
+  expect(here.findings).toHaveLength(1);
+  expect(there.findings.map(({ id, message }) => [id, message])).toEqual(
+    here.findings.map(({ id, message }) => [id, message]),
+  );
+});
+
+test('links are followed within the commit, and a path in a submodule is left alone', async () => {
+  const r = repository({ ...CODE, 'docs/agents.md': TAX, 'CLAUDE.md': { link: 'docs/agents.md' } });
+  r.stage({ 'src/tax.ts': undefined, 'docs/agents.md': `${TAX}- Icons are in \`vendor/kit/icons/all.svg\`.\n` });
+  r.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},vendor/kit`);
+  expect(await r.failures(STAGED)).toEqual([expect.stringMatching(/^stale-path .*\.md:1$/)]);
+});
+
+test("a branch is compared with its merge base, and a merge isn't blamed for what either side had", async () => {
+  const r = repository({ ...CODE, 'CLAUDE.md': CART + TAX });
+  r.git('branch', '-M', 'main');
+  r.git('branch', 'feature');
+  r.commit({ 'src/tax.ts': undefined });
+  r.git('checkout', 'feature');
+  r.commit({ 'src/cart.ts': undefined });
+  r.commit({ 'notes.txt': 'Later\n' });
+  expect(await r.failures(since('main'))).toEqual(['stale-path CLAUDE.md:1']);
+  r.git('merge', '--no-commit', 'main');
+  expect(await r.failures(STAGED)).toEqual([]);
+});
+
+test('the first commit is checked, and nothing is written to the repository', async () => {
+  const r = repository();
+  r.git('update-ref', '-d', 'HEAD');
+  r.stage({ ...CODE, 'CLAUDE.md': `${CART}- The till is in \`src/till.ts\`.\n` });
+  const before = readFiles(r.repo);
+  expect(await r.failures(STAGED)).toEqual(['unknown-path CLAUDE.md:2']);
+  expect(readFiles(r.repo)).toEqual(before);
+  await expect(r.check(REPO)).rejects.toThrow('no commits yet');
+});
+
+describe('it fails and says why', () => {
+  const history = [{ ...CODE, 'CLAUDE.md': CART }, { 'notes.txt': 'Later\n' }];
+
+  test.for([REPO, STAGED, since('HEAD')])('in a shallow clone, for $kind', async (scope) => {
+    const r = repository(...history);
+    r.git('clone', '--depth=1', `file://${r.repo}`, r.at('/shallow'));
+    await expect(r.check(scope, r.at('/shallow'))).rejects.toThrow(/shallow clone.*--unshallow/);
+  });
+
+  test.for(['nowhere', '--output=x'])('for a base named %s', async (ref) => {
+    await expect(repository(...history).check(since(ref))).rejects.toThrow(`no branch, tag or commit named "${ref}"`);
+  });
+
+  test('where git lacks a file', async () => {
+    const r = repository(...history);
+    const hash = r.git('rev-parse', 'HEAD:CLAUDE.md');
+    fs.rmSync(r.at(`.git/objects/${hash.slice(0, 2)}/${hash.slice(2)}`));
+    await expect(r.check(REPO)).rejects.toThrow(/^Can't check the repository, since/);
+  });
+
+  test('while a merge has conflicts', async () => {
+    const r = repository(...history);
+    r.git('checkout', '-b', 'other', 'HEAD~1');
+    r.commit({ 'notes.txt': 'Different\n' });
+    expect(() => r.git('merge', '@{-1}')).toThrow();
+    await expect(r.check(STAGED)).rejects.toThrow('merge conflicts');
+  });
+
+  test('outside a repository', async () => {
+    const r = repository();
+    await expect(r.check(REPO, r.at('~/'))).rejects.toThrow('not in a git repository');
+  });
+});
