@@ -6,10 +6,12 @@ import { benchCommands } from './commands';
 import { benchExtensionHost } from './extension-host';
 import { print } from './figures';
 import { benchGraph } from './graph';
+import { benchStaged } from './staged';
 import { benchWorkers } from './workers';
 
 const PARTS = {
   commands: benchCommands,
+  staged: benchStaged,
   workers: benchWorkers,
   editor: benchExtensionHost,
   graph: benchGraph,

@@ -6,6 +6,9 @@ import type { Tree } from '../git/tree';
 /** The name of a program that runs scripts. */
 const SCRIPT_RUNNER = /\b(?:p?npm|yarn|bun|make|just)\b/;
 
+/** A quick first test for a name such as `MAX_ITEMS`. */
+const CAPITALS = /[A-Z]{5}|[A-Z\d]_[A-Z\d]/;
+
 /** The names of the files and folders that `before` has and `after` lacks. */
 function removedNames(before: Tree, after: Tree): string[] {
   const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
@@ -29,5 +32,5 @@ export function createAffectedTest(bases: readonly Tree[], after: Tree): (path: 
     differs(path) ||
     names.some((name) => text.includes(name)) ||
     (hasChangedScripts && SCRIPT_RUNNER.test(text)) ||
-    (hasChangedCode && constantsIn(text).some(({ name }) => isInCapitals(name)));
+    (hasChangedCode && CAPITALS.test(text) && constantsIn(text).some(({ name }) => isInCapitals(name)));
 }

@@ -58,7 +58,8 @@ async function checkChange({ top, checks, options }: Request, commits: CommitsTo
 
   let { findings } = result;
   for (const base of earlier) {
-    const renames = findings.length > 0 ? await readRenames(git, base.hash, commit.hash) : undefined;
+    const isInLostFile = base.findings.some(({ path }) => !commit.tree.has(nameOf(top, path)));
+    const renames = isInLostFile ? await readRenames(git, base.hash, commit.hash) : undefined;
     const newPathOf = (path: string): string => paths.join(top, renames?.get(nameOf(top, path)) ?? nameOf(top, path));
     const added = new Set(findingsAddedBy(base.findings, result.findings, newPathOf));
     findings = findings.filter((finding) => added.has(finding));

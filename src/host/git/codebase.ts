@@ -9,7 +9,7 @@ import { readRecentChanges } from './changes';
 import { filesOfCommit, listProjectFiles } from './code';
 import { createGitRunner, GitFailure, type GitRunner } from './git';
 import { readHead } from './head';
-import { readGitHistory } from './history';
+import { otherWorktrees, readGitHistory } from './history';
 import { readNameEdits } from './name-edits';
 import { findNamesInCode } from './names';
 import type { Tree } from './tree';
@@ -73,7 +73,8 @@ export async function readCodebase(
   const findHead = async () => (commit ? { hash: commit.hash, isShallow: false } : readHead(git));
   const head = filesFromGit && asked && (await orGap(findHead()));
   const reading = head && topics.length > 0 ? orGap(readRecentChanges(git, top, head, stores, cache)) : undefined;
-  const [past, changes, nameEdits] = await Promise.all([
+  const [worktrees = [], past, changes, nameEdits] = await Promise.all([
+    head && !commit ? orGap(otherWorktrees(git, top)) : undefined,
     head && orGap(readGitHistory(git, top, head, absent, cache)),
     reading,
     reading?.then((recent) => {
@@ -91,7 +92,7 @@ export async function readCodebase(
       unread: files.unread,
       isFromGit: filesFromGit !== undefined,
       names: found,
-      history: past?.history,
+      history: past && { ...past.history, worktrees },
       changes,
       nameEdits,
     },

@@ -30,7 +30,8 @@ const withSubjectMasked = <T extends GitRemoval>(one: T): T => ({
   commit: { ...one.commit, subject: maskSecrets(one.commit.subject) },
 });
 
-async function otherWorktrees(git: GitRunner, top: string): Promise<string[]> {
+/** The tops of the repository's other checkouts. */
+export async function otherWorktrees(git: GitRunner, top: string): Promise<string[]> {
   const lines = await splitGitOutput(git, WORKTREES, '\n');
   return lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []).filter((folder) => folder !== top);
 }
@@ -56,7 +57,7 @@ export async function readGitHistory(
   head: Head,
   absent: readonly string[],
   cache: DiskCache,
-): Promise<{ history: GitHistory; gap: string | undefined; limit: string | undefined }> {
+): Promise<{ history: Omit<GitHistory, 'worktrees'>; gap: string | undefined; limit: string | undefined }> {
   const known = await ifContinued(git, head, cache.read('history', top, cacheSchema));
   const range = known ? `${known.head}..${head.hash}` : head.hash;
   const isCurrent = known?.head === head.hash;
@@ -71,12 +72,11 @@ export async function readGitHistory(
 
   const isKnown = (name: string): boolean => known?.names[stableId(name)] !== undefined;
   const newNames = absent.filter((name) => !isKnown(name));
-  const [files, scripts, recent, fresh, worktrees] = await Promise.all([
+  const [files, scripts, recent, fresh] = await Promise.all([
     isCurrent ? { found: [], isCut: false } : removedFiles(git, range),
     isCurrent ? NOTHING : orGap(removedScripts(git, range)),
     orGap(removedNames(git, range, isCurrent ? [] : absent.filter(isKnown))),
     orGap(removedNames(git, head.hash, newNames)),
-    otherWorktrees(git, top),
   ]);
   const names = absent.map((name) => {
     const removals = [recent.found.get(name), fresh.found.get(name), known?.names[stableId(name)]];
@@ -112,7 +112,6 @@ export async function readGitHistory(
       scripts: new Map(Object.entries(now.scripts)),
       names: declared,
       uses: removalsOf(true),
-      worktrees,
     },
   };
 }

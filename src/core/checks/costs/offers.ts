@@ -24,7 +24,9 @@ const isWrittenForClaude = (input: CheckInput, { file, path }: InstructionsToChe
   CONVENTION_HEADING.test(nameAsWords(input, path));
 
 function findOffers(input: CheckInput): Offer[] {
-  const { snapshot } = input;
+  const { snapshot, isCompared } = input;
+  // An offer is a hint, and a change is only checked for what can fail it.
+  if (isCompared) return [];
   const docs = input.docs
     .filter((doc) => doc.kind === 'instruction')
     .filter(({ file }) => snapshot.startup.includes(file));
