@@ -2,6 +2,7 @@
 // can tell at a glance, so this check runs only on a change.
 import { visibleToGit } from '../edits/git-ignore';
 import { codeClaimsOf, type CodeClaim } from './claims/claims';
+import type { CodebaseFacts } from './claims/evidence';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { isAmongExamples, isRecord, isSaidOfToday } from './claims/may-be-right';
 import { withoutNames } from './claims/removal-wording';
@@ -16,11 +17,26 @@ function isSaidToExist(doc: FileToCheck, claim: CodeClaim): boolean {
   return isSaidOfToday(doc, claim) && !isAmongExamples(claim);
 }
 
+/** The top folders that most projects have. */
+const USUAL_FOLDER = /^(?:src|lib|docs|tests?|scripts|config)\//;
+
+/**
+ * Whether a path starts as one of this repository would. Claude's own notes name far more files that are elsewhere, so
+ * in a store the file's very folder must be here.
+ */
+function isMeantForHere({ files }: CodebaseFacts, doc: FileToCheck, name: string): boolean {
+  const isInStore = 'store' in doc;
+  const end = isInStore ? name.lastIndexOf('/', name.length - 2) : name.indexOf('/');
+  const folder = name.slice(0, end + 1);
+  if (folder === '' || folder === name) return false;
+  return (!isInStore && USUAL_FOLDER.test(name)) || files.some((file) => `/${file}`.includes(`/${folder}`));
+}
+
 function isUnknown({ snapshot, codebase, judge }: CheckInput, doc: FileToCheck, claim: CodeClaim): boolean {
   if (!codebase || claim.kind !== 'path' || judge?.(doc, claim)?.status !== 'not found') return false;
   const { machine } = snapshot.setup;
   const path = machine.paths.join(codebase.top, claim.name, claim.name.endsWith('/') ? 'file' : '');
-  return isSaidToExist(doc, claim) && visibleToGit(machine, path);
+  return isSaidToExist(doc, claim) && isMeantForHere(codebase, doc, claim.name) && visibleToGit(machine, path);
 }
 
 function reportsIn(input: CheckInput, doc: FileToCheck): CheckReport[] {

@@ -147,6 +147,7 @@ describe('a change passes', () => {
     ['that deletes a file and its line', { 'src/cart.ts': undefined, 'CLAUDE.md': TAX + never }],
     ['that adds a file and its line', { 'src/a.ts': 'a\n', '.claude/rules/a.md': '- A is in `src/a.ts`.\n' }],
     ['that names an ignored file', { '.gitignore': '*.log\n', '.claude/rules/a.md': '- Logs are in `src/a.log`.\n' }],
+    ['that names files elsewhere', { '.claude/rules/a.md': '- See `C:/keys/app.jks` and `acme/kit/main.go`.\n' }],
     ['that gives an example', { '.claude/rules/a.md': '- One file for each page, such as `src/home.ts`.\n' }],
   ])('%s', async ([, change]) => {
     expect(await failuresOfChange(old, change)).toEqual([]);
