@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { cached } from '../base/cache';
 import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../base/text';
 import { HTML_COMMENT } from './loaded-text';
 
@@ -46,12 +47,19 @@ const KINDS: Readonly<Record<string, Block['kind']>> = {
 /** A file's lines, each ending in LF whatever the file uses. */
 export const linesWithLf = (source: string): string[] => linesOf(withLf(withoutBom(source)));
 
+/** The last text's tokens are kept, since a file's statements are often parsed right after its blocks. */
+const tokensOf = cached(
+  (text: string, firstLine: number): Token[] => {
+    const tokens = parser.parse(text, {});
+    for (const token of tokens) token.map &&= [token.map[0] + firstLine, token.map[1] + firstLine];
+    return tokens;
+  },
+  (text, firstLine) => [parser, text, firstLine],
+);
+
 /** Block tokens whose line numbers are the file's, though the lines before `from` are passed over. */
-export function markdownItTokens(lines: readonly string[], from: number, to?: number): Token[] {
-  const tokens = parser.parse(lines.slice(from, to).join(''), {});
-  for (const token of tokens) token.map &&= [token.map[0] + from, token.map[1] + from];
-  return tokens;
-}
+export const markdownItTokens = (lines: readonly string[], from: number): readonly Readonly<Token>[] =>
+  tokensOf(lines.slice(from).join(''), from);
 
 const isComment = ({ type, content }: Token): boolean =>
   type === 'html_block' && isBlank(content.replace(HTML_COMMENT, ''));

@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
 import { applySplices, lineOffsets, type Span } from '../base/text';
+import { allMatches } from '../secrets/matches';
 import { codeAndCommentRanges } from './blocks';
 import { spanFinder } from './spans';
 
@@ -38,7 +39,7 @@ const LINK = new RegExp(String.raw`(?<![!\\])\[(?:(${LABEL})\]\((${DESTINATION})
 const WIKI_NAME = /^(?:[^\s.:#$"'-]| +[\p{L}\p{N}_-]+ *$)/u;
 
 export const codeSpans = (text: string): Span[] =>
-  [...text.matchAll(CODE_SPAN)].map(({ index, 0: span }) => ({ from: index, to: index + span.length }));
+  allMatches(CODE_SPAN, text).map(({ index, 0: span }) => ({ from: index, to: index + span.length }));
 
 const blankOut = (text: string, spans: readonly Span[]): string =>
   applySplices(

@@ -1,5 +1,6 @@
 // Splitting a paragraph into its sentences and its `Key: value` lines.
 import type { Span } from '../base/text';
+import { allMatches } from '../secrets/matches';
 import { codeSpans } from './links';
 import { mergeOverlappingSpans, spanFinder } from './spans';
 
@@ -48,7 +49,7 @@ export function enclosedSpans(text: string): Span[] {
   const codeAround = spanFinder(code);
   const open = new Map<string, number[]>();
   const spans = [...code];
-  for (const { index, 0: mark } of text.matchAll(PAIR_MARK)) {
+  for (const { index, 0: mark } of allMatches(PAIR_MARK, text)) {
     if (codeAround(index)) continue;
     const isOpener = Object.values(OPENER_BY_CLOSER).includes(mark);
     const from = isOpener ? undefined : open.get(OPENER_BY_CLOSER[mark] ?? mark)?.pop();
@@ -74,7 +75,7 @@ function afterGap(text: string, offset: number): number {
 const CONTINUATION = /[\p{Ll}\d(,;]/u;
 
 function endsAtFullStops(text: string): number[] {
-  return [...text.matchAll(FULL_STOP)].flatMap(({ index, 0: stop }) => {
+  return allMatches(FULL_STOP, text).flatMap(({ index, 0: stop }) => {
     const end = index + stop.length;
     const before = text.slice(Math.max(0, index - 12), index);
     const isBeforeLowerCase = CONTINUATION.test(text.charAt(afterGap(text, end)));
@@ -113,6 +114,7 @@ function isLineOfItsOwn(line: string, next: string): boolean {
 const LINE_CONTENT = /[^\s>][^\r\n]*/g;
 
 function endsAtLineBreaks(text: string): number[] {
+  if (!/[\r\n]/.test(text)) return [];
   const lines = [...text.matchAll(LINE_CONTENT)].map(({ index, 0: line }) => ({ index, line: line.trimEnd() }));
   return lines.flatMap(({ index, line }, at) => {
     const next = lines[at + 1]?.line;
@@ -124,7 +126,7 @@ function labelLength(sentence: string): number {
   const marked = BOLD_LABEL.exec(sentence) ?? CHECKBOX.exec(sentence);
   const key = KEY.exec(sentence)?.[0] ?? '';
   // A key belongs to its value, but a label such as "Why:" speaks for several sentences.
-  const isLabel = sentence.slice(key.length, 400).trim().split(' ').length > 3 && !key.includes('`');
+  const isLabel = key !== '' && !key.includes('`') && sentence.slice(key.length, 400).trim().split(' ').length > 3;
   const length = afterGap(sentence, marked?.[0].length ?? (isLabel ? key.length : 0));
   return length < sentence.length ? length : 0;
 }
