@@ -1,7 +1,7 @@
 // Finds a section that an earlier start-up file, or a skill, has word for word.
 import type { FileLine } from '../../base/text';
 import { fileAudience } from '../../edits/destinations';
-import type { Block } from '../../markdown/blocks';
+import { allBlocks, type Block } from '../../markdown/blocks';
 import type { CheckInput } from '../shared/check';
 import { blocksWithText, linesByWording, skillTextsOf, wordingOf } from '../similarity/same-text';
 import type { InstructionsToCheck } from './offer';
@@ -29,13 +29,22 @@ export function originalOf(
 ): FileLine | undefined {
   const wordings = blocksWithText(section.children).map((block) => wordingOf(doc.outline, block));
   const scope = doc.file.layer === 'global' ? 'user' : 'project';
+  const hasAll = (lines: ReadonlyMap<string, number>): boolean => wordings.every((wording) => lines.has(wording));
   const files = earlier
-    .filter((other) => reachesSameReaders(input, other, doc))
+    .filter((other) => hasAll(linesByWording(other.outline)) && reachesSameReaders(input, other, doc))
     .map(({ path, outline }) => ({ path, lines: linesByWording(outline) }));
   const skills = (mayLoadLater ? skillTextsOf(input.snapshot) : [])
     .filter(({ skill }) => skill.scope === scope)
     .map(({ skill: { path }, lines }) => ({ path, lines }));
-  const found = [...files, ...skills].find(({ lines }) => wordings.every((wording) => lines.has(wording)));
+  const found = [...files, ...skills].find(({ lines }) => hasAll(lines));
   const line = found?.lines.get(wordings[0] ?? '');
   return found && line !== undefined ? { path: found.path, line } : undefined;
 }
+
+/** Whether any section of these start-up files stands in an earlier one or in a skill. */
+export const hasRepeatedSection = (input: CheckInput, docs: readonly InstructionsToCheck[]): boolean =>
+  docs.some((doc, at) =>
+    allBlocks(doc.outline.blocks).some(
+      (block) => block.kind === 'section' && originalOf(input, doc, block, docs.slice(0, at), true) !== undefined,
+    ),
+  );

@@ -2,11 +2,12 @@
 import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { MAX_FINDINGS_PER_FILE, type CheckFunction, type CheckInput } from '../shared/check';
+import { hasRepeatedSection } from './copies';
 import { AGENT_FILE, importOffers, nameAsWords } from './imports';
 import { noteOffers } from './notes';
 import type { InstructionsToCheck, Offer } from './offer';
 import { createNamer, placesFor } from './places';
-import { isRule, ruleOffer } from './rules';
+import { isRule, pagesOf, ruleOffer } from './rules';
 import { sectionOffers } from './sections';
 import { CONVENTION_HEADING } from './wording';
 
@@ -23,11 +24,12 @@ const isWrittenForClaude = (input: CheckInput, { file, path }: InstructionsToChe
   /[/\\]\.claude[/\\]/.test(path) ||
   CONVENTION_HEADING.test(nameAsWords(input, path));
 
-function findOffers(input: CheckInput): Offer[] {
+const startupDocsOf = ({ docs, snapshot }: CheckInput): InstructionsToCheck[] =>
+  docs.filter((doc) => doc.kind === 'instruction').filter(({ file }) => snapshot.startup.includes(file));
+
+function findInstructionOffers(input: CheckInput): Offer[] {
   const { snapshot } = input;
-  const docs = input.docs
-    .filter((doc) => doc.kind === 'instruction')
-    .filter(({ file }) => snapshot.startup.includes(file));
+  const docs = startupDocsOf(input);
   const editable = docs.filter(
     (doc) => doc.editable && (doc.isAboutProject || doc.file.layer === 'global') && !saysWhenItLoads(doc),
   );
@@ -45,20 +47,40 @@ function findOffers(input: CheckInput): Offer[] {
     if (places) offers.push(...sectionOffers({ input, doc, earlier, places, namer }).slice(0, MAX_FINDINGS_PER_FILE));
     earlier.push(doc);
   }
-  return [...offers, ...input.docs.flatMap((doc) => noteOffers(input, doc))];
+  return offers;
 }
 
-const offersOf = cached(findOffers, (input) => [input.docs, input.codebase]);
+/**
+ * After a save, the first result goes by the same reading of the project's files as before. So its offers only differ
+ * if a start-up file, a skill, a command or a subagent's definition does.
+ */
+const inputsOfOffers = cached(({ snapshot, docs, codebase }: CheckInput): [object, ...string[]] => [
+  codebase ?? docs,
+  ...pagesOf(snapshot).flatMap(({ path, source }) => [path, source]),
+]);
+
+const instructionOffersOf = cached(findInstructionOffers, inputsOfOffers);
+
+const offersOf = cached(
+  (input: CheckInput) => [...instructionOffersOf(input), ...input.docs.flatMap((doc) => noteOffers(input, doc))],
+  (input) => [input.docs, input.codebase],
+);
+
+/** Copies are asked for without the other offers too. Most projects have none, which is quick to tell. */
+const hasCopies = cached((input: CheckInput) => hasRepeatedSection(input, startupDocsOf(input)), inputsOfOffers);
+
+const offersOfKind = (input: CheckInput, kind: Offer['kind']): Offer[] =>
+  kind === 'copy' && !hasCopies(input) ? [] : offersOf(input).filter((offer) => offer.kind === kind);
 
 /** The function of the check that reports the offers of one kind. */
 export const reportOffers =
   (kind: Offer['kind']): CheckFunction =>
   (input) =>
-    offersOf(input).flatMap((offer) => (offer.kind === kind ? offer.report : []));
+    offersOfKind(input, kind).map(({ report }) => report);
 
 /** The parts of a file that some offer would take out of the start. */
 export function offeredSpans(input: CheckInput, path: string, kind?: Offer['kind']): Span[] {
-  return offersOf(input)
-    .flatMap((offer) => (kind === undefined || offer.kind === kind ? offer.takes : []))
+  return (kind ? offersOfKind(input, kind) : offersOf(input))
+    .flatMap(({ takes }) => takes)
     .flatMap((part) => (part.path === path ? (part.span ?? { from: 0, to: Infinity }) : []));
 }

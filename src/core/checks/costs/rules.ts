@@ -23,7 +23,8 @@ const IN_RULES_FOLDER = /[/\\]rules[/\\]/;
 export const isRule = ({ file }: InstructionsToCheck): boolean =>
   file.importers.length === 0 && IN_RULES_FOLDER.test(file.path) && !/(?:CLAUDE|AGENTS)[.\w]*\.md$/.test(file.path);
 
-const pagesOf = cached((snapshot: Snapshot) => [
+/** The start-up files apart from the index, and the skills, commands and subagents' definitions. */
+export const pagesOf = cached((snapshot: Snapshot) => [
   ...snapshot.startup.filter(({ layer }) => layer !== 'auto').map(instructionPage),
   ...skillCommandAndAgentPages(snapshot),
 ]);

@@ -5,7 +5,11 @@
  * and a final `*` for any ending. `anywhere` are for scripts that don't set words apart.
  */
 function anyOf(whole: string, anywhere = ''): RegExp {
-  const words = whole.split(/\s+/).map((word) => word.replaceAll('_', ' ').replace(/\*$/, String.raw`\p{L}{0,12}`));
+  const all = whole.split(/\s+/).map((word) => word.replaceAll('_', ' '));
+  const stems = all.filter((word) => word.endsWith('*')).map((word) => word.slice(0, -1));
+  const words = all.filter((word) => !word.endsWith('*'));
+  // The stems share one class of letters, since each such class takes long to compile.
+  if (stems.length > 0) words.push(String.raw`(?:${stems.join('|')})\p{L}{0,12}`);
   const bounded = String.raw`(?<![\p{L}\p{N}_-])(?:${words.join('|')})(?![\p{L}\p{N}_])`;
   return new RegExp([bounded, ...anywhere.split(/\s+/).filter(Boolean)].join('|'), 'iu');
 }
