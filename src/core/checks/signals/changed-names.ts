@@ -23,9 +23,20 @@ const olderNamesOf = cached(
         const time = timeWritten({ changes }, doc, place) + SAME_WORK_MS;
         if (time >= (changes?.commits[0]?.time ?? -Infinity)) return [];
         return [...sentenceAt(doc, place).matchAll(/\w{4,}/g)].flatMap(({ 0: name, index }) => {
-          const span = { from: place.from + index, to: place.from + index + name.length };
           if (!COMPOUND_NAME.test(name)) return [];
-          return { ...place, ...span, kind: 'symbol', name, isSure: false, inCode: false, time };
+          const { passage, sentence } = place;
+          const from = place.from + index;
+          return {
+            passage,
+            sentence,
+            from,
+            to: from + name.length,
+            kind: 'symbol',
+            name,
+            isSure: false,
+            inCode: false,
+            time,
+          };
         });
       })
       .slice(0, MAX_FINDINGS_PER_FILE),
@@ -42,7 +53,10 @@ const sum = (edits: readonly NameEdit[], side: 'added' | 'removed'): number =>
   edits.reduce((total, edit) => total + edit[side], 0);
 
 /** A word that is missing from this is part of a secret, and no name. */
-const shownTextOf = cached((doc: TopicToCheck) => maskSecrets(doc.source));
+const shownTextOf = cached(
+  (doc: TopicToCheck) => maskSecrets(doc.source),
+  (doc) => [doc.passages],
+);
 
 /** The names whose lines of code were changed after they were written, with the commit that removed the most. */
 function changedNamesIn({ codebase }: CheckInput, doc: TopicToCheck) {
