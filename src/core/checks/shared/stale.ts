@@ -1,4 +1,5 @@
 // What the checks for stale paths, scripts and symbols share. Their evidence is the code's history.
+import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { formatList } from '../../base/words';
 import { subtractSpans } from '../../markdown/spans';
@@ -158,9 +159,14 @@ function sentencesIn(all: readonly Stale[]): Sentence[] {
   return [...bySentence.values()];
 }
 
-/** In a topic, a claim without proof is a reason for doubt instead, unless it is a path that moved. */
-const isReported = (doc: FileToCheck, { claim, isProven, isWorded, rewrite }: Stale): boolean =>
-  isProven || doc.kind !== 'topic' || (rewrite !== undefined && !isWorded && claim.name.includes('/'));
+/** The paths that a file gives with a folder, each with its last name. */
+const pathsWithFolderOf = cached(
+  (doc: FileToCheck) =>
+    codeClaimsOf(doc)
+      .filter(({ kind, name }) => kind === 'path' && name.includes('/'))
+      .map((claim) => ({ claim, name: claim.name.slice(claim.name.lastIndexOf('/') + 1) })),
+  (doc) => [doc.passages],
+);
 
 /**
  * A bare `state.json` means no deleted file of that name if the memory elsewhere gives it a folder in which git never had
@@ -171,12 +177,31 @@ function withoutNamesOfUntrackedFiles({ docs, judge }: CheckInput, reports: Chec
   if (bareNames.size === 0) return reports;
   const untracked = new Set<string>();
   for (const doc of docs) {
-    for (const claim of codeClaimsOf(doc).filter(({ kind, name }) => kind === 'path' && name.includes('/'))) {
-      const name = claim.name.slice(claim.name.lastIndexOf('/') + 1);
+    for (const { claim, name } of pathsWithFolderOf(doc)) {
       if (bareNames.has(name) && judge?.(doc, claim)?.status !== 'gone') untracked.add(name);
     }
   }
   return reports.filter(({ subject }) => !untracked.has(subject));
+}
+
+/** In a topic, a claim without proof is a reason for doubt instead, unless it is a path that moved. */
+const isReported = (doc: FileToCheck, { claim, isProven, isWorded, rewrite }: Stale): boolean =>
+  isProven || doc.kind !== 'topic' || (rewrite !== undefined && !isWorded && claim.name.includes('/'));
+
+/**
+ * Decides which hints are given, and settles the causes. Reports with proof all stay.
+ *
+ * - In a topic, a hint is given if its move is proven elsewhere, so that the fix for that move leaves no mention behind.
+ * - Unless all hints are wanted, a hint must put a new path or number in place of the old. The others are often wrong.
+ */
+function withWantedHints({ docs, wantsAllHints }: CheckInput, reports: readonly CheckReport[]): CheckReport[] {
+  const moves = new Set(reports.flatMap(({ isHint, cause }) => (!isHint && isMove(cause) ? cause.key : [])));
+  const topics = new Set(docs.filter(({ kind }) => kind === 'topic').map(({ path }) => path));
+  const all = reports.filter(({ isHint, path, cause }) => !isHint || !topics.has(path) || moves.has(cause?.key ?? ''));
+  // The causes are the same whether or not all hints are wanted.
+  return withSettledCauses(all).filter(
+    ({ isHint, fixes }) => !isHint || wantsAllHints || fixes[0]?.action.kind === 'replace',
+  );
 }
 
 /** Makes a check's function that reports the claims of these kinds, where the code no longer bears them out. */
@@ -188,13 +213,5 @@ export function findStale(...kinds: CodeClaim['kind'][]): CheckFunction {
     },
     ({ judge }, doc) => [judge, doc.isAboutProject],
   );
-  return (input) => {
-    const reports = withoutNamesOfUntrackedFiles(input, findAll(input));
-    // A move that is proven elsewhere also takes a topic's less certain mentions along, so that its fix leaves none.
-    const moves = new Set(reports.flatMap(({ isHint, cause }) => (!isHint && isMove(cause) ? cause.key : [])));
-    const topics = new Set(input.docs.flatMap(({ kind, path }) => (kind === 'topic' ? path : [])));
-    return withSettledCauses(
-      reports.filter(({ isHint, path, cause }) => !isHint || !topics.has(path) || moves.has(cause?.key ?? '')),
-    );
-  };
+  return (input) => withWantedHints(input, withoutNamesOfUntrackedFiles(input, findAll(input)));
 }
