@@ -64,22 +64,32 @@ export const firstFixesOf = (findings: readonly Finding[]): Fix[] => findings.fl
 
 const REPAIR_TITLE = 'Apply the mechanical repairs';
 
-function needsNoQuestion(snapshot: Snapshot, fixes: readonly Fix[]): boolean {
+/** Gives nothing if the fixes no longer fit, or would take a question. */
+function planWithoutQuestions(snapshot: Snapshot, fixes: readonly Fix[]): Plan | undefined {
   try {
-    return planFixes(snapshot, REPAIR_TITLE, fixes).questions.length === 0;
+    const plan = planFixes(snapshot, REPAIR_TITLE, fixes);
+    return plan.questions.length === 0 ? plan : undefined;
   } catch (error) {
-    if (error instanceof Refusal) return false;
+    if (error instanceof Refusal) return undefined;
     throw error;
   }
 }
 
-/** The repairs of these findings that have only one right outcome, and that can be made without a question. */
-export function mechanicalFixesOf(snapshot: Snapshot, findings: readonly Finding[]): Fix[] {
+/** The repairs of these findings that have only one right outcome. */
+export function mechanicalFixesOf(findings: readonly Finding[]): Fix[] {
   // A hint may be wrong, so its fix takes a decision.
   const proven = findings.filter(({ severity }) => severity !== 'hint');
-  const fixes = firstFixesOf(proven).filter(({ isMechanical }) => isMechanical);
-  return needsNoQuestion(snapshot, fixes) ? fixes : fixes.filter((fix) => needsNoQuestion(snapshot, [fix]));
+  return firstFixesOf(proven).filter(({ isMechanical }) => isMechanical);
 }
 
-export const planMechanicalFixes = (snapshot: Snapshot, fixes: readonly Fix[]): Plan =>
-  planFixes(snapshot, REPAIR_TITLE, fixes);
+/** Says that none of the repairs can be made without a question. */
+export class NothingToRepairError extends Refusal {}
+
+/** Plans those of the repairs that can be made without a question. Throws a `NothingToRepairError` if none can. */
+export function planMechanicalFixes(snapshot: Snapshot, fixes: readonly Fix[]): Plan {
+  const plan = planWithoutQuestions(snapshot, fixes);
+  if (plan) return plan;
+  const possible = fixes.filter((fix) => planWithoutQuestions(snapshot, [fix]));
+  if (possible.length === 0) throw new NothingToRepairError('No finding has a mechanical repair.');
+  return planFixes(snapshot, REPAIR_TITLE, possible);
+}
