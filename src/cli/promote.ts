@@ -23,7 +23,7 @@ export function promote(names: string[], options: PromoteOptions): Promise<void>
   return edit(options, async ({ machine }, project) => {
     // A promotion that is refused writes nothing at all.
     const { snapshot, result } = await runChecksHere(
-      { ...options, dryRun: true },
+      { ...options, dryRun: true, onlyFindings: true },
       CHECK_NAMES.filter(bearsOnPromotion),
     );
     const entries = names.map((name) => {
