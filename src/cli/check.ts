@@ -1,5 +1,5 @@
 import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
-import { mechanicalFixesOf, planMechanicalFixes } from '../core/checks/findings/plan-fixes';
+import { mechanicalFixesOf, NothingToRepairError, planMechanicalFixes } from '../core/checks/findings/plan-fixes';
 import { describeSkippedChecks } from '../core/checks/findings/skipped';
 import { closedStores } from '../core/model/gaps';
 import { checkResultAsJson, checkResultAsLines, openFindingsOf } from './check-output';
@@ -16,9 +16,14 @@ type Run = Awaited<ReturnType<typeof runChecksHere>>;
 
 /** Gives nothing where there is nothing to repair. */
 async function repair({ snapshot, result }: Run, options: Options): Promise<EditOutcome | undefined> {
-  const fixes = mechanicalFixesOf(snapshot, openFindingsOf(result));
+  const fixes = mechanicalFixesOf(openFindingsOf(result));
   if (fixes.length === 0) return undefined;
-  return carryOut(options, () => (snapshotAt) => planMechanicalFixes(snapshotAt(snapshot.start), fixes));
+  try {
+    return await carryOut(options, () => (snapshotAt) => planMechanicalFixes(snapshotAt(snapshot.start), fixes));
+  } catch (error) {
+    if (error instanceof NothingToRepairError) return undefined;
+    throw error;
+  }
 }
 
 /** Prints the findings that the user hasn't chosen to keep, and fails if any is worse than a hint. */

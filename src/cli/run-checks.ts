@@ -11,16 +11,21 @@ interface RunOptions {
   readonly yes?: boolean;
   readonly dryRun?: boolean;
   readonly allHints?: boolean;
+  readonly onlyFindings?: boolean;
 }
 
 /** A command in a terminal may run git, shows no progress and can't be cancelled. A dry run doesn't even write a cache. */
-export function checkOptionsFor({ setup }: Snapshot, { dryRun, allHints }: RunOptions = {}): CheckOptions {
+export function checkOptionsFor(
+  { setup }: Snapshot,
+  { dryRun, allHints, onlyFindings }: RunOptions = {},
+): CheckOptions {
   const cache = createDiskCache(createWriteContext(setup.machine, warn));
   return {
     cache: dryRun ? { ...cache, write: () => undefined } : cache,
     signal: undefined,
     mayRunGit: true,
     wantsAllHints: allHints,
+    wantsOnlyFindings: onlyFindings === true,
     progress: () => undefined,
   };
 }

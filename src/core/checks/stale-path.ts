@@ -9,6 +9,5 @@ export const stalePath = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
-  hasUnsureHints: true,
   run: findStale('path'),
 });

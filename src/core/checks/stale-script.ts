@@ -9,6 +9,5 @@ export const staleScript = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
-  hasUnsureHints: true,
   run: findStale('script'),
 });

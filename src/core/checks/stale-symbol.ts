@@ -9,6 +9,5 @@ export const staleSymbol = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
-  hasUnsureHints: true,
   run: findStale('symbol', 'value'),
 });

@@ -65,7 +65,7 @@ export function tokenizeText(written: string): TokenizedText {
     } else if (UNSPACED_SCRIPT.test(token)) {
       // Scripts without spaces between words are compared by pairs of characters.
       for (let at = 1; at < token.length; at++) words.add(token.slice(at - 1, at + 1));
-    } else if (!FILLER.has(token)) words.add(token.replace(PLURAL_S, ''));
+    } else if (!FILLER.has(token)) words.add(token.endsWith('s') ? token.replace(PLURAL_S, '') : token);
   }
   return { text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
 }

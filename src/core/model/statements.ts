@@ -117,10 +117,11 @@ export function parseStatementTree(source: string, bodyLine: number): StatementT
     return { from: Math.min(to, from + (/^[\s>]*/.exec(text)?.[0].length ?? 0)), to };
   }
 
-  function add(kind: Statement['kind'], spans: readonly (Span | Sentence)[], place: Place): Statement[] {
+  function add(kind: Statement['kind'], spans: readonly (Span & Partial<Sentence>)[], place: Place): Statement[] {
+    const { within, parents } = place;
     const own = spans
       .filter(({ from, to }) => from < to)
-      .map((span) => ({ kind, labelEnd: span.from, ...span, ...place }));
+      .map(({ from, to, labelEnd = from }) => ({ kind, from, to, labelEnd, within, parents }));
     for (const statement of own) all.push(statement);
     return own;
   }
@@ -136,43 +137,50 @@ export function parseStatementTree(source: string, bodyLine: number): StatementT
 
   function nodeOf(block: Parsed, place: Place): MarkdownNode {
     const { kind, start, end, token } = block;
-    const shell = { kind, start, end, from: lineSpan(start).from, to: lineSpan(end - 1).to, level: 0 };
-    const leaf = (statements: Statement[]): MarkdownNode => ({ ...shell, statements, children: [] });
-    const container = (children: MarkdownNode[]): MarkdownNode => ({ ...shell, statements: [], children });
+    const firstLine = lineSpan(start);
+    const { to } = lineSpan(end - 1);
+    const level = kind === 'heading' ? Number(token.tag.slice(1)) : 0;
+    // A store has many blocks, and spreading their shared fields takes several times as long.
+    function node(statements: Statement[], children: MarkdownNode[] = [], from = firstLine.from): MarkdownNode {
+      return { kind, start, end, from, to, level, statements, children };
+    }
     switch (kind) {
       case 'heading':
-        return { ...leaf(add('heading', [lineSpan(start)], place)), level: Number(token.tag.slice(1)) };
+        return node(add('heading', [firstLine], place));
       case 'paragraph': {
-        const from = lineSpan(start).to - (block.text.split('\n', 1)[0] ?? '').trimEnd().length;
-        return { ...leaf(add('sentence', sentencesIn(source, { from, to: shell.to }), place)), from };
+        const from = firstLine.to - (block.text.split('\n', 1)[0] ?? '').trimEnd().length;
+        return node(add('sentence', sentencesIn(source, { from, to }), place), [], from);
       }
       case 'code':
-        return leaf(add('code', codeLines(block), place));
+        return node(add('code', codeLines(block), place));
       case 'html':
-        return leaf(add('html', lineSpans(start, end), place));
+        return node(add('html', lineSpans(start, end), place));
       case 'table': {
-        const statements = add('head', [lineSpan(start)], place);
+        const statements = add('head', [firstLine], place);
         const parents = [...place.parents, { kind: 'head', start, end: start + 2, spans: statements } as const];
         const children = lineSpans(start + 2, end).map((span, at): MarkdownNode => {
           const row = { kind: 'row', start: start + 2 + at, end: start + 3 + at, level: 0, children: [] } as const;
           return { ...row, ...span, statements: add('row', [span], { ...place, parents }) };
         });
-        return { ...shell, statements, children };
+        return node(statements, children);
       }
       case 'list':
-        return container(block.children.map((item) => nodeOf(item, place)));
+        return node(
+          [],
+          block.children.map((item) => nodeOf(item, place)),
+        );
       case 'item':
-        return container(itemContent(block, { ...place, within: 'item' }));
+        return node([], itemContent(block, { within: 'item', parents: place.parents }));
       case 'quote':
-        return container(nodesOf(block.children, { ...place, within: 'quote' }));
+        return node([], nodesOf(block.children, { within: 'quote', parents: place.parents }));
       default:
-        return leaf([]);
+        return node([]);
     }
   }
 
   function itemContent({ start, end, children }: Parsed, place: Place): MarkdownNode[] {
     const spans: Sentence[] = [];
-    const nested = { ...place, parents: [...place.parents, { kind: 'item', start, end, spans } as const] };
+    const nested = { within: place.within, parents: [...place.parents, { kind: 'item', start, end, spans } as const] };
     return children.map((child) => {
       const node = nodeOf(child, child.kind === 'list' ? nested : place);
       for (const statement of node.statements) spans.push(statement);

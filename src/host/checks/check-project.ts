@@ -64,7 +64,7 @@ function checkWith(
   snapshot: Snapshot,
   docs: readonly FileToCheck[],
   checks: readonly CheckName[],
-  { wantsAllHints = false }: CheckOptions,
+  { wantsAllHints = false, wantsOnlyFindings }: CheckOptions,
   evidence?: Evidence,
 ): CheckResult {
   const { machine, project } = snapshot.setup;
@@ -76,18 +76,18 @@ function checkWith(
     judge,
     wantsAllHints,
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
-    storeFacts: storeFactsOf(snapshot),
+    storeFacts: storeFactsOf(snapshot, evidence),
   };
   const keptIds = keptFindingIds(machine);
   const findings = runChecks(input, checks, keptIds);
-  const doubtful = findDoubtfulTopics(input, findings, keptIds);
+  const doubtful = wantsOnlyFindings ? [] : findDoubtfulTopics(input, findings, keptIds);
   const unsound = new Set(
     [...findings.filter(({ isKept }) => !isKept), ...topicsToLookAt(doubtful)].map(({ path }) => path),
   );
   return {
     findings,
     doubtful,
-    promotable: findPromotableTopics(input, unsound, keptIds),
+    promotable: wantsOnlyFindings ? [] : findPromotableTopics(input, unsound, keptIds),
     skipped: skippedChecksOf(input, checks, findings, [gap, limit]),
     tokensAtStart: totalTokens(snapshot.startup),
     files: docs.length,

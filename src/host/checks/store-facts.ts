@@ -48,8 +48,18 @@ function asLeftStore(snapshot: Snapshot, { store: known, certainty, evidence }: 
   return [{ external, store, into: own.dir, isProven, evidence, isDeclined }];
 }
 
-/** Looks at the other stores once for each snapshot. */
-export const storeFactsOf = cached((snapshot: Snapshot): StoreFacts => {
-  const { candidates, ...folders } = findRelatedStores(snapshot.setup, snapshot.start.folders);
+const relatedStoresOf = cached(({ setup, start }: Snapshot) => findRelatedStores(setup, start.folders));
+
+const relatedStoresAt = cached(
+  (_reading: object, snapshot: Snapshot) => relatedStoresOf(snapshot),
+  (reading, { setup }) => [reading, JSON.stringify(setup.autoMemory)],
+);
+
+/**
+ * Searching the machine for related stores is slow, so it is done once for each `reading`, which stands for one look at
+ * the project's surroundings. What the stores hold is always read anew.
+ */
+export function storeFactsOf(snapshot: Snapshot, reading: object = snapshot): StoreFacts {
+  const { candidates, ...folders } = relatedStoresAt(reading, snapshot);
   return { leftBehind: candidates.flatMap((one) => asLeftStore(snapshot, one)), ...folders };
-});
+}

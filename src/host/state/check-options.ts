@@ -7,5 +7,7 @@ export interface CheckOptions {
   readonly mayRunGit: boolean;
   /** Whether to give the hints that are often wrong too. */
   readonly wantsAllHints?: boolean | undefined;
+  /** Whether to leave out doubt and suggestions. */
+  readonly wantsOnlyFindings?: boolean;
   readonly progress: (step: string) => void;
 }

@@ -3,6 +3,7 @@ import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import type { Statement } from '../../model/statements';
+import { allMatches } from '../../secrets/matches';
 import { constantsIn } from './constants';
 import { textAt, type FileToCheck, type Passage } from './files-to-check';
 
@@ -117,7 +118,7 @@ function isBuiltIn(tool: string, name: string): boolean {
 }
 
 function scriptsIn(text: string, isCode: (at: number) => boolean): Found[] {
-  return [...text.matchAll(COMMAND)].flatMap(({ index, 0: whole, 1: tool = '', 2: run, 3: name = '' }): Found[] => {
+  return allMatches(COMMAND, text).flatMap(({ index, 0: whole, 1: tool = '', 2: run, 3: name = '' }): Found[] => {
     if (SCRIPT_FILE.test(name)) return [];
     const span = { from: index, to: index + whole.length };
     if (tool === 'make' || tool === 'just') {
@@ -155,7 +156,7 @@ function symbolsIn(code: string, from: number): Found[] {
   const tag = COMPONENT_TAG.exec(code)?.[1];
   const [, chain = DASHED_NAME.exec(code)?.[1] ?? tag ?? '', call] =
     NAME_CHAIN.exec(code.replace(RETURN_TYPE, '')) ?? [];
-  const parts = [...chain.matchAll(NAME_IN_CHAIN)];
+  const parts = allMatches(NAME_IN_CHAIN, chain);
   return parts
     .filter(
       ({ 0: name }, at) =>
@@ -196,7 +197,7 @@ const NAME_IN_CAPITALS = /(?<![\w/-])[A-Z][A-Z\d]{1,40}(?:_[A-Z\d]{1,40}){1,8}(?
 
 /** The names in capitals that stand in prose or within a longer piece of code. */
 const looseNamesIn = (text: string, found: readonly Found[]): Found[] =>
-  [...text.matchAll(NAME_IN_CAPITALS)].flatMap(({ index: from, 0: name }): Found[] =>
+  allMatches(NAME_IN_CAPITALS, text).flatMap(({ index: from, 0: name }): Found[] =>
     found.some((one) => one.kind === 'symbol' && one.from === from)
       ? []
       : [{ kind: 'symbol', name, isSure: false, from, to: from + name.length }],
@@ -211,7 +212,7 @@ function foundIn(sentence: string, isFenced: boolean, isTopic: boolean): Found[]
     return { inner, from: text.indexOf(inner, from) };
   });
   const unusual = codes.filter(({ inner }) => isUnusualPath(inner));
-  const words = [...text.matchAll(WORD)].filter(
+  const words = (MAY_BE_PATH.test(text) ? allMatches(WORD, text) : []).filter(
     ({ index }) => !unusual.some(({ from, inner }) => from <= index && index < from + inner.length),
   );
   const symbols = codes.flatMap(({ inner, from }) => (isFileName(inner) ? [] : symbolsIn(inner, from)));
@@ -223,7 +224,7 @@ function foundIn(sentence: string, isFenced: boolean, isTopic: boolean): Found[]
     // In a topic a name can only raise doubt, so a less certain one will do.
     ...(isTopic && !isFenced ? looseNamesIn(text, symbols) : []),
     ...constantsIn(text).map((constant): Found => ({ kind: 'value', isSure: false, ...constant })),
-    ...[...text.matchAll(VALUE)].map(({ index, 0: value }): Found => ({
+    ...allMatches(VALUE, text).map(({ index, 0: value }): Found => ({
       kind: 'value',
       name: value.toLowerCase(),
       isSure: true,

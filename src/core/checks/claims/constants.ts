@@ -1,6 +1,7 @@
 // Named numbers, as a memory states them and as code assigns them. `MAX_ITEMS=9` stands for that name with that number,
 // and `MAX_ITEMS=` for that name with any number.
 import type { Span } from '../../base/text';
+import { allMatches } from '../../secrets/matches';
 import { findSecrets } from '../../secrets/secrets';
 
 /** `9`, `-0.5`, `10_000` or `0x1F`. */
@@ -30,7 +31,7 @@ const numberOf = (written: string): number => Number(written.replaceAll('_', '')
  * its finding would give away the number that the code has now.
  */
 export const constantsIn = (text: string): (Span & { readonly name: string })[] =>
-  [...text.matchAll(STATED)]
+  (/\d/.test(text) ? allMatches(STATED, text) : [])
     .map(({ index, 0: whole, 1: name = '', 2: number = '' }) => ({
       name: `${name}=${numberOf(number)}`,
       from: index,

@@ -75,12 +75,8 @@ function withoutStaleImports(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => finding.check !== 'import-not-loaded' || !stale.has(placeOf(finding)));
 }
 
-/** An unsure hint is left out, unless it only puts a new path or number in place of the old. */
-function wantedReportsOf(input: CheckInput, check: Check): CheckReport[] {
-  if (!check.hasUnsureHints || input.wantsAllHints) return check.run(input);
-  if (check.severity === 'hint') return [];
-  return check.run(input).filter(({ isHint, fixes }) => !isHint || fixes[0]?.action.kind === 'replace');
-}
+const wantedReportsOf = (input: CheckInput, check: Check): CheckReport[] =>
+  check.hasUnsureHints && !input.wantsAllHints ? [] : check.run(input);
 
 /** By harm, and then by cost: what is in a file that loads at start comes first, and the larger saving before the smaller. */
 function mostImportantFirst({ snapshot }: CheckInput, findings: readonly Finding[]): Finding[] {

@@ -61,7 +61,7 @@ export interface Check<Name extends string = string> {
   readonly waitsForCode?: boolean;
   /** Whether the subjects of its reports are Markdown, which is then shown as plain text. */
   readonly hasProseSubject?: boolean;
-  /** Whether its hints were right less than 70% of the time, so that they are only given on request. */
+  /** Whether its hints were right less than 70% of the time, so that it only runs on request. */
   readonly hasUnsureHints?: boolean;
   /** Whether Prune Stale Entries offers to prune what it finds. */
   readonly isPrunable?: boolean;

@@ -109,12 +109,13 @@ const ENCODED_DRIVE = /^([a-z])--/i;
 /** Gives the folders on disk that encode to a name. It only enters folders whose own name begins that one. */
 export function projectFolderFinder(machine: Machine): (name: string) => string[] {
   const { paths } = machine;
-  const listings = new Map<string, string[]>();
-  const foldersIn = (folder: string): string[] => {
+  const listings = new Map<string, { path: string; own: string }[]>();
+  const withName = (path: string) => ({ path, own: projectNameKey(machine, projectFolderName(path)) });
+  const foldersIn = (folder: string) => {
     const items =
       listings.get(folder) ??
       (listings.size < MAX_LISTINGS ? listFolderSorted(machine, folder) : []).flatMap(({ name, kind }) =>
-        kind === 'folder' ? paths.join(folder, name) : [],
+        kind === 'folder' ? withName(paths.join(folder, name)) : [],
       );
     listings.set(folder, items);
     return items;
@@ -122,8 +123,7 @@ export function projectFolderFinder(machine: Machine): (name: string) => string[
   return (name) => {
     const wanted = projectNameKey(machine, name);
     const walk = (folder: string): string[] =>
-      foldersIn(folder).flatMap((path) => {
-        const own = projectNameKey(machine, projectFolderName(path));
+      foldersIn(folder).flatMap(({ path, own }) => {
         if (own === wanted) return [path];
         // Past 200 characters a name ends in a hash, which only the whole path can match.
         const leadsThere = wanted.startsWith(`${own}-`.slice(0, MAX_NAME_LENGTH));
