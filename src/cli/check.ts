@@ -1,7 +1,7 @@
 import type { Machine } from '../core/base/machine';
 import { shortPath } from '../core/base/paths';
 import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
-import { mechanicalFixesOf, planMechanicalFixes } from '../core/checks/findings/plan-fixes';
+import { mechanicalFixesOf, NothingToRepairError, planMechanicalFixes } from '../core/checks/findings/plan-fixes';
 import { describeSkippedChecks } from '../core/checks/findings/skipped';
 import { findProject } from '../core/loading/project';
 import { closedStores } from '../core/model/gaps';
@@ -47,9 +47,14 @@ function scopeOf({ repo, since, staged }: Options): RepositoryScope | undefined 
 
 /** Gives nothing where there is nothing to repair. */
 async function repair(snapshot: Snapshot, result: CheckResult, options: Options): Promise<EditOutcome | undefined> {
-  const fixes = mechanicalFixesOf(snapshot, openFindingsOf(result));
+  const fixes = mechanicalFixesOf(openFindingsOf(result));
   if (fixes.length === 0) return undefined;
-  return carryOut(options, () => (snapshotAt) => planMechanicalFixes(snapshotAt(snapshot.start), fixes));
+  try {
+    return await carryOut(options, () => (snapshotAt) => planMechanicalFixes(snapshotAt(snapshot.start), fixes));
+  } catch (error) {
+    if (error instanceof NothingToRepairError) return undefined;
+    throw error;
+  }
 }
 
 async function runOnDisk({ checks, limit }: Request, options: Options): Promise<Run> {

@@ -12,16 +12,18 @@ interface RunOptions {
   readonly yes?: boolean;
   readonly dryRun?: boolean;
   readonly allHints?: boolean;
+  readonly onlyFindings?: boolean;
 }
 
 /** A command in a terminal may run git, shows no progress and can't be cancelled. A dry run doesn't even write a cache. */
-export function checkOptionsFor(machine: Machine, { dryRun, allHints }: RunOptions = {}): CheckOptions {
+export function checkOptionsFor(machine: Machine, { dryRun, allHints, onlyFindings }: RunOptions = {}): CheckOptions {
   const cache = createDiskCache(createWriteContext(machine, warn));
   return {
     cache: dryRun ? { ...cache, write: () => undefined } : cache,
     signal: undefined,
     mayRunGit: true,
     wantsAllHints: allHints,
+    wantsOnlyFindings: onlyFindings === true,
     progress: () => undefined,
   };
 }

@@ -80,7 +80,7 @@ function checkWith(
     wantsAllHints,
     isCompared: isAffected !== undefined,
     keptAsDetail: topicsKeptAfterPromotion(machine, project?.root ?? ''),
-    storeFacts: storeFactsOf(snapshot),
+    storeFacts: storeFactsOf(snapshot, evidence),
   };
   const keptIds = keptFindingIds(machine);
   const findings = runChecks(input, checks, keptIds);
