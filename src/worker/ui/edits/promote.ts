@@ -202,9 +202,13 @@ export async function promoteEntries(
     }
   }
 
+  // So that a new rule's name and paths are still there after going back.
+  const draft = {};
+
   async function choose(): Promise<StepAnswer<Choices>> {
     if (copies) return confirmOptions({ kind: 'global' });
-    const to = await pickDestination(model.snapshot, title, refs, (target) => planFor({ to: target, texts }));
+    const planInto = (to: DestinationChoice): PromotePlan => planFor({ to, texts });
+    const to = await pickDestination(model.snapshot, title, refs, planInto, { draft });
     const choices = to && (await confirmOptions(to));
     return choices === BACK ? choose() : choices;
   }
