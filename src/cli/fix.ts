@@ -1,4 +1,5 @@
 // `fix` and `keep`, which act on what `check` printed.
+import { count } from '../core/base/words';
 import { decisionOfOne, groupFindings, type Decision } from '../core/checks/findings/decisions';
 import type { Finding } from '../core/checks/findings/finding';
 import { firstFixesOf, planFixes } from '../core/checks/findings/plan-fixes';
@@ -8,29 +9,29 @@ import { planKeepFindings, planKeepUnpromoted, planStillTrue } from '../core/fea
 import type { Snapshot } from '../core/model/snapshot';
 import { Refusal, type Plan } from '../core/plan/plan';
 import type { CheckResult } from '../host/checks/check-project';
-import { idOfDoubtfulTopic, openFindingsOf } from './check-output';
+import { checkResultAsJson, decisionLines, idOfDoubtfulTopic, openFindingsOf } from './check-output';
 import { edit, type EditOptions } from './edit';
+import { print, printJson } from './output';
 import { runChecksHere } from './run-checks';
 
 const SHORTEST_ID = 4;
 
 const isStartOf = (written: string, id: string): boolean => written.length >= SHORTEST_ID && id.startsWith(written);
 
-/** The one of `all` whose id starts with what the user wrote. */
-function findById<T extends { readonly id: string }>(all: readonly T[], written: string): T {
+/** The one of `all` whose id starts with what the user wrote. `command` is the one that prints those ids. */
+function findById<T extends { readonly id: string }>(all: readonly T[], written: string, command = 'check'): T {
   const [found, ...others] = all.filter(({ id }) => isStartOf(written, id));
   if (others.length > 0) throw new Refusal(`Several ids start with ${written}. Give more of it.`);
   if (!found) {
     throw new Refusal(
-      `No finding has the id ${written}. Run memory-lens check to see the ids as they are now. If you gave it --yes or --all-hints, give that here too.`,
+      `No finding has the id ${written}. Run memory-lens ${command} to see the ids as they are now. If you gave it --yes or --all-hints, give that here too.`,
     );
   }
   return found;
 }
 
 /** Each finding by itself, and each cause with its findings. */
-function decisionsIn(result: CheckResult): Decision[] {
-  const findings = openFindingsOf(result);
+function decisionsOf(findings: readonly Finding[]): Decision[] {
   const causes = groupFindings(findings).flatMap(({ decisions }) => decisions.filter(({ cause }) => cause));
   return [...causes, ...findings.map(decisionOfOne)];
 }
@@ -74,18 +75,28 @@ export async function fix(id: string, options: EditOptions & { choice: number })
   if (result.promotable.some((topic) => isStartOf(id, topic.id))) {
     throw new Refusal('That is a suggestion. Give its file to memory-lens promote, or hide it with memory-lens keep.');
   }
-  const decision = findById(decisionsIn(result), id);
+  const decision = findById(decisionsOf(openFindingsOf(result)), id);
   const plan = decision.cause
     ? plannerOfCause(decision, options.choice)
     : plannerOfChoice(snapshot, decision.findings[0], options.choice);
   await edit(options, () => (snapshotAt) => plan(snapshotAt(snapshot.start)));
 }
 
+const keptFindingsOf = ({ findings }: CheckResult): Finding[] => findings.filter(({ isKept }) => isKept);
+
+/** Prints the kept findings in the form in which `check` prints the others. */
+function listKept(snapshot: Snapshot, result: CheckResult, { json }: EditOptions): void {
+  const findings = keptFindingsOf(result).map((finding) => ({ ...finding, isKept: false }));
+  if (json) return printJson({ findings: checkResultAsJson({ ...result, findings }).findings });
+  const decisions = groupFindings(findings).flatMap((group) => group.decisions);
+  const lines = decisions.flatMap((decision) => decisionLines(snapshot, decision));
+  print([...lines, `You keep ${findings.length > 0 ? count(findings.length, 'finding') : 'no findings'}.`]);
+}
+
 /** Hides a finding, all findings of a cause or a suggestion to promote, or marks a topic as still true. */
-export async function keep(id: string, options: EditOptions): Promise<void> {
-  const { snapshot, result } = await runChecksHere(options);
+function plannerOfKeep(result: CheckResult, id: string): Planner {
   const choices: { id: string; plan: Planner }[] = [
-    ...decisionsIn(result).map(({ id, findings }) => ({
+    ...decisionsOf(openFindingsOf(result)).map(({ id, findings }) => ({
       id,
       plan: (now: Snapshot) => planKeepFindings(now, findings, true),
     })),
@@ -95,6 +106,18 @@ export async function keep(id: string, options: EditOptions): Promise<void> {
     })),
     ...result.promotable.map((topic) => ({ id: topic.id, plan: (now: Snapshot) => planKeepUnpromoted(now, [topic]) })),
   ];
-  const { plan } = findById(choices, id);
+  return findById(choices, id).plan;
+}
+
+function plannerOfStopKeeping(result: CheckResult, id: string): Planner {
+  const { findings } = findById(decisionsOf(keptFindingsOf(result)), id, 'keep --list');
+  return (snapshot) => planKeepFindings(snapshot, findings, false);
+}
+
+/** Keeps what has this id, or with `off` shows a kept finding again. Without an id, it lists the kept findings. */
+export async function keep(id: string | undefined, options: EditOptions & { off?: boolean }): Promise<void> {
+  const { snapshot, result } = await runChecksHere(options);
+  if (id === undefined) return listKept(snapshot, result, options);
+  const plan = options.off ? plannerOfStopKeeping(result, id) : plannerOfKeep(result, id);
   await edit(options, () => (snapshotAt) => plan(snapshotAt(snapshot.start)));
 }
