@@ -1,8 +1,11 @@
 import { cached } from '../base/cache';
+import { listFolderSorted } from '../base/files';
 import { findLinks, type Link } from '../markdown/links';
 import { referenceAsPlainText } from '../model/relink';
+import { currentProjectStores, type Snapshot } from '../model/snapshot';
+import { nameWithoutTypePrefix, type LinkResolver } from '../model/stores/resolve-links';
 import type { FileToCheck } from './claims/files-to-check';
-import { defineCheck } from './shared/check';
+import { defineCheck, type CheckInput } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
 import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
 import { inputsOfLinks, strandedTargetOf } from './stores/stranded-link';
@@ -21,22 +24,47 @@ function reportOf(doc: FileToCheck, target: string, links: readonly Link[]): Che
   return {
     ...locationOf(doc, links[0]),
     subject: `[[${target}]]`,
-    message: `No topic of this store answers to [[${target}]], though Claude may mean to write one.`,
+    message: `No topic in this project's memory answers to [[${target}]], though Claude may mean to write one.`,
     identity: target,
     fixes: doc.editable ? [unlink, openFileFix()] : [openFileFix()],
   };
 }
 
+/** A subagent's topic may link to auto memory or to another subagent's store, and auto memory to theirs. */
+const resolversOf = cached((snapshot: Snapshot): LinkResolver[] =>
+  currentProjectStores(snapshot).flatMap(({ store }) => store?.resolve ?? []),
+);
+
+/** The Markdown files beside the subagents' stores, where some projects keep the topics that all subagents share. */
+const sharedTopicsOf = cached((snapshot: Snapshot): { names: ReadonlySet<string>; key: string } => {
+  const { machine } = snapshot.setup;
+  const folders = currentProjectStores(snapshot).flatMap(({ dir, subagent, store }) =>
+    subagent && store ? machine.paths.dirname(dir) : [],
+  );
+  const names = [...new Set(folders)]
+    .flatMap((folder) => listFolderSorted(machine, folder))
+    .flatMap(({ name }) => (name.endsWith('.md') ? nameWithoutTypePrefix(name) : []));
+  return { names: new Set(names), key: names.join('/') };
+});
+
+const inputsOf = (input: CheckInput, doc: FileToCheck): unknown[] => [
+  ...inputsOfLinks(input, doc),
+  ...resolversOf(input.snapshot),
+  sharedTopicsOf(input.snapshot).key,
+];
+
 /** One report for each name that a file links to in vain. A topic that is only left behind has a check of its own. */
-const findDanglingLinks = forEachFile(({ storeFacts }, doc) => {
+function findDanglingLinks({ snapshot, storeFacts }: CheckInput, doc: FileToCheck): CheckReport[] {
   if (doc.kind === 'instruction') return [];
+  const hasTopic = (link: Link): boolean =>
+    [doc.store.resolve, ...resolversOf(snapshot)].some((resolve) => resolve(link, doc.path)) ||
+    sharedTopicsOf(snapshot).names.has(nameWithoutTypePrefix(link.target));
   const dangling = wikiLinksOf(doc).filter(
-    (link) =>
-      !doc.store.resolve(link, doc.path) && !INDEX_NAME.test(link.target) && !strandedTargetOf(storeFacts, doc, link),
+    (link) => !hasTopic(link) && !INDEX_NAME.test(link.target) && !strandedTargetOf(storeFacts, doc, link),
   );
   const linksTo = (target: string): Link[] => dangling.filter((link) => link.target === target);
   return [...new Set(dangling.map(({ target }) => target))].map((target) => reportOf(doc, target, linksTo(target)));
-}, inputsOfLinks);
+}
 
 export const danglingLink = defineCheck({
   name: 'dangling-link',
@@ -44,5 +72,5 @@ export const danglingLink = defineCheck({
   severity: 'hint',
   group: 'tidy',
   word: 'dangling link',
-  run: findDanglingLinks,
+  run: forEachFile(findDanglingLinks, inputsOf),
 });
