@@ -81,14 +81,44 @@ function partOfSummary({ source }: FileToCheck, { indexTextAt }: TopicListing, {
 /** Names in backticks with commas between them, up to the end of their clause. */
 const LIST_OF_NAMES = /`[^`\n]{1,200}`(?:(?:,|,? and|,? or)\s{1,9}`[^`\n]{1,200}`){1,50}(?=[.;)]|$)/g;
 
-/** Takes some names out of a sentence that lists them among others, as in "Key files: `a`, `b`, `c`". */
-export function pruneFromList(doc: FileToCheck, sentence: Span, names: readonly Span[], whole: Fix): Fix | undefined {
-  const lists = [...textAt(doc, sentence).matchAll(LIST_OF_NAMES)].map(({ index, 0: list }) => {
+/** The names of each list in a sentence, with their backticks. */
+const listsIn = (doc: FileToCheck, sentence: Span): Span[][] =>
+  [...textAt(doc, sentence).matchAll(LIST_OF_NAMES)].map(({ index, 0: list }) => {
     const start = sentence.from + index;
     return codeSpans(list).map(({ from, to }) => ({ from: start + from, to: start + to }));
   });
-  const goes = (member: Span): boolean => names.some(({ from, to }) => member.from < from && to < member.to);
-  const cuts = lists.flatMap((members) => listingRemovalSplices(members, goes));
+
+const holds = (member: Span, name: Span): boolean => member.from < name.from && name.to < member.to;
+
+/** The words before a list that need all of its names, as in "both `a` and `b`". */
+const NEEDS_ALL = /\b(?:both|either|between) $/i;
+
+/** The "and" or "or" before the last name of a list, with the comma before it. */
+const CONJUNCTION = /^,? (?:and|or)\s/;
+
+/**
+ * The spans that take some names out of a list. Where two or more stay, so does the "and" or "or" before the last. Gives
+ * none if that can't be done by only taking text away.
+ */
+function cutsInList(doc: FileToCheck, members: readonly Span[], goes: (member: Span) => boolean): Span[] {
+  const [first] = members;
+  const [beforeLast, last] = members.slice(-2);
+  if (!first || !beforeLast || !last) return [];
+  if (NEEDS_ALL.test(doc.source.slice(Math.max(0, first.from - 10), first.from))) return [];
+  const staying = members.filter((member) => !goes(member));
+  const joint = doc.source.slice(beforeLast.to, last.from);
+  if (staying.length < 2 || !CONJUNCTION.test(joint)) return listingRemovalSplices(members, goes);
+  if (goes(last)) return [];
+  const cuts = listingRemovalSplices(members.slice(0, -1), goes);
+  // Two names need no comma before their "and".
+  const losesComma = staying.length === 2 && joint.startsWith(',');
+  return cuts.map((cut) => (losesComma && cut.to === beforeLast.to ? { ...cut, to: cut.to + 1 } : cut));
+}
+
+/** Takes some names out of a sentence that lists them among others, as in "Key files: `a`, `b`, `c`". */
+export function pruneFromList(doc: FileToCheck, sentence: Span, names: readonly Span[], whole: Fix): Fix | undefined {
+  const goes = (member: Span): boolean => names.some((name) => holds(member, name));
+  const cuts = listsIn(doc, sentence).flatMap((members) => cutsInList(doc, members, goes));
   if (cuts.length !== names.length) return undefined;
   const text = names.map((name) => textAt(doc, name)).join(', ');
   const excerpts = cuts.map((cut) => ({ ...excerptOf(doc.path, doc.source, cut), isPartOfLine: true }));
@@ -102,6 +132,10 @@ export function pruneFromList(doc: FileToCheck, sentence: Span, names: readonly 
     action: { kind: 'prune', refs: [], excerpts },
   };
 }
+
+/** Whether a name is one of several that a sentence lists. */
+export const isInList = (doc: FileToCheck, sentence: Span, name: Span): boolean =>
+  listsIn(doc, sentence).some((members) => members.some((member) => holds(member, name)));
 
 /** The block that a statement would be pruned from. In a table, that is its row. */
 function blockAround({ block, sentences }: Passage, statement: Statement | undefined): Block {
