@@ -1,5 +1,4 @@
 // Finds the entries that could leave an index, and orders them so that the least important go first.
-import { truncateToLine } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import { sectionAround, type Block } from '../../markdown/blocks';
 import { textOfLines, textWithoutChildren, titleOfBlock, unwrapTitleSection } from '../../markdown/outline';
@@ -9,6 +8,7 @@ import { isLeadIn } from '../../model/statements';
 import { flattenIndexItems, hasTopicListings, type IndexItem } from '../../model/stores/index-items';
 import { nameWithoutTypePrefix } from '../../model/stores/resolve-links';
 import type { Store, StoreIndex, Topic } from '../../model/stores/store';
+import { cutAtWord } from '../cut-at-word';
 import { indexTextShorteningSplice, type DetailMove, type FitMove, type PlannedTopic } from './moves';
 
 const sizeOf = ({ outline }: StoreIndex, items: readonly IndexItem[]): number =>
@@ -66,7 +66,7 @@ export function titleForNewTopic({ outline }: StoreIndex, { block }: IndexItem):
     )
     .replace(TRAILING_PUNCTUATION, '');
   const clause = FIRST_CLAUSE.exec(whole)?.[0];
-  return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? truncateToLine(whole, 56));
+  return whole.length <= 56 && !whole.endsWith('…') ? whole : (clause ?? cutAtWord(whole, 56));
 }
 
 /** Whether an item is a lead-in, which must stay with the list under it. */

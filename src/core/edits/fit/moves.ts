@@ -8,7 +8,7 @@ import {
   type Span,
   type Splice,
 } from '../../base/text';
-import { formatList, truncateToLine } from '../../base/words';
+import { formatList } from '../../base/words';
 import type { Setup } from '../../loading/setup';
 import type { Block } from '../../markdown/blocks';
 import {
@@ -29,6 +29,7 @@ import type { Store, StoreIndex, Topic } from '../../model/stores/store';
 import type { FilePart } from '../../plan/intent';
 import { textFileChange, type FileChange } from '../../plan/plan';
 import { textToAppend } from '../append-text';
+import { cutAtWord } from '../cut-at-word';
 import { ADVISED_INDEX_LINE_LENGTH, formatIndexLine, oneLine, shortenIndexText } from '../index-lines';
 import { joinMarkdownBlocks } from '../index-texts';
 import { escapeIndexTextForItem } from '../listings';
@@ -129,7 +130,7 @@ export function createFitMoveApplier(
 
   /** The first few titles, and how many entries follow them. */
   function contentsOf(items: readonly IndexItem[]): string {
-    const names = namesOf(items.slice(0, 5)).map((name) => truncateToLine(name.replace(/[.:。：]$/, ''), 40));
+    const names = namesOf(items.slice(0, 5)).map((name) => cutAtWord(oneLine(name).replace(/[.:。：]$/, ''), 40));
     const shown = names.filter((_, at) => at === 0 || names.slice(0, at + 1).join(', ').length < 75);
     const rest = Math.max(items.length, names.length) - shown.length;
     return formatList([...shown, ...(rest > 0 ? [`${rest} more`] : [])], 9);
