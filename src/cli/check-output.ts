@@ -63,7 +63,7 @@ export function checkResultAsJson(result: CheckResult) {
 
 const withId = (id: string, text: string): string => `  ${id.slice(0, SHOWN_ID_LENGTH)}  ${text}`;
 
-function decisionLines({ setup }: Snapshot, decision: Decision): string[] {
+export function decisionLines({ setup }: Snapshot, decision: Decision): string[] {
   const { id, findings, cause } = decision;
   const lineOf = ({ id, path, line, severity, message, check }: Finding): string =>
     withId(id, `${setup.label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);

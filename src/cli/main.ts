@@ -104,8 +104,13 @@ editCommand('fix', "apply a finding's fix")
   .action(lazily(() => import('./fix'), 'fix'));
 
 editCommand('keep', 'hide a finding, or mark a topic as still true')
-  .argument('<id>', ID)
+  .argument('[id]', ID)
   .option('--all-hints', 'if check was given it')
+  .option('--off', 'show a kept finding again')
+  .addOption(new Option('--list', 'list the kept findings with their ids').conflicts('off'))
+  .hook('preAction', (own) => {
+    if (own.args.length > 0 === Boolean(own.opts().list)) own.error('error: give either an id or --list');
+  })
   .action(lazily(() => import('./fix'), 'keep'));
 
 command('verify', 'compare what an entry names with the code')

@@ -123,6 +123,13 @@ test('longer text is reworded in an editor, and can go to a new rule with paths'
   await ui.pick('New rule');
   await ui.type('Name the rule', 'testing');
   await ui.type('Give the paths', '**/*.test.{ts,js}, e2e/**');
+  await ui.picker.getByText('Promote to .claude/rules/testing.md (new)').waitFor();
+  await ui.picker.getByRole('button', { name: 'Back' }).click();
+  await ui.pick('New rule');
+  for (const typed of ['testing', '**/*.test.{ts,js}, e2e/**']) {
+    await expect.poll(() => ui.picker.locator('.quick-input-box input').inputValue()).toBe(typed);
+    await ui.page.keyboard.press('Enter');
+  }
   await ui.pick(/^\s*Text/);
   await ui.pick('Whole text');
   await ui.pick(/^\s*Text/);

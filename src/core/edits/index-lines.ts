@@ -1,6 +1,5 @@
 // Writing index lines, and finding their place.
 import { applySplices, isBlank, lineEndOf, lineOffsets, type Splice } from '../base/text';
-import { truncateToLine } from '../base/words';
 import type { Setup } from '../loading/setup';
 import { allBlocks, unclosedBlock, type Block } from '../markdown/blocks';
 import { codeSpans, encodeLinkDestination, findLinks } from '../markdown/links';
@@ -12,6 +11,7 @@ import { topLevelItems, type IndexItem } from '../model/stores/index-items';
 import type { Store, StoreIndex, Topic } from '../model/stores/store';
 import { Refusal, textFileChange, type FileChange } from '../plan/plan';
 import { maskSecrets } from '../secrets/secrets';
+import { cutAtWord, OPEN_BRACKET } from './cut-at-word';
 
 /** What Claude Code asks Claude to keep an index line under. */
 export const ADVISED_INDEX_LINE_LENGTH = 150;
@@ -34,31 +34,18 @@ export const escapeIndexText = (text: string): string => oneLine(text).replaceAl
 /** The mark that ends a sentence or a clause, in Latin and in CJK text. */
 const SENTENCE_END = /[.;!?] |[。；！？]/g;
 
-/** A space, or the place after a Chinese or Japanese character, since those scripts have no spaces. */
-const WORD_BREAK = / |(?<=[\p{sc=Han}\p{sc=Hiragana}])/gu;
-
-/** The commas, colons and dashes that are left at the end of a cut text. */
-const TRAILING_PUNCTUATION = /[,:;—–-]{1,9}$/;
-
 /** The last `**` of a text. */
 const LAST_BOLD_MARKER = /\*\*(?!.*\*\*)/;
-
-/** An opening bracket that nothing closes, and the rest of the text. */
-const OPEN_BRACKET = /\([^()]*$/;
 
 /** The start of a text that is longer than `limit`. It ends with a sentence if it can, and otherwise with a word. */
 function cutAtBoundary(text: string, limit: number): string {
   const code = codeSpans(text);
-  const lastOf = (pattern: RegExp): number =>
-    [...text.slice(0, limit + 1).matchAll(pattern)]
+  const sentenceEnd =
+    [...text.slice(0, limit + 1).matchAll(SENTENCE_END)]
       .map(({ index }) => index)
       .findLast((at) => !code.some(({ from, to }) => from < at && at < to)) ?? 0;
-  const sentenceEnd = lastOf(SENTENCE_END);
   const sentences = text.slice(0, sentenceEnd);
-  if (sentenceEnd > limit / 3 && !OPEN_BRACKET.test(sentences)) return sentences;
-  const wordEnd = lastOf(WORD_BREAK);
-  if (wordEnd > limit / 3) return `${text.slice(0, wordEnd).replace(TRAILING_PUNCTUATION, '')}…`;
-  return truncateToLine(text.replaceAll('`', ''), limit);
+  return sentenceEnd > limit / 3 && !OPEN_BRACKET.test(sentences) ? sentences : cutAtWord(text, limit);
 }
 
 /** The start of a text as an index text with no links: whole sentences if they fit, and never half a code span. */
@@ -81,7 +68,7 @@ export function formatIndexLine(
   indexText: string | undefined,
   leastIndexText = 60,
 ): string {
-  const link = `- [${escapeLinkLabel(truncateToLine(title, 80))}](${encodeLinkDestination(target)})`;
+  const link = `- [${escapeLinkLabel(cutAtWord(oneLine(title), 80))}](${encodeLinkDestination(target)})`;
   const text =
     indexText && shortenIndexText(indexText, Math.max(leastIndexText, ADVISED_INDEX_LINE_LENGTH - link.length - 4));
   return text ? `${link} — ${text}` : link;

@@ -130,11 +130,30 @@ const linesOf = async (p: ReturnType<typeof after>) => (await p.reasons()).map((
 test.for<[string, string, number[]]>([
   ['a review lists its findings by rank', '## Findings\n\n### Low\n\n- Totals overflow\n- Logs leak', [4, 5]],
   ['they were refuted', '## Refuted findings\n\n- Totals overflow', []],
+  ['it says that it was fixed', '## Known issues\n\n- **Totals:** Fixed with a cap\n- **Logs:** they leak', [3]],
+  ['only some emoji mark one', '- 📦 Parcels leave daily\n- 🚧 Gift wrapping\n- 🔴 Totals overflow', [1, 2]],
+  ['a label follows words in another script', '这不是缓存 bug: 配置太低。\n\nЭто не bug: так задумано.', []],
   ['it is only an idea', '## Backlog\n\n- Gift wrapping', []],
   ['its words are on a later line of the sentence', 'The total of a large cart\noverflows, which is not\nfixed.', [1]],
 ])('an old item where %s', async ([, body, lines]) => {
   const reasons = await after({ 'M/a.md': work(body) }, CODE, edits('src/x.ts', 3)).reasons();
   expect(reasons.flatMap(({ line, message }) => (message.includes('still open') ? line - BODY : []))).toEqual(lines);
+});
+
+test("a file's name makes no open item of a short heading, and a lesson may mention unfinished work", async () => {
+  const topics = {
+    'M/review_findings.md': work('## Scope\n\nAll of the shop.\n\n## Large carts overflow the total column'),
+    'M/commits.md': topic('commits', 'Squash every WIP commit.\n\n提交前先检查所有尚未保存的文件。'),
+  };
+  expect(await linesOf(after(topics, CODE, edits('src/x.ts', 3)))).toEqual([4]);
+});
+
+test("a product's name, or a folder's, is no name in the code", async () => {
+  const code = { 'src/pay.ts': '// PayPal, see old_bills\n' };
+  const p = after({ 'M/a.md': work('We take PayPal. Bills are in /srv/old_bills.') }, code, [
+    ['Tidy', { 'src/pay.ts': '' }],
+  ]);
+  expect(await p.reasons()).toEqual([]);
 });
 
 test('an idea is in doubt once a commit seems to be about it', async () => {

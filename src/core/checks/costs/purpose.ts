@@ -1,5 +1,5 @@
 // The words that tell Claude when it needs a text that no longer loads at start.
-import { truncateToLine } from '../../base/words';
+import { formatList, truncateToLine } from '../../base/words';
 import { TROUBLE_HEADING } from './wording';
 
 /** What a text can be that is only needed now and then, as a message names it. */
@@ -14,12 +14,20 @@ const DECORATION = /^[^\p{L}\p{N}.]{0,9}(?:\d{1,2}[.)] )?/u;
 const MARKUP = /[@[\]`<>"]/g;
 
 /** A heading as words that can stand in a sentence. */
-export const asTopic = (title: string): string => truncateToLine(title.replace(DECORATION, '').replace(MARKUP, ''), 60);
+export const asTopic = (title: string, limit = 60): string =>
+  truncateToLine(title.replace(DECORATION, '').replace(MARKUP, ''), limit);
 
-/** What a text covers: its title, and the first few of its own headings. */
+/** A remark in brackets at the end of a heading, such as a date. */
+const FINAL_REMARK = /(?<=\S) ?[(（][^()（）]{1,80}[)）]$/;
+
+/** Claude only finds what the link names, so the link names this many of a text's own headings. */
+const MOST_HEADINGS = 10;
+
+/** What a text covers: its whole title, and its own headings. Those are never all of it. */
 function describeTopic(title: string, parts: readonly string[] = []): string {
-  const covers = truncateToLine(parts.map(asTopic).join(', '), 90);
-  return `"${asTopic(title)}"${covers && ` (${covers})`}`;
+  const headings = new Set(parts.map((part) => asTopic(part.replace(FINAL_REMARK, ''))));
+  const covers = formatList([...headings], MOST_HEADINGS);
+  return `"${asTopic(title, 120)}"${covers && `, including ${covers}`}`;
 }
 
 /** Words that follow "Read this file" or "Use this skill". */

@@ -2,14 +2,14 @@
 import type { Span } from '../../base/text';
 import { formatList } from '../../base/words';
 import { subtractSpans } from '../../markdown/spans';
-import { isLeadIn } from '../../model/statements';
 import { codeClaimsOf, type CodeClaim } from '../claims/claims';
 import { textAt, type FileToCheck } from '../claims/files-to-check';
 import { withoutNames } from '../claims/removal-wording';
 import type { CheckFunction, CheckInput } from './check';
 import { forEachFile } from './for-each-file';
 import { keptText } from './kept-text';
-import { indexItemOf, pruneFromList, pruneTopic, pruningFor } from './pruning';
+import { leavesLooseEnds } from './leftovers';
+import { indexItemOf, isInList, pruneFromList, pruneTopic, pruningFor } from './pruning';
 import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './report';
 import { causeOf, isMove, withSettledCauses } from './stale-causes';
 import { describeStale, staleClaimsOf, type Stale } from './stale-claims';
@@ -19,19 +19,15 @@ const MAX_CERTAIN_LENGTH = 200;
 /** A semicolon, two commas, or a word that gives an instruction, such as "never". */
 const SAYS_MORE = /[;；]|[,、，].*[,、，]|\b(?:never|always|must|don't|do not)\b/i;
 
-/** The start of a sentence that needs the one before it. */
-const REFERS_BACK = /^(?:Its?|They|This|That|These|Both)\b/;
-
 /** Whether some text probably says one thing, and gives no instruction that would still hold. */
 const saysOneThing = (text: string): boolean =>
   text.length <= MAX_CERTAIN_LENGTH && !SAYS_MORE.test(withoutNames(text));
 
 /** Whether nothing else needs a claim's statement: no code around it, no items under it, and no "It…" after it. */
-function standsAlone(doc: FileToCheck, { passage: { block, sentences }, sentence }: CodeClaim): boolean {
-  const next = sentences[sentences.indexOf(sentence) + 1];
-  const isReferredTo = next?.kind === 'sentence' && REFERS_BACK.test(textAt(doc, next));
-  const hasItems = block.kind === 'item' && block.children.length > 0;
-  return sentence.kind !== 'code' && !hasItems && !isReferredTo && !isLeadIn(textAt(doc, sentence));
+function standsAlone(doc: FileToCheck, claim: CodeClaim): boolean {
+  const { passage, sentence } = claim;
+  const hasItems = passage.block.kind === 'item' && passage.block.children.length > 0;
+  return sentence.kind !== 'code' && !hasItems && !leavesLooseEnds(doc, passage, sentence, claim);
 }
 
 /** Prunes the topic that a claim stands in, or whose index line it stands in. */
@@ -124,18 +120,21 @@ function reportOf(input: CheckInput, doc: FileToCheck, sentence: Sentence, inFil
   const takesLive = span !== undefined && holdsLiveClaim(input, doc, span);
 
   const fixes = [...renameFixes(input, doc, sentence, inFile), ...renumberFixes(doc, sentence)];
+  let readsWell = true;
   if (prune && span) {
     const names = sentence.map((one) => one.claim);
     const fromList = takesLive ? pruneFromList(doc, claim.sentence, names, prune.fix) : undefined;
     fixes.push(fromList ?? prune.fix);
+    const takesList = takesLive && isInList(doc, claim.sentence, claim);
+    readsWell = fromList !== undefined || !(takesList || leavesLooseEnds(doc, claim.passage, claim.sentence, claim));
   }
   // Pruning a whole topic comes last.
   const edit = openFileFix();
   fixes.push(edit, ...(prune && !span ? [prune.fix] : wholeTopic(doc, claim)));
 
   const isHint = !sentence.some(({ isProven }) => isProven);
-  // The text may be right as it stands, or right but for a number. So the bin is not offered first.
-  const needsReading = fixes[0]?.action.kind === 'prune' && (isHint || sentence.some(hasNewNumber));
+  // The text may be right as it stands, right but for a number, or needed by the text around it. So the bin is not offered first.
+  const needsReading = fixes[0]?.action.kind === 'prune' && (isHint || sentence.some(hasNewNumber) || !readsWell);
   const headings = claim.passage.context.filter((text) => text.startsWith('#'));
   return {
     ...locationOf(doc, claim),

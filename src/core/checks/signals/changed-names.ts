@@ -66,10 +66,17 @@ export const fadingNames: Signal = (input, doc) =>
     return [{ place: claim, message, weight: 0.6 }];
   });
 
+/** Whether a word is a name in the code, and not a product's such as TypeScript, or a part of a path or an address. */
+function isCodeName({ source }: TopicToCheck, { name, from, to }: CodeClaim): boolean {
+  const before = source.charAt(from - 1);
+  if (/[/\\]/.test(before) || /^(?:[/\\]|\.md\b)/.test(source.slice(to, to + 4))) return false;
+  return /^[a-z]|_/.test(name) || before === '`';
+}
+
 /** A commit changed or removed lines of code with a name. The name that has gained the least since comes first. */
 export const rewrittenNames: Signal = (input, doc) =>
   changedNamesIn(input, doc)
-    .filter(({ claim }) => isSaidOfToday(doc, claim))
+    .filter(({ claim }) => isCodeName(doc, claim) && isSaidOfToday(doc, claim))
     .sort((a, b) => b.removed / (b.added + 2) - a.removed / (a.added + 2))
     .map(({ claim, most: { commit, removed } }) => {
       const message = `${describeCommit(commit)} changed ${count(removed, 'line')} of code with ${claim.name} after this was written.`;

@@ -22,12 +22,15 @@ function commitWithItsWords({ input, item: { terms }, time }: Question): string 
   return commit && `${describeCommit(commit)} seems to be about it`;
 }
 
+/** A file of instructions changes for many reasons, and closes no item. */
+const INSTRUCTIONS = /(?:CLAUDE|AGENTS)\.md$/;
+
 function commitToItsFile({ input, doc, item, time }: Question): string | undefined {
   const unit = item.passage.block.kind === 'table' ? 'sentence' : 'passage';
   for (const claim of codeClaimsOf(doc).filter((one) => one.kind === 'path' && one[unit] === item[unit])) {
     const file = fileOf(input, doc, claim) ?? '';
     const commit = commitsAfter(input, file, time).at(-1);
-    if (commit) return `${describeCommit(commit)} has changed ${file} since`;
+    if (commit && !INSTRUCTIONS.test(file)) return `${describeCommit(commit)} has changed ${file} since`;
   }
   return undefined;
 }

@@ -9,15 +9,27 @@ import { placeOfWords, prosePlacesOf, wordsAt, type Place } from './signal';
 
 const STATES = 'open|pending|todo|next(?: steps?| up)?|remaining|deferred|blocked|in progress|follow-?ups?|outstanding';
 
+/** The marks before a text's first word. `\W` would also pass over the words of other scripts. */
+const START = String.raw`^[^\w\u00c0-\u1fff\u3040-\ud7ff]*`;
+
 /** A label such as "TODO", "Next:", "(open)", "Status: pending" or an empty checkbox. */
 const LABEL = patternForAnyOf(
-  String.raw`^\W*(?:still )?(?:${STATES}|(?:current )?bug|gap|known (?:bug|issue|gap)|fix needed)\W{0,3}[:=：—]`,
-  String.raw`[[(](?:still )?(?:${STATES})[\])]|\bstatus\W{1,6}(?:${STATES})\b|^\W*\[ \]|[⏳🚧☐]`,
-  '待办|待[实修处完确]|未(?:完成|实现|修复|解决|対応|実装|着手)|尚未|下一步|미(?:구현|완료|해결)|남은 (?:작업|일)',
+  String.raw`${START}(?:still )?(?:${STATES}|(?:current )?bug|gap|known (?:bug|issue|gap)|fix needed)\W{0,3}[:=：—]`,
+  String.raw`[[(](?:still )?(?:${STATES})[\])]|\bstatus\W{1,6}(?:${STATES})\b|^\W*\[ \]|⏳|🚧|☐`,
 );
+/** The same in Chinese, Japanese and Korean, where it may also be a word of an ordinary sentence. */
+const LABEL_IN_CJK =
+  /待办|待[实修处完确]|未(?:完成|实现|修复|解决|対応|実装|着手)|尚未|下一步|미(?:구현|완료|해결)|남은 (?:작업|일)/;
 /** A label that is only one in capitals, such as "TODO", or the rank of a review's finding, such as "HIGH:". */
-const LABEL_IN_CAPITALS =
-  /\b(?:TODO|FIXME|TBD|WIP|DEFERRED|UNFIXED|(?:OPEN|PENDING|NEXT|BUG)(?! [a-z]{3}))\b(?![-_])|^\W*(?:\d+\W+)?(?:CRITICAL(?=-\d)|HIGH|MEDIUM|LOW)\b/;
+const LABEL_IN_CAPITALS = new RegExp(
+  String.raw`\b(?:TODO|FIXME|TBD|WIP|DEFERRED|UNFIXED|(?:OPEN|PENDING|NEXT|BUG)(?! [a-z]{3}))\b(?![-_])|${START}(?:\d+\W+)?(?:CRITICAL(?=-\d)|HIGH|MEDIUM|LOW)\b`,
+);
+
+/** A review's rank as a red, orange or yellow light at the start of a text. */
+const WARNING_LIGHT = /^[#* ]*(?:🔴|🟠|🟡)/;
+
+/** The words before a colon near the start of a text, or else its first word. */
+const OPENING = /^[^:：]{1,30}[:：]|^[#* ]*\S{1,8}/;
 
 const BUILT =
   'implemented|built|wired|merged|fixed|added|written|supported|covered|tested|started|done|addressed|documented';
@@ -63,6 +75,9 @@ const isClosed = (text: string): boolean => TICKED.test(text) || DISMISSED.test(
 /** What stands between the words of a file's name, and what stands before and after that name. */
 const BETWEEN_WORDS = /^.*[\\/]|\.md$|[-_]/g;
 
+/** A heading with fewer words than this names a subject, and states no problem. */
+const FEWEST_WORDS_OF_ITEM = 4;
+
 /** Whether a sentence starts one of the things that stand under a heading such as "Next steps" or "Known bugs". */
 function isListedUnder(heading: RegExp, doc: TopicToCheck, { passage, sentence }: Place): boolean {
   const { block, context, sentences } = passage;
@@ -72,16 +87,21 @@ function isListedUnder(heading: RegExp, doc: TopicToCheck, { passage, sentence }
   const above = context.map((text) => text.slice(0, 200));
   // An item may have a heading of its own under that one.
   const nearest = [fileName, ...above].slice(block.kind === 'item' && heading === HEADING ? -1 : -2);
-  return nearest.some((text) => heading.test(text)) && ![fileName, ...above, textAt(doc, sentence)].some(isClosed);
+  // A file's name says nothing of a short heading such as "Scope", or of the prose under it.
+  const own = block.kind === 'section' ? textAt(doc, sentence) : (above.at(-1) ?? '');
+  const isAside = block.kind !== 'item' && own.startsWith('#') && termsOf(own).size < FEWEST_WORDS_OF_ITEM;
+  const texts = [fileName, ...above, textAt(doc, sentence), doc.source.slice(sentence.labelEnd, sentence.to)];
+  return nearest.some((text) => heading.test(text) && !(isAside && text === fileName)) && !texts.some(isClosed);
 }
 
 /** Words in quotation marks, which are someone else's. */
 const QUOTED = /"[^"]*"|“[^“”]*”/g;
 
 function saysOpen(doc: TopicToCheck, text: string): boolean {
-  if (LABEL.test(text) || LABEL_IN_CAPITALS.test(text)) return true;
-  // A lesson uses the same words for what can happen at any time.
-  return !isLesson(doc) && IN_WORDS.test(text) && !IN_THE_PAST.test(text);
+  // A lesson uses the same words for what can happen at any time, as in "no WIP commits".
+  const labelled = isLesson(doc) ? (OPENING.exec(text)?.[0] ?? '') : text;
+  if (LABEL.test(text) || LABEL_IN_CAPITALS.test(labelled) || LABEL_IN_CJK.test(labelled)) return true;
+  return !isLesson(doc) && (WARNING_LIGHT.test(text) || (IN_WORDS.test(text) && !IN_THE_PAST.test(text)));
 }
 
 /** A statement that something is still to be done. */

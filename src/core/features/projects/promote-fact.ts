@@ -86,8 +86,10 @@ export const copiesWithExtraText = (
   [ref, ...copies].map((one) => extraIn(snapshot, one, text)).filter(({ extra }) => extra !== '');
 
 /** Whether the user has agreed to archive this copy, with exactly this extra text. */
-export const isApprovedForArchive = ({ givenUp = [] }: PromoteFactRequest, copy: CopyWithExtraText): boolean =>
-  givenUp.some(({ ref, extra }) => ref === copy.ref && extra === copy.extra);
+export const isApprovedForArchive = (
+  { givenUp = [] }: Pick<PromoteFactRequest, 'givenUp'>,
+  copy: CopyWithExtraText,
+): boolean => givenUp.some(({ ref, extra }) => ref === copy.ref && extra === copy.extra);
 
 /** The first entry's whole text if all the others have it too, and otherwise its first paragraph. */
 export function textCommonToCopies(snapshot: Snapshot, ref: EntryRef, copies: readonly EntryRef[]): string {

@@ -3,7 +3,7 @@ import type { CrossProjectFact } from '../../../core/features/projects/cross-pro
 import type { StoreOverview } from '../../../core/model/stores/known-store';
 import { maskForPicker } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';
-import { promoteEntry } from '../../ui/edits/promote';
+import { promoteEntries } from '../../ui/edits/promote';
 import { pickMany } from '../../ui/pickers';
 
 /** Promotes each lesson in turn, until the user cancels one. */
@@ -28,6 +28,6 @@ export async function promoteCrossProjectFacts(
     const [ref, ...copies] = picked?.map(({ copy }) => copy.ref) ?? [];
     if (!ref) return;
     model.openStores(catalog.filter(({ dir }) => lesson.some(({ store }) => store === dir)));
-    if (!(await promoteEntry(model, ref, copies))) return;
+    if (!(await promoteEntries(model, [ref], copies))) return;
   }
 }

@@ -4,8 +4,7 @@ import { planPrune } from '../../../core/edits/prune/prune';
 import type { SnapshotModel } from '../../services/model';
 import { hasMenuTrait, type TreeRow } from '../row';
 import { askAndMoveEntries } from './move';
-import { promoteEntry } from './promote';
-import { promoteEntries } from './promote-several';
+import { promoteEntries } from './promote';
 import { requireTrust, runPlanAndNotify } from './run-plan';
 import { changeTopicType, editIndexText, extractToTopic, mergeTopics, renameTopic } from './topics';
 
@@ -33,7 +32,7 @@ export const ENTRY_COMMANDS = {
   promote: {
     has: (row) => row.promote,
     picker: { placeholder: 'Select the entry to promote', canPickMany: false },
-    run: (model, refs, first) => (refs.length > 1 ? promoteEntries(model, refs) : promoteEntry(model, first)),
+    run: (model, refs) => promoteEntries(model, refs),
   },
   move: { has: hasMenuTrait('movable'), run: askAndMoveEntries },
   rename: { has: hasMenuTrait('topic'), run: (model, _, first) => renameTopic(model, first) },

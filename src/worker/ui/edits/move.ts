@@ -29,7 +29,7 @@ import { askInSteps, BACK, pickStep, requireText, textStep } from '../pickers';
 import type { DropTarget } from '../row';
 import { pickDestination } from './pick-destination';
 import { storePickItems } from './pick-store';
-import { promoteEntries } from './promote-several';
+import { promoteEntries } from './promote';
 import { currentFlaggedTexts } from './promotion-findings';
 import { projectRootOf, requireTrust, runPlanAndNotify } from './run-plan';
 import { offerToSave } from './unsaved';
@@ -124,7 +124,10 @@ async function moveMemory(model: SnapshotModel, refs: readonly EntryRef[], store
   ];
   for (;;) {
     let picked = await pickStep(title, 'Select where it goes', choices, false);
-    if (typeof picked === 'object' && picked.next === 'promote') return promoteEntries(model, refs);
+    if (typeof picked === 'object' && picked.next === 'promote') {
+      await promoteEntries(model, refs);
+      return;
+    }
     if (typeof picked === 'object' && picked.next) {
       picked = await pickStep(title, 'Select the entry that it goes before', placesIn(store, 'before', refs));
     }

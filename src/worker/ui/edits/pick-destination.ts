@@ -107,38 +107,48 @@ function choices(
   return [...layers, { label: 'rules', isSeparator: true }, fresh, ...rules];
 }
 
+/** What the user has typed for a new rule, which is still there after going back. */
+interface RuleDraft {
+  name?: string;
+  paths?: string;
+}
+
 export async function askForNewRule(
   snapshot: Snapshot,
   title: string,
   global: boolean,
   canGoBack = true,
+  draft: RuleDraft = {},
 ): Promise<StepAnswer<Extract<DestinationChoice, { kind: 'rule' }>>> {
   const taken = (name: string): string | undefined =>
     existingRules(snapshot).some((rule) => rule.global === global && rule.name === name.replace(/\.md$/, ''))
       ? 'That rule exists.'
       : undefined;
-  for (let name: StepAnswer<string> = ''; ;) {
-    name = await textStep(
+  for (;;) {
+    const name = await textStep(
       title,
       {
         prompt: 'Name the rule, such as testing.',
-        value: name,
+        value: draft.name ?? '',
         problemWith: (text) => ruleNameProblem(text) ?? taken(text),
       },
       canGoBack,
     );
     if (typeof name !== 'string') return name;
+    draft.name = name;
     const paths = await textStep(title, {
       prompt:
         'Give the paths that it applies to, such as src/api/**, *.sql. Leave this empty to load it at every start.',
+      value: draft.paths ?? '',
       problemWith: (text) =>
         splitPatterns(text).some((pattern) => pattern.startsWith('./'))
           ? 'A pattern that starts with ./ matches nothing.'
           : undefined,
     });
-    if (paths !== BACK) {
-      return paths === undefined ? undefined : { kind: 'rule', name, global, paths: splitPatterns(paths) };
-    }
+    if (paths === BACK) continue;
+    if (paths === undefined) return undefined;
+    draft.paths = paths;
+    return { kind: 'rule', name, global, paths: splitPatterns(paths) };
   }
 }
 
@@ -148,7 +158,7 @@ export async function pickDestination<Other = never>(
   title: string,
   refs: readonly EntryRef[],
   planFor: (to: DestinationChoice) => InstructionPlacement,
-  { extra, from }: { extra?: PickItem & { other: Other }; from?: string } = {},
+  { extra, from, draft = {} }: { extra?: PickItem & { other: Other }; from?: string; draft?: RuleDraft } = {},
 ): Promise<DestinationChoice | Other | undefined> {
   const items = [
     ...choices(snapshot, planFor, from, projectNameIfAmbiguous(snapshot, refs)),
@@ -159,7 +169,7 @@ export async function pickDestination<Other = never>(
     if (picked === extra) return extra?.other;
     const to =
       typeof picked === 'object'
-        ? (picked.to ?? (await askForNewRule(snapshot, title, !snapshot.setup.project)))
+        ? (picked.to ?? (await askForNewRule(snapshot, title, !snapshot.setup.project, true, draft)))
         : undefined;
     if (to !== BACK) return to;
   }
