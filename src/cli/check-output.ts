@@ -69,7 +69,7 @@ const withId = (id: string, text: string): string => `  ${id.slice(0, SHOWN_ID_L
 /** `fix` and `keep` work on the disk, so the findings of a commit are printed without ids. */
 const withoutId: typeof withId = (_, text) => `  ${text}`;
 
-function decisionLines(decision: Decision, label: Label, row: typeof withId): string[] {
+export function decisionLines(decision: Decision, label: Label, row = withId): string[] {
   const { id, findings, cause } = decision;
   const lineOf = ({ id, path, line, severity, message, check }: Finding): string =>
     row(id, `${label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);
