@@ -9,6 +9,7 @@ import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, MAX_FINDINGS_PER_FILE, type CheckFunction, type CheckInput } from './shared/check';
 import { forEachFile, noteGap, tooManyFindings } from './shared/for-each-file';
 import { locationOf, openFileFix, type CheckReport, type Fix } from './shared/report';
+import { withDefinitions } from './shared/with-definitions';
 
 type File = Pick<FileToCheck, 'path' | 'source' | 'editable'>;
 
@@ -112,5 +113,5 @@ export const secret = defineCheck({
   severity: 'error',
   group: 'fix',
   word: 'secret',
-  run: findSecrets,
+  run: withDefinitions(findSecrets),
 });

@@ -1,5 +1,7 @@
 import { exists, listFolderSorted, readTextFile, walkMarkdownFiles, type TextFile } from '../base/files';
 import { unreadable, type Gap } from '../base/gaps';
+import { instructionFilesOf, type LoadedContext } from './context';
+import { instructionPathsIn, startFolderAndParents } from './places';
 import type { Setup } from './setup';
 import { projectClaudeFolders } from './skills';
 
@@ -9,6 +11,8 @@ export interface DefinitionFile {
   readonly path: string;
   /** The `skills`, `commands` or `agents` folder that it lies below. */
   readonly top: string;
+  /** For a file of a skill, the folder with its SKILL.md. */
+  readonly skillFolder?: string | undefined;
   readonly isGlobal: boolean;
   readonly file: TextFile;
 }
@@ -37,12 +41,36 @@ export function readDefinitionFiles(
     for (const kind of kinds) {
       const top = paths.join(parent, FOLDER_NAMES[kind]);
       const folders = kind === 'skill' ? skillFoldersIn(top) : [top];
-      for (const { path } of folders.flatMap((folder) => walkMarkdownFiles(machine, folder, report))) {
-        const read = readTextFile(machine, path);
-        if (read.kind === 'failed') report(path, read.cause);
-        if (read.kind === 'read') files.push({ kind, path, top, isGlobal: parent === configDir, file: read.value });
+      for (const folder of folders) {
+        const about = { kind, top, isGlobal: parent === configDir, skillFolder: kind === 'skill' ? folder : undefined };
+        for (const { path } of walkMarkdownFiles(machine, folder, report)) {
+          const read = readTextFile(machine, path);
+          if (read.kind === 'failed') report(path, read.cause);
+          if (read.kind === 'read') files.push({ ...about, path, file: read.value });
+        }
       }
     }
   }
   return { files, gaps };
+}
+
+/** The project's AGENTS.md and AGENTS.override.md files that Claude Code doesn't load, though other agents may. */
+export function readUnloadedAgentsFiles(context: LoadedContext): {
+  files: Pick<DefinitionFile, 'path' | 'isGlobal' | 'file'>[];
+  gaps: Gap[];
+} {
+  const { setup, start } = context;
+  const { machine, project } = setup;
+  const { paths, disk } = machine;
+  if (!project) return { files: [], gaps: [] };
+  const loaded = new Set(instructionFilesOf(context).map(({ realPath }) => realPath));
+  const reads = [...new Set([...startFolderAndParents(setup), ...start.folders])]
+    .filter((folder) => paths.within(folder, project.checkout ?? project.cwd))
+    .flatMap((folder) => [...instructionPathsIn(setup, folder).agents, paths.join(folder, 'AGENTS.override.md')])
+    .filter((path) => exists(machine, path) && !loaded.has(disk.realPath(path)))
+    .map((path) => ({ path, read: readTextFile(machine, path) }));
+  return {
+    files: reads.flatMap(({ path, read }) => (read.kind === 'read' ? { path, isGlobal: false, file: read.value } : [])),
+    gaps: reads.flatMap(({ path, read }) => (read.kind === 'failed' ? unreadable(path, read.cause) : [])),
+  };
 }

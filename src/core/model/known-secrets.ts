@@ -2,6 +2,7 @@
 import { cached } from '../base/cache';
 import { instructionFilesOf } from '../loading/context';
 import { collectSecrets, isPlainWord, type KnownSecrets } from '../secrets/secrets';
+import { definitionsAndAgentsFilesOf } from './definitions';
 import { storesThatAreOpen, type Snapshot } from './snapshot';
 import type { Store } from './stores/store';
 
@@ -19,9 +20,10 @@ const secretsInStore = ({ index, topics }: Store): KnownSecrets =>
     ...[...topics.values()].flatMap(({ content }) => (content ? ownValues(content, content.text) : [])),
   ]);
 
-/** Those of the open stores and of the instruction files. */
+/** Those of the open stores, the instruction files and the definitions. */
 export const secretsInProject = (snapshot: Snapshot): KnownSecrets =>
   together([
     ...storesThatAreOpen(snapshot).map(secretsInStore),
     ...instructionFilesOf(snapshot).map(({ origin, source }) => ownValues(origin, source)),
+    ...definitionsAndAgentsFilesOf(snapshot).map(({ file }) => ownValues(file, file.text)),
   ]);

@@ -5,6 +5,7 @@ import { codeSpans } from '../../markdown/links';
 import type { Statement } from '../../model/statements';
 import { constantsIn } from './constants';
 import { textAt, type FileToCheck, type Passage } from './files-to-check';
+import { splitFolderVariables } from './folder-variables';
 
 /** What runs a script. `npm` also stands for pnpm, yarn and bun. */
 export type ScriptRunner = 'npm' | 'make' | 'just';
@@ -12,7 +13,7 @@ export type ScriptRunner = 'npm' | 'make' | 'just';
 /** One thing that a memory names and the code could confirm, with its place in the file. */
 export interface CodeClaim extends Span {
   readonly kind: 'path' | 'script' | 'symbol' | 'value';
-  /** What to look for. For a script it is `runner:name`, and for a constant's value `NAME=9`. */
+  /** What to look for. For a script it is `runner:name`, for a constant `NAME=9`, and a path keeps its folder's variable. */
   readonly name: string;
   /** Whether it is surely meant as one. Any other is a claim only if the code or its history knows it. */
   readonly isSure: boolean;
@@ -202,8 +203,8 @@ const looseNamesIn = (text: string, found: readonly Found[]): Found[] =>
       : [{ kind: 'symbol', name, isSure: false, from, to: from + name.length }],
   );
 
-function foundIn(sentence: string, isFenced: boolean, isTopic: boolean): Found[] {
-  const text = sentence.replace(NOT_CLAIMS, (match) => ' '.repeat(match.length));
+function foundIn(sentence: string, isFenced: boolean, kind: FileToCheck['kind']): Found[] {
+  const { text, variables } = splitFolderVariables(sentence.replace(NOT_CLAIMS, (match) => ' '.repeat(match.length)));
   const spans = isFenced ? [] : codeSpans(text);
   const isCode = (at: number): boolean => isFenced || spans.some(({ from, to }) => from < at && at < to);
   const codes = spans.map(({ from, to }) => {
@@ -214,14 +215,21 @@ function foundIn(sentence: string, isFenced: boolean, isTopic: boolean): Found[]
   const words = [...text.matchAll(WORD)].filter(
     ({ index }) => !unusual.some(({ from, inner }) => from <= index && index < from + inner.length),
   );
+  const paths = [
+    ...unusual.flatMap(({ inner, from }) => pathAt(inner, from, true)),
+    ...words.flatMap(({ index, 0: word }) => pathAt(word, index, isCode(index) || variables.has(index))),
+  ].map((found) => ({ ...found, name: (variables.get(found.from) ?? '') + found.name }));
+  const withInCode = (found: Found) => ({ inCode: isCode(found.from), ...found });
+  const pathsAndScripts = [...paths, ...scriptsIn(text, isCode)];
+  // The names in a definition are mostly those of its examples.
+  if (kind === 'definition') return pathsAndScripts.map(withInCode);
+
   const symbols = codes.flatMap(({ inner, from }) => (isFileName(inner) ? [] : symbolsIn(inner, from)));
   return [
-    ...unusual.flatMap(({ inner, from }) => pathAt(inner, from, true)),
-    ...words.flatMap(({ index, 0: word }) => pathAt(word, index, isCode(index))),
-    ...scriptsIn(text, isCode),
+    ...pathsAndScripts,
     ...symbols,
     // In a topic a name can only raise doubt, so a less certain one will do.
-    ...(isTopic && !isFenced ? looseNamesIn(text, symbols) : []),
+    ...(kind === 'topic' && !isFenced ? looseNamesIn(text, symbols) : []),
     ...constantsIn(text).map((constant): Found => ({ kind: 'value', isSure: false, ...constant })),
     ...[...text.matchAll(VALUE)].map(({ index, 0: value }): Found => ({
       kind: 'value',
@@ -230,14 +238,14 @@ function foundIn(sentence: string, isFenced: boolean, isTopic: boolean): Found[]
       from: index,
       to: index + value.length,
     })),
-  ].map((found) => ({ inCode: isCode(found.from), ...found }));
+  ].map(withInCode);
 }
 
 /** Longer than this, it is data and not a sentence. */
 export const MAX_SENTENCE = 5000;
 
 function claimsInSentence(doc: FileToCheck, passage: Passage, sentence: Statement): CodeClaim[] {
-  return foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code', doc.kind === 'topic')
+  return foundIn(textAt(doc, sentence).slice(0, MAX_SENTENCE), sentence.kind === 'code', doc.kind)
     .sort((a, b) => a.from - b.from)
     .map((found) => ({
       inCode: false,

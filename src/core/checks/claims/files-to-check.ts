@@ -1,13 +1,16 @@
 // Memory as the checks read it: files, their passages, and the statements in those.
 import { cached } from '../../base/cache';
+import type { TextFile } from '../../base/files';
 import { lineOffsets, type Span } from '../../base/text';
 import { instructionFilesOf } from '../../loading/context';
 import type { LoadedFile } from '../../loading/instruction-file';
 import { MAX_CHECKED_LINES } from '../../loading/limits';
 import { hasEntries } from '../../loading/shown-files';
 import type { Block } from '../../markdown/blocks';
+import { readFrontmatter } from '../../markdown/frontmatter';
 import { isEntryBlock, outlineOf, spanOfBlock, textWithoutChildren, type Outline } from '../../markdown/outline';
 import { indexOfSpanEndingAfter } from '../../markdown/spans';
+import { definitionsAndAgentsFilesOf } from '../../model/definitions';
 import type { Snapshot } from '../../model/snapshot';
 import { isLeadIn, parseStatementTree, type Statement } from '../../model/statements';
 import type { Store, Topic } from '../../model/stores/store';
@@ -28,7 +31,8 @@ interface Parsed {
 }
 
 /**
- * An instruction file, an index or a topic, as the checks read it. Its `passages` are the same array until it changes.
+ * An instruction file, an index, a topic or a definition, as the checks read it. Its `passages` are the same array until
+ * it changes.
  */
 export type FileToCheck = Parsed & {
   readonly path: string;
@@ -40,6 +44,8 @@ export type FileToCheck = Parsed & {
     | { readonly kind: 'topic'; readonly store: Store; readonly topic: Topic }
     | { readonly kind: 'index'; readonly store: Store }
     | { readonly kind: 'instruction'; readonly file: LoadedFile }
+    /** A file of a skill, a command or a subagent, or an AGENTS.md that Claude Code doesn't load. */
+    | { readonly kind: 'definition'; readonly skillFolder: string | undefined }
   );
 
 export type TopicToCheck = Extract<FileToCheck, { kind: 'topic' }>;
@@ -52,7 +58,7 @@ function descriptionOf({ lines }: Outline, [first]: readonly Statement[]): Passa
   return [{ from: first.from, to: first.to, block, context: [], sentences: [first] }];
 }
 
-function parse(outline: Outline, isTopic = false): Parsed {
+function parse(outline: Outline, hasDescription = false): Parsed {
   const { source, bodyLine } = outline;
   if (outline.lines.length > MAX_CHECKED_LINES) return { outline, offsets: lineOffsets(source), passages: [] };
   const { statements } = parseStatementTree(source, bodyLine);
@@ -76,13 +82,14 @@ function parse(outline: Outline, isTopic = false): Parsed {
   return {
     outline,
     offsets: lineOffsets(source),
-    passages: [...passagesOf(outline.blocks, []), ...(isTopic ? descriptionOf(outline, statements) : [])],
+    passages: [...passagesOf(outline.blocks, []), ...(hasDescription ? descriptionOf(outline, statements) : [])],
   };
 }
 
 const parseTopic = cached(({ text, bodyLine }: NonNullable<Topic['content']>) =>
   parse(outlineOf(text, bodyLine), true),
 );
+const parseDefinition = cached(({ text }: TextFile) => parse(outlineOf(text, readFrontmatter(text).bodyLine), true));
 const parseIndex = cached((outline: Outline) => parse(outline));
 const parseInstructions = cached(
   (file: LoadedFile) => parse(outlineOf(file.source)),
@@ -140,6 +147,22 @@ export function filesToCheck(snapshot: Snapshot): FileToCheck[] {
   });
   return [...instructions, ...stored];
 }
+
+/** The files of skills, commands and subagents, and the AGENTS.md files that Claude Code doesn't load. */
+export const definitionsToCheck = cached((snapshot: Snapshot): FileToCheck[] => {
+  const { project, machine } = snapshot.setup;
+  const top = project?.checkout ?? project?.cwd;
+  return definitionsAndAgentsFilesOf(snapshot).map(({ path, file, isGlobal, skillFolder }) => ({
+    kind: 'definition',
+    skillFolder,
+    path,
+    source: file.text,
+    editable: file.utf8,
+    // A skill that is linked in from elsewhere serves other projects too.
+    isAboutProject: !isGlobal && top !== undefined && machine.paths.within(machine.disk.realPath(path), top),
+    ...parseDefinition(file),
+  }));
+});
 
 /** The text of a span, as it is in the file. */
 export const textAt = ({ source }: Pick<FileToCheck, 'source'>, { from, to }: Span): string => source.slice(from, to);

@@ -5,6 +5,7 @@ import { visibleToGit } from '../../edits/git-ignore';
 import type { Setup } from '../../loading/setup';
 import type { ClaimVerdict, CodebaseFacts, GitRemoval } from './evidence';
 import type { FileToCheck } from './files-to-check';
+import { folderVariableOf, SKILL_FOLDER } from './folder-variables';
 
 /** Finds the files and folders whose path ends in a given one. A folder's path ends in a slash. */
 function byTail<T>(items: readonly T[], pathOf: (item: T) => string): (tail: string) => { path: string; item: T }[] {
@@ -78,6 +79,12 @@ const confirmedAt = (path: string, isAmbiguous = false): ClaimVerdict => ({
   place: { path, line: 0 },
   isAmbiguous,
 });
+
+/** The folders of a file's own that it may write a path from. */
+export function ownFoldersOf({ paths }: Setup['machine'], doc: FileToCheck): string[] {
+  const around = doc.kind === 'definition' ? doc.skillFolder : undefined;
+  return [paths.dirname(doc.path), around ?? [], 'store' in doc ? doc.store.dir : []].flat();
+}
 
 /** Gives a function that judges a path. That gives nothing for a path outside the project, or one that git ignores. */
 export function createPathJudge(
@@ -156,7 +163,7 @@ export function createPathJudge(
 
   /** Where a path leads now: from one of the folders that it may be written from, or as the tail of a longer one. */
   function findPresent(doc: FileToCheck, path: string): ClaimVerdict | undefined {
-    const folders = [top, project?.cwd ?? top, paths.dirname(doc.path), ...('store' in doc ? [doc.store.dir] : [])];
+    const folders = [top, project?.cwd ?? top, ...ownFoldersOf(machine, doc)];
     const here = firstExisting(folders, path);
     if (here !== undefined) return confirmedAt(here);
     const [longer, other] = hasMovedDeeper(path) ? [] : present(path);
@@ -180,15 +187,24 @@ export function createPathJudge(
     return { status: 'gone', removal: { commit, path: match.path, to }, successor, newPath };
   }
 
-  return (doc, name) => {
-    const path = fromTop(doc, name);
-    if (!path) return undefined;
-    const found = findPresent(doc, path);
-    if (found) return found;
+  /** The removed files and folders that a path leads to from one of these folders. */
+  function removedFrom(folders: readonly string[], path: string): RemovedPath[] {
+    const wanted = folders.map((folder) => paths.slashed(paths.relative(top, paths.join(folder, path))));
+    return wanted.flatMap((whole) => removed(whole).filter((one) => isSame(one.path, whole)));
+  }
 
-    const matches = findRemoved(path);
+  /** A path that starts with a folder's variable leads from there, and from nowhere else. */
+  function judgeFromVariable(doc: FileToCheck, variable: string, path: string): ClaimVerdict | undefined {
+    const skillFolder = doc.kind === 'definition' ? doc.skillFolder : undefined;
+    const folders = variable === SKILL_FOLDER ? [skillFolder ?? []].flat() : [project?.cwd ?? top, top];
+    if (folders.length === 0) return undefined;
+    const here = firstExisting(folders, path);
+    return here === undefined ? judgeAbsent(doc, removedFrom(folders, path)) : confirmedAt(here);
+  }
+
+  function judgeAbsent(doc: FileToCheck, matches: readonly RemovedPath[]): ClaimVerdict | undefined {
     // All worktrees share one auto memory, so it may speak of a file that only another of them has.
-    const checkouts = doc.kind === 'instruction' ? [top] : [top, ...(history?.worktrees ?? [])];
+    const checkouts = 'store' in doc ? [top, ...(history?.worktrees ?? [])] : [top];
     for (const { path: old } of matches) {
       const kept = firstExisting(checkouts, old);
       if (kept !== undefined) return confirmedAt(kept);
@@ -197,5 +213,17 @@ export function createPathJudge(
     }
     const [match] = matches;
     return match ? goneVerdict(match, matches) : { status: 'not found' };
+  }
+
+  return (doc, name) => {
+    const variable = folderVariableOf(name);
+    if (variable) return judgeFromVariable(doc, variable, name.slice(variable.length));
+    const path = fromTop(doc, name);
+    if (!path) return undefined;
+    // Skills name their files alike, so what another one has says nothing of a file that this one has lost.
+    const own = doc.kind === 'definition' && !COMMON.test(path) ? removedFrom(ownFoldersOf(machine, doc), path) : [];
+    if (own.length === 0) return findPresent(doc, path) ?? judgeAbsent(doc, findRemoved(path));
+    const here = firstExisting([top, ...ownFoldersOf(machine, doc)], path);
+    return here === undefined ? judgeAbsent(doc, own) : confirmedAt(here);
   };
 }
