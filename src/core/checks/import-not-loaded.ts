@@ -1,4 +1,4 @@
-import { visibleToGit } from '../edits/git-ignore';
+import { mayBeAbsentInClone } from '../edits/shared-files';
 import { instructionFilesOf } from '../loading/context';
 import { resolveImport } from '../loading/instruction-file';
 import { importSpans } from '../markdown/imports';
@@ -86,11 +86,8 @@ function meantFile({ snapshot, codebase }: CheckInput, doc: InstructionDoc, targ
 }
 
 /** A team's file may import one that only some people have. */
-function isOptional({ snapshot, codebase }: CheckInput, doc: InstructionDoc, target: string, path: string): boolean {
-  if (!doc.isAboutProject) return false;
-  if (target.startsWith('~/') || target.includes('.local.')) return true;
-  return codebase?.isFromGit === true && !visibleToGit(snapshot.setup.machine, path);
-}
+const isOptional = ({ snapshot }: CheckInput, doc: InstructionDoc, target: string, path: string): boolean =>
+  doc.isAboutProject && mayBeAbsentInClone(snapshot.setup, target, path);
 
 /** Each import that Claude Code sees, but whose file is missing or refused. Those in `unseen` are reported already. */
 function failedImports(input: CheckInput, doc: InstructionDoc, unseen: readonly CheckReport[]): CheckReport[] {

@@ -2,6 +2,7 @@ import { cached } from '../base/cache';
 import { exists } from '../base/files';
 import { applySplices } from '../base/text';
 import { estimateTokens } from '../base/words';
+import { isSharedThroughGit, mayBeAbsentInClone } from '../edits/shared-files';
 import { cutIndex } from '../loading/cut';
 import type { Setup } from '../loading/setup';
 import { encodeLinkDestination } from '../markdown/links';
@@ -32,6 +33,15 @@ function isDead({ machine, project }: Setup, link: IndexLink): boolean {
   const tops = project ? [project.cwd, project.root] : [];
   const places = [link.path, ...tops.map((top) => machine.paths.resolve(top, link.target))];
   return !places.some((path) => exists(machine, path));
+}
+
+/** A team's index may link to a file that only some people have. */
+function isOptional(setup: Setup, doc: IndexDoc, { path, target }: IndexLink): boolean {
+  const { machine, project } = setup;
+  if (!project || !isSharedThroughGit(setup, doc.path)) return false;
+  const fromTop = target.includes('/') ? machine.paths.join(project.root, target) : path;
+  const places = [path, fromTop].filter((place) => machine.paths.within(place, project.root));
+  return places.some((place) => mayBeAbsentInClone(setup, target, place));
 }
 
 /** The path, from its store, of an unlisted topic that has the name of the missing file. */
@@ -69,7 +79,8 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicLi
   const namesake = namesakeOf(setup, doc, link);
   // The file may be on another machine, or on a drive that isn't mounted.
   const ownFolders = [store.dir, setup.project?.root ?? store.dir];
-  const isElsewhere = !ownFolders.some((folder) => setup.machine.paths.within(link.path, folder));
+  const isElsewhere =
+    !ownFolders.some((folder) => setup.machine.paths.within(link.path, folder)) || isOptional(setup, doc, link);
 
   const fixes = namesake ? relinkFixes(doc, link, title, namesake) : [];
   if (line !== undefined) {

@@ -1,5 +1,5 @@
 import { exists } from '../base/files';
-import { visibleToGit } from '../edits/git-ignore';
+import { mayBeAbsentInClone } from '../edits/shared-files';
 import { encodeLinkDestination, findAllLinks, type Link } from '../markdown/links';
 import { referenceAsPlainText } from '../model/relink';
 import { linkResolver } from '../model/stores/resolve-links';
@@ -47,13 +47,13 @@ function isNameOfMissingTopic(doc: IndexDoc, link: Link): boolean {
 }
 
 function isLinkToNothing({ snapshot }: CheckInput, doc: FileToCheck, link: Link): boolean {
-  const { machine, project } = snapshot.setup;
+  const { machine } = snapshot.setup;
   const target = targetOf(link);
   if ((link.kind !== 'markdown' && link.kind !== 'definition') || !HAS_EXTENSION.test(target)) return false;
   const path = linkResolver(machine, '', [])({ ...link, target }, machine.disk.realPath(doc.path));
   if (path === undefined || exists(machine, path)) return false;
   // A file that git ignores is generated, or is one that only some people have. The judge finds `/docs/a.md` itself.
-  return target.startsWith('/') || project?.checkout === undefined || visibleToGit(machine, path);
+  return target.startsWith('/') || !mayBeAbsentInClone(snapshot.setup, target, path);
 }
 
 /** Points a link at the project's only file of that name. */

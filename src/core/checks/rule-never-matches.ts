@@ -4,6 +4,7 @@ import { formatList } from '../base/words';
 import { rulePatternMatcher } from '../loading/rule-scope';
 import { splitFrontmatter } from '../markdown/loaded-text';
 import { textAt, type FileToCheck } from './claims/files-to-check';
+import { matchesIgnoredFiles } from './claims/ignored-paths';
 import { defineCheck, type CheckInput } from './shared/check';
 import { forEachFile } from './shared/for-each-file';
 import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './shared/report';
@@ -58,7 +59,9 @@ function reportsIn(input: CheckInput, doc: FileToCheck): CheckReport[] {
   const { folder, scope } = triggerOf(input, doc) ?? {};
   if (!scope || folder === undefined) return [];
   const files = filesBelow(input, doc, folder);
-  const matches = (pattern: string): boolean => canMatch(input.snapshot.setup.machine, folder, files, pattern);
+  const { setup } = input.snapshot;
+  const matches = (pattern: string): boolean =>
+    canMatch(setup.machine, folder, files, pattern) || matchesIgnoredFiles(setup, folder, files ?? [], pattern);
   const wanted = scope.patterns.filter((pattern) => !pattern.startsWith('!'));
   const idle = wanted.filter((pattern) => !scope.tooComplex.includes(pattern) && !matches(pattern));
   const [first] = idle;

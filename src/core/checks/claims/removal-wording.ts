@@ -2,6 +2,7 @@
 import { applySplices } from '../../base/text';
 import { codeSpans } from '../../markdown/links';
 import { LIST_MARKER } from '../../markdown/outline';
+import { withSilencingBlanked } from '../../markdown/silencing';
 import type { CodeClaim } from './claims';
 import type { Gone } from './evidence';
 import { textAt, type FileToCheck, type Passage } from './files-to-check';
@@ -70,7 +71,7 @@ const START_OF_NAME = /(?<=^|\/)(?=.)/g;
 /** What a file or a function is called says nothing about whether it is there, so each becomes an `x`. */
 export const withoutNames = (text: string): string =>
   applySplices(
-    text,
+    withSilencingBlanked(text),
     codeSpans(text).map((span) => ({ ...span, text: 'x' })),
   )
     .replace(NAME_IN_PROSE, (name) => (name === 'e.g' ? name : 'x'))

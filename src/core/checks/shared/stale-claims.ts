@@ -1,14 +1,17 @@
 // The claims of a file that the code no longer bears out. Those with proof become findings, and the others hints or doubt.
 import { cached } from '../../base/cache';
 import type { Splice } from '../../base/text';
+import { coversLine, namesCheck, silencesIn } from '../../model/silences';
 import { codeClaimsOf, type CodeClaim } from '../claims/claims';
 import { isConstant } from '../claims/constants';
 import type { Gone } from '../claims/evidence';
 import { textAt, type FileToCheck } from '../claims/files-to-check';
+import { countsOnIt } from '../claims/in-definitions';
 import { isAmongExamples, isExample, isInLog, isInStory, isOnlyMentioned, mayBeRight } from '../claims/may-be-right';
 import { newPathSplice } from '../claims/new-path';
 import { describesRemoval } from '../claims/removal-wording';
 import { describeRemoval } from '../claims/verdicts';
+import { lineOf } from '../claims/written';
 import { MAX_FINDINGS_PER_FILE, type CheckInput } from './check';
 import { noteGap, tooManyFindings } from './for-each-file';
 
@@ -58,16 +61,21 @@ function unconfirmedIn({ judge }: CheckInput, doc: FileToCheck): { found: Unconf
 }
 
 function findStaleClaims(input: CheckInput, doc: FileToCheck): { claims: Stale[]; isCut: boolean } {
-  const { codebase, snapshot } = input;
-  if (!codebase || !doc.isAboutProject) return { claims: [], isCut: false };
+  const { codebase, snapshot, judge } = input;
+  if (!codebase || !judge || !doc.isAboutProject) return { claims: [], isCut: false };
   const { found: all, isCut } = unconfirmedIn(input, doc);
   // A topic is about one thing, so if it says once that something is gone, it probably knows that throughout.
   const acknowledged = doc.kind === 'topic' ? all.filter(({ isAcknowledged }) => isAcknowledged) : [];
   const known = new Set(acknowledged.map(({ thing }) => thing));
   // A log may name a thing many times, and is reported for it once.
   const logged = new Set<string>();
+  // The fix of one line also rewrites the rest of its table or code block, but a silenced line is meant as it stands.
+  const silences = all.length > 0 ? silencesIn(doc.source).filter((one) => namesCheck(one, 'stale-path')) : [];
+  const isRewritable = (claim: CodeClaim): boolean =>
+    doc.editable && !silences.some((one) => coversLine(one, lineOf(doc, claim)));
   const claims = all.flatMap(({ claim, gone, thing, isAcknowledged }) => {
     if (isAcknowledged) return [];
+    if (doc.kind === 'definition' && !(gone && countsOnIt({ snapshot, codebase, judge }, doc, claim, gone))) return [];
     const inLog = isInLog(doc, claim.passage);
     if (inLog && logged.has(thing)) return [];
     if (inLog) logged.add(thing);
@@ -77,7 +85,7 @@ function findStaleClaims(input: CheckInput, doc: FileToCheck): { claims: Stale[]
     if (isMadeUp || isOnlyMentioned(doc, claim)) return [];
     const isWorded = inLog || asExample || isAmongExamples(claim) || known.has(thing) || isInStory(doc, claim);
     const isProven = gone !== undefined && !isWorded && !mayBeRight(doc, claim, gone, codebase);
-    const rewrite = gone && doc.editable ? newPathSplice(snapshot.setup, codebase.top, doc, claim, gone) : undefined;
+    const rewrite = gone && isRewritable(claim) ? newPathSplice(snapshot.setup, codebase.top, doc, claim, gone) : undefined;
     return [{ claim, gone, thing, isProven, isWorded, rewrite }];
   });
   return { claims, isCut };

@@ -9,7 +9,8 @@ import {
   type Decision,
 } from '../../../core/checks/findings/decisions';
 import type { Finding } from '../../../core/checks/findings/finding';
-import { isEdit, type Fix } from '../../../core/checks/shared/report';
+import { canKeepForTeam } from '../../../core/checks/findings/plan-silence';
+import { isEdit } from '../../../core/checks/shared/report';
 import type { Setup } from '../../../core/loading/setup';
 import { menuTraitsOf, type TreeRow } from '../../ui/row';
 
@@ -19,7 +20,8 @@ const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
 const MOST_IN_HOVER = 3;
 
 /** The words that give a finding's row its buttons. A first fix that edits has a button of its own. */
-function buttonsFor(fixes: readonly Fix[]): string[] {
+function buttonsFor(setup: Setup, finding: Finding): string[] {
+  const { fixes } = finding;
   const action = fixes[0]?.action;
   const isDirect = action !== undefined && (isEdit(action) || action.kind === 'fit');
   return menuTraitsOf({
@@ -27,6 +29,7 @@ function buttonsFor(fixes: readonly Fix[]): string[] {
     fixesFinding: isDirect && action.kind !== 'prune',
     hasFixes: !isDirect || fixes.length > 1,
     keepable: true,
+    keepsForTeam: canKeepForTeam(setup, finding),
   });
 }
 
@@ -40,7 +43,8 @@ function iconAndTone(finding: Finding): Pick<TreeRow, 'icon' | 'tone'> {
 const describeSaving = (tokens: number): string | false => tokens > 0 && `${formatTokenEstimate(tokens)} tokens`;
 
 /** Under its cause, a finding is told from the others by its file. Elsewhere the evidence comes first. */
-function findingRow({ machine, label }: Setup, finding: Finding, isUnderCause = false): TreeRow {
+function findingRow(setup: Setup, finding: Finding, isUnderCause = false): TreeRow {
+  const { machine, label } = setup;
   const { id, check, path, line, subject, message, text, fixes, saves, isKept } = finding;
   const [first] = fixes;
   const { word } = checkNamed(check);
@@ -58,7 +62,7 @@ function findingRow({ machine, label }: Setup, finding: Finding, isUnderCause = 
     ...iconAndTone(finding),
     place: { path, line },
     finding,
-    traits: isKept ? ['kept'] : buttonsFor(fixes),
+    traits: isKept ? ['kept'] : buttonsFor(setup, finding),
     hover: () => ({
       title: message,
       facts: [
@@ -85,6 +89,7 @@ function decisionRow(setup: Setup, decision: Decision): TreeRow {
       prunesFinding: cause.fixTitle && prunes,
       fixesFinding: cause.fixTitle && !prunes,
       keepable: true,
+      keepsForTeam: findings.every((finding) => canKeepForTeam(setup, finding)),
     }),
     children: () => findings.map((finding) => findingRow(setup, finding, true)),
     hover: () => ({

@@ -1,6 +1,7 @@
 import type { Decision } from '../../../core/checks/findings/decisions';
 import type { Finding } from '../../../core/checks/findings/finding';
 import { firstFixesOf, planFixes } from '../../../core/checks/findings/plan-fixes';
+import { planKeepForTeam } from '../../../core/checks/findings/plan-silence';
 import { planFixEdit } from '../../../core/checks/shared/plan-fix';
 import { isEdit, type Fix } from '../../../core/checks/shared/report';
 import { permanentDeletionOfSecrets } from '../../../core/features/archive/permanent-deletion';
@@ -89,6 +90,11 @@ export function registerFixes(model: SnapshotModel, checker: Checker): void {
     return hide((snapshot) => planKeepUnpromoted(snapshot, topics));
   }
 
+  async function keepForTeam(findings: readonly Finding[]): Promise<void> {
+    await runPlanAndNotify(model, (snapshot) => planKeepForTeam(snapshot, findings));
+    await checker.refresh();
+  }
+
   /** A row's own button acts on that row alone, since the fixes of several differ. */
   async function applyFirstFix([row]: readonly TreeRow[]): Promise<void> {
     const fix = row?.finding?.fixes[0];
@@ -104,15 +110,17 @@ export function registerFixes(model: SnapshotModel, checker: Checker): void {
     if (row?.finding && fix) await apply(row.finding, fix);
   });
   addRowCommand('keep', keepRows);
+  addRowCommand('keepForTeam', (rows) => keepForTeam(findingsOf(rows)));
   addRowCommand('stopKeeping', (rows) => keep(findingsOf(rows), false));
   addRowCommand('stillTrue', (rows) => {
     const topics = rows.flatMap(({ doubtful }) => doubtful ?? []);
     return hide((snapshot) => planStillTrue(snapshot, topics));
   });
-  // For quick fixes, which name a finding by its id and a fix by its place.
+  // For quick fixes, which name a finding by its id and a fix by its place. Keep has none.
   addCommand('runFix', (id: unknown, which: unknown) => {
     const finding = checker.findings.find((one) => one.id === id);
     if (!finding) throw new Refusal('That finding is gone, so nothing was done.');
+    if (which === 'team') return keepForTeam([finding]);
     const fix = finding.fixes[Number(which)];
     return fix ? apply(finding, fix) : keep([finding], true);
   });

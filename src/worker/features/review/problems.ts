@@ -1,24 +1,28 @@
 import type { Finding } from '../../../core/checks/findings/finding';
+import { canKeepForTeam } from '../../../core/checks/findings/plan-silence';
+import type { Setup } from '../../../core/loading/setup';
 import { maskSecrets } from '../../../core/secrets/secrets';
 import type { CommandLink, Problem } from '../../../protocol/documents';
 import type { Checker } from '../../services/checker';
 import { editor, handleEditorCalls } from '../../services/editor';
 import type { SnapshotModel } from '../../services/model';
 
-function quickFixesOf({ id, fixes }: Finding): CommandLink[] {
-  const link = (title: string, index: number): CommandLink => ({
+function quickFixesOf(setup: Setup, finding: Finding): CommandLink[] {
+  const { id, fixes } = finding;
+  const link = (title: string, which: number | 'team'): CommandLink => ({
     title,
     command: 'memoryLens.runFix',
-    arguments: [id, index],
+    arguments: [id, which],
   });
   // The file is open at that line already.
   const own = fixes.flatMap(({ title, action }, index) => (action.kind === 'open' ? [] : link(title, index)));
-  return [...own, link('Keep it as it is', -1)];
+  const forTeam = canKeepForTeam(setup, finding) ? [link('Keep it for the whole team', 'team')] : [];
+  return [...own, link('Keep it as it is', -1), ...forTeam];
 }
 
-function problemOf(finding: Finding): Problem {
+function problemOf(setup: Setup, finding: Finding): Problem {
   const { check, severity, path, line, column, endColumn, message, other } = finding;
-  return { check, severity, path, line, column, endColumn, message, other, fixes: quickFixesOf(finding) };
+  return { check, severity, path, line, column, endColumn, message, other, fixes: quickFixesOf(setup, finding) };
 }
 
 /** Unsaved changes move lines away from where the disk has them, so the line is known by its text, if that is unique. */
@@ -35,13 +39,13 @@ export function registerProblems(model: SnapshotModel, checker: Checker): void {
   checker.onDidChange(() => {
     if (sent === checker.findings) return;
     sent = checker.findings;
-    void editor.setProblems(sent.map(problemOf));
+    void editor.setProblems(sent.map((finding) => problemOf(model.snapshot.setup, finding)));
   });
   handleEditorCalls({
     problemsOfLine(path, text) {
       const { paths } = model.snapshot.setup.machine;
       const inFile = checker.findings.filter((finding) => paths.same(finding.path, path));
-      return findingsWithText(inFile, text).map(problemOf);
+      return findingsWithText(inFile, text).map((finding) => problemOf(model.snapshot.setup, finding));
     },
   });
 }
