@@ -2,7 +2,7 @@
 
 /** What a claim's name starts with if its path leads from the skill's folder, or from the project's. */
 export const SKILL_FOLDER = '$CLAUDE_SKILL_DIR/';
-export const PROJECT_FOLDER = '$CLAUDE_PROJECT_DIR/';
+const PROJECT_FOLDER = '$CLAUDE_PROJECT_DIR/';
 
 /** One of the variables, perhaps in braces or quotes, and the slash after it. The group is its name. */
 const FOLDER_VARIABLE = /\$\{?(CLAUDE_(?:SKILL|PROJECT)_DIR)(?::-\.)?\}?"?\//g;

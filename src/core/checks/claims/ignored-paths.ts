@@ -15,7 +15,12 @@ const MOST_TRIED = 20;
 
 /** A path that a `.gitignore` line matches, with `word` for each star. */
 const sampleOf = (line: string, word: string): string =>
-  line.replace(/^\//, '').replace(ANY_FOLDERS, '').replace(CHARACTER_CLASS, '$1').replaceAll('?', 'x').replace(/\*+/g, word);
+  line
+    .replace(/^\//, '')
+    .replace(ANY_FOLDERS, '')
+    .replace(CHARACTER_CLASS, '$1')
+    .replaceAll('?', 'x')
+    .replace(/\*+/g, word);
 
 /** The paths that the `.gitignore` files among `files` name, from `folder`. */
 function pathsInIgnoreFiles({ machine }: Setup, folder: string, files: readonly string[]): string[] {
@@ -42,5 +47,7 @@ export function matchesIgnoredFiles(setup: Setup, folder: string, files: readonl
       .map((parts) => [...parent, ...parts.slice(parts.indexOf(name))].join('/'));
   });
   const isMatch = rulePatternMatcher(pattern);
-  return [...samples, ...inIgnored].some((sample) => isMatch(sample) && mayBeAbsentInClone(setup, sample, setup.machine.paths.join(folder, sample)));
+  return [...samples, ...inIgnored].some(
+    (sample) => isMatch(sample) && mayBeAbsentInClone(setup, sample, setup.machine.paths.join(folder, sample)),
+  );
 }

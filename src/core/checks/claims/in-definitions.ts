@@ -26,7 +26,7 @@ const pathClaimsOf = (doc: FileToCheck): CodeClaim[] => codeClaimsOf(doc).filter
 /** The words before a file that is being made: "create", "save the report to", "Output:", `>` or `mkdir`. */
 const MAKES = patternForAnyOf(
   String.raw`\b(?:create|write|generate|produce|output)s?(?: (?:a|an|the|new|file|folder|directory)){0,3}[:\s]{1,3}\W{0,3}$`,
-  String.raw`\b(?:writ(?:e|es|ten)|(?:sav|stor)e[sd]?|outputs?|export(?:s|ed)?)(?: [\w-]+){0,5} (?<!(?:according|refer|conform|conforming) )(?:to|into|as):? \W{0,3}$`,
+  String.raw`\b(?:writ(?:e|es|ten)|(?:sav|stor)e[sd]?|outputs?|export(?:s|ed)?)(?: [\w-]+){0,5} (?<!\b(?:according|conforming|adhering|referring|refer|similar|such) )(?:to|into|as):? \W{0,3}$`,
   String.raw`(?:\S >>?|\btee|\btouch|\bmkdir(?: -p)?|--out(?:put)?)[ =]\W{0,2}$`,
 );
 
@@ -38,6 +38,9 @@ const BEFORE_PLACEHOLDER = /^[\w.-]{0,40}[<{$]/;
 
 /** A subagent's store or its index, which Claude Code makes when it needs them. */
 const SUBAGENT_STORE = /(?:^|\/)\.claude\/agent-memory(?:-local)?\/(?:[^/]+\/(?:MEMORY\.md)?)?$/;
+
+/** A rule or a definition. People write those, whatever the words before their path. */
+const CLAUDE_FILE = /(?:^|\/)\.claude\/(?:rules|agents|commands)\/.|\/SKILL\.md$/;
 
 const FILE_NAME = /(?<![^/])[^/]*$/;
 
@@ -53,7 +56,7 @@ const madeByDefinitions = cached(
         if (verdict?.status !== 'gone') continue;
         const { path } = verdict.removal;
         if (BEFORE_PLACEHOLDER.test(doc.source.slice(claim.to, claim.to + 50))) filled.add(path);
-        else if (MAKES.test(wordsBefore(doc, claim))) written.add(path);
+        else if (MAKES.test(wordsBefore(doc, claim)) && !CLAUDE_FILE.test(path)) written.add(path);
       }
     }
     return { written, filled };
@@ -116,8 +119,9 @@ function isIllustration(doc: FileToCheck, claim: CodeClaim): boolean {
 /** Whether a claim in a definition can be taken to mean the thing that is gone, and to count on its being there. */
 export function countsOnIt(project: JudgedProject, doc: FileToCheck, claim: CodeClaim, gone: Gone): boolean {
   const { path, to } = gone.removal;
-  const { paths } = project.snapshot.setup.machine;
-  const isOwnFile = ownFoldersOf(project.snapshot.setup.machine, doc).some((folder) =>
+  const { machine } = project.snapshot.setup;
+  const { paths } = machine;
+  const isOwnFile = ownFoldersOf(machine, doc).some((folder) =>
     paths.within(paths.join(project.codebase.top, path), folder),
   );
   if (!isOwnFile && isInstalled(project, doc)) return false;

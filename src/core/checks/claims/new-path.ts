@@ -57,7 +57,8 @@ export function newPathSplice(
   const folder = named ?? paths.dirname(doc.path);
 
   const leadsFromFile = paths.same(paths.resolve(folder, old), paths.join(top, oldFromTop));
-  const isRelative = named !== undefined || old.startsWith('../') || ((isImport || isLink) && leadsFromFile && !paths.isAbsolute(old));
+  const isRelative =
+    named !== undefined || old.startsWith('../') || ((isImport || isLink) && leadsFromFile && !paths.isAbsolute(old));
   let path = newPath.replace(/\/$/, '');
   if (isRelative) path = paths.slashed(paths.relative(folder, paths.join(top, path)));
   if (isRelative && old.startsWith('./') && !path.startsWith('../')) path = `./${path}`;

@@ -85,7 +85,8 @@ function findStaleClaims(input: CheckInput, doc: FileToCheck): { claims: Stale[]
     if (isMadeUp || isOnlyMentioned(doc, claim)) return [];
     const isWorded = inLog || asExample || isAmongExamples(claim) || known.has(thing) || isInStory(doc, claim);
     const isProven = gone !== undefined && !isWorded && !mayBeRight(doc, claim, gone, codebase);
-    const rewrite = gone && isRewritable(claim) ? newPathSplice(snapshot.setup, codebase.top, doc, claim, gone) : undefined;
+    const rewrite =
+      gone && isRewritable(claim) ? newPathSplice(snapshot.setup, codebase.top, doc, claim, gone) : undefined;
     return [{ claim, gone, thing, isProven, isWorded, rewrite }];
   });
   return { claims, isCut };
