@@ -76,7 +76,10 @@ function withSilencesInPlace(before: string, after: string, gone: readonly Span[
  * The change, with each comment that it would leave above other text put back above its own. If that text leaves the
  * file, the comment goes. An edit that takes another back, or rewrites a whole file, is left as it is.
  */
-export function keepingSilences(change: FileChange, { takesBack, rewords = [], removes = [], moves = [] }: EditIntent): FileChange {
+export function keepingSilences(
+  change: FileChange,
+  { takesBack, rewords = [], removes = [], moves = [] }: EditIntent,
+): FileChange {
   const isOwn = ({ path }: { path: string }): boolean => path === change.path;
   const isExact = takesBack !== undefined || rewords.some((part) => isOwn(part) && !part.span);
   if (isExact || change.role === 'archive' || change.before.kind !== 'file' || change.after.kind !== 'file') {

@@ -37,7 +37,11 @@ const HISTORY = [
 
 const follows = (name, line: string, old: string, now: string, file = SKILL) => [
   name,
-  { 'CLAUDE.md': '- Be brief.\n', ...skill('Ship.'), [file]: defined(`Start here.\n\n${line.replace('%', () => old)}`) },
+  {
+    'CLAUDE.md': '- Be brief.\n',
+    ...skill('Ship.'),
+    [file]: defined(`Start here.\n\n${line.replace('%', () => old)}`),
+  },
   { severity: 'warning', after: { [file]: defined(`Start here.\n\n${line.replace('%', () => now)}`) } },
 ];
 const RULE = ['.claude/rules/release.md', 'docs/release.md'] as const;
@@ -68,7 +72,11 @@ finds(
   HISTORY,
 );
 
-finds('stale-script', [['a removed script', skill('- Run `npm run pack`.\n- Wait.'), { severity: 'warning' }]], HISTORY);
+finds(
+  'stale-script',
+  [['a removed script', skill('- Run `npm run pack`.\n- Wait.'), { severity: 'warning' }]],
+  HISTORY,
+);
 
 leaves(
   'stale-path',
@@ -102,14 +110,21 @@ finds(
   [SKILL, COMMAND, '~/.claude/agents/mine.md', 'AGENTS.override.md'].map((file) => [
     `a token in ${file}`,
     { [file]: defined(`Use ${TOKEN} to push.`) },
-    { severity: 'error', text: expect.not.stringContaining(TOKEN), after: { [file]: defined('Use REDACTED to push.') } },
+    {
+      severity: 'error',
+      text: expect.not.stringContaining(TOKEN),
+      after: { [file]: defined('Use REDACTED to push.') },
+    },
   ]),
 );
 
 leaves('secret', [
   ["a plugin's skill", { '~/.claude/plugins/cache/acme/kit/1/skills/a/SKILL.md': defined(`Use ${TOKEN}.`) }],
   ['a pattern that finds secrets', skill('Search for `(token|password|pwd)\\s*[:=]\\s*["\']\\S+["\']`.')],
-  ['a column of ids', skill(`| Use | Credential ID |\n|---|---|\n| Header auth of the mail service | \`${hex(32)}\` |`)],
+  [
+    'a column of ids',
+    skill(`| Use | Credential ID |\n|---|---|\n| Header auth of the mail service | \`${hex(32)}\` |`),
+  ],
 ]);
 
 test('one move is one decision for all kinds of files, and one step to undo', async () => {

@@ -9,14 +9,21 @@ leaves('rule-never-matches', [
   ['files in an ignored folder', { ...rule('{out,specs}/**/*.{md,txt}'), '.gitignore': '/specs\r\n' }],
   ['ignored files', { ...rule('src/**/*.gen.ts'), '.gitignore': '*.gen.ts\n', 'src/a.ts': '' }],
   ['an ignored file with a star', { ...rule('.env*'), '.gitignore': '.env\n' }],
-  ['a folder whose content is ignored', { ...rule('data/**/*.csv'), '.gitignore': 'data/*\n!.keep\n', 'data/.keep': '' }],
+  [
+    'a folder whose content is ignored',
+    { ...rule('data/**/*.csv'), '.gitignore': 'data/*\n!.keep\n', 'data/.keep': '' },
+  ],
   ['a folder that is ignored further down', { ...rule('**/generated/**'), 'api/.gitignore': 'generated/\n' }],
   ['a personal file', rule('CLAUDE.local.md')],
 ]);
 
 finds('rule-never-matches', [
   ['a folder that is not ignored', { ...rule('specs/**'), '.gitignore': 'out/\n' }, { severity: 'warning' }],
-  ['a type that only a dependency could have', { ...rule('**/*.py'), '.gitignore': 'node_modules/\n' }, { severity: 'warning' }],
+  [
+    'a type that only a dependency could have',
+    { ...rule('**/*.py'), '.gitignore': 'node_modules/\n' },
+    { severity: 'warning' },
+  ],
 ]);
 
 const STORE = '.claude/agent-memory/packer/MEMORY.md';
@@ -26,8 +33,10 @@ test.for([true, false])('absent files that are ignored or personal give no warni
   const p = project({
     ...PACKER,
     '.gitignore': 'out/\nprivate-*.md\n',
-    'CLAUDE.md': '@~/.claude/me.md\n@CLAUDE.local.md\n@out/api.md\n@./out\n\nSee [it](out/api.md) and [mine](a.local.md).\n',
-    [STORE]: '- [A](private-a.md) — a\n- [B](out/b.md) — b\n- [C](~/c.md) — c\n- [D](d.local.md) — d\n- [E](e.md) — e\n',
+    'CLAUDE.md':
+      '@~/.claude/me.md\n@CLAUDE.local.md\n@out/api.md\n@./out\n\nSee [it](out/api.md) and [mine](a.local.md).\n',
+    [STORE]:
+      '- [A](private-a.md) — a\n- [B](out/b.md) — b\n- [C](~/c.md) — c\n- [D](d.local.md) — d\n- [E](e.md) — e\n',
   });
   const { findings } = await p.check(['import-not-loaded', 'missing-file', 'index-dead-link'], { mayRunGit });
   expect(findings.filter(({ severity }) => severity !== 'hint').map(({ subject }) => subject)).toEqual(['E']);

@@ -52,7 +52,10 @@ export function commentPlacesIn(source: string, isStripped: boolean) {
 
   /** Where a comment covers this line. */
   function forLine(line: number): CommentPlace {
-    if (line < bodyLine) return above(lines.slice(0, line + 1).findLastIndex((text) => FIELD_START.test(text)), '# ');
+    if (line < bodyLine) {
+      const field = lines.slice(0, line + 1).findLastIndex((text) => FIELD_START.test(text));
+      return above(field, '# ');
+    }
     const holdsLine = ({ start, end }: MarkdownNode): boolean => start <= line && line < end;
     const top = nodes.find(holdsLine);
     const outer = top?.kind === 'list' ? top.children.find(holdsLine) : top;

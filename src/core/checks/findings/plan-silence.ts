@@ -60,7 +60,9 @@ export function planKeepForTeam(snapshot: Snapshot, findings: readonly Finding[]
   const { setup } = snapshot;
   const personal = findings.find((finding) => !canKeepForTeam(setup, finding));
   if (personal) {
-    throw new Refusal(`A comment can't keep that finding of ${setup.label(personal.path)} for the team. That takes a Markdown file that the repository shares.`);
+    throw new Refusal(
+      `A comment can't keep that finding of ${setup.label(personal.path)} for the team. That takes a Markdown file that the repository shares.`,
+    );
   }
   const pageAt = pageFinder(snapshot);
   const edits = [...new Set(findings.map(({ path }) => path))].map((path) => {
@@ -73,7 +75,12 @@ export function planKeepForTeam(snapshot: Snapshot, findings: readonly Finding[]
     const kind = pageAt(setup.machine.disk.realPath(path))?.kind;
     const comments = commentsFor(file.text, kind === 'instruction' || kind === 'index', own);
     const silenced = afterComments(file.text, comments, own);
-    return { path, silenced, comments, change: rewriteKeepingTopicAge(snapshot, path, file, applySplices(file.text, comments)) };
+    return {
+      path,
+      silenced,
+      comments,
+      change: rewriteKeepingTopicAge(snapshot, path, file, applySplices(file.text, comments)),
+    };
   });
 
   const [only, ...more] = findings;
@@ -86,7 +93,10 @@ export function planKeepForTeam(snapshot: Snapshot, findings: readonly Finding[]
     intent: { rewords: edits.flatMap(({ path, comments }) => comments.map((span) => ({ path, span }))) },
   });
 
-  const [left] = withoutSilenced(plan.report.after, edits.flatMap(({ silenced }) => silenced));
+  const [left] = withoutSilenced(
+    plan.report.after,
+    edits.flatMap(({ silenced }) => silenced),
+  );
   if (left) throw new Refusal(`There is no place for a comment beside "${left.subject}" in ${setup.label(left.path)}.`);
   return plan;
 }

@@ -3,9 +3,10 @@ import { definitionsToCheck } from '../claims/files-to-check';
 import type { CheckFunction, CheckInput } from './check';
 import { gapsNotedBy, noteGap } from './for-each-file';
 
-const widened = cached(
-  (input: CheckInput): CheckInput => ({ ...input, docs: [...input.docs, ...definitionsToCheck(input.snapshot)] }),
-);
+const widened = cached((input: CheckInput): CheckInput => ({
+  ...input,
+  docs: [...input.docs, ...definitionsToCheck(input.snapshot)],
+}));
 
 /**
  * Makes a check's function also look at skills, commands, subagents' definitions and unloaded AGENTS.md files. No other
