@@ -2,6 +2,7 @@
 import { decisionOfOne, groupFindings, type Decision } from '../core/checks/findings/decisions';
 import type { Finding } from '../core/checks/findings/finding';
 import { firstFixesOf, planFixes } from '../core/checks/findings/plan-fixes';
+import { planKeepForTeam } from '../core/checks/findings/plan-silence';
 import { isEdit, type Fix } from '../core/checks/shared/report';
 import { planFitToBudget } from '../core/edits/fit/fit';
 import { planKeepFindings, planKeepUnpromoted, planStillTrue } from '../core/features/history/keep';
@@ -82,8 +83,12 @@ export async function fix(id: string, options: EditOptions & { choice: number })
 }
 
 /** Hides a finding, all findings of a cause or a suggestion to promote, or marks a topic as still true. */
-export async function keep(id: string, options: EditOptions): Promise<void> {
+export async function keep(id: string, options: EditOptions & { team?: boolean }): Promise<void> {
   const { snapshot, result } = await runChecksHere(options);
+  if (options.team) {
+    const { findings } = findById(decisionsIn(result), id);
+    return edit(options, () => (snapshotAt) => planKeepForTeam(snapshotAt(snapshot.start), findings));
+  }
   const choices: { id: string; plan: Planner }[] = [
     ...decisionsIn(result).map(({ id, findings }) => ({
       id,

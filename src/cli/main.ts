@@ -106,6 +106,7 @@ editCommand('fix', "apply a finding's fix")
 editCommand('keep', 'hide a finding, or mark a topic as still true')
   .argument('<id>', ID)
   .option('--all-hints', 'if check was given it')
+  .option('--team', 'hide a finding for the whole team, by a comment beside its line')
   .action(lazily(() => import('./fix'), 'keep'));
 
 command('verify', 'compare what an entry names with the code')

@@ -29,7 +29,7 @@ function reportOf(doc: FileToCheck, target: string, links: readonly Link[]): Che
 
 /** One report for each name that a file links to in vain. A topic that is only left behind has a check of its own. */
 const findDanglingLinks = forEachFile(({ storeFacts }, doc) => {
-  if (doc.kind === 'instruction') return [];
+  if (!('store' in doc)) return [];
   const dangling = wikiLinksOf(doc).filter(
     (link) =>
       !doc.store.resolve(link, doc.path) && !INDEX_NAME.test(link.target) && !strandedTargetOf(storeFacts, doc, link),

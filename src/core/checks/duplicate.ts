@@ -103,6 +103,7 @@ function longerCoversShorter({ copy, original, shared }: Copy): boolean {
 function isAlwaysThere({ snapshot }: CheckInput, { copy, original: { doc } }: Copy): boolean {
   if (doc === copy.doc) return true;
   if (doc.kind === 'instruction') return copy.doc.kind !== 'instruction' && snapshot.startup.includes(doc.file);
+  if (doc.kind === 'definition') return false;
   const isCut = doc.store.index?.cut.line !== undefined;
   return !isCut && (doc.kind === 'index' || doc.topic.item !== undefined);
 }
@@ -118,7 +119,7 @@ function loadsTwice(input: CheckInput, { copy, original }: Copy): boolean {
   if (copy.doc.kind === 'topic' || original.doc.kind === 'topic') return false;
   const loads = ({ doc }: ComparedText): boolean => input.snapshot.startup.some(({ path }) => path === doc.path);
   if (![copy, original].every((text) => loads(text) && !isOffered(input, text))) return false;
-  if (copy.doc.kind === 'index') return true;
+  if (copy.doc.kind !== 'instruction') return true;
   return original.doc.kind === 'instruction' && reachesSameReaders(input, original.doc, copy.doc);
 }
 

@@ -1,5 +1,6 @@
 import { defineCheck } from './shared/check';
 import { findStale } from './shared/stale';
+import { withDefinitions } from './shared/with-definitions';
 
 export const stalePath = defineCheck({
   name: 'stale-path',
@@ -10,5 +11,5 @@ export const stalePath = defineCheck({
   needsHistory: true,
   isPrunable: true,
   hasUnsureHints: true,
-  run: findStale('path'),
+  run: withDefinitions(findStale('path')),
 });

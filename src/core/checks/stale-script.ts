@@ -1,5 +1,6 @@
 import { defineCheck } from './shared/check';
 import { findStale } from './shared/stale';
+import { withDefinitions } from './shared/with-definitions';
 
 export const staleScript = defineCheck({
   name: 'stale-script',
@@ -10,5 +11,5 @@ export const staleScript = defineCheck({
   needsHistory: true,
   isPrunable: true,
   hasUnsureHints: true,
-  run: findStale('script'),
+  run: withDefinitions(findStale('script')),
 });

@@ -5,7 +5,7 @@ import { formatList, formatNumber, truncateToLine } from '../base/words';
 import { MAX_YAML_LENGTH } from '../markdown/frontmatter';
 import { isPastParsingLimit, splitFrontmatter } from '../markdown/loaded-text';
 import { instructionFilesOf, type LoadedContext } from './context';
-import { readDefinitionFiles } from './definition-files';
+import { readDefinitionFiles, readUnloadedAgentsFiles } from './definition-files';
 import { isSafeExcludePattern } from './excludes';
 import type { LoadedFile } from './instruction-file';
 
@@ -56,5 +56,6 @@ export function contextGaps(context: LoadedContext): Gap[] {
         problem: 'has text that is too long or too deeply nested to be sure of its imports',
       })),
     ...readDefinitionFiles(context.setup).gaps,
+    ...readUnloadedAgentsFiles(context).gaps,
   ];
 }

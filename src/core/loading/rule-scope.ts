@@ -158,6 +158,9 @@ export function decidingPattern({ patterns }: RuleScope, relative: string, isIn:
   return patterns.findLast((_, at) => inAfter[at] === isIn && (inAfter[at - 1] ?? false) !== isIn);
 }
 
+/** One pattern as `.gitignore` lines, one for each choice in its braces. */
+export const linesOfPattern = (pattern: string): string[] => ignoreLines([pattern]).flat();
+
 /** Tests many paths against one pattern, as written. */
 export const rulePatternMatcher = (pattern: string): ((relative: string) => boolean) =>
   matcherOfLines(ignoreLines([pattern]).flat());

@@ -1,6 +1,7 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { isBlank, linesOf, withLf, withoutBom, type LineRange } from '../base/text';
 import { HTML_COMMENT } from './loaded-text';
+import { SILENCING_WORD } from './silencing';
 
 /** A piece of a Markdown file that can be shown, moved or removed whole. It never ends in a blank line. */
 export interface Block extends LineRange {
@@ -103,11 +104,15 @@ export function endWithoutBlankLines(lines: readonly string[], start: number, en
 }
 
 /** Takes blocks off the end of `rest`, which is reversed, until a heading of `level` or higher. */
-function underHeadings(rest: Block[], level: number): Block[] {
+function underHeadings(rest: Block[], level: number, lines: readonly string[]): Block[] {
   const blocks: Block[] = [];
-  for (let next = rest.at(-1); next && (next.level === 0 || next.level > level); next = rest.at(-1)) {
+  for (let next = rest.at(-1); next; next = rest.at(-1)) {
+    // A silencing comment above a heading is no part of the section that ends there.
+    const isSilencing = next.kind === 'comment' && lines[next.start]?.includes(SILENCING_WORD);
+    const nextLevel = (isSilencing ? rest.at(-2)?.level : next.level) ?? 0;
+    if (nextLevel > 0 && nextLevel <= level) break;
     rest.pop();
-    const children = next.kind === 'section' ? underHeadings(rest, next.level) : next.children;
+    const children = next.kind === 'section' ? underHeadings(rest, next.level, lines) : next.children;
     const { kind, start, ownEnd } = next;
     const end = Math.max(next.end, children.at(-1)?.end ?? 0);
     blocks.push({ kind, start, end, ownEnd, level: next.level, children: children.length > 0 ? children : NONE });
@@ -117,7 +122,7 @@ function underHeadings(rest: Block[], level: number): Block[] {
 
 /** The blocks of a file's body, with each section's content as its children. */
 export const parseBlocksFromLines = (lines: readonly string[], bodyLine: number): Block[] =>
-  underHeadings(blocksAt(markdownItTokens(lines, bodyLine), lines, 0).reverse(), 0);
+  underHeadings(blocksAt(markdownItTokens(lines, bodyLine), lines, 0).reverse(), 0, lines);
 
 export const parseBlocks = (source: string, bodyLine = 0): Block[] =>
   parseBlocksFromLines(linesWithLf(source), bodyLine);

@@ -1,6 +1,7 @@
 // Splitting a paragraph into its sentences and its `Key: value` lines.
 import type { Span } from '../base/text';
 import { codeSpans } from './links';
+import { withSilencingBlanked } from './silencing';
 import { mergeOverlappingSpans, spanFinder } from './spans';
 
 /** A sentence or a `Key: value` line, by its place in the file. */
@@ -129,9 +130,16 @@ function labelLength(sentence: string): number {
   return length < sentence.length ? length : 0;
 }
 
+/** Where a sentence ends with the silencing comment that follows it. `text` is `written` with spaces for those. */
+function withComment(written: string, text: string, end: number): number {
+  const close = written.slice(end, afterGap(text, end)).lastIndexOf('-->');
+  return close < 0 ? end : end + close + 3;
+}
+
 /** The sentences of the paragraph at a span of the source. None ends inside code, brackets, quotes or emphasis. */
 export function sentencesIn(source: string, { from, to }: Span): Sentence[] {
-  const text = source.slice(from, to);
+  const written = source.slice(from, to);
+  const text = withSilencingBlanked(written);
   const breaks = [...endsAtFullStops(text), ...endsAtLineBreaks(text)];
   const enclosing = spanFinder(breaks.length > 0 ? enclosedSpans(text) : []);
   const ends = [...breaks.filter((end) => !enclosing(end)).sort((a, b) => a - b), text.length];
@@ -141,7 +149,7 @@ export function sentencesIn(source: string, { from, to }: Span): Sentence[] {
     if (end <= start) continue;
     sentences.push({
       from: from + start,
-      to: from + end,
+      to: from + withComment(written, text, end),
       labelEnd: from + start + labelLength(text.slice(start, end)),
     });
     start = afterGap(text, end);

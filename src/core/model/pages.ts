@@ -2,7 +2,7 @@ import { NOT_UTF8_MESSAGE } from '../base/files';
 import { instructionFilesOf } from '../loading/context';
 import type { Setup } from '../loading/setup';
 import { hasEntries } from '../loading/shown-files';
-import { skillCommandAndAgentPages } from './definitions';
+import { skillCommandAndAgentPages, unloadedAgentsPages } from './definitions';
 import { indexPage, instructionPage, topicPage, type MemoryPage } from './page';
 import { storesThatAreOpen, type Snapshot } from './snapshot';
 import type { Store } from './stores/store';
@@ -18,8 +18,9 @@ function pagesOutsideStores(snapshot: Snapshot): Map<string, MemoryPage> {
   const isStored = (path: string): boolean =>
     storesThatAreOpen(snapshot).some(({ topics, indexPath }) => path === indexPath || topics.has(path));
   const files = instructionFilesOf(snapshot).filter((file) => hasEntries(file) && !isStored(file.path));
+  const definitions = [...skillCommandAndAgentPages(snapshot), ...unloadedAgentsPages(snapshot)];
   return new Map([
-    ...skillCommandAndAgentPages(snapshot).map((page) => [disk.realPath(page.path), page] as const),
+    ...definitions.map((page) => [disk.realPath(page.path), page] as const),
     ...files.map((file) => [file.realPath, instructionPage(file)] as const),
   ]);
 }

@@ -4,6 +4,7 @@ import { linesWithLf } from '../markdown/blocks';
 import { findLinkDefinitions, findReferenceStyleLinks } from '../markdown/links';
 import { isSpanCovered, mergeOverlappingSpans } from '../markdown/spans';
 import { lineRemovalSplices, matchFinalNewline } from './remove-lines';
+import { ignoringSilences } from './silences';
 import { canFollowLeadIn, isLeadIn, type MarkdownNode, type Statement, type StatementTree } from './statements';
 
 /**
@@ -184,13 +185,10 @@ const FINAL_COLON = /[:：][*_]{0,2}$/;
  * A file without the statements that `spans` cover, and with `others` applied to the rest. Items under one that goes
  * move out to its place, a list is numbered anew, and a heading, a lead-in or a table that is left empty goes too.
  */
-export function withoutStatements(
-  structure: StatementTree,
-  spans: readonly Span[],
-  others: readonly Splice[] = [],
-): string {
-  const { source, bodyLine } = structure;
+export function withoutStatements(tree: StatementTree, spans: readonly Span[], others: readonly Splice[] = []): string {
+  const { source, bodyLine } = tree;
   const picks = mergeOverlappingSpans(spans);
+  const structure = ignoringSilences(tree, picks);
   const gone = findRemovals(structure, picks);
   const lines = linesWithLf(source);
   const offsets = lineOffsets(source);

@@ -1,5 +1,6 @@
 import { isBlank, lineEndOf, lineOffsets, withoutLineEnd, type LineRange, type Splice } from '../base/text';
 import { LIST_MARKER, type Outline } from '../markdown/outline';
+import { SILENCING_WORD } from '../markdown/silencing';
 
 /** Joins ranges that overlap or have only blank lines between them. */
 function joined(ranges: readonly LineRange[], lines: readonly string[]): LineRange[] {
@@ -22,8 +23,9 @@ const isGap = (line = ''): boolean => /^[\s>]*$/.test(line);
 /** A heading, or a line that is only a bold label such as `**Later:**`. */
 const HEADING_OR_BOLD_LINE = /^(?:#|\*\*[^*]+\*\*:?\s*$)/;
 
-/** Whether a line starts a block whatever stands above it: an item, a heading or a bold label. */
-const startsBlock = (line: string): boolean => LIST_MARKER.test(line) || HEADING_OR_BOLD_LINE.test(line);
+/** Whether a line starts a block whatever stands above it: an item, a heading, a bold label or a silencing comment. */
+const startsBlock = (line: string): boolean =>
+  LIST_MARKER.test(line) || HEADING_OR_BOLD_LINE.test(line) || line.startsWith(`<!-- ${SILENCING_WORD}`);
 
 /** The splices that remove whole lines, leaving neither a doubled gap nor two blocks run together. */
 export function lineRemovalSplices(

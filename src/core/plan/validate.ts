@@ -4,6 +4,7 @@ import type { Snapshot } from '../model/snapshot';
 import { compareBeforeAndAfter } from './comparison';
 import { assertAddedTextLoads, validateLoading, validateTopicsReachable } from './keeps-reach';
 import { validateReferences } from './keeps-references';
+import { keepingSilences } from './keeps-silences';
 import { countRemovedEntries, validateTextKept } from './keeps-text';
 import { inWritingOrder, type Plan, type PlanDraft, type PlanReport } from './plan';
 import { uniqueQuestions, type ConfirmationQuestion } from './questions';
@@ -29,7 +30,7 @@ const titleAndSummary = ({ title, summary }: Wording, report: PlanReport): Pick<
  * we never write, and for added text that wouldn't load.
  */
 export function validatePlan(snapshot: Snapshot, { intent, questions = [], remarks = [], ...draft }: PlanDraft): Plan {
-  const changes = inWritingOrder(draft.changes);
+  const changes = inWritingOrder(draft.changes.map((change) => keepingSilences(change, intent)));
   const named = new Set(intent.names);
   const places = changes.flatMap((change) =>
     validateWriteLocation(snapshot, change).filter(() => !named.has(change.path)),

@@ -6,7 +6,7 @@ import { findPasswordsInCommands } from './commands';
 import { findSecretsAfterKeywords, findSecretsNearKeywords } from './named';
 import { findCredentialKeywords } from './names';
 import { findPrivateKeys } from './private-keys';
-import { findSecretsInTables } from './tables';
+import { findIdsInTables, findSecretsInTables } from './tables';
 import { findApiTokens } from './tokens';
 import { findUnlabelledSecrets } from './unnamed';
 import type { Secret } from './values';
@@ -69,7 +69,8 @@ export function recognisedSecrets(text: string): Secret[] {
   const guesses = mergeOverlapping(
     ofKind('a password or a key', [...findSecretsNearKeywords(text, names), ...findUnlabelledSecrets(text)]),
   );
-  return mergeOverlapping([...sure, ...withoutOverlaps(sure, guesses)]);
+  const ids = guesses.length > 0 ? findIdsInTables(text) : [];
+  return mergeOverlapping([...sure, ...withoutOverlaps(sure, withoutOverlaps(ids, guesses))]);
 }
 
 /** The credentials in some texts. */

@@ -84,7 +84,7 @@ const NOT_CREDENTIALS = [
   // Pieces of code and of queries.
   /^[)}\]]|^%\(|^\?\w+=|\($/,
   // An address in memory, a ticket, and a regular expression.
-  /^0x[\da-f]{1,16}(?![\da-f])|^[A-Z]{1,6}-\d{1,5}[a-z]?$|\[\^|\(\?[:=!<]|\[(?:a-z|A-Z|0-9)/,
+  /^0x[\da-f]{1,16}(?![\da-f])|^[A-Z]{1,6}-\d{1,5}[a-z]?$|\[\^|\(\?[:=!<]|\[(?:a-z|A-Z|0-9)|\\[sSwd][*+]/,
   // The public halves of pairs of keys.
   /^(?:pk[_.]|age1|ssh-|AAAA[BCE][23]|phc_|sb_publishable_)/,
 ];

@@ -4,7 +4,7 @@ import { totalTokens } from '../../core/base/words';
 import { checkNamed, type CheckName } from '../../core/checks/checks';
 import { codeClaimsOf, type CodeClaim } from '../../core/checks/claims/claims';
 import type { CodebaseFacts } from '../../core/checks/claims/evidence';
-import { filesToCheck, type FileToCheck } from '../../core/checks/claims/files-to-check';
+import { definitionsToCheck, filesToCheck, type FileToCheck } from '../../core/checks/claims/files-to-check';
 import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
 import { createClaimJudge, type ClaimJudge } from '../../core/checks/claims/verdicts';
 import { verifyClaims, type LinesToVerify, type VerifiedClaim } from '../../core/checks/claims/verify';
@@ -90,7 +90,7 @@ function checkWith(
     promotable: findPromotableTopics(input, unsound, keptIds),
     skipped: skippedChecksOf(input, checks, findings, [gap, limit]),
     tokensAtStart: totalTokens(snapshot.startup),
-    files: docs.length,
+    files: docs.length + definitionsToCheck(snapshot).length,
   };
 }
 
@@ -107,7 +107,7 @@ export async function checkProject(
   const { setup } = snapshot;
   const { machine, project } = setup;
   const docs = filesToCheck(snapshot);
-  const aboutProject = docs.filter(({ isAboutProject }) => isAboutProject);
+  const aboutProject = [...docs, ...definitionsToCheck(snapshot)].filter(({ isAboutProject }) => isAboutProject);
   if (!project || aboutProject.length === 0) {
     return { ...checkWith(snapshot, docs, checks, checkOptions), worktrees: [] };
   }

@@ -6,7 +6,7 @@ import { count, formatNumber } from '../../core/base/words';
 import { checkNamed, type CheckName } from '../../core/checks/checks';
 import { MAX_SENTENCE } from '../../core/checks/claims/claims';
 import { NOT_CODE } from '../../core/checks/claims/evidence';
-import type { FileToCheck } from '../../core/checks/claims/files-to-check';
+import { definitionsToCheck, type FileToCheck } from '../../core/checks/claims/files-to-check';
 import { MAX_FILES_WITHOUT_GIT, MAX_SEARCHED_BYTES } from '../../core/checks/claims/unread-code';
 import type { Finding } from '../../core/checks/findings/finding';
 import type { SkippedChecks } from '../../core/checks/findings/skipped';
@@ -59,6 +59,7 @@ export function skippedChecksOf(
   historyGaps: readonly (string | undefined)[],
 ): SkippedChecks[] {
   const { snapshot, codebase } = input;
+  const all = { ...input, docs: [...input.docs, ...definitionsToCheck(snapshot).filter((doc) => doc.isAboutProject)] };
   const { label, project } = snapshot.setup;
   const { isCut = false, notCheckedOut = [] } = codebase?.unread ?? {};
   const skip = (names: readonly CheckName[], reasons: readonly (string | false | undefined)[]): SkippedChecks[] =>
@@ -72,11 +73,11 @@ export function skippedChecksOf(
     ...storeGaps(snapshot),
     ...unreadableInstructions(snapshot),
     ...contextGaps(snapshot),
-    ...overlongFiles(input),
+    ...overlongFiles(all),
     ...gapsNotedBy(input),
   ];
   return [
-    ...skip(aboutCode, [...historyGaps, ...describeGaps(overlongSentences(input), label)]),
+    ...skip(aboutCode, [...historyGaps, ...describeGaps(overlongSentences(all), label)]),
     ...skip(aboutContents, [
       notCheckedOut.length > 0 && `a sparse checkout leaves out ${count(notCheckedOut.length, 'file')}`,
     ]),

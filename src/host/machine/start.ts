@@ -13,7 +13,7 @@ const MAX_FOLDERS = 20_000;
 const TOO_MANY_FOLDERS = `has more than ${formatNumber(MAX_FOLDERS)} folders, and only the nearest were searched for instruction files`;
 const FOLDERS_IN_A_TURN = 25;
 
-const IN_FOLDER = new Set(['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md']);
+const IN_FOLDER = new Set(['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.override.md']);
 const IN_DOT_CLAUDE = new Set(['CLAUDE.md', 'AGENTS.md', 'rules', 'agent-memory', 'agent-memory-local']);
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);
 

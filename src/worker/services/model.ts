@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { batchCalls } from '../../core/base/batched';
 import { HOUR_MS } from '../../core/base/words';
 import type { ExternalStore, StartLocation } from '../../core/loading/context';
+import { definitionsAndAgentsFilesOf } from '../../core/model/definitions';
 import { takeSnapshot, type Snapshot } from '../../core/model/snapshot';
 import { changedBetween, withReadSet, type ReadSet } from '../../host/disk/read-set';
 import { findStartLocation } from '../../host/machine/start';
@@ -66,9 +67,13 @@ export function createSnapshotModel(): SnapshotModel {
   }
 
   function read(): [Snapshot, ReadSet] {
-    return withReadSet(machine, (recording) =>
-      takeSnapshot(recording, { ...start, externalStores: externalStores.all() }, (path) => consented().includes(path)),
-    );
+    return withReadSet(machine, (recording) => {
+      const where = { ...start, externalStores: externalStores.all() };
+      const taken = takeSnapshot(recording, where, (path) => consented().includes(path));
+      // These are checked too, and only what is read here is watched.
+      definitionsAndAgentsFilesOf(taken);
+      return taken;
+    });
   }
 
   /** All that views go by, besides the files themselves. */

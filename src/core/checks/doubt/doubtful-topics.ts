@@ -1,12 +1,14 @@
 // The topics that may be out of date, the likeliest first. Doubt orders topics, and raises no alarm.
 import { cached } from '../../base/cache';
 import { createIdDeduplicator, stableId } from '../../base/ids';
+import { coversLine } from '../../model/silences';
 import { maskedExcerpt } from '../../secrets/secrets';
 import { checkNamed } from '../checks';
 import type { TopicToCheck } from '../claims/files-to-check';
 import { isHistorical } from '../claims/may-be-right';
 import { lineOf } from '../claims/written';
 import type { Finding } from '../findings/finding';
+import { silencesOfDoubt } from '../findings/silenced';
 import type { CheckInput } from '../shared/check';
 import { currentHour } from '../shared/for-each-file';
 import { fadingNames, rewrittenNames } from '../signals/changed-names';
@@ -148,6 +150,8 @@ export function findDoubtfulTopics(
     const lines = new Set(proven.map(({ line }) => line));
     const weaker = reasonsOf(input, doc).filter(({ line, kind }) => {
       if (FROM_LATER_WORK.has(kind) && keptIds.has(textIdOf(doc))) return false;
+      const silences = silencesOfDoubt(input.snapshot, doc.path);
+      if (silences.some((one) => kind === 'weak' || coversLine(one, line))) return false;
       return kind === 'weak' ? lines.size === 0 : !lines.has(line);
     });
     const reasons = [...proven, ...weaker].filter(({ id }) => !keptIds.has(id)).sort((a, b) => a.line - b.line);

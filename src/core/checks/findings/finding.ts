@@ -9,6 +9,7 @@ import { checkNamed, type CheckName } from '../checks';
 import { CHECK_GROUPS, SEVERITIES, type Check, type CheckInput, type Severity } from '../shared/check';
 import { firstReportsOfEachFile } from '../shared/for-each-file';
 import type { CheckReport, Fix } from '../shared/report';
+import { withoutSilenced } from './silenced';
 
 /** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
 export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other' | 'cause'> {
@@ -109,5 +110,5 @@ export function runChecks(input: CheckInput, names: readonly CheckName[], keptId
       return { ...finding, id, isKept: keptIds.has(id) };
     }),
   );
-  return mostImportantFirst(input, withoutStaleImports(findings));
+  return mostImportantFirst(input, withoutSilenced(input.snapshot, withoutStaleImports(findings)));
 }

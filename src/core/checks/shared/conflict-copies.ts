@@ -40,7 +40,7 @@ const NUMBERED = /[ (]\d+\)?\.md$/;
 
 /** Whether a file with an ambiguous name is a version of `original`, and not one such as "phase 2.md". */
 function isVersionOf(original: FileToCheck, path: string, source: string): boolean {
-  if (original.kind !== 'instruction' && original.store.topics.get(path)?.item) return false;
+  if ('store' in original && original.store.topics.get(path)?.item) return false;
   if (FIXED_NAME.test(original.path) && NUMBERED.test(path)) return true;
   const name = readFrontmatter(source).fields.get('name');
   if (name && original.kind === 'topic') return name === original.topic.name;

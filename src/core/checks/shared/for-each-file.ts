@@ -40,6 +40,7 @@ export function firstReportsOfEachFile(input: CheckInput, reports: readonly Chec
 function surroundingsOf({ snapshot }: CheckInput, doc: FileToCheck): unknown {
   if (doc.kind === 'topic') return doc.topic;
   if (doc.kind === 'index') return doc.store;
+  if (doc.kind === 'definition') return doc.editable;
   return [doc.editable, snapshot.startup.includes(doc.file)].join();
 }
 

@@ -176,7 +176,7 @@ export function pruningFor(
   if (takesBlock) {
     const title = titleForBlock(block);
     const span = { from: passage.from, to: passage.to };
-    if (doc.kind === 'topic') return pruneSpan(title, span);
+    if (doc.kind === 'topic' || doc.kind === 'definition') return pruneSpan(title, span);
     return { span, fix: pruneFix(title, [blockEntryRef(doc.path, doc.outline, block)], removes(span)) };
   }
 

@@ -36,7 +36,7 @@ function standsAlone(doc: FileToCheck, { passage: { block, sentences }, sentence
 
 /** Prunes the topic that a claim stands in, or whose index line it stands in. */
 function wholeTopic(doc: FileToCheck, { passage }: CodeClaim): Fix[] {
-  if (doc.kind === 'instruction') return [];
+  if (!('store' in doc)) return [];
   if (doc.kind === 'topic') return [pruneTopic(doc.store, doc.topic)];
   const [listing, ...others] = indexItemOf(doc, passage)?.listings ?? [];
   const topic = listing && others.length === 0 && doc.store.topics.get(listing.link.path);

@@ -81,7 +81,7 @@ function loadTogether({ snapshot }: CheckInput, a: ComparedText, b: ComparedText
   if (one.kind === 'instruction' && other.kind === 'instruction') {
     return [one, other].some(({ file }) => snapshot.startup.includes(file));
   }
-  if (one.kind === 'instruction' || other.kind === 'instruction') return true;
+  if (!('store' in one) || !('store' in other)) return true;
   return (
     one.store === other.store && [a, b].every((compared) => compared.doc.kind !== 'topic' || isTopicLead(compared))
   );

@@ -13,7 +13,7 @@ const storesLeftBy = ({ leftBehind }: StoreFacts, doc: FileToCheck): LeftStore[]
 
 /** For a link that leads to no topic of its own store, the store left behind that has the topic. */
 export function strandedTargetOf(facts: StoreFacts, doc: FileToCheck, link: Target): LeftStore | undefined {
-  if (doc.kind === 'instruction') return undefined;
+  if (!('store' in doc)) return undefined;
   const path = doc.store.resolve(link, doc.path) ?? '';
   if (doc.store.topics.has(path)) return undefined;
   const placeInStore = doc.path.slice(doc.store.dir.length);
