@@ -3,6 +3,7 @@ import { count } from '../core/base/words';
 import { decisionOfOne, groupFindings, type Decision } from '../core/checks/findings/decisions';
 import type { Finding } from '../core/checks/findings/finding';
 import { firstFixesOf, planFixes } from '../core/checks/findings/plan-fixes';
+import { planKeepForTeam } from '../core/checks/findings/plan-silence';
 import { isEdit, type Fix } from '../core/checks/shared/report';
 import { planFitToBudget } from '../core/edits/fit/fit';
 import { planKeepFindings, planKeepUnpromoted, planStillTrue } from '../core/features/history/keep';
@@ -114,10 +115,25 @@ function plannerOfStopKeeping(result: CheckResult, id: string): Planner {
   return (snapshot) => planKeepFindings(snapshot, findings, false);
 }
 
+function plannerOfKeepForTeam(result: CheckResult, id: string): Planner {
+  const { findings } = findById(decisionsOf(openFindingsOf(result)), id);
+  return (snapshot) => planKeepForTeam(snapshot, findings);
+}
+
+interface KeepOptions extends EditOptions {
+  readonly team?: boolean;
+  readonly off?: boolean;
+}
+
+function plannerOfKeepCommand(result: CheckResult, id: string, { team, off }: KeepOptions): Planner {
+  if (team) return plannerOfKeepForTeam(result, id);
+  return off ? plannerOfStopKeeping(result, id) : plannerOfKeep(result, id);
+}
+
 /** Keeps what has this id, or with `off` shows a kept finding again. Without an id, it lists the kept findings. */
-export async function keep(id: string | undefined, options: EditOptions & { off?: boolean }): Promise<void> {
+export async function keep(id: string | undefined, options: KeepOptions): Promise<void> {
   const { snapshot, result } = await runChecksHere(options);
   if (id === undefined) return listKept(snapshot, result, options);
-  const plan = options.off ? plannerOfStopKeeping(result, id) : plannerOfKeep(result, id);
+  const plan = plannerOfKeepCommand(result, id, options);
   await edit(options, () => (snapshotAt) => plan(snapshotAt(snapshot.start)));
 }

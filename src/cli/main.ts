@@ -114,8 +114,9 @@ editCommand('fix', "apply a finding's fix")
 editCommand('keep', 'hide a finding, or mark a topic as still true')
   .argument('[id]', ID)
   .option('--all-hints', 'if check was given it')
-  .option('--off', 'show a kept finding again')
-  .addOption(new Option('--list', 'list the kept findings with their ids').conflicts('off'))
+  .option('--team', 'hide a finding for the whole team, by a comment beside its line')
+  .addOption(new Option('--off', 'show a kept finding again').conflicts('team'))
+  .addOption(new Option('--list', 'list the kept findings with their ids').conflicts(['off', 'team']))
   .hook('preAction', (own) => {
     if (own.args.length > 0 === Boolean(own.opts().list)) own.error('error: give either an id or --list');
   })

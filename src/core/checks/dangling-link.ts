@@ -55,7 +55,7 @@ const inputsOf = (input: CheckInput, doc: FileToCheck): unknown[] => [
 
 /** One report for each name that a file links to in vain. A topic that is only left behind has a check of its own. */
 function findDanglingLinks({ snapshot, storeFacts }: CheckInput, doc: FileToCheck): CheckReport[] {
-  if (doc.kind === 'instruction') return [];
+  if (!('store' in doc)) return [];
   const hasTopic = (link: Link): boolean =>
     [doc.store.resolve, ...resolversOf(snapshot)].some((resolve) => resolve(link, doc.path)) ||
     sharedTopicsOf(snapshot).names.has(nameWithoutTypePrefix(link.target));

@@ -1,5 +1,6 @@
 import { defineCheck } from './shared/check';
 import { findStale } from './shared/stale';
+import { withDefinitions } from './shared/with-definitions';
 
 export const staleScript = defineCheck({
   name: 'stale-script',
@@ -9,5 +10,5 @@ export const staleScript = defineCheck({
   word: 'stale',
   needsHistory: true,
   isPrunable: true,
-  run: findStale('script'),
+  run: withDefinitions(findStale('script')),
 });

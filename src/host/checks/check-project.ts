@@ -4,7 +4,7 @@ import { totalTokens } from '../../core/base/words';
 import { checkNamed, type CheckName } from '../../core/checks/checks';
 import { codeClaimsOf, type CodeClaim } from '../../core/checks/claims/claims';
 import type { CodebaseFacts } from '../../core/checks/claims/evidence';
-import { filesToCheck, type FileToCheck } from '../../core/checks/claims/files-to-check';
+import { definitionsToCheck, filesToCheck, type FileToCheck } from '../../core/checks/claims/files-to-check';
 import { provenanceOf, type Provenance } from '../../core/checks/claims/provenance';
 import { createClaimJudge, type ClaimJudge } from '../../core/checks/claims/verdicts';
 import { verifyClaims, type LinesToVerify, type VerifiedClaim } from '../../core/checks/claims/verify';
@@ -94,7 +94,7 @@ function checkWith(
     promotable: wantsOnlyFindings ? [] : findPromotableTopics(input, unsound, keptIds),
     skipped: skippedChecksOf(input, checks, findings, [gap, limit]),
     tokensAtStart: totalTokens(snapshot.startup),
-    checked: docs.map(({ path }) => path),
+    checked: [...docs, ...definitionsToCheck(snapshot)].map(({ path }) => path),
   };
 }
 
@@ -111,7 +111,7 @@ export async function checkProject(
   const { setup } = snapshot;
   const { machine, project } = setup;
   const docs = filesToCheck(snapshot, checkOptions.isAffected);
-  const aboutProject = docs.filter(({ isAboutProject }) => isAboutProject);
+  const aboutProject = [...docs, ...definitionsToCheck(snapshot)].filter(({ isAboutProject }) => isAboutProject);
   if (!project || aboutProject.length === 0) {
     return { ...checkWith(snapshot, docs, checks, checkOptions), worktrees: [] };
   }
