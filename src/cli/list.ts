@@ -9,9 +9,10 @@ import { readDefinitionFiles } from '../core/loading/definition-files';
 import { readSetup } from '../core/loading/setup';
 import { unlistedStores, unlistedSubagentStores } from '../core/model/gaps';
 import { secretsInProject } from '../core/model/known-secrets';
-import { findStoreByFolder, takeSnapshot } from '../core/model/snapshot';
+import { findStoreByFolder, isStoreShown, takeSnapshot, whyCutDoesNotApply } from '../core/model/snapshot';
 import { listEntries, type ListedEntry } from '../core/model/stores/entries';
 import type { StoreOverview } from '../core/model/stores/known-store';
+import type { Store } from '../core/model/stores/store';
 import { topicFileProblem } from '../core/model/stores/topic';
 import { collectSecrets, maskSecretsDeep, maskWithKnownSecrets } from '../core/secrets/secrets';
 import { createRealMachine } from '../host/machine/machine';
@@ -19,10 +20,10 @@ import { findStartLocation } from '../host/machine/start';
 import { formatTable, print, printJson, warn } from './output';
 import { storeRemarks } from './store-remarks';
 
-function remarkOn({ disk }: Machine, { missing, pastCut, indexed }: ListedEntry): string {
+function remarkOn({ disk }: Machine, { index, loading }: Store, { missing, pastCut, indexed }: ListedEntry): string {
   if (missing) return disk.stat(missing).kind === 'file' ? 'outside the store' : 'file missing';
   if (pastCut) return 'past the cut';
-  return indexed ? '' : 'not in the index';
+  return indexed || (!index && loading !== 'cut') ? '' : 'not in the index';
 }
 
 const describeStore = (
@@ -77,7 +78,8 @@ export async function list(options: {
     ...(options.all ? unlistedStores(setup, otherConfigDirs) : []),
   ];
   for (const sentence of gapSentences('listed', gaps, label)) warn(sentence);
-  const listings = stores.flatMap(({ store, subagent, outside, external }) => {
+  const listings = stores.filter(isStoreShown).flatMap((one) => {
+    const { kind, store, subagent, outside, external } = one;
     if (!store) {
       warn(`The repository places a store at ${label(outside ?? '')}, outside the project. Add --yes to open it.`);
       return [];
@@ -89,7 +91,9 @@ export async function list(options: {
     }
     const known = catalog.find(({ dir }) => findStoreByFolder(snapshot, dir)?.store === store);
     const agent = subagent?.name ?? (external && known?.kind === 'subagent' ? known.name : undefined);
-    return [{ store, agent, known, entries: listEntries(store) }];
+    const owner = kind === 'committed' ? 'Committed store' : ownerOf(machine, agent, known);
+    const remark = kind === 'committed' ? whyCutDoesNotApply(snapshot, one) : known?.remark;
+    return [{ kind, store, agent, owner, remark, known, entries: listEntries(store) }];
   });
 
   // A note may repeat a password that only another note or a topic names.
@@ -102,8 +106,8 @@ export async function list(options: {
   ];
   if (options.json) {
     const data = {
-      entries: listings.flatMap(({ store, agent, entries }) =>
-        entries.map((entry) => ({ ...entry, store: store.dir, subagent: agent ?? null })),
+      entries: listings.flatMap(({ kind, store, agent, entries }) =>
+        entries.map((entry) => ({ ...entry, store: store.dir, storeKind: kind, subagent: agent ?? null })),
       ),
       ...(remarks.length > 0 && { remarks }),
       ...(options.all && {
@@ -112,17 +116,17 @@ export async function list(options: {
     };
     return printJson(maskSecretsDeep(data, secrets));
   }
-  const lines = listings.flatMap(({ store, agent, known, entries }) => [
+  const lines = listings.flatMap(({ store, owner, remark, entries }) => [
     '',
-    `${ownerOf(machine, agent, known)}: ${label(store.dir)}${store.index ? ` (${describeIndexUsage(store.index.cut)})` : ''}`,
-    ...(known?.remark ? [`  ${known.remark}`] : []),
+    `${owner}: ${label(store.dir)}${store.index && store.loading === 'cut' ? ` (${describeIndexUsage(store.index.cut)})` : ''}`,
+    ...(remark ? [`  ${remark}`] : []),
     ...(entries.length > 0 ? [] : ['  Nothing yet.']),
     ...formatTable(
       entries.map((entry) => [
         paths.relative(store.dir, entry.path) + (entry.kind === 'note' ? `:${entry.line}` : ''),
         entry.type ?? entry.kind,
         truncateToLine(maskWithKnownSecrets(secrets, entry.title), 60),
-        remarkOn(machine, entry),
+        remarkOn(machine, store, entry),
       ]),
     ),
   ]);

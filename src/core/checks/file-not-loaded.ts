@@ -4,7 +4,7 @@ import { instructionFilesOf } from '../loading/context';
 import { isImportable } from '../loading/instruction-file';
 import type { NotLoadedFile } from '../loading/not-loaded';
 import { INDEX_FILE_NAME, instructionPathsIn, managedAndGlobalPaths, PERSONAL_RULE_FILE_NAME } from '../loading/places';
-import type { Snapshot } from '../model/snapshot';
+import { notLoadedOutsideStores, type Snapshot } from '../model/snapshot';
 import { defineCheck, type CheckInput } from './shared/check';
 import { importFix, repairFix } from './shared/repair-fix';
 import { openFileFix, type CheckReport, type Fix } from './shared/report';
@@ -106,7 +106,7 @@ function linkedRule({ snapshot }: CheckInput, { path, reason }: NotLoadedFile): 
 }
 
 const findFilesThatNeverLoad = (input: CheckInput): CheckReport[] =>
-  input.snapshot.notLoaded.flatMap((file) => {
+  notLoadedOutsideStores(input.snapshot).flatMap((file) => {
     if (file.code === 'wrong-place') return misnamedFile(input, file);
     return file.code === 'external' ? linkedRule(input, file) : [];
   });

@@ -37,7 +37,8 @@ function archiveFix({ dir: storeDir }: Store, topics: readonly Topic[]): Fix {
 /** A sync tool's conflict copy is to be merged, not listed, and has a finding of its own. */
 function reportsIn(input: CheckInput, store: Store, { path, source }: FileToCheck): CheckReport[] {
   const isCopy = (topic: Topic): boolean => conflictCopiesIn(input).has(topic.path);
-  const topics = unreachable(store, source).filter((topic) => !isCopy(topic));
+  const isImported = (topic: Topic): boolean => input.snapshot.startup.some((file) => file.path === topic.path);
+  const topics = unreachable(store, source).filter((topic) => !isCopy(topic) && !isImported(topic));
   if (topics.length === 0) return [];
   const paths = topics.map((topic) => topic.path);
   const them = topics.length === 1 ? 'it' : 'them';
@@ -57,7 +58,9 @@ function reportsIn(input: CheckInput, store: Store, { path, source }: FileToChec
 }
 
 const findUnlistedTopics = (input: CheckInput): CheckReport[] =>
-  input.docs.flatMap((doc) => (doc.kind === 'index' ? reportsIn(input, doc.store, doc) : []));
+  input.docs.flatMap((doc) =>
+    doc.kind === 'index' && doc.store.loading !== 'none' ? reportsIn(input, doc.store, doc) : [],
+  );
 
 export const unlistedTopic = defineCheck({
   name: 'unlisted-topic',

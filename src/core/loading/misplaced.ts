@@ -55,9 +55,12 @@ export function misplacedFiles(setup: Setup): SkippedFile[] {
   const folders = [...new Set(project ? [project.checkout ?? project.cwd, project.cwd] : [])];
   const ownIndex = paths.join(autoMemory?.dir ?? '', INDEX_FILE_NAME);
   const index = { properPath: ownIndex, instead: autoMemory ? label(ownIndex) : "each project's own index" };
-  const strayIndexes = [configDir, ...folders.map((folder) => paths.join(folder, '.claude'))]
-    .flatMap((folder) => [paths.join(folder, INDEX_FILE_NAME), paths.join(folder, 'memory', INDEX_FILE_NAME)])
-    .concat(folders.map((folder) => paths.join(folder, INDEX_FILE_NAME)));
+  const strayIndexes = [
+    configDir,
+    paths.join(configDir, 'memory'),
+    ...folders.map((folder) => paths.join(folder, '.claude')),
+    ...folders,
+  ].map((folder) => paths.join(folder, INDEX_FILE_NAME));
   const managedRules = managedAndGlobalPaths(setup).managed.rules;
   return [
     ...misnamedIn(configDir, (name) => properFileInConfig(setup, name)),

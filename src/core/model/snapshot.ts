@@ -1,14 +1,15 @@
 import { LAYER_NAMES } from '../base/layers';
 import type { Machine } from '../base/machine';
 import { networkHostOf } from '../base/shares';
-import { findCommittedStores } from '../loading/committed-stores';
+import { committedStoreStatus, findCommittedStores } from '../loading/committed-stores';
 import { loadContext, type ExternalStore, type LoadedContext, type StartLocation } from '../loading/context';
+import type { NotLoadedFile } from '../loading/not-loaded';
 import { INDEX_FILE_NAME } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { findSkills, type Skill } from '../loading/skills';
 import { findSubagents, type Subagent } from '../loading/subagents';
 import { readExternalStore } from './stores/known-store';
-import { readStore, type Store } from './stores/store';
+import { readStore, type IndexLoading, type Store } from './stores/store';
 
 /**
  * Whose a store is. A `committed` one is a repository's `.claude/memory`, unless that is the auto memory. An `external`
@@ -58,7 +59,11 @@ export function takeSnapshot(
   const context = loadContext(machine, start);
   const { setup } = context;
 
-  const open = (dir: string, placedByRepository: boolean): Pick<ProjectStore, 'dir' | 'outside' | 'store'> => {
+  const open = (
+    dir: string,
+    placedByRepository: boolean,
+    loading?: IndexLoading,
+  ): Pick<ProjectStore, 'dir' | 'outside' | 'store'> => {
     // A repository controls the links in its own folders, so a store there is untrusted even if the user placed it.
     const inRepository = setup.project && paths.within(dir, setup.project.checkout ?? setup.project.cwd);
     if (!placedByRepository && (!inRepository || paths.within(dir, setup.configDir))) {
@@ -74,7 +79,7 @@ export function takeSnapshot(
       if (!consented(outside)) return { dir, outside, store: undefined };
       machine.shares.allow(outside);
     }
-    return { dir, outside, store: readStore(machine, dir, mayRead) };
+    return { dir, outside, store: readStore(machine, dir, mayRead, loading) };
   };
   const own: ProjectStore[] = [];
   const isNew = (dir: string): boolean => !own.some((one) => paths.same(disk.realPath(one.dir), disk.realPath(dir)));
@@ -86,7 +91,8 @@ export function takeSnapshot(
     own.push({ kind: 'subagent', name: subagent.name, subagent, ...open(subagent.dir, false) });
   }
   for (const dir of findCommittedStores(setup)) {
-    if (isNew(dir)) own.push({ kind: 'committed', name: setup.label(dir), ...open(dir, true) });
+    const loading = committedStoreStatus(context, dir).index === 'imported' ? 'whole' : 'none';
+    if (isNew(dir)) own.push({ kind: 'committed', name: setup.label(dir), ...open(dir, true, loading) });
   }
   const externalStores = (start.externalStores ?? [])
     .filter(({ dir }) => isNew(dir))
@@ -116,6 +122,20 @@ export const storeName = ({ name }: ProjectStore): string => name;
 export const currentProjectStores = ({ stores }: Snapshot): ProjectStore[] =>
   stores.filter(({ kind }) => kind !== 'external');
 
+/** Whether a store is open, and has nothing to show. */
+export const isStoreEmpty = ({ store }: ProjectStore): boolean =>
+  store !== undefined && store.topics.size === 0 && store.problems.length === 0 && !store.index?.items.length;
+
+/** A `.claude/memory` with no Markdown in it may be another tool's, and isn't shown. */
+export const isStoreShown = (one: ProjectStore): boolean => one.kind !== 'committed' || !isStoreEmpty(one);
+
+/** The files that don't load, less those that a committed store stands for. */
+export function notLoadedOutsideStores({ notLoaded, stores, setup: { machine } }: Snapshot): NotLoadedFile[] {
+  const isCommitted = (path: string): boolean =>
+    stores.some(({ kind, dir }) => kind === 'committed' && machine.paths.within(path, dir));
+  return notLoaded.filter(({ path, code }) => code !== 'wrong-place' || !isCommitted(path));
+}
+
 export const autoMemoryOf = ({ stores }: Snapshot): ProjectStore | undefined =>
   stores.find(({ kind }) => kind === 'auto');
 
@@ -129,16 +149,17 @@ export const findStoreByFolder = ({ stores, setup: { machine } }: Snapshot, fold
  * cut applies.
  */
 export function whyCutDoesNotApply(
-  { setup, startup }: Snapshot,
+  snapshot: Snapshot,
   { kind, dir, store, outside, subagent, external }: ProjectStore,
 ): string | undefined {
+  const { setup, startup } = snapshot;
   if (external) return external.remark;
   if (!store) {
     return `The repository places this store at ${setup.label(outside ?? dir)}, outside the project. Open it in the Memory view first.`;
   }
+  if (kind === 'committed') return committedStoreStatus(snapshot, dir).reason;
   const importer = startup.find(({ path }) => path === store.indexPath)?.importers.at(-1);
   if (importer !== undefined) return `${setup.label(importer)} imports this index, so all of it loads.`;
-  if (kind === 'committed') return "Claude Code doesn't load this folder by itself.";
   const offBy = setup.autoMemory?.offBy ?? (subagent ? undefined : setup.allOff);
   if (offBy) return `Auto memory is turned off by ${offBy}, so none of this loads.`;
   if (!subagent || subagent.definition) return undefined;

@@ -1,7 +1,7 @@
 import { describeTrigger } from '../../loading/on-demand';
 import type { OnReadExplanation } from '../../loading/reading';
 import type { Setup } from '../../loading/setup';
-import { currentProjectStores, type ProjectStore, type Snapshot } from '../../model/snapshot';
+import { currentProjectStores, isStoreShown, type ProjectStore, type Snapshot } from '../../model/snapshot';
 import type { PanelTargetsById } from '../panel-targets';
 import { fileCost, fileCostWithoutSections, type FileCost } from './file-costs';
 import { indexBudget, type IndexBudget } from './index-budget';
@@ -30,7 +30,9 @@ const hasNoMeters = ({ subagent, store }: ProjectStore): boolean => subagent !==
 export function budgetOf(snapshot: Snapshot, handles: PanelTargetsById, external?: string): Budget {
   const { setup } = snapshot;
   const startup = snapshot.startup.map((file) => fileCost(setup, file, handles));
-  const own = currentProjectStores(snapshot).sort((a, b) => Number(hasNoMeters(a)) - Number(hasNoMeters(b)));
+  const own = currentProjectStores(snapshot)
+    .filter(isStoreShown)
+    .sort((a, b) => Number(hasNoMeters(a)) - Number(hasNoMeters(b)));
   return {
     folder: setup.project && setup.machine.paths.basename(setup.project.cwd),
     tokens: startup.reduce((sum, { tokens }) => sum + tokens, 0),

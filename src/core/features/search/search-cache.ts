@@ -87,7 +87,9 @@ export function* fillSearchCache(
     for (const file of instructionFilesOf(context).filter(hasEntries)) {
       const isOwn = root !== undefined && (file.layer === 'project' || file.layer === 'local');
       const source = sourceOf(isOwn ? paths.basename(root) : LAYER_NAMES[file.layer], isOwn ? [root] : [], isHere);
-      const isInStore = catalog.some(({ dir }) => paths.within(file.path, dir));
+      const isInStore = [...catalog, ...snapshot.stores.filter(({ store }) => store)].some(({ dir }) =>
+        paths.within(file.path, dir),
+      );
       if (!isInStore) {
         update(
           file.path,
@@ -100,12 +102,12 @@ export function* fillSearchCache(
 
   const root = setup.project?.root;
   for (const one of snapshot.stores.filter(({ store, external }) => store && !external)) {
-    const name = one.subagent || root === undefined ? storeName(one) : paths.basename(root);
-    updateStore(
-      { dir: one.dir, name, projects: root === undefined || one.subagent?.scope === 'user' ? [] : [root] },
-      true,
-      !one.subagent,
-    );
+    const { kind, dir, subagent } = one;
+    const name = kind === 'auto' && root !== undefined ? paths.basename(root) : storeName(one);
+    const roots = root === undefined || subagent?.scope === 'user' ? [] : [root];
+    // A link out of the folder that holds it isn't followed, also where that is a worktree or a subfolder.
+    const holders = kind === 'committed' ? [paths.resolve(dir, '..', '..')] : [];
+    updateStore({ dir, name, projects: [...roots, ...holders] }, true, kind === 'auto');
   }
   updateFiles(snapshot, root, true);
   const definitions = readDefinitionFiles({ ...setup, machine: fresh() });

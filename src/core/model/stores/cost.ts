@@ -18,8 +18,12 @@ export function cutStatusOf({ cut }: StoreIndex, { block }: IndexItem): 'loaded'
 }
 
 /** The tokens that an entry adds whenever its index loads. */
-export function entryStartupTokens({ index }: Store, item: IndexItem | undefined, listing?: TopicListing): number {
-  if (!index || !item) return 0;
+export function entryStartupTokens(
+  { index, loading }: Store,
+  item: IndexItem | undefined,
+  listing?: TopicListing,
+): number {
+  if (!index || !item || loading === 'none') return 0;
   const reach = cutStatusOf(index, item);
   if (reach !== 'partly') return reach === 'cut' ? 0 : estimateTokens(indexLinesOfEntry(index, item, listing));
   const read = textOfLines(index.outline, { start: item.block.start, end: index.cut.line ?? 0 });

@@ -35,11 +35,16 @@ interface Problem {
   readonly message: string;
 }
 
+/** How much of an index Claude gets at start: the part above the cut, all of it, or none. */
+export type IndexLoading = 'cut' | 'whole' | 'none';
+
 /** A folder with an index and topic files, as it was when it was read. */
 export interface Store {
   readonly dir: string;
   readonly indexPath: string;
   readonly index: StoreIndex | undefined;
+  /** It is `cut` for all but a committed store, whose index has no cut. */
+  readonly loading: IndexLoading;
   /** By path, in the order of paths. */
   readonly topics: ReadonlyMap<string, Topic>;
   readonly resolve: LinkResolver;
@@ -89,10 +94,21 @@ function indexOf({ links, ...file }: IndexFile, resolve: (link: Link) => string 
   return { ...file, items: parseIndexItems(file.outline, (link) => targets.get(link), links) };
 }
 
-function buildFrame(machine: Machine, dir: string, files: readonly TopicFile[], parsed?: IndexFile): Frame {
+function withoutCut(file: IndexFile): IndexFile {
+  const { lines, characters } = file.cut;
+  return { ...file, cut: { lines, characters, line: undefined, text: file.outline.source.trim() } };
+}
+
+function buildFrame(
+  machine: Machine,
+  dir: string,
+  files: readonly TopicFile[],
+  loading: IndexLoading,
+  parsed?: IndexFile,
+): Frame {
   const resolve = linkResolver(machine, dir, files);
   const indexPath = machine.paths.join(dir, INDEX_FILE_NAME);
-  const index = parsed && indexOf(parsed, (link) => resolve(link, indexPath));
+  const index = parsed && indexOf(loading === 'cut' ? parsed : withoutCut(parsed), (link) => resolve(link, indexPath));
   // Later pairs win, so that a topic gets its first index line, and a note only where it has none.
   const items = flattenIndexItems(index?.items ?? []).reverse();
   const places = new Map<string, Place>([
@@ -103,9 +119,10 @@ function buildFrame(machine: Machine, dir: string, files: readonly TopicFile[], 
 }
 
 /** It is built again only when the index changes, or a topic comes, goes or gets another name. */
-const frameOf = cached(buildFrame, (_, dir, files, parsed) => [
+const frameOf = cached(buildFrame, (_, dir, files, loading, parsed) => [
   parsed ?? files[0] ?? {},
   dir,
+  loading,
   ...files.map(({ path }) => path),
   ...files.map(({ name }) => name),
 ]);
@@ -123,7 +140,12 @@ const topicOf = cached(buildTopic, (_, file, place) => [file, place]);
  * Reads a store from its folder alone. A topic that links to a file for which `mayRead` is false is only named.
  * While only the text of topics changes, the index, the resolver and all other topics stay the same objects.
  */
-export function readStore(machine: Machine, dir: string, mayRead: (realPath: string) => boolean = () => true): Store {
+export function readStore(
+  machine: Machine,
+  dir: string,
+  mayRead: (realPath: string) => boolean = () => true,
+  loading: IndexLoading = 'cut',
+): Store {
   const { paths, disk } = machine;
   const indexPath = paths.join(dir, INDEX_FILE_NAME);
   const problems: Problem[] = [];
@@ -143,10 +165,10 @@ export function readStore(machine: Machine, dir: string, mayRead: (realPath: str
   const parsed = read.kind === 'read' ? read.value : undefined;
   if (parsed?.utf8 === false) problems.push({ path: indexPath, message: 'It is not valid UTF-8. Save it as UTF-8.' });
 
-  const { index, resolve, places } = frameOf(machine, dir, files, parsed);
+  const { index, resolve, places } = frameOf(machine, dir, files, loading, parsed);
   const topics = new Map<string, Topic>();
   for (const file of files) topics.set(file.path, topicOf(machine, file, places.get(file.path)));
-  return { dir, indexPath, index, topics, resolve, problems };
+  return { dir, indexPath, index, loading, topics, resolve, problems };
 }
 
 export const isPastCut = ({ index }: Store, item: IndexItem | undefined): boolean =>

@@ -86,7 +86,8 @@ export function topicRow(view: View, topic: Topic): TreeRow {
   const ref = { kind: 'topic', path, storeDir: store.dir } as const;
   const old = modified === undefined ? undefined : age(setup.machine.now() - modified);
   const pastCut = isPastCut(store, item);
-  const isUnlisted = !item && !view.lists.has(path);
+  const needsIndexLine = store.index !== undefined || store.loading === 'cut';
+  const isUnlisted = needsIndexLine && !item && !view.lists.has(path);
   const whyHidden = (pastCut && 'past the cut') || (isUnlisted && 'not in the index');
   const broken = !content?.utf8;
   const whyBroken = content ? 'not UTF-8' : "can't be read";

@@ -86,6 +86,8 @@ export function storeRows(setup: Setup, store: Store, options: FilterAndSort): T
   );
   const unlisted = unlistedTopics(store).filter(({ path }) => !view.lists.has(path));
   const unlistedRows = (): TreeRow[] => unlisted.map((topic) => topicRow(view, topic));
+  // Claude Code writes no index for a committed store.
+  if (!index && store.loading !== 'cut') return [...problems, ...unlistedRows()];
   return [
     ...problems,
     ...side(false),
