@@ -110,6 +110,12 @@ function destinationPaths(
   );
 }
 
+/** The topics of `from` that `to` has no copy of. */
+export function topicsNewTo(setup: Setup, from: Store, to: Store): Topic[] {
+  const places = destinationPaths(setup, setup.machine, from, to);
+  return [...from.topics.values()].filter(({ path }) => places.get(path)?.isNew);
+}
+
 /** Captures the part of a path after a store's folder, which is `memory` or `agent-memory/NAME`. */
 const PATH_WITHIN_STORE = /[/\\](?:memory|agent-memory(?:-local)?[/\\][^/\\]+)[/\\](.+)$/;
 

@@ -3,6 +3,7 @@ import { decodeUtf8, listFilesRecursively } from '../../base/files';
 import { count, formatList } from '../../base/words';
 import type { ExternalStore } from '../../loading/context';
 import { INDEX_FILE_NAME } from '../../loading/places';
+import { secretsInProject } from '../../model/known-secrets';
 import type { ReferenceRedirector } from '../../model/relink';
 import {
   autoMemoryOf,
@@ -17,15 +18,24 @@ import { projectFolderStatusOf } from '../../model/stores/folder-standing';
 import { readStore, type Store } from '../../model/stores/store';
 import type { FilePart } from '../../plan/intent';
 import { machineAfterChanges } from '../../plan/overlay';
-import { contentAt, inWritingOrder, NO_FILE, Refusal, type FileChange, type Plan } from '../../plan/plan';
+import {
+  contentAt,
+  inWritingOrder,
+  NO_FILE,
+  Refusal,
+  type FileChange,
+  type FileContent,
+  type Plan,
+} from '../../plan/plan';
 import type { ConfirmationQuestion } from '../../plan/questions';
 import { snapshotAfter, squashChanges } from '../../plan/steps';
 import { validatePlan } from '../../plan/validate';
+import { findSecrets } from '../../secrets/secrets';
 import { requireOpenStore } from '../entry-ref';
 import { topicListsOf } from '../listings';
 import { changesFromPageEdits, relinkEverywhere } from '../page-edits';
 import { addToArchiveChanges, archiveTopicFile, indexLineOriginFinder, type EntryToArchive } from '../prune/archive';
-import { storeSharingQuestions } from '../sharing';
+import { requireNoSecret, storeSharingQuestions } from '../sharing';
 import { mergeStores } from './merge-stores';
 import { redirectArchiveOrigins } from './redirect-archive';
 
@@ -67,8 +77,27 @@ function emptyStore(
 
 const filesOf = ({ topics, indexPath }: Store): FilePart[] => [indexPath, ...topics.keys()].map((path) => ({ path }));
 
-const textAfter = (changes: readonly FileChange[]): string =>
-  changes.map(({ after }) => (after.kind === 'file' ? decodeUtf8(after.bytes) : '')).join('\n');
+/** The lines that a change adds to its file. */
+function addedText({ before, after }: FileChange): string {
+  const linesOf = (content: FileContent): string[] =>
+    content.kind === 'file' ? decodeUtf8(content.bytes).split('\n') : [];
+  const old = new Set(linesOf(before));
+  return linesOf(after)
+    .filter((line) => !old.has(line))
+    .join('\n');
+}
+
+/** Where others may get a store through git, refuses to merge a secret into it, and asks about personal data. */
+function sharingQuestions(snapshot: Snapshot, to: Store, changes: readonly FileChange[]): ConfirmationQuestion[] {
+  const { setup } = snapshot;
+  return storeSharingQuestions(setup, to.indexPath, changes.map(addedText).join('\n'), () => {
+    const known = secretsInProject(snapshot);
+    const leaking = changes.find((change) => findSecrets(addedText(change), known).length > 0);
+    if (leaking) {
+      requireNoSecret(snapshot, 'share', { title: setup.machine.paths.basename(leaking.path) }, addedText(leaking));
+    }
+  });
+}
 
 /** Asks before a store is emptied whose project may only be on a drive that isn't mounted. */
 function unreachableProjectQuestions(snapshot: Snapshot, dir: string): ConfirmationQuestion[] {
@@ -181,7 +210,7 @@ export function planAdoptStore(snapshot: Snapshot, dir: string): Plan {
     questions: [
       ...unreachableProjectQuestions(snapshot, dir),
       ...storeInUseQuestions(snapshot, dir),
-      ...storeSharingQuestions(setup, to.indexPath, textAfter(changes)),
+      ...sharingQuestions(snapshot, to, changes),
     ],
     remarks: [...remarks, ...(others.length > 0 ? [left] : [])],
   });
@@ -229,7 +258,7 @@ export function planImportStore(
         : `${nameOf(snapshot, dir)} has all of it already.`,
     changes,
     intent: {},
-    questions: storeSharingQuestions(setup, to.indexPath, textAfter(changes)),
+    questions: sharingQuestions(snapshot, to, changes),
     remarks: [
       ...(changes.length > 0 ? merge.remarks : []),
       ...(skipped.length > 0 ? [`Only Markdown is taken, so not ${formatList(skipped)}.`] : []),

@@ -5,6 +5,7 @@ import { findProject, projectFolderName, type Project } from '../../loading/proj
 import type { Setup } from '../../loading/setup';
 import { codeSpans } from '../../markdown/links';
 import type { StoreOverview } from '../../model/stores/known-store';
+import { leftPrivateRecord } from '../../model/stores/left-private';
 import { isStranded } from './catalog';
 import { isNameWithin } from './project-paths';
 
@@ -140,6 +141,7 @@ export function findAdoptionCandidates(setup: Setup, catalog: readonly StoreOver
   const possible = catalog
     .filter((store) => isStranded(store) || store.standing === 'unknown')
     .filter((store) => machine.disk.realPath(store.dir) !== machine.disk.realPath(autoMemory.dir))
+    .filter((store) => !exists(machine, leftPrivateRecord(machine, store.dir, autoMemory.dir)))
     .flatMap((store) =>
       (store.standing === 'superseded' ? asSupersededCandidate : asLostCandidate)(setup, project, store),
     );

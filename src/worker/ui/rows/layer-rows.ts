@@ -1,11 +1,22 @@
 import { LAYER_NAMES } from '../../../core/base/layers';
 import { count, formatTokenEstimate, joinWithDots, totalTokens } from '../../../core/base/words';
+import { whyStoreCannotBeUsed } from '../../../core/edits/settings/use-committed-store';
+import { committedStoreStatus } from '../../../core/loading/committed-stores';
 import { describeIndexUsage } from '../../../core/loading/cut';
 import type { LoadedFile } from '../../../core/loading/instruction-file';
 import { isWithinBudget } from '../../../core/loading/limits';
+import type { NotLoadedFile } from '../../../core/loading/not-loaded';
 import type { OnReadExplanation } from '../../../core/loading/reading';
 import { displayLayerOf } from '../../../core/loading/shown-files';
-import { autoMemoryOf, currentProjectStores, type ProjectStore, type Snapshot } from '../../../core/model/snapshot';
+import {
+  autoMemoryOf,
+  currentProjectStores,
+  isStoreEmpty,
+  isStoreShown,
+  notLoadedOutsideStores,
+  type ProjectStore,
+  type Snapshot,
+} from '../../../core/model/snapshot';
 import { childrenIfAny, menuTraitsOf, type FilterAndSort, type TreeRow } from '../row';
 import { fileRows } from './file-rows';
 import { onDemandRow } from './on-demand-rows';
@@ -52,10 +63,7 @@ function layerRow(snapshot: Snapshot, layer: keyof typeof LAYERS, options: Filte
   };
 }
 
-export const isStoreEmpty = ({ store }: ProjectStore): boolean =>
-  store !== undefined && store.topics.size === 0 && store.problems.length === 0 && !store.index?.items.length;
-
-/** What a store's row shows, whether it is the project's or a subagent's. */
+/** What a store's row shows, whatever its kind. */
 function storeParts(
   { setup }: Snapshot,
   one: ProjectStore,
@@ -93,7 +101,7 @@ function storeParts(
     children: childrenIfAny(rows, (all) => [...all]),
     store: dir,
     drop: { kind: 'store', storeDir: dir },
-    traits: menuTraitsOf({ overBudget: index && !isWithinBudget(index.cut), autoMemory: !one.subagent }),
+    traits: menuTraitsOf({ overBudget: index && !isWithinBudget(index.cut), autoMemory: one.kind === 'auto' }),
     indexPlace: index && { path: store.indexPath, line: 0 },
   };
 }
@@ -104,6 +112,21 @@ function autoMemoryRow(snapshot: Snapshot, options: FilterAndSort): TreeRow {
     'What Claude has written down for this repository. The index loads last; topics load when Claude opens them.';
   const parts = own ? storeParts(snapshot, own, about, options) : { description: 'no folder open' };
   return { key: 'auto', label: LAYER_NAMES.auto, icon: 'sparkle', expanded: true, ...parts };
+}
+
+/** A committed store has no cut, and turning auto memory off doesn't bear on it. */
+function committedStoreRow(snapshot: Snapshot, one: ProjectStore, options: FilterAndSort): TreeRow {
+  const { dir, name, store } = one;
+  const { summary, reason } = committedStoreStatus(snapshot, dir);
+  const row = { ...storeParts(snapshot, one, reason, options), key: dir, label: name, icon: 'repo' };
+  if (!store) return row;
+  return {
+    ...row,
+    description: joinWithDots(summary, store.topics.size > 0 && count(store.topics.size, 'topic')),
+    hover: () => ({ title: name, facts: ['Memory that the repository keeps.', reason] }),
+    traits: menuTraitsOf({ usableStore: whyStoreCannotBeUsed(snapshot.setup, dir) === undefined }),
+    expanded: options.types.length > 0,
+  };
 }
 
 function subagentRows(snapshot: Snapshot, options: FilterAndSort): TreeRow[] {
@@ -119,8 +142,8 @@ function subagentRows(snapshot: Snapshot, options: FilterAndSort): TreeRow[] {
   });
 }
 
-const notLoadedRows = ({ setup, notLoaded }: Snapshot): TreeRow[] =>
-  notLoaded.map(({ path, code, summary, reason }) => {
+const notLoadedRows = ({ setup }: Snapshot, files: readonly NotLoadedFile[]): TreeRow[] =>
+  files.map(({ path, code, summary, reason }) => {
     const broken = code === 'unreadable' || code.startsWith('settings');
     return {
       key: path,
@@ -141,8 +164,8 @@ export function memoryViewRows(
   reading?: OnReadExplanation,
   offers: readonly TreeRow[] = [],
 ): TreeRow[] {
-  const { notLoaded } = snapshot;
-  const stores = currentProjectStores(snapshot);
+  const notLoaded = notLoadedOutsideStores(snapshot);
+  const stores = currentProjectStores(snapshot).filter(isStoreShown);
   const subagents = stores.filter(({ subagent }) => subagent);
   const group = (size: number, noun: string, about: string, row: TreeRow): TreeRow[] =>
     size > 0 ? [{ ...row, description: count(size, noun), hover: () => ({ title: row.label, facts: [about] }) }] : [];
@@ -150,6 +173,7 @@ export function memoryViewRows(
     ...(['managed', 'global', 'project', 'local'] as const).map((layer) => layerRow(snapshot, layer, options)),
     ...offers,
     autoMemoryRow(snapshot, options),
+    ...stores.filter(({ kind }) => kind === 'committed').map((one) => committedStoreRow(snapshot, one, options)),
     ...onDemandRow(snapshot, options, reading),
     ...group(subagents.length, 'store', 'Each of these loads for one subagent.', {
       key: 'subagents',
@@ -162,7 +186,7 @@ export function memoryViewRows(
       key: 'not-loaded',
       label: 'Not loaded',
       icon: 'circle-slash',
-      children: () => notLoadedRows(snapshot),
+      children: () => notLoadedRows(snapshot, notLoaded),
     }),
   ];
 }
