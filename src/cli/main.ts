@@ -134,7 +134,7 @@ editCommand('move', 'move an instruction to another file or a skill, or a memory
   .argument('<ref>', REF)
   .requiredOption(
     '--to <destination>',
-    'project, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME',
+    'project, local, global, rule:NAME, skill:NAME, top, end, auto, committed or agent:NAME',
     parseMoveTarget,
   )
   .option('--section <title>', 'the section to add an instruction to, created if there is none')

@@ -28,17 +28,27 @@ function storeDirOf(snapshot: Snapshot, subagent: string | undefined): string {
   throw new Refusal(`No subagent named ${subagent} has a store here.${known}`);
 }
 
+/** The folder of the committed store that is nearest to the start folder. */
+function committedStoreDirOf({ stores }: Snapshot): string {
+  const found = stores.findLast(({ kind }) => kind === 'committed');
+  if (!found) throw new Refusal('This project has no .claude/memory, or that is its auto memory.');
+  return found.dir;
+}
+
 function planMove(snapshot: Snapshot, ref: EntryRef, { to, section, paths, description = '' }: MoveOptions): Plan {
   const entry = findEntry(snapshot, ref);
-  if (to.kind === 'index' || to.kind === 'store') {
+  if (to.kind === 'index' || to.kind === 'store' || to.kind === 'committed') {
     if (entry.kind === 'instruction') {
       throw new Refusal('An instruction moves to project, local, global, rule:NAME or skill:NAME.');
     }
     if (to.kind === 'index') return planMoveEntries(snapshot, [ref], entry.store.dir, to.place);
-    return planMoveEntries(snapshot, [ref], storeDirOf(snapshot, to.subagent));
+    const dir = to.kind === 'store' ? storeDirOf(snapshot, to.subagent) : committedStoreDirOf(snapshot);
+    return planMoveEntries(snapshot, [ref], dir);
   }
   if (entry.kind !== 'instruction') {
-    throw new Refusal('A memory moves to top, end, auto or agent:NAME. To make it an instruction, use promote.');
+    throw new Refusal(
+      'A memory moves to top, end, auto, committed or agent:NAME. To make it an instruction, use promote.',
+    );
   }
   if (to.kind === 'skill') return planMoveToSkill(snapshot, [ref], { name: to.name, description });
   const wanted = section === undefined ? undefined : { title: section };

@@ -7,6 +7,7 @@ export type MoveTarget =
   | DestinationChoice
   | { readonly kind: 'skill'; readonly name: string }
   | { readonly kind: 'index'; readonly place: 'top' | 'end' }
+  | { readonly kind: 'committed' }
   | { readonly kind: 'store'; readonly subagent: string | undefined };
 
 /** The NAME of a value such as `rule:NAME`. */
@@ -27,12 +28,15 @@ export function parsePromoteTarget(value: string): DestinationChoice {
 
 export function parseMoveTarget(value: string): MoveTarget {
   if (value === 'top' || value === 'end') return { kind: 'index', place: value };
+  if (value === 'committed') return { kind: value };
   const subagent = nameAfter('agent:', value);
   if (value === 'auto' || subagent !== undefined) return { kind: 'store', subagent };
   const name = nameAfter('skill:', value);
   const target = name === undefined ? instructionFileNamed(value) : ({ kind: 'skill', name } as const);
   if (!target) {
-    throw new InvalidArgumentError('Give project, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME.');
+    throw new InvalidArgumentError(
+      'Give project, local, global, rule:NAME, skill:NAME, top, end, auto, committed or agent:NAME.',
+    );
   }
   return target;
 }

@@ -30,6 +30,7 @@ import type { Check } from './shared/check';
 import { stalePath } from './stale-path';
 import { staleScript } from './stale-script';
 import { staleSymbol } from './stale-symbol';
+import { committedStore } from './stores/committed-store';
 import { inheritedStore } from './stores/inherited-store';
 import { memoryOff } from './stores/memory-off';
 import { sharedStore } from './stores/shared-store';
@@ -46,6 +47,7 @@ export const CHECKS = [
   strandedLink,
   sharedStore,
   inheritedStore,
+  committedStore,
   invisibleText,
   notUtf8,
   mergeConflict,

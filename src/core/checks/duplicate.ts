@@ -134,7 +134,9 @@ function savingOf(input: CheckInput, found: Copy): number {
 function reportOf(input: CheckInput, found: Copy, saves: number): CheckReport {
   const { copy, original, shared } = found;
   const isExact = bare(copy) === bare(original);
-  const isPlain = isPlainCopy(copy, original, shared);
+  // A copy in a store that doesn't load costs nothing, and may be there for another reader.
+  const isUnloaded = 'store' in copy.doc && copy.doc.store.loading === 'none';
+  const isPlain = !isUnloaded && isPlainCopy(copy, original, shared);
   const topicSaysMore = isTopicLead(copy) && copy.passage !== undefined;
   const pruneCopy = pruneComparedText(input, copy, isTopicLead(copy) ? 'Prune this topic' : 'Prune this copy');
   const pruneOriginal = pruneComparedText(

@@ -73,7 +73,11 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicLi
 
   const fixes = namesake ? relinkFixes(doc, link, title, namesake) : [];
   if (line !== undefined) {
-    const removes = { text: `the index line "${title}"`, tokens: estimateTokens(line), atStart: true };
+    const removes = {
+      text: `the index line "${title}"`,
+      tokens: estimateTokens(line),
+      atStart: store.loading !== 'none',
+    };
     fixes.push(pruneFix('Prune the line', [{ kind: 'topic', path: link.path, storeDir: store.dir }], removes));
   }
   const unlink = { from: link.from, to: link.to, text: referenceAsPlainText(link) };

@@ -1,6 +1,7 @@
 import type { Gap } from '../base/gaps';
 import type { Machine } from '../base/machine';
 
+import { unloadedCommittedStores } from './committed-stores';
 import type { LoadedFile } from './instruction-file';
 import { misplacedFiles } from './misplaced';
 import { explainSkippedFile, type NotLoadedFile, type SkippedFile } from './not-loaded';
@@ -59,6 +60,8 @@ export function loadContext(machine: Machine, start: StartLocation): LoadedConte
     settled.add(paths.key(path));
     notLoaded.push(explainSkippedFile(skipped, setup));
   }
+  const stores = unloadedCommittedStores({ setup, startup: startup.files, onDemand: onDemand.files });
+  notLoaded.push(...stores.filter(({ path }) => !settled.has(paths.key(path))));
   return { setup, start, startup: startup.files, onDemand: onDemand.files, notLoaded };
 }
 

@@ -80,7 +80,10 @@ function brokenElsewhere({ from, to, files, newPaths }: Sides): BrokenReference[
     .flatMap((page) => {
       const isBroken = ({ kind, target, path }: Reference): boolean => {
         if (path === undefined || kind !== 'wiki') return gone.has(path ?? '');
-        const now = stores.get(page.store?.dir ?? '')?.resolve({ kind, target }, page.path);
+        const store = stores.get(page.store?.dir ?? '');
+        // A store that a setting takes out of the snapshot keeps its links.
+        if (!store) return gone.has(path);
+        const now = store.resolve({ kind, target }, page.path);
         return now !== (newPaths.get(path) ?? path) && now !== path;
       };
       return referencesIn(from.setup, page, isBroken).map(({ target }) => ({ page, target }));

@@ -187,7 +187,8 @@ export function validateTextKept(comparison: PlanComparison): ValidationResult {
     const questions = (['text-lost', 'text-hidden', 'text-displaced', 'steps-renumbered'] as const).flatMap((kind) =>
       sampleOf(before, statementsByKind[kind]).map((sample): ConfirmationQuestion => ({ kind, file: name, ...sample })),
     );
-    const cut = file.after?.kind === 'index' ? [validateCut(comparison, file, [before, after], result)] : [];
+    const isCut = file.after?.kind === 'index' && file.after.store.loading === 'cut';
+    const cut = isCut ? [validateCut(comparison, file, [before, after], result)] : [];
     return [{ questions, effects: [] }, ...cut];
   }
 

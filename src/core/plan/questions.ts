@@ -40,6 +40,8 @@ export type ConfirmationQuestion =
   | { readonly kind: 'scoped-rule'; readonly file: string; readonly patterns: string }
   | { readonly kind: 'personal-data' | 'personal-wording'; readonly file: string; readonly found: Titles }
   | { readonly kind: 'has-finding'; readonly title: string; readonly message: string }
+  | { readonly kind: 'writes-to-repository'; readonly folder: string; readonly file: string }
+  | { readonly kind: 'shares-entries' | 'stays-private'; readonly folder: string; readonly names: Titles }
   // Settings and handoff.
   | { readonly kind: 'overridden'; readonly stays: string; readonly by: string }
   | { readonly kind: 'own-path'; readonly pattern: string }
@@ -116,6 +118,12 @@ export function describeQuestion(question: ConfirmationQuestion): string {
       return `The text says ${quotedAll(question.found)}, but ${question.file} speaks for the whole team. You could reword it, or promote it to your local or global file.`;
     case 'has-finding':
       return `${quotedTitle(question)} has a finding, which would go into your instructions with it. ${question.message}`;
+    case 'writes-to-repository':
+      return `Claude will write whatever it learns from now on to ${question.folder}, also about you. Once that is committed, everyone who can read the repository sees it. The setting goes into ${question.file}.`;
+    case 'shares-entries':
+      return `This private memory is copied to ${question.folder}, where they will see it too: ${formatList(question.names, 30)}.`;
+    case 'stays-private':
+      return `This stays private in ${question.folder}, and Claude no longer gets it: ${formatList(question.names, 10)}.`;
     case 'overridden':
       return `Auto memory stays ${question.stays} here, since ${question.by} overrides this.`;
     case 'own-path':

@@ -118,9 +118,11 @@ function storeDocs(store: Store, isAboutProject: boolean): FileToCheck[] {
 /** The instruction files in load order, and then each store's index and topics. */
 export function filesToCheck(snapshot: Snapshot): FileToCheck[] {
   const { project, machine } = snapshot.setup;
-  const stored = snapshot.stores.flatMap(({ store, subagent }) =>
-    store ? storeDocs(store, subagent?.scope !== 'user') : [],
-  );
+  // A committed topic that is imported costs what any instruction file does, and is checked as one.
+  const loaded = new Set(instructionFilesOf(snapshot).map(({ realPath }) => realPath));
+  const stored = snapshot.stores
+    .flatMap(({ store, subagent }) => (store ? storeDocs(store, subagent?.scope !== 'user') : []))
+    .filter((doc) => doc.kind !== 'topic' || doc.store.loading === 'cut' || !loaded.has(doc.path));
   const seen = new Set(stored.map(({ path }) => path));
   const files = instructionFilesOf(snapshot).filter(
     (file) => hasEntries(file) && !seen.has(file.realPath) && seen.add(file.realPath),

@@ -61,7 +61,7 @@ export function findPromotableTopics(
   const { snapshot, keptAsDetail } = input;
   const settledBefore = snapshot.setup.machine.now() - MIN_AGE_MS;
   const topics = snapshot.stores
-    .flatMap(({ store, subagent, external }) => (store && !subagent && !external ? [...store.topics.values()] : []))
+    .flatMap(({ store, kind }) => (store && kind === 'auto' ? [...store.topics.values()] : []))
     .filter(
       ({ type, modified = Infinity, content }) => type === 'feedback' && modified <= settledBefore && content?.utf8,
     )

@@ -11,6 +11,7 @@ import { planAdoptStore, planArchiveStores, withStoreOpen } from '../../edits/mo
 import { planPrune } from '../../edits/prune/prune';
 import { insertionPointAtEnd, insertTextAt } from '../../edits/sections';
 import { planOwnStore } from '../../edits/settings/own-store';
+import { planUseCommittedStore } from '../../edits/settings/use-committed-store';
 import { planExtractToTopic } from '../../edits/topics/extract';
 import { planAddToIndex } from '../../edits/topics/list-topics';
 import type { ExternalStore } from '../../loading/context';
@@ -46,6 +47,7 @@ export type FixEdit =
   | { readonly kind: 'adopt'; readonly store: ExternalStore }
   | { readonly kind: 'archive-store'; readonly storeDir: string }
   | { readonly kind: 'own-store'; readonly copies: boolean }
+  | { readonly kind: 'use-committed-store'; readonly storeDir: string; readonly shares?: readonly string[] }
   | { readonly kind: 'repair'; readonly repair: FileRepair }
   | { readonly kind: 'ignore'; readonly path: string }
   | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] }
@@ -116,6 +118,8 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
       return planArchiveStores(snapshot, [edit.storeDir]);
     case 'own-store':
       return planOwnStore(snapshot, edit.copies);
+    case 'use-committed-store':
+      return planUseCommittedStore(snapshot, edit.storeDir, edit.shares);
     case 'repair':
       return planFileRepair(snapshot, title, edit.repair);
     case 'ignore':

@@ -112,7 +112,7 @@ function blockAround({ block, sentences }: Passage, statement: Statement | undef
 
 function loadsAtStart({ snapshot }: CheckInput, doc: FileToCheck, block: Block): boolean {
   if (doc.kind === 'instruction') return snapshot.startup.includes(doc.file);
-  return doc.kind === 'index' && block.start < (doc.store.index?.cut.line ?? Infinity);
+  return doc.kind === 'index' && doc.store.loading !== 'none' && block.start < (doc.store.index?.cut.line ?? Infinity);
 }
 
 /** Whether only headings and the heads of tables would be left of a file without this span. */

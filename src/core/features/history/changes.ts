@@ -164,13 +164,13 @@ export function unseenChangesOf(snapshot: Snapshot): UnseenFileChange[] {
       };
       const title = topic?.title ?? titleOfFile();
       const titlesPastCut = (): string[] => {
-        if (isIndex) {
+        if (isIndex && one?.kind !== 'committed') {
           return pushedPastCut(machine, scope, storedTextByHash(machine, first.was), storedTextByHash(machine, now));
         }
         return one?.store && kind === 'added' && isPastCut(one.store, topic?.item) ? [title] : [];
       };
       const pastCut = titlesPastCut();
-      const where = one ? one.subagent?.name : label(path);
+      const where = one?.kind === 'auto' ? undefined : (one?.name ?? label(path));
       const runs = [first, ...rest].reduce<Pick<FileVersion, 'was' | 'object'>[]>((earlier, version, at, own) => {
         const run = all[all.indexOf(version) - 1] === own[at - 1] ? earlier.pop() : undefined;
         return [...earlier, { was: (run ?? version).was, object: version.object }];

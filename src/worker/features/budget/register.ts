@@ -90,7 +90,7 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
   addStoreCommand('openStoreBudget', (dir) => show('store', dir));
   addStoreCommand('fitToBudget', (given) => {
     const share = ({ store }: ProjectStore): number =>
-      store?.index ? fractionOfLimit(store.index.cut, nearerLimit(store.index.cut)) : 0;
+      store?.index && store.loading === 'cut' ? fractionOfLimit(store.index.cut, nearerLimit(store.index.cut)) : 0;
     const dir =
       given ??
       currentProjectStores(model.refresh())

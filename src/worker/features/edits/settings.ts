@@ -10,6 +10,7 @@ import { maskForPicker } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';
 import { addCommand, addRowCommand } from '../../ui/commands';
 import { requireTrust, runPlanAndNotify } from '../../ui/edits/run-plan';
+import { useCommittedStore } from '../../ui/edits/use-committed-store';
 import { pickStep } from '../../ui/pickers';
 
 const SCOPES = [
@@ -69,6 +70,7 @@ export function registerSettingsEdits(model: SnapshotModel): void {
     addRowCommand(name, ([row]) => row?.place && run(row.place.path));
   addCommand('turnAutoMemoryOn', turn(true));
   addCommand('turnAutoMemoryOff', turn(false));
+  addRowCommand('useAsAutoMemory', ([row]) => row?.store && useCommittedStore(model, row.store));
   onFile('exclude', (path) =>
     inSettings(model, `Exclude ${model.snapshot.setup.label(path)}`, (snapshot, scope) =>
       planExcludeFile(snapshot, path, scope),

@@ -1,7 +1,7 @@
 import { gapSentences } from '../../../core/base/gaps';
 import { formatTokenEstimate, totalTokens } from '../../../core/base/words';
 import { folderAndPatternGaps } from '../../../core/loading/gaps';
-import type { Snapshot } from '../../../core/model/snapshot';
+import { isStoreEmpty, type Snapshot } from '../../../core/model/snapshot';
 import type { ActiveFileTracker } from '../../services/active-file';
 import type { Checker } from '../../services/checker';
 import { editor, workspaceState } from '../../services/editor';
@@ -11,7 +11,7 @@ import { windowState } from '../../services/window';
 import { addCommand, addRowCommand } from '../../ui/commands';
 import type { FilterAndSort } from '../../ui/row';
 import type { AdoptionOffers } from '../../ui/rows/adoption-offers';
-import { isStoreEmpty, memoryViewRows } from '../../ui/rows/layer-rows';
+import { memoryViewRows } from '../../ui/rows/layer-rows';
 import { withFindings } from '../../ui/rows/marks';
 import { createView } from '../../ui/views';
 import { describeFilterAndSort, pickSort, pickTypesToShow } from './options';

@@ -16,6 +16,7 @@ import { deleteForGood } from '../../ui/edits/delete-for-good';
 import { applyKeepPlan } from '../../ui/edits/keep';
 import { notifyEditDone, runPlan, runPlanAndNotify } from '../../ui/edits/run-plan';
 import { onDidUndoOrRedo } from '../../ui/edits/undo';
+import { useCommittedStore } from '../../ui/edits/use-committed-store';
 import { pickOne } from '../../ui/pickers';
 import type { TreeRow } from '../../ui/row';
 
@@ -33,7 +34,10 @@ const findingsOf = (rows: readonly TreeRow[]): Finding[] =>
 export function registerFixes(model: SnapshotModel, checker: Checker): void {
   async function apply({ check, path, line, column, endColumn }: Finding, { title, action }: Fix): Promise<void> {
     const selection = { line, column, endColumn };
-    if (isEdit(action)) {
+    if (action.kind === 'use-committed-store' && !action.shares) {
+      await useCommittedStore(model, action.storeDir);
+      await checker.refresh();
+    } else if (isEdit(action)) {
       const done = await runPlan(model, (snapshot) => planFixEdit(snapshot, title, action));
       const [redacted] = check === 'secret' && action.kind === 'replace' ? action.replacements : [];
       const secret = redacted?.lines.slice(redacted.from, redacted.to);

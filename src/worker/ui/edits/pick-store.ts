@@ -11,9 +11,9 @@ export async function pickStore(snapshot: Snapshot, title: string): Promise<stri
   return typeof picked === 'object' ? picked.dir : undefined;
 }
 
-function iconOf({ subagent, external }: ProjectStore): string {
-  if (subagent) return 'hubot';
-  return external ? 'repo' : 'sparkle';
+function iconOf({ kind }: ProjectStore): string {
+  if (kind === 'subagent') return 'hubot';
+  return kind === 'auto' ? 'sparkle' : 'repo';
 }
 
 export const storePickItems = (snapshot: Snapshot) =>
