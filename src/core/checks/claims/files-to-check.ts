@@ -125,9 +125,11 @@ function storeDocs(store: Store, isAboutProject: boolean, isWanted: (topic: Topi
 /** The instruction files in load order, and then each store's index and those of its topics that are wanted. */
 export function filesToCheck(snapshot: Snapshot, isWanted: (topic: Topic) => boolean = () => true): FileToCheck[] {
   const { project, machine } = snapshot.setup;
-  const stored = snapshot.stores.flatMap(({ store, subagent }) =>
-    store ? storeDocs(store, subagent?.scope !== 'user', isWanted) : [],
-  );
+  // A committed topic that is imported costs what any instruction file does, and is checked as one.
+  const loaded = new Set(instructionFilesOf(snapshot).map(({ realPath }) => realPath));
+  const stored = snapshot.stores
+    .flatMap(({ store, subagent }) => (store ? storeDocs(store, subagent?.scope !== 'user', isWanted) : []))
+    .filter((doc) => doc.kind !== 'topic' || doc.store.loading === 'cut' || !loaded.has(doc.path));
   const seen = new Set(stored.map(({ path }) => path));
   const files = instructionFilesOf(snapshot).filter(
     (file) => hasEntries(file) && !seen.has(file.realPath) && seen.add(file.realPath),
