@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { gitFolder } from '../support/files';
 
-const HOME = '/home/dev';
-const REPO = `${HOME}/code/shop`;
+export const HOME = '/home/dev';
+export const REPO = `${HOME}/code/shop`;
 const WORKTREES = [`${REPO}/.claude/worktrees/fix`, `${HOME}/code/shop-fix`];
 const MANAGED = '/etc/claude-code';
 const NAMES = [
@@ -18,7 +18,7 @@ const NAMES = [
 const RULES = ['.claude/rules/r.md', '.claude/rules/s.md', '.claude/rules/t/u.md'];
 
 const pick = fc.constantFrom;
-const sometimes = <T>(value: fc.Arbitrary<T>, otherwise: T) =>
+export const sometimes = <T>(value: fc.Arbitrary<T>, otherwise: T) =>
   fc.oneof({ arbitrary: value, weight: 1 }, { arbitrary: fc.constant(otherwise), weight: 3 });
 
 const target = pick(
@@ -120,7 +120,7 @@ const settings = fc.record(
   { requiredKeys: [] },
 );
 
-const worktreeFiles = (folder: string) => ({
+export const worktreeFiles = (folder: string) => ({
   [`${folder}/.git`]: `gitdir: ${REPO}/.git/worktrees/fix\n`,
   [`${REPO}/.git/worktrees/fix/HEAD`]: 'ref: refs/heads/fix\n',
   [`${REPO}/.git/worktrees/fix/commondir`]: '../..\n',

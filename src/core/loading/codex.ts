@@ -1,10 +1,14 @@
-import { decodeUtf8, readBytes } from '../base/files';
-import { readCodexConfig, type CodexConfigProblem } from './codex-config';
+import { decodeUtf8 } from '../base/files';
+import type { Machine } from '../base/machine';
+import { countLineBreaks } from '../base/text';
+import { codexHomeOf, readCodexConfig, type CodexConfig, type CodexConfigProblem } from './codex-config';
+import { chooseInFolder, hasText, startOfText, trimAsCodex, type FolderChoice, type FoundFile } from './codex-folder';
+import { explainCodexSkip, type CodexSkippedFile, type CodexSkipReason } from './codex-not-loaded';
 import type { Setup } from './setup';
 
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 
-/** An instruction file that Codex chooses. It follows no imports, and strips nothing. */
+/** An instruction file that Codex chooses. It follows no imports, and strips neither comments nor frontmatter. */
 export interface CodexFile {
   readonly path: string;
   readonly realPath: string;
@@ -21,18 +25,6 @@ export interface CodexFile {
   readonly firstLostLine: number | undefined;
 }
 
-/** A file that exists, but that Codex passes over. */
-export interface CodexSkippedFile {
-  readonly path: string;
-  /** `hidden` means that Codex takes `other`, of the same folder, instead. */
-  readonly code: 'hidden' | 'empty' | 'unreadable';
-  readonly other?: string;
-  /** A few words, for a row. */
-  readonly summary: string;
-  /** A whole sentence. */
-  readonly reason: string;
-}
-
 /** What Codex gets when it starts in the setup's folder. */
 export interface CodexContext {
   /** In load order, with those that are partly or wholly past the limit. */
@@ -42,11 +34,8 @@ export interface CodexContext {
   readonly limit: number;
   /** The config.toml that sets the limit, if one does. */
   readonly limitSetIn: string | undefined;
+  /** While there is one, Codex doesn't start, and the rest says what would load without the faulty setting or file. */
   readonly problems: readonly CodexConfigProblem[];
-}
-
-function codexHomeOf({ machine: { paths, home, env }, project }: Setup): string {
-  return env.CODEX_HOME ? paths.resolve(project?.cwd ?? home, env.CODEX_HOME) : paths.join(home, '.codex');
 }
 
 /** Whether the repository or the home folder has a `.codex` folder, or CODEX_HOME names a folder. */
@@ -58,44 +47,78 @@ export function usesCodex(setup: Setup): boolean {
   return [codexHomeOf(setup), ...folders].some((folder) => machine.disk.stat(folder).kind === 'folder');
 }
 
-/** Works out what Codex loads. It is no part of the snapshot, so each call asks the disk. */
-export function loadCodexContext(setup: Setup): CodexContext {
-  const { machine, project, label } = setup;
-  const { paths, disk } = machine;
-  const codexHome = codexHomeOf(setup);
-  const { limit, limitSetIn, fallbackNames, problems } = readCodexConfig(setup, codexHome);
-  const files: CodexFile[] = [];
-  const notLoaded: CodexSkippedFile[] = [];
+/** Codex cuts at a byte, even within a character. If only white space fits, it takes nothing. */
+function loadFile({ disk }: Machine, found: FoundFile, layer: CodexFile['layer'], room: number): CodexFile {
+  const { path, size, content } = found;
+  const loadedBytes = hasText(content.subarray(0, room)) ? Math.min(size, room) : 0;
+  const text = decodeUtf8(content.subarray(0, loadedBytes));
+  const lost = decodeUtf8(content.subarray(loadedBytes));
+  const lostAt = startOfText(lost);
+  return {
+    path,
+    realPath: disk.realPath(path),
+    layer,
+    source: decodeUtf8(content),
+    text: layer === 'global' ? trimAsCodex(text) : text,
+    bytes: size,
+    loadedBytes,
+    firstLostLine: lostAt < 0 ? undefined : countLineBreaks(text + lost.slice(0, lostAt)) + 1,
+  };
+}
 
-  function loadFolder(folder: string, names: readonly string[], layer: CodexFile['layer'], room: number): number {
-    const [path, ...hidden] = names
-      .map((name) => paths.join(folder, name))
-      .filter((one) => disk.stat(one).kind === 'file');
-    if (path === undefined) return 0;
-    for (const one of hidden) {
-      const reason = `Codex takes one file from each folder, and ${label(path)} comes first.`;
-      notLoaded.push({ path: one, code: 'hidden', other: path, summary: `hidden by ${label(path)}`, reason });
-    }
-    const read = readBytes(machine, path);
-    if (read.kind !== 'read') return 0;
-    const source = decodeUtf8(read.value);
-    if (source.trim() === '') {
-      notLoaded.push({ path, code: 'empty', summary: 'empty', reason: 'It is empty.' });
-      return 0;
-    }
-    const bytes = read.value.length;
-    const loadedBytes = Math.min(bytes, room);
-    const text = decodeUtf8(read.value.subarray(0, loadedBytes));
-    const firstLostLine = loadedBytes < bytes ? text.split('\n').length : undefined;
-    files.push({ path, realPath: disk.realPath(path), layer, source, text, bytes, loadedBytes, firstLostLine });
-    return loadedBytes;
+const chosenFiles = (choices: readonly FolderChoice[]): FoundFile[] =>
+  choices.flatMap(({ chosen }) => (chosen?.kind === 'file' ? chosen : []));
+
+function whyProjectIsLeftOut(config: CodexConfig, choices: readonly FolderChoice[]): CodexSkipReason | undefined {
+  if (config.untrustedIn !== undefined) return { code: 'untrusted', other: config.untrustedIn };
+  const failed = choices.find(({ chosen }) => chosen?.kind === 'failed')?.chosen;
+  return failed && { code: 'other-unreadable', other: failed.path };
+}
+
+/** The files that Codex would take from some folders, if those lay between the project's root and the start folder. */
+function skippedElsewhere(setup: Setup, config: CodexConfig, folders: readonly string[]): FolderChoice['skipped'] {
+  const { machine } = setup;
+  const { paths } = machine;
+  const [root] = config.folders;
+  if (root === undefined) return [];
+  const searched = [codexHomeOf(setup), ...config.folders];
+  return [...new Set(folders)]
+    .filter((folder) => !searched.some((one) => paths.same(one, folder)))
+    .flatMap((folder) => {
+      const reason: CodexSkipReason = paths.within(root, folder)
+        ? { code: 'above-root', other: root }
+        : { code: 'other-folder', other: folder };
+      const choice = chooseInFolder(machine, folder, [...NAMES, ...config.fallbackNames], 'project');
+      return [...chosenFiles([choice]).map(({ path }) => ({ path, reason })), ...choice.skipped];
+    });
+}
+
+/**
+ * Works out what Codex loads. It is no part of the snapshot, so each call asks the disk. `notLoaded` also explains the
+ * instruction files of `otherFolders`.
+ */
+export function loadCodexContext(setup: Setup, otherFolders: readonly string[] = []): CodexContext {
+  const { machine } = setup;
+  const config = readCodexConfig(setup);
+  const { limit, limitSetIn, problems } = config;
+  const global = chooseInFolder(machine, codexHomeOf(setup), NAMES, 'global');
+  const names = [...NAMES, ...config.fallbackNames];
+  const choices = config.folders.map((folder) => chooseInFolder(machine, folder, names, 'project'));
+  const leftOut = whyProjectIsLeftOut(config, choices);
+
+  const files = chosenFiles([global]).map((found) => loadFile(machine, found, 'global', Infinity));
+  let room = limit;
+  for (const found of leftOut ? [] : chosenFiles(choices)) {
+    const file = loadFile(machine, found, 'project', room);
+    room -= file.loadedBytes;
+    files.push(file);
   }
 
-  loadFolder(codexHome, NAMES, 'global', Infinity);
-  const folders = project
-    ? paths.chain(project.cwd).filter((one) => paths.within(one, project.checkout ?? project.cwd))
-    : [];
-  let room = limit;
-  for (const folder of folders) room -= loadFolder(folder, [...NAMES, ...fallbackNames], 'project', room);
+  const notLoaded = [
+    ...[global, ...choices].flatMap(({ skipped }) => skipped),
+    ...(leftOut ? chosenFiles(choices).map(({ path }) => ({ path, reason: leftOut })) : []),
+    ...config.ignoredFiles.map((path) => ({ path, reason: { code: 'config-ignored' } as const })),
+    ...skippedElsewhere(setup, config, otherFolders),
+  ].map(({ path, reason }) => explainCodexSkip(setup, path, reason));
   return { files, notLoaded, limit, limitSetIn, problems };
 }
