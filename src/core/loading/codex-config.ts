@@ -7,7 +7,7 @@ const DEFAULT_LIMIT = 32_768;
 const DEFAULT_ROOT_MARKERS = ['.git'];
 const SYSTEM_FOLDER = '/etc/codex';
 
-/** The settings that a project's own config.toml can change what loads with. */
+/** The settings of a project's own config.toml that change what loads. */
 const PROJECT_SETTINGS = ['project_doc_max_bytes', 'project_doc_fallback_filenames'];
 
 /** Something in Codex's configuration that keeps it from starting. */
@@ -106,7 +106,7 @@ function findProblems(
 }
 
 /** Reads the configuration that applies when Codex starts in the setup's folder. A wrong value counts as missing. */
-export function readCodexConfig(setup: Setup): CodexConfig {
+export function readCodexConfig(setup: Setup, asTrusted: boolean): CodexConfig {
   const { machine, project } = setup;
   const { paths } = machine;
   const codexHome = codexHomeOf(setup);
@@ -120,6 +120,7 @@ export function readCodexConfig(setup: Setup): CodexConfig {
   const folders = project ? foldersFromRoot(machine, project.cwd, markers) : [];
   const checkout = project && checkoutForTrust(machine, project.cwd);
   const isTrusted = ({ folder }: { folder: string }): boolean =>
+    asTrusted ||
     [folder, folders[0], checkout].flatMap((one) => trustEntries(machine, outside, one)).find(({ level }) => level)
       ?.level === 'trusted';
   const projectFiles = readProjectFiles(machine, codexHome, folders);
@@ -136,7 +137,7 @@ export function readCodexConfig(setup: Setup): CodexConfig {
     limit: Number(limit?.value ?? DEFAULT_LIMIT),
     limitSetIn: limit?.path,
     fallbackNames: fallbacks.map((name) => name.trim()).filter((name) => name && paths.basename(name) === name),
-    untrustedIn: trust?.level === 'untrusted' ? trust.path : undefined,
+    untrustedIn: !asTrusted && trust?.level === 'untrusted' ? trust.path : undefined,
     ignoredFiles: ignored
       .filter(({ values }) => PROJECT_SETTINGS.some((name) => name in values))
       .map(({ path }) => path),

@@ -40,8 +40,9 @@ export const hasText = (content: Uint8Array): boolean => startOfText(decodeUtf8(
 function readCandidate(machine: Machine, path: string): Candidate | undefined {
   const stat = machine.disk.stat(path);
   if (stat.kind === 'missing') return undefined;
-  if (stat.kind === 'failed')
+  if (stat.kind === 'failed') {
     return { kind: leadsNowhere(machine, path) ? 'no-file' : 'failed', path, cause: stat.cause };
+  }
   if (stat.kind === 'folder') return { kind: 'no-file', path, cause: 'it is a folder' };
   if (stat.kind === 'other') return { kind: 'no-file', path, cause: 'it is not a regular file' };
   const content = machine.disk.read(path, stat.size > MOST_BYTES_READ ? MOST_BYTES_READ : undefined);

@@ -10,9 +10,8 @@ export type CodexSkipReason =
 /** A file that exists, but that Codex passes over. */
 export interface CodexSkippedFile {
   readonly path: string;
-  /** `hidden` means that Codex takes `other`, of the same folder, instead. */
   readonly code: CodexSkipReason['code'];
-  /** The file or the folder that the reason names. */
+  /** If the code is `hidden`, the file of the same folder that Codex takes instead. */
   readonly other?: string;
   /** A few words, for a row. */
   readonly summary: string;
@@ -47,5 +46,11 @@ function wording(reason: CodexSkipReason, label: Setup['label']): [summary: stri
 
 export function explainCodexSkip({ label }: Setup, path: string, reason: CodexSkipReason): CodexSkippedFile {
   const [summary, sentence] = wording(reason, label);
-  return { path, code: reason.code, ...('other' in reason && { other: reason.other }), summary, reason: sentence };
+  return {
+    path,
+    code: reason.code,
+    ...(reason.code === 'hidden' && { other: reason.other }),
+    summary,
+    reason: sentence,
+  };
 }
