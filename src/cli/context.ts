@@ -14,7 +14,7 @@ import { cutIndex, describeIndexUsage } from '../core/loading/cut';
 import { contextGaps } from '../core/loading/gaps';
 import type { LoadedFile } from '../core/loading/instruction-file';
 import { describeTrigger, loadOnRead } from '../core/loading/on-demand';
-import type { Setup } from '../core/loading/setup';
+import { readSetup, type Setup } from '../core/loading/setup';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
 import { formatTable, print, printJson, warn } from './output';
@@ -25,15 +25,23 @@ function describeAutoMemory({ autoMemory, label }: Setup): string {
   return `Auto memory: ${label(autoMemory?.dir ?? '')}`;
 }
 
-/** Prints what Claude Code loads in the current folder, what waits for a file to be read, and what never loads. */
-export async function context(options: { json?: boolean; read?: string }): Promise<void> {
+/** Prints what an agent loads in the current folder, what waits for a file to be read, and what never loads. */
+export async function context(options: { json?: boolean; read?: string; agent?: 'claude' | 'codex' }): Promise<void> {
   const machine = createRealMachine();
   const start = await findStartLocation(machine, process.cwd());
+  const read = options.read === undefined ? undefined : resolve(options.read);
+  if (options.agent === 'codex') {
+    const { printCodexContext } = await import('./context-codex');
+    const { folder, folders, gaps = [] } = start;
+    const setup = readSetup(machine, folder);
+    for (const sentence of gapSentences('read', gaps, setup.label)) warn(sentence);
+    return printCodexContext(setup, { json: options.json === true, read, folders });
+  }
+
   const found = loadContext(machine, start);
   const { setup, startup, onDemand, notLoaded } = found;
   for (const sentence of gapSentences('read', contextGaps(found), setup.label)) warn(sentence);
   const remarks = await storeRemarks(setup, start);
-  const read = options.read === undefined ? undefined : resolve(options.read);
   const onRead = read === undefined ? [] : loadOnRead(setup, startup, read);
   const isLeftOut = ({ path }: { path: string }): boolean => !onRead.some((file) => file.path === path);
   const waiting = onDemand

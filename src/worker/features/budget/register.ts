@@ -14,6 +14,7 @@ import { onDidFocusWindow } from '../../services/window';
 import { addCommand, addStoreCommand } from '../../ui/commands';
 import { pruneEntries } from '../../ui/edits/edits';
 import { createPanelController, requireStillThere, type PanelController } from '../../ui/panels';
+import { createCodexReader } from './codex';
 import { createFitToBudgetFlow } from './fit';
 
 interface Sources {
@@ -28,6 +29,7 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
   /** Another project's store that the panel was opened for. */
   let external: string | undefined;
   const fitter = createFitToBudgetFlow(model);
+  const readCodex = createCodexReader(model, activeFile, { isOpen: () => panel.isOpen, update: () => panel.update() });
   let last: { snapshot: Snapshot; budget: Budget; handles: PanelTargetsById } | undefined;
 
   function current(): NonNullable<typeof last> {
@@ -49,6 +51,7 @@ export function registerBudget({ model, activeFile, showGraph }: Sources): void 
         // The snapshot doesn't hold these files and nothing watches them, so they are looked at for each answer.
         extras: extraCosts(snapshot.setup, handles),
         reading: reading ? costOfReadingFile(snapshot.setup, reading, handles) : null,
+        codex: readCodex(handles),
         forecast: ticked.length > 0 ? { ...forecastPrune(snapshot, ticked, handles), ticked } : null,
         proposal: fit ? fitter.propose(fit) : null,
       };
