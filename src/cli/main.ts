@@ -70,6 +70,7 @@ function requireFittingTarget(own: Command): void {
 
 command('context', "show what Claude Code loads here, and why other files don't load")
   .option('--read <file>', 'also show what reading this file adds')
+  .addOption(new Option('--agent <name>', 'the agent to show it for').choices(['claude', 'codex']).default('claude'))
   .action(lazily(() => import('./context'), 'context'));
 
 command('list', "list the topics and notes of this project's stores")

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import type { FitToBudgetPlan } from '../core/edits/fit/fit';
 import type { Budget, FileReadCost } from '../core/features/budget/budget';
+import type { CodexCost } from '../core/features/budget/codex-costs';
 import type { ExtraCost } from '../core/features/budget/extra-costs';
 import type { PruneForecast } from '../core/features/budget/forecast';
 import type { GraphNodeDetails } from '../core/features/graph/detail';
@@ -83,6 +84,7 @@ export interface BudgetProtocol extends Asks<typeof budgetMessages> {
     readonly budget: Budget;
     readonly extras: readonly ExtraCost[];
     readonly reading: FileReadCost | null;
+    readonly codex: CodexCost | null;
     /** With the ticks that it is for. */
     readonly forecast: (PruneForecast & { readonly ticked: readonly string[] }) | null;
     readonly proposal: FitPreview | null;

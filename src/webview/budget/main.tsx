@@ -6,6 +6,7 @@ import '../base.css';
 import { readWebviewState, saveWebviewState, useExtensionQuery, usePersistedState } from '../connection';
 import { Button, InlineMessage } from '../controls';
 import './budget.css';
+import { CodexFiles } from './codex';
 import { StartupExtras } from './extras';
 import { DEFAULT_FIT_STEPS } from './fit';
 import { IndexBudgetCard } from './index-card';
@@ -44,7 +45,7 @@ function BudgetPanel(): VNode | null {
       if (notice.kind === 'fit') choose({ ticked: [], fit: { store: notice.id, chosen: DEFAULT_FIT_STEPS } });
     },
   );
-  const { budget, extras = [], reading, forecast, proposal } = parts;
+  const { budget, extras = [], reading, codex, forecast, proposal } = parts;
 
   // An entry that has changed or gone is no longer the one that was ticked.
   useEffect(() => {
@@ -104,6 +105,7 @@ function BudgetPanel(): VNode | null {
             <StartupExtras extras={extras} />
             <OnDemandFiles files={budget.onDemand} />
             <ActiveFileCost reading={reading} />
+            {codex && <CodexFiles codex={codex} />}
           </div>
         </div>
       </main>
