@@ -14,14 +14,14 @@ const nameAfter = (prefix: string, value: string): string | undefined =>
   (value.startsWith(prefix) && value.slice(prefix.length)) || undefined;
 
 function instructionFileNamed(value: string): DestinationChoice | undefined {
-  if (value === 'project' || value === 'local' || value === 'global') return { kind: value };
+  if (value === 'project' || value === 'agents' || value === 'local' || value === 'global') return { kind: value };
   const name = nameAfter('rule:', value);
   return name === undefined ? undefined : { kind: 'rule', name };
 }
 
 export function parsePromoteTarget(value: string): DestinationChoice {
   const target = instructionFileNamed(value);
-  if (!target) throw new InvalidArgumentError('Give project, local, global or rule:NAME.');
+  if (!target) throw new InvalidArgumentError('Give project, agents, local, global or rule:NAME.');
   return target;
 }
 
@@ -32,7 +32,9 @@ export function parseMoveTarget(value: string): MoveTarget {
   const name = nameAfter('skill:', value);
   const target = name === undefined ? instructionFileNamed(value) : ({ kind: 'skill', name } as const);
   if (!target) {
-    throw new InvalidArgumentError('Give project, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME.');
+    throw new InvalidArgumentError(
+      'Give project, agents, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME.',
+    );
   }
   return target;
 }

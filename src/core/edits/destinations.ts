@@ -19,6 +19,8 @@ import { readFileToEdit, Refusal, textContent } from '../plan/plan';
 /** Where the user wants text to go: a layer, a particular instruction file, or a rule. */
 export type DestinationChoice =
   | { readonly kind: 'project' | 'local' | 'global' }
+  /** The project's AGENTS.md, which other agents read too. */
+  | { readonly kind: 'agents' }
   /** An instruction file that loads here. */
   | { readonly kind: 'file'; readonly path: string }
   | {
@@ -38,6 +40,12 @@ export interface Destination {
   readonly audience: 'team' | 'checkout' | 'everywhere';
   readonly isRule: boolean;
   readonly scope: RuleScope | undefined;
+  /** Whether it is AGENTS.md, chosen so that other agents get the text too. */
+  readonly isForAllAgents?: boolean;
+  /** Once text is placed: the agents that get it, in words. Missing where only Claude works. */
+  readonly agents?: string;
+  /** Once text is placed: the file that must start to import this one, and how many tokens that adds in all. */
+  readonly newImport?: { readonly importer: string; readonly tokens: number } | undefined;
 }
 
 /** Auto memory serves the whole repository, so what comes from it goes to the top of the checkout. */
@@ -81,8 +89,10 @@ function firstUsable(snapshot: Snapshot, existing: readonly string[], fresh: rea
 /** The Markdown files that a destination imports and that have the same audience. */
 export function importedDestinationFiles(
   snapshot: Snapshot,
-  { path, audience }: Pick<Destination, 'path' | 'audience'>,
+  { path, audience, isForAllAgents }: Pick<Destination, 'path' | 'audience' | 'isForAllAgents'>,
 ): LoadedFile[] {
+  // Codex follows no import.
+  if (isForAllAgents) return [];
   const { setup } = snapshot;
   const { paths } = setup.machine;
   return snapshot.startup.filter(
@@ -216,11 +226,23 @@ function fileDestination(snapshot: Snapshot, path: string): Destination {
   return destinationAt(setup, path, fileAudience(setup, file), isRule);
 }
 
+/** The AGENTS.md at the top of the project, unless only the one of the start folder loads. It need not exist. */
+export function agentsMdPath({ setup, startup }: Snapshot): string {
+  const [top] = instructionPathsIn(setup, projectTopFolder(setup)).agents;
+  const [own] = instructionPathsIn(setup, setup.project?.cwd ?? '').agents;
+  const loads = (path: string): boolean =>
+    startup.some(({ realPath }) => realPath === setup.machine.disk.realPath(path));
+  return [top, own].find(loads) ?? top;
+}
+
 /** The file that a target stands for in this project. */
 export function destinationFor(snapshot: Snapshot, target: DestinationChoice): Destination {
   const { setup } = snapshot;
   const { paths } = setup.machine;
   if (target.kind === 'file') return fileDestination(snapshot, target.path);
+  if (target.kind === 'agents') {
+    return { ...destinationAt(setup, agentsMdPath(snapshot), 'team', false), isForAllAgents: true };
+  }
   if (target.kind === 'global') {
     return destinationAt(setup, managedAndGlobalPaths(setup).global.claude, 'everywhere', false);
   }

@@ -1,4 +1,4 @@
-import { estimateTokens, formatTokenEstimate } from '../../../core/base/words';
+import { estimateTokens, formatTokenEstimate, joinWithDots } from '../../../core/base/words';
 import {
   destinationFor,
   existingRules,
@@ -7,6 +7,7 @@ import {
   type DestinationChoice,
 } from '../../../core/edits/destinations';
 import { findEntry, type EntryRef } from '../../../core/edits/entry-ref';
+import { hasOtherAgents, ONLY_CLAUDE } from '../../../core/edits/other-agents';
 import type { InstructionPlacement } from '../../../core/edits/placement';
 import { splitPatterns } from '../../../core/loading/rule-scope';
 import { findStoreByFolder, type Snapshot } from '../../../core/model/snapshot';
@@ -25,24 +26,22 @@ const AUDIENCES: Readonly<Record<Destination['audience'], string>> = {
 
 const LAYERS = [
   { kind: 'project', label: '$(repo) Project' },
+  { kind: 'agents', label: '$(organization) All agents' },
   { kind: 'local', label: '$(lock) Local' },
   { kind: 'global', label: '$(globe) Global' },
 ] as const;
 
-function effect(audience: string, text: string, trigger: string | undefined): string {
-  const tokens = `${formatTokenEstimate(estimateTokens(text))} tokens`;
-  return maskForPicker(`${audience} · adds ${tokens} ${trigger ? `when Claude reads ${trigger}` : 'to every start'}`);
+function effect(audience: string, tokens: number, trigger: string | undefined): string {
+  const when = trigger ? `when Claude reads ${trigger}` : 'to every start';
+  return maskForPicker(`${audience} · adds ${formatTokenEstimate(tokens)} tokens ${when}`);
 }
 
 /** Who will see the text, and what it costs. */
-export const describeAudienceAndCost = ({ destination, added, trigger, shared }: InstructionPlacement): string =>
-  effect(
-    destination.audience === 'checkout' && shared
-      ? 'Meant for you, but git tracks it'
-      : AUDIENCES[destination.audience],
-    added,
-    trigger,
-  );
+export function describeAudienceAndCost({ destination, added, trigger, shared }: InstructionPlacement): string {
+  const { audience, agents, newImport } = destination;
+  const people = audience === 'checkout' && shared ? 'Meant for you, but git tracks it' : AUDIENCES[audience];
+  return effect(joinWithDots(agents, people), newImport?.tokens ?? estimateTokens(added), trigger);
+}
 
 /** The open project's name if any of the entries is another project's, where "Project" alone could mean either. */
 export function projectNameIfAmbiguous(snapshot: Snapshot, refs: readonly EntryRef[]): string | undefined {
@@ -59,7 +58,9 @@ export function destinationFileLabel(
   owner: string | undefined,
 ): string {
   const whose = owner !== undefined && destination.audience !== 'everywhere' ? ` of ${owner}` : '';
-  return maskForPicker(setup.label(destination.path)) + whose + (destination.file ? '' : ' (new)');
+  const { path, file, newImport } = destination;
+  const imported = newImport ? `, imported from ${newImport.importer}` : '';
+  return maskForPicker(setup.label(path)) + whose + (file ? '' : ' (new)') + maskForPicker(imported);
 }
 
 function choices(
@@ -70,7 +71,12 @@ function choices(
 ): Choice[] {
   let text = '';
   const whose = owner === undefined ? '' : ` (${owner}, the open project)`;
-  const offered = LAYERS.filter(({ kind }) => kind === 'global' || snapshot.setup.project);
+  const isMixed = hasOtherAgents(snapshot);
+  const offered = LAYERS.filter(({ kind }) =>
+    kind === 'agents' ? isMixed : kind === 'global' || snapshot.setup.project,
+  );
+  const readers = (audience: Destination['audience']): string =>
+    joinWithDots(isMixed && ONLY_CLAUDE, AUDIENCES[audience]);
   // Another project's memory must not reach this project's team by pressing Enter twice.
   const layers = (owner === undefined ? offered : offered.toReversed()).flatMap(({ kind, label: name }): Choice[] => {
     const label = kind === 'global' ? name : name + whose;
@@ -97,14 +103,17 @@ function choices(
       to,
       label: `$(law) ${maskForPicker(to.name)}`,
       description: to.global ? 'global rule' : `project rule${whose}`,
-      detail: effect(AUDIENCES[to.global ? 'everywhere' : 'team'], text, to.paths?.join(', ')),
+      detail: effect(readers(to.global ? 'everywhere' : 'team'), estimateTokens(text), to.paths?.join(', ')),
     }));
-  const audience = AUDIENCES[snapshot.setup.project ? 'team' : 'everywhere'];
+  const audience = readers(snapshot.setup.project ? 'team' : 'everywhere');
   const fresh = {
     label: `$(add) New rule…${whose}`,
-    detail: `${effect(audience, text, undefined)}, unless you give paths`,
+    detail: `${effect(audience, estimateTokens(text), undefined)}, unless you give paths`,
   };
-  return [...layers, { label: 'rules', isSeparator: true }, fresh, ...rules];
+  // Where the project's instructions are in AGENTS.md anyway, one choice for that file is enough.
+  const project = layers.find(({ to }) => to?.kind === 'project')?.description;
+  const distinct = layers.filter(({ to, description }) => to?.kind !== 'agents' || !project || description !== project);
+  return [...distinct, { label: 'rules', isSeparator: true }, fresh, ...rules];
 }
 
 export async function askForNewRule(
