@@ -1,17 +1,11 @@
 import { readText } from '../base/files';
+import { importerFor } from '../edits/other-agents';
 import { instructionFilesOf } from '../loading/context';
-import { instructionPathsIn } from '../loading/places';
-import type { Snapshot } from '../model/snapshot';
+import { copiedPairsOf } from './agents/copies';
+import { isProjectsOwn } from './agents/own-files';
 import { defineCheck, type CheckInput } from './shared/check';
 import { importFix } from './shared/repair-fix';
-import type { CheckReport, Fix } from './shared/report';
-
-/** A path in another tool's folder, such as `.cursor/`, or in a copy of other people's work, such as `vendor/`. */
-const NOT_ITS_OWN =
-  /(?:^|\/)(?:\.(?!claude\/AGENTS)[^/]+|skills|vendor|third[_-]party|examples?|templates?|fixtures)\//;
-
-/** A `.claude` at the end of a folder's path. */
-const DOT_CLAUDE = /[/\\]\.claude$/;
+import type { CheckReport } from './shared/report';
 
 /** An instruction such as "Read the nearest AGENTS.md first". Whoever wrote it knows that such files don't load. */
 const ORDER_TO_READ = /\b(?:read|consult|follow)\b[^.\n]{0,60}AGENTS\.md/i;
@@ -34,31 +28,30 @@ function addsNothing(source: string, loadedLines: ReadonlySet<string>): boolean 
   return isPointer || lines.filter((line) => loadedLines.has(line)).length >= COPIED_SHARE * lines.length;
 }
 
-/** Imports a hidden file from the CLAUDE.md of its folder. */
-function importFromClaudeMd(snapshot: Snapshot, path: string): Fix {
-  const { setup } = snapshot;
-  const { paths } = setup.machine;
-  const { claude } = instructionPathsIn(setup, paths.dirname(path).replace(DOT_CLAUDE, ''));
-  const files = instructionFilesOf(snapshot);
-  const importer = claude.find((one) => files.some((file) => file.path === one)) ?? claude[0];
-  return importFix(setup, importer, path);
-}
-
 function findHiddenFiles({ snapshot }: CheckInput): CheckReport[] {
-  const { machine, project, label } = snapshot.setup;
-  const { paths } = machine;
-  const top = project?.checkout ?? project?.cwd;
+  const { machine, label } = snapshot.setup;
   const hidden = snapshot.notLoaded.filter(({ code }) => code === 'agents-hidden');
-  if (top === undefined || hidden.length === 0) return [];
+  if (hidden.length === 0) return [];
   if (snapshot.startup.some(({ text }) => ORDER_TO_READ.test(text))) return [];
 
   const loadedLines = new Set(instructionFilesOf(snapshot).flatMap(({ text }) => linesIn(text)));
+  // A copy of CLAUDE.md either adds nothing, or has drifted, which is a finding of its own.
+  const copies = new Set(copiedPairsOf(snapshot).map(({ agents }) => agents));
   return hidden.flatMap(({ path, summary }): CheckReport[] => {
-    if (!paths.within(path, top) || NOT_ITS_OWN.test(paths.slashed(paths.relative(top, path)))) return [];
+    if (!isProjectsOwn(snapshot.setup, path) || copies.has(path)) return [];
     const source = readText(machine, path) ?? '';
     if (addsNothing(source, loadedLines)) return [];
     const message = `It is ${summary}, since Claude Code reads AGENTS.md only where no CLAUDE file loads.`;
-    return [{ path, source, subject: label(path), message, identity: '', fixes: [importFromClaudeMd(snapshot, path)] }];
+    return [
+      {
+        path,
+        source,
+        subject: label(path),
+        message,
+        identity: '',
+        fixes: [importFix(snapshot.setup, importerFor(snapshot, path), path)],
+      },
+    ];
   });
 }
 
