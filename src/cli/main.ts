@@ -119,7 +119,7 @@ editCommand('prune', 'move entries to the archive')
 
 editCommand('promote', 'move entries into an instruction file')
   .argument('<ref...>', REF)
-  .requiredOption('--to <destination>', 'project, local, global or rule:NAME', parsePromoteTarget)
+  .requiredOption('--to <destination>', 'project, agents, local, global or rule:NAME', parsePromoteTarget)
   .option('--section <title>', 'the section to add to, created if there is none')
   .option('--text <text>', "text to use instead of the entry's own")
   .option('--paths <pattern...>', 'the files that a new rule applies to')
@@ -134,7 +134,7 @@ editCommand('move', 'move an instruction to another file or a skill, or a memory
   .argument('<ref>', REF)
   .requiredOption(
     '--to <destination>',
-    'project, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME',
+    'project, agents, local, global, rule:NAME, skill:NAME, top, end, auto or agent:NAME',
     parseMoveTarget,
   )
   .option('--section <title>', 'the section to add an instruction to, created if there is none')

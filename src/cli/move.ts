@@ -32,7 +32,7 @@ function planMove(snapshot: Snapshot, ref: EntryRef, { to, section, paths, descr
   const entry = findEntry(snapshot, ref);
   if (to.kind === 'index' || to.kind === 'store') {
     if (entry.kind === 'instruction') {
-      throw new Refusal('An instruction moves to project, local, global, rule:NAME or skill:NAME.');
+      throw new Refusal('An instruction moves to project, agents, local, global, rule:NAME or skill:NAME.');
     }
     if (to.kind === 'index') return planMoveEntries(snapshot, [ref], entry.store.dir, to.place);
     return planMoveEntries(snapshot, [ref], storeDirOf(snapshot, to.subagent));

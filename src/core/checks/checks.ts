@@ -1,5 +1,8 @@
 // The list of all checks. To add one, write its file, add it here, and run `npm run format`.
 import { agentsMdHidden } from './agents-md-hidden';
+import { agentsMdDrifted } from './agents/agents-md-drifted';
+import { claudeOnly } from './agents/claude-only';
+import { codexCut } from './agents/codex-cut';
 import { badFrontmatter } from './bad-frontmatter';
 import { conflict } from './conflict';
 import { danglingLink } from './dangling-link';
@@ -53,6 +56,9 @@ export const CHECKS = [
   settingIgnored,
   localNotIgnored,
   agentsMdHidden,
+  agentsMdDrifted,
+  codexCut,
+  claudeOnly,
   fileNotLoaded,
   importNotLoaded,
   ruleNeverMatches,

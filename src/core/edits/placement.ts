@@ -10,6 +10,7 @@ import { Refusal, textFileChange, type Plan } from '../plan/plan';
 import type { ConfirmationQuestion } from '../plan/questions';
 import type { ChosenSection } from './choose-section';
 import { destinationInImport, ruleFrontmatterFor, type Destination, type DestinationChoice } from './destinations';
+import { reachOfAgents } from './other-agents';
 import { renumberListAfterInsert } from './place-blocks';
 import { escapeImports, withUnusedLinkLabels } from './promoted-text';
 import { insertionPointAtEnd, insertionPointInSection, insertTextAt } from './sections';
@@ -97,13 +98,15 @@ export function placeInInstructionFile(
   questions.push(...sharing.questions);
   if (`\n${withLf(outline.source)}\n`.includes(`\n${body}\n`)) questions.push({ kind: 'has-text', file: place });
   if (spot.generated) questions.push({ kind: 'generated', file: place });
+  const reach = reachOfAgents(snapshot, destination, change, added);
+  questions.push(...reach.questions);
   return {
-    destination,
+    destination: reach.destination,
     added,
     loads: [{ path: destination.path, text: added }],
     questions,
     shared: sharing.shared,
-    changes: [...sharing.changes, change],
-    remarks: sharing.remarks,
+    changes: [...sharing.changes, change, ...reach.changes],
+    remarks: [...sharing.remarks, ...reach.remarks],
   };
 }

@@ -26,7 +26,7 @@ const START_MARKER = /\b(?:begin|start)\b/i;
 const MANUAL_ADDITIONS = /\bmanual additions\b/i;
 
 /** The lines that a tool regenerates: between marker comments, or from a warning to the end of its section. */
-function generatedRanges(outline: Outline): LineRange[] {
+export function generatedRanges(outline: Outline): LineRange[] {
   const blocks = allBlocks(outline.blocks);
   const own = (block: Block): string => textWithoutChildren(outline, block).replaceAll('_', ' ');
   const isEnd = (block: Block): boolean => block.kind === 'comment' && END_MARKER.test(own(block));

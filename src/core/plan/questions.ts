@@ -40,6 +40,10 @@ export type ConfirmationQuestion =
   | { readonly kind: 'scoped-rule'; readonly file: string; readonly patterns: string }
   | { readonly kind: 'personal-data' | 'personal-wording'; readonly file: string; readonly found: Titles }
   | { readonly kind: 'has-finding'; readonly title: string; readonly message: string }
+  // Other agents.
+  | { readonly kind: 'two-versions'; readonly texts: readonly [string, string]; readonly more: number }
+  | { readonly kind: 'past-codex-cut'; readonly file: string; readonly line: number; readonly limit: number }
+  | { readonly kind: 'hidden-from-codex'; readonly file: string; readonly by: string }
   // Settings and handoff.
   | { readonly kind: 'overridden'; readonly stays: string; readonly by: string }
   | { readonly kind: 'own-path'; readonly pattern: string }
@@ -116,6 +120,14 @@ export function describeQuestion(question: ConfirmationQuestion): string {
       return `The text says ${quotedAll(question.found)}, but ${question.file} speaks for the whole team. You could reword it, or promote it to your local or global file.`;
     case 'has-finding':
       return `${quotedTitle(question)} has a finding, which would go into your instructions with it. ${question.message}`;
+    case 'two-versions': {
+      const more = question.more > 0 ? ` The same goes for ${count(question.more, 'more statement')}.` : '';
+      return `The files have two versions of a statement, and Claude would get both: ${quotedAll(question.texts)}.${more}`;
+    }
+    case 'past-codex-cut':
+      return `Codex reads only ${count(question.limit, 'byte')}, so it would miss ${question.file} from line ${question.line} on.`;
+    case 'hidden-from-codex':
+      return `Codex wouldn't see the text, since it reads ${question.by} instead of ${question.file}.`;
     case 'overridden':
       return `Auto memory stays ${question.stays} here, since ${question.by} overrides this.`;
     case 'own-path':

@@ -1,4 +1,5 @@
 import { applySplices, type Span } from '../../base/text';
+import { planOneSource, type OneSourceEdit } from '../../edits/agents/one-source';
 import type { EntryRef } from '../../edits/entry-ref';
 import { locateExcerpts, rewriteKeepingTopicAge, type TextExcerpt } from '../../edits/excerpt';
 import { planFileRepair, type FileRepair } from '../../edits/file-repairs';
@@ -47,6 +48,7 @@ export type FixEdit =
   | { readonly kind: 'archive-store'; readonly storeDir: string }
   | { readonly kind: 'own-store'; readonly copies: boolean }
   | { readonly kind: 'repair'; readonly repair: FileRepair }
+  | ({ readonly kind: 'one-source' } & OneSourceEdit)
   | { readonly kind: 'ignore'; readonly path: string }
   | { readonly kind: 'list'; readonly storeDir: string; readonly topics: readonly string[] }
   | { readonly kind: 'shorten-index'; readonly storeDir: string; readonly topics: readonly string[] }
@@ -118,6 +120,8 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
       return planOwnStore(snapshot, edit.copies);
     case 'repair':
       return planFileRepair(snapshot, title, edit.repair);
+    case 'one-source':
+      return planOneSource(snapshot, title, edit);
     case 'ignore':
       return worded({ summary: `Git now ignores ${setup.label(edit.path)}.` }, ignoreInGit(setup, edit.path));
     case 'list':

@@ -89,7 +89,8 @@ export function planMoveInstructions(
   const chosen = destinationFor(snapshot, to);
   const isWithin = machine.disk.realPath(chosen.path) === removal.path;
   if (isWithin && !wanted) throw new Refusal(`It is in ${label(chosen.path)} already.`);
-  const now = isWithin ? snapshotAfter(snapshot, [removal]) : snapshot;
+  // The file that the text leaves may also be the one that must import AGENTS.md.
+  const now = isWithin || to.kind === 'agents' ? snapshotAfter(snapshot, [removal]) : snapshot;
   const named = isWithin ? { ...chosen, file: readFileToEdit(now.setup, chosen.path) } : chosen;
 
   const isOneSection = !wanted && entries.length === 1 && block.kind === 'section';

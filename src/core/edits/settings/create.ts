@@ -12,7 +12,7 @@ const HEADINGS = { project: 'Project instructions', local: 'Local instructions',
 /** Creates a rule, or a layer's instruction file. It chooses a file that doesn't stop an AGENTS.md from loading. */
 export function planCreateInstructionFile(
   snapshot: Snapshot,
-  to: Exclude<DestinationChoice, { kind: 'file' }>,
+  to: Exclude<DestinationChoice, { kind: 'file' | 'agents' }>,
 ): Plan & { readonly path: string } {
   const { setup } = snapshot;
   const { path, file } = destinationFor(snapshot, to);

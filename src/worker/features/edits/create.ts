@@ -9,7 +9,7 @@ import { askForNewRule } from '../../ui/edits/pick-destination';
 import { requireTrust, runPlanAndNotify } from '../../ui/edits/run-plan';
 import { BACK, pickStep } from '../../ui/pickers';
 
-type Creatable = Exclude<DestinationChoice, { kind: 'file' }>;
+type Creatable = Exclude<DestinationChoice, { kind: 'file' | 'agents' }>;
 
 export async function createInstructionFile(model: SnapshotModel, to: Creatable): Promise<void> {
   const plan = await runPlanAndNotify(model, (snapshot) => planCreateInstructionFile(snapshot, to));
