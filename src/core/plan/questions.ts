@@ -42,6 +42,10 @@ export type ConfirmationQuestion =
   | { readonly kind: 'has-finding'; readonly title: string; readonly message: string }
   | { readonly kind: 'writes-to-repository'; readonly folder: string; readonly file: string }
   | { readonly kind: 'shares-entries' | 'stays-private'; readonly folder: string; readonly names: Titles }
+  // Other agents.
+  | { readonly kind: 'two-versions'; readonly texts: readonly [string, string]; readonly more: number }
+  | { readonly kind: 'past-codex-cut'; readonly file: string; readonly line: number; readonly limit: number }
+  | { readonly kind: 'hidden-from-codex'; readonly file: string; readonly by: string }
   // Settings and handoff.
   | { readonly kind: 'overridden'; readonly stays: string; readonly by: string }
   | { readonly kind: 'own-path'; readonly pattern: string }
@@ -124,6 +128,14 @@ export function describeQuestion(question: ConfirmationQuestion): string {
       return `This private memory is copied to ${question.folder}, where they will see it too: ${formatList(question.names, 30)}.`;
     case 'stays-private':
       return `This stays private in ${question.folder}, and Claude no longer gets it: ${formatList(question.names, 10)}.`;
+    case 'two-versions': {
+      const more = question.more > 0 ? ` The same goes for ${count(question.more, 'more statement')}.` : '';
+      return `The files have two versions of a statement, and Claude would get both: ${quotedAll(question.texts)}.${more}`;
+    }
+    case 'past-codex-cut':
+      return `Codex reads only ${count(question.limit, 'byte')}, so it would miss ${question.file} from line ${question.line} on.`;
+    case 'hidden-from-codex':
+      return `Codex wouldn't see the text, since it reads ${question.by} instead of ${question.file}.`;
     case 'overridden':
       return `Auto memory stays ${question.stays} here, since ${question.by} overrides this.`;
     case 'own-path':
