@@ -4,6 +4,7 @@ import { CHECK_NAMES, type CheckName } from '../core/checks/checks';
 import { mechanicalFixesOf, NothingToRepairError, planMechanicalFixes } from '../core/checks/findings/plan-fixes';
 import { describeSkippedChecks } from '../core/checks/findings/skipped';
 import { findProject } from '../core/loading/project';
+import { silencingComment } from '../core/markdown/silencing';
 import { closedStores } from '../core/model/gaps';
 import type { Snapshot } from '../core/model/snapshot';
 import type { CheckResult } from '../host/checks/check-project';
@@ -73,10 +74,11 @@ async function runOnCommit(machine: Machine, scope: RepositoryScope, request: Re
   const isStaged = scope.kind === 'staged';
   const failures = result.findings.filter(({ severity }) => severity !== 'hint');
   const canRepair = !options.fix && failures.some(({ fixes }) => fixes[0]?.isMechanical);
+  const inMarkdown = failures.find(({ path }) => path.endsWith('.md'));
   const advice = [
     ...(canRepair ? ['Add --fix to make the repairs that take no decision, such as following a rename.'] : []),
     `Only what is ${isStaged ? 'staged' : 'committed'} is checked, so ${isStaged ? 'stage' : 'commit'} your corrections.`,
-    `If a line is right as it is, put <!-- memory-lens-ignore ${failures[0]?.check ?? ''} --> above it.`,
+    ...(inMarkdown ? [`If a line is right as it is, put ${silencingComment([inMarkdown.check])} above it.`] : []),
   ];
   return { result, repaired, advice: failures.length > 0 ? advice : [] };
 }

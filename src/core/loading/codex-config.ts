@@ -106,7 +106,7 @@ function findProblems(
 }
 
 /** Reads the configuration that applies when Codex starts in the setup's folder. A wrong value counts as missing. */
-export function readCodexConfig(setup: Setup, asTrusted: boolean): CodexConfig {
+export function readCodexConfig(setup: Setup): CodexConfig {
   const { machine, project } = setup;
   const { paths } = machine;
   const codexHome = codexHomeOf(setup);
@@ -120,7 +120,6 @@ export function readCodexConfig(setup: Setup, asTrusted: boolean): CodexConfig {
   const folders = project ? foldersFromRoot(machine, project.cwd, markers) : [];
   const checkout = project && checkoutForTrust(machine, project.cwd);
   const isTrusted = ({ folder }: { folder: string }): boolean =>
-    asTrusted ||
     [folder, folders[0], checkout].flatMap((one) => trustEntries(machine, outside, one)).find(({ level }) => level)
       ?.level === 'trusted';
   const projectFiles = readProjectFiles(machine, codexHome, folders);
@@ -137,7 +136,7 @@ export function readCodexConfig(setup: Setup, asTrusted: boolean): CodexConfig {
     limit: Number(limit?.value ?? DEFAULT_LIMIT),
     limitSetIn: limit?.path,
     fallbackNames: fallbacks.map((name) => name.trim()).filter((name) => name && paths.basename(name) === name),
-    untrustedIn: !asTrusted && trust?.level === 'untrusted' ? trust.path : undefined,
+    untrustedIn: trust?.level === 'untrusted' ? trust.path : undefined,
     ignoredFiles: ignored
       .filter(({ values }) => PROJECT_SETTINGS.some((name) => name in values))
       .map(({ path }) => path),

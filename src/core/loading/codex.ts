@@ -96,14 +96,12 @@ function skippedElsewhere(setup: Setup, config: CodexConfig, folders: readonly s
 interface Options {
   /** More folders whose instruction files `notLoaded` should explain. */
   readonly otherFolders?: readonly string[];
-  /** For the team's view: as if the user had told Codex to trust the project, whatever their own config.toml says. */
-  readonly asTrusted?: boolean;
 }
 
 /** Works out what Codex loads. It is no part of the snapshot, so each call asks the disk. */
-export function loadCodexContext(setup: Setup, { otherFolders = [], asTrusted = false }: Options = {}): CodexContext {
+export function loadCodexContext(setup: Setup, { otherFolders = [] }: Options = {}): CodexContext {
   const { machine } = setup;
-  const config = readCodexConfig(setup, asTrusted);
+  const config = readCodexConfig(setup);
   const { limit, limitSetIn, problems } = config;
   const global = chooseInFolder(machine, codexHomeOf(setup), NAMES, 'global');
   const names = [...NAMES, ...config.fallbackNames];

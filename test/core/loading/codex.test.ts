@@ -66,14 +66,13 @@ test('files above the root and in other folders are explained on request', () =>
   ]);
 });
 
-test("an untrusted project loses its files and its settings, except in the team's view", () => {
+test('an untrusted project loses its files and its settings', () => {
   const files = { '/srv/shop/AGENTS.md': 'root', '/srv/shop/.codex/config.toml': limit(65_536), [CONFIG]: UNTRUSTED };
   expect(load(files)).toMatchObject({
     files: [],
     limit: 32_768,
     notLoaded: [{ code: 'untrusted' }, { code: 'config-ignored' }],
   });
-  expect(load(files, { asTrusted: true })).toMatchObject({ files: [{ text: 'root' }], limit: 65_536, notLoaded: [] });
 });
 
 test('on Windows, a project is trusted whatever the case of its path', () => {

@@ -15,6 +15,7 @@ const CODE = {
 };
 const CART = '- The cart is in `src/cart.ts`.\n';
 const TAX = '- Tax is in `src/tax.ts`.\n';
+const RULES = `${CART}${TAX}- Indent with tabs.\n- Keep functions short.\n- Run the tests before a push.\n`;
 const token = () => `ghp_${drawn(36)}`;
 const inStore = (body) => ({
   '.claude/memory/MEMORY.md': '- [Shop](shop.md) — how the shop works\n',
@@ -112,6 +113,24 @@ describe('a change fails', () => {
       { 'CLAUDE.md': `${CART}- Tax is in \`src/taxes.ts\`.\n` },
       'unknown-path CLAUDE.md:2',
     ],
+    [
+      'that moves a rule which a skill names',
+      { '.claude/rules/tax.md': TAX, '.claude/commands/ship.md': 'Follow `.claude/rules/tax.md`.\n' },
+      { '.claude/rules/tax.md': undefined, 'docs/tax.md': TAX },
+      'stale-path .claude/commands/ship.md:1',
+    ],
+    [
+      'that adds a skill with a misspelt path',
+      {},
+      { '.claude/skills/ship/SKILL.md': 'Read `src/taxes.ts` first.\n' },
+      'unknown-path .claude/skills/ship/SKILL.md:1',
+    ],
+    [
+      'that adds a rule to one of two copies',
+      { 'CLAUDE.md': RULES, 'AGENTS.md': RULES },
+      { 'CLAUDE.md': `${RULES}- Leave the ledger tables alone.\n` },
+      'agents-md-drifted CLAUDE.md:6',
+    ],
     ['that adds a secret', {}, { 'CLAUDE.md': `- Push with ${token()}.\n` }, 'secret CLAUDE.md:1'],
     [
       'that puts another secret in place of one',
@@ -148,6 +167,11 @@ describe('a change passes', () => {
     ['that adds a file and its line', { 'src/a.ts': 'a\n', '.claude/rules/a.md': '- A is in `src/a.ts`.\n' }],
     ['that names an ignored file', { '.gitignore': '*.log\n', '.claude/rules/a.md': '- Logs are in `src/a.log`.\n' }],
     ['that names files elsewhere', { '.claude/rules/a.md': '- See `C:/keys/app.jks` and `acme/kit/main.go`.\n' }],
+    [
+      'that silences its finding',
+      { 'src/cart.ts': undefined, 'CLAUDE.md': `<!-- memory-lens-ignore stale-path -->\n${CART}${TAX}${never}` },
+    ],
+    ['that imports personal files', { '.claude/CLAUDE.md': '@~/.claude/me.md\n\n@../CLAUDE.local.md\n' }],
     ['that gives an example', { '.claude/rules/a.md': '- One file for each page, such as `src/home.ts`.\n' }],
   ])('%s', async ([, change]) => {
     expect(await failuresOfChange(old, change)).toEqual([]);

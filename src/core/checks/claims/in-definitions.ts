@@ -116,6 +116,13 @@ function isIllustration(doc: FileToCheck, claim: CodeClaim): boolean {
   return claim.sentence.kind === 'code' || isQuoted || ANY_OF_ITS_KIND.test(before);
 }
 
+/** Whether a definition counts on a path that the project never had, and doesn't make it or make it up. */
+export function countsOnUnknownPath(project: JudgedProject, doc: FileToCheck, claim: CodeClaim): boolean {
+  if (isInstalled(project, doc) || isAboutOtherCode(doc, project.judge) || SUBAGENT_STORE.test(claim.name))
+    return false;
+  return !isIllustration(doc, claim) && !MAKES.test(wordsBefore(doc, claim));
+}
+
 /** Whether a claim in a definition can be taken to mean the thing that is gone, and to count on its being there. */
 export function countsOnIt(project: JudgedProject, doc: FileToCheck, claim: CodeClaim, gone: Gone): boolean {
   const { path, to } = gone.removal;

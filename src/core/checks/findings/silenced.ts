@@ -21,6 +21,9 @@ const ABOUT_WHOLE_FILE: readonly CheckName[] = [
   'not-utf8',
   'finished',
   'subagent-rule',
+  'agents-md-drifted',
+  'codex-cut',
+  'claude-only',
 ];
 
 /** These say something of one statement, also where that is in the frontmatter. */
