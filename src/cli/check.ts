@@ -66,21 +66,29 @@ async function runOnDisk({ checks, limit }: Request, options: Options): Promise<
   return { result: limit(result), repaired, advice };
 }
 
+/** The next steps for someone whose change has failed. */
+function adviceOn({ findings }: CheckResult, scope: RepositoryScope, { fix }: Options): string[] {
+  const failures = findings.filter(({ severity }) => severity !== 'hint');
+  if (failures.length === 0) return [];
+  const canRepair = !fix && failures.some(({ fixes }) => fixes[0]?.isMechanical);
+  const hasSecret = failures.some(({ check }) => check === 'secret');
+  const mayBeRight = failures.find(({ path, check }) => path.endsWith('.md') && check !== 'secret');
+  return [
+    canRepair && 'Add --fix to make the repairs that take no decision, such as following a rename.',
+    hasSecret && 'Take the secret out. If it was ever pushed, replace it too.',
+    mayBeRight && `If a line is right as it is, put ${silencingComment([mayBeRight.check])} above it.`,
+    scope.kind === 'staged'
+      ? 'Only what is staged is checked, so stage your corrections with git add.'
+      : 'Only what is committed is checked, so commit your corrections.',
+  ].filter((line) => typeof line === 'string');
+}
+
 /** `--fix` repairs the files on disk, so the findings stay until those are staged or committed. */
 async function runOnCommit(machine: Machine, scope: RepositoryScope, request: Request, options: Options): Promise<Run> {
   const checkOptions = checkOptionsFor(machine, options);
   const result = request.limit(await checkRepository(machine, process.cwd(), scope, request.checks, checkOptions));
   const repaired = options.fix ? await repair(await snapshotHere(options), result, options) : undefined;
-  const isStaged = scope.kind === 'staged';
-  const failures = result.findings.filter(({ severity }) => severity !== 'hint');
-  const canRepair = !options.fix && failures.some(({ fixes }) => fixes[0]?.isMechanical);
-  const inMarkdown = failures.find(({ path }) => path.endsWith('.md'));
-  const advice = [
-    ...(canRepair ? ['Add --fix to make the repairs that take no decision, such as following a rename.'] : []),
-    `Only what is ${isStaged ? 'staged' : 'committed'} is checked, so ${isStaged ? 'stage' : 'commit'} your corrections.`,
-    ...(inMarkdown ? [`If a line is right as it is, put ${silencingComment([inMarkdown.check])} above it.`] : []),
-  ];
-  return { result, repaired, advice: failures.length > 0 ? advice : [] };
+  return { result, repaired, advice: adviceOn(result, scope, options) };
 }
 
 function printRun(machine: Machine, { result, repaired }: Run, options: Options): void {
@@ -98,10 +106,13 @@ function printRun(machine: Machine, { result, repaired }: Run, options: Options)
     const fixed = repaired ? outcomeAsJson(repaired) : null;
     return printJson({ ...checkResultAsJson(result), ...(options.fix && { fixed }) });
   }
+  const lines = checkResultAsLines(result, (path) => shortPath(machine, path, project), scope);
+  if (!options.fix) return print(lines);
+  // A commit's findings are from before the repair, and those on disk are what it has left.
+  if (scope) print([...lines, '']);
   if (repaired) printOutcome(repaired, options);
-  else if (options.fix) print(['No finding has a mechanical repair.']);
-  if (options.fix) print(['']);
-  print(checkResultAsLines(result, (path) => shortPath(machine, path, project), scope));
+  else print([scope ? 'The files on disk need no mechanical repair.' : 'No finding has a mechanical repair.']);
+  if (!scope) print(['', ...lines]);
 }
 
 /** Prints the findings that the user hasn't chosen to keep, and fails if any is worse than a hint. */

@@ -105,9 +105,19 @@ function linkedRule({ snapshot }: CheckInput, { path, reason }: NotLoadedFile): 
   ];
 }
 
+/** A link whose target was moved leaves Claude without that file's instructions. */
+function deadLink({ snapshot }: CheckInput, { path }: NotLoadedFile): CheckReport[] {
+  const { machine, label } = snapshot.setup;
+  const target = machine.disk.linkTarget(path);
+  if (target === undefined || exists(machine, machine.disk.realPath(path))) return [];
+  const message = `It links to ${target}, which doesn't exist, so nothing loads from it.`;
+  return [{ path, source: '', subject: label(path), message, identity: target, fixes: [openFileFix('Open it')] }];
+}
+
 const findFilesThatNeverLoad = (input: CheckInput): CheckReport[] =>
   notLoadedOutsideStores(input.snapshot).flatMap((file) => {
     if (file.code === 'wrong-place') return misnamedFile(input, file);
+    if (file.code === 'unreadable') return deadLink(input, file);
     return file.code === 'external' ? linkedRule(input, file) : [];
   });
 

@@ -21,7 +21,7 @@ export const PLACEHOLDER = /[<>{}$*]|\.{3}|…|XX|NN|YYYY|path\/to\//;
 /** A name such as `README.md`, which is a kind of file more often than one file. */
 const CAPITAL_NAME = /^[A-Z][A-Z_.-]*(?:\.local)?\.md$/;
 /** A sentence about a file that is yet to be made, or that needn't be there. */
-export const MAY_NOT_EXIST = /\b(?:creat|writ|sav|generat|produc|output|nam(?:e|ing))\w*|\bif\b/i;
+const MAY_NOT_EXIST = /\b(?:creat|writ|sav|generat|produc|output|nam(?:e|ing))\w*|\bif\b/i;
 
 /** A link's target with forward slashes, and without a leading `./` or a line number. */
 const targetOf = ({ target }: Link): string => target.replaceAll('\\', '/').replace(/^\.\/|:\d[\d:-]*$/g, '');
@@ -46,7 +46,8 @@ function isNameOfMissingTopic(doc: IndexDoc, link: Link): boolean {
   return doc.store.resolve({ kind: 'wiki', target }, doc.path) === undefined;
 }
 
-function isLinkToNothing({ snapshot }: CheckInput, doc: FileToCheck, link: Link): boolean {
+/** Whether a Markdown link leads to no file, though a fresh clone should have it. */
+export function isLinkToNothing({ snapshot }: CheckInput, doc: FileToCheck, link: Link): boolean {
   const { machine } = snapshot.setup;
   const target = targetOf(link);
   if ((link.kind !== 'markdown' && link.kind !== 'definition') || !HAS_EXTENSION.test(target)) return false;

@@ -1,57 +1,116 @@
 // A path that the repository never had is often an example, or is in another project. But whoever has just written one
 // can tell at a glance, so this check runs only on a change.
+import type { Span } from '../base/text';
 import { visibleToGit } from '../edits/git-ignore';
+import { findAllLinks } from '../markdown/links';
 import { codeClaimsOf, type CodeClaim } from './claims/claims';
-import type { CodebaseFacts } from './claims/evidence';
 import { textAt, type FileToCheck } from './claims/files-to-check';
-import { countsOnUnknownPath } from './claims/in-definitions';
+import { folderVariableOf } from './claims/folder-variables';
+import { isSaidToBeAbsent, mayBeAnothersPath, type JudgedProject } from './claims/in-definitions';
 import { isAmongExamples, isRecord, isSaidOfToday } from './claims/may-be-right';
-import { withoutNames } from './claims/removal-wording';
-import { MAY_NOT_EXIST, PLACEHOLDER } from './missing-file';
+import { findMeantFile } from './claims/typos';
+import { isLinkToNothing, PLACEHOLDER } from './missing-file';
 import { defineCheck, type CheckInput } from './shared/check';
 import { firstProblemsOf } from './shared/for-each-file';
 import { locationOf, openFileFix, type CheckReport } from './shared/report';
 import { withDefinitions } from './shared/with-definitions';
 
-function isSaidToExist(doc: FileToCheck, claim: CodeClaim): boolean {
-  if (claim.sentence.kind === 'code' || PLACEHOLDER.test(claim.name)) return false;
-  if (MAY_NOT_EXIST.test(withoutNames(textAt(doc, claim.sentence)))) return false;
-  return isSaidOfToday(doc, claim) && !isAmongExamples(claim);
+/** A path that leads nowhere, and the file that it was probably meant to name. */
+interface UnknownPath extends Span {
+  readonly name: string;
+  readonly meant?: string | undefined;
 }
+
+/** A made-up name, such as `foo.ts`, `MyButton.tsx` or `ComponentName.tsx`. */
+const SAMPLE_NAME =
+  /(?:^|\/)(?:(?:[Ff]oo|[Bb]ar|[Bb]az|xyz|example)\b|(?:[Mm]y|[Yy]our)[A-Z_-])|[a-z]Name\b|[-_]name\b/;
+
+/** Words before a path that place it in another repository, make it a branch's name, or make it the target of a copy. */
+const NO_FILE_OF_OURS =
+  /(?<!\b(?:this|the|our) )\b(?:repo|repository|project)\b|\bbranch|\b(?:copy|rename|move)\b.* to \W*$/i;
 
 /** The top folders that most projects have. */
 const USUAL_FOLDER = /^(?:src|lib|docs|tests?|scripts|config)\//;
+
+/** What stands before a path from the top, or before an import. */
+const LEAD = /^[@/]/;
+
+function isSaidToExist(doc: FileToCheck, claim: CodeClaim, path: string): boolean {
+  const before = textAt(doc, { from: Math.max(claim.sentence.from, claim.from - 200), to: claim.from });
+  if (PLACEHOLDER.test(path) || SAMPLE_NAME.test(path) || NO_FILE_OF_OURS.test(before)) return false;
+  return isSaidOfToday(doc, claim) && !isAmongExamples(claim) && !isSaidToBeAbsent(doc, claim);
+}
+
+/** Whether a path names a file as an import in code does: without its extension, or with `.js` for `.ts`. */
+function isModuleName(files: readonly string[], path: string): boolean {
+  const stem = `/${path.replace(/\.[cm]?js$/, '')}.`;
+  return files.some((file) => `/${file}`.includes(stem));
+}
 
 /**
  * Whether a path starts as one of this repository would. Topics and skills name far more files that are elsewhere than
  * instruction files do, so for them the file's very folder must be here.
  */
-function isMeantForHere({ files }: CodebaseFacts, doc: FileToCheck, name: string): boolean {
+function isMeantForHere(project: JudgedProject, doc: FileToCheck, claim: CodeClaim): boolean {
+  const { name, sentence, isSure, inCode } = claim;
+  if (folderVariableOf(name)) return true;
   const isInstruction = doc.kind === 'instruction';
-  const end = isInstruction ? name.indexOf('/') : name.lastIndexOf('/', name.length - 2);
+  if (sentence.kind === 'code' || !(isSure || (isInstruction && inCode))) return false;
+  if (doc.kind === 'definition' && mayBeAnothersPath(project, doc, claim)) return false;
+  const end = isInstruction && isSure ? name.indexOf('/') : name.lastIndexOf('/', name.length - 2);
   const folder = name.slice(0, end + 1);
-  if (folder === '' || folder === name) return false;
-  return (isInstruction && USUAL_FOLDER.test(name)) || files.some((file) => `/${file}`.includes(`/${folder}`));
+  if (folder.length < 2 || folder === name) return false;
+  if (isInstruction && isSure && USUAL_FOLDER.test(name)) return true;
+  return project.codebase.files.some((file) => (isSure ? `/${file}`.includes(`/${folder}`) : file.startsWith(folder)));
 }
 
-function isUnknown({ snapshot, codebase, judge }: CheckInput, doc: FileToCheck, claim: CodeClaim): boolean {
-  if (!codebase || claim.kind !== 'path' || judge?.(doc, claim)?.status !== 'not found') return false;
-  if (doc.kind === 'definition' && !countsOnUnknownPath({ snapshot, codebase, judge }, doc, claim)) return false;
+function asUnknownPath(project: JudgedProject, doc: FileToCheck, claim: CodeClaim): UnknownPath[] {
+  const { snapshot, codebase, judge } = project;
   const { machine } = snapshot.setup;
-  const path = machine.paths.join(codebase.top, claim.name, claim.name.endsWith('/') ? 'file' : '');
-  return isSaidToExist(doc, claim) && isMeantForHere(codebase, doc, claim.name) && visibleToGit(machine, path);
+  const { kind, name, from, to, inCode } = claim;
+  if (kind !== 'path' || judge(doc, { ...claim, isSure: true })?.status !== 'not found') return [];
+  const path = name.slice(folderVariableOf(name)?.length).replace(LEAD, '');
+  if (!isSaidToExist(doc, claim, path)) return [];
+
+  const mayBeTypo = path.includes('/') || (inCode && !('store' in doc));
+  const meant = mayBeTypo ? findMeantFile(codebase.files, path) : undefined;
+  if ((meant === undefined && !isMeantForHere(project, doc, claim)) || isModuleName(codebase.files, path)) return [];
+  const isIgnored = !visibleToGit(machine, machine.paths.join(codebase.top, path, path.endsWith('/') ? 'file' : ''));
+  return isIgnored ? [] : [{ name, from, to, meant }];
 }
 
-function reportsIn(input: CheckInput, doc: FileToCheck): CheckReport[] {
+/** A link is surely meant to lead somewhere, even by a bare name. One that git shows to be gone is a stale path. */
+function deadLinksIn(input: CheckInput, { judge }: JudgedProject, doc: FileToCheck): UnknownPath[] {
+  const links = findAllLinks(doc.source, doc.outline.bodyLine, ({ kind }) => kind !== 'wiki' && kind !== 'name');
+  return links.flatMap((link) => {
+    if (PLACEHOLDER.test(link.target) || !isLinkToNothing(input, doc, link)) return [];
+    const { at, target } = link;
+    const claim = codeClaimsOf(doc).find(({ kind, from, to }) => kind === 'path' && from < at.to && at.from < to);
+    if (!claim) return link.kind === 'definition' ? { ...at, name: target } : [];
+    const isUnknown = judge(doc, { ...claim, isSure: true })?.status === 'not found';
+    return isUnknown && isSaidToExist(doc, claim, target) ? { from: claim.from, to: claim.to, name: claim.name } : [];
+  });
+}
+
+function reportsIn(input: CheckInput, project: JudgedProject, doc: FileToCheck): CheckReport[] {
   if (!doc.isAboutProject || (doc.kind === 'topic' && isRecord(doc))) return [];
-  const unknown = codeClaimsOf(doc).filter((claim) => isUnknown(input, doc, claim));
-  return firstProblemsOf(input, doc, unknown).map((claim) => ({
-    ...locationOf(doc, claim),
-    subject: claim.name,
-    message: `${textAt(doc, claim)} doesn't exist in the repository.`,
+  // A missing import, and a dead link in a store, have checks of their own.
+  const claims = codeClaimsOf(doc).filter(({ name }) => doc.kind !== 'instruction' || !name.startsWith('@'));
+  const named = claims.flatMap((claim) => asUnknownPath(project, doc, claim));
+  const linked = 'store' in doc ? [] : deadLinksIn(input, project, doc);
+  const unknown = [...named, ...linked.filter((link) => !named.some(({ from }) => from === link.from))];
+  return firstProblemsOf(input, doc, unknown).map(({ name, meant, ...span }) => ({
+    ...locationOf(doc, span),
+    subject: name,
+    message: `${textAt(doc, span)} is not in git. ${meant ? `Did you mean ${meant}?` : 'Correct the path, or add the file.'}`,
     fixes: [openFileFix()],
   }));
 }
+
+const findUnknownPaths = withDefinitions((input) => {
+  const { snapshot, codebase, judge, docs } = input;
+  return codebase && judge ? docs.flatMap((doc) => reportsIn(input, { snapshot, codebase, judge }, doc)) : [];
+});
 
 export const unknownPath = defineCheck({
   name: 'unknown-path',
@@ -60,5 +119,5 @@ export const unknownPath = defineCheck({
   group: 'stale',
   word: 'unknown path',
   waitsForCode: true,
-  run: withDefinitions((input) => (input.isCompared ? input.docs.flatMap((doc) => reportsIn(input, doc)) : [])),
+  run: (input) => (input.isCompared ? findUnknownPaths(input) : []),
 });

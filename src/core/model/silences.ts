@@ -79,9 +79,14 @@ export function silencesIn(source: string): Silence[] {
   });
 }
 
+/** Its author needn't know whether git ever had a missing path, so either of these names silences both. */
+const PATH_CHECKS = ['stale-path', 'unknown-path'];
+
 /** A comment without names silences every check but `secret`. */
-export const namesCheck = ({ checks }: Silence, check: string): boolean =>
-  checks.length === 0 ? check !== 'secret' : checks.includes(check);
+export function namesCheck({ checks }: Silence, check: string): boolean {
+  if (checks.length === 0) return check !== 'secret';
+  return (PATH_CHECKS.includes(check) ? PATH_CHECKS : [check]).some((name) => checks.includes(name));
+}
 
 /** A comment also covers itself, since its reason may look like a secret. */
 export const coversLine = ({ start, covers }: Silence, line: number): boolean => start <= line && line < covers.end;

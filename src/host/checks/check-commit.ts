@@ -3,11 +3,11 @@ import type { Machine } from '../../core/base/machine';
 import type { CheckName } from '../../core/checks/checks';
 import { takeSnapshot } from '../../core/model/snapshot';
 import type { BlobReader } from '../git/blobs';
+import type { CodeOptions } from '../git/codebase';
 import { createGitRunner, GitFailure } from '../git/git';
 import type { Tree } from '../git/tree';
 import { commitFolderOn, createCommitMachine } from '../machine/commit-machine';
 import { findStartLocation } from '../machine/start';
-import type { CheckOptions } from '../state/check-options';
 import { checkProject, type CheckResult } from './check-project';
 
 /** A clone, and the way to its contents. */
@@ -38,7 +38,7 @@ export async function checkCommit(
   { machine: real, top, blobs }: Clone,
   { hash, tree }: CommitToCheck,
   checks: readonly CheckName[],
-  options: CheckOptions,
+  options: CodeOptions,
 ): Promise<CheckResult> {
   const machine = createCommitMachine(real, tree, blobs);
   const folder = commitFolderOn(real);

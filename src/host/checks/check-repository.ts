@@ -1,14 +1,21 @@
 // Checks what a repository commits, or what a change does to that. The result is the same on every machine and day.
+import { readText } from '../../core/base/files';
 import type { Machine } from '../../core/base/machine';
 import { checkNamed, type CheckName } from '../../core/checks/checks';
 import { findingsAddedBy } from '../../core/checks/findings/new-findings';
 import { findProject } from '../../core/loading/project';
 import { Refusal } from '../../core/plan/plan';
 import { createBlobReader } from '../git/blobs';
-import { readFullClonesHead, readMergeBase, withStagedCommit, type CommitsToCheck } from '../git/commits';
+import {
+  readCommitsSince,
+  readFullClonesHead,
+  readMergeBase,
+  withStagedCommit,
+  type CommitsToCheck,
+} from '../git/commits';
 import { createGitRunner, GitFailure } from '../git/git';
 import { readRenames, readTree } from '../git/tree';
-import { commitFolderOn } from '../machine/commit-machine';
+import { commitFolderOn, createCommitMachine } from '../machine/commit-machine';
 import type { CheckOptions } from '../state/check-options';
 import { createAffectedTest } from './affected-topics';
 import { checkCommit } from './check-commit';
@@ -37,7 +44,11 @@ async function checkChange({ top, checks, options }: Request, commits: CommitsTo
   const git = createGitRunner(top, machine, options.signal);
   const clone = { machine, top, blobs: createBlobReader(machine, top) };
   const withTree = async (hash: string) => ({ hash, tree: await readTree(git, hash) });
-  const [commit, ...bases] = await Promise.all([withTree(commits.commit), ...commits.bases.map(withTree)]);
+  const [own, commit, bases] = await Promise.all([
+    readCommitsSince(git, commits),
+    withTree(commits.commit),
+    Promise.all(commits.bases.map(withTree)),
+  ]);
 
   const canFail = checks.filter((name) => checkNamed(name).severity !== 'hint');
   const trees = bases.length > 0 ? bases.map(({ tree }) => tree) : [new Map()];
@@ -54,7 +65,11 @@ async function checkChange({ top, checks, options }: Request, commits: CommitsTo
   for (const base of bases) earlier.push({ ...base, ...(await checkCommit(clone, base, canFail, compared)) });
   // A staged change's commit is gone afterwards, so the next run couldn't continue what was cached for it.
   const cache = { ...options.cache, write: () => undefined };
-  const result = await checkCommit(clone, commit, canFail, { ...compared, cache });
+  const [firstBase] = bases;
+  const before = firstBase && createCommitMachine(machine, firstBase.tree, clone.blobs);
+  const textBefore = (path: string): string => (before && readText(before, path)) ?? '';
+  const checkedChange = { commits: new Set(own), textBefore };
+  const result = await checkCommit(clone, commit, canFail, { ...compared, cache, checkedChange });
 
   let { findings } = result;
   for (const base of earlier) {

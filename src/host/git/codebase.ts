@@ -1,6 +1,6 @@
 import type { Machine } from '../../core/base/machine';
 import { isConstant, withAnyNumber } from '../../core/checks/claims/constants';
-import type { CodebaseFacts } from '../../core/checks/claims/evidence';
+import type { CheckedChange, CodebaseFacts } from '../../core/checks/claims/evidence';
 import type { TopicToCheck } from '../../core/checks/claims/files-to-check';
 import { namesToFollow } from '../../core/checks/signals/changed-names';
 import type { Project } from '../../core/loading/project';
@@ -17,6 +17,8 @@ import type { Tree } from './tree';
 /** How to read the code. With a `commit`, the machine's disk holds that commit, and `git` runs in its clone. */
 export interface CodeOptions extends CheckOptions {
   readonly commit?: { readonly hash: string; readonly files: Tree; readonly git: GitRunner };
+  /** Set where that commit ends a change. */
+  readonly checkedChange?: CheckedChange;
 }
 
 /** A dot and a letter, as in `config.json`. */
@@ -93,6 +95,7 @@ export async function readCodebase(
       isFromGit: filesFromGit !== undefined,
       names: found,
       history: past && { ...past.history, worktrees },
+      checkedChange: checkOptions.checkedChange,
       changes,
       nameEdits,
     },

@@ -46,6 +46,10 @@ export async function readMergeBase(git: GitRunner, ref: string, head: string): 
   return firstLineOr(`${ref} and HEAD have no commit in common`, linesOf(git, 'merge-base', other, head));
 }
 
+/** The commits that lead to `commit`, and to none of its `bases`. */
+export const readCommitsSince = (git: GitRunner, { commit, bases }: CommitsToCheck): Promise<string[]> =>
+  linesOf(git, 'rev-list', commit, '--not', ...bases, '--');
+
 const AUTHOR = {
   GIT_AUTHOR_NAME: 'Memory Lens',
   GIT_AUTHOR_EMAIL: '',

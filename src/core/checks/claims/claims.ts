@@ -28,7 +28,7 @@ type Found = Pick<CodeClaim, 'kind' | 'name' | 'isSure' | 'from' | 'to'>;
 /** URLs, wiki links, the `](` of a link, and comments. */
 const NOT_CLAIMS = /\b[a-z][a-z\d+.-]*:\/\/\S+|\[\[[^[\]\n]*\]\]|\]\(|<!--.*?-->/gi;
 /** A run of the characters that a path, or the punctuation around it, may have. */
-const WORD = /[\w@.~/\\[\]()*{}<>$+#:-]{3,300}/g;
+const WORD = /(?:[\w@.~/\\[\]()*{}<>$+#:-]|%20){3,300}/g;
 /** The end of a name such as `app.ts`. */
 const EXTENSION = /[^./]\.[a-z][a-z\d]{0,7}$/i;
 
@@ -80,7 +80,7 @@ function pathAt(word: string, from: number, inCode: boolean): Found[] {
   const { path: whole, at } = trimmed(word, inCode);
   // A pattern or a placeholder only claims the folder before it.
   const path = whole.replace(FROM_PLACEHOLDER, '');
-  const name = path.replaceAll('\\', '/').replace(/^\.\//, '');
+  const name = path.replaceAll('\\', '/').replaceAll('%20', ' ').replace(/^\.\//, '');
   const isSpecialFile = (inCode ? SPECIAL_FILE_IN_CODE : SPECIAL_FILE_IN_PROSE).test(name);
   if (!/[a-z]/i.test(name) || !(name.includes('/') || EXTENSION.test(name) || isSpecialFile)) return [];
   // In prose, "terms/privacy" is more likely two words than a folder.

@@ -68,6 +68,13 @@ interface Occurrence extends FileLine {
   readonly value?: number | undefined;
 }
 
+/** The commits that are being checked as one change. */
+export interface CheckedChange {
+  readonly commits: ReadonlySet<string>;
+  /** The text that a file had before them. The path is whole. */
+  readonly textBefore: (path: string) => string;
+}
+
 /** A project's code as it is now, and its history where git could give one. */
 export interface CodebaseFacts {
   readonly top: string;
@@ -79,6 +86,7 @@ export interface CodebaseFacts {
   /** Where each name or value that was asked about occurs now, if it does. */
   readonly names: ReadonlyMap<string, Occurrence>;
   readonly history: GitHistory | undefined;
+  readonly checkedChange?: CheckedChange | undefined;
   /** Missing where there is no history, or no topic to compare with it. */
   readonly changes?: RecentChanges | undefined;
   /** By each name of the topics, at least from when it was written. */
@@ -194,6 +202,11 @@ export function declaresName(line: string, name: string): boolean {
 export interface Gone {
   readonly status: 'gone';
   readonly removal: GitRemoval;
+  /**
+   * Whether the change that is being checked removed it, and left the claim's line as it was. Such a line can't be
+   * telling of the removal, however it is worded.
+   */
+  readonly isBrokenByChange?: boolean;
   /** What stands in a deleted file's place under nearly its name, though git sees no rename. */
   readonly successor?: string | undefined;
   /** Where a path is now, from the top, if there is only one answer. */

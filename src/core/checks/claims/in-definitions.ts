@@ -116,12 +116,16 @@ function isIllustration(doc: FileToCheck, claim: CodeClaim): boolean {
   return claim.sentence.kind === 'code' || isQuoted || ANY_OF_ITS_KIND.test(before);
 }
 
-/** Whether a definition counts on a path that the project never had, and doesn't make it or make it up. */
-export function countsOnUnknownPath(project: JudgedProject, doc: FileToCheck, claim: CodeClaim): boolean {
-  if (isInstalled(project, doc) || isAboutOtherCode(doc, project.judge) || SUBAGENT_STORE.test(claim.name))
-    return false;
-  return !isIllustration(doc, claim) && !MAKES.test(wordsBefore(doc, claim));
+/** Whether the words around a path say that it is yet to be made, needn't be there, or stands for any of its kind. */
+export function isSaidToBeAbsent(doc: FileToCheck, claim: CodeClaim): boolean {
+  const before = wordsBefore(doc, claim);
+  if (MAKES.test(before) || ANY_OF_ITS_KIND.test(before) || SUBAGENT_STORE.test(claim.name)) return true;
+  return MAY_BE_ABSENT.test(withoutNames(textAt(doc, claim.sentence)));
 }
+
+/** Whether a path that the project never had may belong to another project, or to an example. */
+export const mayBeAnothersPath = (project: JudgedProject, doc: FileToCheck, claim: CodeClaim): boolean =>
+  isInstalled(project, doc) || isAboutOtherCode(doc, project.judge) || isIllustration(doc, claim);
 
 /** Whether a claim in a definition can be taken to mean the thing that is gone, and to count on its being there. */
 export function countsOnIt(project: JudgedProject, doc: FileToCheck, claim: CodeClaim, gone: Gone): boolean {

@@ -128,6 +128,8 @@ function mayMeanSomethingElse(doc: FileToCheck, claim: CodeClaim, gone: Gone, { 
   return kind === 'symbol' && ENV_FILE.test(textAt(doc, claim.sentence));
 }
 
+export const isUnderPastHeading = ({ context }: Passage): boolean => context.some((text) => PAST_HEADING.test(text));
+
 /** Whether a claim stands in a story of past or planned work, or in a paragraph that opens with "Done". */
 export const isInStory = cached(tellsOfWork, (_, { sentence }) => [sentence]);
 
@@ -135,7 +137,7 @@ function tellsOfWork(doc: FileToCheck, { passage, sentence }: Pick<CodeClaim, 'p
   const [opening = sentence] = passage.sentences;
   return (
     STORY.test(withoutNames(textAt(doc, sentence))) ||
-    passage.context.some((heading) => PAST_HEADING.test(heading)) ||
+    isUnderPastHeading(passage) ||
     (opening.kind === 'sentence' && hasFinishedMarker(textAt(doc, opening)))
   );
 }

@@ -16,6 +16,10 @@ const BEFORE_LINK_TARGET = /\](?:\(<?|: )$/;
 /** What stands before a path that starts from the top, such as `./` or `~/code/shop/`. */
 const ROOT_PREFIX = /^(?:\.?\/|~\/|[A-Za-z]:\/)/;
 
+/** Whether a path is only a part of some code, where a space in it would need quotes. */
+const isWithinCommand = ({ source }: FileToCheck, { inCode, from, to }: CodeClaim): boolean =>
+  inCode && !(/[`"']/.test(source.charAt(from - 1)) && source[from - 1] === source[to]);
+
 /** The folder that a path leads from by its variable, or as one of a skill's own files that stays within the skill. */
 function namedFolderOf(
   { machine, project }: Setup,
@@ -69,6 +73,7 @@ export function newPathSplice(
   // A space is written one way in an import, and another in a link.
   if (isImport) path = `@${path.replaceAll(' ', '\\ ')}`;
   else if (isLink) path = path.replaceAll(' ', '%20');
+  else if (path.includes(' ') && isWithinCommand(doc, claim)) return undefined;
   const lineNumbers = becameFolder ? LINE_NUMBERS.exec(doc.source.slice(claim.to, claim.to + 40))?.[0] : undefined;
   return { from: claim.from, to: claim.to + (lineNumbers?.length ?? 0), text: path };
 }

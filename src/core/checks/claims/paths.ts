@@ -86,11 +86,14 @@ export function ownFoldersOf({ paths }: Setup['machine'], doc: FileToCheck): str
   return [paths.dirname(doc.path), around ?? [], 'store' in doc ? doc.store.dir : []].flat();
 }
 
-/** Gives a function that judges a path. That gives nothing for a path outside the project, or one that git ignores. */
+/**
+ * Gives a function that judges a path. That gives nothing for a path outside the project, or one that git ignores.
+ * `laterCommits` are those that are known to have come after the path was written.
+ */
 export function createPathJudge(
   { machine, project }: Setup,
   { top, files, history }: CodebaseFacts,
-): (doc: FileToCheck, name: string) => ClaimVerdict | undefined {
+): (doc: FileToCheck, name: string, laterCommits?: ReadonlySet<string>) => ClaimVerdict | undefined {
   const { paths } = machine;
   const present = byTail(files, (path) => path);
   const removed = byTail(history?.files ?? [], ({ path }) => path);
@@ -215,7 +218,7 @@ export function createPathJudge(
     return match ? goneVerdict(match, matches) : { status: 'not found' };
   }
 
-  return (doc, name) => {
+  function judge(doc: FileToCheck, name: string): ClaimVerdict | undefined {
     const variable = folderVariableOf(name);
     if (variable) return judgeFromVariable(doc, variable, name.slice(variable.length));
     const path = fromTop(doc, name);
@@ -225,5 +228,19 @@ export function createPathJudge(
     if (own.length === 0) return findPresent(doc, path) ?? judgeAbsent(doc, findRemoved(path));
     const here = firstExisting([top, ...ownFoldersOf(machine, doc)], path);
     return here === undefined ? judgeAbsent(doc, own) : confirmedAt(here);
-  };
+  }
+
+  /** A path that led exactly to what some commits removed meant that, even if it is the tail of another path too. */
+  function judgeAfter(commits: ReadonlySet<string>, doc: FileToCheck, name: string): ClaimVerdict | undefined {
+    const wasRemoved = ({ item }: RemovedPath): boolean => commits.has(item.commit.hash);
+    const path = name.includes('/') ? fromTop(doc, name) : undefined;
+    const folders = [...ownFoldersOf(machine, doc), top];
+    const exact = path && !firstExisting(folders, path) ? removedFrom(folders, path).filter(wasRemoved) : [];
+    const verdict = exact.length > 0 ? judgeAbsent(doc, exact.slice(0, 1)) : judge(doc, name);
+    if (verdict?.status !== 'gone') return verdict;
+    const old = verdict.removal.path;
+    return { ...verdict, isBrokenByChange: removed(old).some((one) => one.path === old && wasRemoved(one)) };
+  }
+
+  return (doc, name, laterCommits) => (laterCommits ? judgeAfter(laterCommits, doc, name) : judge(doc, name));
 }

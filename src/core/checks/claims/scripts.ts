@@ -35,26 +35,46 @@ const parseLines =
 
 const PARSERS = { npm: parsePackage, make: parseLines('make'), just: parseLines('just') };
 
+/** The file that a claim stands in, and the commits that are known to have come after the claim was written. */
+interface EarlierClaim {
+  readonly path: string;
+  readonly laterCommits: ReadonlySet<string>;
+}
+
 /**
  * A script counts as there if any manifest of the project has it, since a memory seldom says which package it means.
+ * But if a later commit took it out of the manifest that the claim's file belongs to, it meant that one.
  */
 export function createScriptJudge(
   { machine }: Setup,
   { top, files, history }: CodebaseFacts,
-): (name: string, isSure: boolean) => ClaimVerdict | undefined {
-  const defined = new Map<string, FileLine>();
+): (name: string, isSure: boolean, earlier?: EarlierClaim) => ClaimVerdict | undefined {
+  const { paths } = machine;
+  // The places nearest to the top come last.
+  const defined = new Map<string, FileLine[]>();
   const runners = new Set<string>();
   for (const file of files.filter(runnerOf).sort((a, b) => b.length - a.length)) {
-    const [runner = 'npm', path] = [runnerOf(file), machine.paths.join(top, file)];
+    const [runner = 'npm', path] = [runnerOf(file), paths.join(top, file)];
     const read = readParsed(machine, path, PARSERS[runner]);
     runners.add(runner);
-    for (const [name, line] of read.kind === 'read' ? read.value : []) defined.set(`${runner}:${name}`, { path, line });
+    for (const [name, line] of read.kind === 'read' ? read.value : []) {
+      const places = defined.get(`${runner}:${name}`) ?? [];
+      places.push({ path, line });
+      defined.set(`${runner}:${name}`, places);
+    }
   }
-  return (name, isSure) => {
+
+  return (name, isSure, earlier) => {
     const runner = name.replace(/:.*/, '');
-    const place = defined.get(name) ?? (isSure ? undefined : defined.get(name.replace(':', ': ')));
-    if (place) return { status: 'confirmed', place };
+    const places = defined.get(name) ?? (isSure ? undefined : defined.get(name.replace(':', ': '))) ?? [];
     const removal = history?.scripts.get(name);
+    if (removal && earlier?.laterCommits.has(removal.commit.hash)) {
+      const isAround = (manifest: string): boolean => paths.within(earlier.path, paths.dirname(manifest));
+      const isLost = isAround(paths.join(top, removal.path)) && !places.some(({ path }) => isAround(path));
+      if (isLost) return { status: 'gone', removal, isBrokenByChange: true };
+    }
+    const place = places.at(-1);
+    if (place) return { status: 'confirmed', place };
     if (removal) return { status: 'gone', removal };
     // A pattern or an included file can define any target.
     return defined.has(`${runner}:*`) || !runners.has(runner) ? undefined : { status: 'not found' };

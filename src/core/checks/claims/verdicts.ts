@@ -2,8 +2,16 @@ import type { Setup } from '../../loading/setup';
 import { maskedExcerpt } from '../../secrets/secrets';
 import type { CodeClaim } from './claims';
 import { isConstant, withAnyNumber } from './constants';
-import { STAGED_CHANGE, type ClaimVerdict, type CodebaseFacts, type Commit, type Gone } from './evidence';
+import {
+  STAGED_CHANGE,
+  type CheckedChange,
+  type ClaimVerdict,
+  type CodebaseFacts,
+  type Commit,
+  type Gone,
+} from './evidence';
 import type { FileToCheck } from './files-to-check';
+import { isLeftByChange } from './left-by-change';
 import { createPathJudge } from './paths';
 import { createScriptJudge } from './scripts';
 
@@ -35,9 +43,18 @@ export function createClaimJudge(setup: Setup, codebase: CodebaseFacts): ClaimJu
     return judgeName(name);
   }
 
+  function judgeAfter({ commits }: CheckedChange, doc: FileToCheck, { kind, name, isSure }: CodeClaim) {
+    if (kind === 'path') return judgePath(doc, name, commits);
+    return kind === 'script' ? judgeScript(name, isSure, { path: doc.path, laterCommits: commits }) : undefined;
+  }
+
   // Many memories name the same things, and several checks ask about each.
   const verdicts = new Map<string, ClaimVerdict | undefined>();
   return (doc, claim) => {
+    const change = codebase.checkedChange;
+    const broken = change && isLeftByChange(change, doc, claim) ? judgeAfter(change, doc, claim) : undefined;
+    if (broken?.status === 'gone' && broken.isBrokenByChange) return broken;
+
     const { kind, name, isSure } = claim;
     const key = `${kind} ${kind === 'path' ? doc.kind + paths.dirname(doc.path) : isSure}\0${name}`;
     if (!verdicts.has(key)) verdicts.set(key, judgeByKind(doc, claim));

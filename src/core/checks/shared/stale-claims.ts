@@ -53,7 +53,7 @@ function unconfirmedIn({ judge }: CheckInput, doc: FileToCheck): { found: Unconf
     if (verdict.status === 'not found' && claim.kind !== 'script') continue;
     const gone = verdict.status === 'gone' ? verdict : undefined;
     const thing = claim.kind === 'path' ? (gone?.removal.path ?? '') : claim.name;
-    const isAcknowledged = describesRemoval(doc, claim, gone);
+    const isAcknowledged = !gone?.isBrokenByChange && describesRemoval(doc, claim, gone);
     if (!isAcknowledged) room[check]--;
     found.push({ claim, gone, thing, isAcknowledged });
   }
@@ -76,6 +76,9 @@ function findStaleClaims(input: CheckInput, doc: FileToCheck): { claims: Stale[]
   const claims = all.flatMap(({ claim, gone, thing, isAcknowledged }) => {
     if (isAcknowledged) return [];
     if (doc.kind === 'definition' && !(gone && countsOnIt({ snapshot, codebase, judge }, doc, claim, gone))) return [];
+    const rewrite =
+      gone && isRewritable(claim) ? newPathSplice(snapshot.setup, codebase.top, doc, claim, gone) : undefined;
+    if (gone?.isBrokenByChange) return [{ claim, gone, thing, isProven: true, isWorded: false, rewrite }];
     const inLog = isInLog(doc, claim.passage);
     if (inLog && logged.has(thing)) return [];
     if (inLog) logged.add(thing);
@@ -85,8 +88,6 @@ function findStaleClaims(input: CheckInput, doc: FileToCheck): { claims: Stale[]
     if (isMadeUp || isOnlyMentioned(doc, claim)) return [];
     const isWorded = inLog || asExample || isAmongExamples(claim) || known.has(thing) || isInStory(doc, claim);
     const isProven = gone !== undefined && !isWorded && !mayBeRight(doc, claim, gone, codebase);
-    const rewrite =
-      gone && isRewritable(claim) ? newPathSplice(snapshot.setup, codebase.top, doc, claim, gone) : undefined;
     return [{ claim, gone, thing, isProven, isWorded, rewrite }];
   });
   return { claims, isCut };

@@ -86,9 +86,11 @@ function renumberFixes(doc: FileToCheck, sentence: Sentence): Fix[] {
   return [replaceFix(`Use ${list}`, doc, numbers, { summary: `Updated the value to ${list}.` })];
 }
 
-function describeSentence(doc: FileToCheck, [first, ...more]: Sentence): string {
+/** What the change that is being checked broke comes first. */
+function describeSentence(doc: FileToCheck, sentence: Sentence): string {
+  const first = sentence.find(({ gone }) => gone?.isBrokenByChange) ?? sentence[0];
   const written = textAt(doc, first.claim);
-  const others = [...new Set(more.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
+  const others = [...new Set(sentence.map((one) => textAt(doc, one.claim)))].filter((name) => name !== written);
   if (others.length === 0) return `${describeStale(doc, first)}.`;
   return `${describeStale(doc, first)}; ${formatList(others)} ${others.length > 1 ? 'are' : 'is'} gone too.`;
 }
