@@ -70,13 +70,13 @@ test('a moved folder is one row, whose fix follows every mention as one step', a
 });
 
 test('the header says what a start would cost, and one click makes it so', async () => {
-  await expect.poll(rows).toMatch(/Costs every start \(1\)\n {2}.*docs\/changes\.md.* \(≈/);
-  const tokensAfter = async () => Number(/→ ≈(\d+)$/.exec(await header())?.[1]);
+  await expect.poll(rows).toMatch(/Costs every start \(1\)\n {2}≈[\d.]+k? · @docs\/changes\.md is a log/);
+  const tokensAfter = async () => Number(/≈(\d+) if fixed$/.exec(await header())?.[1]);
   const promised = await vi.waitUntil(tokensAfter, { timeout: 45_000 });
-  await expect.poll(header).toMatch(/^≈[\d.]+k tokens at start → ≈/);
+  await expect.poll(header).toMatch(/^≈[\d.]+k tokens, ≈/);
   await review().act('@docs/changes.md is a log', 'Apply Fix');
   await expect.poll(() => demo.read('CLAUDE.md')).toContain('(docs/changes.md)');
-  await expect.poll(header).toMatch(/^≈\d+ tokens at start → ≈/);
+  await expect.poll(header).toMatch(/^≈\d+ tokens, ≈/);
   await expect.poll(async () => Math.abs((await tokensAfter()) - promised)).toBeLessThanOrEqual(20);
   await expect.poll(rows).not.toContain('Costs every start');
 });
@@ -85,7 +85,10 @@ test('a reason for doubt opens its line, and Still True clears it, also after an
   const { ui } = demo;
   await review().toggle('May be out of date');
   await review().toggle('Release process');
-  await review().row('Line 16').locator('.label-name').click();
+  const reason = review()
+    .sidebar.getByRole('treeitem')
+    .filter({ hasText: /line\s16\s·/ });
+  await reason.locator('.label-name').click();
   await ui.page.locator('.statusbar', { hasText: 'Ln 16, Col' }).waitFor();
   await ui.shot('doubt');
   await ui.closeEditors();

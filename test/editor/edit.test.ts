@@ -140,7 +140,7 @@ test('longer text is reworded in an editor, and can go to a new rule with paths'
   await ui.shot('promote-draft');
   await ui.page.getByRole('button', { name: 'Close and Continue' }).click();
   await ui.pick('Promote to .claude/rules/testing.md (new)');
-  await ui.notice('The topic stays as the detail.').waitFor();
+  await ui.notice('The topic stays in memory, for Claude to look up.').waitFor();
   expect(demo.read('.claude/rules/testing.md')).toMatch(
     /^---\npaths:\n {2}- "\*\*\/\*\.test\.\{ts,js\}"\n {2}- "e2e\/\*\*"\n---\n[^]*database\. Always\.[^]*\\@\.env[^]*See Use pnpm\./,
   );

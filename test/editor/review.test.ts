@@ -52,7 +52,6 @@ test('the view, its badge and the Problems panel show what the command line find
   await expect
     .poll(() => demo.ui.page.locator('[id="status.problems"]').getAttribute('aria-label'))
     .toBe(`Warnings: ${findings.length - hints}, Infos: ${hints}`);
-  await expect.poll(() => review().sidebar.locator('.message').textContent()).toContain('No transcripts');
   await review().hover('pnpm legacy:export', 'Fix: Prune the line');
   await demo.ui.shot('review');
 });
@@ -252,9 +251,18 @@ test('Verify lists what is confirmed and what is not found, with where the memor
   };
   fs.writeFileSync(demo.at(`M/../${SESSION}.jsonl`), `${JSON.stringify(row)}\n`);
   await ui.run('Memory Lens: Check Again');
-  await expect.poll(() => review().sidebar.textContent()).not.toContain('No transcripts');
   await ui.expand('Review', false);
   await ui.expand('Memory', true);
+  // The transcripts are read after the checks, and an open picker doesn't follow them.
+  async function lookAtVerify() {
+    await ui.menu('Hero gradient', 'Verify');
+    await ui.picker.getByText('Copy a fix prompt').waitFor();
+    const shown = await ui.picker.textContent();
+    await ui.page.keyboard.press('Escape');
+    await ui.picker.waitFor({ state: 'hidden' });
+    return shown;
+  }
+  await expect.poll(lookAtVerify).toContain('Claude last wrote it');
 
   await ui.menu('Hero gradient', 'Verify');
   await expect

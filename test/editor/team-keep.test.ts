@@ -34,7 +34,7 @@ beforeEach(async () => {
 test("a skill's finding is kept for the team by a quick fix", async () => {
   const { ui } = demo;
   const before = demo.read(SKILL);
-  await expect.poll(rows).toContain('tools/pack.sh (was renamed to bin/pack.sh');
+  await expect.poll(rows).toContain('tools/pack.sh (ship/SKILL.md · was renamed to bin/pack.sh');
   await ui.goTo(demo.at(SKILL), 6, 9);
   await ui.page.locator('.lightBulbWidget:visible, [class*="gutter-lightbulb"]').first().waitFor();
   await ui.page.keyboard.press('ControlOrMeta+.');

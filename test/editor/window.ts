@@ -146,7 +146,7 @@ function driver(page: Page, view = 'Memory') {
   const tabs = page.locator('.part.editor .tab');
   const dialog = page.locator('.monaco-dialog-box');
   const labelled = (label: string) =>
-    page.locator('.label-name', { hasText: new RegExp(`^(?:\\d+\\s)?${literal(label)}$`) });
+    page.locator('.label-name', { hasText: new RegExp(`^(?:\\d+\\s|≈\\S+\\s·\\s)?${literal(label)}$`) });
   const row = (label: string) => sidebar.getByRole('treeitem').filter({ has: labelled(label) });
   const notice = (text) => page.locator('.notification-toast', { hasText: text }).first();
 

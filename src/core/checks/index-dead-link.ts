@@ -13,6 +13,7 @@ import { nameWithoutTypePrefix } from '../model/stores/resolve-links';
 import type { Store } from '../model/stores/store';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
+import { shortPathOrName } from './shared/file-name';
 import { locationOf, openFileFix, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 import { strandedTargetOf } from './stores/stranded-link';
 
@@ -105,7 +106,7 @@ function reportOf(setup: Setup, doc: IndexDoc, link: IndexLink, listing: TopicLi
     isHint: isElsewhere,
     isCertain: listing !== undefined && !namesake && !isElsewhere,
     identity: line ?? link.target,
-    cause: { key: doc.path, subject: `Dead links in ${setup.label(doc.path)}`, noun: 'link' },
+    cause: { key: doc.path, subject: `Dead links in ${shortPathOrName(setup, doc.path)}`, noun: 'link' },
     fixes,
   };
 }

@@ -5,6 +5,7 @@ import { wholeLinesAround } from '../edits/excerpt';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { isGarbled } from './not-utf8';
 import { defineCheck, type CheckInput } from './shared/check';
+import { shortPathOrName } from './shared/file-name';
 import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
 
@@ -65,7 +66,7 @@ function reportOf({ snapshot }: CheckInput, doc: FileToCheck, { runs, ...span }:
     isHint: !spelled && !hasOverride && characters.length < SUSPICIOUS_AMOUNT,
     cause: {
       key: doc.path,
-      subject: `Invisible characters in ${name}`,
+      subject: `Invisible characters in ${shortPathOrName(snapshot.setup, doc.path)}`,
       noun: 'line',
       fixTitle: doc.editable ? 'Remove them all' : undefined,
     },

@@ -3,6 +3,7 @@ import { markdownToPlainText } from '../markdown/render';
 import type { IndexItem, TopicListing } from '../model/stores/index-items';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
+import { shortPathOrName } from './shared/file-name';
 import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { locationOf, openFileFix, pruneFix, replaceFix, type CheckReport, type Fix } from './shared/report';
 
@@ -53,7 +54,11 @@ function reportOf({ snapshot }: CheckInput, doc: FileToCheck, first: IndexLine, 
     message: `${link.target} is also listed on line ${line + 1}${differs}.`,
     other: { path: doc.path, line },
     isHint: link.label !== first.listing.link.label || later.parent !== first.parent,
-    cause: { key: doc.path, subject: `Topics listed twice in ${snapshot.setup.label(doc.path)}`, noun: 'line' },
+    cause: {
+      key: doc.path,
+      subject: `Topics listed twice in ${shortPathOrName(snapshot.setup, doc.path)}`,
+      noun: 'line',
+    },
     fixes: [...(doc.editable ? fixesFor(doc, first, later) : []), openFileFix()],
   };
 }

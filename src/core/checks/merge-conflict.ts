@@ -1,20 +1,15 @@
 import { lineEndOf } from '../base/text';
 import { count } from '../base/words';
-import {
-  bodyLinesOf,
-  findConflicts,
-  linesMissingFrom,
-  linesOfBoth,
-  type Conflict,
-  type ConflictSide,
-} from '../edits/conflicts';
+import { bodyLinesOf, linesMissingFrom, linesOfBoth } from '../edits/conflicts';
 import { excerptOf } from '../edits/excerpt';
 import { codeAndCommentRanges } from '../markdown/blocks';
+import { findConflicts, type Conflict, type ConflictSide } from '../markdown/conflict-markers';
 import { markdownToPlainText } from '../markdown/render';
 import type { ConfirmationQuestion } from '../plan/questions';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
 import { conflictCopiesIn, type ConflictCopy } from './shared/conflict-copies';
+import { shortPathOrName } from './shared/file-name';
 import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { repairFix } from './shared/repair-fix';
 import { locationOf, openFileFix, type CheckReport, type Fix } from './shared/report';
@@ -53,11 +48,17 @@ function excerptOfLines(doc: FileToCheck, { from, to }: Conflict): ReturnType<ty
 
 function reportConflict({ snapshot }: CheckInput, doc: FileToCheck, conflict: Conflict, isHint: boolean): CheckReport {
   const name = snapshot.setup.label(doc.path);
+  const short = shortPathOrName(snapshot.setup, doc.path);
   const isResolvedByFirstFix = doc.editable && conflict.line >= doc.outline.bodyLine;
-  const cause = { key: doc.path, subject: `Merge conflicts in ${name}`, noun: 'conflict', fixTitle: 'Keep both sides' };
+  const cause = {
+    key: doc.path,
+    subject: `${short} has merge conflicts`,
+    noun: 'conflict',
+    fixTitle: 'Keep both sides',
+  };
   return {
     ...locationOf(doc, { from: conflict.from, to: conflict.from + textAt(doc, conflict).trimEnd().length }),
-    subject: `A merge conflict in ${name}`,
+    subject: `${short} has a merge conflict`,
     message: conflict.sides
       ? 'A merge conflict was never resolved, so Claude reads both sides and their markers.'
       : 'A marker is left over from a merge conflict.',

@@ -7,6 +7,7 @@ import { splitFrontmatter } from '../markdown/loaded-text';
 import type { MemoryPage } from '../model/page';
 import type { FileToCheck } from './claims/files-to-check';
 import { defineCheck, type CheckInput } from './shared/check';
+import { shortPathOrName } from './shared/file-name';
 import { forEachFile } from './shared/for-each-file';
 import { repairFix } from './shared/repair-fix';
 import { locationOf, openFileFix, type CheckReport } from './shared/report';
@@ -23,22 +24,22 @@ function fileOf(doc: FileToCheck): File {
 export const isGarbled = (doc: FileToCheck): boolean => !fileOf(doc).utf8 || doc.source.includes('\0');
 
 const NOT_UTF8 =
-  'It is not valid UTF-8, so Claude gets some of it garbled. Reopen it in the encoding that it was written in, and save it as UTF-8.';
+  'It is not valid UTF-8, so Claude gets some of it garbled. Saving it as it opens would destroy those letters. In VS Code, run Change File Encoding: first Reopen with Encoding, until the text reads right, and then Save with Encoding, as UTF-8.';
 const HAS_NUL =
   'It has NUL characters, as text in UTF-16 does, so Claude gets that part garbled. Write that part again, and save the file as UTF-8.';
 
 function reportsIn({ snapshot: { setup } }: CheckInput, file: File): CheckReport[] {
   const { path, source, utf8, isManaged } = file;
   if (utf8 && !source.includes('\0')) return [];
-  const about = { subject: setup.label(path), identity: '' };
+  const about = { subject: shortPathOrName(setup, path), identity: '' };
   const open = openFileFix('Open it');
   const read = readBytes(setup.machine, path);
   const text = read.kind === 'read' ? decodeUtf16(read.value) : undefined;
   if (text === undefined) {
     const from = Math.max(0, source.indexOf(utf8 ? '\0' : '\uFFFD'));
-    return [
-      { ...locationOf(file, { from, to: from + 1 }), ...about, message: utf8 ? HAS_NUL : NOT_UTF8, fixes: [open] },
-    ];
+    const reopen = openFileFix('Open it, to Reopen with Encoding and then Save with Encoding');
+    const advice = utf8 ? { message: HAS_NUL, fixes: [open] } : { message: NOT_UTF8, fixes: [reopen] };
+    return [{ ...locationOf(file, { from, to: from + 1 }), ...about, ...advice }];
   }
 
   // A rule whose paths become readable stops loading at start.

@@ -3,7 +3,7 @@ import { readText } from '../base/files';
 import { setJsonValue } from '../base/json';
 import type { Machine } from '../base/machine';
 import { applySplices, bomOf, withoutBom, type Splice } from '../base/text';
-import { problemWithSettings, type SettingsFile } from '../loading/settings';
+import { effectiveSetting, problemWithSettings, type SettingsFile } from '../loading/settings';
 import { customMemoryDir, type Setup } from '../loading/setup';
 import type { ConfirmationQuestion } from '../plan/questions';
 import { defineCheck, type CheckInput } from './shared/check';
@@ -22,6 +22,10 @@ const KEY_IN_PROBLEM = /the value of "(.*)"/;
 const QUOTED_LITERAL = /^(?:true|false|\d+)$/;
 /** How a pattern must start to match an absolute path: with `**`, `{`, `!`, a slash or a drive letter. */
 const ABSOLUTE_START = /^(?:\*\*|[{!/\\]|[A-Za-z]:)/;
+/** The start of an absolute path on Windows: a drive letter, or the two backslashes of a network path. */
+const WINDOWS_START = /^(?:[A-Za-z]:[/\\]|\\\\)/;
+/** The start of an absolute path on macOS and Linux. Two slashes can start a network path on Windows. */
+const POSIX_START = /^\/(?!\/)/;
 
 /** The text as strict JSON: without comments and trailing commas, and otherwise as it is. */
 function asStrictJson(text: string): string {
@@ -107,21 +111,40 @@ function ignoredFile(file: ParsedSettings, problem: string): CheckReport {
   return reportAt(file, place, { subject: file.name, message: `Claude Code ${effect}, since ${problem}.`, fixes });
 }
 
-/** Its fix puts `better` in the value's place, or without one removes the value. */
+/** Its fix puts `better` in the value's place, or without one removes the value, unless the team shares the file. */
 function wrongValue(file: ParsedSettings, key: Key, message: string, better?: string): CheckReport {
   const fix = rewriteFix(
     file,
     better === undefined ? 'Remove it' : `Use ${better}`,
     setJsonValue(file.text, key, better),
   );
-  return reportAt(file, nodeAt(file, key), { subject: String(key[0]), message, fixes: [fix] });
+  const fixes = better === undefined && file.scope === 'project' ? [] : [fix];
+  return reportAt(file, nodeAt(file, key), { subject: String(key[0]), message, fixes });
 }
 
-function ignoredMemoryDir({ machine }: Setup, file: ParsedSettings): CheckReport[] {
+/** The other system on which a path is absolute, if it isn't so on this one. */
+function otherSystemOf({ paths }: Machine, path: string): string | undefined {
+  if (paths.sep === '/') return WINDOWS_START.test(path) ? 'Windows' : undefined;
+  return POSIX_START.test(path) ? 'macOS and Linux' : undefined;
+}
+
+/** Such a value works for whoever wrote it, so it is only a hint, and no fix changes it. */
+function forOtherSystem(file: ParsedSettings, key: Key, message: string): CheckReport {
+  return { ...reportAt(file, nodeAt(file, key), { subject: String(key[0]), message, fixes: [] }), isHint: true };
+}
+
+function ignoredMemoryDir({ machine, settings }: Setup, file: ParsedSettings): CheckReport[] {
   const dir = file.values.autoMemoryDirectory;
   if (!dir || customMemoryDir(machine, dir)) return [];
-  const message = 'Claude Code ignores an autoMemoryDirectory that is neither absolute nor a folder under ~/.';
-  return [wrongValue(file, ['autoMemoryDirectory'], message)];
+  const key = ['autoMemoryDirectory'];
+  const system = otherSystemOf(machine, dir);
+  if (system === undefined) {
+    const message = 'Claude Code ignores an autoMemoryDirectory that is neither absolute nor a folder under ~/.';
+    return [wrongValue(file, key, message)];
+  }
+  const isOverridden = effectiveSetting(settings, (values) => values.autoMemoryDirectory)?.file.path !== file.path;
+  const message = `"${dir}" is a path for ${system}, so Claude Code ignores it on this machine. You can set your own in .claude/settings.local.json.`;
+  return isOverridden ? [] : [forOtherSystem(file, key, message)];
 }
 
 function ignoredClaudeMd(file: ParsedSettings): CheckReport[] {
@@ -149,11 +172,20 @@ function absolutePattern({ paths, home }: Machine, pattern: string): string {
   return `**/${pattern.replace(/^\.\//, '')}`;
 }
 
-function relativeExcludes({ machine }: Setup, file: ParsedSettings): CheckReport[] {
+function ignoredExcludes({ machine }: Setup, file: ParsedSettings): CheckReport[] {
   return (file.values.claudeMdExcludes ?? []).flatMap((pattern, index) => {
+    const key = ['claudeMdExcludes', index];
+    const system = otherSystemOf(machine, pattern);
+    if (system !== undefined) {
+      return [
+        forOtherSystem(file, key, `"${pattern}" is a path for ${system}, so it excludes nothing on this machine.`),
+      ];
+    }
     if (ABSOLUTE_START.test(pattern)) return [];
     const message = `Excludes are matched against absolute paths, so "${pattern}" excludes nothing.`;
-    return [wrongValue(file, ['claudeMdExcludes', index], message, absolutePattern(machine, pattern))];
+    // One user's home folder doesn't belong in the team's file.
+    const isPersonal = file.scope === 'project' && pattern.startsWith('~/');
+    return [wrongValue(file, key, message, isPersonal ? undefined : absolutePattern(machine, pattern))];
   });
 }
 
@@ -165,7 +197,7 @@ function findIgnoredSettings({ snapshot: { setup } }: CheckInput): CheckReport[]
       ...ignoredMemoryDir(setup, file),
       ...ignoredClaudeMd(file),
       ...misspeltKeys(file),
-      ...relativeExcludes(setup, file),
+      ...ignoredExcludes(setup, file),
     ];
   });
 }

@@ -19,6 +19,8 @@ export interface EditIntent {
   readonly into?: readonly string[];
   /** Earlier changes that are taken back. What they wrote may go, and nothing that others wrote. */
   readonly takesBack?: readonly { readonly path: string; readonly older: string; readonly newer: string }[];
+  /** Whether the new text comes from the archive, and so stood there before. */
+  readonly putsBack?: boolean;
   /** The `effects` of the edit that is taken back. The plan may reverse those without asking. */
   readonly reverses?: readonly string[] | undefined;
   /** The new path of each file that is renamed, moved or merged. Its references and its index line must follow it. */

@@ -1,5 +1,5 @@
 // What a plan must ask before it is carried out. Files are named as the user knows them, and texts are masked.
-import { count, formatList, quotedTitle } from '../base/words';
+import { count, formatList, formatTokenEstimate, quotedTitle } from '../base/words';
 
 /** The first of some statements, and how many follow it. */
 export interface StatementSample {
@@ -40,7 +40,12 @@ export type ConfirmationQuestion =
   | { readonly kind: 'scoped-rule'; readonly file: string; readonly patterns: string }
   | { readonly kind: 'personal-data' | 'personal-wording'; readonly file: string; readonly found: Titles }
   | { readonly kind: 'has-finding'; readonly title: string; readonly message: string }
-  | { readonly kind: 'writes-to-repository'; readonly folder: string; readonly file: string }
+  | {
+      readonly kind: 'writes-to-repository';
+      readonly folder: string;
+      readonly file: string;
+      readonly tokens: { readonly now: number; readonly after: number };
+    }
   | { readonly kind: 'shares-entries' | 'stays-private'; readonly folder: string; readonly names: Titles }
   // Other agents.
   | { readonly kind: 'two-versions'; readonly texts: readonly [string, string]; readonly more: number }
@@ -123,7 +128,7 @@ export function describeQuestion(question: ConfirmationQuestion): string {
     case 'has-finding':
       return `${quotedTitle(question)} has a finding, which would go into your instructions with it. ${question.message}`;
     case 'writes-to-repository':
-      return `Claude will write whatever it learns from now on to ${question.folder}, also about you. Once that is committed, everyone who can read the repository sees it. The setting goes into ${question.file}.`;
+      return `Claude will write whatever it learns from now on to ${question.folder}, also about you. Once that is committed, everyone who can read the repository sees it. The setting goes into ${question.file}. A start will cost ${formatTokenEstimate(question.tokens.after)} tokens, and costs ${formatTokenEstimate(question.tokens.now)} now.`;
     case 'shares-entries':
       return `This private memory is copied to ${question.folder}, where they will see it too: ${formatList(question.names, 30)}.`;
     case 'stays-private':

@@ -2,6 +2,7 @@
 import { totalTokens } from '../base/words';
 import type { Snapshot } from '../model/snapshot';
 import { compareBeforeAndAfter } from './comparison';
+import { assertConflictsKept } from './keeps-conflicts';
 import { assertAddedTextLoads, validateLoading, validateTopicsReachable } from './keeps-reach';
 import { validateReferences } from './keeps-references';
 import { keepingSilences } from './keeps-silences';
@@ -27,7 +28,7 @@ const titleAndSummary = ({ title, summary }: Wording, report: PlanReport): Pick<
 /**
  * Turns a draft into a plan, by comparing the snapshots before and after it with its intent. Any other change to the
  * text, the references or what Claude can reach becomes a question for the user. It throws a `Refusal` for a file that
- * we never write, and for added text that wouldn't load.
+ * we never write, for a change to the markers of a merge conflict, and for added text that wouldn't load.
  */
 export function validatePlan(snapshot: Snapshot, { intent, questions = [], remarks = [], ...draft }: PlanDraft): Plan {
   const changes = inWritingOrder(draft.changes.map((change) => keepingSilences(change, intent)));
@@ -36,6 +37,7 @@ export function validatePlan(snapshot: Snapshot, { intent, questions = [], remar
     validateWriteLocation(snapshot, change).filter(() => !named.has(change.path)),
   );
   const comparison = compareBeforeAndAfter(snapshot, changes, intent);
+  assertConflictsKept(comparison);
   assertAddedTextLoads(comparison);
 
   const text = validateTextKept(comparison);

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { lineQuoter } from '../../../src/core/checks/doubt/quote-line';
 import { keptFindingsFile } from '../../../src/core/checks/shared/kept';
 import { topic } from '../../support/world';
 import { project } from './support';
@@ -88,8 +89,13 @@ describe('a reason names its line', () => {
     ['an item in Chinese', '待办：退款丢失优惠券。', [['修复退款的优惠券', { 'src/x.ts': '' }]], /still open/],
     ['a day that was awaited', 'The audit happens on 2020-06-01.', [], /looks ahead to 2020-06-01/],
     ['a marker below the opening', '**Update:** fixed in the May release.', [], /Below its opening/],
-    ['a count', 'The suite has 412 tests.', edits('src/x.ts', 3), /a count, and the project has had 3 commits in/],
-    ["a line's number alone", 'The guard is at line 184.', edits('src/x.ts', 3), /a line's number/],
+    [
+      'a count',
+      'The suite has 412 tests.',
+      edits('src/x.ts', 3),
+      /a count \("412 tests"\), and the project has had 3 commits in/,
+    ],
+    ["a line's number alone", 'The guard is at line 184.', edits('src/x.ts', 3), /a line's number \("line 184"\)/],
     ['an old recommendation', 'Recommend a retry.', edits('src/x.ts', 3), /still open, but the project has had/],
     ['a signature', 'Use `sumCart(items) -> number`.', [['Drop', { 'src/cart.ts': '' }]], /sumCart was removed/],
     ['a constant without backticks', 'Mind MAX_ITEMS.', [['Drop', { 'src/cart.ts': '' }]], /MAX_ITEMS was removed/],
@@ -309,4 +315,16 @@ test('finished work that also gives advice raises doubt at its marker', async ()
   expect(await p.reasons()).toMatchObject([
     { line: BODY, isFinding: false, message: 'It says "RESOLVED." Only its advice may still be of use.' },
   ]);
+});
+
+test('a line is quoted without its marks, and without a secret that the line before it names', () => {
+  const quote = lineQuoter(
+    '\uFEFF## Open\r\n- [ ] Retry **refunds**\r\n\r\n| User | Password |\r\n|-|-|\r\n| ann | kT9vQ2xLm84Zr1 |\r\n',
+  );
+  expect([0, 1, 5].map(quote)).toEqual(['Open', 'Retry refunds', 'ann | •••••••• |']);
+});
+
+test('a count is not quoted where it is a secret', async () => {
+  const p = after({ 'M/a.md': work('The password is currently 84kT9vQ2xLmZr1.') }, CODE, edits('src/x.ts', 3));
+  expect((await p.reasons()).map(({ message }) => message)).toEqual([expect.stringMatching(/^It gives a count, and/)]);
 });

@@ -1,7 +1,8 @@
 // The checks on single files that reach Claude garbled, doubled or not at all.
 import { expect, test } from 'vitest';
+import { fileNameOf } from '../../../src/core/checks/shared/file-name';
 import { planFixEdit } from '../../../src/core/checks/shared/plan-fix';
-import { topic } from '../../support/world';
+import { topic, world } from '../../support/world';
 import { finds, leaves, note, project } from './support';
 
 const claude = (text) => ({ 'CLAUDE.md': `${text}\n` });
@@ -29,7 +30,11 @@ finds('not-utf8', [
     { '.claude/rules/a.md': bytes(utf16('\uFEFF---\npaths: "*.ts"\n---\nRule\n')) },
     { fixes: [{ isMechanical: false }, {}] },
   ],
-  ['a topic in Latin-1', { 'M/a.md': bytes(Buffer.from('Tea\nCafé', 'latin1')) }, { line: 1, fixes: [{}] }],
+  [
+    'a topic in Latin-1',
+    { 'M/a.md': bytes(Buffer.from('Tea\nCafé', 'latin1')) },
+    { line: 1, subject: 'a.md', says: 'Reopen with Encoding.*then Save with Encoding', fixes: [{}] },
+  ],
   ['UTF-16 after UTF-8', { 'CLAUDE.md': bytes(Buffer.from('# A\n'), utf16('B\n')) }, { says: 'NUL', fixes: [{}] }],
   ['UTF-8 after UTF-16', { 'CLAUDE.md': bytes(utf16('\uFEFFA\n'), Buffer.from('- B\n')) }, { fixes: [{}] }],
   ['an import of another kind', { ...claude('@a.txt'), 'a.txt': bytes(utf16('\uFEFFA\n')) }, { subject: 'a.txt' }],
@@ -86,7 +91,12 @@ finds('merge-conflict', [
     claude(`# A\n\n${conflict('- One\n- Two', '- One\n- Three')}\n- Four`),
     { line: 2, after: claude('# A\n\n- One\n- Two\n- Three\n- Four') },
   ],
-  ['markers with the ancestor', note(conflict('- One\n||||||| base\n- Old', '- Two')), { after: note('- One\n- Two') }],
+  [
+    'markers with the ancestor',
+    note(conflict('- One\n||||||| base\n- Old', '- Two')),
+    { subject: 'MEMORY.md has a merge conflict', after: note('- One\n- Two') },
+  ],
+  ['a divider that is left in a list', note('- One\n=======\n- Two'), { after: note('- One\n- Two') }],
   [
     'markers in frontmatter',
     { 'M/a.md': `---\n${conflict('name: a', 'name: b')}\n---\nText\n` },
@@ -120,6 +130,24 @@ leaves('merge-conflict', [
   ['numbered topics', { 'M/phase.md': topic('phase', 'One'), 'M/phase 2.md': topic('phase-2', 'One') }],
   ['a name with a suffix', { ...note('- One'), 'M/MEMORY-archive.md': '- One\n', 'M/MEMORY-Q1.md': '- Two\n' }],
 ]);
+
+test.for([
+  ['without its start', 'One\n=======\nTwo\n>>>>>>> laptop', [1, 3]],
+  ['without its end', '<<<<<<< HEAD\nOne\n||||||| base\nOld\n=======\nTwo', [0, 2, 4]],
+  ['below an underlined heading', 'Testing\n=======\nTwo\n>>>>>>> laptop', [3]],
+] as const)('each marker of a conflict %s is found', async ([, text, lines]) => {
+  expect((await project(claude(text)).findings('merge-conflict')).map(({ line }) => line)).toEqual(lines);
+});
+
+test.for([
+  ['.claude/skills/ship/SKILL.md', 'ship/SKILL.md'],
+  ['~/.claude/skills/ship/notes/steps.md', 'ship/notes/steps.md'],
+  ['.agents/skills/ship/SKILL.md', 'ship/SKILL.md'],
+  ['M/MEMORY.md', 'MEMORY.md'],
+])('a row calls %s %s', ([path, name]) => {
+  const w = world();
+  expect(fileNameOf(w.look().setup, w.at(path))).toBe(name);
+});
 
 test('only a fix that drops a side of a conflict asks', async () => {
   const markers = claude(`# A\n\n${conflict('Ship daily.', 'Ship weekly.')}\n\nTest first.`);

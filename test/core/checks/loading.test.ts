@@ -110,6 +110,8 @@ leaves('agents-md-hidden', [
 ]);
 
 const settings = (text) => ({ '.claude/settings.json': text });
+const onlyOpens = [{ action: { kind: 'open' } }];
+const forWindows = { says: 'a path for Windows', severity: 'hint', fixes: onlyOpens };
 finds('setting-ignored', [
   [
     'comments and a trailing comma',
@@ -134,12 +136,35 @@ finds('setting-ignored', [
     settings('{ "claudeMdExcludes": ["vendor/**"] }'),
     { after: settings('{ "claudeMdExcludes": ["**/vendor/**"] }') },
   ],
-  ['a relative memory folder', settings('{ "autoMemoryDirectory": ".claude/memory" }'), { says: 'neither absolute' }],
+  [
+    'a relative memory folder',
+    settings('{ "autoMemoryDirectory": ".claude/memory" }'),
+    { says: 'neither absolute', fixes: onlyOpens },
+  ],
+  [
+    'a relative memory folder of one user',
+    { '.claude/settings.local.json': '{ "autoMemoryDirectory": "memory" }' },
+    { fixes: [{ title: 'Remove it' }, {}] },
+  ],
+  ["a teammate's memory folder", settings('{ "autoMemoryDirectory": "E:/shop/memory" }'), forWindows],
+  [
+    'a memory folder on a Windows share',
+    settings(JSON.stringify({ autoMemoryDirectory: '\\\\nas\\memory' })),
+    forWindows,
+  ],
+  ["a teammate's exclude", settings('{ "claudeMdExcludes": ["E:/shop/vendor/**"] }'), forWindows],
+  ['an exclude in the home folder', settings('{ "claudeMdExcludes": ["~/a.md"] }'), { fixes: onlyOpens }],
   ['claudeMd outside managed settings', settings('{ "claudeMd": "Be brief" }'), { says: 'only from managed' }],
 ]);
 leaves('setting-ignored', [
   ['settings that work', settings('\uFEFF{ "claudeMdExcludes": ["**/a.md", "/a/b"], "unknown": 1 }')],
 ]);
+
+test("a teammate's memory folder is no finding for a user who has set their own", async () => {
+  const p = project(settings('{ "autoMemoryDirectory": "E:/shop/memory" }'));
+  p.write({ '.claude/settings.local.json': '{ "autoMemoryDirectory": "~/memory" }' });
+  expect(await p.findings('setting-ignored')).toEqual([]);
+});
 
 test('repairing a settings file says that all of it will then apply', async () => {
   const p = project(settings('{ "hooks": {}, }'));

@@ -178,7 +178,10 @@ test('several entries are promoted once each, with their own texts, and undone a
   const { plan } = await w.edit(['M/a.md', 'M/MEMORY.md:1', 'M/MEMORY.md:3', 'M/MEMORY.md:4', 'M/b.md'], (now, refs) =>
     planPromoteAll(now, refs.with(-1, { ref: refs.at(-1), text: 'Round just once.' }), { to: { kind: 'project' } }, []),
   );
-  expect([plan.summary, ...plan.remarks]).toEqual(['Promoted 3 entries to CLAUDE.md.', '2 topics stay as the detail.']);
+  expect([plan.summary, ...plan.remarks]).toEqual([
+    'Promoted 3 entries to CLAUDE.md.',
+    '2 topics stay in memory, for Claude to look up.',
+  ]);
   expect(w.read('CLAUDE.md')).toBe('## Notes from memory\n\n- Ports:\n  - 80\n- Keep cents.\n- Round just once.\n');
   expect(w.read('M/MEMORY.md')).toBe('- [A](a.md)\n- [B](b.md)\n');
   await w.undo();

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { formatTokenEstimate, totalTokens } from '../../../src/core/base/words';
 import { planAdoptStore, withStoreOpen } from '../../../src/core/edits/move/whole-store';
 import { planUseCommittedStore } from '../../../src/core/edits/settings/use-committed-store';
 import { autoMemoryOf } from '../../../src/core/model/snapshot';
@@ -47,6 +48,16 @@ test('asks first, and says who sees what', async () => {
     ),
   ]);
   expect(p.files()).toEqual(before);
+});
+
+test('says what a start will cost', async () => {
+  const p = team();
+  const cost = async () => formatTokenEstimate(totalTokens((await p.snapshot()).startup));
+  const now = await cost();
+  const { questions } = await use(p, [], false);
+  await use(p, []);
+  expect(await cost()).not.toBe(now);
+  expect(questions[0]).toContain(`A start will cost ${await cost()} tokens, and costs ${now} now.`);
 });
 
 test('copies what has no warning, keeps the private store without a finding, and is one step to undo', async () => {

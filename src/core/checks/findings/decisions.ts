@@ -102,10 +102,10 @@ export function describeExtent({ findings, cause }: Decision): string {
   return files > 1 ? `${amount} in ${count(files, 'file')}` : amount;
 }
 
-/** What a start costs now and after the first fixes, such as "≈21k tokens at start → ≈4.6k". Nothing if nothing loads. */
+/** What a start costs now and after the first fixes, such as "≈21k tokens, ≈4.6k if fixed". Nothing if nothing loads. */
 export function describeStartCost(tokens: number, findings: readonly Finding[]): string | undefined {
   if (tokens === 0) return undefined;
   const now = formatTokenEstimate(tokens);
   const after = formatTokenEstimate(Math.max(0, tokens - totalSaving(findings)));
-  return after === now ? `${now} tokens at start` : `${now} tokens at start → ${after}`;
+  return after === now ? `${now} tokens at start` : `${now} tokens, ${after} if fixed`;
 }

@@ -1,5 +1,6 @@
 // Statements that only say how things were at one moment, with much work done since.
 import { cached } from '../../base/cache';
+import { maskSecrets } from '../../secrets/secrets';
 import type { TopicToCheck } from '../claims/files-to-check';
 import { isInLog, isInStory } from '../claims/may-be-right';
 import { patternForAnyOf } from '../claims/removal-wording';
@@ -7,7 +8,7 @@ import { timeWritten } from '../claims/written';
 import { MAX_FINDINGS_PER_FILE } from '../shared/check';
 import { describeWorkSince, timeSpokenOf } from './later-commits';
 import { openItemsOf } from './open-wording';
-import { placeOfWords, prosePlacesOf, type Signal } from './signal';
+import { placeOfWords, prosePlacesOf, wordsAt, type Signal } from './signal';
 
 /** A count that most commits can change, such as "412 tests" or "68% coverage", or a number that is called current. */
 const COUNT = patternForAnyOf(
@@ -24,6 +25,18 @@ const STATES = [
   { pattern: LINE_NUMBER, says: "It gives a line's number" },
 ];
 
+/** The brackets and the punctuation around some words. */
+const MARKS_AROUND = /^[(—:`\s]{1,4}|[).,;:`*|]{1,4}$/g;
+
+/** The words of a sentence that match, up to the end of the last, in brackets and after a space. */
+function quoteMatch(sentence: string, pattern: RegExp): string {
+  const text = maskSecrets(sentence);
+  const match = pattern.exec(text);
+  if (!match) return '';
+  const [rest = ''] = text.slice(match.index + match[0].length).split(' ', 1);
+  return ` ("${(match[0] + rest).replace(MARKS_AROUND, '')}")`;
+}
+
 const statesOf = cached(
   (doc: TopicToCheck) => {
     const open = new Set(openItemsOf(doc).map(({ sentence }) => sentence));
@@ -31,7 +44,7 @@ const statesOf = cached(
       STATES.flatMap(({ pattern, says }) => {
         const place = placeOfWords(doc, sentence, pattern);
         if (!place || open.has(place.sentence) || isInLog(doc, place.passage)) return [];
-        return isInStory(doc, place) ? [] : { place, says };
+        return isInStory(doc, place) ? [] : { place, says: says + quoteMatch(wordsAt(doc, place), pattern) };
       }),
     );
     return states.slice(0, MAX_FINDINGS_PER_FILE);

@@ -50,7 +50,7 @@ export function planPromoteAll(
   const summary = `Promoted ${what} to ${snapshot.setup.label(last.destination.path)}.`;
   const combined = combinePlans(snapshot, [first, ...rest], { title: `Promote ${what}`, summary });
   const staying = plans.filter(({ remarks }) => remarks.includes(TOPIC_STAYS)).length;
-  const stay = `${count(staying, 'topic stays', 'topics stay')} as the detail.`;
+  const stay = `${count(staying, 'topic stays', 'topics stay')} in memory, for Claude to look up.`;
   return {
     ...combined,
     remarks: combined.remarks.map((remark) => (remark === TOPIC_STAYS ? stay : remark)),

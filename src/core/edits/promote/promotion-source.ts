@@ -14,7 +14,7 @@ import { moveToArchive, type ArchiveResult, type PageSpan } from '../prune/move-
 import { repeatedIndexText } from './repeated-index-text';
 import { promotionTextsOf, type PromotionText } from './topic-texts';
 
-export const TOPIC_STAYS = 'The topic stays as the detail.';
+export const TOPIC_STAYS = 'The topic stays in memory, for Claude to look up.';
 
 /** An entry as the source of a promotion: the texts that it offers, and what then leaves its store. */
 export interface PromotionSource {
@@ -69,7 +69,7 @@ function promotableNote(snapshot: Snapshot, entry: Extract<Entry, { kind: 'note'
         })),
       ],
     });
-  const kept = `${count(topics.length, 'topic')} listed there ${topics.length === 1 ? 'stays' : 'stay'} as the detail.`;
+  const kept = `${count(topics.length, 'topic')} listed there ${topics.length === 1 ? 'stays' : 'stay'} in memory, for Claude to look up.`;
   return {
     page,
     path: page.path,

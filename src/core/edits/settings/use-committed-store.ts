@@ -1,6 +1,6 @@
 // Making a repository's `.claude/memory` the auto memory of one user.
 import { shortPath } from '../../base/paths';
-import { count } from '../../base/words';
+import { count, totalTokens } from '../../base/words';
 import { committedStoreIn } from '../../loading/committed-stores';
 import { INDEX_FILE_NAME } from '../../loading/places';
 import { effectiveSetting } from '../../loading/settings';
@@ -11,7 +11,7 @@ import type { Store } from '../../model/stores/store';
 import { contentAt, Refusal, textContent, type FileChange, type Plan } from '../../plan/plan';
 import type { ConfirmationQuestion } from '../../plan/questions';
 import { squashChanges } from '../../plan/steps';
-import { validatePlan } from '../../plan/validate';
+import { validatePlan, withQuestions } from '../../plan/validate';
 import { requireOpenStore } from '../entry-ref';
 import { ignoreInGit } from '../git-ignore';
 import { copyPrivateEntries, privateEntriesOf, type PrivateEntry } from '../move/private-entries';
@@ -113,12 +113,12 @@ export function planUseCommittedStore(before: Snapshot, dir: string, paths?: rea
 
   const settings = settingsPath(setup, 'local');
   const [folder, oldDir] = [label(to.dir), setup.autoMemory?.dir ?? ''];
-  const questions: ConfirmationQuestion[] = [{ kind: 'writes-to-repository', folder, file: label(settings) }];
+  const questions: ConfirmationQuestion[] = [];
   if (shared.length > 0) questions.push({ kind: 'shares-entries', folder, names: shared.map(nameEntry) });
   if (left.length > 0) questions.push({ kind: 'stays-private', folder: label(oldDir), names: left.map(nameEntry) });
   if (machine.isTracked(settings)) questions.push({ kind: 'tracked', file: label(settings) });
   const copied = shared.length > 0 ? ` Copied ${count(shared.length, 'private entry', 'private entries')} there.` : '';
-  return validatePlan(snapshot, {
+  const plan = validatePlan(snapshot, {
     title: `Use ${folder} as auto memory`,
     summary: `From its next start, Claude uses ${folder} as auto memory.${copied}`,
     changes: [
@@ -130,4 +130,6 @@ export function planUseCommittedStore(before: Snapshot, dir: string, paths?: rea
     questions,
     remarks: merge?.remarks ?? [],
   });
+  const tokens = { now: totalTokens(snapshot.startup), after: totalTokens(plan.report.after.startup) };
+  return withQuestions(plan, [{ kind: 'writes-to-repository', folder, file: label(settings), tokens }]);
 }

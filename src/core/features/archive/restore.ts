@@ -216,7 +216,7 @@ export function planRestoreFromArchive(snapshot: Snapshot, files: readonly strin
     title: `Restore ${what}`,
     summary: `Restored ${what}.`,
     changes: squashChanges(changes, revived.changes),
-    intent: { names: places, rewords: restoreRemovedLinks(snapshot, arrivals).rewords },
+    intent: { names: places, putsBack: true, rewords: restoreRemovedLinks(snapshot, arrivals).rewords },
     questions: goneFolders.map((folder) => ({ kind: 'folder-gone', folder: label(folder) })),
     remarks,
   });

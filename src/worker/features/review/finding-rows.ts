@@ -10,6 +10,7 @@ import {
 } from '../../../core/checks/findings/decisions';
 import type { Finding } from '../../../core/checks/findings/finding';
 import { canKeepForTeam } from '../../../core/checks/findings/plan-silence';
+import { fileNameOf } from '../../../core/checks/shared/file-name';
 import { isEdit } from '../../../core/checks/shared/report';
 import type { Setup } from '../../../core/loading/setup';
 import { menuTraitsOf, type TreeRow } from '../../ui/row';
@@ -40,25 +41,31 @@ function iconAndTone(finding: Finding): Pick<TreeRow, 'icon' | 'tone'> {
   return { icon: groupOf(finding) === 'cost' ? 'dashboard' : ICONS.hint };
 }
 
-const describeSaving = (tokens: number): string | false => tokens > 0 && `${formatTokenEstimate(tokens)} tokens`;
+/** The saving comes first, since a narrow sidebar cuts off the end of a row. */
+const withSaving = (subject: string, tokens: number): string =>
+  joinWithDots(tokens > 0 && formatTokenEstimate(tokens), subject);
 
-/** Under its cause, a finding is told from the others by its file. Elsewhere the evidence comes first. */
+const describeSaving = (tokens: number): string | false =>
+  tokens > 0 && `The fix saves ${formatTokenEstimate(tokens)} tokens at every start.`;
+
+/** Under its cause or in a skill, a finding is told from the others by its file. Elsewhere the evidence comes first. */
 function findingRow(setup: Setup, finding: Finding, isUnderCause = false): TreeRow {
   const { machine, label } = setup;
   const { id, check, path, line, subject, message, text, fixes, saves, isKept } = finding;
   const [first] = fixes;
   const { word } = checkNamed(check);
   const group = groupOf(finding);
-  const name = machine.paths.basename(path);
+  const name = fileNameOf(setup, path);
+  const isInSkill = name !== machine.paths.basename(path);
+  const file = !subject.endsWith(name) && name;
   const evidence = message.startsWith(`${subject} `) ? message.slice(subject.length + 1) : message;
   const kind = (group === 'fix' || group === 'tidy') && !subject.includes(word) && word;
-  const saving = group === 'cost' && describeSaving(saves);
   return {
     key: id,
-    label: subject,
+    label: withSaving(subject, group === 'cost' ? saves : 0),
     description: isUnderCause
-      ? joinWithDots(saving, `${name}:${line + 1}`, evidence)
-      : joinWithDots(saving, kind, evidence, !subject.endsWith(name) && name),
+      ? joinWithDots(`${name}:${line + 1}`, evidence)
+      : joinWithDots(isInSkill && file, kind, evidence, !isInSkill && file),
     ...iconAndTone(finding),
     place: { path, line },
     finding,
@@ -68,6 +75,7 @@ function findingRow(setup: Setup, finding: Finding, isUnderCause = false): TreeR
       facts: [
         joinWithDots(`${label(path)}, line ${line + 1}`, check),
         first && `Fix: ${first.title}${first.removes ? `. It archives ${first.removes.text}` : ''}`,
+        describeSaving(saves),
       ],
       text: text && `    ${text.slice(0, 400)}`,
     }),
@@ -78,11 +86,11 @@ function decisionRow(setup: Setup, decision: Decision): TreeRow {
   const { id, findings, cause } = decision;
   if (!cause) return findingRow(setup, findings[0]);
   const prunes = findings.every(({ fixes }) => fixes[0]?.action.kind === 'prune');
-  const saving = decision.group === 'cost' && describeSaving(totalSaving(findings));
+  const saving = decision.group === 'cost' ? totalSaving(findings) : 0;
   return {
     key: id,
-    label: cause.subject,
-    description: joinWithDots(saving, describeExtent(decision)),
+    label: withSaving(cause.subject, saving),
+    description: describeExtent(decision),
     ...iconAndTone(findings[0]),
     decision,
     traits: menuTraitsOf({
@@ -97,6 +105,7 @@ function decisionRow(setup: Setup, decision: Decision): TreeRow {
       facts: [
         ...findings.slice(0, MOST_IN_HOVER).map(({ message }) => message),
         cause.fixTitle && `Fix: ${cause.fixTitle}`,
+        describeSaving(saving),
       ],
     }),
   };

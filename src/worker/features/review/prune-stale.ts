@@ -73,7 +73,7 @@ async function pick(model: SnapshotModel, checker: Checker): Promise<PruneCandid
   async function load(): Promise<PickerContent<Item> | undefined> {
     await checker.resume();
     const items = itemsOf(model, pruneCandidates(checker.findings));
-    const notes = describeWhatWasNotChecked({ ...checker.state, provenance: undefined });
+    const notes = describeWhatWasNotChecked(checker.state);
     if (items.length === 0) {
       void showInfo(['The checks that ran found nothing to prune.', ...notes].join(' '));
       return undefined;

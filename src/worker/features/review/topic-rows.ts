@@ -1,6 +1,8 @@
 // The Review view's rows for whole topics: those that may be out of date, and those that are worth promoting.
+import { readText } from '../../../core/base/files';
 import { count, formatNumber, joinWithDots, truncateToLine } from '../../../core/base/words';
 import { topicsToLookAt, type DoubtfulTopic } from '../../../core/checks/doubt/doubtful-topics';
+import { lineQuoter } from '../../../core/checks/doubt/quote-line';
 import type { PromotableTopic } from '../../../core/checks/promotable/promotable';
 import type { EntryRef } from '../../../core/edits/entry-ref';
 import { currentProjectStores, type Snapshot } from '../../../core/model/snapshot';
@@ -12,6 +14,18 @@ const MOST_IN_HOVER = 5;
 function refTo({ stores }: Snapshot, path: string): EntryRef | undefined {
   const store = stores.find((one) => one.store?.topics.has(path));
   return store && { kind: 'topic', path, storeDir: store.dir };
+}
+
+function reasonRows(snapshot: Snapshot, { path, reasons }: DoubtfulTopic): TreeRow[] {
+  const quote = lineQuoter(readText(snapshot.setup.machine, path) ?? '');
+  return reasons.map(({ id, line, message, isFinding }) => ({
+    key: id,
+    label: quote(line),
+    description: joinWithDots(`line ${line + 1}`, message),
+    icon: isFinding ? 'warning' : 'question',
+    place: { path, line },
+    hover: () => ({ title: quote(line), facts: [`Line ${line + 1}: ${message}`] }),
+  }));
 }
 
 function doubtfulRow(snapshot: Snapshot, topic: DoubtfulTopic): TreeRow {
@@ -30,15 +44,7 @@ function doubtfulRow(snapshot: Snapshot, topic: DoubtfulTopic): TreeRow {
       title: snapshot.setup.label(path),
       facts: reasons.slice(0, MOST_IN_HOVER).map(({ line, message }) => `Line ${line + 1}: ${message}`),
     }),
-    children: () =>
-      reasons.map(({ id, line, message, isFinding }) => ({
-        key: id,
-        label: `Line ${line + 1}`,
-        description: message,
-        icon: isFinding ? 'warning' : 'question',
-        place: { path, line },
-        hover: () => ({ facts: [message] }),
-      })),
+    children: () => reasonRows(snapshot, topic),
   };
 }
 

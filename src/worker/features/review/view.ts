@@ -19,24 +19,13 @@ import { doubtfulRows, promotableRows } from './topic-rows';
 const CANCEL_AFTER_MS = 2000;
 
 /** What the list doesn't cover. It never says more than that the checks which ran found nothing. */
-export function describeWhatWasNotChecked({
-  result,
-  isPartial,
-  isCancelled,
-  failure,
-  provenance,
-}: CheckerState): string[] {
+export function describeWhatWasNotChecked({ result, isCancelled, failure }: CheckerState): string[] {
   const off = CHECK_NAMES.length - enabledChecks().length;
   return [
     failure !== undefined && `The checks failed: ${failure}.`,
     isCancelled && 'Cancelled, so stale paths, scripts and symbols are not checked. Select Check Again to go on.',
     ...(result?.skipped.map(describeSkippedChecks) ?? []),
     off > 0 && `${count(off, 'check is', 'checks are')} turned off.`,
-    !isPartial &&
-      Boolean(result?.checked.length) &&
-      provenance !== undefined &&
-      provenance.since === undefined &&
-      'No transcripts tell when Claude last used a memory.',
   ].filter((sentence) => typeof sentence === 'string');
 }
 

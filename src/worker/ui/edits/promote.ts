@@ -88,7 +88,7 @@ function optionsOfOne(entry: Selected, choices: Choices, { promotion }: PromoteP
   const topic: Option = {
     action: 'topic',
     label: `$(archive) ${isSection ? 'Topics' : 'Topic'}`,
-    description: promotion.kept ? 'stays as the detail · select to archive' : 'goes to the archive · select to keep',
+    description: promotion.kept ? 'stays in memory · select to archive' : 'goes to the archive · select to keep',
   };
   return [
     { ...textOption(entry, choices), label: '$(edit) Text', description },
