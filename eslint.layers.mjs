@@ -6,7 +6,7 @@ const within = (root, ...folders) => folders.map((folder) => path.posix.join(roo
 /** Each folder may import from those before it, and from no other. */
 const CORE = [
   ...within('core', 'base', 'secrets', 'markdown', 'loading', 'model/stores', 'model', 'plan'),
-  ...within('core/edits', '.', 'prune', 'promote', 'fit', 'move', 'topics', 'settings', 'agents'),
+  ...within('core/edits', 'comparing', '.', 'prune', 'promote', 'fit', 'move', 'topics', 'settings', 'agents'),
   ...within(
     'core/checks',
     'claims',

@@ -1,5 +1,7 @@
 import { findLinks } from '../markdown/links';
 import { textsAgree, type SimilarPair } from '../model/alike';
+import { askingForOtherAgents, isCoveredByAgentsMd, isLostToOtherAgents } from './agents/readers';
+import { withRepeatsJoined } from './agents/repeats';
 import { textAt } from './claims/files-to-check';
 import { reachesSameReaders } from './costs/copies';
 import { MIN_SAVING } from './costs/offer';
@@ -35,11 +37,14 @@ const isStep = ({ doc, passage }: ComparedText): boolean =>
 const bare = ({ text }: ComparedText): string => text.normalize('NFKC').toLowerCase().replace(SPACE_AND_MARKS, '');
 
 /**
- * Which of the two is the copy: a memory rather than an instruction, the narrower file rather than the wider, or the
- * text that says less. The second comes later in load order, so it is the copy unless there is a reason against it.
+ * Which of the two is the copy: a memory rather than an instruction, the file that fewer agents read, the narrower file
+ * rather than the wider, or the text that says less. The second comes later in load order, so it is the copy unless
+ * there is a reason against it.
  */
-function isFirstTheCopy({ first, second }: SimilarPair<ComparedText>): boolean {
-  if (first.doc.kind === 'instruction' && first.doc !== second.doc) return false;
+function isFirstTheCopy(input: CheckInput, { first, second }: SimilarPair<ComparedText>): boolean {
+  if (first.doc.kind === 'instruction' && first.doc !== second.doc) {
+    return isCoveredByAgentsMd(input, first.doc, second.doc);
+  }
   const isWhole = ({ doc, passage }: ComparedText): boolean => doc.kind !== 'topic' || !passage;
   const saysLess = isWhole(first) === isWhole(second) ? first.words.size < second.words.size : isWhole(first);
   if (saysLess) return true;
@@ -85,9 +90,11 @@ interface Copy {
   readonly shared: number;
 }
 
-function copyIn(pair: SimilarPair<ComparedText>): Copy {
+function copyIn(input: CheckInput, pair: SimilarPair<ComparedText>): Copy {
   const { first, second, shared } = pair;
-  return isFirstTheCopy(pair) ? { copy: first, original: second, shared } : { copy: second, original: first, shared };
+  return isFirstTheCopy(input, pair)
+    ? { copy: first, original: second, shared }
+    : { copy: second, original: first, shared };
 }
 
 function longerCoversShorter({ copy, original, shared }: Copy): boolean {
@@ -137,7 +144,9 @@ function reportOf(input: CheckInput, found: Copy, saves: number): CheckReport {
   const isExact = bare(copy) === bare(original);
   // A copy in a store that doesn't load costs nothing, and may be there for another reader.
   const isUnloaded = 'store' in copy.doc && copy.doc.store.loading === 'none';
-  const isPlain = !isUnloaded && isPlainCopy(copy, original, shared);
+  const { setup } = input.snapshot;
+  const isForOthers = isLostToOtherAgents(setup, copy.doc, original.doc);
+  const isPlain = !isUnloaded && !isForOthers && isPlainCopy(copy, original, shared);
   const topicSaysMore = isTopicLead(copy) && copy.passage !== undefined;
   const pruneCopy = pruneComparedText(input, copy, isTopicLead(copy) ? 'Prune this topic' : 'Prune this copy');
   const pruneOriginal = pruneComparedText(
@@ -145,19 +154,22 @@ function reportOf(input: CheckInput, found: Copy, saves: number): CheckReport {
     original,
     isTopicLead(original) ? 'Prune the other topic' : 'Prune the other',
   );
-  const prunes = saves > 0 ? pruneCopy.map((fix) => ({ ...fix, saves })) : pruneCopy;
-  const firstFixes = topicSaysMore ? [showBothFix(original), ...prunes] : [...prunes, showBothFix(original)];
+  const asking = askingForOtherAgents(setup, pruneCopy, copy.doc, original.doc);
+  const prunes = saves > 0 ? asking.map((fix) => ({ ...fix, saves })) : asking;
+  const firstFixes =
+    topicSaysMore || isForOthers ? [showBothFix(original), ...prunes] : [...prunes, showBothFix(original)];
+  const caution = isForOthers ? ' Other agents only get this copy.' : '';
   const what = topicSaysMore ? 'Its first paragraph' : 'It';
   return {
     ...locationOf(copy.doc, spanOf(copy)),
     subject: copy.doc.kind === 'topic' && isTopicLead(copy) ? copy.doc.topic.title : copy.text,
-    message: `${what} says ${isExact ? 'the same' : 'nearly the same'} as ${describeText(input, original)}.`,
+    message: `${what} says ${isExact ? 'the same' : 'nearly the same'} as ${describeText(input, original)}.${caution}`,
     isHint: !isPlain,
     other: placeOf(original),
     cause: causeOfPair(input, copy.doc.path, original.doc.path, saves > 0),
     isCertain: isExact && isPlain && !topicSaysMore && !indexLineAdds(copy) && isAlwaysThere(input, found),
     identity: `${copy.text}\n${original.text}`,
-    fixes: [...firstFixes, ...pruneOriginal],
+    fixes: [...firstFixes, ...askingForOtherAgents(setup, pruneOriginal, original.doc, copy.doc)],
   };
 }
 
@@ -179,7 +191,7 @@ function findCopies(input: CheckInput): Copy[] {
   const copies: Copy[] = [];
   const reported = new Set<object>();
   for (const pair of similarPairsOf(input)) {
-    const found = copyIn(pair);
+    const found = copyIn(input, pair);
     const { copy, original } = found;
     if (!textsAgree(pair.first, pair.second) || !longerCoversShorter(found) || isStep(copy)) continue;
     if (linksElsewhere(found)) continue;
@@ -209,7 +221,7 @@ function findDuplicates(input: CheckInput): CheckReport[] {
   );
   const hasReport = new Set(reports.map(({ path, span }) => `${path} ${span?.from}`));
   const ofSkills = findCopiesOfSkills(input).filter(({ path, span }) => !hasReport.has(`${path} ${span?.from}`));
-  return [...reports, ...reportOffers('copy')(input), ...ofSkills];
+  return [...withRepeatsJoined(input, reports), ...reportOffers('copy')(input), ...ofSkills];
 }
 
 export const duplicate = defineCheck({

@@ -1,10 +1,11 @@
 // Writing to AGENTS.md so that both Claude Code and Codex get the text.
+import { cached } from '../base/cache';
 import { exists } from '../base/files';
 import { withLf } from '../base/text';
-import { formatTokenEstimate, totalTokens } from '../base/words';
+import { estimateTokens, formatTokenEstimate, totalTokens } from '../base/words';
 import { loadCodexContext, usesCodex, type CodexContext } from '../loading/codex';
 import { instructionFilesOf, loadContext, type LoadedContext } from '../loading/context';
-import { resolveImport } from '../loading/instruction-file';
+import { resolveImport, type LoadedFile } from '../loading/instruction-file';
 import { instructionPathsIn } from '../loading/places';
 import type { Setup } from '../loading/setup';
 import { importSpans } from '../markdown/imports';
@@ -13,6 +14,7 @@ import type { Snapshot } from '../model/snapshot';
 import { machineAfterChanges } from '../plan/overlay';
 import { readFileToEdit, textFileChange, type FileChange, type Plan } from '../plan/plan';
 import type { ConfirmationQuestion } from '../plan/questions';
+import { importQuestions } from './comparing/import-questions';
 import { agentsMdPath, type Destination } from './destinations';
 import { insertTextAt } from './sections';
 
@@ -39,6 +41,17 @@ const DOT_CLAUDE = /[/\\]\.claude$/;
 /** The AGENTS.md that other agents read where Claude reads this CLAUDE.md. It need not exist. */
 export const agentsMdBeside = ({ machine: { paths } }: Setup, claude: string): string =>
   paths.join(paths.dirname(claude).replace(DOT_CLAUDE, ''), 'AGENTS.md');
+
+/** A path to AGENTS.md, or to the file that Codex takes in its place. */
+const AGENTS_FILE = /[/\\]AGENTS(?:\.override)?\.md$/i;
+
+const codexFilesOf = cached((setup: Setup) => new Set(loadCodexContext(setup).files.map(({ realPath }) => realPath)));
+
+/** Whether other agents read one of Claude's files too: by its name, through a link, or by a setting of Codex. */
+export const isReadByOtherAgents = (setup: Setup, { path, realPath }: LoadedFile): boolean =>
+  [path, realPath].some((one) => AGENTS_FILE.test(one)) ||
+  setup.machine.disk.realPath(agentsMdBeside(setup, path)) === realPath ||
+  (usesCodex(setup) && codexFilesOf(setup).has(realPath));
 
 /** The CLAUDE.md that should import an AGENTS.md: the one of its folder that loads, or else a new one. */
 export function importerFor(context: LoadedContext, agents: string): string {
@@ -88,15 +101,22 @@ export function codexQuestions(setup: Setup, path: string, changes: readonly Fil
   return cut ? [{ kind: 'past-codex-cut', file: label(cut.path), line: cut.firstLostLine ?? 1, limit }] : [];
 }
 
-/** The change that imports AGENTS.md where Claude Code wouldn't load it otherwise, and what a start then costs more. */
-function loadingOfAgentsMd(snapshot: Snapshot, path: string, change: FileChange) {
+/** An import takes a question if it loads more tokens than this, apart from the text that it is made for. */
+const MOST_TOKENS_UNASKED = 500;
+
+/** The change that imports AGENTS.md where Claude Code wouldn't load it otherwise, what a start then costs more, and what to ask. */
+function loadingOfAgentsMd(snapshot: Snapshot, path: string, change: FileChange, added: string) {
   const { setup, start } = snapshot;
   const contextAfter = (changes: FileChange[]): LoadedContext => loadContext(setupAfter(setup, changes).machine, start);
   if (contextAfter([change]).startup.some(({ realPath }) => realPath === change.path)) return undefined;
   const importer = importerFor(snapshot, path);
   const changes = importChanges(setup, importer, path, 'destination');
   const tokens = totalTokens(contextAfter([change, ...changes]).startup) - totalTokens(snapshot.startup);
-  return { changes, importer: setup.label(importer), tokens };
+  const newImport = { importer: setup.label(importer), tokens };
+  const repeats = importQuestions(snapshot, importer, path);
+  const isHarmless = repeats.length === 0 && tokens - estimateTokens(added) <= MOST_TOKENS_UNASKED;
+  const question = { kind: 'adds-import', file: setup.label(path), ...newImport } as const;
+  return { ...newImport, changes, questions: isHarmless ? [] : [question, ...repeats] };
 }
 
 /**
@@ -117,7 +137,7 @@ export function reachOfAgents(
     ({ realPath, text, firstLostLine }) => realPath === change.path && (!firstLostLine || withLf(text).includes(added)),
   );
   const agents = reachesCodex ? 'Claude Code and Codex' : ONLY_CLAUDE;
-  const loading = isForAllAgents ? loadingOfAgentsMd(snapshot, path, change) : undefined;
+  const loading = isForAllAgents ? loadingOfAgentsMd(snapshot, path, change, added) : undefined;
   const isCodexMeant = isForAllAgents === true || usesCodex(setup);
   const imported =
     loading &&
@@ -129,7 +149,7 @@ export function reachOfAgents(
       newImport: loading && { importer: loading.importer, tokens: loading.tokens },
     },
     changes: loading?.changes ?? [],
-    questions: isCodexMeant ? codexQuestions(setup, path, [change]) : [],
+    questions: [...(loading?.questions ?? []), ...(isCodexMeant ? codexQuestions(setup, path, [change]) : [])],
     remarks: [...(isCodexMeant ? [`${agents} will see it.`] : []), ...(imported ? [imported] : [])],
   };
 }

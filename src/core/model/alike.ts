@@ -70,6 +70,12 @@ export function tokenizeText(written: string): TokenizedText {
   return { text, words, numbers, tools, negations: plain.match(NEGATION)?.length ?? 0 };
 }
 
+/** A text's words in lower case, without negations and filler words. In a script without spaces, each character is one. */
+export const wordsInOrder = (text: string): string[] =>
+  (text.normalize('NFKC').toLowerCase().replace(NEGATION, ' ').match(TOKEN) ?? [])
+    .filter((token) => !FILLER.has(token))
+    .flatMap((token) => (UNSPACED_SCRIPT.test(token) ? token.split('') : token.replace(PLURAL_S, '')));
+
 /** Two texts that are alike. */
 export interface SimilarPair<T> {
   /** The earlier of the two. */

@@ -1,5 +1,5 @@
 // What a plan must ask before it is carried out. Files are named as the user knows them, and texts are masked.
-import { count, formatList, quotedTitle } from '../base/words';
+import { count, formatList, formatTokenEstimate, quotedTitle } from '../base/words';
 
 /** The first of some statements, and how many follow it. */
 export interface StatementSample {
@@ -8,6 +8,7 @@ export interface StatementSample {
 }
 
 type Titles = readonly string[];
+type Pair = readonly [string, string];
 
 /**
  * A consequence of a plan that the user must agree to before it is applied. It is plain data, and is put into words
@@ -43,7 +44,17 @@ export type ConfirmationQuestion =
   | { readonly kind: 'writes-to-repository'; readonly folder: string; readonly file: string }
   | { readonly kind: 'shares-entries' | 'stays-private'; readonly folder: string; readonly names: Titles }
   // Other agents.
-  | { readonly kind: 'two-versions'; readonly texts: readonly [string, string]; readonly more: number }
+  | {
+      readonly kind: 'two-versions';
+      readonly files: Pair;
+      /** Each file's version, in quotation marks. */
+      readonly quotes: Pair;
+      readonly more: number;
+      readonly canCompare: boolean;
+    }
+  | ({ readonly kind: 'loads-twice'; readonly files: Pair } & StatementSample)
+  | { readonly kind: 'adds-import'; readonly importer: string; readonly file: string; readonly tokens: number }
+  | { readonly kind: 'other-agents-lose'; readonly file: string; readonly other: string }
   | { readonly kind: 'past-codex-cut'; readonly file: string; readonly line: number; readonly limit: number }
   | { readonly kind: 'hidden-from-codex'; readonly file: string; readonly by: string }
   // Settings and handoff.
@@ -130,8 +141,18 @@ export function describeQuestion(question: ConfirmationQuestion): string {
       return `This stays private in ${question.folder}, and Claude no longer gets it: ${formatList(question.names, 10)}.`;
     case 'two-versions': {
       const more = question.more > 0 ? ` The same goes for ${count(question.more, 'more statement')}.` : '';
-      return `The files have two versions of a statement, and Claude would get both: ${quotedAll(question.texts)}.${more}`;
+      const { files, quotes, canCompare } = question;
+      const advice = canCompare ? 'choose Compare on the finding, and make the files agree' : 'make the files agree';
+      return `Claude would get two versions of a statement: ${quotes[0]} in ${files[0]}, and ${quotes[1]} in ${files[1]}.${more} To keep only one, first ${advice}.`;
     }
+    case 'loads-twice': {
+      const more = question.more > 0 ? ` and ${count(question.more, 'more statement')}` : '';
+      return `Claude would get "${question.text}"${more} twice, from ${formatList(question.files)}.`;
+    }
+    case 'adds-import':
+      return `For Claude to get the text, ${question.importer} must import all of ${question.file}. A start then costs ${formatTokenEstimate(question.tokens)} tokens more.`;
+    case 'other-agents-lose':
+      return `Other agents read ${question.file} and not ${question.other}, so they would no longer get this text.`;
     case 'past-codex-cut':
       return `Codex reads only ${count(question.limit, 'byte')}, so it would miss ${question.file} from line ${question.line} on.`;
     case 'hidden-from-codex':

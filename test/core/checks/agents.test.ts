@@ -1,5 +1,6 @@
 // The checks on other agents: copies that have drifted, Codex's cut, and instructions that reach only Claude Code.
 import { describe, expect, test } from 'vitest';
+import { pruneCandidates } from '../../../src/core/checks/findings/candidates';
 import { planFixEdit } from '../../../src/core/checks/shared/plan-fix';
 import { describeQuestion } from '../../../src/core/plan/questions';
 import { finds, leaves, project } from './support';
@@ -57,7 +58,11 @@ finds('agents-md-drifted', [
   [
     'a rule that the other file has under "Never"',
     pair(`${SAME}\n## Always\n\n- Mock the clock.\n`, `${SAME}\n## Never\n\n- Mock the clock.\n`),
-    { after: { 'CLAUDE.md': '@AGENTS.md\n\n## Always\n\n- Mock the clock.\n' } },
+    {
+      severity: 'warning',
+      says: '^CLAUDE.md and AGENTS.md began as copies and have drifted. "Mock the clock." stands under "Always" in CLAUDE.md, and under "Never" in AGENTS.md.$',
+      after: { 'CLAUDE.md': '@AGENTS.md\n\n## Always\n\n- Mock the clock.\n' },
+    },
   ],
   [
     'a rule that one file has for two parts, and the other for one',
@@ -106,6 +111,37 @@ leaves('agents-md-drifted', [
 ]);
 
 describe('copies that have drifted', () => {
+  test.for([
+    ['hint', 'Update the list when the test moves.', 'Update the list when the slow test moves.'],
+    ['hint', 'Never edit the ledger tables.', "Don't edit any ledger table."],
+    ['hint', '금액은 정수로 저장.', '금액은 정수로 저장한다.'],
+    ['warning', 'Store all prices of the shop in cents.', 'Store all prices of the shop in euros.'],
+    ['warning', 'Mock the clock in unit tests.', 'Never mock the clock in unit tests.'],
+    ['warning', 'Deploy the shop on weekdays.', 'Deploy the shop only on weekdays.'],
+    ['warning', 'Wrap comments at 80 columns.', 'Wrap comments at 80 or 100 columns.'],
+    ['warning', 'Clean the checkout with `git clean`.', 'Clean the checkout with `git clean -x`.'],
+    ['warning', 'Review each migration before merging.', 'Review each migration and its rollback plan before merging.'],
+  ])('are a %s if they differ in "%s" and "%s"', async ([severity, one, other]) => {
+    const findings = await project(pair(`${SAME}- ${one}\n`, `${SAME}- ${other}\n`)).findings('agents-md-drifted');
+    expect(findings).toMatchObject([{ severity, message: expect.stringContaining(`"${other.replaceAll('`', '')}"`) }]);
+  });
+
+  test('say which files each fix has changed', async () => {
+    const p = project(DRIFTED);
+    const [{ fixes }] = await p.findings('agents-md-drifted');
+    const snapshot = await p.snapshot();
+    expect(fixes.slice(0, 2).map(({ title, action }) => planFixEdit(snapshot, title, action).summary)).toEqual([
+      expect.stringMatching(/^CLAUDE.md now imports AGENTS.md/),
+      expect.stringMatching(/^Moved 1 statement to AGENTS.md. CLAUDE.md now imports/),
+    ]);
+  });
+
+  test('name the headings in the question, if only those differ', async () => {
+    const under = (heading) => `${SAME}\n## ${heading}\n\n- Mock the clock.\n`;
+    const { questions } = await afterFix('agents-md-drifted', pair(under('Always'), under('Never')));
+    expect(questions).toEqual([expect.stringMatching(/under "Always" in CLAUDE.md, .* under "Never" in AGENTS.md/)]);
+  });
+
   test('stay the same finding while they drift further', async () => {
     const p = project(DRIFTED);
     const [{ id, subject }] = await p.findings('agents-md-drifted');
@@ -155,7 +191,9 @@ describe('copies that have drifted', () => {
   test('ask before Claude gets two versions, and leave both where they are', async () => {
     const files = pair(`${SAME}- Install with pnpm.\n${LEDGER}`, `${SAME}- Install with yarn.\n`);
     expect(await afterFix('agents-md-drifted', files, 1)).toEqual({
-      questions: [expect.stringMatching(/get both: "Install with pnpm." and "Install with yarn."/)],
+      questions: [
+        expect.stringMatching(/"Install with pnpm." in CLAUDE.md, and "Install with yarn." in AGENTS.md.*Compare/),
+      ],
       claude: '@AGENTS.md\n\n- Install with pnpm.\n',
       agents: `${SAME}${LEDGER}- Install with yarn.\n`,
     });
@@ -177,6 +215,70 @@ describe('copies that have drifted', () => {
     expect(await fixTitles('agents-md-drifted', { ...DRIFTED, '.gitignore': 'AGENTS.md\n' })).toEqual(['Compare']);
     expect(await fixTitles('agents-md-drifted', { ...DRIFTED, '.gitignore': 'CLAUDE.md\n' })).toHaveLength(2);
   });
+});
+
+finds('duplicate', [
+  [
+    'the copy in CLAUDE.md, which fewer agents read',
+    pair(`@AGENTS.md\n\n${LEDGER}`, SAME + LEDGER),
+    { severity: 'warning', says: 'line 6 of AGENTS.md', after: pair('@AGENTS.md\n', SAME + LEDGER) },
+  ],
+  [
+    'all that CLAUDE.md repeats of the AGENTS.md that it imports, as one row',
+    pair(`@AGENTS.md\n\n${SAME}${LEDGER}`, SAME + SQUASH),
+    { says: 'gets 5 statements twice', after: pair(`@AGENTS.md\n\n${LEDGER}`, SAME + SQUASH) },
+  ],
+]);
+
+describe('text that other agents read', () => {
+  const LOSES = [expect.stringMatching(/^Other agents read .* so they would no longer get this text/)];
+
+  test('is only pruned as the other copy after a question', async () => {
+    expect((await afterFix('duplicate', pair(`@AGENTS.md\n\n${LEDGER}`, SAME + LEDGER), 2)).questions).toEqual(LOSES);
+  });
+
+  test.for([
+    ['your global file', { '~/.claude/CLAUDE.md': LEDGER, 'AGENTS.md': SAME + LEDGER }],
+    ['the file above it', { 'CLAUDE.md': LEDGER, ...pair('@AGENTS.md\n', SAME + LEDGER, 'web/') }],
+    [
+      'your global file, where AGENTS.md is a link',
+      { '~/.claude/CLAUDE.md': LEDGER, 'CLAUDE.md': SAME + LEDGER, 'AGENTS.md': { link: 'CLAUDE.md' } },
+    ],
+    [
+      "the team's file, where git ignores AGENTS.md",
+      { ...pair(`@AGENTS.md\n\n${LEDGER}`, SAME + LEDGER), '.gitignore': 'AGENTS.md\n' },
+    ],
+  ] as const)('is a hint whose prune asks, if it repeats %s', async ([, files]) => {
+    const findings = await project(files).findings('duplicate');
+    expect(findings).toMatchObject([{ severity: 'hint', isCertain: false, saves: 0, line: 5 }]);
+    expect(findings[0].fixes[0].title).toBe('Show both');
+    expect(pruneCandidates(findings)).toEqual([]);
+    expect((await afterFix('duplicate', files, 1)).questions).toEqual(LOSES);
+  });
+
+  const RELEASE = `## Release\n\n${Array.from({ length: 14 }, (_, at) => `${at + 1}. Weigh the crates of barn ${at} with \`scale\`, and note the sum in the book\n`).join('')}`;
+  test.for([
+    [
+      'AGENTS.md, though a skill has it',
+      { 'AGENTS.md': RELEASE, '.claude/skills/a/SKILL.md': `---\nname: a\ndescription: A\n---\n\n${RELEASE}` },
+    ],
+    ['a file that AGENTS.md links to', { 'CLAUDE.md': RELEASE, 'AGENTS.md': { link: 'CLAUDE.md' } }],
+    [
+      'a file with a fallback name',
+      { 'CLAUDE.md': RELEASE, '~/.codex/config.toml': 'project_doc_fallback_filenames = ["CLAUDE.md"]\n' },
+    ],
+  ] as const)('only moves to a linked file from %s', async ([, files]) => {
+    const offers = (await project(files).findings()).filter(({ saves }) => saves > 0);
+    expect(offers.map(({ fixes }) => fixes[0].title)).toEqual(['Move it to a linked file']);
+  });
+});
+
+test('the import of a hidden AGENTS.md asks before Claude gets two versions', async () => {
+  const { questions } = await afterFix(
+    'agents-md-hidden',
+    pair('- Install with pnpm.\n', `${SAME}- Install with yarn.\n`),
+  );
+  expect(questions).toEqual([expect.stringContaining('"Install with yarn." in AGENTS.md')]);
 });
 
 /** Lines of 100 bytes each. */

@@ -48,6 +48,26 @@ test.for([
   expect(plan.destination.agents).toBe('Only Claude Code');
 });
 
+test.for([
+  ['repeats CLAUDE.md', '- Return early.\n- Lint first.\n', [/"Return early." twice, from CLAUDE.md and AGENTS.md/]],
+  [
+    'contradicts it',
+    '- Install with yarn.\n',
+    [/"Install with pnpm." in CLAUDE.md, and "Install with yarn." in AGENTS/],
+  ],
+  ['is long', 'The barn holds crates. '.repeat(200), []],
+] as const)('Promote and Move ask before they import an AGENTS.md that %s', async ([, agents, more]) => {
+  const files = {
+    ...NOTE,
+    'CLAUDE.md': '- Think first.\n- Return early.\n- Install with pnpm.\n',
+    'AGENTS.md': agents,
+  };
+  const expected = [/CLAUDE.md must import all of AGENTS.md/, ...more].map((one) => expect.stringMatching(one));
+  expect((await promoteTo(world(files), 'agents')).questions).toEqual(expected);
+  const move = (snapshot, refs) => planMoveInstructions(snapshot, refs, { kind: 'agents' });
+  expect((await world(files).edit('CLAUDE.md:1', move)).questions).toEqual(expected);
+});
+
 test('which agents see CLAUDE.md is only said where Codex is used', async () => {
   const remarksIn = async (files) =>
     (await promoteTo(world({ ...NOTE, 'CLAUDE.md': 'Mine\n', ...files }), 'project')).plan.remarks;

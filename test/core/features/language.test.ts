@@ -122,7 +122,7 @@ test('an index is cut inside a line that is too long, and not at all where it is
 });
 
 test.for([
-  ['AGENTS.md', 'Not loaded: hidden by CLAUDE.md'],
+  ['AGENTS.md', 'Not loaded by Claude Code: hidden by CLAUDE.md'],
   ['M/b.md', 'Loads when Claude opens it · ≈1 tokens · not in the index'],
   ['docs/my notes.md', 'Loads at start, 2 of 3 · ≈1 tokens'],
 ])('the summary of %s is %s', ([name, summary]) => {

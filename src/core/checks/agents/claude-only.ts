@@ -1,8 +1,8 @@
 import { cached } from '../../base/cache';
 import { count, formatList, lineCount } from '../../base/words';
-import { compareInstructions, parseInstructions } from '../../edits/agents/compare';
+import { compareInstructions, parseInstructions } from '../../edits/comparing/compare';
 import { statementsToShare } from '../../edits/agents/own-lines';
-import { exampleOf, quoteOf } from '../../edits/agents/quote';
+import { exampleOf, quoteOf } from '../../edits/comparing/quote';
 import { agentsMdBeside, hiderOf, importerFor, importsFile } from '../../edits/other-agents';
 import { loadCodexContext, usesCodex, type CodexContext, type CodexFile } from '../../loading/codex';
 import type { LoadedFile } from '../../loading/instruction-file';

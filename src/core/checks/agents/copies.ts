@@ -2,14 +2,16 @@
 import { cached } from '../../base/cache';
 import { readTextFile, type TextFile } from '../../base/files';
 import { lineCount } from '../../base/words';
-import { speaksOfAnAgent } from '../../edits/agents/agent-names';
+import { speaksOfAnAgent } from '../../edits/comparing/agent-names';
 import {
   compareInstructions,
   isContent,
   parseInstructions,
+  sentenceKeysOf,
+  subjectTest,
   type InstructionComparison,
-} from '../../edits/agents/compare';
-import { generatedTest, importTest, subjectTest } from '../../edits/agents/own-lines';
+} from '../../edits/comparing/compare';
+import { generatedTest, importTest } from '../../edits/agents/own-lines';
 import { agentsMdBeside, importsFile } from '../../edits/other-agents';
 import { instructionFilesOf } from '../../loading/context';
 import type { LoadedFile } from '../../loading/instruction-file';
@@ -18,6 +20,7 @@ import type { Setup } from '../../loading/setup';
 import type { Snapshot } from '../../model/snapshot';
 import type { Statement, StatementTree } from '../../model/statements';
 import { isInProject, isProjectsOwn } from './own-files';
+import { findRewordings } from './rewordings';
 import { tellsToRead } from './told-to-read';
 
 /** How two copies differ. In the comparison, `ours` is CLAUDE.md. */
@@ -30,6 +33,12 @@ interface Differences {
   readonly isExtract: boolean;
   /** Whether an agent misses a statement: its file lacks it, and doesn't send it to the other. */
   readonly hasDrifted: boolean;
+  /** Leads from those of `onlyClaude` that AGENTS.md has in nearly the same words to its version. */
+  readonly reworded: ReadonlyMap<Statement, Statement>;
+  /** A key for each statement that an agent misses in any wording. */
+  readonly missed: readonly string[];
+  /** Whether the files only differ in rewordings. */
+  readonly isReworded: boolean;
 }
 
 /** A CLAUDE.md and the AGENTS.md of its folder, which began as copies. */
@@ -78,11 +87,19 @@ function findDifferences(claude: LoadedFile, agents: TextFile): Differences | un
 
   const onlyClaude = forAllAgents(ours, inClaude, onlyOurs);
   const onlyAgents = forAllAgents(theirs, inAgents, onlyTheirs);
-  const isMissed = (own: readonly Statement[], other: string, name: string): boolean =>
-    own.length > 0 && !tellsToRead(other, name);
-  const hasDrifted = isMissed(onlyClaude, agents.text, 'CLAUDE.md') || isMissed(onlyAgents, claude.text, 'AGENTS.md');
+  const missedByOthers = tellsToRead(agents.text, 'CLAUDE.md') ? [] : onlyClaude;
+  const missedByClaude = tellsToRead(claude.text, 'AGENTS.md') ? [] : onlyAgents;
+  const hasDrifted = missedByOthers.length + missedByClaude.length > 0;
+  const reworded = findRewordings(comparison, onlyClaude, onlyAgents);
+  const inBoth = new Set([...reworded].flat());
+  const keysOf = (name: string, tree: StatementTree, own: readonly Statement[]): string[] => {
+    const lacking = own.filter((one) => !inBoth.has(one));
+    return sentenceKeysOf(tree, lacking).map((key) => `${name} ${key}`);
+  };
+  const missed = [...keysOf('CLAUDE.md', ours, missedByOthers), ...keysOf('AGENTS.md', theirs, missedByClaude)];
+  const isReworded = reworded.size > 0 && missed.length === 0;
   const isExtract = (onlyClaude.length === 0 || onlyAgents.length === 0) && shorter < longer / 2;
-  return { comparison, onlyClaude, onlyAgents, isExtract, hasDrifted };
+  return { comparison, onlyClaude, onlyAgents, isExtract, hasDrifted, reworded, missed, isReworded };
 }
 
 const differencesOf = cached(findDifferences, (claude, agents) => [claude.origin, agents]);

@@ -1,6 +1,7 @@
 // Finds a section that an earlier start-up file, or a skill, has word for word.
 import type { FileLine } from '../../base/text';
 import { fileAudience } from '../../edits/destinations';
+import { isReadByOtherAgents } from '../../edits/other-agents';
 import { allBlocks, type Block } from '../../markdown/blocks';
 import type { CheckInput } from '../shared/check';
 import { blocksWithText, linesByWording, skillTextsOf, wordingOf } from '../similarity/same-text';
@@ -15,11 +16,11 @@ export function reachesSameReaders(
   const audience = fileAudience(setup, copy.file);
   if (!startup.includes(original.file)) return false;
   // Other agents read AGENTS.md, and none of Claude's files.
-  if (original !== copy && /AGENTS\.md$/i.test(copy.file.realPath)) return false;
+  if (original !== copy && isReadByOtherAgents(setup, copy.file)) return false;
   return audience === 'checkout' || audience === fileAudience(setup, original.file);
 }
 
-/** Where all of a section's text stands already. Skills only count if the text needn't be known at start. */
+/** Where all of a section's text stands already. Skills only count if the text needn't be known at start, and only Claude reads it. */
 export function originalOf(
   input: CheckInput,
   doc: InstructionsToCheck,
@@ -33,7 +34,8 @@ export function originalOf(
   const files = earlier
     .filter((other) => hasAll(linesByWording(other.outline)) && reachesSameReaders(input, other, doc))
     .map(({ path, outline }) => ({ path, lines: linesByWording(outline) }));
-  const skills = (mayLoadLater ? skillTextsOf(input.snapshot) : [])
+  const maySkillHold = mayLoadLater && !isReadByOtherAgents(input.snapshot.setup, doc.file);
+  const skills = (maySkillHold ? skillTextsOf(input.snapshot) : [])
     .filter(({ skill }) => skill.scope === scope)
     .map(({ skill: { path }, lines }) => ({ path, lines }));
   const found = [...files, ...skills].find(({ lines }) => hasAll(lines));

@@ -3,6 +3,7 @@ import { stableId } from '../../base/ids';
 import { projectTopFolder } from '../../edits/destinations';
 import { visibleToGit } from '../../edits/git-ignore';
 import { slugOf } from '../../edits/new-topic';
+import { isReadByOtherAgents } from '../../edits/other-agents';
 import type { Snapshot } from '../../model/snapshot';
 import type { InstructionsToCheck } from './offer';
 import { asTopic } from './purpose';
@@ -14,13 +15,12 @@ export interface Places {
   readonly documents?: string | undefined;
 }
 
-/** A file that other agents read too. They know neither Claude's rules nor its skills. */
-const AGENTS_FILE = /[/\\]AGENTS\.md$/i;
-
 export function placesFor({ setup }: Snapshot, { file, isAboutProject }: InstructionsToCheck): Places {
   const { machine } = setup;
   const { paths, disk } = machine;
-  if (file.layer === 'global') return { skills: paths.join(setup.configDir, 'skills') };
+  // Other agents know neither Claude's rules nor its skills.
+  const isForAll = isReadByOtherAgents(setup, file);
+  if (file.layer === 'global') return isForAll ? {} : { skills: paths.join(setup.configDir, 'skills') };
   if (file.layer !== 'project' || !isAboutProject) return {};
   const top = projectTopFolder(setup);
   const isShared = visibleToGit(machine, file.realPath);
@@ -32,7 +32,7 @@ export function placesFor({ setup }: Snapshot, { file, isAboutProject }: Instruc
       : undefined;
   }
   const documents = usable('.claude', 'docs') ?? usable('docs');
-  if (AGENTS_FILE.test(file.realPath)) return { documents };
+  if (isForAll) return { documents };
   return { documents, rules: usable('.claude', 'rules'), skills: usable('.claude', 'skills') };
 }
 

@@ -16,6 +16,8 @@ export function pruneCandidates(findings: readonly Finding[]): PruneCandidate[] 
   for (const finding of findings.filter(({ check }) => checkNamed(check).isPrunable)) {
     const { action, removes } = finding.fixes.find((fix) => fix.action.kind === 'prune') ?? {};
     if (action?.kind !== 'prune' || !removes) continue;
+    // A copy that other agents need is not stale.
+    if (action.question?.kind === 'other-agents-lose') continue;
     const key = JSON.stringify(action);
     if (!byAction.get(key)?.isTicked) byAction.set(key, { ...action, finding, removes, isTicked: finding.isCertain });
   }

@@ -41,10 +41,11 @@ function removePairs(before: Set<Problem>, after: Set<Problem>, partsOf: (typeof
 }
 
 /**
- * A text that named something missing was wrong before, even if that was only a hint. Any other hint that has become a
- * warning, such as a nearly full index that is now cut, is the change's doing.
+ * A text that named something missing was wrong before, even if that was only a hint, and so was a copy that lacked a
+ * statement. Any other hint that has become a warning, such as a nearly full index that is now cut, is the change's doing.
  */
-const counts = ({ severity, check }: Finding): boolean => severity !== 'hint' || checkNamed(check).group === 'stale';
+const counts = ({ severity, check }: Finding): boolean =>
+  severity !== 'hint' || checkNamed(check).group === 'stale' || check === 'agents-md-drifted';
 
 /** The findings `after` a change that weren't there `before` it. `newPathOf` follows the files that it renamed. */
 export function findingsAddedBy(

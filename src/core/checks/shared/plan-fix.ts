@@ -1,4 +1,5 @@
 import { applySplices, type Span } from '../../base/text';
+import { importQuestions } from '../../edits/comparing/import-questions';
 import { planOneSource, type OneSourceEdit } from '../../edits/agents/one-source';
 import type { EntryRef } from '../../edits/entry-ref';
 import { locateExcerpts, rewriteKeepingTopicAge, type TextExcerpt } from '../../edits/excerpt';
@@ -22,7 +23,7 @@ import type { Snapshot } from '../../model/snapshot';
 import type { EditIntent, FilePart } from '../../plan/intent';
 import { readFileToEdit, textFileChange, type FileChange, type Plan } from '../../plan/plan';
 import type { ConfirmationQuestion } from '../../plan/questions';
-import { validatePlan } from '../../plan/validate';
+import { validatePlan, withQuestions } from '../../plan/validate';
 
 interface Wording {
   /** What was done, as a sentence. */
@@ -104,7 +105,7 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
     case 'append': {
       const file = readFileToEdit(setup, edit.path);
       const outline = outlineOf(file?.text ?? '');
-      return worded(edit, [
+      const plan = worded(edit, [
         textFileChange(
           setup,
           edit.path,
@@ -113,6 +114,11 @@ export function planFixEdit(snapshot: Snapshot, title: string, edit: FixEdit): P
           insertTextAt(outline, insertionPointAtEnd(outline), edit.text),
         ),
       ]);
+      const imported = [edit.loads ?? []].flat();
+      return withQuestions(
+        plan,
+        imported.flatMap((path) => importQuestions(snapshot, edit.path, path)),
+      );
     }
     case 'adopt':
       return planAdoptStore(withStoreOpen(snapshot, edit.store), edit.store.dir);

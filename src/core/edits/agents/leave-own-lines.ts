@@ -3,7 +3,7 @@ import type { Span } from '../../base/text';
 import { findLinkDefinitions, findReferenceStyleLinks, normalizeLinkLabel } from '../../markdown/links';
 import { isSpanCovered, mergeOverlappingSpans } from '../../markdown/spans';
 import type { Statement, StatementParent } from '../../model/statements';
-import { allNodes, isContent, type InstructionComparison } from './compare';
+import { allNodes, isContent, type InstructionComparison } from '../comparing/compare';
 import { importTest, overlapTest, withWhatBelongsTo } from './own-lines';
 
 /** Where `ours` has a link such as `[text][label]` whose label `theirs` lacks, or gives another address. */

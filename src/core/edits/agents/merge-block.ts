@@ -3,7 +3,7 @@ import { withLf, type Splice } from '../../base/text';
 import { LIST_MARKER } from '../../markdown/outline';
 import { indexOfSpanEndingAfter } from '../../markdown/spans';
 import type { MarkdownNode, Statement, StatementTree } from '../../model/statements';
-import { isContent, statementsIn, type InstructionComparison } from './compare';
+import { isContent, statementsIn, type InstructionComparison } from '../comparing/compare';
 
 /** The two files, and the statement of `theirs` that stands for one of `ours`. */
 export interface Merge extends Pick<InstructionComparison, 'ours' | 'theirs'> {

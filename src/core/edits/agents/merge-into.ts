@@ -4,7 +4,13 @@ import { indexOfSpanEndingAfter } from '../../markdown/spans';
 import { listRenumberingSplices } from '../../model/numbers';
 import type { MarkdownNode, Statement, StatementTree } from '../../model/statements';
 import { closeOpenBlock } from '../promoted-text';
-import { allNodes, parseInstructions, statementsIn, titleNodeOf, type InstructionComparison } from './compare';
+import {
+  allNodes,
+  parseInstructions,
+  statementsIn,
+  titleNodeOf,
+  type InstructionComparison,
+} from '../comparing/compare';
 import { insertion, lineBefore, partnersIn, splicesWithin, type Merge } from './merge-block';
 import { introducesNext, isNumberedList } from './own-lines';
 

@@ -5,16 +5,14 @@ import { relinkSplices } from '../../model/relink';
 import { withoutStatements } from '../../model/removal';
 import type { Snapshot } from '../../model/snapshot';
 import { readFileToEdit, Refusal, textFileChange, type Plan } from '../../plan/plan';
-import type { ConfirmationQuestion } from '../../plan/questions';
 import { combinePlans, validatePlan } from '../../plan/validate';
 import { codexQuestions, importChanges } from '../other-agents';
 import { withLinkDefinitions } from '../promoted-text';
-import { speaksOfAnAgent } from './agent-names';
-import { compareInstructions, isContent, parseInstructions, type InstructionComparison } from './compare';
+import { compareInstructions, isContent, parseInstructions } from '../comparing/compare';
+import { versionQuestions } from '../comparing/import-questions';
 import { repeatedStatements } from './leave-own-lines';
 import { withMissingStatements } from './merge-into';
-import { generatedTest, statementsToShare, subjectTest } from './own-lines';
-import { quoteVersions } from './quote';
+import { generatedTest, statementsToShare } from './own-lines';
 
 /** The edit as plain data, which a check can offer. */
 export interface OneSourceEdit {
@@ -49,24 +47,20 @@ function planSharing(snapshot: Snapshot, title: string, edit: OneSourceEdit, sou
   return validatePlan(snapshot, { title, summary: '', changes, intent: {}, questions });
 }
 
-/** Asks before Claude gets two versions of a statement. */
-function versionQuestions(comparison: InstructionComparison): ConfirmationQuestion[] {
-  const { ours, versions } = comparison;
-  const isOwn = subjectTest(ours, speaksOfAnAgent);
-  const [first] = [...versions].sort(([a], [b]) => Number(isOwn(a)) - Number(isOwn(b)) || a.from - b.from);
-  if (!first) return [];
-  const texts = quoteVersions(comparison, first);
-  return [{ kind: 'two-versions', texts, more: versions.size - 1 }];
-}
-
-/** Takes out of CLAUDE.md what Claude now gets from AGENTS.md. */
-function planLeavingOwnLines(snapshot: Snapshot, title: string, { claude, agents }: OneSourceEdit): Plan {
+/** Takes out of CLAUDE.md what Claude now gets from AGENTS.md. Only an import that `isNew` adds second versions. */
+function planLeavingOwnLines(
+  snapshot: Snapshot,
+  title: string,
+  { claude, agents }: OneSourceEdit,
+  isNew: boolean,
+): Plan {
   const { setup } = snapshot;
   const file = readFileToEdit(setup, claude);
   const ours = parseInstructions(file?.text ?? '');
   const comparison = compareInstructions(ours, parseInstructions(readFileToEdit(setup, agents)?.text ?? ''));
   const renamed = [...comparison.renamed.keys()].filter(isContent).length;
   const repeated = repeatedStatements(comparison);
+  const versions = isNew ? versionQuestions(comparison, [setup.label(claude), setup.label(agents)], true) : [];
   const generated = repeated.some(generatedTest(ours))
     ? [{ kind: 'generated', file: setup.label(claude) } as const]
     : [];
@@ -79,10 +73,13 @@ function planLeavingOwnLines(snapshot: Snapshot, title: string, { claude, agents
       into: [agents],
       loads: [{ path: agents, text: '' }],
     },
-    questions: [...versionQuestions(comparison), ...generated],
+    questions: [...versions, ...generated],
     remarks: renamed > 0 ? [`Claude gets ${count(renamed, 'statement')} twice, once with another agent's name.`] : [],
   });
 }
+
+const statementCount = ({ setup }: Snapshot, path: string): number =>
+  parseInstructions(readFileToEdit(setup, path)?.text ?? '').statements.filter(isContent).length;
 
 /** Imports AGENTS.md from CLAUDE.md, and leaves in CLAUDE.md only what AGENTS.md lacks. Claude loses no statement. */
 export function planOneSource(snapshot: Snapshot, title: string, edit: OneSourceEdit): Plan {
@@ -93,13 +90,12 @@ export function planOneSource(snapshot: Snapshot, title: string, edit: OneSource
 
   const sharing = shares ? planSharing(snapshot, title, edit, source) : undefined;
   const shared = sharing?.report.after ?? snapshot;
-  const importing = validatePlan(shared, {
-    title,
-    summary: '',
-    changes: importChanges(shared.setup, claude, agents, 'source'),
-    intent: { switches: [agents] },
-  });
-  const leaving = planLeavingOwnLines(importing.report.after, title, edit);
-  const summary = `${label(claude)} now imports ${label(agents)}, and keeps only what that file lacks.`;
+  const changes = importChanges(shared.setup, claude, agents, 'source');
+  const importing = validatePlan(shared, { title, summary: '', changes, intent: { switches: [agents] } });
+  const leaving = planLeavingOwnLines(importing.report.after, title, edit, changes.length > 0);
+  const added = statementCount(shared, agents) - statementCount(snapshot, agents);
+  const moved = added > 0 ? `Moved ${count(added, 'statement')} to ${label(agents)}. ` : '';
+  const imports = changes.length > 0 ? 'now imports' : 'imports';
+  const summary = `${moved}${label(claude)} ${imports} ${label(agents)}, and keeps only what that file lacks.`;
   return combinePlans(snapshot, sharing ? [sharing, importing, leaving] : [importing, leaving], { title, summary });
 }

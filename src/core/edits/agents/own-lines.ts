@@ -1,21 +1,14 @@
 // Which parts of an instruction file are for one agent, and which are for all.
-import { cached } from '../../base/cache';
 import type { Span } from '../../base/text';
 import { importSpans } from '../../markdown/imports';
 import { outlineOf, spanOfBlock } from '../../markdown/outline';
 import { indexOfSpanEndingAfter, isSpanCovered, mergeOverlappingSpans } from '../../markdown/spans';
 import { listItemNumber } from '../../model/numbers';
-import {
-  isLeadIn,
-  type MarkdownNode,
-  type Statement,
-  type StatementParent,
-  type StatementTree,
-} from '../../model/statements';
-import { normalizedTextOf, parentText } from '../../plan/compare-text';
+import { isLeadIn, type MarkdownNode, type Statement, type StatementTree } from '../../model/statements';
+import { normalizedTextOf } from '../../plan/compare-text';
 import { generatedRanges } from '../sections';
-import { speaksOfClaude } from './agent-names';
-import { statementsIn, titleNodeOf, type InstructionComparison } from './compare';
+import { speaksOfClaude } from '../comparing/agent-names';
+import { statementsIn, subjectTest, type InstructionComparison } from '../comparing/compare';
 
 type StatementTest = (statement: Statement) => boolean;
 
@@ -39,17 +32,6 @@ export function generatedTest({ source }: StatementTree): StatementTest {
   const outline = outlineOf(source);
   const spans = mergeOverlappingSpans(generatedRanges(outline).map((range) => spanOfBlock(outline, range)));
   return (statement) => isSpanCovered(statement, spans);
-}
-
-/** Gives a function that tells whether `speaksOf` accepts a statement, or anything but the title that it stands under. */
-export function subjectTest(tree: StatementTree, speaksOf: (text: string) => boolean): StatementTest {
-  const title = titleNodeOf(tree);
-  const isSubject = cached(
-    (parent: StatementParent) => parent.start !== title?.start && speaksOf(parentText(tree, parent)),
-  );
-  return (statement) =>
-    statement.from !== title?.from &&
-    (speaksOf(normalizedTextOf(tree, statement)) || statement.parents.some((parent) => isSubject(parent)));
 }
 
 export const isNumberedList = ({ source }: StatementTree, { kind, children: [first] }: MarkdownNode): boolean =>

@@ -25,7 +25,7 @@ export function pageLoadSummary(snapshot: Snapshot, page: MemoryPage): string {
   const { setup, startup, onDemand, notLoaded, stores } = snapshot;
   if (page.kind === 'instruction') {
     const { file } = page;
-    if (!file) return `Not loaded: ${notLoaded.find(({ path }) => path === page.path)?.summary ?? ''}`;
+    if (!file) return `Not loaded by Claude Code: ${notLoaded.find(({ path }) => path === page.path)?.summary ?? ''}`;
     const trigger = onDemand.find((one) => one.file === file)?.trigger;
     const when = trigger
       ? `when Claude reads ${truncateToLine(describeTrigger(trigger, setup), 60)}`

@@ -7,6 +7,7 @@ import {
   parseStatementTree,
   type MarkdownNode,
   type Statement,
+  type StatementParent,
   type StatementTree,
 } from '../../model/statements';
 import { normalizedTextOf, parentText } from '../../plan/compare-text';
@@ -43,11 +44,48 @@ export const titleNodeOf = cached(({ nodes }: StatementTree): MarkdownNode | und
   return first?.level === 1 && nodes.every((node) => node === first || node.level !== 1) ? first : undefined;
 });
 
+/** Gives a function that tells whether `speaksOf` accepts a statement, or anything but the title that it stands under. */
+export function subjectTest(
+  tree: StatementTree,
+  speaksOf: (text: string) => boolean,
+): (statement: Statement) => boolean {
+  const title = titleNodeOf(tree);
+  const isSubject = cached(
+    (parent: StatementParent) => parent.start !== title?.start && speaksOf(parentText(tree, parent)),
+  );
+  return (statement) =>
+    statement.from !== title?.from &&
+    (speaksOf(normalizedTextOf(tree, statement)) || statement.parents.some((parent) => isSubject(parent)));
+}
+
 /** What a formatter or a careless copy changes in prose: spaces, emphasis, escapes, commas, quotes and a final full stop. */
 const LAYOUT = /[\s*_`\\,，、·"“”'‘’。]|\.(?=[\s*_]|$)/g;
 
 const wordingOf = (text: string, { kind }: Statement): string =>
   kind === 'code' ? text.replace(/\s/g, '') : text.toLowerCase().replace(LAYOUT, '');
+
+/** What a statement says, whatever its layout and its place. */
+export const statementKeyOf = (tree: StatementTree, statement: Statement): string =>
+  wordingOf(normalizedTextOf(tree, statement), statement);
+
+/** The mark that ends a sentence, with any quotes, brackets or emphasis that close after it. */
+const SENTENCE_END = /[.!?:。！？]["'”’)*_`]{0,4}$/;
+
+/** The keys of some statements. The parts into which its wrapping has split a sentence give one key together. */
+export function sentenceKeysOf(tree: StatementTree, statements: readonly Statement[]): string[] {
+  const wanted = new Set(statements);
+  return allNodes(tree.nodes).flatMap(({ kind, statements: own }) => {
+    const keys: string[] = [];
+    let parts: string[] = [];
+    for (const one of own) {
+      if (wanted.has(one)) parts.push(statementKeyOf(tree, one));
+      if (parts.length === 0 || kind !== 'paragraph' || !SENTENCE_END.test(normalizedTextOf(tree, one))) continue;
+      keys.push(parts.join(''));
+      parts = [];
+    }
+    return [...keys, ...parts];
+  });
+}
 
 /** Wrapped in another way, a sentence can come apart into several statements. This many are tried together. */
 const MAX_RUN = 6;
