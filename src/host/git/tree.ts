@@ -2,7 +2,7 @@
 import { GitFailure, splitGitOutput, type GitRunner } from './git';
 
 /** A file, a link or a submodule of a commit. */
-export interface TreeEntry {
+interface TreeEntry {
   readonly kind: 'file' | 'link' | 'submodule';
   readonly hash: string;
   readonly size: number;
