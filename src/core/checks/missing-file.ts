@@ -8,6 +8,7 @@ import { textAt, type FileToCheck } from './claims/files-to-check';
 import { isAmongExamples, isExample, isInStory, isOnlyMentioned, isRecord } from './claims/may-be-right';
 import { describesRemoval, withoutNames } from './claims/removal-wording';
 import { defineCheck, type CheckInput } from './shared/check';
+import { shortPathOrName } from './shared/file-name';
 import { firstProblemsOf, forEachFile } from './shared/for-each-file';
 import { indexItemOf, pruningFor } from './shared/pruning';
 import { locationOf, openFileFix, replaceFix, type CheckReport, type Fix } from './shared/report';
@@ -80,7 +81,7 @@ function reportsOf(input: CheckInput, doc: FileToCheck, link: Link): CheckReport
   const claim = unfoundClaimOf(input, doc, link);
   // A name in a topic's index text belongs to what that topic is about.
   if (!claim || indexItemOf(doc, claim.passage)?.listings.length) return [];
-  const name = input.snapshot.setup.label(doc.path);
+  const name = shortPathOrName(input.snapshot.setup, doc.path);
   return [
     {
       ...locationOf(doc, link),

@@ -1,13 +1,15 @@
 // A path that the repository never had is often an example, or is in another project. But whoever has just written one
 // can tell at a glance, so this check runs only on a change.
+import { exists } from '../base/files';
 import type { Span } from '../base/text';
 import { visibleToGit } from '../edits/git-ignore';
 import { findAllLinks } from '../markdown/links';
-import { codeClaimsOf, type CodeClaim } from './claims/claims';
+import { codeClaimsOf, isFileName, type CodeClaim } from './claims/claims';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { folderVariableOf } from './claims/folder-variables';
 import { isSaidToBeAbsent, mayBeAnothersPath, type JudgedProject } from './claims/in-definitions';
 import { isAmongExamples, isRecord, isSaidOfToday } from './claims/may-be-right';
+import { ownFoldersOf } from './claims/paths';
 import { findMeantFile } from './claims/typos';
 import { isLinkToNothing, PLACEHOLDER } from './missing-file';
 import { defineCheck, type CheckInput } from './shared/check';
@@ -32,6 +34,9 @@ const NO_FILE_OF_OURS =
 /** The top folders that most projects have. */
 const USUAL_FOLDER = /^(?:src|lib|docs|tests?|scripts|config)\//;
 
+/** The start of a path that doesn't lead from the root, a drive or the home folder. */
+const STARTS_WITH_FOLDER = /^[^/~:]+\//;
+
 /** What stands before a path from the top, or before an import. */
 const LEAD = /^[@/]/;
 
@@ -41,9 +46,9 @@ function isSaidToExist(doc: FileToCheck, claim: CodeClaim, path: string): boolea
   return isSaidOfToday(doc, claim) && !isAmongExamples(claim) && !isSaidToBeAbsent(doc, claim);
 }
 
-/** Whether a path names a file as an import in code does: without its extension, or with `.js` for `.ts`. */
+/** Whether a path names a file as code does: without its extension, with `.js` for `.ts`, or with a member after it. */
 function isModuleName(files: readonly string[], path: string): boolean {
-  const stem = `/${path.replace(/\.[cm]?js$/, '')}.`;
+  const stem = `/${path.replace(isFileName(path) ? /\.[cm]?js$/ : /\b\.\w+$/, '')}.`;
   return files.some((file) => `/${file}`.includes(stem));
 }
 
@@ -59,9 +64,12 @@ function isMeantForHere(project: JudgedProject, doc: FileToCheck, claim: CodeCla
   if (doc.kind === 'definition' && mayBeAnothersPath(project, doc, claim)) return false;
   const end = isInstruction && isSure ? name.indexOf('/') : name.lastIndexOf('/', name.length - 2);
   const folder = name.slice(0, end + 1);
-  if (folder.length < 2 || folder === name) return false;
-  if (isInstruction && isSure && USUAL_FOLDER.test(name)) return true;
-  return project.codebase.files.some((file) => (isSure ? `/${file}`.includes(`/${folder}`) : file.startsWith(folder)));
+  if (folder === name || !STARTS_WITH_FOLDER.test(folder)) return false;
+  const { top, files } = project.codebase;
+  if (isInstruction && isSure)
+    return USUAL_FOLDER.test(name) || files.some((file) => `/${file}`.includes(`/${folder}`));
+  const { machine } = project.snapshot.setup;
+  return [top, ...ownFoldersOf(machine, doc)].some((start) => exists(machine, machine.paths.join(start, folder)));
 }
 
 function asUnknownPath(project: JudgedProject, doc: FileToCheck, claim: CodeClaim): UnknownPath[] {

@@ -234,6 +234,7 @@ test.for(['CLAUDE.md', '.claude/skills/ship/SKILL.md'])('new paths in %s are tol
     'In the backend repo, see `src/main.go`.',
     'Copy `src/tax.ts` to `src/tax.local.ts` first.',
     'Import it as `src/tax.js`.',
+    'Call `src/tax.rate` for it.',
     'Read `src/local.ts` if it exists.',
     'Save the result to `src/result.json`.',
   ];

@@ -191,7 +191,8 @@ const isUnusualPath = (code: string): boolean =>
 /** The `:12`, `::main` or `#setup` after a name. */
 const SUFFIX = /(?:::?|#).*/;
 
-const isFileName = (code: string): boolean => SOURCE_FILE.test(code.replace(SUFFIX, ''));
+/** Whether some code is a file's name or path, going by its extension. */
+export const isFileName = (code: string): boolean => SOURCE_FILE.test(code.replace(SUFFIX, ''));
 
 /** A name such as `API_URL`, which is known for one without backticks. A file such as `API_NOTES.md` is none. */
 const NAME_IN_CAPITALS = /(?<![\w/-])[A-Z][A-Z\d]{1,40}(?:_[A-Z\d]{1,40}){1,8}(?![\w*/-]|\.\w)/g;
