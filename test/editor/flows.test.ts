@@ -207,10 +207,11 @@ test("promoting another project's topic says whose files the destinations are", 
   await all().toggle('blog');
   await all().act('Slugs', 'Promote');
   await expect
-    .poll(async () => (await options()).slice(0, 3))
+    .poll(async () => (await options()).slice(0, 4))
     .toEqual([
       expect.stringMatching(/^Global/),
       expect.stringMatching(/^Local \(shop, the open project\)/),
+      expect.stringMatching(/^All agents \(shop, the open project\)/),
       expect.stringMatching(/^Project \(shop, the open project\)/),
     ]);
   await ui.shot('promote-from-other-project');

@@ -26,7 +26,7 @@ const SECRET = [
 ];
 const KEY = [
   'key|token|bearer|authorization|authenticate|pat|salt|pepper|hmac|signature|sig|cookie|(?:j|php)sess(?:ion)?id|licen[cs]e|hook|dsn|api|totp|seed',
-  'schlüssel|clé|jeton|chave|chiave|sleutel|klucz|ключ|токен|キー|トークン|鍵|密钥|秘钥|金鑰|令牌|토큰|키',
+  'schlüssel|clé|jeton|chave|chiave|sleutel|klucz|ключ|токен|キー|トークン|鍵|密钥|秘钥|金鑰|令牌|토큰|키(?=[는가를로와도값]|[^가-힣]|$)',
 ];
 const PIN = ['pin|暗証番号'];
 
@@ -97,7 +97,7 @@ export const findCredentialKeywords = (text: string): CredentialKeyword[] =>
  * credential.
  */
 const ID_OR_HASH =
-  /(?:^|[^a-z])(?:commits?|branch|sha\d*|hash|digest|checksum|integrity|fingerprint|thumbprint|md5|etag|rev(?:ision)?|nonce|cursor|zone|address|(?:pub(?:lic|lishable)?|site|host)[ _-]?key|(?:uu|gu|s)?ids?)(?: is)?\W{0,5}$/;
+  /(?:^|[^a-z])(?:commits?|branch|sha\d*|hash|digest|checksum|integrity|fingerprint|thumbprint|md5|etag|rev(?:ision)?|nonce|verification" content|cursor|zone|address|(?:pub(?:lic|lishable)?|site|host)[ _-]?key|(?:uu|gu|s)?ids?)(?: is)?\W{0,5}$/;
 
 /** The place where a new word starts in `commitId`. */
 const CAMEL_CASE_BOUNDARY = /([a-z])([A-Z])/g;

@@ -1,7 +1,10 @@
 // Which topics a change can have made wrong. The others needn't be parsed, which saves most of a hook's time.
 import { constantsIn, isInCapitals } from '../../core/checks/claims/constants';
 import { runnerOf } from '../../core/checks/claims/evidence';
+import type { Topic } from '../../core/model/stores/store';
 import type { Tree } from '../git/tree';
+import { commitFolderOn } from '../machine/commit-machine';
+import type { OpenCommit } from './check-commit';
 
 /** The name of a program that runs scripts. */
 const SCRIPT_RUNNER = /\b(?:p?npm|yarn|bun|make|just)\b/;
@@ -19,18 +22,24 @@ function removedNames(before: Tree, after: Tree): string[] {
 }
 
 /**
- * Gives a test of a topic, by its path from the top and its text. It holds if the topic has changed, or names a path, a
- * script or a constant that may have. Nothing else in a topic can be proven wrong.
+ * Gives a test that holds if a topic has changed, or names a path, a script or a constant that may have. Nothing else in
+ * a topic can be proven wrong.
  */
-export function createAffectedTest(bases: readonly Tree[], after: Tree): (path: string, text: string) => boolean {
-  const differs = (path: string): boolean => bases.some((base) => base.get(path)?.hash !== after.get(path)?.hash);
-  const changed = bases.flatMap((base) => [...base.keys()].filter(differs));
-  const names = [...new Set(bases.flatMap((base) => removedNames(base, after)))];
+export function createAffectedTest(bases: readonly OpenCommit[], commit: OpenCommit): (topic: Topic) => boolean {
+  const { tree, machine } = commit;
+  const { paths, disk } = machine;
+  const differs = (path: string): boolean => bases.some((base) => base.tree.get(path)?.hash !== tree.get(path)?.hash);
+  const changed = bases.flatMap((base) => [...base.tree.keys()].filter(differs));
+  const names = [...new Set(bases.flatMap((base) => removedNames(base.tree, tree)))];
   const hasChangedScripts = changed.some(runnerOf);
   const hasChangedCode = changed.some((path) => !path.endsWith('.md'));
-  return (path, text) =>
-    differs(path) ||
-    names.some((name) => text.includes(name)) ||
-    (hasChangedScripts && SCRIPT_RUNNER.test(text)) ||
-    (hasChangedCode && CAPITALS.test(text) && constantsIn(text).some(({ name }) => isInCapitals(name)));
+  const top = commitFolderOn(machine);
+
+  return ({ path, content }) => {
+    if (bases.length === 0 || differs(paths.slashed(paths.relative(top, disk.realPath(path))))) return true;
+    const text = content?.text ?? '';
+    if (names.some((name) => text.includes(name))) return true;
+    if (hasChangedScripts && SCRIPT_RUNNER.test(text)) return true;
+    return hasChangedCode && CAPITALS.test(text) && constantsIn(text).some(({ name }) => isInCapitals(name));
+  };
 }

@@ -2,25 +2,40 @@
 import type { Machine } from '../../core/base/machine';
 import type { CheckName } from '../../core/checks/checks';
 import { takeSnapshot } from '../../core/model/snapshot';
-import type { BlobReader } from '../git/blobs';
+import { createBlobReader, type BlobReader } from '../git/blobs';
 import type { CodeOptions } from '../git/codebase';
-import { createGitRunner, GitFailure } from '../git/git';
-import type { Tree } from '../git/tree';
+import { createGitRunner, GitFailure, type GitRunner } from '../git/git';
+import { readTree, type Tree } from '../git/tree';
 import { commitFolderOn, createCommitMachine } from '../machine/commit-machine';
 import { findStartLocation } from '../machine/start';
 import { checkProject, type CheckResult } from './check-project';
 
-/** A clone, and the way to its contents. */
+/** A clone in the folder `top` of a real machine, and the ways to read its commits. */
 export interface Clone {
   readonly machine: Machine;
   readonly top: string;
+  readonly git: GitRunner;
   readonly blobs: BlobReader;
 }
 
-/** A commit with its files. */
-export interface CommitToCheck {
+/** A commit of a clone, and a machine whose disk holds its files. */
+export interface OpenCommit {
+  readonly clone: Clone;
   readonly hash: string;
   readonly tree: Tree;
+  readonly machine: Machine;
+}
+
+export const openClone = (machine: Machine, top: string): Clone => ({
+  machine,
+  top,
+  git: createGitRunner(top, machine, undefined),
+  blobs: createBlobReader(machine, top),
+});
+
+export async function openCommit(clone: Clone, hash: string): Promise<OpenCommit> {
+  const tree = await readTree(clone.git, hash);
+  return { clone, hash, tree, machine: createCommitMachine(clone.machine, tree, clone.blobs) };
 }
 
 /** The same data, with each path in the folder `from` moved to the folder `to`. */
@@ -35,18 +50,16 @@ function withPathsMoved<T>({ paths }: Machine, data: T, from: string, to: string
  * result for which git couldn't be asked.
  */
 export async function checkCommit(
-  { machine: real, top, blobs }: Clone,
-  { hash, tree }: CommitToCheck,
+  { clone: { top, git }, hash, tree, machine }: OpenCommit,
   checks: readonly CheckName[],
   options: CodeOptions,
 ): Promise<CheckResult> {
-  const machine = createCommitMachine(real, tree, blobs);
-  const folder = commitFolderOn(real);
+  const folder = commitFolderOn(machine);
   const snapshot = takeSnapshot(machine, await findStartLocation(machine, folder), () => true);
   const { historyGap, ...result } = await checkProject(snapshot, checks, {
     ...options,
     wantsOnlyFindings: true,
-    commit: { hash, files: tree, git: createGitRunner(top, real, options.signal) },
+    commit: { hash, files: tree, git },
     // Every commit is in the same folder of its machine, so the cache must tell them apart by their clones.
     cache: {
       read: (kind, _, schema) => options.cache.read(kind, `commits of ${top}`, schema),
@@ -54,5 +67,5 @@ export async function checkCommit(
     },
   });
   if (historyGap !== undefined) throw new GitFailure(historyGap);
-  return withPathsMoved(real, result, folder, top);
+  return withPathsMoved(machine, result, folder, top);
 }

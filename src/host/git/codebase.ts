@@ -1,6 +1,6 @@
 import type { Machine } from '../../core/base/machine';
 import { isConstant, withAnyNumber } from '../../core/checks/claims/constants';
-import type { CheckedChange, CodebaseFacts } from '../../core/checks/claims/evidence';
+import type { CheckedChange, CodebaseFacts, RecentChanges } from '../../core/checks/claims/evidence';
 import type { TopicToCheck } from '../../core/checks/claims/files-to-check';
 import { namesToFollow } from '../../core/checks/signals/changed-names';
 import type { Project } from '../../core/loading/project';
@@ -75,15 +75,16 @@ export async function readCodebase(
   const findHead = async () => (commit ? { hash: commit.hash, isShallow: false } : readHead(git));
   const head = filesFromGit && asked && (await orGap(findHead()));
   const reading = head && topics.length > 0 ? orGap(readRecentChanges(git, top, head, stores, cache)) : undefined;
+  const followNames = async (recent: RecentChanges | undefined) => {
+    if (!head || !recent || checkOptions.wantsOnlyFindings) return undefined;
+    const followed = { names: namesToFollow(topics, recent), commits: recent.commits };
+    return orGap(readNameEdits(git, top, head, followed, cache));
+  };
   const [worktrees = [], past, changes, nameEdits] = await Promise.all([
     head && !commit ? orGap(otherWorktrees(git, top)) : undefined,
     head && orGap(readGitHistory(git, top, head, absent, cache)),
     reading,
-    reading?.then((recent) => {
-      const followed = recent &&
-        !checkOptions.wantsOnlyFindings && { names: namesToFollow(topics, recent), commits: recent.commits };
-      return head && followed ? orGap(readNameEdits(git, top, head, followed, cache)) : undefined;
-    }),
+    reading?.then(followNames),
   ]);
   return {
     gap: past?.gap ?? gap,

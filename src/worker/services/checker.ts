@@ -105,11 +105,9 @@ export function createChecker(model: SnapshotModel, thread: BackgroundThread): C
     await work;
     clearTimeout(slow);
     set({ step: undefined });
+    const files = count(state.result?.checked.length ?? 0, 'file');
     if (state.failure) log.error(`The checks failed: ${maskSecrets(state.failure)}`);
-    else
-      log.info(
-        `Checked ${count(state.result?.checked.length ?? 0, 'file')} in ${Math.round(performance.now() - began)} ms.`,
-      );
+    else log.info(`Checked ${files} in ${Math.round(performance.now() - began)} ms.`);
   }
 
   /** A run is let finish, since it fills the caches that make the next one quick. */
