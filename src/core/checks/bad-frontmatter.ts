@@ -11,6 +11,9 @@ import { forEachFile } from './shared/for-each-file';
 import { pruneTopic } from './shared/pruning';
 import { locationOf, openFileFix, replaceFix, type CheckReport } from './shared/report';
 
+/** A topic's title comes from its index line, and says nothing of whether this is the same problem. */
+const ABOUT = ['frontmatter'];
+
 /**
  * A field with its value on the same line, such as `description: Use pnpm`. The key includes the colon and the space.
  */
@@ -85,6 +88,7 @@ function emptiedFields({ snapshot }: CheckInput, doc: TopicDoc, frontmatter: str
     {
       ...locationOf(doc, splices[0]),
       subject: topic.title,
+      about: ABOUT,
       message: `Its frontmatter has lost its ${formatList(lacking)}, by which Claude tells what a topic is about.`,
       cause: { key: doc.store.dir, subject: 'Emptied frontmatter', noun: 'topic', fixTitle: 'Fill them in' },
       fixes: [replaceFix('Fill it in', doc, splices, { summary }), openFileFix('Edit the frontmatter')],
@@ -100,7 +104,15 @@ function reportsIn(input: CheckInput, doc: TopicDoc): CheckReport[] {
   const close = bodyLine === 0 ? closing(source) : undefined;
   if (close) {
     const message = 'Its frontmatter is never closed, so its name, description and type are read as text.';
-    return [{ ...locationOf(doc), subject: title, message, fixes: [replaceFix('Close it', doc, [close], wording)] }];
+    return [
+      {
+        ...locationOf(doc),
+        subject: title,
+        about: ABOUT,
+        message,
+        fixes: [replaceFix('Close it', doc, [close], wording)],
+      },
+    ];
   }
 
   const problem = yamlProblem(source);
@@ -112,7 +124,15 @@ function reportsIn(input: CheckInput, doc: TopicDoc): CheckReport[] {
   if (needsQuotes && yamlProblem(applySplices(source, splices)) === undefined) {
     fixes.unshift({ ...replaceFix('Put the value in quotes', doc, splices, wording), isMechanical: true });
   }
-  return [{ ...locationOf(doc, splices[0]), subject: title, message: describeProblem(problem, needsQuotes), fixes }];
+  return [
+    {
+      ...locationOf(doc, splices[0]),
+      subject: title,
+      about: ABOUT,
+      message: describeProblem(problem, needsQuotes),
+      fixes,
+    },
+  ];
 }
 
 const findInReadableTopics = forEachFile((input, doc) =>
@@ -125,6 +145,7 @@ function reportUnreadable(store: Store, topic: Topic): CheckReport {
     path,
     source: '',
     subject: title,
+    about: ABOUT,
     message: problem,
     fixes: [openFileFix('Open the topic'), pruneTopic(store, topic)],
   };

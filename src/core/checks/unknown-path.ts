@@ -31,6 +31,9 @@ const SAMPLE_NAME =
 const NO_FILE_OF_OURS =
   /(?<!\b(?:this|the|our) )\b(?:repo|repository|project)\b|\bbranch|\b(?:copy|rename|move)\b.* to \W*$/i;
 
+/** Claude's notes are full of plans: an open task, or a text in a script whose words for a plan we don't know. */
+const MAY_BE_PLAN = /\[ \]|\b(?:todo|tasks?|will|plan(?:ned)?|next)\b|[^\P{L}\p{Script=Latin}]/iu;
+
 /** The top folders that most projects have. */
 const USUAL_FOLDER = /^(?:src|lib|docs|tests?|scripts|config)\//;
 
@@ -61,6 +64,7 @@ function isMeantForHere(project: JudgedProject, doc: FileToCheck, claim: CodeCla
   if (folderVariableOf(name)) return true;
   const isInstruction = doc.kind === 'instruction';
   if (sentence.kind === 'code' || !(isSure || (isInstruction && inCode))) return false;
+  if ('store' in doc && MAY_BE_PLAN.test(textAt(doc, claim.passage))) return false;
   if (doc.kind === 'definition' && mayBeAnothersPath(project, doc, claim)) return false;
   const end = isInstruction && isSure ? name.indexOf('/') : name.lastIndexOf('/', name.length - 2);
   const folder = name.slice(0, end + 1);

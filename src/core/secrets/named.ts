@@ -39,7 +39,7 @@ const LONG_WORD = /(?<![!-~])[([*]{0,2}(?=[!-~]{8})(?=[!-~]{0,40}\d|[\w+/`-]{20}
 const OWNER_PREFIX = /^[`"']?(?:[a-z][a-z_.@-]{1,40}\d{0,2}[:/]|[A-Za-z_-]{2,40}=)(?!\/)/;
 
 /** The start of a git branch's name, which only looks like a user's name. */
-const BRANCH_PREFIX = /^[`"']?(?:feat(?:ure)?|(?:bug|hot)?fix|release|chore|refactor|origin)\/$/;
+const BRANCH_PREFIX = /^[`"']?(?:feat(?:ure)?|(?:bug|hot)?fix|release|chore|refactor|origin|claude|codex)\/$/;
 
 /** What a header sets before a key: its scheme, or the name of a cookie or a user. */
 const KEY_LEAD = /^[`"']?(?:(?:Basic|Bot|Digest|SSWS) |[a-z_.]{4,20}[:=](?![/=]))/;

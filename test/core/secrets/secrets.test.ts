@@ -245,6 +245,7 @@ test('what only speaks of credentials, or looks like one, is left alone', () => 
     'POSTGRES_PASSWORD=postgres, and postgres://postgres:postgres@localhost:5432/shop',
     `Token refresh was fixed in ${hex(40)} and ${hex(8)}; all tests pass: run2031.`,
     `originSessionId: ${uuid()}`,
+    'Push as that user only from main, never from `claude/dazzling-Maple-f852e1`.',
     `아키텍처 페이지: \`${hex(32)}\``,
     `<meta name="google-site-verification" content="${drawn(43)}" />`,
     `The account's instance is i-0${hex(16)}, and its user is cus_${drawn(14)}.`,

@@ -131,6 +131,12 @@ describe('a change fails', () => {
       { 'CLAUDE.md': `${RULES}- Leave the ledger tables alone.\n` },
       'agents-md-drifted CLAUDE.md:6',
     ],
+    [
+      'that adds a topic with a path that never existed',
+      {},
+      inStore('The till is in `src/till.ts`.'),
+      'unknown-path .claude/memory/shop.md:8',
+    ],
     ['that adds a secret', {}, { 'CLAUDE.md': `- Push with ${token()}.\n` }, 'secret CLAUDE.md:1'],
     [
       'that puts another secret in place of one',
@@ -209,6 +215,29 @@ describe('a change passes', () => {
     expect(await failuresOfChange(old, change)).toEqual([]);
   });
 
+  test('that rewords a story about a file that was gone before', async () => {
+    const commits = [{ ...CODE, ...inStore('We fixed `src/tax.ts`.') }, { 'src/tax.ts': undefined }];
+    expect(await failuresOfChange(commits, inStore('Tax is in `src/tax.ts`.'))).toEqual([]);
+  });
+
+  test('that gives a topic with broken frontmatter another title', async () => {
+    const files = { ...inStore(''), '.claude/memory/shop.md': '---\nname: shop\ndescription: a: b: c\n---\nText.\n' };
+    const r = repository(files);
+    r.stage({
+      '.claude/memory/MEMORY.md': '- [Till](shop.md)\n',
+      '.claude/memory/shop.md': `${files['.claude/memory/shop.md']}More.\n`,
+    });
+    expect([await r.failures(REPO), await r.failures(STAGED)]).toEqual([
+      ['bad-frontmatter .claude/memory/shop.md:3'],
+      [],
+    ]);
+  });
+
+  test('that notes a plan for a new file', async () => {
+    const plans = '- [ ] Split out `src/vat.ts`\n- `src/till.ts` 신규';
+    expect(await failuresOfChange([CODE], inStore(plans))).toEqual([]);
+  });
+
   test('that renames a file which has a finding as a whole', async () => {
     const rule = '- Keep reports small.\n';
     const change = { '.claude/rules/a.txt': undefined, '.claude/rules/b.txt': rule };
@@ -236,6 +265,8 @@ test.for(['CLAUDE.md', '.claude/skills/ship/SKILL.md'])('new paths in %s are tol
     'Import it as `src/tax.js`.',
     'Call `src/tax.rate` for it.',
     'Read `src/local.ts` if it exists.',
+    '**Output**: `src/board.html`',
+    'Check if these files exist:\n\n- `src/extra.ts`',
     'Save the result to `src/result.json`.',
   ];
   const r = repository(CODE);

@@ -25,7 +25,7 @@ const pathClaimsOf = (doc: FileToCheck): CodeClaim[] => codeClaimsOf(doc).filter
 
 /** The words before a file that is being made: "create", "save the report to", "Output:", `>` or `mkdir`. */
 const MAKES = patternForAnyOf(
-  String.raw`\b(?:create|write|generate|produce|output)s?(?: (?:a|an|the|new|file|folder|directory)){0,3}[:\s]{1,3}\W{0,3}$`,
+  String.raw`\b(?:create|write|generate|produce|output)s?(?: (?:a|an|the|new|file|folder|directory)){0,3}\*{0,2}[:\s]{1,3}\W{0,4}$`,
   String.raw`\b(?:writ(?:e|es|ten)|(?:sav|stor)e[sd]?|outputs?|export(?:s|ed)?)(?: [\w-]+){0,5} (?<!\b(?:according|conforming|adhering|referring|refer|similar|such) )(?:to|into|as):? \W{0,3}$`,
   String.raw`(?:\S >>?|\btee|\btouch|\bmkdir(?: -p)?|--out(?:put)?)[ =]\W{0,2}$`,
 );
@@ -120,7 +120,8 @@ function isIllustration(doc: FileToCheck, claim: CodeClaim): boolean {
 export function isSaidToBeAbsent(doc: FileToCheck, claim: CodeClaim): boolean {
   const before = wordsBefore(doc, claim);
   if (MAKES.test(before) || ANY_OF_ITS_KIND.test(before) || SUBAGENT_STORE.test(claim.name)) return true;
-  return MAY_BE_ABSENT.test(withoutNames(textAt(doc, claim.sentence)));
+  const around = [textAt(doc, claim.sentence), ...claim.passage.context.slice(-1)];
+  return around.some((text) => MAY_BE_ABSENT.test(withoutNames(text)));
 }
 
 /** Whether a path that the project never had may belong to another project, or to an example. */

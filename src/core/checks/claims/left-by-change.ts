@@ -2,7 +2,7 @@
 import { cached } from '../../base/cache';
 import { linesOf, withoutBom } from '../../base/text';
 import type { CodeClaim } from './claims';
-import type { CheckedChange } from './evidence';
+import type { CheckedChange, Gone } from './evidence';
 import { textAt, type FileToCheck } from './files-to-check';
 import { isInLog, isUnderPastHeading } from './may-be-right';
 import { lineOf } from './written';
@@ -23,4 +23,10 @@ export function isLeftByChange(change: CheckedChange, doc: FileToCheck, claim: C
   if (claim.kind === 'script' && IN_OTHER_FOLDER.test(textAt(doc, upToClaim))) return false;
   const line = lineOf(doc, claim);
   return linesBefore(doc, change).has(doc.source.slice(doc.offsets[line], doc.offsets[line + 1]).trim());
+}
+
+/** Whether a file named a thing as often before a change, and the thing was gone already. Only its wording is new. */
+export function wasWrongBefore(change: CheckedChange, doc: FileToCheck, claim: CodeClaim, { removal }: Gone): boolean {
+  const mentionsIn = (text: string): number => text.split(textAt(doc, claim)).length - 1;
+  return !change.commits.has(removal.commit.hash) && mentionsIn(change.textBefore(doc.path)) >= mentionsIn(doc.source);
 }

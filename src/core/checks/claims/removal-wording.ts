@@ -48,7 +48,7 @@ const JUST_BEFORE = patternForAnyOf(
 const JUST_AFTER = patternForAnyOf(
   String.raw`^\W*(?:(?:and x )?(?:removed|deleted|dropped) from\b|(?:is|are) now x|now (?:x|in|at|an?|the|split|lives)\b|(?:moved|migrated) to\b|(?:→|->|=>) ?\S)`,
   String.raw`^(?:(?:,| and) x){0,8} (?:deletion|removal|(?:is|are) (?:deleted|removed)) ?(?:[),.;—]|$)`,
-  '^ ?(?:삭제|제거|[はもを]? ?(?:なし|削除)|(?:文件|目录)?(?:[删刪]除|移除)(?:[，。；）]|$))',
+  '^[ —–:-]{0,3}(?:삭제|제거|[はもを]? ?(?:なし|削除)|(?:文件|目录)?(?:[删刪]除|移除)(?:[，。；）]|$))',
 );
 /** A heading over things that are gone, such as "Removed files". */
 const IN_A_HEADING = patternForAnyOf(

@@ -7,6 +7,7 @@ import { isConstant } from '../claims/constants';
 import type { Gone } from '../claims/evidence';
 import { textAt, type FileToCheck } from '../claims/files-to-check';
 import { countsOnIt } from '../claims/in-definitions';
+import { wasWrongBefore } from '../claims/left-by-change';
 import { isAmongExamples, isExample, isInLog, isInStory, isOnlyMentioned, mayBeRight } from '../claims/may-be-right';
 import { newPathSplice } from '../claims/new-path';
 import { describesRemoval } from '../claims/removal-wording';
@@ -87,7 +88,8 @@ function findStaleClaims(input: CheckInput, doc: FileToCheck): { claims: Stale[]
     const isMadeUp = asExample && doc.kind !== 'topic' && gone?.removal.to === undefined;
     if (isMadeUp || isOnlyMentioned(doc, claim)) return [];
     const isWorded = inLog || asExample || isAmongExamples(claim) || known.has(thing) || isInStory(doc, claim);
-    const isProven = gone !== undefined && !isWorded && !mayBeRight(doc, claim, gone, codebase);
+    const isOld = gone && codebase.checkedChange && wasWrongBefore(codebase.checkedChange, doc, claim, gone);
+    const isProven = gone !== undefined && !isOld && !isWorded && !mayBeRight(doc, claim, gone, codebase);
     return [{ claim, gone, thing, isProven, isWorded, rewrite }];
   });
   return { claims, isCut };
