@@ -37,7 +37,9 @@ async function measure(home: string) {
     'a deleted file that a topic cites': [1, (at) => fs.rmSync(path.join(repo, cited[at]))],
   };
 
-  print('check --staged, no caches', await run(0, 'check', '--staged'));
+  git('rm', cited.pop());
+  print('check --staged, a deleted file, no caches', await run(1, 'check', '--staged'));
+  git('commit', '--message', 'Delete a file');
   for (const [name, [status, change]] of Object.entries(changes)) {
     const [contexts, checks] = [[], []];
     // Each run is that of a new commit, as a hook's is.

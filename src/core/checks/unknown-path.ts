@@ -70,8 +70,9 @@ function isMeantForHere(project: JudgedProject, doc: FileToCheck, claim: CodeCla
   const folder = name.slice(0, end + 1);
   if (folder === name || !STARTS_WITH_FOLDER.test(folder)) return false;
   const { top, files } = project.codebase;
-  if (isInstruction && isSure)
+  if (isInstruction && isSure) {
     return USUAL_FOLDER.test(name) || files.some((file) => `/${file}`.includes(`/${folder}`));
+  }
   const { machine } = project.snapshot.setup;
   return [top, ...ownFoldersOf(machine, doc)].some((start) => exists(machine, machine.paths.join(start, folder)));
 }

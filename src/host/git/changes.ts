@@ -15,12 +15,15 @@ const MAX_FILES = 150;
 /** Where people commit stores, or copies of them. */
 const USUAL_STORES = ['.claude/memory', '.claude/agent-memory'];
 
+/** There are too many of these to look at each. A wrong one only fails to match a line. */
+const numbersSchema = v.custom<number[]>(Array.isArray);
+
 /** What is cached up to `head`. `lines` has the keys of the lines that each commit added to the stores in `folders`. */
 const cacheSchema = v.object({
   head: commitHash,
   folders: v.string(),
   commits: v.array(v.object({ ...commitSchema.entries, files: v.array(v.string()) })),
-  lines: v.array(v.object({ hash: commitHash, time: v.number(), keys: v.array(v.number()) })),
+  lines: v.array(v.object({ hash: commitHash, time: v.number(), keys: numbersSchema })),
 });
 
 type Commits = v.InferOutput<typeof cacheSchema>['commits'];

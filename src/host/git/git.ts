@@ -156,3 +156,5 @@ export async function splitGitOutput(git: GitRunner, args: readonly string[], se
   await git(args, separator, (piece) => pieces.push(piece));
   return pieces;
 }
+
+export const gitLines = (git: GitRunner, ...args: string[]): Promise<string[]> => splitGitOutput(git, args, '\n');

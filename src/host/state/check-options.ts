@@ -1,4 +1,4 @@
-import type { Topic } from '../../core/model/stores/store';
+import type { FileFilter } from '../../core/checks/claims/files-to-check';
 import type { DiskCache } from './cache';
 
 /** What one run of the checks may use, and how it reports its progress and is cancelled. */
@@ -10,7 +10,7 @@ export interface CheckOptions {
   readonly wantsAllHints?: boolean | undefined;
   /** Whether to leave out doubt and suggestions. */
   readonly wantsOnlyFindings?: boolean;
-  /** Set where the findings of two commits are compared. It says which topics can differ in theirs. */
-  readonly isAffected?: (topic: Topic) => boolean;
+  /** Set where the findings of two commits are compared. It says which files can differ in theirs. */
+  readonly isAffected?: FileFilter;
   readonly progress: (step: string) => void;
 }

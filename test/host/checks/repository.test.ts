@@ -84,6 +84,18 @@ describe('a change fails', () => {
       'rule-never-matches .claude/rules/old.md:2',
     ],
     [
+      "that deletes the last file of a subfolder's rule",
+      { 'src/.claude/rules/old.md': '---\npaths: ["old/*.ts"]\n---\n- Keep it small.\n', 'src/old/a.txt': 'a\n' },
+      { 'src/old/report.ts': undefined },
+      'rule-never-matches src/.claude/rules/old.md:2',
+    ],
+    [
+      'that deletes a listed topic',
+      inStore('Prices are in cents.'),
+      { '.claude/memory/shop.md': undefined },
+      'index-dead-link .claude/memory/MEMORY.md:1',
+    ],
+    [
       'that deletes a file that a committed topic cites',
       inStore('Tax is in `src/tax.ts`.'),
       { 'src/tax.ts': undefined },

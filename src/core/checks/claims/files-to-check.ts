@@ -96,17 +96,20 @@ const parseInstructions = cached(
   (file) => [file.origin],
 );
 
-function storeDocs(store: Store, isAboutProject: boolean, isWanted: (topic: Topic) => boolean): FileToCheck[] {
+/** Says whether a file needs checking, before it is parsed. */
+export type FileFilter = (file: Pick<FileToCheck, 'kind' | 'path' | 'source'> & Pick<LoadedFile, 'scope'>) => boolean;
+
+function storeDocs(store: Store, isAboutProject: boolean, isWanted: FileFilter): FileToCheck[] {
   const { index } = store;
   const docs: FileToCheck[] = [];
   for (const topic of store.topics.values()) {
     const { path, content } = topic;
-    if (!content || !isWanted(topic)) continue;
+    if (!content || !isWanted({ kind: 'topic', path, source: content.text })) continue;
     const { text: source, utf8: editable } = content;
     const { outline, offsets, passages } = parseTopic(content);
     docs.push({ kind: 'topic', store, topic, path, source, editable, isAboutProject, outline, offsets, passages });
   }
-  if (!index) return docs;
+  if (!index || !isWanted({ kind: 'index', path: store.indexPath, source: index.outline.source })) return docs;
   const { outline, utf8: editable } = index;
   return [
     {
@@ -122,8 +125,8 @@ function storeDocs(store: Store, isAboutProject: boolean, isWanted: (topic: Topi
   ];
 }
 
-/** The instruction files in load order, and then each store's index and those of its topics that are wanted. */
-export function filesToCheck(snapshot: Snapshot, isWanted: (topic: Topic) => boolean = () => true): FileToCheck[] {
+/** The instruction files in load order, and then each store's index and topics, as far as they are wanted. */
+export function filesToCheck(snapshot: Snapshot, isWanted: FileFilter = () => true): FileToCheck[] {
   const { project, machine } = snapshot.setup;
   // A committed topic that is imported costs what any instruction file does, and is checked as one.
   const loaded = new Set(instructionFilesOf(snapshot).map(({ realPath }) => realPath));
@@ -134,7 +137,8 @@ export function filesToCheck(snapshot: Snapshot, isWanted: (topic: Topic) => boo
   const files = instructionFilesOf(snapshot).filter(
     (file) => hasEntries(file) && !seen.has(file.realPath) && seen.add(file.realPath),
   );
-  const instructions = files.map((file): FileToCheck => {
+  const wanted = files.filter(({ path, source, scope }) => isWanted({ kind: 'instruction', path, source, scope }));
+  const instructions = wanted.map((file): FileToCheck => {
     const isOwn = file.layer === 'project' || file.layer === 'local';
     return {
       kind: 'instruction',

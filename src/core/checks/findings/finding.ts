@@ -79,6 +79,16 @@ function withoutStaleImports(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => finding.check !== 'import-not-loaded' || !stale.has(placeOf(finding)));
 }
 
+/** So is an index's link to a committed topic that was deleted. The dead link stays, since it prunes the whole line. */
+function withoutStaleLinks(findings: readonly Finding[]): Finding[] {
+  const lineOf = ({ path, line }: Finding): string => `${path} ${line}`;
+  const dead = new Map(findings.filter(({ check }) => check === 'index-dead-link').map((one) => [lineOf(one), one]));
+  return findings.filter((finding) => {
+    const link = finding.check === 'stale-path' && !finding.fixes[0]?.isMechanical && dead.get(lineOf(finding));
+    return !link || finding.column < link.column || finding.column >= link.endColumn;
+  });
+}
+
 const wantedReportsOf = (input: CheckInput, check: Check): CheckReport[] =>
   check.hasUnsureHints && !input.wantsAllHints ? [] : check.run(input);
 
@@ -109,5 +119,5 @@ export function runChecks(input: CheckInput, names: readonly CheckName[], keptId
       return { ...finding, id, isKept: keptIds.has(id) };
     }),
   );
-  return mostImportantFirst(input, withoutSilenced(input.snapshot, withoutStaleImports(findings)));
+  return mostImportantFirst(input, withoutSilenced(input.snapshot, withoutStaleLinks(withoutStaleImports(findings))));
 }
