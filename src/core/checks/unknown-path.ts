@@ -7,7 +7,7 @@ import { findAllLinks } from '../markdown/links';
 import { codeClaimsOf, isFileName, type CodeClaim } from './claims/claims';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { folderVariableOf } from './claims/folder-variables';
-import { isSaidToBeAbsent, mayBeAnothersPath, type JudgedProject } from './claims/in-definitions';
+import { isInQuotationMarks, isSaidToBeAbsent, mayBeAnothersPath, type JudgedProject } from './claims/in-definitions';
 import { isAmongExamples, isRecord, isSaidOfToday } from './claims/may-be-right';
 import { ownFoldersOf } from './claims/paths';
 import { findMeantFile } from './claims/typos';
@@ -65,6 +65,7 @@ function isMeantForHere(project: JudgedProject, doc: FileToCheck, claim: CodeCla
   const isInstruction = doc.kind === 'instruction';
   if (sentence.kind === 'code' || !(isSure || (isInstruction && inCode))) return false;
   if ('store' in doc && MAY_BE_PLAN.test(textAt(doc, claim.passage))) return false;
+  if (isInQuotationMarks(doc, claim)) return false;
   if (doc.kind === 'definition' && mayBeAnothersPath(project, doc, claim)) return false;
   const end = isInstruction && isSure ? name.indexOf('/') : name.lastIndexOf('/', name.length - 2);
   const folder = name.slice(0, end + 1);
@@ -111,7 +112,9 @@ function reportsIn(input: CheckInput, project: JudgedProject, doc: FileToCheck):
   const claims = codeClaimsOf(doc).filter(({ name }) => doc.kind !== 'instruction' || !name.startsWith('@'));
   const named = claims.flatMap((claim) => asUnknownPath(project, doc, claim));
   const linked = 'store' in doc ? [] : deadLinksIn(input, project, doc);
-  const unknown = [...named, ...linked.filter((link) => !named.some(({ from }) => from === link.from))];
+  // A link may give its path twice, as its text and as its target.
+  const placeOf = ({ name, from }: UnknownPath): string => `${doc.source.lastIndexOf('\n', from)} ${name}`;
+  const unknown = [...new Map([...linked, ...named].map((path) => [placeOf(path), path])).values()];
   return firstProblemsOf(input, doc, unknown).map(({ name, meant, ...span }) => ({
     ...locationOf(doc, span),
     subject: name,

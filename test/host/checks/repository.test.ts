@@ -211,6 +211,7 @@ describe('a change passes', () => {
     ['that moves old findings down', { 'CLAUDE.md': `# Shop\n\n## Code\n\n${never}${CART}${TAX}` }],
     ['that moves them to another file', { 'CLAUDE.md': CART, '.claude/rules/tax.md': TAX + never }],
     ['that renames their file', { 'CLAUDE.md': undefined, '.claude/CLAUDE.md': CART + TAX + never }],
+    ['that makes a link of one', { 'CLAUDE.md': `${CART}${TAX}- The till is in [src/till.ts](src/till.ts).\n` }],
     ['that rewords one', { 'CLAUDE.md': `${CART}- All tax code is in \`src/tax.ts\`.\n${never}` }],
     ['that saves them with a BOM and CRLF', { 'CLAUDE.md': `\uFEFF${(CART + TAX + never).replaceAll('\n', '\r\n')}` }],
     ['that deletes a file and its line', { 'src/cart.ts': undefined, 'CLAUDE.md': TAX + never }],
@@ -279,6 +280,7 @@ test.for(['CLAUDE.md', '.claude/skills/ship/SKILL.md'])('new paths in %s are tol
     'Read `src/local.ts` if it exists.',
     '**Output**: `src/board.html`',
     'Check if these files exist:\n\n- `src/extra.ts`',
+    'Skip the search for "show me src/app.ts".',
     'Save the result to `src/result.json`.',
   ];
   const r = repository(CODE);

@@ -109,12 +109,12 @@ function isWholePath({ snapshot, codebase }: JudgedProject, doc: FileToCheck, { 
 /** Words such as "a" before a name, which make it a kind of file. */
 const ANY_OF_ITS_KIND = /\b(?:an?|any|each|every|its own|their own) \W{0,3}$/i;
 
+export const isInQuotationMarks = (doc: FileToCheck, claim: CodeClaim): boolean =>
+  wordsBefore(doc, claim).split(/["“”]/).length % 2 === 0;
+
 /** Whether a claim stands in a code block or in quotation marks, or names a kind of file. */
-function isIllustration(doc: FileToCheck, claim: CodeClaim): boolean {
-  const before = wordsBefore(doc, claim);
-  const isQuoted = before.split(/["“”]/).length % 2 === 0;
-  return claim.sentence.kind === 'code' || isQuoted || ANY_OF_ITS_KIND.test(before);
-}
+const isIllustration = (doc: FileToCheck, claim: CodeClaim): boolean =>
+  claim.sentence.kind === 'code' || isInQuotationMarks(doc, claim) || ANY_OF_ITS_KIND.test(wordsBefore(doc, claim));
 
 /** Whether the words around a path say that it is yet to be made, needn't be there, or stands for any of its kind. */
 export function isSaidToBeAbsent(doc: FileToCheck, claim: CodeClaim): boolean {
