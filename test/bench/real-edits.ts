@@ -140,8 +140,13 @@ async function tryRepository(repo: string, home: string) {
     progress() {},
   };
   const { findings } = await checkProject(snapshot, CHECK_NAMES, options);
-  const prunes = everyEntry(docs).map((ref) => ({ kind: 'prune', refs: [ref], excerpts: [] }));
-  const fixes = findings.map(({ fixes: [first] }) => first?.action).filter((action) => action && isEdit(action));
+  // The committed store is in the snapshot twice, as itself and as the copy that loads. Each entry counts once.
+  const isCounted = (one) => !one.path.startsWith(committed + path.sep);
+  const prunes = everyEntry(docs.filter(isCounted)).map((ref) => ({ kind: 'prune', refs: [ref], excerpts: [] }));
+  const fixes = findings
+    .filter(isCounted)
+    .map(({ fixes: [first] }) => first?.action)
+    .filter((action) => action && isEdit(action));
   const counts = { prunes: prunes.length, fixes: fixes.length, asked: 0, refused: 0, harmed: 0 };
   for (const edit of [...prunes, ...fixes]) {
     try {
