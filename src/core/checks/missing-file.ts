@@ -3,7 +3,7 @@ import { mayBeAbsentInClone } from '../edits/shared-files';
 import { encodeLinkDestination, findAllLinks, type Link } from '../markdown/links';
 import { referenceAsPlainText } from '../model/relink';
 import { linkResolver } from '../model/stores/resolve-links';
-import { codeClaimsOf, type CodeClaim } from './claims/claims';
+import { pathClaimAt, type CodeClaim } from './claims/claims';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { isAmongExamples, isExample, isInStory, isOnlyMentioned, isRecord } from './claims/may-be-right';
 import { describesRemoval, withoutNames } from './claims/removal-wording';
@@ -29,8 +29,7 @@ const targetOf = ({ target }: Link): string => target.replaceAll('\\', '/').repl
 
 /** The claim that a link makes, if neither the project nor its history has such a file. */
 function unfoundClaimOf({ judge, codebase }: CheckInput, doc: FileToCheck, link: Link): CodeClaim | undefined {
-  const { at } = link;
-  const claim = codeClaimsOf(doc).find(({ kind, from, to }) => kind === 'path' && from < at.to && at.from < to);
+  const claim = pathClaimAt(doc, link.at);
   if (!claim || !codebase) return undefined;
   // What git shows to be deleted or renamed is a stale path.
   const verdict = judge?.(doc, { ...claim, name: targetOf(link), isSure: true });

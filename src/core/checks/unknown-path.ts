@@ -2,14 +2,19 @@
 // can tell at a glance, so this check runs only on a change.
 import { exists } from '../base/files';
 import type { Span } from '../base/text';
-import { visibleToGit } from '../edits/git-ignore';
 import { findAllLinks } from '../markdown/links';
-import { codeClaimsOf, isFileName, type CodeClaim } from './claims/claims';
+import { codeClaimsOf, isFileName, pathClaimAt, type CodeClaim } from './claims/claims';
 import { textAt, type FileToCheck } from './claims/files-to-check';
 import { folderVariableOf } from './claims/folder-variables';
-import { isInQuotationMarks, isSaidToBeAbsent, mayBeAnothersPath, type JudgedProject } from './claims/in-definitions';
+import {
+  isInQuotationMarks,
+  isSaidToBeAbsent,
+  mayBeAnothersPath,
+  wordsBefore,
+  type JudgedProject,
+} from './claims/in-definitions';
 import { isAmongExamples, isRecord, isSaidOfToday } from './claims/may-be-right';
-import { ownFoldersOf } from './claims/paths';
+import { isIgnoredPath, ownFoldersOf } from './claims/paths';
 import { findMeantFile } from './claims/typos';
 import { isLinkToNothing, PLACEHOLDER } from './missing-file';
 import { defineCheck, type CheckInput } from './shared/check';
@@ -44,7 +49,7 @@ const STARTS_WITH_FOLDER = /^[^/~:]+\//;
 const LEAD = /^[@/]/;
 
 function isSaidToExist(doc: FileToCheck, claim: CodeClaim, path: string): boolean {
-  const before = textAt(doc, { from: Math.max(claim.sentence.from, claim.from - 200), to: claim.from });
+  const before = wordsBefore(doc, claim);
   if (PLACEHOLDER.test(path) || SAMPLE_NAME.test(path) || NO_FILE_OF_OURS.test(before)) return false;
   return isSaidOfToday(doc, claim) && !isAmongExamples(claim) && !isSaidToBeAbsent(doc, claim);
 }
@@ -89,8 +94,7 @@ function asUnknownPath(project: JudgedProject, doc: FileToCheck, claim: CodeClai
   const mayBeTypo = path.includes('/') || (inCode && !('store' in doc));
   const meant = mayBeTypo ? findMeantFile(codebase.files, path) : undefined;
   if ((meant === undefined && !isMeantForHere(project, doc, claim)) || isModuleName(codebase.files, path)) return [];
-  const isIgnored = !visibleToGit(machine, machine.paths.join(codebase.top, path, path.endsWith('/') ? 'file' : ''));
-  return isIgnored ? [] : [{ name, from, to, meant }];
+  return isIgnoredPath(machine, codebase.top, path) ? [] : [{ name, from, to, meant }];
 }
 
 /** A link is surely meant to lead somewhere, even by a bare name. One that git shows to be gone is a stale path. */
@@ -99,7 +103,7 @@ function deadLinksIn(input: CheckInput, { judge }: JudgedProject, doc: FileToChe
   return links.flatMap((link) => {
     if (PLACEHOLDER.test(link.target) || !isLinkToNothing(input, doc, link)) return [];
     const { at, target } = link;
-    const claim = codeClaimsOf(doc).find(({ kind, from, to }) => kind === 'path' && from < at.to && at.from < to);
+    const claim = pathClaimAt(doc, at);
     if (!claim) return link.kind === 'definition' ? { ...at, name: target } : [];
     const isUnknown = judge(doc, { ...claim, isSure: true })?.status === 'not found';
     return isUnknown && isSaidToExist(doc, claim, target) ? { from: claim.from, to: claim.to, name: claim.name } : [];

@@ -1,5 +1,6 @@
 // Finds the commits that a check of the repository looks at. Each function throws a `GitFailure` that says why it can't.
 import type { Machine } from '../../core/base/machine';
+import { HEAD } from './commands';
 import { GitFailure, gitLines, type GitRunner } from './git';
 
 /** A commit to check, and those that it is compared with. */
@@ -12,7 +13,7 @@ export interface CommitsToCheck {
 
 /** The commit that is checked out, or nothing before the first commit. */
 export async function readFullClonesHead(git: GitRunner): Promise<string | undefined> {
-  const [isShallow, head] = await gitLines(git, 'rev-parse', '--is-shallow-repository', '--revs-only', 'HEAD');
+  const [isShallow, head] = await gitLines(git, ...HEAD);
   if (isShallow !== 'true') return head;
   throw new GitFailure(
     'this is a shallow clone, which lacks the history that shows what is gone. Run git fetch --unshallow, or give actions/checkout "fetch-depth: 0"',

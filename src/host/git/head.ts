@@ -1,7 +1,7 @@
 // The commit that is checked out, and which commits a cache of the history lacks.
 import * as v from 'valibot';
 import { HEAD } from './commands';
-import { GitFailure, splitGitOutput, type GitRunner } from './git';
+import { GitFailure, gitLines, splitGitOutput, type GitRunner } from './git';
 
 /** A commit's full hash, in SHA-1 or SHA-256. */
 export const commitHash = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
@@ -14,7 +14,7 @@ export interface Head {
 }
 
 export async function readHead(git: GitRunner): Promise<Head> {
-  const [shallow, hash] = await splitGitOutput(git, HEAD, '\n');
+  const [shallow, hash] = await gitLines(git, ...HEAD);
   if (!v.is(commitHash, hash)) throw new GitFailure('the repository has no commits yet');
   return { hash, isShallow: shallow === 'true' };
 }

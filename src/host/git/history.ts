@@ -5,7 +5,7 @@ import type { GitHistory, GitRemoval } from '../../core/checks/claims/evidence';
 import { maskSecrets } from '../../core/secrets/secrets';
 import type { DiskCache } from '../state/cache';
 import { WORKTREES } from './commands';
-import { GitFailure, splitGitOutput, type GitRunner } from './git';
+import { GitFailure, gitLines, type GitRunner } from './git';
 import { commitHash, commitSchema, ifContinued, type Head } from './head';
 import { MAX_COMMITS, MAX_DIFFED_COMMITS, removedFiles, removedNames, removedScripts, type Reading } from './log';
 
@@ -32,7 +32,7 @@ const withSubjectMasked = <T extends GitRemoval>(one: T): T => ({
 
 /** The tops of the repository's other checkouts. */
 export async function otherWorktrees(git: GitRunner, top: string): Promise<string[]> {
-  const lines = await splitGitOutput(git, WORKTREES, '\n');
+  const lines = await gitLines(git, ...WORKTREES);
   return lines.flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []).filter((folder) => folder !== top);
 }
 

@@ -267,3 +267,7 @@ export const codeClaimsOf = cached(
     ),
   (doc) => [doc.passages],
 );
+
+/** The path that a file claims at some place, such as the target of a link. */
+export const pathClaimAt = (doc: FileToCheck, at: Span): CodeClaim | undefined =>
+  codeClaimsOf(doc).find(({ kind, from, to }) => kind === 'path' && from < at.to && at.from < to);

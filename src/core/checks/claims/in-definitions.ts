@@ -18,7 +18,8 @@ export interface JudgedProject {
   readonly judge: ClaimJudge;
 }
 
-const wordsBefore = (doc: FileToCheck, { sentence, from }: CodeClaim): string =>
+/** The last 200 characters of a claim's sentence before it. */
+export const wordsBefore = (doc: FileToCheck, { sentence, from }: CodeClaim): string =>
   doc.source.slice(Math.max(sentence.from, from - 200), from);
 
 const pathClaimsOf = (doc: FileToCheck): CodeClaim[] => codeClaimsOf(doc).filter(({ kind }) => kind === 'path');

@@ -80,6 +80,10 @@ const confirmedAt = (path: string, isAmbiguous = false): ClaimVerdict => ({
   isAmbiguous,
 });
 
+/** Whether git ignores a path from `top`. A folder's path ends in a slash. */
+export const isIgnoredPath = (machine: Setup['machine'], top: string, path: string): boolean =>
+  !visibleToGit(machine, machine.paths.join(top, path, path.endsWith('/') ? 'file' : ''));
+
 /** The folders of a file's own that it may write a path from. */
 export function ownFoldersOf({ paths }: Setup['machine'], doc: FileToCheck): string[] {
   const around = doc.kind === 'definition' ? doc.skillFolder : undefined;
@@ -104,8 +108,7 @@ export function createPathJudge(
 
   /** Ignored, unless the ignore pattern also covers a folder above it in which git tracks files regardless. */
   function isGenerated(path: string): boolean {
-    const isIgnored = (one: string): boolean =>
-      !visibleToGit(machine, paths.join(top, one, one.endsWith('/') ? 'file' : ''));
+    const isIgnored = (one: string): boolean => isIgnoredPath(machine, top, one);
     const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
     const tracked = folders.findLast((folder) => present(folder).some((one) => one.path === folder));
     return isIgnored(path) && (tracked === undefined || path.startsWith('.') || !isIgnored(tracked));
