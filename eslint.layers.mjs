@@ -16,6 +16,7 @@ const CORE = [
     'costs',
     'stores',
     'agents',
+    'proposals',
     '.',
     'findings',
     'doubt',
@@ -23,7 +24,7 @@ const CORE = [
   ),
   ...within('core/features', '.', 'history', 'archive', 'search', 'projects', 'budget', 'graph', 'language', 'handoff'),
 ];
-const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'jobs');
+const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'proposals', 'jobs');
 const WORKER = within('worker', 'services', 'ui', 'ui/rows', 'ui/edits');
 
 /** A relative path that is neither in the folder itself nor directly in one of those that are `allowed`. */
@@ -49,8 +50,9 @@ const BELOW_EDITOR = ['core/base', 'protocol'];
 export const layers = [
   ...inOrder([...CORE, ...HOST], []),
   onlyFrom('protocol', CORE),
-  // The command line also reads its version from package.json.
-  onlyFrom('cli', [...CORE, ...HOST, '..']),
+  // The server and the command line also read their version from package.json.
+  onlyFrom('mcp', [...CORE, ...HOST, '..']),
+  onlyFrom('cli', [...CORE, ...HOST, 'mcp', '..']),
   ...inOrder(WORKER, BELOW_WORKER),
   onlyFrom('worker/features/any', [...BELOW_WORKER, ...WORKER], 'src/worker/features/*/*.ts'),
   onlyFrom('editor/services', BELOW_EDITOR),

@@ -46,7 +46,8 @@ function plannerOf(fix: Fix): Planner | undefined {
   return action.kind === 'fit' ? (snapshot) => planFitToBudget(snapshot, action.storeDir) : undefined;
 }
 
-function plannerOfChoice({ setup }: Snapshot, { path, line, fixes }: Finding, choice: number): Planner {
+function plannerOfChoice({ setup }: Snapshot, { path, line, fixes, proposal }: Finding, choice: number): Planner {
+  if (proposal?.problem) throw new Refusal(`Can't accept the proposal. ${proposal.problem}`);
   const fix = fixes[choice - 1];
   const planner = fix && plannerOf(fix);
   if (planner) return planner;

@@ -61,6 +61,7 @@ export function memoryMachine(
     stateDir: paths.join(home, '.memory-lens'),
     now: () => Date.UTC(2026, 0, 15),
     isTracked: () => false,
+    findCommit: () => undefined,
     cache: new Map(),
   });
 }

@@ -61,6 +61,8 @@ export interface Machine {
   readonly stateDir: string;
   /** Whether git tracks a file, whatever ignores it. Nothing where git is missing, fails or may not run. */
   readonly isTracked: (path: string) => boolean | undefined;
+  /** The commit that starts with a hash, in the repository of a folder. Nothing if there is none, or git may not run. */
+  readonly findCommit: (folder: string, hash: string) => { hash: string; subject: string } | undefined;
   readonly now: () => number;
   /** What the files that were read say. See `readParsed`. */
   readonly cache: FileCache;

@@ -24,6 +24,7 @@ import { mergeConflict } from './merge-conflict';
 import { missingFile } from './missing-file';
 import { notUtf8 } from './not-utf8';
 import { procedure } from './procedure';
+import { proposal } from './proposals/proposal';
 import { referenceSection } from './reference-section';
 import { ruleAlwaysLoads } from './rule-always-loads';
 import { ruleNeverMatches } from './rule-never-matches';
@@ -78,6 +79,7 @@ export const CHECKS = [
   conflict,
   expired,
   finished,
+  proposal,
   unlistedTopic,
   danglingLink,
   importedReference,

@@ -127,6 +127,16 @@ export function isPathTaken(machine: Machine, path: string): boolean {
   return stat.kind !== 'missing';
 }
 
+/** The archive's role fits any file of the state folder: it is private, has no history and shows in no diff. */
+export const stateFileChange = (machine: Machine, path: string, after: FileContent): FileChange => ({
+  path,
+  role: 'archive',
+  before: contentAt(machine, path),
+  after,
+});
+
+export const jsonContent = (value: unknown): FileContent => textContent(`${JSON.stringify(value)}\n`);
+
 export const textContent = (text: string): FileContent => ({ kind: 'file', bytes: encodeUtf8(text) });
 
 /** A file that is about to be edited, or nothing where there is none yet. */

@@ -1,7 +1,7 @@
 // Finds the commits that a check of the repository looks at. Each function throws a `GitFailure` that says why it can't.
 import type { Machine } from '../../core/base/machine';
 import { HEAD } from './commands';
-import { GitFailure, gitLines, type GitRunner } from './git';
+import { GitFailure, gitLines, gitOutputSync, type GitRunner } from './git';
 
 /** A commit to check, and those that it is compared with. */
 export interface CommitsToCheck {
@@ -42,3 +42,13 @@ export async function readMergeBase(git: GitRunner, ref: string, head: string): 
 /** The commits that lead to `commit`, and to none of its `bases`. */
 export const readCommitsSince = (git: GitRunner, { commit, bases }: CommitsToCheck): Promise<string[]> =>
   gitLines(git, 'rev-list', commit, '--not', ...bases, '--');
+
+const HASH = /^[\da-f]{7,64}$/i;
+
+/** The commit that starts with a hash. A branch's name doesn't count, since that moves on. */
+export function findCommit(machine: Machine, folder: string, start: string): ReturnType<Machine['findCommit']> {
+  if (!HASH.test(start)) return undefined;
+  const args = ['log', '-1', '--encoding=UTF-8', '--format=%H%n%s', `${start}^{commit}`, '--'];
+  const [hash = '', subject = ''] = gitOutputSync(machine, folder, args)?.split('\n') ?? [];
+  return hash.startsWith(start.toLowerCase()) ? { hash, subject } : undefined;
+}

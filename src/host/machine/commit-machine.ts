@@ -31,6 +31,7 @@ export function createCommitMachine(real: Machine, tree: Tree, blobs: BlobReader
     stateDir: elsewhere('state'),
     env: {},
     isTracked: (path) => tree.has(paths.slashed(paths.relative(top, path))),
+    findCommit: () => undefined,
     now: () => 0,
   };
 }

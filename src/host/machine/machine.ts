@@ -4,6 +4,7 @@ import type { Environment, Machine } from '../../core/base/machine';
 import { pathUtilsFor } from '../../core/base/paths';
 import { guardNetworkShares } from '../../core/base/shares';
 import { realDisk } from '../disk/disk';
+import { findCommit } from '../git/commits';
 import { isTrackedByGit } from '../git/tracked';
 
 const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
@@ -29,6 +30,7 @@ export function createRealMachine(
     stateDir: resolve(env.MEMORY_LENS_HOME || join(home, '.memory-lens')),
     now: Date.now,
     isTracked: (path) => isTrackedByGit(machine, path, mayRunGit()),
+    findCommit: (folder, hash) => (mayRunGit() ? findCommit(machine, folder, hash) : undefined),
     cache: new Map(),
   });
   return machine;

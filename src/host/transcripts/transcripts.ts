@@ -96,7 +96,7 @@ async function readNewRows(path: string, state: Progress, signal: AbortSignal | 
 }
 
 /** Conversations are filed by the folder that they started in, which may be a subfolder or a worktree. */
-function transcriptFiles(
+export function transcriptFiles(
   { machine, configDir, project }: Setup,
   worktrees: readonly string[],
 ): { path: string; session: string }[] {

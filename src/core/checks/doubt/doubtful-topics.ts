@@ -62,7 +62,7 @@ const WEAK_SIGNALS = [busyFiles, rewrittenNames, oldTopics];
 /** The kinds that later commits can raise without having taken anything away that the topic names. */
 const FROM_LATER_WORK = new Set(['closed-item', 'moved-line', 'old-count', 'changed-files', 'weak']);
 
-const textIdOf = cached(
+export const textIdOf = cached(
   (doc: TopicToCheck) => stableId('doubt', 'text', doc.path, (doc.topic.content?.body ?? '').replace(/\s+/g, ' ')),
   (doc) => [doc.passages, doc.path],
 );
@@ -168,6 +168,12 @@ export function findDoubtfulTopics(
       reasons: reasons.map(({ id, line, message, isFinding }) => ({ id: nextId(id), line, message, isFinding })),
     }));
 }
+
+/** The ids to keep so that a topic's doubt is cleared. Its findings stay. */
+export const idsOfDoubt = ({ textId, reasons }: DoubtfulTopic): string[] => [
+  textId,
+  ...reasons.filter(({ isFinding }) => !isFinding).map(({ id }) => id),
+];
 
 /** The topics that are worth a look. One whose reasons are all findings is shown with those. */
 export const topicsToLookAt = (all: readonly DoubtfulTopic[]): DoubtfulTopic[] =>

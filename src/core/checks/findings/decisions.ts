@@ -30,7 +30,7 @@ const FEWEST_SIMILAR_REPAIRS = 3;
 export function groupOf({ check, severity, saves }: Finding): CheckGroup {
   const { group } = checkNamed(check);
   if (group === 'cost') return saves > 0 ? 'cost' : 'tidy';
-  return severity === 'hint' ? 'tidy' : group;
+  return severity === 'hint' && group !== 'proposed' ? 'tidy' : group;
 }
 
 /** The tokens at start that the first fixes of these findings save. A fix that several share counts once. */
@@ -83,12 +83,23 @@ function largestSavingFirst(decisions: readonly Decision[]): Decision[] {
   return decisions.toSorted((a, b) => (savings.get(b) ?? 0) - (savings.get(a) ?? 0));
 }
 
+/** Each agent's proposals are a group of their own. */
+function byAgent(decisions: readonly Decision[]): DecisionGroup[] {
+  const agentOf = ({ findings: [{ proposal }] }: Decision): string => proposal?.by ?? '';
+  return [...new Set(decisions.map(agentOf))].map((agent) => ({
+    name: 'proposed',
+    title: `${CHECK_GROUPS.proposed} by ${agent}`,
+    decisions: decisions.filter((decision) => agentOf(decision) === agent),
+  }));
+}
+
 /** The groups that have findings. A decision stands where its first finding does, so `findings` must be in order. */
 export function groupFindings(findings: readonly Finding[]): DecisionGroup[] {
   const all = decisionsOf(findings);
   return (Object.keys(CHECK_GROUPS) as CheckGroup[]).flatMap((name) => {
     const decisions = all.filter(({ group }) => group === name);
     if (decisions.length === 0) return [];
+    if (name === 'proposed') return byAgent(decisions);
     return { name, title: CHECK_GROUPS[name], decisions: name === 'cost' ? largestSavingFirst(decisions) : decisions };
   });
 }

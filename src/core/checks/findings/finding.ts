@@ -4,7 +4,7 @@ import { createIdDeduplicator, stableId } from '../../base/ids';
 import { countLineBreaks, withLf, type FileLine } from '../../base/text';
 import { wholeLinesAround } from '../../edits/excerpt';
 import { markdownToPlainText } from '../../markdown/render';
-import { maskedExcerpt, maskSecrets } from '../../secrets/secrets';
+import { maskedExcerpt, maskSecrets, maskSecretsDeep } from '../../secrets/secrets';
 import { checkNamed, type CheckName } from '../checks';
 import { CHECK_GROUPS, SEVERITIES, type Check, type CheckInput, type Severity } from '../shared/check';
 import { firstReportsOfEachFile } from '../shared/for-each-file';
@@ -12,7 +12,8 @@ import type { CheckReport, Fix } from '../shared/report';
 import { withoutSilenced } from './silenced';
 
 /** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
-export interface Finding extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other' | 'cause'> {
+export interface Finding
+  extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other' | 'cause' | 'proposal'> {
   /** Stays the same while the problem does, so that a kept finding can be known by it. */
   readonly id: string;
   readonly check: CheckName;
@@ -48,11 +49,12 @@ function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Findin
   const width = firstLine(source.slice(lines.from, lines.to)).length;
   const maskedLine = firstLine(maskSecrets(text.slice(0, MOST_MASKED)));
   return {
-    id: stableId(check.name, path, withLf(subject), withLf(report.identity ?? text)),
+    id: report.id ?? stableId(check.name, path, withLf(subject), withLf(report.identity ?? text)),
     check: check.name,
     path,
     other,
     cause: cause && { ...cause, subject: maskedExcerpt(cause.subject, 100) },
+    ...(report.proposal && { proposal: maskSecretsDeep(report.proposal) }),
     column,
     about: [...new Set(report.about ?? [subject])].map((one) => stableId(withLf(one))),
     isCertain,

@@ -4,9 +4,15 @@ import type { TextExcerpt } from '../../edits/excerpt';
 import type { Snapshot } from '../../model/snapshot';
 import { Refusal, type Plan, type PlanReport } from '../../plan/plan';
 import { combinePlans, withQuestions } from '../../plan/validate';
+import { planAcceptProposal } from '../proposals/plan-decision';
 import { planFixEdit, type FixEdit } from '../shared/plan-fix';
-import { isEdit, type Fix } from '../shared/report';
+import { isEdit, type Acceptance, type Fix } from '../shared/report';
 import type { Finding } from './finding';
+
+type Edit = FixEdit | Acceptance;
+
+const planEdit = (snapshot: Snapshot, title: string, edit: Edit): Plan =>
+  edit.kind === 'accept' ? planAcceptProposal(snapshot, edit) : planFixEdit(snapshot, title, edit);
 
 const withoutRepeats = <T>(items: readonly T[]): T[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
@@ -26,10 +32,10 @@ function withoutOverlaps<T extends TextExcerpt>(excerpts: readonly T[]): T[] {
 }
 
 /** Joins all replacements into one edit and all prunes into another, since several may concern the same line. */
-function joinEdits(edits: readonly FixEdit[]): FixEdit[] {
+function joinEdits(edits: readonly Edit[]): Edit[] {
   const replaces = edits.filter((edit) => edit.kind === 'replace');
   const prunes = edits.filter((edit) => edit.kind === 'prune');
-  const joined: FixEdit[] = [];
+  const joined: Edit[] = [];
   if (replaces[0]) {
     const replacements = withoutOverlaps(replaces.flatMap((edit) => edit.replacements));
     joined.push({ ...replaces[0], replacements, loads: replaces.flatMap(({ loads = [] }) => loads) });
@@ -45,7 +51,7 @@ function joinEdits(edits: readonly FixEdit[]): FixEdit[] {
 export function planFixes(snapshot: Snapshot, title: string, fixes: readonly Fix[]): Plan {
   const edits = fixes.map(({ action }) => action).filter(isEdit);
   const plans: Plan[] = [];
-  for (const edit of joinEdits(edits)) plans.push(planFixEdit(plans.at(-1)?.report.after ?? snapshot, title, edit));
+  for (const edit of joinEdits(edits)) plans.push(planEdit(plans.at(-1)?.report.after ?? snapshot, title, edit));
   const [first, ...more] = plans;
   if (!first) throw new Refusal('There is nothing to fix.');
   if (edits.length === 1) return first;

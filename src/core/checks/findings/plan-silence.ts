@@ -19,8 +19,8 @@ import { isAboutWholeFile, withoutSilenced } from './silenced';
 const sharedFilesOf = cached<[Setup], Map<string, boolean>>(() => new Map());
 
 /** Whether a finding is in a Markdown file of the repository, where a comment reaches the team. */
-export function canKeepForTeam(setup: Setup, { path, check }: Finding): boolean {
-  if (!/\.md$/i.test(path) || check === 'not-utf8' || check === 'local-not-ignored') return false;
+export function canKeepForTeam(setup: Setup, { path, check, proposal }: Finding): boolean {
+  if (!/\.md$/i.test(path) || proposal || check === 'not-utf8' || check === 'local-not-ignored') return false;
   const shared = sharedFilesOf(setup);
   if (!shared.has(path)) shared.set(path, isSharedThroughGit(setup, path));
   return shared.get(path) === true;

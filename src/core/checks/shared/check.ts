@@ -11,6 +11,7 @@ export const CHECK_GROUPS = {
   fix: 'Fix now',
   cost: 'Costs every start',
   stale: 'No longer true',
+  proposed: 'Proposed',
   tidy: 'Tidy up',
 } as const;
 

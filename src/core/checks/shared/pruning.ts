@@ -144,7 +144,7 @@ function blockAround({ block, sentences }: Passage, statement: Statement | undef
   return block.children[sentences.indexOf(statement) - 1] ?? block;
 }
 
-function loadsAtStart({ snapshot }: CheckInput, doc: FileToCheck, block: Block): boolean {
+function loadsAtStart({ snapshot }: Pick<CheckInput, 'snapshot'>, doc: FileToCheck, block: Block): boolean {
   if (doc.kind === 'instruction') return snapshot.startup.includes(doc.file);
   return doc.kind === 'index' && doc.store.loading !== 'none' && block.start < (doc.store.index?.cut.line ?? Infinity);
 }
@@ -178,7 +178,7 @@ function pruningOfIndexLine(doc: FileToCheck, listings: readonly TopicListing[])
 
 /** Prunes one statement of a passage, or without a `target` all of its own text. Gives nothing where that can't go. */
 export function pruningFor(
-  input: CheckInput,
+  input: Pick<CheckInput, 'snapshot'>,
   doc: FileToCheck,
   passage: Passage,
   target?: PruneTarget,

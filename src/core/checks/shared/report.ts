@@ -2,6 +2,7 @@
 import type { FileLine, Span } from '../../base/text';
 import type { EntryRef } from '../../edits/entry-ref';
 import { excerptOf } from '../../edits/excerpt';
+import type { Proposal, ProposalEvidence } from '../../model/proposals';
 import type { FileToCheck } from '../claims/files-to-check';
 import type { FixEdit } from './plan-fix';
 
@@ -13,10 +14,17 @@ type NavigationAction =
   | { readonly kind: 'fit'; readonly storeDir: string }
   | { readonly kind: 'copy'; readonly text: string };
 
+/** Accepts the waiting proposal with this id. `text` stands for the proposed one if the user has edited that. */
+export interface Acceptance {
+  readonly kind: 'accept';
+  readonly id: string;
+  readonly text?: string;
+}
+
 /** Something that the user can do about a finding. It is plain data, and is only planned once it is chosen. */
 export interface Fix {
   readonly title: string;
-  readonly action: FixEdit | NavigationAction;
+  readonly action: FixEdit | Acceptance | NavigationAction;
   /** Whether it has only one right outcome, and neither prunes nor makes less load. `check --fix` applies these. */
   readonly isMechanical?: boolean;
   /** For a move: how many fewer tokens load at start afterwards. */
@@ -34,7 +42,8 @@ const NAVIGATION_KINDS: readonly string[] = [
 ] satisfies NavigationAction['kind'][];
 
 /** Whether a fix changes files. */
-export const isEdit = (action: Fix['action']): action is FixEdit => !NAVIGATION_KINDS.includes(action.kind);
+export const isEdit = (action: Fix['action']): action is FixEdit | Acceptance =>
+  !NAVIGATION_KINDS.includes(action.kind);
 
 /** What several problems have in common, such as the commit that moved a folder. */
 export interface Cause {
@@ -46,6 +55,16 @@ export interface Cause {
   readonly noun: string;
   /** The title of the fix for all of them, such as "Use the new paths". Without one, each is fixed by itself. */
   readonly fixTitle?: string | undefined;
+}
+
+/** A proposal's evidence as it is now. For a file, `line` is that of the quote, from 0. */
+export type ShownEvidence = ProposalEvidence & { readonly line: number; readonly isGone: boolean };
+
+/** What the user is shown of a proposal. */
+interface ShownProposal extends Pick<Proposal, 'action' | 'quote' | 'text' | 'reason' | 'by'> {
+  readonly evidence: readonly ShownEvidence[];
+  /** Why it can't be accepted any more, as a sentence. */
+  readonly problem: string | undefined;
 }
 
 /** One problem as a check reports it. `runChecks` turns it into a finding, and masks its secrets. */
@@ -73,6 +92,9 @@ export interface CheckReport {
   readonly about?: readonly string[];
   /** A kept finding comes back once this changes. By default it is the text of its lines. */
   readonly identity?: string;
+  /** The finding's id, where the report stands for something that has an id already. */
+  readonly id?: string;
+  readonly proposal?: ShownProposal | undefined;
 }
 
 type File = Pick<FileToCheck, 'path' | 'source'>;

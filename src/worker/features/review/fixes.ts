@@ -2,7 +2,6 @@ import type { Decision } from '../../../core/checks/findings/decisions';
 import type { Finding } from '../../../core/checks/findings/finding';
 import { firstFixesOf, planFixes } from '../../../core/checks/findings/plan-fixes';
 import { planKeepForTeam } from '../../../core/checks/findings/plan-silence';
-import { planFixEdit } from '../../../core/checks/shared/plan-fix';
 import { isEdit, type Fix } from '../../../core/checks/shared/report';
 import { permanentDeletionOfSecrets } from '../../../core/features/archive/permanent-deletion';
 import { planKeepFindings, planKeepUnpromoted, planStillTrue } from '../../../core/features/history/keep';
@@ -39,7 +38,7 @@ export function registerFixes(model: SnapshotModel, checker: Checker): void {
       await useCommittedStore(model, action.storeDir);
       await checker.refresh();
     } else if (isEdit(action)) {
-      const done = await runPlan(model, (snapshot) => planFixEdit(snapshot, title, action));
+      const done = await runPlan(model, (snapshot) => planFixes(snapshot, title, [{ title, action }]));
       const [redacted] = check === 'secret' && action.kind === 'replace' ? action.replacements : [];
       const secret = redacted?.lines.slice(redacted.from, redacted.to);
       const purge = (text: string) => () =>
