@@ -42,7 +42,10 @@ const program = new Command('memory-lens')
       throw new Refusal(`Can't work in the current folder: ${describeErrorCause(error)}.`);
     }
   })
-  .hook('preAction', async (_, action) => (await import('./redactions')).forgetDueSecrets(action.opts()))
+  .hook('preAction', async (_, action) => {
+    // The server writes nothing but proposals.
+    if (action.name() !== 'mcp') await (await import('./redactions')).forgetDueSecrets(action.opts());
+  })
   .exitOverride();
 
 const command = (name: string, description: string): Command =>
@@ -81,7 +84,10 @@ command('list', "list the topics and notes of this project's stores")
 
 command('search', 'search all layers, projects, subagents and the archive')
   .argument('<words...>', 'words, an identifier, or "a phrase"')
-  .option('--type <type>', 'only this type of topic, or topic, note, instruction, skill, command, subagent or archived')
+  .option(
+    '--type <type>',
+    'only this type of topic, or topic, note, instruction, skill, command, subagent, proposal or archived',
+  )
   .option('--project <name>', 'only projects with this in their name or path')
   .option('-y, --yes', `also search ${OUTSIDE}`)
   .option('--limit <count>', 'the most results to give', parseCount, 20)
@@ -187,6 +193,13 @@ editCommand('restore', 'bring back a version from history')
   .argument('<file>', 'a topic, an index or an instruction file, which may be deleted')
   .option('--version <number>', 'as history lists it; by default the last that differs from the disk', parseCount)
   .action(lazily(() => import('./history'), 'restore'));
+
+program
+  .command('mcp')
+  .description('let agents search memory and propose changes, over MCP on standard input and output')
+  .option('--all', "also let them search and read other projects' memory")
+  .option('--conversations', "also let them search this project's past conversations")
+  .action(lazily(() => import('../mcp/server'), 'serve'));
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error) => {

@@ -21,7 +21,7 @@ import { bitsOf, filterMayContain } from './trigram-filter';
 /** One entry that a search found, with the line that matches best. Secrets in its title and snippet are masked. */
 export interface SearchHit extends Pick<
   SearchItem,
-  'path' | 'line' | 'title' | 'kind' | 'type' | 'project' | 'store' | 'archived'
+  'path' | 'line' | 'title' | 'kind' | 'type' | 'project' | 'store' | 'archived' | 'proposedBy'
 > {
   readonly snippet: string;
 }
@@ -39,6 +39,7 @@ const maskedText = cached((_: SearchItem, text: string): ShownFile => {
 });
 
 function shownFile(machine: Machine, item: SearchItem): ShownFile {
+  if (item.shownText) return maskedText(item, item.shownText());
   const read = readBytes(machine, item.path);
   return maskedText(item, read.kind === 'read' ? decodeUtf8(read.value) : '');
 }
@@ -124,11 +125,22 @@ export function hitsOf(
     items,
   );
   return places.map(({ item, line, written, words }) => {
-    const { path, title, kind, type, project, store, archived } = item;
+    const { path, title, kind, type, project, store, archived, proposedBy } = item;
     const own = fileOf(item).secrets;
     const related = words.flatMap((word) => holders.get(word) ?? []).flatMap((holder) => [...fileOf(holder).secrets]);
     const secrets = new Map([...own, ...related.filter(([value]) => !isPlainWord(value))]);
     const snippet = snippetOf(secrets.size > own.size ? maskWithKnownSecrets(secrets, written) : written, terms);
-    return { path, line, title: maskWithKnownSecrets(secrets, title), kind, type, project, store, archived, snippet };
+    const hit = {
+      path,
+      line,
+      title: maskWithKnownSecrets(secrets, title),
+      kind,
+      type,
+      project,
+      store,
+      archived,
+      snippet,
+    };
+    return proposedBy === undefined ? hit : { ...hit, proposedBy };
   });
 }

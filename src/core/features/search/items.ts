@@ -8,12 +8,14 @@ import { allBlocks, type Block } from '../../markdown/blocks';
 import { readFrontmatter } from '../../markdown/frontmatter';
 import { isEntryBlock, outlineOf, textWithoutChildren, titleOfBlock, type Outline } from '../../markdown/outline';
 import type { ArchiveEntry } from '../../model/archived-entries';
+import type { Proposal } from '../../model/proposals';
 import { flattenIndexItems } from '../../model/stores/index-items';
-import type { Store } from '../../model/stores/store';
+import type { Store, Topic } from '../../model/stores/store';
 import { normalizeForSearch } from './normalize';
+import { proposalAsText } from './proposal-text';
 import { trigramFilterOf } from './trigram-filter';
 
-/** A topic, a note, an instruction or a file of a skill, command or subagent, prepared for searching. */
+/** A topic, a note, an instruction, a proposal or a file of a skill, command or subagent, prepared for searching. */
 export interface SearchItem extends FileLine {
   readonly kind: 'topic' | 'note' | 'instruction' | DefinitionFile['kind'];
   readonly title: string;
@@ -41,9 +43,20 @@ export interface SearchItem extends FileLine {
    */
   readonly fact: string | undefined;
   readonly ref?: EntryRef;
+  /** For a waiting proposal, the agent that made it. */
+  readonly proposedBy?: string;
+  /** Gives the text that its snippet is taken from, where that is not the file as it is on disk. */
+  readonly shownText?: () => string;
 }
 
 type Source = Pick<SearchItem, 'project' | 'where' | 'isHere'>;
+
+/** `places` are the project's folders, which `project:` can match as well as its name. */
+export const searchSourceOf = (project: string, places: readonly string[], isHere: boolean): Source => ({
+  project,
+  isHere,
+  where: normalizeForSearch([project, ...places].join('\n')),
+});
 
 const MAX_FACT = 1000;
 
@@ -101,37 +114,38 @@ export function firstParagraphOf(body: string): string {
   return (end < 0 ? rest : rest.slice(0, end)).join('').trimEnd();
 }
 
-/** The items for a store's topics and notes. `isProject` says that it is a project's auto memory. */
-export function storeSearchItems(store: Store, source: Source, isProject: boolean): SearchItem[] {
+/** The item for a topic of the store in `dir`. `isProject` says that this is a project's auto memory. */
+export function topicSearchItem(dir: string, topic: Topic, source: Source, isProject: boolean): SearchItem {
+  const { path, title, name, type, description, listing, content } = topic;
+  const { text = '', body = '' } = content ?? {};
+  const lead = firstParagraphOf(body.slice(0, MAX_FACT * 4));
+  const folded = normalizeForSearch(text);
+  return {
+    kind: 'topic',
+    path,
+    line: 0,
+    title: copied(title),
+    type: type && copied(type),
+    store: dir,
+    archived: false,
+    head: copied(normalizeForSearch(`${title}\n${name ?? ''}\n${path.slice(dir.length + 1, -3)}`)),
+    about: copied(normalizeForSearch(`${description ?? ''}\n${listing?.indexText ?? ''}`)),
+    text: folded,
+    sieve: trigramFilterOf(folded),
+    bodyStart: normalizeForSearch(text.slice(0, text.length - body.length)).length,
+    fact: isProject && lead.length < MAX_FACT ? copied(lead || (description ?? '')) : undefined,
+    ref: { kind: 'topic', path, storeDir: dir },
+    ...source,
+  };
+}
+
+/** The items for the notes in a store's index. */
+export function noteSearchItems(store: Store, source: Source, isProject: boolean): SearchItem[] {
   const { dir, index, indexPath } = store;
-  const topics = [...store.topics.values()].map(
-    ({ path, title, name, type, description, listing, content }): SearchItem => {
-      const { text = '', body = '' } = content ?? {};
-      const lead = firstParagraphOf(body.slice(0, MAX_FACT * 4));
-      const folded = normalizeForSearch(text);
-      return {
-        kind: 'topic',
-        path,
-        line: 0,
-        title: copied(title),
-        type: type && copied(type),
-        store: dir,
-        archived: false,
-        head: copied(normalizeForSearch(`${title}\n${name ?? ''}\n${path.slice(dir.length + 1, -3)}`)),
-        about: copied(normalizeForSearch(`${description ?? ''}\n${listing?.indexText ?? ''}`)),
-        text: folded,
-        sieve: trigramFilterOf(folded),
-        bodyStart: normalizeForSearch(text.slice(0, text.length - body.length)).length,
-        fact: isProject && lead.length < MAX_FACT ? copied(lead || (description ?? '')) : undefined,
-        ref: { kind: 'topic', path, storeDir: dir },
-        ...source,
-      };
-    },
-  );
-  if (!index) return topics;
+  if (!index) return [];
   const { outline } = index;
   const headings = headingsOver(outline);
-  const notes = flattenIndexItems(index.items)
+  return flattenIndexItems(index.items)
     .filter(({ listings }) => !listings.some(({ link }) => store.topics.has(link.path)))
     .map(({ block, listings, children }): SearchItem => {
       const text = textWithoutChildren(outline, block);
@@ -147,8 +161,12 @@ export function storeSearchItems(store: Store, source: Source, isProject: boolea
         ...(isFact && { fact: text, ref: blockEntryRef(indexPath, outline, block) }),
       };
     });
-  return [...topics, ...notes];
 }
+
+export const storeSearchItems = (store: Store, source: Source, isProject: boolean): SearchItem[] => [
+  ...[...store.topics.values()].map((topic) => topicSearchItem(store.dir, topic, source, isProject)),
+  ...noteSearchItems(store, source, isProject),
+];
 
 export function instructionSearchItems({ path, source: text }: LoadedFile, source: Source): SearchItem[] {
   const outline = outlineOf(text);
@@ -208,5 +226,28 @@ export function archivedSearchItem({ file, origin, type }: ArchiveEntry, text: s
     text: normalizeForSearch(text),
     bodyStart: 0,
     fact: undefined,
+  };
+}
+
+/** The item for a waiting proposal, whose file is at `path`. */
+export function proposalSearchItem(path: string, proposal: Proposal, source: Source): SearchItem {
+  const { action, title, type, by } = proposal;
+  const text = proposalAsText(proposal);
+  return {
+    kind: action === 'add' ? 'topic' : 'note',
+    path,
+    line: 0,
+    title: title || `Proposal to ${action} ${proposal.path}`,
+    type: type || undefined,
+    store: undefined,
+    archived: false,
+    head: normalizeForSearch(title),
+    about: '',
+    text: normalizeForSearch(text),
+    bodyStart: 0,
+    fact: undefined,
+    proposedBy: by,
+    shownText: () => text,
+    ...source,
   };
 }

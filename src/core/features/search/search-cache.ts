@@ -17,10 +17,10 @@ import {
   archivedSearchItem,
   definitionSearchItem,
   instructionSearchItems,
+  searchSourceOf,
   storeSearchItems,
   type SearchItem,
 } from './items';
-import { normalizeForSearch } from './normalize';
 
 interface Contents {
   readonly items: readonly SearchItem[];
@@ -61,11 +61,12 @@ export function* fillSearchCache(
     const now = version();
     if (searchCache.get(key)?.version !== now) searchCache.set(key, { version: now, ...read() });
   }
-  const sourceOf = (project: string, places: readonly string[], isHere: boolean) => ({
-    project,
-    isHere,
-    where: normalizeForSearch([project, ...places.map((place) => paths.slashed(place))].join('\n')),
-  });
+  const sourceOf = (project: string, places: readonly string[], isHere: boolean) =>
+    searchSourceOf(
+      project,
+      places.map((place) => paths.slashed(place)),
+      isHere,
+    );
   const updateStore = (
     store: Pick<StoreOverview, 'dir' | 'name' | 'projects'>,
     isHere: boolean,

@@ -116,8 +116,14 @@ function topItems(found: readonly Scored[], terms: readonly SearchTerm[], limit:
  */
 export function search(machine: Machine, items: readonly SearchItem[], text: string, limit: number): SearchResults {
   const { terms, loose, types, projects, isCut } = parseSearchQuery(text);
-  const isOfType = ({ type, kind, archived }: SearchItem): boolean =>
-    types.some((one) => one === type || one === kind || (one === 'archived' && archived));
+  const isOfType = ({ type, kind, archived, proposedBy }: SearchItem): boolean =>
+    types.some(
+      (one) =>
+        one === type ||
+        one === kind ||
+        (one === 'archived' && archived) ||
+        (one === 'proposal' && proposedBy !== undefined),
+    );
   const chosen = items.filter(
     (item) =>
       (types.length === 0 || isOfType(item)) &&
