@@ -82,7 +82,7 @@ command('list', "list the topics and notes of this project's stores")
   .option('--config-dir <folder>', `with --all, ${OTHER_CONFIG}`, collect)
   .action(lazily(() => import('./list'), 'list'));
 
-command('search', 'search all layers, projects, subagents and the archive')
+command('search', 'search all layers, projects, subagents, the archive and waiting proposals')
   .argument('<words...>', 'words, an identifier, or "a phrase"')
   .option(
     '--type <type>',

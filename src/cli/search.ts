@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { gapSentences } from '../core/base/gaps';
 import { count, joinWithDots } from '../core/base/words';
 import { listAllStores } from '../core/features/projects/catalog';
+import { waitingProposalItems } from '../core/features/search/proposal-items';
 import { search as find } from '../core/features/search/search';
 import {
   cachedSearchItems,
@@ -22,7 +23,7 @@ interface Options {
   readonly configDir?: string[];
 }
 
-/** Prints the best matches in every layer, project, subagent, skill and command, and in the archive. */
+/** Prints the best matches in every layer, project, subagent, skill and command, and in the archive and the waiting proposals. */
 export async function search(words: string[], options: Options): Promise<void> {
   const snapshot = await snapshotHere(options);
   const searchCache: SearchCache = new Map();
@@ -36,7 +37,7 @@ export async function search(words: string[], options: Options): Promise<void> {
   );
   const { results, total, isPartial, isCut } = find(
     snapshot.setup.machine,
-    cachedSearchItems(searchCache),
+    [...cachedSearchItems(searchCache), ...waitingProposalItems(snapshot.setup, catalog)],
     [...filters, ...words].join(' '),
     options.limit,
   );
@@ -48,6 +49,7 @@ export async function search(words: string[], options: Options): Promise<void> {
         line: result.line + 1,
         type: result.type ?? null,
         store: result.store ?? null,
+        proposedBy: result.proposedBy ?? null,
       })),
       total,
       partial: isPartial,
@@ -56,8 +58,8 @@ export async function search(words: string[], options: Options): Promise<void> {
   if (total === 0) return print(['Nothing found.']);
   if (isPartial) warn('Nothing has all of these words. These have some.');
   print([
-    ...results.flatMap(({ title, project, type, kind, archived, path, line, snippet }) => [
-      `${title} (${joinWithDots(project, type ?? kind, archived && 'archived')})`,
+    ...results.flatMap(({ title, project, type, kind, archived, proposedBy, path, line, snippet }) => [
+      `${title} (${joinWithDots(project, type ?? kind, archived && 'archived', proposedBy && `unconfirmed, proposed by ${proposedBy}`)})`,
       `  ${path}:${line + 1}`,
       `  ${snippet}`,
     ]),

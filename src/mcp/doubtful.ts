@@ -1,8 +1,7 @@
 import * as z from 'zod/v4';
 import { count } from '../core/base/words';
 import { describeSkippedChecks } from '../core/checks/findings/skipped';
-import { shownTextOf } from './memory-files';
-import { describeReasons } from './notes';
+import { describeReasons, excerptOf } from './notes';
 import { howToGoOn, offsetInput, requireOffsetWithin } from './paging';
 import { defineTool, READ_ONLY } from './tool';
 
@@ -21,7 +20,7 @@ export const doubtful = defineTool({
     const byPath = new Map(files.map((file) => [file.path, file]));
     const topics = result.doubtful.flatMap((topic) => {
       const file = byPath.get(topic.path);
-      return file ? { topic, file } : [];
+      return file?.kind === 'topic' ? { topic, file } : [];
     });
     requireOffsetWithin(offset, topics.length);
     const end = offset + TOPICS_IN_PAGE;
@@ -33,11 +32,12 @@ export const doubtful = defineTool({
       ...result.skipped.slice(0, 5).map(describeSkippedChecks),
       ...topics.slice(offset, end).flatMap(({ topic, file }) => {
         const waiting = proposals.filter(({ path }) => path === topic.path).length;
+        const title = excerptOf(file.topic.title, known);
         return [
           '',
           topic.path,
-          waiting > 0 ? `${topic.title} (${count(waiting, 'proposal')} waiting)` : topic.title,
-          ...describeReasons(topic, shownTextOf(file, known), REASONS_FOR_TOPIC),
+          waiting > 0 ? `${title} (${count(waiting, 'proposal')} waiting)` : title,
+          ...describeReasons(topic, file, known, REASONS_FOR_TOPIC),
         ];
       }),
     ];

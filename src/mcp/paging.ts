@@ -10,8 +10,9 @@ export const offsetInput = z
   .describe('To go on, the offset that the last answer gave.');
 
 export function requireOffsetWithin(offset: number, total: number): void {
-  if (offset > 0 && offset >= total)
+  if (offset > 0 && offset >= total) {
     throw new Refusal(`The offset must be less than ${total}. Leave it out to start again.`);
+  }
 }
 
 /** The line that tells how to go on after `end`, if there is more. */

@@ -1,9 +1,11 @@
 // Reads the project again for each call, so that the server follows the disk. Only what has changed is parsed again.
+import assert from 'node:assert';
 import * as v from 'valibot';
 import { oneAtATime } from '../core/base/one-at-a-time';
 import type { Machine } from '../core/base/machine';
 import { CHECK_NAMES, checkNamed } from '../core/checks/checks';
-import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
+import { storesThatAreOpen, takeSnapshot, type Snapshot } from '../core/model/snapshot';
+import type { Topic } from '../core/model/stores/store';
 import { checkProject, type CheckResult } from '../host/checks/check-project';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
@@ -35,6 +37,9 @@ function createMemoryCache(machine: Machine): DiskCache {
   };
 }
 
+/** A run of the checks can take seconds, and an agent reads many topics in a row. */
+const REUSE_MS = 60_000;
+
 /** Calls that come together share one run of the checks. */
 function createSharedCheck(
   machine: Machine,
@@ -42,11 +47,20 @@ function createSharedCheck(
   signal: AbortSignal,
 ): ToolCall['check'] {
   const options = { cache: createMemoryCache(machine), signal, mayRunGit: true, progress: () => undefined };
-  let latest: CheckResult;
+  let latest: { result: CheckResult; snapshot: Snapshot; time: number } | undefined;
   const run = oneAtATime(async () => {
-    latest = await checkProject(await snapshotNow(), CHECKS, options);
+    const snapshot = await snapshotNow();
+    latest = { result: await checkProject(snapshot, CHECKS, options), snapshot, time: machine.now() };
   });
-  return () => run().then(() => latest);
+  const isRecentFor = ({ path, content }: Topic): boolean =>
+    latest !== undefined &&
+    machine.now() - latest.time < REUSE_MS &&
+    storesThatAreOpen(latest.snapshot).some(({ topics }) => topics.get(path)?.content === content);
+  return async (topic) => {
+    if (!topic || !isRecentFor(topic)) await run();
+    assert(latest);
+    return latest.result;
+  };
 }
 
 /** Gives the function that reads the project for one call. It writes nothing. `ended` stops the checks. */

@@ -5,7 +5,6 @@ import { TOPIC_TYPES } from '../core/model/stores/topic';
 import { Refusal } from '../core/plan/plan';
 import { receiveProposal } from '../host/proposals/receive';
 import { createWriteContext } from '../host/state/write-context';
-import { excerptOf } from './notes';
 import { describePruning } from './pruned-text';
 import { defineTool, type ToolCall } from './tool';
 
@@ -19,7 +18,11 @@ Actions:
 
 Every quote and commit is verified, and a proposal is refused if one isn't there. So is one that repeats a waiting or rejected proposal, and a text with a secret, an @import, an HTML comment or hidden characters. At most ${PROPOSAL_LIMITS.waiting} proposals can wait.`;
 
-const text = (limit: number, description: string) => z.string().max(limit).describe(description);
+const text = (limit: number, description: string) =>
+  z
+    .string({ error: `Give a string. ${description}` })
+    .max(limit, `Give at most ${limit} characters.`)
+    .describe(description);
 
 const evidenceInput = z.strictObject({
   path: text(4096, 'A file of the project, relative to it, or a memory file. It needs a quote.').optional(),
@@ -31,22 +34,17 @@ const evidenceInput = z.strictObject({
   session: text(200, 'The id of a past conversation.').optional(),
 });
 
-/** The path of the file to change. The answer can quote that file, so it must be one that the agent may read. */
-function requireChangeable({ snapshot, files, known }: ToolCall, written: string): string {
+/** Search also gives files that can't be changed from here. */
+function requireChangeable({ snapshot, files }: ToolCall, written: string): void {
   const file = findFileMeantBy(snapshot, files, written);
-  const name = excerptOf(written, known, 200);
-  if (!file) {
+  if (file?.kind === 'archived' || file?.kind === 'proposal') {
     throw new Refusal(
-      `${name} is not a topic, an index or an instruction file of this project. Give a path that search, read or doubtful gave you.`,
+      "That is archived or only proposed, so it can't be changed. To put it into memory, use the action add.",
     );
   }
-  if (file.kind === 'archived' || file.kind === 'proposal') {
-    throw new Refusal(
-      `${name} is archived or only proposed, so it can't be changed. To put a fact into memory, use the action add.`,
-    );
+  if (file?.isHere === false) {
+    throw new Refusal('That belongs to another project. Tell the user what you would change.');
   }
-  if (!file.isHere) throw new Refusal(`${name} belongs to another project. Tell the user what you would change.`);
-  return file.path;
 }
 
 export const propose = defineTool({
@@ -82,20 +80,17 @@ export const propose = defineTool({
   }),
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   async run(call, request) {
-    const { snapshot, options, by, check } = call;
-    const path = request.action !== 'add' && request.path ? requireChangeable(call, request.path) : undefined;
+    const { snapshot, files, options, by, check } = call;
+    if (request.action !== 'add' && request.path) requireChangeable(call, request.path);
     const notices: string[] = [];
     const context = createWriteContext(snapshot.setup.machine, (notice) => notices.push(notice));
-    const { proposal, plan } = await receiveProposal(
-      context,
-      snapshot,
-      { ...request, path },
-      {
-        by,
-        readsConversations: options.conversations === true,
-        doubtful: async () => (await check()).doubtful,
-      },
-    );
+    const readable = new Set(files.map(({ path }) => path));
+    const { proposal, plan } = await receiveProposal(context, snapshot, request, {
+      by,
+      readsConversations: options.conversations === true,
+      mayRead: ({ path }) => readable.has(path),
+      doubtful: async () => (await check()).doubtful,
+    });
     return [
       `Proposal ${proposal.id} waits for the user, in the Review view of Memory Lens. Nothing has changed yet.`,
       ...(proposal.action === 'prune' ? describePruning(plan, call.known) : []),

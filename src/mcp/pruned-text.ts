@@ -7,7 +7,7 @@ import { excerptOf, listOf } from './notes';
 /** What goes is a file that the plan removes, or else the text that it puts into the archive. */
 export function describePruning({ changes }: Plan, known: KnownSecrets): string[] {
   const removed = changes.find(({ role, after }) => role === 'topic' && after.kind === 'absent');
-  if (removed) return [`Accepting it would archive the whole topic ${removed.path}, with its index line.`];
+  if (removed) return [`Accepting it would archive the whole topic ${removed.path}, and take it out of the index.`];
   const archived = changes.filter(({ role, path }) => role === 'archive' && path.endsWith('.md'));
   return [
     'Accepting it would archive this text:',

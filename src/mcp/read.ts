@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod/v4';
 import { formatDateTime } from '../core/base/words';
 import { findFileMeantBy } from '../core/checks/proposals/request';
@@ -11,6 +12,9 @@ import { defineTool, READ_ONLY, type ToolCall } from './tool';
 
 const CHARACTERS_IN_PAGE = 16_000;
 const MOST_LISTED = 20;
+
+/** The first run of the checks can take half a minute in a large repository, and the text matters more. */
+const CHECK_WAIT_MS = 5000;
 
 /** Where a page ends: at the end of a line where there is one, and never within a character. */
 function endOfPage(text: string, offset: number): number {
@@ -59,10 +63,15 @@ function describeIndexLine({ files, known }: ToolCall, file: MemoryFile): string
   return [`Its line in ${index.path}:`, excerptOf(lines.join(' '), known, 1000)];
 }
 
-async function describeDoubt({ check }: ToolCall, file: MemoryFile, shownText: string): Promise<string[]> {
+async function describeDoubt({ check, known }: ToolCall, file: MemoryFile): Promise<string[]> {
   if (file.kind !== 'topic') return [];
-  const topic = (await check()).doubtful.find(({ path }) => path === file.path);
-  return topic ? ['Reasons for doubt:', ...describeReasons(topic, shownText, MOST_LISTED)] : [];
+  const result = await Promise.race([
+    check(file.topic).catch(() => undefined),
+    setTimeout(CHECK_WAIT_MS, undefined, { ref: false }),
+  ]);
+  if (!result) return ["Its reasons for doubt aren't known yet. The tool doubtful waits for them."];
+  const topic = result.doubtful.find(({ path }) => path === file.path);
+  return topic ? ['Reasons for doubt:', ...describeReasons(topic, file, known, MOST_LISTED)] : [];
 }
 
 /** The files that the index doesn't lead to. */
@@ -77,7 +86,7 @@ function describeOtherFiles(call: ToolCall, index: MemoryFile | undefined): stri
     ...list('Instruction files:', ({ kind }) => kind === 'instruction'),
     ...list("The indexes of the project's other stores:", ({ kind }) => kind === 'index'),
     ...list(
-      'Topics that no index lists (search for type:topic to get all):',
+      'Topics that no index lists (a search for type:topic gives every topic):',
       (file) => file.kind === 'topic' && !file.topic.item,
     ),
     ...describeUnserved(call),
@@ -93,7 +102,7 @@ async function pageOf(call: ToolCall, file: MemoryFile, offset: number, more: re
     offset === 0 && file.isHere
       ? [
           ...describeIndexLine(call, file),
-          ...(await describeDoubt(call, file, text)),
+          ...(await describeDoubt(call, file)),
           ...describeProposalsFor(call, file),
           ...more,
         ]

@@ -1,5 +1,6 @@
 // The files that the server may show, as items to search.
 import { cached } from '../core/base/cache';
+import type { PathUtils } from '../core/base/paths';
 import {
   archivedSearchItem,
   instructionSearchItems,
@@ -10,11 +11,11 @@ import {
   type SearchItem,
 } from '../core/features/search/items';
 import { normalizeForSearch } from '../core/features/search/normalize';
-import type { KnownSecrets } from '../core/secrets/secrets';
+import { maskWithKnownSecrets, type KnownSecrets } from '../core/secrets/secrets';
 import { secretsInFile, shownTextOf, type MemoryFile } from './memory-files';
 import type { ToolCall } from './tool';
 
-function itemsIn(file: MemoryFile): SearchItem[] {
+function itemsIn(paths: PathUtils, file: MemoryFile): SearchItem[] {
   const source = searchSourceOf(file.project, [], file.isHere);
   switch (file.kind) {
     case 'topic':
@@ -26,7 +27,7 @@ function itemsIn(file: MemoryFile): SearchItem[] {
     case 'archived':
       return [archivedSearchItem(file.entry, file.source, source)];
     case 'proposal':
-      return [proposalSearchItem(file.path, file.proposal, source)];
+      return [proposalSearchItem(paths, file.path, file.proposal, source)];
   }
 }
 
@@ -34,15 +35,20 @@ function itemsIn(file: MemoryFile): SearchItem[] {
 const withoutValues = (text: string, values: readonly string[]): string =>
   values.reduce((rest, value) => rest.replaceAll(value, () => value.replace(/[^\n]/g, '\0')), text);
 
-/**
- * No word matches a secret in these items. Otherwise an agent could learn one letter by letter, from what is found.
- * `knownKey` changes when `known` does.
- */
+interface ItemContext {
+  readonly paths: PathUtils;
+  readonly known: KnownSecrets;
+  /** Changes when the secrets in `known` do. */
+  readonly knownKey: string;
+}
+
+/** No word matches a secret in these items. Otherwise an agent could learn one letter by letter, from what is found. */
 const itemsWithoutSecrets = cached(
-  (file: MemoryFile, known: KnownSecrets, _knownKey: string): SearchItem[] => {
+  (file: MemoryFile, { paths, known }: ItemContext): SearchItem[] => {
     const values = [...secretsInFile(file).keys(), ...known.keys()].map(normalizeForSearch);
-    return itemsIn(file).map((item) =>
+    return itemsIn(paths, file).map((item) =>
       Object.assign(item, {
+        title: known.size > 0 ? maskWithKnownSecrets(known, item.title) : item.title,
         head: withoutValues(item.head, values),
         about: withoutValues(item.about, values),
         text: withoutValues(item.text, values),
@@ -50,10 +56,10 @@ const itemsWithoutSecrets = cached(
       }),
     );
   },
-  (file, _, knownKey) => [file.kind === 'topic' ? file.topic : file.origin, file.path, file.project, knownKey],
+  (file, { knownKey }) => [file.kind === 'topic' ? file.topic : file.origin, file.path, file.project, knownKey],
 );
 
-export function searchItemsOf({ files, known }: ToolCall): SearchItem[] {
-  const knownKey = [...known.keys()].join('\0');
-  return files.flatMap((file) => itemsWithoutSecrets(file, known, knownKey));
+export function searchItemsOf({ snapshot, files, known }: ToolCall): SearchItem[] {
+  const context = { paths: snapshot.setup.machine.paths, known, knownKey: [...known.keys()].join('\0') };
+  return files.flatMap((file) => itemsWithoutSecrets(file, context));
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/v4';
-import { count, joinWithDots } from '../core/base/words';
+import { count, joinWithDots, truncateToLine } from '../core/base/words';
 import type { SearchHit } from '../core/features/search/hit';
 import { search as find } from '../core/features/search/search';
 import { describeUnserved } from './notes';
@@ -15,12 +15,17 @@ function describeHit({ path, line, title, kind, type, project, archived, propose
   const about = joinWithDots(
     project,
     proposedBy === undefined && kind,
-    type,
+    type && truncateToLine(type, 40),
     proposedBy === undefined ? `line ${line + 1}` : `unconfirmed, proposed by ${proposedBy}`,
     archived && 'archived, so it may no longer be true',
   );
   // The title of a note or an instruction is only the start of its text.
-  return ['', path, kind === 'topic' || proposedBy !== undefined ? `${title} (${about})` : `(${about})`, snippet];
+  return [
+    '',
+    path,
+    kind === 'topic' || proposedBy !== undefined ? `${truncateToLine(title, 200)} (${about})` : `(${about})`,
+    snippet,
+  ];
 }
 
 export const search = defineTool({
@@ -33,7 +38,7 @@ export const search = defineTool({
       .string({ error: EMPTY_QUERY })
       .trim()
       .min(1, EMPTY_QUERY)
-      .max(1000)
+      .max(1000, 'Give at most 1000 characters.')
       .describe('Two or three telling words, an identifier, or "a phrase". type:feedback narrows it to one type.'),
     offset: offsetInput,
   }),

@@ -2,6 +2,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type * as z from 'zod/v4';
 import type { Snapshot } from '../core/model/snapshot';
+import type { Topic } from '../core/model/stores/store';
 import type { KnownSecrets } from '../core/secrets/secrets';
 import type { CheckResult } from '../host/checks/check-project';
 import type { MemoryFile } from './memory-files';
@@ -18,8 +19,8 @@ export interface ToolCall {
   /** All that the agent may be shown of memory. */
   readonly files: readonly MemoryFile[];
   readonly known: KnownSecrets;
-  /** Compares this project's memory with its code, which takes a while. */
-  readonly check: () => Promise<CheckResult>;
+  /** Compares memory with the code. For a `topic` that hasn't changed since, a result of the last minute will do. */
+  readonly check: (topic?: Topic) => Promise<CheckResult>;
   readonly options: ServerOptions;
   /** The agent's name, such as "Claude". */
   readonly by: string;

@@ -230,14 +230,14 @@ export function archivedSearchItem({ file, origin, type }: ArchiveEntry, text: s
 }
 
 /** The item for a waiting proposal, whose file is at `path`. */
-export function proposalSearchItem(path: string, proposal: Proposal, source: Source): SearchItem {
+export function proposalSearchItem(paths: PathUtils, path: string, proposal: Proposal, source: Source): SearchItem {
   const { action, title, type, by } = proposal;
   const text = proposalAsText(proposal);
   return {
     kind: action === 'add' ? 'topic' : 'note',
     path,
     line: 0,
-    title: title || `Proposal to ${action} ${proposal.path}`,
+    title: title || `${paths.basename(proposal.path)}: ${action}`,
     type: type || undefined,
     store: undefined,
     archived: false,
