@@ -1,5 +1,5 @@
 // Files a proposal that an agent sends. This is all that an agent can have us write.
-import { filesToCheck, type FileToCheck } from '../../core/checks/claims/files-to-check';
+import { filesToCheck, type FileFilter, type FileToCheck } from '../../core/checks/claims/files-to-check';
 import { idsOfDoubt, textIdOf, type DoubtfulTopic } from '../../core/checks/doubt/doubtful-topics';
 import type { ProposalRequest } from '../../core/checks/proposals/request';
 import { verifyRequest } from '../../core/checks/proposals/verify-request';
@@ -17,6 +17,8 @@ export interface Sender {
   readonly by: string;
   /** Whether the user has let it read past conversations. Only then can it quote one. */
   readonly readsConversations: boolean;
+  /** The memory files that it may read. It can change or cite no other, since the answer tells what that holds. */
+  readonly mayRead?: FileFilter;
   /** The topics with doubt as they are now. Only `confirm` asks for them. */
   readonly doubtful: () => Promise<readonly DoubtfulTopic[]>;
 }
@@ -29,7 +31,7 @@ export async function receiveProposal(
   context: WriteContext,
   snapshot: Snapshot,
   request: ProposalRequest,
-  { by, readsConversations, doubtful }: Sender,
+  { by, readsConversations, mayRead, doubtful }: Sender,
 ): Promise<{ proposal: Proposal; plan: Plan }> {
   const { setup } = snapshot;
   const topics = request.action === 'confirm' ? await doubtful() : [];
@@ -39,7 +41,7 @@ export async function receiveProposal(
     return doc.kind === 'topic' ? [textIdOf(doc)] : [];
   };
   const transcripts = await findCitedTranscripts(setup, request.evidence ?? [], readsConversations);
-  const arrival = { snapshot, transcripts, docs: filesToCheck(snapshot), known: secretsInProject(snapshot) };
+  const arrival = { snapshot, transcripts, docs: filesToCheck(snapshot, mayRead), known: secretsInProject(snapshot) };
   // Under the lock, two servers can't both file the same proposal, or the one that passes the limit.
   return withLock(context, () => {
     const verified = verifyRequest(arrival, request, by, doubtOf);
