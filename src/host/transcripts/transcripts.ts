@@ -1,11 +1,11 @@
-// Claude Code's transcripts are private and can be huge. We take only paths, ids and times, and read each byte once.
-import { createReadStream } from 'node:fs';
+// Claude Code's transcripts are private and can be huge. The checks take only paths, ids and times, and read only new rows.
 import * as v from 'valibot';
 import { listFolderSorted } from '../../core/base/files';
 import { SESSION_ID, type Transcript } from '../../core/checks/claims/provenance';
 import { projectFolderName } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
 import type { CheckOptions } from '../state/check-options';
+import { NEWLINE, parseRow, readRows } from './rows';
 
 const fileUseSchema = v.object({
   opened: v.optional(v.number()),
@@ -36,15 +36,8 @@ const toolUseSchema = v.object({
   input: v.object({ file_path: v.pipe(v.string(), v.regex(/\.md$/i)) }),
 });
 
-const NEWLINE = 10;
-
 function takeRow(state: Progress, line: Buffer): void {
-  let json: unknown;
-  try {
-    json = JSON.parse(line.toString());
-  } catch {
-    return;
-  }
+  const json = parseRow(line);
   const time = v.is(rowSchema, json) ? Date.parse(json.timestamp) : NaN;
   if (!v.is(rowSchema, json) || Number.isNaN(time)) return;
   state.since ??= time;
@@ -74,28 +67,19 @@ function takeRows(state: Progress, rows: Buffer): void {
     if (state.cwd === undefined || line.includes('"tool_use"')) takeRow(state, line);
     from = end + 1;
   }
-  state.offset += rows.length;
 }
 
 async function readNewRows(path: string, state: Progress, signal: AbortSignal | undefined): Promise<void> {
-  let pending: Buffer[] = [];
-  for await (const chunk of createReadStream(path, {
-    start: state.offset,
-    highWaterMark: 1 << 20,
-    signal,
-  }) as AsyncIterable<Buffer>) {
-    const first = chunk.indexOf(NEWLINE) + 1;
-    const last = chunk.lastIndexOf(NEWLINE) + 1;
-    if (first > 0) {
-      takeRows(state, Buffer.concat([...pending, chunk.subarray(0, first)]));
-      takeRows(state, chunk.subarray(first, last));
-      pending = [];
-    }
-    pending.push(chunk.subarray(last));
+  for await (const { rows, next } of readRows(path, state.offset, signal)) {
+    takeRows(state, rows);
+    state.offset = next;
   }
 }
 
-/** Conversations are filed by the folder that they started in, which may be a subfolder or a worktree. */
+/**
+ * Conversations are filed by the folder that they started in, which may be a subfolder or a worktree. The names of those
+ * folders are ambiguous, so some of these files may be another project's.
+ */
 export function transcriptFiles(
   { machine, configDir, project }: Setup,
   worktrees: readonly string[],
