@@ -4,8 +4,8 @@ import type { EvidenceRequest } from '../../core/checks/proposals/request';
 import { requireQuotable } from '../../core/checks/proposals/verify-evidence';
 import type { Conversation } from '../../core/features/conversations/messages';
 import { blankSecrets } from '../../core/features/conversations/passages';
+import type { Setup } from '../../core/loading/setup';
 import { PROPOSAL_LIMITS } from '../../core/model/proposals';
-import type { Snapshot } from '../../core/model/snapshot';
 import { Refusal } from '../../core/plan/plan';
 import { maskedExcerpt, type KnownSecrets } from '../../core/secrets/secrets';
 import { readConversationSecrets } from './conversation-secrets';
@@ -25,7 +25,8 @@ async function wasSaid(conversation: Conversation, quote: string, known: KnownSe
  * that wasn't said there, and for any quote unless the user has let the agent read conversations.
  */
 export async function findCitedTranscripts(
-  snapshot: Snapshot,
+  setup: Setup,
+  known: KnownSecrets,
   evidence: readonly EvidenceRequest[],
   mayQuote: boolean,
 ): Promise<Map<string, string>> {
@@ -35,14 +36,16 @@ export async function findCitedTranscripts(
   if (citations.length === 0) return new Map();
   const quoted = citations.filter(({ quote }) => quote !== '');
   if (quoted.length > 0 && !mayQuote) {
-    throw new Refusal("This server may not read conversations, so it can't verify a quote. Give {session} without one.");
+    throw new Refusal(
+      "This server may not read conversations, so it can't verify a quote. Give {session} without one.",
+    );
   }
   // A secret that any conversation gives away may be in the quoted one.
   const sessions = quoted.length > 0 ? undefined : citations.map(({ session }) => session);
-  const conversations = await listConversations(snapshot.setup, sessions);
-  const secretsFor = await readConversationSecrets(snapshot, quoted.length > 0 ? conversations : []);
+  const conversations = await listConversations(setup, sessions);
+  const secretsFor = await readConversationSecrets(setup.machine, known, quoted.length > 0 ? conversations : []);
   for (const { session, quote } of quoted) {
-    requireQuotable('A quote in the evidence', quote, new Map());
+    requireQuotable('A quote in the evidence', quote, known);
     const conversation = conversations.findLast((one) => one.session === session);
     if (conversation && !(await wasSaid(conversation, quote, secretsFor(conversation)))) {
       throw new Refusal(

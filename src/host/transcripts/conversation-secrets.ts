@@ -1,8 +1,7 @@
 // The secrets that conversations give away. One message may name a password that another repeats without a word about it.
 import { filesParsedBy } from '../../core/base/cache';
+import type { Machine } from '../../core/base/machine';
 import type { Conversation } from '../../core/features/conversations/messages';
-import { secretsInProject } from '../../core/model/known-secrets';
-import type { Snapshot } from '../../core/model/snapshot';
 import { collectSecrets, isPlainWord, type KnownSecrets } from '../../core/secrets/secrets';
 import { readMessages } from './conversations';
 
@@ -24,17 +23,17 @@ async function readSecrets(conversation: Conversation, signal: AbortSignal | und
 export type SecretsFor = (...conversations: Conversation[]) => KnownSecrets;
 
 /**
- * Reads the secrets of memory and of these conversations. A plain word may mean something else elsewhere, so it counts only
+ * Adds the secrets of these conversations to those of memory. A plain word may mean something else elsewhere, so it counts only
  * for the conversation that gives it away. An unchanged transcript is read once for each process.
  */
 export async function readConversationSecrets(
-  snapshot: Snapshot,
+  { disk, cache }: Machine,
+  inMemory: KnownSecrets,
   conversations: readonly Conversation[],
   signal?: AbortSignal,
 ): Promise<SecretsFor> {
-  const { disk, cache } = snapshot.setup.machine;
   const files = filesParsedBy(cache, readSecrets);
-  const everywhere = new Map(secretsInProject(snapshot));
+  const everywhere = new Map(inMemory);
   const own = new Map<string, KnownSecrets>();
   for (const conversation of conversations) {
     const { path } = conversation;

@@ -97,6 +97,8 @@ export async function* readMessages(
 
 /** Gives nothing if the transcript has been changed or removed since the offset was found. */
 export async function readMessageAt(conversation: Conversation, offset: number): Promise<Message | undefined> {
-  for await (const message of readMessages(conversation, offset)) return message.offset === offset ? message : undefined;
+  for await (const message of readMessages(conversation, offset)) {
+    return message.offset === offset ? message : undefined;
+  }
   return undefined;
 }

@@ -35,7 +35,9 @@ export async function* readRows(path: string, offset: number, signal?: AbortSign
         isInLongRow = false;
         start += end;
       } else if (bytesRead < buffer.length) {
-        if (bytesRead > 0 && !isInLongRow) yield { rows: Buffer.concat([read, Buffer.of(NEWLINE)]), start, next: start };
+        if (bytesRead > 0 && !isInLongRow) {
+          yield { rows: Buffer.concat([read, Buffer.of(NEWLINE)]), start, next: start };
+        }
         return;
       } else if (buffer.length < MAX_ROW_BYTES) {
         buffer = Buffer.allocUnsafe(buffer.length * 4);
@@ -51,7 +53,7 @@ export async function* readRows(path: string, offset: number, signal?: AbortSign
 
 /** Each row of some rows, with its offset in the file. */
 export function* eachRow({ rows, start }: Rows): Generator<{ row: Buffer; offset: number }> {
-  for (let from = 0; from < rows.length; ) {
+  for (let from = 0; from < rows.length;) {
     const end = rows.indexOf(NEWLINE, from);
     yield { row: rows.subarray(from, end), offset: start + from };
     from = end + 1;

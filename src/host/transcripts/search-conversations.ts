@@ -7,17 +7,17 @@ import { createMatchRanker } from '../../core/features/conversations/rank-matche
 import { createRepeatRanker } from '../../core/features/conversations/rank-repeats';
 import type { PassagePlace, RankedResult, Ranker, Ranking } from '../../core/features/conversations/ranking';
 import { parseSearchQuery } from '../../core/features/search/query';
-import type { Snapshot } from '../../core/model/snapshot';
+import type { Setup } from '../../core/loading/setup';
 import type { KnownSecrets } from '../../core/secrets/secrets';
 import { readConversationSecrets, type SecretsFor } from './conversation-secrets';
 import { listConversations, readMessageAt, readMessages } from './conversations';
 
-export const RESULTS_PER_PAGE = 10;
+export const RESULTS_IN_PAGE = 10;
 
 /** A part of a message, masked and on one line. */
-interface Passage {
+export interface Passage {
   readonly session: string;
-  readonly date: string | undefined;
+  readonly date: string;
   readonly speaker: Message['speaker'];
   readonly text: string;
   /** The end of what Claude said just before a message of the user's. */
@@ -41,13 +41,18 @@ function rankerFor(query: string, secretsFor: SecretsFor): Ranker {
 
 /** A resumed or forked conversation repeats earlier messages, which count only where they were first said. */
 async function rank(conversations: readonly Conversation[], ranker: Ranker, signal?: AbortSignal): Promise<Ranking> {
-  const seen = new Set<number>();
+  // An id's hash and the text's length tell messages apart well enough, in far less memory than the id.
+  const lengths = new Map<number, number>();
+  const isNew = ({ id, text }: Message): boolean => {
+    if (id === undefined) return true;
+    const hash = quickHash(id);
+    const wasSeen = lengths.get(hash) === text.length;
+    lengths.set(hash, text.length);
+    return !wasSeen;
+  };
   for (const conversation of conversations) {
     for await (const message of readMessages(conversation, 0, signal)) {
-      const hash = message.id === undefined ? undefined : quickHash(message.id);
-      if (hash !== undefined && seen.has(hash)) continue;
-      if (hash !== undefined) seen.add(hash);
-      ranker.add(message);
+      if (isNew(message)) ranker.add(message);
     }
   }
   return ranker.finish();
@@ -61,7 +66,7 @@ async function readPassage(place: PassagePlace, known: KnownSecrets): Promise<Pa
   const time = Date.parse(message.timestamp);
   return {
     session: conversation.session,
-    date: Number.isNaN(time) ? undefined : formatDateTime(time),
+    date: Number.isNaN(time) ? 'no date' : formatDateTime(time),
     speaker: message.speaker,
     text: passageAt(blankSecrets(message.text, known), from),
     claudeSaidBefore: context && endOf(blankSecrets(context.text, known)),
@@ -70,18 +75,18 @@ async function readPassage(place: PassagePlace, known: KnownSecrets): Promise<Pa
 
 /**
  * Finds the passages that match a query. For an empty query, it finds what the user repeated, corrected and decided.
- * Pages count from 1.
+ * `inMemory` are the secrets that memory gives away, and `offset` counts results.
  */
 export async function searchConversations(
-  snapshot: Snapshot,
-  query: string,
-  page: number,
+  setup: Setup,
+  inMemory: KnownSecrets,
+  { query, offset }: { readonly query: string; readonly offset: number },
   signal?: AbortSignal,
 ): Promise<ConversationResults> {
-  const conversations = await listConversations(snapshot.setup);
-  const secretsFor = await readConversationSecrets(snapshot, conversations, signal);
+  const conversations = await listConversations(setup);
+  const secretsFor = await readConversationSecrets(setup.machine, inMemory, conversations, signal);
   const ranking = await rank(conversations, rankerFor(query, secretsFor), signal);
-  const shown = ranking.results.slice((page - 1) * RESULTS_PER_PAGE, page * RESULTS_PER_PAGE);
+  const shown = ranking.results.slice(offset, offset + RESULTS_IN_PAGE);
   const known = secretsFor(...shown.flatMap(({ places }) => places.map(({ conversation }) => conversation)));
   const results: ConversationResults['results'][number][] = [];
   for (const { places, ...result } of shown) {

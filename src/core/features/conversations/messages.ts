@@ -72,7 +72,9 @@ const rowSchema = v.variant('type', [
 const textBlockSchema = v.object({ type: v.literal('text'), text: v.string() });
 
 const textsIn = (content: v.InferOutput<typeof contentSchema>): string[] =>
-  typeof content === 'string' ? [content] : content.flatMap((block) => (v.is(textBlockSchema, block) ? block.text : []));
+  typeof content === 'string'
+    ? [content]
+    : content.flatMap((block) => (v.is(textBlockSchema, block) ? block.text : []));
 
 /** Whether a row is worth parsing, by its bytes. Inside a text, these quotes would be escaped. */
 export const mayHoldMessage = (row: Buffer): boolean =>

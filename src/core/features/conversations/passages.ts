@@ -10,11 +10,17 @@ const CONTEXT_LENGTH = 200;
  * A text of the same length with U+0000 in place of its secrets, which no query and no quote can match. Conversations can
  * give away more values than are followed in one text, so only those that it has are passed on.
  */
-export const blankSecrets = (text: string, known: KnownSecrets): string =>
-  withSecretsBlanked(text, new Map([...known].filter(([value]) => findOccurrences(text, value).length > 0)));
+export function blankSecrets(text: string, known: KnownSecrets): string {
+  const mayBeEncoded = text.includes('%');
+  const present = new Map<string, string>();
+  for (const [value, kind] of known) {
+    if (mayBeEncoded ? findOccurrences(text, value).length > 0 : text.includes(value)) present.set(value, kind);
+  }
+  return withSecretsBlanked(text, present);
+}
 
 /** What a cut has left of a word or of a surrogate pair, at the start and at the end of a text. */
-const CUT_START = /^\S{0,30}\s|^\p{Cs}/u;
+const CUT_START = /^[!-~]{0,30}\s|^\p{Cs}/u;
 const CUT_END = /\s\S{0,30}$|\p{Cs}$/u;
 
 function excerpt(blanked: string, from: number, length: number): string {

@@ -61,7 +61,7 @@ export function typedPartOf(text: string): string {
 }
 
 /** A line that opens or closes a block of code. The group is its fence. */
-const FENCE = /^[ \t>]{0,20}(`{3,20}|~{3,20})/gm;
+const FENCE = /^[ \t>]{0,20}(`{3,20}|~{3,20})(?![^\n`]{0,200}`)/gm;
 
 /** A text with spaces in place of its fenced blocks of code. */
 export function withCodeBlanked(text: string): string {
@@ -84,4 +84,4 @@ export function withCodeBlanked(text: string): string {
 }
 
 /** What Claude said, without its blocks of code, which often show the project's files. */
-export const prosePartOf = (text: string): string => withCodeBlanked(withoutAddedParts(text));
+export const prosePartOf = (text: string): string => withCodeBlanked(withoutAddedParts(text)).replace(/ {20,}/g, ' ');
