@@ -22,7 +22,19 @@ const CORE = [
     'doubt',
     'promotable',
   ),
-  ...within('core/features', '.', 'history', 'archive', 'search', 'projects', 'budget', 'graph', 'language', 'handoff'),
+  ...within(
+    'core/features',
+    '.',
+    'history',
+    'archive',
+    'search',
+    'conversations',
+    'projects',
+    'budget',
+    'graph',
+    'language',
+    'handoff',
+  ),
 ];
 const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'proposals', 'jobs');
 const WORKER = within('worker', 'services', 'ui', 'ui/rows', 'ui/edits');

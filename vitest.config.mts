@@ -6,7 +6,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['test/{core,host,protocol,webview,cli,properties}/**/*.test.ts'],
+          include: ['test/{core,host,protocol,webview,cli,mcp,properties}/**/*.test.ts'],
           testTimeout: 120_000,
         },
       },

@@ -5,6 +5,7 @@ import { TOPIC_TYPES } from '../core/model/stores/topic';
 import { Refusal } from '../core/plan/plan';
 import { receiveProposal } from '../host/proposals/receive';
 import { createWriteContext } from '../host/state/write-context';
+import { requireEvidenceForAddition } from './conversations';
 import { excerptOf } from './notes';
 import { describePruning } from './pruned-text';
 import { defineTool, type ToolCall } from './tool';
@@ -84,6 +85,7 @@ export const propose = defineTool({
   async run(call, request) {
     const { snapshot, options, by, check } = call;
     const path = request.action !== 'add' && request.path ? requireChangeable(call, request.path) : undefined;
+    if (options.conversations) requireEvidenceForAddition(request);
     const notices: string[] = [];
     const context = createWriteContext(snapshot.setup.machine, (notice) => notices.push(notice));
     const { proposal, plan } = await receiveProposal(

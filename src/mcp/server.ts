@@ -5,6 +5,7 @@ import { version } from '../../package.json';
 import { Refusal } from '../core/plan/plan';
 import { maskWithKnownSecrets } from '../core/secrets/secrets';
 import { agentNameOf } from './agent-name';
+import { conversations } from './conversations';
 import { doubtful } from './doubtful';
 import { createProjectReader } from './project-reader';
 import { propose } from './propose';
@@ -12,7 +13,7 @@ import { read } from './read';
 import { search } from './search';
 import type { ServerOptions, Tool, ToolCall } from './tool';
 
-const TOOLS: readonly Tool[] = [search, read, doubtful, propose];
+const TOOLS: readonly Tool[] = [search, read, doubtful, conversations, propose];
 
 const INSTRUCTIONS = `Memory Lens holds what agents have learned about this project and its user.
 Search it before you guess about a convention, a preference or an earlier decision.

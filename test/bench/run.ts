@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { benchAbuse } from './abuse';
 import { benchCommands } from './commands';
+import { benchConversations } from './conversations';
 import { benchExtensionHost } from './extension-host';
 import { print } from './figures';
 import { benchGraph } from './graph';
@@ -13,6 +14,7 @@ const PARTS = {
   commands: benchCommands,
   staged: benchStaged,
   workers: benchWorkers,
+  conversations: benchConversations,
   editor: benchExtensionHost,
   graph: benchGraph,
   abuse: () => benchAbuse(console.log),

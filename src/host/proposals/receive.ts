@@ -38,8 +38,9 @@ export async function receiveProposal(
     if (topic) return idsOfDoubt(topic);
     return doc.kind === 'topic' ? [textIdOf(doc)] : [];
   };
-  const transcripts = await findCitedTranscripts(setup, request.evidence ?? [], readsConversations);
-  const arrival = { snapshot, transcripts, docs: filesToCheck(snapshot), known: secretsInProject(snapshot) };
+  const known = secretsInProject(snapshot);
+  const transcripts = await findCitedTranscripts(setup, known, request.evidence ?? [], readsConversations);
+  const arrival = { snapshot, transcripts, docs: filesToCheck(snapshot), known };
   // Under the lock, two servers can't both file the same proposal, or the one that passes the limit.
   return withLock(context, () => {
     const verified = verifyRequest(arrival, request, by, doubtOf);
