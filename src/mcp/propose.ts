@@ -5,6 +5,7 @@ import { TOPIC_TYPES } from '../core/model/stores/topic';
 import { Refusal } from '../core/plan/plan';
 import { receiveProposal } from '../host/proposals/receive';
 import { createWriteContext } from '../host/state/write-context';
+import { requireEvidenceForAddition } from './conversations';
 import { describePruning } from './pruned-text';
 import { defineTool, type ToolCall } from './tool';
 
@@ -82,6 +83,7 @@ export const propose = defineTool({
   async run(call, request) {
     const { snapshot, files, options, by, check } = call;
     if (request.action !== 'add' && request.path) requireChangeable(call, request.path);
+    if (options.conversations) requireEvidenceForAddition(request);
     const notices: string[] = [];
     const context = createWriteContext(snapshot.setup.machine, (notice) => notices.push(notice));
     const readable = new Set(files.map(({ path }) => path));
