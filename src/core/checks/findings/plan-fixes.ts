@@ -4,6 +4,7 @@ import type { TextExcerpt } from '../../edits/excerpt';
 import type { Snapshot } from '../../model/snapshot';
 import { Refusal, type Plan, type PlanReport } from '../../plan/plan';
 import { combinePlans, withQuestions } from '../../plan/validate';
+import { planAcceptProposals } from '../proposals/plan-accept-several';
 import { planAcceptProposal } from '../proposals/plan-decision';
 import { planFixEdit, type FixEdit } from '../shared/plan-fix';
 import { isEdit, type Acceptance, type Fix } from '../shared/report';
@@ -47,9 +48,13 @@ function joinEdits(edits: readonly Edit[]): Edit[] {
   return [...joined, ...withoutRepeats(edits.filter(({ kind }) => kind !== 'replace' && kind !== 'prune'))];
 }
 
-/** Makes one validated plan of those fixes that edit. Throws a `Refusal` if any of them no longer fits. */
+/**
+ * Makes one validated plan of those fixes that edit. Throws a `Refusal` if any of them no longer fits. Of several
+ * proposals, those that still fit are accepted.
+ */
 export function planFixes(snapshot: Snapshot, title: string, fixes: readonly Fix[]): Plan {
   const edits = fixes.map(({ action }) => action).filter(isEdit);
+  if (edits.length > 1 && edits.every((edit) => edit.kind === 'accept')) return planAcceptProposals(snapshot, edits);
   const plans: Plan[] = [];
   for (const edit of joinEdits(edits)) plans.push(planEdit(plans.at(-1)?.report.after ?? snapshot, title, edit));
   const [first, ...more] = plans;

@@ -1,21 +1,24 @@
 // Each waiting proposal is a finding, whose first fix accepts it.
 import { exists } from '../../base/files';
-import { truncateToLine } from '../../base/words';
 import { markdownToPlainText } from '../../markdown/render';
 import { readProposals, type Proposal } from '../../model/proposals';
 import { defineCheck, type CheckInput } from '../shared/check';
-import { openFileFix, type CheckReport } from '../shared/report';
+import { openFileFix, withOneFullStop, type CheckReport } from '../shared/report';
+import { describeRewording } from './describe-rewording';
 import { standingOf } from './standing';
 import type { Target } from './target';
 
-/** What a proposal does, in a few words. A correction is told by its new text. */
+/** What a proposal does, in a few words. */
 function subjectOf({ action, title, quote, text }: Proposal, target: Target | undefined, fileName: string): string {
   const topic = target?.whole?.topic.title;
   if (action === 'add') return `Add "${title}"`;
   if (action === 'confirm') return `Still true: ${topic ?? fileName}`;
-  if (action === 'reword') return `Reword to "${markdownToPlainText(text, 200)}"`;
-  return topic === undefined ? `Prune "${markdownToPlainText(quote, 200)}"` : `Prune the topic "${topic}"`;
+  if (action === 'reword') return describeRewording(quote, text);
+  return topic === undefined ? `Prune "${markdownToPlainText(quote, 70)}"` : `Prune the topic "${topic}"`;
 }
+
+/** Whether a proposal brings a text, which the user can edit before accepting it. */
+export const hasTextToEdit = ({ action }: Pick<Proposal, 'action'>): boolean => action === 'add' || action === 'reword';
 
 function reportsOf({ snapshot: { setup }, docs }: CheckInput, proposal: Proposal): CheckReport[] {
   const { id, action, path, quote, text, reason, by } = proposal;
@@ -31,7 +34,7 @@ function reportsOf({ snapshot: { setup }, docs }: CheckInput, proposal: Proposal
       source: target?.doc.source ?? '',
       span: target?.span,
       subject,
-      message: [`${truncateToLine(subject, 160)}.`, problem ?? reason].join(' '),
+      message: `Proposed by ${by}: ${withOneFullStop(`${subject}.`)} ${problem ?? reason}`,
       fixes:
         problem === undefined ? [{ title: 'Accept', action: { kind: 'accept', id } }] : [openFileFix('Open the file')],
       proposal: { action, quote, text, reason, by, evidence, problem },
