@@ -13,6 +13,7 @@ import type { Finding } from '../core/checks/findings/finding';
 import { SEVERITIES } from '../core/checks/shared/check';
 import type { CheckResult } from '../host/checks/check-project';
 import type { RepositoryScope } from '../host/checks/check-repository';
+import { HOW_TO_DECIDE, proposalAsJson, proposalDetails, type Label } from './proposal-output';
 
 /** How much of an id is printed. `fix` and `keep` take any start of one that is unique. */
 const SHOWN_ID_LENGTH = 8;
@@ -27,7 +28,7 @@ export const openFindingsOf = ({ findings }: CheckResult): Finding[] => findings
 
 /** The released JSON calls a check a `rule`. A fix is given by its title alone, since its action could hold a secret. */
 function findingAsJson(finding: Finding, decision: Decision | undefined) {
-  const { id, check, severity, path, line, endLine, column, message, fixes, saves } = finding;
+  const { id, check, severity, path, line, endLine, column, message, fixes, saves, proposal } = finding;
   return {
     id,
     rule: check,
@@ -41,6 +42,7 @@ function findingAsJson(finding: Finding, decision: Decision | undefined) {
     fixes: fixes.map(({ title }) => title),
     saves,
     cause: decision?.cause ? { id: decision.id, subject: decision.cause.subject } : null,
+    ...(proposal && { proposal: proposalAsJson(proposal) }),
   };
 }
 
@@ -61,20 +63,26 @@ export function checkResultAsJson(result: CheckResult) {
   };
 }
 
-/** A path as messages name it. */
-type Label = (path: string) => string;
-
 const withId = (id: string, text: string): string => `  ${id.slice(0, SHOWN_ID_LENGTH)}  ${text}`;
 
 /** `fix` and `keep` work on the disk, so the findings of a commit are printed without ids. */
 const withoutId: typeof withId = (_, text) => `  ${text}`;
 
+/** What a proposal says stands below its first line, clear of its id. */
+function proposalLines({ id, path, line, subject, text, proposal }: Finding, label: Label): string[] {
+  if (!proposal) return [];
+  const place = text === '' ? label(path) : `${label(path)}:${line + 1}`;
+  const indent = ' '.repeat(withId(id, '').length);
+  return [withId(id, `${place}: ${subject}`), ...proposalDetails(proposal, label).map((one) => indent + one)];
+}
+
 export function decisionLines(decision: Decision, label: Label, row = withId): string[] {
-  const { id, findings, cause } = decision;
+  const { id, findings, cause, group } = decision;
+  if (group === 'proposed') return proposalLines(findings[0], label);
   const lineOf = ({ id, path, line, severity, message, check }: Finding): string =>
     row(id, `${label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);
   if (!cause) return findings.map(lineOf);
-  const saving = decision.group === 'cost' && `saves ${formatTokenEstimate(totalSaving(findings))} tokens`;
+  const saving = group === 'cost' && `saves ${formatTokenEstimate(totalSaving(findings))} tokens`;
   const heading = row(id, joinWithDots(cause.subject, describeExtent(decision), saving));
   return [heading, ...findings.map((finding) => `  ${lineOf(finding)}`)];
 }
@@ -99,9 +107,9 @@ function topicGroups({ doubtful, promotable }: CheckResult, label: Label): strin
 /** The last line, such as "1 warning and 2 hints in 9 files." */
 export function summaryOf(result: CheckResult, scope: RepositoryScope | undefined): string {
   const findings = openFindingsOf(result);
-  const amounts = SEVERITIES.flatMap((severity) => {
-    const amount = findings.filter((finding) => finding.severity === severity).length;
-    return amount > 0 ? count(amount, severity) : [];
+  const amounts = [...SEVERITIES, 'proposal'].flatMap((noun) => {
+    const amount = findings.filter(({ severity, proposal }) => (proposal ? 'proposal' : severity) === noun).length;
+    return amount > 0 ? count(amount, noun) : [];
   });
   const nothing = result.skipped.length > 0 ? 'The checks that ran found nothing' : 'No findings';
   const found = amounts.length > 0 ? formatList(amounts) : nothing;
@@ -119,5 +127,6 @@ export function checkResultAsLines(result: CheckResult, label: Label, scope: Rep
     ...decisions.flatMap((decision) => decisionLines(decision, label, scope ? withoutId : withId)),
     '',
   ]);
-  return [...groups, ...topicGroups(result, label), summaryOf(result, scope)];
+  const advice = findings.some(({ proposal }) => proposal) ? [HOW_TO_DECIDE] : [];
+  return [...groups, ...topicGroups(result, label), ...advice, summaryOf(result, scope)];
 }

@@ -4,6 +4,7 @@ import { decisionOfOne, groupFindings, type Decision } from '../core/checks/find
 import type { Finding } from '../core/checks/findings/finding';
 import { firstFixesOf, planFixes } from '../core/checks/findings/plan-fixes';
 import { planKeepForTeam } from '../core/checks/findings/plan-silence';
+import { hasTextToEdit } from '../core/checks/proposals/proposal';
 import { isEdit, type Fix } from '../core/checks/shared/report';
 import { planFitToBudget } from '../core/edits/fit/fit';
 import { planKeepFindings, planKeepUnpromoted, planStillTrue } from '../core/features/history/keep';
@@ -68,8 +69,27 @@ function plannerOfCause({ findings, cause }: Decision, choice: number): Planner 
   return (snapshot) => planFixes(snapshot, title, firstFixesOf(findings));
 }
 
-/** Applies a finding's first or chosen fix, or the first fix of each finding of a cause. */
-export async function fix(id: string, options: EditOptions & { choice: number }): Promise<void> {
+/** Accepts a proposal with the user's text in place of its own. */
+function plannerOfEditedProposal({ id, proposal }: Finding, text: string): Planner {
+  if (!proposal || !hasTextToEdit(proposal)) {
+    throw new Refusal('Nothing was changed. --text is only for a proposal that rewords or adds text.');
+  }
+  return (snapshot) => planFixes(snapshot, 'Accept', [{ title: 'Accept', action: { kind: 'accept', id, text } }]);
+}
+
+interface FixOptions extends EditOptions {
+  readonly choice: number;
+  readonly text?: string;
+}
+
+function plannerOfFixCommand(snapshot: Snapshot, decision: Decision, { choice, text }: FixOptions): Planner {
+  const [finding] = decision.findings;
+  if (text !== undefined) return plannerOfEditedProposal(finding, text);
+  return decision.cause ? plannerOfCause(decision, choice) : plannerOfChoice(snapshot, finding, choice);
+}
+
+/** Applies a finding's first or chosen fix, or the first fix of each finding of a cause. That accepts a proposal. */
+export async function fix(id: string, options: FixOptions): Promise<void> {
   const { snapshot, result } = await runChecksHere(options);
   if (result.doubtful.some((topic) => isStartOf(id, idOfDoubtfulTopic(topic)))) {
     throw new Refusal('Doubt has no fix. Edit or prune the topic, or mark it as still true with memory-lens keep.');
@@ -78,9 +98,7 @@ export async function fix(id: string, options: EditOptions & { choice: number })
     throw new Refusal('That is a suggestion. Give its file to memory-lens promote, or hide it with memory-lens keep.');
   }
   const decision = findById(decisionsOf(openFindingsOf(result)), id);
-  const plan = decision.cause
-    ? plannerOfCause(decision, options.choice)
-    : plannerOfChoice(snapshot, decision.findings[0], options.choice);
+  const plan = plannerOfFixCommand(snapshot, decision, options);
   await edit(options, () => (snapshotAt) => plan(snapshotAt(snapshot.start)));
 }
 
@@ -95,7 +113,7 @@ function listKept(snapshot: Snapshot, result: CheckResult, { json }: EditOptions
   print([...lines, `You keep ${findings.length > 0 ? count(findings.length, 'finding') : 'no findings'}.`]);
 }
 
-/** Hides a finding, all findings of a cause or a suggestion to promote, or marks a topic as still true. */
+/** Hides a finding, all findings of a cause or a suggestion to promote, marks a topic as still true, or rejects a proposal. */
 function plannerOfKeep(result: CheckResult, id: string): Planner {
   const choices: { id: string; plan: Planner }[] = [
     ...decisionsOf(openFindingsOf(result)).map(({ id, findings }) => ({
@@ -118,6 +136,7 @@ function plannerOfStopKeeping(result: CheckResult, id: string): Planner {
 
 function plannerOfKeepForTeam(result: CheckResult, id: string): Planner {
   const { findings } = findById(decisionsOf(openFindingsOf(result)), id);
+  if (findings[0].proposal) throw new Refusal('A proposal is yours alone. To reject it, leave out --team.');
   return (snapshot) => planKeepForTeam(snapshot, findings);
 }
 
