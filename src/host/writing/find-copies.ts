@@ -10,7 +10,9 @@ import { historyRecordsIn, historyScopeFolders } from '../../core/features/histo
 import type { RemovedFile } from '../../core/features/history/renames';
 import { INDEX_FILE_NAME } from '../../core/loading/places';
 import { archiveFiles, archiveFolder } from '../../core/model/archived-entries';
+import { allProposalsFolder } from '../../core/model/proposals';
 import { forEachYielding } from '../state/write-context';
+import { proposalsToDelete, readProposalFile } from './proposal-copies';
 
 /** One time that history or the journal names some content of a file. */
 interface Use {
@@ -32,7 +34,7 @@ export interface CopiesToPurge {
   readonly replacements: readonly Uint8Array[];
   /** The journal's records that hold a copy which goes. */
   readonly steps: readonly { readonly file: string; readonly record: JournalRecord }[];
-  /** The archive's entries that go whole, and the objects that do. */
+  /** The proposals and the archive's entries that go whole, and the objects that do. */
   readonly entries: readonly string[];
   readonly objects: readonly string[];
   /** The other files of the state folder that stay without the text, with what they hold then. */
@@ -115,11 +117,10 @@ function lifetimeOf(uses: readonly Use[], { path, time, since }: RemovedFile) {
   return { path, start, end: nextFileAfter(uses, time) };
 }
 
-/** Searches history, the journal, the archive and leftover files for copies of a text. It changes nothing. */
+/** Searches history, the journal, the archive, proposals and leftover files for copies of a text. It changes nothing. */
 export async function findCopiesToPurge(machine: Machine, traces: PermanentDeletion): Promise<CopiesToPurge> {
   const { journal, uses, damaged } = usesIn(machine);
   const withRecord = (file: string): string[] => [file, file.replace(/\.md$/, '.json')];
-  const entries = traces.files.flatMap(withRecord);
   const currentPaths = new Map(
     [...new Set(uses.map(({ path }) => path))].map((path) => [path, currentRealPath(machine, path)]),
   );
@@ -130,18 +131,33 @@ export async function findCopiesToPurge(machine: Machine, traces: PermanentDelet
       removed,
     ),
   );
-  const archive = archiveFolder(machine);
-  const isOwn = (path: string, time: string): boolean =>
-    entries.includes(path) ||
+  const isDeletedFile = (path: string, time: string): boolean =>
     lifetimes.some(
       ({ start, end, ...life }) => life.path === currentPathOf(path) && time >= start && (!end || time < end),
     );
+  const isProposal = (path: string): boolean => machine.paths.within(path, allProposalsFolder(machine));
+  const proposals = listFilesRecursively(machine, allProposalsFolder(machine));
+  const proposalCopies = [
+    ...proposals.map((path) => ({ path, file: path })),
+    ...uses
+      .filter(({ path }) => isProposal(path))
+      .flatMap(({ path, hashes }) => hashes.map((hash) => ({ path, file: contentPathForHash(machine, hash) }))),
+  ];
+  const deletedProposals = proposalsToDelete(machine, traces, proposalCopies, isDeletedFile);
+  const entries = [...deletedProposals, ...traces.files.flatMap(withRecord)];
+  const isOwn = (path: string, time: string): boolean => entries.includes(path) || isDeletedFile(path, time);
 
-  const losers = new Set<string>();
+  const losers = new Set(deletedProposals);
   const keepers = new Set<string>();
+  const ownFolders = [archiveFolder(machine), allProposalsFolder(machine)].flatMap((folder) => [
+    folder,
+    machine.disk.realPath(folder),
+  ]);
+  /** A file of the user's keeps in its versions what it still holds. One of ours loses the text itself. */
+  const isOurs = (path: string): boolean => ownFolders.some((folder) => machine.paths.within(path, folder));
   /** The bytes of `file` without the text, unless the file at `path` keeps it. */
   const withoutText = (file: string, path: string): Uint8Array | undefined => {
-    const owner = { path, now: () => (machine.paths.within(path, archive) ? '' : (readText(machine, path) ?? '')) };
+    const owner = { path, now: () => (isOurs(path) ? '' : (readText(machine, path) ?? '')) };
     const reaches = traces.reaches(path);
     const bytes = reaches ? changedBytes(machine, file, path, (text) => traces.scrub(text, owner)) : undefined;
     if (bytes) losers.add(path);
@@ -181,15 +197,16 @@ export async function findCopiesToPurge(machine: Machine, traces: PermanentDelet
   );
 
   const rewritten = new Map<string, Uint8Array>();
-  const others = archiveFiles(machine).filter((file) => !entries.includes(file));
-  await forEachYielding(others.flatMap(withRecord), (file) => {
+  const others = [...archiveFiles(machine).flatMap(withRecord), ...proposals].filter((file) => !entries.includes(file));
+  await forEachYielding(others, (file) => {
     const bytes = withoutText(file, file);
     if (bytes) rewritten.set(file, bytes);
   });
   const leftovers = listFilesRecursively(machine, machine.stateDir).filter((file) =>
     LEFTOVER.test(relative(machine.stateDir, file)),
   );
-  for (const file of [...leftovers, ...damaged]) {
+  const damagedProposals = proposals.filter((file) => !readProposalFile(machine, file));
+  for (const file of [...leftovers, ...damaged, ...damagedProposals]) {
     const bytes = changedBytes(machine, file, file, (text) => traces.scrub(text));
     if (bytes && !objects.includes(file)) rewritten.set(file, bytes);
   }

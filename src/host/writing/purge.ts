@@ -19,6 +19,7 @@ import { historyScopeFolders, readHistoryFolder, seenVersionsFilesIn } from '../
 import { secretsRedactedBy } from '../../core/features/history/redactions';
 import { INDEX_FILE_NAME } from '../../core/loading/places';
 import { archiveFiles, archiveFolder, readArchiveEntries, readArchiveEntry } from '../../core/model/archived-entries';
+import { allProposalsFolder } from '../../core/model/proposals';
 import { saveContentByHash } from '../state/objects';
 import { withLock } from '../state/state-folder';
 import { withWriteError, writePrivateFile, type WriteContext } from '../state/write-context';
@@ -51,7 +52,7 @@ function withoutText(record: JournalRecord, { cleaned }: CopiesToPurge, { scrub 
 export interface PurgeConsequences {
   /** The titles of the edits that could no longer be undone, the latest first. */
   readonly undos: readonly string[];
-  /** The other histories and archived entries that lose the text, and those that keep it. */
+  /** The other histories, archived entries and proposals that lose the text, and those that keep it. */
   readonly losers: readonly string[];
   readonly keepers: readonly string[];
 }
@@ -63,6 +64,7 @@ export async function previewPurge(machine: Machine, traces: PermanentDeletion):
   const copies = await findCopiesToPurge(machine, traces);
   const archived = new Set(archiveFiles(machine));
   const nameOf = (path: string): string[] => {
+    if (machine.paths.within(path, allProposalsFolder(machine))) return ['proposals that quote it'];
     if (!machine.paths.within(path, archiveFolder(machine))) return [`the history of ${shortPath(machine, path)}`];
     const file = path.replace(/\.json$/, '.md');
     if (!archived.has(file)) return [];
