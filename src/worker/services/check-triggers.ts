@@ -1,10 +1,11 @@
 import { gitExcludeFile, ownGitDirOf } from '../../core/loading/project';
 import type { Setup } from '../../core/loading/setup';
+import { proposalsFolder } from '../../core/model/proposals';
 import type { SnapshotModel } from './model';
 import { onDidActOnFiles, onDidChangeWindow, onDidFocusWindow } from './window';
 
-/** Git's few files are polled, since a watcher loses what happens while it starts, and that may take seconds. */
-const POLL_MS = 500;
+/** These few paths are polled, since a watcher loses what happens while it starts, and that may take seconds. */
+const POLL_MS = 250;
 
 /** A commit, a checkout or a pull writes to the log of HEAD, or else to the list of ref tables. */
 function gitFilesOf({ machine, project }: Setup): string[] {
@@ -18,13 +19,16 @@ function gitFilesOf({ machine, project }: Setup): string[] {
   ];
 }
 
+/** A proposal that arrives or is decided changes its folder, which need not exist yet. */
+const polledPathsOf = (setup: Setup): string[] => [...gitFilesOf(setup), proposalsFolder(setup, 'waiting')];
+
 /** Calls `again` when something other than memory itself may have changed what the checks would find. */
 export function watchCheckInputs(model: SnapshotModel, dependsOnCode: () => boolean, again: () => void): void {
-  let files = gitFilesOf(model.snapshot.setup);
+  let files = polledPathsOf(model.snapshot.setup);
   const versionsNow = (): string =>
     files
       .map((file) => model.snapshot.setup.machine.disk.stat(file))
-      .map((stat) => (stat.kind === 'file' ? stat.version : ''))
+      .map((stat) => (stat.kind === 'file' || stat.kind === 'folder' ? stat.version : ''))
       .join();
   let versions = versionsNow();
   setInterval(() => {
@@ -33,7 +37,7 @@ export function watchCheckInputs(model: SnapshotModel, dependsOnCode: () => bool
     if (versions !== before) again();
   }, POLL_MS);
 
-  model.onDidChange(() => (files = gitFilesOf(model.snapshot.setup)));
+  model.onDidChange(() => (files = polledPathsOf(model.snapshot.setup)));
   onDidActOnFiles(({ kind }) => {
     if ((kind === 'saved' || kind === 'created') && dependsOnCode()) again();
   });

@@ -7,6 +7,7 @@ import {
   groupOf,
   totalSaving,
   type Decision,
+  type DecisionGroup,
 } from '../../../core/checks/findings/decisions';
 import type { Finding } from '../../../core/checks/findings/finding';
 import { canKeepForTeam } from '../../../core/checks/findings/plan-silence';
@@ -14,6 +15,7 @@ import { fileNameOf } from '../../../core/checks/shared/file-name';
 import { isEdit } from '../../../core/checks/shared/report';
 import type { Setup } from '../../../core/loading/setup';
 import { menuTraitsOf, type TreeRow } from '../../ui/row';
+import { proposalGroupRow } from './proposal-rows';
 
 const ICONS = { error: 'error', warning: 'warning', hint: 'info' };
 
@@ -111,15 +113,20 @@ function decisionRow(setup: Setup, decision: Decision): TreeRow {
   };
 }
 
-/** The groups of the findings that the user hasn't kept. What can wait starts collapsed. */
+/** What can wait starts collapsed. */
+const groupRow = (setup: Setup, { name, title, decisions }: DecisionGroup): TreeRow => ({
+  key: name,
+  label: title,
+  description: formatNumber(decisions.length),
+  expanded: name !== 'tidy',
+  children: () => decisions.map((decision) => decisionRow(setup, decision)),
+});
+
+/** The groups of the findings that the user hasn't kept. */
 export const decisionRows = (setup: Setup, findings: readonly Finding[]): TreeRow[] =>
-  groupFindings(findings).map(({ name, title, decisions }) => ({
-    key: name,
-    label: title,
-    description: formatNumber(decisions.length),
-    expanded: name !== 'tidy',
-    children: () => decisions.map((decision) => decisionRow(setup, decision)),
-  }));
+  groupFindings(findings).map((group) =>
+    group.name === 'proposed' ? proposalGroupRow(setup, group) : groupRow(setup, group),
+  );
 
 export function keptRows(setup: Setup, findings: readonly Finding[]): TreeRow[] {
   const kept = findings.filter(({ isKept }) => isKept);

@@ -7,8 +7,19 @@ import type { Checker } from '../../services/checker';
 import { editor, handleEditorCalls } from '../../services/editor';
 import type { SnapshotModel } from '../../services/model';
 
+/** A proposal only marks a line that accepting it would change. The Review view has the others. */
+const marksLine = ({ proposal }: Finding): boolean =>
+  !proposal || (!proposal.problem && (proposal.action === 'reword' || proposal.action === 'prune'));
+
+const quickFixesOfProposal = (id: string): CommandLink[] => [
+  { title: 'Show the proposed change', command: 'memoryLens.showProposal', arguments: [id] },
+  { title: 'Accept the proposal', command: 'memoryLens.decideOnProposal', arguments: [id, true] },
+  { title: 'Reject the proposal', command: 'memoryLens.decideOnProposal', arguments: [id, false] },
+];
+
 function quickFixesOf(setup: Setup, finding: Finding): CommandLink[] {
-  const { id, fixes } = finding;
+  const { id, fixes, proposal } = finding;
+  if (proposal) return quickFixesOfProposal(id);
   const link = (title: string, which: number | 'team'): CommandLink => ({
     title,
     command: 'memoryLens.runFix',
@@ -39,12 +50,12 @@ export function registerProblems(model: SnapshotModel, checker: Checker): void {
   checker.onDidChange(() => {
     if (sent === checker.findings) return;
     sent = checker.findings;
-    void editor.setProblems(sent.map((finding) => problemOf(model.snapshot.setup, finding)));
+    void editor.setProblems(sent.filter(marksLine).map((finding) => problemOf(model.snapshot.setup, finding)));
   });
   handleEditorCalls({
     problemsOfLine(path, text) {
       const { paths } = model.snapshot.setup.machine;
-      const inFile = checker.findings.filter((finding) => paths.same(finding.path, path));
+      const inFile = checker.findings.filter((finding) => paths.same(finding.path, path) && marksLine(finding));
       return findingsWithText(inFile, text).map((finding) => problemOf(model.snapshot.setup, finding));
     },
   });

@@ -5,6 +5,8 @@ import type { SnapshotModel } from '../../services/model';
 import type { EntryVerifier } from '../../ui/edits/verify';
 import { registerFixes } from './fixes';
 import { registerProblems } from './problems';
+import { registerProposalEvidence } from './proposal-evidence';
+import { registerProposals } from './proposals';
 import { registerPruneStale } from './prune-stale';
 import { registerVerify } from './verify';
 import { registerReviewView } from './view';
@@ -16,11 +18,13 @@ interface Services {
   readonly verifier: EntryVerifier;
 }
 
-/** The Review view, the Problems panel's lines, and the commands that fix or verify a finding. */
+/** The Review view, the Problems panel's lines, and the commands that fix or verify a finding, or decide on a proposal. */
 export function registerReview({ model, checker, changes, verifier }: Services): void {
   registerVerify(model, verifier);
   registerReviewView(model, checker, changes);
   registerFixes(model, checker);
+  registerProposals(model, checker);
+  registerProposalEvidence(model, checker);
   registerProblems(model, checker);
   registerPruneStale(model, checker);
 }

@@ -70,13 +70,15 @@ export function registerReviewView(
     const { state, findings } = checker;
     const decisions = groupFindings(findings).flatMap((group) => (group.name === 'tidy' ? [] : group.decisions));
     const serious = decisions.filter(({ findings: [{ severity }] }) => severity !== 'hint').length;
+    const proposed = findings.filter(({ proposal }) => proposal).length;
     const changed = changes.value?.length ?? 0;
     const parts = [
       ...(serious > 0 ? [count(serious, 'memory problem')] : []),
+      ...(proposed > 0 ? [count(proposed, 'proposal')] : []),
       ...(changed > 0 ? [count(changed, 'change')] : []),
     ];
     const badge =
-      parts.length > 0 ? { value: serious + changed, tooltip: `${formatList(parts)} to review` } : undefined;
+      parts.length > 0 ? { value: serious + proposed + changed, tooltip: `${formatList(parts)} to review` } : undefined;
     const description = state.step ? `${state.step}…` : describeStartCost(state.result?.tokensAtStart ?? 0, findings);
     void editor.setViewHeader('review', { badge, description });
     const historyFailure = changes.failure && `History isn't being kept. ${changes.failure}`;
