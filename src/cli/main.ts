@@ -106,13 +106,14 @@ const checkCommand = command('check', 'find what is stale, repeated, secret or s
   .option('-y, --yes', `also check ${OUTSIDE}`)
   .action(lazily(() => import('./check'), 'check'));
 
-editCommand('fix', "apply a finding's fix")
+editCommand('fix', "apply a finding's fix, or accept a proposal")
   .argument('<id>', ID)
   .option('--all-hints', 'if check was given it')
   .option('--choice <number>', 'which of its fixes, as check --json lists them', parseCount, 1)
+  .addOption(new Option('--text <text>', 'accept a proposal with this text in place of its own').conflicts('choice'))
   .action(lazily(() => import('./fix'), 'fix'));
 
-editCommand('keep', 'hide a finding, or mark a topic as still true')
+editCommand('keep', 'hide a finding, reject a proposal, or mark a topic as still true')
   .argument('[id]', ID)
   .option('--all-hints', 'if check was given it')
   .option('--team', 'hide a finding for the whole team, by a comment beside its line')

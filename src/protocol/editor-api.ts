@@ -57,6 +57,10 @@ export interface EditorApi {
   closeDiff(title: string): Promise<void>;
   /** Shows the diff of one file, and leaves it open. */
   compare(title: string, file: FileDiff): Promise<void>;
+  /** The same for several files. `closeDiff` closes it. */
+  compareSeveral(title: string, files: readonly FileDiff[]): Promise<void>;
+  /** Shows text that can't be edited, and leaves it open. */
+  showText(name: string, text: string): Promise<void>;
   /** Opens text for editing, and gives what was saved when the user closes it. */
   editDraft(name: string, text: string): Promise<string>;
   /** Opens "What Claude sees", with what reading `file` adds if that is not empty. */

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { listFolderSorted, readParsed } from '../base/files';
 import { stableId } from '../base/ids';
+import type { Machine } from '../base/machine';
 import { jsonParser } from '../base/stored-json';
 import type { Setup } from '../loading/setup';
 
@@ -52,13 +53,17 @@ const proposalSchema = v.object({
 /** A change to memory that an agent asks for. Its texts are untrusted. */
 export type Proposal = v.InferOutput<typeof proposalSchema>;
 
-const parseProposal = jsonParser(proposalSchema);
+export const parseProposal = jsonParser(proposalSchema);
 
 /** A proposal waits until the user decides. It is then kept, so that it isn't proposed again. */
 type Status = 'waiting' | 'decided';
 
-export function proposalsFolder({ machine: { paths, stateDir }, project }: Setup, status: Status): string {
-  return paths.join(stateDir, 'proposals', stableId(paths.key(project?.root ?? '')), status);
+/** The folder with the proposals of every project. */
+export const allProposalsFolder = ({ paths, stateDir }: Machine): string => paths.join(stateDir, 'proposals');
+
+export function proposalsFolder({ machine, project }: Setup, status: Status): string {
+  const { paths } = machine;
+  return paths.join(allProposalsFolder(machine), stableId(paths.key(project?.root ?? '')), status);
 }
 
 export const proposalFile = (setup: Setup, status: Status, id: string): string =>

@@ -126,7 +126,9 @@ export function createChecker(model: SnapshotModel, thread: BackgroundThread): C
   }
 
   const dependsOnCode = (): boolean =>
-    findings.some(({ check }) => checkNamed(check).needsHistory || check === 'rule-never-matches');
+    findings.some(
+      ({ check, proposal }) => checkNamed(check).needsHistory || check === 'rule-never-matches' || proposal,
+    );
   refreshAfter(DEBOUNCE_MS);
   model.onDidChange(() => refreshAfter(0));
   watchCheckInputs(model, dependsOnCode, () => refreshAfter(DEBOUNCE_MS));

@@ -24,3 +24,7 @@ export const pauseForDiff = (title: string, changes: readonly Sides[]): Promise<
 /** Shows the change to one file, and leaves it open. */
 export const showFileDiff = (title: string, change: Sides): Promise<void> =>
   editor.compare(maskForDisplay(title), diffOf(change));
+
+/** The same for several files. */
+export const showDiffOfFiles = (title: string, changes: readonly Sides[]): Promise<void> =>
+  editor.compareSeveral(title, changes.map(diffOf));

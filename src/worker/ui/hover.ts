@@ -6,6 +6,9 @@ import { maskForDisplay } from '../services/masking';
 
 const MAX_TEXT = 3000;
 
+/** Enough for the whole of a proposal's reason. */
+const MAX_FACT = 1200;
+
 /**
  * A hover as one line of HTML. VS Code reads a hover as Markdown, and passes such a line through untouched; given the
  * memory's own Markdown, it would load remote images.
@@ -15,7 +18,7 @@ export function hoverHtml({ title, facts, text: whole = '' }: HoverPreview): str
   const shown = truncateToWholeLines(text, MAX_TEXT);
   const parts = [
     title && `<p><strong>${escapeAsHtml(truncateToLine(maskForDisplay(title), 300))}</strong></p>`,
-    ...facts.map((fact) => fact && `<p>${escapeAsHtml(truncateToLine(maskForDisplay(fact), 600))}</p>`),
+    ...facts.map((fact) => fact && `<p>${escapeAsHtml(truncateToLine(maskForDisplay(fact), MAX_FACT))}</p>`),
     shown.trim() && `<hr>${renderHtml(shown)}`,
     shown !== text && '<p><em>Open it to read the rest.</em></p>',
   ];

@@ -41,6 +41,8 @@ export interface TreeRow extends PanelTarget {
   readonly finding?: Finding;
   /** Several findings with one cause. */
   readonly decision?: Decision;
+  /** The proposals that it stands for. They are not its `finding`, since nothing but Accept and Reject acts on them. */
+  readonly proposed?: readonly Finding[];
   readonly doubtful?: DoubtfulTopic;
   readonly promotable?: PromotableTopic;
   readonly drop?: DropTarget | undefined;
@@ -87,6 +89,7 @@ const ACTIONS = [
   'store',
   'covers',
   'finding',
+  'proposed',
   'doubtful',
   'archived',
   'lesson',

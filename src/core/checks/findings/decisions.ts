@@ -83,10 +83,10 @@ function largestSavingFirst(decisions: readonly Decision[]): Decision[] {
   return decisions.toSorted((a, b) => (savings.get(b) ?? 0) - (savings.get(a) ?? 0));
 }
 
-/** Each agent's proposals are a group of their own. */
+/** Each agent's proposals are a group of their own. The groups keep their order while more arrive. */
 function byAgent(decisions: readonly Decision[]): DecisionGroup[] {
   const agentOf = ({ findings: [{ proposal }] }: Decision): string => proposal?.by ?? '';
-  return [...new Set(decisions.map(agentOf))].map((agent) => ({
+  return [...new Set(decisions.map(agentOf))].sort().map((agent) => ({
     name: 'proposed',
     title: `${CHECK_GROUPS.proposed} by ${agent}`,
     decisions: decisions.filter((decision) => agentOf(decision) === agent),

@@ -15,7 +15,8 @@ function requireWaiting(setup: Setup, id: string): Proposal {
   return proposal;
 }
 
-function decisionChanges(setup: Setup, proposal: Proposal, decision: Proposal['decision']): FileChange[] {
+/** The changes that move a proposal from those that wait to those that are decided. */
+export function decisionChanges(setup: Setup, proposal: Proposal, decision: Proposal['decision']): FileChange[] {
   const decided = textContent(serializeProposal({ ...proposal, decision }));
   return [
     stateFileChange(setup.machine, proposalFile(setup, 'decided', proposal.id), decided),
@@ -33,16 +34,21 @@ function describeGoneCommit({ machine, project }: Setup, { evidence }: Proposal)
   return gone && `Git no longer has the commit ${gone.slice(0, 8)} that it cites.`;
 }
 
-/** Verifies a proposal again, and plans its change. Throws a `Refusal` if it no longer holds. */
-export function planAcceptProposal(snapshot: Snapshot, { id, text }: Acceptance): Plan {
+/** Verifies a proposal again, and plans its change to memory. Throws a `Refusal` if it no longer holds. */
+export function planAcceptedChange(snapshot: Snapshot, proposal: Proposal, text: string | undefined): Plan {
   const { setup } = snapshot;
-  const proposal = requireWaiting(setup, id);
   const docs = filesToCheck(snapshot, ({ path }) => path === proposal.path);
   const { target, problem = describeGoneCommit(setup, proposal) } = standingOf(setup, docs, proposal);
   if (problem !== undefined) throw new Refusal(`Can't accept the proposal. ${problem}`);
   if (text?.trim() === '') throw new Refusal("Can't accept the proposal without a text.");
+  return planProposedChange(snapshot, { ...proposal, text: text?.trim() ?? proposal.text }, target);
+}
 
-  const change = planProposedChange(snapshot, { ...proposal, text: text?.trim() ?? proposal.text }, target);
+/** The same, together with the decision. */
+export function planAcceptProposal(snapshot: Snapshot, { id, text }: Acceptance): Plan {
+  const { setup } = snapshot;
+  const proposal = requireWaiting(setup, id);
+  const change = planAcceptedChange(snapshot, proposal, text);
   const { title, summary, report } = change;
   const changes = decisionChanges(setup, proposal, 'accepted');
   const decision = validatePlan(report.after, { title, summary, changes, intent: {} });

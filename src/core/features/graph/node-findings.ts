@@ -12,7 +12,7 @@ const fileOf = (subject: GraphNodeSource | undefined): string | undefined =>
 
 export function withFlaggedNodes({ graph, subjects }: GraphWithSources, findings: readonly Finding[]): Graph {
   const paths = new Set<string | undefined>(
-    findings.filter(({ check }) => checkNamed(check).group !== 'tidy').map(({ path }) => path),
+    findings.filter(({ check, proposal }) => checkNamed(check).group !== 'tidy' && !proposal).map(({ path }) => path),
   );
   return {
     ...graph,
@@ -29,7 +29,7 @@ export function detailsWithFindings(
 ): GraphNodeDetails {
   const subject = subjects.get(detail.id);
   const path = fileOf(subject);
-  const own = findings.filter((finding) => finding.path === path);
+  const own = findings.filter((finding) => finding.path === path && !finding.proposal);
   const isSaid = (warning: string): boolean =>
     warning.includes('frontmatter') && own.some(({ check }) => check === 'bad-frontmatter');
   return {

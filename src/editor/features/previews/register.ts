@@ -49,7 +49,7 @@ function memoryFiles(files: Map<string, { bytes: Uint8Array; time: number }>): F
 const labelOf = (title: string): string => `Memory Lens: ${title}`;
 
 function isPreview({ input, label }: Tab): boolean {
-  if (input instanceof TabInputText) return input.uri.scheme === DRAFT;
+  if (input instanceof TabInputText) return input.uri.scheme === DRAFT || input.uri.scheme === DIFF;
   if (input instanceof TabInputTextDiff) return input.modified.scheme === DIFF;
   return label.startsWith(labelOf(''));
 }
@@ -66,6 +66,8 @@ export function registerPreviews({ serve }: WorkerConnection): Disposable {
     return uri;
   };
   const side = (path: string, text: string | undefined) => (text === undefined ? undefined : add(DIFF, path, text));
+  const resourcesOf = (changes: readonly FileDiff[]) =>
+    changes.map(({ path, before, after }) => [Uri.file(path), side(path, before), side(path, after)]);
   const currentTabs = (): Tab[] => allTabs().filter(isCurrent);
   const markActive = (): void => {
     const tab = window.tabGroups.activeTabGroup.activeTab;
@@ -90,7 +92,7 @@ export function registerPreviews({ serve }: WorkerConnection): Disposable {
   }
 
   function showDiff(title: string, changes: readonly FileDiff[], hint?: string): Promise<void> {
-    const resources = changes.map(({ path, before, after }) => [Uri.file(path), side(path, before), side(path, after)]);
+    const resources = resourcesOf(changes);
     const label = labelOf(title);
     return untilClosed(label, hint, () => commands.executeCommand('vscode.changes', label, resources)).finally(() =>
       resources.flat().forEach((uri) => files.delete(String(uri))),
@@ -110,6 +112,12 @@ export function registerPreviews({ serve }: WorkerConnection): Disposable {
     async compare(title, { path, before = '', after = '' }) {
       const sides = [add(DIFF, path, before), add(DIFF, path, after)];
       await commands.executeCommand('vscode.diff', ...sides, title, { preserveFocus: true });
+    },
+    async compareSeveral(title, changes) {
+      await commands.executeCommand('vscode.changes', labelOf(title), resourcesOf(changes));
+    },
+    async showText(name, text) {
+      await window.showTextDocument(add(DIFF, `/${name}`, text), { preserveFocus: true });
     },
     async editDraft(name, text) {
       const uri = add(DRAFT, `/${name}`, text);

@@ -9,10 +9,13 @@ import type { CoveredText, TreeRow } from '../row';
 
 const MOST_IN_HOVER = 5;
 
-/** Findings are matched by their text, since lines can move before the checks have run again. */
+/**
+ * Findings are matched by their text, since lines can move before the checks have run again. A proposal is only an
+ * agent's word, so it marks nothing.
+ */
 export const findingsOn = (findings: readonly Finding[], covers: readonly CoveredText[]): Finding[] =>
   covers.flatMap(({ path, text }) => {
-    const own = findings.filter((finding) => finding.path === path);
+    const own = findings.filter((finding) => finding.path === path && !finding.proposal);
     const shown = own.length > 0 && text !== undefined ? maskSecrets(text) : undefined;
     return own.filter((finding) => shown === undefined || (finding.text !== '' && shown.includes(finding.text)));
   });
