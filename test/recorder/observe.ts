@@ -50,15 +50,24 @@ function addedByRead(before, after) {
   return sections(bare, /^Contents of (?<path>.+?):\n\n/gm);
 }
 
-/** Starts the Claude Code at `program` in the sandbox at `root`, has the model call tools, and gives the requests. */
-export function converse(program: string, root: string, { cwd, env = {}, toolCalls = [], args = [] }) {
-  const mounts = { '/opt/claude': program, '/opt/stand-in.mjs': path.join(__dirname, 'stand-in.mjs') };
+/** The arguments with which each agent answers one prompt and ends. */
+const ONE_PROMPT = { claude: '-p', codex: 'exec' };
+
+/**
+ * Starts the agent at `program` in the sandbox at `root`, has the model call tools, and gives the requests. Each has its
+ * `messages`, the `tools` on offer, and for Claude Code its `system` prompt.
+ */
+export function converse(
+  program: string,
+  root: string,
+  { cwd, env = {}, toolCalls = [], args = [], prompt = 'hello', agent = 'claude', mounts = {} },
+) {
   const printed = runNode(root, ['/opt/stand-in.mjs'], {
-    mounts,
-    input: JSON.stringify({ cwd, env, toolCalls, args }),
+    mounts: { [`/opt/${agent}`]: program, '/opt/stand-in.mjs': path.join(__dirname, 'stand-in.mjs'), ...mounts },
+    input: JSON.stringify({ agent, cwd, env, toolCalls, args: [ONE_PROMPT[agent], prompt, ...args] }),
   });
   const { requests, output } = JSON.parse(printed);
-  if (requests.length === 0) throw new Error(`Claude Code sent no request: ${output}`);
+  if (requests.length === 0) throw new Error(`${agent} sent no request: ${output}`);
   return requests;
 }
 

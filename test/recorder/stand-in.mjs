@@ -1,13 +1,14 @@
-// Runs inside the sandbox. Plays the model on loopback for one `claude -p`, then prints what it was sent.
+// Runs inside the sandbox. Plays the model on loopback for one run of Claude Code or Codex, then prints what it was sent.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 
-const { cwd, env, toolCalls, args } = await json(process.stdin);
+const { agent, cwd, env, toolCalls, args } = await json(process.stdin);
 const requests = [];
 
-function* answer(model, call) {
+/** The events of Anthropic's Messages API. A tool of an MCP server is called by its name `mcp__SERVER__TOOL`. */
+function* answerClaude(model, call) {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const id = `turn_${requests.length}`;
   yield ['message_start', { message: { id, type: 'message', role: 'assistant', model, content: [], usage } }];
@@ -27,31 +28,68 @@ function* answer(model, call) {
   yield ['message_stop', {}];
 }
 
+/** The events of OpenAI's Responses API. A tool of an MCP server is called by its `namespace` and its `name`. */
+function* answerCodex(_, call) {
+  const id = `turn_${requests.length}`;
+  const item = call
+    ? {
+        type: 'function_call',
+        call_id: id,
+        namespace: call.namespace,
+        name: call.name,
+        arguments: JSON.stringify(call.input),
+      }
+    : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] };
+  yield ['response.created', { response: { id } }];
+  yield ['response.output_item.done', { item }];
+  yield ['response.completed', { response: { id } }];
+}
+
+const AGENTS = {
+  claude: {
+    endpoint: '/v1/messages',
+    answer: answerClaude,
+    args: () => [],
+    env: (url) => ({
+      ANTHROPIC_API_KEY: 'stand-in',
+      ANTHROPIC_BASE_URL: url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    }),
+  },
+  codex: {
+    endpoint: '/v1/responses',
+    answer: answerCodex,
+    args: (url) =>
+      [
+        'model="stand-in"',
+        'model_provider="stand-in"',
+        `model_providers.stand-in={name="Stand-in",base_url="${url}/v1"}`,
+      ].flatMap((setting) => ['--config', setting]),
+    env: () => ({}),
+  },
+};
+const played = AGENTS[agent];
+
 const model = http.createServer(async (request, response) => {
-  if (request.method !== 'POST' || request.url.split('?')[0] !== '/v1/messages') return response.writeHead(404).end();
+  if (request.method !== 'POST' || request.url.split('?')[0] !== played.endpoint) return response.writeHead(404).end();
   const body = await json(request);
+  const { system, messages = body.input, tools } = body;
   // Side requests, such as the one for a title, offer no tools.
-  const inConversation = body.tools?.length > 0;
-  if (inConversation) requests.push({ system: body.system, messages: body.messages });
+  const inConversation = tools?.length > 0;
+  if (inConversation) requests.push({ system, messages, tools });
   response.setHeader('content-type', 'text/event-stream');
-  for (const [type, data] of answer(body.model, inConversation ? toolCalls.shift() : undefined)) {
+  for (const [type, data] of played.answer(body.model, inConversation ? toolCalls.shift() : undefined)) {
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   }
   response.end();
 });
 await once(model.listen(0, '127.0.0.1'), 'listening');
 
-const ownEnv = {
-  PATH: '/usr/bin:/bin',
-  HOME: '/home/dev',
-  LANG: 'C.UTF-8',
-  ANTHROPIC_API_KEY: 'stand-in',
-  ANTHROPIC_BASE_URL: `http://127.0.0.1:${model.address().port}`,
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-};
+const url = `http://127.0.0.1:${model.address().port}`;
+const ownEnv = { PATH: '/usr/bin:/bin', HOME: '/home/dev', LANG: 'C.UTF-8', ...played.env(url) };
 execFile(
-  '/opt/claude',
-  ['-p', 'hello', ...args],
+  `/opt/${agent}`,
+  [...args, ...played.args(url)],
   { cwd, env: { ...ownEnv, ...env }, timeout: 40_000 },
   (_, out, errors) => {
     process.stdout.write(JSON.stringify({ requests, output: out + errors }), () => process.exit());
