@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { planSetUpHandoff } from '../../src/core/features/handoff/handoff';
+import { installHandoffScript } from '../../src/host/writing/handoff';
 import { readFiles } from '../support/files';
 import { placedAt } from '../support/full-stores';
 import { CLI, topic, world } from '../support/world';
@@ -16,7 +17,8 @@ async function session(toolCalls, args = []) {
   };
   const w = world(files, { within: '/var/tmp', history: true });
   w.cli('snapshot');
-  await w.apply((now) => planSetUpHandoff(now, { node: '/opt/node', script: fs.readFileSync(CLI) }));
+  installHandoffScript(w.context, CLI);
+  await w.apply((now) => planSetUpHandoff(now, '/opt/node'));
   const requests = withRoot({ cwd: w.repo, files: placedAt(w.root, readFiles(w.root)) }, (root) => {
     fs.chmodSync(`${root}${w.at('/state/bin/memory-lens')}`, 0o700);
     const env = { HOME: w.at('~/'), MEMORY_LENS_MANAGED_DIR: w.at('/managed') };

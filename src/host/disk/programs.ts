@@ -31,17 +31,53 @@ function isProgram({ disk, paths }: SearchContext, path: string): boolean {
 /** A folder that ends in `node_modules/.bin`. */
 const NODE_MODULES_BIN = /[\\/]node_modules[\\/]\.bin[\\/]?$/;
 
-function placesOnPath(machine: SearchContext, name: string): string[] {
-  const { env, paths } = machine;
+function foldersOnPath(machine: SearchContext): string[] {
+  const { env } = machine;
   const list = Object.entries(env).findLast(([key]) => /^path$/i.test(key))?.[1] ?? '/usr/bin:/bin';
   // npm and npx put a repository's own programs on the PATH.
-  return absolutePathsIn(machine, list)
-    .filter((folder) => !NODE_MODULES_BIN.test(folder))
-    .map((folder) => paths.join(folder, paths.sep === '/' ? name : `${name}.exe`));
+  return absolutePathsIn(machine, list).filter((folder) => !NODE_MODULES_BIN.test(folder));
 }
+
+const placeIn = ({ paths }: SearchContext, folder: string, name: string): string =>
+  paths.join(folder, paths.sep === '/' ? name : `${name}.exe`);
+
+const placesOnPath = (machine: SearchContext, name: string): string[] =>
+  foldersOnPath(machine).map((folder) => placeIn(machine, folder, name));
 
 export const findProgramsOnPath = (machine: SearchContext, name: string): string[] =>
   placesOnPath(machine, name).filter((path) => isProgram(machine, path));
+
+/** On Windows npm installs a batch file, which only a shell can run. It starts one of these, in `node_modules` beside it. */
+const NPM_ENTRY_POINTS = {
+  claude: ['@anthropic-ai/claude-code/bin/claude.exe', '@anthropic-ai/claude-code/cli.js'],
+  codex: ['@openai/codex/bin/codex.js'],
+};
+
+type AgentProgram = keyof typeof NPM_ENTRY_POINTS;
+
+function commandBehindBatchFile(machine: SearchContext, folder: string, name: AgentProgram): string[] | undefined {
+  const { paths } = machine;
+  if (paths.sep === '/' || !isProgram(machine, paths.join(folder, `${name}.cmd`))) return undefined;
+  const entryPoints = NPM_ENTRY_POINTS[name].map((file) => paths.join(folder, 'node_modules', file));
+  const entryPoint = entryPoints.find((path) => isProgram(machine, path));
+  if (entryPoint === undefined) return undefined;
+  if (entryPoint.endsWith('.exe')) return [entryPoint];
+  const [node] = findProgramsOnPath(machine, 'node');
+  return node === undefined ? undefined : [node, entryPoint];
+}
+
+/**
+ * The program that starts Claude Code or Codex without a shell, followed by any argument that must come first. After the
+ * PATH it tries `~/.local/bin`, where their installers put them, and which an editor's PATH often lacks.
+ */
+export function findAgentCommand(machine: Machine, name: AgentProgram): string[] | undefined {
+  for (const folder of [...foldersOnPath(machine), machine.paths.join(machine.home, '.local', 'bin')]) {
+    const program = placeIn(machine, folder, name);
+    const command = isProgram(machine, program) ? [program] : commandBehindBatchFile(machine, folder, name);
+    if (command) return command;
+  }
+  return undefined;
+}
 
 export function findGit(machine: SearchContext, platform: string): string | undefined {
   const { env, paths } = machine;

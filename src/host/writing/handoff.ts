@@ -5,7 +5,7 @@ import type { Machine } from '../../core/base/machine';
 import { handoffFiles } from '../../core/features/handoff/handoff';
 import { Refusal } from '../../core/plan/plan';
 import { findProgramsOnPath } from '../disk/programs';
-import { hasStateFolder } from '../state/state-folder';
+import { prepareStateFolder } from '../state/state-folder';
 import { writePrivateFile, type WriteContext } from '../state/write-context';
 
 const MIN_NODE = 20;
@@ -31,10 +31,12 @@ export async function findNodeExecutable(machine: Machine): Promise<string> {
   );
 }
 
-export function readBundledScript(machine: Machine, path: string): Uint8Array {
-  const read = readBytes(machine, path, Infinity);
-  if (read.kind !== 'read') throw new Refusal(`Can't read ${path}. Install Memory Lens again.`);
-  return read.value;
+/** Copies the command line at `bundle` to the state folder, for the hooks, the skills and the MCP server. */
+export function installHandoffScript(context: WriteContext, bundle: string): void {
+  const read = readBytes(context.machine, bundle, Infinity);
+  if (read.kind !== 'read') throw new Refusal(`Can't read ${bundle}. Install Memory Lens again.`);
+  prepareStateFolder(context);
+  writePrivateFile(context, handoffFiles(context.machine).script, read.value);
 }
 
 /** The comment `// memory-lens 1.2.3`. The group is the version. */
@@ -49,10 +51,8 @@ function versionAt({ disk }: Machine, path: string): string | undefined {
 /** After an update, gives the hooks this version's command line. An older editor leaves a newer one alone. */
 export function updateHandoffScript(context: WriteContext, bundle: string): void {
   const { machine } = context;
-  const { script } = handoffFiles(machine);
-  const installed = versionAt(machine, script);
+  const installed = versionAt(machine, handoffFiles(machine).script);
   if (installed === undefined) return;
   const isOlder = installed.localeCompare(versionAt(machine, bundle) ?? '', 'en', { numeric: true }) < 0;
-  if (!isOlder) return;
-  if (hasStateFolder(machine)) writePrivateFile(context, script, readBundledScript(machine, bundle));
+  if (isOlder) installHandoffScript(context, bundle);
 }

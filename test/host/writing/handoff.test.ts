@@ -4,12 +4,17 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { planRemoveHandoff, planSetUpHandoff } from '../../../src/core/features/handoff/handoff';
 import { problemWithSettings } from '../../../src/core/loading/settings';
-import { findNodeExecutable, updateHandoffScript } from '../../../src/host/writing/handoff';
+import { findNodeExecutable, installHandoffScript, updateHandoffScript } from '../../../src/host/writing/handoff';
 import { CLI, world } from '../../support/world';
 
 const SETTINGS = '~/.claude/settings.json';
-const setUp = (w, { node = process.execPath, script = fs.readFileSync(CLI), ...options } = {}) =>
-  w.apply((now) => planSetUpHandoff(now, { node, script }), options);
+
+/** `script` stands in for the command line. */
+function setUp(w, { node = process.execPath, script = undefined, ...options } = {}) {
+  installHandoffScript(w.context, CLI);
+  if (script) w.write({ '/state/bin/memory-lens.cjs': script });
+  return w.apply((now) => planSetUpHandoff(now, node), options);
+}
 
 function runHook(w, input = { session_id: 'abc', cwd: w.repo }) {
   const { command } = JSON.parse(w.read(SETTINGS)).hooks.SessionEnd.at(-1).hooks[0];
@@ -113,10 +118,10 @@ test('the hook records what a session changed, from a state folder with an awkwa
 
 test.for([
   ['node is gone', { node: '/nowhere/node' }, () => {}],
-  ['the command line crashes', { script: Buffer.from('throw new Error()') }, () => {}],
+  ['the command line crashes', { script: 'throw new Error()' }, () => {}],
   [
     'the command line hangs',
-    { script: Buffer.from('setTimeout(() => require("fs").writeFileSync(`${__dirname}/done`, ""), 20000)') },
+    { script: 'setTimeout(() => require("fs").writeFileSync(`${__dirname}/done`, ""), 20000)' },
     () => {},
   ],
   ['the state folder has a newer format', {}, (w) => w.write({ '/state/format': '9' })],
@@ -143,7 +148,7 @@ test.for([
   ['10.0.0', false],
 ])('the copy of version %s is replaced by an update: %s', async ([version, isReplaced]) => {
   const w = world();
-  await setUp(w, { script: Buffer.from(`#!\n// memory-lens ${version}\n`) });
+  await setUp(w, { script: `#!\n// memory-lens ${version}\n` });
   updateHandoffScript(w.context, CLI);
   expect(w.read('/state/bin/memory-lens.cjs') === fs.readFileSync(CLI, 'utf8')).toBe(isReplaced);
 });

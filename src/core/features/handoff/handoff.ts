@@ -32,6 +32,8 @@ import {
   serializeEmptyBeforeSetup,
   type EmptyBeforeSetup,
 } from './empty-before-setup';
+import { agentsSharedWith } from './registrations';
+import { scriptIn } from './server-command';
 import { handoffSkillTexts, INSTALLED_BY_MARKER, launcherScriptText, quoteForShell } from './texts';
 
 const groups = v.optional(
@@ -44,13 +46,11 @@ const hooksSchema = v.optional(v.looseObject({ SessionEnd: groups, SubagentStop:
  * The copy of the command line, and the script that starts it. They outlast the extension's own folder.
  * `foundEmpty` names what was there and empty before set-up filled it, so that removal leaves it.
  */
-export function handoffFiles({ paths, disk, stateDir }: Machine): Record<'script' | 'launcher' | 'foundEmpty', string> {
-  const folder = paths.join(disk.realPath(stateDir), 'bin');
-  return {
-    script: paths.join(folder, 'memory-lens.cjs'),
-    launcher: paths.join(folder, 'memory-lens'),
-    foundEmpty: paths.join(folder, 'found-empty'),
-  };
+export function handoffFiles(machine: Machine): Record<'script' | 'launcher' | 'foundEmpty', string> {
+  const { paths, disk, stateDir } = machine;
+  const script = scriptIn(machine, disk.realPath(stateDir));
+  const folder = paths.dirname(script);
+  return { script, launcher: paths.join(folder, 'memory-lens'), foundEmpty: paths.join(folder, 'found-empty') };
 }
 
 /** The command of our hook, with any state folder. A command that the user wrote or extended doesn't match. */
@@ -118,8 +118,11 @@ function obstacleQuestions(setup: Setup): ConfirmationQuestion[] {
   ];
 }
 
-/** Installs the skills and hooks for every project. `node` is the program that runs `script`, the command line. */
-export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: string; script: Uint8Array }): Plan {
+/**
+ * Installs the skills and hooks for every project. `node` is the program that runs the copy of the command line. That
+ * copy is no part of the plan, since Undo would then delete what the agents that have our server start.
+ */
+export function planSetUpHandoff(snapshot: Snapshot, node: string): Plan {
   const { setup } = snapshot;
   const { machine, label, configDir } = setup;
   const files = handoffFiles(machine);
@@ -164,7 +167,6 @@ export function planSetUpHandoff(snapshot: Snapshot, { node, script }: { node: s
     ...(empty.size > 0
       ? [stateFileChange(setup, files.foundEmpty, textContent(serializeEmptyBeforeSetup(empty)))]
       : []),
-    stateFileChange(setup, files.script, { kind: 'file', bytes: script }),
     stateFileChange(setup, files.launcher, textContent(launcher)),
     ...skills.flatMap(({ change }) => change ?? []),
     ...settingsChanges(setup, settingsPath(setup, 'user'), edits),
@@ -208,7 +210,10 @@ function withoutHooks(setup: Setup, foundEmpty: EmptyBeforeSetup): FileChange[] 
   });
 }
 
-/** Removes what set-up added, with any folder of its making that this leaves empty. Handoffs and history stay. */
+/**
+ * Removes the files and settings that set-up added, with any folder of its making that this leaves empty. Handoffs and
+ * history stay. The plan has no changes if all that is left is an agent that has our server.
+ */
 export function planRemoveHandoff(snapshot: Snapshot): Plan {
   const { setup } = snapshot;
   const { machine, configDir, label } = setup;
@@ -221,19 +226,17 @@ export function planRemoveHandoff(snapshot: Snapshot): Plan {
       ? [{ ...textFileChange(setup, path, 'source', file, ''), after: NO_FILE }]
       : [];
   });
-  const changes = [
-    ...withoutHooks(setup, foundEmpty),
-    ...skills,
-    ...Object.values(files).map((path) => stateFileChange(setup, path, NO_FILE)),
-  ];
+  const installed = [...withoutHooks(setup, foundEmpty), ...skills];
+  const changes = [...installed, ...Object.values(files).map((path) => stateFileChange(setup, path, NO_FILE))];
+  const done = installed.length > 0 ? 'Removed the handoff skills and hooks' : 'Removed what was left of the set-up';
   const wording = {
     title: 'Remove handoff',
-    summary: 'Removed the handoff skills and hooks. Handoffs and history stay.',
+    summary: `${done}. Handoffs and history stay.`,
     questions: editedSkills(setup).map((path): ConfirmationQuestion => ({ kind: 'deletes-skill', file: label(path) })),
     remarks: [],
   };
   const plan = validatePlan(snapshot, { ...wording, changes, intent: wholeFileIntent(changes) });
-  if (plan.changes.length === 0) throw new Refusal('Handoff is not set up.');
+  if (plan.changes.length === 0 && agentsSharedWith(setup).length === 0) throw new Refusal('Handoff is not set up.');
   const folders = skillFiles.map((path) => machine.paths.dirname(path));
   return { ...plan, vacates: foundEmpty.has('skills') ? folders : [skillsFolder(setup), ...folders] };
 }
