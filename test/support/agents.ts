@@ -28,7 +28,7 @@ fs.mkdirSync(path.dirname(file), { recursive: true });
 fs.writeFileSync(file, format.stringify(config));
 `;
 
-/** Writes both programs into a folder, where they note each call in the file `calls`. `scripts` replaces some. */
+/** Writes both programs into a folder, where they note each call in the file `calls`. `scripts` replaces or adds some. */
 export function writeStandIns(folder: string, scripts = {}) {
   for (const [name, script] of Object.entries({ claude: STAND_IN, codex: STAND_IN, ...scripts })) {
     writeFiles(folder, { [name]: script });
@@ -37,9 +37,9 @@ export function writeStandIns(folder: string, scripts = {}) {
 }
 
 /** Changes the environment of an editor so that the stand-ins hide any real program of this machine. */
-export function putStandInsFirst(env: Record<string, string>) {
+export function putStandInsFirst(env: Record<string, string>, scripts = {}) {
   const folder = path.join(env.HOME, 'stand-ins');
-  writeStandIns(folder);
+  writeStandIns(folder, scripts);
   env.PATH = `${folder}${path.delimiter}${process.env.PATH}`;
   // The editor takes its PATH from a login shell where it can.
   writeFiles(env.HOME, { '.profile': `export PATH='${env.PATH}'\n` });

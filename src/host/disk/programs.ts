@@ -1,7 +1,9 @@
 // Where programs are. They are only ever run by absolute path, since Windows would look in the working folder first.
 import type { Machine } from '../../core/base/machine';
+import type { Setup } from '../../core/loading/setup';
 
 type SearchContext = Pick<Machine, 'disk' | 'paths' | 'env'>;
+type ProjectOnMachine = Pick<Setup, 'machine' | 'project'>;
 
 /**
  * The environment variable that lists where to try git before the PATH, in the PATH's format. The editor sets it from
@@ -66,15 +68,23 @@ function commandBehindBatchFile(machine: SearchContext, folder: string, name: Ag
   return node === undefined ? undefined : [node, entryPoint];
 }
 
+/** Whether the project brings this file or folder. A project that holds the home folder brings none. */
+function isInProject({ machine: { paths, disk, home }, project }: ProjectOnMachine, path: string): boolean {
+  const tops = project ? [project.root, project.checkout ?? project.cwd].map((top) => disk.realPath(top)) : [];
+  return tops.some((top) => paths.within(disk.realPath(path), top) && !paths.within(disk.realPath(home), top));
+}
+
 /**
- * The program that starts Claude Code or Codex without a shell, followed by any argument that must come first. After the
- * PATH it tries `~/.local/bin`, where their installers put them, and which an editor's PATH often lacks.
+ * The program that starts the user's Claude Code or Codex without a shell, followed by any argument that must come
+ * first. After the PATH it tries where their installers put them. One that the project brings is never taken.
  */
-export function findAgentCommand(machine: Machine, name: AgentProgram): string[] | undefined {
-  for (const folder of [...foldersOnPath(machine), machine.paths.join(machine.home, '.local', 'bin')]) {
+export function findAgentCommand(setup: ProjectOnMachine, name: AgentProgram): string[] | undefined {
+  const { machine } = setup;
+  const installed = ['.local/bin', '.claude/local'].map((folder) => machine.paths.join(machine.home, folder));
+  for (const folder of [...foldersOnPath(machine), ...installed]) {
     const program = placeIn(machine, folder, name);
     const command = isProgram(machine, program) ? [program] : commandBehindBatchFile(machine, folder, name);
-    if (command) return command;
+    if (command && ![folder, ...command].some((path) => isInProject(setup, path))) return command;
   }
   return undefined;
 }

@@ -47,9 +47,13 @@ function describeFailure(error: ExecFileException, printed: string): string {
 }
 
 /** Runs `PROGRAM mcp …`, without a shell. It runs in the home folder, so that no repository's settings apply. */
-async function runMcpCommand({ setup, timeout = TIMEOUT_MS }: ShareContext, program: Program, args: string[]) {
+async function runMcpCommand(
+  { setup, timeout = TIMEOUT_MS }: ShareContext,
+  program: Program,
+  args: string[],
+): Promise<void> {
   const { machine, accountFile } = setup;
-  const [file, ...first] = findAgentCommand(machine, program) ?? [];
+  const [file, ...first] = findAgentCommand(setup, program) ?? [];
   if (!file) throw new Refusal(`${program} is not installed, or not on the PATH.`);
   // A relative value would lead somewhere else from the home folder.
   const env = {
@@ -148,7 +152,7 @@ const namesOf = (agents: readonly Agent[]): string => formatList(agents.map((age
 export function describeShareResult({ shared, removed }: ShareResult): string {
   const sentences = [
     shared.length > 0 &&
-      `In new conversations, ${namesOf(shared)} can now read the project's memory and your global instructions, and propose changes.`,
+      `${namesOf(shared)} can now read each project's memory and your global instructions, and propose changes. Start a new conversation to use this.`,
     removed.length > 0 && `Memory is no longer shared with ${namesOf(removed)}.`,
   ];
   return sentences.filter(Boolean).join(' ');
@@ -159,7 +163,7 @@ export function describeAgent(setup: Setup, agent: Agent, hasChat: boolean): str
   const { kind, file } = readRegistration(setup, agent);
   if (kind === 'users-own') return `has your own ${SERVER_NAME} server, which stays`;
   if (kind === 'unreadable') return `${setup.label(file)} can't be read`;
-  const isThere = agent === 'chat' ? hasChat : findAgentCommand(setup.machine, agent) !== undefined;
+  const isThere = agent === 'chat' ? hasChat : findAgentCommand(setup, agent) !== undefined;
   const missing = agent === 'chat' ? 'not available in this editor' : 'not installed';
   return [kind === 'ours' && 'shared now', !isThere && missing].filter(Boolean).join(', but ');
 }

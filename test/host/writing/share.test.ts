@@ -47,7 +47,7 @@ test('each agent gets the server only by choice, keeps it without another call, 
   });
 
   expect(describeShareResult(await w.share(['claude', 'codex']))).toBe(
-    "In new conversations, Claude Code and Codex can now read the project's memory and your global instructions, and propose changes. Memory is no longer shared with VS Code's chat.",
+    "Claude Code and Codex can now read each project's memory and your global instructions, and propose changes. Start a new conversation to use this. Memory is no longer shared with VS Code's chat.",
   );
   expect([w.shared(), w.calls()]).toEqual([
     ['claude', 'codex'],
@@ -173,6 +173,13 @@ test('Undo of the set-up leaves the script that the agents start, and Remove wor
   await expect(w.apply(planRemoveHandoff)).rejects.toThrow('Handoff is not set up.');
 });
 
+test('a program that the project brings is passed over', () => {
+  const w = worldWithAgents();
+  writeStandIns(w.at('tools'));
+  w.env.PATH = `${w.at('tools')}:${w.at('/bin')}`;
+  expect(findAgentCommand(w.look().setup, 'codex')).toEqual([w.at('/bin/codex')]);
+});
+
 const NPM = 'C:\\npm\\node_modules';
 
 test.for([
@@ -194,5 +201,5 @@ test.for([
     home: 'C:\\me',
     env: { Path: '.;C:\\npm;C:\\node' },
   });
-  expect(findAgentCommand(machine, name)).toEqual(expected);
+  expect(findAgentCommand({ machine, project: undefined }, name)).toEqual(expected);
 });

@@ -20,8 +20,7 @@ export type ServerCommand = v.InferOutput<typeof serverCommandSchema>;
 const PASSED_VARIABLES = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'MEMORY_LENS_MANAGED_DIR', 'MEMORY_LENS_GIT'];
 
 /** The copy of the command line in a state folder. It outlasts the extension's own folder. */
-export const scriptIn = ({ paths }: Machine, stateDir: string): string =>
-  paths.join(stateDir, 'bin', SCRIPT_NAME);
+export const scriptIn = ({ paths }: Machine, stateDir: string): string => paths.join(stateDir, 'bin', SCRIPT_NAME);
 
 /** Starts the copy with `node` itself, since Windows can't run the shell script beside it. */
 export function serverCommandFor(machine: Machine, node: string): ServerCommand {

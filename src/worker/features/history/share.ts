@@ -1,13 +1,20 @@
 // Share with Other Agents, the second step of Set Up Handoff.
-import { AGENT_NAMES, AGENTS, agentsSharedWith, readRegistration, type Agent } from '../../../core/features/handoff/registrations';
+import {
+  AGENT_NAMES,
+  AGENTS,
+  agentsSharedWith,
+  readRegistration,
+  type Agent,
+} from '../../../core/features/handoff/registrations';
 import { serverCommandFor, type ServerCommand } from '../../../core/features/handoff/server-command';
 import { describeAgent, describeShareResult, shareWith } from '../../../host/writing/share';
 import type { ChatServer } from '../../../protocol/window';
 import { withProgress } from '../../services/callbacks';
 import { editor, handleEditorCalls } from '../../services/editor';
-import { maskForPicker, showInfo, showWarning } from '../../services/messages';
+import { confirm, maskForPicker, showInfo, showWarning } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';
 import { onDidChangeWindow, onDidFocusWindow, windowState } from '../../services/window';
+import { runCommand } from '../../ui/commands';
 import { writeContextOf } from '../../ui/edits/run-plan';
 import { pickMany } from '../../ui/pickers';
 
@@ -40,8 +47,10 @@ export async function shareAndNotify(model: SnapshotModel, wanted: ReadonlyMap<A
   const result = await withProgress({ title: 'Updating your agents' }, shareWith(context, wanted));
   await editor.chatServerMayHaveChanged();
   const summary = describeShareResult(result);
-  if (summary) void showInfo(summary);
-  if (result.problems.length > 0) showWarning(result.problems.join(' '));
+  const buttons = result.shared.length > 0 ? ['Change…'] : [];
+  if (summary) void showInfo(summary, ...buttons).then(async (choice) => choice && runCommand('setUpHandoff'));
+  // A notification would cut off the cause, and what to run by hand.
+  if (result.problems.length > 0) await confirm('Not every agent could be updated', result.problems.join('\n\n'));
 }
 
 /** Asks which agents may read memory. Those that can are ticked, and Escape changes nothing. */
