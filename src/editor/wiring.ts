@@ -1,5 +1,6 @@
 // The extension host only draws. All reading, checking, planning and writing happens in the worker.
 import type { ExtensionContext } from 'vscode';
+import { registerChat } from './features/chat/register';
 import { registerDialogs } from './features/dialogs/register';
 import { registerFiles } from './features/files/register';
 import { registerLanguage } from './features/language/register';
@@ -27,6 +28,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   subscriptions.push(
     log,
     reportWindowState(connection),
+    registerChat(connection),
     registerFiles(connection),
     registerPreviews(connection),
     registerPanels(connection, extensionUri),

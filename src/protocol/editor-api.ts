@@ -24,6 +24,10 @@ export interface EditorApi {
   setContext(key: string, value: boolean): void;
   /** The snapshot has changed, so what open documents show may be out of date. */
   snapshotChanged(): void;
+  /** Whether this editor lets an extension give its chat an MCP server. */
+  hasChatServers(): boolean;
+  /** Has the editor ask for `chatServer` again. */
+  chatServerMayHaveChanged(): Promise<void>;
 
   /** Gives the button that the user chose. */
   showMessage(message: Message): Promise<string | undefined>;

@@ -32,6 +32,14 @@ export interface WorkerStart {
   readonly remembered: Readonly<Record<string, unknown>>;
 }
 
+/** How the editor's own chat starts our MCP server. */
+export interface ChatServer {
+  readonly command: string;
+  readonly args: string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly cwd: string;
+}
+
 /** Something that the user has just done to files in the editor. */
 export type FileAction =
   /** `text` is missing if the worker had no time to record the file before the save. */

@@ -13,7 +13,7 @@ import type {
 } from './documents';
 import type { PanelName, PanelState } from './panels';
 import type { DraggedEntry, RowData, RowId, ViewName } from './views';
-import type { FileAction, WindowState } from './window';
+import type { ChatServer, FileAction, WindowState } from './window';
 
 /** All that the editor can ask of the worker, or tell it. Every call is answered with a promise. Hovers are HTML. */
 export interface WorkerApi {
@@ -80,6 +80,9 @@ export interface WorkerApi {
   /** The start folder, and the folders that hold instruction files. */
   startFolders(): { current: string | undefined; others: readonly string[] };
   startIn(folder: string): Promise<void>;
+
+  /** The server for the editor's own chat, if the user has shared memory with it. */
+  chatServer(): ChatServer | undefined;
 
   /** Settles once all memory has been read. Until then a search is answered from what has been. */
   startSearch(): Promise<void>;

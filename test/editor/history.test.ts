@@ -2,13 +2,15 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { putStandInsFirst } from '../support/agents';
 import { readFiles, writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
 
 const NAMES = Array.from({ length: 23 }, (_, n) => `plan-${n + 1}`);
 const demo = demoWindow({
-  prepare({ at }) {
+  prepare({ at, env }) {
+    putStandInsFirst(env);
     fs.rmSync(at('M/'), { recursive: true });
     writeFiles(at('M/'), {
       'MEMORY.md': `- [Use pnpm](use-pnpm.md) — never npm\r\n${NAMES.map((name) => `- [${name.toUpperCase()}](${name}.md) — done\r\n`).join('')}- A note\r\n`,
@@ -146,6 +148,8 @@ test('handoff is previewed, set up, listed under On demand, and removed', async 
   await ui.page.getByRole('button', { name: 'Close and Continue' }).click();
   await ui.pick('Install in');
   await ui.notice('Handoff is set up.').waitFor();
+  await ui.picker.getByText('Share with Other Agents').waitFor();
+  await ui.dismiss();
   const launcher = path.join(demo.home, '.memory-lens/bin/memory-lens');
   expect(execFileSync(launcher, ['search', 'pnpm'], { cwd: demo.at('.'), env: demo.env, encoding: 'utf8' })).toContain(
     'Use pnpm',

@@ -3,7 +3,7 @@ import { readParsed, type TextFile } from '../base/files';
 import type { Machine } from '../base/machine';
 import { withoutBom } from '../base/text';
 
-const MAX_BYTES = 256 * 1024 * 1024;
+export const MAX_ACCOUNT_FILE_BYTES = 256 * 1024 * 1024;
 
 const approval = v.object({ hasClaudeMdExternalIncludesApproved: v.literal(true) });
 
@@ -22,6 +22,6 @@ function parse({ text }: TextFile): { path: string; allowsExternal: boolean }[] 
 
 /** The projects that a `.claude.json` knows. */
 export function projectsInClaudeJson(machine: Machine, path: string): ReturnType<typeof parse> {
-  const read = readParsed(machine, path, parse, MAX_BYTES);
+  const read = readParsed(machine, path, parse, MAX_ACCOUNT_FILE_BYTES);
   return read.kind === 'read' ? read.value : [];
 }

@@ -14,6 +14,8 @@ export interface Setup {
   /** Missing when no folder is open; only the machine-wide layers apply then. */
   readonly project: Project | undefined;
   readonly configDir: string;
+  /** Claude Code's `.claude.json`. */
+  readonly accountFile: string;
   readonly settings: readonly SettingsFile[];
   /** The variable that keeps every file from loading, with the settings file that sets it if one does. */
   readonly allOff: string | undefined;
@@ -169,6 +171,7 @@ export function readSetup(machine: Machine, folder: string | undefined): Setup {
     machine,
     project,
     configDir,
+    accountFile,
     settings,
     label,
     allOff,
