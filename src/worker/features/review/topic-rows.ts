@@ -57,6 +57,7 @@ export function doubtfulRows(snapshot: Snapshot, all: readonly DoubtfulTopic[]):
       key: 'doubtful',
       label: 'May be out of date',
       description: `${formatNumber(topics.length)} of ${count(total, 'topic')}`,
+      traits: ['doubtfulGroup'],
       hover: () => ({
         facts: ['There are signs, but no proof, that these topics are out of date. The likeliest is first.'],
       }),

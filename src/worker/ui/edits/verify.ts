@@ -5,6 +5,9 @@ import { lineCount } from '../../../core/base/words';
 import { buildFixPrompt } from '../../../core/checks/claims/fix-prompt';
 import { describeLastUse } from '../../../core/checks/claims/provenance';
 import type { VerifiedClaim } from '../../../core/checks/claims/verify';
+import { allBlocks } from '../../../core/markdown/blocks';
+import { outlineOf, textOfLines } from '../../../core/markdown/outline';
+import { Refusal } from '../../../core/plan/plan';
 import type { Verification } from '../../../host/checks/check-project';
 import type { PickItem } from '../../../protocol/dialogs';
 import { withProgress } from '../../services/callbacks';
@@ -14,13 +17,29 @@ import { maskForPicker, showInfo } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';
 import { cancellableJobId, type BackgroundThread } from '../../services/thread';
 import { pickOne } from '../pickers';
-import type { CoveredText } from '../row';
+import type { CoveredText, TreeRow } from '../row';
+import { withoutLoadNumber } from '../rows/file-rows';
 import { findingsOn } from '../rows/marks';
 
 /** What is verified: an entry's own text first, and then a topic's index line. */
 export interface EntryToVerify {
   readonly title: string;
   readonly covers: readonly CoveredText[];
+}
+
+/** A finding stands for its topic, or for its line in a file of many entries. */
+export function entryOfRow(model: SnapshotModel, { finding, covers, label }: TreeRow): EntryToVerify | undefined {
+  if (!finding) return covers && { title: withoutLoadNumber(label), covers };
+  const { path, line, text, subject } = finding;
+  const topic = model.snapshot.stores.flatMap(({ store }) => store?.topics.get(path) ?? [])[0];
+  if (!topic && !/\.md$/i.test(path)) throw new Refusal('That finding is not about an entry.');
+  const outline = outlineOf(readText(model.snapshot.setup.machine, path) ?? '');
+  const block =
+    topic || !text ? undefined : allBlocks(outline.blocks).findLast(({ start, end }) => start <= line && line < end);
+  return {
+    title: topic?.title ?? subject,
+    covers: [block ? { path, line: block.start, text: textOfLines(outline, block) } : { path }],
+  };
 }
 
 type Item = PickItem & { readonly run?: () => unknown };
