@@ -23,6 +23,7 @@ const CORE = [
     'promotable',
   ),
   ...within('core/features', '.', 'history', 'archive', 'search', 'projects', 'budget', 'graph', 'language', 'handoff'),
+  'core/features/ask-claude',
 ];
 const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'proposals', 'jobs');
 const WORKER = within('worker', 'services', 'ui', 'ui/rows', 'ui/edits');

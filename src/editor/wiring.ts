@@ -10,6 +10,7 @@ import { registerSearch } from './features/search/register';
 import { registerStartFolder } from './features/start-folder/register';
 import { registerStartupText } from './features/startup-text/register';
 import { registerStatusBar } from './features/status-bar/register';
+import { registerTerminal } from './features/terminal/register';
 import { registerViews } from './features/views/register';
 import { log } from './services/log';
 import { reportWindowState } from './services/window-state';
@@ -24,6 +25,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const { extensionUri, subscriptions } = context;
   connection = startWorker(context);
   registerDialogs(connection);
+  registerTerminal(connection);
   subscriptions.push(
     log,
     reportWindowState(connection),

@@ -13,6 +13,15 @@ export interface OpenOptions {
   readonly group?: 'first' | 'second';
 }
 
+/** A program to run in a terminal, without a shell. `env` is added to the terminal's own environment. */
+export interface TerminalRun {
+  readonly title: string;
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
 /** All that the worker can ask of the editor. Every call is answered with a promise. */
 export interface EditorApi {
   log(level: 'info' | 'error', text: string): void;
@@ -37,6 +46,8 @@ export interface EditorApi {
   chooseZipToOpen(folder: string): Promise<string | undefined>;
   chooseZipToSave(suggested: string): Promise<{ path: string; isOnThisMachine: boolean } | undefined>;
   copy(text: string): Promise<void>;
+  /** Settles once the program has been started. */
+  runInTerminal(run: TerminalRun): Promise<void>;
 
   openText(path: string, options?: OpenOptions): Promise<void>;
   /** Opens a file in whichever editor suits it. */
@@ -62,6 +73,7 @@ export interface EditorApi {
   /** Opens "What Claude sees", with what reading `file` adds if that is not empty. */
   showStartupText(file: string): Promise<void>;
 
+  revealView(view: ViewName): Promise<void>;
   /** Has the view ask for its rows again. */
   redrawView(view: ViewName): void;
   /** Sets the text above a view's rows. */

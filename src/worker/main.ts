@@ -1,4 +1,5 @@
 // The entry point of the worker, which holds the window's snapshot and runs its commands.
+import { registerAskClaude } from './features/ask-claude/register';
 import { registerBudget } from './features/budget/register';
 import { registerEdits } from './features/edits/register';
 import { registerGraph } from './features/graph/register';
@@ -39,6 +40,7 @@ registerEdits(model);
 registerPromotionFindings(checker);
 registerMemoryView({ model, activeFile, checker, offers });
 registerReview({ model, checker, changes, verifier });
+registerAskClaude(model);
 registerProjects(model, machineThread, offers);
 registerHistory(model, machineThread, changes);
 const showGraph = registerGraph({ model, activeFile, checker, verifier });

@@ -10,7 +10,7 @@ import { cleanEnv } from '../tools/editor';
 import { startEditor } from './window';
 
 /** One window on the demo, with the extension's default settings, for a whole test file, since a window is slow to open. */
-export function demoWindow({ prepare = undefined } = {}) {
+export function demoWindow({ prepare = undefined, ownSettings = {} } = {}) {
   const root = newFolderIn(os.tmpdir());
   const { repo, memory, env, git } = buildDemo(root);
   const at = (name: string) => (name.startsWith('M/') ? path.join(memory, name.slice(2)) : path.join(repo, name));
@@ -57,7 +57,7 @@ export function demoWindow({ prepare = undefined } = {}) {
     async restart(between) {
       await editor?.stop();
       between?.(demo);
-      const settings = { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern' };
+      const settings = { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern', ...ownSettings };
       editor = await startEditor(env, { settings });
       await demo.reopen();
     },

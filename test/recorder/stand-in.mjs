@@ -32,7 +32,7 @@ const model = http.createServer(async (request, response) => {
   const body = await json(request);
   // Side requests, such as the one for a title, offer no tools.
   const inConversation = body.tools?.length > 0;
-  if (inConversation) requests.push({ system: body.system, messages: body.messages });
+  if (inConversation) requests.push({ system: body.system, messages: body.messages, tools: body.tools });
   response.setHeader('content-type', 'text/event-stream');
   for (const [type, data] of answer(body.model, inConversation ? toolCalls.shift() : undefined)) {
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);

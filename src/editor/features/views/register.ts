@@ -1,4 +1,4 @@
-import { Disposable } from 'vscode';
+import { commands, Disposable } from 'vscode';
 import type { ViewName } from '../../../protocol/views';
 import { log } from '../../services/log';
 import type { WorkerConnection } from '../../services/worker';
@@ -17,6 +17,7 @@ export async function registerViews(connection: WorkerConnection, elapsed: () =>
     projects: create('projects', 'All Projects'),
   };
   connection.serve({
+    revealView: async (name) => commands.executeCommand(`memoryLens.${name}.focus`),
     redrawView: (name) => trees[name].redraw(),
     setViewMessage: (name, text) => trees[name].setMessage(text),
     setViewHeader: (name, header) => trees[name].setHeader(header),
