@@ -34,6 +34,7 @@ const CORE = [
     'graph',
     'language',
     'handoff',
+    'ask-claude',
   ),
 ];
 const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'proposals', 'jobs');
