@@ -49,7 +49,9 @@ const describePassage = ({ session, date, speaker, text, claudeSaidBefore }: Pas
 function describeResult({ said, isPartial, passages }: ConversationResults['results'][number]): string[] {
   return [
     '',
-    ...(said ? [`The user said the like ${said.times} times, in ${count(said.conversations, 'conversation')}:`] : []),
+    ...(said
+      ? [`The user said much the same ${said.times} times, in ${count(said.conversations, 'conversation')}:`]
+      : []),
     ...(isPartial ? ['With only some of the words:'] : []),
     ...passages.flatMap(describePassage),
   ];

@@ -15,7 +15,7 @@ Actions:
 - reword {path, quote, text, reason, evidence}: replaces the quote with the text. Use it where a statement is false and you know what is true. Change as little as you can.
 - prune {path, quote, reason, evidence}: archives each sentence, list item or table row that the quote touches. Use it for what is finished or gone. To prune a whole topic with its index line, quote a line of its frontmatter, such as its name: line (or all of its text, if it has none).
 - confirm {path, reason, evidence}: says that you checked a whole topic and it is still true.
-- add {title, type, text, reason}: a new topic, for something lasting that memory lacks and the code doesn't show. Search first. Evidence is optional.
+- add {title, type, text, reason}: a new topic, for something lasting that memory lacks and the code doesn't show. Search first. It needs evidence only if you have the tool conversations.
 
 Every quote and commit is verified, and a proposal is refused if one isn't there. So is one that repeats a waiting or rejected proposal, and a text with a secret, an @import, an HTML comment or hidden characters. At most ${PROPOSAL_LIMITS.waiting} proposals can wait.`;
 

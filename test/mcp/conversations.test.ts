@@ -89,7 +89,9 @@ test('an empty query gives what was repeated, then decisions, and neither small 
   ]);
   const answer = await search('');
   expect(answer).toContain('2 results from 3 of 3 conversations');
-  expect(answer).toMatch(/said the like 2 times, in 2 conversations:\n.*\n.*emoji.*\n.*\n.*emoji.*\n\n.*\n.*Postgres/);
+  expect(answer).toMatch(
+    /said much the same 2 times, in 2 conversations:\n.*\n.*emoji.*\n.*\n.*emoji.*\n\n.*\n.*Postgres/,
+  );
 });
 
 test.for([
@@ -108,7 +110,7 @@ test('the rows that a fork copies count once', async () => {
   const copy = { ...said, uuid: 'another', forkedFrom: { messageUuid: said.uuid } };
   const { search } = await serve([[said], [said, user('Now the logo.')], [copy]]);
   expect(sessionsIn(await search('friday'))).toEqual([1]);
-  expect(await search('')).not.toContain('said the like');
+  expect(await search('')).not.toContain('said much the same');
 });
 
 test('subfolders and worktrees count, and folders with a like name, inner repositories and subagents do not', async () => {

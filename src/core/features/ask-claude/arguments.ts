@@ -1,5 +1,6 @@
 // How Claude Code is started, so that it can read the project and propose, and can change nothing.
 import type { Setup } from '../../loading/setup';
+import { SERVER_NAME } from '../handoff/server-command';
 import { WHILE_SERVER_STARTS } from './prompts';
 
 /** What Claude Code is started for. */
@@ -13,8 +14,6 @@ export interface ClaudeRun {
   /** The first message, which is a fixed text. */
   readonly message: string;
 }
-
-const SERVER = 'memory-lens';
 
 /** These outrank the user's and the repository's settings. Their rules that deny a read still hold. */
 const SETTINGS = {
@@ -37,7 +36,7 @@ function serverConfig({ machine, project }: Setup, { node, script, serverOptions
   };
   // With `alwaysLoad`, Claude needn't search for the tools once the server has started.
   return {
-    mcpServers: { [SERVER]: { command: node, args: [script, 'mcp', ...serverOptions], env, alwaysLoad: true } },
+    mcpServers: { [SERVER_NAME]: { command: node, args: [script, 'mcp', ...serverOptions], env, alwaysLoad: true } },
   };
 }
 
@@ -58,7 +57,7 @@ export function claudeArguments(
     // There is no Bash, since even `git log` can write a file. With ToolSearch, Claude can wait for our server.
     ['--tools', 'Read,Grep,Glob,ToolSearch'],
     ['--strict-mcp-config', '--mcp-config', save(JSON.stringify(serverConfig(setup, run)), '.json')],
-    ['--allowedTools', `mcp__${SERVER}`],
+    ['--allowedTools', `mcp__${SERVER_NAME}`],
     ['--permission-mode', 'dontAsk'],
     ['--settings', save(JSON.stringify(SETTINGS), '.json')],
     checkout === undefined || checkout === cwd ? [] : ['--add-dir', checkout],

@@ -81,7 +81,7 @@ function withoutShownAgain(results: readonly RankedResult[]): RankedResult[] {
   });
 }
 
-/** Ranks the user's sentences by how often they said the like, and by their wording. */
+/** Ranks the user's sentences by how often they said much the same, and by their wording. */
 export function createRepeatRanker(): Ranker {
   const sentences: Sentence[] = [];
   let leastPriority = 0;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Machine } from '../../../core/base/machine';
 import { claudeArguments } from '../../../core/features/ask-claude/arguments';
 import { Refusal } from '../../../core/plan/plan';
-import { findClaude } from '../../../host/disk/find-claude';
+import { findAgentCommand } from '../../../host/disk/programs';
 import { saveLaunchFile } from '../../../host/state/launch-files';
 import { withLock } from '../../../host/state/state-folder';
 import { editor } from '../../services/editor';
@@ -53,7 +53,7 @@ export async function startClaude(model: SnapshotModel, request: ClaudeRequest):
   const cwd = requireTrustedFolder(model);
   const { setup } = model.snapshot;
   const { title, message, prompt, serverOptions } = request;
-  const program = findClaude(setup);
+  const [program, ...firstArgs] = findAgentCommand(setup, 'claude') ?? [];
   if (program === undefined) {
     void runUserAction(() => offerToCopy(request));
     return;
@@ -61,7 +61,7 @@ export async function startClaude(model: SnapshotModel, request: ClaudeRequest):
   const context = writeContextOf(model);
   const run = { node: process.execPath, script: join(__dirname, 'cli.js'), serverOptions, prompt, message };
   const save = (text: string, extension: string): string => saveLaunchFile(context, text, extension);
-  const args = await withLock(context, () => claudeArguments(setup, run, save));
+  const args = [...firstArgs, ...(await withLock(context, () => claudeArguments(setup, run, save)))];
   // In a task VS Code replaces `${…}`, even by running a command, and there is no way to escape it.
   if ([program, cwd, ...args].some((text) => text.includes('${'))) {
     throw new Refusal('Claude can\'t be started from here, since the name of a folder has "${" in it.');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openProject } from '../../../src/core/loading/project';
-import { findClaude } from '../../../src/host/disk/find-claude';
+import { findAgentCommand } from '../../../src/host/disk/programs';
 import { gitFolder } from '../../support/files';
 import { memoryMachine } from '../../support/memory-machine';
 
@@ -19,13 +19,14 @@ test.each([
 ])('Claude Code is found %s', (_, files, folder, expected) => {
   const options = { env: { PATH: '/shop/bin:/opt' }, watch: allExecutable };
   const machine = memoryMachine({ ...gitFolder('/shop'), '/shop/web': null, ...files }, options);
-  expect(findClaude({ machine, project: openProject(machine, folder) })).toBe(expected);
+  expect(findAgentCommand({ machine, project: openProject(machine, folder) }, 'claude')?.[0]).toBe(expected);
 });
 
 test('on Windows the program behind the batch file is taken, and never the batch file', () => {
   const program = 'C:\\npm\\node_modules\\@anthropic-ai\\claude-code\\bin\\claude.exe';
   const options = { platform: 'win32', home: 'C:\\Users\\dev', env: { Path: 'C:\\npm' } };
-  const among = (files) => findClaude({ machine: memoryMachine(files, options), project: undefined });
+  const among = (files) =>
+    findAgentCommand({ machine: memoryMachine(files, options), project: undefined }, 'claude')?.[0];
   expect(among({ 'C:\\npm\\claude.cmd': '', [program]: '' })).toBe(program);
   expect(among({ 'C:\\npm\\claude.cmd': '' })).toBeUndefined();
 });
