@@ -20,7 +20,7 @@ const CHECK = `Check the memory files that are listed below against this reposit
 
 Use the tools of the memory-lens server. Search and read the code with your own tools. Take one file at a time, and finish it before the next:
 
-1. Read all of it with read. Its description and its line in the index count as part of it. The reasons for doubt that come with it are only leads: they miss most of what is false, and some are wrong.
+1. Read all of it with read. Its description and its line in the index count as part of it. The reasons for doubt that come with it are only leads: they miss most of what is false, and some are wrong. If the file says of itself that it is historical, legacy or superseded, don't correct its lines, which would falsify a record. Propose to prune the whole topic if it holds nothing that is still of use, and otherwise leave it.
 2. Go through it from top to bottom, and look up EVERY statement that the repository can show to be true or false. Don't sample, and don't stop at the first fault: a file with one often has several.
    - Open items: a to-do, a plan, a next step, a known bug, a gap, a review's complaint, anything "not yet" or "in progress". Look in the code for whether it has since been done, fixed or dropped. This is the commonest fault.
    - Paths, commands, and names of functions, types, fields, settings and tests. Search for each. Some were never right, and a name that is left only in comments, docs or memory is gone.
