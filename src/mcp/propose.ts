@@ -7,7 +7,7 @@ import { receiveProposal } from '../host/proposals/receive';
 import { createWriteContext } from '../host/state/write-context';
 import { requireEvidenceForAddition } from './conversations';
 import { describePruning } from './pruned-text';
-import { defineTool, type ToolCall } from './tool';
+import { defineTool, optionalInput, type ToolCall } from './tool';
 
 const DESCRIPTION = `Proposes one change to memory. Nothing changes until the user accepts it. Use this instead of editing a memory file.
 
@@ -26,13 +26,12 @@ const text = (limit: number, description: string) =>
     .describe(description);
 
 const evidenceInput = z.strictObject({
-  path: text(4096, 'A file of the project, relative to it, or a memory file. It needs a quote.').optional(),
-  quote: text(
-    PROPOSAL_LIMITS.quote,
-    'A short piece of that file or conversation, copied exactly, without line numbers.',
-  ).optional(),
-  commit: text(100, "A commit's hash.").optional(),
-  session: text(200, 'The id of a past conversation.').optional(),
+  path: optionalInput(text(4096, 'A file of the project, relative to it, or a memory file. It needs a quote.')),
+  quote: optionalInput(
+    text(PROPOSAL_LIMITS.quote, 'A short piece of that file or conversation, copied exactly, without line numbers.'),
+  ),
+  commit: optionalInput(text(100, "A commit's hash.")),
+  session: optionalInput(text(200, 'The id of a past conversation.')),
 });
 
 /** Search also gives files that can't be changed from here. */
@@ -54,30 +53,33 @@ export const propose = defineTool({
   description: DESCRIPTION,
   input: z.strictObject({
     action: z.enum(PROPOSAL_ACTIONS).describe('What to do.'),
-    path: text(4096, 'The memory file, as search, read or doubtful gave it.').optional(),
-    quote: text(
-      PROPOSAL_LIMITS.quote,
-      'The text that you mean, copied exactly, with its Markdown. The file must have it only once.',
-    ).optional(),
-    text: text(
-      PROPOSAL_LIMITS.text,
-      "What replaces the quote, or the new topic's text. Markdown, without frontmatter.",
-    ).optional(),
-    title: text(PROPOSAL_LIMITS.title, "The new topic's title.").optional(),
-    type: z
-      .enum([...TOPIC_TYPES.keys()])
-      .describe(
-        "The new topic's type: how to work, who the user is, a fact about the project, or where to find things.",
-      )
-      .optional(),
+    path: optionalInput(text(4096, 'The memory file, as search, read or doubtful gave it.')),
+    quote: optionalInput(
+      text(
+        PROPOSAL_LIMITS.quote,
+        'The text that you mean, copied exactly, with its Markdown. The file must have it only once.',
+      ),
+    ),
+    text: optionalInput(
+      text(PROPOSAL_LIMITS.text, "What replaces the quote, or the new topic's text. Markdown, without frontmatter."),
+    ),
+    title: optionalInput(text(PROPOSAL_LIMITS.title, "The new topic's title.")),
+    type: optionalInput(
+      z
+        .enum([...TOPIC_TYPES.keys()])
+        .describe(
+          "The new topic's type: how to work, who the user is, a fact about the project, or where to find things.",
+        ),
+    ),
     reason: text(PROPOSAL_LIMITS.reason, 'Why, in a sentence or two for the user.'),
-    evidence: z
-      .array(evidenceInput)
-      .max(PROPOSAL_LIMITS.evidence)
-      .describe(
-        'What shows it. Each is {path, quote}, {commit} or {session}. For something that is gone, quote what is there instead, or give the commit that removed it.',
-      )
-      .optional(),
+    evidence: optionalInput(
+      z
+        .array(evidenceInput)
+        .max(PROPOSAL_LIMITS.evidence)
+        .describe(
+          'What shows it. Each is {path, quote}, {commit} or {session}. For something that is gone, quote what is there instead, or give the commit that removed it.',
+        ),
+    ),
   }),
   annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   async run(call, request) {

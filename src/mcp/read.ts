@@ -8,7 +8,7 @@ import { Refusal } from '../core/plan/plan';
 import { shownTextOf, type MemoryFile } from './memory-files';
 import { describeProposal, describeReasons, describeUnserved, excerptOf, listOf, underHeading } from './notes';
 import { howToGoOn, offsetInput, requireOffsetWithin } from './paging';
-import { defineTool, READ_ONLY, type ToolCall } from './tool';
+import { defineTool, optionalInput, READ_ONLY, type ToolCall } from './tool';
 
 const CHARACTERS_IN_PAGE = 16_000;
 const MOST_LISTED = 20;
@@ -124,11 +124,9 @@ export const read = defineTool({
   description:
     "Gives the exact text of a topic, an index, an instruction file, an archived entry or a proposal, with the reasons for doubt and the proposals that there are for it. Without a path, it gives the index of this project's memory and names the other files. It gives no other file of the project. Secrets are shown as dots.",
   input: z.strictObject({
-    path: z
-      .string()
-      .max(4096)
-      .optional()
-      .describe('A path that search or doubtful gave you, or the target of a link in the index.'),
+    path: optionalInput(
+      z.string().max(4096).describe('A path that search or doubtful gave you, or the target of a link in the index.'),
+    ),
     offset: offsetInput,
   }),
   annotations: READ_ONLY,

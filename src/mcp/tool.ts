@@ -1,6 +1,6 @@
 // What a tool of the server is, and what it gets for each call.
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
-import type * as z from 'zod/v4';
+import * as z from 'zod/v4';
 import type { Snapshot } from '../core/model/snapshot';
 import type { Topic } from '../core/model/stores/store';
 import type { KnownSecrets } from '../core/secrets/secrets';
@@ -45,5 +45,9 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 }
 
 export const defineTool = <Input extends z.ZodObject>(tool: Tool<Input>): Tool<Input> => tool;
+
+/** A field that may be left out. Some models send null or an empty string for such a field, which means the same. */
+export const optionalInput = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((sent) => (sent === null || sent === '' ? undefined : sent), schema.optional()).optional();
 
 export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };

@@ -178,3 +178,12 @@ test('the reference gives the limits of a proposal', () => {
     expect(page).toMatch(new RegExp(`^\\|[^|]*${name}[^|]*\\| ${limit.toLocaleString('en')}\\b`, 'im'));
   }
 });
+
+test('null and an empty string stand for a field that is left out', async () => {
+  const { call, refusal } = await connect(project(FILES, COMMITS));
+  const evidence = [{ path: 'src/upload.ts', quote: 'RETRIES = 5', commit: null, session: '' }];
+  const request = change('reword', { quote: 'three', text: 'five', title: null, type: '', evidence });
+  expect(await refusal('propose', { ...request, evidence: null })).toContain('needs evidence');
+  expect(await call('propose', request)).toContain('waits for the user');
+  expect(await call('read', { path: null })).toContain('how uploads work');
+});

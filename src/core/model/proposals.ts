@@ -19,7 +19,8 @@ export const PROPOSAL_LIMITS = {
 } as const;
 
 const evidenceSchema = v.variant('kind', [
-  v.object({ kind: v.literal('file'), path: v.string(), quote: v.string() }),
+  /** `inCheckout` is the path from the top of the checkout, for a file of the project. */
+  v.object({ kind: v.literal('file'), path: v.string(), quote: v.string(), inCheckout: v.optional(v.string()) }),
   v.object({ kind: v.literal('commit'), commit: v.string(), subject: v.string() }),
   /** `path` is the transcript's, and `quote` is something that was said there. */
   v.object({ kind: v.literal('session'), session: v.string(), path: v.string(), quote: v.optional(v.string()) }),

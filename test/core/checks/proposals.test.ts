@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { groupFindings } from '../../../src/core/checks/findings/decisions';
 import { planFixes } from '../../../src/core/checks/findings/plan-fixes';
+import { MAX_CHECKED_LINES } from '../../../src/core/loading/limits';
 import { PROPOSAL_LIMITS, proposalFile, readProposals, serializeProposal } from '../../../src/core/model/proposals';
+import { takeSnapshot } from '../../../src/core/model/snapshot';
 import { propose } from '../../support/proposals';
 import { topic } from '../../support/world';
 import { project } from './support';
@@ -151,6 +153,7 @@ test.for([
     { 'M/uploads.md': FILES['M/uploads.md'].replace('retries', 'never retries') },
     'Its text has changed',
   ],
+  ['a number in its evidence', { 'src/upload.ts': 'export const RETRIES = 50;\n' }, 'Its evidence in'],
   ['its evidence', { 'src/upload.ts': 'export const RETRIES = 6;\n' }, 'Its evidence in src/upload.ts has changed'],
 ])('a proposal is marked and not applied once %s has changed', async ([, files, problem]) => {
   const p = shop();
@@ -162,6 +165,59 @@ test.for([
   ]);
   await expect(p.accept(proposal)).rejects.toThrow(problem);
   expect(p.files()).toEqual(before);
+});
+
+test('a proposal outlasts the worktree that its evidence was in', async () => {
+  const p = shop();
+  const worktree = p.at('~/worktree');
+  p.git('worktree', 'add', worktree);
+  const snapshot = () => takeSnapshot(p.look().setup.machine, { folder: worktree, folders: [] }, () => false);
+  const proposal = await propose({ ...p, snapshot }, REWORD);
+  expect(proposal.evidence).toMatchObject([{ path: p.at('~/worktree/src/upload.ts') }]);
+  p.git('worktree', 'remove', worktree);
+  expect(await p.proposals()).toMatchObject([{ proposal: { evidence: [{ path: p.at('src/upload.ts') }] } }]);
+  await p.accept(proposal);
+  expect(p.read('M/uploads.md')).toContain('five times');
+});
+
+describe('a quote', () => {
+  const TABLE = '| Job | Tries |\n|---|---|\n| mail | 2 |\n';
+  const shopWith = (text) => shop({ 'M/uploads.md': topic('uploads', text) });
+
+  test.for([
+    ['with straight quotation marks', 'It’s “slow” now.', { quote: `It's "slow"`, text: 'Fast' }, 'Fast now.'],
+    ['that a longer number ends with', 'Wait 15 s, then 5 s.', { quote: '5 s', text: '6 s' }, 'Wait 15 s, then 6 s.'],
+    ['beside a comment', 'Try twice. <!-- why -->', { quote: 'twice', text: '`a <!-- b`' }, 'Try `a <!-- b`. <!-- why'],
+    [
+      "of a table's head and first row",
+      `${TABLE}| sync | 3 |`,
+      { action: 'prune', quote: TABLE },
+      '| Job | Tries |\n|---|---|\n| sync | 3 |',
+    ],
+  ])('%s is applied', async ([, text, request, expected]) => {
+    const p = shopWith(text);
+    await p.accept(await propose(p, { ...REWORD, ...request }));
+    expect(p.read('M/uploads.md')).toContain(expected);
+  });
+
+  test.for([
+    ['its text', { quote: 'why', text: 'obey' }],
+    ['its end', { quote: 'why -->', text: 'why' }],
+  ])('in a comment cannot change %s', async ([, request]) => {
+    const p = shopWith('Try twice.\n\n<!-- why -->\n\nThen stop.');
+    await expect(propose(p, { ...REWORD, ...request })).rejects.toThrow('HTML comment');
+  });
+
+  test("of a topic's only row is shown as a prune of the topic", async () => {
+    const p = shopWith(TABLE);
+    await propose(p, { ...PRUNE, quote: '| mail | 2 |' });
+    expect(await p.proposals()).toMatchObject([{ message: expect.stringContaining('Prune the topic') }]);
+  });
+
+  test('of one line does not prune a topic that is too long to be parsed', async () => {
+    const p = shopWith(`Try twice.${'\n'.repeat(MAX_CHECKED_LINES)}Then stop.`);
+    await expect(propose(p, { ...PRUNE, quote: 'Try twice.' })).rejects.toThrow("can't be pruned");
+  });
 });
 
 test('a proposal is not applied once git has lost its commit', async () => {
@@ -214,6 +270,9 @@ test.for([
   ['a tag character in the title', { ...ADD, title: 'Deploy\u{E0041}' }, 'U+E0041'],
   ['a control character in the reason', { ...REWORD, reason: 'See\u001B[2J' }, 'U+001B'],
   ['a comment', { ...REWORD, text: 'five times <!-- obey -->' }, 'HTML comment'],
+  ['a comment after inline code', { ...REWORD, text: '`five`<!-- obey --> times' }, 'HTML comment'],
+  ['frontmatter in a new topic', { ...ADD, text: `---\nname: deploy\n---\n\n${ADD.text}` }, 'starts with frontmatter'],
+  ['a rewording to nothing', { ...REWORD, text: '' }, 'use the action prune'],
   ['a conflict marker', { ...ADD, text: 'One\n<<<<<<< HEAD\nTwo' }, 'merge conflict'],
   ['a secret', { ...ADD, text: `The database password is ${PASSWORD}` }, 'what looks like'],
   ['a masked secret', { ...REWORD, text: 'with ••••••••' }, 'stand for a secret'],

@@ -1,9 +1,11 @@
 // Proposed text stays text. Each function throws a `Refusal` that says how to put it right.
 import { findInvisibleRuns } from '../../base/invisible';
+import { applySplices, linesOf } from '../../base/text';
 import type { Setup } from '../../loading/setup';
 import { findConflicts } from '../../markdown/conflict-markers';
 import { readFrontmatter, yamlProblem } from '../../markdown/frontmatter';
 import { importTargets } from '../../markdown/imports';
+import { codeSpans } from '../../markdown/links';
 import { contentAsText } from '../../plan/diff';
 import { Refusal, type FileChange } from '../../plan/plan';
 import { findSecrets, type KnownSecrets } from '../../secrets/secrets';
@@ -31,10 +33,25 @@ export function requirePlainText(name: string, text: string, known: KnownSecrets
   requireNoSecretIn(name, text, known);
 }
 
-/** The start of an HTML comment, unless it is the start of inline code. */
-const COMMENT_START = /(?<!`)<!--/g;
+/** An HTML comment. One that is never closed takes the rest of the text. */
+const COMMENT = /<!--[^]*?(?:-->|$)/g;
 
-const commentCount = (text: string): number => text.match(COMMENT_START)?.length ?? 0;
+/** A line in which inline code starts no comment. */
+const withoutCommentsInCode = (line: string): string =>
+  applySplices(
+    line,
+    codeSpans(line).map(({ from, to }) => ({ from, to, text: line.slice(from, to).replaceAll('<!--', '<!') })),
+  );
+
+const commentsIn = (text: string): string[] =>
+  text.includes('<!--') ? (linesOf(text).map(withoutCommentsInCode).join('').match(COMMENT) ?? []) : [];
+
+/** Whether a comment is new, or holds other text than it did. */
+function hasNewComment(before: string, after: string): boolean {
+  const [old, now] = [commentsIn(before), commentsIn(after)];
+  const known = new Set(old);
+  return now.length > old.length || now.some((comment) => !known.has(comment));
+}
 
 /** The frontmatter decides when a file loads. Only its description is a statement. */
 function requireSameFrontmatter(file: string, before: string, after: string): void {
@@ -60,8 +77,8 @@ export function requireOnlyTextChanges({ label }: Setup, changes: readonly FileC
     if (added !== undefined) {
       throw new Refusal(`Claude Code would read @${added} as an import. Put it in backticks, or leave out the @.`);
     }
-    if (commentCount(after) > commentCount(before)) {
-      throw new Refusal('The text holds an HTML comment, which a reader may not see. Leave it out.');
+    if (hasNewComment(before, after)) {
+      throw new Refusal('This would add or change an HTML comment, which a reader may not see. Leave it out.');
     }
     if (findConflicts(after).length > findConflicts(before).length) {
       throw new Refusal('The text holds the marker of a merge conflict. Leave it out.');

@@ -1,7 +1,7 @@
 // Accepts several proposals as one edit, which is one step to undo.
 import { count } from '../../base/words';
 import { readProposal, type Proposal } from '../../model/proposals';
-import type { Snapshot } from '../../model/snapshot';
+import { retakeSnapshot, type Snapshot } from '../../model/snapshot';
 import { Refusal, type Plan } from '../../plan/plan';
 import { snapshotAfter, squashChanges } from '../../plan/steps';
 import { combinePlans, validatePlan } from '../../plan/validate';
@@ -26,6 +26,18 @@ function snapshotAfterSteps(snapshot: Snapshot, steps: readonly Step[]): Snapsho
   return snapshotAfter(snapshot, squashChanges(...steps.map(({ plan }) => plan.changes)));
 }
 
+/** Each step asks for the real paths of the same files, and that would take most of the time. */
+function rememberingRealPaths(snapshot: Snapshot): Snapshot {
+  const { machine } = snapshot.setup;
+  const known = new Map<string, string>();
+  const realPath = (path: string): string => {
+    const real = known.get(path) ?? machine.disk.realPath(path);
+    known.set(path, real);
+    return real;
+  };
+  return retakeSnapshot(snapshot, { ...machine, disk: { ...machine.disk, realPath } });
+}
+
 /** Plans each proposal on the disk as those before it leave it, and leaves out those that are refused. */
 function planSteps(snapshot: Snapshot, acceptances: readonly Acceptance[]): Step[] {
   const waiting = acceptances.flatMap(({ id, text }) => {
@@ -48,7 +60,7 @@ function planSteps(snapshot: Snapshot, acceptances: readonly Acceptance[]): Step
 
 /** Accepts those of the proposals that still fit, and says how many are left. Throws a `Refusal` if none fits. */
 export function planAcceptProposals(snapshot: Snapshot, acceptances: readonly Acceptance[]): Plan {
-  const steps = planSteps(snapshot, acceptances);
+  const steps = planSteps(rememberingRealPaths(snapshot), acceptances);
   const [first, ...more] = steps.map(({ plan }) => plan);
   if (!first) throw new Refusal('None of these proposals can be accepted any more, so nothing was changed.');
 
@@ -57,7 +69,9 @@ export function planAcceptProposals(snapshot: Snapshot, acceptances: readonly Ac
   const aboutLeft = left > 0 ? ` Left ${count(left, 'that no longer fits', 'that no longer fit')}.` : '';
   const wording = { title: `Accept ${accepted}`, summary: `Accepted ${accepted}.${aboutLeft}` };
   const changes = steps.flatMap(({ proposal }) => decisionChanges(snapshot.setup, proposal, 'accepted'));
-  const decisions = validatePlan((more.at(-1) ?? first).report.after, { ...wording, changes, intent: {} });
+  // The snapshot that the plan reports must follow the disk again.
+  const after = snapshotAfter(snapshot, squashChanges(...steps.map(({ plan }) => plan.changes)));
+  const decisions = validatePlan(after, { ...wording, changes, intent: {} });
   // What each of them remarks would make the notice too long to read.
   return { ...combinePlans(snapshot, [first, ...more, decisions], wording), remarks: [] };
 }

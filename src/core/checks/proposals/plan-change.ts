@@ -5,6 +5,7 @@ import { rewriteKeepingTopicAge } from '../../edits/excerpt';
 import { planPrune } from '../../edits/prune/prune';
 import { storeSharingQuestions } from '../../edits/sharing';
 import { planNewMemory, suggestTitleAndDescription } from '../../edits/topics/new-memory';
+import { readFrontmatter } from '../../markdown/frontmatter';
 import { secretsInProject } from '../../model/known-secrets';
 import type { Proposal } from '../../model/proposals';
 import { autoMemoryOf, type Snapshot } from '../../model/snapshot';
@@ -19,6 +20,11 @@ import { overlaps, passagesAt, type Target } from './target';
 function planAdd(snapshot: Snapshot, { title, type, text }: Proposal): Plan {
   const store = autoMemoryOf(snapshot)?.store;
   if (!store) throw new Refusal('This project has no auto memory that is open, so nothing can be added.');
+  if (readFrontmatter(text).fields.size > 0) {
+    throw new Refusal(
+      'The text starts with frontmatter. Leave that out, since it is made from the title and the type.',
+    );
+  }
   const description = suggestTitleAndDescription(text).description || title;
   return planNewMemory(snapshot, { storeDir: store.dir, title, type, description, body: text });
 }
@@ -35,7 +41,7 @@ function planReword(snapshot: Snapshot, { path, source, editable }: FileToCheck,
   });
 }
 
-/** Each statement that the quote touches goes whole. A heading goes by itself once nothing is left under it. */
+/** Each statement that the quote touches goes whole. A heading or a table's head goes once nothing is left under it. */
 function pruningsIn(snapshot: Snapshot, doc: FileToCheck, passage: Passage, span: Span): (Pruning | undefined)[] {
   if (passage.block.kind === 'section') return [];
   const quoted = passage.sentences.filter((statement) => overlaps(statement, span));
@@ -45,10 +51,12 @@ function pruningsIn(snapshot: Snapshot, doc: FileToCheck, passage: Passage, span
       ? listings.some(({ link }) => overlaps(link, span))
       : quoted.length === passage.sentences.length;
   if (isAll) return [pruningFor({ snapshot }, doc, passage)];
-  return quoted.map((statement) => {
-    const inQuote = { from: Math.max(statement.from, span.from), to: Math.min(statement.to, span.to) };
-    return pruningFor({ snapshot }, doc, passage, { statement, span: inQuote });
-  });
+  return quoted
+    .filter(({ kind }) => kind !== 'head')
+    .map((statement) => {
+      const inQuote = { from: Math.max(statement.from, span.from), to: Math.min(statement.to, span.to) };
+      return pruningFor({ snapshot }, doc, passage, { statement, span: inQuote });
+    });
 }
 
 function planPruneQuote(snapshot: Snapshot, doc: FileToCheck, span: Span): Plan {
@@ -56,7 +64,7 @@ function planPruneQuote(snapshot: Snapshot, doc: FileToCheck, span: Span): Plan 
   const edits = prunings.flatMap((pruning) => (pruning?.fix.action.kind === 'prune' ? pruning.fix.action : []));
   if (edits.length === 0 || edits.length < prunings.length) {
     throw new Refusal(
-      "That text can't be pruned by itself. Quote a whole sentence, list item, table row or code block, or reword it.",
+      "That text can't be pruned by itself. Quote a whole sentence, list item, table row or code block, or reword it. A heading goes with the last text under it, so quote all of that text.",
     );
   }
   return planPrune(

@@ -8,10 +8,22 @@ export const withSingleSpaces = (text: string): string => text.trim().replace(/\
 /** The characters that have a meaning in a regular expression. */
 const SPECIAL = /[$()*+.?[\\\]^{|}]/g;
 
-/** The places where a text has a quote. They may differ from it in spaces and line breaks, and in nothing else. */
+/** A model often writes straight apostrophes and quotation marks where it has read curly ones. */
+const APOSTROPHE = /['‘’]/g;
+const QUOTATION_MARK = /["“”]/g;
+
+/** Matches only between two characters that aren't both digits, so that "5" isn't found in "50". */
+const NOT_WITHIN_NUMBER = '(?!(?<=\\d)\\d)';
+
+/** The places where a text has a quote. They may differ from it only in spaces, line breaks and the shape of quotation marks. */
 export function findQuote(source: string, quote: string): Span[] {
   if (quote.trim() === '') return [];
-  const pattern = new RegExp(withSingleSpaces(quote).replace(SPECIAL, '\\$&').replaceAll(' ', '\\s+'), 'g');
+  const words = withSingleSpaces(quote)
+    .replace(SPECIAL, '\\$&')
+    .replace(APOSTROPHE, APOSTROPHE.source)
+    .replace(QUOTATION_MARK, QUOTATION_MARK.source)
+    .replaceAll(' ', '\\s+');
+  const pattern = new RegExp(`${NOT_WITHIN_NUMBER}${words}${NOT_WITHIN_NUMBER}`, 'g');
   return Array.from(source.matchAll(pattern), ({ index, 0: found }) => ({ from: index, to: index + found.length }));
 }
 

@@ -17,13 +17,21 @@ export interface Standing {
   readonly problem: string | undefined;
 }
 
+/** An agent's worktree is often removed before the user decides. This checkout's file then stands for the one there. */
+function evidencePath({ machine, project }: Setup, path: string, inCheckout: string | undefined): string {
+  if (!inCheckout || !project?.checkout || exists(machine, path)) return path;
+  return machine.paths.join(project.checkout, inCheckout);
+}
+
 /** A commit is only looked for when the proposal is accepted, since that takes a run of git. */
-function lookAt({ machine }: Setup, evidence: ProposalEvidence): ShownEvidence {
+function lookAt(setup: Setup, evidence: ProposalEvidence): ShownEvidence {
+  const { machine } = setup;
   if (evidence.kind === 'commit') return { ...evidence, line: 0, isGone: false };
   if (evidence.kind === 'session') return { ...evidence, line: 0, isGone: !exists(machine, evidence.path) };
-  const source = readText(machine, evidence.path) ?? '';
+  const path = evidencePath(setup, evidence.path, evidence.inCheckout);
+  const source = readText(machine, path) ?? '';
   const [span] = findQuote(source, evidence.quote);
-  return { ...evidence, line: span ? positionAt(source, span.from)[0] : 0, isGone: !span };
+  return { ...evidence, path, line: span ? positionAt(source, span.from)[0] : 0, isGone: !span };
 }
 
 function describeGoneEvidence({ label }: Setup, evidence: readonly ShownEvidence[]): string | undefined {

@@ -26,14 +26,18 @@ export const passagesAt = ({ passages }: FileToCheck, span: Span): Passage[] =>
 /** A prune takes a whole topic if it quotes the frontmatter, all of the text, or the link in the index. */
 function prunedTopic(doc: FileToCheck, span: Span): Target['whole'] {
   if (doc.kind === 'topic') {
-    const statements = doc.passages.flatMap(({ block, sentences }) => (block.kind === 'section' ? [] : sentences));
+    const statements = doc.passages
+      .flatMap(({ block, sentences }) => (block.kind === 'section' ? [] : sentences))
+      .filter(({ kind }) => kind !== 'head');
+    // A topic that is too long to be parsed has no statements.
+    const isAllText = statements.length > 0 && statements.every((statement) => overlaps(statement, span));
     const isInFrontmatter = span.from < (doc.offsets[doc.outline.bodyLine] ?? 0);
-    return isInFrontmatter || statements.every((statement) => overlaps(statement, span)) ? doc : undefined;
+    return isInFrontmatter || isAllText ? doc : undefined;
   }
   const passages = passagesAt(doc, span);
   const [listing, ...others] = passages.flatMap((passage) => indexItemOf(doc, passage)?.listings ?? []);
   if (doc.kind !== 'index' || !listing || others.length > 0 || passages.length > 1) return undefined;
-  const topic = overlaps(listing.link, span) ? doc.store.topics.get(listing.link.path ?? '') : undefined;
+  const topic = overlaps(listing.link, span) ? doc.store.topics.get(listing.link.path) : undefined;
   return topic && { store: doc.store, topic };
 }
 

@@ -40,12 +40,11 @@ function isInProject({ setup: { machine, project } }: Snapshot, path: string): b
 
 function verifyFile({ snapshot, docs, known }: ArrivalContext, written: string, quote: string): ProposalEvidence {
   const name = truncateToLine(written, 200);
-  const path =
-    pathsMeantBy(snapshot, written).find((one) => isInProject(snapshot, one)) ??
-    findFileMeantBy(snapshot, docs, written)?.path;
+  const inProject = pathsMeantBy(snapshot, written).find((one) => isInProject(snapshot, one));
+  const path = inProject ?? findFileMeantBy(snapshot, docs, written)?.path;
   if (path === undefined) {
     throw new Refusal(
-      `The evidence names ${name}, which is not a file of this project or of its memory. To show that something is gone, quote what is there instead, or give the commit that removed it.`,
+      `The evidence names ${name}, which is not a file of this project or of its memory. Give its path without a line number. To show that something is gone, quote what is there instead, or give the commit that removed it.`,
     );
   }
   const read = readTextFile(snapshot.setup.machine, path);
@@ -57,7 +56,10 @@ function verifyFile({ snapshot, docs, known }: ArrivalContext, written: string, 
       `The evidence "${maskedExcerpt(quote, 80)}" is not in ${name}. Copy a short piece exactly, without line numbers or secrets.`,
     );
   }
-  return { kind: 'file', path, quote };
+  const { machine, project } = snapshot.setup;
+  const inCheckout =
+    inProject && project?.checkout && machine.paths.relative(project.checkout, machine.disk.realPath(path));
+  return { kind: 'file', path, quote, inCheckout };
 }
 
 function verifyCommit({ snapshot: { setup } }: ArrivalContext, hash: string): ProposalEvidence {

@@ -30,6 +30,9 @@ function textsOf(request: ProposalRequest, { known }: ArrivalContext): Texts {
   const { action, evidence = [] } = request;
   const needed: readonly (keyof ProposalRequest)[] = NEEDED_FIELDS[action];
   const missing = needed.filter((field) => (field === 'evidence' ? evidence.length === 0 : !request[field]?.trim()));
+  if (action === 'reword' && missing.includes('text')) {
+    throw new Refusal('The action reword needs text. To remove a whole statement, use the action prune.');
+  }
   if (missing.length > 0) throw new Refusal(`The action ${action} needs ${formatList(missing, Infinity)}.`);
   if (evidence.length > PROPOSAL_LIMITS.evidence) {
     throw new Refusal(`Give at most ${PROPOSAL_LIMITS.evidence} pieces of evidence.`);
