@@ -33,7 +33,7 @@ const withoutAjv = {
 const SDK_EXPORTS = {
   '@modelcontextprotocol/server': 'CLIENT_INFO_META_KEY, McpServer',
   '@modelcontextprotocol/server/stdio': 'serveStdio',
-  'zod/v4': 'array, boolean, enum, int, number, object, strictObject, string',
+  'zod/v4': 'array, boolean, enum, int, number, object, preprocess, strictObject, string',
 };
 const sdkEntry = Object.entries(SDK_EXPORTS).map(([from, names]) => `export { ${names} } from '${from}';`);
 const sdk = await build({
