@@ -80,10 +80,11 @@ function verifySession({ transcripts }: ArrivalContext, session: string, quote: 
   return { kind: 'session', session, path, quote };
 }
 
-export function verifyEvidence(context: ArrivalContext, request: EvidenceRequest): ProposalEvidence {
+/** `at` is its place in the list, from 0. */
+export function verifyEvidence(context: ArrivalContext, request: EvidenceRequest, at: number): ProposalEvidence {
   const { path, commit, session } = request;
   const quote = request.quote?.trim() || undefined;
-  if (quote) requireQuotable('A quote in the evidence', quote, context.known);
+  if (quote) requireQuotable(`The quote in item ${at + 1} of the evidence`, quote, context.known);
   if ([path, commit, session].filter(Boolean).length === 1) {
     if (path && quote) return verifyFile(context, path, quote);
     if (commit) return verifyCommit(context, commit.trim());

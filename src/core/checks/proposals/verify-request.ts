@@ -138,7 +138,7 @@ export function verifyRequest(
     action,
     path,
     ...texts,
-    evidence: (request.evidence ?? []).map((one) => verifyEvidence(context, one)),
+    evidence: (request.evidence ?? []).map((one, at) => verifyEvidence(context, one, at)),
     version,
     clears,
     by,
