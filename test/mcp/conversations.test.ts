@@ -201,3 +201,12 @@ test('a second run is told which proposals cite a conversation, also once they a
   expect(await search('')).toContain('- rejected, add "Deploy days');
   expect(await refusal('propose', addition(evidence, { text: 'Friday is no day to deploy.' }))).toContain('rejected');
 });
+
+test('a lesson that rests on the same words of the user is a double, however it is worded', async () => {
+  const { call, refusal } = await serve([[user('Never deploy on a Friday. Store money as cents.')]]);
+  const citing = (quote) => [{ session: sessionId(1), quote }];
+  await call('propose', addition(citing('Never deploy on a Friday.')));
+  const reworded = { title: 'Releases', text: 'Nothing ships just before the weekend.' };
+  expect(await refusal('propose', addition(citing('on a Friday'), reworded))).toContain('proposed already');
+  await call('propose', addition(citing('Store money as cents.'), { title: 'Money', text: 'Amounts are cents.' }));
+});

@@ -27,15 +27,28 @@ function isSameCorrection(one: Proposal, other: Proposal): boolean {
   return isQuotedAlike && haveSameNumbers(a, b) && a.negations === b.negations && isAlike(a, b, 0.5);
 }
 
-const sessionsOf = ({ evidence }: Proposal): string[] =>
-  evidence.flatMap((one) => (one.kind === 'session' ? one.session : []));
+const citationsOf = ({ evidence }: Proposal) => evidence.filter((one) => one.kind === 'session');
 
-/** Two lessons from one conversation need far fewer words in common to be the same lesson. */
+/** Whether most of the words of the shorter quote are in the other. */
+function quotesOverlap(one = '', other = ''): boolean {
+  const [a, b] = [tokenizeText(one).words, tokenizeText(other).words];
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return shared > 0.6 * Math.min(a.size, b.size);
+}
+
+/**
+ * Two lessons are the same, however they are worded, if they rest on the same words of the user's. Two from one
+ * conversation need far fewer words in common than others.
+ */
 function isSameAddition(one: Proposal, other: Proposal): boolean {
   const [a, b] = [tokenizeText(one.text), tokenizeText(other.text)];
   if (saysTheSame(a, b)) return true;
   if (slugOf(one.title) === slugOf(other.title) && haveSameNumbers(a, b) && isAlike(a, b, 0.35)) return true;
-  return sessionsOf(one).some((session) => sessionsOf(other).includes(session)) && isAlike(a, b, 0.35);
+  return citationsOf(one).some(({ session, quote }) =>
+    citationsOf(other).some(
+      (earlier) => earlier.session === session && (isAlike(a, b, 0.35) || quotesOverlap(quote, earlier.quote)),
+    ),
+  );
 }
 
 export function isRepeatOf(proposal: Proposal, earlier: Proposal): boolean {
