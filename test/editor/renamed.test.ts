@@ -14,8 +14,6 @@ w.write({
   [`${old}/1.jsonl`]: `${JSON.stringify({ cwd: w.at('~/store') })}\n`,
   [`${old}/memory/MEMORY.md`]: '- [Tone](tone.md) — be brief\n',
   [`${old}/memory/tone.md`]: topic('tone', 'Answer briefly.'),
-  // The editor takes its PATH from a login shell where it can.
-  '~/.profile': `export PATH='${env.PATH}'\n`,
   // A git that commits once, after a check has read the files and HEAD, and before it reads the log.
   '/bin/git': `#!/bin/sh
 PATH='${process.env.PATH}'

@@ -8,8 +8,6 @@ import { startEditor } from './window';
 const w = makeWorld({ 'M/MEMORY.md': '- See `a.ts` and [[idea]]\n' });
 const env = { ...w.env, PATH: `${w.at('/bin')}:${process.env.PATH}` };
 w.write({
-  // The editor takes its PATH from a login shell where it can.
-  '~/.profile': `export PATH='${env.PATH}'\n`,
   '/calls': '',
   '/bin/git': `#!/bin/sh\necho "$$ $*" >> '${w.at('/calls')}'\ncase "$*" in *" log "*) exec sleep 100;; esac\nPATH='${process.env.PATH}' exec git "$@"\n`,
 });

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { _electron, chromium, type Frame, type Locator, type Page } from 'playwright-core';
 import { cleanEnv, withEditor } from '../tools/editor';
 import { browser } from '../tools/programs';
+import { withoutRealAgents } from './without-agents';
 
 const SETTINGS = {
   // Nothing is tested of these, and they keep a core busy. The last also brings notices of its own.
@@ -41,7 +42,7 @@ const VIEWPORT = { width: 1280, height: 1100 };
 
 export async function startEditor(ownEnv, { trusted = true, settings = {}, extensions = {} } = {}) {
   const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'memory-lens-editor-'));
-  const env = cleanEnv(ownEnv);
+  const env = withoutRealAgents(cleanEnv(ownEnv), profile);
   const editor = await withEditor(
     { profile, env, trusted, extensions, settings: { ...SETTINGS, ...settings } },
     {
