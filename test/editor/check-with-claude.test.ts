@@ -3,33 +3,25 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
-import { findGit } from '../../src/host/disk/programs';
-import { createRealMachine } from '../../src/host/machine/machine';
+import { writeStandIns } from '../support/agents';
 import { newFolderIn, writeFiles } from '../support/files';
 import { topic } from '../support/world';
 import { demoWindow } from './demo-window';
 
 const ODD_NAME = `-a @CLAUDE.md 'b' $(touch was-run).md`;
-/** The only folder on the PATH in which `claude` is looked for, so that a real one is never started. */
+/** Stands for a folder of this machine with the real agents in it, which the editor must not find. */
 const bin = newFolderIn(os.tmpdir());
-const program = path.join(bin, 'claude');
+writeStandIns(bin);
+vi.stubEnv('PATH', `${bin}${path.delimiter}${process.env.PATH}`);
+const program = () => path.join(demo.home, '.local/bin/claude');
 const transcript = () => demo.at('M/../11111111-c553-4e06-a837-2b0890cd693e.jsonl');
 
 const demo = demoWindow({
   ownSettings: {
-    'claudeCode.environmentVariables': [
-      { name: 'PATH', value: bin },
-      { name: 'FROM_THE_SETTING', value: 'yes' },
-    ],
+    'claudeCode.environmentVariables': [{ name: 'FROM_THE_SETTING', value: 'yes' }],
     'terminal.integrated.gpuAcceleration': 'off',
   },
-  prepare({ at, env }) {
-    fs.symlinkSync(
-      findGit(createRealMachine({ PATH: process.env.PATH }, bin), process.platform),
-      path.join(bin, 'git'),
-    );
-    const folders = process.env.PATH.split(path.delimiter);
-    env.PATH = folders.filter((folder) => !fs.existsSync(path.join(folder, 'claude'))).join(path.delimiter);
+  prepare({ at }) {
     writeFiles(at('.'), { 'pay.ts': 'const ATTEMPTS = 5;\n' });
     writeFiles(at('M/'), { [ODD_NAME]: topic('Charges', 'A charge is tried three times.') });
     fs.writeFileSync(
@@ -43,7 +35,8 @@ const runFile = () => path.join(demo.home, 'run.json');
 
 function installStandIn(calls = []) {
   const script = JSON.stringify(path.join(__dirname, 'stand-in-claude.mjs'));
-  fs.writeFileSync(program, `#!${process.execPath}\nimport(${script});\n`, { mode: 0o700 });
+  fs.mkdirSync(path.dirname(program()), { recursive: true });
+  fs.writeFileSync(program(), `#!${process.execPath}\nimport(${script});\n`, { mode: 0o700 });
   writeFiles(demo.home, { 'calls.json': JSON.stringify(calls) });
 }
 
@@ -55,7 +48,7 @@ async function finishedRun() {
 const filesIn = (prompt: string) => [...prompt.matchAll(/^- (".*")$/gm)].map(([, name]) => JSON.parse(name));
 
 beforeEach(() => {
-  for (const file of [program, runFile()]) fs.rmSync(file, { force: true });
+  for (const file of [program(), runFile()]) fs.rmSync(file, { force: true });
 });
 afterAll(() => fs.rmSync(bin, { recursive: true }));
 
@@ -82,17 +75,42 @@ test("a topic is checked in a terminal, its proposal arrives in Review, and Clau
     evidence: [{ path: 'pay.ts', quote: 'ATTEMPTS = 5' }],
   };
   installStandIn([{ name: 'propose', arguments: proposal }]);
+  await ui.openFile('pay.ts');
+  await ui.page.locator('.editor-instance .monaco-editor.focused').waitFor();
+  await ui.page.keyboard.insertText('// Unsaved ');
+  await ui.page.locator('.tab.active.dirty').waitFor();
   await ui.menu('Charges', 'Check with Claude');
   const run = await finishedRun();
   expect(run).toMatchObject({ cwd: demo.at('.'), variable: 'yes', isTerminal: true });
   expect(filesIn(run.prompt)).toEqual([proposal.path]);
   expect(run.args.join(' ')).not.toMatch(/was-run|charge/i);
   expect(run.server.args.slice(1)).toEqual(['mcp']);
+  await ui.page.locator('.xterm.focus').waitFor();
   await ui.expand('Memory', false);
   await review().row('Proposed by Claude').waitFor();
-  await ui.page.locator('.xterm-rows', { hasText: /Please\slog\sin\sfirst\.[^]*press\sany\skey/i }).waitFor();
+  await ui.page.locator('.xterm-rows', { hasText: /Please\slog\sin\sfirst\.[^]*Press\sEnter/ }).waitFor();
   await ui.shot('check-with-claude');
   expect(demo.files()).toEqual(before);
+  await ui.page.locator('.xterm-screen').click();
+  await ui.page.keyboard.press('Enter');
+  await ui.page.locator('.xterm-rows').waitFor({ state: 'hidden' });
+  await ui.discardChanges();
+});
+
+test('a selection is checked in one conversation', async () => {
+  const { ui } = demo;
+  installStandIn();
+  await ui.expand('Memory', true);
+  await ui.expand('Review', false);
+  await ui.still();
+  await ui.row('Charges').locator('.label-name').click();
+  await ui.page.locator('.tab.active', { hasText: 'was-run' }).waitFor();
+  await ui
+    .row('Use pnpm')
+    .locator('.label-name')
+    .click({ modifiers: ['ControlOrMeta'] });
+  await ui.menu('Charges', 'Check with Claude');
+  expect(filesIn((await finishedRun()).prompt)).toEqual([demo.at(`M/${ODD_NAME}`), demo.at('M/use-pnpm.md')]);
 });
 
 test('the button of the doubtful group checks all of its topics', async () => {
