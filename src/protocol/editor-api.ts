@@ -13,7 +13,7 @@ export interface OpenOptions {
   readonly group?: 'first' | 'second';
 }
 
-/** A program to run in a terminal, without a shell. `env` is added to the terminal's own environment. */
+/** A program to run in a terminal. No shell interprets its arguments. `env` is added to the terminal's own environment. */
 export interface TerminalRun {
   readonly title: string;
   readonly program: string;
@@ -69,10 +69,11 @@ export interface EditorApi {
 
   /** Settles when the user closes the diff. `hint` stands in the status bar until then. */
   showDiff(title: string, files: readonly FileDiff[], hint?: string): Promise<void>;
+  /** Closes the diffs whose title starts with this one, and leaves the focus where it is. */
   closeDiff(title: string): Promise<void>;
   /** Shows the diff of one file, and leaves it open. */
   compare(title: string, file: FileDiff): Promise<void>;
-  /** The same for several files. `closeDiff` closes it. */
+  /** The same for several files, but it takes the focus. */
   compareSeveral(title: string, files: readonly FileDiff[]): Promise<void>;
   /** Shows text that can't be edited, and leaves it open. */
   showText(name: string, text: string): Promise<void>;

@@ -58,7 +58,7 @@ test('proposals appear as they arrive, with their diff, their reason and their e
     reason: REASON,
     evidence: [CODE, { commit }],
   });
-  await send({ action: 'reword', quote: 'go to disk', text: 'go to the queue' });
+  await send({ action: 'reword', quote: 'go to disk', text: 'go to the queue', reason: 'See the code.\n\nIt moved.' });
   await send({ action: 'prune', quote: 'The login test is flaky.' });
   const text = 'Deploy only on weekdays.\n\n**Why:** nobody is on call.';
   await send({ action: 'add', title: 'Deploys', type: 'feedback', text }, 'Codex');
@@ -66,6 +66,7 @@ test('proposals appear as they arrive, with their diff, their reason and their e
     .poll(rows)
     .toMatch(/Proposed by Claude \(3\)\n {2}three → five \(uploads\.md · It was raised\. \$\(zap\)/);
   await expect.poll(rows).toContain('Proposed by Codex (1)\n  Add "Deploys"');
+  await expect.poll(rows).toContain('(uploads.md · See the code. It moved.)');
   await expect.poll(badge).toBe(counted + 4);
   expect(await ui.page.locator('.notification-toast').count()).toBe(0);
 
@@ -90,7 +91,11 @@ test('proposals appear as they arrive, with their diff, their reason and their e
 test('one is accepted, taken back, and accepted with other words', async () => {
   const { ui } = demo;
   const before = demo.files();
+  const diff = ui.page.locator('.tab', { hasText: 'Proposed change to uploads.md' });
+  await click(FIVE);
+  await diff.waitFor();
   await review().act(FIVE, /^Accept$/);
+  await diff.waitFor({ state: 'detached' });
   await expect.poll(() => demo.read('M/uploads.md')).toContain('retries five times.');
   await expect.poll(rows).not.toContain(FIVE);
   await demo.undoFromNotice('Reworded');
@@ -109,6 +114,7 @@ test('a text of several lines is edited in a tab', async () => {
   const { ui } = demo;
   await click('Add "Deploys"');
   await ui.page.locator('.multiDiffEditor').getByText('nobody').first().waitFor();
+  await review().sidebar.locator('.monaco-list:focus .focused', { hasText: 'Deploys' }).waitFor();
   await ui.shot('proposal-add');
   await review().press('Add "Deploys"', 'Edit and Accept');
   await ui.page.locator('.editor-instance .monaco-editor.focused[data-uri*="Proposed"]').waitFor();

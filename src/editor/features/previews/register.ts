@@ -107,7 +107,8 @@ export function registerPreviews({ serve }: WorkerConnection): Disposable {
   serve({
     showDiff,
     async closeDiff(title) {
-      await window.tabGroups.close(allTabs().filter(({ label }) => label.startsWith(labelOf(title))));
+      const hasTitle = ({ label }: Tab): boolean => label.startsWith(title) || label.startsWith(labelOf(title));
+      await window.tabGroups.close(allTabs().filter(isPreview).filter(hasTitle), true);
     },
     async compare(title, { path, before = '', after = '' }) {
       const sides = [add(DIFF, path, before), add(DIFF, path, after)];

@@ -78,7 +78,7 @@ function proposalRow(setup: Setup, finding: Finding, proposal: ShownProposal): T
     description: joinWithDots(
       problem && 'no longer fits',
       action !== 'add' && fileNameOf(setup, path),
-      problem ?? reason,
+      truncateToLine(problem ?? reason, MOST_IN_ROW),
     ),
     ...(problem === undefined ? { icon: ICONS[action] } : WARNING_STYLE),
     click: hasDiff ? clickOn('showProposal', id) : undefined,

@@ -20,8 +20,8 @@ import { requireGitAllowed, requireProposal } from './proposal-evidence';
 
 const EDIT_TITLE = 'Edit and accept';
 
-/** The title of a diff of several files. A decision closes it. */
-const DIFF_TITLE = 'Proposed changes';
+/** How the title of a proposal's diff starts. A decision closes it. */
+const DIFF_TITLE = 'Proposed change';
 
 /** A longer text is edited in a tab, since an input box shows too little of it. */
 const MOST_IN_INPUT_BOX = 200;
@@ -53,8 +53,12 @@ export function registerProposals(model: SnapshotModel, checker: Checker): void 
     if (proposal.evidence.some(({ kind }) => kind === 'commit')) requireGitAllowed();
     const changes = changesToUserFiles(planAccept(model.refresh(), [finding]));
     const [only, ...more] = changes;
-    if (!only || more.length > 0) return showDiffOfFiles(DIFF_TITLE, changes);
-    return showFileDiff(`${model.snapshot.setup.machine.paths.basename(only.path)} (proposed change)`, only);
+    if (only && more.length === 0) {
+      return showFileDiff(`${DIFF_TITLE} to ${model.snapshot.setup.machine.paths.basename(only.path)}`, only);
+    }
+    await showDiffOfFiles(DIFF_TITLE, changes);
+    // That diff always takes the focus, and the user's next key is meant for the row.
+    await editor.revealView('review');
   }
 
   async function afterDecision(): Promise<void> {
