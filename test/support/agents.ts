@@ -36,11 +36,9 @@ export function writeStandIns(folder: string, scripts = {}) {
   }
 }
 
-/** Changes the environment of an editor so that the stand-ins hide any real program of this machine. */
+/** Changes the environment of an editor so that it finds the stand-ins. */
 export function putStandInsFirst(env: Record<string, string>, scripts = {}) {
   const folder = path.join(env.HOME, 'stand-ins');
   writeStandIns(folder, scripts);
   env.PATH = `${folder}${path.delimiter}${process.env.PATH}`;
-  // The editor takes its PATH from a login shell where it can.
-  writeFiles(env.HOME, { '.profile': `export PATH='${env.PATH}'\n` });
 }
