@@ -35,9 +35,22 @@ const CORE = [
     'language',
     'handoff',
     'ask-claude',
+    'sync',
   ),
 ];
-const HOST = within('host', 'disk', 'state', 'git', 'transcripts', 'machine', 'writing', 'checks', 'proposals', 'jobs');
+const HOST = within(
+  'host',
+  'disk',
+  'state',
+  'git',
+  'transcripts',
+  'machine',
+  'writing',
+  'checks',
+  'proposals',
+  'sync',
+  'jobs',
+);
 const WORKER = within('worker', 'services', 'ui', 'ui/rows', 'ui/edits');
 
 /** A relative path that is neither in the folder itself nor directly in one of those that are `allowed`. */

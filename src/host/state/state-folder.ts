@@ -5,7 +5,14 @@ import type { Machine } from '../../core/base/machine';
 import { shortPath } from '../../core/base/paths';
 import { Refusal } from '../../core/plan/plan';
 import { describeErrorCause, errorCodeOf } from '../disk/errors';
-import { bestEffort, renameAsDamaged, withWriteError, writePrivateFile, type WriteContext } from './write-context';
+import {
+  bestEffort,
+  makePrivateFolder,
+  renameAsDamaged,
+  withWriteError,
+  writePrivateFile,
+  type WriteContext,
+} from './write-context';
 
 const FORMAT = 1;
 
@@ -14,7 +21,7 @@ const STALE_LOCK_MS = 5000;
 
 const LOCK_WAIT_MS = 30_000;
 
-const lockFile = ({ stateDir }: Machine): string => join(stateDir, 'lock');
+const lockIn = (folder: string): string => join(folder, 'lock');
 const formatFile = ({ stateDir }: Machine): string => join(stateDir, 'format');
 
 /**
@@ -68,8 +75,7 @@ export function prepareStateFolder(context: WriteContext): void {
  * Whether something other than a lock is in the lock's place, where it would never expire. A lock is an empty folder
  * whose time its holder renews.
  */
-function isLockDamaged(machine: Machine): boolean {
-  const file = lockFile(machine);
+function isLockDamaged(machine: Machine, file: string): boolean {
   const stat = machine.disk.stat(file);
   if (machine.disk.linkTarget(file) !== undefined) return true;
   if (stat.kind === 'missing' || stat.kind === 'failed') return false;
@@ -78,11 +84,16 @@ function isLockDamaged(machine: Machine): boolean {
   );
 }
 
-/** Runs `work` while no other window or command line edits. */
-export async function withLock<T>(context: WriteContext, work: () => Promise<T> | T): Promise<T> {
+/** Runs `work` while no other window or command line edits, or with `folder`, works on that part of the state folder. */
+export async function withLock<T>(
+  context: WriteContext,
+  work: () => Promise<T> | T,
+  folder = context.machine.stateDir,
+): Promise<T> {
   prepareStateFolder(context);
-  if (isLockDamaged(context.machine)) renameAsDamaged(context, lockFile(context.machine));
-  const release = await acquire(context.machine);
+  withWriteError(context, folder, () => makePrivateFolder(context, folder));
+  if (isLockDamaged(context.machine, lockIn(folder))) renameAsDamaged(context, lockIn(folder));
+  const release = await acquire(context.machine, folder);
   try {
     return await work();
   } finally {
@@ -90,12 +101,16 @@ export async function withLock<T>(context: WriteContext, work: () => Promise<T> 
   }
 }
 
-async function acquire(machine: Machine, deadline = Date.now() + LOCK_WAIT_MS): Promise<() => Promise<void>> {
+async function acquire(
+  machine: Machine,
+  folder: string,
+  deadline = Date.now() + LOCK_WAIT_MS,
+): Promise<() => Promise<void>> {
   // Loading it installs signal handlers, which a process that only reads has no use for.
   const { lock } = await import('proper-lockfile');
   try {
-    return await lock(machine.stateDir, {
-      lockfilePath: lockFile(machine),
+    return await lock(folder, {
+      lockfilePath: lockIn(folder),
       stale: STALE_LOCK_MS,
       update: 1000,
       // Every write checks its file first, so losing the lock costs no data. The default would end the process.
@@ -103,8 +118,8 @@ async function acquire(machine: Machine, deadline = Date.now() + LOCK_WAIT_MS): 
     });
   } catch (error) {
     const busy = errorCodeOf(error) === 'ELOCKED';
-    if (busy && Date.now() < deadline) return setTimeout(50).then(() => acquire(machine, deadline));
+    if (busy && Date.now() < deadline) return setTimeout(50).then(() => acquire(machine, folder, deadline));
     const cause = busy ? 'another Memory Lens is still editing' : describeErrorCause(error);
-    throw new Refusal(`Can't lock ${shortPath(machine, machine.stateDir)}: ${cause}.`);
+    throw new Refusal(`Can't lock ${shortPath(machine, folder)}: ${cause}.`);
   }
 }
