@@ -1,5 +1,5 @@
 // The contents of committed files, by their hashes.
-import type { Machine } from '../../core/base/machine';
+import type { Environment, Machine } from '../../core/base/machine';
 import { gitBytesSync, GitFailure } from './git';
 
 /** Reads what git has stored. Both methods throw a `GitFailure` if git lacks something. */
@@ -18,11 +18,22 @@ function splitBatch(output: Buffer): Map<string, Uint8Array> {
   for (let at = 0; at < output.length;) {
     const start = output.indexOf('\n', at) + 1;
     const [hash = '', , size] = output.toString('latin1', at, start - 1).split(' ');
-    if (size === undefined) throw new GitFailure(`this clone lacks the contents of some files, such as ${hash}`);
-    contents.set(hash, output.subarray(start, start + Number(size)));
-    at = start + Number(size) + 1;
+    if (size !== undefined) contents.set(hash, output.subarray(start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
   }
   return contents;
+}
+
+/** Reads contents with one process, and leaves out those that git lacks. Throws a `GitFailure` if git fails. */
+export function readBlobs(
+  machine: Machine,
+  top: string,
+  hashes: readonly string[],
+  ownEnv?: Environment,
+): Map<string, Uint8Array> {
+  if (hashes.length === 0) return new Map();
+  const input = `${[...new Set(hashes)].join('\n')}\n`;
+  return splitBatch(gitBytesSync(machine, top, ['cat-file', '--batch', '--buffer'], input, ownEnv));
 }
 
 export function createBlobReader(machine: Machine, top: string): BlobReader {
@@ -35,10 +46,13 @@ export function createBlobReader(machine: Machine, top: string): BlobReader {
       kept.clear();
       keptBytes = 0;
     }
-    const input = [...new Set(hashes)].flatMap((hash) => (kept.has(hash) ? [] : `${hash}\n`)).join('');
-    const output = gitBytesSync(machine, top, ['cat-file', '--batch', '--buffer'], input);
-    for (const [hash, bytes] of splitBatch(output)) kept.set(hash, bytes);
-    keptBytes += output.length;
+    const unread = hashes.filter((hash) => !kept.has(hash));
+    for (const [hash, bytes] of readBlobs(machine, top, unread)) {
+      kept.set(hash, bytes);
+      keptBytes += bytes.length;
+    }
+    const lacking = unread.find((hash) => !kept.has(hash));
+    if (lacking !== undefined) throw new GitFailure(`this clone lacks the contents of some files, such as ${lacking}`);
   }
 
   function read(hash: string): Uint8Array {

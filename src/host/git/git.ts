@@ -55,7 +55,7 @@ const NOT_INSTALLED = "git isn't installed";
 /** Where git was found, by the values of the variables that decide it. A failed search isn't remembered. */
 const programs = new Map<string, string>();
 
-function programFor({ env, paths }: Machine): string | undefined {
+export function programFor({ env, paths }: Machine): string | undefined {
   const key = JSON.stringify([env[GIT_PATH_ENV_VARIABLE], env.PATH, env.Path]);
   // The PATH is the user's own, and may name a share.
   const program = programs.get(key) ?? findGit({ disk: realDisk, env, paths }, process.platform);
@@ -67,7 +67,7 @@ function programFor({ env, paths }: Machine): string | undefined {
  * How to start git in a folder. Throws where it can't be, or would follow a `.git` file to a host that the disk
  * refuses.
  */
-function commandFor(machine: Machine, top: string, args: readonly string[], ownEnv: Environment = {}) {
+export function commandFor(machine: Machine, top: string, args: readonly string[], ownEnv: Environment = {}) {
   const program = programFor(machine);
   if (program === undefined) throw new GitFailure(NOT_INSTALLED);
   for (const folder of gitDirsOf(machine, top)) {
@@ -112,10 +112,16 @@ function exitFailure(status: number | null, errors: string): GitFailure {
 }
 
 /** Runs git synchronously on some input, and gives the bytes of its output. Throws a `GitFailure` if it fails. */
-export function gitBytesSync(machine: Machine, top: string, args: readonly string[], input: string): Buffer {
-  const { program, argv, options } = commandFor(machine, top, args);
+export function gitBytesSync(
+  machine: Machine,
+  top: string,
+  args: readonly string[],
+  input: string | Uint8Array,
+  ownEnv?: Environment,
+): Buffer {
+  const { program, argv, options } = commandFor(machine, top, args, ownEnv);
   const { error, status, stdout, stderr } = spawnSync(program, argv, { ...options, input, maxBuffer: Infinity });
-  if (error) throw startFailure(error);
+  if (error && status === null) throw startFailure(error);
   if (status !== 0) throw exitFailure(status, stderr.toString());
   return stdout;
 }

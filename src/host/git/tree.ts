@@ -1,5 +1,5 @@
 // The files of a commit, and how two commits differ.
-import { GitFailure, splitGitOutput, type GitRunner } from './git';
+import { GitFailure, splitGitOutput, STOP_READING, type GitRunner } from './git';
 
 /** A file, a link or a submodule of a commit. */
 interface TreeEntry {
@@ -13,9 +13,16 @@ export type Tree = ReadonlyMap<string, TreeEntry>;
 
 const KINDS_BY_MODE: Readonly<Record<string, TreeEntry['kind']>> = { 120000: 'link', 160000: 'submodule' };
 
-export async function readTree(git: GitRunner, commit: string): Promise<Tree> {
+/** Stops after `most` entries. */
+export async function readTree(git: GitRunner, commit: string, most = Infinity): Promise<Tree> {
+  const lines: string[] = [];
+  await git(
+    ['ls-tree', '-r', '-z', '--long', '--full-tree', commit],
+    '\0',
+    (line) => lines.push(line) >= most && STOP_READING,
+  );
   const tree = new Map<string, TreeEntry>();
-  for (const line of await splitGitOutput(git, ['ls-tree', '-r', '-z', '--long', '--full-tree', commit])) {
+  for (const line of lines) {
     const tab = line.indexOf('\t');
     const path = line.slice(tab + 1);
     const [mode = '', , hash = '', size = ''] = line.slice(0, tab).split(/ +/);

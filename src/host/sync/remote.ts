@@ -1,13 +1,19 @@
 // The user's remote, through a bare clone in the state folder.
-import { spawnSync } from 'node:child_process';
-import { decodeUtf8, encodeUtf8 } from '../../core/base/files';
-import { FORMAT_FILE, REMOTE_FORMAT, serializeForRemote } from '../../core/features/sync/layout';
-import { describeRemote } from '../../core/features/sync/names';
+import { isFolderRemote, normalizeRemote } from '../../core/features/sync/names';
 import type { RemoteChanges } from '../../core/features/sync/outgoing';
-import { remoteFolder, type RemoteFiles } from '../../core/features/sync/stored-files';
+import type { RemoteFiles } from '../../core/features/sync/stored-files';
 import type { SyncSettings } from '../../core/model/sync-state';
-import { makePrivateFolder, type WriteContext } from '../state/write-context';
-import { SyncFailure } from './failure';
+import { GitFailure, programFor } from '../git/git';
+import { bestEffort, type WriteContext } from '../state/write-context';
+import { connectionFailureOf, failureOf } from './causes';
+import { isInHistory, removeFolder } from './clone';
+import { firstFiles, writeCommit } from './commit';
+import { quoteUntrusted, SyncFailure } from './failure';
+import { fetchBranch, rememberSeen, type Connection, type FetchedBranch, type FetchOptions } from './fetch';
+import { RECEIVE_IN_FOLDER } from './git-settings';
+import { runWithRemote } from './network';
+
+export type { FetchOptions };
 
 /** The remote as it was fetched. */
 export interface FetchedRemote extends RemoteFiles {
@@ -17,58 +23,81 @@ export interface FetchedRemote extends RemoteFiles {
   push(commit: string): Promise<void>;
 }
 
-export interface FetchOptions {
-  /** Whether git may ask for a password in the terminal. */
-  readonly mayPrompt?: boolean | undefined;
-  /** Whether a remote whose history was rewritten is taken as it is now. This machine then forgets its clone and its bases. */
-  readonly startsAfresh?: boolean | undefined;
-  readonly signal?: AbortSignal | undefined;
+/** Runs a step in the clone. If git fails there, the clone is removed, so that the next fetch makes it again. */
+function inClone<T>({ context, remote }: Connection, { clone }: FetchedBranch, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (!(error instanceof GitFailure)) throw error;
+    bestEffort(() => removeFolder(context, clone.dir));
+    throw new SyncFailure(
+      'behind',
+      `This machine's copy of the remote couldn't be used: ${quoteUntrusted(remote, error.message)}. Sync again, which makes a new copy.`,
+    );
+  }
+}
+
+/** A file of the newest commit that was left out would look deleted. */
+function readFiles({ clone, hashes }: FetchedBranch, wanted: readonly string[]): Map<string, Uint8Array> {
+  const files = clone.read(wanted);
+  const lacking = new Set(wanted.filter((hash) => !files.has(hash)));
+  if (lacking.size > 0 && [...hashes.values()].some((hash) => lacking.has(hash)))
+    throw new GitFailure('some files are missing');
+  return files;
+}
+
+const PUSH = [
+  'push',
+  '--porcelain',
+  '--progress',
+  '--no-verify',
+  '--no-signed',
+  '--no-follow-tags',
+  '--recurse-submodules=no',
+];
+
+async function push(connection: Connection, { clone, branch }: FetchedBranch, commit: string): Promise<void> {
+  const { context, remote, options } = connection;
+  const args = [...PUSH, ...(isFolderRemote(remote) ? [RECEIVE_IN_FOLDER] : []), '--', remote, `${commit}:${branch}`];
+  const output = await runWithRemote(context.machine, clone.dir, args, options, { GIT_DIR: clone.dir });
+  if (output === undefined) return rememberSeen(connection, { branch, head: commit });
+  const run = { remote, output, hasWorked: true };
+  // Unless the remote has said no, or couldn't be reached, the fault may lie in the clone.
+  const mayBeDamaged = !output.includes('rejected]') && !connectionFailureOf(run);
+  if (mayBeDamaged) bestEffort(() => removeFolder(context, clone.dir));
+  throw failureOf(run);
 }
 
 /** Call it only with the remote's lock. Rejects with a `SyncFailure` if the remote can't be reached or can't be used. */
-export function fetchRemote(
+export async function fetchRemote(
   context: WriteContext,
-  settings: SyncSettings,
-  _options: FetchOptions,
+  { remote, root }: SyncSettings,
+  options: FetchOptions,
 ): Promise<FetchedRemote> {
   const { machine } = context;
-  const dir = remoteFolder(machine, settings, 'git');
-  makePrivateFolder(context, dir);
-  const run = (args: string[], input?: Uint8Array) =>
-    spawnSync('git', ['--git-dir', dir, ...args], { env: machine.env, input, maxBuffer: Infinity });
-  function git(args: string[], input?: Uint8Array): Buffer {
-    const { status, stdout, stderr } = run(args, input);
-    if (status === 0) return stdout;
-    throw new SyncFailure(stderr.includes('rejected') ? 'behind' : 'other', describeRemote(stderr.toString()));
-  }
-  git(['init', '--bare', '--quiet']);
-  git(['fetch', '--quiet', '--', settings.remote, '+refs/heads/*:refs/heads/*']);
-  const head = git(['for-each-ref', '--format=%(objectname)', 'refs/heads/main']).toString().trim();
-  const rows = head
-    ? decodeUtf8(git(['ls-tree', '-r', '-z', head]))
-        .split('\0')
-        .filter(Boolean)
-    : [];
-  return Promise.resolve({
-    hashes: new Map(rows.map((row) => [row.slice(53), row.slice(12, 52)])),
-    unusable: new Set(),
-    read: (hashes) => new Map(hashes.map((hash) => [hash, git(['cat-file', 'blob', hash])])),
-    hasCommit: (commit) => run(['merge-base', '--is-ancestor', commit, head]).status === 0,
-    commit(changes) {
-      const all: RemoteChanges = new Map([
-        ...changes,
-        [FORMAT_FILE, encodeUtf8(serializeForRemote({ format: REMOTE_FORMAT }))],
-      ]);
-      const parts = [...all].flatMap(([path, bytes]) =>
-        bytes ? [encodeUtf8(`M 100644 inline ${path}\ndata ${bytes.length}\n`), bytes] : encodeUtf8(`D ${path}\n`),
-      );
-      const start = `commit refs/next\ncommitter Memory Lens <> ${Math.floor(machine.now() / 1000)} +0000\ndata 4\nSync\n${head && `from ${head}\n`}`;
-      git(['fast-import', '--quiet', '--force'], Buffer.concat([encodeUtf8(start), ...parts]));
-      return Promise.resolve(git(['rev-parse', 'refs/next']).toString().trim());
-    },
-    push(commit) {
-      git(['push', '--quiet', '--', settings.remote, `${commit}:refs/heads/main`]);
-      return Promise.resolve();
-    },
+  // The settings are a file, which may have been changed since the URL was checked.
+  normalizeRemote(machine, root, remote);
+  if (programFor(machine) === undefined)
+    throw new SyncFailure('other', "Sync needs git, which isn't installed. Install git, and sync again.");
+  const connection: Connection = { context, remote, options };
+  const fetched = await fetchBranch(connection).catch((error: unknown) => {
+    throw error instanceof GitFailure ? failureOf({ remote, output: error.message, hasWorked: false }) : error;
   });
+  const { clone, head, hashes, unusable } = fetched;
+  const isInRemote = new Map<string, boolean>();
+  function hasCommit(commit: string): boolean {
+    const answer = isInRemote.get(commit) ?? isInHistory(clone, commit, head);
+    isInRemote.set(commit, answer);
+    return answer;
+  }
+  const commit = (changes: RemoteChanges): string =>
+    writeCommit(clone, head, new Map([...firstFiles(clone, fetched), ...changes]), machine.now());
+  return {
+    hashes,
+    unusable,
+    hasCommit,
+    read: (wanted) => inClone(connection, fetched, () => readFiles(fetched, wanted)),
+    commit: (changes) => Promise.resolve().then(() => inClone(connection, fetched, () => commit(changes))),
+    push: (hash) => push(connection, fetched, hash),
+  };
 }

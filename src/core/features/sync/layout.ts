@@ -9,7 +9,26 @@ export const REMOTE_FORMAT = 1;
 
 /** Marks a remote as ours, and names its format. */
 export const FORMAT_FILE = 'memory-lens.json';
-export const parseFormatFile = jsonParser(v.object({ format: v.number() }));
+export const parseFormatFile = jsonParser(v.object({ format: v.pipe(v.number(), v.integer(), v.minValue(1)) }));
+
+export const README_NAME = /^readme(?:\.\w+)?$/i;
+
+/** The other files that a host offers to put in a new repository. */
+const STARTER_NAME = /^(?:(?:un)?licen[cs]e|copying)(?:\.\w+)?$|^\.git(?:ignore|attributes)$/i;
+
+/** A remote that has only such files counts as empty. */
+export const isStarterFile = (path: string): boolean => README_NAME.test(path) || STARTER_NAME.test(path);
+
+export const README_TEXT = `# Claude Code's memory
+
+Memory Lens syncs this repository between your machines. Keep it private, and don't rewrite its history by accident.
+Each project's memory is in a folder under \`projects\`.
+`;
+
+export const ATTRIBUTES_FILE = '.gitattributes';
+
+/** Keeps a clone that the user makes from converting line ends. */
+export const ATTRIBUTES_TEXT = '* -text\n';
 
 /** The hash tells apart names that differ only in punctuation. */
 export const projectFolderOnRemote = (name: string): string =>
