@@ -57,13 +57,20 @@ export async function gitServer(folder: string, { user = 'robin', password = 'op
   const expected = `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
   const server = http.createServer((request, response) => {
     if (access.status) response.writeHead(access.status).end();
-    else if (request.headers.authorization !== expected) response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="git"' }).end();
-    else if (!access.mayPush && request.url.includes('git-receive-pack')) response.writeHead(403).end();
+    else if (request.headers.authorization !== expected) {
+      response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="git"' }).end();
+    } else if (!access.mayPush && request.url.includes('git-receive-pack')) response.writeHead(403).end();
     else runBackend(path.dirname(folder), request, response);
   });
   const { host, close } = await listen(server);
   const rest = `${host}/${path.basename(folder)}`;
-  return { url: `http://${user}:${encodeURIComponent(password)}@${rest}`, plainUrl: `http://${rest}`, host, access, close };
+  return {
+    url: `http://${user}:${encodeURIComponent(password)}@${rest}`,
+    plainUrl: `http://${rest}`,
+    host,
+    access,
+    close,
+  };
 }
 
 /** A host that takes a connection and never answers. `hungUp` settles once the first client has gone. */

@@ -108,7 +108,11 @@ const CONNECTION_CAUSES: readonly Cause[] = [
 
 const isPush = ({ output }: FailedRun): boolean => output.includes('failed to push');
 
+export const usesSha256 = (name: string): string =>
+  `${name} uses SHA-256, which sync can't. Create a repository with \`git init --bare --object-format=sha1\`, and ${SET_UP_AGAIN}.`;
+
 const OTHER_CAUSES: readonly Cause[] = [
+  { signs: ['hash algorithm'], message: usesSha256 },
   {
     signs: ['no space left', 'quota exceeded'],
     message: (name) => `A disk is full, on this machine or at ${name}. Make room, and sync again.`,

@@ -2,7 +2,8 @@
 import { listFolderSorted } from '../../core/base/files';
 import { readBlobs } from '../git/blobs';
 import { createGitRunner, gitBytesSync, GitFailure, gitLines, type GitRunner } from '../git/git';
-import { bestEffort, withWriteError, type WriteContext } from '../state/write-context';
+import { removePrivate } from '../state/remove';
+import { bestEffort, type WriteContext } from '../state/write-context';
 import { cloneOnlyVariables, withoutGitVariables } from './git-settings';
 
 /** Runs git in a clone, without the user's configuration. Each way throws a `GitFailure` if git fails. */
@@ -54,17 +55,15 @@ export function isInHistory(clone: Clone, commit: string, head: string | undefin
   }
 }
 
-export const removeFolder = (context: WriteContext, dir: string): void =>
-  withWriteError(context, dir, () => context.fs.rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
-
 /** A lock file, a pack that was still being written, its marker, or a report of a crash. */
 const LEFTOVER = /\.(?:lock|keep)$|^(?:tmp_|\.tmp-|fast_import_crash_)/;
 
 /** Removes what a killed git leaves in a clone. The remote's lock says that no other sync is at work there. */
-export function removeLeftovers({ machine, fs }: WriteContext, dir: string): void {
+export function removeLeftovers(context: WriteContext, dir: string): void {
+  const { machine } = context;
   for (const folder of ['.', 'refs', 'refs/heads', 'objects/pack'].map((name) => machine.paths.join(dir, name))) {
     for (const { name } of listFolderSorted(machine, folder)) {
-      if (LEFTOVER.test(name)) bestEffort(() => fs.rmSync(machine.paths.join(folder, name), { force: true }));
+      if (LEFTOVER.test(name)) bestEffort(() => removePrivate(context, machine.paths.join(folder, name)));
     }
   }
 }

@@ -17,8 +17,9 @@ import type { Contents } from './contents';
 export function firstFiles(clone: Clone, { hashes, unusable }: Contents): RemoteChanges {
   if (hashes.has(FORMAT_FILE)) return new Map();
   const files = new Map([[FORMAT_FILE, encodeUtf8(serializeForRemote({ format: REMOTE_FORMAT }))]]);
-  if (![...hashes.keys(), ...unusable].some((path) => README_NAME.test(path)))
+  if (![...hashes.keys(), ...unusable].some((path) => README_NAME.test(path))) {
     files.set('README.md', encodeUtf8(README_TEXT));
+  }
   if (unusable.has(ATTRIBUTES_FILE)) return files;
   const [attributes] = clone.read([hashes.get(ATTRIBUTES_FILE) ?? '']).values();
   const before = attributes ? [attributes, encodeUtf8('\n')] : [];

@@ -46,14 +46,16 @@ function checkFormat(remote: string, clone: Clone, { hashes, unusable }: Content
 
   const bytes = files.get(hashes.get(FORMAT_FILE) ?? '');
   const format = bytes && parseFormatFile({ text: withoutBom(decodeUtf8(bytes)) })?.format;
-  if (format === undefined)
+  if (format === undefined) {
     throw leftAlone(
       remote,
       `has a damaged ${FORMAT_FILE}`,
       "Restore that file from the remote's history, and sync again",
     );
-  if (format > REMOTE_FORMAT)
+  }
+  if (format > REMOTE_FORMAT) {
     throw leftAlone(remote, 'has a newer format than this version of Memory Lens knows', 'Update Memory Lens');
+  }
 }
 
 /** Rejects with a `SyncFailure` unless the commit is in our format or counts as empty. */

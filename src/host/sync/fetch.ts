@@ -8,9 +8,16 @@ import { describeRemote } from '../../core/features/sync/names';
 import { remoteFolder } from '../../core/features/sync/stored-files';
 import { readStored } from '../../core/model/sync-state';
 import { GitFailure, gitLines } from '../git/git';
-import { bestEffort, withWriteError, writePrivateFile, type WriteContext } from '../state/write-context';
-import { connectionFailureOf, failureOf } from './causes';
-import { GIT_HASH, isInHistory, joinPacks, openClone, removeFolder, removeLeftovers, type Clone } from './clone';
+import { removePrivate, replacePrivateFolder } from '../state/remove';
+import {
+  bestEffort,
+  makePrivateFolder,
+  withWriteError,
+  writePrivateFile,
+  type WriteContext,
+} from '../state/write-context';
+import { connectionFailureOf, failureOf, usesSha256 } from './causes';
+import { GIT_HASH, isInHistory, joinPacks, openClone, removeLeftovers, type Clone } from './clone';
 import { readContents, type Contents } from './contents';
 import { SET_UP_AGAIN, SyncFailure } from './failure';
 import { CLONE_CONFIG } from './git-settings';
@@ -128,20 +135,17 @@ async function checkGitVersion({ git }: Clone): Promise<void> {
 /** Clones into `dir`, and says what the remote has. */
 async function cloneInto(connection: Connection, dir: string, seen: Seen | undefined): Promise<FetchedBranch> {
   const { context, remote, options } = connection;
-  const { machine, fs } = context;
+  const { machine } = context;
   const clone = openClone(context, dir, options.signal);
-  withWriteError(context, dir, () => fs.mkdirSync(dir, { recursive: true, mode: 0o700 }));
+  withWriteError(context, dir, () => makePrivateFolder(context, dir));
   await checkGitVersion(clone);
   const args = ['clone', '--bare', '--progress', '--no-local', '--no-tags', '--template=', '--', remote, dir];
   const output = await runWithRemote(machine, pathFor(connection), args, options);
   if (output !== undefined) throw failureOf({ remote, output, hasWorked: seen !== undefined && !options.startsAfresh });
 
   const config = machine.paths.join(dir, 'config');
-  if (/objectformat = sha256/i.test(readText(machine, config) ?? '')) {
-    throw new SyncFailure(
-      'other',
-      `${describeRemote(remote)} uses SHA-256, which sync can't. Create a repository with \`git init --bare --object-format=sha1\`, and ${SET_UP_AGAIN}.`,
-    );
+  if (readText(machine, config)?.includes('objectformat = sha256')) {
+    throw new SyncFailure('other', usesSha256(describeRemote(remote)));
   }
   writePrivateFile(context, config, CLONE_CONFIG);
   const { branch, head } = await chooseBranch(connection, clone, seen);
@@ -167,12 +171,11 @@ async function cloneAgain(connection: Connection, seen: Seen | undefined): Promi
       );
     }
     // A base from another history would make whatever the remote lacks look deleted.
-    if (isRewritten || !seen) removeFolder(context, pathFor(connection, 'bases'));
-    removeFolder(context, dir);
-    withWriteError(context, dir, () => context.fs.renameSync(newDir, dir));
+    if (isRewritten || !seen) removePrivate(context, pathFor(connection, 'bases'));
+    replacePrivateFolder(context, dir, newDir);
     return { ...fetched, clone: openClone(context, dir, options.signal) };
   } finally {
-    bestEffort(() => removeFolder(context, newDir));
+    bestEffort(() => removePrivate(context, newDir));
   }
 }
 
@@ -180,7 +183,7 @@ async function cloneAgain(connection: Connection, seen: Seen | undefined): Promi
 export async function fetchBranch(connection: Connection): Promise<FetchedBranch> {
   const { context } = connection;
   for (const { name } of listFolderSorted(context.machine, pathFor(connection))) {
-    if (name.startsWith(NEW_CLONE)) bestEffort(() => removeFolder(context, pathFor(connection, name)));
+    if (name.startsWith(NEW_CLONE)) bestEffort(() => removePrivate(context, pathFor(connection, name)));
   }
   const seen = readStored(context.machine, pathFor(connection, 'seen.json'), parseSeen);
   const fetched = (seen && (await updateClone(connection, seen))) ?? (await cloneAgain(connection, seen));

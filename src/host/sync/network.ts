@@ -53,7 +53,8 @@ export function runWithRemote(
     // A session of its own has no terminal. On Windows it would get a window instead.
     const detached = !mayPrompt && process.platform !== 'win32';
     const child = spawn(program, argv, { ...options, detached, stdio: ['ignore', 'pipe', 'pipe'] });
-    let output = '';
+    // They are kept apart, so that one never cuts into a line of the other.
+    const output = { stderr: '', stdout: '' };
     let timer = setTimeout(giveUp, silenceMs);
 
     function settle(failure: string | undefined): void {
@@ -68,15 +69,15 @@ export function runWithRemote(
       end(child, detached);
       settle(NO_ANSWER);
     }
-    const finish = (): void => settle(child.exitCode === 0 ? undefined : output);
+    const finish = (): void => settle(child.exitCode === 0 ? undefined : `${output.stderr}\n${output.stdout}`);
     function awaitLastOutput(): void {
       clearTimeout(timer);
       timer = setTimeout(finish, LAST_OUTPUT_MS);
     }
 
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding('utf8').on('data', (chunk: string) => {
-        output = (output + chunk).slice(-MAX_OUTPUT);
+    for (const name of ['stderr', 'stdout'] as const) {
+      child[name].setEncoding('utf8').on('data', (chunk: string) => {
+        output[name] = (output[name] + chunk).slice(-MAX_OUTPUT);
         timer.refresh();
       });
     }

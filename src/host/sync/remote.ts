@@ -4,9 +4,10 @@ import type { RemoteChanges } from '../../core/features/sync/outgoing';
 import type { RemoteFiles } from '../../core/features/sync/stored-files';
 import type { SyncSettings } from '../../core/model/sync-state';
 import { GitFailure, programFor } from '../git/git';
+import { removePrivate } from '../state/remove';
 import { bestEffort, type WriteContext } from '../state/write-context';
 import { connectionFailureOf, failureOf } from './causes';
-import { isInHistory, removeFolder } from './clone';
+import { isInHistory } from './clone';
 import { firstFiles, writeCommit } from './commit';
 import { quoteUntrusted, SyncFailure } from './failure';
 import { fetchBranch, rememberSeen, type Connection, type FetchedBranch, type FetchOptions } from './fetch';
@@ -29,7 +30,7 @@ function inClone<T>({ context, remote }: Connection, { clone }: FetchedBranch, s
     return step();
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
-    bestEffort(() => removeFolder(context, clone.dir));
+    bestEffort(() => removePrivate(context, clone.dir));
     throw new SyncFailure(
       'behind',
       `This machine's copy of the remote couldn't be used: ${quoteUntrusted(remote, error.message)}. Sync again, which makes a new copy.`,
@@ -41,8 +42,9 @@ function inClone<T>({ context, remote }: Connection, { clone }: FetchedBranch, s
 function readFiles({ clone, hashes }: FetchedBranch, wanted: readonly string[]): Map<string, Uint8Array> {
   const files = clone.read(wanted);
   const lacking = new Set(wanted.filter((hash) => !files.has(hash)));
-  if (lacking.size > 0 && [...hashes.values()].some((hash) => lacking.has(hash)))
+  if (lacking.size > 0 && [...hashes.values()].some((hash) => lacking.has(hash))) {
     throw new GitFailure('some files are missing');
+  }
   return files;
 }
 
@@ -64,7 +66,7 @@ async function push(connection: Connection, { clone, branch }: FetchedBranch, co
   const run = { remote, output, hasWorked: true };
   // Unless the remote has said no, or couldn't be reached, the fault may lie in the clone.
   const mayBeDamaged = !output.includes('rejected]') && !connectionFailureOf(run);
-  if (mayBeDamaged) bestEffort(() => removeFolder(context, clone.dir));
+  if (mayBeDamaged) bestEffort(() => removePrivate(context, clone.dir));
   throw failureOf(run);
 }
 
@@ -77,9 +79,12 @@ export async function fetchRemote(
   const { machine } = context;
   // The settings are a file, which may have been changed since the URL was checked.
   normalizeRemote(machine, root, remote);
-  if (programFor(machine) === undefined)
+  if (programFor(machine) === undefined) {
     throw new SyncFailure('other', "Sync needs git, which isn't installed. Install git, and sync again.");
-  const connection: Connection = { context, remote, options };
+  }
+  // A folder asks nothing. Git then runs apart from this process, so a kill can't leave the remote's branch locked.
+  const mayPrompt = options.mayPrompt && !isFolderRemote(remote);
+  const connection: Connection = { context, remote, options: { ...options, mayPrompt } };
   const fetched = await fetchBranch(connection).catch((error: unknown) => {
     throw error instanceof GitFailure ? failureOf({ remote, output: error.message, hasWorked: false }) : error;
   });
