@@ -119,7 +119,7 @@ function withGapsAround(lines: readonly string[], above: string | undefined, bel
 }
 
 /** Their hunks that overlap one of ours, or that lie on both sides of the place where it inserts. */
-const hunksCrossing = (hunk: Hunk, theirs: readonly Hunk[]): Hunk[] =>
+export const hunksCrossing = (hunk: Hunk, theirs: readonly Hunk[]): Hunk[] =>
   theirs.filter(({ start, end }) => start < hunk.end && hunk.start < end);
 
 /** Where a line of the base is in their text. Lines that they insert right before it count only `withInsertions`. */

@@ -33,7 +33,7 @@ export interface StoreMerge {
 type PageInStore = readonly [Store, MemoryPage];
 
 /** The `-2` that a file name gets when it is taken. */
-const NUMBER_SUFFIX = /-\d+$/;
+export const NUMBER_SUFFIX = /-\d+$/;
 
 /** Whether `theirs` and `ours` differ only as a merge makes them: in a numbered `name`, and in links that follow such names. */
 function isCopy(source: Machine, machine: Machine, [from, theirs]: PageInStore, [to, ours]: PageInStore): boolean {

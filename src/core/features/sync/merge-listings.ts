@@ -1,0 +1,157 @@
+// Merges an index line topic by topic, so that no topic is listed twice.
+import { applySplices, type Splice } from '../../base/text';
+import { oneLine } from '../../edits/index-lines';
+import { separatorAfter } from '../../edits/index-text-separator';
+import { listingRemovalSplices } from '../../edits/listings';
+import type { PartMatch } from './match-parts';
+import { mergeSingleText } from './merge-sentences';
+import { partsOf, type Part, type PartListing, type TopicResolver } from './parts';
+import {
+  changedValue,
+  groupByKeys,
+  isChangedByBoth,
+  mapVersions,
+  type MergedText,
+  type TextConflict,
+  type Versions,
+} from './versions';
+
+/** A listing, with the part that it is in. */
+export interface Listed extends PartListing {
+  readonly part: Part;
+}
+
+export const listedIn = (part: Part | undefined): Listed[] => part?.listings.map((one) => ({ ...one, part })) ?? [];
+
+/** What stands before a line's first link, such as a checkbox, a label or a row's first cells. */
+const leadOf = (part: Part | undefined): string => part?.text.slice(0, part.listings[0]?.from ?? 0) ?? '';
+
+const textOf = (one: Listed | undefined): string => one?.part.text.slice(one.textStart, one.to) ?? '';
+
+/** All that a line says of one topic. */
+export const wordingOf = ({ part, from, to }: Listed): string => oneLine(leadOf(part) + part.text.slice(from, to));
+
+const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** Joins the texts of cells or leads without the spaces and bars around them, which stay as the remote has them. */
+function mergeInPlace(texts: Versions<string>, conflicts: TextConflict[]): string {
+  if (!isChangedByBoth(texts)) return changedValue(texts);
+  const words = mapVersions(texts, (text) => text.replaceAll('|', ' ').trim());
+  if (!hasWords(words.local)) return texts.remote;
+  const merged = mergeSingleText(words);
+  conflicts.push(...merged.conflicts);
+  if (merged.text === words.local) return texts.local;
+  const rest = merged.text.startsWith(words.remote) ? merged.text.slice(words.remote.length) : ` ${words.local}`;
+  const end = texts.remote.trimEnd().replace(/\|$/, '').trimEnd().length;
+  return texts.remote.slice(0, end) + rest + (texts.remote.slice(end) || ' ');
+}
+
+/** The splice that gives a listing another link and index text. */
+function rewriteSplice(own: Listed, link: string, text: string): Splice {
+  const dash = textOf(own) ? own.part.text.slice(own.linkEnd, own.textStart) : separatorAfter('');
+  const isRow = own.part.kind === 'row';
+  return { from: own.from, to: own.to, text: link + (text && dash + (isRow ? text.replaceAll('\n', ' ') : text)) };
+}
+
+/** A line has one title, so a local title that gives way becomes part of the index text. */
+function mergeListing(base: Listed | undefined, local: Listed, remote: Listed, conflicts: TextConflict[]): Splice {
+  const all = { base, local, remote };
+  const link = changedValue(mapVersions(all, (one) => one?.part.text.slice(one.from, one.linkEnd) ?? ''));
+  const merged = mergeSingleText(mapVersions(all, textOf));
+  conflicts.push(...merged.conflicts);
+  const losesTitle = base && isChangedByBoth(mapVersions(all, (one) => one?.title)) && !local.title.endsWith('.md');
+  if (!losesTitle || (link + merged.text).includes(local.title)) return rewriteSplice(remote, link, merged.text);
+  return rewriteSplice(remote, link, (merged.text && merged.text + separatorAfter(merged.text)) + local.title);
+}
+
+/** The `|` between two cells. */
+const CELL_BORDER = /(?<!\\)\|/;
+
+/** Rows are merged cell by cell, so that the table keeps its columns. */
+function mergeCells({ base, local, remote }: PartMatch, conflicts: TextConflict[]): string | undefined {
+  if (local?.kind !== 'row' || remote?.kind !== 'row') return undefined;
+  const cells = mapVersions({ base, local, remote }, (part) => part?.text.split(CELL_BORDER) ?? []);
+  if (cells.local.length !== cells.remote.length) return undefined;
+  const linkCell = leadOf(remote).split(CELL_BORDER).length - 1;
+  const merged = cells.remote.map((_, at) => {
+    const texts = mapVersions(cells, (all) => all[at] ?? '');
+    return at === linkCell && !textsFollowLink(local) ? changedValue(texts) : mergeInPlace(texts, conflicts);
+  });
+  return merged.join('|');
+}
+
+/** Whether a row's link shares its cell with index text. */
+const textsFollowLink = (row: Part): boolean =>
+  listedIn(row).some(({ linkEnd, to }) => hasWords(row.text.slice(linkEnd, to).split('|', 1)[0] ?? ''));
+
+/** A listing with what separates it from the one before. */
+function withSeparator({ part, from, to }: Listed, previous: Listed | undefined): string {
+  return previous ? part.text.slice(previous.to, to) : ` · ${part.text.slice(from, to)}`;
+}
+
+/**
+ * Merges a part that lists topics. A listing that one side removed goes, unless the other changed it or its topic is
+ * one of `restored`. Gives nothing if no listing is left.
+ */
+export function mergeIndexLine(match: PartMatch, restored: ReadonlySet<string>): MergedText | undefined {
+  const parts = { base: match.base, local: match.local, remote: match.remote };
+  const conflicts: TextConflict[] = [];
+  const row = mergeCells(match, conflicts);
+  if (row !== undefined) return { text: row, conflicts };
+
+  const byTopic = mapVersions(parts, (part) => new Map(listedIn(part).map((one) => [one.topic, one])));
+  function stays(one: Listed): boolean {
+    const { base, local, remote } = mapVersions(byTopic, (all) => all.get(one.topic));
+    return !base || (!!local && !!remote) || restored.has(one.topic) || wordingOf(one) !== wordingOf(base);
+  }
+  const main = [parts.remote, parts.local].find((part) => listedIn(part).some(stays));
+  if (!main) return undefined;
+  const own = listedIn(main);
+  const splices = listingRemovalSplices(own, (one) => !stays(one));
+  const { local, remote } = parts;
+  if (!local || main !== remote) return { text: applySplices(main.text, splices), conflicts };
+
+  for (const one of own) {
+    const twin = byTopic.local.get(one.topic);
+    if (twin) splices.push(mergeListing(byTopic.base.get(one.topic), twin, one, conflicts));
+  }
+  const added = listedIn(local).flatMap((one, at, all) =>
+    !byTopic.remote.has(one.topic) && stays(one) ? withSeparator(one, all[at - 1]) : [],
+  );
+  const lead = local.kind === remote.kind ? mergeInPlace(mapVersions(parts, leadOf), conflicts) : leadOf(remote);
+  const text = lead + applySplices(remote.text, splices).slice(leadOf(remote).length) + added.join('');
+  return { text, conflicts };
+}
+
+export const listingsByTopic = (parts: readonly Part[]): Map<string, Listed[]> =>
+  groupByKeys(parts.flatMap(listedIn), ({ topic }) => [topic]);
+
+/**
+ * A topic can end up on two lines if one side moved it from a line that it shared. It keeps no more lines than a side
+ * had for it, and the first gets the index text of those that go.
+ */
+export function withoutExtraListings(source: string, sides: Versions<readonly Part[]>, resolve: TopicResolver): string {
+  const { parts, end } = partsOf(source, resolve);
+  const before = mapVersions(sides, listingsByTopic);
+  const splices = new Map(parts.map((part): [Part, Splice[]] => [part, []]));
+  const extra = new Map(parts.map((part) => [part, new Set<number>()]));
+  for (const [topic, all] of listingsByTopic(parts)) {
+    const { base = [], local = [], remote = [] } = mapVersions(before, (one) => one.get(topic));
+    const [first] = all;
+    const going = all.slice(Math.max(1, local.length, remote.length));
+    if (!first || going.length === 0) continue;
+    let text = textOf(first);
+    for (const one of going) {
+      text = mergeSingleText({ base: textOf(base[0]), local: textOf(one), remote: text }).text;
+      extra.get(one.part)?.add(one.from);
+    }
+    splices.get(first.part)?.push(rewriteSplice(first, first.part.text.slice(first.from, first.linkEnd), text));
+  }
+  const texts = parts.map((part) => {
+    const goes = ({ from }: PartListing): boolean => extra.get(part)?.has(from) ?? false;
+    if (part.listings.length > 0 && part.listings.every(goes)) return '';
+    const cuts = [...(splices.get(part) ?? []), ...listingRemovalSplices(part.listings, goes)];
+    return part.gap + part.marker + applySplices(part.text, cuts);
+  });
+  return texts.join('') + end;
+}
