@@ -13,8 +13,8 @@ const MAX_DIFFERENT_LINES = 5000;
 export const linesWithoutEnds = (text: string): string[] => linesOf(withoutBom(text)).map(withoutLineEnd);
 
 /** The changes that turn the lines of `base` into those of `side`. Gives nothing if too many lines differ. */
-export function diffHunks(base: string[], side: string[]): Hunk[] | undefined {
-  const parts = diffArrays(base, side, { maxEditLength: MAX_DIFFERENT_LINES });
+export function diffHunks(base: string[], side: string[], most = MAX_DIFFERENT_LINES): Hunk[] | undefined {
+  const parts = diffArrays(base, side, { maxEditLength: most });
   if (!parts) return undefined;
   const hunks: Hunk[] = [];
   let line = 0;

@@ -31,7 +31,11 @@ function headingOver(outline: Outline, { start }: Block): string {
  * The text of the index of `to`, with the entries of the index `incoming` that it lacks, each under the heading that it
  * had.
  */
-export function mergeIndexText(to: Pick<Store, 'index' | 'indexPath'>, incoming: string, resolve: Store['resolve']): string {
+export function mergeIndexText(
+  to: Pick<Store, 'index' | 'indexPath'>,
+  incoming: string,
+  resolve: Store['resolve'],
+): string {
   const { index, indexPath } = to;
   if (!index?.outline.source.trim()) return incoming;
   const outline = outlineOf(incoming);

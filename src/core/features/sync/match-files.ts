@@ -1,7 +1,9 @@
 // Finds which files of a folder's three versions are the same one, whatever each side calls it.
-import { applySplices } from '../../base/text';
+import { cached } from '../../base/cache';
 import { hashOf } from '../../base/ids';
+import { applySplices } from '../../base/text';
 import { NUMBER_SUFFIX } from '../../edits/move/merge-stores';
+import { INDEX_FILE_NAME } from '../../loading/places';
 import { readFrontmatter } from '../../markdown/frontmatter';
 import { findAllLinks } from '../../markdown/links';
 import { likeness, MIN_LIKENESS } from '../../model/likeness';
@@ -9,7 +11,6 @@ import type { FolderFiles } from './folders';
 import { isMergeable, isSameBytes, NO_BYTES, plainTextOf } from './merge-file';
 import { sentencesOf } from './merge-sentences';
 import { groupByKeys, otherSide, SIDES, type Side, type Versions } from './versions';
-import { cached } from '../../base/cache';
 
 /** One file, by its name in each version that has it. */
 export interface FileMatch {
@@ -68,7 +69,7 @@ function sharesOfOwnText(files: FolderFiles): (bytes: Uint8Array) => Map<string,
 
 /** The new name of each file of the base that a side has renamed. */
 function findRenames(files: Versions<FolderFiles>, side: Side): Map<string, string> {
-  const { base, [side]: own, [otherSide(side)]: other = base } = files;
+  const [base, own, other] = [files.base, files[side], files[otherSide(side)]];
   const gone = new Map([...base].filter(([name]) => !own.has(name)));
   const added = new Map([...own].filter(([name]) => !base.has(name)));
   const renames = new Map<string, string>();
@@ -128,7 +129,8 @@ function matchNewFiles(files: Versions<FolderFiles>, all: Set<FileMatch>, merges
   if (mergesNamesakes) return;
   const users = groupByKeys(all, ({ local, remote }) => [local ?? [], remote ?? []].flat().flatMap(keysOnPath));
   function isTaken(match: FileMatch): boolean {
-    return users.get(nameKey(match.local ?? match.remote ?? ''))?.some((one) => one !== match) ?? false;
+    const key = nameKey(match.local ?? match.remote ?? '');
+    return key === nameKey(INDEX_FILE_NAME) || (users.get(key)?.some((one) => one !== match) ?? false);
   }
   for (const side of SIDES) matchBy(side, nameKey, unnumberedKey, true);
 }

@@ -76,7 +76,7 @@ function matchByKeys(
   }
 }
 
-/** Groups the parts that `isOpen` picks by their kind, and by the nearest part above them that a side has from the base. */
+/** Groups the `open` parts by their kind, and by the nearest part above them that a side has from the base. */
 function byPlace({ parts, matches }: Matching, side: Side, version: Version, open: readonly Part[]) {
   const numbers = new Map(parts.base.map((part, at) => [part, at]));
   const places = new Map<Part, string>();

@@ -1,13 +1,14 @@
 // Merges the body of a topic, an index or an instruction file, part by part.
-import { isLeadIn } from '../../model/statements';
+import { textToAppend } from '../../edits/append-text';
 import { matchParts, type PartMatch, type PartMatches } from './match-parts';
 import { mergeIndexLine, withoutExtraListings } from './merge-listings';
 import { isOnlyShortened, linePieces, mergePieces } from './merge-sentences';
-import { gapsBefore, orderParts } from './order-parts';
+import { followMoves, gapsBefore, orderParts } from './order-parts';
 import { partsOf, type Part, type TopicResolver } from './parts';
 import {
   changedValue,
   mapVersions,
+  SIDES,
   withoutConflict,
   type MergedText,
   type TextConflict,
@@ -63,8 +64,7 @@ function keepParents(kept: KeptParts, matches: PartMatches): void {
     if (local && remote) continue;
     for (let parent = (remote ?? local)?.parent; parent; parent = parent.parent) {
       const match = matches.get(parent);
-      const introduces = parent.kind === 'section' || parent.kind === 'table' || isLeadIn(parent.text);
-      if (match && introduces && !kept.has(match)) kept.set(match, withoutConflict(parent.text));
+      if (match && parent.kind !== 'item' && !kept.has(match)) kept.set(match, withoutConflict(parent.text));
     }
   }
 }
@@ -80,14 +80,21 @@ export function mergeBody(bodies: Versions<string>, index?: IndexContext): Merge
   const parts = mapVersions(parsed, (one) => one.parts);
   const matches = matchParts(parts);
   const kept = mergeMatches(matches, index?.restored ?? new Set());
+  followMoves(kept.keys(), matches);
   keepParents(kept, matches);
 
-  const orders = mapVersions(parts, (all) =>
-    all.flatMap((part) => matches.get(part) ?? []).filter((match) => kept.has(match)),
+  const orders = mapVersions(parts, (all, version) =>
+    all.flatMap((part) => matches.get(part) ?? []).filter((match) => match[version] && kept.has(match)),
   );
-  const ordered = orderParts(orders, matches);
+  const ordered = orderParts(orders);
   const gaps = gapsBefore(ordered, parts);
-  const texts = ordered.map((match, at) => (gaps[at] ?? '') + markerOf(match) + (kept.get(match)?.text ?? ''));
+  const lastOfSides = SIDES.map((side) => orders[side].at(-1));
+  const texts = ordered.map((match, at) => {
+    const own = markerOf(match) + (kept.get(match)?.text ?? '');
+    // A fence or a comment that a side left open would swallow what the other has added after it.
+    const isFollowed = lastOfSides.includes(match) && at < ordered.length - 1;
+    return (gaps[at] ?? '') + own + (isFollowed ? textToAppend(own, own, '').trimEnd() : '');
+  });
   const text = texts.join('') + changedValue(mapVersions(parsed, ({ end }) => end));
   return {
     text: index ? withoutExtraListings(text, parts, index.resolve) : text,

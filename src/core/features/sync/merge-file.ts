@@ -79,7 +79,9 @@ export function mergeFile(given: Versions<Uint8Array>, mergeBodies: BodyMerger =
   const all = [files.base, files.local, files.remote];
   const encoding = all.every((bytes) => isUtf8(bytes)) ? 'utf8' : 'latin1';
   const written = mapVersions(files, (bytes) => Buffer.from(bytes).toString(encoding));
-  const texts = mapVersions(written, (text) => withLf(withoutBom(encoding === 'utf8' ? text : text.replace(BOM_BYTES, ''))));
+  const texts = mapVersions(written, (text) =>
+    withLf(withoutBom(encoding === 'utf8' ? text : text.replace(BOM_BYTES, ''))),
+  );
   const { text, conflicts } = all.every(isSmall) ? mergeText(texts, mergeBodies) : mergeLineSets(texts);
   const same = SIDES.find((side) => texts[side] === text);
   const lineEnd = lineEndOf(written[same ?? 'remote']);

@@ -40,8 +40,9 @@ const METADATA_START = /^metadata:[ \t]*\n/;
 function mergeMetadata(field: Versions<string>): MergedText {
   const inner = mapVersions(field, (text) => text.replace(METADATA_START, ''));
   // All fields of one level need the same indent.
-  const indented = mapVersions(inner, (text) =>
-    text && `\n${text}`.replaceAll(`\n${indentOf(text)}`, `\n${indentOf(inner.remote)}`).slice(1),
+  const indented = mapVersions(
+    inner,
+    (text) => text && `\n${text}`.replaceAll(`\n${indentOf(text)}`, `\n${indentOf(inner.remote)}`).slice(1),
   );
   const { text, conflicts } = mergeFields(indented);
   return { text: `metadata:\n${text}`, conflicts };

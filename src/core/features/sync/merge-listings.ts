@@ -4,7 +4,7 @@ import { oneLine } from '../../edits/index-lines';
 import { separatorAfter } from '../../edits/index-text-separator';
 import { listingRemovalSplices } from '../../edits/listings';
 import type { PartMatch } from './match-parts';
-import { mergeSingleText } from './merge-sentences';
+import { includesWords, mergeSingleText } from './merge-sentences';
 import { partsOf, type Part, type PartListing, type TopicResolver } from './parts';
 import {
   changedValue,
@@ -17,11 +17,11 @@ import {
 } from './versions';
 
 /** A listing, with the part that it is in. */
-export interface Listed extends PartListing {
+interface Listed extends PartListing {
   readonly part: Part;
 }
 
-export const listedIn = (part: Part | undefined): Listed[] => part?.listings.map((one) => ({ ...one, part })) ?? [];
+const listedIn = (part: Part | undefined): Listed[] => part?.listings.map((one) => ({ ...one, part })) ?? [];
 
 /** What stands before a line's first link, such as a checkbox, a label or a row's first cells. */
 const leadOf = (part: Part | undefined): string => part?.text.slice(0, part.listings[0]?.from ?? 0) ?? '';
@@ -60,29 +60,25 @@ function mergeListing(base: Listed | undefined, local: Listed, remote: Listed, c
   const merged = mergeSingleText(mapVersions(all, textOf));
   conflicts.push(...merged.conflicts);
   const losesTitle = base && isChangedByBoth(mapVersions(all, (one) => one?.title)) && !local.title.endsWith('.md');
-  if (!losesTitle || (link + merged.text).includes(local.title)) return rewriteSplice(remote, link, merged.text);
+  if (!losesTitle || includesWords(`${remote.title} ${merged.text}`, local.title)) {
+    return rewriteSplice(remote, link, merged.text);
+  }
   return rewriteSplice(remote, link, (merged.text && merged.text + separatorAfter(merged.text)) + local.title);
 }
 
 /** The `|` between two cells. */
 const CELL_BORDER = /(?<!\\)\|/;
 
-/** Rows are merged cell by cell, so that the table keeps its columns. */
+/** Rows are merged cell by cell, so that the table keeps its columns, unless both changed the cell with the link. */
 function mergeCells({ base, local, remote }: PartMatch, conflicts: TextConflict[]): string | undefined {
   if (local?.kind !== 'row' || remote?.kind !== 'row') return undefined;
   const cells = mapVersions({ base, local, remote }, (part) => part?.text.split(CELL_BORDER) ?? []);
   if (cells.local.length !== cells.remote.length) return undefined;
   const linkCell = leadOf(remote).split(CELL_BORDER).length - 1;
-  const merged = cells.remote.map((_, at) => {
-    const texts = mapVersions(cells, (all) => all[at] ?? '');
-    return at === linkCell && !textsFollowLink(local) ? changedValue(texts) : mergeInPlace(texts, conflicts);
-  });
-  return merged.join('|');
+  const columns = cells.remote.map((_, at) => mapVersions(cells, (all) => all[at] ?? ''));
+  if (columns.some((texts, at) => at === linkCell && isChangedByBoth(texts))) return undefined;
+  return columns.map((texts) => mergeInPlace(texts, conflicts)).join('|');
 }
-
-/** Whether a row's link shares its cell with index text. */
-const textsFollowLink = (row: Part): boolean =>
-  listedIn(row).some(({ linkEnd, to }) => hasWords(row.text.slice(linkEnd, to).split('|', 1)[0] ?? ''));
 
 /** A listing with what separates it from the one before. */
 function withSeparator({ part, from, to }: Listed, previous: Listed | undefined): string {
@@ -94,7 +90,10 @@ function withSeparator({ part, from, to }: Listed, previous: Listed | undefined)
  * one of `restored`. Gives nothing if no listing is left.
  */
 export function mergeIndexLine(match: PartMatch, restored: ReadonlySet<string>): MergedText | undefined {
-  const parts = { base: match.base, local: match.local, remote: match.remote };
+  // The result is made from the remote's line, or from the local one if that has become another kind of block.
+  const isReshaped = match.remote?.kind === match.base?.kind && match.local?.kind !== match.base?.kind;
+  const [ours, theirs] = isReshaped ? [match.remote, match.local] : [match.local, match.remote];
+  const parts = { base: match.base, local: ours, remote: theirs };
   const conflicts: TextConflict[] = [];
   const row = mergeCells(match, conflicts);
   if (row !== undefined) return { text: row, conflicts };

@@ -90,11 +90,19 @@ export function isOnlyShortened(text: string, base: string): boolean {
   return sentencesOf(text).every((sentence) => old.has(sentence));
 }
 
+/** A number, a word or a single other character. In a script without case, each character counts by itself. */
+const WORD_OR_CHARACTER = /[\p{Lu}\p{Ll}\p{N}]+|\S/gu;
+
+const spacedWords = (text: string): string => (text.match(WORD_OR_CHARACTER) ?? []).map((word) => ` ${word} `).join('');
+
+/** Whether a text has another in whole words: "port 80" doesn't have "port 8". */
+export const includesWords = (text: string, part: string): boolean => spacedWords(text).includes(spacedWords(part));
+
 /** Merges a text that can't stand twice. Where both changed the same words, the local text is appended as Adopt does it. */
 export function mergeSingleText(texts: Versions<string>): MergedText {
   if (!isChangedByBoth(texts)) return withoutConflict(changedValue(texts));
   const { base, local, remote } = texts;
-  const whole = SIDES.find((side) => texts[side].includes(texts[otherSide(side)]));
+  const whole = SIDES.find((side) => includesWords(texts[side], texts[otherSide(side)]));
   if (whole && !isOnlyShortened(texts[otherSide(whole)], base)) return withoutConflict(texts[whole]);
   const merged = mergePieces(texts) ?? (whole && texts[whole]);
   if (merged !== undefined) return withoutConflict(merged);

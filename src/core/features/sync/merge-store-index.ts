@@ -46,7 +46,7 @@ function mergeAsAdopt(bodies: Versions<string>, resolve: TopicResolver): string 
     const index = { outline, items: parseIndexItems(outline, resolve), cut: cutIndex(outline.source), utf8: true };
     return mergeIndexText({ index, indexPath: INDEX_FILE_NAME }, bodies[otherSide(side)], resolve);
   }
-  const comments = SIDES.flatMap((side) => partsOf(bodies[side]).parts.filter(({ kind }) => kind === 'comment'));
+  const comments = SIDES.flatMap((side) => partsOf(bodies[side]).parts.filter(({ kind }) => kind === 'html'));
   const merged = adoptInto('remote');
   // This machine's index may be the result of an earlier merge with the remote's.
   const isMergedHere = merged !== bodies.remote && adoptInto('local') === bodies.local;

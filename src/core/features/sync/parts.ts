@@ -4,6 +4,7 @@ import { allBlocks, type Block } from '../../markdown/blocks';
 import type { Link } from '../../markdown/links';
 import { LIST_MARKER, outlineOf, type Outline } from '../../markdown/outline';
 import { sentencesIn } from '../../markdown/sentences';
+import { isLeadIn } from '../../model/statements';
 import { flattenIndexItems, parseIndexItems } from '../../model/stores/index-items';
 
 /** One topic's share of an index line, by its place in the part's text. */
@@ -23,8 +24,8 @@ export interface Part {
   readonly marker: string;
   /** What follows the marker, without the last line break. */
   readonly text: string;
-  /** A part stands under the nearest one above it that is less deep. */
   readonly depth: number;
+  /** The heading, lead-in, item or table's head that it stands under. */
   readonly parent: Part | undefined;
   readonly heading: Part | undefined;
   readonly listings: readonly PartListing[];
@@ -41,6 +42,12 @@ function depthOf(block: Block | undefined, line: string): number {
   if (block?.kind === 'row') return DEPTHS.row;
   const indent = line.length - line.trimStart().length;
   return block && block.kind !== 'item' ? DEPTHS.block : DEPTHS.item + 2 * indent;
+}
+
+/** A table holds only its rows, and a paragraph only the list that it introduces. */
+function canHold({ kind, text }: Part, block: Block | undefined): boolean {
+  if (kind === 'table') return block?.kind === 'row';
+  return kind === 'section' || kind === 'item' || isLeadIn(text);
 }
 
 /** The dash or the colon before an index text, with the marks that close the emphasis around the link. */
@@ -83,7 +90,7 @@ export function partsOf(source: string, resolve?: TopicResolver): { parts: Part[
     const marker = block?.kind === 'item' ? (LIST_MARKER.exec(whole)?.[0] ?? '') : '';
     const depth = depthOf(block, whole);
     let parent = parts.at(-1);
-    while (parent && parent.depth >= depth) parent = parent.parent;
+    while (parent && (parent.depth >= depth || !canHold(parent, block))) parent = parent.parent;
     const start = from + marker.length;
     const listings = listed.map((one) => ({
       ...one,
@@ -94,7 +101,9 @@ export function partsOf(source: string, resolve?: TopicResolver): { parts: Part[
     }));
     const heading = parent?.kind === 'section' ? parent : parent?.heading;
     const [gap, text] = [source.slice(done, from), whole.slice(marker.length)];
-    parts.push({ kind: block?.kind ?? 'paragraph', gap, marker, text, depth, parent, heading, listings });
+    // A comment that is left open is HTML, and stays the same part once it is closed.
+    const kind = block?.kind === 'comment' ? 'html' : (block?.kind ?? 'paragraph');
+    parts.push({ kind, gap, marker, text, depth, parent, heading, listings });
     done = to;
   }
 
