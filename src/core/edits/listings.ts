@@ -6,6 +6,7 @@ import { isLinkListTopic, parseTopicAsIndex } from '../model/reach';
 import { flattenIndexItems, type IndexItem, type TopicListing } from '../model/stores/index-items';
 import type { Store, StoreIndex } from '../model/stores/store';
 import { escapeIndexText } from './index-lines';
+import { separatorAfter } from './index-text-separator';
 import type { PageEdit } from './page-edits';
 
 /** An index, or a topic that is read as one. */
@@ -105,16 +106,9 @@ const UNESCAPED_PIPE = /(?<!\\)\|/g;
 export const escapeIndexTextForItem = ({ block }: IndexItem, text: string): string =>
   block.kind === 'row' ? escapeIndexText(text).replace(UNESCAPED_PIPE, '\\|') : escapeIndexText(text);
 
-/** A mark that ends a sentence or a clause, at the end of a text. */
-const FINAL_PUNCTUATION = /[.!?;。]$/;
-
 /** The splices that append other index texts to a listing's index text. An index text that it already contains is skipped. */
 export function appendIndexTextSplices(item: IndexItem, listing: TopicListing, others: readonly string[]): Splice[] {
   const indexTexts = [...new Set(others)].filter((indexText) => !listing.indexText.includes(indexText));
-  const separatorAfter = (text: string): string => {
-    if (!text) return ' — ';
-    return FINAL_PUNCTUATION.test(text) ? ' ' : '; ';
-  };
   const joined = indexTexts.reduce(
     (all, indexText) => all + separatorAfter(all) + escapeIndexTextForItem(item, indexText),
     listing.indexText,

@@ -2,6 +2,7 @@
 import { exists } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { readFrontmatter } from '../../markdown/frontmatter';
+import { likeness, MIN_LIKENESS } from '../../model/likeness';
 import { storedTextByHash } from './changes';
 import { topicMovesInJournal, type TopicMove } from './moves';
 import { historyOfScope, type FileVersion, type History } from './records';
@@ -12,17 +13,6 @@ export interface RemovedFile {
   readonly time: string;
   /** When an earlier file of that name was moved away, whose versions belong to its new name. */
   readonly since?: string | undefined;
-}
-
-/** The share of their words that two texts must have in common, for one to count as the other renamed and edited. */
-const MIN_LIKENESS = 0.6;
-
-const wordsIn = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
-
-function likeness(first: string, second: string): number {
-  const a = wordsIn(first);
-  const b = wordsIn(second);
-  return [...a].filter((word) => b.has(word)).length / Math.max(a.size, b.size, 1);
 }
 
 /**
