@@ -13,8 +13,8 @@ const MAX_DIFFERENT_LINES = 5000;
 export const linesWithoutEnds = (text: string): string[] => linesOf(withoutBom(text)).map(withoutLineEnd);
 
 /** The changes that turn the lines of `base` into those of `side`. Gives nothing if too many lines differ. */
-export function diffHunks(base: string[], side: string[]): Hunk[] | undefined {
-  const parts = diffArrays(base, side, { maxEditLength: MAX_DIFFERENT_LINES });
+export function diffHunks(base: string[], side: string[], most = MAX_DIFFERENT_LINES): Hunk[] | undefined {
+  const parts = diffArrays(base, side, { maxEditLength: most });
   if (!parts) return undefined;
   const hunks: Hunk[] = [];
   let line = 0;
@@ -119,7 +119,7 @@ function withGapsAround(lines: readonly string[], above: string | undefined, bel
 }
 
 /** Their hunks that overlap one of ours, or that lie on both sides of the place where it inserts. */
-const hunksCrossing = (hunk: Hunk, theirs: readonly Hunk[]): Hunk[] =>
+export const hunksCrossing = (hunk: Hunk, theirs: readonly Hunk[]): Hunk[] =>
   theirs.filter(({ start, end }) => start < hunk.end && hunk.start < end);
 
 /** Where a line of the base is in their text. Lines that they insert right before it count only `withInsertions`. */
