@@ -1,5 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { describeRemote } from '../core/features/sync/names';
 import { describeErrorCause, errorCodeOf } from '../host/disk/errors';
 import { escapeForTerminal } from './printable';
 import { parseMoveTarget, parsePromoteTarget, type MoveTarget } from './targets';
@@ -26,10 +27,10 @@ const program = new Command('memory-lens')
   .version(version)
   // So that `restore` can have a --version of its own.
   .enablePositionalOptions()
-  // An error quotes the argument that it is about, and may end in a suggestion.
+  // An error quotes the argument that it is about, which can be a URL with credentials, and may end in a suggestion.
   .configureOutput({
     outputError(text, write) {
-      const lines = text.trimEnd().split(BEFORE_SUGGESTION);
+      const lines = describeRemote(text).trimEnd().split(BEFORE_SUGGESTION);
       write(`${lines.map(escapeForTerminal).join('\n')}\n`);
     },
   })
@@ -173,6 +174,25 @@ editCommand('fit', 'shorten an index so that all of it loads')
 editCommand('adopt', "merge a store that was left behind into this project's")
   .argument('<dir>', "the store's folder, or the project's old folder")
   .action(lazily(() => import('./adopt'), 'adopt'));
+
+/** The options that belong to turning sync on. */
+const SYNC_CHOICES = ['name', 'withInstructions', 'withUserStores'];
+
+editCommand('sync', "sync this project's memory through a private git remote")
+  .option('--remote <url>', 'turn sync on with this remote first')
+  .option('--name <name>', "with --remote, the project's name on every machine; by default its git origin")
+  .option('--with-instructions', 'with --remote, also sync your global CLAUDE.md and rules')
+  .option('--with-user-stores', "with --remote, also sync your user-wide subagents' stores")
+  .addOption(new Option('--keep', 'keep the topics that the sync would delete').conflicts('yes'))
+  .addOption(new Option('--off', 'turn sync off for this project').conflicts(['remote', 'keep']))
+  .hook('preAction', (own) => {
+    const given = own.opts<{ remote?: string; name?: string }>();
+    if (given.name?.trim() === '') own.error('error: --name needs a name');
+    if (given.remote === undefined && SYNC_CHOICES.some((choice) => choice in given)) {
+      own.error('error: --name, --with-instructions and --with-user-stores need --remote');
+    }
+  })
+  .action(lazily(() => import('./sync'), 'sync'));
 
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
