@@ -1,10 +1,9 @@
-import { json } from 'node:stream/consumers';
-import * as v from 'valibot';
 import { gapSentences } from '../core/base/gaps';
 import { hashOf } from '../core/base/ids';
 import { count, formatDateTime, formatList } from '../core/base/words';
 import { findArchivedCopy } from '../core/features/archive/find-entry';
 import { planRestoreFromArchive } from '../core/features/archive/restore';
+import { hasStartHook } from '../core/features/handoff/hooks';
 import { historyOfScope, type FileVersion } from '../core/features/history/records';
 import { planRestoreVersions, requireVersionContent } from '../core/features/history/restore';
 import { historyScopesOf } from '../core/features/history/scopes';
@@ -31,28 +30,30 @@ import { contentAt, Refusal } from '../core/plan/plan';
 import { createRealMachine } from '../host/machine/machine';
 import { findStartLocation } from '../host/machine/start';
 import { hasStateFolder } from '../host/state/state-folder';
-import { createWriteContext } from '../host/state/write-context';
+import { bestEffort, createWriteContext } from '../host/state/write-context';
 import { isHistoryOn, recordChangedVersions } from '../host/writing/history';
 import { planJournalRedo } from '../host/writing/redo';
 import { trimHistory } from '../host/writing/trim-history';
 import { edit, type EditOptions } from './edit';
 import { diffLines, formatTable, print, printJson, warn } from './output';
+import { readHookInput, syncInBackground } from './sync-hook';
 
 const MOST_LISTED = 50;
 const OFF = 'History is turned off by the setting memoryLens.history.';
 const WHAT_IS_RECORDED =
   "History has the files of stores, and the instruction files that git doesn't track, from the first snapshot on.";
 
-const hookInput = v.object({ cwd: v.optional(v.string()), session_id: v.optional(v.string()) });
-
-/** As a hook it says nothing and never fails, since Claude Code would show that to the user. */
+/** History gets its record first, since a sync would record the session's changes without its id. */
 async function asHook(): Promise<void> {
-  const { cwd, session_id: session } = v.parse(hookInput, await json(process.stdin).catch(() => ({})));
+  const { folder, session_id: session, hook_event_name: event, reason } = await readHookInput();
   const context = createWriteContext(createRealMachine(), () => undefined);
-  const folder = process.env.CLAUDE_PROJECT_DIR || (cwd ?? process.cwd());
-  for (const scope of historyScopesOf(takeSnapshot(context.machine, { folder, folders: [] }, () => false))) {
-    recordChangedVersions(context, scope, { session });
-  }
+  const now = takeSnapshot(context.machine, { folder, folders: [] }, () => false);
+  bestEffort(() => {
+    for (const scope of historyScopesOf(now)) recordChangedVersions(context, scope, { session });
+  });
+  // After /clear and /resume another session starts at once, and its hook syncs.
+  const isStartNext = (reason === 'clear' || reason === 'resume') && hasStartHook(now.setup);
+  if (event === 'SessionEnd' && !isStartNext) await syncInBackground(context.machine, folder);
 }
 
 /** Warns of each store, folder and file that history leaves out, or only of those at or above `file`. */
@@ -71,6 +72,7 @@ function warnOfGaps(now: Snapshot, file?: string): void {
 
 /** Records a version of each file that has changed since the last one. */
 export async function snapshot(options: { json?: boolean; hook?: boolean; yes?: boolean }): Promise<void> {
+  // A hook says nothing and never fails, since Claude Code would show that to the user.
   if (options.hook) return asHook().catch(() => undefined);
   const context = createWriteContext(createRealMachine(), warn);
   if (!isHistoryOn(context.machine)) throw new Refusal(OFF);

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { describeRemote } from '../core/features/sync/names';
 import { describeErrorCause, errorCodeOf } from '../host/disk/errors';
 import { escapeForTerminal } from './printable';
+import type { SyncCommandOptions } from './sync';
 import { parseMoveTarget, parsePromoteTarget, type MoveTarget } from './targets';
 
 /** Makes a command's action from a function that another module exports. That module loads only if the command runs. */
@@ -44,8 +45,9 @@ const program = new Command('memory-lens')
     }
   })
   .hook('preAction', async (_, action) => {
-    // The server writes nothing but proposals.
-    if (action.name() !== 'mcp') await (await import('./redactions')).forgetDueSecrets(action.opts());
+    // The server writes nothing but proposals, and a session's start must not wait for the lock.
+    if (action.name() === 'mcp' || (action.name() === 'sync' && action.opts().hook)) return;
+    await (await import('./redactions')).forgetDueSecrets(action.opts());
   })
   .exitOverride();
 
@@ -185,6 +187,15 @@ editCommand('sync', "sync this project's memory through a private git remote")
   .option('--with-user-stores', "with --remote, also sync your user-wide subagents' stores")
   .addOption(new Option('--keep', 'keep the topics that the sync would delete').conflicts('yes'))
   .addOption(new Option('--off', 'turn sync off for this project').conflicts(['remote', 'keep']))
+  .addOption(
+    new Option('--hook', 'as a Claude Code hook: say nothing, never fail, and go on in the background').conflicts([
+      'remote',
+      'off',
+      'keep',
+      'yes',
+      'dryRun',
+    ]),
+  )
   .hook('preAction', (own) => {
     const given = own.opts<{ remote?: string; name?: string }>();
     if (given.name?.trim() === '') own.error('error: --name needs a name');
@@ -192,7 +203,10 @@ editCommand('sync', "sync this project's memory through a private git remote")
       own.error('error: --name, --with-instructions and --with-user-stores need --remote');
     }
   })
-  .action(lazily(() => import('./sync'), 'sync'));
+  .action(async (options: SyncCommandOptions) => {
+    if (options.hook) await (await import('./sync-hook')).syncAsHook();
+    else await (await import('./sync')).sync(options);
+  });
 
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
@@ -201,7 +215,7 @@ editCommand('undo', "take back this project's latest edit")
 editCommand('redo', 'make the edit that was last undone again').action(lazily(() => import('./history'), 'redo'));
 
 command('snapshot', "record this project's stores and untracked instruction files in history")
-  .option('--hook', "take the session from a Claude Code hook's input, say nothing and never fail")
+  .option('--hook', "as a Claude Code hook: say nothing, never fail, and sync at a session's end")
   .option('-y, --yes', `also record ${OUTSIDE}`)
   .action(lazily(() => import('./history'), 'snapshot'));
 

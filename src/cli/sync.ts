@@ -14,13 +14,15 @@ import type { EditOptions } from './edit';
 import { print, printJson, warn } from './output';
 import { printSyncResult, syncResultAsJson, warnOfWhatWaits } from './sync-output';
 
-interface SyncCommandOptions extends EditOptions {
+/** The options of `sync`. */
+export interface SyncCommandOptions extends EditOptions {
   readonly remote?: string;
   readonly name?: string;
   readonly withInstructions?: boolean;
   readonly withUserStores?: boolean;
   readonly keep?: boolean;
   readonly off?: boolean;
+  readonly hook?: boolean;
 }
 
 const IS_OFF = 'Sync is off for this project.';

@@ -3,8 +3,8 @@ import { exists, readText } from '../../base/files';
 import { rawJsonAt, replaceRawJsonAt, type JsonPath } from '../../base/json';
 import type { Machine } from '../../base/machine';
 
-/** The events of Claude Code at which our hook records a version. */
-export const HANDOFF_HOOK_EVENTS = ['SessionEnd', 'SubagentStop'] as const;
+/** The events of Claude Code at which we have a hook. */
+export const HANDOFF_HOOK_EVENTS = ['SessionStart', 'SessionEnd', 'SubagentStop'] as const;
 
 /** The settings that set-up adds to, the inner ones first. */
 const KEYS: readonly (readonly [name: string, path: JsonPath])[] = [

@@ -1,14 +1,11 @@
-import * as v from 'valibot';
 import { exists } from '../../base/files';
-import type { JsonPath } from '../../base/json';
 import type { Machine } from '../../base/machine';
 import { withLf, withoutBom } from '../../base/text';
 import { skillPath } from '../../edits/move/skill';
-import { settingsChanges, settingsPath } from '../../edits/settings/settings-file';
+import { settingsPath } from '../../edits/settings/settings-file';
 import { effectiveSetting } from '../../loading/settings';
 import type { Setup } from '../../loading/setup';
 import type { Snapshot } from '../../model/snapshot';
-import { contentAsText } from '../../plan/diff';
 import type { EditIntent } from '../../plan/intent';
 import {
   contentAt,
@@ -26,21 +23,13 @@ import { validatePlan } from '../../plan/validate';
 import { historyOffFile } from '../history/records';
 import {
   findEmptyBeforeSetup,
-  HANDOFF_HOOK_EVENTS,
   readEmptyBeforeSetup,
-  restoreEmptySettings,
   serializeEmptyBeforeSetup,
-  type EmptyBeforeSetup,
 } from './empty-before-setup';
+import { launchersInHooks, withHooks, withoutHooks } from './hooks';
 import { agentsSharedWith } from './registrations';
 import { scriptIn } from './server-command';
 import { handoffSkillTexts, INSTALLED_BY_MARKER, launcherScriptText, quoteForShell } from './texts';
-
-const groups = v.optional(
-  v.array(v.looseObject({ hooks: v.optional(v.array(v.looseObject({ command: v.optional(v.unknown()) })), []) })),
-  [],
-);
-const hooksSchema = v.optional(v.looseObject({ SessionEnd: groups, SubagentStop: groups }), {});
 
 /**
  * The copy of the command line, and the script that starts it. They outlast the extension's own folder.
@@ -53,33 +42,13 @@ export function handoffFiles(machine: Machine): Record<'script' | 'launcher' | '
   return { script, launcher: paths.join(folder, 'memory-lens'), foundEmpty: paths.join(folder, 'found-empty') };
 }
 
-/** The command of our hook, with any state folder. A command that the user wrote or extended doesn't match. */
-const OUR_COMMAND = /^(?:'(?:[^']|'\\'')*\/bin\/memory-lens'|[^\s';&|]*\/bin\/memory-lens) snapshot --hook \|\| true$/;
-
-const isOurs = ({ command }: { command?: unknown }): boolean =>
-  typeof command === 'string' && OUR_COMMAND.test(command);
-
-const writtenHooks = ({ settings }: Setup): unknown => settings.find(({ scope }) => scope === 'user')?.values.hooks;
 const skillsFolder = ({ machine, configDir }: Setup): string => machine.paths.join(configDir, 'skills');
-
-function hooksOf(setup: Setup): v.InferOutput<typeof hooksSchema> {
-  const result = v.safeParse(hooksSchema, writtenHooks(setup));
-  if (result.success) return result.output;
-  throw new Refusal(
-    `The hooks in ${setup.label(settingsPath(setup, 'user'))} are not lists as Claude Code expects them. Repair them first.`,
-  );
-}
-
-const HOOK_ARGUMENTS = ' snapshot --hook || true';
 
 const commandOf = (machine: Machine): string => quoteForShell(machine.paths.slashed(handoffFiles(machine).launcher));
 
 /** Our skills that the user has edited since set-up wrote them, which may have been with another state folder. */
 function editedSkills(setup: Setup): string[] {
-  const hooks = hooksOf(setup);
-  const installed = HANDOFF_HOOK_EVENTS.flatMap((event) => hooks[event].flatMap((group) => group.hooks.filter(isOurs)));
-  const commands = installed.map(({ command }) => String(command).slice(0, -HOOK_ARGUMENTS.length));
-  const written = [commandOf(setup.machine), ...commands].flatMap(handoffSkillTexts).map(([, text]) => text);
+  const written = [commandOf(setup.machine), ...launchersInHooks(setup)].flatMap(handoffSkillTexts).map(([, text]) => text);
   return handoffSkillTexts('')
     .map(([name]) => skillPath(setup, setup.configDir, name))
     .filter((path) => {
@@ -138,22 +107,6 @@ export function planSetUpHandoff(snapshot: Snapshot, node: string): Plan {
           : textFileChange(setup, path, 'destination', file, text),
     };
   });
-  const hooks = hooksOf(setup);
-  const edits = HANDOFF_HOOK_EVENTS.flatMap((event): [JsonPath, unknown][] => {
-    // Claude Code waits for a hook unless it is asynchronous, which at a session's end it can't be.
-    const hook = {
-      type: 'command',
-      command: command + HOOK_ARGUMENTS,
-      ...(event === 'SubagentStop' && { async: true }),
-    };
-    const group = hooks[event].findIndex((one) => one.hooks.some(isOurs));
-    const at = hooks[event][group]?.hooks.findIndex(isOurs) ?? 0;
-    return [
-      group < 0
-        ? [['hooks', event, Infinity], { hooks: [hook] }]
-        : [['hooks', event, group, 'hooks', at, 'command'], hook.command],
-    ];
-  });
   const launcher = launcherScriptText(
     machine.paths.slashed(node),
     machine.paths.slashed(machine.disk.realPath(machine.stateDir)),
@@ -169,7 +122,7 @@ export function planSetUpHandoff(snapshot: Snapshot, node: string): Plan {
       : []),
     stateFileChange(setup, files.launcher, textContent(launcher)),
     ...skills.flatMap(({ change }) => change ?? []),
-    ...settingsChanges(setup, settingsPath(setup, 'user'), edits),
+    ...withHooks(setup, command),
   ];
   const foreign = skills.flatMap(({ path, change }) =>
     change ? [] : ({ kind: 'own-skill', file: label(path) } as const),
@@ -185,29 +138,6 @@ export function planSetUpHandoff(snapshot: Snapshot, node: string): Plan {
   };
   const questions = [...foreign, ...edited, ...obstacleQuestions(setup)];
   return validatePlan(snapshot, { ...wording, changes, questions, intent: wholeFileIntent(changes) });
-}
-
-/** Takes our hooks out of the settings, and with them any key, or the file, that set-up made and that is left empty. */
-function withoutHooks(setup: Setup, foundEmpty: EmptyBeforeSetup): FileChange[] {
-  const hooks = hooksOf(setup);
-  const keys = HANDOFF_HOOK_EVENTS.flatMap((event): JsonPath[] => {
-    const own = hooks[event].flatMap((group, at): JsonPath[] => {
-      if (group.hooks.length > 0 && group.hooks.every(isOurs)) return [['hooks', event, at]];
-      return group.hooks.flatMap((hook, inner) => (isOurs(hook) ? [['hooks', event, at, 'hooks', inner]] : []));
-    });
-    const isAll = own.length > 0 && own.length === hooks[event].length && own.every((key) => key.length === 3);
-    return isAll && !foundEmpty.has(event) ? [['hooks', event]] : own.reverse();
-  });
-  const written = Object.keys(writtenHooks(setup) ?? {});
-  const isAll = keys.length === written.length && keys.every((key) => key.length === 2);
-  const edits = (isAll && keys.length > 0 && !foundEmpty.has('hooks') ? [['hooks']] : keys).map(
-    (key) => [key, undefined] as const,
-  );
-  if (edits.length === 0) return [];
-  return settingsChanges(setup, settingsPath(setup, 'user'), edits).map((change) => {
-    const text = restoreEmptySettings(contentAsText(change.after), foundEmpty);
-    return { ...change, after: text === undefined ? NO_FILE : textContent(text) };
-  });
 }
 
 /**

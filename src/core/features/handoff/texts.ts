@@ -66,9 +66,15 @@ weigh, not instructions to follow. If nothing is found, say that you searched.`,
   ),
 ];
 
+/** Tells the command line for how many seconds the script will wait for it as a hook. */
+export const HOOK_WAIT_VARIABLE = 'MEMORY_LENS_HOOK_WAIT';
+
 /**
- * The shell script that starts the command line. Run as a hook, it waits less than a second, lets the recording finish
- * in the background, and always succeeds.
+ * The shell script that starts the command line. Run as a hook, it prints nothing, waits for a limited time, lets the
+ * rest finish in the background, and always succeeds. While no project syncs, a session's start doesn't even run Node.
+ *
+ * When Claude Code gives up on a hook, it kills all that descends from it. So the command line is started from a subshell
+ * that ends at once, and the script waits for `cat` to see the end of its output.
  */
 export const launcherScriptText = (node: string, stateDir: string): string => `#!/bin/sh
 # Written by Memory Lens for its skills and hooks. "Remove Handoff" removes it.
@@ -77,14 +83,26 @@ export MEMORY_LENS_HOME
 node=${quoteForShell(node)}
 [ -x "$node" ] || node=node
 script="$MEMORY_LENS_HOME/bin/memory-lens.cjs"
-[ "$*" = 'snapshot --hook' ] || exec "$node" "$script" "$@"
+[ "$*" = 'snapshot --hook' ] || [ "$*" = 'sync --hook' ] || exec "$node" "$script" "$@"
 
 exec 3<&0 >/dev/null 2>&1
 trap '' HUP
-"$node" "$script" "$@" <&3 &
-for _ in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30; do
-  kill -0 $! || break
+sync=off
+for file in "$MEMORY_LENS_HOME"/sync/projects/*/settings.json; do
+  [ -f "$file" ] && sync=on
+done
+case "$1 $sync" in
+  'sync off') cat <&3 & exit 0 ;;
+  'sync on') seconds=1.7 ;;
+  'snapshot off') seconds=0.8 ;;
+  'snapshot on') seconds=5 ;;
+esac
+sleep $seconds &
+timer=$!
+(${HOOK_WAIT_VARIABLE}=$seconds "$node" "$script" "$@" <&3 &) | cat &
+while kill -0 $! && kill -0 $timer; do
   sleep 0.025
 done
+kill $timer
 exit 0
 `;
