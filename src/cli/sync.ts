@@ -1,8 +1,10 @@
+import { gapSentences } from '../core/base/gaps';
 import { formatList } from '../core/base/words';
-import { describeRemote } from '../core/features/sync/names';
+import { describeRemote, parseRemote } from '../core/features/sync/names';
 import { describeWhatLeaves, MUST_BE_PRIVATE } from '../core/features/sync/wording';
 import { readSetup, type Setup } from '../core/loading/setup';
 import { findProject } from '../core/loading/project';
+import { closedStores } from '../core/model/gaps';
 import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { readSyncSettings, type SyncSettings } from '../core/model/sync-state';
 import { Refusal } from '../core/plan/plan';
@@ -41,7 +43,7 @@ function settingsFrom(setup: Setup, remote: string, options: SyncCommandOptions)
   const earlier = readSyncSettings(setup);
   return {
     root: findProject(setup.machine, process.cwd()).root,
-    remote,
+    remote: parseRemote(setup.machine, process.cwd(), remote),
     name: describeRemote(options.name?.trim() ?? earlier?.name ?? findProjectName(setup) ?? ''),
     withInstructions: options.withInstructions ?? earlier?.withInstructions ?? false,
     withUserStores: options.withUserStores ?? earlier?.withUserStores ?? false,
@@ -72,6 +74,13 @@ function syncOptionsOf({ remote, dryRun, keep, yes }: SyncCommandOptions): SyncO
   };
 }
 
+/** A repository could name any folder as its store, so that takes the user's consent. */
+function warnOfClosedStores(snapshot: Snapshot): void {
+  const closed = closedStores(snapshot);
+  for (const sentence of gapSentences('synced', closed, snapshot.setup.label)) warn(sentence);
+  if (closed.length > 0) warn('Add --yes to sync the stores outside the project.');
+}
+
 /** Syncs this project. `--remote` turns sync on first, and `--off` only turns it off. */
 export async function sync(options: SyncCommandOptions): Promise<void> {
   const machine = createRealMachine();
@@ -80,7 +89,9 @@ export async function sync(options: SyncCommandOptions): Promise<void> {
   if (options.off) return turnOff(context, setup, options);
 
   // No synced folder is below the top of the project, so the repository isn't searched.
-  const look = (): Snapshot => takeSnapshot(machine, { folder: process.cwd(), folders: [] }, () => options.yes === true);
+  const start = { folder: process.cwd(), folders: [] };
+  let latest: Snapshot | undefined;
+  const look = (): Snapshot => (latest = takeSnapshot(machine, start, () => options.yes === true));
   const { remote } = options;
   const settings = remote === undefined ? readSyncSettings(setup) : settingsFrom(setup, remote, options);
   if (!settings) {
@@ -93,9 +104,15 @@ export async function sync(options: SyncCommandOptions): Promise<void> {
     else print(notice);
   }
 
-  const result = await syncProject(context, look, settings, syncOptionsOf(options));
+  const result = await syncProject(context, look, settings, syncOptionsOf(options)).catch((error: unknown) => {
+    if (!(error instanceof Refusal) || options.dryRun || readSyncSettings(setup)?.remote === settings.remote)
+      throw error;
+    warn(error.message);
+    throw new Refusal('Sync was not turned on with this remote. Run the same command again once it can be used.');
+  });
   if (options.json) printJson(syncResultAsJson(settings, result, options));
   else printSyncResult(settings, result, options);
+  if (latest) warnOfClosedStores(latest);
   warnOfWhatWaits(setup, result.status);
   if (result.status.deletions.length > 0 && !options.dryRun) process.exitCode = 1;
 }

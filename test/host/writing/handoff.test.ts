@@ -28,6 +28,8 @@ test.for([
   '{"hooks":{"Stop":[]}}',
   '{\n  "hooks": {}\n}\n',
   '{"hooks":{"SessionEnd":[]}}',
+  '{"hooks":{"SessionStart":[ ]}}',
+  '{"hooks":{"SessionStart":[{"matcher":"startup","hooks":[{"type":"command","command":"mine"}]}]}}',
   '{"hooks":{"SessionEnd":[ ],"SubagentStop":[\r\n\t]}}',
   '\uFEFF{ "hooks": { }, "model": "x" }',
   '{ }\r\n',

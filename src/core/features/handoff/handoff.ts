@@ -21,11 +21,7 @@ import {
 import type { ConfirmationQuestion } from '../../plan/questions';
 import { validatePlan } from '../../plan/validate';
 import { historyOffFile } from '../history/records';
-import {
-  findEmptyBeforeSetup,
-  readEmptyBeforeSetup,
-  serializeEmptyBeforeSetup,
-} from './empty-before-setup';
+import { findEmptyBeforeSetup, readEmptyBeforeSetup, serializeEmptyBeforeSetup } from './empty-before-setup';
 import { launchersInHooks, withHooks, withoutHooks } from './hooks';
 import { agentsSharedWith } from './registrations';
 import { scriptIn } from './server-command';
@@ -48,7 +44,9 @@ const commandOf = (machine: Machine): string => quoteForShell(machine.paths.slas
 
 /** Our skills that the user has edited since set-up wrote them, which may have been with another state folder. */
 function editedSkills(setup: Setup): string[] {
-  const written = [commandOf(setup.machine), ...launchersInHooks(setup)].flatMap(handoffSkillTexts).map(([, text]) => text);
+  const written = [commandOf(setup.machine), ...launchersInHooks(setup)]
+    .flatMap(handoffSkillTexts)
+    .map(([, text]) => text);
   return handoffSkillTexts('')
     .map(([name]) => skillPath(setup, setup.configDir, name))
     .filter((path) => {
