@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { describeRemote } from '../core/features/sync/names';
 import { describeErrorCause, errorCodeOf } from '../host/disk/errors';
 import { escapeForTerminal } from './printable';
-import type { SyncCommandOptions } from './sync';
+import { addSyncOptions, type SyncCommandOptions } from './sync-options';
 import { parseMoveTarget, parsePromoteTarget, type MoveTarget } from './targets';
 
 /** Makes a command's action from a function that another module exports. That module loads only if the command runs. */
@@ -177,36 +177,12 @@ editCommand('adopt', "merge a store that was left behind into this project's")
   .argument('<dir>', "the store's folder, or the project's old folder")
   .action(lazily(() => import('./adopt'), 'adopt'));
 
-/** The options that belong to turning sync on. */
-const SYNC_CHOICES = ['name', 'withInstructions', 'withUserStores'];
-
-editCommand('sync', "sync this project's memory through a private git remote")
-  .option('--remote <url>', 'turn sync on with this remote first')
-  .option('--name <name>', "with --remote, the project's name on every machine; by default its git origin")
-  .option('--with-instructions', 'with --remote, also sync your global CLAUDE.md and rules')
-  .option('--with-user-stores', "with --remote, also sync your user-wide subagents' stores")
-  .addOption(new Option('--keep', 'keep the topics that the sync would delete').conflicts('yes'))
-  .addOption(new Option('--off', 'turn sync off for this project').conflicts(['remote', 'keep']))
-  .addOption(
-    new Option('--hook', 'as a Claude Code hook: say nothing, never fail, and go on in the background').conflicts([
-      'remote',
-      'off',
-      'keep',
-      'yes',
-      'dryRun',
-    ]),
-  )
-  .hook('preAction', (own) => {
-    const given = own.opts<{ remote?: string; name?: string }>();
-    if (given.name?.trim() === '') own.error('error: --name needs a name');
-    if (given.remote === undefined && SYNC_CHOICES.some((choice) => choice in given)) {
-      own.error('error: --name, --with-instructions and --with-user-stores need --remote');
-    }
-  })
-  .action(async (options: SyncCommandOptions) => {
+addSyncOptions(editCommand('sync', "sync this project's memory through a private git remote")).action(
+  async (options: SyncCommandOptions) => {
     if (options.hook) await (await import('./sync-hook')).syncAsHook();
     else await (await import('./sync')).sync(options);
-  });
+  },
+);
 
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')

@@ -1,14 +1,12 @@
 // A sync that a hook of Claude Code starts. Whatever a hook prints at a session's start enters Claude's context.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { json } from 'node:stream/consumers';
-import { setTimeout } from 'node:timers/promises';
 import * as v from 'valibot';
 import type { Machine } from '../core/base/machine';
 import { HOOK_WAIT_VARIABLE } from '../core/features/handoff/texts';
 import { openProject } from '../core/loading/project';
 import { readSyncSettings } from '../core/model/sync-state';
 import { createRealMachine } from '../host/machine/machine';
+import { syncInOwnProcess } from '../host/sync/own-process';
 
 /** This fits the time that Claude Code gives a hook at a session's end, unless the hook asks for more. */
 const DEFAULT_WAIT_SECONDS = 1.2;
@@ -22,22 +20,11 @@ export async function readHookInput(): Promise<v.InferOutput<typeof hookInput> &
   return { ...input, folder: process.env.CLAUDE_PROJECT_DIR || (input.cwd ?? process.cwd()) };
 }
 
-/**
- * Runs a plain `memory-lens sync` if the project has sync on, and waits for as long as a hook may. That process outlives
- * the session, and has no terminal to prompt in. It leaves a failure in the project's status, where the editor finds it.
- */
+/** Syncs if the project has sync on, and waits for as long as a hook may. A failure stays in the project's status. */
 export async function syncInBackground(machine: Machine, folder: string): Promise<void> {
   if (!readSyncSettings({ machine, project: openProject(machine, folder) })) return;
-  const child = spawn(process.execPath, [__filename, 'sync'], {
-    cwd: folder,
-    detached: true,
-    stdio: 'ignore',
-    windowsHide: true,
-  });
   const seconds = Number(machine.env[HOOK_WAIT_VARIABLE]) || DEFAULT_WAIT_SECONDS;
-  const timeLeft = Math.max(0, seconds - process.uptime()) * 1000;
-  await Promise.race([once(child, 'exit'), setTimeout(timeLeft, undefined, { ref: false })]);
-  child.unref();
+  await syncInOwnProcess(__filename, folder, Math.max(0, seconds - process.uptime()) * 1000);
 }
 
 /** `sync --hook`. After a compaction the same session goes on, so that is no time to sync. */

@@ -32,8 +32,9 @@ export function syncResultAsJson(settings: SyncSettings, result: SyncResult, { d
 export function printSyncResult(settings: SyncSettings, result: SyncResult, { dryRun }: EditOptions): void {
   const summary = describeSync(result, dryRun);
   const arrived = result.arrivals.flatMap(({ plan }) => changesToUserFiles(plan));
-  if (!dryRun)
+  if (!dryRun) {
     return print([summary, ...(arrived.length > 0 ? ['Take back what arrived with: memory-lens undo'] : [])]);
+  }
   print([
     ...arrived.flatMap((change) => diffLines(unifiedDiff(change))),
     summary,

@@ -12,20 +12,9 @@ import { createRealMachine } from '../host/machine/machine';
 import { createWriteContext, type WriteContext } from '../host/state/write-context';
 import { findProjectName, turnSyncOff } from '../host/sync/settings';
 import { syncProject, type SyncOptions } from '../host/sync/sync';
-import type { EditOptions } from './edit';
 import { print, printJson, warn } from './output';
+import type { SyncCommandOptions } from './sync-options';
 import { printSyncResult, syncResultAsJson, warnOfWhatWaits } from './sync-output';
-
-/** The options of `sync`. */
-export interface SyncCommandOptions extends EditOptions {
-  readonly remote?: string;
-  readonly name?: string;
-  readonly withInstructions?: boolean;
-  readonly withUserStores?: boolean;
-  readonly keep?: boolean;
-  readonly off?: boolean;
-  readonly hook?: boolean;
-}
 
 const IS_OFF = 'Sync is off for this project.';
 
@@ -105,8 +94,9 @@ export async function sync(options: SyncCommandOptions): Promise<void> {
   }
 
   const result = await syncProject(context, look, settings, syncOptionsOf(options)).catch((error: unknown) => {
-    if (!(error instanceof Refusal) || options.dryRun || readSyncSettings(setup)?.remote === settings.remote)
+    if (!(error instanceof Refusal) || options.dryRun || readSyncSettings(setup)?.remote === settings.remote) {
       throw error;
+    }
     warn(error.message);
     throw new Refusal('Sync was not turned on with this remote. Run the same command again once it can be used.');
   });

@@ -133,7 +133,7 @@ test('offline, changes wait, and no output has the credentials of the URL', () =
   expect(runs).toMatchObject([
     { status: 1, stderr: expect.stringContaining('Sync was not turned on') },
     { status: 0, stdout: expect.stringContaining('ssh://sync.invalid/') },
-    { status: 1, stderr: expect.stringMatching(/changes wait/i) },
+    { status: 1, stderr: expect.stringMatching(/changes wait/) },
     { status: 2, stderr: expect.stringContaining('ssh://sync.invalid/') },
   ]);
   expect(runs.map(({ stdout, stderr }) => stdout + stderr).join('')).not.toContain(token);

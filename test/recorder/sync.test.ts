@@ -1,27 +1,29 @@
 // Two homes that only our hooks sync, under the real Claude Code. The sandbox has the worlds' own paths.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { planSetUpHandoff } from '../../src/core/features/handoff/handoff';
 import { installHandoffScript } from '../../src/host/writing/handoff';
-import { emptyRemote } from '../support/machines';
 import { CLI, topic, world } from '../support/world';
 import { converse } from './observe';
 import { installClaude, withRoot } from './sandbox';
 
+const newWorld = (files = {}) =>
+  world(files, { within: '/var/tmp', env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' } });
+
 /** A home with handoff set up and sync on, and no memory yet. */
-async function homeWith(remote, origin: string) {
-  const files = { '.git/config': `[remote "origin"]\n\turl = ${origin}\n` };
-  const w = world(files, { within: '/var/tmp', env: { PATH: process.env.PATH } });
-  expect(w.cli('sync', `--remote=${remote.url}`).status).toBe(0);
+async function homeWith(remote: string, origin: string) {
+  const w = newWorld({ '.git/config': `[remote "origin"]\n\turl = ${origin}\n` });
+  expect(w.cli('sync', `--remote=${remote}`).status).toBe(0);
   installHandoffScript(w.context, CLI);
   await w.apply((now) => planSetUpHandoff(now, '/opt/node'));
   return w;
 }
 
 /** The sandbox ends with Claude Code, so this only keeps what the hooks had finished by then. */
-function session(w, remote, toolCalls = []) {
+function session(w, remote: string, toolCalls = []) {
   return withRoot({ cwd: w.repo, files: {} }, (root) => {
-    const folders = [w.root, remote.url];
+    const folders = [w.root, remote];
     for (const folder of folders) fs.cpSync(folder, `${root}${folder}`, { recursive: true });
     const env = { HOME: w.at('~/'), MEMORY_LENS_MANAGED_DIR: w.at('/managed') };
     const requests = converse(installClaude(), root, { cwd: w.repo, env, toolCalls });
@@ -31,7 +33,9 @@ function session(w, remote, toolCalls = []) {
 }
 
 test('a memory that Claude Code writes in one home loads at its next start in another', async () => {
-  const remote = emptyRemote('/var/tmp');
+  const server = newWorld();
+  const remote = server.at('/remote.git');
+  execFileSync('git', ['init', '--quiet', '--bare', remote], { env: server.env });
   const laptop = await homeWith(remote, 'git@example.com:acme/shop.git');
   const desktop = await homeWith(remote, 'https://example.com/acme/shop');
   const write = (name: string, content: string) => ({ name: 'Write', input: { file_path: laptop.at(name), content } });
