@@ -1,7 +1,9 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { describeRemote } from '../core/features/sync/names';
 import { describeErrorCause, errorCodeOf } from '../host/disk/errors';
 import { escapeForTerminal } from './printable';
+import { addSyncOptions, type SyncCommandOptions } from './sync-options';
 import { parseMoveTarget, parsePromoteTarget, type MoveTarget } from './targets';
 
 /** Makes a command's action from a function that another module exports. That module loads only if the command runs. */
@@ -26,10 +28,10 @@ const program = new Command('memory-lens')
   .version(version)
   // So that `restore` can have a --version of its own.
   .enablePositionalOptions()
-  // An error quotes the argument that it is about, and may end in a suggestion.
+  // An error quotes the argument that it is about, which can be a URL with credentials, and may end in a suggestion.
   .configureOutput({
     outputError(text, write) {
-      const lines = text.trimEnd().split(BEFORE_SUGGESTION);
+      const lines = describeRemote(text).trimEnd().split(BEFORE_SUGGESTION);
       write(`${lines.map(escapeForTerminal).join('\n')}\n`);
     },
   })
@@ -43,8 +45,9 @@ const program = new Command('memory-lens')
     }
   })
   .hook('preAction', async (_, action) => {
-    // The server writes nothing but proposals.
-    if (action.name() !== 'mcp') await (await import('./redactions')).forgetDueSecrets(action.opts());
+    // The server writes nothing but proposals, and a session's start must not wait for the lock.
+    if (action.name() === 'mcp' || (action.name() === 'sync' && action.opts().hook)) return;
+    await (await import('./redactions')).forgetDueSecrets(action.opts());
   })
   .exitOverride();
 
@@ -174,6 +177,13 @@ editCommand('adopt', "merge a store that was left behind into this project's")
   .argument('<dir>', "the store's folder, or the project's old folder")
   .action(lazily(() => import('./adopt'), 'adopt'));
 
+addSyncOptions(editCommand('sync', "sync this project's memory through a private git remote")).action(
+  async (options: SyncCommandOptions) => {
+    if (options.hook) await (await import('./sync-hook')).syncAsHook();
+    else await (await import('./sync')).sync(options);
+  },
+);
+
 editCommand('undo', "take back this project's latest edit")
   .option('--skip-conflicts', 'leave files that have since changed in the same place, and undo the rest')
   .action(lazily(() => import('./edit'), 'undo'));
@@ -181,7 +191,7 @@ editCommand('undo', "take back this project's latest edit")
 editCommand('redo', 'make the edit that was last undone again').action(lazily(() => import('./history'), 'redo'));
 
 command('snapshot', "record this project's stores and untracked instruction files in history")
-  .option('--hook', "take the session from a Claude Code hook's input, say nothing and never fail")
+  .option('--hook', "as a Claude Code hook: say nothing, never fail, and sync at a session's end")
   .option('-y, --yes', `also record ${OUTSIDE}`)
   .action(lazily(() => import('./history'), 'snapshot'));
 
