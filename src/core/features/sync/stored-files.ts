@@ -40,7 +40,7 @@ const baseSchema = v.object({
 /** What a merge of one folder starts from. */
 export type FolderBase = v.InferOutput<typeof baseSchema>;
 
-const parseBase = jsonParser(baseSchema);
+export const parseBase = jsonParser(baseSchema);
 
 /** Holds the clone of a remote, and the base of each folder that is synced with it. */
 export const remoteFolder = (machine: Machine, { remote }: Pick<SyncSettings, 'remote'>, ...names: string[]): string =>
