@@ -1,6 +1,7 @@
 import { LAYER_NAMES } from '../../../core/base/layers';
 import { count, formatTokenEstimate, joinWithDots, totalTokens } from '../../../core/base/words';
 import { whyStoreCannotBeUsed } from '../../../core/edits/settings/use-committed-store';
+import type { SyncOverview } from '../../../core/features/sync/overview';
 import { committedStoreStatus } from '../../../core/loading/committed-stores';
 import { describeIndexUsage } from '../../../core/loading/cut';
 import type { LoadedFile } from '../../../core/loading/instruction-file';
@@ -21,6 +22,7 @@ import { childrenIfAny, menuTraitsOf, type FilterAndSort, type TreeRow } from '.
 import { fileRows } from './file-rows';
 import { onDemandRow } from './on-demand-rows';
 import { storeRows } from './store-rows';
+import { withSyncNote, withSyncState } from './sync-rows';
 
 const LAYERS = {
   managed: {
@@ -163,6 +165,7 @@ export function memoryViewRows(
   options: FilterAndSort,
   reading?: OnReadExplanation,
   offers: readonly TreeRow[] = [],
+  sync?: SyncOverview,
 ): TreeRow[] {
   const notLoaded = notLoadedOutsideStores(snapshot);
   const stores = currentProjectStores(snapshot).filter(isStoreShown);
@@ -172,14 +175,14 @@ export function memoryViewRows(
   return [
     ...(['managed', 'global', 'project', 'local'] as const).map((layer) => layerRow(snapshot, layer, options)),
     ...offers,
-    autoMemoryRow(snapshot, options),
+    withSyncState(snapshot.setup, autoMemoryRow(snapshot, options), sync),
     ...stores.filter(({ kind }) => kind === 'committed').map((one) => committedStoreRow(snapshot, one, options)),
     ...onDemandRow(snapshot, options, reading),
     ...group(subagents.length, 'store', 'Each of these loads for one subagent.', {
       key: 'subagents',
       label: 'Subagents',
       icon: 'hubot',
-      children: () => subagentRows(snapshot, options),
+      children: () => subagentRows(snapshot, options).map((row) => withSyncNote(snapshot.setup, row, sync)),
       expanded: stores.every((one) => one.subagent !== undefined || isStoreEmpty(one)),
     }),
     ...group(notLoaded.length, 'file', "These files exist, but Claude Code doesn't load them here.", {
