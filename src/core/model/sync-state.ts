@@ -86,5 +86,7 @@ const parseStatus = jsonParser(statusSchema);
 export const readSyncSettings = (setup: ProjectOnMachine): SyncSettings | undefined =>
   setup.project && readStored(setup.machine, syncSettingsFile(setup), parseSettings);
 
+export const NO_SYNC_STATUS: SyncStatus = v.parse(statusSchema, {});
+
 export const readSyncStatus = (setup: ProjectOnMachine): SyncStatus =>
-  readStored(setup.machine, syncStatusFile(setup), parseStatus) ?? v.parse(statusSchema, {});
+  readStored(setup.machine, syncStatusFile(setup), parseStatus) ?? NO_SYNC_STATUS;

@@ -4,6 +4,7 @@ import type { Setup } from '../../core/loading/setup';
 import { syncSettingsFile, syncStatusFile } from '../../core/model/sync-state';
 import { gitOutputSync } from '../git/git';
 import { withWriteError, type WriteContext } from '../state/write-context';
+import { removeSpentDecisions } from './records';
 
 /** What the remote would know a project by. Gives nothing if it has no `origin`, so that the user must name it. */
 export function findProjectName({ machine, project }: Setup): string | undefined {
@@ -17,4 +18,5 @@ export function turnSyncOff(context: WriteContext, setup: Setup): void {
   for (const file of [syncSettingsFile(setup), syncStatusFile(setup)]) {
     withWriteError(context, file, () => context.fs.rmSync(file, { force: true }));
   }
+  removeSpentDecisions(context);
 }

@@ -2,36 +2,31 @@
 //
 // It can be killed at any point. A folder's base only moves on once the step before it is done, and merging the same
 // change twice gives the same result.
-import { decodeUtf8, encodeUtf8, readText } from '../../core/base/files';
-import { storeHistoryScope } from '../../core/features/history/scopes';
-import { deletionsOf, MAX_DELETIONS_WITHOUT_ASKING } from '../../core/features/sync/deletions';
-import { syncFolderOf, type FolderSync, type SyncInput } from '../../core/features/sync/folder-sync';
-import { pathOf, syncedFoldersOf } from '../../core/features/sync/folders';
-import {
-  parseProjectFile,
-  PROJECT_FILE,
-  projectFolderOnRemote,
-  serializeForRemote,
-} from '../../core/features/sync/layout';
+import { isDeepStrictEqual } from 'node:util';
+import { pathsDeletedHere, type DeletionAnswer } from '../../core/features/sync/deletions';
+import { secretFinder } from '../../core/features/sync/find-secret';
+import { mergeProject } from '../../core/features/sync/merge-project';
 import { outgoingOf, type RemoteChanges } from '../../core/features/sync/outgoing';
-import { planArrival } from '../../core/features/sync/plan-arrival';
-import { baseFile, remoteFolder, type FolderBase, type RemoteFiles } from '../../core/features/sync/stored-files';
+import { projectNamesOn, statusAfterMerge } from '../../core/features/sync/status';
+import { remoteFolder } from '../../core/features/sync/stored-files';
 import type { Snapshot } from '../../core/model/snapshot';
 import {
+  NO_SYNC_STATUS,
+  readSyncSettings,
   readSyncStatus,
   syncSettingsFile,
   syncStatusFile,
   type SyncSettings,
   type SyncStatus,
 } from '../../core/model/sync-state';
-import { Refusal, type Plan } from '../../core/plan/plan';
-import { validatePlan } from '../../core/plan/validate';
+import { describeErrorCause, errorCodeOf } from '../disk/errors';
 import { withLock } from '../state/state-folder';
-import { writePrivateFile, type WriteContext } from '../state/write-context';
-import { applyPlan } from '../writing/apply';
-import { recordChangedVersions } from '../writing/history';
+import { bestEffort, type WriteContext } from '../state/write-context';
 import { SyncFailure } from './failure';
-import { fetchRemote, type FetchedRemote, type FetchOptions } from './remote';
+import { previewArrival, receive, type Arrival } from './receive';
+import { removeSpentDecisions, writeIfChanged } from './records';
+import { fetchRemote, type FetchOptions } from './remote';
+import { changesToSend, markStoresLeftToGit, send } from './send';
 
 /** How often a sync fetches and merges again because another machine has pushed first. */
 const MAX_ATTEMPTS = 5;
@@ -39,139 +34,79 @@ const MAX_ATTEMPTS = 5;
 export interface SyncOptions extends FetchOptions {
   /** What to do if more than five topics would be deleted. Without an answer, their stores wait for one. */
   readonly deletions?: 'delete' | 'keep' | undefined;
+  /** The deletions that the answer is about. By default they are those of the status, or all if it lists none. */
+  readonly shownDeletions?: SyncStatus['deletions'] | undefined;
   /** Whether only to fetch, and to say what a sync would do. */
   readonly isPreview?: boolean | undefined;
-  /** Whether to turn sync on with these settings, once the remote has proved usable. */
+  /** Whether to turn sync on with these settings, once a sync with them has finished. */
   readonly savesSettings?: boolean | undefined;
+  /** Stands in for `fetchRemote`, as a remote in memory does in the simulation. */
+  readonly fetch?: typeof fetchRemote | undefined;
 }
 
 export interface SyncResult {
   readonly status: SyncStatus;
-  /** What was written on this machine, and the id of each plan's journal record. */
-  readonly arrivals: readonly { readonly plan: Plan; readonly id: string | undefined }[];
+  readonly arrivals: readonly Arrival[];
   /** What the remote got. */
   readonly sent: RemoteChanges;
 }
 
-/** All that one sync works with. `look` takes a new snapshot. */
+/** All that one sync works with. */
 interface SyncRun {
   readonly context: WriteContext;
+  /** Takes a new snapshot. */
   readonly look: () => Snapshot;
   readonly settings: SyncSettings;
   readonly options: SyncOptions;
+  readonly shownDeletions: DeletionAnswer['shown'];
+  /** It is false once the user has turned sync off, or has set it up in another way. */
+  readonly isWanted: () => boolean;
+  /** What is known so far, so that a failure is recorded with it. */
+  status: SyncStatus;
 }
 
-interface Merged extends Pick<SyncStatus, 'deletions'> {
-  readonly snapshot: Snapshot;
-  readonly syncs: readonly FolderSync[];
-  readonly plan: Plan | undefined;
-}
-
-function mergeAll({ look, settings, options }: SyncRun, remote: RemoteFiles): Merged {
-  const snapshot = look();
-  const input: SyncInput = { snapshot, settings, remote };
-  const folders = syncedFoldersOf(snapshot, settings, [...remote.hashes.keys()]);
-  const merged = folders
-    .map((folder) => syncFolderOf(input, folder, options.deletions === 'keep'))
-    .map((sync) => ({ sync, deletions: sync.folder.kind === 'store' ? deletionsOf(snapshot.setup, sync) : [] }));
-  const deletions = merged.flatMap((one) => one.deletions);
-  const asks = options.deletions === undefined && deletions.length > MAX_DELETIONS_WITHOUT_ASKING;
-  const syncs = merged.filter((one) => !asks || one.deletions.length === 0).map(({ sync }) => sync);
-  return { snapshot, syncs, deletions: asks ? deletions : [], plan: planArrival(snapshot, syncs) };
-}
-
-/** History takes what arrives for another program's change, so it shows under "Changed since you last looked". */
-async function writeArrival(
-  run: SyncRun,
-  remote: RemoteFiles,
-  first: Merged,
-): Promise<Merged & { id: string | undefined }> {
-  const { machine, fs, notify } = run.context;
-  const context: WriteContext = { machine, fs, notify };
-  const record = (): void => {
-    const stores = first.syncs.filter(({ folder }) => folder.kind === 'store');
-    for (const { folder } of stores) recordChangedVersions(context, storeHistoryScope(machine, folder.dir));
-  };
-  record();
-  let merged = first;
-  function planAgain(): Plan {
-    merged = mergeAll(run, remote);
-    return merged.plan ?? validatePlan(merged.snapshot, { title: 'Sync', summary: '', changes: [], intent: {} });
-  }
-  const outcome = await applyPlan(context, run.settings.root, planAgain, () => true);
-  record();
-  return { ...merged, id: outcome.kind === 'applied' ? outcome.id : undefined };
-}
-
-function writeIfChanged(context: WriteContext, path: string, value: object): void {
-  const text = `${JSON.stringify(value)}\n`;
-  if (readText(context.machine, path) !== text) writePrivateFile(context, path, text);
-}
-
-function projectNamesOn({ hashes, read }: RemoteFiles): string[] {
-  const own = [...hashes].filter(([path]) => path.startsWith('projects/') && path.split('/')[2] === PROJECT_FILE);
-  const files = read(own.map(([, hash]) => hash));
-  return [...files.values()].flatMap((bytes) => parseProjectFile({ text: decodeUtf8(bytes) })?.name ?? []);
-}
-
-/** Pushes what the remote lacks, and gives that with the files that are held back. */
-async function send(run: SyncRun, remote: FetchedRemote, { snapshot, syncs }: Merged) {
-  const { context, settings, options } = run;
-  const all = syncs.map((sync) => ({ sync, ...outgoingOf(snapshot, sync) }));
-  const sent = new Map(all.flatMap(({ changes }) => [...changes]));
-  const projectFile = `${projectFolderOnRemote(settings.name)}/${PROJECT_FILE}`;
-  if (!remote.hashes.has(projectFile)) sent.set(projectFile, encodeUtf8(serializeForRemote({ name: settings.name })));
-  const result = { sent, heldBack: all.flatMap(({ sync, heldBack }) => [...sync.heldBack, ...heldBack]) };
-  if (options.isPreview) return result;
-
-  function saveBases(commit?: string): void {
-    for (const { sync, base } of all) {
-      const pushed = commit === undefined ? undefined : { commit, files: Object.fromEntries(base) };
-      const stored: FolderBase = { files: Object.fromEntries(sync.nextBase), pushed, conflicts: [...sync.conflicts] };
-      writeIfChanged(context, baseFile(context.machine, settings, sync.folder), stored);
-    }
-  }
-  saveBases();
-  if (sent.size === 0) return result;
-  const commit = await remote.commit(sent);
-  saveBases(commit);
-  await remote.push(commit);
-  return result;
-}
-
-async function syncUntilPushed(run: SyncRun): Promise<SyncResult> {
+/** Gives nothing if the sync is no longer wanted. */
+async function syncUntilPushed(run: SyncRun): Promise<SyncResult | undefined> {
   const { context, settings, options } = run;
   const { machine } = context;
-  const arrivals: SyncResult['arrivals'][number][] = [];
+  const arrivals: Arrival[] = [];
+  let deletedSoFar = 0;
   for (let attempt = 1; ; attempt++) {
-    const remote = await fetchRemote(context, settings, options);
-    const planned = mergeAll(run, remote);
-    if (options.savesSettings) writeIfChanged(context, syncSettingsFile(planned.snapshot.setup), settings);
-    const merged =
-      planned.plan && !options.isPreview ? await writeArrival(run, remote, planned) : { ...planned, id: undefined };
-    if (merged.plan) arrivals.push({ plan: merged.plan, id: merged.id });
+    const remote = await (options.fetch ?? fetchRemote)(context, settings, options);
+    if (!run.isWanted()) return undefined;
+    const answer: DeletionAnswer = { choice: options.deletions, shown: run.shownDeletions, deletedSoFar };
+    const merge = () => mergeProject({ snapshot: run.look(), settings, remote }, answer);
+    const { merged, arrival } = options.isPreview ? previewArrival(merge()) : await receive(context, settings, merge);
+    if (arrival) arrivals.push(arrival);
+    deletedSoFar += merged.syncs.flatMap((sync) => pathsDeletedHere(merged.snapshot.setup, sync)).length;
+
+    const findSecret = secretFinder(merged, settings);
+    const outgoing = merged.syncs.map((sync) => outgoingOf(machine, sync, findSecret));
+    const sent = changesToSend(settings, remote, outgoing);
+    const projects = [...new Set([settings.name, ...projectNamesOn(remote)])].sort();
+    run.status = { ...statusAfterMerge(run.status, merged, outgoing), projects, failure: undefined };
+    if (options.isPreview) return { status: run.status, arrivals, sent };
     try {
-      const { sent, heldBack } = await send(run, remote, merged);
-      const status: SyncStatus = {
-        syncedAt: machine.now(),
-        heldBack,
-        deletions: merged.deletions,
-        conflicts: merged.syncs.flatMap(({ folder, conflicts }) =>
-          conflicts.map((one) => ({ ...one, path: pathOf(machine, folder, one.path) })),
-        ),
-        waitingFiles: merged.syncs.flatMap(({ waitingFiles }) => waitingFiles),
-        projects: [...new Set([settings.name, ...projectNamesOn(remote)])].sort(),
-      };
-      return { status, arrivals, sent };
+      markStoresLeftToGit(context, settings, merged);
+      await send(context, settings, remote, outgoing);
+      return { status: { ...run.status, syncedAt: machine.now() }, arrivals, sent };
     } catch (error) {
       if (!(error instanceof SyncFailure) || error.kind !== 'behind' || attempt === MAX_ATTEMPTS) throw error;
     }
   }
 }
 
+const isBusyLock = (error: unknown): boolean => error instanceof Error && errorCodeOf(error.cause) === 'ELOCKED';
+
+const failureOf = (error: unknown): SyncStatus['failure'] => ({
+  isOffline: error instanceof SyncFailure && error.kind === 'offline',
+  message: describeErrorCause(error),
+});
+
 /**
  * Syncs a project, and records how that went. `look` must take a new snapshot each time. Rejects with a `Refusal` that
- * names the cause and the next step, and nothing is lost then.
+ * names the cause and the next step, and nothing is lost then. It does nothing unless sync is on with these settings, or
+ * `savesSettings` turns it on. A sync that another one holds up fails like one that is offline, and records nothing.
  */
 export async function syncProject(
   context: WriteContext,
@@ -181,21 +116,33 @@ export async function syncProject(
 ): Promise<SyncResult> {
   const { machine } = context;
   const project = { machine, project: { root: settings.root, cwd: settings.root, checkout: undefined } };
-  const record = (status: SyncStatus): void => {
-    if (!options.isPreview) writeIfChanged(context, syncStatusFile(project), status);
-  };
-  async function syncAndRecord(): Promise<SyncResult> {
-    try {
-      const result = await syncUntilPushed({ context, look, settings, options });
-      record(result.status);
-      return result;
-    } catch (error) {
-      const isOffline = error instanceof SyncFailure && error.kind === 'offline';
-      if (error instanceof Refusal)
-        record({ ...readSyncStatus(project), failure: { isOffline, message: error.message } });
+  const isOn = (): boolean => isDeepStrictEqual(readSyncSettings(project), { ...settings });
+  const isTrial = options.isPreview === true || (options.savesSettings === true && !isOn());
+  const isWanted = (): boolean => isTrial || isOn();
+  // The user answers what the status said when they asked for this sync, and not what it says after a wait for the lock.
+  const { deletions } = readSyncStatus(project);
+  const shownDeletions = options.shownDeletions ?? (deletions.length > 0 ? deletions : undefined);
+
+  async function syncAndRecord(): Promise<SyncResult | undefined> {
+    if (!isWanted()) return undefined;
+    const status = isOn() ? readSyncStatus(project) : NO_SYNC_STATUS;
+    const run: SyncRun = { context, look, settings, options, shownDeletions, isWanted, status };
+    const result = await syncUntilPushed(run).catch((error: unknown) => {
+      if (!options.isPreview && isOn() && !isBusyLock(error)) {
+        bestEffort(() => writeIfChanged(context, syncStatusFile(project), { ...run.status, failure: failureOf(error) }));
+      }
       throw error;
-    }
+    });
+    if (!result || options.isPreview || !isWanted()) return result;
+    if (isTrial) writeIfChanged(context, syncSettingsFile(project), settings);
+    writeIfChanged(context, syncStatusFile(project), result.status);
+    removeSpentDecisions(context);
+    return result;
   }
   // Each remote has a lock of its own, so that an edit never waits for the network.
-  return withLock(context, syncAndRecord, remoteFolder(machine, settings));
+  const result = await withLock(context, syncAndRecord, remoteFolder(machine, settings)).catch((error: unknown) => {
+    if (!isBusyLock(error)) throw error;
+    throw new SyncFailure('offline', 'Another Memory Lens is still at work. Your changes wait for the next sync.');
+  });
+  return result ?? { status: readSyncStatus(project), arrivals: [], sent: new Map() };
 }

@@ -1,40 +1,86 @@
 // What a sync sends. A file with a secret is held back, so that no commit ever has it.
-import { decodeUtf8, encodeUtf8 } from '../../base/files';
-import { secretsInProject } from '../../model/known-secrets';
-import type { Snapshot } from '../../model/snapshot';
-import type { SyncStatus } from '../../model/sync-state';
-import { findSecrets } from '../../secrets/secrets';
-import { isSameFile, type FolderSync } from './folder-sync';
-import { pathOf } from './folders';
+import { encodeUtf8 } from '../../base/files';
+import type { Machine } from '../../base/machine';
+import { INDEX_FILE_NAME } from '../../loading/places';
+import type { SyncConflict, SyncStatus } from '../../model/sync-state';
+import { readableText, type SecretFinder } from './find-secret';
+import { conflictsOpenIn, type FolderSync } from './folder-sync';
+import { pathOf, whyNameIsNotSynced, type FolderFiles } from './folders';
 import { FACTS_FILE, serializeForRemote, type FolderFacts } from './layout';
-import { blobHashOf, type FileHashes } from './stored-files';
+import { indexWithoutHeldBack } from './outgoing-index';
+import { blobHashOf, changedNames, isSameFile, type FileHashes } from './stored-files';
 
 /** New bytes for files on the remote, by their paths there. A file without bytes is removed. */
 export type RemoteChanges = ReadonlyMap<string, Uint8Array | undefined>;
 
+/** What the remote gets of one folder, and what it doesn't. */
 export interface Outgoing extends Pick<SyncStatus, 'heldBack'> {
+  readonly sync: FolderSync;
   readonly changes: RemoteChanges;
   /** The folder's base once the remote has the changes. */
   readonly base: FileHashes;
 }
 
-/** Call it after what arrives has been written, since it takes each file's time from the disk. */
-export function outgoingOf(snapshot: Snapshot, sync: FolderSync): Outgoing {
-  const { machine } = snapshot.setup;
-  const { folder, remote, files, facts } = sync;
-  const changed = [...new Set([...remote.keys(), ...files.keys()])].filter(
-    (name) => !isSameFile(remote.get(name), files.get(name)),
-  );
-  const known = changed.length > 0 ? secretsInProject(snapshot) : undefined;
-  const heldBack = new Map<string, string>();
-  for (const name of changed) {
-    const [secret] = findSecrets(`${name}\n${decodeUtf8(files.get(name) ?? new Uint8Array())}`, known);
-    if (secret) heldBack.set(name, `it holds what looks like ${secret.kind}`);
-  }
-  const sent = new Map(changed.filter((name) => !heldBack.has(name)).map((name) => [name, files.get(name)]));
+function whyHeldBack({ folder }: FolderSync, findSecret: SecretFinder, name: string, bytes: Uint8Array) {
+  const inName = findSecret(name) ?? findSecret(folder.prefix.slice(folder.prefix.lastIndexOf('/') + 1));
+  if (inName) return `its name holds what looks like ${inName}`;
+  const inText = findSecret(readableText(bytes));
+  return inText ? `it holds what looks like ${inText}` : whyNameIsNotSynced(folder, name);
+}
 
-  const base = new Map(sync.nextBase);
-  const modified = new Map(Object.entries(facts.modified));
+/** The files that the remote should have, and the reason for each that is held back. */
+function filesForRemote(machine: Machine, sync: FolderSync, findSecret: SecretFinder) {
+  const { remote, renamedThere } = sync;
+  const files = new Map(sync.files);
+  const reasons = new Map<string, string>();
+  function leaveAsItIs(name: string): void {
+    const theirs = remote.get(name);
+    if (theirs) files.set(name, theirs);
+    else files.delete(name);
+  }
+  function check(name: string): void {
+    const bytes = files.get(name);
+    const reason = bytes && !isSameFile(bytes, remote.get(name)) && whyHeldBack(sync, findSecret, name, bytes);
+    if (!reason) return;
+    reasons.set(name, reason);
+    leaveAsItIs(name);
+  }
+
+  const changed = changedNames(remote, files);
+  for (const name of changed) if (name !== INDEX_FILE_NAME) check(name);
+  const index = changed.includes(INDEX_FILE_NAME) && files.get(INDEX_FILE_NAME);
+  if (index && reasons.size + sync.heldBack.length > 0) {
+    const isHeldBack = (name: string): boolean => reasons.has(name) || sync.isLeftAlone(name);
+    files.set(INDEX_FILE_NAME, indexWithoutHeldBack(machine, sync, index, isHeldBack));
+  }
+  check(INDEX_FILE_NAME);
+
+  // The remote keeps its index while ours is held back, so each topic must stay where that index has it.
+  const keepsIndex = reasons.has(INDEX_FILE_NAME);
+  for (const [from, to] of renamedThere) if (keepsIndex || !files.has(to)) [from, to].forEach(leaveAsItIs);
+  if (keepsIndex) changed.filter((name) => !sync.files.has(name)).forEach(leaveAsItIs);
+  return { files, reasons };
+}
+
+/** The remote only records a conflict that its own files have. A version that isn't in them could hold a secret. */
+function conflictsForRemote(sync: FolderSync, files: FolderFiles, findSecret: SecretFinder): SyncConflict[] {
+  const theirs = sync.sides.facts.conflicts;
+  const isFit = (one: SyncConflict): boolean =>
+    theirs.includes(one) || one.versions.every((version) => findSecret(version.replaceAll('\0', '')) === undefined);
+  return [
+    ...theirs.filter(({ path }) => sync.isLeftAlone(path)),
+    ...conflictsOpenIn(files, [...theirs, ...sync.conflicts]).filter(isFit),
+  ];
+}
+
+/** Call it after what arrives has been written, since it takes each file's time from the disk. */
+export function outgoingOf(machine: Machine, sync: FolderSync, findSecret: SecretFinder): Outgoing {
+  const { folder, remote, sides } = sync;
+  const { files, reasons } = filesForRemote(machine, sync, findSecret);
+  const sent = new Map(changedNames(remote, files).map((name) => [name, files.get(name)]));
+
+  const base = new Map(Object.entries(sync.nextBase.files));
+  const modified = new Map(Object.entries(sides.facts.modified));
   for (const [name, bytes] of sent) {
     const stat = machine.disk.stat(pathOf(machine, folder, name));
     if (bytes) base.set(name, blobHashOf(bytes));
@@ -42,13 +88,17 @@ export function outgoingOf(snapshot: Snapshot, sync: FolderSync): Outgoing {
     if (bytes && stat.kind === 'file') modified.set(name, Math.round(stat.modified));
     else modified.delete(name);
   }
-  const conflicts = sync.conflicts.filter(({ path }) => !heldBack.has(path));
-  const newFacts: FolderFacts = { modified: Object.fromEntries(modified), conflicts };
-  if (JSON.stringify(newFacts) !== JSON.stringify(facts))
-    sent.set(FACTS_FILE, encodeUtf8(serializeForRemote(newFacts)));
+  const conflicts = conflictsForRemote(sync, files, findSecret);
+  const old = sides.facts.conflicts;
+  const hasSameConflicts = conflicts.length === old.length && conflicts.every((one) => old.includes(one));
+  if (sent.size > 0 || !hasSameConflicts) {
+    const facts: FolderFacts = { modified: Object.fromEntries(modified), conflicts };
+    sent.set(FACTS_FILE, encodeUtf8(serializeForRemote(facts)));
+  }
   return {
+    sync,
     base,
     changes: new Map([...sent].map(([name, bytes]) => [`${folder.prefix}/${name}`, bytes])),
-    heldBack: [...heldBack].map(([name, reason]) => ({ path: pathOf(machine, folder, name), reason })),
+    heldBack: [...reasons].map(([name, reason]) => ({ path: pathOf(machine, folder, name), reason })),
   };
 }

@@ -1,19 +1,29 @@
 // Whether a project has changes that wait for the next sync.
+import { readParsed, readText } from '../../base/files';
+import type { Machine } from '../../base/machine';
 import type { Snapshot } from '../../model/snapshot';
-import { readStored, readSyncStatus, type SyncSettings } from '../../model/sync-state';
-import { pathOf, readLocalFiles, syncedFoldersOf } from './folders';
-import { baseFile, blobHashOf, parseBase } from './stored-files';
+import type { SyncSettings } from '../../model/sync-state';
+import { recognisedSecrets } from '../../secrets/secrets';
+import { isSyncedName, pathOf, syncedFoldersOf, type SyncedFolder } from './folders';
+import { isSkipped, listLocalFiles } from './local-files';
+import { readSavedBase, textIdOf } from './stored-files';
 
-/** Whether a file was written or deleted since the last sync that finished. A file that is held back doesn't count. */
-export function hasUnsyncedChanges(snapshot: Snapshot, settings: SyncSettings): boolean {
-  const { machine } = snapshot.setup;
-  const heldBack = new Set(readSyncStatus(snapshot.setup).heldBack.map(({ path }) => path));
-  return syncedFoldersOf(snapshot, settings, []).some((folder) => {
-    const base = readStored(machine, baseFile(machine, settings, folder), parseBase);
-    const synced = new Map(Object.entries(base?.pushed?.files ?? base?.files ?? {}));
-    const now = new Map([...readLocalFiles(machine, folder).files].map(([name, bytes]) => [name, blobHashOf(bytes)]));
-    return [...synced.keys(), ...now.keys()].some(
-      (name) => synced.get(name) !== now.get(name) && !heldBack.has(pathOf(machine, folder, name)),
-    );
+function hasChanged(machine: Machine, settings: SyncSettings, folder: SyncedFolder): boolean {
+  const { synced, isLeftToGit } = readSavedBase(machine, settings, folder);
+  if (isLeftToGit) return false;
+  const { names, skipped } = listLocalFiles(machine, folder);
+  return [...new Set([...names, ...Object.keys(synced)])].some((name) => {
+    if (isSkipped(skipped, name)) return false;
+    const path = pathOf(machine, folder, name);
+    const read = readParsed(machine, path, textIdOf);
+    if (read.kind === 'failed' || (read.kind === 'read' ? read.value : undefined) === synced[name]) return false;
+    return isSyncedName(folder, name) && recognisedSecrets(readText(machine, path) ?? '').length === 0;
   });
 }
+
+/**
+ * Whether a file was written or deleted since the last sync that finished. One that is held back doesn't count until it
+ * is redacted. It runs no git, and reads only the files that have changed since its last call.
+ */
+export const hasUnsyncedChanges = (snapshot: Snapshot, settings: SyncSettings): boolean =>
+  syncedFoldersOf(snapshot, settings, []).some((folder) => hasChanged(snapshot.setup.machine, settings, folder));
