@@ -14,6 +14,7 @@ import { SEVERITIES } from '../core/checks/shared/check';
 import type { CheckResult } from '../host/checks/check-project';
 import type { RepositoryScope } from '../host/checks/check-repository';
 import { HOW_TO_DECIDE, proposalAsJson, proposalDetails, type Label } from './proposal-output';
+import { adviceOnSync, versionLines } from './sync-findings';
 
 /** How much of an id is printed. `fix` and `keep` take any start of one that is unique. */
 const SHOWN_ID_LENGTH = 8;
@@ -28,7 +29,7 @@ export const openFindingsOf = ({ findings }: CheckResult): Finding[] => findings
 
 /** The released JSON calls a check a `rule`. A fix is given by its title alone, since its action could hold a secret. */
 function findingAsJson(finding: Finding, decision: Decision | undefined) {
-  const { id, check, severity, path, line, endLine, column, message, fixes, saves, proposal } = finding;
+  const { id, check, severity, path, line, endLine, column, message, fixes, saves, proposal, versions } = finding;
   return {
     id,
     rule: check,
@@ -43,6 +44,7 @@ function findingAsJson(finding: Finding, decision: Decision | undefined) {
     saves,
     cause: decision?.cause ? { id: decision.id, subject: decision.cause.subject } : null,
     ...(proposal && { proposal: proposalAsJson(proposal) }),
+    ...(versions && { versions }),
   };
 }
 
@@ -68,12 +70,13 @@ const withId = (id: string, text: string): string => `  ${id.slice(0, SHOWN_ID_L
 /** `fix` and `keep` work on the disk, so the findings of a commit are printed without ids. */
 const withoutId: typeof withId = (_, text) => `  ${text}`;
 
+const clearOfId = (text: string): string => withId(' '.repeat(SHOWN_ID_LENGTH), text);
+
 /** What a proposal says stands below its first line, clear of its id. */
 function proposalLines({ id, path, line, subject, text, proposal }: Finding, label: Label): string[] {
   if (!proposal) return [];
   const place = text === '' ? label(path) : `${label(path)}:${line + 1}`;
-  const indent = ' '.repeat(withId(id, '').length);
-  return [withId(id, `${place}: ${subject}`), ...proposalDetails(proposal, label).map((one) => indent + one)];
+  return [withId(id, `${place}: ${subject}`), ...proposalDetails(proposal, label).map(clearOfId)];
 }
 
 export function decisionLines(decision: Decision, label: Label, row = withId): string[] {
@@ -81,7 +84,7 @@ export function decisionLines(decision: Decision, label: Label, row = withId): s
   if (group === 'proposed') return proposalLines(findings[0], label);
   const lineOf = ({ id, path, line, severity, message, check }: Finding): string =>
     row(id, `${label(path)}:${line + 1}: ${severity}: ${message} [${check}]`);
-  if (!cause) return findings.map(lineOf);
+  if (!cause) return findings.flatMap((finding) => [lineOf(finding), ...versionLines(finding).map(clearOfId)]);
   const saving = group === 'cost' && `saves ${formatTokenEstimate(totalSaving(findings))} tokens`;
   const heading = row(id, joinWithDots(cause.subject, describeExtent(decision), saving));
   return [heading, ...findings.map((finding) => `  ${lineOf(finding)}`)];
@@ -128,5 +131,5 @@ export function checkResultAsLines(result: CheckResult, label: Label, scope: Rep
     '',
   ]);
   const advice = findings.some(({ proposal }) => proposal) ? [HOW_TO_DECIDE] : [];
-  return [...groups, ...topicGroups(result, label), ...advice, summaryOf(result, scope)];
+  return [...groups, ...topicGroups(result, label), ...adviceOnSync(findings), ...advice, summaryOf(result, scope)];
 }

@@ -15,6 +15,7 @@ import { checkResultAsJson, decisionLines, idOfDoubtfulTopic, openFindingsOf } f
 import { edit, type EditOptions } from './edit';
 import { print, printJson } from './output';
 import { runChecksHere } from './run-checks';
+import { HOW_TO_DELETE } from './sync-findings';
 
 const SHORTEST_ID = 4;
 
@@ -53,6 +54,7 @@ function plannerOfChoice({ setup }: Snapshot, { path, line, fixes, proposal }: F
   const planner = fix && plannerOf(fix);
   if (planner) return planner;
   if (fix?.action.kind === 'copy') throw new Refusal(`Nothing was changed. Run this yourself: ${fix.action.text}`);
+  if (fix?.action.kind === 'sync') throw new Refusal(`Nothing was changed. ${HOW_TO_DELETE}`);
 
   const why = fix ? `"${fix.title}" is done by hand, at ${setup.label(path)}:${line + 1}.` : `It has no fix ${choice}.`;
   const others = fixes.flatMap((one, at) => (plannerOf(one) ? `--choice ${at + 1} is "${one.title}".` : []));

@@ -41,6 +41,10 @@ import { sharedStore } from './stores/shared-store';
 import { strandedLink } from './stores/stranded-link';
 import { strandedStore } from './stores/stranded-store';
 import { subagentRule } from './subagent-rule';
+import { syncApproval } from './sync/sync-approval';
+import { syncConflict } from './sync/sync-conflict';
+import { syncDeletions } from './sync/sync-deletions';
+import { syncHeldBack } from './sync/sync-held-back';
 import { unknownPath } from './unknown-path';
 import { unlistedTopic } from './unlisted-topic';
 
@@ -56,6 +60,10 @@ export const CHECKS = [
   invisibleText,
   notUtf8,
   mergeConflict,
+  syncDeletions,
+  syncConflict,
+  syncApproval,
+  syncHeldBack,
   indexCut,
   settingIgnored,
   localNotIgnored,

@@ -4,12 +4,13 @@ import { stableId } from '../base/ids';
 import type { Machine } from '../base/machine';
 import { withLf } from '../base/text';
 import type { Setup } from '../loading/setup';
+import { findVersions } from './conflict-versions';
 import { keptFindingsFile } from './kept-findings';
 import { readSyncStatus, syncDecisionFile, type SyncConflict, type SyncStatus, type WaitingFile } from './sync-state';
 
 /** Whether a file still has a conflict, because nobody has picked a version or rewritten the place. */
-export const isConflictOpen = ({ versions }: SyncConflict, text: string): boolean =>
-  versions.every((version) => withLf(text).includes(withLf(version)));
+export const isConflictOpen = (conflict: SyncConflict, text: string): boolean =>
+  findVersions(conflict, text) !== undefined;
 
 /** The id of a conflict's finding. */
 export const conflictIdOf = ({ path, versions }: SyncConflict): string =>

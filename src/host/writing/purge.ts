@@ -26,6 +26,7 @@ import { withWriteError, writePrivateFile, type WriteContext } from '../state/wr
 import { findCopiesToPurge, type CopiesToPurge } from './find-copies';
 import { writeJournalRecord } from './journal';
 import { recoverPendingPlan } from './recover';
+import { clonesThatKeep, removeFromSyncRecords } from './sync-copies';
 import { rewriteHistoryRecords } from './trim-history';
 
 const remove = (context: WriteContext, path: string): void =>
@@ -55,6 +56,8 @@ export interface PurgeConsequences {
   /** The other histories, archived entries and proposals that lose the text, and those that keep it. */
   readonly losers: readonly string[];
   readonly keepers: readonly string[];
+  /** The folders of sync's clones that keep the text, as their remotes do. */
+  readonly clones: readonly string[];
 }
 
 /** The journal's file for an edit that can still be undone: `N.json`, as opposed to `N.undone.json` and the like. */
@@ -78,7 +81,8 @@ export async function previewPurge(machine: Machine, traces: PermanentDeletion):
     .filter((record) => !traces.keepsSteps || withoutText(record, copies, traces).isPermanent)
     .sort((a, b) => b.time.localeCompare(a.time))
     .map(({ title }) => title);
-  return { undos, losers: named(copies.losers), keepers: named(copies.keepers) };
+  const clones = clonesThatKeep(machine, traces).map((folder) => shortPath(machine, folder));
+  return { undos, losers: named(copies.losers), keepers: named(copies.keepers), clones };
 }
 
 /** Removes records. Each number stays taken, so that an old Undo button can't come to mean another edit. */
@@ -154,6 +158,7 @@ function removeCopies(context: WriteContext, copies: CopiesToPurge, traces: Perm
     copies.replacements.map((bytes) => contentPathForHash(machine, saveContentByHash(context, bytes))),
   );
   cleanHistory(context, copies);
+  removeFromSyncRecords(context, traces);
   const names = newArchiveNames(machine, copies, traces);
   for (const [path, bytes] of copies.rewritten) writePrivateFile(context, path, bytes);
   for (const [from, to] of names) withWriteError(context, from, () => fs.renameSync(from, to));
@@ -185,7 +190,7 @@ export async function purgeSecrets(context: WriteContext, secrets: readonly stri
 }
 
 /**
- * Removes every copy of a text from the state folder. Other versions and archived entries that hold the text stay,
+ * Removes every copy of a text from the state folder, apart from sync's clones. Other versions and archived entries that hold the text stay,
  * without it.
  */
 export function purgeFromStateFolder(context: WriteContext, traces: PermanentDeletion): Promise<void> {

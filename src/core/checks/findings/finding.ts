@@ -13,7 +13,7 @@ import { withoutSilenced } from './silenced';
 
 /** One problem, as plain data. Secrets are masked in all of it but the fixes' actions. */
 export interface Finding
-  extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other' | 'cause' | 'proposal'> {
+  extends FileLine, Pick<CheckReport, 'subject' | 'message' | 'fixes' | 'other' | 'cause' | 'proposal' | 'versions'> {
   /** Stays the same while the problem does, so that a kept finding can be known by it. */
   readonly id: string;
   readonly check: CheckName;
@@ -55,6 +55,7 @@ function buildFinding(report: CheckReport, check: Check<CheckName>): Omit<Findin
     other,
     cause: cause && { ...cause, subject: maskedExcerpt(cause.subject, 100) },
     ...(report.proposal && { proposal: maskSecretsDeep(report.proposal) }),
+    ...(report.versions && { versions: maskSecretsDeep(report.versions) }),
     column,
     about: [...new Set(report.about ?? [subject])].map((one) => stableId(withLf(one))),
     isCertain,
@@ -91,6 +92,24 @@ function withoutStaleLinks(findings: readonly Finding[]): Finding[] {
   });
 }
 
+/** Two versions of a text are alike, or contradict each other. The sync's finding stays, since it says why both are there. */
+function withoutVersionPairs(findings: readonly Finding[]): readonly Finding[] {
+  const conflicts = findings.filter(({ versions }) => versions);
+  const isInside = ({ path, line, endLine }: Finding, place: FileLine | undefined): boolean =>
+    place?.path === path && line <= place.line && place.line <= endLine;
+  const isOfVersions = (pair: Finding): boolean =>
+    conflicts.some((conflict) => isInside(conflict, pair) && isInside(conflict, pair.other));
+  return findings.filter((one) => (one.check !== 'duplicate' && one.check !== 'conflict') || !isOfVersions(one));
+}
+
+/** A file with a secret is held back from sync. The secret's finding is enough, unless the user has hidden that. */
+function withoutHeldBackSecrets(findings: readonly Finding[]): Finding[] {
+  const withSecret = new Set(
+    findings.filter(({ check, isKept }) => check === 'secret' && !isKept).map(({ path }) => path),
+  );
+  return findings.filter(({ check, path }) => check !== 'sync-held-back' || !withSecret.has(path));
+}
+
 const wantedReportsOf = (input: CheckInput, check: Check): CheckReport[] =>
   check.hasUnsureHints && !input.wantsAllHints ? [] : check.run(input);
 
@@ -121,5 +140,6 @@ export function runChecks(input: CheckInput, names: readonly CheckName[], keptId
       return { ...finding, id, isKept: keptIds.has(id) };
     }),
   );
-  return mostImportantFirst(input, withoutSilenced(input.snapshot, withoutStaleLinks(withoutStaleImports(findings))));
+  const shown = withoutSilenced(input.snapshot, withoutStaleLinks(withoutStaleImports(findings)));
+  return mostImportantFirst(input, withoutHeldBackSecrets(withoutVersionPairs(shown)));
 }

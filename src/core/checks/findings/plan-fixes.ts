@@ -6,14 +6,18 @@ import { Refusal, type Plan, type PlanReport } from '../../plan/plan';
 import { combinePlans, withQuestions } from '../../plan/validate';
 import { planAcceptProposals } from '../proposals/plan-accept-several';
 import { planAcceptProposal } from '../proposals/plan-decision';
-import { planFixEdit, type FixEdit } from '../shared/plan-fix';
-import { isEdit, type Acceptance, type Fix } from '../shared/report';
+import { planFixEdit } from '../shared/plan-fix';
+import { isEdit, type EditAction, type Fix } from '../shared/report';
+import { planKeepVersion } from '../sync/plan-keep-version';
+import { planDeclineWaitingFile, planTakeWaitingFile } from '../sync/plan-waiting-file';
 import type { Finding } from './finding';
 
-type Edit = FixEdit | Acceptance;
-
-const planEdit = (snapshot: Snapshot, title: string, edit: Edit): Plan =>
-  edit.kind === 'accept' ? planAcceptProposal(snapshot, edit) : planFixEdit(snapshot, title, edit);
+function planEdit(snapshot: Snapshot, title: string, edit: EditAction): Plan {
+  if (edit.kind === 'accept') return planAcceptProposal(snapshot, edit);
+  if (edit.kind === 'keep-version') return planKeepVersion(snapshot, edit);
+  if (edit.kind !== 'decide-file') return planFixEdit(snapshot, title, edit);
+  return (edit.takes ? planTakeWaitingFile : planDeclineWaitingFile)(snapshot, edit.id);
+}
 
 const withoutRepeats = <T>(items: readonly T[]): T[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
@@ -33,10 +37,10 @@ function withoutOverlaps<T extends TextExcerpt>(excerpts: readonly T[]): T[] {
 }
 
 /** Joins all replacements into one edit and all prunes into another, since several may concern the same line. */
-function joinEdits(edits: readonly Edit[]): Edit[] {
+function joinEdits(edits: readonly EditAction[]): EditAction[] {
   const replaces = edits.filter((edit) => edit.kind === 'replace');
   const prunes = edits.filter((edit) => edit.kind === 'prune');
-  const joined: Edit[] = [];
+  const joined: EditAction[] = [];
   if (replaces[0]) {
     const replacements = withoutOverlaps(replaces.flatMap((edit) => edit.replacements));
     joined.push({ ...replaces[0], replacements, loads: replaces.flatMap(({ loads = [] }) => loads) });

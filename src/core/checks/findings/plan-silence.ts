@@ -11,6 +11,7 @@ import type { Snapshot } from '../../model/snapshot';
 import { readFileToEdit, Refusal, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
 import { maskSecrets } from '../../secrets/secrets';
+import { checkNamed } from '../checks';
 import { commentPlacesIn, type CommentPlace } from './comment-places';
 import type { Finding } from './finding';
 import { isAboutWholeFile, withoutSilenced } from './silenced';
@@ -21,6 +22,7 @@ const sharedFilesOf = cached<[Setup], Map<string, boolean>>(() => new Map());
 /** Whether a finding is in a Markdown file of the repository, where a comment reaches the team. */
 export function canKeepForTeam(setup: Setup, { path, check, proposal }: Finding): boolean {
   if (!/\.md$/i.test(path) || proposal || check === 'not-utf8' || check === 'local-not-ignored') return false;
+  if (checkNamed(check).isAboutSync) return false;
   const shared = sharedFilesOf(setup);
   if (!shared.has(path)) shared.set(path, isSharedThroughGit(setup, path));
   return shared.get(path) === true;

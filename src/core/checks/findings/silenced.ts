@@ -51,10 +51,11 @@ function commentsOf(snapshot: Snapshot, path: string): { silences: readonly Sile
   return files.get(path) ?? { silences: [], bodyLine: 0 };
 }
 
-/** The findings that no comment silences. A proposal waits for a decision, whatever the file says. */
+/** The findings that no comment silences. A proposal or a sync waits for a decision, whatever the file says. */
 export const withoutSilenced = <T extends Silenceable>(snapshot: Snapshot, findings: readonly T[]): T[] =>
   findings.filter((finding) => {
-    if (checkNamed(finding.check).group === 'proposed') return true;
+    const { group, isAboutSync } = checkNamed(finding.check);
+    if (group === 'proposed' || isAboutSync) return true;
     const { silences, bodyLine } = commentsOf(snapshot, finding.path);
     const own = silences.filter((silence) => namesCheck(silence, finding.check));
     return !own.some((silence) => coversLine(silence, finding.line) || isAboutWholeFile(finding, bodyLine));

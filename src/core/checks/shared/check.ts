@@ -68,6 +68,10 @@ export interface Check<Name extends string = string> {
   readonly hasUnsureHints?: boolean;
   /** Whether Prune Stale Entries offers to prune what it finds. */
   readonly isPrunable?: boolean;
+  /** Whether it reports what a sync left to this user, so that no comment in a file silences it. */
+  readonly isAboutSync?: boolean;
+  /** Whether something waits until one of a finding's fixes is chosen, so that Keep can't hide it. */
+  readonly needsAnswer?: boolean;
   readonly run: CheckFunction;
 }
 

@@ -12,6 +12,7 @@ type NavigationAction =
   | { readonly kind: 'compare'; readonly other: FileLine }
   | { readonly kind: 'budget'; readonly storeDir?: string }
   | { readonly kind: 'fit'; readonly storeDir: string }
+  | { readonly kind: 'sync' }
   | { readonly kind: 'copy'; readonly text: string };
 
 /** Accepts the waiting proposal with this id. `text` stands for the proposed one if the user has edited that. */
@@ -21,10 +22,18 @@ export interface Acceptance {
   readonly text?: string;
 }
 
+/** Answers what a sync left to the user. `id` is that of the finding. */
+export type SyncAnswer =
+  | { readonly kind: 'keep-version'; readonly id: string; readonly keeps: 'first' | 'second' }
+  | { readonly kind: 'decide-file'; readonly id: string; readonly takes: boolean };
+
+/** A fix that is carried out by a plan. */
+export type EditAction = FixEdit | Acceptance | SyncAnswer;
+
 /** Something that the user can do about a finding. It is plain data, and is only planned once it is chosen. */
 export interface Fix {
   readonly title: string;
-  readonly action: FixEdit | Acceptance | NavigationAction;
+  readonly action: EditAction | NavigationAction;
   /** Whether it has only one right outcome, and neither prunes nor makes less load. `check --fix` applies these. */
   readonly isMechanical?: boolean;
   /** For a move: how many fewer tokens load at start afterwards. */
@@ -38,12 +47,12 @@ const NAVIGATION_KINDS: readonly string[] = [
   'compare',
   'budget',
   'fit',
+  'sync',
   'copy',
 ] satisfies NavigationAction['kind'][];
 
 /** Whether a fix changes files. */
-export const isEdit = (action: Fix['action']): action is FixEdit | Acceptance =>
-  !NAVIGATION_KINDS.includes(action.kind);
+export const isEdit = (action: Fix['action']): action is EditAction => !NAVIGATION_KINDS.includes(action.kind);
 
 /** What several problems have in common, such as the commit that moved a folder. */
 export interface Cause {
@@ -95,6 +104,8 @@ export interface CheckReport {
   /** The finding's id, where the report stands for something that has an id already. */
   readonly id?: string;
   readonly proposal?: ShownProposal | undefined;
+  /** What two machines have made of one text, in the order of the file. */
+  readonly versions?: readonly [string, string];
 }
 
 type File = Pick<FileToCheck, 'path' | 'source'>;

@@ -21,6 +21,8 @@ import { storeHistoryOf, topicPathHistory, type RemovedFile } from '../history/r
 export interface PermanentDeletion {
   /** The archive's entries that go whole. */
   readonly files: readonly string[];
+  /** The user's files that the text stood in. */
+  readonly sources: readonly string[];
   /** Files whose versions all go. */
   readonly removed: readonly RemovedFile[];
   /** Whether to remove the text from the versions of the file at `path`, or from the archive's file at `path`. */
@@ -89,8 +91,12 @@ function withoutSecret(text: string, secret: string): string {
 }
 
 /** Deletes some secrets from every version and every archived entry, by redacting them. */
-export const permanentDeletionOfSecrets = (secrets: readonly string[]): PermanentDeletion => ({
+export const permanentDeletionOfSecrets = (
+  secrets: readonly string[],
+  sources: readonly string[] = [],
+): PermanentDeletion => ({
   files: [],
+  sources,
   removed: [],
   reaches: () => true,
   scrub: (text, of) =>
@@ -209,6 +215,7 @@ export function permanentDeletionOfEntries(machine: Machine, files: readonly str
     needle.trim().length >= MIN_INSIDE_LINE || STARTS_WITH_LINK.test(needle);
   return {
     files,
+    sources: [...entries, ...topics].map(({ origin }) => origin.path),
     removed: [
       ...topics.map(({ removed }) => removed),
       ...entries.flatMap(({ origin }) => (origin.kind === 'index' ? removalOf(origin) : [])),

@@ -1,4 +1,5 @@
 // The Review view's rows for findings and their causes.
+import { exists } from '../../../core/base/files';
 import { formatNumber, formatTokenEstimate, joinWithDots } from '../../../core/base/words';
 import { checkNamed } from '../../../core/checks/checks';
 import {
@@ -26,12 +27,12 @@ const MOST_IN_HOVER = 3;
 function buttonsFor(setup: Setup, finding: Finding): string[] {
   const { fixes } = finding;
   const action = fixes[0]?.action;
-  const isDirect = action !== undefined && (isEdit(action) || action.kind === 'fit');
+  const isDirect = action !== undefined && (isEdit(action) || action.kind === 'fit' || action.kind === 'sync');
   return menuTraitsOf({
     prunesFinding: action?.kind === 'prune',
     fixesFinding: isDirect && action.kind !== 'prune',
     hasFixes: !isDirect || fixes.length > 1,
-    keepable: true,
+    keepable: !checkNamed(finding.check).needsAnswer,
     keepsForTeam: canKeepForTeam(setup, finding),
   });
 }
@@ -50,13 +51,22 @@ const withSaving = (subject: string, tokens: number): string =>
 const describeSaving = (tokens: number): string | false =>
   tokens > 0 && `The fix saves ${formatTokenEstimate(tokens)} tokens at every start.`;
 
+const asCode = (text: string, most: number): string => text.slice(0, most).replace(/^/gm, '    ');
+
+/** A finding's line, or both versions of a text, as Markdown for its hover. */
+function quoteOf({ text, versions }: Finding): string {
+  if (!versions) return text && asCode(text, 400);
+  return `First:\n\n${asCode(versions[0], 2000)}\n\nSecond:\n\n${asCode(versions[1], 2000)}`;
+}
+
 /** Under its cause or in a skill, a finding is told from the others by its file. Elsewhere the evidence comes first. */
 function findingRow(setup: Setup, finding: Finding, isUnderCause = false): TreeRow {
   const { machine, label } = setup;
-  const { id, check, path, line, subject, message, text, fixes, saves, isKept } = finding;
+  const { id, check, path, line, subject, message, fixes, saves, isKept } = finding;
   const [first] = fixes;
-  const { word } = checkNamed(check);
+  const { word, isAboutSync } = checkNamed(check);
   const group = groupOf(finding);
+  const isWaitingFile = check === 'sync-approval';
   const name = fileNameOf(setup, path);
   const isInSkill = name !== machine.paths.basename(path);
   const file = !subject.endsWith(name) && name;
@@ -69,7 +79,8 @@ function findingRow(setup: Setup, finding: Finding, isUnderCause = false): TreeR
       ? joinWithDots(`${name}:${line + 1}`, evidence)
       : joinWithDots(isInSkill && file, kind, evidence, !isInSkill && file),
     ...iconAndTone(finding),
-    place: { path, line },
+    place: !isAboutSync || exists(machine, path) ? { path, line } : undefined,
+    click: isWaitingFile ? { command: 'memoryLens.showWaitingFile', arguments: [id] } : undefined,
     finding,
     traits: isKept ? ['kept'] : buttonsFor(setup, finding),
     hover: () => ({
@@ -78,8 +89,9 @@ function findingRow(setup: Setup, finding: Finding, isUnderCause = false): TreeR
         joinWithDots(`${label(path)}, line ${line + 1}`, check),
         first && `Fix: ${first.title}${first.removes ? `. It archives ${first.removes.text}` : ''}`,
         describeSaving(saves),
+        isWaitingFile && 'Select it to see what would change.',
       ],
-      text: text && `    ${text.slice(0, 400)}`,
+      text: quoteOf(finding),
     }),
   };
 }

@@ -19,8 +19,9 @@ import { onDidUndoOrRedo } from '../../ui/edits/undo';
 import { useCommittedStore } from '../../ui/edits/use-committed-store';
 import { pickOne } from '../../ui/pickers';
 import type { TreeRow } from '../../ui/row';
+import { closeWaitingDiff } from './waiting-files';
 
-const ICONS = { open: 'edit', compare: 'diff', budget: 'dashboard', fit: 'fold', copy: 'copy' };
+const ICONS = { open: 'edit', compare: 'diff', budget: 'dashboard', fit: 'fold', sync: 'sync', copy: 'copy' };
 
 function iconOf({ action }: Fix): string {
   if (!isEdit(action)) return ICONS[action.kind];
@@ -39,11 +40,17 @@ export function registerFixes(model: SnapshotModel, checker: Checker): void {
       await checker.refresh();
     } else if (isEdit(action)) {
       const done = await runPlan(model, (snapshot) => planFixes(snapshot, title, [{ title, action }]));
-      const [redacted] = check === 'secret' && action.kind === 'replace' ? action.replacements : [];
+      const redactions = check === 'secret' && action.kind === 'replace' ? action.replacements : [];
+      const [redacted] = redactions;
+      const sources = redactions.map((one) => one.path);
       const secret = redacted?.lines.slice(redacted.from, redacted.to);
       const purge = (text: string) => () =>
-        deleteForGood(model, 'the redacted secret', permanentDeletionOfSecrets([text]));
+        deleteForGood(model, 'the redacted secret', permanentDeletionOfSecrets([text], sources));
       if (done) notifyEditDone(done, undefined, secret === undefined ? {} : { 'Delete for Good…': purge(secret) });
+      if (done && action.kind === 'decide-file') await closeWaitingDiff();
+      await checker.refresh();
+    } else if (action.kind === 'sync') {
+      await runCommand('syncNow');
       await checker.refresh();
     } else if (action.kind === 'open') {
       await editor.openText(path, { selection });

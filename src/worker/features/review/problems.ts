@@ -1,3 +1,4 @@
+import { checkNamed } from '../../../core/checks/checks';
 import type { Finding } from '../../../core/checks/findings/finding';
 import { canKeepForTeam } from '../../../core/checks/findings/plan-silence';
 import type { Setup } from '../../../core/loading/setup';
@@ -7,9 +8,14 @@ import type { Checker } from '../../services/checker';
 import { editor, handleEditorCalls } from '../../services/editor';
 import type { SnapshotModel } from '../../services/model';
 
-/** A proposal only marks a line that accepting it would change. The Review view has the others. */
-const marksLine = ({ proposal }: Finding): boolean =>
-  !proposal || (!proposal.problem && (proposal.action === 'reword' || proposal.action === 'prune'));
+/**
+ * A proposal only marks a line that accepting it would change, and what a sync waits with is in no file yet. The Review
+ * view has those.
+ */
+function marksLine({ check, proposal }: Finding): boolean {
+  if (!proposal) return !checkNamed(check).needsAnswer;
+  return !proposal.problem && (proposal.action === 'reword' || proposal.action === 'prune');
+}
 
 const quickFixesOfProposal = (id: string): CommandLink[] => [
   { title: 'Show the proposed change', command: 'memoryLens.showProposal', arguments: [id] },

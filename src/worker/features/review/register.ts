@@ -10,6 +10,7 @@ import { registerProposals } from './proposals';
 import { registerPruneStale } from './prune-stale';
 import { registerVerify } from './verify';
 import { registerReviewView } from './view';
+import { registerWaitingFiles } from './waiting-files';
 
 interface Services {
   readonly model: SnapshotModel;
@@ -25,6 +26,7 @@ export function registerReview({ model, checker, changes, verifier }: Services):
   registerFixes(model, checker);
   registerProposals(model, checker);
   registerProposalEvidence(model, checker);
+  registerWaitingFiles(model);
   registerProblems(model, checker);
   registerPruneStale(model, checker);
 }
