@@ -14,7 +14,7 @@ const storeOf = (names: string[]) => ({
 const OLD = ['carts', 'fonts', 'prices', 'refunds', 'search', 'taxes'];
 const SECRET = topic('staging', `The token is ghp_${drawn(36)}.`);
 
-test('sync is set up after a preview, runs at opening, waits offline, asks about deletions, and is turned off', async () => {
+test('sync is set up after a preview, runs at opening, waits offline, asks about deletions, recovers, and is turned off', async () => {
   const remote = emptyRemote();
   const other = machine(remote, storeOf(['deploys', ...OLD]));
   await other.sync();
@@ -42,7 +42,7 @@ test('sync is set up after a preview, runs at opening, waits offline, asks about
   await acceptOptionalParts();
   const preview = await ui.dialog.innerText();
   expect(preview).toContain('The remote must be private');
-  expect(preview).toMatch(/Arrives now: 8 files.*Is sent now: 2 files.*staging\.md is held back/s);
+  expect(preview).toMatch(/To this machine: 8 files.*To the remote: 2 files.*staging\.md is held back/s);
   expect(preview).not.toContain('global CLAUDE.md');
   await ui.shot('sync-preview');
   await ui.answer('Show Diff');
@@ -54,7 +54,7 @@ test('sync is set up after a preview, runs at opening, waits offline, asks about
   await ui.answer('Turn On Sync');
   await ui.notice('Sync is on. The sync changed 8 files on this machine and 2 files on the remote.').waitFor();
   await ui.notice('With handoff set up').waitFor();
-  await expect.poll(state).toContain('(1 file held back');
+  await expect.poll(state).toContain('(1 held back');
   await ui.hover('Auto memory', 'staging.md is held back');
   await ui.shot('sync-held-back');
 
@@ -68,26 +68,34 @@ test('sync is set up after a preview, runs at opening, waits offline, asks about
   await other.sync();
   ui = await editor.open(here.repo);
   await expect.poll(() => here.read('M/style.md')).toContain('Write short commit subjects.');
+  await ui.expand('Memory', false);
   await ui.expand('Review', true);
   await ui.expand('All Projects', true);
-  await expect.poll(ui.in('Review').labels).toEqual(expect.arrayContaining(['Changed since you last looked', 'style']));
+  await expect
+    .poll(() => ui.in('Review').labels())
+    .toEqual(expect.arrayContaining(['Changed since you last looked', 'style']));
   await expect.poll(ui.in('All Projects').rows).toContain('  blog (example.com/acme/blog)');
   expect(await ui.page.locator('.notification-toast').count()).toBe(0);
   await ui.shot('sync-arrived');
+  await ui.expand('Memory', true);
 
   fs.renameSync(remote.url, `${remote.url}.away`);
-  await ui.act('Auto memory', 'Sync Now');
+  await ui.press('Auto memory', 'Sync Now');
   await ui.notice('Your changes wait').waitFor();
   await expect.poll(state).toContain('(waiting to sync');
+  await ui.shot('sync-offline');
+  await ui.clearNotices();
   fs.renameSync(`${remote.url}.away`, remote.url);
 
   await other.prune(OLD.map((name) => `M/${name}.md`));
   await other.sync();
   await ui.run('Memory Lens: Sync Now');
   await ui.dialog.getByText('Delete 6 topics?').waitFor();
+  await ui.shot('sync-deletions');
+  await ui.answer('Cancel');
   await expect.poll(state).toContain('(needs a decision');
   expect(here.read('M/carts.md')).toBeDefined();
-  await ui.shot('sync-deletions');
+  await ui.run('Memory Lens: Sync Now');
   await ui.answer('Delete');
   const done = ui.notice('The sync changed 7 files on this machine');
   await done.waitFor();
@@ -105,6 +113,21 @@ test('sync is set up after a preview, runs at opening, waits offline, asks about
   await expect.poll(state).toMatch(/\(synced \d/);
   await other.sync();
   expect(other.read('M/deploys.md')).toContain('Typed. ');
+
+  await ui.clearNotices();
+  remote.git('update-ref', '-d', 'refs/heads/main');
+  await ui.run('Memory Lens: Sync Now');
+  await ui.notice('has been emptied').waitFor();
+  await expect.poll(state).toContain('(sync failed');
+  await ui.run('Memory Lens: Set Up Sync');
+  await ui.pick('Change the remote');
+  await ui.pick('in use on this machine');
+  await ui.answer('Start Afresh');
+  await ui.type('Name this project', 'shop');
+  await acceptOptionalParts();
+  await ui.answer('Save and Sync');
+  await expect.poll(state).toMatch(/\(synced \d/);
+  expect(remote.git('ls-tree', '-r', 'main')).toContain('deploys.md');
 
   await ui.run('Memory Lens: Set Up Sync');
   await ui.pick('Turn sync off');

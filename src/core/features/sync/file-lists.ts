@@ -12,10 +12,12 @@ export const countAndName = ({ machine }: Setup, files: readonly { path: string 
 };
 
 /** A sentence for each of the first few files, and one that counts the rest. */
-export function describeHeldBack({ machine }: Setup, heldBack: SyncStatus['heldBack']): string[] {
+export function describeHeldBack({ machine, label }: Setup, heldBack: SyncStatus['heldBack']): string[] {
+  // A whole store can be held back too, and its own name would say little.
+  const nameOf = (path: string): string => (/\.md$/i.test(path) ? machine.paths.basename(path) : label(path));
   const named = heldBack
     .slice(0, MAX_NAMED)
-    .map(({ path, reason }) => `${machine.paths.basename(path)} is held back, since ${reason}.`);
+    .map(({ path, reason }) => `${nameOf(path)} is held back, since ${reason}.`);
   const rest = heldBack.length - named.length;
   return rest > 0 ? [...named, `The sync holds back ${count(rest, 'more file')}.`] : named;
 }

@@ -13,7 +13,7 @@ import {
   type SyncSettings,
   type SyncStatus,
 } from '../../model/sync-state';
-import { syncedFoldersOf } from './folders';
+import { syncedFoldersOf, whyStoreIsLeftToGit } from './folders';
 import { describeRemote } from './names';
 import { hasUnsyncedChanges } from './unsynced';
 
@@ -26,7 +26,7 @@ export interface SyncOverview extends Omit<SyncStatus, 'projects'> {
   readonly hasChanges: boolean;
 }
 
-/** Gives nothing where sync is off. It reads every synced file. */
+/** Gives nothing where sync is off. */
 export function syncOverviewOf(snapshot: Snapshot): SyncOverview | undefined {
   const settings = readSyncSettings(snapshot.setup);
   if (!settings) return undefined;
@@ -34,7 +34,9 @@ export function syncOverviewOf(snapshot: Snapshot): SyncOverview | undefined {
     ...readSyncStatus(snapshot.setup),
     ...openSyncDecisions(snapshot.setup),
     remote: describeRemote(settings.remote),
-    folders: syncedFoldersOf(snapshot, settings, []).map(({ dir }) => dir),
+    folders: syncedFoldersOf(snapshot, settings, [])
+      .filter((folder) => (folder.problem ?? whyStoreIsLeftToGit(snapshot.setup.machine, folder)) === undefined)
+      .map(({ dir }) => dir),
     hasChanges: hasUnsyncedChanges(snapshot, settings),
   };
 }

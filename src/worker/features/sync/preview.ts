@@ -26,14 +26,16 @@ function describePreview(setup: Setup, settings: SyncSettings, result: SyncResul
   const ifAny = (lead: string, files: readonly { path: string }[]): string[] =>
     files.length > 0 ? [`${lead}: ${named(files)}.`] : [];
   return [
-    `Arrives now: ${named(arrivingChanges(result))}.`,
-    `Is sent now: ${named(sent.filter(({ isRemoved }) => !isRemoved))}.`,
+    `To this machine: ${named(arrivingChanges(result))}.`,
+    `To the remote: ${named(sent.filter(({ isRemoved }) => !isRemoved))}.`,
     ...ifAny(
-      'Is removed from the remote',
+      'Removed from the remote',
       sent.filter(({ isRemoved }) => isRemoved),
     ),
-    ...ifAny('Keeps both versions until you pick one', [...new Map(conflicts.map((one) => [one.path, one])).values()]),
-    ...ifAny('Waits for your approval', waitingFiles),
+    ...ifAny('Both versions are kept until you pick one', [
+      ...new Map(conflicts.map((one) => [one.path, one])).values(),
+    ]),
+    ...ifAny('Waiting for your approval', waitingFiles),
     ...(deletions.length > 0 ? [`You are asked before ${count(deletions.length, 'topic')} are deleted.`] : []),
     ...describeHeldBack(setup, heldBack),
   ];

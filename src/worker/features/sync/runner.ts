@@ -7,6 +7,7 @@ import { readSyncSettings, type SyncSettings } from '../../../core/model/sync-st
 import { Refusal } from '../../../core/plan/plan';
 import { describeErrorCause } from '../../../host/disk/errors';
 import { createWriteContext, type WriteContext } from '../../../host/state/write-context';
+import { SyncFailure } from '../../../host/sync/failure';
 import { syncProject, type SyncOptions, type SyncResult } from '../../../host/sync/sync';
 import { withCancellableProgress } from '../../services/callbacks';
 import { log } from '../../services/log';
@@ -27,9 +28,9 @@ export interface SyncRunner {
 }
 
 /** Stops a sync before it writes. A file that arrives keeps its age, so the editor would save over it without asking. */
-class Unsaved extends Error {
+class Unsaved extends SyncFailure {
   constructor(readonly paths: readonly string[]) {
-    super('a memory file has unsaved changes');
+    super('offline', 'A memory file had unsaved changes. Save it, and run Sync Now.');
   }
 }
 
@@ -42,6 +43,10 @@ function assertStoresAreSaved(snapshot: Snapshot, settings: SyncSettings): void 
   const unsaved = unsavedFiles.filter((path) => stores.some(({ dir }) => paths.within(disk.realPath(path), dir)));
   if (unsaved.length > 0) throw new Unsaved(unsaved);
 }
+
+/** With this reason the store's row says that changes wait, and not that the sync failed. */
+const cancel = (control: AbortController): void =>
+  control.abort(new SyncFailure('offline', 'The sync was cancelled. Your changes wait for the next one.'));
 
 const logSafely = (text: string): void => log.info(maskForDisplay(describeRemote(text)));
 
@@ -68,7 +73,7 @@ export function createSyncRunner(model: SnapshotModel): SyncRunner {
   }
 
   async function stopSilentRun(): Promise<void> {
-    silent?.control.abort();
+    if (silent) cancel(silent.control);
     await silent?.ended;
   }
 
@@ -76,7 +81,7 @@ export function createSyncRunner(model: SnapshotModel): SyncRunner {
     const control = new AbortController();
     const work = stopSilentRun().then(() => sync(settings, { ...options, signal: control.signal }, showWarning));
     try {
-      const result = await withCancellableProgress(title, control, work);
+      const result = await withCancellableProgress(title, work, () => cancel(control));
       // A sync that was cancelled too late has happened, and the user is told. A preview has not.
       return options.isPreview && control.signal.aborted ? undefined : result;
     } catch (error) {

@@ -113,8 +113,9 @@ export async function setUpSync(model: SnapshotModel, runner: SyncRunner): Promi
   requireTrustToSync();
   await model.searched();
   const { setup } = model.refresh();
-  if (!setup.project)
+  if (!setup.project) {
     throw new Refusal('Sync is turned on for each project. Clone or open one, and run Set Up Sync there.');
+  }
   const current = readSyncSettings(setup);
   const choice = current ? await askWhatToChange(current) : 'change';
   if (choice === undefined) return;

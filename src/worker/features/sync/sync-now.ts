@@ -9,10 +9,12 @@ import { Refusal } from '../../../core/plan/plan';
 import { SyncFailure } from '../../../host/sync/failure';
 import type { SyncOptions, SyncResult } from '../../../host/sync/sync';
 import { editor } from '../../services/editor';
+import { maskForDisplay } from '../../services/masking';
 import { confirm, showInfo } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';
 import { runUserAction } from '../../services/user-actions';
 import { windowState } from '../../services/window';
+import { runCommand } from '../../ui/commands';
 import { undo } from '../../ui/edits/undo';
 import type { SyncRunner } from './runner';
 
@@ -22,8 +24,9 @@ const DELETE = 'Delete';
 
 /** Sync runs git and writes memory, and Restricted Mode allows neither. */
 export function requireTrustToSync(): void {
-  if (!windowState().isTrusted)
+  if (!windowState().isTrusted) {
     throw new Refusal("Memory can't be synced in Restricted Mode. Trust this workspace first.");
+  }
 }
 
 async function askAboutDeletions(setup: Setup, { deletions }: SyncStatus): Promise<SyncOptions['deletions']> {
@@ -34,7 +37,7 @@ async function askAboutDeletions(setup: Setup, { deletions }: SyncStatus): Promi
       `Deleted on another machine: ${countAndName(setup, here, 'topic')}. Delete moves them to this machine's archive.`,
     there.length > 0 &&
       `Deleted on this machine: ${countAndName(setup, there, 'topic')}. Delete removes them from the remote, and so from your other machines.`,
-    "Keep Them leaves them on every machine. If you cancel, their stores aren't synced until you decide.",
+    "Keep Them puts them back where they are missing. If you cancel, their stores aren't synced until you decide.",
   ];
   const question = `Delete ${count(deletions.length, 'topic')}?`;
   const choice = await confirm(question, detail.filter(Boolean).join('\n\n'), KEEP, DELETE);
@@ -75,8 +78,9 @@ export async function syncAndNotify(
 ): Promise<boolean> {
   const first = await runner.run(TITLE, settings, options);
   if (!first) return false;
-  const deletions = first.status.deletions.length > 0 && (await askAboutDeletions(model.snapshot.setup, first.status));
-  const second = deletions ? await runner.run(TITLE, settings, { deletions }) : undefined;
+  const shownDeletions = first.status.deletions;
+  const deletions = shownDeletions.length > 0 && (await askAboutDeletions(model.snapshot.setup, first.status));
+  const second = deletions ? await runner.run(TITLE, settings, { deletions, shownDeletions }) : undefined;
   const both = second && {
     status: second.status,
     arrivals: [...first.arrivals, ...second.arrivals],
@@ -86,6 +90,16 @@ export async function syncAndNotify(
   return true;
 }
 
+/** Without a button, the editor would show only the first few words. Being offline is normal, so it is no error. */
+async function notifyFailure({ kind, message }: SyncFailure): Promise<void> {
+  const [button, command] = kind === 'rewritten' ? ['Set Up Sync…', 'setUpSync'] : ['Try Again', 'syncNow'];
+  const severity = kind === 'offline' ? 'info' : 'error';
+  if (await editor.showMessage({ severity, text: maskForDisplay(message), buttons: [button] })) {
+    await runCommand(command);
+  }
+}
+
+/** Sync Now, which is also the fix of the finding about deletions. */
 export async function syncNow(model: SnapshotModel, runner: SyncRunner): Promise<void> {
   requireTrustToSync();
   const settings = readSyncSettings(model.snapshot.setup);
@@ -93,8 +107,7 @@ export async function syncNow(model: SnapshotModel, runner: SyncRunner): Promise
   try {
     await syncAndNotify(model, runner, settings);
   } catch (error) {
-    // Being offline is normal, so it is no error.
-    if (!(error instanceof SyncFailure) || error.kind !== 'offline') throw error;
-    void showInfo(error.message);
+    if (!(error instanceof SyncFailure)) throw error;
+    void notifyFailure(error);
   }
 }

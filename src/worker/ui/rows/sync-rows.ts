@@ -18,7 +18,7 @@ function summaryOf({ machine }: Setup, sync: SyncOverview): { words: string; isW
   if (conflicts.length + waitingFiles.length + deletions.length > 0) {
     return { words: 'needs a decision', isWarning: true };
   }
-  if (heldBack.length > 0) return { words: `${count(heldBack.length, 'file')} held back`, isWarning: true };
+  if (heldBack.length > 0) return { words: `${heldBack.length} held back`, isWarning: true };
   if (failure || hasChanges || syncedAt === undefined) return { words: 'waiting to sync' };
   return { words: `synced ${formatSyncTime(syncedAt, machine.now())}` };
 }
@@ -48,9 +48,6 @@ function withFacts(row: TreeRow, facts: () => ReturnType<typeof detailsOf>): Tre
   };
 }
 
-const isSynced = ({ machine }: Setup, { store }: TreeRow, { folders }: SyncOverview): boolean =>
-  store !== undefined && folders.includes(machine.disk.realPath(store));
-
 /** The auto memory row has the state of the whole project's sync. That comes first, where a narrow sidebar shows it. */
 export function withSyncState(setup: Setup, row: TreeRow, sync: SyncOverview | undefined): TreeRow {
   if (!sync) return row;
@@ -60,17 +57,15 @@ export function withSyncState(setup: Setup, row: TreeRow, sync: SyncOverview | u
     description: joinWithDots(words, row.description),
     tone: isWarning ? 'warning' : row.tone,
   } as const;
-  return withFacts(own, () => [
-    ...detailsOf(setup, sync),
-    row.store !== undefined && !isSynced(setup, row, sync) && 'Git tracks this store, so the sync leaves it alone.',
-  ]);
+  return withFacts(own, () => detailsOf(setup, sync));
 }
 
 /** Says in the hover of a subagent's store whether it is synced. */
 export function withSyncNote(setup: Setup, row: TreeRow, sync: SyncOverview | undefined): TreeRow {
   if (!sync) return row;
+  const isSynced = row.store !== undefined && sync.folders.includes(setup.machine.disk.realPath(row.store));
   return withFacts(row, () => [
-    isSynced(setup, row, sync) ? 'It is synced with this project. Auto memory shows the state.' : "It isn't synced.",
+    isSynced ? 'It is synced with this project. Auto memory shows the state.' : "It isn't synced.",
   ]);
 }
 
@@ -97,7 +92,7 @@ export function remoteProjectRows(projects: readonly RemoteProject[]): TreeRow[]
     {
       key: 'remote',
       label,
-      description: `${count(projects.length, 'project')} not synced here`,
+      description: `${projects.length} not synced here`,
       icon: 'cloud',
       hover: () => ({ title: label, facts: ["Each of these is on your remote, and isn't synced here.", HOW_TO_GET] }),
       children: () => projects.map(remoteProjectRow),
