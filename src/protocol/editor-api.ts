@@ -47,6 +47,8 @@ export interface EditorApi {
   closeAnsweredInput(): void;
   /** Shows progress in a view, or with a title in the status bar, until the callback `done` returns. */
   showProgress(where: { view: ViewName } | { title: string }, done: CallbackId): Promise<void>;
+  /** The same in a notification, whose Cancel button calls `cancel`. */
+  showCancellableProgress(title: string, done: CallbackId, cancel: CallbackId): Promise<void>;
   chooseZipToOpen(folder: string): Promise<string | undefined>;
   chooseZipToSave(suggested: string): Promise<{ path: string; isOnThisMachine: boolean } | undefined>;
   copy(text: string): Promise<void>;

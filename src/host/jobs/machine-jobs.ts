@@ -13,6 +13,7 @@ import {
   gapsInSearch,
   type SearchCache,
 } from '../../core/features/search/search-cache';
+import { syncOverviewOf } from '../../core/features/sync/overview';
 import { readSetup } from '../../core/loading/setup';
 import { cachedFilesBelow } from '../git/code';
 import { snapshotFor, type JobInput } from './context';
@@ -52,6 +53,7 @@ export const MACHINE_JOBS = {
   lessons: (input: JobInput) => fill(input).then(() => findCrossProjectFacts(cachedSearchItems(searchCache))),
   /** Lets go of the texts, which are many. */
   forget: () => searchCache.clear(),
+  syncOverview: (input: JobInput) => syncOverviewOf(snapshotFor(input)),
 
   /** Takes versions of the open stores and instruction files, and gives what the user hasn't seen. */
   changes(input: JobInput): UnseenFileChange[] {

@@ -43,3 +43,12 @@ export function withProgress<T>(where: Parameters<EditorApi['showProgress']>[0],
   void withCallbacks((idOf) => editor.showProgress(where, idOf(untilSettled)));
   return work;
 }
+
+/** The same in a notification, whose Cancel button calls `cancel`. */
+export function withCancellableProgress<T>(title: string, work: Promise<T>, cancel: () => void): Promise<T> {
+  async function untilSettled(): Promise<void> {
+    await Promise.allSettled([work]);
+  }
+  void withCallbacks((idOf) => editor.showCancellableProgress(title, idOf(untilSettled), idOf(cancel)));
+  return work;
+}

@@ -28,6 +28,12 @@ export function registerDialogs({ worker, serve }: WorkerConnection): void {
           : { location: ProgressLocation.Window, title: where.title };
       await window.withProgress(options, () => worker.callBack(done));
     },
+    async showCancellableProgress(title, done, cancel) {
+      await window.withProgress({ location: ProgressLocation.Notification, title, cancellable: true }, (_, token) => {
+        token.onCancellationRequested(() => worker.callBack(cancel));
+        return worker.callBack(done);
+      });
+    },
     async chooseZipToOpen(folder) {
       const options = { defaultUri: Uri.file(folder), filters: ZIP_FILES, openLabel: 'Import' };
       return (await window.showOpenDialog(options))?.[0]?.fsPath;

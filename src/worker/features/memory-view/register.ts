@@ -7,6 +7,7 @@ import type { Checker } from '../../services/checker';
 import { editor, workspaceState } from '../../services/editor';
 import { confirm } from '../../services/messages';
 import type { SnapshotModel } from '../../services/model';
+import type { SyncTracker } from '../../services/sync-tracker';
 import { windowState } from '../../services/window';
 import { addCommand, addRowCommand } from '../../ui/commands';
 import type { FilterAndSort } from '../../ui/row';
@@ -23,6 +24,7 @@ interface Sources {
   readonly activeFile: ActiveFileTracker;
   readonly checker: Checker;
   readonly offers: AdoptionOffers;
+  readonly sync: SyncTracker;
 }
 
 /** The start folder as the Explorer would name it, unless it is the workspace's only folder. */
@@ -52,7 +54,7 @@ function noticesFor(snapshot: Snapshot): string[] {
     ...gapSentences('read', folderAndPatternGaps(snapshot), setup.label),
     !setup.project && 'Open a folder to see its project, local and auto memory.',
     nothing &&
-      'Claude has no memory here yet. In Claude Code, run /init or ask it to remember something, or create a file from a row below.',
+      'Claude has no memory here yet. In Claude Code, run /init or ask it to remember something, or create a file from a row below. If you have synced memory before, run Set Up Sync.',
   ].filter((sentence) => typeof sentence === 'string');
 }
 
@@ -63,13 +65,13 @@ async function openOutsideStore(model: SnapshotModel, realPath: string): Promise
 }
 
 /** The rows of the Memory view, and the commands of its title bar. */
-export function registerMemoryView({ model, activeFile, checker, offers }: Sources): void {
+export function registerMemoryView({ model, activeFile, checker, offers, sync }: Sources): void {
   let options = workspaceState.get<FilterAndSort>(OPTIONS, { types: [], sort: 'order' });
   let shown = { reading: '', findings: checker.findings, provenance: checker.state.provenance };
 
   const view = createView('memory', () => {
     shown = { reading: describeReading(), findings: checker.findings, provenance: checker.state.provenance };
-    const rows = memoryViewRows(model.snapshot, options, activeFile.reading(), offers.rows());
+    const rows = memoryViewRows(model.snapshot, options, activeFile.reading(), offers.rows(), sync.value);
     return rows.map((row) => withFindings(row, checker, model.snapshot.setup.machine.now()));
   });
 
@@ -102,6 +104,7 @@ export function registerMemoryView({ model, activeFile, checker, offers }: Sourc
   model.keepOpenWhile(view.showsStore);
   model.onDidChange(draw);
   offers.onDidChange(draw);
+  sync.onDidChange(draw);
   activeFile.onDidChangeFile(() => {
     if (shown.reading !== describeReading()) view.redraw();
   });
