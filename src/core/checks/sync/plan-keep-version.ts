@@ -1,7 +1,8 @@
 // Keeping one of the two versions that a sync has left of a text.
-import { applySplices, countLineBreaks, type Span, type Splice } from '../../base/text';
-import { rewriteKeepingTopicAge } from '../../edits/excerpt';
+import { applySplices, countLineBreaks, isBlank, linesOf, type Span, type Splice } from '../../base/text';
+import { excerptOf, rewriteKeepingTopicAge } from '../../edits/excerpt';
 import { addToArchiveChanges, textsToArchive } from '../../edits/prune/archive';
+import { planPrune } from '../../edits/prune/prune';
 import { findVersions, type VersionPlaces } from '../../model/conflict-versions';
 import { pageFinder } from '../../model/pages';
 import type { Snapshot } from '../../model/snapshot';
@@ -10,6 +11,15 @@ import { readSyncStatus } from '../../model/sync-state';
 import { readFileToEdit, Refusal, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
 import type { SyncAnswer } from '../shared/report';
+
+const indentOf = (text: string): number => text.length - text.trimStart().length;
+
+/** Whether some text stands between the versions that isn't nested under the first. */
+function areApart(source: string, { first, second, fillLines }: VersionPlaces): boolean {
+  const indent = indentOf(source.slice(first.from, first.to));
+  const between = fillLines ? linesOf(source.slice(first.to, second.from)) : [];
+  return between.some((line) => !isBlank(line) && indentOf(line) <= indent);
+}
 
 /** Where the last line above a span ends that isn't blank. */
 function endOfLineAbove(source: string, { from }: Span): number {
@@ -43,6 +53,8 @@ export function planKeepVersion(
   const [kept, dropped] = keeps === 'first' ? [first, second] : [second, first];
   const page = pageFinder(snapshot)(conflict.path);
   const path = page?.path ?? conflict.path;
+  if (areApart(file.text, places)) return planPrune(snapshot, [], [excerptOf(path, file.text, dropped)]);
+
   const isArchived = page && countLineBreaks(file.text.slice(0, dropped.from)) >= page.bodyLine;
   const archived = isArchived ? textsToArchive([{ page, span: dropped }]) : [];
   const text = applySplices(file.text, splicesKeeping(file.text, places, kept));
@@ -51,6 +63,6 @@ export function planKeepVersion(
     title: `Keep ${what}`,
     summary: isArchived ? `Kept ${what}, and archived the other.` : `Kept ${what}.`,
     changes: [...addToArchiveChanges(snapshot, archived), rewriteKeepingTopicAge(snapshot, path, file, text)],
-    intent: { removes: [{ path, span: dropped }], rewords: [{ path, span: kept }] },
+    intent: { rewords: [first, second].map((span) => ({ path, span })) },
   });
 }

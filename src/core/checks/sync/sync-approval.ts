@@ -17,8 +17,8 @@ function reportOf({ snapshot: { setup } }: CheckInput, file: WaitingFile): Check
     id,
     path,
     source: '',
-    subject: `${setup.label(path)} was ${happened}`,
-    message: `Another machine ${happened} ${shortPathOrName(setup, path)}. Nothing changes here until you take that.`,
+    subject: `Another machine ${happened} ${shortPathOrName(setup, path)}`,
+    message: `Another machine ${happened} ${setup.label(path)}. Nothing changes here until you take the change.`,
     fixes: [
       { title: 'Take it', action: { kind: 'decide-file', id, takes: true } },
       { title: 'Keep mine', action: { kind: 'decide-file', id, takes: false } },

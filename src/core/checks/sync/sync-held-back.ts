@@ -1,29 +1,35 @@
 // A file that sync doesn't carry would be lost with this machine.
-import { exists, readText } from '../../base/files';
+import { readTextFile } from '../../base/files';
 import { secretsInProject } from '../../model/known-secrets';
 import { pageFinder } from '../../model/pages';
 import type { Snapshot } from '../../model/snapshot';
-import { readSyncStatus, type SyncStatus } from '../../model/sync-state';
-import { findSecrets } from '../../secrets/secrets';
+import { readSyncStatus } from '../../model/sync-state';
+import { findSecrets, REDACTED } from '../../secrets/secrets';
 import { defineCheck, type CheckInput } from '../shared/check';
 import { shortPathOrName } from '../shared/file-name';
 import { openFileFix, type CheckReport } from '../shared/report';
 
-/** The words with which a reason names a secret. */
-const NAMES_SECRET = 'what looks like';
+/** How the reason starts for a file with a secret in its text. */
+const HOLDS_SECRET = 'it holds what looks like';
 
-/** A secret that has been redacted since the last sync no longer holds its file back. */
-function isStillHeldBack(snapshot: Snapshot, { path, reason }: SyncStatus['heldBack'][number]): boolean {
-  if (!reason.includes(NAMES_SECRET)) return true;
-  const { machine } = snapshot.setup;
-  const text = readText(machine, path);
-  if (text === undefined) return false;
-  return findSecrets(`${machine.paths.basename(path)}\n${text}`, secretsInProject(snapshot)).length > 0;
+/**
+ * Whether a file's secret has gone since the last sync. Sync looks in more places for what gives a secret away, so
+ * finding none isn't enough: the file must also have changed. A redaction keeps a topic's time.
+ */
+function hasLostSecret(snapshot: Snapshot, path: string, syncedAt = 0): boolean {
+  const read = readTextFile(snapshot.setup.machine, path);
+  if (read.kind !== 'read') return read.kind === 'missing';
+  const { text } = read.value;
+  const hasChanged = read.modified > syncedAt || text.includes(REDACTED);
+  return hasChanged && findSecrets(text, secretsInProject(snapshot)).length === 0;
 }
 
 function findHeldBack({ snapshot }: CheckInput): CheckReport[] {
   const { setup } = snapshot;
-  const files = readSyncStatus(setup).heldBack.filter((file) => isStillHeldBack(snapshot, file));
+  const { heldBack, syncedAt } = readSyncStatus(setup);
+  const files = heldBack.filter(
+    ({ path, reason }) => !reason.startsWith(HOLDS_SECRET) || !hasLostSecret(snapshot, path, syncedAt),
+  );
   if (files.length === 0) return [];
   const pageAt = pageFinder(snapshot);
   return files.map(({ path, reason }) => ({
@@ -32,7 +38,7 @@ function findHeldBack({ snapshot }: CheckInput): CheckReport[] {
     subject: shortPathOrName(setup, path),
     message: `It isn't synced, since ${reason}.`,
     identity: reason,
-    fixes: exists(setup.machine, path) ? [openFileFix('Open the file')] : [],
+    fixes: setup.machine.disk.stat(path).kind === 'file' ? [openFileFix('Open the file')] : [],
   }));
 }
 

@@ -11,7 +11,7 @@ import type { SnapshotModel } from '../../services/model';
 import { requireTrust, writeContextOf } from './run-plan';
 
 const HOW_TO_CLEAR_REMOTE =
-  'To remove it there, sync every machine and delete it for good on each. Then replace the remote with an empty one, and run Set Up Sync again on each machine.';
+  'To remove it there, sync every machine, and delete it for good from each archive that has it. Then replace the remote with an empty one, and run Set Up Sync again on each machine.';
 
 /** Asks, and then removes the copies that Memory Lens has of something. Those in sync's clones stay. */
 export async function deleteForGood(model: SnapshotModel, what: string, traces: PermanentDeletion): Promise<void> {
