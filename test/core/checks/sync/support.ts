@@ -20,5 +20,4 @@ export async function findingsOn(w, names = CHECK_NAMES.filter((name) => name.st
 export const applyFix = (w, fix, options = {}) => w.apply((now) => planFixes(now, fix.title, [fix]), options);
 
 /** As if a sync had ended with this status. */
-export const writeStatus = (w, status) =>
-  writeFiles('', { [syncStatusFile(w.look().setup)]: JSON.stringify(status) });
+export const writeStatus = (w, status) => writeFiles('', { [syncStatusFile(w.look().setup)]: JSON.stringify(status) });

@@ -28,7 +28,9 @@ test.for([
   const { a, b } = await afterChange(change);
   const before = b.files();
   const findings = await findingsOn(b);
-  expect(findings).toMatchObject([{ check: 'sync-approval', message: expect.stringContaining(`${happened} ${name}.`) }]);
+  expect(findings).toMatchObject([
+    { check: 'sync-approval', message: expect.stringContaining(`${happened} ${name}.`) },
+  ]);
   expect(b.read(name)).not.toBe(a.read(name));
 
   expect(await applyFix(b, findings[0].fixes[0])).toMatchObject({ kind: 'applied' });
