@@ -17,6 +17,7 @@ const CORE = [
     'stores',
     'agents',
     'proposals',
+    'sync',
     '.',
     'findings',
     'doubt',

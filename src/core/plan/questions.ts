@@ -62,6 +62,11 @@ export type ConfirmationQuestion =
   | { readonly kind: 'other-agents-lose'; readonly file: string; readonly other: string }
   | { readonly kind: 'past-codex-cut'; readonly file: string; readonly line: number; readonly limit: number }
   | { readonly kind: 'hidden-from-codex'; readonly file: string; readonly by: string }
+  // What an instruction file from another machine brings.
+  | { readonly kind: 'new-imports'; readonly file: string; readonly targets: Titles }
+  | { readonly kind: 'new-invisible-text'; readonly file: string; readonly amount: number; readonly spelled: string }
+  | { readonly kind: 'new-masked-text'; readonly file: string }
+  | { readonly kind: 'new-paths'; readonly file: string; readonly before: string; readonly after: string }
   // Settings and handoff.
   | { readonly kind: 'overridden'; readonly stays: string; readonly by: string }
   | { readonly kind: 'own-path'; readonly pattern: string }
@@ -74,6 +79,8 @@ const sampleOf = ({ text, more }: StatementSample): string =>
   `"${text}"${more > 0 ? ` and ${count(more, 'more line')}` : ''}`;
 
 const quotedAll = (titles: Titles): string => formatList(titles.map((title) => `"${title}"`));
+
+const whenRuleLoads = (patterns: string): string => (patterns ? `when Claude reads ${patterns}` : 'at every start');
 
 /** A question as one or two sentences, for the editor's dialog and for the terminal. */
 export function describeQuestion(question: ConfirmationQuestion): string {
@@ -162,6 +169,16 @@ export function describeQuestion(question: ConfirmationQuestion): string {
       return `Codex reads only ${count(question.limit, 'byte')}, so it would miss ${question.file} from line ${question.line} on.`;
     case 'hidden-from-codex':
       return `Codex wouldn't see the text, since it reads ${question.by} instead of ${question.file}.`;
+    case 'new-imports':
+      return `${question.file} would import ${formatList(question.targets, 20)}, so Claude would get whatever is there.`;
+    case 'new-invisible-text': {
+      const spelling = question.spelled && `, which Claude reads as "${question.spelled}"`;
+      return `${question.file} would get ${count(question.amount, 'character')} that you can't see${spelling}.`;
+    }
+    case 'new-masked-text':
+      return `${question.file} would get what looks like a secret. The diff masks that text, but Claude would read it.`;
+    case 'new-paths':
+      return `${question.file} would load ${whenRuleLoads(question.after)}. Now it loads ${whenRuleLoads(question.before)}.`;
     case 'overridden':
       return `Auto memory stays ${question.stays} here, since ${question.by} overrides this.`;
     case 'own-path':

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lineQuoter } from '../../../src/core/checks/doubt/quote-line';
-import { keptFindingsFile } from '../../../src/core/checks/shared/kept';
+import { keptFindingsFile } from '../../../src/core/model/kept-findings';
 import { topic } from '../../support/world';
 import { project } from './support';
 

@@ -1,12 +1,13 @@
 // Keep hides a finding or a change. It writes a file in the state folder by a plan, so that Undo can take it back.
 import { count, quotedTitle, titleOrEntryCount } from '../../base/words';
+import { checkNamed } from '../../checks/checks';
 import { idsOfDoubt, type DoubtfulTopic } from '../../checks/doubt/doubtful-topics';
 import type { Finding } from '../../checks/findings/finding';
 import type { PromotableTopic } from '../../checks/promotable/promotable';
 import { rejectionChanges } from '../../checks/proposals/plan-decision';
 import { keepChanges } from '../../checks/shared/kept';
 import type { Snapshot } from '../../model/snapshot';
-import { jsonContent, stateFileChange, type FileChange, type Plan } from '../../plan/plan';
+import { jsonContent, Refusal, stateFileChange, type FileChange, type Plan } from '../../plan/plan';
 import { validatePlan } from '../../plan/validate';
 import type { UnseenFileChange } from './changes';
 import { keptChangesFile } from './records';
@@ -26,6 +27,9 @@ function planRejectProposals(snapshot: Snapshot, findings: readonly Finding[]): 
 /** Keeps findings, which hides them, or with `isKept` false shows them again. Keeping things as they are rejects a proposal. */
 export function planKeepFindings(snapshot: Snapshot, findings: readonly Finding[], isKept: boolean): Plan {
   if (findings.length > 0 && findings.every(({ proposal }) => proposal)) return planRejectProposals(snapshot, findings);
+  if (isKept && findings.some(({ check }) => checkNamed(check).needsAnswer)) {
+    throw new Refusal("Sync waits for your answer to that finding, so it can't be hidden. Choose one of its fixes.");
+  }
   const changes = [
     ...keepChanges(
       snapshot,

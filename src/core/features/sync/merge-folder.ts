@@ -1,5 +1,4 @@
 // Merges what two machines have made of one folder. Merging a result with either side again gives the same result.
-import { withLf } from '../../base/text';
 import { INDEX_FILE_NAME } from '../../loading/places';
 import type { Setup } from '../../loading/setup';
 import type { SyncConflict } from '../../model/sync-state';
@@ -134,10 +133,4 @@ export function mergeFolder(
   };
 }
 
-/** Whether a file still has a conflict, because nobody has picked a version or rewritten the place. */
-export function isConflictOpen({ versions }: SyncConflict, text: string): boolean {
-  // One version may be a part of the other, and must then stand in the file by itself too.
-  const [shorter = '', longer = ''] = versions.map(withLf).sort((a, b) => a.length - b.length);
-  const plain = withLf(text);
-  return shorter !== '' && plain.includes(longer) && plain.replace(longer, '\0').includes(shorter);
-}
+export { isConflictOpen } from '../../model/sync-decisions';
