@@ -13,7 +13,8 @@ export function writeIfChanged(context: WriteContext, path: string, value: objec
 /** The base names its folder, so that Delete for Good can tell which remotes have had a file. */
 export function saveBase(context: WriteContext, settings: SyncSettings, folder: SyncedFolder, base: FolderBase): void {
   const { kind, dir } = folder;
-  writeIfChanged(context, baseFile(context.machine, settings, folder), { folder: { kind, dir }, ...base });
+  const wasNeverSent = base.isLeftToGit === true && Object.keys(base.files).length === 0;
+  writeIfChanged(context, baseFile(context.machine, settings, folder), wasNeverSent ? base : { folder: { kind, dir }, ...base });
 }
 
 /** Removes the decisions on files that no project's status lists any more. Several projects may list the same file. */

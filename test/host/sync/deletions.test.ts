@@ -14,6 +14,7 @@ test.each<[string, (w) => unknown]>([
   ['a store with only its index', (w) => remove(w, 'M/deploys.md', 'M/style.md', 'M/plans')],
   ['a missing index', (w) => remove(w, 'M/MEMORY.md')],
   ['an emptied index', (w) => w.write({ 'M/MEMORY.md': '\n' })],
+  ['an emptied topic', (w) => w.write({ 'M/style.md': '' })],
   ['a missing subfolder', (w) => remove(w, 'M/plans')],
   ['an emptied subfolder', (w) => remove(w, 'M/plans/tax.md')],
   ['a topic that went with the state folder', (w) => remove(w, '/state', 'M/style.md')],

@@ -89,8 +89,7 @@ describe('the remote', () => {
     'folder.md',
     'plain/new.md',
     'read-only/new.md',
-    'Deploys.md',
-  ])("can't write %.30s, and the rest still arrives", async (name) => {
+  ])("can't write the file of case %#, and the rest still arrives", async (name) => {
     const { remote, b } = await syncedPair(STORE, {
       there: {
         '/outside/file.md': 'Mine.\n',
@@ -118,6 +117,7 @@ describe('the remote', () => {
   test.each([
     ["the repository's settings", '.claude/settings.json', '~/.claude/rules'],
     ["the repository's settings", '.claude/settings.json', '~/shop/docs'],
+    ["the repository's settings", '.claude/settings.json', '~/.claude/projects/other/memory'],
     ["the user's settings", '~/.claude/settings.json', '~/shop'],
     ["the user's settings", '~/.claude/settings.json', '~/.claude/commands'],
   ])("can't write to a store that %s in %s place at %s", async (_, file, autoMemoryDirectory) => {

@@ -1,6 +1,5 @@
 // When sync is on, and what its status says.
 import fs from 'node:fs';
-import lockfile from 'proper-lockfile';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { hasUnsyncedChanges } from '../../../src/core/features/sync/unsynced';
 import { SyncFailure } from '../../../src/host/sync/failure';
@@ -50,7 +49,7 @@ test('a lock that stays busy is no alarm', async () => {
   a.write(storeWith('deploys', 'style', 'tax'));
   await a.sync();
   const before = b.status();
-  onTestFinished(await lockfile.lock(b.at('/state'), { lockfilePath: b.at('/state/lock') }));
+  b.write({ '/state/lock': null });
   // Each wait is over at once, and the lock's holder still seems to be alive.
   let ahead = 0;
   const now = vi.spyOn(Date, 'now').mockImplementation(() => {

@@ -3,7 +3,7 @@ import { listFolderSorted, markdownFiles } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { INDEX_FILE_NAME } from '../../loading/places';
 import { findCheckoutRoot } from '../../loading/project';
-import type { Setup } from '../../loading/setup';
+import { usualMemoryDir, type Setup } from '../../loading/setup';
 import type { Snapshot } from '../../model/snapshot';
 import type { SyncSettings } from '../../model/sync-state';
 import { projectFolderOnRemote } from './layout';
@@ -94,8 +94,8 @@ function subagentStores(machine: Machine, parent: string, prefix: string, onRemo
   });
 }
 
-/** From the config folder, the places where Claude Code and Memory Lens put a project's store. */
-const USUAL_STORE = /^(?:projects\/[^/]+\/memory|project-memory\/[^/]+)$/;
+/** From the config folder, the place where Memory Lens gives a project a store of its own. */
+const OWN_STORE = /^project-memory\/[^/]+$/;
 
 /** From the config folder, the places whose Markdown files instruct Claude, and the subagents' stores. */
 const RESERVED_FOLDER = /^(?:rules|agents|commands|skills|plugins|output-styles|agent-memory(?:-local)?)(?:\/|$)/i;
@@ -106,7 +106,8 @@ function whyPlaceIsUnsafe({ machine, project, configDir, autoMemory }: Setup, ro
   const config = disk.realPath(configDir);
   const tops = [root, project?.checkout ?? root, project?.cwd ?? root];
   const from = (top: string): string => paths.slashed(paths.relative(top, dir));
-  if (USUAL_STORE.test(from(config)) || tops.some((top) => from(top) === '.claude/memory')) return undefined;
+  const isUsual = paths.same(dir, usualMemoryDir({ machine, configDir: config }, root)) || OWN_STORE.test(from(config));
+  if (isUsual || tops.some((top) => from(top) === '.claude/memory')) return undefined;
 
   const named = autoMemory?.dir ?? dir;
   const isInRepository = !paths.within(named, configDir) && tops.some((top) => paths.within(named, top));

@@ -8,7 +8,7 @@ import { readArchiveEntries } from '../../model/archived-entries';
 import { journalRecords, storedContentHash } from '../history/journal-records';
 import { GLOBAL_FILE_NAME, pathOf, type SyncedFolder } from './folders';
 import type { FolderVersions } from './merge-folder';
-import { isSameFile } from './stored-files';
+import { changedNames } from './stored-files';
 
 /** The real paths of the topics that are in this machine's archive. */
 export const prunedPaths = (machine: Machine): Set<string> =>
@@ -30,11 +30,12 @@ function isOwnEdit(machine: Machine, path: string, bytes: Uint8Array): boolean {
   return latest !== undefined && storedContentHash(latest.after) === hashOf(bytes);
 }
 
-function isIndexLost(machine: Machine, folder: SyncedFolder, { base, local }: FolderVersions): boolean {
-  const now = local.get(INDEX_FILE_NAME);
-  if (!now) return true;
-  if (isSameFile(now, base.get(INDEX_FILE_NAME)) || !isBlankFile(now)) return false;
-  return !isOwnEdit(machine, pathOf(machine, folder, INDEX_FILE_NAME), now);
+/** The files that have lost all their text, as after a crash, or in the middle of another program's write. */
+function emptiedFiles(machine: Machine, folder: SyncedFolder, { base, local }: FolderVersions): string[] {
+  return changedNames(base, local).filter((name) => {
+    const now = local.get(name);
+    return now !== undefined && isBlankFile(now) && !isOwnEdit(machine, pathOf(machine, folder, name), now);
+  });
 }
 
 const linesOfBody = (bytes: Uint8Array): string[] =>
@@ -65,15 +66,17 @@ function lostInStore(machine: Machine, folder: SyncedFolder, versions: FolderVer
   if (gone.length > 0 && !hasOldTopic()) return [...missing, ...local.keys()];
 
   const inLostFolders = gone.filter((name) => isSubfolderGone(versions, name));
-  if (isIndexLost(machine, folder, versions)) return [INDEX_FILE_NAME, ...inLostFolders];
+  const emptied = emptiedFiles(machine, folder, versions);
+  if (!local.has(INDEX_FILE_NAME) || emptied.includes(INDEX_FILE_NAME)) return [INDEX_FILE_NAME, ...emptied, ...inLostFolders];
   const [before = '', now = ''] = [base, local].map((side) => decodeUtf8(side.get(INDEX_FILE_NAME) ?? Buffer.of()));
   // Whoever took a topic's line out of the index meant to delete it.
-  return inLostFolders.filter((name) => !before.includes(name) || now.includes(name));
+  return [...emptied, ...inLostFolders.filter((name) => !before.includes(name) || now.includes(name))];
 }
 
 /**
- * The files of the base that went with their whole store or subfolder, and an index or a global CLAUDE.md that is
- * missing. A store counts as wiped if none of its old topics is left, unless the user pruned them.
+ * The files of the base that went with their whole store or subfolder, those of a store that were emptied, and an
+ * index or a global CLAUDE.md that is missing. A store counts as wiped if none of its old topics is left, unless the user
+ * pruned them.
  */
 export function lostFiles(
   machine: Machine,
