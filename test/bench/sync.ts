@@ -47,7 +47,9 @@ export const benchSyncKills = () =>
       if (run % 2 === 0) assert.ok(await kill({ step: Math.ceil(share * steps) }), 'The sync ended before its kill.');
       else for (let delay = share * time; !(await kill({ delay }));) delay *= 0.8;
     }
-    console.log(`${runs} kills in a sync of ${steps} steps and ${Math.round(time)} ms: each next sync ended as if there had been none.`);
+    console.log(
+      `${runs} kills in a sync of ${steps} steps and ${Math.round(time)} ms: each next sync ended as if there had been none.`,
+    );
   });
 
 export const benchSyncSpeed = () =>
@@ -58,6 +60,8 @@ export const benchSyncSpeed = () =>
     const clone = path.join(root, 'clone.git');
     run(process.execPath, CLI, 'sync', '--remote', url, '--name', 'main');
     run('git', 'clone', '--bare', url, clone);
+    const topics = String(run('git', '--git-dir', clone, 'ls-tree', '-r', 'main')).match(/\.md$/gm);
+    assert.ok(topics.length > 200, 'The remote lacks some topics.');
     const commands: [string, ...string[]][] = [
       [process.execPath, CLI, 'context'],
       ['git', '--git-dir', clone, 'fetch', url, 'main:main'],
@@ -66,7 +70,8 @@ export const benchSyncSpeed = () =>
     // They take turns, so that a busy moment slows all three.
     const [context, fetch, sync] = commands.map((): number[] => []);
     for (let round = 0; round < 11; round++) {
-      for (const [at, samples] of [context, fetch, sync].entries()) samples.push(...(await timed(1, () => run(...commands[at]))));
+      for (const [at, samples] of [context, fetch, sync].entries())
+        samples.push(...(await timed(1, () => run(...commands[at]))));
     }
     const allowed = 2 * print('usual: context', context) + print('git fetch', fetch);
     print('usual: sync, with nothing to do', sync, 'ms', { 'twice context plus git fetch': allowed });

@@ -29,7 +29,8 @@ export function machine(remote, files: Files = {}, choices = {}) {
   return {
     ...w,
     settings,
-    sync: (options = {}) => syncProject(w.context, () => w.look(), settings, { savesSettings: true, fetch: remote.fetch, ...options }),
+    sync: (options = {}) =>
+      syncProject(w.context, () => w.look(), settings, { savesSettings: true, fetch: remote.fetch, ...options }),
     status: () => readSyncStatus(w.look().setup),
     store: () => readFiles(w.at('M/')),
   };
@@ -37,7 +38,10 @@ export function machine(remote, files: Files = {}, choices = {}) {
 
 /** An auto memory with a listed topic for each of these names. */
 export function storeWith(...names: string[]): Files {
-  const topics = names.map((name) => [`M/${name}.md`, topic(name, `All about ${name}: ask ${name}-owners in #${name}.`)]);
+  const topics = names.map((name) => [
+    `M/${name}.md`,
+    topic(name, `All about ${name}: ask ${name}-owners in #${name}.`),
+  ]);
   return { 'M/MEMORY.md': names.map(indexLine).join(''), ...Object.fromEntries(topics) };
 }
 

@@ -29,7 +29,11 @@ async function divergedMachines(root: string) {
   const remote = gitRemote(root);
   const [a, b] = ['a', 'b'].map((name) => machineIn(root, name, remote));
   for (const stem of ['cart', 'mail', 'queue', 'build', 'report', 'cache']) {
-    a.add(stem, `Only the ${stem} team changes the ${stem}.\n\n- The ${stem} runs on Mondays.\n`, `who owns the ${stem}`);
+    a.add(
+      stem,
+      `Only the ${stem} team changes the ${stem}.\n\n- The ${stem} runs on Mondays.\n`,
+      `who owns the ${stem}`,
+    );
   }
   await a.sync();
   await b.sync();
@@ -72,7 +76,11 @@ export async function prepareKills(root: string) {
 
   async function run({ step = 0, delay = undefined }) {
     const env = { ...b.env, STEP: String(step) };
-    const child = spawn(process.execPath, ['-r', script, CLI, 'sync'], { cwd: b.repo, env, stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(process.execPath, ['-r', script, CLI, 'sync'], {
+      cwd: b.repo,
+      env,
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
     let [said, started, timer] = ['', 0, undefined];
     child.stderr.on('data', (text) => (said += text));
     child.stderr.once('data', () => {

@@ -68,7 +68,8 @@ export function remoteInMemory() {
     url: 'https://remote.invalid/memory.git',
     fetch,
     history,
-    objects: () => [...names(), ...[...blobs.values()].map((bytes) => Buffer.from(bytes))].join('\n').replaceAll('\0', ''),
+    objects: () =>
+      [...names(), ...[...blobs.values()].map((bytes) => Buffer.from(bytes))].join('\n').replaceAll('\0', ''),
     put: (name: string, text: string) => history.push(commitOn(headFiles(), [[name, Buffer.from(text)]])),
   };
 }
@@ -106,6 +107,7 @@ export function machineIn(root: string, name: string, remote, daysAhead = 0) {
     },
     prune: (file: string) => edit(file, (snapshot, ref) => planPrune(snapshot, [ref])),
     rename: (file: string, to: string) => edit(file, (snapshot, ref) => planRenameTopic(snapshot, ref, to)),
-    sync: (options = {}) => syncProject(context, look, settings, { savesSettings: true, fetch: remote.fetch, ...options }),
+    sync: (options = {}) =>
+      syncProject(context, look, settings, { savesSettings: true, fetch: remote.fetch, ...options }),
   };
 }

@@ -9,7 +9,9 @@ import { gitRemote, machineIn, newRoot, remoteInMemory } from './sync-machines';
 const STEPS = 30;
 const INDEX = 'MEMORY.md';
 
-const NOUNS = 'cart invoice queue cache build release worker schema router bucket report ledger mailer parser'.split(' ');
+const NOUNS = 'cart invoice queue cache build release worker schema router bucket report ledger mailer parser'.split(
+  ' ',
+);
 const VERBS = 'needs follows blocks updates replaces checks feeds guards'.split(' ');
 
 /** Each statement ends with a number of its own, as in "The cart needs the queue in step 12." */
@@ -38,7 +40,9 @@ function simulation(seed: number, root: string, remote) {
     return text;
   }
   function secret() {
-    const letters = Array.from({ length: 36 }, () => pick([...'abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789']));
+    const letters = Array.from({ length: 36 }, () =>
+      pick([...'abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789']),
+    );
     secrets.push(`ghp_${letters.join('')}`);
     return secrets.at(-1);
   }
@@ -56,7 +60,11 @@ function simulation(seed: number, root: string, remote) {
     return topicsOf(machine).includes(`${stem}.md`) ? `${stem}-of-${++number}` : stem;
   }
   const add = (machine, more = '') =>
-    machine.add(freeStem(machine), `${statement()} ${statement()}\n\n- ${statement()}\n- ${statement()}\n${more}`, statement());
+    machine.add(
+      freeStem(machine),
+      `${statement()} ${statement()}\n\n- ${statement()}\n- ${statement()}\n${more}`,
+      statement(),
+    );
   function reword(machine, file: string, within = machine.store()[file]) {
     const old = pick(statementsIn(within));
     if (!old) return;

@@ -14,7 +14,11 @@ export function writeIfChanged(context: WriteContext, path: string, value: objec
 export function saveBase(context: WriteContext, settings: SyncSettings, folder: SyncedFolder, base: FolderBase): void {
   const { kind, dir } = folder;
   const wasNeverSent = base.isLeftToGit === true && Object.keys(base.files).length === 0;
-  writeIfChanged(context, baseFile(context.machine, settings, folder), wasNeverSent ? base : { folder: { kind, dir }, ...base });
+  writeIfChanged(
+    context,
+    baseFile(context.machine, settings, folder),
+    wasNeverSent ? base : { folder: { kind, dir }, ...base },
+  );
 }
 
 /** Removes the decisions on files that no project's status lists any more. Several projects may list the same file. */

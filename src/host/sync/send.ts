@@ -19,7 +19,9 @@ export function changesToSend({ name }: SyncSettings, remote: RemoteFiles, all: 
 }
 
 function baseAfterPush({ sync, base }: Outgoing): FolderBase {
-  const synced = [...filesAfterArrival(sync)].map(([name, bytes]) => [name, textIdOf({ text: decodeUtf8(bytes) })] as const);
+  const synced = [...filesAfterArrival(sync)].map(
+    ([name, bytes]) => [name, textIdOf({ text: decodeUtf8(bytes) })] as const,
+  );
   return { ...sync.nextBase, files: Object.fromEntries(base), synced: Object.fromEntries(synced) };
 }
 
@@ -37,7 +39,8 @@ export async function send(
   if (changes.size === 0) return;
 
   const commit = await remote.commit(changes);
-  for (const one of changed) save(one, { ...one.sync.nextBase, pushed: { commit, files: Object.fromEntries(one.base) } });
+  for (const one of changed)
+    save(one, { ...one.sync.nextBase, pushed: { commit, files: Object.fromEntries(one.base) } });
   await remote.push(commit);
   for (const one of changed) save(one, baseAfterPush(one));
 }

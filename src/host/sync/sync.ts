@@ -129,7 +129,9 @@ export async function syncProject(
     const run: SyncRun = { context, look, settings, options, shownDeletions, isWanted, status };
     const result = await syncUntilPushed(run).catch((error: unknown) => {
       if (!options.isPreview && isOn() && !isBusyLock(error)) {
-        bestEffort(() => writeIfChanged(context, syncStatusFile(project), { ...run.status, failure: failureOf(error) }));
+        bestEffort(() =>
+          writeIfChanged(context, syncStatusFile(project), { ...run.status, failure: failureOf(error) }),
+        );
       }
       throw error;
     });

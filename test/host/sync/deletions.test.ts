@@ -26,16 +26,19 @@ test.each<[string, (w) => unknown]>([
   expect([a.store(), b.store()]).toEqual([before, before]);
 });
 
-test.each(['mail', 'style'])('a wiped store comes back although Claude has written the topic %s since', async (name) => {
-  const { a, b, carry } = await syncedPair(STORE);
-  remove(a, 'M/');
-  a.write({ 'M/MEMORY.md': indexLine(name), [`M/${name}.md`]: topic(name, 'Something else was learned today.') });
-  await carry();
-  expect(b.store()).toEqual(a.store());
-  const all = Object.values(a.store()).join('');
-  for (const text of ['deploys-owners', 'style-owners', 'tax-owners', 'learned today']) expect(all).toContain(text);
-  for (const one of ['deploys', 'style', 'plans/tax', name]) expect(a.read('M/MEMORY.md')).toContain(indexLine(one));
-});
+test.each(['mail', 'style'])(
+  'a wiped store comes back although Claude has written the topic %s since',
+  async (name) => {
+    const { a, b, carry } = await syncedPair(STORE);
+    remove(a, 'M/');
+    a.write({ 'M/MEMORY.md': indexLine(name), [`M/${name}.md`]: topic(name, 'Something else was learned today.') });
+    await carry();
+    expect(b.store()).toEqual(a.store());
+    const all = Object.values(a.store()).join('');
+    for (const text of ['deploys-owners', 'style-owners', 'tax-owners', 'learned today']) expect(all).toContain(text);
+    for (const one of ['deploys', 'style', 'plans/tax', name]) expect(a.read('M/MEMORY.md')).toContain(indexLine(one));
+  },
+);
 
 test.each(['M/', 'M/MEMORY.md', 'M/plans'])("%s is no deletion while it can't be read", async (name) => {
   const { a } = await syncedPair(STORE);
@@ -90,7 +93,11 @@ test('six deletions wait for an answer, and the status keeps what it knew of the
   expect([a.status().deletions.length, b.status().deletions.length, b.status().heldBack.length]).toEqual([0, 6, 1]);
   expect(b.read('M/one.md')).toBeDefined();
   await b.sync({ deletions: 'delete' });
-  expect([b.read('M/one.md'), b.read('M/MEMORY.md'), b.status().deletions]).toEqual([undefined, a.read('M/MEMORY.md'), []]);
+  expect([b.read('M/one.md'), b.read('M/MEMORY.md'), b.status().deletions]).toEqual([
+    undefined,
+    a.read('M/MEMORY.md'),
+    [],
+  ]);
 });
 
 test('keeping brings back the topics that were shown, with their lines, and no other', async () => {

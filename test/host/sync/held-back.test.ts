@@ -149,5 +149,8 @@ test('a store that git tracks is neither sent nor written to', async () => {
   execFileSync('git', ['add', index], { cwd: a.repo, env: a.env });
   remote.put(`${ON_REMOTE}/agent-memory/ops/new.md`, 'New.\n');
   await a.sync();
-  expect([remote.objects().includes('Committed'), a.read('.claude/agent-memory/ops/new.md')]).toEqual([false, undefined]);
+  expect([remote.objects().includes('Committed'), a.read('.claude/agent-memory/ops/new.md')]).toEqual([
+    false,
+    undefined,
+  ]);
 });

@@ -79,7 +79,7 @@ test('a renamed topic keeps its age, its mode and its history, and a clock that 
   const { mtimeMs, mode } = fs.statSync(b.at('M/commits.md'));
   expect([mtimeMs, mode & 0o777, b.archive()]).toEqual([old * 1000, 0o640, {}]);
   const names = topicPathHistory(b.context.machine, { path: b.at('M/commits.md'), time: '9999' });
-  expect(names.map((one) => one.path)).toContain(b.at('M/style.md'));
+  expect(names.map((one) => path.basename(one.path))).toEqual(['commits.md', 'style.md']);
 });
 
 test('a promotion and a Fit arrive whole', async () => {
@@ -94,7 +94,10 @@ test('a promotion and a Fit arrive whole', async () => {
 
 test("a file with a merge conflict's markers, or that is no text, arrives like any other", async () => {
   const { a, b, carry } = await syncedPair(STORE);
-  a.write({ 'M/style.md': '<<<<<<< ours\nTabs\n=======\nSpaces\n>>>>>>> theirs\n', 'M/deploys.md': { base64: '/wD+gA==' } });
+  a.write({
+    'M/style.md': '<<<<<<< ours\nTabs\n=======\nSpaces\n>>>>>>> theirs\n',
+    'M/deploys.md': { base64: '/wD+gA==' },
+  });
   await carry();
   expect(b.store()).toEqual(a.store());
 });
@@ -143,7 +146,10 @@ test('two clones of a project share its memory on one machine, and another proje
     const look = () => a.look({ folder: root, folders: [] });
     return syncProject(a.context, look, { ...a.settings, root, name }, { savesSettings: true, fetch: remote.fetch });
   }
-  a.write({ [`${memoryOf('clone')}/tax.md`]: 'Rates change in January.\n', [`${memoryOf('blog')}/posts.md`]: 'Weekly.\n' });
+  a.write({
+    [`${memoryOf('clone')}/tax.md`]: 'Rates change in January.\n',
+    [`${memoryOf('blog')}/posts.md`]: 'Weekly.\n',
+  });
   await syncIn('clone', 'shop');
   await syncIn('blog', 'blog');
   expect((await a.sync()).status.projects).toEqual(['blog', 'shop']);
@@ -153,17 +159,22 @@ test('two clones of a project share its memory on one machine, and another proje
   expect(fs.readdirSync(a.at(memoryOf('blog')))).toEqual(['posts.md']);
 });
 
-test.each(['src/api', '~/feature'])("a sync that starts in %s carries the same stores as one at the project's top", async (start) => {
-  const worktree = {
-    'src/api': null,
-    '~/feature/.git': 'gitdir: ../shop/.git/worktrees/feature\n',
-    '.git/worktrees/feature/commondir': '../..\n',
-    '.git/worktrees/feature/gitdir': '../../../../feature/.git\n',
-  };
-  const { remote, a, b } = await syncedPair({}, { there: worktree });
-  a.write({ ...STORE, '.claude/agent-memory/tester/MEMORY.md': '- Run the fast tests first.\n' });
-  await a.sync();
-  await syncProject(b.context, () => b.look({ folder: b.at(start), folders: [] }), b.settings, { fetch: remote.fetch });
-  expect(b.store()).toEqual(a.store());
-  expect(b.read('.claude/agent-memory/tester/MEMORY.md')).toContain('fast tests');
-});
+test.each(['src/api', '~/feature'])(
+  "a sync that starts in %s carries the same stores as one at the project's top",
+  async (start) => {
+    const worktree = {
+      'src/api': null,
+      '~/feature/.git': 'gitdir: ../shop/.git/worktrees/feature\n',
+      '.git/worktrees/feature/commondir': '../..\n',
+      '.git/worktrees/feature/gitdir': '../../../../feature/.git\n',
+    };
+    const { remote, a, b } = await syncedPair({}, { there: worktree });
+    a.write({ ...STORE, '.claude/agent-memory/tester/MEMORY.md': '- Run the fast tests first.\n' });
+    await a.sync();
+    await syncProject(b.context, () => b.look({ folder: b.at(start), folders: [] }), b.settings, {
+      fetch: remote.fetch,
+    });
+    expect(b.store()).toEqual(a.store());
+    expect(b.read('.claude/agent-memory/tester/MEMORY.md')).toContain('fast tests');
+  },
+);

@@ -6,7 +6,7 @@ import { deletedFiles, syncFolderOf, type FolderSync } from './folder-sync';
 import { nameOf, pathOf } from './folders';
 import { prunedPaths } from './lost-files';
 
-export const MAX_DELETIONS_WITHOUT_ASKING = 5;
+const MAX_DELETIONS_WITHOUT_ASKING = 5;
 
 type Deletions = SyncStatus['deletions'];
 
@@ -45,9 +45,14 @@ export interface AnsweredSyncs {
   readonly deletions: Deletions;
 }
 
-export function applyDeletionAnswer(setup: Setup, merged: readonly FolderSync[], answer: DeletionAnswer): AnsweredSyncs {
+export function applyDeletionAnswer(
+  setup: Setup,
+  merged: readonly FolderSync[],
+  answer: DeletionAnswer,
+): AnsweredSyncs {
   const shown = answer.shown && new Set(answer.shown.map(({ path }) => path));
-  const isAnswered = ({ path }: Deletions[number]): boolean => answer.choice !== undefined && (shown?.has(path) ?? true);
+  const isAnswered = ({ path }: Deletions[number]): boolean =>
+    answer.choice !== undefined && (shown?.has(path) ?? true);
   const all = merged.map((sync) => {
     const deletions = deletionsOf(setup, sync);
     const kept = answer.choice === 'keep' ? deletions.filter(isAnswered) : [];

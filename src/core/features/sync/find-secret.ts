@@ -13,8 +13,8 @@ import {
 } from '../../secrets/secrets';
 import { syncedFoldersOf } from './folders';
 import { readLocalFiles } from './local-files';
+import { isSameBytes } from './merge-file';
 import type { ProjectMerge } from './merge-project';
-import { isSameFile } from './stored-files';
 
 /** Gives the kind of the first secret in a text, such as "a GitHub token". */
 export type SecretFinder = (text: string) => string | undefined;
@@ -30,11 +30,13 @@ function knownSecrets({ snapshot, syncs }: ProjectMerge, settings: SyncSettings)
     .filter(({ dir }) => !findStoreByFolder(snapshot, dir)?.store)
     .flatMap((folder) => [...readLocalFiles(snapshot.setup.machine, folder).files]);
   const changed = syncs.flatMap(({ files, local, remote }) =>
-    [...files].filter(([name, bytes]) => bytes.includes(0) || !isSameFile(local.get(name), remote.get(name))),
+    [...files].filter(([name, bytes]) => bytes.includes(0) || !isSameBytes(local.get(name), remote.get(name))),
   );
   const texts = [...outsideSnapshot, ...changed].flatMap(([name, bytes]) => [name, readableText(bytes)]);
   const all = [...secretsInProject(snapshot), ...collectSecrets(texts)];
-  return new Map(all.map(([value, kind]) => [withoutNuls(value), kind] as const).filter(([value]) => !isPlainWord(value)));
+  return new Map(
+    all.map(([value, kind]) => [withoutNuls(value), kind] as const).filter(([value]) => !isPlainWord(value)),
+  );
 }
 
 /** It also finds a secret that only another file gives away. Those files are read when it is first called. */

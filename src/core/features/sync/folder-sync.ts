@@ -32,8 +32,11 @@ const without = ({ base, local, remote }: FolderVersions, goes: (name: string) =
 });
 
 /** The files of one side that a merge neither keeps nor renames. */
-export const deletedFiles = ({ files }: FolderMerge, side: FolderFiles, renamed: ReadonlyMap<string, string>): string[] =>
-  [...side.keys()].filter((name) => !files.has(name) && !renamed.has(name));
+export const deletedFiles = (
+  { files }: FolderMerge,
+  side: FolderFiles,
+  renamed: ReadonlyMap<string, string>,
+): string[] => [...side.keys()].filter((name) => !files.has(name) && !renamed.has(name));
 
 /** A file under its old and its new name, if it was renamed. What holds up one name holds up the other. */
 const namesOfFile = ({ renamedHere, renamedThere }: FolderMerge, name: string): string[] =>
@@ -113,7 +116,8 @@ export function syncFolderOf(setup: Setup, sides: FolderSides, kept: ReadonlySet
   // A file that couldn't come back must not count as deleted once there is room for it.
   const keepsBase = (name: string): boolean => {
     if (waits.has(name)) return versions.base.has(name);
-    const mayBeThere = (): boolean => ['file', 'failed'].includes(machine.disk.stat(pathOf(machine, folder, name)).kind);
+    const mayBeThere = (): boolean =>
+      ['file', 'failed'].includes(machine.disk.stat(pathOf(machine, folder, name)).kind);
     return isLeftAlone(name) && mayBeThere();
   };
   const hashes: FileHashes = new Map([

@@ -37,7 +37,9 @@ export function listLocalFiles(machine: Machine, folder: SyncedFolder): { names:
     return walkMarkdownFiles(machine, path, (below, cause) => skipped.set(nameOf(machine, folder, below), cause));
   }
   const names: string[] = [];
-  for (const { path, isLink } of (folder.kind === 'store' ? [''] : [GLOBAL_FILE_NAME, RULES_FOLDER_NAME]).flatMap(find)) {
+  for (const { path, isLink } of (folder.kind === 'store' ? [''] : [GLOBAL_FILE_NAME, RULES_FOLDER_NAME]).flatMap(
+    find,
+  )) {
     if (isLink) skipped.set(nameOf(machine, folder, path), IS_A_LINK);
     else names.push(nameOf(machine, folder, path));
   }

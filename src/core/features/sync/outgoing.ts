@@ -7,8 +7,9 @@ import { readableText, type SecretFinder } from './find-secret';
 import { conflictsOpenIn, type FolderSync } from './folder-sync';
 import { pathOf, whyNameIsNotSynced, type FolderFiles } from './folders';
 import { FACTS_FILE, serializeForRemote, type FolderFacts } from './layout';
+import { isSameBytes } from './merge-file';
 import { indexWithoutHeldBack } from './outgoing-index';
-import { blobHashOf, changedNames, isSameFile, type FileHashes } from './stored-files';
+import { blobHashOf, changedNames, type FileHashes } from './stored-files';
 
 /** New bytes for files on the remote, by their paths there. A file without bytes is removed. */
 export type RemoteChanges = ReadonlyMap<string, Uint8Array | undefined>;
@@ -40,7 +41,7 @@ function filesForRemote(machine: Machine, sync: FolderSync, findSecret: SecretFi
   }
   function check(name: string): void {
     const bytes = files.get(name);
-    const reason = bytes && !isSameFile(bytes, remote.get(name)) && whyHeldBack(sync, findSecret, name, bytes);
+    const reason = bytes && !isSameBytes(bytes, remote.get(name)) && whyHeldBack(sync, findSecret, name, bytes);
     if (!reason) return;
     reasons.set(name, reason);
     leaveAsItIs(name);

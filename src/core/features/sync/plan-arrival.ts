@@ -16,7 +16,8 @@ import { validatePlan } from '../../plan/validate';
 import { pathsDeletedHere } from './deletions';
 import type { FolderSync } from './folder-sync';
 import { nameOf, pathOf } from './folders';
-import { changedNames, isSameFile } from './stored-files';
+import { isSameBytes } from './merge-file';
+import { changedNames } from './stored-files';
 
 /** The remote doesn't know who could read a file where it was written, so only the user can read a new one. */
 const NEW_FILE_MODE = 0o600;
@@ -34,7 +35,7 @@ function changesIn(machine: Machine, sync: FolderSync): FileChange[] {
     const [here, there] = [namesHere.get(name) ?? name, namesThere.get(name) ?? name];
     const stat = machine.disk.stat(pathOf(machine, folder, here));
     const own = stat.kind === 'file' ? stat : undefined;
-    const ownTime = isSameFile(local.get(here), base.get(here)) ? 0 : (own?.modified ?? 0);
+    const ownTime = isSameBytes(local.get(here), base.get(here)) ? 0 : (own?.modified ?? 0);
     const theirTime = sides.facts.modified[there] ?? Infinity;
     return { mode: own?.mode ?? NEW_FILE_MODE, modified: Math.min(Math.max(ownTime, theirTime), machine.now()) };
   }

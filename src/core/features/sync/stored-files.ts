@@ -7,6 +7,7 @@ import type { Machine } from '../../base/machine';
 import { jsonParser } from '../../base/stored-json';
 import { conflictSchema, readStored, syncFolder, type SyncSettings } from '../../model/sync-state';
 import type { FolderFiles, SyncedFolder } from './folders';
+import { isSameBytes } from './merge-file';
 
 /** The hash by which git knows some bytes. */
 export const blobHashOf = (bytes: Uint8Array): string =>
@@ -50,12 +51,9 @@ const parseBase = jsonParser(baseSchema);
 
 export const textIdOf = ({ text }: Pick<TextFile, 'text'>): string => hashOf(text).slice(0, 16);
 
-export const isSameFile = (a: Uint8Array | undefined, b: Uint8Array | undefined): boolean =>
-  a === b || (a !== undefined && b !== undefined && Buffer.compare(a, b) === 0);
-
 /** The names of the files that were added, changed or removed. */
 export const changedNames = (before: FolderFiles, after: FolderFiles): string[] =>
-  [...new Set([...before.keys(), ...after.keys()])].filter((name) => !isSameFile(before.get(name), after.get(name)));
+  [...new Set([...before.keys(), ...after.keys()])].filter((name) => !isSameBytes(before.get(name), after.get(name)));
 
 export const filterByName = <T>(all: Iterable<[string, T]>, isWanted: (name: string) => boolean): Map<string, T> =>
   new Map([...all].filter(([name]) => isWanted(name)));
