@@ -70,8 +70,9 @@ export const benchSyncSpeed = () =>
     // They take turns, so that a busy moment slows all three.
     const [context, fetch, sync] = commands.map((): number[] => []);
     for (let round = 0; round < 11; round++) {
-      for (const [at, samples] of [context, fetch, sync].entries())
+      for (const [at, samples] of [context, fetch, sync].entries()) {
         samples.push(...(await timed(1, () => run(...commands[at]))));
+      }
     }
     const allowed = 2 * print('usual: context', context) + print('git fetch', fetch);
     print('usual: sync, with nothing to do', sync, 'ms', { 'twice context plus git fetch': allowed });

@@ -48,11 +48,8 @@ function simulation(seed: number, root: string, remote) {
   }
   const forget = (text: string) => statementsIn(text).forEach((one) => expected.delete(one));
   const topicsOf = (machine) => Object.keys(machine.store()).filter((name) => name !== INDEX);
-  const indexLineOf = (machine, file) =>
-    machine
-      .store()
-      [INDEX].split('\n')
-      .find((line) => line.includes(`(${file})`));
+  const indexLinesOf = (machine) => machine.store()[INDEX].split('\n');
+  const indexLineOf = (machine, file) => indexLinesOf(machine).find((line) => line.includes(`(${file})`));
 
   /** Two machines may give a new topic the same name. */
   function freeStem(machine) {

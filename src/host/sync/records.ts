@@ -3,6 +3,7 @@ import { listFolderSorted, readText } from '../../core/base/files';
 import type { SyncedFolder } from '../../core/features/sync/folders';
 import { baseFile, type FolderBase } from '../../core/features/sync/stored-files';
 import { syncFolder, type SyncSettings } from '../../core/model/sync-state';
+import { removePrivate } from '../state/remove';
 import { bestEffort, writePrivateFile, type WriteContext } from '../state/write-context';
 
 export function writeIfChanged(context: WriteContext, path: string, value: object): void {
@@ -22,7 +23,8 @@ export function saveBase(context: WriteContext, settings: SyncSettings, folder: 
 }
 
 /** Removes the decisions on files that no project's status lists any more. Several projects may list the same file. */
-export function removeSpentDecisions({ machine, fs }: WriteContext): void {
+export function removeSpentDecisions(context: WriteContext): void {
+  const { machine } = context;
   const namesIn = (folder: string) => listFolderSorted(machine, syncFolder(machine, folder)).map(({ name }) => name);
   const ids = namesIn('decided');
   if (ids.length === 0) return;
@@ -30,6 +32,6 @@ export function removeSpentDecisions({ machine, fs }: WriteContext): void {
     readText(machine, syncFolder(machine, 'projects', name, 'status.json')),
   );
   for (const id of ids.filter((one) => !statuses.some((status) => status?.includes(one)))) {
-    bestEffort(() => fs.rmSync(syncFolder(machine, 'decided', id), { force: true }));
+    bestEffort(() => removePrivate(context, syncFolder(machine, 'decided', id)));
   }
 }

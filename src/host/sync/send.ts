@@ -39,8 +39,9 @@ export async function send(
   if (changes.size === 0) return;
 
   const commit = await remote.commit(changes);
-  for (const one of changed)
+  for (const one of changed) {
     save(one, { ...one.sync.nextBase, pushed: { commit, files: Object.fromEntries(one.base) } });
+  }
   await remote.push(commit);
   for (const one of changed) save(one, baseAfterPush(one));
 }

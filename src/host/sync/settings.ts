@@ -3,7 +3,8 @@ import { projectNameOfOrigin } from '../../core/features/sync/names';
 import type { Setup } from '../../core/loading/setup';
 import { syncSettingsFile, syncStatusFile } from '../../core/model/sync-state';
 import { gitOutputSync } from '../git/git';
-import { withWriteError, type WriteContext } from '../state/write-context';
+import { removePrivate } from '../state/remove';
+import type { WriteContext } from '../state/write-context';
 import { removeSpentDecisions } from './records';
 
 /** What the remote would know a project by. Gives nothing if it has no `origin`, so that the user must name it. */
@@ -15,8 +16,6 @@ export function findProjectName({ machine, project }: Setup): string | undefined
 
 /** Memory stays as it is, on this machine and on the remote. */
 export function turnSyncOff(context: WriteContext, setup: Setup): void {
-  for (const file of [syncSettingsFile(setup), syncStatusFile(setup)]) {
-    withWriteError(context, file, () => context.fs.rmSync(file, { force: true }));
-  }
+  for (const file of [syncSettingsFile(setup), syncStatusFile(setup)]) removePrivate(context, file);
   removeSpentDecisions(context);
 }

@@ -67,8 +67,9 @@ function lostInStore(machine: Machine, folder: SyncedFolder, versions: FolderVer
 
   const inLostFolders = gone.filter((name) => isSubfolderGone(versions, name));
   const emptied = emptiedFiles(machine, folder, versions);
-  if (!local.has(INDEX_FILE_NAME) || emptied.includes(INDEX_FILE_NAME))
+  if (!local.has(INDEX_FILE_NAME) || emptied.includes(INDEX_FILE_NAME)) {
     return [INDEX_FILE_NAME, ...emptied, ...inLostFolders];
+  }
   const [before = '', now = ''] = [base, local].map((side) => decodeUtf8(side.get(INDEX_FILE_NAME) ?? Buffer.of()));
   // Whoever took a topic's line out of the index meant to delete it.
   return [...emptied, ...inLostFolders.filter((name) => !before.includes(name) || now.includes(name))];
