@@ -8,6 +8,7 @@ import { benchExtensionHost } from './extension-host';
 import { print } from './figures';
 import { benchGraph } from './graph';
 import { benchStaged } from './staged';
+import { benchSyncKills, benchSyncSimulation, benchSyncSpeed } from './sync';
 import { benchWorkers } from './workers';
 
 const PARTS = {
@@ -18,6 +19,9 @@ const PARTS = {
   editor: benchExtensionHost,
   graph: benchGraph,
   abuse: () => benchAbuse(console.log),
+  'sync-speed': benchSyncSpeed,
+  'sync-kills': benchSyncKills,
+  'sync-simulation': benchSyncSimulation,
 };
 
 async function run(names: string[]) {

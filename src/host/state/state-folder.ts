@@ -120,6 +120,6 @@ async function acquire(
     const busy = errorCodeOf(error) === 'ELOCKED';
     if (busy && Date.now() < deadline) return setTimeout(50).then(() => acquire(machine, folder, deadline));
     const cause = busy ? 'another Memory Lens is still editing' : describeErrorCause(error);
-    throw new Refusal(`Can't lock ${shortPath(machine, folder)}: ${cause}.`);
+    throw new Refusal(`Can't lock ${shortPath(machine, folder)}: ${cause}.`, { cause: error });
   }
 }

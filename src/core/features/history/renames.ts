@@ -65,7 +65,10 @@ export function topicPathHistory(
     const since = moves.findLast((move) => move.from === path && move.time < time)?.time;
     names.push({ path, time, since });
     const history = storeHistoryOf(machine, path);
-    const arrivals = [...moves.filter(({ to }) => to === path), ...(history ? renamesTo(machine, history, path) : [])];
+    const ownMoves = moves.filter(({ to }) => to === path);
+    // A rename that a sync brought is in the journal, and history has it as another program's too.
+    const renames = history ? renamesTo(machine, history, path) : [];
+    const arrivals = [...ownMoves, ...renames.filter(({ from }) => !ownMoves.some((move) => move.from === from))];
     // The edit that removed it may have been the first to see it arrive.
     const removal = history?.files.get(path)?.find((version) => version.object === null && version.time >= time);
     for (const move of arrivals) {
