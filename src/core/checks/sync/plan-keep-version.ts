@@ -3,9 +3,12 @@ import { applySplices, countLineBreaks, isBlank, linesOf, type Span, type Splice
 import { excerptOf, rewriteKeepingTopicAge } from '../../edits/excerpt';
 import { addToArchiveChanges, textsToArchive } from '../../edits/prune/archive';
 import { planPrune } from '../../edits/prune/prune';
+import { readFrontmatter } from '../../markdown/frontmatter';
+import { outlineOf } from '../../markdown/outline';
 import { findVersions, type VersionPlaces } from '../../model/conflict-versions';
 import { pageFinder } from '../../model/pages';
 import type { Snapshot } from '../../model/snapshot';
+import { isLeadIn } from '../../model/statements';
 import { conflictIdOf } from '../../model/sync-decisions';
 import { readSyncStatus } from '../../model/sync-state';
 import { readFileToEdit, Refusal, type Plan } from '../../plan/plan';
@@ -14,11 +17,14 @@ import type { SyncAnswer } from '../shared/report';
 
 const indentOf = (text: string): number => text.length - text.trimStart().length;
 
-/** Whether some text stands between the versions that isn't nested under the first. */
+/** Whether some text stands between the versions that isn't nested under the first, or in its section or its list. */
 function areApart(source: string, { first, second, fillLines }: VersionPlaces): boolean {
-  const indent = indentOf(source.slice(first.from, first.to));
+  const version = source.slice(first.from, first.to);
   const between = fillLines ? linesOf(source.slice(first.to, second.from)) : [];
-  return between.some((line) => !isBlank(line) && indentOf(line) <= indent);
+  if (between.every((line) => isBlank(line) || indentOf(line) > indentOf(version))) return false;
+  const [own, ...others] = outlineOf(source.slice(first.from, second.from), 0).blocks;
+  if (own?.kind === 'section') return others.length > 0;
+  return own?.kind !== 'paragraph' || !isLeadIn(version) || others.some(({ kind }) => kind !== 'item');
 }
 
 /** Where the last line above a span ends that isn't blank. */
@@ -27,13 +33,23 @@ function endOfLineAbove(source: string, { from }: Span): number {
   return textEnd + source.slice(textEnd, from).search(/[\r\n]/);
 }
 
+/** What makes each line of a field a comment. */
+const COMMENT_MARKS = /^# /gm;
+
+/** The second version of a frontmatter field stands there as a comment, and becomes the field if it stays. */
+function textToKeep(source: string, { from, to }: Span): string {
+  const text = source.slice(from, to);
+  const isInFrontmatter = countLineBreaks(source.slice(0, from)) < readFrontmatter(source).bodyLine;
+  return isInFrontmatter && text.startsWith('# ') ? text.replace(COMMENT_MARKS, '') : text;
+}
+
 /**
  * The version that stays takes the first one's place, and the second place goes. What was nested under either is then
  * under the one that stays, where a prune would move it out.
  */
 function splicesKeeping(source: string, { first, second, fillLines }: VersionPlaces, kept: Span): Splice[] {
   return [
-    { ...first, text: source.slice(kept.from, kept.to) },
+    { ...first, text: textToKeep(source, kept) },
     { from: fillLines ? endOfLineAbove(source, second) : first.to, to: second.to, text: '' },
   ];
 }

@@ -15,7 +15,7 @@ import {
 const FIELD_START = /^([ \t]*)["']?([\w-]+)["']?[ \t]*:(?=\s|$)/;
 
 /** Fields that say nothing of their own, and that Claude Code rewrites. Where both sides changed one, the remote's stays. */
-const LABEL_FIELDS = new Set(['modified', 'originSessionId', 'node_type', 'type']);
+const LABEL_FIELDS = new Set(['modified', 'originSessionId', 'node_type']);
 
 /** The lines of each field of the outermost level. What stands before the first has the key `''`. */
 function fieldsOf(yaml: string): Map<string, string> {
@@ -66,6 +66,9 @@ function mergeWording(key: string, field: Versions<string>): MergedText {
 const isList = (field: string): boolean =>
   field.split('\n').every((line, at) => (at === 0 ? line.trimEnd().endsWith(':') : line.trimStart().startsWith('- ')));
 
+/** A field without the quotes and the spacing that each writer chooses for itself. */
+const plainField = (field: string): string => field.replace(/["']/g, '').replace(/\s+/g, ' ').trim();
+
 /** A field that one side lacks is `''`. */
 function mergeField(key: string, field: Versions<string>): MergedText {
   const { base, local, remote } = field;
@@ -77,10 +80,13 @@ function mergeField(key: string, field: Versions<string>): MergedText {
   }
   const list = isList(local) && isList(remote) ? mergePieces(field, linePieces) : undefined;
   if (list !== undefined) return withoutConflict(list);
-  // Two values of an unknown field can't be joined, so the local one stays as a comment.
+  const plain = mapVersions(field, plainField);
+  if (!isChangedByBoth(plain)) return withoutConflict(changedValue(plain) === plain.remote ? remote : local);
+  // Two values of any other field can't be joined, so the local one stays as a comment.
   if (local.startsWith(`${remote}\n#`)) return withoutConflict(local);
   const comment = `\n${local}`.replaceAll('\n', '\n# ');
-  return withoutConflict(remote.includes(comment) ? remote : remote + comment);
+  if (remote.includes(comment)) return withoutConflict(remote);
+  return { text: remote + comment, conflicts: key === '' ? [] : [[remote, comment.slice(1)]] };
 }
 
 /** Merges the lines between the dashes. The fields keep the remote's order, and new local ones follow. */

@@ -1,6 +1,6 @@
 // Merges an index line topic by topic, so that no topic is listed twice.
 import { applySplices, type Splice } from '../../base/text';
-import { oneLine } from '../../edits/index-lines';
+import { escapeIndexText, oneLine } from '../../edits/index-lines';
 import { separatorAfter } from '../../edits/index-text-separator';
 import { listingRemovalSplices } from '../../edits/listings';
 import type { PartMatch } from './match-parts';
@@ -33,6 +33,13 @@ export const wordingOf = ({ part, from, to }: Listed): string => oneLine(leadOf(
 
 const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
+/** Emphasis, code marks, escapes and what stands between cells. */
+const MARKUP = /[*\\_`|~·]/g;
+
+const withoutMarkup = (text: string): string => text.replace(MARKUP, ' ').toLowerCase();
+
+const saysAlready = (text: string, words: string): boolean => includesWords(withoutMarkup(text), withoutMarkup(words));
+
 /** Joins the texts of cells or leads without the spaces and bars around them, which stay as the remote has them. */
 function mergeInPlace(texts: Versions<string>, conflicts: TextConflict[]): string {
   if (!isChangedByBoth(texts)) return changedValue(texts);
@@ -59,8 +66,8 @@ function mergeListing(base: Listed | undefined, local: Listed, remote: Listed, c
   const link = changedValue(mapVersions(all, (one) => one?.part.text.slice(one.from, one.linkEnd) ?? ''));
   const merged = mergeSingleText(mapVersions(all, textOf));
   conflicts.push(...merged.conflicts);
-  const losesTitle = base && isChangedByBoth(mapVersions(all, (one) => one?.title)) && !local.title.endsWith('.md');
-  if (!losesTitle || includesWords(`${remote.title} ${merged.text}`, local.title)) {
+  const losesTitle = isChangedByBoth(mapVersions(all, (one) => one?.title)) && !local.title.endsWith('.md');
+  if (!losesTitle || saysAlready(`${remote.title} ${merged.text}`, local.title)) {
     return rewriteSplice(remote, link, merged.text);
   }
   return rewriteSplice(remote, link, (merged.text && merged.text + separatorAfter(merged.text)) + local.title);
@@ -153,4 +160,34 @@ export function withoutExtraListings(source: string, sides: Versions<readonly Pa
     return part.gap + part.marker + applySplices(part.text, cuts);
   });
   return texts.join('') + end;
+}
+
+/** The label before a listing, its title unless that only names the file, and its index text. */
+function wordsOf(one: Listed): string[] {
+  const lead = one.from === one.part.listings[0]?.from ? leadOf(one.part) : '';
+  const title = one.title.endsWith('.md') ? '' : one.title;
+  return [lead, title, textOf(one)].filter(hasWords).map((text) => oneLine(text.replaceAll('|', ' ')));
+}
+
+/** Where a merged index has one line for a topic that both sides listed, its index text gets what only the other said. */
+export function withWordsOfBoth(source: string, sides: readonly string[], resolve: TopicResolver): string {
+  const { parts, end } = partsOf(source, resolve);
+  const kept = new Set(parts.map(({ text }) => text));
+  const changed = listingsByTopic(
+    sides.flatMap((side) => partsOf(side, resolve).parts).filter(({ text }) => !kept.has(text)),
+  );
+  const splices = new Map(parts.map((part): [Part, Splice[]] => [part, []]));
+  for (const [topic, all] of listingsByTopic(parts)) {
+    const [first] = all;
+    const wanted = new Set(changed.get(topic)?.flatMap(wordsOf));
+    if (!first || wanted.size === 0) continue;
+    const said = all.map(wordingOf).join(' ');
+    let text = textOf(first);
+    for (const words of wanted) {
+      if (!saysAlready(`${said} ${text}`, words)) text += (text && separatorAfter(text)) + escapeIndexText(words);
+    }
+    const link = first.part.text.slice(first.from, first.linkEnd);
+    if (text !== textOf(first)) splices.get(first.part)?.push(rewriteSplice(first, link, text));
+  }
+  return parts.map((part) => part.gap + part.marker + applySplices(part.text, splices.get(part) ?? [])).join('') + end;
 }

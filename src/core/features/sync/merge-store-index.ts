@@ -9,7 +9,7 @@ import { linkResolver } from '../../model/stores/resolve-links';
 import { pathOf, type SyncedFolder } from './folders';
 import { mergeBody, type IndexContext } from './merge-body';
 import { isMergeable, plainTextOf } from './merge-file';
-import { listingsByTopic, wordingOf } from './merge-listings';
+import { listingsByTopic, withWordsOfBoth, wordingOf } from './merge-listings';
 import { partsOf, type TopicResolver } from './parts';
 import { mapVersions, otherSide, SIDES, withoutConflict, type MergedText, type Side, type Versions } from './versions';
 
@@ -58,5 +58,6 @@ function mergeAsAdopt(bodies: Versions<string>, resolve: TopicResolver): string 
 /** Merges the bodies of an index. Without a base, they are merged as Adopt merges them. */
 export function mergeIndexBody(bodies: Versions<string>, context: IndexContext): MergedText {
   const adopted = bodies.base === '' ? mergeAsAdopt(bodies, context.resolve) : undefined;
-  return adopted === undefined ? mergeBody(bodies, context) : withoutConflict(adopted);
+  if (adopted === undefined) return mergeBody(bodies, context);
+  return withoutConflict(withWordsOfBoth(adopted, [bodies.remote, bodies.local], context.resolve));
 }

@@ -45,12 +45,17 @@ const PLACES: [string, (day: string) => Record<string, string>][] = [
   ['a sentence', (day) => inTopic(`Ask first. We deploy on ${day}. Then rest.\n\nRoll back by tag.`)],
   ['an item with items under it', (day) => inTopic(`- Ask first\n- We deploy on ${day}\n  - at noon\n- Then rest`)],
   ['a heading', (day) => inTopic(`Ask first.\n\n## How we deploy on ${day}\n\n- Build\n- Tag`)],
+  ['a lead-in', (day) => inTopic(`Ask first.\n\nDo this on ${day}:\n\n- Build\n- Tag\n\nThen rest.`)],
   ['a wrapped sentence', (day) => inTopic(`Ask first.\nWe deploy the shop\non ${day} at noon.\nThen rest.`)],
   ['an item under another', (day) => inTopic(`- Deploys\n  - We deploy on ${day}\n- Then rest`)],
   ['a numbered item', (day) => inTopic(`1. Ask first\n2. We deploy on ${day}\n3. Then rest`)],
   ['a row', (day) => inTopic(`| Part | Day |\n|---|---|\n| The web shop | ${day} |\n| Jobs | Never |`)],
   ['several lines', (day) => inTopic(`Run this:\n\n\`\`\`sh\nmake\ndeploy --day ${day}\n\`\`\`\n\nThen rest.`)],
   ['an index text', (day) => ({ ...inTopic('Ask first.'), 'M/MEMORY.md': INDEX.replace('when', `only on ${day}`) })],
+  [
+    'a field',
+    (day) => ({ 'M/MEMORY.md': INDEX, 'M/deploys.md': `---\nmetadata:\n  type: ${day}\n  by: us\n---\nAsk.\n` }),
+  ],
   [
     'a description',
     (day) => ({ 'M/MEMORY.md': INDEX, 'M/deploys.md': topic('deploys', 'Ask.', { description: `On "${day}" only` }) }),

@@ -59,7 +59,9 @@ describe('frontmatter', () => {
     ['sees through quotes', file('Old', 1), file('New', 2), file('"Old"', 3), file('New', 3)],
     ['joins two descriptions', file('Old', 1), file('a: b', 2), file('Far', 3), file('"Far; a: b"', 3), ['Far', 'a: b']],
     ['merges a list', file('A', 1, 'paths:\n  - a\n'), file('A', 1, 'paths:\n  - a\n  - b\n'), file('A', 1, 'paths:\n  - a\n  - c\n'), file('A', 1, 'paths:\n  - a\n  - c\n  - b\n')],
-    ['keeps a second value as a comment', file('A', 1, 'due: 1\n'), file('A', 1, 'due: 2\n'), file('A', 1, 'due: 3\n'), file('A', 1, 'due: 3\n# due: 2\n')],
+    ['keeps a second value as a comment', file('A', 1, 'due: 1\n'), file('A', 1, 'due: 2\n'), file('A', 1, 'due: 3\n'), file('A', 1, 'due: 3\n# due: 2\n'), ['due: 3', '# due: 2']],
+    ['keeps a second type as a comment', file('A', 1, '  type: user\n'), file('A', 1, '  type: project\n'), file('A', 1, '  type: feedback\n'), file('A', 1, '  type: feedback\n#   type: project\n'), ['  type: feedback', '#   type: project']],
+    ['takes new quotes for no change', file('A', 1, 'due: a\n'), file('A', 1, 'due: b\n'), file('A', 1, 'due: "a"\n'), file('A', 1, 'due: b\n')],
   ]);
 
   test('stays valid where the sides indent differently', () => {
@@ -88,6 +90,11 @@ describe('the index', () => {
     ['edits a row that became an item', `${HEAD}| ${A} | old |\n`, `- ${A} — old\n`, `${HEAD}| ${A} | new |\n`, `- ${A} — new\n`],
     ['keeps a nested note under its line', `- ${A}\n`, `- ${A}\n  - note\n`, `- ${A}\n- ${B}\n`, `- ${A}\n  - note\n- ${B}\n`],
     ['merges as Adopt without a base', undefined, `# Mine\n\n- ${A} — mine\n- ${C}\n- note\n`, `# Memory\n\n- ${A} — there\n- note\n- ${B}\n`, `# Memory\n\n- ${A} — there; mine\n- note\n- ${B}\n- ${C}\n`],
+    ['keeps a title without a base', undefined, '- [Here](a.md) — a\n- [b](b.md)\n', `- ${A} — a\n- ${B}\n- ${C}\n`, `- ${A} — a; Here\n- ${B}\n- ${C}\n`],
+    ['keeps a text that ends inside a word without a base', undefined, `- ${A} — port 8\n`, `- ${A} — port 80\n`, `- ${A} — port 80; port 8\n`],
+    ['keeps a title in a row without a base', undefined, '- [Here](a.md) — a\n', `${HEAD}| ${A} | open | a |\n`, `${HEAD}| ${A} | open | a; Here |\n`],
+    ['keeps the cells of a row without a base', undefined, `${HEAD}| urgent | ${A} | b |\n| ${B} | done | b |\n`, `- ${A} — a\n- ${B} — x\n- ${C}\n`, `- ${A} — a; b; urgent\n- ${B} — x; done · b\n- ${C}\n`],
+    ['keeps both titles of a new line', `- ${B}\n`, `- ${B}\n- [Here](a.md) — a\n`, `- ${B}\n- ${A} — a\n`, `- ${B}\n- ${A} — a; Here\n`],
     ['keeps a comment without a base', undefined, `- ${A}\n\n<!-- mine -->\n`, `- ${B}\n`, `- ${B}\n- ${A}\n\n<!-- mine -->\n`],
   ]);
 });
