@@ -1,6 +1,6 @@
 import { gapSentences } from '../core/base/gaps';
 import { formatList } from '../core/base/words';
-import { describeRemote, parseRemote } from '../core/features/sync/names';
+import { checkProjectName, describeRemote, parseRemote } from '../core/features/sync/names';
 import { describeWhatLeaves, MUST_BE_PRIVATE } from '../core/features/sync/wording';
 import { readSetup, type Setup } from '../core/loading/setup';
 import { findProject } from '../core/loading/project';
@@ -52,13 +52,12 @@ async function refuseWithoutName(context: WriteContext, look: () => Snapshot, se
 }
 
 function syncOptionsOf({ remote, dryRun, keep, yes }: SyncCommandOptions): SyncOptions {
-  const turnsOn = remote !== undefined && !dryRun;
   const agreed = yes ? 'delete' : undefined;
   return {
     deletions: keep ? 'keep' : agreed,
     isPreview: dryRun,
-    savesSettings: turnsOn,
-    startsAfresh: turnsOn,
+    savesSettings: remote !== undefined && !dryRun,
+    startsAfresh: remote !== undefined,
     mayPrompt: process.stdin.isTTY && process.stderr.isTTY,
   };
 }
@@ -88,6 +87,7 @@ export async function sync(options: SyncCommandOptions): Promise<void> {
   }
   if (!settings.name) await refuseWithoutName(context, look, settings);
   if (remote !== undefined) {
+    checkProjectName(settings.name);
     const notice = [...describeWhatLeaves(settings), MUST_BE_PRIVATE];
     if (options.json) notice.forEach(warn);
     else print(notice);

@@ -42,13 +42,23 @@ const waitingFileSchema = v.object({
 /** A change to an instruction file that has arrived, and waits for the user's approval. */
 export type WaitingFile = v.InferOutput<typeof waitingFileSchema>;
 
+const heldBackSchema = v.object({
+  path: v.string(),
+  /** Words that follow "since". */
+  reason: v.string(),
+  /** Whether the reason is a secret in the file's text. */
+  holdsSecret: v.optional(v.boolean()),
+});
+
+/** A file that isn't sent or isn't taken. */
+export type HeldBackFile = v.InferOutput<typeof heldBackSchema>;
+
 const statusSchema = v.object({
   /** When the last sync that reached the remote ended, by this machine's clock. */
   syncedAt: v.optional(v.number()),
   /** Why the latest sync didn't finish. Being offline is normal, and raises no alarm. */
   failure: v.optional(v.object({ isOffline: v.boolean(), message: v.string() })),
-  /** The files that aren't sent or aren't taken. `reason` is words that follow "since". */
-  heldBack: v.optional(v.array(v.object({ path: v.string(), reason: v.string() })), []),
+  heldBack: v.optional(v.array(heldBackSchema), []),
   /** The topics that the sync would delete, on this machine or on the remote, once the user agrees. */
   deletions: v.optional(v.array(v.object({ path: v.string(), isHere: v.boolean() })), []),
   conflicts: v.optional(v.array(conflictSchema), []),

@@ -7,7 +7,7 @@ import { maskedExcerpt } from '../../core/secrets/secrets';
 /** Its message names the cause and the next step, and holds no credentials. */
 export class SyncFailure extends Refusal {
   constructor(
-    /** After `behind`, another machine has pushed first, so the sync fetches and merges again. */
+    /** After `behind`, another machine has pushed first or the clone was damaged, so the sync fetches and merges again. */
     readonly kind: 'offline' | 'behind' | 'rewritten' | 'other',
     message: string,
   ) {

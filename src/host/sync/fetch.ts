@@ -5,7 +5,7 @@ import { listFolderSorted, readText } from '../../core/base/files';
 import { jsonParser } from '../../core/base/stored-json';
 import { FORMAT_FILE } from '../../core/features/sync/layout';
 import { describeRemote } from '../../core/features/sync/names';
-import { remoteFolder } from '../../core/features/sync/stored-files';
+import { remoteFolder, type RemoteFiles } from '../../core/features/sync/stored-files';
 import { readStored } from '../../core/model/sync-state';
 import { GitFailure, gitLines } from '../git/git';
 import { removePrivate, replacePrivateFolder } from '../state/remove';
@@ -26,6 +26,8 @@ import { runWithRemote, type NetworkOptions } from './network';
 export interface FetchOptions extends NetworkOptions {
   /** Whether a remote whose history was rewritten is taken as it is now. This machine then forgets its clone and its bases. */
   readonly startsAfresh?: boolean | undefined;
+  /** Whether only to fetch, and to say what a sync would do. It never makes this machine forget anything. */
+  readonly isPreview?: boolean | undefined;
 }
 
 /** All that talking to one remote takes. */
@@ -48,7 +50,7 @@ type Seen = v.InferOutput<typeof seenSchema>;
 const parseSeen = jsonParser(seenSchema);
 
 /** A branch of the remote, as the clone has it. Without `head` it has no commit yet. */
-export interface FetchedBranch extends Seen, Contents {
+export interface FetchedBranch extends Seen, Contents, Pick<RemoteFiles, 'ignoresBases'> {
   readonly clone: Clone;
 }
 
@@ -159,6 +161,7 @@ const NEW_CLONE = 'new-';
 async function cloneAgain(connection: Connection, seen: Seen | undefined): Promise<FetchedBranch> {
   const { context, remote, options } = connection;
   const [dir, newDir] = [pathFor(connection, 'git'), pathFor(connection, `${NEW_CLONE}${randomUUID().slice(0, 8)}`)];
+  let keepsNewClone = false;
   try {
     const fetched = await cloneInto(connection, newDir, seen);
     const isOurs = fetched.hashes.has(FORMAT_FILE);
@@ -170,12 +173,15 @@ async function cloneAgain(connection: Connection, seen: Seen | undefined): Promi
         `${describeRemote(remote)} ${cause} since the last sync. To go on with it as it is now, ${SET_UP_AGAIN}, which deletes nothing.`,
       );
     }
+    // A preview reads from the new clone where it is, and the next fetch removes it.
+    keepsNewClone = isRewritten && options.isPreview === true;
+    if (keepsNewClone) return { ...fetched, ignoresBases: true };
     // A base from another history would make whatever the remote lacks look deleted.
     if (isRewritten || !seen) removePrivate(context, pathFor(connection, 'bases'));
     replacePrivateFolder(context, dir, newDir);
     return { ...fetched, clone: openClone(context, dir, options.signal) };
   } finally {
-    bestEffort(() => removePrivate(context, newDir));
+    if (!keepsNewClone) bestEffort(() => removePrivate(context, newDir));
   }
 }
 
@@ -187,6 +193,7 @@ export async function fetchBranch(connection: Connection): Promise<FetchedBranch
   }
   const seen = readStored(context.machine, pathFor(connection, 'seen.json'), parseSeen);
   const fetched = (seen && (await updateClone(connection, seen))) ?? (await cloneAgain(connection, seen));
+  if (fetched.ignoresBases) return fetched;
   const { branch } = fetched;
   const head = fetched.hashes.has(FORMAT_FILE) ? fetched.head : undefined;
   if (seen?.branch !== branch || seen.head !== head) rememberSeen(connection, { branch, head });

@@ -88,7 +88,7 @@ export async function fetchRemote(
   const fetched = await fetchBranch(connection).catch((error: unknown) => {
     throw error instanceof GitFailure ? failureOf({ remote, output: error.message, hasWorked: false }) : error;
   });
-  const { clone, head, hashes, unusable } = fetched;
+  const { clone, head, hashes, unusable, ignoresBases } = fetched;
   const isInRemote = new Map<string, boolean>();
   function hasCommit(commit: string): boolean {
     const answer = isInRemote.get(commit) ?? isInHistory(clone, commit, head);
@@ -101,6 +101,7 @@ export async function fetchRemote(
     hashes,
     unusable,
     hasCommit,
+    ignoresBases,
     read: (wanted) => inClone(connection, fetched, () => readFiles(fetched, wanted)),
     commit: (changes) => Promise.resolve().then(() => inClone(connection, fetched, () => commit(changes))),
     push: (hash) => push(connection, fetched, hash),

@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { pathsDeletedHere, type DeletionAnswer } from '../../core/features/sync/deletions';
 import { secretFinder } from '../../core/features/sync/find-secret';
 import { mergeProject } from '../../core/features/sync/merge-project';
+import { checkProjectName } from '../../core/features/sync/names';
 import { outgoingOf, type RemoteChanges } from '../../core/features/sync/outgoing';
 import { projectNamesOn, statusAfterMerge } from '../../core/features/sync/status';
 import { remoteFolder } from '../../core/features/sync/stored-files';
@@ -25,10 +26,10 @@ import { bestEffort, type WriteContext } from '../state/write-context';
 import { SyncFailure } from './failure';
 import { previewArrival, receive, type Arrival } from './receive';
 import { removeSpentDecisions, writeIfChanged } from './records';
-import { fetchRemote, type FetchOptions } from './remote';
+import { fetchRemote, type FetchedRemote, type FetchOptions } from './remote';
 import { changesToSend, markStoresLeftToGit, send } from './send';
 
-/** How often a sync fetches and merges again because another machine has pushed first. */
+/** How often a sync fetches and merges again because another machine has pushed first, or the clone was damaged. */
 const MAX_ATTEMPTS = 5;
 
 export interface SyncOptions extends FetchOptions {
@@ -36,8 +37,6 @@ export interface SyncOptions extends FetchOptions {
   readonly deletions?: 'delete' | 'keep' | undefined;
   /** The deletions that the answer is about. By default they are those of the status, or all if it lists none. */
   readonly shownDeletions?: SyncStatus['deletions'] | undefined;
-  /** Whether only to fetch, and to say what a sync would do. */
-  readonly isPreview?: boolean | undefined;
   /** Whether to turn sync on with these settings, once a sync with them has finished. */
   readonly savesSettings?: boolean | undefined;
   /** Stands in for `fetchRemote`, as a remote in memory does in the simulation. */
@@ -71,9 +70,8 @@ async function syncUntilPushed(run: SyncRun): Promise<SyncResult | undefined> {
   const { machine } = context;
   const arrivals: Arrival[] = [];
   let deletedSoFar = 0;
-  for (let attempt = 1; ; attempt++) {
-    const remote = await (options.fetch ?? fetchRemote)(context, settings, options);
-    if (!run.isWanted()) return undefined;
+
+  async function syncWith(remote: FetchedRemote): Promise<SyncResult> {
     const answer: DeletionAnswer = { choice: options.deletions, shown: run.shownDeletions, deletedSoFar };
     const merge = () => mergeProject({ snapshot: run.look(), settings, remote }, answer);
     const { merged, arrival } = options.isPreview ? previewArrival(merge()) : await receive(context, settings, merge);
@@ -86,10 +84,16 @@ async function syncUntilPushed(run: SyncRun): Promise<SyncResult | undefined> {
     const projects = [...new Set([settings.name, ...projectNamesOn(remote)])].sort();
     run.status = { ...statusAfterMerge(run.status, merged, outgoing), projects, failure: undefined };
     if (options.isPreview) return { status: run.status, arrivals, sent };
+    markStoresLeftToGit(context, settings, merged);
+    await send(context, settings, remote, outgoing);
+    return { status: { ...run.status, syncedAt: machine.now() }, arrivals, sent };
+  }
+
+  for (let attempt = 1; ; attempt++) {
+    const remote = await (options.fetch ?? fetchRemote)(context, settings, options);
+    if (!run.isWanted()) return undefined;
     try {
-      markStoresLeftToGit(context, settings, merged);
-      await send(context, settings, remote, outgoing);
-      return { status: { ...run.status, syncedAt: machine.now() }, arrivals, sent };
+      return await syncWith(remote);
     } catch (error) {
       if (!(error instanceof SyncFailure) || error.kind !== 'behind' || attempt === MAX_ATTEMPTS) throw error;
     }
@@ -115,6 +119,7 @@ export async function syncProject(
   options: SyncOptions = {},
 ): Promise<SyncResult> {
   const { machine } = context;
+  checkProjectName(settings.name);
   const project = { machine, project: { root: settings.root, cwd: settings.root, checkout: undefined } };
   const isOn = (): boolean => isDeepStrictEqual(readSyncSettings(project), { ...settings });
   const isTrial = options.isPreview === true || (options.savesSettings === true && !isOn());

@@ -48,7 +48,9 @@ describe('a secret', () => {
     a.write({ ...storeWith('deploys', 'ci', 'style', 'tax'), 'M/ci.md': `Use ${TOKEN}.\n` });
     await carry();
     expect(b.read('M/MEMORY.md')).toBe(['deploys', 'style', 'tax'].map(indexLine).join(''));
-    expect(a.status().heldBack).toEqual([{ path: a.at('M/ci.md'), reason: 'it holds what looks like a GitHub token' }]);
+    expect(a.status().heldBack).toEqual([
+      { path: a.at('M/ci.md'), reason: 'it holds what looks like a GitHub token', holdsSecret: true },
+    ]);
     a.write({ 'M/ci.md': 'Use [REDACTED].\n' });
     await carry();
     expect([b.store(), a.status().heldBack]).toEqual([a.store(), []]);

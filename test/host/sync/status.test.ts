@@ -6,7 +6,7 @@ import { SyncFailure } from '../../../src/host/sync/failure';
 import { turnSyncOff } from '../../../src/host/sync/settings';
 import { drawn } from '../../support/credentials';
 import { readFiles } from '../../support/files';
-import { machine, storeWith, syncedPair } from '../../support/machines';
+import { emptyRemote, machine, storeWith, syncedPair } from '../../support/machines';
 import { remoteInMemory } from '../../support/sync-machines';
 
 const STORE = storeWith('deploys', 'style');
@@ -84,4 +84,41 @@ test('a change waits until it is synced, unless it is held back', async () => {
   a.write({ 'M/ci.md': 'Use [REDACTED].\n' });
   await b.prune('M/style.md');
   expect([waits(a), waits(b)]).toEqual([true, true]);
+});
+
+test('a preview of a fresh start says what that would do, and forgets nothing', async () => {
+  const remote = emptyRemote();
+  const a = machine(remote, STORE);
+  await a.sync();
+  a.write(storeWith('deploys', 'style', 'tax'));
+  await a.sync();
+  const head = remote.git('rev-parse', 'main').trim();
+  remote.git('update-ref', 'refs/heads/main', 'main~');
+  const preview = JSON.parse(a.cli('sync', `--remote=${remote.url}`, '--dry-run', '--json').stdout);
+  expect([preview.changes, preview.sent]).toEqual([
+    [],
+    expect.arrayContaining([{ path: 'memory/tax.md', action: 'send' }]),
+  ]);
+  await expect(a.sync()).rejects.toThrow('rewritten');
+
+  // Only a machine that still has its base knows that this is a deletion.
+  remote.git('update-ref', 'refs/heads/main', head);
+  await a.prune('M/style.md');
+  await a.sync();
+  expect(Object.keys(a.store())).not.toContain('style.md');
+});
+
+test('a clone that turns out to be damaged while merging is fetched again', async () => {
+  const { remote, a } = await syncedPair(STORE);
+  const b = machine(remote);
+  const read = () => {
+    throw new SyncFailure('behind', 'Damaged.');
+  };
+  await b.sync({ fetch: vi.fn(remote.fetch).mockResolvedValueOnce({ ...(await remote.fetch()), read }) });
+  expect(b.store()).toEqual(a.store());
+});
+
+test("a project's name with a secret is refused", async () => {
+  const a = machine(remoteInMemory(), STORE, { name: `ghp_${drawn(36)}` });
+  await expect(a.sync()).rejects.toThrow("The project's name holds what looks like a GitHub token.");
 });

@@ -9,9 +9,6 @@ import { defineCheck, type CheckInput } from '../shared/check';
 import { shortPathOrName } from '../shared/file-name';
 import { openFileFix, type CheckReport } from '../shared/report';
 
-/** How the reason starts for a file with a secret in its text. */
-const HOLDS_SECRET = 'it holds what looks like';
-
 /**
  * Whether a file's secret has gone since the last sync. Sync looks in more places for what gives a secret away, so
  * finding none isn't enough: the file must also have changed. A redaction keeps a topic's time.
@@ -27,9 +24,7 @@ function hasLostSecret(snapshot: Snapshot, path: string, syncedAt = 0): boolean 
 function findHeldBack({ snapshot }: CheckInput): CheckReport[] {
   const { setup } = snapshot;
   const { heldBack, syncedAt } = readSyncStatus(setup);
-  const files = heldBack.filter(
-    ({ path, reason }) => !reason.startsWith(HOLDS_SECRET) || !hasLostSecret(snapshot, path, syncedAt),
-  );
+  const files = heldBack.filter(({ path, holdsSecret }) => !holdsSecret || !hasLostSecret(snapshot, path, syncedAt));
   if (files.length === 0) return [];
   const pageAt = pageFinder(snapshot);
   return files.map(({ path, reason }) => ({

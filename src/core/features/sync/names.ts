@@ -3,6 +3,7 @@ import { readText } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { findCheckoutRoot, gitDirsOf } from '../../loading/project';
 import { Refusal } from '../../plan/plan';
+import { recognisedSecrets } from '../../secrets/secrets';
 
 /** What follows the scheme of a URL, up to the next space. */
 const AFTER_SCHEME = /(?<=:\/\/)\S+/g;
@@ -47,6 +48,12 @@ export function projectNameOfOrigin(origin: string): string {
   const parts = hostAndPathOf(origin.trim()).toLowerCase().replaceAll('%20', ' ').split(/[/\\]/);
   const name = parts.filter((part) => !['', '~', '.git'].includes(part)).join('/');
   return HOST_ALIASES.reduce((one, [alias, usual]) => one.replace(alias, usual), name.replace(/\.git$/, ''));
+}
+
+/** A project's name is stored on the remote, so this throws a `Refusal` if it seems to hold a secret. */
+export function checkProjectName(name: string): void {
+  const [secret] = recognisedSecrets(name);
+  if (secret) throw new Refusal(`The project's name holds what looks like ${secret.kind}. Give it another name.`);
 }
 
 /** The URLs of `origin` in a git config file. */

@@ -2,7 +2,7 @@
 import { encodeUtf8 } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { INDEX_FILE_NAME } from '../../loading/places';
-import type { SyncConflict, SyncStatus } from '../../model/sync-state';
+import type { HeldBackFile, SyncConflict, SyncStatus } from '../../model/sync-state';
 import { readableText, type SecretFinder } from './find-secret';
 import { conflictsOpenIn, type FolderSync } from './folder-sync';
 import { pathOf, whyNameIsNotSynced, type FolderFiles } from './folders';
@@ -22,18 +22,27 @@ export interface Outgoing extends Pick<SyncStatus, 'heldBack'> {
   readonly base: FileHashes;
 }
 
-function whyHeldBack({ folder }: FolderSync, findSecret: SecretFinder, name: string, bytes: Uint8Array) {
+type Reason = Omit<HeldBackFile, 'path'>;
+
+function whyHeldBack(
+  { folder }: FolderSync,
+  findSecret: SecretFinder,
+  name: string,
+  bytes: Uint8Array,
+): Reason | undefined {
   const inName = findSecret(name) ?? findSecret(folder.prefix.slice(folder.prefix.lastIndexOf('/') + 1));
-  if (inName) return `its name holds what looks like ${inName}`;
+  if (inName) return { reason: `its name holds what looks like ${inName}` };
   const inText = findSecret(readableText(bytes));
-  return inText ? `it holds what looks like ${inText}` : whyNameIsNotSynced(folder, name);
+  if (inText) return { reason: `it holds what looks like ${inText}`, holdsSecret: true };
+  const reason = whyNameIsNotSynced(folder, name);
+  return reason === undefined ? undefined : { reason };
 }
 
 /** The files that the remote should have, and the reason for each that is held back. */
 function filesForRemote(machine: Machine, sync: FolderSync, findSecret: SecretFinder) {
   const { remote, renamedThere } = sync;
   const files = new Map(sync.files);
-  const reasons = new Map<string, string>();
+  const reasons = new Map<string, Reason>();
   function leaveAsItIs(name: string): void {
     const theirs = remote.get(name);
     if (theirs) files.set(name, theirs);
@@ -100,6 +109,6 @@ export function outgoingOf(machine: Machine, sync: FolderSync, findSecret: Secre
     sync,
     base,
     changes: new Map([...sent].map(([name, bytes]) => [`${folder.prefix}/${name}`, bytes])),
-    heldBack: [...reasons].map(([name, reason]) => ({ path: pathOf(machine, folder, name), reason })),
+    heldBack: [...reasons].map(([name, reason]) => ({ path: pathOf(machine, folder, name), ...reason })),
   };
 }

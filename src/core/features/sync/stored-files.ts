@@ -26,6 +26,8 @@ export interface RemoteFiles {
   readonly read: (hashes: readonly string[]) => ReadonlyMap<string, Uint8Array>;
   /** Whether its history has a commit. */
   readonly hasCommit: (commit: string) => boolean;
+  /** Whether the saved bases are from another history, as in the preview of a fresh start. */
+  readonly ignoresBases?: boolean | undefined;
 }
 
 const hashesSchema = v.record(v.string(), v.string());
@@ -76,6 +78,7 @@ export function readBase(
   folder: SyncedFolder,
   remote: RemoteFiles,
 ): FolderBase {
+  if (remote.ignoresBases) return v.parse(baseSchema, {});
   const { pushed, ...base } = readSavedBase(machine, settings, folder);
   return pushed && remote.hasCommit(pushed.commit) ? { ...base, files: pushed.files } : base;
 }
