@@ -36,6 +36,7 @@ const CORE = [
     'language',
     'handoff',
     'ask-claude',
+    'sync/merge',
     'sync',
   ),
 ];

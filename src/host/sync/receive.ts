@@ -1,7 +1,7 @@
 // The first half of a sync: merging, and writing what arrives.
 import { storeHistoryScope } from '../../core/features/history/scopes';
-import { pathOf } from '../../core/features/sync/folders';
 import type { ProjectMerge } from '../../core/features/sync/merge-project';
+import { pathOf } from '../../core/features/sync/merge/synced-folder';
 import { hasArrivals, planArrival } from '../../core/features/sync/plan-arrival';
 import type { SyncSettings } from '../../core/model/sync-state';
 import type { Plan } from '../../core/plan/plan';

@@ -1,6 +1,6 @@
 // Writes what the state folder knows of a sync: its settings, its status and the base of each folder.
 import { listFolderSorted, readText } from '../../core/base/files';
-import type { SyncedFolder } from '../../core/features/sync/folders';
+import type { SyncedFolder } from '../../core/features/sync/merge/synced-folder';
 import { baseFile, type FolderBase } from '../../core/features/sync/stored-files';
 import { syncFolder, type SyncSettings } from '../../core/model/sync-state';
 import { removePrivate } from '../state/remove';

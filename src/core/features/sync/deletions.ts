@@ -3,8 +3,9 @@ import { INDEX_FILE_NAME } from '../../loading/places';
 import type { Setup } from '../../loading/setup';
 import type { SyncStatus } from '../../model/sync-state';
 import { deletedFiles, syncFolderOf, type FolderSync } from './folder-sync';
-import { nameOf, pathOf } from './folders';
+import { nameOf } from './folders';
 import { prunedPaths } from './lost-files';
+import { pathOf } from './merge/synced-folder';
 
 const MAX_DELETIONS_WITHOUT_ASKING = 5;
 

@@ -13,8 +13,8 @@ import {
 } from '../../secrets/secrets';
 import { syncedFoldersOf } from './folders';
 import { readLocalFiles } from './local-files';
-import { isSameBytes } from './merge-file';
 import type { ProjectMerge } from './merge-project';
+import { isSameBytes } from './merge/merge-file';
 
 /** Gives the kind of the first secret in a text, such as "a GitHub token". */
 export type SecretFinder = (text: string) => string | undefined;

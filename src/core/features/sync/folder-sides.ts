@@ -3,10 +3,11 @@ import { decodeUtf8, exists } from '../../base/files';
 import { INDEX_FILE_NAME } from '../../loading/places';
 import type { Snapshot } from '../../model/snapshot';
 import { syncDecisionFile, type SyncSettings } from '../../model/sync-state';
-import { whyNameIsNotSynced, type FolderFiles, type SyncedFolder } from './folders';
+import { whyNameIsNotSynced } from './folders';
 import { FACTS_FILE, parseFactsFile, type FolderFacts } from './layout';
 import { findObstacle, isSkipped, readLocalFiles, type SkippedNames } from './local-files';
-import type { FolderVersions } from './merge-folder';
+import type { FolderVersions } from './merge/merge-folder';
+import { type FolderFiles, type SyncedFolder } from './merge/synced-folder';
 import { blobHashOf, filterByName, readBase, type FileHashes, type FolderBase, type RemoteFiles } from './stored-files';
 
 /** What the sync of each folder works from. */

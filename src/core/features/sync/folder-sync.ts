@@ -5,10 +5,10 @@ import type { Machine } from '../../base/machine';
 import type { Setup } from '../../loading/setup';
 import type { SyncConflict, SyncStatus, WaitingFile } from '../../model/sync-state';
 import type { FolderSides } from './folder-sides';
-import { pathOf, type FolderFiles, type SyncedFolder } from './folders';
 import { isSkipped, type SkippedNames } from './local-files';
 import { lostFiles } from './lost-files';
-import { isConflictOpen, mergeFolder, type FolderMerge, type FolderVersions } from './merge-folder';
+import { isConflictOpen, mergeFolder, type FolderMerge, type FolderVersions } from './merge/merge-folder';
+import { pathOf, type FolderFiles, type SyncedFolder } from './merge/synced-folder';
 import { changedNames, filterByName, type FileHashes, type FolderBase } from './stored-files';
 import { findUnwritable, type Unwritable } from './unwritable';
 

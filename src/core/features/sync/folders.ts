@@ -7,20 +7,7 @@ import { usualMemoryDir, type Setup } from '../../loading/setup';
 import type { Snapshot } from '../../model/snapshot';
 import type { SyncSettings } from '../../model/sync-state';
 import { projectFolderOnRemote } from './layout';
-
-/** A store, or the config folder with the global instruction files. */
-export interface SyncedFolder {
-  readonly kind: 'store' | 'instructions';
-  /** Its real path, unless it has a `problem`. It need not exist. */
-  readonly dir: string;
-  /** Its path on the remote. */
-  readonly prefix: string;
-  /** Why all of it is left as it is on both sides, as words that follow "since". */
-  readonly problem?: string | undefined;
-}
-
-/** The bytes of files, by their paths within a synced folder, with forward slashes. */
-export type FolderFiles = ReadonlyMap<string, Uint8Array>;
+import { type SyncedFolder } from './merge/synced-folder';
 
 export const IS_A_LINK = "it is a link, which sync doesn't follow";
 
@@ -65,9 +52,6 @@ export function whyNameIsNotSynced({ kind }: SyncedFolder, name: string): string
 
 export const isSyncedName = (folder: SyncedFolder, name: string): boolean =>
   whyNameIsNotSynced(folder, name) === undefined;
-
-export const pathOf = ({ paths }: Machine, { dir }: SyncedFolder, name: string): string =>
-  paths.join(dir, ...name.split('/'));
 
 export const nameOf = ({ paths }: Machine, { dir }: SyncedFolder, path: string): string =>
   paths.slashed(paths.relative(dir, path));

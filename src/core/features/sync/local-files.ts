@@ -1,15 +1,8 @@
 // What this machine has in a synced folder, and what would keep a file from being written there.
 import { exists, readBytes, walkMarkdownFiles } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import {
-  GLOBAL_FILE_NAME,
-  IS_A_LINK,
-  nameOf,
-  pathOf,
-  RULES_FOLDER_NAME,
-  type FolderFiles,
-  type SyncedFolder,
-} from './folders';
+import { GLOBAL_FILE_NAME, IS_A_LINK, nameOf, RULES_FOLDER_NAME } from './folders';
+import { pathOf, type FolderFiles, type SyncedFolder } from './merge/synced-folder';
 
 /**
  * The files and folders that are left as they are on both sides, each with words that follow "since". The empty name

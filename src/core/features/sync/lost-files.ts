@@ -6,8 +6,9 @@ import { INDEX_FILE_NAME } from '../../loading/places';
 import { readFrontmatter } from '../../markdown/frontmatter';
 import { readArchiveEntries } from '../../model/archived-entries';
 import { journalRecords, storedContentHash } from '../history/journal-records';
-import { GLOBAL_FILE_NAME, pathOf, type SyncedFolder } from './folders';
-import type { FolderVersions } from './merge-folder';
+import { GLOBAL_FILE_NAME } from './folders';
+import type { FolderVersions } from './merge/merge-folder';
+import { pathOf, type SyncedFolder } from './merge/synced-folder';
 import { changedNames } from './stored-files';
 
 /** The real paths of the topics that are in this machine's archive. */

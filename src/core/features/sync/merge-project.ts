@@ -3,7 +3,8 @@ import type { Snapshot } from '../../model/snapshot';
 import { applyDeletionAnswer, type AnsweredSyncs, type DeletionAnswer } from './deletions';
 import { readFolderSides, type SyncInput } from './folder-sides';
 import { syncFolderOf } from './folder-sync';
-import { syncedFoldersOf, whyStoreIsLeftToGit, type SyncedFolder } from './folders';
+import { syncedFoldersOf, whyStoreIsLeftToGit } from './folders';
+import { type SyncedFolder } from './merge/synced-folder';
 
 /** Every folder of a project, merged with the remote's. */
 export interface ProjectMerge extends AnsweredSyncs {

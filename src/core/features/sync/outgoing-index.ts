@@ -8,7 +8,8 @@ import { lineRemovalSplices } from '../../model/remove-lines';
 import { hasTopicListings, type TopicListing } from '../../model/stores/index-items';
 import { parseIndexVersion } from '../history/changes';
 import type { FolderSync } from './folder-sync';
-import { nameOf, pathOf } from './folders';
+import { nameOf } from './folders';
+import { pathOf } from './merge/synced-folder';
 
 /**
  * An index without the lines of the topics that the remote lacks and won't get, which would be dead links on other

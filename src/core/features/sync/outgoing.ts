@@ -5,9 +5,10 @@ import { INDEX_FILE_NAME } from '../../loading/places';
 import type { HeldBackFile, SyncConflict, SyncStatus } from '../../model/sync-state';
 import { readableText, type SecretFinder } from './find-secret';
 import { conflictsOpenIn, type FolderSync } from './folder-sync';
-import { pathOf, whyNameIsNotSynced, type FolderFiles } from './folders';
+import { whyNameIsNotSynced } from './folders';
 import { FACTS_FILE, serializeForRemote, type FolderFacts } from './layout';
-import { isSameBytes } from './merge-file';
+import { isSameBytes } from './merge/merge-file';
+import { pathOf, type FolderFiles } from './merge/synced-folder';
 import { indexWithoutHeldBack } from './outgoing-index';
 import { blobHashOf, changedNames, type FileHashes } from './stored-files';
 

@@ -15,8 +15,9 @@ import { NO_FILE, type FileChange, type FileContent, type Plan } from '../../pla
 import { validatePlan } from '../../plan/validate';
 import { pathsDeletedHere } from './deletions';
 import type { FolderSync } from './folder-sync';
-import { nameOf, pathOf } from './folders';
-import { isSameBytes } from './merge-file';
+import { nameOf } from './folders';
+import { isSameBytes } from './merge/merge-file';
+import { pathOf } from './merge/synced-folder';
 import { changedNames } from './stored-files';
 
 /** The remote doesn't know who could read a file where it was written, so only the user can read a new one. */

@@ -3,9 +3,9 @@ import { decodeUtf8 } from '../../base/files';
 import { findStoreByFolder } from '../../model/snapshot';
 import type { SyncStatus } from '../../model/sync-state';
 import { conflictsOpenIn, filesAfterArrival } from './folder-sync';
-import { pathOf } from './folders';
 import { parseProjectFile, PROJECT_FILE } from './layout';
 import type { ProjectMerge } from './merge-project';
+import { pathOf } from './merge/synced-folder';
 import type { Outgoing } from './outgoing';
 import type { RemoteFiles } from './stored-files';
 

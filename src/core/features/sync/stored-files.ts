@@ -6,8 +6,8 @@ import { hashOf, stableId } from '../../base/ids';
 import type { Machine } from '../../base/machine';
 import { jsonParser } from '../../base/stored-json';
 import { conflictSchema, readStored, syncFolder, type SyncSettings } from '../../model/sync-state';
-import type { FolderFiles, SyncedFolder } from './folders';
-import { isSameBytes } from './merge-file';
+import { isSameBytes } from './merge/merge-file';
+import type { FolderFiles, SyncedFolder } from './merge/synced-folder';
 
 /** The hash by which git knows some bytes. */
 export const blobHashOf = (bytes: Uint8Array): string =>

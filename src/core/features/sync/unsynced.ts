@@ -4,8 +4,9 @@ import type { Machine } from '../../base/machine';
 import type { Snapshot } from '../../model/snapshot';
 import type { SyncSettings } from '../../model/sync-state';
 import { recognisedSecrets } from '../../secrets/secrets';
-import { isSyncedName, pathOf, syncedFoldersOf, type SyncedFolder } from './folders';
+import { isSyncedName, syncedFoldersOf } from './folders';
 import { isSkipped, listLocalFiles } from './local-files';
+import { pathOf, type SyncedFolder } from './merge/synced-folder';
 import { readSavedBase, textIdOf } from './stored-files';
 
 function hasChanged(machine: Machine, settings: SyncSettings, folder: SyncedFolder): boolean {

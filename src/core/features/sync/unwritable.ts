@@ -1,8 +1,9 @@
 // The files of a merge that can't be written on this machine, or can't stand side by side on another.
 import { exists } from '../../base/files';
 import type { Machine } from '../../base/machine';
-import { foldedName, pathOf, whyNameIsNotSynced, type FolderFiles, type SyncedFolder } from './folders';
+import { foldedName, whyNameIsNotSynced } from './folders';
 import { findObstacle, isReadOnly, type SkippedNames } from './local-files';
+import { pathOf, type FolderFiles, type SyncedFolder } from './merge/synced-folder';
 import { changedNames } from './stored-files';
 
 function namesThatDifferOnlyInCase(names: readonly string[]): string[] {

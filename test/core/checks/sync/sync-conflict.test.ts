@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { mechanicalFixesOf } from '../../../../src/core/checks/findings/plan-fixes';
 import { isEdit } from '../../../../src/core/checks/shared/report';
 import { planRestoreFromArchive } from '../../../../src/core/features/archive/restore';
-import { mergeFolder } from '../../../../src/core/features/sync/merge-folder';
+import { mergeFolder } from '../../../../src/core/features/sync/merge/merge-folder';
 import { archiveFiles } from '../../../../src/core/model/archived-entries';
 import { openSyncDecisions } from '../../../../src/core/model/sync-decisions';
 import { emptyRemote, machine } from '../../../support/machines';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isConflictOpen } from '../../../../src/core/features/sync/merge-folder';
+import { isConflictOpen } from '../../../../src/core/features/sync/merge/merge-folder';
 import { yamlProblem } from '../../../../src/core/markdown/frontmatter';
 import { topic } from '../../../support/world';
 import { mergeOnce, mergesAfterKill } from './merging';

@@ -7,7 +7,7 @@ import { planPromote } from '../../../../src/core/edits/promote/promote';
 import { planPrune } from '../../../../src/core/edits/prune/prune';
 import { planEditIndexText } from '../../../../src/core/edits/topics/change-topic';
 import { planRenameTopic } from '../../../../src/core/edits/topics/rename';
-import { isConflictOpen } from '../../../../src/core/features/sync/merge-folder';
+import { isConflictOpen } from '../../../../src/core/features/sync/merge/merge-folder';
 import { takeSnapshot } from '../../../../src/core/model/snapshot';
 import { flattenIndexItems } from '../../../../src/core/model/stores/index-items';
 import { readStore } from '../../../../src/core/model/stores/store';

@@ -1,5 +1,5 @@
 // Merges folders that are written out as plain objects.
-import { mergeFolder } from '../../../../src/core/features/sync/merge-folder';
+import { mergeFolder } from '../../../../src/core/features/sync/merge/merge-folder';
 import { MEMORY } from '../../../properties/generator';
 import { memoryMachine } from '../../../support/memory-machine';
 

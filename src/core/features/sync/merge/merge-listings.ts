@@ -1,8 +1,8 @@
 // Merges an index line topic by topic, so that no topic is listed twice.
-import { applySplices, type Splice } from '../../base/text';
-import { escapeIndexText, oneLine } from '../../edits/index-lines';
-import { separatorAfter } from '../../edits/index-text-separator';
-import { listingRemovalSplices } from '../../edits/listings';
+import { applySplices, type Splice } from '../../../base/text';
+import { escapeIndexText, oneLine } from '../../../edits/index-lines';
+import { separatorAfter } from '../../../edits/index-text-separator';
+import { listingRemovalSplices } from '../../../edits/listings';
 import type { PartMatch } from './match-parts';
 import { includesWords, mergeSingleText } from './merge-sentences';
 import { partsOf, type Part, type PartListing, type TopicResolver } from './parts';

@@ -1,15 +1,15 @@
 // Finds which files of a folder's three versions are the same one, whatever each side calls it.
-import { cached } from '../../base/cache';
-import { hashOf } from '../../base/ids';
-import { applySplices } from '../../base/text';
-import { NUMBER_SUFFIX } from '../../edits/move/merge-stores';
-import { INDEX_FILE_NAME } from '../../loading/places';
-import { readFrontmatter } from '../../markdown/frontmatter';
-import { findAllLinks } from '../../markdown/links';
-import { likeness, MIN_LIKENESS } from '../../model/likeness';
-import type { FolderFiles } from './folders';
+import { cached } from '../../../base/cache';
+import { hashOf } from '../../../base/ids';
+import { applySplices } from '../../../base/text';
+import { NUMBER_SUFFIX } from '../../../edits/move/merge-stores';
+import { INDEX_FILE_NAME } from '../../../loading/places';
+import { readFrontmatter } from '../../../markdown/frontmatter';
+import { findAllLinks } from '../../../markdown/links';
+import { likeness, MIN_LIKENESS } from '../../../model/likeness';
 import { isMergeable, isSameBytes, NO_BYTES, plainTextOf } from './merge-file';
 import { sentencesOf } from './merge-sentences';
+import type { FolderFiles } from './synced-folder';
 import { groupByKeys, otherSide, SIDES, type Side, type Versions } from './versions';
 
 /** One file, by its name in each version that has it. */

@@ -1,12 +1,12 @@
 // Merges what two machines have made of one folder. Merging a result with either side again gives the same result.
-import { INDEX_FILE_NAME } from '../../loading/places';
-import type { Setup } from '../../loading/setup';
-import type { SyncConflict } from '../../model/sync-state';
-import { pathOf, type FolderFiles, type SyncedFolder } from './folders';
+import { INDEX_FILE_NAME } from '../../../loading/places';
+import type { Setup } from '../../../loading/setup';
+import type { SyncConflict } from '../../../model/sync-state';
 import { matchFiles, type FileMatch } from './match-files';
 import { isMergeable, isSameBytes, mergeFile, NO_BYTES, plainTextOf, type MergedFile } from './merge-file';
 import { mergeIndexBody, topicResolver, topicsWithEditedLines } from './merge-store-index';
 import { uniqueNames, wantedName, withLinksFollowing } from './name-files';
+import { pathOf, type FolderFiles, type SyncedFolder } from './synced-folder';
 import { mapVersions, SIDES, type Versions } from './versions';
 
 /** One folder as both sides last had it, as this machine has it, and as the remote has it. */
@@ -133,4 +133,4 @@ export function mergeFolder(
   };
 }
 
-export { isConflictOpen } from '../../model/sync-decisions';
+export { isConflictOpen } from '../../../model/sync-decisions';

@@ -1,5 +1,5 @@
 // Puts the parts that a merge keeps in order, with the blank lines between them.
-import { diffHunks } from '../../plan/merge-lines';
+import { diffHunks } from '../../../plan/merge-lines';
 import type { PartMatch, PartMatches } from './match-parts';
 import { DEPTHS, type Part } from './parts';
 import { changedValue, mapVersions, otherSide, type Side, type Versions } from './versions';

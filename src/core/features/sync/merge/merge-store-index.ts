@@ -1,16 +1,16 @@
 // What is particular to merging a store's index.
-import type { Machine } from '../../base/machine';
-import { mergeIndexText } from '../../edits/move/merge-index';
-import { cutIndex } from '../../loading/cut';
-import { INDEX_FILE_NAME } from '../../loading/places';
-import { outlineOf } from '../../markdown/outline';
-import { parseIndexItems } from '../../model/stores/index-items';
-import { linkResolver } from '../../model/stores/resolve-links';
-import { pathOf, type SyncedFolder } from './folders';
+import type { Machine } from '../../../base/machine';
+import { mergeIndexText } from '../../../edits/move/merge-index';
+import { cutIndex } from '../../../loading/cut';
+import { INDEX_FILE_NAME } from '../../../loading/places';
+import { outlineOf } from '../../../markdown/outline';
+import { parseIndexItems } from '../../../model/stores/index-items';
+import { linkResolver } from '../../../model/stores/resolve-links';
 import { mergeBody, type IndexContext } from './merge-body';
 import { isMergeable, plainTextOf } from './merge-file';
 import { listingsByTopic, withWordsOfBoth, wordingOf } from './merge-listings';
 import { partsOf, type TopicResolver } from './parts';
+import { pathOf, type SyncedFolder } from './synced-folder';
 import { mapVersions, otherSide, SIDES, withoutConflict, type MergedText, type Side, type Versions } from './versions';
 
 /** Resolves the links of the index to paths, in a store with these topics. */

@@ -1,6 +1,6 @@
 // Finds which parts of a body's three versions are the same one, wherever each side has put it.
-import { oneLine } from '../../edits/index-lines';
-import { likeness } from '../../model/likeness';
+import { oneLine } from '../../../edits/index-lines';
+import { likeness } from '../../../model/likeness';
 import { isOnlyShortened, sentencesOf } from './merge-sentences';
 import type { Part } from './parts';
 import { groupByKeys, otherSide, SIDES, type Side, type Versions } from './versions';

@@ -1,11 +1,11 @@
 // The parts in which a file's body is merged: headings, list items, rows, blocks of code, and the lines of paragraphs.
-import { isBlank, lineOffsets, type Span } from '../../base/text';
-import { allBlocks, type Block } from '../../markdown/blocks';
-import type { Link } from '../../markdown/links';
-import { LIST_MARKER, outlineOf, type Outline } from '../../markdown/outline';
-import { sentencesIn } from '../../markdown/sentences';
-import { isLeadIn } from '../../model/statements';
-import { flattenIndexItems, parseIndexItems } from '../../model/stores/index-items';
+import { isBlank, lineOffsets, type Span } from '../../../base/text';
+import { allBlocks, type Block } from '../../../markdown/blocks';
+import type { Link } from '../../../markdown/links';
+import { LIST_MARKER, outlineOf, type Outline } from '../../../markdown/outline';
+import { sentencesIn } from '../../../markdown/sentences';
+import { isLeadIn } from '../../../model/statements';
+import { flattenIndexItems, parseIndexItems } from '../../../model/stores/index-items';
 
 /** One topic's share of an index line, by its place in the part's text. */
 export interface PartListing extends Span {

@@ -1,6 +1,6 @@
 // Merges frontmatter field by field, so that no field ever stands twice.
-import { isBlank } from '../../base/text';
-import { readFrontmatter } from '../../markdown/frontmatter';
+import { isBlank } from '../../../base/text';
+import { readFrontmatter } from '../../../markdown/frontmatter';
 import { linePieces, mergePieces, mergeSingleText } from './merge-sentences';
 import {
   changedValue,

@@ -1,16 +1,16 @@
 // Gives each merged file its name, and makes links follow the files that are renamed.
-import { decodeUtf8, encodeUtf8 } from '../../base/files';
-import type { Machine } from '../../base/machine';
-import { applySplices } from '../../base/text';
-import { nameFieldSplices } from '../../edits/topic-file';
-import { INDEX_FILE_NAME } from '../../loading/places';
-import { readFrontmatter } from '../../markdown/frontmatter';
-import { findAllLinks } from '../../markdown/links';
-import { formatReferenceTarget } from '../../model/relink';
-import { linkResolver } from '../../model/stores/resolve-links';
-import { pathOf, type FolderFiles, type SyncedFolder } from './folders';
+import { decodeUtf8, encodeUtf8 } from '../../../base/files';
+import type { Machine } from '../../../base/machine';
+import { applySplices } from '../../../base/text';
+import { nameFieldSplices } from '../../../edits/topic-file';
+import { INDEX_FILE_NAME } from '../../../loading/places';
+import { readFrontmatter } from '../../../markdown/frontmatter';
+import { findAllLinks } from '../../../markdown/links';
+import { formatReferenceTarget } from '../../../model/relink';
+import { linkResolver } from '../../../model/stores/resolve-links';
 import { nameKey, type FileMatch } from './match-files';
 import { isMergeable } from './merge-file';
+import { pathOf, type FolderFiles, type SyncedFolder } from './synced-folder';
 
 /** A rename beats the old name, and of two renames the remote's wins. */
 export function wantedName({ base, local, remote, name }: FileMatch): string {

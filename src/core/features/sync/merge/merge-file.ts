@@ -1,8 +1,8 @@
 // Merges the bytes of one file that both sides have changed.
 import { isUtf8 } from 'node:buffer';
-import { decodeUtf8, encodeUtf8 } from '../../base/files';
-import { bomOf, isBlank, lineEndOf, withLf, withoutBom } from '../../base/text';
-import { readFrontmatter } from '../../markdown/frontmatter';
+import { decodeUtf8, encodeUtf8 } from '../../../base/files';
+import { bomOf, isBlank, lineEndOf, withLf, withoutBom } from '../../../base/text';
+import { readFrontmatter } from '../../../markdown/frontmatter';
 import { mergeBody } from './merge-body';
 import { mergeFields } from './merge-frontmatter';
 import { mapVersions, SIDES, withoutConflict, type MergedText, type TextConflict, type Versions } from './versions';

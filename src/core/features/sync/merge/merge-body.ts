@@ -1,5 +1,5 @@
 // Merges the body of a topic, an index or an instruction file, part by part.
-import { textToAppend } from '../../edits/append-text';
+import { textToAppend } from '../../../edits/append-text';
 import { matchParts, type PartMatch, type PartMatches } from './match-parts';
 import { mergeIndexLine, withoutExtraListings } from './merge-listings';
 import { isOnlyShortened, linePieces, mergePieces } from './merge-sentences';

@@ -1,7 +1,7 @@
 // Merges what two sides have changed within one block, one index text or one description.
-import { separatorAfter } from '../../edits/index-text-separator';
-import { sentencesIn } from '../../markdown/sentences';
-import { diffHunks, hunksCrossing, mergeLines } from '../../plan/merge-lines';
+import { separatorAfter } from '../../../edits/index-text-separator';
+import { sentencesIn } from '../../../markdown/sentences';
+import { diffHunks, hunksCrossing, mergeLines } from '../../../plan/merge-lines';
 import {
   changedValue,
   groupByKeys,
