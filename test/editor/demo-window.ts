@@ -7,7 +7,7 @@ import { newFolderIn, readFiles } from '../support/files';
 import { CLI } from '../support/world';
 import { buildDemo } from '../tools/demo';
 import { cleanEnv } from '../tools/editor';
-import { startEditor } from './window';
+import { startEditor, THEME } from './window';
 
 /** One window on the demo, with the extension's default settings, for a whole test file, since a window is slow to open. */
 export function demoWindow({ prepare = undefined, ownSettings = {} } = {}) {
@@ -57,7 +57,7 @@ export function demoWindow({ prepare = undefined, ownSettings = {} } = {}) {
     async restart(between) {
       await editor?.stop();
       between?.(demo);
-      const settings = { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern', ...ownSettings };
+      const settings = { ...THEME, ...ownSettings };
       editor = await startEditor(env, { settings });
       await demo.reopen();
     },

@@ -48,6 +48,8 @@ test('the user picks a version, takes a rule after its diff, and learns what the
   await syncHere(other.settings);
   await expect.poll(rows).toContain(CONFLICT);
   await expect.poll(rows).toContain(WAITING);
+  // This group comes on its own, and would push the row from under the pointer.
+  await expect.poll(rows).toContain('Changed since you last looked');
 
   await review().hover(CONFLICT, 'Second:');
   await ui.shot('sync-conflict');

@@ -31,6 +31,8 @@ export const THEMES = {
   'Dark High Contrast': 'vscode-high-contrast',
   'Light High Contrast': 'vscode-high-contrast-light',
 };
+/** The setting for the theme of the screenshots. */
+export const THEME = { 'workbench.colorTheme': process.env.MEMORY_LENS_THEME ?? 'Dark Modern' };
 /** A row shows its buttons only under the pointer, which it leaves when a row above it comes or goes. */
 const SHOW_BUTTONS = '.customview-tree .monaco-list-row .actions { display: block !important; }';
 /** Two presses that are closer than this are a double click. */

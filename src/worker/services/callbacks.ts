@@ -44,11 +44,16 @@ export function withProgress<T>(where: Parameters<EditorApi['showProgress']>[0],
   return work;
 }
 
-/** The same in a notification, whose Cancel button calls `cancel`. */
+/** The editor keeps a notification for most of a second, so that of quick work would still show beside its result. */
+const NOTIFY_AFTER_MS = 1000;
+
+/** The same in the status bar, and if the work takes a while, in a notification whose Cancel button calls `cancel`. */
 export function withCancellableProgress<T>(title: string, work: Promise<T>, cancel: () => void): Promise<T> {
   async function untilSettled(): Promise<void> {
     await Promise.allSettled([work]);
   }
-  void withCallbacks((idOf) => editor.showCancellableProgress(title, idOf(untilSettled), idOf(cancel)));
-  return work;
+  const timer = setTimeout(() => {
+    void withCallbacks((idOf) => editor.showCancellableProgress(title, idOf(untilSettled), idOf(cancel)));
+  }, NOTIFY_AFTER_MS);
+  return withProgress({ title }, work).finally(() => clearTimeout(timer));
 }

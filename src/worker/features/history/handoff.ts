@@ -32,7 +32,7 @@ export function registerHandoff(model: SnapshotModel): void {
     const isConfirmed = await confirmPlan(
       planFor(model.refresh()),
       `Install in ${label(configDir)}, for every project`,
-      'The skills pause-work, resume-work and recall, and three hooks that record history and run any sync that you set up',
+      'Three skills, and hooks that record history and run any sync that you set up',
     );
     if (!isConfirmed) return;
     installHandoffScript(writeContextOf(model), bundle);

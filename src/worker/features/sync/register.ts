@@ -10,6 +10,8 @@ import { syncNow } from './sync-now';
 /** Set Up Sync, Sync Now, and the sync that runs when a window opens. */
 export function registerSync(model: SnapshotModel, tracker: SyncTracker): void {
   const runner = createSyncRunner(model);
+  /** A second Sync Now joins this one. Its own sync would only wait for the lock, and go on after Cancel. */
+  let running: Promise<void> | undefined;
 
   void runner.runSilently();
   onDidChangeWindow(
@@ -18,5 +20,5 @@ export function registerSync(model: SnapshotModel, tracker: SyncTracker): void {
   );
   tracker.onDidChange(() => editor.setContext('syncOn', tracker.value !== undefined));
   addCommand('setUpSync', () => setUpSync(model, runner));
-  addCommand('syncNow', () => syncNow(model, runner));
+  addCommand('syncNow', () => (running ??= syncNow(model, runner).finally(() => (running = undefined))));
 }

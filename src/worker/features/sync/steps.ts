@@ -13,11 +13,16 @@ export const SET_UP_SYNC = 'Set Up Sync';
 /** The settings that one step has asked for. */
 export type Answer = StepAnswer<Partial<SyncSettings>>;
 
-/** An earlier answer is shown without its credentials, and keeps them if the user leaves it as it is. */
+/** Stands for a URL's credentials, so that the user sees that it has some, and can remove them. */
+const HIDDEN = '://***@';
+
+/** An earlier answer is shown with its credentials hidden, and keeps them only if the user leaves it as it is. */
 async function typeRemote({ machine }: Setup, { root, remote }: SyncSettings, canGoBack: boolean): Promise<Answer> {
-  const value = describeRemote(remote);
+  const shown = describeRemote(remote);
+  const value = shown === remote ? remote : shown.replace('://', HIDDEN);
   const parse = (text: string): string => parseRemote(machine, root, text === value ? remote : text);
   function problemWith(text: string): string | undefined {
+    if (text !== value && text.includes(HIDDEN)) return 'Type the credentials in place of ***, or remove ***@.';
     try {
       parse(text);
       return undefined;
@@ -41,7 +46,7 @@ export async function askRemote(setup: Setup, draft: SyncSettings, canGoBack: bo
     label: `$(cloud) ${maskForPicker(describeRemote(remote))}`,
     description: inUse.includes(remote) ? 'in use on this machine' : undefined,
   }));
-  const other = { label: '$(edit) Another remote…', alwaysShow: true, remote: undefined };
+  const other = { label: '$(edit) Enter a URL…', alwaysShow: true, remote: undefined };
   for (;;) {
     const picked = await pickStep(SET_UP_SYNC, 'Select the private git remote', [...items, other], canGoBack);
     if (typeof picked !== 'object') return picked;

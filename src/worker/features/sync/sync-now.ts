@@ -21,6 +21,8 @@ import type { SyncRunner } from './runner';
 const TITLE = 'Syncing memory';
 const KEEP = 'Keep Them';
 const DELETE = 'Delete';
+const TRY_AGAIN = 'Try Again';
+const SET_UP = 'Set Up Sync…';
 
 /** Sync runs git and writes memory, and Restricted Mode allows neither. */
 export function requireTrustToSync(): void {
@@ -45,25 +47,25 @@ async function askAboutDeletions(setup: Setup, { deletions }: SyncStatus): Promi
   return choice === KEEP ? 'keep' : 'delete';
 }
 
-/** `lead` stands before the sentence on what has changed. */
-function notifySynced(model: SnapshotModel, result: SyncResult, lead: string): void {
+/** After Set Up Sync there is no Undo. It would read as "turn sync off", and take memory from the other machines too. */
+function notifySynced(model: SnapshotModel, result: SyncResult, isSetUp: boolean): void {
   const { conflicts, waitingFiles, deletions } = openSyncDecisions(model.snapshot.setup);
   const { heldBack } = result.status;
   const needsDecision = conflicts.length + waitingFiles.length + deletions.length > 0;
   const sentences = [
-    lead,
+    isSetUp && 'Sync is on.',
     describeSync(result),
     heldBack.length > 0 && `It held back ${countAndName(model.snapshot.setup, heldBack)}.`,
     needsDecision && 'Some changes need your decision.',
   ];
   const ids = result.arrivals.flatMap(({ id }) => id ?? []);
   const buttons: Record<string, () => Promise<void>> = {};
-  if (ids.length > 0) {
+  if (ids.length > 0 || needsDecision) buttons.Review = () => editor.revealView('review');
+  if (ids.length > 0 && !isSetUp) {
     buttons.Undo = async () => {
       for (const id of ids.toReversed()) await undo(model, id);
     };
   }
-  if (ids.length > 0 || needsDecision) buttons.Review = () => editor.revealView('review');
   void showInfo(sentences.filter(Boolean).join(' '), ...Object.keys(buttons)).then((choice = '') =>
     runUserAction(() => buttons[choice]?.()),
   );
@@ -86,17 +88,16 @@ export async function syncAndNotify(
     arrivals: [...first.arrivals, ...second.arrivals],
     sent: new Map([...first.sent, ...second.sent]),
   };
-  notifySynced(model, both ?? first, options.savesSettings ? 'Sync is on.' : '');
+  notifySynced(model, both ?? first, options.savesSettings === true);
   return true;
 }
 
 /** Without a button, the editor would show only the first few words. Being offline is normal, so it is no error. */
 async function notifyFailure({ kind, message }: SyncFailure): Promise<void> {
-  const [button, command] = kind === 'rewritten' ? ['Set Up Sync…', 'setUpSync'] : ['Try Again', 'syncNow'];
+  const buttons = kind === 'rewritten' ? [SET_UP] : [TRY_AGAIN, SET_UP];
   const severity = kind === 'offline' ? 'info' : 'error';
-  if (await editor.showMessage({ severity, text: maskForDisplay(message), buttons: [button] })) {
-    await runCommand(command);
-  }
+  const choice = await editor.showMessage({ severity, text: maskForDisplay(message), buttons });
+  if (choice) await runCommand(choice === SET_UP ? 'setUpSync' : 'syncNow');
 }
 
 /** Sync Now, which is also the fix of the finding about deletions. */

@@ -48,13 +48,16 @@ function withFacts(row: TreeRow, facts: () => ReturnType<typeof detailsOf>): Tre
   };
 }
 
-/** The auto memory row has the state of the whole project's sync. That comes first, where a narrow sidebar shows it. */
+/**
+ * The auto memory row has the state of the whole project's sync. A narrow sidebar cuts off the end, so only a warning
+ * comes before the index's size.
+ */
 export function withSyncState(setup: Setup, row: TreeRow, sync: SyncOverview | undefined): TreeRow {
   if (!sync) return row;
   const { words, isWarning } = summaryOf(setup, sync);
   const own = {
     ...row,
-    description: joinWithDots(words, row.description),
+    description: isWarning ? joinWithDots(words, row.description) : joinWithDots(row.description, words),
     tone: isWarning ? 'warning' : row.tone,
   } as const;
   return withFacts(own, () => detailsOf(setup, sync));
