@@ -149,7 +149,7 @@ export const createGitRunner =
       child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
         errors = (errors + chunk).slice(-2000);
       });
-      child.on('error', (error) => reject(signal?.aborted ? error : startFailure(error)));
+      child.on('error', (error) => reject(signal?.aborted ? (signal.reason as Error) : startFailure(error)));
       child.on('close', (status) => {
         if (rest && !hasEnough) take(rest);
         if (status === 0 || hasEnough) resolve();

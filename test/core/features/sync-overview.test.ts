@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { projectsOnlyOnRemotes, remotesInUse, syncOverviewOf } from '../../../src/core/features/sync/overview';
 import { syncSettingsFile, syncStatusFile } from '../../../src/core/model/sync-state';
+import { drawn } from '../../support/credentials';
 import { gitFolder, writeFiles } from '../../support/files';
 import { world } from '../../support/world';
 
@@ -22,6 +23,15 @@ test('a project has an overview only while sync is on, and that has no credentia
   expect(syncOverviewOf(w.look())).toBeUndefined();
   turnOn(w, '.', 'shop', { syncedAt: 1 });
   expect(syncOverviewOf(w.look())).toMatchObject({ remote: SHOWN, folders: [w.at('M/.')], hasChanges: true });
+});
+
+test('a file is no longer shown as held back once its secret has gone', () => {
+  const w = world({ 'M/staging.md': `The token is ghp_${drawn(36)}.\n` });
+  const heldBack = [{ path: w.at('M/staging.md'), reason: 'it holds a token', holdsSecret: true }];
+  turnOn(w, '.', 'shop', { syncedAt: 1, heldBack });
+  expect(syncOverviewOf(w.look())).toMatchObject({ heldBack, hasChanges: false });
+  w.write({ 'M/staging.md': 'The token is in the vault.\n' });
+  expect(syncOverviewOf(w.look())).toMatchObject({ heldBack: [], hasChanges: true });
 });
 
 test("a remote's latest list says which projects this machine lacks, also one whose folder is gone", () => {

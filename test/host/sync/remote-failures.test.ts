@@ -80,6 +80,11 @@ describe('a git server', () => {
   });
 });
 
+test('a sync that is cancelled while git works on this machine fails with the reason', async () => {
+  const signal = AbortSignal.abort(new Error('Cancelled.'));
+  expect(await failureOf(client(emptyRemote().url).fetch({ signal }))).toBe(signal.reason);
+});
+
 describe('a host that never answers', () => {
   test('counts as offline', async () => {
     const server = await silentServer();

@@ -3,7 +3,7 @@ import { readTextFile } from '../../base/files';
 import { secretsInProject } from '../../model/known-secrets';
 import { pageFinder } from '../../model/pages';
 import type { Snapshot } from '../../model/snapshot';
-import { readSyncStatus } from '../../model/sync-state';
+import { readSyncStatus, type SyncStatus } from '../../model/sync-state';
 import { findSecrets, REDACTED } from '../../secrets/secrets';
 import { defineCheck, type CheckInput } from '../shared/check';
 import { shortPathOrName } from '../shared/file-name';
@@ -21,10 +21,15 @@ function hasLostSecret(snapshot: Snapshot, path: string, syncedAt = 0): boolean 
   return hasChanged && findSecrets(text, secretsInProject(snapshot)).length === 0;
 }
 
+/** What the last sync held back, less the files whose secret has gone since. */
+export function stillHeldBack(snapshot: Snapshot): SyncStatus['heldBack'] {
+  const { heldBack, syncedAt } = readSyncStatus(snapshot.setup);
+  return heldBack.filter(({ path, holdsSecret }) => !holdsSecret || !hasLostSecret(snapshot, path, syncedAt));
+}
+
 function findHeldBack({ snapshot }: CheckInput): CheckReport[] {
   const { setup } = snapshot;
-  const { heldBack, syncedAt } = readSyncStatus(setup);
-  const files = heldBack.filter(({ path, holdsSecret }) => !holdsSecret || !hasLostSecret(snapshot, path, syncedAt));
+  const files = stillHeldBack(snapshot);
   if (files.length === 0) return [];
   const pageAt = pageFinder(snapshot);
   return files.map(({ path, reason }) => ({

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { exists, listFolderSorted } from '../../base/files';
 import type { Machine } from '../../base/machine';
 import { jsonParser } from '../../base/stored-json';
+import { stillHeldBack } from '../../checks/sync/sync-held-back';
 import type { Snapshot } from '../../model/snapshot';
 import { openSyncDecisions } from '../../model/sync-decisions';
 import {
@@ -33,6 +34,7 @@ export function syncOverviewOf(snapshot: Snapshot): SyncOverview | undefined {
   return {
     ...readSyncStatus(snapshot.setup),
     ...openSyncDecisions(snapshot.setup),
+    heldBack: stillHeldBack(snapshot),
     remote: describeRemote(settings.remote),
     folders: syncedFoldersOf(snapshot, settings, [])
       .filter((folder) => (folder.problem ?? whyStoreIsLeftToGit(snapshot.setup.machine, folder)) === undefined)
