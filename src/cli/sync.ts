@@ -1,10 +1,8 @@
-import { gapSentences } from '../core/base/gaps';
 import { formatList } from '../core/base/words';
 import { checkProjectName, describeRemote, parseRemote } from '../core/features/sync/names';
 import { describeWhatLeaves, MUST_BE_PRIVATE } from '../core/features/sync/wording';
-import { readSetup, type Setup } from '../core/loading/setup';
 import { findProject } from '../core/loading/project';
-import { closedStores } from '../core/model/gaps';
+import { readSetup, type Setup } from '../core/loading/setup';
 import { takeSnapshot, type Snapshot } from '../core/model/snapshot';
 import { readSyncSettings, type SyncSettings } from '../core/model/sync-state';
 import { Refusal } from '../core/plan/plan';
@@ -62,13 +60,6 @@ function syncOptionsOf({ remote, dryRun, keep, yes }: SyncCommandOptions): SyncO
   };
 }
 
-/** A repository could name any folder as its store, so that takes the user's consent. */
-function warnOfClosedStores(snapshot: Snapshot): void {
-  const closed = closedStores(snapshot);
-  for (const sentence of gapSentences('synced', closed, snapshot.setup.label)) warn(sentence);
-  if (closed.length > 0) warn('Add --yes to sync the stores outside the project.');
-}
-
 /** Syncs this project. `--remote` turns sync on first, and `--off` only turns it off. */
 export async function sync(options: SyncCommandOptions): Promise<void> {
   const machine = createRealMachine();
@@ -78,8 +69,7 @@ export async function sync(options: SyncCommandOptions): Promise<void> {
 
   // No synced folder is below the top of the project, so the repository isn't searched.
   const start = { folder: process.cwd(), folders: [] };
-  let latest: Snapshot | undefined;
-  const look = (): Snapshot => (latest = takeSnapshot(machine, start, () => options.yes === true));
+  const look = (): Snapshot => takeSnapshot(machine, start, () => false);
   const { remote } = options;
   const settings = remote === undefined ? readSyncSettings(setup) : settingsFrom(setup, remote, options);
   if (!settings) {
@@ -102,7 +92,6 @@ export async function sync(options: SyncCommandOptions): Promise<void> {
   });
   if (options.json) printJson(syncResultAsJson(settings, result, options));
   else printSyncResult(settings, result, options);
-  if (latest) warnOfClosedStores(latest);
   warnOfWhatWaits(setup, result.status);
   if (result.status.deletions.length > 0 && !options.dryRun) process.exitCode = 1;
 }

@@ -101,13 +101,15 @@ test('what is held back, in conflict or waiting is named with the next step', as
   expect(stdout + stderr).not.toContain(key);
 });
 
-test('a store that the repository places outside the project is named, and not sent', () => {
+test('a store that the repository places outside the project is named, and not sent even with --yes', () => {
   const remote = emptyRemote();
   const w = machine(remote, {
     '~/diary/day.md': 'Mine.',
     '.claude/settings.json': '{"autoMemoryDirectory":"~/diary"}',
   });
-  expect(w.cli('sync', `--remote=${remote.url}`, '--name=shop').stderr).toContain('~/diary is a store outside');
+  expect(w.cli('sync', `--remote=${remote.url}`, '--name=shop', '--yes').stderr).toMatch(
+    /~\/diary is held back.*repository's settings/,
+  );
   expect(filesOn(remote)).not.toContain('day.md');
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { isConflictOpen } from '../../../../src/core/features/sync/merge/merge-folder';
 import { yamlProblem } from '../../../../src/core/markdown/frontmatter';
+import { isConflictOpen } from '../../../../src/core/model/sync-decisions';
 import { topic } from '../../../support/world';
 import { mergeOnce, mergesAfterKill } from './merging';
 

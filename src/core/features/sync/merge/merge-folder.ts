@@ -132,5 +132,3 @@ export function mergeFolder(
     conflicts: [...merged].flatMap(([path, { conflicts }]) => conflicts.map((both) => ({ path, versions: both }))),
   };
 }
-
-export { isConflictOpen } from '../../../model/sync-decisions';
