@@ -32,7 +32,7 @@ const withoutAjv = {
 /** What the server imports from the MCP SDK and from Zod. The build warns of a name that is missing here. */
 const SDK_EXPORTS = {
   '@modelcontextprotocol/server': 'CLIENT_INFO_META_KEY, McpServer',
-  '@modelcontextprotocol/server/stdio': 'serveStdio',
+  '@modelcontextprotocol/server/stdio': 'serveStdio, StdioServerTransport',
   'zod/v4': 'array, boolean, enum, int, number, object, preprocess, strictObject, string',
 };
 const sdkEntry = Object.entries(SDK_EXPORTS).map(([from, names]) => `export { ${names} } from '${from}';`);

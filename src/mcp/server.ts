@@ -1,6 +1,7 @@
 // `memory-lens mcp`: serves memory to agents over standard input and output, until the input ends.
 import { CLIENT_INFO_META_KEY, McpServer, type CallToolResult, type ServerContext } from '@modelcontextprotocol/server';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { PassThrough } from 'node:stream';
 import { version } from '../../package.json';
 import { Refusal } from '../core/plan/plan';
 import { maskWithKnownSecrets } from '../core/secrets/secrets';
@@ -40,11 +41,23 @@ function clientNameOf({ server }: McpServer, { mcpReq }: ServerContext): unknown
   return (envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name;
 }
 
+/** How long the calls that are under way may take once the input has ended. */
+const LAST_CALLS_MS = 5000;
+
+/** Standard input, with its end put off. The SDK drops every call that is under way as soon as it sees the end. */
+function inputWithLateEnd(): PassThrough {
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  process.stdin.once('end', () => setTimeout(() => input.end(), LAST_CALLS_MS).unref());
+  // The SDK pauses its input when it gives up on the connection.
+  return input.once('pause', () => process.stdin.destroy());
+}
+
 export function serve(options: ServerOptions): void {
-  const input = new AbortController();
-  process.stdin.once('end', () => input.abort());
-  const readProject = createProjectReader(options, input.signal);
-  serveStdio(() => {
+  const input = inputWithLateEnd();
+  const ended = new AbortController();
+  input.once('end', () => ended.abort());
+  const readProject = createProjectReader(options, ended.signal);
+  function createServer(): McpServer {
     const server = new McpServer(
       { name: 'memory-lens', title: 'Memory Lens', version },
       { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
@@ -57,5 +70,6 @@ export function serve(options: ServerOptions): void {
       });
     }
     return server;
-  });
+  }
+  serveStdio(createServer, { transport: new StdioServerTransport(input) });
 }

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
@@ -123,6 +123,20 @@ test('it prints only the protocol, outlives a damaged line, and ends with its in
   server.stdin.end();
   expect([await closed, await errors]).toEqual([[0, null], '']);
   expect(JSON.parse(output)).toMatchObject({ id: 1, result: { serverInfo: { name: 'memory-lens' } } });
+});
+
+test('it still answers a call that was sent just before its input ended', () => {
+  const w = world(FILES);
+  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+  const input = [
+    { id: 1, method: 'initialize', params },
+    { method: 'notifications/initialized' },
+    { id: 2, method: 'tools/call', params: { name: 'read', arguments: {} } },
+  ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  const options = { cwd: w.repo, env: w.env, input: input.join(''), encoding: 'utf8' };
+  const { status, stdout } = spawnSync(process.execPath, [CLI, 'mcp'], options);
+  const answer = JSON.parse(stdout.trim().split('\n').at(-1));
+  expect([status, answer.id, answer.result.content[0].text]).toEqual([0, 2, expect.stringContaining('MEMORY.md')]);
 });
 
 test.for([
