@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { planKeepUnpromoted } from '../../../src/core/features/history/keep';
 import { topic } from '../../support/world';
 import { project } from './support';
 
@@ -51,7 +52,8 @@ test.for([
 
 test('a kept suggestion comes back once its rule changes, and goes when it is promoted', async () => {
   const p = project(listed(old(RULE)));
-  await p.keep({ ...(await promotable(p))[0], subject: 'A' });
+  const suggestions = await promotable(p);
+  await p.apply((now) => planKeepUnpromoted(now, suggestions));
   p.write({ 'M/a.md': old(`${RULE}\n\n**Why:** floats drift.`) });
   expect(await promotable(p)).toEqual([]);
   p.write({ 'M/a.md': old('Never use floats.\n\n**Why:** they drift.') });
